@@ -1,0 +1,60 @@
+//! What the engine asks of a computer: a [`Page`] to observe and act on, and a [`Machine`] under it.
+
+mod machine;
+mod page;
+mod view;
+
+pub use machine::{App, Machine, Output, Response};
+pub use page::{Act, Acted, Answer, BrowserSettings, Evidence, Page, Session};
+pub use view::{Activity, Choice, Download, Effects, Element, Filter, Handle, Kind, Look, Query, View};
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// One worker's page and machine.
+pub struct Computer {
+    /// Stands first, so that it is closed before the machine that it may run on.
+    pub page: Box<dyn Page>,
+    /// Files, commands and the app.
+    pub machine: Box<dyn Machine>,
+}
+
+/// Something wrong with the computer itself. It makes a case an error, never a failure.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Trouble {
+    /// The request could not be met, but the computer can be used further.
+    #[error("{0}")]
+    Failed(String),
+    /// The browser or the connection is gone: the computer must be opened anew.
+    #[error("{0}")]
+    Lost(String),
+    /// The run was cancelled.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// A flag that ends a run. Every wait of a computer looks at it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// The flag itself, for a signal handler to set.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        self.0.clone()
+    }
+
+    /// Ends the run.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::SeqCst);
+    }
+
+    /// Whether the run was ended.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::SeqCst)
+    }
+
+    /// [`Trouble::Interrupted`] once the run was ended.
+    pub fn check(&self) -> Result<(), Trouble> {
+        if self.is_cancelled() { Err(Trouble::Interrupted) } else { Ok(()) }
+    }
+}

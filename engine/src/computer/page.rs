@@ -1,0 +1,124 @@
+use std::time::Duration;
+
+use super::{Handle, Look, Trouble, View};
+use crate::drift::Change;
+use crate::keys::Keys;
+
+/// The current tab of a browser, with its frames. It reports and acts; it never chooses or judges.
+pub trait Page: Send {
+    /// Begins a case: no page, cookies or storage, save what `session` holds.
+    fn reset(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble>;
+
+    /// Loads an address. Gives its HTTP status, or why nothing loaded.
+    fn goto(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, String>, Trouble>;
+
+    /// Reports what `look` asks for, all as of one moment.
+    fn look(&mut self, look: &Look, timeout: Duration) -> Result<View, Trouble>;
+
+    /// Acts, if the element is still what it was when it was last reported and can be reached.
+    fn act(&mut self, act: &Act, timeout: Duration) -> Result<Acted, Trouble>;
+
+    /// Returns when the page may have changed since the last look, or after `longest`.
+    fn wait(&mut self, longest: Duration) -> Result<(), Trouble>;
+
+    /// Begins a step: forgets the dialogs and downloads so far, and sets how the next ones are met.
+    /// A dialog with no answer is dismissed.
+    fn begin_step(&mut self, answer: Option<Answer>, download: bool) -> Result<(), Trouble>;
+
+    /// Changes an element as drift number `drift` says, and from then on lists that number in its `drifts`.
+    fn inject(&mut self, _drift: usize, _element: Handle, _change: &Change) -> Result<(), Trouble> {
+        Err(Trouble::Failed("this computer cannot inject drift".into()))
+    }
+
+    /// Cookies and storage, for later cases to start from.
+    fn session(&mut self) -> Result<Session, Trouble> {
+        Ok(Session::default())
+    }
+
+    /// What a person needs to see why a case failed. `outline` is marked in the picture, and `hide` is blanked.
+    fn evidence(&mut self, _outline: &[Handle], _hide: &[String]) -> Result<Evidence, Trouble> {
+        Ok(Evidence::default())
+    }
+
+    /// The browser's name and version, once it runs.
+    fn browser(&self) -> Option<String> {
+        None
+    }
+}
+
+/// One thing to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Act {
+    /// Click once.
+    Click(Handle),
+    /// Click twice.
+    DoubleClick(Handle),
+    /// Move the pointer onto it.
+    Hover(Handle),
+    /// Replace what the field holds.
+    Fill(Handle, String),
+    /// Choose these of its `options`, and no others.
+    Select(Handle, Vec<usize>),
+    /// Press keys on it, or on whatever has the focus.
+    Press(Option<Handle>, Keys),
+    /// Give it these files, as [`super::Machine::locate`] names them.
+    Upload(Handle, Vec<String>),
+    /// Drag the first onto the second.
+    Drag(Handle, Handle),
+    /// Take the focus from it.
+    Blur(Handle),
+}
+
+/// What came of an [`Act`]. Unless it is `Done`, nothing reached the app.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Acted {
+    /// It was sent.
+    Done,
+    /// The element is gone, moved or no longer the same: look it up again.
+    Stale,
+    /// It cannot be reached now, for this reason, as in `is covered by a dialog`.
+    Blocked(String),
+}
+
+/// The answer to a dialog.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// OK, with the text for a prompt.
+    Accept(Option<String>),
+    /// Cancel.
+    Dismiss,
+}
+
+/// The `[browser]` table of a suite.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BrowserSettings {
+    /// Width and height in CSS pixels.
+    pub viewport: Option<(u32, u32)>,
+    /// As in `de-DE`.
+    pub locale: Option<String>,
+    /// As in `Europe/Berlin`.
+    pub timezone: Option<String>,
+    /// Sent with requests to the app.
+    pub headers: Vec<(String, String)>,
+    /// User and password, for challenges from the app.
+    pub basic_auth: Option<(String, String)>,
+    /// Whether certificate errors are ignored.
+    pub insecure_tls: bool,
+    /// The app's address, which alone gets `headers` and `basic_auth`.
+    pub app_url: Option<String>,
+}
+
+/// Cookies and storage, in a form that only the page that made it reads. It is never written to a file.
+#[derive(Clone, Default)]
+pub struct Session(pub serde_json::Value);
+
+/// The page at the moment of a failure.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    /// A PNG picture.
+    pub screenshot: Option<Vec<u8>>,
+    /// Errors on the console, and uncaught exceptions.
+    pub console: Vec<String>,
+    /// Requests that failed or were answered with 400 and above.
+    pub failed_requests: Vec<String>,
+}

@@ -1,0 +1,20 @@
+//! What one ground-truth check found. It stands here so that reports can show it without knowing how it is read.
+
+use serde::{Deserialize, Serialize};
+
+use crate::source::Place;
+
+/// What one check expected of the machine, and what was there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    /// What was read: a file, a query, a command or a URL.
+    pub source: String,
+    /// Whether it was as expected.
+    pub held: bool,
+    /// The assertion that broke, or else all of them, as in `contains "October"`.
+    pub expected: String,
+    /// What was there.
+    pub found: String,
+    /// Where the check is written.
+    pub place: Place,
+}

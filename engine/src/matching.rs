@@ -1,0 +1,299 @@
+//! Which element a target means. Exact first; decoration is tolerated; nothing else is.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::computer::{Element, Filter, Handle, Kind, Query};
+use crate::names::{Meaning, quoted, tidy, whole_words};
+use crate::skill::Target;
+use crate::{Template, Values};
+
+const PRESSED: &[&str] = &["button", "link", "menuitem"];
+const TYPED: &[&str] = &["textbox", "searchbox", "spinbutton", "combobox"];
+
+/// A target with its values in place.
+#[derive(Debug)]
+pub struct Wanted {
+    /// Outermost first.
+    levels: Vec<Level>,
+    description: String,
+    with_text: bool,
+}
+
+#[derive(Debug)]
+struct Level {
+    role: Option<String>,
+    name: Option<Words>,
+    text: Option<Words>,
+    near: Option<Words>,
+    nth: Option<usize>,
+}
+
+#[derive(Debug)]
+struct Words {
+    text: String,
+    /// What came from a value is data, and has no decoration.
+    templated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Exact,
+    Decorated,
+    No,
+}
+
+/// The elements that a target can mean.
+#[derive(Debug, Default)]
+pub struct Matches<'a> {
+    /// In page order.
+    pub elements: Vec<&'a Element>,
+    /// How the page differs from the target, where only decoration let them match.
+    pub drift: Option<String>,
+    /// The elements that a `within` could mean, where it names one thing and the page has several.
+    pub rival_scopes: Vec<&'a Element>,
+}
+
+impl<'a> Matches<'a> {
+    /// The element, if the target means exactly one.
+    pub fn only(&self) -> Option<&'a Element> {
+        match self.elements[..] {
+            [only] if self.rival_scopes.is_empty() => Some(only),
+            _ => None,
+        }
+    }
+}
+
+impl Words {
+    fn new(template: &Template, values: &Values) -> Self {
+        Self { text: tidy(&template.render(values)), templated: template.is_templated() }
+    }
+
+    fn fit(&self, found: &str) -> Fit {
+        if tidy(found) == self.text {
+            Fit::Exact
+        } else if !self.templated && Meaning::of(&self.text).same(&Meaning::of(found)) {
+            Fit::Decorated
+        } else {
+            Fit::No
+        }
+    }
+
+    fn fit_name(&self, element: &Element) -> Fit {
+        let fit = element.unstyled_name.iter().chain([&element.name]).map(|name| self.fit(name)).min();
+        match (fit, &element.unbadged_name) {
+            (Some(Fit::No), Some(name)) if !self.templated => {
+                let uncounted = self.text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '+');
+                let same = |wanted: &str| Meaning::of(wanted).same(&Meaning::of(name));
+                if same(&self.text) || same(uncounted) { Fit::Decorated } else { Fit::No }
+            }
+            _ => fit.unwrap_or(Fit::No),
+        }
+    }
+
+    fn fit_text(&self, found: &str) -> Fit {
+        if self.occurrences(found, Fit::Exact) > 0 {
+            Fit::Exact
+        } else if !self.templated && self.occurrences(found, Fit::Decorated) > 0 {
+            Fit::Decorated
+        } else {
+            Fit::No
+        }
+    }
+
+    fn occurrences(&self, found: &str, fit: Fit) -> usize {
+        let fold = |text: &str| match fit {
+            Fit::Exact => tidy(text),
+            _ => tidy(text).to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\""),
+        };
+        whole_words(&fold(found), &fold(&self.text)).count()
+    }
+}
+
+/// The roles that may stand in for `role`.
+pub fn family(role: &str) -> &'static [&'static str] {
+    [PRESSED, TYPED].into_iter().find(|family| family.contains(&role)).unwrap_or_default()
+}
+
+impl Level {
+    fn fit(&self, element: &Element) -> Fit {
+        let role = self.role.as_deref().map(|role| {
+            let related = family(role).contains(&element.role.as_str());
+            if role == element.role {
+                Fit::Exact
+            } else if related && (element.role != "combobox" || element.kind == Kind::Field) {
+                Fit::Decorated
+            } else {
+                Fit::No
+            }
+        });
+        if role == Some(Fit::No) {
+            return Fit::No;
+        }
+        let name = self.name.as_ref().map(|name| name.fit_name(element));
+        let text = self.text.as_ref().map(|text| text.fit_text(&element.text));
+        let near = self.near.as_ref().map(|near| element.near.as_deref().map_or(Fit::No, |found| near.fit(found)));
+        [role, name, text, near].into_iter().flatten().max().unwrap_or(Fit::No)
+    }
+
+    /// Text, and a name taken from text, belong to every element around them too: those are not meant.
+    fn drop_wrappers(&self, elements: &mut Vec<&Element>, fit: Fit) {
+        if elements.len() < 2 || (self.text.is_none() && self.role.is_some()) {
+            return;
+        }
+        let weight = |element: &Element| self.text.as_ref().map_or(1, |text| text.occurrences(&element.text, fit));
+        let present: HashSet<Handle> = elements.iter().map(|element| element.handle).collect();
+        let mut inside: HashMap<Handle, usize> = HashMap::new();
+        for element in elements.iter() {
+            if let Some(parent) = element.ancestors.iter().find(|ancestor| present.contains(ancestor)) {
+                *inside.entry(*parent).or_default() += weight(element);
+            }
+        }
+        elements.retain(|element| inside.get(&element.handle).is_none_or(|inner| weight(element) > *inner));
+    }
+}
+
+impl Wanted {
+    /// Puts `values` into `target`.
+    pub fn new(target: &Target, values: &Values) -> Self {
+        let words = |template: &Option<Template>| template.as_ref().map(|template| Words::new(template, values));
+        let level = |target: &Target| Level {
+            role: target.role.as_ref().map(|role| role.render(values)).map(|role| match role.as_str() {
+                "image" => "img".into(),
+                _ => role,
+            }),
+            name: words(&target.name),
+            text: words(&target.text),
+            near: words(&target.near),
+            nth: target.nth,
+        };
+        let mut levels: Vec<Level> = target.chain().map(level).collect();
+        levels.reverse();
+        Self { levels, description: target.describe(values), with_text: false }
+    }
+
+    /// Has the page report the element's text, even if the target says nothing of it.
+    #[must_use]
+    pub fn with_text(self) -> Self {
+        Self { with_text: true, ..self }
+    }
+
+    /// What to ask the page for.
+    pub fn query(&self) -> Query {
+        let filter = |level: &Level| Filter {
+            roles: match level.role.as_deref().map(|role| (role, family(role))) {
+                Some((role, [])) => vec![role.into()],
+                Some((_, family)) => family.iter().map(|role| role.to_string()).collect(),
+                None => Vec::new(),
+            },
+            name: level.name.as_ref().map(|name| match name.templated {
+                true => name.text.clone(),
+                // A number at the end may be the count of a badge.
+                false => Meaning::of(&name.text).words.trim_end_matches(|c: char| c.is_ascii_digit()).into(),
+            }),
+            text: level.text.as_ref().map(|text| text.text.clone()),
+            near: level.near.is_some(),
+            ..Filter::default()
+        };
+        let mut query: Query = self.levels.iter().map(filter).collect();
+        if let Some(last) = query.last_mut().filter(|_| self.with_text) {
+            last.text.get_or_insert_default();
+        }
+        query
+    }
+
+    /// Chooses among what the page found for [`Self::query`].
+    pub fn matches<'a, L: AsRef<[Element]>>(&self, found: &'a [L]) -> Matches<'a> {
+        let mut matches = Matches::default();
+        for (depth, (level, candidates)) in self.levels.iter().zip(found).enumerate() {
+            let scope: HashSet<Handle> = matches.elements.iter().map(|element| element.handle).collect();
+            let in_scope = |element: &&Element| depth == 0 || element.ancestors.iter().any(|up| scope.contains(up));
+            let fits: Vec<_> =
+                candidates.as_ref().iter().filter(in_scope).map(|element| (level.fit(element), element)).collect();
+            let best = fits.iter().map(|(fit, _)| *fit).min().unwrap_or(Fit::No);
+            let mut elements: Vec<&Element> =
+                fits.iter().filter(|(fit, _)| *fit == best && best != Fit::No).map(|(_, element)| *element).collect();
+            level.drop_wrappers(&mut elements, best);
+            if let Some(nth) = level.nth {
+                elements = elements.get(nth - 1).copied().into_iter().collect();
+            }
+            let Some(first) = elements.first() else { return Matches::default() };
+            if best == Fit::Decorated {
+                matches.drift = Some(format!("{} is now {}", self.description, Candidate::from(*first)));
+            }
+            let names_one = level.name.is_some() || level.text.is_some();
+            if depth + 1 < self.levels.len() && names_one && elements.len() > 1 {
+                matches.rival_scopes.clone_from(&elements);
+            }
+            matches.elements = elements;
+        }
+        matches
+    }
+
+    /// The elements of `outline` that are most like this target, best first.
+    pub fn nearest<'a>(&self, outline: &'a [Element]) -> Vec<&'a Element> {
+        let Some(level) = self.levels.last() else { return Vec::new() };
+        let words = [&level.name, &level.near, &level.text].into_iter().flatten().next();
+        let wanted = words.map(|words| Meaning::of(&words.text).words).unwrap_or_default();
+        let score = |element: &Element| {
+            let role = match level.role.as_deref() {
+                Some(role) if role == element.role => 0.5,
+                Some(role) if family(role).contains(&element.role.as_str()) => 0.25,
+                _ => 0.0,
+            };
+            role + likeness(&wanted, &Meaning::of(element.label()).words)
+        };
+        let mut scored: Vec<_> = outline.iter().map(|element| (score(element), element)).collect();
+        scored.retain(|(score, _)| *score >= 0.5);
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut seen = HashSet::new();
+        scored.into_iter().map(|(_, it)| it).filter(|it| seen.insert((&it.role, it.label()))).take(3).collect()
+    }
+
+    /// Whether the page lacks even the target's `within`.
+    pub fn missing_scope(&self, found: &[Vec<Element>]) -> bool {
+        self.levels.len() > 1 && self.matches(&found[..found.len().min(self.levels.len() - 1)]).elements.is_empty()
+    }
+}
+
+impl std::fmt::Display for Wanted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.description)
+    }
+}
+
+/// How alike two names are, from 0 to 1. It only ever orders hints: replay does not act on it.
+pub fn likeness(a: &str, b: &str) -> f64 {
+    let (a, b): (String, String) = (a.chars().take(200).collect(), b.chars().take(200).collect());
+    let contained = whole_words(&a, &b).chain(whole_words(&b, &a)).next().is_some();
+    strsim::sorensen_dice(&a, &b).max(if contained { 0.6 } else { 0.0 })
+}
+
+impl Element {
+    /// What a person would call it: its name, else the text beside it, else its own text.
+    pub fn label(&self) -> &str {
+        [Some(&self.name), self.near.as_ref()].into_iter().flatten().find(|it| !it.is_empty()).unwrap_or(&self.text)
+    }
+}
+
+/// An element, as a report names it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Candidate {
+    /// Its ARIA role.
+    pub role: String,
+    /// Its name, or the text that stands for one.
+    pub name: String,
+}
+
+impl From<&Element> for Candidate {
+    fn from(element: &Element) -> Self {
+        Self { role: element.role.clone(), name: tidy(element.label()) }
+    }
+}
+
+impl std::fmt::Display for Candidate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.name.is_empty() { f.write_str(&self.role) } else { write!(f, "{} {}", self.role, quoted(&self.name)) }
+    }
+}

@@ -1,0 +1,144 @@
+//! When two names mean the same, when a text holds some words, and when a field holds a value.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a fixed pattern")
+}
+
+static MARKS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[*＊]|[*＊:.…!?：。！？]$|\( ?(?:required|optional) ?\)$|^\((?:required|optional)\)"));
+/// Up to three digits, so that a year in brackets is not taken for a count.
+static COUNT: LazyLock<Regex> = LazyLock::new(|| pattern(r"[(\[（] ?[0-9]{1,3}\+? ?[)\]）]$"));
+/// Pictures of any kind, and the signs that serve as one when they stand apart from the words.
+static ICON: LazyLock<Regex> = LazyLock::new(|| {
+    let picture = r"[[\p{So}\p{Co}\p{Extended_Pictographic}\p{Emoji_Modifier}←-⇿⟰-⟿]--[°℃℉№①-⓿❶-➓]]+";
+    pattern(&format!(r"^({picture})|({picture})$|^([+<>‹›«»×]) (\pL)|(\pL) ([<>‹›«»×])$"))
+});
+/// A number with a decimal mark, perhaps with a currency around it.
+static DECIMAL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\D*(?:[0-9][0-9, ]*\.[0-9]{1,2}|[0-9][0-9. ]*,[0-9]{1,2}|0[.,][0-9]+)\D*$"));
+
+/// `text` with runs of white space as one space, no invisible characters, and composed accents.
+pub fn tidy(text: &str) -> String {
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if words.is_ascii() {
+        return words;
+    }
+    let invisible = |c: &char| matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}');
+    words.chars().filter(|c| !invisible(c)).nfc().collect::<String>().trim().to_owned()
+}
+
+/// A name taken apart into what it means and its icons.
+#[derive(Debug)]
+pub struct Meaning {
+    /// In lower case, without decoration.
+    pub words: String,
+    icons: String,
+}
+
+impl Meaning {
+    /// Takes the decoration off `name`.
+    pub fn of(name: &str) -> Self {
+        let straight = |c| match c {
+            '‘' | '’' | 'ʼ' => Some('\''),
+            '“' | '”' | '„' => Some('"'),
+            '\u{fe0e}' | '\u{fe0f}' | '\u{200d}' => None,
+            _ => Some(c),
+        };
+        let whole: String = tidy(name).to_lowercase().chars().filter_map(straight).collect();
+        let (mut words, mut icons) = (whole.clone(), String::new());
+        let mut counted = false;
+        loop {
+            let before = words.len();
+            words = MARKS.replace(&words, "").trim().to_owned();
+            if !counted && let Some(count) = COUNT.find(&words) {
+                words = words[..count.start()].trim().to_owned();
+                counted = true;
+            }
+            if let Some(found) = ICON.captures(&words) {
+                icons.extend([1, 2, 3, 6].into_iter().filter_map(|group| found.get(group)).map(|icon| icon.as_str()));
+                words = ICON.replace(&words, "$4$5").trim().to_owned();
+            }
+            if words.len() == before {
+                break;
+            }
+        }
+        // Decoration with nothing to decorate is the name itself.
+        if words.is_empty() { Self { words: whole, icons: String::new() } } else { Self { words, icons } }
+    }
+
+    /// Whether the two differ only in decoration. An icon may come or go, but not be exchanged.
+    pub fn same(&self, other: &Self) -> bool {
+        let icons = self.icons == other.icons || self.icons.is_empty() || other.icons.is_empty();
+        icons && unspaced(&self.words).eq(unspaced(&other.words))
+    }
+}
+
+/// Spaces carry meaning only between digits.
+fn unspaced(words: &str) -> impl Iterator<Item = char> {
+    let digit = |c: Option<char>| c.is_some_and(char::is_numeric);
+    let keeps = move |at: usize| digit(words[..at].chars().next_back()) && digit(words[at + 1..].chars().next());
+    words.char_indices().filter(move |&(at, c)| c != ' ' || keeps(at)).map(|(_, c)| c)
+}
+
+/// Where `words` stand in `text` as whole words: `Ann` is not in `Anna` or `Ann-Marie`, nor `12` in `12.5`.
+pub fn whole_words<'a>(text: &'a str, words: &'a str) -> impl Iterator<Item = usize> + 'a {
+    text.match_indices(words).map(|(at, _)| at).filter(move |&at| {
+        !words.is_empty()
+            && !runs_on(words.chars().next(), text[..at].chars().rev())
+            && !runs_on(words.chars().next_back(), text[at + words.len()..].chars())
+    })
+}
+
+fn runs_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
+    let letter = |c: Option<char>| c.is_some_and(|c| c.is_alphanumeric() || is_combining_mark(c));
+    let digit = |c: Option<char>| c.is_some_and(char::is_numeric);
+    letter(edge)
+        && match beyond.next() {
+            Some('-' | '_' | '.' | '@' | '\'' | '’') => letter(beyond.next()),
+            Some(',' | ':') => digit(edge) && digit(beyond.next()),
+            next => letter(next),
+        }
+}
+
+/// Whether a field that shows `found` holds `value`. A mask may add separators, but none that changes a number.
+pub fn holds_value(value: &str, found: &str) -> bool {
+    let plain = |text: &str| text.replace("\r\n", "\n").replace('\u{a0}', " ");
+    let (value, found) = (plain(value), plain(found));
+    if value == found {
+        return true;
+    }
+    let mut wanted = value.chars().peekable();
+    let only_separators = found.chars().all(|c| wanted.next_if_eq(&c).is_some() || !c.is_alphanumeric());
+    let numeric = value.starts_with(|c: char| c.is_ascii_digit());
+    let gained_point = DECIMAL.is_match(&found) && value.chars().all(|c| c.is_ascii_digit());
+    let gained_sign = numeric && found.chars().take_while(|c| !c.is_ascii_digit()).any(|c| matches!(c, '-' | '−'));
+    (only_separators && wanted.next().is_none() && !gained_point && !gained_sign) || padded(&value, &found)
+}
+
+/// Whether `found` is the number `value` with zeros after its decimal point, as in `12.5` and `$12.50`.
+fn padded(value: &str, found: &str) -> bool {
+    let bare: String = found.chars().filter(|c| !matches!(c, ',' | ' ' | '$' | '€' | '£' | '¥')).collect();
+    let zeros = bare.strip_prefix(value).and_then(|rest| match value.contains('.') {
+        true => Some(rest),
+        false => rest.strip_prefix('.').filter(|decimals| decimals.len() < 3),
+    });
+    value.parse::<f64>().is_ok() && zeros.is_some_and(|zeros| !zeros.is_empty() && zeros.bytes().all(|b| b == b'0'))
+}
+
+/// `text` in double quotes for a message, cut if it is long.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 2000;
+    let mut shown: String = text.chars().take(LONGEST).collect();
+    if shown.len() < text.len() {
+        // Cut between words, so that no half of a secret is left that redaction would not know.
+        shown.truncate(shown.rfind(char::is_whitespace).unwrap_or(0));
+        shown.push('…');
+    }
+    serde_json::Value::String(shown).to_string()
+}

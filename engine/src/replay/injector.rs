@@ -1,0 +1,87 @@
+//! Keeps a case's drift in force. Every look also searches for the drifts' targets, and a view is passed on only if
+//! it shows none of them unchanged: so no step ever meets an element that a re-render has restored.
+
+use std::time::Duration;
+
+use crate::computer::{Element, Look, View};
+use crate::drift::{Change, Drift};
+use crate::matching::Wanted;
+use crate::{Page, Trouble, Values};
+
+/// How often a page may undo a drift between two looks before injecting is given up.
+const MAX_ROUNDS: usize = 100;
+
+pub(super) struct Injector<'a> {
+    drifts: &'a [Drift],
+    applied: Vec<bool>,
+    /// Once a drift has met its exact target, a decorated look-alike is not that target.
+    met_exactly: Vec<bool>,
+}
+
+impl<'a> Injector<'a> {
+    pub fn new(drifts: &'a [Drift]) -> Self {
+        Self { drifts, applied: vec![false; drifts.len()], met_exactly: vec![false; drifts.len()] }
+    }
+
+    pub fn look(&mut self, page: &mut dyn Page, look: &Look, values: &Values, time: Duration) -> Result<View, Trouble> {
+        if self.drifts.is_empty() {
+            return page.look(look, time);
+        }
+        let wanted: Vec<Vec<Wanted>> =
+            self.drifts.iter().map(|drift| drift.targets().map(|it| Wanted::new(it, values)).collect()).collect();
+        let mut wider = look.clone();
+        wider.queries.extend(wanted.iter().flatten().map(Wanted::query));
+        for _ in 0..MAX_ROUNDS {
+            let mut view = page.look(&wider, time)?;
+            if view.activity.loading {
+                return Ok(view);
+            }
+            let mut found = view.found.split_off(look.queries.len()).into_iter();
+            let mut injected = false;
+            for (number, wanted) in wanted.iter().enumerate() {
+                let found: Vec<_> = found.by_ref().take(wanted.len()).collect();
+                injected |= self.apply(page, number, wanted, &found, values)?;
+            }
+            if !injected {
+                return Ok(view);
+            }
+        }
+        Err(Trouble::Failed("the page re-renders faster than drift can be injected into it".into()))
+    }
+
+    fn apply(
+        &mut self,
+        page: &mut dyn Page,
+        number: usize,
+        wanted: &[Wanted],
+        found: &[Vec<Vec<Element>>],
+        values: &Values,
+    ) -> Result<bool, Trouble> {
+        let drift = &self.drifts[number];
+        let matches = wanted[0].matches(&found[0]);
+        let changed = |element: &Element| element.drifts.contains(&number);
+        // With `nth`, changing the element makes its neighbour the one that is counted.
+        let counted = drift.target.chain().any(|target| target.nth.is_some());
+        let hides = matches!(drift.change, Change::Remove | Change::Rename(_) | Change::Decorate | Change::Delay(_));
+        if (matches.drift.is_some() && self.met_exactly[number]) || (counted && hides && self.applied[number]) {
+            return Ok(false);
+        }
+        let other = || wanted.get(1)?.matches(&found[1]).only().map(|other| other.handle);
+        let Some(change) = drift.change.convert(|to| to.render(values), |_| other()) else { return Ok(false) };
+        let fresh: Vec<_> = matches.elements.iter().filter(|element| !changed(element)).collect();
+        for element in &fresh {
+            page.inject(number, element.handle, &change)?;
+            self.applied[number] = true;
+            self.met_exactly[number] |= matches.drift.is_none();
+        }
+        Ok(!fresh.is_empty())
+    }
+
+    /// The error for the first drift that never took place.
+    pub fn unapplied(&self, values: &Values) -> Option<String> {
+        let (drift, _) = self.drifts.iter().zip(&self.applied).find(|(_, applied)| !**applied)?;
+        let targets: Vec<String> = drift.targets().map(|target| target.describe(values)).collect();
+        let (kind, place) = (drift.change.kind(), drift.span.place());
+        Some(format!("the drift `{kind}` at {place} never applied: no page had {}", targets.join(" together with ")))
+    }
+}

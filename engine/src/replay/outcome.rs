@@ -1,0 +1,172 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::computer::{Element, Handle};
+use crate::matching::Candidate;
+use crate::source::Place;
+use crate::{Trouble, Values};
+
+/// Why a replay fails: a closed set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// No element is what the target describes.
+    TargetMissing,
+    /// Several are.
+    TargetAmbiguous,
+    /// It is disabled, read-only or covered.
+    TargetBlocked,
+    /// The list has no such option.
+    OptionMissing,
+    /// The action's effect, or its `then`, did not hold.
+    NoEffect,
+    /// A page did not load.
+    NavigationFailed,
+    /// A command exited or printed otherwise.
+    CommandFailed,
+    /// A dialog opened that the step has no answer for.
+    UnexpectedDialog,
+    /// Every step worked, but `[success]` does not hold.
+    SuccessUnmet,
+}
+
+impl Cause {
+    /// Every cause, with its name in files and reports.
+    pub const ALL: [(&'static str, Self); 9] = [
+        ("target-missing", Self::TargetMissing),
+        ("target-ambiguous", Self::TargetAmbiguous),
+        ("target-blocked", Self::TargetBlocked),
+        ("option-missing", Self::OptionMissing),
+        ("no-effect", Self::NoEffect),
+        ("navigation-failed", Self::NavigationFailed),
+        ("command-failed", Self::CommandFailed),
+        ("unexpected-dialog", Self::UnexpectedDialog),
+        ("success-unmet", Self::SuccessUnmet),
+    ];
+
+    pub(super) fn because(self, message: impl Into<String>) -> Stop {
+        Stop::Failed(Box::new(Failure {
+            cause: self,
+            step: None,
+            step_id: None,
+            message: message.into(),
+            candidates: Vec::new(),
+            place: None,
+        }))
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::ALL.iter().find(|(_, cause)| cause == self).map_or("", |(name, _)| name))
+    }
+}
+
+/// What went wrong, where and why.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    /// The kind of failure.
+    pub cause: Cause,
+    /// The step's number, from 1; none for [`Cause::SuccessUnmet`].
+    pub step: Option<usize>,
+    /// The step's id, if it has one.
+    #[serde(default)]
+    pub step_id: Option<String>,
+    /// What was expected and what was found.
+    pub message: String,
+    /// The near misses, or the elements that the target cannot tell apart.
+    pub candidates: Vec<Candidate>,
+    /// Where the step is written.
+    #[serde(default)]
+    pub place: Option<Place>,
+}
+
+impl Failure {
+    /// As in `step 2 (month): target-missing`.
+    pub fn headline(&self) -> String {
+        match (self.step, &self.step_id) {
+            (Some(step), Some(id)) => format!("step {step} ({id}): {}", self.cause),
+            (Some(step), None) => format!("step {step}: {}", self.cause),
+            (None, _) => self.cause.to_string(),
+        }
+    }
+}
+
+/// Why a replay did not reach its end.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stop {
+    /// The app did not do what the skill says.
+    Failed(Box<Failure>),
+    /// The computer did not do what it was asked.
+    Trouble(Trouble),
+}
+
+impl From<Trouble> for Stop {
+    fn from(trouble: Trouble) -> Self {
+        Self::Trouble(trouble)
+    }
+}
+
+/// How a step ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// Its effect was verified.
+    #[default]
+    Ok,
+    /// It is optional, and its target was not there.
+    Skipped,
+    /// It failed.
+    Failed,
+    /// The computer broke down during it.
+    Error,
+}
+
+/// One step that ran.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StepRecord {
+    /// Its action's key.
+    pub action: String,
+    /// Its id, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// What it worked on, in words.
+    pub subject: String,
+    /// How it ended.
+    pub status: Status,
+    /// The decoration that was tolerated.
+    pub drift: Option<String>,
+    /// The target that the recovery hook put in place of a missing one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recovered: Option<String>,
+    /// Whether it was done a second time, because the page undid it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub retried: bool,
+    /// The end of what its command printed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// A picture of the page after it, where a trace was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub screenshot: Option<String>,
+    /// How long it took.
+    pub duration_ms: u64,
+}
+
+/// All that a replay found out.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// `Ok` if every step worked and `[success]` holds.
+    pub ending: Result<(), Stop>,
+    /// The steps that ran.
+    pub steps: Vec<StepRecord>,
+    /// The element that each of those steps acted on.
+    pub elements: Vec<Option<Element>>,
+    /// The values that it was given, with those that it read.
+    pub values: Values,
+    /// The elements behind the failure's `candidates`.
+    pub near_misses: Vec<Handle>,
+    /// Whether anything touched a decoy.
+    pub decoy_touched: bool,
+}

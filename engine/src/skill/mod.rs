@@ -1,0 +1,151 @@
+//! A skill: inputs, steps, and how success shows on the page.
+
+mod condition;
+mod load;
+mod step;
+mod target;
+
+pub use condition::{Condition, Visible};
+pub use load::is_id;
+pub use step::{Action, Dialog, Step, StepRef};
+pub use target::{ROLES, Target, toml_string};
+
+use crate::source::{Diagnostic, Span};
+use crate::{Template, Values};
+
+/// The most steps in a skill, with those that `use` brings in.
+pub const MAX_STEPS: usize = 2000;
+
+/// A task that can be replayed with other values.
+#[derive(Clone, Debug)]
+pub struct Skill {
+    /// In kebab-case.
+    pub id: String,
+    /// What the task is.
+    pub description: Option<String>,
+    /// Steps that delete, pay or send, in words.
+    pub risks: Vec<String>,
+    /// Notes that a failure of this skill shows.
+    pub known_issues: Vec<String>,
+    /// In the order of the file.
+    pub inputs: Vec<Input>,
+    /// With every `use` replaced by the steps that it stands for.
+    pub steps: Vec<Step>,
+    /// Absent only where every step is a command.
+    pub success: Option<Condition>,
+    /// Where it was written.
+    pub span: Span,
+    /// What `with` gave to the secret inputs of used skills.
+    bound_secrets: Vec<Template>,
+}
+
+/// A value that a case may give.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// As references spell it.
+    pub name: String,
+    /// What it is for.
+    pub description: Option<String>,
+    /// Used when neither the case nor the environment gives one.
+    pub default: Option<String>,
+    /// Whether it is kept out of all output.
+    pub secret: bool,
+    /// The environment variable that gives it.
+    pub env: Option<String>,
+    /// Where it was declared.
+    pub span: Span,
+}
+
+impl Skill {
+    /// The input of that name.
+    pub fn input(&self, name: &str) -> Option<&Input> {
+        self.inputs.iter().find(|input| input.name == name)
+    }
+
+    /// The error for a name that is none of the inputs.
+    pub fn unknown_input(&self, name: &str) -> Diagnostic {
+        Diagnostic::new(format!("the skill `{}` has no input `{name}`", self.id))
+            .help("declare it under [inputs] in the skill")
+            .suggest(name, self.inputs.iter().map(|input| input.name.as_str()))
+    }
+
+    /// Adds to `values` every input that it lacks, from the environment or else from its default.
+    pub fn complete(&self, values: &mut Values) -> Result<(), Diagnostic> {
+        for input in &self.inputs {
+            if values.contains_key(&input.name) {
+                continue;
+            }
+            let from_env = input.env.as_ref().and_then(|name| std::env::var(name).ok());
+            let value = from_env.or_else(|| input.default.clone()).ok_or_else(|| {
+                let name = &input.name;
+                Diagnostic::new(format!("the input `{name}` has no value")).help(match &input.env {
+                    Some(variable) => format!("set the environment variable {variable}"),
+                    None => format!("give it in the case, as inputs = {{ {name} = \"…\" }}, or with --set {name}=…"),
+                })
+            })?;
+            values.insert(input.name.clone(), value);
+        }
+        Ok(())
+    }
+
+    /// The values of its secret inputs.
+    pub fn secrets(&self, values: &Values) -> Vec<String> {
+        let own = self.inputs.iter().filter(|input| input.secret);
+        // A default is as secret as a value: it shows wherever its line of the file is quoted.
+        let own = own.flat_map(|input| [values.get(&input.name).cloned(), input.default.clone()]).flatten();
+        own.chain(self.bound_secrets.iter().map(|template| template.render(values))).collect()
+    }
+
+    /// The names that its steps read into.
+    pub fn read_names(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(|step| step.action.into_name())
+    }
+
+    /// Every name that it refers to.
+    pub fn references(&self) -> Vec<String> {
+        let (mut steps, mut success) = (self.steps.clone(), self.success.clone());
+        let mut conditions: Vec<Condition> =
+            steps.iter().filter_map(|step| step.then.clone()).chain(success.take()).collect();
+        let templates = steps
+            .iter_mut()
+            .flat_map(Step::action_templates)
+            .chain(conditions.iter_mut().flat_map(Condition::templates));
+        templates.flat_map(|template| template.names().into_iter().map(str::to_owned).collect::<Vec<_>>()).collect()
+    }
+
+    /// Refuses a reference to anything but an input, one of `vars`, or a value read before it is used.
+    pub fn check_names(&self, vars: &[&str]) -> Result<(), Diagnostic> {
+        let mut known: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
+        known.extend(vars);
+        for step in &self.steps {
+            let mut copy = step.clone();
+            copy.action_templates().into_iter().try_for_each(|template| template.check(&known))?;
+            known.extend(step.action.into_name());
+            copy.then.iter_mut().flat_map(Condition::templates).try_for_each(|template| template.check(&known))?;
+        }
+        self.success.clone().iter_mut().flat_map(Condition::templates).try_for_each(|template| template.check(&known))
+    }
+
+    /// Whether replaying it takes a browser.
+    pub fn uses_page(&self) -> bool {
+        self.success.is_some() || self.steps.iter().any(Step::uses_page)
+    }
+
+    /// The positions, from 0, of the steps that `reference` names. A `use` step's id names all that it brought in.
+    pub fn steps_named(&self, reference: &StepRef) -> Result<Vec<usize>, Diagnostic> {
+        let named = |(at, step): &(usize, &Step)| match reference {
+            StepRef::Number(number) => at + 1 == *number,
+            StepRef::Id(id) => step.id.iter().chain(&step.used_by).any(|own| own == id),
+        };
+        let found: Vec<usize> = self.steps.iter().enumerate().filter(named).map(|(at, _)| at).collect();
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let error = Diagnostic::new(format!("the skill `{}` has no step `{reference}`", self.id))
+            .help(format!("its steps are numbered from 1 to {}", self.steps.len()));
+        Err(match reference {
+            StepRef::Id(id) => error.suggest(id, self.steps.iter().filter_map(|step| step.id.as_deref())),
+            StepRef::Number(_) => error,
+        })
+    }
+}

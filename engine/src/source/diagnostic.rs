@@ -1,0 +1,145 @@
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Source;
+
+/// A stretch of a source file.
+#[derive(Clone)]
+pub struct Span {
+    source: Arc<Source>,
+    range: Range<usize>,
+}
+
+impl Span {
+    /// The bytes `range` of `source`.
+    pub fn new(source: Arc<Source>, range: Range<usize>) -> Self {
+        Self { source, range }
+    }
+
+    /// The file that this points into.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    /// The text as it was written.
+    pub fn text(&self) -> &str {
+        self.source.text.get(self.range.clone()).unwrap_or_default()
+    }
+
+    /// Line and column, with a copy of the line.
+    pub fn place(&self) -> Place {
+        let text = &self.source.text;
+        let start = (0..=self.range.start.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let line = self.source.line_starts.partition_point(|&at| at <= start);
+        let line_start = self.source.line_starts[line - 1];
+        let column = text[line_start..start].chars().count() + 1;
+        let whole = text[line_start..].lines().next().unwrap_or_default();
+        Place {
+            file: self.source.path.display().to_string(),
+            line,
+            column,
+            length: self.text().lines().next().unwrap_or_default().chars().count().clamp(1, 200),
+            text: whole.chars().take(column + 200).collect(),
+        }
+    }
+
+    /// An error at this place.
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { place: Some(Box::new(self.place())), ..Diagnostic::new(message) }
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.place().fmt(f)
+    }
+}
+
+/// A place in a file, in a form that outlives the file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// The path as it was given.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// How many characters are meant.
+    pub length: usize,
+    /// The line itself.
+    pub text: String,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// Something wrong with a file or an argument.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// What is wrong.
+    pub message: String,
+    /// Where, if it is in a file.
+    pub place: Option<Box<Place>>,
+    /// How to fix it.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    /// An error with no place yet.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), place: None, help: None }
+    }
+
+    /// Adds the fix.
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Adds, as the fix, the one of `known` that `word` is a typo of, or else lists them.
+    #[must_use]
+    pub fn suggest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        match nearest(word, known.iter().copied()) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None if known.is_empty() => self,
+            None => self.help(format!("expected one of: {}", known.join(", "))),
+        }
+    }
+
+    /// Points at `span`, unless the error has a place already.
+    #[must_use]
+    pub fn at(self, span: &Span) -> Self {
+        Self { place: self.place.or_else(|| Some(Box::new(span.place()))), ..self }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(f, "{place}: ")?;
+        }
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, " ({help})"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// The one of `known` that `word` is most likely a typo of.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let related = word.len().min(name.len()) > 2 && (name.starts_with(&word) || word.starts_with(&name));
+        strsim::normalized_damerau_levenshtein(&word, &name).max(if related { 0.55 } else { 0.0 })
+    };
+    let scored = known.into_iter().map(|name| (likeness(name), name)).filter(|(score, _)| *score >= 0.5);
+    scored.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+}

@@ -1,0 +1,195 @@
+//! `{{name}}` references, and the ways in which a value stays data wherever it lands.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::LazyLock;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use regex::Regex;
+
+use crate::source::{Diagnostic, Span};
+
+/// What references stand for: inputs, vars and values that steps have read.
+pub type Values = BTreeMap<String, String>;
+
+const NAME: &str = r"[\p{L}\p{M}\p{N}_-]+";
+static REFERENCE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!(r#"\{{\{{ *(?:({NAME})|"\{{\{{") *\}}\}}"#)).expect("a fixed pattern"));
+/// Everything but what RFC 3986 calls unreserved.
+pub(crate) const URL_DATA: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// Text with references in it.
+#[derive(Clone, Debug, Default)]
+pub struct Template {
+    parts: Vec<Part>,
+    span: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Text(String),
+    Reference(String),
+    /// What `use … with` put in place of a reference. It is one value, like the reference was.
+    Bound(Template),
+}
+
+/// A stretch of a rendered template.
+pub enum Piece<'a> {
+    /// Written by the template's author.
+    Text(&'a str),
+    /// Stands for a reference.
+    Value(Cow<'a, str>),
+}
+
+/// Whether `{{name}}` would be a reference.
+pub fn is_name(name: &str) -> bool {
+    REFERENCE.captures(&format!("{{{{{name}}}}}")).and_then(|found| found.get(1)).is_some_and(|it| it.as_str() == name)
+}
+
+impl Template {
+    /// Finds the references in `text`. Whatever is not one is plain text.
+    pub fn parse(text: &str) -> Self {
+        let mut template = Self::default();
+        let mut rest = 0;
+        for found in text.contains("{{").then(|| REFERENCE.captures_iter(text)).into_iter().flatten() {
+            let whole = found.get_match();
+            template.push_text(&text[rest..whole.start()]);
+            match found.get(1) {
+                Some(name) => template.push_reference(name.as_str()),
+                None => template.push_text("{{"),
+            }
+            rest = whole.end();
+        }
+        template.push_text(&text[rest..]);
+        template
+    }
+
+    /// Text in which nothing is a reference.
+    pub fn literal(text: &str) -> Self {
+        let mut template = Self::default();
+        template.push_text(text);
+        template
+    }
+
+    /// Appends plain text.
+    pub fn push_text(&mut self, text: &str) {
+        match self.parts.last_mut() {
+            Some(Part::Text(last)) => last.push_str(text),
+            _ if text.is_empty() => {}
+            _ => self.parts.push(Part::Text(text.to_owned())),
+        }
+    }
+
+    /// Appends a reference.
+    pub fn push_reference(&mut self, name: &str) {
+        self.parts.push(Part::Reference(name.to_owned()));
+    }
+
+    pub(crate) fn at(self, span: Span) -> Self {
+        Self { span: Some(span), ..self }
+    }
+
+    /// An error at the place where this was written.
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        match &self.span {
+            Some(span) => span.error(message),
+            None => Diagnostic::new(message),
+        }
+    }
+
+    /// Whether any part of it is a value.
+    pub fn is_templated(&self) -> bool {
+        self.parts.iter().any(|part| !matches!(part, Part::Text(_)))
+    }
+
+    /// The names that it refers to.
+    pub fn names(&self) -> Vec<&str> {
+        let names = self.parts.iter().map(|part| match part {
+            Part::Text(_) => Vec::new(),
+            Part::Reference(name) => vec![name.as_str()],
+            Part::Bound(inner) => inner.names(),
+        });
+        names.flatten().collect()
+    }
+
+    /// Refuses a reference to anything but `known`.
+    pub fn check(&self, known: &[&str]) -> Result<(), Diagnostic> {
+        self.parts.iter().try_for_each(|part| match part {
+            Part::Reference(name) if !known.contains(&name.as_str()) => Err(self
+                .error(format!("`{{{{{name}}}}}` is not an input, a var or a value read by an earlier step"))
+                .suggest(name, known.iter().copied().filter(|name| is_name(name)))),
+            Part::Bound(inner) => inner.check(known),
+            _ => Ok(()),
+        })
+    }
+
+    /// Puts templates in place of the references that `bindings` names.
+    pub(crate) fn bind(&mut self, bindings: &BTreeMap<String, Self>) {
+        for part in &mut self.parts {
+            match part {
+                Part::Reference(name) if bindings.contains_key(name) => *part = Part::Bound(bindings[name].clone()),
+                Part::Bound(inner) => inner.bind(bindings),
+                _ => {}
+            }
+        }
+    }
+
+    /// Its text and values in order. Names are checked at load, so a missing one is only ever a skipped `read`.
+    pub fn pieces<'a>(&'a self, values: &'a Values) -> impl Iterator<Item = Piece<'a>> {
+        self.parts.iter().map(|part| match part {
+            Part::Text(text) => Piece::Text(text),
+            Part::Reference(name) => Piece::Value(values.get(name).map_or("", String::as_str).into()),
+            Part::Bound(inner) => Piece::Value(inner.render(values).into()),
+        })
+    }
+
+    fn render_with(&self, values: &Values, escape: impl Fn(&str) -> String) -> String {
+        let pieces = self.pieces(values).map(|piece| match piece {
+            Piece::Text(text) => Cow::Borrowed(text),
+            Piece::Value(value) => escape(&value).into(),
+        });
+        pieces.collect()
+    }
+
+    /// As plain text.
+    pub fn render(&self, values: &Values) -> String {
+        self.render_with(values, str::to_owned)
+    }
+
+    /// As a URL: values are percent-encoded, unless one is the whole of it.
+    pub fn render_url(&self, values: &Values) -> String {
+        match self.parts.as_slice() {
+            [Part::Bound(whole)] => whole.render_url(values),
+            [_] => self.render(values),
+            _ => self.render_with(values, |value| utf8_percent_encode(value, URL_DATA).to_string()),
+        }
+    }
+
+    /// As a regular expression in which values match only themselves.
+    pub fn render_regex(&self, values: &Values) -> Result<Regex, Diagnostic> {
+        Regex::new(&self.render_with(values, regex::escape)).map_err(|error| {
+            let why = error.to_string();
+            let why = why.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            self.error(format!("this is not a regular expression: {why}"))
+        })
+    }
+
+    /// This template, if it is a regular expression whatever its values are.
+    pub fn into_pattern(self) -> Result<Self, Diagnostic> {
+        self.render_regex(&self.names().into_iter().map(|name| (name.into(), "x".into())).collect())?;
+        Ok(self)
+    }
+}
+
+/// As it would be written in a file.
+impl fmt::Display for Template {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.parts.iter().try_for_each(|part| match part {
+            Part::Text(text) if REFERENCE.is_match(text) => f.write_str(&text.replace("{{", "{{\"{{\"}}")),
+            Part::Text(text) => f.write_str(text),
+            Part::Reference(name) => write!(f, "{{{{{name}}}}}"),
+            Part::Bound(inner) => inner.fmt(f),
+        })
+    }
+}

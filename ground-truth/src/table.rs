@@ -1,0 +1,155 @@
+//! Reading CSV files as people and spreadsheets save them. Cells stay exactly as they were typed.
+
+use std::io::{BufReader, Cursor, Read};
+
+/// How much of a file is searched for its header.
+const HEAD: u64 = 64 << 10;
+/// The longest row, in bytes. It ends the reading of a file whose quote is never closed.
+const MAX_ROW: u64 = 16 << 20;
+const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+
+/// What is wrong with a table, and on which line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// From 1.
+    pub line: u64,
+    /// The cause.
+    pub message: String,
+}
+
+/// One row that is not empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// Where it begins, from 1.
+    pub line: u64,
+    /// As they were typed.
+    pub cells: Vec<String>,
+}
+
+/// The rows under a header, one at a time, each as wide as the header.
+pub struct Rows {
+    /// The names of the columns, without the spaces around them.
+    pub header: Row,
+    records: Records,
+}
+
+struct Records(csv::Reader<std::io::Take<Box<dyn Read>>>);
+
+/// A column's name as it is compared: letter case, spaces, `_` and `-` make no difference.
+pub fn column_key(name: &str) -> String {
+    name.chars().filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-')).flat_map(char::to_lowercase).collect()
+}
+
+impl Records {
+    fn new(reader: impl Read + 'static, delimiter: u8) -> Self {
+        let reader: Box<dyn Read> = Box::new(reader);
+        let mut builder = csv::ReaderBuilder::new();
+        Self(builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(reader.take(MAX_ROW)))
+    }
+
+    fn next(&mut self) -> Result<Option<Row>, Fault> {
+        let mut record = csv::ByteRecord::new();
+        loop {
+            self.0.get_mut().set_limit(MAX_ROW);
+            let line = self.0.position().line();
+            let more =
+                self.0.read_byte_record(&mut record).map_err(|error| Fault { line, message: error.to_string() })?;
+            if self.0.get_ref().limit() == 0 {
+                return Err(Fault {
+                    line,
+                    message: format!("a row is longer than the limit of {} MiB", MAX_ROW >> 20),
+                });
+            }
+            if !more {
+                return Ok(None);
+            }
+            let cells: Vec<String> = record.iter().map(cell).collect();
+            if cells.iter().any(|cell| !cell.trim().is_empty()) {
+                // Counted back from its end, because a record's own position lies before any blank lines.
+                let breaks = cells.iter().map(|cell| cell.matches('\n').count() as u64).sum::<u64>();
+                let ended = self.0.position().line().saturating_sub(1 + breaks);
+                return Ok(Some(Row { line: line.max(ended), cells }));
+            }
+        }
+    }
+}
+
+fn cell(bytes: &[u8]) -> String {
+    let text = std::str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0, Into::into);
+    text.replace("\r\n", "\n")
+}
+
+impl Rows {
+    /// Finds the delimiter and the header: the early row that has the most of the `known` names.
+    pub fn open(reader: impl Read + 'static, known: &[&str]) -> Result<Self, Fault> {
+        let fault = |message: &str| Fault { line: 1, message: message.into() };
+        let mut reader = BufReader::new(crate::text::decoded(reader));
+        let mut head = Vec::new();
+        reader.by_ref().take(HEAD).read_to_end(&mut head).map_err(|error| fault(&error.to_string()))?;
+        if head.contains(&0) {
+            return Err(fault("this is not a text file; save it as CSV in UTF-8"));
+        }
+        let declared = match head.strip_prefix(b"\"").unwrap_or(&head) {
+            [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter, ..] => Some(*delimiter),
+            _ => None,
+        };
+        if declared.is_some() {
+            head.drain(..head.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(head.len()));
+        }
+        let known: Vec<String> = known.iter().map(|name| column_key(name)).collect();
+        let mut best = None;
+        for delimiter in declared.as_ref().map_or(&DELIMITERS[..], std::slice::from_ref) {
+            let mut records = Records::new(Cursor::new(head.clone()), *delimiter);
+            for (skipped, row) in std::iter::from_fn(|| records.next().ok().flatten()).take(20).enumerate() {
+                let named = row.cells.iter().filter(|cell| known.contains(&column_key(cell))).count();
+                let width = row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
+                // A row of data may hold a column's name; it is the header only if it holds more than an earlier one.
+                let score = (named, if named > 0 { usize::MAX - skipped } else { usize::from(width > 1) });
+                if best.is_none_or(|(best, _, _)| score > best) {
+                    best = Some((score, *delimiter, skipped));
+                }
+            }
+        }
+        let (_, delimiter, skipped) = best.ok_or_else(|| fault("it is empty"))?;
+        let mut records = Records::new(Cursor::new(head).chain(reader), delimiter);
+        for _ in 0..skipped {
+            records.next()?;
+        }
+        let mut header = records.next()?.ok_or_else(|| fault("it is empty"))?;
+        header.cells.iter_mut().for_each(|cell| *cell = cell.trim().into());
+        Ok(Self { header, records })
+    }
+
+    /// The place of the column `name`. The exact spelling wins; two columns that fit equally are a fault.
+    pub fn column(&self, name: &str) -> Result<Option<usize>, Fault> {
+        let those = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            (0..self.header.cells.len()).filter(|&at| fits(&self.header.cells[at])).collect()
+        };
+        let exact = those(&|cell| cell == name);
+        let found = if exact.is_empty() { those(&|cell| column_key(cell) == column_key(name)) } else { exact };
+        match found[..] {
+            [] | [_] => Ok(found.first().copied()),
+            _ => Err(Fault { line: self.header.line, message: format!("{} columns are named `{name}`", found.len()) }),
+        }
+    }
+}
+
+impl Iterator for Rows {
+    type Item = Result<Row, Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let width = self.header.cells.len();
+        self.records.next().transpose().map(|row| {
+            let mut row = row?;
+            let last = row.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
+            let named = self.header.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
+            if last > named || row.cells.len() < named {
+                let count = if last > named { last } else { row.cells.len() };
+                let message = format!("this row has {count} cells, but the header has {named}; check its quotes");
+                return Err(Fault { line: row.line, message });
+            }
+            row.cells.resize(width, String::new());
+            Ok(row)
+        })
+    }
+}

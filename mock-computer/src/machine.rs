@@ -1,0 +1,132 @@
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use teachreplay_engine::computer::{App, Output, Response};
+use teachreplay_engine::shell::Command;
+use teachreplay_engine::{Machine, Trouble, Values};
+
+use crate::Shared;
+use crate::declared::Program;
+use crate::world::{World, is_under, normal};
+
+/// What a shell exits with for a command that it does not find.
+const NOT_FOUND: i32 = 127;
+
+/// The words of a command, with its values in place.
+fn words(command: &Command) -> Vec<String> {
+    let with_values = |word: String| {
+        let mut parts = word.split("${");
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |word, part| {
+            let found =
+                part.split_once('}').and_then(|(name, rest)| Some((command.env.iter().find(|it| it.0 == name)?, rest)));
+            found.map_or_else(|| format!("{word}${{{part}"), |((_, value), rest)| format!("{word}{value}{rest}"))
+        })
+    };
+    shlex::split(&command.script).unwrap_or_default().into_iter().map(with_values).collect()
+}
+
+impl Program {
+    /// What its references stand for, if it is the command with these words.
+    fn captures(&self, words: &[String]) -> Option<Values> {
+        let mut values = Values::new();
+        for ((pattern, names), word) in self.words.iter().zip(words) {
+            for (name, found) in names.iter().zip(pattern.captures(word)?.iter().skip(1).flatten()) {
+                if values.entry(name.clone()).or_insert_with(|| found.as_str().into()) != found.as_str() {
+                    return None;
+                }
+            }
+        }
+        (self.words.len() == words.len()).then_some(values)
+    }
+}
+
+impl Machine for Shared {
+    fn run(&mut self, command: &Command, timeout: Duration) -> Result<Output, Trouble> {
+        let mut world = self.world();
+        let (mock, words) = (world.mock.clone(), words(command));
+        let failed =
+            |exit, message: String| Ok(Output { exit: Some(exit), stderr: message.into(), ..Output::default() });
+        let Some((program, mut values)) =
+            mock.commands.iter().find_map(|program| Some((program, program.captures(&words)?)))
+        else {
+            return failed(NOT_FOUND, format!("the mock declares no [[command]] for: {}", command.shown));
+        };
+        world.advance(program.takes.min(timeout));
+        if program.takes > timeout {
+            return Ok(Output::default());
+        }
+        for (name, file) in &program.reads {
+            let file = file.render(&values);
+            let Some(content) = world.files.get(&normal(&file)) else {
+                return failed(1, format!("{file}: no such file"));
+            };
+            values.insert(name.clone(), content.trim_end_matches('\n').into());
+        }
+        world.trigger(&program.effects, &values);
+        Ok(Output {
+            exit: Some(program.exit.into()),
+            stdout: program.stdout.render(&values).into(),
+            ..Output::default()
+        })
+    }
+
+    fn open(&mut self, path: &str) -> Result<Option<Box<dyn Read>>, Trouble> {
+        Ok(self.world().files.get(&normal(path)).map(|content| Box::new(Cursor::new(content.clone())) as _))
+    }
+
+    fn now(&self) -> Duration {
+        self.world().now
+    }
+
+    fn pause(&mut self, time: Duration) -> Result<(), Trouble> {
+        self.world().advance(time);
+        Ok(())
+    }
+
+    fn get(&mut self, url: &str, _: &[(String, String)], _: Duration) -> Result<Result<Response, String>, Trouble> {
+        let world = self.world();
+        let path = url::Url::parse(url).map(|url| url.path().to_owned()).unwrap_or_default();
+        let endpoint = world.mock.endpoints.iter().find(|endpoint| endpoint.path == path);
+        let endpoint = endpoint.ok_or_else(|| Trouble::Failed(format!("the mock declares no [[http]] for {path}")))?;
+        let body = endpoint.file.as_ref().map_or(Some(&endpoint.body), |file| world.files.get(&normal(file)));
+        Ok(Ok(Response {
+            status: body.map_or(404, |_| endpoint.status),
+            body: body.cloned().unwrap_or_default().into(),
+        }))
+    }
+
+    fn rename(&mut self, from: &str, to: &str) -> Result<(), Trouble> {
+        let files = &mut self.world().files;
+        let content = files.remove(&normal(from)).ok_or_else(|| Trouble::Failed(format!("there is no {from}")))?;
+        files.insert(normal(to), content);
+        Ok(())
+    }
+
+    fn enter(&mut self, _: &[PathBuf], _: &[(String, String)]) -> Result<(), Trouble> {
+        let mut world = self.world();
+        *world = World::new(world.mock.clone());
+        Ok(())
+    }
+
+    /// The mock is its own app.
+    fn start_app(&mut self, _: &App<'_>) -> Result<(), Trouble> {
+        Ok(())
+    }
+
+    fn app_url(&self) -> Option<String> {
+        Some(crate::APP_URL.into())
+    }
+
+    fn begin_case(&mut self) {
+        let world = &mut *self.world();
+        world.scheduled.clear();
+        world.files = world.pristine.get_or_insert_with(|| world.files.clone()).clone();
+    }
+
+    fn list(&mut self, path: &Path) -> Result<Vec<String>, Trouble> {
+        let folder = normal(&path.to_string_lossy());
+        Ok(self.world().files.keys().filter(|file| is_under(file, &folder)).cloned().collect())
+    }
+}

@@ -1,0 +1,233 @@
+//! The state of a mock computer, and what its app does to that state.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use teachreplay_engine::Values;
+use teachreplay_engine::computer::{Answer, Download, Effects, Element, Handle, Kind};
+
+use crate::declared::{Content, Control, Effect, Mock};
+
+pub(crate) type Files = BTreeMap<String, String>;
+
+pub(crate) struct World {
+    pub mock: Arc<Mock>,
+    pub now: Duration,
+    pub files: Files,
+    /// The files as the first case found them, which every later case starts from too.
+    pub pristine: Option<Files>,
+    pub tab: Tab,
+    /// What the app will do, and when.
+    pub scheduled: Vec<(Duration, Arc<Effect>, Values)>,
+    handles: u64,
+}
+
+/// All that a new case forgets.
+#[derive(Default)]
+pub(crate) struct Tab {
+    pub url: String,
+    pub texts: Vec<String>,
+    pub items: Vec<Item>,
+    /// What the controls of earlier pages held, by id.
+    pub remembered: Values,
+    pub focus: Option<Handle>,
+    pub answer: Option<Answer>,
+    pub effects: Effects,
+}
+
+/// A control on the page.
+#[derive(Clone)]
+pub(crate) struct Item {
+    pub control: Arc<Control>,
+    pub element: Element,
+    pub parent: Option<Handle>,
+    pub hidden: bool,
+    pub appears: Duration,
+    pub condition: Condition,
+}
+
+/// What drift has made of a control.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Condition {
+    Sound,
+    Removed,
+    Covered,
+    Dead,
+    Copy,
+    Decoy,
+}
+
+impl Item {
+    /// Whether drift made it, so that the app knows nothing of it.
+    fn is_copy(&self) -> bool {
+        matches!(self.condition, Condition::Copy | Condition::Decoy)
+    }
+}
+
+/// A path as the files are keyed.
+pub(crate) fn normal(path: &str) -> String {
+    path.split('/').filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+}
+
+impl World {
+    pub fn new(mock: Arc<Mock>) -> Self {
+        let files = mock.files.iter().map(|(path, content)| (normal(path), content.clone())).collect();
+        Self {
+            mock,
+            now: Duration::ZERO,
+            files,
+            pristine: None,
+            tab: Tab::default(),
+            scheduled: Vec::new(),
+            handles: 0,
+        }
+    }
+
+    pub fn new_handle(&mut self) -> Handle {
+        self.handles += 1;
+        Handle(self.handles)
+    }
+
+    pub fn position(&self, handle: Handle) -> Option<usize> {
+        self.tab.items.iter().position(|item| item.element.handle == handle)
+    }
+
+    /// An item, then each one around it.
+    pub fn upwards<'a>(&'a self, item: &'a Item) -> impl Iterator<Item = &'a Item> {
+        std::iter::successors(Some(item), |item| Some(&self.tab.items[self.position(item.parent?)?]))
+    }
+
+    pub fn is_shown(&self, item: &Item) -> bool {
+        self.upwards(item).all(|up| !up.hidden && up.condition != Condition::Removed && up.appears <= self.now)
+    }
+
+    /// When the page or the machine next changes by itself.
+    pub fn next_event(&self) -> Option<Duration> {
+        let appearances = self.tab.items.iter().map(|item| item.appears).filter(|at| *at > self.now);
+        self.scheduled.iter().map(|(at, ..)| *at).chain(appearances).min()
+    }
+
+    pub fn advance(&mut self, time: Duration) {
+        let until = self.now + time;
+        while let Some(next) =
+            self.scheduled.iter().enumerate().filter(|(_, it)| it.0 <= until).min_by_key(|(_, it)| it.0)
+        {
+            let (at, effect, values) = self.scheduled.remove(next.0);
+            self.now = at;
+            self.perform(&effect, &values);
+        }
+        self.now = until;
+    }
+
+    /// What each control holds, by id. As in a form, one that is disabled or gone holds nothing.
+    pub fn values(&self) -> Values {
+        let mut values = self.tab.remembered.clone();
+        for item in self.tab.items.iter().filter(|item| !item.is_copy()) {
+            let element = &item.element;
+            let value = match element.checked {
+                _ if element.disabled || item.condition == Condition::Removed => String::new(),
+                Some(checked) => checked.to_string(),
+                None if element.kind == Kind::File => element.files.join(", "),
+                None => element.value.clone().unwrap_or_else(|| item.control.element.label().into()),
+            };
+            values.extend(item.control.id.clone().map(|id| (id, value)));
+        }
+        values
+    }
+
+    /// Shows the page at `url`, and gives its status.
+    pub fn load(&mut self, url: &url::Url) -> u16 {
+        let mock = self.mock.clone();
+        let screen = mock.pages.iter().find(|screen| screen.path == url.path());
+        self.tab.remembered = self.values();
+        (self.tab.url, self.tab.focus) = (url.to_string(), None);
+        self.tab.texts =
+            screen.iter().flat_map(|screen| &screen.text).map(|text| text.render(&self.tab.remembered)).collect();
+        self.tab.items.clear();
+        for control in screen.iter().flat_map(|screen| &screen.controls) {
+            let parent =
+                self.tab.items.iter().find(|item| item.control.id.is_some() && item.control.id == control.within);
+            let parent = parent.map(|item| item.element.handle);
+            let element = Element { handle: self.new_handle(), ..control.element.clone() };
+            let (hidden, appears) = (control.hidden, self.now + control.appears_after);
+            self.tab.items.push(Item {
+                control: control.clone(),
+                element,
+                parent,
+                hidden,
+                appears,
+                condition: Condition::Sound,
+            });
+        }
+        screen.map_or(404, |screen| screen.status)
+    }
+
+    pub fn trigger(&mut self, effects: &[Arc<Effect>], values: &Values) {
+        let applies = |effect: &&Arc<Effect>| {
+            let value = |name| values.get(name).map_or("", String::as_str);
+            effect.conditions.iter().all(|(name, wanted, equal)| (value(name) == wanted.render(values)) == *equal)
+        };
+        for effect in effects.iter().filter(applies) {
+            if effect.after.is_zero() {
+                self.perform(effect, values);
+            } else {
+                self.scheduled.push((self.now + effect.after, effect.clone(), values.clone()));
+                self.tab.effects.requested = true;
+            }
+        }
+    }
+
+    fn perform(&mut self, effect: &Effect, values: &Values) {
+        let cased = |text: String| match effect.upper_case {
+            Some(true) => text.to_uppercase(),
+            Some(false) => text.to_lowercase(),
+            None => text,
+        };
+        let content = match &effect.content {
+            Content::Text(text) => cased(text.render(values)),
+            Content::Json(fields) => {
+                let object = fields.iter().map(|(name, value)| (name.clone(), cased(value.render(values)).into()));
+                format!("{}\n", serde_json::Value::Object(object.collect()))
+            }
+            Content::Csv(cells) => {
+                let quoted =
+                    cells.iter().map(|cell| format!("\"{}\"", cased(cell.render(values)).replace('"', "\"\"")));
+                quoted.collect::<Vec<_>>().join(",") + "\n"
+            }
+        };
+        let subject = effect.subject.render(values);
+        let control =
+            self.tab.items.iter_mut().find(|item| item.control.id.as_ref() == Some(&subject) && !item.is_copy());
+        let on_machine = matches!(effect.deed, "write" | "append" | "remove" | "download");
+        match (effect.deed, control) {
+            ("write", _) => drop(self.files.insert(normal(&subject), content)),
+            ("append", _) => self.files.entry(normal(&subject)).or_default().push_str(&content),
+            ("remove", _) => self.files.retain(|path, _| !is_under(path, &normal(&subject))),
+            ("download", _) => {
+                let path = format!(".downloads/{}", normal(&subject));
+                self.files.insert(path.clone(), content);
+                self.tab.effects.download = Some(Download::Finished(path));
+            }
+            ("show", _) => self.tab.texts.push(subject),
+            ("goto", _) => drop(
+                url::Url::parse(crate::APP_URL)
+                    .and_then(|app| app.join(&effect.subject.render_url(values)))
+                    .map(|url| self.load(&url)),
+            ),
+            ("reveal" | "hide", Some(item)) => item.hidden = effect.deed == "hide",
+            ("enable" | "disable", Some(item)) if item.element.drifts.is_empty() => {
+                item.element.disabled = effect.deed == "disable"
+            }
+            ("set", Some(item)) if item.element.value.is_some() => item.element.value = Some(content),
+            ("set", Some(item)) => item.element.text = content,
+            _ => return,
+        }
+        *if on_machine { &mut self.tab.effects.requested } else { &mut self.tab.effects.changed } = true;
+    }
+}
+
+/// Whether `path` is `other`, or lies in that folder.
+pub(crate) fn is_under(path: &str, other: &str) -> bool {
+    other.is_empty() || path.strip_prefix(other).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}

@@ -1,0 +1,179 @@
+// Gets an element ready for the input that the runner is about to send.
+
+import { aimAt, aimThrough } from "./aim.js";
+import { elementOf, fieldOf, isDisabled, isField } from "./describe.js";
+import { ask, focused, holds } from "./dom.js";
+import { isDead } from "./drift.js";
+import { arm } from "./guard.js";
+import { isEditor } from "./roles.js";
+import { frameElements, frameIds, identities } from "./search.js";
+import { isPerceivable } from "./visibility.js";
+
+const STALE = { stale: true };
+const SENT = { sent: true };
+/** Inputs whose value cannot be typed the same way in every locale. */
+const PICKED = "[type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=range]";
+const TYPING = ["keydown", "keypress", "keyup", "beforeinput", "input", "textInput"];
+
+/** @type {{ manner: string, focus: Element | null, caret: string, scroll: number } | undefined} */
+let before;
+
+function caret() {
+  const field = /** @type {HTMLInputElement | null} */ (focused());
+  return `${field?.selectionStart}-${field?.selectionEnd}-${getSelection()?.toString().length}-${getSelection()?.focusOffset}`;
+}
+
+/** Marks the start of an action, which its effects are measured from. @type {(manner: string, element?: Element) => void} */
+export function begin(manner, element) {
+  ask("begin", manner, element);
+  before = { manner, focus: focused(), caret: caret(), scroll: scrollY };
+}
+
+/** Whether the latest action moved the focus into a field, or, if it was a key, moved the focus, caret or view. */
+export function actionEffects() {
+  const focus = focused();
+  if (before?.manner === "keys") return focus !== before.focus || caret() !== before.caret || scrollY !== before.scroll;
+  if (before?.manner !== "click" || !focus || !(isField(focus) || isEditor(focus) || focus.matches("select")))
+    return false;
+  // A click into the field that had the focus already does all that it should.
+  return focus !== before.focus || (aimed !== undefined && holds(aimed, focus) && !isDead(aimed));
+}
+
+/** @type {Element | undefined} */
+let aimed;
+
+/** The element of a handle, if it still is what the runner chose. @type {(handle: number) => Element | undefined} */
+function current(handle) {
+  aimed = elementOf(handle);
+  return aimed?.isConnected && identities.get(aimed)?.() !== false && isPerceivable(aimed) ? aimed : undefined;
+}
+
+/** @type {(element: Element, surface: Element) => void} */
+function guardFor(element, surface) {
+  arm(
+    (path, first) =>
+      path.includes(surface) && (!first || (identities.get(element)?.() !== false && !isDisabled(element))),
+  );
+}
+
+/** @type {(handle: number, manner: "click" | "hover" | "drop") => object} */
+export function point(handle, manner) {
+  const element = current(handle);
+  if (!element) return STALE;
+  const aim = aimAt(element, { dropped: manner !== "click" });
+  if (!("point" in aim)) return aim;
+  if (manner !== "drop") begin(manner, element);
+  if (manner === "click") guardFor(element, aim.surface);
+  return { point: aim.point };
+}
+
+/** Carries a point out of a frame. Input that lands in this document instead is stopped.
+ * @type {(id: string, inner: { x: number, y: number }, guarded: boolean) => object}
+ */
+export function through(id, inner, guarded) {
+  const frame = frameElements().find((element) => frameIds.get(element) === id);
+  if (!frame) return STALE;
+  const aim = aimThrough(frame, inner);
+  if (guarded && "point" in aim) arm(() => false);
+  return aim;
+}
+
+/** Checks that a person could reach an element, before it is worked without the pointer. @type {(handle: number) => object} */
+export function reach(handle) {
+  const element = current(handle);
+  if (!element) return STALE;
+  const aim = aimAt(element, { typed: true });
+  return "point" in aim ? { point: aim.point } : aim;
+}
+
+/** @type {(handle: number, manner: string, work: (element: HTMLElement) => object) => object} */
+function withFocus(handle, manner, work) {
+  const reached = reach(handle);
+  if (!aimed || !("point" in reached)) return reached;
+  const element = /** @type {HTMLElement} */ (fieldOf(aimed));
+  begin(manner, element);
+  element.focus({ preventScroll: true });
+  if (!holds(element, focused())) return element.isConnected ? { blocked: "does not take the focus" } : STALE;
+  if (manner === "keys") begin(manner, element);
+  return work(element);
+}
+
+/** @param {Element} element */
+function announce(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+  return SENT;
+}
+
+/** Focuses a field with all its text selected, and says how the new text has to come. @type {(handle: number, value: string) => object} */
+export const text = (handle, value) =>
+  withFocus(handle, "text", (field) => {
+    if (field instanceof HTMLInputElement && field.matches(PICKED)) {
+      if (isDead(field)) return SENT;
+      field.value = value;
+      return announce(field);
+    }
+    if (isField(field)) field.select();
+    else getSelection()?.selectAllChildren(field);
+    const filled = isField(field) ? field.value !== "" || field.validity.badInput : field.innerText.trim() !== "";
+    if (!filled && value === "") return SENT;
+    guardFor(aimed ?? field, field);
+    return { filled, byKeys: ask("hears", TYPING, field) ?? true };
+  });
+
+/** @type {(handle: number) => object} */
+export const keys = (handle) =>
+  withFocus(handle, "keys", (element) => {
+    guardFor(aimed ?? element, element);
+    return {};
+  });
+
+/**
+ * Chooses options. Where it can, it stops on the option beside the wanted one and leaves the last move to an arrow
+ * key, so that the page gets one change, and a trusted one.
+ * @type {(handle: number, indexes: number[], byKey: boolean) => object}
+ */
+export const choose = (handle, indexes, byKey) =>
+  withFocus(handle, "text", (element) => {
+    const list = /** @type {HTMLSelectElement} */ (element);
+    const options = [...list.options];
+    if (isDead(list) || options.every((option, at) => option.selected === indexes.includes(at))) return SENT;
+    const plain =
+      !list.multiple &&
+      list.size < 2 &&
+      getComputedStyle(list).appearance !== "base-select" &&
+      !navigator.platform.startsWith("Mac");
+    const from = [indexes[0] - 1, indexes[0] + 1].find((at) => options[at] && !options[at].matches(":disabled"));
+    if (byKey && plain && from !== undefined && getComputedStyle(options[indexes[0]]).display !== "none") {
+      const was = list.selectedIndex;
+      list.selectedIndex = from;
+      guardFor(list, list);
+      undo = () => list.selectedIndex === from && ((list.selectedIndex = was), true);
+      return { key: from < indexes[0] ? "ArrowDown" : "ArrowUp" };
+    }
+    options.forEach((option, at) => (option.selected = indexes.includes(at)));
+    return announce(list);
+  });
+
+let undo = () => false;
+
+/** Puts a list back as it was if the arrow key did not move it, and says so. */
+export const undoChoice = () => undo();
+
+/** The file input itself, for the runner to give files to. @type {(handle: number) => Element | undefined} */
+export function fileInput(handle) {
+  const input = current(handle);
+  if (input) begin("text", input);
+  return input;
+}
+
+/** @type {(handle: number) => object} */
+export function blur(handle) {
+  const element = elementOf(handle);
+  const focus = focused();
+  if (element && focus instanceof HTMLElement && holds(element, focus)) {
+    begin("text", focus);
+    focus.blur();
+  }
+  return SENT;
+}

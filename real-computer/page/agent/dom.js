@@ -1,0 +1,142 @@
+// The flat tree, which is what a person sees: shadow roots opened, and slots filled.
+
+/** @type {(text: string) => string} */
+export const fold = (text) => text.replace(/\s+/g, " ").trim();
+
+/** The letters and digits of a text, which are all that a filter compares. @type {(text: string) => string} */
+export const keyOf = (text) =>
+  /^[ -~\s]*$/.test(text)
+    ? text.toLowerCase().replace(/[^a-z0-9]+/g, "")
+    : text
+        .normalize("NFC")
+        .toUpperCase()
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N}]+/gu, "")
+        .replaceAll("ς", "σ");
+
+/** @type {(node: Node) => Element | null} */
+export function parentOf(node) {
+  const slot = /** @type {Element} */ (node).assignedSlot;
+  const parent = slot ?? node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
+}
+
+/** @type {(node: Node) => Iterable<Node>} */
+export function childrenOf(node) {
+  if (node instanceof HTMLSlotElement) {
+    const assigned = node.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  return /** @type {Element} */ ((node).shadowRoot ?? node).childNodes;
+}
+
+/** An element, then each one around it. @param {Element | null} element @returns {Generator<Element>} */
+export function* upFrom(element) {
+  for (let up = element; up; up = parentOf(up)) yield up;
+}
+
+/** @type {(element: Element | null, test: (up: Element) => unknown) => Element | undefined} */
+export function closest(element, test) {
+  for (const up of upFrom(element)) if (test(up)) return up;
+  return undefined;
+}
+
+/** @type {(outer: Element, inner: Element | null) => boolean} */
+export const holds = (outer, inner) => closest(inner, (up) => up === outer) !== undefined;
+
+/** What is worked out once for each call from the runner, during which the page cannot change. */
+let memo = new Map();
+
+export function forget() {
+  memo = new Map();
+}
+
+/** @template T @param {unknown} key @param {() => T} compute @returns {T} */
+export function once(key, compute) {
+  if (!memo.has(key)) memo.set(key, compute());
+  return memo.get(key);
+}
+
+/** The document and every open shadow root in it. @returns {(Document | ShadowRoot)[]} */
+export const roots = () =>
+  once("roots", () => {
+    /** @type {(Document | ShadowRoot)[]} */
+    const all = [document];
+    for (const root of all) {
+      const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+      while (walker.nextNode()) {
+        const { shadowRoot } = /** @type {Element} */ (walker.currentNode);
+        if (shadowRoot) all.push(shadowRoot);
+      }
+    }
+    return all;
+  });
+
+/** The elements in `scope` that match a selector, in the order of the flat tree.
+ * @type {(scope: Document | Element, selector: string) => Element[]}
+ */
+export function select(scope, selector) {
+  if (roots().length === 1) return [...scope.querySelectorAll(selector)];
+  /** @type {Element[]} */
+  const found = [];
+  /** @param {Node} node */
+  const visit = (node) => {
+    for (const child of childrenOf(node)) {
+      if (!(child instanceof Element)) continue;
+      if (child.matches(selector)) found.push(child);
+      visit(child);
+    }
+  };
+  visit(scope);
+  return found;
+}
+
+/** All text under a node, shown or not. @type {(node: Node) => string} */
+export function rawText(node) {
+  if (node instanceof Text || roots().length === 1) return node.textContent ?? "";
+  return [...childrenOf(node)].map(rawText).join("");
+}
+
+/** The elements that an attribute names by their ids. @type {(element: Element, attribute: string) => Element[]} */
+export function referenced(element, attribute) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
+  return ids.flatMap((id) => root.getElementById?.(id) ?? []);
+}
+
+/** A control's labels. Asking each control for its own takes quadratic time on a long page.
+ * @type {(element: Element) => HTMLLabelElement[]}
+ */
+export function labelsOf(element) {
+  if (!("labels" in element)) return [];
+  const labels = once("labels", () =>
+    Map.groupBy(
+      roots().flatMap((root) => [...root.querySelectorAll("label")]),
+      (label) => label.control,
+    ),
+  );
+  return labels.get(/** @type {any} */ (element)) ?? [];
+}
+
+export function focused() {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+/** Asks the hooks in the page's own world. Gives `undefined` where they do not answer.
+ * @type {(question: string, argument?: unknown, about?: EventTarget) => any}
+ */
+export function ask(question, argument, about = window) {
+  let reply;
+  /** @param {Event} event */
+  const hear = (event) => (reply = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail));
+  addEventListener(`${CHANNEL}-reply`, hear);
+  about.dispatchEvent(new CustomEvent(CHANNEL, { detail: JSON.stringify({ question, argument }), composed: true }));
+  removeEventListener(`${CHANNEL}-reply`, hear);
+  return reply;
+}
+
+/** @type {(kind: string, detail?: unknown) => void} */
+export const tell = (kind, detail) => teachreplayTell(JSON.stringify({ kind, detail }));

@@ -1,0 +1,98 @@
+// One look at this document: elements, texts, what the page is still doing, and what the latest action did.
+
+import { actionEffects } from "./act.js";
+import { describe, elementOf, handleOf, handles } from "./describe.js";
+import { ask, forget, holds, roots } from "./dom.js";
+import { delays } from "./drift.js";
+import { frameElements, frameIds, report, search } from "./search.js";
+import { isPerceivable, shows } from "./visibility.js";
+
+/** A frame that is not rendered within this time never will be, as in a hidden tab. */
+const FRAME_TIMEOUT = 100;
+
+let parsed = document.readyState === "complete";
+addEventListener("DOMContentLoaded", () => (parsed = true), true);
+
+/** Lets the tasks that are queued run, and the code that waits for a frame, if the page has any. */
+async function flush() {
+  if (ask("framed")) {
+    await new Promise((done) => {
+      requestAnimationFrame(done);
+      setTimeout(done, FRAME_TIMEOUT);
+    });
+  }
+  await new Promise((done) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = done;
+    port2.postMessage(0);
+  });
+}
+
+/** @param {boolean} thorough */
+function activity(thorough) {
+  const status = ask("status") ?? { request: Infinity, ownRequest: Infinity, nextTimer: Infinity, quietFor: 0 };
+  const due = [...delays.values()].map((until) => until - performance.now()).filter((left) => left > -FRAME_TIMEOUT);
+  if (document.readyState !== "complete") {
+    status.request = Math.min(status.request, performance.now());
+    status.quietFor = 0;
+  }
+  if (thorough) {
+    for (const animation of roots().flatMap((root) => root.getAnimations())) {
+      if (animation.playState !== "running" || animation.timeline !== document.timeline) continue;
+      status.quietFor = 0;
+      due.push(Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime));
+    }
+    const playing = roots().some((root) =>
+      [...root.querySelectorAll("video,audio")].some((media) => !(/** @type {HTMLMediaElement} */ (media).paused)),
+    );
+    if (playing || document.querySelector("meta[http-equiv=refresh i]")) status.quietFor = 0;
+  }
+  status.nextTimer = Math.max(
+    0,
+    due.reduce((a, b) => Math.min(a, b), status.nextTimer),
+  );
+  status.quietFor = Math.min(status.quietFor, status.nextTimer);
+  status.changed ||= actionEffects();
+  return status;
+}
+
+/**
+ * @param {{ queries: import("./search.js").Filter[][], handles: number[], texts: string[], thorough: boolean }} wanted
+ * @param {number} base
+ * @param {number[][][]} outer For each query and level, the handles of the elements around this frame.
+ */
+export async function look(wanted, base, outer) {
+  if (!parsed && document.readyState !== "complete") return { loading: true };
+  if (wanted.thorough) await flush();
+  forget();
+  handles.base = base;
+  const found = wanted.queries.map((query, at) => search(query, outer[at] ?? []));
+  const frames = frameElements().map((frame) => {
+    // A frame that waits to be scrolled to would never show what is in it.
+    if (frame instanceof HTMLIFrameElement && frame.loading === "lazy" && isPerceivable(frame)) {
+      frame.loading = "eager";
+      ask("discard");
+    }
+    const precedes = (/** @type {Element} */ element) =>
+      !(element.compareDocumentPosition(frame) & Node.DOCUMENT_POSITION_PRECEDING);
+    return {
+      id: frameIds.get(frame),
+      shown: isPerceivable(frame),
+      outer: found.map((levels, at) =>
+        levels.map((level, depth) => [
+          ...(outer[at]?.[depth] ?? []),
+          ...level.filter((up) => holds(up, frame)).map(handleOf),
+        ]),
+      ),
+      after: found.map((levels) => levels.map((level) => level.filter(precedes).length)),
+    };
+  });
+  return {
+    url: location.href,
+    found: found.map((levels, at) => report(wanted.queries[at], levels, outer[at] ?? [])),
+    elements: wanted.handles.map(elementOf).map((element) => element && describe(element, Infinity)),
+    texts: wanted.texts.map(shows),
+    frames,
+    status: activity(wanted.thorough),
+  };
+}

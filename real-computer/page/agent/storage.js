@@ -1,0 +1,73 @@
+// An origin's storage: emptied between cases, and carried from a login into each case.
+
+/** Leaves for a blank page, which keeps this one's origin and process. */
+export function leave() {
+  location.replace("about:blank");
+}
+
+/** Empties what belongs to the tab rather than to the origin. Says whether this page has the origin to do that.
+ * @type {(origin: string) => boolean}
+ */
+export function empty(origin) {
+  window.name = "";
+  if (self.origin !== origin) return false;
+  sessionStorage.clear();
+  localStorage.clear();
+  return true;
+}
+
+/** @type {(request: IDBRequest) => Promise<any>} */
+const answerTo = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+/**
+ * @typedef {{ name: string, keyPath: string | string[], unique: boolean, multiEntry: boolean }} Index
+ * @typedef {{ name: string, keyPath: string | string[] | null, autoIncrement: boolean, indexes: Index[], keys: IDBValidKey[], values: unknown[] }} Store
+ * @typedef {{ local: string[][], session: string[][], databases: { name: string, version: number, stores: Store[] }[] }} Stored
+ */
+
+/** @type {(store: IDBObjectStore) => Promise<Store>} */
+async function saveStore(store) {
+  const indexes = [...store.indexNames]
+    .map((name) => store.index(name))
+    .map(({ name, keyPath, unique, multiEntry }) => ({ name, keyPath, unique, multiEntry }));
+  const [keys, values] = await Promise.all([answerTo(store.getAllKeys()), answerTo(store.getAll())]);
+  return { name: store.name, keyPath: store.keyPath, autoIncrement: store.autoIncrement, indexes, keys, values };
+}
+
+/** All of this origin's storage that JSON can hold, or null if it has none. @returns {Promise<Stored | null>} */
+export async function saveStorage() {
+  /** @type {Stored} */
+  const stored = { local: Object.entries(localStorage), session: Object.entries(sessionStorage), databases: [] };
+  for (const { name = "", version = 1 } of await indexedDB.databases()) {
+    /** @type {IDBDatabase} */
+    const database = await answerTo(indexedDB.open(name));
+    const stores = await Promise.all(
+      [...database.objectStoreNames].map((store) => saveStore(database.transaction(store).objectStore(store))),
+    );
+    stored.databases.push({ name, version, stores });
+    database.close();
+  }
+  return Object.values(stored).some((list) => list.length > 0) ? stored : null;
+}
+
+/** @type {(stored: Stored) => Promise<boolean>} */
+export async function restoreStorage({ local, session, databases }) {
+  for (const [key, value] of local) localStorage.setItem(key, value);
+  for (const [key, value] of session) sessionStorage.setItem(key, value);
+  for (const { name, version, stores } of databases) {
+    const opening = indexedDB.open(name, version);
+    opening.onupgradeneeded = () => {
+      for (const { name, keyPath, autoIncrement, indexes, keys, values } of stores) {
+        const store = opening.result.createObjectStore(name, { keyPath, autoIncrement });
+        for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
+        values.forEach((value, at) => store.put(value, keyPath === null ? keys[at] : undefined));
+      }
+    };
+    (await answerTo(opening)).close();
+  }
+  return true;
+}

@@ -1,0 +1,74 @@
+// The hooks share their world with the page, which may replace any built-in. They run first, and keep the originals.
+
+const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
+const NativeProxy = Proxy;
+
+/** @type {(method: Function | undefined) => (self: unknown, ...args: unknown[]) => any} */
+const detach =
+  (method) =>
+  (self, ...args) =>
+    apply(/** @type {Function} */ (method), self, args);
+
+export const page = /** @type {Record<string, any>} */ (/** @type {unknown} */ (window));
+export const listen = detach(EventTarget.prototype.addEventListener);
+export const dispatch = detach(EventTarget.prototype.dispatchEvent);
+export const pathOf = detach(Event.prototype.composedPath);
+export const then = detach(Promise.prototype.then);
+export const sourceOf = detach(Function.prototype.toString);
+export const matches = detach(RegExp.prototype.exec);
+export const weakGet = detach(WeakMap.prototype.get);
+export const weakSet = detach(WeakMap.prototype.set);
+export const post = detach(MessagePort.prototype.postMessage);
+export const observe = detach(MutationObserver.prototype.observe);
+export const takeRecords = detach(MutationObserver.prototype.takeRecords);
+export const now = performance.now.bind(performance);
+export const { parse, stringify } = JSON;
+export const NativeEvent = CustomEvent;
+export const NativeChannel = MessageChannel;
+
+/**
+ * Routes calls of a method through `handler`. The page still sees a native function of the same name.
+ * @param {any} owner
+ * @param {string} name
+ * @param {(call: () => any, self: any, args: any[]) => any} handler
+ */
+export function hookMethod(owner, name, handler) {
+  if (typeof owner?.[name] !== "function") return;
+  owner[name] = new NativeProxy(owner[name], {
+    apply: (native, self, args) => handler(() => apply(native, self, args), self, args),
+  });
+}
+
+/**
+ * Tells `created` of each new instance of a class.
+ * @param {string} name
+ * @param {(instance: any) => void} created
+ */
+export function hookClass(name, created) {
+  if (typeof page[name] !== "function") return;
+  page[name] = new NativeProxy(page[name], {
+    construct(native, args, target) {
+      const instance = construct(native, args, target);
+      created(instance);
+      return instance;
+    },
+  });
+  page[name].prototype.constructor = page[name];
+}
+
+/**
+ * Routes the getter or setter of a property through `handler`.
+ * @param {object} owner
+ * @param {string} name
+ * @param {"get" | "set"} half
+ * @param {(call: () => any, self: any) => any} handler
+ */
+export function hookProperty(owner, name, half, handler) {
+  const descriptor = getOwnPropertyDescriptor(owner, name);
+  if (!descriptor?.[half]) return;
+  hookMethod(descriptor, half, handler);
+  defineProperty(owner, name, descriptor);
+}
+
+/** @type {(callback: Function, self: unknown, args: unknown[]) => unknown} */
+export const invoke = apply;

@@ -1,0 +1,115 @@
+// Answers the agent's questions. It asks by a DOM event, which crosses from its isolated world at once.
+
+import {
+  NativeEvent,
+  dispatch,
+  hookMethod,
+  listen,
+  matches,
+  now,
+  parse,
+  pathOf,
+  stringify,
+  weakGet,
+  weakSet,
+} from "./builtins.js";
+import { pending, state } from "./causes.js";
+import { beginAction, discardMutations, hasChanged, listenForInput } from "./effects.js";
+import { intact } from "./work.js";
+
+/** Longer timers are taken for the page's own business, such as hiding a notice, and are not waited for to act. */
+const SHORT_TIMER = 1000;
+/** A message that has not arrived by then went to a worker or another frame. */
+const LOST_MESSAGE = 250;
+const NEVER = 1e12;
+
+/** The types of event that each target has had a listener for. */
+const heard = new WeakMap();
+hookMethod(EventTarget.prototype, "addEventListener", (call, self, args) => {
+  const result = call();
+  const target = self ?? window;
+  if (!weakGet(heard, target)) weakSet(heard, target, { __proto__: null });
+  weakGet(heard, target)[args[0]] = true;
+  if (matches(/^(scroll|resize|animation|transition)/, args[0])) state.framed = true;
+  return result;
+});
+
+/** @type {(path: any[], types: string[]) => boolean} */
+function hears(path, types) {
+  for (let up = 0; up < path.length; up += 1) {
+    for (let at = 0; at < types.length; at += 1) {
+      if (weakGet(heard, path[up])?.[types[at]] || path[up][`on${types[at]}`]) return true;
+    }
+  }
+  return false;
+}
+
+function activity() {
+  const time = now();
+  const report = { request: NEVER, ownRequest: NEVER, shortTimer: false, nextTimer: NEVER, quietFor: NEVER };
+  /** @type {(key: "request" | "ownRequest" | "nextTimer" | "quietFor", value: number) => void} */
+  const lower = (key, value) => {
+    if (value < report[key]) report[key] = value < 0 ? 0 : value;
+  };
+  if (state.opaque || !intact()) report.quietFor = 0;
+  for (const id in pending) {
+    const { kind, cause, since, delay = 0, leaves } = pending[id];
+    const age = time - since;
+    lower("quietFor", kind === "timer" ? delay - age : 0);
+    if (cause.repeats) continue;
+    if (kind === "request") lower("request", age);
+    if (kind === "timer") lower("nextTimer", delay - age);
+    if (cause.action > 0 && (kind === "request" || (leaves && cause.action === state.action))) lower("ownRequest", age);
+    report.shortTimer ||= kind === "timer" ? delay <= SHORT_TIMER : kind === "task" && age < LOST_MESSAGE;
+  }
+  return report;
+}
+
+/** Lets a framework go on removing and inserting beside an element that drift has put into new containers. */
+function tolerateWrapping() {
+  /** @type {(parent: Node, child: any) => Node} */
+  const outermost = (parent, child) => {
+    let node = child;
+    while (node?.parentNode !== parent && node?.parentNode?.dataset?.teachreplayWrap === "") node = node.parentNode;
+    return node;
+  };
+  hookMethod(Node.prototype, "removeChild", (call, self, args) => ((args[0] = outermost(self, args[0])), call()));
+  for (const name of ["insertBefore", "replaceChild"]) {
+    hookMethod(Node.prototype, name, (call, self, args) => ((args[1] = outermost(self, args[1])), call()));
+  }
+}
+
+/** @type {Record<string, (argument: any, path: any[]) => unknown>} */
+const ANSWERS = {
+  begin: beginAction,
+  discard: discardMutations,
+  tolerateWrapping,
+  hears: (types, path) => hears(path, types),
+  framed: () => state.framed || hears([document, window], ["scroll", "resize"]),
+  status() {
+    const changed = hasChanged();
+    state.watched = true;
+    return { ...activity(), changed, requested: state.requested, __proto__: null };
+  },
+};
+
+/** @param {CustomEvent<string>} event */
+function answer(event) {
+  const { question, argument } = parse(event.detail);
+  const reply = ANSWERS[question](argument, pathOf(event));
+  dispatch(window, new NativeEvent(`${CHANNEL}-reply`, { detail: stringify(reply ?? null) }));
+}
+
+function listenAll() {
+  listen(window, CHANNEL, answer, true);
+  listenForInput();
+}
+listenAll();
+// Opening a document anew removes every listener of its window.
+for (const name of ["open", "write", "writeln"]) {
+  hookMethod(Document.prototype, name, (call) => {
+    const result = call();
+    listenAll();
+    return result;
+  });
+}

@@ -1,0 +1,202 @@
+//! Beginning a case clean, and carrying a login's cookies and storage into it.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::{Answer, BrowserSettings, Session};
+
+use super::connection::{BROWSER_TIMEOUT, Connection, text};
+use super::state::{Case, Step};
+
+/// A path that we answer ourselves with an empty page, to get at an origin's storage without the app's knowing.
+pub(super) const BLANK_PATH: &str = "/.teachreplay-blank";
+/// How long a page may take to let itself be left before its whole context is thrown away.
+const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
+
+impl Connection {
+    pub(super) fn reset(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
+        self.catch_up()?;
+        // The app's address matters to a context only where requests are changed on their way.
+        let same = BrowserSettings { app_url: settings.app_url.clone(), ..self.settings.clone() } == *settings
+            && (self.interception().is_none() || self.settings.app_url == settings.app_url);
+        self.settings = settings.clone();
+        let case = &self.state.case;
+        let simple = same && !case.tainted && case.origins.len() < 2 && self.state.tabs.len() == 1;
+        if !(simple && self.wipe()?) {
+            self.new_context()?;
+        }
+        self.state.case = Case::default();
+        session.map(|session| self.restore(&session.0)).transpose()?;
+        (self.state.step, self.state.action) = Default::default();
+        Ok(())
+    }
+
+    /// Asks who the browser is. It is the first thing that a browser answers.
+    pub(super) fn greet(&mut self) -> Result<(), Trouble> {
+        if self.product.is_none() {
+            let version = self.must("", "Browser.getVersion", json!({}))?;
+            self.product = Some(text(&version["product"]).into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn watch_targets(&mut self) {
+        self.post(
+            "",
+            "Target.setAutoAttach",
+            json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true }),
+        );
+    }
+
+    /// Opens a tab, and waits until it is ready.
+    pub(super) fn open_tab(&mut self, params: Value) -> Result<(), Trouble> {
+        let tab = self.must("", "Target.createTarget", params)?;
+        self.recorder.own(text(&tab["targetId"]));
+        self.watch_targets();
+        match self.until(BROWSER_TIMEOUT, |this| !this.state.is_loading())? {
+            true => Ok(()),
+            false => Err(Trouble::Lost("the browser opened no tab".into())),
+        }
+    }
+
+    fn new_context(&mut self) -> Result<(), Trouble> {
+        self.greet()?;
+        if let Some(old) = self.context.take() {
+            self.post("", "Target.disposeBrowserContext", json!({ "browserContextId": old }));
+        }
+        let created = self.must("", "Target.createBrowserContext", json!({ "disposeOnDetach": true }))?;
+        let context = text(&created["browserContextId"]);
+        self.context = Some(context.into());
+        self.wire.claim(self.context.clone());
+        self.state = super::state::State { documents: self.state.documents, ..Default::default() };
+        let path = format!("{}/downloads", self.home.root);
+        let downloads = json!({ "behavior": "allowAndName", "browserContextId": context, "downloadPath": path, "eventsEnabled": true });
+        self.post("", "Browser.setDownloadBehavior", downloads);
+        self.open_tab(json!({ "url": "about:blank", "browserContextId": context }))?;
+        if let Some(zone) = self.settings.timezone.clone() {
+            let set = self.call(
+                &self.tab()?.1,
+                "Emulation.setTimezoneOverride",
+                json!({ "timezoneId": zone }),
+                BROWSER_TIMEOUT,
+            )?;
+            set.map_err(|_| {
+                Trouble::Failed(format!("the browser knows no timezone `{zone}`; write it like Europe/Berlin"))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Empties the one tab and the one origin that the last case used, which is several times quicker than a new
+    /// context. Says whether all of it worked.
+    fn wipe(&mut self) -> Result<bool, Trouble> {
+        let (tab, session) = self.tab()?;
+        let Some(origin) = self.state.case.origins.first().cloned() else {
+            return Ok(self.state.frames[&tab].url.is_empty()
+                && self.state.frames[&tab].loaded.is_none()
+                && !self.state.is_loading());
+        };
+        // The page goes first, because it may write as it goes. A blank page that it opens itself keeps its origin.
+        self.state.step = Step { answer: Some(Answer::Accept(None)), ..Step::default() };
+        let leaving = self.state.frames[&tab].world.map(|world| world.document);
+        self.post_agent(&tab, "leave", json!([]));
+        let left = |this: &Self| {
+            let main = this.state.frames.get(&tab);
+            main.is_some_and(|main| {
+                main.url == "about:blank" && main.world.is_some_and(|new| Some(new.document) != leaving)
+            })
+        };
+        if self.state.frames[&tab].fetching.is_some() || !self.until(LEAVE_TIMEOUT, left)? {
+            return Ok(false);
+        }
+        let emptied = self.send_agent(&tab, "empty", json!([origin]));
+        let commands = [
+            ("Storage.clearDataForOrigin", json!({ "origin": origin, "storageTypes": "all" })),
+            ("Network.clearBrowserCookies", json!({})),
+            ("Network.clearBrowserCache", json!({})),
+            ("Page.resetNavigationHistory", json!({})),
+        ];
+        let tickets = commands.map(|(method, params)| self.send(&session, method, params));
+        self.post(&session, "Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": -1, "y": -1 }));
+        let mut whole = self.finish_agent(emptied, BROWSER_TIMEOUT)? == Some(Value::Bool(true));
+        for ticket in tickets {
+            whole &= self.finish(ticket, BROWSER_TIMEOUT)?.is_ok();
+        }
+        if let Some(main) = self.state.frames.get_mut(&tab) {
+            (main.url, main.loaded) = (String::new(), None);
+        }
+        Ok(whole && !self.state.case.tainted && self.state.case.origins.len() == 1)
+    }
+
+    /// Runs a function of the agent on an empty page of `origin`.
+    fn on_origin(&mut self, origin: &str, function: &str, arguments: Value) -> Result<Value, Trouble> {
+        let (tab, session) = self.tab()?;
+        self.state.step = Step { answer: Some(Answer::Accept(None)), ..Step::default() };
+        self.post(&session, "Network.setBypassServiceWorker", json!({ "bypass": true }));
+        self.post(&session, "Fetch.enable", json!({ "patterns": [{ "urlPattern": format!("*{BLANK_PATH}") }] }));
+        let loaded = self.goto(&format!("{origin}{BLANK_PATH}"), BROWSER_TIMEOUT)?;
+        self.post(&session, "Network.setBypassServiceWorker", json!({ "bypass": false }));
+        match self.interception() {
+            Some(params) => self.post(&session, "Fetch.enable", params),
+            None => self.post(&session, "Fetch.disable", json!({})),
+        }
+        let answer = self.agent(&tab, function, arguments, BROWSER_TIMEOUT)?.filter(|_| loaded.is_ok());
+        answer.ok_or_else(|| Trouble::Failed(format!("cannot reach the storage of {origin}")))
+    }
+
+    pub(super) fn session(&mut self) -> Result<Session, Trouble> {
+        let mut cookies = self.must("", "Storage.getCookies", json!({ "browserContextId": self.context }))?;
+        let mut stored = serde_json::Map::new();
+        for origin in self.state.case.origins.clone().into_iter().filter(|origin| origin.starts_with("http")) {
+            stored.extend(
+                Some(self.on_origin(&origin, "saveStorage", json!([]))?)
+                    .filter(|it| !it.is_null())
+                    .map(|it| (origin, it)),
+            );
+        }
+        Ok(Session(json!({ "cookies": cookies["cookies"].take(), "storage": stored })))
+    }
+
+    fn restore(&mut self, session: &Value) -> Result<(), Trouble> {
+        self.must(
+            "",
+            "Storage.setCookies",
+            json!({ "cookies": session["cookies"], "browserContextId": self.context }),
+        )?;
+        // Cookies alone are something to wipe, even if the case never loads a page.
+        self.state.frames.values_mut().for_each(|frame| frame.loaded = Some(Ok(0)));
+        for (origin, stored) in session["storage"].as_object().into_iter().flatten() {
+            self.on_origin(origin, "restoreStorage", json!([stored]))?;
+        }
+        Ok(())
+    }
+
+    /// Refuses what needs the browser and the commands to see the same files, where they do not.
+    pub(super) fn require_shared_files(&mut self, what: &str) -> Result<(), Trouble> {
+        if self.attached && self.shares_files.is_none() {
+            let (_, session) = self.tab()?;
+            let folder = format!("{}/downloads", self.home.root);
+            let probe = format!("{folder}/probe");
+            std::fs::write(&probe, "shared")
+                .map_err(|error| Trouble::Failed(format!("cannot write {probe}: {error}")))?;
+            let page = self.must(
+                &session,
+                "Runtime.evaluate",
+                json!({ "expression": "Object.assign(document.createElement('input'), { type: 'file' })" }),
+            )?;
+            let input = &page["result"]["objectId"];
+            self.must(&session, "DOM.setFileInputFiles", json!({ "objectId": input, "files": [probe] }))?;
+            let size =
+                json!({ "objectId": input, "functionDeclaration": "function () { return this.files[0].size; }" });
+            self.shares_files =
+                Some(self.must(&session, "Runtime.callFunctionOn", size)?["result"]["value"] == "shared".len());
+        }
+        match self.shares_files {
+            Some(false) => Err(Trouble::Failed(format!(
+                "cannot {what}: the browser at the cdp: address does not see this machine's files; use `local` or `ssh://`"
+            ))),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Real computers: Chromium over the DevTools protocol, and a POSIX shell, on this machine or on one reached by SSH.
+//!
+//! This crate observes and acts. It knows nothing of suites or verdicts.
+
+#[cfg(not(unix))]
+compile_error!("teachreplay's real computers need a Unix system; on Windows, build it in WSL");
+
+mod browser;
+mod host;
+mod shell;
+pub mod ssh;
+
+use std::sync::Arc;
+
+use browser::{Chromium, Start};
+use host::{Host, LocalHost};
+use shell::{ShellMachine, Station};
+use teachreplay_engine::{Cancel, Computer, Trouble};
+
+/// Where a computer is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Address {
+    /// This machine.
+    Local,
+    /// A machine reached by SSH: app, browser and commands all run there.
+    Ssh(ssh::Destination),
+    /// A browser that is already running, at this `http://` or `ws://` address. Commands run on this machine.
+    Cdp(String),
+}
+
+/// How a computer is opened.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Shows the browser's window.
+    pub headed: bool,
+    /// The browser program on the computer, in place of `TEACHREPLAY_BROWSER` and the search for one.
+    pub browser: Option<String>,
+    /// Starts the browser at once, beside the app, rather than when it is first needed.
+    pub eager: bool,
+    /// Ends every wait.
+    pub cancel: Cancel,
+}
+
+/// Opens one worker's computer. All that it starts ends when it is dropped, or when this process dies.
+pub fn open(address: &Address, options: &Options) -> Result<Computer, Trouble> {
+    let (page, machine) = open_parts(address, options)?;
+    Ok(Computer { page: Box::new(page), machine: Box::new(machine) })
+}
+
+fn open_parts(address: &Address, options: &Options) -> Result<(Chromium, ShellMachine), Trouble> {
+    let host: Arc<dyn Host> = match address {
+        Address::Ssh(destination) => Arc::new(ssh::Link::open(destination, &options.cancel)?),
+        Address::Local | Address::Cdp(_) => Arc::new(LocalHost),
+    };
+    let station = Station::open(host.clone(), options.cancel.clone())?;
+    let start = match address {
+        Address::Cdp(url) => Start::Attach(url.clone()),
+        Address::Local | Address::Ssh(_) => Start::Launch,
+    };
+    let page = Chromium::new(host, start, station.home().clone(), options.clone())?;
+    Ok((page, ShellMachine::new(station)))
+}

@@ -1,0 +1,157 @@
+use std::io::{ErrorKind, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use teachreplay_engine::computer::{App, Output, Response};
+use teachreplay_engine::shell::{Command, quote};
+use teachreplay_engine::source::io_reason;
+use teachreplay_engine::{Machine, Trouble};
+
+use super::Station;
+use crate::host::TICK;
+
+/// A file from another machine is kept in memory up to this size, and on disk beyond it.
+const SPOOL: usize = 4 << 20;
+
+pub(crate) struct ShellMachine {
+    pub(super) station: Station,
+    /// The work folder.
+    pub(super) work: String,
+    pub(super) env: Vec<(String, String)>,
+    pub(super) port: u16,
+    /// The loopback address on which the app answered.
+    pub(super) app_host: Option<&'static str>,
+    folders: u64,
+    opened: Instant,
+}
+
+impl ShellMachine {
+    pub fn new(station: Station) -> Self {
+        let opened = Instant::now();
+        Self { station, work: String::new(), env: Vec::new(), port: 0, app_host: None, folders: 0, opened }
+    }
+
+    /// The whole path, with a work folder begun if there is none yet.
+    fn absolute(&mut self, path: &str) -> Result<String, Trouble> {
+        if self.work.is_empty() {
+            self.enter(&[], &[])?;
+        }
+        if path.contains('\0') {
+            return Err(Trouble::Failed("a path cannot hold a NUL character".into()));
+        }
+        Ok(if path.starts_with('/') { path.into() } else { format!("{}/{path}", self.work) })
+    }
+}
+
+impl Machine for ShellMachine {
+    fn run(&mut self, command: &Command, timeout: Duration) -> Result<Output, Trouble> {
+        self.absolute("")?;
+        self.station.run(command, &self.env, timeout)
+    }
+
+    fn open(&mut self, path: &str) -> Result<Option<Box<dyn Read>>, Trouble> {
+        let whole = self.absolute(path)?;
+        let unreadable = |why: &str| Trouble::Failed(format!("cannot read {path}: {why}"));
+        const NO_FILE: &str = "it is not a regular file";
+        if self.station.host.is_local() {
+            return match std::fs::metadata(&whole)
+                .and_then(|found| found.is_file().then(|| std::fs::File::open(&whole)).transpose())
+            {
+                Ok(Some(file)) => Ok(Some(Box::new(file))),
+                Ok(None) => Err(unreadable(NO_FILE)),
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+                Err(error) => Err(unreadable(&io_reason(&error))),
+            };
+        }
+        let mut copy = tempfile::spooled_tempfile(SPOOL);
+        match self.station.ask_into(&format!("tr_read {}", quote(&whole)), &mut copy)?.as_str() {
+            "0" => copy.rewind().map(|()| Some(Box::new(copy) as _)).map_err(|error| unreadable(&io_reason(&error))),
+            "missing" => Ok(None),
+            "other" => Err(unreadable(NO_FILE)),
+            _ => Err(unreadable("permission denied")),
+        }
+    }
+
+    fn locate(&mut self, path: &str) -> Result<Option<String>, Trouble> {
+        let whole = self.absolute(path)?;
+        let (code, _) = self.station.ask(&format!("[ -e {} ]; tr_reply $?", quote(&whole)))?;
+        Ok((code == "0").then_some(whole))
+    }
+
+    fn now(&self) -> Duration {
+        self.opened.elapsed()
+    }
+
+    fn pause(&mut self, time: Duration) -> Result<(), Trouble> {
+        let until = Instant::now() + time;
+        while let Some(left) = until.checked_duration_since(Instant::now()) {
+            self.station.cancel.check()?;
+            std::thread::sleep(left.min(TICK));
+        }
+        Ok(())
+    }
+
+    fn local_path(&self, path: &str) -> Option<PathBuf> {
+        self.station.host.is_local().then(|| Path::new(&self.work).join(path))
+    }
+
+    fn get(
+        &mut self,
+        url: &str,
+        headers: &[(String, String)],
+        timeout: Duration,
+    ) -> Result<Result<Response, String>, Trouble> {
+        let response = super::get(self.station.host.clone(), url, headers, timeout);
+        self.station.cancel.check()?;
+        self.station.host.lost().map_or(Ok(response), |why| Err(Trouble::Lost(why)))
+    }
+
+    fn rename(&mut self, from: &str, to: &str) -> Result<(), Trouble> {
+        let whole = self.absolute(to)?;
+        let folder = quote(whole.rsplit_once('/').map_or("/", |(folder, _)| folder));
+        let script = format!("mkdir -p {folder} && mv -f {} {}", quote(from), quote(&whole));
+        self.station.must(&format!("save the download as {to}"), &script)
+    }
+
+    fn enter(&mut self, files: &[PathBuf], env: &[(String, String)]) -> Result<(), Trouble> {
+        self.folders += 1;
+        self.app_host = None;
+        let name = format!("work-{}", self.folders);
+        self.work = format!("{}/{name}", self.station.home().root);
+        let (code, printed) = self.station.ask(&format!("tr_enter {name}"))?;
+        if code != "0" {
+            return Err(Trouble::Failed(format!("cannot make a work folder: {printed}")));
+        }
+        self.claim_port()?;
+        let port = self.port.to_string();
+        self.env = env
+            .iter()
+            .map(|(name, value)| (name.clone(), value.replace("${PORT}", &port).replace("$PORT", &port)))
+            .collect();
+        self.env.push(("PORT".into(), port));
+        self.copy_in(files)
+    }
+
+    fn start_app(&mut self, app: &App<'_>) -> Result<(), Trouble> {
+        self.launch(app)
+    }
+
+    fn app_url(&self) -> Option<String> {
+        Some(format!("http://{}:{}/", self.app_host.unwrap_or("127.0.0.1"), self.port))
+    }
+
+    fn check_app(&mut self) -> Result<(), Trouble> {
+        self.confirm_alive()
+    }
+
+    fn list(&mut self, path: &Path) -> Result<Vec<String>, Trouble> {
+        let whole = self.absolute(&path.to_string_lossy())?;
+        let (_, found) = self.station.ask(&format!("find {} -type f </dev/null; tr_reply", quote(&whole)))?;
+        let inside = format!("{}/", self.work);
+        let relative =
+            |line: &str| line.strip_prefix(&inside).map_or(line, |rest| rest.trim_start_matches("./")).into();
+        let mut files: Vec<String> = found.lines().map(relative).collect();
+        files.sort();
+        Ok(files)
+    }
+}

@@ -1,0 +1,11 @@
+//! The machine: a POSIX shell that stays open, and all that is built on it.
+
+mod app;
+mod copy;
+mod http;
+mod machine;
+mod station;
+
+pub(crate) use http::get;
+pub(crate) use machine::ShellMachine;
+pub(crate) use station::{Home, Station};

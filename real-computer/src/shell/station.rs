@@ -1,0 +1,155 @@
+//! The runner's side of `station.sh`.
+
+use std::io::{Read, Write};
+use std::net::Shutdown;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use teachreplay_engine::computer::Output;
+use teachreplay_engine::shell::{Command, quote};
+use teachreplay_engine::{Cancel, Trouble};
+
+use crate::host::{Dialogue, Host, Silence, is_pause};
+
+/// How much of a command's standard output is kept.
+const OUTPUT_LIMIT: usize = 16 << 20;
+/// How long the shell may be silent over work of our own.
+const SHELL_TIMEOUT: Duration = Duration::from_secs(60);
+/// How often the output of a running command is measured.
+const TRIM_EVERY: Duration = Duration::from_millis(250);
+const CLEANUP_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A worker's folder on the computer, and the mark that makes a process one of the worker's.
+#[derive(Clone, Debug)]
+pub(crate) struct Home {
+    pub root: String,
+    pub token: String,
+}
+
+pub(crate) struct Station {
+    pub host: Arc<dyn Host>,
+    pub cancel: Cancel,
+    dialogue: Dialogue,
+    home: Home,
+    jobs: u64,
+    /// Set while a reply is owed: if one was given up on, the next would be taken for it.
+    owed: bool,
+}
+
+impl Station {
+    pub fn open(host: Arc<dyn Host>, cancel: Cancel) -> Result<Self, Trouble> {
+        let dialogue = Dialogue::start(host.as_ref())?;
+        let home = Home { root: String::new(), token: dialogue.token.clone() };
+        let mut station = Self { host, cancel, dialogue, home, jobs: 0, owed: false };
+        let script = format!("tr_token={} tr_limit={OUTPUT_LIMIT}\n{}", station.home.token, include_str!("station.sh"));
+        // What comes before the reply is the banner of a login shell.
+        let (said, banner) = station.ask(&script).map_err(|trouble| match trouble {
+            Trouble::Lost(why) => Trouble::Lost(format!("cannot run `sh` on the computer: {why}")),
+            other => other,
+        })?;
+        if !said.starts_with('/') {
+            return Err(Trouble::Lost(format!("cannot make a work folder: {said} {banner}").trim().into()));
+        }
+        station.home.root = said;
+        Ok(station)
+    }
+
+    pub fn home(&self) -> &Home {
+        &self.home
+    }
+
+    /// Sends shell text that has no reply.
+    pub fn tell(&mut self, script: impl AsRef<[u8]>) -> Result<(), Trouble> {
+        self.dialogue.send(self.host.as_ref(), [script.as_ref(), b"\n"].concat())
+    }
+
+    /// Sends shell text, copies what it prints to `body`, and gives the argument of its `tr_reply`.
+    pub fn ask_into(&mut self, script: &str, body: &mut dyn Write) -> Result<String, Trouble> {
+        self.begin_request()?;
+        self.tell(script)?;
+        let said = self.dialogue.reply(self.host.as_ref(), &self.cancel, SHELL_TIMEOUT, body)?;
+        self.owed = false;
+        Ok(said)
+    }
+
+    /// Gives the argument of the script's `tr_reply`, and what it printed.
+    pub fn ask(&mut self, script: &str) -> Result<(String, String), Trouble> {
+        let mut body = Vec::new();
+        let said = self.ask_into(script, &mut body)?;
+        Ok((said, String::from_utf8_lossy(&body).trim().into()))
+    }
+
+    /// Runs commands of our own that have to succeed; `what` they do goes into the error.
+    pub fn must(&mut self, what: &str, script: &str) -> Result<(), Trouble> {
+        match self.ask(&format!("{{ {script}\n}} 2>&1 </dev/null; tr_reply $?"))? {
+            (code, _) if code == "0" => Ok(()),
+            (_, printed) => Err(Trouble::Failed(format!("cannot {what}: {printed}"))),
+        }
+    }
+
+    fn begin_request(&mut self) -> Result<(), Trouble> {
+        self.cancel.check()?;
+        match std::mem::replace(&mut self.owed, true) {
+            true => Err(Trouble::Lost(
+                self.host.lost().unwrap_or_else(|| "the shell on the computer is out of step".into()),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// Starts `call`, a function of the station, on a command in the background, so that the shell goes on reading.
+    pub fn spawn(&mut self, command: &Command, env: &[(String, String)], call: &str) -> Result<(), Trouble> {
+        let variables = env.iter().chain(&command.env);
+        let exports: String =
+            variables.map(|(name, value)| format!("export {}={}; ", quote(name), quote(value))).collect();
+        if exports.contains('\0') || command.script.contains('\0') {
+            return Err(Trouble::Failed("a command cannot hold a NUL character".into()));
+        }
+        self.tell(format!("( trap - EXIT; {exports}tr_script={}; {call} ) &\njobs >/dev/null", quote(&command.script)))
+    }
+
+    pub fn run(&mut self, command: &Command, env: &[(String, String)], timeout: Duration) -> Result<Output, Trouble> {
+        self.jobs += 1;
+        let job = format!("s{}.", self.jobs);
+        self.begin_request()?;
+        if let Err(refused) = self.spawn(command, env, &format!("tr_run {job}")) {
+            self.owed = false;
+            return Err(refused);
+        }
+        let started = Instant::now();
+        let mut output = Output::default();
+        let mut late = false;
+        let kept = loop {
+            let patience = if late { SHELL_TIMEOUT } else { TRIM_EVERY.min(timeout.saturating_sub(started.elapsed())) };
+            match self.dialogue.reply(self.host.as_ref(), &self.cancel, patience, &mut output.stdout) {
+                Err(Silence::Timeout) if !late && started.elapsed() < timeout => self.tell(format!("tr_trim {job}"))?,
+                Err(Silence::Timeout) if !late => {
+                    late = true;
+                    self.tell(format!("tr_stop {job}"))?;
+                }
+                other => break other?,
+            }
+        };
+        let code = self.dialogue.reply(self.host.as_ref(), &self.cancel, SHELL_TIMEOUT, &mut output.stderr)?;
+        self.owed = false;
+        output.exit = code.parse().ok().filter(|_| !late);
+        output.truncated = kept == "cut" || output.stdout.len() > OUTPUT_LIMIT;
+        Ok(output)
+    }
+}
+
+impl Drop for Station {
+    /// The end of its input makes the shell clean up, and the end of its output says that it has.
+    fn drop(&mut self) {
+        let started = Instant::now();
+        let stream = &mut self.dialogue.stream;
+        stream.shutdown(Shutdown::Write).ok();
+        while started.elapsed() < CLEANUP_TIMEOUT {
+            match stream.read(&mut [0; 4096]) {
+                Ok(1..) => {}
+                Err(error) if is_pause(&error) => {}
+                _ => break,
+            }
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The result of a run, and every rendering of it: terminal, JSON, JUnit, Markdown and HTML.
+//!
+//! Renderers read the model and the [`Event`] stream. This crate knows nothing of how a case is run.
+
+pub mod explain;
+pub mod junit;
+mod model;
+pub mod terminal;
+mod text;
+
+pub use model::{CaseResult, Event, Evidence, Mismatch, Replay, Report, Summary, Truth, Verdict};
+pub use text::counted;

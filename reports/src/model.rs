@@ -1,0 +1,294 @@
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use teachreplay_engine::finding::Finding;
+use teachreplay_engine::replay::{Failure, StepRecord};
+use teachreplay_engine::source::{FORMAT_VERSION, read_limited};
+use teachreplay_engine::{Diagnostic, Values};
+
+/// The largest saved report that is read back, in bytes.
+const MAX_REPORT: u64 = 1 << 30;
+
+/// What happens during a run. The runner sends these and prints nothing.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    /// This many cases are about to run, on these computers.
+    Started {
+        /// With the skipped ones.
+        cases: usize,
+        /// Their names.
+        computer: &'a str,
+    },
+    /// A case has its verdict.
+    Finished(&'a CaseResult),
+    /// Something went wrong that changes no verdict.
+    Warning(&'a str),
+}
+
+/// A whole run: the JSON report.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The format version.
+    pub version: u64,
+    /// The computers that it ran on.
+    #[serde(default)]
+    pub computer: String,
+    /// The browser's name and version, if one ran.
+    #[serde(default)]
+    pub browser: Option<String>,
+    /// When it began, in RFC 3339.
+    #[serde(default)]
+    pub started: String,
+    /// Which part of the cases it is: `I` and `N` of `--shard`.
+    #[serde(default)]
+    pub shard: Option<(usize, usize)>,
+    /// Whether it was cut short.
+    #[serde(default)]
+    pub interrupted: bool,
+    /// The counts.
+    pub summary: Summary,
+    /// In suite order.
+    pub cases: Vec<CaseResult>,
+}
+
+/// The counts of a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    /// All that were selected.
+    pub cases: usize,
+    /// Those that did what was expected of them.
+    pub passed: usize,
+    /// Those that did not.
+    pub failed: usize,
+    /// Those that the computer kept from a verdict.
+    pub errors: usize,
+    /// Those that did not run.
+    pub skipped: usize,
+    /// Those that got a verdict with no ground truth.
+    pub unchecked: usize,
+    /// Those where replay and machine disagree, expected or not.
+    pub truth_mismatches: usize,
+    /// Those that passed only on a retry.
+    pub flaky: usize,
+    /// Those that filters left out.
+    pub filtered_out: usize,
+    /// From start to end.
+    pub duration_ms: u64,
+}
+
+/// Defines an enum of the report, each variant with the word that stands for it.
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $word:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        pub enum $name { $($(#[$variant_doc])* #[serde(rename = $word)] $variant,)* }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(match self { $(Self::$variant => $word,)* })
+            }
+        }
+    };
+}
+
+words! {
+    /// What a case comes to.
+    Verdict {
+        /// It did what was expected, and the machine agrees.
+        Passed = "passed",
+        /// It did not, or the machine disagrees.
+        Failed = "failed",
+        /// The computer kept it from a verdict.
+        Error = "error",
+        /// It did not run.
+        #[default]
+        Skipped = "skipped",
+    }
+}
+
+words! {
+    /// How the replay went, whatever was expected of it.
+    Replay {
+        /// Every step worked.
+        Succeeded = "succeeded",
+        /// A step failed, or `[success]` did not hold.
+        Failed = "failed",
+        /// The computer broke down during it.
+        Error = "error",
+        /// It never began.
+        #[default]
+        NotRun = "not-run",
+    }
+}
+
+words! {
+    /// What the machine says.
+    Truth {
+        /// Every check holds.
+        Held = "held",
+        /// One does not.
+        Broken = "broken",
+        /// All of them held before the replay, so they prove nothing.
+        Vacuous = "vacuous",
+        /// There are no checks, or they were not read.
+        #[default]
+        Unchecked = "unchecked",
+    }
+}
+
+words! {
+    /// How replay and machine disagree.
+    Mismatch {
+        /// The replay succeeded, and the machine says otherwise.
+        #[default]
+        FalseSuccess = "false-success",
+        /// The replay failed as expected, but the machine changed.
+        DirtyFailure = "dirty-failure",
+    }
+}
+
+/// One case of a run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    /// As in `report::october`.
+    pub id: String,
+    /// Where it ran.
+    pub computer: String,
+    /// How often it ran.
+    pub attempts: u32,
+    /// Whether it passed only on a retry.
+    pub flaky: bool,
+    /// What it comes to.
+    pub verdict: Verdict,
+    /// How the replay went.
+    pub replay: Replay,
+    /// What the machine says.
+    pub truth: Truth,
+    /// How those two disagree.
+    pub mismatch: Option<Mismatch>,
+    /// Why the replay failed, expected or not.
+    pub failure: Option<Failure>,
+    /// Over all its attempts.
+    pub duration_ms: u64,
+    /// The steps that ran.
+    pub steps: Vec<StepRecord>,
+    /// Why it is red, skipped or flaky, where `failure` does not say it all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// The path of its suite file.
+    #[serde(default)]
+    pub suite: String,
+    /// What was expected of it, as in `success`.
+    #[serde(default)]
+    pub expected: String,
+    /// The values that it was given.
+    #[serde(default)]
+    pub inputs: Values,
+    /// What each truth check found.
+    #[serde(default)]
+    pub checks: Vec<Finding>,
+    /// What a red case left behind to look at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// What there is to know of a red case.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    /// The folder with its files.
+    pub folder: Option<String>,
+    /// The picture of the page at the end.
+    pub screenshot: Option<String>,
+    /// Errors on the browser's console.
+    pub console: Vec<String>,
+    /// Requests that failed.
+    pub failed_requests: Vec<String>,
+    /// The notes of its skill.
+    pub known_issues: Vec<String>,
+    /// The command that runs it again.
+    pub rerun: String,
+}
+
+impl CaseResult {
+    /// Whether it failed or errored.
+    pub fn is_red(&self) -> bool {
+        matches!(self.verdict, Verdict::Failed | Verdict::Error)
+    }
+
+    /// Whether a step passed by tolerating decoration.
+    pub fn drifted(&self) -> bool {
+        self.steps.iter().any(|step| step.drift.is_some())
+    }
+
+    /// Whether a step ran on a target that the recovery hook chose.
+    pub fn recovered(&self) -> bool {
+        self.steps.iter().any(|step| step.recovered.is_some())
+    }
+
+    /// Whether it got a verdict with no ground truth.
+    pub fn is_unchecked(&self) -> bool {
+        self.truth == Truth::Unchecked && matches!(self.verdict, Verdict::Passed | Verdict::Failed)
+    }
+
+    /// The part of its id that names its suite, and the rest.
+    pub fn split_id(&self) -> (&str, &str) {
+        let file = Path::new(&self.suite).file_name().unwrap_or_default().to_string_lossy();
+        let stem = format!("{}::", file.trim_end_matches(".toml").trim_end_matches(".suite"));
+        let begins = |at: &usize| *at == 0 || self.id[..*at].ends_with("::");
+        match self.id.match_indices(&stem).map(|(at, _)| at).find(begins) {
+            Some(at) => (&self.id[..at + stem.len() - 2], &self.id[at + stem.len()..]),
+            None => self.id.split_once("::").unwrap_or(("", &self.id)),
+        }
+    }
+}
+
+impl Report {
+    /// A report of these cases, with their counts.
+    pub fn new(cases: Vec<CaseResult>, computer: String, duration_ms: u64) -> Self {
+        let count = |test: &dyn Fn(&CaseResult) -> bool| cases.iter().filter(|case| test(case)).count();
+        let summary = Summary {
+            cases: cases.len(),
+            passed: count(&|case| case.verdict == Verdict::Passed),
+            failed: count(&|case| case.verdict == Verdict::Failed),
+            errors: count(&|case| case.verdict == Verdict::Error),
+            skipped: count(&|case| case.verdict == Verdict::Skipped),
+            unchecked: count(&CaseResult::is_unchecked),
+            truth_mismatches: count(&|case| case.mismatch.is_some()),
+            flaky: count(&|case| case.flaky),
+            filtered_out: 0,
+            duration_ms,
+        };
+        Self { version: FORMAT_VERSION, computer, summary, cases, ..Self::default() }
+    }
+
+    /// Reads a saved JSON report.
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        let bytes = read_limited(path, MAX_REPORT)?;
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let foreign = |error| Diagnostic::new(format!("{} is not a teachreplay JSON report: {error}", path.display()));
+        let Versioned { version } = serde_json::from_slice(bytes).map_err(foreign)?;
+        if version > FORMAT_VERSION {
+            let message =
+                format!("{} has version {version}, but this release reads version {FORMAT_VERSION}", path.display());
+            return Err(Diagnostic::new(message).help("upgrade teachreplay"));
+        }
+        serde_json::from_slice(bytes).map_err(foreign)
+    }
+
+    /// Writes it as JSON.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        // Indentation would double the size of a large report, which nobody reads by eye.
+        match self.cases.len() {
+            ..1000 => serde_json::to_writer_pretty(&mut *out, self)?,
+            _ => serde_json::to_writer(&mut *out, self)?,
+        }
+        writeln!(out)
+    }
+}

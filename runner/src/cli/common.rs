@@ -1,0 +1,168 @@
+//! The options that several commands have, and what is done with them.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use teachreplay_engine::source::{io_reason, write_whole};
+use teachreplay_engine::{Cancel, Diagnostic};
+use teachreplay_reports::terminal::Terminal;
+use teachreplay_reports::{Report, junit};
+
+use crate::output::{self, REPORT};
+use crate::{Exit, Overrides, Run, Settings};
+
+/// Where suites are unless a path is given.
+pub(super) const SUITES: &str = "suites";
+
+/// The flag that Ctrl-C and SIGTERM set. A second signal ends the process at once; the computers clean up after it.
+pub(super) fn interrupt() -> Cancel {
+    static CANCEL: OnceLock<Cancel> = OnceLock::new();
+    let register = || {
+        let cancel = Cancel::default();
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            signal_hook::flag::register_conditional_shutdown(signal, Exit::Interrupted as i32, cancel.flag()).ok();
+            signal_hook::flag::register(signal, cancel.flag()).ok();
+        }
+        cancel
+    };
+    CANCEL.get_or_init(register).clone()
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Computer")]
+pub(super) struct Where {
+    /// mock, local, ssh://[user@]host[:port], cdp:URL, or a name from computers.toml
+    #[arg(long, value_name = "C")]
+    pub computer: Option<String>,
+    /// Accept and remember an unknown SSH host key that has this fingerprint
+    #[arg(long, value_name = "SHA256:…")]
+    pub accept_host_key: Vec<String>,
+    /// The name by which a cdp: browser reaches this machine, and so the app
+    #[arg(long, value_name = "HOST")]
+    pub app_host: Option<String>,
+    /// Show the browser
+    #[arg(long)]
+    pub headed: bool,
+}
+
+impl Where {
+    pub fn settings(&self) -> Settings {
+        Settings {
+            computer: self.computer.clone(),
+            accept_host_keys: self.accept_host_key.clone(),
+            app_host: self.app_host.clone(),
+            headed: self.headed,
+            cancel: interrupt(),
+            ..Settings::default()
+        }
+    }
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Values")]
+pub(super) struct Given {
+    /// Use the app that runs at this address
+    #[arg(long, value_name = "U")]
+    pub url: Option<String>,
+    /// Give an input or a var a value, wherever a case does not
+    #[arg(long, value_name = "k=v", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("write it like month=October")
+}
+
+impl Given {
+    pub fn overrides(&self) -> Overrides {
+        Overrides { url: self.url.clone(), set: self.set.iter().cloned().collect(), ..Overrides::default() }
+    }
+}
+
+/// A number of jobs or repeats.
+pub(super) fn at_least_one(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|number| (1..=100_000).contains(number)).ok_or("give a whole number from 1 to 100000")
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub(super) struct Reports {
+    /// Write the JSON report to this file
+    #[arg(long, value_name = "F")]
+    pub json: Option<PathBuf>,
+    /// Write JUnit XML to this file
+    #[arg(long, value_name = "F")]
+    pub junit: Option<PathBuf>,
+    /// Keep evidence and the last runs in this folder
+    #[arg(long, value_name = "DIR", default_value = output::DEFAULT)]
+    pub out: PathBuf,
+    /// Print only red cases and the summary
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+type Render = fn(&Report, &mut dyn Write) -> io::Result<()>;
+
+pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("cannot write {}: {}", path.display(), io_reason(error)))
+}
+
+impl Reports {
+    pub fn files(&self) -> Vec<(&Path, Render)> {
+        let all: [(_, Render); 2] = [(&self.json, Report::write_json), (&self.junit, junit::write)];
+        all.into_iter().filter_map(|(path, render)| Some((path.as_deref()?, render))).collect()
+    }
+
+    /// Refuses, before anything runs, a report that could not be written afterwards.
+    pub fn check(&self) -> Result<(), Diagnostic> {
+        let files = self.files();
+        for (at, (path, _)) in files.iter().enumerate() {
+            if files[..at].iter().any(|(other, _)| other == path) {
+                return Err(Diagnostic::new(format!("two reports would be written to {}", path.display())));
+            }
+            let probe = || match std::fs::metadata(path) {
+                Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+                Ok(found) if !found.is_file() => Ok(()),
+                _ => writable(path.parent().unwrap_or(path)),
+            };
+            probe().map_err(|error| cannot_write(path, &error))?;
+        }
+        output::create(&self.out)
+            .and_then(|()| writable(&self.out))
+            .map_err(|error| cannot_write(&self.out, &error).help("name another folder with --out"))
+    }
+
+    pub fn terminal(&self) -> Terminal<anstream::Stdout> {
+        Terminal::new(anstream::stdout(), self.quiet)
+    }
+
+    /// Writes each report that was asked for, whatever becomes of the others. Says whether all were written.
+    pub fn write(&self, report: &Report) -> bool {
+        let write = |(path, render): (&Path, Render)| {
+            write_whole(path, |out| render(report, out)).map_err(|error| cannot_write(path, &error)).err()
+        };
+        let errors: Vec<Diagnostic> = self.files().into_iter().filter_map(write).collect();
+        super::refuse(&errors);
+        errors.is_empty()
+    }
+
+    /// Writes the reports of a run, keeps it as the latest, and gives its exit status.
+    pub fn conclude(&self, run: &Run, report: &Report, exit: Exit) -> Exit {
+        let whole = self.write(report);
+        let kept = run.context().folder.iter().try_for_each(|folder| {
+            write_whole(&folder.path()?.join(REPORT), |out| report.write_json(out)).and_then(|()| folder.conclude())
+        });
+        if let Err(error) = kept {
+            super::note(&format!("warning: {}\n", cannot_write(&self.out, &error)));
+        }
+        if whole || exit == Exit::Interrupted { exit } else { Exit::Errored }
+    }
+}
+
+fn writable(folder: &Path) -> io::Result<()> {
+    let folder = folder.join(".");
+    std::fs::create_dir_all(folder.components().collect::<PathBuf>())?;
+    tempfile::tempfile_in(folder).map_err(|error| io::Error::from(error.kind()))?.write_all(b"probe")
+}

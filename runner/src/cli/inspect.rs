@@ -1,0 +1,64 @@
+//! `teachreplay inspect`.
+
+use std::path::PathBuf;
+
+use teachreplay_engine::computer::Look;
+use teachreplay_engine::replay::{DEFAULT_TIMEOUT, outline, resolve_url};
+use teachreplay_engine::{Diagnostic, Trouble};
+use teachreplay_reports::explain;
+
+use super::common::Where;
+use super::{Refusal, note, say};
+use crate::Exit;
+use crate::workshop::Workshop;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  teachreplay inspect http://localhost:3000/report\n  teachreplay inspect /report --suite suites/report.suite.toml"
+)]
+pub(super) struct Arguments {
+    /// The page; with --suite, it may be relative to that suite's app
+    url: String,
+    /// Start this suite's [app], and log in as it does
+    #[arg(long, value_name = "FILE")]
+    suite: Option<PathBuf>,
+    /// Also list headings, regions and whatever else has a name
+    #[arg(long)]
+    all: bool,
+    /// Print every element as JSON instead
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    place: Where,
+}
+
+pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
+    let workshop = Workshop::new(arguments.suite.as_deref(), &arguments.place.settings())?;
+    if arguments.suite.is_none() {
+        resolve_url(None, &arguments.url).map_err(Diagnostic::new)?;
+    }
+    let (mut computer, stage) = workshop.open()?;
+    let url = resolve_url(stage.browser.app_url.as_deref(), &arguments.url).map_err(Diagnostic::new)?;
+    let page = computer.page.as_mut();
+    match page.goto(&url, DEFAULT_TIMEOUT)? {
+        Ok(..400) => {}
+        Ok(status) => note(&format!("warning: {url} answered with status {status}\n")),
+        Err(why) => return Err(Trouble::Failed(format!("{url} did not load: {why}")).into()),
+    }
+    // What the page renders late belongs to it too.
+    let deadline = computer.machine.now() + DEFAULT_TIMEOUT / 3;
+    while let Some(left) = deadline.checked_sub(computer.machine.now()).filter(|left| !left.is_zero()) {
+        let activity = page.look(&Look { thorough: true, ..Look::default() }, DEFAULT_TIMEOUT)?.activity;
+        if !activity.loading && activity.request.is_none() && activity.next_timer.is_none_or(|next| next > left) {
+            break;
+        }
+        page.wait(left)?;
+    }
+    let mut elements = outline(page, DEFAULT_TIMEOUT)?;
+    elements.iter_mut().filter(|element| element.password).for_each(|element| element.value = None);
+    say(&match arguments.json {
+        true => format!("{:#}\n", serde_json::json!(elements)),
+        false => explain::plain(&crate::inspect::listing(&elements, arguments.all)),
+    });
+    Ok(Exit::Success)
+}

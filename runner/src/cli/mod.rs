@@ -1,0 +1,110 @@
+//! The command line.
+
+mod check;
+mod common;
+mod inspect;
+mod replay;
+mod run;
+
+use std::io::Write;
+
+use clap::{Parser, Subcommand};
+use teachreplay_engine::Diagnostic;
+use teachreplay_reports::explain;
+
+use crate::Exit;
+
+/// Teach a task once, replay it as a test suite, and check every verdict against ground truth.
+#[derive(Parser)]
+#[command(name = "teachreplay", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  teachreplay init                                          write a first suite
+  teachreplay teach new-user --url http://localhost:3000    demonstrate a task
+  teachreplay run                                           run every suite in suites/
+
+Exit status: 0 all verdicts right; 1 a case failed; 2 bad usage or a bad file; 3 a case errored;
+4 no case ran; 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run suites, and judge each case by ground truth
+    Run(Box<run::Arguments>),
+    /// Load and validate suites, skills and mocks; run nothing
+    Check(check::Arguments),
+    /// Replay one skill, with no suite
+    Replay(replay::Arguments),
+    /// List a page's elements as targets, ready to paste
+    Inspect(inspect::Arguments),
+}
+
+/// Why a command did not get to its result.
+pub(crate) enum Refusal {
+    /// Bad usage or bad files.
+    Usage(Vec<Diagnostic>),
+    /// Trouble with a computer.
+    Trouble(teachreplay_engine::Trouble),
+}
+
+impl From<Diagnostic> for Refusal {
+    fn from(error: Diagnostic) -> Self {
+        Self::Usage(vec![error])
+    }
+}
+
+impl From<Vec<Diagnostic>> for Refusal {
+    fn from(errors: Vec<Diagnostic>) -> Self {
+        Self::Usage(errors)
+    }
+}
+
+impl From<teachreplay_engine::Trouble> for Refusal {
+    fn from(trouble: teachreplay_engine::Trouble) -> Self {
+        Self::Trouble(trouble)
+    }
+}
+
+impl Refusal {
+    fn report(self) -> Exit {
+        match self {
+            Self::Usage(errors) => refuse(&errors),
+            Self::Trouble(teachreplay_engine::Trouble::Interrupted) => Exit::Interrupted,
+            Self::Trouble(trouble) => {
+                refuse(&[Diagnostic::new(trouble.to_string())]);
+                Exit::Errored
+            }
+        }
+    }
+}
+
+/// Prints errors on standard error.
+pub(crate) fn refuse(errors: &[Diagnostic]) -> Exit {
+    note(&errors.iter().map(explain::diagnostic).collect::<Vec<_>>().join("\n"));
+    Exit::Usage
+}
+
+/// Prints a result. Nobody may be reading any more, which is no reason to stop.
+pub(crate) fn say(text: &str) {
+    anstream::stdout().write_all(text.as_bytes()).ok();
+}
+
+/// Prints progress or a diagnostic.
+pub(crate) fn note(text: &str) {
+    anstream::stderr().write_all(text.as_bytes()).ok();
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> Exit {
+    let done = match Cli::parse().command {
+        Command::Run(arguments) => run::main(&arguments),
+        Command::Check(arguments) => check::main(&arguments),
+        Command::Replay(arguments) => replay::main(&arguments),
+        Command::Inspect(arguments) => inspect::main(&arguments),
+    };
+    done.unwrap_or_else(Refusal::report)
+}

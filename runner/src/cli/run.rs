@@ -1,0 +1,162 @@
+//! `teachreplay run`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use teachreplay_engine::Diagnostic;
+use teachreplay_reports::{Report, counted};
+
+use super::common::{Given, Reports, SUITES, Where, at_least_one};
+use super::{Refusal, note, say};
+use crate::select::Selection;
+use crate::{Case, Exit, Overrides, Run, Settings, Suite, output};
+
+const EXAMPLES: &str = "\
+Examples:
+  teachreplay run                                    every suite in suites/
+  teachreplay run suites/report.suite.toml october   the cases of one suite whose id has \"october\"
+  teachreplay run --computer mock                    with no browser
+  teachreplay run --shard 2/4 --junit junit.xml      one part, in CI
+  teachreplay run --failed --headed --slow           watch the last red cases again";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// Suite files or folders (default: suites), and words that a case's id must contain
+    #[arg(value_name = "PATH|FILTER")]
+    words: Vec<String>,
+    /// How many cases run at once (default: one for each core, at most 8)
+    #[arg(long, short, value_name = "N", value_parser = at_least_one)]
+    jobs: Option<usize>,
+    /// List the cases instead of running them
+    #[arg(long)]
+    list: bool,
+    /// Begin no further case after a red one
+    #[arg(long)]
+    fail_fast: bool,
+    /// Make a case with no ground truth red
+    #[arg(long)]
+    require_truth: bool,
+    /// Make a pass on a retry red
+    #[arg(long)]
+    deny_flaky: bool,
+    /// Make tolerated drift red
+    #[arg(long)]
+    deny_drift: bool,
+    /// Run only the cases that were red in the last run
+    #[arg(long)]
+    failed: bool,
+    /// Run every case N times
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    repeat: Option<usize>,
+    /// Pause after each step, to follow by eye
+    #[arg(long, value_name = "TIME", num_args = 0..=1, default_missing_value = "500ms", value_parser = humantime::parse_duration)]
+    slow: Option<Duration>,
+    /// Keep a screenshot of every step
+    #[arg(long)]
+    trace: bool,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    given: Given,
+    #[command(flatten)]
+    place: Where,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+/// Every case `times` times. From the second on, its id ends in `#2` and so on.
+pub(super) fn repeated(cases: Vec<Case>, times: usize) -> Result<Vec<Case>, Diagnostic> {
+    if cases.len().saturating_mul(times) > crate::suite::MAX_CASES {
+        return Err(Diagnostic::new(format!("that many repeats give more than {} cases", crate::suite::MAX_CASES)));
+    }
+    let again = |case: Case| {
+        (1..=times).map(move |round| Case {
+            id: if round == 1 { case.id.clone() } else { format!("{} #{round}", case.id) },
+            ..case.clone()
+        })
+    };
+    Ok(if times == 1 { cases } else { cases.into_iter().flat_map(again).collect() })
+}
+
+/// The id that a repeat is of.
+pub(super) fn unrepeated(id: &str) -> &str {
+    id.rsplit_once(" #").filter(|(_, round)| round.parse::<usize>().is_ok()).map_or(id, |(id, _)| id)
+}
+
+impl Arguments {
+    /// A word is a path if it exists, or can be meant as nothing else.
+    fn paths_and_filters(&self) -> (Vec<PathBuf>, Vec<String>) {
+        let holds_suites = |word: &str| {
+            let beside = Path::new(SUITES).is_dir() && !word.contains(['/', '.']) && word != SUITES;
+            !beside || Suite::any_under(word.as_ref())
+        };
+        let is_path = |word: &&String| match Path::new(word).exists() {
+            true => holds_suites(word),
+            false => !word.contains("::") && (word.ends_with(".toml") || word.contains('/')),
+        };
+        let (paths, filters): (Vec<&String>, Vec<&String>) = self.words.iter().partition(is_path);
+        let paths = if paths.is_empty() { vec![SUITES.into()] } else { paths.into_iter().map(PathBuf::from).collect() };
+        (paths, filters.into_iter().cloned().collect())
+    }
+
+    fn settings(&self) -> Settings {
+        Settings {
+            jobs: self.jobs,
+            out: Some(self.reports.out.clone()),
+            run_ignored: self.selection.ignored || self.selection.include_ignored,
+            fail_fast: self.fail_fast,
+            require_truth: self.require_truth,
+            deny_flaky: self.deny_flaky,
+            deny_drift: self.deny_drift,
+            slow: self.slow,
+            trace: self.trace,
+            ..self.place.settings()
+        }
+    }
+
+    fn last_reds(&self) -> Result<std::collections::HashSet<String>, Diagnostic> {
+        let last = Report::load(&output::latest_report(&self.reports.out))
+            .map_err(|error| error.help("--failed needs an earlier run"))?;
+        Ok(last
+            .cases
+            .iter()
+            .filter(|case| case.is_red())
+            .flat_map(|case| [case.id.clone(), unrepeated(&case.id).into()])
+            .collect())
+    }
+}
+
+pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
+    let (paths, filters) = arguments.paths_and_filters();
+    let selection = Selection { filters, ..arguments.selection.clone() };
+    let suites = Suite::load_all(&paths, &Overrides { without_env: arguments.list, ..arguments.given.overrides() })?;
+    let reds = arguments.failed.then(|| arguments.last_reds()).transpose()?;
+    let mut cases: Vec<Case> = suites.into_iter().flat_map(|suite| suite.cases).collect();
+    let all = cases.len();
+    cases.retain(|case| selection.wants(case) && reds.as_ref().is_none_or(|reds| reds.contains(&case.id)));
+    let wanted = cases.len();
+    cases.retain(|case| selection.in_shard(case));
+    let selected = cases.len();
+    if arguments.list {
+        say(&cases.iter().map(|case| format!("{}: test\n", case.id)).collect::<String>());
+        note(&format!("\n{}\n", counted(selected, "case")));
+        return Ok(Exit::Success);
+    }
+    let run = Run::new(repeated(cases, arguments.repeat.unwrap_or(1))?, arguments.settings())?;
+    arguments.reports.check()?;
+    let mut terminal = arguments.reports.terminal();
+    let mut report = run.execute(|event| terminal.event(event));
+    (report.shard, report.summary.filtered_out) = (selection.shard, all - selected);
+    terminal.finish(&report);
+    let exit = match Exit::of(&report) {
+        // Other shards have the cases.
+        Exit::NothingRan if wanted > selected => Exit::Success,
+        Exit::NothingRan if all == 0 => {
+            note(&format!("there is no *{} in {}\n", crate::suite::SUFFIX, paths[0].display()));
+            Exit::NothingRan
+        }
+        exit => exit,
+    };
+    Ok(arguments.reports.conclude(&run, &report, exit))
+}

@@ -1,0 +1,177 @@
+//! Which computer a suite runs on: `--computer`, the suite's own word, and `computers.toml`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use teachreplay_engine::source::{Node, Source};
+use teachreplay_engine::{Computer, Diagnostic, Trouble};
+use teachreplay_real_computer::ssh::Destination;
+use teachreplay_real_computer::{Address, Options};
+
+pub(crate) const FILE: &str = "computers.toml";
+
+/// Opens a computer for one worker.
+type Open = dyn Fn() -> Result<Computer, Trouble> + Send + Sync;
+
+/// One computer, or a pool of them, under one name.
+#[derive(Clone)]
+pub struct Computers {
+    pub(crate) name: String,
+    pub(crate) members: Vec<Member>,
+    /// The name by which a browser elsewhere reaches the app on this machine.
+    pub(crate) app_host: Option<String>,
+    /// How many cases each member runs at once, unless `--jobs` says otherwise.
+    pub(crate) jobs: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Member {
+    /// The mock of whichever suite is running.
+    Mock,
+    Real {
+        address: Address,
+        browser: Option<String>,
+    },
+    Custom(Arc<Open>),
+}
+
+impl Member {
+    pub fn open(
+        &self,
+        mock: Option<&Arc<teachreplay_mock_computer::Mock>>,
+        options: Options,
+    ) -> Result<Computer, Trouble> {
+        match self {
+            Self::Mock => {
+                mock.map(|mock| mock.computer()).ok_or_else(|| Trouble::Failed("the suite has no `mock`".into()))
+            }
+            Self::Real { address, browser } => {
+                teachreplay_real_computer::open(address, &Options { browser: browser.clone(), ..options })
+            }
+            Self::Custom(open) => open(),
+        }
+    }
+
+    pub fn destination(&self) -> Option<&Destination> {
+        match self {
+            Self::Real { address: Address::Ssh(destination), .. } => Some(destination),
+            _ => None,
+        }
+    }
+}
+
+impl Computers {
+    /// A computer of one's own. `open` is called once for each worker.
+    pub fn custom(name: &str, open: impl Fn() -> Result<Computer, Trouble> + Send + Sync + 'static) -> Self {
+        Self::single(name, Member::Custom(Arc::new(open)))
+    }
+
+    fn single(name: &str, member: Member) -> Self {
+        Self { name: name.into(), members: vec![member], app_host: None, jobs: None }
+    }
+
+    /// Reads `mock`, `local`, `ssh://…`, `cdp:URL`, or a name from the `computers.toml` at or above `near`.
+    pub fn named(name: &str, near: &Path) -> Result<Self, Diagnostic> {
+        let real = |address| Member::Real { address, browser: None };
+        match name.split_once(':') {
+            None if name == "mock" => Ok(Self::single(name, Member::Mock)),
+            None if name == "local" => Ok(Self::single(name, real(Address::Local))),
+            Some(("ssh", _)) => {
+                Ok(Self::single(name, real(Address::Ssh(Destination::parse(name).map_err(Diagnostic::new)?))))
+            }
+            Some(("cdp", url)) => Ok(Self::single(&format!("cdp:{}", without_credentials(url)), real(cdp(url)?))),
+            _ => {
+                let listed = nearest_file(near).map(|file| Self::load_file(&file)).transpose()?.unwrap_or_default();
+                let known = listed.iter().map(|computers| computers.name.as_str()).chain([
+                    "mock",
+                    "local",
+                    "ssh://host",
+                    "cdp:URL",
+                ]);
+                let unknown = Diagnostic::new(format!("there is no computer `{name}`")).suggest(name, known);
+                listed.into_iter().find(|computers| computers.name == name).ok_or(unknown)
+            }
+        }
+    }
+
+    /// Every computer of a `computers.toml`.
+    pub(crate) fn load_file(path: &Path) -> Result<Vec<Self>, Diagnostic> {
+        let root = Node::parse(&Source::read(path)?)?;
+        root.entries()?.iter().filter(|entry| entry.key() != "version").map(Self::entry).collect()
+    }
+
+    fn entry(node: &Node) -> Result<Self, Diagnostic> {
+        const OWN: [&str; 4] = ["identity", "known_hosts", "browser", "app_host"];
+        if matches!(node.key(), "mock" | "local") || node.key().contains(':') {
+            return Err(node.key_span().error("this name means something else already").help("choose another"));
+        }
+        let table = node.table("a computer", &[&["ssh", "cdp", "jobs"][..], &OWN].concat())?;
+        let kind = table.one_of("address", &["ssh", "cdp"])?;
+        table.only(&OWN, if kind.key() == "ssh" { &OWN[..3] } else { &OWN[3..] }, kind.key())?;
+        let path = |node: &Node| {
+            if node.string()?.starts_with('~') { Ok(Destination::expand(node.string()?.as_ref())) } else { node.path() }
+        };
+        let member = |node: &Node| {
+            let address = match kind.key() {
+                "cdp" => cdp(node.string()?).map_err(|error| error.at(node.span()))?,
+                _ => {
+                    let mut destination = Destination::parse(node.string()?).map_err(|why| node.error(why))?;
+                    destination.identity = table.read("identity", path)?;
+                    destination.known_hosts =
+                        table.read("known_hosts", path)?.map_or(destination.known_hosts, |file| vec![file]);
+                    Address::Ssh(destination)
+                }
+            };
+            Ok(Member::Real { address, browser: table.text("browser")? })
+        };
+        let members: Vec<Member> = kind.one_or_many().iter().map(member).collect::<Result<_, Diagnostic>>()?;
+        if members.is_empty() {
+            return Err(kind.error("this pool has no machine").help("list at least one"));
+        }
+        Ok(Self {
+            name: node.key().into(),
+            members,
+            app_host: table.text("app_host")?,
+            jobs: table.read("jobs", |node| node.number(1))?,
+        })
+    }
+
+    pub(crate) fn is_mock(&self) -> bool {
+        matches!(self.members[..], [Member::Mock])
+    }
+
+    /// What reports call one of its members.
+    pub(crate) fn member_name(&self, at: usize) -> String {
+        match (&self.members[at], self.members.len()) {
+            (Member::Real { address: Address::Ssh(destination), .. }, 2..) => format!("{} ({destination})", self.name),
+            (Member::Real { address: Address::Cdp(url), .. }, 2..) => {
+                format!("{} ({})", self.name, without_credentials(url))
+            }
+            _ => self.name.clone(),
+        }
+    }
+}
+
+pub(crate) fn nearest_file(near: &Path) -> Option<PathBuf> {
+    let start = near.canonicalize().or_else(|_| std::path::absolute(near)).ok()?;
+    start.ancestors().map(|folder| folder.join(FILE)).find(|file| file.is_file())
+}
+
+fn cdp(url: &str) -> Result<Address, Diagnostic> {
+    let whole = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
+    match url::Url::parse(&whole) {
+        Ok(parsed) if matches!(parsed.scheme(), "http" | "https" | "ws" | "wss") => Ok(Address::Cdp(whole)),
+        _ => {
+            Err(Diagnostic::new("this is not the address of a browser").help("write it like cdp:http://127.0.0.1:9222"))
+        }
+    }
+}
+
+/// A browser farm's address holds its token.
+fn without_credentials(url: &str) -> String {
+    let url = url.split('?').next().unwrap_or_default();
+    match (url.split_once("://"), url.rsplit_once('@')) {
+        (Some((scheme, _)), Some((_, host))) => format!("{scheme}://{host}"),
+        _ => url.into(),
+    }
+}

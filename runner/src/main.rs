@@ -1,0 +1,5 @@
+//! The `teachreplay` command.
+
+fn main() -> std::process::ExitCode {
+    teachreplay::cli::main().into()
+}

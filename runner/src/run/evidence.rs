@@ -1,0 +1,150 @@
+//! What a case leaves for a person to look at, with its secrets taken out.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use teachreplay_engine::computer::{self, Element, Handle};
+use teachreplay_engine::replay::{Hooks, StepRecord, outline};
+use teachreplay_engine::secrets::{MASK, Secrets};
+use teachreplay_engine::shell::quote;
+use teachreplay_engine::skill::{Step, Target};
+use teachreplay_engine::source::{io_reason, write_whole};
+use teachreplay_engine::{Computer, Page, Values};
+use teachreplay_reports::{CaseResult, Evidence, explain};
+
+use super::Context;
+use crate::Case;
+
+const OUTLINE_TIMEOUT: Duration = Duration::from_secs(5);
+/// The keys of a result that hold words of ours, or names from the suite, and never a value.
+const FIXED: [&str; 11] =
+    ["id", "verdict", "replay", "truth", "mismatch", "cause", "status", "action", "suite", "file", "screenshot"];
+
+/// The page at the end of a red case.
+#[derive(Default)]
+pub(super) struct Scene {
+    page: computer::Evidence,
+    outline: Vec<Element>,
+}
+
+impl Scene {
+    /// A page that cannot be pictured changes no verdict.
+    pub fn capture(computer: &mut Computer, case: &Case, near_misses: &[Handle], secrets: &Secrets) -> Self {
+        if !case.spec.skill.uses_page() {
+            return Self::default();
+        }
+        Self {
+            outline: outline(computer.page.as_mut(), OUTLINE_TIMEOUT).unwrap_or_default(),
+            page: computer.page.evidence(near_misses, secrets.values()).unwrap_or_default(),
+        }
+    }
+
+    /// Makes a result fit to be shown, and writes the evidence of a red one. The error is a warning.
+    pub fn publish(
+        self,
+        result: &mut CaseResult,
+        case: &Case,
+        context: &Context,
+        secrets: &Secrets,
+    ) -> Result<(), String> {
+        if result.is_red() {
+            let named = context.settings.computer.as_deref().filter(|name| !name.contains('?'));
+            let computer = named.map(|name| format!(" --computer {}", quote(name))).unwrap_or_default();
+            result.evidence = Some(Box::new(Evidence {
+                console: self.page.console.clone(),
+                failed_requests: self.page.failed_requests.clone(),
+                known_issues: case.spec.skill.known_issues.clone(),
+                rerun: case.suite.rerun(&case.id) + &computer,
+                ..Evidence::default()
+            }));
+        }
+        for input in case.spec.skill.inputs.iter().filter(|input| input.secret) {
+            result.inputs.insert(input.name.clone(), MASK.into());
+        }
+        let expected = std::mem::take(&mut result.expected);
+        secrets.redact_all(result, &FIXED).expect("a result reads back as it was written");
+        result.expected = expected;
+        let Some(folder) = context.folder.as_ref().filter(|_| result.is_red() && !result.steps.is_empty()) else {
+            return Ok(());
+        };
+        let written = folder.of_case(&case.id).and_then(|folder| self.write(&folder, result, secrets));
+        written.map_err(|error| format!("cannot keep the evidence of {}: {}", case.id, io_reason(&error)))
+    }
+
+    fn write(&self, folder: &Path, result: &mut CaseResult, secrets: &Secrets) -> io::Result<()> {
+        let save = |name: &str, bytes: &[u8]| write_whole(&folder.join(name), |out| out.write_all(bytes));
+        let check = |check: &teachreplay_engine::finding::Finding| {
+            let state = if check.held { "held" } else { "broken" };
+            format!(
+                "{} ({state}, {})\n  expected: {}\n  found:    {}\n",
+                check.source, check.place, check.expected, check.found
+            )
+        };
+        let console = self.page.console.iter().chain(&self.page.failed_requests).map(|line| format!("{line}\n"));
+        let texts = [
+            ("failure.txt", explain::red_case(result)),
+            ("steps.txt", explain::steps(result)),
+            ("truth.txt", result.checks.iter().map(check).collect()),
+            ("page.txt", secrets.redact(&crate::inspect::listing(&self.outline, true))),
+            ("console.txt", secrets.redact(&console.collect::<String>())),
+        ];
+        for (name, text) in texts.iter().filter(|(_, text)| !text.is_empty()) {
+            save(name, explain::plain(text).as_bytes())?;
+        }
+        let evidence = result.evidence.get_or_insert_default();
+        evidence.folder = Some(folder.display().to_string());
+        if let Some(picture) = &self.page.screenshot {
+            save("screenshot.png", picture)?;
+            evidence.screenshot = Some(folder.join("screenshot.png").display().to_string());
+        }
+        Ok(())
+    }
+}
+
+/// Takes part in a replay: for `--trace`, `--slow` and `--recover`, and to study its pages.
+pub(super) struct Observer<'a> {
+    case: &'a Case,
+    context: &'a Context,
+    secrets: &'a Secrets,
+    pub outlines: Vec<Vec<Element>>,
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(case: &'a Case, context: &'a Context, secrets: &'a Secrets) -> Self {
+        Self { case, context, secrets, outlines: Vec::new() }
+    }
+
+    fn trace(&self, number: usize, page: &mut dyn Page) -> Option<String> {
+        let picture = page.evidence(&[], self.secrets.values()).ok()?.screenshot?;
+        let path = self.context.folder.as_ref()?.of_case(&self.case.id).ok()?.join(format!("step-{number}.png"));
+        write_whole(&path, |out| out.write_all(&picture)).ok().map(|()| path.display().to_string())
+    }
+}
+
+impl Hooks for Observer<'_> {
+    fn recover(&mut self, step: &Step, values: &Values, outline: &[Element]) -> Option<Target> {
+        // A case that expects its target to be missing is not helped out of that.
+        let recover = self
+            .context
+            .settings
+            .recover
+            .as_ref()
+            .filter(|_| self.case.spec.expect == crate::suite::Expect::Success)?;
+        recover(step, values, outline, self.secrets)
+    }
+
+    fn step_ended(&mut self, number: usize, record: &mut StepRecord, page: &mut dyn Page) {
+        let settings = &self.context.settings;
+        if !self.case.spec.skill.uses_page() || record.status == teachreplay_engine::replay::Status::Error {
+            return;
+        }
+        if settings.study {
+            self.outlines.push(outline(page, OUTLINE_TIMEOUT).unwrap_or_default());
+        }
+        if settings.trace {
+            record.screenshot = self.trace(number, page);
+        }
+        settings.slow.filter(|_| !settings.cancel.is_cancelled()).map(std::thread::sleep);
+    }
+}

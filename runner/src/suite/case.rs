@@ -1,0 +1,145 @@
+//! One `[[case]]`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use teachreplay_engine::drift::Drift;
+use teachreplay_engine::source::{Node, Span, Table};
+use teachreplay_engine::template::is_name;
+use teachreplay_engine::{Diagnostic, Skill, Template, Values};
+use teachreplay_ground_truth::Check;
+
+use super::rows::{self, Row};
+use super::{Defaults, Expect, Loader, Shared, UNIQUE};
+
+const KEYS: [&str; 15] = [
+    "name",
+    "skill",
+    "inputs",
+    "vars",
+    "table",
+    "matrix",
+    "drift",
+    "expect",
+    "truth",
+    "before",
+    "tags",
+    "ignore",
+    "timeout",
+    "retries",
+    "read_only",
+];
+
+/// What the rows of one `[[case]]` have in common.
+#[derive(Clone, Debug)]
+pub(crate) struct Spec {
+    pub span: Span,
+    pub skill: Arc<Skill>,
+    pub values: Values,
+    pub drift: Vec<Drift>,
+    pub expect: Expect,
+    /// With the suite's, where those apply.
+    pub truth: Vec<Check>,
+    pub before: Option<Template>,
+    pub tags: Vec<String>,
+    pub ignore: Option<String>,
+    pub timeout: Duration,
+    pub retries: u32,
+    pub read_only: bool,
+}
+
+pub(super) fn scalars(table: Table<'_>, key: &str) -> Result<Values, Diagnostic> {
+    let read = |entry: &Node| match is_name(entry.key()) && entry.key() != UNIQUE {
+        true => entry.scalar().map(str::to_owned),
+        false => Err(entry
+            .key_span()
+            .error("this cannot be a name")
+            .help("use letters, digits, `_` and `-`; `unique` is built in")),
+    };
+    Ok(table.pairs(key, read)?.into_iter().collect())
+}
+
+pub(super) fn tags(table: Table<'_>) -> Result<Vec<String>, Diagnostic> {
+    table.each("tags", |tag| tag.string().map(str::to_owned))
+}
+
+fn reason(node: &Node) -> Result<Option<String>, Diagnostic> {
+    match node.boolean() {
+        Ok(ignored) => Ok(ignored.then(|| "ignored by the suite".into())),
+        Err(_) => node.string().map(|reason| Some(reason.into())),
+    }
+}
+
+impl Loader<'_> {
+    /// The case's name, its rows, and what they share.
+    pub(super) fn case<'n>(
+        &mut self,
+        node: &'n Node,
+        suite: &Shared,
+        defaults: &Defaults,
+    ) -> Result<(&'n Node, Vec<Row>, Arc<Spec>), Diagnostic> {
+        let table = node.table("a case", &KEYS)?;
+        let name = table.need("name")?;
+        if name.string()?.trim().is_empty() || name.string()?.contains(char::is_control) {
+            return Err(name.error("a case's name is some text on one line"));
+        }
+        let skill = table.read("skill", |node| self.skill(node))?.or_else(|| defaults.skill.clone());
+        let skill = skill.ok_or_else(|| {
+            name.error("this case has no skill").help("give the suite or the case skill = \"….skill.toml\"")
+        })?;
+        let expect = table.read("expect", |node| Expect::load(node, &skill))?.unwrap_or(Expect::Success);
+        let inherited = defaults.truth.iter().filter(|_| !matches!(expect, Expect::Failure { .. }));
+        let mut spec = Spec {
+            span: name.span().clone(),
+            values: suite.vars.clone(),
+            drift: table.each("drift", |node| Drift::load(node, &skill))?,
+            truth: inherited.cloned().chain(table.each("truth", Check::load)?).collect(),
+            before: table.read("before", super::app::hook)?,
+            tags: [defaults.tags.clone(), tags(table)?].concat(),
+            ignore: table.read("ignore", reason)?.flatten(),
+            timeout: table.read("timeout", Node::duration)?.unwrap_or(defaults.timeout),
+            retries: table.read("retries", |node| node.number(0))?.unwrap_or(defaults.retries),
+            read_only: table.read("read_only", Node::boolean)?.unwrap_or(defaults.read_only),
+            skill: skill.clone(),
+            expect,
+        };
+        if spec.expect == Expect::FalseSuccess && spec.truth.is_empty() {
+            return Err(table
+                .need("expect")?
+                .error("only ground truth can catch a false success")
+                .help("add a truth check"));
+        }
+        for input in table.read("inputs", Node::entries)?.unwrap_or_default() {
+            skill.input(input.key()).ok_or_else(|| skill.unknown_input(input.key()).at(input.key_span()))?;
+        }
+        spec.values.extend(scalars(table, "vars")?);
+        spec.values.extend(scalars(table, "inputs")?);
+
+        let hooks: Vec<&Template> =
+            [&suite.app.before_each, &suite.app.after_each, &spec.before].into_iter().flatten().collect();
+        let checks: Vec<&Template> = spec.truth.iter().flat_map(Check::templates).collect();
+        // A column may also bring a var that nothing declares, as long as something refers to it.
+        let mut columns: Vec<String> =
+            skill.inputs.iter().map(|input| input.name.clone()).chain(spec.values.keys().cloned()).collect();
+        columns.extend(
+            hooks
+                .iter()
+                .chain(&checks)
+                .flat_map(|template| template.names())
+                .map(str::to_owned)
+                .chain(skill.references()),
+        );
+        columns.retain(|name| name != UNIQUE && skill.read_names().all(|read| read != name));
+        let (given, rows) = rows::load(table, &columns)?;
+
+        let mut values = spec.values.clone();
+        self.complete(&skill, &mut values, &given).map_err(|error| error.at(name.span()))?;
+        let mut known: Vec<&str> = values.keys().map(String::as_str).chain([UNIQUE]).collect();
+        skill.check_names(&known)?;
+        hooks.iter().try_for_each(|hook| hook.check(&known))?;
+        known.extend(skill.read_names());
+        checks.iter().try_for_each(|template| template.check(&known))?;
+        spec.drift.iter().try_for_each(|drift| drift.check_names(&known))?;
+        Ok((name, rows, Arc::new(Spec { values, ..spec })))
+    }
+}

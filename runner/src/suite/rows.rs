@@ -1,0 +1,114 @@
+//! The parameter sets of a `table` or a `matrix`.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+
+use teachreplay_engine::source::{Node, Place, Table, read_limited};
+use teachreplay_engine::{Diagnostic, Values};
+use teachreplay_ground_truth::table::{Fault, Rows, column_key};
+
+/// The most cases of a suite.
+pub(crate) const MAX_CASES: usize = 1_000_000;
+const MAX_TABLE: u64 = 256 << 20;
+/// The column that names a row.
+const CASE: &str = "case";
+
+#[derive(Clone, Default)]
+pub(super) struct Row {
+    /// What it adds to the case's id.
+    pub label: Option<String>,
+    pub values: Values,
+}
+
+/// The names that the rows give, and the rows. A plain case has one, which gives none.
+pub(super) fn load(case: Table<'_>, known: &[String]) -> Result<(Vec<String>, Vec<Row>), Diagnostic> {
+    let mut known: Vec<&str> = known.iter().map(String::as_str).collect();
+    known.sort_unstable();
+    known.dedup();
+    match (case.get("table"), case.get("matrix")) {
+        (Some(file), _) => case.only(&["matrix"], &[], "table").and_then(|()| table(file, &known)),
+        (None, Some(axes)) => matrix(axes, &known),
+        (None, None) => Ok((Vec::new(), vec![Row::default()])),
+    }
+}
+
+fn unknown(name: &str, known: &[&str]) -> Diagnostic {
+    Diagnostic::new(format!("`{name}` is neither an input of the skill nor a var")).suggest(name, known.iter().copied())
+}
+
+fn matrix(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagnostic> {
+    let axes = node.entries()?;
+    let mut size = usize::from(!axes.is_empty());
+    for axis in axes {
+        if !known.contains(&axis.key()) {
+            return Err(unknown(axis.key(), known).at(axis.key_span()));
+        }
+        size = size.saturating_mul(axis.list()?.len());
+    }
+    if !(1..=MAX_CASES).contains(&size) {
+        let error = node.error(format!("this matrix gives {} cases", if size == 0 { "no" } else { "too many" }));
+        return Err(error.help(format!("a matrix gives from 1 to {MAX_CASES} cases")));
+    }
+    let row = |number: usize| {
+        let (mut rest, mut values) = (number, Values::new());
+        // The last axis changes fastest.
+        for axis in axes.iter().rev() {
+            let choices = axis.list()?;
+            values.insert(axis.key().into(), choices[rest % choices.len()].scalar()?.into());
+            rest /= choices.len();
+        }
+        Ok(Row { label: Some((number + 1).to_string()), values })
+    };
+    Ok((axes.iter().map(|axis| axis.key().into()).collect(), (0..size).map(row).collect::<Result<_, Diagnostic>>()?))
+}
+
+fn table(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagnostic> {
+    let path = node.existing_path()?;
+    let bytes = read_limited(&path, MAX_TABLE).map_err(|error| error.at(node.span()))?;
+    // The cells of a row may be secrets, so an error quotes none but the header's.
+    let at = |line: u64, text: String, error: Diagnostic| {
+        let (line, length) = (line.try_into().unwrap_or(usize::MAX), text.chars().count());
+        Diagnostic {
+            place: Some(Box::new(Place { file: path.display().to_string(), line, column: 1, length, text })),
+            ..error
+        }
+    };
+    let fault =
+        |Fault { line, message }| at(line, String::new(), Diagnostic::new(format!("cannot read the table: {message}")));
+    let names = [known, &[CASE]].concat();
+    let rows = Rows::open(Cursor::new(bytes), &names).map_err(fault)?;
+    let header = rows.header.clone();
+    let in_header = |error| at(header.line, header.cells.join(", "), error);
+    let mut columns: Vec<(usize, &str)> = Vec::new();
+    for (at, cell) in header.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+        let exact = names.iter().find(|name| *name == cell);
+        let name = exact.or_else(|| names.iter().find(|name| column_key(name) == column_key(cell)));
+        let name = name.ok_or_else(|| in_header(unknown(cell, &names)))?;
+        if columns.iter().any(|(_, taken)| taken == name) {
+            return Err(in_header(Diagnostic::new(format!("two columns give `{name}`")).help("remove one of them")));
+        }
+        columns.push((at, name));
+    }
+    let label = columns.iter().find(|(_, name)| *name == CASE).map(|(at, _)| *at);
+    columns.retain(|(_, name)| known.contains(name));
+    let (mut all, mut lines) = (Vec::new(), HashMap::new());
+    for row in rows {
+        let mut row = row.map_err(fault)?;
+        let named = label.map(|at| teachreplay_engine::names::tidy(&row.cells[at])).filter(|label| !label.is_empty());
+        let label = named.unwrap_or_else(|| (all.len() + 1).to_string());
+        if let Some(first) = lines.insert(label.clone(), row.line) {
+            let error = Diagnostic::new(format!("two rows are named `{label}`"))
+                .help(format!("rename this one, or the one on line {first}"));
+            return Err(at(row.line, label, error));
+        }
+        if all.len() == MAX_CASES {
+            return Err(node.error(format!("a table has at most {MAX_CASES} rows")));
+        }
+        let values = columns.iter().map(|&(at, name)| (name.into(), std::mem::take(&mut row.cells[at])));
+        all.push(Row { label: Some(label), values: values.collect() });
+    }
+    if all.is_empty() {
+        return Err(node.error(format!("{} has a header and no rows", path.display())).help("add a row for each case"));
+    }
+    Ok((columns.iter().map(|(_, name)| name.to_string()).collect(), all))
+}
