@@ -12,10 +12,12 @@ pub mod locate;
 pub mod matching;
 pub mod names;
 pub mod replay;
+pub mod risk;
 pub mod secrets;
 pub mod shell;
 pub mod skill;
 pub mod source;
+pub mod teach;
 pub mod template;
 
 pub use computer::{Cancel, Computer, Machine, Page, Trouble};

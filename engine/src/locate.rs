@@ -13,7 +13,13 @@ const RECORDS: [&str; 4] = ["row", "listitem", "article", "cell"];
 
 /// Whether `target` means `element` and nothing else among `page`, exactly.
 pub fn means(target: &Target, element: &Element, page: &[Element]) -> bool {
-    let levels = vec![page; target.chain().count()];
+    let mut levels = vec![page; target.chain().count()];
+    // A `within` that is text alone means the plain container of a record, not the element that has the text.
+    let cards: Vec<Element> =
+        page.iter().filter(|_| target.within.is_some()).filter(|it| it.role == "generic").cloned().collect();
+    if target.within.as_ref().is_some_and(|scope| scope.role.is_none()) {
+        levels[0] = &cards;
+    }
     let matches = Wanted::new(target, &Values::new()).matches(&levels);
     matches.drift.is_none() && matches.only().is_some_and(|only| only.handle == element.handle)
 }
@@ -26,7 +32,7 @@ pub fn locate(element: &Element, page: &[Element]) -> Option<Target> {
     let mut scoped = element.ancestors.iter().filter_map(|up| page.iter().find(|it| it.handle == *up)).flat_map(|up| {
         let scopes = descriptions(up, page).into_iter().filter(|scope| scope.near.is_none());
         // A bare role is a scope only where the page has one of it.
-        let scopes: Vec<Target> = scopes.filter(|scope| means(scope, up, page)).collect();
+        let scopes: Vec<Target> = scopes.filter(|scope| scope.role.is_none() || means(scope, up, page)).collect();
         let inner = own.iter().filter(|target| target.near.is_none() || element.name.is_empty());
         inner.flat_map(move |target| {
             scopes.clone().into_iter().map(|scope| Target { within: Some(Box::new(scope)), ..target.clone() })

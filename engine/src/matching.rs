@@ -240,6 +240,8 @@ impl Wanted {
             let role = match level.role.as_deref() {
                 Some(role) if role == element.role => 0.5,
                 Some(role) if family(role).contains(&element.role.as_str()) => 0.25,
+                // A container only repeats the text of what is in it.
+                _ if element.name.is_empty() && element.near.is_none() && level.text.is_none() => -1.0,
                 _ => 0.0,
             };
             role + likeness(&wanted, &Meaning::of(element.label()).words)
@@ -284,16 +286,26 @@ pub struct Candidate {
     pub role: String,
     /// Its name, or the text that stands for one.
     pub name: String,
+    /// A target for it, where its role and name would not do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
 }
 
 impl From<&Element> for Candidate {
     fn from(element: &Element) -> Self {
-        Self { role: element.role.clone(), name: tidy(element.label()) }
+        let near = element.near.as_deref().filter(|_| element.name.is_empty());
+        let target = near
+            .map(|near| Target { near: Some(Template::literal(near)), ..Target::named(&element.role, "") }.to_string());
+        Self { role: element.role.clone(), name: tidy(element.label()), target }
     }
 }
 
 impl std::fmt::Display for Candidate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        if self.name.is_empty() { f.write_str(&self.role) } else { write!(f, "{} {}", self.role, quoted(&self.name)) }
+        match &self.target {
+            Some(target) => f.write_str(target),
+            None if self.name.is_empty() => f.write_str(&self.role),
+            None => write!(f, "{} {}", self.role, quoted(&self.name)),
+        }
     }
 }

@@ -21,7 +21,7 @@ static ICON: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// A number with a decimal mark, perhaps with a currency around it.
 static DECIMAL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^\D*(?:[0-9][0-9, ]*\.[0-9]{1,2}|[0-9][0-9. ]*,[0-9]{1,2}|0[.,][0-9]+)\D*$"));
+    LazyLock::new(|| pattern(r"^\D*(?:[0-9][0-9, ]*\.[0-9]{1,2}|[0-9][0-9. ]*,[0-9]{1,2}|0?[.,][0-9]+)\D*$"));
 
 /// `text` with runs of white space as one space, no invisible characters, and composed accents.
 pub fn tidy(text: &str) -> String {

@@ -5,10 +5,11 @@
 
 mod check;
 mod evaluate;
-pub mod sqlite;
+mod snapshot;
+mod sqlite;
 pub mod table;
 mod text;
 
 pub use check::Check;
 pub use evaluate::{Baseline, Reader};
-pub use teachreplay_engine::finding::Finding;
+pub use snapshot::Snapshot;

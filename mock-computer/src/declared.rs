@@ -201,7 +201,7 @@ fn control(table: Table<'_>, names: &Names<'_>) -> Result<Control, Diagnostic> {
     let role = table.need("role")?.choice(&ROLES.split(' ').map(|role| (role, role)).collect::<Vec<_>>())?;
     let value = table.read("value", Node::scalar)?.unwrap_or_default();
     let option = |node: &Node| {
-        node.scalar().map(|label| Choice { label: label.into(), selected: label == value, disabled: false })
+        node.scalar().map(|label| Choice { label: label.into(), selected: label == value, ..Choice::default() })
     };
     let special = table.read("type", |node| node.choice(&[("password", "password"), ("file", "file")]))?;
     let kind = match role {

@@ -7,6 +7,7 @@ mod declared;
 mod drift;
 mod machine;
 mod page;
+mod recorder;
 mod world;
 
 pub use declared::Mock;

@@ -5,6 +5,7 @@ use teachreplay_engine::computer::{
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::names::tidy;
+use teachreplay_engine::teach::{DialogAnswer, Observation, Teachable};
 use teachreplay_engine::{Page, Trouble};
 
 use crate::Shared;
@@ -17,6 +18,7 @@ impl Page for Shared {
     }
 
     fn goto(&mut self, url: &str, _: Duration) -> Result<Result<u16, String>, Trouble> {
+        self.world().note(Observation::Went(url.into()));
         Ok(url::Url::parse(url).map(|url| self.world().load(&url)).map_err(|error| error.to_string()))
     }
 
@@ -39,6 +41,10 @@ impl Page for Shared {
         let tab = &mut self.world().tab;
         (tab.answer, tab.effects.dialogs, tab.effects.download) = (answer, Vec::new(), None);
         Ok(())
+    }
+
+    fn teachable(&mut self) -> Option<&mut dyn Teachable> {
+        Some(self)
     }
 
     fn inject(&mut self, drift: usize, element: Handle, change: &Change) -> Result<(), Trouble> {
@@ -69,7 +75,7 @@ impl World {
         }
     }
 
-    fn find(&self, filter: &Filter) -> Vec<Element> {
+    pub fn find(&self, filter: &Filter) -> Vec<Element> {
         let fits = |item: &&Item| {
             let listed = filter.options_of.is_none_or(|list| self.upwards(item).any(|up| up.element.handle == list));
             listed && (filter.roles.is_empty() || filter.roles.contains(&item.element.role))
@@ -123,6 +129,7 @@ impl World {
         if is(Condition::Decoy) {
             self.tab.effects.decoy_touched = true;
         } else if !is(Condition::Dead) {
+            self.note_act(at, act);
             self.work(at, act);
         }
         Acted::Done
@@ -196,7 +203,9 @@ impl World {
         };
         if let Some(question) = &control.confirm {
             self.tab.effects.dialogs.push(format!("the confirm {question:?}"));
-            if !matches!(self.tab.answer, Some(Answer::Accept(_))) {
+            let accepted = matches!(self.tab.answer, Some(Answer::Accept(_)));
+            self.note(Observation::Answered(DialogAnswer { accepted, text: None }));
+            if !accepted {
                 return;
             }
         }

@@ -20,6 +20,8 @@ pub(crate) struct World {
     pub tab: Tab,
     /// What the app will do, and when.
     pub scheduled: Vec<(Duration, Arc<Effect>, Values)>,
+    /// What the teacher has done, while there is one.
+    pub observed: Option<Vec<teachreplay_engine::teach::Observation>>,
     handles: u64,
 }
 
@@ -80,6 +82,7 @@ impl World {
             pristine: None,
             tab: Tab::default(),
             scheduled: Vec::new(),
+            observed: None,
             handles: 0,
         }
     }
@@ -208,6 +211,7 @@ impl World {
                 let path = format!(".downloads/{}", normal(&subject));
                 self.files.insert(path.clone(), content);
                 self.tab.effects.download = Some(Download::Finished(path));
+                self.note(teachreplay_engine::teach::Observation::Downloaded(subject));
             }
             ("show", _) => self.tab.texts.push(subject),
             ("goto", _) => drop(

@@ -9,6 +9,7 @@ mod browser;
 mod host;
 mod shell;
 pub mod ssh;
+mod tunnel;
 
 use std::sync::Arc;
 
@@ -37,26 +38,28 @@ pub struct Options {
     pub browser: Option<String>,
     /// Starts the browser at once, beside the app, rather than when it is first needed.
     pub eager: bool,
+    /// Whether a person has to see that window, so that a virtual display will not do.
+    pub attended: bool,
+    /// Runs the browser on this machine even where the rest is on another, and reaches the app through a tunnel.
+    pub browser_here: bool,
     /// Ends every wait.
     pub cancel: Cancel,
 }
 
 /// Opens one worker's computer. All that it starts ends when it is dropped, or when this process dies.
 pub fn open(address: &Address, options: &Options) -> Result<Computer, Trouble> {
-    let (page, machine) = open_parts(address, options)?;
-    Ok(Computer { page: Box::new(page), machine: Box::new(machine) })
-}
-
-fn open_parts(address: &Address, options: &Options) -> Result<(Chromium, ShellMachine), Trouble> {
     let host: Arc<dyn Host> = match address {
         Address::Ssh(destination) => Arc::new(ssh::Link::open(destination, &options.cancel)?),
         Address::Local | Address::Cdp(_) => Arc::new(LocalHost),
     };
     let station = Station::open(host.clone(), options.cancel.clone())?;
+    let apart = options.browser_here && !host.is_local();
+    let here = apart.then(|| Station::open(Arc::new(LocalHost), options.cancel.clone())).transpose()?;
     let start = match address {
         Address::Cdp(url) => Start::Attach(url.clone()),
         Address::Local | Address::Ssh(_) => Start::Launch,
     };
-    let page = Chromium::new(host, start, station.home().clone(), options.clone())?;
-    Ok((page, ShellMachine::new(station)))
+    let seat = here.as_ref().unwrap_or(&station);
+    let page = Chromium::new(seat.host.clone(), start, seat.home().clone(), options.clone())?;
+    Ok(Computer { page: Box::new(page), machine: Box::new(ShellMachine::new(station, here)) })
 }

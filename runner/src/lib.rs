@@ -16,11 +16,13 @@ pub mod cli;
 mod computers;
 mod exit;
 mod harness;
+mod import;
 mod inspect;
 mod output;
 mod run;
 mod select;
 mod suite;
+pub mod teach;
 mod workshop;
 
 pub use computers::Computers;

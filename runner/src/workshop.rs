@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use teachreplay_engine::computer::Look;
+use teachreplay_engine::replay::DEFAULT_TIMEOUT;
 use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_real_computer::Options;
 
@@ -11,28 +13,43 @@ use crate::suite::Shared;
 use crate::{Computers, Overrides, Settings, Suite};
 
 pub(crate) struct Workshop {
-    pub suite: Arc<Shared>,
+    suite: Arc<Shared>,
     pub computers: Computers,
-    pub settings: Settings,
+    pub options: Options,
+    accept_host_keys: Vec<String>,
 }
 
 impl Workshop {
     pub fn new(suite: Option<&Path>, settings: &Settings) -> Result<Self, Diagnostic> {
         let suite = Suite::app_of(suite, &Overrides::default())?;
         let computers = settings.computers_for(&suite)?;
-        Ok(Self { suite, computers, settings: settings.clone() })
-    }
-
-    pub fn options(&self) -> Options {
-        Fleet::new(self.computers.clone()).accept_keys(&self.settings.accept_host_keys);
-        Options { headed: self.settings.headed, eager: true, cancel: self.settings.cancel.clone(), browser: None }
+        if computers.is_mock() && suite.mock.is_none() {
+            return Err(Diagnostic::new("there is no mock to work on").help("name a suite that has one with --suite"));
+        }
+        let options =
+            Options { headed: settings.headed, eager: true, cancel: settings.cancel.clone(), ..Options::default() };
+        Ok(Self { suite, computers, options, accept_host_keys: settings.accept_host_keys.clone() })
     }
 
     /// The computer, with the app started and the page as a case would find it.
     pub fn open(&self) -> Result<(Computer, Stage), Trouble> {
-        let mut computer = self.computers.members[0].open(self.suite.mock.as_ref(), self.options())?;
+        Fleet::new(self.computers.clone()).accept_keys(&self.accept_host_keys);
+        let mut computer = self.computers.members[0].open(self.suite.mock.as_ref(), self.options.clone())?;
         let stage = set_up(&mut computer, &self.suite, &self.computers, true)?;
         computer.page.reset(&stage.browser, stage.session.as_ref())?;
         Ok((computer, stage))
     }
+}
+
+/// Gives the page a few seconds to finish what it is doing, since what it renders late belongs to it too.
+pub(crate) fn let_settle(computer: &mut Computer) -> Result<(), Trouble> {
+    let deadline = computer.machine.now() + DEFAULT_TIMEOUT / 3;
+    while let Some(left) = deadline.checked_sub(computer.machine.now()).filter(|left| !left.is_zero()) {
+        let activity = computer.page.look(&Look { thorough: true, ..Look::default() }, DEFAULT_TIMEOUT)?.activity;
+        if !activity.loading && activity.request.is_none() && activity.next_timer.is_none_or(|next| next > left) {
+            break;
+        }
+        computer.page.wait(left)?;
+    }
+    Ok(())
 }

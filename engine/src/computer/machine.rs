@@ -60,6 +60,11 @@ pub trait Machine: Send {
         None
     }
 
+    /// The address by which the computer's browser reaches what this machine knows as `url`.
+    fn expose(&mut self, url: &str) -> Result<String, Trouble> {
+        Ok(url.into())
+    }
+
     /// Trouble, if the app that was started no longer answers.
     fn check_app(&mut self) -> Result<(), Trouble> {
         Ok(())

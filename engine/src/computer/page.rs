@@ -40,6 +40,11 @@ pub trait Page: Send {
         Ok(Evidence::default())
     }
 
+    /// This page as one that can watch a demonstration, if it is.
+    fn teachable(&mut self) -> Option<&mut dyn crate::teach::Teachable> {
+        None
+    }
+
     /// The browser's name and version, once it runs.
     fn browser(&self) -> Option<String> {
         None

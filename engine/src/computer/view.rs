@@ -128,6 +128,8 @@ pub struct Element {
 pub struct Choice {
     /// What a person reads.
     pub label: String,
+    /// What a form sends for it.
+    pub value: String,
     /// Whether it is chosen.
     pub selected: bool,
     /// Whether it cannot be chosen.
@@ -145,7 +147,7 @@ pub struct Activity {
     pub own_request: Option<Duration>,
     /// Whether a request that may change the machine is open, and began after the first action.
     pub writing: bool,
-    /// Whether a timer of at most a second is pending.
+    /// Whether a timer of under a second is pending.
     pub short_timer: bool,
     /// When the next timer or animation is due.
     pub next_timer: Option<Duration>,

@@ -9,11 +9,17 @@ use crate::names::{holds_value, quoted, tidy};
 use crate::skill::{Action, Step, Target};
 use crate::{Template, Trouble};
 
-/// The fields that were filled for the step that is about to send them.
+/// The fields that were set for the step that is about to send them.
 pub(super) struct Guard {
-    fields: Vec<(usize, Wanted, String)>,
-    /// Whether each held its value when the wait began.
-    held: Option<Vec<bool>>,
+    fields: Vec<(usize, Wanted)>,
+    /// How each was when the wait began.
+    first: Option<Vec<Option<State>>>,
+}
+
+type State = (Option<String>, Option<bool>, Vec<String>);
+
+fn state(element: &Element) -> State {
+    (element.value.clone(), element.checked, element.files.clone())
 }
 
 fn holds(element: &Element, value: &str) -> bool {
@@ -60,7 +66,6 @@ impl Replay<'_, '_> {
                 continue;
             }
             no_effect(complaint)?;
-            self.unsent.push(self.at);
             self.focused = now.filter(|now| now.hears_blur).map(|now| now.handle);
             // Keys go to the field, and leaving it would close the suggestions that a click is about to use.
             let stays = match self.plan.skill.steps.get(self.at + 1).map(|next| &next.action) {
@@ -90,37 +95,45 @@ impl Replay<'_, '_> {
     pub(super) fn guard_fields(&self, look: &mut Look) -> Guard {
         let steps = &self.plan.skill.steps;
         let sends = matches!(steps[self.at].action, Action::Click(_) | Action::Press { .. });
-        let fields = self.unsent.iter().filter(|_| sends).filter_map(|&at| match &steps[at].action {
-            Action::Fill { target, value } => Some((at, self.wanted(target), value.render(&self.values))),
-            _ => None,
-        });
-        let guard = Guard { fields: fields.collect(), held: None };
-        look.queries.splice(1..1, guard.fields.iter().map(|(_, wanted, _)| wanted.query()));
+        let fields =
+            self.unsent.iter().filter(|_| sends).filter_map(|&at| Some((at, self.wanted(steps[at].action.target()?))));
+        let guard = Guard { fields: fields.collect(), first: None };
+        look.queries.splice(1..1, guard.fields.iter().map(|(_, wanted)| wanted.query()));
         guard
     }
 
-    /// Fills again, once, a field that the page wiped while the step waited, as late hydration does.
+    /// Sets again, once, a field that the page put back while the step waited, as late hydration does.
     /// Says whether it did.
     pub(super) fn restore_fields(&mut self, guard: &mut Guard, moment: &Moment) -> Result<bool, Stop> {
         let found = guard.fields.iter().zip(&moment.view.found[1..]);
-        let now: Vec<Option<bool>> =
-            found.map(|((_, wanted, value), found)| wanted.matches(found).only().map(|it| holds(it, value))).collect();
-        let held = guard.held.get_or_insert_with(|| now.iter().map(|holds| *holds == Some(true)).collect());
-        let wiped =
-            guard.fields.iter().zip(held.iter().zip(&now)).find(|(_, (held, now))| **held && **now == Some(false));
-        let Some(((at, wanted, value), _)) = wiped.filter(|_| moment.calm) else { return Ok(false) };
-        let (step, current) = (&self.plan.skill.steps[*at], self.at);
-        let filled = match step.action.target().filter(|_| !self.steps[*at].retried) {
-            Some(target) => {
-                self.steps[*at].retried = true;
-                self.at = *at;
-                let filled = self.fill(step, target, value);
-                self.at = current;
-                filled
-            }
-            None => Err(Cause::NoEffect.because(format!("the page keeps wiping {wanted}"))),
+        let now: Vec<_> = found.map(|((_, wanted), found)| wanted.matches(found).only().map(state)).collect();
+        let first = guard.first.get_or_insert_with(|| now.clone());
+        let wiped = guard.fields.iter().zip(first.iter().zip(&now)).find(|((at, _), (first, now))| {
+            let untouched = self.elements[*at].as_ref().map(state);
+            let emptied = |now: &State| now.0.as_deref() == Some("") || Some(now) == untouched.as_ref();
+            first.is_some() && first != now && now.as_ref().is_some_and(emptied)
+        });
+        let Some(((at, wanted), _)) = wiped.filter(|_| moment.calm) else { return Ok(false) };
+        let current = std::mem::replace(&mut self.at, *at);
+        let done = match std::mem::replace(&mut self.steps[*at].retried, true) {
+            false => self.set(&self.plan.skill.steps[*at]),
+            true => Err(Cause::NoEffect.because(format!("the page keeps undoing {wanted}"))),
         };
-        filled.map(|()| true).map_err(|stop| self.blame(*at, stop))
+        self.at = current;
+        done.map(|()| true).map_err(|stop| self.blame(*at, stop))
+    }
+
+    /// Does a step that gives a control its value.
+    pub(super) fn set(&mut self, step: &Step) -> Result<(), Stop> {
+        match &step.action {
+            Action::Fill { target, value } => self.fill(step, target, &value.render(&self.values))?,
+            Action::Select { target, values } => self.select(target, values)?,
+            Action::Check { target, checked } => self.check(target, *checked)?,
+            Action::Upload { target, files } => self.upload(target, files)?,
+            _ => return Ok(()),
+        }
+        self.unsent.push(self.at);
+        Ok(())
     }
 
     pub(super) fn upload(&mut self, target: &Target, files: &[Template]) -> Result<(), Stop> {

@@ -41,7 +41,7 @@ pub(super) fn single<'a>(
     moment: &Moment,
 ) -> Result<&'a Element, (Cause, String)> {
     let page = place_of(&moment.view.url);
-    let ambiguous = |what: String| (Cause::TargetAmbiguous, format!("{what} on {page}; tell them apart with `within`"));
+    let ambiguous = |what: String| (Cause::TargetAmbiguous, format!("{what} on {page}"));
     match (matches.only(), matches.elements.len(), matches.rival_scopes.len()) {
         (Some(element), ..) if matches.drift.is_none() || moment.settled => Ok(element),
         (_, count @ 2.., 0) => Err(ambiguous(format!("{count} elements are {wanted}"))),
@@ -128,6 +128,19 @@ impl Replay<'_, '_> {
     pub(super) fn with_nearest(&mut self, stop: Stop, target: Option<&Target>, outline: &[Element]) -> Stop {
         let nearest = target.map(|target| self.wanted(target).nearest(outline)).unwrap_or_default();
         self.with_candidates(stop, &nearest)
+    }
+
+    /// Adds to each candidate of a failure the target that would mean it alone.
+    pub(super) fn tell_apart(&mut self, mut stop: Stop) -> Result<Stop, Trouble> {
+        let page = outline(self.computer.page.as_mut(), self.timeout)?;
+        if let Stop::Failed(failure) = &mut stop {
+            for (candidate, handle) in failure.candidates.iter_mut().zip(&self.near_misses) {
+                let element = page.iter().find(|element| element.handle == *handle);
+                candidate.target =
+                    element.and_then(|element| crate::locate::locate(element, &page)).map(|target| target.to_string());
+            }
+        }
+        Ok(stop)
     }
 
     fn with_candidates(&mut self, mut stop: Stop, elements: &[&Element]) -> Stop {

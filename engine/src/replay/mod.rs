@@ -104,7 +104,7 @@ struct Replay<'a, 'c> {
     steps: Vec<StepRecord>,
     elements: Vec<Option<Element>>,
     injector: Injector<'a>,
-    /// The `fill` steps since the last click or key.
+    /// The steps that set a control since the last click or key.
     unsent: Vec<usize>,
     /// A filled field that still has the focus, although a script waits for it to lose it.
     focused: Option<Handle>,
@@ -163,10 +163,9 @@ impl Replay<'_, '_> {
             Action::Press { keys, on } => return self.press(step, keys, on.as_ref()),
             Action::Drag { target, to } => return self.drag(step, target, to),
             Action::Goto(url) => self.goto(step, url)?,
-            Action::Fill { target, value } => self.fill(step, target, &value.render(&self.values))?,
-            Action::Select { target, values } => self.select(target, values)?,
-            Action::Check { target, checked } => self.check(target, *checked)?,
-            Action::Upload { target, files } => self.upload(target, files)?,
+            Action::Fill { .. } | Action::Select { .. } | Action::Check { .. } | Action::Upload { .. } => {
+                self.set(step)?
+            }
             Action::Read { target, into, matches } => self.read(target, into, matches.as_ref())?,
             Action::Wait(condition) => self.wait_for(condition, Cause::NoEffect)?,
             Action::Run { command, exit, stdout, into } => {
@@ -182,9 +181,10 @@ impl Replay<'_, '_> {
 
     /// Lets a step whose target is missing be skipped, or be tried on the target that the hook gives.
     fn excuse(&mut self, step: &Step, stop: Stop) -> Result<(), Stop> {
-        let missing = matches!(&stop, Stop::Failed(failure) if failure.cause == Cause::TargetMissing);
-        if !missing || self.elements[self.at].is_some() {
-            return Err(stop);
+        match &stop {
+            Stop::Failed(failure) if failure.cause == Cause::TargetAmbiguous => return Err(self.tell_apart(stop)?),
+            Stop::Failed(failure) if failure.cause == Cause::TargetMissing && self.elements[self.at].is_none() => {}
+            _ => return Err(stop),
         }
         if step.optional {
             self.steps[self.at].status = Status::Skipped;
@@ -225,7 +225,13 @@ impl Replay<'_, '_> {
             self.drain()?;
         }
         match self.injector.unapplied(&self.values) {
-            Some(message) => Err(Trouble::Failed(message).into()),
+            Some(message) => Err(Trouble::Failed(match ending {
+                Err(Stop::Failed(failure)) => {
+                    format!("{message}\nthe replay ended at {}: {}", failure.headline(), failure.message)
+                }
+                _ => message,
+            })
+            .into()),
             None => ending,
         }
     }

@@ -1,5 +1,6 @@
 // Gets an element ready for the input that the runner is about to send.
 
+import { nameOf } from "./accname.js";
 import { aimAt, aimThrough } from "./aim.js";
 import { elementOf, fieldOf, isDisabled, isField } from "./describe.js";
 import { ask, focused, holds } from "./dom.js";
@@ -50,9 +51,14 @@ function current(handle) {
 
 /** @type {(element: Element, surface: Element) => void} */
 function guardFor(element, surface) {
+  const { name } = nameOf(element);
+  // A page may build a field anew after each key.
+  const succeeds = (/** @type {EventTarget} */ other) =>
+    !element.isConnected && other instanceof Element && isField(other) && name !== "" && nameOf(other).name === name;
   arm(
     (path, first) =>
-      path.includes(surface) && (!first || (identities.get(element)?.() !== false && !isDisabled(element))),
+      (path.includes(surface) || (!first && succeeds(path[0]))) &&
+      (!first || (identities.get(element)?.() !== false && !isDisabled(element))),
   );
 }
 
@@ -118,7 +124,7 @@ export const text = (handle, value) =>
     const filled = isField(field) ? field.value !== "" || field.validity.badInput : field.innerText.trim() !== "";
     if (!filled && value === "") return SENT;
     guardFor(aimed ?? field, field);
-    return { filled, byKeys: ask("hears", TYPING, field) ?? true };
+    return { filled, byKeys: (isField(field) || !value.includes("\n")) && (ask("hears", TYPING, field) ?? true) };
   });
 
 /** @type {(handle: number) => object} */

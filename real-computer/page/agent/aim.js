@@ -37,8 +37,10 @@ const isMoving = (element) =>
  */
 function otherControl(element, surface, hit) {
   const inner = closest(hit, (up) => up === surface || (up !== element && CONTROLS.has(roleOf(up))));
-  // A wrapper and the one control that has all its text are the same thing to a person.
-  return inner && inner !== surface && textOf(inner) !== textOf(surface) ? inner : undefined;
+  if (!inner || inner === surface) return undefined;
+  // A wrapper and the one control that has all its text, and its name, are the same thing to a person.
+  const same = textOf(inner) === textOf(surface) && [nameOf(inner).name, ""].includes(nameOf(element).name);
+  return same ? undefined : inner;
 }
 
 /** Whether `hit` is a part of a field's own styling, such as a floating label. @type {(field: Element, hit: Element) => boolean} */

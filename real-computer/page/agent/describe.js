@@ -69,6 +69,7 @@ function contentOf(element) {
   if (element instanceof HTMLSelectElement) {
     const options = [...element.options].map((option) => ({
       label: option.label,
+      value: option.value,
       selected: option.selected,
       disabled: option.matches(":disabled") || option.hidden,
     }));

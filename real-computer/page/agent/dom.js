@@ -28,7 +28,7 @@ export function childrenOf(node) {
     const assigned = node.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
-  return /** @type {Element} */ ((node).shadowRoot ?? node).childNodes;
+  return (node instanceof Element ? (node.shadowRoot ?? node) : node).childNodes;
 }
 
 /** An element, then each one around it. @param {Element | null} element @returns {Generator<Element>} */

@@ -26,9 +26,6 @@ const EVENTS = [
 
 /** @type {{ allows: (path: EventTarget[], first: boolean) => boolean, landed: boolean, stopped: boolean } | undefined} */
 let guard;
-/** Whether the page once removed our listeners, so that it may have its own in front of them now. */
-let overtaken = false;
-let present = false;
 /** @type {Event | undefined} */
 let dragStart;
 
@@ -41,8 +38,9 @@ function inspect(event) {
     if (!guard.stopped && OPENING.includes(event.type)) {
       forget();
       guard.stopped = !guard.allows(event.composedPath(), !guard.landed);
-      if (!guard.stopped && !guard.landed) tell("landed");
-      guard.landed ||= !guard.stopped;
+      const first = !guard.stopped && !guard.landed;
+      guard.landed ||= first;
+      if (first) tell("landed");
     }
     if (guard.stopped) {
       event.preventDefault();
@@ -55,19 +53,13 @@ function inspect(event) {
 }
 
 const wake = () => tell("wake");
-const markPresent = () => (present = true);
+const survivor = () => tell("survivor");
 
-/** Opening a document anew removes every listener of its window. */
+/** Opening a document anew removes every listener of its window. Adding one that is there already does nothing. */
 export function keepListening() {
-  const first = !present;
-  present = false;
-  dispatchEvent(new Event(`${CHANNEL}-present`));
-  if (present) return;
-  overtaken = !first;
-  present = true;
   for (const type of EVENTS) addEventListener(type, inspect, true);
   addEventListener(`${CHANNEL}-wake`, wake);
-  addEventListener(`${CHANNEL}-present`, markPresent);
+  addEventListener(`${CHANNEL}-survivor`, survivor);
 }
 
 /** @param {(path: EventTarget[], first: boolean) => boolean} allows */
@@ -76,9 +68,9 @@ export function arm(allows) {
   dragStart = undefined;
 }
 
-/** Ends the guard, and says whether any input may have reached the page. */
+/** Ends the guard, and says whether it stopped the very first event. Only then is it certain that nothing happened. */
 export function release() {
-  const reached = !guard || guard.landed || (overtaken && !guard.stopped);
+  const stopped = guard !== undefined && guard.stopped && !guard.landed;
   guard = undefined;
-  return reached;
+  return stopped;
 }

@@ -6,6 +6,8 @@ import { inject } from "./drift.js";
 import { isDragging, keepListening, release } from "./guard.js";
 import { look } from "./look.js";
 import { pose, unpose } from "./picture.js";
+import { flushRecording, record } from "./record.js";
+import { bySelector, screen } from "./sight.js";
 import { frameIds } from "./search.js";
 import { empty, leave, restoreStorage, saveStorage } from "./storage.js";
 
@@ -35,6 +37,10 @@ const CALLS = {
   leave,
   restoreStorage,
   saveStorage,
+  record,
+  flushRecording,
+  screen,
+  bySelector,
 };
 
 keepListening();

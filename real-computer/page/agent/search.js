@@ -98,8 +98,24 @@ function candidates(filter, scopes) {
 }
 
 /** Whether two siblings are records of one list, rather than parts of one record. @type {(a: Element, b: Element) => boolean} */
-const areAlike = (a, b) =>
-  a.localName === b.localName && !a.matches("td,th,[role$=cell]") && a.classList[0] === b.classList[0];
+function areAlike(a, b) {
+  const [first, other] = [a.firstElementChild, b.firstElementChild];
+  const beginAlike = first !== null && first.localName === other?.localName && first.className === other.className;
+  return (
+    a.localName === b.localName && !a.matches("td,th,[role$=cell]") && (a.classList[0] === b.classList[0] || beginAlike)
+  );
+}
+
+/** Whether a heading begins another section between a text and an element. @type {(text: Element, element: Element, around: Element) => boolean} */
+function isCutOff(text, element, around) {
+  const precedes = (/** @type {Element} */ a, /** @type {Element} */ b) =>
+    Boolean(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const headings = select(around, "h1,h2,h3,h4,h5,h6,dt");
+  const sectionOf = (/** @type {Element} */ part, /** @type {string} */ level) =>
+    headings.findLast((heading) => heading.localName <= level && (holds(heading, part) || precedes(heading, part)));
+  const own = sectionOf(text, "h6");
+  return own !== undefined && headings.length > 1 && sectionOf(element, own.localName) !== own;
+}
 
 /**
  * `within = { text = … }` means the record that shows the text: the smallest element around it that holds a wanted
@@ -126,7 +142,8 @@ function recordsOf(texts, inner) {
                 .filter((it) => holds(other, it))
                 .map((it) => textOf(it))
                 .join(" ").length;
-          return up !== text && siblings.some(isRecord) ? part : up;
+          const apart = inner.filter((it) => holds(up, it)).every((it) => isCutOff(text, it, up));
+          return up !== text && (apart || siblings.some(isRecord)) ? part : up;
         }
         if (up.matches("tr,li,article,section,form,fieldset,dialog,[role=row],[role=listitem]")) return up;
         part = up;

@@ -8,6 +8,7 @@ import { NativeChannel, NativeEvent, dispatch, now, post } from "./builtins.js";
  * @property {number} action The number of the action that led here, or 0.
  * @property {boolean} proves Whether a change made for this cause shows that the action worked.
  * @property {boolean} repeats Whether this is work that the page goes on doing by itself.
+ * @property {boolean} [pointing] Whether a move of the pointer led here.
  * @property {unknown} [key] What kind of work led here, to recognise a loop.
  * @property {Function} [callback]
  * @property {Cause} [parent]
@@ -77,6 +78,7 @@ export function descend(key, callback) {
   return {
     action: parent.action,
     proves: parent.proves,
+    pointing: parent.pointing,
     repeats: rounds > 1 || length > LONGEST_CHAIN,
     key,
     callback,

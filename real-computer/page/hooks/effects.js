@@ -43,6 +43,13 @@ function noteChange() {
   wake();
 }
 
+/** Whether a text was only replaced by itself. @param {MutationRecord} record */
+function isSameText({ addedNodes: added, removedNodes: removed }) {
+  return (
+    added.length === 1 && removed.length === 1 && added[0].nodeType === 3 && added[0].nodeValue === removed[0].nodeValue
+  );
+}
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   if (records.length === 0) return;
@@ -55,7 +62,7 @@ function noteMutations(records) {
       for (let i = 0; i < attributes.length; i += 1)
         known ||= attributes[i].element === target && attributes[i].name === name;
       if (!known) attributes[attributes.length] = { element: /** @type {Element} */ (target), name, old };
-    } else if (type !== "characterData" || old !== target.nodeValue) state.changed = true;
+    } else if (type === "characterData" ? old !== target.nodeValue : !isSameText(records[at])) state.changed = true;
   }
   wake();
 }
@@ -91,15 +98,29 @@ for (const [owner, names] of [
   for (const name of `${names}`.split(" ")) hookMethod(owner, name, (call) => (noteChange(), call()));
 }
 
+/** Set while a script moves the focus, which is then a part of whatever that script is doing. */
+let scripted = 0;
+for (const name of ["focus", "blur"]) {
+  hookMethod(HTMLElement.prototype, name, (call) => {
+    scripted += 1;
+    try {
+      return call();
+    } finally {
+      scripted -= 1;
+    }
+  });
+}
+
 /** @param {Event} event */
 function onInput(event) {
+  if (scripted > 0) return;
   if (state.action === 0 || !(event.isTrusted || state.cause === UNKNOWN)) return;
   // What the pointer or the focus does on the way to a click is not what the click did.
   const incidental =
     kinds[event.type] === MOVES ? state.manner !== "hover" : kinds[event.type] === FOCUS && state.manner === "click";
   if (state.cause !== UNKNOWN && state.cause.action !== state.action && kinds[event.type] !== PRESSES && !incidental)
     return;
-  enter({ action: state.action, proves: !incidental, repeats: false });
+  enter({ action: state.action, proves: !incidental, repeats: false, pointing: kinds[event.type] === MOVES });
   if (kinds[event.type] === EDITS && pathOf(event)[0] !== field) noteChange();
 }
 

@@ -17,7 +17,9 @@ import { pending, state } from "./causes.js";
 import { beginAction, discardMutations, hasChanged, listenForInput } from "./effects.js";
 import { intact } from "./work.js";
 
-/** Longer timers are taken for the page's own business, such as hiding a notice, and are not waited for to act. */
+/** A page that has only longer timers of its own, as for polling, counts as settled. */
+const LONG_TIMER = 5000;
+/** Timers from this length are taken for the page's own business, such as hiding a notice, and are not waited for to act. */
 const SHORT_TIMER = 1000;
 /** A message that has not arrived by then went to a worker or another frame. */
 const LOST_MESSAGE = 250;
@@ -58,9 +60,9 @@ function activity() {
     lower("quietFor", kind === "timer" ? delay - age : 0);
     if (cause.repeats) continue;
     if (kind === "request") lower("request", age);
-    if (kind === "timer") lower("nextTimer", delay - age);
+    if (kind === "timer" && (delay <= LONG_TIMER || cause.action > 0)) lower("nextTimer", delay - age);
     if (cause.action > 0 && (kind === "request" || (leaves && cause.action === state.action))) lower("ownRequest", age);
-    report.shortTimer ||= kind === "timer" ? delay <= SHORT_TIMER : kind === "task" && age < LOST_MESSAGE;
+    report.shortTimer ||= kind === "timer" ? delay < SHORT_TIMER : kind === "task" && age < LOST_MESSAGE;
   }
   return report;
 }
@@ -79,9 +81,25 @@ function tolerateWrapping() {
   }
 }
 
+/** Tells the recorder which events are the page's own making, in whichever frame they land. */
+function recording() {
+  beginAction("click", [window]);
+  hookMethod(EventTarget.prototype, "dispatchEvent", (call, self) => {
+    const view = self?.ownerDocument?.defaultView ?? window;
+    dispatch(view, new NativeEvent(`${CHANNEL}-forged`, { detail: true }));
+    try {
+      return call();
+    } finally {
+      dispatch(view, new NativeEvent(`${CHANNEL}-forged`, { detail: false }));
+    }
+  });
+}
+
 /** @type {Record<string, (argument: any, path: any[]) => unknown>} */
 const ANSWERS = {
   begin: beginAction,
+  recording,
+  pointing: () => state.cause.pointing === true,
   discard: discardMutations,
   tolerateWrapping,
   hears: (types, path) => hears(path, types),

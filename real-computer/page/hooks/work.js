@@ -1,6 +1,8 @@
 // Hooks every way in which a page can make its code run later.
 
 import {
+  NativeEvent,
+  dispatch,
   hookClass,
   hookMethod,
   hookProperty,
@@ -192,6 +194,10 @@ for (const [owner, names] of [
 for (const name of ["SharedWorker", "RTCPeerConnection", "WebTransport", "AudioContext"]) {
   hookClass(name, () => (state.opaque = true));
 }
+/** Tells the runner that something may outlive this page. */
+const noteSurvivor = () => dispatch(window, new NativeEvent(`${CHANNEL}-survivor`));
+hookClass("SharedWorker", noteSurvivor);
+hookMethod(page.ServiceWorkerContainer?.prototype, "register", (call) => (noteSurvivor(), call()));
 for (const name of ["IntersectionObserver", "ResizeObserver", "PerformanceObserver"]) {
   hookClass(name, () => (state.framed = true));
 }

@@ -202,10 +202,12 @@ impl Acting<'_> {
         if self.connection.state.action.landed {
             return Ok(());
         }
-        match self.connection.agent(&self.guards[0], "release", json!([]), self.timeout)? {
-            Some(Value::Bool(false)) => Err(Halt::With(Acted::Stale)),
-            _ => Ok(()),
+        for frame in &self.guards {
+            if self.connection.agent(frame, "release", json!([]), self.timeout)? == Some(Value::Bool(true)) {
+                return Err(Halt::With(Acted::Stale));
+            }
         }
+        Ok(())
     }
 
     fn drag(&mut self, from: Handle, to: Handle) -> Result<(), Halt> {

@@ -60,11 +60,10 @@ impl Connection {
         let is_tab = target["type"] == "page" && text(&target["subtype"]).is_empty();
         let opened_by_ours = self.state.tabs.iter().any(|tab| target["openerId"] == tab.id);
         // In a browser's default context, the user's other tabs are none of our business.
-        let ours =
-            !parent.is_empty() || self.context.is_some() || opened_by_ours || self.recorder.claims(id, self.attached);
+        let in_context = self.context.as_deref() == Some(text(&target["browserContextId"]));
+        let ours = !parent.is_empty() || in_context || opened_by_ours || self.recorder.claims(id, self.attached);
         let new = !self.state.tabs.iter().any(|tab| tab.id == id);
         if !(ours && new && (is_tab || target["type"] == "iframe")) {
-            self.state.case.tainted |= text(&target["type"]).contains("worker") && target["type"] != "worker";
             self.post(session, "Runtime.runIfWaitingForDebugger", json!({}));
             return self.post(parent, "Target.detachFromTarget", json!({ "sessionId": session }));
         }
@@ -100,7 +99,7 @@ impl Connection {
                 json!({ "source": *AGENT, "worldName": WORLD, "runImmediately": true }),
             ),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": *HOOKS, "runImmediately": true })),
-            ("Target.setAutoAttach", json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true })),
+            ("Target.setAutoAttach", super::session::auto_attach()),
         ];
         if self.recorder.is_on() {
             let source = "teachreplay(\"record\")";
@@ -132,6 +131,9 @@ impl Connection {
     }
 
     fn on_page(&mut self, session: &str, event: &str, params: &Value) {
+        if self.recorder.is_on() {
+            self.record_page(event, params);
+        }
         let id = text(&params["frameId"]);
         let state = &mut self.state;
         let in_reach = state.action.frame == id || state.tabs.last().is_some_and(|tab| tab.id == id);
@@ -165,10 +167,12 @@ impl Connection {
                 main.into_iter().for_each(|frame| frame.parsed = true);
             }
             ("fileChooserOpened", _) => state.action.requested = true,
-            ("javascriptDialogOpening", _) if !self.recorder.is_on() => self.answer_dialog(session, params),
+            // A teacher answers dialogs, unless a step is being done for one.
+            ("javascriptDialogOpening", _) if !self.recorder.is_on() || state.step.running => {
+                self.answer_dialog(session, params)
+            }
             _ => {}
         }
-        self.recorder.on_page(event, params);
     }
 
     fn on_committed(&mut self, session: &str, committed: &Value) {
@@ -238,7 +242,8 @@ impl Connection {
                     "landed" => state.action.landed = true,
                     "decoy" => state.case.decoy_touched = true,
                     "wake" => state.stirred = true,
-                    _ => self.recorder.on_told(told),
+                    "survivor" => state.case.tainted = true,
+                    _ => self.on_told(session, params["executionContextId"].as_u64(), told),
                 }
                 return;
             }
@@ -271,7 +276,6 @@ impl Connection {
                 if frame.blank {
                     self.post("", "Target.closeTarget", json!({ "targetId": id }));
                 }
-                self.recorder.on_download(text(&params["suggestedFilename"]));
             }
             ("downloadProgress", Some((own, progress))) if own == guid => match text(&params["state"]) {
                 "completed" => *progress = Download::Finished(format!("{}/downloads/{guid}", self.home.root)),

@@ -54,7 +54,7 @@ pub(crate) enum Start {
     Attach(String),
 }
 
-pub(super) fn launch(host: &dyn Host, home: &Home, options: &Options, needs_screen: bool) -> Result<Medium, Trouble> {
+pub(super) fn launch(host: &dyn Host, home: &Home, options: &Options) -> Result<Medium, Trouble> {
     let mut dialogue = Dialogue::start(host)?;
     let profile = format!("--user-data-dir={}/profile-{}", home.root, dialogue.token);
     let software = (!options.headed).then_some("--disable-gpu");
@@ -65,7 +65,7 @@ pub(super) fn launch(host: &dyn Host, home: &Home, options: &Options, needs_scre
         quote(&home.root),
         home.token,
         quote(options.browser.as_deref().unwrap_or_default()),
-        match (options.headed, needs_screen) {
+        match (options.headed, options.attended) {
             (false, _) => "",
             (true, false) => "anywhere",
             (true, true) => "on-screen",
@@ -80,7 +80,7 @@ pub(super) fn launch(host: &dyn Host, home: &Home, options: &Options, needs_scre
         ("started", _) => return Ok(Medium::Pipe(dialogue.stream)),
         ("missing", "") => format!("no browser was found on the computer\n{install}"),
         ("missing", named) => format!("no browser was found at {named}\n{install}"),
-        _ if needs_screen => "the computer has no display to show a browser on".into(),
+        _ if options.attended => "the computer has no display to show a browser on\nattach to a browser that you can see, with --computer cdp:URL".into(),
         _ => "the computer has no display, and no Xvfb to make one (on Debian: apt-get install xvfb)".into(),
     }))
 }

@@ -45,17 +45,17 @@ impl Chromium {
     pub fn new(host: Arc<dyn Host>, start: Start, home: Home, options: Options) -> Result<Self, Trouble> {
         let mut chromium = Self { host, start, home, options, connection: None };
         if chromium.options.eager {
-            chromium.connect(false)?;
+            chromium.connect()?;
         }
         Ok(chromium)
     }
 
-    fn connect(&mut self, needs_screen: bool) -> Result<&mut Connection, Trouble> {
+    fn connect(&mut self) -> Result<&mut Connection, Trouble> {
         let connection = match self.connection.take() {
             Some(connection) => connection,
             None => {
                 let medium = match &self.start {
-                    Start::Launch => launch::launch(self.host.as_ref(), &self.home, &self.options, needs_screen)?,
+                    Start::Launch => launch::launch(self.host.as_ref(), &self.home, &self.options)?,
                     Start::Attach(address) => launch::find_socket(self.host.clone(), address)?,
                 };
                 Connection::open(medium, self.host.clone(), self.home.clone(), self.options.clone())?
@@ -120,7 +120,7 @@ impl Connection {
 
 impl Page for Chromium {
     fn reset(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
-        self.connect(false)?.reset(settings, session)
+        self.connect()?.reset(settings, session)
     }
 
     fn goto(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, String>, Trouble> {
@@ -141,7 +141,7 @@ impl Page for Chromium {
 
     fn begin_step(&mut self, answer: Option<Answer>, download: bool) -> Result<(), Trouble> {
         let connection = self.open()?;
-        connection.state.step = state::Step { answer, ..Default::default() };
+        connection.state.step = state::Step { running: true, answer, ..Default::default() };
         if download { connection.require_shared_files("save a download") } else { Ok(()) }
     }
 
@@ -160,6 +160,10 @@ impl Page for Chromium {
         let screenshot = connection.screenshot(outline, hide)?;
         let case = &connection.state.case;
         Ok(Evidence { screenshot, console: case.console.clone(), failed_requests: case.failed_requests.clone() })
+    }
+
+    fn teachable(&mut self) -> Option<&mut dyn teachreplay_engine::teach::Teachable> {
+        Some(self)
     }
 
     fn browser(&self) -> Option<String> {

@@ -21,7 +21,7 @@ pub(super) static HOOKS: LazyLock<String> =
 pub(super) static AGENT: LazyLock<String> = LazyLock::new(|| {
     join(&modules!("agent":
         "dom" "roles" "generated" "accname" "visibility" "near" "describe" "search" "drift" "aim" "guard" "act" "look"
-        "picture" "storage" "main"))
+        "picture" "storage" "sight" "reveal" "record" "main"))
 });
 
 /// Modules, each after those that it uses as it loads, as one script in one scope.

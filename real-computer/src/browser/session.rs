@@ -14,6 +14,11 @@ pub(super) const BLANK_PATH: &str = "/.teachreplay-blank";
 /// How long a page may take to let itself be left before its whole context is thrown away.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// Holds each new tab and frame until it is equipped. Workers are left alone: one that is held may never start.
+pub(super) fn auto_attach() -> Value {
+    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }, { "type": "iframe" }] })
+}
+
 impl Connection {
     pub(super) fn reset(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
         self.catch_up()?;
@@ -42,11 +47,7 @@ impl Connection {
     }
 
     pub(super) fn watch_targets(&mut self) {
-        self.post(
-            "",
-            "Target.setAutoAttach",
-            json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true }),
-        );
+        self.post("", "Target.setAutoAttach", auto_attach());
     }
 
     /// Opens a tab, and waits until it is ready.
@@ -60,16 +61,23 @@ impl Connection {
         }
     }
 
-    fn new_context(&mut self) -> Result<(), Trouble> {
+    /// Throws the private context away, with all that is known of its tabs.
+    pub(super) fn leave_context(&mut self) -> Result<(), Trouble> {
         self.greet()?;
         if let Some(old) = self.context.take() {
             self.post("", "Target.disposeBrowserContext", json!({ "browserContextId": old }));
         }
+        self.wire.claim(None);
+        self.state = super::state::State { documents: self.state.documents, ..Default::default() };
+        Ok(())
+    }
+
+    fn new_context(&mut self) -> Result<(), Trouble> {
+        self.leave_context()?;
         let created = self.must("", "Target.createBrowserContext", json!({ "disposeOnDetach": true }))?;
         let context = text(&created["browserContextId"]);
         self.context = Some(context.into());
         self.wire.claim(self.context.clone());
-        self.state = super::state::State { documents: self.state.documents, ..Default::default() };
         let path = format!("{}/downloads", self.home.root);
         let downloads = json!({ "behavior": "allowAndName", "browserContextId": context, "downloadPath": path, "eventsEnabled": true });
         self.post("", "Browser.setDownloadBehavior", downloads);
@@ -158,12 +166,8 @@ impl Connection {
         Ok(Session(json!({ "cookies": cookies["cookies"].take(), "storage": stored })))
     }
 
-    fn restore(&mut self, session: &Value) -> Result<(), Trouble> {
-        self.must(
-            "",
-            "Storage.setCookies",
-            json!({ "cookies": session["cookies"], "browserContextId": self.context }),
-        )?;
+    pub(super) fn restore(&mut self, session: &Value) -> Result<(), Trouble> {
+        self.must(&self.tab()?.1, "Network.setCookies", json!({ "cookies": session["cookies"] }))?;
         // Cookies alone are something to wipe, even if the case never loads a page.
         self.state.frames.values_mut().for_each(|frame| frame.loaded = Some(Ok(0)));
         for (origin, stored) in session["storage"].as_object().into_iter().flatten() {

@@ -47,6 +47,7 @@ pub(super) struct Case {
 /// What is forgotten when a step begins.
 #[derive(Default)]
 pub(super) struct Step {
+    pub running: bool,
     pub answer: Option<Answer>,
     pub dialogs: Vec<String>,
     pub download: Option<(String, Download)>,

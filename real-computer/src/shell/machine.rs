@@ -21,14 +21,25 @@ pub(crate) struct ShellMachine {
     pub(super) port: u16,
     /// The loopback address on which the app answered.
     pub(super) app_host: Option<&'static str>,
+    /// What cleans up after the browser, where that runs on this machine and not on that one.
+    browser_station: Option<Station>,
     folders: u64,
     opened: Instant,
 }
 
 impl ShellMachine {
-    pub fn new(station: Station) -> Self {
+    pub fn new(station: Station, browser_station: Option<Station>) -> Self {
         let opened = Instant::now();
-        Self { station, work: String::new(), env: Vec::new(), port: 0, app_host: None, folders: 0, opened }
+        Self {
+            station,
+            work: String::new(),
+            env: Vec::new(),
+            port: 0,
+            app_host: None,
+            browser_station,
+            folders: 0,
+            opened,
+        }
     }
 
     /// The whole path, with a work folder begun if there is none yet.
@@ -138,6 +149,20 @@ impl Machine for ShellMachine {
 
     fn app_url(&self) -> Option<String> {
         Some(format!("http://{}:{}/", self.app_host.unwrap_or("127.0.0.1"), self.port))
+    }
+
+    fn expose(&mut self, address: &str) -> Result<String, Trouble> {
+        let loopback = |url: &url::Url| matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        let Some(mut url) = url::Url::parse(address).ok().filter(|url| self.browser_station.is_some() && loopback(url))
+        else {
+            return Ok(address.into());
+        };
+        let (name, port) = (url.host_str().unwrap_or_default().into(), url.port_or_known_default().unwrap_or(80));
+        let local = crate::tunnel::open(std::sync::Arc::downgrade(&self.station.host), name, port);
+        let local = local
+            .map_err(|error| Trouble::Failed(format!("cannot open a tunnel to the app: {}", io_reason(&error))))?;
+        url.set_port(Some(local)).ok();
+        Ok(url.as_str().replacen("[::1]", "127.0.0.1", 1))
     }
 
     fn check_app(&mut self) -> Result<(), Trouble> {

@@ -14,11 +14,13 @@ tr_reply() { printf '\n%s %s\n' "$tr_token" "$*"; }
 # Signals the jobs whose names begin with $2: by process group, and by the mark in the environment of what has left
 # its group. Succeeds if a marked process was alive.
 tr_signal() {
+  # Listed first, so that what a process starts in order to clean up is left alone.
+  tr_marked=$(grep -lF "TEACHREPLAY_JOB=$tr_token.$2" /proc/[0-9]*/environ)
   for tr_file in "$tr_root/jobs/$2"*; do
     read -r tr_pid <"$tr_file" && kill -s "$1" -- "-$tr_pid"
   done
   tr_found=1
-  for tr_file in $(grep -lF "TEACHREPLAY_JOB=$tr_token.$2" /proc/[0-9]*/environ); do
+  for tr_file in $tr_marked; do
     tr_file=${tr_file#/proc/}
     kill -s "$1" "${tr_file%/*}" && tr_found=0
   done

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use teachreplay_engine::computer::Look;
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, outline, resolve_url};
 use teachreplay_engine::{Diagnostic, Trouble};
 use teachreplay_reports::explain;
@@ -10,7 +9,7 @@ use teachreplay_reports::explain;
 use super::common::Where;
 use super::{Refusal, note, say};
 use crate::Exit;
-use crate::workshop::Workshop;
+use crate::workshop::{Workshop, let_settle};
 
 #[derive(clap::Args)]
 #[command(
@@ -45,16 +44,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         Ok(status) => note(&format!("warning: {url} answered with status {status}\n")),
         Err(why) => return Err(Trouble::Failed(format!("{url} did not load: {why}")).into()),
     }
-    // What the page renders late belongs to it too.
-    let deadline = computer.machine.now() + DEFAULT_TIMEOUT / 3;
-    while let Some(left) = deadline.checked_sub(computer.machine.now()).filter(|left| !left.is_zero()) {
-        let activity = page.look(&Look { thorough: true, ..Look::default() }, DEFAULT_TIMEOUT)?.activity;
-        if !activity.loading && activity.request.is_none() && activity.next_timer.is_none_or(|next| next > left) {
-            break;
-        }
-        page.wait(left)?;
-    }
-    let mut elements = outline(page, DEFAULT_TIMEOUT)?;
+    let_settle(&mut computer)?;
+    let mut elements = outline(computer.page.as_mut(), DEFAULT_TIMEOUT)?;
     elements.iter_mut().filter(|element| element.password).for_each(|element| element.value = None);
     say(&match arguments.json {
         true => format!("{:#}\n", serde_json::json!(elements)),

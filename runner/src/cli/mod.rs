@@ -2,9 +2,11 @@
 
 mod check;
 mod common;
+mod import;
 mod inspect;
 mod replay;
 mod run;
+mod teach;
 
 use std::io::Write;
 
@@ -39,6 +41,12 @@ enum Command {
     Check(check::Arguments),
     /// Replay one skill, with no suite
     Replay(replay::Arguments),
+    /// Record a demonstration, and compile it to a skill and a suite
+    Teach(teach::Arguments),
+    /// Compile a recorded trajectory again
+    Compile(teach::Compile),
+    /// Turn another recorder's file into a skill
+    Import(import::Arguments),
     /// List a page's elements as targets, ready to paste
     Inspect(inspect::Arguments),
 }
@@ -104,6 +112,9 @@ pub fn main() -> Exit {
         Command::Run(arguments) => run::main(&arguments),
         Command::Check(arguments) => check::main(&arguments),
         Command::Replay(arguments) => replay::main(&arguments),
+        Command::Teach(arguments) => teach::main(&arguments),
+        Command::Compile(arguments) => teach::compile(&arguments),
+        Command::Import(arguments) => import::main(&arguments),
         Command::Inspect(arguments) => inspect::main(&arguments),
     };
     done.unwrap_or_else(Refusal::report)

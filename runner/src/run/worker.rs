@@ -150,7 +150,8 @@ pub(crate) fn set_up(
     } else {
         start()?;
     }
-    let (app_url, browser) = addresses(machine.as_ref());
+    let (app_url, mut browser) = addresses(machine.as_ref());
+    browser.app_url = browser.app_url.map(|url| machine.expose(&url)).transpose()?;
     let Some((login, values)) = &app.login else { return Ok(Stage { app_url, browser, session: None }) };
     let mut values = values.clone();
     values.insert(UNIQUE.into(), unique());
@@ -230,7 +231,8 @@ impl Worker {
 
     fn enter(&mut self, case: &Case, page: bool) -> Result<Arc<Stage>, Trouble> {
         let (computers, settings) = (&self.fleet.computers, &self.context.settings);
-        let options = Options { headed: settings.headed, eager: page, cancel: settings.cancel.clone(), browser: None };
+        let options =
+            Options { headed: settings.headed, eager: page, cancel: settings.cancel.clone(), ..Options::default() };
         let computer = match self.computer.take().filter(|_| !computers.is_mock()) {
             Some(computer) => computer,
             None => computers.members[self.member].open(case.suite.mock.as_ref(), options)?,

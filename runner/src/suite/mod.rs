@@ -7,7 +7,7 @@ mod expect;
 mod improvised;
 mod rows;
 
-pub(crate) use app::App;
+pub(crate) use app::{App, web_address};
 pub(crate) use case::Spec;
 pub(crate) use discover::SUFFIX;
 pub(crate) use expect::Expect;

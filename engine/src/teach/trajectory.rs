@@ -1,0 +1,293 @@
+//! The `*.trajectory.json` format.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Line;
+use crate::skill::Target;
+use crate::source::{FORMAT_VERSION, read_limited, write_whole};
+use crate::{Diagnostic, Template};
+
+const MAX_TRAJECTORY: u64 = 64 << 20;
+
+/// One demonstration. Where a secret was, its strings hold `[secret:NAME]`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Trajectory {
+    /// The format version.
+    pub version: u64,
+    /// The id of the skill that it teaches.
+    pub id: String,
+    /// The address of the app, unless a suite started it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// The suite whose app was borrowed, relative to this file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite: Option<String>,
+    /// What the teacher did.
+    pub events: Vec<Event>,
+    /// What the page showed at the end.
+    #[serde(default)]
+    pub end: Screen,
+    /// What changed in the files that were watched; absent if none were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traces: Option<Vec<Trace>>,
+}
+
+/// One step of a demonstration, and what came of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    /// What was done.
+    #[serde(flatten)]
+    pub deed: Deed,
+    /// The text that was new on the page afterwards, and its address if that was new.
+    #[serde(default, skip_serializing_if = "Screen::is_empty")]
+    pub appeared: Screen,
+    /// How the dialog that it opened was answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialog: Option<DialogAnswer>,
+    /// The name of the download that it began.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub download: Option<String>,
+}
+
+/// An action with the values that were demonstrated. The fields are named as in a skill file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", tag = "action")]
+#[allow(missing_docs)]
+pub enum Deed {
+    Goto {
+        url: String,
+    },
+    Fill {
+        target: Spot,
+        value: String,
+    },
+    Select {
+        target: Spot,
+        values: Vec<String>,
+    },
+    Check {
+        target: Spot,
+    },
+    Uncheck {
+        target: Spot,
+    },
+    Click {
+        target: Spot,
+    },
+    DoubleClick {
+        target: Spot,
+    },
+    Hover {
+        target: Spot,
+    },
+    Press {
+        keys: String,
+        on: Option<Spot>,
+    },
+    Upload {
+        target: Spot,
+        files: Vec<String>,
+    },
+    Drag {
+        target: Spot,
+        to: Spot,
+    },
+    Run {
+        command: String,
+        exit: i32,
+        output: String,
+    },
+    /// An assertion of another recorder, as the inside of a condition's braces.
+    Wait {
+        condition: String,
+    },
+}
+
+/// A target with no references in it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[allow(missing_docs)]
+pub struct Spot {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub near: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within: Option<Box<Spot>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nth: Option<usize>,
+}
+
+/// What a page shows, or the part of that which is new.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Screen {
+    /// Its address.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub url: String,
+    /// Its text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<Line>,
+}
+
+/// How a dialog was closed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DialogAnswer {
+    /// With OK, rather than Cancel.
+    pub accepted: bool,
+    /// What was typed into a prompt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+/// Something that a task left on the machine.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", tag = "kind")]
+#[allow(missing_docs)]
+pub enum Trace {
+    /// A file is new, or else has changed.
+    Written { file: String, new: bool },
+    /// A file is gone.
+    Removed { file: String },
+    /// A file has this new line, which may be all of it.
+    Text { file: String, line: String, whole: bool },
+    /// A JSON file has this new value.
+    Json { file: String, pointer: String, value: String },
+    /// A CSV file has this new row.
+    Csv { file: String, cells: Vec<(String, String)> },
+    /// A table of a SQLite database has gained this row, or lost it.
+    Row { file: String, table: String, cells: Vec<(String, String)>, added: bool },
+}
+
+impl Screen {
+    fn is_empty(&self) -> bool {
+        self.url.is_empty() && self.lines.is_empty()
+    }
+}
+
+impl From<Deed> for Event {
+    fn from(deed: Deed) -> Self {
+        Self { deed, appeared: Screen::default(), dialog: None, download: None }
+    }
+}
+
+impl From<&Target> for Spot {
+    fn from(target: &Target) -> Self {
+        let text = |template: &Option<Template>| template.as_ref().map(|it| it.render(&Default::default()));
+        let within = target.within.as_deref().map(|outer| Box::new(outer.into()));
+        Self {
+            role: text(&target.role),
+            name: text(&target.name),
+            text: text(&target.text),
+            near: text(&target.near),
+            within,
+            nth: target.nth,
+        }
+    }
+}
+
+impl Spot {
+    /// What a person would call it.
+    pub fn label(&self) -> &str {
+        [&self.name, &self.near, &self.text].into_iter().flatten().next().map_or("", String::as_str)
+    }
+
+    /// As a target whose strings are what `template` makes of them.
+    pub fn target(&self, template: &dyn Fn(&str) -> Template) -> Target {
+        Target {
+            role: self.role.as_deref().map(Template::literal),
+            name: self.name.as_deref().map(template),
+            text: self.text.as_deref().map(template),
+            near: self.near.as_deref().map(template),
+            within: self.within.as_ref().map(|outer| Box::new(outer.target(template))),
+            nth: self.nth,
+        }
+    }
+}
+
+impl Deed {
+    /// Its key in a skill file, and the element that it works on.
+    pub fn parts(&self) -> (&'static str, Option<&Spot>) {
+        match self {
+            Self::Goto { .. } => ("goto", None),
+            Self::Fill { target, .. } => ("fill", Some(target)),
+            Self::Select { target, .. } => ("select", Some(target)),
+            Self::Check { target } => ("check", Some(target)),
+            Self::Uncheck { target } => ("uncheck", Some(target)),
+            Self::Click { target } => ("click", Some(target)),
+            Self::DoubleClick { target } => ("double_click", Some(target)),
+            Self::Hover { target } => ("hover", Some(target)),
+            Self::Press { on, .. } => ("press", on.as_ref()),
+            Self::Upload { target, .. } => ("upload", Some(target)),
+            Self::Drag { target, .. } => ("drag", Some(target)),
+            Self::Run { .. } => ("run", None),
+            Self::Wait { .. } => ("wait", None),
+        }
+    }
+}
+
+/// In words, as in `fill textbox "Title" with "Q4"`.
+impl std::fmt::Display for Deed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let words = |spot: &Spot| spot.target(&Template::literal).describe(&Default::default());
+        let (action, target) = self.parts();
+        let target = target.map(words).unwrap_or_default();
+        match self {
+            Self::Goto { url: text } | Self::Wait { condition: text } => write!(f, "{action} {text}"),
+            Self::Fill { value, .. } => write!(f, "fill {target} with {value:?}"),
+            Self::Select { values: list, .. } | Self::Upload { files: list, .. } => {
+                write!(f, "{action} {:?} in {target}", list.join(", "))
+            }
+            Self::Press { keys, .. } => write!(f, "press {keys}"),
+            Self::Drag { to, .. } => write!(f, "drag {target} to {}", words(to)),
+            Self::Run { command, exit, .. } => write!(f, "run {command} (exit {exit})"),
+            _ => write!(f, "{action} {target}"),
+        }
+    }
+}
+
+impl Trajectory {
+    /// An empty demonstration of the skill `id`.
+    pub fn new(id: &str) -> Self {
+        Self { version: FORMAT_VERSION, id: id.into(), ..Self::default() }
+    }
+
+    /// Reads a trajectory file.
+    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
+        let bytes = read_limited(path, MAX_TRAJECTORY)?;
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let file = path.display();
+        let tree: serde_json::Value = serde_json::from_slice(bytes).map_err(|error| {
+            Diagnostic::new(format!("{file} is {}: {error}", if error.is_eof() { "cut short" } else { "not JSON" }))
+        })?;
+        if let Some(version) = tree["version"].as_u64().filter(|version| *version > FORMAT_VERSION) {
+            let message = format!("{file} has version {version}, but this release reads version {FORMAT_VERSION}");
+            return Err(Diagnostic::new(message).help("upgrade teachreplay"));
+        }
+        let foreign = |why: String| {
+            Diagnostic::new(format!("{file} is not a trajectory of teachreplay: {why}"))
+                .help("for other recorders' files, use `teachreplay import`")
+        };
+        let trajectory: Self = serde_json::from_slice(bytes).map_err(|error| foreign(error.to_string()))?;
+        if crate::skill::is_id(&trajectory.id) {
+            Ok(trajectory)
+        } else {
+            Err(foreign("its id is not kebab-case".into()))
+        }
+    }
+
+    /// Writes it whole, so that the file is valid whenever the process ends.
+    pub fn save(&self, path: &Path) -> std::io::Result<()> {
+        write_whole(path, |out| {
+            serde_json::to_writer_pretty(&mut *out, self)?;
+            writeln!(out)
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! What some files hold at one moment, and what has changed by another.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::{Cursor, Read};
+use std::time::Duration;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use teachreplay_engine::teach::Trace;
+use teachreplay_engine::{Machine, Trouble};
+
+use crate::sqlite::Database;
+use crate::table::Rows;
+
+const MAX_FILES: usize = 2000;
+/// Of a larger file, only that it changed is noted.
+const MAX_TEXT: u64 = 4 << 20;
+/// The most that is told of one file or table.
+const MAX_TRACES: usize = 20;
+const QUERY_TIMEOUT: Duration = Duration::from_secs(30);
+
+type Cells = Vec<(String, String)>;
+
+/// The files under some paths.
+#[derive(Debug, Default)]
+pub struct Snapshot(BTreeMap<String, Content>);
+
+#[derive(Debug, PartialEq)]
+enum Content {
+    Text(String),
+    Tables(BTreeMap<String, Vec<Cells>>),
+    Other([u8; 32]),
+}
+
+impl Snapshot {
+    /// Reads every file at or under `paths`.
+    pub fn take(machine: &mut dyn Machine, paths: &[String]) -> Result<Self, Trouble> {
+        let mut files = BTreeMap::new();
+        for path in paths {
+            let listed = machine.list(path.as_ref())?;
+            if listed.len() > MAX_FILES {
+                return Err(Trouble::Failed(format!(
+                    "{path} holds more than the {MAX_FILES} files that can be watched"
+                )));
+            }
+            let incidental =
+                |file: &String| ["-wal", "-shm", "-journal", ".pyc"].iter().any(|ending| file.ends_with(ending));
+            for file in listed.into_iter().filter(|file| !incidental(file)) {
+                files.extend(content(machine, &file)?.map(|content| (file, content)));
+            }
+        }
+        Ok(Self(files))
+    }
+
+    /// What is different in `later`.
+    pub fn changes(&self, later: &Self) -> Vec<Trace> {
+        let gone = self.0.keys().filter(|file| !later.0.contains_key(*file));
+        let mut traces: Vec<Trace> = gone.map(|file| Trace::Removed { file: file.clone() }).collect();
+        for (file, now) in later.0.iter().filter(|(file, now)| self.0.get(*file) != Some(now)) {
+            let before = self.0.get(file);
+            if !matches!(now, Content::Tables(_)) {
+                traces.push(Trace::Written { file: file.clone(), new: before.is_none() });
+            }
+            match (before, now) {
+                (Some(Content::Text(old)), Content::Text(new)) => traces.extend(text_changes(file, old, new)),
+                (_, Content::Text(new)) => traces.extend(text_changes(file, "", new)),
+                (Some(Content::Tables(old)), Content::Tables(new)) => traces.extend(row_changes(file, old, new)),
+                (_, Content::Tables(new)) => traces.extend(row_changes(file, &BTreeMap::new(), new)),
+                (_, Content::Other(_)) => {}
+            }
+        }
+        traces
+    }
+}
+
+fn content(machine: &mut dyn Machine, file: &str) -> Result<Option<Content>, Trouble> {
+    let unreadable = |why: String| Trouble::Failed(format!("cannot read {file}: {why}"));
+    let Some(mut reader) = machine.open(file)? else { return Ok(None) };
+    let mut bytes = Vec::new();
+    reader.by_ref().take(MAX_TEXT).read_to_end(&mut bytes).map_err(|error| unreadable(error.to_string()))?;
+    if bytes.starts_with(b"SQLite format 3\0") {
+        let database = Database::open(machine, file, QUERY_TIMEOUT)?;
+        return database.map(|database| tables(&database).map(Content::Tables)).transpose().map_err(unreadable);
+    }
+    if let Some(text) =
+        std::str::from_utf8(&bytes).ok().filter(|text| (text.len() as u64) < MAX_TEXT && !text.contains('\0'))
+    {
+        return Ok(Some(Content::Text(text.trim_start_matches('\u{feff}').into())));
+    }
+    let mut hasher = Sha256::new_with_prefix(&bytes);
+    std::io::copy(&mut reader, &mut hasher).map_err(|error| unreadable(error.to_string()))?;
+    Ok(Some(Content::Other(hasher.finalize().into())))
+}
+
+fn tables(database: &Database) -> Result<BTreeMap<String, Vec<Cells>>, String> {
+    let names = database.select("select name from sqlite_master where type = 'table' and name not like 'sqlite_%' and sql not like 'create virtual%'")?;
+    let table = |name: &str| {
+        let answer = database.select(&format!("select * from \"{}\"", name.replace('"', "\"\"")))?;
+        let rows = answer
+            .rows
+            .iter()
+            .map(|row| answer.columns.iter().cloned().zip(row.iter().map(|cell| cell.text().into())).collect());
+        Ok((name.to_owned(), rows.collect()))
+    };
+    names.rows.iter().map(|row| table(row[0].text())).collect()
+}
+
+fn only_in<'a, T: Eq + std::hash::Hash>(these: &'a [T], those: &'a [T]) -> impl Iterator<Item = &'a T> {
+    let those: HashSet<&T> = those.iter().collect();
+    these.iter().filter(move |item| !those.contains(item)).take(MAX_TRACES)
+}
+
+/// A trajectory holds only short cells that are no credentials: it is a file that people share.
+fn shareable(cells: &Cells) -> Cells {
+    let private = |name: &str| {
+        ["password", "secret", "token", "session", "hash"].iter().any(|word| name.to_lowercase().contains(word))
+    };
+    cells.iter().filter(|(name, value)| value.len() <= 1000 && !private(name)).cloned().collect()
+}
+
+fn row_changes(file: &str, old: &BTreeMap<String, Vec<Cells>>, new: &BTreeMap<String, Vec<Cells>>) -> Vec<Trace> {
+    let mut traces = Vec::new();
+    for (table, now) in new {
+        let before = old.get(table).map_or(&[][..], Vec::as_slice);
+        let rows = only_in(now, before).map(|row| (row, true)).chain(only_in(before, now).map(|row| (row, false)));
+        traces.extend(rows.map(|(row, added)| Trace::Row {
+            file: file.into(),
+            table: table.clone(),
+            cells: shareable(row),
+            added,
+        }));
+    }
+    traces
+}
+
+fn leaves(value: &Value, pointer: String, all: &mut Cells) {
+    match value {
+        Value::Object(entries) => entries
+            .iter()
+            .for_each(|(key, it)| leaves(it, format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1")), all)),
+        Value::Array(items) => items.iter().enumerate().for_each(|(at, it)| leaves(it, format!("{pointer}/{at}"), all)),
+        Value::String(text) => all.push((pointer, text.clone())),
+        other => all.push((pointer, other.to_string())),
+    }
+}
+
+fn text_changes(file: &str, old: &str, new: &str) -> Vec<Trace> {
+    let json = |text: &str| {
+        let value = serde_json::from_str::<Value>(text).ok().filter(|value| value.is_object() || value.is_array())?;
+        let mut all = Vec::new();
+        leaves(&value, String::new(), &mut all);
+        Some(shareable(&all))
+    };
+    let csv = |text: &str| {
+        let rows = Rows::open(Cursor::new(text.to_owned()), &[])
+            .ok()
+            .filter(|_| file.ends_with(".csv") || file.ends_with(".tsv"))?;
+        let header = rows.header.cells.clone();
+        let rows: Vec<Cells> =
+            rows.map_while(Result::ok).map(|row| shareable(&header.iter().cloned().zip(row.cells).collect())).collect();
+        Some(rows).filter(|rows| !rows.is_empty())
+    };
+    let file = || file.to_owned();
+    if let Some(now) = json(new) {
+        let before = json(old).unwrap_or_default();
+        return only_in(&now, &before)
+            .cloned()
+            .map(|(pointer, value)| Trace::Json { file: file(), pointer, value })
+            .collect();
+    }
+    if let Some(now) = csv(new) {
+        return only_in(&now, &csv(old).unwrap_or_default())
+            .map(|cells| Trace::Csv { file: file(), cells: cells.clone() })
+            .collect();
+    }
+    let (now, before): (Vec<&str>, Vec<&str>) = (new.lines().collect(), old.lines().collect());
+    let whole = now.len() == 1 && before.len() <= 1;
+    only_in(&now, &before)
+        .filter(|line| line.len() <= 2000)
+        .map(|line| Trace::Text { file: file(), line: line.to_string(), whole })
+        .collect()
+}
