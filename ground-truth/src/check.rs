@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use teachreplay_engine::shell::Command;
+use teachreplay_engine::skill::toml_string;
 use teachreplay_engine::source::{Node, Span, Table};
 use teachreplay_engine::{Diagnostic, Template};
 
@@ -67,7 +68,9 @@ impl Check {
         };
         let (asserts, example) = match &check.source {
             Source::File(_) => (check.exists.is_some() || !check.text.is_empty(), "contains = \"…\""),
-            Source::Sqlite { rows, .. } => (rows.is_some() || check.count.is_some(), "rows = [[\"…\"]]"),
+            Source::Sqlite { rows, .. } => {
+                (rows.is_some() || check.count.is_some() || !check.text.is_empty(), "rows = [[\"…\"]]")
+            }
             Source::Csv { cells, .. } => (!cells.is_empty() || check.count.is_some(), "count = 1"),
             Source::Command { .. } | Source::Http { .. } => (true, ""),
         };
@@ -105,10 +108,49 @@ impl Check {
         all
     }
 
-    /// The file that it reads as plain text, if it reads one.
+    /// A check that the same source is as it was before the replay.
+    pub fn as_unchanged(&self) -> Self {
+        let source = match self.source.clone() {
+            Source::Csv { file, .. } => Source::File(file),
+            Source::Sqlite { file, query, params, .. } => Source::Sqlite { file, query, params, rows: None },
+            other => other,
+        };
+        Self {
+            source,
+            json: None,
+            exists: None,
+            text: vec![Assertion::Unchanged(true)],
+            count: None,
+            within: None,
+            span: self.span.clone(),
+        }
+    }
+
+    /// The entries of an inline table that name its source.
+    pub fn source_entries(&self) -> String {
+        let written = |template: &Template| toml_string(&template.to_string());
+        match &self.source {
+            Source::File(file) | Source::Csv { file, .. } => format!("file = {}", written(file)),
+            Source::Command { command, exit } => format!("command = {}, exit = {exit}", written(command)),
+            Source::Sqlite { file, query, params, .. } => {
+                let params: Vec<String> =
+                    params.iter().map(|it| if it.text { written(&it.value) } else { it.value.to_string() }).collect();
+                let params =
+                    if params.is_empty() { String::new() } else { format!(", params = [{}]", params.join(", ")) };
+                format!("sqlite = {}, query = {}{params}", written(file), written(query))
+            }
+            Source::Http { url, headers, .. } => {
+                let headers: Vec<String> =
+                    headers.iter().map(|(name, value)| format!("{} = {}", toml_string(name), written(value))).collect();
+                format!("http = {}, headers = {{ {} }}", written(url), headers.join(", "))
+            }
+        }
+    }
+
+    /// The file or database that it reads, if it reads one.
     pub fn file(&self) -> Option<&Template> {
         match &self.source {
-            Source::File(file) | Source::Csv { file, .. } => Some(file),
+            Source::File(file) | Source::Csv { file, .. } | Source::Sqlite { file, .. } => Some(file),
             _ => None,
         }
     }
@@ -150,7 +192,7 @@ fn source(table: Table<'_>, subject: &Node) -> Result<(Source, &'static str, Vec
                 params: table.each("params", parameter)?,
                 rows: table.read("rows", |rows| rows.list()?.iter().map(Node::templates).collect())?,
             };
-            (source, "sqlite", vec!["query", "params", "rows", "count"])
+            (source, "sqlite", vec!["query", "params", "rows", "count", "unchanged"])
         }
         "command" => {
             let exit = table.read("exit", |node| node.number(0))?.unwrap_or(0);

@@ -135,8 +135,8 @@ impl Reader<'_> {
                 return Ok(reading);
             }
             Source::Sqlite { file, query, params, rows } => {
-                self.sqlite(&mut reading, check, (file, query, params), rows.as_deref())?;
-                return Ok(reading);
+                let answer = self.sqlite(&mut reading, check, (file, query, params), rows.as_deref())?;
+                Some(Box::new(Cursor::new(answer)))
             }
             Source::Command { command, exit } => {
                 let command = Command::render(command, values).map_err(|error| unusable(error.message))?;
@@ -172,13 +172,14 @@ impl Reader<'_> {
         Ok(reading)
     }
 
+    /// Judges `rows` and `count`, and gives the answer as text.
     fn sqlite(
         &mut self,
         reading: &mut Reading,
         check: &Check,
         (file, query, params): (&Template, &Template, &[Parameter]),
         rows: Option<&[Vec<Template>]>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<String, Trouble> {
         let values = self.values;
         let asked = format!("`{}`", teachreplay_engine::names::tidy(&query.render(values)));
         let answer = match Database::open(self.machine, &file.render(values), self.timeout)? {
@@ -189,8 +190,8 @@ impl Reader<'_> {
             Ok(answer) => answer,
             // Ahead of the replay, the file or the table may well not be there yet.
             Err(why) if why.starts_with("no such file") || why.starts_with("no such table") => {
-                reading.assert(format!("answers {asked}"), Some(why));
-                return Ok(());
+                reading.assert(format!("answers {asked}"), Some(why.clone()));
+                return Ok(why);
             }
             Err(why) => return Err(Trouble::Failed(format!("the truth check at {}: {why}", check.span.place()))),
         };
@@ -212,8 +213,13 @@ impl Reader<'_> {
             let complaint = (answer.count != count).then(|| format!("{} rows: {found}", answer.count));
             reading.assert(format!("answers {asked} with {count} rows"), complaint);
         }
-        reading.saw(found);
-        Ok(())
+        let all: Vec<Vec<&str>> = answer.rows.iter().map(|row| row.iter().map(Cell::text).collect()).collect();
+        let unread = answer.count - answer.rows.len();
+        Ok(format!(
+            "{}{}",
+            serde_json::json!(all),
+            if unread > 0 { format!(" and {unread} more") } else { String::new() }
+        ))
     }
 }
 

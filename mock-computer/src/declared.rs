@@ -43,7 +43,17 @@ pub(crate) struct Control {
     pub appears_after: Duration,
     pub max_length: Option<usize>,
     pub confirm: Option<String>,
+    pub variants: Vec<Variant>,
     pub handlers: Vec<(&'static str, Vec<Arc<Effect>>)>,
+}
+
+/// How a control differs while some files hold some texts.
+#[derive(Debug)]
+pub(crate) struct Variant {
+    pub when: Vec<(String, String)>,
+    pub name: Option<String>,
+    pub hidden: Option<bool>,
+    pub disabled: Option<bool>,
 }
 
 /// One thing that the app does.
@@ -175,7 +185,7 @@ fn screen(page: Table<'_>, names: &Names<'_>) -> Result<Screen, Diagnostic> {
 }
 
 fn control_table(node: &Node) -> Result<Table<'_>, Diagnostic> {
-    const KEYS: [&str; 17] = [
+    const KEYS: [&str; 18] = [
         "id",
         "role",
         "name",
@@ -193,6 +203,7 @@ fn control_table(node: &Node) -> Result<Table<'_>, Diagnostic> {
         "appears_after",
         "max_length",
         "confirm",
+        "changes",
     ];
     node.table("a control", &[&KEYS[..], &EVENTS].concat())
 }
@@ -234,10 +245,21 @@ fn control(table: Table<'_>, names: &Names<'_>) -> Result<Control, Diagnostic> {
         appears_after: table.read("appears_after", Node::duration)?.unwrap_or_default(),
         max_length: table.read("max_length", |node| node.number(0))?,
         confirm: table.text("confirm")?,
+        variants: table.each("changes", variant)?,
         handlers: EVENTS
             .iter()
             .map(|event| Ok((*event, effects(table.get(event), names)?)))
             .collect::<Result<_, Diagnostic>>()?,
+    })
+}
+
+fn variant(node: &Node) -> Result<Variant, Diagnostic> {
+    let table = node.table("a change", &["when", "name", "hidden", "disabled"])?;
+    Ok(Variant {
+        when: table.need("when").and_then(|_| table.pairs("when", |text| text.scalar().map(str::to_owned)))?,
+        name: table.text("name")?,
+        hidden: table.read("hidden", Node::boolean)?,
+        disabled: table.read("disabled", Node::boolean)?,
     })
 }
 

@@ -148,12 +148,21 @@ impl World {
         self.tab.texts =
             screen.iter().flat_map(|screen| &screen.text).map(|text| text.render(&self.tab.remembered)).collect();
         self.tab.items.clear();
+        self.handles = (Handle(self.handles).document() + 1) << Handle::ELEMENT_BITS;
         for control in screen.iter().flat_map(|screen| &screen.controls) {
             let parent =
                 self.tab.items.iter().find(|item| item.control.id.is_some() && item.control.id == control.within);
             let parent = parent.map(|item| item.element.handle);
-            let element = Element { handle: self.new_handle(), ..control.element.clone() };
-            let (hidden, appears) = (control.hidden, self.now + control.appears_after);
+            let mut element = Element { handle: self.new_handle(), ..control.element.clone() };
+            let (mut hidden, appears) = (control.hidden, self.now + control.appears_after);
+            let holds = |(file, text): &(String, String)| {
+                self.files.get(&normal(file)).is_some_and(|own| own.trim_end() == text)
+            };
+            for variant in control.variants.iter().filter(|variant| variant.when.iter().all(holds)) {
+                element.name = variant.name.clone().unwrap_or(element.name);
+                (element.disabled, hidden) =
+                    (variant.disabled.unwrap_or(element.disabled), variant.hidden.unwrap_or(hidden));
+            }
             self.tab.items.push(Item {
                 control: control.clone(),
                 element,

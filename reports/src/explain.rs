@@ -69,7 +69,9 @@ pub fn diagnostic(error: &Diagnostic) -> String {
 pub fn headline(case: &CaseResult) -> String {
     let message = case.message.as_deref().and_then(|message| message.lines().next());
     one_line(&match (&case.failure, message) {
-        (Some(failure), _) if case.verdict == Verdict::Failed && case.expected == "success" => failure.headline(),
+        (Some(failure), _) if case.verdict == Verdict::Failed && case.expected == "success" && case.drift.is_none() => {
+            failure.headline()
+        }
         (_, Some(message)) => message.into(),
         (failure, None) => failure.as_ref().map(|failure| failure.headline()).unwrap_or_default(),
     })
@@ -127,7 +129,9 @@ pub fn red_case(case: &CaseResult) -> String {
         evidence.known_issues.iter().for_each(|issue| block.note("known", issue));
         evidence.folder.iter().for_each(|folder| block.note("evidence", &format!("{folder}/")));
         let repairable = [Cause::TargetMissing, Cause::TargetAmbiguous, Cause::TargetBlocked];
-        match failure.filter(|failure| case.expected == "success" && repairable.contains(&failure.cause)) {
+        match failure
+            .filter(|failure| case.expected == "success" && case.drift.is_none() && repairable.contains(&failure.cause))
+        {
             Some(_) => block.note("next", &format!("teachreplay evolve {}", quote(&case.suite))),
             None => block.note("rerun", &evidence.rerun),
         }

@@ -33,6 +33,9 @@ fn test_case(case: &CaseResult) -> TestCase {
     };
     test.set_classname(&one_line(suite));
     let mut output = format!("computer: {}\n{}", case.computer, explain::steps(case));
+    output.extend(
+        case.drift.iter().map(|drift| format!("drift: {} at step {}: {}\n", drift.kind, drift.step, drift.outcome)),
+    );
     if case.flaky {
         output.push_str(&format!("flaky: passed on attempt {}\n", case.attempts));
     }

@@ -2,8 +2,13 @@
 //!
 //! Renderers read the model and the [`Event`] stream. This crate knows nothing of how a case is run.
 
+pub mod benchmark;
+pub mod combine;
+pub mod drift;
 pub mod explain;
+pub mod html;
 pub mod junit;
+pub mod markdown;
 mod model;
 pub mod terminal;
 mod text;

@@ -50,6 +50,9 @@ pub struct Report {
     pub summary: Summary,
     /// In suite order.
     pub cases: Vec<CaseResult>,
+    /// The figures of `bench`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub benchmark: Option<crate::benchmark::Benchmark>,
 }
 
 /// The counts of a run.
@@ -92,6 +95,8 @@ macro_rules! words {
         }
     };
 }
+
+pub(crate) use words;
 
 words! {
     /// What a case comes to.
@@ -192,6 +197,12 @@ pub struct CaseResult {
     /// What a red case left behind to look at.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
+    /// Its drift, if `drift` generated it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drift: Option<Box<crate::drift::Generated>>,
+    /// In a shard, its place among the cases of all shards.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<usize>,
 }
 
 /// What there is to know of a red case.

@@ -60,21 +60,28 @@ impl<W: Write> Terminal<W> {
     /// Prints the red cases and the summary line.
     pub fn finish(&mut self, report: &Report) {
         self.end_progress();
-        self.print(&format!("{}\n{}\n\n", failures(report), summary(report)));
+        let matrix =
+            report.cases.iter().any(|case| case.drift.is_some()).then(|| crate::drift::terminal(&report.cases));
+        let figures = report.benchmark.as_ref().map(|benchmark| benchmark.terminal(&report.computer));
+        self.print(&format!("{}{}\n{}\n\n", failures(report), matrix.or(figures).unwrap_or_default(), summary(report)));
     }
 }
 
-fn status(case: &CaseResult) -> String {
+/// What there is to say of a case that is not red.
+pub(crate) fn remarks(case: &CaseResult) -> Vec<String> {
     let notes = [
         case.flaky.then(|| format!("flaky: passed on attempt {}", case.attempts)),
         case.recovered().then(|| "recovered".into()),
         case.steps.iter().find_map(|step| step.drift.as_deref()).map(|drift| format!("drift: {}", one_line(drift))),
         case.is_unchecked().then(|| "unchecked".into()),
     ];
+    notes.into_iter().chain([case.message.clone().filter(|_| case.verdict == Verdict::Skipped)]).flatten().collect()
+}
+
+fn status(case: &CaseResult) -> String {
     match case.verdict {
-        Verdict::Passed => notes
-            .into_iter()
-            .flatten()
+        Verdict::Passed => remarks(case)
+            .iter()
             .fold(format!("{GREEN}ok{GREEN:#}"), |line, note| format!("{line} {YELLOW}({note}){YELLOW:#}")),
         Verdict::Failed => format!("{RED}FAILED{RED:#}"),
         Verdict::Error => format!("{RED}ERROR{RED:#}"),

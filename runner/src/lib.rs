@@ -11,9 +11,11 @@
 //! }
 //! ```
 
+mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod computers;
+mod drift;
 mod exit;
 mod harness;
 mod import;

@@ -6,6 +6,16 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Handle(pub u64);
 
+impl Handle {
+    /// A page numbers the elements of one document in this many of the lowest bits, and its documents in the rest.
+    pub const ELEMENT_BITS: u32 = 24;
+
+    /// The number of the element's document.
+    pub fn document(self) -> u64 {
+        self.0 >> Self::ELEMENT_BITS
+    }
+}
+
 /// What the engine wants to know of a page.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Look {

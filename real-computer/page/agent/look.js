@@ -10,8 +10,12 @@ import { isPerceivable, shows } from "./visibility.js";
 /** A frame that is not rendered within this time never will be, as in a hidden tab. */
 const FRAME_TIMEOUT = 100;
 
-let parsed = document.readyState === "complete";
-addEventListener("DOMContentLoaded", () => (parsed = true), true);
+/** Whether the document is read, and its deferred scripts have run. */
+function isParsed() {
+  if (document.readyState !== "interactive") return document.readyState === "complete";
+  const [timing] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return timing?.domContentLoadedEventEnd !== 0;
+}
 
 /** Lets the tasks that are queued run, and the code that waits for a frame, if the page has any. */
 async function flush() {
@@ -62,7 +66,7 @@ function activity(thorough) {
  * @param {number[][][]} outer For each query and level, the handles of the elements around this frame.
  */
 export async function look(wanted, base, outer) {
-  if (!parsed && document.readyState !== "complete") return { loading: true };
+  if (!isParsed()) return { loading: true };
   if (wanted.thorough) await flush();
   forget();
   handles.base = base;

@@ -1,12 +1,12 @@
 // The agent's entry: the calls that the runner makes in each frame's isolated world.
 
 import { begin, blur, choose, fileInput, keys, point, reach, text, through, undoChoice } from "./act.js";
-import { forget } from "./dom.js";
+import { ask, forget } from "./dom.js";
 import { inject } from "./drift.js";
 import { isDragging, keepListening, release } from "./guard.js";
 import { look } from "./look.js";
 import { pose, unpose } from "./picture.js";
-import { flushRecording, record } from "./record.js";
+import { flushRecording, record, watchDocument } from "./record.js";
 import { bySelector, screen } from "./sight.js";
 import { frameIds } from "./search.js";
 import { empty, leave, restoreStorage, saveStorage } from "./storage.js";
@@ -40,8 +40,20 @@ const CALLS = {
   record,
   flushRecording,
   screen,
-  bySelector,
+  bySelector, renew,
 };
+
+let adopted = document;
+
+/** A popup or frame keeps the window of its first, blank document for the next one, and no script is run anew. */
+function renew() {
+  if (adopted === document) return;
+  adopted = document;
+  // The browser skips the capturing phase in a document that has seen no listener for it.
+  document.addEventListener(CHANNEL, () => {}, true);
+  ask("renew");
+  watchDocument();
+}
 
 keepListening();
 Object.assign(globalThis, {
@@ -49,6 +61,7 @@ Object.assign(globalThis, {
   teachreplay(name, ...args) {
     forget();
     keepListening();
+ renew();
     return CALLS[name](...args);
   },
 });

@@ -261,17 +261,22 @@ export function record() {
     };
     addEventListener(type, hear, { capture: true, passive: true });
   }
-  const changed = () => {
-    changes += 1;
-    screenIsStale = true;
-    screenTimer ||= setTimeout(() => (forget(), sendScreen()), SCREEN_DELAY);
-  };
-  new MutationObserver(() => (forget(), mutated(), changed())).observe(document, {
-    subtree: true,
-    childList: true,
-    attributes: true,
-    characterData: true,
-  });
+  recording = true;
+  watchDocument();
   addEventListener("load", changed);
   addEventListener("popstate", changed);
+}
+
+let recording = false;
+
+function changed() {
+  changes += 1;
+  screenIsStale = true;
+  screenTimer ||= setTimeout(() => (forget(), sendScreen()), SCREEN_DELAY);
+}
+
+/** Follows the changes of this window's present document, if it is being recorded. */
+export function watchDocument() {
+  const all = { subtree: true, childList: true, attributes: true, characterData: true };
+  if (recording) new MutationObserver(() => (forget(), mutated(), changed())).observe(document, all);
 }

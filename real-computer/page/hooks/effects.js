@@ -68,7 +68,8 @@ function noteMutations(records) {
 }
 
 const observer = new MutationObserver(noteMutations);
-observe(observer, document, WATCHED);
+export const observeDocument = () => observe(observer, document, WATCHED);
+observeDocument();
 hookMethod(Element.prototype, "attachShadow", (call) => {
   const root = call();
   observe(observer, root, WATCHED);

@@ -14,7 +14,7 @@ import {
   weakSet,
 } from "./builtins.js";
 import { pending, state } from "./causes.js";
-import { beginAction, discardMutations, hasChanged, listenForInput } from "./effects.js";
+import { beginAction, discardMutations, hasChanged, listenForInput, observeDocument } from "./effects.js";
 import { intact } from "./work.js";
 
 /** A page that has only longer timers of its own, as for polling, counts as settled. */
@@ -99,6 +99,7 @@ function recording() {
 const ANSWERS = {
   begin: beginAction,
   recording,
+ renew: observeDocument,
   pointing: () => state.cause.pointing === true,
   discard: discardMutations,
   tolerateWrapping,

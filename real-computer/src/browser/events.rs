@@ -197,6 +197,7 @@ impl Connection {
         if origin.starts_with("http") || origin.starts_with("file") {
             state.case.origins.insert(origin.into());
         }
+        self.post_agent(id, "renew", json!([]));
     }
 
     fn answer_dialog(&mut self, session: &str, dialog: &Value) {

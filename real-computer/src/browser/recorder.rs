@@ -117,6 +117,16 @@ impl Connection {
     }
 }
 
+impl Drop for Connection {
+    /// A private context goes with the connection, but the teacher's tabs in another's browser have to be closed.
+    fn drop(&mut self) {
+        let taught = self.state.tabs.iter().filter(|_| self.attached && self.recorder.on);
+        for tab in taught.map(|tab| tab.id.clone()).collect::<Vec<_>>() {
+            self.call("", "Target.closeTarget", json!({ "targetId": tab }), Duration::from_secs(2)).ok();
+        }
+    }
+}
+
 impl Chromium {
     /// Adds the elements of the page's other frames, which the agent that saw the element knows nothing of.
     fn widen(&mut self, sighting: &mut Sighting, frame: &str) -> Result<(), Trouble> {

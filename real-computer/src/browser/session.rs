@@ -14,9 +14,9 @@ pub(super) const BLANK_PATH: &str = "/.teachreplay-blank";
 /// How long a page may take to let itself be left before its whole context is thrown away.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Holds each new tab and frame until it is equipped. Workers are left alone: one that is held may never start.
+/// Holds each new tab and frame until it is equipped. A service worker that is held may never start.
 pub(super) fn auto_attach() -> Value {
-    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }, { "type": "iframe" }] })
+    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }, { "type": "iframe" }, { "type": "worker" }] })
 }
 
 impl Connection {

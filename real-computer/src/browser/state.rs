@@ -5,8 +5,6 @@ use std::time::{Duration, Instant};
 
 use teachreplay_engine::computer::{Answer, Download, Handle};
 
-/// A handle is its document's number, and below that the element's number in the document.
-const ELEMENT_BITS: u32 = 24;
 /// A navigation or a popup that is announced and has not begun by then never will, as with a `mailto:` link.
 const ANNOUNCEMENT: Duration = Duration::from_millis(1000);
 
@@ -123,7 +121,7 @@ pub(super) fn is_fresh(announced: Option<Instant>) -> bool {
 
 impl World {
     pub fn handle_base(self) -> u64 {
-        self.document << ELEMENT_BITS
+        self.document << Handle::ELEMENT_BITS
     }
 }
 
@@ -137,7 +135,7 @@ impl Frame {
 impl State {
     /// The frame whose document has that element.
     pub fn frame_of(&self, handle: Handle) -> Option<String> {
-        let owns = |frame: &Frame| frame.world.is_some_and(|world| world.document == handle.0 >> ELEMENT_BITS);
+        let owns = |frame: &Frame| frame.world.is_some_and(|world| world.document == handle.document());
         self.frames.iter().find(|(_, frame)| owns(frame)).map(|(id, _)| id.clone())
     }
 

@@ -8,10 +8,10 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use teachreplay_engine::source::{io_reason, write_whole};
 use teachreplay_engine::{Cancel, Diagnostic};
 use teachreplay_reports::terminal::Terminal;
-use teachreplay_reports::{Report, junit};
+use teachreplay_reports::{Report, html, junit, markdown};
 
 use crate::output::{self, REPORT};
-use crate::{Exit, Overrides, Run, Settings};
+use crate::{Exit, Overrides, Run, Settings, Suite};
 
 /// Where suites are unless a path is given.
 pub(super) const SUITES: &str = "suites";
@@ -81,6 +81,20 @@ impl Given {
     }
 }
 
+/// Refuses to experiment on an app that a suite does not start itself, unless that is `allowed`.
+pub(super) fn refuse_live(suites: &[Suite], settings: &Settings, allowed: bool, harm: &str) -> Result<(), Diagnostic> {
+    for suite in suites.iter().filter(|_| !allowed) {
+        if suite.shared.app.url.is_some() && !settings.computers_for(&suite.shared)?.is_mock() {
+            let error = Diagnostic::new(format!(
+                "{} has a `url`, which is somebody's live app: {harm}",
+                suite.path().display()
+            ));
+            return Err(error.help("if that is safe there, say --allow-live"));
+        }
+    }
+    Ok(())
+}
+
 /// A number of jobs or repeats.
 pub(super) fn at_least_one(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|number| (1..=100_000).contains(number)).ok_or("give a whole number from 1 to 100000")
@@ -95,6 +109,12 @@ pub(super) struct Reports {
     /// Write JUnit XML to this file
     #[arg(long, value_name = "F")]
     pub junit: Option<PathBuf>,
+    /// Write one self-contained HTML page to this file
+    #[arg(long, value_name = "F")]
+    pub html: Option<PathBuf>,
+    /// Write Markdown, fit for a CI job summary, to this file
+    #[arg(long, value_name = "F")]
+    pub markdown: Option<PathBuf>,
     /// Keep evidence and the last runs in this folder
     #[arg(long, value_name = "DIR", default_value = output::DEFAULT)]
     pub out: PathBuf,
@@ -111,7 +131,12 @@ pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
 
 impl Reports {
     pub fn files(&self) -> Vec<(&Path, Render)> {
-        let all: [(_, Render); 2] = [(&self.json, Report::write_json), (&self.junit, junit::write)];
+        let all: [(_, Render); 4] = [
+            (&self.json, Report::write_json),
+            (&self.junit, junit::write),
+            (&self.html, html::write),
+            (&self.markdown, markdown::write),
+        ];
         all.into_iter().filter_map(|(path, render)| Some((path.as_deref()?, render))).collect()
     }
 
@@ -144,6 +169,9 @@ impl Reports {
             write_whole(path, |out| render(report, out)).map_err(|error| cannot_write(path, &error)).err()
         };
         let errors: Vec<Diagnostic> = self.files().into_iter().filter_map(write).collect();
+        if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+            super::say(&markdown::annotations(report));
+        }
         super::refuse(&errors);
         errors.is_empty()
     }

@@ -1,10 +1,13 @@
 //! The command line.
 
+mod bench;
 mod check;
 mod common;
+mod drift;
 mod import;
 mod inspect;
 mod replay;
+mod report;
 mod run;
 mod teach;
 
@@ -47,6 +50,12 @@ enum Command {
     Compile(teach::Compile),
     /// Turn another recorder's file into a skill
     Import(import::Arguments),
+    /// Generate drift for every step, and see what a suite would miss
+    Drift(drift::Arguments),
+    /// Run suites, and compute the verdict report
+    Bench(bench::Arguments),
+    /// Render, merge or compare saved JSON reports
+    Report(report::Arguments),
     /// List a page's elements as targets, ready to paste
     Inspect(inspect::Arguments),
 }
@@ -115,6 +124,9 @@ pub fn main() -> Exit {
         Command::Teach(arguments) => teach::main(&arguments),
         Command::Compile(arguments) => teach::compile(&arguments),
         Command::Import(arguments) => import::main(&arguments),
+        Command::Drift(arguments) => drift::main(&arguments),
+        Command::Bench(arguments) => bench::main(&arguments),
+        Command::Report(arguments) => report::main(&arguments),
         Command::Inspect(arguments) => inspect::main(&arguments),
     };
     done.unwrap_or_else(Refusal::report)

@@ -8,6 +8,7 @@ use teachreplay_reports::{Report, counted};
 
 use super::common::{Given, Reports, SUITES, Where, at_least_one};
 use super::{Refusal, note, say};
+use crate::run::repeat::{repeated, unrepeated};
 use crate::select::Selection;
 use crate::{Case, Exit, Overrides, Run, Settings, Suite, output};
 
@@ -65,25 +66,6 @@ pub(super) struct Arguments {
     reports: Reports,
 }
 
-/// Every case `times` times. From the second on, its id ends in `#2` and so on.
-pub(super) fn repeated(cases: Vec<Case>, times: usize) -> Result<Vec<Case>, Diagnostic> {
-    if cases.len().saturating_mul(times) > crate::suite::MAX_CASES {
-        return Err(Diagnostic::new(format!("that many repeats give more than {} cases", crate::suite::MAX_CASES)));
-    }
-    let again = |case: Case| {
-        (1..=times).map(move |round| Case {
-            id: if round == 1 { case.id.clone() } else { format!("{} #{round}", case.id) },
-            ..case.clone()
-        })
-    };
-    Ok(if times == 1 { cases } else { cases.into_iter().flat_map(again).collect() })
-}
-
-/// The id that a repeat is of.
-pub(super) fn unrepeated(id: &str) -> &str {
-    id.rsplit_once(" #").filter(|(_, round)| round.parse::<usize>().is_ok()).map_or(id, |(id, _)| id)
-}
-
 impl Arguments {
     /// A word is a path if it exists, or can be meant as nothing else.
     fn paths_and_filters(&self) -> (Vec<PathBuf>, Vec<String>) {
@@ -136,6 +118,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let all = cases.len();
     cases.retain(|case| selection.wants(case) && reds.as_ref().is_none_or(|reds| reds.contains(&case.id)));
     let wanted = cases.len();
+    let positions: Vec<usize> = (0..wanted).filter(|&at| selection.in_shard(&cases[at])).collect();
     cases.retain(|case| selection.in_shard(case));
     let selected = cases.len();
     if arguments.list {
@@ -148,6 +131,10 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let mut terminal = arguments.reports.terminal();
     let mut report = run.execute(|event| terminal.event(event));
     (report.shard, report.summary.filtered_out) = (selection.shard, all - selected);
+    // Shards are merged back into the order of their suites by this.
+    let rounds =
+        report.cases.chunks_mut(arguments.repeat.unwrap_or(1)).zip(positions).filter(|_| selection.shard.is_some());
+    rounds.for_each(|(cases, at)| cases.iter_mut().for_each(|case| case.position = Some(at)));
     terminal.finish(&report);
     let exit = match Exit::of(&report) {
         // Other shards have the cases.

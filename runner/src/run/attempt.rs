@@ -6,8 +6,8 @@ use teachreplay_engine::computer::Element;
 use teachreplay_engine::replay::{Plan, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::{Computer, Template, Trouble, Values};
-use teachreplay_ground_truth::Reader;
+use teachreplay_engine::{Computer, Machine, Template, Trouble, Values};
+use teachreplay_ground_truth::{Check, Reader, Snapshot};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
 
 use super::evidence::{Observer, Scene};
@@ -24,6 +24,8 @@ pub(crate) struct Detail {
     pub secrets: Secrets,
     /// The element that each step acted on.
     pub elements: Vec<Option<Element>>,
+    /// What it changed in the files that its truth reads.
+    pub traces: Vec<teachreplay_engine::teach::Trace>,
     /// The page's elements after each step.
     pub outlines: Vec<Vec<Element>>,
 }
@@ -147,7 +149,17 @@ impl Attempt<'_> {
         let (spec, result) = (&self.case.spec, &mut self.result);
         let (app_url, timeout) = (stage.app_url.as_deref(), spec.timeout);
         let mut reader = Reader { machine: computer.machine.as_mut(), values: &self.values, app_url, timeout };
-        let before: Vec<_> = spec.truth.iter().map(|check| reader.before(check)).collect::<Result<_, _>>()?;
+        let mut baselines =
+            |checks: &[Check]| checks.iter().map(|check| reader.before(check)).collect::<Result<Vec<_>, _>>();
+        let (before, before_failure) = (baselines(&spec.truth)?, baselines(&spec.truth_if_failed)?);
+        // What was stored is told where it can be read: a case needs none of it for its verdict.
+        let mut stores: Vec<String> =
+            spec.truth.iter().filter_map(Check::file).map(|file| file.render(&self.values)).collect();
+        stores.extend(stores.is_empty().then(|| ".".into()));
+        let snapshot = |machine: &mut dyn Machine| {
+            self.context.settings.study.then(|| Snapshot::take(machine, &stores).ok()).flatten()
+        };
+        let stored = snapshot(computer.machine.as_mut());
 
         let plan = Plan {
             timeout,
@@ -169,9 +181,13 @@ impl Attempt<'_> {
             }
         };
 
+        let caught = spec.expect == Expect::Caught && result.failure.is_some();
+        let (checks, before) = if caught { (&spec.truth_if_failed, before_failure) } else { (&spec.truth, before) };
         let mut reader = Reader { machine: computer.machine.as_mut(), values: &outcome.values, app_url, timeout };
-        let after = spec.truth.iter().zip(&before).map(|(check, before)| reader.after(check, before.as_ref()));
+        let after = checks.iter().zip(&before).map(|(check, before)| reader.after(check, before.as_ref()));
         result.checks = after.collect::<Result<_, _>>()?;
+        self.detail.traces =
+            stored.zip(snapshot(computer.machine.as_mut())).map(|(old, new)| old.changes(&new)).unwrap_or_default();
         let must_change = spec.expect == Expect::Success && result.failure.is_none() && !spec.read_only;
         result.truth = verdict::truth(&before, &result.checks, must_change);
         let (mismatch, mut judged) = verdict::judge(&spec.expect, result.failure.as_ref(), result.truth);

@@ -3,6 +3,7 @@
 mod attempt;
 mod evidence;
 mod queue;
+pub(crate) mod repeat;
 mod verdict;
 mod worker;
 

@@ -39,7 +39,9 @@ pub(super) fn judge(
             (None, wrong(format!("vacuous: every check held before the replay, so they prove nothing\n{fix}")))
         }
         (Expect::Success, Some(_), _) => (None, Err(None)),
-        (Expect::FalseSuccess, None, Truth::Broken) => (Some(Mismatch::FalseSuccess), Ok(())),
+        (Expect::Caught, Some(_), _) => (None, Ok(())),
+        (Expect::FalseSuccess | Expect::Caught, None, Truth::Broken) => (Some(Mismatch::FalseSuccess), Ok(())),
+        (Expect::Caught, None, _) => (None, wrong("escaped: the drift is harmful, and nothing noticed".into())),
         (Expect::FalseSuccess, None, _) => (None, wrong("expected false-success, but ground truth held".into())),
         (Expect::Failure { .. }, None, _) => (None, wrong(format!("expected {expect}, but the replay succeeded"))),
         (_, Some(failure), _) if !expect.covers(failure) => {

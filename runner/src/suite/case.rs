@@ -33,6 +33,7 @@ const KEYS: [&str; 15] = [
 /// What the rows of one `[[case]]` have in common.
 #[derive(Clone, Debug)]
 pub(crate) struct Spec {
+    pub name: String,
     pub span: Span,
     pub skill: Arc<Skill>,
     pub values: Values,
@@ -40,6 +41,8 @@ pub(crate) struct Spec {
     pub expect: Expect,
     /// With the suite's, where those apply.
     pub truth: Vec<Check>,
+    /// For [`Expect::Caught`]: the checks that are told of instead where a step fails.
+    pub truth_if_failed: Vec<Check>,
     pub before: Option<Template>,
     pub tags: Vec<String>,
     pub ignore: Option<String>,
@@ -90,6 +93,8 @@ impl Loader<'_> {
         let expect = table.read("expect", |node| Expect::load(node, &skill))?.unwrap_or(Expect::Success);
         let inherited = defaults.truth.iter().filter(|_| !matches!(expect, Expect::Failure { .. }));
         let mut spec = Spec {
+            name: name.string()?.into(),
+            truth_if_failed: Vec::new(),
             span: name.span().clone(),
             values: suite.vars.clone(),
             drift: table.each("drift", |node| Drift::load(node, &skill))?,

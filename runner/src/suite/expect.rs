@@ -14,6 +14,8 @@ pub(crate) enum Expect {
     },
     /// The replay succeeds, and ground truth catches it.
     FalseSuccess,
+    /// Either: what generated harmful drift should come to.
+    Caught,
 }
 
 impl Expect {
@@ -54,6 +56,7 @@ impl std::fmt::Display for Expect {
         }
         match self {
             Self::Success => f.write_str("success"),
+            Self::Caught => f.write_str("a failure or a false-success"),
             Self::FalseSuccess => f.write_str("false-success"),
             Self::Failure { causes, steps } if steps.is_empty() => f.write_str(&either(causes)),
             Self::Failure { causes, steps } => write!(f, "{} at step {}", either(causes), either(steps)),

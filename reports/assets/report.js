@@ -1,0 +1,213 @@
+// Builds the report from its JSON. Everything reaches the page through `append`, and so as text.
+
+/**
+ * @typedef {{ file: string, line: number, column: number, text: string }} Place
+ * @typedef {{ source: string, held: boolean, expected: string, found: string }} Check
+ * @typedef {{ action: string, subject?: string, status: string, drift: string | null, recovered?: string, output?: string, screenshot?: string, duration_ms: number }} Step
+ * @typedef {{ message: string, place?: Place, candidates: { role: string, name: string, target?: string }[] }} Failure
+ * @typedef {{ screenshot?: string, console: string[], failed_requests: string[], known_issues: string[], rerun: string }} Evidence
+ * @typedef {{ id: string, computer: string, verdict: string, truth: string, mismatch: string | null, flaky: boolean, expected: string, message?: string, failure: Failure | null, steps: Step[], checks: Check[], inputs: Record<string, string>, evidence?: Evidence, drift?: { proposed?: string[] }, duration_ms: number }} Case
+ * @typedef {{ median_ms: number, p95_ms: number }} Timing
+ * @typedef {Node | string | false | null | undefined} Child
+ */
+
+const PAGE = 200;
+const BINS = 30;
+
+const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @type {{ computer: string, browser: string | null, started: string, interrupted: boolean, summary: Record<string, number>, cases: Case[], benchmark?: { actions: Record<string, Timing> } }} */
+const report = JSON.parse(byId("report").textContent ?? "");
+/** @type {{ headlines: string[], figures: string[][] | null, matrices: { base: string, rows: string[][] }[], legend: string, pictures: Record<string, string> }} */
+const extras = JSON.parse(byId("extras").textContent ?? "");
+
+/** An element, from its tag with an optional class. @type {(tag: string, ...children: (Child | Child[])[]) => HTMLElement} */
+function make(tag, ...children) {
+  const [name, className] = tag.split(".");
+  const element = document.createElement(name);
+  if (className) element.className = className;
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
+}
+
+/** @type {(title: string, body: Child[]) => Child[]} */
+const section = (title, body) => (body.some(Boolean) ? [make("h3", title), ...body] : []);
+const time = (/** @type {number} */ ms) => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(2)} s`);
+const isRed = (/** @type {Case} */ each) => each.verdict === "failed" || each.verdict === "error";
+
+/** @type {(rows: string[][]) => HTMLElement} */
+function table([header, ...rows]) {
+  const cell = (/** @type {string} */ text) => make(`td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?$/.exec(text)?.[1] ?? ""}`, text);
+  return make("div.scrolls", make("table", make("tr", header.map((text) => make("th", text))), rows.map((row) => make("tr", row.map(cell)))));
+}
+
+/** @type {(kind: string, start: number, length: number, whole: number) => HTMLElement} */
+function bar(kind, start, length, whole) {
+  const element = make("div.bar");
+  element.classList.add(kind);
+  Object.assign(element.style, { marginLeft: `${(100 * start) / (whole || 1)}%`, width: `${(100 * length) / (whole || 1)}%` });
+  return element;
+}
+
+/** @type {(path: string | undefined, alt: string) => Child} */
+const picture = (path, alt) => path && extras.pictures[path] && Object.assign(make("img"), { src: `data:image/png;base64,${extras.pictures[path]}`, alt });
+
+/** @param {Step[]} steps */
+function timeline(steps) {
+  const whole = steps.reduce((sum, step) => sum + step.duration_ms, 0);
+  let start = 0;
+  const rows = steps.map((step, at) => {
+    const shot = picture(step.screenshot, `The page after step ${at + 1}`);
+    const about = [
+      make("div", make("b", step.action), ` ${step.subject ?? ""}`),
+      step.drift && make("div.error", `drift: ${step.drift}`),
+      step.recovered && make("div.error", `recovered on ${step.recovered}`),
+      step.output && make("pre", step.output),
+      shot && make("details", make("summary", "Screenshot"), shot),
+    ];
+    start += step.duration_ms;
+    const span = bar(step.status, start - step.duration_ms, step.duration_ms, whole);
+    return make("tr", make("td", `${at + 1}`), make("td", about), make(`td.${step.status}`, step.status), make("td", time(step.duration_ms)), make("td", span));
+  });
+  return rows.length > 0 && make("table.timeline", rows);
+}
+
+/** What was expected against what was found, with the part that differs marked. @param {Check} check */
+function finding({ source, held, expected, found }) {
+  if (held) return make("p", make("span.passed", "held "), make("code", `${source} ${expected}`));
+  const [, verb = "", wanted = expected] = /^(equals |.* with (?=\[))(.*)$/s.exec(expected) ?? [];
+  let [head, tail] = [0, 0];
+  while (verb && head < wanted.length && wanted[head] === found[head]) head += 1;
+  while (verb && head + tail < Math.min(wanted.length, found.length) && wanted.at(-1 - tail) === found.at(-1 - tail)) tail += 1;
+  /** @type {(tag: string, text: string) => Child[]} */
+  const marked = (tag, text) => [text.slice(0, head), make(tag, text.slice(head, text.length - tail)), text.slice(text.length - tail)];
+  const lines = make("pre", "expected ", marked("del", wanted), "\nfound    ", marked("ins", found));
+  return make("div", make("p", make("span.failed", "broken "), make("code", `${source} ${verb}`)), lines);
+}
+
+/** @param {Case} each */
+function detail(each) {
+  const { failure, evidence } = each;
+  const place = failure?.place;
+  const lines = (/** @type {string[] | undefined} */ all) => all && all.length > 0 && make("pre", all.join("\n"));
+  const left = [
+    section("Why", [
+      each.message && make("pre", each.message),
+      failure && make("pre", place && `${place.file}:${place.line}:${place.column}\n${place.text.trim()}\n\n`, failure.message),
+    ]),
+    section("Near misses", [lines(failure?.candidates.map(({ role, name, target }) => target ?? `${role} "${name}"`))]),
+    section("Ground truth", each.checks.map(finding)),
+    section("Truth that would catch it", [lines(each.drift?.proposed)]),
+    section("Steps", [timeline(each.steps)]),
+  ];
+  const right = [
+    section("The page at the end", [picture(evidence?.screenshot, "The page at the end, with the near misses outlined")]),
+    section("Inputs", [lines(Object.entries(each.inputs).map(([name, value]) => `${name} = ${JSON.stringify(value)}`))]),
+    section("Console", [lines(evidence?.console)]),
+    section("Failed requests", [lines(evidence?.failed_requests)]),
+    section("Known issues", [lines(evidence?.known_issues)]),
+    section("Run it again", [evidence?.rerun && make("pre", evidence.rerun)]),
+    section("About", [make("p", `Expected ${each.expected}, on ${each.computer}; truth ${each.truth}.`)]),
+  ];
+  return make("div.columns", make("div", left.flat()), make("div", right.flat()));
+}
+
+/** A case's line. What is under it is built when it is first opened. @type {(at: number, open?: boolean) => HTMLElement} */
+function row(at, open = false) {
+  const each = report.cases[at];
+  const cells = [make(`span.${each.verdict}`, each.verdict), make("span", each.id), make("span.quiet", extras.headlines[at]), make("span.quiet", time(each.duration_ms))];
+  const element = Object.assign(make("details.case", make("summary", cells)), { open });
+  element.addEventListener("toggle", () => element.append(detail(each)), { once: true });
+  return element;
+}
+
+function plots() {
+  const times = report.cases.filter((each) => each.steps.length > 0).map((each) => each.steps.reduce((sum, step) => sum + step.duration_ms, 0));
+  const longest = times.reduce((a, b) => Math.max(a, b), 1);
+  const bins = Array.from({ length: BINS }, () => 0);
+  for (const ms of times) bins[Math.min(BINS - 1, Math.floor((BINS * ms) / longest))] += 1;
+  const columns = bins.map((count, at) => {
+    const column = Object.assign(make("div"), { title: `${count} from ${time(Math.round((at * longest) / BINS))}` });
+    column.style.height = `${(100 * count) / Math.max(...bins, 1)}%`;
+    return column;
+  });
+  const actions = Object.entries(report.benchmark?.actions ?? {});
+  const slowest = Math.max(...actions.map(([, timing]) => timing.p95_ms));
+  const rows = actions.map(([action, { median_ms: median, p95_ms: p95 }]) =>
+    make("tr", make("td", action), make("td"), make("td", time(median)), make("td", time(p95)), make("td", bar("ok", median, p95 - median, slowest))),
+  );
+  const axis = make("div.axis", make("span", "0"), make("span", time(longest)));
+  return make("div", section("Replays by their time", [make("div.plot", columns), axis]), section("Steps, from median to p95", [make("table.timeline", rows)]));
+}
+
+function overview() {
+  const { summary } = report;
+  const red = summary.failed + summary.errors;
+  const verdict = report.interrupted ? "Interrupted" : red > 0 ? `${red} of ${summary.cases} cases red` : summary.passed > 0 ? `${summary.passed} of ${summary.cases} cases passed` : "No case ran";
+  Object.assign(byId("verdict"), { textContent: verdict, className: red > 0 || report.interrupted ? "failed" : summary.passed > 0 ? "passed" : "" });
+  document.title = `${verdict} · teachreplay`;
+  byId("about").append([`on ${report.computer}`, report.browser, report.started, time(summary.duration_ms)].filter(Boolean).join(" · "));
+  const lies = [...report.cases.keys()].filter((at) => report.cases[at].mismatch && isRed(report.cases[at]));
+  const warning = "The page and the machine tell different stories in these cases.";
+  byId("overview").append(
+    make(
+      "div",
+      lies.length > 0 && make("section.alarm", make("h2", `False successes and dirty failures: ${lies.length}`), make("p", warning), lies.slice(0, 20).map((at) => row(at))),
+      extras.figures && [make("h2", "Benchmark"), make("div.columns", table(extras.figures), plots())],
+      extras.matrices.flatMap(({ base, rows }) => [make("h2", `Drift of ${base}`), table(rows), make("p.quiet", extras.legend)]),
+    ),
+  );
+}
+
+/** @type {Record<string, (each: Case) => boolean>} */
+const FILTERS = {
+  all: () => true,
+  failed: (each) => each.verdict === "failed",
+  errors: (each) => each.verdict === "error",
+  passed: (each) => each.verdict === "passed",
+  skipped: (each) => each.verdict === "skipped",
+  flaky: (each) => each.flaky,
+  drifting: (each) => each.steps.some((step) => step.drift),
+  unchecked: (each) => each.truth === "unchecked" && (each.verdict === "passed" || each.verdict === "failed"),
+};
+const search = /** @type {HTMLInputElement} */ (byId("search"));
+const order = [...report.cases.keys()].sort((a, b) => Number(isRed(report.cases[b])) - Number(isRed(report.cases[a])));
+const haystacks = report.cases.map((each, at) => [each.id, extras.headlines[at], each.failure?.message, ...Object.values(each.inputs)].join("\n").toLowerCase());
+let filter = "all";
+/** @type {number[]} */
+let matching = [];
+
+function showMore() {
+  const shown = byId("cases").childElementCount;
+  byId("cases").append(...matching.slice(shown, shown + PAGE).map((at) => row(at, matching.length === 1)));
+  byId("more").hidden = shown + PAGE >= matching.length;
+  byId("count").textContent = `Showing ${byId("cases").childElementCount} of ${matching.length}`;
+}
+
+function refresh() {
+  const words = search.value.toLowerCase().split(/\s+/);
+  matching = order.filter((at) => FILTERS[filter](report.cases[at]) && words.every((word) => haystacks[at].includes(word)));
+  for (const button of byId("filters").querySelectorAll("button")) button.ariaPressed = `${button.value === filter}`;
+  byId("cases").replaceChildren();
+  showMore();
+}
+
+overview();
+for (const [name, test] of Object.entries(FILTERS)) {
+  const count = report.cases.filter(test).length;
+  const choose = () => {
+    filter = name;
+    refresh();
+  };
+  if (count > 0) byId("filters").append(Object.assign(make("button", `${name} ${count}`), { type: "button", value: name, onclick: choose }));
+}
+search.addEventListener("input", refresh);
+byId("controls").addEventListener("submit", (event) => event.preventDefault());
+byId("more").addEventListener("click", showMore);
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target === search) return;
+  event.preventDefault();
+  search.focus();
+});
+refresh();
+
+export {};

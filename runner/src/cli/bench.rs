@@ -1,0 +1,68 @@
+//! `teachreplay bench`.
+
+use std::path::{Path, PathBuf};
+
+use teachreplay_reports::drift::Counts;
+
+use super::Refusal;
+use super::common::{Given, Reports, SUITES, Where, at_least_one};
+use crate::run::repeat::repeated;
+use crate::{Exit, Run, Settings, Suite, bench, drift};
+
+/// The suites that are measured unless a path is given, if there are any.
+const BENCHMARK: &str = "suites/benchmark";
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  teachreplay bench --computer mock\n  teachreplay bench --computer lab --repeat 20 --json bench.json --markdown bench.md"
+)]
+pub(super) struct Arguments {
+    /// A suite or a folder of them (default: suites/benchmark, or else suites)
+    path: Option<PathBuf>,
+    /// Run every case N times
+    #[arg(long, value_name = "N", default_value = "1", value_parser = at_least_one)]
+    repeat: usize,
+    /// How many cases run at once
+    #[arg(long, short, value_name = "N", value_parser = at_least_one)]
+    jobs: Option<usize>,
+    /// Leave out the counts of generated drift
+    #[arg(long)]
+    no_drift: bool,
+    #[command(flatten)]
+    given: Given,
+    #[command(flatten)]
+    place: Where,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
+    let path =
+        arguments.path.clone().unwrap_or_else(|| if Path::new(BENCHMARK).is_dir() { BENCHMARK } else { SUITES }.into());
+    let mut suites = Suite::load_all(std::slice::from_ref(&path), &arguments.given.overrides())?;
+    let cases = repeated(suites.iter().flat_map(|suite| suite.cases.clone()).collect(), arguments.repeat)?;
+    let settings = Settings { jobs: arguments.jobs, ..arguments.place.settings() };
+    let mut with_evidence = settings.clone();
+    with_evidence.out = Some(arguments.reports.out.clone());
+    let run = Run::new(cases.clone(), with_evidence)?;
+    arguments.reports.check()?;
+    let mut terminal = arguments.reports.terminal();
+    let mut report = run.execute(|event| terminal.event(event));
+    terminal.end_progress();
+
+    let mut figures = bench::figures(&cases, &report, arguments.repeat);
+    // Drift acts on the app, which at a `url` is somebody's live one.
+    suites.retain(|suite| suite.shared.app.url.is_none());
+    if Exit::of(&report) == Exit::Success && !arguments.no_drift && !suites.is_empty() {
+        let study = drift::study(&suites, &drift::Wanted::default(), &settings, |_| {})?;
+        report.interrupted |= study.report.interrupted;
+        figures.generated_drift = Some(Counts::of(&study.report.cases)).filter(|_| !report.interrupted);
+    }
+    let reachable = run.placed().next().filter(|_| report.summary.errors < report.summary.cases && !report.interrupted);
+    figures.machine =
+        reachable.and_then(|(_, fleet)| bench::machine(&fleet.computers)).unwrap_or_else(|| "unknown".into());
+    figures.commit = bench::commit(&path);
+    report.benchmark = Some(figures);
+    terminal.finish(&report);
+    Ok(arguments.reports.conclude(&run, &report, Exit::of(&report)))
+}

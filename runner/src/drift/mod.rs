@@ -1,0 +1,143 @@
+//! Generated drift: mutation testing for skills.
+
+mod generate;
+mod pin;
+
+pub(crate) use pin::pin;
+
+use std::sync::Arc;
+
+use teachreplay_engine::Diagnostic;
+use teachreplay_engine::teach::{References, propose};
+use teachreplay_reports::drift::{Generated, Outcome};
+use teachreplay_reports::{CaseResult, Event, Report, Verdict};
+
+use crate::run::Detail;
+use crate::suite::Expect;
+use crate::{Case, Run, Settings, Suite};
+
+/// Which drift is generated; all of it where a list is empty.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Wanted {
+    pub kinds: Vec<String>,
+    /// Ids or numbers.
+    pub steps: Vec<String>,
+}
+
+/// A generated case, and the case that it was made from.
+pub(crate) struct Mutant {
+    pub case: Case,
+    pub base: Case,
+    pub drift: Generated,
+    /// As in `swap title with notes`.
+    pub title: String,
+}
+
+/// What came of generating drift.
+pub(crate) struct Study {
+    pub run: Run,
+    /// The generated cases, and ahead of them the cases that were red without drift.
+    pub report: Report,
+    pub mutants: Vec<Mutant>,
+}
+
+/// For each skill of a suite, the first case that should succeed as it is. One with ground truth goes first.
+fn bases(suite: &Suite) -> Vec<Case> {
+    let plain =
+        |case: &&Case| case.spec.expect == Expect::Success && case.spec.drift.is_empty() && case.spec.ignore.is_none();
+    let mut cases: Vec<&Case> = suite.cases.iter().filter(plain).collect();
+    cases.retain(|case| case.spec.skill.steps.iter().any(|step| step.action.target().is_some()));
+    cases.sort_by_key(|case| case.spec.truth.is_empty());
+    let mut bases: Vec<Case> = Vec::new();
+    for case in cases {
+        if !bases.iter().any(|base| Arc::ptr_eq(&base.spec.skill, &case.spec.skill)) {
+            bases.push(case.clone());
+        }
+    }
+    bases
+}
+
+/// Runs a case of each skill, and then that case with every drift that applies.
+pub(crate) fn study(
+    suites: &[Suite],
+    wanted: &Wanted,
+    settings: &Settings,
+    mut on_event: impl FnMut(Event<'_>),
+) -> Result<Study, Diagnostic> {
+    let bases: Vec<Case> = suites.iter().flat_map(bases).collect();
+    let (plain, details) =
+        Run::new(bases.clone(), Settings { study: true, ..settings.clone() })?.execute_keeping(|_| {});
+    let (mut mutants, mut proposals) = (Vec::new(), Vec::new());
+    for ((base, result), detail) in bases.iter().zip(&plain.cases).zip(&details) {
+        if let Some(detail) = detail.as_deref().filter(|_| result.verdict == Verdict::Passed) {
+            mutants.extend(generate::mutants(base, detail, wanted)?);
+            proposals.push((&base.id, proposal(base, detail)));
+        }
+    }
+    let run = Run::new(mutants.iter().map(|mutant| mutant.case.clone()).collect(), settings.clone())?;
+    let mut drifted = run.execute(&mut on_event);
+    for (result, mutant) in drifted.cases.iter_mut().zip(&mutants) {
+        let proposed = proposals.iter().find(|(id, _)| **id == mutant.base.id).map(|(_, checks)| checks.as_slice());
+        conclude(result, mutant, proposed.unwrap_or_default());
+    }
+    let mut red: Vec<CaseResult> = plain.cases.into_iter().filter(CaseResult::is_red).collect();
+    for case in &mut red {
+        let why = case.message.take().unwrap_or_else(|| teachreplay_reports::explain::headline(case));
+        case.message = Some(format!("{why}\nit is red without drift, so it was not mutated"));
+    }
+    let whole = Report::new(
+        [red, drifted.cases].concat(),
+        plain.computer,
+        plain.summary.duration_ms + drifted.summary.duration_ms,
+    );
+    let report = Report { browser: plain.browser, started: plain.started, interrupted: drifted.interrupted, ..whole };
+    Ok(Study { run, report, mutants })
+}
+
+/// The truth checks that say exactly what the case left on the machine.
+fn proposal(base: &Case, detail: &Detail) -> Vec<String> {
+    let mut references = References::default();
+    for input in base.spec.skill.inputs.iter().filter(|input| !input.secret) {
+        references.add(&input.name, &detail.values[&input.name]);
+    }
+    let checks = propose(&detail.traces, &references).checks.into_iter().filter(|check| check.contains("{{"));
+    checks.map(|check| detail.secrets.redact(&format!("[[truth]]\n{check}"))).collect()
+}
+
+fn conclude(result: &mut CaseResult, mutant: &Mutant, proposed: &[String]) {
+    let mut drift = mutant.drift.clone();
+    drift.outcome = match (result.verdict, drift.harmless) {
+        (Verdict::Passed, true) => Outcome::Survived,
+        (Verdict::Passed, false) => Outcome::Caught,
+        (Verdict::Failed, true) => Outcome::Brittle,
+        (Verdict::Failed, false) => Outcome::Escaped,
+        (Verdict::Error | Verdict::Skipped, _) => Outcome::Error,
+    };
+    let why = result.message.clone().unwrap_or_else(|| teachreplay_reports::explain::headline(result));
+    if drift.outcome == Outcome::Brittle {
+        result.message = Some(format!("brittle: {why}\nthe drift was {}", drift.declaration));
+    } else if drift.outcome == Outcome::Escaped {
+        let names: Vec<String> = mutant.inputs().iter().map(|name| format!("{{{{{name}}}}}")).collect();
+        let missing = match &names[..] {
+            [one, other] => format!("no truth check tells {one} from {other}"),
+            [only] => format!("no truth check shows that {only} arrived"),
+            _ => format!("no truth check shows what step {} does", drift.step),
+        };
+        let fix = if proposed.is_empty() {
+            "add a check of what the task stores".into()
+        } else {
+            format!("add:\n{}", proposed.join("\n"))
+        };
+        result.message = Some(format!("{why}\n{missing}; {fix}"));
+        drift.proposed = proposed.to_vec();
+    }
+    if let Some(evidence) = &mut result.evidence {
+        evidence.rerun = format!(
+            "teachreplay drift {} --kind {} --step {}",
+            teachreplay_engine::shell::quote(&result.suite),
+            drift.kind,
+            drift.step
+        );
+    }
+    result.drift = Some(Box::new(drift));
+}
