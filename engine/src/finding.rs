@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::source::Place;
 
 /// What one check expected of the machine, and what was there.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Finding {
     /// What was read: a file, a query, a command or a URL.
     pub source: String,

@@ -29,15 +29,19 @@ pub fn means(target: &Target, element: &Element, page: &[Element]) -> bool {
 /// those around them. `None` if even that does not single it out.
 pub fn locate(element: &Element, page: &[Element]) -> Option<Target> {
     let own = descriptions(element, page);
-    let mut scoped = element.ancestors.iter().filter_map(|up| page.iter().find(|it| it.handle == *up)).flat_map(|up| {
-        let scopes = descriptions(up, page).into_iter().filter(|scope| scope.near.is_none());
-        // A bare role is a scope only where the page has one of it.
-        let scopes: Vec<Target> = scopes.filter(|scope| scope.role.is_none() || means(scope, up, page)).collect();
-        let inner = own.iter().filter(|target| target.near.is_none() || element.name.is_empty());
-        inner.flat_map(move |target| {
-            scopes.clone().into_iter().map(|scope| Target { within: Some(Box::new(scope)), ..target.clone() })
-        })
-    });
+    let mut scoped = element
+        .ancestors
+        .iter()
+        .filter_map(|up| page.iter().find(|it| it.handle == *up && !it.role.ends_with("cell")))
+        .flat_map(|up| {
+            let scopes = descriptions(up, page).into_iter().filter(|scope| scope.near.is_none());
+            // A bare role is a scope only where the page has one of it.
+            let scopes: Vec<Target> = scopes.filter(|scope| scope.role.is_none() || means(scope, up, page)).collect();
+            let inner = own.iter().filter(|target| target.near.is_none() || element.name.is_empty());
+            inner.flat_map(move |target| {
+                scopes.clone().into_iter().map(|scope| Target { within: Some(Box::new(scope)), ..target.clone() })
+            })
+        });
     let counted = || {
         let first = own.first()?;
         let levels = [page];

@@ -280,7 +280,7 @@ impl Element {
 }
 
 /// An element, as a report names it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Candidate {
     /// Its ARIA role.
     pub role: String,

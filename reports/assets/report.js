@@ -36,20 +36,37 @@ const isRed = (/** @type {Case} */ each) => each.verdict === "failed" || each.ve
 
 /** @type {(rows: string[][]) => HTMLElement} */
 function table([header, ...rows]) {
-  const cell = (/** @type {string} */ text) => make(`td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?$/.exec(text)?.[1] ?? ""}`, text);
-  return make("div.scrolls", make("table", make("tr", header.map((text) => make("th", text))), rows.map((row) => make("tr", row.map(cell)))));
+  const cell = (/** @type {string} */ text) =>
+    make(`td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?$/.exec(text)?.[1] ?? ""}`, text);
+  return make(
+    "div.scrolls",
+    make(
+      "table",
+      make(
+        "tr",
+        header.map((text) => make("th", text)),
+      ),
+      rows.map((row) => make("tr", row.map(cell))),
+    ),
+  );
 }
 
 /** @type {(kind: string, start: number, length: number, whole: number) => HTMLElement} */
 function bar(kind, start, length, whole) {
   const element = make("div.bar");
   element.classList.add(kind);
-  Object.assign(element.style, { marginLeft: `${(100 * start) / (whole || 1)}%`, width: `${(100 * length) / (whole || 1)}%` });
+  Object.assign(element.style, {
+    marginLeft: `${(100 * start) / (whole || 1)}%`,
+    width: `${(100 * length) / (whole || 1)}%`,
+  });
   return element;
 }
 
 /** @type {(path: string | undefined, alt: string) => Child} */
-const picture = (path, alt) => path && extras.pictures[path] && Object.assign(make("img"), { src: `data:image/png;base64,${extras.pictures[path]}`, alt });
+const picture = (path, alt) =>
+  path &&
+  extras.pictures[path] &&
+  Object.assign(make("img"), { src: `data:image/png;base64,${extras.pictures[path]}`, alt });
 
 /** @param {Step[]} steps */
 function timeline(steps) {
@@ -66,7 +83,14 @@ function timeline(steps) {
     ];
     start += step.duration_ms;
     const span = bar(step.status, start - step.duration_ms, step.duration_ms, whole);
-    return make("tr", make("td", `${at + 1}`), make("td", about), make(`td.${step.status}`, step.status), make("td", time(step.duration_ms)), make("td", span));
+    return make(
+      "tr",
+      make("td", `${at + 1}`),
+      make("td", about),
+      make(`td.${step.status}`, step.status),
+      make("td", time(step.duration_ms)),
+      make("td", span),
+    );
   });
   return rows.length > 0 && make("table.timeline", rows);
 }
@@ -77,9 +101,14 @@ function finding({ source, held, expected, found }) {
   const [, verb = "", wanted = expected] = /^(equals |.* with (?=\[))(.*)$/s.exec(expected) ?? [];
   let [head, tail] = [0, 0];
   while (verb && head < wanted.length && wanted[head] === found[head]) head += 1;
-  while (verb && head + tail < Math.min(wanted.length, found.length) && wanted.at(-1 - tail) === found.at(-1 - tail)) tail += 1;
+  while (verb && head + tail < Math.min(wanted.length, found.length) && wanted.at(-1 - tail) === found.at(-1 - tail))
+    tail += 1;
   /** @type {(tag: string, text: string) => Child[]} */
-  const marked = (tag, text) => [text.slice(0, head), make(tag, text.slice(head, text.length - tail)), text.slice(text.length - tail)];
+  const marked = (tag, text) => [
+    text.slice(0, head),
+    make(tag, text.slice(head, text.length - tail)),
+    text.slice(text.length - tail),
+  ];
   const lines = make("pre", "expected ", marked("del", wanted), "\nfound    ", marked("ins", found));
   return make("div", make("p", make("span.failed", "broken "), make("code", `${source} ${verb}`)), lines);
 }
@@ -92,7 +121,8 @@ function detail(each) {
   const left = [
     section("Why", [
       each.message && make("pre", each.message),
-      failure && make("pre", place && `${place.file}:${place.line}:${place.column}\n${place.text.trim()}\n\n`, failure.message),
+      failure &&
+        make("pre", place && `${place.file}:${place.line}:${place.column}\n${place.text.trim()}\n\n`, failure.message),
     ]),
     section("Near misses", [lines(failure?.candidates.map(({ role, name, target }) => target ?? `${role} "${name}"`))]),
     section("Ground truth", each.checks.map(finding)),
@@ -100,8 +130,12 @@ function detail(each) {
     section("Steps", [timeline(each.steps)]),
   ];
   const right = [
-    section("The page at the end", [picture(evidence?.screenshot, "The page at the end, with the near misses outlined")]),
-    section("Inputs", [lines(Object.entries(each.inputs).map(([name, value]) => `${name} = ${JSON.stringify(value)}`))]),
+    section("The page at the end", [
+      picture(evidence?.screenshot, "The page at the end, with the near misses outlined"),
+    ]),
+    section("Inputs", [
+      lines(Object.entries(each.inputs).map(([name, value]) => `${name} = ${JSON.stringify(value)}`)),
+    ]),
     section("Console", [lines(evidence?.console)]),
     section("Failed requests", [lines(evidence?.failed_requests)]),
     section("Known issues", [lines(evidence?.known_issues)]),
@@ -114,14 +148,21 @@ function detail(each) {
 /** A case's line. What is under it is built when it is first opened. @type {(at: number, open?: boolean) => HTMLElement} */
 function row(at, open = false) {
   const each = report.cases[at];
-  const cells = [make(`span.${each.verdict}`, each.verdict), make("span", each.id), make("span.quiet", extras.headlines[at]), make("span.quiet", time(each.duration_ms))];
+  const cells = [
+    make(`span.${each.verdict}`, each.verdict),
+    make("span", each.id),
+    make("span.quiet", extras.headlines[at]),
+    make("span.quiet", time(each.duration_ms)),
+  ];
   const element = Object.assign(make("details.case", make("summary", cells)), { open });
   element.addEventListener("toggle", () => element.append(detail(each)), { once: true });
   return element;
 }
 
 function plots() {
-  const times = report.cases.filter((each) => each.steps.length > 0).map((each) => each.steps.reduce((sum, step) => sum + step.duration_ms, 0));
+  const times = report.cases
+    .filter((each) => each.steps.length > 0)
+    .map((each) => each.steps.reduce((sum, step) => sum + step.duration_ms, 0));
   const longest = times.reduce((a, b) => Math.max(a, b), 1);
   const bins = Array.from({ length: BINS }, () => 0);
   for (const ms of times) bins[Math.min(BINS - 1, Math.floor((BINS * ms) / longest))] += 1;
@@ -133,27 +174,59 @@ function plots() {
   const actions = Object.entries(report.benchmark?.actions ?? {});
   const slowest = Math.max(...actions.map(([, timing]) => timing.p95_ms));
   const rows = actions.map(([action, { median_ms: median, p95_ms: p95 }]) =>
-    make("tr", make("td", action), make("td"), make("td", time(median)), make("td", time(p95)), make("td", bar("ok", median, p95 - median, slowest))),
+    make(
+      "tr",
+      make("td", action),
+      make("td"),
+      make("td", time(median)),
+      make("td", time(p95)),
+      make("td", bar("ok", median, p95 - median, slowest)),
+    ),
   );
   const axis = make("div.axis", make("span", "0"), make("span", time(longest)));
-  return make("div", section("Replays by their time", [make("div.plot", columns), axis]), section("Steps, from median to p95", [make("table.timeline", rows)]));
+  return make(
+    "div",
+    section("Replays by their time", [make("div.plot", columns), axis]),
+    section("Steps, from median to p95", [make("table.timeline", rows)]),
+  );
 }
 
 function overview() {
   const { summary } = report;
   const red = summary.failed + summary.errors;
-  const verdict = report.interrupted ? "Interrupted" : red > 0 ? `${red} of ${summary.cases} cases red` : summary.passed > 0 ? `${summary.passed} of ${summary.cases} cases passed` : "No case ran";
-  Object.assign(byId("verdict"), { textContent: verdict, className: red > 0 || report.interrupted ? "failed" : summary.passed > 0 ? "passed" : "" });
+  const verdict = report.interrupted
+    ? "Interrupted"
+    : red > 0
+      ? `${red} of ${summary.cases} cases red`
+      : summary.passed > 0
+        ? `${summary.passed} of ${summary.cases} cases passed`
+        : "No case ran";
+  Object.assign(byId("verdict"), {
+    textContent: verdict,
+    className: red > 0 || report.interrupted ? "failed" : summary.passed > 0 ? "passed" : "",
+  });
   document.title = `${verdict} · teachreplay`;
-  byId("about").append([`on ${report.computer}`, report.browser, report.started, time(summary.duration_ms)].filter(Boolean).join(" · "));
+  byId("about").append(
+    [`on ${report.computer}`, report.browser, report.started, time(summary.duration_ms)].filter(Boolean).join(" · "),
+  );
   const lies = [...report.cases.keys()].filter((at) => report.cases[at].mismatch && isRed(report.cases[at]));
   const warning = "The page and the machine tell different stories in these cases.";
   byId("overview").append(
     make(
       "div",
-      lies.length > 0 && make("section.alarm", make("h2", `False successes and dirty failures: ${lies.length}`), make("p", warning), lies.slice(0, 20).map((at) => row(at))),
+      lies.length > 0 &&
+        make(
+          "section.alarm",
+          make("h2", `False successes and dirty failures: ${lies.length}`),
+          make("p", warning),
+          lies.slice(0, 20).map((at) => row(at)),
+        ),
       extras.figures && [make("h2", "Benchmark"), make("div.columns", table(extras.figures), plots())],
-      extras.matrices.flatMap(({ base, rows }) => [make("h2", `Drift of ${base}`), table(rows), make("p.quiet", extras.legend)]),
+      extras.matrices.flatMap(({ base, rows }) => [
+        make("h2", `Drift of ${base}`),
+        table(rows),
+        make("p.quiet", extras.legend),
+      ]),
     ),
   );
 }
@@ -171,7 +244,9 @@ const FILTERS = {
 };
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 const order = [...report.cases.keys()].sort((a, b) => Number(isRed(report.cases[b])) - Number(isRed(report.cases[a])));
-const haystacks = report.cases.map((each, at) => [each.id, extras.headlines[at], each.failure?.message, ...Object.values(each.inputs)].join("\n").toLowerCase());
+const haystacks = report.cases.map((each, at) =>
+  [each.id, extras.headlines[at], each.failure?.message, ...Object.values(each.inputs)].join("\n").toLowerCase(),
+);
 let filter = "all";
 /** @type {number[]} */
 let matching = [];
@@ -185,7 +260,9 @@ function showMore() {
 
 function refresh() {
   const words = search.value.toLowerCase().split(/\s+/);
-  matching = order.filter((at) => FILTERS[filter](report.cases[at]) && words.every((word) => haystacks[at].includes(word)));
+  matching = order.filter(
+    (at) => FILTERS[filter](report.cases[at]) && words.every((word) => haystacks[at].includes(word)),
+  );
   for (const button of byId("filters").querySelectorAll("button")) button.ariaPressed = `${button.value === filter}`;
   byId("cases").replaceChildren();
   showMore();
@@ -198,7 +275,10 @@ for (const [name, test] of Object.entries(FILTERS)) {
     filter = name;
     refresh();
   };
-  if (count > 0) byId("filters").append(Object.assign(make("button", `${name} ${count}`), { type: "button", value: name, onclick: choose }));
+  if (count > 0)
+    byId("filters").append(
+      Object.assign(make("button", `${name} ${count}`), { type: "button", value: name, onclick: choose }),
+    );
 }
 search.addEventListener("input", refresh);
 byId("controls").addEventListener("submit", (event) => event.preventDefault());

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::drift::{Counts, aligned};
 
 /// How many of how many.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Rate {
     /// Those for which it holds.
     pub count: usize,
@@ -36,7 +36,7 @@ impl std::fmt::Display for Rate {
 }
 
 /// The spread of some times, by nearest rank.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[allow(missing_docs)]
 pub struct Timing {
     pub samples: usize,
@@ -56,7 +56,7 @@ impl Timing {
 }
 
 /// Figures that are computed from a run.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub struct Benchmark {
     /// How often each case ran.

@@ -26,7 +26,7 @@ words! {
 }
 
 /// The drift of a generated case.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub struct Generated {
     /// Its key in a suite.
@@ -49,7 +49,7 @@ pub struct Generated {
 }
 
 /// How many generated cases came to what.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[allow(missing_docs)]
 pub struct Counts {
     pub generated: usize,
@@ -158,11 +158,16 @@ pub fn terminal(cases: &[CaseResult]) -> String {
         .map(|matrix| format!("\n{}\n{}", one_line(&matrix.base), aligned(&matrix.rows, style)))
         .collect();
     text.push_str(&format!("  {LEGEND}\n"));
-    let dirty: Vec<&CaseResult> =
+    let mut dirty: Vec<&CaseResult> =
         cases.iter().filter(|case| case.drift.as_ref().is_some_and(|drift| cell(case, drift) == "fail*")).collect();
     if !dirty.is_empty() {
-        text.push_str(&format!("\n{} failed and left the machine changed:\n", counted(dirty.len(), "case")));
+        text.push_str(&format!(
+            "\n{} failed and left the machine changed; the first of each step:\n",
+            counted(dirty.len(), "case")
+        ));
     }
+    // What one step's cases left is mostly the same.
+    dirty.dedup_by_key(|case| case.drift.as_ref().map(|drift| (drift.base.clone(), drift.step)));
     for (case, check) in
         dirty.iter().flat_map(|case| case.checks.iter().filter(|check| !check.held).map(move |check| (case, check)))
     {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use teachreplay_engine::computer::Look;
 use teachreplay_engine::replay::DEFAULT_TIMEOUT;
+use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_real_computer::Options;
 
-use crate::run::{Fleet, Stage, set_up};
+use crate::run::{Fleet, Stage, run_hook, set_up};
 use crate::suite::Shared;
 use crate::{Computers, Overrides, Settings, Suite};
 
@@ -37,6 +38,18 @@ impl Workshop {
         let mut computer = self.computers.members[0].open(self.suite.mock.as_ref(), self.options.clone())?;
         let stage = set_up(&mut computer, &self.suite, &self.computers, true)?;
         computer.page.reset(&stage.browser, stage.session.as_ref())?;
+        // What a hook refers to is a case's, and there is none.
+        if let Some(hook) = self
+            .suite
+            .app
+            .before_each
+            .as_ref()
+            .filter(|hook| hook.names().iter().all(|name| self.suite.vars.contains_key(*name)))
+        {
+            let command =
+                Command::render(hook, &self.suite.vars).map_err(|error| Trouble::Failed(error.to_string()))?;
+            run_hook(computer.machine.as_mut(), "before_each", &command, self.suite.app.hook_timeout)?;
+        }
         Ok((computer, stage))
     }
 }

@@ -8,7 +8,7 @@ use crate::source::Place;
 use crate::{Trouble, Values};
 
 /// Why a replay fails: a closed set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     /// No element is what the target describes.
@@ -64,7 +64,7 @@ impl fmt::Display for Cause {
 }
 
 /// What went wrong, where and why.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Failure {
     /// The kind of failure.
     pub cause: Cause,
@@ -109,7 +109,7 @@ impl From<Trouble> for Stop {
 }
 
 /// How a step ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     /// Its effect was verified.
@@ -124,7 +124,7 @@ pub enum Status {
 }
 
 /// One step that ran.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub struct StepRecord {
     /// Its action's key.

@@ -61,7 +61,8 @@ fn read(node: &Node, default_id: Option<&str>, using: &mut Vec<PathBuf>) -> Resu
         bound_secrets: Vec::new(),
     };
     let mut ids = Vec::new();
-    for node in table.need("step")?.list()? {
+    for (entry, node) in table.need("step")?.list()?.iter().enumerate() {
+        let first = skill.steps.len();
         let (step, action) = Step::split(node)?;
         if let Some(id) = step.get("id") {
             if ids.contains(&id.string()?) {
@@ -73,6 +74,7 @@ fn read(node: &Node, default_id: Option<&str>, using: &mut Vec<PathBuf>) -> Resu
             "use" => include(&mut skill, step, action, using)?,
             _ => skill.steps.push(Step::load(step, action)?),
         }
+        skill.steps[first..].iter_mut().for_each(|step| step.entry = entry);
         if skill.steps.len() > MAX_STEPS {
             return Err(node.error(format!("a skill has at most {MAX_STEPS} steps")).help("split it into several"));
         }

@@ -36,6 +36,8 @@ pub struct Step {
     pub id: Option<String>,
     /// The ids of the `use` steps that brought it in.
     pub used_by: Vec<String>,
+    /// Which entry of its skill's `step` it is, or was brought in by, from 0.
+    pub entry: usize,
     /// What it does.
     pub action: Action,
     /// Overrides the case's timeout.
@@ -217,6 +219,7 @@ impl Step {
         let step = Self {
             id: table.text("id")?,
             used_by: Vec::new(),
+            entry: 0,
             action: Action::load(table, action)?,
             timeout: table.read("timeout", Node::duration)?,
             then: table.read("then", Condition::load)?,

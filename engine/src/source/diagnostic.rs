@@ -59,7 +59,7 @@ impl fmt::Debug for Span {
 }
 
 /// A place in a file, in a form that outlives the file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Place {
     /// The path as it was given.
     pub file: String,

@@ -63,7 +63,13 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
     }
     draft.success = success.or_else(|| on_page.then(|| outcome::at_rest(&trajectory.end, &references)));
     Skill::parse(&Source::new(format!("{}.skill.toml", draft.id), &draft.to_string()))?;
-    Ok(Compiled { truth: super::propose(trajectory.traces.as_deref().unwrap_or_default(), &references), draft })
+    let downloads = trajectory
+        .events
+        .iter()
+        .filter_map(|event| event.download.clone())
+        .map(|file| super::Trace::Written { file, new: true });
+    let traces: Vec<_> = trajectory.traces.iter().flatten().cloned().chain(downloads).collect();
+    Ok(Compiled { truth: super::propose(&traces, &references), draft })
 }
 
 /// One step with its values as they are.
@@ -85,6 +91,10 @@ impl Compiler {
         match &event.deed {
             Deed::Goto { url } => step.push((action, self.written(self.references.url(url)))),
             Deed::Fill { target, value } => step.push(("value", self.input(target.label(), value))),
+            // A choice that deletes or pays is what the skill does, not one of its values.
+            Deed::Select { values, .. } if values.len() == 1 && risk::red_line(&values[0]).is_some() => {
+                step.push(("value", toml_string(&Template::literal(&values[0]).to_string())));
+            }
             Deed::Select { target, values } => step.push(("value", self.inputs(target.label(), values))),
             Deed::Upload { target, files } => step.push(("file", self.inputs(target.label(), files))),
             Deed::Press { keys, .. } => {
@@ -134,6 +144,18 @@ impl Compiler {
         let mut target = spot.target(&|text| self.references.template(text));
         if spot.role.as_deref().is_some_and(|role| FIELDS.contains(&role)) {
             target.name = spot.name.as_deref().map(Template::literal);
+        }
+        // The record that a step picks out is what another replay is most likely to want otherwise.
+        let record = target.within.as_mut().filter(|scope| {
+            !self.literal
+                && scope.role.as_ref().is_none_or(|role| ["row", "listitem"].contains(&role.to_string().as_str()))
+        });
+        let changes_it = matches!(spot.role.as_deref(), Some("checkbox" | "radio" | "button"));
+        if let Some((scope, text)) = record
+            .zip(spot.within.as_ref().and_then(|scope| scope.text.as_ref()))
+            .filter(|(scope, _)| changes_it && !scope.text.as_ref().is_some_and(Template::is_templated))
+        {
+            scope.text = Some(Template::parse(self.input("row", text).trim_matches('"')));
         }
         target.templates().into_iter().for_each(|template| drop(self.written(template.clone())));
         target.to_string()

@@ -203,6 +203,10 @@ impl Lesson {
             Gesture::Upload(files) => Deed::Upload { target: self.spot(sighting), files },
             Gesture::Drag(to) => Deed::Drag { target: self.spot(sighting), to: self.spot(&to) },
         };
+        // A label and its control, or a file chooser, may tell of one change twice.
+        if matches!(deed, Deed::Check { .. } | Deed::Uncheck { .. } | Deed::Upload { .. }) {
+            self.pop_if(|last, handle| *last == deed && handle == own);
+        }
         self.push(deed, own);
     }
 

@@ -74,7 +74,7 @@ pub struct Sighting {
 }
 
 /// A line of visible text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Line {
     /// With white space folded.
     pub text: String,

@@ -12,7 +12,7 @@ use crate::{Diagnostic, Template};
 const MAX_TRAJECTORY: u64 = 64 << 20;
 
 /// One demonstration. Where a secret was, its strings hold `[secret:NAME]`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Trajectory {
     /// The format version.
@@ -36,7 +36,7 @@ pub struct Trajectory {
 }
 
 /// One step of a demonstration, and what came of it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Event {
     /// What was done.
     #[serde(flatten)]
@@ -53,7 +53,7 @@ pub struct Event {
 }
 
 /// An action with the values that were demonstrated. The fields are named as in a skill file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case", tag = "action")]
 #[allow(missing_docs)]
 pub enum Deed {
@@ -107,7 +107,7 @@ pub enum Deed {
 }
 
 /// A target with no references in it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[allow(missing_docs)]
 pub struct Spot {
@@ -126,7 +126,7 @@ pub struct Spot {
 }
 
 /// What a page shows, or the part of that which is new.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub struct Screen {
     /// Its address.
@@ -138,7 +138,7 @@ pub struct Screen {
 }
 
 /// How a dialog was closed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct DialogAnswer {
     /// With OK, rather than Cancel.
     pub accepted: bool,
@@ -148,7 +148,7 @@ pub struct DialogAnswer {
 }
 
 /// Something that a task left on the machine.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case", tag = "kind")]
 #[allow(missing_docs)]
 pub enum Trace {

@@ -53,6 +53,13 @@ pub fn propose(traces: &[Trace], references: &References) -> Proposal {
                     Some(template) => {
                         Some(format!("{} = {}", if *whole { "equals" } else { "contains" }, written(&template)))
                     }
+                    None if *whole
+                        && line.len() <= 80
+                        && !line.contains(|c: char| c.is_numeric() || c == '[')
+                        && line.to_uppercase() != *line =>
+                    {
+                        Some(format!("equals = {}", written(&Template::literal(line))))
+                    }
                     None => part().map(|part| format!("contains = {part}")),
                 };
                 (file, assertion.map(|assertion| format!("{}\n{assertion}", source("file", file))))
@@ -87,10 +94,15 @@ pub fn propose(traces: &[Trace], references: &References) -> Proposal {
                     u8::from(*added)
                 );
                 // A row that was changed is one that was lost and one that was gained.
-                let replaced = !added
-                    && traces
+                let key = |cells: &[(String, String)]| {
+                    from_inputs(cells, references)
                         .iter()
-                        .any(|other| matches!(other, Trace::Row { table: same, added: true, .. } if same == table));
+                        .map(|(name, value)| format!("{name}={value}"))
+                        .collect::<Vec<_>>()
+                };
+                let replaced = traces.iter().any(|other| {
+                    matches!(other, Trace::Row { table: same, added: gained, cells: others, .. } if same == table && gained != added && key(others) == key(cells))
+                });
                 (file, (!tests.is_empty() && !replaced).then_some(check))
             }
         };

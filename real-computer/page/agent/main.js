@@ -40,7 +40,8 @@ const CALLS = {
   record,
   flushRecording,
   screen,
-  bySelector, renew,
+  bySelector,
+  renew,
 };
 
 let adopted = document;
@@ -61,7 +62,7 @@ Object.assign(globalThis, {
   teachreplay(name, ...args) {
     forget();
     keepListening();
- renew();
+    renew();
     return CALLS[name](...args);
   },
 });

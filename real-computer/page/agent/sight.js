@@ -55,7 +55,7 @@ export function sight(element) {
       scopes.find((scope) => ["row", "listitem", "article"].includes(roleOf(scope))) ??
       cards.find((card) => holds(card, element));
     for (const part of record ? select(record, "td,th,h1,h2,h3,h4,h5,h6,a,strong,p,[role]").slice(0, 20) : [])
-      all.add(part);
+      if (!holds(part, element) || part === element) all.add(part);
   }
   const page = [...all]
     .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1))

@@ -99,7 +99,7 @@ function recording() {
 const ANSWERS = {
   begin: beginAction,
   recording,
- renew: observeDocument,
+  renew: observeDocument,
   pointing: () => state.cause.pointing === true,
   discard: discardMutations,
   tolerateWrapping,

@@ -71,14 +71,6 @@ impl Wire {
     /// Sends a command, and gives the id of its reply. A connection that has ended shows when receiving.
     pub fn send(&mut self, session: &str, method: &str, params: Value) -> u64 {
         self.sent += 1;
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "{:?} > {} {method} {:.90}",
-                std::time::UNIX_EPOCH.elapsed().unwrap().as_micros() % 10_000_000,
-                self.sent,
-                params.to_string()
-            );
-        }
         self.outgoing.send(command(self.sent, session, method, params)).ok();
         self.sent
     }
@@ -109,13 +101,6 @@ fn command(id: u64, session: &str, method: &str, params: Value) -> String {
 
 impl Inbox {
     fn deliver(&self, bytes: &[u8]) {
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "{:?} < {}",
-                std::time::UNIX_EPOCH.elapsed().unwrap().as_micros() % 10_000_000,
-                String::from_utf8_lossy(&bytes[..bytes.len().min(420)])
-            );
-        }
         let parsed = serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&without_lone_surrogates(bytes)));
         let Ok::<Message, _>(message) = parsed else { return };
         if message.method == "Target.attachedToTarget" && message.session_id.is_empty() {

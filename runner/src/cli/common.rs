@@ -10,7 +10,7 @@ use teachreplay_engine::{Cancel, Diagnostic};
 use teachreplay_reports::terminal::Terminal;
 use teachreplay_reports::{Report, html, junit, markdown};
 
-use crate::output::{self, REPORT};
+use crate::output;
 use crate::{Exit, Overrides, Run, Settings, Suite};
 
 /// Where suites are unless a path is given.
@@ -179,10 +179,7 @@ impl Reports {
     /// Writes the reports of a run, keeps it as the latest, and gives its exit status.
     pub fn conclude(&self, run: &Run, report: &Report, exit: Exit) -> Exit {
         let whole = self.write(report);
-        let kept = run.context().folder.iter().try_for_each(|folder| {
-            write_whole(&folder.path()?.join(REPORT), |out| report.write_json(out)).and_then(|()| folder.conclude())
-        });
-        if let Err(error) = kept {
+        if let Err(error) = run.keep(report) {
             super::note(&format!("warning: {}\n", cannot_write(&self.out, &error)));
         }
         if whole || exit == Exit::Interrupted { exit } else { Exit::Errored }

@@ -3,17 +3,22 @@
 mod bench;
 mod check;
 mod common;
+mod doctor;
 mod drift;
+mod evolve;
 mod import;
+mod init;
 mod inspect;
+mod mcp;
 mod replay;
 mod report;
 mod run;
 mod teach;
+mod watch;
 
 use std::io::Write;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use teachreplay_engine::Diagnostic;
 use teachreplay_reports::explain;
 
@@ -52,12 +57,26 @@ enum Command {
     Import(import::Arguments),
     /// Generate drift for every step, and see what a suite would miss
     Drift(drift::Arguments),
+    /// Repair a skill after its app changed, and prove the repair against ground truth
+    Evolve(evolve::Arguments),
     /// Run suites, and compute the verdict report
     Bench(bench::Arguments),
     /// Render, merge or compare saved JSON reports
     Report(report::Arguments),
     /// List a page's elements as targets, ready to paste
     Inspect(inspect::Arguments),
+    /// Write a first suite, its mock and a CI workflow
+    Init(init::Arguments),
+    /// Check the suites, the browser and the SSH machines, and say how to fix each
+    Doctor(doctor::Arguments),
+    /// Serve teaching and replaying to an agent, over MCP on standard input and output
+    Mcp(mcp::Arguments),
+    /// Print the JSON Schema of a kind of file, for an editor
+    #[command(after_help = "Example:\n  teachreplay schema suite > suite.schema.json")]
+    Schema { format: crate::schema::Format },
+    /// Print the completion script for a shell
+    #[command(after_help = "Example:\n  source <(teachreplay completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Why a command did not get to its result.
@@ -127,6 +146,20 @@ pub fn main() -> Exit {
         Command::Drift(arguments) => drift::main(&arguments),
         Command::Bench(arguments) => bench::main(&arguments),
         Command::Report(arguments) => report::main(&arguments),
+        Command::Evolve(arguments) => evolve::main(&arguments),
+        Command::Init(arguments) => init::main(&arguments),
+        Command::Doctor(arguments) => doctor::main(&arguments),
+        Command::Mcp(arguments) => mcp::main(&arguments),
+        Command::Schema { format } => {
+            say(&format!("{:#}\n", format.schema().as_value()));
+            Ok(Exit::Success)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "teachreplay", &mut script);
+            say(&String::from_utf8_lossy(&script));
+            Ok(Exit::Success)
+        }
         Command::Inspect(arguments) => inspect::main(&arguments),
     };
     done.unwrap_or_else(Refusal::report)

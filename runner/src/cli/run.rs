@@ -1,16 +1,18 @@
 //! `teachreplay run`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::Diagnostic;
+use teachreplay_evolve::{Model, RedLines};
 use teachreplay_reports::{Report, counted};
 
 use super::common::{Given, Reports, SUITES, Where, at_least_one};
 use super::{Refusal, note, say};
 use crate::run::repeat::{repeated, unrepeated};
 use crate::select::Selection;
-use crate::{Case, Exit, Overrides, Run, Settings, Suite, output};
+use crate::{Case, Exit, Overrides, Recover, Run, Settings, Suite, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,6 +55,12 @@ pub(super) struct Arguments {
     /// Pause after each step, to follow by eye
     #[arg(long, value_name = "TIME", num_args = 0..=1, default_missing_value = "500ms", value_parser = humantime::parse_duration)]
     slow: Option<Duration>,
+    /// Ask the model at TEACHREPLAY_MODEL_URL for a target that is missing; such a case needs ground truth to pass
+    #[arg(long)]
+    recover: bool,
+    /// Run again whenever a file that the suites use changes
+    #[arg(long, conflicts_with = "list")]
+    watch: bool,
     /// Keep a screenshot of every step
     #[arg(long)]
     trace: bool,
@@ -109,7 +117,24 @@ impl Arguments {
     }
 }
 
+fn recovery(near: &Path) -> Result<Arc<Recover>, Diagnostic> {
+    let (model, red_lines) = (Model::from_env()?, RedLines::load(near, &[])?);
+    Ok(Arc::new(move |step, values, page, secrets| {
+        let declined = |why: &String| note(&secrets.redact(&format!("warning: the model recovered nothing: {why}\n")));
+        model.recover(step, values, page, secrets, &red_lines).inspect_err(declined).ok()
+    }))
+}
+
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
+    match arguments.watch {
+        true => {
+            super::watch::on_change(&arguments.paths_and_filters().0, &arguments.given.overrides(), || once(arguments))
+        }
+        false => once(arguments),
+    }
+}
+
+fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
     let (paths, filters) = arguments.paths_and_filters();
     let selection = Selection { filters, ..arguments.selection.clone() };
     let suites = Suite::load_all(&paths, &Overrides { without_env: arguments.list, ..arguments.given.overrides() })?;
@@ -126,7 +151,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         note(&format!("\n{}\n", counted(selected, "case")));
         return Ok(Exit::Success);
     }
-    let run = Run::new(repeated(cases, arguments.repeat.unwrap_or(1))?, arguments.settings())?;
+    let recover = arguments.recover.then(|| recovery(&paths[0])).transpose()?;
+    let run = Run::new(repeated(cases, arguments.repeat.unwrap_or(1))?, Settings { recover, ..arguments.settings() })?;
     arguments.reports.check()?;
     let mut terminal = arguments.reports.terminal();
     let mut report = run.execute(|event| terminal.event(event));

@@ -143,7 +143,13 @@ impl Player<'_, '_> {
                 crate::workshop::let_settle(computer)?;
             }
             for selector in &locator.selectors {
-                if let Some(found) = computer.page.teachable().map(|page| page.sight(selector)).transpose()?.flatten() {
+                if let Some(found) = computer.page.teachable().map(|page| page.sight(selector)).transpose()?.flatten()
+                    && locator
+                        .spot
+                        .iter()
+                        .filter_map(|spot| spot.name.as_ref())
+                        .all(|name| found.element.name.contains(name))
+                {
                     return Ok(Some(found));
                 }
             }
@@ -209,6 +215,11 @@ impl Player<'_, '_> {
             .transpose()?
             .into_iter()
             .for_each(|screen| self.lesson.observe(Observation::Shown(screen)));
-        Ok(done.map_err(|why| if secret { "it did not work".into() } else { why }))
+        Ok(done.map_err(|why| {
+            format!(
+                "it is in the skill, but failed on the app{}",
+                if secret { String::new() } else { format!(": {why}") }
+            )
+        }))
     }
 }

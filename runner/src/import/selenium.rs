@@ -58,6 +58,9 @@ fn meaning(command: &Value, next: Option<&Value>) -> Meaning {
         ("echo" | "setWindowSize" | "setSpeed" | "close" | "debugger" | "mouseOut", _) => {
             needless("it changes nothing that a replay depends on")
         }
+        ("if" | "else" | "elseIf" | "end" | "while" | "do" | "repeatIf" | "times" | "forEach" | "run", _) => {
+            impossible("a skill has no control flow")
+        }
         ("pause", _) => needless("steps wait for what they need"),
         ("selectFrame" | "selectWindow" | "storeWindowHandle", _) => {
             needless("frames are searched as part of the page, and a popup becomes the page")
@@ -121,9 +124,6 @@ fn meaning(command: &Value, next: Option<&Value>) -> Meaning {
         (_, "ElementNotPresent" | "ElementNotVisible") => state(element, "gone", String::new()),
         (_, "Checked" | "NotChecked") => state(element, "visible", format!(", checked = {}", assertion == "Checked")),
         (_, "Value" | "SelectedLabel") => state(element, "visible", format!(", value = {}", literal(&value))),
-        ("if" | "else" | "elseIf" | "end" | "while" | "do" | "repeatIf" | "times" | "forEach" | "run", _) => {
-            impossible("a skill has no control flow")
-        }
         ("executeScript" | "executeAsyncScript" | "runScript", _) => impossible("a skill runs no JavaScript"),
         _ if name.starts_with("store") => impossible("variables are not carried over; use a `read` step"),
         _ => impossible("it has no equal"),

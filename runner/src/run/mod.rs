@@ -8,7 +8,7 @@ mod verdict;
 mod worker;
 
 pub(crate) use attempt::Detail;
-pub(crate) use worker::{Fleet, Stage, Worker, set_up};
+pub(crate) use worker::{Fleet, Stage, Worker, run_hook, set_up};
 
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
@@ -127,6 +127,15 @@ impl Run {
     /// Runs every case, telling `on_event` as it goes.
     pub fn execute(&self, on_event: impl FnMut(Event<'_>)) -> Report {
         self.execute_keeping(on_event).0
+    }
+
+    /// Saves a report as that of the latest run.
+    pub(crate) fn keep(&self, report: &Report) -> std::io::Result<()> {
+        let Some(folder) = &self.context.folder else { return Ok(()) };
+        teachreplay_engine::source::write_whole(&folder.path()?.join(crate::output::REPORT), |out| {
+            report.write_json(out)
+        })?;
+        folder.conclude()
     }
 
     pub(crate) fn context(&self) -> &Arc<Context> {

@@ -96,7 +96,7 @@ pub(super) fn unique() -> String {
 }
 
 /// Runs a hook, which has to exit with 0.
-pub(super) fn run_hook(
+pub(crate) fn run_hook(
     machine: &mut dyn Machine,
     name: &str,
     command: &Command,

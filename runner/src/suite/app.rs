@@ -54,7 +54,8 @@ impl Loader<'_> {
             return Ok(with_vars(node.template()?, vars)?.render(vars));
         }
         let name = node.table("a value from the environment", &["env"])?.need("env")?.string()?;
-        let value = std::env::var(name).ok().or_else(|| self.overrides.without_env.then(String::new));
+        let value = self.overrides.env.get(name).cloned().or_else(|| std::env::var(name).ok());
+        let value = value.or_else(|| self.overrides.without_env.then(String::new));
         let value =
             value.ok_or_else(|| node.error(format!("the environment variable {name} is not set")).help("set it"))?;
         secrets.push(value.clone());

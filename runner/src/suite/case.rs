@@ -48,6 +48,8 @@ pub(crate) struct Spec {
     pub ignore: Option<String>,
     pub timeout: Duration,
     pub retries: u32,
+    /// Whether its drift or its expectation names a step by its number.
+    pub counts_steps: bool,
     pub read_only: bool,
 }
 
@@ -64,6 +66,12 @@ pub(super) fn scalars(table: Table<'_>, key: &str) -> Result<Values, Diagnostic>
 
 pub(super) fn tags(table: Table<'_>) -> Result<Vec<String>, Diagnostic> {
     table.each("tags", |tag| tag.string().map(str::to_owned))
+}
+
+fn names_a_number(table: &Node) -> bool {
+    table
+        .entries()
+        .is_ok_and(|entries| entries.iter().any(|entry| entry.key() != "to" && entry.number::<usize>(1).is_ok()))
 }
 
 fn reason(node: &Node) -> Result<Option<String>, Diagnostic> {
@@ -105,6 +113,11 @@ impl Loader<'_> {
             timeout: table.read("timeout", Node::duration)?.unwrap_or(defaults.timeout),
             retries: table.read("retries", |node| node.number(0))?.unwrap_or(defaults.retries),
             read_only: table.read("read_only", Node::boolean)?.unwrap_or(defaults.read_only),
+            counts_steps: ["expect", "drift"]
+                .iter()
+                .filter_map(|key| table.get(key))
+                .flat_map(Node::one_or_many)
+                .any(names_a_number),
             skill: skill.clone(),
             expect,
         };

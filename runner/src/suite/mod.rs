@@ -53,6 +53,8 @@ pub struct Overrides {
     pub url: Option<String>,
     /// Values for inputs and vars. They beat defaults, the environment and a suite's `vars`, but not a case's own.
     pub set: Values,
+    /// Values that stand in for environment variables.
+    pub env: Values,
     /// Whether an input may lack the environment variable that gives it, as when files are only checked.
     pub without_env: bool,
     /// Skills to use in place of the files that they were read from.
@@ -254,6 +256,12 @@ impl<'a> Loader<'a> {
         let set: Values = self.overrides.set.clone().into_iter().filter(|(name, _)| open(name)).collect();
         self.taken.extend(set.keys().cloned());
         values.extend(set);
+        for input in &skill.inputs {
+            let standing_in = input.env.as_ref().and_then(|variable| self.overrides.env.get(variable));
+            standing_in
+                .into_iter()
+                .for_each(|value| _ = values.entry(input.name.clone()).or_insert_with(|| value.clone()));
+        }
         let from_env = skill.inputs.iter().filter(|input| self.overrides.without_env && input.env.is_some());
         for name in later.iter().chain(from_env.map(|input| &input.name)) {
             values.entry(name.clone()).or_default();

@@ -43,11 +43,13 @@ pub struct Assignment {
 }
 
 /// Why teaching could not begin.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum NotBegun {
     /// The assignment is wrong.
+    #[error(transparent)]
     Invalid(Diagnostic),
     /// The computer is in trouble.
+    #[error(transparent)]
     Trouble(Trouble),
 }
 

@@ -1,0 +1,174 @@
+//! Generations on disk, one whole file each, and what a person does with them.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use teachreplay_engine::Diagnostic;
+use teachreplay_engine::source::{FORMAT_VERSION, Source, io_reason, write_whole};
+use teachreplay_reports::CaseResult;
+
+use crate::{Diagnosis, Patch};
+
+/// What has become of a generation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    /// A gate kept it from running.
+    Refused,
+    /// It ran and was no better, or a person took it back.
+    RolledBack,
+    /// It got further, and later generations build on it.
+    Partial,
+    /// It is better, and waits for a person.
+    Proved,
+    /// A person accepted it.
+    Accepted,
+    /// It is written to the skill's file.
+    Applied,
+    /// A person rejected it; it is not proposed again.
+    Rejected,
+}
+
+impl std::fmt::Display for Standing {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(serde_json::json!(self).as_str().unwrap_or_default())
+    }
+}
+
+/// One guess, with why it was made and what came of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Generation {
+    /// The format version.
+    pub version: u64,
+    /// From 1, over all skills of a store.
+    pub number: u64,
+    /// The skill's file.
+    pub skill: PathBuf,
+    /// What has become of it.
+    pub standing: Standing,
+    /// Why.
+    pub reason: String,
+    /// What it answers.
+    pub diagnosis: Diagnosis,
+    /// All that lead from `base` to it.
+    pub patches: Vec<Patch>,
+    /// From `base` to `text`.
+    pub diff: String,
+    /// The cases that a person has to update, each with the reason. They were not counted.
+    pub to_update: Vec<String>,
+    /// The skill as it was.
+    pub base: String,
+    /// The skill as it would be.
+    pub text: String,
+    /// The cases that it was run on.
+    pub run: Vec<CaseResult>,
+}
+
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+/// A folder of generations.
+#[derive(Debug)]
+pub struct Store(PathBuf);
+
+impl Store {
+    /// The store under the output folder `out`.
+    pub fn new(out: &Path) -> Self {
+        Self(out.join("evolve"))
+    }
+
+    fn path(&self, number: u64) -> PathBuf {
+        self.0.join(format!("{number:04}.json"))
+    }
+
+    fn numbers(&self) -> Vec<u64> {
+        let names = std::fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let mut numbers: Vec<u64> =
+            names.filter_map(|name| name.to_str()?.strip_suffix(".json")?.parse().ok()).collect();
+        numbers.sort_unstable();
+        numbers
+    }
+
+    /// The generation with that number.
+    pub fn get(&self, number: u64) -> Result<Generation, Diagnostic> {
+        let path = self.path(number);
+        let bytes = std::fs::read(&path)
+            .map_err(|_| Diagnostic::new(format!("there is no generation {number}")).help("--status lists them"))?;
+        let broken = |why: String| Diagnostic::new(format!("cannot read {}: {why}", path.display()));
+        let generation: Generation = serde_json::from_slice(&bytes).map_err(|error| broken(error.to_string()))?;
+        match generation.version {
+            ..=FORMAT_VERSION => Ok(generation),
+            version => {
+                Err(broken(format!("it has version {version}, but this release reads version {FORMAT_VERSION}")))
+            }
+        }
+    }
+
+    /// The generations of a skill, oldest first.
+    pub fn of_skill(&self, skill: &Path) -> Vec<Generation> {
+        let skill = identity(skill);
+        self.numbers()
+            .into_iter()
+            .filter_map(|number| self.get(number).ok())
+            .filter(|generation| generation.skill == skill)
+            .collect()
+    }
+
+    fn cannot_write(path: &Path, error: &std::io::Error) -> Diagnostic {
+        Diagnostic::new(format!("cannot write {}: {}", path.display(), io_reason(error)))
+    }
+
+    fn save(&self, generation: &Generation) -> Result<(), Diagnostic> {
+        let path = self.path(generation.number);
+        write_whole(&path, |out| Ok(serde_json::to_writer_pretty(out, generation)?))
+            .map_err(|error| Self::cannot_write(&path, &error))
+    }
+
+    /// Gives a generation the next number, and stores it.
+    pub(crate) fn add(&self, generation: &mut Generation) -> Result<(), Diagnostic> {
+        let lock = std::fs::create_dir_all(&self.0)
+            .and_then(|()| File::create(self.0.join(".lock")))
+            .and_then(|lock| lock.lock().map(|()| lock));
+        let _turn = lock.map_err(|error| Self::cannot_write(&self.0, &error))?;
+        generation.number = self.numbers().last().map_or(1, |last| last + 1);
+        self.save(generation)
+    }
+
+    /// The candidate of a skill that a person's word is about: its newest that was ever proved, if that still waits.
+    pub fn waiting(&self, skill: &Path) -> Option<Generation> {
+        let decided = |it: &Generation| {
+            matches!(it.standing, Standing::Proved | Standing::Accepted | Standing::Applied | Standing::Rejected)
+        };
+        self.of_skill(skill)
+            .into_iter()
+            .rfind(decided)
+            .filter(|it| matches!(it.standing, Standing::Proved | Standing::Accepted))
+    }
+
+    /// Gives a generation another standing. Applying it, or taking that back, also writes the skill.
+    pub fn decide(&self, mut generation: Generation, standing: Standing) -> Result<Generation, Diagnostic> {
+        match (generation.standing, standing) {
+            (_, Standing::Applied) => replace(&generation.skill, &generation.base, &generation.text)?,
+            (Standing::Applied, _) => replace(&generation.skill, &generation.text, &generation.base)?,
+            _ => {}
+        }
+        generation.standing = standing;
+        self.save(&generation).map(|()| generation)
+    }
+}
+
+/// Writes `new` in place of `old`, with the line ends and byte order mark that the file has.
+fn replace(path: &Path, old: &str, new: &str) -> Result<(), Diagnostic> {
+    let found = Source::read(path)?;
+    // It holds `new` already where an earlier command was killed between its two writes.
+    if found.text() != old && found.text() != new {
+        return Err(Diagnostic::new(format!("{} was edited meanwhile, so it is left as it is", path.display()))
+            .help("run evolve again"));
+    }
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let mark = if bytes.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
+    let text = if bytes.contains(&b'\r') { new.replace('\n', "\r\n") } else { new.into() };
+    write_whole(path, |out| write!(out, "{mark}{text}")).map_err(|error| Store::cannot_write(path, &error))
+}

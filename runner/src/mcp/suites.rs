@@ -1,0 +1,250 @@
+//! The tools that list, replay, run and patch.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use teachreplay_engine::{Diagnostic, Skill, Values};
+use teachreplay_evolve::{Budget, Evolution, Patch, Progress, RedLines, Store};
+use teachreplay_reports::{CaseResult, Event, Report, Verdict, explain, terminal};
+
+use super::teaching::id_of;
+use super::tools::Nothing;
+use super::{Call, Reply, locked};
+use crate::evolve::{SuiteTrial, skills};
+use crate::suite::{Expect, SUFFIX};
+use crate::{Case, Overrides, Run, Settings, Suite, output};
+
+/// The most cases that a result tells of one by one.
+const MAX_TOLD: usize = 50;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum Inputs {
+    Object(serde_json::Map<String, Value>),
+    Json(String),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Replay {
+    /// As list_skills or teach_compile gives it.
+    skill_id: String,
+    /// Values by input name, as an object or as a JSON string of one. The others keep their defaults.
+    inputs: Option<Inputs>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct RunSuite {
+    /// The suite's file name in the folder; `.suite.toml` may be left out.
+    suite: String,
+    /// Only the cases whose id contains this.
+    filter: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Evidence {
+    /// The case's id; the first red one unless given.
+    case: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Submission {
+    /// The suite whose skill is patched.
+    suite: String,
+    /// Applied in order.
+    patches: Vec<Patch>,
+}
+
+/// The file that a client names, if it exists and is in the folder, also once links are followed.
+pub(super) fn inside(call: &Call, name: &str) -> Result<PathBuf, String> {
+    let folder = &call.state.config.folder;
+    let path = folder.join(name);
+    let within = folder.canonicalize().and_then(|folder| Ok(path.canonicalize()?.starts_with(folder)));
+    if within.unwrap_or(false) { Ok(path) } else { Err(format!("there is no {name} in the skills folder")) }
+}
+
+fn suite_path(call: &Call, name: &str) -> Result<PathBuf, String> {
+    inside(call, &format!("{}{SUFFIX}", name.trim_end_matches(SUFFIX)))
+}
+
+fn overrides(call: &Call) -> Overrides {
+    Overrides { env: locked(&call.state.secrets).clone(), ..Overrides::default() }
+}
+
+fn settings(call: &Call) -> Settings {
+    Settings {
+        cancel: call.cancel.clone(),
+        out: Some(call.state.config.out.clone()),
+        ..call.state.config.settings.clone()
+    }
+}
+
+fn load(path: PathBuf, overrides: &Overrides) -> Result<Vec<Suite>, String> {
+    Suite::load_all(&[path], overrides).map_err(|errors| errors[0].to_string())
+}
+
+pub(super) fn describe(skill: &Skill) -> (String, Value) {
+    let input = |input: &teachreplay_engine::skill::Input| {
+        let default = input.default.as_ref().filter(|_| !input.secret);
+        json!({ "name": input.name, "default": default, "secret": input.secret, "description": input.description })
+    };
+    let names: Vec<&str> = skill.inputs.iter().map(|input| input.name.as_str()).collect();
+    let inputs: Vec<Value> = skill.inputs.iter().map(input).collect();
+    let data = json!({ "skillId": skill.id, "description": skill.description, "inputs": inputs, "steps": skill.steps.len(), "risks": skill.risks });
+    (format!("{}({})", skill.id, names.join(", ")), data)
+}
+
+pub(super) fn list(call: &Call, _: Nothing) -> Reply {
+    let entries = std::fs::read_dir(&call.state.config.folder).into_iter().flatten().flatten();
+    let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+    names.sort();
+    let one = |name: &String| {
+        let skill = Skill::load(&inside(call, name).ok()?);
+        Some(skill.map_or_else(
+            |error| (format!("{name} does not load"), json!({ "file": name, "error": error.message })),
+            |skill| describe(&skill),
+        ))
+    };
+    let (lines, skills): (Vec<String>, Vec<Value>) =
+        names.iter().filter(|name| name.ends_with(".skill.toml")).filter_map(one).unzip();
+    let suites: Vec<&str> = names.iter().filter_map(|name| name.strip_suffix(SUFFIX)).collect();
+    Ok((
+        if lines.is_empty() { "There are no skills yet.".into() } else { lines.join("\n") },
+        json!({ "skills": skills, "suites": suites }),
+    ))
+}
+
+fn execute(call: &Call, cases: Vec<Case>) -> Result<Report, String> {
+    let run = Run::new(cases, settings(call)).map_err(|error| error.to_string())?;
+    let report = run.execute(|event| {
+        if let Event::Finished(case) = event {
+            call.progress.send(format!("{}: {}", case.id, case.verdict)).ok();
+        }
+    });
+    run.keep(&report).map_err(|error| format!("cannot keep the report: {error}"))?;
+    Ok(report)
+}
+
+fn brief(case: &CaseResult) -> Value {
+    json!({
+        "id": case.id, "ok": case.verdict == Verdict::Passed, "verdict": case.verdict, "replay": case.replay, "truth": case.truth,
+        "mismatch": case.mismatch, "failure": case.failure, "message": case.message, "duration_ms": case.duration_ms,
+    })
+}
+
+pub(super) fn replay(call: &Call, Replay { skill_id, inputs }: Replay) -> Reply {
+    let id = id_of(&skill_id)?;
+    let inputs = match inputs {
+        Some(Inputs::Json(text)) if !text.trim().is_empty() => {
+            serde_json::from_str(&text).map_err(|_| "`inputs` is not a JSON object")?
+        }
+        Some(Inputs::Object(object)) => object,
+        _ => Default::default(),
+    };
+    let text = |(name, value): (String, Value)| match value {
+        Value::String(text) => Ok((name, text)),
+        Value::Number(_) | Value::Bool(_) => Ok((name, value.to_string())),
+        _ => Err(format!("the input {name} must be a string")),
+    };
+    let inputs: Values = inputs.into_iter().map(text).collect::<Result<_, _>>()?;
+    let file = inside(call, &format!("{id}.skill.toml"))?;
+    let skill = Skill::load(&file).map_err(|error| error.to_string())?;
+    let mut overrides = overrides(call);
+    for (name, value) in &inputs {
+        let input = skill.input(name).ok_or_else(|| skill.unknown_input(name).to_string())?;
+        overrides.env.extend(input.env.clone().map(|variable| (variable, value.clone())));
+    }
+    // Its suite knows the app and the ground truth.
+    let suite = match suite_path(call, &id) {
+        Ok(path) => load(path, &overrides)?.remove(0),
+        Err(_) => Suite::of_skill(&file, None, &Overrides { set: inputs.clone(), ..overrides })
+            .map_err(|error: Diagnostic| error.to_string())?,
+    };
+    let plain = |case: &Case| {
+        case.spec.expect == Expect::Success && case.spec.drift.is_empty() && case.spec.skill.id == skill.id
+    };
+    let mut case = suite.cases.into_iter().find(plain).ok_or("its suite has no case that should succeed")?;
+    case.row.extend(inputs);
+    let report = execute(call, vec![case])?;
+    let result = &report.cases[0];
+    let text = match result.verdict {
+        Verdict::Passed => format!("The replay succeeded; ground truth: {}.", result.truth),
+        _ => format!("The replay failed.\n{}", explain::plain(&explain::red_case(result))),
+    };
+    Ok((text, brief(result)))
+}
+
+pub(super) fn run(call: &Call, RunSuite { suite, filter }: RunSuite) -> Reply {
+    let cases = load(suite_path(call, &suite)?, &overrides(call))?.into_iter().flat_map(|suite| suite.cases);
+    let report =
+        execute(call, cases.filter(|case| filter.as_ref().is_none_or(|filter| case.id.contains(filter))).collect())?;
+    let mut cases: Vec<&CaseResult> = report.cases.iter().collect();
+    cases.sort_by_key(|case| !case.is_red());
+    cases.truncate(MAX_TOLD);
+    let red: String = cases
+        .iter()
+        .filter(|case| case.is_red())
+        .map(|case| format!("\n{}: {}", case.id, explain::headline(case)))
+        .collect();
+    let data = json!({ "ok": crate::Exit::of(&report) == crate::Exit::Success, "summary": report.summary, "cases": cases.into_iter().map(brief).collect::<Vec<_>>() });
+    Ok((explain::plain(&terminal::summary(&report)) + &red, data))
+}
+
+pub(super) fn evidence(call: &Call, Evidence { case }: Evidence) -> Reply {
+    let report = Report::load(&output::latest_report(&call.state.config.out)).map_err(|_| "nothing has run yet")?;
+    let found = report.cases.iter().find(|result| case.as_ref().map_or(result.is_red(), |id| result.id == *id));
+    let result = found.ok_or("the last run has no such case, or no red one")?;
+    let folder = result.evidence.as_ref().and_then(|evidence| evidence.folder.as_ref());
+    let page = folder
+        .and_then(|folder| std::fs::read_to_string(PathBuf::from(folder).join("page.txt")).ok())
+        .unwrap_or_default();
+    let told = if result.is_red() { explain::red_case(result) } else { explain::steps(result) };
+    Ok((
+        format!("{}\nThe page had:\n{page}", explain::plain(&told)),
+        json!({ "case": result, "elements": page.lines().collect::<Vec<_>>() }),
+    ))
+}
+
+pub(super) fn patch(call: &Call, Submission { suite, patches }: Submission) -> Reply {
+    let (config, path, overrides) = (&call.state.config, suite_path(call, &suite)?, overrides(call));
+    let suites = load(path.clone(), &overrides)?;
+    if suites[0].shared.app.url.is_some() && !config.allow_live {
+        return Err(
+            "this suite has a `url`, and a guess would act on that live app; the operator allows it with --allow-live"
+                .into(),
+        );
+    }
+    let [skill] = &skills(&suites).map_err(|error| error.to_string())?[..] else {
+        return Err("this suite has several skills".into());
+    };
+    let (store, red_lines) = (Store::new(&config.out), RedLines::load(&path, &[]).map_err(|error| error.to_string())?);
+    let trial = &mut SuiteTrial::new(&path, &suites, skill, &overrides, &settings(call));
+    let on_progress = &mut |_: Progress<'_>| _ = call.progress.send("judged".into());
+    let (budget, patches) = (Budget::default(), Some(patches));
+    let conclusion = Evolution {
+        skill: skill.clone(),
+        trial,
+        store: &store,
+        red_lines: &red_lines,
+        budget,
+        model: None,
+        patches,
+        dry_run: false,
+        on_progress,
+    }
+    .run()?;
+    let best = conclusion.best.as_ref();
+    let text = match best {
+        Some(best) => format!(
+            "Proved as generation {}: {}. A person applies it with `teachreplay evolve --accept --apply`.",
+            best.number, best.reason
+        ),
+        None => format!("Not kept: {}.", conclusion.reason),
+    };
+    Ok((
+        text,
+        json!({ "proved": best.is_some(), "reason": conclusion.reason, "generation": best.map(|it| it.number), "diff": best.map(|it| &it.diff) }),
+    ))
+}

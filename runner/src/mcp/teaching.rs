@@ -1,0 +1,267 @@
+//! The tools of a demonstration.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use teachreplay_engine::replay::Stop;
+use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::shell::quote;
+use teachreplay_engine::skill::{is_id, toml_string};
+use teachreplay_engine::teach::Spot;
+use teachreplay_engine::{Cancel, Skill, Template};
+
+use super::tools::Nothing;
+use super::{Call, Reply, State, locked};
+use crate::Settings;
+use crate::teach::{Assignment, Teaching, write_compiled};
+
+/// How often the teacher's browser is listened to between calls.
+const LISTEN_EVERY: Duration = Duration::from_millis(15);
+
+#[derive(Default)]
+pub(super) struct Desk {
+    /// With the flag that ends its computer's waits.
+    open: Option<(Teaching, Cancel)>,
+    /// The id of the last demonstration.
+    last: Option<String>,
+    /// The secrets that it met, by the names of their inputs.
+    met: Vec<(String, String)>,
+}
+
+impl Desk {
+    /// What was recorded is on disk already.
+    pub fn close(&mut self) {
+        self.open = None;
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Start {
+    /// What the task is called; it becomes the skill's id.
+    name: String,
+    /// The first page.
+    url: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Verb {
+    Goto,
+    Fill,
+    Select,
+    Check,
+    Uncheck,
+    Click,
+    DoubleClick,
+    Hover,
+    Press,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Step {
+    /// What to do.
+    action: Verb,
+    /// The element, as the list of the page's elements gives it.
+    target: Option<Spot>,
+    /// The text to fill in, the option's label, the keys to press, or the address to go to.
+    value: Option<String>,
+    /// `accept` or `dismiss`, for a dialog that the step opens.
+    dialog: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Shell {
+    /// A line for a POSIX shell.
+    command: String,
+    /// The folder to run it in; the work folder unless given.
+    cwd: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Compile {
+    /// The name that teach_start was given; the last demonstration unless given.
+    name: Option<String>,
+}
+
+/// The id for a name from a client, which can be no path.
+pub(super) fn id_of(name: &str) -> Result<String, String> {
+    let id = name.trim().to_lowercase().replace([' ', '_'], "-");
+    if is_id(&id) {
+        Ok(id)
+    } else {
+        Err(format!("{name:?} cannot name a skill; use letters, digits, spaces and hyphens"))
+    }
+}
+
+/// A client sends the browser to the web, and not to the computer's files.
+fn web_only(address: &str) -> Result<(), String> {
+    match url::Url::parse(address) {
+        Ok(url) if !url.scheme().starts_with("http") => Err("an address begins with http:// or https://".into()),
+        _ => Ok(()),
+    }
+}
+
+fn secrets_of(teaching: &Teaching) -> Secrets {
+    Secrets::new(teaching.secrets().into_iter().map(|(_, value)| value))
+}
+
+fn page(teaching: &mut Teaching) -> String {
+    let listing = teaching.elements().map(|page| crate::inspect::listing(&page, false)).unwrap_or_default();
+    secrets_of(teaching).redact(&listing.lines().take(150).collect::<Vec<_>>().join("\n"))
+}
+
+/// Does `work`, during which cancelling the call ends the waits of the teacher's computer.
+fn cancellable<T>(call: &Call, computer: &Cancel, work: impl FnOnce() -> T) -> T {
+    std::thread::scope(|scope| {
+        let (done, waiting) = std::sync::mpsc::channel::<()>();
+        scope.spawn(move || {
+            while waiting.recv_timeout(LISTEN_EVERY) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+                call.cancel.is_cancelled().then(|| computer.cancel());
+            }
+        });
+        let result = work();
+        drop(done);
+        result
+    })
+}
+
+fn in_lesson(call: &Call, work: impl FnOnce(&mut Teaching) -> Reply) -> Reply {
+    let mut desk = locked(&call.state.lesson);
+    let (teaching, computer) = desk.open.as_mut().ok_or("nothing is being recorded; call teach_start first")?;
+    let reply = cancellable(call, computer, || work(teaching));
+    // A computer that was interrupted is in no state to go on; what was recorded is on disk.
+    if computer.is_cancelled() {
+        desk.close();
+    }
+    reply
+}
+
+fn keep_listening(state: &Arc<State>) {
+    let state = Arc::downgrade(state);
+    let listen = move || {
+        state.upgrade().is_some_and(|state| {
+            locked(&state.lesson).open.as_mut().is_some_and(|(it, _)| it.listen(Duration::ZERO) == Ok(true))
+        })
+    };
+    std::thread::spawn(move || {
+        while listen() {
+            std::thread::sleep(LISTEN_EVERY);
+        }
+    });
+}
+
+pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
+    let (config, id) = (&call.state.config, id_of(&name)?);
+    web_only(&url)?;
+    let mut desk = locked(&call.state.lesson);
+    if desk.open.is_some() {
+        return Err("a demonstration is being recorded already; call teach_stop first".into());
+    }
+    let (mut assignment, computer) = (Assignment::new(&id, &url, &config.folder), Cancel::default());
+    assignment.settings = Settings { headed: config.attended, cancel: computer.clone(), ..config.settings.clone() };
+    (assignment.suite, assignment.watch) = (config.suite.clone(), config.watch.clone());
+    let mut teaching = cancellable(call, &computer, || assignment.begin()).map_err(|reason| reason.to_string())?;
+    let elements = page(&mut teaching);
+    *desk = Desk { open: Some((teaching, computer)), last: Some(id.clone()), met: Vec::new() };
+    keep_listening(&call.state);
+    Ok((
+        format!("Recording {id}. The page has:\n{elements}"),
+        json!({ "skillId": id, "recording": true, "elements": elements.lines().collect::<Vec<_>>() }),
+    ))
+}
+
+pub(super) fn step(call: &Call, Step { action, target, value, dialog }: Step) -> Reply {
+    let text = value
+        .as_deref()
+        .map(|value| toml_string(&Template::literal(value).to_string()))
+        .ok_or("this action needs a `value`");
+    let target =
+        target.map(|target| target.target(&Template::literal).to_string()).ok_or("this action needs a `target`");
+    let lines = match action {
+        Verb::Goto => web_only(value.as_deref().unwrap_or_default()).and(Ok(format!("goto = {}", text?)))?,
+        Verb::Press => format!("press = {}{}", text?, target.map(|on| format!("\non = {on}")).unwrap_or_default()),
+        Verb::Fill => format!("fill = {}\nvalue = {}", target?, text?),
+        Verb::Select => format!("select = {}\nvalue = {}", target?, text?),
+        Verb::Check => format!("check = {}", target?),
+        Verb::Uncheck => format!("uncheck = {}", target?),
+        Verb::Click => format!("click = {}", target?),
+        Verb::DoubleClick => format!("double_click = {}", target?),
+        Verb::Hover => format!("hover = {}", target?),
+    };
+    let lines = dialog.iter().fold(lines, |lines, dialog| format!("{lines}\ndialog = {}", toml_string(dialog)));
+    in_lesson(call, |teaching| {
+        let failure = match teaching.perform(&lines).map_err(|error| error.message)? {
+            Ok(()) => None,
+            Err(Stop::Failed(failure)) => {
+                Some(secrets_of(teaching).redact(&format!("{}: {}", failure.cause, failure.message)))
+            }
+            Err(Stop::Trouble(trouble)) => return Err(trouble.to_string()),
+        };
+        let elements = page(teaching);
+        let text = format!(
+            "{}. The page has:\n{elements}",
+            failure.as_ref().map_or_else(|| "Done".into(), |why| format!("The step failed: {why}"))
+        );
+        Ok((
+            text,
+            json!({ "ok": failure.is_none(), "failure": failure, "elements": elements.lines().collect::<Vec<_>>() }),
+        ))
+    })
+}
+
+pub(super) fn shell(call: &Call, Shell { command, cwd }: Shell) -> Reply {
+    if !call.state.config.allow_shell {
+        return Err(
+            "teach_shell runs any command, so it is off; the operator turns it on with `teachreplay mcp --allow-shell`"
+                .into(),
+        );
+    }
+    let command = cwd
+        .iter()
+        .filter(|folder| !folder.is_empty())
+        .fold(command, |command, folder| format!("cd {} && {command}", quote(folder)));
+    in_lesson(call, |teaching| {
+        let output = teaching.shell(&command).map_err(|trouble| trouble.to_string())?;
+        let printed = secrets_of(teaching).redact(&output.tail());
+        Ok((
+            format!("The command {}.\n{printed}", output.ending()),
+            json!({ "exitCode": output.exit, "output": printed }),
+        ))
+    })
+}
+
+pub(super) fn stop(call: &Call, _: Nothing) -> Reply {
+    let mut desk = locked(&call.state.lesson);
+    let (mut teaching, _) = desk.open.take().ok_or("nothing is being recorded; call teach_start first")?;
+    let file = teaching.finish().map_err(|trouble| trouble.to_string())?.to_owned();
+    desk.met = teaching.secrets();
+    let steps: Vec<String> = teaching.trajectory().events.iter().map(|event| event.deed.to_string()).collect();
+    let text = format!("Recorded:\n{}\nNext: teach_compile.", steps.join("\n"));
+    Ok((text, json!({ "skillId": desk.last, "trajectory": file, "steps": steps, "warnings": teaching.warnings() })))
+}
+
+pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
+    let (desk, folder) = (locked(&call.state.lesson), &call.state.config.folder);
+    if desk.open.is_some() {
+        return Err("the demonstration is still being recorded; call teach_stop first".into());
+    }
+    let id = name
+        .as_deref()
+        .map(id_of)
+        .transpose()?
+        .or_else(|| desk.last.clone())
+        .ok_or("nothing was recorded; call teach_start first")?;
+    let trajectory = super::suites::inside(call, &format!("{id}.trajectory.json"))?;
+    let taught = write_compiled(&trajectory, folder).map_err(|error| error.to_string())?;
+    let skill = Skill::load(&taught.skill).map_err(|error| error.to_string())?;
+    // What was typed during this demonstration serves its replays for as long as the server lives.
+    let met = desk.met.iter().filter(|_| desk.last.as_ref() == Some(&id));
+    locked(&call.state.secrets)
+        .extend(met.filter_map(|(name, value)| Some((skill.input(name)?.env.clone()?, value.clone()))));
+    let (text, mut data) = super::suites::describe(&skill);
+    data["truthChecks"] = taught.checks.into();
+    Ok((format!("Compiled {text}"), data))
+}
