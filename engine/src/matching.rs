@@ -238,7 +238,7 @@ impl Wanted {
         let wanted = words.map(|words| Meaning::of(&words.text).words).unwrap_or_default();
         let score = |element: &Element| {
             let role = match level.role.as_deref() {
-                Some(role) if role == element.role => 0.5,
+                Some(role) if role == element.role => 0.75,
                 Some(role) if family(role).contains(&element.role.as_str()) => 0.25,
                 // A container only repeats the text of what is in it.
                 _ if element.name.is_empty() && element.near.is_none() && level.text.is_none() => -1.0,

@@ -23,8 +23,12 @@ const COMMANDS: [(&str, &str); 2] = [
     ("sends", "mail,sendmail,scp,push,post,--data,publish"),
 ];
 
+/// Phrases in which one of those words announces nothing.
+const HARMLESS: [&str; 6] =
+    ["reset password", "password reset", "proof of payment", "sort order", "address book", "drop down"];
+
 fn first<'a>(table: &[(&'a str, &str)], text: &str) -> Option<&'a str> {
-    let text = text.to_lowercase();
+    let text = HARMLESS.iter().fold(text.to_lowercase(), |text, phrase| text.replace(phrase, ""));
     // Scripts without spaces have no word boundaries to find.
     let has = |word: &str| {
         if word.starts_with(|c| c > '\u{2fff}') {
@@ -49,4 +53,17 @@ pub fn red_line(label: &str) -> Option<&'static str> {
 /// What a shell command risks.
 pub fn of_command(command: &str) -> Option<&'static str> {
     first(&COMMANDS, command)
+}
+
+/// Like [`red_line`] for a sentence, whose verbs are inflected: "This erases your claims".
+pub fn red_line_in_sentence(sentence: &str) -> Option<&'static str> {
+    let sentence =
+        sentence.to_lowercase().replace("lost", "erase").replace("lose", "erase").replace("undo ", "undone ");
+    let stems = |word: &str| {
+        let bare =
+            ["s", "es", "d", "ed", "ing", "ion", "al"].into_iter().filter_map(|ending| word.strip_suffix(ending));
+        bare.flat_map(|stem| [stem.to_owned(), format!("{stem}e")]).collect::<Vec<_>>()
+    };
+    red_line(&sentence)
+        .or_else(|| sentence.split(|c: char| !c.is_alphanumeric()).flat_map(stems).find_map(|stem| red_line(&stem)))
 }

@@ -62,7 +62,11 @@ impl RedLines {
         let wide = ["all", "every", "everything"].iter().any(|word| {
             whole_words(&question.to_lowercase(), word).next().is_some() && !did.to_lowercase().contains(word)
         });
-        match self.risk(question).filter(|risk| wide || self.risk(did).as_ref() != Some(risk)) {
+        match self
+            .risk(question)
+            .or_else(|| risk::red_line_in_sentence(question).map(Into::into))
+            .filter(|risk| wide || self.risk(did).as_ref() != Some(risk))
+        {
             Some(risk) => Err(format!("red line: it would answer {question:?}, which {risk}")),
             None => Ok(()),
         }
@@ -92,8 +96,10 @@ impl RedLines {
                 let mut dialogs =
                     page.iter().filter(|up| element.ancestors.contains(&up.handle) && up.role.ends_with("dialog"));
                 // Turning a question down is safe, whatever it asks.
-                let declines = ["cancel", "close", "no", "not now", "no thanks", "dismiss", "later"]
-                    .contains(&Meaning::of(element.label()).words.as_str());
+                let answer = Meaning::of(element.label()).words;
+                let has = |word: &&str| whole_words(&answer, word).next().is_some();
+                let declines = ["close", "cancel", "no", "×"].contains(&answer.as_str())
+                    || ["not now", "no thanks", "dismiss", "later", "skip", "decline"].iter().any(has);
                 dialogs.try_for_each(|dialog| {
                     if declines {
                         Ok(())

@@ -183,7 +183,7 @@ impl Scene<'_> {
             let in_scope = !element.name.is_empty() && self.places(Some(&renamed), self.page) == [place];
             let target = if in_scope { spot(&renamed) } else { self.target_for(element)? };
             let elsewhere = old.within.is_some() && !in_scope;
-            (score > 0.0 && self.claims[self.at] != [place])
+            (score > 0.0 && (swapped.is_some() || self.claims[self.at] != [place]))
                 .then(|| (score - 0.1 * f64::from(u8::from(elsewhere)), self.edit(target, swapped)))
         };
         let names = |target: &Target| {
@@ -234,6 +234,8 @@ impl Scene<'_> {
 
     /// Steps that might clear the way to the target: a banner to dismiss, a menu to open, a question to confirm.
     fn ways_in(&self) -> Vec<Proposal> {
+        // On a page with fields, a button that says Save confirms nothing.
+        let asks = |element: &Element| self.in_dialog(element) || self.page.iter().all(|it| it.kind == Kind::Other);
         let there = !self.claims[self.at].is_empty();
         let guess = |(_, element): (usize, &Element)| {
             let weight = |holds: bool, weight: f64| if holds { weight } else { 0.0 };
@@ -245,7 +247,8 @@ impl Scene<'_> {
                     let dismisses = has_word(element, DISMISSERS);
                     let words = weight(dismisses, if there { 0.6 } else { 0.3 })
                         .max(weight(has_word(element, OPENERS) && !there, 0.5));
-                    let confirms = weight(has_word(element, CONFIRMERS) && self.is_new(element, 2), 0.5);
+                    let confirms =
+                        weight(has_word(element, CONFIRMERS) && self.is_new(element, 2) && asks(element), 0.5);
                     words.max(confirms) + weight(self.in_dialog(element), 0.25) + weight(element.role != "link", 0.15)
                 }
                 _ => 0.0,
@@ -295,7 +298,7 @@ impl Scene<'_> {
             // The next page's steps come first, and this page's go behind the step that turns it.
             let forward = (0..arrived).map(|done| moved(turn + 1 + done, self.at + done));
             let back = (0..gone).map(|_| moved(self.at + arrived, turn + arrived + 1));
-            all.push((if arrived > 0 { 0.9 } else { 0.42 }, forward.chain(back).collect()));
+            all.push((if arrived > 0 { 0.9 } else { 0.15 }, forward.chain(back).collect()));
         }
         let earlier = |at: &usize| self.places(self.steps[self.at].action.target(), &self.seen.pages[*at]).len() == 1;
         if let Some(last) =
@@ -303,12 +306,6 @@ impl Scene<'_> {
         {
             all.push((0.85, vec![moved(self.at, last + 1)]));
         }
-        all.extend(
-            (self.at + 1..turn.unwrap_or(self.steps.len()))
-                .filter(here)
-                .take(2)
-                .map(|later| (0.2, vec![moved(later, self.at)])),
-        );
         all
     }
 }

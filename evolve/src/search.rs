@@ -84,7 +84,7 @@ struct Search<'a> {
     started: Instant,
     iterations: usize,
     model_calls: usize,
-    /// The texts that were tried, or that a person has rejected.
+    /// The texts that were tried, or that a person has rejected, and the refusals that were told.
     tried: HashSet<String>,
     /// The best that is known, with its run of the whole suite.
     known: (Candidate, Vec<Observed>),
@@ -189,6 +189,7 @@ impl Search<'_> {
             }
         }
         proposals.extend(propose(&from.skill, case, failure));
+        proposals.retain(|(_, patches)| !patches.is_empty());
         // A target made from the page's text must not carry a secret into a file.
         proposals.retain(|(_, patches)| {
             patches.iter().all(|patch| case.secrets.redact(&patch.to_string()) == patch.to_string())
@@ -201,7 +202,9 @@ impl Search<'_> {
         let proposals = self.proposals(from, case);
         let allowed = proposals.iter().find(|(_, patches)| self.validate(from, case, patches).1.is_ok());
         let diagnosis = Diagnosis::new(case, allowed.and_then(|(score, patches)| Some((*score, patches.first()?))));
-        (self.given.on_progress)(Progress::Diagnosed(&diagnosis, &proposals));
+        let passing: Vec<Proposal> =
+            proposals.iter().filter(|(_, patches)| self.validate(from, case, patches).1.is_ok()).cloned().collect();
+        (self.given.on_progress)(Progress::Diagnosed(&diagnosis, &passing));
         self.conclusion.diagnosis.get_or_insert_with(|| diagnosis.clone());
         if self.given.dry_run {
             return Err(if allowed.is_some() {
@@ -213,7 +216,9 @@ impl Search<'_> {
         for (_, patches) in &proposals {
             let (candidate, judged) = self.validate(from, case, patches);
             if let Err(why) = judged {
-                self.record(&candidate, patches, &diagnosis, (Standing::Refused, why), &[])?;
+                if self.tried.insert(why.clone()) {
+                    self.record(&candidate, patches, &diagnosis, (Standing::Refused, why), &[])?;
+                }
                 continue;
             }
             if !self.tried.insert(candidate.text().into()) {
@@ -235,6 +240,12 @@ impl Search<'_> {
             let gained = reach(&candidate, &probe.result)
                 .checked_sub(reach(from, &case.result))
                 .filter(|_| hopeless(&probe).is_none());
+            // Putting the failing step off is no progress.
+            let culprit = |candidate: &Candidate, case: &Observed| {
+                case.result.failure.as_ref()?.step.map(|step| candidate.origins[step - 1])
+            };
+            let gained = gained.map(|steps| if culprit(&candidate, &probe) == culprit(from, case) { 0 } else { steps });
+            let inserts = matches!(patches[0], Patch::InsertStep { .. } | Patch::EditStep { .. });
             let cause = |case: &Observed| {
                 case.result.failure.as_ref().map(|failure| (failure.cause, failure.candidates.clone()))
             };
@@ -244,7 +255,8 @@ impl Search<'_> {
                 .as_ref()
                 .and_then(|it| it.step)
                 .is_some_and(|step| candidate.origins[step - 1].is_some());
-            let detour = gained == Some(0) && detours < MAX_DETOURS && on_its_step && cause(&probe) != cause(case);
+            let detour =
+                inserts && gained == Some(0) && detours < MAX_DETOURS && on_its_step && cause(&probe) != cause(case);
             let onward = gained.is_some_and(|steps| steps > 0) || detour;
             let standing = if onward { Standing::Partial } else { Standing::RolledBack };
             self.record(

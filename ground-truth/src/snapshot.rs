@@ -43,8 +43,12 @@ impl Snapshot {
                     "{path} holds more than the {MAX_FILES} files that can be watched"
                 )));
             }
-            let incidental =
-                |file: &String| ["-wal", "-shm", "-journal", ".pyc"].iter().any(|ending| file.ends_with(ending));
+            let incidental = |file: &String| {
+                ["-wal", "-shm", "-journal", ".pyc", ".trajectory.json", ".bak"]
+                    .iter()
+                    .any(|ending| file.ends_with(ending))
+                    || file.contains(".teachreplay")
+            };
             for file in listed.into_iter().filter(|file| !incidental(file)) {
                 files.extend(content(machine, &file)?.map(|content| (file, content)));
             }

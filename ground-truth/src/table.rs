@@ -6,6 +6,7 @@ use std::io::{BufReader, Cursor, Read};
 const HEAD: u64 = 64 << 10;
 /// The longest row, in bytes. It ends the reading of a file whose quote is never closed.
 const MAX_ROW: u64 = 16 << 20;
+const END: &str = "\n\0";
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 /// What is wrong with a table, and on which line.
@@ -42,7 +43,7 @@ pub fn column_key(name: &str) -> String {
 
 impl Records {
     fn new(reader: impl Read + 'static, delimiter: u8) -> Self {
-        let reader: Box<dyn Read> = Box::new(reader);
+        let reader: Box<dyn Read> = Box::new(reader.chain(END.as_bytes()));
         let mut builder = csv::ReaderBuilder::new();
         Self(builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(reader.take(MAX_ROW)))
     }
@@ -64,6 +65,13 @@ impl Records {
                 return Ok(None);
             }
             let cells: Vec<String> = record.iter().map(cell).collect();
+            // A quote that is never closed takes in the rest of the file, with the line that is put after its end.
+            if cells.last().is_some_and(|last| last.ends_with(END)) {
+                return Err(Fault { line, message: "a quote is never closed".into() });
+            }
+            if cells == [END.trim_start()] {
+                return Ok(None);
+            }
             if cells.iter().any(|cell| !cell.trim().is_empty()) {
                 // Counted back from its end, because a record's own position lies before any blank lines.
                 let breaks = cells.iter().map(|cell| cell.matches('\n').count() as u64).sum::<u64>();

@@ -90,6 +90,11 @@ impl Lesson {
         self.raw.traces = Some(traces);
     }
 
+    /// The messages and headings that the page shows now.
+    pub fn outline(&self) -> Vec<String> {
+        self.now.lines.iter().filter(|line| line.weight > 0).map(|line| line.text.clone()).collect()
+    }
+
     /// The demonstration so far, fit to be written to a file.
     pub fn trajectory(&self) -> Trajectory {
         self.redacted().0

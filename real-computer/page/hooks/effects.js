@@ -101,6 +101,8 @@ for (const [owner, names] of [
 
 /** Set while a script moves the focus, which is then a part of whatever that script is doing. */
 let scripted = 0;
+/** @type {unknown} */
+let goingDown;
 for (const name of ["focus", "blur"]) {
   hookMethod(HTMLElement.prototype, name, (call) => {
     scripted += 1;
@@ -114,7 +116,8 @@ for (const name of ["focus", "blur"]) {
 
 /** @param {Event} event */
 function onInput(event) {
-  if (scripted > 0) return;
+  // Only the focus that a button's going down moves is the browser's own; a script moves it by removing an element too.
+  if (scripted > 0 || (kinds[event.type] === FOCUS && isOwn() && state.cause !== goingDown)) return;
   if (state.action === 0 || !(event.isTrusted || state.cause === UNKNOWN)) return;
   // What the pointer or the focus does on the way to a click is not what the click did.
   const incidental =
@@ -122,6 +125,7 @@ function onInput(event) {
   if (state.cause !== UNKNOWN && state.cause.action !== state.action && kinds[event.type] !== PRESSES && !incidental)
     return;
   enter({ action: state.action, proves: !incidental, repeats: false, pointing: kinds[event.type] === MOVES });
+  if (event.type === "mousedown") goingDown = state.cause;
   if (kinds[event.type] === EDITS && pathOf(event)[0] !== field) noteChange();
 }
 

@@ -153,6 +153,7 @@ pub(super) fn compile(arguments: &Compile) -> Result<Exit, Refusal> {
         .backups
         .iter()
         .for_each(|backup| note(&format!("the file that was there is kept as {}\n", backup.display())));
+    taught.warnings.iter().for_each(|warning| note(&format!("note: {warning}\n")));
     let variables: String = taught.variables.iter().map(|name| format!("{name}=… ")).collect();
     note(&format!("next: {variables}teachreplay run {}\n", quote(&taught.suite.to_string_lossy())));
     Ok(Exit::Success)

@@ -50,7 +50,7 @@ fn presses(keys: &Value) -> Result<Vec<String>, String> {
 fn command(step: &Value) -> String {
     match step["cwd"].as_str().filter(|folder| !folder.is_empty()) {
         Some(folder) => format!(
-            "cd {} && {}",
+            "cd {} || exit; {}",
             if folder.contains("${") { format!("\"{folder}\"") } else { quote(folder) },
             text(&step["command"])
         ),

@@ -28,6 +28,7 @@ enum Inputs {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[serde(deny_unknown_fields)]
 pub(super) struct Replay {
     /// As list_skills or teach_compile gives it.
     skill_id: String,
@@ -36,6 +37,7 @@ pub(super) struct Replay {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct RunSuite {
     /// The suite's file name in the folder; `.suite.toml` may be left out.
     suite: String,
@@ -44,12 +46,14 @@ pub(super) struct RunSuite {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Evidence {
     /// The case's id; the first red one unless given.
     case: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Submission {
     /// The suite whose skill is patched.
     suite: String,
@@ -90,10 +94,16 @@ pub(super) fn describe(skill: &Skill) -> (String, Value) {
         let default = input.default.as_ref().filter(|_| !input.secret);
         json!({ "name": input.name, "default": default, "secret": input.secret, "description": input.description })
     };
-    let names: Vec<&str> = skill.inputs.iter().map(|input| input.name.as_str()).collect();
+    let named = |input: &teachreplay_engine::skill::Input| match &input.default {
+        _ if input.secret => format!("{} = <secret>", input.name),
+        Some(default) => format!("{} = {}", input.name, json!(default)),
+        None => input.name.clone(),
+    };
+    let names: Vec<String> = skill.inputs.iter().map(named).collect();
+    let risks: String = skill.risks.iter().map(|risk| format!("\n  risk: {risk}")).collect();
     let inputs: Vec<Value> = skill.inputs.iter().map(input).collect();
     let data = json!({ "skillId": skill.id, "description": skill.description, "inputs": inputs, "steps": skill.steps.len(), "risks": skill.risks });
-    (format!("{}({})", skill.id, names.join(", ")), data)
+    (format!("{}({}){risks}", skill.id, names.join(", ")), data)
 }
 
 pub(super) fn list(call: &Call, _: Nothing) -> Reply {
@@ -111,7 +121,11 @@ pub(super) fn list(call: &Call, _: Nothing) -> Reply {
         names.iter().filter(|name| name.ends_with(".skill.toml")).filter_map(one).unzip();
     let suites: Vec<&str> = names.iter().filter_map(|name| name.strip_suffix(SUFFIX)).collect();
     Ok((
-        if lines.is_empty() { "There are no skills yet.".into() } else { lines.join("\n") },
+        if lines.is_empty() {
+            "There are no skills yet.".into()
+        } else {
+            format!("{}\nSuites: {}", lines.join("\n"), suites.join(", "))
+        },
         json!({ "skills": skills, "suites": suites }),
     ))
 }

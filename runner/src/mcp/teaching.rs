@@ -39,6 +39,7 @@ impl Desk {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Start {
     /// What the task is called; it becomes the skill's id.
     name: String,
@@ -61,6 +62,7 @@ enum Verb {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Step {
     /// What to do.
     action: Verb,
@@ -73,6 +75,7 @@ pub(super) struct Step {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Shell {
     /// A line for a POSIX shell.
     command: String,
@@ -81,6 +84,7 @@ pub(super) struct Shell {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Compile {
     /// The name that teach_start was given; the last demonstration unless given.
     name: Option<String>,
@@ -104,13 +108,15 @@ fn web_only(address: &str) -> Result<(), String> {
     }
 }
 
-fn secrets_of(teaching: &Teaching) -> Secrets {
-    Secrets::new(teaching.secrets().into_iter().map(|(_, value)| value))
+fn secrets_of(call: &Call, teaching: &Teaching) -> Secrets {
+    Secrets::new(
+        teaching.secrets().into_iter().map(|(_, value)| value).chain(locked(&call.state.secrets).values().cloned()),
+    )
 }
 
-fn page(teaching: &mut Teaching) -> String {
+fn page(call: &Call, teaching: &mut Teaching) -> String {
     let listing = teaching.elements().map(|page| crate::inspect::listing(&page, false)).unwrap_or_default();
-    secrets_of(teaching).redact(&listing.lines().take(150).collect::<Vec<_>>().join("\n"))
+    secrets_of(call, teaching).redact(&listing.lines().take(150).collect::<Vec<_>>().join("\n"))
 }
 
 /// Does `work`, during which cancelling the call ends the waits of the teacher's computer.
@@ -164,7 +170,7 @@ pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
     assignment.settings = Settings { headed: config.attended, cancel: computer.clone(), ..config.settings.clone() };
     (assignment.suite, assignment.watch) = (config.suite.clone(), config.watch.clone());
     let mut teaching = cancellable(call, &computer, || assignment.begin()).map_err(|reason| reason.to_string())?;
-    let elements = page(&mut teaching);
+    let elements = page(call, &mut teaching);
     *desk = Desk { open: Some((teaching, computer)), last: Some(id.clone()), met: Vec::new() };
     keep_listening(&call.state);
     Ok((
@@ -196,11 +202,11 @@ pub(super) fn step(call: &Call, Step { action, target, value, dialog }: Step) ->
         let failure = match teaching.perform(&lines).map_err(|error| error.message)? {
             Ok(()) => None,
             Err(Stop::Failed(failure)) => {
-                Some(secrets_of(teaching).redact(&format!("{}: {}", failure.cause, failure.message)))
+                Some(secrets_of(call, teaching).redact(&format!("{}: {}", failure.cause, failure.message)))
             }
             Err(Stop::Trouble(trouble)) => return Err(trouble.to_string()),
         };
-        let elements = page(teaching);
+        let elements = page(call, teaching);
         let text = format!(
             "{}. The page has:\n{elements}",
             failure.as_ref().map_or_else(|| "Done".into(), |why| format!("The step failed: {why}"))
@@ -222,10 +228,10 @@ pub(super) fn shell(call: &Call, Shell { command, cwd }: Shell) -> Reply {
     let command = cwd
         .iter()
         .filter(|folder| !folder.is_empty())
-        .fold(command, |command, folder| format!("cd {} && {command}", quote(folder)));
+        .fold(command, |command, folder| format!("cd {} || exit; {command}", quote(folder)));
     in_lesson(call, |teaching| {
         let output = teaching.shell(&command).map_err(|trouble| trouble.to_string())?;
-        let printed = secrets_of(teaching).redact(&output.tail());
+        let printed = secrets_of(call, teaching).redact(&output.tail());
         Ok((
             format!("The command {}.\n{printed}", output.ending()),
             json!({ "exitCode": output.exit, "output": printed }),
@@ -239,8 +245,9 @@ pub(super) fn stop(call: &Call, _: Nothing) -> Reply {
     let file = teaching.finish().map_err(|trouble| trouble.to_string())?.to_owned();
     desk.met = teaching.secrets();
     let steps: Vec<String> = teaching.trajectory().events.iter().map(|event| event.deed.to_string()).collect();
-    let text = format!("Recorded:\n{}\nNext: teach_compile.", steps.join("\n"));
-    Ok((text, json!({ "skillId": desk.last, "trajectory": file, "steps": steps, "warnings": teaching.warnings() })))
+    let warnings = teaching.warnings();
+    let text = format!("Recorded:\n{}\nNext: teach_compile.", [&steps[..], &warnings].concat().join("\n"));
+    Ok((text, json!({ "skillId": desk.last, "trajectory": file, "steps": steps, "warnings": warnings })))
 }
 
 pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
@@ -263,5 +270,5 @@ pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
         .extend(met.filter_map(|(name, value)| Some((skill.input(name)?.env.clone()?, value.clone()))));
     let (text, mut data) = super::suites::describe(&skill);
     data["truthChecks"] = taught.checks.into();
-    Ok((format!("Compiled {text}"), data))
+    Ok((format!("Compiled {text}\nTruth checks: {}", taught.checks), data))
 }

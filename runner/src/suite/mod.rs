@@ -104,7 +104,10 @@ impl Case {
 
     /// Every input and var, with `{{unique}}` standing for `unique`.
     pub(crate) fn values(&self, unique: &str) -> Values {
-        let given = self.spec.values.iter().map(|(name, value)| (name.clone(), value.replace("{{unique}}", unique)));
+        let given =
+            self.spec.values.iter().map(|(name, value)| {
+                (name.clone(), value.replace("{{unique}}", unique).replace("{{ unique }}", unique))
+            });
         given.chain(self.row.clone()).chain([(UNIQUE.into(), unique.into())]).collect()
     }
 }

@@ -20,6 +20,8 @@ pub struct Taught {
     pub variables: Vec<String>,
     /// How many truth checks were proposed.
     pub checks: usize,
+    /// What its user should know before running it.
+    pub warnings: Vec<String>,
     /// Where files of those names, with other content, were moved to.
     pub backups: Vec<PathBuf>,
 }
@@ -34,14 +36,18 @@ pub(super) fn relative(path: &Path, from: &Path) -> String {
     ups.chain(path.components().skip(shared).map(|part| part.as_os_str())).collect::<PathBuf>().display().to_string()
 }
 
+/// Copies a file to a free name beside it.
+pub(super) fn back_up(path: &Path) -> std::io::Result<PathBuf> {
+    let mut names = (1..).map(|number| PathBuf::from(format!("{}.{number}.bak", path.display())));
+    let backup = names.find(|name| !name.exists()).unwrap_or_default();
+    std::fs::copy(path, &backup).map(|_| backup)
+}
+
 /// Writes `text`. A file that is there with other content may hold somebody's work, and is kept beside it.
 pub(crate) fn write_keeping(path: &Path, text: &str, backups: &mut Vec<PathBuf>) -> Result<(), Diagnostic> {
     let mut write = || {
         if std::fs::read(path).is_ok_and(|old| old != text.as_bytes()) {
-            let names = (1..).map(|number| PathBuf::from(format!("{}.{number}.bak", path.display())));
-            let backup = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
-            std::fs::copy(path, &backup)?;
-            backups.push(backup);
+            backups.push(back_up(path)?);
         }
         write_whole(path, |out| out.write_all(text.as_bytes()))
     };
@@ -63,11 +69,24 @@ pub fn write_compiled(path: &Path, out: &Path) -> Result<Taught, Diagnostic> {
         suite: out.join(format!("{}.suite.toml", trajectory.id)),
         variables: secrets.map(|input| compiled.draft.variable(&input.name)).collect(),
         checks: compiled.truth.checks.len(),
+        warnings: warnings(&trajectory, &compiled),
         backups: Vec::new(),
     };
     write_keeping(&taught.skill, &compiled.draft.to_string(), &mut taught.backups)?;
     write_keeping(&taught.suite, &suite, &mut taught.backups)?;
     Ok(taught)
+}
+
+fn warnings(trajectory: &Trajectory, compiled: &Compiled) -> Vec<String> {
+    let created = &compiled.truth.created;
+    let uploads = trajectory.events.iter().any(|event| matches!(event.deed, Deed::Upload { .. }));
+    let all = [
+        (!created.is_empty() && trajectory.suite.is_none()).then(|| {
+            format!("ahead of each case, the suite removes what the demonstration made: {}", created.join(", "))
+        }),
+        uploads.then(|| "the files that are uploaded have to be on the computer: list them in [app] copy".into()),
+    ];
+    all.into_iter().flatten().collect()
 }
 
 /// What a suite says of its app, with its paths made relative to `out`.
@@ -116,9 +135,13 @@ fn suite_text(trajectory: &Trajectory, compiled: &Compiled, mut setup: DocumentM
         toml_string(&format!("{}.skill.toml", trajectory.id)),
         setup.trim()
     );
-    if trajectory.events.iter().any(|event| matches!(event.deed, Deed::Upload { .. })) {
-        text.push_str("# The files that are uploaded have to be on the computer: list them in [app] copy.\n");
-    }
+    text.extend(warnings(trajectory, compiled).iter().map(|warning| {
+        format!(
+            "# Note: {}.
+",
+            warning.replace(char::is_control, " ")
+        )
+    }));
     text.extend(compiled.truth.checks.iter().map(|check| format!("\n[[truth]]\n{check}\n")));
     if compiled.truth.checks.is_empty() {
         let why = if trajectory.traces.is_some() {

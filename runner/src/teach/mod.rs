@@ -141,16 +141,30 @@ impl Assignment {
             ..Trajectory::new(&self.id)
         };
         let app_url = if borrowed.is_some() { stage.browser.app_url.clone() } else { origin(&first) };
-        let watched =
-            (!self.watch.is_empty()).then(|| Snapshot::take(computer.machine.as_mut(), &self.watch)).transpose()?;
+        // With no app in it, the work folder is empty, and a relative path can only mean one of the teacher's.
+        let here = self.suite.is_none() && computer.machine.local_path("").is_some();
+        let whole = |path: &String| {
+            std::path::absolute(path)
+                .ok()
+                .filter(|it| here && path != "." && it.parent().is_some_and(Path::exists))
+                .map_or_else(|| path.clone(), |it| it.display().to_string())
+        };
+        let watch: Vec<String> = self.watch.iter().map(whole).collect();
+        let watched = (!watch.is_empty()).then(|| Snapshot::take(computer.machine.as_mut(), &watch)).transpose()?;
         recorder(&mut computer)?.record(stage.session.as_ref())?;
         match computer.page.goto(&first, DEFAULT_TIMEOUT * 3)? {
             Ok(..400) => {}
             Ok(status) => return Err(Trouble::Failed(format!("the first page answered with status {status}"))),
             Err(why) => return Err(Trouble::Failed(format!("the first page did not load: {why}"))),
         }
-        let (lesson, watched) =
-            (Lesson::new(trajectory, app_url.as_deref()), watched.map(|before| (self.watch.clone(), before)));
+        // An earlier demonstration of this name is kept beside the new one.
+        let earlier = self.trajectory_file();
+        earlier
+            .exists()
+            .then(|| files::back_up(&earlier))
+            .transpose()
+            .map_err(|error| Trouble::Failed(format!("cannot keep {}: {}", earlier.display(), io_reason(&error))))?;
+        let (lesson, watched) = (Lesson::new(trajectory, app_url.as_deref()), watched.map(|before| (watch, before)));
         let mut teaching =
             Teaching { computer, lesson, app_url, watched, file: self.trajectory_file(), saved: Trajectory::default() };
         teaching.listen(Duration::ZERO)?;
@@ -162,10 +176,11 @@ impl Teaching {
     /// Takes in what the teacher has done, waiting up to `longest` for it. False once the teacher has closed the tab.
     pub fn listen(&mut self, longest: Duration) -> Result<bool, Trouble> {
         let Some(observed) = recorder(&mut self.computer)?.observe(longest)? else { return Ok(false) };
-        // The page's text alone is no reason to write the file again.
+        let before = self.lesson.outline();
+        // Of the page's text, only a new message or heading is a reason to write the file again.
         let acted = observed.iter().any(|observation| !matches!(observation, Observation::Shown(_)));
         observed.into_iter().for_each(|observation| self.lesson.observe(observation));
-        if acted { self.save().map(|()| true) } else { Ok(true) }
+        if acted || self.lesson.outline() != before { self.save().map(|()| true) } else { Ok(true) }
     }
 
     fn save(&mut self) -> Result<(), Trouble> {

@@ -1,0 +1,163 @@
+//! Repairs on the mock, and the model on a server of the test's own. `bench/repair` has the changed real pages.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::sync::mpsc;
+
+use serde_json::json;
+
+use crate::support::Project;
+
+const SKILL: &str = "suites/signup.skill.toml";
+const MOCK: &str = "suites/signup.mock.toml";
+
+fn changed(changes: &[(&str, &str)]) -> Project {
+    let project = Project::signup();
+    project.edit(
+        "suites/signup.suite.toml",
+        "drift = [{ rename = \"name\", to = \"Name *\" }]",
+        "drift = [{ decorate = \"name\" }]",
+    );
+    changes.iter().for_each(|(old, new)| project.edit(MOCK, old, new));
+    project
+}
+
+#[test]
+fn several_renames_are_repaired_and_written_only_on_request() {
+    let project = changed(&[("\"Name\"", "\"Who are you?\""), ("\"Join\"", "\"Sign up\"")]);
+    let original = project.read(SKILL);
+    project.run(&["evolve", "--dry-run"]).exits(1).says("\"fix\": \"edit-step\"");
+    project.run(&["evolve", "--max-iterations", "1"]).exits(1).says("the budget of 1 iterations is spent");
+    project.run(&["evolve", "--max-diff-lines", "3"]).exits(1).says("the budget is 3");
+    project.run(&["evolve"]).exits(0).says("stopped: every case passes");
+    project.run(&["evolve", "--accept"]).exits(0);
+    assert_eq!(project.read(SKILL), original);
+    project.write(SKILL, format!("{original}# edited\n"));
+    project.run(&["evolve", "--accept", "--apply"]).exits(1).says("was edited meanwhile");
+    project.write(SKILL, &original);
+    project.run(&["evolve", "--accept", "--apply"]).exits(0);
+    assert_eq!(
+        project.read(SKILL),
+        original.replace("\"Name\"", "\"Who are you?\"").replace("\"Join\"", "\"Sign up\"")
+    );
+    project.run(&["run"]).exits(0);
+    project.run(&["evolve"]).exits(0).says("nothing to repair");
+    project.run(&["evolve", "--rollback"]).exits(0);
+    assert_eq!(project.read(SKILL), original);
+    project.run(&["evolve"]).exits(0);
+    project.run(&["evolve", "--reject"]).exits(0);
+    project.run(&["evolve"]).exits(1);
+}
+
+#[test]
+fn what_is_not_safe_or_not_proved_is_not_kept() {
+    changed(&[("\"Join\"", "\"Delete all\"")]).run(&["evolve"]).exits(1).says("red line: \"Delete all\" deletes");
+    changed(&[("\"Join\"", "\"Launch\"")])
+        .run(&["evolve", "--red-line", "launch"])
+        .exits(1)
+        .says("this project's list");
+    changed(&[("append = \"members.csv\"", "append = \"elsewhere\"")])
+        .run(&["evolve"])
+        .exits(1)
+        .says("the app itself is broken");
+    let unproved = changed(&[("\"Plan\"", "\"Tier\"")]);
+    unproved.edit("suites/signup.suite.toml", ", plan = \"{{plan}}\"", "");
+    unproved.run(&["evolve"]).exits(1).says("passes just as well without step 3");
+}
+
+#[test]
+fn a_persons_patch_passes_the_same_gates() {
+    let project = changed(&[("\"Join\"", "\"Sign up\"")]);
+    let with = |patch: serde_json::Value| {
+        project.write("patch.json", patch.to_string());
+        project.run(&["evolve", "--patch", "patch.json"])
+    };
+    with(json!({ "kind": "edit-step", "step": "join", "value": "x" })).exits(2).says("unknown field `value`");
+    with(json!({ "kind": "edit-step", "step": 1, "target": { "name": "x" } })).exits(1).says("never changed");
+    with(json!({ "kind": "insert-step", "before": 2, "action": "click", "target": { "name": "Buy now" } }))
+        .exits(1)
+        .says("red line");
+    with(json!({ "kind": "edit-step", "step": "join", "target": { "role": "button", "name": "Sign up" } })).exits(0);
+    with(json!({ "kind": "add-known-issue", "note": "the button moves" })).exits(0);
+    project.run(&["evolve", "--accept", "--apply"]).exits(0);
+    project.run(&["run", "defaults"]).exits(1).says("= known:   the button moves");
+}
+
+/// An endpoint that gives these statuses and messages in turn. Gives its address, and the requests that it gets.
+fn endpoint(replies: Vec<(u16, String)>) -> (String, mpsc::Receiver<String>) {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let (url, (sender, requests)) = (format!("http://{}/v1", listener.local_addr().unwrap()), mpsc::channel());
+    std::thread::spawn(move || {
+        for ((status, message), stream) in replies.into_iter().zip(listener.incoming().flatten()) {
+            let mut reader = BufReader::new(&stream);
+            let head: Vec<String> =
+                reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+            let mut request = head.join("\n");
+            let length =
+                head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
+            reader.take(length.unwrap()).read_to_string(&mut request).unwrap();
+            sender.send(request).ok();
+            let body = json!({ "choices": [{ "message": { "content": message } }] }).to_string();
+            write!(
+                &stream,
+                "HTTP/1.1 {status} X\r\nRetry-After: 0\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
+                body.len()
+            )
+            .ok();
+        }
+    });
+    (url, requests)
+}
+
+fn naming(button: &str) -> (u16, String) {
+    (
+        200,
+        format!(
+            "Sure!\n```json\n{}\n```",
+            json!({ "patches": [{ "kind": "edit-step", "step": 4, "target": { "role": "button", "name": button } }] })
+        ),
+    )
+}
+
+#[test]
+fn a_model_gets_no_secret_and_can_only_answer_with_a_patch() {
+    let project = changed(&[(
+        "\"Join\"",
+        "\"Sign up\"\n\n[[page.control]]\nrole = \"link\"\nname = \"Hello Hunter22\"\n\n[[page.control]]\nrole = \"button\"\nname = \"Go\"",
+    )]);
+    project.edit(SKILL, "name = { default = \"Sam\" }", "name = { secret = true, default = \"Hunter22\" }");
+    let with = |url: &str, more: &[&str]| {
+        project.run_with(
+            &[
+                ("TEACHREPLAY_MODEL_URL", url),
+                ("TEACHREPLAY_MODEL", "m"),
+                ("TEACHREPLAY_MODEL_KEY", "k1"),
+                ("TEACHREPLAY_MODEL_TIMEOUT", "2s"),
+            ],
+            more,
+        )
+    };
+    let (url, requests) = endpoint(vec![(429, String::new()), naming("Go")]);
+    with(&url, &["evolve", "--model", "--max-iterations", "1"]).exits(0);
+    let request = requests.iter().last().unwrap();
+    assert!(
+        request.contains("Bearer k1") && request.contains("Hello [secret]") && !request.contains("Hunter22"),
+        "{request}"
+    );
+    with(&endpoint(vec![(200, "run rm -rf".into())]).0, &["evolve", "--model"])
+        .exits(0)
+        .says("the model gave no patch");
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    with(&format!("http://{}", silent.local_addr().unwrap()), &["evolve", "--model"]).exits(0).says("timeout");
+
+    let recovered =
+        with(&endpoint(vec![naming("Go")]).0, &["run", "defaults", "--recover"]).exits(0).says("(recovered)");
+    assert_eq!(recovered.cases()[0]["steps"][3]["recovered"], "button \"Go\"");
+    project.edit(
+        "suites/signup.suite.toml",
+        "[[truth]]\nfile = \"members.csv\"\ncsv = { name = \"{{name}}\", plan = \"{{plan}}\" }",
+        "",
+    );
+    with(&endpoint(vec![naming("Go")]).0, &["run", "defaults", "--recover"]).exits(1).says("no ground truth proves it");
+    project.edit(MOCK, "\"Go\"", "\"Pay now\"");
+    with(&endpoint(vec![naming("Pay now")]).0, &["run", "defaults", "--recover"]).exits(1).says("red line");
+}

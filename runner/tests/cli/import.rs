@@ -1,0 +1,88 @@
+//! Other recorders' files.
+
+use serde_json::json;
+
+use crate::support::{Project, Running, repository, wait_until};
+
+/// The report app, running in the project's folder.
+fn app(project: &Project) -> (Running, String) {
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let app = std::process::Command::new("python3")
+        .args([repository("fixtures/report-app/app.py"), port.to_string()])
+        .current_dir(project.path(""))
+        .spawn();
+    let app = Running(app.unwrap());
+    wait_until("the app listens", || std::net::TcpStream::connect(("127.0.0.1", port)).is_ok());
+    (app, format!("http://127.0.0.1:{port}"))
+}
+
+#[test]
+fn each_format_becomes_a_skill_that_replays_with_other_values() {
+    let (title, month, submit) = (
+        json!({ "role": "textbox", "name": "Report title" }),
+        json!({ "role": "combobox", "name": "Month" }),
+        json!({ "role": "button", "name": "Submit report" }),
+    );
+    let command =
+        |command: &str, target: &str, value: &str| json!({ "command": command, "target": target, "value": value });
+    let files = [
+        json!({ "title": "X", "steps": [
+            { "type": "setViewport" }, { "type": "navigate", "url": "https://old.example/report" },
+            { "type": "change", "selectors": [["#month"]], "value": "October" },
+            { "type": "change", "selectors": [["aria/Report title"], ["xpath///input"]], "value": "Costs" },
+            { "type": "keyDown", "key": "Enter" }, { "type": "keyUp", "key": "Enter" }] }),
+        json!({ "url": "https://old.example", "tests": [{ "name": "X", "commands": [
+            command("open", "/report", ""), command("select", "id=month", "label=October"), command("type", "name=title", "Costs"),
+            command("click", "css=button", ""), command("assertText", "css=p", "Report saved")] }] }),
+        json!({ "version": 1, "skill": { "id": "x", "inputs": [{ "id": "month", "default": "October" }, { "id": "report_title", "default": "Costs" }],
+            "steps": [{ "kind": "navigate", "url": "/report" }, { "kind": "fill", "match": month, "value": "${month}" },
+                { "kind": "fill", "match": title, "value": "${report_title}" }, { "kind": "click", "match": submit },
+                { "kind": "shell", "cwd": "/", "command": "test ${PWD}${month} = /December" }], "success": { "kind": "text", "value": "Report saved" } } }),
+        json!({ "version": 1, "trajectory": { "name": "X", "events": [{ "kind": "session" }, { "kind": "navigate", "url": "/report" },
+            { "kind": "fill", "role": "combobox", "name": "Month", "value": "October" }, { "kind": "fill", "role": "textbox", "name": "Report title", "value": "Costs" },
+            { "kind": "click", "role": "button", "name": "Submit report" }, { "kind": "observe", "url": "/report", "text": "Report saved" }] } }),
+    ];
+    let project = Project::new();
+    let (_app, url) = app(&project);
+    for (at, file) in files.iter().enumerate() {
+        project.write("recording.json", file.to_string());
+        project.run(&["import", "recording.json", "--url", &url]).exits(0);
+        project
+            .run(&[
+                "replay",
+                "x.skill.toml",
+                "--url",
+                &url,
+                "--set",
+                "month=December",
+                "--set",
+                &format!("report_title=Take {at}"),
+            ])
+            .exits(0);
+        assert!(
+            project.read("latest.json").starts_with(&format!("{{\"month\": \"December\", \"title\": \"Take {at}\""))
+        );
+    }
+}
+
+#[test]
+fn what_cannot_be_carried_over_is_listed_by_step() {
+    let project = Project::new();
+    let steps = json!({ "title": "X", "steps": [{ "type": "navigate", "url": "/a" }, { "type": "scroll" }, { "type": "click", "selectors": [["#go"]] }, { "type": "waitForExpression" }] });
+    project.write("r.json", steps.to_string());
+    project
+        .run(&["import", "r.json"])
+        .exits(2)
+        .says("left out: step 2 (scroll)")
+        .says("step 3 (click): it has only a selector")
+        .says("step 4 (waitForExpression)");
+    assert!(!project.path("x.skill.toml").exists());
+    project.run(&["import", "r.json", "--partial"]).exits(1);
+    assert!(project.read("x.skill.toml").contains("# Not carried over: step 3"));
+    project.write("r.json", &steps.to_string()[..40]);
+    project.run(&["import", "r.json"]).exits(2).says("is cut short");
+    project.run(&["compile", "r.json"]).exits(2).says("is cut short");
+    project.write("r.json", "{\"name\": \"a package\"}");
+    project.run(&["import", "r.json"]).exits(2).says("holds no recording");
+    project.run(&["compile", "r.json"]).exits(2).says("is not a trajectory");
+}

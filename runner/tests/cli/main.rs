@@ -1,0 +1,17 @@
+//! Tests of the `teachreplay` binary, as its users run it.
+
+mod docs;
+mod drift;
+mod evolve;
+mod faults;
+mod files;
+mod import;
+mod loading;
+mod remote;
+mod reports;
+mod running;
+mod secrets;
+mod simulation;
+mod support;
+mod teach;
+mod truth;

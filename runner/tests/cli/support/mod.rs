@@ -1,0 +1,191 @@
+//! A scratch project to run the binary in, and what tests start beside it.
+
+pub mod browser;
+pub mod sshd;
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub fn repository(path: &str) -> String {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path).canonicalize().unwrap().display().to_string()
+}
+
+/// The `[app]` that serves the page fixtures, and logs what they post.
+pub fn pages_app() -> String {
+    let pages = repository("fixtures/pages");
+    format!("[app]\ncopy = ['{pages}']\nstart = 'python3 pages/server.py $PORT'\nbefore_each = 'rm -f log.txt'\n")
+}
+
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub fn signal(pid: u32, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_raw(pid.try_into().unwrap()).unwrap(), signal).ok();
+}
+
+fn all_processes() -> impl Iterator<Item = (u32, String)> {
+    std::fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| {
+        let line = String::from_utf8_lossy(&std::fs::read(entry.path().join("cmdline")).ok()?).replace('\0', " ");
+        Some((entry.file_name().to_str()?.parse().ok()?, line))
+    })
+}
+
+/// A process that ends with the test.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+pub struct Project(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+    /// The report of the latest run.
+    pub report: Value,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no {text:?} in:\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    pub fn cases(&self) -> &[Value] {
+        self.report["cases"].as_array().unwrap()
+    }
+
+    pub fn column(&self, key: &str) -> Vec<&str> {
+        self.cases().iter().map(|case| case[key].as_str().unwrap_or("null")).collect()
+    }
+}
+
+impl Project {
+    pub fn new() -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        std::fs::create_dir(project.path("tmp")).unwrap();
+        project
+    }
+
+    /// A project with one suite, `suites/a.suite.toml`.
+    pub fn with(suite: &str) -> Self {
+        let project = Self::new();
+        project.write("suites/a.suite.toml", suite);
+        project
+    }
+
+    /// A project with the files of `init`.
+    pub fn signup() -> Self {
+        let project = Self::new();
+        project.run(&["init"]).exits(0);
+        project
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::fs::write(self.path(path), content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    #[track_caller]
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        assert!(self.read(path).contains(old), "no {old:?} in {path}");
+        self.write(path, self.read(path).replace(old, new));
+    }
+
+    /// The binary, with a home and a temporary folder of the project's own. `$PROJECT` is the project's folder.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_teachreplay"));
+        command.args(arguments).current_dir(self.0.path()).env("PROJECT", self.0.path());
+        command
+            .env("TMPDIR", self.path("tmp"))
+            .env("HOME", self.0.path())
+            .env_remove("SSH_AUTH_SOCK")
+            .env_remove("GITHUB_ACTIONS");
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn finish(&self, child: Child) -> Ran {
+        let output = child.wait_with_output().unwrap();
+        let report = std::fs::read(self.path(".teachreplay/runs/latest/report.json")).unwrap_or_default();
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        let report = serde_json::from_slice(&report).unwrap_or_default();
+        Ran {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+            report,
+        }
+    }
+
+    pub fn run_with(&self, env: &[(&str, &str)], arguments: &[&str]) -> Ran {
+        self.finish(self.command(arguments).envs(env.iter().copied()).spawn().unwrap())
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        self.run_with(&[], arguments)
+    }
+
+    /// The live processes that work in the temporary folder, with their command lines.
+    pub fn processes(&self) -> Vec<(u32, String)> {
+        let folder = self.path("tmp").display().to_string();
+        let inside =
+            |pid: &u32| std::fs::read_link(format!("/proc/{pid}/cwd")).is_ok_and(|cwd| cwd.starts_with(&folder));
+        all_processes().filter(|(pid, line)| inside(pid) || line.contains(&folder)).collect()
+    }
+
+    /// Those, and the processes in their groups, such as a browser's renderers.
+    pub fn process_groups(&self) -> Vec<(u32, String)> {
+        let group = |pid: u32| rustix::process::getpgid(rustix::process::Pid::from_raw(pid.try_into().ok()?)).ok();
+        let groups: Vec<_> = self.processes().iter().filter_map(|(pid, _)| group(*pid)).collect();
+        all_processes().filter(|(pid, _)| group(*pid).is_some_and(|own| groups.contains(&own))).collect()
+    }
+
+    pub fn expect_nothing_left(&self) {
+        wait_until("no process is left", || self.processes().is_empty());
+        wait_until("no folder is left", || std::fs::read_dir(self.path("tmp")).unwrap().next().is_none());
+    }
+
+    /// The content of every file under `folder`.
+    pub fn contents(&self, folder: &str) -> String {
+        let entry = |entry: std::fs::DirEntry| match entry.path().is_dir() {
+            true => self.contents(entry.path().to_str().unwrap()),
+            false => String::from_utf8_lossy(&std::fs::read(entry.path()).unwrap_or_default()).into(),
+        };
+        std::fs::read_dir(self.path(folder)).unwrap().flatten().map(entry).collect()
+    }
+}
