@@ -15,6 +15,7 @@ pub struct Finding {
     pub expected: String,
     /// What was there.
     pub found: String,
-    /// Where the check is written.
-    pub place: Place,
+    /// Where the check is written. A case that passed leaves it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Box<Place>>,
 }

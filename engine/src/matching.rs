@@ -189,8 +189,7 @@ impl Wanted {
             },
             name: level.name.as_ref().map(|name| match name.templated {
                 true => name.text.clone(),
-                // A number at the end may be the count of a badge.
-                false => Meaning::of(&name.text).words.trim_end_matches(|c: char| c.is_ascii_digit()).into(),
+                false => Meaning::of(&name.text).words,
             }),
             text: level.text.as_ref().map(|text| text.text.clone()),
             near: level.near.is_some(),

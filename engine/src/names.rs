@@ -25,6 +25,10 @@ static DECIMAL: LazyLock<Regex> =
 
 /// `text` with runs of white space as one space, no invisible characters, and composed accents.
 pub fn tidy(text: &str) -> String {
+    let single = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_graphic());
+    if text.split(' ').all(single) {
+        return text.into();
+    }
     let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
     if words.is_ascii() {
         return words;
@@ -44,6 +48,9 @@ pub struct Meaning {
 impl Meaning {
     /// Takes the decoration off `name`.
     pub fn of(name: &str) -> Self {
+        if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b' ') {
+            return Self { words: tidy(name).to_ascii_lowercase(), icons: String::new() };
+        }
         let straight = |c| match c {
             '‘' | '’' | 'ʼ' => Some('\''),
             '“' | '”' | '„' => Some('"'),

@@ -107,7 +107,7 @@ impl Reader<'_> {
             held: !reading.broken,
             expected: reading.expected.join(", and "),
             found: reading.found,
-            place: check.span.place(),
+            place: None,
         })
     }
 

@@ -79,7 +79,11 @@ pub fn headline(case: &CaseResult) -> String {
 
 /// The place in a file that a red case is best understood from.
 pub fn place(case: &CaseResult) -> Option<&Place> {
-    let check = case.checks.iter().find(|check| !check.held || case.truth == Truth::Vacuous).map(|check| &check.place);
+    let check = case
+        .checks
+        .iter()
+        .find(|check| !check.held || case.truth == Truth::Vacuous)
+        .and_then(|check| check.place.as_deref());
     case.failure.as_ref().filter(|_| case.mismatch.is_none()).and_then(|failure| failure.place.as_ref()).or(check)
 }
 

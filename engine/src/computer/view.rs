@@ -38,7 +38,7 @@ pub type Query = Vec<Filter>;
 pub struct Filter {
     /// Any of these; if there are none, every element with a role, or with the `text`.
     pub roles: Vec<String>,
-    /// The name holds the letters and digits of this, in any case.
+    /// The name holds the letters and digits of this, in any case; but for a number at the end, if it has a badge.
     pub name: Option<String>,
     /// The text holds the letters and digits of this, in any case. Asks for [`Element::text`].
     pub text: Option<String>,

@@ -112,7 +112,10 @@ impl Replay<'_, '_> {
             if !moment.calm {
                 continue;
             }
-            let Err(why) = self.holds(&probe, &moment) else { return Ok(()) };
+            let Err(why) = self.holds(&probe, &moment) else {
+                self.drained = cause == Cause::SuccessUnmet && !moment.view.activity.writing;
+                return Ok(());
+            };
             if moment.settled && self.leave_field()? {
                 watch = self.watch(probe.look());
             } else if let Some(end) = moment.end {

@@ -68,6 +68,7 @@ impl<'a> Plan<'a> {
             clicked: None,
             near_misses: Vec::new(),
             decoy_touched: false,
+            drained: false,
         };
         let ending = replay.run();
         let ending = replay.finish(ending);
@@ -112,6 +113,8 @@ struct Replay<'a, 'c> {
     clicked: Option<Handle>,
     near_misses: Vec<Handle>,
     decoy_touched: bool,
+    /// Whether the last look showed that no request of the case is open, with nothing done since.
+    drained: bool,
 }
 
 impl Replay<'_, '_> {

@@ -136,14 +136,14 @@ impl Replay<'_, '_> {
     /// Waits until the requests that the case started have ended.
     pub(super) fn drain(&mut self) -> Result<(), Trouble> {
         let mut watch = self.watch(Look::default());
-        loop {
+        while !self.drained {
             let Moment { view, calm, end, .. } = self.advance(&mut watch)?;
             // A page that a failed step gave up on is not waited for a second time.
             let abandoned = view.activity.loading && !view.activity.writing;
-            if end.is_some() || abandoned || (calm && !view.activity.writing) {
-                return Ok(());
-            }
+            self.drained = end.is_some() || abandoned || (calm && !view.activity.writing);
         }
+        self.drained = false;
+        Ok(())
     }
 }
 

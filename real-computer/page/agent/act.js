@@ -5,7 +5,7 @@ import { aimAt, aimThrough } from "./aim.js";
 import { elementOf, fieldOf, isDisabled, isField } from "./describe.js";
 import { ask, focused, holds } from "./dom.js";
 import { isDead } from "./drift.js";
-import { arm } from "./guard.js";
+import { arm, release } from "./guard.js";
 import { isEditor } from "./roles.js";
 import { frameElements, frameIds, identities } from "./search.js";
 import { isPerceivable } from "./visibility.js";
@@ -26,6 +26,7 @@ function caret() {
 
 /** Marks the start of an action, which its effects are measured from. @type {(manner: string, element?: Element) => void} */
 export function begin(manner, element) {
+  release();
   ask("begin", manner, element);
   before = { manner, focus: focused(), caret: caret(), scroll: scrollY };
 }

@@ -7,7 +7,7 @@ import { textOf } from "./visibility.js";
 
 const CHECKABLE = words("checkbox radio switch menuitemcheckbox menuitemradio");
 const NOT_TEXT = "[type=checkbox],[type=radio],[type=button],[type=submit],[type=reset],[type=image],[type=file]";
-const BADGE = "[class*=badge i],[class*=count i],[class*=pill i],[class*=unread i]";
+export const BADGE = "[class*=badge i],[class*=count i],[class*=pill i],[class*=unread i]";
 /** What the browser itself does something with on a click. */
 const ACTIVE =
   "a[href]:not([href='#'],[href='']),input:not([type=button]),select,textarea,summary,label,option,[contenteditable],[popovertarget],[commandfor],[draggable=true]";

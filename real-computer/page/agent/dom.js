@@ -58,11 +58,17 @@ export function once(key, compute) {
   return memo.get(key);
 }
 
+/** The last version of the document that had no shadow root. @type {number | undefined} */
+let withoutRoots;
+
 /** The document and every open shadow root in it. @returns {(Document | ShadowRoot)[]} */
 export const roots = () =>
   once("roots", () => {
     /** @type {(Document | ShadowRoot)[]} */
     const all = [document];
+    // Walking a long page is the dearest part of a look, and its result holds until the page gains a node.
+    const version = ask("version");
+    if (version !== undefined && version === withoutRoots) return all;
     for (const root of all) {
       const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
       while (walker.nextNode()) {
@@ -70,6 +76,7 @@ export const roots = () =>
         if (shadowRoot) all.push(shadowRoot);
       }
     }
+    if (all.length === 1) withoutRoots = version;
     return all;
   });
 

@@ -4,6 +4,7 @@ import { actionEffects } from "./act.js";
 import { describe, elementOf, handleOf, handles } from "./describe.js";
 import { ask, forget, holds, roots } from "./dom.js";
 import { delays } from "./drift.js";
+import { release } from "./guard.js";
 import { frameElements, frameIds, report, search } from "./search.js";
 import { isPerceivable, shows } from "./visibility.js";
 
@@ -66,6 +67,7 @@ function activity(thorough) {
  * @param {number[][][]} outer For each query and level, the handles of the elements around this frame.
  */
 export async function look(wanted, base, outer) {
+  release();
   if (!isParsed()) return { loading: true };
   if (wanted.thorough) await flush();
   forget();

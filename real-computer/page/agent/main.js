@@ -9,7 +9,7 @@ import { pose, unpose } from "./picture.js";
 import { flushRecording, record, watchDocument } from "./record.js";
 import { bySelector, screen } from "./sight.js";
 import { frameIds } from "./search.js";
-import { empty, leave, restoreStorage, saveStorage } from "./storage.js";
+import { empty, emptyIfStill, leave, restoreStorage, saveStorage } from "./storage.js";
 
 /** @type {(id: string, frame: Element) => void} */
 const nameFrame = (id, frame) => void frameIds.set(frame, id);
@@ -34,6 +34,7 @@ const CALLS = {
   unpose,
   isDragging,
   empty,
+  emptyIfStill,
   leave,
   restoreStorage,
   saveStorage,

@@ -1,7 +1,7 @@
 // Finds the elements that a filter lets through. Choosing among them is the runner's business.
 
 import { nameOf } from "./accname.js";
-import { describe, elementOf, fieldOf, handleOf } from "./describe.js";
+import { BADGE, describe, elementOf, fieldOf, handleOf } from "./describe.js";
 import { childrenOf, holds, keyOf, labelsOf, parentOf, rawText, referenced, roots, select, upFrom } from "./dom.js";
 import { nearText } from "./near.js";
 import { CONTROLS, roleOf, selectorFor } from "./roles.js";
@@ -74,7 +74,10 @@ const listsBefore = new WeakMap();
 /** @type {(filter: Filter, scopes: (Document | Element)[]) => Element[]} */
 function candidates(filter, scopes) {
   const selector = selectorFor(filter.roles);
-  let found = [...new Set(scopes.flatMap((scope) => select(scope, selector)))];
+  let found =
+    scopes.length === 1
+      ? select(scopes[0], selector)
+      : [...new Set(scopes.flatMap((scope) => select(scope, selector)))];
   if (filter.text) {
     const parts = filter.text.split(" ").map(keyOf);
     found = found.filter((element) => mayHold(element, parts));
@@ -84,10 +87,13 @@ function candidates(filter, scopes) {
       ? filter.roles.includes(roleOf(element))
       : Boolean(filter.text) || !["generic", "none"].includes(roleOf(element));
   const key = keyOf(filter.name ?? "");
+  const uncounted = key.replace(/\d+$/, "");
+  const keyFor = (/** @type {Element} */ element) =>
+    key !== uncounted && element.firstElementChild && element.querySelector(BADGE) ? uncounted : key;
   const fits = (/** @type {Element} */ element) =>
-    hasRole(element) && (!key || keyOf(nameOf(element).name).includes(key)) && isPerceivable(element);
+    hasRole(element) && (!key || keyOf(nameOf(element).name).includes(keyFor(element))) && isPerceivable(element);
   if (key && found.length > MANY) {
-    const likely = found.filter((element) => mayBeNamed(element, key) && fits(element));
+    const likely = found.filter((element) => mayBeNamed(element, keyFor(element)) && fits(element));
     if (likely.length > 0) return likely;
   }
   if (!filter.limit) return found.filter(fits);

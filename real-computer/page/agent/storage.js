@@ -1,5 +1,7 @@
 // An origin's storage: emptied between cases, and carried from a login into each case.
 
+import { ask } from "./dom.js";
+
 /** Leaves for a blank page, which keeps this one's origin and process. */
 export function leave() {
   location.replace("about:blank");
@@ -14,6 +16,21 @@ export function empty(origin) {
   sessionStorage.clear();
   localStorage.clear();
   return true;
+}
+
+/** What a page could still hear of while it waits to be replaced. */
+const PARTING =
+  "beforeunload unload pagehide visibilitychange freeze storage blur pointerout pointerleave pointermove mouseout mouseleave mousemove";
+
+/** Like `empty`, but only if none of the page's code can run again. @type {(origin: string) => boolean} */
+export function emptyIfStill(origin) {
+  const hovered = [...document.querySelectorAll(":hover")].at(-1) ?? document;
+  const deaf = [hovered, document.activeElement ?? document].every(
+    (target) => ask("hears", PARTING.split(" "), target) === false,
+  );
+  return (
+    deaf && ask("status")?.quietFor > 1e11 && !ask("framed") && document.getAnimations().length === 0 && empty(origin)
+  );
 }
 
 /** @type {(request: IDBRequest) => Promise<any>} */

@@ -43,6 +43,19 @@ function noteChange() {
   wake();
 }
 
+let version = 0;
+
+/** @param {MutationRecord[]} records */
+function noteGrowth(records) {
+  for (let at = 0; at < records.length; at += 1) if (records[at].addedNodes.length > 0) return void (version += 1);
+}
+
+/** A number that changes whenever the document gains a node or a shadow root. */
+export function currentVersion() {
+  noteMutations(takeRecords(observer));
+  return version;
+}
+
 /** Whether a text was only replaced by itself. @param {MutationRecord} record */
 function isSameText({ addedNodes: added, removedNodes: removed }) {
   return (
@@ -53,6 +66,7 @@ function isSameText({ addedNodes: added, removedNodes: removed }) {
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   if (records.length === 0) return;
+  noteGrowth(records);
   const counts = proves();
   for (let at = 0; counts && !state.changed && at < records.length; at += 1) {
     const { type, target, attributeName: name, oldValue: old } = records[at];
@@ -68,10 +82,14 @@ function noteMutations(records) {
 }
 
 const observer = new MutationObserver(noteMutations);
-export const observeDocument = () => observe(observer, document, WATCHED);
+export function observeDocument() {
+  version += 1;
+  observe(observer, document, WATCHED);
+}
 observeDocument();
 hookMethod(Element.prototype, "attachShadow", (call) => {
   const root = call();
+  version += 1;
   observe(observer, root, WATCHED);
   return root;
 });
@@ -152,7 +170,7 @@ export function beginAction(manner, path) {
 
 /** Forgets the mutations that the agent has just made. */
 export function discardMutations() {
-  takeRecords(observer);
+  noteGrowth(takeRecords(observer));
 }
 
 /** Whether the latest action has changed the page. */

@@ -14,7 +14,14 @@ import {
   weakSet,
 } from "./builtins.js";
 import { pending, state } from "./causes.js";
-import { beginAction, discardMutations, hasChanged, listenForInput, observeDocument } from "./effects.js";
+import {
+  beginAction,
+  currentVersion,
+  discardMutations,
+  hasChanged,
+  listenForInput,
+  observeDocument,
+} from "./effects.js";
 import { intact } from "./work.js";
 
 /** A page that has only longer timers of its own, as for polling, counts as settled. */
@@ -99,6 +106,7 @@ function recording() {
 const ANSWERS = {
   begin: beginAction,
   recording,
+  version: currentVersion,
   renew: observeDocument,
   pointing: () => state.cause.pointing === true,
   discard: discardMutations,

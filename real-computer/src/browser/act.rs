@@ -50,11 +50,8 @@ impl Connection {
         if self.state.is_loading() {
             return Ok(Acted::Stale);
         }
-        let mut acting = Acting { connection: self, timeout, guards: Vec::new() };
-        let acted = acting.perform(act);
-        for frame in acting.guards {
-            self.post_agent(&frame, "release", json!([]));
-        }
+        // Its guards end with the next look or action.
+        let acted = Acting { connection: self, timeout, guards: Vec::new() }.perform(act);
         match acted {
             Ok(()) => Ok(Acted::Done),
             Err(Halt::With(acted)) => Ok(acted),

@@ -197,6 +197,9 @@ impl Connection {
         if origin.starts_with("http") || origin.starts_with("file") {
             state.case.origins.insert(origin.into());
         }
+        if std::mem::take(&mut self.state.leftover) {
+            self.post(session, "Page.resetNavigationHistory", json!({}));
+        }
         self.post_agent(id, "renew", json!([]));
     }
 

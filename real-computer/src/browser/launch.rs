@@ -42,6 +42,8 @@ const FLAGS: &[&str] = &[
     "--disable-smooth-scrolling",
     // Input is not held back until the first paint.
     "--allow-pre-commit-input",
+    // Fewer processes take less memory, and less time to talk to each other.
+    "--enable-features=NetworkServiceInProcess2",
     "--disable-dev-shm-usage",
     "--disable-features=RenderDocument,BackForwardCache,PaintHolding,Translate,OptimizationHints,MediaRouter,\
      AutofillServerCommunication,HttpsUpgrades,LocalNetworkAccessChecks,SpareRendererForSitePerProcess",
@@ -57,7 +59,7 @@ pub(crate) enum Start {
 pub(super) fn launch(host: &dyn Host, home: &Home, options: &Options) -> Result<Medium, Trouble> {
     let mut dialogue = Dialogue::start(host)?;
     let profile = format!("--user-data-dir={}/profile-{}", home.root, dialogue.token);
-    let software = (!options.headed).then_some("--disable-gpu");
+    let software = ["--disable-gpu", "--in-process-gpu"].into_iter().filter(|_| !options.headed);
     let arguments: Vec<String> = FLAGS.iter().copied().chain(software).chain([profile.as_str()]).map(quote).collect();
     let settings = format!(
         "tr_token={} tr_home={} tr_mark={} tr_browser={} tr_headed={}\nset -- {}\n",

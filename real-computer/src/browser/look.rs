@@ -59,6 +59,7 @@ fn time(milliseconds: Option<f64>) -> Option<Duration> {
 impl Connection {
     pub(super) fn look(&mut self, look: &Look, timeout: Duration) -> Result<View, Trouble> {
         self.catch_up()?;
+        self.clear_leftover()?;
         let (tab, _) = self.tab()?;
         self.state.stirred = false;
         let mut view =

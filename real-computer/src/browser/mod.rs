@@ -73,6 +73,10 @@ impl Connection {
     fn goto(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, String>, Trouble> {
         self.catch_up()?;
         let (tab, session) = self.tab()?;
+        // An address that differs only in its fragment would not replace a page.
+        if url.contains('#') {
+            self.clear_leftover()?;
+        }
         let started = Instant::now();
         let before = self.state.frames[&tab].world.map(|world| world.document);
         let ticket = self.send(&session, "Page.navigate", json!({ "url": url }));

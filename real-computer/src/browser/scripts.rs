@@ -27,11 +27,16 @@ pub(super) static AGENT: LazyLock<String> = LazyLock::new(|| {
 /// Modules, each after those that it uses as it loads, as one script in one scope.
 fn join(modules: &[&str]) -> String {
     let mut script = format!("(() => {{\n\"use strict\";\nconst CHANNEL = \"{}\";\n", *CHANNEL);
-    let mut importing = false;
+    let (mut importing, mut commenting) = (false, false);
     for line in modules.iter().flat_map(|module| module.lines()) {
         importing |= line.starts_with("import ");
         let code = line.trim_start();
-        if !importing && !code.starts_with("//") && !code.is_empty() {
+        // Every document parses this anew, so what is all comment is left out.
+        let comment = code.starts_with("//")
+            || (code.starts_with("/**") && code.find("*/").is_none_or(|end| end + 2 == code.len()));
+        let skipped = importing || commenting || comment || code.is_empty();
+        commenting = (commenting || code.starts_with("/**")) && !code.contains("*/");
+        if !skipped {
             script.push_str(code.strip_prefix("export ").unwrap_or(code));
             script.push('\n');
         }

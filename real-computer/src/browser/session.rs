@@ -105,8 +105,40 @@ impl Connection {
                 && self.state.frames[&tab].loaded.is_none()
                 && !self.state.is_loading());
         };
-        // The page goes first, because it may write as it goes. A blank page that it opens itself keeps its origin.
-        self.state.step = Step { answer: Some(Answer::Accept(None)), ..Step::default() };
+        // A page that can provably do nothing more is emptied where it is, and replaced by the case's first `goto`.
+        let still = self.at_rest && self.state.requests.is_empty() && self.state.frames.len() == 1;
+        self.state.leftover =
+            still && self.agent(&tab, "emptyIfStill", json!([origin]), LEAVE_TIMEOUT)? == Some(Value::Bool(true));
+        if !self.state.leftover && !self.leave()? {
+            return Ok(false);
+        }
+        let emptied = (!self.state.leftover).then(|| self.send_agent(&tab, "empty", json!([origin])));
+        let commands = [
+            ("Storage.clearDataForOrigin", json!({ "origin": origin, "storageTypes": "all" })),
+            ("Network.clearBrowserCookies", json!({})),
+            ("Network.clearBrowserCache", json!({})),
+            ("Page.resetNavigationHistory", json!({})),
+        ];
+        let tickets = commands.map(|(method, params)| self.send(&session, method, params));
+        // The pointer would hover over whatever comes to lie under it. A leftover page does not hear it move.
+        self.post(&session, "Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": -1, "y": -1 }));
+        let emptied = emptied.map(|ticket| self.finish_agent(ticket, BROWSER_TIMEOUT)).transpose()?;
+        let mut whole = emptied.is_none_or(|answer| answer == Some(Value::Bool(true)));
+        for ticket in tickets {
+            whole &= self.finish(ticket, BROWSER_TIMEOUT)?.is_ok();
+        }
+        if let Some(main) = self.state.frames.get_mut(&tab) {
+            (main.url, main.loaded) = (String::new(), None);
+        }
+        Ok(whole && !self.state.case.tainted && self.state.case.origins.len() == 1)
+    }
+
+    /// Replaces the page with a blank one, which keeps its origin because the page opens it itself. Says whether that
+    /// worked in time.
+    pub(super) fn leave(&mut self) -> Result<bool, Trouble> {
+        let (tab, _) = self.tab()?;
+        let step =
+            std::mem::replace(&mut self.state.step, Step { answer: Some(Answer::Accept(None)), ..Step::default() });
         let leaving = self.state.frames[&tab].world.map(|world| world.document);
         self.post_agent(&tab, "leave", json!([]));
         let left = |this: &Self| {
@@ -115,26 +147,17 @@ impl Connection {
                 main.url == "about:blank" && main.world.is_some_and(|new| Some(new.document) != leaving)
             })
         };
-        if self.state.frames[&tab].fetching.is_some() || !self.until(LEAVE_TIMEOUT, left)? {
-            return Ok(false);
+        let gone = self.state.frames[&tab].fetching.is_none() && self.until(LEAVE_TIMEOUT, left)?;
+        (self.state.step, self.state.leftover) = (step, false);
+        Ok(gone)
+    }
+
+    /// Makes sure that nothing of the last case's page is there to be seen.
+    pub(super) fn clear_leftover(&mut self) -> Result<(), Trouble> {
+        match !self.state.leftover || self.leave()? {
+            true => Ok(()),
+            false => Err(Trouble::Lost("the page of the last case could not be closed".into())),
         }
-        let emptied = self.send_agent(&tab, "empty", json!([origin]));
-        let commands = [
-            ("Storage.clearDataForOrigin", json!({ "origin": origin, "storageTypes": "all" })),
-            ("Network.clearBrowserCookies", json!({})),
-            ("Network.clearBrowserCache", json!({})),
-            ("Page.resetNavigationHistory", json!({})),
-        ];
-        let tickets = commands.map(|(method, params)| self.send(&session, method, params));
-        self.post(&session, "Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": -1, "y": -1 }));
-        let mut whole = self.finish_agent(emptied, BROWSER_TIMEOUT)? == Some(Value::Bool(true));
-        for ticket in tickets {
-            whole &= self.finish(ticket, BROWSER_TIMEOUT)?.is_ok();
-        }
-        if let Some(main) = self.state.frames.get_mut(&tab) {
-            (main.url, main.loaded) = (String::new(), None);
-        }
-        Ok(whole && !self.state.case.tainted && self.state.case.origins.len() == 1)
     }
 
     /// Runs a function of the agent on an empty page of `origin`.

@@ -20,6 +20,8 @@ pub(super) struct State {
     pub documents: u64,
     /// Set by every event after which a look may see something new.
     pub stirred: bool,
+    /// Whether the tab still shows the last case's page, emptied and unable to do anything.
+    pub leftover: bool,
     pub case: Case,
     pub step: Step,
     pub action: Action,

@@ -197,6 +197,8 @@ impl Attempt<'_> {
         result.mismatch = mismatch;
         result.verdict = if judged.is_ok() { Verdict::Passed } else { Verdict::Failed };
         result.message = judged.err().flatten();
+        let placed = result.checks.iter_mut().zip(checks).filter(|_| result.verdict == Verdict::Failed);
+        placed.for_each(|(finding, check)| finding.place = Some(Box::new(check.span().place())));
         if result.is_red() && self.context.folder.is_some() {
             self.scene = Scene::capture(computer, self.case, &outcome.near_misses, &self.detail.secrets);
         }

@@ -48,6 +48,10 @@ impl Scene {
         context: &Context,
         secrets: &Secrets,
     ) -> Result<(), String> {
+        // A run may hold a million of these.
+        result.steps.shrink_to_fit();
+        result.steps.iter_mut().for_each(|step| step.subject.shrink_to_fit());
+        result.checks.shrink_to_fit();
         if result.is_red() {
             let named = context.settings.computer.as_deref().filter(|name| !name.contains('?'));
             let computer = named.map(|name| format!(" --computer {}", quote(name))).unwrap_or_default();
@@ -76,10 +80,7 @@ impl Scene {
         let save = |name: &str, bytes: &[u8]| write_whole(&folder.join(name), |out| out.write_all(bytes));
         let check = |check: &teachreplay_engine::finding::Finding| {
             let state = if check.held { "held" } else { "broken" };
-            format!(
-                "{} ({state}, {})\n  expected: {}\n  found:    {}\n",
-                check.source, check.place, check.expected, check.found
-            )
+            format!("{} ({state})\n  expected: {}\n  found:    {}\n", check.source, check.expected, check.found)
         };
         let console = self.page.console.iter().chain(&self.page.failed_requests).map(|line| format!("{line}\n"));
         let texts = [

@@ -159,21 +159,24 @@ impl Run {
         };
         on_event(Event::Started { cases: self.cases.len(), computer: &computer });
 
-        let mut results: Vec<Option<Box<Ran>>> = self.cases.iter().map(|_| None).collect();
+        let (mut results, mut details) = (vec![CaseResult::default(); self.cases.len()], vec![None; self.cases.len()]);
         let stop = Cancel::default();
         for (fleet, cases) in &self.fleets {
             let mut record = |message| match message {
-                Message::Ran(at, ran) => on_event(Event::Finished(&results[at].insert(ran).result)),
+                Message::Ran(at, ran) => {
+                    on_event(Event::Finished(&ran.result));
+                    (results[at], details[at]) = (ran.result, ran.detail);
+                }
                 Message::Warning(text) => on_event(Event::Warning(&text)),
             };
             self.run_on(fleet, cases, &stop, &mut record);
         }
-        let (cases, details) = results.into_iter().flatten().map(|ran| (ran.result, ran.detail)).unzip();
+
         let report = Report {
             browser: self.fleets.iter().find_map(|(fleet, _)| fleet.browser.get().cloned()),
             started: humantime::format_rfc3339_seconds(started).to_string(),
             interrupted: settings.cancel.is_cancelled(),
-            ..Report::new(cases, computer, milliseconds(clock.elapsed()))
+            ..Report::new(results, computer, milliseconds(clock.elapsed()))
         };
         (report, details)
     }

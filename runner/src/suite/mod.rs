@@ -93,7 +93,7 @@ pub struct Case {
     pub(crate) suite: Arc<Shared>,
     pub(crate) spec: Arc<Spec>,
     /// Its row of a table or matrix.
-    pub(crate) row: Values,
+    pub(crate) row: Vec<(String, String)>,
 }
 
 impl Case {

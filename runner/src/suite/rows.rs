@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::io::Cursor;
 
+use teachreplay_engine::Diagnostic;
 use teachreplay_engine::source::{Node, Place, Table, read_limited};
-use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_ground_truth::table::{Fault, Rows, column_key};
 
 /// The most cases of a suite.
@@ -17,7 +17,7 @@ const CASE: &str = "case";
 pub(super) struct Row {
     /// What it adds to the case's id.
     pub label: Option<String>,
-    pub values: Values,
+    pub values: Vec<(String, String)>,
 }
 
 /// The names that the rows give, and the rows. A plain case has one, which gives none.
@@ -50,11 +50,11 @@ fn matrix(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagno
         return Err(error.help(format!("a matrix gives from 1 to {MAX_CASES} cases")));
     }
     let row = |number: usize| {
-        let (mut rest, mut values) = (number, Values::new());
+        let (mut rest, mut values) = (number, Vec::with_capacity(axes.len()));
         // The last axis changes fastest.
         for axis in axes.iter().rev() {
             let choices = axis.list()?;
-            values.insert(axis.key().into(), choices[rest % choices.len()].scalar()?.into());
+            values.push((axis.key().into(), choices[rest % choices.len()].scalar()?.into()));
             rest /= choices.len();
         }
         Ok(Row { label: Some((number + 1).to_string()), values })
