@@ -54,16 +54,7 @@ fn best(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
 
 /// A target as a patch holds it: with its references written out.
 fn spot(target: &Target) -> Spot {
-    let text = |template: &Option<Template>| template.as_ref().map(ToString::to_string);
-    let within = target.within.as_deref().map(|outer| Box::new(spot(outer)));
-    Spot {
-        role: text(&target.role),
-        name: text(&target.name),
-        text: text(&target.text),
-        near: text(&target.near),
-        within,
-        nth: target.nth,
-    }
+    Spot::written(target, &Template::to_string)
 }
 
 /// The guesses for a case that failed, best first.

@@ -32,6 +32,8 @@ pub struct Rows {
     /// The names of the columns, without the spaces around them.
     pub header: Row,
     records: Records,
+    /// Whether the header has a space after each delimiter, so that one there is no part of a cell.
+    spaced: bool,
 }
 
 struct Records(csv::Reader<std::io::Take<Box<dyn Read>>>);
@@ -124,8 +126,11 @@ impl Rows {
             records.next()?;
         }
         let mut header = records.next()?.ok_or_else(|| fault("it is empty"))?;
+        let spaced = header.cells.len() > 1
+            && !header.cells[0].starts_with(' ')
+            && header.cells[1..].iter().all(|cell| cell.starts_with(' '));
         header.cells.iter_mut().for_each(|cell| *cell = cell.trim().into());
-        Ok(Self { header, records })
+        Ok(Self { header, records, spaced })
     }
 
     /// The place of the column `name`. The exact spelling wins; two columns that fit equally are a fault.
@@ -149,6 +154,11 @@ impl Iterator for Rows {
         let width = self.header.cells.len();
         self.records.next().transpose().map(|row| {
             let mut row = row?;
+            row.cells
+                .iter_mut()
+                .skip(1)
+                .filter(|cell| self.spaced && cell.starts_with(' '))
+                .for_each(|cell| _ = cell.remove(0));
             let last = row.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
             let named = self.header.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
             if last > named || row.cells.len() < named {

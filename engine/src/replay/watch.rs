@@ -107,8 +107,9 @@ impl Replay<'_, '_> {
         let calm = !self.reacting(activity, now - watch.started);
         let coming = younger(activity.request, self.timeout) || younger(activity.next_timer, left);
         let end = match () {
-            () if thorough && !activity.loading && activity.quiet_for > left => Some(End::Idle),
             () if left.is_zero() => Some(End::Timeout(self.timeout)),
+            // Near the deadline even a page with a clock is quiet for the time that is left, but it is not idle.
+            () if thorough && !activity.loading && activity.quiet_for > left.max(self.timeout / 2) => Some(End::Idle),
             () => None,
         };
         watch.pause = thorough || !calm;

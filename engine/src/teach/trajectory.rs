@@ -180,20 +180,19 @@ impl From<Deed> for Event {
 
 impl From<&Target> for Spot {
     fn from(target: &Target) -> Self {
-        let text = |template: &Option<Template>| template.as_ref().map(|it| it.render(&Default::default()));
-        let within = target.within.as_deref().map(|outer| Box::new(outer.into()));
-        Self {
-            role: text(&target.role),
-            name: text(&target.name),
-            text: text(&target.text),
-            near: text(&target.near),
-            within,
-            nth: target.nth,
-        }
+        Self::written(target, &|template| template.render(&Default::default()))
     }
 }
 
 impl Spot {
+    /// A target whose strings are what `write` makes of its templates.
+    pub fn written(target: &Target, write: &dyn Fn(&Template) -> String) -> Self {
+        let [role, name, text, near] =
+            [&target.role, &target.name, &target.text, &target.near].map(|it| it.as_ref().map(write));
+        let within = target.within.as_deref().map(|outer| Box::new(Self::written(outer, write)));
+        Self { role, name, text, near, within, nth: target.nth }
+    }
+
     /// What a person would call it.
     pub fn label(&self) -> &str {
         [&self.name, &self.near, &self.text].into_iter().flatten().next().map_or("", String::as_str)

@@ -47,7 +47,7 @@ export function nameOf(element, { styled = true, without } = {}) {
   return {
     name: alternative(element, walk)
       .replace(/[ \t\n\f\r]+/g, " ")
-      .replace(/^ | $/g, ""),
+      .trim(),
     ...walk.notes,
   };
 }

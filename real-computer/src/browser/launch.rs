@@ -124,7 +124,7 @@ pub(super) fn find_socket(host: Arc<dyn Host>, address: &str) -> Result<Medium, 
         .ok_or_else(|| unreachable(format!("/json/version gave status {} and no DevTools address", response.status)))?;
     // The browser names its socket as it knows itself, which behind a mapped port is not how we reach it.
     let authority = match (url.scheme(), url.socket_addrs(|| None).ok().and_then(|found| found.into_iter().min())) {
-        ("http", Some(address)) if !socket.host_str().is_some_and(|name| Some(name) == url.host_str()) => {
+        ("http", Some(address)) if socket.host_str() != url.host_str() => {
             format!("ws://{address}")
         }
         _ => origin.replacen("http", "ws", 1),

@@ -48,9 +48,7 @@ fn examine(member: &Member, name: &str, options: Options) -> bool {
             name => format!("{name} starts; chromium-headless-shell would be faster"),
         }
     });
-    [shell, browser]
-        .into_iter()
-        .fold(true, |well, finding| tell(name, finding.map_err(|trouble: Trouble| trouble.to_string())) && well)
+    [shell, browser].map(|finding| tell(name, finding.map_err(|trouble: Trouble| trouble.to_string()))) == [true; 2]
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {

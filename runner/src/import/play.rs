@@ -33,6 +33,9 @@ pub(super) fn wait_for(key: &str, spot: &Spot, state: &str) -> Deed {
     Deed::Wait { condition: format!("{key} = {}{state}", spot.target(&Template::literal)) }
 }
 
+/// The target of each locator of a step, and the first one's element if it was seen.
+type Found = (Vec<Spot>, Option<Sighting>);
+
 struct Player<'a, 'b> {
     lesson: Lesson,
     stage: Option<&'a mut Stage<'b>>,
@@ -109,8 +112,7 @@ pub(crate) fn convert(recording: Recording, stage: Option<&mut Stage<'_>>) -> Re
 }
 
 impl Player<'_, '_> {
-    /// The target of each locator, and the first one's element if it was seen.
-    fn find_all(&mut self, locators: &[Locator]) -> Result<Result<(Vec<Spot>, Option<Sighting>), String>, Trouble> {
+    fn find_all(&mut self, locators: &[Locator]) -> Result<Result<Found, String>, Trouble> {
         let (mut spots, mut first) = (Vec::new(), None);
         for locator in locators {
             let seen = self.sight(locator)?;

@@ -146,6 +146,8 @@ impl Hooks for Observer<'_> {
         if settings.trace {
             record.screenshot = self.trace(number, page);
         }
-        settings.slow.filter(|_| !settings.cancel.is_cancelled()).map(std::thread::sleep);
+        if let Some(pause) = settings.slow.filter(|_| !settings.cancel.is_cancelled()) {
+            std::thread::sleep(pause);
+        }
     }
 }

@@ -75,11 +75,13 @@ pub(crate) struct Worker {
     pub(super) member: usize,
     pub(super) computer: Option<Computer>,
     /// The suite that the computer is set up for, or why that failed.
-    stage: Option<(Arc<Shared>, Result<Arc<Stage>, String>)>,
+    stage: Option<(Arc<Shared>, Staged)>,
     /// The last case's, with the values that they were made from.
     pub(super) secrets: (Vec<String>, Secrets),
     pub(super) warnings: Vec<String>,
 }
+
+type Staged = Result<Arc<Stage>, String>;
 
 /// A suite that is ready for its cases.
 pub(crate) struct Stage {

@@ -15,7 +15,8 @@ fn a_table_reads_the_same_however_it_was_saved() {
     let clean = "first_name,code\nZoë,007\n\"two\nlines\",12345678901234567890\n";
     let utf16: Vec<u8> =
         format!("\u{feff}{}", clean.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [Vec<u8>; 8] = [
+    let variants: [Vec<u8>; 9] = [
+        clean.replace(',', ", ").into(),
         clean.into(),
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
         utf16,

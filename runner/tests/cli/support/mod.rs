@@ -170,8 +170,16 @@ impl Project {
 
     /// Those, and the processes in their groups, such as a browser's renderers.
     pub fn process_groups(&self) -> Vec<(u32, String)> {
-        let group = |pid: u32| rustix::process::getpgid(rustix::process::Pid::from_raw(pid.try_into().ok()?)).ok();
-        let groups: Vec<_> = self.processes().iter().filter_map(|(pid, _)| group(*pid)).collect();
+        let group = |pid: u32| {
+            let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+            stat.rsplit_once(") ")?.1.split(' ').nth(2).map(str::to_owned)
+        };
+        let groups: Vec<_> = self
+            .processes()
+            .iter()
+            .filter_map(|(pid, _)| group(*pid))
+            .filter(|it| Some(it) != group(std::process::id()).as_ref())
+            .collect();
         all_processes().filter(|(pid, _)| group(*pid).is_some_and(|own| groups.contains(&own))).collect()
     }
 
