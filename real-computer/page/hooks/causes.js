@@ -36,8 +36,8 @@ export const state = {
   manner: "",
   changed: false,
   requested: false,
-  /** Set for good once the page uses something whose work cannot be followed. */
-  opaque: false,
+  /** Set for good once the page uses something whose work cannot be followed, or if it ran ahead of the hooks. */
+  opaque: document.documentElement !== null && location.href !== "about:blank",
   /** Set once the page has code that runs with the next rendered frame. */
   framed: false,
   /** Whether the agent wants to hear of the next change. */

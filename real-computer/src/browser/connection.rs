@@ -156,6 +156,9 @@ impl Connection {
             Some(Some(slot)) => {
                 *slot = Some(message.error.map_or(Ok(message.result), |error| Err(text(&error["message"]).into())))
             }
+            Some(None) if message.result.get("frameTree").is_some() => {
+                self.on_frame_tree(&message.session_id, &message.result["frameTree"])
+            }
             Some(None) => {}
             None => self.on_event(&message.session_id, &message.method, &message.params),
         }

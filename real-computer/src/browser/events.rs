@@ -124,10 +124,25 @@ impl Connection {
         commands
             .extend(settings.insecure_tls.then(|| ("Security.setIgnoreCertificateErrors", json!({ "ignore": true }))));
         commands.extend(self.interception().map(|params| ("Fetch.enable", params)));
+        commands.extend(self.attached.then(|| ("Page.getFrameTree", json!({}))));
         commands.push(("Runtime.runIfWaitingForDebugger", json!({})));
         for (method, params) in commands {
             self.post(session, method, params);
         }
+    }
+
+    /// Makes up for the events of a page that another client of the browser let go before it was equipped.
+    pub(super) fn on_frame_tree(&mut self, session: &str, tree: &Value) {
+        if !self.state.sessions.contains_key(session) {
+            return;
+        }
+        let found = &tree["frame"];
+        let frame = self.state.frames.entry(text(&found["id"]).into()).or_default();
+        frame.parent = frame.parent.take().or(found["parentId"].as_str().map(Into::into));
+        if frame.url.is_empty() && text(&found["url"]).starts_with("http") {
+            self.on_committed(session, found);
+        }
+        tree["childFrames"].as_array().into_iter().flatten().for_each(|child| self.on_frame_tree(session, child));
     }
 
     fn on_page(&mut self, session: &str, event: &str, params: &Value) {

@@ -1,7 +1,8 @@
 //! The DevTools transport: a thread that carries messages over a pipe or a WebSocket, and sleeps until one comes.
 
+use std::collections::BTreeSet;
 use std::os::unix::net::UnixStream;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
@@ -32,6 +33,13 @@ pub(super) enum Medium {
 
 /// The browser context whose tabs are ours; `None` while any may be.
 type Ours = Arc<Mutex<Option<String>>>;
+
+/// The contexts of all of this process's connections, several of which may lead to one browser.
+static CLAIMED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub(super) struct Wire {
     outgoing: UnboundedSender<String>,
@@ -86,7 +94,16 @@ impl Wire {
 
     /// From now on, tabs of other contexts are let go at once, even while nobody is receiving.
     pub fn claim(&self, context: Option<String>) {
-        *self.ours.lock().unwrap_or_else(PoisonError::into_inner) = context;
+        let old = std::mem::replace(&mut *locked(&self.ours), context.clone());
+        let mut claimed = locked(&CLAIMED);
+        claimed.retain(|each| Some(each) != old.as_ref());
+        claimed.extend(context);
+    }
+}
+
+impl Drop for Wire {
+    fn drop(&mut self) {
+        self.claim(None);
     }
 }
 
@@ -103,22 +120,24 @@ impl Inbox {
     fn deliver(&self, bytes: &[u8]) {
         let parsed = serde_json::from_slice(bytes).or_else(|_| serde_json::from_str(&without_lone_surrogates(bytes)));
         let Ok::<Message, _>(message) = parsed else { return };
-        if message.method == "Target.attachedToTarget" && message.session_id.is_empty() {
-            let context = message.params["targetInfo"]["browserContextId"].as_str();
-            let foreign = self
-                .ours
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .as_deref()
-                .is_some_and(|ours| Some(ours) != context);
-            if let Some(outgoing) = self.outgoing.upgrade().filter(|_| foreign) {
-                let session = message.params["sessionId"].as_str().unwrap_or_default();
-                outgoing.send(command(0, session, "Runtime.runIfWaitingForDebugger", json!({}))).ok();
-                outgoing.send(command(0, "", "Target.detachFromTarget", json!({ "sessionId": session }))).ok();
-                return;
-            }
+        let attached = message.method == "Target.attachedToTarget" && message.session_id.is_empty();
+        if !(attached && self.let_go_if_foreign(&message.params)) {
+            self.incoming.send(Ok(message)).ok();
         }
-        self.incoming.send(Ok(message)).ok();
+    }
+
+    fn let_go_if_foreign(&self, attached: &Value) -> bool {
+        let (target, session) = (&attached["targetInfo"], attached["sessionId"].as_str().unwrap_or_default());
+        let context = target["browserContextId"].as_str().unwrap_or_default();
+        let claimed = locked(&CLAIMED).contains(context);
+        let foreign = locked(&self.ours).as_deref().map_or(claimed, |ours| ours != context);
+        let Some(outgoing) = self.outgoing.upgrade().filter(|_| foreign) else { return false };
+        // A popup in its opener's process goes on at the word of any one client. That is for its own worker to give.
+        if !(claimed && target["canAccessOpener"] == true) {
+            outgoing.send(command(0, session, "Runtime.runIfWaitingForDebugger", json!({}))).ok();
+        }
+        outgoing.send(command(0, "", "Target.detachFromTarget", json!({ "sessionId": session }))).ok();
+        true
     }
 }
 

@@ -130,6 +130,15 @@ fn nothing_stays_on_the_machine_of_a_runner_that_is_killed() {
 }
 
 #[test]
+fn workers_and_runs_that_share_a_browser_keep_their_popups() {
+    let (project, browser) = (Project::new(), RunningBrowser::start());
+    let (suite, computer) = (repository("suites/pages/structure.suite.toml"), browser.computer());
+    let arguments = ["run", &suite, "cross-origin popup", "new tab", "--repeat", "4", "-j2", "--computer", &computer];
+    let runs = [(); 2].map(|()| project.command(&arguments).spawn().unwrap());
+    runs.into_iter().for_each(|child| drop(project.finish(child).exits(0)));
+}
+
+#[test]
 fn a_running_browser_is_used_in_private_and_left_running() {
     let (project, browser) = (Project::new(), RunningBrowser::start());
     let suites = ["structure", "isolation"].map(|name| repository(&format!("suites/pages/{name}.suite.toml")));
