@@ -66,7 +66,7 @@ export const roots = () =>
   once("roots", () => {
     /** @type {(Document | ShadowRoot)[]} */
     const all = [document];
-    // Walking a long page is the dearest part of a look, and its result holds until the page gains a node.
+    // Walking a long page is the dearest part of a look, and its result holds until the page gains an element.
     const version = ask("version");
     if (version !== undefined && version === withoutRoots) return all;
     for (const root of all) {
@@ -112,19 +112,19 @@ export function referenced(element, attribute) {
   return ids.flatMap((id) => root.getElementById?.(id) ?? []);
 }
 
-/** A control's labels. Asking each control for its own takes quadratic time on a long page.
- * @type {(element: Element) => HTMLLabelElement[]}
+/** Asking each control for its own labels takes quadratic time on a long page.
+ * @type {() => Map<Element | null, HTMLLabelElement[]>}
  */
-export function labelsOf(element) {
-  if (!("labels" in element)) return [];
-  const labels = once("labels", () =>
+export const labelsByControl = () =>
+  once("labels", () =>
     Map.groupBy(
       roots().flatMap((root) => [...root.querySelectorAll("label")]),
       (label) => label.control,
     ),
   );
-  return labels.get(/** @type {any} */ (element)) ?? [];
-}
+
+/** @type {(element: Element) => HTMLLabelElement[]} */
+export const labelsOf = (element) => ("labels" in element ? (labelsByControl().get(element) ?? []) : []);
 
 export function focused() {
   let element = document.activeElement;

@@ -2,7 +2,19 @@
 
 import { nameOf } from "./accname.js";
 import { BADGE, describe, elementOf, fieldOf, handleOf } from "./describe.js";
-import { childrenOf, holds, keyOf, labelsOf, parentOf, rawText, referenced, roots, select, upFrom } from "./dom.js";
+import {
+  childrenOf,
+  holds,
+  keyOf,
+  labelsByControl,
+  labelsOf,
+  parentOf,
+  rawText,
+  referenced,
+  roots,
+  select,
+  upFrom,
+} from "./dom.js";
 import { nearText } from "./near.js";
 import { CONTROLS, roleOf, selectorFor } from "./roles.js";
 import { isPerceivable, textOf } from "./visibility.js";
@@ -42,6 +54,18 @@ function mayBeNamed(element, key) {
     element.firstElementChild !== null &&
     element.querySelector("[alt],[aria-label],[aria-labelledby],[aria-hidden],[hidden],[title],input,select") !== null
   );
+}
+
+/** A much quicker test that every element which `mayBeNamed` passes too. @type {(key: string) => (element: Element) => boolean} */
+function sieveFor(key) {
+  if (roots().length > 1) return () => true;
+  const spelled = new RegExp(`${[...key.slice(0, 64)].join("[^a-z0-9]*")}|[^ -~\\s]`, "i");
+  const labelled = labelsByControl();
+  return (element) =>
+    element.firstElementChild !== null ||
+    element.hasAttributes() ||
+    labelled.has(element) ||
+    spelled.test(element.textContent ?? "");
 }
 
 /** Whether every word of a text is somewhere in an element's markup. Hidden text may stand between them.
@@ -93,7 +117,9 @@ function candidates(filter, scopes) {
   const fits = (/** @type {Element} */ element) =>
     hasRole(element) && (!key || keyOf(nameOf(element).name).includes(keyFor(element))) && isPerceivable(element);
   if (key && found.length > MANY) {
-    const likely = found.filter((element) => mayBeNamed(element, keyFor(element)) && fits(element));
+    const likely = found
+      .filter(sieveFor(key))
+      .filter((element) => mayBeNamed(element, keyFor(element)) && fits(element));
     if (likely.length > 0) return likely;
   }
   if (!filter.limit) return found.filter(fits);

@@ -47,10 +47,13 @@ let version = 0;
 
 /** @param {MutationRecord[]} records */
 function noteGrowth(records) {
-  for (let at = 0; at < records.length; at += 1) if (records[at].addedNodes.length > 0) return void (version += 1);
+  for (let at = 0; at < records.length; at += 1) {
+    const added = records[at].addedNodes;
+    if (added.length > 1 || added[0]?.nodeType === 1) return void (version += 1);
+  }
 }
 
-/** A number that changes whenever the document gains a node or a shadow root. */
+/** A number that changes whenever the document gains an element or a shadow root. */
 export function currentVersion() {
   noteMutations(takeRecords(observer));
   return version;

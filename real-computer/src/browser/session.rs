@@ -14,6 +14,9 @@ pub(super) const BLANK_PATH: &str = "/.teachreplay-blank";
 /// How long a page may take to let itself be left before its whole context is thrown away.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// After this many documents, a reused tab is made to free them. Left to itself it keeps hundreds of megabytes of them.
+const UNSWEPT_DOCUMENTS: u64 = 20;
+
 /// Holds each new tab and frame until it is equipped. A service worker that is held may never start.
 pub(super) fn auto_attach() -> Value {
     json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }, { "type": "iframe" }, { "type": "worker" }] })
@@ -68,7 +71,8 @@ impl Connection {
             self.post("", "Target.disposeBrowserContext", json!({ "browserContextId": old }));
         }
         self.wire.claim(None);
-        self.state = super::state::State { documents: self.state.documents, ..Default::default() };
+        let documents = self.state.documents;
+        self.state = super::state::State { documents, swept: documents, ..Default::default() };
         Ok(())
     }
 
@@ -122,6 +126,10 @@ impl Connection {
         let tickets = commands.map(|(method, params)| self.send(&session, method, params));
         // The pointer would hover over whatever comes to lie under it. A leftover page does not hear it move.
         self.post(&session, "Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": -1, "y": -1 }));
+        if self.state.documents >= self.state.swept + UNSWEPT_DOCUMENTS {
+            self.state.swept = self.state.documents;
+            self.post(&session, "HeapProfiler.collectGarbage", json!({}));
+        }
         let emptied = emptied.map(|ticket| self.finish_agent(ticket, BROWSER_TIMEOUT)).transpose()?;
         let mut whole = emptied.is_none_or(|answer| answer == Some(Value::Bool(true)));
         for ticket in tickets {

@@ -18,6 +18,8 @@ pub(super) struct State {
     pub requests: HashMap<String, Request>,
     /// Counts documents over the browser's life.
     pub documents: u64,
+    /// That count when the tab last freed the documents that it had left.
+    pub swept: u64,
     /// Set by every event after which a look may see something new.
     pub stirred: bool,
     /// Whether the tab still shows the last case's page, emptied and unable to do anything.

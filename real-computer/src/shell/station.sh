@@ -91,8 +91,7 @@ tr_run() {
   if [ -e "$tr_out.cut" ]; then tr_reply cut; else tr_reply whole; fi
   [ ! -s "$tr_out.err" ] || tail -c 65536 "$tr_out.err"
   tr_reply $tr_code
-  rm -f "$tr_out."*
-  [ -s "$tr_root/jobs/$1" ] || rm -f "$tr_root/jobs/$1"
+  if [ -s "$tr_root/jobs/$1" ]; then rm -f "$tr_out."*; else rm -f "$tr_out."* "$tr_root/jobs/$1"; fi
 }
 
 # Keeps a job that prints without end from filling the disk.
