@@ -33,6 +33,7 @@ import { isPerceivable, textOf } from "./visibility.js";
 const MANY = 300;
 /** How much text is reported of each element in a sample. */
 const SAMPLE_TEXT = 200;
+const UNSHOWN = ["head", "script", "style"];
 const NAME_ATTRIBUTES = ["aria-label", "title", "alt", "value", "placeholder"];
 
 /** For each element that was reported, the test of whether it still is what it was reported as.
@@ -68,12 +69,34 @@ function sieveFor(key) {
     spelled.test(element.textContent ?? "");
 }
 
-/** Whether every word of a text is somewhere in an element's markup. Hidden text may stand between them.
- * @type {(element: Element, parts: string[]) => boolean}
+/** @type {(element: Element) => string} */
+const shownMarkup = (element) =>
+  [...childrenOf(element)]
+    .filter((child) => child instanceof Text || (child instanceof Element && !UNSHOWN.includes(child.localName)))
+    .map(rawText)
+    .join("");
+
+/**
+ * Those of `elements`, in page order, that have every word of a text somewhere in their markup. Hidden text may stand
+ * between the words. An app may have megabytes of styles and scripts, and reading them at each look would stall it.
+ * @type {(elements: Element[], text: string) => Element[]}
  */
-function mayHold(element, parts) {
-  const key = keyOf(element instanceof HTMLInputElement ? element.value : rawText(element));
-  return parts.every((part) => key.includes(part));
+function mayHold(elements, text) {
+  const parts = text.split(" ").map(keyOf);
+  const holdsAll = (/** @type {string} */ markup) => {
+    const key = keyOf(markup);
+    return parts.every((part) => key.includes(part));
+  };
+  /** @type {Set<Element | null>} */
+  const lacking = new Set();
+  return elements.filter((element) => {
+    if (element instanceof HTMLInputElement) return holdsAll(element.value);
+    if (element === document.documentElement) return false;
+    const unread = lacking.has(parentOf(element)) || UNSHOWN.includes(element.localName);
+    if (!unread && holdsAll(element === document.body ? shownMarkup(element) : rawText(element))) return true;
+    lacking.add(element);
+    return false;
+  });
 }
 
 /** The lists that a combobox controls or holds; the whole page if it does not say. @type {(owner?: Element) => (Document | Element)[]} */
@@ -102,10 +125,7 @@ function candidates(filter, scopes) {
     scopes.length === 1
       ? select(scopes[0], selector)
       : [...new Set(scopes.flatMap((scope) => select(scope, selector)))];
-  if (filter.text) {
-    const parts = filter.text.split(" ").map(keyOf);
-    found = found.filter((element) => mayHold(element, parts));
-  }
+  if (filter.text) found = mayHold(found, filter.text);
   const hasRole = (/** @type {Element} */ element) =>
     filter.roles.length > 0
       ? filter.roles.includes(roleOf(element))
