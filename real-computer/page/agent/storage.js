@@ -22,15 +22,21 @@ export function empty(origin) {
 const PARTING =
   "beforeunload unload pagehide visibilitychange freeze storage blur pointerout pointerleave pointermove mouseout mouseleave mousemove";
 
-/** Like `empty`, but only if none of the page's code can run again. @type {(origin: string) => boolean} */
-export function emptyIfStill(origin) {
+/** Like `empty`, but only if none of the page's code can run again. The page is left at the path `blank`.
+ * @type {(origin: string, blank: string) => boolean}
+ */
+export function emptyIfStill(origin, blank) {
   const hovered = [...document.querySelectorAll(":hover")].at(-1) ?? document;
-  const deaf = [hovered, document.activeElement ?? document].every(
-    (target) => ask("hears", PARTING.split(" "), target) === false,
-  );
-  return (
-    deaf && ask("status")?.quietFor > 1e11 && !ask("framed") && document.getAnimations().length === 0 && empty(origin)
-  );
+  const deaf =
+    ask("routes") === false &&
+    [hovered, document.activeElement ?? document].every((target) => ask("hears", PARTING.split(" "), target) === false);
+  const still = deaf && ask("status")?.quietFor > 1e11 && !ask("framed") && document.getAnimations().length === 0;
+  if (!still || !empty(origin)) return false;
+  // Going to the address that the tab has already would keep the state of its history entry.
+  const address = new URL(location.href);
+  address.pathname = blank;
+  history.replaceState(null, "", address);
+  return true;
 }
 
 /** @type {(request: IDBRequest) => Promise<any>} */

@@ -7,6 +7,7 @@ import {
   listen,
   matches,
   now,
+  page,
   parse,
   pathOf,
   stringify,
@@ -112,6 +113,7 @@ const ANSWERS = {
   discard: discardMutations,
   tolerateWrapping,
   hears: (types, path) => hears(path, types),
+  routes: () => hears([page.navigation], ["navigate", "navigatesuccess", "currententrychange"]),
   framed: () => state.framed || hears([document, window], ["scroll", "resize"]),
   status() {
     const changed = hasChanged();

@@ -111,8 +111,8 @@ impl Connection {
         };
         // A page that can provably do nothing more is emptied where it is, and replaced by the case's first `goto`.
         let still = self.at_rest && self.state.requests.is_empty() && self.state.frames.len() == 1;
-        self.state.leftover =
-            still && self.agent(&tab, "emptyIfStill", json!([origin]), LEAVE_TIMEOUT)? == Some(Value::Bool(true));
+        self.state.leftover = still
+            && self.agent(&tab, "emptyIfStill", json!([origin, BLANK_PATH]), LEAVE_TIMEOUT)? == Some(Value::Bool(true));
         if !self.state.leftover && !self.leave()? {
             return Ok(false);
         }
