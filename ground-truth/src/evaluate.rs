@@ -210,8 +210,8 @@ impl Reader<'_> {
             reading.assert(format!("answers {asked} with {}", serde_json::json!(rows)), (!same).then(|| found.clone()));
         }
         if let Some(count) = check.count {
-            let complaint = (answer.count != count).then(|| format!("{} rows: {found}", answer.count));
-            reading.assert(format!("answers {asked} with {count} rows"), complaint);
+            let complaint = (answer.count != count).then(|| format!("{}: {found}", in_rows(answer.count)));
+            reading.assert(format!("answers {asked} with {}", in_rows(count)), complaint);
         }
         let all: Vec<Vec<&str>> = answer.rows.iter().map(|row| row.iter().map(Cell::text).collect()).collect();
         let unread = answer.count - answer.rows.len();
@@ -292,6 +292,10 @@ fn json_at(root: &RawValue, pointer: &Template, values: &Values) -> Option<Strin
     })
 }
 
+fn in_rows(count: usize) -> String {
+    format!("{count} row{}", if count == 1 { "" } else { "s" })
+}
+
 fn csv(
     reading: &mut Reading,
     file: Option<Box<dyn Read>>,
@@ -301,7 +305,7 @@ fn csv(
 ) {
     let wanted: Vec<(&str, String)> = cells.iter().map(|(name, value)| (name.as_str(), value.render(values))).collect();
     let with: Vec<String> = wanted.iter().map(|(name, value)| format!("{name} = {}", quoted(value))).collect();
-    let rows = count.map_or_else(|| "a row".into(), |count| format!("{count} rows"));
+    let rows = count.map_or_else(|| "a row".into(), in_rows);
     let expected = if with.is_empty() { format!("has {rows}") } else { format!("has {rows} with {}", with.join(", ")) };
     let counted =
         file.map(|file| count_rows(file, &wanted).map_err(|fault| format!("line {}: {}", fault.line, fault.message)));
@@ -337,5 +341,5 @@ fn count_rows(file: Box<dyn Read>, wanted: &[(&str, String)]) -> Result<(usize, 
             wanted.iter().zip(&columns).map(|((name, _), (at, _))| format!("{name} = {}", quoted(&row.cells[*at])));
         format!("; the closest, on line {}, has {}", row.line, cells.collect::<Vec<_>>().join(", "))
     });
-    Ok((matching, format!("{matching} of {all} rows{}", closest.unwrap_or_default())))
+    Ok((matching, format!("{matching} of {}{}", in_rows(all), closest.unwrap_or_default())))
 }

@@ -102,7 +102,7 @@ impl Database {
     }
 
     pub(crate) fn query(&self, query: &Template, params: &[Parameter], values: &Values) -> Result<Answer, String> {
-        let (sql, references) = bind(query, values);
+        let (sql, references) = bind(query, values)?;
         let reason = |error: rusqlite::Error| match error.sqlite_error_code() {
             Some(rusqlite::ErrorCode::OperationInterrupted) => "the query ran out of time".into(),
             _ => error.to_string(),
@@ -162,7 +162,7 @@ const REFERENCE: &str = ":teachreplay_";
 
 /// The query with a parameter for each reference, and the values for those.
 /// A string literal with references in it becomes a concatenation in parentheses.
-fn bind(query: &Template, values: &Values) -> (String, Vec<String>) {
+fn bind(query: &Template, values: &Values) -> Result<(String, Vec<String>), String> {
     let (mut sql, mut references) = (String::new(), Vec::new());
     // The quote or comment that is open, by what closes it, and where it began.
     let mut open: Option<(&str, usize)> = None;
@@ -179,8 +179,8 @@ fn bind(query: &Template, values: &Values) -> (String, Vec<String>) {
                         }
                         sql.push_str(&format!("' || {name} || '"));
                     }
-                    // As a quoted name it would be taken for a string, and match nothing: make that a syntax error.
-                    Some(("\"", _)) => sql.push_str("\" a reference cannot stand in double quotes \""),
+                    // As a quoted name it would be taken for a string, and match nothing.
+                    Some(("\"", _)) => return Err("a reference cannot stand in double quotes; use single ones".into()),
                     _ => sql.push_str(&format!(" {name} ")),
                 }
             }
@@ -208,7 +208,7 @@ fn bind(query: &Template, values: &Values) -> (String, Vec<String>) {
             }
         }
     }
-    (sql, references)
+    Ok((sql, references))
 }
 
 /// Copies the database with its log and journal until two copies in a row are the same. Says whether it exists.

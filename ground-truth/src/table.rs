@@ -1,6 +1,6 @@
 //! Reading CSV files as people and spreadsheets save them. Cells stay exactly as they were typed.
 
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 
 /// How much of a file is searched for its header.
 const HEAD: u64 = 64 << 10;
@@ -37,6 +37,24 @@ pub struct Rows {
 }
 
 struct Records(csv::Reader<std::io::Take<Box<dyn Read>>>);
+
+/// Passes bytes on with each CRLF as LF, so that lines are counted, and cells hold line breaks, in one way.
+struct PlainLines<R>(R);
+
+impl<R: BufRead> Read for PlainLines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let ready = self.0.fill_buf()?;
+        let ready = &ready[..ready.len().min(buffer.len())];
+        let count = memchr::memchr(b'\r', ready).map_or(ready.len(), |at| at + 1);
+        buffer[..count].copy_from_slice(&ready[..count]);
+        self.0.consume(count);
+        if buffer[..count].ends_with(b"\r") && self.0.fill_buf()?.starts_with(b"\n") {
+            buffer[count - 1] = b'\n';
+            self.0.consume(1);
+        }
+        Ok(count)
+    }
+}
 
 /// A column's name as it is compared: letter case, spaces, `_` and `-` make no difference.
 pub fn column_key(name: &str) -> String {
@@ -85,15 +103,14 @@ impl Records {
 }
 
 fn cell(bytes: &[u8]) -> String {
-    let text = std::str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0, Into::into);
-    text.replace("\r\n", "\n")
+    std::str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0, Into::into).into_owned()
 }
 
 impl Rows {
     /// Finds the delimiter and the header: the early row that has the most of the `known` names.
     pub fn open(reader: impl Read + 'static, known: &[&str]) -> Result<Self, Fault> {
         let fault = |message: &str| Fault { line: 1, message: message.into() };
-        let mut reader = BufReader::new(crate::text::decoded(reader));
+        let mut reader = PlainLines(BufReader::new(crate::text::decoded(reader)));
         let mut head = Vec::new();
         reader.by_ref().take(HEAD).read_to_end(&mut head).map_err(|error| fault(&error.to_string()))?;
         if head.contains(&0) {
