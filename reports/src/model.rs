@@ -4,7 +4,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use teachreplay_engine::finding::Finding;
 use teachreplay_engine::replay::{Failure, StepRecord};
-use teachreplay_engine::source::{FORMAT_VERSION, read_limited};
+use teachreplay_engine::source::{FORMAT_VERSION, JsonFile};
 use teachreplay_engine::{Diagnostic, Values};
 
 /// The largest saved report that is read back, in bytes.
@@ -277,20 +277,9 @@ impl Report {
 
     /// Reads a saved JSON report.
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u64,
-        }
-        let bytes = read_limited(path, MAX_REPORT)?;
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let foreign = |error| Diagnostic::new(format!("{} is not a teachreplay JSON report: {error}", path.display()));
-        let Versioned { version } = serde_json::from_slice(bytes).map_err(foreign)?;
-        if version > FORMAT_VERSION {
-            let message =
-                format!("{} has version {version}, but this release reads version {FORMAT_VERSION}", path.display());
-            return Err(Diagnostic::new(message).help("upgrade teachreplay"));
-        }
-        serde_json::from_slice(bytes).map_err(foreign)
+        let file = JsonFile::read(path, MAX_REPORT)?;
+        file.require_known_version()?;
+        file.parse("a teachreplay JSON report")
     }
 
     /// Writes it as JSON.

@@ -1,9 +1,11 @@
-//! Reading the TOML files that people write, with errors that name the place, the cause and the fix.
+//! Reading the files that people write and keep, with errors that name the place, the cause and the fix.
 
 mod diagnostic;
+mod json;
 mod node;
 
 pub use diagnostic::{Diagnostic, Place, Span, nearest};
+pub use json::JsonFile;
 pub use node::{Node, Table};
 
 use std::io::{Read, Write};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Line;
 use crate::skill::Target;
-use crate::source::{FORMAT_VERSION, read_limited, write_whole};
+use crate::source::{FORMAT_VERSION, JsonFile, write_whole};
 use crate::{Diagnostic, Template};
 
 const MAX_TRAJECTORY: u64 = 64 << 20;
@@ -260,25 +260,13 @@ impl Trajectory {
 
     /// Reads a trajectory file.
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        let bytes = read_limited(path, MAX_TRAJECTORY)?;
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let file = path.display();
-        let tree: serde_json::Value = serde_json::from_slice(bytes).map_err(|error| {
-            Diagnostic::new(format!("{file} is {}: {error}", if error.is_eof() { "cut short" } else { "not JSON" }))
-        })?;
-        if let Some(version) = tree["version"].as_u64().filter(|version| *version > FORMAT_VERSION) {
-            let message = format!("{file} has version {version}, but this release reads version {FORMAT_VERSION}");
-            return Err(Diagnostic::new(message).help("upgrade teachreplay"));
-        }
-        let foreign = |why: String| {
-            Diagnostic::new(format!("{file} is not a trajectory of teachreplay: {why}"))
-                .help("for other recorders' files, use `teachreplay import`")
-        };
-        let trajectory: Self = serde_json::from_slice(bytes).map_err(|error| foreign(error.to_string()))?;
-        if crate::skill::is_id(&trajectory.id) {
-            Ok(trajectory)
-        } else {
-            Err(foreign("its id is not kebab-case".into()))
+        const KIND: &str = "a trajectory of teachreplay";
+        let file = JsonFile::read(path, MAX_TRAJECTORY)?;
+        file.require_known_version()?;
+        let hint = "for other recorders' files, use `teachreplay import`";
+        match file.parse::<Self>(KIND).map_err(|error| error.help(hint))? {
+            trajectory if crate::skill::is_id(&trajectory.id) => Ok(trajectory),
+            _ => Err(Diagnostic::new(format!("{} is not {KIND}: its id is not kebab-case", path.display())).help(hint)),
         }
     }
 

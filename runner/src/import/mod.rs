@@ -12,7 +12,7 @@ use std::path::Path;
 
 use serde_json::Value;
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::source::{MAX_FILE, read_limited};
+use teachreplay_engine::source::{JsonFile, MAX_FILE};
 use teachreplay_engine::teach::{Deed, Draft, Spot};
 
 pub(crate) use play::{Stage, convert};
@@ -81,15 +81,7 @@ fn id_from(title: &str) -> String {
 
 /// Reads the recordings in a file, telling the format from its content.
 pub(crate) fn read(path: &Path) -> Result<Vec<Recording>, Diagnostic> {
-    let bytes = read_limited(path, MAX_FILE)?;
-    let file: Value =
-        serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes)).map_err(|error| {
-            Diagnostic::new(format!(
-                "{} is {}: {error}",
-                path.display(),
-                if error.is_eof() { "cut short" } else { "not JSON" }
-            ))
-        })?;
+    let file: Value = JsonFile::read(path, MAX_FILE)?.parse("a recording")?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let list = |value: &Value| value.as_array().cloned();
     let recordings = match (

@@ -1,0 +1,50 @@
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::{Diagnostic, FORMAT_VERSION, read_limited};
+
+/// A JSON file, as it was read.
+pub struct JsonFile<'a> {
+    path: &'a Path,
+    bytes: Vec<u8>,
+}
+
+impl<'a> JsonFile<'a> {
+    /// Reads a file of at most `limit` bytes.
+    pub fn read(path: &'a Path, limit: u64) -> Result<Self, Diagnostic> {
+        Ok(Self { path, bytes: read_limited(path, limit)? })
+    }
+
+    /// Its content. `kind` is what it should be, as in `a teachreplay JSON report`.
+    pub fn parse<T: DeserializeOwned>(&self, kind: &str) -> Result<T, Diagnostic> {
+        let bytes = self.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
+        serde_json::from_slice(bytes).map_err(|error| {
+            // A file that is no JSON at all is told so, rather than which field came first.
+            let error = serde_json::from_slice::<IgnoredAny>(bytes).err().unwrap_or(error);
+            let fault = match error.classify() {
+                serde_json::error::Category::Eof => "cut short".into(),
+                serde_json::error::Category::Data => format!("not {kind}"),
+                _ => "not JSON".into(),
+            };
+            Diagnostic::new(format!("{} is {fault}: {error}", self.path.display()))
+        })
+    }
+
+    /// Refuses a file that a later release has written.
+    pub fn require_known_version(&self) -> Result<(), Diagnostic> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        match self.parse("versioned") {
+            Ok(Versioned { version }) if version > FORMAT_VERSION => {
+                let file = self.path.display();
+                let message = format!("{file} has version {version}, but this release reads version {FORMAT_VERSION}");
+                Err(Diagnostic::new(message).help("upgrade teachreplay"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
