@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use teachreplay_reports::drift::Counts;
 
 use super::Refusal;
-use super::common::{Given, Reports, SUITES, Where, at_least_one};
+use super::common::{Jobs, Running, SUITES, at_least_one, is_live};
 use crate::run::repeat::repeated;
 use crate::{Exit, Run, Settings, Suite, bench, drift};
 
@@ -22,39 +22,31 @@ pub(super) struct Arguments {
     /// Run every case N times
     #[arg(long, value_name = "N", default_value = "1", value_parser = at_least_one)]
     repeat: usize,
-    /// How many cases run at once
-    #[arg(long, short, value_name = "N", value_parser = at_least_one)]
-    jobs: Option<usize>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// Leave out the counts of generated drift
     #[arg(long)]
     no_drift: bool,
     #[command(flatten)]
-    given: Given,
-    #[command(flatten)]
-    place: Where,
-    #[command(flatten)]
-    reports: Reports,
+    running: Running,
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let path =
         arguments.path.clone().unwrap_or_else(|| if Path::new(BENCHMARK).is_dir() { BENCHMARK } else { SUITES }.into());
-    let mut suites = Suite::load_all(std::slice::from_ref(&path), &arguments.given.overrides())?;
+    let mut suites = Suite::load_all(std::slice::from_ref(&path), &arguments.running.given.overrides())?;
     let cases = repeated(suites.iter().flat_map(|suite| suite.cases.clone()).collect(), arguments.repeat)?;
-    let settings = Settings { jobs: arguments.jobs, ..arguments.place.settings() };
-    let mut with_evidence = settings.clone();
-    with_evidence.out = Some(arguments.reports.out.clone());
-    let run = Run::new(cases.clone(), with_evidence)?;
-    arguments.reports.check()?;
-    let mut terminal = arguments.reports.terminal();
+    let settings = arguments.running.settings(arguments.jobs);
+    let run = Run::new(cases.clone(), settings.clone())?;
+    arguments.running.reports.check()?;
+    let mut terminal = arguments.running.reports.terminal();
     let mut report = run.execute(|event| terminal.event(event));
     terminal.end_progress();
 
     let mut figures = bench::figures(&cases, &report, arguments.repeat);
-    // Drift acts on the app, which at a `url` is somebody's live one.
-    suites.retain(|suite| suite.shared.app.url.is_none());
+    suites.retain(|suite| !is_live(suite, &settings));
     if Exit::of(&report) == Exit::Success && !arguments.no_drift && !suites.is_empty() {
-        let study = drift::study(&suites, &drift::Wanted::default(), &settings, |_| {})?;
+        let study = drift::study(&suites, &drift::Wanted::default(), &Settings { out: None, ..settings }, |_| {})?;
         report.interrupted |= study.report.interrupted;
         figures.generated_drift = Some(Counts::of(&study.report.cases)).filter(|_| !report.interrupted);
     }
@@ -64,5 +56,5 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     figures.commit = bench::commit(&path);
     report.benchmark = Some(figures);
     terminal.finish(&report);
-    Ok(arguments.reports.conclude(&run, &report, Exit::of(&report)))
+    Ok(arguments.running.reports.conclude(&run, &report, Exit::of(&report)))
 }

@@ -81,18 +81,23 @@ impl Given {
     }
 }
 
-/// Refuses to experiment on an app that a suite does not start itself, unless that is `allowed`.
+/// Whether a suite would run on an app that it does not start itself.
+pub(super) fn is_live(suite: &Suite, settings: &Settings) -> bool {
+    suite.shared.app.url.is_some() && !settings.computers_for(&suite.shared).is_ok_and(|it| it.is_mock())
+}
+
+/// Refuses to experiment on a live app, unless that is `allowed`.
 pub(super) fn refuse_live(suites: &[Suite], settings: &Settings, allowed: bool, harm: &str) -> Result<(), Diagnostic> {
-    for suite in suites.iter().filter(|_| !allowed) {
-        if suite.shared.app.url.is_some() && !settings.computers_for(&suite.shared)?.is_mock() {
-            let error = Diagnostic::new(format!(
-                "{} has a `url`, which is somebody's live app: {harm}",
-                suite.path().display()
-            ));
-            return Err(error.help("if that is safe there, say --allow-live"));
-        }
-    }
-    Ok(())
+    let Some(suite) = suites.iter().find(|suite| !allowed && is_live(suite, settings)) else { return Ok(()) };
+    let message = format!("{} has a `url`, which is somebody's live app: {harm}", suite.path().display());
+    Err(Diagnostic::new(message).help("if that is safe there, say --allow-live"))
+}
+
+#[derive(Clone, Copy, Default, clap::Args)]
+pub(super) struct Jobs {
+    /// How many cases run at once (default: one for each core, at most 8)
+    #[arg(long = "jobs", short = 'j', value_name = "N", value_parser = at_least_one)]
+    pub count: Option<usize>,
 }
 
 /// A number of jobs or repeats.
@@ -121,6 +126,23 @@ pub(super) struct Reports {
     /// Print only red cases and the summary
     #[arg(long, short)]
     pub quiet: bool,
+}
+
+/// The options of every command that runs cases and reports on them.
+#[derive(clap::Args)]
+pub(super) struct Running {
+    #[command(flatten)]
+    pub given: Given,
+    #[command(flatten)]
+    pub place: Where,
+    #[command(flatten)]
+    pub reports: Reports,
+}
+
+impl Running {
+    pub fn settings(&self, jobs: Jobs) -> Settings {
+        Settings { jobs: jobs.count, out: Some(self.reports.out.clone()), ..self.place.settings() }
+    }
 }
 
 type Render = fn(&Report, &mut dyn Write) -> io::Result<()>;

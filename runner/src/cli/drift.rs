@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use teachreplay_engine::drift::KINDS;
 use teachreplay_reports::{Event, counted};
 
-use super::common::{Given, Reports, SUITES, Where, at_least_one, refuse_live};
+use super::common::{Jobs, Running, SUITES, refuse_live};
 use super::{Refusal, note, say};
 use crate::drift::{Wanted, pin, study};
-use crate::{Exit, Settings, Suite};
+use crate::{Exit, Suite};
 
 const EXAMPLES: &str = "\
 Exit status: 1 if a skill is brittle, or a drift escaped.
@@ -35,24 +35,18 @@ pub(super) struct Arguments {
     /// Run even where the suite has a `url`, and so act on that live app
     #[arg(long)]
     allow_live: bool,
-    /// How many cases run at once
-    #[arg(long, short, value_name = "N", value_parser = at_least_one)]
-    jobs: Option<usize>,
     #[command(flatten)]
-    given: Given,
+    jobs: Jobs,
     #[command(flatten)]
-    place: Where,
-    #[command(flatten)]
-    reports: Reports,
+    running: Running,
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let overrides = arguments.given.overrides();
+    let overrides = arguments.running.given.overrides();
     let suites = Suite::load_all(std::slice::from_ref(&arguments.path), &overrides)?;
-    let settings =
-        Settings { jobs: arguments.jobs, out: Some(arguments.reports.out.clone()), ..arguments.place.settings() };
+    let settings = arguments.running.settings(arguments.jobs);
     refuse_live(&suites, &settings, arguments.allow_live, "drift would submit dozens of altered forms")?;
-    arguments.reports.check()?;
+    arguments.running.reports.check()?;
     let wanted = Wanted { kinds: arguments.kind.clone(), steps: arguments.step.clone() };
     // The matrix says it all, so a case gets no line of its own.
     let mut terminal = teachreplay_reports::terminal::Terminal::new(anstream::stdout(), true);
@@ -61,7 +55,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     if study.report.cases.is_empty() {
         note("no drift applies: it takes a case that should succeed, whose skill has a step with a target\n");
     }
-    let exit = arguments.reports.conclude(&study.run, &study.report, Exit::of(&study.report));
+    let exit = arguments.running.reports.conclude(&study.run, &study.report, Exit::of(&study.report));
     if arguments.pin && exit != Exit::Interrupted {
         for (path, count) in pin(&study.mutants, &study.report.cases, &overrides)? {
             say(&format!("pinned {} to {}\n", counted(count, "new case"), path.display()));

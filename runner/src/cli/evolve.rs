@@ -11,7 +11,7 @@ use teachreplay_engine::{Diagnostic, Skill, Trouble};
 use teachreplay_evolve::{Budget, Evolution, Generation, Model, Progress, RedLines, Standing, Store, parse_patches};
 use teachreplay_reports::{counted, explain};
 
-use super::common::{Given, SUITES, Where, at_least_one, cannot_write, refuse_live};
+use super::common::{Given, Jobs, SUITES, Where, cannot_write, refuse_live};
 use super::{Refusal, note, say};
 use crate::evolve::{SuiteTrial, inline_cases, skills};
 use crate::{Exit, Overrides, Run, Settings, Suite, output};
@@ -74,9 +74,8 @@ pub(super) struct Arguments {
     /// The most lines that a candidate adds and removes
     #[arg(long, value_name = "N", default_value_t = Budget::default().diff_lines, help_heading = "Budgets")]
     max_diff_lines: usize,
-    /// How many cases run at once
-    #[arg(long, short, value_name = "N", value_parser = at_least_one)]
-    jobs: Option<usize>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// Write the diagnosis and the outcome for each skill to this file
     #[arg(long, value_name = "F")]
     json: Option<PathBuf>,
@@ -170,7 +169,7 @@ fn search(
     store: &Store,
     overrides: &Overrides,
 ) -> Result<Exit, Refusal> {
-    let settings = Settings { jobs: arguments.jobs, ..arguments.place.settings() };
+    let settings = Settings { jobs: arguments.jobs.count, ..arguments.place.settings() };
     refuse_live(suites, &settings, arguments.allow_live || arguments.dry_run, "guesses would act on it")?;
     let read = |path: &Path| {
         parse_patches(Source::read(path)?.text())

@@ -6,8 +6,8 @@ use teachreplay_engine::Diagnostic;
 use teachreplay_reports::explain;
 
 use super::Refusal;
-use super::common::{Given, Reports, Where};
-use crate::{Exit, Run, Settings, Suite};
+use super::common::{Jobs, Running};
+use crate::{Exit, Run, Suite};
 
 #[derive(clap::Args)]
 #[command(
@@ -20,24 +20,19 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "F")]
     mock: Option<PathBuf>,
     #[command(flatten)]
-    given: Given,
-    #[command(flatten)]
-    place: Where,
-    #[command(flatten)]
-    reports: Reports,
+    running: Running,
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    if arguments.place.computer.as_deref() == Some("mock") && arguments.mock.is_none() {
+    if arguments.running.place.computer.as_deref() == Some("mock") && arguments.mock.is_none() {
         return Err(Diagnostic::new("there is no mock to replay on").help("name one with --mock").into());
     }
-    let suite = Suite::of_skill(&arguments.skill, arguments.mock.as_deref(), &arguments.given.overrides())?;
-    let run =
-        Run::new(suite.cases, Settings { out: Some(arguments.reports.out.clone()), ..arguments.place.settings() })?;
-    arguments.reports.check()?;
-    let mut terminal = arguments.reports.terminal();
+    let suite = Suite::of_skill(&arguments.skill, arguments.mock.as_deref(), &arguments.running.given.overrides())?;
+    let run = Run::new(suite.cases, arguments.running.settings(Jobs::default()))?;
+    arguments.running.reports.check()?;
+    let mut terminal = arguments.running.reports.terminal();
     let report = run.execute(|event| terminal.event(event));
     terminal.print(&report.cases.iter().map(explain::steps).collect::<String>());
     terminal.finish(&report);
-    Ok(arguments.reports.conclude(&run, &report, Exit::of(&report)))
+    Ok(arguments.running.reports.conclude(&run, &report, Exit::of(&report)))
 }

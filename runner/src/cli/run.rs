@@ -8,7 +8,7 @@ use teachreplay_engine::Diagnostic;
 use teachreplay_evolve::{Model, RedLines};
 use teachreplay_reports::{Report, counted};
 
-use super::common::{Given, Reports, SUITES, Where, at_least_one};
+use super::common::{Jobs, Running, SUITES, at_least_one};
 use super::{Refusal, note, say};
 use crate::run::repeat::{repeated, unrepeated};
 use crate::select::Selection;
@@ -28,9 +28,8 @@ pub(super) struct Arguments {
     /// Suite files or folders (default: suites), and words that a case's id must contain
     #[arg(value_name = "PATH|FILTER")]
     words: Vec<String>,
-    /// How many cases run at once (default: one for each core, at most 8)
-    #[arg(long, short, value_name = "N", value_parser = at_least_one)]
-    jobs: Option<usize>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// List the cases instead of running them
     #[arg(long)]
     list: bool,
@@ -67,11 +66,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    given: Given,
-    #[command(flatten)]
-    place: Where,
-    #[command(flatten)]
-    reports: Reports,
+    running: Running,
 }
 
 impl Arguments {
@@ -92,8 +87,6 @@ impl Arguments {
 
     fn settings(&self) -> Settings {
         Settings {
-            jobs: self.jobs,
-            out: Some(self.reports.out.clone()),
             run_ignored: self.selection.ignored || self.selection.include_ignored,
             fail_fast: self.fail_fast,
             require_truth: self.require_truth,
@@ -101,12 +94,12 @@ impl Arguments {
             deny_drift: self.deny_drift,
             slow: self.slow,
             trace: self.trace,
-            ..self.place.settings()
+            ..self.running.settings(self.jobs)
         }
     }
 
     fn last_reds(&self) -> Result<std::collections::HashSet<String>, Diagnostic> {
-        let last = Report::load(&output::latest_report(&self.reports.out))
+        let last = Report::load(&output::latest_report(&self.running.reports.out))
             .map_err(|error| error.help("--failed needs an earlier run"))?;
         Ok(last
             .cases
@@ -127,9 +120,9 @@ fn recovery(near: &Path) -> Result<Arc<Recover>, Diagnostic> {
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     match arguments.watch {
-        true => {
-            super::watch::on_change(&arguments.paths_and_filters().0, &arguments.given.overrides(), || once(arguments))
-        }
+        true => super::watch::on_change(&arguments.paths_and_filters().0, &arguments.running.given.overrides(), || {
+            once(arguments)
+        }),
         false => once(arguments),
     }
 }
@@ -137,7 +130,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
 fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
     let (paths, filters) = arguments.paths_and_filters();
     let selection = Selection { filters, ..arguments.selection.clone() };
-    let suites = Suite::load_all(&paths, &Overrides { without_env: arguments.list, ..arguments.given.overrides() })?;
+    let suites =
+        Suite::load_all(&paths, &Overrides { without_env: arguments.list, ..arguments.running.given.overrides() })?;
     let reds = arguments.failed.then(|| arguments.last_reds()).transpose()?;
     let mut cases: Vec<Case> = suites.into_iter().flat_map(|suite| suite.cases).collect();
     let all = cases.len();
@@ -153,8 +147,8 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
     }
     let recover = arguments.recover.then(|| recovery(&paths[0])).transpose()?;
     let run = Run::new(repeated(cases, arguments.repeat.unwrap_or(1))?, Settings { recover, ..arguments.settings() })?;
-    arguments.reports.check()?;
-    let mut terminal = arguments.reports.terminal();
+    arguments.running.reports.check()?;
+    let mut terminal = arguments.running.reports.terminal();
     let mut report = run.execute(|event| terminal.event(event));
     (report.shard, report.summary.filtered_out) = (selection.shard, all - selected);
     // Shards are merged back into the order of their suites by this.
@@ -171,5 +165,5 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
         }
         exit => exit,
     };
-    Ok(arguments.reports.conclude(&run, &report, exit))
+    Ok(arguments.running.reports.conclude(&run, &report, exit))
 }

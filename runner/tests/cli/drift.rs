@@ -66,3 +66,12 @@ fn it_holds_in_a_browser_on_a_page_that_is_rebuilt() {
     );
     Project::with(&suite).run(&["drift"]).exits(0).says("37 generated; 18 survived; 0 brittle; 19 caught; 0 escaped");
 }
+
+#[test]
+fn the_mock_of_a_live_app_is_mutated_by_drift_and_by_bench() {
+    let project = project();
+    for command in ["drift", "bench"] {
+        let arguments = [command, "--url", "http://127.0.0.1:9", "--computer", "mock"];
+        project.run(&arguments).exits(0).says("0 escaped");
+    }
+}
