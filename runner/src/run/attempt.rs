@@ -189,7 +189,9 @@ impl Attempt<'_> {
         self.detail.traces =
             stored.zip(snapshot(computer.machine.as_mut())).map(|(old, new)| old.changes(&new)).unwrap_or_default();
         let must_change = spec.expect == Expect::Success && result.failure.is_none() && !spec.read_only;
-        result.truth = verdict::truth(&before, &result.checks, must_change);
+        let held_before: Vec<_> = before.iter().map(|baseline| baseline.as_ref().map(|it| it.held)).collect();
+        let held_after: Vec<_> = result.checks.iter().map(|finding| finding.held).collect();
+        result.truth = verdict::truth(&held_before, &held_after, must_change);
         let (mismatch, mut judged) = verdict::judge(&spec.expect, result.failure.as_ref(), result.truth);
         if outcome.decoy_touched {
             (judged, self.grave) = (Err(Some("the replay touched a decoy".into())), true);
