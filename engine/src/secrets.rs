@@ -1,20 +1,59 @@
 //! Taking secret values out of text, in the encodings that apps commonly apply to them.
 
+use std::ops::Range;
+
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use percent_encoding::utf8_percent_encode;
 use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::template::URL_DATA;
+
 /// What stands where a secret was.
 pub const MASK: &str = "[secret]";
+
+/// A secret of more bytes than this is also masked in pieces, because messages cut long text short.
+const LONG: usize = 64;
+/// The shortest line or word of it that is such a piece, and the length of a piece of its base64.
+const SHORTEST_PIECE: usize = 8;
+const BASE64_PIECE: usize = 24;
+/// Beyond this many bytes of secrets, as in a key file or a large table, only their usual spellings are looked for.
+const THOROUGH: usize = 2 << 10;
 
 /// Values that must reach no file, report or log.
 #[derive(Clone, Default)]
 pub struct Secrets {
     values: Vec<String>,
-    pattern: Option<Regex>,
+    patterns: Vec<Regex>,
+    /// Looked for with the line breaks taken out.
+    base64: Vec<Regex>,
+}
+
+fn any_of(forms: impl Iterator<Item = String>) -> Vec<Regex> {
+    let all = forms.collect::<Vec<_>>().join("|");
+    let build = || RegexBuilder::new(&all).size_limit(usize::MAX).build();
+    (!all.is_empty()).then(|| build().expect("escaped text with no size limit always compiles")).into_iter().collect()
+}
+
+fn ranges(patterns: &[Regex], text: &str) -> Vec<Range<usize>> {
+    patterns.iter().flat_map(|pattern| pattern.find_iter(text)).map(|found| found.range()).collect()
+}
+
+/// `text` without its line breaks, written or escaped, and where each of the bytes that are left stood.
+fn unbroken(text: &str) -> (String, Vec<usize>) {
+    let (mut joined, mut places) = (String::new(), Vec::new());
+    let mut chars = text.char_indices().peekable();
+    while let Some((at, c)) = chars.next() {
+        let escaped = c == '\\' && chars.next_if(|(_, next)| matches!(next, 'r' | 'n')).is_some();
+        if !escaped && !matches!(c, '\r' | '\n') {
+            joined.push(c);
+            places.extend(at..at + c.len_utf8());
+        }
+    }
+    (joined, places)
 }
 
 impl Secrets {
@@ -23,14 +62,23 @@ impl Secrets {
         let mut values: Vec<String> = values.into_iter().filter(|value| !value.trim().is_empty()).collect();
         values.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
         values.dedup();
-        let forms: Vec<String> = values.iter().flat_map(|value| forms(value)).collect();
-        let pattern = (!forms.is_empty()).then(|| {
-            RegexBuilder::new(&forms.join("|"))
-                .size_limit(usize::MAX)
-                .build()
-                .expect("escaped text with no size limit always compiles")
-        });
-        Self { values, pattern }
+        let thorough = values.iter().map(String::len).sum::<usize>() <= THOROUGH;
+        let pattern = |text: &str| if thorough { text.chars().map(spellings).collect() } else { regex::escape(text) };
+        let forms = |value: &String| if thorough { vec![value.trim().into()] } else { usual_forms(value.trim()) };
+        let wholes = values.iter().flat_map(forms).map(|form| pattern(&form));
+        let pieces = values.iter().flat_map(|value| pieces(value)).map(regex::escape);
+        let base64 = any_of(values.iter().flat_map(|value| in_base64(value)).map(|form| pattern(&form)));
+        Self { patterns: any_of(wholes.chain(pieces)), base64, values }
+    }
+
+    /// Guards what `other` does as well.
+    #[must_use]
+    pub fn and(mut self, other: &Self) -> Self {
+        // The values are sent to a page for each screenshot, which a whole table of them would be too much for.
+        self.values.extend(other.values.iter().take(1000).cloned());
+        self.patterns.extend_from_slice(&other.patterns);
+        self.base64.extend_from_slice(&other.base64);
+        self
     }
 
     /// The values as they were given.
@@ -40,12 +88,30 @@ impl Secrets {
 
     /// `text` with every secret masked.
     pub fn redact(&self, text: &str) -> String {
-        self.pattern.as_ref().map_or_else(|| text.into(), |pattern| pattern.replace_all(text, MASK).into_owned())
+        let mut found = ranges(&self.patterns, text);
+        if !self.base64.is_empty() {
+            let (joined, places) = unbroken(text);
+            // What is joined to a match may be the rest of a piece that was cut.
+            let digit = |c: char| c.is_ascii_alphanumeric() || c == '+';
+            found.extend(ranges(&self.base64, &joined).into_iter().map(|within| {
+                let (before, after) = (&text[..places[within.start]], &text[places[within.end - 1] + 1..]);
+                before.trim_end_matches(digit).len()..text.len() - after.trim_start_matches(digit).len()
+            }));
+        }
+        found.sort_by_key(|range| range.start);
+        let (mut clean, mut done) = (String::new(), 0);
+        for range in found {
+            if range.start > done || done == 0 {
+                clean.extend([&text[done..range.start], MASK]);
+            }
+            done = done.max(range.end);
+        }
+        clean + &text[done..]
     }
 
     /// Masks the secrets in every string of `data`, save under the keys in `fixed`, which hold names of ours.
     pub fn redact_all<T: Serialize + DeserializeOwned>(&self, data: &mut T, fixed: &[&str]) -> serde_json::Result<()> {
-        if self.pattern.is_some() {
+        if !self.patterns.is_empty() {
             let mut tree = serde_json::to_value(&*data)?;
             self.walk(&mut tree, fixed);
             *data = serde_json::from_value(tree)?;
@@ -72,22 +138,38 @@ impl std::fmt::Debug for Secrets {
     }
 }
 
-/// Patterns for a value: with any of its characters escaped, and in base64 at each of the three alignments.
-fn forms(value: &str) -> Vec<String> {
-    let mut forms = vec![value.trim().chars().map(spellings).collect()];
+/// A value in base64, at each of the three alignments and in both alphabets.
+fn in_base64(value: &str) -> Vec<String> {
+    let mut all = Vec::new();
     for shift in 0..3usize {
         let bytes = [&[0; 2][..shift], value.as_bytes()].concat();
         for encoded in [STANDARD_NO_PAD.encode(&bytes), URL_SAFE_NO_PAD.encode(&bytes)] {
             // The characters at both ends also depend on the neighbours.
             let own = &encoded[(shift * 4).div_ceil(3).min(bytes.len() * 4 / 3)..bytes.len() * 4 / 3];
-            if own.len() >= 6 {
-                forms.push(own.chars().map(spellings).collect());
-            }
+            let count = if value.len() > LONG { own.len() / BASE64_PIECE } else { usize::from(own.len() >= 6) };
+            all.extend((0..count).map(|at| own[own.len() * at / count..own.len() * (at + 1) / count].to_owned()));
         }
     }
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// The lines of a long value, and its runs of letters and digits, which no encoding but base64 changes.
+fn pieces(value: &str) -> impl Iterator<Item = &str> {
+    let all = value.lines().map(str::trim).chain(value.split(|c: char| !c.is_ascii_alphanumeric()));
+    all.filter(|piece| value.len() > LONG && piece.len() >= SHORTEST_PIECE)
+}
+
+/// A value as it is, in a JSON string, in an address and in a form.
+fn usual_forms(value: &str) -> Vec<String> {
+    let (json, url) = (Value::from(value).to_string(), utf8_percent_encode(value, URL_DATA).to_string());
+    let mut forms = vec![json[1..json.len() - 1].into(), value.into(), url.replace("%20", "+"), url];
+    forms.dedup();
     forms
 }
 
+/// A pattern for a character, escaped or not.
 fn spellings(c: char) -> String {
     if c.is_ascii_alphanumeric() {
         return c.into();

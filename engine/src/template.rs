@@ -13,6 +13,8 @@ use crate::source::{Diagnostic, Span};
 /// What references stand for: inputs, vars and values that steps have read.
 pub type Values = BTreeMap<String, String>;
 
+/// How much one `use` may add to a template, in bytes. Skills that use each other could multiply it without end.
+const MAX_GROWTH: usize = 64 << 10;
 const NAME: &str = r"[\p{L}\p{M}\p{N}_-]+";
 static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r#"\{{\{{ *(?:({NAME})|"\{{\{{") *\}}\}}"#)).expect("a fixed pattern"));
@@ -125,14 +127,33 @@ impl Template {
     }
 
     /// Puts templates in place of the references that `bindings` names.
-    pub(crate) fn bind(&mut self, bindings: &BTreeMap<String, Self>) {
+    pub(crate) fn bind(&mut self, bindings: &BTreeMap<String, Self>) -> Result<(), Diagnostic> {
+        let weights: BTreeMap<&str, usize> = bindings.iter().map(|(name, it)| (name.as_str(), it.weight())).collect();
+        let growth: usize = self.names().iter().filter_map(|name| weights.get(name)).sum();
+        if growth > MAX_GROWTH {
+            return Err(self.error(format!("`with` makes this grow by more than {} KiB", MAX_GROWTH >> 10)));
+        }
+        self.substitute(bindings);
+        Ok(())
+    }
+
+    fn substitute(&mut self, bindings: &BTreeMap<String, Self>) {
         for part in &mut self.parts {
             match part {
                 Part::Reference(name) if bindings.contains_key(name) => *part = Part::Bound(bindings[name].clone()),
-                Part::Bound(inner) => inner.bind(bindings),
+                Part::Bound(inner) => inner.substitute(bindings),
                 _ => {}
             }
         }
+    }
+
+    /// About how many bytes it takes.
+    fn weight(&self) -> usize {
+        let own = |part: &Part| match part {
+            Part::Text(text) | Part::Reference(text) => text.len(),
+            Part::Bound(inner) => inner.weight(),
+        };
+        self.parts.iter().map(|part| size_of::<Part>() + own(part)).sum()
     }
 
     /// Its text and values in order. Names are checked at load, so a missing one is only ever a skipped `read`.

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use teachreplay_engine::names::{Meaning, holds_value, whole_words};
+use teachreplay_engine::names::{Meaning, holds_value, quoted, tidy, whole_words};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Source;
@@ -18,7 +18,7 @@ fn values(value: &str) -> Values {
 
 #[test]
 fn decoration_is_no_meaning() {
-    let pairs = "Save|SAVE…;Name|Name: *;Month|Month (required);I'm sure|I’m sure!;Save|💾 Save;Inbox (3)|Inbox (99+);Log out|Logout;Add|+ Add;Next|Next ›";
+    let pairs = "Save|SAVE…;Name|Name: *;Month|Month (required);I'm sure|I’m sure!;Save|💾 Save;Inbox (3)|Inbox (99+);Log out|Logout;Add|+ Add;Next|Next ›;Say \"hi\"|Say “hi”;☀ Day|☀\u{fe0f} Day;Step 1|Step1;1 a|1a";
     for (a, b) in pairs.split(';').filter_map(|pair| pair.split_once('|')) {
         assert!(same(a, b) && same(b, a), "{a} is {b}");
     }
@@ -34,6 +34,27 @@ fn anything_else_is() {
 }
 
 #[test]
+fn tidying_folds_space_and_drops_what_is_invisible() {
+    for text in ["a  b", " a b ", "a\tb", "a\u{a0}b", "a\u{200b} b"] {
+        assert_eq!(tidy(text), "a b");
+    }
+    assert_eq!(tidy("e\u{301}"), "é");
+}
+
+#[test]
+fn a_long_text_is_quoted_up_to_a_space() {
+    assert_eq!(quoted(&format!("a b {}", "c".repeat(2000))), "\"a b…\"");
+}
+
+#[test]
+fn secrets_are_masked_in_wrapped_base64_where_they_overlap_and_in_any_number() {
+    let secrets = Secrets::new(["secret-one".into()]).and(&Secrets::new(["secret-one-more".into()]));
+    assert_eq!(secrets.redact("secret-one-more, c2VjcmV0\r\nLW9uZ"), "[secret], [secret]");
+    let many = Secrets::new((0..4000).map(|row| format!("pass \"{row}\"")));
+    assert_eq!(many.redact(r#"pass "7" pass \"8\" pass+%229%22 pass"#), "[secret] [secret] [secret] pass");
+}
+
+#[test]
 fn words_are_whole() {
     for (text, words, holds) in [
         ("Ann Lee", "Ann", true),
@@ -42,6 +63,9 @@ fn words_are_whole() {
         ("Ann-Marie", "Ann", false),
         ("12.5", "12", false),
         ("jo.ann@x.org", "ann@x.org", false),
+        ("12,5", "12", false),
+        ("12,a", "12", true),
+        ("a,5", "a", true),
         ("x", "", false),
     ] {
         assert_eq!(whole_words(text, words).next().is_some(), holds, "{words} in {text}");
@@ -54,6 +78,8 @@ fn a_mask_may_add_separators_that_change_no_number() {
         ("5550100123", "(555) 010-0123"),
         ("1250", "1,250"),
         ("12.5", "$12.50"),
+        ("12", "$12.0"),
+        ("12", "12.00"),
         ("01022027", "01.02.2027"),
         ("a\nb", "a\r\nb"),
     ] {
@@ -63,6 +89,9 @@ fn a_mask_may_add_separators_that_change_no_number() {
         ("12.5", "125"),
         ("125", "1.25"),
         ("125", ".125"),
+        ("12", "12.000"),
+        ("12", "12.50"),
+        ("12.5", "12.55"),
         ("5", "-5"),
         ("12", "120"),
         ("abcd", "abc"),

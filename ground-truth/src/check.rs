@@ -155,6 +155,11 @@ impl Check {
         }
     }
 
+    /// Whether it compares with what was there before the replay.
+    pub fn compares(&self) -> bool {
+        self.text.iter().any(|it| matches!(it, Assertion::Unchanged(_)))
+    }
+
     /// Whether it says that something did not happen.
     pub(crate) fn is_negative(&self) -> bool {
         let no_rows = matches!(&self.source, Source::Sqlite { rows: Some(rows), .. } if rows.is_empty());

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 use std::time::Duration;
 
@@ -6,10 +7,10 @@ use teachreplay_engine::finding::Finding;
 use teachreplay_engine::names::quoted;
 use teachreplay_engine::replay::resolve_url;
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::template::Piece;
 use teachreplay_engine::{Machine, Template, Trouble, Values};
 
 use crate::check::{Assertion, Check, Parameter, Source};
+use crate::json::json_at;
 use crate::sqlite::{Cell, Database};
 use crate::table::{Fault, Rows};
 use crate::text::{Fingerprint, MAX_WHOLE, Scan, decoded, too_large};
@@ -70,6 +71,16 @@ enum When {
     After(Option<Fingerprint>),
 }
 
+impl When {
+    /// The fingerprint ahead of the replay, given the one that was just read.
+    fn before(self, now: Option<Fingerprint>) -> Option<Fingerprint> {
+        match self {
+            Self::Before => now,
+            Self::After(before) => before,
+        }
+    }
+}
+
 impl Reader<'_> {
     /// Evaluates a check ahead of the replay. Gives `None` for one that needs a value that is not read yet.
     pub fn before(&mut self, check: &Check) -> Result<Option<Baseline>, Trouble> {
@@ -78,6 +89,15 @@ impl Reader<'_> {
         }
         let reading = self.read(check, When::Before)?;
         Ok(Some(Baseline { held: !reading.broken, fingerprint: reading.fingerprint }))
+    }
+
+    /// Evaluates a case's checks after the replay. Those that wait for something to happen are read first, so that
+    /// the others see what came with it.
+    pub fn after_all(&mut self, checks: &[Check], before: &[Option<Baseline>]) -> Result<Vec<Finding>, Trouble> {
+        let mut order: Vec<usize> = (0..checks.len()).collect();
+        order.sort_by_key(|&at| (checks[at].within.is_none(), checks[at].is_negative()));
+        let findings = order.into_iter().map(|at| Ok((at, self.after(&checks[at], before[at].as_ref())?)));
+        Ok(findings.collect::<Result<BTreeMap<_, _>, Trouble>>()?.into_values().collect())
     }
 
     /// Evaluates a check after the replay. With `within`, what should happen is waited for, and what should not is
@@ -135,8 +155,8 @@ impl Reader<'_> {
                 return Ok(reading);
             }
             Source::Sqlite { file, query, params, rows } => {
-                let answer = self.sqlite(&mut reading, check, (file, query, params), rows.as_deref())?;
-                Some(Box::new(Cursor::new(answer)))
+                self.sqlite(&mut reading, check, (file, query, params), rows.as_deref(), when)?;
+                return Ok(reading);
             }
             Source::Command { command, exit } => {
                 let command = Command::render(command, values).map_err(|error| unusable(error.message))?;
@@ -172,14 +192,14 @@ impl Reader<'_> {
         Ok(reading)
     }
 
-    /// Judges `rows` and `count`, and gives the answer as text.
     fn sqlite(
         &mut self,
         reading: &mut Reading,
         check: &Check,
         (file, query, params): (&Template, &Template, &[Parameter]),
         rows: Option<&[Vec<Template>]>,
-    ) -> Result<String, Trouble> {
+        when: When,
+    ) -> Result<(), Trouble> {
         let values = self.values;
         let asked = format!("`{}`", teachreplay_engine::names::tidy(&query.render(values)));
         let answer = match Database::open(self.machine, &file.render(values), self.timeout)? {
@@ -190,8 +210,8 @@ impl Reader<'_> {
             Ok(answer) => answer,
             // Ahead of the replay, the file or the table may well not be there yet.
             Err(why) if why.starts_with("no such file") || why.starts_with("no such table") => {
-                reading.assert(format!("answers {asked}"), Some(why.clone()));
-                return Ok(why);
+                reading.assert(format!("answers {asked}"), Some(why));
+                return Ok(());
             }
             Err(why) => return Err(Trouble::Failed(format!("the truth check at {}: {why}", check.span.place()))),
         };
@@ -213,13 +233,14 @@ impl Reader<'_> {
             let complaint = (answer.count != count).then(|| format!("{}: {found}", in_rows(answer.count)));
             reading.assert(format!("answers {asked} with {}", in_rows(count)), complaint);
         }
-        let all: Vec<Vec<&str>> = answer.rows.iter().map(|row| row.iter().map(Cell::text).collect()).collect();
-        let unread = answer.count - answer.rows.len();
-        Ok(format!(
-            "{}{}",
-            serde_json::json!(all),
-            if unread > 0 { format!(" and {unread} more") } else { String::new() }
-        ))
+        reading.fingerprint = Some(answer.fingerprint);
+        let same = when.before(reading.fingerprint) == reading.fingerprint;
+        for assertion in &check.text {
+            let holds = matches!(assertion, Assertion::Unchanged(unchanged) if *unchanged == same);
+            reading.assert(assertion.describe(values), (!holds).then(|| found.clone()));
+        }
+        reading.saw(found);
+        Ok(())
     }
 }
 
@@ -248,10 +269,7 @@ fn text(
     }
     let scan = content.map(|content| Scan::new(content, &check.text, values)).transpose()?;
     reading.fingerprint = scan.as_ref().map(|scan| scan.fingerprint);
-    let before = match when {
-        When::Before => reading.fingerprint,
-        When::After(fingerprint) => fingerprint,
-    };
+    let before = when.before(reading.fingerprint);
     let found = scan.as_ref().map_or_else(|| absent.into(), Scan::shown);
     if let Some(exists) = check.exists.or_else(|| (check.json.is_some() && check.text.is_empty()).then_some(true)) {
         let expected = if exists { "exists" } else { "does not exist" };
@@ -268,28 +286,6 @@ fn text(
     }
     reading.saw(found);
     Ok(())
-}
-
-/// The value at a JSON Pointer: a string without its quotes, a number as it is written, the rest as compact JSON.
-fn json_at(root: &RawValue, pointer: &Template, values: &Values) -> Option<String> {
-    let escaped = pointer.pieces(values).map(|piece| match piece {
-        Piece::Text(text) => text.to_owned(),
-        Piece::Value(value) => value.replace('~', "~0").replace('/', "~1"),
-    });
-    let found = escaped.collect::<String>().split('/').skip(1).try_fold(root, |value, token| {
-        let token = token.replace("~1", "/").replace("~0", "~");
-        match serde_json::from_str::<std::collections::HashMap<String, &RawValue>>(value.get()) {
-            Ok(object) => object.get(&token).copied(),
-            Err(_) => {
-                serde_json::from_str::<Vec<&RawValue>>(value.get()).ok()?.get(token.parse::<usize>().ok()?).copied()
-            }
-        }
-    })?;
-    Some(match serde_json::from_str(found.get()) {
-        Ok(serde_json::Value::String(text)) => text,
-        Ok(nested @ (serde_json::Value::Array(_) | serde_json::Value::Object(_))) => nested.to_string(),
-        _ => found.get().into(),
-    })
 }
 
 fn in_rows(count: usize) -> String {

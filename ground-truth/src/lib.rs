@@ -5,6 +5,7 @@
 
 mod check;
 mod evaluate;
+mod json;
 mod snapshot;
 mod sqlite;
 pub mod table;

@@ -11,6 +11,7 @@ use teachreplay_engine::{Machine, Template, Trouble, Values};
 use tempfile::TempDir;
 
 use crate::check::Parameter;
+use crate::text::{Fingerprint, hex};
 
 /// The most rows that are kept of a query; the rest are only counted.
 const MAX_ROWS: usize = 100_000;
@@ -33,6 +34,8 @@ pub struct Answer {
     pub rows: Vec<Vec<Cell>>,
     /// How many rows there are.
     pub count: usize,
+    /// Of all rows.
+    pub fingerprint: Fingerprint,
 }
 
 /// One value of a row.
@@ -42,7 +45,7 @@ pub enum Cell {
     Null,
     /// An integer or a real, in its shortest decimal form.
     Number(String),
-    /// Text, or the bytes of a blob.
+    /// Text or a blob; as in `x'ff01'` where it is not UTF-8.
     Text(String),
 }
 
@@ -79,6 +82,7 @@ impl Database {
             |error: &dyn std::fmt::Display| Trouble::Failed(format!("cannot read the database {path}: {error}"));
         let (opened, copy) = match machine.local_path(path) {
             Some(local) if !local.exists() => return Ok(None),
+            Some(local) if !local.is_file() => return Err(failed(&"it is not a regular file")),
             Some(local) => (Connection::open_with_flags(local, OpenFlags::SQLITE_OPEN_READ_ONLY), None),
             None => {
                 let folder =
@@ -125,14 +129,15 @@ impl Database {
         }
         let mut answer =
             Answer { columns: statement.column_names().into_iter().map(Into::into).collect(), ..Answer::default() };
-        let mut rows = statement.raw_query();
+        let (mut rows, mut hasher) = (statement.raw_query(), Sha256::new());
         while let Some(row) = rows.next().map_err(reason)? {
+            let cells = (0..answer.columns.len()).map(|at| row.get_ref(at).map(cell));
+            let cells: Vec<Cell> = cells.collect::<Result<_, _>>().map_err(reason)?;
+            hasher.update(format!("{cells:?}"));
             answer.count += 1;
-            if answer.count <= MAX_ROWS {
-                let cells = (0..answer.columns.len()).map(|at| row.get_ref(at).map(cell));
-                answer.rows.push(cells.collect::<Result<_, _>>().map_err(reason)?);
-            }
+            answer.rows.extend((answer.count <= MAX_ROWS).then_some(cells));
         }
+        answer.fingerprint = hasher.finalize().into();
         Ok(answer)
     }
 }
@@ -142,7 +147,9 @@ fn cell(value: ValueRef<'_>) -> Cell {
         ValueRef::Null => Cell::Null,
         ValueRef::Integer(number) => Cell::Number(number.to_string()),
         ValueRef::Real(number) => Cell::Number(number.to_string()),
-        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Cell::Text(String::from_utf8_lossy(bytes).into()),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
+            Cell::Text(std::str::from_utf8(bytes).map_or_else(|_| format!("x'{}'", hex(bytes)), Into::into))
+        }
     }
 }
 

@@ -61,6 +61,12 @@ pub fn column_key(name: &str) -> String {
     name.chars().filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-')).flat_map(char::to_lowercase).collect()
 }
 
+impl Row {
+    fn width(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+    }
+}
+
 impl Records {
     fn new(reader: impl Read + 'static, delimiter: u8) -> Self {
         let reader: Box<dyn Read> = Box::new(reader.chain(END.as_bytes()));
@@ -129,20 +135,24 @@ impl Rows {
             let mut records = Records::new(Cursor::new(head.clone()), *delimiter);
             for (skipped, row) in std::iter::from_fn(|| records.next().ok().flatten()).take(20).enumerate() {
                 let named = row.cells.iter().filter(|cell| known.contains(&column_key(cell))).count();
-                let width = row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
                 // A row of data may hold a column's name; it is the header only if it holds more than an earlier one.
-                let score = (named, if named > 0 { usize::MAX - skipped } else { usize::from(width > 1) });
+                let score = (named, if named > 0 { usize::MAX - skipped } else { usize::from(row.width() > 1) });
                 if best.is_none_or(|(best, _, _)| score > best) {
                     best = Some((score, *delimiter, skipped));
                 }
             }
         }
-        let (_, delimiter, skipped) = best.ok_or_else(|| fault("it is empty"))?;
+        let ((named, _), delimiter, skipped) = best.ok_or_else(|| fault("it is empty"))?;
         let mut records = Records::new(Cursor::new(head).chain(reader), delimiter);
-        for _ in 0..skipped {
-            records.next()?;
-        }
+        let above = (0..skipped).filter_map(|_| records.next().transpose()).collect::<Result<Vec<_>, _>>()?;
         let mut header = records.next()?.ok_or_else(|| fault("it is empty"))?;
+        // One known name is no proof against a row just above that is as wide: this one may be data under that one.
+        let rival = |row: &&Row| row.line + 1 == header.line && header.width() > 1 && row.width() >= header.width();
+        if let Some(row) = above.last().filter(rival).filter(|_| named < 2) {
+            let message =
+                format!("the header may be this row or line {}; put an empty line under a title", header.line);
+            return Err(Fault { line: row.line, message });
+        }
         let spaced = header.cells.len() > 1
             && !header.cells[0].starts_with(' ')
             && header.cells[1..].iter().all(|cell| cell.starts_with(' '));

@@ -25,6 +25,9 @@ pub(crate) struct Scan {
     pub fingerprint: Fingerprint,
     /// For each assertion, whether its text was met.
     met: Vec<bool>,
+    /// Whether it was met in another encoding, which counts where the text is not UTF-8.
+    met_otherwise: Vec<bool>,
+    is_utf8: bool,
 }
 
 struct Hashing<'a, R>(R, Option<&'a mut Sha256>);
@@ -42,6 +45,16 @@ pub(crate) fn decoded(reader: impl Read) -> impl Read {
     encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
 }
 
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// `text` as a file may have it that is not in UTF-8, and has no byte order mark to say so.
+fn other_encodings(text: &str) -> [Vec<u8>; 3] {
+    let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    [encoding_rs::WINDOWS_1252.encode(text).0.into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)]
+}
+
 pub(crate) fn too_large() -> io::Error {
     io::Error::other(format!("`matches` and `json` read at most {} MiB", MAX_WHOLE >> 20))
 }
@@ -52,16 +65,23 @@ impl Scan {
         let (mut keep, mut whole, mut hashes) = (SHOWN, false, false);
         for (at, assertion) in assertions.iter().enumerate() {
             match assertion {
-                Assertion::Contains(text) | Assertion::NotContains(text) => needles.push((at, text.render(values))),
+                Assertion::Contains(text) => needles.push((at, text.render(values).into_bytes(), false)),
+                Assertion::NotContains(text) => {
+                    let text = text.render(values);
+                    needles.extend(other_encodings(&text).map(|needle| (at, needle, true)));
+                    needles.push((at, text.into_bytes(), false));
+                }
                 Assertion::Equals(text) => keep = keep.max(text.render(values).len() + 2),
                 Assertion::Matches(_) => whole = true,
                 Assertion::Sha256(_) | Assertion::Unchanged(_) => hashes = true,
                 Assertion::Lines(_) => {}
             }
         }
-        let overlap = needles.iter().map(|(_, needle)| needle.len()).max().unwrap_or(0);
-        let mut scan =
-            Self { head: Vec::new(), length: 0, lines: 0, fingerprint: [0; 32], met: vec![false; assertions.len()] };
+        let overlap = needles.iter().map(|(_, needle, _)| needle.len()).max().unwrap_or(0);
+        let unmet = vec![false; assertions.len()];
+        let (head, fingerprint, met_otherwise) = (Vec::new(), [0; 32], unmet.clone());
+        let mut scan = Self { head, length: 0, lines: 0, fingerprint, met: unmet, met_otherwise, is_utf8: true };
+        let mut validator = encoding_rs::UTF_8.new_decoder_without_bom_handling();
         let mut hasher = Sha256::new();
         let mut reader = decoded(Hashing(reader, hashes.then_some(&mut hasher)));
         let mut window = Vec::new();
@@ -77,8 +97,14 @@ impl Scan {
             if scan.head.len() > MAX_WHOLE.max(keep) {
                 return Err(too_large());
             }
-            for (at, needle) in &needles {
-                scan.met[*at] = scan.met[*at] || memmem::find(&window, needle.as_bytes()).is_some();
+            for (at, needle, otherwise) in &needles {
+                let met = if *otherwise { &mut scan.met_otherwise[*at] } else { &mut scan.met[*at] };
+                *met = *met || memmem::find(&window, needle).is_some();
+            }
+            if scan.is_utf8 {
+                let room = &mut vec![0; fresh.len() + 8];
+                let (result, ..) = validator.decode_to_utf8_without_replacement(fresh, room, fresh.is_empty());
+                scan.is_utf8 = result == encoding_rs::DecoderResult::InputEmpty && memchr::memchr(0, fresh).is_none();
             }
             let Some(&byte) = fresh.last() else { break };
             last = byte;
@@ -115,7 +141,7 @@ impl Scan {
                 self.head.len() as u64 == self.length && std::str::from_utf8(&self.head).is_ok_and(same)
             }
             Assertion::Contains(_) => self.met[at],
-            Assertion::NotContains(_) => !self.met[at],
+            Assertion::NotContains(_) => !self.met[at] && (self.is_utf8 || !self.met_otherwise[at]),
             Assertion::Matches(pattern) => pattern
                 .render_regex(values)
                 .is_ok_and(|it| it.is_match(&text()) || it.is_match(without_newline(&text()))),
@@ -124,7 +150,7 @@ impl Scan {
                 return (self.lines != *lines).then(|| format!("{} lines: {}", self.lines, self.shown()));
             }
             Assertion::Sha256(expected) => {
-                let found: String = self.fingerprint.iter().map(|byte| format!("{byte:02x}")).collect();
+                let found = hex(&self.fingerprint);
                 return Some(found).filter(|found| !found.eq_ignore_ascii_case(expected.render(values).trim()));
             }
         };

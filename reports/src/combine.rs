@@ -43,7 +43,7 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
         }
     }
     let reports = || parts.iter().map(|(_, report)| report);
-    let mut computers: Vec<&str> = reports().map(|report| report.computer.as_str()).collect();
+    let mut computers: Vec<&str> = reports().filter(|it| !it.cases.is_empty()).map(|it| it.computer.as_str()).collect();
     computers.sort_unstable();
     computers.dedup();
     let mut cases: Vec<CaseResult> = reports().flat_map(|report| report.cases.clone()).collect();

@@ -151,13 +151,13 @@ fn include(skill: &mut Skill, step: Table<'_>, file: &Node, using: &mut Vec<Path
             skill.bound_secrets.push(bindings[&input.name].clone());
         }
     }
-    used.bound_secrets.iter_mut().for_each(|secret| secret.bind(&bindings));
+    used.bound_secrets.iter_mut().try_for_each(|secret| secret.bind(&bindings))?;
     skill.bound_secrets.append(&mut used.bound_secrets);
 
     let timeout = step.read("timeout", Node::duration)?;
     for inner in &mut used.steps {
-        inner.action_templates().into_iter().for_each(|template| template.bind(&bindings));
-        inner.then.iter_mut().flat_map(Condition::templates).for_each(|template| template.bind(&bindings));
+        inner.action_templates().into_iter().try_for_each(|template| template.bind(&bindings))?;
+        inner.then.iter_mut().flat_map(Condition::templates).try_for_each(|template| template.bind(&bindings))?;
         inner.used_by.extend(step.text("id")?);
         inner.timeout = inner.timeout.or(timeout);
     }

@@ -96,6 +96,11 @@ impl Skill {
         own.chain(self.bound_secrets.iter().map(|template| template.render(values))).collect()
     }
 
+    /// Whether any of its values is a secret.
+    pub fn has_secrets(&self) -> bool {
+        self.inputs.iter().any(|input| input.secret) || !self.bound_secrets.is_empty()
+    }
+
     /// The names that its steps read into.
     pub fn read_names(&self) -> impl Iterator<Item = &str> {
         self.steps.iter().filter_map(|step| step.action.into_name())

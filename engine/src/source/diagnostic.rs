@@ -2,6 +2,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use super::Source;
@@ -48,7 +49,7 @@ impl Span {
 
     /// An error at this place.
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { place: Some(Box::new(self.place())), ..Diagnostic::new(message) }
+        Diagnostic::new(message).at(self)
     }
 }
 
@@ -116,7 +117,32 @@ impl Diagnostic {
     /// Points at `span`, unless the error has a place already.
     #[must_use]
     pub fn at(self, span: &Span) -> Self {
-        Self { place: self.place.or_else(|| Some(Box::new(span.place()))), ..self }
+        if self.place.is_some() {
+            return self;
+        }
+        // A file that does not load cannot say which of its values are secret, so the line has to.
+        let place = span.place();
+        let default = place.text.contains("secret").then_some("default");
+        let keys: Vec<&str> = ["password", "authorization"].into_iter().chain(default).collect();
+        Self { place: Some(Box::new(place)), ..self }.concealing(&keys)
+    }
+
+    /// Stars out, in the line that it quotes, the values that are given to `keys`. Columns stay as they are.
+    #[must_use]
+    pub fn concealing(mut self, keys: &[impl AsRef<str>]) -> Self {
+        let string = r#""(?:\\.|[^"\\])*"?|'[^']*'?"#;
+        let value = format!(r"(?:{string})+|\[(?:{string}|[^\]])*\]?|[\w.+-]+");
+        let Some(place) = &mut self.place else { return self };
+        for key in keys.iter().map(AsRef::as_ref) {
+            let entry = format!(r#"(?i)(\b{}["']?\s*=\s*)({value})"#, regex::escape(key));
+            let starred = |found: &Captures<'_>| format!("{}{}", &found[1], "*".repeat(found[2].chars().count()));
+            if place.text.to_lowercase().contains(&key.to_lowercase())
+                && let Ok(entry) = Regex::new(&entry)
+            {
+                place.text = entry.replace_all(&place.text, starred).into_owned();
+            }
+        }
+        self
     }
 }
 

@@ -1,3 +1,5 @@
+use teachreplay_ground_truth::Snapshot;
+
 use crate::desk::{Desk, load};
 use crate::judge_all;
 
@@ -75,6 +77,9 @@ fn unchanged_sees_another_cell_and_a_row_past_those_that_are_kept() {
     for (before, after, same) in [
         (MEMBERS.into(), format!("{MEMBERS}; create table other (a)"), true),
         (MEMBERS.into(), MEMBERS.replace("1.5", "2.5"), false),
+        (MEMBERS.replace("61", "ff"), MEMBERS.replace("61", "fe"), false),
+        (MEMBERS.into(), MEMBERS.replace("null", "'NULL'"), false),
+        (many(100_001), many(100_001) + "; update t set i = 0 where i = 100001", false),
         (many(100_000), many(100_001), false),
         (many(100_001), many(100_002), false),
     ] {
@@ -87,4 +92,17 @@ fn a_query_that_never_ends_is_an_error() {
     let file = database(MEMBERS);
     let check = format!("sqlite = 'f'; query = 'select count(*) from ({})'; count = 1", numbers(1 << 60));
     assert!(judge_all(&[("error", &check)], || far(&file)).contains("ran out of time"));
+}
+
+#[test]
+fn a_snapshot_tells_of_a_new_row() {
+    let take = |script: &str| Snapshot::take(&mut far(&database(script)), &["f".into()]).unwrap();
+    let changes = take(MEMBERS).changes(&take(&format!("{MEMBERS}; insert into t (name) values ('Newcomer')")));
+    assert!(changes.len() == 1 && format!("{changes:?}").contains("Newcomer"), "{changes:?}");
+}
+
+#[test]
+fn what_is_no_regular_file_is_not_opened() {
+    let folder = || Desk { local: Some(std::env::temp_dir()), ..Desk::default() };
+    assert!(judge_all(&[("error", "sqlite = 'f'; query = 'select 1'; count = 1")], folder).contains("regular file"));
 }

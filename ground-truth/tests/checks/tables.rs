@@ -33,6 +33,9 @@ fn rows_are_found_by_their_cells() {
 fn the_header_and_the_delimiter_are_found() {
     for (text, known, rows) in [
         ("Title, with a comma\n\na;b\n1,5;2\n", &["a", "b"][..], "3:a|b 4:1,5|2 "),
+        ("Title, with a comma\na,b\n1,2\n", &["a", "b"], "2:a|b 3:1|2 "),
+        ("Title, with a comma\n\na,b\n1,2\n", &["a"], "3:a|b 4:1|2 "),
+        ("Title\na\n1\n", &["a"], "2:a 3:1 "),
         ("Title\na\tb\n1\t2", &[], "2:a|b 3:1|2 "),
         ("a,b\na,c\n", &["a"], "1:a|b 2:a|c "),
         ("one\ntwo\n", &[], "1:one 2:two "),
@@ -54,6 +57,7 @@ fn a_table_in_doubt_is_a_fault_on_its_line() {
     let endless = format!("a,b\n\"{}", "x".repeat(17 << 20));
     for (text, line, why) in [
         ("\n", 1, "it is empty"),
+        ("who,field\nSam,a\nBo,Sam\n", 1, "the header may be this row or line 2"),
         ("PK\0\0", 1, "not a text file"),
         ("a,b\n1,2,3\n", 2, "has 3 cells, but the header has 2"),
         ("a,b,c\n1,\n", 2, "has 2 cells, but the header has 3"),

@@ -105,3 +105,14 @@ fn commands_and_requests() {
     );
     insta::assert_snapshot!(said);
 }
+
+#[test]
+fn a_word_is_not_missing_from_a_file_that_has_it_in_another_encoding() {
+    let wide = |bytes: fn(u16) -> [u8; 2]| "Zoë".encode_utf16().flat_map(bytes).collect();
+    for content in [b"Zo\xeb".to_vec(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+        let cases = [("broken", "file = 'f'; not_contains = 'Zoë'"), ("held", "file = 'f'; not_contains = 'Ann'")];
+        judge_all(&cases, || Desk::with(Some(&content)));
+    }
+    // In UTF-8, this begins with the byte that is é in Windows-1252.
+    judge_on("長", &[("held", "file = 'f'; not_contains = 'é'")]);
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use teachreplay_reports::drift::Counts;
 
 use super::Refusal;
-use super::common::{Jobs, Running, SUITES, at_least_one, is_live};
+use super::common::{Jobs, Running, SUITES, at_least_one};
 use crate::run::repeat::repeated;
 use crate::{Exit, Run, Settings, Suite, bench, drift};
 
@@ -44,7 +44,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     terminal.end_progress();
 
     let mut figures = bench::figures(&cases, &report, arguments.repeat);
-    suites.retain(|suite| !is_live(suite, &settings));
+    suites.retain(|suite| !settings.is_live(suite));
     if Exit::of(&report) == Exit::Success && !arguments.no_drift && !suites.is_empty() {
         let study = drift::study(&suites, &drift::Wanted::default(), &Settings { out: None, ..settings }, |_| {})?;
         report.interrupted |= study.report.interrupted;

@@ -81,14 +81,9 @@ impl Given {
     }
 }
 
-/// Whether a suite would run on an app that it does not start itself.
-pub(super) fn is_live(suite: &Suite, settings: &Settings) -> bool {
-    suite.shared.app.url.is_some() && !settings.computers_for(&suite.shared).is_ok_and(|it| it.is_mock())
-}
-
 /// Refuses to experiment on a live app, unless that is `allowed`.
 pub(super) fn refuse_live(suites: &[Suite], settings: &Settings, allowed: bool, harm: &str) -> Result<(), Diagnostic> {
-    let Some(suite) = suites.iter().find(|suite| !allowed && is_live(suite, settings)) else { return Ok(()) };
+    let Some(suite) = suites.iter().find(|suite| !allowed && settings.is_live(suite)) else { return Ok(()) };
     let message = format!("{} has a `url`, which is somebody's live app: {harm}", suite.path().display());
     Err(Diagnostic::new(message).help("if that is safe there, say --allow-live"))
 }

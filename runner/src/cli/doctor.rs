@@ -68,7 +68,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
             computers
                 .map_or_else(|error| well &= tell("suites", Err(error.to_string())), |computers| all.push(computers))
         });
-        let loaded = suites.map(|suites| format!("{} load", counted(suites.len(), "suite")));
+        let loaded = suites.map(|suites| format!("{} loaded", counted(suites.len(), "suite")));
         well &= tell(
             "suites",
             loaded.map_err(|errors| errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")),

@@ -177,7 +177,8 @@ pub(super) fn mutants(base: &Case, detail: &Detail, wanted: &Wanted) -> Result<V
                 ..Spec::clone(&base.spec)
             };
             let step_name = subject.step.id.clone().unwrap_or_else(|| {
-                format!("{} {}", subject.step.action.name(), subject.element.label()).chars().take(30).collect()
+                let label = detail.secrets.redact(subject.element.label());
+                format!("{} {label}", subject.step.action.name()).chars().take(30).collect()
             });
             mutants.push(Mutant {
                 case: Case { id: format!("{}::{title}", base.id), spec: Arc::new(spec), ..base.clone() },
@@ -187,7 +188,7 @@ pub(super) fn mutants(base: &Case, detail: &Detail, wanted: &Wanted) -> Result<V
                     step: subject.number,
                     harmless,
                     base: base.id.clone(),
-                    step_name: detail.secrets.redact(&step_name),
+                    step_name,
                     declaration,
                     ..Generated::default()
                 },

@@ -224,7 +224,7 @@ pub(super) fn evidence(call: &Call, Evidence { case }: Evidence) -> Reply {
 pub(super) fn patch(call: &Call, Submission { suite, patches }: Submission) -> Reply {
     let (config, path, overrides) = (&call.state.config, suite_path(call, &suite)?, overrides(call));
     let suites = load(path.clone(), &overrides)?;
-    if suites[0].shared.app.url.is_some() && !config.allow_live {
+    if config.settings.is_live(&suites[0]) && !config.allow_live {
         return Err(
             "this suite has a `url`, and a guess would act on that live app; the operator allows it with --allow-live"
                 .into(),

@@ -84,7 +84,8 @@ impl Worker {
         if self.secrets.0 != hidden {
             self.secrets = (hidden.clone(), Secrets::new(hidden));
         }
-        let detail = Detail { secrets: self.secrets.1.clone(), ..Detail::default() };
+        let secrets = case.suite.case_secrets.get().into_iter().fold(self.secrets.1.clone(), Secrets::and);
+        let detail = Detail { secrets, ..Detail::default() };
         let mut attempt =
             Attempt { case, context, values, result: blank(case, ""), detail, scene: Scene::default(), grave: false };
         attempt.result.inputs = attempt.values.clone().into_iter().filter(|(name, _)| name != UNIQUE).collect();
@@ -184,8 +185,7 @@ impl Attempt<'_> {
         let caught = spec.expect == Expect::Caught && result.failure.is_some();
         let (checks, before) = if caught { (&spec.truth_if_failed, before_failure) } else { (&spec.truth, before) };
         let mut reader = Reader { machine: computer.machine.as_mut(), values: &outcome.values, app_url, timeout };
-        let after = checks.iter().zip(&before).map(|(check, before)| reader.after(check, before.as_ref()));
-        result.checks = after.collect::<Result<_, _>>()?;
+        result.checks = reader.after_all(checks, &before)?;
         self.detail.traces =
             stored.zip(snapshot(computer.machine.as_mut())).map(|(old, new)| old.changes(&new)).unwrap_or_default();
         let must_change = spec.expect == Expect::Success && result.failure.is_none() && !spec.read_only;

@@ -69,6 +69,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether a suite would run on an app that it does not start itself.
+    pub(crate) fn is_live(&self, suite: &crate::Suite) -> bool {
+        suite.shared.app.url.is_some() && !self.computers_for(&suite.shared).is_ok_and(|it| it.is_mock())
+    }
+
     pub(crate) fn computers_for(&self, suite: &crate::suite::Shared) -> Result<Computers, Diagnostic> {
         let mut computers = match (&self.custom, &self.computer, &suite.computer) {
             (Some(custom), ..) => custom.clone(),
@@ -153,7 +158,7 @@ impl Run {
         let settings = &self.context.settings;
         let names: Vec<&str> = self.fleets.iter().map(|(fleet, _)| fleet.computers.name.as_str()).collect();
         let computer = if names.is_empty() {
-            settings.computer.clone().unwrap_or_else(|| "local".into())
+            settings.computer.clone().unwrap_or_else(|| "no computer".into())
         } else {
             names.join(", ")
         };

@@ -155,6 +155,12 @@ impl Loader<'_> {
         let mut known: Vec<&str> = values.keys().map(String::as_str).chain([UNIQUE]).collect();
         skill.check_names(&known)?;
         hooks.iter().try_for_each(|hook| hook.check(&known))?;
+        for template in spec.truth.iter().filter(|check| check.compares()).flat_map(Check::templates) {
+            if let Some(name) = skill.read_names().find(|name| template.names().contains(name)) {
+                let why = format!("`unchanged` looks before the replay too, when `{{{{{name}}}}}` is not read yet");
+                return Err(template.error(why).help("give it a check of its own, with no value that a step reads"));
+            }
+        }
         known.extend(skill.read_names());
         checks.iter().try_for_each(|template| template.check(&known))?;
         spec.drift.iter().try_for_each(|drift| drift.check_names(&known))?;

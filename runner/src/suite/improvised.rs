@@ -49,7 +49,7 @@ impl Suite {
     pub(crate) fn app_of(path: Option<&Path>, overrides: &Overrides) -> Result<Arc<Shared>, Diagnostic> {
         let source = path.map_or_else(|| Ok(Source::new(".", "")), Source::read)?;
         let file = Node::parse(&source)?;
-        Loader::new(overrides).shared(file.table("a suite", &super::KEYS)?, source.path(), source.path())
+        Loader::new(overrides).shared(file.table("a suite", &super::loader::KEYS)?, source.path(), source.path())
     }
 }
 

@@ -5,6 +5,7 @@ mod case;
 mod discover;
 mod expect;
 mod improvised;
+mod loader;
 mod rows;
 
 pub(crate) use app::{App, web_address};
@@ -13,38 +14,19 @@ pub(crate) use discover::SUFFIX;
 pub(crate) use expect::Expect;
 pub(crate) use rows::MAX_CASES;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
 use teachreplay_engine::computer::BrowserSettings;
-use teachreplay_engine::replay::DEFAULT_TIMEOUT;
-use teachreplay_engine::source::{Node, Source, Span, Table};
+use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::source::{Source, Span};
 use teachreplay_engine::{Diagnostic, Skill, Values};
-use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
+
+use loader::{Defaults, Loader};
 
 /// The name that is different for every case and run.
 pub(crate) const UNIQUE: &str = "unique";
-
-const KEYS: [&str; 15] = [
-    "version",
-    "description",
-    "skill",
-    "timeout",
-    "computer",
-    "mock",
-    "parallel",
-    "read_only",
-    "retries",
-    "tags",
-    "vars",
-    "app",
-    "browser",
-    "truth",
-    "case",
-];
 
 /// What the command line changes in every suite.
 #[derive(Clone, Debug, Default)]
@@ -84,6 +66,8 @@ pub(crate) struct Shared {
     pub serial: bool,
     /// What `[app]` and `[browser]` took from the environment.
     pub secrets: Vec<String>,
+    /// Those of all its cases: what one case stored, another may find.
+    pub case_secrets: OnceLock<Secrets>,
 }
 
 /// One replay with one set of values.
@@ -110,24 +94,6 @@ impl Case {
             });
         given.chain(self.row.clone()).chain([(UNIQUE.into(), unique.into())]).collect()
     }
-}
-
-/// What a case has unless it says otherwise.
-struct Defaults {
-    skill: Option<Arc<Skill>>,
-    truth: Vec<Check>,
-    timeout: Duration,
-    retries: u32,
-    read_only: bool,
-    tags: Vec<String>,
-}
-
-/// Reads the files of one command, each skill once.
-struct Loader<'a> {
-    overrides: &'a Overrides,
-    skills: HashMap<PathBuf, Arc<Skill>>,
-    /// The names of `--set` that some case or suite took.
-    taken: Vec<String>,
 }
 
 impl Suite {
@@ -163,121 +129,5 @@ impl Suite {
     /// Where it is.
     pub fn path(&self) -> &Path {
         &self.shared.path
-    }
-}
-
-impl<'a> Loader<'a> {
-    fn new(overrides: &'a Overrides) -> Self {
-        let known = overrides
-            .skills
-            .iter()
-            .filter_map(|skill| Some((skill.span.source().path().canonicalize().ok()?, skill.clone())));
-        Self { overrides, skills: known.collect(), taken: Vec::new() }
-    }
-
-    fn suite(&mut self, source: &Arc<Source>, name: &str, root: &Path) -> Result<Suite, Diagnostic> {
-        let file = Node::parse(source)?;
-        let table = file.table("a suite", &KEYS)?;
-        let shared = self.shared(table, source.path(), root)?;
-        let defaults = Defaults {
-            skill: table.read("skill", |node| self.skill(node))?,
-            truth: table.each("truth", Check::load)?,
-            timeout: table.read("timeout", Node::duration)?.unwrap_or(DEFAULT_TIMEOUT),
-            retries: table.read("retries", |node| node.number(0))?.unwrap_or(0),
-            read_only: table.flag("read_only")?,
-            tags: case::tags(table)?,
-        };
-        let mut cases = Vec::new();
-        let mut names: HashMap<&str, &Node> = HashMap::new();
-        for node in table.read("case", Node::list)?.unwrap_or_default() {
-            let (own, rows, spec) = self.case(node, &shared, &defaults)?;
-            if let Some(first) = names.insert(own.string()?, own) {
-                let error = own.error(format!("two cases are named `{}`", own.string()?));
-                return Err(error.help(format!("rename this one, or the one on line {}", first.span().place().line)));
-            }
-            let id = format!("{name}::{}", own.string()?);
-            cases.extend(rows.into_iter().map(|row| Case {
-                id: row.label.map_or_else(|| id.clone(), |label| format!("{id}::{label}")),
-                suite: shared.clone(),
-                spec: spec.clone(),
-                row: row.values,
-            }));
-            if cases.len() > rows::MAX_CASES {
-                return Err(node.error(format!("a suite has at most {} cases", rows::MAX_CASES)));
-            }
-        }
-        if cases.is_empty() {
-            return Err(file.error("this suite has no cases").help("add a [[case]] with a name"));
-        }
-        Ok(Suite { shared, cases })
-    }
-
-    fn shared(&mut self, table: Table<'_>, path: &Path, root: &Path) -> Result<Arc<Shared>, Diagnostic> {
-        table.text("description")?;
-        let mut vars = case::scalars(table, "vars")?;
-        for (name, value) in &self.overrides.set {
-            if let Some(own) = vars.get_mut(name) {
-                own.clone_from(value);
-                self.taken.push(name.clone());
-            }
-        }
-        let mut secrets = Vec::new();
-        let app = self.app(table.get("app"), &vars, &mut secrets)?;
-        let mock =
-            table.read("mock", |node| Mock::load(&node.existing_path()?).map_err(|error| error.at(node.span())))?;
-        let mock_only = table.get("mock").filter(|_| table.get("app").is_none() && app.url.is_none());
-        let computer = table.read("computer", |node| Ok((node.string()?.into(), node.span().clone())))?;
-        Ok(Arc::new(Shared {
-            path: path.into(),
-            root: root.into(),
-            computer: computer.or(mock_only.map(|node| ("mock".into(), node.span().clone()))),
-            browser: self.browser(table.get("browser"), &vars, &mut secrets)?,
-            serial: !table.read("parallel", Node::boolean)?.unwrap_or(app.url.is_none()),
-            mock,
-            app,
-            vars,
-            secrets,
-        }))
-    }
-
-    /// A skill that is named by its path, or stands inline.
-    fn skill(&mut self, node: &Node) -> Result<Arc<Skill>, Diagnostic> {
-        if node.is_table() {
-            return Skill::inline(node).map(Arc::new);
-        }
-        let path = node.existing_path()?;
-        let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
-        if !self.skills.contains_key(&identity) {
-            self.skills.insert(identity.clone(), Arc::new(Skill::load(&path).map_err(|error| error.at(node.span()))?));
-        }
-        Ok(self.skills[&identity].clone())
-    }
-
-    /// Gives `skill` the inputs that `values` lacks. `later` are the names that rows will give.
-    fn complete(&mut self, skill: &Skill, values: &mut Values, later: &[String]) -> Result<(), Diagnostic> {
-        let open = |name: &String| skill.input(name).is_some() && !values.contains_key(name) && !later.contains(name);
-        let set: Values = self.overrides.set.clone().into_iter().filter(|(name, _)| open(name)).collect();
-        self.taken.extend(set.keys().cloned());
-        values.extend(set);
-        for input in &skill.inputs {
-            let standing_in = input.env.as_ref().and_then(|variable| self.overrides.env.get(variable));
-            standing_in
-                .into_iter()
-                .for_each(|value| _ = values.entry(input.name.clone()).or_insert_with(|| value.clone()));
-        }
-        let from_env = skill.inputs.iter().filter(|input| self.overrides.without_env && input.env.is_some());
-        for name in later.iter().chain(from_env.map(|input| &input.name)) {
-            values.entry(name.clone()).or_default();
-        }
-        skill.complete(values)
-    }
-
-    fn unused(&self) -> Option<Diagnostic> {
-        let name = self.overrides.set.keys().find(|name| !self.taken.contains(name))?;
-        let inputs = self.skills.values().flat_map(|skill| &skill.inputs).map(|input| input.name.as_str());
-        let error =
-            Diagnostic::new(format!("--set {name}=… changes nothing: no case leaves an input or var `{name}` open"));
-        let error = error.help("a case's own inputs, table and matrix beat --set");
-        Some(if inputs.clone().any(|input| input == name) { error } else { error.suggest(name, inputs) })
     }
 }

@@ -32,6 +32,15 @@ pub(super) fn load(case: Table<'_>, known: &[String]) -> Result<(Vec<String>, Ve
     }
 }
 
+/// Refuses a suite with more cases, or more bytes of values in its rows, than a run holds.
+pub(super) fn require_room(node: &Node, cases: usize, bytes: usize) -> Result<(), Diagnostic> {
+    match (cases > MAX_CASES, bytes as u64 > MAX_TABLE) {
+        (true, _) => Err(node.error(format!("a suite has at most {MAX_CASES} cases"))),
+        (_, true) => Err(node.error(format!("the rows of a suite hold at most {} MiB of values", MAX_TABLE >> 20))),
+        _ => Ok(()),
+    }
+}
+
 fn unknown(name: &str, known: &[&str]) -> Diagnostic {
     Diagnostic::new(format!("`{name}` is neither an input of the skill nor a var")).suggest(name, known.iter().copied())
 }
@@ -49,6 +58,12 @@ fn matrix(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagno
         let error = node.error(format!("this matrix gives {} cases", if size == 0 { "no" } else { "too many" }));
         return Err(error.help(format!("a matrix gives from 1 to {MAX_CASES} cases")));
     }
+    let mut bytes = 0_usize;
+    for choices in axes.iter().flat_map(Node::list) {
+        let written: usize = choices.iter().flat_map(Node::scalar).map(str::len).sum();
+        bytes = bytes.saturating_add(written.saturating_mul(size / choices.len()));
+    }
+    require_room(node, size, bytes)?;
     let row = |number: usize| {
         let (mut rest, mut values) = (number, Vec::with_capacity(axes.len()));
         // The last axis changes fastest.
@@ -78,6 +93,10 @@ fn table(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagnos
     let names = [known, &[CASE]].concat();
     let rows = Rows::open(Cursor::new(bytes), &names).map_err(fault)?;
     let header = rows.header.clone();
+    if !header.cells.iter().any(|cell| names.iter().any(|name| column_key(name) == column_key(cell))) {
+        let error = Diagnostic::new("the table has no header: no cell of this row names an input or a var");
+        return Err(at(header.line, String::new(), error.suggest(&header.cells[0], names)));
+    }
     let in_header = |error| at(header.line, header.cells.join(", "), error);
     let mut columns: Vec<(usize, &str)> = Vec::new();
     for (at, cell) in header.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {

@@ -46,16 +46,38 @@ fn input_past_a_limit_is_refused() {
     let matrix = format!(
         "skill.step = [{{ run = 'true' }}]\n[[case]]\nname = 'x'\nvars = {{ a = 1, b = 1, c = 1 }}\nmatrix = {{ a = {axis}, b = {axis}, c = {axis} }}"
     );
+    let heavy = matrix.replace(&format!("c = {axis}"), &format!("c = ['{}']", "x".repeat(20_000)));
     let steps = format!("case = [{{ name = 'x' }}]\nskill.step = [{}]", "{ run = 'true' },".repeat(2001));
     let nested = format!("vars = {}", "[".repeat(100_000));
     for (suite, why) in [
         (matrix, "too many cases"),
+        (heavy, "256 MiB of values"),
         (steps, "at most 2000 steps"),
         (nested, "not valid TOML"),
         ("#".repeat(17 << 20), "limit of 16 MiB"),
     ] {
         Project::with(&suite).run(&["check"]).exits(2).says(why);
     }
+}
+
+#[test]
+fn skills_cannot_multiply_a_value_without_end() {
+    let project = Project::new();
+    for level in 0..15 {
+        let step = match level {
+            14 => "run = 'echo {{a}}'".into(),
+            _ => format!("use = '{}.skill.toml', with.a = '{}'", level + 1, "{{a}}".repeat(10)),
+        };
+        project.write(&format!("{level}.skill.toml"), format!("id = 'x'\ninputs.a = {{}}\nstep = [{{ {step} }}]"));
+    }
+    project.run(&["check", "0.skill.toml"]).exits(2).says("grow by more than 64 KiB");
+}
+
+#[test]
+fn unchanged_cannot_depend_on_what_a_step_reads() {
+    let case = "case = [{ name = 'x', truth = [{ file = '{{p}}', unchanged = true }] }]";
+    let project = Project::with(&format!("skill.step = [{{ run = 'echo f', into = 'p' }}]\n{case}"));
+    project.run(&["check"]).exits(2).says("is not read yet");
 }
 
 #[test]

@@ -86,6 +86,9 @@ fn shards_merge_into_the_whole_run_and_a_missing_one_is_named() {
     let merged =
         Ran { report: serde_json::from_str(&project.read("merged.json")).unwrap(), ..project.run(&["--version"]) };
     assert_eq!(merged.column("id"), whole.column("id"));
+    (1..=8)
+        .for_each(|part| drop(project.run(&["run", "--shard", &format!("{part}/8"), "--json", &format!("e{part}")])));
+    project.run(&["report", "e1", "e2", "e3", "e4", "e5", "e6", "e7", "e8"]).exits(0).says("; on mock;");
     project.run(&["report", "1", "3"]).exits(2).says("shard 2/3 is missing");
     project.run(&["report", "1", "2", "2", "3"]).exits(2).says("shard 2/3 is doubled");
     project.run(&["report", "whole.json", "--json", "again.json"]).exits(0);

@@ -46,3 +46,48 @@ fn a_screenshot_does_not_depend_on_the_secret_in_a_plain_field() {
     assert!(picture("first-one") == picture("OTHER#two"));
     assert!(picture("first-one") != picture("a longer secret"));
 }
+
+#[test]
+fn a_case_shows_no_secret_of_another_and_no_part_of_a_long_one() {
+    let project = Project::with(
+        "skill = { inputs.key.secret = true, step = [{ run = 'echo {{key}} | tee -a $PROJECT/log; echo {{key}} | base64' }] }\n\
+         truth = [{ command = 'cat $PROJECT/log', equals = '{{key}}!' }]\ncase = [{ name = 'x', table = 't.csv' }]",
+    );
+    let long: String =
+        (0..90).map(|line| format!("Canary{line:02} and the rest of its line, which is long\n")).collect();
+    project.write("suites/t.csv", format!("key\nCanary-one\nCanary-two\n\"{long}\"\n"));
+    for arguments in [&["run", "-j1"][..], &["run", "--exact", "a::x::2"]] {
+        let ran = project.run(arguments).exits(1).says("[secret]");
+        let everything = ran.stdout + &project.contents(".teachreplay");
+        assert_eq!(everything.lines().find(|line| line.contains("Canary") || line.contains("Q2FuYXJ5")), None);
+    }
+}
+
+#[test]
+fn an_error_in_a_file_does_not_quote_its_secrets() {
+    let skill = "skill = { inputs.key.secret = true, step = [{ run = 'true' }] }\n[[case]]\nname = 'x'\n";
+    for suite in [
+        format!("{skill}inputs = {{ key = \"Ca\\\"Canary\", usr = 'bob' }}"),
+        format!("{skill}matrix = {{ key = ['a]', 'Canary'], usr = [1] }}"),
+        format!("{skill}table = 't.csv'"),
+        "skill.step = [{ run = 'true' }]\nskill.inputs.key = { secret = true, default = 'Canary', descripton = 'x' }"
+            .into(),
+        "browser.basic_auth = { user = 'bob', password = 'Canary' } x".into(),
+    ] {
+        let project = Project::with(&suite);
+        project.write("suites/t.csv", "Canary,bob\n");
+        let ran = project.run(&["check"]).exits(2);
+        assert!(!ran.stderr.contains("Canary"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn drift_shows_no_part_of_a_secret_in_a_name() {
+    let project = Project::with(&format!(
+        "{}[skill]\ninputs.key = {{ secret = true, env = 'KEY' }}\nsuccess.text = 'Saved'\n\
+         step = [{{ goto = '/named.html?name={{{{key}}}}' }}, {{ click = {{ role = 'button', name = '{{{{key}}}}' }} }}]\n[[case]]\nname = 'x'",
+        pages_app()
+    ));
+    let ran = project.run_with(&[("KEY", "Canary-0123456789-0123456789")], &["drift", "--kind", "remove"]).exits(0);
+    assert!(!(ran.stdout + &project.contents(".teachreplay")).contains("Canary"));
+}

@@ -3,6 +3,8 @@
 //! It searches depth first. A guess is tried on one red case; if that then fails at a later step, the search goes on
 //! from there, and if it passes, the whole suite decides.
 
+mod proof;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,7 +14,7 @@ use teachreplay_reports::{CaseResult, explain};
 
 use crate::diagnose::hopeless;
 use crate::edit::{Candidate, diff};
-use crate::judge::{compare, is_proved, outdated};
+use crate::judge::{is_proved, outdated};
 use crate::propose::{Proposal, propose};
 use crate::{Diagnosis, Generation, Model, Observed, Patch, RedLines, Standing, Store, Trial};
 
@@ -200,10 +202,10 @@ impl Search<'_> {
     /// Searches for a repair of `case`, beginning with `from`. Says whether a better candidate is now known.
     fn repair(&mut self, from: &Candidate, case: &Observed, detours: usize) -> Result<bool, Halt> {
         let proposals = self.proposals(from, case);
-        let allowed = proposals.iter().find(|(_, patches)| self.validate(from, case, patches).1.is_ok());
-        let diagnosis = Diagnosis::new(case, allowed.and_then(|(score, patches)| Some((*score, patches.first()?))));
         let passing: Vec<Proposal> =
             proposals.iter().filter(|(_, patches)| self.validate(from, case, patches).1.is_ok()).cloned().collect();
+        let allowed = passing.first();
+        let diagnosis = Diagnosis::new(case, allowed.and_then(|(score, patches)| Some((*score, patches.first()?))));
         (self.given.on_progress)(Progress::Diagnosed(&diagnosis, &passing));
         self.conclusion.diagnosis.get_or_insert_with(|| diagnosis.clone());
         if self.given.dry_run {
@@ -305,94 +307,5 @@ impl Search<'_> {
             }
             () => Ok(()),
         }
-    }
-
-    /// Runs the whole suite with a candidate, and keeps it if it is better.
-    fn evaluate(&mut self, candidate: &Candidate, diagnosis: &Diagnosis) -> Result<Generation, Halt> {
-        let cases = match self.given.trial.run(&candidate.skill, None) {
-            Ok(cases) => cases,
-            Err(why) => return self.record(candidate, &[], diagnosis, (Standing::Refused, why), &[]),
-        };
-        let judged = compare(&self.known.1, &cases, |case| outdated(case, &self.original, candidate).is_none());
-        match judged.and_then(|proved| self.require_every_guess(candidate, &cases).map(|()| proved)) {
-            Ok(proved) => {
-                let red = cases
-                    .iter()
-                    .filter(|case| case.result.is_red() && outdated(case, &self.original, candidate).is_none())
-                    .count();
-                let generation = self.keep(
-                    candidate,
-                    diagnosis,
-                    format!("{proved} of {} cases succeed with their ground truth; {red} are red", cases.len()),
-                    &cases,
-                )?;
-                self.known = (candidate.clone(), cases);
-                Ok(generation)
-            }
-            Err(why) => self.record(candidate, &[], diagnosis, (Standing::RolledBack, why), &cases),
-        }
-    }
-
-    /// A step that the suite passes just as well without could be working on anything.
-    fn require_every_guess(&mut self, candidate: &Candidate, cases: &[Observed]) -> Result<(), String> {
-        for at in (0..candidate.guessed.len()).filter(|&at| candidate.guessed[at]) {
-            let results = self.given.trial.run_plain(&candidate.without(at))?;
-            let passed_with =
-                |result: &CaseResult| cases.iter().any(|case| case.result.id == result.id && is_proved(&case.result));
-            if !results
-                .iter()
-                .any(|result| passed_with(result) && result.verdict == teachreplay_reports::Verdict::Failed)
-            {
-                return Err(format!(
-                    "the suite passes just as well without step {}, so nothing proves its target; add a truth check for it",
-                    at + 1
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    fn keep(
-        &mut self,
-        candidate: &Candidate,
-        diagnosis: &Diagnosis,
-        reason: String,
-        cases: &[Observed],
-    ) -> Result<Generation, Halt> {
-        let generation = self.record(candidate, &[], diagnosis, (Standing::Proved, reason), cases)?;
-        Ok(self.conclusion.best.insert(generation).clone())
-    }
-
-    /// Stores a generation. `refused` are patches that were not applied to `candidate`.
-    fn record(
-        &mut self,
-        candidate: &Candidate,
-        refused: &[Patch],
-        diagnosis: &Diagnosis,
-        (standing, reason): (Standing, String),
-        cases: &[Observed],
-    ) -> Result<Generation, Halt> {
-        if self.given.trial.is_cancelled() {
-            return Err("interrupted".into());
-        }
-        let mut generation = Generation {
-            version: teachreplay_engine::source::FORMAT_VERSION,
-            number: 0,
-            skill: crate::store::identity(self.original.skill.span.source().path()),
-            standing,
-            reason,
-            diagnosis: diagnosis.clone(),
-            patches: [&candidate.patches[..], refused].concat(),
-            diff: diff(self.original.text(), candidate.text()).0,
-            to_update: cases.iter().filter_map(|case| outdated(case, &self.original, candidate)).collect(),
-            base: self.original.text().into(),
-            text: candidate.text().into(),
-            run: cases.iter().map(|case| case.result.clone()).collect(),
-        };
-        let secrets = self.known.1.first().map(|case| case.secrets.clone()).unwrap_or_default();
-        (generation.reason, generation.diff) = (secrets.redact(&generation.reason), secrets.redact(&generation.diff));
-        self.given.store.add(&mut generation).map_err(|error| error.to_string())?;
-        (self.given.on_progress)(Progress::Judged(&generation));
-        Ok(generation)
     }
 }

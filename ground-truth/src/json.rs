@@ -1,0 +1,27 @@
+//! JSON Pointers, followed without changing how a number is written.
+
+use serde_json::value::RawValue;
+use teachreplay_engine::template::Piece;
+use teachreplay_engine::{Template, Values};
+
+/// The value at a JSON Pointer: a string without its quotes, a number as it is written, the rest as compact JSON.
+pub(crate) fn json_at(root: &RawValue, pointer: &Template, values: &Values) -> Option<String> {
+    let escaped = pointer.pieces(values).map(|piece| match piece {
+        Piece::Text(text) => text.to_owned(),
+        Piece::Value(value) => value.replace('~', "~0").replace('/', "~1"),
+    });
+    let found = escaped.collect::<String>().split('/').skip(1).try_fold(root, |value, token| {
+        let token = token.replace("~1", "/").replace("~0", "~");
+        match serde_json::from_str::<std::collections::HashMap<String, &RawValue>>(value.get()) {
+            Ok(object) => object.get(&token).copied(),
+            Err(_) => {
+                serde_json::from_str::<Vec<&RawValue>>(value.get()).ok()?.get(token.parse::<usize>().ok()?).copied()
+            }
+        }
+    })?;
+    Some(match serde_json::from_str(found.get()) {
+        Ok(serde_json::Value::String(text)) => text,
+        Ok(nested @ (serde_json::Value::Array(_) | serde_json::Value::Object(_))) => nested.to_string(),
+        _ => found.get().into(),
+    })
+}
