@@ -33,6 +33,7 @@ function make(tag, ...children) {
 const section = (title, body) => (body.some(Boolean) ? [make("h3", title), ...body] : []);
 const time = (/** @type {number} */ ms) => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(2)} s`);
 const isRed = (/** @type {Case} */ each) => each.verdict === "failed" || each.verdict === "error";
+const isLie = (/** @type {Case} */ each) => each.mismatch !== null && isRed(each);
 
 /** @type {(rows: string[][]) => HTMLElement} */
 function table([header, ...rows]) {
@@ -209,7 +210,7 @@ function overview() {
   byId("about").append(
     [`on ${report.computer}`, report.browser, report.started, time(summary.duration_ms)].filter(Boolean).join(" · "),
   );
-  const lies = [...report.cases.keys()].filter((at) => report.cases[at].mismatch && isRed(report.cases[at]));
+  const lies = [...report.cases.keys()].filter((at) => isLie(report.cases[at]));
   const warning = "The page and the machine tell different stories in these cases.";
   byId("overview").append(
     make(
@@ -235,6 +236,7 @@ function overview() {
 const FILTERS = {
   all: () => true,
   failed: (each) => each.verdict === "failed",
+  "against truth": isLie,
   errors: (each) => each.verdict === "error",
   passed: (each) => each.verdict === "passed",
   skipped: (each) => each.verdict === "skipped",
