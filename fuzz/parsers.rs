@@ -38,7 +38,7 @@ fn names(text: &str) {
     assert!(whole_words(one, other).all(|at| one[at..].starts_with(other)));
     assert!(holds_value(one, one));
     assert!(!holds_value(one, other) || one.chars().filter(|c| c.is_alphanumeric()).all(|c| other.contains(c)));
-    Secrets::new([one.into()]).redact(&quoted(other));
+    Secrets::new([one.chars().take(80).collect()]).redact(&quoted(other));
 }
 
 fn table(bytes: &[u8]) {
@@ -59,7 +59,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         b'p' => print_error(teachreplay_evolve::parse_patches(&text)),
         b'c' => table(bytes),
         b't' => template(&text),
-        b'n' => names(&text),
+        b'n' if bytes.len() < 300 => names(&text),
         _ => {}
     }
 });

@@ -18,6 +18,8 @@ pub struct Desk {
     pub timetable: Vec<(u64, Option<Vec<u8>>)>,
     /// Where this process finds the file, if it does.
     pub local: Option<PathBuf>,
+    /// How long it takes to open a file.
+    pub slowness: Duration,
     pub pauses: Vec<Duration>,
 }
 
@@ -55,6 +57,7 @@ impl Machine for Desk {
     }
 
     fn open(&mut self, path: &str) -> Result<Option<Box<dyn Read>>, Trouble> {
+        self.now += self.slowness;
         Ok(self.content().filter(|_| path == "f").map(|content| Box::new(Cursor::new(content)) as _))
     }
 

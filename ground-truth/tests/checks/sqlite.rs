@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use teachreplay_ground_truth::Snapshot;
 
 use crate::desk::{Desk, load};
@@ -105,4 +107,15 @@ fn a_snapshot_tells_of_a_new_row() {
 fn what_is_no_regular_file_is_not_opened() {
     let folder = || Desk { local: Some(std::env::temp_dir()), ..Desk::default() };
     assert!(judge_all(&[("error", "sqlite = 'f'; query = 'select 1'; count = 1")], folder).contains("regular file"));
+}
+
+#[test]
+fn a_copy_counts_once_the_database_has_stopped_changing() {
+    let whole = std::fs::read(database(MEMBERS).path()).unwrap();
+    for (verdict, writes) in [("held", 10), ("error", 1000)] {
+        let torn = (0..writes).map(|at| (at, Some(at.to_string().into_bytes())));
+        let timetable: Vec<_> = torn.chain([(writes, Some(whole.clone()))]).collect();
+        let desk = || Desk { timetable: timetable.clone(), slowness: Duration::from_millis(1), ..Desk::default() };
+        judge_all(&[(verdict, "sqlite = 'f'; query = 'select * from t'; count = 2")], desk);
+    }
 }

@@ -60,6 +60,8 @@ fn a_table_in_doubt_is_a_fault_on_its_line() {
         ("who,field\nSam,a\nBo,Sam\n", 1, "the header may be this row or line 2"),
         ("PK\0\0", 1, "not a text file"),
         ("a,b\n1,2,3\n", 2, "has 3 cells, but the header has 2"),
+        ("a,b\n1,2,3,\n", 2, "has 3 cells, but the header has 2"),
+        ("a\nx,a\n", 2, "has 2 cells, but the header has 1"),
         ("a,b,c\n1,\n", 2, "has 2 cells, but the header has 3"),
         ("a,b\n1,2\n3,\"4\n", 3, "never closed"),
         (&endless, 2, "limit of 16 MiB"),

@@ -60,7 +60,9 @@ fn a_long_file_is_read_to_its_end() {
 
 #[test]
 fn what_needs_the_whole_text_refuses_one_past_the_limit() {
-    let blank = vec![b' '; (64 << 20) + 1];
+    let mut blank = vec![b' '; (64 << 20) + 1];
+    blank[1] = b'0';
+    judge_all(&[("held", "file = 'f'; json = ''; equals = '0'")], || Desk::with(Some(&blank[1..])));
     for check in ["file = 'f'; matches = 'x'", "file = 'f'; json = ''; exists = true"] {
         assert!(judge_all(&[("error", check)], || Desk::with(Some(&blank))).contains("at most 64 MiB"));
     }

@@ -165,5 +165,10 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
         }
         exit => exit,
     };
-    Ok(arguments.running.reports.conclude(&run, &report, exit))
+    let exit = arguments.running.reports.conclude(&run, &report, exit);
+    if !arguments.watch {
+        // The process is about to end, and freeing a large run piece by piece takes a tenth of its time.
+        std::mem::forget(report);
+    }
+    Ok(exit)
 }

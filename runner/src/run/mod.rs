@@ -23,6 +23,9 @@ use crate::output::RunFolder;
 use crate::{Case, Computers};
 use queue::Queue;
 
+/// How many results a worker on the mock hands over at once. Waking a thread for each would cost as much as the case.
+const MOCK_BATCH: usize = 256;
+
 /// Finds a target for a step whose own is missing. It is given the step, its values, the page's elements and the
 /// secrets that must go nowhere.
 pub type Recover =
@@ -205,12 +208,13 @@ impl Run {
             fleet.accept_keys(&settings.accept_host_keys).into_iter().for_each(|note| record(Message::Warning(note)));
         }
         std::thread::scope(|scope| {
-            let (sender, messages) = mpsc::sync_channel(256);
+            let (sender, messages) = mpsc::sync_channel(16);
+            let batch = if fleet.computers.is_mock() { MOCK_BATCH } else { 1 };
             for number in 0..jobs {
                 let (sender, queue) = (sender.clone(), &queue);
                 scope.spawn(move || {
                     let mut worker = Worker::new(fleet.clone(), self.context.clone(), number);
-                    let mut lane = None;
+                    let (mut lane, mut unsent) = (None, Vec::new());
                     while let Some(at) =
                         queue.take(&mut lane).filter(|_| !stop.is_cancelled() && !settings.cancel.is_cancelled())
                     {
@@ -219,13 +223,17 @@ impl Run {
                             stop.cancel();
                         }
                         let warnings = worker.warnings.drain(..).map(Message::Warning);
-                        warnings.chain([Message::Ran(at, Box::new(ran))]).for_each(|message| _ = sender.send(message));
+                        unsent.extend(warnings.chain([Message::Ran(at, Box::new(ran))]));
+                        if unsent.len() >= batch {
+                            sender.send(std::mem::take(&mut unsent)).ok();
+                        }
                     }
+                    sender.send(unsent).ok();
                 });
             }
             drop(sender);
             let mut open: std::collections::BTreeSet<usize> = queue.all().collect();
-            for message in messages {
+            for message in messages.iter().flatten() {
                 if let Message::Ran(at, _) = &message {
                     open.remove(at);
                 }
