@@ -15,7 +15,7 @@ pub(super) const BLANK_PATH: &str = "/.teachreplay-blank";
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// After this many documents, a reused tab is made to free them. Left to itself it keeps hundreds of megabytes of them.
-const UNSWEPT_DOCUMENTS: u64 = 20;
+const UNSWEPT_DOCUMENTS: u64 = 12;
 
 /// Holds each new tab and frame until it is equipped. A service worker that is held may never start.
 pub(super) fn auto_attach() -> Value {
