@@ -38,11 +38,12 @@ fn tidying_folds_space_and_drops_what_is_invisible() {
     for text in ["a  b", " a b ", "a\tb", "a\u{a0}b", "a\u{200b} b"] {
         assert_eq!(tidy(text), "a b");
     }
-    assert_eq!(tidy("e\u{301}"), "é");
+    assert_eq!([tidy("e\u{301}"), tidy("  ")], ["é", ""]);
 }
 
 #[test]
 fn a_long_text_is_quoted_up_to_a_space() {
+    assert_eq!(quoted("a b"), "\"a b\"");
     assert_eq!(quoted(&format!("a b {}", "c".repeat(2000))), "\"a b…\"");
 }
 
