@@ -59,6 +59,15 @@ fn unbroken(text: &str) -> (String, Vec<usize>) {
 impl Secrets {
     /// Guards `values`. Blank ones are left out: they hide nothing.
     pub fn new(values: impl IntoIterator<Item = String>) -> Self {
+        Self::with_pieces_beyond(LONG, values)
+    }
+
+    /// Guards a value only where all of it stands, for text in which the mask is to stand for that very value.
+    pub(crate) fn whole(value: &str) -> Self {
+        Self::with_pieces_beyond(usize::MAX, [value.into()])
+    }
+
+    fn with_pieces_beyond(long: usize, values: impl IntoIterator<Item = String>) -> Self {
         let mut values: Vec<String> = values.into_iter().filter(|value| !value.trim().is_empty()).collect();
         values.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
         values.dedup();
@@ -66,8 +75,10 @@ impl Secrets {
         let pattern = |text: &str| if thorough { text.chars().map(spellings).collect() } else { regex::escape(text) };
         let forms = |value: &String| if thorough { vec![value.trim().into()] } else { usual_forms(value.trim()) };
         let wholes = values.iter().flat_map(forms).map(|form| pattern(&form));
-        let pieces = values.iter().flat_map(|value| pieces(value)).map(regex::escape);
-        let base64 = any_of(values.iter().flat_map(|value| in_base64(value)).map(|form| pattern(&form)));
+        let pieces =
+            values.iter().filter(|value| value.len() > long).flat_map(|value| pieces(value)).map(regex::escape);
+        let base64 =
+            any_of(values.iter().flat_map(|value| in_base64(value, value.len() > long)).map(|form| pattern(&form)));
         Self { patterns: any_of(wholes.chain(pieces)), base64, values }
     }
 
@@ -139,14 +150,14 @@ impl std::fmt::Debug for Secrets {
 }
 
 /// A value in base64, at each of the three alignments and in both alphabets.
-fn in_base64(value: &str) -> Vec<String> {
+fn in_base64(value: &str, in_pieces: bool) -> Vec<String> {
     let mut all = Vec::new();
     for shift in 0..3usize {
         let bytes = [&[0; 2][..shift], value.as_bytes()].concat();
         for encoded in [STANDARD_NO_PAD.encode(&bytes), URL_SAFE_NO_PAD.encode(&bytes)] {
             // The characters at both ends also depend on the neighbours.
             let own = &encoded[(shift * 4).div_ceil(3).min(bytes.len() * 4 / 3)..bytes.len() * 4 / 3];
-            let count = if value.len() > LONG { own.len() / BASE64_PIECE } else { usize::from(own.len() >= 6) };
+            let count = if in_pieces { own.len() / BASE64_PIECE } else { usize::from(own.len() >= 6) };
             all.extend((0..count).map(|at| own[own.len() * at / count..own.len() * (at + 1) / count].to_owned()));
         }
     }
@@ -158,7 +169,7 @@ fn in_base64(value: &str) -> Vec<String> {
 /// The lines of a long value, and its runs of letters and digits, which no encoding but base64 changes.
 fn pieces(value: &str) -> impl Iterator<Item = &str> {
     let all = value.lines().map(str::trim).chain(value.split(|c: char| !c.is_ascii_alphanumeric()));
-    all.filter(|piece| value.len() > LONG && piece.len() >= SHORTEST_PIECE)
+    all.filter(|piece| piece.len() >= SHORTEST_PIECE)
 }
 
 /// A value as it is, in a JSON string, in an address and in a form.

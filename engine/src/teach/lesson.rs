@@ -30,6 +30,11 @@ pub struct Lesson {
     pub warnings: Vec<String>,
 }
 
+/// Whether what the page does next can be this deed's doing.
+fn works_the_page(deed: &Deed) -> bool {
+    !matches!(deed, Deed::Run { .. } | Deed::Wait { .. })
+}
+
 impl Lesson {
     /// Begins with `trajectory`, which says what is taught, on the app at `app_url`.
     pub fn new(trajectory: Trajectory, app_url: Option<&str>) -> Self {
@@ -40,8 +45,7 @@ impl Lesson {
 
     /// Takes in one observation.
     pub fn observe(&mut self, observation: Observation) {
-        let last =
-            self.raw.events.iter_mut().rfind(|event| !matches!(event.deed, Deed::Run { .. } | Deed::Wait { .. }));
+        let last = self.raw.events.iter_mut().rfind(|event| works_the_page(&event.deed));
         match (observation, last) {
             (Observation::Shown(screen), _) => self.show(screen),
             (Observation::Answered(answer), Some(last)) => last.dialog = Some(answer),
@@ -126,16 +130,14 @@ impl Lesson {
         let new = self.now.lines.iter().filter(|line| !old.contains(line.text.as_str()));
         let url = if self.now.url == self.before.url { String::new() } else { self.now.url.clone() };
         let appeared = Screen { url, lines: telling(new.collect()) };
-        if let Some(last) =
-            self.raw.events.iter_mut().rfind(|event| !matches!(event.deed, Deed::Run { .. } | Deed::Wait { .. }))
-        {
+        if let Some(last) = self.raw.events.iter_mut().rfind(|event| works_the_page(&event.deed)) {
             last.appeared = appeared;
         }
         self.raw.end = Screen { url: self.now.url.clone(), lines: telling(self.now.lines.iter().collect()) };
     }
 
     fn push(&mut self, deed: Deed, handle: Option<Handle>) {
-        if !matches!(deed, Deed::Run { .. } | Deed::Wait { .. }) {
+        if works_the_page(&deed) {
             self.before = self.now.clone();
         }
         self.raw.events.push(Event::from(deed));

@@ -66,7 +66,7 @@ pub(super) fn redact(trajectory: &Trajectory, known: &[(String, String)]) -> (Tr
     each_string(&mut tree, &mut find, "");
     // The longest first, since one may hold another.
     let mut patterns: Vec<_> =
-        all.iter().map(|(name, value)| (value.len(), marker(name), Secrets::new([value.clone()]))).collect();
+        all.iter().map(|(name, value)| (value.len(), marker(name), Secrets::whole(value))).collect();
     patterns.sort_by_key(|(length, ..)| std::cmp::Reverse(*length));
     let mut mask = |_: &str, text: &mut String| {
         for (_, marker, secret) in &patterns {

@@ -135,13 +135,11 @@ fn suite_text(trajectory: &Trajectory, compiled: &Compiled, mut setup: DocumentM
         toml_string(&format!("{}.skill.toml", trajectory.id)),
         setup.trim()
     );
-    text.extend(warnings(trajectory, compiled).iter().map(|warning| {
-        format!(
-            "# Note: {}.
-",
-            warning.replace(char::is_control, " ")
-        )
-    }));
+    text.extend(
+        warnings(trajectory, compiled)
+            .iter()
+            .map(|warning| format!("# Note: {}.\n", warning.replace(char::is_control, " "))),
+    );
     text.extend(compiled.truth.checks.iter().map(|check| format!("\n[[truth]]\n{check}\n")));
     if compiled.truth.checks.is_empty() {
         let why = if trajectory.traces.is_some() {
