@@ -203,7 +203,7 @@ impl Reader<'_> {
         let values = self.values;
         let asked = format!("`{}`", teachreplay_engine::names::tidy(&query.render(values)));
         let answer = match Database::open(self.machine, &file.render(values), self.timeout)? {
-            Some(database) => database.query(query, params, values),
+            Some(database) => database.query(query, params, values, check.compares()),
             None => Err("no such file".into()),
         };
         let answer = match answer {
@@ -233,7 +233,7 @@ impl Reader<'_> {
             let complaint = (answer.count != count).then(|| format!("{}: {found}", in_rows(answer.count)));
             reading.assert(format!("answers {asked} with {}", in_rows(count)), complaint);
         }
-        reading.fingerprint = Some(answer.fingerprint);
+        reading.fingerprint = answer.fingerprint;
         let same = when.before(reading.fingerprint) == reading.fingerprint;
         for assertion in &check.text {
             let holds = matches!(assertion, Assertion::Unchanged(unchanged) if *unchanged == same);

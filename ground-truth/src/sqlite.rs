@@ -34,8 +34,8 @@ pub struct Answer {
     pub rows: Vec<Vec<Cell>>,
     /// How many rows there are.
     pub count: usize,
-    /// Of all rows.
-    pub fingerprint: Fingerprint,
+    /// Of all rows, if it was asked for.
+    pub fingerprint: Option<Fingerprint>,
 }
 
 /// One value of a row.
@@ -102,10 +102,16 @@ impl Database {
 
     /// Runs a query that takes no parameters.
     pub fn select(&self, query: &str) -> Result<Answer, String> {
-        self.query(&Template::literal(query), &[], &Values::new())
+        self.query(&Template::literal(query), &[], &Values::new(), false)
     }
 
-    pub(crate) fn query(&self, query: &Template, params: &[Parameter], values: &Values) -> Result<Answer, String> {
+    pub(crate) fn query(
+        &self,
+        query: &Template,
+        params: &[Parameter],
+        values: &Values,
+        fingerprinted: bool,
+    ) -> Result<Answer, String> {
         let (sql, references) = bind(query, values)?;
         let reason = |error: rusqlite::Error| match error.sqlite_error_code() {
             Some(rusqlite::ErrorCode::OperationInterrupted) => "the query ran out of time".into(),
@@ -129,15 +135,18 @@ impl Database {
         }
         let mut answer =
             Answer { columns: statement.column_names().into_iter().map(Into::into).collect(), ..Answer::default() };
-        let (mut rows, mut hasher) = (statement.raw_query(), Sha256::new());
+        let (mut rows, mut hasher) = (statement.raw_query(), fingerprinted.then(Sha256::new));
         while let Some(row) = rows.next().map_err(reason)? {
-            let cells = (0..answer.columns.len()).map(|at| row.get_ref(at).map(cell));
-            let cells: Vec<Cell> = cells.collect::<Result<_, _>>().map_err(reason)?;
-            hasher.update(format!("{cells:?}"));
             answer.count += 1;
-            answer.rows.extend((answer.count <= MAX_ROWS).then_some(cells));
+            let kept = answer.count <= MAX_ROWS;
+            if kept || fingerprinted {
+                let cells = (0..answer.columns.len()).map(|at| row.get_ref(at).map(cell));
+                let cells: Vec<Cell> = cells.collect::<Result<_, _>>().map_err(reason)?;
+                hasher.iter_mut().for_each(|hasher| hasher.update(format!("{cells:?}")));
+                answer.rows.extend(kept.then_some(cells));
+            }
         }
-        answer.fingerprint = hasher.finalize().into();
+        answer.fingerprint = hasher.map(|hasher| hasher.finalize().into());
         Ok(answer)
     }
 }

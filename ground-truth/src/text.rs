@@ -81,6 +81,7 @@ impl Scan {
         let unmet = vec![false; assertions.len()];
         let (head, fingerprint, met_otherwise) = (Vec::new(), [0; 32], unmet.clone());
         let mut scan = Self { head, length: 0, lines: 0, fingerprint, met: unmet, met_otherwise, is_utf8: true };
+        let encoding_matters = needles.iter().any(|(.., otherwise)| *otherwise);
         let mut validator = encoding_rs::UTF_8.new_decoder_without_bom_handling();
         let mut hasher = Sha256::new();
         let mut reader = decoded(Hashing(reader, hashes.then_some(&mut hasher)));
@@ -101,7 +102,7 @@ impl Scan {
                 let met = if *otherwise { &mut scan.met_otherwise[*at] } else { &mut scan.met[*at] };
                 *met = *met || memmem::find(&window, needle).is_some();
             }
-            if scan.is_utf8 {
+            if encoding_matters && scan.is_utf8 {
                 let room = &mut vec![0; fresh.len() + 8];
                 let (result, ..) = validator.decode_to_utf8_without_replacement(fresh, room, fresh.is_empty());
                 scan.is_utf8 = result == encoding_rs::DecoderResult::InputEmpty && memchr::memchr(0, fresh).is_none();

@@ -123,17 +123,18 @@ impl Diagnostic {
         // A file that does not load cannot say which of its values are secret, so the line has to.
         let place = span.place();
         let default = place.text.contains("secret").then_some("default");
-        let keys: Vec<&str> = ["password", "authorization"].into_iter().chain(default).collect();
-        Self { place: Some(Box::new(place)), ..self }.concealing(&keys)
+        let keys = ["password", "authorization"].into_iter().chain(default);
+        Self { place: Some(Box::new(place)), ..self }.concealing(keys)
     }
 
     /// Stars out, in the line that it quotes, the values that are given to `keys`. Columns stay as they are.
     #[must_use]
-    pub fn concealing(mut self, keys: &[impl AsRef<str>]) -> Self {
+    pub fn concealing(mut self, keys: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let string = r#""(?:\\.|[^"\\])*"?|'[^']*'?"#;
         let value = format!(r"(?:{string})+|\[(?:{string}|[^\]])*\]?|[\w.+-]+");
         let Some(place) = &mut self.place else { return self };
-        for key in keys.iter().map(AsRef::as_ref) {
+        for key in keys {
+            let key = key.as_ref();
             let entry = format!(r#"(?i)(\b{}["']?\s*=\s*)({value})"#, regex::escape(key));
             let starred = |found: &Captures<'_>| format!("{}{}", &found[1], "*".repeat(found[2].chars().count()));
             if place.text.to_lowercase().contains(&key.to_lowercase())

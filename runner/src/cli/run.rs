@@ -167,7 +167,7 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
     };
     let exit = arguments.running.reports.conclude(&run, &report, exit);
     if !arguments.watch {
-        // The process is about to end, and freeing a large run piece by piece takes a tenth of its time.
+        // The process is about to end, so a large run need not be freed piece by piece.
         std::mem::forget(report);
     }
     Ok(exit)

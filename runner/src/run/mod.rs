@@ -23,7 +23,7 @@ use crate::output::RunFolder;
 use crate::{Case, Computers};
 use queue::Queue;
 
-/// How many results a worker on the mock hands over at once. Waking a thread for each would cost as much as the case.
+/// How many results a worker on the mock hands over at once. Its cases are too short to wake a thread for each.
 const MOCK_BATCH: usize = 256;
 
 /// Finds a target for a step whose own is missing. It is given the step, its values, the page's elements and the

@@ -1,6 +1,6 @@
 //! The top level of a suite file, and the skills and `--set` values that the files of one command share.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -49,7 +49,7 @@ pub(super) struct Loader<'a> {
     /// The names of `--set` that some case or suite took.
     taken: Vec<String>,
     /// The secret inputs of the skills that were read, whose values an error must not quote.
-    secret_names: Vec<String>,
+    secret_names: BTreeSet<String>,
 }
 
 impl<'a> Loader<'a> {
@@ -58,7 +58,7 @@ impl<'a> Loader<'a> {
             .skills
             .iter()
             .filter_map(|skill| Some((skill.span.source().path().canonicalize().ok()?, skill.clone())));
-        Self { overrides, skills: known.collect(), taken: Vec::new(), secret_names: Vec::new() }
+        Self { overrides, skills: known.collect(), taken: Vec::new(), secret_names: BTreeSet::new() }
     }
 
     pub fn suite(&mut self, source: &Arc<Source>, name: &str, root: &Path) -> Result<Suite, Diagnostic> {
