@@ -10,7 +10,8 @@ use teachreplay_engine::{Computer, Machine, Template, Trouble, Values};
 use teachreplay_ground_truth::{Check, Reader, Snapshot};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
 
-use super::evidence::{Observer, Scene};
+use super::evidence::Scene;
+use super::observer::Observer;
 use super::worker::{Stage, run_hook, unique};
 use super::{Context, Ran, Worker, milliseconds, verdict};
 use crate::Case;

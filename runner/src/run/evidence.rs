@@ -4,19 +4,18 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
+use teachreplay_engine::Computer;
 use teachreplay_engine::computer::{self, Element, Handle};
-use teachreplay_engine::replay::{Hooks, StepRecord, outline};
+use teachreplay_engine::replay::outline;
 use teachreplay_engine::secrets::{MASK, Secrets};
 use teachreplay_engine::shell::quote;
-use teachreplay_engine::skill::{Step, Target};
 use teachreplay_engine::source::{io_reason, write_whole};
-use teachreplay_engine::{Computer, Page, Values};
 use teachreplay_reports::{CaseResult, Evidence, explain};
 
 use super::Context;
 use crate::Case;
 
-const OUTLINE_TIMEOUT: Duration = Duration::from_secs(5);
+pub(super) const OUTLINE_TIMEOUT: Duration = Duration::from_secs(5);
 /// The keys of a result that hold words of ours, or names from the suite, and never a value.
 const FIXED: [&str; 11] =
     ["id", "verdict", "replay", "truth", "mismatch", "cause", "status", "action", "suite", "file", "screenshot"];
@@ -100,54 +99,5 @@ impl Scene {
             evidence.screenshot = Some(folder.join("screenshot.png").display().to_string());
         }
         Ok(())
-    }
-}
-
-/// Takes part in a replay: for `--trace`, `--slow` and `--recover`, and to study its pages.
-pub(super) struct Observer<'a> {
-    case: &'a Case,
-    context: &'a Context,
-    secrets: &'a Secrets,
-    pub outlines: Vec<Vec<Element>>,
-}
-
-impl<'a> Observer<'a> {
-    pub fn new(case: &'a Case, context: &'a Context, secrets: &'a Secrets) -> Self {
-        Self { case, context, secrets, outlines: Vec::new() }
-    }
-
-    fn trace(&self, number: usize, page: &mut dyn Page) -> Option<String> {
-        let picture = page.evidence(&[], self.secrets.values()).ok()?.screenshot?;
-        let path = self.context.folder.as_ref()?.of_case(&self.case.id).ok()?.join(format!("step-{number}.png"));
-        write_whole(&path, |out| out.write_all(&picture)).ok().map(|()| path.display().to_string())
-    }
-}
-
-impl Hooks for Observer<'_> {
-    fn recover(&mut self, step: &Step, values: &Values, outline: &[Element]) -> Option<Target> {
-        // A case that expects its target to be missing is not helped out of that.
-        let recover = self
-            .context
-            .settings
-            .recover
-            .as_ref()
-            .filter(|_| self.case.spec.expect == crate::suite::Expect::Success)?;
-        recover(step, values, outline, self.secrets)
-    }
-
-    fn step_ended(&mut self, number: usize, record: &mut StepRecord, page: &mut dyn Page) {
-        let settings = &self.context.settings;
-        if !self.case.spec.skill.uses_page() || record.status == teachreplay_engine::replay::Status::Error {
-            return;
-        }
-        if settings.study {
-            self.outlines.push(outline(page, OUTLINE_TIMEOUT).unwrap_or_default());
-        }
-        if settings.trace {
-            record.screenshot = self.trace(number, page);
-        }
-        if let Some(pause) = settings.slow.filter(|_| !settings.cancel.is_cancelled()) {
-            std::thread::sleep(pause);
-        }
     }
 }

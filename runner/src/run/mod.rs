@@ -2,6 +2,7 @@
 
 mod attempt;
 mod evidence;
+mod observer;
 mod queue;
 pub(crate) mod repeat;
 mod verdict;

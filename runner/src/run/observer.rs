@@ -1,0 +1,60 @@
+//! Takes part in a replay: for `--trace`, `--slow` and `--recover`, and to study its pages.
+
+use teachreplay_engine::computer::Element;
+use teachreplay_engine::replay::{Hooks, StepRecord, outline};
+use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::skill::{Step, Target};
+use teachreplay_engine::source::write_whole;
+use teachreplay_engine::{Page, Values};
+
+use super::Context;
+use super::evidence::OUTLINE_TIMEOUT;
+use crate::Case;
+
+pub(super) struct Observer<'a> {
+    case: &'a Case,
+    context: &'a Context,
+    secrets: &'a Secrets,
+    pub outlines: Vec<Vec<Element>>,
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(case: &'a Case, context: &'a Context, secrets: &'a Secrets) -> Self {
+        Self { case, context, secrets, outlines: Vec::new() }
+    }
+
+    fn trace(&self, number: usize, page: &mut dyn Page) -> Option<String> {
+        let picture = page.evidence(&[], self.secrets.values()).ok()?.screenshot?;
+        let path = self.context.folder.as_ref()?.of_case(&self.case.id).ok()?.join(format!("step-{number}.png"));
+        write_whole(&path, |out| out.write_all(&picture)).ok().map(|()| path.display().to_string())
+    }
+}
+
+impl Hooks for Observer<'_> {
+    fn recover(&mut self, step: &Step, values: &Values, outline: &[Element]) -> Option<Target> {
+        // A case that expects its target to be missing is not helped out of that.
+        let recover = self
+            .context
+            .settings
+            .recover
+            .as_ref()
+            .filter(|_| self.case.spec.expect == crate::suite::Expect::Success)?;
+        recover(step, values, outline, self.secrets)
+    }
+
+    fn step_ended(&mut self, number: usize, record: &mut StepRecord, page: &mut dyn Page) {
+        let settings = &self.context.settings;
+        if !self.case.spec.skill.uses_page() || record.status == teachreplay_engine::replay::Status::Error {
+            return;
+        }
+        if settings.study {
+            self.outlines.push(outline(page, OUTLINE_TIMEOUT).unwrap_or_default());
+        }
+        if settings.trace {
+            record.screenshot = self.trace(number, page);
+        }
+        if let Some(pause) = settings.slow.filter(|_| !settings.cancel.is_cancelled()) {
+            std::thread::sleep(pause);
+        }
+    }
+}
