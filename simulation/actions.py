@@ -1,0 +1,74 @@
+"""What a skill does to a control. To add an action, write a function here and a control in page/controls.js."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from model import Table
+
+
+@dataclass
+class Action:
+    control: str
+    """The control that each record has, by its name in page/controls.js."""
+    steps: list[Table]
+    stores: str
+    """What the app then holds for the record. CODE stands for the record's own code."""
+    other_elements: list[str] = field(default_factory=list)
+    """What else the action rightly touches."""
+
+
+def click(target: Table) -> Action:
+    return Action("button", [{"click": {"role": "button", **target}}], "clicks: 1")
+
+
+def double_click(target: Table) -> Action:
+    return Action("opener", [{"double_click": {"role": "button", **target}}], "double clicks: 1")
+
+
+def hover(target: Table) -> Action:
+    return Action("hint", [{"hover": {"role": "button", **target}}], "hovered first")
+
+
+def fill(target: Table) -> Action:
+    return Action("field", [{"fill": {"role": "textbox", **target}, "value": "urgent"}], "urgent")
+
+
+def select(target: Table) -> Action:
+    return Action("list", [{"select": {"role": "combobox", **target}, "value": "High"}], "High")
+
+
+def check(target: Table) -> Action:
+    return Action("checkbox", [{"check": {"role": "checkbox", **target}}], "checked")
+
+
+def press(target: Table) -> Action:
+    return Action("command", [{"press": "Enter", "on": {"role": "textbox", **target}}], "keys: 1")
+
+
+def drag_from(target: Table) -> Action:
+    step = {"drag": {"role": "button", **target}, "to": {"role": "group", "name": "Tray"}}
+    return Action("handle", [step], "moved", other_elements=["tray"])
+
+
+def drag_to(target: Table) -> Action:
+    step = {"drag": {"role": "img", "name": "Parcel"}, "to": {"role": "group", **target}}
+    return Action("slot", [step], "filled", other_elements=["parcel"])
+
+
+def read(target: Table) -> Action:
+    steps: list[Table] = [{"read": {"role": "note", **target}, "into": "code"}, {"goto": "HERE/read?code={{code}}"}]
+    return Action("code", steps, "CODE")
+
+
+ACTION_WEIGHTS: dict[Callable[[Table], Action], int] = {
+    click: 5,
+    double_click: 1,
+    hover: 1,
+    fill: 2,
+    select: 1,
+    check: 1,
+    press: 1,
+    drag_from: 1,
+    drag_to: 1,
+    read: 1,
+}

@@ -1,0 +1,90 @@
+// The controls that a record can have. Each stores what is done to it under the code of the record that it shows then.
+
+import { create, data, identities, store } from "./app.js";
+
+/**
+ * @typedef {object} Control
+ * @property {HTMLElement} element
+ * @property {(code: string) => void} [show] Makes it show the state of this record.
+ */
+
+/** @type {(element: EventTarget) => string} */
+const codeOf = (element) => identities.get(element) ?? "";
+
+/** @type {Record<string, number>} */
+const counts = {};
+
+/** Stores how often the event came, so that an action that was sent twice shows.
+ * @type {(element: HTMLElement, type: string, what: string) => Control}
+ */
+function counting(element, type, what) {
+  element.addEventListener(type, () => {
+    const code = codeOf(element);
+    counts[code] = (counts[code] ?? 0) + 1;
+    store(code, `${what}: ${counts[code]}`);
+  });
+  return { element };
+}
+
+/** @type {(element: HTMLInputElement | HTMLSelectElement, initial: string) => Control} */
+function holding(element, initial) {
+  element.oninput = () => store(codeOf(element), element.value);
+  return { element, show: (code) => (element.value = data[code] ?? initial) };
+}
+
+const BOX = "display: inline-block; width: 90px; height: 24px; border: 1px solid";
+let dragged = "";
+
+/** @param {string} role */
+function draggable(role) {
+  const element = create("span", { role, draggable: true, style: BOX });
+  element.ondragstart = () => (dragged = codeOf(element));
+  return element;
+}
+
+/** @param {(code: string) => void} dropped */
+function dropZone(dropped) {
+  const element = create("span", { role: "group", style: BOX });
+  element.ondragover = (event) => event.preventDefault();
+  element.ondrop = () => dropped(codeOf(element));
+  return element;
+}
+
+/** The other ends of a drag. They stand outside the records. */
+export function dragEnds() {
+  const parcel = draggable("img");
+  parcel.ariaLabel = "Parcel";
+  identities.set(parcel, "parcel");
+  const tray = dropZone(() => store(dragged, "moved"));
+  tray.ariaLabel = "Tray";
+  identities.set(tray, "tray");
+  return [parcel, tray];
+}
+
+/** @type {Record<string, () => Control>} */
+export const controls = {
+  button: () => counting(create("button", { style: BOX }), "click", "clicks"),
+  opener: () => counting(create("button", { style: BOX }), "dblclick", "double clicks"),
+  command: () => counting(create("input"), "keydown", "keys"),
+  field: () => holding(create("input"), ""),
+  list: () => holding(create("select", {}, new Option("Low"), new Option("High")), "Low"),
+  handle: () => ({ element: draggable("button") }),
+  slot: () => ({ element: dropZone((code) => store(code, "filled")) }),
+  checkbox() {
+    const element = create("input", { type: "checkbox" });
+    element.oninput = () => store(codeOf(element), element.checked ? "checked" : "unchecked");
+    return { element, show: (code) => (element.checked = data[code] === "checked") };
+  },
+  hint() {
+    const element = create("button", { style: BOX });
+    // Only the first counts, since the page may later move another record under the resting pointer.
+    element.onpointerover = () => {
+      if (Object.keys(data).length === 0) store(codeOf(element), "hovered first");
+    };
+    return { element };
+  },
+  code() {
+    const element = create("span", { role: "note" });
+    return { element, show: (code) => (element.textContent = code) };
+  },
+};

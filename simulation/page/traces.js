@@ -1,0 +1,105 @@
+// A page that leaves a trace when its button is clicked, or looks for the trace of the case before.
+
+import { create, identities, reportNow, say, senders, settings, sleep, write } from "./app.js";
+
+/** @typedef {{ leave: () => unknown, find: () => unknown }} Trace */
+
+const note = create("input", { ariaLabel: "Note" });
+
+/** @type {(target: EventTarget, type: string) => Promise<Event>} */
+const next = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
+
+/** @param {number} ms */
+async function cookiesAfter(ms) {
+  await sleep(ms);
+  const response = await fetch("/cookies");
+  return response.text();
+}
+
+/** @type {(sender: string) => Trace} */
+const lateCookie = (sender) => ({
+  leave: () => addEventListener("pagehide", () => senders[sender](`/set-cookie?ms=${settings.ms}`, "")),
+  find: () => cookiesAfter(settings.ms),
+});
+
+/** The server notices a write that lands in another case. @type {(sender: string) => Trace} */
+const lateWrite = (sender) => ({
+  leave: () => addEventListener("pagehide", () => write(sender, settings.ms)),
+  find: () => sleep(settings.ms),
+});
+
+/** @type {Record<string, Trace>} */
+const traces = {
+  cookie: { leave: () => fetch("/set-cookie"), find: () => cookiesAfter(0) },
+  local_storage: { leave: () => localStorage.setItem("trace", "1"), find: () => localStorage.length },
+  session_storage: { leave: () => sessionStorage.setItem("trace", "1"), find: () => sessionStorage.length },
+  storage_at_pagehide: {
+    leave: () => addEventListener("pagehide", () => localStorage.setItem("trace", "1")),
+    find: () => localStorage.length,
+  },
+  window_name: { leave: () => (window.name = "trace"), find: () => window.name },
+  indexed_db: {
+    leave: () => next(indexedDB.open("trace"), "success"),
+    async find() {
+      const request = indexedDB.open("trace");
+      let existed = true;
+      request.onupgradeneeded = () => (existed = false);
+      await next(request, "success");
+      return existed;
+    },
+  },
+  cache_storage: { leave: () => caches.open("trace"), find: () => caches.has("trace") },
+  http_cache: {
+    leave: () => fetch("/cached").then((response) => response.text()),
+    find: () => fetch("/cached", { cache: "only-if-cached", mode: "same-origin" }).catch(() => false),
+  },
+  cookie_by_beacon: lateCookie("beacon"),
+  cookie_by_keepalive: lateCookie("keepalive"),
+  write_by_beacon: lateWrite("beacon"),
+  write_by_keepalive: lateWrite("keepalive"),
+  credentials: {
+    leave() {
+      const request = new XMLHttpRequest();
+      request.open("GET", "/private", true, "qa", "pw");
+      request.send();
+      return next(request, "load");
+    },
+    find: () => fetch("/private").then((response) => response.ok),
+  },
+  clipboard: {
+    leave() {
+      note.value = "trace";
+      note.select();
+      document.execCommand("copy");
+    },
+    async find() {
+      await next(note, "keyup");
+      return note.value;
+    },
+  },
+  pointer: {
+    // The click itself leaves the pointer on the button.
+    leave() {},
+    async find() {
+      await sleep(settings.ms);
+      return button.matches(":hover");
+    },
+  },
+};
+const trace = traces[settings.trace];
+
+async function leave() {
+  await trace.leave();
+  say("Done");
+}
+
+const button = create("button", { onclick: leave }, "Leave");
+identities.set(button, "leave");
+identities.set(note, "note");
+document.body.append(button, note);
+
+async function look() {
+  if (await trace.find()) reportNow({ leaks: [`found the ${settings.trace} of an earlier case`] });
+  say("Done");
+}
+if (settings.looking) look();
