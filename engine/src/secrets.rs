@@ -1,5 +1,13 @@
 //! Taking secret values out of text, in the encodings that apps commonly apply to them.
 
+mod commands;
+pub(crate) mod credentials;
+mod names;
+
+pub(crate) use commands::in_command;
+pub(crate) use names::looks_random;
+pub use names::names_a_secret;
+
 use std::ops::Range;
 
 use base64::Engine;
@@ -30,6 +38,11 @@ pub struct Secrets {
     patterns: Vec<Regex>,
     /// Looked for with the line breaks taken out.
     base64: Vec<Regex>,
+}
+
+/// `text` without the passwords and tokens that its form gives away, such as the one in `https://ann:X@host`.
+pub fn mask_credentials(text: &str) -> String {
+    credentials::replace(text, &credentials::in_text(text), |_| MASK.into())
 }
 
 fn any_of(forms: impl Iterator<Item = String>) -> Vec<Regex> {

@@ -6,6 +6,8 @@ use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use super::Source;
+use super::conceal::conceal;
+use crate::secrets::{MASK, credentials};
 
 /// A stretch of a source file.
 #[derive(Clone)]
@@ -120,11 +122,11 @@ impl Diagnostic {
         if self.place.is_some() {
             return self;
         }
-        // A file that does not load cannot say which of its values are secret, so the line has to.
-        let place = span.place();
-        let default = place.text.contains("secret").then_some("default");
-        let keys = ["password", "authorization"].into_iter().chain(default);
-        Self { place: Some(Box::new(place)), ..self }.concealing(keys)
+        let mut place = span.place();
+        place.text = conceal(&span.source, span.source.line_starts[place.line - 1], &place.text);
+        // The message may quote an address that it finds fault with.
+        let message = credentials::replace(&self.message, &credentials::in_addresses(&self.message), |_| MASK.into());
+        Self { message, place: Some(Box::new(place)), ..self }
     }
 
     /// Stars out, in the line that it quotes, the values that are given to `keys`. Columns stay as they are.

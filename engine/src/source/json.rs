@@ -28,7 +28,7 @@ impl<'a> JsonFile<'a> {
                 serde_json::error::Category::Data => format!("not {kind}"),
                 _ => "not JSON".into(),
             };
-            Diagnostic::new(format!("{} is {fault}: {error}", self.path.display()))
+            Diagnostic::new(format!("{} is {fault}: {}", self.path.display(), without_values(&error)))
         })
     }
 
@@ -46,5 +46,14 @@ impl<'a> JsonFile<'a> {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// The error without the string that it quotes, which may be a password that was recorded.
+fn without_values(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    match (text.find('"'), text.rfind('"')) {
+        (Some(first), Some(last)) if first < last => format!("{}{}", text[..first].trim_end(), &text[last + 1..]),
+        _ => text,
     }
 }

@@ -1,5 +1,6 @@
 //! Reading the files that people write and keep, with errors that name the place, the cause and the fix.
 
+mod conceal;
 mod diagnostic;
 mod json;
 mod node;
@@ -10,7 +11,9 @@ pub use node::{Node, Table};
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use conceal::SecretValues;
 
 /// The format version of every file that this release reads and writes.
 pub const FORMAT_VERSION: u64 = 1;
@@ -23,6 +26,8 @@ pub struct Source {
     path: PathBuf,
     text: String,
     line_starts: Vec<usize>,
+    /// Looked for when the first error is made.
+    secret_values: OnceLock<SecretValues>,
 }
 
 impl Source {
@@ -30,7 +35,7 @@ impl Source {
     pub fn new(path: impl Into<PathBuf>, text: &str) -> Arc<Self> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Arc::new(Self { path: path.into(), text, line_starts })
+        Arc::new(Self { path: path.into(), text, line_starts, secret_values: OnceLock::new() })
     }
 
     /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
@@ -60,6 +65,10 @@ impl Source {
     /// The text, without a byte order mark and with LF line ends.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    fn secret_values(&self) -> &SecretValues {
+        self.secret_values.get_or_init(|| SecretValues::of(&self.text))
     }
 }
 

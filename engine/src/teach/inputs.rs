@@ -36,6 +36,11 @@ impl References {
         }
     }
 
+    /// Whether `text` is one of the values, or a part of one.
+    pub(super) fn holds(&self, text: &str) -> bool {
+        self.0.iter().any(|(_, value)| value.contains(text))
+    }
+
     /// `text` with a reference for each value that stands in it as whole words, and for each secret.
     pub fn template(&self, text: &str) -> Template {
         self.find(text, 0, |value| vec![value.into()])

@@ -8,6 +8,7 @@ mod lesson;
 mod observation;
 mod outcome;
 mod redact;
+mod traces;
 mod trajectory;
 mod truth;
 

@@ -6,26 +6,14 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::Trajectory;
-use crate::secrets::{MASK, Secrets};
+use super::traces::remove_tokens;
+use crate::secrets::{MASK, Secrets, credentials, in_command, looks_random};
 
 pub(super) static MARKER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[secret:([^\]\s]+)\]").expect("a fixed pattern"));
 
-/// The shapes in which tokens travel. The one group that takes part in a match is the token.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r"[\w-]*(?:token|secret|passw(?:or)?d|api[_-]?key|access[_-]?key|credential|signature)[\w-]*";
-    let value = r#"(?:"([^"$]{3,})"|'([^']{3,})'|([^\s"'&;$\[{<][^\s"'&;,}]{2,}))"#;
-    let shapes = [
-        format!(r#"(?i:{name})["']?\s*[=:]\s*{value}"#),
-        format!(r"--(?i:{name})\s+{value}"),
-        r"[?&#](?i:key|auth|sig|code|sid|session|sessionid|jwt)=([^\s\x22'&\[]{8,})".into(),
-        r"\b(?i:bearer|authorization: *(?:basic|token)) +([\w.~+/=-]{6,})".into(),
-        r"://[^\s/:@]+:([^\s/@\[]+)@".into(),
-        r"\bcurl\b.* (?:-u|--user) +[\x22']?[^\s:]+:([^\s\x22'\[$]+)".into(),
-        r"\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?:gh[pousr]_|github_pat_|glpat-|sk-|sk_live_|sk_test_|xox[abp]-)[\w-]{16,}|AKIA[A-Z0-9]{16})".into(),
-    ];
-    Regex::new(&shapes.join("|")).expect("a fixed pattern")
-});
+/// A secret of fewer characters is in too many other words to be looked for everywhere.
+const SHORTEST_DISTINCT: usize = 4;
 
 pub(super) fn marker(name: &str) -> String {
     format!("[secret:{name}]")
@@ -43,41 +31,73 @@ fn each_string(tree: &mut Value, visit: &mut dyn FnMut(&str, &mut String), key: 
     }
 }
 
+/// The secrets of a demonstration: the name of each one's input, and its value.
+struct Found(Vec<(String, String)>);
+
+impl Found {
+    /// The marker that stands for `value`. A new value is given the next free name.
+    fn marker_for(&mut self, value: &str) -> String {
+        if let Some((name, _)) = self.0.iter().find(|(_, known)| known == value) {
+            return marker(name);
+        }
+        let mut name = "token".to_owned();
+        let mut number = 1;
+        while self.0.iter().any(|(taken, _)| *taken == name) {
+            number += 1;
+            name = format!("token_{number}");
+        }
+        self.0.push((name.clone(), value.into()));
+        marker(&name)
+    }
+
+    /// Puts markers in place of the credentials in `text`, which stands under `key` in the trajectory.
+    fn take_from(&mut self, key: &str, text: &mut String) {
+        let found = match key {
+            "command" => in_command(text),
+            "url" | "output" => credentials::in_text(text),
+            _ => return,
+        };
+        *text = credentials::replace(text, &found, |credential| match key {
+            "url" => self.marker_for(&percent_encoding::percent_decode_str(&credential.value).decode_utf8_lossy()),
+            _ => self.marker_for(&credential.value),
+        });
+    }
+}
+
+/// `text` with `marker` in place of `secret`. The markers that are there already stay whole.
+fn mask(text: &str, secret: &Secrets, marker: &str) -> String {
+    let mut masked = String::new();
+    let mut done = 0;
+    for earlier in MARKER.find_iter(text) {
+        masked.push_str(&secret.redact(&text[done..earlier.start()]).replace(MASK, marker));
+        masked.push_str(earlier.as_str());
+        done = earlier.end();
+    }
+    masked + &secret.redact(&text[done..]).replace(MASK, marker)
+}
+
 /// `trajectory` without the `known` secrets, which are names and values, and without whatever looks like a token.
 /// Also gives all of those secrets.
 pub(super) fn redact(trajectory: &Trajectory, known: &[(String, String)]) -> (Trajectory, Vec<(String, String)>) {
+    let mut trajectory = trajectory.clone();
+    let steps: String = trajectory.events.iter().map(|event| format!("{}\n", event.deed)).collect();
+    let stored = remove_tokens(trajectory.traces.as_deref_mut().unwrap_or_default(), &|text| steps.contains(text));
+
     let mut tree = serde_json::json!(trajectory);
-    let mut all = known.to_vec();
-    let mut find = |key: &str, text: &mut String| {
-        let tokens = TOKEN.captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next());
-        for token in tokens.filter(|_| ["url", "command", "output", "line"].contains(&key)) {
-            let token = match key {
-                "url" => percent_encoding::percent_decode_str(token.as_str()).decode_utf8_lossy(),
-                _ => token.as_str().into(),
-            };
-            if !token.contains(']') && !all.iter().any(|(_, value)| *value == token) {
-                let name = (1..)
-                    .map(|n| if n == 1 { "token".into() } else { format!("token_{n}") })
-                    .find(|name| all.iter().all(|it| it.0 != *name));
-                all.push((name.unwrap_or_default(), token.into()));
-            }
-        }
-    };
-    each_string(&mut tree, &mut find, "");
+    let mut found = Found(known.to_vec());
+    each_string(&mut tree, &mut |key, text| found.take_from(key, text), "");
+    // A page or a command may have shown a token that the app has stored.
+    let shown = serde_json::json!([trajectory.events, trajectory.end]).to_string();
+    for token in stored.iter().filter(|token| looks_random(token) && shown.contains(*token)) {
+        found.marker_for(token);
+    }
+
+    let mut distinct: Vec<_> = found.0.iter().filter(|(_, value)| value.chars().count() >= SHORTEST_DISTINCT).collect();
     // The longest first, since one may hold another.
-    let mut patterns: Vec<_> =
-        all.iter().map(|(name, value)| (value.len(), marker(name), Secrets::whole(value))).collect();
-    patterns.sort_by_key(|(length, ..)| std::cmp::Reverse(*length));
-    let mut mask = |_: &str, text: &mut String| {
-        for (_, marker, secret) in &patterns {
-            let kept: Vec<&str> = MARKER.find_iter(text).map(|found| found.as_str()).chain([""]).collect();
-            *text = MARKER
-                .split(text)
-                .zip(kept)
-                .map(|(part, kept)| secret.redact(part).replace(MASK, marker) + kept)
-                .collect();
-        }
-    };
-    each_string(&mut tree, &mut mask, "");
-    (serde_json::from_value(tree).expect("a trajectory reads back as it was written"), all)
+    distinct.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
+    for (name, value) in distinct {
+        let (secret, marker) = (Secrets::whole(value), marker(name));
+        each_string(&mut tree, &mut |_, text| *text = mask(text, &secret, &marker), "");
+    }
+    (serde_json::from_value(tree).expect("a trajectory reads back as it was written"), found.0)
 }

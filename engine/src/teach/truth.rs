@@ -1,5 +1,7 @@
 //! Proposes ground truth from what a task left on the machine.
 
+use super::redact::MARKER;
+use super::traces::remove_tokens;
 use super::{References, Trace, outcome};
 use crate::Template;
 use crate::skill::toml_string;
@@ -36,8 +38,23 @@ fn identifier(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
+/// Whether the way to a trace leads through a token, which will be another next time.
+fn is_behind_a_token(trace: &Trace) -> bool {
+    match trace {
+        Trace::Json { file, pointer, .. } => MARKER.is_match(file) || MARKER.is_match(pointer),
+        Trace::Csv { file, cells } => MARKER.is_match(file) || cells.iter().any(|(column, _)| MARKER.is_match(column)),
+        Trace::Written { file, .. } | Trace::Removed { file } | Trace::Text { file, .. } | Trace::Row { file, .. } => {
+            MARKER.is_match(file)
+        }
+    }
+}
+
 /// The checks for `traces`, with references in place of the inputs' values.
 pub fn propose(traces: &[Trace], references: &References) -> Proposal {
+    let mut traces = traces.to_vec();
+    remove_tokens(&mut traces, &|text| references.holds(text));
+    traces.retain(|trace| !is_behind_a_token(trace));
+    let traces = traces.as_slice();
     let mut proposal = Proposal::default();
     let source = |key: &str, file: &str| format!("{key} = {}", written(&references.template(file)));
     let mut told: Vec<&String> = Vec::new();

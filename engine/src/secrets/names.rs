@@ -1,0 +1,108 @@
+//! Telling from a name, or from a value alone, that nobody should see the value.
+
+/// A name that holds one of these anywhere names a secret, as `PGPASSWORD` does.
+const SECRET_ANYWHERE: [&str; 12] = [
+    "token",
+    "secret",
+    "password",
+    "pasword",
+    "passwd",
+    "passphrase",
+    "passcode",
+    "apikey",
+    "accesskey",
+    "credential",
+    "signature",
+    "authorization",
+];
+/// These name a secret only as whole words: `DB_PASS` does, and `passenger` does not.
+const SECRET_WORDS: [&str; 9] = ["pass", "pw", "pwd", "auth", "pin", "otp", "jwt", "cookie", "creds"];
+/// Words that end in `pass` and are no passwords, unlike `SSHPASS`.
+const NO_PASSWORDS: [&str; 5] = ["bypass", "compass", "askpass", "overpass", "surpass"];
+/// What stands before `key` where it opens no lock.
+const PLAIN_KEYS: [&str; 9] = ["sort", "primary", "foreign", "cache", "partition", "public", "host", "row", "project"];
+/// A name that ends in one of these tells something about a secret, as `TOKEN_FILE` does.
+const ABOUT_A_SECRET: [&str; 15] = [
+    "file", "path", "dir", "url", "name", "user", "username", "stdin", "type", "method", "mode", "length", "count",
+    "jar", "sock",
+];
+/// How tokens of well-known issuers begin.
+const TOKEN_PREFIXES: [&str; 15] = [
+    "ghp_",
+    "gho_",
+    "ghu_",
+    "ghs_",
+    "ghr_",
+    "github_pat_",
+    "glpat-",
+    "sk-",
+    "sk_live_",
+    "sk_test_",
+    "xoxa-",
+    "xoxb-",
+    "xoxp-",
+    "AKIA",
+    "eyJ",
+];
+/// A shorter word is too likely to be an ordinary id.
+const SHORTEST_TOKEN: usize = 16;
+
+/// The words of a name in lower case: `api` and `key` for `apiKey`, `API_KEY` and `--api-key`.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lower_case = false;
+    for c in name.chars() {
+        if c.is_uppercase() && after_lower_case {
+            spaced.push(' ');
+        }
+        after_lower_case = c.is_lowercase();
+        spaced.push(if c.is_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+/// Whether a variable, option, header or key of this name is likely to hold a secret.
+pub fn names_a_secret(name: &str) -> bool {
+    let words = words(name);
+    let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
+    if first == "no" || ABOUT_A_SECRET.contains(&last.as_str()) {
+        return false;
+    }
+    let is_key = |pair: &[String]| pair[1] == "key" && !PLAIN_KEYS.contains(&pair[0].as_str());
+    let is_secret_word =
+        |word: &str| SECRET_WORDS.contains(&word) || (word.ends_with("pass") && !NO_PASSWORDS.contains(&word));
+    surely_names_a_secret(name) || words.windows(2).any(is_key) || words.iter().any(|word| is_secret_word(word))
+}
+
+/// Whether a name means a secret even in a sentence, where `pass` or `key` would not.
+pub(super) fn surely_names_a_secret(name: &str) -> bool {
+    let joined = words(name).concat();
+    SECRET_ANYWHERE.iter().any(|part| joined.contains(part))
+}
+
+/// Whether a word begins as the tokens of a well-known issuer do.
+pub(super) fn has_token_prefix(word: &str) -> bool {
+    TOKEN_PREFIXES.iter().any(|prefix| word.strip_prefix(prefix).is_some_and(|rest| rest.len() >= SHORTEST_TOKEN))
+}
+
+/// Whether `text` holds a word that looks drawn at random, as a token or a session id does.
+pub(crate) fn looks_random(text: &str) -> bool {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_' | '+'));
+    words.filter(|word| word.len() >= SHORTEST_TOKEN).any(is_random_word)
+}
+
+fn is_random_word(word: &str) -> bool {
+    let is_hex = word.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
+    if is_hex && word.contains(char::is_alphabetic) && word.contains(char::is_numeric) {
+        return true;
+    }
+    // A name or a date seldom changes between letters and digits, or to upper case. Random text does all the time.
+    let is_change = |pair: &&[u8]| {
+        let (before, after) = (pair[0], pair[1]);
+        (before.is_ascii_digit() && after.is_ascii_alphabetic())
+            || (before.is_ascii_alphabetic() && after.is_ascii_digit())
+            || (before.is_ascii_lowercase() && after.is_ascii_uppercase())
+    };
+    let changes = word.as_bytes().windows(2).filter(is_change).count();
+    changes * 5 >= word.len()
+}
