@@ -73,7 +73,11 @@ impl Counts {
 impl std::fmt::Display for Counts {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { generated, survived, brittle, caught, escaped } = self;
-        write!(f, "{generated} generated; {survived} survived; {brittle} brittle; {caught} caught; {escaped} escaped")
+        write!(f, "{generated} generated; {survived} survived; {brittle} brittle; {caught} caught; {escaped} escaped")?;
+        match generated.saturating_sub(survived + brittle + caught + escaped) {
+            0 => Ok(()),
+            unjudged => write!(f, "; {unjudged} with no verdict"),
+        }
     }
 }
 

@@ -133,14 +133,27 @@ pub fn red_case(case: &CaseResult) -> String {
         evidence.known_issues.iter().for_each(|issue| block.note("known", issue));
         evidence.folder.iter().for_each(|folder| block.note("evidence", &format!("{folder}/")));
         let repairable = [Cause::TargetMissing, Cause::TargetAmbiguous, Cause::TargetBlocked];
-        match failure
-            .filter(|failure| case.expected == "success" && case.drift.is_none() && repairable.contains(&failure.cause))
-        {
-            Some(_) => block.note("next", &format!("teachreplay evolve {}", quote(&case.suite))),
+        let is_repairable = failure.is_some_and(|failure| repairable.contains(&failure.cause))
+            && case.expected == "success"
+            && case.drift.is_none();
+        match options_for_evolve(&evidence.rerun).filter(|_| is_repairable) {
+            Some(options) => block.note("next", &format!("teachreplay evolve {}{options}", quote(&case.suite))),
             None => block.note("rerun", &evidence.rerun),
         }
     }
     block.text
+}
+
+/// The options that follow `--exact ID` in a `teachreplay run` command, each with a space before it.
+/// A command without that, such as `teachreplay replay`, has no suite that could be evolved.
+fn options_for_evolve(rerun: &str) -> Option<String> {
+    let words = shlex::split(rerun)?;
+    let exact = words.iter().position(|word| word == "--exact")?;
+    let written = |word: &String| match word.split_once('=') {
+        Some((name, value)) => format!(" {}={}", quote(name), quote(value)),
+        None => format!(" {}", quote(word)),
+    };
+    Some(words.iter().skip(exact + 2).map(written).collect())
 }
 
 /// The steps of a case, one a line.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use teachreplay_engine::secrets::MASK;
 use teachreplay_engine::source::{Node, Source};
 use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_real_computer::ssh::Destination;
@@ -172,6 +173,16 @@ fn without_credentials(url: &str) -> String {
     let url = url.split('?').next().unwrap_or_default();
     match (url.split_once("://"), url.rsplit_once('@')) {
         (Some((scheme, _)), Some((_, host))) => format!("{scheme}://{host}"),
+        (None, Some((_, host))) => host.into(),
         _ => url.into(),
     }
+}
+
+/// A `--computer` as a hint shows it. The mask tells the reader what to put back in.
+pub(crate) fn with_credentials_masked(name: &str) -> String {
+    let Some(url) = name.strip_prefix("cdp:") else { return name.into() };
+    let (address, query) = url.split_once('?').map_or((url, String::new()), |(it, _)| (it, format!("?{MASK}")));
+    let Some((user_info, host)) = address.rsplit_once('@') else { return format!("cdp:{address}{query}") };
+    let scheme = user_info.split_once("://").map(|(scheme, _)| format!("{scheme}://")).unwrap_or_default();
+    format!("cdp:{scheme}{MASK}@{host}{query}")
 }

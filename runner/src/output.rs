@@ -1,5 +1,9 @@
 //! The folder that runs leave their output in.
 
+mod inputs;
+
+pub(crate) use inputs::{Inputs, resolve};
+
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -22,16 +26,34 @@ pub(crate) struct RunFolder {
     lock: OnceLock<File>,
 }
 
+/// The link to the folder of the last run that ended.
+pub(crate) fn latest_run(out: &Path) -> PathBuf {
+    out.join("runs").join(LATEST)
+}
+
 /// The report of the last run that ended.
 pub(crate) fn latest_report(out: &Path) -> PathBuf {
-    out.join("runs").join(LATEST).join(REPORT)
+    latest_run(out).join(REPORT)
 }
 
 /// Makes the output folder. The default one keeps itself out of version control.
 pub(crate) fn create(out: &Path) -> io::Result<()> {
+    require_own_latest(out)?;
     std::fs::create_dir_all(out)?;
     let ignore = out.join(".gitignore");
-    if out.ends_with(DEFAULT) && !ignore.exists() { std::fs::write(ignore, "*\n") } else { Ok(()) }
+    if out.ends_with(DEFAULT) && ignore.symlink_metadata().is_err() { std::fs::write(ignore, "*\n") } else { Ok(()) }
+}
+
+/// Each run replaces `runs/latest`, so what is there has to be the link that an earlier run made.
+fn require_own_latest(out: &Path) -> io::Result<()> {
+    let latest = latest_run(out);
+    // A folder is never replaced. It is what becomes of the link where `out` is archived and unpacked.
+    let would_be_replaced = latest.symlink_metadata().is_ok_and(|found| !found.is_dir());
+    let is_own = std::fs::read_link(&latest).is_ok_and(|target| is_run_name(&target.to_string_lossy()));
+    if would_be_replaced && !is_own {
+        return Err(io::Error::other("its runs/latest is not a link to a run, and would be replaced"));
+    }
+    Ok(())
 }
 
 /// A part of a case's id as the name of a folder. Where that changes it, a hash keeps it apart from others.
@@ -71,6 +93,7 @@ impl RunFolder {
 
     /// Makes this the latest run, and removes old ones.
     pub fn conclude(&self) -> io::Result<()> {
+        require_own_latest(&self.out)?;
         let runs = self.out.join("runs");
         let link = runs.join(format!(".{}", self.name));
         std::os::unix::fs::symlink(&self.name, &link)?;

@@ -9,6 +9,7 @@ use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_real_computer::Options;
 
+use crate::output::Inputs;
 use crate::run::{Fleet, Stage, run_hook, set_up};
 use crate::suite::Shared;
 use crate::{Computers, Overrides, Settings, Suite};
@@ -30,6 +31,11 @@ impl Workshop {
         let options =
             Options { headed: settings.headed, eager: true, cancel: settings.cancel.clone(), ..Options::default() };
         Ok(Self { suite, computers, options, accept_host_keys: settings.accept_host_keys.clone() })
+    }
+
+    /// The files of the suite that is borrowed.
+    pub fn inputs(&self) -> Inputs {
+        Inputs::of_app(&self.suite)
     }
 
     /// The computer, with the app started and the page as a case would find it.

@@ -2,15 +2,17 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use teachreplay_engine::source::{io_reason, write_whole};
+use teachreplay_engine::source::io_reason;
 use teachreplay_engine::{Cancel, Diagnostic};
 use teachreplay_reports::terminal::Terminal;
 use teachreplay_reports::{Report, html, junit, markdown};
 
-use crate::output;
+use super::destination;
+use crate::output::{self, Inputs};
+use crate::run::Hints;
 use crate::{Exit, Overrides, Run, Settings, Suite};
 
 /// Where suites are unless a path is given.
@@ -83,9 +85,12 @@ impl Given {
 
 /// Refuses to experiment on a live app, unless that is `allowed`.
 pub(super) fn refuse_live(suites: &[Suite], settings: &Settings, allowed: bool, harm: &str) -> Result<(), Diagnostic> {
-    let Some(suite) = suites.iter().find(|suite| !allowed && settings.is_live(suite)) else { return Ok(()) };
-    let message = format!("{} has a `url`, which is somebody's live app: {harm}", suite.path().display());
-    Err(Diagnostic::new(message).help("if that is safe there, say --allow-live"))
+    for suite in suites.iter().filter(|_| !allowed) {
+        if let Some(live) = settings.live_app(suite) {
+            return Err(live.refusal(suite, harm).help("if that is safe there, say --allow-live"));
+        }
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, Default, clap::Args)]
@@ -135,45 +140,41 @@ pub(super) struct Running {
 }
 
 impl Running {
-    pub fn settings(&self, jobs: Jobs) -> Settings {
-        Settings { jobs: jobs.count, out: Some(self.reports.out.clone()), ..self.place.settings() }
+    pub fn hints(&self, suites: &[Suite]) -> Hints {
+        Hints::new(suites, &self.given.overrides())
+    }
+
+    pub fn settings(&self, jobs: Jobs, hints: Hints) -> Settings {
+        let out = Some(self.reports.out.clone());
+        Settings { jobs: jobs.count, out, hints: Arc::new(hints), ..self.place.settings() }
     }
 }
 
-type Render = fn(&Report, &mut dyn Write) -> io::Result<()>;
+/// Writes one report.
+type Render<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+
+/// Makes the folder of `--out`, or refuses it.
+pub(super) fn prepare_out(out: &Path) -> Result<(), Diagnostic> {
+    let prepared = output::create(out).and_then(|()| destination::writable(out));
+    prepared.map_err(|error| cannot_write(out, &error).help("name another folder with --out"))
+}
 
 pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::new(format!("cannot write {}: {}", path.display(), io_reason(error)))
 }
 
 impl Reports {
-    pub fn files(&self) -> Vec<(&Path, Render)> {
-        let all: [(_, Render); 4] = [
-            (&self.json, Report::write_json),
-            (&self.junit, junit::write),
-            (&self.html, html::write),
-            (&self.markdown, markdown::write),
-        ];
-        all.into_iter().filter_map(|(path, render)| Some((path.as_deref()?, render))).collect()
+    /// Refuses, before anything runs, a report that would cost a file or could not be written afterwards.
+    pub fn check_files(&self, inputs: &Inputs) -> Result<(), Diagnostic> {
+        let paths = [&self.json, &self.junit, &self.html, &self.markdown];
+        let paths: Vec<&Path> = paths.into_iter().filter_map(Option::as_deref).collect();
+        destination::check(&paths, &self.out, inputs)
     }
 
-    /// Refuses, before anything runs, a report that could not be written afterwards.
-    pub fn check(&self) -> Result<(), Diagnostic> {
-        let files = self.files();
-        for (at, (path, _)) in files.iter().enumerate() {
-            if files[..at].iter().any(|(other, _)| other == path) {
-                return Err(Diagnostic::new(format!("two reports would be written to {}", path.display())));
-            }
-            let probe = || match std::fs::metadata(path) {
-                Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-                Ok(found) if !found.is_file() => Ok(()),
-                _ => writable(path.parent().unwrap_or(path)),
-            };
-            probe().map_err(|error| cannot_write(path, &error))?;
-        }
-        output::create(&self.out)
-            .and_then(|()| writable(&self.out))
-            .map_err(|error| cannot_write(&self.out, &error).help("name another folder with --out"))
+    /// Like [`Self::check_files`], for a command that also keeps its run.
+    pub fn check(&self, inputs: &Inputs) -> Result<(), Diagnostic> {
+        self.check_files(inputs)?;
+        prepare_out(&self.out)
     }
 
     pub fn terminal(&self) -> Terminal<anstream::Stdout> {
@@ -182,10 +183,23 @@ impl Reports {
 
     /// Writes each report that was asked for, whatever becomes of the others. Says whether all were written.
     pub fn write(&self, report: &Report) -> bool {
-        let write = |(path, render): (&Path, Render)| {
-            write_whole(path, |out| render(report, out)).map_err(|error| cannot_write(path, &error)).err()
-        };
-        let errors: Vec<Diagnostic> = self.files().into_iter().filter_map(write).collect();
+        self.write_with_markdown(report, &|out| markdown::write(report, out))
+    }
+
+    /// Like [`Self::write`], with Markdown of the caller's own.
+    pub fn write_with_markdown(&self, report: &Report, markdown: Render<'_>) -> bool {
+        let formats: [(&Option<PathBuf>, Render<'_>); 4] = [
+            (&self.json, &|out| report.write_json(out)),
+            (&self.junit, &|out| junit::write(report, out)),
+            (&self.html, &|out| html::write(report, out)),
+            (&self.markdown, markdown),
+        ];
+        let mut errors = Vec::new();
+        for (path, render) in formats {
+            if let Some(path) = path {
+                errors.extend(destination::write(path, render).err());
+            }
+        }
         if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
             super::say(&markdown::annotations(report));
         }
@@ -201,10 +215,4 @@ impl Reports {
         }
         if whole || exit == Exit::Interrupted { exit } else { Exit::Errored }
     }
-}
-
-fn writable(folder: &Path) -> io::Result<()> {
-    let folder = folder.join(".");
-    std::fs::create_dir_all(folder.components().collect::<PathBuf>())?;
-    tempfile::tempfile_in(folder).map_err(|error| io::Error::from(error.kind()))?.write_all(b"probe")
 }

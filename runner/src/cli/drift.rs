@@ -8,6 +8,7 @@ use teachreplay_reports::{Event, counted};
 use super::common::{Jobs, Running, SUITES, refuse_live};
 use super::{Refusal, note, say};
 use crate::drift::{Wanted, pin, study};
+use crate::output::Inputs;
 use crate::{Exit, Suite};
 
 const EXAMPLES: &str = "\
@@ -32,7 +33,7 @@ pub(super) struct Arguments {
     /// Add the cases that were judged right to the suite file
     #[arg(long)]
     pin: bool,
-    /// Run even where the suite has a `url`, and so act on that live app
+    /// Run even where the suite has a `url` or an absolute `goto`, and so act on that live app
     #[arg(long)]
     allow_live: bool,
     #[command(flatten)]
@@ -44,9 +45,9 @@ pub(super) struct Arguments {
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let overrides = arguments.running.given.overrides();
     let suites = Suite::load_all(std::slice::from_ref(&arguments.path), &overrides)?;
-    let settings = arguments.running.settings(arguments.jobs);
+    let settings = arguments.running.settings(arguments.jobs, arguments.running.hints(&suites));
     refuse_live(&suites, &settings, arguments.allow_live, "drift would submit dozens of altered forms")?;
-    arguments.running.reports.check()?;
+    arguments.running.reports.check(&Inputs::of_suites(&suites))?;
     let wanted = Wanted { kinds: arguments.kind.clone(), steps: arguments.step.clone() };
     // The matrix says it all, so a case gets no line of its own.
     let mut terminal = teachreplay_reports::terminal::Terminal::new(anstream::stdout(), true);

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
-use teachreplay_engine::shell::quote;
-use teachreplay_engine::source::{Source, write_whole};
+use teachreplay_engine::source::Source;
 use teachreplay_engine::{Diagnostic, Skill, Trouble};
 use teachreplay_evolve::{Budget, Evolution, Generation, Model, Progress, RedLines, Standing, Store, parse_patches};
 use teachreplay_reports::{counted, explain};
 
-use super::common::{Given, Jobs, SUITES, Where, cannot_write, refuse_live};
-use super::{Refusal, note, say};
+use super::common::{Given, Jobs, SUITES, Where, prepare_out, refuse_live};
+use super::{Refusal, destination, note, say};
 use crate::evolve::{SuiteTrial, inline_cases, skills};
+use crate::output::Inputs;
+use crate::run::{Hints, path_word};
 use crate::{Exit, Overrides, Run, Settings, Suite, output};
 
 const EXAMPLES: &str = "\
@@ -59,7 +60,7 @@ pub(super) struct Arguments {
     /// Never guess at a control whose name has these words
     #[arg(long, value_name = "WORDS")]
     red_line: Vec<String>,
-    /// Run even where the suite has a `url`, and so guess on that live app
+    /// Run even where the suite has a `url` or an absolute `goto`, and so guess on that live app
     #[arg(long)]
     allow_live: bool,
     /// The most guesses that are run
@@ -169,7 +170,8 @@ fn search(
     store: &Store,
     overrides: &Overrides,
 ) -> Result<Exit, Refusal> {
-    let settings = Settings { jobs: arguments.jobs.count, ..arguments.place.settings() };
+    let hints = Arc::new(Hints::new(suites, overrides));
+    let settings = Settings { jobs: arguments.jobs.count, hints, ..arguments.place.settings() };
     refuse_live(suites, &settings, arguments.allow_live || arguments.dry_run, "guesses would act on it")?;
     let read = |path: &Path| {
         parse_patches(Source::read(path)?.text())
@@ -191,7 +193,12 @@ fn search(
         diff_lines: arguments.max_diff_lines,
     };
     let inline = Run::new(inline_cases(suites), settings.clone())?;
-    output::create(&arguments.out).map_err(|error| cannot_write(&arguments.out, &error))?;
+    let mut inputs = Inputs::of_suites(suites);
+    if let Some(patch) = &arguments.patch {
+        inputs.add(patch);
+    }
+    destination::check(arguments.json.as_deref().as_slice(), &arguments.out, &inputs)?;
+    prepare_out(&arguments.out)?;
     let on_progress = &mut |progress: Progress<'_>| match progress {
         Progress::Diagnosed(diagnosis, proposals) if arguments.dry_run => {
             let proposals: Vec<_> = proposals.iter().map(|(_, patches)| json!({ "patches": patches })).collect();
@@ -224,7 +231,8 @@ fn search(
         conclusion.best.iter().for_each(|best| print(&change(best)));
         (if arguments.dry_run { note } else { print })(&format!("stopped: {}\n", conclusion.reason));
         if conclusion.best.is_some() {
-            note(&format!("next: teachreplay evolve {} --accept --apply\n", quote(&arguments.path.to_string_lossy())));
+            let options = Settings { out: Some(arguments.out.clone()), ..settings.clone() }.common_options(None);
+            note(&format!("next: teachreplay evolve {} --accept --apply{options}\n", path_word(&arguments.path)));
         }
         all_well &= conclusion.best.is_some() || (conclusion.sound && arguments.patch.is_none());
         let best = conclusion.best.map(
@@ -237,8 +245,7 @@ fn search(
         all_well = false;
     }
     if let Some(path) = &arguments.json {
-        write_whole(path, |out| writeln!(out, "{:#}", json!({ "version": 1, "skills": outcomes })))
-            .map_err(|error| cannot_write(path, &error))?;
+        destination::write(path, |out| writeln!(out, "{:#}", json!({ "version": 1, "skills": outcomes })))?;
     }
     Ok(if all_well { Exit::Success } else { Exit::Failed })
 }

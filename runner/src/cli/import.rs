@@ -9,7 +9,8 @@ use super::common::Where;
 use super::{Refusal, note, say};
 use crate::Exit;
 use crate::import::{Stage, convert, read};
-use crate::teach::files::write_keeping;
+use crate::output::Inputs;
+use crate::teach::files::{check_replaceable, write_keeping};
 use crate::workshop::Workshop;
 
 const EXAMPLES: &str = "\
@@ -68,6 +69,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         draft.id = names.into_iter().find(|id| !ids.contains(id)).unwrap_or_default();
         draft.notes.extend(outcome.missing.iter().map(|step| format!("Not carried over: {step}")));
         let path = arguments.out.join(format!("{}.skill.toml", draft.id));
+        check_replaceable(&path, &Inputs::from_iter([&arguments.file]))?;
         write_keeping(&path, &draft.to_string(), &mut backups)?;
         say(&format!("wrote {}\n", path.display()));
         ids.push(draft.id);

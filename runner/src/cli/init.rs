@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use teachreplay_engine::source::write_whole;
 
-use super::common::cannot_write;
+use super::common::{SUITES, cannot_write};
 use super::{Refusal, note, say};
 use crate::Exit;
+use crate::run::path_word;
 
 const FILES: [(&str, &str); 4] = [
     ("suites/signup.suite.toml", include_str!("../../templates/signup.suite.toml")),
@@ -26,13 +27,17 @@ pub(super) struct Arguments {
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     for (name, text) in FILES {
         let path = arguments.folder.clone().unwrap_or_default().join(name);
-        if path.exists() {
+        // A link counts too, even one that leads nowhere.
+        if path.symlink_metadata().is_ok() {
             say(&format!("kept  {}, which is there already\n", path.display()));
         } else {
             write_whole(&path, |out| out.write_all(text.as_bytes())).map_err(|error| cannot_write(&path, &error))?;
             say(&format!("wrote {}\n", path.display()));
         }
     }
-    note("next: teachreplay run\n");
+    match &arguments.folder {
+        Some(folder) => note(&format!("next: teachreplay run {}\n", path_word(&folder.join(SUITES)))),
+        None => note("next: teachreplay run\n"),
+    }
     Ok(Exit::Success)
 }

@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     /// Turn on teach_shell, which runs any command that the client sends
     #[arg(long)]
     allow_shell: bool,
-    /// Let submit_patch guess on an app that a suite names by `url`
+    /// Let submit_patch guess on an app that a suite names by `url` or by an absolute `goto`
     #[arg(long)]
     allow_live: bool,
     /// Read NAME=value lines that stand in for the environment variables of secret inputs

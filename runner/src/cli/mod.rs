@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod common;
+mod destination;
 mod doctor;
 mod drift;
 mod evolve;

@@ -7,6 +7,7 @@ use teachreplay_reports::explain;
 
 use super::Refusal;
 use super::common::{Jobs, Running};
+use crate::output::Inputs;
 use crate::{Exit, Run, Suite};
 
 #[derive(clap::Args)]
@@ -28,8 +29,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         return Err(Diagnostic::new("there is no mock to replay on").help("name one with --mock").into());
     }
     let suite = Suite::of_skill(&arguments.skill, arguments.mock.as_deref(), &arguments.running.given.overrides())?;
-    let run = Run::new(suite.cases, arguments.running.settings(Jobs::default()))?;
-    arguments.running.reports.check()?;
+    let suites = std::slice::from_ref(&suite);
+    let mut inputs = Inputs::of_suites(suites);
+    if let Some(mock) = &arguments.mock {
+        inputs.add(mock);
+    }
+    let hints = arguments.running.hints(suites).of_replay(arguments.mock.as_deref());
+    let run = Run::new(suite.cases, arguments.running.settings(Jobs::default(), hints))?;
+    arguments.running.reports.check(&inputs)?;
     let mut terminal = arguments.running.reports.terminal();
     let report = run.execute(|event| terminal.event(event));
     terminal.print(&report.cases.iter().map(explain::steps).collect::<String>());

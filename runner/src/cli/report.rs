@@ -1,18 +1,19 @@
 //! `teachreplay report`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::source::write_whole;
 use teachreplay_reports::combine::{Comparison, merge};
-use teachreplay_reports::{Report, markdown};
+use teachreplay_reports::{Report, markdown, terminal};
 
-use super::Refusal;
-use super::common::{Reports, cannot_write};
+use super::common::Reports;
+use super::{Refusal, note};
+use crate::output::Inputs;
 use crate::{Exit, output};
 
 const EXAMPLES: &str = "\
-Exit status: that of the run; with --compare, 1 if a case is newly failing.
+Exit status: that of the run, or 2 if a shard is missing. With --compare, 1 if a case is newly failing, or
+passed before and did not run; 4 if no case ran in one of the two.
 
 Examples:
   teachreplay report --html report.html                  the last run
@@ -28,34 +29,69 @@ pub(super) struct Arguments {
     /// Say what is newly failing, fixed, newly drifting or slower than in this earlier report
     #[arg(long, value_name = "JSON")]
     compare: Option<PathBuf>,
+    /// Take a single shard by itself, although the others are missing
+    #[arg(long)]
+    partial: bool,
     #[command(flatten)]
     reports: Reports,
 }
 
-pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let latest = [output::latest_report(&arguments.reports.out)];
-    let files = if arguments.files.is_empty() { &latest[..] } else { &arguments.files };
+/// The run that `files` make up together.
+fn load(files: &[PathBuf], partial: bool) -> Result<Report, Diagnostic> {
+    if let ([file], true) = (files, partial) {
+        return Report::load(file);
+    }
     let parts = files.iter().map(|path| Ok((path.display().to_string(), Report::load(path)?)));
-    let report = merge(parts.collect::<Result<_, Diagnostic>>()?)?;
-    let comparison =
-        arguments.compare.as_deref().map(Report::load).transpose()?.map(|before| Comparison::new(&before, &report));
+    merge(parts.collect::<Result<_, Diagnostic>>()?).map_err(|error| match files {
+        [file] => Diagnostic::new(format!("{} is only one shard: {}", file.display(), error.message))
+            .help("name the report of every shard, or take this one by itself with --partial"),
+        _ => error,
+    })
+}
+
+pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
+    let reports = &arguments.reports;
+    let latest = [output::latest_report(&reports.out)];
+    let files = if arguments.files.is_empty() { &latest[..] } else { &arguments.files };
+    let report = load(files, arguments.partial)?;
+    let earlier = arguments.compare.as_ref().map(|file| load(std::slice::from_ref(file), arguments.partial));
+    let earlier = earlier.transpose()?;
+    reports.check_files(&files.iter().chain(&arguments.compare).collect::<Inputs>())?;
     if let Some((part, of)) = report.shard.filter(|(_, of)| *of > 1) {
-        super::note(&format!("warning: this is shard {part}/{of} alone; the others are missing\n"));
+        note(&format!("warning: this is shard {part}/{of} alone; the others are missing\n"));
     }
-    let mut terminal = arguments.reports.terminal();
-    match &comparison {
-        Some(comparison) => terminal.print(&comparison.text(false)),
-        None => terminal.finish(&report),
-    }
-    if !arguments.reports.write(&report) {
+    let (Some(earlier), Some(earlier_file)) = (earlier, &arguments.compare) else {
+        reports.terminal().finish(&report);
+        return Ok(if reports.write(&report) { Exit::of(&report) } else { Exit::Errored });
+    };
+    let comparison = Comparison::new(&earlier, &report);
+    reports.terminal().print(&format!("{}\n{}\n\n", comparison.text(false), terminal::summary(&report)));
+    let with_comparison = |out: &mut dyn std::io::Write| {
+        markdown::write(&report, out)?;
+        out.write_all(comparison.text(true).as_bytes())
+    };
+    if !reports.write_with_markdown(&report, &with_comparison) {
         return Ok(Exit::Errored);
     }
-    let Some(comparison) = comparison else { return Ok(Exit::of(&report)) };
-    if let Some(path) = &arguments.reports.markdown {
-        let written = write_whole(path, |out| {
-            markdown::write(&report, out).and_then(|()| out.write_all(comparison.text(true).as_bytes()))
-        });
-        written.map_err(|error| cannot_write(path, &error))?;
+    Ok(exit_of_comparison(&comparison, &report, &earlier, earlier_file))
+}
+
+/// "Nothing got worse" is a pass only where both runs have something to show.
+fn exit_of_comparison(comparison: &Comparison, report: &Report, earlier: &Report, earlier_file: &Path) -> Exit {
+    let exit = Exit::of(report);
+    if matches!(exit, Exit::Interrupted | Exit::NothingRan) {
+        return exit;
     }
-    Ok(if comparison.is_worse() { Exit::Failed } else { Exit::Success })
+    if comparison.is_worse() {
+        return Exit::Failed;
+    }
+    if earlier.summary.skipped == earlier.summary.cases {
+        note(&format!("no case ran in {}, so there is nothing to compare with\n", earlier_file.display()));
+        return Exit::NothingRan;
+    }
+    if report.summary.passed + report.summary.failed == 0 {
+        note("every case errored, so there is no verdict to compare\n");
+        return Exit::Errored;
+    }
+    Exit::Success
 }

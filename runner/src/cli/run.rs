@@ -10,6 +10,8 @@ use teachreplay_reports::{Report, counted};
 
 use super::common::{Jobs, Running, SUITES, at_least_one};
 use super::{Refusal, note, say};
+use crate::output::Inputs;
+use crate::run::Hints;
 use crate::run::repeat::{repeated, unrepeated};
 use crate::select::Selection;
 use crate::{Case, Exit, Overrides, Recover, Run, Settings, Suite, output};
@@ -85,7 +87,7 @@ impl Arguments {
         (paths, filters.into_iter().cloned().collect())
     }
 
-    fn settings(&self) -> Settings {
+    fn settings(&self, hints: Hints) -> Settings {
         Settings {
             run_ignored: self.selection.ignored || self.selection.include_ignored,
             fail_fast: self.fail_fast,
@@ -94,7 +96,7 @@ impl Arguments {
             deny_drift: self.deny_drift,
             slow: self.slow,
             trace: self.trace,
-            ..self.running.settings(self.jobs)
+            ..self.running.settings(self.jobs, hints.repeating(self.repeat.unwrap_or(1)))
         }
     }
 
@@ -133,6 +135,8 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
     let suites =
         Suite::load_all(&paths, &Overrides { without_env: arguments.list, ..arguments.running.given.overrides() })?;
     let reds = arguments.failed.then(|| arguments.last_reds()).transpose()?;
+    let inputs = Inputs::of_suites(&suites);
+    let hints = arguments.running.hints(&suites);
     let mut cases: Vec<Case> = suites.into_iter().flat_map(|suite| suite.cases).collect();
     let all = cases.len();
     cases.retain(|case| selection.wants(case) && reds.as_ref().is_none_or(|reds| reds.contains(&case.id)));
@@ -146,8 +150,9 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
         return Ok(Exit::Success);
     }
     let recover = arguments.recover.then(|| recovery(&paths[0])).transpose()?;
-    let run = Run::new(repeated(cases, arguments.repeat.unwrap_or(1))?, Settings { recover, ..arguments.settings() })?;
-    arguments.running.reports.check()?;
+    let run =
+        Run::new(repeated(cases, arguments.repeat.unwrap_or(1))?, Settings { recover, ..arguments.settings(hints) })?;
+    arguments.running.reports.check(&inputs)?;
     let mut terminal = arguments.running.reports.terminal();
     let mut report = run.execute(|event| terminal.event(event));
     (report.shard, report.summary.filtered_out) = (selection.shard, all - selected);

@@ -6,13 +6,13 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::shell::quote;
 use teachreplay_engine::teach::Deed;
 use teachreplay_engine::{Cancel, Diagnostic, Trouble};
 use teachreplay_reports::{counted, explain};
 
 use super::common::{Where, interrupt};
 use super::{Refusal, note, say};
+use crate::run::path_word;
 use crate::teach::{Assignment, NotBegun, Teaching, write_compiled};
 use crate::{Exit, Settings};
 
@@ -92,7 +92,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     drop(teaching);
     let trouble = attended.and(finished.clone().map(drop)).err();
     say(&format!("wrote {}\n", assignment.trajectory_file().display()));
-    let exit = compile(&Compile { trajectory: assignment.trajectory_file(), out: None })?;
+    let exit =
+        compile_and_tell(&assignment.trajectory_file(), &assignment.out, &assignment.settings.computer_options())?;
     trouble.map_or(Ok(exit), |trouble| Err(trouble.into()))
 }
 
@@ -146,7 +147,12 @@ fn show(teaching: &mut Teaching, shown: &mut usize, all: bool) {
 pub(super) fn compile(arguments: &Compile) -> Result<Exit, Refusal> {
     let beside =
         arguments.trajectory.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let taught = write_compiled(&arguments.trajectory, arguments.out.as_deref().unwrap_or(beside))?;
+    compile_and_tell(&arguments.trajectory, arguments.out.as_deref().unwrap_or(beside), "")
+}
+
+/// `options` are those that the new suite has to be run with.
+fn compile_and_tell(trajectory: &Path, out: &Path, options: &str) -> Result<Exit, Refusal> {
+    let taught = write_compiled(trajectory, out)?;
     let truth = if taught.checks == 0 { "no ground truth yet".into() } else { counted(taught.checks, "truth check") };
     say(&format!("wrote {}\nwrote {} ({truth})\n", taught.skill.display(), taught.suite.display()));
     taught
@@ -155,6 +161,6 @@ pub(super) fn compile(arguments: &Compile) -> Result<Exit, Refusal> {
         .for_each(|backup| note(&format!("the file that was there is kept as {}\n", backup.display())));
     taught.warnings.iter().for_each(|warning| note(&format!("note: {warning}\n")));
     let variables: String = taught.variables.iter().map(|name| format!("{name}=… ")).collect();
-    note(&format!("next: {variables}teachreplay run {}\n", quote(&taught.suite.to_string_lossy())));
+    note(&format!("next: {variables}teachreplay run {}{options}\n", path_word(&taught.suite)));
     Ok(Exit::Success)
 }

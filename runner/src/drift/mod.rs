@@ -12,7 +12,7 @@ use teachreplay_engine::teach::{References, propose};
 use teachreplay_reports::drift::{Generated, Outcome};
 use teachreplay_reports::{CaseResult, Event, Report, Verdict};
 
-use crate::run::Detail;
+use crate::run::{Detail, path_word};
 use crate::suite::Expect;
 use crate::{Case, Run, Settings, Suite};
 
@@ -79,6 +79,9 @@ pub(crate) fn study(
     for (result, mutant) in drifted.cases.iter_mut().zip(&mutants) {
         let proposed = proposals.iter().find(|(id, _)| **id == mutant.base.id).map(|(_, checks)| checks.as_slice());
         conclude(result, mutant, proposed.unwrap_or_default());
+        if let Some(evidence) = &mut result.evidence {
+            evidence.rerun = rerun(mutant, suites, settings);
+        }
     }
     let mut red: Vec<CaseResult> = plain.cases.into_iter().filter(CaseResult::is_red).collect();
     for case in &mut red {
@@ -131,13 +134,19 @@ fn conclude(result: &mut CaseResult, mutant: &Mutant, proposed: &[String]) {
         result.message = Some(format!("{why}\n{missing}; {fix}"));
         drift.proposed = proposed.to_vec();
     }
-    if let Some(evidence) = &mut result.evidence {
-        evidence.rerun = format!(
-            "teachreplay drift {} --kind {} --step {}",
-            teachreplay_engine::shell::quote(&result.suite),
-            drift.kind,
-            drift.step
-        );
-    }
     result.drift = Some(Box::new(drift));
+}
+
+/// The command that generates and runs one drift again.
+fn rerun(mutant: &Mutant, suites: &[Suite], settings: &Settings) -> String {
+    let shared = &mutant.base.suite;
+    let is_live = suites.iter().any(|suite| Arc::ptr_eq(&suite.shared, shared) && settings.live_app(suite).is_some());
+    format!(
+        "teachreplay drift {} --kind {} --step {}{}{}",
+        path_word(&shared.path),
+        mutant.drift.kind,
+        mutant.drift.step,
+        settings.common_options(Some(shared)),
+        if is_live { " --allow-live" } else { "" },
+    )
 }

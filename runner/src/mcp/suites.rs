@@ -1,6 +1,7 @@
 //! The tools that list, replay, run and patch.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -13,6 +14,7 @@ use super::teaching::id_of;
 use super::tools::Nothing;
 use super::{Call, Reply, locked};
 use crate::evolve::{SuiteTrial, skills};
+use crate::run::{Hints, path_word};
 use crate::suite::{Expect, SUFFIX};
 use crate::{Case, Overrides, Run, Settings, Suite, output};
 
@@ -130,8 +132,11 @@ pub(super) fn list(call: &Call, _: Nothing) -> Reply {
     ))
 }
 
-fn execute(call: &Call, cases: Vec<Case>) -> Result<Report, String> {
-    let run = Run::new(cases, settings(call)).map_err(|error| error.to_string())?;
+fn execute(call: &Call, cases: Vec<Case>, hints: Hints) -> Result<Report, String> {
+    let run = Run::new(cases, Settings { hints: Arc::new(hints), ..settings(call) });
+    let run = run.map_err(|error| error.to_string())?;
+    let out = &call.state.config.out;
+    output::create(out).map_err(|error| format!("cannot write {}: {error}", out.display()))?;
     let report = run.execute(|event| {
         if let Event::Finished(case) = event {
             call.progress.send(format!("{}: {}", case.id, case.verdict)).ok();
@@ -171,17 +176,20 @@ pub(super) fn replay(call: &Call, Replay { skill_id, inputs }: Replay) -> Reply 
         overrides.env.extend(input.env.clone().map(|variable| (variable, value.clone())));
     }
     // Its suite knows the app and the ground truth.
-    let suite = match suite_path(call, &id) {
-        Ok(path) => load(path, &overrides)?.remove(0),
+    let own_suite = suite_path(call, &id);
+    let suite = match &own_suite {
+        Ok(path) => load(path.clone(), &overrides)?.remove(0),
         Err(_) => Suite::of_skill(&file, None, &Overrides { set: inputs.clone(), ..overrides })
             .map_err(|error: Diagnostic| error.to_string())?,
     };
+    let hints = Hints::new(std::slice::from_ref(&suite), &Overrides { set: inputs.clone(), ..Overrides::default() });
+    let hints = if own_suite.is_ok() { hints } else { hints.of_replay(None) };
     let plain = |case: &Case| {
         case.spec.expect == Expect::Success && case.spec.drift.is_empty() && case.spec.skill.id == skill.id
     };
     let mut case = suite.cases.into_iter().find(plain).ok_or("its suite has no case that should succeed")?;
     case.row.extend(inputs);
-    let report = execute(call, vec![case])?;
+    let report = execute(call, vec![case], hints)?;
     let result = &report.cases[0];
     let text = match result.verdict {
         Verdict::Passed => format!("The replay succeeded; ground truth: {}.", result.truth),
@@ -192,8 +200,8 @@ pub(super) fn replay(call: &Call, Replay { skill_id, inputs }: Replay) -> Reply 
 
 pub(super) fn run(call: &Call, RunSuite { suite, filter }: RunSuite) -> Reply {
     let cases = load(suite_path(call, &suite)?, &overrides(call))?.into_iter().flat_map(|suite| suite.cases);
-    let report =
-        execute(call, cases.filter(|case| filter.as_ref().is_none_or(|filter| case.id.contains(filter))).collect())?;
+    let wanted = cases.filter(|case| filter.as_ref().is_none_or(|filter| case.id.contains(filter)));
+    let report = execute(call, wanted.collect(), Hints::default())?;
     let mut cases: Vec<&CaseResult> = report.cases.iter().collect();
     cases.sort_by_key(|case| !case.is_red());
     cases.truncate(MAX_TOLD);
@@ -224,11 +232,9 @@ pub(super) fn evidence(call: &Call, Evidence { case }: Evidence) -> Reply {
 pub(super) fn patch(call: &Call, Submission { suite, patches }: Submission) -> Reply {
     let (config, path, overrides) = (&call.state.config, suite_path(call, &suite)?, overrides(call));
     let suites = load(path.clone(), &overrides)?;
-    if config.settings.is_live(&suites[0]) && !config.allow_live {
-        return Err(
-            "this suite has a `url`, and a guess would act on that live app; the operator allows it with --allow-live"
-                .into(),
-        );
+    if let Some(live) = config.settings.live_app(&suites[0]).filter(|_| !config.allow_live) {
+        let refusal = live.refusal(&suites[0], "a guess would act on it");
+        return Err(refusal.help("the operator allows it with --allow-live").to_string());
     }
     let [skill] = &skills(&suites).map_err(|error| error.to_string())?[..] else {
         return Err("this suite has several skills".into());
@@ -252,8 +258,11 @@ pub(super) fn patch(call: &Call, Submission { suite, patches }: Submission) -> R
     let best = conclusion.best.as_ref();
     let text = match best {
         Some(best) => format!(
-            "Proved as generation {}: {}. A person applies it with `teachreplay evolve --accept --apply`.",
-            best.number, best.reason
+            "Proved as generation {}: {}. A person applies it with `teachreplay evolve {} --accept --apply{}`.",
+            best.number,
+            best.reason,
+            path_word(&path),
+            settings(call).common_options(None),
         ),
         None => format!("Not kept: {}.", conclusion.reason),
     };

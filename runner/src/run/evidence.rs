@@ -8,7 +8,6 @@ use teachreplay_engine::Computer;
 use teachreplay_engine::computer::{self, Element, Handle};
 use teachreplay_engine::replay::outline;
 use teachreplay_engine::secrets::{MASK, Secrets};
-use teachreplay_engine::shell::quote;
 use teachreplay_engine::source::{io_reason, write_whole};
 use teachreplay_reports::{CaseResult, Evidence, explain};
 
@@ -52,13 +51,11 @@ impl Scene {
         result.steps.iter_mut().for_each(|step| step.subject.shrink_to_fit());
         result.checks.shrink_to_fit();
         if result.is_red() {
-            let named = context.settings.computer.as_deref().filter(|name| !name.contains('?'));
-            let computer = named.map(|name| format!(" --computer {}", quote(name))).unwrap_or_default();
             result.evidence = Some(Box::new(Evidence {
                 console: self.page.console.clone(),
                 failed_requests: self.page.failed_requests.clone(),
                 known_issues: case.spec.skill.known_issues.clone(),
-                rerun: case.suite.rerun(&case.id) + &computer,
+                rerun: context.settings.rerun(case),
                 ..Evidence::default()
             }));
         }

@@ -2,6 +2,8 @@
 
 mod attempt;
 mod evidence;
+mod hints;
+mod live;
 mod observer;
 mod queue;
 pub(crate) mod repeat;
@@ -9,6 +11,7 @@ mod verdict;
 mod worker;
 
 pub(crate) use attempt::Detail;
+pub(crate) use hints::{Hints, path_word};
 pub(crate) use worker::{Fleet, Stage, Worker, run_hook, set_up};
 
 use std::path::PathBuf;
@@ -70,14 +73,11 @@ pub struct Settings {
     pub cancel: Cancel,
     /// Keeps the page's elements, and what changed on the machine, for `drift` and `evolve`.
     pub(crate) study: bool,
+    /// What the commands that a red case suggests have to repeat.
+    pub(crate) hints: Arc<Hints>,
 }
 
 impl Settings {
-    /// Whether a suite would run on an app that it does not start itself.
-    pub(crate) fn is_live(&self, suite: &crate::Suite) -> bool {
-        suite.shared.app.url.is_some() && !self.computers_for(&suite.shared).is_ok_and(|it| it.is_mock())
-    }
-
     pub(crate) fn computers_for(&self, suite: &crate::suite::Shared) -> Result<Computers, Diagnostic> {
         let mut computers = match (&self.custom, &self.computer, &suite.computer) {
             (Some(custom), ..) => custom.clone(),

@@ -52,14 +52,3 @@ impl Suite {
         Loader::new(overrides).shared(file.table("a suite", &super::loader::KEYS)?, source.path(), source.path())
     }
 }
-
-impl Shared {
-    /// The command that runs one of its cases.
-    pub fn rerun(&self, id: &str) -> String {
-        let quote = teachreplay_engine::shell::quote;
-        match self.root.to_string_lossy() {
-            skill if skill.ends_with(".skill.toml") => format!("teachreplay replay {}", quote(&skill)),
-            root => format!("teachreplay run {} --exact {}", quote(&root), quote(id)),
-        }
-    }
-}

@@ -9,6 +9,12 @@ use teachreplay_engine::source::{Source, io_reason, write_whole};
 use teachreplay_engine::teach::{Compiled, Deed, Trajectory, compile};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
+use crate::output::{Inputs, resolve};
+use crate::{Overrides, Suite};
+
+/// How the names of the files that teaching writes end.
+pub(super) const ENDINGS: [&str; 3] = [".trajectory.json", ".skill.toml", ".suite.toml"];
+
 /// The files that a trajectory was compiled to.
 #[derive(Clone, Debug)]
 pub struct Taught {
@@ -39,17 +45,33 @@ pub(super) fn relative(path: &Path, from: &Path) -> String {
 /// Copies a file to a free name beside it.
 pub(super) fn back_up(path: &Path) -> std::io::Result<PathBuf> {
     let mut names = (1..).map(|number| PathBuf::from(format!("{}.{number}.bak", path.display())));
-    let backup = names.find(|name| !name.exists()).unwrap_or_default();
+    let backup = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
     std::fs::copy(path, &backup).map(|_| backup)
+}
+
+/// Refuses to write a trajectory, a skill or a suite in place of one of `inputs`, or of something of another kind.
+pub(crate) fn check_replaceable(path: &Path, inputs: &Inputs) -> Result<(), Diagnostic> {
+    let help = "name another folder with --out";
+    inputs.protect_from(path).map_err(|error| error.help(help))?;
+    let ending = |path: &Path| ENDINGS.into_iter().find(|ending| path.to_string_lossy().ends_with(ending));
+    let target = resolve(path);
+    if ending(&target) != ending(path) {
+        let message = format!("{} is a link to {}, which would be replaced", path.display(), target.display());
+        return Err(Diagnostic::new(message).help(help));
+    }
+    if target.exists() && !target.is_file() {
+        return Err(Diagnostic::new(format!("cannot write {}: it is not a regular file", path.display())).help(help));
+    }
+    Ok(())
 }
 
 /// Writes `text`. A file that is there with other content may hold somebody's work, and is kept beside it.
 pub(crate) fn write_keeping(path: &Path, text: &str, backups: &mut Vec<PathBuf>) -> Result<(), Diagnostic> {
     let mut write = || {
-        if std::fs::read(path).is_ok_and(|old| old != text.as_bytes()) {
+        if path.exists() && std::fs::read(path)? != text.as_bytes() {
             backups.push(back_up(path)?);
         }
-        write_whole(path, |out| out.write_all(text.as_bytes()))
+        write_whole(&resolve(path), |out| out.write_all(text.as_bytes()))
     };
     write().map_err(|error| Diagnostic::new(format!("cannot write {}: {}", path.display(), io_reason(&error))))
 }
@@ -61,6 +83,13 @@ pub fn write_compiled(path: &Path, out: &Path) -> Result<Taught, Diagnostic> {
     std::fs::create_dir_all(out)
         .map_err(|error| Diagnostic::new(format!("cannot write {}: {}", out.display(), io_reason(&error))))?;
     let borrowed = trajectory.suite.as_ref().map(|suite| path.parent().unwrap_or(path).join(suite));
+    let mut inputs = Inputs::default();
+    if let Some(suite) = &borrowed {
+        // Compiling needs only the text of that suite, so it does not have to load here.
+        let app = Suite::app_of(Some(suite), &Overrides { without_env: true, ..Overrides::default() });
+        inputs = app.map_or_else(|_| Inputs::from_iter([suite]), |app| Inputs::of_app(&app));
+    }
+    inputs.add(path);
     let suite =
         suite_text(&trajectory, &compiled, borrowed.map(|suite| borrow(&suite, out)).transpose()?.unwrap_or_default());
     let secrets = compiled.draft.inputs.iter().filter(|input| input.secret);
@@ -72,6 +101,8 @@ pub fn write_compiled(path: &Path, out: &Path) -> Result<Taught, Diagnostic> {
         warnings: warnings(&trajectory, &compiled),
         backups: Vec::new(),
     };
+    check_replaceable(&taught.skill, &inputs)?;
+    check_replaceable(&taught.suite, &inputs)?;
     write_keeping(&taught.skill, &compiled.draft.to_string(), &mut taught.backups)?;
     write_keeping(&taught.suite, &suite, &mut taught.backups)?;
     Ok(taught)

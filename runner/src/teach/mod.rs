@@ -114,6 +114,9 @@ impl Assignment {
             resolve_url(None, &self.url).map_err(Diagnostic::new)?;
         }
         let mut workshop = Workshop::new(self.suite.as_deref(), &self.settings)?;
+        for ending in files::ENDINGS {
+            files::check_replaceable(&self.out.join(format!("{}{ending}", self.id)), &workshop.inputs())?;
+        }
         (workshop.options.attended, workshop.options.browser_here) = (true, !self.remote_browser);
         std::fs::create_dir_all(&self.out)
             .map_err(|error| Diagnostic::new(format!("cannot write {}: {}", self.out.display(), io_reason(&error))))?;

@@ -75,3 +75,41 @@ fn the_mock_of_a_live_app_is_mutated_by_drift_and_by_bench() {
         project.run(&arguments).exits(0).says("0 escaped");
     }
 }
+
+#[test]
+fn an_app_that_a_goto_names_is_live_too() {
+    const LIVE: &str = "http://127.0.0.1:9/";
+    let skill = |steps: &str| format!("id = 'x'\ninputs.to.default = '/'\nstep = [{steps}]\nsuccess.text = 'Hi'");
+    let absolute = skill(&format!("{{ goto = '{LIVE}' }}"));
+    for (steps, more) in [
+        (format!("{{ goto = '{LIVE}' }}"), String::new()),
+        ("{ goto = '//127.0.0.1:9/' }".into(), String::new()),
+        ("{ goto = '{{to}}' }".into(), format!("matrix.to = ['/', '{LIVE}']")),
+        ("{ run = 'cat address', into = 'read' }, { goto = '{{read}}' }".into(), String::new()),
+        ("{ use = 'absolute.skill.toml' }".into(), String::new()),
+        ("{ goto = '/' }".into(), "[app]\nlogin = 'absolute.skill.toml'".into()),
+    ] {
+        let project = Project::with(&format!("skill = 'x.skill.toml'\n[[case]]\nname = 'x'\n{more}"));
+        project.write("suites/x.skill.toml", skill(&steps));
+        project.write("suites/absolute.skill.toml", &absolute);
+        for command in ["drift", "evolve"] {
+            project.run(&[command]).exits(2).says("--allow-live").says(".skill.toml:3:");
+        }
+    }
+}
+
+#[test]
+fn a_value_in_the_path_of_a_goto_stays_on_the_own_app() {
+    let steps = "[{ run = 'true', into = 'id' }, { goto = '/items/{{id}}' }, { goto = 'about:blank' }]";
+    let project =
+        Project::with(&format!("skill = {{ step = {steps}, success.text = 'Hi' }}\ncase = [{{ name = 'x' }}]"));
+    project.run(&["drift"]).exits(4).says("no drift applies");
+}
+
+#[test]
+fn the_rerun_hint_of_a_drift_keeps_the_options() {
+    let project = project();
+    project.edit(SUITE, "csv = { name = \"{{name}}\", plan = \"{{plan}}\" }", "lines = 2");
+    let ran = project.run(&["drift", "--kind", "swap", "--set", "name=Bo", "--computer", "mock"]).exits(1);
+    ran.says(&format!("teachreplay drift {SUITE} --kind swap --step 2 --set name=Bo --computer mock\n"));
+}

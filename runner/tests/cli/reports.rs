@@ -104,3 +104,86 @@ fn shards_merge_into_the_whole_run_and_a_missing_one_is_named() {
         .says("newly drifting: 3 cases");
     project.run(&["report", "whole.json", "--compare", "new.json"]).exits(0).says("fixed: 2 cases");
 }
+
+const ROWS: &str = "skill.step = [{ run = 'true' }]\n[[case]]\nname = 'x'\nvars.n = 0\nmatrix.n = [1, 2, 3, 4, 5, 6]\n";
+
+#[test]
+fn some_shards_are_not_the_whole_run() {
+    let project = Project::with(ROWS);
+    project.run(&["run", "--shard", "1/3", "--json", "first"]).exits(0);
+    project.run(&["run", "--json", "whole"]).exits(0);
+    project.run(&["report", "first"]).exits(2).says("shards 2/3, 3/3 are missing");
+    project.run(&["report", "whole", "--compare", "first"]).exits(2).says("are missing");
+    project.run(&["report", "first", "--partial"]).says("shard 1/3 alone");
+    project.run(&["report", "first", "whole"]).exits(2).says("whole is not one of 3 shards");
+    project.edit("suites/a.suite.toml", ", 6]", "]");
+    project.run(&["run", "--shard", "2/3", "--json", "second"]).exits(0);
+    project.run(&["run", "--shard", "3/3", "--json", "third"]).exits(0);
+    project.run(&["report", "first", "second", "third"]).exits(2).says("shards of different runs");
+}
+
+#[test]
+fn a_comparison_passes_only_where_what_passed_has_run_again() {
+    let project = Project::with(&format!("{ROWS}[[case]]\nname = 'y'\n"));
+    project.run(&["run", "--json", "old"]).exits(0);
+    let compare = |arguments: &[&str]| {
+        project.run(&[&["run", "--json", "new"], arguments].concat());
+        project.run(&["report", "new", "--compare", "old"])
+    };
+    compare(&[]).exits(0).says("on local");
+    compare(&["--skip", "::y"]).exits(1).says("a::y: no longer there");
+    compare(&["--computer", "mock"]).exits(4).says("no case ran");
+    project.run(&["report", "old", "--compare", "new"]).exits(4).says("nothing to compare with");
+    project.edit("suites/a.suite.toml", "name = 'y'", "name = 'y'\nignore = 'later'");
+    compare(&[]).exits(1).says("a::y: skipped, later");
+    project.write("suites/a.suite.toml", format!("app.before_each = 'false'\n{ROWS}"));
+    compare(&[]).exits(1).says("newly failing: 6 cases");
+    project.run(&["report", "new", "--compare", "new"]).exits(3).says("every case errored");
+}
+
+#[test]
+fn a_mock_run_does_not_stand_in_for_a_real_one() {
+    let project = Project::signup();
+    project.run(&["run", "--json", "mock.json"]).exits(0);
+    project.write("real.json", project.read("mock.json").replace("\"computer\": \"mock\"", "\"computer\": \"local\""));
+    project.run(&["report", "mock.json", "--compare", "real.json"]).exits(1).says("it ran only on the mock");
+}
+
+/// The command after `label`, as the arguments of `teachreplay`.
+fn hint(ran: &Ran, label: &str) -> String {
+    let printed = format!("{}{}", ran.stdout, ran.stderr);
+    let line = printed.lines().find(|line| line.contains(label)).unwrap_or_else(|| panic!("{printed}"));
+    line.split_once("teachreplay ").unwrap().1.to_owned()
+}
+
+#[test]
+fn a_rerun_hint_runs_the_same_case_in_the_same_way() {
+    let project = Project::with("skill = { inputs.month = {}, step = [{ run = 'true' }] }\ncase = [{ name = 'x' }]");
+    project.write("suites/b.suite.toml", format!("vars.year = 0\n{ROWS}"));
+    let given = "--require-truth --url http://127.0.0.1:9 --set month=May --set year=2 --computer local --out kept";
+    let arguments: Vec<&str> = ["run", "a::x", "--repeat", "2"].into_iter().chain(given.split(' ')).collect();
+    let ran = project.run(&arguments).exits(1);
+    let rerun = hint(&ran, "rerun:");
+    let expected = "run suites --require-truth --set year=2 --exact a::x \
+                    --url http://127.0.0.1:9 --set month=May --computer local --out kept";
+    assert_eq!(rerun, expected);
+    assert_eq!(ran.stdout.matches(expected).count(), 2);
+    project.run(&rerun.split(' ').collect::<Vec<_>>()).exits(1).says("1 failed");
+}
+
+#[test]
+fn the_hints_of_every_command_keep_the_options() {
+    let project = Project::signup();
+    project.edit("suites/signup.mock.toml", "name = \"Plan\"", "name = \"Tier\"");
+    let (skill, mock) = ("suites/signup.skill.toml", "suites/signup.mock.toml");
+    let options = "--set name=Bo --computer mock --out kept";
+    let run = |command: &str| project.run(&format!("{command} {options}").split(' ').collect::<Vec<_>>());
+    let next = hint(&run("run defaults --deny-drift --json saved"), "next:");
+    assert_eq!(next, format!("evolve suites/signup.suite.toml {options}"));
+    assert_eq!(hint(&project.run(&["report", "saved"]), "next:"), next);
+    let replay = format!("replay {skill} --mock {mock}");
+    assert_eq!(hint(&run(&replay), "rerun:"), format!("{replay} {options}"));
+    project.edit(mock, "name = \"Tier\"", "name = \"Plan\"");
+    project.edit(mock, "name = \"Join\"", "name = \"Join now\"");
+    assert_eq!(hint(&run("evolve suites"), "next:"), format!("evolve suites --accept --apply {options}"));
+}

@@ -91,3 +91,17 @@ fn drift_shows_no_part_of_a_secret_in_a_name() {
     let ran = project.run_with(&[("KEY", "Canary-0123456789-0123456789")], &["drift", "--kind", "remove"]).exits(0);
     assert!(!(ran.stdout + &project.contents(".teachreplay")).contains("Canary"));
 }
+
+#[test]
+fn a_hint_shows_no_secret() {
+    let project = Project::with(
+        "vars = { db = '', api_key = '' }\ncase = [{ name = 'x' }]\n\
+         skill = { inputs.word.secret = true, step = [{ run = 'false' }] }",
+    );
+    let sets = ["--set", "word=it's Canary", "--set", "api_key=Canary", "--set", "db=mysql://root:Canary@db/x"];
+    let places = ["--url", "http://qa:Canary@127.0.0.1:9/?token=Canary", "--computer", "cdp:ws://127.0.0.1:9?t=Canary"];
+    let ran = project.run(&[&["run"][..], &sets, &places].concat());
+    let hint = ran.stdout.lines().find(|line| line.contains("rerun:")).unwrap();
+    assert!(!hint.contains("Canary") && hint.contains("--set word='[secret]'"), "{hint}");
+    assert!(hint.contains("qa:[secret]@127.0.0.1:9") && hint.contains("cdp:ws://127.0.0.1:9?[secret]"), "{hint}");
+}

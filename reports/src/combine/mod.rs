@@ -1,0 +1,46 @@
+//! Several reports: shards that make one run, and one run against another.
+
+mod comparison;
+mod shards;
+
+pub use comparison::Comparison;
+
+use std::collections::HashMap;
+
+use teachreplay_engine::Diagnostic;
+
+use crate::{CaseResult, Report};
+
+/// One report of all the shards of a run, or of runs with no case in common. Each comes with the name of its file.
+pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
+    shards::require_whole(&parts)?;
+    if parts.len() == 1 {
+        return Ok(parts.remove(0).1);
+    }
+    let mut seen = HashMap::new();
+    for (name, case) in parts.iter().flat_map(|(name, report)| report.cases.iter().map(move |case| (name, case))) {
+        if let Some(first) = seen.insert((&case.id, &case.computer), name) {
+            return Err(Diagnostic::new(format!("the case {} is doubled: {first} and {name}", case.id))
+                .help("to compare two runs, use --compare"));
+        }
+    }
+    let reports = || parts.iter().map(|(_, report)| report);
+    let mut computers: Vec<&str> = reports().filter(|it| !it.cases.is_empty()).map(|it| it.computer.as_str()).collect();
+    computers.sort_unstable();
+    computers.dedup();
+    let mut cases: Vec<CaseResult> = reports().flat_map(|report| report.cases.clone()).collect();
+    if reports().all(|report| report.shard.is_some()) {
+        cases.sort_by_key(|case| case.position);
+    }
+    Ok(Report {
+        browser: reports().find_map(|report| report.browser.clone()),
+        started: reports().map(|report| report.started.clone()).min().unwrap_or_default(),
+        interrupted: reports().any(|report| report.interrupted),
+        // Shards run side by side.
+        ..Report::new(
+            cases,
+            computers.join(", "),
+            reports().map(|report| report.summary.duration_ms).max().unwrap_or(0),
+        )
+    })
+}
