@@ -26,8 +26,8 @@ class Hazard:
     def may_be_red(self, control: str) -> bool:
         if self.change in LOSSES:
             return True
-        if self.trigger == "blur" and self.change in SHIFTS and control == "button":
-            # A form that shows a message as its field is left is common, and must not cost a click.
+        if self.trigger == "blur" and self.change in [*SHIFTS, *REORDERINGS] and control == "button":
+            # Leaving a field often shows a message or drops a draft row, and that must not cost a click.
             return False
         if self.trigger == "hover":
             # A slot is first hovered when the drag is under way.
