@@ -1,15 +1,34 @@
 //! Takes part in a replay: for `--trace`, `--slow` and `--recover`, and to study its pages.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use teachreplay_engine::computer::Element;
 use teachreplay_engine::replay::{Hooks, StepRecord, outline};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::skill::{Step, Target};
 use teachreplay_engine::source::write_whole;
-use teachreplay_engine::{Page, Values};
+use teachreplay_engine::{Diagnostic, Page, Skill, Values};
+use teachreplay_evolve::RedLines;
 
 use super::Context;
 use super::evidence::OUTLINE_TIMEOUT;
 use crate::Case;
+
+/// The red lines of a run in which steps are guessed.
+#[derive(Default)]
+pub(crate) struct Guesses {
+    pub red_lines: RedLines,
+    /// For a run of `evolve`: the skill that the cases' own was made from.
+    pub original: Option<Arc<Skill>>,
+}
+
+impl Guesses {
+    /// For `--recover`, with the project's own red lines.
+    pub fn of_recovery(near: &Path) -> Result<Self, Diagnostic> {
+        Ok(Self { red_lines: RedLines::load(near, &[])?, original: None })
+    }
+}
 
 pub(super) struct Observer<'a> {
     case: &'a Case,
