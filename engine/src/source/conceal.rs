@@ -35,7 +35,7 @@ impl SecretValues {
 }
 
 /// A misspelt key is a likely reason for the error, so it counts too.
-fn is_like(key: &str, known: &str) -> bool {
+pub(super) fn is_like(key: &str, known: &str) -> bool {
     key.len().abs_diff(known.len()) <= 1 && strsim::osa_distance(key, known) <= 1
 }
 

@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use super::Source;
-use super::conceal::conceal;
+use super::conceal::{conceal, is_like};
 use crate::secrets::{MASK, credentials};
 
 /// A stretch of a source file.
@@ -129,20 +129,22 @@ impl Diagnostic {
         Self { message, place: Some(Box::new(place)), ..self }
     }
 
-    /// Stars out, in the line that it quotes, the values that are given to `keys`. Columns stay as they are.
+    /// Stars out, in the line that it quotes, the values that are given to `keys`, or to a misspelling of one.
+    /// Columns stay as they are.
     #[must_use]
     pub fn concealing(mut self, keys: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let string = r#""(?:\\.|[^"\\])*"?|'[^']*'?"#;
         let value = format!(r"(?:{string})+|\[(?:{string}|[^\]])*\]?|[\w.+-]+");
         let Some(place) = &mut self.place else { return self };
+        let line = place.text.to_lowercase();
+        let words: Vec<&str> = line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).collect();
+        let starred = |found: &Captures<'_>| format!("{}{}", &found[1], "*".repeat(found[2].chars().count()));
         for key in keys {
-            let key = key.as_ref();
-            let entry = format!(r#"(?i)(\b{}["']?\s*=\s*)({value})"#, regex::escape(key));
-            let starred = |found: &Captures<'_>| format!("{}{}", &found[1], "*".repeat(found[2].chars().count()));
-            if place.text.to_lowercase().contains(&key.to_lowercase())
-                && let Ok(entry) = Regex::new(&entry)
-            {
-                place.text = entry.replace_all(&place.text, starred).into_owned();
+            let key = key.as_ref().to_lowercase();
+            for word in words.iter().filter(|word| !word.is_empty() && is_like(word, &key)) {
+                if let Ok(entry) = Regex::new(&format!(r#"(?i)(\b{}["']?\s*=\s*)({value})"#, regex::escape(word))) {
+                    place.text = entry.replace_all(&place.text, starred).into_owned();
+                }
             }
         }
         self

@@ -69,6 +69,7 @@ fn an_error_in_a_file_does_not_quote_its_secrets() {
     for suite in [
         format!("{skill}inputs = {{ key = \"Ca\\\"Canary\", usr = 'bob' }}"),
         format!("{skill}matrix = {{ key = ['a]', 'Canary'], usr = [1] }}"),
+        format!("{skill}inputs = {{ kye = 'Canary' }}"),
         format!("{skill}table = 't.csv'"),
         "skill.step = [{ run = 'true' }]\nskill.inputs.key = { secret = true, default = 'Canary', descripton = 'x' }"
             .into(),
