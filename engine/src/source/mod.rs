@@ -13,6 +13,8 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use encoding_rs::UTF_8;
+
 use conceal::SecretValues;
 
 /// The format version of every file that this release reads and writes.
@@ -41,20 +43,13 @@ impl Source {
     /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
     pub fn read(path: &Path) -> Result<Arc<Self>, Diagnostic> {
         let bytes = read_limited(path, MAX_FILE)?;
-        let wide = |unit: fn([u8; 2]) -> u16| {
-            let units: Vec<u16> = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
-            Self::new(path, &String::from_utf16_lossy(&units))
-        };
-        match (bytes.get(..2), std::str::from_utf8(&bytes)) {
-            (Some([0xff, 0xfe]), _) => Ok(wide(u16::from_le_bytes)),
-            (Some([0xfe, 0xff]), _) => Ok(wide(u16::from_be_bytes)),
-            (_, Ok(text)) => Ok(Self::new(path, text)),
-            (_, Err(_)) => {
-                let source = Self::new(path, &String::from_utf8_lossy(&bytes));
-                let at = source.text.find('\u{fffd}').unwrap_or(0);
-                Err(Span::new(source, at..at).error("this file is not UTF-8").help("save it as UTF-8"))
-            }
+        let (text, encoding, is_malformed) = UTF_8.decode(&bytes);
+        let source = Self::new(path, &text);
+        if is_malformed && encoding == UTF_8 {
+            let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            return Err(Span::new(source, at..at).error("this file is not UTF-8").help("save it as UTF-8"));
         }
+        Ok(source)
     }
 
     /// Where the file is.

@@ -1,11 +1,12 @@
 //! Logging in, by the agent or by a key file.
 
-use std::io::{BufRead, BufReader, IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use base64::Engine;
-use rustix::termios::{LocalModes, OptionalActions, tcgetattr, tcsetattr};
+use base64::engine::general_purpose::STANDARD;
+use ssh_key::PrivateKey;
 use ssh2::Session;
 use teachreplay_engine::source::io_reason;
 
@@ -67,12 +68,12 @@ fn by_key(session: &Session, user: &str, key: &Path) -> Result<(), String> {
     })
 }
 
+/// Whether the text of a private key, in PEM or in OpenSSH's own format, needs a passphrase.
 fn is_locked(key: &str) -> bool {
-    // OpenSSH's own format names its cipher right at the start; `none` is the cipher of a key with no passphrase.
-    let start = key.lines().nth(1).and_then(|line| line.get(..32));
-    let start =
-        start.and_then(|start| base64::engine::general_purpose::STANDARD.decode(start).ok()).unwrap_or_default();
-    key.contains("ENCRYPTED") || (start.starts_with(b"openssh-key-v1") && !start[19..].starts_with(b"none"))
+    // `PrivateKey::from_openssh` takes only lines of the very length that ssh-keygen writes.
+    let body: String = key.lines().filter(|line| !line.starts_with("-----")).collect();
+    let openssh = STANDARD.decode(body).ok().and_then(|bytes| PrivateKey::from_bytes(&bytes).ok());
+    key.contains("ENCRYPTED") || openssh.is_some_and(|key| key.is_encrypted())
 }
 
 fn ask(key: &Path) -> Option<String> {
@@ -80,18 +81,30 @@ fn ask(key: &Path) -> Option<String> {
     if let Some((_, passphrase)) = typed.iter().find(|(known, _)| known == key) {
         return Some(passphrase.clone());
     }
-    let open =
-        std::io::stdin().is_terminal().then(|| std::fs::OpenOptions::new().read(true).write(true).open("/dev/tty"));
-    let mut terminal = open?.ok()?;
-    let echoing = tcgetattr(&terminal).ok()?;
-    let mut silent = echoing.clone();
-    silent.local_modes.remove(LocalModes::ECHO);
-    tcsetattr(&terminal, OptionalActions::Flush, &silent).ok()?;
-    let mut line = String::new();
-    let read = write!(terminal, "Passphrase for {}: ", key.display())
-        .and_then(|()| BufReader::new(&terminal).read_line(&mut line));
-    tcsetattr(&terminal, OptionalActions::Flush, &echoing).ok()?;
-    read.and_then(|_| writeln!(terminal)).ok()?;
-    typed.push((key.into(), line.trim_end_matches(['\r', '\n']).into()));
-    typed.last().map(|(_, passphrase)| passphrase.clone())
+    if !std::io::stdin().is_terminal() {
+        return None;
+    }
+    let passphrase = rpassword::prompt_password(format!("Passphrase for {}: ", key.display())).ok()?;
+    typed.push((key.into(), passphrase.clone()));
+    Some(passphrase)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_locked;
+
+    #[test]
+    fn a_passphrase_is_noticed_in_every_kind_of_key() {
+        let kinds = ["-t ed25519", "-t ecdsa -b 256", "-t ecdsa -b 521", "-t rsa -b 1024", "-t ecdsa -m PEM"];
+        for kind in kinds {
+            for passphrase in ["", "open sesame"] {
+                let folder = tempfile::tempdir().unwrap();
+                let file = folder.path().join("key");
+                let mut keygen = std::process::Command::new("ssh-keygen");
+                keygen.args(kind.split(' ')).args(["-q", "-a", "1", "-N", passphrase, "-f"]).arg(&file);
+                assert!(keygen.status().unwrap().success());
+                assert_eq!(is_locked(&std::fs::read_to_string(file).unwrap()), !passphrase.is_empty(), "{kind}");
+            }
+        }
+    }
 }

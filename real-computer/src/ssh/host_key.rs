@@ -9,9 +9,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
+use base64::engine::general_purpose::STANDARD;
 use hmac::{Hmac, Mac};
-use ssh2::{HashType, MethodType, Session};
+use ssh_key::{HashAlg, PublicKey};
+use ssh2::{MethodType, Session};
 use teachreplay_engine::source::io_reason;
 use wildmatch::WildMatch;
 
@@ -101,14 +102,13 @@ fn greet(destination: &Destination, known: &[Entry]) -> Result<(Session, TcpStre
     };
     let session =
         shake().map_err(|error: ssh2::Error| format!("{destination} does not speak SSH: {}", error.message()))?;
-    let (blob, hash) =
-        session.host_key().zip(session.host_key_hash(HashType::Sha256)).ok_or("it presented no host key")?;
-    // A key begins with its kind, behind the length of that.
-    let kind = blob.0.get(3).and_then(|&length| blob.0.get(4..4 + usize::from(length))).unwrap_or_default();
+    let (blob, _) = session.host_key().ok_or("it presented no host key")?;
+    let public = PublicKey::from_bytes(blob)
+        .map_err(|error| format!("the host key of {destination} cannot be read: {error}"))?;
     let key = HostKey {
-        fingerprint: format!("SHA256:{}", STANDARD_NO_PAD.encode(hash)),
-        kind: String::from_utf8_lossy(kind).into(),
-        base64: STANDARD.encode(blob.0),
+        fingerprint: public.fingerprint(HashAlg::Sha256).to_string(),
+        kind: public.algorithm().to_string(),
+        base64: STANDARD.encode(blob),
     };
     Ok((session, socket, key))
 }

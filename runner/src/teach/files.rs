@@ -34,12 +34,8 @@ pub struct Taught {
 
 /// The way from the folder `from` to `path`.
 pub(super) fn relative(path: &Path, from: &Path) -> String {
-    let whole =
-        |path: &Path| path.join(".").canonicalize().or_else(|_| path.canonicalize()).unwrap_or_else(|_| path.into());
-    let (path, from) = (whole(path), whole(if from.as_os_str().is_empty() { Path::new(".") } else { from }));
-    let shared = path.components().zip(from.components()).take_while(|(a, b)| a == b).count();
-    let ups = from.components().skip(shared).map(|_| Path::new("..").as_os_str());
-    ups.chain(path.components().skip(shared).map(|part| part.as_os_str())).collect::<PathBuf>().display().to_string()
+    let path = resolve(path);
+    pathdiff::diff_paths(&path, resolve(&from.join("."))).unwrap_or(path).display().to_string()
 }
 
 /// Copies a file to a free name beside it.
