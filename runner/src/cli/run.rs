@@ -12,6 +12,7 @@ use super::common::{Jobs, Running, SUITES, at_least_one};
 use super::{Refusal, note, say};
 use crate::output::Inputs;
 use crate::run::Hints;
+use crate::run::observer::Guesses;
 use crate::run::repeat::{repeated, unrepeated};
 use crate::select::Selection;
 use crate::{Case, Exit, Overrides, Recover, Run, Settings, Suite, output};
@@ -150,8 +151,9 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
         return Ok(Exit::Success);
     }
     let recover = arguments.recover.then(|| recovery(&paths[0])).transpose()?;
-    let run =
-        Run::new(repeated(cases, arguments.repeat.unwrap_or(1))?, Settings { recover, ..arguments.settings(hints) })?;
+    let guesses = arguments.recover.then(|| Guesses::of_recovery(&paths[0])).transpose()?.map(Arc::new);
+    let settings = Settings { recover, guesses, ..arguments.settings(hints) };
+    let run = Run::new(repeated(cases, arguments.repeat.unwrap_or(1))?, settings)?;
     arguments.running.reports.check(&inputs)?;
     let mut terminal = arguments.running.reports.terminal();
     let mut report = run.execute(|event| terminal.event(event));

@@ -4,7 +4,7 @@ mod attempt;
 mod evidence;
 mod hints;
 mod live;
-mod observer;
+pub(crate) mod observer;
 mod queue;
 pub(crate) mod repeat;
 mod verdict;
@@ -73,6 +73,8 @@ pub struct Settings {
     pub cancel: Cancel,
     /// Keeps the page's elements, and what changed on the machine, for `drift` and `evolve`.
     pub(crate) study: bool,
+    /// Set where steps are guessed, by `evolve` or `--recover`.
+    pub(crate) guesses: Option<Arc<observer::Guesses>>,
     /// What the commands that a red case suggests have to repeat.
     pub(crate) hints: Arc<Hints>,
 }
