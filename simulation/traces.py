@@ -12,6 +12,7 @@ TRACES = [
     "window_name",
     "indexed_db",
     "cache_storage",
+    "several_stores",
     "http_cache",
     "cookie_by_beacon",
     "cookie_by_keepalive",
@@ -30,8 +31,9 @@ def leave_and_look(random: Random) -> list[Case]:
     looking: list[Table] = []
     if trace == "clipboard":
         looking.append({"press": "Control+v", "on": {"role": "textbox", "name": "Note"}})
-    answer = Answer(Outcome.GREEN, elements=["leave", "note"])
+    left = Answer(Outcome.GREEN, {"trace": "left"}, ["leave", "note"])
+    clean = Answer(Outcome.GREEN, {}, ["note"])
     return [
-        Case(f"leave {trace}", "traces.js", {**settings, "looking": False}, leaving, answer),
-        Case(f"look for {trace}", "traces.js", {**settings, "looking": True}, looking, answer),
+        Case(f"leave {trace}", "traces.js", {**settings, "looking": False}, leaving, left),
+        Case(f"look for {trace}", "traces.js", {**settings, "looking": True}, looking, clean),
     ]

@@ -1,6 +1,6 @@
 // A page that leaves a trace when its button is clicked, or looks for the trace of the case before.
 
-import { create, identities, reportNow, say, senders, settings, sleep, write } from "./app.js";
+import { create, identities, reportNow, say, senders, settings, sleep, store, write } from "./app.js";
 
 /** @typedef {{ leave: () => unknown, find: () => unknown }} Trace */
 
@@ -14,6 +14,12 @@ async function cookiesAfter(ms) {
   await sleep(ms);
   const response = await fetch("/cookies");
   return response.text();
+}
+
+async function countStores() {
+  const cacheNames = await caches.keys();
+  const databases = await indexedDB.databases();
+  return cacheNames.length + databases.length;
 }
 
 /** @type {(sender: string) => Trace} */
@@ -49,6 +55,14 @@ const traces = {
     },
   },
   cache_storage: { leave: () => caches.open("trace"), find: () => caches.has("trace") },
+  several_stores: {
+    async leave() {
+      await countStores();
+      await caches.open("trace");
+      await next(indexedDB.open("trace"), "success");
+    },
+    find: countStores,
+  },
   http_cache: {
     leave: () => fetch("/cached").then((response) => response.text()),
     find: () => fetch("/cached", { cache: "only-if-cached", mode: "same-origin" }).catch(() => false),
@@ -81,8 +95,13 @@ const traces = {
     // The click itself leaves the pointer on the button.
     leave() {},
     async find() {
+      let hovered = false;
+      addEventListener("mouseover", () => (hovered = true));
+      // A browser looks for what is under a resting pointer when the layout has changed.
+      await new Promise(requestAnimationFrame);
+      document.body.append(create("div", { style: "position: fixed; inset: 0" }));
       await sleep(settings.ms);
-      return button.matches(":hover");
+      return hovered;
     },
   },
 };
@@ -90,7 +109,7 @@ const trace = traces[settings.trace];
 
 async function leave() {
   await trace.leave();
-  say("Done");
+  await store("trace", "left");
 }
 
 const button = create("button", { onclick: leave }, "Leave");
