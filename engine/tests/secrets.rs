@@ -37,6 +37,7 @@ fn an_error_quotes_no_secret_of_its_line() {
         "token = \"\"\"\nfirst\nhunter2\\q\n\"\"\"",
         "fill = { name = 'Password' }\nvalue = 'hunter2'",
         "url = 'https://qa:hunter2@example.com",
+        "ssh = 'qa:hunter2@lab'",
         "run = 'mysql -phunter2 shop'",
         "run = \"mysql -phunter2 shop",
     ] {

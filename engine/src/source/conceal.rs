@@ -71,9 +71,15 @@ fn collect(text: &str, value: &Spanned<DeValue<'_>>, is_secret: bool, ranges: &m
         }
         DeValue::Boolean(_) => {}
         DeValue::String(string) if is_reference(string) => {}
+        DeValue::String(string) if is_login_without_scheme(string) => ranges.push(value.span()),
         _ if is_secret => ranges.push(value.span()),
         _ => {}
     }
+}
+
+/// Whether `text` is like `user:password@host`.
+fn is_login_without_scheme(text: &str) -> bool {
+    text.split_once('@').is_some_and(|(login, _)| login.contains(':') && !login.contains(['/', ' ']))
 }
 
 /// `quoted`, which is the start of the line at `line_start`, with its secrets starred out. Columns stay as they are.

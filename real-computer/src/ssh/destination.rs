@@ -2,6 +2,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use ssh2_config::{ParseRule, SshConfig};
+use teachreplay_engine::secrets::mask_credentials;
 
 /// A machine, and how to log in to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +29,7 @@ impl Destination {
     /// Reads `[ssh://][user@]host[:port]`. What that leaves open comes from `~/.ssh/config`, where the host may be an
     /// alias.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let invalid = || format!("`{text}` is not of the form ssh://[user@]host[:port]");
+        let invalid = || format!("`{}` is not of the form ssh://[user@]host[:port]", mask_credentials(text));
         let url = url::Url::parse(&format!("ssh://{}", text.trim_start_matches("ssh://"))).map_err(|_| invalid())?;
         if url.password().is_some() {
             return Err("a password does not belong in an SSH address; use a key or the agent".into());
