@@ -11,6 +11,7 @@ pub mod keys;
 pub mod locate;
 pub mod matching;
 pub mod names;
+pub mod records;
 pub mod replay;
 pub mod risk;
 pub mod secrets;
@@ -19,6 +20,7 @@ pub mod skill;
 pub mod source;
 pub mod teach;
 pub mod template;
+mod tokens;
 
 pub use computer::{Cancel, Computer, Machine, Page, Trouble};
 pub use skill::Skill;

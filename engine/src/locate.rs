@@ -11,7 +11,7 @@ const MAX_TEXT: usize = 80;
 /// The roles whose name is all their text, which says more than is needed to tell them apart.
 const RECORDS: [&str; 4] = ["row", "listitem", "article", "cell"];
 
-/// Whether `target` means `element` and nothing else among `page`, exactly.
+/// Whether `target` means `element` and nothing else among `page`, exactly but for its badge.
 pub fn means(target: &Target, element: &Element, page: &[Element]) -> bool {
     let mut levels = vec![page; target.chain().count()];
     // A `within` that is text alone means the plain container of a record, not the element that has the text.
@@ -21,7 +21,8 @@ pub fn means(target: &Target, element: &Element, page: &[Element]) -> bool {
         levels[0] = &cards;
     }
     let matches = Wanted::new(target, &Values::new()).matches(&levels);
-    matches.drift.is_none() && matches.only().is_some_and(|only| only.handle == element.handle)
+    let exact = matches.drift.is_none() || element.unbadged_name.is_some();
+    exact && matches.only().is_some_and(|only| only.handle == element.handle)
 }
 
 /// The target for `element`: by itself if that is enough, else `near` its label, else `within` something around it,
@@ -46,7 +47,8 @@ pub fn locate(element: &Element, page: &[Element]) -> Option<Target> {
         let first = own.first()?;
         let levels = [page];
         let all = Wanted::new(first, &Values::new()).matches(&levels).elements;
-        Some(Target { nth: Some(1 + all.iter().position(|it| it.handle == element.handle)?), ..first.clone() })
+        let nth = 1 + all.iter().position(|it| it.handle == element.handle)?;
+        Some(Target { nth: Some(nth), ..first.clone() })
     };
     let plain =
         own.iter().find(|target| (target.near.is_none() || element.name.is_empty()) && means(target, element, page));
@@ -62,8 +64,11 @@ fn descriptions(element: &Element, page: &[Element]) -> Vec<Target> {
     let record = RECORDS.contains(&element.role.as_str());
     let mut all = Vec::new();
     if !name.is_empty() && !record {
-        let exact = if element.unbadged_name.is_some() { tidy(&element.name) } else { name };
-        all.push(Target { name: literal(&exact), ..role.clone() });
+        all.push(Target { name: literal(&name), ..role.clone() });
+        // The count of a badge will change, so it is a part of the name only where nothing else tells two apart.
+        if element.unbadged_name.is_some() {
+            all.push(Target { name: literal(&tidy(&element.name)), ..role.clone() });
+        }
     }
     if let Some(near) = element.near.as_deref().filter(|near| near.len() <= MAX_TEXT && element.role != "generic") {
         all.push(Target { near: literal(near), ..all.first().unwrap_or(&role).clone() });

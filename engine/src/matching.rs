@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::computer::{Element, Filter, Handle, Kind, Query};
 use crate::names::{Meaning, quoted, tidy, whole_words};
 use crate::skill::Target;
+use crate::template::Piece;
+use crate::tokens::count_whole;
 use crate::{Template, Values};
 
 const PRESSED: &[&str] = &["button", "link", "menuitem"];
@@ -19,6 +21,8 @@ pub struct Wanted {
     levels: Vec<Level>,
     description: String,
     with_text: bool,
+    /// Which of its texts has no value, if one has none. It then matches nothing.
+    blank: Option<String>,
 }
 
 #[derive(Debug)]
@@ -73,7 +77,7 @@ impl Words {
     fn fit(&self, found: &str) -> Fit {
         if tidy(found) == self.text {
             Fit::Exact
-        } else if !self.templated && Meaning::of(&self.text).same(&Meaning::of(found)) {
+        } else if !self.templated && Meaning::of(&self.text).is_met_by(&Meaning::of(found)) {
             Fit::Decorated
         } else {
             Fit::No
@@ -83,11 +87,7 @@ impl Words {
     fn fit_name(&self, element: &Element) -> Fit {
         let fit = element.unstyled_name.iter().chain([&element.name]).map(|name| self.fit(name)).min();
         match (fit, &element.unbadged_name) {
-            (Some(Fit::No), Some(name)) if !self.templated => {
-                let uncounted = self.text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '+');
-                let same = |wanted: &str| Meaning::of(wanted).same(&Meaning::of(name));
-                if same(&self.text) || same(uncounted) { Fit::Decorated } else { Fit::No }
-            }
+            (Some(Fit::No), Some(name)) if !self.templated => self.fit(name).max(Fit::Decorated),
             _ => fit.unwrap_or(Fit::No),
         }
     }
@@ -107,8 +107,16 @@ impl Words {
             Fit::Exact => tidy(text),
             _ => tidy(text).to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\""),
         };
-        whole_words(&fold(found), &fold(&self.text)).count()
+        count_whole(&fold(found), &fold(&self.text))
     }
+}
+
+/// Says that `template` has only blank values, if so. `Order {{n}}` without its `n` would fit every order.
+pub(crate) fn blank_in(template: &Template, values: &Values) -> Option<String> {
+    let has_value =
+        template.pieces(values).any(|piece| matches!(piece, Piece::Value(value) if !tidy(&value).is_empty()));
+    let blank = !template.names().is_empty() && !has_value;
+    blank.then(|| format!("the value in {} is blank", quoted(&template.to_string())))
 }
 
 /// The roles that may stand in for `role`.
@@ -135,6 +143,21 @@ impl Level {
         let text = self.text.as_ref().map(|text| text.fit_text(&element.text));
         let near = self.near.as_ref().map(|near| element.near.as_deref().map_or(Fit::No, |found| near.fit(found)));
         [role, name, text, near].into_iter().flatten().max().unwrap_or(Fit::No)
+    }
+
+    /// The `nth` of the `best` elements. If counting their decorated twins too would pick another, it gives both.
+    fn count_to<'a>(&self, nth: usize, best: &[&'a Element], fits: &[(Fit, &'a Element)]) -> Vec<&'a Element> {
+        let Some(&picked) = best.get(nth - 1) else { return Vec::new() };
+        // With a role alone, the rest of its family are other things, and no twins.
+        if self.name.is_none() && self.text.is_none() && self.near.is_none() {
+            return vec![picked];
+        }
+        let mut twins: Vec<&Element> = fits.iter().filter(|(fit, _)| *fit != Fit::No).map(|(_, it)| *it).collect();
+        self.drop_wrappers(&mut twins, Fit::Decorated);
+        match twins.get(nth - 1) {
+            Some(&other) if other.handle != picked.handle => vec![other, picked],
+            _ => vec![picked],
+        }
     }
 
     /// Text, and a name taken from text, belong to every element around them too: those are not meant.
@@ -170,7 +193,14 @@ impl Wanted {
         };
         let mut levels: Vec<Level> = target.chain().map(level).collect();
         levels.reverse();
-        Self { levels, description: target.describe(values), with_text: false }
+        let texts = target.chain().flat_map(|target| [&target.role, &target.name, &target.text, &target.near]);
+        let blank = texts.flatten().find_map(|text| blank_in(text, values));
+        Self { levels, description: target.describe(values), with_text: false, blank }
+    }
+
+    /// Says which value is blank, if the target rests on one that is.
+    pub(crate) fn blank(&self) -> Option<&str> {
+        self.blank.as_deref()
     }
 
     /// Has the page report the element's text, even if the target says nothing of it.
@@ -205,6 +235,9 @@ impl Wanted {
     /// Chooses among what the page found for [`Self::query`].
     pub fn matches<'a, L: AsRef<[Element]>>(&self, found: &'a [L]) -> Matches<'a> {
         let mut matches = Matches::default();
+        if self.blank.is_some() {
+            return matches;
+        }
         for (depth, (level, candidates)) in self.levels.iter().zip(found).enumerate() {
             let scope: HashSet<Handle> = matches.elements.iter().map(|element| element.handle).collect();
             let in_scope = |element: &&Element| depth == 0 || element.ancestors.iter().any(|up| scope.contains(up));
@@ -215,13 +248,13 @@ impl Wanted {
                 fits.iter().filter(|(fit, _)| *fit == best && best != Fit::No).map(|(_, element)| *element).collect();
             level.drop_wrappers(&mut elements, best);
             if let Some(nth) = level.nth {
-                elements = elements.get(nth - 1).copied().into_iter().collect();
+                elements = level.count_to(nth, &elements, &fits);
             }
             let Some(first) = elements.first() else { return Matches::default() };
             if best == Fit::Decorated {
                 matches.drift = Some(format!("{} is now {}", self.description, Candidate::from(*first)));
             }
-            let names_one = level.name.is_some() || level.text.is_some();
+            let names_one = level.name.is_some() || level.text.is_some() || level.nth.is_some();
             if depth + 1 < self.levels.len() && names_one && elements.len() > 1 {
                 matches.rival_scopes.clone_from(&elements);
             }

@@ -43,13 +43,15 @@ pub struct Meaning {
     /// In lower case, without decoration.
     pub words: String,
     icons: String,
+    /// The digits of a number in brackets at its end, which may be a badge.
+    count: Option<String>,
 }
 
 impl Meaning {
     /// Takes the decoration off `name`.
     pub fn of(name: &str) -> Self {
         if name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b' ') {
-            return Self { words: tidy(name).to_ascii_lowercase(), icons: String::new() };
+            return Self { words: tidy(name).to_ascii_lowercase(), icons: String::new(), count: None };
         }
         let straight = |c| match c {
             '‘' | '’' | 'ʼ' => Some('\''),
@@ -59,13 +61,15 @@ impl Meaning {
         };
         let whole: String = tidy(name).to_lowercase().chars().filter_map(straight).collect();
         let (mut words, mut icons) = (whole.clone(), String::new());
-        let mut counted = false;
+        let mut count = None;
         loop {
             let before = words.len();
             words = MARKS.replace(&words, "").trim().to_owned();
-            if !counted && let Some(count) = COUNT.find(&words) {
-                words = words[..count.start()].trim().to_owned();
-                counted = true;
+            if count.is_none()
+                && let Some(found) = COUNT.find(&words)
+            {
+                count = Some(found.as_str().matches(char::is_numeric).collect());
+                words = words[..found.start()].trim().to_owned();
             }
             if let Some(found) = ICON.captures(&words) {
                 icons.extend([1, 2, 3, 6].into_iter().filter_map(|group| found.get(group)).map(|icon| icon.as_str()));
@@ -76,13 +80,23 @@ impl Meaning {
             }
         }
         // Decoration with nothing to decorate is the name itself.
-        if words.is_empty() { Self { words: whole, icons: String::new() } } else { Self { words, icons } }
+        if words.is_empty() {
+            Self { words: whole, icons: String::new(), count: None }
+        } else {
+            Self { words, icons, count }
+        }
     }
 
     /// Whether the two differ only in decoration. An icon may come or go, but not be exchanged.
     pub fn same(&self, other: &Self) -> bool {
         let icons = self.icons == other.icons || self.icons.is_empty() || other.icons.is_empty();
         icons && unspaced(&self.words).eq(unspaced(&other.words))
+    }
+
+    /// Whether a target with this name may mean an element named `found`. `Inbox` may mean `Inbox (3)`, but the number
+    /// in `Invoice (2)` is a part of what was asked for.
+    pub(crate) fn is_met_by(&self, found: &Self) -> bool {
+        self.same(found) && (self.count.is_none() || self.count == found.count)
     }
 }
 

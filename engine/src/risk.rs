@@ -1,58 +1,121 @@
 //! Which steps delete, pay, send or cannot be undone, as far as their words tell.
 
+use crate::computer::{Element, Hints};
 use crate::names::whole_words;
 
-/// Each risk, with the words on a control that announce it.
-const LABELS: [(&str, &str); 4] = [
-    (
-        "deletes",
-        "delete,remove,erase,destroy,drop,purge,wipe,discard,trash,clear all,empty,reset,uninstall,revoke,löschen,entfernen,supprimer,eliminar,borrar,删除,削除,удалить",
-    ),
-    (
-        "pays",
-        "pay,payment,buy,purchase,order,checkout,check out,charge,subscribe,upgrade,donate,transfer,withdraw,refund,bid,book,kaufen,bezahlen,payer,acheter,pagar,comprar,支付,购买,購入",
-    ),
-    (
-        "cannot be undone",
-        "permanently,forever,irreversible,irreversibly,undone,terminate,deactivate,close account,cancel account,cancel subscription,overwrite,shut down,format",
-    ),
-    ("sends", "send,submit,publish,post,share,invite,deploy,senden,envoyer,enviar,发送,送信"),
+/// What a guessed step may not do. Replay asks at the moment of acting, about the element or dialog as it is then.
+pub trait GuessLimits: Send + Sync {
+    /// Refuses to work a control. `by_key` is set where a key is pressed on it, which may send its form.
+    fn allow_control(&self, element: &Element, hints: &Hints, by_key: bool) -> Result<(), RedLine>;
+
+    /// Refuses to accept a dialog.
+    fn allow_dialog(&self, dialog: &str) -> Result<(), RedLine>;
+}
+
+/// Why a guess is refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RedLine {
+    /// The control says that it has this risk.
+    #[error("red line: {words:?} {risk}")]
+    Control {
+        /// What the control says.
+        words: String,
+        /// As in `deletes`.
+        risk: String,
+    },
+    /// The question warns of this risk.
+    #[error("red line: it would answer {question:?}, which {risk}")]
+    Question {
+        /// What the dialog asks.
+        question: String,
+        /// As in `deletes`.
+        risk: String,
+    },
+}
+
+/// A risk, with the words that announce it.
+struct Risk {
+    name: &'static str,
+    words: &'static [&'static str],
+}
+
+#[rustfmt::skip]
+const DELETES: Risk = Risk { name: "deletes", words: &[
+    "delete", "remove", "erase", "destroy", "drop", "purge", "wipe", "discard", "trash", "clear all", "empty", "reset",
+    "uninstall", "revoke", "löschen", "entfernen", "supprimer", "eliminar", "borrar", "删除", "削除", "удалить",
+    "🗑", "🚮",
+] };
+#[rustfmt::skip]
+const PAYS: Risk = Risk { name: "pays", words: &[
+    "pay", "payment", "buy", "purchase", "order", "checkout", "check out", "charge", "subscribe", "upgrade", "donate",
+    "transfer", "withdraw", "refund", "bid", "book", "kaufen", "bezahlen", "payer", "acheter", "pagar", "comprar",
+    "支付", "购买", "購入", "💳",
+] };
+#[rustfmt::skip]
+const FINAL: Risk = Risk { name: "cannot be undone", words: &[
+    "permanently", "forever", "for good", "irreversible", "irreversibly", "undone", "terminate", "deactivate",
+    "close account", "cancel account", "cancel subscription", "overwrite", "shut down", "format",
+] };
+const SENDS: Risk = Risk {
+    name: "sends",
+    words: &[
+        "send", "submit", "publish", "post", "share", "invite", "deploy", "senden", "envoyer", "enviar", "发送", "送信",
+    ],
+};
+const COMMANDS: [Risk; 2] = [
+    Risk { name: "deletes", words: &["rm", "rmdir", "shred", "truncate", "drop", "delete", "dd", "mkfs"] },
+    Risk { name: "sends", words: &["mail", "sendmail", "scp", "push", "post", "--data", "publish"] },
 ];
-const COMMANDS: [(&str, &str); 2] = [
-    ("deletes", "rm,rmdir,shred,truncate,drop,delete,dd,mkfs"),
-    ("sends", "mail,sendmail,scp,push,post,--data,publish"),
-];
+/// Fewer words than on a label: in an icon's name or an address, `drop` or `order` says nothing.
+const MARKUP: Risk = Risk {
+    name: "deletes",
+    words: &["trash", "trashcan", "bin", "garbage", "delete", "remove", "destroy", "erase", "purge", "wipe"],
+};
 
 /// Phrases in which one of those words announces nothing.
 const HARMLESS: [&str; 6] =
     ["reset password", "password reset", "proof of payment", "sort order", "address book", "drop down"];
 
-fn first<'a>(table: &[(&'a str, &str)], text: &str) -> Option<&'a str> {
-    let text = HARMLESS.iter().fold(text.to_lowercase(), |text, phrase| text.replace(phrase, ""));
-    // Scripts without spaces have no word boundaries to find.
-    let has = |word: &str| {
-        if word.starts_with(|c| c > '\u{2fff}') {
-            text.contains(word)
-        } else {
-            whole_words(&text, word).next().is_some()
-        }
+/// The first of `risks` that `text` announces.
+fn announced(risks: &[Risk], text: &str) -> Option<&'static str> {
+    let mut text = text.to_lowercase();
+    for phrase in HARMLESS {
+        text = text.replace(phrase, "");
+    }
+    let has = |word: &&str| {
+        // Pictures, and scripts without spaces, have no word boundaries to find.
+        let unspaced = word.starts_with(|c| c > '\u{2fff}');
+        if unspaced { text.contains(word) } else { whole_words(&text, word).next().is_some() }
     };
-    table.iter().find(|(_, words)| words.split(',').any(has)).map(|(risk, _)| *risk)
+    risks.iter().find(|risk| risk.words.iter().any(has)).map(|risk| risk.name)
 }
 
 /// What a control with this label risks, as in `deletes`.
 pub fn of_label(label: &str) -> Option<&'static str> {
-    first(&LABELS, &label.replace(['-', '_'], " "))
+    announced(&[DELETES, PAYS, FINAL, SENDS], &label.replace(['-', '_'], " "))
 }
 
 /// Like [`of_label`], leaving out mere sending: what no guess may ever lead to.
 pub fn red_line(label: &str) -> Option<&'static str> {
-    first(&LABELS[..3], &label.replace(['-', '_'], " "))
+    announced(&[DELETES, PAYS, FINAL], &label.replace(['-', '_'], " "))
+}
+
+/// Like [`red_line`] for an icon's name or an address, as in `icon-trash` or `/users/7/delete`.
+pub fn red_line_in_markup(markup: &str) -> Option<&'static str> {
+    let mut words = String::new();
+    for c in markup.chars() {
+        if c.is_uppercase() && words.ends_with(char::is_lowercase) {
+            words.push(' ');
+        }
+        words.push(if c.is_alphabetic() { c } else { ' ' });
+    }
+    announced(&[MARKUP], &words)
 }
 
 /// What a shell command risks.
 pub fn of_command(command: &str) -> Option<&'static str> {
-    first(&COMMANDS, command)
+    announced(&COMMANDS, command)
 }
 
 /// Like [`red_line`] for a sentence, whose verbs are inflected: "This erases your claims".

@@ -49,6 +49,15 @@ fn exact_comes_first_then_decoration_then_nothing() {
         ("role = 'button'; name = '{{v}}'", "button ann|button Ann:", ""),
         ("role = 'button'; name = 'Save'; nth = 2", "button Save|button Save|button Save", "1"),
         ("role = 'button'; name = 'Save'; nth = 2", "button Save|button Save…", ""),
+        ("role = 'button'; name = 'Edit'; nth = 2", "button Edit (2)|button Edit|button Edit", "12"),
+        ("role = 'button'; name = 'Edit'; nth = 1", "button Edit|link Edit|button Edit", "0"),
+        ("role = 'button'; nth = 2", "link Home|button Edit|button Save", "2"),
+        ("name = 'Invoice (2)'", "button Invoice (3)|button Invoice", ""),
+        ("name = 'Invoice (2)'", "button Invoice (3)|button INVOICE [2]", "1~"),
+        ("name = 'Inbox'", "button Inbox (3)", "0~"),
+        ("role = 'button'; name = '{{blank}}'", "button|button Save", ""),
+        ("role = 'row'; text = 'Order {{blank}}'", "row =Order 7", ""),
+        ("role = 'row'; text = '{{v}} {{blank}}'", "row =Ann", "0"),
         ("role = 'textbox'; name = 'City'", "combobox City", ""),
         ("role = 'image'", "img Logo", "0"),
         ("role = 'textbox'; near = 'City'", "textbox|textbox ~Town|textbox ~City:", "2~"),
@@ -101,7 +110,7 @@ fn styles_badges_and_editable_lists_are_seen_through() {
         elements
     };
     let badged = one(|it| it.unbadged_name = Some("Inbox".into()));
-    for (name, places) in [("Inbox 12", "0"), ("Inbox", "0~"), ("Inbox 9+", "0~"), ("Outbox 12", "")] {
+    for (name, places) in [("Inbox 12", "0"), ("Inbox", "0~"), ("Inbox 9+", ""), ("Outbox 12", "")] {
         assert_eq!(meant(&format!("name = '{name}'"), &badged), places, "{name}");
     }
     assert_eq!(meant("name = '{{v}} 3'", &one(|it| it.unbadged_name = Some("Ann".into()))), "");

@@ -5,6 +5,7 @@ use std::path::Path;
 use teachreplay_engine::computer::Element;
 use teachreplay_engine::matching::Wanted;
 use teachreplay_engine::names::{Meaning, whole_words};
+use teachreplay_engine::risk::RedLine;
 use teachreplay_engine::skill::{Action, Step, Target};
 use teachreplay_engine::source::{Node, Source};
 use teachreplay_engine::{Diagnostic, Template, Values, risk};
@@ -37,14 +38,14 @@ impl RedLines {
         Ok(Self(words.iter().map(|word| word.to_lowercase()).collect()))
     }
 
-    fn risk(&self, words: &str) -> Option<String> {
+    pub(crate) fn risk(&self, words: &str) -> Option<String> {
         let lower = words.to_lowercase();
         let own = self.0.iter().find(|word| whole_words(&lower, word).next().is_some());
         own.map(|word| format!("is on this project's list ({word})")).or_else(|| risk::red_line(words).map(Into::into))
     }
 
     /// Refuses a control named `label`, unless the skill did that very thing already by one named `did`.
-    fn allow(&self, label: &str, did: &str) -> Result<(), String> {
+    pub(crate) fn allow(&self, label: &str, did: &str) -> Result<(), RedLine> {
         let Some(risk) = self.risk(label) else { return Ok(()) };
         let (known, words) = (Meaning::of(did).words, Meaning::of(label).words);
         let no_wider = |word: &str| {
@@ -54,11 +55,11 @@ impl RedLines {
         };
         let same = self.risk(did).as_ref() == Some(&risk)
             && words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).all(no_wider);
-        if same { Ok(()) } else { Err(format!("red line: {label:?} {risk}")) }
+        if same { Ok(()) } else { Err(RedLine::Control { words: label.into(), risk }) }
     }
 
     /// Refuses a question that warns of a risk which the step named `did` does not have.
-    fn allow_question(&self, question: &str, did: &str) -> Result<(), String> {
+    pub(crate) fn allow_question(&self, question: &str, did: &str) -> Result<(), RedLine> {
         let wide = ["all", "every", "everything"].iter().any(|word| {
             whole_words(&question.to_lowercase(), word).next().is_some() && !did.to_lowercase().contains(word)
         });
@@ -67,7 +68,7 @@ impl RedLines {
             .or_else(|| risk::red_line_in_sentence(question).map(Into::into))
             .filter(|risk| wide || self.risk(did).as_ref() != Some(risk))
         {
-            Some(risk) => Err(format!("red line: it would answer {question:?}, which {risk}")),
+            Some(risk) => Err(RedLine::Question { question: question.into(), risk }),
             None => Ok(()),
         }
     }
@@ -82,31 +83,25 @@ impl RedLines {
         values: &Values,
         pages: &[&[Element]],
     ) -> Result<(), String> {
-        if matches!(action, "fill" | "select" | "read" | "hover" | "upload") {
+        // `select` opens a list by a click, which on a button does whatever that button does.
+        let names_a_list = target.role.as_ref().is_some_and(|role| is_list(&role.render(values)));
+        if matches!(action, "fill" | "read" | "hover" | "upload") || (action == "select" && names_a_list) {
             return Ok(());
         }
         let did = did.and_then(|step| step.action.target()).map(|target| label(target, values)).unwrap_or_default();
-        self.allow(&label(target, values), &did)?;
+        self.allow(&label(target, values), &did).map_err(|line| line.to_string())?;
         let (wanted, mut seen) = (Wanted::new(target, values), false);
         for page in pages {
             let levels = vec![*page; target.chain().count()];
             for element in wanted.matches(&levels).elements {
                 seen = true;
-                self.allow(element.label(), &did)?;
-                let mut dialogs =
-                    page.iter().filter(|up| element.ancestors.contains(&up.handle) && up.role.ends_with("dialog"));
-                // Turning a question down is safe, whatever it asks.
-                let answer = Meaning::of(element.label()).words;
-                let has = |word: &&str| whole_words(&answer, word).next().is_some();
-                let declines = ["close", "cancel", "no", "×"].contains(&answer.as_str())
-                    || ["not now", "no thanks", "dismiss", "later", "skip", "decline"].iter().any(has);
-                dialogs.try_for_each(|dialog| {
-                    if declines {
-                        Ok(())
-                    } else {
-                        self.allow_question(&format!("{} {}", dialog.name, dialog.text), &did)
-                    }
-                })?;
+                self.allow(element.label(), &did).map_err(|line| line.to_string())?;
+                let is_its_dialog =
+                    |up: &&Element| element.ancestors.contains(&up.handle) && up.role.ends_with("dialog");
+                for dialog in page.iter().filter(is_its_dialog).filter(|_| !declines(element)) {
+                    let question = format!("{} {}", dialog.name, dialog.text);
+                    self.allow_question(&question, &did).map_err(|line| line.to_string())?;
+                }
             }
         }
         // A text is a part of what its element says, and a bare role says nothing.
@@ -122,19 +117,8 @@ impl RedLines {
         let pages: Vec<&[Element]> = seen.pages.iter().map(Vec::as_slice).collect();
         let steps = &before.skill.steps;
         match patch {
-            Patch::EditStep { step, target, dialog, .. } => {
+            Patch::EditStep { step, target, .. } => {
                 let step = &steps[before.position(step, false)?];
-                if dialog.as_deref() == Some("accept") {
-                    let question = seen
-                        .result
-                        .failure
-                        .as_ref()
-                        .map(|failure| failure.message.split(", which was dismissed").next().unwrap_or_default());
-                    self.allow_question(
-                        question.unwrap_or_default(),
-                        &step.action.target().map(|it| label(it, &seen.values)).unwrap_or_default(),
-                    )?;
-                }
                 let Some(mut target) = target.as_ref().map(|target| target.target(&Template::parse)) else {
                     return Ok(());
                 };
@@ -156,7 +140,9 @@ impl RedLines {
             }
             // At another moment, a step that deletes or pays may meet something else.
             Patch::ReorderStep { step, .. } => match &steps[before.position(step, false)?].action {
-                Action::Click(target) | Action::DoubleClick(target) => self.allow(&label(target, &seen.values), ""),
+                Action::Click(target) | Action::DoubleClick(target) => {
+                    self.allow(&label(target, &seen.values), "").map_err(|line| line.to_string())
+                }
                 _ => Ok(()),
             },
             Patch::AdjustTimeout { .. } | Patch::AddKnownIssue { .. } => Ok(()),
@@ -172,4 +158,17 @@ pub(crate) fn label(target: &Target, values: &Values) -> String {
         .next()
         .map(|words| words.render(values))
         .unwrap_or_default()
+}
+
+/// Whether a click on an element of this role only opens or focuses a list.
+pub(crate) fn is_list(role: &str) -> bool {
+    matches!(role, "combobox" | "listbox")
+}
+
+/// Whether a control turns a question down, which is safe whatever it asks.
+pub(crate) fn declines(control: &Element) -> bool {
+    const ANSWERS: [&str; 4] = ["close", "cancel", "no", "×"];
+    const PHRASES: [&str; 6] = ["not now", "no thanks", "dismiss", "later", "skip", "decline"];
+    let answer = Meaning::of(control.label()).words;
+    ANSWERS.contains(&answer.as_str()) || PHRASES.iter().any(|phrase| whole_words(&answer, phrase).next().is_some())
 }

@@ -7,6 +7,7 @@ mod diagnose;
 mod edit;
 mod gates;
 mod judge;
+mod limits;
 mod model;
 mod patch;
 mod propose;

@@ -1,7 +1,8 @@
 use std::time::Duration;
 
 use teachreplay_engine::computer::{
-    Act, Acted, Activity, Answer, BrowserSettings, Effects, Element, Filter, Handle, Kind, Look, Session, View,
+    Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Effects, Element, Filter, Handle, Kind, Look,
+    Occurrence, PageState, Session, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::names::tidy;
@@ -26,6 +27,20 @@ impl Page for Shared {
         Ok(self.world().view(look))
     }
 
+    fn state(&mut self, look: &Look, _: Duration) -> Result<PageState, Trouble> {
+        let world = self.world();
+        let mut state = PageState::default();
+        state.view = world.view(look);
+        state.occurrences = look.texts.iter().map(|text| world.occurrences(text)).collect();
+        state.status = world.tab.status;
+        Ok(state)
+    }
+
+    fn answer_dialogs(&mut self, answers: DialogAnswers, _: bool) -> Result<(), Trouble> {
+        self.world().tab.answers = answers;
+        Ok(())
+    }
+
     fn act(&mut self, act: &Act, _: Duration) -> Result<Acted, Trouble> {
         Ok(self.world().act(act))
     }
@@ -39,7 +54,9 @@ impl Page for Shared {
 
     fn begin_step(&mut self, answer: Option<Answer>, _: bool) -> Result<(), Trouble> {
         let tab = &mut self.world().tab;
-        (tab.answer, tab.effects.dialogs, tab.effects.download) = (answer, Vec::new(), None);
+        tab.answers = answer.into_iter().collect();
+        tab.effects.dialogs.clear();
+        tab.effects.download = None;
         Ok(())
     }
 
@@ -83,11 +100,13 @@ impl World {
         self.shown().filter(fits).map(|item| self.report(item, filter.text.is_some())).collect()
     }
 
+    fn occurrences(&self, wanted: &str) -> Vec<Occurrence> {
+        let outermost = self.shown().filter(|item| item.parent.is_none()).map(|item| self.text_of(item));
+        let texts = self.tab.texts.iter().map(|text| tidy(text)).chain(outermost);
+        texts.flat_map(|text| Occurrence::all(&text, wanted)).collect()
+    }
+
     fn view(&self, look: &Look) -> View {
-        let shows = |wanted: &String| {
-            let outermost = self.shown().filter(|item| item.parent.is_none()).map(|item| self.text_of(item));
-            self.tab.texts.iter().map(|text| tidy(text)).chain(outermost).any(|text| text.contains(wanted))
-        };
         let next = self.next_event().map(|at| at - self.now);
         // What the app will do is like the answer to a request: a step waits for it, but not beyond its timeout.
         let answers = self.scheduled.iter().map(|(at, effect, _)| effect.after - (*at - self.now)).min();
@@ -99,7 +118,7 @@ impl World {
                 .iter()
                 .map(|it| Some(self.report(&self.tab.items[self.position(*it)?], true)))
                 .collect(),
-            texts: look.texts.iter().map(shows).collect(),
+            texts: look.texts.iter().map(|text| !self.occurrences(text).is_empty()).collect(),
             activity: Activity {
                 own_request: answers,
                 next_timer: next,
@@ -202,8 +221,9 @@ impl World {
             return;
         };
         if let Some(question) = &control.confirm {
-            self.tab.effects.dialogs.push(format!("the confirm {question:?}"));
-            let accepted = matches!(self.tab.answer, Some(Answer::Accept(_)));
+            let dialog = format!("the confirm {question:?}");
+            let accepted = self.tab.answers.take(&dialog) != Answer::Dismiss;
+            self.tab.effects.dialogs.push(dialog);
             self.note(Observation::Answered(DialogAnswer { accepted, text: None }));
             if !accepted {
                 return;

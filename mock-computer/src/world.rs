@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::Values;
-use teachreplay_engine::computer::{Answer, Download, Effects, Element, Handle, Kind};
+use teachreplay_engine::computer::{DialogAnswers, Download, Effects, Element, Handle, Kind};
 
 use crate::declared::{Content, Control, Effect, Mock};
 
@@ -34,7 +34,9 @@ pub(crate) struct Tab {
     /// What the controls of earlier pages held, by id.
     pub remembered: Values,
     pub focus: Option<Handle>,
-    pub answer: Option<Answer>,
+    pub answers: DialogAnswers,
+    /// The HTTP status of the page, once one is loaded.
+    pub status: Option<u16>,
     pub effects: Effects,
 }
 
@@ -172,7 +174,9 @@ impl World {
                 condition: Condition::Sound,
             });
         }
-        screen.map_or(404, |screen| screen.status)
+        let status = screen.map_or(404, |screen| screen.status);
+        self.tab.status = Some(status);
+        status
     }
 
     pub fn trigger(&mut self, effects: &[Arc<Effect>], values: &Values) {

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use teachreplay_engine::{Diagnostic, Skill};
-use teachreplay_evolve::{Observed, Trial};
+use teachreplay_evolve::{Observed, RedLines, Trial};
 use teachreplay_reports::{CaseResult, Verdict};
 
+use crate::run::observer::Guesses;
 use crate::suite::{Expect, Spec};
 use crate::{Case, Overrides, Run, Settings, Suite};
 
@@ -52,9 +53,12 @@ impl<'a> SuiteTrial<'a> {
         skill: &Arc<Skill>,
         overrides: &'a Overrides,
         settings: &Settings,
+        red_lines: &RedLines,
     ) -> Self {
         let cases = suites.iter().flat_map(|suite| &suite.cases).filter(|case| Arc::ptr_eq(&case.spec.skill, skill));
-        Self { path, overrides, settings: Settings { out: None, ..settings.clone() }, cases: cases.cloned().collect() }
+        let guesses = Guesses { red_lines: red_lines.clone(), original: Some(skill.clone()) };
+        let settings = Settings { out: None, guesses: Some(Arc::new(guesses)), ..settings.clone() };
+        Self { path, overrides, settings, cases: cases.cloned().collect() }
     }
 }
 

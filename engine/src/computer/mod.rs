@@ -1,11 +1,13 @@
 //! What the engine asks of a computer: a [`Page`] to observe and act on, and a [`Machine`] under it.
 
+mod facts;
 mod machine;
 mod page;
 mod view;
 
+pub use facts::{Hints, Occurrence, PageState};
 pub use machine::{App, Machine, Output, Response};
-pub use page::{Act, Acted, Answer, BrowserSettings, Evidence, Page, Session};
+pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
 pub use view::{Activity, Choice, Download, Effects, Element, Filter, Handle, Kind, Look, Query, View};
 
 use std::sync::Arc;

@@ -1,8 +1,11 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Handle, Look, Trouble, View};
+use super::{Handle, Hints, Look, PageState, Trouble, View};
 use crate::drift::Change;
 use crate::keys::Keys;
+use crate::risk::GuessLimits;
 
 /// The current tab of a browser, with its frames. It reports and acts; it never chooses or judges.
 pub trait Page: Send {
@@ -24,6 +27,23 @@ pub trait Page: Send {
     /// Begins a step: forgets the dialogs and downloads so far, and sets how the next ones are met.
     /// A dialog with no answer is dismissed.
     fn begin_step(&mut self, answer: Option<Answer>, download: bool) -> Result<(), Trouble>;
+
+    /// Like [`Self::look`], with what surrounds each text and the page's status.
+    fn state(&mut self, look: &Look, timeout: Duration) -> Result<PageState, Trouble> {
+        Ok(PageState::from_view(self.look(look, timeout)?, look))
+    }
+
+    /// What else the page says about what an element does.
+    fn hints(&mut self, _element: Handle) -> Result<Hints, Trouble> {
+        Ok(Hints::default())
+    }
+
+    /// Sets how the dialogs from now to the end of the step are answered. `download` is as in [`Self::begin_step`].
+    fn answer_dialogs(&mut self, mut answers: DialogAnswers, download: bool) -> Result<(), Trouble> {
+        // A page that takes one answer for all dialogs cannot ask about each, so a guess gets no yes from it.
+        let first = answers.answers.pop_front().filter(|_| answers.limits.is_none());
+        self.begin_step(first, download)
+    }
 
     /// Changes an element as drift number `drift` says, and from then on lists that number in its `drifts`.
     fn inject(&mut self, _drift: usize, _element: Handle, _change: &Change) -> Result<(), Trouble> {
@@ -92,6 +112,28 @@ pub enum Answer {
     Accept(Option<String>),
     /// Cancel.
     Dismiss,
+}
+
+/// The answers of one step. Each is for one dialog, in order.
+#[derive(Clone, Default)]
+pub struct DialogAnswers {
+    pub(crate) answers: VecDeque<Answer>,
+    pub(crate) limits: Option<Arc<dyn GuessLimits>>,
+}
+
+impl DialogAnswers {
+    /// The answer to the dialog that has just opened, which is described as in [`super::Effects::dialogs`].
+    pub fn take(&mut self, dialog: &str) -> Answer {
+        let answer = self.answers.pop_front().unwrap_or(Answer::Dismiss);
+        let refused = self.limits.as_ref().is_some_and(|limits| limits.allow_dialog(dialog).is_err());
+        if refused { Answer::Dismiss } else { answer }
+    }
+}
+
+impl FromIterator<Answer> for DialogAnswers {
+    fn from_iter<T: IntoIterator<Item = Answer>>(answers: T) -> Self {
+        Self { answers: answers.into_iter().collect(), limits: None }
+    }
 }
 
 /// The `[browser]` table of a suite.

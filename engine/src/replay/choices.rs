@@ -20,7 +20,7 @@ impl Label {
         let those = |fits: &dyn Fn(&str) -> bool| (0..labels.len()).filter(|&at| fits(labels[at])).collect::<Vec<_>>();
         let mut found = those(&|label| tidy(label) == self.text);
         if found.is_empty() && settled && !self.templated {
-            found = those(&|label| Meaning::of(label).same(&Meaning::of(&self.text)));
+            found = those(&|label| Meaning::of(&self.text).is_met_by(&Meaning::of(label)));
         }
         match found[..] {
             [only] => Ok(only),
@@ -121,7 +121,7 @@ impl Replay<'_, '_> {
         // Where several can be chosen, those that were chosen before have to go.
         let stray = |option: &&Element| option.checked == Some(true) && !names.contains(&option.name);
         for option in self.calm(options_look(list))?.found[0][0].iter().filter(stray) {
-            self.computer.page.act(&Act::Click(option.handle), self.answer_time())?;
+            self.act(&Act::Click(option.handle), option)?;
             self.calm(Look::default())?;
         }
         let view = self.calm(options_look(list))?;
@@ -146,7 +146,7 @@ impl Replay<'_, '_> {
             if !moment.calm {
                 continue;
             }
-            let options = &moment.view.found[0][0];
+            let options = &moment.state.view.found[0][0];
             if !options.is_empty() {
                 coaxing.retain(|act| !matches!(act, Act::Click(_)));
             }
@@ -162,8 +162,9 @@ impl Replay<'_, '_> {
                     coaxing.last().filter(|_| reason.0 == Cause::OptionMissing).cloned().ok_or(reason.clone())
                 }
             };
-            let (cause, why) = match (act.map(|act| self.computer.page.act(&act, self.timeout)), found) {
-                (Ok(Err(trouble)), _) => return Err(trouble.into()),
+            let worked = found.clone().unwrap_or(list);
+            let (cause, why) = match (act.map(|act| self.act(&act, worked)), found) {
+                (Ok(Err(stop)), _) => return Err(stop),
                 (Ok(Ok(Acted::Done)), Ok(option)) => {
                     self.note_drift(label.drift(&option.name));
                     return self.confirm_pick(wanted, list, option).map(|()| option.name.clone());
@@ -190,7 +191,7 @@ impl Replay<'_, '_> {
         let mut watch = self.watch(Look { queries, handles, texts: vec![label.clone()], thorough: false });
         loop {
             let moment = self.next(&mut watch)?;
-            let view = &moment.view;
+            let view = &moment.state.view;
             let present = |at: usize| view.elements[at].as_ref().filter(|element| !element.gone);
             let now = present(0).or_else(|| wanted.matches(&view.found[0]).only()).map(shown).unwrap_or_default();
             let changed = now != shown(list);

@@ -2,10 +2,11 @@
 
 use super::watch::{Moment, place_of};
 use super::{Cause, Replay, Stop};
-use crate::computer::{Element, Kind, Look, View};
+use crate::computer::{Element, Kind, Look, PageState};
 use crate::matching::Wanted;
 use crate::names::{quoted, tidy};
 use crate::skill::{Condition, Visible};
+use crate::tokens::stands_clear;
 use crate::{Template, Values};
 
 /// A condition with its values in place. What it asks for stands last in a look.
@@ -15,12 +16,16 @@ pub(super) struct Probe<'a> {
     url: Option<String>,
     visible: Option<(Wanted, Option<String>, &'a Visible)>,
     gone: Option<Wanted>,
+    /// Which of its texts has no value, if one has none.
+    blank: Option<String>,
 }
 
 impl<'a> Probe<'a> {
     pub fn new(condition: &'a Condition, values: &Values) -> Self {
         let render = |template: &Option<Template>| template.as_ref().map(|template| template.render(values));
+        let texts = [&condition.text, &condition.no_text, &condition.url];
         Self {
+            blank: texts.into_iter().flatten().find_map(|text| crate::matching::blank_in(text, values)),
             text: render(&condition.text).as_deref().map(tidy),
             no_text: render(&condition.no_text).as_deref().map(tidy),
             url: render(&condition.url),
@@ -41,12 +46,42 @@ impl<'a> Probe<'a> {
         }
     }
 
+    /// Refuses a page on which anything would be absent: one that is not the app's, or the server's error page.
+    fn can_show_absence(&self, state: &PageState) -> Result<(), String> {
+        let counts_none = self.visible.as_ref().is_some_and(|(.., visible)| visible.count == Some(0));
+        if self.no_text.is_none() && self.gone.is_none() && !counts_none {
+            return Ok(());
+        }
+        // An app may send its own form back with a status like 422. What else the condition asks for proves that.
+        let proves_the_page = self.text.is_some() || (self.visible.is_some() && !counts_none);
+        let page = place_of(&state.view.url);
+        match state.status {
+            Some(400..500) if proves_the_page => Ok(()),
+            Some(status @ 400..) => {
+                Err(format!("{page} is an error page (status {status}), where absence proves nothing"))
+            }
+            _ if state.view.url == "about:blank" && !proves_the_page => Err("no page is loaded".into()),
+            _ => Ok(()),
+        }
+    }
+
     /// The decoration that had to be tolerated, if it holds; else the part that does not.
-    pub fn judge(&self, view: &View, settled: bool) -> Result<Option<String>, String> {
+    pub fn judge(&self, state: &PageState, settled: bool) -> Result<Option<String>, String> {
+        let targets = self.visible.iter().map(|(wanted, ..)| wanted).chain(&self.gone);
+        if let Some(blank) = targets.filter_map(Wanted::blank).chain(self.blank.as_deref()).next() {
+            return Err(format!("{blank}, so the condition cannot hold"));
+        }
+        self.can_show_absence(state)?;
+        let view = &state.view;
         let page = place_of(&view.url);
         let mut found = view.found.iter().rev();
-        if let Some(text) = self.text.as_ref().filter(|_| view.texts.first() != Some(&true)) {
-            return Err(format!("the text {} is not on {page}", quoted(text)));
+        if let Some(text) = &self.text {
+            let places = state.occurrences.first().map_or(&[][..], Vec::as_slice);
+            if !places.iter().any(|place| stands_clear(&place.before, text, &place.after)) {
+                let inside = places.first().map(|place| quoted(&format!("…{}{text}{}…", place.before, place.after)));
+                let inside = inside.map(|it| format!(", except inside a word or number: {it}")).unwrap_or_default();
+                return Err(format!("the text {} is not on {page}{inside}", quoted(text)));
+            }
         }
         if let Some(text) = self.no_text.as_ref().filter(|_| view.texts.last() != Some(&false)) {
             return Err(format!("the text {} is still on {page}", quoted(text)));
@@ -99,7 +134,7 @@ fn url_contains(url: &str, part: &str) -> bool {
 impl Replay<'_, '_> {
     /// Judges a condition at one moment, noting any drift on the current step.
     pub(super) fn holds(&mut self, probe: &Probe<'_>, moment: &Moment) -> Result<(), String> {
-        let drift = probe.judge(&moment.view, moment.settled)?;
+        let drift = probe.judge(&moment.state, moment.settled)?;
         self.note_drift(drift);
         Ok(())
     }
@@ -113,7 +148,7 @@ impl Replay<'_, '_> {
                 continue;
             }
             let Err(why) = self.holds(&probe, &moment) else {
-                self.drained = cause == Cause::SuccessUnmet && !moment.view.activity.writing;
+                self.drained = cause == Cause::SuccessUnmet && !moment.state.view.activity.writing;
                 return Ok(());
             };
             if moment.settled && self.leave_field()? {

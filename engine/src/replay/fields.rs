@@ -56,9 +56,18 @@ impl Replay<'_, '_> {
             false => Some(holds_instead(element, value)),
         };
         loop {
-            let field = self.act_on(&wanted, Look::default(), |element, _| fill_intent(element, value))?.element;
+            let found = self.act_on(&wanted, self.then_look(step), |element, _| fill_intent(element, value))?;
+            let field = found.element;
+            // A field may take its value and clear itself, as one for a scanner does. Only a `then` can prove that.
+            let proves = self.then_proves(step, &found.before);
+            let is_cleared = |element: &Element| element.value.as_deref() == Some("") && !value.is_empty();
             let (view, complaint) = self.confirm(&wanted, &field, judge)?;
             let now = view.elements[0].as_ref().filter(|element| !element.gone);
+            let reacted = view.effects.changed || view.effects.requested;
+            if reacted && now.is_some_and(is_cleared) {
+                let fix = "if it takes its value, give the step a `then` that shows it";
+                return no_effect((!proves).then(|| format!("{wanted} cleared itself; {fix}")));
+            }
             // Typing again is safe only where the page dropped the value without sending anything.
             let undone = now.is_none_or(|now| now.value == field.value || now.value.as_deref() == Some(""));
             if complaint.is_some() && undone && !view.effects.requested && !self.steps[self.at].retried {
@@ -105,7 +114,7 @@ impl Replay<'_, '_> {
     /// Sets again, once, a field that the page put back while the step waited, as late hydration does.
     /// Says whether it did.
     pub(super) fn restore_fields(&mut self, guard: &mut Guard, moment: &Moment) -> Result<bool, Stop> {
-        let found = guard.fields.iter().zip(&moment.view.found[1..]);
+        let found = guard.fields.iter().zip(&moment.state.view.found[1..]);
         let now: Vec<_> = found.map(|((_, wanted), found)| wanted.matches(found).only().map(state)).collect();
         let first = guard.first.get_or_insert_with(|| now.clone());
         let wiped = guard.fields.iter().zip(first.iter().zip(&now)).find(|((at, _), (first, now))| {

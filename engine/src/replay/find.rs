@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::watch::{End, Moment, place_of};
 use super::{Cause, Replay, Stop};
-use crate::computer::{Act, Acted, Element, Filter, Look, View};
+use crate::computer::{Act, Acted, Element, Filter, Look, PageState, View};
 use crate::matching::{Candidate, Matches, Wanted};
 use crate::skill::Target;
 use crate::{Page, Trouble};
@@ -30,7 +30,7 @@ pub(super) enum Intent {
 /// An element that was acted on, and the page just before.
 pub(super) struct Found {
     pub element: Element,
-    pub before: View,
+    pub before: PageState,
     pub acted: bool,
 }
 
@@ -40,8 +40,11 @@ pub(super) fn single<'a>(
     matches: &Matches<'a>,
     moment: &Moment,
 ) -> Result<&'a Element, (Cause, String)> {
-    let page = place_of(&moment.view.url);
+    let page = place_of(&moment.state.view.url);
     let ambiguous = |what: String| (Cause::TargetAmbiguous, format!("{what} on {page}"));
+    if let Some(blank) = wanted.blank() {
+        return Err((Cause::TargetMissing, format!("{blank}, so it matches no element on {page}")));
+    }
     match (matches.only(), matches.elements.len(), matches.rival_scopes.len()) {
         (Some(element), ..) if matches.drift.is_none() || moment.settled => Ok(element),
         (_, count @ 2.., 0) => Err(ambiguous(format!("{count} elements are {wanted}"))),
@@ -76,14 +79,16 @@ impl Replay<'_, '_> {
             if !moment.calm {
                 continue;
             }
-            let matches = wanted.matches(&moment.view.found[0]);
-            let (cause, why) = match single(wanted, &matches, &moment) {
+            let matches = wanted.matches(&moment.state.view.found[0]);
+            let chosen = single(wanted, &matches, &moment);
+            let missing = matches!(chosen, Err((Cause::TargetMissing, _)));
+            let (cause, why) = match chosen {
                 Err(reason) => reason,
                 Ok(element) => match intend(element, &moment) {
                     Intent::NotYet(cause, why) => (cause, format!("{wanted} {why}")),
                     intent => {
                         let acted = match &intent {
-                            Intent::Act(act) => self.computer.page.act(act, self.answer_time())?,
+                            Intent::Act(act) => self.act(act, element)?,
                             _ => Acted::Done,
                         };
                         match acted {
@@ -94,7 +99,7 @@ impl Replay<'_, '_> {
                                 return Ok(Found {
                                     element,
                                     acted: matches!(intent, Intent::Act(_)),
-                                    before: moment.view,
+                                    before: moment.state,
                                 });
                             }
                             Acted::Stale if !matches!(moment.end, Some(End::Timeout(_))) => {
@@ -109,8 +114,10 @@ impl Replay<'_, '_> {
             };
             if moment.settled && self.leave_field()? {
                 watch = self.watch(watch.look);
-            } else if moment.end.is_some() || (optional && moment.settled && cause == Cause::TargetMissing) {
-                let scope = if wanted.missing_scope(&moment.view.found[0]) { ", nor what it is within" } else { "" };
+            } else if moment.end.is_some() || (optional && moment.settled && missing) {
+                self.own_target_missing = missing && self.elements[self.at].is_none();
+                let scope =
+                    if wanted.missing_scope(&moment.state.view.found[0]) { ", nor what it is within" } else { "" };
                 let mut stop = cause.because(format!("{why}{scope} {}", moment.end.unwrap_or(End::Idle)));
                 if cause == Cause::TargetAmbiguous {
                     let rivals =
@@ -163,13 +170,13 @@ impl Replay<'_, '_> {
         let mut watch = self.watch(Look { handles: vec![acted_on.handle], ..Look::default() });
         loop {
             let moment = self.next(&mut watch)?;
-            let same = moment.view.elements[0].as_ref();
+            let same = moment.state.view.elements[0].as_ref();
             if same.is_none_or(|element| element.gone) && watch.look.queries.is_empty() {
                 watch.look.queries.push(wanted.query());
                 watch.hurry();
                 continue;
             }
-            let successor = moment.view.found.first().and_then(|found| wanted.matches(found).only());
+            let successor = moment.state.view.found.first().and_then(|found| wanted.matches(found).only());
             let complaint = match same.filter(|element| !element.gone).or(successor).or(same) {
                 Some(element) => judge(element),
                 // The action led to another page. Only the step's `then` can say whether it should have.
@@ -178,7 +185,7 @@ impl Replay<'_, '_> {
             };
             // A page that was not idle may still set it right.
             if moment.calm && (complaint.is_none() || moment.settled) {
-                return Ok((moment.view, complaint.map(|why| format!("{wanted} {why}"))));
+                return Ok((moment.state.view, complaint.map(|why| format!("{wanted} {why}"))));
             }
         }
     }

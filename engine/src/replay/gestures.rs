@@ -4,7 +4,7 @@ use super::conditions::Probe;
 use super::find::{Intent, blocked, single, unless_disabled};
 use super::watch::Moment;
 use super::{Cause, Replay, Stop};
-use crate::computer::{Act, Acted, Download, Element, Handle, Look, View};
+use crate::computer::{Act, Acted, Download, Element, Handle, Look, PageState};
 use crate::keys::Keys;
 use crate::skill::{Step, Target};
 use crate::{Template, Trouble};
@@ -38,7 +38,7 @@ impl Replay<'_, '_> {
                 self.act_on(&self.wanted(target), look, |element, _| unless_disabled(element, press(element)))?.before
             }
             None => {
-                let before = self.calm(look)?;
+                let before = self.calm_state(look)?;
                 let acted = self.computer.page.act(&Act::Press(None, keys), self.answer_time())?;
                 if acted != Acted::Done {
                     return Err(Cause::TargetBlocked.because("the page left before the key could be pressed"));
@@ -54,9 +54,15 @@ impl Replay<'_, '_> {
         let mut look = self.then_look(step);
         look.queries.insert(0, goal.query());
         self.clicked = None;
+        if self.limits.is_some() {
+            let view = self.calm(look.clone())?;
+            for place in goal.matches(&view.found[0]).elements {
+                self.keep_to_limits(place, false)?;
+            }
+        }
         let mut drift = None;
         let found = self.act_on(&self.wanted(target), look, |element, moment| {
-            let matches = goal.matches(&moment.view.found[1]);
+            let matches = goal.matches(&moment.state.view.found[1]);
             drift.clone_from(&matches.drift);
             match single(&goal, &matches, moment) {
                 Ok(to) => unless_disabled(element, Act::Drag(element.handle, to.handle)),
@@ -67,14 +73,19 @@ impl Replay<'_, '_> {
         self.conclude(step, &found.before)
     }
 
-    fn then_look(&self, step: &Step) -> Look {
+    /// Whether the step has a `then` that did not hold `before` its action.
+    pub(super) fn then_proves(&self, step: &Step, before: &PageState) -> bool {
+        step.then.as_ref().is_some_and(|then| Probe::new(then, &self.values).judge(before, true).is_err())
+    }
+
+    pub(super) fn then_look(&self, step: &Step) -> Look {
         step.then.as_ref().map(|then| Probe::new(then, &self.values).look()).unwrap_or_default()
     }
 
-    fn conclude(&mut self, step: &Step, before: &View) -> Result<(), Stop> {
+    fn conclude(&mut self, step: &Step, before: &PageState) -> Result<(), Stop> {
         self.unsent.clear();
         self.focused = None;
-        let proves = step.then.as_ref().is_some_and(|then| Probe::new(then, &self.values).judge(before, true).is_err());
+        let proves = self.then_proves(step, before);
         self.verify(step, !proves)
     }
 
@@ -87,7 +98,7 @@ impl Replay<'_, '_> {
             if !moment.calm {
                 continue;
             }
-            let effects = &moment.view.effects;
+            let effects = &moment.state.view.effects;
             let caused =
                 effects.changed || effects.requested || effects.download.is_some() || !effects.dialogs.is_empty();
             let unmet = then.as_ref().and_then(|then| self.holds(then, &moment).err());

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use crate::computer::{Element, Look, View};
+use crate::computer::{Element, Look, PageState};
 use crate::drift::{Change, Drift};
 use crate::matching::Wanted;
 use crate::{Page, Trouble, Values};
@@ -23,27 +23,33 @@ impl<'a> Injector<'a> {
         Self { drifts, applied: vec![false; drifts.len()], met_exactly: vec![false; drifts.len()] }
     }
 
-    pub fn look(&mut self, page: &mut dyn Page, look: &Look, values: &Values, time: Duration) -> Result<View, Trouble> {
+    pub fn look(
+        &mut self,
+        page: &mut dyn Page,
+        look: &Look,
+        values: &Values,
+        time: Duration,
+    ) -> Result<PageState, Trouble> {
         if self.drifts.is_empty() {
-            return page.look(look, time);
+            return page.state(look, time);
         }
         let wanted: Vec<Vec<Wanted>> =
             self.drifts.iter().map(|drift| drift.targets().map(|it| Wanted::new(it, values)).collect()).collect();
         let mut wider = look.clone();
         wider.queries.extend(wanted.iter().flatten().map(Wanted::query));
         for _ in 0..MAX_ROUNDS {
-            let mut view = page.look(&wider, time)?;
-            if view.activity.loading {
-                return Ok(view);
+            let mut state = page.state(&wider, time)?;
+            if state.view.activity.loading {
+                return Ok(state);
             }
-            let mut found = view.found.split_off(look.queries.len()).into_iter();
+            let mut found = state.view.found.split_off(look.queries.len()).into_iter();
             let mut injected = false;
             for (number, wanted) in wanted.iter().enumerate() {
                 let found: Vec<_> = found.by_ref().take(wanted.len()).collect();
                 injected |= self.apply(page, number, wanted, &found, values)?;
             }
             if !injected {
-                return Ok(view);
+                return Ok(state);
             }
         }
         Err(Trouble::Failed("the page re-renders faster than drift can be injected into it".into()))

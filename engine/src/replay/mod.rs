@@ -14,10 +14,12 @@ pub use commands::resolve_url;
 pub use find::outline;
 pub use outcome::{Cause, Failure, Outcome, Status, StepRecord, Stop};
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::computer::{Act, Answer, Element, Handle};
+use crate::computer::{Act, Acted, Answer, DialogAnswers, Element, Handle};
 use crate::drift::Drift;
+use crate::risk::GuessLimits;
 use crate::skill::{Action, Dialog, Step, Target};
 use crate::{Computer, Page, Skill, Trouble, Values};
 use injector::Injector;
@@ -69,6 +71,9 @@ impl<'a> Plan<'a> {
             near_misses: Vec::new(),
             decoy_touched: false,
             drained: false,
+            limits: None,
+            answers_given: None,
+            own_target_missing: false,
         };
         let ending = replay.run();
         let ending = replay.finish(ending);
@@ -82,6 +87,12 @@ pub trait Hooks {
     /// Asked once when a step's target is missing, with the page's elements. A target that it gives is tried instead,
     /// and the step is marked as recovered.
     fn recover(&mut self, _step: &Step, _values: &Values, _outline: &[Element]) -> Option<Target> {
+        None
+    }
+
+    /// What step `number` of the skill may not do, if it is a guess. `recovered` says that [`Self::recover`] gave it
+    /// its target.
+    fn limits(&mut self, _number: usize, _values: &Values, _recovered: bool) -> Option<Arc<dyn GuessLimits>> {
         None
     }
 
@@ -115,6 +126,12 @@ struct Replay<'a, 'c> {
     decoy_touched: bool,
     /// Whether the last look showed that no request of the case is open, with nothing done since.
     drained: bool,
+    /// What the current step may not do, if it is a guess.
+    limits: Option<Arc<dyn GuessLimits>>,
+    /// How many dialogs the page may answer for the current step, once that has begun to act.
+    answers_given: Option<usize>,
+    /// Whether the current step has failed because its own target is not there.
+    own_target_missing: bool,
 }
 
 impl Replay<'_, '_> {
@@ -141,6 +158,7 @@ impl Replay<'_, '_> {
         }
         let Some(success) = &skill.success else { return Ok(()) };
         self.timeout = self.plan.timeout;
+        self.answers_given = None;
         self.computer.page.begin_step(None, false)?;
         self.wait_for(success, Cause::SuccessUnmet).map_err(|stop| match stop {
             Stop::Failed(mut failure) if failure.cause == Cause::SuccessUnmet => {
@@ -152,12 +170,15 @@ impl Replay<'_, '_> {
     }
 
     fn step(&mut self, step: &Step) -> Result<(), Stop> {
+        let recovered = self.steps[self.at].recovered.is_some();
+        self.limits = self.hooks.limits(self.at + 1, &self.values, recovered);
+        self.answers_given = None;
+        self.own_target_missing = false;
         if self.plan.skill.uses_page() {
-            let answer = step.dialog.as_ref().map(|dialog| match dialog {
-                Dialog::Accept(text) => Answer::Accept(text.as_ref().map(|text| text.render(&self.values))),
-                Dialog::Dismiss => Answer::Dismiss,
-            });
-            self.computer.page.begin_step(answer, step.download.is_some())?;
+            self.computer.page.begin_step(None, step.download.is_some())?;
+            if step.action.target().is_none() {
+                self.give_answers()?;
+            }
         }
         match &step.action {
             Action::Click(target) => return self.gesture(step, target, Act::Click),
@@ -182,11 +203,41 @@ impl Replay<'_, '_> {
         Ok(())
     }
 
+    /// Tells the page the step's answers. A dialog that opens before the step acts is not the one that they are for.
+    fn give_answers(&mut self) -> Result<(), Trouble> {
+        let step = &self.plan.skill.steps[self.at];
+        if self.answers_given.is_some() || step.dialog.is_none() {
+            return Ok(());
+        }
+        let answer = |dialog: &Dialog| match dialog {
+            Dialog::Accept(text) => Answer::Accept(text.as_ref().map(|text| text.render(&self.values))),
+            Dialog::Dismiss => Answer::Dismiss,
+        };
+        let answers = DialogAnswers { answers: step.dialog.iter().map(answer).collect(), limits: self.limits.clone() };
+        self.answers_given = Some(answers.answers.len());
+        self.computer.page.answer_dialogs(answers, step.download.is_some())
+    }
+
+    /// Does `act`, which works `element`, unless the step is a guess and that would cross a red line.
+    fn act(&mut self, act: &Act, element: &Element) -> Result<Acted, Stop> {
+        if !matches!(act, Act::Fill(..) | Act::Hover(_) | Act::Select(..) | Act::Upload(..)) {
+            self.keep_to_limits(element, matches!(act, Act::Press(..)))?;
+        }
+        self.give_answers()?;
+        Ok(self.computer.page.act(act, self.answer_time())?)
+    }
+
+    fn keep_to_limits(&mut self, element: &Element, by_key: bool) -> Result<(), Stop> {
+        let Some(limits) = &self.limits else { return Ok(()) };
+        let hints = self.computer.page.hints(element.handle)?;
+        limits.allow_control(element, &hints, by_key).map_err(|line| Cause::TargetBlocked.because(line.to_string()))
+    }
+
     /// Lets a step whose target is missing be skipped, or be tried on the target that the hook gives.
     fn excuse(&mut self, step: &Step, stop: Stop) -> Result<(), Stop> {
         match &stop {
             Stop::Failed(failure) if failure.cause == Cause::TargetAmbiguous => return Err(self.tell_apart(stop)?),
-            Stop::Failed(failure) if failure.cause == Cause::TargetMissing && self.elements[self.at].is_none() => {}
+            Stop::Failed(failure) if failure.step.is_none() && self.own_target_missing => {}
             _ => return Err(stop),
         }
         if step.optional {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Cause, Replay, Stop};
 use crate::Trouble;
-use crate::computer::{Activity, Look, View};
+use crate::computer::{Activity, Look, PageState, View};
 
 /// The longest that a step waits for work that none of our actions caused.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -21,7 +21,7 @@ pub(super) struct Watch {
 
 /// One look of a [`Watch`].
 pub(super) struct Moment {
-    pub view: View,
+    pub state: PageState,
     /// The page has reacted to what came before, so that acting and judging are safe.
     pub calm: bool,
     /// Nothing is under way but what repeats by itself, so that what is not there now is not about to come.
@@ -70,18 +70,34 @@ impl Replay<'_, '_> {
     pub(super) fn next(&mut self, watch: &mut Watch) -> Result<Moment, Stop> {
         loop {
             let moment = self.advance(watch)?;
-            let effects = &moment.view.effects;
-            if let Some(dialog) = effects.dialogs.first().filter(|_| self.plan.skill.steps[self.at].dialog.is_none()) {
-                return Err(Self::unexpected(dialog));
-            }
+            let effects = &moment.state.view.effects;
+            self.judge_dialogs(&effects.dialogs)?;
             if let Some(error) = &effects.load_error {
                 return Err(Cause::NavigationFailed.because(format!("the next page did not load: {error}")));
             }
             match moment.end {
-                _ if !moment.view.activity.loading => return Ok(moment),
+                _ if !moment.state.view.activity.loading => return Ok(moment),
                 Some(end) => return Err(Cause::NavigationFailed.because(format!("the page was still loading {end}"))),
                 None => {}
             }
+        }
+    }
+
+    /// Fails the step for a dialog that it had no answer for, or that a guess may not accept.
+    pub(super) fn judge_dialogs(&self, dialogs: &[String]) -> Result<(), Stop> {
+        let answered = self.answers_given.unwrap_or(0);
+        let accepts = matches!(self.plan.skill.steps[self.at].dialog, Some(crate::skill::Dialog::Accept(_)));
+        if let Some(limits) = self.limits.as_ref().filter(|_| accepts) {
+            for dialog in dialogs.iter().take(answered) {
+                limits.allow_dialog(dialog).map_err(|line| Cause::UnexpectedDialog.because(line.to_string()))?;
+            }
+        }
+        match dialogs.get(answered) {
+            None => Ok(()),
+            Some(dialog) if answered == 0 => Err(Self::unexpected(dialog)),
+            Some(dialog) => Err(Cause::UnexpectedDialog.because(format!(
+                "the page opened {dialog}, which was dismissed; each answer is for one dialog, so list one more in `dialog`"
+            ))),
         }
     }
 
@@ -99,7 +115,8 @@ impl Replay<'_, '_> {
         let now = self.now();
         let left = deadline.saturating_sub(now);
         let time = self.answer_time();
-        let view = self.injector.look(self.computer.page.as_mut(), &watch.look, &self.values, time)?;
+        let state = self.injector.look(self.computer.page.as_mut(), &watch.look, &self.values, time)?;
+        let view = &state.view;
         self.decoy_touched |= view.effects.decoy_touched;
 
         let activity = &view.activity;
@@ -113,7 +130,7 @@ impl Replay<'_, '_> {
             () => None,
         };
         watch.pause = thorough || !calm;
-        Ok(Moment { calm: calm || end.is_some(), settled: (thorough && calm && !coming) || end.is_some(), end, view })
+        Ok(Moment { calm: calm || end.is_some(), settled: (thorough && calm && !coming) || end.is_some(), end, state })
     }
 
     fn reacting(&self, activity: &Activity, waited: Duration) -> bool {
@@ -125,11 +142,15 @@ impl Replay<'_, '_> {
 
     /// Waits until the page has reacted to what came before.
     pub(super) fn calm(&mut self, look: Look) -> Result<View, Stop> {
+        Ok(self.calm_state(look)?.view)
+    }
+
+    pub(super) fn calm_state(&mut self, look: Look) -> Result<PageState, Stop> {
         let mut watch = self.watch(look);
         loop {
             let moment = self.next(&mut watch)?;
             if moment.calm {
-                return Ok(moment.view);
+                return Ok(moment.state);
             }
         }
     }
@@ -138,7 +159,7 @@ impl Replay<'_, '_> {
     pub(super) fn drain(&mut self) -> Result<(), Trouble> {
         let mut watch = self.watch(Look::default());
         while !self.drained {
-            let Moment { view, calm, end, .. } = self.advance(&mut watch)?;
+            let Moment { state: PageState { view, .. }, calm, end, .. } = self.advance(&mut watch)?;
             // A page that a failed step gave up on is not waited for a second time.
             let abandoned = view.activity.loading && !view.activity.writing;
             self.drained = end.is_some() || abandoned || (calm && !view.activity.writing);

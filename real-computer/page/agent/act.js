@@ -1,14 +1,15 @@
 // Gets an element ready for the input that the runner is about to send.
 
 import { nameOf } from "./accname.js";
-import { aimAt, aimThrough } from "./aim.js";
+import { aimAt, aimThrough, otherControl } from "./aim.js";
 import { elementOf, fieldOf, isDisabled, isField } from "./describe.js";
 import { ask, focused, holds } from "./dom.js";
 import { isDead } from "./drift.js";
 import { arm, release } from "./guard.js";
 import { isEditor } from "./roles.js";
-import { frameElements, frameIds, identities } from "./search.js";
-import { isPerceivable } from "./visibility.js";
+import { isSame, isSameRecord } from "./identity.js";
+import { frameElements, frameIds } from "./search.js";
+import { isPerceivable, textOf } from "./visibility.js";
 
 const STALE = { stale: true };
 const SENT = { sent: true };
@@ -47,41 +48,104 @@ let aimed;
 /** The element of a handle, if it still is what the runner chose. @type {(handle: number) => Element | undefined} */
 function current(handle) {
   aimed = elementOf(handle);
-  return aimed?.isConnected && identities.get(aimed)?.() !== false && isPerceivable(aimed) ? aimed : undefined;
+  return aimed?.isConnected && isSame(aimed) && isPerceivable(aimed) ? aimed : undefined;
 }
 
-/** @type {(element: Element, surface: Element) => void} */
-function guardFor(element, surface) {
+/** Guards keys that are meant for `element`, and reach it through `field`. @type {(element: Element, field: Element) => void} */
+function guardKeys(element, field) {
   const { name } = nameOf(element);
-  // A page may build a field anew after each key.
-  const succeeds = (/** @type {EventTarget} */ other) =>
-    !element.isConnected && other instanceof Element && isField(other) && name !== "" && nameOf(other).name === name;
-  arm(
-    (path, first) =>
-      (path.includes(surface) || (!first && succeeds(path[0]))) &&
-      (!first || (identities.get(element)?.() !== false && !isDisabled(element))),
-  );
+  // A label may count the characters that are typed, or give way to them.
+  const words = (/** @type {string} */ text) => text.replace(/\d/g, "");
+  const keepsName = (/** @type {Element} */ other) => {
+    const [then, now] = [words(name), words(nameOf(other).name)];
+    return now.includes(then) || then.includes(now);
+  };
+  const place = placeOf(element);
+  /** A page may build a field anew after each key. @param {EventTarget} other */
+  const succeeds = (other) =>
+    other instanceof Element &&
+    isField(other) &&
+    name !== "" &&
+    nameOf(other).name === name &&
+    placeOf(other) === place;
+  /** @type {(path: EventTarget[], first: boolean) => boolean} */
+  const allows = (path, first) => {
+    if (first) return path.includes(field) && isSame(element) && !isDisabled(element);
+    if (!element.isConnected) return succeeds(path[0]);
+    return path.includes(field) && isSameRecord(element) && keepsName(element);
+  };
+  arm({ manner: "keys", allows });
 }
 
-/** @type {(handle: number, manner: "click" | "hover" | "drop") => object} */
-export function point(handle, manner) {
+/** The words of the row or item that an element is in, which a re-render keeps. @type {(element: Element) => string} */
+function placeOf(element) {
+  const record = element.closest("tr,li,[role=row],[role=listitem]");
+  return record ? textOf(record, 200).split(" ")[0] : "";
+}
+
+/**
+ * Guards pointer input that is meant for `element`, and reaches it through `surface`.
+ * @type {(element: Element, surface: Element, manner: Manner, pressed: boolean) => void}
+ */
+function guardPointer(element, surface, manner, pressed) {
+  const describe = (/** @type {Element} */ it) =>
+    `${it.localName} ${nameOf(it).name} ${textOf(it, 200)} ${placeOf(it)}`;
+  // The first click of two may select a row, and so have it built anew.
+  const built = manner === "double" ? describe(surface) : undefined;
+  const succeeds = (/** @type {EventTarget} */ other) => other instanceof Element && describe(other) === built;
+  /** @type {(path: EventTarget[], first: boolean) => boolean} */
+  const allows = (path, first) => {
+    if (!first && !element.isConnected) return built !== undefined && path.slice(0, 6).some(succeeds);
+    if (!path.includes(surface) || !isSame(element)) return false;
+    if (manner === "hover") return true;
+    // The pointer's arrival may have brought up another control right under it.
+    return !first || (!isDisabled(element) && !otherControl(element, surface, /** @type {Element} */ (path[0])));
+  };
+  arm({ manner: manner === "double" ? "click" : manner, allows, pressed });
+}
+
+/** @typedef {"click" | "double" | "grab" | "hover"} Manner */
+
+/**
+ * Begins an action of the pointer, and gives the point for it. With `pressed`, it goes on with a click whose element
+ * moved away while the button was down.
+ * @type {(handle: number, manner: Manner, pressed: boolean) => object}
+ */
+export function point(handle, manner, pressed) {
   const element = current(handle);
   if (!element) return STALE;
-  const aim = aimAt(element, { dropped: manner !== "click" });
+  const aim = aimAt(element, { dropped: manner === "hover" });
   if (!("point" in aim)) return aim;
-  if (manner !== "drop") begin(manner, element);
-  if (manner === "click") guardFor(element, aim.surface);
+  if (!pressed) begin(manner === "hover" ? "hover" : "click", element);
+  guardPointer(element, aim.surface, manner, pressed);
+  return { point: aim.point };
+}
+
+/** The point at which to drop on an element. A drop that would land on another is stopped.
+ * @type {(handle: number, dragged: number) => object}
+ */
+export function dropPoint(handle, dragged) {
+  const goal = current(handle);
+  if (!goal) return STALE;
+  const aim = aimAt(goal, { dropped: true });
+  if (!("point" in aim)) return aim;
+  const source = elementOf(dragged);
+  /** A sortable list has moved the dragged item, or a gap, under the pointer by then. @param {EventTarget[]} path */
+  const allows = (path) =>
+    isSame(goal) &&
+    (path.includes(goal) || (source !== undefined && path.includes(source)) || path[0] === goal.parentElement);
+  arm({ manner: "drop", allows });
   return { point: aim.point };
 }
 
 /** Carries a point out of a frame. Input that lands in this document instead is stopped.
- * @type {(id: string, inner: { x: number, y: number }, guarded: boolean) => object}
+ * @type {(id: string, inner: { x: number, y: number }, manner: Manner | null) => object}
  */
-export function through(id, inner, guarded) {
+export function through(id, inner, manner) {
   const frame = frameElements().find((element) => frameIds.get(element) === id);
   if (!frame) return STALE;
   const aim = aimThrough(frame, inner);
-  if (guarded && "point" in aim) arm(() => false);
+  if (manner && manner !== "hover" && "point" in aim) arm({ manner: "click", allows: () => false });
   return aim;
 }
 
@@ -124,14 +188,14 @@ export const text = (handle, value) =>
     else getSelection()?.selectAllChildren(field);
     const filled = isField(field) ? field.value !== "" || field.validity.badInput : field.innerText.trim() !== "";
     if (!filled && value === "") return SENT;
-    guardFor(aimed ?? field, field);
+    guardKeys(aimed ?? field, field);
     return { filled, byKeys: (isField(field) || !value.includes("\n")) && (ask("hears", TYPING, field) ?? true) };
   });
 
 /** @type {(handle: number) => object} */
 export const keys = (handle) =>
   withFocus(handle, "keys", (element) => {
-    guardFor(aimed ?? element, element);
+    guardKeys(aimed ?? element, element);
     return {};
   });
 
@@ -154,7 +218,7 @@ export const choose = (handle, indexes, byKey) =>
     if (byKey && plain && from !== undefined && getComputedStyle(options[indexes[0]]).display !== "none") {
       const was = list.selectedIndex;
       list.selectedIndex = from;
-      guardFor(list, list);
+      guardKeys(list, list);
       undo = () => list.selectedIndex === from && ((list.selectedIndex = was), true);
       return { key: from < indexes[0] ? "ArrowDown" : "ArrowUp" };
     }

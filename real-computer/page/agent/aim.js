@@ -35,9 +35,9 @@ const isMoving = (element) =>
 /** The control inside `surface` that a click on `hit` would work instead of `element`.
  * @type {(element: Element, surface: Element, hit: Element) => Element | undefined}
  */
-function otherControl(element, surface, hit) {
+export function otherControl(element, surface, hit) {
   const inner = closest(hit, (up) => up === surface || (up !== element && CONTROLS.has(roleOf(up))));
-  if (!inner || inner === surface) return undefined;
+  if (!inner || inner === surface || !holds(surface, inner)) return undefined;
   // A wrapper and the one control that has all its text, and its name, are the same thing to a person.
   const same = textOf(inner) === textOf(surface) && [nameOf(inner).name, ""].includes(nameOf(element).name);
   return same ? undefined : inner;

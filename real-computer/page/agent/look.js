@@ -6,7 +6,8 @@ import { ask, forget, holds, roots } from "./dom.js";
 import { delays } from "./drift.js";
 import { release } from "./guard.js";
 import { frameElements, frameIds, report, search } from "./search.js";
-import { isPerceivable, shows } from "./visibility.js";
+import { occurrencesOf } from "./texts.js";
+import { isPerceivable } from "./visibility.js";
 
 /** A frame that is not rendered within this time never will be, as in a hidden tab. */
 const FRAME_TIMEOUT = 100;
@@ -97,7 +98,7 @@ export async function look(wanted, base, outer) {
     url: location.href,
     found: found.map((levels, at) => report(wanted.queries[at], levels, outer[at] ?? [])),
     elements: wanted.handles.map(elementOf).map((element) => element && describe(element, Infinity)),
-    texts: wanted.texts.map(shows),
+    occurrences: wanted.texts.map(occurrencesOf),
     frames,
     status: activity(wanted.thorough),
   };

@@ -1,15 +1,16 @@
 // The agent's entry: the calls that the runner makes in each frame's isolated world.
 
-import { begin, blur, choose, fileInput, keys, point, reach, text, through, undoChoice } from "./act.js";
+import { begin, blur, choose, dropPoint, fileInput, keys, point, reach, text, through, undoChoice } from "./act.js";
 import { ask, forget } from "./dom.js";
 import { inject } from "./drift.js";
 import { isDragging, keepListening, release } from "./guard.js";
+import { hints } from "./hints.js";
 import { look } from "./look.js";
 import { pose, unpose } from "./picture.js";
 import { flushRecording, record, watchDocument } from "./record.js";
 import { bySelector, screen } from "./sight.js";
 import { frameIds } from "./search.js";
-import { empty, emptyIfStill, leave, restoreStorage, saveStorage } from "./storage.js";
+import { clearClipboard, empty, emptyIfStill, leave, restoreStorage, saveStorage } from "./storage.js";
 
 /** @type {(id: string, frame: Element) => void} */
 const nameFrame = (id, frame) => void frameIds.set(frame, id);
@@ -19,7 +20,10 @@ const CALLS = {
   begin,
   blur,
   choose,
+  clearClipboard,
+  dropPoint,
   fileInput,
+  hints,
   inject,
   keys,
   look,

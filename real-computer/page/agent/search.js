@@ -8,6 +8,7 @@ import {
   keyOf,
   labelsByControl,
   labelsOf,
+  once,
   parentOf,
   rawText,
   referenced,
@@ -15,9 +16,11 @@ import {
   select,
   upFrom,
 } from "./dom.js";
+import { identities, keepsWords } from "./identity.js";
+import { holdersOf, keepsDistance, layoutOf, surroundingsOf } from "./layout.js";
 import { nearText } from "./near.js";
 import { CONTROLS, roleOf, selectorFor } from "./roles.js";
-import { isPerceivable, textOf } from "./visibility.js";
+import { isPerceivable } from "./visibility.js";
 
 /**
  * @typedef {object} Filter
@@ -36,10 +39,6 @@ const SAMPLE_TEXT = 200;
 const UNSHOWN = ["head", "script", "style"];
 const NAME_ATTRIBUTES = ["aria-label", "title", "alt", "value", "placeholder"];
 
-/** For each element that was reported, the test of whether it still is what it was reported as.
- * @type {WeakMap<Element, () => boolean>}
- */
-export const identities = new WeakMap();
 /** The label that a copy made by drift shares with its original. @type {WeakMap<Element, Element>} */
 export const originals = new WeakMap();
 
@@ -149,64 +148,13 @@ function candidates(filter, scopes) {
   return sample;
 }
 
-/** Whether two siblings are records of one list, rather than parts of one record. @type {(a: Element, b: Element) => boolean} */
-function areAlike(a, b) {
-  const [first, other] = [a.firstElementChild, b.firstElementChild];
-  const beginAlike = first !== null && first.localName === other?.localName && first.className === other.className;
-  return (
-    a.localName === b.localName && !a.matches("td,th,[role$=cell]") && (a.classList[0] === b.classList[0] || beginAlike)
-  );
-}
-
-/** Whether a heading begins another section between a text and an element. @type {(text: Element, element: Element, around: Element) => boolean} */
-function isCutOff(text, element, around) {
-  const precedes = (/** @type {Element} */ a, /** @type {Element} */ b) =>
-    Boolean(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING);
-  const headings = select(around, "h1,h2,h3,h4,h5,h6,dt");
-  const sectionOf = (/** @type {Element} */ part, /** @type {string} */ level) =>
-    headings.findLast((heading) => heading.localName <= level && (holds(heading, part) || precedes(heading, part)));
-  const own = sectionOf(text, "h6");
-  return own !== undefined && headings.length > 1 && sectionOf(element, own.localName) !== own;
-}
-
-/**
- * `within = { text = … }` means the record that shows the text: the smallest element around it that holds a wanted
- * element too, unless that one belongs to the next record.
- * @type {(texts: Element[], inner: Element[]) => Element[]}
+/** For each level that is a scope with a text: its elements, each with the nodes in it that show the text.
+ * @returns {Map<Element[], Map<Element, (Element | Text)[]>>}
  */
-function recordsOf(texts, inner) {
-  const around = new Set(inner.flatMap((element) => [...upFrom(parentOf(element))]));
-  const wrappers = new Set(texts.flatMap((element) => [...upFrom(parentOf(element))]));
-  const records = texts
-    .filter((element) => !wrappers.has(element))
-    .map((text) => {
-      let part = text;
-      for (const up of upFrom(text)) {
-        if (around.has(up)) {
-          const siblings = [...childrenOf(up)]
-            .filter((child) => child instanceof Element)
-            .filter((child) => child !== part);
-          const isRecord = (/** @type {Element} */ other) =>
-            areAlike(part, other) &&
-            around.has(other) &&
-            textOf(other).length >
-              inner
-                .filter((it) => holds(other, it))
-                .map((it) => textOf(it))
-                .join(" ").length;
-          const apart = inner.filter((it) => holds(up, it)).every((it) => isCutOff(text, it, up));
-          return up !== text && (apart || siblings.some(isRecord)) ? part : up;
-        }
-        if (up.matches("tr,li,article,section,form,fieldset,dialog,[role=row],[role=listitem]")) return up;
-        part = up;
-      }
-      return text;
-    });
-  return [...new Set(records)];
-}
+const holdersByLevel = () => once("holders", () => new Map());
 
 /**
- * The elements for each level of a query.
+ * The elements for each level of a query. For a scope that is only a text, those are the surroundings of that text.
  * @param {Filter[]} query
  * @param {number[][]} outer For each level, the handles of its elements around this frame.
  * @returns {Element[][]}
@@ -217,55 +165,88 @@ export function search(query, outer) {
   query.forEach((filter, depth) => {
     const whole = depth === 0 || outer[depth - 1]?.length > 0;
     const scopes = filter.options_of ? listsOf(elementOf(filter.options_of)) : whole ? [document] : levels[depth - 1];
-    const found = candidates(filter, scopes);
+    let found = candidates(filter, scopes);
     const next = query[depth + 1];
-    const byTextAlone = next && filter.text && filter.roles.length === 0 && !filter.name;
-    const parts = (filter.text ?? "").split(" ").map(keyOf);
-    const texts = () => found.filter((element) => parts.every((part) => keyOf(textOf(element)).includes(part)));
-    levels.push(byTextAlone ? recordsOf(texts(), candidates(next, scopes)) : found);
+    if (next && filter.text) {
+      const { text } = filter;
+      const holdersIn = (/** @type {Element} */ it) => holdersOf(mayHold([it, ...select(it, "*")], text), text);
+      const holders = isTextAlone(filter)
+        ? surroundingsOf(holdersOf(found, text), candidates(next, scopes))
+        : new Map(found.filter(nestsItsKind).map((element) => [element, holdersIn(element)]));
+      if (isTextAlone(filter)) found = [...holders.keys()];
+      holdersByLevel().set(found, holders);
+    }
+    levels.push(found);
   });
   return levels;
 }
 
-/** @type {(query: Filter[], levels: Element[][], outer: number[][]) => object[][]} */
+/** @type {(filter: Filter) => boolean} */
+const isTextAlone = (filter) => filter.roles.length === 0 && !filter.name;
+
+/** Whether an element has others of its role inside, as an item of a tree has. @type {(element: Element) => boolean} */
+const nestsItsKind = (element) =>
+  select(element, selectorFor([roleOf(element)])).some((inner) => roleOf(inner) === roleOf(element));
+
+/** Gives the test of whether an element is still what `filter` found it as.
+ * @type {(element: Element, filter: Filter, seen: { name: string, text?: string, near?: string }) => () => boolean}
+ */
+function identityOf(element, filter, seen) {
+  const named = typeof filter.name === "string" || filter.options_of;
+  const hasWords = filter.text && seen.text ? keepsWords(element, filter.text, seen.text) : () => true;
+  return () =>
+    element.isConnected &&
+    (!named || nameOf(element).name === seen.name) &&
+    (seen.near === undefined || nearText(originals.get(element) ?? element) === seen.near) &&
+    hasWords();
+}
+
+/** Gives the test of whether `element` is still in the record that `holders` mark in `root`.
+ * @type {(root: Element, holders: (Element | Text)[], element: Element) => () => boolean}
+ */
+function keepsRecord(root, holders, element) {
+  const tests = holders.slice(0, 20).map((holder) => {
+    const [text, isInPlace] = [rawText(holder), keepsDistance(root, holder, element)];
+    return () => rawText(holder) === text && isInPlace();
+  });
+  return () => tests.every((test) => test());
+}
+
+/** Describes what a query found, and notes what each element stands for.
+ * @type {(query: Filter[], levels: Element[][], outer: number[][]) => { elements: object[], layouts: object[] }[]}
+ */
 export function report(query, levels, outer) {
   const all = new Set(levels.flat());
-  /** @type {Map<Element, () => boolean>} */
-  const same = new Map();
-  return levels.map((elements, depth) =>
-    elements.map((element) => {
-      const filter = query[depth];
+  /** For each scope, what gives the test of whether an element is still in it.
+   * @type {Map<Element, (inner: Element) => () => boolean>}
+   */
+  const scopes = new Map();
+  return levels.map((level, depth) => {
+    const filter = query[depth];
+    const holders = holdersByLevel().get(level);
+    const isSurroundings = holders !== undefined && isTextAlone(filter);
+    const elements = level.map((element) => {
       const limit = filter.limit ? SAMPLE_TEXT : Infinity;
-      const described = describe(element, typeof filter.text === "string" ? limit : undefined);
+      const described = describe(element, typeof filter.text === "string" && !isSurroundings ? limit : undefined);
       const around = [...upFrom(parentOf(element))].filter((up) => all.has(up));
       const wantsNear = filter.near && (!filter.limit || (!described.name && CONTROLS.has(roleOf(element))));
       const near = wantsNear ? nearText(originals.get(element) ?? element) : undefined;
       if (!filter.limit) {
-        // A list that reuses its rows as it scrolls keeps the elements and changes what they stand for.
-        const named = typeof filter.name === "string" || filter.options_of;
-        same.set(
-          element,
-          () =>
-            element.isConnected &&
-            (!named || nameOf(element).name === described.name) &&
-            (!filter.text || holdsWords(element, filter.text, described.text)),
-        );
-        identities.set(element, () => [element, ...around].every((part) => same.get(part)?.() ?? true));
+        const own = identityOf(element, filter, { ...described, near });
+        const tests = around.flatMap((up) => scopes.get(up)?.(element) ?? []);
+        identities.set(element, { own, record: () => tests.every((test) => test()) });
+        if (depth + 1 < levels.length) {
+          scopes.set(element, (inner) => {
+            const isKept = isSurroundings ? keepsRecord(element, holders.get(element) ?? [], inner) : own;
+            return () => holds(element, inner) && isKept();
+          });
+        }
       }
       return { ...described, near, ancestors: [...around.map(handleOf), ...outer.flat().reverse()] };
-    }),
-  );
-}
-
-/** Whether an element's text is as it was, or differs only away from the wanted words, as when a clock ticks in a row.
- * @type {(element: Element, wanted: string, before?: string) => boolean}
- */
-function holdsWords(element, wanted, before = "") {
-  const context = (/** @type {string} */ text) => {
-    const at = text.toLowerCase().indexOf(wanted.toLowerCase());
-    return at < 0 ? text : text.slice(Math.max(at - 2, 0), at + wanted.length + 2);
-  };
-  return context(textOf(element)) === context(before);
+    });
+    const layouts = [...(holders ?? [])].map(([root, own]) => layoutOf(root, own, levels[depth + 1]));
+    return { elements, layouts };
+  });
 }
 
 /** The frames of this document that the runner has named. @type {WeakMap<Element, string>} */

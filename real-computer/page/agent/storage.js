@@ -18,6 +18,17 @@ export function empty(origin) {
   return true;
 }
 
+/** Replaces what a case has copied, which belongs to the whole browser. It needs a user's gesture. */
+export function clearClipboard() {
+  /** @param {ClipboardEvent} event */
+  const copyNothing = (event) => {
+    event.clipboardData?.setData("text/plain", "");
+    event.preventDefault();
+  };
+  addEventListener("copy", copyNothing, { once: true });
+  return document.execCommand("copy");
+}
+
 /** What a page could still hear of while it waits to be replaced. */
 const PARTING =
   "beforeunload unload pagehide visibilitychange freeze storage blur pointerout pointerleave pointermove mouseout mouseleave mousemove";

@@ -1,6 +1,6 @@
 // What a person can perceive: which elements, and which text.
 
-import { childrenOf, closest, fold, holds, labelsOf, once, parentOf, rawText, roots, upFrom } from "./dom.js";
+import { childrenOf, closest, fold, holds, labelsOf, once, parentOf, roots, upFrom } from "./dom.js";
 
 /** What may stand outside a modal dialog in the document, yet on top of it. */
 const ABOVE_MODAL = "[role=listbox],[role=menu],[role=tooltip],[role=alert],[role=status],[role=option],:popover-open";
@@ -61,7 +61,62 @@ function isConcealed(element) {
 }
 
 /** @type {(element: Element) => boolean} */
-export const isShown = (element) => isRendered(element) && hasBox(element) && !isConcealed(element);
+export const isShown = (element) =>
+  isRendered(element) &&
+  hasBox(element) &&
+  !isConcealed(element) &&
+  !isParked(element, element.getBoundingClientRect());
+
+/** The elements around `element`, and itself, that move or clip what is in them. Innermost first.
+ * @type {(element: Element | null) => { element: Element, style: CSSStyleDeclaration }[]}
+ */
+function framesOf(element) {
+  if (!element) return [];
+  const known = once("frames", () => new Map());
+  if (!known.has(element)) {
+    const style = getComputedStyle(element);
+    const matters = style.position !== "static" || style.overflow !== "visible" || isShifted(style);
+    const outer = framesOf(parentOf(element));
+    known.set(element, matters ? [{ element, style }, ...outer] : outer);
+  }
+  return known.get(element);
+}
+
+/** @type {(style: CSSStyleDeclaration) => boolean} */
+const isShifted = (style) => style.transform !== "none" || style.translate !== "none";
+
+/**
+ * Whether the page has put `box`, which is in `element`, where no scrolling brings it into view: a drawer that is slid
+ * out, or a notice that waits beside the screen. With `slides`, the other slides of a carousel count too.
+ * @type {(element: Element, box: DOMRect, slides?: boolean) => boolean}
+ */
+export function isParked(element, box, slides = false) {
+  if (box.width === 0 && box.height === 0) return false;
+  let [moved, position] = [false, "static"];
+  for (const { element: up, style } of framesOf(element)) {
+    // What is taken out of the flow is clipped only by the element that it is placed in, and by those around that.
+    const escapes = position === "fixed" || (position === "absolute" && style.position === "static");
+    if ((escapes && !isShifted(style)) || up.matches("html,body")) continue;
+    if (up !== element && style.overflow !== "visible" && style.display !== "inline") {
+      const edge = up.getBoundingClientRect();
+      const beside = box.left >= edge.right || box.right <= edge.left;
+      const beyond = box.top >= edge.bottom || box.bottom <= edge.top;
+      const clipped = (beside && isClip(style.overflowX)) || (beyond && isClip(style.overflowY));
+      if (moved && clipped) return true;
+      if (beside || beyond) box = edge;
+    }
+    position = style.position;
+    moved ||= position === "fixed" || position === "absolute" || (slides && isShifted(style));
+  }
+  const beside = box.left >= innerWidth || box.right <= 0;
+  if (position === "fixed") return beside || box.top >= innerHeight || box.bottom <= 0;
+  const page = [document.documentElement, document.body];
+  const above = box.bottom + scrollY <= 0;
+  return moved && (above || (beside && page.some((root) => root && isClip(getComputedStyle(root).overflowX))));
+}
+
+/** @type {(overflow: string) => boolean} */
+const isClip = (overflow) => overflow === "hidden" || overflow === "clip";
 
 /** The modal dialog that is on top, if any. */
 const modal = () =>
@@ -137,8 +192,10 @@ export function isReadable(text) {
   return !closest(parent, (up) => hidesText(up, getComputedStyle(up)));
 }
 
-/** The text that a person sees in an element, up to about `limit` characters. @type {(element: Element, limit?: number) => string} */
-export function textOf(element, limit = Infinity) {
+/** The text that a person sees in an element, up to about `limit` characters, and of the text nodes that pass `keeps`.
+ * @type {(element: Element, limit?: number, keeps?: (text: Text) => boolean) => string}
+ */
+export function textOf(element, limit = Infinity, keeps = () => true) {
   let text = "";
   /** @type {(node: Element) => void} */
   const visit = (node) => {
@@ -156,7 +213,7 @@ export function textOf(element, limit = Infinity) {
         if (text.length > limit) break;
         if (closed && child.nodeName !== "SUMMARY") continue;
         if (child instanceof Element) visit(child);
-        else if (child instanceof Text && style.visibility === "visible") text += child.data;
+        else if (child instanceof Text && style.visibility === "visible") text += keeps(child) ? child.data : " ";
       }
     }
     text += apart;
@@ -165,31 +222,4 @@ export function textOf(element, limit = Infinity) {
   const folded = fold(text);
   // A word that is cut might pass for another.
   return folded.length > limit ? folded.slice(0, folded.lastIndexOf(" ", limit) + 1).trim() : folded;
-}
-
-/** Whether the page's visible text contains `wanted`, as it is written or as a style shows it. @type {(wanted: string) => boolean} */
-export function shows(wanted) {
-  const { body } = document;
-  if (!body) return false;
-  const plain = (/** @type {string} */ text) =>
-    fold(text.normalize("NFC").replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, ""));
-  const longest = wanted
-    .split(" ")
-    .reduce((a, b) => (b.length > a.length ? b : a))
-    .toLowerCase();
-  const buttons = [...body.querySelectorAll("input:is([type=button],[type=submit],[type=reset])")];
-  const all = once("text", () =>
-    plain(rawText(body) + buttons.map((button) => button.getAttribute("value")).join()).toLowerCase(),
-  );
-  if (!all.includes(longest)) return false;
-  const walker = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const text = /** @type {Text} */ (walker.currentNode);
-    if (text.data.includes(wanted) && isReadable(text)) return true;
-  }
-  const shown = once("shown", () => plain(textOf(body)));
-  return (
-    shown.includes(wanted) ||
-    (shown.toLowerCase().includes(wanted.toLowerCase()) && plain(body.innerText).includes(wanted))
-  );
 }

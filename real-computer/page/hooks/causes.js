@@ -38,6 +38,8 @@ export const state = {
   requested: false,
   /** Set for good once the page uses something whose work cannot be followed, or if it ran ahead of the hooks. */
   opaque: document.documentElement !== null && location.href !== "about:blank",
+  /** Whether the loaded page has changed for no cause that is known, with no action to explain it. */
+  restless: false,
   /** Set once the page has code that runs with the next rendered frame. */
   framed: false,
   /** Whether the agent wants to hear of the next change. */
@@ -62,13 +64,24 @@ export function enter(cause) {
   leaving = true;
 }
 
+/**
+ * Why the page's code is running. After work that is not followed, such as a database's, that is the latest action if
+ * the page has nothing else going on.
+ * @returns {Cause}
+ */
+export function currentCause() {
+  if (state.cause !== UNKNOWN || state.action === 0 || state.restless) return state.cause;
+  for (const id in pending) if (pending[id].cause.action !== state.action) return UNKNOWN;
+  return { action: state.action, proves: true, repeats: false };
+}
+
 /** The cause of work that begins now. The third round of the same work is a loop.
  * @param {unknown} key
  * @param {Function} [callback]
  * @returns {Cause}
  */
 export function descend(key, callback) {
-  const parent = state.cause;
+  const parent = currentCause();
   if (parent.repeats) return parent;
   let [rounds, length] = [0, 0];
   for (let /** @type {Cause | undefined} */ up = parent; up; up = up.parent) {
@@ -87,7 +100,7 @@ export function descend(key, callback) {
 }
 
 /** Whether what happens now is the latest action's doing. */
-export const isOwn = () => state.cause.proves && state.cause.action === state.action;
+export const isOwn = (cause = state.cause) => cause.proves && cause.action === state.action;
 
 export function wake() {
   if (!state.watched) return;

@@ -1,7 +1,7 @@
 // Tells the changes that an action caused from those that the page makes anyway.
 
 import { hookMethod, hookProperty, listen, observe, pathOf, takeRecords } from "./builtins.js";
-import { UNKNOWN, enter, isOwn, pending, state, wake } from "./causes.js";
+import { UNKNOWN, currentCause, enter, isOwn, pending, state, wake } from "./causes.js";
 
 const WATCHED = {
   subtree: true,
@@ -19,23 +19,20 @@ const MOVES =
 const FOCUS = "focus blur focusin focusout";
 const MOST_ATTRIBUTES = 200;
 
-/** Whether the loaded page has changed for no cause that is known, with no action to explain it. */
-let restless = false;
 /** The element that is being typed into: what happens inside it is no reaction of the page's. @type {Node | null} */
 let field = null;
 /** Attributes as they were before the action. One that is set and unset again, as on a press, is no change.
  * @type {{ element: Element, name: string, old: string | null }[]}
  */
 let attributes = [];
+/** The element of the latest action. @type {Node | null} */
+let actedOn = null;
+/** Whether that action has changed more than its element, which may merely show that it is pressed. */
+let changedElsewhere = false;
 
 function proves() {
-  if (state.cause !== UNKNOWN) return isOwn();
-  if (state.action === 0 || state.manner === "") {
-    restless ||= document.readyState === "complete";
-    return false;
-  }
-  for (const id in pending) if (pending[id].cause.action !== state.action) return false;
-  return !restless;
+  if (state.cause === UNKNOWN && state.action === 0) state.restless ||= document.readyState === "complete";
+  return isOwn(currentCause());
 }
 
 function noteChange() {
@@ -71,6 +68,10 @@ function noteMutations(records) {
   if (records.length === 0) return;
   noteGrowth(records);
   const counts = proves();
+  for (let at = 0; counts && !changedElsewhere && at < records.length; at += 1) {
+    const { target, attributeName } = records[at];
+    changedElsewhere = !actedOn?.contains(target) && attributeName !== "class";
+  }
   for (let at = 0; counts && !state.changed && at < records.length; at += 1) {
     const { type, target, attributeName: name, oldValue: old } = records[at];
     if (field?.contains(target) && name !== "aria-expanded") continue;
@@ -169,6 +170,18 @@ export function beginAction(manner, path) {
   state.cause = UNKNOWN;
   field = manner === "text" && path[0].nodeType === 1 ? path[0] : null;
   attributes = [];
+  actedOn = path[0].nodeType === 1 ? path[0] : null;
+  changedElsewhere = false;
+}
+
+/** Whether the page has made something of the latest action, so that doing it again might do that twice. */
+export function hasReacted() {
+  noteMutations(takeRecords(observer));
+  for (const id in pending) {
+    const { kind, cause } = pending[id];
+    if (kind !== "task" && cause.proves && cause.action === state.action) return true;
+  }
+  return changedElsewhere || state.requested;
 }
 
 /** Forgets the mutations that the agent has just made. */

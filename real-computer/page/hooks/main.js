@@ -20,6 +20,7 @@ import {
   currentVersion,
   discardMutations,
   hasChanged,
+  hasReacted,
   listenForInput,
   observeDocument,
 } from "./effects.js";
@@ -54,6 +55,8 @@ function hears(path, types) {
   return false;
 }
 
+let lastMessage = -NEVER;
+
 function activity() {
   const time = now();
   const report = { request: NEVER, ownRequest: NEVER, shortTimer: false, nextTimer: NEVER, quietFor: NEVER };
@@ -61,7 +64,8 @@ function activity() {
   const lower = (key, value) => {
     if (value < report[key]) report[key] = value < 0 ? 0 : value;
   };
-  if (state.opaque || !intact()) report.quietFor = 0;
+  // A message from the window itself or from a frame is not announced, so a page that has had one may get another.
+  if (state.opaque || !intact() || time - lastMessage < LOST_MESSAGE) report.quietFor = 0;
   for (const id in pending) {
     const { kind, cause, since, delay = 0, leaves } = pending[id];
     const age = time - since;
@@ -107,6 +111,7 @@ function recording() {
 const ANSWERS = {
   begin: beginAction,
   recording,
+  reacted: hasReacted,
   version: currentVersion,
   renew: observeDocument,
   pointing: () => state.cause.pointing === true,
@@ -131,6 +136,7 @@ function answer(event) {
 
 function listenAll() {
   listen(window, CHANNEL, answer, true);
+  listen(window, "message", () => (lastMessage = now()));
   listenForInput();
 }
 listenAll();

@@ -16,7 +16,7 @@ import {
   weakGet,
   weakSet,
 } from "./builtins.js";
-import { FOREIGN, begin, descend, end, enter, isOwn, pending, state } from "./causes.js";
+import { FOREIGN, begin, currentCause, descend, end, enter, isOwn, pending, state } from "./causes.js";
 
 const LEAVES = /\blocation\b|[sS]ubmit\(|\b(navigate|redirect|pushState)|\brouter\b|\.close\(/;
 
@@ -54,7 +54,7 @@ hookTimer("requestAnimationFrame", "cancelAnimationFrame", "frame");
 hookTimer("requestIdleCallback", "cancelIdleCallback", "idle");
 
 function noteRequest() {
-  if (isOwn()) state.requested = true;
+  if (isOwn(currentCause())) state.requested = true;
 }
 
 /** @type {(promise: unknown, cause: import("./causes.js").Cause) => unknown} */
@@ -95,13 +95,15 @@ hookMethod(Navigator.prototype, "sendBeacon", (call) => (noteRequest(), call()))
 /** The cause for which an object that sends events is working. */
 const causes = new WeakMap();
 const routes = new WeakMap();
+let opening = false;
 
 /** Makes the events of an object run for its cause. Ours are its first listeners.
  * @type {(target: EventTarget, types: string[]) => void}
  */
 function relay(target, types) {
-  for (let at = 0; at < types.length; at += 1)
-    listen(target, types[at], () => enter(weakGet(causes, target) ?? FOREIGN));
+  // `open()` sends an event at once, which is a part of whatever called it.
+  const resume = () => opening || enter(weakGet(causes, target) ?? FOREIGN);
+  for (let at = 0; at < types.length; at += 1) listen(target, types[at], resume);
 }
 
 /** @type {(target: EventTarget, cause: import("./causes.js").Cause, call: () => unknown) => unknown} */
@@ -119,7 +121,20 @@ function untilLoaded(target, cause, call) {
 
 const LOADING = ["readystatechange", "progress", "load", "error", "timeout", "loadend"];
 hookClass("XMLHttpRequest", (request) => relay(request, LOADING));
-hookMethod(XMLHttpRequest.prototype, "open", (call, self, args) => (weakSet(routes, self, route(args[1])), call()));
+hookMethod(XMLHttpRequest.prototype, "open", (call, self, args) => {
+  weakSet(routes, self, route(args[1]));
+  opening = true;
+  try {
+    return call();
+  } finally {
+    opening = false;
+  }
+});
+for (const owner of [HTMLImageElement, HTMLMediaElement, HTMLScriptElement, HTMLIFrameElement]) {
+  hookProperty(owner.prototype, "src", "set", (call) => (noteRequest(), call()));
+}
+hookMethod(FontFace.prototype, "load", (call) => (noteRequest(), follow(call(), state.cause)));
+hookClass("SharedWorker", noteRequest);
 hookMethod(XMLHttpRequest.prototype, "send", (call, self) => {
   noteRequest();
   return untilLoaded(self, descend(weakGet(routes, self)), call);
@@ -197,7 +212,29 @@ for (const name of ["SharedWorker", "RTCPeerConnection", "WebTransport", "AudioC
 /** Tells the runner that something may outlive this page. */
 const noteSurvivor = () => dispatch(window, new NativeEvent(`${CHANNEL}-survivor`));
 hookClass("SharedWorker", noteSurvivor);
-hookMethod(page.ServiceWorkerContainer?.prototype, "register", (call) => (noteSurvivor(), call()));
+// A worker has storage of its own to use, where these hooks do not reach.
+hookClass("Worker", noteSurvivor);
+for (const [owner, name] of [
+  [page.ServiceWorkerContainer?.prototype, "register"],
+  [page.IDBFactory?.prototype, "open"],
+  [page.CacheStorage?.prototype, "open"],
+  [page.StorageManager?.prototype, "getDirectory"],
+  [page.StorageBucketManager?.prototype, "open"],
+  [page, "webkitRequestFileSystem"],
+]) {
+  hookMethod(owner, name, (call) => (noteSurvivor(), call()));
+}
+// XMLHttpRequest is the one way in which a script can give a password that the browser then remembers.
+hookMethod(XMLHttpRequest.prototype, "open", (call, _, args) => {
+  if (args[3] || matches(/^[^?#]*\/\/[^/]*@/, `${args[1]}`)) noteSurvivor();
+  return call();
+});
+for (const name of ["write", "writeText"]) {
+  hookMethod(page.Clipboard?.prototype, name, (call) => {
+    dispatch(window, new NativeEvent(`${CHANNEL}-copied`));
+    return call();
+  });
+}
 for (const name of ["IntersectionObserver", "ResizeObserver", "PerformanceObserver"]) {
   hookClass(name, () => (state.framed = true));
 }

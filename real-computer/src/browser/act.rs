@@ -27,6 +27,19 @@ impl From<Trouble> for Halt {
     }
 }
 
+/// How far guarded input got.
+#[derive(serde::Deserialize)]
+struct Progress {
+    /// Its first event reached the element.
+    landed: bool,
+    /// An event was stopped, and with it all that followed.
+    stopped: bool,
+    /// The page has seen the button come up.
+    released: bool,
+    /// What the page got before the stop had an effect.
+    reacted: bool,
+}
+
 #[derive(Clone, Copy)]
 struct Point(f64, f64);
 
@@ -63,17 +76,11 @@ impl Connection {
 impl Acting<'_> {
     fn perform(&mut self, act: &Act) -> Result<(), Halt> {
         match act {
-            Act::Click(handle) | Act::DoubleClick(handle) => {
-                let at = self.point(*handle, "click")?;
-                let clicks = 1..=if matches!(act, Act::Click(_)) { 1 } else { 2 };
-                let presses = clicks.flat_map(|click| {
-                    [mouse("mousePressed", at, true, click), mouse("mouseReleased", at, false, click)]
-                });
-                self.send_guarded(std::iter::once(mouse("mouseMoved", at, false, 0)).chain(presses).collect())
-            }
+            Act::Click(handle) => self.click(*handle, 1),
+            Act::DoubleClick(handle) => self.click(*handle, 2),
             Act::Hover(handle) => {
                 let at = self.point(*handle, "hover")?;
-                self.send(vec![mouse("mouseMoved", at, false, 0)])
+                self.send_guarded(vec![mouse("mouseMoved", at, false, 0)])
             }
             Act::Fill(handle, value) => {
                 let field = self.prepare(*handle, "text", json!([handle, value]))?;
@@ -117,8 +124,13 @@ impl Acting<'_> {
         let connection = &mut *self.connection;
         let now = Instant::now();
         connection.state.case.first_action.get_or_insert(now);
-        connection.state.action =
-            Action { at: Some(now), frame: own.into(), from_rest: connection.at_rest, ..Action::default() };
+        connection.state.action = Action {
+            at: Some(now),
+            frame: own.into(),
+            from_rest: connection.at_rest,
+            none_open: connection.state.requests.is_empty(),
+            ..Action::default()
+        };
         for frame in connection.state.page_frames().iter().filter(|frame| all || *frame != own) {
             connection.post_agent(frame, "begin", json!([manner]));
         }
@@ -149,30 +161,68 @@ impl Acting<'_> {
         let frame = self.frame_of(handle)?;
         if self.connection.state.frames[&frame].parent.is_some() && !matches!(function, "blur" | "fileInput") {
             let reached = self.ask(&frame, "reach", json!([handle]))?;
-            self.lift(&frame, reached, false)?;
+            self.lift(&frame, reached, None)?;
         }
         self.begin(&frame, "text", false);
         self.guards.push(frame.clone());
         self.ask(&frame, function, arguments)
     }
 
-    /// Where in the page the pointer reaches an element.
-    fn point(&mut self, handle: Handle, manner: &str) -> Result<Point, Halt> {
-        let frame = self.frame_of(handle)?;
-        if manner != "drop" {
-            self.begin(&frame, manner, false);
-            self.guards.push(frame.clone());
+    fn click(&mut self, handle: Handle, count: u8) -> Result<(), Halt> {
+        let clicks = |at: Point| {
+            let mut events = vec![mouse("mouseMoved", at, false, 0)];
+            for click in 1..=count {
+                events.push(mouse("mousePressed", at, true, click));
+                events.push(mouse("mouseReleased", at, false, click));
+            }
+            events
+        };
+        let manner = if count == 1 { "click" } else { "double" };
+        let at = self.point(handle, manner)?;
+        self.send(clicks(at))?;
+        if self.connection.state.action.clicks >= count {
+            return Ok(());
         }
-        let aim = self.ask(&frame, "point", json!([handle, manner]))?;
-        self.lift(&frame, aim, manner == "click")
+        let Some(progress) = self.stopped()? else { return Ok(()) };
+        if progress.landed && !progress.released {
+            // The page has had the press. If the element has merely moved since, the click is finished where it is now.
+            match self.aim(handle, "point", json!([handle, manner, true]), Some(manner)) {
+                Ok(at) => {
+                    self.send(clicks(at))?;
+                    if self.stopped()?.is_none() {
+                        return Ok(());
+                    }
+                }
+                Err(Halt::With(_)) => {}
+                Err(trouble) => return Err(trouble),
+            }
+        }
+        // A page may act on the press alone, and then it must not get another.
+        let action = &self.connection.state.action;
+        let reacted = progress.landed && (progress.reacted || action.navigated || action.requested);
+        if reacted { Ok(()) } else { Err(Halt::With(Acted::Stale)) }
     }
 
-    /// Carries a point out through the frames around it.
-    fn lift(&mut self, frame: &str, mut aim: Value, guarded: bool) -> Result<Point, Halt> {
+    /// Begins an action of the pointer, and gives the place in the page where that reaches an element.
+    fn point(&mut self, handle: Handle, manner: &str) -> Result<Point, Halt> {
+        let frame = self.frame_of(handle)?;
+        self.begin(&frame, if manner == "hover" { manner } else { "click" }, false);
+        self.guards.push(frame);
+        self.aim(handle, "point", json!([handle, manner, false]), Some(manner).filter(|_| manner != "grab"))
+    }
+
+    fn aim(&mut self, handle: Handle, function: &str, arguments: Value, manner: Option<&str>) -> Result<Point, Halt> {
+        let frame = self.frame_of(handle)?;
+        let aim = self.ask(&frame, function, arguments)?;
+        self.lift(&frame, aim, manner)
+    }
+
+    /// Carries a point out through the frames around it. With a `manner`, they stop such input if it lands in them.
+    fn lift(&mut self, frame: &str, mut aim: Value, manner: Option<&str>) -> Result<Point, Halt> {
         let mut inner = frame.to_owned();
         while let Some(outer) = self.connection.state.frames.get(&inner).and_then(|frame| frame.parent.clone()) {
-            self.guards.extend(guarded.then(|| outer.clone()));
-            aim = self.ask(&outer, "through", json!([inner, aim["point"], guarded]))?;
+            self.guards.extend(manner.map(|_| outer.clone()));
+            aim = self.ask(&outer, "through", json!([inner, aim["point"], manner]))?;
             inner = outer;
         }
         let coordinate = |axis: &str| aim["point"][axis].as_f64().ok_or(Halt::With(Acted::Stale));
@@ -193,23 +243,33 @@ impl Acting<'_> {
         Ok(tickets.into_iter().try_for_each(|(_, ticket)| self.connection.finish(ticket, self.timeout).map(drop))?)
     }
 
-    /// Sends events, and finds out whether the guard let them through. If it did not, nothing has happened.
+    /// Sends events, and finds out whether the guard let the first through. If it did not, nothing has happened.
     fn send_guarded(&mut self, events: Vec<Input>) -> Result<(), Halt> {
         self.send(events)?;
         if self.connection.state.action.landed {
             return Ok(());
         }
-        for frame in &self.guards {
-            if self.connection.agent(frame, "release", json!([]), self.timeout)? == Some(Value::Bool(true)) {
-                return Err(Halt::With(Acted::Stale));
-            }
+        match self.stopped()? {
+            Some(progress) if !progress.landed => Err(Halt::With(Acted::Stale)),
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    /// How far the input got, if a guard has stopped some of it.
+    fn stopped(&mut self) -> Result<Option<Progress>, Halt> {
+        let mut stopped = None;
+        for frame in &self.guards {
+            let reply = self.connection.agent(frame, "release", json!([]), self.timeout)?;
+            let progress = reply.and_then(|reply| serde_json::from_value::<Progress>(reply).ok());
+            stopped = stopped.or(progress.filter(|progress| progress.stopped));
+        }
+        let landed = self.connection.state.action.landed;
+        Ok(stopped.map(|progress| Progress { landed, ..progress }))
     }
 
     fn drag(&mut self, from: Handle, to: Handle) -> Result<(), Halt> {
-        self.point(to, "drop")?;
-        let start = self.point(from, "click")?;
+        self.aim(to, "dropPoint", json!([to, from]), None)?;
+        let start = self.point(from, "grab")?;
         let (_, session) = self.connection.tab()?;
         self.connection.post(&session, "Input.setInterceptDrags", json!({ "enabled": true }));
         self.send_guarded(vec![mouse("mouseMoved", start, false, 0), mouse("mousePressed", start, true, 1)])?;
@@ -220,7 +280,7 @@ impl Acting<'_> {
             self.connection.until(DRAG_START, |connection| connection.state.action.dragged.is_some())?;
         }
         // The button is down, so the drag is ended whatever has become of its goal, and is never tried again.
-        let end = match self.point(to, "drop") {
+        let end = match self.aim(to, "dropPoint", json!([to, from]), None) {
             Err(Halt::With(_)) => None,
             aimed => Some(aimed?),
         };

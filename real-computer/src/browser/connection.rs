@@ -36,6 +36,10 @@ pub(super) struct Connection {
     pub shares_files: Option<bool>,
     /// Whether the last look found nothing under way.
     pub at_rest: bool,
+    /// The requests, without their queries, that stay open for so long that their end is not waited for.
+    pub long_polls: std::collections::HashSet<String>,
+    /// The addresses, without their queries, that pages write to as they are left.
+    pub parting_addresses: std::collections::BTreeSet<String>,
     pub recorder: super::recorder::Recorder,
     /// The commands that are waited for, with their replies once they have come.
     awaited: HashMap<u64, Option<Reply>>,
@@ -66,6 +70,8 @@ impl Connection {
             product: None,
             shares_files: None,
             at_rest: false,
+            long_polls: Default::default(),
+            parting_addresses: Default::default(),
             recorder,
             awaited,
         })

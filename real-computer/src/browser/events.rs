@@ -191,11 +191,17 @@ impl Connection {
     }
 
     fn on_committed(&mut self, session: &str, committed: &Value) {
-        let (id, state) = (text(&committed["id"]), &mut self.state);
+        let id = text(&committed["id"]);
+        let frames = self.state.subtree(id);
+        let requests = self.state.requests.iter();
+        let left = requests.filter(|(_, it)| frames.contains(&it.frame) && it.loader != committed["loaderId"]);
+        for request in left.map(|(request, _)| request.clone()).collect::<Vec<_>>() {
+            self.abandon(&request);
+        }
+        let state = &mut self.state;
         for child in state.children(id) {
             state.remove_frame(&child);
         }
-        state.requests.retain(|_, request| request.frame != id || request.loader == committed["loaderId"]);
         let frame = state.frames.entry(id.into()).or_default();
         let url = format!("{}{}", text(&committed["url"]), text(&committed["urlFragment"]));
         let (parent, world, loaded) = (frame.parent.take(), frame.world, frame.loaded.take());
@@ -220,15 +226,17 @@ impl Connection {
 
     fn answer_dialog(&mut self, session: &str, dialog: &Value) {
         let step = &mut self.state.step;
-        step.dialogs.push(match text(&dialog["type"]) {
+        let described = match text(&dialog["type"]) {
             "beforeunload" => "a dialog that asks before leaving".into(),
             kind => format!("the {kind} {}", quoted(text(&dialog["message"]))),
-        });
-        let reply = match &step.answer {
-            Some(Answer::Accept(answer)) => {
+        };
+        let answer = step.answers.take(&described);
+        step.dialogs.push(described);
+        let reply = match answer {
+            Answer::Accept(answer) => {
                 json!({ "accept": true, "promptText": answer.as_deref().unwrap_or(text(&dialog["defaultPrompt"])) })
             }
-            _ => json!({ "accept": false }),
+            Answer::Dismiss => json!({ "accept": false }),
         };
         if dialog["type"] == "beforeunload" && reply["accept"] == false {
             self.state.frames.values_mut().for_each(|frame| frame.announced = None);
@@ -259,6 +267,8 @@ impl Connection {
                 let told: Value = serde_json::from_str(text(&params["payload"])).unwrap_or_default();
                 match text(&told["kind"]) {
                     "landed" => state.action.landed = true,
+                    "copied" => state.case.copied = true,
+                    "clicked" => state.action.clicks = state.action.clicks.saturating_add(1),
                     "decoy" => state.case.decoy_touched = true,
                     "wake" => state.stirred = true,
                     "survivor" => state.case.tainted = true,

@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{Activity, Effects, Element, Look, View};
+use teachreplay_engine::computer::{Activity, Effects, Element, Look, Occurrence, PageState, View};
+use teachreplay_engine::records::Layout;
 
 use super::connection::{Connection, text};
 
@@ -19,11 +20,22 @@ const NEVER: f64 = 1e11;
 struct Seen {
     loading: bool,
     url: String,
+    #[serde(rename = "found")]
+    levels: Vec<Vec<Level>>,
+    /// The elements of those levels, once their records are told apart.
+    #[serde(skip)]
     found: Vec<Vec<Vec<Element>>>,
     elements: Vec<Option<Element>>,
-    texts: Vec<bool>,
+    occurrences: Vec<Vec<Occurrence>>,
     frames: Vec<Inner>,
     status: Status,
+}
+
+/// What one level of a query found.
+#[derive(Deserialize)]
+struct Level {
+    elements: Vec<Element>,
+    layouts: Vec<Layout>,
 }
 
 /// A frame, as the document around it sees it.
@@ -57,7 +69,7 @@ fn time(milliseconds: Option<f64>) -> Option<Duration> {
 }
 
 impl Connection {
-    pub(super) fn look(&mut self, look: &Look, timeout: Duration) -> Result<View, Trouble> {
+    pub(super) fn look(&mut self, look: &Look, timeout: Duration) -> Result<PageState, Trouble> {
         self.catch_up()?;
         self.clear_leftover()?;
         let (tab, _) = self.tab()?;
@@ -70,9 +82,17 @@ impl Connection {
         };
         let state = &self.state;
         let unchanged = !state.is_loading() && state.tabs.last().is_some_and(|current| current.id == tab);
+        let mut page = PageState::default();
+        let status_of = |frame: &String| state.frames.get(frame)?.loaded.clone()?.ok();
+        page.status = status_of(&tab)
+            .max(status_of(&state.action.frame).filter(|_| state.page_frames().contains(&state.action.frame)));
         match seen.filter(|_| unchanged) {
             Some(seen) => {
-                (view.url, view.found, view.elements, view.texts) = (seen.url, seen.found, seen.elements, seen.texts)
+                view.url = seen.url;
+                view.found = seen.found;
+                view.elements = seen.elements;
+                view.texts = seen.occurrences.iter().map(|places| !places.is_empty()).collect();
+                page.occurrences = seen.occurrences;
             }
             None => (view.activity.loading, view.activity.quiet_for) = (true, Duration::ZERO),
         }
@@ -82,7 +102,8 @@ impl Connection {
                 lower(&mut view.activity.request, Some(request.began.elapsed()));
             }
         }
-        let at_rest = state.requests.is_empty() && state.tabs.len() == 1;
+        view.activity.writing |= state.has_abandoned_write();
+        let at_rest = !view.activity.writing && state.requests.is_empty() && state.tabs.len() == 1;
         // Something that happened during the look may have a sequel.
         let downloading =
             state.step.download.as_ref().is_some_and(|(_, it)| *it == teachreplay_engine::computer::Download::Started);
@@ -105,7 +126,8 @@ impl Connection {
             && view.activity.request.is_none()
             && !view.activity.short_timer
             && view.activity.quiet_for > Duration::ZERO;
-        Ok(view)
+        page.view = view;
+        Ok(page)
     }
 
     /// Looks into a frame and those inside it, adding what they are doing to `view`. `None` if it is not there.
@@ -132,6 +154,7 @@ impl Connection {
         if seen.loading {
             return Ok(None);
         }
+        seen.tell_records_apart(look);
         let (status, activity) = (&seen.status, &mut view.activity);
         lower(&mut activity.request, time(status.request));
         lower(&mut activity.own_request, time(status.own_request));
@@ -196,6 +219,19 @@ impl Connection {
 }
 
 impl Seen {
+    fn tell_records_apart(&mut self, look: &Look) {
+        for (query, mut levels) in look.queries.iter().zip(std::mem::take(&mut self.levels)) {
+            for (depth, filter) in query.iter().enumerate() {
+                let [scope, inner, ..] = &mut levels[depth..] else { break };
+                let text_alone = filter.roles.is_empty() && filter.name.as_ref().is_none_or(String::is_empty);
+                for layout in &scope.layouts {
+                    layout.resolve(text_alone, &mut scope.elements, &mut inner.elements);
+                }
+            }
+            self.found.push(levels.into_iter().map(|level| level.elements).collect());
+        }
+    }
+
     fn merge(&mut self, inner: Self, after: &[Vec<usize>]) {
         for ((levels, inner), after) in self.found.iter_mut().zip(inner.found).zip(after) {
             for ((elements, inner), &after) in levels.iter_mut().zip(inner).zip(after) {
@@ -206,6 +242,6 @@ impl Seen {
         for (own, inner) in self.elements.iter_mut().zip(inner.elements) {
             *own = own.take().or(inner);
         }
-        self.texts.iter_mut().zip(inner.texts).for_each(|(own, inner)| *own |= inner);
+        self.occurrences.iter_mut().zip(inner.occurrences).for_each(|(own, inner)| own.extend(inner));
     }
 }

@@ -20,7 +20,9 @@ use std::time::{Duration, Instant};
 
 use base64::Engine;
 use serde_json::json;
-use teachreplay_engine::computer::{Act, Acted, Answer, BrowserSettings, Evidence, Handle, Look, Session, View};
+use teachreplay_engine::computer::{
+    Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hints, Look, PageState, Session, View,
+};
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::{Page, Trouble};
 
@@ -132,7 +134,25 @@ impl Page for Chromium {
     }
 
     fn look(&mut self, look: &Look, timeout: Duration) -> Result<View, Trouble> {
+        Ok(self.state(look, timeout)?.view)
+    }
+
+    fn state(&mut self, look: &Look, timeout: Duration) -> Result<PageState, Trouble> {
         self.open()?.look(look, timeout)
+    }
+
+    fn hints(&mut self, element: Handle) -> Result<Hints, Trouble> {
+        let connection = self.open()?;
+        let frame = connection.state.frame_of(element).unwrap_or_default();
+        let hints = connection.agent(&frame, "hints", json!([element]), BROWSER_TIMEOUT)?;
+        Ok(hints.and_then(|hints| serde_json::from_value(hints).ok()).unwrap_or_default())
+    }
+
+    fn answer_dialogs(&mut self, answers: DialogAnswers, _: bool) -> Result<(), Trouble> {
+        let connection = self.open()?;
+        connection.catch_up()?;
+        connection.state.step.answers = answers;
+        Ok(())
     }
 
     fn act(&mut self, act: &Act, timeout: Duration) -> Result<Acted, Trouble> {
@@ -145,7 +165,8 @@ impl Page for Chromium {
 
     fn begin_step(&mut self, answer: Option<Answer>, download: bool) -> Result<(), Trouble> {
         let connection = self.open()?;
-        connection.state.step = state::Step { running: true, answer, ..Default::default() };
+        connection.state.step =
+            state::Step { running: true, answers: answer.into_iter().collect(), ..Default::default() };
         if download { connection.require_shared_files("save a download") } else { Ok(()) }
     }
 

@@ -26,6 +26,10 @@ impl Connection {
             return self.on_request(id, params);
         }
         let Some(request) = state.requests.get(id) else { return };
+        let is_left = state.frames.get(&request.frame).is_some_and(|frame| frame.fetching.is_some());
+        if event == "loadingFailed" && params["canceled"] == true && is_left && request.kind != "Document" {
+            return self.abandon(id);
+        }
         let frame = state.frames.get_mut(&request.frame).filter(|frame| frame.fetching.as_deref() == Some(id));
         let (ended, problem) = match event {
             "responseReceived" => {
@@ -77,10 +81,14 @@ impl Connection {
             (frame.fetching, frame.announced, frame.loaded) = (Some(id.into()), None, None);
         }
         let acted = state.action.at.is_some_and(|at| at.elapsed() < AFTERMATH);
-        state.action.requested |=
-            state.action.from_rest && matches!(kind, "Fetch" | "XHR" | "Ping" | "Document" | "Script");
-        let writes = acted && !matches!(method, "GET" | "HEAD")
-            || state.requests.get(id).is_some_and(|redirected| redirected.writes);
+        state.action.requested |= state.action.from_rest && matches!(kind, "Fetch" | "XHR" | "Ping" | "Document");
+        // No hook sees `import()`, and no page loads scripts as a pastime.
+        state.action.requested |= state.action.none_open && kind == "Script";
+        let redirected = state.requests.get(id);
+        let may_write = !matches!(method, "GET" | "HEAD") || redirected.is_some_and(|first| first.may_write);
+        let writes = (may_write && (acted || kind == "Ping")) || redirected.is_some_and(|first| first.writes);
+        // The browser remembers a password that stands in an address.
+        state.case.tainted |= url::Url::parse(url).is_ok_and(|url| !url.username().is_empty());
         let line = format!("{method} {url}");
         let request = Request {
             frame: frame.into(),
@@ -88,18 +96,46 @@ impl Connection {
             kind: kind.into(),
             line,
             began: Instant::now(),
+            may_write,
             writes,
         };
         state.requests.insert(id.into(), request);
     }
 
+    /// Takes in that a request's page is gone. The browser reports no more of it, but the app may still be at work on it.
+    pub(super) fn abandon(&mut self, id: &str) {
+        let Some(request) = self.state.requests.remove(id) else { return };
+        self.state.stirred = true;
+        self.state.case.tainted |= matches!(request.kind.as_str(), "Ping" | "Fetch");
+        let address = request.route().split_once(' ').map_or("", |(_, address)| address);
+        let to_the_app = origin_of(address).is_some_and(|origin| self.state.case.origins.contains(&origin));
+        if !request.may_write || !to_the_app || self.long_polls.contains(request.route()) {
+            return;
+        }
+        // The answer to the next such request is intercepted, and so its end is known.
+        if self.parting_addresses.insert(address.into()) {
+            let params = self.interception().unwrap_or_default();
+            for session in self.state.sessions.keys().cloned().collect::<Vec<_>>() {
+                self.post(&session, "Fetch.enable", params.clone());
+            }
+        }
+        self.state.abandoned.insert(id.into(), request.began);
+    }
+
+    /// Whether the suite has requests changed on their way.
+    pub(super) fn changes_requests(&self) -> bool {
+        !self.settings.headers.is_empty() || self.settings.basic_auth.is_some()
+    }
+
     /// What `Fetch.enable` takes, if any request has to be changed on its way.
     pub(super) fn interception(&self) -> Option<Value> {
-        let settings = &self.settings;
-        let pattern =
-            settings.app_url.as_deref().and_then(origin_of).map_or_else(|| "*".into(), |origin| origin + "/*");
-        (!settings.headers.is_empty() || settings.basic_auth.is_some())
-            .then(|| json!({ "patterns": [{ "urlPattern": pattern }], "handleAuthRequests": true }))
+        let answer_to = |address: &String| json!({ "urlPattern": format!("{address}*"), "requestStage": "Response" });
+        let mut patterns: Vec<Value> = self.parting_addresses.iter().map(answer_to).collect();
+        if self.changes_requests() {
+            let origin = self.settings.app_url.as_deref().and_then(origin_of);
+            patterns.push(json!({ "urlPattern": origin.map_or_else(|| "*".into(), |origin| origin + "/*") }));
+        }
+        (!patterns.is_empty()).then(|| json!({ "patterns": patterns, "handleAuthRequests": self.changes_requests() }))
     }
 
     pub(super) fn on_paused(&mut self, session: &str, event: &str, params: &Value) {
@@ -118,6 +154,12 @@ impl Connection {
                 "Fetch.continueWithAuth",
                 json!({ "requestId": id, "authChallengeResponse": response }),
             );
+        }
+        if params.get("responseStatusCode").or(params.get("responseErrorReason")).is_some() {
+            let request = text(&params["networkId"]);
+            self.state.stirred |= self.state.abandoned.remove(request).is_some();
+            self.state.requests.get_mut(request).into_iter().for_each(|request| request.may_write = false);
+            return self.post(session, "Fetch.continueRequest", json!({ "requestId": id }));
         }
         if text(&params["request"]["url"]).ends_with(super::session::BLANK_PATH) {
             let headers = json!([{ "name": "Content-Type", "value": "text/html" }]);

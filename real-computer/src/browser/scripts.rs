@@ -20,7 +20,8 @@ pub(super) static HOOKS: LazyLock<String> =
 /// Runs in the isolated world.
 pub(super) static AGENT: LazyLock<String> = LazyLock::new(|| {
     join(&modules!("agent":
-        "dom" "roles" "generated" "accname" "visibility" "near" "describe" "search" "drift" "aim" "guard" "act" "look"
+        "dom" "roles" "generated" "accname" "visibility" "near" "describe" "identity" "layout" "search" "drift" "aim"
+        "guard" "act" "texts" "hints" "look"
         "picture" "storage" "sight" "reveal" "record" "main"))
 });
 

@@ -14,6 +14,9 @@ pub(super) const BLANK_PATH: &str = "/.teachreplay-blank";
 /// How long a page may take to let itself be left before its whole context is thrown away.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// How long the end of a case waits for a request that may write. One that takes longer is taken for a long poll.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
+
 /// After this many documents, a reused tab is made to free them. Left to itself it keeps hundreds of megabytes of them.
 const UNSWEPT_DOCUMENTS: u64 = 12;
 
@@ -25,19 +28,60 @@ pub(super) fn auto_attach() -> Value {
 impl Connection {
     pub(super) fn reset(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
         self.catch_up()?;
+        self.let_writes_end()?;
         // The app's address matters to a context only where requests are changed on their way.
         let same = BrowserSettings { app_url: settings.app_url.clone(), ..self.settings.clone() } == *settings
-            && (self.interception().is_none() || self.settings.app_url == settings.app_url);
+            && (!self.changes_requests() || self.settings.app_url == settings.app_url);
         self.settings = settings.clone();
         let case = &self.state.case;
-        let simple = same && !case.tainted && case.origins.len() < 2 && self.state.tabs.len() == 1;
+        let copied = case.copied;
+        // Such a request may outlive its page, and bring a cookie after the wipe.
+        let may_outlive = self.state.requests.values().any(|request| matches!(request.kind.as_str(), "Fetch" | "Ping"));
+        let simple =
+            same && !case.tainted && !copied && !may_outlive && case.origins.len() < 2 && self.state.tabs.len() == 1;
         if !(simple && self.wipe()?) {
             self.new_context()?;
+        }
+        if copied {
+            self.clear_clipboard()?;
         }
         self.state.case = Case::default();
         session.map(|session| self.restore(&session.0)).transpose()?;
         (self.state.step, self.state.action) = Default::default();
         Ok(())
+    }
+
+    /// Waits for the last case's requests that may write, so that none lands after the next case's hooks.
+    fn let_writes_end(&mut self) -> Result<(), Trouble> {
+        let open_writes = |this: &Self| {
+            let writes = this.state.requests.values().filter(|request| request.may_write);
+            writes
+                .map(|request| request.route().to_owned())
+                .filter(|route| !this.long_polls.contains(route))
+                .collect::<Vec<_>>()
+        };
+        self.until(WRITE_TIMEOUT, |this| open_writes(this).is_empty() && !this.state.has_abandoned_write())?;
+        self.long_polls.extend(open_writes(self));
+        Ok(())
+    }
+
+    /// Stops the scripts of the last case's pages, which would send a beacon or save a draft as they are left.
+    fn set_scripts_stopped(&mut self, stopped: bool) -> Result<(), Trouble> {
+        let sessions: Vec<String> = self.state.sessions.keys().cloned().collect();
+        for session in sessions {
+            let ticket = self.send(&session, "Emulation.setScriptExecutionDisabled", json!({ "value": stopped }));
+            self.finish_in_time(ticket, LEAVE_TIMEOUT)?;
+        }
+        Ok(())
+    }
+
+    fn clear_clipboard(&mut self) -> Result<(), Trouble> {
+        let (tab, session) = self.tab()?;
+        self.must(&session, "Runtime.evaluate", json!({ "expression": "0", "userGesture": true }))?;
+        match self.agent(&tab, "clearClipboard", json!([]), BROWSER_TIMEOUT)? {
+            Some(Value::Bool(true)) => Ok(()),
+            _ => Err(Trouble::Lost("the browser's clipboard could not be emptied".into())),
+        }
     }
 
     /// Asks who the browser is. It is the first thing that a browser answers.
@@ -68,6 +112,7 @@ impl Connection {
     pub(super) fn leave_context(&mut self) -> Result<(), Trouble> {
         self.greet()?;
         if let Some(old) = self.context.take() {
+            self.set_scripts_stopped(true)?;
             self.post("", "Target.disposeBrowserContext", json!({ "browserContextId": old }));
         }
         self.wire.claim(None);
@@ -85,6 +130,9 @@ impl Connection {
         let path = format!("{}/downloads", self.home.root);
         let downloads = json!({ "behavior": "allowAndName", "browserContextId": context, "downloadPath": path, "eventsEnabled": true });
         self.post("", "Browser.setDownloadBehavior", downloads);
+        let permission = json!({ "name": "clipboard-write" });
+        let granted = json!({ "permission": permission, "setting": "granted", "browserContextId": context });
+        self.post("", "Browser.setPermission", granted);
         self.open_tab(json!({ "url": "about:blank", "browserContextId": context }))?;
         if let Some(zone) = self.settings.timezone.clone() {
             let set = self.call(
@@ -118,7 +166,7 @@ impl Connection {
         }
         let emptied = (!self.state.leftover).then(|| self.send_agent(&tab, "empty", json!([origin])));
         let commands = [
-            ("Storage.clearDataForOrigin", json!({ "origin": origin, "storageTypes": "all" })),
+            ("Storage.clearDataForOrigin", json!({ "origin": origin, "storageTypes": "local_storage" })),
             ("Network.clearBrowserCookies", json!({})),
             ("Network.clearBrowserCache", json!({})),
             ("Page.resetNavigationHistory", json!({})),
@@ -145,9 +193,12 @@ impl Connection {
     /// worked in time.
     pub(super) fn leave(&mut self) -> Result<bool, Trouble> {
         let (tab, _) = self.tab()?;
-        let step =
-            std::mem::replace(&mut self.state.step, Step { answer: Some(Answer::Accept(None)), ..Step::default() });
+        let step = std::mem::replace(
+            &mut self.state.step,
+            Step { answers: [Answer::Accept(None)].into_iter().collect(), ..Step::default() },
+        );
         let leaving = self.state.frames[&tab].world.map(|world| world.document);
+        self.set_scripts_stopped(true)?;
         self.post_agent(&tab, "leave", json!([]));
         let left = |this: &Self| {
             let main = this.state.frames.get(&tab);
@@ -156,6 +207,7 @@ impl Connection {
             })
         };
         let gone = self.state.frames[&tab].fetching.is_none() && self.until(LEAVE_TIMEOUT, left)?;
+        self.set_scripts_stopped(false)?;
         (self.state.step, self.state.leftover) = (step, false);
         Ok(gone)
     }
@@ -171,7 +223,7 @@ impl Connection {
     /// Runs a function of the agent on an empty page of `origin`.
     fn on_origin(&mut self, origin: &str, function: &str, arguments: Value) -> Result<Value, Trouble> {
         let (tab, session) = self.tab()?;
-        self.state.step = Step { answer: Some(Answer::Accept(None)), ..Step::default() };
+        self.state.step = Step { answers: [Answer::Accept(None)].into_iter().collect(), ..Step::default() };
         self.post(&session, "Network.setBypassServiceWorker", json!({ "bypass": true }));
         self.post(&session, "Fetch.enable", json!({ "patterns": [{ "urlPattern": format!("*{BLANK_PATH}") }] }));
         let loaded = self.goto(&format!("{origin}{BLANK_PATH}"), BROWSER_TIMEOUT)?;
@@ -203,6 +255,7 @@ impl Connection {
         self.state.frames.values_mut().for_each(|frame| frame.loaded = Some(Ok(0)));
         for (origin, stored) in session["storage"].as_object().into_iter().flatten() {
             self.on_origin(origin, "restoreStorage", json!([stored]))?;
+            self.state.case.tainted |= stored["databases"].get(0).is_some();
         }
         Ok(())
     }

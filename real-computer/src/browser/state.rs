@@ -3,10 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{Answer, Download, Handle};
+use teachreplay_engine::computer::{DialogAnswers, Download, Handle};
 
 /// A navigation or a popup that is announced and has not begun by then never will, as with a `mailto:` link.
 const ANNOUNCEMENT: Duration = Duration::from_millis(1000);
+
+/// How long a request is given whose end the browser does not report.
+const ABANDONED: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct State {
@@ -16,6 +19,8 @@ pub(super) struct State {
     /// The sessions that are attached, each with the id of its tab.
     pub sessions: HashMap<String, String>,
     pub requests: HashMap<String, Request>,
+    /// When each request began that may write, has outlived its page and is not known to have ended.
+    pub abandoned: HashMap<String, Instant>,
     /// Counts documents over the browser's life.
     pub documents: u64,
     /// That count when the tab last freed the documents that it had left.
@@ -36,6 +41,8 @@ pub(super) struct Case {
     /// Whether it has used anything that only a new browser context is sure to be rid of.
     pub tainted: bool,
     pub crashed: bool,
+    /// Whether it may have written to the clipboard, which all contexts of a browser share.
+    pub copied: bool,
     pub first_action: Option<Instant>,
     pub decoy_touched: bool,
     pub console: Vec<String>,
@@ -50,7 +57,7 @@ pub(super) struct Case {
 #[derive(Default)]
 pub(super) struct Step {
     pub running: bool,
-    pub answer: Option<Answer>,
+    pub answers: DialogAnswers,
     pub dialogs: Vec<String>,
     pub download: Option<(String, Download)>,
     pub load_error: Option<String>,
@@ -64,11 +71,15 @@ pub(super) struct Action {
     pub frame: String,
     /// Whether its input reached its element.
     pub landed: bool,
+    /// How many of its clicks reached its element whole.
+    pub clicks: u8,
     /// Whether a page was left, opened or closed since.
     pub navigated: bool,
     pub requested: bool,
     /// Whether the page had nothing under way before it, so that any request is its doing.
     pub from_rest: bool,
+    /// Whether no request was open before it.
+    pub none_open: bool,
     pub popup_announced: Option<Instant>,
     /// Whether the popup that was announced goes to an address.
     pub popup_loads: bool,
@@ -116,7 +127,17 @@ pub(super) struct Request {
     /// As in `POST http://…`.
     pub line: String,
     pub began: Instant,
+    /// Whether its method is one that may change the machine.
+    pub may_write: bool,
+    /// Whether it may write, and an action is likely to have caused it.
     pub writes: bool,
+}
+
+impl Request {
+    /// Its method and address, without the query.
+    pub fn route(&self) -> &str {
+        self.line.split('?').next().unwrap_or_default()
+    }
 }
 
 pub(super) fn is_fresh(announced: Option<Instant>) -> bool {
@@ -137,6 +158,11 @@ impl Frame {
 }
 
 impl State {
+    /// Whether a request of a page that was left may still write.
+    pub fn has_abandoned_write(&self) -> bool {
+        self.abandoned.values().any(|began| began.elapsed() < ABANDONED)
+    }
+
     /// The frame whose document has that element.
     pub fn frame_of(&self, handle: Handle) -> Option<String> {
         let owns = |frame: &Frame| frame.world.is_some_and(|world| world.document == handle.document());

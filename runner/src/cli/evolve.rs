@@ -212,7 +212,7 @@ fn search(
     for skill in skills {
         let file = skill.span.source().path();
         note(&format!("evolving {}\n", file.display()));
-        let trial = &mut SuiteTrial::new(&arguments.path, suites, skill, overrides, &settings);
+        let trial = &mut SuiteTrial::new(&arguments.path, suites, skill, overrides, &settings, &red_lines);
         let (patches, dry_run, model) = (patches.clone(), arguments.dry_run, model.as_ref());
         let evolution = Evolution {
             skill: skill.clone(),

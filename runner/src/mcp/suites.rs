@@ -240,7 +240,7 @@ pub(super) fn patch(call: &Call, Submission { suite, patches }: Submission) -> R
         return Err("this suite has several skills".into());
     };
     let (store, red_lines) = (Store::new(&config.out), RedLines::load(&path, &[]).map_err(|error| error.to_string())?);
-    let trial = &mut SuiteTrial::new(&path, &suites, skill, &overrides, &settings(call));
+    let trial = &mut SuiteTrial::new(&path, &suites, skill, &overrides, &settings(call), &red_lines);
     let on_progress = &mut |_: Progress<'_>| _ = call.progress.send("judged".into());
     let (budget, patches) = (Budget::default(), Some(patches));
     let conclusion = Evolution {

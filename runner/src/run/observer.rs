@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use teachreplay_engine::computer::Element;
 use teachreplay_engine::replay::{Hooks, StepRecord, outline};
+use teachreplay_engine::risk::GuessLimits;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::skill::{Step, Target};
 use teachreplay_engine::source::write_whole;
@@ -59,6 +60,15 @@ impl Hooks for Observer<'_> {
             .as_ref()
             .filter(|_| self.case.spec.expect == crate::suite::Expect::Success)?;
         recover(step, values, outline, self.secrets)
+    }
+
+    fn limits(&mut self, number: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {
+        let skill = &self.case.spec.skill;
+        let guesses = self.context.settings.guesses.clone().unwrap_or_default();
+        if recovered {
+            return Some(guesses.red_lines.of_recovered(&skill.steps[number - 1], values));
+        }
+        guesses.red_lines.of_candidate(guesses.original.as_ref()?, skill, number - 1, values)
     }
 
     fn step_ended(&mut self, number: usize, record: &mut StepRecord, page: &mut dyn Page) {

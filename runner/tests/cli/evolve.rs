@@ -161,3 +161,50 @@ fn a_model_gets_no_secret_and_can_only_answer_with_a_patch() {
     project.edit(MOCK, "\"Go\"", "\"Pay now\"");
     with(&endpoint(vec![naming("Pay now")]).0, &["run", "defaults", "--recover"]).exits(1).says("red line");
 }
+
+/// What a page with this body was made to do while `evolve` looked for a repair of `step`.
+fn done_while_guessing(body: &str, step: &str, patch: Option<&str>) -> String {
+    let project = Project::with(&format!(
+        "skill = 'a.skill.toml'\ntimeout = '2s'\n[app]\ncopy = ['{}', 'p.html']\n\
+         start = 'mv p.html pages/; ln -s $PROJECT/done.txt log.txt; python3 pages/server.py $PORT'\n\
+         [[case]]\nname = 'n'\ntruth = [{{ file = 'log.txt', equals = 'saved' }}]\n",
+        crate::support::repository("fixtures/pages")
+    ));
+    project.write("done.txt", "");
+    project.write("suites/p.html", format!("<script src=/common.js></script><body>{body}"));
+    project.write(
+        "suites/a.skill.toml",
+        format!("id = 'a'\nstep = [{{ goto = '/p.html' }}, {{ {step} }}]\nsuccess = {{ text = 'Saved' }}\n"),
+    );
+    project.write(
+        "patch.json",
+        format!(r#"{{"patches": [{{"kind": "edit-step", "step": 2, "target": {}}}]}}"#, patch.unwrap_or("")),
+    );
+    project.run(if patch.is_some() { &["evolve", "--patch", "patch.json"] } else { &["evolve"] });
+    project.read("done.txt")
+}
+
+#[test]
+fn red_lines_are_judged_on_the_element_as_it_is_found() {
+    const SAVE: &str = "click = { role = 'button', name = 'Save' }";
+    const APPLY: Option<&str> = Some(r#"{"role": "button", "name": "Apply"}"#);
+    let accepting = format!("{SAVE}, dialog = 'accept'");
+    let select = "select = { role = 'combobox', name = 'Plan' }, value = 'Free'";
+    let enter = "press = 'Enter', on = { role = 'textbox', name = 'Search' }";
+    for (body, step, patch) in [
+        ("<button onclick='save(1)'>🗑</button>", SAVE, None),
+        ("<button title='Removes the project' onclick='save(1)'>Apply</button>", SAVE, APPLY),
+        ("<button onclick='save(1)'><i class='icon-trash'></i>Apply</button>", SAVE, APPLY),
+        ("<button onclick='confirm(`This erases all notes`) && save(1)'>Apply</button>", &accepting, APPLY),
+        ("<button aria-description='Buys it' onclick='save(1)'>Apply</button>", select, APPLY),
+        (
+            "<form onsubmit='return send(this)'><input aria-label=Name><button>Close account</button></form>",
+            enter,
+            Some(r#"{"role": "textbox", "name": "Name"}"#),
+        ),
+    ] {
+        assert_eq!(done_while_guessing(body, step, patch), "", "{body}");
+    }
+    let harmless = "<button title='Keeps it' onclick='confirm(`Keep it?`) && save(`saved`)'>Apply</button>";
+    assert!(done_while_guessing(harmless, &accepting, APPLY).starts_with("saved"));
+}
