@@ -49,16 +49,50 @@ pub fn is_name(name: &str) -> bool {
     REFERENCE.captures(&format!("{{{{{name}}}}}")).and_then(|found| found.get(1)).is_some_and(|it| it.as_str() == name)
 }
 
+/// Whether `word` is `name` with a slip of the hand: one in a short name, and up to two in a longer one.
+fn is_near_miss(word: &str, name: &str) -> bool {
+    let slips = match name.chars().count() {
+        0..=2 => 0,
+        3..=5 => 1,
+        _ => 2,
+    };
+    word.chars().count().abs_diff(name.chars().count()) <= slips
+        && strsim::osa_distance(&word.to_lowercase(), &name.to_lowercase()) <= slips
+}
+
 impl Template {
     /// Finds the references in `text`. Whatever is not one is plain text.
     pub fn parse(text: &str) -> Self {
+        Self::parse_where(text, |_| true)
+    }
+
+    /// Finds the references to `known` names in a value, where other braces are text: `Dear {{customer}}` may well be
+    /// meant for the app. A near miss of a known name, such as `{{uniqe}}`, is refused.
+    pub fn parse_value(text: &str, known: &[&str]) -> Result<Self, Diagnostic> {
+        for word in Self::parse(text).names() {
+            if known.contains(&word) {
+                continue;
+            }
+            if let Some(name) = known.iter().find(|name| is_near_miss(word, name)) {
+                let help = format!(r#"did you mean `{name}`? To keep the braces as text, begin with {{{{"{{{{"}}}}"#);
+                return Err(Diagnostic::new(format!("`{{{{{word}}}}}` is not an input or a var")).help(help));
+            }
+        }
+        Ok(Self::parse_where(text, |name| known.contains(&name)))
+    }
+
+    fn parse_where(text: &str, is_reference: impl Fn(&str) -> bool) -> Self {
+        if !text.contains("{{") {
+            return Self::literal(text);
+        }
         let mut template = Self::default();
         let mut rest = 0;
-        for found in text.contains("{{").then(|| REFERENCE.captures_iter(text)).into_iter().flatten() {
+        for found in REFERENCE.captures_iter(text) {
             let whole = found.get_match();
             template.push_text(&text[rest..whole.start()]);
             match found.get(1) {
-                Some(name) => template.push_reference(name.as_str()),
+                Some(name) if is_reference(name.as_str()) => template.push_reference(name.as_str()),
+                Some(_) => template.push_text(whole.as_str()),
                 None => template.push_text("{{"),
             }
             rest = whole.end();
@@ -105,6 +139,19 @@ impl Template {
         self.parts.iter().any(|part| !matches!(part, Part::Text(_)))
     }
 
+    /// Whether its values leave nothing of it but white space, so that looking for it would prove nothing.
+    pub fn is_blank(&self, values: &Values) -> bool {
+        self.is_templated() && crate::names::tidy(&self.render(values)).is_empty()
+    }
+
+    /// The name, if one reference is the whole of it.
+    pub fn sole_name(&self) -> Option<&str> {
+        match self.parts.as_slice() {
+            [Part::Reference(name)] => Some(name),
+            _ => None,
+        }
+    }
+
     /// The names that it refers to.
     pub fn names(&self) -> Vec<&str> {
         let names = self.parts.iter().map(|part| match part {
@@ -117,13 +164,17 @@ impl Template {
 
     /// Refuses a reference to anything but `known`.
     pub fn check(&self, known: &[&str]) -> Result<(), Diagnostic> {
-        self.parts.iter().try_for_each(|part| match part {
-            Part::Reference(name) if !known.contains(&name.as_str()) => Err(self
-                .error(format!("`{{{{{name}}}}}` is not an input, a var or a value read by an earlier step"))
-                .suggest(name, known.iter().copied().filter(|name| is_name(name)))),
-            Part::Bound(inner) => inner.check(known),
-            _ => Ok(()),
-        })
+        for part in &self.parts {
+            match part {
+                Part::Reference(name) if !known.contains(&name.as_str()) => {
+                    let why = format!("`{{{{{name}}}}}` is not an input, a var or a value read by an earlier step");
+                    return Err(self.error(why).suggest(name, known.iter().copied().filter(|name| is_name(name))));
+                }
+                Part::Bound(inner) => inner.check(known)?,
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     /// Puts templates in place of the references that `bindings` names.
@@ -206,11 +257,14 @@ impl Template {
 /// As it would be written in a file.
 impl fmt::Display for Template {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.parts.iter().try_for_each(|part| match part {
-            Part::Text(text) if REFERENCE.is_match(text) => f.write_str(&text.replace("{{", "{{\"{{\"}}")),
-            Part::Text(text) => f.write_str(text),
-            Part::Reference(name) => write!(f, "{{{{{name}}}}}"),
-            Part::Bound(inner) => inner.fmt(f),
-        })
+        for part in &self.parts {
+            match part {
+                Part::Text(text) if REFERENCE.is_match(text) => f.write_str(&text.replace("{{", "{{\"{{\"}}"))?,
+                Part::Text(text) => f.write_str(text)?,
+                Part::Reference(name) => write!(f, "{{{{{name}}}}}")?,
+                Part::Bound(inner) => inner.fmt(f)?,
+            }
+        }
+        Ok(())
     }
 }

@@ -3,7 +3,9 @@ use std::time::Duration;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::skill::toml_string;
 use teachreplay_engine::source::{Node, Span, Table};
-use teachreplay_engine::{Diagnostic, Template};
+use teachreplay_engine::{Diagnostic, Template, Trouble};
+
+use crate::query::Query;
 
 const TEXT: [&str; 7] = ["equals", "contains", "not_contains", "matches", "lines", "sha256", "unchanged"];
 const OTHER: [&str; 10] = ["exists", "json", "csv", "count", "query", "params", "rows", "exit", "headers", "status"];
@@ -24,16 +26,9 @@ pub struct Check {
 pub(crate) enum Source {
     File(Template),
     Csv { file: Template, cells: Vec<(String, Template)> },
-    Sqlite { file: Template, query: Template, params: Vec<Parameter>, rows: Option<Vec<Vec<Template>>> },
+    Sqlite { file: Template, query: Query, rows: Option<Vec<Vec<Template>>> },
     Command { command: Template, exit: u8 },
     Http { url: Template, headers: Vec<(String, Template)>, status: Option<u16> },
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Parameter {
-    pub value: Template,
-    /// Whether it was written as a string, as opposed to a number or a boolean.
-    pub text: bool,
 }
 
 /// What is asserted of a text.
@@ -55,8 +50,8 @@ impl Check {
         let assertions = [&TEXT[..], &OTHER].concat();
         let table = node.table("a truth check", &[&SOURCES[..], &assertions, &["within"]].concat())?;
         let subject = table.one_of("source", &SOURCES)?;
-        let (source, owner, allowed) = source(table, subject)?;
-        table.only(&assertions, &allowed, owner)?;
+        let source = Source::load(table, subject)?;
+        table.only(&assertions, &source.assertions(), source.name())?;
         let check = Self {
             source,
             json: table.read("json", pointer)?,
@@ -66,15 +61,7 @@ impl Check {
             within: table.read("within", Node::duration)?,
             span: node.span().clone(),
         };
-        let (asserts, example) = match &check.source {
-            Source::File(_) => (check.exists.is_some() || !check.text.is_empty(), "contains = \"…\""),
-            Source::Sqlite { rows, .. } => {
-                (rows.is_some() || check.count.is_some() || !check.text.is_empty(), "rows = [[\"…\"]]")
-            }
-            Source::Csv { cells, .. } => (!cells.is_empty() || check.count.is_some(), "count = 1"),
-            Source::Command { .. } | Source::Http { .. } => (true, ""),
-        };
-        if !asserts {
+        if let Some(example) = check.missing_assertion() {
             return Err(node.error("this check asserts nothing").help(format!("add, say, {example}")));
         }
         if check.exists == Some(false) && !check.text.is_empty() {
@@ -91,28 +78,53 @@ impl Check {
         &self.span
     }
 
+    /// An example of an assertion, if it has none and its source implies none.
+    fn missing_assertion(&self) -> Option<&'static str> {
+        if self.exists.is_some() || self.count.is_some() || !self.text.is_empty() {
+            return None;
+        }
+        match &self.source {
+            Source::File(_) => Some("contains = \"…\""),
+            Source::Sqlite { rows: None, .. } => Some("rows = [[\"…\"]]"),
+            Source::Csv { cells, .. } if cells.is_empty() => Some("count = 1"),
+            _ => None,
+        }
+    }
+
     /// Every string in it.
     pub fn templates(&self) -> Vec<&Template> {
-        let mut all: Vec<&Template> = match &self.source {
-            Source::File(only) | Source::Command { command: only, .. } => vec![only],
-            Source::Csv { file: first, cells: pairs } | Source::Http { url: first, headers: pairs, .. } => {
-                std::iter::once(first).chain(pairs.iter().map(|(_, value)| value)).collect()
+        let mut all = self.source.templates();
+        match &self.source {
+            Source::Csv { cells, .. } => all.extend(cells.iter().map(|(_, value)| value)),
+            Source::Sqlite { query, rows, .. } => {
+                all.extend(query.templates());
+                all.extend(rows.iter().flatten().flatten());
             }
-            Source::Sqlite { file, query, params, rows } => {
-                let params = params.iter().map(|parameter| &parameter.value);
-                [file, query].into_iter().chain(params).chain(rows.iter().flatten().flatten()).collect()
-            }
-        };
+            Source::File(_) | Source::Command { .. } | Source::Http { .. } => {}
+        }
         all.extend(&self.json);
         all.extend(self.text.iter().filter_map(Assertion::template));
         all
+    }
+
+    /// The headers of its own that it sends, by name.
+    pub fn headers(&self) -> &[(String, Template)] {
+        match &self.source {
+            Source::Http { headers, .. } => headers,
+            _ => &[],
+        }
+    }
+
+    /// The error for a check that cannot be judged, and so neither holds nor breaks.
+    pub(crate) fn unusable(&self, why: impl std::fmt::Display) -> Trouble {
+        Trouble::Failed(format!("the truth check at {}: {why}", self.span.place()))
     }
 
     /// A check that the same source is as it was before the replay.
     pub fn as_unchanged(&self) -> Self {
         let source = match self.source.clone() {
             Source::Csv { file, .. } => Source::File(file),
-            Source::Sqlite { file, query, params, .. } => Source::Sqlite { file, query, params, rows: None },
+            Source::Sqlite { file, query, .. } => Source::Sqlite { file, query, rows: None },
             other => other,
         };
         Self {
@@ -132,13 +144,7 @@ impl Check {
         match &self.source {
             Source::File(file) | Source::Csv { file, .. } => format!("file = {}", written(file)),
             Source::Command { command, exit } => format!("command = {}, exit = {exit}", written(command)),
-            Source::Sqlite { file, query, params, .. } => {
-                let params: Vec<String> =
-                    params.iter().map(|it| if it.text { written(&it.value) } else { it.value.to_string() }).collect();
-                let params =
-                    if params.is_empty() { String::new() } else { format!(", params = [{}]", params.join(", ")) };
-                format!("sqlite = {}, query = {}{params}", written(file), written(query))
-            }
+            Source::Sqlite { file, query, .. } => format!("sqlite = {}, {}", written(file), query.entries()),
             Source::Http { url, headers, .. } => {
                 let headers: Vec<String> =
                     headers.iter().map(|(name, value)| format!("{} = {}", toml_string(name), written(value))).collect();
@@ -180,35 +186,74 @@ impl Assertion {
     }
 }
 
-/// The source, its name in errors, and the assertions that it has.
-fn source(table: Table<'_>, subject: &Node) -> Result<(Source, &'static str, Vec<&'static str>), Diagnostic> {
-    let first = subject.string().and(subject.template())?;
-    let with_text = |own: &[&'static str]| [&TEXT[..], own].concat();
-    Ok(match subject.key() {
-        "file" if table.get("csv").is_some() => {
-            (Source::Csv { file: first, cells: table.pairs("csv", Node::template)? }, "csv", vec!["csv", "count"])
+impl Source {
+    /// `subject` is the entry of `table` that names the source.
+    fn load(table: Table<'_>, subject: &Node) -> Result<Self, Diagnostic> {
+        if subject.key() != "http" && subject.string()?.trim().is_empty() {
+            return Err(subject.error(format!("`{}` is empty, so it checks nothing", subject.key())));
         }
-        "file" => (Source::File(first), "file", with_text(&["exists", "json"])),
-        "sqlite" => {
-            let parameter = |node: &Node| Ok(Parameter { value: node.template()?, text: node.is_string() });
-            let source = Source::Sqlite {
-                file: first,
-                query: table.need("query")?.template()?,
-                params: table.each("params", parameter)?,
+        let template = subject.string().and(subject.template())?;
+        Ok(match subject.key() {
+            "file" if table.get("csv").is_some() => {
+                Self::Csv { file: template, cells: table.pairs("csv", Node::template)? }
+            }
+            "file" => Self::File(template),
+            "sqlite" => Self::Sqlite {
+                file: template,
+                query: Query::load(table)?,
                 rows: table.read("rows", |rows| rows.list()?.iter().map(Node::templates).collect())?,
-            };
-            (source, "sqlite", vec!["query", "params", "rows", "count", "unchanged"])
+            },
+            "command" => Self::Command {
+                command: Command::checked(template)?,
+                exit: table.read("exit", |node| node.number(0))?.unwrap_or(0),
+            },
+            _ => Self::Http {
+                url: template,
+                headers: table.pairs("headers", Node::template)?,
+                status: table.read("status", |node| node.number(100))?,
+            },
+        })
+    }
+
+    fn name(&self) -> &'static str {
+        match self {
+            Self::File(_) => "file",
+            Self::Csv { .. } => "csv",
+            Self::Sqlite { .. } => "sqlite",
+            Self::Command { .. } => "command",
+            Self::Http { .. } => "http",
         }
-        "command" => {
-            let exit = table.read("exit", |node| node.number(0))?.unwrap_or(0);
-            (Source::Command { command: Command::checked(first)?, exit }, "command", with_text(&["exit", "json"]))
+    }
+
+    /// The keys that go with it.
+    fn assertions(&self) -> Vec<&'static str> {
+        let with_text = |own: &[&'static str]| [&TEXT[..], own].concat();
+        match self {
+            Self::File(_) => with_text(&["exists", "json"]),
+            Self::Csv { .. } => vec!["csv", "count"],
+            Self::Sqlite { .. } => vec!["query", "params", "rows", "count", "unchanged"],
+            Self::Command { .. } => with_text(&["exit", "json"]),
+            Self::Http { .. } => with_text(&["headers", "status", "json", "exists"]),
         }
-        _ => {
-            let (headers, status) =
-                (table.pairs("headers", Node::template)?, table.read("status", |it| it.number(100))?);
-            (Source::Http { url: first, headers, status }, "http", with_text(&["headers", "status", "json", "exists"]))
+    }
+
+    /// Its path, command or URL.
+    pub fn subject(&self) -> &Template {
+        match self {
+            Self::File(file) | Self::Csv { file, .. } | Self::Sqlite { file, .. } => file,
+            Self::Command { command, .. } => command,
+            Self::Http { url, .. } => url,
         }
-    })
+    }
+
+    /// The strings that it takes to fetch it.
+    pub fn templates(&self) -> Vec<&Template> {
+        let mut all = vec![self.subject()];
+        if let Self::Http { headers, .. } = self {
+            all.extend(headers.iter().map(|(_, value)| value));
+        }
+        all
+    }
 }
 
 fn pointer(node: &Node) -> Result<Template, Diagnostic> {
@@ -224,14 +269,13 @@ fn pointer(node: &Node) -> Result<Template, Diagnostic> {
 fn text_assertions(table: Table<'_>) -> Result<Vec<Assertion>, Diagnostic> {
     let mut all = Vec::new();
     for node in TEXT.iter().filter_map(|key| table.get(key)) {
-        let parts = || match node.one_or_many().iter().find(|part| part.scalar().is_ok_and(str::is_empty)) {
-            Some(empty) => Err(empty.error(format!("`{}` is empty, so it checks nothing", node.key()))),
-            None => node.templates(),
-        };
+        if matches!(node.key(), "contains" | "not_contains" | "matches") {
+            refuse_empty(node)?;
+        }
         match node.key() {
             "equals" => all.push(Assertion::Equals(node.template()?)),
-            "contains" => all.extend(parts()?.into_iter().map(Assertion::Contains)),
-            "not_contains" => all.extend(parts()?.into_iter().map(Assertion::NotContains)),
+            "contains" => all.extend(node.templates()?.into_iter().map(Assertion::Contains)),
+            "not_contains" => all.extend(node.templates()?.into_iter().map(Assertion::NotContains)),
             "matches" => all.push(Assertion::Matches(node.template()?.into_pattern()?)),
             "lines" => all.push(Assertion::Lines(node.number(0)?)),
             "sha256" => all.push(Assertion::Sha256(node.template()?)),
@@ -239,4 +283,20 @@ fn text_assertions(table: Table<'_>) -> Result<Vec<Assertion>, Diagnostic> {
         }
     }
     Ok(all)
+}
+
+/// Nearly every text has a space, so to find one proves nothing. To rule one out, or to find a tab, does.
+fn refuse_empty(node: &Node) -> Result<(), Diagnostic> {
+    let message = format!("`{}` is empty, so it checks nothing", node.key());
+    if node.one_or_many().is_empty() {
+        return Err(node.error(message));
+    }
+    for part in node.one_or_many() {
+        let text = part.scalar()?;
+        let only_spaces = text.chars().all(|c| c == ' ');
+        if text.is_empty() || (only_spaces && node.key() != "not_contains") {
+            return Err(part.error(message));
+        }
+    }
+    Ok(())
 }

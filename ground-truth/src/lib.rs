@@ -5,12 +5,19 @@
 
 mod check;
 mod evaluate;
+mod fetch;
 mod json;
+mod judge;
+mod past;
+mod path;
+mod query;
+mod released;
 mod snapshot;
 mod sqlite;
 pub mod table;
 mod text;
 
 pub use check::Check;
-pub use evaluate::{Baseline, Reader};
+pub use evaluate::{After, Baseline, Before, Settings};
+pub use released::Reader;
 pub use snapshot::Snapshot;

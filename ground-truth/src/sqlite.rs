@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use rusqlite::types::{Value, ValueRef};
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::backup::{Backup, StepResult};
+use rusqlite::config::DbConfig;
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, ErrorCode, OpenFlags, Statement};
 use sha2::{Digest, Sha256};
-use teachreplay_engine::template::Piece;
-use teachreplay_engine::{Machine, Template, Trouble, Values};
+use teachreplay_engine::{Machine, Trouble};
 use tempfile::TempDir;
 
-use crate::check::Parameter;
+use crate::query::BoundQuery;
 use crate::text::{Fingerprint, hex};
 
 /// The most rows that are kept of a query; the rest are only counted.
@@ -21,8 +22,40 @@ const MAX_COPIES: usize = 20;
 /// An open database.
 pub struct Database {
     connection: Connection,
+    /// For each query.
+    timeout: Duration,
     /// Holds the copy, where the machine is not this one.
-    _copy: Option<TempDir>,
+    copy: Option<TempDir>,
+}
+
+/// Why a query has no answer.
+#[derive(Debug)]
+pub enum QueryError {
+    /// The database lacks a table, which the app may not have made yet.
+    NoTable(String),
+    /// SQLite points at a word of the query, such as a column that does not exist.
+    WrongWord(String),
+    /// Anything else, as when it ran out of time.
+    Other(String),
+}
+
+impl From<rusqlite::Error> for QueryError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error {
+            rusqlite::Error::SqlInputError { msg, .. } => Self::WrongWord(msg),
+            _ if error.sqlite_error_code() == Some(ErrorCode::OperationInterrupted) => {
+                Self::Other("the query ran out of time".into())
+            }
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}
+
+impl std::fmt::Display for QueryError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (Self::NoTable(why) | Self::WrongWord(why) | Self::Other(why)) = self;
+        f.write_str(why)
+    }
 }
 
 /// The answer to a query.
@@ -93,62 +126,86 @@ impl Database {
                 (Connection::open(folder.path().join("db")), Some(folder))
             }
         };
-        let connection = opened.map_err(|error| failed(&error))?;
-        connection.busy_timeout(timeout).map_err(|error| failed(&error))?;
-        let deadline = Instant::now() + timeout;
-        connection.progress_handler(10_000, Some(move || Instant::now() > deadline));
-        Ok(Some(Self { connection, _copy: copy }))
+        let database = opened.and_then(|connection| Self::new(connection, timeout, copy));
+        database.map(Some).map_err(|error| failed(&error))
+    }
+
+    fn new(connection: Connection, timeout: Duration, copy: Option<TempDir>) -> rusqlite::Result<Self> {
+        connection.busy_timeout(timeout)?;
+        // Or else a misspelt "column" is taken for a string, and quietly matches nothing.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
+        Ok(Self { connection, timeout, copy })
+    }
+
+    /// The database as it is now, whatever is written to it later; `None` if it cannot be copied.
+    pub fn frozen(self) -> Option<Self> {
+        if self.copy.is_some() {
+            return Some(self);
+        }
+        // With no name, SQLite makes a temporary database and removes it again.
+        let mut copy = Connection::open("").ok()?;
+        let copied = Backup::new(&self.connection, &mut copy).ok()?.step(-1).ok()?;
+        if copied != StepResult::Done {
+            return None;
+        }
+        Self::new(copy, self.timeout, None).ok()
     }
 
     /// Runs a query that takes no parameters.
-    pub fn select(&self, query: &str) -> Result<Answer, String> {
-        self.query(&Template::literal(query), &[], &Values::new(), false)
+    pub fn select(&self, sql: &str) -> Result<Answer, String> {
+        let answer = self.prepare(sql).and_then(|statement| read_rows(statement, false));
+        answer.map_err(|error| error.to_string())
     }
 
-    pub(crate) fn query(
-        &self,
-        query: &Template,
-        params: &[Parameter],
-        values: &Values,
-        fingerprinted: bool,
-    ) -> Result<Answer, String> {
-        let (sql, references) = bind(query, values)?;
-        let reason = |error: rusqlite::Error| match error.sqlite_error_code() {
-            Some(rusqlite::ErrorCode::OperationInterrupted) => "the query ran out of time".into(),
-            _ => error.to_string(),
-        };
-        let mut statement = self.connection.prepare(&sql).map_err(reason)?;
-        if !statement.readonly() {
-            return Err("a truth query only reads".into());
-        }
-        let mut params = params.iter();
-        for index in 1..=statement.parameter_count() {
-            let reference = statement.parameter_name(index).and_then(|name| name.strip_prefix(REFERENCE)?.parse().ok());
-            let value = match reference.and_then(|at: usize| references.get(at)) {
-                Some(value) => Value::Text(value.clone()),
-                None => parameter(params.next().ok_or("the query takes more `params` than are given")?, values),
-            };
-            statement.raw_bind_parameter(index, value).map_err(reason)?;
-        }
-        if params.next().is_some() {
-            return Err("the query takes fewer `params` than are given".into());
-        }
-        let mut answer =
-            Answer { columns: statement.column_names().into_iter().map(Into::into).collect(), ..Answer::default() };
-        let (mut rows, mut hasher) = (statement.raw_query(), fingerprinted.then(Sha256::new));
-        while let Some(row) = rows.next().map_err(reason)? {
-            answer.count += 1;
-            let kept = answer.count <= MAX_ROWS;
-            if kept || fingerprinted {
-                let cells = (0..answer.columns.len()).map(|at| row.get_ref(at).map(cell));
-                let cells: Vec<Cell> = cells.collect::<Result<_, _>>().map_err(reason)?;
-                hasher.iter_mut().for_each(|hasher| hasher.update(format!("{cells:?}")));
-                answer.rows.extend(kept.then_some(cells));
-            }
-        }
-        answer.fingerprint = hasher.map(|hasher| hasher.finalize().into());
-        Ok(answer)
+    pub(crate) fn query(&self, query: &BoundQuery, fingerprinted: bool) -> Result<Answer, QueryError> {
+        let mut statement = self.prepare(&query.sql)?;
+        query.bind_to(&mut statement)?;
+        read_rows(statement, fingerprinted)
     }
+
+    fn prepare(&self, sql: &str) -> Result<Statement<'_>, QueryError> {
+        let deadline = Instant::now() + self.timeout;
+        self.connection.progress_handler(10_000, Some(move || Instant::now() > deadline));
+        let statement = match self.connection.prepare(sql) {
+            Ok(statement) => statement,
+            // SQLite has one code for all that it cannot compile. It gives the place of a mistake, but not of a table.
+            Err(error @ rusqlite::Error::SqliteFailure(code, _)) if code.code == ErrorCode::Unknown => {
+                return Err(QueryError::NoTable(error.to_string()));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        if !statement.readonly() {
+            return Err(QueryError::Other("a truth query only reads".into()));
+        }
+        if statement.column_count() == 0 {
+            return Err(QueryError::Other("the query selects nothing".into()));
+        }
+        Ok(statement)
+    }
+}
+
+fn read_rows(mut statement: Statement<'_>, fingerprinted: bool) -> Result<Answer, QueryError> {
+    let columns = statement.column_names().into_iter().map(Into::into).collect();
+    let mut answer = Answer { columns, ..Answer::default() };
+    let mut hasher = fingerprinted.then(Sha256::new);
+    let mut rows = statement.raw_query();
+    while let Some(row) = rows.next()? {
+        answer.count += 1;
+        let kept = answer.count <= MAX_ROWS;
+        if !kept && !fingerprinted {
+            continue;
+        }
+        let cells = (0..answer.columns.len()).map(|at| row.get_ref(at).map(cell));
+        let cells: Vec<Cell> = cells.collect::<Result<_, _>>()?;
+        if let Some(hasher) = &mut hasher {
+            hasher.update(format!("{cells:?}"));
+        }
+        if kept {
+            answer.rows.push(cells);
+        }
+    }
+    answer.fingerprint = hasher.map(|hasher| hasher.finalize().into());
+    Ok(answer)
 }
 
 fn cell(value: ValueRef<'_>) -> Cell {
@@ -160,71 +217,6 @@ fn cell(value: ValueRef<'_>) -> Cell {
             Cell::Text(std::str::from_utf8(bytes).map_or_else(|_| format!("x'{}'", hex(bytes)), Into::into))
         }
     }
-}
-
-fn parameter(parameter: &Parameter, values: &Values) -> Value {
-    let text = parameter.value.render(values);
-    match (text.as_str(), text.parse(), text.parse()) {
-        _ if parameter.text => Value::Text(text),
-        ("true", ..) => Value::Integer(1),
-        ("false", ..) => Value::Integer(0),
-        (_, Ok(number), _) => Value::Integer(number),
-        (_, _, Ok(number)) => Value::Real(number),
-        _ => Value::Text(text),
-    }
-}
-
-const REFERENCE: &str = ":teachreplay_";
-
-/// The query with a parameter for each reference, and the values for those.
-/// A string literal with references in it becomes a concatenation in parentheses.
-fn bind(query: &Template, values: &Values) -> Result<(String, Vec<String>), String> {
-    let (mut sql, mut references) = (String::new(), Vec::new());
-    // The quote or comment that is open, by what closes it, and where it began.
-    let mut open: Option<(&str, usize)> = None;
-    let mut spliced = false;
-    for piece in query.pieces(values) {
-        match (piece, open) {
-            (Piece::Value(value), _) => {
-                let name = format!("{REFERENCE}{}", references.len());
-                references.push(value.into_owned());
-                match open {
-                    Some(("'", start)) => {
-                        if !std::mem::replace(&mut spliced, true) {
-                            sql.insert(start, '(');
-                        }
-                        sql.push_str(&format!("' || {name} || '"));
-                    }
-                    // As a quoted name it would be taken for a string, and match nothing.
-                    Some(("\"", _)) => return Err("a reference cannot stand in double quotes; use single ones".into()),
-                    _ => sql.push_str(&format!(" {name} ")),
-                }
-            }
-            (Piece::Text(mut rest), _) => {
-                while let Some(c) = rest.chars().next() {
-                    let opener = [("'", "'"), ("\"", "\""), ("--", "\n"), ("/*", "*/")]
-                        .into_iter()
-                        .find(|it| rest.starts_with(it.0));
-                    let (token, closes) = match (open, opener) {
-                        (Some(("'", _)), _) if rest.starts_with("''") => ("''", false),
-                        (Some((closer, _)), _) if rest.starts_with(closer) => (closer, true),
-                        (None, Some((token, closer))) => {
-                            open = Some((closer, sql.len()));
-                            (token, false)
-                        }
-                        _ => (&rest[..c.len_utf8()], false),
-                    };
-                    sql.push_str(token);
-                    rest = &rest[token.len()..];
-                    if closes {
-                        open = None;
-                        sql.extend(std::mem::take(&mut spliced).then_some(')'));
-                    }
-                }
-            }
-        }
-    }
-    Ok((sql, references))
 }
 
 /// Copies the database with its log and journal until two copies in a row are the same. Says whether it exists.

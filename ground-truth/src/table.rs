@@ -1,11 +1,14 @@
 //! Reading CSV files as people and spreadsheets save them. Cells stay exactly as they were typed.
 
+use std::cmp::Reverse;
 use std::io::{BufRead, BufReader, Cursor, Read};
 
 /// How much of a file is searched for its header.
 const HEAD: u64 = 64 << 10;
 /// The longest row, in bytes. It ends the reading of a file whose quote is never closed.
 const MAX_ROW: u64 = 16 << 20;
+/// How many rows are searched for the header.
+const HEAD_ROWS: usize = 20;
 const END: &str = "\n\0";
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
@@ -112,11 +115,82 @@ fn cell(bytes: &[u8]) -> String {
     std::str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0, Into::into).into_owned()
 }
 
+/// A row that may be the header, if the file is split at `delimiter`.
+struct Candidate {
+    fitness: Fitness,
+    delimiter: u8,
+    /// How many rows stand above it.
+    skipped: usize,
+}
+
+/// What speaks for a candidate, with the weightiest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fitness {
+    known_names: usize,
+    /// With no known name, only its shape tells a header from a title.
+    shaped_like_a_header: bool,
+    earliness: Reverse<usize>,
+    /// Whether it has several cells, and the rows under it have as many.
+    heads_even_rows: bool,
+}
+
+fn find_header(head: &[u8], delimiters: &[u8], known: &[&str]) -> Option<Candidate> {
+    let known: Vec<String> = known.iter().map(|name| column_key(name)).collect();
+    let mut best: Option<Candidate> = None;
+    for &delimiter in delimiters {
+        let mut records = Records::new(Cursor::new(head.to_vec()), delimiter);
+        let rows: Vec<Row> = std::iter::from_fn(|| records.next().ok().flatten()).take(HEAD_ROWS).collect();
+        for (skipped, row) in rows.iter().enumerate() {
+            let below = &rows[skipped + 1..];
+            let known_names = row.cells.iter().filter(|cell| known.contains(&column_key(cell))).count();
+            let fitness = Fitness {
+                known_names,
+                shaped_like_a_header: known_names == 0 && is_shaped_like_a_header(&rows[..skipped], row, below),
+                earliness: Reverse(skipped),
+                heads_even_rows: row.width() > 1 && below.iter().all(|other| other.cells.len() == row.cells.len()),
+            };
+            if best.as_ref().is_none_or(|best| fitness > best.fitness) {
+                best = Some(Candidate { fitness, delimiter, skipped });
+            }
+        }
+    }
+    best
+}
+
+/// A row with a delimiter in it is not yet a header: `Bob; Jr` may be one cell in a list of names. Unless it comes
+/// first, what stands above it has to look like a title, and what follows like its rows.
+fn is_shaped_like_a_header(above: &[Row], row: &Row, below: &[Row]) -> bool {
+    if row.width() < 2 {
+        return false;
+    }
+    let Some(title) = above.last() else { return true };
+    let heads_rows = below.first().is_some_and(|first| first.cells.len() >= row.width());
+    let reads_like_prose = row.cells[1].starts_with(' ');
+    let set_apart = title.line + 1 < row.line;
+    if set_apart { heads_rows || (below.is_empty() && !reads_like_prose) } else { heads_rows && !reads_like_prose }
+}
+
+/// A row that is as wide as `header` and stands above it with no empty line between: `header` may be data under it.
+fn rival<'a>(above: &'a [Row], header: &Row) -> Option<&'a Row> {
+    let mut next_line = header.line;
+    for row in above.iter().rev() {
+        let breaks: usize = row.cells.iter().map(|cell| cell.matches('\n').count()).sum();
+        if row.line + breaks as u64 + 1 != next_line {
+            return None;
+        }
+        if header.cells.len() > 1 && row.width() >= header.width().max(2) {
+            return Some(row);
+        }
+        next_line = row.line;
+    }
+    None
+}
+
 impl Rows {
     /// Finds the delimiter and the header: the early row that has the most of the `known` names.
     pub fn open(reader: impl Read + 'static, known: &[&str]) -> Result<Self, Fault> {
         let fault = |message: &str| Fault { line: 1, message: message.into() };
-        let mut reader = PlainLines(BufReader::new(crate::text::decoded(reader)));
+        let mut reader = PlainLines(BufReader::new(crate::text::decoded(reader, None)));
         let mut head = Vec::new();
         reader.by_ref().take(HEAD).read_to_end(&mut head).map_err(|error| fault(&error.to_string()))?;
         if head.contains(&0) {
@@ -129,26 +203,13 @@ impl Rows {
         if declared.is_some() {
             head.drain(..head.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(head.len()));
         }
-        let known: Vec<String> = known.iter().map(|name| column_key(name)).collect();
-        let mut best = None;
-        for delimiter in declared.as_ref().map_or(&DELIMITERS[..], std::slice::from_ref) {
-            let mut records = Records::new(Cursor::new(head.clone()), *delimiter);
-            for (skipped, row) in std::iter::from_fn(|| records.next().ok().flatten()).take(20).enumerate() {
-                let named = row.cells.iter().filter(|cell| known.contains(&column_key(cell))).count();
-                // A row of data may hold a column's name; it is the header only if it holds more than an earlier one.
-                let score = (named, if named > 0 { usize::MAX - skipped } else { usize::from(row.width() > 1) });
-                if best.is_none_or(|(best, _, _)| score > best) {
-                    best = Some((score, *delimiter, skipped));
-                }
-            }
-        }
-        let ((named, _), delimiter, skipped) = best.ok_or_else(|| fault("it is empty"))?;
+        let delimiters = declared.as_ref().map_or(&DELIMITERS[..], std::slice::from_ref);
+        let Candidate { fitness, delimiter, skipped } =
+            find_header(&head, delimiters, known).ok_or_else(|| fault("it is empty"))?;
         let mut records = Records::new(Cursor::new(head).chain(reader), delimiter);
         let above = (0..skipped).filter_map(|_| records.next().transpose()).collect::<Result<Vec<_>, _>>()?;
         let mut header = records.next()?.ok_or_else(|| fault("it is empty"))?;
-        // One known name is no proof against a row just above that is as wide: this one may be data under that one.
-        let rival = |row: &&Row| row.line + 1 == header.line && header.width() > 1 && row.width() >= header.width();
-        if let Some(row) = above.last().filter(rival).filter(|_| named < 2) {
+        if let Some(row) = rival(&above, &header).filter(|_| fitness.known_names < 2) {
             let message =
                 format!("the header may be this row or line {}; put an empty line under a title", header.line);
             return Err(Fault { line: row.line, message });
@@ -156,7 +217,9 @@ impl Rows {
         let spaced = header.cells.len() > 1
             && !header.cells[0].starts_with(' ')
             && header.cells[1..].iter().all(|cell| cell.starts_with(' '));
-        header.cells.iter_mut().for_each(|cell| *cell = cell.trim().into());
+        for cell in &mut header.cells {
+            *cell = cell.trim().into();
+        }
         Ok(Self { header, records, spaced })
     }
 
@@ -172,29 +235,32 @@ impl Rows {
             _ => Err(Fault { line: self.header.line, message: format!("{} columns are named `{name}`", found.len()) }),
         }
     }
+
+    /// `row` with as many cells as the header has.
+    fn fitted(&self, mut row: Row) -> Result<Row, Fault> {
+        for cell in row.cells.iter_mut().skip(1) {
+            if self.spaced && cell.starts_with(' ') {
+                cell.remove(0);
+            }
+        }
+        let filled = |row: &Row| row.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
+        let last = filled(&row);
+        let named = filled(&self.header);
+        if last > named || row.cells.len() < named {
+            let count = if last > named { last } else { row.cells.len() };
+            let message = format!("this row has {count} cells, but the header has {named}; check its quotes");
+            return Err(Fault { line: row.line, message });
+        }
+        row.cells.resize(self.header.cells.len(), String::new());
+        Ok(row)
+    }
 }
 
 impl Iterator for Rows {
     type Item = Result<Row, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let width = self.header.cells.len();
-        self.records.next().transpose().map(|row| {
-            let mut row = row?;
-            row.cells
-                .iter_mut()
-                .skip(1)
-                .filter(|cell| self.spaced && cell.starts_with(' '))
-                .for_each(|cell| _ = cell.remove(0));
-            let last = row.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
-            let named = self.header.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
-            if last > named || row.cells.len() < named {
-                let count = if last > named { last } else { row.cells.len() };
-                let message = format!("this row has {count} cells, but the header has {named}; check its quotes");
-                return Err(Fault { line: row.line, message });
-            }
-            row.cells.resize(width, String::new());
-            Ok(row)
-        })
+        let row = self.records.next().transpose()?;
+        Some(row.and_then(|row| self.fitted(row)))
     }
 }

@@ -2,12 +2,14 @@
 
 use std::io::{self, Read};
 
+use encoding_rs::{DecoderResult, Encoding};
 use memchr::memmem;
 use sha2::{Digest, Sha256};
 use teachreplay_engine::Values;
 use teachreplay_engine::names::quoted;
 
 use crate::check::Assertion;
+use crate::json::unescaped;
 
 /// The most that `matches` and `json` read: they need the whole text at once.
 pub(crate) const MAX_WHOLE: usize = 64 << 20;
@@ -23,26 +25,51 @@ pub(crate) struct Scan {
     lines: usize,
     /// Of the bytes as they are, where an assertion needs it.
     pub fingerprint: Fingerprint,
-    /// For each assertion, whether its text was met.
-    met: Vec<bool>,
-    /// Whether it was met in another encoding, which counts where the text is not UTF-8.
-    met_otherwise: Vec<bool>,
+    needles: Vec<Needle>,
     is_utf8: bool,
 }
 
-struct Hashing<'a, R>(R, Option<&'a mut Sha256>);
+/// One spelling of what a `contains` or a `not_contains` looks for.
+struct Needle {
+    /// The position of that assertion.
+    assertion: usize,
+    bytes: Vec<u8>,
+    spelling: Spelling,
+    found: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Spelling {
+    Plain,
+    /// Looked for once JSON's escapes are taken out of the text.
+    Escaped,
+    /// Counts only where the text is not UTF-8.
+    OtherEncoding,
+}
+
+struct Hashing<'a, R> {
+    reader: R,
+    hasher: Option<&'a mut Sha256>,
+}
 
 impl<R: Read> Read for Hashing<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        self.1.iter_mut().for_each(|hasher| hasher.update(&buffer[..count]));
+        let count = self.reader.read(buffer)?;
+        if let Some(hasher) = &mut self.hasher {
+            hasher.update(&buffer[..count]);
+        }
         Ok(count)
     }
 }
 
-/// Takes off a byte order mark, and turns UTF-16 into UTF-8. Other bytes pass as they are.
-pub(crate) fn decoded(reader: impl Read) -> impl Read {
-    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+/// Turns text into UTF-8, as its byte order mark or else `charset` says. With neither, bytes pass as they are.
+pub(crate) fn decoded(reader: impl Read, charset: Option<&'static Encoding>) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .encoding(charset)
+        .bom_override(true)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(reader)
 }
 
 pub(crate) fn hex(bytes: &[u8]) -> String {
@@ -59,32 +86,78 @@ pub(crate) fn too_large() -> io::Error {
     io::Error::other(format!("`matches` and `json` read at most {} MiB", MAX_WHOLE >> 20))
 }
 
-impl Scan {
-    pub fn new(reader: impl Read, assertions: &[Assertion], values: &Values) -> io::Result<Self> {
-        let mut needles = Vec::new();
-        let (mut keep, mut whole, mut hashes) = (SHOWN, false, false);
-        for (at, assertion) in assertions.iter().enumerate() {
-            match assertion {
-                Assertion::Contains(text) => needles.push((at, text.render(values).into_bytes(), false)),
-                Assertion::NotContains(text) => {
-                    let text = text.render(values);
-                    needles.extend(other_encodings(&text).map(|needle| (at, needle, true)));
-                    needles.push((at, text.into_bytes(), false));
+/// `not_contains` passes where nothing is found, so it looks for every spelling of its text.
+fn needles(assertions: &[Assertion], values: &Values, charset: Option<&'static Encoding>) -> Vec<Needle> {
+    let mut all = Vec::new();
+    for (at, assertion) in assertions.iter().enumerate() {
+        let mut add =
+            |bytes: &[u8], spelling| all.push(Needle { assertion: at, bytes: bytes.into(), spelling, found: false });
+        match assertion {
+            Assertion::Contains(text) => add(text.render(values).as_bytes(), Spelling::Plain),
+            Assertion::NotContains(text) => {
+                let text = text.render(values);
+                add(text.as_bytes(), Spelling::Plain);
+                if text.contains(|c: char| !c.is_ascii_alphanumeric() && c != ' ') {
+                    add(text.as_bytes(), Spelling::Escaped);
                 }
-                Assertion::Equals(text) => keep = keep.max(text.render(values).len() + 2),
-                Assertion::Matches(_) => whole = true,
-                Assertion::Sha256(_) | Assertion::Unchanged(_) => hashes = true,
-                Assertion::Lines(_) => {}
+                for bytes in other_encodings(&text) {
+                    add(&bytes, Spelling::OtherEncoding);
+                }
+                // A server may name one charset, and send UTF-8 all the same.
+                if let Some(charset) = charset {
+                    let (garbled, _) = charset.decode_without_bom_handling(text.as_bytes());
+                    add(garbled.as_bytes(), Spelling::Plain);
+                }
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+impl Needle {
+    /// The most bytes that it takes in the text.
+    fn longest(&self) -> usize {
+        match self.spelling {
+            Spelling::Escaped => self.bytes.len() * r"\\u0000".len(),
+            Spelling::Plain | Spelling::OtherEncoding => self.bytes.len(),
+        }
+    }
+
+    fn is_in(&self, text: &[u8]) -> bool {
+        let has = |text: &[u8]| memmem::find(text, &self.bytes).is_some();
+        if self.spelling != Spelling::Escaped {
+            return has(text);
+        }
+        // JSON that is stored in a JSON string is escaped twice.
+        let once = unescaped(text);
+        has(&once) || has(&unescaped(&once))
+    }
+}
+
+impl Scan {
+    pub fn new(
+        reader: impl Read,
+        charset: Option<&'static Encoding>,
+        assertions: &[Assertion],
+        values: &Values,
+    ) -> io::Result<Self> {
+        let mut keep = SHOWN;
+        for assertion in assertions {
+            if let Assertion::Equals(text) = assertion {
+                keep = keep.max(text.render(values).len() + "\r\n".len());
             }
         }
-        let overlap = needles.iter().map(|(_, needle, _)| needle.len()).max().unwrap_or(0);
-        let unmet = vec![false; assertions.len()];
-        let (head, fingerprint, met_otherwise) = (Vec::new(), [0; 32], unmet.clone());
-        let mut scan = Self { head, length: 0, lines: 0, fingerprint, met: unmet, met_otherwise, is_utf8: true };
-        let encoding_matters = needles.iter().any(|(.., otherwise)| *otherwise);
+        let keeps_whole = assertions.iter().any(|it| matches!(it, Assertion::Matches(_)));
+        let hashes = assertions.iter().any(|it| matches!(it, Assertion::Sha256(_) | Assertion::Unchanged(_)));
+        let needles = needles(assertions, values, charset);
+        let overlap = needles.iter().map(Needle::longest).max().unwrap_or(0);
+        let encoding_matters = needles.iter().any(|needle| needle.spelling == Spelling::OtherEncoding);
+
+        let mut scan = Self { head: Vec::new(), length: 0, lines: 0, fingerprint: [0; 32], needles, is_utf8: true };
         let mut validator = encoding_rs::UTF_8.new_decoder_without_bom_handling();
         let mut hasher = Sha256::new();
-        let mut reader = decoded(Hashing(reader, hashes.then_some(&mut hasher)));
+        let mut reader = decoded(Hashing { reader, hasher: hashes.then_some(&mut hasher) }, charset);
         let mut window = Vec::new();
         let mut last = b'\n';
         loop {
@@ -93,19 +166,18 @@ impl Scan {
             let fresh = &window[start..];
             scan.length += fresh.len() as u64;
             scan.lines += memchr::memchr_iter(b'\n', fresh).count();
-            let room = if whole { fresh.len() } else { keep.saturating_sub(scan.head.len()).min(fresh.len()) };
+            let room = if keeps_whole { fresh.len() } else { keep.saturating_sub(scan.head.len()).min(fresh.len()) };
             scan.head.extend(&fresh[..room]);
             if scan.head.len() > MAX_WHOLE.max(keep) {
                 return Err(too_large());
             }
-            for (at, needle, otherwise) in &needles {
-                let met = if *otherwise { &mut scan.met_otherwise[*at] } else { &mut scan.met[*at] };
-                *met = *met || memmem::find(&window, needle).is_some();
+            for needle in &mut scan.needles {
+                needle.found = needle.found || needle.is_in(&window);
             }
             if encoding_matters && scan.is_utf8 {
                 let room = &mut vec![0; fresh.len() + 8];
                 let (result, ..) = validator.decode_to_utf8_without_replacement(fresh, room, fresh.is_empty());
-                scan.is_utf8 = result == encoding_rs::DecoderResult::InputEmpty && memchr::memchr(0, fresh).is_none();
+                scan.is_utf8 = result == DecoderResult::InputEmpty && memchr::memchr(0, fresh).is_none();
             }
             let Some(&byte) = fresh.last() else { break };
             last = byte;
@@ -115,6 +187,12 @@ impl Scan {
         scan.lines += usize::from(last != b'\n');
         scan.fingerprint = hasher.finalize().into();
         Ok(scan)
+    }
+
+    /// Whether the text of assertion number `at` was found.
+    fn found(&self, at: usize) -> bool {
+        let counts = |needle: &Needle| needle.spelling != Spelling::OtherEncoding || !self.is_utf8;
+        self.needles.iter().any(|needle| needle.assertion == at && needle.found && counts(needle))
     }
 
     /// The text, or its start.
@@ -141,8 +219,8 @@ impl Scan {
                 };
                 self.head.len() as u64 == self.length && std::str::from_utf8(&self.head).is_ok_and(same)
             }
-            Assertion::Contains(_) => self.met[at],
-            Assertion::NotContains(_) => !self.met[at] && (self.is_utf8 || !self.met_otherwise[at]),
+            Assertion::Contains(_) => self.found(at),
+            Assertion::NotContains(_) => !self.found(at),
             Assertion::Matches(pattern) => pattern
                 .render_regex(values)
                 .is_ok_and(|it| it.is_match(&text()) || it.is_match(without_newline(&text()))),

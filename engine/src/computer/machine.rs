@@ -39,6 +39,17 @@ pub trait Machine: Send {
         Err(unsupported("ask for a URL"))
     }
 
+    /// Sends one request from this machine, and follows no redirect. The inner error says why nothing answered.
+    fn request(&mut self, request: &Request) -> Result<Result<Reply, String>, Trouble> {
+        let response = self.get(&request.url, &request.headers, request.timeout)?;
+        Ok(response.map(|response| Reply::new(response.status, response.body)))
+    }
+
+    /// Whether something takes connections at the host and port of `url`. A machine that cannot tell says yes.
+    fn listens(&mut self, _url: &str) -> Result<bool, Trouble> {
+        Ok(true)
+    }
+
     /// Moves a finished download to its place.
     fn rename(&mut self, _from: &str, _to: &str) -> Result<(), Trouble> {
         Err(unsupported("save a download"))
@@ -107,22 +118,101 @@ pub struct Output {
     pub truncated: bool,
 }
 
+/// Why a command came to no result of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unfinished {
+    /// The shell found no such program.
+    #[error("was not found")]
+    NotFound,
+    /// The shell found the program, but could not run it.
+    #[error("could not start")]
+    CouldNotStart,
+    /// It ran out of time and was ended.
+    #[error("timed out")]
+    TimedOut,
+}
+
+impl Unfinished {
+    /// What an [`Output::exit`] stands for. POSIX shells keep 126 and 127 for themselves, but a command that was
+    /// `expected` to exit with one of them has done what was asked.
+    pub fn of(exit: Option<i32>, expected: u8) -> Option<Self> {
+        match exit {
+            None => Some(Self::TimedOut),
+            Some(code) if code == i32::from(expected) => None,
+            Some(126) => Some(Self::CouldNotStart),
+            Some(127) => Some(Self::NotFound),
+            Some(_) => None,
+        }
+    }
+}
+
 impl Output {
     /// How it ended, as in `exited with 3`.
     pub fn ending(&self) -> String {
-        self.exit.map_or_else(|| "ran out of time and was ended".into(), |code| format!("exited with {code}"))
+        match self.exit {
+            Some(code) => format!("exited with {code}"),
+            None => "ran out of time and was ended".into(),
+        }
     }
 
     /// The last lines of what it printed, for a person to read.
     pub fn tail(&self) -> String {
-        let tail = |bytes: &[u8]| {
-            let text = String::from_utf8_lossy(bytes);
-            let lines: Vec<&str> = text.trim_end().lines().rev().take(40).collect();
-            // A line is kept whole or not at all: redaction would not know the half of a secret.
-            let whole = lines.into_iter().rev().map(|line| if line.len() > 4000 { "[a long line]" } else { line });
-            whole.collect::<Vec<_>>().join("\n")
-        };
-        [tail(&self.stdout), tail(&self.stderr)].join("\n").trim_matches('\n').to_owned()
+        let both = format!("{}\n{}", last_lines(&self.stdout), last_lines(&self.stderr));
+        both.trim_matches('\n').to_owned()
+    }
+}
+
+fn last_lines(bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(bytes);
+    let mut lines = Vec::new();
+    for line in text.trim_end().lines().rev().take(40) {
+        // A line is kept whole or not at all: redaction would not know the half of a secret.
+        lines.push(if line.len() > 4000 { "[a long line]" } else { line });
+    }
+    lines.reverse();
+    lines.join("\n")
+}
+
+/// An HTTP GET request, for [`Machine::request`].
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Request {
+    /// An absolute address.
+    pub url: String,
+    /// Names and values.
+    pub headers: Vec<(String, String)>,
+    /// Whether certificate errors are ignored.
+    pub insecure_tls: bool,
+    /// For the whole exchange.
+    pub timeout: Duration,
+}
+
+impl Request {
+    /// A request with no headers.
+    pub fn new(url: impl Into<String>, timeout: Duration) -> Self {
+        Self { url: url.into(), headers: Vec::new(), insecure_tls: false, timeout }
+    }
+}
+
+/// The answer to a [`Request`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reply {
+    /// Its status code.
+    pub status: u16,
+    /// Its body, decompressed.
+    pub body: Vec<u8>,
+    /// The charset that its `Content-Type` names.
+    pub charset: Option<String>,
+    /// Where it redirects to.
+    pub location: Option<String>,
+}
+
+impl Reply {
+    /// A reply with no headers.
+    pub fn new(status: u16, body: Vec<u8>) -> Self {
+        Self { status, body, charset: None, location: None }
     }
 }
 

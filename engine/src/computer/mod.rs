@@ -6,7 +6,7 @@ mod page;
 mod view;
 
 pub use facts::{Hints, Occurrence, PageState};
-pub use machine::{App, Machine, Output, Response};
+pub use machine::{App, Machine, Output, Reply, Request, Response, Unfinished};
 pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
 pub use view::{Activity, Choice, Download, Effects, Element, Filter, Handle, Kind, Look, Query, View};
 

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::{Cause, Replay, Stop};
-use crate::computer::Look;
+use crate::computer::{Look, Unfinished};
 use crate::names::quoted;
 use crate::shell::Command;
 use crate::skill::Step;
@@ -62,10 +62,16 @@ impl Replay<'_, '_> {
         let output = self.computer.machine.run(&command, self.timeout)?;
         self.steps[self.at].output = Some(output.tail()).filter(|tail| !tail.is_empty());
         let failed = |why: String| Err(Cause::CommandFailed.because(format!("`{}` {why}", command.shown.trim())));
-        match output.exit {
-            None => return failed(format!("was ended after {}", humantime::format_duration(self.timeout))),
-            Some(code) if code != i32::from(exit) => return failed(format!("exited with {code}, not {exit}")),
-            Some(_) => {}
+        match Unfinished::of(output.exit, exit) {
+            Some(Unfinished::TimedOut) => {
+                return failed(format!("was ended after {}", humantime::format_duration(self.timeout)));
+            }
+            Some(why) => return failed(format!("{why}: it {}, not {exit}", output.ending())),
+            None if output.exit != Some(i32::from(exit)) => return failed(format!("{}, not {exit}", output.ending())),
+            None => {}
+        }
+        if let Some(blank) = stdout.filter(|text| text.is_blank(&self.values)) {
+            return failed(format!("was to print {blank}, which is blank"));
         }
         let printed = String::from_utf8_lossy(&output.stdout);
         let lacking = stdout.map(|text| text.render(&self.values)).filter(|text| !printed.contains(text.as_str()));
@@ -75,7 +81,9 @@ impl Replay<'_, '_> {
         if let Some(text) = lacking {
             return failed(format!("did not print {}", quoted(&text)));
         }
-        self.values.extend(into.map(|name| (name.into(), printed.trim_end_matches(['\n', '\r']).into())));
+        if let Some(name) = into {
+            self.values.insert(name.into(), printed.trim_end_matches(['\n', '\r']).into());
+        }
         Ok(())
     }
 }

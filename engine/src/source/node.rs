@@ -24,8 +24,9 @@ enum Value {
     Text(String),
     Integer(Option<i64>),
     Boolean(bool),
-    /// A float or a date, which is only ever used as written.
-    Other,
+    /// A fraction and a date are only ever used as written.
+    Fraction,
+    Date,
     List(Vec<Node>),
     Table(Vec<Node>),
 }
@@ -56,7 +57,8 @@ impl Node {
             DeValue::String(text) => Value::Text(text.into_owned()),
             DeValue::Integer(number) => Value::Integer(i64::from_str_radix(number.as_str(), number.radix()).ok()),
             DeValue::Boolean(flag) => Value::Boolean(flag),
-            DeValue::Float(_) | DeValue::Datetime(_) => Value::Other,
+            DeValue::Float(_) => Value::Fraction,
+            DeValue::Datetime(_) => Value::Date,
             DeValue::Array(items) => {
                 Value::List(items.into_iter().map(|item| Self::convert(key.clone(), key_span.clone(), item)).collect())
             }
@@ -95,7 +97,7 @@ impl Node {
             Value::Text(_) => "a string",
             Value::Integer(_) => "a number",
             Value::Boolean(_) => "a boolean",
-            Value::Other => "a fraction or a date",
+            Value::Fraction | Value::Date => "a fraction or a date",
             Value::List(_) => "a list",
             Value::Table(_) => "a table",
         };
@@ -113,6 +115,22 @@ impl Node {
         matches!(self.value, Value::Text(_))
     }
 
+    /// Whether this is a number, whole or not.
+    pub fn is_number(&self) -> bool {
+        matches!(self.value, Value::Integer(_) | Value::Fraction)
+    }
+
+    /// The value, at any depth, whose key is written at `key`, which points into the same [`Source`].
+    pub fn find(&self, key: &Span) -> Option<&Self> {
+        if std::ptr::eq(self.key_span.text(), key.text()) {
+            return Some(self);
+        }
+        match &self.value {
+            Value::List(inner) | Value::Table(inner) => inner.iter().find_map(|node| node.find(key)),
+            _ => None,
+        }
+    }
+
     /// A string.
     pub fn string(&self) -> Result<&str, Diagnostic> {
         match &self.value {
@@ -124,7 +142,7 @@ impl Node {
     /// A string, or a number, boolean or date exactly as it was written.
     pub fn scalar(&self) -> Result<&str, Diagnostic> {
         match self.value {
-            Value::Integer(_) | Value::Boolean(_) | Value::Other => Ok(self.span.text()),
+            Value::Integer(_) | Value::Boolean(_) | Value::Fraction | Value::Date => Ok(self.span.text()),
             _ => self.string(),
         }
     }

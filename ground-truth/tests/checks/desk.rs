@@ -28,7 +28,9 @@ pub fn load(entries: &str) -> Result<Check, Diagnostic> {
 }
 
 pub fn values() -> Values {
-    [("v", "O'Neil"), ("key", "a/b~"), ("dots", "...")].map(|(name, value)| (name.into(), value.into())).into()
+    [("v", "O'Neil"), ("key", "a/b~"), ("dots", "..."), ("blank", " \n"), ("glob", "*.eml"), ("why", "Why?")]
+        .map(|(name, value)| (name.into(), value.into()))
+        .into()
 }
 
 impl Desk {

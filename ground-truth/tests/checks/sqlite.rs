@@ -46,6 +46,10 @@ fn queries_are_judged_alike_here_and_on_a_copy() {
         ("error", r#""select ?"; count = 1"#),
         ("error", r#""select 1"; params = [1]; count = 1"#),
         ("error", r#""delete from t"; count = 0"#),
+        ("error", r#"'select 1 from t where "nmae" = ?'; params = ["Ann"]; count = 0"#),
+        ("error", r#""select 1 from t where nmae = 1"; count = 0"#),
+        ("error", r#""-- to do"; count = 0"#),
+        ("held", r#""select ?, ?"; params = [1_000, 0x10]; rows = [[1000, 16]]"#),
         ("broken", r#""select 1 from later"; count = 0"#),
     ];
     let cases = cases.map(|(verdict, rest)| (verdict, format!("sqlite = 'f'; query = {rest}")));

@@ -98,7 +98,12 @@ fn commands_and_requests() {
             ("error", "command = 'hang'"),
             ("held", "command = 'flood'"),
             ("error", "command = 'flood'; not_contains = 'x'"),
-            ("held", "http = '/399'; contains = 'out'"),
+            ("error", "command = '127'; not_contains = 'x'"),
+            ("error", "command = '126'; exit = 1"),
+            ("held", "command = '127'; exit = 127"),
+            ("held", "http = '/299'; contains = 'out'"),
+            ("broken", "http = '/302'; not_contains = 'x'"),
+            ("held", "http = '/302'; status = 302"),
             ("broken", "http = '/400'"),
             ("held", "http = '/404'; status = 404"),
             ("broken", "http = '/200'; status = 404"),
@@ -117,4 +122,46 @@ fn a_word_is_not_missing_from_a_file_that_has_it_in_another_encoding() {
     }
     // In UTF-8, this begins with the byte that is é in Windows-1252.
     judge_on("長", &[("held", "file = 'f'; not_contains = 'é'")]);
+}
+
+#[test]
+fn a_check_that_could_not_fail_is_not_held() {
+    judge_on(
+        "{\"a\": 1} \n",
+        &[
+            ("error", "file = 'f'; contains = '{{blank}}'"),
+            ("error", "file = 'f'; not_contains = ' {{blank}}'"),
+            ("error", "file = 'f'; matches = '{{blank}}'"),
+            ("error", "file = '{{blank}}'; exists = false"),
+            ("held", "file = 'f'; contains = '1}{{blank}}'"),
+            ("error", "file = 'out/*.eml'; exists = false"),
+            ("error", "sqlite = '*.db'; query = 'select 1'; count = 0"),
+            ("error", "file = 'out/{{glob}}'; exists = false"),
+            ("error", "file = 'mail-?.eml'; unchanged = true"),
+            ("error", "file = 'mail-[0-9].eml'; exists = false"),
+            ("error", "file = '~/mail'; exists = false"),
+            ("error", "file = '$HOME/mail'; exists = false"),
+            ("held", "file = 'notes/{{why}}'; exists = false"),
+            ("broken", "file = 'g'; json = '/a'; exists = false"),
+            ("broken", "http = '/500'; json = '/b'; exists = false"),
+            ("broken", "file = 'f'; json = '/b'; unchanged = true"),
+            ("held", "file = 'f'; json = '/a'; unchanged = true"),
+        ],
+    );
+}
+
+#[test]
+fn a_word_is_not_missing_from_a_file_that_has_it_as_json_escapes_it() {
+    let across_two_reads = format!(r"{}Zo\u00eb", "-".repeat((1 << 18) - 7));
+    for (word, content) in [
+        ("Zoë", r#"["Zo\u00eb"]"#),
+        ("Zoë", r#"["Zo\u00EB"]"#),
+        ("Zoë", r#"["[\"Zo\\u00eb\"]"]"#),
+        ("Zoë", &across_two_reads),
+        ("a/<b>", r#""a\/\u003cb\u003e""#),
+        ("say \"🙂\"", r#""say \"\ud83d\ude42\"""#),
+    ] {
+        let check = format!("file = 'f'; not_contains = '{word}'");
+        judge_on(content, &[("broken", &check), ("held", "file = 'f'; not_contains = 'Zoé'")]);
+    }
 }

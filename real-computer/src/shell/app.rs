@@ -17,16 +17,18 @@ impl ShellMachine {
     pub(super) fn claim_port(&mut self) -> Result<(), Trouble> {
         for _ in 0..100 {
             self.port = fastrand::u16(PORTS);
-            if !self.station.ask(&format!("tr_claim {}", self.port))?.0.is_empty() && !self.answers(LOOPBACK[0])? {
+            let (claim, _) = self.station.ask(&format!("tr_claim {}", self.port))?;
+            if !claim.is_empty() && !self.answers(LOOPBACK[0], self.port)? {
                 return Ok(());
             }
         }
         Err(Trouble::Failed("found no free port on the computer; is its /tmp writable?".into()))
     }
 
-    fn answers(&self, host: &str) -> Result<bool, Trouble> {
-        let connected = self.station.host.connect(host, self.port, CONNECT_TIMEOUT);
-        self.station.host.lost().map_or(Ok(connected.is_ok()), |why| Err(Trouble::Lost(why)))
+    pub(super) fn answers(&self, host: &str, port: u16) -> Result<bool, Trouble> {
+        let connected = self.station.host.connect(host, port, CONNECT_TIMEOUT);
+        self.check_connection()?;
+        Ok(connected.is_ok())
     }
 
     pub(super) fn launch(&mut self, app: &App<'_>) -> Result<(), Trouble> {
@@ -37,7 +39,7 @@ impl ShellMachine {
         // Nothing announces that a port has opened, so it is tried, less often as time goes by.
         while started.elapsed() < app.timeout {
             for host in LOOPBACK {
-                if self.app_host.is_none() && self.answers(host)? {
+                if self.app_host.is_none() && self.answers(host, self.port)? {
                     self.app_host = Some(host);
                 }
             }
@@ -52,15 +54,13 @@ impl ShellMachine {
                     }
                 }
                 // A start command that exits with 0 may have left the app in the background.
-                (None, _) => match self
-                    .station
-                    .ask("tr_code=; read -r tr_code <\"$tr_work.exit\"; tr_reply \"$tr_code\"")?
-                    .0
-                    .as_str()
-                {
-                    "" | "0" => {}
-                    code => return Err(self.app_trouble(&format!("the app exited with {code} before it listened"))),
-                },
+                (None, _) => {
+                    let (code, _) =
+                        self.station.ask("tr_code=; read -r tr_code <\"$tr_work.exit\"; tr_reply \"$tr_code\"")?;
+                    if !code.is_empty() && code != "0" {
+                        return Err(self.app_trouble(&format!("the app exited with {code} before it listened")));
+                    }
+                }
             }
             self.pause((started.elapsed() / 20).clamp(Duration::from_millis(4), Duration::from_millis(100)))?;
         }
@@ -73,7 +73,7 @@ impl ShellMachine {
 
     pub(super) fn confirm_alive(&mut self) -> Result<(), Trouble> {
         match self.app_host {
-            Some(host) if !self.answers(host)? => Err(self.app_trouble("the app no longer answers")),
+            Some(host) if !self.answers(host, self.port)? => Err(self.app_trouble("the app no longer answers")),
             _ => self.station.tell(format!("tr_trim {JOB}")),
         }
     }

@@ -1,14 +1,17 @@
 //! HTTP requests as the computer would make them: it opens the connection, and resolves the name.
 
-use std::io::{ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::time::Duration;
 
-use teachreplay_engine::computer::Response;
+use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
+use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::{Reply, Request, Response};
 use ureq::config::Config;
-use ureq::http::Uri;
+use ureq::http::header::{CONTENT_ENCODING, CONTENT_TYPE, LOCATION};
+use ureq::http::{self, Uri};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::{
@@ -19,24 +22,94 @@ use ureq::{Agent, Error};
 use crate::host::Host;
 
 const MAX_BODY: u64 = 64 << 20;
+const MAX_REDIRECTS: u32 = 10;
 
+/// Asks for a URL, and follows redirects. The error says why nothing answered.
 pub(crate) fn get(
     host: Arc<dyn Host>,
     url: &str,
     headers: &[(String, String)],
     timeout: Duration,
 ) -> Result<Response, String> {
-    let tls = TlsConfig::builder().provider(TlsProvider::NativeTls).root_certs(RootCerts::PlatformVerifier).build();
-    let config =
-        Config::builder().http_status_as_error(false).proxy(None).timeout_global(Some(timeout)).tls_config(tls);
-    let agent =
-        Agent::with_parts(config.build(), Through(host, timeout).chain(NativeTlsConnector::default()), Unresolved);
-    let request = headers.iter().fold(agent.get(url), |request, (name, value)| request.header(name, value));
-    let answer = request.call().and_then(|mut response| {
-        let body = response.body_mut().with_config().limit(MAX_BODY).read_to_vec()?;
-        Ok(Response { status: response.status().as_u16(), body })
-    });
-    answer.map_err(|error| error.to_string().trim_start_matches("io: ").into())
+    let mut request = Request::new(url, timeout);
+    request.headers = headers.to_vec();
+    let response = send(host, &request, MAX_REDIRECTS)?;
+    Ok(Response { status: response.status().as_u16(), body: response.into_body() })
+}
+
+/// See [`teachreplay_engine::Machine::request`].
+pub(super) fn request(host: Arc<dyn Host>, request: &Request) -> Result<Result<Reply, String>, Trouble> {
+    let (head, mut body) = match send(host, request, 0) {
+        Ok(response) => response.into_parts(),
+        Err(why) => return Ok(Err(why)),
+    };
+    let encodings = head.headers.get_all(CONTENT_ENCODING).iter().flat_map(|value| value.to_str());
+    // They are listed in the order in which they were applied.
+    for encoding in encodings.flat_map(|list| list.split(',')).rev() {
+        body = decompress(body, encoding.trim()).map_err(|error| {
+            Trouble::Failed(format!("cannot read the answer of {}, encoded as {encoding}: {error}", request.url))
+        })?;
+    }
+    let header = |name| head.headers.get(name)?.to_str().ok();
+    let content_type = header(CONTENT_TYPE).and_then(|value| value.parse::<mime::Mime>().ok());
+    let mut reply = Reply::new(head.status.as_u16(), body);
+    reply.charset = content_type.and_then(|content_type| Some(content_type.get_param(mime::CHARSET)?.to_string()));
+    reply.location = header(LOCATION).map(str::to_owned);
+    Ok(Ok(reply))
+}
+
+fn send(host: Arc<dyn Host>, request: &Request, max_redirects: u32) -> Result<http::Response<Vec<u8>>, String> {
+    let tls = TlsConfig::builder()
+        .provider(TlsProvider::NativeTls)
+        .root_certs(RootCerts::PlatformVerifier)
+        .disable_verification(request.insecure_tls)
+        .build();
+    let config = Config::builder()
+        .http_status_as_error(false)
+        .max_redirects(max_redirects)
+        .proxy(None)
+        .timeout_global(Some(request.timeout))
+        .tls_config(tls)
+        .build();
+    let connector = Through { host, timeout: request.timeout }.chain(NativeTlsConnector::default());
+    let mut call = Agent::with_parts(config, connector, Unresolved).get(&request.url);
+    for (name, value) in &request.headers {
+        call = call.header(name, value);
+    }
+    let (head, mut body) = call.call().map_err(reason)?.into_parts();
+    let body = body.with_config().limit(MAX_BODY).read_to_vec().map_err(reason)?;
+    Ok(http::Response::from_parts(head, body))
+}
+
+fn reason(error: Error) -> String {
+    match error {
+        Error::Io(error) => error.to_string(),
+        other => other.to_string(),
+    }
+}
+
+fn decompress(body: Vec<u8>, encoding: &str) -> io::Result<Vec<u8>> {
+    if body.is_empty() {
+        return Ok(body);
+    }
+    let packed = body.as_slice();
+    match encoding.to_ascii_lowercase().as_str() {
+        "" | "identity" => Ok(body),
+        "gzip" | "x-gzip" => read_body(MultiGzDecoder::new(packed)),
+        // Some servers leave out the zlib header, and browsers take both.
+        "deflate" => read_body(ZlibDecoder::new(packed)).or_else(|_| read_body(DeflateDecoder::new(packed))),
+        "br" => read_body(brotli_decompressor::Decompressor::new(packed, 4096)),
+        _ => Err(io::Error::other("only gzip, deflate and br are read")),
+    }
+}
+
+fn read_body(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut body = Vec::new();
+    reader.take(MAX_BODY + 1).read_to_end(&mut body)?;
+    if body.len() as u64 > MAX_BODY {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_BODY >> 20)));
+    }
+    Ok(body)
 }
 
 /// Leaves names to the computer.
@@ -51,7 +124,11 @@ impl Resolver for Unresolved {
     }
 }
 
-struct Through(Arc<dyn Host>, Duration);
+/// Has the computer open the connection.
+struct Through {
+    host: Arc<dyn Host>,
+    timeout: Duration,
+}
 
 impl std::fmt::Debug for Through {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -64,7 +141,7 @@ impl Connector for Through {
 
     fn connect(&self, details: &ConnectionDetails<'_>, _: Option<()>) -> Result<Option<Stream>, Error> {
         let port = details.uri.port_u16().unwrap_or(if details.needs_tls() { 443 } else { 80 });
-        let socket = self.0.connect(details.uri.host().unwrap_or_default(), port, self.1)?;
+        let socket = self.host.connect(details.uri.host().unwrap_or_default(), port, self.timeout)?;
         Ok(Some(Stream { socket, buffers: LazyBuffers::new(64 << 10, 64 << 10) }))
     }
 }

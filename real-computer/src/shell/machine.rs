@@ -2,7 +2,7 @@ use std::io::{ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{App, Output, Response};
+use teachreplay_engine::computer::{App, Output, Reply, Request, Response};
 use teachreplay_engine::shell::{Command, quote};
 use teachreplay_engine::source::io_reason;
 use teachreplay_engine::{Machine, Trouble};
@@ -42,6 +42,15 @@ impl ShellMachine {
         }
     }
 
+    /// Trouble, if the run was cancelled or the computer can no longer be reached.
+    pub(super) fn check_connection(&self) -> Result<(), Trouble> {
+        self.station.cancel.check()?;
+        match self.station.host.lost() {
+            Some(why) => Err(Trouble::Lost(why)),
+            None => Ok(()),
+        }
+    }
+
     /// The whole path, with a work folder begun if there is none yet.
     fn absolute(&mut self, path: &str) -> Result<String, Trouble> {
         if self.work.is_empty() {
@@ -65,11 +74,13 @@ impl Machine for ShellMachine {
         let unreadable = |why: &str| Trouble::Failed(format!("cannot read {path}: {why}"));
         const NO_FILE: &str = "it is not a regular file";
         if self.station.host.is_local() {
-            return match std::fs::metadata(&whole)
-                .and_then(|found| found.is_file().then(|| std::fs::File::open(&whole)).transpose())
-            {
-                Ok(Some(file)) => Ok(Some(Box::new(file))),
-                Ok(None) => Err(unreadable(NO_FILE)),
+            return match std::fs::metadata(&whole) {
+                Ok(found) if !found.is_file() => Err(unreadable(NO_FILE)),
+                Ok(_) => match std::fs::File::open(&whole) {
+                    Ok(file) => Ok(Some(Box::new(file))),
+                    Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+                    Err(error) => Err(unreadable(&io_reason(&error))),
+                },
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
                 Err(error) => Err(unreadable(&io_reason(&error))),
             };
@@ -113,8 +124,20 @@ impl Machine for ShellMachine {
         timeout: Duration,
     ) -> Result<Result<Response, String>, Trouble> {
         let response = super::get(self.station.host.clone(), url, headers, timeout);
-        self.station.cancel.check()?;
-        self.station.host.lost().map_or(Ok(response), |why| Err(Trouble::Lost(why)))
+        self.check_connection()?;
+        Ok(response)
+    }
+
+    fn request(&mut self, request: &Request) -> Result<Result<Reply, String>, Trouble> {
+        let reply = super::http::request(self.station.host.clone(), request);
+        self.check_connection()?;
+        reply
+    }
+
+    fn listens(&mut self, url: &str) -> Result<bool, Trouble> {
+        let Ok(url) = url::Url::parse(url) else { return Ok(true) };
+        let (Some(host), Some(port)) = (url.host_str(), url.port_or_known_default()) else { return Ok(true) };
+        Ok(self.answers(host, port)? || !self.station.host.forwards())
     }
 
     fn rename(&mut self, from: &str, to: &str) -> Result<(), Trouble> {

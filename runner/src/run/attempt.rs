@@ -2,17 +2,18 @@
 
 use std::time::Instant;
 
-use teachreplay_engine::computer::Element;
-use teachreplay_engine::replay::{Plan, Stop};
+use teachreplay_engine::computer::{Element, Unfinished};
+use teachreplay_engine::replay::{Cause, Failure, Outcome, Plan, Status, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
+use teachreplay_engine::skill::Action;
 use teachreplay_engine::{Computer, Machine, Template, Trouble, Values};
-use teachreplay_ground_truth::{Check, Reader, Snapshot};
+use teachreplay_ground_truth::{self as ground_truth, After, Before, Check, Snapshot};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
 
 use super::evidence::Scene;
 use super::observer::Observer;
-use super::worker::{Stage, run_hook, unique};
+use super::worker::{LastExit, ReadyApp, run_hook, unique};
 use super::{Context, Ran, Worker, milliseconds, verdict};
 use crate::Case;
 use crate::suite::{Expect, UNIQUE};
@@ -47,98 +48,126 @@ struct Attempt<'a> {
     case: &'a Case,
     context: &'a Context,
     values: Values,
+    last_exit: LastExit,
     result: CaseResult,
     detail: Detail,
     scene: Scene,
-    /// Set by what a retry must not wash away.
-    grave: bool,
+    /// Set by a finding that a retry must not wash away.
+    never_retry: bool,
 }
 
 impl Worker {
     pub fn run(&mut self, case: &Case) -> Ran {
         let context = self.context.clone();
-        let (mut attempts, mut spent, mut first_red) = (0, 0, None);
-        let mut attempt = loop {
+        let mut attempts = 0;
+        let mut duration_ms = 0;
+        let mut first_red = None;
+        let Attempt { mut result, detail, scene, .. } = loop {
             let attempt = self.attempt(case, &context);
             attempts += 1;
-            spent += attempt.result.duration_ms;
-            let again = attempts <= case.spec.retries && !attempt.grave && verdict::may_retry(&attempt.result);
+            duration_ms += attempt.result.duration_ms;
+            let again = attempts <= case.spec.retries && !attempt.never_retry && verdict::may_retry(&attempt.result);
             if !again || context.settings.cancel.is_cancelled() {
                 break attempt;
             }
-            first_red.get_or_insert_with(|| explain::headline(&attempt.result));
+            if first_red.is_none() {
+                first_red = Some(explain::headline(&attempt.result));
+            }
         };
-        let result = &mut attempt.result;
-        (result.attempts, result.duration_ms) = (attempts, spent);
-        if let Some(first) = first_red.filter(|_| result.verdict == Verdict::Passed) {
-            (result.flaky, result.message) = (true, Some(format!("the first attempt: {first}")));
+        result.attempts = attempts;
+        result.duration_ms = duration_ms;
+        if let Some(first_red) = first_red
+            && result.verdict == Verdict::Passed
+        {
+            result.flaky = true;
+            result.message = Some(format!("the first attempt: {first_red}"));
         }
-        verdict::apply_policies(result, &context.settings);
-        let Attempt { mut result, detail, scene, .. } = attempt;
-        self.warnings.extend(scene.publish(&mut result, case, &context, &detail.secrets).err());
+        verdict::apply_policies(&mut result, &context.settings);
+        if let Err(warning) = scene.publish(&mut result, case, &context, &detail.secrets) {
+            self.warnings.push(warning);
+        }
         Ran { result, detail: context.settings.study.then(|| Box::new(detail)) }
     }
 
     fn attempt<'a>(&mut self, case: &'a Case, context: &'a Context) -> Attempt<'a> {
         let values = case.values(&unique());
-        let hidden = [case.suite.secrets.clone(), case.spec.skill.secrets(&values)].concat();
-        if self.secrets.0 != hidden {
-            self.secrets = (hidden.clone(), Secrets::new(hidden));
-        }
-        let secrets = case.suite.case_secrets.get().into_iter().fold(self.secrets.1.clone(), Secrets::and);
-        let detail = Detail { secrets, ..Detail::default() };
-        let mut attempt =
-            Attempt { case, context, values, result: blank(case, ""), detail, scene: Scene::default(), grave: false };
-        attempt.result.inputs = attempt.values.clone().into_iter().filter(|(name, _)| name != UNIQUE).collect();
-
-        let mut ended = self.try_on_stage(&mut attempt);
+        let mut result = blank(case, "");
+        result.inputs = values.clone().into_iter().filter(|(name, _)| name != UNIQUE).collect();
+        let mut attempt = Attempt {
+            case,
+            context,
+            detail: Detail { secrets: self.secrets(case, &values), ..Detail::default() },
+            values,
+            last_exit: self.last_exit.clone(),
+            result,
+            scene: Scene::default(),
+            never_retry: false,
+        };
+        let mut ended = self.run_on_computer(&mut attempt);
         if matches!(ended, Err(Trouble::Lost(_))) && attempt.result.replay == Replay::NotRun {
             // Nothing of the skill has been sent, so the case can begin again on a new computer.
-            ended = self.try_on_stage(&mut attempt);
+            ended = self.run_on_computer(&mut attempt);
         }
         attempt.result.computer = self.fleet.computers.member_name(self.member);
         if let Err(trouble) = ended {
-            (attempt.result.verdict, attempt.result.message) = (Verdict::Error, Some(trouble.to_string()));
-            attempt.grave |= attempt.result.mismatch.is_some();
+            attempt.result.verdict = Verdict::Error;
+            attempt.result.message = Some(trouble.to_string());
         }
         attempt
     }
 
-    fn try_on_stage(&mut self, attempt: &mut Attempt<'_>) -> Result<(), Trouble> {
-        let stage = self.stage(attempt.case)?;
+    /// Runs an attempt, and gives up an app or a computer that did not survive it.
+    fn run_on_computer(&mut self, attempt: &mut Attempt<'_>) -> Result<(), Trouble> {
+        let app = self.app_for(attempt.case)?;
+        let mut ended = self.log_in_and_run(attempt, app);
+        let needs_live_app = match &ended {
+            Ok(()) => !verdict::is_plain_success(&attempt.result),
+            Err(Trouble::Failed(_)) => true,
+            Err(Trouble::Lost(_) | Trouble::Interrupted) => false,
+        };
+        // An app that has died explains a red case, and must not pass for an expected failure.
+        if needs_live_app
+            && let Some(computer) = &mut self.computer
+            && let Err(trouble) = computer.machine.check_app()
+        {
+            self.forget_app();
+            ended = Err(trouble);
+        }
+        if matches!(ended, Err(Trouble::Lost(_))) {
+            self.discard();
+        }
+        ended
+    }
+
+    fn log_in_and_run(&mut self, attempt: &mut Attempt<'_>, mut app: ReadyApp) -> Result<(), Trouble> {
+        app.session = self.session(attempt.case, &attempt.values, &app)?;
         let computer = self.computer.as_mut().ok_or(Trouble::Interrupted)?;
         let started = Instant::now();
-        let ended = attempt.run(computer, &stage);
+        let ended = attempt.run(computer, &app);
         attempt.result.duration_ms = milliseconds(started.elapsed());
-        computer.page.browser().map(|browser| self.fleet.browser.set(browser));
-        // An app that has died explains a red case, and must not pass for an expected failure.
-        let suspect = ended.is_err() || attempt.result.replay != Replay::Succeeded || attempt.result.is_red();
-        let alive = match &ended {
-            Ok(()) | Err(Trouble::Failed(_)) if suspect => computer.machine.check_app().inspect_err(|_| self.restage()),
-            _ => Ok(()),
-        };
-        alive.and(ended).inspect_err(|trouble| {
-            if matches!(trouble, Trouble::Lost(_)) {
-                self.discard();
-            }
-        })
+        if let Some(browser) = computer.page.browser() {
+            self.fleet.browser.get_or_init(|| browser);
+        }
+        ended
     }
 }
 
 impl Attempt<'_> {
-    fn run(&mut self, computer: &mut Computer, stage: &Stage) -> Result<(), Trouble> {
-        let (app, spec) = (&self.case.suite.app, &self.case.spec);
+    fn run(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<(), Trouble> {
+        let case = self.case;
         computer.machine.begin_case();
         // The last case's page goes first, so that nothing that it still sends undoes the hooks.
-        if spec.skill.uses_page() {
-            computer.page.reset(&stage.browser, stage.session.as_ref())?;
+        if case.spec.skill.uses_page() {
+            computer.page.reset(&app.browser, app.session.as_ref())?;
         }
-        self.hook(computer, "before_each", app.before_each.as_ref())?;
-        let judged = self.hook(computer, "before", spec.before.as_ref()).and_then(|()| self.replay(computer, stage));
-        match judged {
-            Ok(()) | Err(Trouble::Failed(_)) => judged.and(self.hook(computer, "after_each", app.after_each.as_ref())),
-            lost => lost,
+        self.hook(computer, "before_each", case.suite.app.before_each.as_ref())?;
+        let prepared = self.hook(computer, "before", case.spec.before.as_ref());
+        let judged = prepared.and_then(|()| self.replay_and_judge(computer, app));
+        if matches!(judged, Err(Trouble::Lost(_) | Trouble::Interrupted)) {
+            return judged;
         }
+        let cleaned_up = self.hook(computer, "after_each", case.suite.app.after_each.as_ref());
+        judged.and(cleaned_up)
     }
 
     fn hook(&self, computer: &mut Computer, name: &str, template: Option<&Template>) -> Result<(), Trouble> {
@@ -147,65 +176,141 @@ impl Attempt<'_> {
         run_hook(computer.machine.as_mut(), name, &command, self.case.suite.app.hook_timeout)
     }
 
-    fn replay(&mut self, computer: &mut Computer, stage: &Stage) -> Result<(), Trouble> {
-        let (spec, result) = (&self.case.spec, &mut self.result);
-        let (app_url, timeout) = (stage.app_url.as_deref(), spec.timeout);
-        let mut reader = Reader { machine: computer.machine.as_mut(), values: &self.values, app_url, timeout };
-        let mut baselines =
-            |checks: &[Check]| checks.iter().map(|check| reader.before(check)).collect::<Result<Vec<_>, _>>();
-        let (before, before_failure) = (baselines(&spec.truth)?, baselines(&spec.truth_if_failed)?);
-        // What was stored is told where it can be read: a case needs none of it for its verdict.
-        let mut stores: Vec<String> =
-            spec.truth.iter().filter_map(Check::file).map(|file| file.render(&self.values)).collect();
-        stores.extend(stores.is_empty().then(|| ".".into()));
-        let snapshot = |machine: &mut dyn Machine| {
-            self.context.settings.study.then(|| Snapshot::take(machine, &stores).ok()).flatten()
-        };
-        let stored = snapshot(computer.machine.as_mut());
+    fn replay_and_judge(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<(), Trouble> {
+        let spec = &self.case.spec;
+        let mut settings = ground_truth::Settings::new(app.app_url.as_deref(), spec.timeout);
+        settings.browser = app.browser.clone();
+        settings.numbers = self.case.numbers();
+        let before = Before::read(computer.machine.as_mut(), &spec.truth, &self.values, &settings)?;
+        let before_failure = Before::read(computer.machine.as_mut(), &spec.truth_if_failed, &self.values, &settings)?;
+        let stored_before = self.snapshot(computer.machine.as_mut());
 
-        let plan = Plan {
-            timeout,
-            drift: &spec.drift,
-            ..Plan::new(&spec.skill, &self.values, stage.browser.app_url.as_deref())
-        };
+        let outcome = self.replay(computer, app)?;
+        self.require_a_real_failure()?;
+
+        let was_caught = spec.expect == Expect::Caught && self.result.failure.is_some();
+        let checks = if was_caught { &spec.truth_if_failed } else { &spec.truth };
+        let before = if was_caught { before_failure } else { before };
+        let after = before.after(computer.machine.as_mut(), &outcome.values)?;
+        if let (Some(old), Some(new)) = (stored_before, self.snapshot(computer.machine.as_mut())) {
+            self.detail.traces = old.changes(&new);
+        }
+        self.judge(checks, after, outcome.decoy_touched);
+        self.require_a_listening_app(computer.machine.as_mut(), app)?;
+
+        if self.result.is_red() && self.context.folder.is_some() {
+            self.scene = Scene::capture(computer, self.case, &outcome.near_misses, &self.detail.secrets);
+        }
+        self.detail.values = outcome.values;
+        self.detail.elements = outcome.elements;
+        Ok(())
+    }
+
+    /// Replays the skill, and notes in the result how that ended.
+    fn replay(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<Outcome, Trouble> {
+        let spec = &self.case.spec;
+        let mut plan = Plan::new(&spec.skill, &self.values, app.browser.app_url.as_deref());
+        plan.timeout = spec.timeout;
+        plan.drift = &spec.drift;
         let mut observer = Observer::new(self.case, self.context, &self.detail.secrets);
-        let outcome = plan.replay_with(computer, &mut observer);
-        (self.detail.outlines, result.steps) = (observer.outlines, outcome.steps);
-        (result.replay, result.failure) = match outcome.ending {
-            Ok(()) => (Replay::Succeeded, None),
-            Err(Stop::Failed(failure)) => (Replay::Failed, Some(*failure)),
+        let mut outcome = plan.replay_with(computer, &mut observer);
+        self.detail.outlines = observer.outlines;
+        self.result.steps = std::mem::take(&mut outcome.steps);
+
+        // A check may send a token that a step has read.
+        let sent = self.case.header_secrets(&outcome.values);
+        if sent != self.case.header_secrets(&self.values) {
+            self.detail.secrets = Secrets::new(sent).and(&self.detail.secrets);
+        }
+        match &outcome.ending {
+            Ok(()) => self.result.replay = Replay::Succeeded,
+            Err(Stop::Failed(failure)) => {
+                self.result.replay = Replay::Failed;
+                self.result.failure = Some(Failure::clone(failure));
+            }
             Err(Stop::Trouble(trouble)) => {
-                result.replay = Replay::Error;
+                self.result.replay = Replay::Error;
                 if matches!(trouble, Trouble::Failed(_)) {
                     self.scene = Scene::capture(computer, self.case, &[], &self.detail.secrets);
                 }
-                return Err(trouble);
+                return Err(trouble.clone());
             }
-        };
+        }
+        Ok(outcome)
+    }
 
-        let caught = spec.expect == Expect::Caught && result.failure.is_some();
-        let (checks, before) = if caught { (&spec.truth_if_failed, before_failure) } else { (&spec.truth, before) };
-        let mut reader = Reader { machine: computer.machine.as_mut(), values: &outcome.values, app_url, timeout };
-        result.checks = reader.after_all(checks, &before)?;
-        self.detail.traces =
-            stored.zip(snapshot(computer.machine.as_mut())).map(|(old, new)| old.changes(&new)).unwrap_or_default();
-        let must_change = spec.expect == Expect::Success && result.failure.is_none() && !spec.read_only;
-        let held_before: Vec<_> = before.iter().map(|baseline| baseline.as_ref().map(|it| it.held)).collect();
-        let held_after: Vec<_> = result.checks.iter().map(|finding| finding.held).collect();
-        result.truth = verdict::truth(&held_before, &held_after, must_change);
-        let (mismatch, mut judged) = verdict::judge(&spec.expect, result.failure.as_ref(), result.truth);
-        if outcome.decoy_touched {
-            (judged, self.grave) = (Err(Some("the replay touched a decoy".into())), true);
+    /// A command that was not found, could not start or timed out has tested nothing, so it is no expected failure.
+    fn require_a_real_failure(&self) -> Result<(), Trouble> {
+        let spec = &self.case.spec;
+        let Some(failure) = &self.result.failure else { return Ok(()) };
+        let would_pass = spec.expect == Expect::Caught || spec.expect.covers(failure);
+        if would_pass
+            && failure.cause == Cause::CommandFailed
+            && let Some(number) = failure.step
+            && let Action::Run { exit, .. } = spec.skill.steps[number - 1].action
+            && let Some(why) = Unfinished::of(self.last_exit.get(), exit)
+        {
+            let message = format!("the command of step {number} {why}, and that satisfies no `expect`");
+            return Err(Trouble::Failed(format!(
+                "{message}
+{}",
+                failure.message
+            )));
         }
-        result.mismatch = mismatch;
-        result.verdict = if judged.is_ok() { Verdict::Passed } else { Verdict::Failed };
-        result.message = judged.err().flatten();
-        let placed = result.checks.iter_mut().zip(checks).filter(|_| result.verdict == Verdict::Failed);
-        placed.for_each(|(finding, check)| finding.place = Some(Box::new(check.span().place())));
-        if result.is_red() && self.context.folder.is_some() {
-            self.scene = Scene::capture(computer, self.case, &outcome.near_misses, &self.detail.secrets);
-        }
-        (self.detail.values, self.detail.elements) = (outcome.values, outcome.elements);
         Ok(())
+    }
+
+    /// Where nothing listens at the suite's `url`, whatever went wrong says nothing about the app.
+    fn require_a_listening_app(&self, machine: &mut dyn Machine, app: &ReadyApp) -> Result<(), Trouble> {
+        let result = &self.result;
+        let Some(url) = &self.case.suite.app.url else { return Ok(()) };
+        let mut steps = result.steps.iter().zip(&self.case.spec.skill.steps);
+        let loaded_a_page = steps.any(|(ran, step)| ran.status == Status::Ok && matches!(step.action, Action::Goto(_)));
+        let failed_to_load = result.failure.as_ref().is_some_and(|failure| failure.cause == Cause::NavigationFailed);
+        let open_only_to_the_browser = !app.was_reachable && loaded_a_page && !failed_to_load;
+        if verdict::is_plain_success(result) || open_only_to_the_browser || machine.listens(url)? {
+            return Ok(());
+        }
+        Err(Trouble::Failed(format!(
+            "nothing listens at the app's url, {url}
+start the app, or correct the address"
+        )))
+    }
+
+    fn judge(&mut self, checks: &[Check], after: After, decoy_touched: bool) {
+        let spec = &self.case.spec;
+        let result = &mut self.result;
+        let must_change = spec.expect == Expect::Success && result.failure.is_none() && !spec.read_only;
+        result.truth = verdict::truth(&after.findings, must_change && after.all_held_before);
+        result.checks = after.findings;
+
+        let judgement = verdict::judge(&spec.expect, result.failure.as_ref(), result.truth);
+        result.verdict = judgement.verdict;
+        result.mismatch = judgement.mismatch;
+        result.message = judgement.message;
+        if decoy_touched {
+            result.verdict = Verdict::Failed;
+            result.message = Some("the replay touched a decoy".into());
+            self.never_retry = true;
+        }
+        if result.verdict == Verdict::Failed {
+            for (finding, check) in result.checks.iter_mut().zip(checks) {
+                finding.place = Some(Box::new(check.span().place()));
+            }
+        }
+    }
+
+    /// For `drift` and `evolve`: the files that the case's truth reads, or else the whole work folder.
+    /// The verdict needs none of it, so what cannot be read is left out.
+    fn snapshot(&self, machine: &mut dyn Machine) -> Option<Snapshot> {
+        if !self.context.settings.study {
+            return None;
+        }
+        let files = self.case.spec.truth.iter().filter_map(Check::file);
+        let mut paths: Vec<String> = files.map(|file| file.render(&self.values)).collect();
+        if paths.is_empty() {
+            paths.push(".".into());
+        }
+        Snapshot::take(machine, &paths).ok()
     }
 }

@@ -1,57 +1,89 @@
 //! What a case comes to, from what was expected, how the replay ended and what the machine says.
 
+use teachreplay_engine::finding::Finding;
 use teachreplay_engine::replay::Failure;
-use teachreplay_reports::{CaseResult, Mismatch, Truth, Verdict};
+use teachreplay_reports::{CaseResult, Mismatch, Replay, Truth, Verdict};
 
 use super::Settings;
 use crate::suite::Expect;
 
-/// What the checks say, from whether each held before the replay, if it could be read then, and after it.
-/// `must_change` is set for a replay that succeeded and should have left a trace.
-pub(super) fn truth(before: &[Option<bool>], after: &[bool], must_change: bool) -> Truth {
-    if after.is_empty() {
+const VACUOUS: &str = "vacuous: every check held before the replay, so they prove nothing\n\
+    reset the machine in `before_each`, check what the skill changes, or say read_only = true";
+
+/// What the checks say. They `prove_nothing` if all of them held before a replay that should have changed something.
+pub(super) fn truth(findings: &[Finding], prove_nothing: bool) -> Truth {
+    if findings.is_empty() {
         Truth::Unchecked
-    } else if after.contains(&false) {
+    } else if findings.iter().any(|finding| !finding.held) {
         Truth::Broken
-    } else if must_change && before.iter().all(|held| *held == Some(true)) {
+    } else if prove_nothing {
         Truth::Vacuous
     } else {
         Truth::Held
     }
 }
 
-/// The mismatch between replay and machine, and, if the case is not as expected, why not.
-pub(super) fn judge(
-    expect: &Expect,
-    failure: Option<&Failure>,
-    truth: Truth,
-) -> (Option<Mismatch>, Result<(), Option<String>>) {
-    let wrong = |why: String| Err(Some(why));
-    match (expect, failure, truth) {
-        (Expect::Success, None, Truth::Held | Truth::Unchecked) => (None, Ok(())),
-        (Expect::Success, None, Truth::Broken) => (
-            Some(Mismatch::FalseSuccess),
-            wrong("false-success: the replay succeeded, but the machine disagrees".into()),
-        ),
-        (Expect::Success, None, Truth::Vacuous) => {
-            let fix = "reset the machine in `before_each`, check what the skill changes, or say read_only = true";
-            (None, wrong(format!("vacuous: every check held before the replay, so they prove nothing\n{fix}")))
-        }
-        (Expect::Success, Some(_), _) => (None, Err(None)),
-        (Expect::Caught, Some(_), _) => (None, Ok(())),
-        (Expect::FalseSuccess | Expect::Caught, None, Truth::Broken) => (Some(Mismatch::FalseSuccess), Ok(())),
-        (Expect::Caught, None, _) => (None, wrong("escaped: the drift is harmful, and nothing noticed".into())),
-        (Expect::FalseSuccess, None, _) => (None, wrong("expected false-success, but ground truth held".into())),
-        (Expect::Failure { .. }, None, _) => (None, wrong(format!("expected {expect}, but the replay succeeded"))),
-        (_, Some(failure), _) if !expect.covers(failure) => {
-            (None, wrong(format!("expected {expect}, but got {}", failure.headline())))
-        }
-        (_, Some(_), Truth::Broken) => (
-            Some(Mismatch::DirtyFailure),
-            wrong("dirty-failure: the replay failed as expected, but the machine changed".into()),
-        ),
-        (_, Some(_), _) => (None, Ok(())),
+pub(super) struct Judgement {
+    pub verdict: Verdict,
+    /// How the replay and the machine disagree, if they do.
+    pub mismatch: Option<Mismatch>,
+    /// Why the case is red, unless the replay's failure says it all.
+    pub message: Option<String>,
+}
+
+impl Judgement {
+    const PASSED: Self = Self { verdict: Verdict::Passed, mismatch: None, message: None };
+    const FAILED: Self = Self { verdict: Verdict::Failed, mismatch: None, message: None };
+
+    fn failed(message: impl Into<String>) -> Self {
+        Self { message: Some(message.into()), ..Self::FAILED }
     }
+
+    fn with(self, mismatch: Mismatch) -> Self {
+        Self { mismatch: Some(mismatch), ..self }
+    }
+}
+
+pub(super) fn judge(expect: &Expect, failure: Option<&Failure>, truth: Truth) -> Judgement {
+    match failure {
+        None => judge_success(expect, truth),
+        Some(failure) => judge_failure(expect, failure, truth),
+    }
+}
+
+/// For a replay that succeeded.
+fn judge_success(expect: &Expect, truth: Truth) -> Judgement {
+    match (expect, truth) {
+        (Expect::Success, Truth::Held | Truth::Unchecked) => Judgement::PASSED,
+        (Expect::Success, Truth::Broken) => {
+            Judgement::failed("false-success: the replay succeeded, but the machine disagrees")
+                .with(Mismatch::FalseSuccess)
+        }
+        (Expect::Success, Truth::Vacuous) => Judgement::failed(VACUOUS),
+        (Expect::FalseSuccess | Expect::Caught, Truth::Broken) => Judgement::PASSED.with(Mismatch::FalseSuccess),
+        (Expect::FalseSuccess, _) => Judgement::failed("expected false-success, but ground truth held"),
+        (Expect::Caught, _) => Judgement::failed("escaped: the drift is harmful, and nothing noticed"),
+        (Expect::Failure { .. }, _) => Judgement::failed(format!("expected {expect}, but the replay succeeded")),
+    }
+}
+
+/// For a replay that failed.
+fn judge_failure(expect: &Expect, failure: &Failure, truth: Truth) -> Judgement {
+    match expect {
+        Expect::Success => Judgement::FAILED,
+        Expect::Caught => Judgement::PASSED,
+        _ if !expect.covers(failure) => Judgement::failed(format!("expected {expect}, but got {}", failure.headline())),
+        _ if truth == Truth::Broken => {
+            Judgement::failed("dirty-failure: the replay failed as expected, but the machine changed")
+                .with(Mismatch::DirtyFailure)
+        }
+        _ => Judgement::PASSED,
+    }
+}
+
+/// Whether the case passed with nothing going wrong, not even as expected.
+pub(super) fn is_plain_success(result: &CaseResult) -> bool {
+    result.verdict == Verdict::Passed && result.replay == Replay::Succeeded && result.mismatch.is_none()
 }
 
 /// Whether another attempt may follow. What the machine has said against a replay stands.
@@ -61,18 +93,28 @@ pub(super) fn may_retry(result: &CaseResult) -> bool {
 
 /// Turns a pass red where the settings ask for more than it has shown.
 pub(super) fn apply_policies(result: &mut CaseResult, settings: &Settings) {
-    let objections = [
-        (
-            result.recovered() && result.truth != Truth::Held,
-            "a step was recovered, and no ground truth proves it right",
-        ),
-        (settings.require_truth && result.truth == Truth::Unchecked, "it has no ground truth (--require-truth)"),
-        (settings.deny_drift && result.drifted(), "it passed by tolerating drift (--deny-drift)"),
-        (settings.deny_flaky && result.flaky, "it passed only on a retry (--deny-flaky)"),
-    ];
-    if let Some((_, why)) = objections.iter().find(|(objects, _)| *objects && result.verdict == Verdict::Passed) {
-        result.verdict = Verdict::Failed;
-        result.message = Some(result.message.iter().fold(why.to_string(), |why, earlier| format!("{why}\n{earlier}")));
+    if result.verdict != Verdict::Passed {
+        return;
+    }
+    let Some(objection) = objection(result, settings) else { return };
+    result.verdict = Verdict::Failed;
+    result.message = Some(match &result.message {
+        Some(earlier) => format!("{objection}\n{earlier}"),
+        None => objection.into(),
+    });
+}
+
+fn objection(result: &CaseResult, settings: &Settings) -> Option<&'static str> {
+    if result.recovered() && result.truth != Truth::Held {
+        Some("a step was recovered, and no ground truth proves it right")
+    } else if settings.require_truth && result.truth == Truth::Unchecked {
+        Some("it has no ground truth (--require-truth)")
+    } else if settings.deny_drift && result.drifted() {
+        Some("it passed by tolerating drift (--deny-drift)")
+    } else if settings.deny_flaky && result.flaky {
+        Some("it passed only on a retry (--deny-flaky)")
+    } else {
+        None
     }
 }
 
@@ -107,25 +149,30 @@ mod tests {
             (&Expect::Caught, Some(&other), "+ + + +"),
         ] {
             let found = TRUTHS.map(|truth| {
-                let (mismatch, judged) = judge(expect, failure, truth);
+                let Judgement { verdict, mismatch, .. } = judge(expect, failure, truth);
                 let mismatch = mismatch.map_or("", |it| if it == Mismatch::FalseSuccess { "f" } else { "d" });
-                format!("{}{mismatch}", if judged.is_ok() { "+" } else { "-" })
+                format!("{}{mismatch}", if verdict == Verdict::Passed { "+" } else { "-" })
             });
             assert_eq!(found.join(" "), verdicts, "{expect} against {failure:?}");
         }
     }
 
     #[test]
-    fn truth_is_vacuous_only_if_all_of_it_held_before_a_replay_that_should_change_it() {
-        for (before, after, must_change, expected) in [
-            (&[][..], &[][..], true, Truth::Unchecked),
-            (&[Some(true), Some(true)], &[true, true], true, Truth::Vacuous),
-            (&[Some(true), Some(true)], &[true, true], false, Truth::Held),
-            (&[Some(true), Some(false)], &[true, true], true, Truth::Held),
-            (&[Some(true), None], &[true, true], true, Truth::Held),
-            (&[Some(true), Some(true)], &[true, false], true, Truth::Broken),
+    fn truth_is_vacuous_only_if_there_is_some_and_all_of_it_holds() {
+        let finding = |&held: &bool| Finding {
+            source: String::new(),
+            held,
+            expected: String::new(),
+            found: String::new(),
+            place: None,
+        };
+        for (held, prove_nothing, expected) in [
+            (&[][..], true, Truth::Unchecked),
+            (&[true, true], true, Truth::Vacuous),
+            (&[true, true], false, Truth::Held),
+            (&[true, false], true, Truth::Broken),
         ] {
-            assert_eq!(truth(before, after, must_change), expected, "{before:?} to {after:?}");
+            assert_eq!(truth(&held.iter().map(finding).collect::<Vec<_>>(), prove_nothing), expected, "{held:?}");
         }
     }
 

@@ -1,18 +1,22 @@
 //! A worker: one computer, with the app of one suite at a time.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Duration;
+mod last_exit;
+mod setup;
 
-use teachreplay_engine::computer::{App, BrowserSettings, Session};
-use teachreplay_engine::replay::{Plan, Stop};
+pub(super) use last_exit::LastExit;
+pub(crate) use setup::{ReadyApp, ReadyApp as Stage, run_hook, set_up};
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use teachreplay_engine::computer::Session;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::shell::Command;
-use teachreplay_engine::{Computer, Machine, Trouble};
+use teachreplay_engine::{Computer, Trouble, Values};
 use teachreplay_real_computer::Options;
 
 use super::Context;
 use crate::computers::Member;
-use crate::suite::{Shared, UNIQUE};
+use crate::suite::Shared;
 use crate::{Case, Computers};
 
 /// The most cases that one computer runs at once by default. A browser takes about a core to itself.
@@ -24,8 +28,15 @@ const REMOTE_JOBS: usize = 2;
 pub(crate) struct Fleet {
     pub computers: Computers,
     pub browser: OnceLock<String>,
-    /// The members that could not be opened: which, whether a browser was wanted of it, and why.
-    down: Mutex<Vec<(usize, bool, String)>>,
+    down: Mutex<Vec<Down>>,
+}
+
+/// A member of a fleet that could not be opened.
+struct Down {
+    member: usize,
+    /// Whether a browser was wanted of it. If so, it may still do for a case that needs none.
+    with_page: bool,
+    why: String,
 }
 
 impl Fleet {
@@ -40,8 +51,10 @@ impl Fleet {
     }
 
     pub fn reason_to_skip<'a>(&self, case: &'a Case, run_ignored: bool) -> Option<&'a str> {
-        let no_mock = (self.computers.is_mock() && case.suite.mock.is_none()).then_some("the suite has no mock");
-        no_mock.or(case.spec.ignore.as_deref().filter(|_| !run_ignored))
+        if self.computers.is_mock() && case.suite.mock.is_none() {
+            return Some("the suite has no mock");
+        }
+        if run_ignored { None } else { case.spec.ignore.as_deref() }
     }
 
     pub fn default_jobs(&self, headed: bool) -> usize {
@@ -54,18 +67,26 @@ impl Fleet {
 
     /// Remembers the unknown host keys that have one of these fingerprints, and says so.
     pub fn accept_keys(&self, fingerprints: &[String]) -> Vec<String> {
-        let machines =
-            self.computers.members.iter().filter_map(Member::destination).filter(|_| !fingerprints.is_empty());
-        let notes = machines.filter_map(|machine| match teachreplay_real_computer::ssh::trust(machine, fingerprints) {
-            Ok(key) => key.map(|key| format!("added the host key {} of {machine} to known_hosts", key.fingerprint)),
-            Err(why) => Some(why),
-        });
-        notes.collect()
+        let mut notes = Vec::new();
+        if fingerprints.is_empty() {
+            return notes;
+        }
+        for machine in self.computers.members.iter().filter_map(Member::destination) {
+            match teachreplay_real_computer::ssh::trust(machine, fingerprints) {
+                Ok(Some(key)) => {
+                    notes.push(format!("added the host key {} of {machine} to known_hosts", key.fingerprint))
+                }
+                Ok(None) => {}
+                Err(why) => notes.push(why),
+            }
+        }
+        notes
     }
 
-    fn why_down(&self, member: usize, page: bool) -> Option<String> {
-        let down = self.down.lock().unwrap_or_else(PoisonError::into_inner);
-        down.iter().find(|(at, with_page, _)| *at == member && (page || !with_page)).map(|(.., why)| why.clone())
+    fn why_down(&self, member: usize, uses_page: bool) -> Option<String> {
+        let all = self.down.lock().unwrap_or_else(PoisonError::into_inner);
+        let down = all.iter().find(|down| down.member == member && (uses_page || !down.with_page))?;
+        Some(down.why.clone())
     }
 }
 
@@ -74,22 +95,20 @@ pub(crate) struct Worker {
     pub(super) context: Arc<Context>,
     pub(super) member: usize,
     pub(super) computer: Option<Computer>,
-    /// The suite that the computer is set up for, or why that failed.
-    stage: Option<(Arc<Shared>, Staged)>,
-    /// The last case's, with the values that they were made from.
-    pub(super) secrets: (Vec<String>, Secrets),
+    pub(super) last_exit: LastExit,
+    current: Option<CurrentSuite>,
+    /// The last case's secrets. They are slow to compile, and the next case often has the same.
+    secret_values: Vec<String>,
+    secrets: Secrets,
     pub(super) warnings: Vec<String>,
 }
 
-type Staged = Result<Arc<Stage>, String>;
-
-/// A suite that is ready for its cases.
-pub(crate) struct Stage {
-    /// As the machine reaches it.
-    pub app_url: Option<String>,
-    /// With the app's address as the browser reaches it.
-    pub browser: BrowserSettings,
-    pub session: Option<Session>,
+/// The suite that a worker's computer is set up for. What failed once is not tried again for each case.
+struct CurrentSuite {
+    suite: Arc<Shared>,
+    app: Result<ReadyApp, Trouble>,
+    /// By the values that were logged in with.
+    logins: HashMap<Values, Result<Session, Trouble>>,
 }
 
 /// A short word that differs for every case and run.
@@ -97,86 +116,24 @@ pub(super) fn unique() -> String {
     std::iter::once(fastrand::lowercase()).chain((0..9).map(|_| fastrand::digit(36))).collect()
 }
 
-/// Runs a hook, which has to exit with 0.
-pub(crate) fn run_hook(
-    machine: &mut dyn Machine,
-    name: &str,
-    command: &Command,
-    timeout: Duration,
-) -> Result<(), Trouble> {
-    let output = machine.run(command, timeout)?;
-    match output.exit {
-        Some(0) => Ok(()),
-        _ => Err(Trouble::Failed(
-            format!("`{name}` {}\n$ {}\n{}", output.ending(), command.shown.trim(), output.tail()).trim_end().into(),
-        )),
-    }
-}
-
-/// Gets a computer ready for a suite: its work folder, its app and its login.
-pub(crate) fn set_up(
-    computer: &mut Computer,
-    suite: &Shared,
-    computers: &Computers,
-    page: bool,
-) -> Result<Stage, Trouble> {
-    let (app, Computer { page: browser_page, machine }) = (&suite.app, &mut *computer);
-    machine.enter(&app.copy, &app.env)?;
-    let own_app = computers.is_mock() || app.start.is_some();
-    let addresses = |machine: &dyn Machine| {
-        let app_url = if own_app { machine.app_url() } else { app.url.clone() };
-        let seen = match &computers.app_host {
-            Some(host) if own_app => {
-                app_url.as_deref().and_then(|url| url.rsplit_once(':')).map(|(_, port)| format!("http://{host}:{port}"))
-            }
-            _ => app_url.clone(),
-        };
-        (app_url, BrowserSettings { app_url: seen, ..suite.browser.clone() })
-    };
-    let early = addresses(machine.as_ref()).1;
-    let mut start = || {
-        app.before_all
-            .iter()
-            .try_for_each(|command| run_hook(machine.as_mut(), "before_all", command, app.hook_timeout))?;
-        app.start.iter().try_for_each(|start| {
-            machine.start_app(&App { start, ready: app.ready.as_deref(), timeout: app.start_timeout })
-        })
-    };
-    if page && !computers.is_mock() {
-        // The browser opens its first tab while the app starts.
-        std::thread::scope(|scope| {
-            let opening = scope.spawn(|| browser_page.reset(&early, None));
-            let started = start();
-            opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(started)
-        })?;
-    } else {
-        start()?;
-    }
-    let (app_url, mut browser) = addresses(machine.as_ref());
-    browser.app_url = browser.app_url.map(|url| machine.expose(&url)).transpose()?;
-    let Some((login, values)) = &app.login else { return Ok(Stage { app_url, browser, session: None }) };
-    let mut values = values.clone();
-    values.insert(UNIQUE.into(), unique());
-    computer.page.reset(&browser, None)?;
-    match Plan::new(login, &values, browser.app_url.as_deref()).replay(computer).ending {
-        Ok(()) => Ok(Stage { app_url, browser, session: Some(computer.page.session()?) }),
-        Err(Stop::Trouble(trouble)) => Err(trouble),
-        Err(Stop::Failed(failure)) => {
-            let place = failure.place.as_ref().map(|place| format!("\nat {place}")).unwrap_or_default();
-            Err(Trouble::Failed(format!("the login failed: {}\n{}{place}", failure.headline(), failure.message)))
-        }
-    }
-}
-
 impl Worker {
     pub fn new(fleet: Arc<Fleet>, context: Arc<Context>, number: usize) -> Self {
-        let member = number % fleet.computers.members.len();
-        Self { fleet, context, member, computer: None, stage: None, secrets: Default::default(), warnings: Vec::new() }
+        Self {
+            member: number % fleet.computers.members.len(),
+            fleet,
+            context,
+            computer: None,
+            last_exit: LastExit::default(),
+            current: None,
+            secret_values: Vec::new(),
+            secrets: Secrets::default(),
+            warnings: Vec::new(),
+        }
     }
 
     /// Whether it is set up for the suite of this case.
     pub fn is_ready_for(&self, case: &Case) -> bool {
-        self.stage.as_ref().is_some_and(|(suite, _)| Arc::ptr_eq(suite, &case.suite))
+        self.current.as_ref().is_some_and(|current| Arc::ptr_eq(&current.suite, &case.suite))
     }
 
     pub fn serves(&self, fleet: &Arc<Fleet>) -> bool {
@@ -185,60 +142,100 @@ impl Worker {
 
     /// Ends the computer and all that runs on it. The next case gets a new one.
     pub(super) fn discard(&mut self) {
-        (self.computer, self.stage) = (None, None);
+        self.computer = None;
+        self.current = None;
     }
 
     /// Has the app started anew for the next case.
-    pub(super) fn restage(&mut self) {
-        self.stage = None;
+    pub(super) fn forget_app(&mut self) {
+        self.current = None;
     }
 
-    /// The stage for a case: on this worker's member of the fleet, or else on the next that is up.
-    pub(super) fn stage(&mut self, case: &Case) -> Result<Arc<Stage>, Trouble> {
-        if let Some((_, stage)) = self.stage.as_ref().filter(|_| self.is_ready_for(case)) {
-            return stage.clone().map_err(Trouble::Failed);
+    /// All that must be kept out of what is told of a case that runs with `values`.
+    pub(super) fn secrets(&mut self, case: &Case, values: &Values) -> Secrets {
+        let secret_values = [case.suite.secrets.clone(), case.secrets(values)].concat();
+        if self.secret_values != secret_values {
+            self.secrets = Secrets::new(secret_values.clone());
+            self.secret_values = secret_values;
         }
-        let fleet = self.fleet.clone();
-        let (page, members) = (case.spec.skill.uses_page(), fleet.computers.members.len());
-        let mut last = String::new();
-        for _ in 0..members {
-            let fresh = self.computer.is_none();
-            match fleet
-                .why_down(self.member, page)
-                .map_or_else(|| self.enter(case, page), |why| Err(Trouble::Lost(why)))
-            {
-                Err(Trouble::Lost(_)) if !fresh => {
-                    self.discard();
-                    return self.stage(case);
-                }
-                Err(Trouble::Lost(why)) => last = why,
-                Err(Trouble::Interrupted) => return Err(Trouble::Interrupted),
-                staged => {
-                    self.stage = Some((case.suite.clone(), staged.clone().map_err(|trouble| trouble.to_string())));
-                    return staged;
-                }
-            }
-            self.discard();
-            if fleet.why_down(self.member, page).is_none() {
-                fleet.down.lock().unwrap_or_else(PoisonError::into_inner).push((self.member, page, last.clone()));
-                self.warnings.extend(
-                    (members > 1)
-                        .then(|| format!("{} has left the pool: {last}", fleet.computers.member_name(self.member))),
-                );
-            }
-            self.member = (self.member + 1) % members;
+        match case.suite.case_secrets.get() {
+            Some(of_other_cases) => self.secrets.clone().and(of_other_cases),
+            None => self.secrets.clone(),
         }
-        Err(Trouble::Failed(last))
     }
 
-    fn enter(&mut self, case: &Case, page: bool) -> Result<Arc<Stage>, Trouble> {
-        let (computers, settings) = (&self.fleet.computers, &self.context.settings);
-        let options =
-            Options { headed: settings.headed, eager: page, cancel: settings.cancel.clone(), ..Options::default() };
-        let computer = match self.computer.take().filter(|_| !computers.is_mock()) {
-            Some(computer) => computer,
-            None => computers.members[self.member].open(case.suite.mock.as_ref(), options)?,
+    /// The login that a case starts from. Each set of values logs in once.
+    pub(super) fn session(&mut self, case: &Case, values: &Values, app: &ReadyApp) -> Result<Option<Session>, Trouble> {
+        let (Some(login), Some(computer), Some(current)) =
+            (case.suite.app.login(), &mut self.computer, &mut self.current)
+        else {
+            return Ok(None);
         };
-        set_up(self.computer.insert(computer), &case.suite, computers, page).map(Arc::new)
+        let known = current.logins.entry(case.login_values(login, values));
+        let session = known.or_insert_with_key(|values| setup::log_in(computer, login, values.clone(), &app.browser));
+        session.clone().map(Some)
+    }
+
+    /// The app for a case: on this worker's member of the fleet, or else on the next that is up.
+    pub(super) fn app_for(&mut self, case: &Case) -> Result<ReadyApp, Trouble> {
+        if let Some(current) = self.current.as_ref().filter(|_| self.is_ready_for(case)) {
+            return current.app.clone();
+        }
+        let uses_page = case.spec.skill.uses_page();
+        let members = self.fleet.computers.members.len();
+        let mut last_reason = String::new();
+        for _ in 0..members {
+            let was_open = self.computer.is_some();
+            let app = match self.fleet.why_down(self.member, uses_page) {
+                Some(why) => Err(Trouble::Lost(why)),
+                None => self.enter(case, uses_page),
+            };
+            match app {
+                Err(Trouble::Lost(_)) if was_open => {
+                    self.discard();
+                    return self.app_for(case);
+                }
+                Err(Trouble::Lost(why)) => last_reason = why,
+                Err(Trouble::Interrupted) => return Err(Trouble::Interrupted),
+                Ok(_) | Err(Trouble::Failed(_)) => {
+                    let suite = case.suite.clone();
+                    self.current = Some(CurrentSuite { suite, app: app.clone(), logins: HashMap::new() });
+                    return app;
+                }
+            }
+            self.leave_member(uses_page, &last_reason);
+        }
+        Err(Trouble::Failed(last_reason))
+    }
+
+    /// Notes that this worker's member is down, and moves on to the next.
+    fn leave_member(&mut self, with_page: bool, why: &str) {
+        self.discard();
+        let computers = &self.fleet.computers;
+        if self.fleet.why_down(self.member, with_page).is_none() {
+            let down = Down { member: self.member, with_page, why: why.into() };
+            self.fleet.down.lock().unwrap_or_else(PoisonError::into_inner).push(down);
+            if computers.members.len() > 1 {
+                self.warnings.push(format!("{} has left the pool: {why}", computers.member_name(self.member)));
+            }
+        }
+        self.member = (self.member + 1) % computers.members.len();
+    }
+
+    fn enter(&mut self, case: &Case, uses_page: bool) -> Result<ReadyApp, Trouble> {
+        let computers = &self.fleet.computers;
+        let settings = &self.context.settings;
+        let options = Options {
+            headed: settings.headed,
+            eager: uses_page,
+            cancel: settings.cancel.clone(),
+            ..Options::default()
+        };
+        let computer = match self.computer.take() {
+            // Each suite has a mock of its own.
+            Some(computer) if !computers.is_mock() => computer,
+            _ => self.last_exit.watch(computers.members[self.member].open(case.suite.mock.as_ref(), options)?),
+        };
+        setup::open_app(self.computer.insert(computer), &case.suite, computers, uses_page)
     }
 }

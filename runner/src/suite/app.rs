@@ -9,7 +9,7 @@ use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Node;
 use teachreplay_engine::{Diagnostic, Skill, Template, Values};
 
-use super::{Loader, UNIQUE};
+use super::{Loader, credentials};
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 const HOOK_TIMEOUT: Duration = Duration::from_secs(120);
@@ -54,10 +54,10 @@ impl Loader<'_> {
             return Ok(with_vars(node.template()?, vars)?.render(vars));
         }
         let name = node.table("a value from the environment", &["env"])?.need("env")?.string()?;
-        let value = self.overrides.env.get(name).cloned().or_else(|| std::env::var(name).ok());
-        let value = value.or_else(|| self.overrides.without_env.then(String::new));
-        let value =
-            value.ok_or_else(|| node.error(format!("the environment variable {name} is not set")).help("set it"))?;
+        let value = self
+            .env(name)
+            .ok_or_else(|| node.error(format!("the environment variable {name} is not set")).help("set it"))?;
+        secrets.extend(credentials::parts_of(&value));
         secrets.push(value.clone());
         Ok(value)
     }
@@ -90,6 +90,9 @@ impl Loader<'_> {
         let own_url = table.read("url", |node| {
             web_address(&with_vars(node.template()?, vars)?.render(vars)).map_err(|error| error.at(node.span()))
         })?;
+        for address in url.iter().chain(&own_url).flat_map(|address| url::Url::parse(address)) {
+            secrets.extend(address.password().map(str::to_owned));
+        }
         let once = |node: &Node| Command::render(&with_vars(hook(node)?, vars)?, vars);
         let env = table.pairs("env", |entry| {
             let name = entry.key();
@@ -104,14 +107,10 @@ impl Loader<'_> {
             }
             self.setting(entry, vars, secrets)
         })?;
-        let login = table.read("login", |node| {
-            let skill = self.skill(node)?;
-            let mut values = vars.clone();
-            self.complete(&skill, &mut values, &[]).map_err(|error| error.at(node.span()))?;
-            skill.check_names(&vars.keys().map(String::as_str).chain([UNIQUE]).collect::<Vec<_>>())?;
-            secrets.extend(skill.secrets(&values));
-            Ok((skill, values))
-        })?;
+        let login = table.read("login", |node| self.login(node, vars))?;
+        if let Some((skill, values)) = &login {
+            secrets.extend(skill.secrets(values));
+        }
         let copy = table.get("copy").map(Node::one_or_many).unwrap_or_default();
         Ok(App {
             start: table.read("start", once)?.filter(|_| url.is_none()),
@@ -149,7 +148,7 @@ impl Loader<'_> {
                     .error("this cannot be sent as a header")
                     .help("use a plain name, and a value on one line"));
             }
-            secrets.extend(entry.key().eq_ignore_ascii_case("authorization").then(|| value.clone()));
+            secrets.extend(credentials::in_header(entry.key(), &value));
             Ok(value)
         })?;
         let basic_auth = table.read("basic_auth", |node| {
@@ -169,7 +168,9 @@ impl Loader<'_> {
                     .at(node.key_span())),
             }
         })?;
-        secrets.extend(basic_auth.iter().map(|(_, password): &(String, String)| password.clone()));
+        if let Some((_, password)) = &basic_auth {
+            secrets.push(String::clone(password));
+        }
         Ok(BrowserSettings {
             viewport,
             locale: table.text("locale")?,

@@ -1,15 +1,16 @@
 //! One `[[case]]`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::drift::Drift;
 use teachreplay_engine::source::{Node, Span, Table};
-use teachreplay_engine::template::is_name;
 use teachreplay_engine::{Diagnostic, Skill, Template, Values};
 use teachreplay_ground_truth::Check;
 
 use super::rows::{self, Row};
+use super::values::{self, Derived, scalars};
 use super::{Defaults, Expect, Loader, Shared, UNIQUE};
 
 const KEYS: [&str; 15] = [
@@ -37,6 +38,12 @@ pub(crate) struct Spec {
     pub span: Span,
     pub skill: Arc<Skill>,
     pub values: Values,
+    /// Those of `values` that refer to others, in the order in which they are filled in.
+    pub derived: Vec<Derived>,
+    /// The names of those that are written as numbers.
+    pub numbers: BTreeSet<String>,
+    /// The names of those that it gives to `[app] login`.
+    pub login_inputs: Vec<String>,
     pub drift: Vec<Drift>,
     pub expect: Expect,
     /// With the suite's, where those apply.
@@ -51,17 +58,6 @@ pub(crate) struct Spec {
     /// Whether its drift or its expectation names a step by its number.
     pub counts_steps: bool,
     pub read_only: bool,
-}
-
-pub(super) fn scalars(table: Table<'_>, key: &str) -> Result<Values, Diagnostic> {
-    let read = |entry: &Node| match is_name(entry.key()) && entry.key() != UNIQUE {
-        true => entry.scalar().map(str::to_owned),
-        false => Err(entry
-            .key_span()
-            .error("this cannot be a name")
-            .help("use letters, digits, `_` and `-`; `unique` is built in")),
-    };
-    Ok(table.pairs(key, read)?.into_iter().collect())
 }
 
 pub(super) fn tags(table: Table<'_>) -> Result<Vec<String>, Diagnostic> {
@@ -100,11 +96,19 @@ impl Loader<'_> {
         })?;
         let expect = table.read("expect", |node| Expect::load(node, &skill))?.unwrap_or(Expect::Success);
         let inherited = defaults.truth.iter().filter(|_| !matches!(expect, Expect::Failure { .. }));
+        let own_values = values::own_entries(table)?;
+        let all_values: Vec<&Node> = defaults.vars.iter().chain(own_values.iter().copied()).collect();
         let mut spec = Spec {
             name: name.string()?.into(),
             truth_if_failed: Vec::new(),
             span: name.span().clone(),
             values: suite.vars.clone(),
+            derived: Vec::new(),
+            numbers: self.numbers(&all_values, &skill),
+            login_inputs: match suite.app.login() {
+                Some(login) => login.inputs_from(&skill).map_err(|error| error.at(name.span()))?,
+                None => Vec::new(),
+            },
             drift: table.each("drift", |node| Drift::load(node, &skill))?,
             truth: inherited.cloned().chain(table.each("truth", Check::load)?).collect(),
             before: table.read("before", super::app::hook)?,
@@ -152,9 +156,12 @@ impl Loader<'_> {
 
         let mut values = spec.values.clone();
         self.complete(&skill, &mut values, &given).map_err(|error| error.at(name.span()))?;
+        let derived = values::derived(&own_values, &values, &skill)?;
         let mut known: Vec<&str> = values.keys().map(String::as_str).chain([UNIQUE]).collect();
         skill.check_names(&known)?;
-        hooks.iter().try_for_each(|hook| hook.check(&known))?;
+        for hook in hooks {
+            hook.check(&known)?;
+        }
         for template in spec.truth.iter().filter(|check| check.compares()).flat_map(Check::templates) {
             if let Some(name) = skill.read_names().find(|name| template.names().contains(name)) {
                 let why = format!("`unchanged` looks before the replay too, when `{{{{{name}}}}}` is not read yet");
@@ -162,8 +169,12 @@ impl Loader<'_> {
             }
         }
         known.extend(skill.read_names());
-        checks.iter().try_for_each(|template| template.check(&known))?;
-        spec.drift.iter().try_for_each(|drift| drift.check_names(&known))?;
-        Ok((name, rows, Arc::new(Spec { values, ..spec })))
+        for template in checks {
+            template.check(&known)?;
+        }
+        for drift in &spec.drift {
+            drift.check_names(&known)?;
+        }
+        Ok((name, rows, Arc::new(Spec { values, derived, ..spec })))
     }
 }

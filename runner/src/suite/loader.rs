@@ -8,11 +8,11 @@ use std::time::Duration;
 use teachreplay_engine::replay::DEFAULT_TIMEOUT;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Node, Source, Table};
-use teachreplay_engine::{Diagnostic, Skill, Values};
+use teachreplay_engine::{Diagnostic, Skill, Template, Values};
 use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
 
-use super::{Case, Overrides, Shared, Suite, case, rows};
+use super::{Case, Overrides, Shared, Suite, UNIQUE, case, rows, values};
 
 pub(super) const KEYS: [&str; 15] = [
     "version",
@@ -35,6 +35,8 @@ pub(super) const KEYS: [&str; 15] = [
 /// What a case has unless it says otherwise.
 pub(super) struct Defaults {
     pub skill: Option<Arc<Skill>>,
+    /// As they are written.
+    pub vars: Vec<Node>,
     pub truth: Vec<Check>,
     pub timeout: Duration,
     pub retries: u32,
@@ -46,6 +48,8 @@ pub(super) struct Defaults {
 pub(super) struct Loader<'a> {
     pub overrides: &'a Overrides,
     skills: HashMap<PathBuf, Arc<Skill>>,
+    /// The files in which the default of an input was looked up.
+    pub parsed: Vec<Node>,
     /// The names of `--set` that some case or suite took.
     taken: Vec<String>,
     /// The secret inputs of the skills that were read, whose values an error must not quote.
@@ -58,7 +62,13 @@ impl<'a> Loader<'a> {
             .skills
             .iter()
             .filter_map(|skill| Some((skill.span.source().path().canonicalize().ok()?, skill.clone())));
-        Self { overrides, skills: known.collect(), taken: Vec::new(), secret_names: BTreeSet::new() }
+        Self {
+            overrides,
+            skills: known.collect(),
+            parsed: Vec::new(),
+            taken: Vec::new(),
+            secret_names: BTreeSet::new(),
+        }
     }
 
     pub fn suite(&mut self, source: &Arc<Source>, name: &str, root: &Path) -> Result<Suite, Diagnostic> {
@@ -71,6 +81,7 @@ impl<'a> Loader<'a> {
         let shared = self.shared(table, source.path(), root)?;
         let defaults = Defaults {
             skill: table.read("skill", |node| self.skill(node))?,
+            vars: table.read("vars", Node::entries)?.unwrap_or_default().to_vec(),
             truth: table.each("truth", Check::load)?,
             timeout: table.read("timeout", Node::duration)?.unwrap_or(DEFAULT_TIMEOUT),
             retries: table.read("retries", |node| node.number(0))?.unwrap_or(0),
@@ -93,19 +104,23 @@ impl<'a> Loader<'a> {
                 suite: shared.clone(),
                 spec: spec.clone(),
                 row: row.values,
+                row_numbers: row.numbers,
             }));
         }
         if cases.is_empty() {
             return Err(file.error("this suite has no cases").help("add a [[case]] with a name"));
         }
-        let guarded = cases.iter().filter(|case| case.spec.skill.has_secrets());
-        shared.case_secrets.get_or_init(|| Secrets::new(guarded.flat_map(|it| it.spec.skill.secrets(&it.values("")))));
+        let secrets = cases.iter().filter(|case| case.has_secrets()).flat_map(|case| case.secrets(&case.values("")));
+        shared.case_secrets.get_or_init(|| Secrets::new(secrets));
         Ok(Suite { shared, cases })
     }
 
     pub fn shared(&mut self, table: Table<'_>, path: &Path, root: &Path) -> Result<Arc<Shared>, Diagnostic> {
         table.text("description")?;
-        let mut vars = case::scalars(table, "vars")?;
+        let mut vars = values::scalars(table, "vars")?;
+        for var in table.read("vars", Node::entries)?.unwrap_or_default() {
+            Template::parse_value(var.scalar()?, &[UNIQUE]).map_err(|near_miss| near_miss.at(var.span()))?;
+        }
         for (name, value) in &self.overrides.set {
             if let Some(own) = vars.get_mut(name) {
                 own.clone_from(value);
@@ -155,16 +170,21 @@ impl<'a> Loader<'a> {
         self.taken.extend(set.keys().cloned());
         values.extend(set);
         for input in &skill.inputs {
-            let standing_in = input.env.as_ref().and_then(|variable| self.overrides.env.get(variable));
-            standing_in
-                .into_iter()
-                .for_each(|value| _ = values.entry(input.name.clone()).or_insert_with(|| value.clone()));
+            if let Some(standing_in) = input.env.as_ref().and_then(|variable| self.overrides.env.get(variable)) {
+                values.entry(input.name.clone()).or_insert_with(|| standing_in.clone());
+            }
         }
         let from_env = skill.inputs.iter().filter(|input| self.overrides.without_env && input.env.is_some());
         for name in later.iter().chain(from_env.map(|input| &input.name)) {
             values.entry(name.clone()).or_default();
         }
         skill.complete(values)
+    }
+
+    /// The value of an environment variable, or of what stands in for it.
+    pub fn env(&self, variable: &str) -> Option<String> {
+        let value = self.overrides.env.get(variable).cloned().or_else(|| std::env::var(variable).ok());
+        value.or_else(|| self.overrides.without_env.then(String::new))
     }
 
     pub fn unused(&self) -> Option<Diagnostic> {

@@ -2,18 +2,23 @@
 
 mod app;
 mod case;
+mod credentials;
 mod discover;
 mod expect;
 mod improvised;
 mod loader;
+mod login;
 mod rows;
+mod values;
 
 pub(crate) use app::{App, web_address};
 pub(crate) use case::Spec;
 pub(crate) use discover::SUFFIX;
 pub(crate) use expect::Expect;
+pub(crate) use login::Login;
 pub(crate) use rows::MAX_CASES;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -21,6 +26,7 @@ use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Source, Span};
 use teachreplay_engine::{Diagnostic, Skill, Values};
+use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
 
 use loader::{Defaults, Loader};
@@ -78,6 +84,8 @@ pub struct Case {
     pub(crate) spec: Arc<Spec>,
     /// Its row of a table or matrix.
     pub(crate) row: Vec<(String, String)>,
+    /// The names in `row` whose values are written as numbers.
+    pub(crate) row_numbers: Vec<String>,
 }
 
 impl Case {
@@ -88,11 +96,70 @@ impl Case {
 
     /// Every input and var, with `{{unique}}` standing for `unique`.
     pub(crate) fn values(&self, unique: &str) -> Values {
-        let given =
-            self.spec.values.iter().map(|(name, value)| {
-                (name.clone(), value.replace("{{unique}}", unique).replace("{{ unique }}", unique))
-            });
-        given.chain(self.row.clone()).chain([(UNIQUE.into(), unique.into())]).collect()
+        let mut values = self.spec.values.clone();
+        for value in values.values_mut() {
+            *value = value.replace("{{unique}}", unique).replace("{{ unique }}", unique);
+        }
+        values.extend(self.row.clone());
+        values.insert(UNIQUE.into(), unique.into());
+        for derived in self.derived() {
+            values.insert(derived.name.clone(), derived.template.render(&values));
+        }
+        values
+    }
+
+    /// The values that refer to others, save those that its row replaces.
+    fn derived(&self) -> impl Iterator<Item = &values::Derived> {
+        self.spec.derived.iter().filter(|derived| !self.row.iter().any(|(name, _)| *name == derived.name))
+    }
+
+    /// The names of the values that are written as numbers.
+    pub(crate) fn numbers(&self) -> BTreeSet<String> {
+        let mut numbers = self.spec.numbers.clone();
+        for (name, _) in &self.row {
+            numbers.remove(name);
+        }
+        numbers.extend(self.row_numbers.clone());
+        for derived in self.derived() {
+            if derived.template.sole_name().is_some_and(|name| numbers.contains(name)) {
+                numbers.insert(derived.name.clone());
+            }
+        }
+        numbers
+    }
+
+    /// What it logs in with, given its own `values`.
+    pub(crate) fn login_values(&self, login: Login<'_>, values: &Values) -> Values {
+        let mut all = login.values.clone();
+        all.extend(values.clone().into_iter().filter(|(name, _)| self.spec.login_inputs.contains(name)));
+        all
+    }
+
+    /// Whether [`Self::secrets`] may give any.
+    fn has_secrets(&self) -> bool {
+        let sends_headers = self.spec.truth.iter().any(|check| !check.headers().is_empty());
+        self.spec.skill.has_secrets() || !self.spec.login_inputs.is_empty() || sends_headers
+    }
+
+    /// The secrets among its `values`, in its login and in the headers of its checks.
+    pub(crate) fn secrets(&self, values: &Values) -> Vec<String> {
+        let mut secrets = self.spec.skill.secrets(values);
+        if let Some(login) = self.suite.app.login() {
+            secrets.extend(login.skill.secrets(&self.login_values(login, values)));
+        }
+        let parts: Vec<String> = secrets.iter().flat_map(|secret| credentials::parts_of(secret)).collect();
+        [secrets, parts, self.header_secrets(values)].concat()
+    }
+
+    /// The credentials that its checks send, as far as `values` has what they refer to.
+    pub(crate) fn header_secrets(&self, values: &Values) -> Vec<String> {
+        let mut secrets = Vec::new();
+        for (name, value) in self.spec.truth.iter().flat_map(Check::headers) {
+            if value.names().iter().all(|name| values.get(*name).is_some_and(|it| !it.is_empty())) {
+                secrets.extend(credentials::in_header(name, &value.render(values)));
+            }
+        }
+        secrets
     }
 }
 

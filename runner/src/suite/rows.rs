@@ -18,6 +18,8 @@ pub(super) struct Row {
     /// What it adds to the case's id.
     pub label: Option<String>,
     pub values: Vec<(String, String)>,
+    /// The names of the values that are written as numbers. The cells of a table are all text.
+    pub numbers: Vec<String>,
 }
 
 /// The names that the rows give, and the rows. A plain case has one, which gives none.
@@ -34,11 +36,13 @@ pub(super) fn load(case: Table<'_>, known: &[String]) -> Result<(Vec<String>, Ve
 
 /// Refuses a suite with more cases, or more bytes of values in its rows, than a run holds.
 pub(super) fn require_room(node: &Node, cases: usize, bytes: usize) -> Result<(), Diagnostic> {
-    match (cases > MAX_CASES, bytes as u64 > MAX_TABLE) {
-        (true, _) => Err(node.error(format!("a suite has at most {MAX_CASES} cases"))),
-        (_, true) => Err(node.error(format!("the rows of a suite hold at most {} MiB of values", MAX_TABLE >> 20))),
-        _ => Ok(()),
+    if cases > MAX_CASES {
+        return Err(node.error(format!("a suite has at most {MAX_CASES} cases")));
     }
+    if bytes as u64 > MAX_TABLE {
+        return Err(node.error(format!("the rows of a suite hold at most {} MiB of values", MAX_TABLE >> 20)));
+    }
+    Ok(())
 }
 
 fn unknown(name: &str, known: &[&str]) -> Diagnostic {
@@ -65,14 +69,19 @@ fn matrix(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagno
     }
     require_room(node, size, bytes)?;
     let row = |number: usize| {
-        let (mut rest, mut values) = (number, Vec::with_capacity(axes.len()));
+        let mut row = Row { label: Some((number + 1).to_string()), ..Row::default() };
+        let mut rest = number;
         // The last axis changes fastest.
         for axis in axes.iter().rev() {
             let choices = axis.list()?;
-            values.push((axis.key().into(), choices[rest % choices.len()].scalar()?.into()));
+            let choice = &choices[rest % choices.len()];
+            row.values.push((axis.key().into(), choice.scalar()?.into()));
+            if choice.is_number() {
+                row.numbers.push(axis.key().into());
+            }
             rest /= choices.len();
         }
-        Ok(Row { label: Some((number + 1).to_string()), values })
+        Ok(row)
     };
     Ok((axes.iter().map(|axis| axis.key().into()).collect(), (0..size).map(row).collect::<Result<_, Diagnostic>>()?))
 }
@@ -124,7 +133,7 @@ fn table(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagnos
             return Err(node.error(format!("a table has at most {MAX_CASES} rows")));
         }
         let values = columns.iter().map(|&(at, name)| (name.into(), std::mem::take(&mut row.cells[at])));
-        all.push(Row { label: Some(label), values: values.collect() });
+        all.push(Row { label: Some(label), values: values.collect(), numbers: Vec::new() });
     }
     if all.is_empty() {
         return Err(node.error(format!("{} has a header and no rows", path.display())).help("add a row for each case"));

@@ -109,8 +109,44 @@ fn unruly_commands_get_their_verdicts() {
           { name = "kills its group", skill.step = [{ run = "kill -9 0", exit = 137 }] },
         ]"#,
     );
-    project.run(&["run"]).exits(0);
+    let ran = project.run(&["run"]).exits(3).says("timed out");
+    assert_eq!(ran.column("verdict").join(" "), "error error passed passed passed passed");
     project.expect_nothing_left();
+}
+
+#[test]
+fn a_command_that_never_ran_is_no_expected_failure() {
+    let project = Project::with(
+        r#"case = [
+          { name = "not found", skill.step = [{ run = "./validate.sh" }], expect.fail = "command-failed" },
+          { name = "cannot start", skill.step = [{ run = "touch plain; ./plain" }], expect.fail = "command-failed" },
+          { name = "says no", skill.step = [{ run = "echo not found; exit 1" }], expect.fail = "command-failed" },
+          { name = "asked for", skill.step = [{ run = "./validate.sh", exit = 127 }] },
+          { name = "asked for, and silent", skill.step = [{ run = "exit 127", exit = 127, stdout = "x" }], expect.fail = "command-failed" },
+          { name = "should succeed", skill.step = [{ run = "./validate.sh" }] },
+          { name = "a blank", vars.blank = "", skill.step = [{ run = "echo x", stdout = "{{blank}}" }] },
+          { name = "truth not found", skill.step = [{ run = "true" }], truth = [{ command = "./check.sh" }], expect.mismatch = "false-success" },
+        ]"#,
+    );
+    let ran = project.run(&["run"]).exits(3).says("was not found").says("could not start");
+    assert_eq!(ran.column("verdict").join(" "), "error error passed passed passed failed failed error");
+}
+
+#[test]
+fn an_app_that_does_not_listen_is_no_expected_failure() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let project = Project::with(&format!(
+        r#"app.url = "http://{}"
+        case = [
+          {{ name = "command", skill.step = [{{ run = "false" }}], expect.fail = "command-failed" }},
+          {{ name = "page", skill = {{ step = [{{ goto = "/old" }}], success.text = "Old" }}, expect.fail = "navigation-failed" }},
+          {{ name = "truth", skill.step = [{{ run = "true" }}], truth = [{{ http = "/" }}], expect.mismatch = "false-success" }},
+        ]"#,
+        listener.local_addr().unwrap()
+    ));
+    project.run(&["run", "command"]).exits(0);
+    drop(listener);
+    assert_eq!(project.run(&["run"]).exits(3).says("nothing listens").column("verdict"), ["error"; 3]);
 }
 
 #[test]

@@ -19,6 +19,7 @@ fn errors_name_the_place_and_the_fix() {
         (SKILL, "goto = \"/signup\"", "goto = \"/signup"),
         (SUITE, "version = 1", "timeout = 5"),
         (SUITE, "name = \"defaults\"", "name = \"defaults\"\ninputs = { nmae = \"x\" }"),
+        (SUITE, "name = \"defaults\"", "name = \"defaults\"\ninputs = { name = \"Sam {{uniqe}}\" }"),
         (SUITE, "name = \"defaults\"", "name = \"plan removed\""),
         (SUITE, "signup.skill.toml", "singup.skill.toml"),
         (SUITE, "step = \"plan\"", "step = \"plans\""),
@@ -71,6 +72,19 @@ fn skills_cannot_multiply_a_value_without_end() {
         project.write(&format!("{level}.skill.toml"), format!("id = 'x'\ninputs.a = {{}}\nstep = [{{ {step} }}]"));
     }
     project.run(&["check", "0.skill.toml"]).exits(2).says("grow by more than 64 KiB");
+}
+
+#[test]
+fn a_value_of_a_case_cannot_refer_to_what_it_cannot_have() {
+    let doubling = (1..40).map(|at| format!("vars.v{at} = '{{{{v{0}}}}}{{{{v{0}}}}}'\n", at - 1)).collect::<String>();
+    for (values, why) in [
+        ("vars = { folder = 'a', path = '{{Foldr}}/b' }".to_owned(), "did you mean `folder`?"),
+        ("vars.path = '{{n}}'".into(), "is read by a step"),
+        (format!("vars.v0 = 'x'\n{doubling}"), "grow by more than 64 KiB"),
+    ] {
+        let suite = format!("skill.step = [{{ run = 'echo 1', into = 'n' }}]\n[[case]]\nname = 'x'\n{values}");
+        Project::with(&suite).run(&["check"]).exits(2).says(why);
+    }
 }
 
 #[test]

@@ -92,6 +92,53 @@ fn set_gives_what_a_case_leaves_open() {
 }
 
 #[test]
+fn a_value_of_a_case_may_refer_to_another_and_a_cell_may_not() {
+    let project = Project::with(
+        r#"
+        skill = { inputs.title = {}, step = [{ run = "true" }] }
+        vars.folder = "inbox"
+        case = [
+          { name = "refers", inputs.title = "{{path}}!", vars.path = "{{ folder }}/{{cell}}", vars.cell = "", matrix.cell = ["{{folder}}"] },
+          { name = "text", inputs.title = 'Dear {{ customer }}, {{.State}} {{"{{"}}folder}}' },
+          { name = "itself", inputs.title = "{{title}}" },
+          { name = "cell", inputs.title = "{{folder}}", matrix.title = ["{{uniqe}}"] },
+        ]"#,
+    );
+    let ran = project.run(&["run"]).exits(0);
+    let titles: Vec<_> = ran.cases().iter().map(|case| &case["inputs"]["title"]).collect();
+    assert_eq!(titles, ["inbox/{{folder}}!", "Dear {{ customer }}, {{.State}} {{folder}}", "{{title}}", "{{uniqe}}"]);
+}
+
+#[test]
+fn a_case_logs_in_as_its_own_user_once_unless_its_steps_use_that_input() {
+    let login = r#"
+        [app.login]
+        inputs = { user.default = "admin", password.secret = true }
+        step = [{ goto = "/set-cookie?name=user&value={{user}}" }, { run = "echo {{user}} >> $PROJECT/logins" }]
+        success.text = "Cookie set"
+        "#;
+    let cases = r#"
+        [[case]]
+        name = "own"
+        matrix.user = ["guest", "ann", "guest"]
+        skill.inputs = { user = {}, password.default = "hunter22" }
+        skill.step = [{ goto = "/header?name=Cookie" }]
+        skill.success.text = "user={{user}}"
+        [[case]]
+        name = "used in a step"
+        skill.inputs = { user.default = "bob", password.default = "hunter22" }
+        skill.step = [{ goto = "/header?name=Cookie&add={{user}}" }]
+        skill.success.text = "user=admin"
+        "#;
+    let project = Project::with(&format!("{}{login}{cases}", pages_app()));
+    let ran = project.run(&["run", "-j1"]).exits(0);
+    assert_eq!(project.read("logins"), "guest\nann\nadmin\n");
+    assert_eq!(ran.cases()[0]["inputs"]["password"], "[secret]");
+    project.edit("suites/a.suite.toml", r#"user = {}, password.default = "hunter22""#, "user = {}");
+    project.run(&["check"]).exits(2).says("the input `password` has no value");
+}
+
+#[test]
 fn the_mock_runs_nothing_on_the_host_and_waits_for_nothing() {
     let project = Project::signup();
     project.edit("suites/signup.mock.toml", "name = \"Join\"", "name = \"Join\"\nappears_after = \"20h\"");

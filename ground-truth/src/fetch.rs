@@ -1,0 +1,97 @@
+//! Getting a check's source from the machine.
+
+use std::io::Read;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use teachreplay_engine::computer::{Output, Reply, Request};
+use teachreplay_engine::replay::resolve_url;
+use teachreplay_engine::shell::Command;
+use teachreplay_engine::{Machine, Trouble, Values};
+use url::Url;
+
+use crate::Settings;
+use crate::check::{Check, Source};
+use crate::sqlite::Database;
+
+/// A source at one moment.
+pub(crate) enum Fetched {
+    NoFile,
+    File(Box<dyn Read>),
+    Database(Database),
+    Output(Output),
+    Reply(Reply),
+    /// With the reason.
+    NoReply(String),
+}
+
+pub(crate) fn fetch(
+    machine: &mut dyn Machine,
+    check: &Check,
+    values: &Values,
+    settings: &Settings,
+) -> Result<Fetched, Trouble> {
+    match &check.source {
+        Source::File(path) | Source::Csv { file: path, .. } | Source::Sqlite { file: path, .. } => {
+            fetch_file(machine, check, &path.render(values), settings)
+        }
+        Source::Command { command, .. } => {
+            let command = Command::render(command, values).map_err(|error| check.unusable(error.message))?;
+            let output = machine.run(&command, settings.timeout)?;
+            if output.exit.is_none() {
+                return Err(check.unusable(format!("`{}` {}", command.shown, output.ending())));
+            }
+            if output.truncated && (!check.text.is_empty() || check.json.is_some()) {
+                return Err(check.unusable(format!("`{}` printed more than is kept", command.shown)));
+            }
+            Ok(Fetched::Output(output))
+        }
+        Source::Http { url, headers, .. } => {
+            let url = resolve_url(settings.app_url.as_deref(), &url.render_url(values));
+            let mut request = Request::new(url.map_err(|why| check.unusable(why))?, settings.timeout);
+            request.headers = headers.iter().map(|(name, value)| (name.clone(), value.render(values))).collect();
+            if settings.app_url.as_deref().is_some_and(|app_url| same_origin(app_url, &request.url)) {
+                add_app_credentials(&mut request, settings);
+            }
+            Ok(match machine.request(&request)? {
+                Ok(reply) => Fetched::Reply(reply),
+                Err(why) => Fetched::NoReply(why),
+            })
+        }
+    }
+}
+
+/// The file or database at `path`, whichever `check` reads.
+pub(crate) fn fetch_file(
+    machine: &mut dyn Machine,
+    check: &Check,
+    path: &str,
+    settings: &Settings,
+) -> Result<Fetched, Trouble> {
+    let found = match check.source {
+        Source::Sqlite { .. } => Database::open(machine, path, settings.timeout)?.map(Fetched::Database),
+        _ => machine.open(path)?.map(Fetched::File),
+    };
+    Ok(found.unwrap_or(Fetched::NoFile))
+}
+
+fn same_origin(one: &str, other: &str) -> bool {
+    match (Url::parse(one), Url::parse(other)) {
+        (Ok(one), Ok(other)) => one.origin() == other.origin(),
+        _ => false,
+    }
+}
+
+/// Adds what the browser sends to the app. A header that the check has itself wins.
+fn add_app_credentials(request: &mut Request, settings: &Settings) {
+    let mut headers = settings.browser.headers.clone();
+    if let Some((user, password)) = &settings.browser.basic_auth {
+        let credentials = BASE64_STANDARD.encode(format!("{user}:{password}"));
+        headers.push(("Authorization".into(), format!("Basic {credentials}")));
+    }
+    for (name, value) in headers {
+        if !request.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(&name)) {
+            request.headers.push((name, value));
+        }
+    }
+    request.insecure_tls = settings.browser.insecure_tls;
+}

@@ -1,0 +1,128 @@
+//! Getting a computer ready for a suite: its work folder, its app and its login.
+
+use std::time::Duration;
+
+use teachreplay_engine::computer::{App, BrowserSettings, Session};
+use teachreplay_engine::replay::{Plan, Stop};
+use teachreplay_engine::shell::Command;
+use teachreplay_engine::{Computer, Machine, Trouble, Values};
+
+use super::unique;
+use crate::Computers;
+use crate::suite::{Login, Shared, UNIQUE};
+
+/// A suite's app, ready for a case.
+#[derive(Clone)]
+pub(crate) struct ReadyApp {
+    /// As the machine reaches it.
+    pub app_url: Option<String>,
+    /// With the app's address as the browser reaches it.
+    pub browser: BrowserSettings,
+    /// The login that the case starts from.
+    pub session: Option<Session>,
+    /// Whether the machine could reach the app at first. One behind a proxy may be open only to the browser.
+    pub was_reachable: bool,
+}
+
+/// Runs a hook, which has to exit with 0.
+pub(crate) fn run_hook(
+    machine: &mut dyn Machine,
+    name: &str,
+    command: &Command,
+    timeout: Duration,
+) -> Result<(), Trouble> {
+    let output = machine.run(command, timeout)?;
+    if output.exit == Some(0) {
+        return Ok(());
+    }
+    let message = format!("`{name}` {}\n$ {}\n{}", output.ending(), command.shown.trim(), output.tail());
+    Err(Trouble::Failed(message.trim_end().into()))
+}
+
+/// Opens the app for work outside any case, logged in as the suite says.
+pub(crate) fn set_up(
+    computer: &mut Computer,
+    suite: &Shared,
+    computers: &Computers,
+    uses_page: bool,
+) -> Result<ReadyApp, Trouble> {
+    let mut app = open_app(computer, suite, computers, uses_page)?;
+    if let Some(login) = suite.app.login() {
+        app.session = Some(log_in(computer, login, login.values.clone(), &app.browser)?);
+    }
+    Ok(app)
+}
+
+/// Begins a work folder and starts the app in it. Nobody is logged in yet.
+pub(super) fn open_app(
+    computer: &mut Computer,
+    suite: &Shared,
+    computers: &Computers,
+    uses_page: bool,
+) -> Result<ReadyApp, Trouble> {
+    let Computer { page, machine } = computer;
+    machine.enter(&suite.app.copy, &suite.app.env)?;
+    if uses_page && !computers.is_mock() {
+        // The browser opens its first tab while the app starts.
+        let browser = addresses(machine.as_ref(), suite, computers).browser;
+        std::thread::scope(|scope| {
+            let opening = scope.spawn(|| page.reset(&browser, None));
+            let started = start_app(machine.as_mut(), suite);
+            let opened = opening.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            opened.and(started)
+        })?;
+    } else {
+        start_app(machine.as_mut(), suite)?;
+    }
+    let mut app = addresses(machine.as_ref(), suite, computers);
+    if let Some(url) = &app.browser.app_url {
+        app.browser.app_url = Some(machine.expose(url)?);
+    }
+    if let Some(url) = &suite.app.url {
+        app.was_reachable = machine.listens(url)?;
+    }
+    Ok(app)
+}
+
+fn start_app(machine: &mut dyn Machine, suite: &Shared) -> Result<(), Trouble> {
+    let app = &suite.app;
+    if let Some(command) = &app.before_all {
+        run_hook(machine, "before_all", command, app.hook_timeout)?;
+    }
+    if let Some(start) = &app.start {
+        machine.start_app(&App { start, ready: app.ready.as_deref(), timeout: app.start_timeout })?;
+    }
+    Ok(())
+}
+
+/// Where the machine and the browser find the app.
+fn addresses(machine: &dyn Machine, suite: &Shared, computers: &Computers) -> ReadyApp {
+    let is_own_app = computers.is_mock() || suite.app.start.is_some();
+    let app_url = if is_own_app { machine.app_url() } else { suite.app.url.clone() };
+    let for_browser = match (&computers.app_host, &app_url) {
+        (Some(host), Some(url)) if is_own_app => url.rsplit_once(':').map(|(_, port)| format!("http://{host}:{port}")),
+        _ => app_url.clone(),
+    };
+    let browser = BrowserSettings { app_url: for_browser, ..suite.browser.clone() };
+    ReadyApp { app_url, browser, session: None, was_reachable: true }
+}
+
+/// Replays the login in an empty browser, and gives the cookies and storage that it leaves.
+pub(super) fn log_in(
+    computer: &mut Computer,
+    login: Login<'_>,
+    mut values: Values,
+    browser: &BrowserSettings,
+) -> Result<Session, Trouble> {
+    login.skill.complete(&mut values).map_err(|error| Trouble::Failed(format!("cannot log in: {}", error.message)))?;
+    values.insert(UNIQUE.into(), unique());
+    computer.page.reset(browser, None)?;
+    match Plan::new(login.skill, &values, browser.app_url.as_deref()).replay(computer).ending {
+        Ok(()) => computer.page.session(),
+        Err(Stop::Trouble(trouble)) => Err(trouble),
+        Err(Stop::Failed(failure)) => {
+            let place = failure.place.as_ref().map(|place| format!("\nat {place}")).unwrap_or_default();
+            Err(Trouble::Failed(format!("the login failed: {}\n{}{place}", failure.headline(), failure.message)))
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The secrets inside a value. An app that rejects `Bearer abc123` tells of `abc123`, without the word before it.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+/// A header with one of these in its name, such as `X-Api-Key`, carries a credential.
+const SECRET_WORDS: [&str; 11] =
+    ["auth", "cookie", "credential", "csrf", "jwt", "key", "pass", "secret", "session", "signature", "token"];
+/// A shorter value, such as the `en` of `lang=en`, is more likely a word, and masking it would garble every report.
+const SHORTEST: usize = 6;
+
+/// The secrets in a header: none, unless its name says that it carries a credential.
+pub(super) fn in_header(name: &str, value: &str) -> Vec<String> {
+    let name = name.to_ascii_lowercase();
+    if !SECRET_WORDS.iter().any(|word| name.contains(word)) {
+        return Vec::new();
+    }
+    let is_authorization = name.ends_with("authorization");
+    let mut secrets = parts_of(value);
+    if is_authorization || value.len() >= SHORTEST {
+        secrets.push(value.into());
+    }
+    if is_authorization && let Some(credential) = without_scheme(value) {
+        secrets.push(credential.into());
+    }
+    secrets
+}
+
+/// The parts of a secret value that may be shown by themselves: what follows a scheme such as `Bearer`, the password
+/// in `Basic`, and the values in `sid=abc; csrf=def`.
+pub(super) fn parts_of(value: &str) -> Vec<String> {
+    let mut parts = Vec::new();
+    let credential = without_scheme(value);
+    if let Some(credential) = credential {
+        parts.push(credential.to_owned());
+        parts.extend(basic_password(credential));
+    }
+    for pair in credential.unwrap_or(value).split([';', ',']) {
+        if let Some((_, value)) = pair.split_once('=') {
+            parts.push(value.trim().trim_matches('"').to_owned());
+        }
+    }
+    parts.retain(|part| part.len() >= SHORTEST);
+    parts
+}
+
+fn without_scheme(value: &str) -> Option<&str> {
+    let (scheme, credential) = value.trim().split_once([' ', '\t'])?;
+    let is_scheme = scheme.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    is_scheme.then(|| credential.trim())
+}
+
+fn basic_password(credential: &str) -> Option<String> {
+    let decoded = String::from_utf8(BASE64_STANDARD.decode(credential).ok()?).ok()?;
+    let (user, password) = decoded.split_once(':')?;
+    // Some services take their key as the user, with no password.
+    Some(if password.is_empty() { user.into() } else { password.into() })
+}
+
+#[cfg(test)]
+mod tests {
+    use teachreplay_engine::secrets::Secrets;
+
+    use super::*;
+
+    #[test]
+    fn a_credential_is_masked_without_what_stands_around_it() {
+        for (name, value) in [
+            ("Authorization", "Bearer hunter22"),
+            ("authorization", "token  hunter22"),
+            ("Proxy-Authorization", "Basic cWE6aHVudGVyMjI="),
+            ("Authorization", r#"Token realm="x", token="hunter22""#),
+            ("X-Api-Key", "hunter22"),
+            ("X-Auth", "Custom hunter22"),
+            ("Cookie", "lang=en; sid=hunter22"),
+        ] {
+            let secrets = Secrets::new(in_header(name, value));
+            assert_eq!(secrets.redact("bad token hunter22"), "bad token [secret]", "{name}: {value}");
+        }
+        assert!(in_header("X-Team", "quality assurance").is_empty());
+    }
+}

@@ -1,0 +1,123 @@
+//! What is known of a case's values beyond their text: which refer to others, and which are numbers.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use teachreplay_engine::skill::Input;
+use teachreplay_engine::source::{Node, Table};
+use teachreplay_engine::template::is_name;
+use teachreplay_engine::{Diagnostic, Skill, Template, Values};
+
+use super::{Loader, UNIQUE};
+
+/// How much its references may add to a value, in bytes. Values that refer to each other could double without end.
+const MAX_GROWTH: usize = 64 << 10;
+
+/// One of a case's `inputs` or `vars` that refers to other values, as in `title = "Note {{unique}} in {{folder}}"`.
+#[derive(Clone, Debug)]
+pub(crate) struct Derived {
+    pub name: String,
+    pub template: Template,
+}
+
+/// The values of the table at `key`, as they are written.
+pub(super) fn scalars(table: Table<'_>, key: &str) -> Result<Values, Diagnostic> {
+    let read = |entry: &Node| {
+        if !is_name(entry.key()) || entry.key() == UNIQUE {
+            let error = entry.key_span().error("this cannot be a name");
+            return Err(error.help("use letters, digits, `_` and `-`; `unique` is built in"));
+        }
+        entry.scalar().map(str::to_owned)
+    };
+    Ok(table.pairs(key, read)?.into_iter().collect())
+}
+
+/// The entries of a case's `vars` and `inputs`. Of two with one name, the input counts.
+pub(super) fn own_entries<'a>(case: Table<'a>) -> Result<Vec<&'a Node>, Diagnostic> {
+    let vars = case.read("vars", Node::entries)?.unwrap_or_default();
+    let inputs = case.read("inputs", Node::entries)?.unwrap_or_default();
+    let is_overridden = |var: &Node| inputs.iter().any(|input| input.key() == var.key());
+    Ok(vars.iter().filter(|var| !is_overridden(var)).chain(inputs).collect())
+}
+
+/// Those of `entries` that refer to others of the case's `values`, each after the ones that it needs.
+pub(super) fn derived(entries: &[&Node], values: &Values, skill: &Skill) -> Result<Vec<Derived>, Diagnostic> {
+    let known: Vec<&str> = values.keys().map(String::as_str).chain([UNIQUE]).chain(skill.read_names()).collect();
+    let mut waiting = Vec::new();
+    for &entry in entries {
+        let text = entry.scalar()?;
+        if !text.contains("{{") {
+            continue;
+        }
+        // No error may quote a part of a password.
+        let is_secret = skill.input(entry.key()).is_some_and(|input| input.secret);
+        let template = match Template::parse_value(text, &known) {
+            Ok(template) => template,
+            Err(_) if is_secret => continue,
+            Err(near_miss) => return Err(near_miss.at(entry.span())),
+        };
+        if let Some(name) = template.names().into_iter().find(|name| *name != UNIQUE && !values.contains_key(*name)) {
+            let error = entry.error(format!("`{{{{{name}}}}}` is read by a step, so a case cannot start with it"));
+            return Err(error.help("refer to it in a later step, or in a check"));
+        }
+        waiting.push((entry, template));
+    }
+
+    let mut ordered = Vec::new();
+    let mut lengths: HashMap<&str, usize> = values.iter().map(|(name, value)| (name.as_str(), value.len())).collect();
+    // What is left waiting refers to itself in the end, and stays text.
+    while let Some(at) = first_ready(&waiting) {
+        let (entry, template) = waiting.remove(at);
+        let length = |name: &str| lengths.get(name).copied().unwrap_or(0).max(name.len());
+        let growth: usize = template.names().into_iter().map(length).sum();
+        if growth > MAX_GROWTH {
+            return Err(entry.error(format!("its references make this grow by more than {} KiB", MAX_GROWTH >> 10)));
+        }
+        lengths.insert(entry.key(), entry.scalar()?.len() + growth);
+        ordered.push(Derived { name: entry.key().into(), template });
+    }
+    Ok(ordered)
+}
+
+/// The position of a value that refers to none of those that are waiting.
+fn first_ready(waiting: &[(&Node, Template)]) -> Option<usize> {
+    let is_waiting = |name: &str| waiting.iter().any(|(entry, _)| entry.key() == name);
+    waiting.iter().position(|(_, template)| !template.names().into_iter().any(is_waiting))
+}
+
+impl Loader<'_> {
+    /// The names whose values are written as numbers. `entries` are the suite's vars and then the case's own values;
+    /// an input that is none of them is as its default is written.
+    pub(super) fn numbers(&mut self, entries: &[&Node], skill: &Skill) -> BTreeSet<String> {
+        let mut numbers = BTreeSet::new();
+        for input in &skill.inputs {
+            if self.default_is_number(input) {
+                numbers.insert(input.name.clone());
+            }
+        }
+        for entry in entries {
+            if entry.is_number() {
+                numbers.insert(entry.key().into());
+            } else {
+                numbers.remove(entry.key());
+            }
+        }
+        numbers
+    }
+
+    /// An [`Input`] has only the text of its default, so the file is asked how that is written.
+    fn default_is_number(&mut self, input: &Input) -> bool {
+        let may_be_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+');
+        if !input.default.as_deref().is_some_and(may_be_number) {
+            return false;
+        }
+        let source = input.span.source();
+        let is_its_file = |file: &Node| Arc::ptr_eq(file.span().source(), source);
+        if !self.parsed.iter().any(is_its_file) {
+            self.parsed.extend(Node::parse(source));
+        }
+        let file = self.parsed.iter().find(|file| is_its_file(file));
+        let declared = file.and_then(|file| file.find(&input.span)?.entries().ok());
+        declared.unwrap_or_default().iter().any(|entry| entry.key() == "default" && entry.is_number())
+    }
+}
