@@ -1,6 +1,7 @@
 //! JSON Pointers, followed without changing how a number is written, and JSON's escapes.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex};
@@ -14,20 +15,24 @@ pub(crate) fn json_at(root: &RawValue, pointer: &Template, values: &Values) -> O
         Piece::Text(text) => text.to_owned(),
         Piece::Value(value) => value.replace('~', "~0").replace('/', "~1"),
     });
-    let found = escaped.collect::<String>().split('/').skip(1).try_fold(root, |value, token| {
-        let token = token.replace("~1", "/").replace("~0", "~");
-        match serde_json::from_str::<std::collections::HashMap<String, &RawValue>>(value.get()) {
-            Ok(object) => object.get(&token).copied(),
-            Err(_) => {
-                serde_json::from_str::<Vec<&RawValue>>(value.get()).ok()?.get(token.parse::<usize>().ok()?).copied()
-            }
-        }
-    })?;
+    let mut found = root;
+    for token in escaped.collect::<String>().split('/').skip(1) {
+        found = child(found, &token.replace("~1", "/").replace("~0", "~"))?;
+    }
     Some(match serde_json::from_str(found.get()) {
         Ok(serde_json::Value::String(text)) => text,
         Ok(nested @ (serde_json::Value::Array(_) | serde_json::Value::Object(_))) => nested.to_string(),
         _ => found.get().into(),
     })
+}
+
+/// An object's entry, or an array's item.
+fn child<'a>(parent: &'a RawValue, key: &str) -> Option<&'a RawValue> {
+    if let Ok(object) = serde_json::from_str::<HashMap<String, &RawValue>>(parent.get()) {
+        return object.get(key).copied();
+    }
+    let items: Vec<&RawValue> = serde_json::from_str(parent.get()).ok()?;
+    items.get(key.parse::<usize>().ok()?).copied()
 }
 
 /// `text`, which may be any stretch of a file, with escapes such as `\u00eb` and `\/` turned into their characters.

@@ -236,9 +236,10 @@ fn copy_at_rest(machine: &mut dyn Machine, path: &str, folder: &Path) -> Result<
             copied.map_err(|error| Trouble::Failed(format!("cannot copy the database {path}: {error}")))?;
         }
         let fingerprint = Some(hasher.finalize());
-        if std::mem::replace(&mut previous, fingerprint) == fingerprint {
+        if fingerprint == previous {
             return Ok(true);
         }
+        previous = fingerprint;
     }
     Err(Trouble::Failed(format!("the database {path} changed during each of {MAX_COPIES} tries to read it")))
 }

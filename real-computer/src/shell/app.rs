@@ -64,11 +64,10 @@ impl ShellMachine {
             }
             self.pause((started.elapsed() / 20).clamp(Duration::from_millis(4), Duration::from_millis(100)))?;
         }
-        let hint = match self.station.host.forwards() {
-            true => "",
-            false => "; this machine's sshd forbids the forwarding that reaches the app (AllowTcpForwarding)",
-        };
-        Err(self.app_trouble(&format!("the app was not ready after {:?}: {waiting}{hint}", app.timeout)))
+        if !self.station.host.forwards() {
+            waiting.push_str("; this machine's sshd forbids the forwarding that reaches the app (AllowTcpForwarding)");
+        }
+        Err(self.app_trouble(&format!("the app was not ready after {:?}: {waiting}", app.timeout)))
     }
 
     pub(super) fn confirm_alive(&mut self) -> Result<(), Trouble> {
