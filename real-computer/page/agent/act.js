@@ -5,7 +5,7 @@ import { aimAt, aimThrough, otherControl } from "./aim.js";
 import { elementOf, fieldOf, isDisabled, isField } from "./describe.js";
 import { ask, focused, holds } from "./dom.js";
 import { isDead } from "./drift.js";
-import { arm, release } from "./guard.js";
+import { arm, release, stopUnless } from "./guard.js";
 import { isEditor } from "./roles.js";
 import { isSame, isSameRecord } from "./identity.js";
 import { frameElements, frameIds } from "./search.js";
@@ -117,9 +117,25 @@ export function point(handle, manner, pressed) {
   const aim = aimAt(element, { dropped: manner === "hover" });
   if (!("point" in aim)) return aim;
   if (!pressed) begin(manner === "hover" ? "hover" : "click", element);
+  pressedAt = aim;
   guardPointer(element, aim.surface, manner, pressed);
   return { point: aim.point };
 }
+
+/** Whether the element that was pressed for a drag has slipped from under the pointer. The drag is then stopped.
+ * @type {(handle: number) => boolean}
+ */
+export function hasSlipped(handle) {
+  const element = elementOf(handle);
+  // A library may put a copy in the place of what it drags.
+  if (!element?.isConnected || !pressedAt) return stopUnless(true);
+  const { left, right, top, bottom } = pressedAt.surface.getBoundingClientRect();
+  const { x, y } = pressedAt.point;
+  return stopUnless(isSame(element) && x >= left && x <= right && y >= top && y <= bottom);
+}
+
+/** @type {{ point: { x: number, y: number }, surface: Element } | undefined} */
+let pressedAt;
 
 /** The point at which to drop on an element. A drop that would land on another is stopped.
  * @type {(handle: number, dragged: number) => object}

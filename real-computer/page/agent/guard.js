@@ -9,14 +9,14 @@ import { interfere } from "./drift.js";
 /** The events at which each manner of input is checked. */
 const CHECKED = {
   click: ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"],
-  grab: ["pointerdown", "mousedown"],
+  grab: ["pointerdown", "mousedown", "dragstart"],
   hover: ["pointerover", "pointermove"],
   drop: ["drop"],
   keys: ["keydown", "keypress", "beforeinput"],
 };
 const PRESSES = ["pointerdown", "mousedown"];
 const ARRIVALS = ["pointerover", "mouseover", "pointerenter", "mouseenter", "pointermove", "mousemove"];
-const EVENTS = new Set([...Object.values(CHECKED).flat(), ...ARRIVALS, "keyup", "input", "change", "dragstart"]);
+const EVENTS = new Set([...Object.values(CHECKED).flat(), ...ARRIVALS, "keyup", "input", "change"]);
 
 /**
  * @typedef {object} Guard
@@ -76,10 +76,13 @@ let lastClickPath = [];
 
 /** @param {Event} event */
 function inspect(event) {
+  if (event.type === "dragstart") dragStart = event;
   const guarded = event.isTrusted && (guard?.manner === "hover" || !ARRIVALS.includes(event.type));
   if (guard && guarded) {
     const { manner, pressed } = guard;
     if (pressed && PRESSES.includes(event.type)) return event.stopImmediatePropagation();
+    // The browser follows a drag with a click on whatever holds both of its ends.
+    if (manner === "drop" && event.type === "click") progress.stopped = true;
     if (!progress.stopped && CHECKED[manner].includes(event.type) && !isHandedOn(event)) check(guard, event);
     if (progress.stopped) {
       event.preventDefault();
@@ -88,7 +91,6 @@ function inspect(event) {
     }
     if (event.type === "click") lastClickPath = event.composedPath();
   }
-  if (event.type === "dragstart") dragStart = event;
   if (event.type.endsWith("over") || !ARRIVALS.includes(event.type)) interfere(event);
 }
 
@@ -111,6 +113,12 @@ export function arm(next) {
   captor = undefined;
   lastClickPath = [];
   dragStart = undefined;
+}
+
+/** Stops all further input of this action, unless `isRight`. Says whether it is stopped. @param {boolean} isRight */
+export function stopUnless(isRight) {
+  progress.stopped ||= !isRight;
+  return progress.stopped;
 }
 
 /** Ends the guard, and says how far the input got. @returns {Progress | null} */

@@ -1,9 +1,22 @@
 // The agent's entry: the calls that the runner makes in each frame's isolated world.
 
-import { begin, blur, choose, dropPoint, fileInput, keys, point, reach, text, through, undoChoice } from "./act.js";
+import {
+  begin,
+  blur,
+  choose,
+  dropPoint,
+  fileInput,
+  hasSlipped,
+  keys,
+  point,
+  reach,
+  text,
+  through,
+  undoChoice,
+} from "./act.js";
 import { ask, forget } from "./dom.js";
 import { inject } from "./drift.js";
-import { isDragging, keepListening, release } from "./guard.js";
+import { isDragging, keepListening, release, stopUnless } from "./guard.js";
 import { hints } from "./hints.js";
 import { look } from "./look.js";
 import { pose, unpose } from "./picture.js";
@@ -23,7 +36,9 @@ const CALLS = {
   clearClipboard,
   dropPoint,
   fileInput,
+  hasSlipped,
   hints,
+  stopUnless,
   inject,
   keys,
   look,

@@ -102,7 +102,7 @@ export function isParked(element, box, slides = false) {
       const beside = box.left >= edge.right || box.right <= edge.left;
       const beyond = box.top >= edge.bottom || box.bottom <= edge.top;
       const clipped = (beside && isClip(style.overflowX)) || (beyond && isClip(style.overflowY));
-      if (moved && clipped) return true;
+      if (moved && (clipped || isBeforeStart(box, edge.left - up.scrollLeft, style))) return true;
       if (beside || beyond) box = edge;
     }
     position = style.position;
@@ -111,9 +111,15 @@ export function isParked(element, box, slides = false) {
   const beside = box.left >= innerWidth || box.right <= 0;
   if (position === "fixed") return beside || box.top >= innerHeight || box.bottom <= 0;
   const page = [document.documentElement, document.body];
+  if (isBeforeStart(box, -scrollX, getComputedStyle(document.body ?? element))) return true;
   const above = box.bottom + scrollY <= 0;
   return moved && (above || (beside && page.some((root) => root && isClip(getComputedStyle(root).overflowX))));
 }
+
+/** Nothing scrolls to what lies left of its start, unless it is written from right to left.
+ * @type {(box: DOMRect, start: number, style: CSSStyleDeclaration) => boolean}
+ */
+const isBeforeStart = (box, start, style) => box.right <= start - 1 && style.direction === "ltr";
 
 /** @type {(overflow: string) => boolean} */
 const isClip = (overflow) => overflow === "hidden" || overflow === "clip";

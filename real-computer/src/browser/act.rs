@@ -267,26 +267,52 @@ impl Acting<'_> {
         Ok(stopped.map(|progress| Progress { landed, ..progress }))
     }
 
+    fn says(&mut self, frame: &str, function: &str, arguments: Value) -> Result<bool, Halt> {
+        Ok(self.connection.agent(frame, function, arguments, self.timeout)? == Some(Value::Bool(true)))
+    }
+
+    /// Lets go of a drag so that the page sees no drop.
+    fn give_up_drag(&mut self, Point(x, y): Point, acted: Acted) -> Result<(), Halt> {
+        let frame = self.guards[0].clone();
+        self.says(&frame, "stopUnless", json!([false]))?;
+        if let Some(data) = self.connection.state.action.dragged.take() {
+            self.send(vec![(
+                "Input.dispatchDragEvent",
+                json!({ "type": "dragCancel", "x": x, "y": y, "data": data }),
+            )])?;
+        }
+        self.send(vec![mouse("mouseReleased", Point(x, y), false, 1)])?;
+        Err(Halt::With(acted))
+    }
+
     fn drag(&mut self, from: Handle, to: Handle) -> Result<(), Halt> {
         self.aim(to, "dropPoint", json!([to, from]), None)?;
         let start = self.point(from, "grab")?;
         let (_, session) = self.connection.tab()?;
         self.connection.post(&session, "Input.setInterceptDrags", json!({ "enabled": true }));
-        self.send_guarded(vec![mouse("mouseMoved", start, false, 0), mouse("mousePressed", start, true, 1)])?;
+        let frame = self.guards[0].clone();
+        self.send(vec![mouse("mouseMoved", start, false, 0), mouse("mousePressed", start, true, 1)])?;
+        if self.says(&frame, "hasSlipped", json!([from]))? {
+            return self.give_up_drag(start, Acted::Stale);
+        }
         for nudge in [3.0, 8.0] {
             self.send(vec![mouse("mouseMoved", Point(start.0 + nudge, start.1 + nudge), true, 0)])?;
         }
-        if self.connection.agent(&self.guards[0], "isDragging", json!([]), self.timeout)? == Some(Value::Bool(true)) {
+        if self.says(&frame, "stopUnless", json!([true]))? {
+            return self.give_up_drag(start, Acted::Stale);
+        }
+        if self.says(&frame, "isDragging", json!([]))? {
             self.connection.until(DRAG_START, |connection| connection.state.action.dragged.is_some())?;
         }
-        // The button is down, so the drag is ended whatever has become of its goal, and is never tried again.
-        let end = match self.aim(to, "dropPoint", json!([to, from]), None) {
-            Err(Halt::With(_)) => None,
-            aimed => Some(aimed?),
+        let Point(x, y) = match self.aim(to, "dropPoint", json!([to, from]), None) {
+            Err(Halt::With(Acted::Blocked(why))) => {
+                return self.give_up_drag(start, Acted::Blocked(format!("has nowhere to go: the place {why}")));
+            }
+            Err(Halt::With(_)) => return self.give_up_drag(start, Acted::Stale),
+            aimed => aimed?,
         };
-        let Point(x, y) = end.unwrap_or(start);
         if let Some(data) = self.connection.state.action.dragged.take() {
-            for kind in if end.is_some() { &["dragEnter", "dragOver", "drop"][..] } else { &["dragCancel"] } {
+            for kind in ["dragEnter", "dragOver", "drop"] {
                 self.send(vec![("Input.dispatchDragEvent", json!({ "type": kind, "x": x, "y": y, "data": data }))])?;
             }
         } else {
