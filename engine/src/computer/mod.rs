@@ -3,11 +3,13 @@
 mod facts;
 mod machine;
 mod page;
+mod reasons;
 mod view;
 
 pub use facts::{Hints, Occurrence, PageState};
 pub use machine::{App, Machine, Output, Reply, Request, Response, Unfinished};
 pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
+pub use reasons::{LoadFailure, Obstacle, Performed};
 pub use view::{Activity, Choice, Download, Effects, Element, Filter, Handle, Kind, Look, Query, View};
 
 use std::sync::Arc;

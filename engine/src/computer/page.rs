@@ -2,7 +2,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Handle, Hints, Look, PageState, Trouble, View};
+use super::{Handle, Hints, LoadFailure, Look, PageState, Performed, Trouble, View};
 use crate::drift::Change;
 use crate::keys::Keys;
 use crate::risk::GuessLimits;
@@ -27,6 +27,16 @@ pub trait Page: Send {
     /// Begins a step: forgets the dialogs and downloads so far, and sets how the next ones are met.
     /// A dialog with no answer is dismissed.
     fn begin_step(&mut self, answer: Option<Answer>, download: bool) -> Result<(), Trouble>;
+
+    /// Like [`Self::goto`], with a typed reason.
+    fn load(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        Ok(self.goto(url, timeout)?.map_err(LoadFailure::Failed))
+    }
+
+    /// Like [`Self::act`], with a typed reason.
+    fn perform(&mut self, act: &Act, timeout: Duration) -> Result<Performed, Trouble> {
+        self.act(act, timeout).map(Performed::from)
+    }
 
     /// Like [`Self::look`], with what surrounds each text and the page's status.
     fn state(&mut self, look: &Look, timeout: Duration) -> Result<PageState, Trouble> {
