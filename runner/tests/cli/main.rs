@@ -1,5 +1,6 @@
 //! Tests of the `teachreplay` binary, as its users run it.
 
+mod conformance;
 mod daily;
 mod docs;
 mod drift;
