@@ -9,6 +9,7 @@ mod faults;
 mod files;
 mod import;
 mod loading;
+mod released;
 mod remote;
 mod reports;
 mod running;
