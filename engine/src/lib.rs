@@ -4,25 +4,28 @@
 //! A computer observes and acts; which element is meant, and whether a step worked, is decided here alone.
 //! This crate knows nothing of browsers, SSH, suites, terminals, agent hosts or models.
 
+pub mod actions;
 pub mod computer;
 pub mod drift;
 pub mod finding;
 pub mod keys;
-pub mod locate;
 pub mod matching;
+pub mod model;
 pub mod names;
 pub mod records;
+mod released;
 pub mod replay;
 pub mod risk;
 pub mod secrets;
 pub mod shell;
-pub mod skill;
 pub mod source;
+pub mod targets;
 pub mod teach;
 pub mod template;
 mod tokens;
 
 pub use computer::{Cancel, Computer, Machine, Page, Trouble};
-pub use skill::Skill;
+pub use released::skill::Skill;
+pub use released::{locate, skill};
 pub use source::Diagnostic;
 pub use template::{Template, Values};

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::computer::{Element, Filter, Handle, Kind, Query};
+use crate::model::Target;
 use crate::names::{Meaning, quoted, tidy, whole_words};
-use crate::skill::Target;
 use crate::template::Piece;
 use crate::tokens::count_whole;
 use crate::{Template, Values};
@@ -179,7 +179,7 @@ impl Level {
 
 impl Wanted {
     /// Puts `values` into `target`.
-    pub fn new(target: &Target, values: &Values) -> Self {
+    pub fn of(target: &Target, values: &Values) -> Self {
         let words = |template: &Option<Template>| template.as_ref().map(|template| Words::new(template, values));
         let level = |target: &Target| Level {
             role: target.role.as_ref().map(|role| role.render(values)).map(|role| match role.as_str() {

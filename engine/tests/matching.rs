@@ -2,7 +2,7 @@
 
 use teachreplay_engine::computer::{Element, Handle, Kind};
 use teachreplay_engine::matching::{Candidate, Wanted, likeness};
-use teachreplay_engine::skill::Target;
+use teachreplay_engine::model::Target;
 use teachreplay_engine::source::{Node, Source};
 
 /// A page from lines like `button Save` or `row =its text`, each inside the last line that is indented less.
@@ -25,8 +25,11 @@ fn page(lines: &str) -> Vec<Element> {
 }
 
 fn wanted(target: &str) -> Wanted {
-    let target = Target::load(&Node::parse(&Source::new("t", &target.replace("; ", "\n"))).unwrap()).unwrap();
-    Wanted::new(&target, &[("v".into(), "Ann".into())].into())
+    let target = <Target as teachreplay_engine::source::Value>::read(
+        &Node::parse(&Source::new("t", &target.replace("; ", "\n"))).unwrap(),
+    )
+    .unwrap();
+    Wanted::of(&target, &[("v".into(), "Ann".into())].into())
 }
 
 /// The places of the matches: with `~` where decoration was tolerated, and with `?` where the scope is in doubt.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use teachreplay_engine::skill::{Action, StepRef};
+use teachreplay_engine::Template;
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::model::{Skill, StepRef};
 use teachreplay_engine::source::Source;
-use teachreplay_engine::{Skill, Template};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use crate::patch::{Patch, Which};
@@ -158,7 +159,7 @@ impl Candidate {
             Patch::EditStep { step, target, action, dialog } => {
                 let at = self.position(step, false)?;
                 let (old, step) = (&self.skill.steps[at].action, steps.get(self.entry(at, false)?)?);
-                let mut key = if matches!(old, Action::Press { .. }) { "on" } else { old.name() };
+                let mut key = if matches!(old, Action::Press(_)) { "on" } else { old.name() };
                 if let Some(action) = action.as_deref().filter(|action| *action != key) {
                     if !matches!((key, action), ("fill", "select") | ("select", "fill")) {
                         return Err("only `fill` and `select` can take each other's place".into());

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use teachreplay_engine::actions::{Action, Click, DoubleClick};
 use teachreplay_engine::computer::Element;
 use teachreplay_engine::matching::Wanted;
+use teachreplay_engine::model::{Step, Target};
 use teachreplay_engine::names::{Meaning, whole_words};
 use teachreplay_engine::risk::RedLine;
-use teachreplay_engine::skill::{Action, Step, Target};
 use teachreplay_engine::source::{Node, Source};
 use teachreplay_engine::{Diagnostic, Template, Values, risk};
 
@@ -90,7 +91,7 @@ impl RedLines {
         }
         let did = did.and_then(|step| step.action.target()).map(|target| label(target, values)).unwrap_or_default();
         self.allow(&label(target, values), &did).map_err(|line| line.to_string())?;
-        let (wanted, mut seen) = (Wanted::new(target, values), false);
+        let (wanted, mut seen) = (Wanted::of(target, values), false);
         for page in pages {
             let levels = vec![*page; target.chain().count()];
             for element in wanted.matches(&levels).elements {
@@ -119,7 +120,8 @@ impl RedLines {
         match patch {
             Patch::EditStep { step, target, .. } => {
                 let step = &steps[before.position(step, false)?];
-                let Some(mut target) = target.as_ref().map(|target| target.target(&Template::parse)) else {
+                let Some(mut target) = target.as_ref().map(|target| Target::from(&target.target(&Template::parse)))
+                else {
                     return Ok(());
                 };
                 let names = |target: &mut Target| {
@@ -136,11 +138,11 @@ impl RedLines {
             Patch::InsertStep { before: next, action, target, .. } => {
                 let previous = before.position(next, true)?.checked_sub(1).map(|at| &steps[at]);
                 let confirmed = previous.filter(|step| matches!(step.action, Action::Click(_)));
-                self.check(action, &target.target(&Template::parse), confirmed, &seen.values, &pages)
+                self.check(action, &Target::from(&target.target(&Template::parse)), confirmed, &seen.values, &pages)
             }
             // At another moment, a step that deletes or pays may meet something else.
             Patch::ReorderStep { step, .. } => match &steps[before.position(step, false)?].action {
-                Action::Click(target) | Action::DoubleClick(target) => {
+                Action::Click(Click { target, .. }) | Action::DoubleClick(DoubleClick { target, .. }) => {
                     self.allow(&label(target, &seen.values), "").map_err(|line| line.to_string())
                 }
                 _ => Ok(()),

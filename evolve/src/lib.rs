@@ -23,9 +23,10 @@ pub use store::{Generation, Standing, Store};
 
 use std::sync::Arc;
 
+use teachreplay_engine::Values;
 use teachreplay_engine::computer::Element;
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::{Skill, Values};
 use teachreplay_reports::CaseResult;
 
 /// Runs the cases of one skill.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use teachreplay_engine::Values;
+use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{Element, Hints};
+use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::risk::{self, GuessLimits, RedLine};
-use teachreplay_engine::skill::{Action, Step};
-use teachreplay_engine::{Skill, Values};
 
 use crate::RedLines;
 use crate::gates::{declines, is_list, label};
@@ -55,15 +56,15 @@ fn same_action(a: &Step, b: &Step) -> bool {
 }
 
 fn same_step(a: &Step, b: &Step) -> bool {
-    same_action(a, b) && a.dialog.is_some() == b.dialog.is_some()
+    same_action(a, b) && a.dialogs.len() == b.dialogs.len()
 }
 
 /// The names of the controls that a step works: its target, the options that it picks, the place that it drops on.
 fn names_in(step: &Step, values: &Values) -> Vec<String> {
     let mut names: Vec<String> = step.action.target().map(|target| label(target, values)).into_iter().collect();
     match &step.action {
-        Action::Select { values: options, .. } => names.extend(options.iter().map(|option| option.render(values))),
-        Action::Drag { to, .. } => names.push(label(to, values)),
+        Action::Select(select) => names.extend(select.labels.iter().map(|option| option.render(values))),
+        Action::Drag(drag) => names.push(label(&drag.to, values)),
         _ => {}
     }
     names

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use teachreplay_engine::computer::Element;
-use teachreplay_engine::locate::locate;
+use teachreplay_engine::model::{Skill, Step, Target};
 use teachreplay_engine::replay::Failure;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::skill::{Step, Target};
+use teachreplay_engine::targets::locate;
 use teachreplay_engine::teach::Spot;
-use teachreplay_engine::{Diagnostic, Skill, Template, Values};
+use teachreplay_engine::{Diagnostic, Template, Values};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 
 use crate::{Observed, Patch, RedLines, parse_patches};
@@ -78,8 +78,8 @@ impl Model {
         let [Patch::EditStep { target: Some(spot), .. }] = &patches[..] else {
             return Err("it named no other target".into());
         };
-        let target = spot.target(&Template::literal);
-        let listed = page.iter().any(|element| teachreplay_engine::locate::means(&target, element, page));
+        let target = Target::from(&spot.target(&Template::literal));
+        let listed = page.iter().any(|element| teachreplay_engine::targets::means(&target, element, page));
         listed.then_some(()).ok_or("it named no element of the page")?;
         red_lines.check(step.action.name(), &target, Some(step), values, &[page]).map(|()| target)
     }

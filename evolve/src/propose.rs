@@ -1,14 +1,15 @@
 //! The proposer that needs no model: it ranks the failing page's elements by role, name, neighbours and order, and
 //! leaves out those that other steps claim.
 
+use teachreplay_engine::Template;
+use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{Element, Kind};
-use teachreplay_engine::locate::locate;
 use teachreplay_engine::matching::{Wanted, family, likeness};
+use teachreplay_engine::model::{Skill, Step, Target};
 use teachreplay_engine::names::{Meaning, whole_words};
 use teachreplay_engine::replay::{Cause, Failure};
-use teachreplay_engine::skill::{Action, Step, Target};
+use teachreplay_engine::targets::locate;
 use teachreplay_engine::teach::{References, Spot};
-use teachreplay_engine::{Skill, Template};
 
 use crate::Observed;
 use crate::gates::label;
@@ -54,7 +55,7 @@ fn best(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
 
 /// A target as a patch holds it: with its references written out.
 fn spot(target: &Target) -> Spot {
-    Spot::written(target, &Template::to_string)
+    target.try_into().map(|target| Spot::written(&target, &Template::to_string)).unwrap_or_default()
 }
 
 /// The guesses for a case that failed, best first.
@@ -92,7 +93,7 @@ impl Scene<'_> {
     fn places(&self, target: Option<&Target>, page: &[Element]) -> Vec<usize> {
         let Some(target) = target else { return Vec::new() };
         let levels = vec![page; target.chain().count()];
-        let found = Wanted::new(target, &self.seen.values).matches(&levels).elements;
+        let found = Wanted::of(target, &self.seen.values).matches(&levels).elements;
         found.iter().filter_map(|element| page.iter().position(|it| it.handle == element.handle)).collect()
     }
 
@@ -111,7 +112,7 @@ impl Scene<'_> {
         if element.kind != Kind::Other {
             target.name = found.name.as_deref().map(Template::literal);
         }
-        Some(spot(&target))
+        Some(spot(&Target::from(&target)))
     }
 
     fn edit(&self, target: Spot, action: Option<&str>) -> Vec<Patch> {
@@ -149,12 +150,12 @@ impl Scene<'_> {
                 element.kind == Kind::Select || element.role == "listbox",
             );
             let swapped = match action {
-                Action::Fill { .. } if typed || listed => listed.then_some("select"),
-                Action::Select { .. } if element.role == "combobox" || listed => None,
-                Action::Select { values, .. } if typed && values.len() == 1 => Some("fill"),
-                Action::Check { .. } if element.checked.is_some() => None,
-                Action::Upload { .. } if element.kind == Kind::File => None,
-                Action::Fill { .. } | Action::Select { .. } | Action::Check { .. } | Action::Upload { .. } => {
+                Action::Fill(_) if typed || listed => listed.then_some("select"),
+                Action::Select(_) if element.role == "combobox" || listed => None,
+                Action::Select(select) if typed && select.labels.len() == 1 => Some("fill"),
+                Action::Check(_) | Action::Uncheck(_) if element.checked.is_some() => None,
+                Action::Upload(_) if element.kind == Kind::File => None,
+                Action::Fill(_) | Action::Select(_) | Action::Check(_) | Action::Uncheck(_) | Action::Upload(_) => {
                     return None;
                 }
                 _ if element.role == role
@@ -170,7 +171,8 @@ impl Scene<'_> {
             let score = 0.45 * alike + 0.2 * f64::from(u8::from(element.role == role)) + 0.35 * self.order(place)
                 - f64::from(u8::from(retreats));
             // The scope stays as it is, if that is enough to single the element out.
-            let renamed = Target { within: old.within.clone(), ..Target::named(&element.role, &element.name) };
+            let mut renamed = Target::named(&element.role, &element.name);
+            renamed.within = old.within.clone();
             let in_scope = !element.name.is_empty() && self.places(Some(&renamed), self.page) == [place];
             let target = if in_scope { spot(&renamed) } else { self.target_for(element)? };
             let elsewhere = old.within.is_some() && !in_scope;
@@ -255,7 +257,7 @@ impl Scene<'_> {
     /// Steps that might answer a question which the last click now leads to.
     fn confirmations(&self) -> Vec<Proposal> {
         let asked = self.at.min(self.steps.len() - 1);
-        if !matches!(self.steps[asked].action, Action::Click(_) | Action::Press { .. }) {
+        if !matches!(self.steps[asked].action, Action::Click(_) | Action::Press(_)) {
             return Vec::new();
         }
         let guess = |element: &Element| {
@@ -276,7 +278,7 @@ impl Scene<'_> {
         let sets = |at: usize| {
             matches!(
                 self.steps[at].action,
-                Action::Fill { .. } | Action::Select { .. } | Action::Check { .. } | Action::Upload { .. }
+                Action::Fill(_) | Action::Select(_) | Action::Check(_) | Action::Uncheck(_) | Action::Upload(_)
             )
         };
         let moved = |from: usize, to: usize| Patch::ReorderStep { step: number(from), before: number(to) };

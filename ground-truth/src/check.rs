@@ -1,7 +1,7 @@
 use std::time::Duration;
 
+use teachreplay_engine::model::toml_string;
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::skill::toml_string;
 use teachreplay_engine::source::{Node, Span, Table};
 use teachreplay_engine::{Diagnostic, Template, Trouble};
 

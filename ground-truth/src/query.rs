@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rusqlite::Statement;
 use rusqlite::types::Value;
-use teachreplay_engine::skill::toml_string;
+use teachreplay_engine::model::toml_string;
 use teachreplay_engine::source::{Node, Table};
 use teachreplay_engine::template::Piece;
 use teachreplay_engine::{Diagnostic, Template, Values};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use regex::Regex;
 use teachreplay_engine::computer::{Choice, Element, Kind};
-use teachreplay_engine::skill::ROLES;
+use teachreplay_engine::model::ROLES;
 use teachreplay_engine::source::{Node, Source, Table};
 use teachreplay_engine::template::Piece;
 use teachreplay_engine::{Diagnostic, Template, Values};

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use teachreplay_engine::{Diagnostic, Skill};
+use teachreplay_engine::Diagnostic;
+use teachreplay_engine::model::Skill;
 use teachreplay_evolve::{Observed, RedLines, Trial};
 use teachreplay_reports::{CaseResult, Verdict};
 

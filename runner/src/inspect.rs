@@ -1,9 +1,9 @@
 //! A page's elements as targets that are ready to paste.
 
 use teachreplay_engine::computer::{Element, Kind};
-use teachreplay_engine::locate::locate;
+use teachreplay_engine::model::Target;
 use teachreplay_engine::names::quoted;
-use teachreplay_engine::skill::Target;
+use teachreplay_engine::targets::locate;
 
 /// The roles that are listed even where they have no name.
 const WORKED: [&str; 18] = [

@@ -1,60 +1,114 @@
 //! Judging `then`, `wait` and `[success]`.
 
-use super::watch::{Moment, place_of};
+use super::wait::{Moment, path_of};
 use super::{Cause, Replay, Stop};
-use crate::computer::{Element, Kind, Look, PageState};
-use crate::matching::Wanted;
+use crate::computer::{Element, Kind, Look, Occurrence, PageState, View};
+use crate::matching::{Wanted, blank_in};
+use crate::model::Condition;
 use crate::names::{quoted, tidy};
-use crate::skill::{Condition, Visible};
 use crate::tokens::stands_clear;
 use crate::{Template, Values};
 
-/// A condition with its values in place. What it asks for stands last in a look.
-pub(super) struct Probe<'a> {
+/// A condition with its values in place. Its queries stand last in a look, so that a step may put its own in front.
+pub(crate) struct Probe {
     text: Option<String>,
     no_text: Option<String>,
     url: Option<String>,
-    visible: Option<(Wanted, Option<String>, &'a Visible)>,
+    visible: Option<Visible>,
     gone: Option<Wanted>,
     /// Which of its texts has no value, if one has none.
     blank: Option<String>,
 }
 
-impl<'a> Probe<'a> {
-    pub fn new(condition: &'a Condition, values: &Values) -> Self {
+/// An element that must be shown, and the state that it must be in.
+struct Visible {
+    wanted: Wanted,
+    value: Option<String>,
+    checked: Option<bool>,
+    enabled: Option<bool>,
+    count: Option<usize>,
+}
+
+/// A condition that holds.
+pub(crate) struct Held {
+    /// The decoration that had to be tolerated.
+    drift: Option<String>,
+}
+
+impl Probe {
+    pub fn new(condition: &Condition, values: &Values) -> Self {
         let render = |template: &Option<Template>| template.as_ref().map(|template| template.render(values));
+        let visible = condition.visible.as_ref().map(|target| {
+            let wanted = Wanted::of(target, values);
+            Visible {
+                wanted: if condition.value.is_some() { wanted.with_text() } else { wanted },
+                value: render(&condition.value),
+                checked: condition.checked,
+                enabled: condition.enabled,
+                count: condition.count,
+            }
+        });
         let texts = [&condition.text, &condition.no_text, &condition.url];
         Self {
-            blank: texts.into_iter().flatten().find_map(|text| crate::matching::blank_in(text, values)),
             text: render(&condition.text).as_deref().map(tidy),
             no_text: render(&condition.no_text).as_deref().map(tidy),
             url: render(&condition.url),
-            visible: condition.visible.as_ref().map(|visible| {
-                let wanted = Wanted::new(&visible.target, values);
-                (if visible.value.is_some() { wanted.with_text() } else { wanted }, render(&visible.value), visible)
-            }),
-            gone: condition.gone.as_ref().map(|target| Wanted::new(target, values)),
+            visible,
+            gone: condition.gone.as_ref().map(|target| Wanted::of(target, values)),
+            blank: texts.into_iter().flatten().find_map(|text| blank_in(text, values)),
         }
     }
 
+    fn targets(&self) -> impl Iterator<Item = &Wanted> {
+        self.visible.iter().map(|visible| &visible.wanted).chain(&self.gone)
+    }
+
     pub fn look(&self) -> Look {
-        let targets = self.visible.iter().map(|(wanted, ..)| wanted).chain(&self.gone);
         Look {
-            queries: targets.map(Wanted::query).collect(),
+            queries: self.targets().map(Wanted::query).collect(),
             texts: self.text.iter().chain(&self.no_text).cloned().collect(),
             ..Look::default()
         }
     }
 
+    /// Whether it holds; the error says which part does not.
+    pub fn judge(&self, state: &PageState, settled: bool) -> Result<Held, String> {
+        if let Some(blank) = self.targets().find_map(Wanted::blank).or(self.blank.as_deref()) {
+            return Err(format!("{blank}, so the condition cannot hold"));
+        }
+        self.can_show_absence(state)?;
+        let view = &state.view;
+        let page = path_of(&view.url);
+        if let Some(text) = &self.text {
+            is_shown(text, state.occurrences.first().map_or(&[], Vec::as_slice), &page)?;
+        }
+        if let Some(text) = self.no_text.as_ref().filter(|_| view.texts.last() != Some(&false)) {
+            return Err(format!("the text {} is still on {page}", quoted(text)));
+        }
+        if let Some(part) = self.url.as_ref().filter(|part| !url_contains(&view.url, part)) {
+            return Err(format!("the address is {}, which lacks {}", view.url, quoted(part)));
+        }
+        let mut from_last = view.found.iter().rev();
+        if let Some(gone) = &self.gone
+            && from_last.next().is_none_or(|found| !gone.matches(found).elements.is_empty())
+        {
+            return Err(format!("{gone} is still on {page}"));
+        }
+        match &self.visible {
+            Some(visible) => visible.judge(from_last.next().map_or(&[], Vec::as_slice), settled, &page),
+            None => Ok(Held { drift: None }),
+        }
+    }
+
     /// Refuses a page on which anything would be absent: one that is not the app's, or the server's error page.
     fn can_show_absence(&self, state: &PageState) -> Result<(), String> {
-        let counts_none = self.visible.as_ref().is_some_and(|(.., visible)| visible.count == Some(0));
+        let counts_none = self.visible.as_ref().is_some_and(|visible| visible.count == Some(0));
         if self.no_text.is_none() && self.gone.is_none() && !counts_none {
             return Ok(());
         }
         // An app may send its own form back with a status like 422. What else the condition asks for proves that.
         let proves_the_page = self.text.is_some() || (self.visible.is_some() && !counts_none);
-        let page = place_of(&state.view.url);
+        let page = path_of(&state.view.url);
         match state.status {
             Some(400..500) if proves_the_page => Ok(()),
             Some(status @ 400..) => {
@@ -64,41 +118,26 @@ impl<'a> Probe<'a> {
             _ => Ok(()),
         }
     }
+}
 
-    /// The decoration that had to be tolerated, if it holds; else the part that does not.
-    pub fn judge(&self, state: &PageState, settled: bool) -> Result<Option<String>, String> {
-        let targets = self.visible.iter().map(|(wanted, ..)| wanted).chain(&self.gone);
-        if let Some(blank) = targets.filter_map(Wanted::blank).chain(self.blank.as_deref()).next() {
-            return Err(format!("{blank}, so the condition cannot hold"));
-        }
-        self.can_show_absence(state)?;
-        let view = &state.view;
-        let page = place_of(&view.url);
-        let mut found = view.found.iter().rev();
-        if let Some(text) = &self.text {
-            let places = state.occurrences.first().map_or(&[][..], Vec::as_slice);
-            if !places.iter().any(|place| stands_clear(&place.before, text, &place.after)) {
-                let inside = places.first().map(|place| quoted(&format!("…{}{text}{}…", place.before, place.after)));
-                let inside = inside.map(|it| format!(", except inside a word or number: {it}")).unwrap_or_default();
-                return Err(format!("the text {} is not on {page}{inside}", quoted(text)));
-            }
-        }
-        if let Some(text) = self.no_text.as_ref().filter(|_| view.texts.last() != Some(&false)) {
-            return Err(format!("the text {} is still on {page}", quoted(text)));
-        }
-        if let Some(part) = self.url.as_ref().filter(|part| !url_contains(&view.url, part)) {
-            return Err(format!("the address is {}, which lacks {}", view.url, quoted(part)));
-        }
-        if let Some(gone) = &self.gone
-            && found.next().is_none_or(|found| !gone.matches(found).elements.is_empty())
-        {
-            return Err(format!("{gone} is still on {page}"));
-        }
-        let Some((wanted, value, visible)) = &self.visible else { return Ok(None) };
-        let matches = wanted.matches(found.next().map_or(&[], Vec::as_slice));
+fn is_shown(text: &str, places: &[Occurrence], page: &str) -> Result<(), String> {
+    if places.iter().any(|place| stands_clear(&place.before, text, &place.after)) {
+        return Ok(());
+    }
+    let mut why = format!("the text {} is not on {page}", quoted(text));
+    if let Some(Occurrence { before, after }) = places.first() {
+        why += &format!(", except inside a word or number: {}", quoted(&format!("…{before}{text}{after}…")));
+    }
+    Err(why)
+}
+
+impl Visible {
+    fn judge(&self, found: &[Vec<Element>], settled: bool, page: &str) -> Result<Held, String> {
+        let wanted = &self.wanted;
+        let matches = wanted.matches(found);
         let count = matches.elements.len();
-        let has_state = value.is_some() || visible.checked.is_some() || visible.enabled.is_some();
-        match visible.count {
+        let has_state = self.value.is_some() || self.checked.is_some() || self.enabled.is_some();
+        match self.count {
             Some(expected) if expected != count => {
                 return Err(format!("{count} elements are {wanted}, not {expected}"));
             }
@@ -107,22 +146,39 @@ impl<'a> Probe<'a> {
             _ if matches.drift.is_some() && !settled => return Err(format!("no {wanted} on {page}")),
             _ => {}
         }
-        let complaint = matches.elements.iter().find_map(|element| state_complaint(element, value.as_deref(), visible));
-        complaint.map_or(Ok(matches.drift), |why| Err(format!("{wanted} {why}")))
+        match matches.elements.iter().find_map(|element| self.complaint(element)) {
+            Some(why) => Err(format!("{wanted} {why}")),
+            None => Ok(Held { drift: matches.drift }),
+        }
+    }
+
+    /// How an element differs from the state that is asked for.
+    fn complaint(&self, element: &Element) -> Option<String> {
+        if let Some(value) = &self.value {
+            let shown = element.value.as_deref().unwrap_or(&element.text);
+            let same = if element.kind == Kind::Field { shown == value } else { tidy(shown) == tidy(value) };
+            if !same {
+                return Some(holds_instead(element, value));
+            }
+        }
+        if let Some(checked) = self.checked.filter(|checked| element.checked != Some(*checked)) {
+            return Some(if checked { "is not checked" } else { "is not unchecked" }.into());
+        }
+        match self.enabled {
+            Some(true) if element.disabled => Some("is disabled".into()),
+            Some(false) if !element.disabled => Some("is enabled".into()),
+            _ => None,
+        }
     }
 }
 
-fn state_complaint(element: &Element, value: Option<&str>, visible: &Visible) -> Option<String> {
+/// Says what an element holds in place of `value`.
+pub(crate) fn holds_instead(element: &Element, value: &str) -> String {
+    if element.password {
+        return "holds another value".into();
+    }
     let shown = element.value.as_deref().unwrap_or(&element.text);
-    let exact = element.kind == Kind::Field;
-    if let Some(value) = value.filter(|value| if exact { shown != *value } else { tidy(shown) != tidy(value) }) {
-        return Some(super::fields::holds_instead(element, value));
-    }
-    if let Some(checked) = visible.checked.filter(|checked| element.checked != Some(*checked)) {
-        return Some(if checked { "is not checked" } else { "is not unchecked" }.into());
-    }
-    let enabled = visible.enabled.filter(|enabled| element.disabled == *enabled)?;
-    Some(if enabled { "is disabled" } else { "is enabled" }.into())
+    format!("holds {}, not {}", quoted(shown), quoted(value))
 }
 
 /// An address holds a text as it was typed, or in either of the encodings that links and forms give it.
@@ -133,26 +189,21 @@ fn url_contains(url: &str, part: &str) -> bool {
 
 impl Replay<'_, '_> {
     /// Judges a condition at one moment, noting any drift on the current step.
-    pub(super) fn holds(&mut self, probe: &Probe<'_>, moment: &Moment) -> Result<(), String> {
-        let drift = probe.judge(&moment.state, moment.settled)?;
-        self.note_drift(drift);
+    pub fn holds(&mut self, probe: &Probe, moment: &Moment) -> Result<(), String> {
+        let held = probe.judge(&moment.state, moment.settled)?;
+        self.note_drift(held.drift);
         Ok(())
     }
 
-    pub(super) fn wait_for(&mut self, condition: &Condition, cause: Cause) -> Result<(), Stop> {
+    /// Waits until a condition holds, and gives the page at that moment. If it never does, fails for `cause`.
+    pub fn wait_for(&mut self, condition: &Condition, cause: Cause) -> Result<View, Stop> {
         let probe = Probe::new(condition, &self.values);
-        let mut watch = self.watch(probe.look());
+        let mut wait = self.begin_wait(probe.look());
         loop {
-            let moment = self.next(&mut watch)?;
-            if !moment.calm {
-                continue;
-            }
-            let Err(why) = self.holds(&probe, &moment) else {
-                self.drained = cause == Cause::SuccessUnmet && !moment.state.view.activity.writing;
-                return Ok(());
-            };
+            let moment = self.next_calm(&mut wait)?;
+            let Err(why) = self.holds(&probe, &moment) else { return Ok(moment.state.view) };
             if moment.settled && self.leave_field()? {
-                watch = self.watch(probe.look());
+                wait = self.begin_wait(probe.look());
             } else if let Some(end) = moment.end {
                 return Err(cause.because(format!("{why} {end}")));
             }

@@ -4,8 +4,9 @@
 use std::time::Duration;
 
 use crate::computer::{Element, Look, PageState};
-use crate::drift::{Change, Drift};
+use crate::drift::Change;
 use crate::matching::Wanted;
+use crate::model::Drift;
 use crate::{Page, Trouble, Values};
 
 /// How often a page may undo a drift between two looks before injecting is given up.
@@ -34,7 +35,7 @@ impl<'a> Injector<'a> {
             return page.state(look, time);
         }
         let wanted: Vec<Vec<Wanted>> =
-            self.drifts.iter().map(|drift| drift.targets().map(|it| Wanted::new(it, values)).collect()).collect();
+            self.drifts.iter().map(|drift| drift.targets().map(|it| Wanted::of(it, values)).collect()).collect();
         let mut wider = look.clone();
         wider.queries.extend(wanted.iter().flatten().map(Wanted::query));
         for _ in 0..MAX_ROUNDS {

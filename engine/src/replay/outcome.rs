@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::computer::{Element, Handle};
+use crate::computer::{Element, Handle, Unfinished};
 use crate::matching::Candidate;
 use crate::source::Place;
 use crate::{Trouble, Values};
@@ -45,7 +45,7 @@ impl Cause {
         ("success-unmet", Self::SuccessUnmet),
     ];
 
-    pub(super) fn because(self, message: impl Into<String>) -> Stop {
+    pub(crate) fn because(self, message: impl Into<String>) -> Stop {
         Stop::Failed(Box::new(Failure {
             cause: self,
             step: None,
@@ -169,4 +169,37 @@ pub struct Outcome {
     pub near_misses: Vec<Handle>,
     /// Whether anything touched a decoy.
     pub decoy_touched: bool,
+}
+
+/// A replay that has ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Replayed {
+    /// What it found out.
+    pub outcome: Outcome,
+    /// More about its failure, where the cause alone does not say enough to decide on.
+    pub reason: Option<Reason>,
+}
+
+/// What lies behind the [`Cause`] of a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// Behind [`Cause::NavigationFailed`]: the time ran out while the page was loading.
+    StillLoading,
+    /// Behind [`Cause::CommandFailed`]: the command came to no result of its own.
+    Command(Unfinished),
+}
+
+/// Why a step cannot go on at this moment. It fails for this reason if that lasts.
+#[derive(Clone, Debug)]
+pub(crate) struct Unmet {
+    pub cause: Cause,
+    pub why: String,
+}
+
+impl Unmet {
+    pub fn new(cause: Cause, why: impl Into<String>) -> Self {
+        Self { cause, why: why.into() }
+    }
 }

@@ -1,10 +1,12 @@
 //! Reading the files that people write and keep, with errors that name the place, the cause and the fix.
 
 mod conceal;
+mod declare;
 mod diagnostic;
 mod json;
 mod node;
 
+pub use declare::{Declared, Entries, Entry, Key, OneOrMany, Scalar, Shape, Value, Written};
 pub use diagnostic::{Diagnostic, Place, Span, nearest};
 pub use json::JsonFile;
 pub use node::{Node, Table};

@@ -178,6 +178,12 @@ impl From<Deed> for Event {
     }
 }
 
+impl From<&crate::model::Target> for Spot {
+    fn from(target: &crate::model::Target) -> Self {
+        Target::try_from(target).map(|target| Self::from(&target)).unwrap_or_default()
+    }
+}
+
 impl From<&Target> for Spot {
     fn from(target: &Target) -> Self {
         Self::written(target, &|template| template.render(&Default::default()))

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::Skill;
+use teachreplay_engine::model::Skill;
 use teachreplay_reports::{CaseResult, explain};
 
 use crate::diagnose::hopeless;

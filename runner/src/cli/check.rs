@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use teachreplay_engine::{Diagnostic, Skill};
+use teachreplay_engine::Diagnostic;
+use teachreplay_engine::model::Skill;
 use teachreplay_mock_computer::Mock;
 use teachreplay_reports::counted;
 

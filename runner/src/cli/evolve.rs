@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::source::Source;
-use teachreplay_engine::{Diagnostic, Skill, Trouble};
+use teachreplay_engine::{Diagnostic, Trouble};
 use teachreplay_evolve::{Budget, Evolution, Generation, Model, Progress, RedLines, Standing, Store, parse_patches};
 use teachreplay_reports::{counted, explain};
 

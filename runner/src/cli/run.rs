@@ -117,7 +117,8 @@ fn recovery(near: &Path) -> Result<Arc<Recover>, Diagnostic> {
     let (model, red_lines) = (Model::from_env()?, RedLines::load(near, &[])?);
     Ok(Arc::new(move |step, values, page, secrets| {
         let declined = |why: &String| note(&secrets.redact(&format!("warning: the model recovered nothing: {why}\n")));
-        model.recover(step, values, page, secrets, &red_lines).inspect_err(declined).ok()
+        let target = model.recover(&step.into(), values, page, secrets, &red_lines).inspect_err(declined).ok()?;
+        (&target).try_into().ok()
     }))
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{Element, Kind};
-use teachreplay_engine::drift::Drift;
-use teachreplay_engine::skill::{Action, Step, toml_string};
+use teachreplay_engine::model::{Drift, Step, toml_string};
 use teachreplay_engine::source::{Node, Source};
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
@@ -28,8 +28,8 @@ struct Subject<'a> {
 
 fn value_templates(step: &Step) -> &[Template] {
     match &step.action {
-        Action::Fill { value, .. } => std::slice::from_ref(value),
-        Action::Select { values, .. } => values,
+        Action::Fill(fill) => std::slice::from_ref(&fill.value),
+        Action::Select(select) => &select.labels,
         _ => &[],
     }
 }
@@ -42,7 +42,8 @@ impl Subject<'_> {
     /// Whether the element was as the step wants it already, so that nothing depends on working it.
     fn is_moot(&self) -> bool {
         match self.step.action {
-            Action::Check { checked, .. } => self.element.checked == Some(checked),
+            Action::Check(_) => self.element.checked == Some(true),
+            Action::Uncheck(_) => self.element.checked == Some(false),
             _ => self.value.is_some() && self.value == self.element.value,
         }
     }
@@ -55,7 +56,7 @@ impl Subject<'_> {
         let decorable = label.is_some_and(|label| !label.is_templated());
         let counted = target.chain().any(|level| level.nth.is_some());
         let worded = label.is_some() || target.text.is_some();
-        let observes = matches!(self.step.action, Action::Read { .. } | Action::Hover(_));
+        let observes = matches!(self.step.action, Action::Read(_) | Action::Hover(_));
         let (needed, worked) = (!self.step.optional, !observes && !self.is_moot());
         let relabelled = label.map(|label| label.render(values)).map(|label| match self.element.kind {
             Kind::Other => label.to_uppercase(),

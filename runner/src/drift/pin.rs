@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::skill::toml_string;
+use teachreplay_engine::model::toml_string;
 use teachreplay_engine::source::{Source, io_reason, write_whole};
 use teachreplay_reports::{CaseResult, Verdict};
 use toml_edit::{DocumentMut, Item, Table, Value};

@@ -16,7 +16,7 @@ fn aria(selector: &str) -> Option<Spot> {
         None => (rest, None),
     };
     let known =
-        role.filter(|role| teachreplay_engine::skill::ROLES.split(' ').any(|own| own == *role) && *role != "generic");
+        role.filter(|role| teachreplay_engine::model::ROLES.split(' ').any(|own| own == *role) && *role != "generic");
     let spot = Spot {
         role: known.map(Into::into),
         name: Some(name.trim().to_owned()).filter(|name| !name.is_empty()),

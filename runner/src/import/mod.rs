@@ -76,7 +76,7 @@ fn id_from(title: &str) -> String {
         .take(8)
         .collect::<Vec<_>>()
         .join("-");
-    if teachreplay_engine::skill::is_id(&words) { words } else { "imported".into() }
+    if teachreplay_engine::model::is_id(&words) { words } else { "imported".into() }
 }
 
 /// Reads the recordings in a file, telling the format from its content.

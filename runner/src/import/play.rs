@@ -1,13 +1,14 @@
 //! Plays foreign steps into a lesson. With a browser, each is also done, so that the next finds its page.
 
 use teachreplay_engine::computer::Kind;
-use teachreplay_engine::locate::locate;
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Stop, resolve_url};
 use teachreplay_engine::source::Source;
+use teachreplay_engine::targets::locate;
 use teachreplay_engine::teach::{
     Deed, Draft, Event, Lesson, Line, Observation, Screen, Sighting, Spot, Trajectory, compile, write_step,
 };
-use teachreplay_engine::{Computer, Skill, Template, Trouble};
+use teachreplay_engine::{Computer, Template, Trouble};
 
 use super::{Foreign, Locator, Meaning, Recording, id_from};
 use crate::teach::perform;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use teachreplay_engine::Template;
 use teachreplay_engine::keys::Keys;
-use teachreplay_engine::skill::toml_string;
+use teachreplay_engine::model::toml_string;
 use teachreplay_engine::teach::{Deed, DialogAnswer, Spot};
 
 use super::play::wait_for;

@@ -3,8 +3,8 @@
 use serde_json::Value;
 use teachreplay_engine::Template;
 use teachreplay_engine::keys::Keys;
+use teachreplay_engine::model::toml_string;
 use teachreplay_engine::shell::quote;
-use teachreplay_engine::skill::toml_string;
 use teachreplay_engine::teach::{Deed, Draft, DraftInput, DraftStep, Spot};
 
 use super::{Foreign, Meaning, Recording, id_from, text};

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use teachreplay_engine::{Diagnostic, Skill, Values};
+use teachreplay_engine::model::Skill;
+use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_evolve::{Budget, Evolution, Patch, Progress, RedLines, Store};
 use teachreplay_reports::{CaseResult, Event, Report, Verdict, explain, terminal};
 
@@ -92,11 +93,11 @@ fn load(path: PathBuf, overrides: &Overrides) -> Result<Vec<Suite>, String> {
 }
 
 pub(super) fn describe(skill: &Skill) -> (String, Value) {
-    let input = |input: &teachreplay_engine::skill::Input| {
+    let input = |input: &teachreplay_engine::model::Input| {
         let default = input.default.as_ref().filter(|_| !input.secret);
         json!({ "name": input.name, "default": default, "secret": input.secret, "description": input.description })
     };
-    let named = |input: &teachreplay_engine::skill::Input| match &input.default {
+    let named = |input: &teachreplay_engine::model::Input| match &input.default {
         _ if input.secret => format!("{} = <secret>", input.name),
         Some(default) => format!("{} = {}", input.name, json!(default)),
         None => input.name.clone(),

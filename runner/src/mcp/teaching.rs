@@ -6,12 +6,12 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use teachreplay_engine::model::{Skill, is_id, toml_string};
 use teachreplay_engine::replay::Stop;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::quote;
-use teachreplay_engine::skill::{is_id, toml_string};
 use teachreplay_engine::teach::Spot;
-use teachreplay_engine::{Cancel, Skill, Template};
+use teachreplay_engine::{Cancel, Template};
 
 use super::tools::Nothing;
 use super::{Call, Reply, State, locked};

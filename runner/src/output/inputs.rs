@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use teachreplay_engine::skill::Action;
-use teachreplay_engine::{Diagnostic, Skill, Template};
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::model::Skill;
+use teachreplay_engine::{Diagnostic, Template};
 
 use crate::suite::Shared;
 use crate::{Case, Suite};
@@ -103,8 +104,8 @@ fn of_skill(skill: &Skill) -> Vec<PathBuf> {
 fn of_steps_and_checks(case: &Case) -> Vec<PathBuf> {
     let mut files: Vec<&Template> = case.spec.truth.iter().filter_map(|check| check.file()).collect();
     for step in &case.spec.skill.steps {
-        if let Action::Upload { files: uploaded, .. } = &step.action {
-            files.extend(uploaded);
+        if let Action::Upload(upload) = &step.action {
+            files.extend(upload.files.iter());
         }
     }
     let values = case.values("");

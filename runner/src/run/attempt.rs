@@ -2,18 +2,18 @@
 
 use std::time::Instant;
 
-use teachreplay_engine::computer::{Element, Unfinished};
-use teachreplay_engine::replay::{Cause, Failure, Outcome, Plan, Status, Stop};
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::computer::Element;
+use teachreplay_engine::replay::{Cause, Failure, Outcome, Reason, Replayed, Replayer, Status, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::skill::Action;
 use teachreplay_engine::{Computer, Machine, Template, Trouble, Values};
 use teachreplay_ground_truth::{self as ground_truth, After, Before, Check, Snapshot};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
 
 use super::evidence::Scene;
 use super::observer::Observer;
-use super::worker::{LastExit, ReadyApp, run_hook, unique};
+use super::worker::{ReadyApp, run_hook, unique};
 use super::{Context, Ran, Worker, milliseconds, verdict};
 use crate::Case;
 use crate::suite::{Expect, UNIQUE};
@@ -24,6 +24,8 @@ pub(crate) struct Detail {
     /// With those that steps read.
     pub values: Values,
     pub secrets: Secrets,
+    /// What lies behind its failure.
+    pub reason: Option<Reason>,
     /// The element that each step acted on.
     pub elements: Vec<Option<Element>>,
     /// What it changed in the files that its truth reads.
@@ -48,7 +50,6 @@ struct Attempt<'a> {
     case: &'a Case,
     context: &'a Context,
     values: Values,
-    last_exit: LastExit,
     result: CaseResult,
     detail: Detail,
     scene: Scene,
@@ -98,7 +99,6 @@ impl Worker {
             context,
             detail: Detail { secrets: self.secrets(case, &values), ..Detail::default() },
             values,
-            last_exit: self.last_exit.clone(),
             result,
             scene: Scene::default(),
             never_retry: false,
@@ -209,11 +209,12 @@ impl Attempt<'_> {
     /// Replays the skill, and notes in the result how that ended.
     fn replay(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<Outcome, Trouble> {
         let spec = &self.case.spec;
-        let mut plan = Plan::new(&spec.skill, &self.values, app.browser.app_url.as_deref());
+        let mut plan = Replayer::new(&spec.skill, &self.values, app.browser.app_url.as_deref());
         plan.timeout = spec.timeout;
         plan.drift = &spec.drift;
         let mut observer = Observer::new(self.case, self.context, &self.detail.secrets);
-        let mut outcome = plan.replay_with(computer, &mut observer);
+        let Replayed { mut outcome, reason, .. } = plan.replay_with(computer, &mut observer);
+        self.detail.reason = reason;
         self.detail.outlines = observer.outlines;
         self.result.steps = std::mem::take(&mut outcome.steps);
 
@@ -245,17 +246,11 @@ impl Attempt<'_> {
         let Some(failure) = &self.result.failure else { return Ok(()) };
         let would_pass = spec.expect == Expect::Caught || spec.expect.covers(failure);
         if would_pass
-            && failure.cause == Cause::CommandFailed
             && let Some(number) = failure.step
-            && let Action::Run { exit, .. } = spec.skill.steps[number - 1].action
-            && let Some(why) = Unfinished::of(self.last_exit.get(), exit)
+            && let Some(Reason::Command(why)) = self.detail.reason
         {
             let message = format!("the command of step {number} {why}, and that satisfies no `expect`");
-            return Err(Trouble::Failed(format!(
-                "{message}
-{}",
-                failure.message
-            )));
+            return Err(Trouble::Failed(format!("{message}\n{}", failure.message)));
         }
         Ok(())
     }
@@ -271,10 +266,7 @@ impl Attempt<'_> {
         if verdict::is_plain_success(result) || open_only_to_the_browser || machine.listens(url)? {
             return Ok(());
         }
-        Err(Trouble::Failed(format!(
-            "nothing listens at the app's url, {url}
-start the app, or correct the address"
-        )))
+        Err(Trouble::Failed(format!("nothing listens at the app's url, {url}\nstart the app, or correct the address")))
     }
 
     fn judge(&mut self, checks: &[Check], after: After, decoy_touched: bool) {

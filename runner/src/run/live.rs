@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::resolve_url;
-use teachreplay_engine::skill::Action;
 use teachreplay_engine::source::Span;
-use teachreplay_engine::{Diagnostic, Skill, Template, Values};
+use teachreplay_engine::{Diagnostic, Template, Values};
 
 use super::Settings;
 use crate::Suite;
@@ -73,7 +74,7 @@ fn goto_elsewhere(skill: &Skill, values: &Values) -> Option<Span> {
             is_elsewhere(&address.render_url(&values))
         })
     };
-    let step = skill.steps.iter().find(|step| matches!(&step.action, Action::Goto(address) if can_leave(address)))?;
+    let step = skill.steps.iter().find(|step| matches!(&step.action, Action::Goto(goto) if can_leave(&goto.url)))?;
     Some(step.span.clone())
 }
 

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use teachreplay_engine::computer::Element;
-use teachreplay_engine::replay::{Hooks, StepRecord, outline};
+use teachreplay_engine::model::{Skill, Step, Target};
+use teachreplay_engine::replay::{ReplayHooks, StepRecord, outline};
 use teachreplay_engine::risk::GuessLimits;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::skill::{Step, Target};
 use teachreplay_engine::source::write_whole;
-use teachreplay_engine::{Diagnostic, Page, Skill, Values};
+use teachreplay_engine::{Diagnostic, Page, Values};
 use teachreplay_evolve::RedLines;
 
 use super::Context;
@@ -50,7 +50,7 @@ impl<'a> Observer<'a> {
     }
 }
 
-impl Hooks for Observer<'_> {
+impl ReplayHooks for Observer<'_> {
     fn recover(&mut self, step: &Step, values: &Values, outline: &[Element]) -> Option<Target> {
         // A case that expects its target to be missing is not helped out of that.
         let recover = self
@@ -59,7 +59,8 @@ impl Hooks for Observer<'_> {
             .recover
             .as_ref()
             .filter(|_| self.case.spec.expect == crate::suite::Expect::Success)?;
-        recover(step, values, outline, self.secrets)
+        let target = recover(&step.try_into().ok()?, values, outline, self.secrets)?;
+        Some((&target).into())
     }
 
     fn limits(&mut self, number: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {

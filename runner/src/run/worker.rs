@@ -1,9 +1,7 @@
 //! A worker: one computer, with the app of one suite at a time.
 
-mod last_exit;
 mod setup;
 
-pub(super) use last_exit::LastExit;
 pub(crate) use setup::{ReadyApp, ReadyApp as Stage, run_hook, set_up};
 
 use std::collections::HashMap;
@@ -95,7 +93,6 @@ pub(crate) struct Worker {
     pub(super) context: Arc<Context>,
     pub(super) member: usize,
     pub(super) computer: Option<Computer>,
-    pub(super) last_exit: LastExit,
     current: Option<CurrentSuite>,
     /// The last case's secrets. They are slow to compile, and the next case often has the same.
     secret_values: Vec<String>,
@@ -123,7 +120,6 @@ impl Worker {
             fleet,
             context,
             computer: None,
-            last_exit: LastExit::default(),
             current: None,
             secret_values: Vec::new(),
             secrets: Secrets::default(),
@@ -234,7 +230,7 @@ impl Worker {
         let computer = match self.computer.take() {
             // Each suite has a mock of its own.
             Some(computer) if !computers.is_mock() => computer,
-            _ => self.last_exit.watch(computers.members[self.member].open(case.suite.mock.as_ref(), options)?),
+            _ => computers.members[self.member].open(case.suite.mock.as_ref(), options)?,
         };
         setup::open_app(self.computer.insert(computer), &case.suite, computers, uses_page)
     }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::computer::BrowserSettings;
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Node;
-use teachreplay_engine::{Diagnostic, Skill, Template, Values};
+use teachreplay_engine::{Diagnostic, Template, Values};
 
 use super::{Loader, credentials};
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use teachreplay_engine::drift::Drift;
+use teachreplay_engine::model::{Drift, Skill};
 use teachreplay_engine::source::{Node, Span, Table};
-use teachreplay_engine::{Diagnostic, Skill, Template, Values};
+use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
 
 use super::rows::{self, Row};

@@ -1,7 +1,7 @@
+use teachreplay_engine::Diagnostic;
+use teachreplay_engine::model::{Skill, StepRef};
 use teachreplay_engine::replay::{Cause, Failure};
-use teachreplay_engine::skill::StepRef;
 use teachreplay_engine::source::Node;
-use teachreplay_engine::{Diagnostic, Skill};
 
 /// What a case should come to.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use teachreplay_engine::Diagnostic;
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::model::{Skill, toml_string};
 use teachreplay_engine::replay::resolve_url;
-use teachreplay_engine::skill::{Action, toml_string};
 use teachreplay_engine::source::{Node, Source};
-use teachreplay_engine::{Diagnostic, Skill};
 
 use super::{Loader, Overrides, Shared, Suite};
 
@@ -32,9 +33,9 @@ impl Suite {
             |error: Diagnostic| Diagnostic { place: error.place.filter(|place| !text.contains(&place.text)), ..error };
         let suite = Loader::new(&overrides).suite(&source, &skill.id, path).map_err(unplaced)?;
         for step in skill.steps.iter().filter(|_| overrides.url.is_none() && mock.is_none()) {
-            if let Action::Goto(url) = &step.action
-                && resolve_url(None, &url.render_url(&suite.cases[0].values(""))).is_err()
-                && url.to_string().starts_with('/')
+            if let Action::Goto(goto) = &step.action
+                && resolve_url(None, &goto.url.render_url(&suite.cases[0].values(""))).is_err()
+                && goto.url.to_string().starts_with('/')
             {
                 return Err(step
                     .span

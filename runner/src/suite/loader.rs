@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::DEFAULT_TIMEOUT;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Node, Source, Table};
-use teachreplay_engine::{Diagnostic, Skill, Template, Values};
+use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::source::Node;
-use teachreplay_engine::{Diagnostic, Skill, Values};
+use teachreplay_engine::{Diagnostic, Values};
 
 use super::{App, Loader, UNIQUE};
 

@@ -23,9 +23,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use teachreplay_engine::computer::BrowserSettings;
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Source, Span};
-use teachreplay_engine::{Diagnostic, Skill, Values};
+use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
 

@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use teachreplay_engine::skill::Input;
+use teachreplay_engine::model::{Input, Skill};
 use teachreplay_engine::source::{Node, Table};
 use teachreplay_engine::template::is_name;
-use teachreplay_engine::{Diagnostic, Skill, Template, Values};
+use teachreplay_engine::{Diagnostic, Template, Values};
 
 use super::{Loader, UNIQUE};
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use teachreplay_engine::Diagnostic;
+use teachreplay_engine::model::toml_string;
 use teachreplay_engine::shell::quote;
-use teachreplay_engine::skill::toml_string;
 use teachreplay_engine::source::{Source, io_reason, write_whole};
 use teachreplay_engine::teach::{Compiled, Deed, Trajectory, compile};
 use toml_edit::{DocumentMut, Item, Table, Value};

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use teachreplay_engine::computer::{Element, Output};
-use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Plan, Stop, outline, resolve_url};
+use teachreplay_engine::model::{Skill, is_id};
+use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Replayer, Stop, outline, resolve_url};
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::skill::is_id;
 use teachreplay_engine::source::{Source, io_reason};
 use teachreplay_engine::teach::{Lesson, Observation, Teachable, Trajectory};
-use teachreplay_engine::{Computer, Diagnostic, Skill, Trouble, Values};
+use teachreplay_engine::{Computer, Diagnostic, Trouble, Values};
 use teachreplay_ground_truth::Snapshot;
 
 use crate::Settings;
@@ -76,7 +76,7 @@ pub(crate) fn perform(
     let skill =
         Skill::parse(&Source::new("step", &format!("id = \"step\"\nsuccess = {{ url = \":\" }}\n[[step]]\n{step}")))?;
     skill.check_names(&[])?;
-    Ok(Plan::new(&skill, &Values::new(), app_url).replay(computer).ending)
+    Ok(Replayer::new(&skill, &Values::new(), app_url).replay(computer).outcome.ending)
 }
 
 impl Assignment {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use teachreplay_engine::computer::{App, BrowserSettings, Session};
-use teachreplay_engine::replay::{Plan, Stop};
+use teachreplay_engine::replay::{Replayer, Stop};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Computer, Machine, Trouble, Values};
 
@@ -117,7 +117,7 @@ pub(super) fn log_in(
     login.skill.complete(&mut values).map_err(|error| Trouble::Failed(format!("cannot log in: {}", error.message)))?;
     values.insert(UNIQUE.into(), unique());
     computer.page.reset(browser, None)?;
-    match Plan::new(login.skill, &values, browser.app_url.as_deref()).replay(computer).ending {
+    match Replayer::new(login.skill, &values, browser.app_url.as_deref()).replay(computer).outcome.ending {
         Ok(()) => computer.page.session(),
         Err(Stop::Trouble(trouble)) => Err(trouble),
         Err(Stop::Failed(failure)) => {

@@ -1,7 +1,10 @@
+//! How a step names an element. `matching.rs` decides which element that is.
+
 use std::fmt;
 
-use crate::source::{Diagnostic, Node};
-use crate::{Template, Values};
+use super::not_blank;
+use crate::source::{Declared, Diagnostic, Node, Shape, Value};
+use crate::{Template, Values, declare};
 
 const MAX_DEPTH: usize = 8;
 
@@ -14,45 +17,33 @@ pub const ROLES: &str = "alert alertdialog application article banner blockquote
     subscript superscript switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid \
     treeitem";
 
-/// An element, described as a person would.
-#[derive(Clone, Debug, Default)]
-pub struct Target {
-    /// Its ARIA role.
-    pub role: Option<Template>,
-    /// Its accessible name.
-    pub name: Option<Template>,
-    /// Whole words of its visible text.
-    pub text: Option<Template>,
-    /// The text that looks like its label.
-    pub near: Option<Template>,
-    /// An element around it.
-    pub within: Option<Box<Target>>,
-    /// Which of several, from 1.
-    pub nth: Option<usize>,
+declare! {
+    /// An element, described as a person would.
+    #[derive(Clone, Debug, Default)]
+    #[non_exhaustive]
+    pub struct Target {
+        /// Its ARIA role.
+        pub role: Option<Template> = role,
+        /// Its accessible name.
+        pub name: Option<Template>,
+        /// Whole tokens of its visible text.
+        pub text: Option<Template> = not_blank,
+        /// The text that looks like its label.
+        pub near: Option<Template> = not_blank,
+        /// An element around it.
+        pub within: Option<Box<Target>>,
+        /// Which of several, from 1.
+        pub nth: Option<usize> = |node| node.number::<usize>(1),
+    }
 }
 
-impl Target {
-    /// The element with that role and name, both taken literally.
-    pub fn named(role: &str, name: &str) -> Self {
-        let given = |text: &str| (!text.is_empty()).then(|| Template::literal(text));
-        Self { role: given(role), name: given(name), ..Self::default() }
-    }
-
-    /// Reads `{ role, name, text, near, within, nth }`.
-    pub fn load(node: &Node) -> Result<Self, Diagnostic> {
+impl Value for Target {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
         if !node.is_table() {
             let error = node.error(format!("`{}` must be a target; CSS and coordinates are not used", node.key()));
             return Err(error.help(format!("write it like {} = {{ role = \"button\", name = \"Save\" }}", node.key())));
         }
-        let table = node.table("a target", &["role", "name", "text", "near", "within", "nth"])?;
-        let target = Self {
-            role: table.read("role", role)?,
-            name: table.read("name", Node::template)?,
-            text: table.read("text", super::condition::words)?,
-            near: table.read("near", super::condition::words)?,
-            within: table.read("within", Self::load)?.map(Box::new),
-            nth: table.read("nth", |node| node.number(1))?,
-        };
+        let target = Self::from_node(node, "a target")?;
         if target.role.is_none() && target.name.is_none() && target.text.is_none() {
             return Err(node
                 .error("a target needs at least one of `role`, `name` and `text`")
@@ -64,6 +55,22 @@ impl Target {
         Ok(target)
     }
 
+    fn shape() -> Shape {
+        Shape::table::<Self>()
+    }
+
+    fn collect_templates<'a>(&'a mut self, all: &mut Vec<&'a mut Template>) {
+        Declared::collect_templates(self, all);
+    }
+}
+
+impl Target {
+    /// The element with that role and name, both taken literally.
+    pub fn named(role: &str, name: &str) -> Self {
+        let given = |text: &str| (!text.is_empty()).then(|| Template::literal(text));
+        Self { role: given(role), name: given(name), ..Self::default() }
+    }
+
     /// This target, then each one around it.
     pub fn chain(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |target| target.within.as_deref())
@@ -71,8 +78,9 @@ impl Target {
 
     /// Every string in it.
     pub fn templates(&mut self) -> Vec<&mut Template> {
-        let own = [&mut self.role, &mut self.name, &mut self.text, &mut self.near].into_iter().flatten();
-        own.chain(self.within.iter_mut().flat_map(|outer| outer.templates())).collect()
+        let mut all = Vec::new();
+        Declared::collect_templates(self, &mut all);
+        all
     }
 
     /// In words, as in `button "Delete" within row with text "Ann"`.

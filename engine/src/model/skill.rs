@@ -1,16 +1,7 @@
-//! A skill: inputs, steps, and how success shows on the page.
+//! A skill, and what its inputs and references come to.
 
-mod condition;
-mod load;
-mod step;
-mod target;
-
-pub use condition::{Condition, Visible};
-pub use load::is_id;
-pub use step::{Action, Dialog, Step, StepRef};
-pub use target::{ROLES, Target, toml_string};
-
-use crate::source::{Diagnostic, Span};
+use super::{Condition, Step, StepRef};
+use crate::source::{Diagnostic, Span, Written};
 use crate::{Template, Values};
 
 /// The most steps in a skill, with those that `use` brings in.
@@ -32,11 +23,11 @@ pub struct Skill {
     /// With every `use` replaced by the steps that it stands for.
     pub steps: Vec<Step>,
     /// Absent only where every step is a command.
-    pub success: Option<Condition>,
+    pub success: Option<Written<Condition>>,
     /// Where it was written.
     pub span: Span,
     /// What `with` gave to the secret inputs of used skills.
-    bound_secrets: Vec<Template>,
+    pub(crate) bound_secrets: Vec<Template>,
 }
 
 /// A value that a case may give.
@@ -103,32 +94,40 @@ impl Skill {
 
     /// The names that its steps read into.
     pub fn read_names(&self) -> impl Iterator<Item = &str> {
-        self.steps.iter().filter_map(|step| step.action.into_name())
+        self.steps.iter().filter_map(|step| step.action.stores())
     }
 
     /// Every name that it refers to.
     pub fn references(&self) -> Vec<String> {
-        let (mut steps, mut success) = (self.steps.clone(), self.success.clone());
-        let mut conditions: Vec<Condition> =
-            steps.iter().filter_map(|step| step.then.clone()).chain(success.take()).collect();
-        let templates = steps
-            .iter_mut()
-            .flat_map(Step::action_templates)
-            .chain(conditions.iter_mut().flat_map(Condition::templates));
-        templates.flat_map(|template| template.names().into_iter().map(str::to_owned).collect::<Vec<_>>()).collect()
+        let mut names = Vec::new();
+        let mut note = |templates: Vec<&mut Template>| {
+            names.extend(templates.iter().flat_map(|template| template.names()).map(str::to_owned));
+        };
+        for mut step in self.steps.iter().cloned() {
+            note(step.action_templates());
+            note(step.then_templates());
+        }
+        if let Some(mut success) = self.success.clone() {
+            note(success.templates());
+        }
+        names
     }
 
     /// Refuses a reference to anything but an input, one of `vars`, or a value read before it is used.
     pub fn check_names(&self, vars: &[&str]) -> Result<(), Diagnostic> {
         let mut known: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
         known.extend(vars);
+        let check = |templates: Vec<&mut Template>, known: &[&str]| templates.iter().try_for_each(|it| it.check(known));
         for step in &self.steps {
             let mut copy = step.clone();
-            copy.action_templates().into_iter().try_for_each(|template| template.check(&known))?;
-            known.extend(step.action.into_name());
-            copy.then.iter_mut().flat_map(Condition::templates).try_for_each(|template| template.check(&known))?;
+            check(copy.action_templates(), &known)?;
+            known.extend(step.action.stores());
+            check(copy.then_templates(), &known)?;
         }
-        self.success.clone().iter_mut().flat_map(Condition::templates).try_for_each(|template| template.check(&known))
+        match self.success.clone() {
+            Some(mut success) => check(success.templates(), &known),
+            None => Ok(()),
+        }
     }
 
     /// Whether replaying it takes a browser.

@@ -2,8 +2,8 @@
 
 use crate::computer::Element;
 use crate::matching::Wanted;
+use crate::model::Target;
 use crate::names::tidy;
-use crate::skill::Target;
 use crate::{Template, Values};
 
 /// A longer text is no name that a person would use.
@@ -20,7 +20,7 @@ pub fn means(target: &Target, element: &Element, page: &[Element]) -> bool {
     if target.within.as_ref().is_some_and(|scope| scope.role.is_none()) {
         levels[0] = &cards;
     }
-    let matches = Wanted::new(target, &Values::new()).matches(&levels);
+    let matches = Wanted::of(target, &Values::new()).matches(&levels);
     let exact = matches.drift.is_none() || element.unbadged_name.is_some();
     exact && matches.only().is_some_and(|only| only.handle == element.handle)
 }
@@ -46,7 +46,7 @@ pub fn locate(element: &Element, page: &[Element]) -> Option<Target> {
     let counted = || {
         let first = own.first()?;
         let levels = [page];
-        let all = Wanted::new(first, &Values::new()).matches(&levels).elements;
+        let all = Wanted::of(first, &Values::new()).matches(&levels).elements;
         let nth = 1 + all.iter().position(|it| it.handle == element.handle)?;
         Some(Target { nth: Some(nth), ..first.clone() })
     };

@@ -1,12 +1,38 @@
-//! Checkboxes, native lists, and lists that a page builds from ARIA roles.
+//! `select`: chooses options by their labels. It has worked if those are chosen afterwards.
 
-use super::find::{Intent, blocked, no_effect, unless_disabled};
-use super::{Cause, Replay, Stop};
-use crate::Template;
-use crate::computer::{Act, Acted, Element, Filter, Kind, Look};
+use super::Behaviour;
+use crate::computer::{Act, Element, Filter, Kind, Look};
 use crate::matching::Wanted;
+use crate::model::Target;
 use crate::names::{Meaning, quoted, tidy, whole_words};
-use crate::skill::Target;
+use crate::replay::find::{Intent, Tried};
+use crate::replay::{Cause, Proof, Replay, Stop, Unmet};
+use crate::source::OneOrMany;
+use crate::{Template, declare};
+
+declare! {
+    /// Chooses from a list.
+    #[derive(Clone, Debug)]
+    #[non_exhaustive]
+    pub struct Select {
+        /// Chooses from this list.
+        pub target as "select": Target,
+        /// The label of each option to choose.
+        pub labels as "value": OneOrMany<Template>,
+    }
+}
+
+impl Behaviour for Select {
+    fn target(&self) -> Option<&Target> {
+        Some(&self.target)
+    }
+
+    fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
+        replay.select(&self.target, &self.labels)?;
+        replay.note_filled();
+        Ok(Proof::Checked)
+    }
+}
 
 /// The label of an option that a step wants.
 struct Label {
@@ -50,54 +76,39 @@ fn options_look(list: &Element) -> Look {
 }
 
 impl Replay<'_, '_> {
-    pub(super) fn check(&mut self, target: &Target, checked: bool) -> Result<(), Stop> {
-        let wanted = self.wanted(target);
-        let found = self.act_on(&wanted, Look::default(), |element, _| match element.checked {
-            Some(state) if state == checked => Intent::Leave,
-            Some(true) if element.role == "radio" => blocked("is unchecked only by checking another"),
-            None if !matches!(element.role.as_str(), "checkbox" | "menuitemcheckbox") => blocked("cannot be checked"),
-            _ => unless_disabled(element, Act::Click(element.handle)),
-        })?;
-        if !found.acted {
-            return Ok(());
-        }
-        self.focused = None;
-        let complaint = if checked { "is still unchecked" } else { "is still checked" };
-        let judge = |element: &Element| (element.checked != Some(checked)).then(|| complaint.into());
-        no_effect(self.confirm(&wanted, &found.element, judge)?.1)
-    }
-
-    pub(super) fn select(&mut self, target: &Target, values: &[Template]) -> Result<(), Stop> {
+    fn select(&mut self, target: &Target, values: &[Template]) -> Result<(), Stop> {
         let label =
             |value: &Template| Label { text: tidy(&value.render(&self.values)), templated: value.is_templated() };
         let labels: Vec<Label> = values.iter().map(label).collect();
-        let wanted = self.wanted(target);
         let mut picks = Vec::new();
-        let found = self.act_on(&wanted, Look::default(), |list, moment| {
+        let found = self.act_on(target, Look::default(), |list, moment| {
             if list.disabled {
-                return blocked("is disabled");
+                return Intent::blocked("is disabled");
             }
             if list.kind != Kind::Select {
                 let custom = matches!(list.role.as_str(), "combobox" | "listbox" | "button");
-                return if custom { Intent::Leave } else { blocked("has no options") };
+                return if custom { Intent::Leave } else { Intent::blocked("has no options") };
             }
             if labels.len() != 1 && !list.multiple {
-                return Intent::NotYet(Cause::OptionMissing, format!("takes one option, not {}", labels.len()));
+                return Intent::NotYet(Unmet::new(
+                    Cause::OptionMissing,
+                    format!("takes one option, not {}", labels.len()),
+                ));
             }
             let offered: Vec<&str> = list.options.iter().map(|option| option.label.as_str()).collect();
             picks = match labels.iter().map(|label| label.find(&offered, moment.settled)).collect() {
                 Ok(picks) => picks,
-                Err((cause, why)) => return Intent::NotYet(cause, why),
+                Err((cause, why)) => return Intent::NotYet(Unmet::new(cause, why)),
             };
             match picks.iter().map(|&at: &usize| &list.options[at]).find(|option| option.disabled && !option.selected) {
-                Some(option) => blocked(&format!("has the option {} disabled", quoted(&option.label))),
+                Some(option) => Intent::blocked(format!("has the option {} disabled", quoted(&option.label))),
                 None => Intent::Act(Act::Select(list.handle, picks.clone())),
             }
         })?;
-        self.focused = None;
-        let list = found.element;
+        self.form.focused = None;
+        let list = &found.element;
         if list.kind != Kind::Select {
-            return self.select_custom(&wanted, &list, &labels);
+            return self.select_custom(&found.wanted, list, &labels);
         }
         let drift = labels.iter().zip(&picks).find_map(|(label, &at)| label.drift(&list.options[at].label));
         self.note_drift(drift);
@@ -107,7 +118,7 @@ impl Replay<'_, '_> {
         let judge = |list: &Element| {
             Some(chosen(list)).filter(|now| *now != expected).map(|now| format!("has {now:?} chosen, not {expected:?}"))
         };
-        no_effect(self.confirm(&wanted, &list, judge)?.1)
+        self.confirm(&found, judge)?.require()
     }
 
     fn select_custom(&mut self, wanted: &Wanted, list: &Element, labels: &[Label]) -> Result<(), Stop> {
@@ -120,11 +131,11 @@ impl Replay<'_, '_> {
         }
         // Where several can be chosen, those that were chosen before have to go.
         let stray = |option: &&Element| option.checked == Some(true) && !names.contains(&option.name);
-        for option in self.calm(options_look(list))?.found[0][0].iter().filter(stray) {
+        for option in self.when_calm(options_look(list))?.view.found[0][0].iter().filter(stray) {
             self.act(&Act::Click(option.handle), option)?;
-            self.calm(Look::default())?;
+            self.when_calm(Look::default())?;
         }
-        let view = self.calm(options_look(list))?;
+        let view = self.when_calm(options_look(list))?.view;
         let wrong = |option: &&Element| option.checked.is_some_and(|chosen| chosen != names.contains(&option.name));
         let option = view.found[0][0].iter().find(wrong);
         no_effect(option.map(|option| format!("{wanted} has the option {} in the wrong state", quoted(&option.name))))
@@ -133,22 +144,22 @@ impl Replay<'_, '_> {
     /// Opens the list if need be, clicks the option, and sees that it was taken. Gives the option's name.
     fn pick(&mut self, wanted: &Wanted, list: &Element, label: &Label, several: bool) -> Result<String, Stop> {
         // Ways to make the option show, in the order in which they are tried.
-        let mut coaxing = Vec::new();
+        let mut openers = Vec::new();
         if list.kind == Kind::Field && !list.read_only {
-            coaxing.push(Act::Fill(list.handle, label.text.clone()));
+            openers.push(Act::Fill(list.handle, label.text.clone()));
         }
         if list.role != "listbox" {
-            coaxing.push(Act::Click(list.handle));
+            openers.push(Act::Click(list.handle));
         }
-        let mut watch = self.watch(options_look(list));
+        let mut wait = self.begin_wait(options_look(list));
         loop {
-            let moment = self.next(&mut watch)?;
+            let moment = self.next(&mut wait)?;
             if !moment.calm {
                 continue;
             }
-            let options = &moment.state.view.found[0][0];
+            let options = &moment.view().found[0][0];
             if !options.is_empty() {
-                coaxing.retain(|act| !matches!(act, Act::Click(_)));
+                openers.retain(|act| !matches!(act, Act::Click(_)));
             }
             let offered: Vec<&str> = options.iter().map(|option| option.name.as_str()).collect();
             let found = label.find(&offered, moment.settled).map(|at| &options[at]);
@@ -159,23 +170,23 @@ impl Replay<'_, '_> {
                 Ok(option) if option.disabled => Err((Cause::TargetBlocked, "has that option disabled".into())),
                 Ok(option) => Ok(Act::Click(option.handle)),
                 Err(reason) => {
-                    coaxing.last().filter(|_| reason.0 == Cause::OptionMissing).cloned().ok_or(reason.clone())
+                    openers.last().filter(|_| reason.0 == Cause::OptionMissing).cloned().ok_or(reason.clone())
                 }
             };
             let worked = found.clone().unwrap_or(list);
             let (cause, why) = match (act.map(|act| self.act(&act, worked)), found) {
                 (Ok(Err(stop)), _) => return Err(stop),
-                (Ok(Ok(Acted::Done)), Ok(option)) => {
+                (Ok(Ok(Tried::Done)), Ok(option)) => {
                     self.note_drift(label.drift(&option.name));
                     return self.confirm_pick(wanted, list, option).map(|()| option.name.clone());
                 }
-                (Ok(Ok(Acted::Done)), Err(_)) => {
-                    coaxing.pop();
-                    watch = self.watch(watch.look);
+                (Ok(Ok(Tried::Done)), Err(_)) => {
+                    openers.pop();
+                    wait = self.begin_wait(wait.look);
                     continue;
                 }
-                (Ok(Ok(Acted::Stale)), _) => (Cause::TargetBlocked, "keeps changing or moving".into()),
-                (Ok(Ok(Acted::Blocked(why))), _) => (Cause::TargetBlocked, why),
+                (Ok(Ok(Tried::Stale)), _) => (Cause::TargetBlocked, "keeps changing or moving".into()),
+                (Ok(Ok(Tried::NotYet(unmet))), _) => (unmet.cause, unmet.why),
                 (Err(reason), _) => reason,
             };
             if let Some(end) = moment.end {
@@ -188,10 +199,10 @@ impl Replay<'_, '_> {
         let label = tidy(&option.name);
         let shown = |list: &Element| tidy(list.value.as_deref().unwrap_or(&list.text));
         let (queries, handles) = (vec![wanted.query()], vec![list.handle, option.handle]);
-        let mut watch = self.watch(Look { queries, handles, texts: vec![label.clone()], thorough: false });
+        let mut wait = self.begin_wait(Look { queries, handles, texts: vec![label.clone()], thorough: false });
         loop {
-            let moment = self.next(&mut watch)?;
-            let view = &moment.state.view;
+            let moment = self.next(&mut wait)?;
+            let view = moment.view();
             let present = |at: usize| view.elements[at].as_ref().filter(|element| !element.gone);
             let now = present(0).or_else(|| wanted.matches(&view.found[0]).only()).map(shown).unwrap_or_default();
             let changed = now != shown(list);
@@ -213,4 +224,8 @@ impl Replay<'_, '_> {
             }
         }
     }
+}
+
+fn no_effect(complaint: Option<String>) -> Result<(), Stop> {
+    complaint.map_or(Ok(()), |why| Err(Cause::NoEffect.because(why)))
 }

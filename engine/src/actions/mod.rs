@@ -1,0 +1,131 @@
+//! What a step can do. Each action is one file, with its keys, its replay and the proof of its effect.
+//!
+//! To add one, write its file and name it at the three lists here. Its reader, its schema and its row in the manual's
+//! reference follow from its keys.
+
+mod check;
+mod click;
+mod drag;
+mod fill;
+mod goto;
+mod hover;
+mod press;
+mod read;
+mod run;
+mod select;
+mod upload;
+mod wait;
+
+pub use check::{Check, Uncheck};
+pub use click::{Click, DoubleClick};
+pub use drag::Drag;
+pub use fill::Fill;
+pub use goto::Goto;
+pub use hover::Hover;
+pub use press::Press;
+pub use read::Read;
+pub use run::Run;
+pub use select::Select;
+pub use upload::Upload;
+pub use wait::Wait;
+
+use crate::model::Target;
+use crate::replay::{Proof, Replay, Stop};
+use crate::source::{Declared, Diagnostic, Key, Table};
+use crate::{Template, Values};
+
+/// How an action is replayed. The first of its declared keys is its name.
+trait Behaviour {
+    /// Does it once, and says how it is known to have worked.
+    fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop>;
+
+    /// The element that it works on.
+    fn target(&self) -> Option<&Target> {
+        None
+    }
+
+    /// What it works on, in words.
+    fn subject(&self, values: &Values) -> String {
+        self.target().map(|target| target.describe(values)).unwrap_or_default()
+    }
+
+    /// The name under which it stores a value for later steps.
+    fn stores(&self) -> Option<&str> {
+        None
+    }
+}
+
+/// Makes the enum `Action`, with one variant for each of these types, and all that goes through its variants.
+macro_rules! actions {
+    ($($action:ident),* $(,)?) => {
+        /// What a step does.
+        #[derive(Clone, Debug)]
+        #[non_exhaustive]
+        #[allow(missing_docs, clippy::large_enum_variant, reason = "each variant is its type, and a skill has few")]
+        pub enum Action {
+            $($action($action),)*
+        }
+
+        impl Action {
+            /// The keys of each action.
+            pub(crate) const KEYS: &[&[&str]] = &[$($action::KEYS),*];
+
+            pub(crate) fn key_groups() -> Vec<Vec<Key>> {
+                vec![$($action::keys()),*]
+            }
+
+            /// Reads the action `name` from the table of its step.
+            pub(crate) fn read(name: &str, table: Table<'_>) -> Result<Self, Diagnostic> {
+                $(if name == $action::KEYS[0] {
+                    return $action::from_table(table).map(Self::$action);
+                })*
+                Err(Diagnostic::new(format!("`{name}` is no action")))
+            }
+
+            /// Its key in a skill file.
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$action(_) => $action::KEYS[0],)*
+                }
+            }
+
+            /// Every string in it.
+            pub fn templates(&mut self) -> Vec<&mut Template> {
+                let mut all = Vec::new();
+                match self {
+                    $(Self::$action(action) => action.collect_templates(&mut all),)*
+                }
+                all
+            }
+
+            fn behaviour(&self) -> &dyn Behaviour {
+                match self {
+                    $(Self::$action(action) => action,)*
+                }
+            }
+        }
+    };
+}
+
+actions![Goto, Fill, Select, Check, Uncheck, Click, DoubleClick, Hover, Press, Upload, Drag, Read, Wait, Run];
+
+impl Action {
+    /// The element that it works on.
+    pub fn target(&self) -> Option<&Target> {
+        self.behaviour().target()
+    }
+
+    /// What it works on, in words.
+    pub fn subject(&self, values: &Values) -> String {
+        self.behaviour().subject(values)
+    }
+
+    /// The name under which it stores a value for later steps.
+    pub fn stores(&self) -> Option<&str> {
+        self.behaviour().stores()
+    }
+
+    pub(crate) fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
+        self.behaviour().replay(replay)
+    }
+}

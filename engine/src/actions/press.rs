@@ -1,0 +1,56 @@
+//! `press`: one key, with its modifiers. It has worked if the page makes something of it.
+
+use super::Behaviour;
+use crate::computer::{Act, Performed};
+use crate::keys::Keys;
+use crate::model::Target;
+use crate::replay::find::Intent;
+use crate::replay::{Cause, Proof, Replay, Stop};
+use crate::source::{Diagnostic, Node};
+use crate::{Template, Trouble, Values, declare};
+
+declare! {
+    /// Presses a key.
+    #[derive(Clone, Debug)]
+    #[non_exhaustive]
+    pub struct Press {
+        /// Presses this key, as in "Enter" or "Control+a".
+        pub keys as "press": Template = keys,
+        /// Where the key goes; else to the element that has the focus.
+        pub on: Option<Target>,
+    }
+}
+
+fn keys(node: &Node) -> Result<Template, Diagnostic> {
+    let keys = node.template()?;
+    if !keys.is_templated() {
+        Keys::parse(node.scalar()?).map_err(|error| error.at(node.span()))?;
+    }
+    Ok(keys)
+}
+
+impl Behaviour for Press {
+    fn target(&self) -> Option<&Target> {
+        self.on.as_ref()
+    }
+
+    fn subject(&self, values: &Values) -> String {
+        self.keys.render(values)
+    }
+
+    fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
+        let keys = Keys::parse(&self.keys.render(&replay.values)).map_err(|error| Trouble::Failed(error.message))?;
+        replay.last_clicked = None;
+        if let Some(target) = &self.on {
+            let found = replay.act_on(target, replay.then_look(), |element, _| {
+                Intent::unless_disabled(element, Act::Press(Some(element.handle), keys.clone()))
+            })?;
+            return Ok(Proof::Reaction(Box::new(found.before)));
+        }
+        let before = replay.when_calm(replay.then_look())?;
+        if replay.computer.page.perform(&Act::Press(None, keys), replay.answer_time())? != Performed::Done {
+            return Err(Cause::TargetBlocked.because("the page left before the key could be pressed"));
+        }
+        Ok(Proof::Reaction(Box::new(before)))
+    }
+}

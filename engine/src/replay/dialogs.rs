@@ -1,0 +1,53 @@
+//! What a step may say yes to: its own dialogs, and, if it is a guess, nothing beyond a red line.
+
+use super::{Cause, Replay, Stop};
+use crate::Trouble;
+use crate::computer::{Answer, DialogAnswers, Element};
+use crate::model::Dialog;
+
+impl Replay<'_, '_> {
+    /// Tells the page the step's answers. A dialog that opens before the step acts is not the one that they are for.
+    pub fn give_answers(&mut self) -> Result<(), Trouble> {
+        let step = self.step();
+        if self.current.answers_given || step.dialogs.is_empty() {
+            return Ok(());
+        }
+        self.current.answers_given = true;
+        let answer = |dialog: &Dialog| match dialog {
+            Dialog::Accept(text) => Answer::Accept(text.as_ref().map(|text| text.render(&self.values))),
+            Dialog::Dismiss => Answer::Dismiss,
+        };
+        let answers = step.dialogs.iter().map(answer).collect();
+        let limits = self.current.limits.clone();
+        self.computer.page.answer_dialogs(DialogAnswers { answers, limits }, step.download.is_some())
+    }
+
+    /// Fails the step for a dialog that it had no answer for, or that a guess may not accept.
+    pub fn judge_dialogs(&self, opened: &[String]) -> Result<(), Stop> {
+        let answers = if self.current.answers_given { &self.step().dialogs[..] } else { &[] };
+        for (dialog, answer) in opened.iter().zip(answers) {
+            if let (Some(limits), Dialog::Accept(_)) = (&self.current.limits, answer) {
+                limits.allow_dialog(dialog).map_err(|line| Cause::UnexpectedDialog.because(line.to_string()))?;
+            }
+        }
+        let Some(dialog) = opened.get(answers.len()) else { return Ok(()) };
+        let fix = if answers.is_empty() {
+            "give the step dialog = \"accept\" or \"dismiss\""
+        } else {
+            "each answer is for one dialog, so list one more in `dialog`"
+        };
+        Err(Cause::UnexpectedDialog.because(format!("the page opened {dialog}, which was dismissed; {fix}")))
+    }
+
+    /// Whether the step is a guess of `evolve` or `--recover`.
+    pub fn is_guess(&self) -> bool {
+        self.current.limits.is_some()
+    }
+
+    /// Fails a guess that is about to work an element that deletes, pays or cannot be undone.
+    pub fn keep_to_limits(&mut self, element: &Element, by_key: bool) -> Result<(), Stop> {
+        let Some(limits) = &self.current.limits else { return Ok(()) };
+        let hints = self.computer.page.hints(element.handle)?;
+        limits.allow_control(element, &hints, by_key).map_err(|line| Cause::TargetBlocked.because(line.to_string()))
+    }
+}

@@ -1,0 +1,117 @@
+//! Keeps what steps have filled in until a click or a key sends it.
+
+use super::wait::Moment;
+use super::{Cause, Replay, Stop};
+use crate::Trouble;
+use crate::actions::Action;
+use crate::computer::{Act, Element, Handle, Look};
+use crate::matching::Wanted;
+
+/// What has been filled in since the last click or key.
+#[derive(Default)]
+pub(crate) struct Form {
+    /// The steps that set a control.
+    unsent: Vec<usize>,
+    /// A filled field that still has the focus, although a script waits for it to lose it.
+    pub focused: Option<Handle>,
+}
+
+impl Form {
+    /// Forgets the fields: the page has been given its chance to send them.
+    pub fn sent(&mut self) {
+        *self = Self::default();
+    }
+}
+
+/// A filled field, watched while the step that will send it waits for its own target.
+pub(super) struct FilledField {
+    /// The step that set it.
+    step: usize,
+    wanted: Wanted,
+    /// What it held at the first look, once there has been one. The inner value is `None` if it was not found.
+    at_first: Option<Option<Content>>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Content {
+    value: Option<String>,
+    checked: Option<bool>,
+    files: Vec<String>,
+}
+
+impl Content {
+    fn of(element: &Element) -> Self {
+        Self { value: element.value.clone(), checked: element.checked, files: element.files.clone() }
+    }
+}
+
+impl Replay<'_, '_> {
+    /// Notes that the current step has set a control, which a later step will send.
+    pub fn note_filled(&mut self) {
+        self.form.unsent.push(self.current.at);
+    }
+
+    /// Takes the focus from the last filled field, if a script waits for that. Says whether it did.
+    pub fn leave_field(&mut self) -> Result<bool, Trouble> {
+        let Some(field) = self.form.focused.take() else { return Ok(false) };
+        self.computer.page.perform(&Act::Blur(field), self.answer_time())?;
+        Ok(true)
+    }
+
+    /// Lets the page send what it was given. A command or another page that follows may count on that.
+    pub fn let_page_finish(&mut self) -> Result<(), Stop> {
+        if self.elements[..self.current.at].iter().any(Option::is_some) {
+            self.leave_field()?;
+            self.let_writes_end()?;
+        }
+        Ok(())
+    }
+
+    /// If the current step may send the form, adds the filled fields to its look, right after its own target.
+    pub(super) fn watch_filled_fields(&self, look: &mut Look) -> Vec<FilledField> {
+        let mut fields = Vec::new();
+        if matches!(self.step().action, Action::Click(_) | Action::Press(_)) {
+            for &step in &self.form.unsent {
+                let target = self.plan.skill.steps[step].action.target();
+                fields.extend(target.map(|target| FilledField { step, wanted: self.wanted(target), at_first: None }));
+            }
+        }
+        look.queries.splice(1..1, fields.iter().map(|field| field.wanted.query()));
+        fields
+    }
+
+    /// Sets again, once, a field that the page put back while the step waited, as late hydration does.
+    /// Says whether it did.
+    pub(super) fn refill_emptied_field(&mut self, fields: &mut [FilledField], moment: &Moment) -> Result<bool, Stop> {
+        for (field, found) in fields.iter_mut().zip(&moment.view().found[1..]) {
+            let now = field.wanted.matches(found).only().map(Content::of);
+            let at_first = field.at_first.get_or_insert_with(|| now.clone());
+            let (Some(at_first), Some(now)) = (at_first, now) else { continue };
+            let untouched = self.elements[field.step].as_ref().map(Content::of);
+            let is_empty = now.value.as_deref() == Some("") || Some(&now) == untouched.as_ref();
+            if moment.calm && *at_first != now && is_empty {
+                self.refill(field).map_err(|stop| self.blame(field.step, stop))?;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn refill(&mut self, field: &FilledField) -> Result<(), Stop> {
+        if self.records[field.step].retried {
+            return Err(Cause::NoEffect.because(format!("the page keeps undoing {}", field.wanted)));
+        }
+        self.records[field.step].retried = true;
+        // That step runs as the current one, and gives no answer to a dialog a second time.
+        let again = super::steps::CurrentStep {
+            at: field.step,
+            timeout: self.current.timeout,
+            answers_given: true,
+            ..Default::default()
+        };
+        let waiting = std::mem::replace(&mut self.current, again);
+        let done = self.step().action.replay(self);
+        self.current = waiting;
+        done.map(drop)
+    }
+}

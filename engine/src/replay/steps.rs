@@ -1,0 +1,224 @@
+//! The loop over a skill's steps.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::find::outline;
+use super::form::Form;
+use super::injector::Injector;
+use super::{Cause, Outcome, Reason, ReplayHooks, Replayed, Replayer, Status, StepRecord, Stop};
+use crate::computer::{Element, Handle};
+use crate::model::{Step, Target};
+use crate::risk::GuessLimits;
+use crate::{Computer, Trouble, Values};
+
+/// A replay under way. An action does its work through the methods that the files beside this one give it.
+pub(crate) struct Replay<'a, 'c> {
+    pub plan: Replayer<'a>,
+    pub computer: &'c mut Computer,
+    hooks: &'c mut dyn ReplayHooks,
+    /// The inputs and vars, with the values that steps have read.
+    pub values: Values,
+    pub current: CurrentStep,
+    /// One for each step that has begun.
+    pub records: Vec<StepRecord>,
+    /// For each of those steps, the element that it acted on.
+    pub(super) elements: Vec<Option<Element>>,
+    pub(super) injector: Injector<'a>,
+    pub form: Form,
+    /// What the previous step clicked.
+    pub last_clicked: Option<Handle>,
+    /// What lies behind the failure.
+    pub reason: Option<Reason>,
+    /// The elements that the failure names.
+    pub(super) near_misses: Vec<Handle>,
+    pub(super) decoy_touched: bool,
+    /// Whether the look that found `[success]` also showed that no request of the case is open.
+    pub(super) writes_ended: bool,
+}
+
+/// What is known of the step that is running. While `[success]` is judged, that is still the last one.
+#[derive(Default)]
+pub(crate) struct CurrentStep {
+    /// Its place in the skill, from 0.
+    pub at: usize,
+    pub timeout: Duration,
+    /// What it may not do, if it is a guess.
+    pub(super) limits: Option<Arc<dyn GuessLimits>>,
+    /// Whether the page has been told how to answer its dialogs.
+    pub(super) answers_given: bool,
+    /// Whether it has failed because its own target is not there.
+    pub(super) target_missing: bool,
+    /// What the recovery hook gave in place of its target.
+    pub(super) recovered: Option<Target>,
+}
+
+impl<'a, 'c> Replay<'a, 'c> {
+    pub(super) fn new(plan: Replayer<'a>, computer: &'c mut Computer, hooks: &'c mut dyn ReplayHooks) -> Self {
+        Self {
+            plan,
+            computer,
+            hooks,
+            values: plan.values.clone(),
+            current: CurrentStep::default(),
+            records: Vec::new(),
+            elements: Vec::new(),
+            injector: Injector::new(plan.drift),
+            form: Form::default(),
+            last_clicked: None,
+            reason: None,
+            near_misses: Vec::new(),
+            decoy_touched: false,
+            writes_ended: false,
+        }
+    }
+
+    pub(super) fn run(mut self) -> Replayed {
+        let ending = self.run_steps().and_then(|()| self.judge_success());
+        let outcome = Outcome {
+            ending: self.finish(ending),
+            steps: self.records,
+            elements: self.elements,
+            values: self.values,
+            near_misses: self.near_misses,
+            decoy_touched: self.decoy_touched,
+        };
+        Replayed { outcome, reason: self.reason }
+    }
+
+    fn run_steps(&mut self) -> Result<(), Stop> {
+        for (at, step) in self.plan.skill.steps.iter().enumerate() {
+            let started = self.now();
+            self.records.push(StepRecord {
+                action: step.action.name().into(),
+                id: step.id.clone(),
+                subject: step.action.subject(&self.values),
+                ..StepRecord::default()
+            });
+            self.elements.push(None);
+
+            let ending = self.run_step(at, None).or_else(|stop| self.after_failure(stop));
+
+            let took = self.now() - started;
+            let record = &mut self.records[at];
+            record.duration_ms = took.as_millis().try_into().unwrap_or(u64::MAX);
+            match &ending {
+                Err(Stop::Failed(_)) => record.status = Status::Failed,
+                Err(Stop::Trouble(_)) => record.status = Status::Error,
+                Ok(()) => {}
+            }
+            self.hooks.step_ended(at + 1, record, self.computer.page.as_mut());
+            ending.map_err(|stop| self.blame(at, stop))?;
+        }
+        Ok(())
+    }
+
+    /// Does the step at `at`, on its own target or on a `recovered` one, and verifies its effect.
+    fn run_step(&mut self, at: usize, recovered: Option<Target>) -> Result<(), Stop> {
+        let step = &self.plan.skill.steps[at];
+        self.current = CurrentStep {
+            at,
+            timeout: step.timeout.unwrap_or(self.plan.timeout),
+            limits: self.hooks.limits(at + 1, &self.values, recovered.is_some()),
+            recovered,
+            ..CurrentStep::default()
+        };
+        if self.plan.skill.uses_page() {
+            self.computer.page.begin_step(None, step.download.is_some())?;
+        }
+        // A step with a target gives its answers when it has found that.
+        if step.action.target().is_none() {
+            self.give_answers()?;
+        }
+        let proof = step.action.replay(self)?;
+        self.verify(proof)
+    }
+
+    /// Skips or recovers a step whose target is missing, or else adds to its failure what the page has instead.
+    fn after_failure(&mut self, stop: Stop) -> Result<(), Stop> {
+        let Stop::Failed(failure) = &stop else { return Err(stop) };
+        if failure.cause == Cause::TargetAmbiguous {
+            return Err(self.tell_apart(stop)?);
+        }
+        let is_own_failure = failure.step.is_none();
+        if !(is_own_failure && self.current.target_missing) {
+            return Err(stop);
+        }
+        let step = self.step();
+        if step.optional {
+            self.record().status = Status::Skipped;
+            return Ok(());
+        }
+        let outline = outline(self.computer.page.as_mut(), self.current.timeout)?;
+        let stop = self.with_nearest(stop, &outline);
+        let Some(target) = self.hooks.recover(step, &self.values, &outline) else { return Err(stop) };
+        self.record().recovered = Some(target.describe(&self.values));
+        self.run_step(self.current.at, Some(target))
+    }
+
+    fn judge_success(&mut self) -> Result<(), Stop> {
+        let Some(success) = &self.plan.skill.success else { return Ok(()) };
+        self.current = CurrentStep { at: self.current.at, timeout: self.plan.timeout, ..CurrentStep::default() };
+        self.computer.page.begin_step(None, false)?;
+        match self.wait_for(success, Cause::SuccessUnmet) {
+            Ok(view) => {
+                self.writes_ended = !view.activity.writing;
+                Ok(())
+            }
+            Err(Stop::Failed(mut failure)) if failure.cause == Cause::SuccessUnmet => {
+                failure.place = Some(success.span.place());
+                Err(Stop::Failed(failure))
+            }
+            Err(stop) => Err(self.blame(self.current.at, stop)),
+        }
+    }
+
+    /// Lets the case's requests end, so that truth can be read, and makes sure that every drift took place.
+    fn finish(&mut self, ending: Result<(), Stop>) -> Result<(), Stop> {
+        if matches!(ending, Err(Stop::Trouble(_))) {
+            return ending;
+        }
+        if self.plan.skill.uses_page() && !self.writes_ended {
+            self.let_writes_end()?;
+        }
+        let Some(mut message) = self.injector.unapplied(&self.values) else { return ending };
+        if let Err(Stop::Failed(failure)) = ending {
+            message += &format!("\nthe replay ended at {}: {}", failure.headline(), failure.message);
+        }
+        Err(Trouble::Failed(message).into())
+    }
+
+    /// Gives a failure that has no step yet to the step at `at`.
+    pub(super) fn blame(&self, at: usize, mut stop: Stop) -> Stop {
+        if let Stop::Failed(failure) = &mut stop
+            && failure.step.is_none()
+        {
+            let step = &self.plan.skill.steps[at];
+            failure.step = Some(at + 1);
+            failure.step_id.clone_from(&step.id);
+            failure.place = Some(step.span.place());
+        }
+        stop
+    }
+
+    /// The step that is running.
+    pub fn step(&self) -> &'a Step {
+        &self.plan.skill.steps[self.current.at]
+    }
+
+    /// What the report says of that step.
+    pub fn record(&mut self) -> &mut StepRecord {
+        &mut self.records[self.current.at]
+    }
+
+    /// Notes decoration that the step has tolerated. The first note stands.
+    pub fn note_drift(&mut self, drift: Option<String>) {
+        if self.record().drift.is_none() {
+            self.record().drift = drift;
+        }
+    }
+
+    pub(super) fn now(&self) -> Duration {
+        self.computer.machine.now()
+    }
+}

@@ -1,0 +1,170 @@
+//! Looking at a page until something holds, and knowing when looking on is pointless.
+//!
+//! A page is *calm* once it has reacted to the last action, *settled* once only work that repeats by itself is left,
+//! and *idle* once nothing at all can change it. docs/waiting.md has the thresholds.
+
+use std::time::Duration;
+
+use super::{Cause, Reason, Replay, Stop};
+use crate::Trouble;
+use crate::computer::{Activity, Look, PageState, View};
+
+/// The longest that a step waits for work that none of our actions caused.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// A page that takes longer than this, and longer than the step's timeout, to answer at all is stuck.
+const UNRESPONSIVE: Duration = Duration::from_secs(5);
+
+/// One wait, with one deadline.
+pub(crate) struct Wait {
+    /// What is asked of the page each time.
+    pub look: Look,
+    started: Duration,
+    /// Whether the page is given time to change before the next look.
+    pause: bool,
+}
+
+/// The page at one look of a [`Wait`].
+pub(crate) struct Moment {
+    pub state: PageState,
+    /// The page has reacted to what came before, so that acting and judging are safe.
+    pub calm: bool,
+    /// Nothing is under way but what repeats by itself, so that what is not there now is not about to come.
+    pub settled: bool,
+    /// Why there will be no further look, if there will be none.
+    pub end: Option<End>,
+}
+
+/// What ended a wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Idle,
+    Timeout(Duration),
+}
+
+impl std::fmt::Display for End {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Idle => f.write_str("(the page was idle)"),
+            Self::Timeout(time) => write!(f, "(waited out the timeout of {})", humantime::format_duration(*time)),
+        }
+    }
+}
+
+impl Wait {
+    /// Makes the next look come at once.
+    pub fn hurry(&mut self) {
+        self.pause = false;
+    }
+}
+
+impl Moment {
+    pub fn view(&self) -> &View {
+        &self.state.view
+    }
+}
+
+fn is_under(time: Option<Duration>, limit: Duration) -> bool {
+    time.is_some_and(|time| time < limit)
+}
+
+impl Replay<'_, '_> {
+    /// Begins a wait, which has the step's whole timeout.
+    pub fn begin_wait(&self, look: Look) -> Wait {
+        Wait { look, started: self.now(), pause: false }
+    }
+
+    /// How long the page may take to answer one question.
+    pub fn answer_time(&self) -> Duration {
+        self.current.timeout.max(UNRESPONSIVE)
+    }
+
+    /// The next look at a page that is there. A dialog with no answer, or a page that never comes, fails the step.
+    pub fn next(&mut self, wait: &mut Wait) -> Result<Moment, Stop> {
+        loop {
+            let moment = self.look_again(wait)?;
+            let view = moment.view();
+            self.judge_dialogs(&view.effects.dialogs)?;
+            if let Some(error) = &view.effects.load_error {
+                return Err(Cause::NavigationFailed.because(format!("the next page did not load: {error}")));
+            }
+            if !view.activity.loading {
+                return Ok(moment);
+            }
+            if let Some(end) = moment.end {
+                self.reason = Some(Reason::StillLoading);
+                return Err(Cause::NavigationFailed.because(format!("the page was still loading {end}")));
+            }
+        }
+    }
+
+    /// The next look at which the page is calm.
+    pub fn next_calm(&mut self, wait: &mut Wait) -> Result<Moment, Stop> {
+        loop {
+            let moment = self.next(wait)?;
+            if moment.calm {
+                return Ok(moment);
+            }
+        }
+    }
+
+    /// Waits until the page is calm, and answers `look` then.
+    pub fn when_calm(&mut self, look: Look) -> Result<PageState, Stop> {
+        Ok(self.next_calm(&mut self.begin_wait(look))?.state)
+    }
+
+    fn look_again(&mut self, wait: &mut Wait) -> Result<Moment, Trouble> {
+        let timeout = self.current.timeout;
+        let deadline = wait.started + timeout;
+        if wait.pause {
+            self.computer.page.wait(deadline.saturating_sub(self.now()))?;
+        }
+        // The time is taken first, so that the look which ends a wait began after its deadline.
+        let now = self.now();
+        let left = deadline.saturating_sub(now);
+        let answer_time = self.answer_time();
+        let state = self.injector.look(self.computer.page.as_mut(), &wait.look, &self.values, answer_time)?;
+        self.decoy_touched |= state.view.effects.decoy_touched;
+
+        // The first look is a quick one, which is enough to act on. Only a thorough one can tell that nothing is coming.
+        let was_thorough = wait.look.thorough;
+        wait.look.thorough = true;
+
+        let activity = &state.view.activity;
+        let calm = !self.is_reacting(activity, now - wait.started);
+        let more_is_coming = is_under(activity.request, timeout) || is_under(activity.next_timer, left);
+        let settled = was_thorough && calm && !more_is_coming;
+        // Near the deadline even a page with a clock is quiet for the time that is left, but it is not idle.
+        let idle = was_thorough && !activity.loading && activity.quiet_for > left.max(timeout / 2);
+        let end = if left.is_zero() { Some(End::Timeout(timeout)) } else { idle.then_some(End::Idle) };
+        wait.pause = was_thorough || !calm;
+        Ok(Moment { calm: calm || end.is_some(), settled: settled || end.is_some(), end, state })
+    }
+
+    fn is_reacting(&self, activity: &Activity, waited: Duration) -> bool {
+        let patience = PATIENCE.min(self.current.timeout / 2);
+        let other_work = activity.short_timer || is_under(activity.request, patience);
+        activity.loading || is_under(activity.own_request, self.current.timeout) || (waited < patience && other_work)
+    }
+
+    /// Waits until the requests that the case started have ended.
+    pub(super) fn let_writes_end(&mut self) -> Result<(), Trouble> {
+        let mut wait = self.begin_wait(Look::default());
+        loop {
+            let moment = self.look_again(&mut wait)?;
+            let activity = &moment.view().activity;
+            // A page that a failed step gave up on is not waited for a second time.
+            let has_reacted = moment.calm || activity.loading;
+            if moment.end.is_some() || (has_reacted && !activity.writing) {
+                return Ok(());
+            }
+        }
+    }
+}
+
+/// The path of an address, which is all that a message needs of it.
+pub(crate) fn path_of(url: &str) -> String {
+    match url::Url::parse(url) {
+        Ok(url) if !url.cannot_be_a_base() => url.path().into(),
+        _ => url.chars().take(60).collect(),
+    }
+}
