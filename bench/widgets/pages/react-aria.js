@@ -30,6 +30,11 @@ function segmented(component, name) {
   );
 }
 
+function slider(handlers) {
+  const track = h(Aria.SliderTrack, null, h(Aria.SliderThumb));
+  return h(Aria.Slider, { ...handlers, defaultValue: 20, step: 5 }, label("Volume"), h(Aria.SliderOutput), track);
+}
+
 show({
   combobox: widget((onSelectionChange) =>
     h(Aria.ComboBox, { onSelectionChange }, label("Country"), h(Aria.Input), h(Aria.Button, null, "▼"), countries()),
@@ -43,10 +48,8 @@ show({
     const radios = ["Standard", "Express", "Pickup"].map((value) => h(Aria.Radio, { key: value, value }, value));
     return h(Aria.RadioGroup, { onChange, defaultValue: "Standard" }, label("Shipping"), radios);
   }),
-  slider: widget((onChangeEnd) => {
-    const track = h(Aria.SliderTrack, null, h(Aria.SliderThumb));
-    return h(Aria.Slider, { onChangeEnd, defaultValue: 20, step: 5 }, label("Volume"), h(Aria.SliderOutput), track);
-  }),
+  slider: widget((onChange) => slider({ onChange })),
+  "slider-release": widget((onChangeEnd) => slider({ onChangeEnd })),
   number: widget((onChange) => {
     const decrease = h(Aria.Button, { slot: "decrement" }, "-");
     const increase = h(Aria.Button, { slot: "increment" }, "+");
