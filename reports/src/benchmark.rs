@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::drift::{Counts, aligned};
+use crate::drift::Counts;
+use crate::text::{aligned, one_line};
 
 /// How many of how many.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -20,7 +21,9 @@ pub struct Rate {
 impl Rate {
     /// The share of `true` among `answers`.
     pub fn of(answers: impl Iterator<Item = bool>) -> Self {
-        let (count, total) = answers.fold((0, 0), |(count, total), holds| (count + usize::from(holds), total + 1));
+        let answers: Vec<bool> = answers.collect();
+        let total = answers.len();
+        let count = answers.iter().filter(|holds| **holds).count();
         Self { count, total, rate: (total > 0).then(|| count as f64 / total as f64) }
     }
 }
@@ -49,9 +52,11 @@ impl Timing {
     pub fn of(times: impl Iterator<Item = u64>) -> Self {
         let mut times: Vec<u64> = times.collect();
         times.sort_unstable();
-        let rank =
-            |percent: usize| times.get((times.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0);
-        Self { samples: times.len(), median_ms: rank(50), p95_ms: rank(95) }
+        let percentile = |percent: usize| {
+            let rank = (times.len() * percent).div_ceil(100);
+            if rank == 0 { 0 } else { times[rank - 1] }
+        };
+        Self { samples: times.len(), median_ms: percentile(50), p95_ms: percentile(95) }
     }
 }
 
@@ -118,7 +123,7 @@ impl Benchmark {
             ("browser", or_none(&self.browser)),
             ("commit", or_none(&self.commit)),
         ];
-        figures.into_iter().map(|(name, value)| vec![name.into(), crate::text::one_line(&value)]).collect()
+        figures.into_iter().map(|(name, value)| vec![name.into(), one_line(&value)]).collect()
     }
 
     /// The table for a terminal.

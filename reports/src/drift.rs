@@ -1,11 +1,11 @@
 //! Generated drift: what each case of it came to, and the matrix of steps and kinds.
 
 use serde::{Deserialize, Serialize};
-use unicode_width::UnicodeWidthStr;
+use teachreplay_engine::drift::KINDS;
 
-use crate::explain::{BOLD, GREEN, RED, YELLOW};
+use crate::explain::{GREEN, RED, YELLOW};
 use crate::model::words;
-use crate::text::{counted, one_line};
+use crate::text::{aligned, counted, one_line};
 use crate::{CaseResult, Truth};
 
 words! {
@@ -62,11 +62,18 @@ pub struct Counts {
 impl Counts {
     /// Counts the generated ones among `cases`.
     pub fn of(cases: &[CaseResult]) -> Self {
-        let all = || cases.iter().filter_map(|case| case.drift.as_ref());
-        let count = |outcome| all().filter(|drift| drift.outcome == outcome).count();
-        let [survived, brittle, caught, escaped] =
-            [Outcome::Survived, Outcome::Brittle, Outcome::Caught, Outcome::Escaped].map(count);
-        Self { generated: all().count(), survived, brittle, caught, escaped }
+        let mut counts = Self::default();
+        for drift in cases.iter().filter_map(|case| case.drift.as_ref()) {
+            counts.generated += 1;
+            match drift.outcome {
+                Outcome::Survived => counts.survived += 1,
+                Outcome::Brittle => counts.brittle += 1,
+                Outcome::Caught => counts.caught += 1,
+                Outcome::Escaped => counts.escaped += 1,
+                Outcome::Error => {}
+            }
+        }
+        counts
     }
 }
 
@@ -74,10 +81,11 @@ impl std::fmt::Display for Counts {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { generated, survived, brittle, caught, escaped } = self;
         write!(f, "{generated} generated; {survived} survived; {brittle} brittle; {caught} caught; {escaped} escaped")?;
-        match generated.saturating_sub(survived + brittle + caught + escaped) {
-            0 => Ok(()),
-            unjudged => write!(f, "; {unjudged} with no verdict"),
+        let unjudged = generated.saturating_sub(survived + brittle + caught + escaped);
+        if unjudged > 0 {
+            write!(f, "; {unjudged} with no verdict")?;
         }
+        Ok(())
     }
 }
 
@@ -94,88 +102,126 @@ pub struct Matrix {
 pub const LEGEND: &str =
     "ok: survived; fail: caught by a failing step; truth: caught by ground truth; *: left the machine changed";
 
-fn column(drift: &Generated) -> &str {
-    if drift.kind == "rename" && drift.harmless { "relabel" } else { &drift.kind }
+/// The column for a `rename` that is harmless.
+const RELABEL: &str = "relabel";
+
+/// What a cell of a matrix says of a case. Where it stands for several, it shows the one that is first here.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cell {
+    Brittle,
+    Error,
+    Escaped,
+    CaughtByStep,
+    /// A step failed, but the machine had changed by then.
+    CaughtTooLate,
+    Survived,
+    CaughtByTruth,
 }
 
-fn cell(case: &CaseResult, drift: &Generated) -> &'static str {
-    match (drift.outcome, case.mismatch.is_some(), case.truth == Truth::Broken) {
-        (Outcome::Survived, ..) => "ok",
-        (Outcome::Caught, true, _) => "truth",
-        (Outcome::Caught, false, true) => "fail*",
-        (Outcome::Caught, false, false) => "fail",
-        (Outcome::Brittle, ..) => "BRITTLE",
-        (Outcome::Escaped, ..) => "ESCAPED",
-        (Outcome::Error, ..) => "ERROR",
+impl Cell {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Brittle => "BRITTLE",
+            Self::Error => "ERROR",
+            Self::Escaped => "ESCAPED",
+            Self::CaughtByStep => "fail",
+            Self::CaughtTooLate => "fail*",
+            Self::Survived => "ok",
+            Self::CaughtByTruth => "truth",
+        }
+    }
+}
+
+/// The style of a [`Cell::word`] on a terminal.
+fn style_of(word: &str) -> anstyle::Style {
+    match word {
+        "ok" | "fail" | "truth" => GREEN,
+        "fail*" => YELLOW,
+        "BRITTLE" | "ESCAPED" | "ERROR" => RED,
+        _ => anstyle::Style::new(),
+    }
+}
+
+struct GeneratedCase<'a> {
+    result: &'a CaseResult,
+    drift: &'a Generated,
+}
+
+impl<'a> GeneratedCase<'a> {
+    fn among(cases: &'a [CaseResult]) -> Vec<Self> {
+        cases.iter().filter_map(|result| Some(Self { result, drift: result.drift.as_deref()? })).collect()
+    }
+
+    fn column(&self) -> &str {
+        if self.drift.kind == "rename" && self.drift.harmless { RELABEL } else { &self.drift.kind }
+    }
+
+    fn cell(&self) -> Cell {
+        match self.drift.outcome {
+            Outcome::Survived => Cell::Survived,
+            Outcome::Caught if self.result.mismatch.is_some() => Cell::CaughtByTruth,
+            Outcome::Caught if self.result.truth == Truth::Broken => Cell::CaughtTooLate,
+            Outcome::Caught => Cell::CaughtByStep,
+            Outcome::Brittle => Cell::Brittle,
+            Outcome::Escaped => Cell::Escaped,
+            Outcome::Error => Cell::Error,
+        }
     }
 }
 
 /// One matrix for each base case.
 pub fn matrices(cases: &[CaseResult]) -> Vec<Matrix> {
-    let generated: Vec<(&CaseResult, &Generated)> =
-        cases.iter().filter_map(|case| Some((case, case.drift.as_deref()?))).collect();
-    let matrix = |group: &[(&CaseResult, &Generated)]| {
-        let kinds = teachreplay_engine::drift::KINDS;
-        let mut columns = [&kinds[..1], &["relabel"], &kinds[1..]].concat();
-        columns.retain(|kind| group.iter().any(|(_, drift)| column(drift) == *kind));
-        let mut rows = vec![std::iter::once("step").chain(columns.iter().copied()).map(str::to_owned).collect()];
-        for step in group.chunk_by(|a, b| a.1.step == b.1.step) {
-            // A step may be swapped with several others; the worst outcome stands for all.
-            let of = |kind: &&str| {
-                step.iter()
-                    .filter(|(_, drift)| column(drift) == *kind)
-                    .map(|(case, drift)| cell(case, drift))
-                    .min()
-                    .unwrap_or("-")
-            };
-            let name = one_line(&format!("{} {}", step[0].1.step, step[0].1.step_name));
-            rows.push(std::iter::once(name).chain(columns.iter().map(of).map(str::to_owned)).collect());
-        }
-        Matrix { base: group[0].1.base.clone(), rows }
-    };
-    generated.chunk_by(|a, b| a.1.base == b.1.base).map(matrix).collect()
+    GeneratedCase::among(cases).chunk_by(|a, b| a.drift.base == b.drift.base).map(matrix).collect()
 }
 
-/// Rows as columns of even width, the first row in bold.
-pub(crate) fn aligned(rows: &[Vec<String>], style: impl Fn(&str) -> anstyle::Style) -> String {
-    let width = |at: usize| rows.iter().filter_map(|row| row.get(at)).map(|cell| cell.width()).max().unwrap_or(0);
-    let line = |(number, row): (usize, &Vec<String>)| {
-        let cell = |(at, cell): (usize, &String)| {
-            let style = if number == 0 { BOLD } else { style(cell) };
-            format!("{style}{cell}{style:#}{}", " ".repeat(width(at) - cell.width() + 2))
-        };
-        format!("  {}\n", row.iter().enumerate().map(cell).collect::<String>().trim_end())
-    };
-    rows.iter().enumerate().map(line).collect()
+/// `cases` are all made from one base case.
+fn matrix(cases: &[GeneratedCase<'_>]) -> Matrix {
+    let mut columns = KINDS.to_vec();
+    // Beside `decorate`, which it is like.
+    columns.insert(1, RELABEL);
+    columns.retain(|column| cases.iter().any(|case| case.column() == *column));
+
+    let mut header = vec!["step".to_owned()];
+    header.extend(columns.iter().map(ToString::to_string));
+    let mut rows = vec![header];
+    for of_step in cases.chunk_by(|a, b| a.drift.step == b.drift.step) {
+        let drift = of_step[0].drift;
+        let mut row = vec![one_line(&format!("{} {}", drift.step, drift.step_name))];
+        for column in &columns {
+            // A step may be swapped with several others; the worst outcome stands for all.
+            let worst = of_step.iter().filter(|case| case.column() == *column).map(GeneratedCase::cell).min();
+            row.push(worst.map_or("-", Cell::word).to_owned());
+        }
+        rows.push(row);
+    }
+    Matrix { base: cases[0].drift.base.clone(), rows }
 }
 
 /// The matrices, what failures left changed, and the counts, for a terminal.
 pub fn terminal(cases: &[CaseResult]) -> String {
-    let style = |cell: &str| match cell {
-        "ok" | "fail" | "truth" => GREEN,
-        "fail*" => YELLOW,
-        "BRITTLE" | "ESCAPED" | "ERROR" => RED,
-        _ => anstyle::Style::new(),
-    };
-    let mut text: String = matrices(cases)
-        .iter()
-        .map(|matrix| format!("\n{}\n{}", one_line(&matrix.base), aligned(&matrix.rows, style)))
-        .collect();
-    text.push_str(&format!("  {LEGEND}\n"));
-    let mut dirty: Vec<&CaseResult> =
-        cases.iter().filter(|case| case.drift.as_ref().is_some_and(|drift| cell(case, drift) == "fail*")).collect();
-    if !dirty.is_empty() {
-        text.push_str(&format!(
-            "\n{} failed and left the machine changed; the first of each step:\n",
-            counted(dirty.len(), "case")
-        ));
+    let mut text = String::new();
+    for matrix in matrices(cases) {
+        text.push_str(&format!("\n{}\n{}", one_line(&matrix.base), aligned(&matrix.rows, style_of)));
     }
+    format!("{text}  {LEGEND}\n{}\ndrift: {}\n", left_changed(cases), Counts::of(cases))
+}
+
+/// What the cases that failed too late have left on the machine.
+fn left_changed(cases: &[CaseResult]) -> String {
+    let mut cases = GeneratedCase::among(cases);
+    cases.retain(|case| case.cell() == Cell::CaughtTooLate);
+    if cases.is_empty() {
+        return String::new();
+    }
+    let count = counted(cases.len(), "case");
+    let mut text = format!("\n{count} failed and left the machine changed; the first of each step:\n");
     // What one step's cases left is mostly the same.
-    dirty.dedup_by_key(|case| case.drift.as_ref().map(|drift| (drift.base.clone(), drift.step)));
-    for (case, check) in
-        dirty.iter().flat_map(|case| case.checks.iter().filter(|check| !check.held).map(move |check| (case, check)))
-    {
-        text.push_str(&format!("  {}\n", one_line(&format!("{}: {} is now {}", case.id, check.source, check.found))));
+    cases.dedup_by(|a, b| a.drift.base == b.drift.base && a.drift.step == b.drift.step);
+    for GeneratedCase { result, .. } in cases {
+        for check in result.checks.iter().filter(|check| !check.held) {
+            let line = format!("{}: {} is now {}", result.id, check.source, check.found);
+            text.push_str(&format!("  {}\n", one_line(&line)));
+        }
     }
-    text + &format!("\ndrift: {}\n", Counts::of(cases))
+    text
 }

@@ -7,13 +7,13 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::finding::Finding;
-use teachreplay_engine::replay::Cause;
+use teachreplay_engine::replay::{Cause, Failure};
 use teachreplay_engine::shell::quote;
 use teachreplay_engine::source::Place;
 use unicode_width::UnicodeWidthStr;
 
 use crate::text::{one_line, printable};
-use crate::{CaseResult, Replay, Truth, Verdict};
+use crate::{CaseResult, Evidence, Replay, Truth, Verdict};
 
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
@@ -22,10 +22,15 @@ pub(crate) const BOLD: Style = Style::new().bold();
 const FRAME: Style = AnsiColor::Blue.on_default();
 /// The most characters that are shown of a line before the place in it.
 const LEAD: usize = 100;
+/// The most console errors, and the most failed requests, that are shown of a case.
+const MAX_LOG_LINES: usize = 3;
+/// The causes for which `evolve` is suggested.
+const REPAIRABLE: [Cause; 3] = [Cause::TargetMissing, Cause::TargetAmbiguous, Cause::TargetBlocked];
 
 /// An explanation that is being written.
 struct Block {
     text: String,
+    /// The width of the column for line numbers.
     gutter: usize,
 }
 
@@ -35,24 +40,34 @@ impl Block {
         Self { text: format!("{RED}{label}{RED:#} {title}\n"), gutter }
     }
 
+    /// Quotes the line of `place`, and underlines the place with `label` beside it.
     fn point(&mut self, place: &Place, label: &str) {
         let chars: Vec<char> = place.text.chars().collect();
         let start = place.column.saturating_sub(1).min(chars.len());
         let end = (start + place.length).min(chars.len());
         let part = |range: std::ops::Range<usize>| one_line(&chars[range].iter().collect::<String>());
-        let before = format!("{}{}", if start > LEAD { "…" } else { "" }, part(start.saturating_sub(LEAD)..start));
-        let (marked, after) = (part(start..end), part(end..chars.len()));
-        let (pad, line) = (" ".repeat(self.gutter), format!("{:>1$}", place.line, self.gutter));
-        let (indent, carets) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
-        let under = format!("{carets} {}", one_line(label));
+        let mut before = part(start.saturating_sub(LEAD)..start);
+        if start > LEAD {
+            before.insert(0, '…');
+        }
+        let marked = part(start..end);
+        let after = part(end..chars.len());
+
+        let gutter = self.gutter;
+        let pad = " ".repeat(gutter);
+        let indent = " ".repeat(before.width());
+        let underline = format!("{} {}", "^".repeat(marked.width().max(1)), one_line(label));
         let _ = writeln!(self.text, "{FRAME}{pad}┌─{FRAME:#} {}", one_line(&place.to_string()));
-        let _ = writeln!(self.text, "{FRAME}{line}│{FRAME:#} {before}{marked}{after}");
-        let _ = writeln!(self.text, "{FRAME}{pad}│{FRAME:#} {indent}{RED}{}{RED:#}", under.trim_end());
+        let _ = writeln!(self.text, "{FRAME}{:>gutter$}│{FRAME:#} {before}{marked}{after}", place.line);
+        let _ = writeln!(self.text, "{FRAME}{pad}│{FRAME:#} {indent}{RED}{}{RED:#}", underline.trim_end());
     }
 
+    /// Adds `= label: text`. Further lines of the text are indented to stand under its first.
     fn note(&mut self, label: &str, text: &str) {
-        let (pad, label) = (" ".repeat(self.gutter), format!("{:<9}", format!("{label}: ")));
-        let text = printable(text).trim_end().replace('\n', &format!("\n{pad}  {}", " ".repeat(label.len())));
+        let pad = " ".repeat(self.gutter);
+        let label = format!("{:<9}", format!("{label}: "));
+        let line_break = format!("\n{pad}  {}", " ".repeat(label.len()));
+        let text = printable(text).trim_end().replace('\n', &line_break);
         let _ = writeln!(self.text, "{FRAME}{pad}={FRAME:#} {BOLD}{label}{BOLD:#}{text}");
     }
 }
@@ -60,88 +75,177 @@ impl Block {
 /// A bad file or argument.
 pub fn diagnostic(error: &Diagnostic) -> String {
     let mut block = Block::new("error:", &printable(&error.message), error.place.as_deref());
-    error.place.iter().for_each(|place| block.point(place, ""));
-    error.help.iter().for_each(|help| block.note("help", help));
+    if let Some(place) = &error.place {
+        block.point(place, "");
+    }
+    if let Some(help) = &error.help {
+        block.note("help", help);
+    }
     block.text
+}
+
+/// Whether the case is one of a suite's own, and was expected to succeed.
+fn should_succeed(case: &CaseResult) -> bool {
+    case.expected == "success" && case.drift.is_none()
 }
 
 /// Why a case is red, in a few words.
 pub fn headline(case: &CaseResult) -> String {
-    let message = case.message.as_deref().and_then(|message| message.lines().next());
-    one_line(&match (&case.failure, message) {
-        (Some(failure), _) if case.verdict == Verdict::Failed && case.expected == "success" && case.drift.is_none() => {
-            failure.headline()
-        }
-        (_, Some(message)) => message.into(),
-        (failure, None) => failure.as_ref().map(|failure| failure.headline()).unwrap_or_default(),
-    })
+    let failure_says_all = case.failure.is_some() && case.verdict == Verdict::Failed && should_succeed(case);
+    if !failure_says_all && let Some(first_line) = case.message.as_deref().and_then(|message| message.lines().next()) {
+        return one_line(first_line);
+    }
+    match &case.failure {
+        Some(failure) => one_line(&failure.headline()),
+        None => String::new(),
+    }
+}
+
+/// The replay's failure, unless that was expected and the case is red for what the machine says.
+fn failure_to_blame(case: &CaseResult) -> Option<&Failure> {
+    if case.mismatch.is_some() { None } else { case.failure.as_ref() }
+}
+
+/// What a list of cases says beside one: why it is red, or else its [`remarks`].
+pub(crate) fn in_brief(case: &CaseResult) -> String {
+    if case.is_red() { headline(case) } else { remarks(case).join("; ") }
+}
+
+/// What there is to say of a case that is not red.
+pub(crate) fn remarks(case: &CaseResult) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if case.flaky {
+        remarks.push(format!("flaky: passed on attempt {}", case.attempts));
+    }
+    if case.recovered() {
+        remarks.push("recovered".into());
+    }
+    if let Some(drift) = case.steps.iter().find_map(|step| step.drift.as_deref()) {
+        remarks.push(format!("drift: {}", one_line(drift)));
+    }
+    if case.is_unchecked() {
+        remarks.push("unchecked".into());
+    }
+    if case.verdict == Verdict::Skipped
+        && let Some(reason) = &case.message
+    {
+        remarks.push(reason.clone());
+    }
+    remarks
 }
 
 /// The place in a file that a red case is best understood from.
 pub fn place(case: &CaseResult) -> Option<&Place> {
-    let check = case
-        .checks
-        .iter()
-        .find(|check| !check.held || case.truth == Truth::Vacuous)
-        .and_then(|check| check.place.as_deref());
-    case.failure.as_ref().filter(|_| case.mismatch.is_none()).and_then(|failure| failure.place.as_ref()).or(check)
-}
-
-fn finding(check: &Finding) -> String {
-    match check.held {
-        true => format!("{} {}", check.source, check.expected),
-        false if check.found == "no such file" => format!("{} was not written", check.source),
-        false => format!("{}\nexpected: {}\nfound:    {}", check.source, check.expected, check.found),
+    if let Some(failure) = failure_to_blame(case)
+        && let Some(place) = &failure.place
+    {
+        return Some(place);
     }
+    let check = case.checks.iter().find(|check| !check.held || case.truth == Truth::Vacuous)?;
+    check.place.as_deref()
 }
 
 /// A red case.
 pub fn red_case(case: &CaseResult) -> String {
     let label = if case.verdict == Verdict::Error { "ERROR" } else { "FAIL" };
-    let mut block =
-        Block::new(label, &format!("{BOLD}{}{BOLD:#}   {}", one_line(&case.id), headline(case)), place(case));
-    let failure = case.failure.as_ref().filter(|_| case.mismatch.is_none());
+    let title = format!("{BOLD}{}{BOLD:#}   {}", one_line(&case.id), headline(case));
+    let mut block = Block::new(label, &title, place(case));
+    add_cause(&mut block, case);
+    add_steps(&mut block, case);
+    add_truth(&mut block, case);
+    if let Some(evidence) = &case.evidence {
+        add_evidence(&mut block, evidence);
+        add_next_command(&mut block, case, &evidence.rerun);
+    }
+    block.text
+}
+
+fn add_cause(block: &mut Block, case: &CaseResult) {
+    let failure = failure_to_blame(case);
     match (place(case), failure) {
         (Some(place), Some(failure)) => block.point(place, &failure.message),
         (Some(place), None) if case.truth == Truth::Vacuous => block.point(place, "this held before the replay"),
         (Some(place), None) => block.point(place, "this does not hold"),
-        (None, _) => failure.iter().for_each(|failure| block.note("why", &failure.message)),
+        (None, Some(failure)) => block.note("why", &failure.message),
+        (None, None) => {}
     }
-    if let Some((_, rest)) = case.message.as_deref().and_then(|message| message.split_once('\n')) {
+    if let Some(message) = &case.message
+        && let Some((_headline, rest)) = message.split_once('\n')
+    {
         block.note("note", rest);
     }
-    if let Some(failure) = failure.filter(|failure| !failure.candidates.is_empty()) {
+    if let Some(failure) = failure
+        && !failure.candidates.is_empty()
+    {
+        let label = if failure.cause == Cause::TargetAmbiguous { "matches" } else { "nearest" };
         let candidates: Vec<String> = failure.candidates.iter().map(ToString::to_string).collect();
-        block.note(if failure.cause == Cause::TargetAmbiguous { "matches" } else { "nearest" }, &candidates.join(", "));
+        block.note(label, &candidates.join(", "));
     }
-    case.steps
-        .last()
-        .filter(|_| case.replay != Replay::Succeeded)
-        .and_then(|step| step.output.as_ref())
-        .inspect(|output| block.note("output", output));
+}
+
+fn add_steps(block: &mut Block, case: &CaseResult) {
+    if case.replay != Replay::Succeeded
+        && let Some(last) = case.steps.last()
+        && let Some(output) = &last.output
+    {
+        block.note("output", output);
+    }
     for (number, step) in (1..).zip(&case.steps) {
-        step.drift.iter().for_each(|drift| block.note("drift", &format!("step {number}: {drift}")));
-        step.recovered.iter().for_each(|target| block.note("recovered", &format!("step {number} ran on {target}")));
-    }
-    let telling = case.checks.iter().filter(|check| !check.held || case.truth != Truth::Broken);
-    let mut findings: Vec<String> = telling.map(finding).collect();
-    findings.dedup();
-    findings.iter().for_each(|finding| block.note("truth", finding));
-    if let Some(evidence) = &case.evidence {
-        evidence.console.iter().take(3).for_each(|line| block.note("console", line.lines().next().unwrap_or_default()));
-        evidence.failed_requests.iter().take(3).for_each(|line| block.note("request", line));
-        evidence.known_issues.iter().for_each(|issue| block.note("known", issue));
-        evidence.folder.iter().for_each(|folder| block.note("evidence", &format!("{folder}/")));
-        let repairable = [Cause::TargetMissing, Cause::TargetAmbiguous, Cause::TargetBlocked];
-        let is_repairable = failure.is_some_and(|failure| repairable.contains(&failure.cause))
-            && case.expected == "success"
-            && case.drift.is_none();
-        match options_for_evolve(&evidence.rerun).filter(|_| is_repairable) {
-            Some(options) => block.note("next", &format!("teachreplay evolve {}{options}", quote(&case.suite))),
-            None => block.note("rerun", &evidence.rerun),
+        if let Some(drift) = &step.drift {
+            block.note("drift", &format!("step {number}: {drift}"));
+        }
+        if let Some(target) = &step.recovered {
+            block.note("recovered", &format!("step {number} ran on {target}"));
         }
     }
-    block.text
+}
+
+/// Where some checks are broken, those that held are left out.
+fn add_truth(block: &mut Block, case: &CaseResult) {
+    let shown = case.checks.iter().filter(|check| !check.held || case.truth != Truth::Broken);
+    let mut findings: Vec<String> = shown.map(finding).collect();
+    findings.dedup();
+    for finding in &findings {
+        block.note("truth", finding);
+    }
+}
+
+fn finding(check: &Finding) -> String {
+    if check.held {
+        format!("{} {}", check.source, check.expected)
+    } else if check.found == "no such file" {
+        format!("{} was not written", check.source)
+    } else {
+        format!("{}\nexpected: {}\nfound:    {}", check.source, check.expected, check.found)
+    }
+}
+
+fn add_evidence(block: &mut Block, evidence: &Evidence) {
+    for error in evidence.console.iter().take(MAX_LOG_LINES) {
+        block.note("console", error.lines().next().unwrap_or_default());
+    }
+    for request in evidence.failed_requests.iter().take(MAX_LOG_LINES) {
+        block.note("request", request);
+    }
+    for issue in &evidence.known_issues {
+        block.note("known", issue);
+    }
+    if let Some(folder) = &evidence.folder {
+        block.note("evidence", &format!("{folder}/"));
+    }
+}
+
+/// Suggests `evolve` where that may repair the case, and otherwise says how to run it again.
+fn add_next_command(block: &mut Block, case: &CaseResult, rerun: &str) {
+    let has_repairable_cause = failure_to_blame(case).is_some_and(|failure| REPAIRABLE.contains(&failure.cause));
+    if has_repairable_cause
+        && should_succeed(case)
+        && let Some(options) = options_for_evolve(rerun)
+    {
+        block.note("next", &format!("teachreplay evolve {}{options}", quote(&case.suite)));
+    } else {
+        block.note("rerun", rerun);
+    }
 }
 
 /// The options that follow `--exact ID` in a `teachreplay run` command, each with a space before it.
@@ -158,17 +262,18 @@ fn options_for_evolve(rerun: &str) -> Option<String> {
 
 /// The steps of a case, one a line.
 pub fn steps(case: &CaseResult) -> String {
-    let line = |(number, step): (usize, &teachreplay_engine::replay::StepRecord)| {
+    let mut text = String::new();
+    for (number, step) in (1..).zip(&case.steps) {
         let status = format!("{:?}", step.status).to_lowercase();
-        let mut line =
-            one_line(&format!("{number:>2}. {} {} ... {status} ({} ms)", step.action, step.subject, step.duration_ms));
-        let notes = [("drift", &step.drift), ("recovered on", &step.recovered), ("output", &step.output)];
-        for (label, note) in notes.iter().filter_map(|(label, note)| Some((label, note.as_ref()?))) {
-            line.push_str(&format!("\n    {label}: {}", printable(note).replace('\n', "\n    ")));
+        let line = format!("{number:>2}. {} {} ... {status} ({} ms)", step.action, step.subject, step.duration_ms);
+        let _ = writeln!(text, "{}", one_line(&line));
+        for (label, note) in [("drift", &step.drift), ("recovered on", &step.recovered), ("output", &step.output)] {
+            if let Some(note) = note {
+                let _ = writeln!(text, "    {label}: {}", printable(note).replace('\n', "\n    "));
+            }
         }
-        line + "\n"
-    };
-    (1..).zip(&case.steps).map(line).collect()
+    }
+    text
 }
 
 /// `styled` as a file should hold it.

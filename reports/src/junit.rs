@@ -2,60 +2,78 @@
 
 use std::io::{self, Write};
 
-use junit_report::{Duration, OffsetDateTime, TestCase, TestSuite};
+use junit_report::{Duration, OffsetDateTime, TestCase, TestResult, TestSuite};
 
 use crate::text::{one_line, printable};
 use crate::{CaseResult, Report, Truth, Verdict, explain};
 
 /// Text for a CDATA section, which junit-report does not guard.
-fn section(text: &str) -> String {
+fn cdata(text: &str) -> String {
     printable(text).replace("]]>", "]]]]><![CDATA[>")
+}
+
+/// The `type` of a `failure`.
+fn failure_type(case: &CaseResult) -> String {
+    if let Some(mismatch) = case.mismatch {
+        mismatch.to_string()
+    } else if case.truth == Truth::Vacuous {
+        case.truth.to_string()
+    } else if let Some(failure) = &case.failure {
+        failure.cause.to_string()
+    } else {
+        case.verdict.to_string()
+    }
+}
+
+fn system_out(case: &CaseResult) -> String {
+    let mut output = format!("computer: {}\n{}", case.computer, explain::steps(case));
+    if let Some(drift) = &case.drift {
+        output.push_str(&format!("drift: {} at step {}: {}\n", drift.kind, drift.step, drift.outcome));
+    }
+    if case.flaky {
+        output.push_str(&format!("flaky: passed on attempt {}\n", case.attempts));
+    }
+    if let Some(evidence) = &case.evidence
+        && let Some(path) = &evidence.screenshot
+    {
+        output.push_str(&format!("[[ATTACHMENT|{path}]]\n"));
+    }
+    output
 }
 
 fn test_case(case: &CaseResult) -> TestCase {
     let (suite, name) = case.split_id();
-    let (name, time) = (one_line(name), Duration::milliseconds(case.duration_ms.try_into().unwrap_or(i64::MAX)));
-    let kind = match (case.mismatch, &case.failure) {
-        (Some(mismatch), _) => mismatch.to_string(),
-        _ if case.truth == Truth::Vacuous => case.truth.to_string(),
-        (None, Some(failure)) => failure.cause.to_string(),
-        (None, None) => case.verdict.to_string(),
-    };
-    let why = case
-        .failure
-        .iter()
-        .fold(explain::headline(case), |why, failure| format!("{why}: {}", one_line(&failure.message)));
+    let name = one_line(name);
+    let time = Duration::milliseconds(case.duration_ms.try_into().unwrap_or(i64::MAX));
+    let mut why = explain::headline(case);
+    if let Some(failure) = &case.failure {
+        why = format!("{why}: {}", one_line(&failure.message));
+    }
     let mut test = match case.verdict {
         Verdict::Passed => TestCase::success(&name, time),
-        Verdict::Failed => TestCase::failure(&name, time, &kind, &why),
+        Verdict::Failed => TestCase::failure(&name, time, &failure_type(case), &why),
         Verdict::Error => TestCase::error(&name, time, "error", &why),
         Verdict::Skipped => TestCase::skipped_with_cause(&name, "skipped", &why),
     };
     test.set_classname(&one_line(suite));
-    let mut output = format!("computer: {}\n{}", case.computer, explain::steps(case));
-    output.extend(
-        case.drift.iter().map(|drift| format!("drift: {} at step {}: {}\n", drift.kind, drift.step, drift.outcome)),
-    );
-    if case.flaky {
-        output.push_str(&format!("flaky: passed on attempt {}\n", case.attempts));
-    }
-    let pictures = case.evidence.iter().filter_map(|evidence| evidence.screenshot.as_ref());
-    output.extend(pictures.map(|path| format!("[[ATTACHMENT|{path}]]\n")));
-    test.set_system_out(&section(&output));
-    if let junit_report::TestResult::Failure { cause, .. } | junit_report::TestResult::Error { cause, .. } =
-        &mut test.result
-    {
-        *cause = Some(section(&explain::red_case(case)));
+    test.set_system_out(&cdata(&system_out(case)));
+    if let TestResult::Failure { cause, .. } | TestResult::Error { cause, .. } = &mut test.result {
+        *cause = Some(cdata(&explain::red_case(case)));
     }
     test
+}
+
+fn suite_name(case: &CaseResult) -> &str {
+    let (suite, _name) = case.split_id();
+    suite
 }
 
 /// Writes one `testsuite` for each suite.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut all = junit_report::Report::new();
     let started = humantime::parse_rfc3339(&report.started).map_or(OffsetDateTime::UNIX_EPOCH, OffsetDateTime::from);
-    for cases in report.cases.chunk_by(|a, b| a.split_id().0 == b.split_id().0) {
-        let mut suite = TestSuite::new(&one_line(cases[0].split_id().0));
+    for cases in report.cases.chunk_by(|a, b| suite_name(a) == suite_name(b)) {
+        let mut suite = TestSuite::new(&one_line(suite_name(&cases[0])));
         suite.set_timestamp(started);
         suite.hostname = one_line(&cases[0].computer);
         suite.add_testcases(cases.iter().map(test_case));
@@ -63,9 +81,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     let mut xml = Vec::new();
     all.write_xml(&mut xml).map_err(io::Error::other)?;
-    String::from_utf8_lossy(&xml)
-        .lines()
-        .try_for_each(|line| writeln!(out, "{}", with_short_time(line).as_deref().unwrap_or(line)))
+    for line in String::from_utf8_lossy(&xml).lines() {
+        writeln!(out, "{}", with_short_time(line).as_deref().unwrap_or(line))?;
+    }
+    Ok(())
 }
 
 /// junit-report prints a time like 1.1179999999999999, and the schema allows three decimals.

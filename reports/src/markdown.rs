@@ -8,18 +8,29 @@ use crate::{CaseResult, Report, drift, explain, terminal};
 /// A job summary may have a megabyte, so only this many cases are explained, and this many listed.
 const MAX_EXPLAINED: usize = 30;
 const MAX_LISTED: usize = 300;
+/// The most characters of one explanation, and of one cell or heading.
 const MAX_EXPLANATION: usize = 12_000;
+const MAX_CELL: usize = 500;
 
 /// `text` as itself, whatever it holds.
 pub(crate) fn escape(text: &str) -> String {
-    let one = |c: char| match c {
-        '<' => "&lt;".into(),
-        '>' => "&gt;".into(),
-        '&' => "&amp;".into(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '!' | '@' | '$' => format!("\\{c}"),
-        _ => c.to_string(),
-    };
-    one_line(text).chars().take(500).map(one).collect()
+    let mut escaped = String::new();
+    for c in one_line(text).chars().take(MAX_CELL) {
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '!' | '@' | '$' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// A fence for a code block, longer than any run of backticks in its `text`.
+fn fence_for(text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat((longest_run + 1).max(3))
 }
 
 fn table(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
@@ -39,7 +50,7 @@ fn explained(out: &mut dyn Write, title: &str, cases: &[&CaseResult]) -> io::Res
     }
     for case in cases.iter().take(MAX_EXPLAINED) {
         let text: String = explain::plain(&explain::red_case(case)).chars().take(MAX_EXPLANATION).collect();
-        let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        let fence = fence_for(&text);
         writeln!(out, "\n{fence}text\n{}\n{fence}", text.trim_end())?;
     }
     if cases.len() > MAX_EXPLAINED {
@@ -62,37 +73,54 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     if !matrices.is_empty() {
         writeln!(out, "\n{}\n\n{}", escape(drift::LEGEND), drift::Counts::of(&report.cases))?;
     }
-    let (lies, others): (Vec<_>, Vec<_>) =
+    let (mismatches, others): (Vec<_>, Vec<_>) =
         report.cases.iter().filter(|case| case.is_red()).partition(|case| case.mismatch.is_some());
-    explained(out, "The machine disagrees", &lies)?;
+    explained(out, "The machine disagrees", &mismatches)?;
     explained(out, "Red cases", &others)?;
-    let mut cases: Vec<&CaseResult> = report.cases.iter().collect();
-    cases.sort_by_key(|case| (!case.is_red(), terminal::remarks(case).is_empty()));
-    let row = |case: &&CaseResult| {
-        let remarks = if case.is_red() { explain::headline(case) } else { terminal::remarks(case).join("; ") };
-        vec![case.id.clone(), case.verdict.to_string(), case.truth.to_string(), case.duration_ms.to_string(), remarks]
-    };
-    let header = ["case", "verdict", "truth", "ms", "remarks"].map(str::to_owned).to_vec();
+    list(out, &report.cases)
+}
+
+/// A folded table of the cases: first the red ones, then those with remarks.
+fn list(out: &mut dyn Write, cases: &[CaseResult]) -> io::Result<()> {
+    let mut cases: Vec<&CaseResult> = cases.iter().collect();
+    cases.sort_by_key(|case| (!case.is_red(), explain::remarks(case).is_empty()));
+    let mut rows = vec![["case", "verdict", "truth", "ms", "remarks"].map(str::to_owned).to_vec()];
+    for case in cases.iter().take(MAX_LISTED) {
+        rows.push(vec![
+            case.id.clone(),
+            case.verdict.to_string(),
+            case.truth.to_string(),
+            case.duration_ms.to_string(),
+            explain::in_brief(case),
+        ]);
+    }
     let shown = if cases.len() > MAX_LISTED { format!("{MAX_LISTED} of ") } else { String::new() };
     writeln!(out, "\n<details><summary>{shown}{}</summary>", counted(cases.len(), "case"))?;
-    table(out, &std::iter::once(header).chain(cases.iter().take(MAX_LISTED).map(row)).collect::<Vec<_>>())?;
+    table(out, &rows)?;
     writeln!(out, "\n</details>")
 }
 
 /// A workflow command for each red case, which GitHub Actions shows on its line of the skill or suite.
 pub fn annotations(report: &Report) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let property = |text: &str| data(&one_line(text)).replace(':', "%3A").replace(',', "%2C");
-    let annotation = |case: &CaseResult| {
-        let place = match explain::place(case) {
-            Some(place) => format!("file={},line={},col={}", property(&place.file), place.line, place.column),
-            None => format!("file={}", property(&case.suite)),
-        };
-        format!(
-            "::error {place},title={}::{}\n",
-            property(&case.id),
-            data(explain::plain(&explain::red_case(case)).trim_end())
-        )
-    };
     report.cases.iter().filter(|case| case.is_red()).take(MAX_LISTED).map(annotation).collect()
+}
+
+fn annotation(case: &CaseResult) -> String {
+    let place = match explain::place(case) {
+        Some(place) => format!("file={},line={},col={}", escape_property(&place.file), place.line, place.column),
+        None => format!("file={}", escape_property(&case.suite)),
+    };
+    let title = escape_property(&case.id);
+    let message = escape_message(explain::plain(&explain::red_case(case)).trim_end());
+    format!("::error {place},title={title}::{message}\n")
+}
+
+/// For the message of a workflow command.
+fn escape_message(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+/// For the value of a property of a workflow command.
+fn escape_property(text: &str) -> String {
+    escape_message(&one_line(text)).replace(':', "%3A").replace(',', "%2C")
 }

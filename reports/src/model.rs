@@ -1,3 +1,5 @@
+//! The results of a run, as the JSON report holds them.
+
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -9,6 +11,8 @@ use teachreplay_engine::{Diagnostic, Values};
 
 /// The largest saved report that is read back, in bytes.
 const MAX_REPORT: u64 = 1 << 30;
+/// From this many cases on, the JSON is not indented: that would double a file which nobody reads by eye.
+const MANY_CASES: usize = 1000;
 
 /// What happens during a run. The runner sends these and prints nothing.
 #[derive(Clone, Copy, Debug)]
@@ -247,12 +251,14 @@ impl CaseResult {
     /// The part of its id that names its suite, and the rest.
     pub fn split_id(&self) -> (&str, &str) {
         let file = Path::new(&self.suite).file_name().unwrap_or_default().to_string_lossy();
-        let stem = format!("{}::", file.trim_end_matches(".toml").trim_end_matches(".suite"));
-        let begins = |at: &usize| *at == 0 || self.id[..*at].ends_with("::");
-        match self.id.match_indices(&stem).map(|(at, _)| at).find(begins) {
-            Some(at) => (&self.id[..at + stem.len() - 2], &self.id[at + stem.len()..]),
-            None => self.id.split_once("::").unwrap_or(("", &self.id)),
+        let stem = file.trim_end_matches(".toml").trim_end_matches(".suite");
+        // Folders may stand before the suite's name, as in `billing::report::october`.
+        for (start, found) in self.id.match_indices(&format!("{stem}::")) {
+            if start == 0 || self.id[..start].ends_with("::") {
+                return (&self.id[..start + stem.len()], &self.id[start + found.len()..]);
+            }
         }
+        self.id.split_once("::").unwrap_or(("", &self.id))
     }
 }
 
@@ -284,10 +290,10 @@ impl Report {
 
     /// Writes it as JSON.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        // Indentation would double the size of a large report, which nobody reads by eye.
-        match self.cases.len() {
-            ..1000 => serde_json::to_writer_pretty(&mut *out, self)?,
-            _ => serde_json::to_writer(&mut *out, self)?,
+        if self.cases.len() < MANY_CASES {
+            serde_json::to_writer_pretty(&mut *out, self)?;
+        } else {
+            serde_json::to_writer(&mut *out, self)?;
         }
         writeln!(out)
     }

@@ -1,4 +1,7 @@
-//! Making text from pages and commands safe to print.
+//! Making text from pages and commands safe to print, and laying it out.
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
 
 /// `text` without terminal escape sequences, and with other control characters, which XML forbids and terminals
 /// obey, written out.
@@ -7,6 +10,7 @@ pub(crate) fn printable(text: &str) -> String {
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         match c {
+            // An escape sequence is ESC and `[`, then parameters, then one final character.
             '\u{1b}' if chars.next_if_eq(&'[').is_some() => {
                 while chars.next_if(|c| (' '..='?').contains(c)).is_some() {}
                 chars.next_if(|c| ('@'..='~').contains(c));
@@ -27,5 +31,21 @@ pub(crate) fn one_line(text: &str) -> String {
 
 /// As in `1 case` and `2 cases`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    if count == 1 { format!("1 {noun}") } else { format!("{count} {noun}s") }
+}
+
+/// Rows as columns of even width. The first row is bold, and each other cell has the style that `style_of` gives it.
+pub(crate) fn aligned(rows: &[Vec<String>], style_of: impl Fn(&str) -> Style) -> String {
+    let width_of = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max();
+    let mut text = String::new();
+    for (number, row) in rows.iter().enumerate() {
+        let mut line = String::new();
+        for (column, cell) in row.iter().enumerate() {
+            let style = if number == 0 { Style::new().bold() } else { style_of(cell) };
+            let padding = " ".repeat(width_of(column).unwrap_or(0) - cell.width() + 2);
+            line.push_str(&format!("{style}{cell}{style:#}{padding}"));
+        }
+        text.push_str(&format!("  {}\n", line.trim_end()));
+    }
+    text
 }

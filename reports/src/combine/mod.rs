@@ -15,15 +15,10 @@ use crate::{CaseResult, Report};
 pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
     shards::require_whole(&parts)?;
     if parts.len() == 1 {
-        return Ok(parts.remove(0).1);
+        let (_name, report) = parts.remove(0);
+        return Ok(report);
     }
-    let mut seen = HashMap::new();
-    for (name, case) in parts.iter().flat_map(|(name, report)| report.cases.iter().map(move |case| (name, case))) {
-        if let Some(first) = seen.insert((&case.id, &case.computer), name) {
-            return Err(Diagnostic::new(format!("the case {} is doubled: {first} and {name}", case.id))
-                .help("to compare two runs, use --compare"));
-        }
-    }
+    require_no_doubles(&parts)?;
     let reports = || parts.iter().map(|(_, report)| report);
     let mut computers: Vec<&str> = reports().filter(|it| !it.cases.is_empty()).map(|it| it.computer.as_str()).collect();
     computers.sort_unstable();
@@ -32,15 +27,26 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
     if reports().all(|report| report.shard.is_some()) {
         cases.sort_by_key(|case| case.position);
     }
+    // Shards run side by side.
+    let duration_ms = reports().map(|report| report.summary.duration_ms).max().unwrap_or(0);
     Ok(Report {
         browser: reports().find_map(|report| report.browser.clone()),
         started: reports().map(|report| report.started.clone()).min().unwrap_or_default(),
         interrupted: reports().any(|report| report.interrupted),
-        // Shards run side by side.
-        ..Report::new(
-            cases,
-            computers.join(", "),
-            reports().map(|report| report.summary.duration_ms).max().unwrap_or(0),
-        )
+        ..Report::new(cases, computers.join(", "), duration_ms)
     })
+}
+
+/// Refuses a case that ran on the same computer in two of the reports.
+fn require_no_doubles(parts: &[(String, Report)]) -> Result<(), Diagnostic> {
+    let mut seen_in = HashMap::new();
+    for (name, report) in parts {
+        for case in &report.cases {
+            if let Some(first) = seen_in.insert((&case.id, &case.computer), name) {
+                return Err(Diagnostic::new(format!("the case {} is doubled: {first} and {name}", case.id))
+                    .help("to compare two runs, use --compare"));
+            }
+        }
+    }
+    Ok(())
 }
