@@ -1,18 +1,19 @@
 //! The figures of the verdict report, computed from a run.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use teachreplay_engine::Template;
 use teachreplay_engine::shell::Command;
+use teachreplay_engine::{Diagnostic, Template};
 use teachreplay_reports::benchmark::{Benchmark, Rate, Timing};
+use teachreplay_reports::drift::Counts;
 use teachreplay_reports::{CaseResult, Mismatch, Replay, Report, Truth, Verdict};
 
 use crate::computers::Member;
 use crate::run::repeat::unrepeated;
 use crate::suite::Expect;
-use crate::{Case, Computers};
+use crate::{Case, Computers, Exit, Run, Settings, Suite, drift};
 
 /// Whether a check refers to an input that the case gives another value than its default.
 fn substitutes(case: &Case) -> bool {
@@ -26,60 +27,119 @@ fn substitutes(case: &Case) -> bool {
         .any(|input| checked.contains(input.name.as_str()) && input.default.as_ref() != values.get(&input.name))
 }
 
-/// The figures of `report`, whose results are those of `cases`.
-pub(crate) fn figures(cases: &[Case], report: &Report, repeat: usize) -> Benchmark {
-    let ran = || cases.iter().zip(&report.cases).filter(|(_, result)| result.verdict != Verdict::Skipped);
-    let rate = |among: &dyn Fn(&Case) -> bool, test: fn(&CaseResult) -> bool| {
-        Rate::of(ran().filter(|(case, _)| among(case)).map(|(_, result)| test(result)))
+fn should_succeed(case: &Case) -> bool {
+    case.spec.expect == Expect::Success
+}
+
+fn has_drift(case: &Case) -> bool {
+    !case.spec.drift.is_empty() || case.spec.tags.iter().any(|tag| tag == "drift")
+}
+
+/// The figures of a run that has given `report`. Skipped cases are not counted.
+pub(crate) fn figures(run: &Run, report: &Report, repeat: usize) -> Benchmark {
+    let ran = || run.cases().iter().zip(&report.cases).filter(|(_, result)| result.verdict != Verdict::Skipped);
+    let rate = |among: fn(&Case) -> bool, holds: fn(&CaseResult) -> bool| {
+        Rate::of(ran().filter(|(case, _)| among(case)).map(|(_, result)| holds(result)))
     };
     let passed = |result: &CaseResult| result.verdict == Verdict::Passed;
+    let succeeded = |result: &CaseResult| result.replay == Replay::Succeeded && result.verdict == Verdict::Passed;
     let proved = |result: &CaseResult| result.replay == Replay::Succeeded && result.truth == Truth::Held;
-    let should_succeed = |case: &Case| case.spec.expect == Expect::Success;
-    let drifted = |case: &Case| !case.spec.drift.is_empty() || case.spec.tags.iter().any(|tag| tag == "drift");
-    let steps = || ran().flat_map(|(_, result)| &result.steps);
-    let mut verdicts: BTreeMap<&str, Vec<&CaseResult>> = BTreeMap::new();
-    ran().for_each(|(_, result)| verdicts.entry(unrepeated(&result.id)).or_default().push(result));
-    let by_action = |action: &String| {
-        (action.clone(), Timing::of(steps().filter(|step| step.action == *action).map(|step| step.duration_ms)))
-    };
+
+    let results: Vec<&CaseResult> = ran().map(|(_, result)| result).collect();
+    let mut replay_times = Vec::new();
+    let mut step_times: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
+    for result in results.iter().filter(|result| !result.steps.is_empty()) {
+        replay_times.push(result.steps.iter().map(|step| step.duration_ms).sum());
+        for step in &result.steps {
+            step_times.entry(&step.action).or_default().push(step.duration_ms);
+        }
+    }
+    let was_reached = report.summary.errors < report.summary.cases && !report.interrupted;
+    let machine = if was_reached { run.computers().next().and_then(machine) } else { None };
     Benchmark {
         repeat,
-        correct_verdicts: rate(&|_| true, passed),
-        success_rate: rate(&should_succeed, |result| {
-            result.replay == Replay::Succeeded && result.verdict == Verdict::Passed
-        }),
-        parameter_substitution_rate: rate(&|case| should_succeed(case) && substitutes(case), proved),
-        drift_detected: rate(&|case| drifted(case) && !should_succeed(case), passed),
-        drift_tolerated: rate(&|case| drifted(case) && should_succeed(case), passed),
-        false_successes: ran().filter(|(_, result)| result.mismatch == Some(Mismatch::FalseSuccess)).count(),
+        correct_verdicts: rate(|_| true, passed),
+        success_rate: rate(should_succeed, succeeded),
+        parameter_substitution_rate: rate(|case| should_succeed(case) && substitutes(case), proved),
+        drift_detected: rate(|case| has_drift(case) && !should_succeed(case), passed),
+        drift_tolerated: rate(|case| has_drift(case) && should_succeed(case), passed),
+        false_successes: results.iter().filter(|result| result.mismatch == Some(Mismatch::FalseSuccess)).count(),
         truth_mismatches: report.summary.truth_mismatches,
-        flaky_cases: verdicts
-            .values()
-            .filter(|all| all.iter().any(|result| result.flaky || result.verdict != all[0].verdict))
-            .count(),
-        step: Timing::of(steps().map(|step| step.duration_ms)),
-        replay: Timing::of(
-            ran()
-                .filter(|(_, it)| !it.steps.is_empty())
-                .map(|(_, it)| it.steps.iter().map(|step| step.duration_ms).sum()),
-        ),
-        actions: steps().map(|step| &step.action).collect::<BTreeSet<_>>().into_iter().map(by_action).collect(),
+        flaky_cases: count_flaky(&results),
+        step: Timing::of(step_times.values().flatten().copied()),
+        replay: Timing::of(replay_times.into_iter()),
+        actions: step_times.into_iter().map(|(action, times)| (action.into(), Timing::of(times.into_iter()))).collect(),
+        machine: machine.unwrap_or_else(|| "unknown".into()),
         browser: report.browser.clone(),
         ..Benchmark::default()
     }
 }
 
+/// How many cases passed only on a retry, or have different verdicts in their repeats.
+fn count_flaky(results: &[&CaseResult]) -> usize {
+    let mut first_verdicts = BTreeMap::new();
+    let mut flaky = BTreeSet::new();
+    for result in results {
+        let id = unrepeated(&result.id);
+        let first_verdict = *first_verdicts.entry(id).or_insert(result.verdict);
+        if result.flaky || result.verdict != first_verdict {
+            flaky.insert(id);
+        }
+    }
+    flaky.len()
+}
+
+/// What came of generating drift for a benchmark.
+#[derive(Default)]
+pub(crate) struct DriftFigures {
+    pub counts: Option<Counts>,
+    /// The suites that were left out, because their app is live.
+    pub live_suites: Vec<PathBuf>,
+    /// A case of which "0 escaped" says nothing: its drift errored, or it was red and so got none.
+    pub unmeasured: Option<CaseResult>,
+}
+
+impl DriftFigures {
+    /// The exit status of the benchmark whose own cases gave `report`.
+    pub fn exit(&self, report: &Report) -> Exit {
+        if self.unmeasured.is_some() { Exit::Errored } else { Exit::of(report) }
+    }
+}
+
+/// Generates drift for `suites`, if their own `report` is green. An interruption is noted in that report.
+pub(crate) fn generate_drift(
+    suites: Vec<Suite>,
+    settings: &Settings,
+    report: &mut Report,
+) -> Result<DriftFigures, Diagnostic> {
+    let mut figures = DriftFigures::default();
+    if Exit::of(report) != Exit::Success {
+        return Ok(figures);
+    }
+    let (live, own): (Vec<Suite>, Vec<Suite>) =
+        suites.into_iter().partition(|suite| settings.live_app(suite).is_some());
+    figures.live_suites = live.iter().map(|suite| suite.path().to_owned()).collect();
+    if own.is_empty() {
+        return Ok(figures);
+    }
+    let settings = Settings { out: None, ..settings.clone() };
+    let drifted = drift::study(&own, &drift::Wanted::default(), &settings, |_| {})?.report;
+    if drifted.interrupted {
+        report.interrupted = true;
+        return Ok(figures);
+    }
+    figures.counts = Some(Counts::of(&drifted.cases));
+    figures.unmeasured = drifted.cases.into_iter().find(|case| case.verdict == Verdict::Error || case.drift.is_none());
+    Ok(figures)
+}
+
 /// The system and processor of the first of `computers`; for the mock, those of this machine.
-pub(crate) fn machine(computers: &Computers) -> Option<String> {
+fn machine(computers: &Computers) -> Option<String> {
     let local = Member::Real { address: teachreplay_real_computer::Address::Local, browser: None };
     let member = computers.members.first().filter(|member| member.destination().is_some()).unwrap_or(&local);
     let script = "echo \"$(uname -srm), $(getconf _NPROCESSORS_ONLN) cores$(sed -n 's/^model name[^:]*:/,/p' /proc/cpuinfo | head -n 1)\"";
-    let output = member
-        .open(None, Default::default())
-        .ok()?
-        .machine
-        .run(&Command::plain(script), Duration::from_secs(10))
-        .ok()?;
+    let mut computer = member.open(None, Default::default()).ok()?;
+    let output = computer.machine.run(&Command::plain(script), Duration::from_secs(10)).ok()?;
     Some(String::from_utf8_lossy(&output.stdout).trim().into())
 }
 

@@ -1,4 +1,7 @@
+//! The exit status, and how it follows from a report.
+
 use teachreplay_reports::Report;
+use teachreplay_reports::combine::Comparison;
 
 /// The exit status of a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,12 +24,58 @@ impl Exit {
     /// The status of a run.
     pub fn of(report: &Report) -> Self {
         let counts = &report.summary;
-        match (counts.errors, counts.failed, counts.passed) {
-            _ if report.interrupted => Self::Interrupted,
-            (1.., ..) => Self::Errored,
-            (_, 1.., _) => Self::Failed,
-            (.., 0) => Self::NothingRan,
-            _ => Self::Success,
+        if report.interrupted {
+            Self::Interrupted
+        } else if counts.errors > 0 {
+            Self::Errored
+        } else if counts.failed > 0 {
+            Self::Failed
+        } else if counts.passed == 0 {
+            Self::NothingRan
+        } else {
+            Self::Success
+        }
+    }
+
+    /// The status of a run that is judged against an `earlier` one.
+    /// "Nothing got worse" is a pass only where both runs have something to show.
+    pub(crate) fn of_comparison(
+        comparison: &Comparison,
+        report: &Report,
+        earlier: &Report,
+    ) -> Result<Self, Incomparable> {
+        let own = Self::of(report);
+        if matches!(own, Self::Interrupted | Self::NothingRan) {
+            Ok(own)
+        } else if comparison.is_worse() {
+            Ok(Self::Failed)
+        } else if earlier.summary.skipped == earlier.summary.cases {
+            Err(Incomparable::NothingRanEarlier)
+        } else if report.summary.passed + report.summary.failed == 0 {
+            Err(Incomparable::AllErrored)
+        } else {
+            Ok(Self::Success)
+        }
+    }
+
+    /// What this status becomes where a report that was asked for could not be written.
+    pub(crate) fn with_report_lost(self) -> Self {
+        if self == Self::Interrupted { self } else { Self::Errored }
+    }
+}
+
+/// Why a comparison shows nothing.
+#[derive(Clone, Copy)]
+pub(crate) enum Incomparable {
+    NothingRanEarlier,
+    AllErrored,
+}
+
+impl Incomparable {
+    pub fn exit(self) -> Exit {
+        match self {
+            Self::NothingRanEarlier => Exit::NothingRan,
+            Self::AllErrored => Exit::Errored,
         }
     }
 }

@@ -15,6 +15,7 @@ mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod computers;
+mod console;
 mod drift;
 mod evolve;
 mod exit;
@@ -25,7 +26,6 @@ mod mcp;
 mod output;
 mod run;
 mod schema;
-mod select;
 mod suite;
 pub mod teach;
 mod workshop;

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use teachreplay_reports::drift::Counts;
-use teachreplay_reports::{Verdict, explain};
+use teachreplay_reports::explain;
 
 use super::common::{Jobs, Running, SUITES, at_least_one};
 use super::{Refusal, note};
 use crate::output::Inputs;
-use crate::run::repeat::repeated;
-use crate::{Exit, Run, Settings, Suite, bench, drift};
+use crate::run::RunPlan;
+use crate::{Exit, Suite, bench};
 
 /// The suites that are measured unless a path is given, if there are any.
 const BENCHMARK: &str = "suites/benchmark";
@@ -34,47 +33,35 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let path =
-        arguments.path.clone().unwrap_or_else(|| if Path::new(BENCHMARK).is_dir() { BENCHMARK } else { SUITES }.into());
-    let mut suites = Suite::load_all(std::slice::from_ref(&path), &arguments.running.given.overrides())?;
-    let cases = repeated(suites.iter().flat_map(|suite| suite.cases.clone()).collect(), arguments.repeat)?;
-    let settings =
-        arguments.running.settings(arguments.jobs, arguments.running.hints(&suites).repeating(arguments.repeat));
-    let run = Run::new(cases.clone(), settings.clone())?;
-    arguments.running.reports.check(&Inputs::of_suites(&suites))?;
-    let mut terminal = arguments.running.reports.terminal();
+    let Arguments { running, repeat, .. } = arguments;
+    let path = match &arguments.path {
+        Some(path) => path.clone(),
+        None if Path::new(BENCHMARK).is_dir() => BENCHMARK.into(),
+        None => SUITES.into(),
+    };
+    let suites = Suite::load_all(std::slice::from_ref(&path), &running.given.overrides())?;
+    let settings = running.settings(arguments.jobs, running.hints(&suites));
+    let plan = RunPlan { repeat: *repeat, ..RunPlan::new(settings.clone()) };
+    let run = plan.prepare(suites.iter().flat_map(|suite| suite.cases.clone()).collect())?;
+    running.reports.check(&Inputs::of_suites(&suites))?;
+    let mut terminal = running.reports.terminal();
     let mut report = run.execute(|event| terminal.event(event));
     terminal.end_progress();
 
-    let mut figures = bench::figures(&cases, &report, arguments.repeat);
-    if Exit::of(&report) != Exit::Success || arguments.no_drift {
-        suites.clear();
+    let mut drift = bench::DriftFigures::default();
+    if !arguments.no_drift {
+        drift = bench::generate_drift(suites, &settings, &mut report)?;
     }
-    suites.retain(|suite| {
-        let is_live = settings.live_app(suite).is_some();
-        if is_live {
-            note(&format!("note: no drift is generated for {}, whose app is live\n", suite.path().display()));
-        }
-        !is_live
-    });
-    let mut is_measured = true;
-    if !suites.is_empty() {
-        let study = drift::study(&suites, &drift::Wanted::default(), &Settings { out: None, ..settings }, |_| {})?;
-        report.interrupted |= study.report.interrupted;
-        figures.generated_drift = Some(Counts::of(&study.report.cases)).filter(|_| !report.interrupted);
-        // "0 escaped" says nothing of drift that errored, or that was never generated because its case was red.
-        let unmeasured = study.report.cases.iter().find(|case| case.verdict == Verdict::Error || case.drift.is_none());
-        if let Some(case) = unmeasured.filter(|_| !report.interrupted) {
-            note(&format!("the counts of generated drift are incomplete:\n{}", explain::red_case(case)));
-            is_measured = false;
-        }
+    for suite in &drift.live_suites {
+        note(&format!("note: no drift is generated for {}, whose app is live\n", suite.display()));
     }
-    let reachable = run.placed().next().filter(|_| report.summary.errors < report.summary.cases && !report.interrupted);
-    figures.machine =
-        reachable.and_then(|(_, fleet)| bench::machine(&fleet.computers)).unwrap_or_else(|| "unknown".into());
+    if let Some(case) = &drift.unmeasured {
+        note(&format!("the counts of generated drift are incomplete:\n{}", explain::red_case(case)));
+    }
+    let mut figures = bench::figures(&run, &report, *repeat);
+    figures.generated_drift = drift.counts;
     figures.commit = bench::commit(&path);
     report.benchmark = Some(figures);
     terminal.finish(&report);
-    let exit = if is_measured { Exit::of(&report) } else { Exit::Errored };
-    Ok(arguments.running.reports.conclude(&run, &report, exit))
+    Ok(running.reports.conclude(&run, &report, drift.exit(&report)))
 }

@@ -209,10 +209,10 @@ impl Reports {
 
     /// Writes the reports of a run, keeps it as the latest, and gives its exit status.
     pub fn conclude(&self, run: &Run, report: &Report, exit: Exit) -> Exit {
-        let whole = self.write(report);
+        let all_written = self.write(report);
         if let Err(error) = run.keep(report) {
             super::note(&format!("warning: {}\n", cannot_write(&self.out, &error)));
         }
-        if whole || exit == Exit::Interrupted { exit } else { Exit::Errored }
+        if all_written { exit } else { exit.with_report_lost() }
     }
 }

@@ -1,9 +1,10 @@
 //! `teachreplay doctor`.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::shell::Command;
 use teachreplay_real_computer::Options;
@@ -13,7 +14,9 @@ use super::common::{SUITES, Where};
 use super::{Refusal, say};
 use crate::computers::{Member, nearest_file};
 use crate::run::Fleet;
-use crate::{Computers, Exit, Overrides, Suite};
+use crate::{Computers, Exit, Overrides, Settings, Suite};
+
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args)]
 #[command(
@@ -27,76 +30,110 @@ pub(super) struct Arguments {
     place: Where,
 }
 
-/// Prints one finding, and says whether it is a good one.
-fn tell(what: &str, finding: Result<String, String>) -> bool {
-    let (mark, text) = finding.as_ref().map_or_else(|why| ("FIX ", why), |text| ("ok  ", text));
-    say(&explain::plain(&format!("{mark} {what}: {}\n", text.replace('\n', "\n       "))));
-    finding.is_ok()
+/// Prints findings, and remembers whether any needs fixing.
+#[derive(Default)]
+struct Findings {
+    needs_fixing: bool,
 }
 
-/// Runs a command and opens a tab, as a case would.
-fn examine(member: &Member, name: &str, options: Options) -> bool {
-    let mut computer = match member.open(None, options) {
-        Ok(computer) => computer,
-        Err(trouble) => return tell(name, Err(trouble.to_string())),
-    };
-    let shell = computer.machine.run(&Command::plain("uname -sm"), Duration::from_secs(20));
-    let shell = shell.map(|output| format!("commands run, on {}", output.tail()));
-    let browser = computer.page.reset(&BrowserSettings::default(), None).map(|()| {
-        match computer.page.browser().unwrap_or_default() {
-            name if name.starts_with("Headless") => format!("{name} starts"),
-            name => format!("{name} starts; chromium-headless-shell would be faster"),
+impl Findings {
+    fn ok(&self, subject: &str, text: &str) {
+        print("ok  ", subject, text);
+    }
+
+    fn fix(&mut self, subject: &str, problem: impl Display) {
+        print("FIX ", subject, &problem.to_string());
+        self.needs_fixing = true;
+    }
+
+    /// Loads the suites at `path`, and gives the computers that they name unless `--computer` replaces those.
+    fn of_suites(&mut self, path: &Path, settings: &Settings) -> Vec<Computers> {
+        const SUBJECT: &str = "suites";
+        let mut named = Vec::new();
+        if !path.exists() {
+            self.ok(SUBJECT, &format!("there is no {} yet; `teachreplay init` writes one", path.display()));
+            return named;
         }
-    });
-    [shell, browser].map(|finding| tell(name, finding.map_err(|trouble: Trouble| trouble.to_string()))) == [true; 2]
-}
+        match Suite::load_all(&[path.into()], &Overrides::default()) {
+            Ok(suites) => {
+                for suite in suites.iter().filter(|_| settings.computer.is_none()) {
+                    match settings.computers_for(&suite.shared) {
+                        Ok(computers) => named.push(computers),
+                        Err(error) => self.fix(SUBJECT, error),
+                    }
+                }
+                self.ok(SUBJECT, &format!("{} loaded", counted(suites.len(), "suite")));
+            }
+            Err(errors) => self.fix(SUBJECT, errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")),
+        }
+        named
+    }
 
-pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let (path, settings) = (&arguments.path, arguments.place.settings());
-    let mut well = true;
-    let mut all = vec![Computers::named(settings.computer.as_deref().unwrap_or("local"), path)?];
-    if !path.exists() {
-        tell("suites", Ok(format!("there is no {} yet; `teachreplay init` writes one", path.display())));
-    } else {
-        let suites = Suite::load_all(std::slice::from_ref(path), &Overrides::default());
-        let named = suites
-            .iter()
-            .flatten()
-            .filter(|_| settings.computer.is_none())
-            .map(|suite| settings.computers_for(&suite.shared));
-        named.for_each(|computers| {
-            computers
-                .map_or_else(|error| well &= tell("suites", Err(error.to_string())), |computers| all.push(computers))
-        });
-        let loaded = suites.map(|suites| format!("{} loaded", counted(suites.len(), "suite")));
-        well &= tell(
-            "suites",
-            loaded.map_err(|errors| errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")),
-        );
-    }
-    if let Some(file) = nearest_file(path).filter(|_| settings.computer.is_none()) {
-        let listed = Computers::load_file(&file);
-        well &= tell(
-            &file.display().to_string(),
-            listed.as_ref().map(|listed| counted(listed.len(), "computer")).map_err(ToString::to_string),
-        );
-        all.extend(listed.unwrap_or_default());
-    }
-    for (at, computers) in all.iter().enumerate().filter(|(_, computers)| !computers.is_mock()) {
-        if all[..at].iter().all(|earlier| earlier.name != computers.name) {
-            Fleet::new(computers.clone())
-                .accept_keys(&settings.accept_host_keys)
-                .iter()
-                .for_each(|note| say(&format!("note {note}\n")));
-            for (number, member) in computers.members.iter().enumerate() {
-                well &= examine(
-                    member,
-                    &computers.member_name(number),
-                    Options { headed: settings.headed, cancel: settings.cancel.clone(), ..Options::default() },
-                );
+    /// Loads a `computers.toml`, and gives its computers.
+    fn of_file(&mut self, file: &Path) -> Vec<Computers> {
+        let subject = file.display().to_string();
+        match Computers::load_file(file) {
+            Ok(listed) => {
+                self.ok(&subject, &counted(listed.len(), "computer"));
+                listed
+            }
+            Err(error) => {
+                self.fix(&subject, error);
+                Vec::new()
             }
         }
     }
+
+    /// Runs a command and opens a tab, as a case would.
+    fn of_member(&mut self, member: &Member, name: &str, settings: &Settings) {
+        let options = Options { headed: settings.headed, cancel: settings.cancel.clone(), ..Options::default() };
+        let mut computer = match member.open(None, options) {
+            Ok(computer) => computer,
+            Err(trouble) => return self.fix(name, trouble),
+        };
+        match computer.machine.run(&Command::plain("uname -sm"), COMMAND_TIMEOUT) {
+            Ok(output) => self.ok(name, &format!("commands run, on {}", output.tail())),
+            Err(trouble) => self.fix(name, trouble),
+        }
+        if let Err(trouble) = computer.page.reset(&BrowserSettings::default(), None) {
+            return self.fix(name, trouble);
+        }
+        let browser = computer.page.browser().unwrap_or_default();
+        if browser.starts_with("Headless") {
+            self.ok(name, &format!("{browser} starts"));
+        } else {
+            self.ok(name, &format!("{browser} starts; chromium-headless-shell would be faster"));
+        }
+    }
+}
+
+fn print(mark: &str, subject: &str, text: &str) {
+    say(&explain::plain(&format!("{mark} {subject}: {}\n", text.replace('\n', "\n       "))));
+}
+
+pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
+    let path = &arguments.path;
+    let settings = arguments.place.settings();
+    let mut findings = Findings::default();
+    let mut all = vec![Computers::named(settings.computer.as_deref().unwrap_or("local"), path)?];
+    all.extend(findings.of_suites(path, &settings));
+    if settings.computer.is_none()
+        && let Some(file) = nearest_file(path)
+    {
+        all.extend(findings.of_file(&file));
+    }
+    let mut examined = HashSet::new();
+    for computers in &all {
+        if computers.is_mock() || !examined.insert(&computers.name) {
+            continue;
+        }
+        for note in Fleet::new(computers.clone()).accept_keys(&settings.accept_host_keys) {
+            say(&format!("note {note}\n"));
+        }
+        for (at, member) in computers.members.iter().enumerate() {
+            findings.of_member(member, &computers.member_name(at), &settings);
+        }
+    }
     settings.cancel.check()?;
-    Ok(if well { Exit::Success } else { Exit::Failed })
+    Ok(if findings.needs_fixing { Exit::Failed } else { Exit::Success })
 }

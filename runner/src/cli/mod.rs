@@ -17,13 +17,11 @@ mod run;
 mod teach;
 mod watch;
 
-use std::io::Write;
-
 use clap::{CommandFactory, Parser, Subcommand};
 use teachreplay_engine::Diagnostic;
-use teachreplay_reports::explain;
 
 use crate::Exit;
+use crate::console::{note, refuse, say};
 
 /// Teach a task once, replay it as a test suite, and check every verdict against ground truth.
 #[derive(Parser)]
@@ -117,22 +115,6 @@ impl Refusal {
             }
         }
     }
-}
-
-/// Prints errors on standard error.
-pub(crate) fn refuse(errors: &[Diagnostic]) -> Exit {
-    note(&errors.iter().map(explain::diagnostic).collect::<Vec<_>>().join("\n"));
-    Exit::Usage
-}
-
-/// Prints a result. Nobody may be reading any more, which is no reason to stop.
-pub(crate) fn say(text: &str) {
-    anstream::stdout().write_all(text.as_bytes()).ok();
-}
-
-/// Prints progress or a diagnostic.
-pub(crate) fn note(text: &str) {
-    anstream::stderr().write_all(text.as_bytes()).ok();
 }
 
 /// Runs the command that the process's arguments name.

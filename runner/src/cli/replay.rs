@@ -41,5 +41,5 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let report = run.execute(|event| terminal.event(event));
     terminal.print(&report.cases.iter().map(explain::steps).collect::<String>());
     terminal.finish(&report);
-    Ok(arguments.running.reports.conclude(&run, &report, Exit::of(&report)))
+    Ok(arguments.running.reports.conclude(&run, &report, run.exit(&report)))
 }

@@ -1,6 +1,6 @@
 //! `teachreplay report`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_reports::combine::{Comparison, merge};
@@ -8,6 +8,7 @@ use teachreplay_reports::{Report, markdown, terminal};
 
 use super::common::Reports;
 use super::{Refusal, note};
+use crate::exit::Incomparable;
 use crate::output::Inputs;
 use crate::{Exit, output};
 
@@ -73,25 +74,13 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     if !reports.write_with_markdown(&report, &with_comparison) {
         return Ok(Exit::Errored);
     }
-    Ok(exit_of_comparison(&comparison, &report, &earlier, earlier_file))
-}
-
-/// "Nothing got worse" is a pass only where both runs have something to show.
-fn exit_of_comparison(comparison: &Comparison, report: &Report, earlier: &Report, earlier_file: &Path) -> Exit {
-    let exit = Exit::of(report);
-    if matches!(exit, Exit::Interrupted | Exit::NothingRan) {
-        return exit;
-    }
-    if comparison.is_worse() {
-        return Exit::Failed;
-    }
-    if earlier.summary.skipped == earlier.summary.cases {
-        note(&format!("no case ran in {}, so there is nothing to compare with\n", earlier_file.display()));
-        return Exit::NothingRan;
-    }
-    if report.summary.passed + report.summary.failed == 0 {
-        note("every case errored, so there is no verdict to compare\n");
-        return Exit::Errored;
-    }
-    Exit::Success
+    Ok(Exit::of_comparison(&comparison, &report, &earlier).unwrap_or_else(|why| {
+        match why {
+            Incomparable::NothingRanEarlier => {
+                note(&format!("no case ran in {}, so there is nothing to compare with\n", earlier_file.display()));
+            }
+            Incomparable::AllErrored => note("every case errored, so there is no verdict to compare\n"),
+        }
+        why.exit()
+    }))
 }

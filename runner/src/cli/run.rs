@@ -1,21 +1,16 @@
 //! `teachreplay run`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_evolve::{Model, RedLines};
-use teachreplay_reports::{Report, counted};
+use teachreplay_reports::counted;
 
 use super::common::{Jobs, Running, SUITES, at_least_one};
 use super::{Refusal, note, say};
 use crate::output::Inputs;
-use crate::run::Hints;
-use crate::run::observer::Guesses;
-use crate::run::repeat::{repeated, unrepeated};
-use crate::select::Selection;
-use crate::{Case, Exit, Overrides, Recover, Run, Settings, Suite, output};
+use crate::run::{Hints, RunPlan, Selection, red_last_time};
+use crate::{Case, Exit, Overrides, Settings, Suite};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,107 +68,87 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    /// A word is a path if it exists, or can be meant as nothing else.
-    fn paths_and_filters(&self) -> (Vec<PathBuf>, Vec<String>) {
-        let holds_suites = |word: &str| {
-            let beside = Path::new(SUITES).is_dir() && !word.contains(['/', '.']) && word != SUITES;
-            !beside || Suite::any_under(word.as_ref())
-        };
-        let is_path = |word: &&String| match Path::new(word).exists() {
-            true => holds_suites(word),
-            false => !word.contains("::") && (word.ends_with(".toml") || word.contains('/')),
-        };
-        let (paths, filters): (Vec<&String>, Vec<&String>) = self.words.iter().partition(is_path);
-        let paths = if paths.is_empty() { vec![SUITES.into()] } else { paths.into_iter().map(PathBuf::from).collect() };
-        (paths, filters.into_iter().cloned().collect())
+    fn paths(&self) -> Vec<PathBuf> {
+        let paths: Vec<PathBuf> = self.words.iter().filter(|word| is_path(word)).map(PathBuf::from).collect();
+        if paths.is_empty() { vec![SUITES.into()] } else { paths }
+    }
+
+    fn selection(&self) -> Result<Selection, Diagnostic> {
+        let mut selection = self.selection.clone();
+        selection.filters = self.words.iter().filter(|word| !is_path(word)).cloned().collect();
+        if self.failed {
+            let red = red_last_time(&self.running.reports.out);
+            selection.ids = Some(red.map_err(|error| error.help("--failed needs an earlier run"))?);
+        }
+        Ok(selection)
     }
 
     fn settings(&self, hints: Hints) -> Settings {
         Settings {
-            run_ignored: self.selection.ignored || self.selection.include_ignored,
             fail_fast: self.fail_fast,
             require_truth: self.require_truth,
             deny_flaky: self.deny_flaky,
             deny_drift: self.deny_drift,
             slow: self.slow,
             trace: self.trace,
-            ..self.running.settings(self.jobs, hints.repeating(self.repeat.unwrap_or(1)))
+            ..self.running.settings(self.jobs, hints)
         }
-    }
-
-    fn last_reds(&self) -> Result<std::collections::HashSet<String>, Diagnostic> {
-        let last = Report::load(&output::latest_report(&self.running.reports.out))
-            .map_err(|error| error.help("--failed needs an earlier run"))?;
-        Ok(last
-            .cases
-            .iter()
-            .filter(|case| case.is_red())
-            .flat_map(|case| [case.id.clone(), unrepeated(&case.id).into()])
-            .collect())
     }
 }
 
-fn recovery(near: &Path) -> Result<Arc<Recover>, Diagnostic> {
-    let (model, red_lines) = (Model::from_env()?, RedLines::load(near, &[])?);
-    Ok(Arc::new(move |step, values, page, secrets| {
-        let declined = |why: &String| note(&secrets.redact(&format!("warning: the model recovered nothing: {why}\n")));
-        let target = model.recover(&step.into(), values, page, secrets, &red_lines).inspect_err(declined).ok()?;
-        (&target).try_into().ok()
-    }))
+/// Whether a word of the command line is a path, and not a filter.
+fn is_path(word: &str) -> bool {
+    if !Path::new(word).exists() {
+        // A mistyped path is refused by its name, where a filter would only find nothing.
+        return !word.contains("::") && (word.ends_with(".toml") || word.contains('/'));
+    }
+    // In `teachreplay run docs`, a folder `docs` beside `suites` is meant only if it holds suites.
+    let is_beside_suites = Path::new(SUITES).is_dir() && !word.contains(['/', '.']) && word != SUITES;
+    !is_beside_suites || Suite::any_under(word.as_ref())
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    match arguments.watch {
-        true => super::watch::on_change(&arguments.paths_and_filters().0, &arguments.running.given.overrides(), || {
-            once(arguments)
-        }),
-        false => once(arguments),
+    if arguments.watch {
+        super::watch::on_change(&arguments.paths(), &arguments.running.given.overrides(), || once(arguments))
+    } else {
+        once(arguments)
     }
 }
 
+fn list(cases: &[Case]) {
+    say(&cases.iter().map(|case| format!("{}: test\n", case.id)).collect::<String>());
+    note(&format!("\n{}\n", counted(cases.len(), "case")));
+}
+
 fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let (paths, filters) = arguments.paths_and_filters();
-    let selection = Selection { filters, ..arguments.selection.clone() };
-    let suites =
-        Suite::load_all(&paths, &Overrides { without_env: arguments.list, ..arguments.running.given.overrides() })?;
-    let reds = arguments.failed.then(|| arguments.last_reds()).transpose()?;
+    let Running { given, reports, .. } = &arguments.running;
+    let paths = arguments.paths();
+    let suites = Suite::load_all(&paths, &Overrides { without_env: arguments.list, ..given.overrides() })?;
+    let has_suites = !suites.is_empty();
     let inputs = Inputs::of_suites(&suites);
-    let hints = arguments.running.hints(&suites);
-    let mut cases: Vec<Case> = suites.into_iter().flat_map(|suite| suite.cases).collect();
-    let all = cases.len();
-    cases.retain(|case| selection.wants(case) && reds.as_ref().is_none_or(|reds| reds.contains(&case.id)));
-    let wanted = cases.len();
-    let positions: Vec<usize> = (0..wanted).filter(|&at| selection.in_shard(&cases[at])).collect();
-    cases.retain(|case| selection.in_shard(case));
-    let selected = cases.len();
+    let mut plan = RunPlan {
+        selection: arguments.selection()?,
+        repeat: arguments.repeat.unwrap_or(1),
+        settings: arguments.settings(arguments.running.hints(&suites)),
+    };
+    let cases: Vec<Case> = suites.into_iter().flat_map(|suite| suite.cases).collect();
     if arguments.list {
-        say(&cases.iter().map(|case| format!("{}: test\n", case.id)).collect::<String>());
-        note(&format!("\n{}\n", counted(selected, "case")));
+        list(&plan.selection.apply(cases).cases);
         return Ok(Exit::Success);
     }
-    let recover = arguments.recover.then(|| recovery(&paths[0])).transpose()?;
-    let guesses = arguments.recover.then(|| Guesses::of_recovery(&paths[0])).transpose()?.map(Arc::new);
-    let settings = Settings { recover, guesses, ..arguments.settings(hints) };
-    let run = Run::new(repeated(cases, arguments.repeat.unwrap_or(1))?, settings)?;
-    arguments.running.reports.check(&inputs)?;
-    let mut terminal = arguments.running.reports.terminal();
-    let mut report = run.execute(|event| terminal.event(event));
-    (report.shard, report.summary.filtered_out) = (selection.shard, all - selected);
-    // Shards are merged back into the order of their suites by this.
-    let rounds =
-        report.cases.chunks_mut(arguments.repeat.unwrap_or(1)).zip(positions).filter(|_| selection.shard.is_some());
-    rounds.for_each(|(cases, at)| cases.iter_mut().for_each(|case| case.position = Some(at)));
+    if arguments.recover {
+        plan.settings.recover_by_model(&paths[0], note)?;
+    }
+    let run = plan.prepare(cases)?;
+    reports.check(&inputs)?;
+
+    let mut terminal = reports.terminal();
+    let report = run.execute(|event| terminal.event(event));
     terminal.finish(&report);
-    let exit = match Exit::of(&report) {
-        // Other shards have the cases.
-        Exit::NothingRan if wanted > selected => Exit::Success,
-        Exit::NothingRan if all == 0 => {
-            note(&format!("there is no *{} in {}\n", crate::suite::SUFFIX, paths[0].display()));
-            Exit::NothingRan
-        }
-        exit => exit,
-    };
-    let exit = arguments.running.reports.conclude(&run, &report, exit);
+    if !has_suites {
+        note(&format!("there is no *{} in {}\n", crate::suite::SUFFIX, paths[0].display()));
+    }
+    let exit = reports.conclude(&run, &report, run.exit(&report));
     if !arguments.watch {
         // The process is about to end, so a large run need not be freed piece by piece.
         std::mem::forget(report);

@@ -15,16 +15,16 @@ use super::teaching::id_of;
 use super::tools::Nothing;
 use super::{Call, Reply, locked};
 use crate::evolve::{SuiteTrial, skills};
-use crate::run::{Hints, path_word};
+use crate::run::{Hints, RunPlan, path_word};
 use crate::suite::{Expect, SUFFIX};
-use crate::{Case, Overrides, Run, Settings, Suite, output};
+use crate::{Case, Exit, Overrides, Settings, Suite, output};
 
 /// The most cases that a result tells of one by one.
 const MAX_TOLD: usize = 50;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
-enum Inputs {
+enum GivenInputs {
     Object(serde_json::Map<String, Value>),
     Json(String),
 }
@@ -32,16 +32,16 @@ enum Inputs {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[serde(deny_unknown_fields)]
-pub(super) struct Replay {
+pub(super) struct ReplayArguments {
     /// As list_skills or teach_compile gives it.
     skill_id: String,
     /// Values by input name, as an object or as a JSON string of one. The others keep their defaults.
-    inputs: Option<Inputs>,
+    inputs: Option<GivenInputs>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct RunSuite {
+pub(super) struct RunArguments {
     /// The suite's file name in the folder; `.suite.toml` may be left out.
     suite: String,
     /// Only the cases whose id contains this.
@@ -50,14 +50,14 @@ pub(super) struct RunSuite {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Evidence {
+pub(super) struct EvidenceArguments {
     /// The case's id; the first red one unless given.
     case: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Submission {
+pub(super) struct PatchArguments {
     /// The suite whose skill is patched.
     suite: String,
     /// Applied in order.
@@ -133,9 +133,8 @@ pub(super) fn list(call: &Call, _: Nothing) -> Reply {
     ))
 }
 
-fn execute(call: &Call, cases: Vec<Case>, hints: Hints) -> Result<Report, String> {
-    let run = Run::new(cases, Settings { hints: Arc::new(hints), ..settings(call) });
-    let run = run.map_err(|error| error.to_string())?;
+fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<Report, String> {
+    let run = plan.prepare(cases).map_err(|error| error.to_string())?;
     let out = &call.state.config.out;
     output::create(out).map_err(|error| format!("cannot write {}: {error}", out.display()))?;
     let report = run.execute(|event| {
@@ -154,13 +153,13 @@ fn brief(case: &CaseResult) -> Value {
     })
 }
 
-pub(super) fn replay(call: &Call, Replay { skill_id, inputs }: Replay) -> Reply {
+pub(super) fn replay(call: &Call, ReplayArguments { skill_id, inputs }: ReplayArguments) -> Reply {
     let id = id_of(&skill_id)?;
     let inputs = match inputs {
-        Some(Inputs::Json(text)) if !text.trim().is_empty() => {
+        Some(GivenInputs::Json(text)) if !text.trim().is_empty() => {
             serde_json::from_str(&text).map_err(|_| "`inputs` is not a JSON object")?
         }
-        Some(Inputs::Object(object)) => object,
+        Some(GivenInputs::Object(object)) => object,
         _ => Default::default(),
     };
     let text = |(name, value): (String, Value)| match value {
@@ -190,7 +189,8 @@ pub(super) fn replay(call: &Call, Replay { skill_id, inputs }: Replay) -> Reply 
     };
     let mut case = suite.cases.into_iter().find(plain).ok_or("its suite has no case that should succeed")?;
     case.row.extend(inputs);
-    let report = execute(call, vec![case], hints)?;
+    let plan = RunPlan::new(Settings { hints: Arc::new(hints), ..settings(call) });
+    let report = execute(call, plan, vec![case])?;
     let result = &report.cases[0];
     let text = match result.verdict {
         Verdict::Passed => format!("The replay succeeded; ground truth: {}.", result.truth),
@@ -199,10 +199,11 @@ pub(super) fn replay(call: &Call, Replay { skill_id, inputs }: Replay) -> Reply 
     Ok((text, brief(result)))
 }
 
-pub(super) fn run(call: &Call, RunSuite { suite, filter }: RunSuite) -> Reply {
-    let cases = load(suite_path(call, &suite)?, &overrides(call))?.into_iter().flat_map(|suite| suite.cases);
-    let wanted = cases.filter(|case| filter.as_ref().is_none_or(|filter| case.id.contains(filter)));
-    let report = execute(call, wanted.collect(), Hints::default())?;
+pub(super) fn run(call: &Call, RunArguments { suite, filter }: RunArguments) -> Reply {
+    let suites = load(suite_path(call, &suite)?, &overrides(call))?;
+    let mut plan = RunPlan::new(settings(call));
+    plan.selection.filters.extend(filter);
+    let report = execute(call, plan, suites.into_iter().flat_map(|suite| suite.cases).collect())?;
     let mut cases: Vec<&CaseResult> = report.cases.iter().collect();
     cases.sort_by_key(|case| !case.is_red());
     cases.truncate(MAX_TOLD);
@@ -211,11 +212,12 @@ pub(super) fn run(call: &Call, RunSuite { suite, filter }: RunSuite) -> Reply {
         .filter(|case| case.is_red())
         .map(|case| format!("\n{}: {}", case.id, explain::headline(case)))
         .collect();
-    let data = json!({ "ok": crate::Exit::of(&report) == crate::Exit::Success, "summary": report.summary, "cases": cases.into_iter().map(brief).collect::<Vec<_>>() });
+    let told: Vec<Value> = cases.into_iter().map(brief).collect();
+    let data = json!({ "ok": Exit::of(&report) == Exit::Success, "summary": report.summary, "cases": told });
     Ok((explain::plain(&terminal::summary(&report)) + &red, data))
 }
 
-pub(super) fn evidence(call: &Call, Evidence { case }: Evidence) -> Reply {
+pub(super) fn evidence(call: &Call, EvidenceArguments { case }: EvidenceArguments) -> Reply {
     let report = Report::load(&output::latest_report(&call.state.config.out)).map_err(|_| "nothing has run yet")?;
     let found = report.cases.iter().find(|result| case.as_ref().map_or(result.is_red(), |id| result.id == *id));
     let result = found.ok_or("the last run has no such case, or no red one")?;
@@ -230,7 +232,7 @@ pub(super) fn evidence(call: &Call, Evidence { case }: Evidence) -> Reply {
     ))
 }
 
-pub(super) fn patch(call: &Call, Submission { suite, patches }: Submission) -> Reply {
+pub(super) fn patch(call: &Call, PatchArguments { suite, patches }: PatchArguments) -> Reply {
     let (config, path, overrides) = (&call.state.config, suite_path(call, &suite)?, overrides(call));
     let suites = load(path.clone(), &overrides)?;
     if let Some(live) = config.settings.live_app(&suites[0]).filter(|_| !config.allow_live) {

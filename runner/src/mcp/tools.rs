@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::{Call, Reply, suites, teaching};
 
-type Run = dyn Fn(&Call, Value) -> Reply + Send;
+type Handler = dyn Fn(&Call, Value) -> Reply + Send;
 
 pub(super) struct Tool {
     pub description: Description,
-    pub run: Box<Run>,
+    pub run: Box<Handler>,
 }
 
 /// How far a tool reaches.

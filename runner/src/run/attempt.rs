@@ -11,10 +11,10 @@ use teachreplay_engine::{Computer, Machine, Template, Trouble, Values};
 use teachreplay_ground_truth::{self as ground_truth, After, Before, Check, Snapshot};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
 
-use super::evidence::Scene;
+use super::evidence::LastPage;
 use super::observer::Observer;
-use super::worker::{ReadyApp, run_hook, unique};
-use super::{Context, Ran, Worker, milliseconds, verdict};
+use super::worker::{ReadyApp, Worker, run_hook, unique};
+use super::{Context, milliseconds, verdict};
 use crate::Case;
 use crate::suite::{Expect, UNIQUE};
 
@@ -32,6 +32,12 @@ pub(crate) struct Detail {
     pub traces: Vec<teachreplay_engine::teach::Trace>,
     /// The page's elements after each step.
     pub outlines: Vec<Vec<Element>>,
+}
+
+/// A case that has run.
+pub(super) struct Ran {
+    pub result: CaseResult,
+    pub detail: Option<Box<Detail>>,
 }
 
 /// The result of a case that has not run.
@@ -52,18 +58,19 @@ struct Attempt<'a> {
     values: Values,
     result: CaseResult,
     detail: Detail,
-    scene: Scene,
+    last_page: LastPage,
     /// Set by a finding that a retry must not wash away.
     never_retry: bool,
 }
 
 impl Worker {
+    /// Runs a case, and again after a red attempt for as long as its `retries` allow.
     pub fn run(&mut self, case: &Case) -> Ran {
         let context = self.context.clone();
         let mut attempts = 0;
         let mut duration_ms = 0;
         let mut first_red = None;
-        let Attempt { mut result, detail, scene, .. } = loop {
+        let Attempt { mut result, detail, last_page, .. } = loop {
             let attempt = self.attempt(case, &context);
             attempts += 1;
             duration_ms += attempt.result.duration_ms;
@@ -84,7 +91,7 @@ impl Worker {
             result.message = Some(format!("the first attempt: {first_red}"));
         }
         verdict::apply_policies(&mut result, &context.settings);
-        if let Err(warning) = scene.publish(&mut result, case, &context, &detail.secrets) {
+        if let Err(warning) = last_page.publish(&mut result, case, &context, &detail.secrets) {
             self.warnings.push(warning);
         }
         Ran { result, detail: context.settings.study.then(|| Box::new(detail)) }
@@ -100,7 +107,7 @@ impl Worker {
             detail: Detail { secrets: self.secrets(case, &values), ..Detail::default() },
             values,
             result,
-            scene: Scene::default(),
+            last_page: LastPage::default(),
             never_retry: false,
         };
         let mut ended = self.run_on_computer(&mut attempt);
@@ -199,7 +206,7 @@ impl Attempt<'_> {
         self.require_a_listening_app(computer.machine.as_mut(), app)?;
 
         if self.result.is_red() && self.context.folder.is_some() {
-            self.scene = Scene::capture(computer, self.case, &outcome.near_misses, &self.detail.secrets);
+            self.last_page = LastPage::capture(computer, self.case, &outcome.near_misses, &self.detail.secrets);
         }
         self.detail.values = outcome.values;
         self.detail.elements = outcome.elements;
@@ -232,7 +239,7 @@ impl Attempt<'_> {
             Err(Stop::Trouble(trouble)) => {
                 self.result.replay = Replay::Error;
                 if matches!(trouble, Trouble::Failed(_)) {
-                    self.scene = Scene::capture(computer, self.case, &[], &self.detail.secrets);
+                    self.last_page = LastPage::capture(computer, self.case, &[], &self.detail.secrets);
                 }
                 return Err(trouble.clone());
             }

@@ -21,12 +21,12 @@ const FIXED: [&str; 11] =
 
 /// The page at the end of a red case.
 #[derive(Default)]
-pub(super) struct Scene {
+pub(super) struct LastPage {
     page: computer::Evidence,
     outline: Vec<Element>,
 }
 
-impl Scene {
+impl LastPage {
     /// A page that cannot be pictured changes no verdict.
     pub fn capture(computer: &mut Computer, case: &Case, near_misses: &[Handle], secrets: &Secrets) -> Self {
         if !case.spec.skill.uses_page() {

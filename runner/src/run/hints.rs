@@ -22,7 +22,7 @@ pub(crate) struct Hints {
     /// Set where a skill is replayed with no suite.
     replay: Option<ReplayOptions>,
     /// Whether ids have the number of a repeat at their end.
-    repeated: bool,
+    pub(super) repeated: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -91,11 +91,6 @@ impl Hints {
         Self { replay: Some(ReplayOptions { mock: mock.map(Path::to_owned) }), ..self }
     }
 
-    /// For a run in which each case runs `times` times.
-    pub fn repeating(self, times: usize) -> Self {
-        Self { repeated: times > 1, ..self }
-    }
-
     fn sets(&self, is_wanted: impl Fn(&SetOption) -> bool) -> String {
         self.sets.iter().filter(|set| is_wanted(set)).map(|set| set.written.as_str()).collect()
     }
@@ -148,7 +143,7 @@ impl Settings {
             (" --require-truth", self.require_truth),
             (" --deny-flaky", self.deny_flaky),
             (" --deny-drift", self.deny_drift),
-            (" --recover", self.recover.is_some()),
+            (" --recover", self.recover.is_some() || self.model_recovery.is_some()),
         ];
         let switches: String = switches.iter().filter(|(_, is_on)| *is_on).map(|(switch, _)| *switch).collect();
         // The other suites under the same path are loaded too, and may not load without theirs.

@@ -1,257 +1,157 @@
 //! Running cases: who runs what where, and what each comes to.
+//!
+//! A [`RunPlan`] selects cases and prepares a [`Run`]. Its scheduler (`schedule`) hands them to workers (`worker`),
+//! each with a computer of its own. A worker makes attempts at a case (`attempt`), and `verdict` judges each.
 
 mod attempt;
 mod evidence;
+mod fleet;
 mod hints;
 mod live;
 pub(crate) mod observer;
+mod plan;
 mod queue;
+mod recovery;
 pub(crate) mod repeat;
+mod schedule;
+mod selection;
+mod settings;
 mod verdict;
 mod worker;
 
 pub(crate) use attempt::Detail;
+pub(crate) use fleet::Fleet;
 pub(crate) use hints::{Hints, path_word};
-pub(crate) use worker::{Fleet, Stage, Worker, run_hook, set_up};
+pub(crate) use plan::RunPlan;
+pub(crate) use selection::{Selection, red_last_time};
+pub use settings::{Recover, Settings};
+pub(crate) use worker::{Stage, run_hook, set_up};
 
-use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use teachreplay_engine::computer::Element;
-use teachreplay_engine::skill::{Step, Target};
-use teachreplay_engine::{Cancel, Diagnostic, Values};
+use teachreplay_engine::source::write_whole;
+use teachreplay_engine::{Cancel, Diagnostic};
 use teachreplay_reports::{CaseResult, Event, Report};
 
-use crate::output::RunFolder;
-use crate::{Case, Computers};
-use queue::Queue;
-
-/// How many results a worker on the mock hands over at once. Its cases are too short to wake a thread for each.
-const MOCK_BATCH: usize = 256;
-
-/// Finds a target for a step whose own is missing. It is given the step, its values, the page's elements and the
-/// secrets that must go nowhere.
-pub type Recover =
-    dyn Fn(&Step, &Values, &[Element], &teachreplay_engine::secrets::Secrets) -> Option<Target> + Send + Sync;
-
-/// How cases are run. Begin with [`Settings::default`], and set what differs.
-#[derive(Clone, Default)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The computer for every suite, by name, in place of the suite's own.
-    pub computer: Option<String>,
-    /// The computer for every suite, where it has no name to be found by.
-    pub custom: Option<Computers>,
-    /// The name by which a `cdp:` browser reaches this machine.
-    pub app_host: Option<String>,
-    /// The fingerprints of unknown SSH host keys that are accepted and remembered.
-    pub accept_host_keys: Vec<String>,
-    /// How many cases run at once.
-    pub jobs: Option<usize>,
-    /// Where evidence goes; none is kept without it.
-    pub out: Option<PathBuf>,
-    /// Runs ignored cases too.
-    pub run_ignored: bool,
-    /// Begins no further case after a red one.
-    pub fail_fast: bool,
-    /// Makes a case with no ground truth red.
-    pub require_truth: bool,
-    /// Makes a pass on a retry red.
-    pub deny_flaky: bool,
-    /// Makes tolerated drift red.
-    pub deny_drift: bool,
-    /// Shows the browser.
-    pub headed: bool,
-    /// Pauses this long after each step.
-    pub slow: Option<Duration>,
-    /// Keeps a screenshot of each step.
-    pub trace: bool,
-    /// Asked once for each missing target.
-    pub recover: Option<Arc<Recover>>,
-    /// Ends the run.
-    pub cancel: Cancel,
-    /// Keeps the page's elements, and what changed on the machine, for `drift` and `evolve`.
-    pub(crate) study: bool,
-    /// Set where steps are guessed, by `evolve` or `--recover`.
-    pub(crate) guesses: Option<Arc<observer::Guesses>>,
-    /// What the commands that a red case suggests have to repeat.
-    pub(crate) hints: Arc<Hints>,
-}
-
-impl Settings {
-    pub(crate) fn computers_for(&self, suite: &crate::suite::Shared) -> Result<Computers, Diagnostic> {
-        let mut computers = match (&self.custom, &self.computer, &suite.computer) {
-            (Some(custom), ..) => custom.clone(),
-            (_, Some(name), _) => Computers::named(name, &suite.path)?,
-            (.., Some((name, span))) => Computers::named(name, &suite.path).map_err(|error| error.at(span))?,
-            _ => Computers::named("local", &suite.path)?,
-        };
-        computers.app_host = self.app_host.clone().or(computers.app_host);
-        Ok(computers)
-    }
-}
+use crate::output::{REPORT, RunFolder};
+use crate::{Case, Computers, Exit};
+use schedule::{Message, Scheduler};
+use selection::{LeftOut, Shard};
 
 /// Cases, each with its computer found, ready to run.
 pub struct Run {
     cases: Vec<Case>,
-    /// Each set of computers, with the positions of its cases.
-    fleets: Vec<(Arc<Fleet>, Vec<usize>)>,
+    shares: Vec<Share>,
+    shard: Option<Shard>,
+    /// For each of `cases`, its place among those of all shards. Shards are merged back into suite order by it.
+    positions: Vec<usize>,
+    left_out: LeftOut,
     context: Arc<Context>,
 }
 
+/// The part of a run that one fleet does.
+struct Share {
+    fleet: Arc<Fleet>,
+    /// By their indices in the run.
+    cases: Vec<usize>,
+}
+
 /// What every worker of a run shares.
-pub(crate) struct Context {
-    pub settings: Settings,
-    pub folder: Option<RunFolder>,
-}
-
-/// A case that has run.
-pub(crate) struct Ran {
-    pub result: CaseResult,
-    pub detail: Option<Box<Detail>>,
-}
-
-enum Message {
-    Ran(usize, Box<Ran>),
-    Warning(String),
+struct Context {
+    settings: Settings,
+    folder: Option<RunFolder>,
 }
 
 impl Run {
     /// Finds the computer of each case. Nothing is started yet.
     pub fn new(cases: Vec<Case>, settings: Settings) -> Result<Self, Diagnostic> {
-        let mut fleets: Vec<(Arc<Fleet>, Vec<usize>)> = Vec::new();
-        let mut first = 0;
-        for group in cases.chunk_by(|a, b| Arc::ptr_eq(&a.suite, &b.suite)) {
-            let computers = settings.computers_for(&group[0].suite)?;
-            let at = fleets.iter().position(|(fleet, _)| fleet.is(&computers)).unwrap_or_else(|| {
-                fleets.push((Arc::new(Fleet::new(computers)), Vec::new()));
-                fleets.len() - 1
-            });
-            fleets[at].1.extend(first..first + group.len());
-            first += group.len();
-        }
-        let folder = settings.out.as_deref().map(RunFolder::new);
-        Ok(Self { cases, fleets, context: Arc::new(Context { settings, folder }) })
+        RunPlan::new(settings).prepare(cases)
     }
 
     /// Runs every case, telling `on_event` as it goes.
     pub fn execute(&self, on_event: impl FnMut(Event<'_>)) -> Report {
-        self.execute_keeping(on_event).0
+        let (report, _details) = self.execute_keeping(on_event);
+        report
+    }
+
+    /// Like [`Self::execute`], with what `Settings::study` kept of each case.
+    pub(crate) fn execute_keeping(&self, mut on_event: impl FnMut(Event<'_>)) -> (Report, Vec<Option<Box<Detail>>>) {
+        let started = SystemTime::now();
+        let clock = Instant::now();
+        let computer = self.computer_names();
+        on_event(Event::Started { cases: self.cases.len(), computer: &computer });
+
+        let mut results = vec![CaseResult::default(); self.cases.len()];
+        let mut details = vec![None; self.cases.len()];
+        let stop = Cancel::default();
+        for share in &self.shares {
+            Scheduler { run: self, share, stop: &stop }.run_all(|message| match message {
+                Message::Finished(index, mut ran) => {
+                    if self.shard.is_some() {
+                        ran.result.position = Some(self.positions[index]);
+                    }
+                    on_event(Event::Finished(&ran.result));
+                    results[index] = ran.result;
+                    details[index] = ran.detail;
+                }
+                Message::Warning(text) => on_event(Event::Warning(&text)),
+            });
+        }
+
+        let mut report = Report::new(results, computer, milliseconds(clock.elapsed()));
+        report.browser = self.shares.iter().find_map(|share| share.fleet.browser.get().cloned());
+        report.started = humantime::format_rfc3339_seconds(started).to_string();
+        report.interrupted = self.context.settings.cancel.is_cancelled();
+        report.shard = self.shard.map(|shard| (shard.number, shard.of));
+        report.summary.filtered_out = self.left_out.by_filters + self.left_out.in_other_shards;
+        (report, details)
+    }
+
+    fn computer_names(&self) -> String {
+        if self.shares.is_empty() {
+            return self.context.settings.computer.clone().unwrap_or_else(|| "no computer".into());
+        }
+        self.computers().map(|computers| computers.name.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The exit status for a report of this run: [`Exit::of`], save that an empty shard is no fault.
+    pub(crate) fn exit(&self, report: &Report) -> Exit {
+        match Exit::of(report) {
+            Exit::NothingRan if self.left_out.in_other_shards > 0 => Exit::Success,
+            exit => exit,
+        }
     }
 
     /// Saves a report as that of the latest run.
     pub(crate) fn keep(&self, report: &Report) -> std::io::Result<()> {
         let Some(folder) = &self.context.folder else { return Ok(()) };
-        teachreplay_engine::source::write_whole(&folder.path()?.join(crate::output::REPORT), |out| {
-            report.write_json(out)
-        })?;
+        write_whole(&folder.path()?.join(REPORT), |out| report.write_json(out))?;
         folder.conclude()
     }
 
-    pub(crate) fn context(&self) -> &Arc<Context> {
-        &self.context
+    /// In the order of the report.
+    pub(crate) fn cases(&self) -> &[Case] {
+        &self.cases
     }
 
-    /// Each case, with its computers.
-    pub(crate) fn placed(&self) -> impl Iterator<Item = (&Case, &Arc<Fleet>)> {
-        self.fleets.iter().flat_map(move |(fleet, cases)| cases.iter().map(move |&at| (&self.cases[at], fleet)))
+    /// Those that its cases run on.
+    pub(crate) fn computers(&self) -> impl Iterator<Item = &Computers> {
+        self.shares.iter().map(|share| &share.fleet.computers)
     }
 
-    /// Like [`Self::execute`], with what `Settings::study` kept of each case.
-    pub(crate) fn execute_keeping(&self, mut on_event: impl FnMut(Event<'_>)) -> (Report, Vec<Option<Box<Detail>>>) {
-        let (started, clock) = (SystemTime::now(), Instant::now());
-        let settings = &self.context.settings;
-        let names: Vec<&str> = self.fleets.iter().map(|(fleet, _)| fleet.computers.name.as_str()).collect();
-        let computer = if names.is_empty() {
-            settings.computer.clone().unwrap_or_else(|| "no computer".into())
-        } else {
-            names.join(", ")
-        };
-        on_event(Event::Started { cases: self.cases.len(), computer: &computer });
-
-        let (mut results, mut details) = (vec![CaseResult::default(); self.cases.len()], vec![None; self.cases.len()]);
-        let stop = Cancel::default();
-        for (fleet, cases) in &self.fleets {
-            let mut record = |message| match message {
-                Message::Ran(at, ran) => {
-                    on_event(Event::Finished(&ran.result));
-                    (results[at], details[at]) = (ran.result, ran.detail);
-                }
-                Message::Warning(text) => on_event(Event::Warning(&text)),
-            };
-            self.run_on(fleet, cases, &stop, &mut record);
+    /// The cases that it would skip: those that are ignored, and on the mock those that have none.
+    pub(crate) fn cases_to_skip(&self) -> Vec<&Case> {
+        let run_ignored = self.context.settings.run_ignored;
+        let mut skipped = Vec::new();
+        for share in &self.shares {
+            let cases = share.cases.iter().map(|&index| &self.cases[index]);
+            skipped.extend(cases.filter(|case| share.fleet.reason_to_skip(case, run_ignored).is_some()));
         }
-
-        let report = Report {
-            browser: self.fleets.iter().find_map(|(fleet, _)| fleet.browser.get().cloned()),
-            started: humantime::format_rfc3339_seconds(started).to_string(),
-            interrupted: settings.cancel.is_cancelled(),
-            ..Report::new(results, computer, milliseconds(clock.elapsed()))
-        };
-        (report, details)
-    }
-
-    fn run_on(&self, fleet: &Arc<Fleet>, cases: &[usize], stop: &Cancel, record: &mut dyn FnMut(Message)) {
-        let settings = &self.context.settings;
-        let skip = |at: usize, why: &str| {
-            let result =
-                CaseResult { message: Some(why.into()), ..attempt::blank(&self.cases[at], &fleet.computers.name) };
-            Message::Ran(at, Box::new(Ran { result, detail: None }))
-        };
-        let mut queue = Queue::default();
-        for &at in cases {
-            match fleet.reason_to_skip(&self.cases[at], settings.run_ignored) {
-                Some(why) => record(skip(at, why)),
-                None => queue.push(at, &self.cases[at]),
-            }
-        }
-        let jobs = settings.jobs.unwrap_or_else(|| fleet.default_jobs(settings.headed)).min(queue.width());
-        if jobs > 0 {
-            fleet.accept_keys(&settings.accept_host_keys).into_iter().for_each(|note| record(Message::Warning(note)));
-        }
-        std::thread::scope(|scope| {
-            let (sender, messages) = mpsc::sync_channel(16);
-            let batch = if fleet.computers.is_mock() { MOCK_BATCH } else { 1 };
-            for number in 0..jobs {
-                let (sender, queue) = (sender.clone(), &queue);
-                scope.spawn(move || {
-                    let mut worker = Worker::new(fleet.clone(), self.context.clone(), number);
-                    let (mut lane, mut unsent) = (None, Vec::new());
-                    while let Some(at) =
-                        queue.take(&mut lane).filter(|_| !stop.is_cancelled() && !settings.cancel.is_cancelled())
-                    {
-                        let ran = worker.run(&self.cases[at]);
-                        if settings.fail_fast && ran.result.is_red() {
-                            stop.cancel();
-                        }
-                        let warnings = worker.warnings.drain(..).map(Message::Warning);
-                        unsent.extend(warnings.chain([Message::Ran(at, Box::new(ran))]));
-                        if unsent.len() >= batch {
-                            sender.send(std::mem::take(&mut unsent)).ok();
-                        }
-                    }
-                    sender.send(unsent).ok();
-                });
-            }
-            drop(sender);
-            let mut open: std::collections::BTreeSet<usize> = queue.all().collect();
-            for message in messages.iter().flatten() {
-                if let Message::Ran(at, _) = &message {
-                    open.remove(at);
-                }
-                record(message);
-            }
-            let why = if settings.cancel.is_cancelled() {
-                "the run was interrupted"
-            } else {
-                "an earlier case was red (--fail-fast)"
-            };
-            open.into_iter().for_each(|at| record(skip(at, why)));
-        });
+        skipped
     }
 }
 
-pub(crate) fn milliseconds(time: Duration) -> u64 {
+fn milliseconds(time: Duration) -> u64 {
     time.as_millis().try_into().unwrap_or(u64::MAX)
 }

@@ -1,20 +1,20 @@
 //! Takes part in a replay: for `--trace`, `--slow` and `--recover`, and to study its pages.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use teachreplay_engine::computer::Element;
 use teachreplay_engine::model::{Skill, Step, Target};
-use teachreplay_engine::replay::{ReplayHooks, StepRecord, outline};
+use teachreplay_engine::replay::{ReplayHooks, Status, StepRecord, outline};
 use teachreplay_engine::risk::GuessLimits;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::write_whole;
-use teachreplay_engine::{Diagnostic, Page, Values};
+use teachreplay_engine::{Page, Values};
 use teachreplay_evolve::RedLines;
 
 use super::Context;
 use super::evidence::OUTLINE_TIMEOUT;
 use crate::Case;
+use crate::suite::Expect;
 
 /// The red lines of a run in which steps are guessed.
 #[derive(Default)]
@@ -22,13 +22,6 @@ pub(crate) struct Guesses {
     pub red_lines: RedLines,
     /// For a run of `evolve`: the skill that the cases' own was made from.
     pub original: Option<Arc<Skill>>,
-}
-
-impl Guesses {
-    /// For `--recover`, with the project's own red lines.
-    pub fn of_recovery(near: &Path) -> Result<Self, Diagnostic> {
-        Ok(Self { red_lines: RedLines::load(near, &[])?, original: None })
-    }
 }
 
 pub(super) struct Observer<'a> {
@@ -43,22 +36,27 @@ impl<'a> Observer<'a> {
         Self { case, context, secrets, outlines: Vec::new() }
     }
 
+    /// Saves a screenshot of the step with this number, and gives its path.
     fn trace(&self, number: usize, page: &mut dyn Page) -> Option<String> {
         let picture = page.evidence(&[], self.secrets.values()).ok()?.screenshot?;
         let path = self.context.folder.as_ref()?.of_case(&self.case.id).ok()?.join(format!("step-{number}.png"));
-        write_whole(&path, |out| out.write_all(&picture)).ok().map(|()| path.display().to_string())
+        write_whole(&path, |out| out.write_all(&picture)).ok()?;
+        Some(path.display().to_string())
     }
 }
 
 impl ReplayHooks for Observer<'_> {
     fn recover(&mut self, step: &Step, values: &Values, outline: &[Element]) -> Option<Target> {
         // A case that expects its target to be missing is not helped out of that.
-        let recover = self
-            .context
-            .settings
-            .recover
-            .as_ref()
-            .filter(|_| self.case.spec.expect == crate::suite::Expect::Success)?;
+        if self.case.spec.expect != Expect::Success {
+            return None;
+        }
+        let settings = &self.context.settings;
+        if let Some(recovery) = &settings.model_recovery {
+            return recovery.target_for(step, values, outline, self.secrets);
+        }
+        // The public hook takes the released types, so it is not asked about a step that those cannot express.
+        let recover = settings.recover.as_ref()?;
         let target = recover(&step.try_into().ok()?, values, outline, self.secrets)?;
         Some((&target).into())
     }
@@ -74,7 +72,7 @@ impl ReplayHooks for Observer<'_> {
 
     fn step_ended(&mut self, number: usize, record: &mut StepRecord, page: &mut dyn Page) {
         let settings = &self.context.settings;
-        if !self.case.spec.skill.uses_page() || record.status == teachreplay_engine::replay::Status::Error {
+        if !self.case.spec.skill.uses_page() || record.status == Status::Error {
             return;
         }
         if settings.study {

@@ -1,62 +1,65 @@
 //! Hands cases to workers so that each app is started as seldom as can be.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::Case;
 use crate::suite::Shared;
 
 #[derive(Default)]
 pub(super) struct Queue {
-    lanes: Vec<Lane>,
-    /// For each lane, how many of its cases are taken, and whether a worker has been in it.
-    progress: Mutex<Vec<(usize, bool)>>,
+    lanes: Mutex<Vec<Lane>>,
 }
 
 /// The cases of one suite, or of all the suites that share one running app.
 struct Lane {
     suite: Arc<Shared>,
-    cases: Vec<usize>,
+    /// By their indices in the run.
+    waiting: VecDeque<usize>,
+    has_begun: bool,
+}
+
+impl Lane {
+    fn is_for(&self, suite: &Arc<Shared>) -> bool {
+        let shares_an_app = suite.app.url.is_some() && self.suite.app.url == suite.app.url;
+        Arc::ptr_eq(&self.suite, suite) || (shares_an_app && self.suite.serial && suite.serial)
+    }
 }
 
 impl Queue {
-    pub fn push(&mut self, at: usize, case: &Case) {
-        let shares = |lane: &&mut Lane| {
-            let same_app = lane.suite.serial
-                && case.suite.serial
-                && lane.suite.app.url.is_some()
-                && lane.suite.app.url == case.suite.app.url;
-            Arc::ptr_eq(&lane.suite, &case.suite) || same_app
-        };
-        match self.lanes.iter_mut().rev().find(shares) {
-            Some(lane) => lane.cases.push(at),
-            None => {
-                self.lanes.push(Lane { suite: case.suite.clone(), cases: vec![at] });
-                self.progress.get_mut().unwrap_or_else(PoisonError::into_inner).push((0, false));
-            }
-        }
+    fn lanes(&self) -> MutexGuard<'_, Vec<Lane>> {
+        self.lanes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = usize> {
-        self.lanes.iter().flat_map(|lane| lane.cases.iter().copied())
+    pub fn push(&mut self, index: usize, case: &Case) {
+        let mut lanes = self.lanes();
+        match lanes.iter_mut().rev().find(|lane| lane.is_for(&case.suite)) {
+            Some(lane) => lane.waiting.push_back(index),
+            None => lanes.push(Lane { suite: case.suite.clone(), waiting: [index].into(), has_begun: false }),
+        }
     }
 
     /// How many workers could be busy at once.
     pub fn width(&self) -> usize {
-        self.lanes.iter().map(|lane| if lane.suite.serial { 1 } else { lane.cases.len() }).sum()
+        self.lanes().iter().map(|lane| if lane.suite.serial { 1 } else { lane.waiting.len() }).sum()
     }
 
-    /// The next case for a worker that was last in `lane`: from there, else from a lane that nobody has begun, else
-    /// from the one with the most left.
-    pub fn take(&self, lane: &mut Option<usize>) -> Option<usize> {
-        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        let left = |at: usize| self.lanes[at].cases.len() - progress[at].0;
-        let fresh = || (0..self.lanes.len()).find(|&at| !progress[at].1);
-        let longest = || {
-            (0..self.lanes.len()).filter(|&at| !self.lanes[at].suite.serial && left(at) > 0).max_by_key(|&at| left(at))
-        };
-        let at = lane.filter(|&at| left(at) > 0).or_else(fresh).or_else(longest)?;
-        *lane = Some(at);
-        progress[at] = (progress[at].0 + 1, true);
-        Some(self.lanes[at].cases[progress[at].0 - 1])
+    /// The next case for a worker. `current` is the lane that it is in, which this changes where that is empty.
+    pub fn take(&self, current: &mut Option<usize>) -> Option<usize> {
+        let mut lanes = self.lanes();
+        if current.is_none_or(|at| lanes[at].waiting.is_empty()) {
+            *current = lane_to_join(&lanes);
+        }
+        let lane = &mut lanes[(*current)?];
+        lane.has_begun = true;
+        lane.waiting.pop_front()
     }
+}
+
+/// A lane that nobody has begun, or else the longest of those whose cases may overlap.
+fn lane_to_join(lanes: &[Lane]) -> Option<usize> {
+    if let Some(fresh) = lanes.iter().position(|lane| !lane.has_begun) {
+        return Some(fresh);
+    }
+    (0..lanes.len()).filter(|&at| !lanes[at].suite.serial).max_by_key(|&at| lanes[at].waiting.len())
 }

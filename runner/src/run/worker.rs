@@ -5,90 +5,18 @@ mod setup;
 pub(crate) use setup::{ReadyApp, ReadyApp as Stage, run_hook, set_up};
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use teachreplay_engine::computer::Session;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Computer, Trouble, Values};
 use teachreplay_real_computer::Options;
 
-use super::Context;
-use crate::computers::Member;
+use super::{Context, Fleet};
+use crate::Case;
 use crate::suite::Shared;
-use crate::{Case, Computers};
 
-/// The most cases that one computer runs at once by default. A browser takes about a core to itself.
-const MAX_DEFAULT_JOBS: usize = 8;
-/// How many cases a machine of unknown size runs at once.
-const REMOTE_JOBS: usize = 2;
-
-/// A set of computers during a run.
-pub(crate) struct Fleet {
-    pub computers: Computers,
-    pub browser: OnceLock<String>,
-    down: Mutex<Vec<Down>>,
-}
-
-/// A member of a fleet that could not be opened.
-struct Down {
-    member: usize,
-    /// Whether a browser was wanted of it. If so, it may still do for a case that needs none.
-    with_page: bool,
-    why: String,
-}
-
-impl Fleet {
-    pub fn new(computers: Computers) -> Self {
-        Self { computers, browser: OnceLock::new(), down: Mutex::default() }
-    }
-
-    /// Whether it is made of these very computers. One name may stand for others in another `computers.toml`.
-    pub fn is(&self, other: &Computers) -> bool {
-        let (own, others) = (self.computers.members.iter(), other.members.iter());
-        self.computers.name == other.name && own.map(Member::destination).eq(others.map(Member::destination))
-    }
-
-    pub fn reason_to_skip<'a>(&self, case: &'a Case, run_ignored: bool) -> Option<&'a str> {
-        if self.computers.is_mock() && case.suite.mock.is_none() {
-            return Some("the suite has no mock");
-        }
-        if run_ignored { None } else { case.spec.ignore.as_deref() }
-    }
-
-    pub fn default_jobs(&self, headed: bool) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_DEFAULT_JOBS);
-        let each = |member: &Member| {
-            self.computers.jobs.unwrap_or(if member.destination().is_some() { REMOTE_JOBS } else { cores })
-        };
-        if headed { 1 } else { self.computers.members.iter().map(each).sum() }
-    }
-
-    /// Remembers the unknown host keys that have one of these fingerprints, and says so.
-    pub fn accept_keys(&self, fingerprints: &[String]) -> Vec<String> {
-        let mut notes = Vec::new();
-        if fingerprints.is_empty() {
-            return notes;
-        }
-        for machine in self.computers.members.iter().filter_map(Member::destination) {
-            match teachreplay_real_computer::ssh::trust(machine, fingerprints) {
-                Ok(Some(key)) => {
-                    notes.push(format!("added the host key {} of {machine} to known_hosts", key.fingerprint))
-                }
-                Ok(None) => {}
-                Err(why) => notes.push(why),
-            }
-        }
-        notes
-    }
-
-    fn why_down(&self, member: usize, uses_page: bool) -> Option<String> {
-        let all = self.down.lock().unwrap_or_else(PoisonError::into_inner);
-        let down = all.iter().find(|down| down.member == member && (uses_page || !down.with_page))?;
-        Some(down.why.clone())
-    }
-}
-
-pub(crate) struct Worker {
+pub(super) struct Worker {
     pub(super) fleet: Arc<Fleet>,
     pub(super) context: Arc<Context>,
     pub(super) member: usize,
@@ -128,12 +56,8 @@ impl Worker {
     }
 
     /// Whether it is set up for the suite of this case.
-    pub fn is_ready_for(&self, case: &Case) -> bool {
+    fn is_ready_for(&self, case: &Case) -> bool {
         self.current.as_ref().is_some_and(|current| Arc::ptr_eq(&current.suite, &case.suite))
-    }
-
-    pub fn serves(&self, fleet: &Arc<Fleet>) -> bool {
-        Arc::ptr_eq(&self.fleet, fleet)
     }
 
     /// Ends the computer and all that runs on it. The next case gets a new one.
@@ -209,8 +133,7 @@ impl Worker {
         self.discard();
         let computers = &self.fleet.computers;
         if self.fleet.why_down(self.member, with_page).is_none() {
-            let down = Down { member: self.member, with_page, why: why.into() };
-            self.fleet.down.lock().unwrap_or_else(PoisonError::into_inner).push(down);
+            self.fleet.mark_down(self.member, with_page, why);
             if computers.members.len() > 1 {
                 self.warnings.push(format!("{} has left the pool: {why}", computers.member_name(self.member)));
             }

@@ -1,0 +1,63 @@
+//! What is to run, and how. The command line, the harness, the MCP server, `drift` and `evolve` all begin here.
+
+use std::sync::Arc;
+
+use teachreplay_engine::Diagnostic;
+
+use super::repeat::repeated;
+use super::selection::{Selected, Selection};
+use super::{Context, Fleet, Run, Settings, Share};
+use crate::Case;
+use crate::output::RunFolder;
+
+pub(crate) struct RunPlan {
+    /// Which cases run: the filters and the shard.
+    pub selection: Selection,
+    /// How often each of them runs.
+    pub repeat: usize,
+    /// Where they run, how many at once, and what makes one red.
+    pub settings: Settings,
+}
+
+impl RunPlan {
+    /// A plan to run every case once.
+    pub fn new(settings: Settings) -> Self {
+        Self { selection: Selection::default(), repeat: 1, settings }
+    }
+
+    /// Selects among `cases`, and finds the computer of each. Nothing is started yet.
+    pub fn prepare(self, cases: Vec<Case>) -> Result<Run, Diagnostic> {
+        let Self { selection, repeat, mut settings } = self;
+        settings.run_ignored |= selection.ignored || selection.include_ignored;
+        if repeat > 1 {
+            Arc::make_mut(&mut settings.hints).repeated = true;
+        }
+        let Selected { cases, positions, left_out } = selection.apply(cases);
+        let cases = repeated(cases, repeat)?;
+        Ok(Run {
+            shares: share_out(&cases, &settings)?,
+            cases,
+            // The repeats of a case share its position.
+            positions: positions.into_iter().flat_map(|position| std::iter::repeat_n(position, repeat)).collect(),
+            shard: selection.shard,
+            left_out,
+            context: Arc::new(Context { folder: settings.out.as_deref().map(RunFolder::new), settings }),
+        })
+    }
+}
+
+/// Groups the cases by the computers that their suites run on.
+fn share_out(cases: &[Case], settings: &Settings) -> Result<Vec<Share>, Diagnostic> {
+    let mut shares: Vec<Share> = Vec::new();
+    let mut first = 0;
+    for of_suite in cases.chunk_by(|a, b| Arc::ptr_eq(&a.suite, &b.suite)) {
+        let computers = settings.computers_for(&of_suite[0].suite)?;
+        let indices = first..first + of_suite.len();
+        first = indices.end;
+        match shares.iter_mut().find(|share| share.fleet.is(&computers)) {
+            Some(share) => share.cases.extend(indices),
+            None => shares.push(Share { fleet: Arc::new(Fleet::new(computers)), cases: indices.collect() }),
+        }
+    }
+    Ok(shares)
+}

@@ -1,0 +1,95 @@
+//! Where cases run, how many at once, and what makes one red.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use teachreplay_engine::computer::Element;
+use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::skill::{Step, Target};
+use teachreplay_engine::{Cancel, Diagnostic, Values};
+use teachreplay_evolve::{Model, RedLines};
+
+use super::Hints;
+use super::observer::Guesses;
+use super::recovery::ModelRecovery;
+use crate::Computers;
+use crate::suite::Shared;
+
+/// Finds a target for a step whose own is missing. It is given the step, its values, the page's elements and the
+/// secrets that must go nowhere.
+pub type Recover = dyn Fn(&Step, &Values, &[Element], &Secrets) -> Option<Target> + Send + Sync;
+
+/// How cases are run. Begin with [`Settings::default`], and set what differs.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The computer for every suite, by name, in place of the suite's own.
+    pub computer: Option<String>,
+    /// The computer for every suite, where it has no name to be found by.
+    pub custom: Option<Computers>,
+    /// The name by which a `cdp:` browser reaches this machine.
+    pub app_host: Option<String>,
+    /// The fingerprints of unknown SSH host keys that are accepted and remembered.
+    pub accept_host_keys: Vec<String>,
+    /// How many cases run at once.
+    pub jobs: Option<usize>,
+    /// Where evidence goes; none is kept without it.
+    pub out: Option<PathBuf>,
+    /// Runs ignored cases too.
+    pub run_ignored: bool,
+    /// Begins no further case after a red one.
+    pub fail_fast: bool,
+    /// Makes a case with no ground truth red.
+    pub require_truth: bool,
+    /// Makes a pass on a retry red.
+    pub deny_flaky: bool,
+    /// Makes tolerated drift red.
+    pub deny_drift: bool,
+    /// Shows the browser.
+    pub headed: bool,
+    /// Pauses this long after each step.
+    pub slow: Option<Duration>,
+    /// Keeps a screenshot of each step.
+    pub trace: bool,
+    /// Asked once for each missing target.
+    pub recover: Option<Arc<Recover>>,
+    /// Ends the run.
+    pub cancel: Cancel,
+    /// Keeps the page's elements, and what changed on the machine, for `drift` and `evolve`.
+    pub(crate) study: bool,
+    /// Set by `--recover`. Unlike [`Self::recover`], it takes steps of any kind.
+    pub(crate) model_recovery: Option<Arc<ModelRecovery>>,
+    /// Set where steps are guessed, by `evolve` or `--recover`.
+    pub(crate) guesses: Option<Arc<Guesses>>,
+    /// What the commands that a red case suggests have to repeat.
+    pub(crate) hints: Arc<Hints>,
+}
+
+impl Settings {
+    /// Has the model that the environment names look for missing targets, within the red lines of the project at
+    /// `near`. `warn` is told where it finds none.
+    pub(crate) fn recover_by_model(&mut self, near: &Path, warn: fn(&str)) -> Result<(), Diagnostic> {
+        let model = Model::from_env()?;
+        let red_lines = RedLines::load(near, &[])?;
+        self.model_recovery = Some(Arc::new(ModelRecovery { model, red_lines: red_lines.clone(), warn }));
+        self.guesses = Some(Arc::new(Guesses { red_lines, original: None }));
+        Ok(())
+    }
+
+    pub(crate) fn computers_for(&self, suite: &Shared) -> Result<Computers, Diagnostic> {
+        let mut computers = if let Some(custom) = &self.custom {
+            custom.clone()
+        } else if let Some(name) = &self.computer {
+            Computers::named(name, &suite.path)?
+        } else if let Some((name, span)) = &suite.computer {
+            Computers::named(name, &suite.path).map_err(|error| error.at(span))?
+        } else {
+            Computers::named("local", &suite.path)?
+        };
+        if self.app_host.is_some() {
+            computers.app_host.clone_from(&self.app_host);
+        }
+        Ok(computers)
+    }
+}
