@@ -1,14 +1,14 @@
+//! A truth check, once it is read. `load` has its keys.
+
+mod load;
+
 use std::time::Duration;
 
 use teachreplay_engine::model::toml_string;
-use teachreplay_engine::shell::Command;
-use teachreplay_engine::source::{Node, Span, Table};
-use teachreplay_engine::{Diagnostic, Template, Trouble};
+use teachreplay_engine::source::Span;
+use teachreplay_engine::{Template, Trouble};
 
 use crate::query::Query;
-
-const TEXT: [&str; 7] = ["equals", "contains", "not_contains", "matches", "lines", "sha256", "unchanged"];
-const OTHER: [&str; 10] = ["exists", "json", "csv", "count", "query", "params", "rows", "exit", "headers", "status"];
 
 /// One entry of `truth`: a source on the machine, and what must hold of it.
 #[derive(Clone, Debug)]
@@ -44,51 +44,9 @@ pub(crate) enum Assertion {
 }
 
 impl Check {
-    /// Reads one check, refusing assertions that its source does not have and a check that asserts nothing.
-    pub fn load(node: &Node) -> Result<Self, Diagnostic> {
-        const SOURCES: [&str; 4] = ["file", "sqlite", "command", "http"];
-        let assertions = [&TEXT[..], &OTHER].concat();
-        let table = node.table("a truth check", &[&SOURCES[..], &assertions, &["within"]].concat())?;
-        let subject = table.one_of("source", &SOURCES)?;
-        let source = Source::load(table, subject)?;
-        table.only(&assertions, &source.assertions(), source.name())?;
-        let check = Self {
-            source,
-            json: table.read("json", pointer)?,
-            exists: table.read("exists", Node::boolean)?,
-            text: text_assertions(table)?,
-            count: table.read("count", |node| node.number(0))?,
-            within: table.read("within", Node::duration)?,
-            span: node.span().clone(),
-        };
-        if let Some(example) = check.missing_assertion() {
-            return Err(node.error("this check asserts nothing").help(format!("add, say, {example}")));
-        }
-        if check.exists == Some(false) && !check.text.is_empty() {
-            return Err(table
-                .need("exists")?
-                .error("what does not exist has no text to check")
-                .help("keep one of them"));
-        }
-        Ok(check)
-    }
-
     /// Where it was written.
     pub fn span(&self) -> &Span {
         &self.span
-    }
-
-    /// An example of an assertion, if it has none and its source implies none.
-    fn missing_assertion(&self) -> Option<&'static str> {
-        if self.exists.is_some() || self.count.is_some() || !self.text.is_empty() {
-            return None;
-        }
-        match &self.source {
-            Source::File(_) => Some("contains = \"…\""),
-            Source::Sqlite { rows: None, .. } => Some("rows = [[\"…\"]]"),
-            Source::Csv { cells, .. } if cells.is_empty() => Some("count = 1"),
-            _ => None,
-        }
     }
 
     /// Every string in it.
@@ -187,56 +145,6 @@ impl Assertion {
 }
 
 impl Source {
-    /// `subject` is the entry of `table` that names the source.
-    fn load(table: Table<'_>, subject: &Node) -> Result<Self, Diagnostic> {
-        if subject.key() != "http" && subject.string()?.trim().is_empty() {
-            return Err(subject.error(format!("`{}` is empty, so it checks nothing", subject.key())));
-        }
-        let template = subject.string().and(subject.template())?;
-        Ok(match subject.key() {
-            "file" if table.get("csv").is_some() => {
-                Self::Csv { file: template, cells: table.pairs("csv", Node::template)? }
-            }
-            "file" => Self::File(template),
-            "sqlite" => Self::Sqlite {
-                file: template,
-                query: Query::load(table)?,
-                rows: table.read("rows", |rows| rows.list()?.iter().map(Node::templates).collect())?,
-            },
-            "command" => Self::Command {
-                command: Command::checked(template)?,
-                exit: table.read("exit", |node| node.number(0))?.unwrap_or(0),
-            },
-            _ => Self::Http {
-                url: template,
-                headers: table.pairs("headers", Node::template)?,
-                status: table.read("status", |node| node.number(100))?,
-            },
-        })
-    }
-
-    fn name(&self) -> &'static str {
-        match self {
-            Self::File(_) => "file",
-            Self::Csv { .. } => "csv",
-            Self::Sqlite { .. } => "sqlite",
-            Self::Command { .. } => "command",
-            Self::Http { .. } => "http",
-        }
-    }
-
-    /// The keys that go with it.
-    fn assertions(&self) -> Vec<&'static str> {
-        let with_text = |own: &[&'static str]| [&TEXT[..], own].concat();
-        match self {
-            Self::File(_) => with_text(&["exists", "json"]),
-            Self::Csv { .. } => vec!["csv", "count"],
-            Self::Sqlite { .. } => vec!["query", "params", "rows", "count", "unchanged"],
-            Self::Command { .. } => with_text(&["exit", "json"]),
-            Self::Http { .. } => with_text(&["headers", "status", "json", "exists"]),
-        }
-    }
-
     /// Its path, command or URL.
     pub fn subject(&self) -> &Template {
         match self {
@@ -254,49 +162,4 @@ impl Source {
         }
         all
     }
-}
-
-fn pointer(node: &Node) -> Result<Template, Diagnostic> {
-    match node.string()? {
-        text if text.is_empty() || text.starts_with('/') => node.template(),
-        text => {
-            let fix = text.trim_start_matches(['$', '.']).replace(['.', '['], "/").replace(']', "");
-            Err(node.error("`json` is a JSON Pointer, which begins with `/`").help(format!("write json = \"/{fix}\"")))
-        }
-    }
-}
-
-fn text_assertions(table: Table<'_>) -> Result<Vec<Assertion>, Diagnostic> {
-    let mut all = Vec::new();
-    for node in TEXT.iter().filter_map(|key| table.get(key)) {
-        if matches!(node.key(), "contains" | "not_contains" | "matches") {
-            refuse_empty(node)?;
-        }
-        match node.key() {
-            "equals" => all.push(Assertion::Equals(node.template()?)),
-            "contains" => all.extend(node.templates()?.into_iter().map(Assertion::Contains)),
-            "not_contains" => all.extend(node.templates()?.into_iter().map(Assertion::NotContains)),
-            "matches" => all.push(Assertion::Matches(node.template()?.into_pattern()?)),
-            "lines" => all.push(Assertion::Lines(node.number(0)?)),
-            "sha256" => all.push(Assertion::Sha256(node.template()?)),
-            _ => all.push(Assertion::Unchanged(node.boolean()?)),
-        }
-    }
-    Ok(all)
-}
-
-/// Nearly every text has a space, so to find one proves nothing. To rule one out, or to find a tab, does.
-fn refuse_empty(node: &Node) -> Result<(), Diagnostic> {
-    let message = format!("`{}` is empty, so it checks nothing", node.key());
-    if node.one_or_many().is_empty() {
-        return Err(node.error(message));
-    }
-    for part in node.one_or_many() {
-        let text = part.scalar()?;
-        let only_spaces = text.chars().all(|c| c == ' ');
-        if text.is_empty() || (only_spaces && node.key() != "not_contains") {
-            return Err(part.error(message));
-        }
-    }
-    Ok(())
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rusqlite::Statement;
 use rusqlite::types::Value;
 use teachreplay_engine::model::toml_string;
-use teachreplay_engine::source::{Node, Table};
+use teachreplay_engine::source::{self, Node, Shape};
 use teachreplay_engine::template::Piece;
 use teachreplay_engine::{Diagnostic, Template, Values};
 
@@ -19,11 +19,11 @@ const RADIX_PREFIXES: [(&str, u32); 3] = [("0x", 16), ("0o", 8), ("0b", 2)];
 #[derive(Clone, Debug)]
 pub(crate) struct Query {
     pub sql: Template,
-    params: Vec<Parameter>,
+    pub params: Vec<Parameter>,
 }
 
 #[derive(Clone, Debug)]
-struct Parameter {
+pub(crate) struct Parameter {
     value: Template,
     /// As opposed to a number, a boolean or a date.
     is_string: bool,
@@ -36,12 +36,17 @@ pub(crate) struct BoundQuery {
     params: Vec<Value>,
 }
 
-impl Query {
-    pub fn load(table: Table<'_>) -> Result<Self, Diagnostic> {
-        let parameter = |node: &Node| Ok(Parameter { value: node.template()?, is_string: node.is_string() });
-        Ok(Self { sql: table.need("query")?.template()?, params: table.each("params", parameter)? })
+impl source::Value for Parameter {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        Ok(Self { value: node.template()?, is_string: node.is_string() })
     }
 
+    fn shape() -> Shape {
+        Shape::Scalar
+    }
+}
+
+impl Query {
     pub fn templates(&self) -> impl Iterator<Item = &Template> {
         std::iter::once(&self.sql).chain(self.params.iter().map(|parameter| &parameter.value))
     }

@@ -4,12 +4,56 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use teachreplay_engine::secrets::MASK;
-use teachreplay_engine::source::{Node, Source};
-use teachreplay_engine::{Computer, Diagnostic, Trouble};
+use teachreplay_engine::source::{Declared, Node, OneOrMany, Source, Written};
+use teachreplay_engine::{Computer, Diagnostic, Trouble, declare};
 use teachreplay_real_computer::ssh::Destination;
 use teachreplay_real_computer::{Address, Options};
 
 pub(crate) const FILE: &str = "computers.toml";
+
+declare! {
+    /// One entry of a `computers.toml`.
+    pub(crate) struct ComputerKeys {
+        /// A machine, as in "user@host:22". A list is a pool.
+        ssh: Option<OneOrMany<Written<String>>>,
+        /// The address of a browser that is already running. A list is a pool.
+        cdp: Option<OneOrMany<Written<String>>>,
+        /// How many cases each member runs at once, unless `--jobs` is given.
+        jobs: Option<usize> = |node| node.number::<usize>(1),
+        /// For `ssh`: the private key. Default: the agent, then the keys of `~/.ssh/config`.
+        identity: Option<PathBuf> = path_from_home,
+        /// For `ssh`: the file of known host keys.
+        known_hosts: Option<PathBuf> = path_from_home,
+        /// For `ssh`: the browser's program on that machine.
+        browser: Option<String>,
+        /// For `cdp`: the name by which that browser reaches this machine.
+        app_host: Option<String>,
+    }
+}
+
+/// A path that may begin with `~`.
+fn path_from_home(node: &Node) -> Result<PathBuf, Diagnostic> {
+    let path = node.string()?;
+    if path.starts_with('~') { Ok(Destination::expand(path.as_ref())) } else { node.path() }
+}
+
+impl ComputerKeys {
+    fn addresses(&self) -> Result<Vec<Address>, Diagnostic> {
+        let mut addresses = Vec::new();
+        for url in self.cdp.as_deref().unwrap_or_default() {
+            addresses.push(cdp(url).map_err(|error| error.at(&url.span))?);
+        }
+        for machine in self.ssh.as_deref().unwrap_or_default() {
+            let mut destination = Destination::parse(machine).map_err(|why| machine.span.error(why))?;
+            destination.identity = self.identity.clone();
+            if let Some(file) = &self.known_hosts {
+                destination.known_hosts = vec![file.clone()];
+            }
+            addresses.push(Address::Ssh(destination));
+        }
+        Ok(addresses)
+    }
+}
 
 /// Opens a computer for one worker.
 type Open = dyn Fn() -> Result<Computer, Trouble> + Send + Sync;
@@ -81,18 +125,21 @@ impl Computers {
                 Ok(Self::single(name, real(Address::Ssh(Destination::parse(name).map_err(Diagnostic::new)?))))
             }
             Some(("cdp", url)) => Ok(Self::single(&format!("cdp:{}", without_credentials(url)), real(cdp(url)?))),
-            _ => {
-                let listed = nearest_file(near).map(|file| Self::load_file(&file)).transpose()?.unwrap_or_default();
-                let known = listed.iter().map(|computers| computers.name.as_str()).chain([
-                    "mock",
-                    "local",
-                    "ssh://host",
-                    "cdp:URL",
-                ]);
-                let unknown = Diagnostic::new(format!("there is no computer `{name}`")).suggest(name, known);
-                listed.into_iter().find(|computers| computers.name == name).ok_or(unknown)
-            }
+            _ => Self::listed(name, near),
         }
+    }
+
+    fn listed(name: &str, near: &Path) -> Result<Self, Diagnostic> {
+        let listed = match nearest_file(near) {
+            Some(file) => Self::load_file(&file)?,
+            None => Vec::new(),
+        };
+        if let Some(computers) = listed.iter().find(|computers| computers.name == name) {
+            return Ok(computers.clone());
+        }
+        let mut known: Vec<&str> = listed.iter().map(|computers| computers.name.as_str()).collect();
+        known.extend(["mock", "local", "ssh://host", "cdp:URL"]);
+        Err(Diagnostic::new(format!("there is no computer `{name}`")).suggest(name, known))
     }
 
     /// Every computer of a `computers.toml`.
@@ -102,39 +149,21 @@ impl Computers {
     }
 
     fn entry(node: &Node) -> Result<Self, Diagnostic> {
-        const OWN: [&str; 4] = ["identity", "known_hosts", "browser", "app_host"];
         if matches!(node.key(), "mock" | "local") || node.key().contains(':') {
             return Err(node.key_span().error("this name means something else already").help("choose another"));
         }
-        let table = node.table("a computer", &[&["ssh", "cdp", "jobs"][..], &OWN].concat())?;
-        let kind = table.one_of("address", &["ssh", "cdp"])?;
-        table.only(&OWN, if kind.key() == "ssh" { &OWN[..3] } else { &OWN[3..] }, kind.key())?;
-        let path = |node: &Node| {
-            if node.string()?.starts_with('~') { Ok(Destination::expand(node.string()?.as_ref())) } else { node.path() }
-        };
-        let member = |node: &Node| {
-            let address = match kind.key() {
-                "cdp" => cdp(node.string()?).map_err(|error| error.at(node.span()))?,
-                _ => {
-                    let mut destination = Destination::parse(node.string()?).map_err(|why| node.error(why))?;
-                    destination.identity = table.read("identity", path)?;
-                    destination.known_hosts =
-                        table.read("known_hosts", path)?.map_or(destination.known_hosts, |file| vec![file]);
-                    Address::Ssh(destination)
-                }
-            };
-            Ok(Member::Real { address, browser: table.text("browser")? })
-        };
-        let members: Vec<Member> = kind.one_or_many().iter().map(member).collect::<Result<_, Diagnostic>>()?;
+        let table = node.table("a computer", ComputerKeys::KEYS)?;
+        let address = table.one_of("address", &["ssh", "cdp"])?;
+        let keys = ComputerKeys::from_table(table)?;
+        let of_the_other_kind: &[&str] =
+            if keys.ssh.is_some() { &["app_host"] } else { &["identity", "known_hosts", "browser"] };
+        table.only(of_the_other_kind, &[], address.key())?;
+        let member = |address| Member::Real { address, browser: keys.browser.clone() };
+        let members: Vec<Member> = keys.addresses()?.into_iter().map(member).collect();
         if members.is_empty() {
-            return Err(kind.error("this pool has no machine").help("list at least one"));
+            return Err(address.error("this pool has no machine").help("list at least one"));
         }
-        Ok(Self {
-            name: node.key().into(),
-            members,
-            app_host: table.text("app_host")?,
-            jobs: table.read("jobs", |node| node.number(1))?,
-        })
+        Ok(Self { name: node.key().into(), members, app_host: keys.app_host, jobs: keys.jobs })
     }
 
     pub(crate) fn is_mock(&self) -> bool {

@@ -3,9 +3,84 @@
 use std::time::Duration;
 
 use super::{Skill, StepRef, Target};
-use crate::Template;
-use crate::drift::{Change, KINDS};
-use crate::source::{Diagnostic, Node, Span, Value};
+use crate::drift::Change;
+use crate::source::{Declared, Described, Diagnostic, Node, Shape, Span, Unread, Value};
+use crate::{Template, declare};
+
+const DEFAULT_DELAY: Duration = Duration::from_millis(300);
+
+declare! {
+    /// A drift has exactly one of these.
+    struct KindKeys {
+        /// Its name gains a mark that means nothing.
+        decorate: Option<Unread<Subject>>,
+        /// It gets new containers, ids and classes.
+        wrap: Option<Unread<Subject>>,
+        /// It stands elsewhere.
+        moved as "move": Option<Unread<Subject>>,
+        /// It shows up later, `by` some time.
+        delay: Option<Unread<Subject>>,
+        /// A look-alike with a longer name stands before it.
+        decoy: Option<Unread<Subject>>,
+        /// It is renamed `to` another name.
+        rename: Option<Unread<Subject>>,
+        /// It is gone.
+        remove: Option<Unread<Subject>>,
+        /// It is disabled.
+        disable: Option<Unread<Subject>>,
+        /// Something lies over it.
+        cover: Option<Unread<Subject>>,
+        /// There are two of it.
+        duplicate: Option<Unread<Subject>>,
+        /// It trades labels `with` another field.
+        swap: Option<Unread<Subject>>,
+        /// It swallows events.
+        deaden: Option<Unread<Subject>>,
+    }
+}
+
+declare! {
+    struct RenameKeys {
+        /// For `rename`: the new name.
+        to: Template,
+    }
+}
+
+declare! {
+    struct DelayKeys {
+        /// For `delay`: how much later. Default: "300ms".
+        by: Option<Duration>,
+    }
+}
+
+declare! {
+    struct SwapKeys {
+        /// For `swap`: the other field.
+        with: Unread<Subject>,
+    }
+}
+
+/// The element that a drift changes: a target, or the id or number of a step that has one.
+enum Subject {}
+
+impl Described for Subject {
+    fn written_shape() -> Shape {
+        Shape::Either(vec![Shape::Text, Shape::Integer, Target::shape()])
+    }
+}
+
+impl Described for Drift {
+    fn written_shape() -> Shape {
+        let keys = || {
+            let mut keys = [KindKeys::keys(), RenameKeys::keys(), DelayKeys::keys(), SwapKeys::keys()].concat();
+            for key in &mut keys {
+                key.required = false;
+            }
+            keys
+        };
+        Shape::Table { name: "Drift", keys }
+    }
+}
 
 /// One entry of a case's `drift`.
 #[derive(Clone, Debug)]
@@ -24,25 +99,38 @@ pub struct Drift {
 impl Drift {
     /// Reads `{ KIND = TARGET or step, … }`.
     pub fn load(node: &Node, skill: &Skill) -> Result<Self, Diagnostic> {
-        const ARGUMENTS: [&str; 3] = ["to", "by", "with"];
-        let table = node.table("a drift", &[&KINDS[..], &ARGUMENTS].concat())?;
-        let subject = table.one_of("kind", &KINDS)?;
-        let (change, argument) = match subject.key() {
-            "decorate" => (Change::Decorate, ""),
-            "wrap" => (Change::Wrap, ""),
-            "move" => (Change::Move, ""),
-            "delay" => (Change::Delay(table.read("by", Node::duration)?.unwrap_or(Duration::from_millis(300))), "by"),
-            "decoy" => (Change::Decoy, ""),
-            "rename" => (Change::Rename(table.need("to")?.template()?), "to"),
-            "remove" => (Change::Remove, ""),
-            "disable" => (Change::Disable, ""),
-            "cover" => (Change::Cover, ""),
-            "duplicate" => (Change::Duplicate, ""),
-            "swap" => (Change::Swap(target(table.need("with")?, skill)?), "with"),
-            _ => (Change::Deaden, ""),
+        let arguments = [RenameKeys::KEYS, DelayKeys::KEYS, SwapKeys::KEYS].concat();
+        let table = node.table("a drift", &[KindKeys::KEYS, &arguments].concat())?;
+        let subject = table.one_of("kind", KindKeys::KEYS)?;
+        let mut spelled_out = subject.is_table();
+        let mut own_arguments: &[&str] = &[];
+        let change = match KindKeys::from_table(table)? {
+            KindKeys { decorate: Some(_), .. } => Change::Decorate,
+            KindKeys { wrap: Some(_), .. } => Change::Wrap,
+            KindKeys { moved: Some(_), .. } => Change::Move,
+            KindKeys { decoy: Some(_), .. } => Change::Decoy,
+            KindKeys { remove: Some(_), .. } => Change::Remove,
+            KindKeys { disable: Some(_), .. } => Change::Disable,
+            KindKeys { cover: Some(_), .. } => Change::Cover,
+            KindKeys { duplicate: Some(_), .. } => Change::Duplicate,
+            KindKeys { deaden: Some(_), .. } => Change::Deaden,
+            KindKeys { delay: Some(_), .. } => {
+                own_arguments = DelayKeys::KEYS;
+                Change::Delay(DelayKeys::from_table(table)?.by.unwrap_or(DEFAULT_DELAY))
+            }
+            KindKeys { rename: Some(_), .. } => {
+                own_arguments = RenameKeys::KEYS;
+                Change::Rename(RenameKeys::from_table(table)?.to)
+            }
+            KindKeys { swap: Some(_), .. } => {
+                own_arguments = SwapKeys::KEYS;
+                let other = SwapKeys::from_table(table)?.with;
+                spelled_out |= other.is_table();
+                Change::Swap(target(&other, skill)?)
+            }
+            _ => unreachable!("`one_of` has found a kind"),
         };
-        table.only(&ARGUMENTS, &[argument], subject.key())?;
-        let spelled_out = subject.is_table() || table.get("with").is_some_and(Node::is_table);
+        table.only(&arguments, own_arguments, subject.key())?;
         Ok(Self { target: target(subject, skill)?, change, spelled_out, span: node.span().clone() })
     }
 
@@ -57,7 +145,12 @@ impl Drift {
         if let Change::Rename(to) = &self.change {
             to.check(known)?;
         }
-        self.targets().try_for_each(|target| target.clone().templates().iter().try_for_each(|it| it.check(known)))
+        for mut target in self.targets().cloned() {
+            for template in target.templates() {
+                template.check(known)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! The keys of a table, declared once. Its reader, its "did you mean", its JSON Schema and its place in the manual's
 //! reference all come from that declaration.
 
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -24,8 +25,28 @@ use crate::Template;
 /// ```
 ///
 /// `as` gives a key that differs from the field's name, and `=` a reader in place of that of the field's type.
+///
+/// With `#[table(name = "Greeting", what = "a greeting")]` at its very top, the struct is a [`Value`] too, and so may
+/// stand behind a key of another table. `name` is what a schema calls it, and `what` is what an error does.
 #[macro_export]
 macro_rules! declare {
+    (
+        #[table(name = $schema_name:literal, what = $what:literal)]
+        $(#[$attribute:meta])*
+        $visibility:vis struct $name:ident { $($fields:tt)* }
+    ) => {
+        $crate::declare! { $(#[$attribute])* $visibility struct $name { $($fields)* } }
+
+        impl $crate::source::Value for $name {
+            fn read(node: &$crate::source::Node) -> Result<Self, $crate::Diagnostic> {
+                <Self as $crate::source::Declared>::from_node(node, $what)
+            }
+
+            fn shape() -> $crate::source::Shape {
+                $crate::source::Shape::Table { name: $schema_name, keys: <Self as $crate::source::Declared>::keys }
+            }
+        }
+    };
     (
         $(#[$attribute:meta])*
         $visibility:vis struct $name:ident {
@@ -60,6 +81,32 @@ macro_rules! declare {
     (@key $field:ident $key:literal) => { $key };
     (@reader $type:ty) => { <$type as $crate::source::Value>::read };
     (@reader $type:ty, $reader:expr) => { $reader };
+}
+
+/// Declares an enum that a file writes as one of some words, and makes it a [`Value`].
+///
+/// ```
+/// teachreplay_engine::choices! {
+///     enum Side { Left = "left", Right = "right" }
+/// }
+/// ```
+#[macro_export]
+macro_rules! choices {
+    ($(#[$attribute:meta])* $visibility:vis enum $name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $visibility enum $name { $($variant),+ }
+
+        impl $crate::source::Value for $name {
+            fn read(node: &$crate::source::Node) -> Result<Self, $crate::Diagnostic> {
+                node.choice(&[$(($word, Self::$variant)),+])
+            }
+
+            fn shape() -> $crate::source::Shape {
+                $crate::source::Shape::Choice(vec![$($word),+])
+            }
+        }
+    };
 }
 
 /// A table whose keys were given to [`declare!`].
@@ -210,6 +257,46 @@ impl<T> Deref for OneOrMany<T> {
 #[derive(Clone, Debug)]
 pub struct Scalar(pub String);
 
+/// A template that must be written as a string: a path, a command or an address.
+#[derive(Clone, Debug)]
+pub struct StringTemplate(pub Template);
+
+/// What has a form in a file, though it may take more than its own text to read it.
+pub trait Described {
+    /// What it looks like in a file.
+    fn written_shape() -> Shape;
+}
+
+impl<T: Value> Described for T {
+    fn written_shape() -> Shape {
+        T::shape()
+    }
+}
+
+/// A `T` as it is written, to be read later: a drift, say, can be read only once its case's skill is known.
+pub struct Unread<T> {
+    node: Node,
+    kind: PhantomData<fn() -> T>,
+}
+
+impl<T> Deref for Unread<T> {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.node
+    }
+}
+
+impl<T: Described> Value for Unread<T> {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        Ok(Self { node: node.clone(), kind: PhantomData })
+    }
+
+    fn shape() -> Shape {
+        T::written_shape()
+    }
+}
+
 macro_rules! plain_value {
     ($type:ty, $shape:ident, $read:expr) => {
         impl Value for $type {
@@ -226,9 +313,12 @@ macro_rules! plain_value {
 
 plain_value!(String, Text, |node: &Node| node.string().map(str::to_owned));
 plain_value!(Scalar, Scalar, |node: &Node| node.scalar().map(|text| Scalar(text.into())));
+plain_value!(StringTemplate, Text, |node: &Node| node.string().and(node.template()).map(StringTemplate));
 plain_value!(PathBuf, Text, Node::path);
 plain_value!(Duration, Text, Node::duration);
 plain_value!(u8, Integer, |node: &Node| node.number(0));
+plain_value!(u16, Integer, |node: &Node| node.number(0));
+plain_value!(u32, Integer, |node: &Node| node.number(0));
 plain_value!(usize, Integer, |node: &Node| node.number(0));
 
 impl Value for bool {
@@ -327,6 +417,12 @@ impl<T: Value> Value for Vec<T> {
     }
 }
 
+impl<T> Default for OneOrMany<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
 impl<T: Value> Value for OneOrMany<T> {
     fn read(node: &Node) -> Result<Self, Diagnostic> {
         node.one_or_many().iter().map(T::read).collect::<Result<_, _>>().map(Self)
@@ -352,6 +448,13 @@ pub struct Entry<T> {
     pub key: Written<String>,
     /// Its value.
     pub value: T,
+}
+
+impl<T> Entries<T> {
+    /// Each key with its value, in the order of the file.
+    pub fn into_pairs(self) -> Vec<(String, T)> {
+        self.0.into_iter().map(|entry| (entry.key.value, entry.value)).collect()
+    }
 }
 
 impl<T: Value> Value for Entries<T> {

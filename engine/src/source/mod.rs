@@ -6,7 +6,9 @@ mod diagnostic;
 mod json;
 mod node;
 
-pub use declare::{Declared, Entries, Entry, Key, OneOrMany, Scalar, Shape, Value, Written};
+pub use declare::{
+    Declared, Described, Entries, Entry, Key, OneOrMany, Scalar, Shape, StringTemplate, Unread, Value, Written,
+};
 pub use diagnostic::{Diagnostic, Place, Span, nearest};
 pub use json::JsonFile;
 pub use node::{Node, Table};

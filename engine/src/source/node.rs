@@ -27,8 +27,9 @@ enum Value {
     /// A fraction and a date are only ever used as written.
     Fraction,
     Date,
-    List(Vec<Node>),
-    Table(Vec<Node>),
+    /// The items are shared, as are the entries of a table, so that a node is cheap to clone.
+    List(Arc<[Node]>),
+    Table(Arc<[Node]>),
 }
 
 impl Node {
@@ -272,8 +273,12 @@ impl<'a> Table<'a> {
 
     /// The value of `key`, which must be given.
     pub fn need(&self, key: &str) -> Result<&'a Node, Diagnostic> {
-        self.get(key)
-            .ok_or_else(|| self.node.error(format!("{} needs `{key}`", self.what)).help(format!("add {key} = …")))
+        self.get(key).ok_or_else(|| self.missing(key))
+    }
+
+    /// The error for a `key` that must be given, and is not.
+    pub fn missing(&self, key: &str) -> Diagnostic {
+        self.node.error(format!("{} needs `{key}`", self.what)).help(format!("add {key} = …"))
     }
 
     /// Reads `key` if it is given.

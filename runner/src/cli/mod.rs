@@ -134,7 +134,7 @@ pub fn main() -> Exit {
         Command::Doctor(arguments) => doctor::main(&arguments),
         Command::Mcp(arguments) => mcp::main(&arguments),
         Command::Schema { format } => {
-            say(&format!("{:#}\n", format.schema().as_value()));
+            say(&format!("{:#}\n", format.schema()));
             Ok(Exit::Success)
         }
         Command::Completions { shell } => {

@@ -1,16 +1,18 @@
-//! The `[app]` and `[browser]` tables.
+//! The `[app]` table.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use teachreplay_engine::computer::BrowserSettings;
+use teachreplay_engine::declare;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::source::Node;
+use teachreplay_engine::source::{Declared, Entries, Node, OneOrMany, Shape, StringTemplate, Unread, Value, Written};
 use teachreplay_engine::{Diagnostic, Template, Values};
 
-use super::{Loader, credentials};
+use super::Loader;
+use super::loader::SkillOrPath;
+use super::setting::{Setting, require_only_vars};
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 const HOOK_TIMEOUT: Duration = Duration::from_secs(120);
@@ -30,8 +32,79 @@ pub(crate) struct App {
     pub login: Option<(Arc<Skill>, Values)>,
 }
 
-pub(super) fn hook(node: &Node) -> Result<Template, Diagnostic> {
-    Command::checked(node.string().and(node.template())?)
+declare! {
+    pub(super) struct AppKeys {
+        /// An app that is already running, in place of `start`. `--url` replaces either.
+        url: Option<Written<StringTemplate>>,
+        /// Files and folders to put into the work folder, each under its own name.
+        copy: Option<OneOrMany<PathBuf>> = existing_paths,
+        /// The command that serves the app on `$PORT`. It is stopped afterwards.
+        start: Option<Hook>,
+        /// Environment variables for every command.
+        env: Entries<Setting>,
+        /// A path that answers below 400 once the app is ready. Without it, an open port is enough.
+        ready: Option<String>,
+        /// How long the app may take to get ready. Default: "30s".
+        start_timeout: Option<Duration>,
+        /// How long a hook may run. Default: "120s".
+        hook_timeout: Option<Duration>,
+        /// A command that runs ahead of `start`. Like every hook, it must exit with 0.
+        before_all: Option<Hook>,
+        /// A command that runs ahead of each case.
+        before_each: Option<Hook>,
+        /// A command that runs after each case.
+        after_each: Option<Hook>,
+        /// A skill that runs once per worker. Each case starts with its cookies and storage.
+        login: Option<Unread<SkillOrPath>>,
+    }
+}
+
+impl Value for AppKeys {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        let table = node.table("[app]", Self::KEYS)?;
+        let keys = Self::from_table(table)?;
+        if keys.url.is_some() {
+            table.only(&["start", "ready", "start_timeout"], &[], "url")?;
+        }
+        Ok(keys)
+    }
+
+    fn shape() -> Shape {
+        Shape::Table { name: "App", keys: Self::keys }
+    }
+}
+
+/// A command of a suite, whose references stand where a shell keeps their values intact.
+pub(super) struct Hook {
+    pub template: Template,
+}
+
+impl Value for Hook {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        let StringTemplate(template) = StringTemplate::read(node)?;
+        Ok(Self { template: Command::checked(template)? })
+    }
+
+    fn shape() -> Shape {
+        Shape::Text
+    }
+}
+
+impl Hook {
+    /// As a command that runs outside any case, and so has only the suite's `vars`.
+    fn with_vars(&self, vars: &Values) -> Result<Command, Diagnostic> {
+        require_only_vars(&self.template, vars)?;
+        Command::render(&self.template, vars)
+    }
+}
+
+fn existing_paths(node: &Node) -> Result<OneOrMany<PathBuf>, Diagnostic> {
+    node.one_or_many().iter().map(Node::existing_path).collect::<Result<_, _>>().map(OneOrMany)
+}
+
+fn is_variable_name(name: &str) -> bool {
+    let begins_well = name.starts_with(|c: char| !c.is_ascii_digit());
+    begins_well && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// `address`, if a browser can go to it.
@@ -43,143 +116,49 @@ pub(crate) fn web_address(address: &str) -> Result<String, Diagnostic> {
     }
 }
 
-fn with_vars(template: Template, vars: &Values) -> Result<Template, Diagnostic> {
-    template.check(&vars.keys().map(String::as_str).collect::<Vec<_>>())?;
-    Ok(template)
-}
-
 impl Loader<'_> {
-    /// A string with the suite's vars in it, or `{ env = "NAME" }`, whose value is a secret.
-    fn setting(&self, node: &Node, vars: &Values, secrets: &mut Vec<String>) -> Result<String, Diagnostic> {
-        if !node.is_table() {
-            return Ok(with_vars(node.template()?, vars)?.render(vars));
-        }
-        let name = node.table("a value from the environment", &["env"])?.need("env")?.string()?;
-        let value = self
-            .env(name)
-            .ok_or_else(|| node.error(format!("the environment variable {name} is not set")).help("set it"))?;
-        secrets.extend(credentials::parts_of(&value));
-        secrets.push(value.clone());
-        Ok(value)
-    }
-
     pub(super) fn app(
         &mut self,
-        node: Option<&Node>,
+        keys: Option<AppKeys>,
         vars: &Values,
         secrets: &mut Vec<String>,
     ) -> Result<App, Diagnostic> {
-        const KEYS: [&str; 11] = [
-            "url",
-            "copy",
-            "start",
-            "env",
-            "ready",
-            "start_timeout",
-            "hook_timeout",
-            "before_all",
-            "before_each",
-            "after_each",
-            "login",
-        ];
-        let url = self.overrides.url.as_deref().map(web_address).transpose()?;
-        let Some(node) = node else { return Ok(App { url, hook_timeout: HOOK_TIMEOUT, ..App::default() }) };
-        let table = node.table("[app]", &KEYS)?;
-        if table.get("url").is_some() {
-            table.only(&["start", "ready", "start_timeout"], &[], "url")?;
+        let given_url = self.overrides.url.as_deref().map(web_address).transpose()?;
+        let Some(keys) = keys else { return Ok(App { url: given_url, hook_timeout: HOOK_TIMEOUT, ..App::default() }) };
+        let mut own_url = None;
+        if let Some(Written { value: StringTemplate(url), span }) = &keys.url {
+            require_only_vars(url, vars)?;
+            own_url = Some(web_address(&url.render(vars)).map_err(|error| error.at(span))?);
         }
-        let own_url = table.read("url", |node| {
-            web_address(&with_vars(node.template()?, vars)?.render(vars)).map_err(|error| error.at(node.span()))
-        })?;
-        for address in url.iter().chain(&own_url).flat_map(|address| url::Url::parse(address)) {
+        for address in given_url.iter().chain(&own_url).flat_map(|address| url::Url::parse(address)) {
             secrets.extend(address.password().map(str::to_owned));
         }
-        let once = |node: &Node| Command::render(&with_vars(hook(node)?, vars)?, vars);
-        let env = table.pairs("env", |entry| {
-            let name = entry.key();
-            if name.is_empty()
-                || name.starts_with(|c: char| c.is_ascii_digit())
-                || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            {
-                return Err(entry
-                    .key_span()
-                    .error("this cannot be the name of a variable")
-                    .help("use ASCII letters, digits and `_`"));
+        let Entries(variables) = keys.env;
+        let mut env = Vec::new();
+        for variable in variables {
+            if !is_variable_name(&variable.key) {
+                let error = variable.key.span.error("this cannot be the name of a variable");
+                return Err(error.help("use ASCII letters, digits and `_`"));
             }
-            self.setting(entry, vars, secrets)
-        })?;
-        let login = table.read("login", |node| self.login(node, vars))?;
+            env.push((variable.key.value, self.setting(&variable.value, vars, secrets)?));
+        }
+        let login = keys.login.map(|node| self.login(&node, vars)).transpose()?;
         if let Some((skill, values)) = &login {
             secrets.extend(skill.secrets(values));
         }
-        let copy = table.get("copy").map(Node::one_or_many).unwrap_or_default();
+        let start = keys.start.map(|hook| hook.with_vars(vars)).transpose()?;
         Ok(App {
-            start: table.read("start", once)?.filter(|_| url.is_none()),
-            url: url.or(own_url),
-            copy: copy.iter().map(Node::existing_path).collect::<Result<_, _>>()?,
+            start: if given_url.is_some() { None } else { start },
+            url: given_url.or(own_url),
+            copy: keys.copy.unwrap_or_default().to_vec(),
             env,
-            ready: table.text("ready")?,
-            start_timeout: table.read("start_timeout", Node::duration)?.unwrap_or(START_TIMEOUT),
-            hook_timeout: table.read("hook_timeout", Node::duration)?.unwrap_or(HOOK_TIMEOUT),
-            before_all: table.read("before_all", once)?,
-            before_each: table.read("before_each", hook)?,
-            after_each: table.read("after_each", hook)?,
+            ready: keys.ready,
+            start_timeout: keys.start_timeout.unwrap_or(START_TIMEOUT),
+            hook_timeout: keys.hook_timeout.unwrap_or(HOOK_TIMEOUT),
+            before_all: keys.before_all.map(|hook| hook.with_vars(vars)).transpose()?,
+            before_each: keys.before_each.map(|hook| hook.template),
+            after_each: keys.after_each.map(|hook| hook.template),
             login,
-        })
-    }
-
-    pub(super) fn browser(
-        &self,
-        node: Option<&Node>,
-        vars: &Values,
-        secrets: &mut Vec<String>,
-    ) -> Result<BrowserSettings, Diagnostic> {
-        let Some(node) = node else { return Ok(BrowserSettings::default()) };
-        let table =
-            node.table("[browser]", &["viewport", "locale", "timezone", "headers", "basic_auth", "insecure_tls"])?;
-        let viewport = table.read("viewport", |node| match node.list()? {
-            [width, height] => Ok((width.number::<u16>(1)?.into(), height.number::<u16>(1)?.into())),
-            _ => Err(node.error("a viewport is a width and a height").help("write it like viewport = [1280, 720]")),
-        })?;
-        let headers = table.pairs("headers", |entry| {
-            let value = self.setting(entry, vars, secrets)?;
-            let token = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
-            if !entry.key().chars().all(token) || value.contains(['\r', '\n', '\0']) {
-                return Err(entry
-                    .error("this cannot be sent as a header")
-                    .help("use a plain name, and a value on one line"));
-            }
-            secrets.extend(credentials::in_header(entry.key(), &value));
-            Ok(value)
-        })?;
-        let basic_auth = table.read("basic_auth", |node| {
-            let mut setting = |node: &Node| self.setting(node, vars, secrets);
-            match node.one_or_many() {
-                [user, password] => Ok((setting(user)?, setting(password)?)),
-                [both] if both.is_string() && both.string()?.contains(':') => Ok(setting(both)?
-                    .split_once(':')
-                    .map(|(user, password)| (user.into(), password.into()))
-                    .unwrap_or_default()),
-                _ if node.is_table() => {
-                    let login = node.table("basic_auth", &["username", "user", "password"])?;
-                    Ok((setting(login.one_of("user", &["username", "user"])?)?, setting(login.need("password")?)?))
-                }
-                _ => Err(Diagnostic::new("`basic_auth` is a user and a password")
-                    .help("write it like basic_auth = { username = \"qa\", password = { env = \"APP_PASSWORD\" } }")
-                    .at(node.key_span())),
-            }
-        })?;
-        if let Some((_, password)) = &basic_auth {
-            secrets.push(String::clone(password));
-        }
-        Ok(BrowserSettings {
-            viewport,
-            locale: table.text("locale")?,
-            timezone: table.text("timezone")?,
-            headers,
-            basic_auth,
-            insecure_tls: table.flag("insecure_tls")?,
-            app_url: None,
         })
     }
 }

@@ -1,35 +1,102 @@
 //! One `[[case]]`.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use teachreplay_engine::declare;
 use teachreplay_engine::model::{Drift, Skill};
-use teachreplay_engine::source::{Node, Span, Table};
+use teachreplay_engine::source::{Declared, Described, Entries, Node, Scalar, Shape, Span, Unread, Value, Written};
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
 
+use super::app::Hook;
+use super::loader::SkillOrPath;
 use super::rows::{self, Row};
-use super::values::{self, Derived, scalars};
+use super::values::{self, Derived, WrittenValues};
 use super::{Defaults, Expect, Loader, Shared, UNIQUE};
 
-const KEYS: [&str; 15] = [
-    "name",
-    "skill",
-    "inputs",
-    "vars",
-    "table",
-    "matrix",
-    "drift",
-    "expect",
-    "truth",
-    "before",
-    "tags",
-    "ignore",
-    "timeout",
-    "retries",
-    "read_only",
-];
+declare! {
+    /// These are read first. Once the skill is known, an error about the other keys can star out its secret inputs.
+    struct FirstKeys {
+        /// Unique in the suite, and a part of the case's id.
+        name: Written<String> = case_name,
+        /// Its own skill, in place of the suite's.
+        skill: Option<Unread<SkillOrPath>>,
+    }
+}
+
+declare! {
+    struct OtherKeys {
+        /// Values for the skill's inputs. "" is a value.
+        inputs: WrittenValues,
+        /// Template values that are no inputs, beside the suite's.
+        vars: WrittenValues,
+        /// A CSV or TSV file, which gives a case for each row.
+        table: Option<Unread<PathBuf>>,
+        /// Lists of values, which give a case for each combination. Not with `table`.
+        matrix: Option<Unread<Entries<Vec<Scalar>>>>,
+        /// Changes that are injected into the page.
+        drift: Vec<Unread<Drift>>,
+        /// What it should come to. Default: "success".
+        expect: Option<Unread<Expect>>,
+        /// Its own checks, beside the suite's. A case that is expected to fail has only these.
+        truth: Vec<Check>,
+        /// A command that runs after `before_each`.
+        before: Option<Hook>,
+        /// For `--tag`, beside the suite's.
+        tags: Vec<String>,
+        /// Why it does not run, or `true`. `--ignored` and `--include-ignored` run it.
+        ignore: Option<Ignore>,
+        /// The time for each step, in place of the suite's.
+        timeout: Option<Duration>,
+        /// How often it is tried again while it is red, in place of the suite's.
+        retries: Option<u32>,
+        /// Its skill changes nothing, so its checks may hold beforehand. In place of the suite's.
+        read_only: Option<bool>,
+    }
+}
+
+fn case_name(node: &Node) -> Result<Written<String>, Diagnostic> {
+    let name = node.string()?;
+    if name.trim().is_empty() || name.contains(char::is_control) {
+        return Err(node.error("a case's name is some text on one line"));
+    }
+    Written::read(node)
+}
+
+struct Ignore {
+    /// `None` for `ignore = false`.
+    reason: Option<String>,
+}
+
+impl Value for Ignore {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        let reason = match node.boolean() {
+            Ok(true) => Some("ignored by the suite".into()),
+            Ok(false) => None,
+            Err(_) => Some(node.string()?.into()),
+        };
+        Ok(Self { reason })
+    }
+
+    fn shape() -> Shape {
+        Shape::Either(vec![Shape::Text, Shape::Boolean])
+    }
+}
+
+/// One `[[case]]`, which becomes a [`super::Case`] for each of its rows.
+pub(super) struct CaseEntry {
+    pub spec: Arc<Spec>,
+    pub rows: Vec<Row>,
+}
+
+impl Described for CaseEntry {
+    fn written_shape() -> Shape {
+        Shape::Table { name: "Case", keys: || [FirstKeys::keys(), OtherKeys::keys()].concat() }
+    }
+}
 
 /// What the rows of one `[[case]]` have in common.
 #[derive(Clone, Debug)]
@@ -60,121 +127,126 @@ pub(crate) struct Spec {
     pub read_only: bool,
 }
 
-pub(super) fn tags(table: Table<'_>) -> Result<Vec<String>, Diagnostic> {
-    table.each("tags", |tag| tag.string().map(str::to_owned))
-}
-
+/// Whether a drift or an `expect` names a step by its number. The `to` of a rename may be a number too.
 fn names_a_number(table: &Node) -> bool {
-    table
-        .entries()
-        .is_ok_and(|entries| entries.iter().any(|entry| entry.key() != "to" && entry.number::<usize>(1).is_ok()))
-}
-
-fn reason(node: &Node) -> Result<Option<String>, Diagnostic> {
-    match node.boolean() {
-        Ok(ignored) => Ok(ignored.then(|| "ignored by the suite".into())),
-        Err(_) => node.string().map(|reason| Some(reason.into())),
-    }
+    let entries = table.entries().unwrap_or_default();
+    entries.iter().any(|entry| entry.key() != "to" && entry.number::<usize>(1).is_ok())
 }
 
 impl Loader<'_> {
-    /// The case's name, its rows, and what they share.
-    pub(super) fn case<'n>(
-        &mut self,
-        node: &'n Node,
-        suite: &Shared,
-        defaults: &Defaults,
-    ) -> Result<(&'n Node, Vec<Row>, Arc<Spec>), Diagnostic> {
-        let table = node.table("a case", &KEYS)?;
-        let name = table.need("name")?;
-        if name.string()?.trim().is_empty() || name.string()?.contains(char::is_control) {
-            return Err(name.error("a case's name is some text on one line"));
+    pub(super) fn case(&mut self, node: &Node, suite: &Shared, defaults: &Defaults) -> Result<CaseEntry, Diagnostic> {
+        let table = node.table("a case", &[FirstKeys::KEYS, OtherKeys::KEYS].concat())?;
+        let FirstKeys { name, skill } = FirstKeys::from_table(table)?;
+        let skill = match (skill, &defaults.skill) {
+            (Some(own), _) => self.skill(&own)?,
+            (None, Some(of_suite)) => of_suite.clone(),
+            (None, None) => {
+                let error = name.span.error("this case has no skill");
+                return Err(error.help("give the suite or the case skill = \"….skill.toml\""));
+            }
+        };
+        let keys = OtherKeys::from_table(table)?;
+        if keys.table.is_some() {
+            table.only(&["matrix"], &[], "table")?;
         }
-        let skill = table.read("skill", |node| self.skill(node))?.or_else(|| defaults.skill.clone());
-        let skill = skill.ok_or_else(|| {
-            name.error("this case has no skill").help("give the suite or the case skill = \"….skill.toml\"")
-        })?;
-        let expect = table.read("expect", |node| Expect::load(node, &skill))?.unwrap_or(Expect::Success);
-        let inherited = defaults.truth.iter().filter(|_| !matches!(expect, Expect::Failure { .. }));
-        let own_values = values::own_entries(table)?;
+        let own_values = values::own_entries(&keys.vars, &keys.inputs);
         let all_values: Vec<&Node> = defaults.vars.iter().chain(own_values.iter().copied()).collect();
+        let (expect, truth) = keys.expect_and_truth(&skill, defaults)?;
         let mut spec = Spec {
-            name: name.string()?.into(),
-            truth_if_failed: Vec::new(),
-            span: name.span().clone(),
-            values: suite.vars.clone(),
+            values: keys.values(&skill, suite)?,
             derived: Vec::new(),
             numbers: self.numbers(&all_values, &skill),
             login_inputs: match suite.app.login() {
-                Some(login) => login.inputs_from(&skill).map_err(|error| error.at(name.span()))?,
+                Some(login) => login.inputs_from(&skill).map_err(|error| error.at(&name.span))?,
                 None => Vec::new(),
             },
-            drift: table.each("drift", |node| Drift::load(node, &skill))?,
-            truth: inherited.cloned().chain(table.each("truth", Check::load)?).collect(),
-            before: table.read("before", super::app::hook)?,
-            tags: [defaults.tags.clone(), tags(table)?].concat(),
-            ignore: table.read("ignore", reason)?.flatten(),
-            timeout: table.read("timeout", Node::duration)?.unwrap_or(defaults.timeout),
-            retries: table.read("retries", |node| node.number(0))?.unwrap_or(defaults.retries),
-            read_only: table.read("read_only", Node::boolean)?.unwrap_or(defaults.read_only),
-            counts_steps: ["expect", "drift"]
-                .iter()
-                .filter_map(|key| table.get(key))
-                .flat_map(Node::one_or_many)
-                .any(names_a_number),
-            skill: skill.clone(),
+            drift: keys.drift.iter().map(|node| Drift::load(node, &skill)).collect::<Result<_, _>>()?,
+            counts_steps: keys.drift.iter().any(|node| names_a_number(node))
+                || keys.expect.as_deref().is_some_and(names_a_number),
             expect,
+            truth,
+            truth_if_failed: Vec::new(),
+            before: keys.before.map(|hook| hook.template),
+            tags: [defaults.tags.clone(), keys.tags].concat(),
+            ignore: keys.ignore.and_then(|ignore| ignore.reason),
+            timeout: keys.timeout.unwrap_or(defaults.timeout),
+            retries: keys.retries.unwrap_or(defaults.retries),
+            read_only: keys.read_only.unwrap_or(defaults.read_only),
+            name: name.value,
+            span: name.span,
+            skill,
         };
-        if spec.expect == Expect::FalseSuccess && spec.truth.is_empty() {
-            return Err(table
-                .need("expect")?
-                .error("only ground truth can catch a false success")
-                .help("add a truth check"));
-        }
-        for input in table.read("inputs", Node::entries)?.unwrap_or_default() {
-            skill.input(input.key()).ok_or_else(|| skill.unknown_input(input.key()).at(input.key_span()))?;
-        }
-        spec.values.extend(scalars(table, "vars")?);
-        spec.values.extend(scalars(table, "inputs")?);
+        let rows = rows::load(keys.table.as_deref(), keys.matrix.as_deref(), &spec.possible_columns(suite))?;
+        self.complete(&spec.skill, &mut spec.values, &rows.names).map_err(|error| error.at(&spec.span))?;
+        spec.derived = values::derived(&own_values, &spec.values, &spec.skill)?;
+        spec.check_names(suite)?;
+        Ok(CaseEntry { spec: Arc::new(spec), rows: rows.rows })
+    }
+}
 
-        let hooks: Vec<&Template> =
-            [&suite.app.before_each, &suite.app.after_each, &spec.before].into_iter().flatten().collect();
-        let checks: Vec<&Template> = spec.truth.iter().flat_map(Check::templates).collect();
-        // A column may also bring a var that nothing declares, as long as something refers to it.
-        let mut columns: Vec<String> =
-            skill.inputs.iter().map(|input| input.name.clone()).chain(spec.values.keys().cloned()).collect();
-        columns.extend(
-            hooks
-                .iter()
-                .chain(&checks)
-                .flat_map(|template| template.names())
-                .map(str::to_owned)
-                .chain(skill.references()),
-        );
-        columns.retain(|name| name != UNIQUE && skill.read_names().all(|read| read != name));
-        let (given, rows) = rows::load(table, &columns)?;
+impl OtherKeys {
+    /// What is expected, and the checks that apply to that.
+    fn expect_and_truth(&self, skill: &Skill, defaults: &Defaults) -> Result<(Expect, Vec<Check>), Diagnostic> {
+        let with_the_suites = || [&defaults.truth[..], &self.truth].concat();
+        let Some(node) = &self.expect else { return Ok((Expect::Success, with_the_suites())) };
+        let expect = Expect::load(node, skill)?;
+        let truth = if matches!(expect, Expect::Failure { .. }) { self.truth.clone() } else { with_the_suites() };
+        if expect == Expect::FalseSuccess && truth.is_empty() {
+            return Err(node.error("only ground truth can catch a false success").help("add a truth check"));
+        }
+        Ok((expect, truth))
+    }
 
-        let mut values = spec.values.clone();
-        self.complete(&skill, &mut values, &given).map_err(|error| error.at(name.span()))?;
-        let derived = values::derived(&own_values, &values, &skill)?;
-        let mut known: Vec<&str> = values.keys().map(String::as_str).chain([UNIQUE]).collect();
-        skill.check_names(&known)?;
-        for hook in hooks {
+    /// The suite's vars, and over them the case's own vars and inputs.
+    fn values(&self, skill: &Skill, suite: &Shared) -> Result<Values, Diagnostic> {
+        if let Some(unknown) = self.inputs.entries.iter().find(|input| skill.input(input.key()).is_none()) {
+            return Err(skill.unknown_input(unknown.key()).at(unknown.key_span()));
+        }
+        let mut values = suite.vars.clone();
+        values.extend(self.vars.texts()?);
+        values.extend(self.inputs.texts()?);
+        Ok(values)
+    }
+}
+
+impl Spec {
+    /// The commands that run around each of its cases.
+    fn hooks<'a>(&'a self, suite: &'a Shared) -> impl Iterator<Item = &'a Template> {
+        [&suite.app.before_each, &suite.app.after_each, &self.before].into_iter().flatten()
+    }
+
+    /// The names that its table or matrix may give. That may be a var that nothing declares, if something refers to it.
+    fn possible_columns(&self, suite: &Shared) -> Vec<String> {
+        let mut names: Vec<String> = self.skill.inputs.iter().map(|input| input.name.clone()).collect();
+        names.extend(self.values.keys().cloned());
+        names.extend(self.skill.references());
+        for template in self.hooks(suite).chain(self.truth.iter().flat_map(Check::templates)) {
+            names.extend(template.names().into_iter().map(str::to_owned));
+        }
+        names.retain(|name| name != UNIQUE && self.skill.read_names().all(|read| read != name));
+        names
+    }
+
+    /// Refuses a reference to a name that has no value by the time that it is needed.
+    fn check_names(&self, suite: &Shared) -> Result<(), Diagnostic> {
+        let mut known: Vec<&str> = self.values.keys().map(String::as_str).chain([UNIQUE]).collect();
+        self.skill.check_names(&known)?;
+        for hook in self.hooks(suite) {
             hook.check(&known)?;
         }
-        for template in spec.truth.iter().filter(|check| check.compares()).flat_map(Check::templates) {
-            if let Some(name) = skill.read_names().find(|name| template.names().contains(name)) {
+        for template in self.truth.iter().filter(|check| check.compares()).flat_map(Check::templates) {
+            if let Some(name) = self.skill.read_names().find(|name| template.names().contains(name)) {
                 let why = format!("`unchanged` looks before the replay too, when `{{{{{name}}}}}` is not read yet");
                 return Err(template.error(why).help("give it a check of its own, with no value that a step reads"));
             }
         }
-        known.extend(skill.read_names());
-        for template in checks {
+        known.extend(self.skill.read_names());
+        for template in self.truth.iter().flat_map(Check::templates) {
             template.check(&known)?;
         }
-        for drift in &spec.drift {
+        for drift in &self.drift {
             drift.check_names(&known)?;
         }
-        Ok((name, rows, Arc::new(Spec { values, derived, ..spec })))
+        Ok(())
     }
 }

@@ -1,7 +1,57 @@
+//! A case's `expect`.
+
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::model::{Skill, StepRef};
 use teachreplay_engine::replay::{Cause, Failure};
-use teachreplay_engine::source::Node;
+use teachreplay_engine::source::{Declared, Described, Node, OneOrMany, Shape, Unread, Value};
+use teachreplay_engine::{choices, declare};
+
+declare! {
+    struct ExpectKeys {
+        /// The replay fails for this cause, or for one of these.
+        fail: Option<OneOrMany<ExpectedCause>>,
+        /// For `fail`: the id or number of the step that fails.
+        step: Option<Unread<StepName>>,
+        /// In place of `fail`: the replay succeeds, and ground truth catches it.
+        mismatch: Option<ExpectedMismatch>,
+    }
+}
+
+choices! {
+    enum ExpectedMismatch { FalseSuccess = "false-success" }
+}
+
+choices! {
+    /// What `expect` may be in place of a table.
+    enum ExpectedWord { Success = "success" }
+}
+
+struct ExpectedCause(Cause);
+
+impl Value for ExpectedCause {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        node.choice(&Cause::ALL).map(Self)
+    }
+
+    fn shape() -> Shape {
+        Shape::Choice(Cause::ALL.map(|(word, _)| word).into())
+    }
+}
+
+/// The id or the number of a step.
+enum StepName {}
+
+impl Described for StepName {
+    fn written_shape() -> Shape {
+        Shape::Either(vec![Shape::Text, Shape::Integer])
+    }
+}
+
+impl Described for Expect {
+    fn written_shape() -> Shape {
+        Shape::Either(vec![ExpectedWord::shape(), Shape::Table { name: "Expect", keys: ExpectKeys::keys }])
+    }
+}
 
 /// What a case should come to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,24 +72,26 @@ impl Expect {
     pub fn load(node: &Node, skill: &Skill) -> Result<Self, Diagnostic> {
         if !node.is_table() {
             let hint = "write \"success\", or a table like { fail = \"target-missing\", step = 2 }";
-            return node.choice(&[("success", ())]).map(|()| Self::Success).map_err(|error| error.help(hint));
+            ExpectedWord::read(node).map_err(|error| error.help(hint))?;
+            return Ok(Self::Success);
         }
-        let table = node.table("`expect`", &["fail", "step", "mismatch"])?;
-        let kind = table.one_of("outcome", &["fail", "mismatch"])?;
-        if kind.key() == "mismatch" {
-            table.only(&["step"], &[], "mismatch")?;
-            return kind.choice(&[("false-success", ())]).map(|()| Self::FalseSuccess);
+        let table = node.table("`expect`", ExpectKeys::KEYS)?;
+        let outcome = table.one_of("outcome", &["fail", "mismatch"])?;
+        let keys = ExpectKeys::from_table(table)?;
+        if let Some(ExpectedMismatch::FalseSuccess) = keys.mismatch {
+            table.only(&["step"], &[], outcome.key())?;
+            return Ok(Self::FalseSuccess);
         }
-        let causes: Vec<Cause> =
-            kind.one_or_many().iter().map(|cause| cause.choice(&Cause::ALL)).collect::<Result<_, _>>()?;
+        let causes: Vec<Cause> = keys.fail.unwrap_or_default().iter().map(|ExpectedCause(cause)| *cause).collect();
         if causes.is_empty() {
-            return Err(kind.error("`fail` names no cause").help("write it like fail = \"target-missing\""));
+            return Err(outcome.error("`fail` names no cause").help("write it like fail = \"target-missing\""));
         }
-        let steps = table.read("step", |step| match causes[..] {
-            [Cause::SuccessUnmet] => Err(step.error("`success-unmet` belongs to no step").help("remove `step`")),
-            _ => skill.steps_named(&StepRef::load(step)?).map_err(|error| error.at(step.span())),
-        })?;
-        Ok(Self::Failure { causes, steps: steps.unwrap_or_default().into_iter().map(|at| at + 1).collect() })
+        let Some(step) = keys.step else { return Ok(Self::Failure { causes, steps: Vec::new() }) };
+        if causes == [Cause::SuccessUnmet] {
+            return Err(step.error("`success-unmet` belongs to no step").help("remove `step`"));
+        }
+        let positions = skill.steps_named(&StepRef::load(&step)?).map_err(|error| error.at(step.span()))?;
+        Ok(Self::Failure { causes, steps: positions.into_iter().map(|at| at + 1).collect() })
     }
 
     /// Whether this is the very failure that is expected.

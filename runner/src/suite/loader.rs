@@ -2,36 +2,85 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Duration;
 
+use teachreplay_engine::declare;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::DEFAULT_TIMEOUT;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::source::{Node, Source, Table};
+use teachreplay_engine::source::{Declared, Described, Node, Shape, Source, Table, Unread, Value, Written};
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
 
-use super::{Case, Overrides, Shared, Suite, UNIQUE, case, rows, values};
+use super::app::AppKeys;
+use super::browser::BrowserKeys;
+use super::case::CaseEntry;
+use super::values::WrittenValues;
+use super::{Case, Overrides, Shared, Suite, UNIQUE, rows};
 
-pub(super) const KEYS: [&str; 15] = [
-    "version",
-    "description",
-    "skill",
-    "timeout",
-    "computer",
-    "mock",
-    "parallel",
-    "read_only",
-    "retries",
-    "tags",
-    "vars",
-    "app",
-    "browser",
-    "truth",
-    "case",
-];
+declare! {
+    /// The keys of a suite that say where its cases run.
+    struct SharedKeys {
+        /// The format version: 1.
+        _version as "version": Option<usize>,
+        /// What the suite is for.
+        _description as "description": Option<String>,
+        /// "mock", "local", "ssh://…", "cdp:URL", or a name from `computers.toml`.
+        /// Default: "local", or "mock" where there is a `mock` and no `[app]`.
+        computer: Option<Written<String>>,
+        /// The path of its `*.mock.toml`. Without one, the suite is skipped on the mock.
+        mock: Option<Unread<PathBuf>>,
+        /// Whether its cases may overlap. Default: true, unless the app is given by a URL.
+        parallel: Option<bool>,
+        /// Template values that are no inputs.
+        vars: WrittenValues,
+        /// How the app is started and reset.
+        app: Option<AppKeys>,
+        /// How the browser presents itself.
+        browser: Option<BrowserKeys>,
+    }
+}
+
+declare! {
+    /// The keys of a suite that give its cases, and what those have unless they say otherwise.
+    struct CasesKeys {
+        /// The skill of the cases that have none of their own: a path, or inline.
+        skill: Option<Unread<SkillOrPath>>,
+        /// The checks of every case that is not expected to fail.
+        truth: Vec<Check>,
+        /// The time for each step. Default: "10s".
+        timeout: Option<Duration>,
+        /// How often a case is tried again while it is red. Default: 0.
+        retries: Option<u32>,
+        /// Its skill changes nothing, so its checks may hold beforehand.
+        read_only: bool,
+        /// For `--tag`.
+        tags: Vec<String>,
+        /// Its cases; at least one.
+        case: Vec<Unread<CaseEntry>>,
+    }
+}
+
+/// The keys at the top of a suite.
+pub(super) static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| [SharedKeys::KEYS, CasesKeys::KEYS].concat());
+
+/// A skill as a suite gives it: by the path of its file, or inline.
+pub(super) enum SkillOrPath {}
+
+impl Described for SkillOrPath {
+    fn written_shape() -> Shape {
+        Shape::Either(vec![PathBuf::shape(), Skill::shape()])
+    }
+}
+
+impl Suite {
+    /// What a suite looks like in a file.
+    pub(crate) fn shape() -> Shape {
+        Shape::Table { name: "Suite", keys: || [SharedKeys::keys(), CasesKeys::keys()].concat() }
+    }
+}
 
 /// What a case has unless it says otherwise.
 pub(super) struct Defaults {
@@ -79,27 +128,31 @@ impl<'a> Loader<'a> {
     fn read(&mut self, source: &Arc<Source>, name: &str, root: &Path) -> Result<Suite, Diagnostic> {
         let file = Node::parse(source)?;
         let table = file.table("a suite", &KEYS)?;
-        let shared = self.shared(table, source.path(), root)?;
+        let shared_keys = SharedKeys::from_table(table)?;
+        let vars = shared_keys.vars.entries.clone();
+        let shared = self.shared_of(shared_keys, source.path(), root)?;
+        let keys = CasesKeys::from_table(table)?;
         let defaults = Defaults {
-            skill: table.read("skill", |node| self.skill(node))?,
-            vars: table.read("vars", Node::entries)?.unwrap_or_default().to_vec(),
-            truth: table.each("truth", Check::load)?,
-            timeout: table.read("timeout", Node::duration)?.unwrap_or(DEFAULT_TIMEOUT),
-            retries: table.read("retries", |node| node.number(0))?.unwrap_or(0),
-            read_only: table.flag("read_only")?,
-            tags: case::tags(table)?,
+            skill: keys.skill.map(|node| self.skill(&node)).transpose()?,
+            vars,
+            truth: keys.truth,
+            timeout: keys.timeout.unwrap_or(DEFAULT_TIMEOUT),
+            retries: keys.retries.unwrap_or(0),
+            read_only: keys.read_only,
+            tags: keys.tags,
         };
-        let (mut cases, mut bytes) = (Vec::new(), 0);
-        let mut names: HashMap<&str, &Node> = HashMap::new();
-        for node in table.read("case", Node::list)?.unwrap_or_default() {
-            let (own, rows, spec) = self.case(node, &shared, &defaults)?;
-            if let Some(first) = names.insert(own.string()?, own) {
-                let error = own.error(format!("two cases are named `{}`", own.string()?));
-                return Err(error.help(format!("rename this one, or the one on line {}", first.span().place().line)));
+        let mut cases = Vec::new();
+        let mut bytes_in_rows = 0;
+        let mut spans_by_name = HashMap::new();
+        for node in &keys.case {
+            let CaseEntry { spec, rows } = self.case(node, &shared, &defaults)?;
+            if let Some(first) = spans_by_name.insert(spec.name.clone(), spec.span.clone()) {
+                let error = spec.span.error(format!("two cases are named `{}`", spec.name));
+                return Err(error.help(format!("rename this one, or the one on line {}", first.place().line)));
             }
-            bytes += rows.iter().flat_map(|row| &row.values).map(|(_, value)| value.len()).sum::<usize>();
-            rows::require_room(node, cases.len() + rows.len(), bytes)?;
-            let id = format!("{name}::{}", own.string()?);
+            bytes_in_rows += rows.iter().flat_map(|row| &row.values).map(|(_, value)| value.len()).sum::<usize>();
+            rows::require_room(node, cases.len() + rows.len(), bytes_in_rows)?;
+            let id = format!("{name}::{}", spec.name);
             cases.extend(rows.into_iter().map(|row| Case {
                 id: row.label.map_or_else(|| id.clone(), |label| format!("{id}::{label}")),
                 suite: shared.clone(),
@@ -116,10 +169,14 @@ impl<'a> Loader<'a> {
         Ok(Suite { shared, cases })
     }
 
+    /// All of a suite but its cases.
     pub fn shared(&mut self, table: Table<'_>, path: &Path, root: &Path) -> Result<Arc<Shared>, Diagnostic> {
-        table.text("description")?;
-        let mut vars = values::scalars(table, "vars")?;
-        for var in table.read("vars", Node::entries)?.unwrap_or_default() {
+        self.shared_of(SharedKeys::from_table(table)?, path, root)
+    }
+
+    fn shared_of(&mut self, keys: SharedKeys, path: &Path, root: &Path) -> Result<Arc<Shared>, Diagnostic> {
+        let mut vars = keys.vars.texts()?;
+        for var in &keys.vars.entries {
             Template::parse_value(var.scalar()?, &[UNIQUE]).map_err(|near_miss| near_miss.at(var.span()))?;
         }
         for (name, value) in &self.overrides.set {
@@ -129,17 +186,22 @@ impl<'a> Loader<'a> {
             }
         }
         let mut secrets = Vec::new();
-        let app = self.app(table.get("app"), &vars, &mut secrets)?;
-        let mock =
-            table.read("mock", |node| Mock::load(&node.existing_path()?).map_err(|error| error.at(node.span())))?;
-        let mock_only = table.get("mock").filter(|_| table.get("app").is_none() && app.url.is_none());
-        let computer = table.read("computer", |node| Ok((node.string()?.into(), node.span().clone())))?;
+        let has_app_table = keys.app.is_some();
+        let app = self.app(keys.app, &vars, &mut secrets)?;
+        let mut computer = keys.computer.map(|name| (name.value, name.span));
+        let mut mock = None;
+        if let Some(node) = &keys.mock {
+            mock = Some(Mock::load(&node.existing_path()?).map_err(|error| error.at(node.span()))?);
+            if computer.is_none() && !has_app_table && app.url.is_none() {
+                computer = Some(("mock".into(), node.span().clone()));
+            }
+        }
         Ok(Arc::new(Shared {
             path: path.into(),
             root: root.into(),
-            computer: computer.or(mock_only.map(|node| ("mock".into(), node.span().clone()))),
-            browser: self.browser(table.get("browser"), &vars, &mut secrets)?,
-            serial: !table.read("parallel", Node::boolean)?.unwrap_or(app.url.is_none()),
+            computer,
+            browser: self.browser(keys.browser, &vars, &mut secrets)?,
+            serial: !keys.parallel.unwrap_or(app.url.is_none()),
             mock,
             app,
             vars,

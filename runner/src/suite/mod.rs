@@ -1,6 +1,7 @@
 //! Suites, read and checked in full before any case runs.
 
 mod app;
+mod browser;
 mod case;
 mod credentials;
 mod discover;
@@ -9,6 +10,7 @@ mod improvised;
 mod loader;
 mod login;
 mod rows;
+mod setting;
 mod values;
 
 pub(crate) use app::{App, web_address};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Cursor;
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::source::{Node, Place, Table, read_limited};
+use teachreplay_engine::source::{Node, Place, read_limited};
 use teachreplay_ground_truth::table::{Fault, Rows, column_key};
 
 /// The most cases of a suite.
@@ -22,15 +22,22 @@ pub(super) struct Row {
     pub numbers: Vec<String>,
 }
 
-/// The names that the rows give, and the rows. A plain case has one, which gives none.
-pub(super) fn load(case: Table<'_>, known: &[String]) -> Result<(Vec<String>, Vec<Row>), Diagnostic> {
+/// The parameter sets of one `[[case]]`.
+pub(super) struct RowSet {
+    /// The names that each row gives a value.
+    pub names: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
+/// Reads a case's `table` or `matrix`, whose names must be `known`. A case with neither has one row, which is empty.
+pub(super) fn load(file: Option<&Node>, axes: Option<&Node>, known: &[String]) -> Result<RowSet, Diagnostic> {
     let mut known: Vec<&str> = known.iter().map(String::as_str).collect();
     known.sort_unstable();
     known.dedup();
-    match (case.get("table"), case.get("matrix")) {
-        (Some(file), _) => case.only(&["matrix"], &[], "table").and_then(|()| table(file, &known)),
+    match (file, axes) {
+        (Some(file), _) => table(file, &known),
         (None, Some(axes)) => matrix(axes, &known),
-        (None, None) => Ok((Vec::new(), vec![Row::default()])),
+        (None, None) => Ok(RowSet { names: Vec::new(), rows: vec![Row::default()] }),
     }
 }
 
@@ -49,7 +56,7 @@ fn unknown(name: &str, known: &[&str]) -> Diagnostic {
     Diagnostic::new(format!("`{name}` is neither an input of the skill nor a var")).suggest(name, known.iter().copied())
 }
 
-fn matrix(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagnostic> {
+fn matrix(node: &Node, known: &[&str]) -> Result<RowSet, Diagnostic> {
     let axes = node.entries()?;
     let mut size = usize::from(!axes.is_empty());
     for axis in axes {
@@ -83,10 +90,11 @@ fn matrix(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagno
         }
         Ok(row)
     };
-    Ok((axes.iter().map(|axis| axis.key().into()).collect(), (0..size).map(row).collect::<Result<_, Diagnostic>>()?))
+    let names = axes.iter().map(|axis| axis.key().into()).collect();
+    Ok(RowSet { names, rows: (0..size).map(row).collect::<Result<_, Diagnostic>>()? })
 }
 
-fn table(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagnostic> {
+fn table(node: &Node, known: &[&str]) -> Result<RowSet, Diagnostic> {
     let path = node.existing_path()?;
     let bytes = read_limited(&path, MAX_TABLE).map_err(|error| error.at(node.span()))?;
     // The cells of a row may be secrets, so an error quotes none but the header's.
@@ -138,5 +146,5 @@ fn table(node: &Node, known: &[&str]) -> Result<(Vec<String>, Vec<Row>), Diagnos
     if all.is_empty() {
         return Err(node.error(format!("{} has a header and no rows", path.display())).help("add a row for each case"));
     }
-    Ok((columns.iter().map(|(_, name)| name.to_string()).collect(), all))
+    Ok(RowSet { names: columns.iter().map(|(_, name)| name.to_string()).collect(), rows: all })
 }

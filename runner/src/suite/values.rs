@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use teachreplay_engine::model::{Input, Skill};
-use teachreplay_engine::source::{Node, Table};
+use teachreplay_engine::source::{Node, Shape, Value};
 use teachreplay_engine::template::is_name;
 use teachreplay_engine::{Diagnostic, Template, Values};
 
@@ -20,24 +20,45 @@ pub(crate) struct Derived {
     pub template: Template,
 }
 
-/// The values of the table at `key`, as they are written.
-pub(super) fn scalars(table: Table<'_>, key: &str) -> Result<Values, Diagnostic> {
-    let read = |entry: &Node| {
-        if !is_name(entry.key()) || entry.key() == UNIQUE {
-            let error = entry.key_span().error("this cannot be a name");
-            return Err(error.help("use letters, digits, `_` and `-`; `unique` is built in"));
+/// A table of `vars` or `inputs`. Its entries are kept as they are written, for errors to point at.
+#[derive(Clone, Default)]
+pub(super) struct WrittenValues {
+    pub entries: Vec<Node>,
+}
+
+impl Value for WrittenValues {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        Ok(Self { entries: node.entries()?.to_vec() })
+    }
+
+    fn shape() -> Shape {
+        Shape::Map(Box::new(Shape::Scalar))
+    }
+
+    fn if_absent() -> Option<Self> {
+        Some(Self::default())
+    }
+}
+
+impl WrittenValues {
+    /// The text of each, by name.
+    pub fn texts(&self) -> Result<Values, Diagnostic> {
+        let mut values = Values::new();
+        for entry in &self.entries {
+            if !is_name(entry.key()) || entry.key() == UNIQUE {
+                let error = entry.key_span().error("this cannot be a name");
+                return Err(error.help("use letters, digits, `_` and `-`; `unique` is built in"));
+            }
+            values.insert(entry.key().into(), entry.scalar()?.into());
         }
-        entry.scalar().map(str::to_owned)
-    };
-    Ok(table.pairs(key, read)?.into_iter().collect())
+        Ok(values)
+    }
 }
 
 /// The entries of a case's `vars` and `inputs`. Of two with one name, the input counts.
-pub(super) fn own_entries<'a>(case: Table<'a>) -> Result<Vec<&'a Node>, Diagnostic> {
-    let vars = case.read("vars", Node::entries)?.unwrap_or_default();
-    let inputs = case.read("inputs", Node::entries)?.unwrap_or_default();
-    let is_overridden = |var: &Node| inputs.iter().any(|input| input.key() == var.key());
-    Ok(vars.iter().filter(|var| !is_overridden(var)).chain(inputs).collect())
+pub(super) fn own_entries<'a>(vars: &'a WrittenValues, inputs: &'a WrittenValues) -> Vec<&'a Node> {
+    let is_overridden = |var: &Node| inputs.entries.iter().any(|input| input.key() == var.key());
+    vars.entries.iter().filter(|var| !is_overridden(var)).chain(&inputs.entries).collect()
 }
 
 /// Those of `entries` that refer to others of the case's `values`, each after the ones that it needs.
