@@ -34,7 +34,13 @@ pub fn harness(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> ExitCode {
         Ok(suites) if suites.is_empty() => Err(vec![Diagnostic::new(format!("there is no *.suite.toml in {paths:?}"))]),
         loaded => loaded,
     };
-    let ran = suites.and_then(|suites| run_as_tests(suites, &overrides, &arguments).map_err(|error| vec![error]));
+    let settings = Settings {
+        computer: variable("TEACHREPLAY_COMPUTER"),
+        out: Some(output::DEFAULT.into()),
+        ..Settings::default()
+    };
+    let ran =
+        suites.and_then(|suites| run_as_tests(suites, &overrides, settings, &arguments).map_err(|error| vec![error]));
     ran.unwrap_or_else(|errors| refuse(&errors).into())
 }
 
@@ -42,14 +48,14 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-fn run_as_tests(suites: Vec<Suite>, overrides: &Overrides, arguments: &Arguments) -> Result<ExitCode, Diagnostic> {
-    let settings = Settings {
-        computer: variable("TEACHREPLAY_COMPUTER"),
-        jobs: arguments.test_threads.map(|threads| threads.max(1)),
-        out: Some(output::DEFAULT.into()),
-        hints: Arc::new(Hints::new(&suites, overrides)),
-        ..Settings::default()
-    };
+fn run_as_tests(
+    suites: Vec<Suite>,
+    overrides: &Overrides,
+    mut settings: Settings,
+    arguments: &Arguments,
+) -> Result<ExitCode, Diagnostic> {
+    settings.jobs = arguments.test_threads.map(|threads| threads.max(1));
+    settings.hints = Arc::new(Hints::new(&suites, overrides));
     let cases: Vec<Case> = suites.into_iter().flat_map(|suite| suite.cases).collect();
     let (tests, waiting) = tests_of(&Run::new(cases.clone(), settings.clone())?, arguments);
 
@@ -127,4 +133,69 @@ fn outcome(result: &CaseResult) -> Result<(), Failed> {
         Verdict::Skipped => explain::headline(result),
     };
     Err(format!("on {}\n{}", result.computer, explain::plain(&why)).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+
+    const SUITE: &str = r#"
+        skill.step = [{ run = "test {{word}} = yes" }]
+        case = [
+          { name = "green", vars.word = "yes" },
+          { name = "red", vars.word = "no" },
+          { name = "parked", vars.word = "yes", ignore = true },
+        ]
+    "#;
+
+    struct Ran {
+        passed: bool,
+        /// What libtest printed.
+        log: String,
+    }
+
+    fn run_tests(words: &[&str], url: Option<String>, computer: Option<&str>) -> Ran {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.suite.toml"), SUITE).unwrap();
+        let log = folder.path().join("log");
+        let arguments = Arguments::from_iter([&["tests", "--logfile", log.to_str().unwrap()], words].concat());
+        let overrides = Overrides { url, ..Overrides::default() };
+        let suites = Suite::load_all(&[folder.path().into()], &overrides).unwrap();
+        let settings = Settings { computer: computer.map(str::to_owned), ..Settings::default() };
+        let exit = run_as_tests(suites, &overrides, settings, &arguments).unwrap();
+        Ran { passed: exit == ExitCode::SUCCESS, log: std::fs::read_to_string(log).unwrap() }
+    }
+
+    #[test]
+    fn libtest_selects_the_cases_and_counts_their_verdicts() {
+        for (words, passed, counts) in [
+            (&[][..], false, "1 passed; 1 failed; 1 ignored"),
+            (&["--test-threads", "1"], false, "1 passed; 1 failed; 1 ignored"),
+            (&["--exact", "a::green"], true, "1 passed; 0 failed; 0 ignored"),
+            (&["--skip", "red", "--include-ignored"], true, "2 passed; 0 failed; 0 ignored"),
+            (&["--ignored"], true, "1 passed; 0 failed; 0 ignored"),
+            (&["--list"], true, "a::parked: test"),
+        ] {
+            let ran = run_tests(words, None, None);
+            assert!(ran.passed == passed && ran.log.contains(counts), "{words:?}: {}", ran.log);
+        }
+    }
+
+    #[test]
+    fn a_case_that_cannot_run_on_the_mock_never_passes() {
+        assert!(run_tests(&[], None, Some("mock")).log.contains("0 passed; 0 failed; 3 ignored"));
+        let forced = run_tests(&["--ignored"], None, Some("mock"));
+        assert!(!forced.passed && forced.log.contains("the suite has no mock"), "{}", forced.log);
+    }
+
+    #[test]
+    fn the_hint_of_a_red_case_repeats_the_url() {
+        let app = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/", app.local_addr().unwrap());
+        let log = run_tests(&["red"], Some(url.clone()), None).log;
+        let hint = log.lines().find(|line| line.contains("rerun:")).unwrap();
+        assert!(hint.contains("--url") && hint.contains(&url), "{hint}");
+    }
 }
