@@ -2,8 +2,11 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target", "**/node_modules", "**/.app"] },
+  { ignores: ["target", "**/node_modules", "**/.app", "real-computer/page/dist"] },
   js.configs.recommended,
-  { languageOptions: { globals: { ...globals.browser, CHANNEL: "readonly", teachreplayTell: "readonly" } } },
-  { files: ["bench/**", "runner/tests/hosts/**"], languageOptions: { globals: globals.node } },
+  { languageOptions: { globals: { ...globals.browser, CHANNEL: "readonly", teachreplaySend: "readonly" } } },
+  {
+    files: ["bench/**", "real-computer/page/bundle.js", "real-computer/page/tests/**", "runner/tests/hosts/**"],
+    languageOptions: { globals: globals.node },
+  },
 ];

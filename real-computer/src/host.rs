@@ -84,19 +84,19 @@ pub(crate) fn token() -> String {
 }
 
 /// A conversation with a shell, whose replies each end in a line with a token.
-pub(crate) struct Dialogue {
+pub(crate) struct Shell {
     pub stream: UnixStream,
     pub token: String,
     unread: Vec<u8>,
 }
 
 /// Why a reply did not come.
-pub(crate) enum Silence {
+pub(crate) enum NoReply {
     Timeout,
     Ended(Trouble),
 }
 
-impl Dialogue {
+impl Shell {
     pub fn start(host: &dyn Host) -> Result<Self, Trouble> {
         let stream = host.shell()?;
         let timed = stream.set_read_timeout(Some(TICK));
@@ -115,7 +115,7 @@ impl Dialogue {
         cancel: &Cancel,
         timeout: Duration,
         body: &mut dyn Write,
-    ) -> Result<String, Silence> {
+    ) -> Result<String, NoReply> {
         let marker = format!("\n{} ", self.token);
         let mut heard = Instant::now();
         let mut chunk = vec![0; 64 << 10];
@@ -123,21 +123,21 @@ impl Dialogue {
             let found = memchr::memmem::find(&self.unread, marker.as_bytes());
             let sure = found.unwrap_or(self.unread.len().saturating_sub(marker.len()));
             let kept = body.write_all(&self.unread[..sure]);
-            kept.map_err(|error| Silence::Ended(Trouble::Lost(format!("cannot keep a file: {}", io_reason(&error)))))?;
+            kept.map_err(|error| NoReply::Ended(Trouble::Lost(format!("cannot keep a file: {}", io_reason(&error)))))?;
             self.unread.drain(..sure);
             if let Some(length) = found.and_then(|_| memchr::memchr(b'\n', &self.unread[marker.len()..])) {
                 let line: Vec<u8> = self.unread.drain(..=marker.len() + length).collect();
                 return Ok(String::from_utf8_lossy(&line[marker.len()..][..length]).into());
             }
-            cancel.check().map_err(Silence::Ended)?;
+            cancel.check().map_err(NoReply::Ended)?;
             match self.stream.read(&mut chunk) {
                 Ok(count @ 1..) => {
                     self.unread.extend(&chunk[..count]);
                     heard = Instant::now();
                 }
                 Err(error) if is_pause(&error) && heard.elapsed() < timeout => {}
-                Err(error) if is_pause(&error) => return Err(Silence::Timeout),
-                _ => return Err(Silence::Ended(ended(host))),
+                Err(error) if is_pause(&error) => return Err(NoReply::Timeout),
+                _ => return Err(NoReply::Ended(ended(host))),
             }
         }
     }
@@ -151,11 +151,11 @@ fn ended(host: &dyn Host) -> Trouble {
     Trouble::Lost(host.lost().unwrap_or_else(|| "the shell on the computer ended".into()))
 }
 
-impl From<Silence> for Trouble {
-    fn from(silence: Silence) -> Self {
-        match silence {
-            Silence::Timeout => Self::Lost("the shell on the computer does not answer".into()),
-            Silence::Ended(trouble) => trouble,
+impl From<NoReply> for Trouble {
+    fn from(no_reply: NoReply) -> Self {
+        match no_reply {
+            NoReply::Timeout => Self::Lost("the shell on the computer does not answer".into()),
+            NoReply::Ended(trouble) => trouble,
         }
     }
 }

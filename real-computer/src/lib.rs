@@ -13,7 +13,7 @@ mod tunnel;
 
 use std::sync::Arc;
 
-use browser::{Chromium, Start};
+use browser::{BrowserPage, Start};
 use host::{Host, LocalHost};
 use shell::{ShellMachine, Station};
 use teachreplay_engine::{Cancel, Computer, Trouble};
@@ -59,7 +59,7 @@ pub fn open(address: &Address, options: &Options) -> Result<Computer, Trouble> {
         Address::Cdp(url) => Start::Attach(url.clone()),
         Address::Local | Address::Ssh(_) => Start::Launch,
     };
-    let seat = here.as_ref().unwrap_or(&station);
-    let page = Chromium::new(seat.host.clone(), start, seat.home().clone(), options.clone())?;
+    let browser_station = here.as_ref().unwrap_or(&station);
+    let page = BrowserPage::new(browser_station.host.clone(), start, browser_station.home().clone(), options.clone())?;
     Ok(Computer { page: Box::new(page), machine: Box::new(ShellMachine::new(station, here)) })
 }

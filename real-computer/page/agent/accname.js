@@ -2,12 +2,33 @@
 
 import { childrenOf, labelsOf, referenced, select } from "./dom.js";
 import { generated } from "./generated.js";
-import { roleOf, words } from "./roles.js";
+import { roleOf } from "./roles.js";
 
-const FROM_CONTENT =
-  words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio
-  option radio row rowheader switch tab tooltip treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
-const RANGES = words("slider spinbutton progressbar scrollbar meter");
+const FROM_CONTENT = new Set([
+  "button",
+  "cell",
+  "checkbox",
+  "columnheader",
+  "gridcell",
+  "heading",
+  "link",
+  "menuitem",
+  "menuitemcheckbox",
+  "menuitemradio",
+  "option",
+  "radio",
+  "row",
+  "rowheader",
+  "switch",
+  "tab",
+  "tooltip",
+  "treeitem",
+  "doc-backlink",
+  "doc-biblioref",
+  "doc-glossref",
+  "doc-noteref",
+]);
+const RANGES = new Set(["slider", "spinbutton", "progressbar", "scrollbar", "meter"]);
 /** @type {Record<string, string>} */
 const CAPTIONS = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
 /** @type {Record<string, string>} */

@@ -1,11 +1,12 @@
 // An element as the runner knows it: a handle, a role, a name and a state.
 
 import { nameOf } from "./accname.js";
-import { ask, closest, fold, labelsOf, select } from "./dom.js";
-import { isEditor, roleOf, words } from "./roles.js";
-import { textOf } from "./visibility.js";
+import { closest, fold, labelsOf, select } from "./dom.js";
+import { askHooks } from "./messages.js";
+import { isEditor, roleOf } from "./roles.js";
+import { textOf } from "./visible-text.js";
 
-const CHECKABLE = words("checkbox radio switch menuitemcheckbox menuitemradio");
+const CHECKABLE = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 const NOT_TEXT = "[type=checkbox],[type=radio],[type=button],[type=submit],[type=reset],[type=image],[type=file]";
 export const BADGE = "[class*=badge i],[class*=count i],[class*=pill i],[class*=unread i]";
 /** What the browser itself does something with on a click. */
@@ -64,7 +65,7 @@ export function checkedOf(element, role) {
   return stated === null && !CHECKABLE.has(role) ? undefined : stated === "true";
 }
 
-/** @type {(element: Element) => object} */
+/** @type {(element: Element) => Runner.Element} */
 function contentOf(element) {
   if (element instanceof HTMLSelectElement) {
     const options = [...element.options].map((option) => ({
@@ -91,14 +92,14 @@ function contentOf(element) {
       : { kind: "editor", value: field.innerText.replace(/\n$/, "") }),
     password: field.matches("[type=password]"),
     read_only: field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),
-    hears_blur: ask("hears", ["blur", "focusout", "change"], field) ?? true,
+    hears_blur: askHooks("hears", ["blur", "focusout", "change"], field) ?? true,
   };
 }
 
 /** Whether a click would reach neither the browser's own behaviour nor a script. @type {(element: Element) => boolean} */
 function isUnwired(element) {
   const submits = element instanceof HTMLButtonElement && element.form !== null && element.type !== "button";
-  return !submits && !closest(element, (up) => up.matches(ACTIVE)) && ask("hears", CLICKS, element) === false;
+  return !submits && !closest(element, (up) => up.matches(ACTIVE)) && askHooks("hears", CLICKS, element) === false;
 }
 
 /** @type {(element: Element, name: string) => string | undefined} */
@@ -110,7 +111,7 @@ function withoutBadge(element, name) {
   return badge && nameOf(element, { without: badge }).name;
 }
 
-/** @type {(element: Element, textLimit?: number) => Record<string, unknown> & { name: string, text?: string }} */
+/** @type {(element: Element, textLimit?: number) => Runner.Element & { name: string }} */
 export function describe(element, textLimit) {
   const role = roleOf(element);
   const { name, transformed } = nameOf(element);

@@ -1,5 +1,7 @@
 // The flat tree, which is what a person sees: shadow roots opened, and slots filled.
 
+import { askHooks } from "./messages.js";
+
 /** @type {(text: string) => string} */
 export const fold = (text) => text.replace(/\s+/g, " ").trim();
 
@@ -46,16 +48,16 @@ export function closest(element, test) {
 export const holds = (outer, inner) => closest(inner, (up) => up === outer) !== undefined;
 
 /** What is worked out once for each call from the runner, during which the page cannot change. */
-let memo = new Map();
+let cache = new Map();
 
-export function forget() {
-  memo = new Map();
+export function clearCache() {
+  cache = new Map();
 }
 
 /** @template T @param {unknown} key @param {() => T} compute @returns {T} */
-export function once(key, compute) {
-  if (!memo.has(key)) memo.set(key, compute());
-  return memo.get(key);
+export function cached(key, compute) {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key);
 }
 
 /** The last version of the document that had no shadow root. @type {number | undefined} */
@@ -63,11 +65,11 @@ let withoutRoots;
 
 /** The document and every open shadow root in it. @returns {(Document | ShadowRoot)[]} */
 export const roots = () =>
-  once("roots", () => {
+  cached("roots", () => {
     /** @type {(Document | ShadowRoot)[]} */
     const all = [document];
     // Walking a long page is the dearest part of a look, and its result holds until the page gains an element.
-    const version = ask("version");
+    const version = askHooks("version");
     if (version !== undefined && version === withoutRoots) return all;
     for (const root of all) {
       const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
@@ -116,7 +118,7 @@ export function referenced(element, attribute) {
  * @type {() => Map<Element | null, HTMLLabelElement[]>}
  */
 export const labelsByControl = () =>
-  once("labels", () =>
+  cached("labels", () =>
     Map.groupBy(
       roots().flatMap((root) => [...root.querySelectorAll("label")]),
       (label) => label.control,
@@ -132,18 +134,19 @@ export function focused() {
   return element;
 }
 
-/** Asks the hooks in the page's own world. Gives `undefined` where they do not answer.
- * @type {(question: string, argument?: unknown, about?: EventTarget) => any}
- */
-export function ask(question, argument, about = window) {
-  let reply;
-  /** @param {Event} event */
-  const hear = (event) => (reply = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail));
-  addEventListener(`${CHANNEL}-reply`, hear);
-  about.dispatchEvent(new CustomEvent(CHANNEL, { detail: JSON.stringify({ question, argument }), composed: true }));
-  removeEventListener(`${CHANNEL}-reply`, hear);
-  return reply;
+/** @type {(text: Text) => DOMRect} */
+export function boxOf(text) {
+  const range = new Range();
+  range.selectNodeContents(text);
+  return range.getBoundingClientRect();
 }
 
-/** @type {(kind: string, detail?: unknown) => void} */
-export const tell = (kind, detail) => teachreplayTell(JSON.stringify({ kind, detail }));
+/** @type {(x: number, y: number) => Element | null} */
+export function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (let inner; element?.shadowRoot; element = inner) {
+    inner = element.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === element) break;
+  }
+  return element;
+}

@@ -3,11 +3,13 @@
 
 import { nameOf } from "./accname.js";
 import { drifted, elementOf } from "./describe.js";
-import { ask, focused, forget, labelsOf, tell } from "./dom.js";
+import { clearCache, focused, labelsOf } from "./dom.js";
+import { askHooks, send } from "./messages.js";
 import { nearNode, nearText } from "./near.js";
 import { CONTROLS, roleOf } from "./roles.js";
 import { originals } from "./search.js";
-import { isShown, surfacesOf, textOf } from "./visibility.js";
+import { isShown, surfacesOf } from "./visibility.js";
+import { textOf } from "./visible-text.js";
 
 /** When each `delay` ends in this document. @type {Map<number, number>} */
 export const delays = new Map();
@@ -23,10 +25,10 @@ let wrapped = 0;
 export const isDead = (element) => dead.has(element);
 
 /** Swallows the events of a deadened element, and reports those of a decoy. @param {Event} event */
-export function interfere(event) {
+export function applyDriftTo(event) {
   const path = event.composedPath();
   const decoy = !event.type.endsWith("over") && path.some((target) => decoys.has(target));
-  if (decoy) tell("decoy");
+  if (decoy) send("decoy_touched");
   if (!decoy && !path.some((target) => dead.has(target))) return;
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -44,7 +46,7 @@ export function placeCovers() {
 
 /** What a person calls an element. @type {(element: Element) => string} */
 function labelOf(element) {
-  forget();
+  clearCache();
   return (
     nameOf(element, { styled: false }).name ||
     (CONTROLS.has(roleOf(element)) ? (nearText(element) ?? "") : textOf(element))
@@ -70,7 +72,8 @@ function stateName(element, name) {
 function rename(element, to) {
   const { name, texts } = nameOf(element);
   const beside = !name && CONTROLS.has(roleOf(element)) ? nearNode(element) : undefined;
-  const nodes = name ? texts : beside ? [beside] : textsIn(element);
+  let nodes = texts;
+  if (!name) nodes = beside ? [beside] : textsIn(element);
   nodes.forEach((node, at) => (node.data = at === 0 ? to : ""));
   if (element.getAttribute("placeholder") === name) element.setAttribute("placeholder", to);
   if (nodes.length === 0 && labelOf(element) !== to) stateName(element, to);
@@ -101,14 +104,14 @@ function copy(element, where) {
   const { name } = nameOf(element);
   if (name) stateName(twin, name);
   (element.closest("label") ?? element)[where](twin);
-  forget();
+  clearCache();
   if (!isShown(twin)) /** @type {HTMLElement} */ (twin).style.cssText = "all:revert!important";
   return twin;
 }
 
 /** @type {(element: Element) => () => boolean} */
 function wrap(element) {
-  if (wrapped === 0) ask("tolerateWrapping");
+  if (wrapped === 0) askHooks("tolerateWrapping");
   wrapped += 1;
   element.classList.add(`drift-${wrapped}`);
   // Rows, items and frames cannot be put into a container without changing what they are.
@@ -132,7 +135,7 @@ function wrap(element) {
 }
 
 /** Each kind makes its change and gives the test of whether a re-render has left it in force.
- * @type {Record<string, (element: Element, argument: any, number: number) => () => boolean>}
+ * @type {{ [Kind in keyof Runner.Changes]: (element: Element, argument: Runner.Changes[Kind], number: number) => () => boolean }}
  */
 const KINDS = {
   rename,
@@ -161,8 +164,8 @@ const KINDS = {
     setTimeout(() => {
       over = true;
       for (const part of parts) part.style.removeProperty("visibility");
-      ask("discard");
-      tell("wake");
+      askHooks("discard");
+      send("changed");
     }, until - performance.now());
     return () => over || hidden();
   },
@@ -208,7 +211,8 @@ const KINDS = {
   swap(element, handle, number) {
     const other = elementOf(handle);
     if (!other) throw new Error("the two fields of a swap must be in the same frame");
-    const [own, its] = [labelOf(element), labelOf(other)];
+    const own = labelOf(element);
+    const its = labelOf(other);
     mark(other, number, rename(other, own));
     return rename(element, its);
   },
@@ -223,10 +227,13 @@ function mark(element, number, inForce) {
   drifted.set(element, (drifted.get(element) ?? new Map()).set(number, inForce));
 }
 
-/** @type {(number: number, handle: number, change: { kind: string, with?: unknown }) => void} */
-export function inject(number, handle, change) {
+/** @type {<Kind extends keyof Runner.Changes>(change: Runner.Change<Kind>, element: Element, number: number) => () => boolean} */
+const makeChange = (change, element, number) => KINDS[change.kind](element, change.with, number);
+
+/** @type {Runner.Calls["injectDrift"]} */
+export function injectDrift({ drift: number, handle, change }) {
   const element = elementOf(handle);
   if (!element?.isConnected || drifted.get(element)?.get(number)?.()) return;
-  mark(element, number, KINDS[change.kind](element, change.with, number));
-  ask("discard");
+  mark(element, number, makeChange(change, element, number));
+  askHooks("discard");
 }

@@ -1,6 +1,6 @@
 // The text that CSS puts before and after an element.
 
-import { once } from "./dom.js";
+import { cached } from "./dom.js";
 
 const TOKEN = /"((?:[^"\\]|\\.)*)"|([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|[^)"])*)\)|\//gs;
 
@@ -50,14 +50,17 @@ export function generated(element, pseudo) {
     style.visibility === "hidden"
   )
     return "";
-  let [text, alternative] = ["", false];
+  let text = "";
+  let alternative = false;
   for (const [token, string, call, argument] of content.matchAll(TOKEN)) {
     // What follows a slash is the text that stands for all before it.
-    if (token === "/") [text, alternative] = ["", true];
-    else if (string !== undefined) text += unescaped(string);
+    if (token === "/") {
+      text = "";
+      alternative = true;
+    } else if (string !== undefined) text += unescaped(string);
     else if (call === "attr") text += element.getAttribute(argument.trim()) ?? "";
     else if (call.startsWith("counter"))
-      text += once("counters", countAll).get(element)?.[pseudo]?.[argument.split(",")[0]] ?? 0;
+      text += cached("counters", countAll).get(element)?.[pseudo]?.[argument.split(",")[0]] ?? 0;
   }
   return text && (alternative || style.display !== "inline") ? ` ${text} ` : text;
 }

@@ -4,14 +4,14 @@ import { nameOf } from "./accname.js";
 import { elementOf, isField } from "./describe.js";
 import { closest, referenced, select } from "./dom.js";
 import { roleOf } from "./roles.js";
-import { textOf } from "./visibility.js";
+import { textOf } from "./visible-text.js";
 
 const DESCRIBING = /^(title|alt|aria-description|data-.*(title|tooltip|tip|confirm).*)$/;
 const MARKUP = /^(class|id|href|xlink:href|src|formaction|icon|name|data-(icon|lucide|method|action|testid)|hx-.*)$/;
 const MAX_TEXT = 2000;
 
-/** @type {(handle: number) => object} */
-export function hints(handle) {
+/** @type {Runner.Calls["getHints"]} */
+export function getHints({ handle }) {
   const element = elementOf(handle);
   if (!element) return {};
   const parts = [element, ...select(element, "*").slice(0, 20)];

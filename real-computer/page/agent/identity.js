@@ -1,7 +1,7 @@
 // Whether an element still stands for what it did when it was reported. A list that reuses its rows keeps the elements
 // and changes their content, so the Delete button that was Ann's may be Bob's a moment later.
 
-import { textOf } from "./visibility.js";
+import { textOf } from "./visible-text.js";
 
 /** @typedef {{ own: () => boolean, record: () => boolean }} Identity Tests of the element, and of what is around it. */
 
@@ -22,7 +22,8 @@ export const isSame = (element) => (identities.get(element)?.own() ?? true) && i
 export function keepsWords(element, wanted, shown) {
   const withNeighbours = (/** @type {string} */ text) => {
     const tokens = [];
-    const [lower, word] = [text.toLowerCase(), wanted.toLowerCase()];
+    const lower = text.toLowerCase();
+    const word = wanted.toLowerCase();
     for (let at = lower.indexOf(word); at >= 0; at = lower.indexOf(word, at + 1)) {
       const end = text.indexOf(" ", at + word.length);
       tokens.push(text.slice(text.lastIndexOf(" ", at) + 1, end < 0 ? undefined : end));

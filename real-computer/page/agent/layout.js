@@ -1,9 +1,9 @@
 // Describes the surroundings of a text, from which the runner tells which record shows it.
 
 import { handleOf } from "./describe.js";
-import { childrenOf, fold, holds, keyOf, parentOf, rawText, select, upFrom } from "./dom.js";
+import { boxOf, childrenOf, fold, holds, keyOf, parentOf, rawText, select, upFrom } from "./dom.js";
 import { CONTROLS, roleOf } from "./roles.js";
-import { boxOf, isReadable, textOf } from "./visibility.js";
+import { isReadable, textOf } from "./visible-text.js";
 
 /** What is never a mere part of something larger, so that the surroundings of a text end there. */
 const BOUNDS = "tr,li,article,section,form,fieldset,dialog,[role=row],[role=listitem]";
@@ -55,7 +55,7 @@ function hasOwnWords(node, wanted) {
 const partsOf = (node) =>
   [...childrenOf(node)].filter((child) => child instanceof Element || (child instanceof Text && child.data.trim()));
 
-/** @type {(node: Node, wanted: Set<Node>) => object} */
+/** @type {(node: Node, wanted: Set<Node>) => Runner.Part} */
 function shapeOf(node, wanted) {
   const has_words = hasOwnWords(node, wanted);
   if (!(node instanceof Element)) return { tag: "#text", has_words, rect: boxOf(/** @type {Text} */ (node)).toJSON() };
@@ -73,7 +73,7 @@ function shapeOf(node, wanted) {
 
 /**
  * The tree under `root`, with only the holders, the wanted elements, the headings and the siblings of those.
- * @type {(root: Element, holders: (Element | Text)[], candidates: Element[]) => object}
+ * @type {(root: Element, holders: (Element | Text)[], candidates: Element[]) => Runner.Layout}
  */
 export function layoutOf(root, holders, candidates) {
   const inside = candidates.filter((element) => holds(root, parentOf(element)));
@@ -87,7 +87,7 @@ export function layoutOf(root, holders, candidates) {
     const keeps = parts.map(kept);
     return parts.filter((_, at) => keeps.slice(Math.max(at - SIBLINGS, 0), at + SIBLINGS + 1).includes(true));
   };
-  /** @type {(node: Node) => object} */
+  /** @type {(node: Node) => Runner.Part} */
   const describe = (node) => {
     const holder = holders.find((each) => each === node);
     return {

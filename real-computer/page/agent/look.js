@@ -1,16 +1,27 @@
 // One look at this document: elements, texts, what the page is still doing, and what the latest action did.
 
-import { actionEffects } from "./act.js";
+import { hasMovedFocus } from "./act/action.js";
+import { endGuard } from "./act/guard.js";
 import { describe, elementOf, handleOf, handles } from "./describe.js";
-import { ask, forget, holds, roots } from "./dom.js";
+import { clearCache, holds, roots } from "./dom.js";
 import { delays } from "./drift.js";
-import { release } from "./guard.js";
+import { askHooks } from "./messages.js";
 import { frameElements, frameIds, report, search } from "./search.js";
 import { occurrencesOf } from "./texts.js";
 import { isPerceivable } from "./visibility.js";
 
 /** A frame that is not rendered within this time never will be, as in a hidden tab. */
 const FRAME_TIMEOUT = 100;
+/** Where the hooks do not run, no work is known, and so the page is never sure to be quiet. */
+const WITHOUT_HOOKS = {
+  request: Infinity,
+  ownRequest: Infinity,
+  shortTimer: false,
+  nextTimer: Infinity,
+  quietFor: 0,
+  changed: false,
+  requested: false,
+};
 
 /** Whether the document is read, and its deferred scripts have run. */
 function isParsed() {
@@ -20,8 +31,8 @@ function isParsed() {
 }
 
 /** Lets the tasks that are queued run, and the code that waits for a frame, if the page has any. */
-async function flush() {
-  if (ask("framed")) {
+async function letQueuedWorkRun() {
+  if (askHooks("usesFrames")) {
     await new Promise((done) => {
       requestAnimationFrame(done);
       setTimeout(done, FRAME_TIMEOUT);
@@ -34,9 +45,9 @@ async function flush() {
   });
 }
 
-/** @param {boolean} thorough */
+/** @type {(thorough: boolean) => Runner.Status} */
 function activity(thorough) {
-  const status = ask("status") ?? { request: Infinity, ownRequest: Infinity, nextTimer: Infinity, quietFor: 0 };
+  const status = askHooks("status") ?? { ...WITHOUT_HOOKS };
   const due = [...delays.values()].map((until) => until - performance.now()).filter((left) => left > -FRAME_TIMEOUT);
   if (document.readyState !== "complete") {
     status.request = Math.min(status.request, performance.now());
@@ -58,32 +69,28 @@ function activity(thorough) {
     due.reduce((a, b) => Math.min(a, b), status.nextTimer),
   );
   status.quietFor = Math.min(status.quietFor, status.nextTimer);
-  status.changed ||= actionEffects();
+  status.changed ||= hasMovedFocus();
   return status;
 }
 
-/**
- * @param {{ queries: import("./search.js").Filter[][], handles: number[], texts: string[], thorough: boolean }} wanted
- * @param {number} base
- * @param {number[][][]} outer For each query and level, the handles of the elements around this frame.
- */
-export async function look(wanted, base, outer) {
-  release();
-  if (!isParsed()) return { loading: true };
-  if (wanted.thorough) await flush();
-  forget();
+/** @type {Runner.Calls["takeLook"]} */
+export async function takeLook({ look, base, outer }) {
+  endGuard();
+  if (!isParsed()) return null;
+  if (look.thorough) await letQueuedWorkRun();
+  clearCache();
   handles.base = base;
-  const found = wanted.queries.map((query, at) => search(query, outer[at] ?? []));
+  const found = look.queries.map((query, at) => search(query, outer[at] ?? []));
   const frames = frameElements().map((frame) => {
     // A frame that waits to be scrolled to would never show what is in it.
     if (frame instanceof HTMLIFrameElement && frame.loading === "lazy" && isPerceivable(frame)) {
       frame.loading = "eager";
-      ask("discard");
+      askHooks("discard");
     }
     const precedes = (/** @type {Element} */ element) =>
       !(element.compareDocumentPosition(frame) & Node.DOCUMENT_POSITION_PRECEDING);
     return {
-      id: frameIds.get(frame),
+      id: frameIds.get(frame) ?? "",
       shown: isPerceivable(frame),
       outer: found.map((levels, at) =>
         levels.map((level, depth) => [
@@ -96,10 +103,10 @@ export async function look(wanted, base, outer) {
   });
   return {
     url: location.href,
-    found: found.map((levels, at) => report(wanted.queries[at], levels, outer[at] ?? [])),
-    elements: wanted.handles.map(elementOf).map((element) => element && describe(element, Infinity)),
-    occurrences: wanted.texts.map(occurrencesOf),
+    found: found.map((levels, at) => report(look.queries[at], levels, outer[at] ?? [])),
+    elements: look.handles.map(elementOf).map((element) => element && describe(element, Infinity)),
+    occurrences: look.texts.map(occurrencesOf),
     frames,
-    status: activity(wanted.thorough),
+    status: activity(look.thorough),
   };
 }

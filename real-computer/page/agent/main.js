@@ -1,88 +1,96 @@
 // The agent's entry: the calls that the runner makes in each frame's isolated world.
+// `src/browser/agent/calls.rs` says what each one is for.
 
-import {
-  begin,
-  blur,
-  choose,
-  dropPoint,
-  fileInput,
-  hasSlipped,
-  keys,
-  point,
-  reach,
-  text,
-  through,
-  undoChoice,
-} from "./act.js";
-import { ask, forget } from "./dom.js";
-import { inject } from "./drift.js";
-import { isDragging, keepListening, release, stopUnless } from "./guard.js";
-import { hints } from "./hints.js";
-import { look } from "./look.js";
-import { pose, unpose } from "./picture.js";
-import { flushRecording, record, watchDocument } from "./record.js";
-import { bySelector, screen } from "./sight.js";
+import { markStart } from "./act/action.js";
+import { blur, prepareFill, prepareKeys, prepareSelect, prepareUpload, reach, undoSelect } from "./act/fields.js";
+import { endGuard, isDragging, isStopped, listenForGuard, stopInput } from "./act/guard.js";
+import { pointThroughFrame, prepareDrop, preparePointer, stopIfSlipped } from "./act/pointer.js";
+import { clearCache } from "./dom.js";
+import { injectDrift } from "./drift.js";
+import { getHints } from "./hints.js";
+import { takeLook } from "./look.js";
+import { askHooks, send } from "./messages.js";
+import { endScreenshot, prepareScreenshot } from "./picture.js";
+import { flushRecording } from "./record/gestures.js";
+import { startRecording, watchDocument } from "./record/main.js";
+import { readScreen } from "./record/screen.js";
+import { findBySelector } from "./record/selector.js";
 import { frameIds } from "./search.js";
-import { clearClipboard, empty, emptyIfStill, leave, restoreStorage, saveStorage } from "./storage.js";
+import { clearClipboard, emptyIfIdle, emptyStorage, leavePage, restoreStorage, saveStorage } from "./storage.js";
 
-/** @type {(id: string, frame: Element) => void} */
-const nameFrame = (id, frame) => void frameIds.set(frame, id);
-
-/** @type {Record<string, Function>} */
+/** @type {Runner.Calls} */
 const CALLS = {
-  begin,
+  takeLook,
+  getHints,
+  nameFrame({ frame }, element) {
+    if (element) frameIds.set(element, frame);
+  },
+  renewDocument,
+  injectDrift,
+  prepareScreenshot,
+  endScreenshot,
+
+  beginAction: ({ kind }) => markStart(kind),
+  preparePointer,
+  prepareDrop,
+  prepareFill,
+  prepareKeys,
+  prepareSelect,
+  undoSelect,
+  prepareUpload,
   blur,
-  choose,
-  clearClipboard,
-  dropPoint,
-  fileInput,
-  hasSlipped,
-  hints,
-  stopUnless,
-  inject,
-  keys,
-  look,
-  nameFrame,
-  point,
-  pose,
   reach,
-  release,
-  text,
-  through,
-  undoChoice,
-  unpose,
+  pointThroughFrame,
+  stopIfSlipped,
+  stopInput,
+  isStopped,
   isDragging,
-  empty,
-  emptyIfStill,
-  leave,
-  restoreStorage,
+  endGuard,
+
+  emptyStorage: ({ origin }) => emptyStorage(origin),
+  emptyIfIdle,
+  leavePage,
+  clearClipboard,
   saveStorage,
-  record,
+  restoreStorage,
+
+  startRecording,
   flushRecording,
-  screen,
-  bySelector,
-  renew,
+  readScreen,
+  findBySelector,
 };
 
-let adopted = document;
+let knownDocument = document;
 
 /** A popup or frame keeps the window of its first, blank document for the next one, and no script is run anew. */
-function renew() {
-  if (adopted === document) return;
-  adopted = document;
+function renewDocument() {
+  if (knownDocument === document) return;
+  knownDocument = document;
   // The browser skips the capturing phase in a document that has seen no listener for it.
   document.addEventListener(CHANNEL, () => {}, true);
-  ask("renew");
+  askHooks("renew");
   watchDocument();
+}
+
+const onChanged = () => send("changed");
+const onOutlivesPage = () => send("outlives_page");
+const onCopied = () => send("copied");
+
+/** Opening a document anew removes every listener of its window. Adding one that is there already does nothing. */
+function keepListening() {
+  listenForGuard();
+  addEventListener(`${CHANNEL}-changed`, onChanged);
+  addEventListener(`${CHANNEL}-outlives-page`, onOutlivesPage);
+  for (const type of ["copy", "cut", `${CHANNEL}-copied`]) addEventListener(type, onCopied, true);
 }
 
 keepListening();
 Object.assign(globalThis, {
-  /** @type {(name: string, ...args: unknown[]) => unknown} */
-  teachreplay(name, ...args) {
-    forget();
+  /** @type {(name: keyof Runner.Calls, call: any, element?: Element) => unknown} */
+  teachreplay(name, call, element) {
+    clearCache();
     keepListening();
-    renew();
-    return CALLS[name](...args);
+    renewDocument();
+    return CALLS[name](call, element);
   },
 });

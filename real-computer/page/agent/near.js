@@ -1,8 +1,9 @@
 // The text that a person would take as the label of a control that has none.
 
-import { childrenOf, fold, parentOf } from "./dom.js";
+import { boxOf, childrenOf, fold, parentOf } from "./dom.js";
 import { CONTROLS, roleOf } from "./roles.js";
-import { boxOf, isReadable, isShown, surfacesOf, textOf } from "./visibility.js";
+import { isShown, surfacesOf } from "./visibility.js";
+import { isReadable, textOf } from "./visible-text.js";
 
 /** How far above a control its label may end, in pixels. */
 const MAX_GAP = 48;

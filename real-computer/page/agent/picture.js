@@ -1,14 +1,15 @@
 // Prepares the page for a screenshot, and puts it back afterwards.
 
 import { elementOf } from "./describe.js";
-import { ask, rawText, select } from "./dom.js";
+import { rawText, select } from "./dom.js";
+import { askHooks } from "./messages.js";
 import { surfacesOf } from "./visibility.js";
 
 /** @type {(() => void)[]} */
 let undos = [];
 
-/** Outlines elements, and turns every text that holds a secret into dots. @type {(handles: number[], secrets: string[]) => void} */
-export function pose(handles, secrets) {
+/** @type {Runner.Calls["prepareScreenshot"]} */
+export function prepareScreenshot({ outline, secrets }) {
   /** @type {(element: Element, frame: Keyframe) => void} */
   const show = (element, frame) => {
     const target = /** @type {HTMLElement} */ (element);
@@ -16,12 +17,12 @@ export function pose(handles, secrets) {
     for (const [property, value] of Object.entries(frame)) target.style.setProperty(property, `${value}`, "important");
     undos.push(() => (target.style.cssText = old));
   };
-  const outlined = handles
+  const outlined = outline
     .flatMap((handle) => elementOf(handle) ?? [])
     .flatMap((element) => surfacesOf(element).slice(0, 1));
   outlined[0]?.scrollIntoViewIfNeeded(true);
   for (const element of outlined) show(element, { outline: "3px solid #e11d48", "outline-offset": "2px" });
-  const tells = (/** @type {Element} */ element) => {
+  const showsSecret = (/** @type {Element} */ element) => {
     const text = "value" in element ? `${element.value} ${rawText(element)}` : rawText(element);
     return secrets.some((secret) => text.includes(secret));
   };
@@ -29,14 +30,17 @@ export function pose(handles, secrets) {
     const own = [...element.childNodes].some(
       (node) => node instanceof Text && secrets.some((secret) => node.data.includes(secret)),
     );
-    if (own || (tells(element) && ![...element.children, ...(element.shadowRoot?.children ?? [])].some(tells)))
+    if (
+      own ||
+      (showsSecret(element) && ![...element.children, ...(element.shadowRoot?.children ?? [])].some(showsSecret))
+    )
       show(element, { "-webkit-text-security": "disc" });
   }
-  ask("discard");
+  askHooks("discard");
 }
 
-export function unpose() {
+export function endScreenshot() {
   for (const undo of undos.reverse()) undo();
   undos = [];
-  ask("discard");
+  askHooks("discard");
 }

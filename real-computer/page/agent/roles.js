@@ -2,17 +2,95 @@
 
 import { closest, parentOf } from "./dom.js";
 
-/** @type {(list: string) => Set<string>} */
-export const words = (list) => new Set(list.split(/\s+/));
-
-const KNOWN =
-  words(`alert alertdialog application article banner blockquote button caption cell checkbox code columnheader
-  combobox complementary contentinfo definition deletion dialog document emphasis feed figure form generic grid gridcell
-  group heading image img insertion link list listbox listitem log main mark marquee math menu menubar menuitem
-  menuitemcheckbox menuitemradio meter navigation none note option paragraph presentation progressbar radio radiogroup
-  region row rowgroup rowheader scrollbar search searchbox separator slider spinbutton status strong subscript
-  superscript switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem
-  doc-backlink doc-biblioref doc-glossref doc-noteref`);
+const KNOWN = new Set([
+  "alert",
+  "alertdialog",
+  "application",
+  "article",
+  "banner",
+  "blockquote",
+  "button",
+  "caption",
+  "cell",
+  "checkbox",
+  "code",
+  "columnheader",
+  "combobox",
+  "complementary",
+  "contentinfo",
+  "definition",
+  "deletion",
+  "dialog",
+  "document",
+  "emphasis",
+  "feed",
+  "figure",
+  "form",
+  "generic",
+  "grid",
+  "gridcell",
+  "group",
+  "heading",
+  "image",
+  "img",
+  "insertion",
+  "link",
+  "list",
+  "listbox",
+  "listitem",
+  "log",
+  "main",
+  "mark",
+  "marquee",
+  "math",
+  "menu",
+  "menubar",
+  "menuitem",
+  "menuitemcheckbox",
+  "menuitemradio",
+  "meter",
+  "navigation",
+  "none",
+  "note",
+  "option",
+  "paragraph",
+  "presentation",
+  "progressbar",
+  "radio",
+  "radiogroup",
+  "region",
+  "row",
+  "rowgroup",
+  "rowheader",
+  "scrollbar",
+  "search",
+  "searchbox",
+  "separator",
+  "slider",
+  "spinbutton",
+  "status",
+  "strong",
+  "subscript",
+  "superscript",
+  "switch",
+  "tab",
+  "table",
+  "tablist",
+  "tabpanel",
+  "term",
+  "textbox",
+  "time",
+  "timer",
+  "toolbar",
+  "tooltip",
+  "tree",
+  "treegrid",
+  "treeitem",
+  "doc-backlink",
+  "doc-biblioref",
+  "doc-glossref",
+  "doc-noteref",
+]);
 
 /** The elements that may have each role without saying so. @type {Record<string, string>} */
 const IMPLIED = {
@@ -90,9 +168,25 @@ const BY_INPUT_TYPE = {
 };
 
 /** The roles of what a person works. */
-export const CONTROLS =
-  words(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio
-  searchbox slider spinbutton switch tab textbox treeitem`);
+export const CONTROLS = new Set([
+  "button",
+  "checkbox",
+  "combobox",
+  "link",
+  "listbox",
+  "menuitem",
+  "menuitemcheckbox",
+  "menuitemradio",
+  "option",
+  "radio",
+  "searchbox",
+  "slider",
+  "spinbutton",
+  "switch",
+  "tab",
+  "textbox",
+  "treeitem",
+]);
 
 /** A selector for at least the elements with one of `roles`, or with any role. @type {(roles: string[]) => string} */
 export function selectorFor(roles) {

@@ -3,12 +3,12 @@
 import { nameOf } from "./accname.js";
 import { BADGE, describe, elementOf, fieldOf, handleOf } from "./describe.js";
 import {
+  cached,
   childrenOf,
   holds,
   keyOf,
   labelsByControl,
   labelsOf,
-  once,
   parentOf,
   rawText,
   referenced,
@@ -22,15 +22,7 @@ import { nearText } from "./near.js";
 import { CONTROLS, roleOf, selectorFor } from "./roles.js";
 import { isPerceivable } from "./visibility.js";
 
-/**
- * @typedef {object} Filter
- * @property {string[]} roles
- * @property {string | null} [name]
- * @property {string | null} [text]
- * @property {boolean} [near]
- * @property {number | null} [options_of]
- * @property {number | null} [limit]
- */
+/** @typedef {Runner.Filter} Filter */
 
 /** Above this many candidates, names are computed only for those whose markup could give the wanted one. */
 const MANY = 300;
@@ -57,7 +49,7 @@ function mayBeNamed(element, key) {
 }
 
 /** A much quicker test that every element which `mayBeNamed` passes too. @type {(key: string) => (element: Element) => boolean} */
-function sieveFor(key) {
+function quickTestFor(key) {
   if (roots().length > 1) return () => true;
   const spelled = new RegExp(`${[...key.slice(0, 64)].join("[^a-z0-9]*")}|[^ -~\\s]`, "i");
   const labelled = labelsByControl();
@@ -137,7 +129,7 @@ function candidates(filter, scopes) {
     hasRole(element) && (!key || keyOf(nameOf(element).name).includes(keyFor(element))) && isPerceivable(element);
   if (key && found.length > MANY) {
     const likely = found
-      .filter(sieveFor(key))
+      .filter(quickTestFor(key))
       .filter((element) => mayBeNamed(element, keyFor(element)) && fits(element));
     if (likely.length > 0) return likely;
   }
@@ -151,7 +143,7 @@ function candidates(filter, scopes) {
 /** For each level that is a scope with a text: its elements, each with the nodes in it that show the text.
  * @returns {Map<Element[], Map<Element, (Element | Text)[]>>}
  */
-const holdersByLevel = () => once("holders", () => new Map());
+const holdersByLevel = () => cached("holders", () => new Map());
 
 /**
  * The elements for each level of a query. For a scope that is only a text, those are the surroundings of that text.
@@ -213,7 +205,7 @@ function keepsRecord(root, holders, element) {
 }
 
 /** Describes what a query found, and notes what each element stands for.
- * @type {(query: Filter[], levels: Element[][], outer: number[][]) => { elements: object[], layouts: object[] }[]}
+ * @type {(query: Filter[], levels: Element[][], outer: number[][]) => Runner.Level[]}
  */
 export function report(query, levels, outer) {
   const all = new Set(levels.flat());

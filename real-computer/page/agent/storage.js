@@ -1,16 +1,16 @@
 // An origin's storage: emptied between cases, and carried from a login into each case.
 
-import { ask } from "./dom.js";
+import { askHooks } from "./messages.js";
 
 /** Leaves for a blank page, which keeps this one's origin and process. */
-export function leave() {
+export function leavePage() {
   location.replace("about:blank");
 }
 
 /** Empties what belongs to the tab rather than to the origin. Says whether this page has the origin to do that.
  * @type {(origin: string) => boolean}
  */
-export function empty(origin) {
+export function emptyStorage(origin) {
   window.name = "";
   if (self.origin !== origin) return false;
   sessionStorage.clear();
@@ -29,23 +29,41 @@ export function clearClipboard() {
   return document.execCommand("copy");
 }
 
+/** From this many milliseconds on, a time of the hooks means "never". */
+const NEVER = 1e11;
 /** What a page could still hear of while it waits to be replaced. */
-const PARTING =
-  "beforeunload unload pagehide visibilitychange freeze storage blur pointerout pointerleave pointermove mouseout mouseleave mousemove";
+const LEAVING_EVENTS = [
+  "beforeunload",
+  "unload",
+  "pagehide",
+  "visibilitychange",
+  "freeze",
+  "storage",
+  "blur",
+  "pointerout",
+  "pointerleave",
+  "pointermove",
+  "mouseout",
+  "mouseleave",
+  "mousemove",
+];
 
-/** Like `empty`, but only if none of the page's code can run again. The page is left at the path `blank`.
- * @type {(origin: string, blank: string) => boolean}
- */
-export function emptyIfStill(origin, blank) {
+/** Whether none of the page's code can run again. */
+function isIdle() {
+  if (askHooks("routes") !== false) return false;
   const hovered = [...document.querySelectorAll(":hover")].at(-1) ?? document;
-  const deaf =
-    ask("routes") === false &&
-    [hovered, document.activeElement ?? document].every((target) => ask("hears", PARTING.split(" "), target) === false);
-  const still = deaf && ask("status")?.quietFor > 1e11 && !ask("framed") && document.getAnimations().length === 0;
-  if (!still || !empty(origin)) return false;
+  for (const target of [hovered, document.activeElement ?? document]) {
+    if (askHooks("hears", LEAVING_EVENTS, target) !== false) return false;
+  }
+  return askHooks("status")?.quietFor > NEVER && !askHooks("usesFrames") && document.getAnimations().length === 0;
+}
+
+/** @type {Runner.Calls["emptyIfIdle"]} */
+export function emptyIfIdle({ origin, blank_path }) {
+  if (!isIdle() || !emptyStorage(origin)) return false;
   // Going to the address that the tab has already would keep the state of its history entry.
   const address = new URL(location.href);
-  address.pathname = blank;
+  address.pathname = blank_path;
   history.replaceState(null, "", address);
   return true;
 }
@@ -88,8 +106,9 @@ export async function saveStorage() {
   return Object.values(stored).some((list) => list.length > 0) ? stored : null;
 }
 
-/** @type {(stored: Stored) => Promise<boolean>} */
-export async function restoreStorage({ local, session, databases }) {
+/** @type {Runner.Calls["restoreStorage"]} */
+export async function restoreStorage({ stored }) {
+  const { local, session, databases } = /** @type {Stored} */ (stored);
   for (const [key, value] of local) localStorage.setItem(key, value);
   for (const [key, value] of session) sessionStorage.setItem(key, value);
   for (const { name, version, stores } of databases) {
@@ -103,5 +122,5 @@ export async function restoreStorage({ local, session, databases }) {
     };
     (await answerTo(opening)).close();
   }
-  return true;
+  return databases.length > 0;
 }

@@ -1,7 +1,8 @@
 // Where the page shows a text, with the characters on both sides. The runner judges whether such a place counts.
 
-import { closest, fold, once, parentOf, rawText } from "./dom.js";
-import { boxOf, isParked, isReadable, textOf } from "./visibility.js";
+import { boxOf, cached, closest, fold, parentOf, rawText } from "./dom.js";
+import { isOffScreen } from "./offscreen.js";
+import { isReadable, textOf } from "./visible-text.js";
 
 /** How many characters on each side of a text are reported. */
 const CONTEXT = 2;
@@ -9,7 +10,7 @@ const MAX_PLACES = 100;
 /** Two runs of text that are further apart than this many pixels are two words, with or without a space. */
 const WORD_GAP = 2;
 
-/** @typedef {{ before: string, after: string }} Occurrence */
+/** @typedef {Runner.Occurrence} Occurrence */
 
 /** @type {(text: string) => string} */
 const plain = (text) => text.normalize("NFC").replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, "");
@@ -25,7 +26,7 @@ function isDot(element) {
 /** @type {(text: Text) => boolean} */
 function isOnScreen(text) {
   const parent = parentOf(text);
-  return !parent || !text.data.trim() || !(isParked(parent, boxOf(text), true) || closest(parent, isDot));
+  return !parent || !text.data.trim() || !(isOffScreen(parent, boxOf(text), true) || closest(parent, isDot));
 }
 
 /** @type {(shown: string, wanted: string) => Occurrence[]} */
@@ -51,7 +52,8 @@ function runningOn(text, direction) {
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   walker.currentNode = text;
   const backwards = direction === "previousNode";
-  let [found, own] = ["", rectsOf(text).at(backwards ? 0 : -1)];
+  let found = "";
+  let own = rectsOf(text).at(backwards ? 0 : -1);
   for (let tries = 0; own && found.length < CONTEXT && tries < 20 && walker[direction](); tries += 1) {
     const other = /** @type {Text} */ (walker.currentNode);
     const box = rectsOf(other).at(backwards ? -1 : 0);
@@ -78,7 +80,7 @@ export function occurrencesOf(wanted) {
     .sort((a, b) => b.length - a.length);
   const mentions = (/** @type {string} */ text) => plain(text).toLowerCase().includes(longest);
   const buttons = [...body.querySelectorAll("input:is([type=button],[type=submit],[type=reset])")];
-  const all = once("text", () =>
+  const all = cached("text", () =>
     plain(rawText(body) + buttons.map((button) => button.getAttribute("value")).join()).toLowerCase(),
   );
   if (!all.includes(longest)) return [];

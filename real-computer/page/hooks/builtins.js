@@ -1,4 +1,5 @@
 // The hooks share their world with the page, which may replace any built-in. They run first, and keep the originals.
+// For the same reason, code that runs later loops by index: `for…of` and array methods would call what the page put there.
 
 const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
 const NativeProxy = Proxy;
@@ -37,6 +38,28 @@ export function hookMethod(owner, name, handler) {
   owner[name] = new NativeProxy(owner[name], {
     apply: (native, self, args) => handler(() => apply(native, self, args), self, args),
   });
+}
+
+/** Has `note` run before each call of some methods. @type {(owner: any, names: string[], note: () => void) => void} */
+export function beforeCalls(owner, names, note) {
+  for (const name of names) {
+    hookMethod(owner, name, (call) => {
+      note();
+      return call();
+    });
+  }
+}
+
+/** Has `note` run before each get or set of some properties.
+ * @type {(owner: object, names: string[], half: "get" | "set", note: () => void) => void}
+ */
+export function beforeAccess(owner, names, half, note) {
+  for (const name of names) {
+    hookProperty(owner, name, half, (call) => {
+      note();
+      return call();
+    });
+  }
 }
 
 /**

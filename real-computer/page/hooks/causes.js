@@ -1,12 +1,15 @@
 // Follows why the page's code is running, from an input event through timers, requests and messages, and keeps the
 // list of work that is still to come.
+//
+// A click starts a timer, the timer a `fetch`, and its answer changes the page: all three have the click as their cause,
+// so that change is the click's effect. A clock that ticks meanwhile has another cause, and its changes are not.
 
 import { NativeChannel, NativeEvent, dispatch, now, post } from "./builtins.js";
 
 /**
  * @typedef {object} Cause
  * @property {number} action The number of the action that led here, or 0.
- * @property {boolean} proves Whether a change made for this cause shows that the action worked.
+ * @property {boolean} countsAsEffect Whether a change made for this cause shows that the action worked.
  * @property {boolean} repeats Whether this is work that the page goes on doing by itself.
  * @property {boolean} [pointing] Whether a move of the pointer led here.
  * @property {unknown} [key] What kind of work led here, to recognise a loop.
@@ -24,24 +27,24 @@ import { NativeChannel, NativeEvent, dispatch, now, post } from "./builtins.js";
 const LONGEST_CHAIN = 24;
 
 /** @type {Cause} */
-export const UNKNOWN = { action: 0, proves: false, repeats: false };
-/** @type {Cause} */
-export const FOREIGN = { action: 0, proves: false, repeats: true };
+export const UNKNOWN = { action: 0, countsAsEffect: false, repeats: false };
+/** What comes from outside at any time, such as a message on a socket. @type {Cause} */
+export const BACKGROUND = { action: 0, countsAsEffect: false, repeats: true };
 
 export const state = {
   cause: UNKNOWN,
   /** The number of the latest action on this document. */
   action: 0,
   /** How that action works: by `click`, `hover`, `keys` or `text`. */
-  manner: "",
+  actionKind: "",
   changed: false,
   requested: false,
   /** Set for good once the page uses something whose work cannot be followed, or if it ran ahead of the hooks. */
-  opaque: document.documentElement !== null && location.href !== "about:blank",
+  hasUntrackedWork: document.documentElement !== null && location.href !== "about:blank",
   /** Whether the loaded page has changed for no cause that is known, with no action to explain it. */
-  restless: false,
+  changesByItself: false,
   /** Set once the page has code that runs with the next rendered frame. */
-  framed: false,
+  usesFrames: false,
   /** Whether the agent wants to hear of the next change. */
   watched: false,
 };
@@ -51,17 +54,17 @@ export const pending = Object.create(null);
 let serial = 0;
 
 const afterTask = new NativeChannel();
-let leaving = false;
+let resetIsQueued = false;
 afterTask.port1.onmessage = () => {
-  leaving = false;
+  resetIsQueued = false;
   state.cause = UNKNOWN;
 };
 
 /** Makes `cause` the reason for all that runs until the end of this task. @param {Cause} cause */
-export function enter(cause) {
+export function runFor(cause) {
   state.cause = cause;
-  if (!leaving) post(afterTask.port2, 0);
-  leaving = true;
+  if (!resetIsQueued) post(afterTask.port2, 0);
+  resetIsQueued = true;
 }
 
 /**
@@ -70,9 +73,9 @@ export function enter(cause) {
  * @returns {Cause}
  */
 export function currentCause() {
-  if (state.cause !== UNKNOWN || state.action === 0 || state.restless) return state.cause;
+  if (state.cause !== UNKNOWN || state.action === 0 || state.changesByItself) return state.cause;
   for (const id in pending) if (pending[id].cause.action !== state.action) return UNKNOWN;
-  return { action: state.action, proves: true, repeats: false };
+  return { action: state.action, countsAsEffect: true, repeats: false };
 }
 
 /** The cause of work that begins now. The third round of the same work is a loop.
@@ -80,17 +83,18 @@ export function currentCause() {
  * @param {Function} [callback]
  * @returns {Cause}
  */
-export function descend(key, callback) {
+export function causeOfNewWork(key, callback) {
   const parent = currentCause();
   if (parent.repeats) return parent;
-  let [rounds, length] = [0, 0];
+  let rounds = 0;
+  let length = 0;
   for (let /** @type {Cause | undefined} */ up = parent; up; up = up.parent) {
     if (up.key === key) rounds += callback && up.callback === callback ? 2 : 1;
     length += 1;
   }
   return {
     action: parent.action,
-    proves: parent.proves,
+    countsAsEffect: parent.countsAsEffect,
     pointing: parent.pointing,
     repeats: rounds > 1 || length > LONGEST_CHAIN,
     key,
@@ -100,12 +104,13 @@ export function descend(key, callback) {
 }
 
 /** Whether what happens now is the latest action's doing. */
-export const isOwn = (cause = state.cause) => cause.proves && cause.action === state.action;
+export const isOfLatestAction = (cause = state.cause) => cause.countsAsEffect && cause.action === state.action;
 
-export function wake() {
+/** Wakes the runner, once after each look. */
+export function reportChange() {
   if (!state.watched) return;
   state.watched = false;
-  dispatch(window, new NativeEvent(`${CHANNEL}-wake`));
+  dispatch(window, new NativeEvent(`${CHANNEL}-changed`));
 }
 
 /** Notes work, and gives the function that notes its end.
@@ -113,15 +118,21 @@ export function wake() {
  * @param {Cause} cause
  * @returns {() => void}
  */
-export function begin(kind, cause) {
-  const id = `w${(serial += 1)}`;
+export function beginWork(kind, cause) {
+  serial += 1;
+  const id = `work${serial}`;
   pending[id] = { kind, cause, since: now() };
-  return () => end(id);
+  return () => endWork(id);
 }
 
 /** @param {string} id */
-export function end(id) {
+export function endWork(id) {
   const work = pending[id];
   delete pending[id];
-  if (work && !work.cause.repeats) wake();
+  if (work && !work.cause.repeats) reportChange();
+}
+
+/** Notes that the page sends something, which is an effect of the latest action if that led here. */
+export function noteRequest() {
+  if (isOfLatestAction(currentCause())) state.requested = true;
 }

@@ -1,7 +1,7 @@
 // Tells the changes that an action caused from those that the page makes anyway.
 
-import { hookMethod, hookProperty, listen, observe, pathOf, takeRecords } from "./builtins.js";
-import { UNKNOWN, currentCause, enter, isOwn, pending, state, wake } from "./causes.js";
+import { beforeCalls, hookMethod, hookProperty, listen, observe, pathOf, takeRecords } from "./builtins.js";
+import { UNKNOWN, currentCause, isOfLatestAction, pending, reportChange, runFor, state } from "./causes.js";
 
 const WATCHED = {
   subtree: true,
@@ -11,13 +11,39 @@ const WATCHED = {
   attributeOldValue: true,
   characterDataOldValue: true,
 };
-const PRESSES =
-  "pointerdown mousedown pointerup mouseup click dblclick keydown keypress keyup beforeinput dragstart dragenter dragover drop dragend";
-const EDITS = "input change reset toggle";
-const MOVES =
-  "pointerover pointerout pointerenter pointerleave pointermove mouseover mouseout mouseenter mouseleave mousemove";
-const FOCUS = "focus blur focusin focusout";
+const PRESSES = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "dblclick",
+  "keydown",
+  "keypress",
+  "keyup",
+  "beforeinput",
+  "dragstart",
+  "dragenter",
+  "dragover",
+  "drop",
+  "dragend",
+];
+const EDITS = ["input", "change", "reset", "toggle"];
+const MOVES = [
+  "pointerover",
+  "pointerout",
+  "pointerenter",
+  "pointerleave",
+  "pointermove",
+  "mouseover",
+  "mouseout",
+  "mouseenter",
+  "mouseleave",
+  "mousemove",
+];
+const FOCUS = ["focus", "blur", "focusin", "focusout"];
 const MOST_ATTRIBUTES = 200;
+const { ELEMENT_NODE, TEXT_NODE, DOCUMENT_FRAGMENT_NODE: SHADOW_ROOT_NODE } = Node;
 
 /** The element that is being typed into: what happens inside it is no reaction of the page's. @type {Node | null} */
 let field = null;
@@ -30,14 +56,15 @@ let actedOn = null;
 /** Whether that action has changed more than its element, which may merely show that it is pressed. */
 let changedElsewhere = false;
 
-function proves() {
-  if (state.cause === UNKNOWN && state.action === 0) state.restless ||= document.readyState === "complete";
-  return isOwn(currentCause());
+/** Whether a change that is made now is an effect of the latest action. */
+function isActionsDoing() {
+  if (state.cause === UNKNOWN && state.action === 0) state.changesByItself ||= document.readyState === "complete";
+  return isOfLatestAction(currentCause());
 }
 
 function noteChange() {
-  if (proves()) state.changed = true;
-  wake();
+  if (isActionsDoing()) state.changed = true;
+  reportChange();
 }
 
 let version = 0;
@@ -46,7 +73,10 @@ let version = 0;
 function noteGrowth(records) {
   for (let at = 0; at < records.length; at += 1) {
     const added = records[at].addedNodes;
-    if (added.length > 1 || added[0]?.nodeType === 1) return void (version += 1);
+    if (added.length > 1 || added[0]?.nodeType === ELEMENT_NODE) {
+      version += 1;
+      return;
+    }
   }
 }
 
@@ -59,30 +89,44 @@ export function currentVersion() {
 /** Whether a text was only replaced by itself. @param {MutationRecord} record */
 function isSameText({ addedNodes: added, removedNodes: removed }) {
   return (
-    added.length === 1 && removed.length === 1 && added[0].nodeType === 3 && added[0].nodeValue === removed[0].nodeValue
+    added.length === 1 &&
+    removed.length === 1 &&
+    added[0].nodeType === TEXT_NODE &&
+    added[0].nodeValue === removed[0].nodeValue
   );
+}
+
+/** Keeps the value that an attribute had before the action. @type {(element: Element, name: string, old: string | null) => void} */
+function rememberAttribute(element, name, old) {
+  for (let at = 0; at < attributes.length; at += 1) {
+    if (attributes[at].element === element && attributes[at].name === name) return;
+  }
+  attributes[attributes.length] = { element, name, old };
+}
+
+/** Takes in a mutation that the latest action caused. @param {MutationRecord} record */
+function noteEffect(record) {
+  const { type, target, attributeName, oldValue } = record;
+  changedElsewhere ||= !actedOn?.contains(target) && attributeName !== "class";
+  if (state.changed || (field?.contains(target) && attributeName !== "aria-expanded")) return;
+  if (attributeName && attributes.length < MOST_ATTRIBUTES) {
+    rememberAttribute(/** @type {Element} */ (target), attributeName, oldValue);
+  } else {
+    state.changed = type === "characterData" ? oldValue !== target.nodeValue : !isSameText(record);
+  }
 }
 
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   if (records.length === 0) return;
   noteGrowth(records);
-  const counts = proves();
-  for (let at = 0; counts && !changedElsewhere && at < records.length; at += 1) {
-    const { target, attributeName } = records[at];
-    changedElsewhere = !actedOn?.contains(target) && attributeName !== "class";
+  if (isActionsDoing()) {
+    for (let at = 0; at < records.length; at += 1) {
+      if (state.changed && changedElsewhere) break;
+      noteEffect(records[at]);
+    }
   }
-  for (let at = 0; counts && !state.changed && at < records.length; at += 1) {
-    const { type, target, attributeName: name, oldValue: old } = records[at];
-    if (field?.contains(target) && name !== "aria-expanded") continue;
-    if (name && attributes.length < MOST_ATTRIBUTES) {
-      let known = false;
-      for (let i = 0; i < attributes.length; i += 1)
-        known ||= attributes[i].element === target && attributes[i].name === name;
-      if (!known) attributes[attributes.length] = { element: /** @type {Element} */ (target), name, old };
-    } else if (type === "characterData" ? old !== target.nodeValue : !isSameText(records[at])) state.changed = true;
-  }
-  wake();
+  reportChange();
 }
 
 const observer = new MutationObserver(noteMutations);
@@ -98,33 +142,30 @@ hookMethod(Element.prototype, "attachShadow", (call) => {
   return root;
 });
 
-// These change what a person sees without changing the document.
-for (const [owner, names] of [
-  [HTMLInputElement.prototype, "value checked"],
-  [HTMLTextAreaElement.prototype, "value"],
-  [HTMLSelectElement.prototype, "value selectedIndex"],
-]) {
-  for (const name of `${names}`.split(" ")) {
-    hookProperty(/** @type {object} */ (owner), name, "set", (call, self) => {
+/** @type {(owner: object, names: string[]) => void} */
+function watchSetters(owner, names) {
+  for (const name of names) {
+    hookProperty(owner, name, "set", (call, self) => {
       const old = self[name];
       call();
       if (self[name] !== old && self !== field) noteChange();
     });
   }
 }
-for (const [owner, names] of [
-  [CanvasRenderingContext2D.prototype, "clearRect fillRect drawImage stroke"],
-  [HTMLMediaElement.prototype, "play pause"],
-  [Element.prototype, "scrollIntoView scrollTo scrollBy requestFullscreen"],
-  [window, "scrollTo scrollBy print"],
-]) {
-  for (const name of `${names}`.split(" ")) hookMethod(owner, name, (call) => (noteChange(), call()));
-}
+
+// These change what a person sees without changing the document.
+watchSetters(HTMLInputElement.prototype, ["value", "checked"]);
+watchSetters(HTMLTextAreaElement.prototype, ["value"]);
+watchSetters(HTMLSelectElement.prototype, ["value", "selectedIndex"]);
+beforeCalls(CanvasRenderingContext2D.prototype, ["clearRect", "fillRect", "drawImage", "stroke"], noteChange);
+beforeCalls(HTMLMediaElement.prototype, ["play", "pause"], noteChange);
+beforeCalls(Element.prototype, ["scrollIntoView", "scrollTo", "scrollBy", "requestFullscreen"], noteChange);
+beforeCalls(window, ["scrollTo", "scrollBy", "print"], noteChange);
 
 /** Set while a script moves the focus, which is then a part of whatever that script is doing. */
 let scripted = 0;
 /** @type {unknown} */
-let goingDown;
+let mouseDownCause;
 for (const name of ["focus", "blur"]) {
   hookMethod(HTMLElement.prototype, name, (call) => {
     scripted += 1;
@@ -136,41 +177,53 @@ for (const name of ["focus", "blur"]) {
   });
 }
 
-/** @param {Event} event */
-function onInput(event) {
-  // Only the focus that a button's going down moves is the browser's own; a script moves it by removing an element too.
-  if (scripted > 0 || (kinds[event.type] === FOCUS && isOwn() && state.cause !== goingDown)) return;
-  if (state.action === 0 || !(event.isTrusted || state.cause === UNKNOWN)) return;
-  // What the pointer or the focus does on the way to a click is not what the click did.
-  const incidental =
-    kinds[event.type] === MOVES ? state.manner !== "hover" : kinds[event.type] === FOCUS && state.manner === "click";
-  if (state.cause !== UNKNOWN && state.cause.action !== state.action && kinds[event.type] !== PRESSES && !incidental)
-    return;
-  enter({ action: state.action, proves: !incidental, repeats: false, pointing: kinds[event.type] === MOVES });
-  if (event.type === "mousedown") goingDown = state.cause;
-  if (kinds[event.type] === EDITS && pathOf(event)[0] !== field) noteChange();
+/** For each type of input event, the list that it is in. @type {Record<string, string[]>} */
+const groups = Object.create(null);
+for (const group of [PRESSES, EDITS, MOVES, FOCUS]) {
+  for (const type of group) groups[type] = group;
 }
 
-/** @type {Record<string, string>} */
-const kinds = Object.create(null);
-for (const group of [PRESSES, EDITS, MOVES, FOCUS]) for (const type of group.split(" ")) kinds[type] = group;
+/** What the pointer or the focus does on the way to a click is not what the click did. @param {string[]} group */
+function isOnTheWay(group) {
+  if (group === MOVES) return state.actionKind !== "hover";
+  return group === FOCUS && state.actionKind === "click";
+}
+
+/** Makes the latest action the cause of the page's listeners for an input event. @param {Event} event */
+function onInput(event) {
+  if (state.action === 0 || scripted > 0) return;
+  const group = groups[event.type];
+  const hasCause = state.cause !== UNKNOWN;
+  // Only the focus that a button's going down moves is the browser's own; a script moves it by removing an element too.
+  if (group === FOCUS && isOfLatestAction() && state.cause !== mouseDownCause) return;
+  // An event that a script sends is a part of that script's work.
+  if (hasCause && !event.isTrusted) return;
+  const onTheWay = isOnTheWay(group);
+  const isOtherWork = hasCause && state.cause.action !== state.action;
+  if (isOtherWork && group !== PRESSES && !onTheWay) return;
+  runFor({ action: state.action, countsAsEffect: !onTheWay, repeats: false, pointing: group === MOVES });
+  if (event.type === "mousedown") mouseDownCause = state.cause;
+  if (group === EDITS && pathOf(event)[0] !== field) noteChange();
+}
 
 export function listenForInput() {
-  for (const type in kinds) listen(window, type, onInput, { capture: true, passive: true });
+  for (const type in groups) listen(window, type, onInput, { capture: true, passive: true });
 }
 
-/** Begins an action on the element at the start of `path`. @param {string} manner @param {any[]} path */
-export function beginAction(manner, path) {
+/** Begins an action on the element at the start of `path`. @param {string} actionKind @param {any[]} path */
+export function beginAction(actionKind, path) {
   noteMutations(takeRecords(observer));
   // A shadow root that came with the page's HTML was never attached by a script.
-  for (let at = 0; at < path.length; at += 1) if (path[at].nodeType === 11) observe(observer, path[at], WATCHED);
+  for (let at = 0; at < path.length; at += 1)
+    if (path[at].nodeType === SHADOW_ROOT_NODE) observe(observer, path[at], WATCHED);
   state.action += 1;
-  state.manner = manner;
-  state.changed = state.requested = false;
+  state.actionKind = actionKind;
+  state.changed = false;
+  state.requested = false;
   state.cause = UNKNOWN;
-  field = manner === "text" && path[0].nodeType === 1 ? path[0] : null;
+  field = actionKind === "text" && path[0].nodeType === ELEMENT_NODE ? path[0] : null;
   attributes = [];
-  actedOn = path[0].nodeType === 1 ? path[0] : null;
+  actedOn = path[0].nodeType === ELEMENT_NODE ? path[0] : null;
   changedElsewhere = false;
 }
 
@@ -179,7 +232,7 @@ export function hasReacted() {
   noteMutations(takeRecords(observer));
   for (const id in pending) {
     const { kind, cause } = pending[id];
-    if (kind !== "task" && cause.proves && cause.action === state.action) return true;
+    if (kind !== "task" && cause.countsAsEffect && cause.action === state.action) return true;
   }
   return changedElsewhere || state.requested;
 }

@@ -15,6 +15,7 @@ import {
   weakSet,
 } from "./builtins.js";
 import { pending, state } from "./causes.js";
+import { hookChannels } from "./channels.js";
 import {
   beginAction,
   currentVersion,
@@ -24,7 +25,10 @@ import {
   listenForInput,
   observeDocument,
 } from "./effects.js";
-import { intact } from "./work.js";
+import { hookLeftovers } from "./leftovers.js";
+import { hookRequests } from "./requests.js";
+import { hookTimers } from "./timers.js";
+import { areHooksInPlace, hookUntracked } from "./untracked.js";
 
 /** A page that has only longer timers of its own, as for polling, counts as settled. */
 const LONG_TIMER = 5000;
@@ -34,6 +38,12 @@ const SHORT_TIMER = 1000;
 const LOST_MESSAGE = 250;
 const NEVER = 1e12;
 
+hookTimers();
+hookRequests();
+hookChannels();
+hookLeftovers();
+hookUntracked();
+
 /** The types of event that each target has had a listener for. */
 const heard = new WeakMap();
 hookMethod(EventTarget.prototype, "addEventListener", (call, self, args) => {
@@ -41,11 +51,11 @@ hookMethod(EventTarget.prototype, "addEventListener", (call, self, args) => {
   const target = self ?? window;
   if (!weakGet(heard, target)) weakSet(heard, target, { __proto__: null });
   weakGet(heard, target)[args[0]] = true;
-  if (matches(/^(scroll|resize|animation|transition)/, args[0])) state.framed = true;
+  if (matches(/^(scroll|resize|animation|transition)/, args[0])) state.usesFrames = true;
   return result;
 });
 
-/** @type {(path: any[], types: string[]) => boolean} */
+/** Whether anything on an event's path listens for one of `types`. @type {(path: any[], types: string[]) => boolean} */
 function hears(path, types) {
   for (let up = 0; up < path.length; up += 1) {
     for (let at = 0; at < types.length; at += 1) {
@@ -57,6 +67,7 @@ function hears(path, types) {
 
 let lastMessage = -NEVER;
 
+/** What the page is still doing. The fields are those of `Status` in `src/browser/agent/types.rs`. */
 function activity() {
   const time = now();
   const report = { request: NEVER, ownRequest: NEVER, shortTimer: false, nextTimer: NEVER, quietFor: NEVER };
@@ -65,7 +76,7 @@ function activity() {
     if (value < report[key]) report[key] = value < 0 ? 0 : value;
   };
   // A message from the window itself or from a frame is not announced, so a page that has had one may get another.
-  if (state.opaque || !intact() || time - lastMessage < LOST_MESSAGE) report.quietFor = 0;
+  if (state.hasUntrackedWork || !areHooksInPlace() || time - lastMessage < LOST_MESSAGE) report.quietFor = 0;
   for (const id in pending) {
     const { kind, cause, since, delay = 0, leaves } = pending[id];
     const age = time - since;
@@ -87,9 +98,15 @@ function tolerateWrapping() {
     while (node?.parentNode !== parent && node?.parentNode?.dataset?.teachreplayWrap === "") node = node.parentNode;
     return node;
   };
-  hookMethod(Node.prototype, "removeChild", (call, self, args) => ((args[0] = outermost(self, args[0])), call()));
+  hookMethod(Node.prototype, "removeChild", (call, self, args) => {
+    args[0] = outermost(self, args[0]);
+    return call();
+  });
   for (const name of ["insertBefore", "replaceChild"]) {
-    hookMethod(Node.prototype, name, (call, self, args) => ((args[1] = outermost(self, args[1])), call()));
+    hookMethod(Node.prototype, name, (call, self, args) => {
+      args[1] = outermost(self, args[1]);
+      return call();
+    });
   }
 }
 
@@ -98,16 +115,20 @@ function recording() {
   beginAction("click", [window]);
   hookMethod(EventTarget.prototype, "dispatchEvent", (call, self) => {
     const view = self?.ownerDocument?.defaultView ?? window;
-    dispatch(view, new NativeEvent(`${CHANNEL}-forged`, { detail: true }));
+    dispatch(view, new NativeEvent(`${CHANNEL}-scripted`, { detail: true }));
     try {
       return call();
     } finally {
-      dispatch(view, new NativeEvent(`${CHANNEL}-forged`, { detail: false }));
+      dispatch(view, new NativeEvent(`${CHANNEL}-scripted`, { detail: false }));
     }
   });
 }
 
-/** @type {Record<string, (argument: any, path: any[]) => unknown>} */
+/** @typedef {keyof typeof ANSWERS} Question */
+
+/** Each gets the question's argument, and the path of the element that it is about.
+ * @satisfies {Record<string, (argument: any, path: any[]) => unknown>}
+ */
 const ANSWERS = {
   begin: beginAction,
   recording,
@@ -119,7 +140,7 @@ const ANSWERS = {
   tolerateWrapping,
   hears: (types, path) => hears(path, types),
   routes: () => hears([page.navigation], ["navigate", "navigatesuccess", "currententrychange"]),
-  framed: () => state.framed || hears([document, window], ["scroll", "resize"]),
+  usesFrames: () => state.usesFrames || hears([document, window], ["scroll", "resize"]),
   status() {
     const changed = hasChanged();
     state.watched = true;
@@ -129,6 +150,7 @@ const ANSWERS = {
 
 /** @param {CustomEvent<string>} event */
 function answer(event) {
+  /** @type {{ question: Question, argument: any }} */
   const { question, argument } = parse(event.detail);
   const reply = ANSWERS[question](argument, pathOf(event));
   dispatch(window, new NativeEvent(`${CHANNEL}-reply`, { detail: stringify(reply ?? null) }));

@@ -2,246 +2,217 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{Activity, Effects, Element, Look, Occurrence, PageState, View};
-use teachreplay_engine::records::Layout;
+use teachreplay_engine::computer::{
+    Activity, Download, Effects, Element, Handle, Look, Occurrence, PageState, Query, View,
+};
 
-use super::connection::{Connection, text};
+use super::agent::calls;
+use super::agent::types::{InnerFrame, Level, Status};
+use super::driver::{FrameId, Resource};
+use super::running::Browser;
+use super::state::Document;
 
 /// How long after a script has arrived it may still be waiting to run.
 const SCRIPT_GRACE: Duration = Duration::from_millis(100);
-/// The agent's "never", in milliseconds.
+/// From this many milliseconds on, a time of the agent's means "never".
 const NEVER: f64 = 1e11;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Seen {
-    loading: bool,
+/// What a frame and those inside it show. The fields are as in [`View`] and [`PageState`].
+struct Content {
     url: String,
-    #[serde(rename = "found")]
-    levels: Vec<Vec<Level>>,
-    /// The elements of those levels, once their records are told apart.
-    #[serde(skip)]
     found: Vec<Vec<Vec<Element>>>,
     elements: Vec<Option<Element>>,
     occurrences: Vec<Vec<Occurrence>>,
-    frames: Vec<Inner>,
-    status: Status,
 }
 
-/// What one level of a query found.
-#[derive(Deserialize)]
-struct Level {
-    elements: Vec<Element>,
-    layouts: Vec<Layout>,
-}
-
-/// A frame, as the document around it sees it.
-#[derive(Deserialize)]
-struct Inner {
-    id: String,
-    shown: bool,
-    outer: Value,
-    /// For each query and level, how many of the outer document's elements stand before it.
-    after: Vec<Vec<usize>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Status {
-    request: Option<f64>,
-    own_request: Option<f64>,
-    short_timer: bool,
-    next_timer: Option<f64>,
-    quiet_for: Option<f64>,
-    changed: bool,
-    requested: bool,
-}
-
-fn lower(least: &mut Option<Duration>, other: Option<Duration>) {
-    *least = least.iter().copied().chain(other).min();
-}
-
-fn time(milliseconds: Option<f64>) -> Option<Duration> {
-    milliseconds.filter(|ms| *ms < NEVER).and_then(|ms| Duration::try_from_secs_f64(ms.max(0.0) / 1e3).ok())
-}
-
-impl Connection {
+impl Browser {
     pub(super) fn look(&mut self, look: &Look, timeout: Duration) -> Result<PageState, Trouble> {
         self.catch_up()?;
-        self.clear_leftover()?;
-        let (tab, _) = self.tab()?;
-        self.state.stirred = false;
-        let mut view =
-            View { activity: Activity { quiet_for: Duration::MAX, ..Activity::default() }, ..View::default() };
-        let seen = match self.state.is_loading() {
-            true => None,
-            false => self.look_into(&tab, look, &json!([]), &mut view, timeout)?,
-        };
-        let state = &self.state;
-        let unchanged = !state.is_loading() && state.tabs.last().is_some_and(|current| current.id == tab);
+        self.close_last_case()?;
+        let tab = self.tab()?;
+        self.state.may_have_changed = false;
         let mut page = PageState::default();
-        let status_of = |frame: &String| state.frames.get(frame)?.loaded.clone()?.ok();
-        page.status = status_of(&tab)
-            .max(status_of(&state.action.frame).filter(|_| state.page_frames().contains(&state.action.frame)));
-        match seen.filter(|_| unchanged) {
-            Some(seen) => {
-                view.url = seen.url;
-                view.found = seen.found;
-                view.elements = seen.elements;
-                view.texts = seen.occurrences.iter().map(|places| !places.is_empty()).collect();
-                page.occurrences = seen.occurrences;
+        let view = &mut page.view;
+        view.activity.quiet_for = Duration::MAX;
+        let mut content = None;
+        if !self.state.is_loading() {
+            content = self.look_into(&tab, look, Vec::new(), view, timeout)?;
+        }
+        let is_same_page = !self.state.is_loading() && self.state.is_current_tab(&tab);
+        match content {
+            Some(content) if is_same_page => {
+                view.url = content.url;
+                view.found = content.found;
+                view.elements = content.elements;
+                view.texts = content.occurrences.iter().map(|places| !places.is_empty()).collect();
+                page.occurrences = content.occurrences;
             }
-            None => (view.activity.loading, view.activity.quiet_for) = (true, Duration::ZERO),
-        }
-        for request in state.requests.values() {
-            view.activity.writing |= request.writes;
-            if matches!(request.kind.as_str(), "Script" | "Stylesheet") {
-                lower(&mut view.activity.request, Some(request.began.elapsed()));
+            _ => {
+                view.activity.loading = true;
+                view.activity.quiet_for = Duration::ZERO;
             }
         }
-        view.activity.writing |= state.has_abandoned_write();
-        let at_rest = !view.activity.writing && state.requests.is_empty() && state.tabs.len() == 1;
-        // Something that happened during the look may have a sequel.
-        let downloading =
-            state.step.download.as_ref().is_some_and(|(_, it)| *it == teachreplay_engine::computer::Download::Started);
-        if !at_rest
-            || downloading
-            || state.stirred
-            || state.case.script_arrived.is_some_and(|at| at.elapsed() < SCRIPT_GRACE)
-        {
-            view.activity.quiet_for = Duration::ZERO;
-        }
-        view.effects = Effects {
-            changed: view.effects.changed || state.action.navigated,
-            requested: view.effects.requested || state.action.requested,
-            dialogs: state.step.dialogs.clone(),
-            download: state.step.download.as_ref().map(|(_, progress)| progress.clone()),
-            load_error: state.step.load_error.clone(),
-            decoy_touched: state.case.decoy_touched,
-        };
-        self.at_rest = at_rest
-            && view.activity.request.is_none()
-            && !view.activity.short_timer
-            && view.activity.quiet_for > Duration::ZERO;
-        page.view = view;
+        self.add_browser_activity(&mut view.activity);
+        self.add_browser_effects(&mut view.effects);
+        let activity = &view.activity;
+        self.at_rest = activity.request.is_none() && !activity.short_timer && activity.quiet_for > Duration::ZERO;
+        page.status = self.page_status(&tab);
         Ok(page)
+    }
+
+    /// The status of the tab, or of the frame that was last acted in if that is higher.
+    fn page_status(&self, tab: &FrameId) -> Option<u16> {
+        let state = &self.state;
+        match &state.action.frame {
+            Some(frame) if state.page_frames().contains(frame) => state.status_of(tab).max(state.status_of(frame)),
+            _ => state.status_of(tab),
+        }
+    }
+
+    /// Adds the work that the browser's events show, and the page scripts cannot see.
+    fn add_browser_activity(&self, activity: &mut Activity) {
+        let state = &self.state;
+        for request in state.requests.values() {
+            activity.writing |= request.writes;
+            if matches!(request.resource, Resource::Script | Resource::Stylesheet) {
+                lower(&mut activity.request, Some(request.began.elapsed()));
+            }
+        }
+        activity.writing |= state.has_abandoned_write();
+        let is_busy = activity.writing || !state.requests.is_empty() || state.tabs.len() != 1;
+        let is_downloading = state.step.download.as_ref().is_some_and(|it| it.progress == Download::Started);
+        let script_may_run = state.case.script_arrived.is_some_and(|at| at.elapsed() < SCRIPT_GRACE);
+        // More may follow from something that happened during the look.
+        if is_busy || is_downloading || script_may_run || state.may_have_changed {
+            activity.quiet_for = Duration::ZERO;
+        }
+    }
+
+    fn add_browser_effects(&self, effects: &mut Effects) {
+        let state = &self.state;
+        effects.changed |= state.action.navigated;
+        effects.requested |= state.action.requested;
+        effects.dialogs = state.step.dialogs.clone();
+        effects.download = state.step.download.as_ref().map(|download| download.progress.clone());
+        effects.load_error = state.step.load_error.clone();
+        effects.decoy_touched = state.case.decoy_touched;
     }
 
     /// Looks into a frame and those inside it, adding what they are doing to `view`. `None` if it is not there.
     fn look_into(
         &mut self,
-        id: &str,
+        id: &FrameId,
         look: &Look,
-        outer: &Value,
+        outer: Vec<Vec<Vec<Handle>>>,
         view: &mut View,
         timeout: Duration,
-    ) -> Result<Option<Seen>, Trouble> {
-        let Some(world) = self.state.frames.get(id).filter(|frame| !frame.is_leaving()).and_then(|frame| frame.world)
-        else {
-            return Ok(None);
-        };
-        for child in self.state.children(id) {
+    ) -> Result<Option<Content>, Trouble> {
+        let frame = self.state.frames.get(id).filter(|frame| !frame.is_leaving());
+        let Some(document) = frame.and_then(|frame| frame.document) else { return Ok(None) };
+        for child in self.unnamed_children(id, document) {
             self.name_frame(id, &child, timeout)?;
-        }
-        let Some(answer) = self.agent(id, "look", json!([look, world.handle_base(), outer]), timeout)? else {
-            return Ok(None);
-        };
-        let mut seen: Seen = serde_json::from_value(answer)
-            .map_err(|error| Trouble::Failed(format!("a page script answered wrongly: {error}")))?;
-        if seen.loading {
-            return Ok(None);
-        }
-        seen.tell_records_apart(look);
-        let (status, activity) = (&seen.status, &mut view.activity);
-        lower(&mut activity.request, time(status.request));
-        lower(&mut activity.own_request, time(status.own_request));
-        lower(&mut activity.next_timer, time(status.next_timer));
-        activity.short_timer |= status.short_timer;
-        activity.quiet_for = activity.quiet_for.min(time(status.quiet_for).unwrap_or(Duration::MAX));
-        view.effects.changed |= status.changed;
-        view.effects.requested |= status.requested;
-
-        let frames = std::mem::take(&mut seen.frames);
-        if self.state.children(id).iter().any(|child| self.state.frames[child].named_in != world.document) {
-            self.state.stirred = true;
-        }
-        let unseen = Look { thorough: look.thorough, ..Look::default() };
-        // From the last, so that the places of the earlier ones stay right.
-        for frame in frames.iter().rev() {
-            let inner =
-                self.look_into(&frame.id, if frame.shown { look } else { &unseen }, &frame.outer, view, timeout)?;
-            match inner {
-                Some(inner) => seen.merge(inner, &frame.after),
-                None => self.note_absent(frame, view),
+            if let Some(child) = self.state.frames.get_mut(&child) {
+                child.named_in = Some(document);
             }
         }
-        Ok(Some(seen))
+        let call = calls::TakeLook { look: look.clone(), base: document.handle_base(), outer };
+        let Some(seen) = self.call_agent(id, call, timeout)?.flatten() else { return Ok(None) };
+        add_status(view, &seen.status);
+        // A frame that came during the look is not in it.
+        if !self.unnamed_children(id, document).is_empty() {
+            self.state.may_have_changed = true;
+        }
+        let queries = look.queries.iter().zip(seen.found);
+        let found = queries.map(|(query, levels)| tell_records_apart(query, levels)).collect();
+        let mut content = Content { url: seen.url, found, elements: seen.elements, occurrences: seen.occurrences };
+
+        let activity_only = Look { thorough: look.thorough, ..Look::default() };
+        // From the last, so that the places of the earlier ones stay right.
+        for frame in seen.frames.iter().rev() {
+            let look = if frame.shown { look } else { &activity_only };
+            match self.look_into(&frame.id, look, frame.outer.clone(), view, timeout)? {
+                Some(inner) => content.insert(inner, &frame.after),
+                None => self.add_loading_frame(frame, &mut view.activity),
+            }
+        }
+        Ok(Some(content))
+    }
+
+    /// The frames in a document for which its agent does not know the element yet.
+    fn unnamed_children(&self, parent: &FrameId, document: Document) -> Vec<FrameId> {
+        let mut children = self.state.children(parent);
+        children.retain(|child| self.state.frames[child].named_in != Some(document));
+        children
     }
 
     /// A frame that is still loading may yet show what is looked for.
-    fn note_absent(&self, inner: &Inner, view: &mut View) {
+    fn add_loading_frame(&self, inner: &InnerFrame, activity: &mut Activity) {
         let Some(frame) = self.state.frames.get(&inner.id) else { return };
         let request = frame.fetching.as_ref().and_then(|id| self.state.requests.get(id));
         let age = request.map_or(Duration::ZERO, |request| request.began.elapsed());
-        view.activity.quiet_for = Duration::ZERO;
-        if inner.id == self.state.action.frame {
-            lower(&mut view.activity.own_request, Some(age));
+        activity.quiet_for = Duration::ZERO;
+        if self.state.action.is_in(&inner.id) {
+            lower(&mut activity.own_request, Some(age));
         } else if inner.shown {
-            lower(&mut view.activity.request, Some(age));
+            lower(&mut activity.request, Some(age));
         }
-    }
-
-    /// Tells a document's agent which of its elements holds a frame.
-    fn name_frame(&mut self, parent: &str, child: &str, timeout: Duration) -> Result<(), Trouble> {
-        let frames = &self.state.frames;
-        let Some((session, world)) = frames.get(parent).and_then(|frame| Some((frame.session.clone(), frame.world?)))
-        else {
-            return Ok(());
-        };
-        if frames.get(child).is_none_or(|frame| frame.named_in == world.document) {
-            return Ok(());
-        }
-        let owner = self.call_in(parent, "DOM.getFrameOwner", json!({ "frameId": child }), timeout)?;
-        let node = json!({ "backendNodeId": owner["backendNodeId"], "executionContextId": world.context });
-        let element = self.call_in(parent, "DOM.resolveNode", node, timeout)?;
-        let call = json!({
-            "objectId": text(&element["object"]["objectId"]),
-            "functionDeclaration": "function (id) { teachreplay('nameFrame', id, this); }",
-            "arguments": [{ "value": child }],
-        });
-        self.post(&session, "Runtime.callFunctionOn", call);
-        self.state.frames.get_mut(child).into_iter().for_each(|frame| frame.named_in = world.document);
-        Ok(())
     }
 }
 
-impl Seen {
-    fn tell_records_apart(&mut self, look: &Look) {
-        for (query, mut levels) in look.queries.iter().zip(std::mem::take(&mut self.levels)) {
-            for (depth, filter) in query.iter().enumerate() {
-                let [scope, inner, ..] = &mut levels[depth..] else { break };
-                let text_alone = filter.roles.is_empty() && filter.name.as_ref().is_none_or(String::is_empty);
-                for layout in &scope.layouts {
-                    layout.resolve(text_alone, &mut scope.elements, &mut inner.elements);
-                }
-            }
-            self.found.push(levels.into_iter().map(|level| level.elements).collect());
-        }
-    }
-
-    fn merge(&mut self, inner: Self, after: &[Vec<usize>]) {
-        for ((levels, inner), after) in self.found.iter_mut().zip(inner.found).zip(after) {
-            for ((elements, inner), &after) in levels.iter_mut().zip(inner).zip(after) {
+impl Content {
+    /// Adds the content of a frame. `after` says, for each query and level, how many elements stand before it.
+    fn insert(&mut self, inner: Self, after: &[Vec<usize>]) {
+        for ((levels, inner_levels), after) in self.found.iter_mut().zip(inner.found).zip(after) {
+            for ((elements, inner_elements), &after) in levels.iter_mut().zip(inner_levels).zip(after) {
                 let at = after.min(elements.len());
-                elements.splice(at..at, inner);
+                elements.splice(at..at, inner_elements);
             }
         }
         for (own, inner) in self.elements.iter_mut().zip(inner.elements) {
-            *own = own.take().or(inner);
+            if own.is_none() {
+                *own = inner;
+            }
         }
-        self.occurrences.iter_mut().zip(inner.occurrences).for_each(|(own, inner)| own.extend(inner));
+        for (own, inner) in self.occurrences.iter_mut().zip(inner.occurrences) {
+            own.extend(inner);
+        }
     }
+}
+
+/// The elements of each level, once the engine has said which record each one belongs to.
+fn tell_records_apart(query: &Query, mut levels: Vec<Level>) -> Vec<Vec<Element>> {
+    for (depth, filter) in query.iter().enumerate() {
+        let [scope, inner, ..] = &mut levels[depth..] else { break };
+        let text_alone = filter.roles.is_empty() && filter.name.as_ref().is_none_or(String::is_empty);
+        for layout in &scope.layouts {
+            layout.resolve(text_alone, &mut scope.elements, &mut inner.elements);
+        }
+    }
+    levels.into_iter().map(|level| level.elements).collect()
+}
+
+fn add_status(view: &mut View, status: &Status) {
+    let activity = &mut view.activity;
+    lower(&mut activity.request, duration(status.request));
+    lower(&mut activity.own_request, duration(status.own_request));
+    lower(&mut activity.next_timer, duration(status.next_timer));
+    activity.short_timer |= status.short_timer;
+    activity.quiet_for = activity.quiet_for.min(duration(status.quiet_for).unwrap_or(Duration::MAX));
+    view.effects.changed |= status.changed;
+    view.effects.requested |= status.requested;
+}
+
+/// Keeps the shorter of two times, where `None` is "never".
+fn lower(least: &mut Option<Duration>, other: Option<Duration>) {
+    if let Some(other) = other
+        && least.is_none_or(|least| other < least)
+    {
+        *least = Some(other);
+    }
+}
+
+fn duration(milliseconds: Option<f64>) -> Option<Duration> {
+    let milliseconds = milliseconds.filter(|milliseconds| *milliseconds < NEVER)?;
+    Duration::try_from_secs_f64(milliseconds.max(0.0) / 1e3).ok()
 }

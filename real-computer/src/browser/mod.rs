@@ -1,27 +1,28 @@
-//! The page: Chromium, driven over the DevTools protocol.
+//! The page: a browser behind a [`driver::Driver`]. `docs/browser-driver.md` says how the parts fit.
 
 mod act;
-mod connection;
+mod agent;
+mod cdp;
+mod dialogs;
+mod driver;
 mod events;
-mod keyboard;
-mod launch;
+mod files;
+mod isolation;
 mod look;
+mod navigate;
 mod network;
 mod recorder;
-mod scripts;
+mod running;
+mod screenshot;
 mod session;
 mod state;
-mod wire;
-
-pub(crate) use launch::Start;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use base64::Engine;
-use serde_json::json;
 use teachreplay_engine::computer::{
-    Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hints, Look, PageState, Session, View,
+    Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hints, LoadFailure, Look, PageState,
+    Performed, Session, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::{Page, Trouble};
@@ -29,161 +30,136 @@ use teachreplay_engine::{Page, Trouble};
 use crate::Options;
 use crate::host::Host;
 use crate::shell::Home;
-use connection::{BROWSER_TIMEOUT, Connection, text};
+use agent::calls;
+use driver::Destination;
+use running::{BROWSER_TIMEOUT, Browser};
 
 /// The longest wait for an event. What a style does over time sends none.
 const RECHECK: Duration = Duration::from_millis(100);
-const SCREENSHOT_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub(crate) struct Chromium {
+/// Whether a browser is started, or one that runs is used.
+#[derive(Clone, Debug)]
+pub(crate) enum Start {
+    Launch,
+    Attach(String),
+}
+
+impl Start {
+    fn is_attach(&self) -> bool {
+        matches!(self, Self::Attach(_))
+    }
+}
+
+/// A [`Page`] whose browser starts when it is first needed.
+pub(crate) struct BrowserPage {
     host: Arc<dyn Host>,
     start: Start,
     home: Home,
     options: Options,
-    connection: Option<Connection>,
+    browser: Option<Browser>,
 }
 
-impl Chromium {
+impl BrowserPage {
     pub fn new(host: Arc<dyn Host>, start: Start, home: Home, options: Options) -> Result<Self, Trouble> {
-        let mut chromium = Self { host, start, home, options, connection: None };
-        if chromium.options.eager {
-            chromium.connect()?;
+        let mut page = Self { host, start, home, options, browser: None };
+        if page.options.eager {
+            page.start_browser()?;
         }
-        Ok(chromium)
+        Ok(page)
     }
 
-    fn connect(&mut self) -> Result<&mut Connection, Trouble> {
-        let connection = match self.connection.take() {
-            Some(connection) => connection,
-            None => {
-                let medium = match &self.start {
-                    Start::Launch => launch::launch(self.host.as_ref(), &self.home, &self.options)?,
-                    Start::Attach(address) => launch::find_socket(self.host.clone(), address)?,
-                };
-                Connection::open(medium, self.host.clone(), self.home.clone(), self.options.clone())?
-            }
-        };
-        Ok(self.connection.insert(connection))
+    /// Starts the browser, unless it runs.
+    fn start_browser(&mut self) -> Result<&mut Browser, Trouble> {
+        if self.browser.is_none() {
+            let driver = Box::new(cdp::Cdp::start(&self.start, &self.host, &self.home, &self.options)?);
+            let attached = self.start.is_attach();
+            self.browser =
+                Some(Browser::new(driver, attached, self.host.clone(), self.home.clone(), self.options.cancel.clone()));
+        }
+        self.running()
     }
 
-    fn open(&mut self) -> Result<&mut Connection, Trouble> {
-        self.connection.as_mut().ok_or_else(|| Trouble::Failed("the page was used before it was reset".into()))
+    fn running(&mut self) -> Result<&mut Browser, Trouble> {
+        self.browser.as_mut().ok_or_else(|| Trouble::Failed("the page was used before it was reset".into()))
     }
 }
 
-impl Connection {
-    fn goto(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, String>, Trouble> {
-        self.catch_up()?;
-        let (tab, session) = self.tab()?;
-        // An address that differs only in its fragment would not replace a page.
-        if url.contains('#') {
-            self.clear_leftover()?;
-        }
-        let started = Instant::now();
-        let before = self.state.frames[&tab].world.map(|world| world.document);
-        let ticket = self.send(&session, "Page.navigate", json!({ "url": url }));
-        let begun = match self.finish_in_time(ticket, timeout)? {
-            Some(Err(why)) => return Ok(Err(why)),
-            Some(Ok(begun))
-                if begun["errorText"].is_string()
-                    && self.state.frames.get(&tab).is_none_or(|it| !matches!(it.loaded, Some(Ok(400..)))) =>
-            {
-                return Ok(Err(text(&begun["errorText"]).into()));
-            }
-            // Only the fragment changed.
-            Some(Ok(begun)) if begun["loaderId"].is_null() => return Ok(Ok(200)),
-            reply => reply.is_some(),
-        };
-        let ready = |this: &Self| {
-            let main = this.state.frames.get(&tab);
-            main.is_none_or(|main| {
-                main.parsed && main.fetching.is_none() && main.world.is_some_and(|new| Some(new.document) != before)
-            })
-        };
-        if !(begun && self.until(timeout.saturating_sub(started.elapsed()), ready)?) {
-            self.post(&session, "Page.stopLoading", json!({}));
-            return Ok(Err(format!("it was still loading after {timeout:?}")));
-        }
-        Ok(self.state.frames.get(&tab).and_then(|main| main.loaded.clone()).unwrap_or(Ok(200)))
-    }
-
-    fn screenshot(&mut self, outline: &[Handle], hide: &[String]) -> Result<Option<Vec<u8>>, Trouble> {
-        let (frames, (_, session)) = (self.state.page_frames(), self.tab()?);
-        let mut posed = !self.state.is_loading();
-        for frame in &frames {
-            // A frame that could not hide its secrets must not be in a picture.
-            posed &=
-                self.agent(frame, "pose", json!([outline, hide]), SCREENSHOT_TIMEOUT)?.is_some() || hide.is_empty();
-        }
-        let ticket = posed.then(|| self.send(&session, "Page.captureScreenshot", json!({ "optimizeForSpeed": true })));
-        let picture = ticket.map(|ticket| self.finish_in_time(ticket, SCREENSHOT_TIMEOUT)).transpose()?.flatten();
-        frames.iter().for_each(|frame| self.post_agent(frame, "unpose", json!([])));
-        Ok(picture
-            .and_then(Result::ok)
-            .and_then(|it| base64::engine::general_purpose::STANDARD.decode(text(&it["data"])).ok()))
-    }
-}
-
-impl Page for Chromium {
+impl Page for BrowserPage {
     fn reset(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
-        self.connect()?.reset(settings, session)
+        self.start_browser()?.begin_case(settings, session)
+    }
+
+    fn load(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        self.running()?.navigate(Destination::Address(url), timeout)
     }
 
     fn goto(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, String>, Trouble> {
-        self.open()?.goto(url, timeout)
+        Ok(self.load(url, timeout)?.map_err(|failure| failure.to_string()))
+    }
+
+    fn state(&mut self, look: &Look, timeout: Duration) -> Result<PageState, Trouble> {
+        self.running()?.look(look, timeout)
     }
 
     fn look(&mut self, look: &Look, timeout: Duration) -> Result<View, Trouble> {
         Ok(self.state(look, timeout)?.view)
     }
 
-    fn state(&mut self, look: &Look, timeout: Duration) -> Result<PageState, Trouble> {
-        self.open()?.look(look, timeout)
-    }
-
-    fn hints(&mut self, element: Handle) -> Result<Hints, Trouble> {
-        let connection = self.open()?;
-        let frame = connection.state.frame_of(element).unwrap_or_default();
-        let hints = connection.agent(&frame, "hints", json!([element]), BROWSER_TIMEOUT)?;
-        Ok(hints.and_then(|hints| serde_json::from_value(hints).ok()).unwrap_or_default())
-    }
-
-    fn answer_dialogs(&mut self, answers: DialogAnswers, _: bool) -> Result<(), Trouble> {
-        let connection = self.open()?;
-        connection.catch_up()?;
-        connection.state.step.answers = answers;
-        Ok(())
+    fn perform(&mut self, act: &Act, timeout: Duration) -> Result<Performed, Trouble> {
+        self.running()?.perform(act, timeout)
     }
 
     fn act(&mut self, act: &Act, timeout: Duration) -> Result<Acted, Trouble> {
-        self.open()?.act(act, timeout)
+        self.perform(act, timeout).map(Acted::from)
+    }
+
+    fn hints(&mut self, handle: Handle) -> Result<Hints, Trouble> {
+        let browser = self.running()?;
+        let Some(frame) = browser.state.frame_of(handle) else { return Ok(Hints::default()) };
+        Ok(browser.call_agent(&frame, calls::GetHints { handle }, BROWSER_TIMEOUT)?.unwrap_or_default())
+    }
+
+    fn answer_dialogs(&mut self, answers: DialogAnswers, _: bool) -> Result<(), Trouble> {
+        let browser = self.running()?;
+        browser.catch_up()?;
+        browser.state.step.answers = answers;
+        Ok(())
     }
 
     fn wait(&mut self, longest: Duration) -> Result<(), Trouble> {
-        self.open()?.until(longest.min(RECHECK), |connection| connection.state.stirred).map(drop)
+        self.running()?.wait_until(longest.min(RECHECK), |browser| browser.state.may_have_changed)?;
+        Ok(())
     }
 
     fn begin_step(&mut self, answer: Option<Answer>, download: bool) -> Result<(), Trouble> {
-        let connection = self.open()?;
-        connection.state.step =
-            state::Step { running: true, answers: answer.into_iter().collect(), ..Default::default() };
-        if download { connection.require_shared_files("save a download") } else { Ok(()) }
+        let browser = self.running()?;
+        browser.state.step = state::Step { running: true, answers: answer.into_iter().collect(), ..Default::default() };
+        if download {
+            browser.require_shared_files("save a download")?;
+        }
+        Ok(())
     }
 
-    fn inject(&mut self, drift: usize, element: Handle, change: &Change) -> Result<(), Trouble> {
-        let connection = self.open()?;
-        let frame = connection.state.frame_of(element).unwrap_or_default();
-        connection.agent(&frame, "inject", json!([drift, element, change]), BROWSER_TIMEOUT).map(drop)
+    fn inject(&mut self, drift: usize, handle: Handle, change: &Change) -> Result<(), Trouble> {
+        let browser = self.running()?;
+        if let Some(frame) = browser.state.frame_of(handle) {
+            browser.call_agent(
+                &frame,
+                calls::InjectDrift { drift, handle, change: change.clone() },
+                BROWSER_TIMEOUT,
+            )?;
+        }
+        Ok(())
     }
 
     fn session(&mut self) -> Result<Session, Trouble> {
-        self.open()?.session()
+        self.running()?.save_session()
     }
 
     fn evidence(&mut self, outline: &[Handle], hide: &[String]) -> Result<Evidence, Trouble> {
-        let connection = self.open()?;
-        let screenshot = connection.screenshot(outline, hide)?;
-        let case = &connection.state.case;
+        let browser = self.running()?;
+        let screenshot = browser.screenshot(outline, hide)?;
+        let case = &browser.state.case;
         Ok(Evidence { screenshot, console: case.console.clone(), failed_requests: case.failed_requests.clone() })
     }
 
@@ -192,6 +168,33 @@ impl Page for Chromium {
     }
 
     fn browser(&self) -> Option<String> {
-        self.connection.as_ref()?.product.clone()
+        self.browser.as_ref()?.version.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    #[test]
+    fn the_devtools_protocol_stands_in_its_driver_alone() {
+        let method = r#""[A-Z][A-Za-z]+\.[a-z][A-Za-z]+""#;
+        let id = r"\b(session|target|object|loader|backendNode|executionContext|browserContext)Id\b";
+        let indexed_json = r#"\w\["\w+"\]"#;
+        let protocol = regex::Regex::new(&[method, id, indexed_json].join("|")).unwrap();
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/browser");
+        let mut found_in_driver = 0;
+        for entry in walkdir::WalkDir::new(&source) {
+            let path = entry.unwrap().into_path();
+            // That file is a test, which reads the engine's JSON.
+            if path.is_dir() || path.ends_with("agent/declarations.rs") {
+                continue;
+            }
+            let text = std::fs::read_to_string(&path).unwrap();
+            let Some(found) = protocol.find(&text) else { continue };
+            assert!(path.starts_with(source.join("cdp")), "{} has {}", path.display(), found.as_str());
+            found_in_driver += 1;
+        }
+        assert!(found_in_driver > 0, "the pattern no longer finds the protocol");
     }
 }

@@ -1,35 +1,51 @@
-//! Recording a demonstration: the agents tell what the teacher does, and the browser where the teacher goes.
+//! Records a demonstration.
+//!
+//! What the teacher does in a page is seen by that page's agent: a click in `page/agent/record/pointer.js`, for one.
+//! The agent sends the gesture with a description of its element, and it arrives at [`Recorder::on_gesture`]. What the
+//! teacher does in the browser itself, such as typing an address, arrives at [`Recorder::on_event`].
+//! [`Teachable::observe`] hands both to the engine, which makes steps of them.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::Session;
-use teachreplay_engine::teach::{DialogAnswer, Gesture, Observation, Screen, Sighting, Teachable};
+use teachreplay_engine::computer::{Element, Session};
+use teachreplay_engine::teach::{DialogAnswer, Gesture, Observation, Screen, Teachable};
 
-use super::Chromium;
-use super::connection::{BROWSER_TIMEOUT, Connection, text};
-use super::state::State;
+use super::BrowserPage;
+use super::agent::calls;
+use super::agent::types::RecordedTarget;
+use super::driver::{DialogKind, Event, FrameId};
+use super::running::{BROWSER_TIMEOUT, Browser};
+use super::state::{Document, State};
+
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct Recorder {
     on: bool,
-    /// The tab that was opened for the teacher.
-    tab: Option<String>,
-    /// Each with the frame that told it, if one did.
-    observed: Vec<(Observation, Option<String>)>,
-    screens: HashMap<String, Screen>,
-    /// For each tab, the address that its navigation began with, and whether the page asked for it.
-    leaving: HashMap<String, (Option<String>, bool)>,
-    prompting: bool,
+    /// What the engine has yet to be given, oldest first.
+    queue: Vec<Queued>,
+    /// The text that each frame last showed.
+    screens: HashMap<FrameId, Screen>,
+    navigations: HashMap<FrameId, OpenNavigation>,
+    /// Whether the latest dialog takes a text.
+    dialog_is_prompt: bool,
 }
 
-#[derive(Deserialize)]
-struct Did {
-    gesture: Gesture,
-    sighting: Option<Box<Sighting>>,
+struct Queued {
+    observation: Observation,
+    /// For a gesture, the frame in which it was made.
+    frame: Option<FrameId>,
+}
+
+/// A navigation that has no document yet.
+#[derive(Default)]
+struct OpenNavigation {
+    /// The address that it began with, before any redirect.
+    url: Option<String>,
+    /// Whether the page asked for it. If not, the teacher did.
+    by_page: bool,
 }
 
 impl Recorder {
@@ -37,179 +53,218 @@ impl Recorder {
         self.on
     }
 
-    /// Whether a tab that none of ours opened is recorded: any in our own browser, only ours in another's.
-    pub fn claims(&self, tab: &str, attached: bool) -> bool {
-        self.on && (!attached || self.tab.as_deref() == Some(tab))
-    }
-
-    pub fn own(&mut self, tab: &str) {
-        self.tab = Some(tab.into());
-    }
-
-    /// The text of all frames of the current page.
-    fn screen(&self, state: &State) -> Screen {
-        let frames = state.page_frames();
-        let lines =
-            frames.iter().filter_map(|id| self.screens.get(id)).flat_map(|screen| screen.lines.clone()).collect();
-        Screen { url: frames.first().map(|id| state.frames[id].url.clone()).unwrap_or_default(), lines }
-    }
-}
-
-impl Connection {
-    fn note(&mut self, observation: Observation, frame: Option<String>) {
-        let shown = Observation::Shown(self.recorder.screen(&self.state));
-        self.recorder.observed.extend([(shown, None), (observation, frame)]);
-    }
-
-    /// Takes in what an agent tells of the teacher.
-    pub(super) fn on_told(&mut self, session: &str, context: Option<u64>, mut told: Value) {
-        let mut frames = self.state.frames.iter();
-        let frame =
-            frames.find(|(_, frame)| frame.session == session && frame.world.map(|world| world.context) == context);
-        let Some(frame) = frame.map(|(id, _)| id.clone()).filter(|_| self.recorder.on) else { return };
-        if told["kind"] == "shown" {
-            self.recorder.screens.extend(serde_json::from_value(told["detail"].take()).map(|screen| (frame, screen)));
-        } else if let Ok(Did { gesture, mut sighting }) = serde_json::from_value(told["detail"].take()) {
-            // An agent learns the number of its document only when it is first asked for a look.
-            let base = self.state.frames[&frame].world.map_or(0, super::state::World::handle_base);
-            for element in sighting.iter_mut().flat_map(|it| it.page.iter_mut().chain([&mut it.element])) {
-                element.ancestors.iter_mut().chain([&mut element.handle]).for_each(|handle| handle.0 |= base);
+    /// Takes in what the teacher did in a frame.
+    pub fn on_gesture(
+        &mut self,
+        frame: FrameId,
+        gesture: Gesture,
+        mut target: Option<Box<RecordedTarget>>,
+        state: &State,
+    ) {
+        if let (Some(target), Some(document)) = (&mut target, state.document_of(&frame)) {
+            for element in elements_of(target) {
+                put_in_document(element, document);
             }
-            self.state.case.first_action.get_or_insert_with(std::time::Instant::now);
-            self.note(Observation::Did(gesture, sighting), Some(frame));
         }
+        self.push_screen(state);
+        self.queue.push(Queued { observation: Observation::Did(gesture, target), frame: Some(frame) });
     }
 
-    /// Takes in an event of the `Page` domain, before the state does.
-    pub(super) fn record_page(&mut self, event: &str, params: &Value) {
-        let id = params["frameId"].as_str().unwrap_or(text(&params["frame"]["id"]));
-        let recorder = &mut self.recorder;
+    pub fn on_screen(&mut self, frame: FrameId, screen: Screen) {
+        self.screens.insert(frame, screen);
+    }
+
+    /// Takes in an event of the browser's, with the state as it was before that event.
+    pub fn on_event(&mut self, event: &Event, state: &State) {
+        if !self.on {
+            return;
+        }
         match event {
-            "frameRequestedNavigation" if params["disposition"] == "currentTab" => {
-                recorder.leaving.entry(id.into()).or_default().1 = true
+            Event::NavigationRequested { frame, .. } => {
+                self.navigations.entry(frame.clone()).or_default().by_page = true;
             }
-            "frameStartedNavigating" => {
-                recorder.leaving.entry(id.into()).or_default().0 = Some(text(&params["url"]).into())
+            Event::NavigationStarted { frame, url } => {
+                self.navigations.entry(frame.clone()).or_default().url = Some(url.clone());
             }
-            "navigatedWithinDocument" => drop(recorder.leaving.remove(id)),
-            "frameNavigated" => {
-                let (url, by_page) = recorder.leaving.remove(id).unwrap_or_default();
-                let typed =
-                    self.state.frames.get(id).is_some_and(|frame| frame.parent.is_none() && !frame.blank) && !by_page;
-                if let Some(url) = url.filter(|url| typed && (url.starts_with("http") || url.starts_with("file"))) {
-                    self.note(Observation::Went(url), None);
-                }
-                self.recorder.screens.remove(id);
+            Event::NavigatedWithinDocument { frame, .. } => {
+                self.navigations.remove(frame);
             }
-            "javascriptDialogOpening" => recorder.prompting = params["type"] == "prompt",
-            "javascriptDialogClosed" => {
-                let text = recorder.prompting.then(|| text(&params["userInput"]).into());
-                recorder
-                    .observed
-                    .push((Observation::Answered(DialogAnswer { accepted: params["result"] == true, text }), None));
+            Event::Committed(commit) => self.on_committed(&commit.frame, state),
+            Event::DialogOpened { dialog, .. } => self.dialog_is_prompt = dialog.kind == DialogKind::Prompt,
+            Event::DialogClosed { accepted, text } => {
+                let text = self.dialog_is_prompt.then(|| text.clone());
+                self.push(Observation::Answered(DialogAnswer { accepted: *accepted, text }));
             }
-            "downloadWillBegin" => {
-                recorder.leaving.remove(id);
-                recorder.observed.push((Observation::Downloaded(text(&params["suggestedFilename"]).into()), None));
+            Event::DownloadOffered { frame, name } => {
+                self.navigations.remove(frame);
+                self.push(Observation::Downloaded(name.clone()));
             }
             _ => {}
         }
     }
+
+    /// Records the address of a new document, if it was the teacher who went there.
+    fn on_committed(&mut self, id: &FrameId, state: &State) {
+        let navigation = self.navigations.remove(id).unwrap_or_default();
+        // A frame's address, and a popup's first, are always the page's choice.
+        let has_address_bar = state.frames.get(id).is_some_and(|frame| frame.parent.is_none() && !frame.blank);
+        if has_address_bar
+            && !navigation.by_page
+            && let Some(url) = navigation.url
+            && (url.starts_with("http") || url.starts_with("file"))
+        {
+            self.push_screen(state);
+            self.push(Observation::Went(url));
+        }
+        self.screens.remove(id);
+    }
+
+    fn push(&mut self, observation: Observation) {
+        self.queue.push(Queued { observation, frame: None });
+    }
+
+    /// Records what the page shows, from which the engine learns what the step before brought about.
+    fn push_screen(&mut self, state: &State) {
+        self.push(Observation::Shown(self.screen(state)));
+    }
+
+    /// The text of all frames of the current page.
+    fn screen(&self, state: &State) -> Screen {
+        let mut screen = Screen::default();
+        if let Some(main) = state.tabs.last().and_then(|tab| state.frames.get(tab)) {
+            screen.url = main.url.clone();
+        }
+        for frame in state.page_frames() {
+            if let Some(own) = self.screens.get(&frame) {
+                screen.lines.extend(own.lines.iter().cloned());
+            }
+        }
+        screen
+    }
 }
 
-impl Drop for Connection {
-    /// A private context goes with the connection, but the teacher's tabs in another's browser have to be closed.
-    fn drop(&mut self) {
-        let taught = self.state.tabs.iter().filter(|_| self.attached && self.recorder.on);
-        for tab in taught.map(|tab| tab.id.clone()).collect::<Vec<_>>() {
-            self.call("", "Target.closeTarget", json!({ "targetId": tab }), Duration::from_secs(2)).ok();
+/// A target's own element, and those that were described with it.
+fn elements_of(target: &mut RecordedTarget) -> impl Iterator<Item = &mut Element> {
+    target.page.iter_mut().chain([&mut target.element])
+}
+
+/// Adds the number of its document to an element's handles. An agent learns that number only with its first look.
+fn put_in_document(element: &mut Element, document: Document) {
+    element.handle.0 |= document.handle_base();
+    for ancestor in &mut element.ancestors {
+        ancestor.0 |= document.handle_base();
+    }
+}
+
+impl Browser {
+    /// Waits until there is something to give to the engine. Says whether the teacher still has a tab.
+    fn wait_for_teacher(&mut self, longest: Duration) -> Result<bool, Trouble> {
+        let waited = self.wait_until(longest, |browser| !browser.recorder.queue.is_empty());
+        match waited.and_then(|_| self.catch_up()) {
+            Ok(()) => Ok(!self.state.tabs.is_empty()),
+            // The teacher has closed the browser.
+            Err(Trouble::Lost(_)) => Ok(false),
+            Err(other) => Err(other),
         }
     }
 }
 
-impl Chromium {
-    /// Adds the elements of the page's other frames, which the agent that saw the element knows nothing of.
-    fn widen(&mut self, sighting: &mut Sighting, frame: &str) -> Result<(), Trouble> {
-        let state = &self.open()?.state;
-        if state.page_frames().len() < 2 || !state.page_frames().iter().any(|id| id == frame) {
+impl Drop for Browser {
+    /// A private context goes with the connection, but the teacher's tabs in another's browser have to be closed.
+    fn drop(&mut self) {
+        if self.attached && self.recorder.on {
+            for tab in self.state.tabs.clone() {
+                let closing = self.driver.close_tab(&tab);
+                self.reply(closing, CLOSE_TIMEOUT).ok();
+            }
+        }
+    }
+}
+
+impl BrowserPage {
+    /// Adds the elements of the page's other frames to a target: the agent that described it sees its own frame alone.
+    fn add_other_frames(&mut self, target: &mut RecordedTarget, frame: &FrameId) -> Result<(), Trouble> {
+        let frames = self.running()?.state.page_frames();
+        if frames.len() < 2 || !frames.contains(frame) {
             return Ok(());
         }
-        let mut others = teachreplay_engine::replay::outline(self, BROWSER_TIMEOUT)?;
-        let state = &self.open()?.state;
-        let in_frame = |handle| state.frame_of(handle).as_deref() == Some(frame);
-        let inside = others.iter().position(|element| in_frame(element.handle));
-        let around: Vec<_> =
-            inside.iter().flat_map(|&at| others[at].ancestors.clone()).filter(|up| !in_frame(*up)).collect();
-        sighting.page.iter_mut().chain([&mut sighting.element]).for_each(|element| element.ancestors.extend(&around));
-        others.retain(|element| !in_frame(element.handle));
-        let at = inside.unwrap_or_default();
-        others.splice(at..at, sighting.page.drain(..));
-        sighting.page = others;
+        let mut page = teachreplay_engine::replay::outline(self, BROWSER_TIMEOUT)?;
+        let state = &self.running()?.state;
+        let is_in_frame = |handle| state.frame_of(handle).as_ref() == Some(frame);
+        let first_in_frame = page.iter().position(|element| is_in_frame(element.handle));
+        if let Some(first) = first_in_frame {
+            let mut around_frame = page[first].ancestors.clone();
+            around_frame.retain(|ancestor| !is_in_frame(*ancestor));
+            for element in elements_of(target) {
+                element.ancestors.extend(&around_frame);
+            }
+        }
+        // For that frame, the agent's own description takes the place of the outline's.
+        page.retain(|element| !is_in_frame(element.handle));
+        let at = first_in_frame.unwrap_or_default();
+        page.splice(at..at, target.page.drain(..));
+        target.page = page;
         Ok(())
     }
 }
 
-impl Teachable for Chromium {
+impl Teachable for BrowserPage {
     fn record(&mut self, session: Option<&Session>) -> Result<(), Trouble> {
-        let connection = self.connect()?;
-        connection.leave_context()?;
-        connection.recorder.on = true;
-        if !connection.attached {
-            let path = format!("{}/downloads", connection.home.root);
-            connection.post(
-                "",
-                "Browser.setDownloadBehavior",
-                json!({ "behavior": "allow", "downloadPath": path, "eventsEnabled": true }),
-            );
+        let browser = self.start_browser()?;
+        browser.discard_context()?;
+        browser.recorder.on = true;
+        browser.set_up_driver();
+        // Another's browser keeps its own downloads folder and its own cookies.
+        if !browser.attached {
+            let folder = browser.downloads_folder();
+            browser.driver.save_default_downloads(&folder);
         }
-        connection.open_tab(json!({ "url": "about:blank" }))?;
-        // Another's browser keeps its own cookies.
-        session.filter(|_| !connection.attached).map(|session| connection.restore(&session.0)).transpose()?;
-        connection.recorder.observed.clear();
+        browser.open_tab()?;
+        if !browser.attached
+            && let Some(session) = session
+        {
+            browser.restore_session(session)?;
+        }
+        browser.recorder.queue.clear();
         Ok(())
     }
 
     fn observe(&mut self, longest: Duration) -> Result<Option<Vec<Observation>>, Trouble> {
-        let connection = self.open()?;
-        connection.state.step.running = false;
-        let ended = match connection
-            .until(longest, |it| !it.recorder.observed.is_empty())
-            .and_then(|_| connection.catch_up())
-        {
-            Ok(()) => connection.state.tabs.is_empty(),
-            Err(Trouble::Lost(_)) => true,
-            Err(other) => return Err(other),
-        };
-        let mut observed = std::mem::take(&mut connection.recorder.observed);
-        if !ended {
-            observed.push((Observation::Shown(connection.recorder.screen(&connection.state)), None));
-            for (observation, frame) in &mut observed {
-                if let (Observation::Did(_, Some(sighting)), Some(frame)) = (observation, frame) {
-                    self.widen(sighting, frame)?;
-                }
-            }
+        let browser = self.running()?;
+        browser.state.step.running = false;
+        let is_open = browser.wait_for_teacher(longest)?;
+        if is_open {
+            browser.recorder.push_screen(&browser.state);
+        } else if browser.recorder.queue.is_empty() {
+            return Ok(None);
         }
-        Ok((!ended || !observed.is_empty()).then(|| observed.into_iter().map(|(observation, _)| observation).collect()))
+        let mut observations = Vec::new();
+        for Queued { mut observation, frame } in std::mem::take(&mut browser.recorder.queue) {
+            if is_open && let (Observation::Did(_, Some(target)), Some(frame)) = (&mut observation, frame) {
+                self.add_other_frames(target, &frame)?;
+            }
+            observations.push(observation);
+        }
+        Ok(Some(observations))
     }
 
     fn screen(&mut self) -> Result<Screen, Trouble> {
-        let connection = self.open()?;
-        for frame in connection.state.page_frames() {
-            connection.post_agent(&frame, "flushRecording", json!([]));
-            let screen = connection
-                .agent(&frame, "screen", json!([]), BROWSER_TIMEOUT)?
-                .and_then(|it| serde_json::from_value(it).ok());
-            connection.recorder.screens.extend(screen.map(|screen| (frame, screen)));
+        let browser = self.running()?;
+        for frame in browser.state.page_frames() {
+            browser.send_to_agent(&frame, calls::FlushRecording {});
+            if let Some(screen) = browser.call_agent(&frame, calls::ReadScreen {}, BROWSER_TIMEOUT)? {
+                browser.recorder.on_screen(frame, screen);
+            }
         }
-        Ok(connection.recorder.screen(&connection.state))
+        Ok(browser.recorder.screen(&browser.state))
     }
 
-    fn sight(&mut self, selector: &[String]) -> Result<Option<Sighting>, Trouble> {
-        for frame in self.open()?.state.page_frames() {
-            let found = self.open()?.agent(&frame, "bySelector", json!([selector]), BROWSER_TIMEOUT)?;
-            if let Some(mut sighting) = found.and_then(|found| serde_json::from_value::<Sighting>(found).ok()) {
-                self.widen(&mut sighting, &frame)?;
-                return Ok(Some(sighting));
+    fn sight(&mut self, selector: &[String]) -> Result<Option<RecordedTarget>, Trouble> {
+        for frame in self.running()?.state.page_frames() {
+            let call = calls::FindBySelector { parts: selector.into() };
+            if let Some(mut target) = self.running()?.call_agent(&frame, call, BROWSER_TIMEOUT)?.flatten() {
+                self.add_other_frames(&mut target, &frame)?;
+                return Ok(Some(target));
             }
         }
         Ok(None)

@@ -1,9 +1,11 @@
-//! What is known of the browser's tabs, frames and requests. `events.rs` keeps it true.
+//! What is known of the browser's tabs, frames and requests. `events.rs` and `network.rs` keep it true.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{DialogAnswers, Download, Handle};
+use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, LoadFailure};
+
+use super::driver::{DownloadId, FrameId, NavigationId, PauseId, RequestId, Resource};
 
 /// A navigation or a popup that is announced and has not begun by then never will, as with a `mailto:` link.
 const ANNOUNCEMENT: Duration = Duration::from_millis(1000);
@@ -11,24 +13,25 @@ const ANNOUNCEMENT: Duration = Duration::from_millis(1000);
 /// How long a request is given whose end the browser does not report.
 const ABANDONED: Duration = Duration::from_secs(2);
 
+/// The most console messages and failed requests that are kept of a case.
+pub(super) const MAX_NOTES: usize = 200;
+
 #[derive(Default)]
 pub(super) struct State {
     /// Oldest first. The last is the current page.
-    pub tabs: Vec<Tab>,
-    pub frames: HashMap<String, Frame>,
-    /// The sessions that are attached, each with the id of its tab.
-    pub sessions: HashMap<String, String>,
-    pub requests: HashMap<String, Request>,
+    pub tabs: Vec<FrameId>,
+    pub frames: HashMap<FrameId, Frame>,
+    pub requests: HashMap<RequestId, Request>,
     /// When each request began that may write, has outlived its page and is not known to have ended.
-    pub abandoned: HashMap<String, Instant>,
+    pub abandoned: HashMap<RequestId, Instant>,
     /// Counts documents over the browser's life.
     pub documents: u64,
     /// That count when the tab last freed the documents that it had left.
-    pub swept: u64,
+    pub documents_freed: u64,
     /// Set by every event after which a look may see something new.
-    pub stirred: bool,
+    pub may_have_changed: bool,
     /// Whether the tab still shows the last case's page, emptied and unable to do anything.
-    pub leftover: bool,
+    pub shows_last_case: bool,
     pub case: Case,
     pub step: Step,
     pub action: Action,
@@ -39,18 +42,18 @@ pub(super) struct State {
 pub(super) struct Case {
     pub origins: BTreeSet<String>,
     /// Whether it has used anything that only a new browser context is sure to be rid of.
-    pub tainted: bool,
+    pub needs_new_context: bool,
     pub crashed: bool,
     /// Whether it may have written to the clipboard, which all contexts of a browser share.
     pub copied: bool,
-    pub first_action: Option<Instant>,
+    pub has_acted: bool,
     pub decoy_touched: bool,
     pub console: Vec<String>,
     pub failed_requests: Vec<String>,
     /// When a script last arrived. It may run a little later.
     pub script_arrived: Option<Instant>,
-    /// The login challenges that were answered, each once.
-    pub challenged: BTreeSet<String>,
+    /// The requests that were given the suite's password, each once.
+    pub logins_tried: HashSet<PauseId>,
 }
 
 /// What is forgotten when a step begins.
@@ -59,16 +62,21 @@ pub(super) struct Step {
     pub running: bool,
     pub answers: DialogAnswers,
     pub dialogs: Vec<String>,
-    pub download: Option<(String, Download)>,
+    pub download: Option<StepDownload>,
     pub load_error: Option<String>,
+}
+
+pub(super) struct StepDownload {
+    pub id: DownloadId,
+    pub progress: Download,
 }
 
 /// What is forgotten when an action begins.
 #[derive(Default)]
 pub(super) struct Action {
-    pub at: Option<Instant>,
+    pub began: Option<Instant>,
     /// The frame of its element.
-    pub frame: String,
+    pub frame: Option<FrameId>,
     /// Whether its input reached its element.
     pub landed: bool,
     /// How many of its clicks reached its element whole.
@@ -83,49 +91,41 @@ pub(super) struct Action {
     pub popup_announced: Option<Instant>,
     /// Whether the popup that was announced goes to an address.
     pub popup_loads: bool,
-    /// What the browser handed over in place of starting a native drag.
-    pub dragged: Option<serde_json::Value>,
-}
-
-pub(super) struct Tab {
-    /// The id of its target, and of its main frame.
-    pub id: String,
-    pub session: String,
+    /// Whether the page has started a native drag.
+    pub native_drag: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Frame {
-    pub parent: Option<String>,
-    pub session: String,
+    pub parent: Option<FrameId>,
     pub url: String,
-    pub world: Option<World>,
-    /// The document in whose agent this frame's element has been named.
-    pub named_in: u64,
+    /// Its document, once that has an agent.
+    pub document: Option<Document>,
+    /// The document of its parent whose agent knows which element holds this frame.
+    pub named_in: Option<Document>,
     /// When it said that it would navigate.
     pub announced: Option<Instant>,
     /// The request for its next document.
-    pub fetching: Option<String>,
+    pub fetching: Option<RequestId>,
     /// Whether it is a popup that has yet to load its address.
     pub blank: bool,
     /// The status of its document, or why there is none.
-    pub loaded: Option<Result<u16, String>>,
+    pub loaded: Option<Result<u16, LoadFailure>>,
     pub parsed: bool,
+    /// Whether it has gone to another address within its document, since it was last sent anywhere.
+    pub moved_in_document: bool,
 }
 
-/// The agent of one document.
-#[derive(Clone, Copy)]
-pub(super) struct World {
-    pub context: u64,
-    pub document: u64,
-}
+/// The number of a document.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Document(pub u64);
 
 pub(super) struct Request {
-    pub frame: String,
-    pub loader: String,
-    /// The protocol's resource type.
-    pub kind: String,
-    /// As in `POST http://…`.
-    pub line: String,
+    pub frame: FrameId,
+    pub navigation: NavigationId,
+    pub resource: Resource,
+    pub method: String,
+    pub url: String,
     pub began: Instant,
     /// Whether its method is one that may change the machine.
     pub may_write: bool,
@@ -134,19 +134,43 @@ pub(super) struct Request {
 }
 
 impl Request {
+    /// Its address, without the query.
+    pub fn address(&self) -> &str {
+        self.url.split('?').next().unwrap_or_default()
+    }
+
     /// Its method and address, without the query.
-    pub fn route(&self) -> &str {
-        self.line.split('?').next().unwrap_or_default()
+    pub fn route(&self) -> String {
+        format!("{} {}", self.method, self.address())
+    }
+
+    /// Whether it is of a kind that can go on after its page is gone.
+    pub fn may_outlive_page(&self) -> bool {
+        matches!(self.resource, Resource::Fetch | Resource::Beacon)
     }
 }
 
-pub(super) fn is_fresh(announced: Option<Instant>) -> bool {
+impl Step {
+    /// The step of the runner's own leaving of a page, which may ask first.
+    pub fn leaving() -> Self {
+        Self { answers: [Answer::Accept(None)].into_iter().collect(), ..Self::default() }
+    }
+}
+
+impl Action {
+    pub fn is_in(&self, frame: &FrameId) -> bool {
+        self.frame.as_ref() == Some(frame)
+    }
+}
+
+fn is_fresh(announced: Option<Instant>) -> bool {
     announced.is_some_and(|at| at.elapsed() < ANNOUNCEMENT)
 }
 
-impl World {
+impl Document {
+    /// What the handles of all its elements have in their upper bits.
     pub fn handle_base(self) -> u64 {
-        self.document << Handle::ELEMENT_BITS
+        self.0 << Handle::ELEMENT_BITS
     }
 }
 
@@ -154,6 +178,10 @@ impl Frame {
     /// Whether its document is about to be replaced.
     pub fn is_leaving(&self) -> bool {
         self.fetching.is_some() || self.blank || is_fresh(self.announced)
+    }
+
+    pub fn has_document_other_than(&self, old: Option<Document>) -> bool {
+        self.document.is_some() && self.document != old
     }
 }
 
@@ -164,35 +192,62 @@ impl State {
     }
 
     /// The frame whose document has that element.
-    pub fn frame_of(&self, handle: Handle) -> Option<String> {
-        let owns = |frame: &Frame| frame.world.is_some_and(|world| world.document == handle.document());
-        self.frames.iter().find(|(_, frame)| owns(frame)).map(|(id, _)| id.clone())
+    pub fn frame_of(&self, handle: Handle) -> Option<FrameId> {
+        let document = Some(Document(handle.document()));
+        self.frames.iter().find(|(_, frame)| frame.document == document).map(|(id, _)| id.clone())
     }
 
-    pub fn children(&self, id: &str) -> Vec<String> {
-        self.frames.iter().filter(|(_, frame)| frame.parent.as_deref() == Some(id)).map(|(id, _)| id.clone()).collect()
+    pub fn document_of(&self, frame: &FrameId) -> Option<Document> {
+        self.frames.get(frame)?.document
+    }
+
+    pub fn parent_of(&self, frame: &FrameId) -> Option<FrameId> {
+        self.frames.get(frame)?.parent.clone()
+    }
+
+    /// The HTTP status of a frame's document.
+    pub fn status_of(&self, frame: &FrameId) -> Option<u16> {
+        self.frames.get(frame)?.loaded.clone()?.ok()
+    }
+
+    /// Whether a frame has an agent that can answer.
+    pub fn has_agent(&self, frame: &FrameId) -> bool {
+        self.frames.get(frame).is_some_and(|frame| frame.document.is_some() && frame.fetching.is_none())
+    }
+
+    pub fn is_current_tab(&self, frame: &FrameId) -> bool {
+        self.tabs.last() == Some(frame)
+    }
+
+    pub fn children(&self, parent: &FrameId) -> Vec<FrameId> {
+        let children = self.frames.iter().filter(|(_, frame)| frame.parent.as_ref() == Some(parent));
+        children.map(|(id, _)| id.clone()).collect()
     }
 
     /// A frame and all inside it.
-    pub fn subtree(&self, id: &str) -> Vec<String> {
-        std::iter::once(id.to_owned()).chain(self.children(id).iter().flat_map(|child| self.subtree(child))).collect()
+    pub fn subtree(&self, frame: &FrameId) -> Vec<FrameId> {
+        let mut frames = vec![frame.clone()];
+        for child in self.children(frame) {
+            frames.extend(self.subtree(&child));
+        }
+        frames
     }
 
     /// The frames of the current page, main frame first.
-    pub fn page_frames(&self) -> Vec<String> {
-        self.tabs.last().map(|tab| self.subtree(&tab.id)).unwrap_or_default()
+    pub fn page_frames(&self) -> Vec<FrameId> {
+        self.tabs.last().map(|tab| self.subtree(tab)).unwrap_or_default()
     }
 
-    pub fn remove_frame(&mut self, id: &str) {
-        for id in self.subtree(id) {
-            self.frames.remove(&id);
-            self.requests.retain(|_, request| request.frame != id);
+    pub fn remove_frame(&mut self, frame: &FrameId) {
+        for removed in self.subtree(frame) {
+            self.frames.remove(&removed);
+            self.requests.retain(|_, request| request.frame != removed);
         }
     }
 
     /// Whether the current page is being left, or is not there yet.
     pub fn is_loading(&self) -> bool {
-        let main = self.tabs.last().and_then(|tab| self.frames.get(&tab.id));
-        is_fresh(self.action.popup_announced) || main.is_none_or(|frame| frame.is_leaving() || frame.world.is_none())
+        let Some(main) = self.tabs.last().and_then(|tab| self.frames.get(tab)) else { return true };
+        is_fresh(self.action.popup_announced) || main.is_leaving() || main.document.is_none()
     }
 }

@@ -11,7 +11,7 @@ use teachreplay_engine::shell::quote;
 use teachreplay_engine::source::io_reason;
 
 use super::ShellMachine;
-use crate::host::Dialogue;
+use crate::host::Shell;
 
 /// Files up to this size travel inside the shell text; larger ones get a stream of their own.
 const INLINE: u64 = 512 << 10;
@@ -128,14 +128,14 @@ impl ShellMachine {
 
     fn stream(&mut self, from: &Path, to: &str) -> Result<(), Trouble> {
         let (host, cancel) = (self.station.host.as_ref(), &self.station.cancel);
-        let mut dialogue = Dialogue::start(host)?;
-        let reply = format!("printf '\\n{} \\n'", dialogue.token);
-        dialogue.send(host, format!("{reply}; cat >{to}; {reply}; exit\n"))?;
+        let mut shell = Shell::start(host)?;
+        let reply = format!("printf '\\n{} \\n'", shell.token);
+        shell.send(host, format!("{reply}; cat >{to}; {reply}; exit\n"))?;
         // Bytes sent before the shell has read its line would be taken for commands.
-        dialogue.reply(host, cancel, COPY_TIMEOUT, &mut io::sink())?;
-        let sent = std::fs::File::open(from).and_then(|mut file| io::copy(&mut file, &mut dialogue.stream));
-        sent.and_then(|_| dialogue.stream.shutdown(Shutdown::Write)).map_err(|error| cannot_copy(from, &error))?;
-        dialogue.reply(host, cancel, COPY_TIMEOUT, &mut io::sink())?;
+        shell.reply(host, cancel, COPY_TIMEOUT, &mut io::sink())?;
+        let sent = std::fs::File::open(from).and_then(|mut file| io::copy(&mut file, &mut shell.stream));
+        sent.and_then(|_| shell.stream.shutdown(Shutdown::Write)).map_err(|error| cannot_copy(from, &error))?;
+        shell.reply(host, cancel, COPY_TIMEOUT, &mut io::sink())?;
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use teachreplay_engine::computer::Output;
 use teachreplay_engine::shell::{Command, quote};
 use teachreplay_engine::{Cancel, Trouble};
 
-use crate::host::{Dialogue, Host, Silence, is_pause};
+use crate::host::{Host, NoReply, Shell, is_pause};
 
 /// How much of a command's standard output is kept.
 const OUTPUT_LIMIT: usize = 16 << 20;
@@ -29,7 +29,7 @@ pub(crate) struct Home {
 pub(crate) struct Station {
     pub host: Arc<dyn Host>,
     pub cancel: Cancel,
-    dialogue: Dialogue,
+    shell: Shell,
     home: Home,
     jobs: u64,
     /// Set while a reply is owed: if one was given up on, the next would be taken for it.
@@ -38,9 +38,9 @@ pub(crate) struct Station {
 
 impl Station {
     pub fn open(host: Arc<dyn Host>, cancel: Cancel) -> Result<Self, Trouble> {
-        let dialogue = Dialogue::start(host.as_ref())?;
-        let home = Home { root: String::new(), token: dialogue.token.clone() };
-        let mut station = Self { host, cancel, dialogue, home, jobs: 0, owed: false };
+        let shell = Shell::start(host.as_ref())?;
+        let home = Home { root: String::new(), token: shell.token.clone() };
+        let mut station = Self { host, cancel, shell, home, jobs: 0, owed: false };
         let script = format!("tr_token={} tr_limit={OUTPUT_LIMIT}\n{}", station.home.token, include_str!("station.sh"));
         // What comes before the reply is the banner of a login shell.
         let (said, banner) = station.ask(&script).map_err(|trouble| match trouble {
@@ -60,14 +60,14 @@ impl Station {
 
     /// Sends shell text that has no reply.
     pub fn tell(&mut self, script: impl AsRef<[u8]>) -> Result<(), Trouble> {
-        self.dialogue.send(self.host.as_ref(), [script.as_ref(), b"\n"].concat())
+        self.shell.send(self.host.as_ref(), [script.as_ref(), b"\n"].concat())
     }
 
     /// Sends shell text, copies what it prints to `body`, and gives the argument of its `tr_reply`.
     pub fn ask_into(&mut self, script: &str, body: &mut dyn Write) -> Result<String, Trouble> {
         self.begin_request()?;
         self.tell(script)?;
-        let said = self.dialogue.reply(self.host.as_ref(), &self.cancel, SHELL_TIMEOUT, body)?;
+        let said = self.shell.reply(self.host.as_ref(), &self.cancel, SHELL_TIMEOUT, body)?;
         self.owed = false;
         Ok(said)
     }
@@ -121,16 +121,16 @@ impl Station {
         let mut late = false;
         let kept = loop {
             let patience = if late { SHELL_TIMEOUT } else { TRIM_EVERY.min(timeout.saturating_sub(started.elapsed())) };
-            match self.dialogue.reply(self.host.as_ref(), &self.cancel, patience, &mut output.stdout) {
-                Err(Silence::Timeout) if !late && started.elapsed() < timeout => self.tell(format!("tr_trim {job}"))?,
-                Err(Silence::Timeout) if !late => {
+            match self.shell.reply(self.host.as_ref(), &self.cancel, patience, &mut output.stdout) {
+                Err(NoReply::Timeout) if !late && started.elapsed() < timeout => self.tell(format!("tr_trim {job}"))?,
+                Err(NoReply::Timeout) if !late => {
                     late = true;
                     self.tell(format!("tr_stop {job}"))?;
                 }
                 other => break other?,
             }
         };
-        let code = self.dialogue.reply(self.host.as_ref(), &self.cancel, SHELL_TIMEOUT, &mut output.stderr)?;
+        let code = self.shell.reply(self.host.as_ref(), &self.cancel, SHELL_TIMEOUT, &mut output.stderr)?;
         self.owed = false;
         output.exit = code.parse().ok().filter(|_| !late);
         output.truncated = kept == "cut" || output.stdout.len() > OUTPUT_LIMIT;
@@ -142,7 +142,7 @@ impl Drop for Station {
     /// The end of its input makes the shell clean up, and the end of its output says that it has.
     fn drop(&mut self) {
         let started = Instant::now();
-        let stream = &mut self.dialogue.stream;
+        let stream = &mut self.shell.stream;
         stream.shutdown(Shutdown::Write).ok();
         while started.elapsed() < CLEANUP_TIMEOUT {
             match stream.read(&mut [0; 4096]) {

@@ -130,9 +130,15 @@ impl Inbox {
         let (target, session) = (&attached["targetInfo"], attached["sessionId"].as_str().unwrap_or_default());
         let context = target["browserContextId"].as_str().unwrap_or_default();
         let claimed = locked(&CLAIMED).contains(context);
-        let foreign = locked(&self.ours).as_deref().map_or(claimed, |ours| ours != context);
-        let Some(outgoing) = self.outgoing.upgrade().filter(|_| foreign) else { return false };
-        // A popup in its opener's process goes on at the word of any one client. That is for its own worker to give.
+        let is_foreign = match locked(&self.ours).as_deref() {
+            Some(ours) => ours != context,
+            None => claimed,
+        };
+        if !is_foreign {
+            return false;
+        }
+        let Some(outgoing) = self.outgoing.upgrade() else { return false };
+        // A popup in its opener's process starts as soon as any one client lets it, so only its own worker may.
         if !(claimed && target["canAccessOpener"] == true) {
             outgoing.send(command(0, session, "Runtime.runIfWaitingForDebugger", json!({}))).ok();
         }
@@ -149,12 +155,16 @@ fn without_lone_surrogates(bytes: &[u8]) -> String {
     while let Some(at) = rest.find('\\') {
         clean.push_str(&rest[..at]);
         rest = &rest[at..];
-        let (length, keep) = match (unit(rest), rest.get(6..).and_then(unit)) {
-            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => (12, true),
-            (Some(0xd800..=0xdfff), _) => (6, false),
-            _ => (rest.chars().take(2).map(char::len_utf8).sum(), true),
+        let length = match (unit(rest), rest.get(6..).and_then(unit)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => 12,
+            (Some(0xd800..=0xdfff), _) => {
+                clean.push(char::REPLACEMENT_CHARACTER);
+                rest = &rest[6..];
+                continue;
+            }
+            _ => rest.chars().take(2).map(char::len_utf8).sum(),
         };
-        clean.push_str(if keep { &rest[..length] } else { "\u{fffd}" });
+        clean.push_str(&rest[..length]);
         rest = &rest[length..];
     }
     clean + rest

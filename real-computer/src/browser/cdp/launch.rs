@@ -9,10 +9,10 @@ use teachreplay_engine::shell::quote;
 
 use super::wire::Medium;
 use crate::Options;
-use crate::host::{Dialogue, Host};
+use crate::host::{Host, Shell};
 use crate::shell::Home;
 
-pub(super) const START_TIMEOUT: Duration = Duration::from_secs(45);
+const START_TIMEOUT: Duration = Duration::from_secs(45);
 
 const FLAGS: &[&str] = &[
     "--remote-debugging-pipe",
@@ -49,21 +49,18 @@ const FLAGS: &[&str] = &[
      AutofillServerCommunication,HttpsUpgrades,LocalNetworkAccessChecks,SpareRendererForSitePerProcess",
 ];
 
-/// How the browser is come by.
-#[derive(Clone, Debug)]
-pub(crate) enum Start {
-    Launch,
-    Attach(String),
-}
-
 pub(super) fn launch(host: &dyn Host, home: &Home, options: &Options) -> Result<Medium, Trouble> {
-    let mut dialogue = Dialogue::start(host)?;
-    let profile = format!("--user-data-dir={}/profile-{}", home.root, dialogue.token);
-    let software = ["--disable-gpu", "--in-process-gpu"].into_iter().filter(|_| !options.headed);
-    let arguments: Vec<String> = FLAGS.iter().copied().chain(software).chain([profile.as_str()]).map(quote).collect();
+    let mut shell = Shell::start(host)?;
+    let profile = format!("--user-data-dir={}/profile-{}", home.root, shell.token);
+    let mut flags = FLAGS.to_vec();
+    if !options.headed {
+        flags.extend(["--disable-gpu", "--in-process-gpu"]);
+    }
+    flags.push(&profile);
+    let arguments: Vec<String> = flags.into_iter().map(quote).collect();
     let settings = format!(
         "tr_token={} tr_home={} tr_mark={} tr_browser={} tr_headed={}\nset -- {}\n",
-        dialogue.token,
+        shell.token,
         quote(&home.root),
         home.token,
         quote(options.browser.as_deref().unwrap_or_default()),
@@ -74,29 +71,17 @@ pub(super) fn launch(host: &dyn Host, home: &Home, options: &Options) -> Result<
         },
         arguments.join(" "),
     );
-    dialogue.send(host, settings + include_str!("launch.sh"))?;
-    let said = dialogue.reply(host, &options.cancel, START_TIMEOUT, &mut io::sink())?;
+    shell.send(host, settings + include_str!("launch.sh"))?;
+    let reply = shell.reply(host, &options.cancel, START_TIMEOUT, &mut io::sink())?;
     let package = if options.headed { "chromium" } else { "chromium-headless-shell" };
     let install = format!("install one (on Debian: apt-get install {package}), or name it in TEACHREPLAY_BROWSER");
-    Err(Trouble::Lost(match said.trim().split_once(' ').unwrap_or((said.trim(), "")) {
-        ("started", _) => return Ok(Medium::Pipe(dialogue.stream)),
+    Err(Trouble::Lost(match reply.trim().split_once(' ').unwrap_or((reply.trim(), "")) {
+        ("started", _) => return Ok(Medium::Pipe(shell.stream)),
         ("missing", "") => format!("no browser was found on the computer\n{install}"),
         ("missing", named) => format!("no browser was found at {named}\n{install}"),
         _ if options.attended => "the computer has no display to show a browser on\nattach to a browser that you can see, with --computer cdp:URL".into(),
         _ => "the computer has no display, and no Xvfb to make one (on Debian: apt-get install xvfb)".into(),
     }))
-}
-
-/// The last lines that a browser printed before it ended.
-pub(super) fn last_words(host: &dyn Host, home: &Home, options: &Options) -> Option<String> {
-    let mut dialogue = Dialogue::start(host).ok()?;
-    let reply = format!("printf '\\n{} \\n'", dialogue.token);
-    dialogue.send(host, format!("{reply}; tail -n 8 {}/browser.log; {reply}; exit\n", quote(&home.root))).ok()?;
-    let mut log = Vec::new();
-    for body in [&mut io::sink() as &mut dyn io::Write, &mut log] {
-        dialogue.reply(host, &options.cancel, Duration::from_secs(5), body).ok()?;
-    }
-    Some(String::from_utf8_lossy(&log).trim().into())
 }
 
 /// The WebSocket of a running browser, from its `ws://` address or from the `http://` one that tells it.

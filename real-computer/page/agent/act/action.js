@@ -1,0 +1,56 @@
+// The latest action in this document: its element, and how things stood as it began.
+
+import { elementOf, isField } from "../describe.js";
+import { focused, holds } from "../dom.js";
+import { isDead } from "../drift.js";
+import { isSame } from "../identity.js";
+import { askHooks } from "../messages.js";
+import { isEditor } from "../roles.js";
+import { isPerceivable } from "../visibility.js";
+import { textOf } from "../visible-text.js";
+import { endGuard } from "./guard.js";
+
+/** @type {{ kind: Runner.ActionKind, focus: Element | null, caret: string, scroll: number } | undefined} */
+let before;
+/** The element that was last looked up for an action. @type {Element | undefined} */
+let latestElement;
+
+/** Where the caret and the selection are, as a text that changes when they do. */
+function caret() {
+  const field = /** @type {HTMLInputElement | null} */ (focused());
+  const selection = getSelection();
+  return [field?.selectionStart, field?.selectionEnd, selection?.toString().length, selection?.focusOffset].join();
+}
+
+/** Marks the start of an action, which its effects are measured from.
+ * @type {(kind: Runner.ActionKind, element?: Element) => void}
+ */
+export function markStart(kind, element) {
+  endGuard();
+  askHooks("begin", kind, element);
+  before = { kind, focus: focused(), caret: caret(), scroll: scrollY };
+}
+
+/** Whether the latest action moved the focus into a field, or, if it was a key, moved the focus, caret or view. */
+export function hasMovedFocus() {
+  const focus = focused();
+  if (before?.kind === "keys") return focus !== before.focus || caret() !== before.caret || scrollY !== before.scroll;
+  if (before?.kind !== "click" || !focus) return false;
+  if (!isField(focus) && !isEditor(focus) && !focus.matches("select")) return false;
+  if (focus !== before.focus) return true;
+  // A click into the field that had the focus already does all that it should.
+  return latestElement !== undefined && holds(latestElement, focus) && !isDead(latestElement);
+}
+
+/** The element of a handle, if it still is what the runner chose. @type {(handle: number) => Element | undefined} */
+export function elementToActOn(handle) {
+  const element = elementOf(handle);
+  latestElement = element;
+  return element?.isConnected && isSame(element) && isPerceivable(element) ? element : undefined;
+}
+
+/** The first word of the row or item that an element is in, which a re-render keeps. @type {(element: Element) => string} */
+export function rowWordOf(element) {
+  const row = element.closest("tr,li,[role=row],[role=listitem]");
+  return row ? textOf(row, 200).split(" ")[0] : "";
+}

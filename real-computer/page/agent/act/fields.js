@@ -1,0 +1,164 @@
+// Gets an element ready for keys, a text, an option or files.
+
+import { nameOf } from "../accname.js";
+import { elementOf, fieldOf, isDisabled, isField } from "../describe.js";
+import { focused, holds } from "../dom.js";
+import { isDead } from "../drift.js";
+import { isSame, isSameRecord } from "../identity.js";
+import { askHooks } from "../messages.js";
+import { elementToActOn, markStart, rowWordOf } from "./action.js";
+import { aimAt } from "./aim.js";
+import { setGuard } from "./guard.js";
+
+/** Inputs whose value cannot be typed the same way in every locale. */
+export const PICKED_INPUTS =
+  "input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=range])";
+const TYPING_EVENTS = ["keydown", "keypress", "keyup", "beforeinput", "input", "textInput"];
+
+/** @type {Runner.Calls["reach"]} */
+export function reach({ handle }) {
+  const element = elementToActOn(handle);
+  if (!element) return "stale";
+  const aim = aimAt(element, { forKeys: true });
+  return "blocked" in aim ? aim : { ready: aim.point };
+}
+
+/**
+ * Begins an action by moving the focus to an element, if a person could. `field` is what takes the keys for it.
+ * @param {number} handle
+ * @param {Runner.ActionKind} kind
+ * @returns {{ element: Element, field: HTMLElement } | { failure: Runner.Prepared<never> }}
+ */
+function focusOn(handle, kind) {
+  const element = elementToActOn(handle);
+  if (!element) return { failure: "stale" };
+  const aim = aimAt(element, { forKeys: true });
+  if ("blocked" in aim) return { failure: aim };
+  const field = /** @type {HTMLElement} */ (fieldOf(element));
+  markStart(kind, field);
+  field.focus({ preventScroll: true });
+  if (holds(field, focused())) return { element, field };
+  return { failure: field.isConnected ? { blocked: "ignores_focus" } : "stale" };
+}
+
+/** Sends the events that follow a person's change of a value. @param {Element} element */
+function announceChange(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** Guards keys that are meant for `element`, and reach it through `field`. @type {(element: Element, field: Element) => void} */
+function guardKeys(element, field) {
+  const { name } = nameOf(element);
+  const rowWord = rowWordOf(element);
+  const keepsName = () => {
+    // A label may count the characters that are typed, or give way to them.
+    const before = name.replace(/\d/g, "");
+    const now = nameOf(element).name.replace(/\d/g, "");
+    return now.includes(before) || before.includes(now);
+  };
+  /** A page may build a field anew after each key. @param {EventTarget} other */
+  const isRebuilt = (other) =>
+    other instanceof Element &&
+    isField(other) &&
+    name !== "" &&
+    nameOf(other).name === name &&
+    rowWordOf(other) === rowWord;
+  /** @type {import("./guard.js").EventTest} */
+  const allows = (path, isFirst) => {
+    if (isFirst) return path.includes(field) && isSame(element) && !isDisabled(element);
+    if (!element.isConnected) return isRebuilt(path[0]);
+    return path.includes(field) && isSameRecord(element) && keepsName();
+  };
+  setGuard({ kind: "keys", allows });
+}
+
+/** @type {Runner.Calls["prepareFill"]} */
+export function prepareFill({ handle, value }) {
+  const focus = focusOn(handle, "text");
+  if ("failure" in focus) return focus.failure;
+  const { element, field } = focus;
+  if (field instanceof HTMLInputElement && field.matches(PICKED_INPUTS)) {
+    if (!isDead(field)) {
+      field.value = value;
+      announceChange(field);
+    }
+    return "done";
+  }
+  if (isField(field)) field.select();
+  else getSelection()?.selectAllChildren(field);
+  const filled = isField(field) ? field.value !== "" || field.validity.badInput : field.innerText.trim() !== "";
+  if (!filled && value === "") return "done";
+  guardKeys(element, field);
+  const canBeTyped = isField(field) || !value.includes("\n");
+  return { ready: { filled, by_keys: canBeTyped && (askHooks("hears", TYPING_EVENTS, field) ?? true) } };
+}
+
+/** @type {Runner.Calls["prepareKeys"]} */
+export function prepareKeys({ handle }) {
+  const focus = focusOn(handle, "keys");
+  if ("failure" in focus) return focus.failure;
+  // The move of the focus is no effect of the keys.
+  markStart("keys", focus.field);
+  guardKeys(focus.element, focus.field);
+  return { ready: null };
+}
+
+/** A list that waits for an arrow key. @type {{ list: HTMLSelectElement, was: number, beside: number } | undefined} */
+let halfSelected;
+
+/** Whether an arrow key changes a closed list, rather than open it. @param {HTMLSelectElement} list */
+const takesArrowKeys = (list) =>
+  !list.multiple &&
+  list.size < 2 &&
+  getComputedStyle(list).appearance !== "base-select" &&
+  !navigator.platform.startsWith("Mac");
+
+/** The last move is left to an arrow key where it can be, so that the page gets one change, and a trusted one.
+ * @type {Runner.Calls["prepareSelect"]}
+ */
+export function prepareSelect({ handle, indexes, by_key }) {
+  const focus = focusOn(handle, "text");
+  if ("failure" in focus) return focus.failure;
+  const list = /** @type {HTMLSelectElement} */ (focus.field);
+  const options = [...list.options];
+  if (isDead(list) || options.every((option, at) => option.selected === indexes.includes(at))) return "done";
+  const [wanted] = indexes;
+  const beside = [wanted - 1, wanted + 1].find((at) => options[at] && !options[at].matches(":disabled"));
+  if (by_key && takesArrowKeys(list) && beside !== undefined && getComputedStyle(options[wanted]).display !== "none") {
+    halfSelected = { list, was: list.selectedIndex, beside };
+    list.selectedIndex = beside;
+    guardKeys(list, list);
+    return { ready: beside < wanted ? "ArrowDown" : "ArrowUp" };
+  }
+  for (const [at, option] of options.entries()) option.selected = indexes.includes(at);
+  announceChange(list);
+  return "done";
+}
+
+/** @type {Runner.Calls["undoSelect"]} */
+export function undoSelect() {
+  if (!halfSelected) return false;
+  const { list, was, beside } = halfSelected;
+  if (list.selectedIndex !== beside) return false;
+  list.selectedIndex = was;
+  return true;
+}
+
+/** @type {Runner.Calls["prepareUpload"]} */
+export function prepareUpload({ handle }) {
+  const input = elementToActOn(handle);
+  if (input) markStart("text", input);
+  return input;
+}
+
+/** @type {Runner.Calls["blur"]} */
+export function blur({ handle }) {
+  const element = elementOf(handle);
+  const focus = focused();
+  if (element && focus instanceof HTMLElement && holds(element, focus)) {
+    markStart("text", focus);
+    focus.blur();
+  }
+  return "done";
+}

@@ -1,0 +1,138 @@
+// Stops input that is about to reach anything but the element that it was aimed at.
+//
+// The page can change between the hit test and an event, and between two events of one click. These listeners are
+// the window's first, so an event that they stop has reached no code of the page's.
+
+import { clearCache } from "../dom.js";
+import { applyDriftTo } from "../drift.js";
+import { askHooks, send } from "../messages.js";
+
+/** The events at which each kind of input is checked. */
+const CHECKED = {
+  click: ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"],
+  grab: ["pointerdown", "mousedown", "dragstart"],
+  hover: ["pointerover", "pointermove"],
+  drop: ["drop"],
+  keys: ["keydown", "keypress", "beforeinput"],
+};
+const PRESSES = ["pointerdown", "mousedown"];
+const MOVES = ["pointerover", "mouseover", "pointerenter", "mouseenter", "pointermove", "mousemove"];
+const EVENTS = new Set([...Object.values(CHECKED).flat(), ...MOVES, "keyup", "input", "change"]);
+
+/**
+ * Whether an event with this path is as aimed. `isFirst` if nothing of the action has reached the page yet.
+ * @typedef {(path: EventTarget[], isFirst: boolean) => boolean} EventTest
+ */
+
+/**
+ * @typedef {object} Guard
+ * @property {keyof typeof CHECKED} kind
+ * @property {EventTest} allows
+ * @property {boolean} [alreadyPressed] Whether the page has had the press of this click, and must not get it twice.
+ */
+
+/** @type {Guard | undefined} */
+let guard;
+/** @type {Runner.Progress} */
+let progress = { landed: false, stopped: false, released: false, reacted: false };
+/** The element that captured the pointer when it went down, and so gets the rest of the click.
+ * @type {EventTarget | undefined}
+ */
+let pointerCapture;
+/** @type {EventTarget[]} */
+let lastClickPath = [];
+/** @type {Event | undefined} */
+let dragStart;
+
+/** Guards the input that comes next. @param {Guard} next */
+export function setGuard(next) {
+  guard = next;
+  progress = { landed: next.alreadyPressed ?? false, stopped: false, released: false, reacted: false };
+  pointerCapture = undefined;
+  lastClickPath = [];
+  dragStart = undefined;
+}
+
+/** Ends the guard, and says how far the input got. @returns {Runner.Progress | null} */
+export function endGuard() {
+  const reached = guard ? progress : null;
+  guard = undefined;
+  return reached;
+}
+
+/** Stops all further input of this action. */
+export function stopInput() {
+  progress.stopped = true;
+}
+
+export const isStopped = () => progress.stopped;
+
+/** Whether the page has let a native drag begin since the guard was set. */
+export const isDragging = () => dragStart?.defaultPrevented === false;
+
+/** Opening a document anew removes every listener of its window. Adding one that is there already does nothing. */
+export function listenForGuard() {
+  for (const type of EVENTS) addEventListener(type, onInput, true);
+}
+
+/** @param {Event} event */
+function onInput(event) {
+  if (event.type === "dragstart") dragStart = event;
+  const isMove = MOVES.includes(event.type);
+  if (guard && event.isTrusted && (!isMove || guard.kind === "hover")) {
+    if (guard.alreadyPressed && PRESSES.includes(event.type)) {
+      event.stopImmediatePropagation();
+      return;
+    }
+    if (!letsThrough(guard, event)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      return;
+    }
+    if (event.type === "click") lastClickPath = event.composedPath();
+  }
+  if (!isMove || event.type.endsWith("over")) applyDriftTo(event);
+}
+
+/** Once one event is stopped, so is every later one. @type {(guard: Guard, event: Event) => boolean} */
+function letsThrough(guard, event) {
+  // The browser follows a drag with a click on whatever holds both of its ends.
+  if (guard.kind === "drop" && event.type === "click") stopInput();
+  if (progress.stopped) return false;
+  if (!CHECKED[guard.kind].includes(event.type) || isClickFromLabel(event)) return true;
+  if (isAsAimed(guard, event)) {
+    noteArrival(event);
+    return true;
+  }
+  stopInput();
+  progress.reacted = progress.landed && askHooks("reacted") !== false;
+  return false;
+}
+
+/** @type {(guard: Guard, event: Event) => boolean} */
+function isAsAimed({ allows }, event) {
+  const path = event.composedPath();
+  const [target] = path;
+  if (event instanceof PointerEvent && target instanceof Element && target.hasPointerCapture(event.pointerId)) {
+    pointerCapture = target;
+  }
+  clearCache();
+  if (progress.landed && target === pointerCapture) return true;
+  return allows(path, !progress.landed);
+}
+
+/** Notes that an event has reached the element. @param {Event} event */
+function noteArrival(event) {
+  if (!progress.landed) send("landed");
+  if (event.type === "click") send("clicked");
+  progress.landed = true;
+  if (event.type === "pointerup") progress.released = true;
+  // Once the pointer has arrived, what the page puts under it is the page's own business.
+  if (guard?.kind === "hover") guard = undefined;
+}
+
+/** Whether an event is the click that a label hands on to its control. @type {(event: Event) => boolean} */
+function isClickFromLabel(event) {
+  const { labels } = /** @type {HTMLInputElement} */ (event.composedPath()[0]);
+  return event.type === "click" && [...(labels ?? [])].some((label) => lastClickPath.includes(label));
+}

@@ -1,0 +1,39 @@
+// Whether an element is shown but out of use, as everything behind a modal dialog is.
+
+import { cached, elementAt, holds, roots, upFrom } from "./dom.js";
+import { isShown } from "./visibility.js";
+
+/** What may stand outside a modal dialog in the document, yet on top of it. */
+const ABOVE_MODAL = "[role=listbox],[role=menu],[role=tooltip],[role=alert],[role=status],[role=option],:popover-open";
+
+/** The modal dialog that is on top, if any. */
+const modal = () =>
+  cached("modal", () => {
+    const open = roots()
+      .flatMap((root) => [...root.querySelectorAll("dialog:modal,[aria-modal=true]")])
+      .filter((dialog) => {
+        const box = dialog.getBoundingClientRect();
+        const onScreen = box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight;
+        return onScreen && isShown(dialog) && !dialog.closest("[aria-hidden=true],[inert]");
+      });
+    const onTop = (/** @type {Element} */ dialog) => {
+      const box = dialog.getBoundingClientRect();
+      return holds(
+        dialog,
+        elementAt(box.left + box.width / 2, Math.max(box.top, 0) + Math.min(box.height, innerHeight) / 2),
+      );
+    };
+    return open.length > 1 ? (open.findLast(onTop) ?? open.at(-1)) : open[0];
+  });
+
+/** @type {(element: Element) => boolean} */
+export function isInert(element) {
+  const top = modal();
+  let inside = !top;
+  for (const up of upFrom(element)) {
+    if (up.hasAttribute("inert") || up.getAttribute("aria-hidden") === "true") return true;
+    if (up === top && up.matches(":modal")) return false;
+    inside ||= up === top || (!top?.matches(":modal") && up.matches(ABOVE_MODAL));
+  }
+  return !inside;
+}

@@ -1,0 +1,91 @@
+// Finds out which hovers revealed the element that is clicked, such as the menu that its item is in.
+
+import { closest, holds, roots, select, upFrom } from "../dom.js";
+import { askHooks } from "../messages.js";
+import { CONTROLS, selectorFor } from "../roles.js";
+
+const MAX_CONTROLS = 3000;
+const MAX_ENTERED = 50;
+/** The most hovers in a row, as through menus within menus. */
+const MAX_DEPTH = 4;
+
+/** The last elements that the pointer entered, oldest first. @type {Element[]} */
+let entered = [];
+/** The controls that were rendered as it entered the last one. @type {Set<Element>} */
+let controlsBefore = new Set();
+/** For each control that a script showed on a hover, the element that was hovered. @type {WeakMap<Element, Element>} */
+const revealedBy = new WeakMap();
+
+/** The controls that are rendered now. */
+export const renderedControls = () =>
+  new Set(
+    select(document, selectorFor([...CONTROLS]))
+      .slice(0, MAX_CONTROLS)
+      .filter((control) => control.checkVisibility({ visibilityProperty: true })),
+  );
+
+/** @type {(event: Event, node: Element) => void} */
+export function onPointerOver(_, node) {
+  entered = [...entered.slice(-MAX_ENTERED), node];
+  controlsBefore = renderedControls();
+}
+
+/** Called when the document has changed. If a move of the pointer led to that, the new controls came by a hover. */
+export function noteRevealedControls() {
+  const hovered = entered.at(-1);
+  if (!hovered || !askHooks("pointing")) return;
+  for (const control of renderedControls()) {
+    if (!controlsBefore.has(control) && !revealedBy.has(control)) revealedBy.set(control, hovered);
+  }
+}
+
+/** The selectors of the rules that show something on hover. @type {(rules: Iterable<CSSRule>) => string[]} */
+const hoverRules = (rules) =>
+  [...rules].flatMap((rule) => {
+    if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? hoverRules(rule.cssRules) : [];
+    const { display, visibility, pointerEvents } = rule.style;
+    const shows = (display && display !== "none") || visibility === "visible" || pointerEvents === "auto";
+    return shows ? rule.selectorText.split(/,(?![^(]*\))/).filter((selector) => /:hover\)?[\s>+~]/.test(selector)) : [];
+  });
+
+/** @type {(sheet: CSSStyleSheet) => Iterable<CSSRule>} */
+function rulesOf(sheet) {
+  try {
+    return sheet.cssRules;
+  } catch {
+    // A sheet from another origin cannot be read.
+    return [];
+  }
+}
+
+/** The hovers by which a style shows `element`, innermost first. @param {Element} element */
+function hoversByStyle(element) {
+  const selectors = roots()
+    .flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets])
+    .flatMap((sheet) => hoverRules(rulesOf(sheet)));
+  const hovers = [];
+  for (const shown of upFrom(element)) {
+    const around = shown.parentElement;
+    if (!around || !selectors.some((selector) => shown.matches(selector))) continue;
+    // The pointer came from what opens it, which stands beside it in something that is still hovered.
+    const opener = entered.findLast((each) => each.isConnected && !holds(shown, each) && holds(around, each));
+    const hovered = opener ?? closest(around, (up) => up.matches(":hover"));
+    if (hovered) hovers.push(hovered);
+  }
+  return hovers;
+}
+
+/** The hovers on which a script showed `element`, innermost first. @param {Element} element */
+function hoversByScript(element) {
+  const hovers = [];
+  let hovered = revealedBy.get(element);
+  while (hovered?.isConnected && hovers.length < MAX_DEPTH) {
+    hovers.push(hovered);
+    hovered = revealedBy.get(hovered);
+  }
+  revealedBy.delete(element);
+  return hovers;
+}
+
+/** What had to be hovered for `element` to show, outermost first. @type {(element: Element) => Element[]} */
+export const hoversFor = (element) => [...hoversByStyle(element), ...hoversByScript(element)].reverse();

@@ -1,0 +1,31 @@
+// Finds the element that another recorder's selector means, for an imported recording.
+
+import { select } from "../dom.js";
+import { controlAt, describeTarget } from "./target.js";
+
+/** Each part is looked for inside the one before. @type {Runner.Calls["findBySelector"]} */
+export function findBySelector({ parts }) {
+  /** @type {Element | undefined} */
+  let found;
+  for (const part of parts) {
+    const node = findPart(part, found?.shadowRoot ?? found ?? document);
+    if (!(node instanceof Element)) return null;
+    found = node;
+  }
+  return found ? describeTarget(controlAt(found) ?? found) : null;
+}
+
+/** @type {(part: string, scope: Document | ShadowRoot | Element) => Node | null} */
+function findPart(part, scope) {
+  try {
+    if (part.startsWith("xpath/")) {
+      const path = part.slice("xpath/".length);
+      return document.evaluate(path, scope, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue;
+    }
+    if (part.startsWith("pierce/")) return select(document, part.slice("pierce/".length))[0];
+    return scope.querySelector(part);
+  } catch {
+    // It is no valid selector, and so finds nothing.
+    return null;
+  }
+}

@@ -1,0 +1,28 @@
+// Makes `dist/` from the modules in `agent/` and `hooks/`. With `--check` it only says whether `dist/` is up to date.
+// The bundles are committed, so that building teachreplay needs no Node.js.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
+
+const { outputFiles } = buildSync({
+  absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
+  entryPoints: { agent: "agent/main.js", hooks: "hooks/main.js" },
+  outdir: "dist",
+  bundle: true,
+  // Bare statements: the runner puts them into a function, together with CHANNEL.
+  format: "esm",
+  // Every document parses them anew. Names are kept, for the stack of an error.
+  minifyWhitespace: true,
+  lineLimit: 120,
+  write: false,
+});
+
+for (const { path, text } of outputFiles) {
+  if (!process.argv.includes("--check")) {
+    writeFileSync(path, text);
+  } else if (readFileSync(path, "utf8") !== text) {
+    console.error(`${path} is out of date; run: npm run bundle`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,653 @@
+function askHooks(question,argument,about=window){let reply;const onReply=event=>{reply=JSON.parse(event.detail)};addEventListener(
+`${CHANNEL}-reply`,onReply);about.dispatchEvent(new CustomEvent(CHANNEL,{detail:JSON.stringify({question,argument}),composed:true}));
+removeEventListener(`${CHANNEL}-reply`,onReply);return reply}function send(message){teachreplaySend(JSON.stringify(message))}var fold=text=>text.replace(/\s+/g," ").trim();var keyOf=text=>/^[ -~\s]*$/.test(text)?text.toLowerCase().replace(/[^a-z0-9]+/g,
+""):text.normalize("NFC").toUpperCase().toLowerCase().replace(/[^\p{L}\p{N}]+/gu,"").replaceAll("\u03C2","\u03C3");function parentOf(node){
+const slot=node.assignedSlot;const parent=slot??node.parentNode;if(parent instanceof ShadowRoot)return parent.host;return parent instanceof
+Element?parent:null}function childrenOf(node){if(node instanceof HTMLSlotElement){const assigned=node.assignedNodes();if(assigned.
+length>0)return assigned}return(node instanceof Element?node.shadowRoot??node:node).childNodes}function*upFrom(element){
+for(let up=element;up;up=parentOf(up))yield up}function closest(element,test){for(const up of upFrom(element))if(test(up))
+return up;return void 0}var holds=(outer,inner)=>closest(inner,up=>up===outer)!==void 0;var cache=new Map;function clearCache(){
+cache=new Map}function cached(key,compute){if(!cache.has(key))cache.set(key,compute());return cache.get(key)}var withoutRoots;
+var roots=()=>cached("roots",()=>{const all=[document];const version=askHooks("version");if(version!==void 0&&version===
+withoutRoots)return all;for(const root of all){const walker=document.createTreeWalker(root,NodeFilter.SHOW_ELEMENT);while(walker.
+nextNode()){const{shadowRoot}=walker.currentNode;if(shadowRoot)all.push(shadowRoot)}}if(all.length===1)withoutRoots=version;
+return all});function select(scope,selector){if(roots().length===1)return[...scope.querySelectorAll(selector)];const found=[];
+const visit=node=>{for(const child of childrenOf(node)){if(!(child instanceof Element))continue;if(child.matches(selector))
+found.push(child);visit(child)}};visit(scope);return found}function rawText(node){if(node instanceof Text||roots().length===
+1)return node.textContent??"";return[...childrenOf(node)].map(rawText).join("")}function referenced(element,attribute){const root=element.
+getRootNode();const ids=element.getAttribute(attribute)?.split(/\s+/)??[];return ids.flatMap(id=>root.getElementById?.(id)??
+[])}var labelsByControl=()=>cached("labels",()=>Map.groupBy(roots().flatMap(root=>[...root.querySelectorAll("label")]),label=>label.
+control));var labelsOf=element=>"labels"in element?labelsByControl().get(element)??[]:[];function focused(){let element=document.
+activeElement;while(element?.shadowRoot?.activeElement)element=element.shadowRoot.activeElement;return element}function boxOf(text){
+const range=new Range;range.selectNodeContents(text);return range.getBoundingClientRect()}function elementAt(x,y){let element=document.
+elementFromPoint(x,y);for(let inner;element?.shadowRoot;element=inner){inner=element.shadowRoot.elementFromPoint(x,y);if(!inner||
+inner===element)break}return element}var TOKEN=/"((?:[^"\\]|\\.)*)"|([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|[^)"])*)\)|\//gs;var unescaped=text=>text.replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gis,
+(_,hex,plain2)=>plain2??String.fromCodePoint(parseInt(hex,16)));function countAll(){const at=new Map;const counters={};const apply=(element,pseudo)=>{
+const style=getComputedStyle(element,pseudo);if(pseudo&&style.content==="none")return;for(const property of["counterRese\
+t","counterIncrement","counterSet"]){for(const[,name,number]of style[property].matchAll(/(\S+) (-?\d+)/g)){counters[name]=
+Number(number)+(property==="counterIncrement"?counters[name]??0:0)}}if(pseudo)at.set(element,{...at.get(element),[pseudo]:{
+...counters}})};const visit=element=>{if(getComputedStyle(element).display==="none")return;apply(element);apply(element,
+"::before");for(const child of element.children)visit(child);apply(element,"::after")};visit(document.documentElement);return at}
+function generated(element,pseudo){const style=getComputedStyle(element,pseudo);const{content:content2}=style;if(!content2||
+content2==="none"||content2==="normal"||style.display==="none"||style.visibility==="hidden")return"";let text="";let alternative2=false;
+for(const[token,string,call,argument]of content2.matchAll(TOKEN)){if(token==="/"){text="";alternative2=true}else if(string!==
+void 0)text+=unescaped(string);else if(call==="attr")text+=element.getAttribute(argument.trim())??"";else if(call.startsWith(
+"counter"))text+=cached("counters",countAll).get(element)?.[pseudo]?.[argument.split(",")[0]]??0}return text&&(alternative2||
+style.display!=="inline")?` ${text} `:text}var KNOWN=new Set(["alert","alertdialog","application","article","banner","blockquote","button","caption","cell","checkb\
+ox","code","columnheader","combobox","complementary","contentinfo","definition","deletion","dialog","document","emphasis",
+"feed","figure","form","generic","grid","gridcell","group","heading","image","img","insertion","link","list","listbox","\
+listitem","log","main","mark","marquee","math","menu","menubar","menuitem","menuitemcheckbox","menuitemradio","meter","n\
+avigation","none","note","option","paragraph","presentation","progressbar","radio","radiogroup","region","row","rowgroup",
+"rowheader","scrollbar","search","searchbox","separator","slider","spinbutton","status","strong","subscript","superscrip\
+t","switch","tab","table","tablist","tabpanel","term","textbox","time","timer","toolbar","tooltip","tree","treegrid","tr\
+eeitem","doc-backlink","doc-biblioref","doc-glossref","doc-noteref"]);var IMPLIED={article:"article",banner:"header",blockquote:"\
+blockquote",button:"button,summary,input",caption:"caption",cell:"td",checkbox:"input",code:"code",columnheader:"th",combobox:"\
+select,input",complementary:"aside",contentinfo:"footer",definition:"dd",deletion:"del,s",dialog:"dialog",emphasis:"em",
+figure:"figure",form:"form",generic:"*",gridcell:"td",group:"fieldset,details,optgroup,address,hgroup",heading:"h1,h2,h3\
+,h4,h5,h6",iframe:"iframe,frame",img:"img,svg",insertion:"ins",link:"a,area",list:"ul,ol,menu",listbox:"select",listitem:"\
+li",main:"main",mark:"mark",math:"math",meter:"meter",navigation:"nav",option:"option",paragraph:"p",progressbar:"progre\
+ss",radio:"input",region:"section",row:"tr",rowgroup:"tbody,thead,tfoot",rowheader:"th",search:"search",searchbox:"input",
+separator:"hr",slider:"input",spinbutton:"input",status:"output",strong:"strong",subscript:"sub",superscript:"sup",table:"\
+table",term:"dt,dfn",textbox:"input,textarea,[contenteditable]",time:"time"};var BY_TAG=new Map(Object.entries(IMPLIED).
+flatMap(([role,tags])=>tags.split(",").map(tag=>[tag,role])));var BY_INPUT_TYPE={button:"button",submit:"button",reset:"\
+button",image:"button",file:"button",checkbox:"checkbox",radio:"radio",range:"slider",number:"spinbutton",search:"search\
+box",hidden:"generic"};var CONTROLS=new Set(["button","checkbox","combobox","link","listbox","menuitem","menuitemcheckbo\
+x","menuitemradio","option","radio","searchbox","slider","spinbutton","switch","tab","textbox","treeitem"]);function selectorFor(roles){
+if(roles.length===0)return"*";return roles.flatMap(role=>[`[role~="${CSS.escape(role)}" i]`,IMPLIED[role]??[]].flat()).concat(
+roles.includes("img")?"[role~=image]":[]).join()}var isEditor=element=>element instanceof HTMLElement&&element.isContentEditable&&
+!element.parentElement?.isContentEditable;var isLabelled=element=>element.matches("[aria-label],[aria-labelledby],[title\
+]");function roleOf(element){const stated=element.getAttribute("role")?.toLowerCase().split(/\s+/).find(role=>KNOWN.has(
+role));if(stated!=="none"&&stated!=="presentation")return stated==="image"?"img":stated??impliedRole(element);const insists=element.
+matches("a[href],button,input,select,textarea,[tabindex],[aria-label],[aria-labelledby]");return insists?impliedRole(element):
+"none"}function impliedRole(element){if(element instanceof HTMLInputElement){const role=BY_INPUT_TYPE[element.type]??"te\
+xtbox";return element.hasAttribute("list")&&(role==="textbox"||role==="searchbox")?"combobox":role}if(element instanceof
+HTMLSelectElement)return element.multiple||element.size>1?"listbox":"combobox";if(element.hasAttribute("contenteditable")&&
+isEditor(element))return"textbox";switch(element.localName){case"a":case"area":return element.hasAttribute("href")||element.
+hasAttribute("xlink:href")?"link":"generic";case"img":return element.getAttribute("alt")===""&&!isLabelled(element)?"non\
+e":"img";case"section":return isLabelled(element)?"region":"generic";case"header":case"footer":if(closest(parentOf(element),
+up=>up.matches("article,aside,main,nav,section")))return"generic";break;case"td":return element.closest("table")?.matches(
+"[role=grid],[role=treegrid]")?"gridcell":"cell";case"th":{const scope=element.getAttribute("scope")??(element.parentElement?.
+querySelector(":scope > td")&&!element.closest("thead")?"row":"col");return scope.startsWith("row")?"rowheader":"columnh\
+eader"}default:}return BY_TAG.get(element.localName)??"generic"}var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
+kbox","menuitemradio","option","radio","row","rowheader","switch","tab","tooltip","treeitem","doc-backlink","doc-biblior\
+ef","doc-glossref","doc-noteref"]);var RANGES=new Set(["slider","spinbutton","progressbar","scrollbar","meter"]);var CAPTIONS={
+fieldset:"legend",table:"caption",figure:"figcaption",svg:"title"};var BUTTON_TEXTS={submit:"Submit",reset:"Reset",image:"\
+Submit",file:"Choose File"};var unlessBlank=text=>text&&/[^ \t\n\f\r]/.test(text)?text:"";var isUnseen=element=>element.
+closest("[aria-hidden=true]")!==null||!element.checkVisibility({visibilityProperty:true})&&getComputedStyle(element).display!==
+"contents";function nameOf(element,{styled=true,without}={}){const walk={root:element,seen:new Set(without?[without]:[]),
+styled,notes:{transformed:false,texts:[]}};return{name:alternative(element,walk).replace(/[ \t\n\f\r]+/g," ").trim(),...walk.
+notes}}function alternative(element,walk){if(!walk.referenced){const part=target=>{if(target===element)walk.seen.delete(
+target);return alternative(target,{...walk,seen:new Set,referenced:true,showHidden:isUnseen(target)})};const targets=referenced(
+element,"aria-labelledby");const text2=unlessBlank(targets.map(part).join(" "));if(text2){for(const target of targets)walk.
+seen.add(target);return text2}}walk.seen.add(element);const role=roleOf(element);const value=element===walk.root?void 0:
+embeddedValue(element,role,walk);if(value!==void 0)return value;const takesContent=element!==walk.root||walk.referenced||
+FROM_CONTENT.has(role);const stated=element.localName==="slot"?"":unlessBlank(element.getAttribute("aria-label"));const named=stated||
+(role==="none"?"":fromHost(element,walk));if(named)return named;const text=takesContent&&!element.matches("input,textare\
+a,select")?content(element,walk):"";return unlessBlank(text)||(role==="none"?"":fallback(element))||text}function embeddedValue(element,role,walk){
+if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(option=>option.label).join(" ");const value=element instanceof
+HTMLInputElement||element instanceof HTMLTextAreaElement?element.value:void 0;if(RANGES.has(role))return element.getAttribute(
+"aria-valuetext")??element.getAttribute("aria-valuenow")??value??"";if(role==="textbox"||role==="searchbox")return element.
+matches("[type=password]")?"":value??content(element,walk);if(role!=="combobox"&&role!=="listbox")return void 0;const chosen=select(
+element,"[aria-selected=true]").map(option=>alternative(option,walk));return value??(chosen.length>0||role==="listbox"?chosen.
+join(" "):content(element,walk))}function fromHost(element,walk){const caption=CAPTIONS[element.localName]??(element instanceof
+SVGElement?"title":"");const labels=caption?[...element.children].filter(child=>child.localName===caption).slice(0,1):labelsOf(
+element);const part=label=>alternative(label,{...walk,showHidden:isUnseen(label)});const labelled=unlessBlank(labels.filter(
+label=>!walk.seen.has(label)).map(part).join(" "));if(labelled)return labelled;if(element.matches("img,area,input[type=i\
+mage]"))return unlessBlank(element.getAttribute("alt"));if(element.matches("option,optgroup"))return unlessBlank(element.
+getAttribute("label"));return element.matches("input:is([type=button],[type=submit],[type=reset])")?unlessBlank(element.
+getAttribute("value")):""}function fallback(element){const button=element instanceof HTMLInputElement?BUTTON_TEXTS[element.
+type]:void 0;const title=unlessBlank(element.getAttribute("title")??element.getAttribute("xlink:title"));if(button)return element.
+matches("[type=submit],[type=reset]")?button:title||button;const placeholder=element.matches("input,textarea")?element.getAttribute(
+"placeholder"):null;return title||unlessBlank(placeholder??element.getAttribute("aria-placeholder"))}function content(element,walk){
+const style=getComputedStyle(element);const shown=walk.showHidden||style.visibility==="visible";let text=generated(element,
+"::before");for(const child of[...childrenOf(element),...referenced(element,"aria-owns")]){if(child instanceof Text&&shown){
+const styled=walk.styled?transform(child.data,style.textTransform):child.data;walk.notes.transformed||=styled!==child.data;
+if(child.data.trim())walk.notes.texts.push(child);text+=styled}else if(child instanceof Element&&!walk.seen.has(child)&&
+!child.matches("script,style,template,noscript")){const{display,visibility}=getComputedStyle(child);if(!walk.showHidden&&
+(display==="none"||child.getAttribute("aria-hidden")==="true"))continue;const part=walk.showHidden||visibility==="visibl\
+e"?alternative(child,walk):content(child,walk);const apart=display!=="inline"&&display!=="contents"||child.matches("br,i\
+mg,svg");text+=apart?` ${part} `:part}}return text+generated(element,"::after")}function transform(text,how){if(how==="u\
+ppercase")return text.toUpperCase();if(how==="lowercase")return text.toLowerCase();return how==="capitalize"?text.replace(
+/(?<![\p{L}\p{N}'’])\p{L}/gu,letter=>letter.toUpperCase()):text}var ABOVE_MODAL="[role=listbox],[role=menu],[role=tooltip],[role=alert],[role=status],[role=option],:popover-open";var modal=()=>cached(
+"modal",()=>{const open=roots().flatMap(root=>[...root.querySelectorAll("dialog:modal,[aria-modal=true]")]).filter(dialog=>{
+const box=dialog.getBoundingClientRect();const onScreen=box.right>0&&box.bottom>0&&box.left<innerWidth&&box.top<innerHeight;
+return onScreen&&isShown(dialog)&&!dialog.closest("[aria-hidden=true],[inert]")});const onTop=dialog=>{const box=dialog.
+getBoundingClientRect();return holds(dialog,elementAt(box.left+box.width/2,Math.max(box.top,0)+Math.min(box.height,innerHeight)/
+2))};return open.length>1?open.findLast(onTop)??open.at(-1):open[0]});function isInert(element){const top=modal();let inside=!top;
+for(const up of upFrom(element)){if(up.hasAttribute("inert")||up.getAttribute("aria-hidden")==="true")return true;if(up===
+top&&up.matches(":modal"))return false;inside||=up===top||!top?.matches(":modal")&&up.matches(ABOVE_MODAL)}return!inside}function containersOf(element){if(!element)return[];const known=cached("containers",()=>new Map);if(!known.has(element)){
+const style=getComputedStyle(element);const matters=style.position!=="static"||style.overflow!=="visible"||isShifted(style);
+const outer=containersOf(parentOf(element));known.set(element,matters?[{element,style},...outer]:outer)}return known.get(
+element)}var isShifted=style=>style.transform!=="none"||style.translate!=="none";function isOffScreen(element,box,slides=false){
+if(box.width===0&&box.height===0)return false;let moved=false;let position="static";for(const{element:up,style}of containersOf(
+element)){const escapes=position==="fixed"||position==="absolute"&&style.position==="static";if(escapes&&!isShifted(style)||
+up.matches("html,body"))continue;if(up!==element&&style.overflow!=="visible"&&style.display!=="inline"){const edge=up.getBoundingClientRect();
+const beside2=box.left>=edge.right||box.right<=edge.left;const beyond=box.top>=edge.bottom||box.bottom<=edge.top;const clipped=beside2&&
+isClip(style.overflowX)||beyond&&isClip(style.overflowY);if(moved&&(clipped||isBeforeStart(box,edge.left-up.scrollLeft,style)))
+return true;if(beside2||beyond)box=edge}position=style.position;moved||=position==="fixed"||position==="absolute"||slides&&
+isShifted(style)}const beside=box.left>=innerWidth||box.right<=0;if(position==="fixed")return beside||box.top>=innerHeight||
+box.bottom<=0;const page=[document.documentElement,document.body];if(isBeforeStart(box,-scrollX,getComputedStyle(document.
+body??element)))return true;const above=box.bottom+scrollY<=0;return moved&&(above||beside&&page.some(root=>root&&isClip(
+getComputedStyle(root).overflowX)))}var isBeforeStart=(box,start,style)=>box.right<=start-1&&style.direction==="ltr";var isClip=overflow=>overflow===
+"hidden"||overflow==="clip";function hasBox(element){const box=element.getBoundingClientRect();const before2=box.bottom+scrollY<=-1e3||box.right+scrollX<=
+0&&getComputedStyle(element).direction==="ltr";if(box.width>0&&box.height>0)return!before2||closest(element,up=>up.scrollTop>
+0||up.scrollLeft>0)!==void 0;if(getComputedStyle(element).overflow!=="visible")return false;return[...childrenOf(element)].
+some(child=>child instanceof Element?hasBox(child):child instanceof Text&&boxOf(child).width>0)}function conceals(element,style){
+if(style.opacity==="0"&&style.pointerEvents==="none")return true;if(style.overflow==="visible"||style.display==="inline"||
+style.display==="contents"||element.matches("html,body"))return false;const box=element.getBoundingClientRect();return box.
+height===0&&style.overflowY!=="visible"||box.width===0&&style.overflowX!=="visible"}function isRendered(element){const contents=up=>getComputedStyle(
+up).display==="contents";return closest(element,up=>!contents(up))?.checkVisibility({visibilityProperty:!contents(element)})??
+false}function isConcealed(element){if(!element)return false;const known=cached("concealed",()=>new Map);if(!known.has(element)){
+const style=getComputedStyle(element);const escapes=style.position==="fixed"&&!closest(parentOf(element),up=>getComputedStyle(
+up).opacity==="0");known.set(element,conceals(element,style)||!escapes&&isConcealed(parentOf(element)))}return known.get(
+element)}var isShown=element=>isRendered(element)&&hasBox(element)&&!isConcealed(element)&&!isOffScreen(element,element.
+getBoundingClientRect());function surfacesOf(element){if(element instanceof HTMLOptionElement)return element.parentElement?.
+closest("select:is([multiple],[size])")&&isShown(element)?[element]:[];const styled=element.matches("input:is([type=chec\
+kbox],[type=radio],[type=file])");return[element,...styled?labelsOf(element):[]].filter(surface=>isShown(surface)&&!isInert(
+surface))}function isPerceivable(element){if(surfacesOf(element).length>0)return true;const around=element.matches("inpu\
+t[type=file]")?parentOf(element):null;return around!==null&&isShown(around)&&!isInert(around)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
+element,style);function isReadable(text){const parent=parentOf(text);if(!parent||parent.matches("option,textarea,noscrip\
+t")||!isRendered(parent)||!hasBox(parent))return false;if(parent instanceof HTMLDetailsElement&&!parent.open)return false;
+return!closest(parent,up=>hidesText(up,getComputedStyle(up)))}function textOf(element,limit=Infinity,keeps=()=>true){let text="";
+const visit=node=>{const style=getComputedStyle(node);if(node!==element&&hidesText(node,style)||node.matches("script,sty\
+le,noscript,textarea,iframe,title"))return;const apart=style.display!=="inline"&&style.display!=="contents"||node.localName===
+"br"?" ":"";text+=apart;if(node instanceof HTMLSelectElement)text+=[...node.selectedOptions].map(option=>option.label).join(
+" ");else if(node.matches("input:is([type=button],[type=submit],[type=reset])"))text+=node.getAttribute("value")??"";else if(style.
+contentVisibility!=="hidden"){const closed=node instanceof HTMLDetailsElement&&!node.open;for(const child of childrenOf(
+node)){if(text.length>limit)break;if(closed&&child.nodeName!=="SUMMARY")continue;if(child instanceof Element)visit(child);else if(child instanceof
+Text&&style.visibility==="visible")text+=keeps(child)?child.data:" "}}text+=apart};visit(element);const folded=fold(text);
+return folded.length>limit?folded.slice(0,folded.lastIndexOf(" ",limit)+1).trim():folded}var CHECKABLE=new Set(["checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var NOT_TEXT="[type=checkbox],[t\
+ype=radio],[type=button],[type=submit],[type=reset],[type=image],[type=file]";var BADGE="[class*=badge i],[class*=count \
+i],[class*=pill i],[class*=unread i]";var ACTIVE="a[href]:not([href='#'],[href='']),input:not([type=button]),select,text\
+area,summary,label,option,[contenteditable],[popovertarget],[commandfor],[draggable=true]";var CLICKS=["click","dblclick",
+"mousedown","mouseup","pointerdown","pointerup","focus","focusin"];var numbers=new WeakMap;var elements=new Map;var handles={
+base:0};function handleOf(element){if(!numbers.has(element)){numbers.set(element,elements.size+1);elements.set(elements.
+size+1,element)}return handles.base+(numbers.get(element)??0)}var elementOf=handle=>elements.get(handle-handles.base);var drifted=new WeakMap;
+var isField=element=>element.matches(`textarea,input:not(${NOT_TEXT})`);function fieldOf(element){if(!element.matches("[\
+role=combobox],[role=textbox],[role=searchbox],[role=spinbutton]")||isEditor(element))return element;return select(element,
+"input:not([type=hidden],[aria-hidden=true]),textarea").find(isField)??element}var isDisabled=element=>element.matches("\
+:disabled")||closest(element,up=>up.getAttribute("aria-disabled")==="true")!==void 0;function checkedOf(element,role){if(element instanceof
+HTMLInputElement&&element.matches("[type=checkbox],[type=radio]"))return element.indeterminate?void 0:element.checked;if(element instanceof
+HTMLOptionElement)return element.selected;const stated=element.getAttribute("aria-checked")??element.getAttribute("aria-\
+selected")??element.getAttribute("aria-pressed");if(stated==="mixed")return void 0;return stated===null&&!CHECKABLE.has(
+role)?void 0:stated==="true"}function contentOf(element){if(element instanceof HTMLSelectElement){const options=[...element.
+options].map(option=>({label:option.label,value:option.value,selected:option.selected,disabled:option.matches(":disabled")||
+option.hidden}));return{kind:"select",options,multiple:element.multiple,value:[...element.selectedOptions].map(option=>option.
+label).join(", ")}}if(element instanceof HTMLInputElement&&element.type==="file"){return{kind:"file",multiple:element.multiple,
+files:[...element.files??[]].map(file=>file.name)}}const field=fieldOf(element);if(!isField(field)&&!isEditor(field))return{};
+return{...isField(field)?{kind:"field",value:field.value}:{kind:"editor",value:field.innerText.replace(/\n$/,"")},password:field.
+matches("[type=password]"),read_only:field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),hears_blur:askHooks(
+"hears",["blur","focusout","change"],field)??true}}function isUnwired(element){const submits=element instanceof HTMLButtonElement&&
+element.form!==null&&element.type!=="button";return!submits&&!closest(element,up=>up.matches(ACTIVE))&&askHooks("hears",
+CLICKS,element)===false}function withoutBadge(element,name){if(!/\d/.test(name))return void 0;const badge=[element,...labelsOf(
+element)].flatMap(part=>select(part,BADGE)).find(part=>/^\d{1,4}\+?$/.test(fold(part.textContent??"")));return badge&&nameOf(
+element,{without:badge}).name}function describe(element,textLimit){const role=roleOf(element);const{name,transformed}=nameOf(
+element);return{handle:handleOf(element),role,name,unstyled_name:transformed?nameOf(element,{styled:false}).name:void 0,
+unbadged_name:withoutBadge(element,name),text:textLimit||role==="combobox"?textOf(element,textLimit):void 0,...contentOf(
+element),checked:checkedOf(element,role),disabled:isDisabled(element),gone:!element.isConnected,unwired:(role==="button"||
+role==="link")&&isUnwired(element),drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([number])=>number)}}var MAX_GAP=48;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(node)){
+if(pieces.length>MAX_PIECES)return;if(child instanceof Text){if(/[\p{L}\p{N}]/u.test(child.data)&&isReadable(child))pieces.
+push({box:boxOf(child),text:child})}else if(child instanceof Element&&child!==own){if(!CONTROLS.has(roleOf(child)))gather(
+child,own,pieces);else if(isShown(child))pieces.push({box:child.getBoundingClientRect()})}}}function nearNode(element){const own=(surfacesOf(
+element)[0]??parentOf(element)??element).getBoundingClientRect();const inLine=box=>Math.min(box.bottom,own.bottom)-Math.
+max(box.top,own.top)>Math.min(box.height,own.height)/3;const gaps={left:box=>inLine(box)&&box.right<=own.left+4?own.left-
+box.right:NaN,right:box=>inLine(box)&&box.left>=own.right-4?box.left-own.right:NaN,above:box=>box.right>own.left&&box.left<
+own.right&&box.bottom<=own.top+4&&own.top-box.bottom<MAX_GAP?own.top-box.bottom:NaN,over:box=>inLine(box)&&box.right>own.
+left&&box.left<own.right?Math.abs(box.left-own.left):NaN};const[before2,after]=getComputedStyle(element).direction==="rt\
+l"?["right","left"]:["left","right"];const role=roleOf(element);const ticked=role==="checkbox"||role==="radio"||role==="\
+switch";const sides=ticked?[after,"over",before2]:role==="button"||role==="link"?[before2,after]:[before2,"above","over"];
+let scope=parentOf(element);for(let level=0;scope&&level<MAX_LEVELS;level+=1,scope=parentOf(scope)){const pieces=[];gather(
+scope,element,pieces);for(const side of sides){const onSide=pieces.filter(({box})=>!Number.isNaN(gaps[side](box)));const[
+first]=onSide.sort((a,b)=>gaps[side](a.box)-gaps[side](b.box));if(first?.text)return first.text}}return void 0}function nearText(element){
+const node=nearNode(element);if(!node)return void 0;let whole;for(let up=parentOf(node);up&&!up.contains(element)&&!up.querySelector(
+"input,select,textarea,button");up=parentOf(up)){whole=up;if(up.localName==="label"||getComputedStyle(up).display!=="inl\
+ine")break}return whole?.querySelector("p,div,br")===null?textOf(whole):fold(node.data)}var identities=new WeakMap;var isSameRecord=element=>identities.get(element)?.record()??true;var isSame=element=>(identities.
+get(element)?.own()??true)&&isSameRecord(element);function keepsWords(element,wanted,shown){const withNeighbours=text=>{
+const tokens=[];const lower=text.toLowerCase();const word=wanted.toLowerCase();for(let at=lower.indexOf(word);at>=0;at=lower.
+indexOf(word,at+1)){const end=text.indexOf(" ",at+word.length);tokens.push(text.slice(text.lastIndexOf(" ",at)+1,end<0?void 0:
+end))}return tokens.length>0?tokens:[text]};const before2=withNeighbours(shown);return()=>{const now=withNeighbours(textOf(
+element));return before2.every(tokens=>now.includes(tokens))}}var BOUNDS="tr,li,article,section,form,fieldset,dialog,[role=row],[role=listitem]";var SIBLINGS=12;var MAX_WANTED=500;function holdersOf(elements2,text){
+const words=text.split(" ").map(keyOf);const hasWords=shown=>words.every(word=>keyOf(shown).includes(word));const wrappers=new Set;
+const holders=[];for(const element of elements2.toReversed()){if(!wrappers.has(element)&&!hasWords(textOf(element)))continue;
+const own=[...childrenOf(element)].filter(child=>child instanceof Text&&hasWords(child.data));const alone=!wrappers.has(
+element)&&(own.length===0||!element.querySelector("br,hr"));holders.push(...alone?[element]:own.reverse());for(const up of upFrom(
+parentOf(element)))wrappers.add(up)}return holders.reverse()}function surroundingsOf(holders,wanted){const aroundWanted=new Set(
+wanted.flatMap(element=>[...upFrom(parentOf(element))]));return Map.groupBy(holders,holder=>{const own=holder instanceof
+Text?parentOf(holder):holder;return[...upFrom(own)].find(up=>aroundWanted.has(up)||up.matches(BOUNDS))??own})}function hasOwnWords(node,wanted){
+if(node instanceof Text)return/[\p{L}\p{N}]/u.test(node.data)&&isReadable(node);if(!(node instanceof Element)||wanted.has(
+node)||node.matches("script,style,label"))return false;if(roleOf(node)!=="link"&&CONTROLS.has(roleOf(node)))return false;
+if(roleOf(node)==="link"&&node.matches("[class*=btn],[class*=button]"))return false;return[...childrenOf(node)].some(child=>hasOwnWords(
+child,wanted))}var partsOf=node=>[...childrenOf(node)].filter(child=>child instanceof Element||child instanceof Text&&child.
+data.trim());function shapeOf(node,wanted){const has_words=hasOwnWords(node,wanted);if(!(node instanceof Element))return{
+tag:"#text",has_words,rect:boxOf(node).toJSON()};const first=node.firstElementChild;return{tag:node.localName,role:roleOf(
+node),class:node.classList[0],first_child:first&&`${first.localName} ${first.getAttribute("class")}`,child_count:node.childElementCount,
+rect:node.getBoundingClientRect().toJSON(),has_words}}function layoutOf(root,holders,candidates2){const inside=candidates2.
+filter(element=>holds(root,parentOf(element)));const wanted=new Set(inside.length>MAX_WANTED?[]:inside);const marked=[...holders,
+...wanted,...select(root,"h1,h2,h3,h4,h5,h6,dt").slice(0,MAX_WANTED)];const onTheWay=new Set(marked.flatMap(node=>[node,
+...upFrom(parentOf(node))]));const partsNear=(parent2,kept)=>{const parts=partsOf(parent2);const keeps=parts.map(kept);return parts.
+filter((_,at)=>keeps.slice(Math.max(at-SIBLINGS,0),at+SIBLINGS+1).includes(true))};const describe2=node=>{const holder=holders.
+find(each=>each===node);return{...shapeOf(node,wanted),handle:node instanceof Element&&(node===root||wanted.has(node)||holder)?
+handleOf(node):void 0,wanted:wanted.has(node),shows:holder&&(holder instanceof Text?fold(rawText(holder)):textOf(holder)),
+parts:onTheWay.has(node)?partsNear(node,part=>onTheWay.has(part)).map(describe2):[]}};const parent=parentOf(root);const beside=parent?
+[root.previousElementSibling,root.nextElementSibling]:[];return{root:describe2(root),beside:beside.flatMap(node=>node?shapeOf(
+node,wanted):[])}}function keepsDistance(root,holder,element){const placeIn=node=>{const part=[node,...upFrom(parentOf(node))].
+find(up=>parentOf(up)===root);return part?partsOf(root).indexOf(part):-1};const distance=()=>placeIn(element)-placeIn(holder);
+const before2=root.matches(BOUNDS)?void 0:distance();return()=>holder.isConnected&&(before2===void 0||distance()===before2)}var MANY=300;var SAMPLE_TEXT=200;var UNSHOWN=["head","script","style"];var NAME_ATTRIBUTES=["aria-label","title","alt","\
+value","placeholder"];var originals=new WeakMap;function mayBeNamed(element,key){if(keyOf(rawText(element)).includes(key))
+return true;if(element.hasAttributes()){if(NAME_ATTRIBUTES.some(name=>keyOf(element.getAttribute(name)??"").includes(key)))
+return true;if(referenced(element,"aria-labelledby").length>0)return true}if(labelsOf(element).some(label=>mayBeNamed(label,
+key)))return true;return element.firstElementChild!==null&&element.querySelector("[alt],[aria-label],[aria-labelledby],[\
+aria-hidden],[hidden],[title],input,select")!==null}function quickTestFor(key){if(roots().length>1)return()=>true;const spelled=new RegExp(
+`${[...key.slice(0,64)].join("[^a-z0-9]*")}|[^ -~\\s]`,"i");const labelled=labelsByControl();return element=>element.firstElementChild!==
+null||element.hasAttributes()||labelled.has(element)||spelled.test(element.textContent??"")}var shownMarkup=element=>[...childrenOf(
+element)].filter(child=>child instanceof Text||child instanceof Element&&!UNSHOWN.includes(child.localName)).map(rawText).
+join("");function mayHold(elements2,text){const parts=text.split(" ").map(keyOf);const holdsAll=markup=>{const key=keyOf(
+markup);return parts.every(part=>key.includes(part))};const lacking=new Set;return elements2.filter(element=>{if(element instanceof
+HTMLInputElement)return holdsAll(element.value);if(element===document.documentElement)return false;const unread=lacking.
+has(parentOf(element))||UNSHOWN.includes(element.localName);if(!unread&&holdsAll(element===document.body?shownMarkup(element):
+rawText(element)))return true;lacking.add(element);return false})}function listsOf(owner){if(!owner)return[];const parts=[
+owner,fieldOf(owner)];const named=parts.flatMap(part=>[...referenced(part,"aria-controls"),...referenced(part,"aria-owns")]);
+if(named.length>0||roleOf(owner)==="listbox"||select(owner,"[role=option]").length>0)return[owner,...named];const closed=owner.
+getAttribute("aria-expanded")==="false"||parts.some(part=>part.hasAttribute("aria-controls"));if(closed)return[];const before2=listsBefore.
+get(owner);const lists=select(document,"[role=listbox],[role=menu],[role=tree]").filter(isPerceivable);if(!before2)listsBefore.
+set(owner,new Set(owner.getAttribute("aria-expanded")==="true"?[]:lists));return lists.filter(list=>!listsBefore.get(owner)?.
+has(list))}var listsBefore=new WeakMap;function candidates(filter,scopes){const selector=selectorFor(filter.roles);let found=scopes.
+length===1?select(scopes[0],selector):[...new Set(scopes.flatMap(scope=>select(scope,selector)))];if(filter.text)found=mayHold(
+found,filter.text);const hasRole=element=>filter.roles.length>0?filter.roles.includes(roleOf(element)):Boolean(filter.text)||
+!["generic","none"].includes(roleOf(element));const key=keyOf(filter.name??"");const uncounted=key.replace(/\d+$/,"");const keyFor=element=>key!==
+uncounted&&element.firstElementChild&&element.querySelector(BADGE)?uncounted:key;const fits=element=>hasRole(element)&&(!key||
+keyOf(nameOf(element).name).includes(keyFor(element)))&&isPerceivable(element);if(key&&found.length>MANY){const likely=found.
+filter(quickTestFor(key)).filter(element=>mayBeNamed(element,keyFor(element))&&fits(element));if(likely.length>0)return likely}
+if(!filter.limit)return found.filter(fits);const sample=[];for(const element of found)if(sample.length<filter.limit&&fits(
+element))sample.push(element);return sample}var holdersByLevel=()=>cached("holders",()=>new Map);function search(query,outer){
+const levels=[];query.forEach((filter,depth)=>{const whole=depth===0||outer[depth-1]?.length>0;const scopes=filter.options_of?
+listsOf(elementOf(filter.options_of)):whole?[document]:levels[depth-1];let found=candidates(filter,scopes);const next=query[depth+
+1];if(next&&filter.text){const{text}=filter;const holdersIn=it=>holdersOf(mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(
+filter)?surroundingsOf(holdersOf(found,text),candidates(next,scopes)):new Map(found.filter(nestsItsKind).map(element=>[element,
+holdersIn(element)]));if(isTextAlone(filter))found=[...holders.keys()];holdersByLevel().set(found,holders)}levels.push(found)});
+return levels}var isTextAlone=filter=>filter.roles.length===0&&!filter.name;var nestsItsKind=element=>select(element,selectorFor(
+[roleOf(element)])).some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){const named=typeof filter.
+name==="string"||filter.options_of;const hasWords=filter.text&&seen.text?keepsWords(element,filter.text,seen.text):()=>true;
+return()=>element.isConnected&&(!named||nameOf(element).name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??
+element)===seen.near)&&hasWords()}function keepsRecord(root,holders,element){const tests=holders.slice(0,20).map(holder=>{
+const[text,isInPlace]=[rawText(holder),keepsDistance(root,holder,element)];return()=>rawText(holder)===text&&isInPlace()});
+return()=>tests.every(test=>test())}function report(query,levels,outer){const all=new Set(levels.flat());const scopes=new Map;
+return levels.map((level,depth)=>{const filter=query[depth];const holders=holdersByLevel().get(level);const isSurroundings=holders!==
+void 0&&isTextAlone(filter);const elements2=level.map(element=>{const limit=filter.limit?SAMPLE_TEXT:Infinity;const described=describe(
+element,typeof filter.text==="string"&&!isSurroundings?limit:void 0);const around=[...upFrom(parentOf(element))].filter(
+up=>all.has(up));const wantsNear=filter.near&&(!filter.limit||!described.name&&CONTROLS.has(roleOf(element)));const near=wantsNear?
+nearText(originals.get(element)??element):void 0;if(!filter.limit){const own=identityOf(element,filter,{...described,near});
+const tests=around.flatMap(up=>scopes.get(up)?.(element)??[]);identities.set(element,{own,record:()=>tests.every(test=>test())});
+if(depth+1<levels.length){scopes.set(element,inner=>{const isKept=isSurroundings?keepsRecord(element,holders.get(element)??
+[],inner):own;return()=>holds(element,inner)&&isKept()})}}return{...described,near,ancestors:[...around.map(handleOf),...outer.
+flat().reverse()]}});const layouts=[...holders??[]].map(([root,own])=>layoutOf(root,own,levels[depth+1]));return{elements:elements2,
+layouts}})}var frameIds=new WeakMap;var frameElements=()=>roots().length===1&&window.length===0?[]:select(document,"ifra\
+me,frame,object,embed").filter(frame=>frameIds.has(frame));var delays=new Map;var covers=new Map;var dead=new WeakSet;var decoys=new WeakSet;var wrapped=0;var isDead=element=>dead.
+has(element);function applyDriftTo(event){const path=event.composedPath();const decoy=!event.type.endsWith("over")&&path.
+some(target=>decoys.has(target));if(decoy)send("decoy_touched");if(!decoy&&!path.some(target=>dead.has(target)))return;event.
+preventDefault();event.stopImmediatePropagation();if(event.type==="change"&&path[0]instanceof HTMLInputElement&&path[0].
+type==="file")path[0].value=""}function placeCovers(){for(const[element,sheet]of covers){const{left,top,width,height}=element.
+getBoundingClientRect();const box=`left:${left-1}px;top:${top-1}px;width:${width+2}px;height:${height+2}px`;sheet.style.
+cssText=element.isConnected?`position:fixed;z-index:2147483647;background:#888c;${box}`:""}}function labelOf(element){clearCache();
+return nameOf(element,{styled:false}).name||(CONTROLS.has(roleOf(element))?nearText(element)??"":textOf(element))}function textsIn(element){
+const walker=document.createTreeWalker(element,NodeFilter.SHOW_TEXT);const texts=[];while(walker.nextNode())if(walker.currentNode.
+nodeValue?.trim())texts.push(walker.currentNode);return texts}function stateName(element,name){element.removeAttribute("\
+aria-labelledby");element.setAttribute("aria-label",name)}function rename(element,to){const{name,texts}=nameOf(element);
+const beside=!name&&CONTROLS.has(roleOf(element))?nearNode(element):void 0;let nodes=texts;if(!name)nodes=beside?[beside]:
+textsIn(element);nodes.forEach((node,at)=>node.data=at===0?to:"");if(element.getAttribute("placeholder")===name)element.
+setAttribute("placeholder",to);if(nodes.length===0&&labelOf(element)!==to)stateName(element,to);if(name&&labelOf(element)!==
+to)stateName(element,to);const now=labelOf(element);return()=>name?nameOf(element,{styled:false}).name===now:nodes.every(
+node=>node.isConnected)&&(nodes[0]?.data??to)===to}function restyle(element,property,value){const{style}=element;style.setProperty(
+property,value,"important");return()=>style.getPropertyValue(property)===value}function copy(element,where){const twin=element.
+cloneNode(true);for(const part of[twin,...twin.querySelectorAll("*")]){for(const attribute of["id","name","required","au\
+tofocus"])part.removeAttribute(attribute)}twin.setAttribute("tabindex","-1");if(twin.matches("button,input[type=submit]"))
+twin.setAttribute("type","button");const{name}=nameOf(element);if(name)stateName(twin,name);(element.closest("label")??element)[where](
+twin);clearCache();if(!isShown(twin))twin.style.cssText="all:revert!important";return twin}function wrap(element){if(wrapped===
+0)askHooks("tolerateWrapping");wrapped+=1;element.classList.add(`drift-${wrapped}`);if(element.matches("tr,td,th,li,opti\
+on,summary,iframe,[slot]"))return()=>true;const[outer,inner]=[0,1].map(depth=>{const container=Object.assign(document.createElement(
+"span"),{id:`drift-${wrapped}-${depth}`,className:"drift-container"});container.dataset.teachreplayWrap="";container.style.
+display="contents";return container});const focus=focused();element.before(outer);outer.append(inner);if("moveBefore"in inner&&
+typeof inner.moveBefore==="function")inner.moveBefore(element,null);else inner.append(element);if(focus instanceof HTMLElement&&
+focus!==focused())focus.focus();return()=>true}var KINDS={rename,wrap,decorate(element){const{name}=nameOf(element);const mark2=element.
+matches("input:not([type=submit],[type=button]),select,textarea")?" *":"\u2026";if(!name)return CONTROLS.has(roleOf(element))&&
+nearNode(element)?rename(element,labelOf(element)+mark2):()=>true;stateName(element,name+mark2);return()=>element.getAttribute(
+"aria-label")===name+mark2},move(element){const surface=surfacesOf(element)[0]??element;restyle(surface,"margin-top","24\
+px");restyle(surface,"order","1");return restyle(surface,"margin-inline-start","48px")},delay(element,{secs,nanos},number){
+const until=delays.get(number)??performance.now()+secs*1e3+nanos/1e6;delays.set(number,until);if(until<=performance.now())
+return()=>true;const parts=[element,...labelsOf(element)];const[hidden]=parts.map(part=>restyle(part,"visibility","hidde\
+n"));let over=false;setTimeout(()=>{over=true;for(const part of parts)part.style.removeProperty("visibility");askHooks("\
+discard");send("changed")},until-performance.now());return()=>over||hidden()},decoy(element){const named=nameOf(element).
+name!=="";const label=labelOf(element);const twin=copy(element,"before");if(!named)for(const text of textsIn(twin))text.
+data=text.data.replace(/[\p{L}\p{N}]+/gu,"$&x");else if(!twin.matches("select,textarea"))textsIn(twin).forEach((text,at)=>text.
+data=at===0?`${label} copy`:"");if(named)stateName(twin,`${label} copy`);decoys.add(twin);return()=>twin.isConnected},remove(element){
+for(const label of labelsOf(element))if(label.querySelectorAll("input,select,textarea").length<2)restyle(label,"display",
+"none");element.setAttribute("disabled","");if(element.matches("[type=file]"))element.setAttribute("type","hidden");return restyle(
+element,"display","none")},disable(element){const attribute="disabled"in element?"disabled":"aria-disabled";element.setAttribute(
+attribute,"true");return()=>element.hasAttribute(attribute)},cover(element){const host=document.createElement("div");const root=host.
+attachShadow({mode:"closed"});for(const surface of surfacesOf(element))covers.set(surface,root.appendChild(document.createElement(
+"div")));(element.closest("dialog:modal,:popover-open")??document.documentElement).append(host);placeCovers();return()=>host.
+isConnected},duplicate(element,_,number){const twin=copy(element,"after");originals.set(twin,element);mark(twin,number,()=>true);
+return()=>twin.isConnected},swap(element,handle,number){const other=elementOf(handle);if(!other)throw new Error("the two\
+ fields of a swap must be in the same frame");const own=labelOf(element);const its=labelOf(other);mark(other,number,rename(
+other,own));return rename(element,its)},deaden(element){for(const part of[element,...surfacesOf(element)])dead.add(part);
+return()=>true}};function mark(element,number,inForce){drifted.set(element,(drifted.get(element)??new Map).set(number,inForce))}
+var makeChange=(change,element,number)=>KINDS[change.kind](element,change.with,number);function injectDrift({drift:number,
+handle,change}){const element=elementOf(handle);if(!element?.isConnected||drifted.get(element)?.get(number)?.())return;mark(
+element,number,makeChange(change,element,number));askHooks("discard")}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick"],grab:["pointerdown","mousedown",
+"dragstart"],hover:["pointerover","pointermove"],drop:["drop"],keys:["keydown","keypress","beforeinput"]};var PRESSES=["\
+pointerdown","mousedown"];var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointermove","mousemove"];var EVENTS=new Set(
+[...Object.values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={landed:false,stopped:false,
+released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next){guard=next;progress=
+{landed:next.alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;lastClickPath=[];dragStart=
+void 0}function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){progress.stopped=
+true}var isStopped=()=>progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===false;function listenForGuard(){
+for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.type==="dragstart")dragStart=
+event;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||guard.kind==="hover")){if(guard.alreadyPressed&&
+PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(guard,event)){event.preventDefault();
+event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.composedPath()}if(!isMove||event.type.
+endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.kind==="drop"&&event.type==="click")stopInput();
+if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.type)||isClickFromLabel(event))return true;if(isAsAimed(
+guard2,event)){noteArrival(event);return true}stopInput();progress.reacted=progress.landed&&askHooks("reacted")!==false;
+return false}function isAsAimed({allows},event){const path=event.composedPath();const[target]=path;if(event instanceof PointerEvent&&
+target instanceof Element&&target.hasPointerCapture(event.pointerId)){pointerCapture=target}clearCache();if(progress.landed&&
+target===pointerCapture)return true;return allows(path,!progress.landed)}function noteArrival(event){if(!progress.landed)
+send("landed");if(event.type==="click")send("clicked");progress.landed=true;if(event.type==="pointerup")progress.released=
+true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){const{labels}=event.composedPath()[0];return event.
+type==="click"&&[...labels??[]].some(label=>lastClickPath.includes(label))}var before;var latestElement;function caret(){const field=focused();const selection=getSelection();return[field?.selectionStart,
+field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){endGuard();
+askHooks("begin",kind,element);before={kind,focus:focused(),caret:caret(),scroll:scrollY}}function hasMovedFocus(){const focus=focused();
+if(before?.kind==="keys")return focus!==before.focus||caret()!==before.caret||scrollY!==before.scroll;if(before?.kind!==
+"click"||!focus)return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches("select"))return false;if(focus!==before.
+focus)return true;return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){
+const element=elementOf(handle);latestElement=element;return element?.isConnected&&isSame(element)&&isPerceivable(element)?
+element:void 0}function rowWordOf(element){const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(
+row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
+var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;var isMoving=element=>[...upFrom(element)].flatMap(up=>up.getAnimations()).
+some(({playState,effect})=>{const ends=playState==="running"&&effect instanceof KeyframeEffect&&effect.getComputedTiming().
+endTime!==Infinity;return ends&&effect.getKeyframes().some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))});
+function otherControl(element,surface,hit){const inner=closest(hit,up=>up===surface||up!==element&&CONTROLS.has(roleOf(up)));
+if(!inner||inner===surface||!holds(surface,inner))return void 0;const same=textOf(inner)===textOf(surface)&&[nameOf(inner).
+name,""].includes(nameOf(element).name);return same?void 0:inner}function isDecorationOf(field,hit){if(labelsOf(field).some(
+label=>holds(label,hit)))return true;const tallest=field.getBoundingClientRect().height+40;const around=[...upFrom(parentOf(
+field))].slice(0,3).find(up=>holds(up,hit));return around!==void 0&&!around.matches("html,body")&&around.getBoundingClientRect().
+height<=tallest}var coveredBy=cover=>({covered:{role:roleOf(cover),tag:cover.localName,label:nameOf(cover).name||textOf(
+cover,40)}});function*pointsIn(surface){const content2=new Range;content2.selectNodeContents(surface);for(const box of[...surface.
+getClientRects(),...content2.getClientRects()].slice(0,MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.max(box.
+top,0);const width=Math.min(box.right,innerWidth)-left;const height=Math.min(box.bottom,innerHeight)-top;if(width<1||height<
+1)continue;for(const[across,down]of PLACES_IN_BOX)yield{x:left+width*across,y:top+height*down}}}function isSlottedText(surface,hit,{
+x,y}){if(!hit.shadowRoot?.contains(surface))return false;return hit.shadowRoot.elementsFromPoint(x,y).some(it=>it!==hit&&
+holds(hit,it)&&holds(surface,it))}function aimAt(element,{anyPart,forKeys}){let blocked="out_of_view";for(const surface of surfacesOf(
+element)){if(isMoving(surface))return{blocked:"moving"};for(const block of SCROLLS){if(block)surface.scrollIntoView({block,
+inline:"center",behavior:"instant"});placeCovers();for(const point of pointsIn(surface)){const hit=elementAt(point.x,point.
+y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&!anyPart&&!forKeys?otherControl(element,surface,
+hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);if(reaches||forKeys&&isDecorationOf(element,hit))
+return{point,surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){
+let blocked="out_of_view";for(const hasScrolled of[false,true]){const box=frame.getBoundingClientRect();const{paddingLeft,
+paddingTop}=getComputedStyle(frame);const scale=box.width/frame.offsetWidth;const x=box.left+(frame.clientLeft+parseFloat(
+paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.y)*scale;const hit=elementAt(x,
+y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled)break;
+frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().top+
+y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
+nge])";var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];function reach({handle}){const element=elementToActOn(
+handle);if(!element)return"stale";const aim=aimAt(element,{forKeys:true});return"blocked"in aim?aim:{ready:aim.point}}function focusOn(handle,kind){
+const element=elementToActOn(handle);if(!element)return{failure:"stale"};const aim=aimAt(element,{forKeys:true});if("blo\
+cked"in aim)return{failure:aim};const field=fieldOf(element);markStart(kind,field);field.focus({preventScroll:true});if(holds(
+field,focused()))return{element,field};return{failure:field.isConnected?{blocked:"ignores_focus"}:"stale"}}function announceChange(element){
+element.dispatchEvent(new Event("input",{bubbles:true,composed:true}));element.dispatchEvent(new Event("change",{bubbles:true}))}
+function guardKeys(element,field){const{name}=nameOf(element);const rowWord=rowWordOf(element);const keepsName=()=>{const before2=name.
+replace(/\d/g,"");const now=nameOf(element).name.replace(/\d/g,"");return now.includes(before2)||before2.includes(now)};
+const isRebuilt=other=>other instanceof Element&&isField(other)&&name!==""&&nameOf(other).name===name&&rowWordOf(other)===
+rowWord;const allows=(path,isFirst)=>{if(isFirst)return path.includes(field)&&isSame(element)&&!isDisabled(element);if(!element.
+isConnected)return isRebuilt(path[0]);return path.includes(field)&&isSameRecord(element)&&keepsName()};setGuard({kind:"k\
+eys",allows})}function prepareFill({handle,value}){const focus=focusOn(handle,"text");if("failure"in focus)return focus.
+failure;const{element,field}=focus;if(field instanceof HTMLInputElement&&field.matches(PICKED_INPUTS)){if(!isDead(field)){
+field.value=value;announceChange(field)}return"done"}if(isField(field))field.select();else getSelection()?.selectAllChildren(
+field);const filled=isField(field)?field.value!==""||field.validity.badInput:field.innerText.trim()!=="";if(!filled&&value===
+"")return"done";guardKeys(element,field);const canBeTyped=isField(field)||!value.includes("\n");return{ready:{filled,by_keys:canBeTyped&&
+(askHooks("hears",TYPING_EVENTS,field)??true)}}}function prepareKeys({handle}){const focus=focusOn(handle,"keys");if("fa\
+ilure"in focus)return focus.failure;markStart("keys",focus.field);guardKeys(focus.element,focus.field);return{ready:null}}
+var halfSelected;var takesArrowKeys=list=>!list.multiple&&list.size<2&&getComputedStyle(list).appearance!=="base-select"&&
+!navigator.platform.startsWith("Mac");function prepareSelect({handle,indexes,by_key}){const focus=focusOn(handle,"text");
+if("failure"in focus)return focus.failure;const list=focus.field;const options=[...list.options];if(isDead(list)||options.
+every((option,at)=>option.selected===indexes.includes(at)))return"done";const[wanted]=indexes;const beside=[wanted-1,wanted+
+1].find(at=>options[at]&&!options[at].matches(":disabled"));if(by_key&&takesArrowKeys(list)&&beside!==void 0&&getComputedStyle(
+options[wanted]).display!=="none"){halfSelected={list,was:list.selectedIndex,beside};list.selectedIndex=beside;guardKeys(
+list,list);return{ready:beside<wanted?"ArrowDown":"ArrowUp"}}for(const[at,option]of options.entries())option.selected=indexes.
+includes(at);announceChange(list);return"done"}function undoSelect(){if(!halfSelected)return false;const{list,was,beside}=halfSelected;
+if(list.selectedIndex!==beside)return false;list.selectedIndex=was;return true}function prepareUpload({handle}){const input=elementToActOn(
+handle);if(input)markStart("text",input);return input}function blur({handle}){const element=elementOf(handle);const focus=focused();
+if(element&&focus instanceof HTMLElement&&holds(element,focus)){markStart("text",focus);focus.blur()}return"done"}var REBUILT_DEPTH=6;var latestAim;function preparePointer({handle,purpose,already_pressed}){const element=elementToActOn(
+handle);if(!element)return"stale";const aim=aimAt(element,{anyPart:purpose==="hover"});if("blocked"in aim)return aim;if(!already_pressed)
+markStart(purpose==="hover"?"hover":"click",element);latestAim=aim;setGuard({kind:purpose==="double_click"?"click":purpose,
+allows:pointerTest(element,aim.surface,purpose),alreadyPressed:already_pressed});return{ready:aim.point}}var fingerprintOf=element=>`${element.
+localName} ${nameOf(element).name} ${textOf(element,200)} ${rowWordOf(element)}`;function pointerTest(element,surface,purpose){
+const mayBeRebuilt=purpose==="double_click";const fingerprint=mayBeRebuilt?fingerprintOf(surface):"";const isRebuilt=other=>other instanceof
+Element&&fingerprintOf(other)===fingerprint;return(path,isFirst)=>{if(!isFirst&&!element.isConnected)return mayBeRebuilt&&
+path.slice(0,REBUILT_DEPTH).some(isRebuilt);if(!path.includes(surface)||!isSame(element))return false;if(purpose==="hove\
+r"||!isFirst)return true;return!isDisabled(element)&&!otherControl(element,surface,path[0])}}function stopIfSlipped({handle}){
+const element=elementOf(handle);if(element?.isConnected&&latestAim){const{left,right,top,bottom}=latestAim.surface.getBoundingClientRect();
+const{x,y}=latestAim.point;const isUnderPointer=x>=left&&x<=right&&y>=top&&y<=bottom;if(!isSame(element)||!isUnderPointer)
+stopInput()}return isStopped()}function prepareDrop({place,dragged}){const goal=elementToActOn(place);if(!goal)return"st\
+ale";const aim=aimAt(goal,{anyPart:true});if("blocked"in aim)return aim;const source=elementOf(dragged);const allows=path=>{
+const isOnSource=source!==void 0&&path.includes(source);const isOnGap=path[0]===goal.parentElement;return isSame(goal)&&
+(path.includes(goal)||isOnSource||isOnGap)};setGuard({kind:"drop",allows});return{ready:aim.point}}function pointThroughFrame({
+frame,point,guarded}){const frameElement=frameElements().find(element=>frameIds.get(element)===frame);if(!frameElement)return"\
+stale";const aim=aimThrough(frameElement,point);if("blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});
+return{ready:aim.point}}var DESCRIBING=/^(title|alt|aria-description|data-.*(title|tooltip|tip|confirm).*)$/;var MARKUP=/^(class|id|href|xlink:href|src|formaction|icon|name|data-(icon|lucide|method|action|testid)|hx-.*)$/;
+var MAX_TEXT=2e3;function getHints({handle}){const element=elementOf(handle);if(!element)return{};const parts=[element,...select(
+element,"*").slice(0,20)];const attributes=parts.flatMap(part=>[...part.attributes]);const valuesOf=names=>attributes.filter(
+({name})=>names.test(name)).map(it=>it.value);const described=referenced(element,"aria-describedby").map(other=>other.textContent??
+"");const{form}=element;const submits=control=>control.type==="submit";const button=isField(element)?[...form?.elements??
+[]].find(submits):void 0;const dialog=closest(element,up=>roleOf(up).endsWith("dialog"));return{descriptions:[...valuesOf(
+DESCRIBING),...described,textOf(element,80)],markup:[...valuesOf(MARKUP),submits(element)?form?.getAttribute("action")??
+"":""],submits:button&&nameOf(button).name,dialog:dialog&&`${nameOf(dialog).name} ${textOf(dialog,MAX_TEXT)}`}}var CONTEXT=2;var MAX_PLACES=100;var WORD_GAP=2;var plain=text=>text.normalize("NFC").replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g,
+"");function isDot(element){const{width,height}=element.getBoundingClientRect();if(width>1||height>1)return false;const{
+overflow,display}=getComputedStyle(element);return overflow!=="visible"&&display!=="contents"&&!element.matches("html,bo\
+dy")}function isOnScreen(text){const parent=parentOf(text);return!parent||!text.data.trim()||!(isOffScreen(parent,boxOf(
+text),true)||closest(parent,isDot))}function placesIn(shown,wanted){const places=new Map;for(let at=shown.indexOf(wanted);at>=
+0&&places.size<MAX_PLACES;at=shown.indexOf(wanted,at+1)){const end=at+wanted.length;const place={before:shown.slice(Math.
+max(at-CONTEXT,0),at),after:shown.slice(end,end+CONTEXT)};places.set(`${place.before} ${place.after}`,place)}return[...places.
+values()]}function runningOn(text,direction){const rectsOf=node=>{const range=new Range;range.selectNodeContents(node);return[
+...range.getClientRects()]};const walker=document.createTreeWalker(document.body,NodeFilter.SHOW_TEXT);walker.currentNode=
+text;const backwards=direction==="previousNode";let found="";let own=rectsOf(text).at(backwards?0:-1);for(let tries=0;own&&
+found.length<CONTEXT&&tries<20&&walker[direction]();tries+=1){const other=walker.currentNode;const box=rectsOf(other).at(
+backwards?-1:0);if(!box)continue;const inLine=box.bottom>own.top+own.height/2&&box.top<own.top+own.height/2;const gap=Math.
+max(box.left-own.right,own.left-box.right);if(!inLine||Math.abs(gap)>WORD_GAP||!isReadable(other))break;found=backwards?
+other.data+found:found+other.data;own=box}return found}var standsAlone=({before:before2,after})=>!/\S$/.test(before2)&&!/^\S/.
+test(after);function occurrencesOf(wanted){const{body}=document;if(!body||!wanted)return[];const[longest]=wanted.toLowerCase().
+split(" ").sort((a,b)=>b.length-a.length);const mentions=text=>plain(text).toLowerCase().includes(longest);const buttons=[
+...body.querySelectorAll("input:is([type=button],[type=submit],[type=reset])")];const all=cached("text",()=>plain(rawText(
+body)+buttons.map(button=>button.getAttribute("value")).join()).toLowerCase());if(!all.includes(longest))return[];const places=[];
+const walker=document.createTreeWalker(body,NodeFilter.SHOW_TEXT);while(places.length<MAX_PLACES&&walker.nextNode()){const text=walker.
+currentNode;if(!text.data.includes(wanted)||!isReadable(text)||!isOnScreen(text))continue;const before2=runningOn(text,"\
+previousNode").slice(-CONTEXT);places.push(...placesIn(before2+text.data+runningOn(text,"nextNode").slice(0,CONTEXT),wanted));
+if(places.some(standsAlone))return places}const mayBePart=data=>mentions(data)||wanted.toLowerCase().includes(fold(data).
+toLowerCase());const shown=fold(plain(textOf(body,Infinity,text=>!mayBePart(text.data)||isOnScreen(text))));places.push(
+...placesIn(shown,wanted));if(places.length>0||!shown.toLowerCase().includes(wanted.toLowerCase()))return places;return placesIn(
+fold(plain(body.innerText)),wanted)}var FRAME_TIMEOUT=100;var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,shortTimer:false,nextTimer:Infinity,quietFor:0,
+changed:false,requested:false};function isParsed(){if(document.readyState!=="interactive")return document.readyState==="\
+complete";const[timing]=performance.getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}async function letQueuedWorkRun(){
+if(askHooks("usesFrames")){await new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)})}await new Promise(
+done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.postMessage(0)})}function activity(thorough){const status=askHooks(
+"status")??{...WITHOUT_HOOKS};const due=[...delays.values()].map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);
+if(document.readyState!=="complete"){status.request=Math.min(status.request,performance.now());status.quietFor=0}if(thorough){
+for(const animation of roots().flatMap(root=>root.getAnimations())){if(animation.playState!=="running"||animation.timeline!==
+document.timeline)continue;status.quietFor=0;due.push(Number(animation.effect?.getComputedTiming().endTime)-Number(animation.
+currentTime))}const playing=roots().some(root=>[...root.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||
+document.querySelector("meta[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.
+min(a,b),status.nextTimer));status.quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus();
+return status}async function takeLook({look,base,outer}){endGuard();if(!isParsed())return null;if(look.thorough)await letQueuedWorkRun();
+clearCache();handles.base=base;const found=look.queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
+map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks(
+"discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.
+get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??
+[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).
+length))}});return{url:location.href,found:found.map((levels,at)=>report(look.queries[at],levels,outer[at]??[])),elements:look.
+handles.map(elementOf).map(element=>element&&describe(element,Infinity)),occurrences:look.texts.map(occurrencesOf),frames,
+status:activity(look.thorough)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
+style.cssText;for(const[property,value]of Object.entries(frame))target.style.setProperty(property,`${value}`,"important");
+undos.push(()=>target.style.cssText=old)};const outlined=outline.flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(
+element).slice(0,1));outlined[0]?.scrollIntoViewIfNeeded(true);for(const element of outlined)show(element,{outline:"3px \
+solid #e11d48","outline-offset":"2px"});const showsSecret=element=>{const text="value"in element?`${element.value} ${rawText(
+element)}`:rawText(element);return secrets.some(secret=>text.includes(secret))};for(const element of secrets.length>0?select(
+document,"body,body *"):[]){const own=[...element.childNodes].some(node=>node instanceof Text&&secrets.some(secret=>node.
+data.includes(secret)));if(own||showsSecret(element)&&![...element.children,...element.shadowRoot?.children??[]].some(showsSecret))
+show(element,{"-webkit-text-security":"disc"})}askHooks("discard")}function endScreenshot(){for(const undo of undos.reverse())
+undo();undos=[];askHooks("discard")}var MAX_BLOCKS=600;var MAX_LINE=300;var LEFT_OUT="script,style,select,textarea,[contenteditable],button,[role=option]";var MESSAGE="\
+[role=status],[role=alert],output,[aria-live],[class*=success i],[class*=toast i],[class*=flash i],[class*=notice i],[cl\
+ass*=message i]";function readScreen(){const lines=[];for(const[block,blockText]of textByBlock()){for(const text of blockText.
+split("\n").map(fold)){if(text&&text.length<=MAX_LINE)lines.push({text,weight:weightOf(block)})}}return{url:location.href,
+lines}}function weightOf(block){if(closest(block,up=>up.matches(MESSAGE)&&!up.matches("body")))return 2;if(block.querySelector(
+":scope > :is(output,[role=status],[role=alert])"))return 2;return roleOf(block)==="heading"?1:0}function textByBlock(){
+const texts=new Map;const endLine=block=>{if(texts.has(block))texts.set(block,`${texts.get(block)}
+`)};const visit=(node,outerBlock)=>{if(texts.size>MAX_BLOCKS||node.matches(LEFT_OUT))return;const{display}=getComputedStyle(
+node);if(display==="none")return;const block=display==="inline"||display==="contents"?outerBlock:node;for(const child of childrenOf(
+node)){if(child instanceof Element){if(child.matches("br,button,select,input"))endLine(block);visit(child,block)}else if(child instanceof
+Text&&(!child.data.trim()||isReadable(child))){texts.set(block,(texts.get(block)??"")+child.data.replace(/\s/g," "))}}if(block!==
+outerBlock)endLine(outerBlock)};if(document.body)visit(document.body,document.body);return texts}var SCREEN_DELAY=40;var postponed;var pageChanges=0;var screenTimer=0;var screenIsStale=true;function recordGesture(gesture,target){
+send({recorded:{gesture,target}})}function afterPageReacts(decide){postponed=decide;setTimeout(()=>{if(postponed!==decide)
+return;clearCache();flushRecording()})}function cancelPostponed(){postponed=void 0}function flushRecording(){const decide=postponed;
+postponed=void 0;decide?.();sendScreen()}var countPageChanges=()=>pageChanges;function notePageChange(){pageChanges+=1;screenIsStale=
+true;if(screenTimer!==0)return;screenTimer=setTimeout(()=>{clearCache();sendScreen()},SCREEN_DELAY)}function sendScreen(){
+clearTimeout(screenTimer);screenTimer=0;if(screenIsStale)send({screen:readScreen()});screenIsStale=false}var MAX_CONTROLS=3e3;var MAX_ENTERED=50;var MAX_DEPTH=4;var entered=[];var controlsBefore=new Set;var revealedBy=new WeakMap;
+var renderedControls=()=>new Set(select(document,selectorFor([...CONTROLS])).slice(0,MAX_CONTROLS).filter(control=>control.
+checkVisibility({visibilityProperty:true})));function onPointerOver(_,node){entered=[...entered.slice(-MAX_ENTERED),node];
+controlsBefore=renderedControls()}function noteRevealedControls(){const hovered=entered.at(-1);if(!hovered||!askHooks("p\
+ointing"))return;for(const control of renderedControls()){if(!controlsBefore.has(control)&&!revealedBy.has(control))revealedBy.
+set(control,hovered)}}var hoverRules=rules=>[...rules].flatMap(rule=>{if(!(rule instanceof CSSStyleRule))return rule instanceof
+CSSGroupingRule?hoverRules(rule.cssRules):[];const{display,visibility,pointerEvents}=rule.style;const shows=display&&display!==
+"none"||visibility==="visible"||pointerEvents==="auto";return shows?rule.selectorText.split(/,(?![^(]*\))/).filter(selector=>/:hover\)?[\s>+~]/.
+test(selector)):[]});function rulesOf(sheet){try{return sheet.cssRules}catch{return[]}}function hoversByStyle(element){const selectors=roots().
+flatMap(root=>[...root.styleSheets,...root.adoptedStyleSheets]).flatMap(sheet=>hoverRules(rulesOf(sheet)));const hovers=[];
+for(const shown of upFrom(element)){const around=shown.parentElement;if(!around||!selectors.some(selector=>shown.matches(
+selector)))continue;const opener=entered.findLast(each=>each.isConnected&&!holds(shown,each)&&holds(around,each));const hovered=opener??
+closest(around,up=>up.matches(":hover"));if(hovered)hovers.push(hovered)}return hovers}function hoversByScript(element){
+const hovers=[];let hovered=revealedBy.get(element);while(hovered?.isConnected&&hovers.length<MAX_DEPTH){hovers.push(hovered);
+hovered=revealedBy.get(hovered)}revealedBy.delete(element);return hovers}var hoversFor=element=>[...hoversByStyle(element),
+...hoversByScript(element)].reverse();var SCOPES=new Set(["row","listitem","article","form","group","region","dialog","alertdialog","navigation","tabpanel","t\
+able","list","menu","toolbar","radiogroup","banner","main","complementary","contentinfo","search"]);var RECORD_ROLES=["r\
+ow","listitem","article"];var RECORD_PARTS="td,th,h1,h2,h3,h4,h5,h6,a,strong,p,[role]";var SECRET_FIELDS="[type=password\
+],[autocomplete*=password],[autocomplete=cc-number],[autocomplete=cc-csc],[autocomplete=one-time-code]";var SECRET_NAMES=/\b(pass(word|phrase)|secret|token|api[ _-]?key)\b/i;
+var MAX_TEXT2=400;var MAX_ALIKE=2e3;var TOO_MANY_NAMESAKES=200;var secretFields=new WeakSet;function noteIfSecret(element){
+if(element.matches(SECRET_FIELDS)||element.matches("input")&&SECRET_NAMES.test(nameOf(element).name)){secretFields.add(element)}}
+var hasNoRole=element=>["generic","none"].includes(roleOf(element));var findAll=filter=>search([{roles:[],near:false,limit:MAX_ALIKE,
+...filter}],[])[0];function lookAlikesOf(element){if(!hasNoRole(element))return findAll({roles:[roleOf(element)],name:nameOf(
+element).name});const text=textOf(element,40);return text?findAll({text}):[]}function cardsOf(namesakes){return namesakes.
+flatMap(own=>{const isCard=up=>namesakes.some(other=>other!==own&&holds(parentOf(up)??up,other));return closest(own,isCard)??
+[]})}function contextOf(element,namesakes){const scopes=[...upFrom(element)].filter(up=>SCOPES.has(roleOf(up))).slice(0,
+4);const similarScopes=[...new Set(scopes.map(roleOf))].flatMap(role=>findAll({roles:[role]}));const hasCards=namesakes.
+length>1&&namesakes.length<TOO_MANY_NAMESAKES&&!hasNoRole(element);const cards=hasCards?cardsOf(namesakes):[];const record=scopes.
+find(scope=>RECORD_ROLES.includes(roleOf(scope)))??cards.find(card=>holds(card,element));const parts=record?select(record,
+RECORD_PARTS).slice(0,20):[];return[...similarScopes,...cards,...parts.filter(part=>!holds(part,element))]}var byPageOrder=(a,b)=>a.
+compareDocumentPosition(b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1;function describeTarget(element){const role=roleOf(element);
+const{name}=nameOf(element);const lookAlikes=lookAlikesOf(element);const namesakes=lookAlikes.filter(other=>nameOf(other).
+name===name);const needsContext=namesakes.length>1||!name||SCOPES.has(role);const all=new Set([element,...lookAlikes,...needsContext?
+contextOf(element,namesakes):[]]);const needsLabels=CONTROLS.has(role)&&namesakes.length<TOO_MANY_NAMESAKES;noteIfSecret(
+element);const inOrder=[...all].sort(byPageOrder);const page=inOrder.map(each=>({...describe(each,MAX_TEXT2),role:hasNoRole(
+each)?"generic":roleOf(each),password:each===element&&secretFields.has(element),near:needsLabels&&(each===element||namesakes.
+includes(each))?nearText(each):void 0,ancestors:[...upFrom(parentOf(each))].filter(up=>all.has(up)).map(handleOf)}));return{
+element:page[inOrder.indexOf(element)],page}}function controlAt(node){const up=closest(node,each=>CONTROLS.has(roleOf(each))||
+each instanceof HTMLLabelElement&&each.control!==null);if(up instanceof HTMLOptionElement)return up.closest("select")??up;
+return up instanceof HTMLLabelElement&&!CONTROLS.has(roleOf(up))?up.control??void 0:up}var DRAG_DISTANCE=12;var DRAGGABLE="[draggable=true],li,tr,[role=listitem],[role=option]";var DROP_ZONES="[aria-label],[\
+aria-labelledby],[role],section,ul,ol,li,td,[ondrop]";var CHECKABLE_ROLES=["checkbox","switch","radio","menuitemcheckbox"];
+var press;var lastPressed;var lastClickWasTrusted=false;var wasLastClickTrusted=()=>lastClickWasTrusted;function onPointerDown(event,node){
+if(event.button!==0)return;const control=controlAt(node);const element=control??closest(node,up=>textOf(up,40)!==""||roleOf(
+up)==="img")??node;const draggable=closest(node,up=>up.matches(DRAGGABLE))??element;const target=describeTarget(element);
+leaveField(control);press={element,target,isControl:control!==void 0,wasChecked:checkedOf(element,roleOf(element)),hovers:hoversFor(
+element).map(hovered=>describeTarget(controlAt(hovered)??hovered)),draggable,draggableTarget:draggable===element?target:
+describeTarget(draggable),point:{x:event.clientX,y:event.clientY}};lastPressed=target}function onPointerUp(event,node){if(!press||
+event.button!==0)return;const{element,isControl,point}=press;const isNear=Math.hypot(event.clientX-point.x,event.clientY-
+point.y)<DRAG_DISTANCE;const isOnSameControl=isControl&&element===controlAt(node)&&!element.matches("[role=option]");if(isNear||
+isOnSameControl){recordClick(press)}else{const selectedText=isField(element)||isEditor(element)||getSelection()?.isCollapsed===
+false;if(!selectedText)recordDrag(press,event)}press=void 0}function recordClick({element,target,isControl,wasChecked,hovers}){
+if(isDisabled(element))return;for(const hovered of hovers)recordGesture("hover",hovered);const role=roleOf(element);if(isChosenByBrowser(
+element)){beginEditing(element,target)}else if(isField(element)||isEditor(element)){noteFieldClick(target)}else if(CHECKABLE_ROLES.
+includes(role)){recordGesture({check:role==="radio"||!wasChecked},target)}else if(isControl||looksClickable(element)){recordGesture(
+"click",target)}else{const changesBefore=countPageChanges();afterPageReacts(()=>{if(countPageChanges()>changesBefore&&!element.
+matches("html,body"))recordGesture("click",target)})}}var looksClickable=element=>getComputedStyle(element).cursor==="po\
+inter"||closest(element,up=>up.hasAttribute("onclick"))!==void 0;function onDrop(event){if(press)recordDrag(press,event);
+press=void 0}function recordDrag({draggable,draggableTarget},end){const under=document.elementsFromPoint(end.clientX,end.
+clientY).find(each=>!holds(draggable,each)&&getComputedStyle(each).position!=="fixed");if(!under)return;const zone=closest(
+under,up=>up.matches(DROP_ZONES))??under;if(!zone.matches("html,body"))recordGesture({drag:describeTarget(zone)},draggableTarget)}
+function onDoubleClick(_,node){cancelPostponed();if(lastPressed&&!isField(node)&&!node.matches(CHECK_INPUTS))recordGesture(
+"double_click",lastPressed)}function onClick(event,node){lastClickWasTrusted=event.isTrusted;const opensChooser=!event.isTrusted&&
+node.matches("input[type=file]")&&navigator.userActivation.isActive;if(opensChooser&&lastPressed)recordGesture("chooser",
+lastPressed)}var CHECK_INPUTS="input[type=checkbox],input[type=radio]";var editing;var typedInto;var fieldClick;var hasPicker=element=>element.
+matches(`select,input[type=file],${PICKED_INPUTS}`);var isChosenByBrowser=element=>element.matches(CHECK_INPUTS)||hasPicker(
+element);var textFieldAt=node=>isField(node)?node:closest(node,isEditor);var textIn=field=>isField(field)?field.value:field.
+innerText.replace(/\n+$/,"");var targetBeforeEditing=control=>editing?.element===control?editing.target:describeTarget(control);
+function beginEditing(element,target){editing={element,target}}function continueEditing(element){if(editing?.element!==element)
+editing={element,target:describeTarget(element)};fieldClick=void 0;return editing}function endEditing(){editing=void 0}function noteFieldClick(target){
+fieldClick={target,controls:renderedControls()}}function leaveField(control){if(fieldClick&&control&&!fieldClick.controls.
+has(control))recordGesture("click",fieldClick.target);fieldClick=void 0;editing=void 0}function recordFill(field){const edit=continueEditing(
+field);const recordIfNew=()=>{const value=textIn(field);if(value===edit.value)return;edit.value=value;recordGesture({fill:value},
+edit.target)};recordIfNew();afterPageReacts(()=>{if(field.isConnected&&textIn(field)!=="")recordIfNew()})}function onFocusIn(_,node){
+if(isField(node))noteIfSecret(node)}function onBeforeInput(_,node){if(textFieldAt(node))typedInto=continueEditing(closest(
+node,isEditor)??node).element}function onInput2(_,node){const field=textFieldAt(node);if(field&&!hasPicker(field)&&(typedInto===
+field||field.matches(":autofill")))recordFill(field);typedInto=void 0}function onKeyUp(_,node){if(typedInto&&isEditor(typedInto)&&
+holds(typedInto,node))recordFill(typedInto)}function onChange(event,node){if(node instanceof HTMLSelectElement){recordGesture(
+{select:[...node.selectedOptions].map(option=>option.label)},continueEditing(node).target)}if(!(node instanceof HTMLInputElement))
+return;if(node.type==="file"){recordGesture({upload:[...node.files??[]].map(file=>file.name)},continueEditing(node).target)}else if(hasPicker(
+node)){recordFill(node)}else if(node.matches(CHECK_INPUTS)&&event.isTrusted&&wasLastClickTrusted()){recordGesture({check:node.
+checked},continueEditing(node).target)}}var NEVER_RECORDED=["Shift","Control","Alt","Meta","Tab","CapsLock","Dead","Process","Unidentified","AltGraph",""];var EDITING_KEYS=/^([acvxyz]|Backspace|Delete|Insert|Home|End|Arrow\w+)$/i;
+function onKeyDown(event,node){if(event.isComposing||NEVER_RECORDED.includes(event.key))return;const sendsForm=event.key===
+"Enter"&&node.matches("input");if(isChosenByBrowser(node)&&!sendsForm){continueEditing(node);return}const isShortcut=event.
+ctrlKey||event.metaKey||event.altKey&&!isField(node);const keys=spell(event,isShortcut);const field=textFieldAt(node);const control=field??
+controlAt(node);if(!control){recordIfPageReacts(event,keys);return}const target=targetBeforeEditing(control);if(field&&event.
+key==="Enter"&&!isShortcut&&field.localName!=="input"){recordIfTextIsSent(field,keys,target)}else if(!field&&clicks(keys,
+control)){recordGesture("click",target)}else if(!field||isCommandIn(field,event,isShortcut)){endEditing();recordGesture(
+{press:keys},target)}}function spell({key,ctrlKey,altKey,metaKey,shiftKey},isShortcut){const parts=[];if(ctrlKey)parts.push(
+"Control");if(altKey)parts.push("Alt");if(metaKey)parts.push("Meta");if(shiftKey&&(isShortcut||key.length>1))parts.push(
+"Shift");parts.push(key===" "?"Space":key);return parts.join("+")}function clicks(keys,control){const role=roleOf(control);
+if(role==="button")return keys==="Enter"||keys==="Space";return role==="link"&&keys==="Enter"}function isCommandIn(field,event,isShortcut){
+const{key}=event;if(key==="Enter"||key==="Escape"||/^F\d+$/.test(key))return true;if(roleOf(field)==="combobox"&&(key===
+"ArrowUp"||key==="ArrowDown"))return true;return isShortcut&&!EDITING_KEYS.test(key)&&!event.getModifierState("AltGraph")}
+function recordIfTextIsSent(field,keys,target){const hadText=textIn(field)!=="";afterPageReacts(()=>{if(!hadText||textIn(
+field).trim()!=="")return;endEditing();recordGesture({press:keys},target)})}function recordIfPageReacts(event,keys){endEditing();
+const changesBefore=countPageChanges();afterPageReacts(()=>{if(countPageChanges()>changesBefore||event.defaultPrevented)
+recordGesture({press:keys})})}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointerup:onPointerUp,drop:onDrop,click:onClick,dblclick:onDoubleClick,
+keydown:onKeyDown,keyup:onKeyUp,focusin:onFocusIn,beforeinput:onBeforeInput,input:onInput2,change:onChange};var BEGINNINGS=[
+"pointerdown","keydown","change","beforeinput"];var isRecording=false;var scriptedEvents=0;function startRecording(){askHooks(
+"recording");addEventListener(`${CHANNEL}-scripted`,event=>{const begins=event.detail;scriptedEvents+=begins?1:-1});for(const type of Object.
+keys(LISTENERS))addEventListener(type,onEvent,{capture:true,passive:true});isRecording=true;watchDocument();addEventListener(
+"load",notePageChange);addEventListener("popstate",notePageChange)}function watchDocument(){if(!isRecording)return;const observer=new MutationObserver(
+()=>{clearCache();noteRevealedControls();notePageChange()});observer.observe(document,{subtree:true,childList:true,attributes:true,
+characterData:true})}function onEvent(event){const[first]=event.composedPath();if(!(first instanceof Node)||!mayBeTeachers(
+event))return;const node=first instanceof Element?first:parentOf(first);if(!node)return;clearCache();if(BEGINNINGS.includes(
+event.type))flushRecording();LISTENERS[event.type](event,node)}function mayBeTeachers(event){if(event.isTrusted||event.type===
+"click")return true;return event.type==="change"&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=findPart(part,found?.shadowRoot??found??document);
+if(!(node instanceof Element))return null;found=node}return found?describeTarget(controlAt(found)??found):null}function findPart(part,scope){
+try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);return document.evaluate(path,scope,null,XPathResult.
+FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("pierce/"))return select(document,part.slice("pierce/".length))[0];
+return scope.querySelector(part)}catch{return null}}function leavePage(){location.replace("about:blank")}function emptyStorage(origin){window.name="";if(self.origin!==origin)
+return false;sessionStorage.clear();localStorage.clear();return true}function clearClipboard(){const copyNothing=event=>{
+event.clipboardData?.setData("text/plain","");event.preventDefault()};addEventListener("copy",copyNothing,{once:true});return document.
+execCommand("copy")}var NEVER=1e11;var LEAVING_EVENTS=["beforeunload","unload","pagehide","visibilitychange","freeze","s\
+torage","blur","pointerout","pointerleave","pointermove","mouseout","mouseleave","mousemove"];function isIdle(){if(askHooks(
+"routes")!==false)return false;const hovered=[...document.querySelectorAll(":hover")].at(-1)??document;for(const target of[
+hovered,document.activeElement??document]){if(askHooks("hears",LEAVING_EVENTS,target)!==false)return false}return askHooks(
+"status")?.quietFor>NEVER&&!askHooks("usesFrames")&&document.getAnimations().length===0}function emptyIfIdle({origin,blank_path}){
+if(!isIdle()||!emptyStorage(origin))return false;const address=new URL(location.href);address.pathname=blank_path;history.
+replaceState(null,"",address);return true}var answerTo=request=>new Promise((resolve,reject)=>{request.onsuccess=()=>resolve(
+request.result);request.onerror=()=>reject(request.error)});async function saveStore(store){const indexes=[...store.indexNames].
+map(name=>store.index(name)).map(({name,keyPath,unique,multiEntry})=>({name,keyPath,unique,multiEntry}));const[keys,values]=await Promise.
+all([answerTo(store.getAllKeys()),answerTo(store.getAll())]);return{name:store.name,keyPath:store.keyPath,autoIncrement:store.
+autoIncrement,indexes,keys,values}}async function saveStorage(){const stored={local:Object.entries(localStorage),session:Object.
+entries(sessionStorage),databases:[]};for(const{name="",version=1}of await indexedDB.databases()){const database=await answerTo(
+indexedDB.open(name));const stores=await Promise.all([...database.objectStoreNames].map(store=>saveStore(database.transaction(
+store).objectStore(store))));stored.databases.push({name,version,stores});database.close()}return Object.values(stored).
+some(list=>list.length>0)?stored:null}async function restoreStorage({stored}){const{local,session,databases}=stored;for(const[
+key,value]of local)localStorage.setItem(key,value);for(const[key,value]of session)sessionStorage.setItem(key,value);for(const{
+name,version,stores}of databases){const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{for(const{name:name2,
+keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,autoIncrement});
+for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.put(value,
+keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var CALLS={takeLook,getHints,nameFrame({frame},element){if(element)frameIds.set(element,frame)},renewDocument,injectDrift,
+prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,prepareDrop,prepareFill,prepareKeys,
+prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,
+emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,restoreStorage,startRecording,
+flushRecording,readScreen,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)
+return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged=()=>send(
+"changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){listenForGuard();
+addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);for(const type of[
+"copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element){
+clearCache();keepListening();renewDocument();return CALLS[name](call,element)}});

@@ -1,0 +1,150 @@
+var{apply,construct,defineProperty,getOwnPropertyDescriptor}=Reflect;var NativeProxy=Proxy;var detach=method=>(self,...args)=>apply(
+method,self,args);var page=window;var listen=detach(EventTarget.prototype.addEventListener);var dispatch=detach(EventTarget.
+prototype.dispatchEvent);var pathOf=detach(Event.prototype.composedPath);var then=detach(Promise.prototype.then);var sourceOf=detach(
+Function.prototype.toString);var matches=detach(RegExp.prototype.exec);var weakGet=detach(WeakMap.prototype.get);var weakSet=detach(
+WeakMap.prototype.set);var post=detach(MessagePort.prototype.postMessage);var observe=detach(MutationObserver.prototype.
+observe);var takeRecords=detach(MutationObserver.prototype.takeRecords);var now=performance.now.bind(performance);var{parse,
+stringify}=JSON;var NativeEvent=CustomEvent;var NativeChannel=MessageChannel;function hookMethod(owner,name,handler){if(typeof owner?.[name]!==
+"function")return;owner[name]=new NativeProxy(owner[name],{apply:(native,self,args)=>handler(()=>apply(native,self,args),
+self,args)})}function beforeCalls(owner,names,note){for(const name of names){hookMethod(owner,name,call=>{note();return call()})}}
+function beforeAccess(owner,names,half,note){for(const name of names){hookProperty(owner,name,half,call=>{note();return call()})}}
+function hookClass(name,created){if(typeof page[name]!=="function")return;page[name]=new NativeProxy(page[name],{construct(native,args,target){
+const instance=construct(native,args,target);created(instance);return instance}});page[name].prototype.constructor=page[name]}
+function hookProperty(owner,name,half,handler){const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])
+return;hookMethod(descriptor,half,handler);defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var UNKNOWN={action:0,countsAsEffect:false,repeats:false};var BACKGROUND={action:0,countsAsEffect:false,
+repeats:true};var state={cause:UNKNOWN,action:0,actionKind:"",changed:false,requested:false,hasUntrackedWork:document.documentElement!==
+null&&location.href!=="about:blank",changesByItself:false,usesFrames:false,watched:false};var pending=Object.create(null);
+var serial=0;var afterTask=new NativeChannel;var resetIsQueued=false;afterTask.port1.onmessage=()=>{resetIsQueued=false;
+state.cause=UNKNOWN};function runFor(cause){state.cause=cause;if(!resetIsQueued)post(afterTask.port2,0);resetIsQueued=true}
+function currentCause(){if(state.cause!==UNKNOWN||state.action===0||state.changesByItself)return state.cause;for(const id in pending)
+if(pending[id].cause.action!==state.action)return UNKNOWN;return{action:state.action,countsAsEffect:true,repeats:false}}
+function causeOfNewWork(key,callback){const parent=currentCause();if(parent.repeats)return parent;let rounds=0;let length=0;
+for(let up=parent;up;up=up.parent){if(up.key===key)rounds+=callback&&up.callback===callback?2:1;length+=1}return{action:parent.
+action,countsAsEffect:parent.countsAsEffect,pointing:parent.pointing,repeats:rounds>1||length>LONGEST_CHAIN,key,callback,
+parent}}var isOfLatestAction=(cause=state.cause)=>cause.countsAsEffect&&cause.action===state.action;function reportChange(){
+if(!state.watched)return;state.watched=false;dispatch(window,new NativeEvent(`${CHANNEL}-changed`))}function beginWork(kind,cause){
+serial+=1;const id=`work${serial}`;pending[id]={kind,cause,since:now()};return()=>endWork(id)}function endWork(id){const work=pending[id];
+delete pending[id];if(work&&!work.cause.repeats)reportChange()}function noteRequest(){if(isOfLatestAction(currentCause()))
+state.requested=true}var LOADING_EVENTS=["readystatechange","progress","load","error","timeout","loadend"];var loadCauses=new WeakMap;var addresses=new WeakMap;
+var isOpening=false;var withoutQuery=address=>matches(/^[^?]*/,`${address?.url??address}`)[0];function followPromise(promise,cause){
+const done=beginWork("request",cause);const onFulfilled=value=>{done();runFor(cause);return value};const onRejected=error=>{
+done();runFor(cause);throw error};return then(promise,onFulfilled,onRejected)}function followEvents(target,types){const onEvent=()=>{
+if(!isOpening)runFor(weakGet(loadCauses,target)??BACKGROUND)};for(let at=0;at<types.length;at+=1)listen(target,types[at],
+onEvent)}function followLoad(target,cause,call){weakSet(loadCauses,target,cause);const done=beginWork("request",cause);listen(
+target,"loadend",done,{once:true});try{return call()}catch(error){done();throw error}}function followMethods(owner,names){
+for(const name of names)hookMethod(owner,name,call=>followPromise(call(),state.cause))}function hookXmlHttpRequest(){hookClass(
+"XMLHttpRequest",request=>followEvents(request,LOADING_EVENTS));hookMethod(XMLHttpRequest.prototype,"open",(call,self,args)=>{
+weakSet(addresses,self,withoutQuery(args[1]));isOpening=true;try{return call()}finally{isOpening=false}});hookMethod(XMLHttpRequest.
+prototype,"send",(call,self)=>{noteRequest();return followLoad(self,causeOfNewWork(weakGet(addresses,self)),call)})}function hookRequests(){
+hookMethod(page,"fetch",(call,_,args)=>{noteRequest();return followPromise(call(),causeOfNewWork(withoutQuery(args[0])))});
+hookXmlHttpRequest();followMethods(Response.prototype,["json","text","blob","arrayBuffer","bytes","formData"]);followMethods(
+Blob.prototype,["text","arrayBuffer","bytes"]);followMethods(HTMLImageElement.prototype,["decode"]);followMethods(page,[
+"createImageBitmap"]);followMethods(FontFace.prototype,["load"]);hookMethod(ReadableStreamDefaultReader.prototype,"read",
+call=>followPromise(call(),causeOfNewWork("read")));hookClass("FileReader",reader=>{followEvents(reader,LOADING_EVENTS);
+for(const name of["readAsText","readAsDataURL","readAsArrayBuffer","readAsBinaryString"]){hookMethod(reader,name,call=>followLoad(
+reader,state.cause,call))}});beforeCalls(FontFace.prototype,["load"],noteRequest);beforeCalls(Navigator.prototype,["send\
+Beacon"],noteRequest);for(const owner of[HTMLImageElement,HTMLMediaElement,HTMLScriptElement,HTMLIFrameElement]){beforeAccess(
+owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}function hookConnection(name,{send,close}){hookClass(name,connection=>{const done=beginWork("open",BACKGROUND);noteRequest();
+followEvents(connection,["open","message","close","error"]);listen(connection,"close",done);if(close)beforeCalls(connection,
+[close],done)});if(send)beforeCalls(page[name]?.prototype,[send],noteRequest)}var queues=new WeakMap;function followPort(from,to){
+const queue={sent:0,arrived:0,onArrival:{}};weakSet(queues,from,queue);listen(to,"message",()=>{queue.arrived+=1;queue.onArrival[queue.
+arrived]?.();delete queue.onArrival[queue.arrived]})}function hookChannels(){hookConnection("WebSocket",{send:"send"});hookConnection(
+"EventSource",{close:"close"});hookConnection("Worker",{send:"postMessage",close:"terminate"});hookConnection("Broadcast\
+Channel",{send:"postMessage",close:"close"});hookClass("MessageChannel",({port1,port2})=>{followPort(port1,port2);followPort(
+port2,port1)});hookMethod(MessagePort.prototype,"postMessage",(call,self)=>{const{cause}=state;const done=beginWork("tas\
+k",cause);const queue=weakGet(queues,self);if(queue){queue.sent+=1;queue.onArrival[queue.sent]=()=>{done();runFor(cause)}}
+return call()})}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true,characterDataOldValue:true};
+var PRESSES=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","keydown","keypress","keyup","beforeinpu\
+t","dragstart","dragenter","dragover","drop","dragend"];var EDITS=["input","change","reset","toggle"];var MOVES=["pointe\
+rover","pointerout","pointerenter","pointerleave","pointermove","mouseover","mouseout","mouseenter","mouseleave","mousem\
+ove"];var FOCUS=["focus","blur","focusin","focusout"];var MOST_ATTRIBUTES=200;var{ELEMENT_NODE,TEXT_NODE,DOCUMENT_FRAGMENT_NODE:SHADOW_ROOT_NODE}=Node;
+var field=null;var attributes=[];var actedOn=null;var changedElsewhere=false;function isActionsDoing(){if(state.cause===
+UNKNOWN&&state.action===0)state.changesByItself||=document.readyState==="complete";return isOfLatestAction(currentCause())}
+function noteChange(){if(isActionsDoing())state.changed=true;reportChange()}var version=0;function noteGrowth(records){for(let at=0;at<
+records.length;at+=1){const added=records[at].addedNodes;if(added.length>1||added[0]?.nodeType===ELEMENT_NODE){version+=
+1;return}}}function currentVersion(){noteMutations(takeRecords(observer));return version}function isSameText({addedNodes:added,
+removedNodes:removed}){return added.length===1&&removed.length===1&&added[0].nodeType===TEXT_NODE&&added[0].nodeValue===
+removed[0].nodeValue}function rememberAttribute(element,name,old){for(let at=0;at<attributes.length;at+=1){if(attributes[at].
+element===element&&attributes[at].name===name)return}attributes[attributes.length]={element,name,old}}function noteEffect(record){
+const{type,target,attributeName,oldValue}=record;changedElsewhere||=!actedOn?.contains(target)&&attributeName!=="class";
+if(state.changed||field?.contains(target)&&attributeName!=="aria-expanded")return;if(attributeName&&attributes.length<MOST_ATTRIBUTES){
+rememberAttribute(target,attributeName,oldValue)}else{state.changed=type==="characterData"?oldValue!==target.nodeValue:!isSameText(
+record)}}function noteMutations(records){if(records.length===0)return;noteGrowth(records);if(isActionsDoing()){for(let at=0;at<
+records.length;at+=1){if(state.changed&&changedElsewhere)break;noteEffect(records[at])}}reportChange()}var observer=new MutationObserver(
+noteMutations);function observeDocument(){version+=1;observe(observer,document,WATCHED)}observeDocument();hookMethod(Element.
+prototype,"attachShadow",call=>{const root=call();version+=1;observe(observer,root,WATCHED);return root});function watchSetters(owner,names){
+for(const name of names){hookProperty(owner,name,"set",(call,self)=>{const old=self[name];call();if(self[name]!==old&&self!==
+field)noteChange()})}}watchSetters(HTMLInputElement.prototype,["value","checked"]);watchSetters(HTMLTextAreaElement.prototype,
+["value"]);watchSetters(HTMLSelectElement.prototype,["value","selectedIndex"]);beforeCalls(CanvasRenderingContext2D.prototype,
+["clearRect","fillRect","drawImage","stroke"],noteChange);beforeCalls(HTMLMediaElement.prototype,["play","pause"],noteChange);
+beforeCalls(Element.prototype,["scrollIntoView","scrollTo","scrollBy","requestFullscreen"],noteChange);beforeCalls(window,
+["scrollTo","scrollBy","print"],noteChange);var scripted=0;var mouseDownCause;for(const name of["focus","blur"]){hookMethod(
+HTMLElement.prototype,name,call=>{scripted+=1;try{return call()}finally{scripted-=1}})}var groups=Object.create(null);for(const group of[
+PRESSES,EDITS,MOVES,FOCUS]){for(const type of group)groups[type]=group}function isOnTheWay(group){if(group===MOVES)return state.
+actionKind!=="hover";return group===FOCUS&&state.actionKind==="click"}function onInput(event){if(state.action===0||scripted>
+0)return;const group=groups[event.type];const hasCause=state.cause!==UNKNOWN;if(group===FOCUS&&isOfLatestAction()&&state.
+cause!==mouseDownCause)return;if(hasCause&&!event.isTrusted)return;const onTheWay=isOnTheWay(group);const isOtherWork=hasCause&&
+state.cause.action!==state.action;if(isOtherWork&&group!==PRESSES&&!onTheWay)return;runFor({action:state.action,countsAsEffect:!onTheWay,
+repeats:false,pointing:group===MOVES});if(event.type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==
+field)noteChange()}function listenForInput(){for(const type in groups)listen(window,type,onInput,{capture:true,passive:true})}
+function beginAction(actionKind,path){noteMutations(takeRecords(observer));for(let at=0;at<path.length;at+=1)if(path[at].
+nodeType===SHADOW_ROOT_NODE)observe(observer,path[at],WATCHED);state.action+=1;state.actionKind=actionKind;state.changed=
+false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].nodeType===ELEMENT_NODE?path[0]:null;
+attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=false}function hasReacted(){noteMutations(
+takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&cause.
+action===state.action)return true}return changedElsewhere||state.requested}function discardMutations(){noteGrowth(takeRecords(
+observer))}function hasChanged(){noteMutations(takeRecords(observer));for(let at=0;at<attributes.length;at+=1){const{element,
+name,old}=attributes[at];const value=element.getAttribute(name);if(name==="class"||name==="style"?(value??"")!==(old??""):
+value!==old)return true}return state.changed}function noteOutlivesPage(){dispatch(window,new NativeEvent(`${CHANNEL}-outlives-page`))}function noteCopied(){dispatch(
+window,new NativeEvent(`${CHANNEL}-copied`))}function hookLeftovers(){hookClass("SharedWorker",noteOutlivesPage);hookClass(
+"Worker",noteOutlivesPage);beforeCalls(page.ServiceWorkerContainer?.prototype,["register"],noteOutlivesPage);beforeCalls(
+page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(page.CacheStorage?.prototype,["open"],noteOutlivesPage);
+beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);beforeCalls(page.StorageBucketManager?.prototype,
+["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,
+"open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();
+return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var LEAVES=/\blocation\b|[sS]ubmit\(|\b(navigate|redirect|pushState)|\brouter\b|\.close\(/;function hookTimer(start,stop,group,repeats=false){
+hookMethod(page,start,(call,_,args)=>{const callback=args[0];if(typeof callback!=="function"){state.hasUntrackedWork=true;
+return call()}const delay=group==="timer"?+args[1]||0:0;const source=state.cause.repeats?"":sourceOf(callback);const cause=repeats?
+{...state.cause,repeats}:causeOfNewWork(delay+source,callback);let id="";args[0]=function(...given){if(!repeats)endWork(
+id);else if(pending[id])pending[id].since=now();runFor(cause);return invoke(callback,this,given)};const number=call();id=
+group+number;pending[id]={kind:"timer",cause,since:now(),delay,leaves:delay>0&&matches(LEAVES,source)!==null};return number});
+hookMethod(page,stop,(call,_,args)=>{endWork(group+args[0]);return call()})}function hookTimers(){hookTimer("setTimeout",
+"clearTimeout","timer");hookTimer("setInterval","clearInterval","timer",true);hookTimer("requestAnimationFrame","cancelA\
+nimationFrame","frame");hookTimer("requestIdleCallback","cancelIdleCallback","idle")}var WINDOW_SERVICES=["indexedDB","caches","scheduler","cookieStore","speechSynthesis"];var NAVIGATOR_SERVICES=["serviceW\
+orker","locks","storage","geolocation","permissions","credentials","mediaDevices","clipboard","gpu"];var CLASSES=["Share\
+dWorker","RTCPeerConnection","WebTransport","AudioContext"];var OBSERVERS=["IntersectionObserver","ResizeObserver","Perf\
+ormanceObserver"];var ESSENTIAL=["setTimeout","setInterval","requestAnimationFrame","fetch","XMLHttpRequest","WebSocket"];
+var installed=[];function noteUntracked(){state.hasUntrackedWork=true}function noteUsesFrames(){state.usesFrames=true}function hookUntracked(){
+beforeAccess(page,WINDOW_SERVICES,"get",noteUntracked);beforeAccess(Navigator.prototype,NAVIGATOR_SERVICES,"get",noteUntracked);
+beforeAccess(Crypto.prototype,["subtle"],"get",noteUntracked);beforeCalls(page.WebAssembly,["compile","instantiate","com\
+pileStreaming","instantiateStreaming"],noteUntracked);beforeCalls(ReadableStream.prototype,["pipeTo","pipeThrough","valu\
+es"],noteUntracked);beforeCalls(HTMLCanvasElement.prototype,["toBlob"],noteUntracked);beforeCalls(Document.prototype,["s\
+tartViewTransition"],noteUntracked);beforeCalls(AbortSignal,["timeout"],noteUntracked);beforeCalls(Atomics,["waitAsync"],
+noteUntracked);for(const name of CLASSES)hookClass(name,noteUntracked);for(const name of OBSERVERS)hookClass(name,noteUsesFrames);
+installed=ESSENTIAL.map(name=>page[name])}function areHooksInPlace(){for(let at=0;at<ESSENTIAL.length;at+=1){if(page[ESSENTIAL[at]]!==
+installed[at])return false}return true}var LONG_TIMER=5e3;var SHORT_TIMER=1e3;var LOST_MESSAGE=250;var NEVER=1e12;hookTimers();hookRequests();hookChannels();hookLeftovers();
+hookUntracked();var heard=new WeakMap;hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();
+const target=self??window;if(!weakGet(heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=
+true;if(matches(/^(scroll|resize|animation|transition)/,args[0]))state.usesFrames=true;return result});function hears(path,types){
+for(let up=0;up<path.length;up+=1){for(let at=0;at<types.length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`\
+on${types[at]}`])return true}}return false}var lastMessage=-NEVER;function activity(){const time=now();const report={request:NEVER,
+ownRequest:NEVER,shortTimer:false,nextTimer:NEVER,quietFor:NEVER};const lower=(key,value)=>{if(value<report[key])report[key]=
+value<0?0:value};if(state.hasUntrackedWork||!areHooksInPlace()||time-lastMessage<LOST_MESSAGE)report.quietFor=0;for(const id in pending){
+const{kind,cause,since,delay=0,leaves}=pending[id];const age=time-since;lower("quietFor",kind==="timer"?delay-age:0);if(cause.
+repeats)continue;if(kind==="request")lower("request",age);if(kind==="timer"&&(delay<=LONG_TIMER||cause.action>0))lower("\
+nextTimer",delay-age);if(cause.action>0&&(kind==="request"||leaves&&cause.action===state.action))lower("ownRequest",age);
+report.shortTimer||=kind==="timer"?delay<SHORT_TIMER:kind==="task"&&age<LOST_MESSAGE}return report}function tolerateWrapping(){
+const outermost=(parent,child)=>{let node=child;while(node?.parentNode!==parent&&node?.parentNode?.dataset?.teachreplayWrap===
+"")node=node.parentNode;return node};hookMethod(Node.prototype,"removeChild",(call,self,args)=>{args[0]=outermost(self,args[0]);
+return call()});for(const name of["insertBefore","replaceChild"]){hookMethod(Node.prototype,name,(call,self,args)=>{args[1]=
+outermost(self,args[1]);return call()})}}function recording(){beginAction("click",[window]);hookMethod(EventTarget.prototype,
+"dispatchEvent",(call,self)=>{const view=self?.ownerDocument?.defaultView??window;dispatch(view,new NativeEvent(`${CHANNEL}\
+-scripted`,{detail:true}));try{return call()}finally{dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:false}))}})}
+var ANSWERS={begin:beginAction,recording,reacted:hasReacted,version:currentVersion,renew:observeDocument,pointing:()=>state.
+cause.pointing===true,discard:discardMutations,tolerateWrapping,hears:(types,path)=>hears(path,types),routes:()=>hears([
+page.navigation],["navigate","navigatesuccess","currententrychange"]),usesFrames:()=>state.usesFrames||hears([document,window],
+["scroll","resize"]),status(){const changed=hasChanged();state.watched=true;return{...activity(),changed,requested:state.
+requested,__proto__:null}}};function answer(event){const{question,argument}=parse(event.detail);const reply=ANSWERS[question](
+argument,pathOf(event));dispatch(window,new NativeEvent(`${CHANNEL}-reply`,{detail:stringify(reply??null)}))}function listenAll(){
+listen(window,CHANNEL,answer,true);listen(window,"message",()=>lastMessage=now());listenForInput()}listenAll();for(const name of[
+"open","write","writeln"]){hookMethod(Document.prototype,name,call=>{const result=call();listenAll();return result})}

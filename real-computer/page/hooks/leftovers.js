@@ -1,0 +1,31 @@
+// Notices what a page leaves behind that a wipe of its tab would miss, so that the next case gets a new context.
+
+import { NativeEvent, beforeCalls, dispatch, hookClass, hookMethod, matches, page } from "./builtins.js";
+
+function noteOutlivesPage() {
+  dispatch(window, new NativeEvent(`${CHANNEL}-outlives-page`));
+}
+
+function noteCopied() {
+  dispatch(window, new NativeEvent(`${CHANNEL}-copied`));
+}
+
+export function hookLeftovers() {
+  hookClass("SharedWorker", noteOutlivesPage);
+  // A worker has storage of its own to use, where these hooks do not reach.
+  hookClass("Worker", noteOutlivesPage);
+  beforeCalls(page.ServiceWorkerContainer?.prototype, ["register"], noteOutlivesPage);
+  beforeCalls(page.IDBFactory?.prototype, ["open"], noteOutlivesPage);
+  beforeCalls(page.CacheStorage?.prototype, ["open"], noteOutlivesPage);
+  beforeCalls(page.StorageManager?.prototype, ["getDirectory"], noteOutlivesPage);
+  beforeCalls(page.StorageBucketManager?.prototype, ["open"], noteOutlivesPage);
+  beforeCalls(page, ["webkitRequestFileSystem"], noteOutlivesPage);
+  // XMLHttpRequest is the one way in which a script can give a password that the browser then remembers.
+  hookMethod(XMLHttpRequest.prototype, "open", (call, _, args) => {
+    const address = `${args[1]}`;
+    const user = args[3];
+    if (user || matches(/^[^?#]*\/\/[^/]*@/, address)) noteOutlivesPage();
+    return call();
+  });
+  beforeCalls(page.Clipboard?.prototype, ["write", "writeText"], noteCopied);
+}

@@ -1,0 +1,121 @@
+// Follows requests, and the other work that ends once, such as reading a file.
+
+import {
+  beforeAccess,
+  beforeCalls,
+  hookClass,
+  hookMethod,
+  listen,
+  matches,
+  page,
+  then,
+  weakGet,
+  weakSet,
+} from "./builtins.js";
+import { BACKGROUND, beginWork, causeOfNewWork, noteRequest, runFor, state } from "./causes.js";
+
+const LOADING_EVENTS = ["readystatechange", "progress", "load", "error", "timeout", "loadend"];
+
+/** For each XMLHttpRequest or FileReader, the cause of its present load. */
+const loadCauses = new WeakMap();
+/** For each XMLHttpRequest, its address without the query. */
+const addresses = new WeakMap();
+/** Set during `open()` of an XMLHttpRequest, whose event comes at once and is a part of whatever called it. */
+let isOpening = false;
+
+/** Requests to the same address are the same work, whatever their query. @param {any} address */
+const withoutQuery = (address) => matches(/^[^?]*/, `${address?.url ?? address}`)[0];
+
+/** Counts a promise as work, and has what waits for it run for `cause`.
+ * @type {(promise: unknown, cause: import("./causes.js").Cause) => unknown}
+ */
+function followPromise(promise, cause) {
+  const done = beginWork("request", cause);
+  /** @param {unknown} value */
+  const onFulfilled = (value) => {
+    done();
+    runFor(cause);
+    return value;
+  };
+  /** @param {unknown} error */
+  const onRejected = (error) => {
+    done();
+    runFor(cause);
+    throw error;
+  };
+  return then(promise, onFulfilled, onRejected);
+}
+
+/** Has the page's listeners on a new object run for the cause of its load, or else as background work.
+ * @type {(target: EventTarget, types: string[]) => void}
+ */
+export function followEvents(target, types) {
+  const onEvent = () => {
+    if (!isOpening) runFor(weakGet(loadCauses, target) ?? BACKGROUND);
+  };
+  for (let at = 0; at < types.length; at += 1) listen(target, types[at], onEvent);
+}
+
+/** Counts the load that `call` starts as work, until its `loadend`.
+ * @type {(target: EventTarget, cause: import("./causes.js").Cause, call: () => unknown) => unknown}
+ */
+function followLoad(target, cause, call) {
+  weakSet(loadCauses, target, cause);
+  const done = beginWork("request", cause);
+  listen(target, "loadend", done, { once: true });
+  try {
+    return call();
+  } catch (error) {
+    done();
+    throw error;
+  }
+}
+
+/** Follows the promises of some methods, as a part of the work that calls them. @type {(owner: any, names: string[]) => void} */
+function followMethods(owner, names) {
+  for (const name of names) hookMethod(owner, name, (call) => followPromise(call(), state.cause));
+}
+
+function hookXmlHttpRequest() {
+  hookClass("XMLHttpRequest", (request) => followEvents(request, LOADING_EVENTS));
+  hookMethod(XMLHttpRequest.prototype, "open", (call, self, args) => {
+    weakSet(addresses, self, withoutQuery(args[1]));
+    isOpening = true;
+    try {
+      return call();
+    } finally {
+      isOpening = false;
+    }
+  });
+  hookMethod(XMLHttpRequest.prototype, "send", (call, self) => {
+    noteRequest();
+    return followLoad(self, causeOfNewWork(weakGet(addresses, self)), call);
+  });
+}
+
+export function hookRequests() {
+  hookMethod(page, "fetch", (call, _, args) => {
+    noteRequest();
+    return followPromise(call(), causeOfNewWork(withoutQuery(args[0])));
+  });
+  hookXmlHttpRequest();
+  followMethods(Response.prototype, ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]);
+  followMethods(Blob.prototype, ["text", "arrayBuffer", "bytes"]);
+  followMethods(HTMLImageElement.prototype, ["decode"]);
+  followMethods(page, ["createImageBitmap"]);
+  followMethods(FontFace.prototype, ["load"]);
+  hookMethod(ReadableStreamDefaultReader.prototype, "read", (call) => followPromise(call(), causeOfNewWork("read")));
+  hookClass("FileReader", (reader) => {
+    followEvents(reader, LOADING_EVENTS);
+    for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer", "readAsBinaryString"]) {
+      hookMethod(reader, name, (call) => followLoad(reader, state.cause, call));
+    }
+  });
+
+  beforeCalls(FontFace.prototype, ["load"], noteRequest);
+  beforeCalls(Navigator.prototype, ["sendBeacon"], noteRequest);
+  for (const owner of [HTMLImageElement, HTMLMediaElement, HTMLScriptElement, HTMLIFrameElement]) {
+    beforeAccess(owner.prototype, ["src"], "set", noteRequest);
+  }
+  hookClass("SharedWorker", noteRequest);
+}

@@ -1,0 +1,210 @@
+// Made from src/browser/agent/, where each type is explained, by:
+// UPDATE_PROTOCOL=1 cargo test -p teachreplay-real-computer --lib
+
+declare namespace Runner {
+  type Vec<T> = T[];
+  type Option<T> = T | null | undefined;
+  type String = string;
+  type bool = boolean;
+  type u64 = number;
+  type usize = number;
+  type Value = any;
+  type ElementRef = globalThis.Element;
+  type RecordedTarget = Sighting;
+  type ActionKind = "click" | "hover" | "keys" | "text";
+  type Choice = {
+    label: string;
+    value: string;
+    selected: boolean;
+    disabled: boolean;
+  };
+  type Cover = {
+    role: string;
+    tag: string;
+    label: string;
+  };
+  type Element = {
+    handle?: Handle;
+    role?: string;
+    name?: string;
+    unstyled_name?: Option<string>;
+    unbadged_name?: Option<string>;
+    text?: string;
+    near?: Option<string>;
+    ancestors?: Handle[];
+    kind?: Kind;
+    value?: Option<string>;
+    password?: boolean;
+    checked?: Option<boolean>;
+    options?: Choice[];
+    multiple?: boolean;
+    files?: string[];
+    disabled?: boolean;
+    read_only?: boolean;
+    gone?: boolean;
+    hears_blur?: boolean;
+    unwired?: boolean;
+    drifts?: number[];
+  };
+  type FieldState = {
+    filled: boolean;
+    by_keys: boolean;
+  };
+  type Filter = {
+    roles: string[];
+    name?: Option<string>;
+    text?: Option<string>;
+    near: boolean;
+    options_of?: Option<Handle>;
+    limit?: Option<number>;
+  };
+  type FrameId = string;
+  type FrameLook = {
+    url: string;
+    found: Level[][];
+    elements: Option<Element>[];
+    occurrences: Occurrence[][];
+    frames: InnerFrame[];
+    status: Status;
+  };
+  type Gesture = "click" | "double_click" | "chooser" | "hover" | { fill: string } | { select: string[] } | { check: boolean } | { press: string } | { upload: string[] } | { drag: Sighting };
+  type Handle = number;
+  type Hints = {
+    descriptions?: string[];
+    markup?: string[];
+    submits?: Option<string>;
+    dialog?: Option<string>;
+  };
+  type InnerFrame = {
+    id: FrameId;
+    shown: boolean;
+    outer: Handle[][][];
+    after: number[][];
+  };
+  type Kind = "field" | "editor" | "select" | "file" | "other";
+  type Layout = {
+    root: Part;
+    beside: Part[];
+  };
+  type Level = {
+    elements: Element[];
+    layouts: Layout[];
+  };
+  type Line = {
+    text: string;
+    weight: number;
+  };
+  type Look = {
+    queries: Filter[][];
+    handles: Handle[];
+    texts: string[];
+    thorough: boolean;
+  };
+  type Message = "landed" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { screen: Screen } | { recorded: {
+    gesture: Gesture;
+    target?: Option<Sighting>;
+  } };
+  type Obstacle = "out_of_view" | "moving" | { covered: Cover } | "ignores_pointer" | "ignores_focus";
+  type Occurrence = {
+    before: string;
+    after: string;
+  };
+  type Part = {
+    handle?: Option<Handle>;
+    tag?: string;
+    role?: string;
+    class?: Option<string>;
+    first_child?: Option<string>;
+    child_count?: number;
+    rect?: Rect;
+    has_words?: boolean;
+    shows?: Option<string>;
+    wanted?: boolean;
+    parts?: Part[];
+  };
+  type Point = {
+    x: number;
+    y: number;
+  };
+  type PointerUse = "click" | "double_click" | "grab" | "hover";
+  type Prepared<T> = { ready: T } | "done" | "stale" | { blocked: Obstacle };
+  type Progress = {
+    landed: boolean;
+    stopped: boolean;
+    released: boolean;
+    reacted: boolean;
+  };
+  type Rect = {
+    left: number;
+    right: number;
+    top: number;
+    bottom: number;
+  };
+  type Screen = {
+    url: string;
+    lines: Line[];
+  };
+  type Sighting = {
+    element: Element;
+    page: Element[];
+  };
+  type Status = {
+    request?: Option<number>;
+    ownRequest?: Option<number>;
+    shortTimer: boolean;
+    nextTimer?: Option<number>;
+    quietFor?: Option<number>;
+    changed: boolean;
+    requested: boolean;
+  };
+  type Changes = {
+    "decorate": undefined;
+    "wrap": undefined;
+    "move": undefined;
+    "delay": { secs: number; nanos: number };
+    "decoy": undefined;
+    "rename": string;
+    "remove": undefined;
+    "disable": undefined;
+    "cover": undefined;
+    "duplicate": undefined;
+    "swap": number;
+    "deaden": undefined;
+  };
+  type Change<Kind extends keyof Changes = keyof Changes> = { kind: Kind; with: Changes[Kind] };
+  type Calls = {
+    takeLook: (call: { look: Look, base: u64, outer: Vec<Vec<Vec<Handle>>> }, element?: ElementRef) => Option<FrameLook> | Promise<Option<FrameLook>>;
+    getHints: (call: { handle: Handle }, element?: ElementRef) => Hints | Promise<Hints>;
+    nameFrame: (call: { frame: FrameId }, element?: ElementRef) => void | Promise<void>;
+    renewDocument: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    injectDrift: (call: { drift: usize, handle: Handle, change: Change }, element?: ElementRef) => void | Promise<void>;
+    prepareScreenshot: (call: { outline: Vec<Handle>, secrets: Vec<String> }, element?: ElementRef) => void | Promise<void>;
+    endScreenshot: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    beginAction: (call: { kind: ActionKind }, element?: ElementRef) => void | Promise<void>;
+    preparePointer: (call: { handle: Handle, purpose: PointerUse, already_pressed: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    prepareDrop: (call: { place: Handle, dragged: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    prepareFill: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<FieldState> | Promise<Prepared<FieldState>>;
+    prepareKeys: (call: { handle: Handle }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
+    prepareSelect: (call: { handle: Handle, indexes: Vec<usize>, by_key: bool }, element?: ElementRef) => Prepared<String> | Promise<Prepared<String>>;
+    undoSelect: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
+    prepareUpload: (call: { handle: Handle }, element?: ElementRef) => Option<ElementRef> | Promise<Option<ElementRef>>;
+    blur: (call: { handle: Handle }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
+    reach: (call: { handle: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    pointThroughFrame: (call: { frame: FrameId, point: Point, guarded: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    stopIfSlipped: (call: { handle: Handle }, element?: ElementRef) => bool | Promise<bool>;
+    stopInput: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    isStopped: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
+    isDragging: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
+    endGuard: (call: {  }, element?: ElementRef) => Option<Progress> | Promise<Option<Progress>>;
+    emptyStorage: (call: { origin: String }, element?: ElementRef) => bool | Promise<bool>;
+    emptyIfIdle: (call: { origin: String, blank_path: String }, element?: ElementRef) => bool | Promise<bool>;
+    leavePage: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    clearClipboard: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
+    saveStorage: (call: {  }, element?: ElementRef) => Option<Value> | Promise<Option<Value>>;
+    restoreStorage: (call: { stored: Value }, element?: ElementRef) => bool | Promise<bool>;
+    startRecording: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    flushRecording: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    readScreen: (call: {  }, element?: ElementRef) => Screen | Promise<Screen>;
+    findBySelector: (call: { parts: Vec<String> }, element?: ElementRef) => Option<RecordedTarget> | Promise<Option<RecordedTarget>>;
+  };
+}

@@ -1,0 +1,51 @@
+//! The key events for a shortcut or a text.
+
+use teachreplay_engine::keys::Keys;
+
+use crate::browser::agent::types::FieldState;
+use crate::browser::driver::{Input, KeyAction, Modifiers};
+
+/// At most this many characters at the end of a text are typed key by key. What comes before is inserted at once.
+const MAX_KEYS: usize = 200;
+
+/// Presses the modifiers and then the key, and releases them in the opposite order.
+pub(super) fn press(keys: &Keys) -> Vec<Input> {
+    let mut events = Vec::new();
+    let mut releases = Vec::new();
+    let mut held = Modifiers::default();
+    for key in keys.modifiers.iter().copied().chain([keys.key.as_str()]) {
+        releases.push(Input::Key { action: KeyAction::Release, key: key.into(), modifiers: held });
+        held = held.with(key);
+        events.push(Input::Key { action: KeyAction::Press, key: key.into(), modifiers: held });
+    }
+    events.extend(releases.into_iter().rev());
+    events
+}
+
+pub(super) fn tap(key: &str) -> [Input; 2] {
+    let event = |action| Input::Key { action, key: key.into(), modifiers: Modifiers::default() };
+    [event(KeyAction::Press), event(KeyAction::Release)]
+}
+
+/// The events that put `text` in place of a field's selected content.
+pub(super) fn type_over(text: &str, field: &FieldState) -> Vec<Input> {
+    let mut events = Vec::new();
+    if field.filled && (field.by_keys || text.is_empty()) {
+        events.extend(tap("Backspace"));
+    }
+    let characters: Vec<char> = text.replace("\r\n", "\n").chars().collect();
+    let typed_count = if field.by_keys { characters.len().min(MAX_KEYS) } else { 0 };
+    let (inserted, typed) = characters.split_at(characters.len() - typed_count);
+    if !inserted.is_empty() {
+        events.push(Input::Text(inserted.iter().collect()));
+    }
+    for character in typed {
+        match character {
+            // As keys, these would send the form or leave the field.
+            _ if character.is_control() => events.push(Input::Text(character.to_string())),
+            ' ' => events.extend(tap("Space")),
+            _ => events.extend(tap(&character.to_string())),
+        }
+    }
+    events
+}

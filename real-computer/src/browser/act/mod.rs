@@ -1,0 +1,182 @@
+//! Acts on the page with trusted input events.
+//!
+//! Each action has three parts. The agent checks the element and sets a guard, which stops any event that would reach
+//! another element. The driver sends the input. If the agent has not said by then that the input landed, the guard is
+//! asked how far it got.
+
+mod drag;
+mod fields;
+mod keys;
+mod pointer;
+
+use std::time::{Duration, Instant};
+
+use serde::de::DeserializeOwned;
+use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::{Act, Handle, Performed};
+
+use super::agent::types::{ActionKind, Prepared, Progress};
+use super::agent::{Call, calls};
+use super::driver::{FrameId, Input, Point};
+use super::running::Browser;
+use super::state::Action;
+
+/// Why an action ends before all its input is sent.
+enum EarlyEnd {
+    With(Performed),
+    Trouble(Trouble),
+}
+
+const STALE: EarlyEnd = EarlyEnd::With(Performed::Stale);
+
+impl From<Trouble> for EarlyEnd {
+    fn from(trouble: Trouble) -> Self {
+        Self::Trouble(trouble)
+    }
+}
+
+/// One action on its way.
+struct Acting<'a> {
+    browser: &'a mut Browser,
+    timeout: Duration,
+    /// The frames that guard it, its element's first. The guards end with the next look or action.
+    guards: Vec<FrameId>,
+}
+
+impl Browser {
+    pub(super) fn perform(&mut self, act: &Act, timeout: Duration) -> Result<Performed, Trouble> {
+        self.catch_up()?;
+        if self.state.is_loading() {
+            return Ok(Performed::Stale);
+        }
+        let mut acting = Acting { browser: self, timeout, guards: Vec::new() };
+        let result = match act {
+            Act::Click(handle) => acting.click(*handle, 1),
+            Act::DoubleClick(handle) => acting.click(*handle, 2),
+            Act::Hover(handle) => acting.hover(*handle),
+            Act::Drag(dragged, place) => acting.drag(*dragged, *place),
+            Act::Fill(handle, value) => acting.fill(*handle, value),
+            Act::Select(handle, indexes) => acting.select(*handle, indexes),
+            Act::Upload(handle, files) => acting.upload(*handle, files),
+            Act::Blur(handle) => acting.blur(*handle),
+            Act::Press(Some(handle), keys) => acting.press_on(*handle, keys),
+            Act::Press(None, keys) => acting.press(keys),
+        };
+        match result {
+            Ok(()) => Ok(Performed::Done),
+            Err(EarlyEnd::With(performed)) => Ok(performed),
+            Err(EarlyEnd::Trouble(trouble)) => Err(trouble),
+        }
+    }
+}
+
+impl Acting<'_> {
+    /// Marks the start of an action on an element, and gives its frame. That frame's agent marks the start itself,
+    /// when it is asked to prepare the element.
+    fn begin(&mut self, handle: Handle, kind: ActionKind) -> Result<FrameId, EarlyEnd> {
+        let own = self.frame_of(handle)?;
+        self.forget_last_action(Some(own.clone()));
+        for frame in self.browser.state.page_frames() {
+            if frame != own {
+                self.browser.send_to_agent(&frame, calls::BeginAction { kind });
+            }
+        }
+        self.guards.push(own.clone());
+        Ok(own)
+    }
+
+    fn forget_last_action(&mut self, frame: Option<FrameId>) {
+        let state = &mut self.browser.state;
+        state.case.has_acted = true;
+        state.action = Action {
+            began: Some(Instant::now()),
+            frame,
+            from_rest: self.browser.at_rest,
+            none_open: state.requests.is_empty(),
+            ..Action::default()
+        };
+    }
+
+    fn frame_of(&self, handle: Handle) -> Result<FrameId, EarlyEnd> {
+        let state = &self.browser.state;
+        state.frame_of(handle).filter(|frame| !state.frames[frame].is_leaving()).ok_or(STALE)
+    }
+
+    fn call<C: Call<Reply: DeserializeOwned>>(
+        &mut self,
+        frame: &FrameId,
+        call: C,
+    ) -> Result<Option<C::Reply>, Trouble> {
+        self.browser.call_agent(frame, call, self.timeout)
+    }
+
+    /// Asks the agent to get something ready, and ends the action unless it is.
+    fn prepare<T: DeserializeOwned>(
+        &mut self,
+        frame: &FrameId,
+        call: impl Call<Reply = Prepared<T>>,
+    ) -> Result<T, EarlyEnd> {
+        ready(self.call(frame, call)?.unwrap_or(Prepared::Stale))
+    }
+
+    /// A point in a frame, as a point in the tab. With `guarded`, each frame around it stops a click that lands there.
+    fn point_in_tab(&mut self, frame: &FrameId, mut point: Point, guarded: bool) -> Result<Point, EarlyEnd> {
+        let mut inner = frame.clone();
+        while let Some(outer) = self.browser.state.parent_of(&inner) {
+            if guarded {
+                self.guards.push(outer.clone());
+            }
+            point = self.prepare(&outer, calls::PointThroughFrame { frame: inner, point, guarded })?;
+            inner = outer;
+        }
+        Ok(point)
+    }
+
+    /// Sends events, and waits until the page has had them. Those of one kind go together, without waiting between.
+    fn send(&mut self, events: &[Input]) -> Result<(), EarlyEnd> {
+        let tab = self.browser.tab()?;
+        for batch in events.chunk_by(Input::is_same_kind) {
+            let sent: Vec<_> = batch.iter().map(|event| self.browser.driver.send_input(&tab, event)).collect();
+            for pending in sent {
+                // An event may close its own tab, and is then refused although it arrived.
+                self.browser.reply(pending, self.timeout)?.ok();
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends events, and finds out whether the guard let the first through. If it did not, nothing has happened.
+    fn send_guarded(&mut self, events: &[Input]) -> Result<(), EarlyEnd> {
+        self.send(events)?;
+        if self.browser.state.action.landed {
+            return Ok(());
+        }
+        match self.progress_if_stopped()? {
+            Some(progress) if !progress.landed => Err(STALE),
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends the guards. If one has stopped some of the input, it says how far that got.
+    fn progress_if_stopped(&mut self) -> Result<Option<Progress>, EarlyEnd> {
+        let mut first_stop = None;
+        for frame in self.guards.clone() {
+            let progress = self.call(&frame, calls::EndGuard {})?.flatten();
+            if first_stop.is_none() {
+                first_stop = progress.filter(|progress| progress.stopped);
+            }
+        }
+        // The guard of an outer frame does not know whether the element got anything.
+        let landed = self.browser.state.action.landed;
+        Ok(first_stop.map(|progress| Progress { landed, ..progress }))
+    }
+}
+
+fn ready<T>(prepared: Prepared<T>) -> Result<T, EarlyEnd> {
+    match prepared {
+        Prepared::Ready(value) => Ok(value),
+        Prepared::Done => Err(EarlyEnd::With(Performed::Done)),
+        Prepared::Stale => Err(STALE),
+        Prepared::Blocked(obstacle) => Err(EarlyEnd::With(Performed::Blocked(obstacle.into()))),
+    }
+}

@@ -1,0 +1,102 @@
+//! Every function of the agent, with its arguments and its reply. `page/protocol.d.ts` is made from this list.
+
+use serde::Serialize;
+use serde_json::Value;
+use teachreplay_engine::computer::{Handle, Hints, Look};
+use teachreplay_engine::drift::Change;
+use teachreplay_engine::teach::Screen;
+
+use super::Call;
+use super::types::{ActionKind, FieldState, FrameLook, PointerUse, Prepared, Progress, RecordedTarget};
+use crate::browser::driver::{ElementRef, FrameId, Point};
+
+/// Declares a struct for each call. A call is written `Name { argument: Type } -> Reply;`.
+macro_rules! calls {
+    ($($(#[$doc:meta])* $name:ident { $($argument:ident: $type:ty),* } -> $reply:ty;)*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Serialize)]
+            pub struct $name { $(pub $argument: $type),* }
+
+            impl Call for $name {
+                const NAME: &str = stringify!($name);
+                type Reply = $reply;
+            }
+        )*
+
+        #[cfg(test)]
+        pub(super) const SIGNATURES: &[super::declarations::Signature] = &[$(super::declarations::Signature {
+            name: stringify!($name),
+            arguments: stringify!($($argument: $type),*),
+            reply: stringify!($reply),
+        }),*];
+    };
+}
+
+calls! {
+    // Looking
+
+    /// `base` is added to each handle. `outer` has, for each query and level, the elements around this frame.
+    /// There is no reply while the document is being read.
+    TakeLook { look: Look, base: u64, outer: Vec<Vec<Vec<Handle>>> } -> Option<FrameLook>;
+    GetHints { handle: Handle } -> Hints;
+    /// Comes with the element that holds the frame.
+    NameFrame { frame: FrameId } -> ();
+    /// Has the agent notice that its window has a new document.
+    RenewDocument {} -> ();
+    InjectDrift { drift: usize, handle: Handle, change: Change } -> ();
+    /// Outlines elements, and blanks every text that holds a secret.
+    PrepareScreenshot { outline: Vec<Handle>, secrets: Vec<String> } -> ();
+    EndScreenshot {} -> ();
+
+    // Acting. Each `Prepare…` begins an action, and sets the guard for the input that is to follow.
+
+    /// Begins an action whose element is in another frame, or that has none.
+    BeginAction { kind: ActionKind } -> ();
+    /// With `already_pressed`, it goes on with a click whose element moved away while the button was down.
+    PreparePointer { handle: Handle, purpose: PointerUse, already_pressed: bool } -> Prepared<Point>;
+    PrepareDrop { place: Handle, dragged: Handle } -> Prepared<Point>;
+    /// Focuses a field, with all its text selected.
+    PrepareFill { handle: Handle, value: String } -> Prepared<FieldState>;
+    PrepareKeys { handle: Handle } -> Prepared<()>;
+    /// Chooses options. With `by_key` it may stop on the option beside the wanted one, and name the key to press.
+    PrepareSelect { handle: Handle, indexes: Vec<usize>, by_key: bool } -> Prepared<String>;
+    /// Puts the list back as it was if that key did not move it, and says whether it did so.
+    UndoSelect {} -> bool;
+    PrepareUpload { handle: Handle } -> Option<ElementRef>;
+    Blur { handle: Handle } -> Prepared<()>;
+    /// Where a person could reach an element that is worked without the pointer.
+    Reach { handle: Handle } -> Prepared<Point>;
+    /// A point in a frame, as a point in this document. With `guarded`, a click that lands here instead is stopped.
+    PointThroughFrame { frame: FrameId, point: Point, guarded: bool } -> Prepared<Point>;
+    /// Stops a drag whose element has slipped from under the pointer. Says whether the input is stopped.
+    StopIfSlipped { handle: Handle } -> bool;
+    /// Stops all further input of this action.
+    StopInput {} -> ();
+    IsStopped {} -> bool;
+    /// Whether the page has let a native drag begin.
+    IsDragging {} -> bool;
+    /// Says how far the input got, if there was a guard.
+    EndGuard {} -> Option<Progress>;
+
+    // Between cases
+
+    /// Says whether the page has that origin, and so could be emptied.
+    EmptyStorage { origin: String } -> bool;
+    /// The same, but only if none of the page's code can run again. The page is left at `blank_path`.
+    EmptyIfIdle { origin: String, blank_path: String } -> bool;
+    LeavePage {} -> ();
+    ClearClipboard {} -> bool;
+    /// The origin's storage, if it has any, in a form that only the agent reads.
+    SaveStorage {} -> Option<Value>;
+    /// Says whether it made a database.
+    RestoreStorage { stored: Value } -> bool;
+
+    // Recording
+
+    StartRecording {} -> ();
+    /// Sends the gesture that is held back, if one is.
+    FlushRecording {} -> ();
+    ReadScreen {} -> Screen;
+    FindBySelector { parts: Vec<String> } -> Option<RecordedTarget>;
+}

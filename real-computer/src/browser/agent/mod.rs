@@ -1,0 +1,107 @@
+//! Calling the agent: the page script that runs in an isolated world of each document. See `page/agent/`.
+
+pub mod calls;
+#[cfg(test)]
+mod declarations;
+mod scripts;
+pub mod types;
+
+pub use scripts::page_scripts;
+
+use std::marker::PhantomData;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use teachreplay_engine::Trouble;
+
+use super::driver::{ElementRef, FrameId, Pending, Refusal};
+use super::running::Browser;
+
+/// The arguments of one of the agent's functions. `calls.rs` lists them all.
+pub trait Call: Serialize {
+    const NAME: &str;
+    type Reply;
+}
+
+/// A call that is on its way.
+pub struct SentCall<C> {
+    frame: FrameId,
+    reply: Pending<Value>,
+    call: PhantomData<C>,
+}
+
+/// The agent's name for a call: `takeLook` for `TakeLook`.
+fn function_name(call_name: &str) -> String {
+    let (first, rest) = call_name.split_at(1);
+    first.to_lowercase() + rest
+}
+
+fn expression<C: Call>(call: &C) -> String {
+    format!("teachreplay(\"{}\", {})", function_name(C::NAME), json!(call))
+}
+
+impl Browser {
+    /// Calls the agent of a frame. `None` if the frame has no document, or loses it first.
+    pub fn call_agent<C>(&mut self, frame: &FrameId, call: C, timeout: Duration) -> Result<Option<C::Reply>, Trouble>
+    where
+        C: Call<Reply: DeserializeOwned>,
+    {
+        let sent = self.send_to_agent(frame, call);
+        self.agent_reply(sent, timeout)
+    }
+
+    /// Calls the agent without waiting.
+    pub fn send_to_agent<C: Call>(&mut self, frame: &FrameId, call: C) -> SentCall<C> {
+        let reply =
+            if self.state.has_agent(frame) { self.driver.evaluate(frame, &expression(&call)) } else { Pending::gone() };
+        SentCall { frame: frame.clone(), reply, call: PhantomData }
+    }
+
+    pub fn agent_reply<C>(&mut self, sent: SentCall<C>, timeout: Duration) -> Result<Option<C::Reply>, Trouble>
+    where
+        C: Call<Reply: DeserializeOwned>,
+    {
+        let Some(json) = self.script_result(&sent.frame, sent.reply, timeout)? else { return Ok(None) };
+        match serde_json::from_value(json) {
+            Ok(reply) => Ok(Some(reply)),
+            Err(error) => Err(Trouble::Failed(format!("a page script answered wrongly: {error}"))),
+        }
+    }
+
+    /// Like [`Self::call_agent`], for a call that gives an element itself.
+    pub fn get_element<C>(&mut self, frame: &FrameId, call: C, timeout: Duration) -> Result<Option<ElementRef>, Trouble>
+    where
+        C: Call<Reply = Option<ElementRef>>,
+    {
+        if !self.state.has_agent(frame) {
+            return Ok(None);
+        }
+        let reply = self.driver.evaluate_to_element(frame, &expression(&call));
+        Ok(self.script_result(frame, reply, timeout)?.flatten())
+    }
+
+    /// Tells the agent of `parent` which of its elements holds the frame `child`.
+    pub fn name_frame(&mut self, parent: &FrameId, child: &FrameId, timeout: Duration) -> Result<(), Trouble> {
+        let name = function_name(calls::NameFrame::NAME);
+        let call = json!(calls::NameFrame { frame: child.clone() });
+        let function = format!("(element) => teachreplay(\"{name}\", {call}, element)");
+        let sent = self.driver.call_with_frame_element(parent, child, function);
+        self.script_result(parent, sent, timeout)?;
+        Ok(())
+    }
+
+    fn script_result<T>(
+        &mut self,
+        frame: &FrameId,
+        reply: Pending<T>,
+        timeout: Duration,
+    ) -> Result<Option<T>, Trouble> {
+        match self.reply_from_frame(frame, reply, timeout)? {
+            Ok(result) => Ok(Some(result)),
+            Err(Refusal::Threw(error)) => Err(Trouble::Failed(format!("a page script failed: {error}"))),
+            Err(Refusal::Gone | Refusal::Refused(_)) => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The page scripts. `npm run bundle` makes `page/dist/` from the modules in `page/agent/` and `page/hooks/`.
+
+use std::sync::LazyLock;
+
+use super::{calls, expression};
+use crate::browser::driver::{Script, World};
+
+/// The name of the DOM events between the hooks and the agent. A page cannot guess it.
+static CHANNEL: LazyLock<String> = LazyLock::new(crate::host::token);
+
+static AGENT: LazyLock<String> = LazyLock::new(|| with_channel(include_str!("../../../page/dist/agent.js")));
+static HOOKS: LazyLock<String> = LazyLock::new(|| with_channel(include_str!("../../../page/dist/hooks.js")));
+static START_RECORDING: LazyLock<String> = LazyLock::new(|| expression(&calls::StartRecording {}));
+
+fn with_channel(bundle: &str) -> String {
+    format!("(() => {{\n\"use strict\";\nconst CHANNEL = \"{}\";\n{bundle}}})();", *CHANNEL)
+}
+
+/// What runs in each document ahead of its own scripts. The agent is first, so that its listeners are.
+pub fn page_scripts(recording: bool) -> Vec<Script> {
+    let mut scripts =
+        vec![Script { source: &AGENT, world: World::Agent }, Script { source: &HOOKS, world: World::Page }];
+    if recording {
+        scripts.push(Script { source: &START_RECORDING, world: World::Agent });
+    }
+    scripts
+}

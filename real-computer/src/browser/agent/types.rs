@@ -1,0 +1,171 @@
+//! What goes to and comes from the agent, beside the engine's own types.
+
+use serde::{Deserialize, Serialize};
+use teachreplay_engine::computer::{self, Element, Handle, Occurrence};
+use teachreplay_engine::records::Layout;
+pub use teachreplay_engine::teach::Sighting as RecordedTarget;
+use teachreplay_engine::teach::{Gesture, Screen};
+
+use crate::browser::driver::FrameId;
+
+/// What the agent sends without being asked.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Message {
+    /// The first event of an action reached its element.
+    Landed,
+    /// A whole click reached its element.
+    Clicked,
+    /// The page has changed since the last look.
+    Changed,
+    /// The page may have written to the clipboard.
+    Copied,
+    DecoyTouched,
+    /// The page has begun something that may outlive it, such as a worker or a database.
+    OutlivesPage,
+    /// While recording: the document shows this text.
+    Screen(Screen),
+    /// While recording: the teacher did this.
+    Recorded {
+        gesture: Gesture,
+        target: Option<Box<RecordedTarget>>,
+    },
+}
+
+/// How an action works. It decides which of the page's reactions count as the action's effect.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ActionKind {
+    Click,
+    Hover,
+    Keys,
+    /// It changes the value of a field.
+    Text,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PointerUse {
+    Click,
+    DoubleClick,
+    /// The press that begins a drag.
+    Grab,
+    Hover,
+}
+
+/// What came of getting an element ready for input.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Prepared<T> {
+    Ready(T),
+    /// No input is needed: the agent did it itself, or there was nothing to do.
+    Done,
+    /// The element is gone or no longer the same.
+    Stale,
+    Blocked(Obstacle),
+}
+
+/// What keeps an element out of reach.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Obstacle {
+    OutOfView,
+    Moving,
+    Covered(Cover),
+    IgnoresPointer,
+    IgnoresFocus,
+}
+
+/// An element that lies over another.
+#[derive(Deserialize)]
+pub struct Cover {
+    role: String,
+    tag: String,
+    /// Its name, or else the start of its text.
+    label: String,
+}
+
+impl From<Obstacle> for computer::Obstacle {
+    fn from(obstacle: Obstacle) -> Self {
+        match obstacle {
+            Obstacle::OutOfView => Self::OutOfView,
+            Obstacle::Moving => Self::Moving,
+            Obstacle::Covered(cover) => Self::Covered { by: cover.in_words() },
+            Obstacle::IgnoresPointer => Self::IgnoresPointer,
+            Obstacle::IgnoresFocus => Self::IgnoresFocus,
+        }
+    }
+}
+
+impl Cover {
+    /// As in `dialog "Cookies"`, or `a div`.
+    fn in_words(self) -> String {
+        let kind = if self.role == "generic" { format!("a {}", self.tag) } else { self.role };
+        if self.label.is_empty() { kind } else { format!("{kind} \"{}\"", self.label) }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct FieldState {
+    /// Whether it holds text that has to go.
+    pub filled: bool,
+    /// Whether the page listens to its keys, so that the text has to come key by key.
+    pub by_keys: bool,
+}
+
+/// How far guarded input got.
+#[derive(Deserialize)]
+pub struct Progress {
+    /// Its first event reached the element.
+    pub landed: bool,
+    /// An event was stopped, and with it all that followed.
+    pub stopped: bool,
+    /// The page has seen the button come up.
+    pub released: bool,
+    /// What the page got before the stop had an effect beyond the element.
+    pub reacted: bool,
+}
+
+/// One look at one document.
+#[derive(Deserialize)]
+pub struct FrameLook {
+    pub url: String,
+    /// For each query, its levels.
+    pub found: Vec<Vec<Level>>,
+    pub elements: Vec<Option<Element>>,
+    pub occurrences: Vec<Vec<Occurrence>>,
+    pub frames: Vec<InnerFrame>,
+    pub status: Status,
+}
+
+/// What one level of a query found.
+#[derive(Deserialize)]
+pub struct Level {
+    pub elements: Vec<Element>,
+    pub layouts: Vec<Layout>,
+}
+
+/// A frame, as the document around it sees it.
+#[derive(Deserialize)]
+pub struct InnerFrame {
+    pub id: FrameId,
+    pub shown: bool,
+    /// For each query and level, the elements around it.
+    pub outer: Vec<Vec<Vec<Handle>>>,
+    /// For each query and level, how many of the outer document's elements stand before it.
+    pub after: Vec<Vec<usize>>,
+}
+
+/// What a document is still doing, and what came of the latest action in it. The fields mean what they do in
+/// [`computer::Activity`] and [`computer::Effects`], with times in milliseconds.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    pub request: Option<f64>,
+    pub own_request: Option<f64>,
+    pub short_timer: bool,
+    pub next_timer: Option<f64>,
+    pub quiet_for: Option<f64>,
+    pub changed: bool,
+    pub requested: bool,
+}

@@ -1,0 +1,296 @@
+//! The calls of [`Driver`], as DevTools commands.
+
+use std::time::Duration;
+
+use base64::Engine;
+use serde_json::{Value, json};
+
+use super::network::load_failure;
+use super::{BROWSER, Cdp, frame_id, input, no_result, text};
+use crate::browser::driver::{
+    BrowsingData, Cookies, Destination, Disconnected, Driver, ElementRef, Event, FrameId, Input, Interception,
+    Navigation, PauseId, Pending, Refusal, Resume, Setup,
+};
+
+impl Driver for Cdp {
+    fn receive(&mut self, timeout: Duration) -> Result<Option<Vec<Event>>, Disconnected> {
+        let message = self.wire.receive(timeout).map_err(Disconnected)?;
+        Ok(message.map(|message| self.read(message)))
+    }
+
+    fn version(&mut self) -> Pending<String> {
+        self.send(BROWSER, "Browser.getVersion", json!({}), |version| Ok(text(&version["product"]).into()))
+    }
+
+    fn set_up(&mut self, setup: Setup) {
+        self.setup = setup;
+    }
+
+    fn create_context(&mut self, downloads: &str) -> Pending<()> {
+        self.downloads = downloads.into();
+        let (pending, promise) = Pending::new();
+        let params = json!({ "disposeOnDetach": true });
+        self.send_step(BROWSER, "Target.createBrowserContext", params, promise, |cdp, created, promise| {
+            cdp.use_context(text(&created["browserContextId"]));
+            promise.settle(Ok(()));
+        });
+        pending
+    }
+
+    fn discard_context(&mut self) {
+        if let Some(context) = self.context.take() {
+            self.post(BROWSER, "Target.disposeBrowserContext", json!({ "browserContextId": context }));
+        }
+        self.wire.claim(None);
+        self.targets.clear();
+        self.frames.clear();
+        self.awaited.retain(|_, awaited| awaited.session == BROWSER);
+    }
+
+    fn save_default_downloads(&mut self, folder: &str) {
+        let params = json!({ "behavior": "allow", "downloadPath": folder, "eventsEnabled": true });
+        self.post(BROWSER, "Browser.setDownloadBehavior", params);
+        self.downloads = folder.into();
+    }
+
+    fn cookies(&mut self) -> Pending<Cookies> {
+        let params = json!({ "browserContextId": self.context });
+        self.send(BROWSER, "Storage.getCookies", params, |mut found| Ok(Cookies(found["cookies"].take())))
+    }
+
+    fn set_cookies(&mut self, tab: &FrameId, cookies: &Cookies) -> Pending<()> {
+        self.send_to(tab, "Network.setCookies", json!({ "cookies": cookies.0 }), no_result)
+    }
+
+    fn clear(&mut self, tab: &FrameId, data: BrowsingData) -> Pending<()> {
+        let (method, params) = match data {
+            BrowsingData::LocalStorage { origin } => {
+                ("Storage.clearDataForOrigin", json!({ "origin": origin, "storageTypes": "local_storage" }))
+            }
+            BrowsingData::Cookies => ("Network.clearBrowserCookies", json!({})),
+            BrowsingData::Cache => ("Network.clearBrowserCache", json!({})),
+            BrowsingData::History => ("Page.resetNavigationHistory", json!({})),
+        };
+        self.send_to(tab, method, params, no_result)
+    }
+
+    fn open_tab(&mut self) -> Pending<()> {
+        let mut params = json!({ "url": "about:blank" });
+        if let Some(context) = &self.context {
+            params["browserContextId"] = json!(context);
+        }
+        let (pending, promise) = Pending::new();
+        self.send_step(BROWSER, "Target.createTarget", params, promise, |cdp, created, promise| {
+            cdp.own_tab = Some(frame_id(&created["targetId"]));
+            cdp.watch_targets(BROWSER);
+            promise.settle(Ok(()));
+        });
+        pending
+    }
+
+    fn activate_tab(&mut self, tab: &FrameId) -> Pending<()> {
+        self.send_to(tab, "Page.bringToFront", json!({}), no_result)
+    }
+
+    fn close_tab(&mut self, tab: &FrameId) -> Pending<()> {
+        self.send(BROWSER, "Target.closeTarget", json!({ "targetId": tab }), no_result)
+    }
+
+    fn navigate(&mut self, tab: &FrameId, destination: Destination) -> Pending<Navigation> {
+        match destination {
+            Destination::Address(url) => self.send_to(tab, "Page.navigate", json!({ "url": url }), read_navigation),
+            Destination::Back => self.traverse_history(tab, -1),
+            Destination::Forward => self.traverse_history(tab, 1),
+            Destination::Reload => self.send_to(tab, "Page.reload", json!({}), |_| Ok(Navigation::NewDocument)),
+        }
+    }
+
+    fn stop_loading(&mut self, tab: &FrameId) {
+        self.post_to(tab, "Page.stopLoading", json!({}));
+    }
+
+    fn set_timezone(&mut self, tab: &FrameId, zone: &str) -> Pending<()> {
+        self.send_to(tab, "Emulation.setTimezoneOverride", json!({ "timezoneId": zone }), no_result)
+    }
+
+    fn collect_garbage(&mut self, tab: &FrameId) {
+        self.post_to(tab, "HeapProfiler.collectGarbage", json!({}));
+    }
+
+    fn screenshot(&mut self, tab: &FrameId) -> Pending<Option<Vec<u8>>> {
+        self.send_to(tab, "Page.captureScreenshot", json!({ "optimizeForSpeed": true }), |picture| {
+            Ok(base64::engine::general_purpose::STANDARD.decode(text(&picture["data"])).ok())
+        })
+    }
+
+    fn evaluate(&mut self, frame: &FrameId, expression: &str) -> Pending<Value> {
+        let Some(agent) = self.agent_of(frame) else { return Pending::gone() };
+        let params =
+            json!({ "expression": expression, "contextId": agent, "returnByValue": true, "awaitPromise": true });
+        self.send_to(frame, "Runtime.evaluate", params, |reply| Ok(script_result(reply)?["value"].take()))
+    }
+
+    fn evaluate_to_element(&mut self, frame: &FrameId, expression: &str) -> Pending<Option<ElementRef>> {
+        let Some(agent) = self.agent_of(frame) else { return Pending::gone() };
+        let params = json!({ "expression": expression, "contextId": agent, "awaitPromise": true });
+        self.send_to(frame, "Runtime.evaluate", params, |reply| {
+            Ok(script_result(reply)?["objectId"].as_str().map(|id| ElementRef::Object(id.into())))
+        })
+    }
+
+    fn call_with_frame_element(&mut self, parent: &FrameId, child: &FrameId, function: String) -> Pending<()> {
+        let (Some(session), Some(agent)) = (self.session_of(parent), self.agent_of(parent)) else {
+            return Pending::gone();
+        };
+        let (pending, promise) = Pending::new();
+        let params = json!({ "frameId": child });
+        self.send_step(&session.clone(), "DOM.getFrameOwner", params, promise, move |cdp, owner, promise| {
+            let node = json!({ "backendNodeId": owner["backendNodeId"], "executionContextId": agent });
+            cdp.send_step(&session.clone(), "DOM.resolveNode", node, promise, move |cdp, resolved, promise| {
+                let element = json!({ "objectId": resolved["object"]["objectId"] });
+                let call =
+                    json!({ "executionContextId": agent, "functionDeclaration": function, "arguments": [element] });
+                cdp.post(&session, "Runtime.callFunctionOn", call);
+                promise.settle(Ok(()));
+            });
+        });
+        pending
+    }
+
+    fn set_scripts_stopped(&mut self, stopped: bool) -> Vec<Pending<()>> {
+        let mut replies = Vec::new();
+        for session in self.sessions() {
+            let params = json!({ "value": stopped });
+            replies.push(self.send(&session, "Emulation.setScriptExecutionDisabled", params, no_result));
+        }
+        replies
+    }
+
+    fn grant_user_gesture(&mut self, tab: &FrameId) -> Pending<()> {
+        self.send_to(tab, "Runtime.evaluate", json!({ "expression": "0", "userGesture": true }), no_result)
+    }
+
+    fn send_input(&mut self, tab: &FrameId, input: &Input) -> Pending<()> {
+        let (method, params) = input::command(input, &self.drag_data);
+        self.send_to(tab, method, params, no_result)
+    }
+
+    fn intercept_drags(&mut self, tab: &FrameId) {
+        self.post_to(tab, "Input.setInterceptDrags", json!({ "enabled": true }));
+    }
+
+    fn set_files(&mut self, frame: &FrameId, input: &ElementRef, paths: &[String]) -> Pending<()> {
+        let params = match input {
+            ElementRef::Object(id) => json!({ "objectId": id, "files": paths }),
+            ElementRef::Node(id) => json!({ "backendNodeId": id.parse::<u64>().ok(), "files": paths }),
+        };
+        self.send_to(frame, "DOM.setFileInputFiles", params, no_result)
+    }
+
+    fn size_of_file(&mut self, tab: &FrameId, path: &str) -> Pending<Option<u64>> {
+        let Some(session) = self.session_of(tab) else { return Pending::gone() };
+        let path = path.to_owned();
+        let (pending, promise) = Pending::new();
+        let new_input = json!({ "expression": "Object.assign(document.createElement('input'), { type: 'file' })" });
+        self.send_step(&session.clone(), "Runtime.evaluate", new_input, promise, move |cdp, created, promise| {
+            let input = &created["result"]["objectId"];
+            let give_file = json!({ "objectId": input, "files": [path] });
+            let read_size =
+                json!({ "objectId": input, "functionDeclaration": "function () { return this.files[0].size; }" });
+            cdp.send_step(&session.clone(), "DOM.setFileInputFiles", give_file, promise, move |cdp, _, promise| {
+                cdp.send_step(&session, "Runtime.callFunctionOn", read_size, promise, |_, size, promise| {
+                    promise.settle(Ok(size["result"]["value"].as_u64()));
+                });
+            });
+        });
+        pending
+    }
+
+    fn close_dialog(&mut self, frame: &FrameId, accept_with: Option<&str>) {
+        let params = match accept_with {
+            Some(text) => json!({ "accept": true, "promptText": text }),
+            None => json!({ "accept": false }),
+        };
+        self.post_to(frame, "Page.handleJavaScriptDialog", params);
+    }
+
+    fn intercept(&mut self, interception: Interception) {
+        self.setup.interception = interception;
+        for session in self.sessions() {
+            self.apply_interception(&session);
+        }
+    }
+
+    fn begin_intercepting_path(&mut self, tab: &FrameId, path: &str) {
+        self.post_to(tab, "Network.setBypassServiceWorker", json!({ "bypass": true }));
+        self.post_to(tab, "Fetch.enable", json!({ "patterns": [{ "urlPattern": format!("*{path}") }] }));
+    }
+
+    fn end_intercepting_path(&mut self, tab: &FrameId) {
+        let Some(session) = self.session_of(tab) else { return };
+        self.post(&session, "Network.setBypassServiceWorker", json!({ "bypass": false }));
+        self.apply_interception(&session);
+    }
+
+    fn resume(&mut self, pause: &PauseId, how: Resume) {
+        if let Some(session) = self.paused.remove(pause) {
+            let (method, params) = super::network::resume_command(pause, how);
+            self.post(&session, method, params);
+        }
+    }
+}
+
+impl Cdp {
+    fn agent_of(&self, frame: &FrameId) -> Option<u64> {
+        self.frames.get(frame)?.agent
+    }
+
+    fn use_context(&mut self, context: &str) {
+        self.context = Some(context.into());
+        self.wire.claim(self.context.clone());
+        let downloads = json!({
+            "behavior": "allowAndName",
+            "browserContextId": context,
+            "downloadPath": self.downloads,
+            "eventsEnabled": true,
+        });
+        self.post(BROWSER, "Browser.setDownloadBehavior", downloads);
+        let clipboard =
+            json!({ "permission": { "name": "clipboard-write" }, "setting": "granted", "browserContextId": context });
+        self.post(BROWSER, "Browser.setPermission", clipboard);
+    }
+
+    /// Goes `distance` entries forward in a tab's history, or back if it is negative.
+    fn traverse_history(&mut self, tab: &FrameId, distance: i64) -> Pending<Navigation> {
+        let Some(session) = self.session_of(tab) else { return Pending::gone() };
+        let (pending, promise) = Pending::new();
+        let method = "Page.getNavigationHistory";
+        self.send_step(&session.clone(), method, json!({}), promise, move |cdp, history, promise| {
+            let index = history["currentIndex"].as_i64().unwrap_or_default() + distance;
+            let Some(entry) = usize::try_from(index).ok().and_then(|index| history["entries"].get(index)) else {
+                return promise.settle(Ok(Navigation::EndOfHistory));
+            };
+            let params = json!({ "entryId": entry["id"] });
+            cdp.send_step(&session, "Page.navigateToHistoryEntry", params, promise, |_, _, promise| {
+                promise.settle(Ok(Navigation::ThroughHistory));
+            });
+        });
+        pending
+    }
+}
+
+fn read_navigation(reply: Value) -> Result<Navigation, Refusal> {
+    Ok(match reply["errorText"].as_str() {
+        Some(error) => Navigation::Failed(load_failure(error)),
+        None if reply["loaderId"].is_null() => Navigation::SameDocument,
+        None => Navigation::NewDocument,
+    })
+}
+
+/// The remote object that a script came to.
+fn script_result(mut reply: Value) -> Result<Value, Refusal> {
+    match reply.get("exceptionDetails") {
+        Some(thrown) => Err(Refusal::Threw(text(&thrown["exception"]["description"]).into())),
+        None => Ok(reply["result"].take()),
+    }
+}

@@ -1,0 +1,172 @@
+//! DevTools events, as [`Event`]s.
+
+use serde_json::Value;
+
+use super::{AGENT_WORLD, BROWSER, Cdp, frame_id, network, text};
+use crate::browser::driver::{Commit, Dialog, DialogKind, DownloadId, ElementRef, Event, FrameId, NavigationId};
+
+impl Cdp {
+    pub(super) fn on_event(&mut self, session: &str, method: &str, params: &Value) {
+        if session != BROWSER && !self.targets.contains_key(session) {
+            return;
+        }
+        let (domain, name) = method.split_once('.').unwrap_or_default();
+        let event = match domain {
+            "Runtime" => self.on_runtime(session, name, params),
+            "Network" => network::read_event(name, params),
+            "Fetch" => Some(self.on_paused(session, name, params)),
+            "Page" => self.on_page(session, name, params).or(Some(Event::OtherProgress)),
+            _ => self.on_other(session, method, params).or(Some(Event::OtherProgress)),
+        };
+        self.events.extend(event);
+    }
+
+    fn on_other(&mut self, session: &str, method: &str, params: &Value) -> Option<Event> {
+        let download = || DownloadId(text(&params["guid"]).into());
+        match method {
+            "Target.attachedToTarget" => {
+                self.on_attached(session, text(&params["sessionId"]), &params["targetInfo"]);
+                None
+            }
+            "Target.detachedFromTarget" => {
+                self.on_detached(text(&params["sessionId"]));
+                None
+            }
+            "Inspector.targetCrashed" => Some(Event::TabCrashed),
+            "Input.dragIntercepted" => {
+                self.drag_data = params["data"].clone();
+                Some(Event::DragStarted)
+            }
+            "Browser.downloadWillBegin" => {
+                Some(Event::DownloadStarted { download: download(), frame: frame_id(&params["frameId"]) })
+            }
+            "Browser.downloadProgress" if params["state"] == "completed" => {
+                let path = format!("{}/{}", self.downloads, text(&params["guid"]));
+                Some(Event::DownloadFinished { download: download(), path })
+            }
+            "Browser.downloadProgress" if params["state"] == "canceled" => {
+                Some(Event::DownloadFailed { download: download() })
+            }
+            _ => None,
+        }
+    }
+
+    fn on_page(&mut self, session: &str, name: &str, params: &Value) -> Option<Event> {
+        let target = self.targets.get(session)?;
+        let frame = frame_id(&params["frameId"]);
+        let url = text(&params["url"]).to_owned();
+        Some(match name {
+            "frameAttached" => {
+                self.route(&frame, session);
+                Event::FrameAttached { frame, parent: Some(frame_id(&params["parentFrameId"])) }
+            }
+            // A frame that is swapped moves to another process, and stays in its page.
+            "frameDetached" if params["reason"] != "swap" => {
+                self.frames.remove(&frame);
+                Event::FrameRemoved { frame }
+            }
+            "frameRequestedNavigation" => match text(&params["disposition"]) {
+                "currentTab" => {
+                    Event::NavigationRequested { frame, url, by_script: params["reason"] == "scriptInitiated" }
+                }
+                "download" => return None,
+                _ => Event::PopupAnnounced { url },
+            },
+            "windowOpen" => Event::PopupAnnounced { url },
+            "frameStartedNavigating" => Event::NavigationStarted { frame, url },
+            "navigatedWithinDocument" => Event::NavigatedWithinDocument { frame, url },
+            "frameNavigated" => {
+                let commit = read_commit(&params["frame"]);
+                self.route(&commit.frame, session);
+                Event::Committed(commit)
+            }
+            "domContentEventFired" if target.is_tab => Event::Parsed { tab: target.frame.clone() },
+            "fileChooserOpened" => {
+                let input = params["backendNodeId"].as_u64().map(|id| ElementRef::Node(id.to_string()));
+                Event::FileChooserOpened { frame, input }
+            }
+            "javascriptDialogOpening" => {
+                Event::DialogOpened { frame: target.frame.clone(), dialog: read_dialog(params) }
+            }
+            "javascriptDialogClosed" => {
+                Event::DialogClosed { accepted: params["result"] == true, text: text(&params["userInput"]).into() }
+            }
+            "downloadWillBegin" => Event::DownloadOffered { frame, name: text(&params["suggestedFilename"]).into() },
+            _ => return None,
+        })
+    }
+
+    fn on_runtime(&mut self, session: &str, name: &str, params: &Value) -> Option<Event> {
+        let context = params["executionContextId"].as_u64();
+        match name {
+            "executionContextCreated" if params["context"]["name"] == AGENT_WORLD => {
+                let frame = frame_id(&params["context"]["auxData"]["frameId"]);
+                self.route(&frame, session).agent = params["context"]["id"].as_u64();
+                Some(Event::AgentStarted { frame })
+            }
+            "executionContextDestroyed" | "executionContextsCleared" => {
+                self.end_agents(session, context);
+                None
+            }
+            "bindingCalled" => {
+                let sender = self.frames.iter().find(|(_, route)| route.session == session && route.agent == context);
+                let frame = sender.map(|(frame, _)| frame.clone());
+                Some(Event::AgentMessage { frame, json: text(&params["payload"]).into() })
+            }
+            "consoleAPICalled" if params["type"] == "error" || params["type"] == "assert" => {
+                let words: Vec<String> = params["args"].as_array()?.iter().map(console_argument).collect();
+                Some(Event::ConsoleError { text: words.join(" ") })
+            }
+            "exceptionThrown" => {
+                let thrown = &params["exceptionDetails"];
+                let description = text(&thrown["exception"]["description"]);
+                Some(Event::ConsoleError { text: format!("{} {description}", text(&thrown["text"])) })
+            }
+            _ => None,
+        }
+    }
+
+    /// Notes the session by which a frame is reached.
+    fn route(&mut self, frame: &FrameId, session: &str) -> &mut super::Route {
+        let route = self.frames.entry(frame.clone()).or_default();
+        route.session = session.into();
+        route
+    }
+
+    /// Reports the end of a session's agent with this execution context, or without one of all its agents.
+    pub(super) fn end_agents(&mut self, session: &str, context: Option<u64>) {
+        for (frame, route) in &mut self.frames {
+            if route.session == session && (context.is_none() || route.agent == context) {
+                route.agent = None;
+                self.events.push(Event::AgentEnded { frame: frame.clone() });
+            }
+        }
+    }
+}
+
+pub(super) fn read_commit(frame: &Value) -> Commit {
+    Commit {
+        frame: frame_id(&frame["id"]),
+        navigation: NavigationId(text(&frame["loaderId"]).into()),
+        url: format!("{}{}", text(&frame["url"]), text(&frame["urlFragment"])),
+        origin: text(&frame["securityOrigin"]).into(),
+        unreachable_url: frame["unreachableUrl"].as_str().map(Into::into),
+    }
+}
+
+fn read_dialog(params: &Value) -> Dialog {
+    let kind = match text(&params["type"]) {
+        "confirm" => DialogKind::Confirm,
+        "prompt" => DialogKind::Prompt,
+        "beforeunload" => DialogKind::BeforeUnload,
+        _ => DialogKind::Alert,
+    };
+    Dialog { kind, message: text(&params["message"]).into(), default_text: text(&params["defaultPrompt"]).into() }
+}
+
+fn console_argument(argument: &Value) -> String {
+    match argument.get("description").unwrap_or(&argument["value"]) {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,122 @@
+//! The `Network` domain, which reports requests, and the `Fetch` domain, which pauses them.
+
+use serde_json::{Value, json};
+use teachreplay_engine::computer::LoadFailure;
+
+use super::{Cdp, frame_id, text};
+use crate::browser::driver::{Event, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume};
+
+/// Chromium's code for a request that it gave up.
+const ABORTED: &str = "net::ERR_ABORTED";
+
+pub(super) fn load_failure(code: &str) -> LoadFailure {
+    if code == ABORTED { LoadFailure::Aborted } else { LoadFailure::Failed(code.into()) }
+}
+
+pub(super) fn read_event(name: &str, params: &Value) -> Option<Event> {
+    let request = RequestId(text(&params["requestId"]).into());
+    Some(match name {
+        "requestWillBeSent" => Event::RequestStarted(read_request(request, params)?),
+        "responseReceived" => {
+            let status = params["response"]["status"].as_u64().and_then(|status| status.try_into().ok());
+            Event::ResponseReceived { request, status: status.unwrap_or(0) }
+        }
+        "loadingFinished" => Event::RequestFinished { request },
+        "loadingFailed" => Event::RequestFailed {
+            request,
+            failure: load_failure(text(&params["errorText"])),
+            canceled: params["canceled"] == true,
+        },
+        _ => return None,
+    })
+}
+
+fn read_request(id: RequestId, params: &Value) -> Option<NewRequest> {
+    let loader = text(&params["loaderId"]);
+    // That is a worker's script, whose end is reported in the worker's session alone.
+    if loader.is_empty() {
+        return None;
+    }
+    let resource = match text(&params["type"]) {
+        "Document" => Resource::Document,
+        "Script" => Resource::Script,
+        "Stylesheet" => Resource::Stylesheet,
+        "Fetch" => Resource::Fetch,
+        "XHR" => Resource::XmlHttpRequest,
+        "Ping" => Resource::Beacon,
+        _ => Resource::Other,
+    };
+    Some(NewRequest {
+        id,
+        frame: frame_id(&params["frameId"]),
+        navigation: NavigationId(loader.into()),
+        resource,
+        method: text(&params["request"]["method"]).into(),
+        url: text(&params["request"]["url"]).into(),
+    })
+}
+
+pub(super) fn resume_command(pause: &PauseId, how: Resume) -> (&'static str, Value) {
+    let id = &pause.0;
+    match how {
+        Resume::Unchanged => ("Fetch.continueRequest", json!({ "requestId": id })),
+        Resume::WithHeaders(headers) => {
+            let headers: Vec<_> = headers.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
+            ("Fetch.continueRequest", json!({ "requestId": id, "headers": headers }))
+        }
+        Resume::WithEmptyPage => {
+            let headers = json!([{ "name": "Content-Type", "value": "text/html" }]);
+            let params = json!({ "requestId": id, "responseCode": 200, "responseHeaders": headers, "body": "" });
+            ("Fetch.fulfillRequest", params)
+        }
+        Resume::WithLogin { user, password } => {
+            let response = json!({ "response": "ProvideCredentials", "username": user, "password": password });
+            ("Fetch.continueWithAuth", json!({ "requestId": id, "authChallengeResponse": response }))
+        }
+        Resume::WithoutLogin => {
+            let response = json!({ "response": "CancelAuth" });
+            ("Fetch.continueWithAuth", json!({ "requestId": id, "authChallengeResponse": response }))
+        }
+    }
+}
+
+impl Cdp {
+    pub(super) fn on_paused(&mut self, session: &str, name: &str, params: &Value) -> Event {
+        let pause = PauseId(text(&params["requestId"]).into());
+        self.paused.insert(pause.clone(), session.into());
+        if name == "authRequired" {
+            return Event::LoginRequired { pause };
+        }
+        if params.get("responseStatusCode").is_some() || params.get("responseErrorReason").is_some() {
+            return Event::ResponsePaused { pause, request: RequestId(text(&params["networkId"]).into()) };
+        }
+        let sent = params["request"]["headers"].as_object().into_iter().flatten();
+        let headers = sent.map(|(name, value)| (name.clone(), text(value).into())).collect();
+        Event::RequestPaused { pause, url: text(&params["request"]["url"]).into(), headers }
+    }
+
+    /// What `Fetch.enable` takes, if any request is to be paused.
+    pub(super) fn interception_params(&self) -> Option<Value> {
+        let interception = &self.setup.interception;
+        let mut patterns = Vec::new();
+        for address in &interception.responses {
+            patterns.push(json!({ "urlPattern": format!("{address}*"), "requestStage": "Response" }));
+        }
+        match &interception.requests {
+            Requests::None => {}
+            Requests::ToOrigin(origin) => patterns.push(json!({ "urlPattern": format!("{origin}/*") })),
+            Requests::All => patterns.push(json!({ "urlPattern": "*" })),
+        }
+        if patterns.is_empty() {
+            return None;
+        }
+        Some(json!({ "patterns": patterns, "handleAuthRequests": interception.requests != Requests::None }))
+    }
+
+    pub(super) fn apply_interception(&mut self, session: &str) {
+        match self.interception_params() {
+            Some(params) => self.post(session, "Fetch.enable", params),
+            None => self.post(session, "Fetch.disable", json!({})),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Attaches to new tabs and frames, and sets them up before their pages run.
+
+use serde_json::{Value, json};
+
+use super::events::read_commit;
+use super::{AGENT_WORLD, BROWSER, Cdp, Route, Target, frame_id, text};
+use crate::browser::driver::{Event, FrameId, SEND_FUNCTION, User, World};
+
+impl Cdp {
+    /// Has the browser hold each new tab or frame under `session` until it is set up.
+    pub(super) fn watch_targets(&mut self, session: &str) {
+        // A service worker that is held may never start, so it is left out.
+        let filter = json!([{ "type": "page" }, { "type": "iframe" }, { "type": "worker" }]);
+        let params = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter });
+        self.post(session, "Target.setAutoAttach", params);
+    }
+
+    pub(super) fn on_attached(&mut self, parent_session: &str, session: &str, target: &Value) {
+        let frame = frame_id(&target["targetId"]);
+        let is_tab = target["type"] == "page" && text(&target["subtype"]).is_empty();
+        let has_page = is_tab || target["type"] == "iframe";
+        let is_ours = parent_session != BROWSER || self.is_our_tab(target);
+        if !has_page || !is_ours || self.has_tab(&frame) {
+            self.post(session, "Runtime.runIfWaitingForDebugger", json!({}));
+            self.post(parent_session, "Target.detachFromTarget", json!({ "sessionId": session }));
+            return;
+        }
+        self.targets.insert(session.into(), Target { frame: frame.clone(), is_tab });
+        self.frames.insert(frame.clone(), Route { session: session.into(), agent: None });
+        self.events.push(Event::AgentEnded { frame: frame.clone() });
+        if is_tab {
+            self.events.push(Event::TabOpened { tab: frame });
+        } else {
+            self.events.push(Event::FrameAttached { frame, parent: target.get("parentFrameId").map(frame_id) });
+        }
+        self.set_up_session(session, is_tab);
+    }
+
+    pub(super) fn on_detached(&mut self, session: &str) {
+        let Some(target) = self.targets.remove(session) else { return };
+        if target.is_tab {
+            self.events.push(Event::TabClosed { tab: target.frame });
+        }
+        self.end_agents(session, None);
+        self.frames.retain(|_, route| route.session != session);
+        self.awaited.retain(|_, awaited| awaited.session != session);
+    }
+
+    fn has_tab(&self, tab: &FrameId) -> bool {
+        self.targets.values().any(|target| target.is_tab && target.frame == *tab)
+    }
+
+    fn is_our_tab(&self, target: &Value) -> bool {
+        let in_our_context = self.context.as_deref() == Some(text(&target["browserContextId"]));
+        let opened_by_ours = self.has_tab(&frame_id(&target["openerId"]));
+        // In somebody else's browser, the teacher's other tabs are none of our business.
+        let may_be_taught = !self.attached || self.own_tab == Some(frame_id(&target["targetId"]));
+        in_our_context || opened_by_ours || (self.setup.user == User::Teacher && may_be_taught)
+    }
+
+    fn set_up_session(&mut self, session: &str, is_tab: bool) {
+        self.post(session, "Page.enable", json!({}));
+        self.post(session, "Runtime.enable", json!({}));
+        let no_buffers = json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 });
+        self.post(session, "Network.enable", no_buffers);
+        self.add_scripts(session);
+        self.watch_targets(session);
+        if let User::Runner { width, height } = self.setup.user {
+            self.post(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+            if is_tab {
+                let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+                self.post(session, "Emulation.setDeviceMetricsOverride", metrics);
+                self.post(session, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            }
+        }
+        self.apply_settings(session);
+        if let Some(params) = self.interception_params() {
+            self.post(session, "Fetch.enable", params);
+        }
+        if self.attached {
+            self.ask_for_frame_tree(session);
+        }
+        self.post(session, "Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    fn add_scripts(&mut self, session: &str) {
+        let binding = json!({ "name": SEND_FUNCTION, "executionContextName": AGENT_WORLD });
+        self.post(session, "Runtime.addBinding", binding);
+        for script in &self.setup.scripts {
+            let mut params = json!({ "source": script.source, "runImmediately": true });
+            if script.world == World::Agent {
+                params["worldName"] = AGENT_WORLD.into();
+            }
+            self.wire.send(session, "Page.addScriptToEvaluateOnNewDocument", params);
+        }
+    }
+
+    fn apply_settings(&mut self, session: &str) {
+        let settings = self.setup.settings.clone();
+        if let Some(locale) = settings.locale {
+            self.post(session, "Emulation.setLocaleOverride", json!({ "locale": locale }));
+            self.post(session, "Emulation.setUserAgentOverride", json!({ "userAgent": "", "acceptLanguage": locale }));
+        }
+        if let Some(zone) = settings.timezone {
+            self.post(session, "Emulation.setTimezoneOverride", json!({ "timezoneId": zone }));
+        }
+        if settings.insecure_tls {
+            self.post(session, "Security.setIgnoreCertificateErrors", json!({ "ignore": true }));
+        }
+    }
+
+    /// Another client of the browser may let a page go before it is set up. This makes up for the events that are lost.
+    fn ask_for_frame_tree(&mut self, session: &str) {
+        let own_session = session.to_owned();
+        self.send_then(session, "Page.getFrameTree", json!({}), move |cdp, reply| {
+            if let Ok(result) = reply {
+                cdp.report_frame_tree(&own_session, &result["frameTree"]);
+            }
+        });
+    }
+
+    fn report_frame_tree(&mut self, session: &str, tree: &Value) {
+        let found = &tree["frame"];
+        let frame = frame_id(&found["id"]);
+        self.frames.entry(frame.clone()).or_insert_with(|| Route { session: session.into(), agent: None });
+        self.events.push(Event::FrameAttached { frame, parent: found.get("parentId").map(frame_id) });
+        self.events.push(Event::DocumentFound(read_commit(found)));
+        for child in tree["childFrames"].as_array().into_iter().flatten() {
+            self.report_frame_tree(session, child);
+        }
+    }
+}

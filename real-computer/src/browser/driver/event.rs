@@ -1,0 +1,179 @@
+//! What a driver reports.
+
+use teachreplay_engine::computer::LoadFailure;
+
+use super::{DownloadId, ElementRef, FrameId, NavigationId, PauseId, RequestId};
+
+pub enum Event {
+    TabOpened {
+        tab: FrameId,
+    },
+    TabClosed {
+        tab: FrameId,
+    },
+    TabCrashed,
+    /// A page is about to open a tab at this address.
+    PopupAnnounced {
+        url: String,
+    },
+
+    FrameAttached {
+        frame: FrameId,
+        parent: Option<FrameId>,
+    },
+    FrameRemoved {
+        frame: FrameId,
+    },
+    /// A frame's page wants to go to an address, by a script or else by a link or a form. It may yet come to nothing.
+    NavigationRequested {
+        frame: FrameId,
+        url: String,
+        by_script: bool,
+    },
+    /// A frame has begun to go to an address, whoever asked for it.
+    NavigationStarted {
+        frame: FrameId,
+        url: String,
+    },
+    /// A frame's address changed, and its document stayed.
+    NavigatedWithinDocument {
+        frame: FrameId,
+        url: String,
+    },
+    /// A frame has a new document.
+    Committed(Commit),
+    /// A frame had this document when the driver first saw it. It may have been reported as committed too.
+    DocumentFound(Commit),
+    /// The document of a tab is read, and its deferred scripts have run.
+    Parsed {
+        tab: FrameId,
+    },
+    /// Anything else after which a page may look different, such as the end of its loading.
+    OtherProgress,
+
+    /// A new document has an agent that can be called.
+    AgentStarted {
+        frame: FrameId,
+    },
+    AgentEnded {
+        frame: FrameId,
+    },
+    AgentMessage {
+        frame: Option<FrameId>,
+        json: String,
+    },
+    /// An error on the console, or an uncaught exception.
+    ConsoleError {
+        text: String,
+    },
+
+    /// A request began, or was redirected.
+    RequestStarted(NewRequest),
+    ResponseReceived {
+        request: RequestId,
+        status: u16,
+    },
+    RequestFinished {
+        request: RequestId,
+    },
+    /// `canceled` if the browser or the page gave it up.
+    RequestFailed {
+        request: RequestId,
+        failure: LoadFailure,
+        canceled: bool,
+    },
+    RequestPaused {
+        pause: PauseId,
+        url: String,
+        headers: Vec<(String, String)>,
+    },
+    ResponsePaused {
+        pause: PauseId,
+        request: RequestId,
+    },
+    /// A server asks for a password. If it asks again for the same request, `pause` is the same.
+    LoginRequired {
+        pause: PauseId,
+    },
+
+    DialogOpened {
+        frame: FrameId,
+        dialog: Dialog,
+    },
+    DialogClosed {
+        accepted: bool,
+        text: String,
+    },
+    FileChooserOpened {
+        #[expect(dead_code, reason = "no action answers a file chooser yet")]
+        frame: FrameId,
+        /// The file input that takes the files. A chooser that a script opens may have none.
+        #[expect(dead_code, reason = "no action answers a file chooser yet")]
+        input: Option<ElementRef>,
+    },
+    /// The page has started a native drag.
+    DragStarted,
+
+    /// A page offers a file. This is reported even where the driver has no say over downloads.
+    DownloadOffered {
+        frame: FrameId,
+        name: String,
+    },
+    DownloadStarted {
+        download: DownloadId,
+        frame: FrameId,
+    },
+    DownloadFinished {
+        download: DownloadId,
+        path: String,
+    },
+    DownloadFailed {
+        download: DownloadId,
+    },
+}
+
+/// A frame's new document.
+pub struct Commit {
+    pub frame: FrameId,
+    pub navigation: NavigationId,
+    pub url: String,
+    pub origin: String,
+    /// The address that did not load, if this is the browser's error page.
+    pub unreachable_url: Option<String>,
+}
+
+pub struct NewRequest {
+    pub id: RequestId,
+    pub frame: FrameId,
+    pub navigation: NavigationId,
+    pub resource: Resource,
+    pub method: String,
+    pub url: String,
+}
+
+/// What a request is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Resource {
+    Document,
+    Script,
+    Stylesheet,
+    Fetch,
+    XmlHttpRequest,
+    Beacon,
+    Other,
+}
+
+pub struct Dialog {
+    pub kind: DialogKind,
+    pub message: String,
+    /// What a prompt holds as it opens.
+    pub default_text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DialogKind {
+    Alert,
+    Confirm,
+    Prompt,
+    BeforeUnload,
+}

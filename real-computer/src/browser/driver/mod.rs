@@ -1,0 +1,233 @@
+//! What the rest of this module needs of a browser, whatever protocol that speaks.
+//!
+//! A driver translates, and decides nothing. Each call sends its commands and returns at once with a [`Pending`]
+//! reply, so that several can be on their way. A caller that needs no reply drops it.
+
+mod event;
+mod input;
+mod pending;
+
+pub use event::{Commit, Dialog, DialogKind, Event, NewRequest, Resource};
+pub use input::{Button, DragPhase, Input, KeyAction, Modifiers, Point, PointerAction};
+pub use pending::{Pending, Promise, Refusal};
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use teachreplay_engine::computer::{BrowserSettings, LoadFailure};
+
+/// A browser. It has one context in use at a time, and reports the tabs of that one alone.
+pub trait Driver: Send {
+    /// Waits for the browser's next message, and gives the events in it. A reply has none: it settles its
+    /// [`Pending`]. `None` once `timeout` has passed.
+    fn receive(&mut self, timeout: Duration) -> Result<Option<Vec<Event>>, Disconnected>;
+    /// The browser's name and version.
+    fn version(&mut self) -> Pending<String>;
+
+    // Contexts
+
+    /// Sets what each tab and frame gets from now on, before any code of its page runs.
+    fn set_up(&mut self, setup: Setup);
+    /// Makes a private context and uses it. Its pages may write to the clipboard, and its downloads go to `downloads`.
+    fn create_context(&mut self, downloads: &str) -> Pending<()>;
+    /// Throws the private context away, if there is one, and forgets all tabs. The default context is then in use.
+    fn discard_context(&mut self);
+    /// Has the default context save its downloads in a folder, under their own names.
+    fn save_default_downloads(&mut self, folder: &str);
+    /// All cookies of the context.
+    fn cookies(&mut self) -> Pending<Cookies>;
+    fn set_cookies(&mut self, tab: &FrameId, cookies: &Cookies) -> Pending<()>;
+    /// Removes one kind of thing that the pages of a tab have left behind.
+    fn clear(&mut self, tab: &FrameId, data: BrowsingData) -> Pending<()>;
+
+    // Tabs
+
+    /// Opens a blank tab, which [`Event::TabOpened`] then reports.
+    fn open_tab(&mut self) -> Pending<()>;
+    /// Brings a tab to the front.
+    #[expect(dead_code, reason = "no action switches tabs yet")]
+    fn activate_tab(&mut self, tab: &FrameId) -> Pending<()>;
+    fn close_tab(&mut self, tab: &FrameId) -> Pending<()>;
+    fn navigate(&mut self, tab: &FrameId, destination: Destination) -> Pending<Navigation>;
+    fn stop_loading(&mut self, tab: &FrameId);
+    /// It is refused if the browser does not know the zone.
+    fn set_timezone(&mut self, tab: &FrameId, zone: &str) -> Pending<()>;
+    /// Frees the documents that a tab has left.
+    fn collect_garbage(&mut self, tab: &FrameId);
+    /// A PNG picture of what is in view.
+    fn screenshot(&mut self, tab: &FrameId) -> Pending<Option<Vec<u8>>>;
+
+    // Scripts
+
+    /// Evaluates an expression in the agent's world, and gives the JSON value that it comes to, awaited.
+    fn evaluate(&mut self, frame: &FrameId, expression: &str) -> Pending<Value>;
+    /// Like [`Self::evaluate`], for an expression that comes to an element.
+    fn evaluate_to_element(&mut self, frame: &FrameId, expression: &str) -> Pending<Option<ElementRef>>;
+    /// Calls a function in the agent's world of `parent`, with the element that holds the frame `child`. Once this is
+    /// settled, the function runs before any that is sent later.
+    fn call_with_frame_element(&mut self, parent: &FrameId, child: &FrameId, function: String) -> Pending<()>;
+    /// Stops or restarts the pages' own scripts, in every tab and frame. The agent goes on working.
+    fn set_scripts_stopped(&mut self, stopped: bool) -> Vec<Pending<()>>;
+    /// Lets a tab's scripts do, for a moment, what they may do only after a click.
+    fn grant_user_gesture(&mut self, tab: &FrameId) -> Pending<()>;
+
+    // Input
+
+    /// It is settled once the page has had the event.
+    fn send_input(&mut self, tab: &FrameId, input: &Input) -> Pending<()>;
+    /// From now on a native drag is reported by [`Event::DragStarted`], and goes on by [`Input::Drag`].
+    fn intercept_drags(&mut self, tab: &FrameId);
+    fn set_files(&mut self, frame: &FrameId, input: &ElementRef, paths: &[String]) -> Pending<()>;
+    /// The size of a file, as the browser sees it.
+    fn size_of_file(&mut self, tab: &FrameId, path: &str) -> Pending<Option<u64>>;
+    /// Closes the dialog of [`Event::DialogOpened`]: by OK with this text for a prompt, or without one by Cancel.
+    fn close_dialog(&mut self, frame: &FrameId, accept_with: Option<&str>);
+
+    // Network
+
+    /// Replaces [`Setup::interception`], also in the tabs that are open.
+    fn intercept(&mut self, interception: Interception);
+    /// Pauses a tab's requests for `path` and no others, and takes them past any service worker.
+    fn begin_intercepting_path(&mut self, tab: &FrameId, path: &str);
+    /// Goes back to [`Setup::interception`].
+    fn end_intercepting_path(&mut self, tab: &FrameId);
+    /// Lets a paused request go on.
+    fn resume(&mut self, pause: &PauseId, how: Resume);
+}
+
+/// The connection has ended, for this reason if one is known.
+pub struct Disconnected(pub String);
+
+/// A frame. A tab goes by the id of its main frame.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct FrameId(pub String);
+
+/// A request, through all its redirects.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RequestId(pub String);
+
+/// The loading of one document. The requests of that document carry it too.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NavigationId(pub String);
+
+/// A request that waits for [`Driver::resume`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PauseId(pub String);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DownloadId(pub String);
+
+/// The browser's name for an element.
+#[derive(Clone, Debug)]
+pub enum ElementRef {
+    /// One that a script gave.
+    Object(String),
+    /// One that an event gave.
+    Node(String),
+}
+
+/// Cookies, in a form that only the driver that gave them reads.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Cookies(pub Value);
+
+/// What each tab and frame gets.
+#[derive(Default)]
+pub struct Setup {
+    /// The driver applies the locale, the timezone and `insecure_tls`.
+    pub settings: BrowserSettings,
+    pub user: User,
+    /// These run in each document ahead of its own, in this order.
+    pub scripts: Vec<Script>,
+    pub interception: Interception,
+}
+
+/// Who works the tabs.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum User {
+    /// A person. The window keeps its size and file choosers open. All tabs of the default context are reported, or
+    /// in somebody else's browser those that come from [`Driver::open_tab`].
+    #[default]
+    Teacher,
+    /// The runner. Each tab has this size and believes that it has the focus, and no file chooser opens.
+    Runner { width: u32, height: u32 },
+}
+
+pub struct Script {
+    pub source: &'static str,
+    pub world: World,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum World {
+    /// The page's own.
+    Page,
+    /// An isolated one, where calling [`SEND_FUNCTION`] with a string makes an [`Event::AgentMessage`].
+    Agent,
+}
+
+/// The global function by which the agent reaches the runner.
+pub const SEND_FUNCTION: &str = "teachreplaySend";
+
+/// Which requests are paused.
+#[derive(Default)]
+pub struct Interception {
+    /// These are paused before they are sent, and when a server asks for a password.
+    pub requests: Requests,
+    /// Requests to addresses that begin with one of these are paused when their answer comes.
+    pub responses: Vec<String>,
+}
+
+#[derive(Default, PartialEq, Eq)]
+pub enum Requests {
+    #[default]
+    None,
+    ToOrigin(String),
+    All,
+}
+
+/// How a paused request goes on.
+pub enum Resume<'a> {
+    Unchanged,
+    WithHeaders(Vec<(String, String)>),
+    /// It is not sent, and gets an empty HTML page for an answer.
+    WithEmptyPage,
+    WithLogin {
+        user: &'a str,
+        password: &'a str,
+    },
+    WithoutLogin,
+}
+
+#[derive(Clone, Copy)]
+pub enum BrowsingData<'a> {
+    LocalStorage { origin: &'a str },
+    Cookies,
+    Cache,
+    History,
+}
+
+/// Where a tab is sent.
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    Address(&'a str),
+    #[expect(dead_code, reason = "no action goes through the history yet")]
+    Back,
+    #[expect(dead_code, reason = "no action goes through the history yet")]
+    Forward,
+    #[expect(dead_code, reason = "no action reloads yet")]
+    Reload,
+}
+
+/// How a navigation began.
+pub enum Navigation {
+    /// A new document is on its way.
+    NewDocument,
+    /// Only the fragment changed.
+    SameDocument,
+    /// It is one of those two, and the events will tell which.
+    ThroughHistory,
+    /// The history has no entry in that direction.
+    EndOfHistory,
+    Failed(LoadFailure),
+}

@@ -1,0 +1,230 @@
+//! Begins each case clean: in the last case's tab after a wipe where that is sure to do, or else in a new context.
+
+use std::time::Duration;
+
+use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::{BrowserSettings, Session};
+
+use super::agent::{calls, page_scripts};
+use super::driver::{BrowsingData, FrameId, Input, Point, Setup, User};
+use super::running::{BROWSER_TIMEOUT, Browser};
+use super::session::BLANK_PATH;
+use super::state::{Action, Case, Request, State, Step};
+
+const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
+const OUTSIDE_VIEWPORT: Point = Point { x: -1.0, y: -1.0 };
+
+/// How long a page may take to let itself be left before its whole context is thrown away.
+const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// How long the end of a case waits for a request that may write. One that takes longer is taken for a long poll.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// After this many documents, a reused tab is made to free them. Left to itself it keeps hundreds of megabytes of them.
+const MAX_KEPT_DOCUMENTS: u64 = 12;
+
+impl Browser {
+    pub(super) fn begin_case(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
+        self.catch_up()?;
+        self.let_writes_end()?;
+        let may_wipe = self.has_settings(settings) && self.is_wipe_enough();
+        let copied = self.state.case.copied;
+        self.settings = settings.clone();
+        self.set_up_driver();
+        let is_wiped = may_wipe && self.wipe()?;
+        if !is_wiped {
+            self.open_new_context()?;
+        }
+        if copied {
+            self.clear_clipboard()?;
+        }
+        self.state.case = Case::default();
+        if let Some(session) = session {
+            self.restore_session(session)?;
+        }
+        self.state.step = Step::default();
+        self.state.action = Action::default();
+        Ok(())
+    }
+
+    /// Tells the driver what each new tab and frame gets.
+    pub(super) fn set_up_driver(&mut self) {
+        let recording = self.recorder.is_on();
+        let (width, height) = self.settings.viewport.unwrap_or(DEFAULT_VIEWPORT);
+        self.driver.set_up(Setup {
+            settings: self.settings.clone(),
+            user: if recording { User::Teacher } else { User::Runner { width, height } },
+            scripts: page_scripts(recording),
+            interception: self.interception(),
+        });
+    }
+
+    /// Whether the open tab was set up as these settings ask.
+    fn has_settings(&self, wanted: &BrowserSettings) -> bool {
+        let mut present = self.settings.clone();
+        // The app's address matters to a tab only where requests are changed on their way.
+        if !self.changes_requests() {
+            present.app_url = wanted.app_url.clone();
+        }
+        present == *wanted
+    }
+
+    /// Whether the last case has left nothing that a wipe might miss.
+    fn is_wipe_enough(&self) -> bool {
+        let State { case, tabs, requests, .. } = &self.state;
+        // Such a request could bring a cookie after the wipe.
+        let has_lasting_request = requests.values().any(Request::may_outlive_page);
+        !case.needs_new_context && !case.copied && !has_lasting_request && case.origins.len() < 2 && tabs.len() == 1
+    }
+
+    /// Waits for the last case's requests that may write, so that none lands after the next case's hooks.
+    fn let_writes_end(&mut self) -> Result<(), Trouble> {
+        let have_ended = |browser: &Self| browser.open_writes().is_empty() && !browser.state.has_abandoned_write();
+        self.wait_until(WRITE_TIMEOUT, have_ended)?;
+        self.long_polls.extend(self.open_writes());
+        Ok(())
+    }
+
+    /// The routes of the open requests that may write, other than the known long polls.
+    fn open_writes(&self) -> Vec<String> {
+        let writes = self.state.requests.values().filter(|request| request.may_write);
+        writes.map(Request::route).filter(|route| !self.long_polls.contains(route)).collect()
+    }
+
+    /// Stops the scripts of the last case's pages, which would send a beacon or save a draft as they are left.
+    fn set_scripts_stopped(&mut self, stopped: bool) -> Result<(), Trouble> {
+        for pending in self.driver.set_scripts_stopped(stopped) {
+            self.reply_in_time(pending, LEAVE_TIMEOUT)?;
+        }
+        Ok(())
+    }
+
+    fn clear_clipboard(&mut self) -> Result<(), Trouble> {
+        let tab = self.tab()?;
+        self.require("open its clipboard", |driver| driver.grant_user_gesture(&tab))?;
+        match self.call_agent(&tab, calls::ClearClipboard {}, BROWSER_TIMEOUT)? {
+            Some(true) => Ok(()),
+            _ => Err(Trouble::Lost("the browser's clipboard could not be emptied".into())),
+        }
+    }
+
+    /// Opens a tab, and waits until it is ready.
+    pub(super) fn open_tab(&mut self) -> Result<(), Trouble> {
+        self.require("open a tab", |driver| driver.open_tab())?;
+        if !self.wait_until(BROWSER_TIMEOUT, |browser| !browser.state.is_loading())? {
+            return Err(Trouble::Lost("the browser opened no tab".into()));
+        }
+        Ok(())
+    }
+
+    /// Throws the private context away, with all that is known of its tabs.
+    pub(super) fn discard_context(&mut self) -> Result<(), Trouble> {
+        // This is the first thing that a browser is asked, and so shows whether it has started.
+        if self.version.is_none() {
+            self.version = Some(self.require("give its version", |driver| driver.version())?);
+        }
+        if self.in_private_context {
+            self.in_private_context = false;
+            self.set_scripts_stopped(true)?;
+        }
+        self.driver.discard_context();
+        let documents = self.state.documents;
+        self.state = State { documents, documents_freed: documents, ..State::default() };
+        Ok(())
+    }
+
+    fn open_new_context(&mut self) -> Result<(), Trouble> {
+        self.discard_context()?;
+        let downloads = self.downloads_folder();
+        self.require("make a private context", |driver| driver.create_context(&downloads))?;
+        self.in_private_context = true;
+        self.open_tab()?;
+        // The tab has the timezone already, if there is such a one. Setting it again is how to find out.
+        if let Some(zone) = self.settings.timezone.clone() {
+            let tab = self.tab()?;
+            let pending = self.driver.set_timezone(&tab, &zone);
+            if self.reply(pending, BROWSER_TIMEOUT)?.is_err() {
+                let problem = format!("the browser knows no timezone `{zone}`; write it like Europe/Berlin");
+                return Err(Trouble::Failed(problem));
+            }
+        }
+        Ok(())
+    }
+
+    /// Empties the one tab and the one origin that the last case used, which is several times quicker than a new
+    /// context. Says whether all of it worked.
+    fn wipe(&mut self) -> Result<bool, Trouble> {
+        let tab = self.tab()?;
+        let Some(origin) = self.state.case.origins.first().cloned() else {
+            let is_unused = self.state.frames.get(&tab).is_some_and(|it| it.url.is_empty() && it.loaded.is_none());
+            return Ok(is_unused && !self.state.is_loading());
+        };
+        self.state.shows_last_case = self.empty_in_place(&tab, &origin)?;
+        let mut emptying = None;
+        if !self.state.shows_last_case {
+            if !self.leave_page()? {
+                return Ok(false);
+            }
+            emptying = Some(self.send_to_agent(&tab, calls::EmptyStorage { origin: origin.clone() }));
+        }
+        let local_storage = BrowsingData::LocalStorage { origin: &origin };
+        let all_data = [local_storage, BrowsingData::Cookies, BrowsingData::Cache, BrowsingData::History];
+        let clearing = all_data.map(|data| self.driver.clear(&tab, data));
+        // The pointer would hover over whatever comes to lie under it.
+        self.driver.send_input(&tab, &Input::move_to(OUTSIDE_VIEWPORT));
+        if self.state.documents >= self.state.documents_freed + MAX_KEPT_DOCUMENTS {
+            self.state.documents_freed = self.state.documents;
+            self.driver.collect_garbage(&tab);
+        }
+
+        let mut all_worked = true;
+        if let Some(sent) = emptying {
+            all_worked = self.agent_reply(sent, BROWSER_TIMEOUT)? == Some(true);
+        }
+        for pending in clearing {
+            all_worked &= self.reply(pending, BROWSER_TIMEOUT)?.is_ok();
+        }
+        if let Some(main) = self.state.frames.get_mut(&tab) {
+            main.url.clear();
+            main.loaded = None;
+        }
+        Ok(all_worked && !self.state.case.needs_new_context && self.state.case.origins.len() == 1)
+    }
+
+    /// Empties a page where it is, if it can provably do nothing more. The next case's first `goto` replaces it.
+    fn empty_in_place(&mut self, tab: &FrameId, origin: &str) -> Result<bool, Trouble> {
+        if !self.at_rest || !self.state.requests.is_empty() || self.state.frames.len() != 1 {
+            return Ok(false);
+        }
+        let call = calls::EmptyIfIdle { origin: origin.into(), blank_path: BLANK_PATH.into() };
+        Ok(self.call_agent(tab, call, LEAVE_TIMEOUT)? == Some(true))
+    }
+
+    /// Replaces the page with a blank one, which keeps its origin because the page opens it itself. Says whether that
+    /// worked in time.
+    fn leave_page(&mut self) -> Result<bool, Trouble> {
+        let tab = self.tab()?;
+        let step = std::mem::replace(&mut self.state.step, Step::leaving());
+        let old_document = self.state.document_of(&tab);
+        self.set_scripts_stopped(true)?;
+        let can_leave = self.state.frames.get(&tab).is_some_and(|main| main.fetching.is_none());
+        self.send_to_agent(&tab, calls::LeavePage {});
+        let is_blank = |browser: &Self| {
+            let main = browser.state.frames.get(&tab);
+            main.is_some_and(|main| main.url == "about:blank" && main.has_document_other_than(old_document))
+        };
+        let has_left = can_leave && self.wait_until(LEAVE_TIMEOUT, is_blank)?;
+        self.set_scripts_stopped(false)?;
+        self.state.step = step;
+        self.state.shows_last_case = false;
+        Ok(has_left)
+    }
+
+    /// Makes sure that nothing of the last case's page is there to be seen.
+    pub(super) fn close_last_case(&mut self) -> Result<(), Trouble> {
+        if self.state.shows_last_case && !self.leave_page()? {
+            return Err(Trouble::Lost("the page of the last case could not be closed".into()));
+        }
+        Ok(())
+    }
+}
