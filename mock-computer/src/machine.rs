@@ -1,3 +1,5 @@
+//! The mock as a machine: its commands, files and HTTP answers.
+
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -15,37 +17,52 @@ const NOT_FOUND: i32 = 127;
 
 /// The words of a command, with its values in place.
 fn words(command: &Command) -> Vec<String> {
-    let with_values = |word: String| {
-        let mut parts = word.split("${");
-        let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |word, part| {
-            let found =
-                part.split_once('}').and_then(|(name, rest)| Some((command.env.iter().find(|it| it.0 == name)?, rest)));
-            found.map_or_else(|| format!("{word}${{{part}"), |((_, value), rest)| format!("{word}{value}{rest}"))
-        })
-    };
-    shlex::split(&command.script).unwrap_or_default().into_iter().map(with_values).collect()
+    let words = shlex::split(&command.script).unwrap_or_default();
+    words.iter().map(|word| with_values(word, &command.env)).collect()
+}
+
+/// `word` with the value of each `${NAME}` that `env` has. A value is not searched for further names.
+fn with_values(word: &str, env: &[(String, String)]) -> String {
+    let mut parts = word.split("${");
+    let mut expanded = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        if let Some((name, rest)) = part.split_once('}')
+            && let Some((_, value)) = env.iter().find(|(known, _)| known == name)
+        {
+            expanded.push_str(value);
+            expanded.push_str(rest);
+        } else {
+            expanded.push_str("${");
+            expanded.push_str(part);
+        }
+    }
+    expanded
 }
 
 impl Program {
     /// What its references stand for, if it is the command with these words.
     fn captures(&self, words: &[String]) -> Option<Values> {
+        if self.words.len() != words.len() {
+            return None;
+        }
         let mut values = Values::new();
         for ((pattern, names), word) in self.words.iter().zip(words) {
             for (name, found) in names.iter().zip(pattern.captures(word)?.iter().skip(1).flatten()) {
+                // A name that stands twice must capture the same both times.
                 if values.entry(name.clone()).or_insert_with(|| found.as_str().into()) != found.as_str() {
                     return None;
                 }
             }
         }
-        (self.words.len() == words.len()).then_some(values)
+        Some(values)
     }
 }
 
 impl Machine for Shared {
     fn run(&mut self, command: &Command, timeout: Duration) -> Result<Output, Trouble> {
         let mut world = self.world();
-        let (mock, words) = (world.mock.clone(), words(command));
+        let mock = world.mock.clone();
+        let words = words(command);
         let failed =
             |exit, message: String| Ok(Output { exit: Some(exit), stderr: message.into(), ..Output::default() });
         let Some((program, mut values)) =
@@ -90,10 +107,13 @@ impl Machine for Shared {
         let path = url::Url::parse(url).map(|url| url.path().to_owned()).unwrap_or_default();
         let endpoint = world.mock.endpoints.iter().find(|endpoint| endpoint.path == path);
         let endpoint = endpoint.ok_or_else(|| Trouble::Failed(format!("the mock declares no [[http]] for {path}")))?;
-        let body = endpoint.file.as_ref().map_or(Some(&endpoint.body), |file| world.files.get(&normal(file)));
-        Ok(Ok(Response {
-            status: body.map_or(404, |_| endpoint.status),
-            body: body.cloned().unwrap_or_default().into(),
+        let body = match &endpoint.file {
+            Some(file) => world.files.get(&normal(file)),
+            None => Some(&endpoint.body),
+        };
+        Ok(Ok(match body {
+            Some(body) => Response { status: endpoint.status, body: body.clone().into() },
+            None => Response { status: 404, body: Vec::new() },
         }))
     }
 

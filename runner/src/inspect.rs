@@ -6,7 +6,7 @@ use teachreplay_engine::names::quoted;
 use teachreplay_engine::targets::locate;
 
 /// The roles that are listed even where they have no name.
-const WORKED: [&str; 18] = [
+const CONTROL_ROLES: [&str; 18] = [
     "button",
     "checkbox",
     "combobox",
@@ -27,39 +27,60 @@ const WORKED: [&str; 18] = [
     "status",
 ];
 /// Their names only repeat what is in them.
-const ECHOES: [&str; 5] = ["row", "cell", "gridcell", "rowheader", "columnheader"];
+const NAMED_BY_CONTENT: [&str; 5] = ["row", "cell", "gridcell", "rowheader", "columnheader"];
 /// Finding the target of each element takes time that grows with the page, so a long listing gives plain ones.
 const MAX_LOCATED: usize = 300;
+/// The most options of a list that are shown.
+const MAX_OPTIONS: usize = 8;
 
-fn state(element: &Element) -> String {
-    let labels: Vec<String> = element.options.iter().take(8).map(|option| quoted(&option.label)).collect();
-    let more = if element.options.len() > labels.len() { ", …" } else { "" };
-    let notes = [
-        element
-            .value
-            .as_deref()
-            .filter(|value| !value.is_empty() && !element.password)
-            .map(|value| format!("holds {}", quoted(value))),
-        (element.kind == Kind::Select).then(|| format!("options {}{more}", labels.join(", "))),
-        (element.kind == Kind::File).then(|| "takes files".into()),
-        element.password.then(|| "password".into()),
-        (element.checked == Some(true)).then(|| "checked".into()),
-        element.disabled.then(|| "disabled".into()),
-        element.read_only.then(|| "read-only".into()),
+/// What there is to say of an element beyond its target.
+fn notes(element: &Element) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(value) = &element.value
+        && !value.is_empty()
+        && !element.password
+    {
+        notes.push(format!("holds {}", quoted(value)));
+    }
+    if element.kind == Kind::Select {
+        let mut labels: Vec<String> =
+            element.options.iter().take(MAX_OPTIONS).map(|option| quoted(&option.label)).collect();
+        if element.options.len() > MAX_OPTIONS {
+            labels.push("…".into());
+        }
+        notes.push(format!("options {}", labels.join(", ")));
+    }
+    let states = [
+        (element.kind == Kind::File, "takes files"),
+        (element.password, "password"),
+        (element.checked == Some(true), "checked"),
+        (element.disabled, "disabled"),
+        (element.read_only, "read-only"),
     ];
-    let notes: Vec<String> = notes.into_iter().flatten().collect();
-    if notes.is_empty() { String::new() } else { format!("  # {}", notes.join("; ")) }
+    for (applies, state) in states {
+        if applies {
+            notes.push(state.into());
+        }
+    }
+    notes
 }
 
 /// One element a line: those that a person works, and with `all` also those that have a name.
 pub(crate) fn listing(page: &[Element], all: bool) -> String {
     let listed = page.iter().filter(|element| {
         let role = element.role.as_str();
-        WORKED.contains(&role) || (all && !ECHOES.contains(&role) && (!element.name.is_empty() || role == "alert"))
+        let says_something = !element.name.is_empty() || role == "alert";
+        CONTROL_ROLES.contains(&role) || (all && says_something && !NAMED_BY_CONTENT.contains(&role))
     });
-    let line = |(at, element): (usize, &Element)| {
-        let target = (at < MAX_LOCATED).then(|| locate(element, page)).flatten();
-        format!("{}{}\n", target.unwrap_or_else(|| Target::named(&element.role, &element.name)), state(element))
-    };
-    listed.enumerate().map(line).collect()
+    let mut text = String::new();
+    for (at, element) in listed.enumerate() {
+        let located = if at < MAX_LOCATED { locate(element, page) } else { None };
+        text.push_str(&located.unwrap_or_else(|| Target::named(&element.role, &element.name)).to_string());
+        let notes = notes(element);
+        if !notes.is_empty() {
+            text.push_str(&format!("  # {}", notes.join("; ")));
+        }
+        text.push('\n');
+    }
+    text
 }

@@ -157,20 +157,36 @@ impl fmt::Display for Diagnostic {
             write!(f, "{place}: ")?;
         }
         f.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, " ({help})"))
+        if let Some(help) = &self.help {
+            write!(f, " ({help})")?;
+        }
+        Ok(())
     }
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// Likeness goes from 0, for nothing in common, to 1, for the same word.
+const LEAST_LIKENESS: f64 = 0.5;
+const LIKENESS_OF_A_PREFIX: f64 = 0.55;
 
 /// The one of `known` that `word` is most likely a typo of.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
-        let related = word.len().min(name.len()) > 2 && (name.starts_with(&word) || word.starts_with(&name));
-        strsim::normalized_damerau_levenshtein(&word, &name).max(if related { 0.55 } else { 0.0 })
+        // As `desc` is to `description`, which has too many letters more to be like it otherwise.
+        let one_begins_the_other =
+            word.len().min(name.len()) > 2 && (name.starts_with(&word) || word.starts_with(&name));
+        let by_edits = strsim::normalized_damerau_levenshtein(&word, &name);
+        if one_begins_the_other { by_edits.max(LIKENESS_OF_A_PREFIX) } else { by_edits }
     };
-    let scored = known.into_iter().map(|name| (likeness(name), name)).filter(|(score, _)| *score >= 0.5);
-    scored.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+    let mut best = None;
+    for name in known {
+        let score = likeness(name);
+        if score >= LEAST_LIKENESS && best.is_none_or(|(best_score, _)| score > best_score) {
+            best = Some((score, name));
+        }
+    }
+    best.map(|(_, name)| name)
 }

@@ -1,3 +1,5 @@
+//! A TOML file as a tree whose values know their places, with a reader for each type.
+
 use std::path::{Component, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -215,10 +217,13 @@ impl Node {
     /// The one of `choices` that this string names.
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Diagnostic> {
         let word = self.string()?;
-        choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
-            let error = self.error(format!("`{}` cannot be `{word}`", self.key));
-            error.suggest(word, choices.iter().map(|(name, _)| *name))
-        })
+        match choices.iter().find(|(name, _)| *name == word) {
+            Some((_, value)) => Ok(*value),
+            None => {
+                let error = self.error(format!("`{}` cannot be `{word}`", self.key));
+                Err(error.suggest(word, choices.iter().map(|(name, _)| *name)))
+            }
+        }
     }
 
     /// The items of a list.
@@ -337,9 +342,11 @@ impl<'a> Table<'a> {
 
     /// Refuses every key of `keys`, save those `allowed`, as not going with `owner`.
     pub fn only(&self, keys: &[&str], allowed: &[&str], owner: &str) -> Result<(), Diagnostic> {
-        let stray = self.entries.iter().find(|entry| keys.contains(&entry.key()) && !allowed.contains(&entry.key()));
-        stray.map_or(Ok(()), |entry| {
-            Err(entry.key_span.error(format!("`{}` does not go with `{owner}`", entry.key)).help("remove it"))
-        })
+        match self.entries.iter().find(|entry| keys.contains(&entry.key()) && !allowed.contains(&entry.key())) {
+            Some(stray) => {
+                Err(stray.key_span.error(format!("`{}` does not go with `{owner}`", stray.key)).help("remove it"))
+            }
+            None => Ok(()),
+        }
     }
 }

@@ -222,6 +222,9 @@ impl Value for WrittenEffect {
         let table = node.table("an effect", &[&kinds, ContentKeys::KEYS, EffectKeys::KEYS].concat())?;
         let subject = table.one_of("kind", &kinds)?;
         let kind = kinds.into_iter().find(|kind| *kind == subject.key()).unwrap_or_default();
+        if ON_A_CONTROL.contains(&kind) {
+            subject.string()?;
+        }
         if WITH_CONTENT.contains(&kind) {
             table.one_of("content", ContentKeys::KEYS)?;
         } else {

@@ -9,6 +9,7 @@ use teachreplay_reports::counted;
 
 use super::common::{Given, SUITES};
 use super::{Refusal, say};
+use crate::suite::{SUFFIX, UNIQUE};
 use crate::{Case, Computers, Exit, Overrides, Run, Settings, Suite, computers};
 
 #[derive(clap::Args)]
@@ -24,44 +25,52 @@ pub(super) struct Arguments {
 /// Checks a file that is no suite; `None` if it is one.
 fn other_file(path: &Path) -> Option<Result<(), Diagnostic>> {
     let name = path.file_name()?.to_string_lossy();
-    match name.as_ref() {
-        _ if name.ends_with(".skill.toml") => {
-            Some(Skill::load(path).and_then(|skill| skill.check_names(&[crate::suite::UNIQUE])))
-        }
-        _ if name.ends_with(".mock.toml") => Some(Mock::load(path).map(drop)),
-        computers::FILE => Some(Computers::load_file(path).map(drop)),
-        _ => None,
+    if name.ends_with(".skill.toml") {
+        Some(Skill::load(path).and_then(|skill| skill.check_names(&[UNIQUE])))
+    } else if name.ends_with(".mock.toml") {
+        Some(Mock::load(path).map(drop))
+    } else if name == computers::FILE {
+        Some(Computers::load_file(path).map(drop))
+    } else {
+        None
     }
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let (mut errors, mut paths) = (Vec::new(), Vec::new());
+    let mut errors = Vec::new();
+    let mut suite_paths = Vec::new();
     for path in &arguments.paths {
         match other_file(path) {
             Some(checked) => errors.extend(checked.err()),
-            None => paths.push(path.clone()),
+            None => suite_paths.push(path.clone()),
         }
     }
-    let suites = Suite::load_all(&paths, &Overrides { without_env: true, ..arguments.given.overrides() });
-    let suites = suites.unwrap_or_else(|mut more| {
-        errors.append(&mut more);
-        Vec::new()
-    });
+    let other_files = arguments.paths.len() - suite_paths.len();
+    let overrides = Overrides { without_env: true, ..arguments.given.overrides() };
+    let suites = match Suite::load_all(&suite_paths, &overrides) {
+        Ok(suites) => suites,
+        Err(of_suites) => return Err([errors, of_suites].concat().into()),
+    };
     let cases: Vec<Case> = suites.iter().flat_map(|suite| suite.cases.clone()).collect();
-    let (count, unchecked) = (cases.len(), cases.iter().filter(|case| case.spec.truth.is_empty()).count());
-    errors.extend(Run::new(cases, Settings::default()).err());
-    let others = arguments.paths.len() - paths.len();
-    if errors.is_empty() && count + others == 0 {
-        errors.push(Diagnostic::new(format!("there is no *{} in {}", crate::suite::SUFFIX, paths[0].display())));
+    let mut checked = Vec::new();
+    if !cases.is_empty() {
+        checked.push(format!("{} with {}", counted(suites.len(), "suite"), counted(cases.len(), "case")));
     }
+    let unchecked = cases.iter().filter(|case| case.spec.truth.is_empty()).count();
+    if unchecked > 0 {
+        checked.push(format!("{unchecked} of them with no ground truth"));
+    }
+    if other_files > 0 {
+        checked.push(counted(other_files, "file"));
+    }
+    if checked.is_empty() {
+        errors.push(Diagnostic::new(format!("there is no *{SUFFIX} in {}", suite_paths[0].display())));
+    }
+    // This looks up the computer of each suite, and starts nothing.
+    errors.extend(Run::new(cases, Settings::default()).err());
     if !errors.is_empty() {
         return Err(errors.into());
     }
-    let parts = [
-        (count > 0).then(|| format!("{} with {}", counted(suites.len(), "suite"), counted(count, "case"))),
-        (unchecked > 0).then(|| format!("{unchecked} of them with no ground truth")),
-        (others > 0).then(|| counted(others, "file")),
-    ];
-    say(&format!("ok: {}\n", parts.into_iter().flatten().collect::<Vec<_>>().join(", ")));
+    say(&format!("ok: {}\n", checked.join(", ")));
     Ok(Exit::Success)
 }

@@ -85,7 +85,10 @@ impl Given {
 
 /// Refuses to experiment on a live app, unless that is `allowed`.
 pub(super) fn refuse_live(suites: &[Suite], settings: &Settings, allowed: bool, harm: &str) -> Result<(), Diagnostic> {
-    for suite in suites.iter().filter(|_| !allowed) {
+    if allowed {
+        return Ok(());
+    }
+    for suite in suites {
         if let Some(live) = settings.live_app(suite) {
             return Err(live.refusal(suite, harm).help("if that is safe there, say --allow-live"));
         }

@@ -36,8 +36,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     if arguments.suite.is_none() {
         resolve_url(None, &arguments.url).map_err(Diagnostic::new)?;
     }
-    let (mut computer, stage) = workshop.open()?;
-    let url = resolve_url(stage.browser.app_url.as_deref(), &arguments.url).map_err(Diagnostic::new)?;
+    let (mut computer, app) = workshop.open()?;
+    let url = resolve_url(app.browser.app_url.as_deref(), &arguments.url).map_err(Diagnostic::new)?;
     let page = computer.page.as_mut();
     match page.goto(&url, DEFAULT_TIMEOUT)? {
         Ok(..400) => {}
@@ -46,10 +46,13 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     }
     let_settle(&mut computer)?;
     let mut elements = outline(computer.page.as_mut(), DEFAULT_TIMEOUT)?;
-    elements.iter_mut().filter(|element| element.password).for_each(|element| element.value = None);
-    say(&match arguments.json {
-        true => format!("{:#}\n", serde_json::json!(elements)),
-        false => explain::plain(&crate::inspect::listing(&elements, arguments.all)),
-    });
+    for password_field in elements.iter_mut().filter(|element| element.password) {
+        password_field.value = None;
+    }
+    if arguments.json {
+        say(&format!("{:#}\n", serde_json::json!(elements)));
+    } else {
+        say(&explain::plain(&crate::inspect::listing(&elements, arguments.all)));
+    }
     Ok(Exit::Success)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use teachreplay_engine::model::Skill;
+use teachreplay_engine::model::{Input, Skill};
 use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_evolve::{Budget, Evolution, Patch, Progress, RedLines, Store};
 use teachreplay_reports::{CaseResult, Event, Report, Verdict, explain, terminal};
@@ -27,6 +27,26 @@ const MAX_TOLD: usize = 50;
 enum GivenInputs {
     Object(serde_json::Map<String, Value>),
     Json(String),
+}
+
+impl GivenInputs {
+    fn into_values(self) -> Result<Values, String> {
+        let object = match self {
+            Self::Object(object) => object,
+            Self::Json(text) if text.trim().is_empty() => serde_json::Map::new(),
+            Self::Json(text) => serde_json::from_str(&text).map_err(|_| "`inputs` is not a JSON object")?,
+        };
+        let mut values = Values::new();
+        for (name, value) in object {
+            let text = match value {
+                Value::String(text) => text,
+                Value::Number(_) | Value::Bool(_) => value.to_string(),
+                _ => return Err(format!("the input {name} must be a string")),
+            };
+            values.insert(name, text);
+        }
+        Ok(values)
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -92,45 +112,60 @@ fn load(path: PathBuf, overrides: &Overrides) -> Result<Vec<Suite>, String> {
     Suite::load_all(&[path], overrides).map_err(|errors| errors[0].to_string())
 }
 
+/// An input as a signature shows it, as in `month = "May"`.
+fn parameter(input: &Input) -> String {
+    if input.secret {
+        format!("{} = <secret>", input.name)
+    } else if let Some(default) = &input.default {
+        format!("{} = {}", input.name, json!(default))
+    } else {
+        input.name.clone()
+    }
+}
+
+/// A skill as text and as data.
 pub(super) fn describe(skill: &Skill) -> (String, Value) {
-    let input = |input: &teachreplay_engine::model::Input| {
-        let default = input.default.as_ref().filter(|_| !input.secret);
+    let parameters: Vec<String> = skill.inputs.iter().map(parameter).collect();
+    let mut text = format!("{}({})", skill.id, parameters.join(", "));
+    for risk in &skill.risks {
+        text.push_str(&format!("\n  risk: {risk}"));
+    }
+    let input = |input: &Input| {
+        let default = if input.secret { None } else { input.default.as_ref() };
         json!({ "name": input.name, "default": default, "secret": input.secret, "description": input.description })
     };
-    let named = |input: &teachreplay_engine::model::Input| match &input.default {
-        _ if input.secret => format!("{} = <secret>", input.name),
-        Some(default) => format!("{} = {}", input.name, json!(default)),
-        None => input.name.clone(),
-    };
-    let names: Vec<String> = skill.inputs.iter().map(named).collect();
-    let risks: String = skill.risks.iter().map(|risk| format!("\n  risk: {risk}")).collect();
-    let inputs: Vec<Value> = skill.inputs.iter().map(input).collect();
-    let data = json!({ "skillId": skill.id, "description": skill.description, "inputs": inputs, "steps": skill.steps.len(), "risks": skill.risks });
-    (format!("{}({}){risks}", skill.id, names.join(", ")), data)
+    let data = json!({
+        "skillId": skill.id,
+        "description": skill.description,
+        "inputs": skill.inputs.iter().map(input).collect::<Vec<_>>(),
+        "steps": skill.steps.len(),
+        "risks": skill.risks,
+    });
+    (text, data)
 }
 
 pub(super) fn list(call: &Call, _: Nothing) -> Reply {
     let entries = std::fs::read_dir(&call.state.config.folder).into_iter().flatten().flatten();
     let mut names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
     names.sort();
-    let one = |name: &String| {
-        let skill = Skill::load(&inside(call, name).ok()?);
-        Some(skill.map_or_else(
-            |error| (format!("{name} does not load"), json!({ "file": name, "error": error.message })),
-            |skill| describe(&skill),
-        ))
-    };
-    let (lines, skills): (Vec<String>, Vec<Value>) =
-        names.iter().filter(|name| name.ends_with(".skill.toml")).filter_map(one).unzip();
+    let mut lines = Vec::new();
+    let mut skills = Vec::new();
+    for name in names.iter().filter(|name| name.ends_with(".skill.toml")) {
+        let Ok(path) = inside(call, name) else { continue };
+        let (line, data) = match Skill::load(&path) {
+            Ok(skill) => describe(&skill),
+            Err(error) => (format!("{name} does not load"), json!({ "file": name, "error": error.message })),
+        };
+        lines.push(line);
+        skills.push(data);
+    }
     let suites: Vec<&str> = names.iter().filter_map(|name| name.strip_suffix(SUFFIX)).collect();
-    Ok((
-        if lines.is_empty() {
-            "There are no skills yet.".into()
-        } else {
-            format!("{}\nSuites: {}", lines.join("\n"), suites.join(", "))
-        },
-        json!({ "skills": skills, "suites": suites }),
-    ))
+    let text = if lines.is_empty() {
+        "There are no skills yet.".into()
+    } else {
+        format!("{}\nSuites: {}", lines.join("\n"), suites.join(", "))
+    };
+    Ok((text, json!({ "skills": skills, "suites": suites })))
 }
 
 fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<Report, String> {
@@ -148,26 +183,21 @@ fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<Report, Strin
 
 fn brief(case: &CaseResult) -> Value {
     json!({
-        "id": case.id, "ok": case.verdict == Verdict::Passed, "verdict": case.verdict, "replay": case.replay, "truth": case.truth,
-        "mismatch": case.mismatch, "failure": case.failure, "message": case.message, "duration_ms": case.duration_ms,
+        "id": case.id,
+        "ok": case.verdict == Verdict::Passed,
+        "verdict": case.verdict,
+        "replay": case.replay,
+        "truth": case.truth,
+        "mismatch": case.mismatch,
+        "failure": case.failure,
+        "message": case.message,
+        "duration_ms": case.duration_ms,
     })
 }
 
 pub(super) fn replay(call: &Call, ReplayArguments { skill_id, inputs }: ReplayArguments) -> Reply {
     let id = id_of(&skill_id)?;
-    let inputs = match inputs {
-        Some(GivenInputs::Json(text)) if !text.trim().is_empty() => {
-            serde_json::from_str(&text).map_err(|_| "`inputs` is not a JSON object")?
-        }
-        Some(GivenInputs::Object(object)) => object,
-        _ => Default::default(),
-    };
-    let text = |(name, value): (String, Value)| match value {
-        Value::String(text) => Ok((name, text)),
-        Value::Number(_) | Value::Bool(_) => Ok((name, value.to_string())),
-        _ => Err(format!("the input {name} must be a string")),
-    };
-    let inputs: Values = inputs.into_iter().map(text).collect::<Result<_, _>>()?;
+    let inputs = inputs.map(GivenInputs::into_values).transpose()?.unwrap_or_default();
     let file = inside(call, &format!("{id}.skill.toml"))?;
     let skill = Skill::load(&file).map_err(|error| error.to_string())?;
     let mut overrides = overrides(call);

@@ -48,7 +48,9 @@ impl LastPage {
     ) -> Result<(), String> {
         // A run may hold a million of these.
         result.steps.shrink_to_fit();
-        result.steps.iter_mut().for_each(|step| step.subject.shrink_to_fit());
+        for step in &mut result.steps {
+            step.subject.shrink_to_fit();
+        }
         result.checks.shrink_to_fit();
         if result.is_red() {
             result.evidence = Some(Box::new(Evidence {

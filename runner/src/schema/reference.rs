@@ -13,11 +13,12 @@ const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/keys.md");
 const REGENERATE: &str = "TEACHREPLAY_UPDATE_DOCS=1 cargo test -p teachreplay --lib reference";
 
 const INTRODUCTION: &str = "\
-Every key of every TOML file. An unknown key is an error, and a path is relative to the file that names it. For an editor,
-`teachreplay schema suite` prints the same as a JSON Schema, as do `schema skill` and `schema mock`.
+Every key of every TOML file. An unknown key is an error. For an editor, `teachreplay schema suite` prints
+the same as a JSON Schema, as do `schema skill` and `schema mock`.
 
 A **value** is a string, or a number, boolean or date that is taken as it is written. A time is a string with its unit, such
-as \"5s\" or \"300ms\".
+as \"5s\" or \"300ms\". A path on the computer, in a step or a check, starts in the work folder; any other is relative to the
+file that names it.
 ";
 
 #[derive(Default)]

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::io::Cursor;
+use std::path::Path;
 
 use teachreplay_engine::Diagnostic;
+use teachreplay_engine::names::tidy;
 use teachreplay_engine::source::{Node, Place, read_limited};
 use teachreplay_ground_truth::table::{Fault, Rows, column_key};
 
@@ -94,57 +96,82 @@ fn matrix(node: &Node, known: &[&str]) -> Result<RowSet, Diagnostic> {
     Ok(RowSet { names, rows: (0..size).map(row).collect::<Result<_, Diagnostic>>()? })
 }
 
+/// Puts `error` on a line of the table at `path`. The cells of a row may be secrets, so only `shown` is quoted of it.
+fn on_line(error: Diagnostic, path: &Path, line: u64, shown: &str) -> Diagnostic {
+    let place = Place {
+        file: path.display().to_string(),
+        line: line.try_into().unwrap_or(usize::MAX),
+        column: 1,
+        length: shown.chars().count(),
+        text: shown.into(),
+    };
+    Diagnostic { place: Some(Box::new(place)), ..error }
+}
+
+struct Column<'a> {
+    /// Which cell of a row it is.
+    index: usize,
+    name: &'a str,
+}
+
+/// The one of `names` that a cell of the header stands for. Case, spaces, `_` and `-` may differ.
+fn name_for<'a>(cell: &str, names: &[&'a str]) -> Option<&'a str> {
+    let exact = names.iter().find(|name| **name == cell);
+    exact.or_else(|| names.iter().find(|name| column_key(name) == column_key(cell))).copied()
+}
+
+fn columns<'a>(header: &[String], names: &[&'a str]) -> Result<Vec<Column<'a>>, Diagnostic> {
+    let mut columns: Vec<Column<'a>> = Vec::new();
+    for (index, cell) in header.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+        let name = name_for(cell, names).ok_or_else(|| unknown(cell, names))?;
+        if columns.iter().any(|column| column.name == name) {
+            return Err(Diagnostic::new(format!("two columns give `{name}`")).help("remove one of them"));
+        }
+        columns.push(Column { index, name });
+    }
+    Ok(columns)
+}
+
 fn table(node: &Node, known: &[&str]) -> Result<RowSet, Diagnostic> {
     let path = node.existing_path()?;
     let bytes = read_limited(&path, MAX_TABLE).map_err(|error| error.at(node.span()))?;
-    // The cells of a row may be secrets, so an error quotes none but the header's.
-    let at = |line: u64, text: String, error: Diagnostic| {
-        let (line, length) = (line.try_into().unwrap_or(usize::MAX), text.chars().count());
-        Diagnostic {
-            place: Some(Box::new(Place { file: path.display().to_string(), line, column: 1, length, text })),
-            ..error
-        }
+    let unreadable = |Fault { line, message }| {
+        on_line(Diagnostic::new(format!("cannot read the table: {message}")), &path, line, "")
     };
-    let fault =
-        |Fault { line, message }| at(line, String::new(), Diagnostic::new(format!("cannot read the table: {message}")));
     let names = [known, &[CASE]].concat();
-    let rows = Rows::open(Cursor::new(bytes), &names).map_err(fault)?;
-    let header = rows.header.clone();
-    if !header.cells.iter().any(|cell| names.iter().any(|name| column_key(name) == column_key(cell))) {
+    let reader = Rows::open(Cursor::new(bytes), &names).map_err(unreadable)?;
+
+    let header = &reader.header;
+    if header.cells.iter().all(|cell| name_for(cell, &names).is_none()) {
         let error = Diagnostic::new("the table has no header: no cell of this row names an input or a var");
-        return Err(at(header.line, String::new(), error.suggest(&header.cells[0], names)));
+        return Err(on_line(error.suggest(&header.cells[0], names), &path, header.line, ""));
     }
-    let in_header = |error| at(header.line, header.cells.join(", "), error);
-    let mut columns: Vec<(usize, &str)> = Vec::new();
-    for (at, cell) in header.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-        let exact = names.iter().find(|name| *name == cell);
-        let name = exact.or_else(|| names.iter().find(|name| column_key(name) == column_key(cell)));
-        let name = name.ok_or_else(|| in_header(unknown(cell, &names)))?;
-        if columns.iter().any(|(_, taken)| taken == name) {
-            return Err(in_header(Diagnostic::new(format!("two columns give `{name}`")).help("remove one of them")));
+    let mut columns =
+        columns(&header.cells, &names).map_err(|error| on_line(error, &path, header.line, &header.cells.join(", ")))?;
+    let label_index = columns.iter().find(|column| column.name == CASE).map(|column| column.index);
+    columns.retain(|column| known.contains(&column.name));
+
+    let mut rows = Vec::new();
+    let mut lines_by_label = HashMap::new();
+    for row in reader {
+        let mut row = row.map_err(unreadable)?;
+        let mut label = label_index.map(|index| tidy(&row.cells[index])).unwrap_or_default();
+        if label.is_empty() {
+            label = (rows.len() + 1).to_string();
         }
-        columns.push((at, name));
-    }
-    let label = columns.iter().find(|(_, name)| *name == CASE).map(|(at, _)| *at);
-    columns.retain(|(_, name)| known.contains(name));
-    let (mut all, mut lines) = (Vec::new(), HashMap::new());
-    for row in rows {
-        let mut row = row.map_err(fault)?;
-        let named = label.map(|at| teachreplay_engine::names::tidy(&row.cells[at])).filter(|label| !label.is_empty());
-        let label = named.unwrap_or_else(|| (all.len() + 1).to_string());
-        if let Some(first) = lines.insert(label.clone(), row.line) {
+        if let Some(first) = lines_by_label.insert(label.clone(), row.line) {
             let error = Diagnostic::new(format!("two rows are named `{label}`"))
                 .help(format!("rename this one, or the one on line {first}"));
-            return Err(at(row.line, label, error));
+            return Err(on_line(error, &path, row.line, &label));
         }
-        if all.len() == MAX_CASES {
+        if rows.len() == MAX_CASES {
             return Err(node.error(format!("a table has at most {MAX_CASES} rows")));
         }
-        let values = columns.iter().map(|&(at, name)| (name.into(), std::mem::take(&mut row.cells[at])));
-        all.push(Row { label: Some(label), values: values.collect(), numbers: Vec::new() });
+        let values = columns.iter().map(|column| (column.name.into(), std::mem::take(&mut row.cells[column.index])));
+        rows.push(Row { label: Some(label), values: values.collect(), numbers: Vec::new() });
     }
-    if all.is_empty() {
+    if rows.is_empty() {
         return Err(node.error(format!("{} has a header and no rows", path.display())).help("add a row for each case"));
     }
-    Ok(RowSet { names: columns.iter().map(|(_, name)| name.to_string()).collect(), rows: all })
+    Ok(RowSet { names: columns.iter().map(|column| column.name.into()).collect(), rows })
 }
