@@ -4,16 +4,17 @@
 use std::io::Cursor;
 
 use teachreplay::engine::keys::Keys;
+use teachreplay::engine::model::Skill;
 use teachreplay::engine::names::{Meaning, holds_value, quoted, whole_words};
 use teachreplay::engine::secrets::Secrets;
 use teachreplay::engine::shell::Command;
 use teachreplay::engine::source::Source;
-use teachreplay::engine::teach::{Trajectory, compile};
-use teachreplay::engine::{Diagnostic, Skill, Template, Values};
+use teachreplay::engine::{Diagnostic, Template, Values};
 use teachreplay::ground_truth::table::Rows;
 use teachreplay::mock::Mock;
 use teachreplay::reports::explain;
 use teachreplay::{Overrides, Suite};
+use teachreplay_teach::{Trajectory, compile};
 
 /// An error has to be fit to print, whatever its file holds.
 fn print_error<T>(read: Result<T, Diagnostic>) {

@@ -6,6 +6,7 @@
 
 pub mod actions;
 pub mod computer;
+pub mod document;
 pub mod drift;
 pub mod finding;
 pub mod keys;

@@ -4,7 +4,11 @@ use serde::{Deserialize, Serialize};
 use teachreplay_engine::replay::Cause;
 use teachreplay_reports::{Truth, Verdict, explain};
 
-use crate::{Observed, Patch};
+use crate::patch::{Patch, Proposal};
+use crate::trial::CaseRun;
+
+/// The most failed requests and console lines in a diagnosis.
+const MAX_BROWSER_NOTES: usize = 5;
 
 /// A kind of patch, or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,56 +42,77 @@ pub struct Diagnosis {
 }
 
 /// Why no patch can mend this case, if none can.
-pub(crate) fn hopeless(seen: &Observed) -> Option<String> {
-    let result = &seen.result;
-    let why = match &result.failure {
-        _ if result.verdict == Verdict::Error => "the computer or the app is in trouble",
-        _ if !seen.should_succeed => {
-            "a case that should fail does not fail as it should, which is for a person to look at"
-        }
-        _ if result.truth == Truth::Unchecked => "the case has no ground truth, so nothing could prove a repair",
-        None if result.truth == Truth::Vacuous => "its ground truth proves nothing",
-        None => "every step worked and the machine disagrees: the app itself is broken",
-        Some(failure) => match failure.cause {
-            Cause::OptionMissing => "the value is not among the options, and values are never changed",
-            Cause::CommandFailed if !failure.message.contains("was ended after") => {
-                "a command failed, and commands are never changed"
-            }
-            Cause::NavigationFailed if !failure.message.contains("still loading") => {
-                "a page does not load: the app itself is broken"
-            }
-            _ => return None,
-        },
-    };
-    Some(why.into())
+pub(crate) fn why_unfixable(case: &CaseRun) -> Option<&'static str> {
+    let result = &case.result;
+    if result.verdict == Verdict::Error {
+        return Some("the computer or the app is in trouble");
+    }
+    if !case.should_succeed {
+        return Some("a case that should fail does not fail as it should, which is for a person to look at");
+    }
+    if result.truth == Truth::Unchecked {
+        return Some("the case has no ground truth, so nothing could prove a repair");
+    }
+    match result.failure.as_ref().map(|failure| failure.cause) {
+        None if result.truth == Truth::Vacuous => Some("its ground truth proves nothing"),
+        None => Some("every step worked and the machine disagrees: the app itself is broken"),
+        Some(Cause::OptionMissing) => Some("the value is not among the options, and values are never changed"),
+        // More time may be all that it needs.
+        Some(_) if case.was_cut_short() => None,
+        Some(Cause::CommandFailed) => Some("a command failed, and commands are never changed"),
+        Some(Cause::NavigationFailed) => Some("a page does not load: the app itself is broken"),
+        Some(_) => None,
+    }
 }
 
 impl Diagnosis {
-    /// Of a red case, with the best proposal for it and that one's score.
-    pub(crate) fn new(seen: &Observed, best: Option<(f64, &Patch)>) -> Self {
-        let failure = seen.result.failure.as_ref();
-        let mut evidence =
-            vec![failure.map_or_else(|| explain::headline(&seen.result), |failure| failure.message.clone())];
-        evidence.extend(
-            failure.iter().flat_map(|failure| &failure.candidates).map(|candidate| format!("nearby: {candidate}")),
-        );
-        let notes =
-            seen.result.evidence.iter().flat_map(|evidence| evidence.failed_requests.iter().chain(&evidence.console));
-        evidence.extend(notes.take(5).cloned().chain(hopeless(seen)));
-        Self {
-            case: seen.result.id.clone(),
+    /// Of a red case, with the best proposal for it.
+    pub(crate) fn new(case: &CaseRun, best: Option<&Proposal>) -> Self {
+        let failure = case.result.failure.as_ref();
+        let mut diagnosis = Self {
+            case: case.result.id.clone(),
             step: failure.and_then(|failure| failure.step),
             cause: failure.map(|failure| failure.cause),
-            evidence,
-            confidence: best.map_or(0.0, |(score, _)| (score.clamp(0.0, 1.0) * 100.0).round() / 100.0),
-            fix: match best {
-                None => Fix::NoSafeFix,
-                Some((_, Patch::EditStep { .. })) => Fix::EditStep,
-                Some((_, Patch::InsertStep { .. })) => Fix::InsertStep,
-                Some((_, Patch::ReorderStep { .. })) => Fix::ReorderStep,
-                Some((_, Patch::AdjustTimeout { .. })) => Fix::AdjustTimeout,
-                Some((_, Patch::AddKnownIssue { .. })) => Fix::AddKnownIssue,
-            },
+            evidence: evidence_of(case),
+            confidence: 0.0,
+            fix: Fix::NoSafeFix,
+        };
+        if let Some(best) = best
+            && let Some(patch) = best.patches.first()
+        {
+            let percent = (best.score.clamp(0.0, 1.0) * 100.0).round();
+            diagnosis.confidence = percent / 100.0;
+            diagnosis.fix = kind_of(patch);
         }
+        diagnosis
+    }
+}
+
+fn evidence_of(case: &CaseRun) -> Vec<String> {
+    let mut evidence = Vec::new();
+    match &case.result.failure {
+        Some(failure) => {
+            evidence.push(failure.message.clone());
+            evidence.extend(failure.candidates.iter().map(|candidate| format!("nearby: {candidate}")));
+        }
+        None => evidence.push(explain::headline(&case.result)),
+    }
+    if let Some(browser) = &case.result.evidence {
+        let notes = browser.failed_requests.iter().chain(&browser.console);
+        evidence.extend(notes.take(MAX_BROWSER_NOTES).cloned());
+    }
+    if let Some(why) = why_unfixable(case) {
+        evidence.push(why.into());
+    }
+    evidence
+}
+
+fn kind_of(patch: &Patch) -> Fix {
+    match patch {
+        Patch::EditStep { .. } => Fix::EditStep,
+        Patch::InsertStep { .. } => Fix::InsertStep,
+        Patch::ReorderStep { .. } => Fix::ReorderStep,
+        Patch::AdjustTimeout { .. } => Fix::AdjustTimeout,
+        Patch::AddKnownIssue { .. } => Fix::AddKnownIssue,
     }
 }

@@ -2,8 +2,8 @@
 
 use teachreplay_reports::{CaseResult, Replay, Truth, Verdict, explain};
 
-use crate::Observed;
-use crate::edit::Candidate;
+use crate::candidate::Candidate;
+use crate::trial::CaseRun;
 
 /// A candidate may take this many times as long on the cases that passed before, beyond the noise of a short run.
 const MAX_SLOWDOWN: f64 = 1.5;
@@ -18,43 +18,64 @@ pub(crate) fn is_proved(result: &CaseResult) -> bool {
 }
 
 /// Why a person has to update this case for the candidate, if so. Such a case is not counted.
-pub(crate) fn outdated(case: &Observed, original: &Candidate, candidate: &Candidate) -> Option<String> {
-    let retargeted =
-        candidate.origins.iter().zip(&candidate.guessed).filter_map(|(origin, guessed)| origin.filter(|_| *guessed));
-    let mut old_targets = retargeted.filter_map(|at| original.skill.steps[at].action.target());
-    if let Some(old) = old_targets.find(|old| case.drift_targets.contains(&old.to_string())) {
-        return Some(format!("{}: its drift names the old target {old}", case.result.id));
-    }
-    let renumbered = candidate.origins.iter().enumerate().any(|(at, origin)| origin.is_some_and(|origin| origin != at));
-    let still_fails = case.should_succeed || case.result.replay != Replay::Succeeded;
-    (renumbered && case.counts_steps && still_fails && case.result.is_red())
-        .then(|| format!("{}: it names a step by a number that has changed", case.result.id))
-}
-
-/// How many cases are proved now, or why the candidate is no better. `counted` says which cases count.
-pub(crate) fn compare(
-    before: &[Observed],
-    after: &[Observed],
-    counted: impl Fn(&Observed) -> bool,
-) -> Result<usize, String> {
-    let pairs =
-        || before.iter().zip(after).filter(|(_, new)| counted(new)).map(|(old, new)| (old, &old.result, &new.result));
-    for (case, old, new) in pairs() {
-        let lies = new.mismatch.is_some() && new.is_red() && old.mismatch.is_none();
-        if new.is_red() && (!old.is_red() || lies || (!case.should_succeed && new.replay == Replay::Succeeded)) {
-            return Err(format!("{} is newly wrong: {}", new.id, explain::headline(new)));
+pub(crate) fn why_outdated(case: &CaseRun, original: &Candidate, candidate: &Candidate) -> Option<String> {
+    let id = &case.result.id;
+    let mut is_renumbered = false;
+    for (at, origin) in candidate.origins.iter().enumerate() {
+        let Some(position) = origin.position else { continue };
+        is_renumbered |= position != at;
+        if origin.is_guessed
+            && let Some(old) = original.skill.steps[position].action.target()
+            && case.drifts(old)
+        {
+            return Some(format!("{id}: its drift names the old target {old}"));
         }
     }
-    let (was, is) =
-        (pairs().filter(|(_, old, _)| is_proved(old)).count(), pairs().filter(|(.., new)| is_proved(new)).count());
-    if is <= was {
+    if is_renumbered && case.counts_steps && case.result.is_red() && !succeeds_unexpectedly(case) {
+        return Some(format!("{id}: it names a step by a number that has changed"));
+    }
+    None
+}
+
+fn succeeds_unexpectedly(case: &CaseRun) -> bool {
+    !case.should_succeed && case.result.replay == Replay::Succeeded
+}
+
+/// How many cases are proved `after` a change, or why that is no better than `before`. Only those that `count` do.
+pub(crate) fn compare(
+    before: &[CaseRun],
+    after: &[CaseRun],
+    counts: impl Fn(&CaseRun) -> bool,
+) -> Result<usize, String> {
+    let mut proved_before = 0;
+    let mut proved_after = 0;
+    let mut ms_before = 0;
+    let mut ms_after = 0;
+    for (old, new) in before.iter().zip(after) {
+        if !counts(new) {
+            continue;
+        }
+        if is_newly_wrong(old, new) {
+            return Err(format!("{} is newly wrong: {}", new.result.id, explain::headline(&new.result)));
+        }
+        proved_before += usize::from(is_proved(&old.result));
+        proved_after += usize::from(is_proved(&new.result));
+        if old.result.verdict == Verdict::Passed && old.result.replay == Replay::Succeeded {
+            ms_before += old.result.duration_ms;
+            ms_after += new.result.duration_ms;
+        }
+    }
+    if proved_after <= proved_before {
         return Err("no more cases pass with their ground truth".into());
     }
-    let passed = || pairs().filter(|(_, old, _)| old.verdict == Verdict::Passed && old.replay == Replay::Succeeded);
-    let (took, takes): (u64, u64) =
-        (passed().map(|(_, old, _)| old.duration_ms).sum(), passed().map(|(.., new)| new.duration_ms).sum());
-    if takes as f64 > took as f64 * MAX_SLOWDOWN + NOISE_MS {
-        return Err(format!("the cases that passed before take {takes} ms, against {took} ms"));
+    if ms_after as f64 > ms_before as f64 * MAX_SLOWDOWN + NOISE_MS {
+        return Err(format!("the cases that passed before take {ms_after} ms, against {ms_before} ms"));
     }
-    Ok(is)
+    Ok(proved_after)
+}
+
+/// Whether a case has turned red, or is red in a worse way than it was.
+fn is_newly_wrong(old: &CaseRun, new: &CaseRun) -> bool {
+    let has_new_mismatch = new.result.mismatch.is_some() && old.result.mismatch.is_none();
+    new.result.is_red() && (!old.result.is_red() || has_new_mismatch || succeeds_unexpectedly(new))
 }

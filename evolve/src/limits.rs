@@ -8,8 +8,7 @@ use teachreplay_engine::computer::{Element, Hints};
 use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::risk::{self, GuessLimits, RedLine};
 
-use crate::RedLines;
-use crate::gates::{declines, is_list, label};
+use crate::red_lines::{RedLines, declines, is_list, label};
 
 /// The limits of one step.
 struct StepLimits {
@@ -36,6 +35,7 @@ impl RedLines {
         if !guessed && !previous.is_some_and(is_guess) {
             return None;
         }
+        // What it was taught to do here: the step that it replaces, the click that it confirms, or itself.
         let is_replaced = |taught: &&Step| !candidate.steps.iter().any(|step| same_step(taught, step));
         let replaced = original.steps.iter().filter(is_replaced).filter(|it| it.action.name() == step.action.name());
         let confirmed = previous.filter(|step| matches!(step.action, Action::Click(_)));
@@ -78,7 +78,7 @@ impl StepLimits {
 
     fn allow_markup(&self, markup: &str) -> Result<(), RedLine> {
         let Some(risk) = risk::red_line_in_markup(markup) else { return Ok(()) };
-        let was_taught = self.taught.iter().any(|taught| self.red_lines.risk(taught).as_deref() == Some(risk));
+        let was_taught = self.taught.iter().any(|taught| self.red_lines.risk_of(taught).as_deref() == Some(risk));
         if was_taught { Ok(()) } else { Err(RedLine::Control { words: markup.into(), risk: risk.into() }) }
     }
 
@@ -99,13 +99,16 @@ impl GuessLimits for StepLimits {
             return Ok(());
         }
         if let Some(button) = hints.submits.as_deref().filter(|_| by_key) {
-            self.within_taught(|taught| self.red_lines.allow(button, taught))?;
+            self.within_taught(|taught| self.red_lines.allow_control(button, taught))?;
         }
-        self.within_taught(|taught| self.red_lines.allow(element.label(), taught))?;
+        self.within_taught(|taught| self.red_lines.allow_control(element.label(), taught))?;
         for description in &hints.descriptions {
             self.allow_description(description)?;
         }
-        hints.markup.iter().try_for_each(|markup| self.allow_markup(markup))
+        for markup in &hints.markup {
+            self.allow_markup(markup)?;
+        }
+        Ok(())
     }
 
     fn allow_dialog(&self, dialog: &str) -> Result<(), RedLine> {

@@ -1,8 +1,14 @@
 //! The few things that may be done to a skill. Nothing here can touch an input, a command, a value or `[success]`.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
-use teachreplay_engine::Diagnostic;
-use teachreplay_engine::teach::Spot;
+use serde_json::Value;
+use teachreplay_engine::model::Target;
+use teachreplay_engine::{Diagnostic, Template, Values};
+
+/// A target as a patch holds it, in plain strings.
+pub(crate) use teachreplay_engine::teach::Spot as PatchTarget;
 
 /// A step, by its id or by its number at the time that the patch is applied.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -24,7 +30,7 @@ pub enum Patch {
         step: Which,
         /// Its new target.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        target: Option<Spot>,
+        target: Option<PatchTarget>,
         /// `fill` in place of `select`, or the other way round.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         action: Option<String>,
@@ -39,7 +45,7 @@ pub enum Patch {
         /// `click`, `hover` or `check`.
         action: String,
         /// What it works on.
-        target: Spot,
+        target: PatchTarget,
         /// Whether it is skipped where its target is not there.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         optional: bool,
@@ -68,8 +74,28 @@ pub enum Patch {
     },
 }
 
-impl std::fmt::Display for Which {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+/// Patches that belong together, and how well they fit the page, from 0 to 1.
+#[derive(Clone)]
+pub(crate) struct Proposal {
+    pub score: f64,
+    pub patches: Vec<Patch>,
+}
+
+impl Proposal {
+    pub fn of(score: f64, patch: Patch) -> Self {
+        Self { score, patches: vec![patch] }
+    }
+}
+
+impl Which {
+    /// The step at this position, from 0.
+    pub(crate) fn at(position: usize) -> Self {
+        Self::Number(position + 1)
+    }
+}
+
+impl fmt::Display for Which {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),
             Self::Id(id) => f.write_str(id),
@@ -77,16 +103,18 @@ impl std::fmt::Display for Which {
     }
 }
 
-impl std::fmt::Display for Patch {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let written = |spot: &Spot| spot.target(&teachreplay_engine::Template::parse);
+impl fmt::Display for Patch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::EditStep { step, target: Some(target), .. } => write!(f, "step {step} works on {}", written(target)),
+            Self::EditStep { step, target: Some(target), .. } => {
+                write!(f, "step {step} works on {}", target_of(target))
+            }
             Self::EditStep { step, action, dialog, .. } => {
-                write!(f, "step {step} gets {}", action.as_ref().or(dialog.as_ref()).map_or("", String::as_str))
+                let change = action.as_deref().or(dialog.as_deref()).unwrap_or_default();
+                write!(f, "step {step} gets {change}")
             }
             Self::InsertStep { before, action, target, .. } => {
-                write!(f, "{action} {} before step {before}", written(target))
+                write!(f, "{action} {} before step {before}", target_of(target))
             }
             Self::ReorderStep { step, before } => write!(f, "step {step} moves before step {before}"),
             Self::AdjustTimeout { step, timeout } => write!(f, "step {step} gets {timeout}"),
@@ -95,21 +123,54 @@ impl std::fmt::Display for Patch {
     }
 }
 
+/// The target that a patch names. Its strings may hold references.
+pub(crate) fn target_of(named: &PatchTarget) -> Target {
+    Target::from(&named.target(&Template::parse))
+}
+
+/// The target that a patch names, where its strings are a page's words.
+pub(crate) fn literal_target_of(named: &PatchTarget) -> Target {
+    Target::from(&named.target(&Template::literal))
+}
+
+/// The reverse of [`target_of`].
+pub(crate) fn patch_target(target: &Target) -> PatchTarget {
+    in_strings(target, Template::to_string)
+}
+
+/// The reverse of [`literal_target_of`].
+pub(crate) fn literal_patch_target(target: &Target) -> PatchTarget {
+    in_strings(target, |words| words.render(&Values::new()))
+}
+
+fn in_strings(target: &Target, write: fn(&Template) -> String) -> PatchTarget {
+    PatchTarget {
+        role: target.role.as_ref().map(write),
+        name: target.name.as_ref().map(write),
+        text: target.text.as_ref().map(write),
+        near: target.near.as_ref().map(write),
+        within: target.within.as_deref().map(|outer| Box::new(in_strings(outer, write))),
+        nth: target.nth,
+    }
+}
+
 /// Reads JSON or TOML that is one patch, a list of them, or a table with the list `patches`.
 pub fn parse_patches(text: &str) -> Result<Vec<Patch>, Diagnostic> {
     let text = text.trim_start_matches('\u{feff}').trim();
-    let invalid = |why: String| {
-        let example =
-            r#"{"patches": [{"kind": "edit-step", "step": 2, "target": {"role": "textbox", "name": "Title"}}]}"#;
-        Diagnostic::new(format!("this is not a patch: {}", why.trim())).help(format!("write it like {example}"))
+    // TOML may begin with `[[patches]]`.
+    let is_json = text.starts_with('{') || (text.starts_with('[') && !text.starts_with("[["));
+    let file: Value = if is_json {
+        serde_json::from_str(text).map_err(|error| not_a_patch(&error.to_string()))?
+    } else {
+        toml::from_str(text).map_err(|error| not_a_patch(error.message()))?
     };
-    let mut tree: serde_json::Value = match text.starts_with('{') || (text.starts_with('[') && !text.starts_with("[["))
-    {
-        true => serde_json::from_str(text).map_err(|error| invalid(error.to_string()))?,
-        false => toml::from_str(text).map_err(|error| invalid(error.message().into()))?,
-    };
-    let listed =
-        ["patches", "patch"].iter().find_map(|key| tree.get_mut(key).map(serde_json::Value::take)).unwrap_or(tree);
-    let list = if listed.is_array() { listed } else { vec![listed].into() };
-    serde_json::from_value(list).map_err(|error| invalid(error.to_string()))
+    let patches = file.get("patches").or(file.get("patch")).unwrap_or(&file).clone();
+    let list = if patches.is_array() { patches } else { Value::Array(vec![patches]) };
+    serde_json::from_value(list).map_err(|error| not_a_patch(&error.to_string()))
+}
+
+fn not_a_patch(why: &str) -> Diagnostic {
+    const EXAMPLE: &str =
+        r#"{"patches": [{"kind": "edit-step", "step": 2, "target": {"role": "textbox", "name": "Title"}}]}"#;
+    Diagnostic::new(format!("this is not a patch: {}", why.trim())).help(format!("write it like {EXAMPLE}"))
 }

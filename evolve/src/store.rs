@@ -1,14 +1,16 @@
 //! Generations on disk, one whole file each, and what a person does with them.
 
-use std::fs::File;
+use std::fs::{DirEntry, File};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use teachreplay_engine::Diagnostic;
+use teachreplay_engine::document::rewrite;
 use teachreplay_engine::source::{FORMAT_VERSION, Source, io_reason, write_whole};
 use teachreplay_reports::CaseResult;
 
-use crate::{Diagnosis, Patch};
+use crate::diagnose::Diagnosis;
+use crate::patch::Patch;
 
 /// What has become of a generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,28 +67,31 @@ pub struct Generation {
     pub run: Vec<CaseResult>,
 }
 
+/// One name for a file, by whichever path it was reached.
 pub(crate) fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 /// A folder of generations.
 #[derive(Debug)]
-pub struct Store(PathBuf);
+pub struct Store {
+    folder: PathBuf,
+}
 
 impl Store {
     /// The store under the output folder `out`.
     pub fn new(out: &Path) -> Self {
-        Self(out.join("evolve"))
+        Self { folder: out.join("evolve") }
     }
 
     fn path(&self, number: u64) -> PathBuf {
-        self.0.join(format!("{number:04}.json"))
+        self.folder.join(format!("{number:04}.json"))
     }
 
     fn numbers(&self) -> Vec<u64> {
-        let names = std::fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let mut numbers: Vec<u64> =
-            names.filter_map(|name| name.to_str()?.strip_suffix(".json")?.parse().ok()).collect();
+        let Ok(files) = std::fs::read_dir(&self.folder) else { return Vec::new() };
+        let number_of = |file: DirEntry| file.file_name().to_str()?.strip_suffix(".json")?.parse().ok();
+        let mut numbers: Vec<u64> = files.flatten().filter_map(number_of).collect();
         numbers.sort_unstable();
         numbers
     }
@@ -98,12 +103,11 @@ impl Store {
             .map_err(|_| Diagnostic::new(format!("there is no generation {number}")).help("--status lists them"))?;
         let broken = |why: String| Diagnostic::new(format!("cannot read {}: {why}", path.display()));
         let generation: Generation = serde_json::from_slice(&bytes).map_err(|error| broken(error.to_string()))?;
-        match generation.version {
-            ..=FORMAT_VERSION => Ok(generation),
-            version => {
-                Err(broken(format!("it has version {version}, but this release reads version {FORMAT_VERSION}")))
-            }
+        let version = generation.version;
+        if version > FORMAT_VERSION {
+            return Err(broken(format!("it has version {version}, but this release reads version {FORMAT_VERSION}")));
         }
+        Ok(generation)
     }
 
     /// The generations of a skill, oldest first.
@@ -128,23 +132,29 @@ impl Store {
 
     /// Gives a generation the next number, and stores it.
     pub(crate) fn add(&self, generation: &mut Generation) -> Result<(), Diagnostic> {
-        let lock = std::fs::create_dir_all(&self.0)
-            .and_then(|()| File::create(self.0.join(".lock")))
-            .and_then(|lock| lock.lock().map(|()| lock));
-        let _turn = lock.map_err(|error| Self::cannot_write(&self.0, &error))?;
+        let _turn = self.lock().map_err(|error| Self::cannot_write(&self.folder, &error))?;
         generation.number = self.numbers().last().map_or(1, |last| last + 1);
         self.save(generation)
     }
 
+    /// Keeps other processes from adding a generation, for as long as the file is open.
+    fn lock(&self) -> std::io::Result<File> {
+        std::fs::create_dir_all(&self.folder)?;
+        let file = File::create(self.folder.join(".lock"))?;
+        file.lock()?;
+        Ok(file)
+    }
+
     /// The candidate of a skill that a person's word is about: its newest that was ever proved, if that still waits.
     pub fn waiting(&self, skill: &Path) -> Option<Generation> {
-        let decided = |it: &Generation| {
-            matches!(it.standing, Standing::Proved | Standing::Accepted | Standing::Applied | Standing::Rejected)
+        let was_proved = |generation: &Generation| {
+            matches!(
+                generation.standing,
+                Standing::Proved | Standing::Accepted | Standing::Applied | Standing::Rejected
+            )
         };
-        self.of_skill(skill)
-            .into_iter()
-            .rfind(decided)
-            .filter(|it| matches!(it.standing, Standing::Proved | Standing::Accepted))
+        let newest = self.of_skill(skill).into_iter().rfind(was_proved)?;
+        matches!(newest.standing, Standing::Proved | Standing::Accepted).then_some(newest)
     }
 
     /// Gives a generation another standing. Applying it, or taking that back, also writes the skill.
@@ -155,7 +165,8 @@ impl Store {
             _ => {}
         }
         generation.standing = standing;
-        self.save(&generation).map(|()| generation)
+        self.save(&generation)?;
+        Ok(generation)
     }
 }
 
@@ -167,8 +178,5 @@ fn replace(path: &Path, old: &str, new: &str) -> Result<(), Diagnostic> {
         return Err(Diagnostic::new(format!("{} was edited meanwhile, so it is left as it is", path.display()))
             .help("run evolve again"));
     }
-    let bytes = std::fs::read(path).unwrap_or_default();
-    let mark = if bytes.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
-    let text = if bytes.contains(&b'\r') { new.replace('\n', "\r\n") } else { new.into() };
-    write_whole(path, |out| write!(out, "{mark}{text}")).map_err(|error| Store::cannot_write(path, &error))
+    rewrite(path, new).map_err(|error| Store::cannot_write(path, &error))
 }

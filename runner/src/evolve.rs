@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::model::Skill;
-use teachreplay_evolve::{Observed, RedLines, Trial};
+use teachreplay_evolve::{CaseRun, CaseRunner, RedLines};
 use teachreplay_reports::{CaseResult, Verdict};
 
+use crate::run::Detail;
 use crate::run::observer::Guesses;
 use crate::suite::{Expect, Spec};
 use crate::{Case, Overrides, Run, Settings, Suite};
@@ -63,8 +64,8 @@ impl<'a> SuiteTrial<'a> {
     }
 }
 
-impl Trial for SuiteTrial<'_> {
-    fn run(&mut self, skill: &Arc<Skill>, only: Option<&str>) -> Result<Vec<Observed>, String> {
+impl CaseRunner for SuiteTrial<'_> {
+    fn run(&mut self, skill: &Arc<Skill>, only: Option<&str>) -> Result<Vec<CaseRun>, String> {
         // Loaded anew, so that a drift or an expectation that names a step follows the candidate.
         let overrides = Overrides { skills: vec![skill.clone()], ..self.overrides.clone() };
         let suites =
@@ -76,25 +77,17 @@ impl Trial for SuiteTrial<'_> {
         let run = Run::new(cases.clone(), Settings { study: true, ..self.settings.clone() })
             .map_err(|error| error.to_string())?;
         let (report, details) = run.execute_keeping(|_| {});
-        if report.interrupted || report.cases.iter().all(|case| case.verdict == Verdict::Skipped) {
-            return Err(
-                if report.interrupted { "interrupted" } else { "none of its cases runs on this computer" }.into()
-            );
+        if report.interrupted {
+            return Err("interrupted".into());
         }
-        let observed = cases.iter().zip(report.cases).zip(details).map(|((case, result), detail)| {
-            let (spec, detail) = (&case.spec, detail.unwrap_or_default());
-            let spelled_out = spec.drift.iter().filter(|drift| drift.spelled_out).flat_map(|drift| drift.targets());
-            Observed {
-                result,
-                should_succeed: spec.expect == Expect::Success,
-                drift_targets: spelled_out.map(ToString::to_string).collect(),
-                counts_steps: spec.counts_steps,
-                values: detail.values,
-                secrets: detail.secrets,
-                pages: detail.outlines,
-            }
-        });
-        Ok(observed.collect())
+        if report.cases.iter().all(|case| case.verdict == Verdict::Skipped) {
+            return Err("none of its cases runs on this computer".into());
+        }
+        let mut runs = Vec::new();
+        for ((case, result), detail) in cases.iter().zip(report.cases).zip(details) {
+            runs.push(case_run(&case.spec, result, *detail.unwrap_or_default()));
+        }
+        Ok(runs)
     }
 
     fn run_plain(&mut self, skill: &Arc<Skill>) -> Result<Vec<CaseResult>, String> {
@@ -111,4 +104,27 @@ impl Trial for SuiteTrial<'_> {
     fn is_cancelled(&self) -> bool {
         self.settings.cancel.is_cancelled()
     }
+}
+
+fn case_run(spec: &Spec, result: CaseResult, detail: Detail) -> CaseRun {
+    let mut run = CaseRun::default();
+    run.used_up_timeout = used_up_timeout(spec, &result);
+    run.result = result;
+    run.reason = detail.reason;
+    run.should_succeed = spec.expect == Expect::Success;
+    for drift in spec.drift.iter().filter(|drift| drift.spelled_out) {
+        run.drift_targets.extend(drift.targets().map(ToString::to_string));
+    }
+    run.counts_steps = spec.counts_steps;
+    run.values = detail.values;
+    run.secrets = detail.secrets;
+    run.pages = detail.outlines;
+    run
+}
+
+/// Whether a step failed, and took all the time that it had.
+fn used_up_timeout(spec: &Spec, result: &CaseResult) -> bool {
+    let Some(number) = result.failure.as_ref().and_then(|failure| failure.step) else { return false };
+    let timeout = spec.skill.steps[number - 1].timeout.unwrap_or(spec.timeout);
+    result.steps.get(number - 1).is_some_and(|step| u128::from(step.duration_ms) >= timeout.as_millis())
 }

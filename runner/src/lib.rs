@@ -20,7 +20,6 @@ mod drift;
 mod evolve;
 mod exit;
 mod harness;
-mod import;
 mod inspect;
 mod mcp;
 mod output;

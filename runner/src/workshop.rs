@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use teachreplay_engine::computer::Look;
-use teachreplay_engine::replay::DEFAULT_TIMEOUT;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_real_computer::Options;
+pub(crate) use teachreplay_teach::let_settle;
 
 use crate::output::Inputs;
 use crate::run::{Fleet, Stage, run_hook, set_up};
@@ -45,12 +44,9 @@ impl Workshop {
         let stage = set_up(&mut computer, &self.suite, &self.computers, true)?;
         computer.page.reset(&stage.browser, stage.session.as_ref())?;
         // What a hook refers to is a case's, and there is none.
-        if let Some(hook) = self
-            .suite
-            .app
-            .before_each
-            .as_ref()
-            .filter(|hook| hook.names().iter().all(|name| self.suite.vars.contains_key(*name)))
+        let is_known = |name: &&str| self.suite.vars.contains_key(*name);
+        if let Some(hook) = &self.suite.app.before_each
+            && hook.names().iter().all(is_known)
         {
             let command =
                 Command::render(hook, &self.suite.vars).map_err(|error| Trouble::Failed(error.to_string()))?;
@@ -58,17 +54,4 @@ impl Workshop {
         }
         Ok((computer, stage))
     }
-}
-
-/// Gives the page a few seconds to finish what it is doing, since what it renders late belongs to it too.
-pub(crate) fn let_settle(computer: &mut Computer) -> Result<(), Trouble> {
-    let deadline = computer.machine.now() + DEFAULT_TIMEOUT / 3;
-    while let Some(left) = deadline.checked_sub(computer.machine.now()).filter(|left| !left.is_zero()) {
-        let activity = computer.page.look(&Look { thorough: true, ..Look::default() }, DEFAULT_TIMEOUT)?.activity;
-        if !activity.loading && activity.request.is_none() && activity.next_timer.is_none_or(|next| next > left) {
-            break;
-        }
-        computer.page.wait(left)?;
-    }
-    Ok(())
 }

@@ -6,3 +6,4 @@ pub(crate) mod drift;
 pub mod locate;
 pub(crate) mod replay;
 pub mod skill;
+pub(crate) mod teach;

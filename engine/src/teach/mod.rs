@@ -1,21 +1,18 @@
-//! Teaching by demonstration: a [`Lesson`] turns what a page observes into a [`Trajectory`], and [`compile`] turns
-//! that into a skill, with no model and the same bytes every time.
+//! What computers, ground truth and teaching share: what a page observes of a demonstration, what a task leaves on the
+//! machine, and how values and secrets are found in either.
+//!
+//! Recording a demonstration and compiling it is the job of the crate `teachreplay-teach`.
 
-mod compile;
-mod draft;
-mod inputs;
-mod lesson;
 mod observation;
-mod outcome;
-mod redact;
-mod traces;
-mod trajectory;
-mod truth;
+pub mod redaction;
+mod references;
+mod trace;
 
-pub use compile::{Compiled, compile, write_step};
-pub use draft::{Draft, DraftInput, DraftStep};
-pub use inputs::{References, input_name};
-pub use lesson::Lesson;
-pub use observation::{Gesture, Line, Observation, Sighting, Teachable};
-pub use trajectory::{Deed, DialogAnswer, Event, Screen, Spot, Trace, Trajectory};
-pub use truth::{Proposal, propose};
+pub use observation::{DialogAnswer, Gesture, Line, Observation, Screen, Sighting, Teachable};
+pub use references::{References, input_name};
+pub use trace::Trace;
+
+pub use crate::released::teach::{
+    Compiled, Deed, Draft, DraftInput, DraftStep, Event, Lesson, Proposal, Spot, Trajectory, compile, propose,
+    write_step,
+};

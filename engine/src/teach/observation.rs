@@ -1,8 +1,9 @@
+//! What a page tells of a demonstration.
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DialogAnswer, Screen};
 use crate::Trouble;
 use crate::computer::{Element, Session};
 
@@ -80,4 +81,26 @@ pub struct Line {
     pub text: String,
     /// 2 for a message, 1 for a heading, else 0.
     pub weight: u8,
+}
+
+/// What a page shows, or the part of that which is new.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default)]
+pub struct Screen {
+    /// Its address.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub url: String,
+    /// Its text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<Line>,
+}
+
+/// How a dialog was closed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct DialogAnswer {
+    /// With OK, rather than Cancel.
+    pub accepted: bool,
+    /// What was typed into a prompt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }

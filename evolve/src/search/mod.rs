@@ -1,25 +1,29 @@
-//! The loop: observe, diagnose, propose, validate, run, and keep or roll back.
+//! The loop: run, diagnose, propose, pass the gates, try, and keep or roll back.
 //!
-//! It searches depth first. A guess is tried on one red case; if that then fails at a later step, the search goes on
-//! from there, and if it passes, the whole suite decides.
+//! It searches depth first. A guess is tried on one red case (`guess`). If that then fails at a later step, the search
+//! goes on from there; if it passes, the whole suite decides (`proof`).
 
+mod guess;
 mod proof;
 
 use std::collections::HashSet;
+use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use teachreplay_engine::Diagnostic;
 use teachreplay_engine::model::Skill;
-use teachreplay_reports::{CaseResult, explain};
+use teachreplay_reports::explain;
 
-use crate::diagnose::hopeless;
-use crate::edit::{Candidate, diff};
-use crate::judge::{is_proved, outdated};
-use crate::propose::{Proposal, propose};
-use crate::{Diagnosis, Generation, Model, Observed, Patch, RedLines, Standing, Store, Trial};
-
-/// How many inserted steps may lead up to one step of the skill.
-const MAX_DETOURS: usize = 2;
+use crate::candidate::Candidate;
+use crate::diagnose::{Diagnosis, why_unfixable};
+use crate::gates::Refusal;
+use crate::judge::why_outdated;
+use crate::model::Model;
+use crate::patch::{Patch, Proposal};
+use crate::red_lines::RedLines;
+use crate::store::{Generation, Standing, Store};
+use crate::trial::{CaseRun, CaseRunner};
 
 /// Where the search stops.
 #[derive(Clone, Copy, Debug)]
@@ -63,13 +67,14 @@ pub struct Conclusion {
     pub reason: String,
 }
 
-/// One search for the repair of one skill.
-#[allow(missing_docs)]
-pub struct Evolution<'a> {
-    pub skill: Arc<Skill>,
-    pub trial: &'a mut dyn Trial,
-    pub store: &'a Store,
-    pub red_lines: &'a RedLines,
+/// One search for the repair of one skill. Begin with [`Search::new`], and set what differs.
+#[non_exhaustive]
+pub struct Search<'a> {
+    skill: Arc<Skill>,
+    runner: &'a mut dyn CaseRunner,
+    store: &'a Store,
+    red_lines: &'a RedLines,
+    /// Where it stops.
     pub budget: Budget,
     /// Asked ahead of the built-in proposer.
     pub model: Option<&'a Model>,
@@ -77,235 +82,159 @@ pub struct Evolution<'a> {
     pub patches: Option<Vec<Patch>>,
     /// Diagnoses and proposes, and neither runs nor stores a guess.
     pub dry_run: bool,
-    pub on_progress: &'a mut dyn FnMut(Progress<'_>),
 }
 
-struct Search<'a> {
-    given: Evolution<'a>,
+/// A search that is under way.
+struct Searching<'a, 'p> {
+    search: Search<'a>,
+    on_progress: &'p mut dyn FnMut(Progress<'_>),
     original: Candidate,
+    /// The original, until a better candidate is proved.
+    best: Candidate,
+    /// The run of the whole suite with `best`.
+    best_run: Vec<CaseRun>,
     started: Instant,
     iterations: usize,
     model_calls: usize,
-    /// The texts that were tried, or that a person has rejected, and the refusals that were told.
+    /// The texts of the candidates that have run, or that a person has rejected.
     tried: HashSet<String>,
-    /// The best that is known, with its run of the whole suite.
-    known: (Candidate, Vec<Observed>),
+    /// The reasons for which a guess was refused. Each is stored once.
+    refusals: HashSet<String>,
     conclusion: Conclusion,
 }
 
-/// Why the search has to end.
-type Halt = String;
-
-/// How many steps of the original skill a case got through.
-fn reach(candidate: &Candidate, result: &CaseResult) -> usize {
-    let failed =
-        result.failure.as_ref().and_then(|failure| failure.step).map_or(candidate.origins.len(), |step| step - 1);
-    candidate.origins[..failed].iter().flatten().count()
+/// Why the search ends before it is through.
+enum Halt {
+    Interrupted,
+    IterationsSpent(usize),
+    TimeSpent(Duration),
+    /// A dry run has guesses that it could try.
+    DryRun,
+    /// A dry run has none; with the last of its evidence.
+    NothingToTry(String),
+    CannotStore(Diagnostic),
 }
 
-impl Evolution<'_> {
-    /// Runs the search. The error says why the skill's cases could not be run at all.
-    pub fn run(self) -> Result<Conclusion, String> {
-        let original = Candidate::unchanged(self.skill.clone());
+impl fmt::Display for Halt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Interrupted => f.write_str("interrupted"),
+            Self::IterationsSpent(count) => write!(f, "the budget of {count} iterations is spent"),
+            Self::TimeSpent(time) => write!(f, "the budget of {} is spent", humantime::format_duration(*time)),
+            Self::DryRun => f.write_str("a dry run tries nothing"),
+            Self::NothingToTry(evidence) => write!(f, "no-safe-fix: {evidence}"),
+            Self::CannotStore(error) => error.fmt(f),
+        }
+    }
+}
+
+impl<'a> Search<'a> {
+    /// A search with the built-in proposer and the default budget. `runner` runs the cases of `skill`.
+    pub fn new(skill: Arc<Skill>, runner: &'a mut dyn CaseRunner, store: &'a Store, red_lines: &'a RedLines) -> Self {
+        Self { skill, runner, store, red_lines, budget: Budget::default(), model: None, patches: None, dry_run: false }
+    }
+
+    /// Runs it. The error says why the skill's cases could not be run at all.
+    pub fn run(mut self, on_progress: &mut dyn FnMut(Progress<'_>)) -> Result<Conclusion, String> {
         let started = Instant::now();
-        let baseline = self.trial.run(&original.skill, None)?;
-        let rejected = self
-            .store
-            .of_skill(self.skill.span.source().path())
-            .into_iter()
-            .filter(|it| it.standing == Standing::Rejected);
-        let tried = rejected.map(|generation| generation.text).filter(|_| self.patches.is_none()).collect();
-        let sound = !baseline.iter().any(|case| case.result.is_red());
-        let conclusion = Conclusion { sound, best: None, diagnosis: None, reason: String::new() };
-        let known = (original.clone(), baseline);
-        let mut search =
-            Search { given: self, original, started, iterations: 0, model_calls: 0, tried, known, conclusion };
-        search.conclusion.reason = search.repair_all().unwrap_or_else(|halt| halt);
-        Ok(search.conclusion)
+        let original = Candidate::unchanged(self.skill.clone());
+        let first_run = self.runner.run(&original.skill, None)?;
+        let sound = !first_run.iter().any(|case| case.result.is_red());
+        let given_patches = self.patches.take();
+        let generations = self.store.of_skill(original.path()).into_iter();
+        let rejected = generations.filter(|generation| generation.standing == Standing::Rejected);
+        let mut searching = Searching {
+            search: self,
+            on_progress,
+            best: original.clone(),
+            best_run: first_run,
+            original,
+            started,
+            iterations: 0,
+            model_calls: 0,
+            tried: rejected.map(|generation| generation.text).collect(),
+            refusals: HashSet::new(),
+            conclusion: Conclusion { sound, best: None, diagnosis: None, reason: String::new() },
+        };
+        let ending = match given_patches {
+            Some(patches) => searching.try_given(patches),
+            None => searching.repair_all(),
+        };
+        let reason = ending.unwrap_or_else(|halt| halt.to_string());
+        Ok(Conclusion { reason, ..searching.conclusion })
     }
 }
 
-impl Search<'_> {
+impl Searching<'_, '_> {
+    /// Repairs one red case after another. Gives the reason for which it stopped.
     fn repair_all(&mut self) -> Result<String, Halt> {
-        if let Some(patches) = self.given.patches.clone() {
-            return self.try_given(patches);
-        }
         // One case stands for all that failed in the same way.
+        let way_of_failing = |case: &CaseRun| (explain::headline(&case.result), case.result.truth.to_string());
         let mut given_up = HashSet::new();
-        let kind = |case: &Observed| (explain::headline(&case.result), case.result.truth.to_string());
-        let mut reason = String::new();
+        let mut first_reason = None;
         loop {
-            let (candidate, cases) = self.known.clone();
-            let mut red: Vec<&Observed> = cases
-                .iter()
-                .filter(|case| case.result.is_red() && outdated(case, &self.original, &candidate).is_none())
-                .collect();
+            let red = self.red_cases();
             if red.is_empty() {
-                return Ok(if self.conclusion.sound { "nothing to repair" } else { "every case passes" }.into());
+                let reason = if self.conclusion.sound { "nothing to repair" } else { "every case passes" };
+                return Ok(reason.into());
             }
-            red.sort_by_key(|case| (hopeless(case).is_some(), !case.drift_targets.is_empty()));
-            let Some(case) = red.into_iter().find(|case| !given_up.contains(&kind(case))) else { return Ok(reason) };
-            if !self.repair(&candidate, case, 0)? {
-                given_up.insert(kind(case));
-                if reason.is_empty() {
-                    reason = format!(
-                        "no-safe-fix: {}",
-                        hopeless(case).unwrap_or_else(|| "no guess that is allowed could be proved".into())
-                    );
-                }
+            let Some(case) = red.into_iter().find(|case| !given_up.contains(&way_of_failing(case))).cloned() else {
+                return Ok(format!("no-safe-fix: {}", first_reason.unwrap_or_default()));
+            };
+            let is_repaired = self.repair(&self.best.clone(), &case, 0)?;
+            if !is_repaired {
+                given_up.insert(way_of_failing(&case));
+                first_reason.get_or_insert(why_unfixable(&case).unwrap_or("no guess that is allowed could be proved"));
             }
         }
     }
 
+    /// The cases that are red with the best candidate. Those that can be mended come first, and of them the plain ones.
+    fn red_cases(&self) -> Vec<&CaseRun> {
+        let is_red = |case: &&CaseRun| case.result.is_red() && self.counts(case, &self.best);
+        let mut red: Vec<&CaseRun> = self.best_run.iter().filter(is_red).collect();
+        red.sort_by_key(|case| (why_unfixable(case).is_some(), !case.drift_targets.is_empty()));
+        red
+    }
+
+    /// Whether a case says anything of `candidate`. One that a person has to update for it does not.
+    fn counts(&self, case: &CaseRun, candidate: &Candidate) -> bool {
+        why_outdated(case, &self.original, candidate).is_none()
+    }
+
+    /// Takes a person's or an agent's patches through the gates and the proof. Gives the reason for their standing.
     fn try_given(&mut self, patches: Vec<Patch>) -> Result<String, Halt> {
-        let cases = &self.known.1;
-        let case = cases
-            .iter()
-            .find(|case| case.result.is_red() && case.should_succeed)
-            .or(cases.first())
-            .cloned()
-            .unwrap_or_default();
-        let diagnosis = Diagnosis::new(&case, patches.first().map(|patch| (1.0, patch)));
-        let only_notes = patches.iter().all(|patch| matches!(patch, Patch::AddKnownIssue { .. }));
-        let (candidate, judged) = self.validate(&self.original, &case, &patches);
-        let generation = match judged {
-            Err(why) => self.record(&candidate, &patches, &diagnosis, (Standing::Refused, why), &[])?,
-            Ok(()) if only_notes => {
-                self.keep(&candidate, &diagnosis, "it only adds a note, which changes no step".into(), &[])?
+        let red_case = self.best_run.iter().find(|case| case.result.is_red() && case.should_succeed);
+        let case = red_case.or(self.best_run.first()).cloned().unwrap_or_default();
+        let proposal = Proposal { score: 1.0, patches };
+        let diagnosis = Diagnosis::new(&case, Some(&proposal));
+        let only_adds_notes = proposal.patches.iter().all(|patch| matches!(patch, Patch::AddKnownIssue { .. }));
+        let original = self.original.clone();
+        let generation = match self.pass_gates(&original, &case, &proposal.patches) {
+            Err(refusal) => self.store_refused(&original, &proposal.patches, &diagnosis, refusal.to_string())?,
+            Ok(candidate) if only_adds_notes => {
+                self.store_proved(&candidate, &diagnosis, "it only adds a note, which changes no step".into(), &[])?
             }
-            Ok(()) => self.evaluate(&candidate, &diagnosis)?,
+            Ok(candidate) => self.prove(&candidate, &diagnosis)?,
         };
         Ok(generation.reason)
     }
 
-    fn proposals(&mut self, from: &Candidate, case: &Observed) -> Vec<Proposal> {
-        let Some(failure) = case.result.failure.as_ref().filter(|_| hopeless(case).is_none()) else {
-            return Vec::new();
-        };
-        let mut proposals = Vec::new();
-        if let Some(model) = self.given.model.filter(|_| self.model_calls < self.given.budget.model_calls) {
-            self.model_calls += 1;
-            match model.repair(&from.skill, case, failure) {
-                Ok(patches) => proposals.extend((!patches.is_empty()).then_some((0.5, patches))),
-                Err(why) => (self.given.on_progress)(Progress::Warning(format!("the model gave no patch: {why}"))),
-            }
-        }
-        proposals.extend(propose(&from.skill, case, failure));
-        proposals.retain(|(_, patches)| !patches.is_empty());
-        // A target made from the page's text must not carry a secret into a file.
-        proposals.retain(|(_, patches)| {
-            patches.iter().all(|patch| case.secrets.redact(&patch.to_string()) == patch.to_string())
-        });
-        proposals
-    }
-
-    /// Searches for a repair of `case`, beginning with `from`. Says whether a better candidate is now known.
-    fn repair(&mut self, from: &Candidate, case: &Observed, detours: usize) -> Result<bool, Halt> {
-        let proposals = self.proposals(from, case);
-        let passing: Vec<Proposal> =
-            proposals.iter().filter(|(_, patches)| self.validate(from, case, patches).1.is_ok()).cloned().collect();
-        let allowed = passing.first();
-        let diagnosis = Diagnosis::new(case, allowed.and_then(|(score, patches)| Some((*score, patches.first()?))));
-        (self.given.on_progress)(Progress::Diagnosed(&diagnosis, &passing));
-        self.conclusion.diagnosis.get_or_insert_with(|| diagnosis.clone());
-        if self.given.dry_run {
-            return Err(if allowed.is_some() {
-                "a dry run tries nothing".into()
-            } else {
-                format!("no-safe-fix: {}", diagnosis.evidence.last().map_or("", String::as_str))
-            });
-        }
-        for (_, patches) in &proposals {
-            let (candidate, judged) = self.validate(from, case, patches);
-            if let Err(why) = judged {
-                if self.tried.insert(why.clone()) {
-                    self.record(&candidate, patches, &diagnosis, (Standing::Refused, why), &[])?;
-                }
-                continue;
-            }
-            if !self.tried.insert(candidate.text().into()) {
-                continue;
-            }
-            self.spend()?;
-            let probe = self.given.trial.run(&candidate.skill, Some(&case.result.id));
-            let probe = match probe.map(|cases| cases.into_iter().next().unwrap_or_default()) {
-                Ok(probe) if is_proved(&probe.result) => match self.evaluate(&candidate, &diagnosis)?.standing {
-                    Standing::Proved => return Ok(true),
-                    _ => continue,
-                },
-                Ok(probe) => probe,
-                Err(why) => {
-                    self.record(&candidate, &[], &diagnosis, (Standing::Refused, why), &[])?;
-                    continue;
-                }
-            };
-            let gained = reach(&candidate, &probe.result)
-                .checked_sub(reach(from, &case.result))
-                .filter(|_| hopeless(&probe).is_none());
-            // Putting the failing step off is no progress.
-            let culprit = |candidate: &Candidate, case: &Observed| {
-                case.result.failure.as_ref()?.step.map(|step| candidate.origins[step - 1])
-            };
-            let gained = gained.map(|steps| if culprit(&candidate, &probe) == culprit(from, case) { 0 } else { steps });
-            let inserts = matches!(patches[0], Patch::InsertStep { .. } | Patch::EditStep { .. });
-            let cause = |case: &Observed| {
-                case.result.failure.as_ref().map(|failure| (failure.cause, failure.candidates.clone()))
-            };
-            let on_its_step = probe
-                .result
-                .failure
-                .as_ref()
-                .and_then(|it| it.step)
-                .is_some_and(|step| candidate.origins[step - 1].is_some());
-            let detour =
-                inserts && gained == Some(0) && detours < MAX_DETOURS && on_its_step && cause(&probe) != cause(case);
-            let onward = gained.is_some_and(|steps| steps > 0) || detour;
-            let standing = if onward { Standing::Partial } else { Standing::RolledBack };
-            self.record(
-                &candidate,
-                &[],
-                &diagnosis,
-                (standing, explain::headline(&probe.result)),
-                std::slice::from_ref(&probe),
-            )?;
-            if onward && self.repair(&candidate, &probe, if detour { detours + 1 } else { 0 })? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Applies patches as far as the gates let them. Gives the candidate that they came to.
-    fn validate(&self, from: &Candidate, case: &Observed, patches: &[Patch]) -> (Candidate, Result<(), String>) {
+    /// The candidate that `patches` make of `from`, if the gates let each of them through.
+    fn pass_gates(&self, from: &Candidate, case: &CaseRun, patches: &[Patch]) -> Result<Candidate, Refusal> {
         let mut candidate = from.clone();
         for patch in patches {
-            match self.given.red_lines.check_patch(patch, &candidate, case).and_then(|()| candidate.with(patch)) {
-                Ok(next) => candidate = next,
-                Err(why) => return (from.clone(), Err(why)),
-            }
+            self.search.red_lines.check_patch(patch, &candidate, case)?;
+            candidate = candidate.with(patch)?;
         }
-        let judged = match diff(self.original.text(), candidate.text()).1 {
-            0 => Err("it changes nothing".into()),
-            lines if lines > self.given.budget.diff_lines => {
-                Err(format!("it changes {lines} lines, and the budget is {}", self.given.budget.diff_lines))
-            }
-            _ => Ok(()),
-        };
-        (if judged.is_ok() { candidate } else { from.clone() }, judged)
-    }
-
-    fn spend(&mut self) -> Result<(), Halt> {
-        let budget = &self.given.budget;
-        self.iterations += 1;
-        match () {
-            () if self.given.trial.is_cancelled() => Err("interrupted".into()),
-            () if self.iterations > budget.iterations => {
-                Err(format!("the budget of {} iterations is spent", budget.iterations))
-            }
-            () if self.started.elapsed() > budget.time => {
-                Err(format!("the budget of {} is spent", humantime::format_duration(budget.time)))
-            }
-            () => Ok(()),
+        let lines = candidate.lines_changed_from(&self.original);
+        let budget = self.search.budget.diff_lines;
+        if lines == 0 {
+            return Err(Refusal::ChangesNothing);
         }
+        if lines > budget {
+            return Err(Refusal::TooLarge { lines, budget });
+        }
+        Ok(candidate)
     }
 }

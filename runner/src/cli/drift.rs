@@ -58,8 +58,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     }
     let exit = arguments.running.reports.conclude(&study.run, &study.report, Exit::of(&study.report));
     if arguments.pin && exit != Exit::Interrupted {
-        for (path, count) in pin(&study.mutants, &study.report.cases, &overrides)? {
-            say(&format!("pinned {} to {}\n", counted(count, "new case"), path.display()));
+        for pinned in pin(&study.mutants, &study.report.cases, &overrides)? {
+            say(&format!("pinned {} to {}\n", counted(pinned.new_cases, "new case"), pinned.suite.display()));
         }
     }
     Ok(exit)

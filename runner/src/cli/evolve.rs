@@ -8,7 +8,9 @@ use serde_json::json;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::source::Source;
 use teachreplay_engine::{Diagnostic, Trouble};
-use teachreplay_evolve::{Budget, Evolution, Generation, Model, Progress, RedLines, Standing, Store, parse_patches};
+use teachreplay_evolve::{
+    Budget, Conclusion, Generation, Model, Patch, Progress, RedLines, Search, Standing, Store, parse_patches,
+};
 use teachreplay_reports::{counted, explain};
 
 use super::common::{Given, Jobs, SUITES, Where, prepare_out, refuse_live};
@@ -90,6 +92,30 @@ pub(super) struct Arguments {
     place: Where,
 }
 
+impl Arguments {
+    /// What the person has decided of a candidate.
+    fn standing(&self) -> Standing {
+        if self.rollback {
+            Standing::RolledBack
+        } else if self.reject {
+            Standing::Rejected
+        } else if self.apply {
+            Standing::Applied
+        } else {
+            Standing::Accepted
+        }
+    }
+
+    fn budget(&self) -> Budget {
+        Budget {
+            iterations: self.max_iterations,
+            time: Duration::from_secs(self.max_minutes.saturating_mul(60)),
+            model_calls: self.max_model_calls,
+            diff_lines: self.max_diff_lines,
+        }
+    }
+}
+
 fn print(text: &str) {
     say(&explain::plain(text));
 }
@@ -109,7 +135,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let decides = arguments.status || arguments.accept || arguments.reject || arguments.rollback;
     let overrides = Overrides { without_env: decides || arguments.show.is_some(), ..arguments.given.overrides() };
     let suites = Suite::load_all(std::slice::from_ref(&arguments.path), &overrides)?;
-    let (skills, store) = (skills(&suites)?, Store::new(&arguments.out));
+    let skills = skills(&suites)?;
+    let store = Store::new(&arguments.out);
     if let Some(number) = arguments.show {
         let generation = store.get(number)?;
         let run: String = generation.run.iter().map(|case| format!("{:<7} {}\n", case.verdict, case.id)).collect();
@@ -126,7 +153,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
 fn decide(arguments: &Arguments, skills: &[Arc<Skill>], store: &Store) -> Exit {
     let mut any = false;
     for file in skills.iter().map(|skill| skill.span.source().path()) {
-        let (generations, waiting) = (store.of_skill(file), store.waiting(file));
+        let generations = store.of_skill(file);
+        let waiting = store.waiting(file);
         if arguments.status {
             let best = waiting.map(|it| format!("; generation {} waits", it.number)).unwrap_or_default();
             print(&format!(
@@ -137,13 +165,9 @@ fn decide(arguments: &Arguments, skills: &[Arc<Skill>], store: &Store) -> Exit {
             ));
             continue;
         }
-        let (generation, standing) = match () {
-            () if arguments.rollback => {
-                (generations.into_iter().rfind(|it| it.standing == Standing::Applied).or(waiting), Standing::RolledBack)
-            }
-            () if arguments.reject => (waiting, Standing::Rejected),
-            () => (waiting, if arguments.apply { Standing::Applied } else { Standing::Accepted }),
-        };
+        let standing = arguments.standing();
+        let last_applied = generations.into_iter().rfind(|generation| generation.standing == Standing::Applied);
+        let generation = if arguments.rollback { last_applied.or(waiting) } else { waiting };
         let Some(generation) = generation else { continue };
         any = true;
         match store.decide(generation, standing) {
@@ -174,25 +198,14 @@ fn search(
     let hints = Arc::new(Hints::new(suites, overrides));
     let settings = Settings { jobs: arguments.jobs.count, hints, ..arguments.place.settings() };
     refuse_live(suites, &settings, arguments.allow_live || arguments.dry_run, "guesses would act on it")?;
-    let read = |path: &Path| {
-        parse_patches(Source::read(path)?.text())
-            .map_err(|error| Diagnostic { message: format!("{}: {}", path.display(), error.message), ..error })
-    };
-    let patches = arguments.patch.as_deref().map(read).transpose()?;
+    let patches = arguments.patch.as_deref().map(read_patches).transpose()?;
     if patches.is_some() && skills.len() > 1 {
         return Err(Diagnostic::new("these suites have several skills, and a patch is for one")
             .help("name a suite that has only that one")
             .into());
     }
-    let (red_lines, model) =
-        (RedLines::load(&arguments.path, &arguments.red_line)?, arguments.model.then(Model::from_env).transpose()?);
-    let time = Duration::from_secs(arguments.max_minutes.saturating_mul(60));
-    let budget = Budget {
-        iterations: arguments.max_iterations,
-        time,
-        model_calls: arguments.max_model_calls,
-        diff_lines: arguments.max_diff_lines,
-    };
+    let red_lines = RedLines::load(&arguments.path, &arguments.red_line)?;
+    let model = arguments.model.then(Model::from_env).transpose()?;
     let inline = Run::new(inline_cases(suites), settings.clone())?;
     let mut inputs = Inputs::of_suites(suites);
     if let Some(patch) = &arguments.patch {
@@ -200,46 +213,24 @@ fn search(
     }
     destination::check(arguments.json.as_deref().as_slice(), &arguments.out, &inputs)?;
     prepare_out(&arguments.out)?;
-    let on_progress = &mut |progress: Progress<'_>| match progress {
-        Progress::Diagnosed(diagnosis, proposals) if arguments.dry_run => {
-            let proposals: Vec<_> = proposals.iter().map(|(_, patches)| json!({ "patches": patches })).collect();
-            print(&format!("{:#}\n", json!({ "diagnosis": diagnosis, "proposals": proposals })));
-        }
-        Progress::Diagnosed(diagnosis, _) => print(&format!("diagnosis {}\n", json!(diagnosis))),
-        Progress::Judged(generation) => print(&line(generation)),
-        Progress::Warning(text) => note(&explain::plain(&format!("warning: {text}\n"))),
-    };
-    let (mut all_well, mut outcomes) = (true, Vec::new());
+
+    let mut all_well = true;
+    let mut outcomes = Vec::new();
     for skill in skills {
         let file = skill.span.source().path();
         note(&format!("evolving {}\n", file.display()));
-        let trial = &mut SuiteTrial::new(&arguments.path, suites, skill, overrides, &settings, &red_lines);
-        let (patches, dry_run, model) = (patches.clone(), arguments.dry_run, model.as_ref());
-        let evolution = Evolution {
-            skill: skill.clone(),
-            trial,
-            store,
-            red_lines: &red_lines,
-            budget,
-            model,
-            patches,
-            dry_run,
-            on_progress,
-        };
-        let conclusion = evolution.run();
+        let mut trial = SuiteTrial::new(&arguments.path, suites, skill, overrides, &settings, &red_lines);
+        let mut search = Search::new(skill.clone(), &mut trial, store, &red_lines);
+        search.budget = arguments.budget();
+        search.model = model.as_ref();
+        search.patches = patches.clone();
+        search.dry_run = arguments.dry_run;
+        let conclusion = search.run(&mut |progress| print_progress(progress, arguments.dry_run));
         settings.cancel.check()?;
         let conclusion = conclusion.map_err(Trouble::Failed)?;
-        conclusion.best.iter().for_each(|best| print(&change(best)));
-        (if arguments.dry_run { note } else { print })(&format!("stopped: {}\n", conclusion.reason));
-        if conclusion.best.is_some() {
-            let options = Settings { out: Some(arguments.out.clone()), ..settings.clone() }.common_options(None);
-            note(&format!("next: teachreplay evolve {} --accept --apply{options}\n", path_word(&arguments.path)));
-        }
+        print_conclusion(&conclusion, arguments, &settings);
         all_well &= conclusion.best.is_some() || (conclusion.sound && arguments.patch.is_none());
-        let best = conclusion.best.map(
-            |it| json!({ "number": it.number, "patches": it.patches, "diff": it.diff, "to_update": it.to_update }),
-        );
-        outcomes.push(json!({ "skill": file, "diagnosis": conclusion.diagnosis, "candidate": best, "stopped": conclusion.reason }));
+        outcomes.push(outcome(file, &conclusion));
     }
     for case in inline.execute(|_| {}).cases.iter().filter(|case| case.is_red()) {
         print(&format!("{} is red, and its skill stands in the suite, which evolve never changes\n", case.id));
@@ -249,4 +240,46 @@ fn search(
         destination::write(path, |out| writeln!(out, "{:#}", json!({ "version": 1, "skills": outcomes })))?;
     }
     Ok(if all_well { Exit::Success } else { Exit::Failed })
+}
+
+fn read_patches(path: &Path) -> Result<Vec<Patch>, Diagnostic> {
+    let patches = parse_patches(Source::read(path)?.text());
+    patches.map_err(|error| Diagnostic { message: format!("{}: {}", path.display(), error.message), ..error })
+}
+
+fn print_progress(progress: Progress<'_>, dry_run: bool) {
+    match progress {
+        Progress::Diagnosed(diagnosis, proposals) if dry_run => {
+            let proposals: Vec<_> = proposals.iter().map(|(_, patches)| json!({ "patches": patches })).collect();
+            print(&format!("{:#}\n", json!({ "diagnosis": diagnosis, "proposals": proposals })));
+        }
+        Progress::Diagnosed(diagnosis, _) => print(&format!("diagnosis {}\n", json!(diagnosis))),
+        Progress::Judged(generation) => print(&line(generation)),
+        Progress::Warning(text) => note(&explain::plain(&format!("warning: {text}\n"))),
+    }
+}
+
+fn print_conclusion(conclusion: &Conclusion, arguments: &Arguments, settings: &Settings) {
+    if let Some(best) = &conclusion.best {
+        print(&change(best));
+    }
+    let stopped = format!("stopped: {}\n", conclusion.reason);
+    // The results of a dry run are JSON alone.
+    if arguments.dry_run {
+        note(&stopped);
+    } else {
+        print(&stopped);
+    }
+    if conclusion.best.is_some() {
+        let options = Settings { out: Some(arguments.out.clone()), ..settings.clone() }.common_options(None);
+        note(&format!("next: teachreplay evolve {} --accept --apply{options}\n", path_word(&arguments.path)));
+    }
+}
+
+/// What `--json` says of one skill.
+fn outcome(skill: &Path, conclusion: &Conclusion) -> serde_json::Value {
+    let candidate = conclusion.best.as_ref().map(|best| {
+        json!({ "number": best.number, "patches": best.patches, "diff": best.diff, "to_update": best.to_update })
+    });
+    json!({ "skill": skill, "diagnosis": conclusion.diagnosis, "candidate": candidate, "stopped": conclusion.reason })
 }

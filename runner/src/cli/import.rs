@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_reports::explain;
+use teachreplay_teach::import::{Imported, LiveApp, convert, read};
 
 use super::common::Where;
 use super::{Refusal, note, say};
 use crate::Exit;
-use crate::import::{Stage, convert, read};
 use crate::output::Inputs;
 use crate::teach::files::{check_replaceable, write_keeping};
 use crate::workshop::Workshop;
@@ -41,43 +41,66 @@ pub(super) struct Arguments {
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let recordings = read(&arguments.file)?;
     let url = arguments.url.as_deref().map(crate::suite::web_address).transpose()?;
-    let mut browser = url
-        .as_ref()
-        .map(|_| Workshop::new(None, &arguments.place.settings()))
-        .transpose()?
-        .map(|it| it.open())
-        .transpose()?;
-    let (mut ids, mut whole, mut backups) = (Vec::new(), true, Vec::new());
-    for recording in recordings {
-        let mut stage = None;
-        if let (Some((computer, set_up)), Some(url)) = (&mut browser, &url) {
-            computer.page.reset(&set_up.browser, None)?;
-            stage = Some(Stage { computer, url });
-        }
-        let outcome = convert(recording, stage.as_mut())?;
-        let list =
-            |kind: &str, steps: &[String]| steps.iter().map(|step| format!("  {kind}: {step}\n")).collect::<String>();
-        let steps = list("left out", &outcome.needless) + &list("cannot be carried over", &outcome.missing);
-        if !steps.is_empty() {
-            note(&explain::plain(&format!("{}:\n{steps}", outcome.title)));
-        }
-        whole &= outcome.missing.is_empty();
-        let Some(mut draft) = outcome.draft.filter(|_| arguments.partial || outcome.missing.is_empty()) else {
-            continue;
-        };
-        let names = std::iter::once(draft.id.clone()).chain((2..).map(|number| format!("{}-{number}", draft.id)));
-        draft.id = names.into_iter().find(|id| !ids.contains(id)).unwrap_or_default();
-        draft.notes.extend(outcome.missing.iter().map(|step| format!("Not carried over: {step}")));
-        let path = arguments.out.join(format!("{}.skill.toml", draft.id));
-        check_replaceable(&path, &Inputs::from_iter([&arguments.file]))?;
-        write_keeping(&path, &draft.to_string(), &mut backups)?;
-        say(&format!("wrote {}\n", path.display()));
-        ids.push(draft.id);
+    let mut browser = None;
+    if url.is_some() {
+        browser = Some(Workshop::new(None, &arguments.place.settings())?.open()?);
     }
-    backups.iter().for_each(|backup| note(&format!("the file that was there is kept as {}\n", backup.display())));
-    if ids.is_empty() {
+    let mut written_ids = Vec::new();
+    let mut backups = Vec::new();
+    let mut is_whole = true;
+    for recording in recordings {
+        let mut app = None;
+        if let (Some((computer, ready)), Some(url)) = (&mut browser, &url) {
+            computer.page.reset(&ready.browser, None)?;
+            app = Some(LiveApp::new(computer, url));
+        }
+        let imported = convert(recording, app)?;
+        tell_what_is_lost(&imported);
+        is_whole &= imported.missing.is_empty();
+        let Some(mut skill) = imported.skill else { continue };
+        if !imported.missing.is_empty() && !arguments.partial {
+            continue;
+        }
+        skill.id = free_id(&skill.id, &written_ids);
+        for step in &imported.missing {
+            skill.notes.push(format!("Not carried over: {step}"));
+        }
+        let path = arguments.out.join(format!("{}.skill.toml", skill.id));
+        check_replaceable(&path, &Inputs::from_iter([&arguments.file]))?;
+        write_keeping(&path, &skill.document().to_string(), &mut backups)?;
+        say(&format!("wrote {}\n", path.display()));
+        written_ids.push(skill.id);
+    }
+    for backup in &backups {
+        note(&format!("the file that was there is kept as {}\n", backup.display()));
+    }
+    if written_ids.is_empty() {
         let error = Diagnostic::new(format!("nothing of {} was imported", arguments.file.display()));
         return Err(error.help("with --partial, a skill is written without the steps above").into());
     }
-    Ok(if whole { Exit::Success } else { Exit::Failed })
+    Ok(if is_whole { Exit::Success } else { Exit::Failed })
+}
+
+fn tell_what_is_lost(imported: &Imported) {
+    let mut lines = String::new();
+    for step in &imported.needless {
+        lines.push_str(&format!("  left out: {step}\n"));
+    }
+    for step in &imported.missing {
+        lines.push_str(&format!("  cannot be carried over: {step}\n"));
+    }
+    if !lines.is_empty() {
+        note(&explain::plain(&format!("{}:\n{lines}", imported.title)));
+    }
+}
+
+/// `wanted`, or else `wanted-2`, `wanted-3` and so on.
+fn free_id(wanted: &str, taken: &[String]) -> String {
+    let mut id = wanted.to_owned();
+    let mut number = 1;
+    while taken.contains(&id) {
+        number += 1;
+        id = format!("{wanted}-{number}");
+    }
+    id
 }

@@ -6,7 +6,6 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::teach::Deed;
 use teachreplay_engine::{Cancel, Diagnostic, Trouble};
 use teachreplay_reports::{counted, explain};
 
@@ -80,47 +79,43 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     // Ctrl-C ends the demonstration, not the computer: the last page and the watched files are still to be read.
     assignment.settings =
         Settings { headed: !arguments.headless, cancel: Cancel::default(), ..arguments.place.settings() };
-    (assignment.suite, assignment.watch) = (arguments.suite.clone(), arguments.watch.clone());
+    assignment.suite = arguments.suite.clone();
+    assignment.watch = arguments.watch.clone();
     assignment.remote_browser = arguments.place.headed;
     let mut teaching = assignment.begin()?;
     note(&format!("Recording {}. Type shell commands here; finish with Ctrl-D.\n", arguments.id));
 
-    let mut shown = 0;
-    let attended = attend(&mut teaching, &mut shown);
-    let finished = teaching.finish().map(Path::to_owned);
-    show(&mut teaching, &mut shown, true);
+    let mut printer = StepPrinter::default();
+    let attended = attend(&mut teaching, &mut printer);
+    let finished = teaching.finish().map(drop);
+    printer.print_all(&mut teaching);
     drop(teaching);
-    let trouble = attended.and(finished.clone().map(drop)).err();
-    say(&format!("wrote {}\n", assignment.trajectory_file().display()));
-    let exit =
-        compile_and_tell(&assignment.trajectory_file(), &assignment.out, &assignment.settings.computer_options())?;
-    trouble.map_or(Ok(exit), |trouble| Err(trouble.into()))
+
+    // What was recorded before any trouble is compiled all the same.
+    let trajectory = assignment.trajectory_file();
+    say(&format!("wrote {}\n", trajectory.display()));
+    let exit = compile_and_tell(&trajectory, &assignment.out, &assignment.settings.computer_options())?;
+    attended?;
+    finished?;
+    Ok(exit)
 }
 
-fn attend(teaching: &mut Teaching, shown: &mut usize) -> Result<(), Trouble> {
-    let (sender, lines) = mpsc::channel();
-    std::thread::spawn(move || {
-        std::io::stdin().lock().split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(line))
-    });
+/// Listens to the browser and to the terminal, until either ends the demonstration.
+fn attend(teaching: &mut Teaching, printer: &mut StepPrinter) -> Result<(), Trouble> {
+    let typed = typed_lines();
     let mut wait = Duration::ZERO;
     while !interrupt().is_cancelled() && teaching.listen(wait)? {
-        show(teaching, shown, false);
+        printer.print_settled(teaching);
         wait = Duration::ZERO;
-        match lines
-            .try_recv()
-            .map(|line| String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned())
-        {
+        match typed.try_recv() {
             Ok(line) if line.is_empty() || line.starts_with('#') => {}
-            Ok(line) => {
-                let output = teaching.shell(&line)?.tail();
-                show(teaching, shown, true);
+            Ok(command) => {
+                let output = teaching.shell(&command)?.tail();
+                printer.print_all(teaching);
                 let secrets = Secrets::new(teaching.secrets().into_iter().map(|(_, value)| value));
-                note(
-                    &explain::plain(&secrets.redact(&output))
-                        .lines()
-                        .map(|line| format!("      {line}\n"))
-                        .collect::<String>(),
-                );
+                for line in explain::plain(&secrets.redact(&output)).lines() {
+                    note(&format!("      {line}\n"));
+                }
             }
             Err(mpsc::TryRecvError::Empty) => wait = ATTENTION,
             Err(mpsc::TryRecvError::Disconnected) => break,
@@ -129,19 +124,48 @@ fn attend(teaching: &mut Teaching, shown: &mut usize) -> Result<(), Trouble> {
     Ok(())
 }
 
-/// Prints the steps that are new. The last is held back while further keys or a click may still change it.
-fn show(teaching: &mut Teaching, shown: &mut usize, all: bool) {
-    let events = &teaching.trajectory().events;
-    let open = events.last().is_some_and(|last| match &last.deed {
-        Deed::Click { target } => target.role.as_deref() == Some("combobox"),
-        deed => matches!(deed, Deed::Fill { .. } | Deed::Select { .. }),
+/// The lines of standard input, trimmed, as they come.
+fn typed_lines() -> mpsc::Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        for bytes in std::io::stdin().lock().split(b'\n').map_while(Result::ok) {
+            let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
+            if sender.send(line).is_err() {
+                break;
+            }
+        }
     });
-    let settled = events.len() - usize::from(open && !all);
-    for (at, event) in events.iter().enumerate().take(settled).skip(*shown) {
-        note(&explain::plain(&format!("{:>4}. {}\n", at + 1, event.deed)));
+    receiver
+}
+
+/// Prints each step once, as it is recorded.
+#[derive(Default)]
+struct StepPrinter {
+    printed: usize,
+}
+
+impl StepPrinter {
+    /// Holds the last step back while further keys or a click may still change it.
+    fn print_settled(&mut self, teaching: &mut Teaching) {
+        let steps = &teaching.recorded().steps;
+        let last_may_change = steps.last().is_some_and(|last| last.action.may_still_change());
+        let count = if last_may_change { steps.len() - 1 } else { steps.len() };
+        self.print_up_to(count, teaching);
     }
-    *shown = settled;
-    teaching.warnings().iter().for_each(|warning| note(&format!("warning: {warning}\n")));
+
+    fn print_all(&mut self, teaching: &mut Teaching) {
+        self.print_up_to(teaching.recorded().steps.len(), teaching);
+    }
+
+    fn print_up_to(&mut self, count: usize, teaching: &mut Teaching) {
+        for at in self.printed..count {
+            note(&explain::plain(&format!("{:>4}. {}\n", at + 1, teaching.recorded().steps[at].action)));
+        }
+        self.printed = count;
+        for warning in teaching.warnings() {
+            note(&format!("warning: {warning}\n"));
+        }
+    }
 }
 
 pub(super) fn compile(arguments: &Compile) -> Result<Exit, Refusal> {
@@ -155,11 +179,12 @@ fn compile_and_tell(trajectory: &Path, out: &Path, options: &str) -> Result<Exit
     let taught = write_compiled(trajectory, out)?;
     let truth = if taught.checks == 0 { "no ground truth yet".into() } else { counted(taught.checks, "truth check") };
     say(&format!("wrote {}\nwrote {} ({truth})\n", taught.skill.display(), taught.suite.display()));
-    taught
-        .backups
-        .iter()
-        .for_each(|backup| note(&format!("the file that was there is kept as {}\n", backup.display())));
-    taught.warnings.iter().for_each(|warning| note(&format!("note: {warning}\n")));
+    for backup in &taught.backups {
+        note(&format!("the file that was there is kept as {}\n", backup.display()));
+    }
+    for warning in &taught.warnings {
+        note(&format!("note: {warning}\n"));
+    }
     let variables: String = taught.variables.iter().map(|name| format!("{name}=… ")).collect();
     note(&format!("next: {variables}teachreplay run {}{options}\n", path_word(&taught.suite)));
     Ok(Exit::Success)

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{Element, Kind};
-use teachreplay_engine::model::{Drift, Step, toml_string};
-use teachreplay_engine::source::{Node, Source};
+use teachreplay_engine::document::{Entries, Value};
+use teachreplay_engine::model::{Drift, Skill, Step, StepRef, Target};
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
 use teachreplay_reports::drift::Generated;
@@ -15,17 +15,263 @@ use crate::Case;
 use crate::run::Detail;
 use crate::suite::{Expect, Spec};
 
+/// With how many of the later fields each one is swapped.
+const MAX_SWAPS: usize = 3;
+/// The most characters in what a report calls a step that has no id.
+const MAX_STEP_NAME: usize = 30;
+
 /// A step that acted on an element.
 struct Subject<'a> {
     number: usize,
     step: &'a Step,
+    target: &'a Target,
     element: &'a Element,
     /// As a suite names it.
-    reference: String,
+    reference: StepRef,
     /// What it puts into the element, if anything.
     value: Option<String>,
 }
 
+/// One drift for a subject.
+struct Mutation {
+    /// Its key in a suite.
+    kind: &'static str,
+    harmless: bool,
+    /// As in `swap title with notes`.
+    title: String,
+    declaration: Entries,
+}
+
+impl Mutation {
+    fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.declaration.set(key, value);
+        self
+    }
+}
+
+/// The cases that are `base`, whose run gave `detail`, with one drift each.
+pub(super) fn mutants(base: &Case, detail: &Detail, wanted: &Wanted) -> Result<Vec<Mutant>, Diagnostic> {
+    let subjects = subjects(&base.spec.skill, detail);
+    let unchanged = nothing_changed(&base.spec);
+    let mut mutants = Vec::new();
+    for (at, subject) in subjects.iter().enumerate() {
+        if !wanted.steps.is_empty() && !wanted.steps.iter().any(|name| subject.is_named(name)) {
+            continue;
+        }
+        let mut mutations = subject.harmless_mutations(&detail.values);
+        mutations.extend(subject.harmful_mutations());
+        let partners = subjects[at + 1..].iter().filter(|other| subject.can_swap_with(other));
+        mutations.extend(partners.take(MAX_SWAPS).map(|other| subject.swap_with(other)));
+        for mutation in mutations {
+            if wanted.kinds.is_empty() || wanted.kinds.iter().any(|kind| kind == mutation.kind) {
+                mutants.push(mutant(base, subject, mutation, &unchanged, detail)?);
+            }
+        }
+    }
+    Ok(mutants)
+}
+
+fn subjects<'a>(skill: &'a Skill, detail: &'a Detail) -> Vec<Subject<'a>> {
+    let mut subjects: Vec<Subject<'a>> = Vec::new();
+    for (at, step) in skill.steps.iter().enumerate() {
+        let Some(target) = step.action.target() else { continue };
+        let Some(Some(element)) = detail.elements.get(at) else { continue };
+        // Drift holds on every page, so a target that comes twice is changed for both steps at once.
+        if subjects.iter().any(|earlier| is_same_target(earlier.target, target)) {
+            continue;
+        }
+        let values: Vec<String> = value_templates(step).iter().map(|value| value.render(&detail.values)).collect();
+        let value = (!values.is_empty()).then(|| values.join(", "));
+        subjects.push(Subject { number: at + 1, step, target, element, reference: reference_to(skill, at), value });
+    }
+    subjects
+}
+
+/// The step at `at` by its id, if that names no other, and else by its number.
+fn reference_to(skill: &Skill, at: usize) -> StepRef {
+    if let Some(id) = &skill.steps[at].id {
+        let by_id = StepRef::Id(id.clone());
+        if skill.steps_named(&by_id).is_ok_and(|named| named == [at]) {
+            return by_id;
+        }
+    }
+    StepRef::Number(at + 1)
+}
+
+/// For each source of a case's truth, the check that it is as it was. They apply where a harmful drift stops the skill.
+fn nothing_changed(spec: &Spec) -> Vec<Check> {
+    let is_read_by_a_step = |name: &str| spec.skill.read_names().any(|read| read == name);
+    let mut checks: Vec<Check> = Vec::new();
+    for check in spec.truth.iter().map(Check::as_unchanged) {
+        // A replay that stops may not have read that value.
+        let needs_a_read = check.templates().into_iter().flat_map(Template::names).any(is_read_by_a_step);
+        let is_repeated = checks.iter().any(|earlier| earlier.source_entries() == check.source_entries());
+        if !needs_a_read && !is_repeated {
+            checks.push(check);
+        }
+    }
+    checks
+}
+
+fn mutant(
+    base: &Case,
+    subject: &Subject<'_>,
+    mutation: Mutation,
+    unchanged: &[Check],
+    detail: &Detail,
+) -> Result<Mutant, Diagnostic> {
+    let Mutation { kind, harmless, title, declaration } = mutation;
+    let drift = Drift::load(&declaration.to_node("generated drift", "drift")?, &base.spec.skill)?;
+    let spec = Spec {
+        drift: vec![drift],
+        expect: if harmless { Expect::Success } else { Expect::Caught },
+        truth_if_failed: unchanged.to_vec(),
+        retries: 0,
+        ..Spec::clone(&base.spec)
+    };
+    let step_name = subject.step.id.clone().unwrap_or_else(|| {
+        let label = detail.secrets.redact(subject.element.label());
+        format!("{} {label}", subject.step.action.name()).chars().take(MAX_STEP_NAME).collect()
+    });
+    Ok(Mutant {
+        case: Case { id: format!("{}::{title}", base.id), spec: Arc::new(spec), ..base.clone() },
+        base: base.clone(),
+        drift: Generated {
+            kind: kind.into(),
+            step: subject.number,
+            harmless,
+            base: base.id.clone(),
+            step_name,
+            declaration: declaration.to_string(),
+            ..Generated::default()
+        },
+        declaration,
+        title,
+    })
+}
+
+impl Subject<'_> {
+    fn name(&self) -> String {
+        self.step.id.clone().unwrap_or_else(|| format!("step {}", self.number))
+    }
+
+    /// Whether `--step` means it by this.
+    fn is_named(&self, id_or_number: &str) -> bool {
+        id_or_number == self.number.to_string() || self.step.id.as_deref() == Some(id_or_number)
+    }
+
+    fn label(&self) -> Option<&Template> {
+        self.target.name.as_ref().or(self.target.near.as_ref())
+    }
+
+    fn mutation(&self, kind: &'static str, harmless: bool) -> Mutation {
+        let title = format!("{kind} {}", self.name());
+        Mutation { kind, harmless, title, declaration: Entries::of(kind, &self.reference) }
+    }
+
+    /// The changes that the step has to survive.
+    fn harmless_mutations(&self, values: &Values) -> Vec<Mutation> {
+        let harmless = |kind| self.mutation(kind, true);
+        // What `nth` picks changes with whatever comes and goes before it.
+        let is_counted = self.target.chain().any(|level| level.nth.is_some());
+        let mut mutations = Vec::new();
+        // A name that is data has no decoration.
+        if let Some(label) = self.label()
+            && !label.is_templated()
+            && !is_counted
+        {
+            mutations.push(harmless("decorate"));
+            mutations.push(self.relabel(&label.render(values)));
+        }
+        mutations.push(harmless("wrap"));
+        mutations.push(harmless("move"));
+        if !is_counted {
+            mutations.push(harmless("delay").with("by", Value::text("200ms")));
+        }
+        let is_known_by_text = self.target.text.is_some() && self.element.name.is_empty();
+        if self.target.name.is_some() || is_known_by_text {
+            mutations.push(harmless("decoy"));
+        }
+        mutations
+    }
+
+    /// A `rename` that changes only decoration.
+    fn relabel(&self, label: &str) -> Mutation {
+        let new_label = match self.element.kind {
+            Kind::Other => label.to_uppercase(),
+            _ => format!("{label} (required)"),
+        };
+        let rename = self.mutation("rename", true).with("to", Value::literal(&new_label));
+        Mutation { title: format!("relabel {}", self.name()), ..rename }
+    }
+
+    /// The changes that the step, or else ground truth, has to notice.
+    fn harmful_mutations(&self) -> Vec<Mutation> {
+        let harmful = |kind| self.mutation(kind, false);
+        let mut mutations = Vec::new();
+        if !self.step.optional {
+            if self.label().is_some() || self.target.text.is_some() {
+                mutations.push(harmful("rename").with("to", Value::literal("Something else")));
+            }
+            mutations.push(harmful("remove"));
+        }
+        let is_worked = self.works_its_element();
+        if is_worked {
+            mutations.push(harmful("disable"));
+        }
+        if is_worked && self.element.kind != Kind::File {
+            mutations.push(harmful("cover"));
+        }
+        if self.target.nth.is_none() {
+            mutations.push(harmful("duplicate"));
+        }
+        if is_worked {
+            mutations.push(harmful("deaden"));
+        }
+        mutations
+    }
+
+    /// False where the step only looks, or the element was as the step wants it already.
+    fn works_its_element(&self) -> bool {
+        match self.step.action {
+            Action::Read(_) | Action::Hover(_) => false,
+            Action::Check(_) => self.element.checked != Some(true),
+            Action::Uncheck(_) => self.element.checked != Some(false),
+            _ => self.value.is_none() || self.value != self.element.value,
+        }
+    }
+
+    /// Whether the two are fields of one page that would take each other's values without a word.
+    fn can_swap_with(&self, other: &Self) -> bool {
+        let is_labelled_field = |subject: &Self| subject.label().is_some() && subject.value.is_some();
+        let are_alike = self.element.role == other.element.role && self.element.kind == other.element.kind;
+        let share_a_page = self.element.handle.document() == other.element.handle.document();
+        let differ = self.element.label() != other.element.label() && self.value != other.value;
+        is_labelled_field(self) && is_labelled_field(other) && are_alike && share_a_page && differ
+    }
+
+    fn swap_with(&self, other: &Self) -> Mutation {
+        let swap = self.mutation("swap", false).with("with", &other.reference);
+        Mutation { title: format!("swap {} with {}", self.name(), other.name()), ..swap }
+    }
+}
+
+impl Mutant {
+    /// The inputs that the drifted steps put into the page.
+    pub fn inputs(&self) -> Vec<&str> {
+        let spec = &self.case.spec;
+        let mut inputs = Vec::new();
+        for step in &spec.skill.steps {
+            let Some(own) = step.action.target() else { continue };
+            if spec.drift[0].targets().any(|drifted| is_same_target(drifted, own)) {
+                inputs.extend(value_templates(step).iter().flat_map(Template::names));
+            }
+        }
+        inputs
+    }
+}
+
+/// What a step puts into its element.
 fn value_templates(step: &Step) -> &[Template] {
     match &step.action {
         Action::Fill(fill) => std::slice::from_ref(&fill.value),
@@ -34,168 +280,6 @@ fn value_templates(step: &Step) -> &[Template] {
     }
 }
 
-impl Subject<'_> {
-    fn name(&self) -> String {
-        self.step.id.clone().unwrap_or_else(|| format!("step {}", self.number))
-    }
-
-    /// Whether the element was as the step wants it already, so that nothing depends on working it.
-    fn is_moot(&self) -> bool {
-        match self.step.action {
-            Action::Check(_) => self.element.checked == Some(true),
-            Action::Uncheck(_) => self.element.checked == Some(false),
-            _ => self.value.is_some() && self.value == self.element.value,
-        }
-    }
-
-    /// Each kind that applies: its key, whether it is harmless, and its further entries.
-    fn kinds(&self, values: &Values) -> Vec<(&'static str, bool, String)> {
-        let Some(target) = self.step.action.target() else { return Vec::new() };
-        let label = target.name.as_ref().or(target.near.as_ref());
-        // A name that is data has no decoration, and a place in a row changes with whatever comes and goes before it.
-        let decorable = label.is_some_and(|label| !label.is_templated());
-        let counted = target.chain().any(|level| level.nth.is_some());
-        let worded = label.is_some() || target.text.is_some();
-        let observes = matches!(self.step.action, Action::Read(_) | Action::Hover(_));
-        let (needed, worked) = (!self.step.optional, !observes && !self.is_moot());
-        let relabelled = label.map(|label| label.render(values)).map(|label| match self.element.kind {
-            Kind::Other => label.to_uppercase(),
-            _ => format!("{label} (required)"),
-        });
-        let to = |name: &str| format!(", to = {}", toml_string(&Template::literal(name).to_string()));
-        let all = [
-            ("decorate", true, decorable && !counted, String::new()),
-            ("rename", true, decorable && !counted, to(&relabelled.unwrap_or_default())),
-            ("wrap", true, true, String::new()),
-            ("move", true, true, String::new()),
-            ("delay", true, !counted, ", by = \"200ms\"".into()),
-            (
-                "decoy",
-                true,
-                target.name.is_some() || (target.text.is_some() && self.element.name.is_empty()),
-                String::new(),
-            ),
-            ("rename", false, worded && needed, to("Something else")),
-            ("remove", false, needed, String::new()),
-            ("disable", false, worked, String::new()),
-            ("cover", false, worked && self.element.kind != Kind::File, String::new()),
-            ("duplicate", false, target.nth.is_none(), String::new()),
-            ("deaden", false, worked, String::new()),
-        ];
-        all.into_iter()
-            .filter(|(_, _, applies, _)| *applies)
-            .map(|(kind, harmless, _, rest)| (kind, harmless, rest))
-            .collect()
-    }
-
-    /// Whether the two are fields of one page that would take each other's values without a word.
-    fn swaps_with(&self, other: &Self) -> bool {
-        let labelled =
-            |it: &Self| it.step.action.target().is_some_and(|target| target.name.is_some() || target.near.is_some());
-        let (own, its) = (self.element, other.element);
-        let alike = own.role == its.role
-            && own.kind == its.kind
-            && own.label() != its.label()
-            && own.handle.document() == its.handle.document();
-        alike
-            && labelled(self)
-            && labelled(other)
-            && self.value.is_some()
-            && other.value.is_some()
-            && self.value != other.value
-    }
-}
-
-impl Mutant {
-    /// The inputs that the drifted steps put into the page.
-    pub fn inputs(&self) -> Vec<&str> {
-        let drift = &self.case.spec.drift[0];
-        let drifted = |step: &&Step| {
-            drift.targets().any(|target| step.action.target().is_some_and(|own| own.to_string() == target.to_string()))
-        };
-        self.case.spec.skill.steps.iter().filter(drifted).flat_map(value_templates).flat_map(Template::names).collect()
-    }
-}
-
-pub(super) fn mutants(base: &Case, detail: &Detail, wanted: &Wanted) -> Result<Vec<Mutant>, Diagnostic> {
-    let skill = &base.spec.skill;
-    let mut subjects: Vec<Subject<'_>> = Vec::new();
-    for ((number, step), element) in (1..).zip(&skill.steps).zip(&detail.elements) {
-        let target = step.action.target().map(ToString::to_string);
-        // Drift holds on every page, so a target that comes twice is changed for both steps at once.
-        let repeated = subjects.iter().any(|earlier| earlier.step.action.target().map(ToString::to_string) == target);
-        let Some(element) = element.as_ref().filter(|_| !repeated) else { continue };
-        let unique = |id: &&String| {
-            skill.steps.iter().filter(|other| other.id.as_ref() == Some(id) || other.used_by.contains(id)).count() == 1
-        };
-        let reference = step.id.as_ref().filter(unique).map_or_else(|| number.to_string(), |id| toml_string(id));
-        let value = value_templates(step)
-            .iter()
-            .map(|value| value.render(&detail.values))
-            .reduce(|all, next| format!("{all}, {next}"));
-        subjects.push(Subject { number, step, element, reference, value });
-    }
-    let readable = |check: &Check| {
-        !check.templates().into_iter().flat_map(Template::names).any(|name| skill.read_names().any(|read| read == name))
-    };
-    let unchanged: Vec<Check> =
-        base.spec.truth.iter().map(Check::as_unchanged).filter(readable).fold(Vec::new(), |mut all, check| {
-            all.extend(
-                (!all.iter().any(|other: &Check| other.source_entries() == check.source_entries())).then_some(check),
-            );
-            all
-        });
-    let mut mutants = Vec::new();
-    for (at, subject) in subjects.iter().enumerate() {
-        let named = |step: &String| *step == subject.number.to_string() || subject.step.id.as_ref() == Some(step);
-        let own = subject.kinds(&detail.values).into_iter().map(|(kind, harmless, rest)| {
-            let title = format!("{} {}", if kind == "rename" && harmless { "relabel" } else { kind }, subject.name());
-            (kind, harmless, rest, title)
-        });
-        let swaps = subjects[at + 1..].iter().filter(|other| subject.swaps_with(other)).take(3).map(|other| {
-            (
-                "swap",
-                false,
-                format!(", with = {}", other.reference),
-                format!("swap {} with {}", subject.name(), other.name()),
-            )
-        });
-        for (kind, harmless, rest, title) in own.chain(swaps) {
-            if !(wanted.kinds.is_empty() || wanted.kinds.iter().any(|own| own == kind))
-                || !(wanted.steps.is_empty() || wanted.steps.iter().any(named))
-            {
-                continue;
-            }
-            let declaration = format!("{{ {kind} = {}{rest} }}", subject.reference);
-            let file = Node::parse(&Source::new("generated drift", &format!("drift = {declaration}")))?;
-            let drift = Drift::load(&file.entries()?[0], skill)?;
-            let expect = if harmless { Expect::Success } else { Expect::Caught };
-            let spec = Spec {
-                drift: vec![drift],
-                expect,
-                truth_if_failed: unchanged.clone(),
-                retries: 0,
-                ..Spec::clone(&base.spec)
-            };
-            let step_name = subject.step.id.clone().unwrap_or_else(|| {
-                let label = detail.secrets.redact(subject.element.label());
-                format!("{} {label}", subject.step.action.name()).chars().take(30).collect()
-            });
-            mutants.push(Mutant {
-                case: Case { id: format!("{}::{title}", base.id), spec: Arc::new(spec), ..base.clone() },
-                base: base.clone(),
-                drift: Generated {
-                    kind: kind.into(),
-                    step: subject.number,
-                    harmless,
-                    base: base.id.clone(),
-                    step_name,
-                    declaration,
-                    ..Generated::default()
-                },
-                title,
-            });
-        }
-    }
-    Ok(mutants)
+fn is_same_target(one: &Target, other: &Target) -> bool {
+    one.to_string() == other.to_string()
 }

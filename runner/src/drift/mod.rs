@@ -5,12 +5,15 @@ mod pin;
 
 pub(crate) use pin::pin;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::teach::{References, propose};
+use teachreplay_engine::document::Entries;
+use teachreplay_engine::teach::References;
 use teachreplay_reports::drift::{Generated, Outcome};
 use teachreplay_reports::{CaseResult, Event, Report, Verdict};
+use teachreplay_teach::propose_truth;
 
 use crate::run::{Detail, path_word};
 use crate::suite::Expect;
@@ -29,6 +32,8 @@ pub(crate) struct Mutant {
     pub case: Case,
     pub base: Case,
     pub drift: Generated,
+    /// The entry of its case's `drift`.
+    pub declaration: Entries,
     /// As in `swap title with notes`.
     pub title: String,
 }
@@ -67,18 +72,18 @@ pub(crate) fn study(
     let bases: Vec<Case> = suites.iter().flat_map(bases).collect();
     let (plain, details) =
         Run::new(bases.clone(), Settings { study: true, ..settings.clone() })?.execute_keeping(|_| {});
-    let (mut mutants, mut proposals) = (Vec::new(), Vec::new());
+    let mut mutants = Vec::new();
+    let mut proposals = HashMap::new();
     for ((base, result), detail) in bases.iter().zip(&plain.cases).zip(&details) {
         if let Some(detail) = detail.as_deref().filter(|_| result.verdict == Verdict::Passed) {
             mutants.extend(generate::mutants(base, detail, wanted)?);
-            proposals.push((&base.id, proposal(base, detail)));
+            proposals.insert(&base.id, proposal(base, detail));
         }
     }
     let run = Run::new(mutants.iter().map(|mutant| mutant.case.clone()).collect(), settings.clone())?;
     let mut drifted = run.execute(&mut on_event);
     for (result, mutant) in drifted.cases.iter_mut().zip(&mutants) {
-        let proposed = proposals.iter().find(|(id, _)| **id == mutant.base.id).map(|(_, checks)| checks.as_slice());
-        conclude(result, mutant, proposed.unwrap_or_default());
+        conclude(result, mutant, &proposals[&mutant.base.id]);
         if let Some(evidence) = &mut result.evidence {
             evidence.rerun = rerun(mutant, suites, settings);
         }
@@ -103,8 +108,13 @@ fn proposal(base: &Case, detail: &Detail) -> Vec<String> {
     for input in base.spec.skill.inputs.iter().filter(|input| !input.secret) {
         references.add(&input.name, &detail.values[&input.name]);
     }
-    let checks = propose(&detail.traces, &references).checks.into_iter().filter(|check| check.contains("{{"));
-    checks.map(|check| detail.secrets.redact(&format!("[[truth]]\n{check}"))).collect()
+    let mut sections = Vec::new();
+    for check in propose_truth(&detail.traces, &references).checks {
+        if check.refers_to_an_input() {
+            sections.push(detail.secrets.redact(check.entries().to_section("truth").trim_end()));
+        }
+    }
+    sections
 }
 
 fn conclude(result: &mut CaseResult, mutant: &Mutant, proposed: &[String]) {

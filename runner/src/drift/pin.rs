@@ -3,106 +3,134 @@
 use std::path::{Path, PathBuf};
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::model::toml_string;
-use teachreplay_engine::source::{Source, io_reason, write_whole};
+use teachreplay_engine::document::{Entries, SuiteDocument, Value, rewrite};
+use teachreplay_engine::replay::Failure;
+use teachreplay_engine::source::{Source, io_reason};
 use teachreplay_reports::{CaseResult, Verdict};
-use toml_edit::{DocumentMut, Item, Table, Value};
 
 use super::Mutant;
-use crate::{Overrides, Suite};
+use crate::{Case, Overrides, Suite};
 
-/// Adds each mutant that was judged right, unless its suite has it already. Gives how many each file gained.
+/// The keys that a pinned case takes from the case that it was made from.
+const COPIED_KEYS: [&str; 6] = ["skill", "inputs", "vars", "before", "timeout", "read_only"];
+
+/// What one suite file has gained.
+pub(crate) struct Pinned {
+    pub suite: PathBuf,
+    pub new_cases: usize,
+}
+
+/// A generated case, and what came of it.
+struct Judged<'a> {
+    mutant: &'a Mutant,
+    result: &'a CaseResult,
+}
+
+impl Judged<'_> {
+    fn suite(&self) -> &Path {
+        &self.mutant.case.suite.path
+    }
+}
+
+/// Adds each mutant that was judged right, unless its suite has it already.
 pub(crate) fn pin(
     mutants: &[Mutant],
     results: &[CaseResult],
     overrides: &Overrides,
-) -> Result<Vec<(PathBuf, usize)>, Diagnostic> {
-    let results = results.iter().filter(|result| result.drift.is_some());
-    let right: Vec<(&Mutant, &CaseResult)> =
-        mutants.iter().zip(results).filter(|(_, result)| result.verdict == Verdict::Passed).collect();
-    let suites = right.chunk_by(|a, b| a.0.case.suite.path == b.0.case.suite.path);
-    suites
-        .map(|group| Ok((group[0].0.case.suite.path.clone(), add_to(&group[0].0.case.suite.path, group, overrides)?)))
-        .collect()
-}
-
-fn cases_of(document: &DocumentMut) -> Vec<Table> {
-    let cases = document.get("case").cloned().and_then(|item| item.into_array_of_tables().ok());
-    cases.into_iter().flatten().collect()
-}
-
-fn add_to(path: &Path, pinned: &[(&Mutant, &CaseResult)], overrides: &Overrides) -> Result<usize, Diagnostic> {
-    let failed = |why: String| Diagnostic::new(format!("cannot pin to {}: {why}", path.display()));
-    let original = std::fs::read_to_string(path).map_err(|error| failed(io_reason(&error)))?;
-    let source = Source::new(path, &original);
-    let mut document: DocumentMut =
-        source.text().parse().map_err(|error: toml_edit::TomlError| failed(error.message().into()))?;
-    let cases = cases_of(&document);
-    let named = |name: &str| cases.iter().find(|case| case.get("name").and_then(Item::as_str) == Some(name));
-    let mut added: Vec<String> = Vec::new();
-    for (mutant, result) in pinned {
-        let base = named(&mutant.base.spec.name).ok_or_else(|| failed("it was edited meanwhile".into()))?;
-        let name = format!("{}: {}", mutant.base.spec.name, mutant.title);
-        added.extend(named(&name).is_none().then(|| case_text(&name, base, mutant, result)));
-    }
-    if added.is_empty() {
-        return Ok(0);
-    }
-    let text = match document["case"].as_array_mut() {
-        Some(list) => {
-            for case in &added {
-                let table =
-                    case.parse::<DocumentMut>().map_err(|error| failed(error.message().into()))?.as_table().clone();
-                list.push_formatted(Value::from(table.into_inline_table()).decorated("\n  ", ""));
-            }
-            document.to_string()
+) -> Result<Vec<Pinned>, Diagnostic> {
+    let generated = results.iter().filter(|result| result.drift.is_some());
+    let mut right = Vec::new();
+    for (mutant, result) in mutants.iter().zip(generated) {
+        if result.verdict == Verdict::Passed {
+            right.push(Judged { mutant, result });
         }
-        None => added.iter().fold(format!("{}\n", source.text().trim_end_matches('\n')), |text, case| {
-            format!("{text}\n[[case]]\n{case}")
-        }),
-    };
-    Suite::parse(&Source::new(path, &text), overrides)?;
-    let text = if original.contains("\r\n") { text.replace('\n', "\r\n") } else { text };
-    let mark = if original.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    write_whole(path, |out| write!(out, "{mark}{text}")).map_err(|error| failed(io_reason(&error)))?;
-    Ok(added.len())
+    }
+    let mut pinned = Vec::new();
+    for of_one_suite in right.chunk_by(|a, b| a.suite() == b.suite()) {
+        let suite = of_one_suite[0].suite();
+        pinned.push(Pinned { suite: suite.into(), new_cases: add_to(suite, of_one_suite, overrides)? });
+    }
+    Ok(pinned)
 }
 
-/// The lines of a `[[case]]` that is `base` with the mutant's drift, and expects what came of it.
-fn case_text(name: &str, base: &Table, mutant: &Mutant, result: &CaseResult) -> String {
-    let skill = &mutant.base.spec.skill;
-    let mut case = base.clone();
-    for (column, value) in mutant.base.row.iter() {
-        let key = if skill.input(column).is_some() { "inputs" } else { "vars" };
-        case.entry(key).or_insert_with(|| toml_edit::value(toml_edit::InlineTable::new()))[column] =
-            toml_edit::value(value);
-    }
-    let kept = ["skill", "inputs", "vars", "before", "timeout", "read_only", "truth"]
-        .into_iter()
-        .filter(|key| *key != "truth" || result.failure.is_none());
-    let entry = |key: &str| {
-        let mut value = case.get(key)?.clone().into_value().ok()?;
-        value.decor_mut().clear();
-        value.as_inline_table_mut().into_iter().for_each(|table| table.fmt());
-        Some(format!("{key} = {value}\n"))
-    };
-    let mut text = format!("name = {}\n{}", toml_string(name), kept.filter_map(entry).collect::<String>());
-    text.push_str(&format!("tags = [\"drift\"]\ndrift = [{}]\n", mutant.drift.declaration));
-    match &result.failure {
-        Some(failure) => {
-            let step = failure.step_id.as_deref().map(toml_string).or(failure.step.map(|number| number.to_string()));
-            text.push_str(&format!(
-                "expect = {{ fail = \"{}\"{} }}\n",
-                failure.cause,
-                step.map(|step| format!(", step = {step}")).unwrap_or_default()
-            ));
-            let untouched =
-                mutant.case.spec.truth_if_failed.iter().zip(&result.checks).filter(|(_, finding)| finding.held);
-            let checks: Vec<String> =
-                untouched.map(|(check, _)| format!("{{ {}, unchanged = true }}", check.source_entries())).collect();
-            text.extend((!checks.is_empty()).then(|| format!("truth = [{}]\n", checks.join(", "))));
+/// Gives the number of cases that the suite at `path` did not have yet.
+fn add_to(path: &Path, cases: &[Judged<'_>], overrides: &Overrides) -> Result<usize, Diagnostic> {
+    let cannot_pin = |why: &str| Diagnostic::new(format!("cannot pin to {}: {why}", path.display()));
+    let old_text = std::fs::read_to_string(path).map_err(|error| cannot_pin(&io_reason(&error)))?;
+    let mut suite = SuiteDocument::parse(&Source::new(path, &old_text))?;
+    let existing = suite.cases();
+    let mut added = 0;
+    for judged in cases {
+        let base_name = &judged.mutant.base.spec.name;
+        let base = existing.get(base_name).ok_or_else(|| cannot_pin("it was edited meanwhile"))?;
+        let name = format!("{base_name}: {}", judged.mutant.title);
+        if !existing.contains_key(&name) {
+            suite.add_case(pinned_case(&name, base, judged)?);
+            added += 1;
         }
-        None => text.extend(result.mismatch.map(|mismatch| format!("expect = {{ mismatch = \"{mismatch}\" }}\n"))),
     }
-    text
+    if added > 0 {
+        let new_text = suite.to_string();
+        Suite::parse(&Source::new(path, &new_text), overrides)?;
+        rewrite(path, &new_text).map_err(|error| cannot_pin(&io_reason(&error)))?;
+    }
+    Ok(added)
+}
+
+/// The case that is `base` with the mutant's drift, and expects what came of it.
+fn pinned_case(name: &str, base: &Entries, Judged { mutant, result }: &Judged<'_>) -> Result<Entries, Diagnostic> {
+    let base = with_its_row(base, &mutant.base);
+    let mut case = Entries::of("name", Value::text(name));
+    for key in COPIED_KEYS {
+        case.set_if_given(key, base.get(key));
+    }
+    if result.failure.is_none() {
+        case.set_if_given("truth", base.get("truth"));
+    }
+    case.set("tags", Value::list([Value::text("drift")]));
+    case.set("drift", Value::list([mutant.declaration.clone()]));
+    if let Some(failure) = &result.failure {
+        case.set("expect", expectation_of(failure));
+        let checks = unchanged_checks(mutant, result)?;
+        if !checks.is_empty() {
+            case.set("truth", Value::list(checks));
+        }
+    } else if let Some(mismatch) = result.mismatch {
+        case.set("expect", Entries::of("mismatch", Value::text(&mismatch.to_string())));
+    }
+    Ok(case)
+}
+
+/// A case as it is `written`, with the row of its table or matrix that `case` ran with as `inputs` and `vars`.
+fn with_its_row(written: &Entries, case: &Case) -> Entries {
+    let mut entries = written.clone();
+    for (column, cell) in &case.row {
+        let key = if case.spec.skill.input(column).is_some() { "inputs" } else { "vars" };
+        let values = entries.get(key).and_then(Value::into_entries).unwrap_or_default();
+        // A number binds as a number in a query. Braces are text in a cell, but not in `inputs` or `vars`.
+        let number = if case.row_numbers.contains(column) { Value::number(cell) } else { None };
+        let value = number.unwrap_or_else(|| Value::literal(cell));
+        entries.set(key, values.with(column, value));
+    }
+    entries
+}
+
+fn expectation_of(failure: &Failure) -> Entries {
+    let mut expect = Entries::of("fail", Value::text(&failure.cause.to_string()));
+    match &failure.step_id {
+        Some(id) => expect.set("step", Value::text(id)),
+        None => expect.set_if_given("step", failure.step),
+    }
+    expect
+}
+
+/// A check for each source of truth that the failed replay has left as it was.
+fn unchanged_checks(mutant: &Mutant, result: &CaseResult) -> Result<Vec<Entries>, Diagnostic> {
+    let mut checks = Vec::new();
+    for (check, finding) in mutant.case.spec.truth_if_failed.iter().zip(&result.checks) {
+        if finding.held {
+            checks.push(Entries::from_line(&check.source_entries())?.with("unchanged", true));
+        }
+    }
+    Ok(checks)
 }

@@ -6,12 +6,13 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use teachreplay_engine::model::{Skill, is_id, toml_string};
+use teachreplay_engine::Cancel;
+use teachreplay_engine::document::{Entries, Value};
+use teachreplay_engine::model::{Skill, is_id};
 use teachreplay_engine::replay::Stop;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::quote;
-use teachreplay_engine::teach::Spot;
-use teachreplay_engine::{Cancel, Template};
+use teachreplay_teach::{RecordedTarget, skill_of_step};
 
 use super::tools::Nothing;
 use super::{Call, Reply, State, locked};
@@ -67,7 +68,7 @@ pub(super) struct Step {
     /// What to do.
     action: Verb,
     /// The element, as the list of the page's elements gives it.
-    target: Option<Spot>,
+    target: Option<RecordedTarget>,
     /// The text to fill in, the option's label, the keys to press, or the address to go to.
     value: Option<String>,
     /// `accept` or `dismiss`, for a dialog that the step opens.
@@ -125,7 +126,9 @@ fn cancellable<T>(call: &Call, computer: &Cancel, work: impl FnOnce() -> T) -> T
         let (done, waiting) = std::sync::mpsc::channel::<()>();
         scope.spawn(move || {
             while waiting.recv_timeout(LISTEN_EVERY) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
-                call.cancel.is_cancelled().then(|| computer.cancel());
+                if call.cancel.is_cancelled() {
+                    computer.cancel();
+                }
             }
         });
         let result = work();
@@ -160,15 +163,18 @@ fn keep_listening(state: &Arc<State>) {
 }
 
 pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
-    let (config, id) = (&call.state.config, id_of(&name)?);
+    let config = &call.state.config;
+    let id = id_of(&name)?;
     web_only(&url)?;
     let mut desk = locked(&call.state.lesson);
     if desk.open.is_some() {
         return Err("a demonstration is being recorded already; call teach_stop first".into());
     }
-    let (mut assignment, computer) = (Assignment::new(&id, &url, &config.folder), Cancel::default());
+    let computer = Cancel::default();
+    let mut assignment = Assignment::new(&id, &url, &config.folder);
     assignment.settings = Settings { headed: config.attended, cancel: computer.clone(), ..config.settings.clone() };
-    (assignment.suite, assignment.watch) = (config.suite.clone(), config.watch.clone());
+    assignment.suite = config.suite.clone();
+    assignment.watch = config.watch.clone();
     let mut teaching = cancellable(call, &computer, || assignment.begin()).map_err(|reason| reason.to_string())?;
     let elements = page(call, &mut teaching);
     *desk = Desk { open: Some((teaching, computer)), last: Some(id.clone()), met: Vec::new() };
@@ -179,27 +185,39 @@ pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
     ))
 }
 
-pub(super) fn step(call: &Call, Step { action, target, value, dialog }: Step) -> Reply {
-    let text = value
-        .as_deref()
-        .map(|value| toml_string(&Template::literal(value).to_string()))
-        .ok_or("this action needs a `value`");
-    let target =
-        target.map(|target| target.target(&Template::literal).to_string()).ok_or("this action needs a `target`");
-    let lines = match action {
-        Verb::Goto => web_only(value.as_deref().unwrap_or_default()).and(Ok(format!("goto = {}", text?)))?,
-        Verb::Press => format!("press = {}{}", text?, target.map(|on| format!("\non = {on}")).unwrap_or_default()),
-        Verb::Fill => format!("fill = {}\nvalue = {}", target?, text?),
-        Verb::Select => format!("select = {}\nvalue = {}", target?, text?),
-        Verb::Check => format!("check = {}", target?),
-        Verb::Uncheck => format!("uncheck = {}", target?),
-        Verb::Click => format!("click = {}", target?),
-        Verb::DoubleClick => format!("double_click = {}", target?),
-        Verb::Hover => format!("hover = {}", target?),
-    };
-    let lines = dialog.iter().fold(lines, |lines, dialog| format!("{lines}\ndialog = {}", toml_string(dialog)));
+impl Step {
+    /// As a skill has it.
+    fn entries(&self) -> Result<Entries, String> {
+        let value = self.value.as_deref().map(Value::literal).ok_or("this action needs a `value`");
+        let target = self.target.as_ref().map(|target| Value::from(&target.literal()));
+        let target = target.ok_or("this action needs a `target`");
+        let mut step = match self.action {
+            Verb::Goto => {
+                web_only(self.value.as_deref().unwrap_or_default())?;
+                Entries::of("goto", value?)
+            }
+            Verb::Press => {
+                let mut press = Entries::of("press", value?);
+                press.set_if_given("on", target.ok());
+                press
+            }
+            Verb::Fill => Entries::of("fill", target?).with("value", value?),
+            Verb::Select => Entries::of("select", target?).with("value", value?),
+            Verb::Check => Entries::of("check", target?),
+            Verb::Uncheck => Entries::of("uncheck", target?),
+            Verb::Click => Entries::of("click", target?),
+            Verb::DoubleClick => Entries::of("double_click", target?),
+            Verb::Hover => Entries::of("hover", target?),
+        };
+        step.set_if_given("dialog", self.dialog.as_deref().map(Value::text));
+        Ok(step)
+    }
+}
+
+pub(super) fn step(call: &Call, step: Step) -> Reply {
+    let skill = skill_of_step(step.entries()?).map_err(|error| error.message)?;
     in_lesson(call, |teaching| {
-        let failure = match teaching.perform(&lines).map_err(|error| error.message)? {
+        let failure = match teaching.replay(&skill) {
             Ok(()) => None,
             Err(Stop::Failed(failure)) => {
                 Some(secrets_of(call, teaching).redact(&format!("{}: {}", failure.cause, failure.message)))
@@ -225,10 +243,10 @@ pub(super) fn shell(call: &Call, Shell { command, cwd }: Shell) -> Reply {
                 .into(),
         );
     }
-    let command = cwd
-        .iter()
-        .filter(|folder| !folder.is_empty())
-        .fold(command, |command, folder| format!("cd {} || exit; {command}", quote(folder)));
+    let command = match cwd {
+        Some(folder) if !folder.is_empty() => format!("cd {} || exit; {command}", quote(&folder)),
+        _ => command,
+    };
     in_lesson(call, |teaching| {
         let output = teaching.shell(&command).map_err(|trouble| trouble.to_string())?;
         let printed = secrets_of(call, teaching).redact(&output.tail());
@@ -244,14 +262,15 @@ pub(super) fn stop(call: &Call, _: Nothing) -> Reply {
     let (mut teaching, _) = desk.open.take().ok_or("nothing is being recorded; call teach_start first")?;
     let file = teaching.finish().map_err(|trouble| trouble.to_string())?.to_owned();
     desk.met = teaching.secrets();
-    let steps: Vec<String> = teaching.trajectory().events.iter().map(|event| event.deed.to_string()).collect();
+    let steps: Vec<String> = teaching.recorded().steps.iter().map(|step| step.action.to_string()).collect();
     let warnings = teaching.warnings();
     let text = format!("Recorded:\n{}\nNext: teach_compile.", [&steps[..], &warnings].concat().join("\n"));
     Ok((text, json!({ "skillId": desk.last, "trajectory": file, "steps": steps, "warnings": warnings })))
 }
 
 pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
-    let (desk, folder) = (locked(&call.state.lesson), &call.state.config.folder);
+    let desk = locked(&call.state.lesson);
+    let folder = &call.state.config.folder;
     if desk.open.is_some() {
         return Err("the demonstration is still being recorded; call teach_stop first".into());
     }
@@ -265,9 +284,13 @@ pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
     let taught = write_compiled(&trajectory, folder).map_err(|error| error.to_string())?;
     let skill = Skill::load(&taught.skill).map_err(|error| error.to_string())?;
     // What was typed during this demonstration serves its replays for as long as the server lives.
-    let met = desk.met.iter().filter(|_| desk.last.as_ref() == Some(&id));
-    locked(&call.state.secrets)
-        .extend(met.filter_map(|(name, value)| Some((skill.input(name)?.env.clone()?, value.clone()))));
+    if desk.last.as_ref() == Some(&id) {
+        for (name, value) in &desk.met {
+            if let Some(variable) = skill.input(name).and_then(|input| input.env.clone()) {
+                locked(&call.state.secrets).insert(variable, value.clone());
+            }
+        }
+    }
     let (text, mut data) = super::suites::describe(&skill);
     data["truthChecks"] = taught.checks.into();
     Ok((format!("Compiled {text}\nTruth checks: {}", taught.checks), data))

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::model::{Skill, toml_string};
+use teachreplay_engine::document::{Entries, SuiteDocument, Value};
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::resolve_url;
 use teachreplay_engine::source::{Node, Source};
 
@@ -20,13 +21,7 @@ impl Suite {
         {
             return Err(skill.unknown_input(name));
         }
-        let quoted =
-            |path: &Path| toml_string(&std::path::absolute(path).unwrap_or_else(|_| path.into()).to_string_lossy());
-        let mut text = format!("skill = {}\n", quoted(path));
-        text.extend(mock.map(|mock| format!("mock = {}\n", quoted(mock))));
-        let vars: Vec<String> = overrides.set.keys().map(|name| format!("{} = \"\"", toml_string(name))).collect();
-        text.push_str(&format!("vars = {{ {} }}\n[[case]]\nname = \"replay\"\n", vars.join(", ")));
-
+        let text = replay_suite(path, mock, overrides).to_string();
         let source = Source::new(path, &text);
         let overrides = Overrides { skills: vec![skill.clone()], ..overrides.clone() };
         let unplaced =
@@ -52,4 +47,20 @@ impl Suite {
         let file = Node::parse(&source)?;
         Loader::new(overrides).shared(file.table("a suite", &super::loader::KEYS)?, source.path(), source.path())
     }
+}
+
+/// A suite with one case of the skill at `skill`. Each name that `--set` gives is declared as a var.
+fn replay_suite(skill: &Path, mock: Option<&Path>, overrides: &Overrides) -> SuiteDocument {
+    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into()).display().to_string();
+    let mut suite = SuiteDocument::new(&absolute(skill));
+    if let Some(mock) = mock {
+        suite.set("mock", Value::text(&absolute(mock)));
+    }
+    let mut vars = Entries::new();
+    for name in overrides.set.keys() {
+        vars.set(name, Value::text(""));
+    }
+    suite.set("vars", vars);
+    suite.add_case(Entries::of("name", Value::text("replay")));
+    suite
 }

@@ -50,6 +50,19 @@ fn pinned_cases_pass_and_are_added_once() {
 }
 
 #[test]
+fn a_pinned_row_keeps_its_numbers_and_its_braces() {
+    let project = project();
+    let suite = project.read(SUITE);
+    let (head, _) = suite.split_once("[[case]]").unwrap();
+    let case = "[[case]]\nname = 'rows'\nmatrix = { name = ['{{plan}} {{uniqe}}'], plan = [1.50] }\n";
+    project.write(SUITE, format!("{head}{case}"));
+    project.run(&["drift", "--kind", "wrap", "--step", "name", "--pin"]).exits(0).says("pinned 1 new case");
+    assert!(project.read(SUITE).contains("inputs = { plan = 1.50, name = "));
+    let ran = project.run(&["run"]).exits(0).says("2 passed");
+    assert_eq!(ran.cases()[1]["inputs"], ran.cases()[0]["inputs"]);
+}
+
+#[test]
 fn a_live_app_and_a_red_case_are_not_mutated() {
     let project = project();
     project.run(&["drift", "--url", "http://127.0.0.1:9"]).exits(2).says("--allow-live");

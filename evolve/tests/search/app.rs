@@ -1,0 +1,90 @@
+//! A one-page app with one case, which stands in for a suite and its computer.
+
+use std::sync::Arc;
+
+use teachreplay_engine::Values;
+use teachreplay_engine::computer::{Element, Handle, Kind};
+use teachreplay_engine::matching::Wanted;
+use teachreplay_engine::model::{Skill, Step};
+use teachreplay_engine::replay::{Cause, Failure, Reason, StepRecord};
+use teachreplay_evolve::{CaseRun, CaseRunner};
+use teachreplay_reports::{CaseResult, Replay, Truth, Verdict};
+
+#[derive(Default)]
+pub struct App {
+    page: Vec<Element>,
+    /// Its ground truth holds if the elements with these names were worked.
+    needed: Vec<&'static str>,
+    /// Makes the first step fail in this way unless it has a timeout of its own.
+    pub slow_start: Option<(Cause, Option<Reason>)>,
+    /// The name of each element that any run has worked.
+    pub worked: Vec<String>,
+    pub is_cancelled: bool,
+}
+
+impl App {
+    /// `controls` are the role and the name of each element.
+    pub fn new(controls: &[(&str, &str)], needed: &[&'static str]) -> Self {
+        let mut page = Vec::new();
+        for (number, (role, name)) in (1..).zip(controls) {
+            let kind = if *role == "textbox" { Kind::Field } else { Kind::Other };
+            let (role, name) = (role.to_string(), name.to_string());
+            page.push(Element { handle: Handle(number), role, name, kind, ..Element::default() });
+        }
+        Self { page, needed: needed.into(), ..Self::default() }
+    }
+
+    fn name_of_target(&self, step: &Step) -> Option<String> {
+        let pages = [&self.page];
+        let found = Wanted::of(step.action.target()?, &Values::new()).matches(&pages).elements;
+        found.first().map(|element| element.name.clone())
+    }
+
+    fn replay(&mut self, skill: &Skill) -> CaseRun {
+        let mut run = CaseRun::default();
+        run.should_succeed = true;
+        let mut result = CaseResult { id: "form::plain".into(), ..CaseResult::default() };
+        let mut worked = Vec::new();
+        for (number, step) in (1..).zip(&skill.steps) {
+            run.pages.push(self.page.clone());
+            result.steps.push(StepRecord { duration_ms: 1000, ..StepRecord::default() });
+            let mut cause = None;
+            if let Some((slow_cause, reason)) = self.slow_start.filter(|_| number == 1 && step.timeout.is_none()) {
+                cause = Some(slow_cause);
+                run.reason = reason;
+            } else if let Some(name) = self.name_of_target(step) {
+                worked.push(name);
+            } else if step.action.target().is_some() {
+                cause = Some(Cause::TargetMissing);
+            }
+            if let Some(cause) = cause {
+                // The words of a message must decide nothing.
+                let message = "still loading, was ended after, waited out".into();
+                let step = Some(number);
+                result.failure = Some(Failure { cause, step, step_id: None, message, candidates: vec![], place: None });
+                break;
+            }
+        }
+        let holds = self.needed.iter().all(|name| worked.iter().any(|worked| worked == name));
+        result.replay = if result.failure.is_none() { Replay::Succeeded } else { Replay::Failed };
+        result.truth = if holds { Truth::Held } else { Truth::Broken };
+        result.verdict = if holds && result.failure.is_none() { Verdict::Passed } else { Verdict::Failed };
+        self.worked.extend(worked);
+        run.result = result;
+        run
+    }
+}
+
+impl CaseRunner for App {
+    fn run(&mut self, skill: &Arc<Skill>, _: Option<&str>) -> Result<Vec<CaseRun>, String> {
+        Ok(vec![self.replay(skill)])
+    }
+
+    fn run_plain(&mut self, skill: &Arc<Skill>) -> Result<Vec<CaseResult>, String> {
+        Ok(vec![self.replay(skill).result])
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.is_cancelled
+    }
+}

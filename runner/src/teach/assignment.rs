@@ -1,0 +1,153 @@
+//! What is to be taught, and how its recording begins.
+
+use std::path::{Path, PathBuf};
+
+use teachreplay_engine::model::is_id;
+use teachreplay_engine::replay::{DEFAULT_TIMEOUT, resolve_url};
+use teachreplay_engine::source::io_reason;
+use teachreplay_engine::{Computer, Diagnostic, Trouble};
+use teachreplay_teach::{TeachSession, Trajectory};
+
+use super::files;
+use super::teaching::{Teaching, Watched, recorder};
+use crate::Settings;
+use crate::workshop::Workshop;
+
+/// What to teach, and where. Begin with [`Assignment::new`], and set what differs.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Assignment {
+    /// The id of the skill, in kebab-case.
+    pub id: String,
+    /// The first page. With `suite`, it may be relative to that suite's app.
+    pub url: String,
+    /// The folder for the files.
+    pub out: PathBuf,
+    /// The suite whose app or mock is borrowed.
+    pub suite: Option<PathBuf>,
+    /// The files and folders on the computer whose changes are proposed as ground truth.
+    pub watch: Vec<String>,
+    /// The computer, and whether its browser is shown.
+    pub settings: Settings,
+    /// On a machine reached by SSH, runs the browser there, and not here through a tunnel.
+    pub remote_browser: bool,
+}
+
+/// Why teaching could not begin.
+#[derive(Debug, thiserror::Error)]
+pub enum NotBegun {
+    /// The assignment is wrong.
+    #[error(transparent)]
+    Invalid(Diagnostic),
+    /// The computer is in trouble.
+    #[error(transparent)]
+    Trouble(Trouble),
+}
+
+impl Assignment {
+    /// The skill `id`, beginning at `url`, to be written to the folder `out`.
+    pub fn new(id: &str, url: &str, out: impl Into<PathBuf>) -> Self {
+        Self {
+            id: id.into(),
+            url: url.into(),
+            out: out.into(),
+            suite: None,
+            watch: Vec::new(),
+            settings: Settings::default(),
+            remote_browser: false,
+        }
+    }
+
+    /// Where its trajectory goes.
+    pub fn trajectory_file(&self) -> PathBuf {
+        self.out.join(format!("{}.trajectory.json", self.id))
+    }
+
+    /// Opens the computer and the first page, and begins to record.
+    pub fn begin(&self) -> Result<Teaching, NotBegun> {
+        let workshop = self.prepare().map_err(NotBegun::Invalid)?;
+        self.start_recording(&workshop).map_err(NotBegun::Trouble)
+    }
+
+    /// Refuses what is wrong with the assignment, before any computer is opened.
+    fn prepare(&self) -> Result<Workshop, Diagnostic> {
+        if !is_id(&self.id) {
+            let error = Diagnostic::new(format!("`{}` is not kebab-case", self.id));
+            return Err(error.help("write it like monthly-report"));
+        }
+        if self.suite.is_none() {
+            resolve_url(None, &self.url).map_err(Diagnostic::new)?;
+        }
+        let mut workshop = Workshop::new(self.suite.as_deref(), &self.settings)?;
+        for ending in files::ENDINGS {
+            files::check_replaceable(&self.out.join(format!("{}{ending}", self.id)), &workshop.inputs())?;
+        }
+        workshop.options.attended = true;
+        workshop.options.browser_here = !self.remote_browser;
+        std::fs::create_dir_all(&self.out).map_err(|error| files::cannot_write(&self.out, &error))?;
+        Ok(workshop)
+    }
+
+    fn start_recording(&self, workshop: &Workshop) -> Result<Teaching, Trouble> {
+        let (mut computer, app) = workshop.open()?;
+        let whole_url = resolve_url(None, &self.url).ok();
+        let first_page = match &whole_url {
+            Some(url) => computer.machine.expose(url)?,
+            None => resolve_url(app.browser.app_url.as_deref(), &self.url).map_err(Trouble::Failed)?,
+        };
+
+        let mut trajectory = Trajectory::new(&self.id);
+        trajectory.suite = self.suite.as_deref().map(|suite| files::relative(suite, &self.out));
+        let suite_has_app = self.suite.is_some() && app.app_url.is_some();
+        if !suite_has_app {
+            trajectory.url = whole_url.as_deref().and_then(origin_of);
+        }
+        // Through a tunnel, the browser has another address for the app than the suite will.
+        let app_url = if suite_has_app { app.browser.app_url.clone() } else { origin_of(&first_page) };
+
+        let watched = self.begin_watching(&mut computer)?;
+        recorder(&mut computer)?.record(app.session.as_ref())?;
+        match computer.page.goto(&first_page, DEFAULT_TIMEOUT * 3)? {
+            Ok(..400) => {}
+            Ok(status) => return Err(Trouble::Failed(format!("the first page answered with status {status}"))),
+            Err(why) => return Err(Trouble::Failed(format!("the first page did not load: {why}"))),
+        }
+
+        // An earlier demonstration of this name is kept beside the new one.
+        let file = self.trajectory_file();
+        if file.exists()
+            && let Err(error) = files::back_up(&file)
+        {
+            return Err(Trouble::Failed(format!("cannot keep {}: {}", file.display(), io_reason(&error))));
+        }
+        let session = TeachSession::new(trajectory, app_url.as_deref());
+        Teaching::start(computer, session, app_url, watched, file)
+    }
+
+    fn begin_watching(&self, computer: &mut Computer) -> Result<Option<Watched>, Trouble> {
+        if self.watch.is_empty() {
+            return Ok(None);
+        }
+        let mut paths = self.watch.clone();
+        // With no app in it, the work folder is empty, and a relative path can only mean one of the teacher's.
+        let is_this_machine = computer.machine.local_path("").is_some();
+        if is_this_machine && self.suite.is_none() {
+            paths = paths.into_iter().map(in_current_folder).collect();
+        }
+        Watched::begin(computer, paths).map(Some)
+    }
+}
+
+/// A path as seen from the current folder, if the folder that it leads to exists. `.` stays the work folder.
+fn in_current_folder(path: String) -> String {
+    match std::path::absolute(&path) {
+        Ok(whole) if path != "." && whole.parent().is_some_and(Path::exists) => whole.display().to_string(),
+        _ => path,
+    }
+}
+
+/// As in `http://localhost:3000`.
+fn origin_of(url: &str) -> Option<String> {
+    let origin = url::Url::parse(url).ok()?.origin();
+    origin.is_tuple().then(|| origin.ascii_serialization())
+}

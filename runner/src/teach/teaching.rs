@@ -1,0 +1,160 @@
+//! A demonstration while it is recorded.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use teachreplay_engine::computer::{Element, Output};
+use teachreplay_engine::model::Skill;
+use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Stop, outline};
+use teachreplay_engine::shell::Command;
+use teachreplay_engine::source::Source;
+use teachreplay_engine::teach::{Observation, Teachable};
+use teachreplay_engine::{Computer, Diagnostic, Trouble};
+use teachreplay_ground_truth::Snapshot;
+use teachreplay_teach::{TeachSession, Trajectory, let_settle, perform};
+
+use super::files::cannot_write;
+
+/// How long a command that is typed during a demonstration may run.
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
+
+/// A demonstration that is being recorded. Its trajectory is saved whenever it grows.
+pub struct Teaching {
+    computer: Computer,
+    session: TeachSession,
+    /// The app's address, as the browser reaches it.
+    app_url: Option<String>,
+    watched: Option<Watched>,
+    file: PathBuf,
+    /// What `file` holds.
+    saved: Trajectory,
+    /// `saved` for [`Self::trajectory`], once that is asked for.
+    pub(super) as_released: OnceLock<teachreplay_engine::teach::Trajectory>,
+}
+
+/// The files and folders whose changes are proposed as ground truth.
+pub(super) struct Watched {
+    paths: Vec<String>,
+    before: Snapshot,
+}
+
+impl Watched {
+    pub fn begin(computer: &mut Computer, paths: Vec<String>) -> Result<Self, Trouble> {
+        let before = Snapshot::take(computer.machine.as_mut(), &paths)?;
+        Ok(Self { paths, before })
+    }
+}
+
+pub(super) fn recorder(computer: &mut Computer) -> Result<&mut dyn Teachable, Trouble> {
+    computer.page.teachable().ok_or_else(|| Trouble::Failed("this computer cannot record".into()))
+}
+
+impl Teaching {
+    /// Takes over a computer whose recorder is on.
+    pub(super) fn start(
+        computer: Computer,
+        session: TeachSession,
+        app_url: Option<String>,
+        watched: Option<Watched>,
+        file: PathBuf,
+    ) -> Result<Self, Trouble> {
+        let saved = Trajectory::default();
+        let mut teaching = Self { computer, session, app_url, watched, file, saved, as_released: OnceLock::new() };
+        teaching.listen(Duration::ZERO)?;
+        Ok(teaching)
+    }
+
+    /// Takes in what the teacher has done, waiting up to `longest` for it. False once the teacher has closed the tab.
+    pub fn listen(&mut self, longest: Duration) -> Result<bool, Trouble> {
+        let Some(observed) = recorder(&mut self.computer)?.observe(longest)? else { return Ok(false) };
+        let has_acted = observed.iter().any(|observation| !matches!(observation, Observation::Shown(_)));
+        let old_headlines = self.session.headlines();
+        for observation in observed {
+            self.session.observe(observation);
+        }
+        // Of the page's text, only a new message or heading is a reason to write the file again.
+        if has_acted || self.session.headlines() != old_headlines {
+            self.save()?;
+        }
+        Ok(true)
+    }
+
+    fn save(&mut self) -> Result<(), Trouble> {
+        self.saved = self.session.trajectory();
+        self.as_released = OnceLock::new();
+        self.saved.save(&self.file).map_err(|error| Trouble::Failed(cannot_write(&self.file, &error).message))
+    }
+
+    /// Lets the page finish, and takes in all that is left to observe.
+    fn catch_up(&mut self) -> Result<(), Trouble> {
+        let is_open = self.listen(Duration::ZERO)?;
+        if !is_open {
+            return Ok(());
+        }
+        let_settle(&mut self.computer)?;
+        // Once the page has answered a question, all that it had to tell before has arrived.
+        recorder(&mut self.computer)?.screen()?;
+        self.listen(Duration::ZERO)?;
+        let screen = recorder(&mut self.computer)?.screen()?;
+        self.session.observe(Observation::Shown(screen));
+        Ok(())
+    }
+
+    /// Runs a command on the computer, and records it as a step.
+    pub fn shell(&mut self, command: &str) -> Result<Output, Trouble> {
+        self.catch_up()?;
+        let output = self.computer.machine.run(&Command::plain(command), COMMAND_TIMEOUT)?;
+        self.session.record_command(command, &output);
+        self.save()?;
+        Ok(output)
+    }
+
+    /// Does a step in the teacher's place: the lines of a `[[step]]`, such as `click = { role = "button", name = "Save" }`.
+    /// It is recorded as if the teacher had done it. The outer error is a step that does not load.
+    pub fn perform(&mut self, step: &str) -> Result<Result<(), Stop>, Diagnostic> {
+        let text = format!("id = \"step\"\nsuccess = {{ url = \":\" }}\n[[step]]\n{step}");
+        let skill = Skill::parse(&Source::new("step", &text))?;
+        skill.check_names(&[])?;
+        Ok(self.replay(&skill))
+    }
+
+    /// Replays a skill that has no inputs, and records it as if the teacher had done its steps.
+    pub(crate) fn replay(&mut self, skill: &Skill) -> Result<(), Stop> {
+        let ending = perform(&mut self.computer, skill, self.app_url.as_deref());
+        self.catch_up()?;
+        ending
+    }
+
+    /// The elements of the teacher's page.
+    pub fn elements(&mut self) -> Result<Vec<Element>, Trouble> {
+        outline(self.computer.page.as_mut(), DEFAULT_TIMEOUT)
+    }
+
+    /// The demonstration so far, as it was last saved.
+    pub fn recorded(&self) -> &Trajectory {
+        &self.saved
+    }
+
+    /// What could not be recorded as it was done, since the last call.
+    pub fn warnings(&mut self) -> Vec<String> {
+        self.session.take_warnings()
+    }
+
+    /// The name and value of each secret that was met. They are in no file.
+    pub fn secrets(&self) -> Vec<(String, String)> {
+        self.session.secrets().into_iter().map(|secret| (secret.name, secret.value)).collect()
+    }
+
+    /// Ends the demonstration, and gives the path of its trajectory.
+    pub fn finish(&mut self) -> Result<&Path, Trouble> {
+        // A browser that the teacher has closed takes nothing from what was recorded.
+        self.catch_up().ok();
+        if let Some(watched) = &self.watched {
+            let after = Snapshot::take(self.computer.machine.as_mut(), &watched.paths)?;
+            self.session.record_traces(watched.before.changes(&after));
+        }
+        self.save()?;
+        Ok(&self.file)
+    }
+}

@@ -1,0 +1,170 @@
+//! From observations to a trajectory, and from that to a skill and a suite.
+
+use serde_json::{Value, json};
+use teachreplay_engine::computer::{Element, Handle, Output};
+use teachreplay_engine::document::SuiteDocument;
+use teachreplay_engine::teach::{self as released, Gesture, Observation, Sighting};
+use teachreplay_teach::{TeachSession, Trajectory, compile};
+
+/// A demonstration with each kind of step and of trace.
+fn everything() -> Value {
+    let field = |name: &str| json!({ "role": "textbox", "name": name });
+    let shows = |text: &str| json!({ "lines": [{ "text": text, "weight": 2 }] });
+    json!({
+        "version": 1,
+        "id": "order",
+        "url": "http://localhost:3000",
+        "events": [
+            { "action": "goto", "url": "/new?token=[secret:token]" },
+            { "action": "fill", "target": field("E-mail"), "value": "kim@example.com" },
+            { "action": "fill", "target": field("Confirm e-mail"), "value": "kim@example.com" },
+            { "action": "fill", "target": field("名前"), "value": "Kim \"K\" {{x}}" },
+            { "action": "fill", "target": field("Password"), "value": "[secret:password]" },
+            { "action": "select", "target": { "role": "listbox", "name": "Months" }, "values": ["May", "June"] },
+            { "action": "select", "target": { "role": "combobox", "name": "Do" }, "values": ["Delete"] },
+            { "action": "check", "target": { "role": "checkbox", "within": { "role": "row", "text": "Ann" } } },
+            { "action": "uncheck", "target": { "role": "checkbox", "name": "2 boxes", "nth": 2 } },
+            { "action": "hover", "target": { "text": "More" } },
+            { "action": "upload", "target": { "role": "button", "near": "Receipt" }, "files": ["a.txt"] },
+            { "action": "drag", "target": { "text": "Card" }, "to": { "name": "Shelf" }, "appeared": { "url": "/o/17" } },
+            { "action": "press", "keys": "Enter", "on": field("Note"), "dialog": { "accepted": true, "text": "why" } },
+            { "action": "double_click", "target": { "name": "Open" }, "dialog": { "accepted": false } },
+            { "action": "wait", "condition": "visible = { name = \"Send\" }, checked = true" },
+            { "action": "click", "target": { "role": "button", "name": "Send" }, "download": "out/May.csv",
+              "appeared": shows("Order 17 was sent to kim@example.com") },
+            { "action": "run", "command": "rm old/May.csv", "exit": 0, "output": "" },
+            { "action": "run", "command": "test `echo May`", "exit": 3, "output": "" },
+        ],
+        "end": { "url": "/done" },
+        "traces": [
+            { "kind": "written", "file": "log.txt", "new": false },
+            { "kind": "text", "file": "log.txt", "line": "17 sent to kim@example.com", "whole": false },
+            { "kind": "text", "file": "state", "line": "done", "whole": true },
+            { "kind": "written", "file": "order-17.json", "new": true },
+            { "kind": "json", "file": "order-17.json", "pointer": "/month", "value": "May" },
+            { "kind": "json", "file": "last.json", "pointer": "/month", "value": "May" },
+            { "kind": "csv", "file": "all.csv", "cells": [["to whom", "Ann"], ["id", "17"]] },
+            { "kind": "row", "file": "db", "table": "order", "cells": [["month", "June"]], "added": true },
+            { "kind": "removed", "file": "draft" },
+        ],
+    })
+}
+
+fn trajectory(json: Value) -> Trajectory {
+    serde_json::from_value(json).unwrap()
+}
+
+fn skill_of(events: Value) -> String {
+    let compiled = compile(&trajectory(json!({ "version": 1, "id": "x", "events": events })));
+    compiled.unwrap().skill.document().to_string()
+}
+
+#[test]
+fn a_trajectory_is_written_as_it_was_read() {
+    assert_eq!(json!(trajectory(everything())), everything());
+}
+
+#[test]
+fn a_trajectory_of_the_first_release_compiles_to_the_same_files() {
+    let old = released::compile(&serde_json::from_value(everything()).unwrap()).unwrap();
+    let new = compile(&trajectory(everything())).unwrap();
+    assert_eq!(new.skill.document().to_string(), old.draft.to_string());
+    let checks: Vec<String> = new.truth.checks.iter().map(|check| check.entries().to_section("truth")).collect();
+    let old_checks: Vec<String> = old.truth.checks.iter().map(|check| format!("[[truth]]\n{check}\n")).collect();
+    assert_eq!(checks, old_checks);
+    assert_eq!(checks.len(), 8);
+    assert_eq!(new.truth.created, old.truth.created);
+}
+
+#[test]
+fn a_suite_removes_what_the_task_made() {
+    let events = json!([{ "action": "click", "target": { "name": "Go" }, "download": "a b.csv" }]);
+    let trajectory = trajectory(json!({ "version": 1, "id": "x", "url": "http://app", "events": events }));
+    let mut suite = SuiteDocument::new("x.skill.toml");
+    compile(&trajectory).unwrap().complete_suite(&mut suite, &trajectory);
+    let expected = r#"version = 1
+skill = "x.skill.toml"
+
+[app]
+url = "http://app"
+before_each = "rm -f 'a b.csv'"
+# Note: ahead of each case, the suite removes what the demonstration made: a b.csv.
+
+[[truth]]
+file = "a b.csv"
+exists = true
+
+[[case]]
+name = "as demonstrated"
+"#;
+    assert_eq!(suite.to_string(), expected);
+}
+
+#[test]
+fn an_awaited_text_is_the_success_whatever_its_words() {
+    let wait = |condition: &str| skill_of(json!([{ "action": "wait", "condition": condition }]));
+    assert!(wait("text = \"It is visible\"").ends_with("[success]\ntext = \"It is visible\"\n"));
+    let weak = wait("visible = { name = \"A\" }");
+    assert!(weak.starts_with("# The last action showed nothing new") && weak.ends_with("[success]\nurl = \"/\"\n"));
+}
+
+#[test]
+fn only_a_reference_makes_a_check_depend_on_an_input() {
+    let mut demonstration = everything();
+    demonstration["traces"] = json!([
+        { "kind": "text", "file": "a", "line": "dear {{customer}}", "whole": true },
+        { "kind": "text", "file": "b", "line": "May", "whole": true },
+    ]);
+    let checks = compile(&trajectory(demonstration)).unwrap().truth.checks;
+    assert!(!checks[0].refers_to_an_input() && checks[1].refers_to_an_input());
+}
+
+#[test]
+fn gestures_that_belong_together_are_one_step() {
+    let element = |number, role: &str, name: &str| Element {
+        handle: Handle(number),
+        role: role.into(),
+        name: name.into(),
+        password: name == "Password",
+        ..Element::default()
+    };
+    let page = [
+        element(1, "textbox", "Password"),
+        element(2, "combobox", "Plan"),
+        element(3, "option", "Team"),
+        element(4, "button", "Open"),
+        element(5, "checkbox", "Terms"),
+    ];
+    let mut session = TeachSession::new(Trajectory::new("x"), Some("http://app"));
+    session.observe(Observation::Went("http://app/first".into()));
+    session.observe(Observation::Went("http://app/second".into()));
+    for (at, gesture) in [
+        (0, Gesture::Fill("hunt".into())),
+        (0, Gesture::Fill("hunter2".into())),
+        (0, Gesture::Press("Enter".into())),
+        (1, Gesture::Click),
+        (2, Gesture::Click),
+        (3, Gesture::Click),
+        (3, Gesture::Click),
+        (3, Gesture::DoubleClick),
+        (4, Gesture::Check(true)),
+        (4, Gesture::Check(true)),
+    ] {
+        let seen = Sighting { element: page[at].clone(), page: page.to_vec() };
+        session.observe(Observation::Did(gesture, Some(Box::new(seen))));
+    }
+    session.record_command("echo hunter2; mysql -ps3cret", &Output { exit: Some(0), ..Output::default() });
+    let steps: Vec<String> = session.trajectory().steps.iter().map(|step| step.action.to_string()).collect();
+    let expected = [
+        "goto /second",
+        r#"fill textbox "Password" with "[secret:password]""#,
+        "press Enter",
+        r#"select "Team" in combobox "Plan""#,
+        r#"double_click button "Open""#,
+        r#"check checkbox "Terms""#,
+        "run echo [secret:password]; mysql -p[secret:token] (exit 0)",
+    ];
+    assert_eq!(steps, expected);
+    let values: Vec<String> = session.secrets().into_iter().map(|secret| secret.value).collect();
+    assert_eq!(values, ["hunter2", "s3cret"]);
+}
