@@ -21,7 +21,7 @@ pub use diagnose::{Diagnosis, Fix};
 pub use model::Model;
 pub use patch::{Patch, parse_patches};
 pub use red_lines::RedLines;
-pub use released::Evolution;
+pub use released::{Evolution, Observed, Trial};
 pub use search::{Budget, Conclusion, Progress, Search};
 pub use store::{Generation, Standing, Store};
 pub use trial::{CaseRun, CaseRunner};

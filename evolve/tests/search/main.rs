@@ -1,6 +1,7 @@
 //! The search, on an app that is a list of elements.
 
 mod app;
+mod released;
 
 use std::path::PathBuf;
 use std::sync::Arc;

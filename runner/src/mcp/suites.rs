@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use teachreplay_engine::model::{Input, Skill};
 use teachreplay_engine::{Diagnostic, Values};
-use teachreplay_evolve::{Budget, Evolution, Patch, Progress, RedLines, Store};
+use teachreplay_evolve::{Patch, RedLines, Search, Store};
 use teachreplay_reports::{CaseResult, Event, Report, Verdict, explain, terminal};
 
 use super::teaching::id_of;
@@ -274,20 +274,9 @@ pub(super) fn patch(call: &Call, PatchArguments { suite, patches }: PatchArgumen
     };
     let (store, red_lines) = (Store::new(&config.out), RedLines::load(&path, &[]).map_err(|error| error.to_string())?);
     let trial = &mut SuiteTrial::new(&path, &suites, skill, &overrides, &settings(call), &red_lines);
-    let on_progress = &mut |_: Progress<'_>| _ = call.progress.send("judged".into());
-    let (budget, patches) = (Budget::default(), Some(patches));
-    let conclusion = Evolution {
-        skill: skill.clone(),
-        trial,
-        store: &store,
-        red_lines: &red_lines,
-        budget,
-        model: None,
-        patches,
-        dry_run: false,
-        on_progress,
-    }
-    .run()?;
+    let mut search = Search::new(skill.clone(), trial, &store, &red_lines);
+    search.patches = Some(patches);
+    let conclusion = search.run(&mut |_| _ = call.progress.send("judged".into()))?;
     let best = conclusion.best.as_ref();
     let text = match best {
         Some(best) => format!(

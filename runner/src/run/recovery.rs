@@ -16,7 +16,7 @@ pub(crate) struct ModelRecovery {
 impl ModelRecovery {
     /// The element of `page` that the model takes the step's target to be, unless that crosses a red line.
     pub fn target_for(&self, step: &Step, values: &Values, page: &[Element], secrets: &Secrets) -> Option<Target> {
-        match self.model.recover(step, values, page, secrets, &self.red_lines) {
+        match self.model.find_target(step, values, page, secrets, &self.red_lines) {
             Ok(target) => Some(target),
             Err(why) => {
                 (self.warn)(&secrets.redact(&format!("warning: the model recovered nothing: {why}\n")));
