@@ -21,13 +21,13 @@ mod evolve;
 mod exit;
 mod harness;
 mod inspect;
+mod interactive;
 mod mcp;
 mod output;
 mod run;
 mod schema;
 mod suite;
 pub mod teach;
-mod workshop;
 
 pub use computers::Computers;
 pub use exit::Exit;

@@ -30,7 +30,7 @@ impl Format {
             Self::Skill => declared(&Skill::shape()),
             Self::Mock => declared(&Mock::shape()),
             Self::Report => derived::<teachreplay_reports::Report>(),
-            Self::Trajectory => derived::<teachreplay_engine::teach::Trajectory>(),
+            Self::Trajectory => derived::<teachreplay_teach::Trajectory>(),
             Self::Patch => derived::<teachreplay_evolve::Patch>(),
         }
     }

@@ -9,9 +9,9 @@ use teachreplay_teach::import::{Imported, LiveApp, convert, read};
 use super::common::Where;
 use super::{Refusal, note, say};
 use crate::Exit;
+use crate::interactive::InteractiveSetup;
 use crate::output::Inputs;
 use crate::teach::files::{check_replaceable, write_keeping};
-use crate::workshop::Workshop;
 
 const EXAMPLES: &str = "\
 Exit status: 0 all was imported; 1 a part was; 2 nothing was.
@@ -43,7 +43,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let url = arguments.url.as_deref().map(crate::suite::web_address).transpose()?;
     let mut browser = None;
     if url.is_some() {
-        browser = Some(Workshop::new(None, &arguments.place.settings())?.open()?);
+        browser = Some(InteractiveSetup::new(None, &arguments.place.settings())?.open()?);
     }
     let mut written_ids = Vec::new();
     let mut backups = Vec::new();

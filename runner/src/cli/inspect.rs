@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, outline, resolve_url};
 use teachreplay_engine::{Diagnostic, Trouble};
 use teachreplay_reports::explain;
+use teachreplay_teach::let_settle;
 
 use super::common::Where;
 use super::{Refusal, note, say};
 use crate::Exit;
-use crate::workshop::{Workshop, let_settle};
+use crate::interactive::InteractiveSetup;
 
 #[derive(clap::Args)]
 #[command(
@@ -32,11 +33,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let workshop = Workshop::new(arguments.suite.as_deref(), &arguments.place.settings())?;
+    let setup = InteractiveSetup::new(arguments.suite.as_deref(), &arguments.place.settings())?;
     if arguments.suite.is_none() {
         resolve_url(None, &arguments.url).map_err(Diagnostic::new)?;
     }
-    let (mut computer, app) = workshop.open()?;
+    let (mut computer, app) = setup.open()?;
     let url = resolve_url(app.browser.app_url.as_deref(), &arguments.url).map_err(Diagnostic::new)?;
     let page = computer.page.as_mut();
     match page.goto(&url, DEFAULT_TIMEOUT)? {

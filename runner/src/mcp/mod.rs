@@ -43,7 +43,7 @@ pub(crate) struct Config {
 
 struct State {
     config: Config,
-    lesson: Mutex<teaching::Desk>,
+    lesson: Mutex<teaching::TeachState>,
     /// The operator's secrets, and those that teaching has met.
     secrets: Mutex<Values>,
     /// The calls that are under way.

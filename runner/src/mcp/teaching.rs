@@ -23,7 +23,7 @@ use crate::teach::{Assignment, Teaching, write_compiled};
 const LISTEN_EVERY: Duration = Duration::from_millis(15);
 
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct TeachState {
     /// With the flag that ends its computer's waits.
     open: Option<(Teaching, Cancel)>,
     /// The id of the last demonstration.
@@ -32,7 +32,7 @@ pub(super) struct Desk {
     met: Vec<(String, String)>,
 }
 
-impl Desk {
+impl TeachState {
     /// What was recorded is on disk already.
     pub fn close(&mut self) {
         self.open = None;
@@ -138,12 +138,12 @@ fn cancellable<T>(call: &Call, computer: &Cancel, work: impl FnOnce() -> T) -> T
 }
 
 fn in_lesson(call: &Call, work: impl FnOnce(&mut Teaching) -> Reply) -> Reply {
-    let mut desk = locked(&call.state.lesson);
-    let (teaching, computer) = desk.open.as_mut().ok_or("nothing is being recorded; call teach_start first")?;
+    let mut state = locked(&call.state.lesson);
+    let (teaching, computer) = state.open.as_mut().ok_or("nothing is being recorded; call teach_start first")?;
     let reply = cancellable(call, computer, || work(teaching));
     // A computer that was interrupted is in no state to go on; what was recorded is on disk.
     if computer.is_cancelled() {
-        desk.close();
+        state.close();
     }
     reply
 }
@@ -166,8 +166,8 @@ pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
     let config = &call.state.config;
     let id = id_of(&name)?;
     web_only(&url)?;
-    let mut desk = locked(&call.state.lesson);
-    if desk.open.is_some() {
+    let mut state = locked(&call.state.lesson);
+    if state.open.is_some() {
         return Err("a demonstration is being recorded already; call teach_stop first".into());
     }
     let computer = Cancel::default();
@@ -177,7 +177,7 @@ pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
     assignment.watch = config.watch.clone();
     let mut teaching = cancellable(call, &computer, || assignment.begin()).map_err(|reason| reason.to_string())?;
     let elements = page(call, &mut teaching);
-    *desk = Desk { open: Some((teaching, computer)), last: Some(id.clone()), met: Vec::new() };
+    *state = TeachState { open: Some((teaching, computer)), last: Some(id.clone()), met: Vec::new() };
     keep_listening(&call.state);
     Ok((
         format!("Recording {id}. The page has:\n{elements}"),
@@ -258,34 +258,34 @@ pub(super) fn shell(call: &Call, Shell { command, cwd }: Shell) -> Reply {
 }
 
 pub(super) fn stop(call: &Call, _: Nothing) -> Reply {
-    let mut desk = locked(&call.state.lesson);
-    let (mut teaching, _) = desk.open.take().ok_or("nothing is being recorded; call teach_start first")?;
+    let mut state = locked(&call.state.lesson);
+    let (mut teaching, _) = state.open.take().ok_or("nothing is being recorded; call teach_start first")?;
     let file = teaching.finish().map_err(|trouble| trouble.to_string())?.to_owned();
-    desk.met = teaching.secrets();
+    state.met = teaching.secrets();
     let steps: Vec<String> = teaching.recorded().steps.iter().map(|step| step.action.to_string()).collect();
     let warnings = teaching.warnings();
     let text = format!("Recorded:\n{}\nNext: teach_compile.", [&steps[..], &warnings].concat().join("\n"));
-    Ok((text, json!({ "skillId": desk.last, "trajectory": file, "steps": steps, "warnings": warnings })))
+    Ok((text, json!({ "skillId": state.last, "trajectory": file, "steps": steps, "warnings": warnings })))
 }
 
 pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
-    let desk = locked(&call.state.lesson);
+    let state = locked(&call.state.lesson);
     let folder = &call.state.config.folder;
-    if desk.open.is_some() {
+    if state.open.is_some() {
         return Err("the demonstration is still being recorded; call teach_stop first".into());
     }
     let id = name
         .as_deref()
         .map(id_of)
         .transpose()?
-        .or_else(|| desk.last.clone())
+        .or_else(|| state.last.clone())
         .ok_or("nothing was recorded; call teach_start first")?;
     let trajectory = super::suites::inside(call, &format!("{id}.trajectory.json"))?;
     let taught = write_compiled(&trajectory, folder).map_err(|error| error.to_string())?;
     let skill = Skill::load(&taught.skill).map_err(|error| error.to_string())?;
     // What was typed during this demonstration serves its replays for as long as the server lives.
-    if desk.last.as_ref() == Some(&id) {
-        for (name, value) in &desk.met {
+    if state.last.as_ref() == Some(&id) {
+        for (name, value) in &state.met {
             if let Some(variable) = skill.input(name).and_then(|input| input.env.clone()) {
                 locked(&call.state.secrets).insert(variable, value.clone());
             }

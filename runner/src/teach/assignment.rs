@@ -11,7 +11,7 @@ use teachreplay_teach::{TeachSession, Trajectory};
 use super::files;
 use super::teaching::{Teaching, Watched, recorder};
 use crate::Settings;
-use crate::workshop::Workshop;
+use crate::interactive::InteractiveSetup;
 
 /// What to teach, and where. Begin with [`Assignment::new`], and set what differs.
 #[derive(Clone)]
@@ -65,12 +65,12 @@ impl Assignment {
 
     /// Opens the computer and the first page, and begins to record.
     pub fn begin(&self) -> Result<Teaching, NotBegun> {
-        let workshop = self.prepare().map_err(NotBegun::Invalid)?;
-        self.start_recording(&workshop).map_err(NotBegun::Trouble)
+        let setup = self.prepare().map_err(NotBegun::Invalid)?;
+        self.start_recording(&setup).map_err(NotBegun::Trouble)
     }
 
     /// Refuses what is wrong with the assignment, before any computer is opened.
-    fn prepare(&self) -> Result<Workshop, Diagnostic> {
+    fn prepare(&self) -> Result<InteractiveSetup, Diagnostic> {
         if !is_id(&self.id) {
             let error = Diagnostic::new(format!("`{}` is not kebab-case", self.id));
             return Err(error.help("write it like monthly-report"));
@@ -78,18 +78,18 @@ impl Assignment {
         if self.suite.is_none() {
             resolve_url(None, &self.url).map_err(Diagnostic::new)?;
         }
-        let mut workshop = Workshop::new(self.suite.as_deref(), &self.settings)?;
+        let mut setup = InteractiveSetup::new(self.suite.as_deref(), &self.settings)?;
         for ending in files::ENDINGS {
-            files::check_replaceable(&self.out.join(format!("{}{ending}", self.id)), &workshop.inputs())?;
+            files::check_replaceable(&self.out.join(format!("{}{ending}", self.id)), &setup.inputs())?;
         }
-        workshop.options.attended = true;
-        workshop.options.browser_here = !self.remote_browser;
+        setup.options.attended = true;
+        setup.options.browser_here = !self.remote_browser;
         std::fs::create_dir_all(&self.out).map_err(|error| files::cannot_write(&self.out, &error))?;
-        Ok(workshop)
+        Ok(setup)
     }
 
-    fn start_recording(&self, workshop: &Workshop) -> Result<Teaching, Trouble> {
-        let (mut computer, app) = workshop.open()?;
+    fn start_recording(&self, setup: &InteractiveSetup) -> Result<Teaching, Trouble> {
+        let (mut computer, app) = setup.open()?;
         let whole_url = resolve_url(None, &self.url).ok();
         let first_page = match &whole_url {
             Some(url) => computer.machine.expose(url)?,

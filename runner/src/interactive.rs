@@ -6,21 +6,20 @@ use std::sync::Arc;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_real_computer::Options;
-pub(crate) use teachreplay_teach::let_settle;
 
 use crate::output::Inputs;
 use crate::run::{Fleet, Stage, run_hook, set_up};
 use crate::suite::Shared;
 use crate::{Computers, Overrides, Settings, Suite};
 
-pub(crate) struct Workshop {
+pub(crate) struct InteractiveSetup {
     suite: Arc<Shared>,
     pub computers: Computers,
     pub options: Options,
     accept_host_keys: Vec<String>,
 }
 
-impl Workshop {
+impl InteractiveSetup {
     pub fn new(suite: Option<&Path>, settings: &Settings) -> Result<Self, Diagnostic> {
         let suite = Suite::app_of(suite, &Overrides::default())?;
         let computers = settings.computers_for(&suite)?;
