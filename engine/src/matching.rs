@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::computer::{Element, Filter, Handle, Kind, Query};
+use crate::computer::{Element, Filter, Handle, Kind, Query, Search};
 use crate::model::Target;
 use crate::names::{Meaning, quoted, tidy, whole_words};
 use crate::template::Piece;
@@ -32,6 +32,8 @@ struct Level {
     text: Option<Words>,
     near: Option<Words>,
     nth: Option<usize>,
+    css: Option<String>,
+    test_id: Option<String>,
 }
 
 #[derive(Debug)]
@@ -125,6 +127,10 @@ pub fn family(role: &str) -> &'static [&'static str] {
 }
 
 impl Level {
+    fn has_selector(&self) -> bool {
+        self.css.is_some() || self.test_id.is_some()
+    }
+
     fn fit(&self, element: &Element) -> Fit {
         let role = self.role.as_deref().map(|role| {
             let related = family(role).contains(&element.role.as_str());
@@ -142,7 +148,9 @@ impl Level {
         let name = self.name.as_ref().map(|name| name.fit_name(element));
         let text = self.text.as_ref().map(|text| text.fit_text(&element.text));
         let near = self.near.as_ref().map(|near| element.near.as_deref().map_or(Fit::No, |found| near.fit(found)));
-        [role, name, text, near].into_iter().flatten().max().unwrap_or(Fit::No)
+        // The page reports only what fits the selectors.
+        let selectors = self.has_selector().then_some(Fit::Exact);
+        [role, name, text, near, selectors].into_iter().flatten().max().unwrap_or(Fit::No)
     }
 
     /// The `nth` of the `best` elements. If counting their decorated twins too would pick another, it gives both.
@@ -162,7 +170,7 @@ impl Level {
 
     /// Text, and a name taken from text, belong to every element around them too: those are not meant.
     fn drop_wrappers(&self, elements: &mut Vec<&Element>, fit: Fit) {
-        if elements.len() < 2 || (self.text.is_none() && self.role.is_some()) {
+        if elements.len() < 2 || (self.text.is_none() && (self.role.is_some() || self.has_selector())) {
             return;
         }
         let weight = |element: &Element| self.text.as_ref().map_or(1, |text| text.occurrences(&element.text, fit));
@@ -190,10 +198,14 @@ impl Wanted {
             text: words(&target.text),
             near: words(&target.near),
             nth: target.nth,
+            css: target.css.as_ref().map(|css| css.render_css(values)),
+            test_id: target.test_id.as_ref().map(|id| id.render(values)),
         };
         let mut levels: Vec<Level> = target.chain().map(level).collect();
         levels.reverse();
-        let texts = target.chain().flat_map(|target| [&target.role, &target.name, &target.text, &target.near]);
+        let texts = target
+            .chain()
+            .flat_map(|target| [&target.role, &target.name, &target.text, &target.near, &target.test_id, &target.css]);
         let blank = texts.flatten().find_map(|text| blank_in(text, values));
         Self { levels, description: target.describe(values), with_text: false, blank }
     }
@@ -232,6 +244,26 @@ impl Wanted {
         query
     }
 
+    /// [`Self::query`], with the target's selectors.
+    pub(crate) fn searches(&self) -> Vec<Search> {
+        let search = |(filter, level): (Filter, &Level)| Search {
+            filter,
+            css: level.css.clone(),
+            test_id: level.test_id.clone(),
+        };
+        self.query().into_iter().zip(&self.levels).map(search).collect()
+    }
+
+    /// Whether the target could mean `element`, wherever that stands.
+    pub(crate) fn could_mean(&self, element: &Element) -> bool {
+        self.levels.last().is_some_and(|level| level.fit(element) != Fit::No)
+    }
+
+    /// The elements that its `within` means.
+    pub(crate) fn scopes<'a>(&self, found: &'a [Vec<Element>]) -> Vec<&'a Element> {
+        self.matches(&found[..found.len().min(self.levels.len() - 1)]).elements
+    }
+
     /// Chooses among what the page found for [`Self::query`].
     pub fn matches<'a, L: AsRef<[Element]>>(&self, found: &'a [L]) -> Matches<'a> {
         let mut matches = Matches::default();
@@ -265,6 +297,15 @@ impl Wanted {
 
     /// The elements of `outline` that are most like this target, best first.
     pub fn nearest<'a>(&self, outline: &'a [Element]) -> Vec<&'a Element> {
+        self.nearest_with(outline, |_| 0.0)
+    }
+
+    /// Like [`Self::nearest`], with what `suspicion` adds to the score of each element.
+    pub(crate) fn nearest_with<'a>(
+        &self,
+        outline: &'a [Element],
+        suspicion: impl Fn(&Element) -> f64,
+    ) -> Vec<&'a Element> {
         let Some(level) = self.levels.last() else { return Vec::new() };
         let words = [&level.name, &level.near, &level.text].into_iter().flatten().next();
         let wanted = words.map(|words| Meaning::of(&words.text).words).unwrap_or_default();
@@ -276,7 +317,9 @@ impl Wanted {
                 _ if element.name.is_empty() && element.near.is_none() && level.text.is_none() => -1.0,
                 _ => 0.0,
             };
-            role + likeness(&wanted, &Meaning::of(element.label()).words)
+            let alike = role + likeness(&wanted, &Meaning::of(element.label()).words);
+            // Its place alone makes nothing a near miss.
+            if alike >= 0.25 { alike + suspicion(element) } else { alike }
         };
         let mut scored: Vec<_> = outline.iter().map(|element| (score(element), element)).collect();
         scored.retain(|(score, _)| *score >= 0.5);
@@ -287,7 +330,7 @@ impl Wanted {
 
     /// Whether the page lacks even the target's `within`.
     pub fn missing_scope(&self, found: &[Vec<Element>]) -> bool {
-        self.levels.len() > 1 && self.matches(&found[..found.len().min(self.levels.len() - 1)]).elements.is_empty()
+        self.levels.len() > 1 && self.scopes(found).is_empty()
     }
 }
 

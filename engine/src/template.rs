@@ -238,6 +238,13 @@ impl Template {
         }
     }
 
+    /// As a CSS selector in which values are only ever part of a name or a string.
+    pub(crate) fn render_css(&self, values: &Values) -> String {
+        // The space ends the escape, and is no part of the selector.
+        let escape = |c: char| if c.is_ascii_alphabetic() { c.into() } else { format!("\\{:06x} ", u32::from(c)) };
+        self.render_with(values, |value| value.chars().map(escape).collect())
+    }
+
     /// As a regular expression in which values match only themselves.
     pub fn render_regex(&self, values: &Values) -> Result<Regex, Diagnostic> {
         Regex::new(&self.render_with(values, regex::escape)).map_err(|error| {

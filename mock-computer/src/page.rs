@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use teachreplay_engine::computer::{
     Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Effects, Element, Filter, Handle, Kind, Look,
-    Occurrence, PageState, Session, View,
+    Occurrence, PageState, Question, Session, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::names::tidy;
@@ -27,11 +27,10 @@ impl Page for Shared {
         Ok(self.world().view(look))
     }
 
-    fn state(&mut self, look: &Look, _: Duration) -> Result<PageState, Trouble> {
+    fn state(&mut self, question: &Question, timeout: Duration) -> Result<PageState, Trouble> {
+        let mut state = PageState::by_look(self, question, timeout)?;
         let world = self.world();
-        let mut state = PageState::default();
-        state.view = world.view(look);
-        state.occurrences = look.texts.iter().map(|text| world.occurrences(text)).collect();
+        state.occurrences = question.texts.iter().map(|text| world.occurrences(text)).collect();
         state.status = world.tab.status;
         Ok(state)
     }

@@ -1,7 +1,7 @@
 //! `check` and `uncheck`: click a box unless it is in that state already. They have worked if it is afterwards.
 
 use super::Behaviour;
-use crate::computer::{Act, Element, Look};
+use crate::computer::{Act, Element, Question};
 use crate::declare;
 use crate::model::Target;
 use crate::replay::find::Intent;
@@ -48,7 +48,7 @@ impl Behaviour for Uncheck {
 }
 
 fn set_checked(replay: &mut Replay<'_, '_>, target: &Target, checked: bool) -> Result<Proof, Stop> {
-    let found = replay.act_on(target, Look::default(), |element, _| match element.checked {
+    let found = replay.act_on(target, Question::default(), |element, _| match element.checked {
         Some(state) if state == checked => Intent::Leave,
         Some(true) if element.role == "radio" => Intent::blocked("is unchecked only by checking another"),
         // A box that is neither checked nor unchecked is half checked.

@@ -1,11 +1,14 @@
 //! `click` and `double_click`. They are sent once, and have worked if the page makes something of them.
 
 use super::Behaviour;
-use crate::computer::{Act, Handle};
+use super::mouse::{Modifier, grip};
+use crate::computer::{Button, Grip, Input, Place, Position};
 use crate::declare;
 use crate::model::Target;
 use crate::replay::find::Intent;
 use crate::replay::{Proof, Replay, Stop};
+use crate::source::OneOrMany;
+use std::time::Duration;
 
 declare! {
     /// Clicks.
@@ -14,6 +17,14 @@ declare! {
     pub struct Click {
         /// Clicks this element.
         pub target as "click": Target,
+        /// "right" or "middle" in place of the left button.
+        pub button: Option<Button>,
+        /// The keys that are held meanwhile, as in ["Shift"].
+        pub modifiers: Option<OneOrMany<Modifier>>,
+        /// How long the button stays down, as in "600ms".
+        pub hold: Option<Duration>,
+        /// A place in the target's box, as in ["25%", "50%"].
+        pub at: Option<Position>,
     }
 }
 
@@ -24,6 +35,14 @@ declare! {
     pub struct DoubleClick {
         /// Clicks this element twice.
         pub target as "double_click": Target,
+        /// "right" or "middle" in place of the left button.
+        pub button: Option<Button>,
+        /// The keys that are held meanwhile, as in ["Shift"].
+        pub modifiers: Option<OneOrMany<Modifier>>,
+        /// How long the button stays down, as in "600ms".
+        pub hold: Option<Duration>,
+        /// A place in the target's box, as in ["25%", "50%"].
+        pub at: Option<Position>,
     }
 }
 
@@ -33,7 +52,8 @@ impl Behaviour for Click {
     }
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
-        click(replay, &self.target, Act::Click)
+        let grip = grip(self.button, self.modifiers.as_ref(), self.hold);
+        click(replay, &self.target, self.at, 1, &grip)
     }
 }
 
@@ -43,19 +63,27 @@ impl Behaviour for DoubleClick {
     }
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
-        click(replay, &self.target, Act::DoubleClick)
+        let grip = grip(self.button, self.modifiers.as_ref(), self.hold);
+        click(replay, &self.target, self.at, 2, &grip)
     }
 }
 
-fn click(replay: &mut Replay<'_, '_>, target: &Target, act: fn(Handle) -> Act) -> Result<Proof, Stop> {
+fn click(
+    replay: &mut Replay<'_, '_>,
+    target: &Target,
+    at: Option<Position>,
+    clicks: u8,
+    grip: &Grip,
+) -> Result<Proof, Stop> {
     let last_clicked = replay.last_clicked.take();
-    let found = replay.act_on(target, replay.then_look(), |element, moment| {
+    let found = replay.act_on(target, replay.then_question(), |element, moment| {
         // A click that nothing hears is lost, and one more on the same element may be meant for the next page.
         let is_doubtful = element.unwired || last_clicked == Some(element.handle);
         if is_doubtful && !moment.settled {
             return Intent::blocked("is not ready");
         }
-        Intent::unless_disabled(element, act(element.handle))
+        let place = Place { element: element.handle, at };
+        Intent::unless_disabled(element, Input::Point { place, clicks, grip: grip.clone() })
     })?;
     replay.last_clicked = Some(found.element.handle);
     Ok(Proof::Reaction(Box::new(found.before)))

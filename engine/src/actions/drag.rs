@@ -1,11 +1,14 @@
-//! `drag`: drags one element onto another. It has worked if the page makes something of it.
+//! `drag`: drags one element onto another. It has worked if the page is not as it was once the drag is over.
 
 use super::Behaviour;
-use crate::computer::Act;
+use super::mouse::{Modifier, grip};
+use crate::computer::{Input, Place, Position};
 use crate::declare;
 use crate::model::Target;
 use crate::replay::find::{Intent, only_match};
 use crate::replay::{Proof, Replay, Stop, Unmet};
+use crate::source::OneOrMany;
+use std::time::Duration;
 
 declare! {
     /// Drags and drops.
@@ -16,6 +19,14 @@ declare! {
         pub target as "drag": Target,
         /// Where it is dropped.
         pub to: Target,
+        /// A place in the target's box, as in ["25%", "50%"].
+        pub at: Option<Position>,
+        /// A place in the box of `to`.
+        pub to_at: Option<Position>,
+        /// How long the button is down before the pointer moves.
+        pub hold: Option<Duration>,
+        /// The keys that are held meanwhile, as in ["Shift"].
+        pub modifiers: Option<OneOrMany<Modifier>>,
     }
 }
 
@@ -26,21 +37,28 @@ impl Behaviour for Drag {
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         let place = replay.wanted(&self.to);
-        let mut look = replay.then_look();
-        look.queries.insert(0, place.query());
+        let mut question = replay.then_question();
+        question.queries.insert(0, place.searches());
         replay.last_clicked = None;
         if replay.is_guess() {
-            let page = replay.when_calm(look.clone())?;
+            let page = replay.when_calm(question.clone())?;
             for element in place.matches(&page.view.found[0]).elements {
                 replay.keep_to_limits(element, false)?;
             }
         }
         let mut drift = None;
-        let found = replay.act_on(&self.target, look, |element, moment| {
+        let found = replay.act_on(&self.target, question, |element, moment| {
             let places = place.matches(&moment.view().found[1]);
             drift.clone_from(&places.drift);
             match only_match(&place, &places, moment) {
-                Ok(to) => Intent::unless_disabled(element, Act::Drag(element.handle, to.handle)),
+                Ok(to) => {
+                    let from = Place { element: element.handle, at: self.at };
+                    let to = Place { element: to.handle, at: self.to_at };
+                    Intent::unless_disabled(
+                        element,
+                        Input::Drag { from, to, grip: grip(None, self.modifiers.as_ref(), self.hold) },
+                    )
+                }
                 Err(unmet) => Intent::NotYet(Unmet::new(unmet.cause, format!("has nowhere to go: {}", unmet.why))),
             }
         })?;

@@ -1,11 +1,14 @@
 //! `hover`. What it reveals is often a matter of style alone, which the next step's target then proves.
 
 use super::Behaviour;
-use crate::computer::{Act, Look};
+use super::mouse::{Modifier, grip};
+use crate::computer::{Input, Place, Position, Question};
 use crate::declare;
 use crate::model::Target;
 use crate::replay::find::Intent;
 use crate::replay::{Proof, Replay, Stop};
+use crate::source::OneOrMany;
+use std::time::Duration;
 
 declare! {
     /// Points at an element.
@@ -14,6 +17,12 @@ declare! {
     pub struct Hover {
         /// Moves the pointer onto this element.
         pub target as "hover": Target,
+        /// The keys that are held meanwhile, as in ["Shift"].
+        pub modifiers: Option<OneOrMany<Modifier>>,
+        /// How long the pointer rests there, as in "600ms".
+        pub hold: Option<Duration>,
+        /// A place in the target's box, as in ["25%", "50%"].
+        pub at: Option<Position>,
     }
 }
 
@@ -24,7 +33,17 @@ impl Behaviour for Hover {
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         replay.last_clicked = None;
-        replay.act_on(&self.target, Look::default(), |element, _| Intent::Act(Act::Hover(element.handle)))?;
+        // Pointing takes the focus from nothing.
+        let focused = replay.form.focused.take();
+        let grip = grip(None, self.modifiers.as_ref(), self.hold);
+        replay.act_on(&self.target, Question::default(), |element, _| {
+            Intent::Act(Input::Point {
+                place: Place { element: element.handle, at: self.at },
+                clicks: 0,
+                grip: grip.clone(),
+            })
+        })?;
+        replay.form.focused = focused;
         Ok(Proof::NotNeeded)
     }
 }

@@ -9,23 +9,33 @@ mod drag;
 mod fill;
 mod goto;
 mod hover;
+mod mouse;
 mod press;
 mod read;
 mod run;
+mod scroll_to;
 mod select;
+mod tab;
+mod typing;
 mod upload;
 mod wait;
+mod widget;
 
 pub use check::{Check, Uncheck};
 pub use click::{Click, DoubleClick};
 pub use drag::Drag;
 pub use fill::Fill;
+pub(crate) use fill::Text;
 pub use goto::Goto;
 pub use hover::Hover;
+pub use mouse::Modifier;
 pub use press::Press;
-pub use read::Read;
+pub use read::{Read, Source};
 pub use run::Run;
+pub use scroll_to::ScrollTo;
 pub use select::Select;
+pub use tab::{Tab, TabMatch, WhichTab};
+pub use typing::Type;
 pub use upload::Upload;
 pub use wait::Wait;
 
@@ -107,7 +117,25 @@ macro_rules! actions {
     };
 }
 
-actions![Goto, Fill, Select, Check, Uncheck, Click, DoubleClick, Hover, Press, Upload, Drag, Read, Wait, Run];
+actions![
+    Goto,
+    Fill,
+    Select,
+    Check,
+    Uncheck,
+    Click,
+    DoubleClick,
+    Hover,
+    Press,
+    Type,
+    Upload,
+    Drag,
+    ScrollTo,
+    Tab,
+    Read,
+    Wait,
+    Run
+];
 
 impl Action {
     /// The element that it works on.

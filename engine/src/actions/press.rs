@@ -1,7 +1,7 @@
 //! `press`: one key, with its modifiers. It has worked if the page makes something of it.
 
 use super::Behaviour;
-use crate::computer::{Act, Performed};
+use crate::computer::{Act, Handle, Input, Performed};
 use crate::keys::Keys;
 use crate::model::Target;
 use crate::replay::find::Intent;
@@ -40,17 +40,26 @@ impl Behaviour for Press {
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         let keys = Keys::parse(&self.keys.render(&replay.values)).map_err(|error| Trouble::Failed(error.message))?;
-        replay.last_clicked = None;
-        if let Some(target) = &self.on {
-            let found = replay.act_on(target, replay.then_look(), |element, _| {
-                Intent::unless_disabled(element, Act::Press(Some(element.handle), keys.clone()))
-            })?;
-            return Ok(Proof::Reaction(Box::new(found.before)));
-        }
-        let before = replay.when_calm(replay.then_look())?;
-        if replay.computer.page.perform(&Act::Press(None, keys), replay.answer_time())? != Performed::Done {
-            return Err(Cause::TargetBlocked.because("the page left before the key could be pressed"));
-        }
-        Ok(Proof::Reaction(Box::new(before)))
+        send_keys(replay, self.on.as_ref(), |on| Act::Press(on, keys.clone()).into())
     }
+}
+
+/// Sends `input` to a target, or else to whatever has the focus.
+pub(super) fn send_keys(
+    replay: &mut Replay<'_, '_>,
+    on: Option<&Target>,
+    input: impl Fn(Option<Handle>) -> Input,
+) -> Result<Proof, Stop> {
+    replay.last_clicked = None;
+    if let Some(target) = on {
+        let found = replay.act_on(target, replay.then_question(), |element, _| {
+            Intent::unless_disabled(element, input(Some(element.handle)))
+        })?;
+        return Ok(Proof::Reaction(Box::new(found.before)));
+    }
+    let before = replay.when_calm(replay.then_question())?;
+    if replay.computer.page.perform(&input(None), replay.answer_time())? != Performed::Done {
+        return Err(Cause::TargetBlocked.because("the page left before the key could be pressed"));
+    }
+    Ok(Proof::Reaction(Box::new(before)))
 }

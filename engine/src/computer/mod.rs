@@ -1,16 +1,20 @@
 //! What the engine asks of a computer: a [`Page`] to observe and act on, and a [`Machine`] under it.
 
 mod facts;
+mod input;
 mod machine;
 mod page;
 mod reasons;
 mod view;
+mod widget;
 
-pub use facts::{Hints, Occurrence, PageState};
+pub use facts::{Glimpse, Hidden, Hints, Occurrence, PageState, Question, Search};
+pub use input::{Button, Grip, Input, OpenTab, Place, Position, Scroll, TabChange};
 pub use machine::{App, Machine, Output, Reply, Request, Response, Unfinished};
 pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
 pub use reasons::{LoadFailure, Obstacle, Performed};
 pub use view::{Activity, Choice, Download, Effects, Element, Filter, Handle, Kind, Look, Query, View};
+pub use widget::{Part, Popup, Shown, Widget, WidgetQuestion};
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -2,7 +2,10 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Handle, Hints, LoadFailure, Look, PageState, Performed, Trouble, View};
+use super::{
+    Handle, Hidden, Hints, Input, LoadFailure, Look, OpenTab, PageState, Performed, Question, Scroll, Search,
+    TabChange, Trouble, View,
+};
 use crate::drift::Change;
 use crate::keys::Keys;
 use crate::risk::GuessLimits;
@@ -33,14 +36,46 @@ pub trait Page: Send {
         Ok(self.goto(url, timeout)?.map_err(LoadFailure::Failed))
     }
 
-    /// Like [`Self::act`], with a typed reason.
-    fn perform(&mut self, act: &Act, timeout: Duration) -> Result<Performed, Trouble> {
-        self.act(act, timeout).map(Performed::from)
+    /// Like [`Self::act`], for any input, and with a typed reason.
+    fn perform(&mut self, input: &Input, timeout: Duration) -> Result<Performed, Trouble> {
+        let act = input.as_act().ok_or_else(|| Trouble::Failed("this computer cannot do that gesture".into()))?;
+        self.act(&act, timeout).map(Performed::from)
     }
 
-    /// Like [`Self::look`], with what surrounds each text and the page's status.
-    fn state(&mut self, look: &Look, timeout: Duration) -> Result<PageState, Trouble> {
-        Ok(PageState::from_view(self.look(look, timeout)?, look))
+    /// Like [`Self::look`], for any question.
+    fn state(&mut self, question: &Question, timeout: Duration) -> Result<PageState, Trouble> {
+        if question.queries.iter().flatten().any(|search| search.css.is_some() || search.test_id.is_some()) {
+            return Err(Trouble::Failed("this computer cannot search by `css` or `test_id`".into()));
+        }
+        PageState::by_look(self, question, timeout)
+    }
+
+    /// Names the attribute that holds test ids, in place of the usual ones.
+    fn use_test_id(&mut self, _attribute: Option<&str>) {}
+
+    /// The elements that fit a search, but are hidden or behind a dialog.
+    fn hidden(&mut self, _search: &Search) -> Result<Vec<Hidden>, Trouble> {
+        Ok(Vec::new())
+    }
+
+    /// Scrolls the lists in and around an element, or all of the page and its lists. Says whether any moved.
+    fn scroll(&mut self, _within: Option<Handle>, _scroll: Scroll) -> Result<bool, Trouble> {
+        Ok(false)
+    }
+
+    /// The open tabs. The last is the current page.
+    fn tabs(&mut self) -> Result<Vec<OpenTab>, Trouble> {
+        Err(Trouble::Failed("this computer has no tabs".into()))
+    }
+
+    /// Makes another tab the current page.
+    fn change_tab(&mut self, _change: TabChange) -> Result<(), Trouble> {
+        Err(Trouble::Failed("this computer has no tabs".into()))
+    }
+
+    /// The text on the clipboard.
+    fn clipboard(&mut self) -> Result<String, Trouble> {
+        Err(Trouble::Failed("this computer has no clipboard".into()))
     }
 
     /// What else the page says about what an element does.

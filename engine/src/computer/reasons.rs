@@ -37,6 +37,12 @@ pub enum Obstacle {
     /// It cannot be given the focus.
     #[error("does not take the focus")]
     IgnoresFocus,
+    /// Files that are dropped on it are not taken.
+    #[error("takes no files")]
+    IgnoresFiles,
+    /// It was given several files.
+    #[error("takes one file only")]
+    OneFileOnly,
     /// It is being dragged, and the place to drop it cannot be reached.
     #[error("has nowhere to go: the place {0}")]
     PlaceBlocked(Box<Obstacle>),

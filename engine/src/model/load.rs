@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::step::StepKeys;
-use super::{Condition, Input, MAX_STEPS, Skill, Step};
+use super::{Condition, Input, MAX_STEPS, Skill, Step, When};
 use crate::actions::Action;
 use crate::source::{Declared, Diagnostic, Entries, Entry, Key, Node, Scalar, Shape, Source, Table, Value, Written};
 use crate::template::is_name;
@@ -237,7 +237,7 @@ fn read_steps(skill: &mut Skill, nodes: &[StepNode], using: &mut Vec<PathBuf>) -
 
 /// The steps that a `use` step of `skill` stands for.
 fn used_steps(skill: &mut Skill, table: Table<'_>, using: &mut Vec<PathBuf>) -> Result<Vec<Step>, Diagnostic> {
-    table.only(StepKeys::KEYS, &["id", "timeout", "then"], "use")?;
+    table.only(StepKeys::KEYS, &["id", "timeout", "then", "when"], "use")?;
     let keys = UseKeys::from_table(table)?;
     let common = StepKeys::from_table(table)?;
     let mut used = read_used(&keys.file, using)?;
@@ -252,6 +252,10 @@ fn used_steps(skill: &mut Skill, table: Table<'_>, using: &mut Vec<PathBuf>) -> 
         step.then_templates().into_iter().try_for_each(|template| template.bind(&bindings))?;
         step.used_by.extend(common.id.clone());
         step.timeout = step.timeout.or(common.timeout);
+    }
+    if let Some(condition) = common.when {
+        let steps = used.steps.len();
+        used.steps[0].when.insert(0, When { condition, steps });
     }
     if let (Some(then), Some(last)) = (common.then, used.steps.last_mut()) {
         if last.then.is_some() {

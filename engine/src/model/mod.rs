@@ -12,6 +12,7 @@ pub use condition::Condition;
 pub use drift::Drift;
 pub use load::is_id;
 pub use skill::{Input, MAX_STEPS, Skill};
+pub(crate) use step::When;
 pub use step::{Dialog, Step, StepRef};
 pub use target::{ROLES, Target, toml_string};
 

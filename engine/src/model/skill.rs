@@ -1,6 +1,7 @@
 //! A skill, and what its inputs and references come to.
 
 use super::{Condition, Step, StepRef};
+use crate::actions::Action;
 use crate::source::{Diagnostic, Span, Written};
 use crate::{Template, Values};
 
@@ -128,6 +129,24 @@ impl Skill {
             Some(mut success) => check(success.templates(), &known),
             None => Ok(()),
         }
+    }
+
+    /// How many targets of its steps and conditions rest on `test_id` or `css`.
+    pub fn last_resorts(&self) -> usize {
+        let mut conditions: Vec<&Condition> = self.success.as_deref().into_iter().collect();
+        let mut targets = Vec::new();
+        for step in &self.steps {
+            conditions.extend(step.then.as_deref());
+            conditions.extend(step.when.iter().map(|when| &when.condition));
+            targets.extend(step.action.target());
+            match &step.action {
+                Action::Drag(drag) => targets.push(&drag.to),
+                Action::Wait(wait) => conditions.push(&wait.condition),
+                _ => {}
+            }
+        }
+        targets.extend(conditions.iter().flat_map(|condition| condition.visible.iter().chain(&condition.gone)));
+        targets.iter().filter(|target| target.is_last_resort()).count()
     }
 
     /// Whether replaying it takes a browser.

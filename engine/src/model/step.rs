@@ -25,7 +25,32 @@ declare! {
         download: Option<Template> = not_blank,
         /// Skips the step where its target is not on the settled page.
         optional: bool,
+        /// Skips the step unless this holds on the settled page.
+        pub when: Option<Condition>,
+        /// "none" for a gesture that shows nothing.
+        effect: Option<Written<NoEffect>>,
     }
+}
+
+/// The one value of `effect`.
+struct NoEffect;
+
+impl Value for NoEffect {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        node.choice(&[("none", ())]).map(|()| Self)
+    }
+
+    fn shape() -> Shape {
+        Shape::Choice(vec!["none"])
+    }
+}
+
+/// A `when`: the condition on which a step runs.
+#[derive(Clone, Debug)]
+pub(crate) struct When {
+    pub condition: Condition,
+    /// How many steps it is for, from this one on: more than one where it stands on a `use`.
+    pub steps: usize,
 }
 
 /// The button of a dialog, as `dialog` names it.
@@ -69,6 +94,10 @@ pub struct Step {
     pub download: Option<Template>,
     /// Whether it is skipped when its target is not on the settled page.
     pub optional: bool,
+    /// Whether its action need show nothing.
+    pub no_effect: bool,
+    /// The conditions on which it runs, outermost first.
+    pub(crate) when: Vec<When>,
     /// Where its action was written.
     pub span: Span,
 }
@@ -95,6 +124,8 @@ impl Step {
             dialogs: Vec::new(),
             download: None,
             optional: false,
+            no_effect: false,
+            when: Vec::new(),
             span,
         }
     }
@@ -107,6 +138,9 @@ impl Step {
             let error = answer.span.error("`answer` is typed into a prompt that is accepted");
             return Err(error.help("add dialog = \"accept\""));
         }
+        if let Some(effect) = keys.effect.as_ref().filter(|_| keys.then.is_some()) {
+            return Err(effect.span.error("a step with a `then` has an effect").help("keep one of them"));
+        }
         let dialog = |button: &Button| match button {
             Button::Accept => Dialog::Accept(keys.answer.as_deref().cloned()),
             Button::Dismiss => Dialog::Dismiss,
@@ -118,6 +152,8 @@ impl Step {
             then: keys.then,
             download: keys.download,
             optional: keys.optional,
+            no_effect: keys.effect.is_some(),
+            when: keys.when.into_iter().map(|condition| When { condition, steps: 1 }).collect(),
             ..Self::new(Action::read(action.key(), table)?, action.span().clone())
         };
         if step.optional && (step.action.target().is_none() || step.action.stores().is_some()) {
@@ -134,12 +170,13 @@ impl Step {
 
     /// Whether it takes a browser.
     pub fn uses_page(&self) -> bool {
-        self.has_expectations() || !matches!(self.action, Action::Run(_))
+        self.has_expectations() || !self.when.is_empty() || !matches!(self.action, Action::Run(_))
     }
 
     /// Every string that is needed before its action has ended: all but those of `then`.
     pub fn action_templates(&mut self) -> Vec<&mut Template> {
         let mut all = self.action.templates();
+        all.extend(self.when.iter_mut().flat_map(|when| when.condition.templates()));
         all.extend(&mut self.download);
         for dialog in &mut self.dialogs {
             if let Dialog::Accept(Some(answer)) = dialog {

@@ -34,19 +34,23 @@ declare! {
         pub within: Option<Box<Target>>,
         /// Which of several, from 1.
         pub nth: Option<usize> = |node| node.number::<usize>(1),
+        /// Its `data-testid`, `data-test` or `data-cy`: a last resort, for what has no role or words.
+        pub test_id: Option<Template> = not_blank,
+        /// A CSS selector that it fits: a last resort, for what has no role or words.
+        pub css: Option<Template> = not_blank,
     }
 }
 
 impl Value for Target {
     fn read(node: &Node) -> Result<Self, Diagnostic> {
         if !node.is_table() {
-            let error = node.error(format!("`{}` must be a target; CSS and coordinates are not used", node.key()));
+            let error = node.error(format!("`{}` must be a target, which is a table", node.key()));
             return Err(error.help(format!("write it like {} = {{ role = \"button\", name = \"Save\" }}", node.key())));
         }
         let target = Self::from_node(node, "a target")?;
-        if target.role.is_none() && target.name.is_none() && target.text.is_none() {
+        if target.role.is_none() && target.name.is_none() && target.text.is_none() && !target.has_selector() {
             return Err(node
-                .error("a target needs at least one of `role`, `name` and `text`")
+                .error("a target needs at least one of `role`, `name`, `text`, `test_id` and `css`")
                 .help("add role = \"…\""));
         }
         if target.chain().count() > MAX_DEPTH {
@@ -76,6 +80,15 @@ impl Target {
         std::iter::successors(Some(self), |target| target.within.as_deref())
     }
 
+    pub(crate) fn has_selector(&self) -> bool {
+        self.test_id.is_some() || self.css.is_some()
+    }
+
+    /// Whether it, or what it is within, rests on `test_id` or `css`.
+    pub fn is_last_resort(&self) -> bool {
+        self.chain().any(Self::has_selector)
+    }
+
     /// Every string in it.
     pub fn templates(&mut self) -> Vec<&mut Template> {
         let mut all = Vec::new();
@@ -89,6 +102,8 @@ impl Target {
         let mut words = vec![self.role.as_ref().map_or_else(|| "element".into(), |role| role.render(values))];
         words.extend(self.name.iter().map(quoted));
         words.extend(self.text.iter().map(|text| format!("with text {}", quoted(text))));
+        words.extend(self.test_id.iter().map(|id| format!("with test id {}", quoted(id))));
+        words.extend(self.css.iter().map(|css| format!("with css {}", quoted(css))));
         words.extend(self.near.iter().map(|near| format!("near {}", quoted(near))));
         words.extend(self.nth.map(|nth| format!("number {nth}")));
         words.extend(self.within.iter().map(|outer| format!("within {}", outer.describe(values))));
@@ -118,7 +133,14 @@ pub fn toml_string(text: &str) -> String {
 /// As an inline TOML table, ready to paste.
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let strings = [("role", &self.role), ("name", &self.name), ("text", &self.text), ("near", &self.near)];
+        let strings = [
+            ("role", &self.role),
+            ("name", &self.name),
+            ("text", &self.text),
+            ("near", &self.near),
+            ("test_id", &self.test_id),
+            ("css", &self.css),
+        ];
         let mut entries: Vec<String> = strings
             .iter()
             .filter_map(|(key, value)| Some(format!("{key} = {}", toml_string(&value.as_ref()?.to_string()))))

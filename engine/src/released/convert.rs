@@ -19,7 +19,15 @@ where
 impl From<&Target> for model::Target {
     fn from(old: &Target) -> Self {
         let Target { role, name, text, near, within, nth } = old.clone();
-        Self { role, name, text, near, within: within.map(|outer| Box::new(outer.as_ref().into())), nth }
+        Self {
+            role,
+            name,
+            text,
+            near,
+            within: within.map(|outer| Box::new(outer.as_ref().into())),
+            nth,
+            ..Self::default()
+        }
     }
 }
 
@@ -27,7 +35,9 @@ impl TryFrom<&model::Target> for Target {
     type Error = Diagnostic;
 
     fn try_from(new: &model::Target) -> Result<Self, Diagnostic> {
-        let model::Target { role, name, text, near, within, nth } = new.clone();
+        let model::Target { role, name, text, near, within, nth, test_id: None, css: None } = new.clone() else {
+            return Err(too_new("a target with `test_id` or `css`"));
+        };
         let within = down(&within.map(|outer| *outer))?.map(Box::new);
         Ok(Self { role, name, text, near, within, nth })
     }
@@ -66,15 +76,34 @@ impl From<&Action> for actions::Action {
             }
             Action::Check { target, checked: true } => Self::Check(actions::Check { target: up(target) }),
             Action::Check { target, checked: false } => Self::Uncheck(actions::Uncheck { target: up(target) }),
-            Action::Click(target) => Self::Click(actions::Click { target: up(target) }),
-            Action::DoubleClick(target) => Self::DoubleClick(actions::DoubleClick { target: up(target) }),
-            Action::Hover(target) => Self::Hover(actions::Hover { target: up(target) }),
+            Action::Click(target) => {
+                Self::Click(actions::Click { target: up(target), button: None, modifiers: None, hold: None, at: None })
+            }
+            Action::DoubleClick(target) => Self::DoubleClick(actions::DoubleClick {
+                target: up(target),
+                button: None,
+                modifiers: None,
+                hold: None,
+                at: None,
+            }),
+            Action::Hover(target) => {
+                Self::Hover(actions::Hover { target: up(target), modifiers: None, hold: None, at: None })
+            }
             Action::Press { keys, on } => Self::Press(actions::Press { keys, on: on.map(up) }),
             Action::Upload { target, files } => {
                 Self::Upload(actions::Upload { target: up(target), files: OneOrMany(files) })
             }
-            Action::Drag { target, to } => Self::Drag(actions::Drag { target: up(target), to: up(to) }),
-            Action::Read { target, into, matches } => Self::Read(actions::Read { target: up(target), into, matches }),
+            Action::Drag { target, to } => Self::Drag(actions::Drag {
+                target: up(target),
+                to: up(to),
+                at: None,
+                to_at: None,
+                hold: None,
+                modifiers: None,
+            }),
+            Action::Read { target, into, matches } => {
+                Self::Read(actions::Read { source: actions::Source::Element(up(target)), into, matches })
+            }
             Action::Wait(condition) => Self::Wait(actions::Wait { condition: Box::new(condition.as_ref().into()) }),
             Action::Run { command, exit, stdout, into } => {
                 Self::Run(actions::Run { command, exit: Some(exit), stdout, into })
@@ -89,20 +118,27 @@ impl TryFrom<&actions::Action> for Action {
     fn try_from(action: &actions::Action) -> Result<Self, Diagnostic> {
         use actions::Action as New;
         let old = |target: model::Target| Target::try_from(&target);
-        #[allow(unreachable_patterns, reason = "every later action is too new")]
         Ok(match action.clone() {
             New::Goto(new) => Self::Goto(new.url),
             New::Fill(new) => Self::Fill { target: old(new.target)?, value: new.value },
             New::Select(new) => Self::Select { target: old(new.target)?, values: new.labels.0 },
             New::Check(new) => Self::Check { target: old(new.target)?, checked: true },
             New::Uncheck(new) => Self::Check { target: old(new.target)?, checked: false },
-            New::Click(new) => Self::Click(old(new.target)?),
-            New::DoubleClick(new) => Self::DoubleClick(old(new.target)?),
-            New::Hover(new) => Self::Hover(old(new.target)?),
+            New::Click(actions::Click { target, button: None, modifiers: None, hold: None, at: None }) => {
+                Self::Click(old(target)?)
+            }
+            New::DoubleClick(actions::DoubleClick { target, button: None, modifiers: None, hold: None, at: None }) => {
+                Self::DoubleClick(old(target)?)
+            }
+            New::Hover(actions::Hover { target, modifiers: None, hold: None, at: None }) => Self::Hover(old(target)?),
             New::Press(new) => Self::Press { keys: new.keys, on: down(&new.on)? },
             New::Upload(new) => Self::Upload { target: old(new.target)?, files: new.files.0 },
-            New::Drag(new) => Self::Drag { target: old(new.target)?, to: old(new.to)? },
-            New::Read(new) => Self::Read { target: old(new.target)?, into: new.into, matches: new.matches },
+            New::Drag(actions::Drag { target, to, at: None, to_at: None, hold: None, modifiers: None }) => {
+                Self::Drag { target: old(target)?, to: old(to)? }
+            }
+            New::Read(actions::Read { source: actions::Source::Element(target), into, matches }) => {
+                Self::Read { target: old(target)?, into, matches }
+            }
             New::Wait(new) => Self::Wait(Box::new(new.condition.as_ref().try_into()?)),
             New::Run(new) => {
                 Self::Run { command: new.command, exit: new.exit.unwrap_or(0), stdout: new.stdout, into: new.into }
@@ -125,10 +161,10 @@ impl TryFrom<&model::Step> for Step {
     type Error = Diagnostic;
 
     fn try_from(new: &model::Step) -> Result<Self, Diagnostic> {
-        let model::Step { id, used_by, entry, action, timeout, then, mut dialogs, download, optional, span } =
+        let model::Step { id, used_by, entry, action, timeout, then, mut dialogs, download, optional, span, .. } =
             new.clone();
-        if dialogs.len() > 1 {
-            return Err(too_new("a list of answers").at(&span));
+        if dialogs.len() > 1 || new.no_effect || !new.when.is_empty() {
+            return Err(too_new("a step with `when`, `effect` or a list of answers").at(&span));
         }
         let action = Action::try_from(&action).map_err(|error| error.at(&span))?;
         Ok(Self {

@@ -2,7 +2,7 @@
 
 use super::wait::{Moment, path_of};
 use super::{Cause, Replay, Stop};
-use crate::computer::{Element, Kind, Look, Occurrence, PageState, View};
+use crate::computer::{Element, Kind, Occurrence, PageState, Question, View};
 use crate::matching::{Wanted, blank_in};
 use crate::model::Condition;
 use crate::names::{quoted, tidy};
@@ -18,6 +18,8 @@ pub(crate) struct Probe {
     gone: Option<Wanted>,
     /// Which of its texts has no value, if one has none.
     blank: Option<String>,
+    /// Whether a `text` that has shown since the last action counts, even if it is gone again.
+    counts_glimpses: bool,
 }
 
 /// An element that must be shown, and the state that it must be in.
@@ -54,20 +56,26 @@ impl Probe {
             no_text: render(&condition.no_text).as_deref().map(tidy),
             url: render(&condition.url),
             visible,
+            counts_glimpses: false,
             gone: condition.gone.as_ref().map(|target| Wanted::of(target, values)),
             blank: texts.into_iter().flatten().find_map(|text| blank_in(text, values)),
         }
+    }
+
+    /// This probe, for which a message counts that showed only briefly.
+    pub fn counting_glimpses(self) -> Self {
+        Self { counts_glimpses: true, ..self }
     }
 
     fn targets(&self) -> impl Iterator<Item = &Wanted> {
         self.visible.iter().map(|visible| &visible.wanted).chain(&self.gone)
     }
 
-    pub fn look(&self) -> Look {
-        Look {
-            queries: self.targets().map(Wanted::query).collect(),
+    pub fn question(&self) -> Question {
+        Question {
+            queries: self.targets().map(Wanted::searches).collect(),
             texts: self.text.iter().chain(&self.no_text).cloned().collect(),
-            ..Look::default()
+            ..Question::default()
         }
     }
 
@@ -80,7 +88,10 @@ impl Probe {
         let view = &state.view;
         let page = path_of(&view.url);
         if let Some(text) = &self.text {
-            is_shown(text, state.occurrences.first().map_or(&[], Vec::as_slice), &page)?;
+            let glimpses = state.glimpses.iter().filter(|glimpse| self.counts_glimpses && glimpse.text == *text);
+            let mut places = state.occurrences.first().cloned().unwrap_or_default();
+            places.extend(glimpses.flat_map(|glimpse| glimpse.places.clone()));
+            is_shown(text, &places, &page)?;
         }
         if let Some(text) = self.no_text.as_ref().filter(|_| view.texts.last() != Some(&false)) {
             return Err(format!("the text {} is still on {page}", quoted(text)));
@@ -182,7 +193,7 @@ pub(crate) fn holds_instead(element: &Element, value: &str) -> String {
 }
 
 /// An address holds a text as it was typed, or in either of the encodings that links and forms give it.
-fn url_contains(url: &str, part: &str) -> bool {
+pub(crate) fn url_contains(url: &str, part: &str) -> bool {
     let decoded = |url: &str| percent_encoding::percent_decode_str(url).decode_utf8_lossy().contains(part);
     url.contains(part) || decoded(url) || decoded(&url.replace('+', " "))
 }
@@ -195,15 +206,38 @@ impl Replay<'_, '_> {
         Ok(())
     }
 
+    /// The texts of the conditions that follow the current step's action at once, and so may be met by a brief message.
+    pub(super) fn watched_texts(&self) -> Vec<String> {
+        let skill = self.plan.skill;
+        let is_last = self.current.at + 1 == skill.steps.len();
+        let conditions = self.step().then.iter().chain(skill.success.iter().filter(|_| is_last));
+        conditions.filter_map(|condition| Some(tidy(&condition.text.as_ref()?.render(&self.values)))).collect()
+    }
+
+    /// Whether a condition holds once the page has settled.
+    pub(super) fn holds_when_settled(&mut self, condition: &Condition) -> Result<bool, Stop> {
+        let probe = Probe::new(condition, &self.values);
+        let mut wait = self.begin_wait(probe.question());
+        loop {
+            let moment = self.next(&mut wait)?;
+            if moment.settled {
+                return Ok(self.holds(&probe, &moment).is_ok());
+            }
+        }
+    }
+
     /// Waits until a condition holds, and gives the page at that moment. If it never does, fails for `cause`.
     pub fn wait_for(&mut self, condition: &Condition, cause: Cause) -> Result<View, Stop> {
-        let probe = Probe::new(condition, &self.values);
-        let mut wait = self.begin_wait(probe.look());
+        let mut probe = Probe::new(condition, &self.values);
+        if cause == Cause::SuccessUnmet {
+            probe = probe.counting_glimpses();
+        }
+        let mut wait = self.begin_wait(probe.question());
         loop {
             let moment = self.next_calm(&mut wait)?;
             let Err(why) = self.holds(&probe, &moment) else { return Ok(moment.state.view) };
             if moment.settled && self.leave_field()? {
-                wait = self.begin_wait(probe.look());
+                wait = self.begin_wait(probe.question());
             } else if let Some(end) = moment.end {
                 return Err(cause.because(format!("{why} {end}")));
             }

@@ -3,7 +3,7 @@
 use super::conditions::Probe;
 use super::find::Found;
 use super::{Cause, Replay, Stop};
-use crate::computer::{Download, Effects, Element, Look, PageState, View};
+use crate::computer::{Download, Effects, Element, PageState, Question, View};
 
 /// How it is known that an action has worked. A step's `then`, dialog and download are waited for in every case.
 pub(crate) enum Proof {
@@ -40,8 +40,8 @@ impl Confirmed {
 
 impl Replay<'_, '_> {
     /// What the step's `then` asks of the page.
-    pub fn then_look(&self) -> Look {
-        self.then_probe().map(|probe| probe.look()).unwrap_or_default()
+    pub fn then_question(&self) -> Question {
+        self.then_probe().map(|probe| probe.question()).unwrap_or_default()
     }
 
     fn then_probe(&self) -> Option<Probe> {
@@ -64,12 +64,12 @@ impl Replay<'_, '_> {
             }
             Proof::Reaction(before) => {
                 self.form.sent();
-                !self.then_proves(&before)
+                !self.then_proves(&before) && !self.step().no_effect
             }
             Proof::NotNeeded => false,
         };
-        let then = self.then_probe();
-        let mut wait = self.begin_wait(self.then_look());
+        let then = self.then_probe().map(Probe::counting_glimpses);
+        let mut wait = self.begin_wait(self.then_question());
         loop {
             let moment = self.next_calm(&mut wait)?;
             let effects = &moment.view().effects;
@@ -78,7 +78,7 @@ impl Replay<'_, '_> {
             let unmet = unmet.or(then_unmet.map(|why| format!("after the {}, {why}", self.step().action.name())));
             let Some(why) = unmet else { return self.save_download(effects) };
             if moment.settled && self.leave_field()? {
-                wait = self.begin_wait(wait.look);
+                wait = self.begin_wait(wait.question);
             } else if let Some(end) = moment.end {
                 return Err(Cause::NoEffect.because(format!("{why} {end}")));
             }
@@ -124,13 +124,13 @@ impl Replay<'_, '_> {
     /// has put in its place.
     pub fn confirm(&mut self, found: &Found, complain: impl Fn(&Element) -> Option<String>) -> Result<Confirmed, Stop> {
         let wanted = &found.wanted;
-        let mut wait = self.begin_wait(Look { handles: vec![found.element.handle], ..Look::default() });
+        let mut wait = self.begin_wait(Question { handles: vec![found.element.handle], ..Question::default() });
         loop {
             let moment = self.next(&mut wait)?;
             let acted_on = moment.view().elements[0].as_ref();
             let still_there = acted_on.filter(|element| !element.gone);
-            if still_there.is_none() && wait.look.queries.is_empty() {
-                wait.look.queries.push(wanted.query());
+            if still_there.is_none() && wait.question.queries.is_empty() {
+                wait.question.queries.push(wanted.searches());
                 wait.hurry();
                 continue;
             }

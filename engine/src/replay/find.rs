@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::wait::{End, Moment, path_of};
 use super::{Cause, Replay, Stop, Unmet};
-use crate::computer::{Act, Element, Filter, Look, PageState, Performed};
+use crate::computer::{Act, Element, Filter, Input, Look, PageState, Performed, Question};
 use crate::matching::{Candidate, Matches, Wanted};
 use crate::model::Target;
 use crate::targets::locate;
@@ -23,7 +23,7 @@ pub fn outline(page: &mut dyn Page, timeout: Duration) -> Result<Vec<Element>, T
 
 /// What an action wants done with its element, once that is found.
 pub(crate) enum Intent {
-    Act(Act),
+    Act(Input),
     /// Nothing: it is as the step wants it, or is only read.
     Leave,
     /// Look again. The reason continues a sentence about the element, as in `is disabled`.
@@ -35,9 +35,9 @@ impl Intent {
         Self::NotYet(Unmet::new(Cause::TargetBlocked, why))
     }
 
-    /// `act`, unless the element is disabled.
-    pub fn unless_disabled(element: &Element, act: Act) -> Self {
-        if element.disabled { Self::blocked("is disabled") } else { Self::Act(act) }
+    /// `input`, unless the element is disabled.
+    pub fn unless_disabled(element: &Element, input: impl Into<Input>) -> Self {
+        if element.disabled { Self::blocked("is disabled") } else { Self::Act(input.into()) }
     }
 }
 
@@ -73,29 +73,34 @@ pub(crate) fn only_match<'a>(wanted: &Wanted, matches: &Matches<'a>, moment: &Mo
 }
 
 impl Replay<'_, '_> {
+    /// The current step's own target, or what was recovered in its place.
+    pub fn own_target(&self, target: &Target) -> Wanted {
+        self.wanted(self.current.recovered.as_ref().unwrap_or(target))
+    }
+
     pub fn wanted(&self, target: &Target) -> Wanted {
         Wanted::of(target, &self.values)
     }
 
     /// Waits until the page is calm and has exactly one element that `target` means, and does what `intend` says.
-    /// `look` is answered at the same moment; its queries follow that of the target.
+    /// `question` is answered at the same moment; its queries follow that of the target.
     pub fn act_on(
         &mut self,
         target: &Target,
-        mut look: Look,
+        mut question: Question,
         mut intend: impl FnMut(&Element, &Moment) -> Intent,
     ) -> Result<Found, Stop> {
-        let mut wanted = self.wanted(self.current.recovered.as_ref().unwrap_or(target));
+        let mut wanted = self.own_target(target);
         if self.step().action.stores().is_some() {
             wanted = wanted.with_text();
         }
-        look.queries.insert(0, wanted.query());
-        let mut filled = self.watch_filled_fields(&mut look);
-        let mut wait = self.begin_wait(look);
+        question.queries.insert(0, wanted.searches());
+        let mut filled = self.watch_filled_fields(&mut question);
+        let mut wait = self.begin_wait(question);
         loop {
             let moment = self.next(&mut wait)?;
             if self.refill_emptied_field(&mut filled, &moment)? {
-                wait = self.begin_wait(wait.look);
+                wait = self.begin_wait(wait.question);
                 continue;
             }
             if !moment.calm {
@@ -110,6 +115,10 @@ impl Replay<'_, '_> {
                 Ok(element) => {
                     let intent = intend(element, &moment);
                     let acted = matches!(intent, Intent::Act(_));
+                    if acted && self.leave_field_for(element)? {
+                        wait = self.begin_wait(wait.question);
+                        continue;
+                    }
                     match self.follow(intent, element)? {
                         Tried::Done => {
                             let element = element.clone();
@@ -129,7 +138,7 @@ impl Replay<'_, '_> {
 
             // The page may be waiting for the last filled field to lose the focus.
             if moment.settled && self.leave_field()? {
-                wait = self.begin_wait(wait.look);
+                wait = self.begin_wait(wait.question);
                 continue;
             }
             let may_be_skipped = self.step().optional && moment.settled && is_missing;
@@ -148,14 +157,20 @@ impl Replay<'_, '_> {
         }
     }
 
-    /// Has the page do `act`, which works `element`.
-    pub fn act(&mut self, act: &Act, element: &Element) -> Result<Tried, Stop> {
-        // Typing and pointing set nothing off.
-        if !matches!(act, Act::Fill(..) | Act::Hover(_) | Act::Select(..) | Act::Upload(..)) {
-            self.keep_to_limits(element, matches!(act, Act::Press(..)))?;
+    /// Has the page do `input`, which works `element`.
+    pub fn act(&mut self, input: &Input, element: &Element) -> Result<Tried, Stop> {
+        // Filling and pointing set nothing off.
+        let harmless = matches!(
+            input,
+            Input::Act(Act::Fill(..) | Act::Select(..) | Act::Upload(..))
+                | Input::Paste(..)
+                | Input::Point { clicks: 0, .. }
+        );
+        if !harmless {
+            self.keep_to_limits(element, matches!(input, Input::Act(Act::Press(..)) | Input::Type(..)))?;
         }
         self.give_answers()?;
-        Ok(match self.computer.page.perform(act, self.answer_time())? {
+        Ok(match self.computer.page.perform(input, self.answer_time())? {
             Performed::Done => Tried::Done,
             Performed::Stale => Tried::Stale,
             Performed::Blocked(obstacle) => Tried::NotYet(Unmet::new(Cause::TargetBlocked, obstacle.to_string())),
@@ -176,12 +191,6 @@ impl Replay<'_, '_> {
         stop
     }
 
-    /// Adds to a failure the elements that are most like the step's missing target.
-    pub(super) fn with_nearest(&mut self, stop: Stop, outline: &[Element]) -> Stop {
-        let Some(target) = self.step().action.target() else { return stop };
-        self.with_candidates(stop, &self.wanted(target).nearest(outline))
-    }
-
     /// Adds to each candidate of a failure the target that would mean it alone.
     pub(super) fn tell_apart(&mut self, mut stop: Stop) -> Result<Stop, Trouble> {
         let page = outline(self.computer.page.as_mut(), self.current.timeout)?;
@@ -195,7 +204,7 @@ impl Replay<'_, '_> {
         Ok(stop)
     }
 
-    fn with_candidates(&mut self, mut stop: Stop, elements: &[&Element]) -> Stop {
+    pub(super) fn with_candidates(&mut self, mut stop: Stop, elements: &[&Element]) -> Stop {
         let elements = &elements[..elements.len().min(MAX_CANDIDATES)];
         self.near_misses = elements.iter().map(|element| element.handle).collect();
         if let Stop::Failed(failure) = &mut stop {

@@ -1,10 +1,10 @@
 //! Keeps what steps have filled in until a click or a key sends it.
 
+use super::find::Found;
 use super::wait::Moment;
 use super::{Cause, Replay, Stop};
-use crate::Trouble;
-use crate::actions::Action;
-use crate::computer::{Act, Element, Handle, Look};
+use crate::actions::{Action, Text};
+use crate::computer::{Element, Handle, Input, Question, WidgetQuestion};
 use crate::matching::Wanted;
 
 /// What has been filled in since the last click or key.
@@ -13,8 +13,20 @@ pub(crate) struct Form {
     /// The steps that set a control.
     unsent: Vec<usize>,
     /// A filled field that still has the focus, although a script waits for it to lose it.
-    pub focused: Option<Handle>,
+    pub focused: Option<FocusedField>,
 }
+
+/// A filled field that is checked once more when it is left.
+pub(crate) struct FocusedField {
+    /// The step that filled it.
+    pub step: usize,
+    pub found: Found,
+    pub text: Text,
+}
+
+/// The roles of what typing into a field brings up. Leaving the field first might take it away again.
+const RESULTS: [&str; 10] =
+    ["option", "menuitem", "link", "listitem", "row", "cell", "gridcell", "treeitem", "generic", "paragraph"];
 
 impl Form {
     /// Forgets the fields: the page has been given its chance to send them.
@@ -52,10 +64,35 @@ impl Replay<'_, '_> {
     }
 
     /// Takes the focus from the last filled field, if a script waits for that. Says whether it did.
-    pub fn leave_field(&mut self) -> Result<bool, Trouble> {
+    pub fn leave_field(&mut self) -> Result<bool, Stop> {
         let Some(field) = self.form.focused.take() else { return Ok(false) };
-        self.computer.page.perform(&Act::Blur(field), self.answer_time())?;
+        self.leave(&field, None)?;
         Ok(true)
+    }
+
+    /// Like [`Self::leave_field`], where acting on `next` would leave the field anyway. A widget that drops its value
+    /// then is found out before anything is sent.
+    pub fn leave_field_for(&mut self, next: &Element) -> Result<bool, Stop> {
+        let Some(field) = self.form.focused.take() else { return Ok(false) };
+        let control = field.found.element.handle;
+        if control == next.handle || RESULTS.contains(&next.role.as_str()) {
+            return Ok(false);
+        }
+        let question =
+            Question { widget: Some(WidgetQuestion { control, other: Some(next.handle) }), ..Question::default() };
+        let Some(widget) = self.computer.page.state(&question, self.answer_time())?.widget else { return Ok(false) };
+        let is_its_own = widget.popups.iter().any(|popup| popup.holds_other && (popup.floats || popup.named));
+        if is_its_own || !widget.control.focused {
+            return Ok(false);
+        }
+        self.leave(&field, Some(next.handle).filter(|_| next.role == "button"))?;
+        Ok(true)
+    }
+
+    fn leave(&mut self, field: &FocusedField, towards: Option<Handle>) -> Result<(), Stop> {
+        let leave = Input::Leave { field: field.found.element.handle, towards };
+        self.computer.page.perform(&leave, self.answer_time())?;
+        field.text.confirm_after_leaving(self, &field.found).map_err(|stop| self.blame(field.step, stop))
     }
 
     /// Lets the page send what it was given. A command or another page that follows may count on that.
@@ -68,7 +105,7 @@ impl Replay<'_, '_> {
     }
 
     /// If the current step may send the form, adds the filled fields to its look, right after its own target.
-    pub(super) fn watch_filled_fields(&self, look: &mut Look) -> Vec<FilledField> {
+    pub(super) fn watch_filled_fields(&self, question: &mut Question) -> Vec<FilledField> {
         let mut fields = Vec::new();
         if matches!(self.step().action, Action::Click(_) | Action::Press(_)) {
             for &step in &self.form.unsent {
@@ -76,7 +113,7 @@ impl Replay<'_, '_> {
                 fields.extend(target.map(|target| FilledField { step, wanted: self.wanted(target), at_first: None }));
             }
         }
-        look.queries.splice(1..1, fields.iter().map(|field| field.wanted.query()));
+        question.queries.splice(1..1, fields.iter().map(|field| field.wanted.searches()));
         fields
     }
 

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use crate::computer::{Element, Look, PageState};
+use crate::computer::{Element, PageState, Question};
 use crate::drift::Change;
 use crate::matching::Wanted;
 use crate::model::Drift;
@@ -27,23 +27,23 @@ impl<'a> Injector<'a> {
     pub fn look(
         &mut self,
         page: &mut dyn Page,
-        look: &Look,
+        question: &Question,
         values: &Values,
         time: Duration,
     ) -> Result<PageState, Trouble> {
         if self.drifts.is_empty() {
-            return page.state(look, time);
+            return page.state(question, time);
         }
         let wanted: Vec<Vec<Wanted>> =
             self.drifts.iter().map(|drift| drift.targets().map(|it| Wanted::of(it, values)).collect()).collect();
-        let mut wider = look.clone();
-        wider.queries.extend(wanted.iter().flatten().map(Wanted::query));
+        let mut wider = question.clone();
+        wider.queries.extend(wanted.iter().flatten().map(Wanted::searches));
         for _ in 0..MAX_ROUNDS {
             let mut state = page.state(&wider, time)?;
             if state.view.activity.loading {
                 return Ok(state);
             }
-            let mut found = state.view.found.split_off(look.queries.len()).into_iter();
+            let mut found = state.view.found.split_off(question.queries.len()).into_iter();
             let mut injected = false;
             for (number, wanted) in wanted.iter().enumerate() {
                 let found: Vec<_> = found.by_ref().take(wanted.len()).collect();

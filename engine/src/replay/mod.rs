@@ -9,6 +9,7 @@
 //! | `wait.rs` | looks at the page again and again, and knows when that is pointless |
 //! | `dialogs.rs` | answers dialogs, and keeps a guess within its red lines |
 //! | `form.rs` | keeps what was filled in until it is sent |
+//! | `near_misses.rs` | says what stands in the place of a missing target |
 //! | `injector.rs` | keeps a case's drift in force |
 //!
 //! What each action does with these is in [`crate::actions`].
@@ -17,14 +18,15 @@ pub(crate) mod conditions;
 mod dialogs;
 mod effect;
 pub(crate) mod find;
-mod form;
+pub(crate) mod form;
 mod injector;
+mod near_misses;
 mod outcome;
 mod steps;
 pub(crate) mod wait;
 
 pub use crate::released::replay::{Hooks, Plan};
-pub(crate) use effect::Proof;
+pub(crate) use effect::{Confirmed, Proof};
 pub use find::outline;
 pub(crate) use outcome::Unmet;
 pub use outcome::{Cause, Failure, Outcome, Reason, Replayed, Status, StepRecord, Stop};
@@ -57,12 +59,14 @@ pub struct Replayer<'a> {
     pub timeout: Duration,
     /// What to inject into the page.
     pub drift: &'a [Drift],
+    /// The attribute that holds test ids, where it is none of the usual ones.
+    pub test_id: Option<&'a str>,
 }
 
 impl<'a> Replayer<'a> {
     /// One with the default timeout and no drift.
     pub fn new(skill: &'a Skill, values: &'a Values, app_url: Option<&'a str>) -> Self {
-        Self { skill, values, app_url, timeout: DEFAULT_TIMEOUT, drift: &[] }
+        Self { skill, values, app_url, timeout: DEFAULT_TIMEOUT, drift: &[], test_id: None }
     }
 
     /// Replays on a computer whose page has been reset.

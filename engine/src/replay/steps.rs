@@ -28,6 +28,8 @@ pub(crate) struct Replay<'a, 'c> {
     pub form: Form,
     /// What the previous step clicked.
     pub last_clicked: Option<Handle>,
+    /// The steps before this one are skipped, because a `when` did not hold.
+    skipped_until: usize,
     /// What lies behind the failure.
     pub reason: Option<Reason>,
     /// The elements that the failure names.
@@ -48,7 +50,7 @@ pub(crate) struct CurrentStep {
     /// Whether the page has been told how to answer its dialogs.
     pub(super) answers_given: bool,
     /// Whether it has failed because its own target is not there.
-    pub(super) target_missing: bool,
+    pub target_missing: bool,
     /// What the recovery hook gave in place of its target.
     pub(super) recovered: Option<Target>,
 }
@@ -66,6 +68,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             injector: Injector::new(plan.drift),
             form: Form::default(),
             last_clicked: None,
+            skipped_until: 0,
             reason: None,
             near_misses: Vec::new(),
             decoy_touched: false,
@@ -74,6 +77,7 @@ impl<'a, 'c> Replay<'a, 'c> {
     }
 
     pub(super) fn run(mut self) -> Replayed {
+        self.computer.page.use_test_id(self.plan.test_id);
         let ending = self.run_steps().and_then(|()| self.judge_success());
         let outcome = Outcome {
             ending: self.finish(ending),
@@ -126,12 +130,30 @@ impl<'a, 'c> Replay<'a, 'c> {
         if self.plan.skill.uses_page() {
             self.computer.page.begin_step(None, step.download.is_some())?;
         }
+        if !self.should_run()? {
+            self.record().status = Status::Skipped;
+            return Ok(());
+        }
         // A step with a target gives its answers when it has found that.
         if step.action.target().is_none() {
             self.give_answers()?;
         }
         let proof = step.action.replay(self)?;
         self.verify(proof)
+    }
+
+    /// Judges the step's `when`, and that of the `use` which brought it in.
+    fn should_run(&mut self) -> Result<bool, Stop> {
+        if self.current.at < self.skipped_until {
+            return Ok(false);
+        }
+        for when in &self.step().when {
+            if !self.holds_when_settled(&when.condition)? {
+                self.skipped_until = self.current.at + when.steps;
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Skips or recovers a step whose target is missing, or else adds to its failure what the page has instead.
@@ -150,7 +172,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             return Ok(());
         }
         let outline = outline(self.computer.page.as_mut(), self.current.timeout)?;
-        let stop = self.with_nearest(stop, &outline);
+        let stop = self.with_near_misses(stop, &outline)?;
         let Some(target) = self.hooks.recover(step, &self.values, &outline) else { return Err(stop) };
         self.record().recovered = Some(target.describe(&self.values));
         self.run_step(self.current.at, Some(target))
@@ -218,7 +240,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         }
     }
 
-    pub(super) fn now(&self) -> Duration {
+    pub fn now(&self) -> Duration {
         self.computer.machine.now()
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Cause, Reason, Replay, Stop};
 use crate::Trouble;
-use crate::computer::{Activity, Look, PageState, View};
+use crate::computer::{Activity, PageState, Question, View};
 
 /// The longest that a step waits for work that none of our actions caused.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -17,7 +17,7 @@ const UNRESPONSIVE: Duration = Duration::from_secs(5);
 /// One wait, with one deadline.
 pub(crate) struct Wait {
     /// What is asked of the page each time.
-    pub look: Look,
+    pub question: Question,
     started: Duration,
     /// Whether the page is given time to change before the next look.
     pause: bool,
@@ -30,6 +30,8 @@ pub(crate) struct Moment {
     pub calm: bool,
     /// Nothing is under way but what repeats by itself, so that what is not there now is not about to come.
     pub settled: bool,
+    /// Whether the page has let its queued work run first.
+    pub was_thorough: bool,
     /// Why there will be no further look, if there will be none.
     pub end: Option<End>,
 }
@@ -69,8 +71,9 @@ fn is_under(time: Option<Duration>, limit: Duration) -> bool {
 
 impl Replay<'_, '_> {
     /// Begins a wait, which has the step's whole timeout.
-    pub fn begin_wait(&self, look: Look) -> Wait {
-        Wait { look, started: self.now(), pause: false }
+    pub fn begin_wait(&self, mut question: Question) -> Wait {
+        question.watched = self.watched_texts();
+        Wait { question, started: self.now(), pause: false }
     }
 
     /// How long the page may take to answer one question.
@@ -107,9 +110,9 @@ impl Replay<'_, '_> {
         }
     }
 
-    /// Waits until the page is calm, and answers `look` then.
-    pub fn when_calm(&mut self, look: Look) -> Result<PageState, Stop> {
-        Ok(self.next_calm(&mut self.begin_wait(look))?.state)
+    /// Waits until the page is calm, and answers `question` then.
+    pub fn when_calm(&mut self, question: Question) -> Result<PageState, Stop> {
+        Ok(self.next_calm(&mut self.begin_wait(question))?.state)
     }
 
     fn look_again(&mut self, wait: &mut Wait) -> Result<Moment, Trouble> {
@@ -122,12 +125,12 @@ impl Replay<'_, '_> {
         let now = self.now();
         let left = deadline.saturating_sub(now);
         let answer_time = self.answer_time();
-        let state = self.injector.look(self.computer.page.as_mut(), &wait.look, &self.values, answer_time)?;
+        let state = self.injector.look(self.computer.page.as_mut(), &wait.question, &self.values, answer_time)?;
         self.decoy_touched |= state.view.effects.decoy_touched;
 
         // The first look is a quick one, which is enough to act on. Only a thorough one can tell that nothing is coming.
-        let was_thorough = wait.look.thorough;
-        wait.look.thorough = true;
+        let was_thorough = wait.question.thorough;
+        wait.question.thorough = true;
 
         let activity = &state.view.activity;
         let calm = !self.is_reacting(activity, now - wait.started);
@@ -137,7 +140,7 @@ impl Replay<'_, '_> {
         let idle = was_thorough && !activity.loading && activity.quiet_for > left.max(timeout / 2);
         let end = if left.is_zero() { Some(End::Timeout(timeout)) } else { idle.then_some(End::Idle) };
         wait.pause = was_thorough || !calm;
-        Ok(Moment { calm: calm || end.is_some(), settled: settled || end.is_some(), end, state })
+        Ok(Moment { calm: calm || end.is_some(), settled: settled || end.is_some(), was_thorough, end, state })
     }
 
     fn is_reacting(&self, activity: &Activity, waited: Duration) -> bool {
@@ -148,7 +151,7 @@ impl Replay<'_, '_> {
 
     /// Waits until the requests that the case started have ended.
     pub(super) fn let_writes_end(&mut self) -> Result<(), Trouble> {
-        let mut wait = self.begin_wait(Look::default());
+        let mut wait = self.begin_wait(Question::default());
         loop {
             let moment = self.look_again(&mut wait)?;
             let activity = &moment.view().activity;

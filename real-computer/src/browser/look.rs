@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{
-    Activity, Download, Effects, Element, Handle, Look, Occurrence, PageState, Query, View,
+    Activity, Download, Effects, Element, Handle, Occurrence, PageState, Question, Search, View,
 };
 
 use super::agent::calls;
@@ -27,7 +27,7 @@ struct Content {
 }
 
 impl Browser {
-    pub(super) fn look(&mut self, look: &Look, timeout: Duration) -> Result<PageState, Trouble> {
+    pub(super) fn look(&mut self, look: &Question, timeout: Duration) -> Result<PageState, Trouble> {
         self.catch_up()?;
         self.close_last_case()?;
         let tab = self.tab()?;
@@ -103,7 +103,7 @@ impl Browser {
     fn look_into(
         &mut self,
         id: &FrameId,
-        look: &Look,
+        look: &Question,
         outer: Vec<Vec<Vec<Handle>>>,
         view: &mut View,
         timeout: Duration,
@@ -127,7 +127,8 @@ impl Browser {
         let found = queries.map(|(query, levels)| tell_records_apart(query, levels)).collect();
         let mut content = Content { url: seen.url, found, elements: seen.elements, occurrences: seen.occurrences };
 
-        let activity_only = Look { thorough: look.thorough, ..Look::default() };
+        let mut activity_only = Question::default();
+        activity_only.thorough = look.thorough;
         // From the last, so that the places of the earlier ones stay right.
         for frame in seen.frames.iter().rev() {
             let look = if frame.shown { look } else { &activity_only };
@@ -181,10 +182,11 @@ impl Content {
 }
 
 /// The elements of each level, once the engine has said which record each one belongs to.
-fn tell_records_apart(query: &Query, mut levels: Vec<Level>) -> Vec<Vec<Element>> {
-    for (depth, filter) in query.iter().enumerate() {
+fn tell_records_apart(query: &[Search], mut levels: Vec<Level>) -> Vec<Vec<Element>> {
+    for (depth, Search { filter, css, test_id, .. }) in query.iter().enumerate() {
         let [scope, inner, ..] = &mut levels[depth..] else { break };
-        let text_alone = filter.roles.is_empty() && filter.name.as_ref().is_none_or(String::is_empty);
+        let has_selector = css.is_some() || test_id.is_some();
+        let text_alone = !has_selector && filter.roles.is_empty() && filter.name.as_ref().is_none_or(String::is_empty);
         for layout in &scope.layouts {
             layout.resolve(text_alone, &mut scope.elements, &mut inner.elements);
         }

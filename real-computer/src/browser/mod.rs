@@ -21,8 +21,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::computer::{
-    Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hints, LoadFailure, Look, PageState,
-    Performed, Session, View,
+    Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hints, Input, LoadFailure, Look, PageState,
+    Performed, Question, Session, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::{Page, Trouble};
@@ -97,20 +97,20 @@ impl Page for BrowserPage {
         Ok(self.load(url, timeout)?.map_err(|failure| failure.to_string()))
     }
 
-    fn state(&mut self, look: &Look, timeout: Duration) -> Result<PageState, Trouble> {
-        self.running()?.look(look, timeout)
+    fn state(&mut self, question: &Question, timeout: Duration) -> Result<PageState, Trouble> {
+        self.running()?.look(question, timeout)
     }
 
     fn look(&mut self, look: &Look, timeout: Duration) -> Result<View, Trouble> {
-        Ok(self.state(look, timeout)?.view)
+        Ok(self.state(&look.into(), timeout)?.view)
     }
 
-    fn perform(&mut self, act: &Act, timeout: Duration) -> Result<Performed, Trouble> {
-        self.running()?.perform(act, timeout)
+    fn perform(&mut self, input: &Input, timeout: Duration) -> Result<Performed, Trouble> {
+        self.running()?.perform(input, timeout)
     }
 
     fn act(&mut self, act: &Act, timeout: Duration) -> Result<Acted, Trouble> {
-        self.perform(act, timeout).map(Acted::from)
+        self.perform(&act.clone().into(), timeout).map(Acted::from)
     }
 
     fn hints(&mut self, handle: Handle) -> Result<Hints, Trouble> {

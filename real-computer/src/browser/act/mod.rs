@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{Act, Handle, Performed};
+use teachreplay_engine::computer::{self, Act, Handle, Performed};
 
 use super::agent::types::{ActionKind, Prepared, Progress};
 use super::agent::{Call, calls};
@@ -44,7 +44,8 @@ struct Acting<'a> {
 }
 
 impl Browser {
-    pub(super) fn perform(&mut self, act: &Act, timeout: Duration) -> Result<Performed, Trouble> {
+    pub(super) fn perform(&mut self, input: &computer::Input, timeout: Duration) -> Result<Performed, Trouble> {
+        let act = &input.as_act().ok_or_else(|| Trouble::Failed("this computer cannot do that gesture".into()))?;
         self.catch_up()?;
         if self.state.is_loading() {
             return Ok(Performed::Stale);

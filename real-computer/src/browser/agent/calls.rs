@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use teachreplay_engine::computer::{Handle, Hints, Look};
+use teachreplay_engine::computer::{Handle, Hints, Question};
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::teach::Screen;
 
@@ -38,7 +38,7 @@ calls! {
 
     /// `base` is added to each handle. `outer` has, for each query and level, the elements around this frame.
     /// There is no reply while the document is being read.
-    TakeLook { look: Look, base: u64, outer: Vec<Vec<Vec<Handle>>> } -> Option<FrameLook>;
+    TakeLook { look: Question, base: u64, outer: Vec<Vec<Vec<Handle>>> } -> Option<FrameLook>;
     GetHints { handle: Handle } -> Hints;
     /// Comes with the element that holds the frame.
     NameFrame { frame: FrameId } -> ();

@@ -1,0 +1,200 @@
+//! Filling a field with a date. Many such fields take a typed date only with Enter, and some take no typing at all,
+//! so where a calendar opens, the day is picked in it.
+
+use super::date::{month_named, numbers_in};
+use super::{Date, Text};
+use crate::actions::Action;
+use crate::actions::widget::Control;
+use crate::computer::{Act, Element, Kind, Part};
+use crate::names::{holds_value, tidy};
+use crate::replay::find::{Found, Tried};
+use crate::replay::{Cause, Replay, Stop};
+
+/// The most times that a calendar is turned to another month or year.
+const MAX_TURNS: usize = 400;
+/// What the name of an arrow says, where it has one.
+const ARROW_WORDS: [&str; 6] = ["prev", "next", "month", "year", "back", "forward"];
+
+/// Puts `date` into the field, and leaves in `text` what the field is then expected to hold.
+pub(super) fn fill(replay: &mut Replay<'_, '_>, found: &Found, text: &mut Text, date: Date) -> Result<(), Stop> {
+    let mut control = Control::new(replay, found)?;
+    let field = control.widget.control.clone();
+    let is_native = field.input_type == "date";
+    if field.element.read_only && is_native {
+        return Err(Cause::TargetBlocked.because(format!("{} is read-only", found.wanted)));
+    }
+    if field.element.read_only {
+        control.click(replay)?;
+    } else {
+        if let Some(written) = date.written(&field.placeholder).filter(|_| !is_native) {
+            text.value = written;
+        }
+        control.act(replay, Act::Fill(field.element.handle, text.value.clone()), &field.element)?;
+        let next = replay.plan.skill.steps.get(replay.current.at + 1);
+        if is_native || next.is_some_and(|step| matches!(step.action, Action::Press(_))) {
+            return Ok(());
+        }
+    }
+
+    let mut opened = wait_for_calendar(replay, &mut control)?;
+    let shown = control.element().value.clone().unwrap_or_default();
+    if !opened && !field.element.read_only && !holds_value(&text.value, &shown) {
+        control.click(replay)?;
+        opened = wait_for_calendar(replay, &mut control)?;
+    }
+    if !opened && field.element.read_only {
+        return Err(Cause::TargetBlocked.because(format!("{} is read-only, and opens no calendar", found.wanted)));
+    }
+    if opened {
+        pick(replay, &mut control, date)?;
+        if let Some(shown) = wait_for_date(replay, &mut control, date)? {
+            text.value = shown;
+        }
+    }
+    Ok(())
+}
+
+fn wait_for_calendar(replay: &mut Replay<'_, '_>, control: &mut Control<'_>) -> Result<bool, Stop> {
+    loop {
+        let moment = control.look(replay)?;
+        let is_open = Calendar::of(control).is_some();
+        if moment.settled
+            || (moment.was_thorough && !control.is_moving() && (is_open || !moment.view().effects.changed))
+        {
+            return Ok(is_open);
+        }
+    }
+}
+
+/// Gives what the field shows, if that comes to be `date`.
+fn wait_for_date(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, date: Date) -> Result<Option<String>, Stop> {
+    loop {
+        let moment = control.look(replay)?;
+        let shown = control.element().value.clone().unwrap_or_default();
+        if date.may_be(&shown, &control.widget.month_names) {
+            return Ok(Some(shown));
+        }
+        if moment.settled {
+            return Ok(None);
+        }
+    }
+}
+
+/// Turns the calendar to the month of `date`, and clicks the day. What an arrow does is learnt by clicking it.
+fn pick(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, date: Date) -> Result<(), Stop> {
+    let wanted = control.wanted;
+    let failed = |why: &str| Err(Cause::NoEffect.because(format!("the calendar of {wanted} {why}")));
+    // For each arrow that was tried, by how many months it turned the calendar.
+    let mut turns: Vec<i64> = Vec::new();
+    for _ in 0..MAX_TURNS {
+        let Some(calendar) = Calendar::of(control) else { return failed("closed before the day was picked") };
+        if let Some(day) = calendar.day(date) {
+            if day.disabled {
+                return Err(Cause::TargetBlocked.because(format!("the calendar of {wanted} has that day disabled")));
+            }
+            if let Tried::Done = replay.act(&Act::Click(day.handle).into(), &day)? {
+                control.restart_wait(replay);
+                return Ok(());
+            }
+            if control.look(replay)?.end.is_some() {
+                return failed("has that day, but it cannot be clicked");
+            }
+            continue;
+        }
+        let from = calendar.first_month;
+        let distance = date.month_number() - from;
+        let is_useful = |at: &usize| (distance - turns[*at]).abs() < distance.abs();
+        let best = (0..turns.len()).filter(is_useful).min_by_key(|at| (distance - turns[*at]).abs());
+        // An arrow that has not been tried may turn by a year.
+        let untried = Some(turns.len()).filter(|at| *at < calendar.arrows.len());
+        let choice = if distance.abs() > 12 { untried.or(best) } else { best.or(untried) };
+        let Some(arrow) = choice.and_then(|at| calendar.arrows.get(at)) else {
+            return failed("cannot be turned to that month");
+        };
+        let mut turned = 0;
+        if !arrow.disabled {
+            control.act(replay, Act::Click(arrow.handle), arrow)?;
+            turned = wait_for_turn(replay, control, from)?;
+        }
+        match choice.and_then(|at| turns.get_mut(at)) {
+            Some(known) => *known = turned,
+            None => turns.push(turned),
+        }
+    }
+    failed("is too many months away from that day")
+}
+
+/// Gives by how many months the calendar has turned.
+fn wait_for_turn(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, from: i64) -> Result<i64, Stop> {
+    loop {
+        let moment = control.look(replay)?;
+        let turned = Calendar::of(control).map_or(0, |calendar| calendar.first_month - from);
+        if (turned != 0 && !control.is_moving()) || moment.settled {
+            return Ok(turned);
+        }
+    }
+}
+
+/// An open calendar, of one month or of several side by side.
+struct Calendar {
+    /// As [`Date::month_number`] counts.
+    first_month: i64,
+    /// The days of each month, from the first.
+    months: Vec<Vec<Element>>,
+    arrows: Vec<Element>,
+}
+
+impl Calendar {
+    fn of(control: &Control<'_>) -> Option<Self> {
+        control.popups().iter().find_map(|popup| Self::read(&popup.parts, &control.widget.month_names))
+    }
+
+    fn read(parts: &[Part], month_names: &[Vec<String>]) -> Option<Self> {
+        let elements: Vec<&Element> = parts.iter().map(|part| &part.element).collect();
+        let day_of =
+            |element: &Element| tidy(&element.text).parse::<usize>().ok().filter(|_| element.kind == Kind::Other);
+        // A month is a run of numbers from 1 to at least 28. The days around it belong to its neighbours.
+        let mut months: Vec<Vec<Element>> = Vec::new();
+        let mut run: Vec<Element> = Vec::new();
+        for element in elements.iter().filter(|element| day_of(element).is_some()) {
+            if day_of(element) == Some(1) {
+                months.push(std::mem::take(&mut run));
+            }
+            if day_of(element) == Some(run.len() + 1) {
+                run.push((*element).clone());
+            }
+        }
+        months.push(run);
+        months.retain(|days| days.len() >= 28);
+
+        let first_day = elements.iter().position(|element| day_of(element).is_some_and(|day| day <= 53))?;
+        let words = |element: &&Element| element.value.clone().unwrap_or_else(|| element.text.clone());
+        let heading = elements[..first_day].iter().map(words).collect::<Vec<_>>().join(" ");
+        let numbers = numbers_in(&heading);
+        let year = *numbers.iter().find(|number| **number >= 1000)?;
+        let month = month_named_first(&heading, month_names)
+            .or(numbers.iter().copied().find(|number| (1..=12).contains(number)))?;
+        let arrows = elements.iter().filter(|element| is_arrow(element)).map(|element| (*element).clone()).collect();
+        (!months.is_empty()).then(|| Self { first_month: Date { year, month, day: 1 }.month_number(), months, arrows })
+    }
+
+    fn day(&self, date: Date) -> Option<Element> {
+        let month = usize::try_from(date.month_number() - self.first_month).ok()?;
+        self.months.get(month)?.get(date.day as usize - 1).cloned()
+    }
+}
+
+/// The first month that a heading names. In some languages a weekday below it is spelt like a month.
+fn month_named_first(heading: &str, month_names: &[Vec<String>]) -> Option<u32> {
+    heading.split(' ').find_map(|word| month_named(word, month_names))
+}
+
+/// Whether an element is a mere sign that may turn the calendar, and no word such as `Clear` or `Today`.
+fn is_arrow(element: &Element) -> bool {
+    let name = element.name.to_lowercase();
+    let is_named_so = ARROW_WORDS.iter().any(|word| name.contains(word));
+    let says_to_turn = ARROW_WORDS[..2].iter().any(|word| name.contains(word));
+    let has_no_words =
+        !element.text.contains(char::is_alphanumeric) && (is_named_so || !name.contains(char::is_alphanumeric));
+    element.kind == Kind::Other && (says_to_turn || has_no_words) && !name.contains("switch")
+}
