@@ -40,6 +40,8 @@ const FLAGS: &[&str] = &[
     "--disable-popup-blocking",
     "--disable-prompt-on-repost",
     "--disable-smooth-scrolling",
+    // The browser has a mouse even where the computer has none, so that pages show hover styles and desktop widgets.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     // Input is not held back until the first paint.
     "--allow-pre-commit-input",
     // Fewer processes take less memory, and less time to talk to each other.
