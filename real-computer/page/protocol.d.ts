@@ -49,6 +49,7 @@ declare namespace Runner {
   type FieldState = {
     filled: boolean;
     by_keys: boolean;
+    hears_paste: boolean;
   };
   type Filter = {
     roles: string[];
@@ -64,11 +65,22 @@ declare namespace Runner {
     found: Level[][];
     elements: Option<Element>[];
     occurrences: Occurrence[][];
+    glimpses: Glimpse[];
+    widget?: Option<Widget>;
     frames: InnerFrame[];
     status: Status;
   };
   type Gesture = "click" | "double_click" | "chooser" | "hover" | { fill: string } | { select: string[] } | { check: boolean } | { press: string } | { upload: string[] } | { drag: Sighting };
+  type Glimpse = {
+    text: string;
+    places: Occurrence[];
+  };
   type Handle = number;
+  type Hidden = {
+    element: Element;
+    opener?: Option<Element>;
+    dialog?: Option<Element>;
+  };
   type Hints = {
     descriptions?: string[];
     markup?: string[];
@@ -93,12 +105,6 @@ declare namespace Runner {
   type Line = {
     text: string;
     weight: number;
-  };
-  type Look = {
-    queries: Filter[][];
-    handles: Handle[];
-    texts: string[];
-    thorough: boolean;
   };
   type Message = "landed" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { screen: Screen } | { recorded: {
     gesture: Gesture;
@@ -127,12 +133,29 @@ declare namespace Runner {
     y: number;
   };
   type PointerUse = "click" | "double_click" | "grab" | "hover";
+  type Popup = {
+    handle: Handle;
+    named: boolean;
+    floats: boolean;
+    moving: boolean;
+    multiple: boolean;
+    holds_other: boolean;
+    parts: WidgetPart[];
+  };
   type Prepared<T> = { ready: T } | "done" | "stale" | { blocked: Obstacle };
   type Progress = {
     landed: boolean;
     stopped: boolean;
     released: boolean;
     reacted: boolean;
+  };
+  type Question = {
+    queries: Search[][];
+    handles: Handle[];
+    texts: string[];
+    watched: string[];
+    widget?: Option<WidgetQuestion>;
+    thorough: boolean;
   };
   type Rect = {
     left: number;
@@ -143,6 +166,16 @@ declare namespace Runner {
   type Screen = {
     url: string;
     lines: Line[];
+  };
+  type Scroll = "onward" | "rewind";
+  type Search = {
+    filter: Filter;
+    css?: Option<string>;
+    test_id?: Option<string>;
+  };
+  type Shown = {
+    text: string;
+    remover?: Option<Handle>;
   };
   type Sighting = {
     element: Element;
@@ -156,6 +189,28 @@ declare namespace Runner {
     quietFor?: Option<number>;
     changed: boolean;
     requested: boolean;
+  };
+  type Widget = {
+    control?: WidgetPart;
+    fields?: WidgetPart[];
+    shown?: Shown[];
+    popups?: Popup[];
+    month_names?: string[][];
+  };
+  type WidgetPart = {
+    element?: Element;
+    first_line?: Option<string>;
+    input_type?: string;
+    placeholder?: string;
+    max_length?: Option<number>;
+    number?: Option<number>;
+    highest?: Option<number>;
+    expanded?: boolean;
+    focused?: boolean;
+  };
+  type WidgetQuestion = {
+    control: Handle;
+    other?: Option<Handle>;
   };
   type Changes = {
     "decorate": undefined;
@@ -173,8 +228,11 @@ declare namespace Runner {
   };
   type Change<Kind extends keyof Changes = keyof Changes> = { kind: Kind; with: Changes[Kind] };
   type Calls = {
-    takeLook: (call: { look: Look, base: u64, outer: Vec<Vec<Vec<Handle>>> }, element?: ElementRef) => Option<FrameLook> | Promise<Option<FrameLook>>;
+    takeLook: (call: { look: Question, base: u64, outer: Vec<Vec<Vec<Handle>>>, test_id_attribute: Option<String> }, element?: ElementRef) => Option<FrameLook> | Promise<Option<FrameLook>>;
     getHints: (call: { handle: Handle }, element?: ElementRef) => Hints | Promise<Hints>;
+    findHidden: (call: { search: Search }, element?: ElementRef) => Vec<Hidden> | Promise<Vec<Hidden>>;
+    scrollLists: (call: { within: Option<Handle>, scroll: Scroll }, element?: ElementRef) => bool | Promise<bool>;
+    reveal: (call: { handle: Handle }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
     nameFrame: (call: { frame: FrameId }, element?: ElementRef) => void | Promise<void>;
     renewDocument: (call: {  }, element?: ElementRef) => void | Promise<void>;
     injectDrift: (call: { drift: usize, handle: Handle, change: Change }, element?: ElementRef) => void | Promise<void>;
@@ -184,11 +242,12 @@ declare namespace Runner {
     preparePointer: (call: { handle: Handle, purpose: PointerUse, already_pressed: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
     prepareDrop: (call: { place: Handle, dragged: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
     prepareFill: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<FieldState> | Promise<Prepared<FieldState>>;
-    prepareKeys: (call: { handle: Handle }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
+    paste: (call: { handle: Handle, text: String }, element?: ElementRef) => bool | Promise<bool>;
+    prepareKeys: (call: { handle: Handle, is_text: bool }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
     prepareSelect: (call: { handle: Handle, indexes: Vec<usize>, by_key: bool }, element?: ElementRef) => Prepared<String> | Promise<Prepared<String>>;
     undoSelect: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
     prepareUpload: (call: { handle: Handle }, element?: ElementRef) => Option<ElementRef> | Promise<Option<ElementRef>>;
-    blur: (call: { handle: Handle }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
+    blur: (call: { handle: Handle, towards: Option<Handle> }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
     reach: (call: { handle: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
     pointThroughFrame: (call: { frame: FrameId, point: Point, guarded: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
     stopIfSlipped: (call: { handle: Handle }, element?: ElementRef) => bool | Promise<bool>;

@@ -81,7 +81,7 @@ fn choose(replay: &mut Replay<'_, '_>, control: &Element, paths: &[String]) -> R
             Performed::Done => return Ok(true),
             Performed::Blocked(why) => return Err(Cause::TargetBlocked.because(format!("the file chooser {why}"))),
             Performed::Stale if moment.settled => return Ok(false),
-            Performed::Stale => {}
+            Performed::Stale | Performed::Interrupted => {}
         }
     }
 }

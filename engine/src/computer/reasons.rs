@@ -13,6 +13,8 @@ pub enum Performed {
     Stale,
     /// The element cannot be reached now.
     Blocked(Obstacle),
+    /// Some of the keys reached the element, and then the page moved the focus. The rest were stopped.
+    Interrupted,
 }
 
 /// Why an element cannot be reached. It reads as the end of a sentence about that element.
@@ -80,6 +82,7 @@ impl From<Performed> for Acted {
     fn from(performed: Performed) -> Self {
         match performed {
             Performed::Done => Self::Done,
+            Performed::Interrupted => Self::Done,
             Performed::Stale => Self::Stale,
             Performed::Blocked(obstacle) => Self::Blocked(obstacle.to_string()),
         }

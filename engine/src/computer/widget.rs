@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Element, Handle};
 
 /// Asks for a [`Widget`].
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct WidgetQuestion {
     /// The control.
@@ -34,7 +34,7 @@ pub struct Widget {
 
 /// One element of a widget.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename = "WidgetPart")]
 #[non_exhaustive]
 pub struct Part {
     /// Its role, name, text and state.

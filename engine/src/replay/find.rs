@@ -173,6 +173,10 @@ impl Replay<'_, '_> {
         Ok(match self.computer.page.perform(input, self.answer_time())? {
             Performed::Done => Tried::Done,
             Performed::Stale => Tried::Stale,
+            Performed::Interrupted => {
+                let why = format!("{} lost the focus before it had all the keys", Candidate::from(element));
+                return Err(Cause::NoEffect.because(why));
+            }
             Performed::Blocked(obstacle) => Tried::NotYet(Unmet::new(Cause::TargetBlocked, obstacle.to_string())),
         })
     }

@@ -2,9 +2,11 @@
 
 import { nameOf } from "./accname.js";
 import { closest, fold, labelsOf, select } from "./dom.js";
+import { areaOf, areaText, editorText } from "./editors.js";
 import { askHooks } from "./messages.js";
 import { isEditor, roleOf } from "./roles.js";
 import { textOf } from "./visible-text.js";
+import { standInFor } from "./widget/frame.js";
 
 const CHECKABLE = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 const NOT_TEXT = "[type=checkbox],[type=radio],[type=button],[type=submit],[type=reset],[type=image],[type=file]";
@@ -65,6 +67,13 @@ export function checkedOf(element, role) {
   return stated === null && !CHECKABLE.has(role) ? undefined : stated === "true";
 }
 
+/** @type {(field: Element) => Runner.Element} */
+function textIn(field) {
+  const area = areaOf(field);
+  if (area) return { kind: "editor", value: areaText(area) };
+  return isField(field) ? { kind: "field", value: field.value } : { kind: "editor", value: editorText(field) };
+}
+
 /** @type {(element: Element) => Runner.Element} */
 function contentOf(element) {
   if (element instanceof HTMLSelectElement) {
@@ -75,7 +84,8 @@ function contentOf(element) {
       disabled: option.matches(":disabled") || option.hidden,
     }));
     return {
-      kind: "select",
+      // A list that the page hides is worked through what it shows instead.
+      kind: standInFor(element) ? "other" : "select",
       options,
       multiple: element.multiple,
       value: [...element.selectedOptions].map((option) => option.label).join(", "),
@@ -87,9 +97,7 @@ function contentOf(element) {
   const field = fieldOf(element);
   if (!isField(field) && !isEditor(field)) return {};
   return {
-    ...(isField(field)
-      ? { kind: "field", value: field.value }
-      : { kind: "editor", value: field.innerText.replace(/\n$/, "") }),
+    ...textIn(field),
     password: field.matches("[type=password]"),
     read_only: field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),
     hears_blur: askHooks("hears", ["blur", "focusout", "change"], field) ?? true,

@@ -6,8 +6,18 @@ import { isShown } from "./visibility.js";
 /** What may stand outside a modal dialog in the document, yet on top of it. */
 const ABOVE_MODAL = "[role=listbox],[role=menu],[role=tooltip],[role=alert],[role=status],[role=option],:popover-open";
 
+/** What was seen to lie on top as a control's popup. @type {WeakSet<Element>} */
+export const overlays = new WeakSet();
+
+/** A picture that is kept from screen readers is in full use all the same. @type {(element: Element) => boolean} */
+const isMuteIcon = (element) =>
+  element.matches(":is(svg,canvas,img,:empty)[aria-hidden=true]:not(input,textarea,iframe)");
+
+/** Only a selector finds such an element, since it has no role or name. @type {(element: Element) => boolean} */
+export const isInMuteIcon = (element) => isMuteIcon(element.closest("[aria-hidden=true]") ?? element);
+
 /** The modal dialog that is on top, if any. */
-const modal = () =>
+export const modal = () =>
   cached("modal", () => {
     const open = roots()
       .flatMap((root) => [...root.querySelectorAll("dialog:modal,[aria-modal=true]")])
@@ -31,9 +41,9 @@ export function isInert(element) {
   const top = modal();
   let inside = !top;
   for (const up of upFrom(element)) {
-    if (up.hasAttribute("inert") || up.getAttribute("aria-hidden") === "true") return true;
+    if (up.hasAttribute("inert") || (up.getAttribute("aria-hidden") === "true" && !isMuteIcon(up))) return true;
     if (up === top && up.matches(":modal")) return false;
-    inside ||= up === top || (!top?.matches(":modal") && up.matches(ABOVE_MODAL));
+    inside ||= up === top || (!top?.matches(":modal") && (up.matches(ABOVE_MODAL) || overlays.has(up)));
   }
   return !inside;
 }

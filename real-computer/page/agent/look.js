@@ -5,13 +5,14 @@ import { endGuard } from "./act/guard.js";
 import { describe, elementOf, handleOf, handles } from "./describe.js";
 import { clearCache, holds, roots } from "./dom.js";
 import { delays } from "./drift.js";
+import { takeGlimpses } from "./glimpses.js";
 import { askHooks } from "./messages.js";
-import { frameElements, frameIds, report, search } from "./search.js";
+import { FRAME_TIMEOUT, nextFrame } from "./scroll.js";
+import { filterOf, frameElements, frameIds, report, search } from "./search.js";
 import { occurrencesOf } from "./texts.js";
 import { isPerceivable } from "./visibility.js";
+import { describeWidget } from "./widget/main.js";
 
-/** A frame that is not rendered within this time never will be, as in a hidden tab. */
-const FRAME_TIMEOUT = 100;
 /** Where the hooks do not run, no work is known, and so the page is never sure to be quiet. */
 const WITHOUT_HOOKS = {
   request: Infinity,
@@ -32,12 +33,7 @@ function isParsed() {
 
 /** Lets the tasks that are queued run, and the code that waits for a frame, if the page has any. */
 async function letQueuedWorkRun() {
-  if (askHooks("usesFrames")) {
-    await new Promise((done) => {
-      requestAnimationFrame(done);
-      setTimeout(done, FRAME_TIMEOUT);
-    });
-  }
+  if (askHooks("usesFrames")) await nextFrame();
   await new Promise((done) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = done;
@@ -74,13 +70,14 @@ function activity(thorough) {
 }
 
 /** @type {Runner.Calls["takeLook"]} */
-export async function takeLook({ look, base, outer }) {
+export async function takeLook({ look, base, outer, test_id_attribute }) {
   endGuard();
   if (!isParsed()) return null;
   if (look.thorough) await letQueuedWorkRun();
   clearCache();
   handles.base = base;
-  const found = look.queries.map((query, at) => search(query, outer[at] ?? []));
+  const queries = look.queries.map((query) => query.map((level) => filterOf(level, test_id_attribute)));
+  const found = queries.map((query, at) => search(query, outer[at] ?? []));
   const frames = frameElements().map((frame) => {
     // A frame that waits to be scrolled to would never show what is in it.
     if (frame instanceof HTMLIFrameElement && frame.loading === "lazy" && isPerceivable(frame)) {
@@ -103,9 +100,11 @@ export async function takeLook({ look, base, outer }) {
   });
   return {
     url: location.href,
-    found: found.map((levels, at) => report(look.queries[at], levels, outer[at] ?? [])),
+    found: found.map((levels, at) => report(queries[at], levels, outer[at] ?? [])),
     elements: look.handles.map(elementOf).map((element) => element && describe(element, Infinity)),
     occurrences: look.texts.map(occurrencesOf),
+    glimpses: takeGlimpses(look.watched),
+    widget: look.widget && describeWidget(look.widget),
     frames,
     status: activity(look.thorough),
   };

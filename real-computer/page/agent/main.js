@@ -2,11 +2,21 @@
 // `src/browser/agent/calls.rs` says what each one is for.
 
 import { markStart } from "./act/action.js";
-import { blur, prepareFill, prepareKeys, prepareSelect, prepareUpload, reach, undoSelect } from "./act/fields.js";
+import {
+  blur,
+  paste,
+  prepareFill,
+  prepareKeys,
+  prepareSelect,
+  prepareUpload,
+  reach,
+  undoSelect,
+} from "./act/fields.js";
 import { endGuard, isDragging, isStopped, listenForGuard, stopInput } from "./act/guard.js";
 import { pointThroughFrame, prepareDrop, preparePointer, stopIfSlipped } from "./act/pointer.js";
 import { clearCache } from "./dom.js";
 import { injectDrift } from "./drift.js";
+import { findHidden } from "./hidden.js";
 import { getHints } from "./hints.js";
 import { takeLook } from "./look.js";
 import { askHooks, send } from "./messages.js";
@@ -15,6 +25,7 @@ import { flushRecording } from "./record/gestures.js";
 import { startRecording, watchDocument } from "./record/main.js";
 import { readScreen } from "./record/screen.js";
 import { findBySelector } from "./record/selector.js";
+import { reveal, scrollLists } from "./scroll.js";
 import { frameIds } from "./search.js";
 import { clearClipboard, emptyIfIdle, emptyStorage, leavePage, restoreStorage, saveStorage } from "./storage.js";
 
@@ -22,6 +33,9 @@ import { clearClipboard, emptyIfIdle, emptyStorage, leavePage, restoreStorage, s
 const CALLS = {
   takeLook,
   getHints,
+  findHidden,
+  scrollLists,
+  reveal,
   nameFrame({ frame }, element) {
     if (element) frameIds.set(element, frame);
   },
@@ -34,6 +48,7 @@ const CALLS = {
   preparePointer,
   prepareDrop,
   prepareFill,
+  paste,
   prepareKeys,
   prepareSelect,
   undoSelect,

@@ -193,13 +193,17 @@ export function selectorFor(roles) {
   if (roles.length === 0) return "*";
   return roles
     .flatMap((role) => [`[role~="${CSS.escape(role)}" i]`, IMPLIED[role] ?? []].flat())
+    .concat(roles.includes("textbox") && document.designMode === "on" ? "body" : [])
     .concat(roles.includes("img") ? "[role~=image]" : [])
     .join();
 }
 
 /** @type {(element: Element) => element is HTMLElement} */
 export const isEditor = (element) =>
-  element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+  element instanceof HTMLElement &&
+  element.isContentEditable &&
+  element !== document.documentElement &&
+  (element === document.body || !element.parentElement?.isContentEditable);
 
 /** @param {Element} element */
 const isLabelled = (element) => element.matches("[aria-label],[aria-labelledby],[title]");
@@ -225,7 +229,7 @@ function impliedRole(element) {
     return element.hasAttribute("list") && (role === "textbox" || role === "searchbox") ? "combobox" : role;
   }
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
-  if (element.hasAttribute("contenteditable") && isEditor(element)) return "textbox";
+  if ((element.hasAttribute("contenteditable") || element === document.body) && isEditor(element)) return "textbox";
   switch (element.localName) {
     case "a":
     case "area":

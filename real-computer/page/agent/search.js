@@ -1,7 +1,7 @@
 // Finds the elements that a filter lets through. Choosing among them is the runner's business.
 
 import { nameOf } from "./accname.js";
-import { BADGE, describe, elementOf, fieldOf, handleOf } from "./describe.js";
+import { BADGE, describe, handleOf } from "./describe.js";
 import {
   cached,
   childrenOf,
@@ -17,17 +17,20 @@ import {
   upFrom,
 } from "./dom.js";
 import { identities, keepsWords } from "./identity.js";
+import { isInMuteIcon } from "./inert.js";
 import { holdersOf, keepsDistance, layoutOf, surroundingsOf } from "./layout.js";
 import { nearText } from "./near.js";
 import { CONTROLS, roleOf, selectorFor } from "./roles.js";
 import { isPerceivable } from "./visibility.js";
+import { standInFor } from "./widget/frame.js";
 
-/** @typedef {Runner.Filter} Filter */
+/** @typedef {Runner.Filter & { selectors?: string[], testId?: string }} Filter */
 
 /** Above this many candidates, names are computed only for those whose markup could give the wanted one. */
 const MANY = 300;
 /** How much text is reported of each element in a sample. */
 const SAMPLE_TEXT = 200;
+const TEST_ID_ATTRIBUTES = ["data-testid", "data-test", "data-cy"];
 const UNSHOWN = ["head", "script", "style"];
 const NAME_ATTRIBUTES = ["aria-label", "title", "alt", "value", "placeholder"];
 
@@ -90,50 +93,54 @@ function mayHold(elements, text) {
   });
 }
 
-/** The lists that a combobox controls or holds; the whole page if it does not say. @type {(owner?: Element) => (Document | Element)[]} */
-function listsOf(owner) {
-  if (!owner) return [];
-  const parts = [owner, fieldOf(owner)];
-  const named = parts.flatMap((part) => [...referenced(part, "aria-controls"), ...referenced(part, "aria-owns")]);
-  if (named.length > 0 || roleOf(owner) === "listbox" || select(owner, "[role=option]").length > 0)
-    return [owner, ...named];
-  const closed =
-    owner.getAttribute("aria-expanded") === "false" || parts.some((part) => part.hasAttribute("aria-controls"));
-  if (closed) return [];
-  // Of the lists that nobody claims, only one that came after this combobox was reported can be its own.
-  const before = listsBefore.get(owner);
-  const lists = select(document, "[role=listbox],[role=menu],[role=tree]").filter(isPerceivable);
-  if (!before) listsBefore.set(owner, new Set(owner.getAttribute("aria-expanded") === "true" ? [] : lists));
-  return lists.filter((list) => !listsBefore.get(owner)?.has(list));
+/** @type {(search: Runner.Search, attribute?: string | null) => Filter} */
+export function filterOf({ filter, css, test_id }, attribute) {
+  const attributes = attribute ? [attribute] : TEST_ID_ATTRIBUTES;
+  const byAttribute = (/** @type {string} */ name) => `[${CSS.escape(name)}="${CSS.escape(test_id ?? "")}"]`;
+  const testId = typeof test_id === "string" ? attributes.map(byAttribute).join() : undefined;
+  return { ...filter, testId, selectors: [css, testId].filter((it) => typeof it === "string") };
 }
-/** @type {WeakMap<Element, Set<Element>>} */
-const listsBefore = new WeakMap();
+
+/** A hidden list and what stands in for it are one control. @type {(found: Element[], filter: Filter) => Element[]} */
+function withoutDoubles(found, filter) {
+  if (found.length < 2 || !filter.roles.some((role) => role === "combobox" || role === "listbox")) return found;
+  return found.filter((element) => {
+    const standIn = standInFor(element);
+    const hasItsName = (/** @type {Element} */ it) => !filter.name || nameOf(it).name === nameOf(element).name;
+    return !standIn || !found.some((it) => it !== element && holds(standIn, it) && hasItsName(it));
+  });
+}
 
 /** @type {(filter: Filter, scopes: (Document | Element)[]) => Element[]} */
 function candidates(filter, scopes) {
-  const selector = selectorFor(filter.roles);
+  const { selectors = [] } = filter;
+  const selector = selectors[0] ?? selectorFor(filter.roles);
   let found =
     scopes.length === 1
       ? select(scopes[0], selector)
       : [...new Set(scopes.flatMap((scope) => select(scope, selector)))];
+  if (selectors.length > 1) found = found.filter((element) => selectors.every((it) => element.matches(it)));
   if (filter.text) found = mayHold(found, filter.text);
   const hasRole = (/** @type {Element} */ element) =>
     filter.roles.length > 0
       ? filter.roles.includes(roleOf(element))
-      : Boolean(filter.text) || !["generic", "none"].includes(roleOf(element));
+      : Boolean(filter.text) || selectors.length > 0 || !["generic", "none"].includes(roleOf(element));
   const key = keyOf(filter.name ?? "");
   const uncounted = key.replace(/\d+$/, "");
   const keyFor = (/** @type {Element} */ element) =>
     key !== uncounted && element.firstElementChild && element.querySelector(BADGE) ? uncounted : key;
   const fits = (/** @type {Element} */ element) =>
-    hasRole(element) && (!key || keyOf(nameOf(element).name).includes(keyFor(element))) && isPerceivable(element);
+    hasRole(element) &&
+    (!key || keyOf(nameOf(element).name).includes(keyFor(element))) &&
+    isPerceivable(element) &&
+    (selectors.length > 0 || !isInMuteIcon(element));
   if (key && found.length > MANY) {
     const likely = found
       .filter(quickTestFor(key))
       .filter((element) => mayBeNamed(element, keyFor(element)) && fits(element));
     if (likely.length > 0) return likely;
   }
-  if (!filter.limit) return found.filter(fits);
+  if (!filter.limit) return withoutDoubles(found.filter(fits), filter);
   /** @type {Element[]} */
   const sample = [];
   for (const element of found) if (sample.length < filter.limit && fits(element)) sample.push(element);
@@ -156,7 +163,7 @@ export function search(query, outer) {
   const levels = [];
   query.forEach((filter, depth) => {
     const whole = depth === 0 || outer[depth - 1]?.length > 0;
-    const scopes = filter.options_of ? listsOf(elementOf(filter.options_of)) : whole ? [document] : levels[depth - 1];
+    const scopes = whole ? [document] : levels[depth - 1];
     let found = candidates(filter, scopes);
     const next = query[depth + 1];
     if (next && filter.text) {
@@ -174,7 +181,7 @@ export function search(query, outer) {
 }
 
 /** @type {(filter: Filter) => boolean} */
-const isTextAlone = (filter) => filter.roles.length === 0 && !filter.name;
+const isTextAlone = (filter) => filter.roles.length === 0 && !filter.name && !filter.selectors?.length;
 
 /** Whether an element has others of its role inside, as an item of a tree has. @type {(element: Element) => boolean} */
 const nestsItsKind = (element) =>
@@ -184,10 +191,13 @@ const nestsItsKind = (element) =>
  * @type {(element: Element, filter: Filter, seen: { name: string, text?: string, near?: string }) => () => boolean}
  */
 function identityOf(element, filter, seen) {
-  const named = typeof filter.name === "string" || filter.options_of;
+  const named = typeof filter.name === "string";
+  // A selector may name a class that the press itself takes away, but a test id that changes is another element's.
+  const matchesSelectors = () => !filter.testId || element.matches(filter.testId);
   const hasWords = filter.text && seen.text ? keepsWords(element, filter.text, seen.text) : () => true;
   return () =>
     element.isConnected &&
+    matchesSelectors() &&
     (!named || nameOf(element).name === seen.name) &&
     (seen.near === undefined || nearText(originals.get(element) ?? element) === seen.near) &&
     hasWords();

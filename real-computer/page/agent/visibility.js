@@ -1,8 +1,10 @@
 // Which elements a person can perceive.
 
 import { boxOf, cached, childrenOf, closest, labelsOf, parentOf } from "./dom.js";
+import { areaOf } from "./editors.js";
 import { isInert } from "./inert.js";
 import { isOffScreen } from "./offscreen.js";
+import { drawingOf, frameAround, standInFor } from "./widget/frame.js";
 
 /** @type {(element: Element) => boolean} */
 export function hasBox(element) {
@@ -59,19 +61,28 @@ export const isShown = (element) =>
   !isConcealed(element) &&
   !isOffScreen(element, element.getBoundingClientRect());
 
-/** What a person would point at to work an element, best first: itself, and the labels of a control that is styled away.
+/** What a person would point at to work an element, best first: itself, and what the page shows for a control
+ * that is styled away.
  * @type {(element: Element) => Element[]}
  */
 export function surfacesOf(element) {
   if (element instanceof HTMLOptionElement)
     return element.parentElement?.closest("select:is([multiple],[size])") && isShown(element) ? [element] : [];
-  const styled = element.matches("input:is([type=checkbox],[type=radio],[type=file])");
-  return [element, ...(styled ? labelsOf(element) : [])].filter((surface) => isShown(surface) && !isInert(surface));
+  const standIn = standInFor(element) ?? areaOf(element);
+  if (standIn) return [standIn].filter(isUsable);
+  const isBox = element.matches("input:is([type=checkbox],[type=radio])");
+  const labels = isBox || element.matches("input[type=file]") ? labelsOf(element) : [];
+  const drawn = isBox ? drawingOf(element) : frameAround(element);
+  return [element, ...labels, ...(drawn ? [drawn] : [])].filter(isUsable);
 }
+
+/** @type {(surface: Element) => boolean} */
+const isUsable = (surface) => isShown(surface) && !isInert(surface);
 
 /** @type {(element: Element) => boolean} */
 export function isPerceivable(element) {
-  if (surfacesOf(element).length > 0) return true;
+  if (!(element instanceof HTMLOptionElement) && isUsable(element)) return true;
+  if (element.matches("input,select,textarea,option") && surfacesOf(element).length > 0) return true;
   // A file input is often hidden behind a button that opens it.
   const around = element.matches("input[type=file]") ? parentOf(element) : null;
   return around !== null && isShown(around) && !isInert(around);

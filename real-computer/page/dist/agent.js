@@ -54,21 +54,22 @@ button",image:"button",file:"button",checkbox:"checkbox",radio:"radio",range:"sl
 box",hidden:"generic"};var CONTROLS=new Set(["button","checkbox","combobox","link","listbox","menuitem","menuitemcheckbo\
 x","menuitemradio","option","radio","searchbox","slider","spinbutton","switch","tab","textbox","treeitem"]);function selectorFor(roles){
 if(roles.length===0)return"*";return roles.flatMap(role=>[`[role~="${CSS.escape(role)}" i]`,IMPLIED[role]??[]].flat()).concat(
-roles.includes("img")?"[role~=image]":[]).join()}var isEditor=element=>element instanceof HTMLElement&&element.isContentEditable&&
-!element.parentElement?.isContentEditable;var isLabelled=element=>element.matches("[aria-label],[aria-labelledby],[title\
-]");function roleOf(element){const stated=element.getAttribute("role")?.toLowerCase().split(/\s+/).find(role=>KNOWN.has(
-role));if(stated!=="none"&&stated!=="presentation")return stated==="image"?"img":stated??impliedRole(element);const insists=element.
-matches("a[href],button,input,select,textarea,[tabindex],[aria-label],[aria-labelledby]");return insists?impliedRole(element):
-"none"}function impliedRole(element){if(element instanceof HTMLInputElement){const role=BY_INPUT_TYPE[element.type]??"te\
-xtbox";return element.hasAttribute("list")&&(role==="textbox"||role==="searchbox")?"combobox":role}if(element instanceof
-HTMLSelectElement)return element.multiple||element.size>1?"listbox":"combobox";if(element.hasAttribute("contenteditable")&&
-isEditor(element))return"textbox";switch(element.localName){case"a":case"area":return element.hasAttribute("href")||element.
-hasAttribute("xlink:href")?"link":"generic";case"img":return element.getAttribute("alt")===""&&!isLabelled(element)?"non\
-e":"img";case"section":return isLabelled(element)?"region":"generic";case"header":case"footer":if(closest(parentOf(element),
-up=>up.matches("article,aside,main,nav,section")))return"generic";break;case"td":return element.closest("table")?.matches(
-"[role=grid],[role=treegrid]")?"gridcell":"cell";case"th":{const scope=element.getAttribute("scope")??(element.parentElement?.
-querySelector(":scope > td")&&!element.closest("thead")?"row":"col");return scope.startsWith("row")?"rowheader":"columnh\
-eader"}default:}return BY_TAG.get(element.localName)??"generic"}var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
+roles.includes("textbox")&&document.designMode==="on"?"body":[]).concat(roles.includes("img")?"[role~=image]":[]).join()}
+var isEditor=element=>element instanceof HTMLElement&&element.isContentEditable&&element!==document.documentElement&&(element===
+document.body||!element.parentElement?.isContentEditable);var isLabelled=element=>element.matches("[aria-label],[aria-la\
+belledby],[title]");function roleOf(element){const stated=element.getAttribute("role")?.toLowerCase().split(/\s+/).find(
+role=>KNOWN.has(role));if(stated!=="none"&&stated!=="presentation")return stated==="image"?"img":stated??impliedRole(element);
+const insists=element.matches("a[href],button,input,select,textarea,[tabindex],[aria-label],[aria-labelledby]");return insists?
+impliedRole(element):"none"}function impliedRole(element){if(element instanceof HTMLInputElement){const role=BY_INPUT_TYPE[element.
+type]??"textbox";return element.hasAttribute("list")&&(role==="textbox"||role==="searchbox")?"combobox":role}if(element instanceof
+HTMLSelectElement)return element.multiple||element.size>1?"listbox":"combobox";if((element.hasAttribute("contenteditable")||
+element===document.body)&&isEditor(element))return"textbox";switch(element.localName){case"a":case"area":return element.
+hasAttribute("href")||element.hasAttribute("xlink:href")?"link":"generic";case"img":return element.getAttribute("alt")===
+""&&!isLabelled(element)?"none":"img";case"section":return isLabelled(element)?"region":"generic";case"header":case"foot\
+er":if(closest(parentOf(element),up=>up.matches("article,aside,main,nav,section")))return"generic";break;case"td":return element.
+closest("table")?.matches("[role=grid],[role=treegrid]")?"gridcell":"cell";case"th":{const scope=element.getAttribute("s\
+cope")??(element.parentElement?.querySelector(":scope > td")&&!element.closest("thead")?"row":"col");return scope.startsWith(
+"row")?"rowheader":"columnheader"}default:}return BY_TAG.get(element.localName)??"generic"}var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
 kbox","menuitemradio","option","radio","row","rowheader","switch","tab","tooltip","treeitem","doc-backlink","doc-biblior\
 ef","doc-glossref","doc-noteref"]);var RANGES=new Set(["slider","spinbutton","progressbar","scrollbar","meter"]);var CAPTIONS={
 fieldset:"legend",table:"caption",figure:"figcaption",svg:"title"};var BUTTON_TEXTS={submit:"Submit",reset:"Reset",image:"\
@@ -108,14 +109,16 @@ if(child.data.trim())walk.notes.texts.push(child);text+=styled}else if(child ins
 e"?alternative(child,walk):content(child,walk);const apart=display!=="inline"&&display!=="contents"||child.matches("br,i\
 mg,svg");text+=apart?` ${part} `:part}}return text+generated(element,"::after")}function transform(text,how){if(how==="u\
 ppercase")return text.toUpperCase();if(how==="lowercase")return text.toLowerCase();return how==="capitalize"?text.replace(
-/(?<![\p{L}\p{N}'’])\p{L}/gu,letter=>letter.toUpperCase()):text}var ABOVE_MODAL="[role=listbox],[role=menu],[role=tooltip],[role=alert],[role=status],[role=option],:popover-open";var modal=()=>cached(
-"modal",()=>{const open=roots().flatMap(root=>[...root.querySelectorAll("dialog:modal,[aria-modal=true]")]).filter(dialog=>{
-const box=dialog.getBoundingClientRect();const onScreen=box.right>0&&box.bottom>0&&box.left<innerWidth&&box.top<innerHeight;
-return onScreen&&isShown(dialog)&&!dialog.closest("[aria-hidden=true],[inert]")});const onTop=dialog=>{const box=dialog.
-getBoundingClientRect();return holds(dialog,elementAt(box.left+box.width/2,Math.max(box.top,0)+Math.min(box.height,innerHeight)/
-2))};return open.length>1?open.findLast(onTop)??open.at(-1):open[0]});function isInert(element){const top=modal();let inside=!top;
-for(const up of upFrom(element)){if(up.hasAttribute("inert")||up.getAttribute("aria-hidden")==="true")return true;if(up===
-top&&up.matches(":modal"))return false;inside||=up===top||!top?.matches(":modal")&&up.matches(ABOVE_MODAL)}return!inside}function containersOf(element){if(!element)return[];const known=cached("containers",()=>new Map);if(!known.has(element)){
+/(?<![\p{L}\p{N}'’])\p{L}/gu,letter=>letter.toUpperCase()):text}var ABOVE_MODAL="[role=listbox],[role=menu],[role=tooltip],[role=alert],[role=status],[role=option],:popover-open";var overlays=new WeakSet;
+var isMuteIcon=element=>element.matches(":is(svg,canvas,img,:empty)[aria-hidden=true]:not(input,textarea,iframe)");var isInMuteIcon=element=>isMuteIcon(
+element.closest("[aria-hidden=true]")??element);var modal=()=>cached("modal",()=>{const open=roots().flatMap(root=>[...root.
+querySelectorAll("dialog:modal,[aria-modal=true]")]).filter(dialog=>{const box=dialog.getBoundingClientRect();const onScreen=box.
+right>0&&box.bottom>0&&box.left<innerWidth&&box.top<innerHeight;return onScreen&&isShown(dialog)&&!dialog.closest("[aria\
+-hidden=true],[inert]")});const onTop=dialog=>{const box=dialog.getBoundingClientRect();return holds(dialog,elementAt(box.
+left+box.width/2,Math.max(box.top,0)+Math.min(box.height,innerHeight)/2))};return open.length>1?open.findLast(onTop)??open.
+at(-1):open[0]});function isInert(element){const top=modal();let inside=!top;for(const up of upFrom(element)){if(up.hasAttribute(
+"inert")||up.getAttribute("aria-hidden")==="true"&&!isMuteIcon(up))return true;if(up===top&&up.matches(":modal"))return false;
+inside||=up===top||!top?.matches(":modal")&&(up.matches(ABOVE_MODAL)||overlays.has(up))}return!inside}function containersOf(element){if(!element)return[];const known=cached("containers",()=>new Map);if(!known.has(element)){
 const style=getComputedStyle(element);const matters=style.position!=="static"||style.overflow!=="visible"||isShifted(style);
 const outer=containersOf(parentOf(element));known.set(element,matters?[{element,style},...outer]:outer)}return known.get(
 element)}var isShifted=style=>style.transform!=="none"||style.translate!=="none";function isOffScreen(element,box,slides=false){
@@ -129,7 +132,38 @@ isShifted(style)}const beside=box.left>=innerWidth||box.right<=0;if(position==="
 box.bottom<=0;const page=[document.documentElement,document.body];if(isBeforeStart(box,-scrollX,getComputedStyle(document.
 body??element)))return true;const above=box.bottom+scrollY<=0;return moved&&(above||beside&&page.some(root=>root&&isClip(
 getComputedStyle(root).overflowX)))}var isBeforeStart=(box,start,style)=>box.right<=start-1&&style.direction==="ltr";var isClip=overflow=>overflow===
-"hidden"||overflow==="clip";function hasBox(element){const box=element.getBoundingClientRect();const before2=box.bottom+scrollY<=-1e3||box.right+scrollX<=
+"hidden"||overflow==="clip";var MAX_DEPTH=5;var MAX_PADDING=30;var BACKDROP_SHARE=.8;var FIELDS="input:not([type=hidden]),select,textarea,[role=comb\
+obox],[contenteditable]";var LIST_OPENERS="[role=combobox],[aria-haspopup]";var isTransparent=colour=>/^rgba\(.*, 0\)$/.
+test(colour);var hasOutline=style=>style.boxShadow!=="none"||parseFloat(style.borderBottomWidth)>0&&style.borderBottomStyle!==
+"none";function isPainted(element){const style=getComputedStyle(element);return hasOutline(style)||!element.matches("inp\
+ut")&&!isTransparent(style.backgroundColor)}function drawsBox(element){if(isPainted(element)||hasOutline(getComputedStyle(
+element,"::before")))return true;const{width,height}=element.getBoundingClientRect();return[...element.children].some(child=>{
+const box=child.getBoundingClientRect();return box.width>=width*BACKDROP_SHARE&&box.height>=height*BACKDROP_SHARE&&isPainted(
+child)})}function holdsMoreThan(element,control){if(element.matches("html,body,form"))return true;if(labelsOf(control).some(
+label=>holds(element,label)&&isShown(label)&&!isFloating(label)))return true;const isOther=field=>!holds(control,field)&&
+!holds(field,control);return select(element,FIELDS).some(field=>isOther(field)&&isInView(field))}var isInView=field=>field.
+getAttribute("aria-hidden")!=="true"&&isShown(field)&&!isSpeck(field);function isSpeck(element){const{width,height}=element.
+getBoundingClientRect();return width<=2||height<=2||getComputedStyle(element).opacity==="0"}var isFloating=element=>["ab\
+solute","fixed"].includes(getComputedStyle(element).position);function frameOf(control){const standIn=standInFor(control);
+if(standIn)return standIn;if(!isSpeck(control)&&drawsBox(control))return control;const tallest=control.getBoundingClientRect().
+height+MAX_PADDING;let frame=control;for(const up of[...upFrom(parentOf(control))].slice(0,MAX_DEPTH)){if(holdsMoreThan(
+up,control))break;if(drawsBox(up))return up;if(up.getBoundingClientRect().height<=tallest)frame=up}return frame}function isStyledAway(control){
+if(!isShown(control)||control.getAttribute("aria-hidden")==="true")return true;const{width,height}=control.getBoundingClientRect();
+return width<=2&&height<=2}function neighboursOf(control){const around=[...upFrom(parentOf(control))].slice(0,2);const neighbours=[
+control.nextElementSibling,control.previousElementSibling,...around];return neighbours.filter(it=>it!==null).filter(it=>!it.
+matches("html,body,form")&&isShown(it))}function isUnclaimed(surface,control){const all=[surface,...select(surface,"*")].
+filter(it=>it!==control);const isClaim=it=>it.matches("label,select,a[href],[type=checkbox],[type=radio]");return!all.some(
+it=>isClaim(it)||labelsOf(it).length>0)}function standInFor(control){if(!(control instanceof HTMLSelectElement)||!isStyledAway(
+control))return void 0;const labels=[...labelsOf(control),...referenced(control,"aria-labelledby")];if(labels.length>0?!labels.
+some(isShown):!control.hasAttribute("aria-label"))return void 0;const chosen=fold(control.selectedOptions[0]?.label??"");
+const opensList=it=>it.matches(LIST_OPENERS)||select(it,LIST_OPENERS).length>0;const showsChoice=it=>chosen!==""&&textOf(
+it,200).includes(chosen);return neighboursOf(control).find(it=>isUnclaimed(it,control)&&(opensList(it)||showsChoice(it)))}
+function drawingOf(control){if(labelsOf(control).length>0||!isStyledAway(control)||control.hasAttribute("aria-hidden"))return void 0;
+const invitesClick=it=>getComputedStyle(it).cursor==="pointer";const hasNoControl=it=>!it.matches("button")&&select(it,"\
+button").length===0;return neighboursOf(control).find(it=>invitesClick(it)&&hasNoControl(it)&&isUnclaimed(it,control))}function frameAround(control){
+if(!control.matches("input[role=combobox]")||!isRendered(control)||!isShown(parentOf(control)??control)){return void 0}const frame=frameOf(
+control);return frame===control?void 0:frame}var hasOwnText=element=>[...childrenOf(element)].some(child=>child instanceof
+Text&&child.data.trim()!==""&&boxOf(child).width>0);function hasBox(element){const box=element.getBoundingClientRect();const before2=box.bottom+scrollY<=-1e3||box.right+scrollX<=
 0&&getComputedStyle(element).direction==="ltr";if(box.width>0&&box.height>0)return!before2||closest(element,up=>up.scrollTop>
 0||up.scrollLeft>0)!==void 0;if(getComputedStyle(element).overflow!=="visible")return false;return[...childrenOf(element)].
 some(child=>child instanceof Element?hasBox(child):child instanceof Text&&boxOf(child).width>0)}function conceals(element,style){
@@ -142,10 +176,13 @@ const style=getComputedStyle(element);const escapes=style.position==="fixed"&&!c
 up).opacity==="0");known.set(element,conceals(element,style)||!escapes&&isConcealed(parentOf(element)))}return known.get(
 element)}var isShown=element=>isRendered(element)&&hasBox(element)&&!isConcealed(element)&&!isOffScreen(element,element.
 getBoundingClientRect());function surfacesOf(element){if(element instanceof HTMLOptionElement)return element.parentElement?.
-closest("select:is([multiple],[size])")&&isShown(element)?[element]:[];const styled=element.matches("input:is([type=chec\
-kbox],[type=radio],[type=file])");return[element,...styled?labelsOf(element):[]].filter(surface=>isShown(surface)&&!isInert(
-surface))}function isPerceivable(element){if(surfacesOf(element).length>0)return true;const around=element.matches("inpu\
-t[type=file]")?parentOf(element):null;return around!==null&&isShown(around)&&!isInert(around)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
+closest("select:is([multiple],[size])")&&isShown(element)?[element]:[];const standIn=standInFor(element)??areaOf(element);
+if(standIn)return[standIn].filter(isUsable);const isBox=element.matches("input:is([type=checkbox],[type=radio])");const labels=isBox||
+element.matches("input[type=file]")?labelsOf(element):[];const drawn=isBox?drawingOf(element):frameAround(element);return[
+element,...labels,...drawn?[drawn]:[]].filter(isUsable)}var isUsable=surface=>isShown(surface)&&!isInert(surface);function isPerceivable(element){
+if(!(element instanceof HTMLOptionElement)&&isUsable(element))return true;if(element.matches("input,select,textarea,opti\
+on")&&surfacesOf(element).length>0)return true;const around=element.matches("input[type=file]")?parentOf(element):null;return around!==
+null&&isShown(around)&&!isInert(around)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
 element,style);function isReadable(text){const parent=parentOf(text);if(!parent||parent.matches("option,textarea,noscrip\
 t")||!isRendered(parent)||!hasBox(parent))return false;if(parent instanceof HTMLDetailsElement&&!parent.open)return false;
 return!closest(parent,up=>hidesText(up,getComputedStyle(up)))}function textOf(element,limit=Infinity,keeps=()=>true){let text="";
@@ -156,7 +193,26 @@ le,noscript,textarea,iframe,title"))return;const apart=style.display!=="inline"&
 contentVisibility!=="hidden"){const closed=node instanceof HTMLDetailsElement&&!node.open;for(const child of childrenOf(
 node)){if(text.length>limit)break;if(closed&&child.nodeName!=="SUMMARY")continue;if(child instanceof Element)visit(child);else if(child instanceof
 Text&&style.visibility==="visible")text+=keeps(child)?child.data:" "}}text+=apart};visit(element);const folded=fold(text);
-return folded.length>limit?folded.slice(0,folded.lastIndexOf(" ",limit)+1).trim():folded}var CHECKABLE=new Set(["checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var NOT_TEXT="[type=checkbox],[t\
+return folded.length>limit?folded.slice(0,folded.lastIndexOf(" ",limit)+1).trim():folded}var MAX_DEPTH2=3;var MIN_AREA=100;var withoutFillers=text=>text.replace(/[\u200b\u2060\ufeff]/g,"");var isOrnament=(element,style)=>style.
+display==="none"||element.getAttribute("contenteditable")==="false"&&(element.ariaHidden==="true"||style.pointerEvents===
+"none");function editorText(editor){const lines=[];let line;const endBlock=()=>{if(line!==void 0)lines.push(line);line=void 0};
+const visit=element=>{const style=getComputedStyle(element);if(isOrnament(element,style))return;if(element.localName==="\
+br"){lines.push(line??"");line=void 0;return}const isBlock=!style.display.startsWith("inline")&&style.display!=="content\
+s";if(isBlock)endBlock();for(const child of childrenOf(element)){if(child instanceof Element)visit(child);if(!(child instanceof
+Text))continue;const keepsSpaces=style.whiteSpaceCollapse!=="collapse";const text=keepsSpaces?child.data:child.data.replace(
+/[ \t\n\r]+/g," ");if(line!==void 0||keepsSpaces)line=(line??"")+text;else if(text!==" ")line=text.replace(/^ /,"")}if(isBlock)
+endBlock()};visit(editor);endBlock();return withoutFillers(lines.join("\n")).replace(/\n$/,"")}function areaOf(field){if(!(field instanceof
+HTMLTextAreaElement))return void 0;if(!isSpeck(field)&&parentOf(field)?.getBoundingClientRect().height!==0)return void 0;
+const isArea=up=>{const{width,height}=up.getBoundingClientRect();return width>=MIN_AREA&&height>=MIN_AREA/5};const area=[
+...upFrom(parentOf(field))].slice(0,MAX_DEPTH2).find(isArea);const isCode=area&&/mono|courier|consol|menlo/i.test(getComputedStyle(
+area).fontFamily);return isCode&&field.checkVisibility()?area:void 0}function areaText(area){const runs=[];const walker=document.
+createTreeWalker(area,NodeFilter.SHOW_TEXT);while(walker.nextNode()){const text=walker.currentNode;const box=boxOf(text);
+const isAnnouncement=closest(parentOf(text),up=>up===area||up.matches("[aria-live]"))!==area;if(box.height>0&&isReadable(
+text)&&!isAnnouncement)runs.push({text,box})}if(runs.length===0)return"";const top=Math.min(...runs.map(run=>run.box.top));
+const lineHeight=parseFloat(getComputedStyle(parentOf(runs[0].text)??area).lineHeight)||runs[0].box.height;const lines=[];
+for(const{text,box}of runs.sort((a,b)=>a.box.left-b.box.left)){(lines[Math.round((box.top-top)/lineHeight)]??=[]).push(text.
+data)}const filled=Array.from(lines,line=>line??[]);const isNumbered=filled.every(([first],at)=>Number(first)===Number(filled[0][0])+
+at);return withoutFillers(filled.map(line=>line.slice(isNumbered?1:0).join("")).join("\n"))}var CHECKABLE=new Set(["checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var NOT_TEXT="[type=checkbox],[t\
 ype=radio],[type=button],[type=submit],[type=reset],[type=image],[type=file]";var BADGE="[class*=badge i],[class*=count \
 i],[class*=pill i],[class*=unread i]";var ACTIVE="a[href]:not([href='#'],[href='']),input:not([type=button]),select,text\
 area,summary,label,option,[contenteditable],[popovertarget],[commandfor],[draggable=true]";var CLICKS=["click","dblclick",
@@ -170,22 +226,24 @@ role=combobox],[role=textbox],[role=searchbox],[role=spinbutton]")||isEditor(ele
 HTMLInputElement&&element.matches("[type=checkbox],[type=radio]"))return element.indeterminate?void 0:element.checked;if(element instanceof
 HTMLOptionElement)return element.selected;const stated=element.getAttribute("aria-checked")??element.getAttribute("aria-\
 selected")??element.getAttribute("aria-pressed");if(stated==="mixed")return void 0;return stated===null&&!CHECKABLE.has(
-role)?void 0:stated==="true"}function contentOf(element){if(element instanceof HTMLSelectElement){const options=[...element.
-options].map(option=>({label:option.label,value:option.value,selected:option.selected,disabled:option.matches(":disabled")||
-option.hidden}));return{kind:"select",options,multiple:element.multiple,value:[...element.selectedOptions].map(option=>option.
-label).join(", ")}}if(element instanceof HTMLInputElement&&element.type==="file"){return{kind:"file",multiple:element.multiple,
-files:[...element.files??[]].map(file=>file.name)}}const field=fieldOf(element);if(!isField(field)&&!isEditor(field))return{};
-return{...isField(field)?{kind:"field",value:field.value}:{kind:"editor",value:field.innerText.replace(/\n$/,"")},password:field.
-matches("[type=password]"),read_only:field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),hears_blur:askHooks(
-"hears",["blur","focusout","change"],field)??true}}function isUnwired(element){const submits=element instanceof HTMLButtonElement&&
-element.form!==null&&element.type!=="button";return!submits&&!closest(element,up=>up.matches(ACTIVE))&&askHooks("hears",
-CLICKS,element)===false}function withoutBadge(element,name){if(!/\d/.test(name))return void 0;const badge=[element,...labelsOf(
-element)].flatMap(part=>select(part,BADGE)).find(part=>/^\d{1,4}\+?$/.test(fold(part.textContent??"")));return badge&&nameOf(
-element,{without:badge}).name}function describe(element,textLimit){const role=roleOf(element);const{name,transformed}=nameOf(
-element);return{handle:handleOf(element),role,name,unstyled_name:transformed?nameOf(element,{styled:false}).name:void 0,
-unbadged_name:withoutBadge(element,name),text:textLimit||role==="combobox"?textOf(element,textLimit):void 0,...contentOf(
-element),checked:checkedOf(element,role),disabled:isDisabled(element),gone:!element.isConnected,unwired:(role==="button"||
-role==="link")&&isUnwired(element),drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([number])=>number)}}var MAX_GAP=48;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(node)){
+role)?void 0:stated==="true"}function textIn(field){const area=areaOf(field);if(area)return{kind:"editor",value:areaText(
+area)};return isField(field)?{kind:"field",value:field.value}:{kind:"editor",value:editorText(field)}}function contentOf(element){
+if(element instanceof HTMLSelectElement){const options=[...element.options].map(option=>({label:option.label,value:option.
+value,selected:option.selected,disabled:option.matches(":disabled")||option.hidden}));return{kind:standInFor(element)?"o\
+ther":"select",options,multiple:element.multiple,value:[...element.selectedOptions].map(option=>option.label).join(", ")}}
+if(element instanceof HTMLInputElement&&element.type==="file"){return{kind:"file",multiple:element.multiple,files:[...element.
+files??[]].map(file=>file.name)}}const field=fieldOf(element);if(!isField(field)&&!isEditor(field))return{};return{...textIn(
+field),password:field.matches("[type=password]"),read_only:field.matches("input[readonly],textarea[readonly],[aria-reado\
+nly=true]"),hears_blur:askHooks("hears",["blur","focusout","change"],field)??true}}function isUnwired(element){const submits=element instanceof
+HTMLButtonElement&&element.form!==null&&element.type!=="button";return!submits&&!closest(element,up=>up.matches(ACTIVE))&&
+askHooks("hears",CLICKS,element)===false}function withoutBadge(element,name){if(!/\d/.test(name))return void 0;const badge=[
+element,...labelsOf(element)].flatMap(part=>select(part,BADGE)).find(part=>/^\d{1,4}\+?$/.test(fold(part.textContent??"")));
+return badge&&nameOf(element,{without:badge}).name}function describe(element,textLimit){const role=roleOf(element);const{
+name,transformed}=nameOf(element);return{handle:handleOf(element),role,name,unstyled_name:transformed?nameOf(element,{styled:false}).
+name:void 0,unbadged_name:withoutBadge(element,name),text:textLimit||role==="combobox"?textOf(element,textLimit):void 0,
+...contentOf(element),checked:checkedOf(element,role),disabled:isDisabled(element),gone:!element.isConnected,unwired:(role===
+"button"||role==="link")&&isUnwired(element),drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([
+number])=>number)}}var MAX_GAP=48;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(node)){
 if(pieces.length>MAX_PIECES)return;if(child instanceof Text){if(/[\p{L}\p{N}]/u.test(child.data)&&isReadable(child))pieces.
 push({box:boxOf(child),text:child})}else if(child instanceof Element&&child!==own){if(!CONTROLS.has(roleOf(child)))gather(
 child,own,pieces);else if(isShown(child))pieces.push({box:child.getBoundingClientRect()})}}}function nearNode(element){const own=(surfacesOf(
@@ -232,57 +290,60 @@ parts:onTheWay.has(node)?partsNear(node,part=>onTheWay.has(part)).map(describe2)
 [root.previousElementSibling,root.nextElementSibling]:[];return{root:describe2(root),beside:beside.flatMap(node=>node?shapeOf(
 node,wanted):[])}}function keepsDistance(root,holder,element){const placeIn=node=>{const part=[node,...upFrom(parentOf(node))].
 find(up=>parentOf(up)===root);return part?partsOf(root).indexOf(part):-1};const distance=()=>placeIn(element)-placeIn(holder);
-const before2=root.matches(BOUNDS)?void 0:distance();return()=>holder.isConnected&&(before2===void 0||distance()===before2)}var MANY=300;var SAMPLE_TEXT=200;var UNSHOWN=["head","script","style"];var NAME_ATTRIBUTES=["aria-label","title","alt","\
-value","placeholder"];var originals=new WeakMap;function mayBeNamed(element,key){if(keyOf(rawText(element)).includes(key))
-return true;if(element.hasAttributes()){if(NAME_ATTRIBUTES.some(name=>keyOf(element.getAttribute(name)??"").includes(key)))
-return true;if(referenced(element,"aria-labelledby").length>0)return true}if(labelsOf(element).some(label=>mayBeNamed(label,
-key)))return true;return element.firstElementChild!==null&&element.querySelector("[alt],[aria-label],[aria-labelledby],[\
-aria-hidden],[hidden],[title],input,select")!==null}function quickTestFor(key){if(roots().length>1)return()=>true;const spelled=new RegExp(
-`${[...key.slice(0,64)].join("[^a-z0-9]*")}|[^ -~\\s]`,"i");const labelled=labelsByControl();return element=>element.firstElementChild!==
-null||element.hasAttributes()||labelled.has(element)||spelled.test(element.textContent??"")}var shownMarkup=element=>[...childrenOf(
-element)].filter(child=>child instanceof Text||child instanceof Element&&!UNSHOWN.includes(child.localName)).map(rawText).
-join("");function mayHold(elements2,text){const parts=text.split(" ").map(keyOf);const holdsAll=markup=>{const key=keyOf(
-markup);return parts.every(part=>key.includes(part))};const lacking=new Set;return elements2.filter(element=>{if(element instanceof
-HTMLInputElement)return holdsAll(element.value);if(element===document.documentElement)return false;const unread=lacking.
-has(parentOf(element))||UNSHOWN.includes(element.localName);if(!unread&&holdsAll(element===document.body?shownMarkup(element):
-rawText(element)))return true;lacking.add(element);return false})}function listsOf(owner){if(!owner)return[];const parts=[
-owner,fieldOf(owner)];const named=parts.flatMap(part=>[...referenced(part,"aria-controls"),...referenced(part,"aria-owns")]);
-if(named.length>0||roleOf(owner)==="listbox"||select(owner,"[role=option]").length>0)return[owner,...named];const closed=owner.
-getAttribute("aria-expanded")==="false"||parts.some(part=>part.hasAttribute("aria-controls"));if(closed)return[];const before2=listsBefore.
-get(owner);const lists=select(document,"[role=listbox],[role=menu],[role=tree]").filter(isPerceivable);if(!before2)listsBefore.
-set(owner,new Set(owner.getAttribute("aria-expanded")==="true"?[]:lists));return lists.filter(list=>!listsBefore.get(owner)?.
-has(list))}var listsBefore=new WeakMap;function candidates(filter,scopes){const selector=selectorFor(filter.roles);let found=scopes.
-length===1?select(scopes[0],selector):[...new Set(scopes.flatMap(scope=>select(scope,selector)))];if(filter.text)found=mayHold(
-found,filter.text);const hasRole=element=>filter.roles.length>0?filter.roles.includes(roleOf(element)):Boolean(filter.text)||
-!["generic","none"].includes(roleOf(element));const key=keyOf(filter.name??"");const uncounted=key.replace(/\d+$/,"");const keyFor=element=>key!==
-uncounted&&element.firstElementChild&&element.querySelector(BADGE)?uncounted:key;const fits=element=>hasRole(element)&&(!key||
-keyOf(nameOf(element).name).includes(keyFor(element)))&&isPerceivable(element);if(key&&found.length>MANY){const likely=found.
-filter(quickTestFor(key)).filter(element=>mayBeNamed(element,keyFor(element))&&fits(element));if(likely.length>0)return likely}
-if(!filter.limit)return found.filter(fits);const sample=[];for(const element of found)if(sample.length<filter.limit&&fits(
-element))sample.push(element);return sample}var holdersByLevel=()=>cached("holders",()=>new Map);function search(query,outer){
-const levels=[];query.forEach((filter,depth)=>{const whole=depth===0||outer[depth-1]?.length>0;const scopes=filter.options_of?
-listsOf(elementOf(filter.options_of)):whole?[document]:levels[depth-1];let found=candidates(filter,scopes);const next=query[depth+
-1];if(next&&filter.text){const{text}=filter;const holdersIn=it=>holdersOf(mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(
-filter)?surroundingsOf(holdersOf(found,text),candidates(next,scopes)):new Map(found.filter(nestsItsKind).map(element=>[element,
-holdersIn(element)]));if(isTextAlone(filter))found=[...holders.keys()];holdersByLevel().set(found,holders)}levels.push(found)});
-return levels}var isTextAlone=filter=>filter.roles.length===0&&!filter.name;var nestsItsKind=element=>select(element,selectorFor(
-[roleOf(element)])).some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){const named=typeof filter.
-name==="string"||filter.options_of;const hasWords=filter.text&&seen.text?keepsWords(element,filter.text,seen.text):()=>true;
-return()=>element.isConnected&&(!named||nameOf(element).name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??
-element)===seen.near)&&hasWords()}function keepsRecord(root,holders,element){const tests=holders.slice(0,20).map(holder=>{
-const[text,isInPlace]=[rawText(holder),keepsDistance(root,holder,element)];return()=>rawText(holder)===text&&isInPlace()});
-return()=>tests.every(test=>test())}function report(query,levels,outer){const all=new Set(levels.flat());const scopes=new Map;
-return levels.map((level,depth)=>{const filter=query[depth];const holders=holdersByLevel().get(level);const isSurroundings=holders!==
-void 0&&isTextAlone(filter);const elements2=level.map(element=>{const limit=filter.limit?SAMPLE_TEXT:Infinity;const described=describe(
-element,typeof filter.text==="string"&&!isSurroundings?limit:void 0);const around=[...upFrom(parentOf(element))].filter(
-up=>all.has(up));const wantsNear=filter.near&&(!filter.limit||!described.name&&CONTROLS.has(roleOf(element)));const near=wantsNear?
-nearText(originals.get(element)??element):void 0;if(!filter.limit){const own=identityOf(element,filter,{...described,near});
-const tests=around.flatMap(up=>scopes.get(up)?.(element)??[]);identities.set(element,{own,record:()=>tests.every(test=>test())});
-if(depth+1<levels.length){scopes.set(element,inner=>{const isKept=isSurroundings?keepsRecord(element,holders.get(element)??
-[],inner):own;return()=>holds(element,inner)&&isKept()})}}return{...described,near,ancestors:[...around.map(handleOf),...outer.
-flat().reverse()]}});const layouts=[...holders??[]].map(([root,own])=>layoutOf(root,own,levels[depth+1]));return{elements:elements2,
-layouts}})}var frameIds=new WeakMap;var frameElements=()=>roots().length===1&&window.length===0?[]:select(document,"ifra\
-me,frame,object,embed").filter(frame=>frameIds.has(frame));var delays=new Map;var covers=new Map;var dead=new WeakSet;var decoys=new WeakSet;var wrapped=0;var isDead=element=>dead.
+const before2=root.matches(BOUNDS)?void 0:distance();return()=>holder.isConnected&&(before2===void 0||distance()===before2)}var MANY=300;var SAMPLE_TEXT=200;var TEST_ID_ATTRIBUTES=["data-testid","data-test","data-cy"];var UNSHOWN=["head","scrip\
+t","style"];var NAME_ATTRIBUTES=["aria-label","title","alt","value","placeholder"];var originals=new WeakMap;function mayBeNamed(element,key){
+if(keyOf(rawText(element)).includes(key))return true;if(element.hasAttributes()){if(NAME_ATTRIBUTES.some(name=>keyOf(element.
+getAttribute(name)??"").includes(key)))return true;if(referenced(element,"aria-labelledby").length>0)return true}if(labelsOf(
+element).some(label=>mayBeNamed(label,key)))return true;return element.firstElementChild!==null&&element.querySelector("\
+[alt],[aria-label],[aria-labelledby],[aria-hidden],[hidden],[title],input,select")!==null}function quickTestFor(key){if(roots().
+length>1)return()=>true;const spelled=new RegExp(`${[...key.slice(0,64)].join("[^a-z0-9]*")}|[^ -~\\s]`,"i");const labelled=labelsByControl();
+return element=>element.firstElementChild!==null||element.hasAttributes()||labelled.has(element)||spelled.test(element.textContent??
+"")}var shownMarkup=element=>[...childrenOf(element)].filter(child=>child instanceof Text||child instanceof Element&&!UNSHOWN.
+includes(child.localName)).map(rawText).join("");function mayHold(elements2,text){const parts=text.split(" ").map(keyOf);
+const holdsAll=markup=>{const key=keyOf(markup);return parts.every(part=>key.includes(part))};const lacking=new Set;return elements2.
+filter(element=>{if(element instanceof HTMLInputElement)return holdsAll(element.value);if(element===document.documentElement)
+return false;const unread=lacking.has(parentOf(element))||UNSHOWN.includes(element.localName);if(!unread&&holdsAll(element===
+document.body?shownMarkup(element):rawText(element)))return true;lacking.add(element);return false})}function filterOf({
+filter,css,test_id},attribute){const attributes=attribute?[attribute]:TEST_ID_ATTRIBUTES;const byAttribute=name=>`[${CSS.
+escape(name)}="${CSS.escape(test_id??"")}"]`;const testId=typeof test_id==="string"?attributes.map(byAttribute).join():void 0;
+return{...filter,testId,selectors:[css,testId].filter(it=>typeof it==="string")}}function withoutDoubles(found,filter){if(found.
+length<2||!filter.roles.some(role=>role==="combobox"||role==="listbox"))return found;return found.filter(element=>{const standIn=standInFor(
+element);const hasItsName=it=>!filter.name||nameOf(it).name===nameOf(element).name;return!standIn||!found.some(it=>it!==
+element&&holds(standIn,it)&&hasItsName(it))})}function candidates(filter,scopes){const{selectors=[]}=filter;const selector=selectors[0]??
+selectorFor(filter.roles);let found=scopes.length===1?select(scopes[0],selector):[...new Set(scopes.flatMap(scope=>select(
+scope,selector)))];if(selectors.length>1)found=found.filter(element=>selectors.every(it=>element.matches(it)));if(filter.
+text)found=mayHold(found,filter.text);const hasRole=element=>filter.roles.length>0?filter.roles.includes(roleOf(element)):
+Boolean(filter.text)||selectors.length>0||!["generic","none"].includes(roleOf(element));const key=keyOf(filter.name??"");
+const uncounted=key.replace(/\d+$/,"");const keyFor=element=>key!==uncounted&&element.firstElementChild&&element.querySelector(
+BADGE)?uncounted:key;const fits=element=>hasRole(element)&&(!key||keyOf(nameOf(element).name).includes(keyFor(element)))&&
+isPerceivable(element)&&(selectors.length>0||!isInMuteIcon(element));if(key&&found.length>MANY){const likely=found.filter(
+quickTestFor(key)).filter(element=>mayBeNamed(element,keyFor(element))&&fits(element));if(likely.length>0)return likely}
+if(!filter.limit)return withoutDoubles(found.filter(fits),filter);const sample=[];for(const element of found)if(sample.length<
+filter.limit&&fits(element))sample.push(element);return sample}var holdersByLevel=()=>cached("holders",()=>new Map);function search(query,outer){
+const levels=[];query.forEach((filter,depth)=>{const whole=depth===0||outer[depth-1]?.length>0;const scopes=whole?[document]:
+levels[depth-1];let found=candidates(filter,scopes);const next2=query[depth+1];if(next2&&filter.text){const{text}=filter;
+const holdersIn=it=>holdersOf(mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(filter)?surroundingsOf(
+holdersOf(found,text),candidates(next2,scopes)):new Map(found.filter(nestsItsKind).map(element=>[element,holdersIn(element)]));
+if(isTextAlone(filter))found=[...holders.keys()];holdersByLevel().set(found,holders)}levels.push(found)});return levels}
+var isTextAlone=filter=>filter.roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(
+element,selectorFor([roleOf(element)])).some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){
+const named=typeof filter.name==="string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords=filter.
+text&&seen.text?keepsWords(element,filter.text,seen.text):()=>true;return()=>element.isConnected&&matchesSelectors()&&(!named||
+nameOf(element).name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??element)===seen.near)&&hasWords()}
+function keepsRecord(root,holders,element){const tests=holders.slice(0,20).map(holder=>{const[text,isInPlace]=[rawText(holder),
+keepsDistance(root,holder,element)];return()=>rawText(holder)===text&&isInPlace()});return()=>tests.every(test=>test())}
+function report(query,levels,outer){const all=new Set(levels.flat());const scopes=new Map;return levels.map((level,depth)=>{
+const filter=query[depth];const holders=holdersByLevel().get(level);const isSurroundings=holders!==void 0&&isTextAlone(filter);
+const elements2=level.map(element=>{const limit=filter.limit?SAMPLE_TEXT:Infinity;const described=describe(element,typeof filter.
+text==="string"&&!isSurroundings?limit:void 0);const around=[...upFrom(parentOf(element))].filter(up=>all.has(up));const wantsNear=filter.
+near&&(!filter.limit||!described.name&&CONTROLS.has(roleOf(element)));const near=wantsNear?nearText(originals.get(element)??
+element):void 0;if(!filter.limit){const own=identityOf(element,filter,{...described,near});const tests=around.flatMap(up=>scopes.
+get(up)?.(element)??[]);identities.set(element,{own,record:()=>tests.every(test=>test())});if(depth+1<levels.length){scopes.
+set(element,inner=>{const isKept=isSurroundings?keepsRecord(element,holders.get(element)??[],inner):own;return()=>holds(
+element,inner)&&isKept()})}}return{...described,near,ancestors:[...around.map(handleOf),...outer.flat().reverse()]}});const layouts=[
+...holders??[]].map(([root,own])=>layoutOf(root,own,levels[depth+1]));return{elements:elements2,layouts}})}var frameIds=new WeakMap;
+var frameElements=()=>roots().length===1&&window.length===0?[]:select(document,"iframe,frame,object,embed").filter(frame=>frameIds.
+has(frame));var delays=new Map;var covers=new Map;var dead=new WeakSet;var decoys=new WeakSet;var wrapped=0;var isDead=element=>dead.
 has(element);function applyDriftTo(event){const path=event.composedPath();const decoy=!event.type.endsWith("over")&&path.
 some(target=>decoys.has(target));if(decoy)send("decoy_touched");if(!decoy&&!path.some(target=>dead.has(target)))return;event.
 preventDefault();event.stopImmediatePropagation();if(event.type==="change"&&path[0]instanceof HTMLInputElement&&path[0].
@@ -333,14 +394,43 @@ other,own));return rename(element,its)},deaden(element){for(const part of[elemen
 return()=>true}};function mark(element,number,inForce){drifted.set(element,(drifted.get(element)??new Map).set(number,inForce))}
 var makeChange=(change,element,number)=>KINDS[change.kind](element,change.with,number);function injectDrift({drift:number,
 handle,change}){const element=elementOf(handle);if(!element?.isConnected||drifted.get(element)?.get(number)?.())return;mark(
-element,number,makeChange(change,element,number));askHooks("discard")}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick"],grab:["pointerdown","mousedown",
+element,number,makeChange(change,element,number));askHooks("discard")}var CONTEXT=2;var MAX_PLACES=100;var WORD_GAP=2;var plain=text=>text.normalize("NFC").replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g,
+"");function isDot(element){const{width,height}=element.getBoundingClientRect();if(width>1||height>1)return false;const{
+overflow,display}=getComputedStyle(element);return overflow!=="visible"&&display!=="contents"&&!element.matches("html,bo\
+dy")}function isOnScreen(text){const parent=parentOf(text);return!parent||!text.data.trim()||!(isOffScreen(parent,boxOf(
+text),true)||closest(parent,isDot))}function placesIn(shown,wanted){const places=new Map;for(let at=shown.indexOf(wanted);at>=
+0&&places.size<MAX_PLACES;at=shown.indexOf(wanted,at+1)){const end=at+wanted.length;const place={before:shown.slice(Math.
+max(at-CONTEXT,0),at),after:shown.slice(end,end+CONTEXT)};places.set(`${place.before} ${place.after}`,place)}return[...places.
+values()]}function runningOn(text,direction){const rectsOf=node=>{const range=new Range;range.selectNodeContents(node);return[
+...range.getClientRects()]};const walker=document.createTreeWalker(document.body,NodeFilter.SHOW_TEXT);walker.currentNode=
+text;const backwards=direction==="previousNode";let found="";let own=rectsOf(text).at(backwards?0:-1);for(let tries=0;own&&
+found.length<CONTEXT&&tries<20&&walker[direction]();tries+=1){const other=walker.currentNode;const box=rectsOf(other).at(
+backwards?-1:0);if(!box)continue;const inLine=box.bottom>own.top+own.height/2&&box.top<own.top+own.height/2;const gap=Math.
+max(box.left-own.right,own.left-box.right);if(!inLine||Math.abs(gap)>WORD_GAP||!isReadable(other))break;found=backwards?
+other.data+found:found+other.data;own=box}return found}var standsAlone=({before:before2,after})=>!/\S$/.test(before2)&&!/^\S/.
+test(after);function occurrencesOf(wanted){const{body}=document;if(!body||!wanted)return[];const[longest]=wanted.toLowerCase().
+split(" ").sort((a,b)=>b.length-a.length);const mentions=text=>plain(text).toLowerCase().includes(longest);const buttons=[
+...body.querySelectorAll("input:is([type=button],[type=submit],[type=reset])")];const all=cached("text",()=>plain(rawText(
+body)+buttons.map(button=>button.getAttribute("value")).join()).toLowerCase());if(!all.includes(longest))return[];const places=[];
+const walker=document.createTreeWalker(body,NodeFilter.SHOW_TEXT);while(places.length<MAX_PLACES&&walker.nextNode()){const text=walker.
+currentNode;if(!text.data.includes(wanted)||!isReadable(text)||!isOnScreen(text))continue;const before2=runningOn(text,"\
+previousNode").slice(-CONTEXT);places.push(...placesIn(before2+text.data+runningOn(text,"nextNode").slice(0,CONTEXT),wanted));
+if(places.some(standsAlone))return places}const mayBePart=data=>mentions(data)||wanted.toLowerCase().includes(fold(data).
+toLowerCase());const shown=fold(plain(textOf(body,Infinity,text=>!mayBePart(text.data)||isOnScreen(text))));places.push(
+...placesIn(shown,wanted));if(places.length>0||!shown.toLowerCase().includes(wanted.toLowerCase()))return places;return placesIn(
+fold(plain(body.innerText)),wanted)}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true};var next=[];var awaited=[];var glimpses=[];
+var observer=new MutationObserver(()=>{clearCache();for(const text of awaited){const places=occurrencesOf(text);if(places.
+length>0)glimpses.push({text,places})}awaited=awaited.filter(text=>!glimpses.some(glimpse=>glimpse.text===text));if(awaited.
+length===0)observer.disconnect()});function takeGlimpses(watched){if(watched.length>0)next=watched;return glimpses}function watchForGlimpses(){
+observer.disconnect();glimpses=[];awaited=next.filter(text=>occurrencesOf(text).length===0);if(awaited.length>0)for(const root of roots())
+observer.observe(root,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick"],grab:["pointerdown","mousedown",
 "dragstart"],hover:["pointerover","pointermove"],drop:["drop"],keys:["keydown","keypress","beforeinput"]};var PRESSES=["\
 pointerdown","mousedown"];var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointermove","mousemove"];var EVENTS=new Set(
 [...Object.values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={landed:false,stopped:false,
-released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next){guard=next;progress=
-{landed:next.alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;lastClickPath=[];dragStart=
-void 0}function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){progress.stopped=
-true}var isStopped=()=>progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===false;function listenForGuard(){
+released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next2){guard=next2;
+progress={landed:next2.alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;lastClickPath=
+[];dragStart=void 0}function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){
+progress.stopped=true}var isStopped=()=>progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===false;function listenForGuard(){
 for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.type==="dragstart")dragStart=
 event;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||guard.kind==="hover")){if(guard.alreadyPressed&&
 PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(guard,event)){event.preventDefault();
@@ -355,13 +445,24 @@ send("landed");if(event.type==="click")send("clicked");progress.landed=true;if(e
 true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){const{labels}=event.composedPath()[0];return event.
 type==="click"&&[...labels??[]].some(label=>lastClickPath.includes(label))}var before;var latestElement;function caret(){const field=focused();const selection=getSelection();return[field?.selectionStart,
 field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){endGuard();
-askHooks("begin",kind,element);before={kind,focus:focused(),caret:caret(),scroll:scrollY}}function hasMovedFocus(){const focus=focused();
-if(before?.kind==="keys")return focus!==before.focus||caret()!==before.caret||scrollY!==before.scroll;if(before?.kind!==
-"click"||!focus)return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches("select"))return false;if(focus!==before.
-focus)return true;return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){
+askHooks("begin",kind,element);watchForGlimpses();before={kind,focus:focused(),caret:caret(),scroll:scrollY}}function hasMovedFocus(){
+const focus=focused();if(before?.kind==="keys")return focus!==before.focus||caret()!==before.caret||scrollY!==before.scroll;
+if(before?.kind!=="click"||!focus)return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches("select"))return false;
+if(focus!==before.focus)return true;return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){
 const element=elementOf(handle);latestElement=element;return element?.isConnected&&isSame(element)&&isPerceivable(element)?
 element:void 0}function rowWordOf(element){const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(
-row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
+row,200).split(" ")[0]:""}var STRIDE=.8;var FRAME_TIMEOUT=100;var nextFrame=()=>new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)});
+function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textarea"))return false;
+if(element===document.scrollingElement)return true;const{overflowY}=getComputedStyle(element);const hidesItems=inPopup&&
+overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
+isShown(element)}function listsOf(scope){if(!scope)return select(document,"*").filter(element=>scrolls(element,false));const isPopup=isFloating(
+scope);const inside=[scope,...select(scope,"*")].filter(element=>scrolls(element,isPopup));if(inside.length>0||isPopup)return inside;
+const around=[...upFrom(parentOf(scope))].find(up=>scrolls(up,false));return around?[around]:[]}async function scrollLists({
+within,scroll}){let moved=false;for(const list of listsOf(within?elementOf(within):void 0)){const from=list.scrollTop;const top=scroll===
+"rewind"?0:from+list.clientHeight*STRIDE;list.scrollTo({top,behavior:"instant"});moved||=Math.abs(list.scrollTop-from)>=
+1}if(moved)await nextFrame().then(nextFrame);return moved}async function reveal({handle}){const element=elementOf(handle);
+if(!element?.isConnected)return"stale";element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});await nextFrame();
+return"done"}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
 var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;var isMoving=element=>[...upFrom(element)].flatMap(up=>up.getAnimations()).
 some(({playState,effect})=>{const ends=playState==="running"&&effect instanceof KeyframeEffect&&effect.getComputedTiming().
 endTime!==Infinity;return ends&&effect.getKeyframes().some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))});
@@ -388,35 +489,48 @@ paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingT
 y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled)break;
 frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().top+
 y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
-nge])";var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];function reach({handle}){const element=elementToActOn(
-handle);if(!element)return"stale";const aim=aimAt(element,{forKeys:true});return"blocked"in aim?aim:{ready:aim.point}}function focusOn(handle,kind){
-const element=elementToActOn(handle);if(!element)return{failure:"stale"};const aim=aimAt(element,{forKeys:true});if("blo\
-cked"in aim)return{failure:aim};const field=fieldOf(element);markStart(kind,field);field.focus({preventScroll:true});if(holds(
-field,focused()))return{element,field};return{failure:field.isConnected?{blocked:"ignores_focus"}:"stale"}}function announceChange(element){
-element.dispatchEvent(new Event("input",{bubbles:true,composed:true}));element.dispatchEvent(new Event("change",{bubbles:true}))}
-function guardKeys(element,field){const{name}=nameOf(element);const rowWord=rowWordOf(element);const keepsName=()=>{const before2=name.
-replace(/\d/g,"");const now=nameOf(element).name.replace(/\d/g,"");return now.includes(before2)||before2.includes(now)};
-const isRebuilt=other=>other instanceof Element&&isField(other)&&name!==""&&nameOf(other).name===name&&rowWordOf(other)===
-rowWord;const allows=(path,isFirst)=>{if(isFirst)return path.includes(field)&&isSame(element)&&!isDisabled(element);if(!element.
-isConnected)return isRebuilt(path[0]);return path.includes(field)&&isSameRecord(element)&&keepsName()};setGuard({kind:"k\
-eys",allows})}function prepareFill({handle,value}){const focus=focusOn(handle,"text");if("failure"in focus)return focus.
-failure;const{element,field}=focus;if(field instanceof HTMLInputElement&&field.matches(PICKED_INPUTS)){if(!isDead(field)){
-field.value=value;announceChange(field)}return"done"}if(isField(field))field.select();else getSelection()?.selectAllChildren(
-field);const filled=isField(field)?field.value!==""||field.validity.badInput:field.innerText.trim()!=="";if(!filled&&value===
-"")return"done";guardKeys(element,field);const canBeTyped=isField(field)||!value.includes("\n");return{ready:{filled,by_keys:canBeTyped&&
-(askHooks("hears",TYPING_EVENTS,field)??true)}}}function prepareKeys({handle}){const focus=focusOn(handle,"keys");if("fa\
-ilure"in focus)return focus.failure;markStart("keys",focus.field);guardKeys(focus.element,focus.field);return{ready:null}}
-var halfSelected;var takesArrowKeys=list=>!list.multiple&&list.size<2&&getComputedStyle(list).appearance!=="base-select"&&
-!navigator.platform.startsWith("Mac");function prepareSelect({handle,indexes,by_key}){const focus=focusOn(handle,"text");
-if("failure"in focus)return focus.failure;const list=focus.field;const options=[...list.options];if(isDead(list)||options.
-every((option,at)=>option.selected===indexes.includes(at)))return"done";const[wanted]=indexes;const beside=[wanted-1,wanted+
-1].find(at=>options[at]&&!options[at].matches(":disabled"));if(by_key&&takesArrowKeys(list)&&beside!==void 0&&getComputedStyle(
-options[wanted]).display!=="none"){halfSelected={list,was:list.selectedIndex,beside};list.selectedIndex=beside;guardKeys(
-list,list);return{ready:beside<wanted?"ArrowDown":"ArrowUp"}}for(const[at,option]of options.entries())option.selected=indexes.
-includes(at);announceChange(list);return"done"}function undoSelect(){if(!halfSelected)return false;const{list,was,beside}=halfSelected;
-if(list.selectedIndex!==beside)return false;list.selectedIndex=was;return true}function prepareUpload({handle}){const input=elementToActOn(
-handle);if(input)markStart("text",input);return input}function blur({handle}){const element=elementOf(handle);const focus=focused();
-if(element&&focus instanceof HTMLElement&&holds(element,focus)){markStart("text",focus);focus.blur()}return"done"}var REBUILT_DEPTH=6;var latestAim;function preparePointer({handle,purpose,already_pressed}){const element=elementToActOn(
+nge])";var MAX_BOX=6;var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];function reach({
+handle}){const element=elementToActOn(handle);if(!element)return"stale";const aim=aimAt(element,{forKeys:true});return"b\
+locked"in aim?aim:{ready:aim.point}}function focusOn(handle,kind){const element=elementToActOn(handle);if(!element)return{
+failure:"stale"};const aim=aimAt(element,{forKeys:true});if("blocked"in aim)return{failure:aim};const field=fieldOf(element);
+markStart(kind,field);field.focus({preventScroll:true});if(holds(field,focused()))return{element,field};return{failure:field.
+isConnected?{blocked:"ignores_focus"}:"stale"}}function announceChange(element){element.dispatchEvent(new Event("input",
+{bubbles:true,composed:true}));element.dispatchEvent(new Event("change",{bubbles:true}))}var isNextBox=(field,other)=>[field,
+other].every(box=>box instanceof HTMLInputElement&&box.maxLength>0&&box.maxLength<=MAX_BOX)&&[...upFrom(field)].slice(1,
+4).some(up=>holds(up,other));function guardKeys(element,field,runsOn=false){const{name}=nameOf(element);const rowWord=rowWordOf(
+element);const keepsName=()=>{const before2=name.replace(/\d/g,"");const now=nameOf(element).name.replace(/\d/g,"");return now.
+includes(before2)||before2.includes(now)};const isRebuilt=other=>other instanceof Element&&isField(other)&&name!==""&&nameOf(
+other).name===name&&rowWordOf(other)===rowWord;const allows=(path,isFirst)=>{if(isFirst)return path.includes(field)&&isSame(
+element)&&!isDisabled(element);if(runsOn&&!path.includes(field)&&isNextBox(field,path[0]))return true;if(!element.isConnected)
+return isRebuilt(path[0]);return path.includes(field)&&isSameRecord(element)&&keepsName()};setGuard({kind:"keys",allows})}
+function prepareFill({handle,value}){const focus=focusOn(handle,"text");if("failure"in focus)return focus.failure;const{
+element,field}=focus;if(field instanceof HTMLInputElement&&field.matches(PICKED_INPUTS)){if(!isDead(field)){field.value=
+value;announceChange(field)}return"done"}if(isField(field))field.select();else getSelection()?.selectAllChildren(field);
+const filled=isField(field)?field.value!==""||field.validity.badInput:field.innerText.trim()!=="";const isDrawn=areaOf(field)!==
+void 0;if(!filled&&!isDrawn&&value==="")return"done";guardKeys(element,field);const canBeTyped=isField(field)||!value.includes(
+"\n");const hears=types=>askHooks("hears",types,field)??true;const isEditing=isDrawn||!isField(field);return{ready:{filled:filled||
+isDrawn,by_keys:canBeTyped&&hears(TYPING_EVENTS),hears_paste:isEditing&&hears(["paste"])}}}function asParagraphs(text){const paragraphs=text.
+split(/\r?\n/).map(line=>{const paragraph=document.createElement("p");paragraph.style.whiteSpace="pre-wrap";paragraph.append(
+line||document.createElement("br"));return paragraph.outerHTML});return paragraphs.join("")}async function paste({handle,
+text}){await nextFrame();const editor=elementOf(handle);const field=focused();if(!editor||!field||!holds(editor,field)||
+isDead(editor))return true;const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);if(text.includes(
+"\n"))clipboardData.setData("text/html",asParagraphs(text));const event=new ClipboardEvent("paste",{clipboardData,bubbles:true,
+cancelable:true,composed:true});return!field.dispatchEvent(event)}function prepareKeys({handle,is_text}){const hadFocus=focused();
+const focus=focusOn(handle,"keys");if("failure"in focus)return focus.failure;if(is_text&&hadFocus!==focus.field)getSelection()?.
+modify("move","forward","documentboundary");markStart("keys",focus.field);guardKeys(focus.element,focus.field,is_text);return{
+ready:null}}var halfSelected;var takesArrowKeys=list=>!list.multiple&&list.size<2&&getComputedStyle(list).appearance!=="\
+base-select"&&!navigator.platform.startsWith("Mac");function prepareSelect({handle,indexes,by_key}){const focus=focusOn(
+handle,"text");if("failure"in focus)return focus.failure;const list=focus.field;const options=[...list.options];if(isDead(
+list)||options.every((option,at)=>option.selected===indexes.includes(at)))return"done";const[wanted]=indexes;const beside=[
+wanted-1,wanted+1].find(at=>options[at]&&!options[at].matches(":disabled"));if(by_key&&takesArrowKeys(list)&&beside!==void 0&&
+getComputedStyle(options[wanted]).display!=="none"){halfSelected={list,was:list.selectedIndex,beside};list.selectedIndex=
+beside;guardKeys(list,list);return{ready:beside<wanted?"ArrowDown":"ArrowUp"}}for(const[at,option]of options.entries())option.
+selected=indexes.includes(at);announceChange(list);return"done"}function undoSelect(){if(!halfSelected)return false;const{
+list,was,beside}=halfSelected;if(list.selectedIndex!==beside)return false;list.selectedIndex=was;return true}function prepareUpload({
+handle}){const input=elementToActOn(handle);if(input)markStart("text",input);return input}function blur({handle,towards}){
+const element=elementOf(handle);const focus=focused();if(element&&focus instanceof HTMLElement&&holds(element,focus)){markStart(
+"text",focus);const next2=towards?elementOf(towards):void 0;if(next2 instanceof HTMLElement)next2.focus({preventScroll:true});
+if(focused()===focus)focus.blur()}return"done"}var REBUILT_DEPTH=6;var latestAim;function preparePointer({handle,purpose,already_pressed}){const element=elementToActOn(
 handle);if(!element)return"stale";const aim=aimAt(element,{anyPart:purpose==="hover"});if("blocked"in aim)return aim;if(!already_pressed)
 markStart(purpose==="hover"?"hover":"click",element);latestAim=aim;setGuard({kind:purpose==="double_click"?"click":purpose,
 allows:pointerTest(element,aim.surface,purpose),alreadyPressed:already_pressed});return{ready:aim.point}}var fingerprintOf=element=>`${element.
@@ -433,58 +547,112 @@ const isOnSource=source!==void 0&&path.includes(source);const isOnGap=path[0]===
 (path.includes(goal)||isOnSource||isOnGap)};setGuard({kind:"drop",allows});return{ready:aim.point}}function pointThroughFrame({
 frame,point,guarded}){const frameElement=frameElements().find(element=>frameIds.get(element)===frame);if(!frameElement)return"\
 stale";const aim=aimThrough(frameElement,point);if("blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});
-return{ready:aim.point}}var DESCRIBING=/^(title|alt|aria-description|data-.*(title|tooltip|tip|confirm).*)$/;var MARKUP=/^(class|id|href|xlink:href|src|formaction|icon|name|data-(icon|lucide|method|action|testid)|hx-.*)$/;
+return{ready:aim.point}}var MAX_REPORTED=10;var BUTTONS="button,summary,a,[role=button],[role=menuitem]";function openerOf(container){const owners=select(
+document,"[aria-controls],[popovertarget]");const owns=it=>[...referenced(it,"aria-controls"),...referenced(it,"popovert\
+arget")].includes(container);const summary=container.matches("details")?select(container,"summary")[0]:void 0;const label=referenced(
+container,"aria-labelledby").find(it=>it.matches(`${BUTTONS},[role=tab]`));const before2=container.previousElementSibling;
+const looksLikeMenu=roleOf(container)==="menu"||isFloating(container)||before2?.hasAttribute("aria-expanded");const neighbour=looksLikeMenu&&
+before2?.matches(BUTTONS)?before2:void 0;return[owners.find(owns),summary,label,neighbour].find(it=>it&&isPerceivable(it))}
+function findHidden({search:{filter,css}}){const key=keyOf(filter.name??filter.text??"");if(!key||css)return[];const wordsOf=it=>it.
+getAttribute("aria-label")??(nameOf(it).name||rawText(it).trim());const fits=it=>(filter.roles.length===0?it.childElementCount===
+0:filter.roles.includes(roleOf(it)))&&keyOf(wordsOf(it)).includes(key);const found=select(document.body??document,selectorFor(
+filter.roles)).filter(fits);const hidden=found.filter(element=>!isPerceivable(element)).slice(0,MAX_REPORTED);return hidden.
+map(element=>{const isClosed=up=>!isRendered(up)||!isShown(up)||up.matches("details:not([open])");const opener=[...upFrom(
+element)].filter(isClosed).map(openerOf).find(Boolean);const dialog=modal();const isBehind=dialog&&!holds(dialog,element)&&
+!closest(element,isClosed);return{element:{...describe(element),name:wordsOf(element),text:wordsOf(element)},opener:opener&&
+describe(opener,80),dialog:isBehind?describe(dialog):void 0}})}var DESCRIBING=/^(title|alt|aria-description|data-.*(title|tooltip|tip|confirm).*)$/;var MARKUP=/^(class|id|href|xlink:href|src|formaction|icon|name|data-(icon|lucide|method|action|testid)|hx-.*)$/;
 var MAX_TEXT=2e3;function getHints({handle}){const element=elementOf(handle);if(!element)return{};const parts=[element,...select(
 element,"*").slice(0,20)];const attributes=parts.flatMap(part=>[...part.attributes]);const valuesOf=names=>attributes.filter(
 ({name})=>names.test(name)).map(it=>it.value);const described=referenced(element,"aria-describedby").map(other=>other.textContent??
 "");const{form}=element;const submits=control=>control.type==="submit";const button=isField(element)?[...form?.elements??
 []].find(submits):void 0;const dialog=closest(element,up=>roleOf(up).endsWith("dialog"));return{descriptions:[...valuesOf(
 DESCRIBING),...described,textOf(element,80)],markup:[...valuesOf(MARKUP),submits(element)?form?.getAttribute("action")??
-"":""],submits:button&&nameOf(button).name,dialog:dialog&&`${nameOf(dialog).name} ${textOf(dialog,MAX_TEXT)}`}}var CONTEXT=2;var MAX_PLACES=100;var WORD_GAP=2;var plain=text=>text.normalize("NFC").replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g,
-"");function isDot(element){const{width,height}=element.getBoundingClientRect();if(width>1||height>1)return false;const{
-overflow,display}=getComputedStyle(element);return overflow!=="visible"&&display!=="contents"&&!element.matches("html,bo\
-dy")}function isOnScreen(text){const parent=parentOf(text);return!parent||!text.data.trim()||!(isOffScreen(parent,boxOf(
-text),true)||closest(parent,isDot))}function placesIn(shown,wanted){const places=new Map;for(let at=shown.indexOf(wanted);at>=
-0&&places.size<MAX_PLACES;at=shown.indexOf(wanted,at+1)){const end=at+wanted.length;const place={before:shown.slice(Math.
-max(at-CONTEXT,0),at),after:shown.slice(end,end+CONTEXT)};places.set(`${place.before} ${place.after}`,place)}return[...places.
-values()]}function runningOn(text,direction){const rectsOf=node=>{const range=new Range;range.selectNodeContents(node);return[
-...range.getClientRects()]};const walker=document.createTreeWalker(document.body,NodeFilter.SHOW_TEXT);walker.currentNode=
-text;const backwards=direction==="previousNode";let found="";let own=rectsOf(text).at(backwards?0:-1);for(let tries=0;own&&
-found.length<CONTEXT&&tries<20&&walker[direction]();tries+=1){const other=walker.currentNode;const box=rectsOf(other).at(
-backwards?-1:0);if(!box)continue;const inLine=box.bottom>own.top+own.height/2&&box.top<own.top+own.height/2;const gap=Math.
-max(box.left-own.right,own.left-box.right);if(!inLine||Math.abs(gap)>WORD_GAP||!isReadable(other))break;found=backwards?
-other.data+found:found+other.data;own=box}return found}var standsAlone=({before:before2,after})=>!/\S$/.test(before2)&&!/^\S/.
-test(after);function occurrencesOf(wanted){const{body}=document;if(!body||!wanted)return[];const[longest]=wanted.toLowerCase().
-split(" ").sort((a,b)=>b.length-a.length);const mentions=text=>plain(text).toLowerCase().includes(longest);const buttons=[
-...body.querySelectorAll("input:is([type=button],[type=submit],[type=reset])")];const all=cached("text",()=>plain(rawText(
-body)+buttons.map(button=>button.getAttribute("value")).join()).toLowerCase());if(!all.includes(longest))return[];const places=[];
-const walker=document.createTreeWalker(body,NodeFilter.SHOW_TEXT);while(places.length<MAX_PLACES&&walker.nextNode()){const text=walker.
-currentNode;if(!text.data.includes(wanted)||!isReadable(text)||!isOnScreen(text))continue;const before2=runningOn(text,"\
-previousNode").slice(-CONTEXT);places.push(...placesIn(before2+text.data+runningOn(text,"nextNode").slice(0,CONTEXT),wanted));
-if(places.some(standsAlone))return places}const mayBePart=data=>mentions(data)||wanted.toLowerCase().includes(fold(data).
-toLowerCase());const shown=fold(plain(textOf(body,Infinity,text=>!mayBePart(text.data)||isOnScreen(text))));places.push(
-...placesIn(shown,wanted));if(places.length>0||!shown.toLowerCase().includes(wanted.toLowerCase()))return places;return placesIn(
-fold(plain(body.innerText)),wanted)}var FRAME_TIMEOUT=100;var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,shortTimer:false,nextTimer:Infinity,quietFor:0,
-changed:false,requested:false};function isParsed(){if(document.readyState!=="interactive")return document.readyState==="\
-complete";const[timing]=performance.getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}async function letQueuedWorkRun(){
-if(askHooks("usesFrames")){await new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)})}await new Promise(
-done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.postMessage(0)})}function activity(thorough){const status=askHooks(
-"status")??{...WITHOUT_HOOKS};const due=[...delays.values()].map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);
-if(document.readyState!=="complete"){status.request=Math.min(status.request,performance.now());status.quietFor=0}if(thorough){
-for(const animation of roots().flatMap(root=>root.getAnimations())){if(animation.playState!=="running"||animation.timeline!==
-document.timeline)continue;status.quietFor=0;due.push(Number(animation.effect?.getComputedTiming().endTime)-Number(animation.
-currentTime))}const playing=roots().some(root=>[...root.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||
-document.querySelector("meta[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.
-min(a,b),status.nextTimer));status.quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus();
-return status}async function takeLook({look,base,outer}){endGuard();if(!isParsed())return null;if(look.thorough)await letQueuedWorkRun();
-clearCache();handles.base=base;const found=look.queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
-map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks(
-"discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.
-get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??
-[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).
-length))}});return{url:location.href,found:found.map((levels,at)=>report(look.queries[at],levels,outer[at]??[])),elements:look.
-handles.map(elementOf).map(element=>element&&describe(element,Infinity)),occurrences:look.texts.map(occurrencesOf),frames,
-status:activity(look.thorough)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
+"":""],submits:button&&nameOf(button).name,dialog:dialog&&`${nameOf(dialog).name} ${textOf(dialog,MAX_TEXT)}`}}var MAX_PARTS=3e3;var MAX_TEXT2=300;var CROSS=/^[×✕✖✗⨯x]$/iu;var numberIn=text=>text?.trim()&&Number.isFinite(Number(
+text))?Number(text):void 0;function describePart(element){const input=element instanceof HTMLInputElement?element:void 0;
+const lines=element instanceof HTMLElement?element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(
+element,MAX_TEXT2),first_line:lines.length>1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute(
+"placeholder")??element.getAttribute("aria-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,
+number:numberIn(element.getAttribute("aria-valuenow")),highest:numberIn(element.getAttribute("aria-valuemax")),expanded:element.
+getAttribute("aria-expanded")==="true",focused:holds(element,focused())}}var childElements=element=>[...childrenOf(element)].
+filter(child=>child instanceof Element);function isRunOfText(element){if(select(element,"input,select,button,a[href],[ro\
+le]").length>0)return false;const children=childElements(element).filter(child=>textOf(child,MAX_TEXT2)!=="");if(hasOwnText(
+element))return true;return children.length>1&&children.every(child=>getComputedStyle(child).display==="inline")}var isSign=element=>getComputedStyle(
+element).cursor==="pointer"&&textOf(element,MAX_TEXT2)==="";function partsOf2(popup){const parts=[];const visit=element=>{
+if(parts.length>=MAX_PARTS)return;const role=roleOf(element);const isControl=CONTROLS.has(role)&&(role!=="listbox"||element instanceof
+HTMLSelectElement);if(isControl&&element!==popup){if(isPerceivable(element))parts.push(element);for(const group of childElements(
+element).filter(it=>roleOf(it)==="group"))visit(group)}else if(isRendered(element)){const isLeaf=isRunOfText(element)||isSign(
+element);if((isLeaf||hasOwnText(element))&&isPerceivable(element))parts.push(element);if(!isLeaf)childElements(element).
+forEach(visit)}};visit(popup);return parts.map(element=>{const text=textOf(element,MAX_TEXT2);if(!isField(element))identities.
+set(element,{own:()=>textOf(element,MAX_TEXT2)===text,record:()=>true});return describePart(element)})}function fieldsIn(frame,control){
+const all=select(frame,"input,textarea,[role=spinbutton],[contenteditable]");const takesKeys=it=>isField(it)||isEditor(it)||
+roleOf(it)==="spinbutton";return all.filter(it=>it!==control&&takesKeys(it)&&isPerceivable(it)).map(describePart)}function removerOf(run,frame){
+const around=[...upFrom(run)].slice(0,3);const inFrame=around.filter(up=>up!==frame&&holds(frame,up)&&select(up,"input,t\
+extarea").length===0);const chip=inFrame.find(isPainted);const isRemover=it=>{const text=textOf(it,MAX_TEXT2);return!holds(
+it,run)&&(CROSS.test(text)||text===""||it.matches("button"))&&isShown(it)};const remover=chip&&select(chip,"*").findLast(
+isRemover);return remover&&([...upFrom(remover)].find(up=>up!==chip&&holds(chip,up)&&isButton(up))??remover)}var isButton=element=>roleOf(
+element)==="button";function shownIn(frame,control,popups){const apart=[...popups,...labelsOf(control)];const shown=[];const visit=element=>{
+if(apart.includes(element)||element.matches("select,textarea,legend,[aria-live]")||!isRendered(element))return;if(!hasOwnText(
+element)){childElements(element).forEach(visit);return}if(isSpeck(element)||!isShown(element))return;const isOwn=text2=>{
+const inButton=[...upFrom(text2.parentElement)].some(up=>up!==element&&holds(element,up)&&isButton(up));return!inButton&&
+!CROSS.test(text2.data.trim())&&!apart.some(it=>holds(it,text2.parentElement))};const text=textOf(element,MAX_TEXT2,isOwn);
+const remover=removerOf(element,frame);if(text)shown.push({text,remover:remover&&handleOf(remover)})};visit(frame);return shown}var LISTS="[role=listbox],[role=menu],[role=tree],[role=dialog],:popover-open";var OPEN_LISTS=["listbox","radiogroup","t\
+ree","menu"];var OWNING=["aria-controls","aria-owns","popovertarget"];var PROBE_DISTANCES=[8,24,60];function layerOf(element,control){
+let layer;for(const up of upFrom(element)){if(holds(up,control))break;const{width,height}=up.getBoundingClientRect();const isBackdrop=width>=
+innerWidth-20&&height>=innerHeight-20;if(isBackdrop)return layer??(up===element?void 0:element);if(isFloating(up)&&width>
+0&&height>0)layer=up}return layer}var ownedBy=element=>OWNING.flatMap(attribute=>referenced(element,attribute));function probeAround(frame){
+const{left,right,top,bottom}=frame.getBoundingClientRect();const hits=[];for(const x of[left+12,(left+right)/2,right-12]){
+for(const distance of PROBE_DISTANCES)hits.push(elementAt(x,bottom+distance),elementAt(x,top-distance))}return hits.filter(
+hit=>hit!==null)}function followersOf(frame){const followers=[...upFrom(frame)].slice(0,2).map(up=>up.nextElementSibling);
+const isList=it=>it.matches("ul,ol")||it.childElementCount>1;return followers.filter(it=>it!==null).filter(it=>isFloating(
+it)||isList(it)&&!hasField(it))}var hasField=element=>select(element,"input,select,textarea,button,[role=combobox]").length>
+0;function isAnothers(popup,frame){const owners=select(document,"[aria-controls],[aria-owns]").filter(it=>!holds(frame,it)&&
+!holds(it,frame));return owners.some(owner=>!holds(popup,owner)&&ownedBy(owner).some(owned=>holds(popup,owned)))}function popupsOf(control,frame){
+const isOpenList=OPEN_LISTS.includes(roleOf(control))&&!(control instanceof HTMLSelectElement);const holdsChoices=roleOf(
+control)==="group"&&select(control,"[type=radio],[type=checkbox]").length>0;const popups=new Map;if(isOpenList||holdsChoices)
+popups.set(control,{element:control,named:true,floats:false});const add=(part,named)=>{const layer=layerOf(part,frame);const element=layer??
+part;if(popups.has(element)||holds(element,control)||!isRendered(element)||!isShown(element))return;if(named||!isAnothers(
+element,frame))popups.set(element,{element,named,floats:layer!==void 0})};for(const part of[control,frame,...select(frame,
+"[aria-controls],[aria-owns]")]){for(const owned of ownedBy(part))if(!isChosenPart(owned,frame))add(owned,true)}for(const list of select(
+document,LISTS)){if(!isChosenPart(list,frame))add(list,holds(control,list))}for(const hit of probeAround(frame))if(layerOf(
+hit,frame))add(hit,false);for(const follower of followersOf(frame))add(follower,false);const all=[...popups.values()];const isInner=popup=>all.
+some(it=>it!==popup&&holds(it.element,popup.element));const outermost=all.filter(popup=>popup.named||!isInner(popup));for(const{
+element,floats}of outermost)if(floats&&isOnTop(element))overlays.add(element);return outermost}function isChosenPart(element,frame){
+if(!holds(frame,element)||closest(element,up=>up===frame||isFloating(up))!==frame)return false;const firstLine=frame.getBoundingClientRect().
+top+20;return element.getBoundingClientRect().top<firstLine}function isOnTop(element){const{left,top,width,height}=element.
+getBoundingClientRect();return holds(element,elementAt(left+width/2,top+height/2))}var MONTHS=Array.from({length:12},(_,month)=>new Date(2001,month,15));var months;function monthNames(){const page=document.
+documentElement.lang.match(/^[a-z]{2,3}\b/i)?.[0];const languages=new Set(["en",navigator.language,page??"en"]);const lengths=[
+"long","short"];const formats=[...languages].flatMap(it=>lengths.map(month=>new Intl.DateTimeFormat(it,{month})));return MONTHS.
+map(month=>formats.map(format=>format.format(month).toLowerCase().replace(/\.$/,"")))}function isMoving2(popup){const ends=it=>it.
+effect?.getComputedTiming().endTime!==Infinity;return popup.getAnimations({subtree:true}).some(it=>it.playState==="runni\
+ng"&&ends(it))}function describeWidget(question){const control=elementOf(question.control);if(!control)return void 0;if(!control.
+isConnected)return{control:describePart(control)};const other=question.other?elementOf(question.other)??null:null;const frame=frameOf(
+control);const open=popupsOf(control,frame);const popups=open.map(({element,named,floats})=>({handle:handleOf(element),named,
+floats,moving:isMoving2(element),multiple:[element,...select(element,"[role]")].some(it=>it.ariaMultiSelectable==="true"),
+holds_other:holds(element,other),parts:question.other?[]:partsOf2(element)}));const opensList=control.matches("select,[r\
+ole=combobox]");const popupElements=open.map(popup=>popup.element);return{control:describePart(control),fields:fieldsIn(
+opensList?frame:control,control),shown:shownIn(frame,control,popupElements),popups,month_names:question.other?[]:months??=
+monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,shortTimer:false,nextTimer:Infinity,quietFor:0,changed:false,requested:false};
+function isParsed(){if(document.readyState!=="interactive")return document.readyState==="complete";const[timing]=performance.
+getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}async function letQueuedWorkRun(){if(askHooks(
+"usesFrames"))await nextFrame();await new Promise(done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.
+postMessage(0)})}function activity(thorough){const status=askHooks("status")??{...WITHOUT_HOOKS};const due=[...delays.values()].
+map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);if(document.readyState!=="complete"){status.request=
+Math.min(status.request,performance.now());status.quietFor=0}if(thorough){for(const animation of roots().flatMap(root=>root.
+getAnimations())){if(animation.playState!=="running"||animation.timeline!==document.timeline)continue;status.quietFor=0;
+due.push(Number(animation.effect?.getComputedTiming().endTime)-Number(animation.currentTime))}const playing=roots().some(
+root=>[...root.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||document.querySelector("meta[htt\
+p-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));status.
+quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus();return status}async function takeLook({
+look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;if(look.thorough)await letQueuedWorkRun();clearCache();
+handles.base=base;const queries=look.queries.map(query=>query.map(level=>filterOf(level,test_id_attribute)));const found=queries.
+map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().map(frame=>{if(frame instanceof HTMLIFrameElement&&
+frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks("discard")}const precedes=element=>!(element.
+compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.get(frame)??"",shown:isPerceivable(frame),
+outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??[],...level.filter(up=>holds(up,frame)).map(
+handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).length))}});return{url:location.href,found:found.
+map((levels,at)=>report(queries[at],levels,outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element&&describe(
+element,Infinity)),occurrences:look.texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&&describeWidget(
+look.widget),frames,status:activity(look.thorough)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
 style.cssText;for(const[property,value]of Object.entries(frame))target.style.setProperty(property,`${value}`,"important");
 undos.push(()=>target.style.cssText=old)};const outlined=outline.flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(
 element).slice(0,1));outlined[0]?.scrollIntoViewIfNeeded(true);for(const element of outlined)show(element,{outline:"3px \
@@ -509,7 +677,7 @@ send({recorded:{gesture,target}})}function afterPageReacts(decide){postponed=dec
 return;clearCache();flushRecording()})}function cancelPostponed(){postponed=void 0}function flushRecording(){const decide=postponed;
 postponed=void 0;decide?.();sendScreen()}var countPageChanges=()=>pageChanges;function notePageChange(){pageChanges+=1;screenIsStale=
 true;if(screenTimer!==0)return;screenTimer=setTimeout(()=>{clearCache();sendScreen()},SCREEN_DELAY)}function sendScreen(){
-clearTimeout(screenTimer);screenTimer=0;if(screenIsStale)send({screen:readScreen()});screenIsStale=false}var MAX_CONTROLS=3e3;var MAX_ENTERED=50;var MAX_DEPTH=4;var entered=[];var controlsBefore=new Set;var revealedBy=new WeakMap;
+clearTimeout(screenTimer);screenTimer=0;if(screenIsStale)send({screen:readScreen()});screenIsStale=false}var MAX_CONTROLS=3e3;var MAX_ENTERED=50;var MAX_DEPTH3=4;var entered=[];var controlsBefore=new Set;var revealedBy=new WeakMap;
 var renderedControls=()=>new Set(select(document,selectorFor([...CONTROLS])).slice(0,MAX_CONTROLS).filter(control=>control.
 checkVisibility({visibilityProperty:true})));function onPointerOver(_,node){entered=[...entered.slice(-MAX_ENTERED),node];
 controlsBefore=renderedControls()}function noteRevealedControls(){const hovered=entered.at(-1);if(!hovered||!askHooks("p\
@@ -522,13 +690,13 @@ flatMap(root=>[...root.styleSheets,...root.adoptedStyleSheets]).flatMap(sheet=>h
 for(const shown of upFrom(element)){const around=shown.parentElement;if(!around||!selectors.some(selector=>shown.matches(
 selector)))continue;const opener=entered.findLast(each=>each.isConnected&&!holds(shown,each)&&holds(around,each));const hovered=opener??
 closest(around,up=>up.matches(":hover"));if(hovered)hovers.push(hovered)}return hovers}function hoversByScript(element){
-const hovers=[];let hovered=revealedBy.get(element);while(hovered?.isConnected&&hovers.length<MAX_DEPTH){hovers.push(hovered);
+const hovers=[];let hovered=revealedBy.get(element);while(hovered?.isConnected&&hovers.length<MAX_DEPTH3){hovers.push(hovered);
 hovered=revealedBy.get(hovered)}revealedBy.delete(element);return hovers}var hoversFor=element=>[...hoversByStyle(element),
 ...hoversByScript(element)].reverse();var SCOPES=new Set(["row","listitem","article","form","group","region","dialog","alertdialog","navigation","tabpanel","t\
 able","list","menu","toolbar","radiogroup","banner","main","complementary","contentinfo","search"]);var RECORD_ROLES=["r\
 ow","listitem","article"];var RECORD_PARTS="td,th,h1,h2,h3,h4,h5,h6,a,strong,p,[role]";var SECRET_FIELDS="[type=password\
 ],[autocomplete*=password],[autocomplete=cc-number],[autocomplete=cc-csc],[autocomplete=one-time-code]";var SECRET_NAMES=/\b(pass(word|phrase)|secret|token|api[ _-]?key)\b/i;
-var MAX_TEXT2=400;var MAX_ALIKE=2e3;var TOO_MANY_NAMESAKES=200;var secretFields=new WeakSet;function noteIfSecret(element){
+var MAX_TEXT3=400;var MAX_ALIKE=2e3;var TOO_MANY_NAMESAKES=200;var secretFields=new WeakSet;function noteIfSecret(element){
 if(element.matches(SECRET_FIELDS)||element.matches("input")&&SECRET_NAMES.test(nameOf(element).name)){secretFields.add(element)}}
 var hasNoRole=element=>["generic","none"].includes(roleOf(element));var findAll=filter=>search([{roles:[],near:false,limit:MAX_ALIKE,
 ...filter}],[])[0];function lookAlikesOf(element){if(!hasNoRole(element))return findAll({roles:[roleOf(element)],name:nameOf(
@@ -543,7 +711,7 @@ compareDocumentPosition(b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1;function descri
 const{name}=nameOf(element);const lookAlikes=lookAlikesOf(element);const namesakes=lookAlikes.filter(other=>nameOf(other).
 name===name);const needsContext=namesakes.length>1||!name||SCOPES.has(role);const all=new Set([element,...lookAlikes,...needsContext?
 contextOf(element,namesakes):[]]);const needsLabels=CONTROLS.has(role)&&namesakes.length<TOO_MANY_NAMESAKES;noteIfSecret(
-element);const inOrder=[...all].sort(byPageOrder);const page=inOrder.map(each=>({...describe(each,MAX_TEXT2),role:hasNoRole(
+element);const inOrder=[...all].sort(byPageOrder);const page=inOrder.map(each=>({...describe(each,MAX_TEXT3),role:hasNoRole(
 each)?"generic":roleOf(each),password:each===element&&secretFields.has(element),near:needsLabels&&(each===element||namesakes.
 includes(each))?nearText(each):void 0,ancestors:[...upFrom(parentOf(each))].filter(up=>all.has(up)).map(handleOf)}));return{
 element:page[inOrder.indexOf(element)],page}}function controlAt(node){const up=closest(node,each=>CONTROLS.has(roleOf(each))||
@@ -574,14 +742,14 @@ function onDoubleClick(_,node){cancelPostponed();if(lastPressed&&!isField(node)&
 node.matches("input[type=file]")&&navigator.userActivation.isActive;if(opensChooser&&lastPressed)recordGesture("chooser",
 lastPressed)}var CHECK_INPUTS="input[type=checkbox],input[type=radio]";var editing;var typedInto;var fieldClick;var hasPicker=element=>element.
 matches(`select,input[type=file],${PICKED_INPUTS}`);var isChosenByBrowser=element=>element.matches(CHECK_INPUTS)||hasPicker(
-element);var textFieldAt=node=>isField(node)?node:closest(node,isEditor);var textIn=field=>isField(field)?field.value:field.
+element);var textFieldAt=node=>isField(node)?node:closest(node,isEditor);var textIn2=field=>isField(field)?field.value:field.
 innerText.replace(/\n+$/,"");var targetBeforeEditing=control=>editing?.element===control?editing.target:describeTarget(control);
 function beginEditing(element,target){editing={element,target}}function continueEditing(element){if(editing?.element!==element)
 editing={element,target:describeTarget(element)};fieldClick=void 0;return editing}function endEditing(){editing=void 0}function noteFieldClick(target){
 fieldClick={target,controls:renderedControls()}}function leaveField(control){if(fieldClick&&control&&!fieldClick.controls.
 has(control))recordGesture("click",fieldClick.target);fieldClick=void 0;editing=void 0}function recordFill(field){const edit=continueEditing(
-field);const recordIfNew=()=>{const value=textIn(field);if(value===edit.value)return;edit.value=value;recordGesture({fill:value},
-edit.target)};recordIfNew();afterPageReacts(()=>{if(field.isConnected&&textIn(field)!=="")recordIfNew()})}function onFocusIn(_,node){
+field);const recordIfNew=()=>{const value=textIn2(field);if(value===edit.value)return;edit.value=value;recordGesture({fill:value},
+edit.target)};recordIfNew();afterPageReacts(()=>{if(field.isConnected&&textIn2(field)!=="")recordIfNew()})}function onFocusIn(_,node){
 if(isField(node))noteIfSecret(node)}function onBeforeInput(_,node){if(textFieldAt(node))typedInto=continueEditing(closest(
 node,isEditor)??node).element}function onInput2(_,node){const field=textFieldAt(node);if(field&&!hasPicker(field)&&(typedInto===
 field||field.matches(":autofill")))recordFill(field);typedInto=void 0}function onKeyUp(_,node){if(typedInto&&isEditor(typedInto)&&
@@ -602,7 +770,7 @@ control)){recordGesture("click",target)}else if(!field||isCommandIn(field,event,
 if(role==="button")return keys==="Enter"||keys==="Space";return role==="link"&&keys==="Enter"}function isCommandIn(field,event,isShortcut){
 const{key}=event;if(key==="Enter"||key==="Escape"||/^F\d+$/.test(key))return true;if(roleOf(field)==="combobox"&&(key===
 "ArrowUp"||key==="ArrowDown"))return true;return isShortcut&&!EDITING_KEYS.test(key)&&!event.getModifierState("AltGraph")}
-function recordIfTextIsSent(field,keys,target){const hadText=textIn(field)!=="";afterPageReacts(()=>{if(!hadText||textIn(
+function recordIfTextIsSent(field,keys,target){const hadText=textIn2(field)!=="";afterPageReacts(()=>{if(!hadText||textIn2(
 field).trim()!=="")return;endEditing();recordGesture({press:keys},target)})}function recordIfPageReacts(event,keys){endEditing();
 const changesBefore=countPageChanges();afterPageReacts(()=>{if(countPageChanges()>changesBefore||event.defaultPrevented)
 recordGesture({press:keys})})}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointerup:onPointerUp,drop:onDrop,click:onClick,dblclick:onDoubleClick,
@@ -610,8 +778,8 @@ keydown:onKeyDown,keyup:onKeyUp,focusin:onFocusIn,beforeinput:onBeforeInput,inpu
 "pointerdown","keydown","change","beforeinput"];var isRecording=false;var scriptedEvents=0;function startRecording(){askHooks(
 "recording");addEventListener(`${CHANNEL}-scripted`,event=>{const begins=event.detail;scriptedEvents+=begins?1:-1});for(const type of Object.
 keys(LISTENERS))addEventListener(type,onEvent,{capture:true,passive:true});isRecording=true;watchDocument();addEventListener(
-"load",notePageChange);addEventListener("popstate",notePageChange)}function watchDocument(){if(!isRecording)return;const observer=new MutationObserver(
-()=>{clearCache();noteRevealedControls();notePageChange()});observer.observe(document,{subtree:true,childList:true,attributes:true,
+"load",notePageChange);addEventListener("popstate",notePageChange)}function watchDocument(){if(!isRecording)return;const observer2=new MutationObserver(
+()=>{clearCache();noteRevealedControls();notePageChange()});observer2.observe(document,{subtree:true,childList:true,attributes:true,
 characterData:true})}function onEvent(event){const[first]=event.composedPath();if(!(first instanceof Node)||!mayBeTeachers(
 event))return;const node=first instanceof Element?first:parentOf(first);if(!node)return;clearCache();if(BEGINNINGS.includes(
 event.type))flushRecording();LISTENERS[event.type](event,node)}function mayBeTeachers(event){if(event.isTrusted||event.type===
@@ -641,13 +809,14 @@ key,value]of local)localStorage.setItem(key,value);for(const[key,value]of sessio
 name,version,stores}of databases){const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{for(const{name:name2,
 keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,autoIncrement});
 for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.put(value,
-keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var CALLS={takeLook,getHints,nameFrame({frame},element){if(element)frameIds.set(element,frame)},renewDocument,injectDrift,
-prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,prepareDrop,prepareFill,prepareKeys,
-prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,
-emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,restoreStorage,startRecording,
-flushRecording,readScreen,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)
-return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged=()=>send(
-"changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){listenForGuard();
-addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);for(const type of[
-"copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element){
-clearCache();keepListening();renewDocument();return CALLS[name](call,element)}});
+keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var CALLS={takeLook,getHints,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.set(element,frame)},
+renewDocument,injectDrift,prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,prepareDrop,
+prepareFill,paste,prepareKeys,prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,
+isStopped,isDragging,endGuard,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,
+restoreStorage,startRecording,flushRecording,readScreen,findBySelector};var knownDocument=document;function renewDocument(){
+if(knownDocument===document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");
+watchDocument()}var onChanged=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("co\
+pied");function keepListening(){listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}\
+-outlives-page`,onOutlivesPage);for(const type of["copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}
+keepListening();Object.assign(globalThis,{teachreplay(name,call,element){clearCache();keepListening();renewDocument();return CALLS[name](
+call,element)}});

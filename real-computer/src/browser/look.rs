@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{
-    Activity, Download, Effects, Element, Handle, Occurrence, PageState, Question, Search, View,
+    Activity, Download, Effects, Element, Glimpse, Handle, Occurrence, PageState, Question, Search, View, Widget,
 };
 
 use super::agent::calls;
@@ -24,6 +24,8 @@ struct Content {
     found: Vec<Vec<Vec<Element>>>,
     elements: Vec<Option<Element>>,
     occurrences: Vec<Vec<Occurrence>>,
+    glimpses: Vec<Glimpse>,
+    widget: Option<Widget>,
 }
 
 impl Browser {
@@ -47,6 +49,8 @@ impl Browser {
                 view.elements = content.elements;
                 view.texts = content.occurrences.iter().map(|places| !places.is_empty()).collect();
                 page.occurrences = content.occurrences;
+                page.glimpses = content.glimpses;
+                page.widget = content.widget;
             }
             _ => {
                 view.activity.loading = true;
@@ -116,7 +120,8 @@ impl Browser {
                 child.named_in = Some(document);
             }
         }
-        let call = calls::TakeLook { look: look.clone(), base: document.handle_base(), outer };
+        let test_id_attribute = self.state.case.test_id_attribute.clone();
+        let call = calls::TakeLook { look: look.clone(), base: document.handle_base(), outer, test_id_attribute };
         let Some(seen) = self.call_agent(id, call, timeout)?.flatten() else { return Ok(None) };
         add_status(view, &seen.status);
         // A frame that came during the look is not in it.
@@ -125,7 +130,14 @@ impl Browser {
         }
         let queries = look.queries.iter().zip(seen.found);
         let found = queries.map(|(query, levels)| tell_records_apart(query, levels)).collect();
-        let mut content = Content { url: seen.url, found, elements: seen.elements, occurrences: seen.occurrences };
+        let mut content = Content {
+            url: seen.url,
+            found,
+            elements: seen.elements,
+            occurrences: seen.occurrences,
+            glimpses: seen.glimpses,
+            widget: seen.widget,
+        };
 
         let mut activity_only = Question::default();
         activity_only.thorough = look.thorough;
@@ -178,6 +190,8 @@ impl Content {
         for (own, inner) in self.occurrences.iter_mut().zip(inner.occurrences) {
             own.extend(inner);
         }
+        self.glimpses.extend(inner.glimpses);
+        self.widget = self.widget.take().or(inner.widget);
     }
 }
 

@@ -21,8 +21,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::computer::{
-    Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hints, Input, LoadFailure, Look, PageState,
-    Performed, Question, Session, View,
+    Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hidden, Hints, Input, LoadFailure, Look,
+    PageState, Performed, Question, Scroll, Search, Session, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::{Page, Trouble};
@@ -111,6 +111,35 @@ impl Page for BrowserPage {
 
     fn act(&mut self, act: &Act, timeout: Duration) -> Result<Acted, Trouble> {
         self.perform(&act.clone().into(), timeout).map(Acted::from)
+    }
+
+    fn use_test_id(&mut self, attribute: Option<&str>) {
+        if let Some(browser) = &mut self.browser {
+            browser.state.case.test_id_attribute = attribute.map(Into::into);
+        }
+    }
+
+    fn hidden(&mut self, search: &Search) -> Result<Vec<Hidden>, Trouble> {
+        let browser = self.running()?;
+        let mut hidden = Vec::new();
+        for frame in browser.state.page_frames() {
+            let call = calls::FindHidden { search: search.clone() };
+            hidden.extend(browser.call_agent(&frame, call, BROWSER_TIMEOUT)?.unwrap_or_default());
+        }
+        Ok(hidden)
+    }
+
+    fn scroll(&mut self, within: Option<Handle>, scroll: Scroll) -> Result<bool, Trouble> {
+        let browser = self.running()?;
+        let frames = match within {
+            Some(scope) => browser.state.frame_of(scope).into_iter().collect(),
+            None => browser.state.page_frames(),
+        };
+        let mut moved = false;
+        for frame in frames {
+            moved |= browser.call_agent(&frame, calls::ScrollLists { within, scroll }, BROWSER_TIMEOUT)? == Some(true);
+        }
+        Ok(moved)
     }
 
     fn hints(&mut self, handle: Handle) -> Result<Hints, Trouble> {

@@ -47,6 +47,8 @@ pub(super) struct Case {
     /// Whether it may have written to the clipboard, which all contexts of a browser share.
     pub copied: bool,
     pub has_acted: bool,
+    /// The attribute that holds test ids, if the suite names one.
+    pub test_id_attribute: Option<String>,
     pub decoy_touched: bool,
     pub console: Vec<String>,
     pub failed_requests: Vec<String>,

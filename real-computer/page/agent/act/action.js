@@ -3,6 +3,7 @@
 import { elementOf, isField } from "../describe.js";
 import { focused, holds } from "../dom.js";
 import { isDead } from "../drift.js";
+import { watchForGlimpses } from "../glimpses.js";
 import { isSame } from "../identity.js";
 import { askHooks } from "../messages.js";
 import { isEditor } from "../roles.js";
@@ -28,6 +29,7 @@ function caret() {
 export function markStart(kind, element) {
   endGuard();
   askHooks("begin", kind, element);
+  watchForGlimpses();
   before = { kind, focus: focused(), caret: caret(), scroll: scrollY };
 }
 

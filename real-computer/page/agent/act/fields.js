@@ -2,10 +2,12 @@
 
 import { nameOf } from "../accname.js";
 import { elementOf, fieldOf, isDisabled, isField } from "../describe.js";
-import { focused, holds } from "../dom.js";
+import { focused, holds, upFrom } from "../dom.js";
 import { isDead } from "../drift.js";
+import { areaOf } from "../editors.js";
 import { isSame, isSameRecord } from "../identity.js";
 import { askHooks } from "../messages.js";
+import { nextFrame } from "../scroll.js";
 import { elementToActOn, markStart, rowWordOf } from "./action.js";
 import { aimAt } from "./aim.js";
 import { setGuard } from "./guard.js";
@@ -13,6 +15,8 @@ import { setGuard } from "./guard.js";
 /** Inputs whose value cannot be typed the same way in every locale. */
 export const PICKED_INPUTS =
   "input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=range])";
+/** A field that takes no more characters than this may be one box of several. */
+const MAX_BOX = 6;
 const TYPING_EVENTS = ["keydown", "keypress", "keyup", "beforeinput", "input", "textInput"];
 
 /** @type {Runner.Calls["reach"]} */
@@ -47,8 +51,15 @@ function announceChange(element) {
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-/** Guards keys that are meant for `element`, and reach it through `field`. @type {(element: Element, field: Element) => void} */
-function guardKeys(element, field) {
+/** Whether a field is the next box of the same value, to which typing moves by itself. @type {(field: Element, other: EventTarget) => boolean} */
+const isNextBox = (field, other) =>
+  [field, other].every((box) => box instanceof HTMLInputElement && box.maxLength > 0 && box.maxLength <= MAX_BOX) &&
+  [...upFrom(field)].slice(1, 4).some((up) => holds(up, /** @type {Element} */ (other)));
+
+/** Guards keys that are meant for `element`, and reach it through `field`. With `runsOn`, they may go on in the next box.
+ * @type {(element: Element, field: Element, runsOn?: boolean) => void}
+ */
+function guardKeys(element, field, runsOn = false) {
   const { name } = nameOf(element);
   const rowWord = rowWordOf(element);
   const keepsName = () => {
@@ -67,6 +78,7 @@ function guardKeys(element, field) {
   /** @type {import("./guard.js").EventTest} */
   const allows = (path, isFirst) => {
     if (isFirst) return path.includes(field) && isSame(element) && !isDisabled(element);
+    if (runsOn && !path.includes(field) && isNextBox(field, path[0])) return true;
     if (!element.isConnected) return isRebuilt(path[0]);
     return path.includes(field) && isSameRecord(element) && keepsName();
   };
@@ -88,19 +100,55 @@ export function prepareFill({ handle, value }) {
   if (isField(field)) field.select();
   else getSelection()?.selectAllChildren(field);
   const filled = isField(field) ? field.value !== "" || field.validity.badInput : field.innerText.trim() !== "";
-  if (!filled && value === "") return "done";
+  const isDrawn = areaOf(field) !== undefined;
+  if (!filled && !isDrawn && value === "") return "done";
   guardKeys(element, field);
   const canBeTyped = isField(field) || !value.includes("\n");
-  return { ready: { filled, by_keys: canBeTyped && (askHooks("hears", TYPING_EVENTS, field) ?? true) } };
+  const hears = (/** @type {string[]} */ types) => askHooks("hears", types, field) ?? true;
+  const isEditing = isDrawn || !isField(field);
+  return {
+    ready: {
+      filled: filled || isDrawn,
+      by_keys: canBeTyped && hears(TYPING_EVENTS),
+      hears_paste: isEditing && hears(["paste"]),
+    },
+  };
+}
+
+/** A text as HTML, in which an editor keeps its empty lines. @param {string} text */
+function asParagraphs(text) {
+  const paragraphs = text.split(/\r?\n/).map((line) => {
+    const paragraph = document.createElement("p");
+    paragraph.style.whiteSpace = "pre-wrap";
+    paragraph.append(line || document.createElement("br"));
+    return paragraph.outerHTML;
+  });
+  return paragraphs.join("");
+}
+
+/** The clipboard is not used, since other cases share it. @type {Runner.Calls["paste"]} */
+export async function paste({ handle, text }) {
+  // An editor learns of the deletion, and of where the caret is, a moment after the keys.
+  await nextFrame();
+  const editor = elementOf(handle);
+  const field = focused();
+  if (!editor || !field || !holds(editor, field) || isDead(editor)) return true;
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  if (text.includes("\n")) clipboardData.setData("text/html", asParagraphs(text));
+  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  return !field.dispatchEvent(event);
 }
 
 /** @type {Runner.Calls["prepareKeys"]} */
-export function prepareKeys({ handle }) {
+export function prepareKeys({ handle, is_text }) {
+  const hadFocus = focused();
   const focus = focusOn(handle, "keys");
   if ("failure" in focus) return focus.failure;
+  if (is_text && hadFocus !== focus.field) getSelection()?.modify("move", "forward", "documentboundary");
   // The move of the focus is no effect of the keys.
   markStart("keys", focus.field);
-  guardKeys(focus.element, focus.field);
+  guardKeys(focus.element, focus.field, is_text);
   return { ready: null };
 }
 
@@ -153,12 +201,14 @@ export function prepareUpload({ handle }) {
 }
 
 /** @type {Runner.Calls["blur"]} */
-export function blur({ handle }) {
+export function blur({ handle, towards }) {
   const element = elementOf(handle);
   const focus = focused();
   if (element && focus instanceof HTMLElement && holds(element, focus)) {
     markStart("text", focus);
-    focus.blur();
+    const next = towards ? elementOf(towards) : undefined;
+    if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+    if (focused() === focus) focus.blur();
   }
   return "done";
 }

@@ -1,11 +1,11 @@
 //! The actions that do not use the pointer.
 
 use serde::de::DeserializeOwned;
-use teachreplay_engine::computer::Handle;
+use teachreplay_engine::computer::{Handle, Performed};
 use teachreplay_engine::keys::Keys;
 
 use super::{Acting, EarlyEnd, STALE, keys, ready};
-use crate::browser::agent::types::{ActionKind, Prepared};
+use crate::browser::agent::types::{ActionKind, FieldState, Prepared};
 use crate::browser::agent::{Call, calls};
 use crate::browser::driver::FrameId;
 
@@ -15,6 +15,46 @@ impl Acting<'_> {
         let frame = self.begin(handle, ActionKind::Text)?;
         let field = self.prepare_or_do(&frame, calls::PrepareFill { handle, value: value.into() })?;
         self.send_guarded(&keys::type_over(value, &field))
+    }
+
+    pub(super) fn paste(&mut self, handle: Handle, text: &str) -> Result<(), EarlyEnd> {
+        self.check_frame_is_uncovered(handle)?;
+        let frame = self.begin(handle, ActionKind::Text)?;
+        let field = self.prepare_or_do(&frame, calls::PrepareFill { handle, value: text.into() })?;
+        if !field.hears_paste {
+            return self.send_guarded(&keys::type_over(text, &field));
+        }
+        if field.filled {
+            // An editor keeps a selection of its own, which only its keys change.
+            let mut clear = keys::press(&Keys { modifiers: vec!["Control"], key: "a".into() });
+            clear.extend(keys::tap("Backspace"));
+            self.send_guarded(&clear)?;
+        }
+        if text.is_empty() || self.call(&frame, calls::Paste { handle, text: text.into() })? != Some(false) {
+            return Ok(());
+        }
+        self.send_guarded(&keys::type_over(text, &FieldState { filled: false, ..field }))
+    }
+
+    pub(super) fn type_text(&mut self, on: Option<Handle>, text: &str) -> Result<(), EarlyEnd> {
+        match on {
+            Some(handle) => self.begin_keys_on(handle, true)?,
+            None => self.begin_keys()?,
+        }
+        // One by one, since the page may move the focus after each.
+        for character in text.replace("\r\n", "\n").chars() {
+            self.send(&keys::tap_character(character))?;
+        }
+        match self.progress_if_stopped()? {
+            None => Ok(()),
+            Some(progress) if progress.landed => Err(EarlyEnd::With(Performed::Interrupted)),
+            Some(_) => Err(STALE),
+        }
+    }
+
+    pub(super) fn reveal(&mut self, handle: Handle) -> Result<(), EarlyEnd> {
+        let frame = self.frame_of(handle)?;
+        self.prepare(&frame, calls::Reveal { handle })
     }
 
     pub(super) fn select(&mut self, handle: Handle, indexes: &[usize]) -> Result<(), EarlyEnd> {
@@ -31,14 +71,23 @@ impl Acting<'_> {
     }
 
     pub(super) fn press_on(&mut self, handle: Handle, keys: &Keys) -> Result<(), EarlyEnd> {
-        self.check_frame_is_uncovered(handle)?;
-        let frame = self.begin(handle, ActionKind::Text)?;
-        self.prepare(&frame, calls::PrepareKeys { handle })?;
+        self.begin_keys_on(handle, false)?;
         self.send_guarded(&keys::press(keys))
     }
 
-    /// Presses keys on whatever has the focus, which is taken to be in the frame of the last action.
     pub(super) fn press(&mut self, keys: &Keys) -> Result<(), EarlyEnd> {
+        self.begin_keys()?;
+        self.send(&keys::press(keys))
+    }
+
+    fn begin_keys_on(&mut self, handle: Handle, is_text: bool) -> Result<(), EarlyEnd> {
+        self.check_frame_is_uncovered(handle)?;
+        let frame = self.begin(handle, ActionKind::Text)?;
+        self.prepare(&frame, calls::PrepareKeys { handle, is_text })
+    }
+
+    /// Begins keys on whatever has the focus, which is taken to be in the frame of the last action.
+    fn begin_keys(&mut self) -> Result<(), EarlyEnd> {
         self.forget_last_action(self.browser.state.action.frame.clone());
         for frame in self.browser.state.page_frames() {
             self.browser.send_to_agent(&frame, calls::BeginAction { kind: ActionKind::Keys });
@@ -46,7 +95,7 @@ impl Acting<'_> {
         // The action must have begun in the page before its first event arrives there. Any reply shows that it has.
         let tab = self.browser.tab()?;
         self.call(&tab, calls::EndGuard {})?;
-        self.send(&keys::press(keys))
+        Ok(())
     }
 
     pub(super) fn upload(&mut self, handle: Handle, files: &[String]) -> Result<(), EarlyEnd> {
@@ -59,9 +108,9 @@ impl Acting<'_> {
         Ok(())
     }
 
-    pub(super) fn blur(&mut self, handle: Handle) -> Result<(), EarlyEnd> {
+    pub(super) fn leave(&mut self, handle: Handle, towards: Option<Handle>) -> Result<(), EarlyEnd> {
         let frame = self.begin(handle, ActionKind::Text)?;
-        self.prepare_or_do(&frame, calls::Blur { handle })
+        self.prepare_or_do(&frame, calls::Blur { handle, towards })
     }
 
     /// An element's own agent cannot see what lies over its frame.

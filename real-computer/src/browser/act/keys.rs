@@ -27,6 +27,16 @@ pub(super) fn tap(key: &str) -> [Input; 2] {
     [event(KeyAction::Press), event(KeyAction::Release)]
 }
 
+/// The key that gives a character, with Enter for the end of a line.
+pub(super) fn tap_character(character: char) -> [Input; 2] {
+    match character {
+        '\n' => tap("Enter"),
+        '\t' => tap("Tab"),
+        ' ' => tap("Space"),
+        _ => tap(&character.to_string()),
+    }
+}
+
 /// The events that put `text` in place of a field's selected content.
 pub(super) fn type_over(text: &str, field: &FieldState) -> Vec<Input> {
     let mut events = Vec::new();
@@ -43,8 +53,7 @@ pub(super) fn type_over(text: &str, field: &FieldState) -> Vec<Input> {
         match character {
             // As keys, these would send the form or leave the field.
             _ if character.is_control() => events.push(Input::Text(character.to_string())),
-            ' ' => events.extend(tap("Space")),
-            _ => events.extend(tap(&character.to_string())),
+            _ => events.extend(tap_character(*character)),
         }
     }
     events

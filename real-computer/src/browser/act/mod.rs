@@ -45,25 +45,12 @@ struct Acting<'a> {
 
 impl Browser {
     pub(super) fn perform(&mut self, input: &computer::Input, timeout: Duration) -> Result<Performed, Trouble> {
-        let act = &input.as_act().ok_or_else(|| Trouble::Failed("this computer cannot do that gesture".into()))?;
         self.catch_up()?;
         if self.state.is_loading() {
             return Ok(Performed::Stale);
         }
         let mut acting = Acting { browser: self, timeout, guards: Vec::new() };
-        let result = match act {
-            Act::Click(handle) => acting.click(*handle, 1),
-            Act::DoubleClick(handle) => acting.click(*handle, 2),
-            Act::Hover(handle) => acting.hover(*handle),
-            Act::Drag(dragged, place) => acting.drag(*dragged, *place),
-            Act::Fill(handle, value) => acting.fill(*handle, value),
-            Act::Select(handle, indexes) => acting.select(*handle, indexes),
-            Act::Upload(handle, files) => acting.upload(*handle, files),
-            Act::Blur(handle) => acting.blur(*handle),
-            Act::Press(Some(handle), keys) => acting.press_on(*handle, keys),
-            Act::Press(None, keys) => acting.press(keys),
-        };
-        match result {
+        match acting.perform(input) {
             Ok(()) => Ok(Performed::Done),
             Err(EarlyEnd::With(performed)) => Ok(performed),
             Err(EarlyEnd::Trouble(trouble)) => Err(trouble),
@@ -72,6 +59,31 @@ impl Browser {
 }
 
 impl Acting<'_> {
+    fn perform(&mut self, input: &computer::Input) -> Result<(), EarlyEnd> {
+        match input {
+            computer::Input::Type(on, text) => self.type_text(*on, text),
+            computer::Input::Paste(editor, text) => self.paste(*editor, text),
+            computer::Input::Leave { field, towards } => self.leave(*field, *towards),
+            computer::Input::Reveal(element) => self.reveal(*element),
+            _ => self.act(&input.as_act().ok_or(Trouble::Failed("this computer cannot do that gesture".into()))?),
+        }
+    }
+
+    fn act(&mut self, act: &Act) -> Result<(), EarlyEnd> {
+        match act {
+            Act::Click(handle) => self.click(*handle, 1),
+            Act::DoubleClick(handle) => self.click(*handle, 2),
+            Act::Hover(handle) => self.hover(*handle),
+            Act::Drag(dragged, place) => self.drag(*dragged, *place),
+            Act::Fill(handle, value) => self.fill(*handle, value),
+            Act::Select(handle, indexes) => self.select(*handle, indexes),
+            Act::Upload(handle, files) => self.upload(*handle, files),
+            Act::Blur(handle) => self.leave(*handle, None),
+            Act::Press(Some(handle), keys) => self.press_on(*handle, keys),
+            Act::Press(None, keys) => self.press(keys),
+        }
+    }
+
     /// Marks the start of an action on an element, and gives its frame. That frame's agent marks the start itself,
     /// when it is asked to prepare the element.
     fn begin(&mut self, handle: Handle, kind: ActionKind) -> Result<FrameId, EarlyEnd> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use teachreplay_engine::computer::{Handle, Hints, Question};
+use teachreplay_engine::computer::{Handle, Hidden, Hints, Question, Scroll, Search};
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::teach::Screen;
 
@@ -38,8 +38,12 @@ calls! {
 
     /// `base` is added to each handle. `outer` has, for each query and level, the elements around this frame.
     /// There is no reply while the document is being read.
-    TakeLook { look: Question, base: u64, outer: Vec<Vec<Vec<Handle>>> } -> Option<FrameLook>;
+    TakeLook { look: Question, base: u64, outer: Vec<Vec<Vec<Handle>>>, test_id_attribute: Option<String> } -> Option<FrameLook>;
     GetHints { handle: Handle } -> Hints;
+    FindHidden { search: Search } -> Vec<Hidden>;
+    /// Says whether any list moved.
+    ScrollLists { within: Option<Handle>, scroll: Scroll } -> bool;
+    Reveal { handle: Handle } -> Prepared<()>;
     /// Comes with the element that holds the frame.
     NameFrame { frame: FrameId } -> ();
     /// Has the agent notice that its window has a new document.
@@ -58,13 +62,16 @@ calls! {
     PrepareDrop { place: Handle, dragged: Handle } -> Prepared<Point>;
     /// Focuses a field, with all its text selected.
     PrepareFill { handle: Handle, value: String } -> Prepared<FieldState>;
-    PrepareKeys { handle: Handle } -> Prepared<()>;
+    /// Offers a text to the editor that has the focus, and says whether that needs no typing any more.
+    Paste { handle: Handle, text: String } -> bool;
+    /// With `is_text`, the keys go on from the end of what the field holds.
+    PrepareKeys { handle: Handle, is_text: bool } -> Prepared<()>;
     /// Chooses options. With `by_key` it may stop on the option beside the wanted one, and name the key to press.
     PrepareSelect { handle: Handle, indexes: Vec<usize>, by_key: bool } -> Prepared<String>;
     /// Puts the list back as it was if that key did not move it, and says whether it did so.
     UndoSelect {} -> bool;
     PrepareUpload { handle: Handle } -> Option<ElementRef>;
-    Blur { handle: Handle } -> Prepared<()>;
+    Blur { handle: Handle, towards: Option<Handle> } -> Prepared<()>;
     /// Where a person could reach an element that is worked without the pointer.
     Reach { handle: Handle } -> Prepared<Point>;
     /// A point in a frame, as a point in this document. With `guarded`, a click that lands here instead is stopped.

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use serde_reflection::{ContainerFormat, Format, Named, Registry, Samples, Tracer, TracerConfig, VariantFormat};
-use teachreplay_engine::computer::{Filter, Handle, Hints, Kind, Look};
+use serde_reflection::{ContainerFormat, Format, Named, Registry, Tracer, TracerConfig, VariantFormat};
+use teachreplay_engine::computer::{Handle, Hidden, Hints, Kind, Question, Scroll};
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::teach::Gesture;
 
@@ -30,7 +30,7 @@ const ALIASES: [&str; 9] = [
 ];
 
 /// The structs with `#[serde(default)]` of which the agent leaves fields out.
-const PARTIAL: [&str; 3] = ["Element", "Hints", "Part"];
+const PARTIAL: [&str; 5] = ["Element", "Hints", "Part", "Widget", "WidgetPart"];
 
 /// A call, as it is written in `calls.rs`.
 pub struct Signature {
@@ -57,19 +57,10 @@ fn shapes() -> serde_reflection::Result<Registry> {
     tracer.trace_simple_type::<Progress>()?;
     tracer.trace_simple_type::<FrameLook>()?;
     tracer.trace_simple_type::<Hints>()?;
+    tracer.trace_simple_type::<Hidden>()?;
+    tracer.trace_simple_type::<Scroll>()?;
+    tracer.trace_simple_type::<Question>()?;
     tracer.trace_simple_type::<Point>()?;
-    // A type that is only ever written is traced by an example in which nothing is empty.
-    let filter = Filter {
-        roles: vec![String::new()],
-        name: Some(String::new()),
-        text: Some(String::new()),
-        near: true,
-        options_of: Some(Handle(0)),
-        limit: Some(0),
-    };
-    let look =
-        Look { queries: vec![vec![filter]], handles: vec![Handle(0)], texts: vec![String::new()], thorough: true };
-    tracer.trace_value(&mut Samples::new(), &look)?;
     let mut shapes = tracer.registry()?;
     shapes.remove("T");
     Ok(shapes)

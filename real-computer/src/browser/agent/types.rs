@@ -1,7 +1,7 @@
 //! What goes to and comes from the agent, beside the engine's own types.
 
 use serde::{Deserialize, Serialize};
-use teachreplay_engine::computer::{self, Element, Handle, Occurrence};
+use teachreplay_engine::computer::{self, Element, Glimpse, Handle, Occurrence, Widget};
 use teachreplay_engine::records::Layout;
 pub use teachreplay_engine::teach::Sighting as RecordedTarget;
 use teachreplay_engine::teach::{Gesture, Screen};
@@ -111,6 +111,8 @@ pub struct FieldState {
     pub filled: bool,
     /// Whether the page listens to its keys, so that the text has to come key by key.
     pub by_keys: bool,
+    /// Whether it is an editor with a script for what is pasted.
+    pub hears_paste: bool,
 }
 
 /// How far guarded input got.
@@ -134,6 +136,8 @@ pub struct FrameLook {
     pub found: Vec<Vec<Level>>,
     pub elements: Vec<Option<Element>>,
     pub occurrences: Vec<Vec<Occurrence>>,
+    pub glimpses: Vec<Glimpse>,
+    pub widget: Option<Widget>,
     pub frames: Vec<InnerFrame>,
     pub status: Status,
 }

@@ -1,0 +1,59 @@
+// Scrolls lists that draw or load their items as they scroll.
+
+import { elementOf } from "./describe.js";
+import { parentOf, select, upFrom } from "./dom.js";
+import { isShown } from "./visibility.js";
+import { isFloating } from "./widget/frame.js";
+
+/** A list moves by this share of what it shows, so that no item is skipped. */
+const STRIDE = 0.8;
+/** A frame that is not rendered within this time never will be, as in a hidden tab. */
+export const FRAME_TIMEOUT = 100;
+
+export const nextFrame = () =>
+  new Promise((done) => {
+    requestAnimationFrame(done);
+    setTimeout(done, FRAME_TIMEOUT);
+  });
+
+/** A popup may hide its overflow, and draw a scroll bar of its own. @type {(element: Element, inPopup: boolean) => boolean} */
+function scrolls(element, inPopup) {
+  if (element.scrollHeight <= element.clientHeight + 1 || element.matches("textarea")) return false;
+  if (element === document.scrollingElement) return true;
+  const { overflowY } = getComputedStyle(element);
+  const hidesItems = inPopup && overflowY === "hidden" && element.scrollHeight > element.clientHeight * 1.5;
+  return (overflowY === "auto" || overflowY === "scroll" || hidesItems) && isShown(element);
+}
+
+/** The lists in a scope, or else the nearest around it. @type {(scope?: Element) => Element[]} */
+function listsOf(scope) {
+  if (!scope) return select(document, "*").filter((element) => scrolls(element, false));
+  const isPopup = isFloating(scope);
+  const inside = [scope, ...select(scope, "*")].filter((element) => scrolls(element, isPopup));
+  if (inside.length > 0 || isPopup) return inside;
+  const around = [...upFrom(parentOf(scope))].find((up) => scrolls(up, false));
+  return around ? [around] : [];
+}
+
+/** @type {Runner.Calls["scrollLists"]} */
+export async function scrollLists({ within, scroll }) {
+  let moved = false;
+  for (const list of listsOf(within ? elementOf(within) : undefined)) {
+    const from = list.scrollTop;
+    const top = scroll === "rewind" ? 0 : from + list.clientHeight * STRIDE;
+    list.scrollTo({ top, behavior: "instant" });
+    moved ||= Math.abs(list.scrollTop - from) >= 1;
+  }
+  // The page hears of it in the next frame, and draws in the one after.
+  if (moved) await nextFrame().then(nextFrame);
+  return moved;
+}
+
+/** @type {Runner.Calls["reveal"]} */
+export async function reveal({ handle }) {
+  const element = elementOf(handle);
+  if (!element?.isConnected) return "stale";
+  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  await nextFrame();
+  return "done";
+}
