@@ -110,7 +110,7 @@ declare namespace Runner {
     gesture: Gesture;
     target?: Option<Sighting>;
   } };
-  type Obstacle = "out_of_view" | "moving" | { covered: Cover } | "ignores_pointer" | "ignores_focus";
+  type Obstacle = "out_of_view" | "moving" | { covered: Cover } | "ignores_pointer" | "ignores_focus" | "ignores_files";
   type Occurrence = {
     before: string;
     after: string;
@@ -255,6 +255,13 @@ declare namespace Runner {
     isStopped: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
     isDragging: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
     endGuard: (call: {  }, element?: ElementRef) => Option<Progress> | Promise<Option<Progress>>;
+    prepareChooser: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    prepareFileDrop: (call: { handle: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    checkFileDrag: (call: {  }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
+    endFileDrop: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
+    getTitle: (call: {  }, element?: ElementRef) => String | Promise<String>;
+    catchPaste: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    takePaste: (call: {  }, element?: ElementRef) => Option<String> | Promise<Option<String>>;
     emptyStorage: (call: { origin: String }, element?: ElementRef) => bool | Promise<bool>;
     emptyIfIdle: (call: { origin: String, blank_path: String }, element?: ElementRef) => bool | Promise<bool>;
     leavePage: (call: {  }, element?: ElementRef) => void | Promise<void>;

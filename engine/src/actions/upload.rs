@@ -2,9 +2,10 @@
 //! app took them.
 
 use super::Behaviour;
-use crate::computer::{Act, Element, Input, Kind, Performed, Question};
+use crate::computer::{Act, Element, Input, Kind, Obstacle, Performed, Question};
+use crate::matching::Candidate;
 use crate::model::Target;
-use crate::replay::find::{Found, Intent, Tried};
+use crate::replay::find::{Found, Intent};
 use crate::replay::{Cause, Proof, Replay, Stop};
 use crate::source::OneOrMany;
 use crate::{Template, Trouble, declare};
@@ -39,36 +40,54 @@ impl Behaviour for Upload {
             _ => Intent::Leave,
         })?;
         if found.acted {
-            return confirm_input(replay, &found, &paths);
+            return confirm_input(replay, found, &paths);
         }
         // A drop that is not taken does nothing, whereas a click on what is no button might do anything.
-        let is_button = matches!(found.element.role.as_str(), "button" | "link" | "menuitem");
-        if is_button && choose(replay, &found.element, &paths)? {
-            return Ok(Proof::NotNeeded);
+        let element = &found.element;
+        let were_given = if matches!(element.role.as_str(), "button" | "link" | "menuitem") {
+            choose(replay, element, &paths)? || drop_on(replay, element, &paths)?
+        } else {
+            drop_on(replay, element, &paths)? || choose(replay, element, &paths)?
+        };
+        if !were_given {
+            let why = format!("{} takes no files: it opens no file chooser, and takes no drop", found.wanted);
+            return Err(Cause::TargetBlocked.because(why));
         }
-        if let Tried::Done = replay.act(&Input::DropFiles(found.element.handle, paths.clone()), &found.element)? {
-            return Ok(Proof::Reaction(Box::new(found.before)));
-        }
-        if !is_button && choose(replay, &found.element, &paths)? {
-            return Ok(Proof::NotNeeded);
-        }
-        Err(Cause::TargetBlocked
-            .because(format!("{} takes no files: it opens no file chooser, and takes no drop", found.wanted)))
+        Ok(Proof::ReactionToFiles(Box::new(found.before)))
     }
 }
 
-/// An input holds its files, unless the app took them out of it at once.
-fn confirm_input(replay: &mut Replay<'_, '_>, found: &Found, paths: &[String]) -> Result<Proof, Stop> {
+/// An input holds its files. An app that takes them out of it at once has to show that it did something with them.
+fn confirm_input(replay: &mut Replay<'_, '_>, found: Found, paths: &[String]) -> Result<Proof, Stop> {
     let names: Vec<&str> = paths.iter().filter_map(|path| path.rsplit('/').next()).collect();
-    let complain = |input: &Element| (input.files != names).then(|| format!("holds {:?}, not {names:?}", input.files));
-    let after = replay.confirm(found, complain)?;
+    let complain = |input: &Element| {
+        let holds_others = !input.files.is_empty() && input.files != names;
+        holds_others.then(|| format!("holds {:?}, not {names:?}", input.files))
+    };
+    let after = replay.confirm(&found, complain)?;
     let is_emptied = after.element().is_none_or(|input| input.files.is_empty());
-    if is_emptied && (after.view.effects.changed || after.view.effects.requested) {
-        return Ok(Proof::Checked);
-    }
     after.require()?;
+    if is_emptied {
+        return Ok(Proof::ReactionToFiles(Box::new(found.before)));
+    }
     replay.note_filled();
     Ok(Proof::Checked)
+}
+
+/// Drops the files on an element. Says whether it took them.
+fn drop_on(replay: &mut Replay<'_, '_>, zone: &Element, paths: &[String]) -> Result<bool, Stop> {
+    let mut wait = replay.begin_wait(Question::default());
+    loop {
+        let why = match replay.perform(&Input::DropFiles(zone.handle, paths.into()), zone)? {
+            Performed::Done => return Ok(true),
+            Performed::Blocked(Obstacle::IgnoresFiles) => return Ok(false),
+            Performed::Blocked(obstacle) => obstacle.to_string(),
+            Performed::Stale | Performed::Interrupted => "keeps changing or moving".into(),
+        };
+        if let Some(end) = replay.next_calm(&mut wait)?.end {
+            return Err(Cause::TargetBlocked.because(format!("{} {why} {end}", Candidate::from(zone))));
+        }
+    }
 }
 
 /// Clicks a control, and gives the files to the chooser that this opens. Says whether it opened one.
@@ -80,7 +99,7 @@ fn choose(replay: &mut Replay<'_, '_>, control: &Element, paths: &[String]) -> R
         match replay.computer.page.perform(&Input::ChooseFiles(paths.into()), replay.answer_time())? {
             Performed::Done => return Ok(true),
             Performed::Blocked(why) => return Err(Cause::TargetBlocked.because(format!("the file chooser {why}"))),
-            Performed::Stale if moment.settled => return Ok(false),
+            Performed::Stale if moment.settled || moment.end.is_some() => return Ok(false),
             Performed::Stale | Performed::Interrupted => {}
         }
     }

@@ -11,6 +11,8 @@ pub(crate) enum Proof {
     Checked,
     /// The page has to make something of it, as of a click. This is the page as it was just before.
     Reaction(Box<PageState>),
+    /// The same, after an upload, which sends no form.
+    ReactionToFiles(Box<PageState>),
     /// Nothing need show. The page is only given time to react.
     NotNeeded,
 }
@@ -66,6 +68,7 @@ impl Replay<'_, '_> {
                 self.form.sent();
                 !self.then_proves(&before) && !self.step().no_effect
             }
+            Proof::ReactionToFiles(before) => !self.then_proves(&before) && !self.step().no_effect,
             Proof::NotNeeded => false,
         };
         let then = self.then_probe().map(Probe::counting_glimpses);

@@ -159,6 +159,19 @@ impl Replay<'_, '_> {
 
     /// Has the page do `input`, which works `element`.
     pub fn act(&mut self, input: &Input, element: &Element) -> Result<Tried, Stop> {
+        Ok(match self.perform(input, element)? {
+            Performed::Done => Tried::Done,
+            Performed::Stale => Tried::Stale,
+            Performed::Interrupted => {
+                let why = format!("{} lost the focus before it had all the keys", Candidate::from(element));
+                return Err(Cause::NoEffect.because(why));
+            }
+            Performed::Blocked(obstacle) => Tried::NotYet(Unmet::new(Cause::TargetBlocked, obstacle.to_string())),
+        })
+    }
+
+    /// Like [`Self::act`], with the page's own answer.
+    pub fn perform(&mut self, input: &Input, element: &Element) -> Result<Performed, Stop> {
         // Filling and pointing set nothing off.
         let harmless = matches!(
             input,
@@ -170,15 +183,7 @@ impl Replay<'_, '_> {
             self.keep_to_limits(element, matches!(input, Input::Act(Act::Press(..)) | Input::Type(..)))?;
         }
         self.give_answers()?;
-        Ok(match self.computer.page.perform(input, self.answer_time())? {
-            Performed::Done => Tried::Done,
-            Performed::Stale => Tried::Stale,
-            Performed::Interrupted => {
-                let why = format!("{} lost the focus before it had all the keys", Candidate::from(element));
-                return Err(Cause::NoEffect.because(why));
-            }
-            Performed::Blocked(obstacle) => Tried::NotYet(Unmet::new(Cause::TargetBlocked, obstacle.to_string())),
-        })
+        Ok(self.computer.page.perform(input, self.answer_time())?)
     }
 
     fn give_up(&mut self, wanted: &Wanted, matches: &Matches<'_>, moment: &Moment, unmet: Unmet) -> Stop {

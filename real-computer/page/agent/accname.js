@@ -1,5 +1,6 @@
 // The accessible name, as the W3C's accname and HTML-AAM define it.
 
+import { ariaOf } from "./aria.js";
 import { childrenOf, labelsOf, referenced, select } from "./dom.js";
 import { generated } from "./generated.js";
 import { roleOf } from "./roles.js";
@@ -92,7 +93,7 @@ function alternative(element, walk) {
   const value = element === walk.root ? undefined : embeddedValue(element, role, walk);
   if (value !== undefined) return value;
   const takesContent = element !== walk.root || walk.referenced || FROM_CONTENT.has(role);
-  const stated = element.localName === "slot" ? "" : unlessBlank(element.getAttribute("aria-label"));
+  const stated = element.localName === "slot" ? "" : unlessBlank(ariaOf(element, "aria-label"));
   const named = stated || (role === "none" ? "" : fromHost(element, walk));
   if (named) return named;
   const text = takesContent && !element.matches("input,textarea,select") ? content(element, walk) : "";
@@ -104,8 +105,7 @@ function embeddedValue(element, role, walk) {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(" ");
   const value =
     element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element.value : undefined;
-  if (RANGES.has(role))
-    return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? value ?? "";
+  if (RANGES.has(role)) return ariaOf(element, "aria-valuetext") ?? ariaOf(element, "aria-valuenow") ?? value ?? "";
   if (role === "textbox" || role === "searchbox")
     return element.matches("[type=password]") ? "" : (value ?? content(element, walk));
   if (role !== "combobox" && role !== "listbox") return undefined;
@@ -140,7 +140,7 @@ function fallback(element) {
   const title = unlessBlank(element.getAttribute("title") ?? element.getAttribute("xlink:title"));
   if (button) return element.matches("[type=submit],[type=reset]") ? button : title || button;
   const placeholder = element.matches("input,textarea") ? element.getAttribute("placeholder") : null;
-  return title || unlessBlank(placeholder ?? element.getAttribute("aria-placeholder"));
+  return title || unlessBlank(placeholder ?? ariaOf(element, "aria-placeholder"));
 }
 
 /** @type {(element: Element, walk: Walk) => string} */

@@ -1,6 +1,7 @@
 // An element as the runner knows it: a handle, a role, a name and a state.
 
 import { nameOf } from "./accname.js";
+import { ariaOf } from "./aria.js";
 import { closest, fold, labelsOf, select } from "./dom.js";
 import { areaOf, areaText, editorText } from "./editors.js";
 import { askHooks } from "./messages.js";
@@ -52,17 +53,14 @@ export function fieldOf(element) {
 
 /** @type {(element: Element) => boolean} */
 export const isDisabled = (element) =>
-  element.matches(":disabled") || closest(element, (up) => up.getAttribute("aria-disabled") === "true") !== undefined;
+  element.matches(":disabled") || closest(element, (up) => ariaOf(up, "aria-disabled") === "true") !== undefined;
 
 /** @type {(element: Element, role: string) => boolean | undefined} */
 export function checkedOf(element, role) {
   if (element instanceof HTMLInputElement && element.matches("[type=checkbox],[type=radio]"))
     return element.indeterminate ? undefined : element.checked;
   if (element instanceof HTMLOptionElement) return element.selected;
-  const stated =
-    element.getAttribute("aria-checked") ??
-    element.getAttribute("aria-selected") ??
-    element.getAttribute("aria-pressed");
+  const stated = ariaOf(element, "aria-checked") ?? ariaOf(element, "aria-selected") ?? ariaOf(element, "aria-pressed");
   if (stated === "mixed") return undefined;
   return stated === null && !CHECKABLE.has(role) ? undefined : stated === "true";
 }

@@ -125,8 +125,11 @@ export const labelsByControl = () =>
     ),
   );
 
+/** A custom element that is a part of a form has labels too, but does not say so. @param {Element} element */
+const mayHaveLabels = (element) => "labels" in element || element.localName.includes("-");
+
 /** @type {(element: Element) => HTMLLabelElement[]} */
-export const labelsOf = (element) => ("labels" in element ? (labelsByControl().get(element) ?? []) : []);
+export const labelsOf = (element) => (mayHaveLabels(element) ? (labelsByControl().get(element) ?? []) : []);
 
 export function focused() {
   let element = document.activeElement;

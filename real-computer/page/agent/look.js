@@ -1,6 +1,6 @@
 // One look at this document: elements, texts, what the page is still doing, and what the latest action did.
 
-import { hasMovedFocus } from "./act/action.js";
+import { hasMovedFocus, keepsFiles } from "./act/action.js";
 import { endGuard } from "./act/guard.js";
 import { describe, elementOf, handleOf, handles } from "./describe.js";
 import { clearCache, holds, roots } from "./dom.js";
@@ -65,7 +65,7 @@ function activity(thorough) {
     due.reduce((a, b) => Math.min(a, b), status.nextTimer),
   );
   status.quietFor = Math.min(status.quietFor, status.nextTimer);
-  status.changed ||= hasMovedFocus();
+  status.changed ||= hasMovedFocus() || keepsFiles();
   return status;
 }
 

@@ -12,8 +12,10 @@ import {
   reach,
   undoSelect,
 } from "./act/fields.js";
+import { checkFileDrag, endFileDrop, listenForFiles, prepareChooser, prepareFileDrop } from "./act/files.js";
 import { endGuard, isDragging, isStopped, listenForGuard, stopInput } from "./act/guard.js";
 import { pointThroughFrame, prepareDrop, preparePointer, stopIfSlipped } from "./act/pointer.js";
+import { catchPaste, listenForPaste, takePaste } from "./clipboard.js";
 import { clearCache } from "./dom.js";
 import { injectDrift } from "./drift.js";
 import { findHidden } from "./hidden.js";
@@ -62,6 +64,14 @@ const CALLS = {
   isDragging,
   endGuard,
 
+  prepareChooser,
+  prepareFileDrop,
+  checkFileDrag,
+  endFileDrop,
+  getTitle: () => document.title,
+  catchPaste,
+  takePaste,
+
   emptyStorage: ({ origin }) => emptyStorage(origin),
   emptyIfIdle,
   leavePage,
@@ -93,6 +103,8 @@ const onCopied = () => send("copied");
 
 /** Opening a document anew removes every listener of its window. Adding one that is there already does nothing. */
 function keepListening() {
+  listenForPaste();
+  listenForFiles();
   listenForGuard();
   addEventListener(`${CHANNEL}-changed`, onChanged);
   addEventListener(`${CHANNEL}-outlives-page`, onOutlivesPage);

@@ -1,5 +1,6 @@
 // ARIA roles, after HTML-AAM, save that every text-like input is a textbox and a file input is a button.
 
+import { ariaOf, tagsWithInternals } from "./aria.js";
 import { closest, parentOf } from "./dom.js";
 
 const KNOWN = new Set([
@@ -195,6 +196,7 @@ export function selectorFor(roles) {
     .flatMap((role) => [`[role~="${CSS.escape(role)}" i]`, IMPLIED[role] ?? []].flat())
     .concat(roles.includes("textbox") && document.designMode === "on" ? "body" : [])
     .concat(roles.includes("img") ? "[role~=image]" : [])
+    .concat(tagsWithInternals().map((tag) => CSS.escape(tag)))
     .join();
 }
 
@@ -210,8 +212,7 @@ const isLabelled = (element) => element.matches("[aria-label],[aria-labelledby],
 
 /** @type {(element: Element) => string} */
 export function roleOf(element) {
-  const stated = element
-    .getAttribute("role")
+  const stated = ariaOf(element, "role")
     ?.toLowerCase()
     .split(/\s+/)
     .find((role) => KNOWN.has(role));

@@ -1,6 +1,7 @@
 // Finds the elements that a filter lets through. Choosing among them is the runner's business.
 
 import { nameOf } from "./accname.js";
+import { ariaOf, tagsWithInternals } from "./aria.js";
 import { BADGE, describe, handleOf } from "./describe.js";
 import {
   cached,
@@ -32,7 +33,7 @@ const MANY = 300;
 const SAMPLE_TEXT = 200;
 const TEST_ID_ATTRIBUTES = ["data-testid", "data-test", "data-cy"];
 const UNSHOWN = ["head", "script", "style"];
-const NAME_ATTRIBUTES = ["aria-label", "title", "alt", "value", "placeholder"];
+const NAME_ATTRIBUTES = ["title", "alt", "value", "placeholder"];
 
 /** The label that a copy made by drift shares with its original. @type {WeakMap<Element, Element>} */
 export const originals = new WeakMap();
@@ -40,6 +41,7 @@ export const originals = new WeakMap();
 /** @type {(element: Element, key: string) => boolean} */
 function mayBeNamed(element, key) {
   if (keyOf(rawText(element)).includes(key)) return true;
+  if (keyOf(ariaOf(element, "aria-label") ?? "").includes(key)) return true;
   if (element.hasAttributes()) {
     if (NAME_ATTRIBUTES.some((name) => keyOf(element.getAttribute(name) ?? "").includes(key))) return true;
     if (referenced(element, "aria-labelledby").length > 0) return true;
@@ -53,7 +55,7 @@ function mayBeNamed(element, key) {
 
 /** A much quicker test that every element which `mayBeNamed` passes too. @type {(key: string) => (element: Element) => boolean} */
 function quickTestFor(key) {
-  if (roots().length > 1) return () => true;
+  if (roots().length > 1 || tagsWithInternals().length > 0) return () => true;
   const spelled = new RegExp(`${[...key.slice(0, 64)].join("[^a-z0-9]*")}|[^ -~\\s]`, "i");
   const labelled = labelsByControl();
   return (element) =>

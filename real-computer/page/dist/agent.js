@@ -17,11 +17,14 @@ found.push(child);visit(child)}};visit(scope);return found}function rawText(node
 1)return node.textContent??"";return[...childrenOf(node)].map(rawText).join("")}function referenced(element,attribute){const root=element.
 getRootNode();const ids=element.getAttribute(attribute)?.split(/\s+/)??[];return ids.flatMap(id=>root.getElementById?.(id)??
 [])}var labelsByControl=()=>cached("labels",()=>Map.groupBy(roots().flatMap(root=>[...root.querySelectorAll("label")]),label=>label.
-control));var labelsOf=element=>"labels"in element?labelsByControl().get(element)??[]:[];function focused(){let element=document.
-activeElement;while(element?.shadowRoot?.activeElement)element=element.shadowRoot.activeElement;return element}function boxOf(text){
-const range=new Range;range.selectNodeContents(text);return range.getBoundingClientRect()}function elementAt(x,y){let element=document.
-elementFromPoint(x,y);for(let inner;element?.shadowRoot;element=inner){inner=element.shadowRoot.elementFromPoint(x,y);if(!inner||
-inner===element)break}return element}var TOKEN=/"((?:[^"\\]|\\.)*)"|([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|[^)"])*)\)|\//gs;var unescaped=text=>text.replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gis,
+control));var mayHaveLabels=element=>"labels"in element||element.localName.includes("-");var labelsOf=element=>mayHaveLabels(
+element)?labelsByControl().get(element)??[]:[];function focused(){let element=document.activeElement;while(element?.shadowRoot?.
+activeElement)element=element.shadowRoot.activeElement;return element}function boxOf(text){const range=new Range;range.selectNodeContents(
+text);return range.getBoundingClientRect()}function elementAt(x,y){let element=document.elementFromPoint(x,y);for(let inner;element?.
+shadowRoot;element=inner){inner=element.shadowRoot.elementFromPoint(x,y);if(!inner||inner===element)break}return element}var tagsWithInternals=()=>cached("internals",()=>Object.keys(askHooks("tagsWithInternals")??{}));function ariaOf(element,attribute){
+const stated=element.getAttribute(attribute);if(stated!==null||!element.localName.includes("-"))return stated;if(!tagsWithInternals().
+includes(element.localName))return null;const known=cached("aria of internals",()=>new Map);if(!known.has(element))known.
+set(element,askHooks("internals",void 0,element));return known.get(element)?.[attribute]??null}var TOKEN=/"((?:[^"\\]|\\.)*)"|([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|[^)"])*)\)|\//gs;var unescaped=text=>text.replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gis,
 (_,hex,plain2)=>plain2??String.fromCodePoint(parseInt(hex,16)));function countAll(){const at=new Map;const counters={};const apply=(element,pseudo)=>{
 const style=getComputedStyle(element,pseudo);if(pseudo&&style.content==="none")return;for(const property of["counterRese\
 t","counterIncrement","counterSet"]){for(const[,name,number]of style[property].matchAll(/(\S+) (-?\d+)/g)){counters[name]=
@@ -54,22 +57,23 @@ button",image:"button",file:"button",checkbox:"checkbox",radio:"radio",range:"sl
 box",hidden:"generic"};var CONTROLS=new Set(["button","checkbox","combobox","link","listbox","menuitem","menuitemcheckbo\
 x","menuitemradio","option","radio","searchbox","slider","spinbutton","switch","tab","textbox","treeitem"]);function selectorFor(roles){
 if(roles.length===0)return"*";return roles.flatMap(role=>[`[role~="${CSS.escape(role)}" i]`,IMPLIED[role]??[]].flat()).concat(
-roles.includes("textbox")&&document.designMode==="on"?"body":[]).concat(roles.includes("img")?"[role~=image]":[]).join()}
-var isEditor=element=>element instanceof HTMLElement&&element.isContentEditable&&element!==document.documentElement&&(element===
-document.body||!element.parentElement?.isContentEditable);var isLabelled=element=>element.matches("[aria-label],[aria-la\
-belledby],[title]");function roleOf(element){const stated=element.getAttribute("role")?.toLowerCase().split(/\s+/).find(
-role=>KNOWN.has(role));if(stated!=="none"&&stated!=="presentation")return stated==="image"?"img":stated??impliedRole(element);
-const insists=element.matches("a[href],button,input,select,textarea,[tabindex],[aria-label],[aria-labelledby]");return insists?
-impliedRole(element):"none"}function impliedRole(element){if(element instanceof HTMLInputElement){const role=BY_INPUT_TYPE[element.
-type]??"textbox";return element.hasAttribute("list")&&(role==="textbox"||role==="searchbox")?"combobox":role}if(element instanceof
-HTMLSelectElement)return element.multiple||element.size>1?"listbox":"combobox";if((element.hasAttribute("contenteditable")||
-element===document.body)&&isEditor(element))return"textbox";switch(element.localName){case"a":case"area":return element.
-hasAttribute("href")||element.hasAttribute("xlink:href")?"link":"generic";case"img":return element.getAttribute("alt")===
-""&&!isLabelled(element)?"none":"img";case"section":return isLabelled(element)?"region":"generic";case"header":case"foot\
-er":if(closest(parentOf(element),up=>up.matches("article,aside,main,nav,section")))return"generic";break;case"td":return element.
-closest("table")?.matches("[role=grid],[role=treegrid]")?"gridcell":"cell";case"th":{const scope=element.getAttribute("s\
-cope")??(element.parentElement?.querySelector(":scope > td")&&!element.closest("thead")?"row":"col");return scope.startsWith(
-"row")?"rowheader":"columnheader"}default:}return BY_TAG.get(element.localName)??"generic"}var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
+roles.includes("textbox")&&document.designMode==="on"?"body":[]).concat(roles.includes("img")?"[role~=image]":[]).concat(
+tagsWithInternals().map(tag=>CSS.escape(tag))).join()}var isEditor=element=>element instanceof HTMLElement&&element.isContentEditable&&
+element!==document.documentElement&&(element===document.body||!element.parentElement?.isContentEditable);var isLabelled=element=>element.
+matches("[aria-label],[aria-labelledby],[title]");function roleOf(element){const stated=ariaOf(element,"role")?.toLowerCase().
+split(/\s+/).find(role=>KNOWN.has(role));if(stated!=="none"&&stated!=="presentation")return stated==="image"?"img":stated??
+impliedRole(element);const insists=element.matches("a[href],button,input,select,textarea,[tabindex],[aria-label],[aria-l\
+abelledby]");return insists?impliedRole(element):"none"}function impliedRole(element){if(element instanceof HTMLInputElement){
+const role=BY_INPUT_TYPE[element.type]??"textbox";return element.hasAttribute("list")&&(role==="textbox"||role==="search\
+box")?"combobox":role}if(element instanceof HTMLSelectElement)return element.multiple||element.size>1?"listbox":"combobo\
+x";if((element.hasAttribute("contenteditable")||element===document.body)&&isEditor(element))return"textbox";switch(element.
+localName){case"a":case"area":return element.hasAttribute("href")||element.hasAttribute("xlink:href")?"link":"generic";case"\
+img":return element.getAttribute("alt")===""&&!isLabelled(element)?"none":"img";case"section":return isLabelled(element)?
+"region":"generic";case"header":case"footer":if(closest(parentOf(element),up=>up.matches("article,aside,main,nav,section")))
+return"generic";break;case"td":return element.closest("table")?.matches("[role=grid],[role=treegrid]")?"gridcell":"cell";case"\
+th":{const scope=element.getAttribute("scope")??(element.parentElement?.querySelector(":scope > td")&&!element.closest("\
+thead")?"row":"col");return scope.startsWith("row")?"rowheader":"columnheader"}default:}return BY_TAG.get(element.localName)??
+"generic"}var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
 kbox","menuitemradio","option","radio","row","rowheader","switch","tab","tooltip","treeitem","doc-backlink","doc-biblior\
 ef","doc-glossref","doc-noteref"]);var RANGES=new Set(["slider","spinbutton","progressbar","scrollbar","meter"]);var CAPTIONS={
 fieldset:"legend",table:"caption",figure:"figcaption",svg:"title"};var BUTTON_TEXTS={submit:"Submit",reset:"Reset",image:"\
@@ -82,13 +86,13 @@ target);return alternative(target,{...walk,seen:new Set,referenced:true,showHidd
 element,"aria-labelledby");const text2=unlessBlank(targets.map(part).join(" "));if(text2){for(const target of targets)walk.
 seen.add(target);return text2}}walk.seen.add(element);const role=roleOf(element);const value=element===walk.root?void 0:
 embeddedValue(element,role,walk);if(value!==void 0)return value;const takesContent=element!==walk.root||walk.referenced||
-FROM_CONTENT.has(role);const stated=element.localName==="slot"?"":unlessBlank(element.getAttribute("aria-label"));const named=stated||
+FROM_CONTENT.has(role);const stated=element.localName==="slot"?"":unlessBlank(ariaOf(element,"aria-label"));const named=stated||
 (role==="none"?"":fromHost(element,walk));if(named)return named;const text=takesContent&&!element.matches("input,textare\
 a,select")?content(element,walk):"";return unlessBlank(text)||(role==="none"?"":fallback(element))||text}function embeddedValue(element,role,walk){
 if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(option=>option.label).join(" ");const value=element instanceof
-HTMLInputElement||element instanceof HTMLTextAreaElement?element.value:void 0;if(RANGES.has(role))return element.getAttribute(
-"aria-valuetext")??element.getAttribute("aria-valuenow")??value??"";if(role==="textbox"||role==="searchbox")return element.
-matches("[type=password]")?"":value??content(element,walk);if(role!=="combobox"&&role!=="listbox")return void 0;const chosen=select(
+HTMLInputElement||element instanceof HTMLTextAreaElement?element.value:void 0;if(RANGES.has(role))return ariaOf(element,
+"aria-valuetext")??ariaOf(element,"aria-valuenow")??value??"";if(role==="textbox"||role==="searchbox")return element.matches(
+"[type=password]")?"":value??content(element,walk);if(role!=="combobox"&&role!=="listbox")return void 0;const chosen=select(
 element,"[aria-selected=true]").map(option=>alternative(option,walk));return value??(chosen.length>0||role==="listbox"?chosen.
 join(" "):content(element,walk))}function fromHost(element,walk){const caption=CAPTIONS[element.localName]??(element instanceof
 SVGElement?"title":"");const labels=caption?[...element.children].filter(child=>child.localName===caption).slice(0,1):labelsOf(
@@ -99,7 +103,7 @@ getAttribute("label"));return element.matches("input:is([type=button],[type=subm
 getAttribute("value")):""}function fallback(element){const button=element instanceof HTMLInputElement?BUTTON_TEXTS[element.
 type]:void 0;const title=unlessBlank(element.getAttribute("title")??element.getAttribute("xlink:title"));if(button)return element.
 matches("[type=submit],[type=reset]")?button:title||button;const placeholder=element.matches("input,textarea")?element.getAttribute(
-"placeholder"):null;return title||unlessBlank(placeholder??element.getAttribute("aria-placeholder"))}function content(element,walk){
+"placeholder"):null;return title||unlessBlank(placeholder??ariaOf(element,"aria-placeholder"))}function content(element,walk){
 const style=getComputedStyle(element);const shown=walk.showHidden||style.visibility==="visible";let text=generated(element,
 "::before");for(const child of[...childrenOf(element),...referenced(element,"aria-owns")]){if(child instanceof Text&&shown){
 const styled=walk.styled?transform(child.data,style.textTransform):child.data;walk.notes.transformed||=styled!==child.data;
@@ -222,28 +226,27 @@ size+1,element)}return handles.base+(numbers.get(element)??0)}var elementOf=hand
 var isField=element=>element.matches(`textarea,input:not(${NOT_TEXT})`);function fieldOf(element){if(!element.matches("[\
 role=combobox],[role=textbox],[role=searchbox],[role=spinbutton]")||isEditor(element))return element;return select(element,
 "input:not([type=hidden],[aria-hidden=true]),textarea").find(isField)??element}var isDisabled=element=>element.matches("\
-:disabled")||closest(element,up=>up.getAttribute("aria-disabled")==="true")!==void 0;function checkedOf(element,role){if(element instanceof
+:disabled")||closest(element,up=>ariaOf(up,"aria-disabled")==="true")!==void 0;function checkedOf(element,role){if(element instanceof
 HTMLInputElement&&element.matches("[type=checkbox],[type=radio]"))return element.indeterminate?void 0:element.checked;if(element instanceof
-HTMLOptionElement)return element.selected;const stated=element.getAttribute("aria-checked")??element.getAttribute("aria-\
-selected")??element.getAttribute("aria-pressed");if(stated==="mixed")return void 0;return stated===null&&!CHECKABLE.has(
-role)?void 0:stated==="true"}function textIn(field){const area=areaOf(field);if(area)return{kind:"editor",value:areaText(
-area)};return isField(field)?{kind:"field",value:field.value}:{kind:"editor",value:editorText(field)}}function contentOf(element){
-if(element instanceof HTMLSelectElement){const options=[...element.options].map(option=>({label:option.label,value:option.
-value,selected:option.selected,disabled:option.matches(":disabled")||option.hidden}));return{kind:standInFor(element)?"o\
-ther":"select",options,multiple:element.multiple,value:[...element.selectedOptions].map(option=>option.label).join(", ")}}
-if(element instanceof HTMLInputElement&&element.type==="file"){return{kind:"file",multiple:element.multiple,files:[...element.
-files??[]].map(file=>file.name)}}const field=fieldOf(element);if(!isField(field)&&!isEditor(field))return{};return{...textIn(
-field),password:field.matches("[type=password]"),read_only:field.matches("input[readonly],textarea[readonly],[aria-reado\
-nly=true]"),hears_blur:askHooks("hears",["blur","focusout","change"],field)??true}}function isUnwired(element){const submits=element instanceof
-HTMLButtonElement&&element.form!==null&&element.type!=="button";return!submits&&!closest(element,up=>up.matches(ACTIVE))&&
-askHooks("hears",CLICKS,element)===false}function withoutBadge(element,name){if(!/\d/.test(name))return void 0;const badge=[
-element,...labelsOf(element)].flatMap(part=>select(part,BADGE)).find(part=>/^\d{1,4}\+?$/.test(fold(part.textContent??"")));
-return badge&&nameOf(element,{without:badge}).name}function describe(element,textLimit){const role=roleOf(element);const{
-name,transformed}=nameOf(element);return{handle:handleOf(element),role,name,unstyled_name:transformed?nameOf(element,{styled:false}).
-name:void 0,unbadged_name:withoutBadge(element,name),text:textLimit||role==="combobox"?textOf(element,textLimit):void 0,
-...contentOf(element),checked:checkedOf(element,role),disabled:isDisabled(element),gone:!element.isConnected,unwired:(role===
-"button"||role==="link")&&isUnwired(element),drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([
-number])=>number)}}var MAX_GAP=48;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(node)){
+HTMLOptionElement)return element.selected;const stated=ariaOf(element,"aria-checked")??ariaOf(element,"aria-selected")??
+ariaOf(element,"aria-pressed");if(stated==="mixed")return void 0;return stated===null&&!CHECKABLE.has(role)?void 0:stated===
+"true"}function textIn(field){const area=areaOf(field);if(area)return{kind:"editor",value:areaText(area)};return isField(
+field)?{kind:"field",value:field.value}:{kind:"editor",value:editorText(field)}}function contentOf(element){if(element instanceof
+HTMLSelectElement){const options=[...element.options].map(option=>({label:option.label,value:option.value,selected:option.
+selected,disabled:option.matches(":disabled")||option.hidden}));return{kind:standInFor(element)?"other":"select",options,
+multiple:element.multiple,value:[...element.selectedOptions].map(option=>option.label).join(", ")}}if(element instanceof
+HTMLInputElement&&element.type==="file"){return{kind:"file",multiple:element.multiple,files:[...element.files??[]].map(file=>file.
+name)}}const field=fieldOf(element);if(!isField(field)&&!isEditor(field))return{};return{...textIn(field),password:field.
+matches("[type=password]"),read_only:field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),hears_blur:askHooks(
+"hears",["blur","focusout","change"],field)??true}}function isUnwired(element){const submits=element instanceof HTMLButtonElement&&
+element.form!==null&&element.type!=="button";return!submits&&!closest(element,up=>up.matches(ACTIVE))&&askHooks("hears",
+CLICKS,element)===false}function withoutBadge(element,name){if(!/\d/.test(name))return void 0;const badge=[element,...labelsOf(
+element)].flatMap(part=>select(part,BADGE)).find(part=>/^\d{1,4}\+?$/.test(fold(part.textContent??"")));return badge&&nameOf(
+element,{without:badge}).name}function describe(element,textLimit){const role=roleOf(element);const{name,transformed}=nameOf(
+element);return{handle:handleOf(element),role,name,unstyled_name:transformed?nameOf(element,{styled:false}).name:void 0,
+unbadged_name:withoutBadge(element,name),text:textLimit||role==="combobox"?textOf(element,textLimit):void 0,...contentOf(
+element),checked:checkedOf(element,role),disabled:isDisabled(element),gone:!element.isConnected,unwired:(role==="button"||
+role==="link")&&isUnwired(element),drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([number])=>number)}}var MAX_GAP=48;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(node)){
 if(pieces.length>MAX_PIECES)return;if(child instanceof Text){if(/[\p{L}\p{N}]/u.test(child.data)&&isReadable(child))pieces.
 push({box:boxOf(child),text:child})}else if(child instanceof Element&&child!==own){if(!CONTROLS.has(roleOf(child)))gather(
 child,own,pieces);else if(isShown(child))pieces.push({box:child.getBoundingClientRect()})}}}function nearNode(element){const own=(surfacesOf(
@@ -291,41 +294,41 @@ parts:onTheWay.has(node)?partsNear(node,part=>onTheWay.has(part)).map(describe2)
 node,wanted):[])}}function keepsDistance(root,holder,element){const placeIn=node=>{const part=[node,...upFrom(parentOf(node))].
 find(up=>parentOf(up)===root);return part?partsOf(root).indexOf(part):-1};const distance=()=>placeIn(element)-placeIn(holder);
 const before2=root.matches(BOUNDS)?void 0:distance();return()=>holder.isConnected&&(before2===void 0||distance()===before2)}var MANY=300;var SAMPLE_TEXT=200;var TEST_ID_ATTRIBUTES=["data-testid","data-test","data-cy"];var UNSHOWN=["head","scrip\
-t","style"];var NAME_ATTRIBUTES=["aria-label","title","alt","value","placeholder"];var originals=new WeakMap;function mayBeNamed(element,key){
-if(keyOf(rawText(element)).includes(key))return true;if(element.hasAttributes()){if(NAME_ATTRIBUTES.some(name=>keyOf(element.
-getAttribute(name)??"").includes(key)))return true;if(referenced(element,"aria-labelledby").length>0)return true}if(labelsOf(
-element).some(label=>mayBeNamed(label,key)))return true;return element.firstElementChild!==null&&element.querySelector("\
-[alt],[aria-label],[aria-labelledby],[aria-hidden],[hidden],[title],input,select")!==null}function quickTestFor(key){if(roots().
-length>1)return()=>true;const spelled=new RegExp(`${[...key.slice(0,64)].join("[^a-z0-9]*")}|[^ -~\\s]`,"i");const labelled=labelsByControl();
-return element=>element.firstElementChild!==null||element.hasAttributes()||labelled.has(element)||spelled.test(element.textContent??
-"")}var shownMarkup=element=>[...childrenOf(element)].filter(child=>child instanceof Text||child instanceof Element&&!UNSHOWN.
-includes(child.localName)).map(rawText).join("");function mayHold(elements2,text){const parts=text.split(" ").map(keyOf);
-const holdsAll=markup=>{const key=keyOf(markup);return parts.every(part=>key.includes(part))};const lacking=new Set;return elements2.
-filter(element=>{if(element instanceof HTMLInputElement)return holdsAll(element.value);if(element===document.documentElement)
-return false;const unread=lacking.has(parentOf(element))||UNSHOWN.includes(element.localName);if(!unread&&holdsAll(element===
-document.body?shownMarkup(element):rawText(element)))return true;lacking.add(element);return false})}function filterOf({
-filter,css,test_id},attribute){const attributes=attribute?[attribute]:TEST_ID_ATTRIBUTES;const byAttribute=name=>`[${CSS.
-escape(name)}="${CSS.escape(test_id??"")}"]`;const testId=typeof test_id==="string"?attributes.map(byAttribute).join():void 0;
-return{...filter,testId,selectors:[css,testId].filter(it=>typeof it==="string")}}function withoutDoubles(found,filter){if(found.
-length<2||!filter.roles.some(role=>role==="combobox"||role==="listbox"))return found;return found.filter(element=>{const standIn=standInFor(
-element);const hasItsName=it=>!filter.name||nameOf(it).name===nameOf(element).name;return!standIn||!found.some(it=>it!==
-element&&holds(standIn,it)&&hasItsName(it))})}function candidates(filter,scopes){const{selectors=[]}=filter;const selector=selectors[0]??
-selectorFor(filter.roles);let found=scopes.length===1?select(scopes[0],selector):[...new Set(scopes.flatMap(scope=>select(
-scope,selector)))];if(selectors.length>1)found=found.filter(element=>selectors.every(it=>element.matches(it)));if(filter.
-text)found=mayHold(found,filter.text);const hasRole=element=>filter.roles.length>0?filter.roles.includes(roleOf(element)):
-Boolean(filter.text)||selectors.length>0||!["generic","none"].includes(roleOf(element));const key=keyOf(filter.name??"");
-const uncounted=key.replace(/\d+$/,"");const keyFor=element=>key!==uncounted&&element.firstElementChild&&element.querySelector(
-BADGE)?uncounted:key;const fits=element=>hasRole(element)&&(!key||keyOf(nameOf(element).name).includes(keyFor(element)))&&
-isPerceivable(element)&&(selectors.length>0||!isInMuteIcon(element));if(key&&found.length>MANY){const likely=found.filter(
-quickTestFor(key)).filter(element=>mayBeNamed(element,keyFor(element))&&fits(element));if(likely.length>0)return likely}
-if(!filter.limit)return withoutDoubles(found.filter(fits),filter);const sample=[];for(const element of found)if(sample.length<
-filter.limit&&fits(element))sample.push(element);return sample}var holdersByLevel=()=>cached("holders",()=>new Map);function search(query,outer){
-const levels=[];query.forEach((filter,depth)=>{const whole=depth===0||outer[depth-1]?.length>0;const scopes=whole?[document]:
-levels[depth-1];let found=candidates(filter,scopes);const next2=query[depth+1];if(next2&&filter.text){const{text}=filter;
-const holdersIn=it=>holdersOf(mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(filter)?surroundingsOf(
-holdersOf(found,text),candidates(next2,scopes)):new Map(found.filter(nestsItsKind).map(element=>[element,holdersIn(element)]));
-if(isTextAlone(filter))found=[...holders.keys()];holdersByLevel().set(found,holders)}levels.push(found)});return levels}
-var isTextAlone=filter=>filter.roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(
+t","style"];var NAME_ATTRIBUTES=["title","alt","value","placeholder"];var originals=new WeakMap;function mayBeNamed(element,key){
+if(keyOf(rawText(element)).includes(key))return true;if(keyOf(ariaOf(element,"aria-label")??"").includes(key))return true;
+if(element.hasAttributes()){if(NAME_ATTRIBUTES.some(name=>keyOf(element.getAttribute(name)??"").includes(key)))return true;
+if(referenced(element,"aria-labelledby").length>0)return true}if(labelsOf(element).some(label=>mayBeNamed(label,key)))return true;
+return element.firstElementChild!==null&&element.querySelector("[alt],[aria-label],[aria-labelledby],[aria-hidden],[hidd\
+en],[title],input,select")!==null}function quickTestFor(key){if(roots().length>1||tagsWithInternals().length>0)return()=>true;
+const spelled=new RegExp(`${[...key.slice(0,64)].join("[^a-z0-9]*")}|[^ -~\\s]`,"i");const labelled=labelsByControl();return element=>element.
+firstElementChild!==null||element.hasAttributes()||labelled.has(element)||spelled.test(element.textContent??"")}var shownMarkup=element=>[
+...childrenOf(element)].filter(child=>child instanceof Text||child instanceof Element&&!UNSHOWN.includes(child.localName)).
+map(rawText).join("");function mayHold(elements2,text){const parts=text.split(" ").map(keyOf);const holdsAll=markup=>{const key=keyOf(
+markup);return parts.every(part=>key.includes(part))};const lacking=new Set;return elements2.filter(element=>{if(element instanceof
+HTMLInputElement)return holdsAll(element.value);if(element===document.documentElement)return false;const unread=lacking.
+has(parentOf(element))||UNSHOWN.includes(element.localName);if(!unread&&holdsAll(element===document.body?shownMarkup(element):
+rawText(element)))return true;lacking.add(element);return false})}function filterOf({filter,css,test_id},attribute){const attributes=attribute?
+[attribute]:TEST_ID_ATTRIBUTES;const byAttribute=name=>`[${CSS.escape(name)}="${CSS.escape(test_id??"")}"]`;const testId=typeof test_id===
+"string"?attributes.map(byAttribute).join():void 0;return{...filter,testId,selectors:[css,testId].filter(it=>typeof it===
+"string")}}function withoutDoubles(found,filter){if(found.length<2||!filter.roles.some(role=>role==="combobox"||role==="\
+listbox"))return found;return found.filter(element=>{const standIn=standInFor(element);const hasItsName=it=>!filter.name||
+nameOf(it).name===nameOf(element).name;return!standIn||!found.some(it=>it!==element&&holds(standIn,it)&&hasItsName(it))})}
+function candidates(filter,scopes){const{selectors=[]}=filter;const selector=selectors[0]??selectorFor(filter.roles);let found=scopes.
+length===1?select(scopes[0],selector):[...new Set(scopes.flatMap(scope=>select(scope,selector)))];if(selectors.length>1)
+found=found.filter(element=>selectors.every(it=>element.matches(it)));if(filter.text)found=mayHold(found,filter.text);const hasRole=element=>filter.
+roles.length>0?filter.roles.includes(roleOf(element)):Boolean(filter.text)||selectors.length>0||!["generic","none"].includes(
+roleOf(element));const key=keyOf(filter.name??"");const uncounted=key.replace(/\d+$/,"");const keyFor=element=>key!==uncounted&&
+element.firstElementChild&&element.querySelector(BADGE)?uncounted:key;const fits=element=>hasRole(element)&&(!key||keyOf(
+nameOf(element).name).includes(keyFor(element)))&&isPerceivable(element)&&(selectors.length>0||!isInMuteIcon(element));if(key&&
+found.length>MANY){const likely=found.filter(quickTestFor(key)).filter(element=>mayBeNamed(element,keyFor(element))&&fits(
+element));if(likely.length>0)return likely}if(!filter.limit)return withoutDoubles(found.filter(fits),filter);const sample=[];
+for(const element of found)if(sample.length<filter.limit&&fits(element))sample.push(element);return sample}var holdersByLevel=()=>cached(
+"holders",()=>new Map);function search(query,outer){const levels=[];query.forEach((filter,depth)=>{const whole=depth===0||
+outer[depth-1]?.length>0;const scopes=whole?[document]:levels[depth-1];let found=candidates(filter,scopes);const next2=query[depth+
+1];if(next2&&filter.text){const{text}=filter;const holdersIn=it=>holdersOf(mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(
+filter)?surroundingsOf(holdersOf(found,text),candidates(next2,scopes)):new Map(found.filter(nestsItsKind).map(element=>[
+element,holdersIn(element)]));if(isTextAlone(filter))found=[...holders.keys()];holdersByLevel().set(found,holders)}levels.
+push(found)});return levels}var isTextAlone=filter=>filter.roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(
 element,selectorFor([roleOf(element)])).some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){
 const named=typeof filter.name==="string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords=filter.
 text&&seen.text?keepsWords(element,filter.text,seen.text):()=>true;return()=>element.isConnected&&matchesSelectors()&&(!named||
@@ -442,16 +445,17 @@ return false}function isAsAimed({allows},event){const path=event.composedPath();
 target instanceof Element&&target.hasPointerCapture(event.pointerId)){pointerCapture=target}clearCache();if(progress.landed&&
 target===pointerCapture)return true;return allows(path,!progress.landed)}function noteArrival(event){if(!progress.landed)
 send("landed");if(event.type==="click")send("clicked");progress.landed=true;if(event.type==="pointerup")progress.released=
-true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){const{labels}=event.composedPath()[0];return event.
-type==="click"&&[...labels??[]].some(label=>lastClickPath.includes(label))}var before;var latestElement;function caret(){const field=focused();const selection=getSelection();return[field?.selectionStart,
-field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){endGuard();
-askHooks("begin",kind,element);watchForGlimpses();before={kind,focus:focused(),caret:caret(),scroll:scrollY}}function hasMovedFocus(){
-const focus=focused();if(before?.kind==="keys")return focus!==before.focus||caret()!==before.caret||scrollY!==before.scroll;
-if(before?.kind!=="click"||!focus)return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches("select"))return false;
-if(focus!==before.focus)return true;return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){
-const element=elementOf(handle);latestElement=element;return element?.isConnected&&isSame(element)&&isPerceivable(element)?
-element:void 0}function rowWordOf(element){const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(
-row,200).split(" ")[0]:""}var STRIDE=.8;var FRAME_TIMEOUT=100;var nextFrame=()=>new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)});
+true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){const[target]=event.composedPath();return event.
+type==="click"&&lastClickPath.some(it=>it instanceof HTMLLabelElement&&it.control===target)}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
+isConnected&&fileInput.files?.length);function caret(){const field=focused();const selection=getSelection();return[field?.
+selectionStart,field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){
+endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForGlimpses();before={kind,focus:focused(),caret:caret(),
+scroll:scrollY}}function hasMovedFocus(){const focus=focused();if(before?.kind==="keys")return focus!==before.focus||caret()!==
+before.caret||scrollY!==before.scroll;if(before?.kind!=="click"||!focus)return false;if(!isField(focus)&&!isEditor(focus)&&
+!focus.matches("select"))return false;if(focus!==before.focus)return true;return latestElement!==void 0&&holds(latestElement,
+focus)&&!isDead(latestElement)}function elementToActOn(handle){const element=elementOf(handle);latestElement=element;return element?.
+isConnected&&isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){const row=element.closest(
+"tr,li,[role=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var STRIDE=.8;var FRAME_TIMEOUT=100;var nextFrame=()=>new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)});
 function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textarea"))return false;
 if(element===document.scrollingElement)return true;const{overflowY}=getComputedStyle(element);const hidesItems=inPopup&&
 overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
@@ -530,7 +534,21 @@ list,was,beside}=halfSelected;if(list.selectedIndex!==beside)return false;list.s
 handle}){const input=elementToActOn(handle);if(input)markStart("text",input);return input}function blur({handle,towards}){
 const element=elementOf(handle);const focus=focused();if(element&&focus instanceof HTMLElement&&holds(element,focus)){markStart(
 "text",focus);const next2=towards?elementOf(towards):void 0;if(next2 instanceof HTMLElement)next2.focus({preventScroll:true});
-if(focused()===focus)focus.blur()}return"done"}var REBUILT_DEPTH=6;var latestAim;function preparePointer({handle,purpose,already_pressed}){const element=elementToActOn(
+if(focused()===focus)focus.blur()}return"done"}var drag;var awaitsChooser=false;var isFileInput=target=>target instanceof HTMLInputElement&&target.type==="file"&&!target.
+disabled;function prepareChooser(){awaitsChooser=true}function prepareFileDrop({handle}){const zone=elementToActOn(handle);
+if(!zone)return"stale";const aim=aimAt(zone,{anyPart:true});if("blocked"in aim)return aim;markStart("click",zone);let hasArrived=false;
+const isOnZone=path=>{if(!path.includes(aim.surface))return false;hasArrived||=isSame(zone);return hasArrived};drag={isOnZone};
+setGuard({kind:"drop",allows:isOnZone});return{ready:aim.point}}function checkFileDrag(){const over=drag?.over;const isOnZone=over!==
+void 0&&drag?.isOnZone(over.path);if(isOnZone&&(over.event.defaultPrevented||isFileInput(over.path[0])))return{ready:null};
+drag=void 0;return isOnZone?{blocked:"ignores_files"}:"stale"}function endFileDrop(){const{over,readsBefore}=drag??{};drag=
+void 0;if(readsBefore===void 0)return false;return isFileInput(over?.path[0])||askHooks("fileReads")!==readsBefore}function cancelAtEnd(drop){
+const cancel=event=>{if(event===drop&&(event.cancelBubble||event.currentTarget===window))event.preventDefault()};for(const target of drop.
+composedPath())target.addEventListener("drop",cancel,{once:true})}function onDrag(event){if(!drag||!event.isTrusted)return;
+const path=event.composedPath();clearCache();drag.isOnZone(path);if(event.type==="dragover")drag.over={event,path};if(event.
+type!=="drop")return;drag.readsBefore=askHooks("fileReads");if(!isFileInput(path[0]))cancelAtEnd(event)}function onInput2(event){
+const[input]=event.composedPath();if(!awaitsChooser||!event.isTrusted)return;awaitsChooser=false;if(!isFileInput(input))
+return;markStart("text",input);noteFileInput(input)}function listenForFiles(){for(const type of["dragenter","dragover","\
+drop"])addEventListener(type,onDrag,true);addEventListener("input",onInput2,true)}var REBUILT_DEPTH=6;var latestAim;function preparePointer({handle,purpose,already_pressed}){const element=elementToActOn(
 handle);if(!element)return"stale";const aim=aimAt(element,{anyPart:purpose==="hover"});if("blocked"in aim)return aim;if(!already_pressed)
 markStart(purpose==="hover"?"hover":"click",element);latestAim=aim;setGuard({kind:purpose==="double_click"?"click":purpose,
 allows:pointerTest(element,aim.surface,purpose),alreadyPressed:already_pressed});return{ready:aim.point}}var fingerprintOf=element=>`${element.
@@ -547,7 +565,10 @@ const isOnSource=source!==void 0&&path.includes(source);const isOnGap=path[0]===
 (path.includes(goal)||isOnSource||isOnGap)};setGuard({kind:"drop",allows});return{ready:aim.point}}function pointThroughFrame({
 frame,point,guarded}){const frameElement=frameElements().find(element=>frameIds.get(element)===frame);if(!frameElement)return"\
 stale";const aim=aimThrough(frameElement,point);if("blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});
-return{ready:aim.point}}var MAX_REPORTED=10;var BUTTONS="button,summary,a,[role=button],[role=menuitem]";function openerOf(container){const owners=select(
+return{ready:aim.point}}var isCatching=false;var caught=null;function catchPaste(){isCatching=true;caught=null}function takePaste(){isCatching=false;
+return caught}function onKeyOrPaste(event){if(!isCatching||!event.isTrusted)return;event.stopImmediatePropagation();if(!(event instanceof
+ClipboardEvent))return;event.preventDefault();caught=event.clipboardData?.getData("text/plain")??null}function listenForPaste(){
+for(const type of["keydown","paste"])addEventListener(type,onKeyOrPaste,true)}var MAX_REPORTED=10;var BUTTONS="button,summary,a,[role=button],[role=menuitem]";function openerOf(container){const owners=select(
 document,"[aria-controls],[popovertarget]");const owns=it=>[...referenced(it,"aria-controls"),...referenced(it,"popovert\
 arget")].includes(container);const summary=container.matches("details")?select(container,"summary")[0]:void 0;const label=referenced(
 container,"aria-labelledby").find(it=>it.matches(`${BUTTONS},[role=tab]`));const before2=container.previousElementSibling;
@@ -571,21 +592,21 @@ DESCRIBING),...described,textOf(element,80)],markup:[...valuesOf(MARKUP),submits
 text))?Number(text):void 0;function describePart(element){const input=element instanceof HTMLInputElement?element:void 0;
 const lines=element instanceof HTMLElement?element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(
 element,MAX_TEXT2),first_line:lines.length>1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute(
-"placeholder")??element.getAttribute("aria-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,
-number:numberIn(element.getAttribute("aria-valuenow")),highest:numberIn(element.getAttribute("aria-valuemax")),expanded:element.
-getAttribute("aria-expanded")==="true",focused:holds(element,focused())}}var childElements=element=>[...childrenOf(element)].
-filter(child=>child instanceof Element);function isRunOfText(element){if(select(element,"input,select,button,a[href],[ro\
-le]").length>0)return false;const children=childElements(element).filter(child=>textOf(child,MAX_TEXT2)!=="");if(hasOwnText(
-element))return true;return children.length>1&&children.every(child=>getComputedStyle(child).display==="inline")}var isSign=element=>getComputedStyle(
-element).cursor==="pointer"&&textOf(element,MAX_TEXT2)==="";function partsOf2(popup){const parts=[];const visit=element=>{
-if(parts.length>=MAX_PARTS)return;const role=roleOf(element);const isControl=CONTROLS.has(role)&&(role!=="listbox"||element instanceof
-HTMLSelectElement);if(isControl&&element!==popup){if(isPerceivable(element))parts.push(element);for(const group of childElements(
-element).filter(it=>roleOf(it)==="group"))visit(group)}else if(isRendered(element)){const isLeaf=isRunOfText(element)||isSign(
-element);if((isLeaf||hasOwnText(element))&&isPerceivable(element))parts.push(element);if(!isLeaf)childElements(element).
-forEach(visit)}};visit(popup);return parts.map(element=>{const text=textOf(element,MAX_TEXT2);if(!isField(element))identities.
-set(element,{own:()=>textOf(element,MAX_TEXT2)===text,record:()=>true});return describePart(element)})}function fieldsIn(frame,control){
-const all=select(frame,"input,textarea,[role=spinbutton],[contenteditable]");const takesKeys=it=>isField(it)||isEditor(it)||
-roleOf(it)==="spinbutton";return all.filter(it=>it!==control&&takesKeys(it)&&isPerceivable(it)).map(describePart)}function removerOf(run,frame){
+"placeholder")??ariaOf(element,"aria-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,number:numberIn(
+ariaOf(element,"aria-valuenow")),highest:numberIn(ariaOf(element,"aria-valuemax")),expanded:ariaOf(element,"aria-expande\
+d")==="true",focused:holds(element,focused())}}var childElements=element=>[...childrenOf(element)].filter(child=>child instanceof
+Element);function isRunOfText(element){if(select(element,"input,select,button,a[href],[role]").length>0)return false;const children=childElements(
+element).filter(child=>textOf(child,MAX_TEXT2)!=="");if(hasOwnText(element))return true;return children.length>1&&children.
+every(child=>getComputedStyle(child).display==="inline")}var isSign=element=>getComputedStyle(element).cursor==="pointer"&&
+textOf(element,MAX_TEXT2)==="";function partsOf2(popup){const parts=[];const visit=element=>{if(parts.length>=MAX_PARTS)
+return;const role=roleOf(element);const isControl=CONTROLS.has(role)&&(role!=="listbox"||element instanceof HTMLSelectElement);
+if(isControl&&element!==popup){if(isPerceivable(element))parts.push(element);for(const group of childElements(element).filter(
+it=>roleOf(it)==="group"))visit(group)}else if(isRendered(element)){const isLeaf=isRunOfText(element)||isSign(element);if((isLeaf||
+hasOwnText(element))&&isPerceivable(element))parts.push(element);if(!isLeaf)childElements(element).forEach(visit)}};visit(
+popup);return parts.map(element=>{const text=textOf(element,MAX_TEXT2);if(!isField(element))identities.set(element,{own:()=>textOf(
+element,MAX_TEXT2)===text,record:()=>true});return describePart(element)})}function fieldsIn(frame,control){const all=select(
+frame,"input,textarea,[role=spinbutton],[contenteditable]");const takesKeys=it=>isField(it)||isEditor(it)||roleOf(it)===
+"spinbutton";return all.filter(it=>it!==control&&takesKeys(it)&&isPerceivable(it)).map(describePart)}function removerOf(run,frame){
 const around=[...upFrom(run)].slice(0,3);const inFrame=around.filter(up=>up!==frame&&holds(frame,up)&&select(up,"input,t\
 extarea").length===0);const chip=inFrame.find(isPainted);const isRemover=it=>{const text=textOf(it,MAX_TEXT2);return!holds(
 it,run)&&(CROSS.test(text)||text===""||it.matches("button"))&&isShown(it)};const remover=chip&&select(chip,"*").findLast(
@@ -642,7 +663,7 @@ getAnimations())){if(animation.playState!=="running"||animation.timeline!==docum
 due.push(Number(animation.effect?.getComputedTiming().endTime)-Number(animation.currentTime))}const playing=roots().some(
 root=>[...root.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||document.querySelector("meta[htt\
 p-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));status.
-quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus();return status}async function takeLook({
+quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();return status}async function takeLook({
 look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;if(look.thorough)await letQueuedWorkRun();clearCache();
 handles.base=base;const queries=look.queries.map(query=>query.map(level=>filterOf(level,test_id_attribute)));const found=queries.
 map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().map(frame=>{if(frame instanceof HTMLIFrameElement&&
@@ -751,7 +772,7 @@ has(control))recordGesture("click",fieldClick.target);fieldClick=void 0;editing=
 field);const recordIfNew=()=>{const value=textIn2(field);if(value===edit.value)return;edit.value=value;recordGesture({fill:value},
 edit.target)};recordIfNew();afterPageReacts(()=>{if(field.isConnected&&textIn2(field)!=="")recordIfNew()})}function onFocusIn(_,node){
 if(isField(node))noteIfSecret(node)}function onBeforeInput(_,node){if(textFieldAt(node))typedInto=continueEditing(closest(
-node,isEditor)??node).element}function onInput2(_,node){const field=textFieldAt(node);if(field&&!hasPicker(field)&&(typedInto===
+node,isEditor)??node).element}function onInput3(_,node){const field=textFieldAt(node);if(field&&!hasPicker(field)&&(typedInto===
 field||field.matches(":autofill")))recordFill(field);typedInto=void 0}function onKeyUp(_,node){if(typedInto&&isEditor(typedInto)&&
 holds(typedInto,node))recordFill(typedInto)}function onChange(event,node){if(node instanceof HTMLSelectElement){recordGesture(
 {select:[...node.selectedOptions].map(option=>option.label)},continueEditing(node).target)}if(!(node instanceof HTMLInputElement))
@@ -774,7 +795,7 @@ function recordIfTextIsSent(field,keys,target){const hadText=textIn2(field)!==""
 field).trim()!=="")return;endEditing();recordGesture({press:keys},target)})}function recordIfPageReacts(event,keys){endEditing();
 const changesBefore=countPageChanges();afterPageReacts(()=>{if(countPageChanges()>changesBefore||event.defaultPrevented)
 recordGesture({press:keys})})}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointerup:onPointerUp,drop:onDrop,click:onClick,dblclick:onDoubleClick,
-keydown:onKeyDown,keyup:onKeyUp,focusin:onFocusIn,beforeinput:onBeforeInput,input:onInput2,change:onChange};var BEGINNINGS=[
+keydown:onKeyDown,keyup:onKeyUp,focusin:onFocusIn,beforeinput:onBeforeInput,input:onInput3,change:onChange};var BEGINNINGS=[
 "pointerdown","keydown","change","beforeinput"];var isRecording=false;var scriptedEvents=0;function startRecording(){askHooks(
 "recording");addEventListener(`${CHANNEL}-scripted`,event=>{const begins=event.detail;scriptedEvents+=begins?1:-1});for(const type of Object.
 keys(LISTENERS))addEventListener(type,onEvent,{capture:true,passive:true});isRecording=true;watchDocument();addEventListener(
@@ -812,11 +833,12 @@ for(const index of indexes)store.createIndex(index.name,index.keyPath,index);val
 keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var CALLS={takeLook,getHints,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.set(element,frame)},
 renewDocument,injectDrift,prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,prepareDrop,
 prepareFill,paste,prepareKeys,prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,
-isStopped,isDragging,endGuard,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,
-restoreStorage,startRecording,flushRecording,readScreen,findBySelector};var knownDocument=document;function renewDocument(){
-if(knownDocument===document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");
-watchDocument()}var onChanged=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("co\
-pied");function keepListening(){listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}\
+isStopped,isDragging,endGuard,prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,
+takePaste,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,restoreStorage,
+startRecording,flushRecording,readScreen,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===
+document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}
+var onChanged=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){
+listenForPaste();listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}\
 -outlives-page`,onOutlivesPage);for(const type of["copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}
 keepListening();Object.assign(globalThis,{teachreplay(name,call,element){clearCache();keepListening();renewDocument();return CALLS[name](
 call,element)}});

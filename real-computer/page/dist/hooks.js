@@ -1,17 +1,18 @@
 var{apply,construct,defineProperty,getOwnPropertyDescriptor}=Reflect;var NativeProxy=Proxy;var detach=method=>(self,...args)=>apply(
 method,self,args);var page=window;var listen=detach(EventTarget.prototype.addEventListener);var dispatch=detach(EventTarget.
-prototype.dispatchEvent);var pathOf=detach(Event.prototype.composedPath);var then=detach(Promise.prototype.then);var sourceOf=detach(
-Function.prototype.toString);var matches=detach(RegExp.prototype.exec);var weakGet=detach(WeakMap.prototype.get);var weakSet=detach(
-WeakMap.prototype.set);var post=detach(MessagePort.prototype.postMessage);var observe=detach(MutationObserver.prototype.
-observe);var takeRecords=detach(MutationObserver.prototype.takeRecords);var now=performance.now.bind(performance);var{parse,
-stringify}=JSON;var NativeEvent=CustomEvent;var NativeChannel=MessageChannel;function hookMethod(owner,name,handler){if(typeof owner?.[name]!==
-"function")return;owner[name]=new NativeProxy(owner[name],{apply:(native,self,args)=>handler(()=>apply(native,self,args),
-self,args)})}function beforeCalls(owner,names,note){for(const name of names){hookMethod(owner,name,call=>{note();return call()})}}
-function beforeAccess(owner,names,half,note){for(const name of names){hookProperty(owner,name,half,call=>{note();return call()})}}
-function hookClass(name,created){if(typeof page[name]!=="function")return;page[name]=new NativeProxy(page[name],{construct(native,args,target){
-const instance=construct(native,args,target);created(instance);return instance}});page[name].prototype.constructor=page[name]}
-function hookProperty(owner,name,half,handler){const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])
-return;hookMethod(descriptor,half,handler);defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var UNKNOWN={action:0,countsAsEffect:false,repeats:false};var BACKGROUND={action:0,countsAsEffect:false,
+prototype.dispatchEvent);var pathOf=detach(Event.prototype.composedPath);var rootOf=detach(Node.prototype.getRootNode);var then=detach(
+Promise.prototype.then);var sourceOf=detach(Function.prototype.toString);var matches=detach(RegExp.prototype.exec);var weakGet=detach(
+WeakMap.prototype.get);var weakSet=detach(WeakMap.prototype.set);var post=detach(MessagePort.prototype.postMessage);var observe=detach(
+MutationObserver.prototype.observe);var takeRecords=detach(MutationObserver.prototype.takeRecords);var now=performance.now.
+bind(performance);var{parse,stringify}=JSON;var NativeEvent=CustomEvent;var NativeChannel=MessageChannel;var getterOf=(owner,name)=>detach(
+getOwnPropertyDescriptor(owner,name)?.get);function hookMethod(owner,name,handler){if(typeof owner?.[name]!=="function")
+return;owner[name]=new NativeProxy(owner[name],{apply:(native,self,args)=>handler(()=>apply(native,self,args),self,args)})}
+function beforeCalls(owner,names,note){for(const name of names){hookMethod(owner,name,call=>{note();return call()})}}function beforeAccess(owner,names,half,note){
+for(const name of names){hookProperty(owner,name,half,call=>{note();return call()})}}function hookClass(name,created){if(typeof page[name]!==
+"function")return;page[name]=new NativeProxy(page[name],{construct(native,args,target){const instance=construct(native,args,
+target);created(instance);return instance}});page[name].prototype.constructor=page[name]}function hookProperty(owner,name,half,handler){
+const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])return;hookMethod(descriptor,half,handler);
+defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var UNKNOWN={action:0,countsAsEffect:false,repeats:false};var BACKGROUND={action:0,countsAsEffect:false,
 repeats:true};var state={cause:UNKNOWN,action:0,actionKind:"",changed:false,requested:false,hasUntrackedWork:document.documentElement!==
 null&&location.href!=="about:blank",changesByItself:false,usesFrames:false,watched:false};var pending=Object.create(null);
 var serial=0;var afterTask=new NativeChannel;var resetIsQueued=false;afterTask.port1.onmessage=()=>{resetIsQueued=false;
@@ -53,7 +54,19 @@ arrived]?.();delete queue.onArrival[queue.arrived]})}function hookChannels(){hoo
 Channel",{send:"postMessage",close:"close"});hookClass("MessageChannel",({port1,port2})=>{followPort(port1,port2);followPort(
 port2,port1)});hookMethod(MessagePort.prototype,"postMessage",(call,self)=>{const{cause}=state;const done=beginWork("tas\
 k",cause);const queue=weakGet(queues,self);if(queue){queue.sent+=1;queue.onArrival[queue.sent]=()=>{done();runFor(cause)}}
-return call()})}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true,characterDataOldValue:true};
+return call()})}var hostOf=getterOf(ShadowRoot.prototype,"host");var currentTargetOf=getterOf(Event.prototype,"currentTarget");var NativeShadowRoot=ShadowRoot;
+var NativeNode=Node;var closed=new WeakMap;var hasClosedRoots=false;function isInside(node,root){if(!(node instanceof NativeNode))
+return false;const own=rootOf(node);return own===root||own instanceof NativeShadowRoot&&isInside(hostOf(own),root)}function isHiddenFrom(node,viewer){
+if(!(node instanceof NativeNode))return false;const root=rootOf(node);if(!(root instanceof NativeShadowRoot)||isInside(viewer,
+root))return false;return weakGet(closed,root)===true||isHiddenFrom(hostOf(root),viewer)}function hideClosedRoots(){hookProperty(
+Element.prototype,"shadowRoot","get",call=>{const root=call();return hasClosedRoots&&weakGet(closed,root)?null:root});hookProperty(
+ShadowRoot.prototype,"mode","get",(call,self)=>weakGet(closed,self)?"closed":call());for(const owner of[Element.prototype,
+Text.prototype]){hookProperty(owner,"assignedSlot","get",call=>{const slot=call();return slot&&weakGet(closed,rootOf(slot))?
+null:slot})}hookMethod(Event.prototype,"composedPath",(call,self)=>{const path=call();if(!hasClosedRoots)return path;const shown=[];
+for(let at=0;at<path.length;at+=1){if(!isHiddenFrom(path[at],currentTargetOf(self)))shown[shown.length]=path[at]}return shown})}
+function hookClosedRoots(){hideClosedRoots();hookMethod(Element.prototype,"attachShadow",(call,_,args)=>{const options=args[0];
+if(options?.mode!=="closed")return call();args[0]={__proto__:options,mode:"open"};try{const root=call();weakSet(closed,root,
+true);hasClosedRoots=true;return root}catch{args[0]=options;return call()}})}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true,characterDataOldValue:true};
 var PRESSES=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","keydown","keypress","keyup","beforeinpu\
 t","dragstart","dragenter","dragover","drop","dragend"];var EDITS=["input","change","reset","toggle"];var MOVES=["pointe\
 rover","pointerout","pointerenter","pointerleave","pointermove","mouseover","mouseout","mouseenter","mouseleave","mousem\
@@ -86,16 +99,27 @@ actionKind!=="hover";return group===FOCUS&&state.actionKind==="click"}function o
 cause!==mouseDownCause)return;if(hasCause&&!event.isTrusted)return;const onTheWay=isOnTheWay(group);const isOtherWork=hasCause&&
 state.cause.action!==state.action;if(isOtherWork&&group!==PRESSES&&!onTheWay)return;runFor({action:state.action,countsAsEffect:!onTheWay,
 repeats:false,pointing:group===MOVES});if(event.type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==
-field)noteChange()}function listenForInput(){for(const type in groups)listen(window,type,onInput,{capture:true,passive:true})}
-function beginAction(actionKind,path){noteMutations(takeRecords(observer));for(let at=0;at<path.length;at+=1)if(path[at].
-nodeType===SHADOW_ROOT_NODE)observe(observer,path[at],WATCHED);state.action+=1;state.actionKind=actionKind;state.changed=
-false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].nodeType===ELEMENT_NODE?path[0]:null;
-attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=false}function hasReacted(){noteMutations(
-takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&cause.
-action===state.action)return true}return changedElsewhere||state.requested}function discardMutations(){noteGrowth(takeRecords(
-observer))}function hasChanged(){noteMutations(takeRecords(observer));for(let at=0;at<attributes.length;at+=1){const{element,
-name,old}=attributes[at];const value=element.getAttribute(name);if(name==="class"||name==="style"?(value??"")!==(old??""):
-value!==old)return true}return state.changed}function noteOutlivesPage(){dispatch(window,new NativeEvent(`${CHANNEL}-outlives-page`))}function noteCopied(){dispatch(
+field)noteChange()}function onFilesChosen(){if(state.action>0)runFor({action:state.action,countsAsEffect:true,repeats:false})}
+var NativeInput=HTMLInputElement;function followChooser(call,self){if(self instanceof NativeInput&&!self.isConnected){listen(
+self,"input",onFilesChosen,true);listen(self,"change",onFilesChosen,true)}return call()}hookMethod(HTMLElement.prototype,
+"click",followChooser);hookMethod(HTMLInputElement.prototype,"showPicker",followChooser);function listenForInput(){for(const type in groups)
+listen(window,type,onInput,{capture:true,passive:true})}function beginAction(actionKind,path){noteMutations(takeRecords(
+observer));for(let at=0;at<path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)observe(observer,path[at],WATCHED);
+state.action+=1;state.actionKind=actionKind;state.changed=false;state.requested=false;state.cause=UNKNOWN;field=actionKind===
+"text"&&path[0].nodeType===ELEMENT_NODE?path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;
+changedElsewhere=false}function hasReacted(){noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];
+if(kind!=="task"&&cause.countsAsEffect&&cause.action===state.action)return true}return changedElsewhere||state.requested}
+function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));
+for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name===
+"class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
+aria-haspopup":"ariaHasPopup","aria-label":"ariaLabel","aria-multiselectable":"ariaMultiSelectable","aria-placeholder":"\
+ariaPlaceholder","aria-pressed":"ariaPressed","aria-readonly":"ariaReadOnly","aria-selected":"ariaSelected","aria-valuem\
+ax":"ariaValueMax","aria-valuemin":"ariaValueMin","aria-valuenow":"ariaValueNow","aria-valuetext":"ariaValueText"};var ATTRIBUTES=Object.
+keys(PROPERTIES);var internals=new WeakMap;var tagsWithInternals=Object.create(null);function hookInternals(){hookMethod(
+HTMLElement.prototype,"attachInternals",(call,self)=>{const attached=call();weakSet(internals,self,attached);tagsWithInternals[self.
+localName]=true;return attached});watchSetters(ElementInternals.prototype,Object.values(PROPERTIES))}function ariaOfInternals(element){
+const attached=weakGet(internals,element);const stated=Object.create(null);for(let at=0;attached&&at<ATTRIBUTES.length;at+=
+1){stated[ATTRIBUTES[at]]=attached[PROPERTIES[ATTRIBUTES[at]]]}return stated}function noteOutlivesPage(){dispatch(window,new NativeEvent(`${CHANNEL}-outlives-page`))}function noteCopied(){dispatch(
 window,new NativeEvent(`${CHANNEL}-copied`))}function hookLeftovers(){hookClass("SharedWorker",noteOutlivesPage);hookClass(
 "Worker",noteOutlivesPage);beforeCalls(page.ServiceWorkerContainer?.prototype,["register"],noteOutlivesPage);beforeCalls(
 page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(page.CacheStorage?.prototype,["open"],noteOutlivesPage);
@@ -123,7 +147,8 @@ tartViewTransition"],noteUntracked);beforeCalls(AbortSignal,["timeout"],noteUntr
 noteUntracked);for(const name of CLASSES)hookClass(name,noteUntracked);for(const name of OBSERVERS)hookClass(name,noteUsesFrames);
 installed=ESSENTIAL.map(name=>page[name])}function areHooksInPlace(){for(let at=0;at<ESSENTIAL.length;at+=1){if(page[ESSENTIAL[at]]!==
 installed[at])return false}return true}var LONG_TIMER=5e3;var SHORT_TIMER=1e3;var LOST_MESSAGE=250;var NEVER=1e12;hookTimers();hookRequests();hookChannels();hookLeftovers();
-hookUntracked();var heard=new WeakMap;hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();
+hookClosedRoots();hookInternals();hookUntracked();var fileReads=0;beforeAccess(DataTransfer.prototype,["files","items"],
+"get",()=>fileReads+=1);var heard=new WeakMap;hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();
 const target=self??window;if(!weakGet(heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=
 true;if(matches(/^(scroll|resize|animation|transition)/,args[0]))state.usesFrames=true;return result});function hears(path,types){
 for(let up=0;up<path.length;up+=1){for(let at=0;at<types.length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`\
@@ -141,10 +166,11 @@ outermost(self,args[1]);return call()})}}function recording(){beginAction("click
 "dispatchEvent",(call,self)=>{const view=self?.ownerDocument?.defaultView??window;dispatch(view,new NativeEvent(`${CHANNEL}\
 -scripted`,{detail:true}));try{return call()}finally{dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:false}))}})}
 var ANSWERS={begin:beginAction,recording,reacted:hasReacted,version:currentVersion,renew:observeDocument,pointing:()=>state.
-cause.pointing===true,discard:discardMutations,tolerateWrapping,hears:(types,path)=>hears(path,types),routes:()=>hears([
-page.navigation],["navigate","navigatesuccess","currententrychange"]),usesFrames:()=>state.usesFrames||hears([document,window],
-["scroll","resize"]),status(){const changed=hasChanged();state.watched=true;return{...activity(),changed,requested:state.
-requested,__proto__:null}}};function answer(event){const{question,argument}=parse(event.detail);const reply=ANSWERS[question](
-argument,pathOf(event));dispatch(window,new NativeEvent(`${CHANNEL}-reply`,{detail:stringify(reply??null)}))}function listenAll(){
-listen(window,CHANNEL,answer,true);listen(window,"message",()=>lastMessage=now());listenForInput()}listenAll();for(const name of[
-"open","write","writeln"]){hookMethod(Document.prototype,name,call=>{const result=call();listenAll();return result})}
+cause.pointing===true,discard:discardMutations,tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,
+internals:(_,path)=>ariaOfInternals(path[0]),hears:(types,path)=>hears(path,types),routes:()=>hears([page.navigation],["\
+navigate","navigatesuccess","currententrychange"]),usesFrames:()=>state.usesFrames||hears([document,window],["scroll","r\
+esize"]),status(){const changed=hasChanged();state.watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};
+function answer(event){const{question,argument}=parse(event.detail);const reply=ANSWERS[question](argument,pathOf(event));
+dispatch(window,new NativeEvent(`${CHANNEL}-reply`,{detail:stringify(reply??null)}))}function listenAll(){listen(window,
+CHANNEL,answer,true);listen(window,"message",()=>lastMessage=now());listenForInput()}listenAll();for(const name of["open",
+"write","writeln"]){hookMethod(Document.prototype,name,call=>{const result=call();listenAll();return result})}

@@ -14,6 +14,7 @@ export const page = /** @type {Record<string, any>} */ (/** @type {unknown} */ (
 export const listen = detach(EventTarget.prototype.addEventListener);
 export const dispatch = detach(EventTarget.prototype.dispatchEvent);
 export const pathOf = detach(Event.prototype.composedPath);
+export const rootOf = detach(Node.prototype.getRootNode);
 export const then = detach(Promise.prototype.then);
 export const sourceOf = detach(Function.prototype.toString);
 export const matches = detach(RegExp.prototype.exec);
@@ -26,6 +27,11 @@ export const now = performance.now.bind(performance);
 export const { parse, stringify } = JSON;
 export const NativeEvent = CustomEvent;
 export const NativeChannel = MessageChannel;
+
+/** The getter that a property has now, as a function of its owner.
+ * @type {(owner: object, name: string) => (self: unknown) => any}
+ */
+export const getterOf = (owner, name) => detach(getOwnPropertyDescriptor(owner, name)?.get);
 
 /**
  * Routes calls of a method through `handler`. The page still sees a native function of the same name.

@@ -143,7 +143,7 @@ hookMethod(Element.prototype, "attachShadow", (call) => {
 });
 
 /** @type {(owner: object, names: string[]) => void} */
-function watchSetters(owner, names) {
+export function watchSetters(owner, names) {
   for (const name of names) {
     hookProperty(owner, name, "set", (call, self) => {
       const old = self[name];
@@ -205,6 +205,24 @@ function onInput(event) {
   if (event.type === "mousedown") mouseDownCause = state.cause;
   if (group === EDITS && pathOf(event)[0] !== field) noteChange();
 }
+
+/** Makes the latest action the cause of what the page does with the files of a chooser. */
+function onFilesChosen() {
+  if (state.action > 0) runFor({ action: state.action, countsAsEffect: true, repeats: false });
+}
+
+// The events of a file input that is made on the fly, and is in no document, never reach the window.
+const NativeInput = HTMLInputElement;
+/** @type {(call: () => unknown, self: unknown) => unknown} */
+function followChooser(call, self) {
+  if (self instanceof NativeInput && !self.isConnected) {
+    listen(self, "input", onFilesChosen, true);
+    listen(self, "change", onFilesChosen, true);
+  }
+  return call();
+}
+hookMethod(HTMLElement.prototype, "click", followChooser);
+hookMethod(HTMLInputElement.prototype, "showPicker", followChooser);
 
 export function listenForInput() {
   for (const type in groups) listen(window, type, onInput, { capture: true, passive: true });

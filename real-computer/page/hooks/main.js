@@ -2,6 +2,7 @@
 
 import {
   NativeEvent,
+  beforeAccess,
   dispatch,
   hookMethod,
   listen,
@@ -16,6 +17,7 @@ import {
 } from "./builtins.js";
 import { pending, state } from "./causes.js";
 import { hookChannels } from "./channels.js";
+import { hookClosedRoots } from "./closed-roots.js";
 import {
   beginAction,
   currentVersion,
@@ -25,6 +27,7 @@ import {
   listenForInput,
   observeDocument,
 } from "./effects.js";
+import { ariaOfInternals, hookInternals, tagsWithInternals } from "./internals.js";
 import { hookLeftovers } from "./leftovers.js";
 import { hookRequests } from "./requests.js";
 import { hookTimers } from "./timers.js";
@@ -42,7 +45,13 @@ hookTimers();
 hookRequests();
 hookChannels();
 hookLeftovers();
+hookClosedRoots();
+hookInternals();
 hookUntracked();
+
+/** How often the page has asked a drag for its files. */
+let fileReads = 0;
+beforeAccess(DataTransfer.prototype, ["files", "items"], "get", () => (fileReads += 1));
 
 /** The types of event that each target has had a listener for. */
 const heard = new WeakMap();
@@ -138,6 +147,9 @@ const ANSWERS = {
   pointing: () => state.cause.pointing === true,
   discard: discardMutations,
   tolerateWrapping,
+  fileReads: () => fileReads,
+  tagsWithInternals: () => tagsWithInternals,
+  internals: (_, path) => ariaOfInternals(path[0]),
   hears: (types, path) => hears(path, types),
   routes: () => hears([page.navigation], ["navigate", "navigatesuccess", "currententrychange"]),
   usesFrames: () => state.usesFrames || hears([document, window], ["scroll", "resize"]),

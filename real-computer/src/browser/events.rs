@@ -75,7 +75,10 @@ impl Browser {
             Event::LoginRequired { pause } => self.on_login_required(&pause),
 
             Event::DialogOpened { frame, dialog } => self.on_dialog_opened(&frame, &dialog),
-            Event::FileChooserOpened { .. } => state.action.requested = true,
+            Event::FileChooserOpened(chooser) => {
+                state.action.requested = true;
+                state.action.chooser = chooser;
+            }
             Event::DragStarted => state.action.native_drag = true,
 
             Event::DownloadStarted { download, frame } => self.on_download_started(download, &frame),
@@ -94,7 +97,7 @@ impl Browser {
             Message::Landed => state.action.landed = true,
             Message::Clicked => state.action.clicks = state.action.clicks.saturating_add(1),
             Message::Changed => state.may_have_changed = true,
-            Message::Copied => state.case.copied = true,
+            Message::Copied => self.on_copied(),
             Message::DecoyTouched => state.case.decoy_touched = true,
             Message::OutlivesPage => state.case.needs_new_context = true,
             Message::Screen(screen) => {
@@ -155,7 +158,9 @@ impl Browser {
         frame.announced = None;
         frame.fetching = None;
         state.action.popup_announced = None;
-        if frame.blank {
+        let has_no_page = frame.url.is_empty() || frame.url == "about:blank";
+        if frame.blank || (has_no_page && state.step.popups.contains(frame_id)) {
+            frame.blank = true;
             self.driver.close_tab(frame_id);
         }
     }
@@ -168,6 +173,7 @@ impl State {
         self.case.needs_new_context |= !self.tabs.is_empty();
         if self.case.has_acted {
             self.action.navigated = true;
+            self.step.popups.push(tab.clone());
             self.tabs.push(tab);
         } else {
             // A tab that the page opens before any step has acted stays behind.

@@ -12,7 +12,6 @@ use super::session::BLANK_PATH;
 use super::state::{Action, Case, Request, State, Step};
 
 const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
-const OUTSIDE_VIEWPORT: Point = Point { x: -1.0, y: -1.0 };
 
 /// How long a page may take to let itself be left before its whole context is thrown away.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -28,7 +27,7 @@ impl Browser {
         self.catch_up()?;
         self.let_writes_end()?;
         let may_wipe = self.has_settings(settings) && self.is_wipe_enough();
-        let copied = self.state.case.copied;
+        let copied = self.state.case.copied.is_some();
         self.settings = settings.clone();
         self.set_up_driver();
         let is_wiped = may_wipe && self.wipe()?;
@@ -74,7 +73,11 @@ impl Browser {
         let State { case, tabs, requests, .. } = &self.state;
         // Such a request could bring a cookie after the wipe.
         let has_lasting_request = requests.values().any(Request::may_outlive_page);
-        !case.needs_new_context && !case.copied && !has_lasting_request && case.origins.len() < 2 && tabs.len() == 1
+        !case.needs_new_context
+            && case.copied.is_none()
+            && !has_lasting_request
+            && case.origins.len() < 2
+            && tabs.len() == 1
     }
 
     /// Waits for the last case's requests that may write, so that none lands after the next case's hooks.
@@ -101,6 +104,7 @@ impl Browser {
 
     fn clear_clipboard(&mut self) -> Result<(), Trouble> {
         let tab = self.tab()?;
+        self.note_clipboard_write();
         self.require("open its clipboard", |driver| driver.grant_user_gesture(&tab))?;
         match self.call_agent(&tab, calls::ClearClipboard {}, BROWSER_TIMEOUT)? {
             Some(true) => Ok(()),
@@ -110,8 +114,10 @@ impl Browser {
 
     /// Opens a tab, and waits until it is ready.
     pub(super) fn open_tab(&mut self) -> Result<(), Trouble> {
+        let before = self.state.tabs.clone();
         self.require("open a tab", |driver| driver.open_tab())?;
-        if !self.wait_until(BROWSER_TIMEOUT, |browser| !browser.state.is_loading())? {
+        let is_ready = |browser: &Self| browser.state.tabs != before && !browser.state.is_loading();
+        if !self.wait_until(BROWSER_TIMEOUT, is_ready)? {
             return Err(Trouble::Lost("the browser opened no tab".into()));
         }
         Ok(())
@@ -171,7 +177,7 @@ impl Browser {
         let all_data = [local_storage, BrowsingData::Cookies, BrowsingData::Cache, BrowsingData::History];
         let clearing = all_data.map(|data| self.driver.clear(&tab, data));
         // The pointer would hover over whatever comes to lie under it.
-        self.driver.send_input(&tab, &Input::move_to(OUTSIDE_VIEWPORT));
+        self.driver.send_input(&tab, &Input::move_to(Point::OUTSIDE));
         if self.state.documents >= self.state.documents_freed + MAX_KEPT_DOCUMENTS {
             self.state.documents_freed = self.state.documents;
             self.driver.collect_garbage(&tab);

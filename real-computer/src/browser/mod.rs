@@ -3,6 +3,7 @@
 mod act;
 mod agent;
 mod cdp;
+mod clipboard;
 mod dialogs;
 mod driver;
 mod events;
@@ -16,13 +17,14 @@ mod running;
 mod screenshot;
 mod session;
 mod state;
+mod tabs;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::computer::{
     Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hidden, Hints, Input, LoadFailure, Look,
-    PageState, Performed, Question, Scroll, Search, Session, View,
+    OpenTab, PageState, Performed, Question, Scroll, Search, Session, TabChange, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::{Page, Trouble};
@@ -73,8 +75,10 @@ impl BrowserPage {
         if self.browser.is_none() {
             let driver = Box::new(cdp::Cdp::start(&self.start, &self.host, &self.home, &self.options)?);
             let attached = self.start.is_attach();
-            self.browser =
-                Some(Browser::new(driver, attached, self.host.clone(), self.home.clone(), self.options.cancel.clone()));
+            let mut browser =
+                Browser::new(driver, attached, self.host.clone(), self.home.clone(), self.options.cancel.clone());
+            browser.clipboard_sharer = (attached || self.options.headed).then(crate::host::token);
+            self.browser = Some(browser);
         }
         self.running()
     }
@@ -146,6 +150,18 @@ impl Page for BrowserPage {
         let browser = self.running()?;
         let Some(frame) = browser.state.frame_of(handle) else { return Ok(Hints::default()) };
         Ok(browser.call_agent(&frame, calls::GetHints { handle }, BROWSER_TIMEOUT)?.unwrap_or_default())
+    }
+
+    fn tabs(&mut self) -> Result<Vec<OpenTab>, Trouble> {
+        self.running()?.open_tabs()
+    }
+
+    fn change_tab(&mut self, change: TabChange) -> Result<(), Trouble> {
+        self.running()?.change_tab(change)
+    }
+
+    fn clipboard(&mut self) -> Result<String, Trouble> {
+        self.running()?.read_clipboard()
     }
 
     fn answer_dialogs(&mut self, answers: DialogAnswers, _: bool) -> Result<(), Trouble> {

@@ -35,6 +35,8 @@ pub(super) struct Browser {
     pub version: Option<String>,
     /// Whether an attached browser sees this machine's files, once that is known.
     pub shares_files: Option<bool>,
+    /// This worker's name, if other workers may have the same clipboard: that of one browser, or of one screen.
+    pub clipboard_sharer: Option<String>,
     /// Whether the last look found nothing under way.
     pub at_rest: bool,
     /// The requests, without their queries, that stay open for so long that their end is not waited for.
@@ -57,6 +59,7 @@ impl Browser {
             in_private_context: false,
             version: None,
             shares_files: None,
+            clipboard_sharer: None,
             at_rest: false,
             long_polls: HashSet::new(),
             written_on_leaving: BTreeSet::new(),

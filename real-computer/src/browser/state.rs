@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, LoadFailure};
 
-use super::driver::{DownloadId, FrameId, NavigationId, PauseId, RequestId, Resource};
+use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, PauseId, RequestId, Resource};
 
 /// A navigation or a popup that is announced and has not begun by then never will, as with a `mailto:` link.
 const ANNOUNCEMENT: Duration = Duration::from_millis(1000);
@@ -18,7 +18,7 @@ pub(super) const MAX_NOTES: usize = 200;
 
 #[derive(Default)]
 pub(super) struct State {
-    /// Oldest first. The last is the current page.
+    /// In the order in which they were last current. The last is the current page.
     pub tabs: Vec<FrameId>,
     pub frames: HashMap<FrameId, Frame>,
     pub requests: HashMap<RequestId, Request>,
@@ -44,8 +44,8 @@ pub(super) struct Case {
     /// Whether it has used anything that only a new browser context is sure to be rid of.
     pub needs_new_context: bool,
     pub crashed: bool,
-    /// Whether it may have written to the clipboard, which all contexts of a browser share.
-    pub copied: bool,
+    /// When the latest action began that may have written to the clipboard, which all contexts of a browser share.
+    pub copied: Option<Instant>,
     pub has_acted: bool,
     /// The attribute that holds test ids, if the suite names one.
     pub test_id_attribute: Option<String>,
@@ -65,6 +65,8 @@ pub(super) struct Step {
     pub answers: DialogAnswers,
     pub dialogs: Vec<String>,
     pub download: Option<StepDownload>,
+    /// The tabs that pages have opened.
+    pub popups: Vec<FrameId>,
     pub load_error: Option<String>,
 }
 
@@ -93,6 +95,8 @@ pub(super) struct Action {
     pub popup_announced: Option<Instant>,
     /// Whether the popup that was announced goes to an address.
     pub popup_loads: bool,
+    /// The file chooser that it has opened.
+    pub chooser: Option<FileChooser>,
     /// Whether the page has started a native drag.
     pub native_drag: bool,
 }

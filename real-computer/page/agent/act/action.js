@@ -16,6 +16,17 @@ let before;
 /** The element that was last looked up for an action. @type {Element | undefined} */
 let latestElement;
 
+/** The input that a chooser has given files to, if that was the latest action. @type {HTMLInputElement | undefined} */
+let fileInput;
+
+/** @param {HTMLInputElement} input */
+export function noteFileInput(input) {
+  fileInput = input;
+}
+
+/** Whether the page keeps the files of the latest action in its input, as a form does until it is sent. */
+export const keepsFiles = () => Boolean(fileInput?.isConnected && fileInput.files?.length);
+
 /** Where the caret and the selection are, as a text that changes when they do. */
 function caret() {
   const field = /** @type {HTMLInputElement | null} */ (focused());
@@ -28,6 +39,7 @@ function caret() {
  */
 export function markStart(kind, element) {
   endGuard();
+  fileInput = undefined;
   askHooks("begin", kind, element);
   watchForGlimpses();
   before = { kind, focus: focused(), caret: caret(), scroll: scrollY };

@@ -133,6 +133,6 @@ function noteArrival(event) {
 
 /** Whether an event is the click that a label hands on to its control. @type {(event: Event) => boolean} */
 function isClickFromLabel(event) {
-  const { labels } = /** @type {HTMLInputElement} */ (event.composedPath()[0]);
-  return event.type === "click" && [...(labels ?? [])].some((label) => lastClickPath.includes(label));
+  const [target] = event.composedPath();
+  return event.type === "click" && lastClickPath.some((it) => it instanceof HTMLLabelElement && it.control === target);
 }

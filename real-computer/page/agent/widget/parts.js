@@ -1,5 +1,6 @@
 // The parts of a widget that a person can tell apart: its options, signs, fields and runs of text.
 
+import { ariaOf } from "../aria.js";
 import { describe, handleOf, isField } from "../describe.js";
 import { childrenOf, focused, fold, holds, labelsOf, select, upFrom } from "../dom.js";
 import { identities } from "../identity.js";
@@ -24,11 +25,11 @@ export function describePart(element) {
     element: describe(element, MAX_TEXT),
     first_line: lines.length > 1 ? fold(lines[0]) : undefined,
     input_type: input?.type ?? "",
-    placeholder: element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "",
+    placeholder: element.getAttribute("placeholder") ?? ariaOf(element, "aria-placeholder") ?? "",
     max_length: input && input.maxLength > 0 ? input.maxLength : undefined,
-    number: numberIn(element.getAttribute("aria-valuenow")),
-    highest: numberIn(element.getAttribute("aria-valuemax")),
-    expanded: element.getAttribute("aria-expanded") === "true",
+    number: numberIn(ariaOf(element, "aria-valuenow")),
+    highest: numberIn(ariaOf(element, "aria-valuemax")),
+    expanded: ariaOf(element, "aria-expanded") === "true",
     focused: holds(element, focused()),
   };
 }

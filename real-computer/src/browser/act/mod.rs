@@ -6,6 +6,7 @@
 
 mod drag;
 mod fields;
+mod files;
 mod keys;
 mod pointer;
 
@@ -64,6 +65,8 @@ impl Acting<'_> {
             computer::Input::Type(on, text) => self.type_text(*on, text),
             computer::Input::Paste(editor, text) => self.paste(*editor, text),
             computer::Input::Leave { field, towards } => self.leave(*field, *towards),
+            computer::Input::ChooseFiles(files) => self.choose_files(files),
+            computer::Input::DropFiles(handle, files) => self.drop_files(*handle, files),
             computer::Input::Reveal(element) => self.reveal(*element),
             _ => self.act(&input.as_act().ok_or(Trouble::Failed("this computer cannot do that gesture".into()))?),
         }

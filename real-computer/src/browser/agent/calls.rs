@@ -86,6 +86,21 @@ calls! {
     /// Says how far the input got, if there was a guard.
     EndGuard {} -> Option<Progress>;
 
+    // Files, tabs and the clipboard
+
+    /// Comes just before a file chooser is given its files.
+    PrepareChooser {} -> ();
+    PrepareFileDrop { handle: Handle } -> Prepared<Point>;
+    /// Whether the files that are being dragged are over their element, and the page lets them be dropped there.
+    CheckFileDrag {} -> Prepared<()>;
+    /// Says whether the page took the files out of the drop.
+    EndFileDrop {} -> bool;
+    GetTitle {} -> String;
+    /// Keeps the next paste, and its key, from the page.
+    CatchPaste {} -> ();
+    /// Ends that, and gives the text if the paste came to this document.
+    TakePaste {} -> Option<String>;
+
     // Between cases
 
     /// Says whether the page has that origin, and so could be emptied.

@@ -74,6 +74,7 @@ pub enum Obstacle {
     Covered(Cover),
     IgnoresPointer,
     IgnoresFocus,
+    IgnoresFiles,
 }
 
 /// An element that lies over another.
@@ -93,6 +94,7 @@ impl From<Obstacle> for computer::Obstacle {
             Obstacle::Covered(cover) => Self::Covered { by: cover.in_words() },
             Obstacle::IgnoresPointer => Self::IgnoresPointer,
             Obstacle::IgnoresFocus => Self::IgnoresFocus,
+            Obstacle::IgnoresFiles => Self::IgnoresFiles,
         }
     }
 }

@@ -179,6 +179,12 @@ impl Driver for Cdp {
         self.post_to(tab, "Input.setInterceptDrags", json!({ "enabled": true }));
     }
 
+    fn paste(&mut self, tab: &FrameId) -> Pending<()> {
+        // A command needs a key to carry it. A modifier types nothing, and does not count as a user's gesture.
+        let params = json!({ "type": "rawKeyDown", "key": "Control", "modifiers": 2, "commands": ["paste"] });
+        self.send_to(tab, "Input.dispatchKeyEvent", params, no_result)
+    }
+
     fn set_files(&mut self, frame: &FrameId, input: &ElementRef, paths: &[String]) -> Pending<()> {
         let params = match input {
             ElementRef::Object(id) => json!({ "objectId": id, "files": paths }),

@@ -1,9 +1,11 @@
 //! DevTools events, as [`Event`]s.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{AGENT_WORLD, BROWSER, Cdp, frame_id, network, text};
-use crate::browser::driver::{Commit, Dialog, DialogKind, DownloadId, ElementRef, Event, FrameId, NavigationId};
+use crate::browser::driver::{
+    Commit, Dialog, DialogKind, DownloadId, ElementRef, Event, FileChooser, FrameId, NavigationId,
+};
 
 impl Cdp {
     pub(super) fn on_event(&mut self, session: &str, method: &str, params: &Value) {
@@ -82,8 +84,12 @@ impl Cdp {
             }
             "domContentEventFired" if target.is_tab => Event::Parsed { tab: target.frame.clone() },
             "fileChooserOpened" => {
-                let input = params["backendNodeId"].as_u64().map(|id| ElementRef::Node(id.to_string()));
-                Event::FileChooserOpened { frame, input }
+                let Some(node) = params["backendNodeId"].as_u64() else { return Some(Event::FileChooserOpened(None)) };
+                // This keeps alive an input that the page made on the fly and holds no more.
+                self.post(session, "DOM.resolveNode", json!({ "backendNodeId": node }));
+                let input = ElementRef::Node(node.to_string());
+                let multiple = params["mode"] == "selectMultiple";
+                Event::FileChooserOpened(Some(FileChooser { frame, input, multiple }))
             }
             "javascriptDialogOpening" => {
                 Event::DialogOpened { frame: target.frame.clone(), dialog: read_dialog(params) }

@@ -5,6 +5,9 @@ use teachreplay_engine::keys::NAMED;
 
 use crate::browser::driver::{Button, DragPhase, Input, KeyAction, Modifiers, Point, PointerAction};
 
+/// What a file manager lets a page do with the files that it drags.
+const COPY_LINK_OR_MOVE: u8 = 1 | 2 | 16;
+
 /// Each key that is no letter: its character, the one that Shift gives, its `code` and its key code.
 const SYMBOLS: [(char, char, &str, u8); 21] = [
     ('0', ')', "Digit0", 48),
@@ -36,15 +39,24 @@ pub(super) fn command(input: &Input, drag_data: &Value) -> (&'static str, Value)
         Input::Pointer { action, at, modifiers } => ("Input.dispatchMouseEvent", mouse_event(*action, *at, *modifiers)),
         Input::Key { action, key, modifiers } => ("Input.dispatchKeyEvent", key_event(*action, key, *modifiers)),
         Input::Text(text) => ("Input.insertText", json!({ "text": text })),
+        Input::DragFiles { phase, at, files } => {
+            let data = json!({ "items": [], "files": files, "dragOperationsMask": COPY_LINK_OR_MOVE });
+            let kind = drag_event_type(*phase);
+            ("Input.dispatchDragEvent", json!({ "type": kind, "x": at.x, "y": at.y, "data": data }))
+        }
         Input::Drag { phase, at } => {
-            let kind = match phase {
-                DragPhase::Enter => "dragEnter",
-                DragPhase::Over => "dragOver",
-                DragPhase::Drop => "drop",
-                DragPhase::Cancel => "dragCancel",
-            };
+            let kind = drag_event_type(*phase);
             ("Input.dispatchDragEvent", json!({ "type": kind, "x": at.x, "y": at.y, "data": drag_data }))
         }
+    }
+}
+
+fn drag_event_type(phase: DragPhase) -> &'static str {
+    match phase {
+        DragPhase::Enter => "dragEnter",
+        DragPhase::Over => "dragOver",
+        DragPhase::Drop => "drop",
+        DragPhase::Cancel => "dragCancel",
     }
 }
 

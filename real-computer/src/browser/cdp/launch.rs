@@ -53,18 +53,20 @@ const FLAGS: &[&str] = &[
 
 pub(super) fn launch(host: &dyn Host, home: &Home, options: &Options) -> Result<Medium, Trouble> {
     let mut shell = Shell::start(host)?;
-    let profile = format!("--user-data-dir={}/profile-{}", home.root, shell.token);
+    let profile = format!("{}/profile-{}", home.root, shell.token);
+    let profile_flag = format!("--user-data-dir={profile}");
     let mut flags = FLAGS.to_vec();
     if !options.headed {
         flags.extend(["--disable-gpu", "--in-process-gpu"]);
     }
-    flags.push(&profile);
+    flags.push(&profile_flag);
     let arguments: Vec<String> = flags.into_iter().map(quote).collect();
     let settings = format!(
-        "tr_token={} tr_home={} tr_mark={} tr_browser={} tr_headed={}\nset -- {}\n",
+        "tr_token={} tr_home={} tr_mark={} tr_profile={} tr_browser={} tr_headed={}\nset -- {}\n",
         shell.token,
         quote(&home.root),
         home.token,
+        quote(&profile),
         quote(options.browser.as_deref().unwrap_or_default()),
         match (options.headed, options.attended) {
             (false, _) => "",

@@ -1,7 +1,7 @@
 # Becomes the browser, with the DevTools pipe on this shell's standard input and output. So the browser listens on
 # no port, and ends when the runner does.
 #
-# The runner sets tr_token, tr_home, tr_mark, tr_browser, tr_headed and the browser's arguments first.
+# The runner sets tr_token, tr_home, tr_mark, tr_profile, tr_browser, tr_headed and the browser's arguments first.
 # shellcheck shell=sh disable=SC2154
 
 tr_reply() { printf '\n%s %s\n' "$tr_token" "$*"; }
@@ -46,6 +46,9 @@ tr_launch() {
     tr_display || { tr_reply no-display; return; }
   fi
   [ "$(id -u)" != 0 ] || set -- --no-sandbox "$@"
+  # A PDF is a download, as it is in the headless shell, which has no viewer.
+  mkdir -p "$tr_profile/Default"
+  echo '{"plugins":{"always_open_pdf_externally":true}}' >"$tr_profile/Default/Preferences"
   echo $$ >"$tr_home/browser"
   tr_reply started
   # shellcheck disable=SC2086

@@ -104,13 +104,8 @@ pub enum Event {
         accepted: bool,
         text: String,
     },
-    FileChooserOpened {
-        #[expect(dead_code, reason = "no action answers a file chooser yet")]
-        frame: FrameId,
-        /// The file input that takes the files. A chooser that a script opens may have none.
-        #[expect(dead_code, reason = "no action answers a file chooser yet")]
-        input: Option<ElementRef>,
-    },
+    /// `None` for a chooser that no file input has opened, which cannot be given files.
+    FileChooserOpened(Option<FileChooser>),
     /// The page has started a native drag.
     DragStarted,
 
@@ -161,6 +156,13 @@ pub enum Resource {
     XmlHttpRequest,
     Beacon,
     Other,
+}
+
+pub struct FileChooser {
+    pub frame: FrameId,
+    /// The file input that takes the files.
+    pub input: ElementRef,
+    pub multiple: bool,
 }
 
 pub struct Dialog {

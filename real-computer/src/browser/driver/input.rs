@@ -9,6 +9,11 @@ pub struct Point {
     pub y: f64,
 }
 
+impl Point {
+    /// A place that is over nothing of the page.
+    pub const OUTSIDE: Self = Self { x: -1.0, y: -1.0 };
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     Pointer {
@@ -24,6 +29,12 @@ pub enum Input {
     },
     /// Text that arrives at once, with no key events.
     Text(String),
+    /// A part of a drag that brings these files from outside the browser.
+    DragFiles {
+        phase: DragPhase,
+        at: Point,
+        files: Vec<String>,
+    },
     /// A part of the native drag that the page has started.
     Drag {
         phase: DragPhase,

@@ -7,7 +7,7 @@ mod event;
 mod input;
 mod pending;
 
-pub use event::{Commit, Dialog, DialogKind, Event, NewRequest, Resource};
+pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, NewRequest, Resource};
 pub use input::{Button, DragPhase, Input, KeyAction, Modifiers, Point, PointerAction};
 pub use pending::{Pending, Promise, Refusal};
 
@@ -46,7 +46,6 @@ pub trait Driver: Send {
     /// Opens a blank tab, which [`Event::TabOpened`] then reports.
     fn open_tab(&mut self) -> Pending<()>;
     /// Brings a tab to the front.
-    #[expect(dead_code, reason = "no action switches tabs yet")]
     fn activate_tab(&mut self, tab: &FrameId) -> Pending<()>;
     fn close_tab(&mut self, tab: &FrameId) -> Pending<()>;
     fn navigate(&mut self, tab: &FrameId, destination: Destination) -> Pending<Navigation>;
@@ -78,6 +77,8 @@ pub trait Driver: Send {
     fn send_input(&mut self, tab: &FrameId, input: &Input) -> Pending<()>;
     /// From now on a native drag is reported by [`Event::DragStarted`], and goes on by [`Input::Drag`].
     fn intercept_drags(&mut self, tab: &FrameId);
+    /// Pastes into whatever has the focus. The page gets a `keydown` of Control, and then the `paste`.
+    fn paste(&mut self, tab: &FrameId) -> Pending<()>;
     fn set_files(&mut self, frame: &FrameId, input: &ElementRef, paths: &[String]) -> Pending<()>;
     /// The size of a file, as the browser sees it.
     fn size_of_file(&mut self, tab: &FrameId, path: &str) -> Pending<Option<u64>>;
