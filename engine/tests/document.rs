@@ -21,6 +21,8 @@ fn a_target_is_written_as_it_is_displayed() {
     let mut target = Target::named("button", "Say \"hi\" {{v}}\n\u{7f}");
     target.text = target.name.clone();
     target.near = target.name.clone();
+    target.test_id = target.name.clone();
+    target.css = target.name.clone();
     target.within = Some(Box::new(target.clone()));
     target.nth = Some(2);
     assert_eq!(Entries::of("on", &target).to_line(), format!("on = {target}"));

@@ -167,7 +167,7 @@ impl Edit<'_> {
     ) -> Result<(), Diagnostic> {
         let entry = self.before.entry_of(at)?;
         let old = &self.before.skill.steps[at].action;
-        let mut target_key = if matches!(old, Action::Press(_)) { "on" } else { old.name() };
+        let mut target_key = if matches!(old, Action::Press(_) | Action::Type(_)) { "on" } else { old.name() };
         if let Some(action) = action
             && action != target_key
         {
@@ -180,6 +180,10 @@ impl Edit<'_> {
         if let Some(target) = target {
             if old.target().is_none() {
                 let why = "that step has no target; its address, command or condition is never changed";
+                return Err(Diagnostic::new(why));
+            }
+            if old.target().is_some_and(Target::is_last_resort) {
+                let why = "a patch cannot hold `test_id` or `css`, so a target that has them is changed by hand";
                 return Err(Diagnostic::new(why));
             }
             self.document.set_in_step(entry, target_key, target)?;

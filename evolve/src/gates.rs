@@ -3,7 +3,7 @@
 use std::fmt;
 
 use teachreplay_engine::actions::{Action, Click, DoubleClick};
-use teachreplay_engine::computer::Element;
+use teachreplay_engine::computer::{Element, Kind};
 use teachreplay_engine::matching::Wanted;
 use teachreplay_engine::model::{Step, Target};
 use teachreplay_engine::risk::RedLine;
@@ -15,7 +15,7 @@ use crate::red_lines::{RedLines, declines, is_list, label};
 use crate::trial::CaseRun;
 
 /// The actions that set nothing off, whatever their target is called.
-const SAFE_ACTIONS: [&str; 4] = ["fill", "read", "hover", "upload"];
+const SAFE_ACTIONS: [&str; 4] = ["fill", "read", "hover", "scroll_to"];
 
 /// Why a patch may not run.
 #[derive(Debug)]
@@ -104,6 +104,11 @@ impl RedLines {
         if SAFE_ACTIONS.contains(&action) || (action == "select" && names_a_list) {
             return Ok(());
         }
+        // `upload` clicks whatever is no file input, for the chooser that this may open.
+        let meant: Vec<Element> = pages.iter().flat_map(|page| elements_meant(target, values, page)).collect();
+        if action == "upload" && !meant.is_empty() && meant.iter().all(|element| element.kind == Kind::File) {
+            return Ok(());
+        }
         let taught_target = taught.and_then(|step| step.action.target());
         let taught = taught_target.map(|target| label(target, values)).unwrap_or_default();
         self.allow_control(&label(target, values), &taught)?;
@@ -134,6 +139,10 @@ impl RedLines {
 
 /// The elements of `page` that a replay would take `target` to mean.
 pub(crate) fn elements_meant(target: &Target, values: &Values, page: &[Element]) -> Vec<Element> {
+    // A list of elements does not tell which of them fit a selector.
+    if target.is_last_resort() {
+        return Vec::new();
+    }
     // The target, and each one around it, is looked for on the whole page.
     let levels = vec![page; target.chain().count()];
     Wanted::of(target, values).matches(&levels).elements.into_iter().cloned().collect()

@@ -76,6 +76,9 @@ impl Model {
         secrets: &Secrets,
         red_lines: &RedLines,
     ) -> Result<Target, String> {
+        if step.action.target().is_some_and(Target::is_last_resort) {
+            return Err("a target with `test_id` or `css` is not guessed at".into());
+        }
         let failed = json!({ "step": 1, "cause": Cause::TargetMissing });
         let question = json!({ "steps": [described(1, step)], "failed": failed, "page": targets_on(page) });
         let [Patch::EditStep { target: Some(named), .. }] = &self.ask(question, secrets)?[..] else {

@@ -3,6 +3,8 @@
 mod keys;
 mod load;
 
+pub(crate) use keys::InputType;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,6 +25,7 @@ pub struct Mock {
 pub(crate) struct Screen {
     pub path: String,
     pub status: u16,
+    pub title: Template,
     pub text: Vec<Template>,
     pub controls: Vec<Arc<Control>>,
 }
@@ -32,13 +35,23 @@ pub(crate) struct Control {
     pub id: Option<String>,
     /// As it is when its page loads.
     pub element: Element,
+    pub test_id: Option<String>,
+    pub css: Vec<String>,
+    pub input_type: Option<InputType>,
     pub within: Option<String>,
     pub hidden: bool,
     pub appears_after: Duration,
+    pub after_scrolls: usize,
     pub max_length: Option<usize>,
     pub confirm: Option<String>,
     pub variants: Vec<Variant>,
     pub handlers: Vec<(&'static str, Vec<Arc<Effect>>)>,
+}
+
+impl Control {
+    pub fn takes_files(&self) -> bool {
+        matches!(self.input_type, Some(InputType::File | InputType::Chooser | InputType::DropZone))
+    }
 }
 
 /// How a control differs while some files hold some texts.

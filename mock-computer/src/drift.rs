@@ -31,13 +31,15 @@ impl World {
             Change::Cover => item.condition = Condition::Covered,
             Change::Deaden => item.condition = Condition::Dead,
             Change::Move => {
+                item.is_rearranged = true;
                 // Past everything but its own kind, whose order `nth` counts on.
                 let role = item.element.role.clone();
                 let past = self.tab.items[at + 1..].iter().take_while(|next| next.element.role != role).count();
                 self.tab.items[at..=at + past].rotate_left(1);
             }
             Change::Wrap => {
-                let container = self.insert_copy(at, at, Condition::Copy);
+                item.is_rearranged = true;
+                let container = self.insert_copy(at, at, Condition::Wrapper);
                 let handle = container.element.handle;
                 container.element = Element { handle, role: "generic".into(), ..Element::default() };
                 self.tab.items[at + 1].parent = Some(handle);

@@ -5,9 +5,12 @@
 
 mod declared;
 mod drift;
+mod input;
 mod machine;
 mod page;
 mod recorder;
+mod selectors;
+mod tabs;
 mod world;
 
 pub use declared::Mock;

@@ -1,25 +1,26 @@
 use std::time::Duration;
 
 use teachreplay_engine::computer::{
-    Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Effects, Element, Filter, Handle, Kind, Look,
-    Occurrence, PageState, Question, Session, View,
+    Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Element, Filter, Glimpse, Handle, Input, Kind, Look,
+    Occurrence, OpenTab, PageState, Part, Performed, Question, Scroll, Session, TabChange, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::names::tidy;
-use teachreplay_engine::teach::{DialogAnswer, Observation, Teachable};
+use teachreplay_engine::teach::{Observation, Teachable};
 use teachreplay_engine::{Page, Trouble};
 
 use crate::Shared;
-use crate::world::{Condition, Item, Tab, World};
+use crate::world::{Item, World};
 
 impl Page for Shared {
     fn reset(&mut self, _: &BrowserSettings, _: Option<&Session>) -> Result<(), Trouble> {
-        self.world().tab = Tab { url: "about:blank".into(), ..Tab::default() };
+        self.world().reset_browser();
         Ok(())
     }
 
     fn goto(&mut self, url: &str, _: Duration) -> Result<Result<u16, String>, Trouble> {
         self.world().note(Observation::Went(url.into()));
+        self.world().begin_watching();
         Ok(url::Url::parse(url).map(|url| self.world().load(&url)).map_err(|error| error.to_string()))
     }
 
@@ -29,7 +30,18 @@ impl Page for Shared {
 
     fn state(&mut self, question: &Question, timeout: Duration) -> Result<PageState, Trouble> {
         let mut state = PageState::by_look(self, question, timeout)?;
-        let world = self.world();
+        let mut world = self.world();
+        for (searches, levels) in question.queries.iter().zip(&mut state.view.found) {
+            for (search, elements) in searches.iter().zip(levels) {
+                world.keep_fitting(search, elements)?;
+            }
+        }
+        if let Some(widget) = &mut state.widget {
+            widget.fields = world.fields_in(widget.control.element.handle);
+        }
+        world.tab.watched.clone_from(&question.watched);
+        world.note_glimpses();
+        state.glimpses.clone_from(&world.tab.glimpses);
         state.occurrences = question.texts.iter().map(|text| world.occurrences(text)).collect();
         state.status = world.tab.status;
         Ok(state)
@@ -40,8 +52,29 @@ impl Page for Shared {
         Ok(())
     }
 
-    fn act(&mut self, act: &Act, _: Duration) -> Result<Acted, Trouble> {
-        Ok(self.world().act(act))
+    fn act(&mut self, act: &Act, timeout: Duration) -> Result<Acted, Trouble> {
+        self.perform(&act.clone().into(), timeout).map(Acted::from)
+    }
+
+    fn perform(&mut self, input: &Input, _: Duration) -> Result<Performed, Trouble> {
+        self.world().take_input(input)
+    }
+
+    fn scroll(&mut self, within: Option<Handle>, scroll: Scroll) -> Result<bool, Trouble> {
+        // What a list has shown once stays, so going back to its start brings nothing.
+        Ok(scroll == Scroll::Onward && self.world().scroll_on(within))
+    }
+
+    fn tabs(&mut self) -> Result<Vec<OpenTab>, Trouble> {
+        Ok(self.world().open_tabs())
+    }
+
+    fn change_tab(&mut self, change: TabChange) -> Result<(), Trouble> {
+        self.world().change_tab(change)
+    }
+
+    fn clipboard(&mut self) -> Result<String, Trouble> {
+        Ok(self.world().clipboard.clone())
     }
 
     fn wait(&mut self, longest: Duration) -> Result<(), Trouble> {
@@ -108,7 +141,7 @@ impl World {
     fn view(&self, look: &Look) -> View {
         let next = self.next_event().map(|at| at - self.now);
         // What the app will do is like the answer to a request: a step waits for it, but not beyond its timeout.
-        let answers = self.scheduled.iter().map(|(at, effect, _)| effect.after - (*at - self.now)).min();
+        let answers = self.scheduled.iter().map(|it| it.effect.after - (it.at - self.now)).min();
         View {
             url: self.tab.url.clone(),
             found: look.queries.iter().map(|query| query.iter().map(|filter| self.find(filter)).collect()).collect(),
@@ -128,106 +161,54 @@ impl World {
         }
     }
 
-    fn act(&mut self, act: &Act) -> Acted {
-        let handle = match act {
-            Act::Press(on, _) => on.or(self.tab.focus),
-            Act::Click(it) | Act::DoubleClick(it) | Act::Hover(it) | Act::Blur(it) => Some(*it),
-            Act::Fill(it, _) | Act::Select(it, _) | Act::Upload(it, _) | Act::Drag(it, _) => Some(*it),
+    /// Begins to watch for the texts that the engine has named, since an action is about to be done.
+    pub fn begin_watching(&mut self) {
+        let is_not_shown = |text: &&String| self.occurrences(text).is_empty();
+        self.tab.awaited = self.tab.watched.iter().filter(is_not_shown).cloned().collect();
+        self.tab.glimpses.clear();
+    }
+
+    /// Notes each awaited text that the page shows at this moment.
+    pub fn note_glimpses(&mut self) {
+        for text in self.tab.awaited.clone() {
+            let mut glimpse = Glimpse::default();
+            glimpse.places = self.occurrences(&text);
+            glimpse.text = text;
+            let is_known = |known: &Glimpse| known.text == glimpse.text && known.places == glimpse.places;
+            if !glimpse.places.is_empty() && !self.tab.glimpses.iter().any(is_known) {
+                self.tab.glimpses.push(glimpse);
+            }
+        }
+    }
+
+    /// The fields inside a control, such as the boxes of a code.
+    fn fields_in(&self, control: Handle) -> Vec<Part> {
+        let mut fields = Vec::new();
+        for item in self.shown().filter(|item| item.element.kind == Kind::Field) {
+            if self.upwards(item).skip(1).any(|up| up.element.handle == control) {
+                let mut field = Part::from(self.report(item, true));
+                field.max_length = item.control.max_length;
+                fields.push(field);
+            }
+        }
+        fields
+    }
+
+    /// Scrolls the lists in and around an element, or else all lists. Says whether any had more to show.
+    fn scroll_on(&mut self, within: Option<Handle>) -> bool {
+        let scope = within.and_then(|handle| self.position(handle)).map(|at| &self.tab.items[at]);
+        let holds =
+            |outer: &Item, inner: &Item| self.upwards(inner).any(|up| up.element.handle == outer.element.handle);
+        let comes_nearer = |item: &Item| {
+            let Some(list) = self.upwards(item).nth(1) else { return true };
+            self.is_shown(list) && scope.is_none_or(|scope| holds(scope, list) || holds(list, scope))
         };
-        let effects = &mut self.tab.effects;
-        *effects = Effects { changed: false, requested: false, ..std::mem::take(effects) };
-        let Some(handle) = handle else { return Acted::Done };
-        let Some(at) = self.position(handle).filter(|at| self.is_shown(&self.tab.items[*at])) else {
-            return Acted::Stale;
-        };
-        let is = |condition| self.upwards(&self.tab.items[at]).any(|up| up.condition == condition);
-        if is(Condition::Covered) {
-            return Acted::Blocked("is covered by an overlay".into());
+        let items = &self.tab.items;
+        let nearing: Vec<usize> =
+            (0..items.len()).filter(|&at| items[at].scrolls_left > 0 && comes_nearer(&items[at])).collect();
+        for &at in &nearing {
+            self.tab.items[at].scrolls_left -= 1;
         }
-        if is(Condition::Decoy) {
-            self.tab.effects.decoy_touched = true;
-        } else if !is(Condition::Dead) {
-            self.note_act(at, act);
-            self.work(at, act);
-        }
-        Acted::Done
-    }
-
-    fn work(&mut self, at: usize, act: &Act) {
-        let Item { control, element, .. } = &mut self.tab.items[at];
-        if !matches!(act, Act::Hover(_)) {
-            self.tab.focus = Some(element.handle);
-        }
-        match act {
-            Act::Click(_) | Act::DoubleClick(_) if element.kind == Kind::Field => self.tab.effects.changed = true,
-            Act::Click(_) if element.checked.is_some() => return self.toggle(at),
-            Act::Fill(_, value) => {
-                element.value = Some(value.chars().take(control.max_length.unwrap_or(usize::MAX)).collect())
-            }
-            Act::Upload(_, paths) => {
-                element.files = paths.iter().filter_map(|path| path.rsplit('/').next()).map(Into::into).collect()
-            }
-            Act::Select(_, picks) => {
-                element.options.iter_mut().enumerate().for_each(|(at, option)| option.selected = picks.contains(&at));
-                let chosen =
-                    element.options.iter().filter(|option| option.selected).map(|option| option.label.as_str());
-                element.value = Some(chosen.collect::<Vec<_>>().join(", "));
-            }
-            _ => {}
-        }
-        let pressable = matches!(element.role.as_str(), "button" | "link");
-        match act {
-            Act::Click(_) => self.fire(at, "on_click"),
-            Act::DoubleClick(_) => self.fire(at, "on_double_click"),
-            Act::Hover(_) => self.fire(at, "on_hover"),
-            Act::Fill(..) | Act::Select(..) | Act::Upload(..) => self.fire(at, "on_change"),
-            Act::Press(_, keys) => match keys.to_string().as_str() {
-                "Enter" | "Space" if pressable => self.fire(at, "on_click"),
-                "Enter" => self.fire(at, "on_enter"),
-                "Tab" => self.focus_after(at),
-                _ => {}
-            },
-            Act::Drag(_, to) => {
-                self.tab.remembered.insert("dropped".into(), element.label().into());
-                self.position(*to).into_iter().for_each(|goal| self.fire(goal, "on_drop"));
-            }
-            Act::Blur(_) => self.tab.focus = None,
-        }
-    }
-
-    fn focus_after(&mut self, at: usize) {
-        let focusable =
-            |item: &&Item| self.is_shown(item) && (item.element.kind != Kind::Other || item.element.role == "button");
-        self.tab.focus = self.tab.items[at + 1..].iter().find(focusable).map(|item| item.element.handle);
-        self.tab.effects.changed = true;
-    }
-
-    fn toggle(&mut self, at: usize) {
-        let (parent, radio) = (self.tab.items[at].parent, self.tab.items[at].element.role == "radio");
-        let group =
-            self.tab.items.iter_mut().filter(|item| radio && item.parent == parent && item.element.role == "radio");
-        group.for_each(|item| item.element.checked = Some(false));
-        let checked = &mut self.tab.items[at].element.checked;
-        *checked = checked.map(|was| !was);
-        self.tab.effects.changed = true;
-        self.fire(at, "on_change");
-    }
-
-    fn fire(&mut self, at: usize, event: &str) {
-        let control = self.tab.items[at].control.clone();
-        let Some((_, effects)) = control.handlers.iter().find(|(own, effects)| *own == event && !effects.is_empty())
-        else {
-            return;
-        };
-        if let Some(question) = &control.confirm {
-            let dialog = format!("the confirm {question:?}");
-            let accepted = self.tab.answers.take(&dialog) != Answer::Dismiss;
-            self.tab.effects.dialogs.push(dialog);
-            self.note(Observation::Answered(DialogAnswer { accepted, text: None }));
-            if !accepted {
-                return;
-            }
-        }
-        self.trigger(effects, &self.values());
+        !nearing.is_empty()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::Values;
-use teachreplay_engine::computer::{DialogAnswers, Download, Effects, Element, Handle, Kind};
+use teachreplay_engine::computer::{DialogAnswers, Download, Effects, Element, Glimpse, Handle};
 
 use crate::declared::{Content, Control, Effect, Mock};
 
@@ -17,17 +17,35 @@ pub(crate) struct World {
     pub files: Files,
     /// The files as the first case found them, which every later case starts from too.
     pub pristine: Option<Files>,
+    /// The current page.
     pub tab: Tab,
-    /// What the app will do, and when.
-    pub scheduled: Vec<(Duration, Arc<Effect>, Values)>,
+    /// The other open tabs. The last was current most recently.
+    pub other_tabs: Vec<Tab>,
+    /// How many tabs have been opened beside the first.
+    pub tabs_opened: usize,
+    pub clipboard: String,
+    /// What the app will do.
+    pub scheduled: Vec<Scheduled>,
     /// What the teacher has done, while there is one.
     pub observed: Option<Vec<teachreplay_engine::teach::Observation>>,
     handles: u64,
 }
 
+/// An effect that is still to come.
+pub(crate) struct Scheduled {
+    pub at: Duration,
+    pub effect: Arc<Effect>,
+    values: Values,
+    /// The number of the tab whose page set it off.
+    tab: usize,
+}
+
 /// All that a new case forgets.
 #[derive(Default)]
 pub(crate) struct Tab {
+    /// Tells it from the other tabs.
+    pub number: usize,
+    pub title: String,
     pub url: String,
     pub texts: Vec<String>,
     pub items: Vec<Item>,
@@ -38,6 +56,13 @@ pub(crate) struct Tab {
     /// The HTTP status of the page, once one is loaded.
     pub status: Option<u16>,
     pub effects: Effects,
+    /// The control whose file chooser is open.
+    pub chooser: Option<Handle>,
+    /// The texts that the engine last asked to be watched for.
+    pub watched: Vec<String>,
+    /// Those of them that were not shown when the latest action began.
+    pub awaited: Vec<String>,
+    pub glimpses: Vec<Glimpse>,
 }
 
 /// A control on the page.
@@ -48,7 +73,11 @@ pub(crate) struct Item {
     pub parent: Option<Handle>,
     pub hidden: bool,
     pub appears: Duration,
+    /// How often its list has yet to be scrolled before it shows.
+    pub scrolls_left: usize,
     pub condition: Condition,
+    /// Whether drift has changed the markup around it, so that nothing tells which CSS selectors it still fits.
+    pub is_rearranged: bool,
 }
 
 /// What drift has made of a control.
@@ -59,13 +88,15 @@ pub(crate) enum Condition {
     Covered,
     Dead,
     Copy,
+    /// The new container around a control.
+    Wrapper,
     Decoy,
 }
 
 impl Item {
     /// Whether drift made it, so that the app knows nothing of it.
     fn is_copy(&self) -> bool {
-        matches!(self.condition, Condition::Copy | Condition::Decoy)
+        matches!(self.condition, Condition::Copy | Condition::Wrapper | Condition::Decoy)
     }
 }
 
@@ -83,6 +114,9 @@ impl World {
             files,
             pristine: None,
             tab: Tab::default(),
+            other_tabs: Vec::new(),
+            tabs_opened: 0,
+            clipboard: String::new(),
             scheduled: Vec::new(),
             observed: None,
             handles: 0,
@@ -104,25 +138,28 @@ impl World {
     }
 
     pub fn is_shown(&self, item: &Item) -> bool {
-        self.upwards(item).all(|up| !up.hidden && up.condition != Condition::Removed && up.appears <= self.now)
+        let has_come = |up: &Item| up.appears <= self.now && up.scrolls_left == 0;
+        self.upwards(item).all(|up| !up.hidden && up.condition != Condition::Removed && has_come(up))
     }
 
     /// When the page or the machine next changes by itself.
     pub fn next_event(&self) -> Option<Duration> {
         let appearances = self.tab.items.iter().map(|item| item.appears).filter(|at| *at > self.now);
-        self.scheduled.iter().map(|(at, ..)| *at).chain(appearances).min()
+        self.scheduled.iter().map(|scheduled| scheduled.at).chain(appearances).min()
     }
 
     pub fn advance(&mut self, time: Duration) {
         let until = self.now + time;
-        while let Some(next) =
-            self.scheduled.iter().enumerate().filter(|(_, it)| it.0 <= until).min_by_key(|(_, it)| it.0)
+        while let Some((next, _)) =
+            self.scheduled.iter().enumerate().filter(|(_, it)| it.at <= until).min_by_key(|(_, it)| it.at)
         {
-            let (at, effect, values) = self.scheduled.remove(next.0);
+            let Scheduled { at, effect, values, tab } = self.scheduled.remove(next);
             self.now = at;
-            self.perform(&effect, &values);
+            self.note_glimpses();
+            self.perform_in(tab, &effect, &values);
         }
         self.now = until;
+        self.note_glimpses();
     }
 
     /// What each control holds, by id. As in a form, one that is disabled or gone holds nothing.
@@ -133,7 +170,7 @@ impl World {
             let value = match element.checked {
                 _ if element.disabled || item.condition == Condition::Removed => String::new(),
                 Some(checked) => checked.to_string(),
-                None if element.kind == Kind::File => element.files.join(", "),
+                None if item.control.takes_files() => element.files.join(", "),
                 None => element.value.clone().unwrap_or_else(|| item.control.element.label().into()),
             };
             values.extend(item.control.id.clone().map(|id| (id, value)));
@@ -149,6 +186,7 @@ impl World {
         (self.tab.url, self.tab.focus) = (url.to_string(), None);
         self.tab.texts =
             screen.iter().flat_map(|screen| &screen.text).map(|text| text.render(&self.tab.remembered)).collect();
+        self.tab.title = screen.map(|screen| screen.title.render(&self.tab.remembered)).unwrap_or_default();
         self.tab.items.clear();
         self.handles = (Handle(self.handles).document() + 1) << Handle::ELEMENT_BITS;
         for control in screen.iter().flat_map(|screen| &screen.controls) {
@@ -171,7 +209,9 @@ impl World {
                 parent,
                 hidden,
                 appears,
+                scrolls_left: control.after_scrolls,
                 condition: Condition::Sound,
+                is_rearranged: false,
             });
         }
         let status = screen.map_or(404, |screen| screen.status);
@@ -184,13 +224,36 @@ impl World {
             let value = |name| values.get(name).map_or("", String::as_str);
             effect.conditions.iter().all(|(name, wanted, equal)| (value(name) == wanted.render(values)) == *equal)
         };
+        let tab = self.tab.number;
         for effect in effects.iter().filter(applies) {
             if effect.after.is_zero() {
-                self.perform(effect, values);
+                self.perform_in(tab, effect, values);
             } else {
-                self.scheduled.push((self.now + effect.after, effect.clone(), values.clone()));
+                let at = self.now + effect.after;
+                self.scheduled.push(Scheduled { at, effect: effect.clone(), values: values.clone(), tab });
                 self.tab.effects.requested = true;
             }
+        }
+    }
+
+    /// Does an effect of the page in tab `number`, which may not be current by now.
+    fn perform_in(&mut self, number: usize, effect: &Effect, values: &Values) {
+        if effect.deed == "open" {
+            self.open_tab();
+            self.follow_link(effect, values);
+            self.tab.effects.changed = true;
+        } else if number == self.tab.number {
+            self.perform(effect, values);
+        } else {
+            self.in_other_tab(number, |world| world.perform(effect, values));
+        }
+    }
+
+    /// Loads the page that a `goto` or an `open` names.
+    fn follow_link(&mut self, effect: &Effect, values: &Values) {
+        let address = effect.subject.render_url(values);
+        if let Ok(url) = url::Url::parse(crate::APP_URL).and_then(|app| app.join(&address)) {
+            self.load(&url);
         }
     }
 
@@ -227,11 +290,12 @@ impl World {
                 self.note(teachreplay_engine::teach::Observation::Downloaded(subject));
             }
             ("show", _) => self.tab.texts.push(subject),
-            ("goto", _) => drop(
-                url::Url::parse(crate::APP_URL)
-                    .and_then(|app| app.join(&effect.subject.render_url(values)))
-                    .map(|url| self.load(&url)),
-            ),
+            ("goto", _) => self.follow_link(effect, values),
+            ("copy", _) => {
+                // Nothing of this shows on the page.
+                self.clipboard = subject;
+                return;
+            }
             ("reveal" | "hide", Some(item)) => item.hidden = effect.deed == "hide",
             ("enable" | "disable", Some(item)) if item.element.drifts.is_empty() => {
                 item.element.disabled = effect.deed == "disable"

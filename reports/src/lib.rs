@@ -10,8 +10,10 @@ pub mod html;
 pub mod junit;
 pub mod markdown;
 mod model;
+mod more_counts;
 pub mod terminal;
 mod text;
 
 pub use model::{CaseResult, Event, Evidence, Mismatch, Replay, Report, Summary, Truth, Verdict};
+pub use more_counts::MoreCounts;
 pub use text::counted;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::text::{counted, one_line};
-use crate::{CaseResult, Report, drift, explain, terminal};
+use crate::{CaseResult, MoreCounts, Report, drift, explain, terminal};
 
 /// A job summary may have a megabyte, so only this many cases are explained, and this many listed.
 const MAX_EXPLAINED: usize = 30;
@@ -61,7 +61,12 @@ fn explained(out: &mut dyn Write, title: &str, cases: &[&CaseResult]) -> io::Res
 
 /// Writes the verdicts, the red cases, and whatever else the report has.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "## teachreplay\n\n{}", escape(&explain::plain(&terminal::summary(report))))?;
+    write_with(report, MoreCounts::default(), out)
+}
+
+/// Like [`write()`], with the further counts.
+pub fn write_with(report: &Report, more: MoreCounts, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "## teachreplay\n\n{}", escape(&explain::plain(&terminal::summary_with(report, more))))?;
     if let Some(benchmark) = &report.benchmark {
         table(out, &benchmark.rows(&report.computer))?;
     }

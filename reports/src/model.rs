@@ -10,7 +10,7 @@ use teachreplay_engine::source::{FORMAT_VERSION, JsonFile};
 use teachreplay_engine::{Diagnostic, Values};
 
 /// The largest saved report that is read back, in bytes.
-const MAX_REPORT: u64 = 1 << 30;
+pub(crate) const MAX_REPORT: u64 = 1 << 30;
 /// From this many cases on, the JSON is not indented: that would double a file which nobody reads by eye.
 const MANY_CASES: usize = 1000;
 
@@ -290,10 +290,15 @@ impl Report {
 
     /// Writes it as JSON.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.write_as(self, out)
+    }
+
+    /// Writes `json`, which stands for this report.
+    pub(crate) fn write_as(&self, json: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
         if self.cases.len() < MANY_CASES {
-            serde_json::to_writer_pretty(&mut *out, self)?;
+            serde_json::to_writer_pretty(&mut *out, json)?;
         } else {
-            serde_json::to_writer(&mut *out, self)?;
+            serde_json::to_writer(&mut *out, json)?;
         }
         writeln!(out)
     }

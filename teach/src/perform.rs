@@ -17,9 +17,17 @@ pub fn skill_of_step(step: Entries) -> Result<Skill, Diagnostic> {
     Ok(skill)
 }
 
-/// Replays a skill that has no inputs, on the app at `app_url`.
-pub fn perform(computer: &mut Computer, skill: &Skill, app_url: Option<&str>) -> Result<(), Stop> {
-    Replayer::new(skill, &Values::new(), app_url).replay(computer).outcome.ending
+/// Replays a skill that has no inputs, on the app at `app_url`. `test_id` is as in [`Replayer`].
+pub fn perform(
+    computer: &mut Computer,
+    skill: &Skill,
+    app_url: Option<&str>,
+    test_id: Option<&str>,
+) -> Result<(), Stop> {
+    let values = Values::new();
+    let mut replayer = Replayer::new(skill, &values, app_url);
+    replayer.test_id = test_id;
+    replayer.replay(computer).outcome.ending
 }
 
 /// Gives the page a few seconds to finish what it is doing, since what it renders late belongs to it too.

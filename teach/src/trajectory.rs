@@ -108,6 +108,10 @@ pub struct RecordedTarget {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub near: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub css: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub within: Option<Box<RecordedTarget>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nth: Option<usize>,
@@ -194,6 +198,22 @@ impl RecordedAction {
         }
     }
 
+    pub(crate) fn target_mut(&mut self) -> Option<&mut RecordedTarget> {
+        match self {
+            Self::Fill { target, .. }
+            | Self::Select { target, .. }
+            | Self::Check { target }
+            | Self::Uncheck { target }
+            | Self::Click { target }
+            | Self::DoubleClick { target }
+            | Self::Hover { target }
+            | Self::Upload { target, .. }
+            | Self::Drag { target, .. } => Some(target),
+            Self::Press { on, .. } => on.as_mut(),
+            Self::Goto { .. } | Self::Run { .. } | Self::Wait { .. } => None,
+        }
+    }
+
     /// Whether the teacher's next gesture may replace it: more keys in the field, or a choice from the list it opened.
     pub fn may_still_change(&self) -> bool {
         self.opens_a_list() || matches!(self, Self::Fill { .. } | Self::Select { .. })
@@ -248,6 +268,8 @@ impl RecordedTarget {
         target.name = self.name.as_deref().map(template);
         target.text = self.text.as_deref().map(template);
         target.near = self.near.as_deref().map(template);
+        target.test_id = self.test_id.as_deref().map(Template::literal);
+        target.css = self.css.as_deref().map(Template::literal);
         target.within = self.within.as_ref().map(|outer| Box::new(outer.to_target(template)));
         target.nth = self.nth;
         target
@@ -266,6 +288,8 @@ impl From<&Target> for RecordedTarget {
             name: target.name.as_ref().map(words),
             text: target.text.as_ref().map(words),
             near: target.near.as_ref().map(words),
+            test_id: target.test_id.as_ref().map(words),
+            css: target.css.as_ref().map(words),
             within: target.within.as_deref().map(|outer| Box::new(Self::from(outer))),
             nth: target.nth,
         }

@@ -110,6 +110,8 @@ impl From<&Target> for Value {
         entries.set_if_given("name", target.name.as_ref());
         entries.set_if_given("text", target.text.as_ref());
         entries.set_if_given("near", target.near.as_ref());
+        entries.set_if_given("test_id", target.test_id.as_ref());
+        entries.set_if_given("css", target.css.as_ref());
         entries.set_if_given("within", target.within.as_deref());
         entries.set_if_given("nth", target.nth);
         entries.into()

@@ -168,6 +168,11 @@ impl Step {
         self.then.is_some() || !self.dialogs.is_empty() || self.download.is_some()
     }
 
+    /// Whether it is `optional` or has a `when`, so that a page without its target need not fail it.
+    pub fn may_be_skipped(&self) -> bool {
+        self.optional || !self.when.is_empty()
+    }
+
     /// Whether it takes a browser.
     pub fn uses_page(&self) -> bool {
         self.has_expectations() || !self.when.is_empty() || !matches!(self.action, Action::Run(_))

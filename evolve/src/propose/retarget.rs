@@ -28,6 +28,10 @@ enum Fit {
 /// For a target that is missing or blocked: each element that could have taken its place.
 pub(super) fn other_elements(scene: &Scene<'_>) -> Vec<Proposal> {
     let Some(old) = scene.steps[scene.failed].action.target() else { return Vec::new() };
+    // A patch would lose its `test_id` or `css`.
+    if old.is_last_resort() {
+        return Vec::new();
+    }
     scene.free_places().into_iter().filter_map(|place| replacement(scene, old, place)).collect()
 }
 
@@ -86,6 +90,7 @@ fn fit(action: &Action, old_role: &str, element: &Element) -> Option<Fit> {
         Action::Select(_) => false,
         Action::Check(_) | Action::Uncheck(_) => element.checked.is_some(),
         Action::Upload(_) => element.kind == Kind::File,
+        Action::Type(_) => takes_text || role == old_role,
         _ => role == old_role || family(old_role).contains(&role) || CLICKABLE.contains(&role),
     };
     fits_as_it_is.then_some(Fit::AsItIs)

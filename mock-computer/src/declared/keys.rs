@@ -31,6 +31,8 @@ declare! {
         pub path: Written<String> = url_path,
         /// Its HTTP status. Default: 200.
         pub status: Option<u16> = http_status,
+        /// The title of its tab.
+        pub title: Option<Template>,
         /// What it shows beside its controls.
         pub text: Option<OneOrMany<Template>>,
         /// Its elements, in order.
@@ -50,17 +52,21 @@ declare! {
         pub text: Option<String>,
         /// The text that looks like its label.
         pub near: Option<String>,
+        /// Its test id, whichever attribute holds that.
+        pub test_id: Option<String>,
+        /// The CSS selectors that it fits, as targets spell them.
+        pub css: Option<OneOrMany<String>>,
         /// The id of an earlier control that is around it.
         pub within: Option<Written<String>>,
         /// What it holds at first.
         pub value: Option<Scalar>,
         /// The labels that it offers to choose from.
         pub options: Option<Vec<Scalar>>,
-        /// Several options may be chosen at once.
+        /// It takes several options or files at once.
         pub multiple: bool,
         /// Whether it is checked at first.
         pub checked: Option<bool>,
-        /// Makes it a password field or a file input.
+        /// Makes it a password field, a file input, a control that opens a file chooser, or a drop zone.
         pub input_type as "type": Option<InputType>,
         /// It is disabled at first.
         pub disabled: bool,
@@ -70,6 +76,8 @@ declare! {
         pub hidden: bool,
         /// It shows up this long after its page has loaded.
         pub appears_after: Option<Duration>,
+        /// It shows up once its list has been scrolled on this many times.
+        pub after_scrolls: Option<usize>,
         /// It cuts off text after this many characters.
         pub max_length: Option<usize>,
         /// A question that it asks, in a dialog, before it has any effect.
@@ -80,8 +88,10 @@ declare! {
 }
 
 /// The further keys of a control, which give it effects, each with what the manual says of it.
-const EVENTS: [(&str, &str); 6] = [
+const EVENTS: [(&str, &str); 8] = [
     ("on_click", "What a click does."),
+    ("on_right_click", "What a click with the right button does."),
+    ("on_middle_click", "What a click with the middle button does."),
     ("on_double_click", "What a double click does."),
     ("on_hover", "What pointing at it does."),
     ("on_change", "What a new value does."),
@@ -104,12 +114,14 @@ declare! {
 }
 
 /// An effect has exactly one of these keys. Each comes with what the manual says of it.
-const EFFECT_KINDS: [(&str, &str); 11] = [
+const EFFECT_KINDS: [(&str, &str); 13] = [
     ("write", "Replaces the file at this path."),
     ("append", "Adds to the file at this path."),
     ("remove", "Removes this file or folder."),
     ("show", "Adds this text to the page."),
     ("goto", "Loads the page at this path."),
+    ("open", "Loads the page at this path in a new tab."),
+    ("copy", "Puts this text on the clipboard."),
     ("reveal", "Shows the control with this id."),
     ("hide", "Hides the control with this id."),
     ("enable", "Enables the control with this id."),
@@ -248,7 +260,7 @@ impl Value for WrittenEffect {
 }
 
 teachreplay_engine::choices! {
-    pub(super) enum InputType { Password = "password", File = "file" }
+    pub(crate) enum InputType { Password = "password", File = "file", Chooser = "chooser", DropZone = "drop-zone" }
 }
 
 teachreplay_engine::choices! {

@@ -14,6 +14,7 @@ use super::keys::{
     PageKeys, WrittenControl, WrittenEffect,
 };
 use super::{Content, Control, Effect, Endpoint, Mock, Program, Screen, Variant};
+use crate::input::GESTURE_NAMES;
 
 const OK: u16 = 200;
 /// The name that stands for what was dragged onto a control.
@@ -40,6 +41,7 @@ impl Mock {
         // A page may show what the controls of another held.
         let mut values: Vec<String> = keys.page.iter().flat_map(control_ids).collect();
         values.push(DROPPED.into());
+        values.extend(GESTURE_NAMES.map(String::from));
         let mut pages: Vec<Screen> = Vec::new();
         for page in keys.page {
             if pages.iter().any(|other| other.path == *page.path) {
@@ -108,7 +110,13 @@ fn screen(page: PageKeys, names: &Names) -> Result<Screen, Diagnostic> {
         controls.push(Arc::new(control(written, names)?));
     }
     let OneOrMany(text) = page.text.unwrap_or_default();
-    Ok(Screen { path: page.path.value, status: page.status.unwrap_or(OK), text: names.all_checked(text)?, controls })
+    Ok(Screen {
+        path: page.path.value,
+        status: page.status.unwrap_or(OK),
+        title: names.checked(page.title.unwrap_or_default())?,
+        text: names.all_checked(text)?,
+        controls,
+    })
 }
 
 fn control(written: WrittenControl, names: &Names) -> Result<Control, Diagnostic> {
@@ -120,9 +128,13 @@ fn control(written: WrittenControl, names: &Names) -> Result<Control, Diagnostic
     Ok(Control {
         element: element(&keys),
         id: keys.id.map(|id| id.value),
+        test_id: keys.test_id,
+        css: keys.css.unwrap_or_default().0,
+        input_type: keys.input_type,
         within: keys.within.map(|id| id.value),
         hidden: keys.hidden,
         appears_after: keys.appears_after.unwrap_or_default(),
+        after_scrolls: keys.after_scrolls.unwrap_or(0),
         max_length: keys.max_length,
         confirm: keys.confirm,
         variants: keys.changes.into_iter().map(variant).collect(),

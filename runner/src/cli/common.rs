@@ -8,7 +8,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use teachreplay_engine::source::io_reason;
 use teachreplay_engine::{Cancel, Diagnostic};
 use teachreplay_reports::terminal::Terminal;
-use teachreplay_reports::{Report, html, junit, markdown};
+use teachreplay_reports::{MoreCounts, Report, html, junit, markdown};
 
 use super::destination;
 use crate::output::{self, Inputs};
@@ -185,14 +185,14 @@ impl Reports {
     }
 
     /// Writes each report that was asked for, whatever becomes of the others. Says whether all were written.
-    pub fn write(&self, report: &Report) -> bool {
-        self.write_with_markdown(report, &|out| markdown::write(report, out))
+    pub fn write(&self, report: &Report, more: MoreCounts) -> bool {
+        self.write_with_markdown(report, more, &|out| markdown::write_with(report, more, out))
     }
 
     /// Like [`Self::write`], with Markdown of the caller's own.
-    pub fn write_with_markdown(&self, report: &Report, markdown: Render<'_>) -> bool {
+    pub fn write_with_markdown(&self, report: &Report, more: MoreCounts, markdown: Render<'_>) -> bool {
         let formats: [(&Option<PathBuf>, Render<'_>); 4] = [
-            (&self.json, &|out| report.write_json(out)),
+            (&self.json, &|out| report.write_json_with(more, out)),
             (&self.junit, &|out| junit::write(report, out)),
             (&self.html, &|out| html::write(report, out)),
             (&self.markdown, markdown),
@@ -212,7 +212,7 @@ impl Reports {
 
     /// Writes the reports of a run, keeps it as the latest, and gives its exit status.
     pub fn conclude(&self, run: &Run, report: &Report, exit: Exit) -> Exit {
-        let all_written = self.write(report);
+        let all_written = self.write(report, run.more_counts());
         if let Err(error) = run.keep(report) {
             super::note(&format!("warning: {}\n", cannot_write(&self.out, &error)));
         }

@@ -52,7 +52,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     // The matrix says it all, so a case gets no line of its own.
     let mut terminal = teachreplay_reports::terminal::Terminal::new(anstream::stdout(), true);
     let study = study(&suites, &wanted, &settings, |event: Event<'_>| terminal.event(event))?;
-    terminal.finish(&study.report);
+    terminal.finish_with(&study.report, study.run.more_counts());
     if study.report.cases.is_empty() {
         note("no drift applies: it takes a case that should succeed, whose skill has a step with a target\n");
     }

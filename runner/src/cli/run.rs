@@ -144,7 +144,7 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
 
     let mut terminal = reports.terminal();
     let report = run.execute(|event| terminal.event(event));
-    terminal.finish(&report);
+    terminal.finish_with(&report, run.more_counts());
     if !has_suites {
         note(&format!("there is no *{} in {}\n", crate::suite::SUFFIX, paths[0].display()));
     }

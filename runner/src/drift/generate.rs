@@ -30,6 +30,8 @@ struct Subject<'a> {
     reference: StepRef,
     /// What it puts into the element, if anything.
     value: Option<String>,
+    /// Whether an earlier step has looked at the same target, and so has the drift that does not depend on working it.
+    was_looked_at: bool,
 }
 
 /// One drift for a subject.
@@ -58,7 +60,10 @@ pub(super) fn mutants(base: &Case, detail: &Detail, wanted: &Wanted) -> Result<V
         if !wanted.steps.is_empty() && !wanted.steps.iter().any(|name| subject.is_named(name)) {
             continue;
         }
-        let mut mutations = subject.harmless_mutations(&detail.values);
+        let mut mutations = Vec::new();
+        if !subject.was_looked_at {
+            mutations.extend(subject.harmless_mutations(&detail.values));
+        }
         mutations.extend(subject.harmful_mutations());
         let partners = subjects[at + 1..].iter().filter(|other| subject.can_swap_with(other));
         mutations.extend(partners.take(MAX_SWAPS).map(|other| subject.swap_with(other)));
@@ -77,12 +82,15 @@ fn subjects<'a>(skill: &'a Skill, detail: &'a Detail) -> Vec<Subject<'a>> {
         let Some(target) = step.action.target() else { continue };
         let Some(Some(element)) = detail.elements.get(at) else { continue };
         // Drift holds on every page, so a target that comes twice is changed for both steps at once.
-        if subjects.iter().any(|earlier| is_same_target(earlier.target, target)) {
+        let earlier = subjects.iter().rfind(|earlier| is_same_target(earlier.target, target));
+        if earlier.is_some_and(|earlier| !only_looks(earlier.step) || only_looks(step)) {
             continue;
         }
+        let was_looked_at = earlier.is_some();
         let values: Vec<String> = value_templates(step).iter().map(|value| value.render(&detail.values)).collect();
         let value = (!values.is_empty()).then(|| values.join(", "));
-        subjects.push(Subject { number: at + 1, step, target, element, reference: reference_to(skill, at), value });
+        let reference = reference_to(skill, at);
+        subjects.push(Subject { number: at + 1, step, target, element, reference, value, was_looked_at });
     }
     subjects
 }
@@ -183,8 +191,11 @@ impl Subject<'_> {
             mutations.push(harmless("decorate"));
             mutations.push(self.relabel(&label.render(values)));
         }
-        mutations.push(harmless("wrap"));
-        mutations.push(harmless("move"));
+        // A selector may rest on the very containers, ids, classes and order that these change.
+        if self.target.chain().all(|level| level.css.is_none()) {
+            mutations.push(harmless("wrap"));
+            mutations.push(harmless("move"));
+        }
         if !is_counted {
             mutations.push(harmless("delay").with("by", Value::text("200ms")));
         }
@@ -209,7 +220,7 @@ impl Subject<'_> {
     fn harmful_mutations(&self) -> Vec<Mutation> {
         let harmful = |kind| self.mutation(kind, false);
         let mut mutations = Vec::new();
-        if !self.step.optional {
+        if !self.step.may_be_skipped() && !self.was_looked_at {
             if self.label().is_some() || self.target.text.is_some() {
                 mutations.push(harmful("rename").with("to", Value::literal("Something else")));
             }
@@ -222,7 +233,8 @@ impl Subject<'_> {
         if is_worked && self.element.kind != Kind::File {
             mutations.push(harmful("cover"));
         }
-        if self.target.nth.is_none() {
+        // A copy lacks the id of its original, which a selector may rest on.
+        if self.target.nth.is_none() && self.target.css.is_none() && !self.was_looked_at {
             mutations.push(harmful("duplicate"));
         }
         if is_worked {
@@ -234,7 +246,8 @@ impl Subject<'_> {
     /// False where the step only looks, or the element was as the step wants it already.
     fn works_its_element(&self) -> bool {
         match self.step.action {
-            Action::Read(_) | Action::Hover(_) => false,
+            _ if only_looks(self.step) => false,
+            Action::Type(_) => true,
             Action::Check(_) => self.element.checked != Some(true),
             Action::Uncheck(_) => self.element.checked != Some(false),
             _ => self.value.is_none() || self.value != self.element.value,
@@ -276,8 +289,13 @@ fn value_templates(step: &Step) -> &[Template] {
     match &step.action {
         Action::Fill(fill) => std::slice::from_ref(&fill.value),
         Action::Select(select) => &select.labels,
+        Action::Type(typing) => std::slice::from_ref(&typing.text),
         _ => &[],
     }
+}
+
+fn only_looks(step: &Step) -> bool {
+    matches!(step.action, Action::Read(_) | Action::Hover(_) | Action::ScrollTo(_))
 }
 
 fn is_same_target(one: &Target, other: &Target) -> bool {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use teachreplay_engine::model::{Input, Skill};
 use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_evolve::{Patch, RedLines, Search, Store};
-use teachreplay_reports::{CaseResult, Event, Report, Verdict, explain, terminal};
+use teachreplay_reports::{CaseResult, Event, MoreCounts, Report, Verdict, explain, terminal};
 
 use super::teaching::id_of;
 use super::tools::Nothing;
@@ -168,7 +168,7 @@ pub(super) fn list(call: &Call, _: Nothing) -> Reply {
     Ok((text, json!({ "skills": skills, "suites": suites })))
 }
 
-fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<Report, String> {
+fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<(Report, MoreCounts), String> {
     let run = plan.prepare(cases).map_err(|error| error.to_string())?;
     let out = &call.state.config.out;
     output::create(out).map_err(|error| format!("cannot write {}: {error}", out.display()))?;
@@ -178,7 +178,7 @@ fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<Report, Strin
         }
     });
     run.keep(&report).map_err(|error| format!("cannot keep the report: {error}"))?;
-    Ok(report)
+    Ok((report, run.more_counts()))
 }
 
 fn brief(case: &CaseResult) -> Value {
@@ -220,7 +220,7 @@ pub(super) fn replay(call: &Call, ReplayArguments { skill_id, inputs }: ReplayAr
     let mut case = suite.cases.into_iter().find(plain).ok_or("its suite has no case that should succeed")?;
     case.row.extend(inputs);
     let plan = RunPlan::new(Settings { hints: Arc::new(hints), ..settings(call) });
-    let report = execute(call, plan, vec![case])?;
+    let (report, _) = execute(call, plan, vec![case])?;
     let result = &report.cases[0];
     let text = match result.verdict {
         Verdict::Passed => format!("The replay succeeded; ground truth: {}.", result.truth),
@@ -233,7 +233,7 @@ pub(super) fn run(call: &Call, RunArguments { suite, filter }: RunArguments) -> 
     let suites = load(suite_path(call, &suite)?, &overrides(call))?;
     let mut plan = RunPlan::new(settings(call));
     plan.selection.filters.extend(filter);
-    let report = execute(call, plan, suites.into_iter().flat_map(|suite| suite.cases).collect())?;
+    let (report, more) = execute(call, plan, suites.into_iter().flat_map(|suite| suite.cases).collect())?;
     let mut cases: Vec<&CaseResult> = report.cases.iter().collect();
     cases.sort_by_key(|case| !case.is_red());
     cases.truncate(MAX_TOLD);
@@ -243,8 +243,10 @@ pub(super) fn run(call: &Call, RunArguments { suite, filter }: RunArguments) -> 
         .map(|case| format!("\n{}: {}", case.id, explain::headline(case)))
         .collect();
     let told: Vec<Value> = cases.into_iter().map(brief).collect();
-    let data = json!({ "ok": Exit::of(&report) == Exit::Success, "summary": report.summary, "cases": told });
-    Ok((explain::plain(&terminal::summary(&report)) + &red, data))
+    let mut summary = json!(report.summary);
+    summary["last_resorts"] = more.last_resorts.into();
+    let data = json!({ "ok": Exit::of(&report) == Exit::Success, "summary": summary, "cases": told });
+    Ok((explain::plain(&terminal::summary_with(&report, more)) + &red, data))
 }
 
 pub(super) fn evidence(call: &Call, EvidenceArguments { case }: EvidenceArguments) -> Reply {

@@ -219,6 +219,7 @@ impl Attempt<'_> {
         let mut plan = Replayer::new(&spec.skill, &self.values, app.browser.app_url.as_deref());
         plan.timeout = spec.timeout;
         plan.drift = &spec.drift;
+        plan.test_id = app.test_id.as_deref();
         let mut observer = Observer::new(self.case, self.context, &self.detail.secrets);
         let Replayed { mut outcome, reason, .. } = plan.replay_with(computer, &mut observer);
         self.detail.reason = reason;

@@ -32,7 +32,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use teachreplay_engine::source::write_whole;
 use teachreplay_engine::{Cancel, Diagnostic};
-use teachreplay_reports::{CaseResult, Event, Report};
+use teachreplay_reports::{CaseResult, Event, MoreCounts, Report};
 
 use crate::output::{REPORT, RunFolder};
 use crate::{Case, Computers, Exit};
@@ -126,8 +126,17 @@ impl Run {
     /// Saves a report as that of the latest run.
     pub(crate) fn keep(&self, report: &Report) -> std::io::Result<()> {
         let Some(folder) = &self.context.folder else { return Ok(()) };
-        write_whole(&folder.path()?.join(REPORT), |out| report.write_json(out))?;
+        write_whole(&folder.path()?.join(REPORT), |out| report.write_json_with(self.more_counts(), out))?;
         folder.conclude()
+    }
+
+    /// What its summary counts beyond the results of its cases.
+    pub(crate) fn more_counts(&self) -> MoreCounts {
+        let uses = |case: &Case| case.spec.skill.last_resorts();
+        let skipped: usize = self.cases_to_skip().into_iter().map(uses).sum();
+        let mut counts = MoreCounts::default();
+        counts.last_resorts = self.cases.iter().map(uses).sum::<usize>() - skipped;
+        counts
     }
 
     /// In the order of the report.

@@ -92,7 +92,7 @@ impl Worker {
             return Ok(None);
         };
         let known = current.logins.entry(case.login_values(login, values));
-        let session = known.or_insert_with_key(|values| setup::log_in(computer, login, values.clone(), &app.browser));
+        let session = known.or_insert_with_key(|values| setup::log_in(computer, login, values.clone(), app));
         session.clone().map(Some)
     }
 

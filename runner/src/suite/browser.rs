@@ -22,7 +22,18 @@ declare! {
         basic_auth: Option<BasicAuth>,
         /// Ignores certificate errors.
         insecure_tls: bool,
+        /// The attribute that a target's `test_id` means, in place of `data-testid`, `data-test` and `data-cy`.
+        pub test_id: Option<String> = attribute_name,
     }
+}
+
+fn attribute_name(node: &Node) -> Result<String, Diagnostic> {
+    let name = node.string()?;
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if is_plain && name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return Ok(name.into());
+    }
+    Err(node.error("this is not the name of an attribute").help("write it like test_id = \"data-qa\""))
 }
 
 declare! {

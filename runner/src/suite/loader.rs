@@ -200,6 +200,7 @@ impl<'a> Loader<'a> {
             path: path.into(),
             root: root.into(),
             computer,
+            test_id: keys.browser.as_ref().and_then(|browser| browser.test_id.clone()),
             browser: self.browser(keys.browser, &vars, &mut secrets)?,
             serial: !keys.parallel.unwrap_or(app.url.is_none()),
             mock,

@@ -70,6 +70,8 @@ pub(crate) struct Shared {
     pub mock: Option<Arc<Mock>>,
     pub app: App,
     pub browser: BrowserSettings,
+    /// The attribute that holds test ids, where `[browser]` names one.
+    pub test_id: Option<String>,
     pub vars: Values,
     /// Whether its cases share one app, and so run one at a time.
     pub serial: bool,

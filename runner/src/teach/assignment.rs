@@ -121,7 +121,7 @@ impl Assignment {
             return Err(Trouble::Failed(format!("cannot keep {}: {}", file.display(), io_reason(&error))));
         }
         let session = TeachSession::new(trajectory, app_url.as_deref());
-        Teaching::start(computer, session, app_url, watched, file)
+        Teaching::start(computer, session, app_url, app.test_id, watched, file)
     }
 
     fn begin_watching(&self, computer: &mut Computer) -> Result<Option<Watched>, Trouble> {

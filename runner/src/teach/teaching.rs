@@ -25,6 +25,8 @@ pub struct Teaching {
     session: TeachSession,
     /// The app's address, as the browser reaches it.
     app_url: Option<String>,
+    /// The attribute that holds its test ids, where a suite names one.
+    test_id: Option<String>,
     watched: Option<Watched>,
     file: PathBuf,
     /// What `file` holds.
@@ -56,11 +58,13 @@ impl Teaching {
         computer: Computer,
         session: TeachSession,
         app_url: Option<String>,
+        test_id: Option<String>,
         watched: Option<Watched>,
         file: PathBuf,
     ) -> Result<Self, Trouble> {
         let saved = Trajectory::default();
-        let mut teaching = Self { computer, session, app_url, watched, file, saved, as_released: OnceLock::new() };
+        let mut teaching =
+            Self { computer, session, app_url, test_id, watched, file, saved, as_released: OnceLock::new() };
         teaching.listen(Duration::ZERO)?;
         Ok(teaching)
     }
@@ -111,18 +115,31 @@ impl Teaching {
     }
 
     /// Does a step in the teacher's place: the lines of a `[[step]]`, such as `click = { role = "button", name = "Save" }`.
-    /// It is recorded as if the teacher had done it. The outer error is a step that does not load.
+    /// It is recorded as if the teacher had done it. The outer error is a step that does not load, or that
+    /// a recording has no place for.
     pub fn perform(&mut self, step: &str) -> Result<Result<(), Stop>, Diagnostic> {
         let text = format!("id = \"step\"\nsuccess = {{ url = \":\" }}\n[[step]]\n{step}");
         let skill = Skill::parse(&Source::new("step", &text))?;
         skill.check_names(&[])?;
+        // The recorder would turn a right click into a plain one, and lose a `when`.
+        teachreplay_engine::Skill::try_from(&skill)
+            .map_err(|_| Diagnostic::new("this step cannot be recorded").help("add it to the skill afterwards"))?;
         Ok(self.replay(&skill))
     }
 
     /// Replays a skill that has no inputs, and records it as if the teacher had done its steps.
     pub(crate) fn replay(&mut self, skill: &Skill) -> Result<(), Stop> {
-        let ending = perform(&mut self.computer, skill, self.app_url.as_deref());
+        let steps_before = self.saved.steps.len();
+        let ending = perform(&mut self.computer, skill, self.app_url.as_deref(), self.test_id.as_deref());
         self.catch_up()?;
+        if let [step] = &skill.steps[..]
+            && let Some(target) = step.action.target().filter(|target| target.is_last_resort())
+            && self.saved.steps.len() == steps_before + 1
+        {
+            // The recorder knows elements only by role and words, which this one lacks.
+            self.session.retarget_last(target);
+            self.save()?;
+        }
         ending
     }
 

@@ -106,6 +106,17 @@ fn every_file_that_a_page_shows_passes_check() {
 }
 
 #[test]
+fn every_recipe_is_steps_that_load() {
+    let recipes = Page::read(repository("docs/recipes.md"));
+    let project = Project::new();
+    for block in recipes.blocks() {
+        project.write("a.skill.toml", format!("id = 'a'\nsuccess.text = 'Done'\n{}", block.body));
+        project.run(&["check", "a.skill.toml"]).exits(0);
+    }
+    assert!(recipes.blocks().count() > 5);
+}
+
+#[test]
 fn every_command_that_a_page_shows_has_only_known_options() {
     let project = Project::new();
     let mut checked = 0;

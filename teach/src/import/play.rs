@@ -305,7 +305,7 @@ impl<'a> LiveApp<'a> {
             Ok(skill) => skill,
             Err(error) => return Ok(Some(error.message)),
         };
-        match perform(self.computer, &skill, Some(self.url)) {
+        match perform(self.computer, &skill, Some(self.url), None) {
             Ok(()) => Ok(None),
             Err(Stop::Failed(failure)) => Ok(Some(format!("{}: {}", failure.cause, failure.message))),
             Err(Stop::Trouble(trouble)) => Err(trouble),

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use teachreplay_engine::computer::{Handle, Output};
+use teachreplay_engine::model::Target;
 use teachreplay_engine::teach::redaction::{self, NamedSecret};
 use teachreplay_engine::teach::{Gesture, Line, Observation, Screen, Trace};
 
@@ -86,6 +87,13 @@ impl TeachSession {
             _ => {}
         }
         self.push(action, None);
+    }
+
+    /// Gives the last step the target by which it was asked for, in place of the one that was worked out for it.
+    pub fn retarget_last(&mut self, target: &Target) {
+        if let Some(recorded) = self.unredacted.steps.last_mut().and_then(|step| step.action.target_mut()) {
+            *recorded = target.into();
+        }
     }
 
     /// Records what changed in the files that were watched.

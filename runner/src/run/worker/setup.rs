@@ -18,6 +18,8 @@ pub(crate) struct ReadyApp {
     pub app_url: Option<String>,
     /// With the app's address as the browser reaches it.
     pub browser: BrowserSettings,
+    /// The attribute that holds its test ids, where the suite names one.
+    pub test_id: Option<String>,
     /// The login that the case starts from.
     pub session: Option<Session>,
     /// Whether the machine could reach the app at first. One behind a proxy may be open only to the browser.
@@ -48,7 +50,7 @@ pub(crate) fn set_up(
 ) -> Result<ReadyApp, Trouble> {
     let mut app = open_app(computer, suite, computers, uses_page)?;
     if let Some(login) = suite.app.login() {
-        app.session = Some(log_in(computer, login, login.values.clone(), &app.browser)?);
+        app.session = Some(log_in(computer, login, login.values.clone(), &app)?);
     }
     Ok(app)
 }
@@ -104,7 +106,7 @@ fn addresses(machine: &dyn Machine, suite: &Shared, computers: &Computers) -> Re
         _ => app_url.clone(),
     };
     let browser = BrowserSettings { app_url: for_browser, ..suite.browser.clone() };
-    ReadyApp { app_url, browser, session: None, was_reachable: true }
+    ReadyApp { app_url, browser, test_id: suite.test_id.clone(), session: None, was_reachable: true }
 }
 
 /// Replays the login in an empty browser, and gives the cookies and storage that it leaves.
@@ -112,12 +114,14 @@ pub(super) fn log_in(
     computer: &mut Computer,
     login: Login<'_>,
     mut values: Values,
-    browser: &BrowserSettings,
+    app: &ReadyApp,
 ) -> Result<Session, Trouble> {
     login.skill.complete(&mut values).map_err(|error| Trouble::Failed(format!("cannot log in: {}", error.message)))?;
     values.insert(UNIQUE.into(), unique());
-    computer.page.reset(browser, None)?;
-    match Replayer::new(login.skill, &values, browser.app_url.as_deref()).replay(computer).outcome.ending {
+    computer.page.reset(&app.browser, None)?;
+    let mut replayer = Replayer::new(login.skill, &values, app.browser.app_url.as_deref());
+    replayer.test_id = app.test_id.as_deref();
+    match replayer.replay(computer).outcome.ending {
         Ok(()) => computer.page.session(),
         Err(Stop::Trouble(trouble)) => Err(trouble),
         Err(Stop::Failed(failure)) => {

@@ -1,0 +1,81 @@
+//! The tabs of the mock's browser.
+
+use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::{OpenTab, TabChange};
+
+use crate::world::{Tab, World};
+
+const BLANK: &str = "about:blank";
+
+impl World {
+    /// Leaves one empty tab, and an empty clipboard.
+    pub fn reset_browser(&mut self) {
+        self.tab = Tab { url: BLANK.into(), ..Tab::default() };
+        self.other_tabs.clear();
+        self.clipboard.clear();
+    }
+
+    /// The current one is the last.
+    pub fn open_tabs(&self) -> Vec<OpenTab> {
+        let describe = |tab: &Tab| {
+            let mut open = OpenTab::default();
+            open.url.clone_from(&tab.url);
+            open.title.clone_from(&tab.title);
+            open
+        };
+        self.other_tabs.iter().chain([&self.tab]).map(describe).collect()
+    }
+
+    pub fn change_tab(&mut self, change: TabChange) -> Result<(), Trouble> {
+        if self.observed.is_some() {
+            return Err(Trouble::Failed("the mock cannot record a change of tab".into()));
+        }
+        self.tab.awaited.clear();
+        self.tab.glimpses.clear();
+        match change {
+            TabChange::New => self.open_tab(),
+            TabChange::To(at) if at < self.other_tabs.len() => {
+                let next = self.other_tabs.remove(at);
+                let left = self.make_current(next);
+                self.other_tabs.push(left);
+            }
+            // It is current already.
+            TabChange::To(_) => {}
+            TabChange::Close => {
+                let next = self.other_tabs.pop().ok_or_else(|| Trouble::Failed("the last tab stays open".into()))?;
+                self.make_current(next);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a new, empty tab the current page.
+    pub fn open_tab(&mut self) {
+        self.tabs_opened += 1;
+        let new = Tab { number: self.tabs_opened, url: BLANK.into(), remembered: self.values(), ..Tab::default() };
+        let left = self.make_current(new);
+        self.other_tabs.push(left);
+    }
+
+    /// Gives the tab that was current. What belongs to the running step goes over to `next`.
+    fn make_current(&mut self, mut next: Tab) -> Tab {
+        next.answers = std::mem::take(&mut self.tab.answers);
+        next.effects = std::mem::take(&mut self.tab.effects);
+        next.watched = std::mem::take(&mut self.tab.watched);
+        next.awaited = std::mem::take(&mut self.tab.awaited);
+        next.glimpses = std::mem::take(&mut self.tab.glimpses);
+        std::mem::replace(&mut self.tab, next)
+    }
+
+    /// Does `work` as if tab `number` were current. If that has been closed, only the machine can still change.
+    pub fn in_other_tab(&mut self, number: usize, work: impl FnOnce(&mut Self)) {
+        let at = self.other_tabs.iter().position(|tab| tab.number == number);
+        let other = at.map(|at| std::mem::take(&mut self.other_tabs[at])).unwrap_or_default();
+        let current = std::mem::replace(&mut self.tab, other);
+        work(self);
+        let other = std::mem::replace(&mut self.tab, current);
+        if let Some(at) = at {
+            self.other_tabs[at] = other;
+        }
+    }
+}
