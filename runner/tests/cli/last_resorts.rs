@@ -1,10 +1,14 @@
 //! `test_id`, `css` and the further keys of steps, in everything around a replay: the summary, drift and evolve.
 
-use serde_json::Value;
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
 use teachreplay::engine::model::Skill;
 use teachreplay::engine::source::Source;
+use teachreplay::teach::Assignment;
 
-use crate::support::{Project, repository};
+use crate::support::{Project, Running, repository};
 
 const SKILL: &str = "suites/a.skill.toml";
 const MOCK: &str = "suites/a.mock.toml";
@@ -129,4 +133,38 @@ fn the_attribute_of_test_ids_holds_for_the_login_and_the_case() {
 
     project.edit("suites/a.suite.toml", "data-qa", "[data-qa]");
     project.run(&["check"]).exits(2).says("not the name of an attribute");
+}
+
+#[test]
+fn a_step_that_the_recorder_would_change_is_refused() {
+    let project = project();
+    let mut assignment = Assignment::new("taught", "/", project.path("taught"));
+    assignment.suite = Some(project.path("suites/a.suite.toml"));
+    let mut teaching = assignment.begin().unwrap();
+    let refused = teaching.perform("click = { name = 'Note' }\nbutton = 'right'").unwrap_err();
+    assert_eq!(refused.message, "this step cannot be recorded");
+    assert_eq!(teaching.recorded().steps.len(), 1);
+}
+
+#[test]
+fn a_selector_that_an_agent_teaches_with_is_recorded() {
+    let project = project();
+    project.edit(MOCK, "hidden = true, on_click = { reveal", "on_click = { reveal");
+    let mut command = project.command(&["mcp", "--suite", "suites/a.suite.toml", "--headless"]);
+    let mut server = Running(command.stdin(Stdio::piped()).spawn().unwrap());
+    let mut requests = server.0.stdin.take().unwrap();
+    let mut replies = BufReader::new(server.0.stdout.take().unwrap()).lines();
+    let mut ask = |id: u32, method: &str, params: Value| {
+        writeln!(requests, "{}", json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params })).unwrap();
+        let reply: Value = serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap();
+        assert!(reply["error"].is_null() && reply["result"]["isError"] != true, "{reply}");
+    };
+    let client = json!({ "name": "test", "version": "1" });
+    ask(1, "initialize", json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client }));
+    ask(2, "tools/call", json!({ "name": "teach_start", "arguments": { "name": "draw", "url": "/" } }));
+    let step = json!({ "action": "click", "target": { "css": "canvas" } });
+    ask(3, "tools/call", json!({ "name": "teach_step", "arguments": step }));
+
+    project.run(&["compile", "suites/draw.trajectory.json", "--out", "taught"]).exits(0);
+    assert!(project.read("taught/draw.skill.toml").contains("click = { css = \"canvas\" }"));
 }
