@@ -27,6 +27,22 @@ fn suites_pass_unchanged_over_ssh_behind_a_talkative_login_shell() {
 }
 
 #[test]
+fn the_clipboard_and_files_are_reached_over_ssh() {
+    let project = Project::new();
+    let sshd = Sshd::start(&project, "");
+    let [tabs, files] = ["tabs", "files"].map(|name| repository(&format!("suites/pages/{name}.suite.toml")));
+    let cases = ["is read unnoticed", "several files"];
+    project.run(&["run", &tabs, &files, cases[0], cases[1], "--computer", &sshd.address()]).exits(0).says("3 passed");
+}
+
+#[test]
+fn the_full_browser_downloads_what_it_could_show() {
+    let project = Project::new();
+    let mut command = project.command(&["run", &repository("suites/pages/files.suite.toml"), "download by"]);
+    project.finish(command.env("TEACHREPLAY_BROWSER", "chromium").spawn().unwrap()).exits(0).says("7 passed");
+}
+
+#[test]
 fn headed_starts_a_display_where_there_is_none() {
     let project = Project::with(&format!("{}{SAVING}", pages_app()));
     let sshd = Sshd::start(&project, "");
