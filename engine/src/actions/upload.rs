@@ -44,11 +44,9 @@ impl Behaviour for Upload {
         }
         // A drop that is not taken does nothing, whereas a click on what is no button might do anything.
         let element = &found.element;
-        let were_given = if matches!(element.role.as_str(), "button" | "link" | "menuitem") {
-            choose(replay, element, &paths)? || drop_on(replay, element, &paths)?
-        } else {
-            drop_on(replay, element, &paths)? || choose(replay, element, &paths)?
-        };
+        let is_button = matches!(element.role.as_str(), "button" | "link" | "menuitem");
+        let [first_way, second_way] = if is_button { [choose, drop_on] } else { [drop_on, choose] };
+        let were_given = first_way(replay, element, &paths)? || second_way(replay, element, &paths)?;
         if !were_given {
             let why = format!("{} takes no files: it opens no file chooser, and takes no drop", found.wanted);
             return Err(Cause::TargetBlocked.because(why));
