@@ -240,7 +240,9 @@ declare namespace Runner {
     endScreenshot: (call: {  }, element?: ElementRef) => void | Promise<void>;
     beginAction: (call: { kind: ActionKind }, element?: ElementRef) => void | Promise<void>;
     preparePointer: (call: { handle: Handle, purpose: PointerUse, already_pressed: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
-    prepareDrop: (call: { place: Handle, dragged: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    reachDrop: (call: { place: Handle, dragged: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    prepareDrop: (call: { place: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    cancelDrag: (call: {  }, element?: ElementRef) => void | Promise<void>;
     prepareFill: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<FieldState> | Promise<Prepared<FieldState>>;
     paste: (call: { handle: Handle, text: String }, element?: ElementRef) => bool | Promise<bool>;
     prepareKeys: (call: { handle: Handle, is_text: bool }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;

@@ -2,6 +2,7 @@
 // `src/browser/agent/calls.rs` says what each one is for.
 
 import { markStart } from "./act/action.js";
+import { cancelDrag, prepareDrop, reachDrop } from "./act/drop.js";
 import {
   blur,
   paste,
@@ -14,8 +15,8 @@ import {
 } from "./act/fields.js";
 import { checkFileDrag, endFileDrop, listenForFiles, prepareChooser, prepareFileDrop } from "./act/files.js";
 import { endGuard, isDragging, isStopped, listenForGuard, stopInput } from "./act/guard.js";
-import { pointThroughFrame, prepareDrop, preparePointer, stopIfSlipped } from "./act/pointer.js";
 import { catchPaste, listenForPaste, takePaste } from "./clipboard.js";
+import { pointThroughFrame, preparePointer, stopIfSlipped } from "./act/pointer.js";
 import { clearCache } from "./dom.js";
 import { injectDrift } from "./drift.js";
 import { findHidden } from "./hidden.js";
@@ -48,7 +49,9 @@ const CALLS = {
 
   beginAction: ({ kind }) => markStart(kind),
   preparePointer,
+  reachDrop,
   prepareDrop,
+  cancelDrag,
   prepareFill,
   paste,
   prepareKeys,

@@ -292,8 +292,8 @@ handleOf(node):void 0,wanted:wanted.has(node),shows:holder&&(holder instanceof T
 parts:onTheWay.has(node)?partsNear(node,part=>onTheWay.has(part)).map(describe2):[]}};const parent=parentOf(root);const beside=parent?
 [root.previousElementSibling,root.nextElementSibling]:[];return{root:describe2(root),beside:beside.flatMap(node=>node?shapeOf(
 node,wanted):[])}}function keepsDistance(root,holder,element){const placeIn=node=>{const part=[node,...upFrom(parentOf(node))].
-find(up=>parentOf(up)===root);return part?partsOf(root).indexOf(part):-1};const distance=()=>placeIn(element)-placeIn(holder);
-const before2=root.matches(BOUNDS)?void 0:distance();return()=>holder.isConnected&&(before2===void 0||distance()===before2)}var MANY=300;var SAMPLE_TEXT=200;var TEST_ID_ATTRIBUTES=["data-testid","data-test","data-cy"];var UNSHOWN=["head","scrip\
+find(up=>parentOf(up)===root);return part?partsOf(root).indexOf(part):-1};const distance2=()=>placeIn(element)-placeIn(holder);
+const before2=root.matches(BOUNDS)?void 0:distance2();return()=>holder.isConnected&&(before2===void 0||distance2()===before2)}var MANY=300;var SAMPLE_TEXT=200;var TEST_ID_ATTRIBUTES=["data-testid","data-test","data-cy"];var UNSHOWN=["head","scrip\
 t","style"];var NAME_ATTRIBUTES=["title","alt","value","placeholder"];var originals=new WeakMap;function mayBeNamed(element,key){
 if(keyOf(rawText(element)).includes(key))return true;if(keyOf(ariaOf(element,"aria-label")??"").includes(key))return true;
 if(element.hasAttributes()){if(NAME_ATTRIBUTES.some(name=>keyOf(element.getAttribute(name)??"").includes(key)))return true;
@@ -427,26 +427,27 @@ length>0)glimpses.push({text,places})}awaited=awaited.filter(text=>!glimpses.som
 length===0)observer.disconnect()});function takeGlimpses(watched){if(watched.length>0)next=watched;return glimpses}function watchForGlimpses(){
 observer.disconnect();glimpses=[];awaited=next.filter(text=>occurrencesOf(text).length===0);if(awaited.length>0)for(const root of roots())
 observer.observe(root,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick"],grab:["pointerdown","mousedown",
-"dragstart"],hover:["pointerover","pointermove"],drop:["drop"],keys:["keydown","keypress","beforeinput"]};var PRESSES=["\
-pointerdown","mousedown"];var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointermove","mousemove"];var EVENTS=new Set(
-[...Object.values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={landed:false,stopped:false,
-released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next2){guard=next2;
-progress={landed:next2.alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;lastClickPath=
-[];dragStart=void 0}function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){
-progress.stopped=true}var isStopped=()=>progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===false;function listenForGuard(){
-for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.type==="dragstart")dragStart=
-event;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||guard.kind==="hover")){if(guard.alreadyPressed&&
-PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(guard,event)){event.preventDefault();
-event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.composedPath()}if(!isMove||event.type.
-endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.kind==="drop"&&event.type==="click")stopInput();
-if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.type)||isClickFromLabel(event))return true;if(isAsAimed(
-guard2,event)){noteArrival(event);return true}stopInput();progress.reacted=progress.landed&&askHooks("reacted")!==false;
-return false}function isAsAimed({allows},event){const path=event.composedPath();const[target]=path;if(event instanceof PointerEvent&&
-target instanceof Element&&target.hasPointerCapture(event.pointerId)){pointerCapture=target}clearCache();if(progress.landed&&
-target===pointerCapture)return true;return allows(path,!progress.landed)}function noteArrival(event){if(!progress.landed)
-send("landed");if(event.type==="click")send("clicked");progress.landed=true;if(event.type==="pointerup")progress.released=
-true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){const[target]=event.composedPath();return event.
-type==="click"&&lastClickPath.some(it=>it instanceof HTMLLabelElement&&it.control===target)}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
+"dragstart"],hover:["pointerover","pointermove"],drop:["drop","pointerup","mouseup"],keys:["keydown","keypress","beforei\
+nput"]};var PRESSES=["pointerdown","mousedown"];var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointe\
+rmove","mousemove"];var EVENTS=new Set([...Object.values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={
+landed:false,stopped:false,released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next2){
+guard=next2;progress={landed:next2.alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;
+lastClickPath=[];dragStart=void 0}function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){
+progress.stopped=true}var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===
+false;function listenForGuard(){for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.
+type==="dragstart")dragStart=event;if(event.type==="pointermove")guard?.onMove?.();const isMove=MOVES.includes(event.type);
+if(guard&&event.isTrusted&&(!isMove||guard.kind==="hover")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.
+stopImmediatePropagation();return}if(!letsThrough(guard,event)){event.preventDefault();event.stopImmediatePropagation();
+return}if(event.type==="click")lastClickPath=event.composedPath()}if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}
+function letsThrough(guard2,event){if(guard2.kind==="drop"&&event.type==="click")return false;if(progress.stopped)return false;
+if(!CHECKED[guard2.kind].includes(event.type)||isClickFromLabel(event))return true;if(isAsAimed(guard2,event)){noteArrival(
+event);return true}stopInput();progress.reacted=progress.landed&&askHooks("reacted")!==false;return false}function isAsAimed({
+allows},event){const path=event.composedPath();const[target]=path;if(event instanceof PointerEvent&&target instanceof Element&&
+target.hasPointerCapture(event.pointerId)){pointerCapture=target}clearCache();if(progress.landed&&target===pointerCapture)
+return true;return allows(path,!progress.landed)}function noteArrival(event){if(!progress.landed)send("landed");if(event.
+type==="click")send("clicked");progress.landed=true;if(event.type==="pointerup")progress.released=true;if(guard?.kind===
+"hover")guard=void 0}function isClickFromLabel(event){const[target]=event.composedPath();return event.type==="click"&&lastClickPath.
+some(it=>it instanceof HTMLLabelElement&&it.control===target)}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
 isConnected&&fileInput.files?.length);function caret(){const field=focused();const selection=getSelection();return[field?.
 selectionStart,field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){
 endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForGlimpses();before={kind,focus:focused(),caret:caret(),
@@ -455,7 +456,73 @@ before.caret||scrollY!==before.scroll;if(before?.kind!=="click"||!focus)return f
 !focus.matches("select"))return false;if(focus!==before.focus)return true;return latestElement!==void 0&&holds(latestElement,
 focus)&&!isDead(latestElement)}function elementToActOn(handle){const element=elementOf(handle);latestElement=element;return element?.
 isConnected&&isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){const row=element.closest(
-"tr,li,[role=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var STRIDE=.8;var FRAME_TIMEOUT=100;var nextFrame=()=>new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)});
+"tr,li,[role=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
+var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;var isMoving=element=>[...upFrom(element)].flatMap(up=>up.getAnimations()).
+some(({playState,effect})=>{const ends=playState==="running"&&effect instanceof KeyframeEffect&&effect.getComputedTiming().
+endTime!==Infinity;return ends&&effect.getKeyframes().some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))});
+function otherControl(element,surface,hit){const inner=closest(hit,up=>up===surface||up!==element&&CONTROLS.has(roleOf(up)));
+if(!inner||inner===surface||!holds(surface,inner))return void 0;const same=textOf(inner)===textOf(surface)&&[nameOf(inner).
+name,""].includes(nameOf(element).name);return same?void 0:inner}function isDecorationOf(field,hit){if(labelsOf(field).some(
+label=>holds(label,hit)))return true;const tallest=field.getBoundingClientRect().height+40;const around=[...upFrom(parentOf(
+field))].slice(0,3).find(up=>holds(up,hit));return around!==void 0&&!around.matches("html,body")&&around.getBoundingClientRect().
+height<=tallest}var coveredBy=cover=>({covered:{role:roleOf(cover),tag:cover.localName,label:nameOf(cover).name||textOf(
+cover,40)}});var isInBox=({x,y},box)=>x>=box.left&&x<=box.right&&y>=box.top&&y<=box.bottom;function*pointsIn(surface){const content2=new Range;
+content2.selectNodeContents(surface);for(const box of[...surface.getClientRects(),...content2.getClientRects()].slice(0,
+MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.max(box.top,0);const width=Math.min(box.right,innerWidth)-left;
+const height=Math.min(box.bottom,innerHeight)-top;if(width<1||height<1)continue;for(const[across,down]of PLACES_IN_BOX)yield{
+x:left+width*across,y:top+height*down}}}function isClipped(element,point){const clips=up=>!up.matches("html,body")&&getComputedStyle(
+up).overflow!=="visible";return closest(parentOf(element),up=>clips(up)&&!isInBox(point,up.getBoundingClientRect()))!==void 0}
+function isSlottedText(surface,hit,{x,y}){if(!hit.shadowRoot?.contains(surface))return false;return hit.shadowRoot.elementsFromPoint(
+x,y).some(it=>it!==hit&&holds(hit,it)&&holds(surface,it))}function aimAt(element,{anyPart,forKeys,seesThrough}){let blocked="\
+out_of_view";for(const surface of surfacesOf(element)){if(isMoving(surface))return{blocked:"moving"};for(const block of SCROLLS){
+if(block)surface.scrollIntoView({block,inline:"center",behavior:"instant"});placeCovers();for(const point of pointsIn(surface)){
+const hit=elementAt(point.x,point.y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&!anyPart&&
+!forKeys?otherControl(element,surface,hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);if(reaches||
+forKeys&&isDecorationOf(element,hit))return{point,surface};if(seesThrough?.(hit)&&!isClipped(surface,point))return{point,
+surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){
+let blocked="out_of_view";for(const hasScrolled of[false,true]){const box=frame.getBoundingClientRect();const{paddingLeft,
+paddingTop}=getComputedStyle(frame);const scale=box.width/frame.offsetWidth;const x=box.left+(frame.clientLeft+parseFloat(
+paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.y)*scale;const hit=elementAt(x,
+y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled)break;
+frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().top+
+y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var SAMPLE=200;function surroundingText(element){const own=textOf(element,SAMPLE);let inner=element;for(const up of upFrom(
+parentOf(element))){if(textOf(up,SAMPLE)!==own){const twins=[...up.children].filter(it=>it.localName===inner.localName&&
+textOf(it,SAMPLE)===own);if(twins.length>1)return inner.previousElementSibling?textOf(inner.previousElementSibling,SAMPLE):
+"";return textOf(up,SAMPLE,text=>!element.contains(text))}inner=up}return""}var ownPrint=element=>`${element.localName} ${nameOf(
+element).name} ${textOf(element,SAMPLE)}`;function rebuiltTest(element){const{localName,textContent}=element;const print=ownPrint(
+element);const surroundings=surroundingText(element);const lookalikes=()=>select(document,CSS.escape(localName)).filter(
+it=>it.textContent===textContent);const isUnique=lookalikes().length===1;return other=>{if(ownPrint(other)!==print)return false;
+if(isUnique||surroundingText(other)===surroundings)return true;const words=surroundingText(other).split(" ");const keepsItsWords=surroundings.
+split(" ").every(word=>words.includes(word));return keepsItsWords&&!lookalikes().some(it=>surroundingText(it)===surroundings)}}var INTERRUPTIONS=["dialog","alertdialog","alert"];var BACKDROP=.9;var PUSHES=3;var source;var older=new WeakSet;var drop;
+function reachDrop({place:handle,dragged}){const place=elementToActOn(handle);if(!place)return"stale";const aim=aimAt(place,
+{anyPart:true});if("blocked"in aim)return aim;source=elementOf(dragged);older=new WeakSet(select(document,"*"));drop=void 0;
+return{ready:aim.point}}function prepareDrop({place:handle}){if(drop&&isOverPlace(drop))return{ready:drop.point};const place=elementToActOn(
+handle);if(!place)return"stale";const aim=aimAt(place,{anyPart:true,seesThrough:hit=>isPartOfDrag(hit,place)||holds(hit,
+place)});if("blocked"in aim)return aim;const interruption=interruptionAt(aim.point,place);if(interruption)return{blocked:coveredBy(
+interruption)};const aimed={place,isRebuilt:rebuiltTest(place),point:aim.point,boxes:new Map([...upFrom(place)].map(up=>[
+up,up.getBoundingClientRect()])),latestBox:place.getBoundingClientRect(),pushes:0};drop=aimed;setGuard({kind:"drop",allows:(_,isFirst)=>!isFirst||
+isOverPlace(aimed),onMove:()=>countPush(aimed)});return{ready:aim.point}}function cancelDrag(){stopInput();const cancel={
+bubbles:true,composed:true,pointerId:1,pointerType:"mouse",isPrimary:true};(source?.isConnected?source:document).dispatchEvent(
+new PointerEvent("pointercancel",cancel))}var distance=(before2,after)=>Math.hypot(after.left-before2.left,after.top-before2.
+top);function countPush(drop2){const box=drop2.place.getBoundingClientRect();if(distance(drop2.latestBox,box)>=1&&!isMoving(
+drop2.place))drop2.pushes+=1;drop2.latestBox=box}function interrupts(element){if(INTERRUPTIONS.includes(roleOf(element)))
+return true;const{width,height}=element.getBoundingClientRect();const{backgroundColor,opacity}=getComputedStyle(element);
+const isClear=/^rgba\(.*, 0\)$/.test(backgroundColor)||Number(opacity)<.05;return!isClear&&width*height>=BACKDROP*innerWidth*
+innerHeight}function interruptionAt({x,y},place){const hit=elementAt(x,y);if(!hit||holds(place,hit)||source&&holds(source,
+hit))return void 0;return closest(hit,up=>!holds(up,place)&&!(source&&holds(up,source))&&interrupts(up))}function isPartOfDrag(element,place){
+if(source&&holds(source,element))return true;if(holds(element,place))return false;if(source&&holds(element,source))return true;
+const floats=up=>!holds(up,place)&&["fixed","absolute"].includes(getComputedStyle(up).position);if(closest(element,up=>floats(
+up)&&(!older.has(up)||textOf(up,40)==="")))return true;if(older.has(element))return false;const text=textOf(element,200);
+return text===""||source!==void 0&&text.includes(textOf(source,200))&&textOf(source)!==""}function isOverPlace(drop2){const{
+place,point}=drop2;if(place.isConnected&&(!isSame(place)||interruptionAt(point,place)))return false;if(place.isConnected&&
+isInBox(point,place.getBoundingClientRect()))return true;if(drop2.pushes>=PUSHES)return true;const root=[...drop2.boxes.
+keys()].find(up=>up.isConnected)?.getRootNode()??document;const stack=root.elementsFromPoint(point.x,point.y);if(!place.
+isConnected&&stack.some(it=>!older.has(it)&&drop2.isRebuilt(it)))return true;const ground=stack.find(it=>drop2.boxes.has(
+it)||!isPartOfDrag(it,place));return ground!==void 0&&hasMadeRoom(drop2,ground)}function hasMadeRoom({place,boxes},list){
+const listBox=boxes.get(list);if(!listBox||distance(listBox,list.getBoundingClientRect())>=1)return false;if(!place.checkVisibility())
+return list===[...boxes.keys()][1];const item=closest(place,up=>parentOf(up)===list);const itemBox=item&&boxes.get(item);
+if(!item||!itemBox)return false;return isMoving(item)||distance(itemBox,item.getBoundingClientRect())>=Math.min(itemBox.
+width,itemBox.height)/2}var STRIDE=.8;var FRAME_TIMEOUT=100;var nextFrame=()=>new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)});
 function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textarea"))return false;
 if(element===document.scrollingElement)return true;const{overflowY}=getComputedStyle(element);const hidesItems=inPopup&&
 overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
@@ -466,33 +533,7 @@ within,scroll}){let moved=false;for(const list of listsOf(within?elementOf(withi
 "rewind"?0:from+list.clientHeight*STRIDE;list.scrollTo({top,behavior:"instant"});moved||=Math.abs(list.scrollTop-from)>=
 1}if(moved)await nextFrame().then(nextFrame);return moved}async function reveal({handle}){const element=elementOf(handle);
 if(!element?.isConnected)return"stale";element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});await nextFrame();
-return"done"}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
-var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;var isMoving=element=>[...upFrom(element)].flatMap(up=>up.getAnimations()).
-some(({playState,effect})=>{const ends=playState==="running"&&effect instanceof KeyframeEffect&&effect.getComputedTiming().
-endTime!==Infinity;return ends&&effect.getKeyframes().some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))});
-function otherControl(element,surface,hit){const inner=closest(hit,up=>up===surface||up!==element&&CONTROLS.has(roleOf(up)));
-if(!inner||inner===surface||!holds(surface,inner))return void 0;const same=textOf(inner)===textOf(surface)&&[nameOf(inner).
-name,""].includes(nameOf(element).name);return same?void 0:inner}function isDecorationOf(field,hit){if(labelsOf(field).some(
-label=>holds(label,hit)))return true;const tallest=field.getBoundingClientRect().height+40;const around=[...upFrom(parentOf(
-field))].slice(0,3).find(up=>holds(up,hit));return around!==void 0&&!around.matches("html,body")&&around.getBoundingClientRect().
-height<=tallest}var coveredBy=cover=>({covered:{role:roleOf(cover),tag:cover.localName,label:nameOf(cover).name||textOf(
-cover,40)}});function*pointsIn(surface){const content2=new Range;content2.selectNodeContents(surface);for(const box of[...surface.
-getClientRects(),...content2.getClientRects()].slice(0,MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.max(box.
-top,0);const width=Math.min(box.right,innerWidth)-left;const height=Math.min(box.bottom,innerHeight)-top;if(width<1||height<
-1)continue;for(const[across,down]of PLACES_IN_BOX)yield{x:left+width*across,y:top+height*down}}}function isSlottedText(surface,hit,{
-x,y}){if(!hit.shadowRoot?.contains(surface))return false;return hit.shadowRoot.elementsFromPoint(x,y).some(it=>it!==hit&&
-holds(hit,it)&&holds(surface,it))}function aimAt(element,{anyPart,forKeys}){let blocked="out_of_view";for(const surface of surfacesOf(
-element)){if(isMoving(surface))return{blocked:"moving"};for(const block of SCROLLS){if(block)surface.scrollIntoView({block,
-inline:"center",behavior:"instant"});placeCovers();for(const point of pointsIn(surface)){const hit=elementAt(point.x,point.
-y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&!anyPart&&!forKeys?otherControl(element,surface,
-hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);if(reaches||forKeys&&isDecorationOf(element,hit))
-return{point,surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){
-let blocked="out_of_view";for(const hasScrolled of[false,true]){const box=frame.getBoundingClientRect();const{paddingLeft,
-paddingTop}=getComputedStyle(frame);const scale=box.width/frame.offsetWidth;const x=box.left+(frame.clientLeft+parseFloat(
-paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.y)*scale;const hit=elementAt(x,
-y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled)break;
-frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().top+
-y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
+return"done"}var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
 nge])";var MAX_BOX=6;var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];function reach({
 handle}){const element=elementToActOn(handle);if(!element)return"stale";const aim=aimAt(element,{forKeys:true});return"b\
 locked"in aim?aim:{ready:aim.point}}function focusOn(handle,kind){const element=elementToActOn(handle);if(!element)return{
@@ -541,34 +582,28 @@ const isOnZone=path=>{if(!path.includes(aim.surface))return false;hasArrived||=i
 setGuard({kind:"drop",allows:isOnZone});return{ready:aim.point}}function checkFileDrag(){const over=drag?.over;const isOnZone=over!==
 void 0&&drag?.isOnZone(over.path);if(isOnZone&&(over.event.defaultPrevented||isFileInput(over.path[0])))return{ready:null};
 drag=void 0;return isOnZone?{blocked:"ignores_files"}:"stale"}function endFileDrop(){const{over,readsBefore}=drag??{};drag=
-void 0;if(readsBefore===void 0)return false;return isFileInput(over?.path[0])||askHooks("fileReads")!==readsBefore}function cancelAtEnd(drop){
-const cancel=event=>{if(event===drop&&(event.cancelBubble||event.currentTarget===window))event.preventDefault()};for(const target of drop.
+void 0;if(readsBefore===void 0)return false;return isFileInput(over?.path[0])||askHooks("fileReads")!==readsBefore}function cancelAtEnd(drop2){
+const cancel=event=>{if(event===drop2&&(event.cancelBubble||event.currentTarget===window))event.preventDefault()};for(const target of drop2.
 composedPath())target.addEventListener("drop",cancel,{once:true})}function onDrag(event){if(!drag||!event.isTrusted)return;
 const path=event.composedPath();clearCache();drag.isOnZone(path);if(event.type==="dragover")drag.over={event,path};if(event.
 type!=="drop")return;drag.readsBefore=askHooks("fileReads");if(!isFileInput(path[0]))cancelAtEnd(event)}function onInput2(event){
 const[input]=event.composedPath();if(!awaitsChooser||!event.isTrusted)return;awaitsChooser=false;if(!isFileInput(input))
 return;markStart("text",input);noteFileInput(input)}function listenForFiles(){for(const type of["dragenter","dragover","\
-drop"])addEventListener(type,onDrag,true);addEventListener("input",onInput2,true)}var REBUILT_DEPTH=6;var latestAim;function preparePointer({handle,purpose,already_pressed}){const element=elementToActOn(
-handle);if(!element)return"stale";const aim=aimAt(element,{anyPart:purpose==="hover"});if("blocked"in aim)return aim;if(!already_pressed)
-markStart(purpose==="hover"?"hover":"click",element);latestAim=aim;setGuard({kind:purpose==="double_click"?"click":purpose,
-allows:pointerTest(element,aim.surface,purpose),alreadyPressed:already_pressed});return{ready:aim.point}}var fingerprintOf=element=>`${element.
-localName} ${nameOf(element).name} ${textOf(element,200)} ${rowWordOf(element)}`;function pointerTest(element,surface,purpose){
-const mayBeRebuilt=purpose==="double_click";const fingerprint=mayBeRebuilt?fingerprintOf(surface):"";const isRebuilt=other=>other instanceof
-Element&&fingerprintOf(other)===fingerprint;return(path,isFirst)=>{if(!isFirst&&!element.isConnected)return mayBeRebuilt&&
-path.slice(0,REBUILT_DEPTH).some(isRebuilt);if(!path.includes(surface)||!isSame(element))return false;if(purpose==="hove\
-r"||!isFirst)return true;return!isDisabled(element)&&!otherControl(element,surface,path[0])}}function stopIfSlipped({handle}){
-const element=elementOf(handle);if(element?.isConnected&&latestAim){const{left,right,top,bottom}=latestAim.surface.getBoundingClientRect();
-const{x,y}=latestAim.point;const isUnderPointer=x>=left&&x<=right&&y>=top&&y<=bottom;if(!isSame(element)||!isUnderPointer)
-stopInput()}return isStopped()}function prepareDrop({place,dragged}){const goal=elementToActOn(place);if(!goal)return"st\
-ale";const aim=aimAt(goal,{anyPart:true});if("blocked"in aim)return aim;const source=elementOf(dragged);const allows=path=>{
-const isOnSource=source!==void 0&&path.includes(source);const isOnGap=path[0]===goal.parentElement;return isSame(goal)&&
-(path.includes(goal)||isOnSource||isOnGap)};setGuard({kind:"drop",allows});return{ready:aim.point}}function pointThroughFrame({
-frame,point,guarded}){const frameElement=frameElements().find(element=>frameIds.get(element)===frame);if(!frameElement)return"\
-stale";const aim=aimThrough(frameElement,point);if("blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});
-return{ready:aim.point}}var isCatching=false;var caught=null;function catchPaste(){isCatching=true;caught=null}function takePaste(){isCatching=false;
+drop"])addEventListener(type,onDrag,true);addEventListener("input",onInput2,true)}var isCatching=false;var caught=null;function catchPaste(){isCatching=true;caught=null}function takePaste(){isCatching=false;
 return caught}function onKeyOrPaste(event){if(!isCatching||!event.isTrusted)return;event.stopImmediatePropagation();if(!(event instanceof
 ClipboardEvent))return;event.preventDefault();caught=event.clipboardData?.getData("text/plain")??null}function listenForPaste(){
-for(const type of["keydown","paste"])addEventListener(type,onKeyOrPaste,true)}var MAX_REPORTED=10;var BUTTONS="button,summary,a,[role=button],[role=menuitem]";function openerOf(container){const owners=select(
+for(const type of["keydown","paste"])addEventListener(type,onKeyOrPaste,true)}var REBUILT_DEPTH=6;var latestAim;function preparePointer({handle,purpose,already_pressed}){const element=elementToActOn(
+handle);if(!element)return"stale";const aim=aimAt(element,{anyPart:purpose==="hover"});if("blocked"in aim)return aim;if(!already_pressed)
+markStart(purpose==="hover"?"hover":"click",element);latestAim=aim;setGuard({kind:purpose==="double_click"?"click":purpose,
+allows:pointerTest(element,aim.surface,purpose),alreadyPressed:already_pressed});return{ready:aim.point}}function pointerTest(element,surface,purpose){
+const replaces=purpose==="double_click"?rebuiltTest(surface):()=>false;const isRebuilt=other=>other instanceof Element&&
+replaces(other);return(path,isFirst)=>{if(!isFirst&&!element.isConnected)return path.slice(0,REBUILT_DEPTH).some(isRebuilt);
+if(!path.includes(surface)||!isSame(element))return false;if(purpose==="hover"||!isFirst)return true;return!isDisabled(element)&&
+!otherControl(element,surface,path[0])}}function stopIfSlipped({handle}){const element=elementOf(handle);if(element?.isConnected&&
+latestAim){const isUnderPointer=isInBox(latestAim.point,latestAim.surface.getBoundingClientRect());if(!isSame(element)||
+!isUnderPointer)stopInput()}return isStopped()}function pointThroughFrame({frame,point,guarded}){const frameElement=frameElements().
+find(element=>frameIds.get(element)===frame);if(!frameElement)return"stale";const aim=aimThrough(frameElement,point);if("\
+blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});return{ready:aim.point}}var MAX_REPORTED=10;var BUTTONS="button,summary,a,[role=button],[role=menuitem]";function openerOf(container){const owners=select(
 document,"[aria-controls],[popovertarget]");const owns=it=>[...referenced(it,"aria-controls"),...referenced(it,"popovert\
 arget")].includes(container);const summary=container.matches("details")?select(container,"summary")[0]:void 0;const label=referenced(
 container,"aria-labelledby").find(it=>it.matches(`${BUTTONS},[role=tab]`));const before2=container.previousElementSibling;
@@ -622,7 +657,7 @@ let layer;for(const up of upFrom(element)){if(holds(up,control))break;const{widt
 innerWidth-20&&height>=innerHeight-20;if(isBackdrop)return layer??(up===element?void 0:element);if(isFloating(up)&&width>
 0&&height>0)layer=up}return layer}var ownedBy=element=>OWNING.flatMap(attribute=>referenced(element,attribute));function probeAround(frame){
 const{left,right,top,bottom}=frame.getBoundingClientRect();const hits=[];for(const x of[left+12,(left+right)/2,right-12]){
-for(const distance of PROBE_DISTANCES)hits.push(elementAt(x,bottom+distance),elementAt(x,top-distance))}return hits.filter(
+for(const distance2 of PROBE_DISTANCES)hits.push(elementAt(x,bottom+distance2),elementAt(x,top-distance2))}return hits.filter(
 hit=>hit!==null)}function followersOf(frame){const followers=[...upFrom(frame)].slice(0,2).map(up=>up.nextElementSibling);
 const isList=it=>it.matches("ul,ol")||it.childElementCount>1;return followers.filter(it=>it!==null).filter(it=>isFloating(
 it)||isList(it)&&!hasField(it))}var hasField=element=>select(element,"input,select,textarea,button,[role=combobox]").length>
@@ -831,14 +866,14 @@ name,version,stores}of databases){const opening=indexedDB.open(name,version);ope
 keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,autoIncrement});
 for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.put(value,
 keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var CALLS={takeLook,getHints,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.set(element,frame)},
-renewDocument,injectDrift,prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,prepareDrop,
-prepareFill,paste,prepareKeys,prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,
-isStopped,isDragging,endGuard,prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,
-takePaste,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,restoreStorage,
-startRecording,flushRecording,readScreen,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===
-document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}
-var onChanged=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){
-listenForPaste();listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}\
--outlives-page`,onOutlivesPage);for(const type of["copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}
-keepListening();Object.assign(globalThis,{teachreplay(name,call,element){clearCache();keepListening();renewDocument();return CALLS[name](
-call,element)}});
+renewDocument,injectDrift,prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,
+prepareDrop,cancelDrag,prepareFill,paste,prepareKeys,prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,
+stopIfSlipped,stopInput,isStopped,isDragging,endGuard,prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.
+title,catchPaste,takePaste,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,
+restoreStorage,startRecording,flushRecording,readScreen,findBySelector};var knownDocument=document;function renewDocument(){
+if(knownDocument===document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");
+watchDocument()}var onChanged=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("co\
+pied");function keepListening(){listenForPaste();listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,
+onChanged);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);for(const type of["copy","cut",`${CHANNEL}-copied`])
+addEventListener(type,onCopied,true)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element){clearCache();
+keepListening();renewDocument();return CALLS[name](call,element)}});

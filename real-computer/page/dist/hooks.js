@@ -103,15 +103,16 @@ field)noteChange()}function onFilesChosen(){if(state.action>0)runFor({action:sta
 var NativeInput=HTMLInputElement;function followChooser(call,self){if(self instanceof NativeInput&&!self.isConnected){listen(
 self,"input",onFilesChosen,true);listen(self,"change",onFilesChosen,true)}return call()}hookMethod(HTMLElement.prototype,
 "click",followChooser);hookMethod(HTMLInputElement.prototype,"showPicker",followChooser);function listenForInput(){for(const type in groups)
-listen(window,type,onInput,{capture:true,passive:true})}function beginAction(actionKind,path){noteMutations(takeRecords(
-observer));for(let at=0;at<path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)observe(observer,path[at],WATCHED);
-state.action+=1;state.actionKind=actionKind;state.changed=false;state.requested=false;state.cause=UNKNOWN;field=actionKind===
-"text"&&path[0].nodeType===ELEMENT_NODE?path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;
-changedElsewhere=false}function hasReacted(){noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];
-if(kind!=="task"&&cause.countsAsEffect&&cause.action===state.action)return true}return changedElsewhere||state.requested}
-function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));
-for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name===
-"class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
+listen(window,type,onInput,{capture:true,passive:true})}function watchShadowRoot(root){observe(observer,root,WATCHED);for(const type in groups){
+if(groups[type]===FOCUS||groups[type]===MOVES)listen(root,type,onInput,{capture:true,passive:true})}}function beginAction(actionKind,path){
+noteMutations(takeRecords(observer));for(let at=0;at<path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(
+path[at]);state.action+=1;state.actionKind=actionKind;state.changed=false;state.requested=false;state.cause=UNKNOWN;field=
+actionKind==="text"&&path[0].nodeType===ELEMENT_NODE?path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?
+path[0]:null;changedElsewhere=false}function hasReacted(){noteMutations(takeRecords(observer));for(const id in pending){
+const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&cause.action===state.action)return true}return changedElsewhere||
+state.requested}function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(
+observer));for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(
+name);if(name==="class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
 aria-haspopup":"ariaHasPopup","aria-label":"ariaLabel","aria-multiselectable":"ariaMultiSelectable","aria-placeholder":"\
 ariaPlaceholder","aria-pressed":"ariaPressed","aria-readonly":"ariaReadOnly","aria-selected":"ariaSelected","aria-valuem\
 ax":"ariaValueMax","aria-valuemin":"ariaValueMin","aria-valuenow":"ariaValueNow","aria-valuetext":"ariaValueText"};var ATTRIBUTES=Object.
