@@ -49,6 +49,7 @@ def act_on_a_record(random: Random) -> list[Case]:
         "records": [asdict(record) for record in records],
         "layout": layout,
         "control": action.control,
+        "gesture": action.gesture,
         "shadow": place == "shadow root",
         "below_the_fold": random.random() < 0.15,
         "answer_ms": random.choice([0, 0, 0, 20]),

@@ -34,6 +34,8 @@ export function reportNow(report) {
 
 /** @param {Event} event */
 function log(event) {
+  // A key that is held with the mouse goes to whatever has the focus.
+  if (event instanceof KeyboardEvent && ["Alt", "Control", "Shift"].includes(event.key)) return;
   const known = event.composedPath().find((target) => identities.has(target));
   const element = (known && identities.get(known)) ?? "the page";
   events.push({ type: event.type, element });

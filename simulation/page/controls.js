@@ -1,6 +1,7 @@
 // The controls that a record can have. Each stores what is done to it under the code of the record that it shows then.
 
 import { create, data, identities, settings, store } from "./app.js";
+import { checked } from "./gestures.js";
 
 /**
  * @typedef {object} Control
@@ -18,10 +19,13 @@ const counts = {};
  * @type {(element: HTMLElement, type: string, what: string) => Control}
  */
 function counting(element, type, what) {
-  element.addEventListener(type, () => {
+  element.addEventListener(type, (event) => {
+    if (type === "contextmenu") event.preventDefault();
+    if (type === "auxclick" && /** @type {MouseEvent} */ (event).button !== 1) return;
     const code = codeOf(element);
     counts[code] = (counts[code] ?? 0) + 1;
-    store(code, `${what}: ${counts[code]}`);
+    const value = `${what}: ${counts[code]}`;
+    store(code, event instanceof MouseEvent ? checked(event, value) : value);
   });
   return { element };
 }
@@ -44,12 +48,12 @@ function draggable(role) {
 for (const type of ["pointerup", "dragend"]) addEventListener(type, () => (dragged = ""));
 if (!settings.native_drag) addEventListener("pointercancel", () => (dragged = ""));
 
-/** @param {(code: string) => void} dropped */
+/** @param {(code: string, event: MouseEvent) => void} dropped */
 function dropZone(dropped) {
   const element = create("span", { role: "group", style: BOX });
   element.ondragover = (event) => event.preventDefault();
-  element.addEventListener(settings.native_drag ? "drop" : "pointerup", () => {
-    if (dragged) dropped(codeOf(element));
+  element.addEventListener(settings.native_drag ? "drop" : "pointerup", (event) => {
+    if (dragged) dropped(codeOf(element), event);
   });
   return element;
 }
@@ -59,7 +63,7 @@ export function dragEnds() {
   const parcel = draggable("img");
   parcel.ariaLabel = "Parcel";
   identities.set(parcel, "parcel");
-  const tray = dropZone(() => store(dragged, "moved"));
+  const tray = dropZone((_, event) => store(dragged, checked(event, "moved")));
   tray.ariaLabel = "Tray";
   identities.set(tray, "tray");
   return [parcel, tray];
@@ -69,11 +73,13 @@ export function dragEnds() {
 export const controls = {
   button: () => counting(create("button", { style: BOX }), "click", "clicks"),
   opener: () => counting(create("button", { style: BOX }), "dblclick", "double clicks"),
+  menu: () => counting(create("button", { style: BOX }), "contextmenu", "menus"),
+  closer: () => counting(create("button", { style: BOX }), "auxclick", "middle clicks"),
   command: () => counting(create("input"), "keydown", "keys"),
   field: () => holding(create("input"), ""),
   list: () => holding(create("select", {}, new Option("Low"), new Option("High")), "Low"),
   handle: () => ({ element: draggable("button") }),
-  slot: () => ({ element: dropZone((code) => store(code, "filled")) }),
+  slot: () => ({ element: dropZone((code, event) => store(code, checked(event, "filled"))) }),
   checkbox() {
     const element = create("input", { type: "checkbox" });
     element.oninput = () => store(codeOf(element), element.checked ? "checked" : "unchecked");

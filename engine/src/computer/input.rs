@@ -87,7 +87,7 @@ pub struct Place {
 }
 
 /// A position in a box, in shares of its size from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Position {
     /// From its left edge.
     pub across: f64,

@@ -2,6 +2,7 @@
 
 import { hasMovedFocus, keepsFiles } from "./act/action.js";
 import { endGuard } from "./act/guard.js";
+import { keepNetEffect } from "./act/net-effect.js";
 import { describe, elementOf, handleOf, handles } from "./describe.js";
 import { clearCache, holds, roots } from "./dom.js";
 import { delays } from "./drift.js";
@@ -66,6 +67,7 @@ function activity(thorough) {
   );
   status.quietFor = Math.min(status.quietFor, status.nextTimer);
   status.changed ||= hasMovedFocus() || keepsFiles();
+  keepNetEffect(status);
   return status;
 }
 

@@ -426,37 +426,83 @@ var observer=new MutationObserver(()=>{clearCache();for(const text of awaited){c
 length>0)glimpses.push({text,places})}awaited=awaited.filter(text=>!glimpses.some(glimpse=>glimpse.text===text));if(awaited.
 length===0)observer.disconnect()});function takeGlimpses(watched){if(watched.length>0)next=watched;return glimpses}function watchForGlimpses(){
 observer.disconnect();glimpses=[];awaited=next.filter(text=>occurrencesOf(text).length===0);if(awaited.length>0)for(const root of roots())
-observer.observe(root,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick"],grab:["pointerdown","mousedown",
-"dragstart"],hover:["pointerover","pointermove"],drop:["drop","pointerup","mouseup"],keys:["keydown","keypress","beforei\
-nput"]};var PRESSES=["pointerdown","mousedown"];var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointe\
-rmove","mousemove"];var EVENTS=new Set([...Object.values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={
-landed:false,stopped:false,released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next2){
-guard=next2;progress={landed:next2.alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;
-lastClickPath=[];dragStart=void 0}function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){
-progress.stopped=true}var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===
-false;function listenForGuard(){for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.
-type==="dragstart")dragStart=event;if(event.type==="pointermove")guard?.onMove?.();const isMove=MOVES.includes(event.type);
-if(guard&&event.isTrusted&&(!isMove||guard.kind==="hover")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.
-stopImmediatePropagation();return}if(!letsThrough(guard,event)){event.preventDefault();event.stopImmediatePropagation();
-return}if(event.type==="click")lastClickPath=event.composedPath()}if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}
-function letsThrough(guard2,event){if(guard2.kind==="drop"&&event.type==="click")return false;if(progress.stopped)return false;
-if(!CHECKED[guard2.kind].includes(event.type)||isClickFromLabel(event))return true;if(isAsAimed(guard2,event)){noteArrival(
-event);return true}stopInput();progress.reacted=progress.landed&&askHooks("reacted")!==false;return false}function isAsAimed({
-allows},event){const path=event.composedPath();const[target]=path;if(event instanceof PointerEvent&&target instanceof Element&&
-target.hasPointerCapture(event.pointerId)){pointerCapture=target}clearCache();if(progress.landed&&target===pointerCapture)
-return true;return allows(path,!progress.landed)}function noteArrival(event){if(!progress.landed)send("landed");if(event.
-type==="click")send("clicked");progress.landed=true;if(event.type==="pointerup")progress.released=true;if(guard?.kind===
-"hover")guard=void 0}function isClickFromLabel(event){const[target]=event.composedPath();return event.type==="click"&&lastClickPath.
-some(it=>it instanceof HTMLLabelElement&&it.control===target)}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
+observer.observe(root,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"],grab:["\
+pointerdown","mousedown","dragstart"],hover:["pointerover","pointermove"],drop:["drop","pointerup","mouseup"],keys:["key\
+down","keypress","beforeinput"]};var PRESSES=["pointerdown","mousedown"];var MODIFIERS=["Alt","Control","Meta","Shift"];
+var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointermove","mousemove"];var EVENTS=new Set([...Object.
+values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={landed:false,stopped:false,released:false,
+reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next2){guard=next2;progress={landed:next2.
+alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;lastClickPath=[];dragStart=void 0}
+function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){progress.stopped=
+true}var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===false;function listenForGuard(){
+for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.type==="dragstart")dragStart=
+event;if(event.type==="pointermove")guard?.onMove?.();if(guard?.kind!=="keys"&&event instanceof KeyboardEvent&&MODIFIERS.
+includes(event.key))return;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||guard.kind==="ho\
+ver")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(guard,
+event)){event.preventDefault();event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.composedPath()}
+if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.kind==="drop"&&
+event.type==="click")return false;if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.type)||isClickFromLabel(
+event))return true;if(isAsAimed(guard2,event)){noteArrival(event);return true}stopInput();progress.reacted=progress.landed&&
+askHooks("reacted")!==false;return false}function isAsAimed({allows},event){const path=event.composedPath();const[target]=path;
+if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){pointerCapture=target}
+clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.landed)}function completesClick(event){
+const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type==="click"||event.type==="contextmenu"||event.
+type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send("landed");if(completesClick(event))send(
+"clicked");progress.landed=true;if(event.type==="pointerup")progress.released=true;if(guard?.kind==="hover")guard=void 0}
+function isClickFromLabel(event){const[target]=event.composedPath();return event.type==="click"&&lastClickPath.some(it=>it instanceof
+HTMLLabelElement&&it.control===target)}var CONTENT=["aria-valuenow","aria-valuetext","aria-checked","src","href","d","points","fill"];var LEAST_MOVE=3;var STILLNESS=100;
+var LONGEST_RETURN=1500;var drag;function onTouched(event){const node=event.composedPath()[0];const element=node instanceof
+ShadowRoot?node.host:node instanceof Element?node:parentOf(node);if(!drag||!element)return;drag.touched.add(element);drag.
+lastTouch=performance.now()}function noteBeforeDrag(source2){drag={source:source2,before:new Map,pixels:new Map,touched:new Set,
+lastTouch:0};stateOf(document.documentElement,drag.before);for(const{element,takesRoom}of drag.before.values()){const pixels=takesRoom?
+pixelsOf(element):void 0;if(pixels!==void 0)drag.pixels.set(element,pixels)}addEventListener(`${CHANNEL}-touched`,onTouched,
+true)}function forgetDrag(){drag=void 0}function notePlace(place){if(!drag)return;drag.place=place;drag.view=viewOf(drag)}
+function viewOf({source:source2,place}){if(!source2||source2!==place)return"";const scrolls2=[...upFrom(source2)].map(up=>`${up.
+scrollLeft} ${up.scrollTop}`);const isText=source2.childElementCount===0||source2 instanceof HTMLElement&&source2.isContentEditable;
+return`${scrolls2} ${isText||source2.matches("p")?getSelection():""}`}function pixelsOf(element){try{return element instanceof
+HTMLCanvasElement?element.toDataURL():void 0}catch{return void 0}}function contentOf2(element){const{value,checked,style}=element;
+const attributes=CONTENT.map(name=>element.getAttribute(name));return[element.localName,value,checked,style?.backgroundColor,
+...attributes].join()}function boxInParent(element){const{left,top,width,height}=element.getBoundingClientRect();const parent=parentOf(
+element);if(!parent)return[0,0,width,height];const isFixed=element instanceof HTMLElement&&!element.offsetParent&&getComputedStyle(
+element).position==="fixed";if(isFixed||width+height===0)return[left,top,width,height];const outer=parent.getBoundingClientRect();
+const{scrollLeft,scrollTop}=parent===document.scrollingElement?{scrollLeft:0,scrollTop:0}:parent;return[left-outer.left+
+scrollLeft,top-outer.top+scrollTop,width,height]}function stateOf(element,all){const children=[];for(const child of childrenOf(
+element)){if(child instanceof Text&&fold(child.data)!=="")children.push(fold(child.data));if(child instanceof Element)children.
+push(stateOf(child,all))}const box=boxInParent(element);const[,,width,height]=box;const state={element,attributes:[...element.
+attributes].map(({name,value})=>`${name}=${value}`).join(),content:contentOf2(element),marks:[...element.classList,...element.
+ariaSelected==="true"?["is selected"]:[]],box,takesRoom:width>1&&height>1||element instanceof SVGElement&&width+height>1||
+children.some(it=>typeof it!=="string"&&it.takesRoom),children};all?.set(element,state);return state}function isOutOfSight(state){
+if(typeof state==="string")return false;const[,,width,height]=state.box;return width>0&&height>0&&!isShown(state.element)}
+function roomOfChildren({children}){const elements2=children.filter(child=>typeof child!=="string");return new Map(elements2.
+map(({element,takesRoom})=>[element,takesRoom]))}function looksAlike(drag3,old,now,inDepth){if(old.content!==now.content)
+return false;if(inDepth&&old.box.some((length,at)=>Math.abs(length-now.box[at])>=LEAST_MOVE))return false;const isNew=it=>typeof it!==
+"string"&&!drag3.before.has(it.element);const[oldRoom,newRoom]=[old,now].map(roomOfChildren);const counts=child=>{if(typeof child===
+"string")return true;const isSteady=oldRoom.get(child.element)!==false&&newRoom.get(child.element)!==false;return child.
+takesRoom&&(inDepth||isSteady)&&!(isNew(child)&&isOutOfSight(child))};const oldChildren=old.children.filter(counts);const children=now.
+children.filter(counts);if(children.length!==oldChildren.length)return false;return children.every((child,at)=>{const oldChild=oldChildren[at];
+if(typeof child==="string"||typeof oldChild==="string")return child===oldChild;if(child.element===oldChild.element)return!inDepth||
+looksAlike(drag3,oldChild,child,true);return isNew(child)&&looksAlike(drag3,oldChild,child,true)})}function hasGainedMark({
+source:source2,place},old,{element,marks}){if(element.matches("html,body"))return false;if(source2&&(holds(element,source2)||
+holds(source2,element)&&source2!==place))return false;return marks.some(mark2=>!old.marks.includes(mark2))}function hasChanged(drag3,element){
+const old=drag3.before.get(element);if(!old||!element.isConnected)return false;const now=stateOf(element);if(old.takesRoom!==
+now.takesRoom)return!isOutOfSight(now);if(!now.takesRoom||isOutOfSight(now))return false;if(element instanceof HTMLCanvasElement){
+const pixels=pixelsOf(element);if(pixels===void 0||pixels!==drag3.pixels.get(element))return true}const isRestyled=old.attributes!==
+now.attributes&&!element.matches("html,body");return hasGainedMark(drag3,old,now)||!looksAlike(drag3,old,now,isRestyled)}
+function isReturning(drag3,{shortTimer,quietFor}){const now=performance.now();drag3.ended??=now;if(now-drag3.ended>LONGEST_RETURN)
+return false;if(shortTimer||(quietFor??Infinity)<STILLNESS&&now-drag3.lastTouch<STILLNESS)return true;const animations=roots().
+flatMap(root=>root.getAnimations());return animations.some(it=>it.playState==="running"&&Number(it.effect?.getComputedTiming().
+endTime)<LONGEST_RETURN)}function keepNetEffect(status){if(!drag)return;const latest=drag;if(isReturning(latest,status)){
+status.changed=false;status.quietFor=0;return}const viewHasChanged=latest.view!==void 0&&latest.view!==viewOf(latest);status.
+changed=viewHasChanged||[...latest.touched].some(element=>hasChanged(latest,element))}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
 isConnected&&fileInput.files?.length);function caret(){const field=focused();const selection=getSelection();return[field?.
 selectionStart,field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){
-endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForGlimpses();before={kind,focus:focused(),caret:caret(),
-scroll:scrollY}}function hasMovedFocus(){const focus=focused();if(before?.kind==="keys")return focus!==before.focus||caret()!==
-before.caret||scrollY!==before.scroll;if(before?.kind!=="click"||!focus)return false;if(!isField(focus)&&!isEditor(focus)&&
-!focus.matches("select"))return false;if(focus!==before.focus)return true;return latestElement!==void 0&&holds(latestElement,
-focus)&&!isDead(latestElement)}function elementToActOn(handle){const element=elementOf(handle);latestElement=element;return element?.
-isConnected&&isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){const row=element.closest(
-"tr,li,[role=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
+endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForGlimpses();if(kind==="drag")noteBeforeDrag(element);else
+forgetDrag();before={kind,focus:focused(),caret:caret(),scroll:scrollY}}function hasMovedFocus(){const focus=focused();if(before?.
+kind==="keys")return focus!==before.focus||caret()!==before.caret||scrollY!==before.scroll;if(before?.kind!=="click"||!focus)
+return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches("select"))return false;if(focus!==before.focus)return true;
+return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){const element=elementOf(
+handle);latestElement=element;return element?.isConnected&&isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){
+const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
 var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;var isMoving=element=>[...upFrom(element)].flatMap(up=>up.getAnimations()).
 some(({playState,effect})=>{const ends=playState==="running"&&effect instanceof KeyframeEffect&&effect.getComputedTiming().
 endTime!==Infinity;return ends&&effect.getKeyframes().some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))});
@@ -470,22 +516,28 @@ cover,40)}});var isInBox=({x,y},box)=>x>=box.left&&x<=box.right&&y>=box.top&&y<=
 content2.selectNodeContents(surface);for(const box of[...surface.getClientRects(),...content2.getClientRects()].slice(0,
 MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.max(box.top,0);const width=Math.min(box.right,innerWidth)-left;
 const height=Math.min(box.bottom,innerHeight)-top;if(width<1||height<1)continue;for(const[across,down]of PLACES_IN_BOX)yield{
-x:left+width*across,y:top+height*down}}}function isClipped(element,point){const clips=up=>!up.matches("html,body")&&getComputedStyle(
-up).overflow!=="visible";return closest(parentOf(element),up=>clips(up)&&!isInBox(point,up.getBoundingClientRect()))!==void 0}
-function isSlottedText(surface,hit,{x,y}){if(!hit.shadowRoot?.contains(surface))return false;return hit.shadowRoot.elementsFromPoint(
-x,y).some(it=>it!==hit&&holds(hit,it)&&holds(surface,it))}function aimAt(element,{anyPart,forKeys,seesThrough}){let blocked="\
-out_of_view";for(const surface of surfacesOf(element)){if(isMoving(surface))return{blocked:"moving"};for(const block of SCROLLS){
-if(block)surface.scrollIntoView({block,inline:"center",behavior:"instant"});placeCovers();for(const point of pointsIn(surface)){
-const hit=elementAt(point.x,point.y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&!anyPart&&
-!forKeys?otherControl(element,surface,hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);if(reaches||
-forKeys&&isDecorationOf(element,hit))return{point,surface};if(seesThrough?.(hit)&&!isClipped(surface,point))return{point,
-surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){
-let blocked="out_of_view";for(const hasScrolled of[false,true]){const box=frame.getBoundingClientRect();const{paddingLeft,
-paddingTop}=getComputedStyle(frame);const scale=box.width/frame.offsetWidth;const x=box.left+(frame.clientLeft+parseFloat(
-paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.y)*scale;const hit=elementAt(x,
-y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled)break;
-frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().top+
-y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var SAMPLE=200;function surroundingText(element){const own=textOf(element,SAMPLE);let inner=element;for(const up of upFrom(
+x:left+width*across,y:top+height*down}}}function pointAt({left,top,width,height},{across,down}){const offset=(share,length)=>length<
+2?length/2:Math.min(Math.max(share*length,.5),length-1);return{x:left+offset(across,width),y:top+offset(down,height)}}function scrollToPoint(element,at,block){
+const share={start:.25,center:.5,end:.75}[block];for(const up of upFrom(parentOf(element))){const box=element.getBoundingClientRect();
+const view=up===document.scrollingElement?new DOMRect(0,0,innerWidth,innerHeight):up.getBoundingClientRect();const{x,y}=pointAt(
+box,at);const left=box.width>view.width?x-view.left-view.width/2:0;const top=box.height>view.height?y-view.top-view.height*
+share:0;up.scrollBy({left,top,behavior:"instant"})}}function isClipped(element,point){const clips=up=>!up.matches("html,\
+body")&&getComputedStyle(up).overflow!=="visible";return closest(parentOf(element),up=>clips(up)&&!isInBox(point,up.getBoundingClientRect()))!==
+void 0}function isSlottedText(surface,hit,{x,y}){if(!hit.shadowRoot?.contains(surface))return false;return hit.shadowRoot.
+elementsFromPoint(x,y).some(it=>it!==hit&&holds(hit,it)&&holds(surface,it))}function aimAt(element,{anyPart,at,forKeys,seesThrough}){
+let blocked="out_of_view";for(const surface of surfacesOf(element)){if(isMoving(surface))return{blocked:"moving"};for(const block of SCROLLS){
+if(block)surface.scrollIntoView({block,inline:"center",behavior:"instant"});if(block&&at)scrollToPoint(surface,at,block);
+placeCovers();for(const point of at?[pointAt(surface.getBoundingClientRect(),at)]:pointsIn(surface)){const hit=elementAt(
+point.x,point.y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&!anyPart&&!forKeys?otherControl(
+element,surface,hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);if(reaches||forKeys&&isDecorationOf(
+element,hit))return{point,surface};if(seesThrough?.(hit)&&!isClipped(surface,point))return{point,surface};blocked=holds(
+hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){let blocked="out\
+_of_view";for(const hasScrolled of[false,true]){const box=frame.getBoundingClientRect();const{paddingLeft,paddingTop}=getComputedStyle(
+frame);const scale=box.width/frame.offsetWidth;const x=box.left+(frame.clientLeft+parseFloat(paddingLeft)+inner.x)*scale;
+const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.y)*scale;const hit=elementAt(x,y);if(hit===frame)return isMoving(
+frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled)break;frame.scrollIntoView({block:"\
+center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().top+y-box.top-innerHeight/2,behavior:"\
+instant"})}return{blocked}}var SAMPLE=200;function surroundingText(element){const own=textOf(element,SAMPLE);let inner=element;for(const up of upFrom(
 parentOf(element))){if(textOf(up,SAMPLE)!==own){const twins=[...up.children].filter(it=>it.localName===inner.localName&&
 textOf(it,SAMPLE)===own);if(twins.length>1)return inner.previousElementSibling?textOf(inner.previousElementSibling,SAMPLE):
 "";return textOf(up,SAMPLE,text=>!element.contains(text))}inner=up}return""}var ownPrint=element=>`${element.localName} ${nameOf(
@@ -493,36 +545,40 @@ element).name} ${textOf(element,SAMPLE)}`;function rebuiltTest(element){const{lo
 element);const surroundings=surroundingText(element);const lookalikes=()=>select(document,CSS.escape(localName)).filter(
 it=>it.textContent===textContent);const isUnique=lookalikes().length===1;return other=>{if(ownPrint(other)!==print)return false;
 if(isUnique||surroundingText(other)===surroundings)return true;const words=surroundingText(other).split(" ");const keepsItsWords=surroundings.
-split(" ").every(word=>words.includes(word));return keepsItsWords&&!lookalikes().some(it=>surroundingText(it)===surroundings)}}var INTERRUPTIONS=["dialog","alertdialog","alert"];var BACKDROP=.9;var PUSHES=3;var source;var older=new WeakSet;var drop;
-function reachDrop({place:handle,dragged}){const place=elementToActOn(handle);if(!place)return"stale";const aim=aimAt(place,
-{anyPart:true});if("blocked"in aim)return aim;source=elementOf(dragged);older=new WeakSet(select(document,"*"));drop=void 0;
-return{ready:aim.point}}function prepareDrop({place:handle}){if(drop&&isOverPlace(drop))return{ready:drop.point};const place=elementToActOn(
-handle);if(!place)return"stale";const aim=aimAt(place,{anyPart:true,seesThrough:hit=>isPartOfDrag(hit,place)||holds(hit,
-place)});if("blocked"in aim)return aim;const interruption=interruptionAt(aim.point,place);if(interruption)return{blocked:coveredBy(
-interruption)};const aimed={place,isRebuilt:rebuiltTest(place),point:aim.point,boxes:new Map([...upFrom(place)].map(up=>[
-up,up.getBoundingClientRect()])),latestBox:place.getBoundingClientRect(),pushes:0};drop=aimed;setGuard({kind:"drop",allows:(_,isFirst)=>!isFirst||
-isOverPlace(aimed),onMove:()=>countPush(aimed)});return{ready:aim.point}}function cancelDrag(){stopInput();const cancel={
-bubbles:true,composed:true,pointerId:1,pointerType:"mouse",isPrimary:true};(source?.isConnected?source:document).dispatchEvent(
-new PointerEvent("pointercancel",cancel))}var distance=(before2,after)=>Math.hypot(after.left-before2.left,after.top-before2.
-top);function countPush(drop2){const box=drop2.place.getBoundingClientRect();if(distance(drop2.latestBox,box)>=1&&!isMoving(
-drop2.place))drop2.pushes+=1;drop2.latestBox=box}function interrupts(element){if(INTERRUPTIONS.includes(roleOf(element)))
-return true;const{width,height}=element.getBoundingClientRect();const{backgroundColor,opacity}=getComputedStyle(element);
-const isClear=/^rgba\(.*, 0\)$/.test(backgroundColor)||Number(opacity)<.05;return!isClear&&width*height>=BACKDROP*innerWidth*
-innerHeight}function interruptionAt({x,y},place){const hit=elementAt(x,y);if(!hit||holds(place,hit)||source&&holds(source,
-hit))return void 0;return closest(hit,up=>!holds(up,place)&&!(source&&holds(up,source))&&interrupts(up))}function isPartOfDrag(element,place){
-if(source&&holds(source,element))return true;if(holds(element,place))return false;if(source&&holds(element,source))return true;
-const floats=up=>!holds(up,place)&&["fixed","absolute"].includes(getComputedStyle(up).position);if(closest(element,up=>floats(
-up)&&(!older.has(up)||textOf(up,40)==="")))return true;if(older.has(element))return false;const text=textOf(element,200);
-return text===""||source!==void 0&&text.includes(textOf(source,200))&&textOf(source)!==""}function isOverPlace(drop2){const{
-place,point}=drop2;if(place.isConnected&&(!isSame(place)||interruptionAt(point,place)))return false;if(place.isConnected&&
-isInBox(point,place.getBoundingClientRect()))return true;if(drop2.pushes>=PUSHES)return true;const root=[...drop2.boxes.
-keys()].find(up=>up.isConnected)?.getRootNode()??document;const stack=root.elementsFromPoint(point.x,point.y);if(!place.
-isConnected&&stack.some(it=>!older.has(it)&&drop2.isRebuilt(it)))return true;const ground=stack.find(it=>drop2.boxes.has(
-it)||!isPartOfDrag(it,place));return ground!==void 0&&hasMadeRoom(drop2,ground)}function hasMadeRoom({place,boxes},list){
-const listBox=boxes.get(list);if(!listBox||distance(listBox,list.getBoundingClientRect())>=1)return false;if(!place.checkVisibility())
-return list===[...boxes.keys()][1];const item=closest(place,up=>parentOf(up)===list);const itemBox=item&&boxes.get(item);
-if(!item||!itemBox)return false;return isMoving(item)||distance(itemBox,item.getBoundingClientRect())>=Math.min(itemBox.
-width,itemBox.height)/2}var STRIDE=.8;var FRAME_TIMEOUT=100;var nextFrame=()=>new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)});
+split(" ").every(word=>words.includes(word));return keepsItsWords&&!lookalikes().some(it=>surroundingText(it)===surroundings)}}var INTERRUPTIONS=["dialog","alertdialog","alert"];var BACKDROP=.9;var PUSHES=3;var source;var sourceBox;var older=new WeakSet;
+var drop;function reachDrop({place:handle,at,dragged}){const place=elementToActOn(handle);if(!place)return"stale";const aim=aimAt(
+place,{anyPart:true,at});if("blocked"in aim)return aim;source=elementOf(dragged);older=new WeakSet(select(document,"*"));
+drop=void 0;return{ready:aim.point}}function noteGrab(surface){sourceBox=surface.getBoundingClientRect()}function aimWithinSource(place,at){
+if(place!==source||!sourceBox||!at)return void 0;const point=pointAt(sourceBox,at);const isInView2=elementAt(point.x,point.
+y)!==null&&!isClipped(place,point);return isInView2?{point}:void 0}function prepareDrop({place:handle,at}){if(drop&&isOverPlace(
+drop))return{ready:drop.point};const place=source?.isConnected&&elementOf(handle)===source?source:elementToActOn(handle);
+if(!place)return"stale";const seesThrough=hit=>isPartOfDrag(hit,place)||holds(hit,place);const aim=aimWithinSource(place,
+at)??aimAt(place,{anyPart:true,at,seesThrough});if("blocked"in aim)return aim;const interruption=interruptionAt(aim.point,
+place);if(interruption)return{blocked:coveredBy(interruption)};const aimed={place,isRebuilt:rebuiltTest(place),point:aim.
+point,boxes:new Map([...upFrom(place)].map(up=>[up,up.getBoundingClientRect()])),latestBox:place.getBoundingClientRect(),
+pushes:0};drop=aimed;notePlace(place);setGuard({kind:"drop",allows:(_,isFirst)=>!isFirst||isOverPlace(aimed),onMove:()=>countPush(
+aimed)});return{ready:aim.point}}function cancelDrag(){stopInput();const cancel={bubbles:true,composed:true,pointerId:1,
+pointerType:"mouse",isPrimary:true};(source?.isConnected?source:document).dispatchEvent(new PointerEvent("pointercancel",
+cancel))}var distance=(before2,after)=>Math.hypot(after.left-before2.left,after.top-before2.top);function countPush(drop2){
+const box=drop2.place.getBoundingClientRect();if(distance(drop2.latestBox,box)>=1&&!isMoving(drop2.place))drop2.pushes+=
+1;drop2.latestBox=box}function interrupts(element){if(INTERRUPTIONS.includes(roleOf(element)))return true;const{width,height}=element.
+getBoundingClientRect();const{backgroundColor,opacity}=getComputedStyle(element);const isClear=/^rgba\(.*, 0\)$/.test(backgroundColor)||
+Number(opacity)<.05;return!isClear&&width*height>=BACKDROP*innerWidth*innerHeight}function interruptionAt({x,y},place){const hit=elementAt(
+x,y);if(!hit||holds(place,hit)||source&&holds(source,hit))return void 0;return closest(hit,up=>!holds(up,place)&&!(source&&
+holds(up,source))&&interrupts(up))}function isPartOfDrag(element,place){if(source&&holds(source,element))return true;if(holds(
+element,place))return false;if(source&&holds(element,source))return true;const floats=up=>!holds(up,place)&&["fixed","ab\
+solute"].includes(getComputedStyle(up).position);if(closest(element,up=>floats(up)&&(!older.has(up)||textOf(up,40)==="")))
+return true;if(older.has(element))return false;const text=textOf(element,200);return text===""||source!==void 0&&text.includes(
+textOf(source,200))&&textOf(source)!==""}function isOverPlace(drop2){const{place,point}=drop2;if(place===source)return!interruptionAt(
+point,place);if(place.isConnected&&(!isSame(place)||interruptionAt(point,place)))return false;if(place.isConnected&&isInBox(
+point,place.getBoundingClientRect()))return true;if(drop2.pushes>=PUSHES)return true;const root=[...drop2.boxes.keys()].
+find(up=>up.isConnected)?.getRootNode()??document;const stack=root.elementsFromPoint(point.x,point.y);if(!place.isConnected&&
+stack.some(it=>!older.has(it)&&drop2.isRebuilt(it)))return true;const ground=stack.find(it=>drop2.boxes.has(it)||!isPartOfDrag(
+it,place));return ground!==void 0&&hasMadeRoom(drop2,ground)}function hasMadeRoom({place,boxes},list){const listBox=boxes.
+get(list);if(!listBox||distance(listBox,list.getBoundingClientRect())>=1)return false;if(!place.checkVisibility())return list===
+[...boxes.keys()][1];const item=closest(place,up=>parentOf(up)===list);const itemBox=item&&boxes.get(item);if(!item||!itemBox)
+return false;return isMoving(item)||distance(itemBox,item.getBoundingClientRect())>=Math.min(itemBox.width,itemBox.height)/
+2}var STRIDE=.8;var FRAME_TIMEOUT=100;var nextFrame=()=>new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)});
 function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textarea"))return false;
 if(element===document.scrollingElement)return true;const{overflowY}=getComputedStyle(element);const hidesItems=inPopup&&
 overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
@@ -575,35 +631,39 @@ list,was,beside}=halfSelected;if(list.selectedIndex!==beside)return false;list.s
 handle}){const input=elementToActOn(handle);if(input)markStart("text",input);return input}function blur({handle,towards}){
 const element=elementOf(handle);const focus=focused();if(element&&focus instanceof HTMLElement&&holds(element,focus)){markStart(
 "text",focus);const next2=towards?elementOf(towards):void 0;if(next2 instanceof HTMLElement)next2.focus({preventScroll:true});
-if(focused()===focus)focus.blur()}return"done"}var drag;var awaitsChooser=false;var isFileInput=target=>target instanceof HTMLInputElement&&target.type==="file"&&!target.
+if(focused()===focus)focus.blur()}return"done"}var drag2;var awaitsChooser=false;var isFileInput=target=>target instanceof HTMLInputElement&&target.type==="file"&&!target.
 disabled;function prepareChooser(){awaitsChooser=true}function prepareFileDrop({handle}){const zone=elementToActOn(handle);
 if(!zone)return"stale";const aim=aimAt(zone,{anyPart:true});if("blocked"in aim)return aim;markStart("click",zone);let hasArrived=false;
-const isOnZone=path=>{if(!path.includes(aim.surface))return false;hasArrived||=isSame(zone);return hasArrived};drag={isOnZone};
-setGuard({kind:"drop",allows:isOnZone});return{ready:aim.point}}function checkFileDrag(){const over=drag?.over;const isOnZone=over!==
-void 0&&drag?.isOnZone(over.path);if(isOnZone&&(over.event.defaultPrevented||isFileInput(over.path[0])))return{ready:null};
-drag=void 0;return isOnZone?{blocked:"ignores_files"}:"stale"}function endFileDrop(){const{over,readsBefore}=drag??{};drag=
-void 0;if(readsBefore===void 0)return false;return isFileInput(over?.path[0])||askHooks("fileReads")!==readsBefore}function cancelAtEnd(drop2){
-const cancel=event=>{if(event===drop2&&(event.cancelBubble||event.currentTarget===window))event.preventDefault()};for(const target of drop2.
-composedPath())target.addEventListener("drop",cancel,{once:true})}function onDrag(event){if(!drag||!event.isTrusted)return;
-const path=event.composedPath();clearCache();drag.isOnZone(path);if(event.type==="dragover")drag.over={event,path};if(event.
-type!=="drop")return;drag.readsBefore=askHooks("fileReads");if(!isFileInput(path[0]))cancelAtEnd(event)}function onInput2(event){
-const[input]=event.composedPath();if(!awaitsChooser||!event.isTrusted)return;awaitsChooser=false;if(!isFileInput(input))
-return;markStart("text",input);noteFileInput(input)}function listenForFiles(){for(const type of["dragenter","dragover","\
-drop"])addEventListener(type,onDrag,true);addEventListener("input",onInput2,true)}var isCatching=false;var caught=null;function catchPaste(){isCatching=true;caught=null}function takePaste(){isCatching=false;
+const isOnZone=path=>{if(!path.includes(aim.surface))return false;hasArrived||=isSame(zone);return hasArrived};drag2={isOnZone};
+setGuard({kind:"drop",allows:isOnZone});return{ready:aim.point}}function checkFileDrag(){const over=drag2?.over;const isOnZone=over!==
+void 0&&drag2?.isOnZone(over.path);if(isOnZone&&(over.event.defaultPrevented||isFileInput(over.path[0])))return{ready:null};
+drag2=void 0;return isOnZone?{blocked:"ignores_files"}:"stale"}function endFileDrop(){const{over,readsBefore}=drag2??{};
+drag2=void 0;if(readsBefore===void 0)return false;return isFileInput(over?.path[0])||askHooks("fileReads")!==readsBefore}
+function cancelAtEnd(drop2){const cancel=event=>{if(event===drop2&&(event.cancelBubble||event.currentTarget===window))event.
+preventDefault()};for(const target of drop2.composedPath())target.addEventListener("drop",cancel,{once:true})}function onDrag(event){
+if(!drag2||!event.isTrusted)return;const path=event.composedPath();clearCache();drag2.isOnZone(path);if(event.type==="dr\
+agover")drag2.over={event,path};if(event.type!=="drop")return;drag2.readsBefore=askHooks("fileReads");if(!isFileInput(path[0]))
+cancelAtEnd(event)}function onInput2(event){const[input]=event.composedPath();if(!awaitsChooser||!event.isTrusted)return;
+awaitsChooser=false;if(!isFileInput(input))return;markStart("text",input);noteFileInput(input)}function listenForFiles(){
+for(const type of["dragenter","dragover","drop"])addEventListener(type,onDrag,true);addEventListener("input",onInput2,true)}var isCatching=false;var caught=null;function catchPaste(){isCatching=true;caught=null}function takePaste(){isCatching=false;
 return caught}function onKeyOrPaste(event){if(!isCatching||!event.isTrusted)return;event.stopImmediatePropagation();if(!(event instanceof
 ClipboardEvent))return;event.preventDefault();caught=event.clipboardData?.getData("text/plain")??null}function listenForPaste(){
-for(const type of["keydown","paste"])addEventListener(type,onKeyOrPaste,true)}var REBUILT_DEPTH=6;var latestAim;function preparePointer({handle,purpose,already_pressed}){const element=elementToActOn(
-handle);if(!element)return"stale";const aim=aimAt(element,{anyPart:purpose==="hover"});if("blocked"in aim)return aim;if(!already_pressed)
-markStart(purpose==="hover"?"hover":"click",element);latestAim=aim;setGuard({kind:purpose==="double_click"?"click":purpose,
-allows:pointerTest(element,aim.surface,purpose),alreadyPressed:already_pressed});return{ready:aim.point}}function pointerTest(element,surface,purpose){
-const replaces=purpose==="double_click"?rebuiltTest(surface):()=>false;const isRebuilt=other=>other instanceof Element&&
-replaces(other);return(path,isFirst)=>{if(!isFirst&&!element.isConnected)return path.slice(0,REBUILT_DEPTH).some(isRebuilt);
-if(!path.includes(surface)||!isSame(element))return false;if(purpose==="hover"||!isFirst)return true;return!isDisabled(element)&&
-!otherControl(element,surface,path[0])}}function stopIfSlipped({handle}){const element=elementOf(handle);if(element?.isConnected&&
-latestAim){const isUnderPointer=isInBox(latestAim.point,latestAim.surface.getBoundingClientRect());if(!isSame(element)||
-!isUnderPointer)stopInput()}return isStopped()}function pointThroughFrame({frame,point,guarded}){const frameElement=frameElements().
-find(element=>frameIds.get(element)===frame);if(!frameElement)return"stale";const aim=aimThrough(frameElement,point);if("\
-blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});return{ready:aim.point}}var MAX_REPORTED=10;var BUTTONS="button,summary,a,[role=button],[role=menuitem]";function openerOf(container){const owners=select(
+for(const type of["keydown","paste"])addEventListener(type,onKeyOrPaste,true)}var ACTION_KINDS={click:"click",double_click:"click",grab:"drag",hover:"hover"};var REBUILT_DEPTH=6;var latestAim;function preparePointer(call){
+const{handle,at,purpose,already_pressed}=call;const element=elementToActOn(handle);if(!element)return"stale";const aim=aimAt(
+element,{anyPart:takesAnyPart(call),at});if("blocked"in aim)return aim;if(!already_pressed)markStart(ACTION_KINDS[purpose],
+element);latestAim=aim;if(purpose==="grab")noteGrab(aim.surface);setGuard({kind:purpose==="double_click"?"click":purpose,
+allows:pointerTest(element,aim.surface,call),alreadyPressed:already_pressed});return{ready:aim.point}}var takesAnyPart=({
+purpose,at})=>purpose==="hover"||Boolean(at);function pointerTest(element,surface,call){const replaces=call.purpose==="d\
+ouble_click"?rebuiltTest(surface):()=>false;const isRebuilt=other=>other instanceof Element&&replaces(other);const surroundings=call.
+is_held?surroundingText(element):void 0;const onlyShowsHold=()=>call.is_held&&isSameRecord(element)&&surroundingText(element)===
+surroundings;return(path,isFirst)=>{if(!isFirst&&!element.isConnected)return path.slice(0,REBUILT_DEPTH).some(isRebuilt);
+if(!path.includes(surface))return false;if(!isFirst)return isSame(element)||onlyShowsHold();if(!isSame(element)||call.purpose!==
+"hover"&&isDisabled(element))return false;return takesAnyPart(call)||!otherControl(element,surface,path[0])}}function stopIfSlipped({
+handle}){const element=elementOf(handle);if(element?.isConnected&&latestAim){const isUnderPointer=isInBox(latestAim.point,
+latestAim.surface.getBoundingClientRect());if(!isSame(element)||!isUnderPointer)stopInput()}return isStopped()}function pointThroughFrame({
+frame,point,guarded}){const frameElement=frameElements().find(element=>frameIds.get(element)===frame);if(!frameElement)return"\
+stale";const aim=aimThrough(frameElement,point);if("blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});
+return{ready:aim.point}}var MAX_REPORTED=10;var BUTTONS="button,summary,a,[role=button],[role=menuitem]";function openerOf(container){const owners=select(
 document,"[aria-controls],[popovertarget]");const owns=it=>[...referenced(it,"aria-controls"),...referenced(it,"popovert\
 arget")].includes(container);const summary=container.matches("details")?select(container,"summary")[0]:void 0;const label=referenced(
 container,"aria-labelledby").find(it=>it.matches(`${BUTTONS},[role=tab]`));const before2=container.previousElementSibling;
@@ -698,17 +758,17 @@ getAnimations())){if(animation.playState!=="running"||animation.timeline!==docum
 due.push(Number(animation.effect?.getComputedTiming().endTime)-Number(animation.currentTime))}const playing=roots().some(
 root=>[...root.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||document.querySelector("meta[htt\
 p-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));status.
-quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();return status}async function takeLook({
-look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;if(look.thorough)await letQueuedWorkRun();clearCache();
-handles.base=base;const queries=look.queries.map(query=>query.map(level=>filterOf(level,test_id_attribute)));const found=queries.
-map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().map(frame=>{if(frame instanceof HTMLIFrameElement&&
-frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks("discard")}const precedes=element=>!(element.
-compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.get(frame)??"",shown:isPerceivable(frame),
-outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??[],...level.filter(up=>holds(up,frame)).map(
-handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).length))}});return{url:location.href,found:found.
-map((levels,at)=>report(queries[at],levels,outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element&&describe(
-element,Infinity)),occurrences:look.texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&&describeWidget(
-look.widget),frames,status:activity(look.thorough)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
+quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(status);
+return status}async function takeLook({look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;if(look.
+thorough)await letQueuedWorkRun();clearCache();handles.base=base;const queries=look.queries.map(query=>query.map(level=>filterOf(
+level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
+map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks(
+"discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.
+get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??
+[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).
+length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,outer[at]??[])),elements:look.
+handles.map(elementOf).map(element=>element&&describe(element,Infinity)),occurrences:look.texts.map(occurrencesOf),glimpses:takeGlimpses(
+look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(look.thorough)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
 style.cssText;for(const[property,value]of Object.entries(frame))target.style.setProperty(property,`${value}`,"important");
 undos.push(()=>target.style.cssText=old)};const outlined=outline.flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(
 element).slice(0,1));outlined[0]?.scrollIntoViewIfNeeded(true);for(const element of outlined)show(element,{outline:"3px \

@@ -67,15 +67,17 @@ for(let at=0;at<path.length;at+=1){if(!isHiddenFrom(path[at],currentTargetOf(sel
 function hookClosedRoots(){hideClosedRoots();hookMethod(Element.prototype,"attachShadow",(call,_,args)=>{const options=args[0];
 if(options?.mode!=="closed")return call();args[0]={__proto__:options,mode:"open"};try{const root=call();weakSet(closed,root,
 true);hasClosedRoots=true;return root}catch{args[0]=options;return call()}})}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true,characterDataOldValue:true};
-var PRESSES=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","keydown","keypress","keyup","beforeinpu\
-t","dragstart","dragenter","dragover","drop","dragend"];var EDITS=["input","change","reset","toggle"];var MOVES=["pointe\
-rover","pointerout","pointerenter","pointerleave","pointermove","mouseover","mouseout","mouseenter","mouseleave","mousem\
-ove"];var FOCUS=["focus","blur","focusin","focusout"];var MOST_ATTRIBUTES=200;var{ELEMENT_NODE,TEXT_NODE,DOCUMENT_FRAGMENT_NODE:SHADOW_ROOT_NODE}=Node;
+var PRESSES=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu","keydown","keyp\
+ress","keyup","beforeinput","dragstart","dragenter","dragover","drop","dragend"];var EDITS=["input","change","reset","to\
+ggle"];var MOVES=["pointerover","pointerout","pointerenter","pointerleave","pointermove","mouseover","mouseout","mouseen\
+ter","mouseleave","mousemove"];var FOCUS=["focus","blur","focusin","focusout"];var DRAWING=["clearRect","fillRect","stro\
+keRect","drawImage","putImageData","stroke","fill","fillText"];var MOST_ATTRIBUTES=200;var{ELEMENT_NODE,TEXT_NODE,DOCUMENT_FRAGMENT_NODE:SHADOW_ROOT_NODE}=Node;
 var field=null;var attributes=[];var actedOn=null;var changedElsewhere=false;function isActionsDoing(){if(state.cause===
 UNKNOWN&&state.action===0)state.changesByItself||=document.readyState==="complete";return isOfLatestAction(currentCause())}
-function noteChange(){if(isActionsDoing())state.changed=true;reportChange()}var version=0;function noteGrowth(records){for(let at=0;at<
-records.length;at+=1){const added=records[at].addedNodes;if(added.length>1||added[0]?.nodeType===ELEMENT_NODE){version+=
-1;return}}}function currentVersion(){noteMutations(takeRecords(observer));return version}function isSameText({addedNodes:added,
+function reportTouch(node){if(state.actionKind==="drag"&&node)dispatch(node,new NativeEvent(`${CHANNEL}-touched`,{composed:true}))}
+function noteChange(node){if(isActionsDoing()){state.changed=true;reportTouch(node)}reportChange()}var version=0;function noteGrowth(records){
+for(let at=0;at<records.length;at+=1){const added=records[at].addedNodes;if(added.length>1||added[0]?.nodeType===ELEMENT_NODE){
+version+=1;return}}}function currentVersion(){noteMutations(takeRecords(observer));return version}function isSameText({addedNodes:added,
 removedNodes:removed}){return added.length===1&&removed.length===1&&added[0].nodeType===TEXT_NODE&&added[0].nodeValue===
 removed[0].nodeValue}function rememberAttribute(element,name,old){for(let at=0;at<attributes.length;at+=1){if(attributes[at].
 element===element&&attributes[at].name===name)return}attributes[attributes.length]={element,name,old}}function noteEffect(record){
@@ -83,36 +85,39 @@ const{type,target,attributeName,oldValue}=record;changedElsewhere||=!actedOn?.co
 if(state.changed||field?.contains(target)&&attributeName!=="aria-expanded")return;if(attributeName&&attributes.length<MOST_ATTRIBUTES){
 rememberAttribute(target,attributeName,oldValue)}else{state.changed=type==="characterData"?oldValue!==target.nodeValue:!isSameText(
 record)}}function noteMutations(records){if(records.length===0)return;noteGrowth(records);if(isActionsDoing()){for(let at=0;at<
-records.length;at+=1){if(state.changed&&changedElsewhere)break;noteEffect(records[at])}}reportChange()}var observer=new MutationObserver(
-noteMutations);function observeDocument(){version+=1;observe(observer,document,WATCHED)}observeDocument();hookMethod(Element.
-prototype,"attachShadow",call=>{const root=call();version+=1;observe(observer,root,WATCHED);return root});function watchSetters(owner,names){
-for(const name of names){hookProperty(owner,name,"set",(call,self)=>{const old=self[name];call();if(self[name]!==old&&self!==
-field)noteChange()})}}watchSetters(HTMLInputElement.prototype,["value","checked"]);watchSetters(HTMLTextAreaElement.prototype,
-["value"]);watchSetters(HTMLSelectElement.prototype,["value","selectedIndex"]);beforeCalls(CanvasRenderingContext2D.prototype,
-["clearRect","fillRect","drawImage","stroke"],noteChange);beforeCalls(HTMLMediaElement.prototype,["play","pause"],noteChange);
-beforeCalls(Element.prototype,["scrollIntoView","scrollTo","scrollBy","requestFullscreen"],noteChange);beforeCalls(window,
-["scrollTo","scrollBy","print"],noteChange);var scripted=0;var mouseDownCause;for(const name of["focus","blur"]){hookMethod(
-HTMLElement.prototype,name,call=>{scripted+=1;try{return call()}finally{scripted-=1}})}var groups=Object.create(null);for(const group of[
-PRESSES,EDITS,MOVES,FOCUS]){for(const type of group)groups[type]=group}function isOnTheWay(group){if(group===MOVES)return state.
-actionKind!=="hover";return group===FOCUS&&state.actionKind==="click"}function onInput(event){if(state.action===0||scripted>
-0)return;const group=groups[event.type];const hasCause=state.cause!==UNKNOWN;if(group===FOCUS&&isOfLatestAction()&&state.
-cause!==mouseDownCause)return;if(hasCause&&!event.isTrusted)return;const onTheWay=isOnTheWay(group);const isOtherWork=hasCause&&
-state.cause.action!==state.action;if(isOtherWork&&group!==PRESSES&&!onTheWay)return;runFor({action:state.action,countsAsEffect:!onTheWay,
-repeats:false,pointing:group===MOVES});if(event.type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==
-field)noteChange()}function onFilesChosen(){if(state.action>0)runFor({action:state.action,countsAsEffect:true,repeats:false})}
-var NativeInput=HTMLInputElement;function followChooser(call,self){if(self instanceof NativeInput&&!self.isConnected){listen(
-self,"input",onFilesChosen,true);listen(self,"change",onFilesChosen,true)}return call()}hookMethod(HTMLElement.prototype,
-"click",followChooser);hookMethod(HTMLInputElement.prototype,"showPicker",followChooser);function listenForInput(){for(const type in groups)
-listen(window,type,onInput,{capture:true,passive:true})}function watchShadowRoot(root){observe(observer,root,WATCHED);for(const type in groups){
-if(groups[type]===FOCUS||groups[type]===MOVES)listen(root,type,onInput,{capture:true,passive:true})}}function beginAction(actionKind,path){
-noteMutations(takeRecords(observer));for(let at=0;at<path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(
-path[at]);state.action+=1;state.actionKind=actionKind;state.changed=false;state.requested=false;state.cause=UNKNOWN;field=
-actionKind==="text"&&path[0].nodeType===ELEMENT_NODE?path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?
-path[0]:null;changedElsewhere=false}function hasReacted(){noteMutations(takeRecords(observer));for(const id in pending){
-const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&cause.action===state.action)return true}return changedElsewhere||
-state.requested}function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(
-observer));for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(
-name);if(name==="class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
+records.length;at+=1){if(state.changed&&changedElsewhere&&state.actionKind!=="drag")break;reportTouch(records[at].target);
+noteEffect(records[at])}}reportChange()}var observer=new MutationObserver(noteMutations);function observeDocument(){version+=
+1;observe(observer,document,WATCHED)}observeDocument();hookMethod(Element.prototype,"attachShadow",call=>{const root=call();
+version+=1;observe(observer,root,WATCHED);return root});function watchSetters(owner,names){for(const name of names){hookProperty(
+owner,name,"set",(call,self)=>{const old=self[name];call();if(self[name]!==old&&self!==field)noteChange(self)})}}watchSetters(
+HTMLInputElement.prototype,["value","checked"]);watchSetters(HTMLTextAreaElement.prototype,["value"]);watchSetters(HTMLSelectElement.
+prototype,["value","selectedIndex"]);for(const name of DRAWING){hookMethod(CanvasRenderingContext2D.prototype,name,(call,self)=>{
+noteChange(self?.canvas);return call()})}beforeCalls(HTMLMediaElement.prototype,["play","pause"],noteChange);beforeCalls(
+Element.prototype,["scrollIntoView","scrollTo","scrollBy","requestFullscreen"],noteChange);beforeCalls(window,["scrollTo",
+"scrollBy","print"],noteChange);var scripted=0;var mouseDownCause;for(const name of["focus","blur"]){hookMethod(HTMLElement.
+prototype,name,call=>{scripted+=1;try{return call()}finally{scripted-=1}})}var groups=Object.create(null);for(const group of[
+PRESSES,EDITS,MOVES,FOCUS]){for(const type of group)groups[type]=group}function isOnTheWay({type,buttons}){const{actionKind}=state;
+const isPull=actionKind==="drag"&&buttons!==0&&(type==="pointermove"||type==="mousemove");if(groups[type]===MOVES)return actionKind!==
+"hover"&&!isPull;const isKey=type==="keydown"||type==="keyup";return(groups[type]===FOCUS||isKey)&&(actionKind==="click"||
+actionKind==="drag")}function onInput(event){if(state.action===0||scripted>0)return;const group=groups[event.type];const hasCause=state.
+cause!==UNKNOWN;if(group===FOCUS&&isOfLatestAction()&&state.cause!==mouseDownCause)return;if(hasCause&&!event.isTrusted)
+return;const onTheWay=isOnTheWay(event);const isOtherWork=hasCause&&state.cause.action!==state.action;if(isOtherWork&&group!==
+PRESSES&&!onTheWay)return;runFor({action:state.action,countsAsEffect:!onTheWay,repeats:false,pointing:group===MOVES});if(event.
+type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==field)noteChange(pathOf(event)[0])}function onFilesChosen(){
+if(state.action>0)runFor({action:state.action,countsAsEffect:true,repeats:false})}var NativeInput=HTMLInputElement;function followChooser(call,self){
+if(self instanceof NativeInput&&!self.isConnected){listen(self,"input",onFilesChosen,true);listen(self,"change",onFilesChosen,
+true)}return call()}hookMethod(HTMLElement.prototype,"click",followChooser);hookMethod(HTMLInputElement.prototype,"showP\
+icker",followChooser);function listenForInput(){for(const type in groups)listen(window,type,onInput,{capture:true,passive:true})}
+function watchShadowRoot(root){observe(observer,root,WATCHED);for(const type in groups){if(groups[type]===FOCUS||groups[type]===
+MOVES)listen(root,type,onInput,{capture:true,passive:true})}}function beginAction(actionKind,path){noteMutations(takeRecords(
+observer));for(let at=0;at<path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(path[at]);state.action+=
+1;state.actionKind=actionKind;state.changed=false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].
+nodeType===ELEMENT_NODE?path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=
+false}function hasReacted(){noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];
+if(kind!=="task"&&cause.countsAsEffect&&cause.action===state.action)return true}return changedElsewhere||state.requested}
+function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));
+for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name===
+"class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
 aria-haspopup":"ariaHasPopup","aria-label":"ariaLabel","aria-multiselectable":"ariaMultiSelectable","aria-placeholder":"\
 ariaPlaceholder","aria-pressed":"ariaPressed","aria-readonly":"ariaReadOnly","aria-selected":"ariaSelected","aria-valuem\
 ax":"ariaValueMax","aria-valuemin":"ariaValueMin","aria-valuenow":"ariaValueNow","aria-valuetext":"ariaValueText"};var ATTRIBUTES=Object.

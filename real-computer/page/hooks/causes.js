@@ -35,7 +35,7 @@ export const state = {
   cause: UNKNOWN,
   /** The number of the latest action on this document. */
   action: 0,
-  /** How that action works: by `click`, `hover`, `keys` or `text`. */
+  /** How that action works: by `click`, `drag`, `hover`, `keys` or `text`. */
   actionKind: "",
   changed: false,
   requested: false,

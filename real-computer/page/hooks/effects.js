@@ -1,6 +1,16 @@
 // Tells the changes that an action caused from those that the page makes anyway.
 
-import { beforeCalls, hookMethod, hookProperty, listen, observe, pathOf, takeRecords } from "./builtins.js";
+import {
+  NativeEvent,
+  beforeCalls,
+  dispatch,
+  hookMethod,
+  hookProperty,
+  listen,
+  observe,
+  pathOf,
+  takeRecords,
+} from "./builtins.js";
 import { UNKNOWN, currentCause, isOfLatestAction, pending, reportChange, runFor, state } from "./causes.js";
 
 const WATCHED = {
@@ -18,6 +28,8 @@ const PRESSES = [
   "mouseup",
   "click",
   "dblclick",
+  "auxclick",
+  "contextmenu",
   "keydown",
   "keypress",
   "keyup",
@@ -42,6 +54,7 @@ const MOVES = [
   "mousemove",
 ];
 const FOCUS = ["focus", "blur", "focusin", "focusout"];
+const DRAWING = ["clearRect", "fillRect", "strokeRect", "drawImage", "putImageData", "stroke", "fill", "fillText"];
 const MOST_ATTRIBUTES = 200;
 const { ELEMENT_NODE, TEXT_NODE, DOCUMENT_FRAGMENT_NODE: SHADOW_ROOT_NODE } = Node;
 
@@ -62,8 +75,17 @@ function isActionsDoing() {
   return isOfLatestAction(currentCause());
 }
 
-function noteChange() {
-  if (isActionsDoing()) state.changed = true;
+/** Tells the agent of a node that a drag has changed. It judges later whether the change has lasted. @param {unknown} node */
+function reportTouch(node) {
+  if (state.actionKind === "drag" && node) dispatch(node, new NativeEvent(`${CHANNEL}-touched`, { composed: true }));
+}
+
+/** @param {unknown} [node] What has changed, if that is known. */
+function noteChange(node) {
+  if (isActionsDoing()) {
+    state.changed = true;
+    reportTouch(node);
+  }
   reportChange();
 }
 
@@ -122,7 +144,8 @@ function noteMutations(records) {
   noteGrowth(records);
   if (isActionsDoing()) {
     for (let at = 0; at < records.length; at += 1) {
-      if (state.changed && changedElsewhere) break;
+      if (state.changed && changedElsewhere && state.actionKind !== "drag") break;
+      reportTouch(records[at].target);
       noteEffect(records[at]);
     }
   }
@@ -148,7 +171,7 @@ export function watchSetters(owner, names) {
     hookProperty(owner, name, "set", (call, self) => {
       const old = self[name];
       call();
-      if (self[name] !== old && self !== field) noteChange();
+      if (self[name] !== old && self !== field) noteChange(self);
     });
   }
 }
@@ -157,7 +180,12 @@ export function watchSetters(owner, names) {
 watchSetters(HTMLInputElement.prototype, ["value", "checked"]);
 watchSetters(HTMLTextAreaElement.prototype, ["value"]);
 watchSetters(HTMLSelectElement.prototype, ["value", "selectedIndex"]);
-beforeCalls(CanvasRenderingContext2D.prototype, ["clearRect", "fillRect", "drawImage", "stroke"], noteChange);
+for (const name of DRAWING) {
+  hookMethod(CanvasRenderingContext2D.prototype, name, (call, self) => {
+    noteChange(self?.canvas);
+    return call();
+  });
+}
 beforeCalls(HTMLMediaElement.prototype, ["play", "pause"], noteChange);
 beforeCalls(Element.prototype, ["scrollIntoView", "scrollTo", "scrollBy", "requestFullscreen"], noteChange);
 beforeCalls(window, ["scrollTo", "scrollBy", "print"], noteChange);
@@ -183,10 +211,13 @@ for (const group of [PRESSES, EDITS, MOVES, FOCUS]) {
   for (const type of group) groups[type] = group;
 }
 
-/** What the pointer or the focus does on the way to a click is not what the click did. @param {string[]} group */
-function isOnTheWay(group) {
-  if (group === MOVES) return state.actionKind !== "hover";
-  return group === FOCUS && state.actionKind === "click";
+/** What the pointer, the focus or a held key does on the way to a click or a drop is not what that did. @param {any} event */
+function isOnTheWay({ type, buttons }) {
+  const { actionKind } = state;
+  const isPull = actionKind === "drag" && buttons !== 0 && (type === "pointermove" || type === "mousemove");
+  if (groups[type] === MOVES) return actionKind !== "hover" && !isPull;
+  const isKey = type === "keydown" || type === "keyup";
+  return (groups[type] === FOCUS || isKey) && (actionKind === "click" || actionKind === "drag");
 }
 
 /** Makes the latest action the cause of the page's listeners for an input event. @param {Event} event */
@@ -198,12 +229,12 @@ function onInput(event) {
   if (group === FOCUS && isOfLatestAction() && state.cause !== mouseDownCause) return;
   // An event that a script sends is a part of that script's work.
   if (hasCause && !event.isTrusted) return;
-  const onTheWay = isOnTheWay(group);
+  const onTheWay = isOnTheWay(event);
   const isOtherWork = hasCause && state.cause.action !== state.action;
   if (isOtherWork && group !== PRESSES && !onTheWay) return;
   runFor({ action: state.action, countsAsEffect: !onTheWay, repeats: false, pointing: group === MOVES });
   if (event.type === "mousedown") mouseDownCause = state.cause;
-  if (group === EDITS && pathOf(event)[0] !== field) noteChange();
+  if (group === EDITS && pathOf(event)[0] !== field) noteChange(pathOf(event)[0]);
 }
 
 /** Makes the latest action the cause of what the page does with the files of a chooser. */

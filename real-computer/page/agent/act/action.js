@@ -10,6 +10,7 @@ import { isEditor } from "../roles.js";
 import { isPerceivable } from "../visibility.js";
 import { textOf } from "../visible-text.js";
 import { endGuard } from "./guard.js";
+import { forgetDrag, noteBeforeDrag } from "./net-effect.js";
 
 /** @type {{ kind: Runner.ActionKind, focus: Element | null, caret: string, scroll: number } | undefined} */
 let before;
@@ -42,6 +43,8 @@ export function markStart(kind, element) {
   fileInput = undefined;
   askHooks("begin", kind, element);
   watchForGlimpses();
+  if (kind === "drag") noteBeforeDrag(element);
+  else forgetDrag();
   before = { kind, focus: focused(), caret: caret(), scroll: scrollY };
 }
 

@@ -76,8 +76,31 @@ function* pointsIn(surface) {
   }
 }
 
+/** The point for a position. One on the edge of the box is moved just inside. @type {(box: DOMRect, at: Runner.Position) => Runner.Point} */
+export function pointAt({ left, top, width, height }, { across, down }) {
+  /** @type {(share: number, length: number) => number} */
+  const offset = (share, length) => (length < 2 ? length / 2 : Math.min(Math.max(share * length, 0.5), length - 1));
+  return { x: left + offset(across, width), y: top + offset(down, height) };
+}
+
+/** Scrolls each box around an element that is too small to show all of it, so that a position in it is in view.
+ * @type {(element: Element, at: Runner.Position, block: "center" | "end" | "start") => void}
+ */
+function scrollToPoint(element, at, block) {
+  const share = { start: 0.25, center: 0.5, end: 0.75 }[block];
+  for (const up of upFrom(parentOf(element))) {
+    const box = element.getBoundingClientRect();
+    const view =
+      up === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : up.getBoundingClientRect();
+    const { x, y } = pointAt(box, at);
+    const left = box.width > view.width ? x - view.left - view.width / 2 : 0;
+    const top = box.height > view.height ? y - view.top - view.height * share : 0;
+    up.scrollBy({ left, top, behavior: "instant" });
+  }
+}
+
 /** Whether a point of an element is scrolled out of a box around it. @type {(element: Element, point: Runner.Point) => boolean} */
-function isClipped(element, point) {
+export function isClipped(element, point) {
   const clips = (/** @type {Element} */ up) => !up.matches("html,body") && getComputedStyle(up).overflow !== "visible";
   return closest(parentOf(element), (up) => clips(up) && !isInBox(point, up.getBoundingClientRect())) !== undefined;
 }
@@ -95,19 +118,21 @@ function isSlottedText(surface, hit, { x, y }) {
  * @param {Element} element
  * @param {object} how
  * @param {boolean} [how.anyPart] A control inside it will do too, as for a hover or a drop.
+ * @param {Runner.Option<Runner.Position>} [how.at] The one place in its box that will do.
  * @param {boolean} [how.forKeys] It is not clicked, so its own label may lie over it as well.
  * @param {(hit: Element) => boolean} [how.seesThrough] Whether something that lies over it is no obstacle.
  * @returns {{ point: Runner.Point, surface: Element } | { blocked: Runner.Obstacle }}
  */
-export function aimAt(element, { anyPart, forKeys, seesThrough }) {
+export function aimAt(element, { anyPart, at, forKeys, seesThrough }) {
   /** @type {Runner.Obstacle} */
   let blocked = "out_of_view";
   for (const surface of surfacesOf(element)) {
     if (isMoving(surface)) return { blocked: "moving" };
     for (const block of SCROLLS) {
       if (block) surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
+      if (block && at) scrollToPoint(surface, at, block);
       placeCovers();
-      for (const point of pointsIn(surface)) {
+      for (const point of at ? [pointAt(surface.getBoundingClientRect(), at)] : pointsIn(surface)) {
         const hit = elementAt(point.x, point.y);
         if (!hit) continue;
         const isInside = holds(surface, hit);

@@ -9,9 +9,10 @@ import { isSame } from "../identity.js";
 import { roleOf } from "../roles.js";
 import { textOf } from "../visible-text.js";
 import { elementToActOn } from "./action.js";
-import { aimAt, coveredBy, isInBox, isMoving } from "./aim.js";
+import { aimAt, coveredBy, isClipped, isInBox, isMoving, pointAt } from "./aim.js";
 import { rebuiltTest } from "./fingerprint.js";
 import { setGuard, stopInput } from "./guard.js";
+import { notePlace } from "./net-effect.js";
 
 const INTERRUPTIONS = ["dialog", "alertdialog", "alert"];
 /** The share of the view from which a painted element counts as the backdrop of a dialog. */
@@ -31,16 +32,18 @@ const PUSHES = 3;
 
 /** What is dragged, if that is in this document. @type {Element | undefined} */
 let source;
+/** Its box before the button went down. @type {DOMRect | undefined} */
+let sourceBox;
 /** The elements that were there before the drag. @type {WeakSet<Element>} */
 let older = new WeakSet();
 /** @type {Drop | undefined} */
 let drop;
 
 /** @type {Runner.Calls["reachDrop"]} */
-export function reachDrop({ place: handle, dragged }) {
+export function reachDrop({ place: handle, at, dragged }) {
   const place = elementToActOn(handle);
   if (!place) return "stale";
-  const aim = aimAt(place, { anyPart: true });
+  const aim = aimAt(place, { anyPart: true, at });
   if ("blocked" in aim) return aim;
   source = elementOf(dragged);
   older = new WeakSet(select(document, "*"));
@@ -48,12 +51,28 @@ export function reachDrop({ place: handle, dragged }) {
   return { ready: aim.point };
 }
 
+/** @param {Element} surface What the button is about to go down on. */
+export function noteGrab(surface) {
+  sourceBox = surface.getBoundingClientRect();
+}
+
+/** In a drag within one element, which may follow the pointer, the position is one in its box as it was.
+ * @type {(place: Element, at: Runner.Option<Runner.Position>) => { point: Runner.Point } | undefined}
+ */
+function aimWithinSource(place, at) {
+  if (place !== source || !sourceBox || !at) return undefined;
+  const point = pointAt(sourceBox, at);
+  const isInView = elementAt(point.x, point.y) !== null && !isClipped(place, point);
+  return isInView ? { point } : undefined;
+}
+
 /** @type {Runner.Calls["prepareDrop"]} */
-export function prepareDrop({ place: handle }) {
+export function prepareDrop({ place: handle, at }) {
   if (drop && isOverPlace(drop)) return { ready: drop.point };
-  const place = elementToActOn(handle);
+  const place = source?.isConnected && elementOf(handle) === source ? source : elementToActOn(handle);
   if (!place) return "stale";
-  const aim = aimAt(place, { anyPart: true, seesThrough: (hit) => isPartOfDrag(hit, place) || holds(hit, place) });
+  const seesThrough = (/** @type {Element} */ hit) => isPartOfDrag(hit, place) || holds(hit, place);
+  const aim = aimWithinSource(place, at) ?? aimAt(place, { anyPart: true, at, seesThrough });
   if ("blocked" in aim) return aim;
   const interruption = interruptionAt(aim.point, place);
   if (interruption) return { blocked: coveredBy(interruption) };
@@ -67,6 +86,7 @@ export function prepareDrop({ place: handle }) {
     pushes: 0,
   };
   drop = aimed;
+  notePlace(place);
   setGuard({
     kind: "drop",
     allows: (_, isFirst) => !isFirst || isOverPlace(aimed),
@@ -130,6 +150,8 @@ function isPartOfDrag(element, place) {
 /** Whether letting go at the point is a drop on the place. @param {Drop} drop */
 function isOverPlace(drop) {
   const { place, point } = drop;
+  // An element may change and move as it likes under a drag within itself.
+  if (place === source) return !interruptionAt(point, place);
   if (place.isConnected && (!isSame(place) || interruptionAt(point, place))) return false;
   if (place.isConnected && isInBox(point, place.getBoundingClientRect())) return true;
   if (drop.pushes >= PUSHES) return true;

@@ -9,13 +9,14 @@ import { askHooks, send } from "../messages.js";
 
 /** The events at which each kind of input is checked. */
 const CHECKED = {
-  click: ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"],
+  click: ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "auxclick", "contextmenu"],
   grab: ["pointerdown", "mousedown", "dragstart"],
   hover: ["pointerover", "pointermove"],
   drop: ["drop", "pointerup", "mouseup"],
   keys: ["keydown", "keypress", "beforeinput"],
 };
 const PRESSES = ["pointerdown", "mousedown"];
+const MODIFIERS = ["Alt", "Control", "Meta", "Shift"];
 const MOVES = ["pointerover", "mouseover", "pointerenter", "mouseenter", "pointermove", "mousemove"];
 const EVENTS = new Set([...Object.values(CHECKED).flat(), ...MOVES, "keyup", "input", "change"]);
 
@@ -80,6 +81,8 @@ export function listenForGuard() {
 function onInput(event) {
   if (event.type === "dragstart") dragStart = event;
   if (event.type === "pointermove") guard?.onMove?.();
+  // The keys that are held with the mouse have to come up again, whatever became of the gesture.
+  if (guard?.kind !== "keys" && event instanceof KeyboardEvent && MODIFIERS.includes(event.key)) return;
   const isMove = MOVES.includes(event.type);
   if (guard && event.isTrusted && (!isMove || guard.kind === "hover")) {
     if (guard.alreadyPressed && PRESSES.includes(event.type)) {
@@ -123,10 +126,16 @@ function isAsAimed({ allows }, event) {
   return allows(path, !progress.landed);
 }
 
+/** The right button has done its work once it has asked for a menu, which may then lie under the pointer. @param {Event} event */
+function completesClick(event) {
+  const isMiddle = event instanceof MouseEvent && event.button === 1;
+  return event.type === "click" || event.type === "contextmenu" || (event.type === "auxclick" && isMiddle);
+}
+
 /** Notes that an event has reached the element. @param {Event} event */
 function noteArrival(event) {
   if (!progress.landed) send("landed");
-  if (event.type === "click") send("clicked");
+  if (completesClick(event)) send("clicked");
   progress.landed = true;
   if (event.type === "pointerup") progress.released = true;
   // Once the pointer has arrived, what the page puts under it is the page's own business.

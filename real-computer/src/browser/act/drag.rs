@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use teachreplay_engine::computer::{Handle, Obstacle, Performed};
+use teachreplay_engine::computer::{Grip, Handle, Obstacle, Performed, Place};
 
+use super::mouse::Mouse;
+use super::pointer::prepare_pointer;
 use super::{Acting, EarlyEnd, STALE};
 use crate::browser::agent::calls;
 use crate::browser::agent::types::{ActionKind, PointerUse};
-use crate::browser::driver::{Button, DragPhase, FrameId, Input, Point, PointerAction};
+use crate::browser::driver::{DragPhase, FrameId, Input, Point};
 
 /// The small moves after the press, in pixels, by which a page tells a drag from a click.
-const FIRST_MOVES: [f64; 2] = [3.0, 8.0];
+const FIRST_MOVES: [f64; 2] = [4.0, 11.0];
 /// The moves between the two ends of a drag. Libraries wait for several before they believe it.
 const MOVES: u32 = 6;
 /// How long the pointer rests on the place before it lets go. Libraries look at what is under it by a timer.
@@ -20,124 +22,155 @@ const MAX_TRIES: u32 = 3;
 /// How long the browser may take to hand over a drag that the page has started.
 const START_TIMEOUT: Duration = Duration::from_secs(2);
 
-const PRESS: PointerAction = PointerAction::Press { button: Button::Left, count: 1 };
-const MOVE: PointerAction = PointerAction::Move { held: Some(Button::Left) };
-const RELEASE: PointerAction = PointerAction::Release { button: Button::Left, count: 1 };
+/// A drag on its way.
+struct Dragging<'a, 'browser> {
+    acting: &'a mut Acting<'browser>,
+    mouse: &'a Mouse,
+    /// The frame of the element that is dragged.
+    frame: FrameId,
+    start: Point,
+    /// Where the pointer is.
+    at: Point,
+}
 
 impl Acting<'_> {
-    pub(super) fn drag(&mut self, dragged: Handle, place: Handle) -> Result<(), EarlyEnd> {
+    pub(super) fn drag(&mut self, from: Place, to: Place, grip: &Grip) -> Result<(), EarlyEnd> {
         // Nothing is picked up unless there is somewhere to put it.
-        let place_frame = self.frame_of(place)?;
-        let point = self.prepare(&place_frame, calls::ReachDrop { place, dragged })?;
-        self.point_in_tab(&place_frame, point, false)?;
+        let place_frame = self.frame_of(to.element)?;
+        let reach = calls::ReachDrop { place: to.element, at: to.at, dragged: from.element };
+        let point = self.prepare(&place_frame, reach)?;
+        let heading = self.point_in_tab(&place_frame, point, false)?;
 
-        let frame = self.begin(dragged, ActionKind::Click)?;
+        let frame = self.begin(from.element, ActionKind::Drag)?;
         if place_frame != frame {
             self.guards.push(place_frame);
         }
-        let start =
-            self.aim(calls::PreparePointer { handle: dragged, purpose: PointerUse::Grab, already_pressed: false })?;
-        if !self.pick_up(&frame, dragged, start)? {
-            return self.give_up_drag(&frame, start, Performed::Stale);
-        }
-        match self.carry(start, place) {
-            Ok(end) => self.let_go(&frame, end),
-            Err(EarlyEnd::With(Performed::Blocked(obstacle))) => {
-                self.give_up_drag(&frame, start, Performed::Blocked(Obstacle::PlaceBlocked(Box::new(obstacle))))
+        let start = self.aim(prepare_pointer(from, PointerUse::Grab, grip))?;
+        self.with_mouse(grip, |acting, mouse| {
+            let mut dragging = Dragging { acting, mouse, frame, start, at: start };
+            if !dragging.pick_up(from.element, heading)? {
+                return dragging.give_up(Performed::Stale);
             }
-            Err(EarlyEnd::With(_)) => self.give_up_drag(&frame, start, Performed::Stale),
-            Err(trouble) => Err(trouble),
-        }
+            match dragging.carry(to) {
+                Ok(()) => dragging.let_go(),
+                Err(EarlyEnd::With(Performed::Blocked(obstacle))) => {
+                    dragging.give_up(Performed::Blocked(Obstacle::PlaceBlocked(Box::new(obstacle))))
+                }
+                Err(EarlyEnd::With(_)) => dragging.give_up(Performed::Stale),
+                Err(trouble) => Err(trouble),
+            }
+        })
     }
+}
 
-    fn drop_point(&mut self, place: Handle) -> Result<Point, EarlyEnd> {
-        let frame = self.frame_of(place)?;
-        let point = self.prepare(&frame, calls::PrepareDrop { place })?;
-        self.point_in_tab(&frame, point, false)
-    }
-
-    /// Presses the button and begins to move. Says whether it is the right element that is held.
-    fn pick_up(&mut self, frame: &FrameId, handle: Handle, start: Point) -> Result<bool, EarlyEnd> {
-        let tab = self.browser.tab()?;
-        self.browser.driver.intercept_drags(&tab);
-        self.send(&[Input::move_to(start), Input::pointer(PRESS, start)])?;
-        if self.call(frame, calls::StopIfSlipped { handle })? == Some(true) {
+impl Dragging<'_, '_> {
+    /// Presses the button and begins to move towards `heading`. Says whether it is the right element that is held.
+    fn pick_up(&mut self, handle: Handle, heading: Point) -> Result<bool, EarlyEnd> {
+        self.acting.browser.driver.intercept_drags(&self.mouse.tab);
+        self.acting.send_to(&self.mouse.tab, &[self.mouse.move_to(self.start), self.mouse.press(self.start, 1)])?;
+        if self.acting.call(&self.frame, calls::StopIfSlipped { handle })? == Some(true) {
             return Ok(false);
         }
+        self.acting.rest(self.mouse.hold)?;
+        let length = (heading.x - self.start.x).hypot(heading.y - self.start.y);
         for distance in FIRST_MOVES {
-            self.send(&[Input::pointer(MOVE, Point { x: start.x + distance, y: start.y + distance })])?;
+            // Two ends that are at one point may only seem so, because the page was scrolled in between.
+            self.pull_to(if length < 1.0 {
+                Point { y: self.start.y + distance, ..self.start }
+            } else {
+                between(self.start, heading, (distance / length).min(1.0))
+            })?;
         }
-        if self.call(frame, calls::IsStopped {})? == Some(true) {
+        if self.is_stopped()? {
             return Ok(false);
         }
-        if self.call(frame, calls::IsDragging {})? == Some(true) {
-            self.browser.wait_until(START_TIMEOUT, |browser| browser.state.action.native_drag)?;
+        if self.acting.call(&self.frame, calls::IsDragging {})? == Some(true) {
+            self.acting.browser.wait_until(START_TIMEOUT, |browser| browser.state.action.native_drag)?;
         }
         Ok(true)
     }
 
-    /// Moves to the place, and after it if the page shifts meanwhile. Gives the point that the pointer rests on.
-    fn carry(&mut self, mut from: Point, place: Handle) -> Result<Point, EarlyEnd> {
-        let mut to = self.drop_point(place)?;
+    /// Moves to the place, and after it if the page shifts meanwhile.
+    fn carry(&mut self, place: Place) -> Result<(), EarlyEnd> {
+        let mut end = self.drop_point(place)?;
         for _ in 0..MAX_TRIES {
-            self.move_held(from, to)?;
-            from = to;
-            to = self.drop_point(place)?;
-            if to == from {
-                return Ok(to);
+            self.travel_to(end)?;
+            end = self.drop_point(place)?;
+            if end == self.at {
+                return Ok(());
             }
         }
         Err(EarlyEnd::With(Performed::Blocked(Obstacle::Moving)))
     }
 
-    fn move_held(&mut self, from: Point, to: Point) -> Result<(), EarlyEnd> {
-        // A library may work out what is under the pointer one move late, so the last move comes twice.
-        let last_move = if self.browser.state.action.native_drag {
-            self.send(&[Input::Drag { phase: DragPhase::Enter, at: to }])?;
-            Input::Drag { phase: DragPhase::Over, at: to }
-        } else {
-            for step in 1..MOVES {
-                let part = f64::from(step) / f64::from(MOVES);
-                let at = Point { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part };
-                self.send(&[Input::pointer(MOVE, at)])?;
-            }
-            Input::pointer(MOVE, to)
-        };
-        self.send(std::slice::from_ref(&last_move))?;
-        self.browser.wait_until(REST, |_| false)?;
-        self.send(&[last_move])
+    fn drop_point(&mut self, place: Place) -> Result<Point, EarlyEnd> {
+        let frame = self.acting.frame_of(place.element)?;
+        let point = self.acting.prepare(&frame, calls::PrepareDrop { place: place.element, at: place.at })?;
+        self.acting.point_in_tab(&frame, point, false)
     }
 
-    fn let_go(&mut self, frame: &FrameId, at: Point) -> Result<(), EarlyEnd> {
-        let is_native = self.browser.state.action.native_drag;
-        self.send(&[if is_native { Input::Drag { phase: DragPhase::Drop, at } } else { Input::pointer(RELEASE, at) }])?;
+    fn travel_to(&mut self, end: Point) -> Result<(), EarlyEnd> {
+        let last_move = if self.is_native() {
+            self.send(self.mouse.native_drag(DragPhase::Enter, end))?;
+            self.mouse.native_drag(DragPhase::Over, end)
+        } else {
+            let from = self.at;
+            for step in 1..MOVES {
+                self.pull_to(between(from, end, f64::from(step) / f64::from(MOVES)))?;
+            }
+            self.mouse.pull_to(end)
+        };
+        self.at = end;
+        // A library may work out what is under the pointer one move late, so the last move comes twice.
+        self.send(last_move.clone())?;
+        self.acting.rest(REST)?;
+        self.send(last_move)
+    }
+
+    fn pull_to(&mut self, at: Point) -> Result<(), EarlyEnd> {
+        self.at = at;
+        self.send(self.mouse.pull_to(at))
+    }
+
+    fn let_go(&mut self) -> Result<(), EarlyEnd> {
+        let is_native = self.is_native();
+        let release = self.mouse.release(self.at, 1);
+        self.send(if is_native { self.mouse.native_drag(DragPhase::Drop, self.at) } else { release.clone() })?;
         let was_stopped = self.is_stopped()?;
         if is_native {
             // In a native drag, a page never sees the button come up.
             self.stop_input()?;
-            self.send(&[Input::pointer(RELEASE, at)])?;
+            self.send(release)?;
         } else if was_stopped {
-            self.call(frame, calls::CancelDrag {})?;
+            self.acting.call(&self.frame, calls::CancelDrag {})?;
         }
         if was_stopped { Err(STALE) } else { Ok(()) }
     }
 
     /// Goes back to where the drag began, and lets go so that the page sees no drop.
-    fn give_up_drag(&mut self, frame: &FrameId, start: Point, outcome: Performed) -> Result<(), EarlyEnd> {
+    fn give_up(&mut self, outcome: Performed) -> Result<(), EarlyEnd> {
         self.stop_input()?;
-        if self.browser.state.action.native_drag {
-            self.send(&[Input::Drag { phase: DragPhase::Cancel, at: start }])?;
+        if self.is_native() {
+            self.send(self.mouse.native_drag(DragPhase::Cancel, self.start))?;
         } else {
-            self.send(&[Input::pointer(MOVE, start)])?;
-            self.call(frame, calls::CancelDrag {})?;
+            self.pull_to(self.start)?;
+            self.acting.call(&self.frame, calls::CancelDrag {})?;
         }
-        self.send(&[Input::pointer(RELEASE, start)])?;
+        self.send(self.mouse.release(self.start, 1))?;
         Err(EarlyEnd::With(outcome))
     }
 
+    fn is_native(&self) -> bool {
+        self.acting.browser.state.action.native_drag
+    }
+
+    fn send(&mut self, event: Input) -> Result<(), EarlyEnd> {
+        self.acting.send_to(&self.mouse.tab, &[event])
+    }
+
     fn is_stopped(&mut self) -> Result<bool, EarlyEnd> {
-        for frame in self.guards.clone() {
-            if self.call(&frame, calls::IsStopped {})? == Some(true) {
+        for frame in self.acting.guards.clone() {
+            if self.acting.call(&frame, calls::IsStopped {})? == Some(true) {
                 return Ok(true);
             }
         }
@@ -145,9 +178,14 @@ impl Acting<'_> {
     }
 
     fn stop_input(&mut self) -> Result<(), EarlyEnd> {
-        for frame in self.guards.clone() {
-            self.call(&frame, calls::StopInput {})?;
+        for frame in self.acting.guards.clone() {
+            self.acting.call(&frame, calls::StopInput {})?;
         }
         Ok(())
     }
+}
+
+/// The point that lies `part` of the way from one point to another.
+fn between(from: Point, to: Point, part: f64) -> Point {
+    Point { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part }
 }

@@ -8,18 +8,30 @@ use crate::browser::driver::{Input, KeyAction, Modifiers};
 /// At most this many characters at the end of a text are typed key by key. What comes before is inserted at once.
 const MAX_KEYS: usize = 200;
 
-/// Presses the modifiers and then the key, and releases them in the opposite order.
-pub(super) fn press(keys: &Keys) -> Vec<Input> {
-    let mut events = Vec::new();
-    let mut releases = Vec::new();
-    let mut held = Modifiers::default();
-    for key in keys.modifiers.iter().copied().chain([keys.key.as_str()]) {
-        releases.push(Input::Key { action: KeyAction::Release, key: key.into(), modifiers: held });
-        held = held.with(key);
-        events.push(Input::Key { action: KeyAction::Press, key: key.into(), modifiers: held });
+/// Keys that go down one after the other, and come up in the opposite order.
+#[derive(Default)]
+pub(super) struct Chord {
+    pub presses: Vec<Input>,
+    pub releases: Vec<Input>,
+    /// The modifiers among them.
+    pub held: Modifiers,
+}
+
+pub(super) fn chord(keys: &[&str]) -> Chord {
+    let mut chord = Chord::default();
+    for &key in keys {
+        chord.releases.insert(0, Input::Key { action: KeyAction::Release, key: key.into(), modifiers: chord.held });
+        chord.held = chord.held.with(key);
+        chord.presses.push(Input::Key { action: KeyAction::Press, key: key.into(), modifiers: chord.held });
     }
-    events.extend(releases.into_iter().rev());
-    events
+    chord
+}
+
+/// Presses the modifiers and then the key, and releases them.
+pub(super) fn press(keys: &Keys) -> Vec<Input> {
+    let names: Vec<&str> = keys.modifiers.iter().copied().chain([keys.key.as_str()]).collect();
+    let chord = chord(&names);
+    [chord.presses, chord.releases].concat()
 }
 
 pub(super) fn tap(key: &str) -> [Input; 2] {

@@ -8,13 +8,14 @@ mod drag;
 mod fields;
 mod files;
 mod keys;
+mod mouse;
 mod pointer;
 
 use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{self, Act, Handle, Performed};
+use teachreplay_engine::computer::{self, Act, Grip, Handle, Performed, Place};
 
 use super::agent::types::{ActionKind, Prepared, Progress};
 use super::agent::{Call, calls};
@@ -62,6 +63,9 @@ impl Browser {
 impl Acting<'_> {
     fn perform(&mut self, input: &computer::Input) -> Result<(), EarlyEnd> {
         match input {
+            computer::Input::Point { place, clicks: 0, grip } => self.hover(*place, grip),
+            computer::Input::Point { place, clicks, grip } => self.click(*place, *clicks, grip),
+            computer::Input::Drag { from, to, grip } => self.drag(*from, *to, grip),
             computer::Input::Type(on, text) => self.type_text(*on, text),
             computer::Input::Paste(editor, text) => self.paste(*editor, text),
             computer::Input::Leave { field, towards } => self.leave(*field, *towards),
@@ -73,11 +77,13 @@ impl Acting<'_> {
     }
 
     fn act(&mut self, act: &Act) -> Result<(), EarlyEnd> {
+        let anywhere_on = |element: &Handle| Place { element: *element, at: None };
+        let grip = &Grip::default();
         match act {
-            Act::Click(handle) => self.click(*handle, 1),
-            Act::DoubleClick(handle) => self.click(*handle, 2),
-            Act::Hover(handle) => self.hover(*handle),
-            Act::Drag(dragged, place) => self.drag(*dragged, *place),
+            Act::Click(handle) => self.click(anywhere_on(handle), 1, grip),
+            Act::DoubleClick(handle) => self.click(anywhere_on(handle), 2, grip),
+            Act::Hover(handle) => self.hover(anywhere_on(handle), grip),
+            Act::Drag(dragged, place) => self.drag(anywhere_on(dragged), anywhere_on(place), grip),
             Act::Fill(handle, value) => self.fill(*handle, value),
             Act::Select(handle, indexes) => self.select(*handle, indexes),
             Act::Upload(handle, files) => self.upload(*handle, files),
@@ -151,8 +157,12 @@ impl Acting<'_> {
     /// Sends events, and waits until the page has had them. Those of one kind go together, without waiting between.
     fn send(&mut self, events: &[Input]) -> Result<(), EarlyEnd> {
         let tab = self.browser.tab()?;
+        self.send_to(&tab, events)
+    }
+
+    fn send_to(&mut self, tab: &FrameId, events: &[Input]) -> Result<(), EarlyEnd> {
         for batch in events.chunk_by(Input::is_same_kind) {
-            let sent: Vec<_> = batch.iter().map(|event| self.browser.driver.send_input(&tab, event)).collect();
+            let sent: Vec<_> = batch.iter().map(|event| self.browser.driver.send_input(tab, event)).collect();
             for pending in sent {
                 // An event may close its own tab, and is then refused although it arrived.
                 self.browser.reply(pending, self.timeout)?.ok();

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use teachreplay_engine::computer::{Handle, Hidden, Hints, Question, Scroll, Search};
+use teachreplay_engine::computer::{Handle, Hidden, Hints, Position, Question, Scroll, Search};
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::teach::Screen;
 
@@ -58,11 +58,12 @@ calls! {
     /// Begins an action whose element is in another frame, or that has none.
     BeginAction { kind: ActionKind } -> ();
     /// With `already_pressed`, it goes on with a click whose element moved away while the button was down.
-    PreparePointer { handle: Handle, purpose: PointerUse, already_pressed: bool } -> Prepared<Point>;
+    PreparePointer { handle: Handle, at: Option<Position>, purpose: PointerUse, is_held: bool, already_pressed: bool }
+        -> Prepared<Point>;
     /// Before a drag: where it would be let go.
-    ReachDrop { place: Handle, dragged: Handle } -> Prepared<Point>;
+    ReachDrop { place: Handle, at: Option<Position>, dragged: Handle } -> Prepared<Point>;
     /// During a drag: where to let go. The point stays the same for as long as that is a drop on the place.
-    PrepareDrop { place: Handle } -> Prepared<Point>;
+    PrepareDrop { place: Handle, at: Option<Position> } -> Prepared<Point>;
     /// Tells the page that the drag is off, and stops the rest of its input.
     CancelDrag {} -> ();
     /// Focuses a field, with all its text selected.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use serde_reflection::{ContainerFormat, Format, Named, Registry, Tracer, TracerConfig, VariantFormat};
-use teachreplay_engine::computer::{Handle, Hidden, Hints, Kind, Question, Scroll};
+use teachreplay_engine::computer::{Handle, Hidden, Hints, Kind, Position, Question, Scroll};
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::teach::Gesture;
 
@@ -61,6 +61,7 @@ fn shapes() -> serde_reflection::Result<Registry> {
     tracer.trace_simple_type::<Scroll>()?;
     tracer.trace_simple_type::<Question>()?;
     tracer.trace_simple_type::<Point>()?;
+    tracer.trace_simple_type::<Position>()?;
     let mut shapes = tracer.registry()?;
     shapes.remove("T");
     Ok(shapes)

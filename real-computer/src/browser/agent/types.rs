@@ -37,6 +37,7 @@ pub enum Message {
 #[serde(rename_all = "snake_case")]
 pub enum ActionKind {
     Click,
+    Drag,
     Hover,
     Keys,
     /// It changes the value of a field.

@@ -44,9 +44,11 @@ pub(super) fn command(input: &Input, drag_data: &Value) -> (&'static str, Value)
             let kind = drag_event_type(*phase);
             ("Input.dispatchDragEvent", json!({ "type": kind, "x": at.x, "y": at.y, "data": data }))
         }
-        Input::Drag { phase, at } => {
+        Input::Drag { phase, at, modifiers } => {
             let kind = drag_event_type(*phase);
-            ("Input.dispatchDragEvent", json!({ "type": kind, "x": at.x, "y": at.y, "data": drag_data }))
+            let keys = modifier_bits(*modifiers);
+            let event = json!({ "type": kind, "x": at.x, "y": at.y, "data": drag_data, "modifiers": keys });
+            ("Input.dispatchDragEvent", event)
         }
     }
 }

@@ -39,6 +39,7 @@ pub enum Input {
     Drag {
         phase: DragPhase,
         at: Point,
+        modifiers: Modifiers,
     },
 }
 
@@ -53,9 +54,7 @@ pub enum PointerAction {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Button {
     Left,
-    #[expect(dead_code, reason = "no action uses it yet")]
     Middle,
-    #[expect(dead_code, reason = "no action uses it yet")]
     Right,
 }
 
@@ -99,12 +98,7 @@ impl Modifiers {
 impl Input {
     /// Moves the pointer, with no button held.
     pub fn move_to(at: Point) -> Self {
-        Self::pointer(PointerAction::Move { held: None }, at)
-    }
-
-    /// An event of the pointer, with no modifier held.
-    pub fn pointer(action: PointerAction, at: Point) -> Self {
-        Self::Pointer { action, at, modifiers: Modifiers::default() }
+        Self::Pointer { action: PointerAction::Move { held: None }, at, modifiers: Modifiers::default() }
     }
 
     /// Events of one kind reach the page in order. Those of two kinds may overtake each other.
