@@ -11,7 +11,7 @@ declare namespace Runner {
   type Value = any;
   type ElementRef = globalThis.Element;
   type RecordedTarget = Sighting;
-  type ActionKind = "click" | "hover" | "keys" | "text";
+  type ActionKind = "click" | "drag" | "hover" | "keys" | "text";
   type Choice = {
     label: string;
     value: string;
@@ -142,6 +142,10 @@ declare namespace Runner {
     holds_other: boolean;
     parts: WidgetPart[];
   };
+  type Position = {
+    across: number;
+    down: number;
+  };
   type Prepared<T> = { ready: T } | "done" | "stale" | { blocked: Obstacle };
   type Progress = {
     landed: boolean;
@@ -239,9 +243,9 @@ declare namespace Runner {
     prepareScreenshot: (call: { outline: Vec<Handle>, secrets: Vec<String> }, element?: ElementRef) => void | Promise<void>;
     endScreenshot: (call: {  }, element?: ElementRef) => void | Promise<void>;
     beginAction: (call: { kind: ActionKind }, element?: ElementRef) => void | Promise<void>;
-    preparePointer: (call: { handle: Handle, purpose: PointerUse, already_pressed: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
-    reachDrop: (call: { place: Handle, dragged: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
-    prepareDrop: (call: { place: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    preparePointer: (call: { handle: Handle, at: Option<Position>, purpose: PointerUse, is_held: bool, already_pressed: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    reachDrop: (call: { place: Handle, at: Option<Position>, dragged: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    prepareDrop: (call: { place: Handle, at: Option<Position> }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
     cancelDrag: (call: {  }, element?: ElementRef) => void | Promise<void>;
     prepareFill: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<FieldState> | Promise<Prepared<FieldState>>;
     paste: (call: { handle: Handle, text: String }, element?: ElementRef) => bool | Promise<bool>;
