@@ -524,20 +524,20 @@ box,at);const left=box.width>view.width?x-view.left-view.width/2:0;const top=box
 share:0;up.scrollBy({left,top,behavior:"instant"})}}function isClipped(element,point){const clips=up=>!up.matches("html,\
 body")&&getComputedStyle(up).overflow!=="visible";return closest(parentOf(element),up=>clips(up)&&!isInBox(point,up.getBoundingClientRect()))!==
 void 0}function isSlottedText(surface,hit,{x,y}){if(!hit.shadowRoot?.contains(surface))return false;return hit.shadowRoot.
-elementsFromPoint(x,y).some(it=>it!==hit&&holds(hit,it)&&holds(surface,it))}function aimAt(element,{anyPart,at,forKeys,seesThrough}){
-let blocked="out_of_view";for(const surface of surfacesOf(element)){if(isMoving(surface))return{blocked:"moving"};for(const block of SCROLLS){
-if(block)surface.scrollIntoView({block,inline:"center",behavior:"instant"});if(block&&at)scrollToPoint(surface,at,block);
-placeCovers();for(const point of at?[pointAt(surface.getBoundingClientRect(),at)]:pointsIn(surface)){const hit=elementAt(
-point.x,point.y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&!anyPart&&!forKeys?otherControl(
-element,surface,hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);if(reaches||forKeys&&isDecorationOf(
-element,hit))return{point,surface};if(seesThrough?.(hit)&&!isClipped(surface,point))return{point,surface};blocked=holds(
-hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){let blocked="out\
-_of_view";for(const hasScrolled of[false,true]){const box=frame.getBoundingClientRect();const{paddingLeft,paddingTop}=getComputedStyle(
-frame);const scale=box.width/frame.offsetWidth;const x=box.left+(frame.clientLeft+parseFloat(paddingLeft)+inner.x)*scale;
-const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.y)*scale;const hit=elementAt(x,y);if(hit===frame)return isMoving(
-frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled)break;frame.scrollIntoView({block:"\
-center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().top+y-box.top-innerHeight/2,behavior:"\
-instant"})}return{blocked}}var SAMPLE=200;function surroundingText(element){const own=textOf(element,SAMPLE);let inner=element;for(const up of upFrom(
+elementsFromPoint(x,y).some(it=>it!==hit&&holds(hit,it)&&holds(surface,it))}function aimAt(element,{anyPart,at,forKeys,mayMove,
+seesThrough}){let blocked="out_of_view";for(const surface of surfacesOf(element)){if(!mayMove&&isMoving(surface))return{
+blocked:"moving"};for(const block of SCROLLS){if(block)surface.scrollIntoView({block,inline:"center",behavior:"instant"});
+if(block&&at)scrollToPoint(surface,at,block);placeCovers();for(const point of at?[pointAt(surface.getBoundingClientRect(),
+at)]:pointsIn(surface)){const hit=elementAt(point.x,point.y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&
+!anyPart&&!forKeys?otherControl(element,surface,hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);
+if(reaches||forKeys&&isDecorationOf(element,hit))return{point,surface};if(seesThrough?.(hit)&&!isClipped(surface,point))
+return{point,surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){
+let blocked="out_of_view";for(const hasScrolled of[false,true]){const box=frame.getBoundingClientRect();const{paddingLeft,
+paddingTop}=getComputedStyle(frame);const scale=box.width/frame.offsetWidth;const x=box.left+(frame.clientLeft+parseFloat(
+paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.y)*scale;const hit=elementAt(x,
+y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled)break;
+frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().top+
+y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var SAMPLE=200;function surroundingText(element){const own=textOf(element,SAMPLE);let inner=element;for(const up of upFrom(
 parentOf(element))){if(textOf(up,SAMPLE)!==own){const twins=[...up.children].filter(it=>it.localName===inner.localName&&
 textOf(it,SAMPLE)===own);if(twins.length>1)return inner.previousElementSibling?textOf(inner.previousElementSibling,SAMPLE):
 "";return textOf(up,SAMPLE,text=>!element.contains(text))}inner=up}return""}var ownPrint=element=>`${element.localName} ${nameOf(
@@ -553,9 +553,9 @@ if(place!==source||!sourceBox||!at)return void 0;const point=pointAt(sourceBox,a
 y)!==null&&!isClipped(place,point);return isInView2?{point}:void 0}function prepareDrop({place:handle,at}){if(drop&&isOverPlace(
 drop))return{ready:drop.point};const place=source?.isConnected&&elementOf(handle)===source?source:elementToActOn(handle);
 if(!place)return"stale";const seesThrough=hit=>isPartOfDrag(hit,place)||holds(hit,place);const aim=aimWithinSource(place,
-at)??aimAt(place,{anyPart:true,at,seesThrough});if("blocked"in aim)return aim;const interruption=interruptionAt(aim.point,
-place);if(interruption)return{blocked:coveredBy(interruption)};const aimed={place,isRebuilt:rebuiltTest(place),point:aim.
-point,boxes:new Map([...upFrom(place)].map(up=>[up,up.getBoundingClientRect()])),latestBox:place.getBoundingClientRect(),
+at)??aimAt(place,{anyPart:true,at,mayMove:true,seesThrough});if("blocked"in aim)return aim;const interruption=interruptionAt(
+aim.point,place);if(interruption)return{blocked:coveredBy(interruption)};const aimed={place,isRebuilt:rebuiltTest(place),
+point:aim.point,boxes:new Map([...upFrom(place)].map(up=>[up,up.getBoundingClientRect()])),latestBox:place.getBoundingClientRect(),
 pushes:0};drop=aimed;notePlace(place);setGuard({kind:"drop",allows:(_,isFirst)=>!isFirst||isOverPlace(aimed),onMove:()=>countPush(
 aimed)});return{ready:aim.point}}function cancelDrag(){stopInput();const cancel={bubbles:true,composed:true,pointerId:1,
 pointerType:"mouse",isPrimary:true};(source?.isConnected?source:document).dispatchEvent(new PointerEvent("pointercancel",

@@ -120,14 +120,15 @@ function isSlottedText(surface, hit, { x, y }) {
  * @param {boolean} [how.anyPart] A control inside it will do too, as for a hover or a drop.
  * @param {Runner.Option<Runner.Position>} [how.at] The one place in its box that will do.
  * @param {boolean} [how.forKeys] It is not clicked, so its own label may lie over it as well.
+ * @param {boolean} [how.mayMove] It need not be at rest, as the items of a list are not while one is dragged.
  * @param {(hit: Element) => boolean} [how.seesThrough] Whether something that lies over it is no obstacle.
  * @returns {{ point: Runner.Point, surface: Element } | { blocked: Runner.Obstacle }}
  */
-export function aimAt(element, { anyPart, at, forKeys, seesThrough }) {
+export function aimAt(element, { anyPart, at, forKeys, mayMove, seesThrough }) {
   /** @type {Runner.Obstacle} */
   let blocked = "out_of_view";
   for (const surface of surfacesOf(element)) {
-    if (isMoving(surface)) return { blocked: "moving" };
+    if (!mayMove && isMoving(surface)) return { blocked: "moving" };
     for (const block of SCROLLS) {
       if (block) surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
       if (block && at) scrollToPoint(surface, at, block);

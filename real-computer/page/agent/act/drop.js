@@ -72,7 +72,7 @@ export function prepareDrop({ place: handle, at }) {
   const place = source?.isConnected && elementOf(handle) === source ? source : elementToActOn(handle);
   if (!place) return "stale";
   const seesThrough = (/** @type {Element} */ hit) => isPartOfDrag(hit, place) || holds(hit, place);
-  const aim = aimWithinSource(place, at) ?? aimAt(place, { anyPart: true, at, seesThrough });
+  const aim = aimWithinSource(place, at) ?? aimAt(place, { anyPart: true, at, mayMove: true, seesThrough });
   if ("blocked" in aim) return aim;
   const interruption = interruptionAt(aim.point, place);
   if (interruption) return { blocked: coveredBy(interruption) };
