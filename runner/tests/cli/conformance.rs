@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use teachreplay::engine::drift::KINDS;
+use teachreplay::engine::model::Step;
 use teachreplay::engine::replay::Cause;
 
 use crate::support::sshd::Sshd;
@@ -79,8 +80,16 @@ fn the_results_of_the_mock_are_right() {
 }
 
 #[test]
-fn every_cause_and_kind_of_drift_has_a_case() {
+fn every_action_cause_and_kind_of_drift_has_a_case() {
     let ran = run_on(&Project::new(), "mock");
+    let steps = ran.cases().iter().flat_map(|case| items(&case["steps"]));
+    let mut replayed: BTreeSet<&str> = steps.filter_map(|step| step["action"].as_str()).collect();
+    // A report has the steps that a `use` stands for.
+    replayed.insert("use");
+    let mut keys_by_action = Step::key_groups();
+    let _keys_of_any_step = keys_by_action.pop();
+    assert_eq!(replayed, keys_by_action.iter().map(|keys| keys[0].name).collect());
+
     let causes: BTreeSet<&str> = ran.cases().iter().filter_map(|case| case["failure"]["cause"].as_str()).collect();
     assert_eq!(causes, Cause::ALL.iter().map(|(name, _)| *name).collect());
     for kind in KINDS {
