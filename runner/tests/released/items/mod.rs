@@ -5,6 +5,7 @@
 #![allow(dead_code, deprecated, unused_imports, clippy::all)]
 
 mod engine;
+mod evolve;
 mod ground_truth;
 mod mock_computer;
 mod real_computer;
