@@ -29,6 +29,10 @@ pub(crate) struct World {
 #[derive(Default)]
 pub(crate) struct Tab {
     pub url: String,
+    /// The addresses that it has loaded, oldest first.
+    pub history: Vec<url::Url>,
+    /// Which of them it shows.
+    pub history_index: usize,
     pub texts: Vec<String>,
     pub items: Vec<Item>,
     /// What the controls of earlier pages held, by id.
@@ -141,8 +145,20 @@ impl World {
         values
     }
 
-    /// Shows the page at `url`, and gives its status.
+    /// Goes to `url`, as the newest entry of the history, and gives its status.
     pub fn load(&mut self, url: &url::Url) -> u16 {
+        let Tab { history, history_index, .. } = &mut self.tab;
+        // As in a browser, the address that is shown already makes no second entry.
+        if history.get(*history_index) != Some(url) {
+            history.truncate(*history_index + 1);
+            history.push(url.clone());
+            *history_index = history.len() - 1;
+        }
+        self.show(url)
+    }
+
+    /// Shows the page at `url`, and gives its status.
+    pub fn show(&mut self, url: &url::Url) -> u16 {
         let mock = self.mock.clone();
         let screen = mock.pages.iter().find(|screen| screen.path == url.path());
         self.tab.remembered = self.values();

@@ -55,6 +55,9 @@ pub enum LoadFailure {
     /// The browser stayed where it was: the answer was a download, or the page asked not to be left.
     #[error("net::ERR_ABORTED")]
     Aborted,
+    /// The tab's history has no such page. It begins with the case's first page.
+    #[error("this case has opened no such page in this tab")]
+    EndOfHistory,
     /// The browser gave this reason.
     #[error("{0}")]
     Failed(String),

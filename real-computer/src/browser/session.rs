@@ -14,6 +14,11 @@ use super::state::Step;
 /// A path that we answer ourselves with an empty page, to get at an origin's storage without the app's knowing.
 pub(super) const BLANK_PATH: &str = "/.teachreplay-blank";
 
+/// Whether `url` is one of the empty pages that a tab shows before a case's first page.
+pub(super) fn is_blank_page(url: &str) -> bool {
+    url.is_empty() || url == "about:blank" || url::Url::parse(url).is_ok_and(|url| url.path() == BLANK_PATH)
+}
+
 /// What a [`Session`] holds.
 #[derive(Default, Serialize, Deserialize)]
 struct Saved {

@@ -11,6 +11,7 @@ use crate::browser::driver::{
     BrowsingData, Cookies, Destination, Disconnected, Driver, ElementRef, Event, FrameId, Input, Interception,
     Navigation, PauseId, Pending, Refusal, Resume, Setup,
 };
+use crate::browser::session::is_blank_page;
 
 impl Driver for Cdp {
     fn receive(&mut self, timeout: Duration) -> Result<Option<Vec<Event>>, Disconnected> {
@@ -267,7 +268,8 @@ impl Cdp {
         let method = "Page.getNavigationHistory";
         self.send_step(&session.clone(), method, json!({}), promise, move |cdp, history, promise| {
             let index = history["currentIndex"].as_i64().unwrap_or_default() + distance;
-            let Some(entry) = usize::try_from(index).ok().and_then(|index| history["entries"].get(index)) else {
+            let entry = usize::try_from(index).ok().and_then(|index| history["entries"].get(index));
+            let Some(entry) = entry.filter(|entry| !is_blank_page(text(&entry["url"]))) else {
                 return promise.settle(Ok(Navigation::EndOfHistory));
             };
             let params = json!({ "entryId": entry["id"] });
