@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use teachreplay_engine::computer::{
-    Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Effects, Element, Filter, Handle, Kind, Look,
-    Occurrence, PageState, Session, View,
+    Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Effects, Element, Filter, Handle, Kind, LoadFailure,
+    Look, Occurrence, PageState, Session, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::names::tidy;
@@ -21,6 +21,18 @@ impl Page for Shared {
     fn goto(&mut self, url: &str, _: Duration) -> Result<Result<u16, String>, Trouble> {
         self.world().note(Observation::Went(url.into()));
         Ok(url::Url::parse(url).map(|url| self.world().load(&url)).map_err(|error| error.to_string()))
+    }
+
+    fn back(&mut self, _: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        Ok(self.world().move_in_history(-1))
+    }
+
+    fn forward(&mut self, _: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        Ok(self.world().move_in_history(1))
+    }
+
+    fn reload(&mut self, _: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        Ok(self.world().move_in_history(0))
     }
 
     fn look(&mut self, look: &Look, _: Duration) -> Result<View, Trouble> {
@@ -71,6 +83,14 @@ impl Page for Shared {
 }
 
 impl World {
+    /// Shows the page that is `distance` entries on in the history, and gives its status.
+    fn move_in_history(&mut self, distance: isize) -> Result<u16, LoadFailure> {
+        let index = self.tab.history_index.checked_add_signed(distance).ok_or(LoadFailure::EndOfHistory)?;
+        let url = self.tab.history.get(index).ok_or(LoadFailure::EndOfHistory)?.clone();
+        self.tab.history_index = index;
+        Ok(self.show(&url))
+    }
+
     fn shown(&self) -> impl Iterator<Item = &Item> {
         self.tab.items.iter().filter(|item| self.is_shown(item))
     }

@@ -7,6 +7,7 @@ mod check;
 mod click;
 mod drag;
 mod fill;
+mod go;
 mod goto;
 mod hover;
 mod press;
@@ -20,6 +21,7 @@ pub use check::{Check, Uncheck};
 pub use click::{Click, DoubleClick};
 pub use drag::Drag;
 pub use fill::Fill;
+pub use go::Go;
 pub use goto::Goto;
 pub use hover::Hover;
 pub use press::Press;
@@ -107,7 +109,7 @@ macro_rules! actions {
     };
 }
 
-actions![Goto, Fill, Select, Check, Uncheck, Click, DoubleClick, Hover, Press, Upload, Drag, Read, Wait, Run];
+actions![Goto, Go, Fill, Select, Check, Uncheck, Click, DoubleClick, Hover, Press, Upload, Drag, Read, Wait, Run];
 
 impl Action {
     /// The element that it works on.

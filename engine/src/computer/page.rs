@@ -33,6 +33,21 @@ pub trait Page: Send {
         Ok(self.goto(url, timeout)?.map_err(LoadFailure::Failed))
     }
 
+    /// Goes to the previous page of this case's history. It answers as [`Self::load`] does.
+    fn back(&mut self, _timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        Err(Trouble::Failed("this computer cannot go back".into()))
+    }
+
+    /// Goes to the next page of the history. It answers as [`Self::load`] does.
+    fn forward(&mut self, _timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        Err(Trouble::Failed("this computer cannot go forward".into()))
+    }
+
+    /// Loads the current page again. It answers as [`Self::load`] does.
+    fn reload(&mut self, _timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        Err(Trouble::Failed("this computer cannot reload a page".into()))
+    }
+
     /// Like [`Self::act`], with a typed reason.
     fn perform(&mut self, act: &Act, timeout: Duration) -> Result<Performed, Trouble> {
         self.act(act, timeout).map(Performed::from)

@@ -93,6 +93,18 @@ impl Page for BrowserPage {
         self.running()?.navigate(Destination::Address(url), timeout)
     }
 
+    fn back(&mut self, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        self.running()?.navigate(Destination::Back, timeout)
+    }
+
+    fn forward(&mut self, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        self.running()?.navigate(Destination::Forward, timeout)
+    }
+
+    fn reload(&mut self, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        self.running()?.navigate(Destination::Reload, timeout)
+    }
+
     fn goto(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, String>, Trouble> {
         Ok(self.load(url, timeout)?.map_err(|failure| failure.to_string()))
     }

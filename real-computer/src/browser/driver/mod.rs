@@ -211,11 +211,8 @@ pub enum BrowsingData<'a> {
 #[derive(Clone, Copy)]
 pub enum Destination<'a> {
     Address(&'a str),
-    #[expect(dead_code, reason = "no action goes through the history yet")]
     Back,
-    #[expect(dead_code, reason = "no action goes through the history yet")]
     Forward,
-    #[expect(dead_code, reason = "no action reloads yet")]
     Reload,
 }
 
