@@ -73,5 +73,6 @@ def act_on_a_record(random: Random) -> list[Case]:
             if hazard.may_be_red(action.control):
                 answer.outcome = Outcome.EITHER
 
+    settings["native_drag"] = random.random() < 0.5
     frame = FRAME_HOSTS.get(place)
     return [Case(", ".join(about), "records.js", settings, action.steps, answer, inputs=choice.inputs, frame=frame)]

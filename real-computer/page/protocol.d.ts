@@ -182,7 +182,9 @@ declare namespace Runner {
     endScreenshot: (call: {  }, element?: ElementRef) => void | Promise<void>;
     beginAction: (call: { kind: ActionKind }, element?: ElementRef) => void | Promise<void>;
     preparePointer: (call: { handle: Handle, purpose: PointerUse, already_pressed: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
-    prepareDrop: (call: { place: Handle, dragged: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    reachDrop: (call: { place: Handle, dragged: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    prepareDrop: (call: { place: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
+    cancelDrag: (call: {  }, element?: ElementRef) => void | Promise<void>;
     prepareFill: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<FieldState> | Promise<Prepared<FieldState>>;
     prepareKeys: (call: { handle: Handle }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
     prepareSelect: (call: { handle: Handle, indexes: Vec<usize>, by_key: bool }, element?: ElementRef) => Prepared<String> | Promise<Prepared<String>>;

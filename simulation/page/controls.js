@@ -1,6 +1,6 @@
 // The controls that a record can have. Each stores what is done to it under the code of the record that it shows then.
 
-import { create, data, identities, store } from "./app.js";
+import { create, data, identities, settings, store } from "./app.js";
 
 /**
  * @typedef {object} Control
@@ -37,16 +37,20 @@ let dragged = "";
 
 /** @param {string} role */
 function draggable(role) {
-  const element = create("span", { role, draggable: true, style: BOX });
-  element.ondragstart = () => (dragged = codeOf(element));
+  const element = create("span", { role, draggable: settings.native_drag, style: `${BOX}; user-select: none` });
+  element.addEventListener(settings.native_drag ? "dragstart" : "pointerdown", () => (dragged = codeOf(element)));
   return element;
 }
+for (const type of ["pointerup", "dragend"]) addEventListener(type, () => (dragged = ""));
+if (!settings.native_drag) addEventListener("pointercancel", () => (dragged = ""));
 
 /** @param {(code: string) => void} dropped */
 function dropZone(dropped) {
   const element = create("span", { role: "group", style: BOX });
   element.ondragover = (event) => event.preventDefault();
-  element.ondrop = () => dropped(codeOf(element));
+  element.addEventListener(settings.native_drag ? "drop" : "pointerup", () => {
+    if (dragged) dropped(codeOf(element));
+  });
   return element;
 }
 

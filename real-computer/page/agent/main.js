@@ -2,9 +2,10 @@
 // `src/browser/agent/calls.rs` says what each one is for.
 
 import { markStart } from "./act/action.js";
+import { cancelDrag, prepareDrop, reachDrop } from "./act/drop.js";
 import { blur, prepareFill, prepareKeys, prepareSelect, prepareUpload, reach, undoSelect } from "./act/fields.js";
 import { endGuard, isDragging, isStopped, listenForGuard, stopInput } from "./act/guard.js";
-import { pointThroughFrame, prepareDrop, preparePointer, stopIfSlipped } from "./act/pointer.js";
+import { pointThroughFrame, preparePointer, stopIfSlipped } from "./act/pointer.js";
 import { clearCache } from "./dom.js";
 import { injectDrift } from "./drift.js";
 import { getHints } from "./hints.js";
@@ -32,7 +33,9 @@ const CALLS = {
 
   beginAction: ({ kind }) => markStart(kind),
   preparePointer,
+  reachDrop,
   prepareDrop,
+  cancelDrag,
   prepareFill,
   prepareKeys,
   prepareSelect,

@@ -231,8 +231,8 @@ handleOf(node):void 0,wanted:wanted.has(node),shows:holder&&(holder instanceof T
 parts:onTheWay.has(node)?partsNear(node,part=>onTheWay.has(part)).map(describe2):[]}};const parent=parentOf(root);const beside=parent?
 [root.previousElementSibling,root.nextElementSibling]:[];return{root:describe2(root),beside:beside.flatMap(node=>node?shapeOf(
 node,wanted):[])}}function keepsDistance(root,holder,element){const placeIn=node=>{const part=[node,...upFrom(parentOf(node))].
-find(up=>parentOf(up)===root);return part?partsOf(root).indexOf(part):-1};const distance=()=>placeIn(element)-placeIn(holder);
-const before2=root.matches(BOUNDS)?void 0:distance();return()=>holder.isConnected&&(before2===void 0||distance()===before2)}var MANY=300;var SAMPLE_TEXT=200;var UNSHOWN=["head","script","style"];var NAME_ATTRIBUTES=["aria-label","title","alt","\
+find(up=>parentOf(up)===root);return part?partsOf(root).indexOf(part):-1};const distance2=()=>placeIn(element)-placeIn(holder);
+const before2=root.matches(BOUNDS)?void 0:distance2();return()=>holder.isConnected&&(before2===void 0||distance2()===before2)}var MANY=300;var SAMPLE_TEXT=200;var UNSHOWN=["head","script","style"];var NAME_ATTRIBUTES=["aria-label","title","alt","\
 value","placeholder"];var originals=new WeakMap;function mayBeNamed(element,key){if(keyOf(rawText(element)).includes(key))
 return true;if(element.hasAttributes()){if(NAME_ATTRIBUTES.some(name=>keyOf(element.getAttribute(name)??"").includes(key)))
 return true;if(referenced(element,"aria-labelledby").length>0)return true}if(labelsOf(element).some(label=>mayBeNamed(label,
@@ -334,26 +334,27 @@ return()=>true}};function mark(element,number,inForce){drifted.set(element,(drif
 var makeChange=(change,element,number)=>KINDS[change.kind](element,change.with,number);function injectDrift({drift:number,
 handle,change}){const element=elementOf(handle);if(!element?.isConnected||drifted.get(element)?.get(number)?.())return;mark(
 element,number,makeChange(change,element,number));askHooks("discard")}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick"],grab:["pointerdown","mousedown",
-"dragstart"],hover:["pointerover","pointermove"],drop:["drop"],keys:["keydown","keypress","beforeinput"]};var PRESSES=["\
-pointerdown","mousedown"];var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointermove","mousemove"];var EVENTS=new Set(
-[...Object.values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={landed:false,stopped:false,
-released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next){guard=next;progress=
-{landed:next.alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;lastClickPath=[];dragStart=
-void 0}function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){progress.stopped=
-true}var isStopped=()=>progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===false;function listenForGuard(){
-for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.type==="dragstart")dragStart=
-event;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||guard.kind==="hover")){if(guard.alreadyPressed&&
-PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(guard,event)){event.preventDefault();
-event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.composedPath()}if(!isMove||event.type.
-endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.kind==="drop"&&event.type==="click")stopInput();
-if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.type)||isClickFromLabel(event))return true;if(isAsAimed(
-guard2,event)){noteArrival(event);return true}stopInput();progress.reacted=progress.landed&&askHooks("reacted")!==false;
-return false}function isAsAimed({allows},event){const path=event.composedPath();const[target]=path;if(event instanceof PointerEvent&&
-target instanceof Element&&target.hasPointerCapture(event.pointerId)){pointerCapture=target}clearCache();if(progress.landed&&
-target===pointerCapture)return true;return allows(path,!progress.landed)}function noteArrival(event){if(!progress.landed)
-send("landed");if(event.type==="click")send("clicked");progress.landed=true;if(event.type==="pointerup")progress.released=
-true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){const{labels}=event.composedPath()[0];return event.
-type==="click"&&[...labels??[]].some(label=>lastClickPath.includes(label))}var before;var latestElement;function caret(){const field=focused();const selection=getSelection();return[field?.selectionStart,
+"dragstart"],hover:["pointerover","pointermove"],drop:["drop","pointerup","mouseup"],keys:["keydown","keypress","beforei\
+nput"]};var PRESSES=["pointerdown","mousedown"];var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointe\
+rmove","mousemove"];var EVENTS=new Set([...Object.values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={
+landed:false,stopped:false,released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next){
+guard=next;progress={landed:next.alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;
+lastClickPath=[];dragStart=void 0}function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){
+progress.stopped=true}var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===
+false;function listenForGuard(){for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.
+type==="dragstart")dragStart=event;if(event.type==="pointermove")guard?.onMove?.();const isMove=MOVES.includes(event.type);
+if(guard&&event.isTrusted&&(!isMove||guard.kind==="hover")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.
+stopImmediatePropagation();return}if(!letsThrough(guard,event)){event.preventDefault();event.stopImmediatePropagation();
+return}if(event.type==="click")lastClickPath=event.composedPath()}if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}
+function letsThrough(guard2,event){if(guard2.kind==="drop"&&event.type==="click")return false;if(progress.stopped)return false;
+if(!CHECKED[guard2.kind].includes(event.type)||isClickFromLabel(event))return true;if(isAsAimed(guard2,event)){noteArrival(
+event);return true}stopInput();progress.reacted=progress.landed&&askHooks("reacted")!==false;return false}function isAsAimed({
+allows},event){const path=event.composedPath();const[target]=path;if(event instanceof PointerEvent&&target instanceof Element&&
+target.hasPointerCapture(event.pointerId)){pointerCapture=target}clearCache();if(progress.landed&&target===pointerCapture)
+return true;return allows(path,!progress.landed)}function noteArrival(event){if(!progress.landed)send("landed");if(event.
+type==="click")send("clicked");progress.landed=true;if(event.type==="pointerup")progress.released=true;if(guard?.kind===
+"hover")guard=void 0}function isClickFromLabel(event){const{labels}=event.composedPath()[0];return event.type==="click"&&
+[...labels??[]].some(label=>lastClickPath.includes(label))}var before;var latestElement;function caret(){const field=focused();const selection=getSelection();return[field?.selectionStart,
 field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){endGuard();
 askHooks("begin",kind,element);before={kind,focus:focused(),caret:caret(),scroll:scrollY}}function hasMovedFocus(){const focus=focused();
 if(before?.kind==="keys")return focus!==before.focus||caret()!==before.caret||scrollY!==before.scroll;if(before?.kind!==
@@ -371,23 +372,63 @@ name,""].includes(nameOf(element).name);return same?void 0:inner}function isDeco
 label=>holds(label,hit)))return true;const tallest=field.getBoundingClientRect().height+40;const around=[...upFrom(parentOf(
 field))].slice(0,3).find(up=>holds(up,hit));return around!==void 0&&!around.matches("html,body")&&around.getBoundingClientRect().
 height<=tallest}var coveredBy=cover=>({covered:{role:roleOf(cover),tag:cover.localName,label:nameOf(cover).name||textOf(
-cover,40)}});function*pointsIn(surface){const content2=new Range;content2.selectNodeContents(surface);for(const box of[...surface.
-getClientRects(),...content2.getClientRects()].slice(0,MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.max(box.
-top,0);const width=Math.min(box.right,innerWidth)-left;const height=Math.min(box.bottom,innerHeight)-top;if(width<1||height<
-1)continue;for(const[across,down]of PLACES_IN_BOX)yield{x:left+width*across,y:top+height*down}}}function isSlottedText(surface,hit,{
-x,y}){if(!hit.shadowRoot?.contains(surface))return false;return hit.shadowRoot.elementsFromPoint(x,y).some(it=>it!==hit&&
-holds(hit,it)&&holds(surface,it))}function aimAt(element,{anyPart,forKeys}){let blocked="out_of_view";for(const surface of surfacesOf(
-element)){if(isMoving(surface))return{blocked:"moving"};for(const block of SCROLLS){if(block)surface.scrollIntoView({block,
-inline:"center",behavior:"instant"});placeCovers();for(const point of pointsIn(surface)){const hit=elementAt(point.x,point.
-y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&!anyPart&&!forKeys?otherControl(element,surface,
-hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);if(reaches||forKeys&&isDecorationOf(element,hit))
-return{point,surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){
+cover,40)}});var isInBox=({x,y},box)=>x>=box.left&&x<=box.right&&y>=box.top&&y<=box.bottom;function*pointsIn(surface){const content2=new Range;
+content2.selectNodeContents(surface);for(const box of[...surface.getClientRects(),...content2.getClientRects()].slice(0,
+MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.max(box.top,0);const width=Math.min(box.right,innerWidth)-left;
+const height=Math.min(box.bottom,innerHeight)-top;if(width<1||height<1)continue;for(const[across,down]of PLACES_IN_BOX)yield{
+x:left+width*across,y:top+height*down}}}function isClipped(element,point){const clips=up=>!up.matches("html,body")&&getComputedStyle(
+up).overflow!=="visible";return closest(parentOf(element),up=>clips(up)&&!isInBox(point,up.getBoundingClientRect()))!==void 0}
+function isSlottedText(surface,hit,{x,y}){if(!hit.shadowRoot?.contains(surface))return false;return hit.shadowRoot.elementsFromPoint(
+x,y).some(it=>it!==hit&&holds(hit,it)&&holds(surface,it))}function aimAt(element,{anyPart,forKeys,seesThrough}){let blocked="\
+out_of_view";for(const surface of surfacesOf(element)){if(isMoving(surface))return{blocked:"moving"};for(const block of SCROLLS){
+if(block)surface.scrollIntoView({block,inline:"center",behavior:"instant"});placeCovers();for(const point of pointsIn(surface)){
+const hit=elementAt(point.x,point.y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&!anyPart&&
+!forKeys?otherControl(element,surface,hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);if(reaches||
+forKeys&&isDecorationOf(element,hit))return{point,surface};if(seesThrough?.(hit)&&!isClipped(surface,point))return{point,
+surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){
 let blocked="out_of_view";for(const hasScrolled of[false,true]){const box=frame.getBoundingClientRect();const{paddingLeft,
 paddingTop}=getComputedStyle(frame);const scale=box.width/frame.offsetWidth;const x=box.left+(frame.clientLeft+parseFloat(
 paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.y)*scale;const hit=elementAt(x,
 y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled)break;
 frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().top+
-y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
+y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var SAMPLE=200;function surroundingText(element){const own=textOf(element,SAMPLE);let inner=element;for(const up of upFrom(
+parentOf(element))){if(textOf(up,SAMPLE)!==own){const twins=[...up.children].filter(it=>it.localName===inner.localName&&
+textOf(it,SAMPLE)===own);if(twins.length>1)return inner.previousElementSibling?textOf(inner.previousElementSibling,SAMPLE):
+"";return textOf(up,SAMPLE,text=>!element.contains(text))}inner=up}return""}var ownPrint=element=>`${element.localName} ${nameOf(
+element).name} ${textOf(element,SAMPLE)}`;function rebuiltTest(element){const{localName,textContent}=element;const print=ownPrint(
+element);const surroundings=surroundingText(element);const lookalikes=()=>select(document,CSS.escape(localName)).filter(
+it=>it.textContent===textContent);const isUnique=lookalikes().length===1;return other=>{if(ownPrint(other)!==print)return false;
+if(isUnique||surroundingText(other)===surroundings)return true;const words=surroundingText(other).split(" ");const keepsItsWords=surroundings.
+split(" ").every(word=>words.includes(word));return keepsItsWords&&!lookalikes().some(it=>surroundingText(it)===surroundings)}}var INTERRUPTIONS=["dialog","alertdialog","alert"];var BACKDROP=.9;var PUSHES=3;var source;var older=new WeakSet;var drop;
+function reachDrop({place:handle,dragged}){const place=elementToActOn(handle);if(!place)return"stale";const aim=aimAt(place,
+{anyPart:true});if("blocked"in aim)return aim;source=elementOf(dragged);older=new WeakSet(select(document,"*"));drop=void 0;
+return{ready:aim.point}}function prepareDrop({place:handle}){if(drop&&isOverPlace(drop))return{ready:drop.point};const place=elementToActOn(
+handle);if(!place)return"stale";const aim=aimAt(place,{anyPart:true,seesThrough:hit=>isPartOfDrag(hit,place)||holds(hit,
+place)});if("blocked"in aim)return aim;const interruption=interruptionAt(aim.point,place);if(interruption)return{blocked:coveredBy(
+interruption)};const aimed={place,isRebuilt:rebuiltTest(place),point:aim.point,boxes:new Map([...upFrom(place)].map(up=>[
+up,up.getBoundingClientRect()])),latestBox:place.getBoundingClientRect(),pushes:0};drop=aimed;setGuard({kind:"drop",allows:(_,isFirst)=>!isFirst||
+isOverPlace(aimed),onMove:()=>countPush(aimed)});return{ready:aim.point}}function cancelDrag(){stopInput();const cancel={
+bubbles:true,composed:true,pointerId:1,pointerType:"mouse",isPrimary:true};(source?.isConnected?source:document).dispatchEvent(
+new PointerEvent("pointercancel",cancel))}var distance=(before2,after)=>Math.hypot(after.left-before2.left,after.top-before2.
+top);function countPush(drop2){const box=drop2.place.getBoundingClientRect();if(distance(drop2.latestBox,box)>=1&&!isMoving(
+drop2.place))drop2.pushes+=1;drop2.latestBox=box}function interrupts(element){if(INTERRUPTIONS.includes(roleOf(element)))
+return true;const{width,height}=element.getBoundingClientRect();const{backgroundColor,opacity}=getComputedStyle(element);
+const isClear=/^rgba\(.*, 0\)$/.test(backgroundColor)||Number(opacity)<.05;return!isClear&&width*height>=BACKDROP*innerWidth*
+innerHeight}function interruptionAt({x,y},place){const hit=elementAt(x,y);if(!hit||holds(place,hit)||source&&holds(source,
+hit))return void 0;return closest(hit,up=>!holds(up,place)&&!(source&&holds(up,source))&&interrupts(up))}function isPartOfDrag(element,place){
+if(source&&holds(source,element))return true;if(holds(element,place))return false;if(source&&holds(element,source))return true;
+const floats=up=>!holds(up,place)&&["fixed","absolute"].includes(getComputedStyle(up).position);if(closest(element,up=>floats(
+up)&&(!older.has(up)||textOf(up,40)==="")))return true;if(older.has(element))return false;const text=textOf(element,200);
+return text===""||source!==void 0&&text.includes(textOf(source,200))&&textOf(source)!==""}function isOverPlace(drop2){const{
+place,point}=drop2;if(place.isConnected&&(!isSame(place)||interruptionAt(point,place)))return false;if(place.isConnected&&
+isInBox(point,place.getBoundingClientRect()))return true;if(drop2.pushes>=PUSHES)return true;const root=[...drop2.boxes.
+keys()].find(up=>up.isConnected)?.getRootNode()??document;const stack=root.elementsFromPoint(point.x,point.y);if(!place.
+isConnected&&stack.some(it=>!older.has(it)&&drop2.isRebuilt(it)))return true;const ground=stack.find(it=>drop2.boxes.has(
+it)||!isPartOfDrag(it,place));return ground!==void 0&&hasMadeRoom(drop2,ground)}function hasMadeRoom({place,boxes},list){
+const listBox=boxes.get(list);if(!listBox||distance(listBox,list.getBoundingClientRect())>=1)return false;if(!place.checkVisibility())
+return list===[...boxes.keys()][1];const item=closest(place,up=>parentOf(up)===list);const itemBox=item&&boxes.get(item);
+if(!item||!itemBox)return false;return isMoving(item)||distance(itemBox,item.getBoundingClientRect())>=Math.min(itemBox.
+width,itemBox.height)/2}var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
 nge])";var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];function reach({handle}){const element=elementToActOn(
 handle);if(!element)return"stale";const aim=aimAt(element,{forKeys:true});return"blocked"in aim?aim:{ready:aim.point}}function focusOn(handle,kind){
 const element=elementToActOn(handle);if(!element)return{failure:"stale"};const aim=aimAt(element,{forKeys:true});if("blo\
@@ -419,21 +460,15 @@ handle);if(input)markStart("text",input);return input}function blur({handle}){co
 if(element&&focus instanceof HTMLElement&&holds(element,focus)){markStart("text",focus);focus.blur()}return"done"}var REBUILT_DEPTH=6;var latestAim;function preparePointer({handle,purpose,already_pressed}){const element=elementToActOn(
 handle);if(!element)return"stale";const aim=aimAt(element,{anyPart:purpose==="hover"});if("blocked"in aim)return aim;if(!already_pressed)
 markStart(purpose==="hover"?"hover":"click",element);latestAim=aim;setGuard({kind:purpose==="double_click"?"click":purpose,
-allows:pointerTest(element,aim.surface,purpose),alreadyPressed:already_pressed});return{ready:aim.point}}var fingerprintOf=element=>`${element.
-localName} ${nameOf(element).name} ${textOf(element,200)} ${rowWordOf(element)}`;function pointerTest(element,surface,purpose){
-const mayBeRebuilt=purpose==="double_click";const fingerprint=mayBeRebuilt?fingerprintOf(surface):"";const isRebuilt=other=>other instanceof
-Element&&fingerprintOf(other)===fingerprint;return(path,isFirst)=>{if(!isFirst&&!element.isConnected)return mayBeRebuilt&&
-path.slice(0,REBUILT_DEPTH).some(isRebuilt);if(!path.includes(surface)||!isSame(element))return false;if(purpose==="hove\
-r"||!isFirst)return true;return!isDisabled(element)&&!otherControl(element,surface,path[0])}}function stopIfSlipped({handle}){
-const element=elementOf(handle);if(element?.isConnected&&latestAim){const{left,right,top,bottom}=latestAim.surface.getBoundingClientRect();
-const{x,y}=latestAim.point;const isUnderPointer=x>=left&&x<=right&&y>=top&&y<=bottom;if(!isSame(element)||!isUnderPointer)
-stopInput()}return isStopped()}function prepareDrop({place,dragged}){const goal=elementToActOn(place);if(!goal)return"st\
-ale";const aim=aimAt(goal,{anyPart:true});if("blocked"in aim)return aim;const source=elementOf(dragged);const allows=path=>{
-const isOnSource=source!==void 0&&path.includes(source);const isOnGap=path[0]===goal.parentElement;return isSame(goal)&&
-(path.includes(goal)||isOnSource||isOnGap)};setGuard({kind:"drop",allows});return{ready:aim.point}}function pointThroughFrame({
-frame,point,guarded}){const frameElement=frameElements().find(element=>frameIds.get(element)===frame);if(!frameElement)return"\
-stale";const aim=aimThrough(frameElement,point);if("blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});
-return{ready:aim.point}}var DESCRIBING=/^(title|alt|aria-description|data-.*(title|tooltip|tip|confirm).*)$/;var MARKUP=/^(class|id|href|xlink:href|src|formaction|icon|name|data-(icon|lucide|method|action|testid)|hx-.*)$/;
+allows:pointerTest(element,aim.surface,purpose),alreadyPressed:already_pressed});return{ready:aim.point}}function pointerTest(element,surface,purpose){
+const replaces=purpose==="double_click"?rebuiltTest(surface):()=>false;const isRebuilt=other=>other instanceof Element&&
+replaces(other);return(path,isFirst)=>{if(!isFirst&&!element.isConnected)return path.slice(0,REBUILT_DEPTH).some(isRebuilt);
+if(!path.includes(surface)||!isSame(element))return false;if(purpose==="hover"||!isFirst)return true;return!isDisabled(element)&&
+!otherControl(element,surface,path[0])}}function stopIfSlipped({handle}){const element=elementOf(handle);if(element?.isConnected&&
+latestAim){const isUnderPointer=isInBox(latestAim.point,latestAim.surface.getBoundingClientRect());if(!isSame(element)||
+!isUnderPointer)stopInput()}return isStopped()}function pointThroughFrame({frame,point,guarded}){const frameElement=frameElements().
+find(element=>frameIds.get(element)===frame);if(!frameElement)return"stale";const aim=aimThrough(frameElement,point);if("\
+blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});return{ready:aim.point}}var DESCRIBING=/^(title|alt|aria-description|data-.*(title|tooltip|tip|confirm).*)$/;var MARKUP=/^(class|id|href|xlink:href|src|formaction|icon|name|data-(icon|lucide|method|action|testid)|hx-.*)$/;
 var MAX_TEXT=2e3;function getHints({handle}){const element=elementOf(handle);if(!element)return{};const parts=[element,...select(
 element,"*").slice(0,20)];const attributes=parts.flatMap(part=>[...part.attributes]);const valuesOf=names=>attributes.filter(
 ({name})=>names.test(name)).map(it=>it.value);const described=referenced(element,"aria-describedby").map(other=>other.textContent??
@@ -642,9 +677,9 @@ name,version,stores}of databases){const opening=indexedDB.open(name,version);ope
 keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,autoIncrement});
 for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.put(value,
 keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var CALLS={takeLook,getHints,nameFrame({frame},element){if(element)frameIds.set(element,frame)},renewDocument,injectDrift,
-prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,prepareDrop,prepareFill,prepareKeys,
-prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,
-emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,restoreStorage,startRecording,
+prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,prepareDrop,cancelDrag,prepareFill,
+prepareKeys,prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,
+endGuard,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,restoreStorage,startRecording,
 flushRecording,readScreen,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)
 return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged=()=>send(
 "changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){listenForGuard();

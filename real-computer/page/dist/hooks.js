@@ -87,15 +87,16 @@ cause!==mouseDownCause)return;if(hasCause&&!event.isTrusted)return;const onTheWa
 state.cause.action!==state.action;if(isOtherWork&&group!==PRESSES&&!onTheWay)return;runFor({action:state.action,countsAsEffect:!onTheWay,
 repeats:false,pointing:group===MOVES});if(event.type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==
 field)noteChange()}function listenForInput(){for(const type in groups)listen(window,type,onInput,{capture:true,passive:true})}
-function beginAction(actionKind,path){noteMutations(takeRecords(observer));for(let at=0;at<path.length;at+=1)if(path[at].
-nodeType===SHADOW_ROOT_NODE)observe(observer,path[at],WATCHED);state.action+=1;state.actionKind=actionKind;state.changed=
-false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].nodeType===ELEMENT_NODE?path[0]:null;
-attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=false}function hasReacted(){noteMutations(
-takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&cause.
-action===state.action)return true}return changedElsewhere||state.requested}function discardMutations(){noteGrowth(takeRecords(
-observer))}function hasChanged(){noteMutations(takeRecords(observer));for(let at=0;at<attributes.length;at+=1){const{element,
-name,old}=attributes[at];const value=element.getAttribute(name);if(name==="class"||name==="style"?(value??"")!==(old??""):
-value!==old)return true}return state.changed}function noteOutlivesPage(){dispatch(window,new NativeEvent(`${CHANNEL}-outlives-page`))}function noteCopied(){dispatch(
+function watchShadowRoot(root){observe(observer,root,WATCHED);for(const type in groups){if(groups[type]===FOCUS||groups[type]===
+MOVES)listen(root,type,onInput,{capture:true,passive:true})}}function beginAction(actionKind,path){noteMutations(takeRecords(
+observer));for(let at=0;at<path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(path[at]);state.action+=
+1;state.actionKind=actionKind;state.changed=false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].
+nodeType===ELEMENT_NODE?path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=
+false}function hasReacted(){noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];
+if(kind!=="task"&&cause.countsAsEffect&&cause.action===state.action)return true}return changedElsewhere||state.requested}
+function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));
+for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name===
+"class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}function noteOutlivesPage(){dispatch(window,new NativeEvent(`${CHANNEL}-outlives-page`))}function noteCopied(){dispatch(
 window,new NativeEvent(`${CHANNEL}-copied`))}function hookLeftovers(){hookClass("SharedWorker",noteOutlivesPage);hookClass(
 "Worker",noteOutlivesPage);beforeCalls(page.ServiceWorkerContainer?.prototype,["register"],noteOutlivesPage);beforeCalls(
 page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(page.CacheStorage?.prototype,["open"],noteOutlivesPage);

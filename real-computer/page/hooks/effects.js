@@ -210,12 +210,20 @@ export function listenForInput() {
   for (const type in groups) listen(window, type, onInput, { capture: true, passive: true });
 }
 
+/** @param {ShadowRoot} root */
+function watchShadowRoot(root) {
+  // One that came with the page's HTML was never attached by a script.
+  observe(observer, root, WATCHED);
+  // When the focus or the pointer moves within a shadow root, the window hears nothing of it.
+  for (const type in groups) {
+    if (groups[type] === FOCUS || groups[type] === MOVES) listen(root, type, onInput, { capture: true, passive: true });
+  }
+}
+
 /** Begins an action on the element at the start of `path`. @param {string} actionKind @param {any[]} path */
 export function beginAction(actionKind, path) {
   noteMutations(takeRecords(observer));
-  // A shadow root that came with the page's HTML was never attached by a script.
-  for (let at = 0; at < path.length; at += 1)
-    if (path[at].nodeType === SHADOW_ROOT_NODE) observe(observer, path[at], WATCHED);
+  for (let at = 0; at < path.length; at += 1) if (path[at].nodeType === SHADOW_ROOT_NODE) watchShadowRoot(path[at]);
   state.action += 1;
   state.actionKind = actionKind;
   state.changed = false;

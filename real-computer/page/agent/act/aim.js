@@ -24,7 +24,7 @@ const SCROLLS = /** @type {const} */ ([undefined, "center", "end", "start"]);
 const MAX_BOXES = 6;
 
 /** Whether an animation that will end is moving it. @type {(element: Element) => boolean} */
-const isMoving = (element) =>
+export const isMoving = (element) =>
   [...upFrom(element)]
     .flatMap((up) => up.getAnimations())
     .some(({ playState, effect }) => {
@@ -55,9 +55,12 @@ function isDecorationOf(field, hit) {
 }
 
 /** @type {(cover: Element) => Runner.Obstacle} */
-const coveredBy = (cover) => ({
+export const coveredBy = (cover) => ({
   covered: { role: roleOf(cover), tag: cover.localName, label: nameOf(cover).name || textOf(cover, 40) },
 });
+
+/** @type {(point: Runner.Point, box: DOMRect) => boolean} */
+export const isInBox = ({ x, y }, box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 
 /** The points in view at which to try an element, best first. @param {Element} surface @returns {Generator<Runner.Point>} */
 function* pointsIn(surface) {
@@ -71,6 +74,12 @@ function* pointsIn(surface) {
     if (width < 1 || height < 1) continue;
     for (const [across, down] of PLACES_IN_BOX) yield { x: left + width * across, y: top + height * down };
   }
+}
+
+/** Whether a point of an element is scrolled out of a box around it. @type {(element: Element, point: Runner.Point) => boolean} */
+function isClipped(element, point) {
+  const clips = (/** @type {Element} */ up) => !up.matches("html,body") && getComputedStyle(up).overflow !== "visible";
+  return closest(parentOf(element), (up) => clips(up) && !isInBox(point, up.getBoundingClientRect())) !== undefined;
 }
 
 /** Text that is slotted into a shadow root is hit as its host. Whether `hit` is that, for a text in `surface`.
@@ -87,9 +96,10 @@ function isSlottedText(surface, hit, { x, y }) {
  * @param {object} how
  * @param {boolean} [how.anyPart] A control inside it will do too, as for a hover or a drop.
  * @param {boolean} [how.forKeys] It is not clicked, so its own label may lie over it as well.
+ * @param {(hit: Element) => boolean} [how.seesThrough] Whether something that lies over it is no obstacle.
  * @returns {{ point: Runner.Point, surface: Element } | { blocked: Runner.Obstacle }}
  */
-export function aimAt(element, { anyPart, forKeys }) {
+export function aimAt(element, { anyPart, forKeys, seesThrough }) {
   /** @type {Runner.Obstacle} */
   let blocked = "out_of_view";
   for (const surface of surfacesOf(element)) {
@@ -104,6 +114,7 @@ export function aimAt(element, { anyPart, forKeys }) {
         const other = isInside && !anyPart && !forKeys ? otherControl(element, surface, hit) : undefined;
         const reaches = isInside ? !other : isSlottedText(surface, hit, point);
         if (reaches || (forKeys && isDecorationOf(element, hit))) return { point, surface };
+        if (seesThrough?.(hit) && !isClipped(surface, point)) return { point, surface };
         blocked = holds(hit, surface) ? "ignores_pointer" : coveredBy(other ?? hit);
       }
     }

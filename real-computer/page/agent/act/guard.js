@@ -12,7 +12,7 @@ const CHECKED = {
   click: ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"],
   grab: ["pointerdown", "mousedown", "dragstart"],
   hover: ["pointerover", "pointermove"],
-  drop: ["drop"],
+  drop: ["drop", "pointerup", "mouseup"],
   keys: ["keydown", "keypress", "beforeinput"],
 };
 const PRESSES = ["pointerdown", "mousedown"];
@@ -28,6 +28,7 @@ const EVENTS = new Set([...Object.values(CHECKED).flat(), ...MOVES, "keyup", "in
  * @typedef {object} Guard
  * @property {keyof typeof CHECKED} kind
  * @property {EventTest} allows
+ * @property {() => void} [onMove] Runs before the page hears of a move of the pointer.
  * @property {boolean} [alreadyPressed] Whether the page has had the press of this click, and must not get it twice.
  */
 
@@ -65,7 +66,7 @@ export function stopInput() {
   progress.stopped = true;
 }
 
-export const isStopped = () => progress.stopped;
+export const isStopped = () => guard !== undefined && progress.stopped;
 
 /** Whether the page has let a native drag begin since the guard was set. */
 export const isDragging = () => dragStart?.defaultPrevented === false;
@@ -78,6 +79,7 @@ export function listenForGuard() {
 /** @param {Event} event */
 function onInput(event) {
   if (event.type === "dragstart") dragStart = event;
+  if (event.type === "pointermove") guard?.onMove?.();
   const isMove = MOVES.includes(event.type);
   if (guard && event.isTrusted && (!isMove || guard.kind === "hover")) {
     if (guard.alreadyPressed && PRESSES.includes(event.type)) {
@@ -97,7 +99,7 @@ function onInput(event) {
 /** Once one event is stopped, so is every later one. @type {(guard: Guard, event: Event) => boolean} */
 function letsThrough(guard, event) {
   // The browser follows a drag with a click on whatever holds both of its ends.
-  if (guard.kind === "drop" && event.type === "click") stopInput();
+  if (guard.kind === "drop" && event.type === "click") return false;
   if (progress.stopped) return false;
   if (!CHECKED[guard.kind].includes(event.type) || isClickFromLabel(event)) return true;
   if (isAsAimed(guard, event)) {

@@ -55,7 +55,12 @@ calls! {
     BeginAction { kind: ActionKind } -> ();
     /// With `already_pressed`, it goes on with a click whose element moved away while the button was down.
     PreparePointer { handle: Handle, purpose: PointerUse, already_pressed: bool } -> Prepared<Point>;
-    PrepareDrop { place: Handle, dragged: Handle } -> Prepared<Point>;
+    /// Before a drag: where it would be let go.
+    ReachDrop { place: Handle, dragged: Handle } -> Prepared<Point>;
+    /// During a drag: where to let go. The point stays the same for as long as that is a drop on the place.
+    PrepareDrop { place: Handle } -> Prepared<Point>;
+    /// Tells the page that the drag is off, and stops the rest of its input.
+    CancelDrag {} -> ();
     /// Focuses a field, with all its text selected.
     PrepareFill { handle: Handle, value: String } -> Prepared<FieldState>;
     PrepareKeys { handle: Handle } -> Prepared<()>;
