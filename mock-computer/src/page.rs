@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use teachreplay_engine::computer::{
-    Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Element, Filter, Glimpse, Handle, Input, Kind, Look,
-    Occurrence, OpenTab, PageState, Part, Performed, Question, Scroll, Session, TabChange, View,
+    Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Element, Filter, Glimpse, Handle, Input, Kind,
+    LoadFailure, Look, Occurrence, OpenTab, PageState, Part, Performed, Question, Scroll, Session, TabChange, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::names::tidy;
@@ -22,6 +22,18 @@ impl Page for Shared {
         self.world().note(Observation::Went(url.into()));
         self.world().begin_watching();
         Ok(url::Url::parse(url).map(|url| self.world().load(&url)).map_err(|error| error.to_string()))
+    }
+
+    fn back(&mut self, _: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        Ok(self.world().move_in_history(-1))
+    }
+
+    fn forward(&mut self, _: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        Ok(self.world().move_in_history(1))
+    }
+
+    fn reload(&mut self, _: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
+        Ok(self.world().move_in_history(0))
     }
 
     fn look(&mut self, look: &Look, _: Duration) -> Result<View, Trouble> {
@@ -103,6 +115,14 @@ impl Page for Shared {
 }
 
 impl World {
+    /// Shows the page that is `distance` entries on in the history, and gives its status.
+    fn move_in_history(&mut self, distance: isize) -> Result<u16, LoadFailure> {
+        let index = self.tab.history_index.checked_add_signed(distance).ok_or(LoadFailure::EndOfHistory)?;
+        let url = self.tab.history.get(index).ok_or(LoadFailure::EndOfHistory)?.clone();
+        self.tab.history_index = index;
+        Ok(self.show(&url))
+    }
+
     fn shown(&self) -> impl Iterator<Item = &Item> {
         self.tab.items.iter().filter(|item| self.is_shown(item))
     }

@@ -7,6 +7,7 @@ mod check;
 mod click;
 mod drag;
 mod fill;
+mod go;
 mod goto;
 mod hover;
 mod mouse;
@@ -26,6 +27,7 @@ pub use click::{Click, DoubleClick};
 pub use drag::Drag;
 pub use fill::Fill;
 pub(crate) use fill::Text;
+pub use go::Go;
 pub use goto::Goto;
 pub use hover::Hover;
 pub use mouse::Modifier;
@@ -119,6 +121,7 @@ macro_rules! actions {
 
 actions![
     Goto,
+    Go,
     Fill,
     Select,
     Check,

@@ -77,7 +77,8 @@ impl Replay<'_, '_> {
             let moment = self.next_calm(&mut wait)?;
             let effects = &moment.view().effects;
             let then_unmet = then.as_ref().and_then(|then| self.holds(then, &moment).err());
-            let unmet = self.missing_effect(effects, needs_reaction)?;
+            // A message that came and went has left the page as it was, and is a reaction all the same.
+            let unmet = self.missing_effect(effects, needs_reaction && moment.state.glimpses.is_empty())?;
             let unmet = unmet.or(then_unmet.map(|why| format!("after the {}, {why}", self.step().action.name())));
             let Some(why) = unmet else { return self.save_download(effects) };
             if moment.settled && self.leave_field()? {

@@ -1,12 +1,14 @@
 // The text that a person would take as the label of a control that has none.
 
-import { boxOf, childrenOf, fold, parentOf } from "./dom.js";
-import { CONTROLS, roleOf } from "./roles.js";
+import { boxOf, childrenOf, fold, parentOf, select, upFrom } from "./dom.js";
+import { CONTROLS, isEditor, roleOf } from "./roles.js";
 import { isShown, surfacesOf } from "./visibility.js";
 import { isReadable, textOf } from "./visible-text.js";
 
 /** How far above a control its label may end, in pixels. */
 const MAX_GAP = 48;
+/** How far above an editor its toolbar may end, in pixels. */
+const TOOLBAR_GAP = 16;
 const MAX_LEVELS = 6;
 const MAX_PIECES = 400;
 
@@ -25,9 +27,23 @@ function gather(node, own, pieces) {
   }
 }
 
+/** An editor's label stands above the row of buttons that is fixed to its top.
+ * @type {(element: Element, box: DOMRect) => DOMRect}
+ */
+function withToolbar(element, box) {
+  if (!isEditor(element)) return box;
+  for (const up of [...upFrom(element)].slice(0, MAX_LEVELS)) {
+    const bar = up.previousElementSibling;
+    if (!bar || select(bar, "button,[role=button]").length < 2) continue;
+    const { top, bottom } = bar.getBoundingClientRect();
+    if (Math.abs(box.top - bottom) <= TOOLBAR_GAP) return new DOMRect(box.left, top, box.width, box.bottom - top);
+  }
+  return box;
+}
+
 /** The text node that begins or ends the label. @type {(element: Element) => Text | undefined} */
 export function nearNode(element) {
-  const own = (surfacesOf(element)[0] ?? parentOf(element) ?? element).getBoundingClientRect();
+  const own = withToolbar(element, (surfacesOf(element)[0] ?? parentOf(element) ?? element).getBoundingClientRect());
   const inLine = (/** @type {DOMRect} */ box) =>
     Math.min(box.bottom, own.bottom) - Math.max(box.top, own.top) > Math.min(box.height, own.height) / 3;
   /** How far a box is on each side, or NaN if it is not on that side. @type {Record<string, (box: DOMRect) => number>} */

@@ -246,20 +246,23 @@ element,{without:badge}).name}function describe(element,textLimit){const role=ro
 element);return{handle:handleOf(element),role,name,unstyled_name:transformed?nameOf(element,{styled:false}).name:void 0,
 unbadged_name:withoutBadge(element,name),text:textLimit||role==="combobox"?textOf(element,textLimit):void 0,...contentOf(
 element),checked:checkedOf(element,role),disabled:isDisabled(element),gone:!element.isConnected,unwired:(role==="button"||
-role==="link")&&isUnwired(element),drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([number])=>number)}}var MAX_GAP=48;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(node)){
-if(pieces.length>MAX_PIECES)return;if(child instanceof Text){if(/[\p{L}\p{N}]/u.test(child.data)&&isReadable(child))pieces.
-push({box:boxOf(child),text:child})}else if(child instanceof Element&&child!==own){if(!CONTROLS.has(roleOf(child)))gather(
-child,own,pieces);else if(isShown(child))pieces.push({box:child.getBoundingClientRect()})}}}function nearNode(element){const own=(surfacesOf(
-element)[0]??parentOf(element)??element).getBoundingClientRect();const inLine=box=>Math.min(box.bottom,own.bottom)-Math.
-max(box.top,own.top)>Math.min(box.height,own.height)/3;const gaps={left:box=>inLine(box)&&box.right<=own.left+4?own.left-
-box.right:NaN,right:box=>inLine(box)&&box.left>=own.right-4?box.left-own.right:NaN,above:box=>box.right>own.left&&box.left<
-own.right&&box.bottom<=own.top+4&&own.top-box.bottom<MAX_GAP?own.top-box.bottom:NaN,over:box=>inLine(box)&&box.right>own.
-left&&box.left<own.right?Math.abs(box.left-own.left):NaN};const[before2,after]=getComputedStyle(element).direction==="rt\
-l"?["right","left"]:["left","right"];const role=roleOf(element);const ticked=role==="checkbox"||role==="radio"||role==="\
-switch";const sides=ticked?[after,"over",before2]:role==="button"||role==="link"?[before2,after]:[before2,"above","over"];
-let scope=parentOf(element);for(let level=0;scope&&level<MAX_LEVELS;level+=1,scope=parentOf(scope)){const pieces=[];gather(
-scope,element,pieces);for(const side of sides){const onSide=pieces.filter(({box})=>!Number.isNaN(gaps[side](box)));const[
-first]=onSide.sort((a,b)=>gaps[side](a.box)-gaps[side](b.box));if(first?.text)return first.text}}return void 0}function nearText(element){
+role==="link")&&isUnwired(element),drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([number])=>number)}}var MAX_GAP=48;var TOOLBAR_GAP=16;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(
+node)){if(pieces.length>MAX_PIECES)return;if(child instanceof Text){if(/[\p{L}\p{N}]/u.test(child.data)&&isReadable(child))
+pieces.push({box:boxOf(child),text:child})}else if(child instanceof Element&&child!==own){if(!CONTROLS.has(roleOf(child)))
+gather(child,own,pieces);else if(isShown(child))pieces.push({box:child.getBoundingClientRect()})}}}function withToolbar(element,box){
+if(!isEditor(element))return box;for(const up of[...upFrom(element)].slice(0,MAX_LEVELS)){const bar=up.previousElementSibling;
+if(!bar||select(bar,"button,[role=button]").length<2)continue;const{top,bottom}=bar.getBoundingClientRect();if(Math.abs(
+box.top-bottom)<=TOOLBAR_GAP)return new DOMRect(box.left,top,box.width,box.bottom-top)}return box}function nearNode(element){
+const own=withToolbar(element,(surfacesOf(element)[0]??parentOf(element)??element).getBoundingClientRect());const inLine=box=>Math.
+min(box.bottom,own.bottom)-Math.max(box.top,own.top)>Math.min(box.height,own.height)/3;const gaps={left:box=>inLine(box)&&
+box.right<=own.left+4?own.left-box.right:NaN,right:box=>inLine(box)&&box.left>=own.right-4?box.left-own.right:NaN,above:box=>box.
+right>own.left&&box.left<own.right&&box.bottom<=own.top+4&&own.top-box.bottom<MAX_GAP?own.top-box.bottom:NaN,over:box=>inLine(
+box)&&box.right>own.left&&box.left<own.right?Math.abs(box.left-own.left):NaN};const[before2,after]=getComputedStyle(element).
+direction==="rtl"?["right","left"]:["left","right"];const role=roleOf(element);const ticked=role==="checkbox"||role==="r\
+adio"||role==="switch";const sides=ticked?[after,"over",before2]:role==="button"||role==="link"?[before2,after]:[before2,
+"above","over"];let scope=parentOf(element);for(let level=0;scope&&level<MAX_LEVELS;level+=1,scope=parentOf(scope)){const pieces=[];
+gather(scope,element,pieces);for(const side of sides){const onSide=pieces.filter(({box})=>!Number.isNaN(gaps[side](box)));
+const[first]=onSide.sort((a,b)=>gaps[side](a.box)-gaps[side](b.box));if(first?.text)return first.text}}return void 0}function nearText(element){
 const node=nearNode(element);if(!node)return void 0;let whole;for(let up=parentOf(node);up&&!up.contains(element)&&!up.querySelector(
 "input,select,textarea,button");up=parentOf(up)){whole=up;if(up.localName==="label"||getComputedStyle(up).display!=="inl\
 ine")break}return whole?.querySelector("p,div,br")===null?textOf(whole):fold(node.data)}var identities=new WeakMap;var isSameRecord=element=>identities.get(element)?.record()??true;var isSame=element=>(identities.
@@ -506,19 +509,21 @@ const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(
 var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;var isMoving=element=>[...upFrom(element)].flatMap(up=>up.getAnimations()).
 some(({playState,effect})=>{const ends=playState==="running"&&effect instanceof KeyframeEffect&&effect.getComputedTiming().
 endTime!==Infinity;return ends&&effect.getKeyframes().some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))});
-function otherControl(element,surface,hit){const inner=closest(hit,up=>up===surface||up!==element&&CONTROLS.has(roleOf(up)));
-if(!inner||inner===surface||!holds(surface,inner))return void 0;const same=textOf(inner)===textOf(surface)&&[nameOf(inner).
-name,""].includes(nameOf(element).name);return same?void 0:inner}function isDecorationOf(field,hit){if(labelsOf(field).some(
-label=>holds(label,hit)))return true;const tallest=field.getBoundingClientRect().height+40;const around=[...upFrom(parentOf(
-field))].slice(0,3).find(up=>holds(up,hit));return around!==void 0&&!around.matches("html,body")&&around.getBoundingClientRect().
-height<=tallest}var coveredBy=cover=>({covered:{role:roleOf(cover),tag:cover.localName,label:nameOf(cover).name||textOf(
-cover,40)}});var isInBox=({x,y},box)=>x>=box.left&&x<=box.right&&y>=box.top&&y<=box.bottom;function*pointsIn(surface){const content2=new Range;
-content2.selectNodeContents(surface);for(const box of[...surface.getClientRects(),...content2.getClientRects()].slice(0,
-MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.max(box.top,0);const width=Math.min(box.right,innerWidth)-left;
-const height=Math.min(box.bottom,innerHeight)-top;if(width<1||height<1)continue;for(const[across,down]of PLACES_IN_BOX)yield{
-x:left+width*across,y:top+height*down}}}function pointAt({left,top,width,height},{across,down}){const offset=(share,length)=>length<
-2?length/2:Math.min(Math.max(share*length,.5),length-1);return{x:left+offset(across,width),y:top+offset(down,height)}}function scrollToPoint(element,at,block){
-const share={start:.25,center:.5,end:.75}[block];for(const up of upFrom(parentOf(element))){const box=element.getBoundingClientRect();
+function otherControl(element,surface,hit){if(element instanceof HTMLSelectElement&&surface!==element){const button=closest(
+hit,up=>up===surface||roleOf(up)==="button"&&!up.ariaHasPopup);return button===surface?void 0:button}const inner=closest(
+hit,up=>up===surface||up!==element&&CONTROLS.has(roleOf(up)));if(!inner||inner===surface||!holds(surface,inner))return void 0;
+const same=textOf(inner)===textOf(surface)&&[nameOf(inner).name,""].includes(nameOf(element).name);return same?void 0:inner}
+function isDecorationOf(field,hit){if(labelsOf(field).some(label=>holds(label,hit)))return true;const tallest=field.getBoundingClientRect().
+height+40;const around=[...upFrom(parentOf(field))].slice(0,3).find(up=>holds(up,hit));return around!==void 0&&!around.matches(
+"html,body")&&around.getBoundingClientRect().height<=tallest}var coveredBy=cover=>({covered:{role:roleOf(cover),tag:cover.
+localName,label:nameOf(cover).name||textOf(cover,40)}});var isInBox=({x,y},box)=>x>=box.left&&x<=box.right&&y>=box.top&&
+y<=box.bottom;function*pointsIn(surface){const content2=new Range;content2.selectNodeContents(surface);for(const box of[
+...surface.getClientRects(),...content2.getClientRects()].slice(0,MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.
+max(box.top,0);const width=Math.min(box.right,innerWidth)-left;const height=Math.min(box.bottom,innerHeight)-top;if(width<
+1||height<1)continue;for(const[across,down]of PLACES_IN_BOX)yield{x:left+width*across,y:top+height*down}}}function pointAt({
+left,top,width,height},{across,down}){const offset=(share,length)=>length<2?length/2:Math.min(Math.max(share*length,.5),
+length-1);return{x:left+offset(across,width),y:top+offset(down,height)}}function scrollToPoint(element,at,block){const share={
+start:.25,center:.5,end:.75}[block];for(const up of upFrom(parentOf(element))){const box=element.getBoundingClientRect();
 const view=up===document.scrollingElement?new DOMRect(0,0,innerWidth,innerHeight):up.getBoundingClientRect();const{x,y}=pointAt(
 box,at);const left=box.width>view.width?x-view.left-view.width/2:0;const top=box.height>view.height?y-view.top-view.height*
 share:0;up.scrollBy({left,top,behavior:"instant"})}}function isClipped(element,point){const clips=up=>!up.matches("html,\

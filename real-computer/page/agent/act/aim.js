@@ -39,6 +39,11 @@ export const isMoving = (element) =>
  * @type {(element: Element, surface: Element, hit: Element) => Element | undefined}
  */
 export function otherControl(element, surface, hit) {
+  // What stands in for a hidden list has roles of its own. Only its buttons, which clear or remove, are not the list.
+  if (element instanceof HTMLSelectElement && surface !== element) {
+    const button = closest(hit, (up) => up === surface || (roleOf(up) === "button" && !up.ariaHasPopup));
+    return button === surface ? undefined : button;
+  }
   const inner = closest(hit, (up) => up === surface || (up !== element && CONTROLS.has(roleOf(up))));
   if (!inner || inner === surface || !holds(surface, inner)) return undefined;
   // A wrapper and the one control that has all its text, and its name, are the same thing to a person.
