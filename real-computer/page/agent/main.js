@@ -11,6 +11,7 @@ import {
   prepareSelect,
   prepareUpload,
   reach,
+  setPicked,
   undoSelect,
 } from "./act/fields.js";
 import { checkFileDrag, endFileDrop, listenForFiles, prepareChooser, prepareFileDrop } from "./act/files.js";
@@ -53,6 +54,7 @@ const CALLS = {
   prepareDrop,
   cancelDrag,
   prepareFill,
+  finishSlider: (call) => setPicked({ ...call, unless_held: true }),
   paste,
   prepareKeys,
   prepareSelect,

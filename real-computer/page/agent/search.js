@@ -109,7 +109,9 @@ function withoutDoubles(found, filter) {
   return found.filter((element) => {
     const standIn = standInFor(element);
     const hasItsName = (/** @type {Element} */ it) => !filter.name || nameOf(it).name === nameOf(element).name;
-    return !standIn || !found.some((it) => it !== element && holds(standIn, it) && hasItsName(it));
+    return (
+      !standIn || !found.some((it) => it !== element && (holds(standIn, it) || holds(it, element)) && hasItsName(it))
+    );
   });
 }
 

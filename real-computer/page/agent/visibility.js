@@ -73,7 +73,7 @@ export function surfacesOf(element) {
   const isBox = element.matches("input:is([type=checkbox],[type=radio])");
   const labels = isBox || element.matches("input[type=file]") ? labelsOf(element) : [];
   const drawn = isBox ? drawingOf(element) : frameAround(element);
-  return [element, ...labels, ...(drawn ? [drawn] : [])].filter(isUsable);
+  return [element, ...(drawn ? [drawn] : []), ...labels].filter(isUsable);
 }
 
 /** @type {(surface: Element) => boolean} */

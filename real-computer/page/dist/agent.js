@@ -162,12 +162,13 @@ control))return void 0;const labels=[...labelsOf(control),...referenced(control,
 some(isShown):!control.hasAttribute("aria-label"))return void 0;const chosen=fold(control.selectedOptions[0]?.label??"");
 const opensList=it=>it.matches(LIST_OPENERS)||select(it,LIST_OPENERS).length>0;const showsChoice=it=>chosen!==""&&textOf(
 it,200).includes(chosen);return neighboursOf(control).find(it=>isUnclaimed(it,control)&&(opensList(it)||showsChoice(it)))}
-function drawingOf(control){if(labelsOf(control).length>0||!isStyledAway(control)||control.hasAttribute("aria-hidden"))return void 0;
-const invitesClick=it=>getComputedStyle(it).cursor==="pointer";const hasNoControl=it=>!it.matches("button")&&select(it,"\
-button").length===0;return neighboursOf(control).find(it=>invitesClick(it)&&hasNoControl(it)&&isUnclaimed(it,control))}function frameAround(control){
-if(!control.matches("input[role=combobox]")||!isRendered(control)||!isShown(parentOf(control)??control)){return void 0}const frame=frameOf(
-control);return frame===control?void 0:frame}var hasOwnText=element=>[...childrenOf(element)].some(child=>child instanceof
-Text&&child.data.trim()!==""&&boxOf(child).width>0);function hasBox(element){const box=element.getBoundingClientRect();const before2=box.bottom+scrollY<=-1e3||box.right+scrollX<=
+function drawingOf(control){const around=control.parentElement;if(around?.childElementCount!==2||around.matches("body,fo\
+rm")||control.hasAttribute("aria-hidden")){return void 0}const drawing=control.nextElementSibling;if(!drawing||!isStyledAway(
+control)||drawing.matches("button,[role]")||textOf(drawing,20)!==""){return void 0}return getComputedStyle(drawing).cursor===
+"pointer"&&isUnclaimed(drawing,control)?drawing:void 0}function frameAround(control){if(!control.matches("input[role=com\
+bobox]")||!isRendered(control)||!isShown(parentOf(control)??control)){return void 0}const frame=frameOf(control);return frame===
+control?void 0:frame}var hasOwnText=element=>[...childrenOf(element)].some(child=>child instanceof Text&&child.data.trim()!==
+""&&boxOf(child).width>0);function hasBox(element){const box=element.getBoundingClientRect();const before2=box.bottom+scrollY<=-1e3||box.right+scrollX<=
 0&&getComputedStyle(element).direction==="ltr";if(box.width>0&&box.height>0)return!before2||closest(element,up=>up.scrollTop>
 0||up.scrollLeft>0)!==void 0;if(getComputedStyle(element).overflow!=="visible")return false;return[...childrenOf(element)].
 some(child=>child instanceof Element?hasBox(child):child instanceof Text&&boxOf(child).width>0)}function conceals(element,style){
@@ -183,7 +184,7 @@ getBoundingClientRect());function surfacesOf(element){if(element instanceof HTML
 closest("select:is([multiple],[size])")&&isShown(element)?[element]:[];const standIn=standInFor(element)??areaOf(element);
 if(standIn)return[standIn].filter(isUsable);const isBox=element.matches("input:is([type=checkbox],[type=radio])");const labels=isBox||
 element.matches("input[type=file]")?labelsOf(element):[];const drawn=isBox?drawingOf(element):frameAround(element);return[
-element,...labels,...drawn?[drawn]:[]].filter(isUsable)}var isUsable=surface=>isShown(surface)&&!isInert(surface);function isPerceivable(element){
+element,...drawn?[drawn]:[],...labels].filter(isUsable)}var isUsable=surface=>isShown(surface)&&!isInert(surface);function isPerceivable(element){
 if(!(element instanceof HTMLOptionElement)&&isUsable(element))return true;if(element.matches("input,select,textarea,opti\
 on")&&surfacesOf(element).length>0)return true;const around=element.matches("input[type=file]")?parentOf(element):null;return around!==
 null&&isShown(around)&&!isInert(around)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
@@ -315,41 +316,41 @@ rawText(element)))return true;lacking.add(element);return false})}function filte
 "string"?attributes.map(byAttribute).join():void 0;return{...filter,testId,selectors:[css,testId].filter(it=>typeof it===
 "string")}}function withoutDoubles(found,filter){if(found.length<2||!filter.roles.some(role=>role==="combobox"||role==="\
 listbox"))return found;return found.filter(element=>{const standIn=standInFor(element);const hasItsName=it=>!filter.name||
-nameOf(it).name===nameOf(element).name;return!standIn||!found.some(it=>it!==element&&holds(standIn,it)&&hasItsName(it))})}
-function candidates(filter,scopes){const{selectors=[]}=filter;const selector=selectors[0]??selectorFor(filter.roles);let found=scopes.
-length===1?select(scopes[0],selector):[...new Set(scopes.flatMap(scope=>select(scope,selector)))];if(selectors.length>1)
-found=found.filter(element=>selectors.every(it=>element.matches(it)));if(filter.text)found=mayHold(found,filter.text);const hasRole=element=>filter.
-roles.length>0?filter.roles.includes(roleOf(element)):Boolean(filter.text)||selectors.length>0||!["generic","none"].includes(
-roleOf(element));const key=keyOf(filter.name??"");const uncounted=key.replace(/\d+$/,"");const keyFor=element=>key!==uncounted&&
-element.firstElementChild&&element.querySelector(BADGE)?uncounted:key;const fits=element=>hasRole(element)&&(!key||keyOf(
-nameOf(element).name).includes(keyFor(element)))&&isPerceivable(element)&&(selectors.length>0||!isInMuteIcon(element));if(key&&
-found.length>MANY){const likely=found.filter(quickTestFor(key)).filter(element=>mayBeNamed(element,keyFor(element))&&fits(
-element));if(likely.length>0)return likely}if(!filter.limit)return withoutDoubles(found.filter(fits),filter);const sample=[];
-for(const element of found)if(sample.length<filter.limit&&fits(element))sample.push(element);return sample}var holdersByLevel=()=>cached(
-"holders",()=>new Map);function search(query,outer){const levels=[];query.forEach((filter,depth)=>{const whole=depth===0||
-outer[depth-1]?.length>0;const scopes=whole?[document]:levels[depth-1];let found=candidates(filter,scopes);const next2=query[depth+
-1];if(next2&&filter.text){const{text}=filter;const holdersIn=it=>holdersOf(mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(
-filter)?surroundingsOf(holdersOf(found,text),candidates(next2,scopes)):new Map(found.filter(nestsItsKind).map(element=>[
-element,holdersIn(element)]));if(isTextAlone(filter))found=[...holders.keys()];holdersByLevel().set(found,holders)}levels.
-push(found)});return levels}var isTextAlone=filter=>filter.roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(
-element,selectorFor([roleOf(element)])).some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){
-const named=typeof filter.name==="string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords=filter.
-text&&seen.text?keepsWords(element,filter.text,seen.text):()=>true;return()=>element.isConnected&&matchesSelectors()&&(!named||
-nameOf(element).name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??element)===seen.near)&&hasWords()}
-function keepsRecord(root,holders,element){const tests=holders.slice(0,20).map(holder=>{const[text,isInPlace]=[rawText(holder),
-keepsDistance(root,holder,element)];return()=>rawText(holder)===text&&isInPlace()});return()=>tests.every(test=>test())}
-function report(query,levels,outer){const all=new Set(levels.flat());const scopes=new Map;return levels.map((level,depth)=>{
-const filter=query[depth];const holders=holdersByLevel().get(level);const isSurroundings=holders!==void 0&&isTextAlone(filter);
-const elements2=level.map(element=>{const limit=filter.limit?SAMPLE_TEXT:Infinity;const described=describe(element,typeof filter.
-text==="string"&&!isSurroundings?limit:void 0);const around=[...upFrom(parentOf(element))].filter(up=>all.has(up));const wantsNear=filter.
-near&&(!filter.limit||!described.name&&CONTROLS.has(roleOf(element)));const near=wantsNear?nearText(originals.get(element)??
-element):void 0;if(!filter.limit){const own=identityOf(element,filter,{...described,near});const tests=around.flatMap(up=>scopes.
-get(up)?.(element)??[]);identities.set(element,{own,record:()=>tests.every(test=>test())});if(depth+1<levels.length){scopes.
-set(element,inner=>{const isKept=isSurroundings?keepsRecord(element,holders.get(element)??[],inner):own;return()=>holds(
-element,inner)&&isKept()})}}return{...described,near,ancestors:[...around.map(handleOf),...outer.flat().reverse()]}});const layouts=[
-...holders??[]].map(([root,own])=>layoutOf(root,own,levels[depth+1]));return{elements:elements2,layouts}})}var frameIds=new WeakMap;
-var frameElements=()=>roots().length===1&&window.length===0?[]:select(document,"iframe,frame,object,embed").filter(frame=>frameIds.
-has(frame));var delays=new Map;var covers=new Map;var dead=new WeakSet;var decoys=new WeakSet;var wrapped=0;var isDead=element=>dead.
+nameOf(it).name===nameOf(element).name;return!standIn||!found.some(it=>it!==element&&(holds(standIn,it)||holds(it,element))&&
+hasItsName(it))})}function candidates(filter,scopes){const{selectors=[]}=filter;const selector=selectors[0]??selectorFor(
+filter.roles);let found=scopes.length===1?select(scopes[0],selector):[...new Set(scopes.flatMap(scope=>select(scope,selector)))];
+if(selectors.length>1)found=found.filter(element=>selectors.every(it=>element.matches(it)));if(filter.text)found=mayHold(
+found,filter.text);const hasRole=element=>filter.roles.length>0?filter.roles.includes(roleOf(element)):Boolean(filter.text)||
+selectors.length>0||!["generic","none"].includes(roleOf(element));const key=keyOf(filter.name??"");const uncounted=key.replace(
+/\d+$/,"");const keyFor=element=>key!==uncounted&&element.firstElementChild&&element.querySelector(BADGE)?uncounted:key;
+const fits=element=>hasRole(element)&&(!key||keyOf(nameOf(element).name).includes(keyFor(element)))&&isPerceivable(element)&&
+(selectors.length>0||!isInMuteIcon(element));if(key&&found.length>MANY){const likely=found.filter(quickTestFor(key)).filter(
+element=>mayBeNamed(element,keyFor(element))&&fits(element));if(likely.length>0)return likely}if(!filter.limit)return withoutDoubles(
+found.filter(fits),filter);const sample=[];for(const element of found)if(sample.length<filter.limit&&fits(element))sample.
+push(element);return sample}var holdersByLevel=()=>cached("holders",()=>new Map);function search(query,outer){const levels=[];
+query.forEach((filter,depth)=>{const whole=depth===0||outer[depth-1]?.length>0;const scopes=whole?[document]:levels[depth-
+1];let found=candidates(filter,scopes);const next2=query[depth+1];if(next2&&filter.text){const{text}=filter;const holdersIn=it=>holdersOf(
+mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(filter)?surroundingsOf(holdersOf(found,text),candidates(
+next2,scopes)):new Map(found.filter(nestsItsKind).map(element=>[element,holdersIn(element)]));if(isTextAlone(filter))found=
+[...holders.keys()];holdersByLevel().set(found,holders)}levels.push(found)});return levels}var isTextAlone=filter=>filter.
+roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(element,selectorFor([roleOf(element)])).
+some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){const named=typeof filter.name==="\
+string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords=filter.text&&seen.text?
+keepsWords(element,filter.text,seen.text):()=>true;return()=>element.isConnected&&matchesSelectors()&&(!named||nameOf(element).
+name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??element)===seen.near)&&hasWords()}function keepsRecord(root,holders,element){
+const tests=holders.slice(0,20).map(holder=>{const[text,isInPlace]=[rawText(holder),keepsDistance(root,holder,element)];
+return()=>rawText(holder)===text&&isInPlace()});return()=>tests.every(test=>test())}function report(query,levels,outer){
+const all=new Set(levels.flat());const scopes=new Map;return levels.map((level,depth)=>{const filter=query[depth];const holders=holdersByLevel().
+get(level);const isSurroundings=holders!==void 0&&isTextAlone(filter);const elements2=level.map(element=>{const limit=filter.
+limit?SAMPLE_TEXT:Infinity;const described=describe(element,typeof filter.text==="string"&&!isSurroundings?limit:void 0);
+const around=[...upFrom(parentOf(element))].filter(up=>all.has(up));const wantsNear=filter.near&&(!filter.limit||!described.
+name&&CONTROLS.has(roleOf(element)));const near=wantsNear?nearText(originals.get(element)??element):void 0;if(!filter.limit){
+const own=identityOf(element,filter,{...described,near});const tests=around.flatMap(up=>scopes.get(up)?.(element)??[]);identities.
+set(element,{own,record:()=>tests.every(test=>test())});if(depth+1<levels.length){scopes.set(element,inner=>{const isKept=isSurroundings?
+keepsRecord(element,holders.get(element)??[],inner):own;return()=>holds(element,inner)&&isKept()})}}return{...described,
+near,ancestors:[...around.map(handleOf),...outer.flat().reverse()]}});const layouts=[...holders??[]].map(([root,own])=>layoutOf(
+root,own,levels[depth+1]));return{elements:elements2,layouts}})}var frameIds=new WeakMap;var frameElements=()=>roots().length===
+1&&window.length===0?[]:select(document,"iframe,frame,object,embed").filter(frame=>frameIds.has(frame));var delays=new Map;var covers=new Map;var dead=new WeakSet;var decoys=new WeakSet;var wrapped=0;var isDead=element=>dead.
 has(element);function applyDriftTo(event){const path=event.composedPath();const decoy=!event.type.endsWith("over")&&path.
 some(target=>decoys.has(target));if(decoy)send("decoy_touched");if(!decoy&&!path.some(target=>dead.has(target)))return;event.
 preventDefault();event.stopImmediatePropagation();if(event.type==="change"&&path[0]instanceof HTMLInputElement&&path[0].
@@ -609,34 +610,40 @@ includes(before2)||before2.includes(now)};const isRebuilt=other=>other instanceo
 other).name===name&&rowWordOf(other)===rowWord;const allows=(path,isFirst)=>{if(isFirst)return path.includes(field)&&isSame(
 element)&&!isDisabled(element);if(runsOn&&!path.includes(field)&&isNextBox(field,path[0]))return true;if(!element.isConnected)
 return isRebuilt(path[0]);return path.includes(field)&&isSameRecord(element)&&keepsName()};setGuard({kind:"keys",allows})}
-function prepareFill({handle,value}){const focus=focusOn(handle,"text");if("failure"in focus)return focus.failure;const{
-element,field}=focus;if(field instanceof HTMLInputElement&&field.matches(PICKED_INPUTS)){if(!isDead(field)){field.value=
-value;announceChange(field)}return"done"}if(isField(field))field.select();else getSelection()?.selectAllChildren(field);
-const filled=isField(field)?field.value!==""||field.validity.badInput:field.innerText.trim()!=="";const isDrawn=areaOf(field)!==
-void 0;if(!filled&&!isDrawn&&value==="")return"done";guardKeys(element,field);const canBeTyped=isField(field)||!value.includes(
-"\n");const hears=types=>askHooks("hears",types,field)??true;const isEditing=isDrawn||!isField(field);return{ready:{filled:filled||
-isDrawn,by_keys:canBeTyped&&hears(TYPING_EVENTS),hears_paste:isEditing&&hears(["paste"])}}}function asParagraphs(text){const paragraphs=text.
-split(/\r?\n/).map(line=>{const paragraph=document.createElement("p");paragraph.style.whiteSpace="pre-wrap";paragraph.append(
-line||document.createElement("br"));return paragraph.outerHTML});return paragraphs.join("")}async function paste({handle,
-text}){await nextFrame();const editor=elementOf(handle);const field=focused();if(!editor||!field||!holds(editor,field)||
-isDead(editor))return true;const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);if(text.includes(
-"\n"))clipboardData.setData("text/html",asParagraphs(text));const event=new ClipboardEvent("paste",{clipboardData,bubbles:true,
-cancelable:true,composed:true});return!field.dispatchEvent(event)}function prepareKeys({handle,is_text}){const hadFocus=focused();
-const focus=focusOn(handle,"keys");if("failure"in focus)return focus.failure;if(is_text&&hadFocus!==focus.field)getSelection()?.
-modify("move","forward","documentboundary");markStart("keys",focus.field);guardKeys(focus.element,focus.field,is_text);return{
-ready:null}}var halfSelected;var takesArrowKeys=list=>!list.multiple&&list.size<2&&getComputedStyle(list).appearance!=="\
-base-select"&&!navigator.platform.startsWith("Mac");function prepareSelect({handle,indexes,by_key}){const focus=focusOn(
-handle,"text");if("failure"in focus)return focus.failure;const list=focus.field;const options=[...list.options];if(isDead(
-list)||options.every((option,at)=>option.selected===indexes.includes(at)))return"done";const[wanted]=indexes;const beside=[
-wanted-1,wanted+1].find(at=>options[at]&&!options[at].matches(":disabled"));if(by_key&&takesArrowKeys(list)&&beside!==void 0&&
-getComputedStyle(options[wanted]).display!=="none"){halfSelected={list,was:list.selectedIndex,beside};list.selectedIndex=
-beside;guardKeys(list,list);return{ready:beside<wanted?"ArrowDown":"ArrowUp"}}for(const[at,option]of options.entries())option.
-selected=indexes.includes(at);announceChange(list);return"done"}function undoSelect(){if(!halfSelected)return false;const{
-list,was,beside}=halfSelected;if(list.selectedIndex!==beside)return false;list.selectedIndex=was;return true}function prepareUpload({
-handle}){const input=elementToActOn(handle);if(input)markStart("text",input);return input}function blur({handle,towards}){
-const element=elementOf(handle);const focus=focused();if(element&&focus instanceof HTMLElement&&holds(element,focus)){markStart(
-"text",focus);const next2=towards?elementOf(towards):void 0;if(next2 instanceof HTMLElement)next2.focus({preventScroll:true});
-if(focused()===focus)focus.blur()}return"done"}var drag2;var awaitsChooser=false;var isFileInput=target=>target instanceof HTMLInputElement&&target.type==="file"&&!target.
+function moveBeside(slider,value){if(slider.type!=="range"||slider.step==="any"||!askHooks("hears",["keydown","keyup"],slider))
+return;const was=slider.value;slider.value=value;const goal=slider.valueAsNumber;const goesUp=goal>Number(was);if(goal!==
+Number(value)||goal===Number(was))return;slider.stepUp(goesUp?-1:1);slider.dispatchEvent(new Event("input",{bubbles:true,
+composed:true}));return goesUp?"ArrowUp":"ArrowDown"}function setPicked({handle,value,unless_held}){const element=elementOf(
+handle);const input=element&&fieldOf(element);if(input instanceof HTMLInputElement&&!(unless_held&&input.valueAsNumber===
+Number(value))){input.value=value;announceChange(input)}return"done"}function prepareFill({handle,value}){const focus=focusOn(
+handle,"text");if("failure"in focus)return focus.failure;const{element,field}=focus;if(field instanceof HTMLInputElement&&
+field.matches(PICKED_INPUTS)){if(isDead(field))return"done";const last_key=moveBeside(field,value);if(!last_key)return setPicked(
+{handle,value});guardKeys(element,field);return{ready:{filled:false,by_keys:true,hears_paste:false,last_key}}}if(isField(
+field))field.select();else getSelection()?.selectAllChildren(field);const filled=isField(field)?field.value!==""||field.
+validity.badInput:field.innerText.trim()!=="";const isDrawn=areaOf(field)!==void 0;if(!filled&&!isDrawn&&value==="")return"\
+done";guardKeys(element,field);const canBeTyped=isField(field)||!value.includes("\n");const hears=types=>askHooks("hears",
+types,field)??true;const isEditing=isDrawn||!isField(field);return{ready:{filled:filled||isDrawn,by_keys:canBeTyped&&hears(
+TYPING_EVENTS),hears_paste:isEditing&&hears(["paste"])}}}function asParagraphs(text){const paragraphs=text.split(/\r?\n/).
+map(line=>{const paragraph=document.createElement("p");paragraph.style.whiteSpace="pre-wrap";paragraph.append(line||document.
+createElement("br"));return paragraph.outerHTML});return paragraphs.join("")}async function paste({handle,text}){await nextFrame();
+const editor=elementOf(handle);const field=focused();if(!editor||!field||!holds(editor,field)||isDead(editor))return true;
+const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);if(text.includes("\n"))clipboardData.setData(
+"text/html",asParagraphs(text));const event=new ClipboardEvent("paste",{clipboardData,bubbles:true,cancelable:true,composed:true});
+return!field.dispatchEvent(event)}function prepareKeys({handle,is_text}){const hadFocus=focused();const focus=focusOn(handle,
+"keys");if("failure"in focus)return focus.failure;if(is_text&&hadFocus!==focus.field)getSelection()?.modify("move","forw\
+ard","documentboundary");markStart("keys",focus.field);guardKeys(focus.element,focus.field,is_text);return{ready:null}}var halfSelected;
+var takesArrowKeys=list=>!list.multiple&&list.size<2&&getComputedStyle(list).appearance!=="base-select"&&!navigator.platform.
+startsWith("Mac");function prepareSelect({handle,indexes,by_key}){const focus=focusOn(handle,"text");if("failure"in focus)
+return focus.failure;const list=focus.field;const options=[...list.options];if(isDead(list)||options.every((option,at)=>option.
+selected===indexes.includes(at)))return"done";const[wanted]=indexes;const beside=[wanted-1,wanted+1].find(at=>options[at]&&
+!options[at].matches(":disabled"));if(by_key&&takesArrowKeys(list)&&beside!==void 0&&getComputedStyle(options[wanted]).display!==
+"none"){halfSelected={list,was:list.selectedIndex,beside};list.selectedIndex=beside;guardKeys(list,list);return{ready:beside<
+wanted?"ArrowDown":"ArrowUp"}}for(const[at,option]of options.entries())option.selected=indexes.includes(at);announceChange(
+list);return"done"}function undoSelect(){if(!halfSelected)return false;const{list,was,beside}=halfSelected;if(list.selectedIndex!==
+beside)return false;list.selectedIndex=was;return true}function prepareUpload({handle}){const input=elementToActOn(handle);
+if(input)markStart("text",input);return input}function blur({handle,towards}){const element=elementOf(handle);const focus=focused();
+if(element&&focus instanceof HTMLElement&&holds(element,focus)){markStart("text",focus);const next2=towards?elementOf(towards):
+void 0;if(next2 instanceof HTMLElement)next2.focus({preventScroll:true});if(focused()===focus)focus.blur()}return"done"}var drag2;var awaitsChooser=false;var isFileInput=target=>target instanceof HTMLInputElement&&target.type==="file"&&!target.
 disabled;function prepareChooser(){awaitsChooser=true}function prepareFileDrop({handle}){const zone=elementToActOn(handle);
 if(!zone)return"stale";const aim=aimAt(zone,{anyPart:true});if("blocked"in aim)return aim;markStart("click",zone);let hasArrived=false;
 const isOnZone=path=>{if(!path.includes(aim.surface))return false;hasArrived||=isSame(zone);return hasArrived};drag2={isOnZone};
@@ -932,13 +939,13 @@ keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.
 for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.put(value,
 keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var CALLS={takeLook,getHints,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.set(element,frame)},
 renewDocument,injectDrift,prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,
-prepareDrop,cancelDrag,prepareFill,paste,prepareKeys,prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,
-stopIfSlipped,stopInput,isStopped,isDragging,endGuard,prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.
-title,catchPaste,takePaste,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,
-restoreStorage,startRecording,flushRecording,readScreen,findBySelector};var knownDocument=document;function renewDocument(){
-if(knownDocument===document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");
-watchDocument()}var onChanged=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("co\
-pied");function keepListening(){listenForPaste();listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,
-onChanged);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);for(const type of["copy","cut",`${CHANNEL}-copied`])
-addEventListener(type,onCopied,true)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element){clearCache();
-keepListening();renewDocument();return CALLS[name](call,element)}});
+prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked({...call,unless_held:true}),paste,prepareKeys,prepareSelect,
+undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,prepareChooser,
+prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,emptyStorage:({origin})=>emptyStorage(
+origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readScreen,findBySelector};
+var knownDocument=document;function renewDocument(){if(knownDocument===document)return;knownDocument=document;document.addEventListener(
+CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged=()=>send("changed");var onOutlivesPage=()=>send("ou\
+tlives_page");var onCopied=()=>send("copied");function keepListening(){listenForPaste();listenForFiles();listenForGuard();
+addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);for(const type of[
+"copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element){
+clearCache();keepListening();renewDocument();return CALLS[name](call,element)}});

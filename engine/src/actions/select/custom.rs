@@ -90,6 +90,18 @@ impl List<'_> {
         self.several || has_boxes || self.is_always_open() || self.control.popups().iter().any(|popup| popup.multiple)
     }
 
+    /// Whether an option is checked, if that can be told. Beside a search field, a list may call the option under the
+    /// pointer or the caret selected, so there the control has to show it too.
+    fn checked(&self, option: &Element) -> Option<bool> {
+        let may_be_highlight = option.role == "option" && !self.is_always_open() && self.search_field().is_some();
+        if !may_be_highlight {
+            return option.checked;
+        }
+        let is_its_text = |text: String| text == label_of(option) || text == tidy(&option.text);
+        let is_shown = self.control.widget.shown.iter().any(|shown| is_its_text(tidy(&shown.text)));
+        option.checked.filter(|checked| *checked && is_shown)
+    }
+
     fn has_chip(&self, label: &str) -> bool {
         self.control.widget.shown.iter().any(|shown| shown.remover.is_some() && tidy(&shown.text) == label)
     }
@@ -139,7 +151,7 @@ impl List<'_> {
                 return Ok(label.text.clone());
             }
             let unmet = match self.find(label, moment.settled) {
-                Ok(option) if option.checked == Some(true) && self.toggles() => return Ok(label_of(&option)),
+                Ok(option) if self.checked(&option) == Some(true) && self.toggles() => return Ok(label_of(&option)),
                 Ok(option) if option.disabled => Unmet::new(Cause::TargetBlocked, "has that option disabled"),
                 // A list that is fading out takes no click.
                 Ok(_) if self.control.is_moving() && !moment.settled => continue,
@@ -226,7 +238,7 @@ impl List<'_> {
 
     /// Whether the option with this label is checked, if it is shown and can be.
     fn is_checked(&self, label: &str) -> Option<bool> {
-        self.options().iter().find(|option| label_of(&option.element) == label)?.element.checked
+        self.checked(&self.options().iter().find(|option| label_of(&option.element) == label)?.element)
     }
 
     /// Waits until the control shows that it has taken `option`.
@@ -274,7 +286,8 @@ impl List<'_> {
             }
         }
         let options = self.options();
-        let mut checked = options.iter().map(|option| &option.element).filter(|option| option.checked == Some(true));
+        let mut checked =
+            options.iter().map(|option| &option.element).filter(|option| self.checked(option) == Some(true));
         checked.find(|option| self.toggles() && !chosen.contains(&label_of(option))).cloned()
     }
 

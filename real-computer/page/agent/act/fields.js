@@ -85,17 +85,45 @@ function guardKeys(element, field, runsOn = false) {
   setGuard({ kind: "keys", allows });
 }
 
+/**
+ * A slider may commit only when a key or the pointer lets go of it. So it is moved to one step beside `value`, and the
+ * last step is left to a key, which this gives.
+ * @type {(slider: HTMLInputElement, value: string) => string | undefined}
+ */
+function moveBeside(slider, value) {
+  if (slider.type !== "range" || slider.step === "any" || !askHooks("hears", ["keydown", "keyup"], slider)) return;
+  const was = slider.value;
+  slider.value = value;
+  const goal = slider.valueAsNumber;
+  const goesUp = goal > Number(was);
+  if (goal !== Number(value) || goal === Number(was)) return;
+  slider.stepUp(goesUp ? -1 : 1);
+  slider.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  return goesUp ? "ArrowUp" : "ArrowDown";
+}
+
+/** @type {(call: { handle: number, value: string, unless_held?: boolean }) => "done"} */
+export function setPicked({ handle, value, unless_held }) {
+  const element = elementOf(handle);
+  const input = element && fieldOf(element);
+  if (input instanceof HTMLInputElement && !(unless_held && input.valueAsNumber === Number(value))) {
+    input.value = value;
+    announceChange(input);
+  }
+  return "done";
+}
+
 /** @type {Runner.Calls["prepareFill"]} */
 export function prepareFill({ handle, value }) {
   const focus = focusOn(handle, "text");
   if ("failure" in focus) return focus.failure;
   const { element, field } = focus;
   if (field instanceof HTMLInputElement && field.matches(PICKED_INPUTS)) {
-    if (!isDead(field)) {
-      field.value = value;
-      announceChange(field);
-    }
-    return "done";
+    if (isDead(field)) return "done";
+    const last_key = moveBeside(field, value);
+    if (!last_key) return setPicked({ handle, value });
+    guardKeys(element, field);
+    return { ready: { filled: false, by_keys: true, hears_paste: false, last_key } };
   }
   if (isField(field)) field.select();
   else getSelection()?.selectAllChildren(field);

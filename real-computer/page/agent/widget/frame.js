@@ -104,12 +104,19 @@ export function standInFor(control) {
   return neighboursOf(control).find((it) => isUnclaimed(it, control) && (opensList(it) || showsChoice(it)));
 }
 
-/** What the page draws in place of a checkbox or radio that it hides and gives no label. @type {(control: Element) => Element | undefined} */
+/** What the page draws in place of a checkbox or radio that it hides: the one other thing in the element around it.
+ * @type {(control: Element) => Element | undefined}
+ */
 export function drawingOf(control) {
-  if (labelsOf(control).length > 0 || !isStyledAway(control) || control.hasAttribute("aria-hidden")) return undefined;
-  const invitesClick = (/** @type {Element} */ it) => getComputedStyle(it).cursor === "pointer";
-  const hasNoControl = (/** @type {Element} */ it) => !it.matches("button") && select(it, "button").length === 0;
-  return neighboursOf(control).find((it) => invitesClick(it) && hasNoControl(it) && isUnclaimed(it, control));
+  const around = control.parentElement;
+  if (around?.childElementCount !== 2 || around.matches("body,form") || control.hasAttribute("aria-hidden")) {
+    return undefined;
+  }
+  const drawing = control.nextElementSibling;
+  if (!drawing || !isStyledAway(control) || drawing.matches("button,[role]") || textOf(drawing, 20) !== "") {
+    return undefined;
+  }
+  return getComputedStyle(drawing).cursor === "pointer" && isUnclaimed(drawing, control) ? drawing : undefined;
 }
 
 /** The frame of a field that opens a list, if that is more than the field. @type {(control: Element) => Element | undefined} */

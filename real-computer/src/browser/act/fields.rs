@@ -14,7 +14,9 @@ impl Acting<'_> {
         self.check_frame_is_uncovered(handle)?;
         let frame = self.begin(handle, ActionKind::Text)?;
         let field = self.prepare_or_do(&frame, calls::PrepareFill { handle, value: value.into() })?;
-        self.send_guarded(&keys::type_over(value, &field))
+        let Some(key) = &field.last_key else { return self.send_guarded(&keys::type_over(value, &field)) };
+        self.send_guarded(&keys::tap(key))?;
+        self.prepare_or_do(&frame, calls::FinishSlider { handle, value: value.into() })
     }
 
     pub(super) fn paste(&mut self, handle: Handle, text: &str) -> Result<(), EarlyEnd> {

@@ -68,6 +68,8 @@ calls! {
     CancelDrag {} -> ();
     /// Focuses a field, with all its text selected.
     PrepareFill { handle: Handle, value: String } -> Prepared<FieldState>;
+    /// Sets a slider that its last key has not brought to `value`.
+    FinishSlider { handle: Handle, value: String } -> Prepared<()>;
     /// Offers a text to the editor that has the focus, and says whether that needs no typing any more.
     Paste { handle: Handle, text: String } -> bool;
     /// With `is_text`, the keys go on from the end of what the field holds.

@@ -116,6 +116,8 @@ pub struct FieldState {
     pub by_keys: bool,
     /// Whether it is an editor with a script for what is pasted.
     pub hears_paste: bool,
+    /// For a slider that stands one step beside its value, the key that takes that step.
+    pub last_key: Option<String>,
 }
 
 /// How far guarded input got.
