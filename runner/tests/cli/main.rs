@@ -11,6 +11,7 @@ mod import;
 mod last_resorts;
 mod loading;
 mod mock;
+mod near_misses;
 mod released;
 mod remote;
 mod reports;
