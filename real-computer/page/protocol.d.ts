@@ -50,6 +50,7 @@ declare namespace Runner {
     filled: boolean;
     by_keys: boolean;
     hears_paste: boolean;
+    last_key?: Option<string>;
   };
   type Filter = {
     roles: string[];
@@ -248,6 +249,7 @@ declare namespace Runner {
     prepareDrop: (call: { place: Handle, at: Option<Position> }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
     cancelDrag: (call: {  }, element?: ElementRef) => void | Promise<void>;
     prepareFill: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<FieldState> | Promise<Prepared<FieldState>>;
+    finishSlider: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
     paste: (call: { handle: Handle, text: String }, element?: ElementRef) => bool | Promise<bool>;
     prepareKeys: (call: { handle: Handle, is_text: bool }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
     prepareSelect: (call: { handle: Handle, indexes: Vec<usize>, by_key: bool }, element?: ElementRef) => Prepared<String> | Promise<Prepared<String>>;
