@@ -146,13 +146,13 @@ dWorker","RTCPeerConnection","WebTransport","AudioContext"];var OBSERVERS=["Inte
 ormanceObserver"];var ESSENTIAL=["setTimeout","setInterval","requestAnimationFrame","fetch","XMLHttpRequest","WebSocket"];
 var installed=[];function noteUntracked(){state.hasUntrackedWork=true}function noteUsesFrames(){state.usesFrames=true}function hookUntracked(){
 beforeAccess(page,WINDOW_SERVICES,"get",noteUntracked);beforeAccess(Navigator.prototype,NAVIGATOR_SERVICES,"get",noteUntracked);
-beforeAccess(Crypto.prototype,["subtle"],"get",noteUntracked);beforeCalls(page.WebAssembly,["compile","instantiate","com\
-pileStreaming","instantiateStreaming"],noteUntracked);beforeCalls(ReadableStream.prototype,["pipeTo","pipeThrough","valu\
-es"],noteUntracked);beforeCalls(HTMLCanvasElement.prototype,["toBlob"],noteUntracked);beforeCalls(Document.prototype,["s\
-tartViewTransition"],noteUntracked);beforeCalls(AbortSignal,["timeout"],noteUntracked);beforeCalls(Atomics,["waitAsync"],
-noteUntracked);for(const name of CLASSES)hookClass(name,noteUntracked);for(const name of OBSERVERS)hookClass(name,noteUsesFrames);
-installed=ESSENTIAL.map(name=>page[name])}function areHooksInPlace(){for(let at=0;at<ESSENTIAL.length;at+=1){if(page[ESSENTIAL[at]]!==
-installed[at])return false}return true}var LONG_TIMER=5e3;var SHORT_TIMER=1e3;var LOST_MESSAGE=250;var NEVER=1e12;hookTimers();hookRequests();hookChannels();hookLeftovers();
+beforeAccess(Crypto.prototype,["subtle"],"get",noteUntracked);beforeAccess(HTMLMediaElement.prototype,["src"],"set",noteUntracked);
+beforeCalls(page.WebAssembly,["compile","instantiate","compileStreaming","instantiateStreaming"],noteUntracked);beforeCalls(
+ReadableStream.prototype,["pipeTo","pipeThrough","values"],noteUntracked);beforeCalls(HTMLCanvasElement.prototype,["toBl\
+ob"],noteUntracked);beforeCalls(Document.prototype,["startViewTransition"],noteUntracked);beforeCalls(AbortSignal,["time\
+out"],noteUntracked);beforeCalls(Atomics,["waitAsync"],noteUntracked);for(const name of CLASSES)hookClass(name,noteUntracked);
+for(const name of OBSERVERS)hookClass(name,noteUsesFrames);installed=ESSENTIAL.map(name=>page[name])}function areHooksInPlace(){
+for(let at=0;at<ESSENTIAL.length;at+=1){if(page[ESSENTIAL[at]]!==installed[at])return false}return true}var LONG_TIMER=5e3;var SHORT_TIMER=1e3;var LOST_MESSAGE=250;var NEVER=1e12;hookTimers();hookRequests();hookChannels();hookLeftovers();
 hookClosedRoots();hookInternals();hookUntracked();var fileReads=0;beforeAccess(DataTransfer.prototype,["files","items"],
 "get",()=>fileReads+=1);var heard=new WeakMap;hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();
 const target=self??window;if(!weakGet(heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=

@@ -37,6 +37,8 @@ export function hookUntracked() {
   beforeAccess(page, WINDOW_SERVICES, "get", noteUntracked);
   beforeAccess(Navigator.prototype, NAVIGATOR_SERVICES, "get", noteUntracked);
   beforeAccess(Crypto.prototype, ["subtle"], "get", noteUntracked);
+  // A player fetches and decodes on threads of its own.
+  beforeAccess(HTMLMediaElement.prototype, ["src"], "set", noteUntracked);
   beforeCalls(page.WebAssembly, ["compile", "instantiate", "compileStreaming", "instantiateStreaming"], noteUntracked);
   beforeCalls(ReadableStream.prototype, ["pipeTo", "pipeThrough", "values"], noteUntracked);
   beforeCalls(HTMLCanvasElement.prototype, ["toBlob"], noteUntracked);

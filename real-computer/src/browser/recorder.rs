@@ -3,7 +3,7 @@
 //! What the teacher does in a page is seen by that page's agent: a click in `page/agent/record/pointer.js`, for one.
 //! The agent sends the gesture with a description of its element, and it arrives at [`Recorder::on_gesture`]. What the
 //! teacher does in the browser itself, such as typing an address, arrives at [`Recorder::on_event`].
-//! [`Teachable::observe`] hands both to the engine, which makes steps of them.
+//! [`Teachable::observe`] hands both to the `teach` crate, which makes steps of them.
 
 use std::collections::HashMap;
 use std::time::Duration;
