@@ -121,7 +121,7 @@ function recordDrag({ draggable, draggableTarget }, end) {
   if (!zone.matches("html,body")) recordGesture({ drag: describeTarget(zone) }, draggableTarget);
 }
 
-/** Its two clicks are recorded already, and the engine makes one step of the three. @type {(event: Event, node: Element) => void} */
+/** Its two clicks are recorded already, and the `teach` crate makes one step of the three. @type {(event: Event, node: Element) => void} */
 export function onDoubleClick(_, node) {
   cancelPostponed();
   if (lastPressed && !isField(node) && !node.matches(CHECK_INPUTS)) recordGesture("double_click", lastPressed);
