@@ -34,11 +34,17 @@ export const call = (name, argument = {}) =>
 export const sent = () => page.evaluate(() => window.sent);
 
 export const look = (wanted) =>
-  call("takeLook", { look: { queries: [], handles: [], texts: [], thorough: false, ...wanted }, base: 0, outer: [] });
+  call("takeLook", {
+    look: { queries: [], handles: [], texts: [], watched: [], thorough: false, ...wanted },
+    base: 0,
+    outer: [],
+  });
 
 /** What each level of a query finds. */
 export async function levelsOf(...filters) {
-  const { found } = await look({ queries: [filters.map((filter) => ({ roles: [], near: false, ...filter }))] });
+  const { found } = await look({
+    queries: [filters.map((filter) => ({ filter: { roles: [], near: false, ...filter } }))],
+  });
   return found[0];
 }
 
