@@ -209,7 +209,6 @@ declare namespace Runner {
     placeholder?: string;
     max_length?: Option<number>;
     number?: Option<number>;
-    highest?: Option<number>;
     expanded?: boolean;
     focused?: boolean;
   };

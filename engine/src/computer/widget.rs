@@ -49,8 +49,6 @@ pub struct Part {
     pub max_length: Option<usize>,
     /// The number that a slider or a spin button stands at.
     pub number: Option<f64>,
-    /// The highest such number.
-    pub highest: Option<f64>,
     /// Whether it says that it has opened something.
     pub expanded: bool,
     /// Whether it has the focus, or holds the element that has.

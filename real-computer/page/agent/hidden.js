@@ -5,7 +5,7 @@ import { describe } from "./describe.js";
 import { closest, holds, keyOf, rawText, referenced, select, upFrom } from "./dom.js";
 import { modal } from "./inert.js";
 import { roleOf, selectorFor } from "./roles.js";
-import { isPerceivable, isRendered, isShown } from "./visibility.js";
+import { isPerceivable, isShown } from "./visibility.js";
 import { isFloating } from "./widget/frame.js";
 
 const MAX_REPORTED = 10;
@@ -36,8 +36,7 @@ export function findHidden({ search: { filter, css } }) {
   const found = select(document.body ?? document, selectorFor(filter.roles)).filter(fits);
   const hidden = found.filter((element) => !isPerceivable(element)).slice(0, MAX_REPORTED);
   return hidden.map((element) => {
-    const isClosed = (/** @type {Element} */ up) =>
-      !isRendered(up) || !isShown(up) || up.matches("details:not([open])");
+    const isClosed = (/** @type {Element} */ up) => !isShown(up) || up.matches("details:not([open])");
     const opener = [...upFrom(element)].filter(isClosed).map(openerOf).find(Boolean);
     const dialog = modal();
     const isBehind = dialog && !holds(dialog, element) && !closest(element, isClosed);

@@ -685,10 +685,10 @@ function findHidden({search:{filter,css}}){const key=keyOf(filter.name??filter.t
 getAttribute("aria-label")??(nameOf(it).name||rawText(it).trim());const fits=it=>(filter.roles.length===0?it.childElementCount===
 0:filter.roles.includes(roleOf(it)))&&keyOf(wordsOf(it)).includes(key);const found=select(document.body??document,selectorFor(
 filter.roles)).filter(fits);const hidden=found.filter(element=>!isPerceivable(element)).slice(0,MAX_REPORTED);return hidden.
-map(element=>{const isClosed=up=>!isRendered(up)||!isShown(up)||up.matches("details:not([open])");const opener=[...upFrom(
-element)].filter(isClosed).map(openerOf).find(Boolean);const dialog=modal();const isBehind=dialog&&!holds(dialog,element)&&
-!closest(element,isClosed);return{element:{...describe(element),name:wordsOf(element),text:wordsOf(element)},opener:opener&&
-describe(opener,80),dialog:isBehind?describe(dialog):void 0}})}var DESCRIBING=/^(title|alt|aria-description|data-.*(title|tooltip|tip|confirm).*)$/;var MARKUP=/^(class|id|href|xlink:href|src|formaction|icon|name|data-(icon|lucide|method|action|testid)|hx-.*)$/;
+map(element=>{const isClosed=up=>!isShown(up)||up.matches("details:not([open])");const opener=[...upFrom(element)].filter(
+isClosed).map(openerOf).find(Boolean);const dialog=modal();const isBehind=dialog&&!holds(dialog,element)&&!closest(element,
+isClosed);return{element:{...describe(element),name:wordsOf(element),text:wordsOf(element)},opener:opener&&describe(opener,
+80),dialog:isBehind?describe(dialog):void 0}})}var DESCRIBING=/^(title|alt|aria-description|data-.*(title|tooltip|tip|confirm).*)$/;var MARKUP=/^(class|id|href|xlink:href|src|formaction|icon|name|data-(icon|lucide|method|action|testid)|hx-.*)$/;
 var MAX_TEXT=2e3;function getHints({handle}){const element=elementOf(handle);if(!element)return{};const parts=[element,...select(
 element,"*").slice(0,20)];const attributes=parts.flatMap(part=>[...part.attributes]);const valuesOf=names=>attributes.filter(
 ({name})=>names.test(name)).map(it=>it.value);const described=referenced(element,"aria-describedby").map(other=>other.textContent??
@@ -700,30 +700,30 @@ text))?Number(text):void 0;function describePart(element){const input=element in
 const lines=element instanceof HTMLElement?element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(
 element,MAX_TEXT2),first_line:lines.length>1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute(
 "placeholder")??ariaOf(element,"aria-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,number:numberIn(
-ariaOf(element,"aria-valuenow")),highest:numberIn(ariaOf(element,"aria-valuemax")),expanded:ariaOf(element,"aria-expande\
-d")==="true",focused:holds(element,focused())}}var childElements=element=>[...childrenOf(element)].filter(child=>child instanceof
-Element);function isRunOfText(element){if(select(element,"input,select,button,a[href],[role]").length>0)return false;const children=childElements(
-element).filter(child=>textOf(child,MAX_TEXT2)!=="");if(hasOwnText(element))return true;return children.length>1&&children.
-every(child=>getComputedStyle(child).display==="inline")}var isSign=element=>getComputedStyle(element).cursor==="pointer"&&
-textOf(element,MAX_TEXT2)==="";function partsOf2(popup){const parts=[];const visit=element=>{if(parts.length>=MAX_PARTS)
-return;const role=roleOf(element);const isControl=CONTROLS.has(role)&&(role!=="listbox"||element instanceof HTMLSelectElement);
-if(isControl&&element!==popup){if(isPerceivable(element))parts.push(element);for(const group of childElements(element).filter(
-it=>roleOf(it)==="group"))visit(group)}else if(isRendered(element)){const isLeaf=isRunOfText(element)||isSign(element);if((isLeaf||
-hasOwnText(element))&&isPerceivable(element))parts.push(element);if(!isLeaf)childElements(element).forEach(visit)}};visit(
-popup);return parts.map(element=>{const text=textOf(element,MAX_TEXT2);if(!isField(element))identities.set(element,{own:()=>textOf(
-element,MAX_TEXT2)===text,record:()=>true});return describePart(element)})}function fieldsIn(frame,control){const all=select(
-frame,"input,textarea,[role=spinbutton],[contenteditable]");const takesKeys=it=>isField(it)||isEditor(it)||roleOf(it)===
-"spinbutton";return all.filter(it=>it!==control&&takesKeys(it)&&isPerceivable(it)).map(describePart)}function removerOf(run,frame){
-const around=[...upFrom(run)].slice(0,3);const inFrame=around.filter(up=>up!==frame&&holds(frame,up)&&select(up,"input,t\
-extarea").length===0);const chip=inFrame.find(isPainted);const isRemover=it=>{const text=textOf(it,MAX_TEXT2);return!holds(
-it,run)&&(CROSS.test(text)||text===""||it.matches("button"))&&isShown(it)};const remover=chip&&select(chip,"*").findLast(
-isRemover);return remover&&([...upFrom(remover)].find(up=>up!==chip&&holds(chip,up)&&isButton(up))??remover)}var isButton=element=>roleOf(
-element)==="button";function shownIn(frame,control,popups){const apart=[...popups,...labelsOf(control)];const shown=[];const visit=element=>{
-if(apart.includes(element)||element.matches("select,textarea,legend,[aria-live]")||!isRendered(element))return;if(!hasOwnText(
-element)){childElements(element).forEach(visit);return}if(isSpeck(element)||!isShown(element))return;const isOwn=text2=>{
-const inButton=[...upFrom(text2.parentElement)].some(up=>up!==element&&holds(element,up)&&isButton(up));return!inButton&&
-!CROSS.test(text2.data.trim())&&!apart.some(it=>holds(it,text2.parentElement))};const text=textOf(element,MAX_TEXT2,isOwn);
-const remover=removerOf(element,frame);if(text)shown.push({text,remover:remover&&handleOf(remover)})};visit(frame);return shown}var LISTS="[role=listbox],[role=menu],[role=tree],[role=dialog],:popover-open";var OPEN_LISTS=["listbox","radiogroup","t\
+ariaOf(element,"aria-valuenow")),expanded:ariaOf(element,"aria-expanded")==="true",focused:holds(element,focused())}}var childElements=element=>[
+...childrenOf(element)].filter(child=>child instanceof Element);function isRunOfText(element){if(select(element,"input,s\
+elect,button,a[href],[role]").length>0)return false;const children=childElements(element).filter(child=>textOf(child,MAX_TEXT2)!==
+"");if(hasOwnText(element))return true;return children.length>1&&children.every(child=>getComputedStyle(child).display===
+"inline")}var isSign=element=>getComputedStyle(element).cursor==="pointer"&&textOf(element,MAX_TEXT2)==="";function partsOf2(popup){
+const parts=[];const visit=element=>{if(parts.length>=MAX_PARTS)return;const role=roleOf(element);const isControl=CONTROLS.
+has(role)&&(role!=="listbox"||element instanceof HTMLSelectElement);if(isControl&&element!==popup){if(isPerceivable(element))
+parts.push(element);for(const group of childElements(element).filter(it=>roleOf(it)==="group"))visit(group)}else if(isRendered(
+element)){const isLeaf=isRunOfText(element)||isSign(element);if((isLeaf||hasOwnText(element))&&isPerceivable(element))parts.
+push(element);if(!isLeaf)childElements(element).forEach(visit)}};visit(popup);return parts.map(element=>{const text=textOf(
+element,MAX_TEXT2);if(!isField(element))identities.set(element,{own:()=>textOf(element,MAX_TEXT2)===text,record:()=>true});
+return describePart(element)})}function fieldsIn(frame,control){const all=select(frame,"input,textarea,[role=spinbutton]\
+,[contenteditable]");const takesKeys=it=>isField(it)||isEditor(it)||roleOf(it)==="spinbutton";return all.filter(it=>it!==
+control&&takesKeys(it)&&isPerceivable(it)).map(describePart)}function removerOf(run,frame){const around=[...upFrom(run)].
+slice(0,3);const inFrame=around.filter(up=>up!==frame&&holds(frame,up)&&select(up,"input,textarea").length===0);const chip=inFrame.
+find(isPainted);const isRemover=it=>{const text=textOf(it,MAX_TEXT2);return!holds(it,run)&&(CROSS.test(text)||text===""||
+it.matches("button"))&&isShown(it)};const remover=chip&&select(chip,"*").findLast(isRemover);return remover&&([...upFrom(
+remover)].find(up=>up!==chip&&holds(chip,up)&&isButton(up))??remover)}var isButton=element=>roleOf(element)==="button";function shownIn(frame,control,popups){
+const apart=[...popups,...labelsOf(control)];const shown=[];const visit=element=>{if(apart.includes(element)||element.matches(
+"select,textarea,legend,[aria-live]")||!isRendered(element))return;if(!hasOwnText(element)){childElements(element).forEach(
+visit);return}if(isSpeck(element)||!isShown(element))return;const isOwn=text2=>{const inButton=[...upFrom(text2.parentElement)].
+some(up=>up!==element&&holds(element,up)&&isButton(up));return!inButton&&!CROSS.test(text2.data.trim())&&!apart.some(it=>holds(
+it,text2.parentElement))};const text=textOf(element,MAX_TEXT2,isOwn);const remover=removerOf(element,frame);if(text)shown.
+push({text,remover:remover&&handleOf(remover)})};visit(frame);return shown}var LISTS="[role=listbox],[role=menu],[role=tree],[role=dialog],:popover-open";var OPEN_LISTS=["listbox","radiogroup","t\
 ree","menu"];var OWNING=["aria-controls","aria-owns","popovertarget"];var PROBE_DISTANCES=[8,24,60];function layerOf(element,control){
 let layer;for(const up of upFrom(element)){if(holds(up,control))break;const{width,height}=up.getBoundingClientRect();const isBackdrop=width>=
 innerWidth-20&&height>=innerHeight-20;if(isBackdrop)return layer??(up===element?void 0:element);if(isFloating(up)&&width>
@@ -738,11 +738,11 @@ it)||isList(it)&&!hasField(it))}var hasField=element=>select(element,"input,sele
 const isOpenList=OPEN_LISTS.includes(roleOf(control))&&!(control instanceof HTMLSelectElement);const holdsChoices=roleOf(
 control)==="group"&&select(control,"[type=radio],[type=checkbox]").length>0;const popups=new Map;if(isOpenList||holdsChoices)
 popups.set(control,{element:control,named:true,floats:false});const add=(part,named)=>{const layer=layerOf(part,frame);const element=layer??
-part;if(popups.has(element)||holds(element,control)||!isRendered(element)||!isShown(element))return;if(named||!isAnothers(
-element,frame))popups.set(element,{element,named,floats:layer!==void 0})};for(const part of[control,frame,...select(frame,
-"[aria-controls],[aria-owns]")]){for(const owned of ownedBy(part))if(!isChosenPart(owned,frame))add(owned,true)}for(const list of select(
-document,LISTS)){if(!isChosenPart(list,frame))add(list,holds(control,list))}for(const hit of probeAround(frame))if(layerOf(
-hit,frame))add(hit,false);for(const follower of followersOf(frame))add(follower,false);const all=[...popups.values()];const isInner=popup=>all.
+part;if(popups.has(element)||holds(element,control)||!isShown(element))return;if(named||!isAnothers(element,frame))popups.
+set(element,{element,named,floats:layer!==void 0})};for(const part of[control,frame,...select(frame,"[aria-controls],[ar\
+ia-owns]")]){for(const owned of ownedBy(part))if(!isChosenPart(owned,frame))add(owned,true)}for(const list of select(document,
+LISTS)){if(!isChosenPart(list,frame))add(list,holds(control,list))}for(const hit of probeAround(frame))if(layerOf(hit,frame))
+add(hit,false);for(const follower of followersOf(frame))add(follower,false);const all=[...popups.values()];const isInner=popup=>all.
 some(it=>it!==popup&&holds(it.element,popup.element));const outermost=all.filter(popup=>popup.named||!isInner(popup));for(const{
 element,floats}of outermost)if(floats&&isOnTop(element))overlays.add(element);return outermost}function isChosenPart(element,frame){
 if(!holds(frame,element)||closest(element,up=>up===frame||isFloating(up))!==frame)return false;const firstLine=frame.getBoundingClientRect().

@@ -28,7 +28,6 @@ export function describePart(element) {
     placeholder: element.getAttribute("placeholder") ?? ariaOf(element, "aria-placeholder") ?? "",
     max_length: input && input.maxLength > 0 ? input.maxLength : undefined,
     number: numberIn(ariaOf(element, "aria-valuenow")),
-    highest: numberIn(ariaOf(element, "aria-valuemax")),
     expanded: ariaOf(element, "aria-expanded") === "true",
     focused: holds(element, focused()),
   };

@@ -3,7 +3,7 @@
 import { closest, elementAt, holds, referenced, select, upFrom } from "../dom.js";
 import { overlays } from "../inert.js";
 import { roleOf } from "../roles.js";
-import { isRendered, isShown } from "../visibility.js";
+import { isShown } from "../visibility.js";
 import { isFloating } from "./frame.js";
 
 const LISTS = "[role=listbox],[role=menu],[role=tree],[role=dialog],:popover-open";
@@ -72,7 +72,7 @@ export function popupsOf(control, frame) {
   const add = (part, named) => {
     const layer = layerOf(part, frame);
     const element = layer ?? part;
-    if (popups.has(element) || holds(element, control) || !isRendered(element) || !isShown(element)) return;
+    if (popups.has(element) || holds(element, control) || !isShown(element)) return;
     if (named || !isAnothers(element, frame)) popups.set(element, { element, named, floats: layer !== undefined });
   };
 
