@@ -3,6 +3,7 @@
 mod facts;
 mod input;
 mod machine;
+pub(crate) mod observation;
 mod page;
 mod reasons;
 mod view;

@@ -2,6 +2,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::observation::Teachable;
 use super::{
     Handle, Hidden, Hints, Input, LoadFailure, Look, OpenTab, PageState, Performed, Question, Scroll, Search,
     TabChange, Trouble, View,
@@ -121,7 +122,7 @@ pub trait Page: Send {
     }
 
     /// This page as one that can watch a demonstration, if it is.
-    fn teachable(&mut self) -> Option<&mut dyn crate::teach::Teachable> {
+    fn teachable(&mut self) -> Option<&mut dyn Teachable> {
         None
     }
 

@@ -3,15 +3,14 @@
 //!
 //! Recording a demonstration and compiling it is the job of the crate `teachreplay-teach`.
 
-mod observation;
 pub mod redaction;
 mod references;
 mod trace;
 
-pub use observation::{DialogAnswer, Gesture, Line, Observation, Screen, Sighting, Teachable};
 pub use references::{References, input_name};
 pub use trace::Trace;
 
+pub use crate::computer::observation::{DialogAnswer, Gesture, Line, Observation, Screen, Sighting, Teachable};
 pub use crate::released::teach::{
     Compiled, Deed, Draft, DraftInput, DraftStep, Event, Lesson, Proposal, Spot, Trajectory, compile, propose,
     write_step,

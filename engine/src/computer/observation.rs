@@ -1,4 +1,4 @@
-//! What a page tells of a demonstration.
+//! What a page tells of a demonstration. Other crates name these items as `teach::…`.
 
 use std::time::Duration;
 
