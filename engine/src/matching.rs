@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::computer::{Element, Filter, Handle, Kind, Query, Search};
-use crate::model::Target;
 use crate::names::{Meaning, quoted, tidy, whole_words};
 use crate::template::Piece;
+use crate::terms::Target;
 use crate::tokens::count_whole;
 use crate::{Template, Values};
 

@@ -1,38 +1,7 @@
 //! Which steps delete, pay, send or cannot be undone, as far as their words tell.
 
-use crate::computer::{Element, Hints};
+pub use crate::computer::limits::{GuessLimits, RedLine};
 use crate::names::whole_words;
-
-/// What a guessed step may not do. Replay asks at the moment of acting, about the element or dialog as it is then.
-pub trait GuessLimits: Send + Sync {
-    /// Refuses to work a control. `by_key` is set where a key is pressed on it, which may send its form.
-    fn allow_control(&self, element: &Element, hints: &Hints, by_key: bool) -> Result<(), RedLine>;
-
-    /// Refuses to accept a dialog.
-    fn allow_dialog(&self, dialog: &str) -> Result<(), RedLine>;
-}
-
-/// Why a guess is refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RedLine {
-    /// The control says that it has this risk.
-    #[error("red line: {words:?} {risk}")]
-    Control {
-        /// What the control says.
-        words: String,
-        /// As in `deletes`.
-        risk: String,
-    },
-    /// The question warns of this risk.
-    #[error("red line: it would answer {question:?}, which {risk}")]
-    Question {
-        /// What the dialog asks.
-        question: String,
-        /// As in `deletes`.
-        risk: String,
-    },
-}
 
 /// A risk, with the words that announce it.
 struct Risk {

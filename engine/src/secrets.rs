@@ -12,13 +12,10 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
-use percent_encoding::utf8_percent_encode;
 use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-
-use crate::template::URL_DATA;
 
 /// What stands where a secret was.
 pub const MASK: &str = "[secret]";
@@ -187,7 +184,7 @@ fn pieces(value: &str) -> impl Iterator<Item = &str> {
 
 /// A value as it is, in a JSON string, in an address and in a form.
 fn usual_forms(value: &str) -> Vec<String> {
-    let (json, url) = (Value::from(value).to_string(), utf8_percent_encode(value, URL_DATA).to_string());
+    let (json, url) = (Value::from(value).to_string(), crate::url_data::encode(value));
     let mut forms = vec![json[1..json.len() - 1].into(), value.into(), url.replace("%20", "+"), url];
     forms.dedup();
     forms

@@ -2,8 +2,8 @@
 
 use crate::computer::Element;
 use crate::matching::Wanted;
-use crate::model::Target;
 use crate::names::tidy;
+use crate::terms::Target;
 use crate::{Template, Values};
 
 /// A longer text is no name that a person would use.

@@ -3,9 +3,9 @@
 use super::Behaviour;
 use crate::computer::{Act, Element, Question};
 use crate::declare;
-use crate::model::Target;
 use crate::replay::find::Intent;
 use crate::replay::{Proof, Replay, Stop};
+use crate::terms::Target;
 
 declare! {
     /// Checks a box.

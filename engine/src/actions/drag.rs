@@ -4,10 +4,10 @@ use super::Behaviour;
 use super::mouse::{Modifier, grip};
 use crate::computer::{Input, Place, Position};
 use crate::declare;
-use crate::model::Target;
 use crate::replay::find::{Intent, only_match};
 use crate::replay::{Proof, Replay, Stop, Unmet};
 use crate::source::OneOrMany;
+use crate::terms::Target;
 use std::time::Duration;
 
 declare! {

@@ -2,8 +2,8 @@
 
 use super::Behaviour;
 use crate::computer::{LoadFailure, Look};
-use crate::model::not_blank;
 use crate::replay::{Cause, Proof, Reason, Replay, Stop, resolve_url};
+use crate::terms::not_blank;
 use crate::{Template, Trouble, Values, declare};
 
 declare! {

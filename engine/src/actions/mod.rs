@@ -26,7 +26,6 @@ pub use check::{Check, Uncheck};
 pub use click::{Click, DoubleClick};
 pub use drag::Drag;
 pub use fill::Fill;
-pub(crate) use fill::Text;
 pub use go::Go;
 pub use goto::Goto;
 pub use hover::Hover;
@@ -41,9 +40,9 @@ pub use typing::Type;
 pub use upload::Upload;
 pub use wait::Wait;
 
-use crate::model::Target;
-use crate::replay::{Proof, Replay, Stop};
+use crate::replay::{ActionKind, AnyAction, Proof, Replay, Stop};
 use crate::source::{Declared, Diagnostic, Key, Table};
+use crate::terms::Target;
 use crate::{Template, Values};
 
 /// How an action is replayed. The first of its declared keys is its name.
@@ -155,8 +154,37 @@ impl Action {
     pub fn stores(&self) -> Option<&str> {
         self.behaviour().stores()
     }
+}
 
-    pub(crate) fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
+impl AnyAction for Action {
+    fn name(&self) -> &'static str {
+        Action::name(self)
+    }
+
+    fn kind(&self) -> ActionKind {
+        match self {
+            Self::Click(_) => ActionKind::Click,
+            Self::Press(_) => ActionKind::Press,
+            Self::Type(_) => ActionKind::Type,
+            Self::Fill(_) => ActionKind::Fill,
+            Self::Run(_) => ActionKind::Run,
+            _ => ActionKind::Other,
+        }
+    }
+
+    fn target(&self) -> Option<&Target> {
+        Action::target(self)
+    }
+
+    fn subject(&self, values: &Values) -> String {
+        Action::subject(self, values)
+    }
+
+    fn stores(&self) -> Option<&str> {
+        Action::stores(self)
+    }
+
+    fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         self.behaviour().replay(replay)
     }
 }

@@ -3,10 +3,10 @@
 use super::Behaviour;
 use crate::computer::{Act, Handle, Input, Performed};
 use crate::keys::Keys;
-use crate::model::Target;
 use crate::replay::find::Intent;
 use crate::replay::{Cause, Proof, Replay, Stop};
 use crate::source::{Diagnostic, Node};
+use crate::terms::Target;
 use crate::{Template, Trouble, Values, declare};
 
 declare! {

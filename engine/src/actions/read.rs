@@ -4,11 +4,11 @@ use regex::Regex;
 
 use super::Behaviour;
 use crate::computer::Question;
-use crate::model::{Target, value_name};
 use crate::names::{quoted, tidy};
 use crate::replay::find::Intent;
 use crate::replay::{Cause, Proof, Replay, Stop, Unmet};
 use crate::source::{Diagnostic, Node, Shape, Value};
+use crate::terms::{Target, value_name};
 use crate::{Template, Trouble, declare};
 
 declare! {

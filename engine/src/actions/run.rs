@@ -2,11 +2,11 @@
 
 use super::Behaviour;
 use crate::computer::{Output, Unfinished};
-use crate::model::{not_blank, value_name};
 use crate::names::quoted;
 use crate::replay::{Cause, Proof, Reason, Replay, Stop};
 use crate::shell::Command;
 use crate::source::{Diagnostic, Node};
+use crate::terms::{not_blank, value_name};
 use crate::{Template, Trouble, Values, declare};
 
 declare! {

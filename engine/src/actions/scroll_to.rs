@@ -4,9 +4,9 @@ use super::Behaviour;
 use crate::Trouble;
 use crate::computer::{Handle, Input, Question, Scroll};
 use crate::declare;
-use crate::model::Target;
 use crate::replay::find::Intent;
 use crate::replay::{Proof, Replay, Stop};
+use crate::terms::Target;
 
 declare! {
     /// Scrolls.

@@ -3,11 +3,11 @@
 use super::Behaviour;
 use crate::computer::{OpenTab, Question, TabChange};
 use crate::matching::blank_in;
-use crate::model::not_blank;
 use crate::names::{quoted, tidy};
 use crate::replay::conditions::url_contains;
 use crate::replay::{Cause, Proof, Replay, Stop};
 use crate::source::{Declared, Diagnostic, Node, Shape, Value};
+use crate::terms::not_blank;
 use crate::{Template, Values, declare};
 
 declare! {

@@ -3,8 +3,8 @@
 use super::Behaviour;
 use super::press::send_keys;
 use crate::computer::Input;
-use crate::model::Target;
 use crate::replay::{Proof, Replay, Stop};
+use crate::terms::Target;
 use crate::{Template, declare};
 
 declare! {

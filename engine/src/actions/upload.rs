@@ -4,10 +4,10 @@
 use super::Behaviour;
 use crate::computer::{Act, Element, Input, Kind, Obstacle, Performed, Question};
 use crate::matching::Candidate;
-use crate::model::Target;
 use crate::replay::find::{Found, Intent};
 use crate::replay::{Cause, Proof, Replay, Stop};
 use crate::source::OneOrMany;
+use crate::terms::Target;
 use crate::{Template, Trouble, declare};
 
 declare! {

@@ -2,9 +2,9 @@
 
 use super::Behaviour;
 use crate::declare;
-use crate::model::Condition;
 use crate::replay::{Cause, Proof, Replay, Stop};
 use crate::source::{Diagnostic, Node, Value, Written};
+use crate::terms::Condition;
 
 declare! {
     /// Waits.

@@ -1,7 +1,9 @@
 //! What the engine asks of a computer: a [`Page`] to observe and act on, and a [`Machine`] under it.
 
+pub(crate) mod change;
 mod facts;
 mod input;
+pub(crate) mod limits;
 mod machine;
 pub(crate) mod observation;
 mod page;

@@ -2,14 +2,14 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::change::Change;
+use super::limits::GuessLimits;
 use super::observation::Teachable;
 use super::{
     Handle, Hidden, Hints, Input, LoadFailure, Look, OpenTab, PageState, Performed, Question, Scroll, Search,
     TabChange, Trouble, View,
 };
-use crate::drift::Change;
 use crate::keys::Keys;
-use crate::risk::GuessLimits;
 
 /// The current tab of a browser, with its frames. It reports and acts; it never chooses or judges.
 pub trait Page: Send {

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Skill, StepRef, Target};
+use super::{Drift, Skill, StepRef, Target};
 use crate::drift::Change;
-use crate::source::{Declared, Described, Diagnostic, Node, Shape, Span, Unread, Value};
+use crate::source::{Declared, Described, Diagnostic, Node, Shape, Unread, Value};
 use crate::{Template, declare};
 
 const DEFAULT_DELAY: Duration = Duration::from_millis(300);
@@ -80,20 +80,6 @@ impl Described for Drift {
         };
         Shape::Table { name: "Drift", keys }
     }
-}
-
-/// One entry of a case's `drift`.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Drift {
-    /// The element that changes.
-    pub target: Target,
-    /// How it changes.
-    pub change: Change<Template, Target>,
-    /// Whether the suite spells out a target, rather than naming steps alone.
-    pub spelled_out: bool,
-    /// Where it was written.
-    pub span: Span,
 }
 
 impl Drift {

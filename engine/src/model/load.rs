@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::step::StepKeys;
-use super::{Condition, Input, MAX_STEPS, Skill, Step, When};
+use super::{Condition, Input, MAX_STEPS, Skill, Step};
 use crate::actions::Action;
 use crate::source::{Declared, Diagnostic, Entries, Entry, Key, Node, Scalar, Shape, Source, Table, Value, Written};
 use crate::template::is_name;
+use crate::terms::When;
 use crate::{Template, declare};
 
 const MAX_USE_DEPTH: usize = 16;

@@ -1,38 +1,13 @@
 //! A skill as it is replayed: inputs, steps, and how success shows on the page. What a step can do is in
 //! [`crate::actions`].
 
-mod condition;
 mod drift;
 mod load;
 mod skill;
 mod step;
-mod target;
 
-pub use condition::Condition;
-pub use drift::Drift;
 pub use load::is_id;
 pub use skill::{Input, MAX_STEPS, Skill};
-pub(crate) use step::When;
-pub use step::{Dialog, Step, StepRef};
-pub use target::{ROLES, Target, toml_string};
+pub use step::{Step, StepRef};
 
-use crate::Template;
-use crate::source::{Diagnostic, Node};
-
-/// Reads a text to look for, which would be found everywhere if it were blank.
-pub(crate) fn not_blank(node: &Node) -> Result<Template, Diagnostic> {
-    if node.scalar()?.trim().is_empty() {
-        let error = node.error(format!("`{}` is empty, so it would match anything", node.key()));
-        return Err(error.help("give it some text"));
-    }
-    node.template()
-}
-
-/// Reads the name that a step stores a value under.
-pub(crate) fn value_name(node: &Node) -> Result<String, Diagnostic> {
-    let name = node.string()?;
-    if !crate::template::is_name(name) {
-        return Err(node.error(format!("`{name}` cannot be a name")).help("use letters, digits, `_` and `-`"));
-    }
-    Ok(name.into())
-}
+pub use crate::terms::{Condition, Dialog, Drift, ROLES, StepWith, Target, toml_string};

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Condition, not_blank};
 use crate::actions::Action;
 use crate::source::{Declared, Diagnostic, Node, OneOrMany, Shape, Span, Table, Value, Written};
+use crate::terms::{Condition, Dialog, StepWith, When, not_blank};
 use crate::{Template, declare};
 
 declare! {
@@ -45,14 +45,6 @@ impl Value for NoEffect {
     }
 }
 
-/// A `when`: the condition on which a step runs.
-#[derive(Clone, Debug)]
-pub(crate) struct When {
-    pub condition: Condition,
-    /// How many steps it is for, from this one on: more than one where it stands on a `use`.
-    pub steps: usize,
-}
-
 /// The button of a dialog, as `dialog` names it.
 #[derive(Clone, Copy, PartialEq)]
 enum Button {
@@ -73,43 +65,7 @@ impl Value for Button {
 }
 
 /// One action, and what shows that it worked.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Step {
-    /// Its name, if it has one.
-    pub id: Option<String>,
-    /// The ids of the `use` steps that brought it in.
-    pub used_by: Vec<String>,
-    /// Which entry of its skill's `step` it is, or was brought in by, from 0.
-    pub entry: usize,
-    /// What it does.
-    pub action: Action,
-    /// Overrides the case's timeout.
-    pub timeout: Option<Duration>,
-    /// What must hold afterwards.
-    pub then: Option<Written<Condition>>,
-    /// The answers to the dialogs that it opens, in order.
-    pub dialogs: Vec<Dialog>,
-    /// Where the download that it starts is saved.
-    pub download: Option<Template>,
-    /// Whether it is skipped when its target is not on the settled page.
-    pub optional: bool,
-    /// Whether its action need show nothing.
-    pub no_effect: bool,
-    /// The conditions on which it runs, outermost first.
-    pub(crate) when: Vec<When>,
-    /// Where its action was written.
-    pub span: Span,
-}
-
-/// How a step answers an alert, a confirmation or a prompt.
-#[derive(Clone, Debug)]
-pub enum Dialog {
-    /// OK, with the text for a prompt.
-    Accept(Option<Template>),
-    /// Cancel.
-    Dismiss,
-}
+pub type Step = StepWith<Action>;
 
 impl Step {
     /// A step that is nothing but `action`.
@@ -161,11 +117,6 @@ impl Step {
             return Err(error.help("remove `optional`"));
         }
         Ok(step)
-    }
-
-    /// Whether it says what follows its action: a `then`, a dialog or a download.
-    pub(crate) fn has_expectations(&self) -> bool {
-        self.then.is_some() || !self.dialogs.is_empty() || self.download.is_some()
     }
 
     /// Whether it is `optional` or has a `when`, so that a page without its target need not fail it.

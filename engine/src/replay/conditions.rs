@@ -4,8 +4,8 @@ use super::wait::{Moment, path_of};
 use super::{Cause, Replay, Stop};
 use crate::computer::{Element, Kind, Occurrence, PageState, Question, View};
 use crate::matching::{Wanted, blank_in};
-use crate::model::Condition;
 use crate::names::{quoted, tidy};
+use crate::terms::Condition;
 use crate::tokens::stands_clear;
 use crate::{Template, Values};
 
@@ -208,9 +208,8 @@ impl Replay<'_, '_> {
 
     /// The texts of the conditions that follow the current step's action at once, and so may be met by a brief message.
     pub(super) fn watched_texts(&self) -> Vec<String> {
-        let skill = self.plan.skill;
-        let is_last = self.current.at + 1 == skill.steps.len();
-        let conditions = self.step().then.iter().chain(skill.success.iter().filter(|_| is_last));
+        let is_last = self.current.at + 1 == self.plan.steps.len();
+        let conditions = self.step().then.iter().chain(self.plan.success.filter(|_| is_last));
         conditions.filter_map(|condition| Some(tidy(&condition.text.as_ref()?.render(&self.values)))).collect()
     }
 

@@ -3,7 +3,7 @@
 use super::{Cause, Replay, Stop};
 use crate::Trouble;
 use crate::computer::{Answer, DialogAnswers, Element};
-use crate::model::Dialog;
+use crate::terms::Dialog;
 
 impl Replay<'_, '_> {
     /// Tells the page the step's answers. A dialog that opens before the step acts is not the one that they are for.

@@ -6,8 +6,8 @@ use super::wait::{End, Moment, path_of};
 use super::{Cause, Replay, Stop, Unmet};
 use crate::computer::{Act, Element, Filter, Input, Look, PageState, Performed, Question};
 use crate::matching::{Candidate, Matches, Wanted};
-use crate::model::Target;
 use crate::targets::locate;
+use crate::terms::Target;
 use crate::{Page, Trouble};
 
 const OUTLINE_LIMIT: usize = 1500;

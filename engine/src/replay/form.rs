@@ -2,8 +2,7 @@
 
 use super::find::Found;
 use super::wait::Moment;
-use super::{Cause, Replay, Stop};
-use crate::actions::{Action, Text};
+use super::{ActionKind, Cause, Replay, Stop};
 use crate::computer::{Element, Handle, Input, Question, WidgetQuestion};
 use crate::matching::Wanted;
 
@@ -21,7 +20,13 @@ pub(crate) struct FocusedField {
     /// The step that filled it.
     pub step: usize,
     pub found: Found,
-    pub text: Text,
+    pub filled: Box<dyn Filled>,
+}
+
+/// What was put into a field.
+pub(crate) trait Filled {
+    /// Fails unless the field still holds it, now that the focus has left.
+    fn confirm_after_leaving(&self, replay: &mut Replay<'_, '_>, found: &Found) -> Result<(), Stop>;
 }
 
 /// The roles of what typing into a field brings up. Leaving the field first might take it away again.
@@ -92,7 +97,7 @@ impl Replay<'_, '_> {
     fn leave(&mut self, field: &FocusedField, towards: Option<Handle>) -> Result<(), Stop> {
         let leave = Input::Leave { field: field.found.element.handle, towards };
         self.computer.page.perform(&leave, self.answer_time())?;
-        field.text.confirm_after_leaving(self, &field.found).map_err(|stop| self.blame(field.step, stop))
+        field.filled.confirm_after_leaving(self, &field.found).map_err(|stop| self.blame(field.step, stop))
     }
 
     /// Lets the page send what it was given. A command or another page that follows may count on that.
@@ -107,9 +112,9 @@ impl Replay<'_, '_> {
     /// If the current step may send the form, adds the filled fields to its look, right after its own target.
     pub(super) fn watch_filled_fields(&self, question: &mut Question) -> Vec<FilledField> {
         let mut fields = Vec::new();
-        if matches!(self.step().action, Action::Click(_) | Action::Press(_)) {
+        if matches!(self.step().action.kind(), ActionKind::Click | ActionKind::Press) {
             for &step in &self.form.unsent {
-                let target = self.plan.skill.steps[step].action.target();
+                let target = self.plan.steps[step].action.target();
                 fields.extend(target.map(|target| FilledField { step, wanted: self.wanted(target), at_first: None }));
             }
         }

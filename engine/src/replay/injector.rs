@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::computer::{Element, PageState, Question};
 use crate::drift::Change;
 use crate::matching::Wanted;
-use crate::model::Drift;
+use crate::terms::Drift;
 use crate::{Page, Trouble, Values};
 
 /// How often a page may undo a drift between two looks before injecting is given up.

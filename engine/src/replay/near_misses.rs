@@ -4,7 +4,7 @@ use super::{Replay, Stop};
 use crate::Trouble;
 use crate::computer::{Element, Hidden};
 use crate::matching::{Candidate, Wanted};
-use crate::model::Target;
+use crate::terms::Target;
 
 /// The roles of what frames every page of an app, and is seldom what a step meant.
 const PAGE_FRAME: [&str; 3] = ["navigation", "banner", "contentinfo"];
@@ -36,7 +36,7 @@ impl Replay<'_, '_> {
             let levels = vec![outline; scope.chain().count()];
             same_place.extend(self.wanted(scope).matches(&levels).elements.iter().map(|scope| scope.handle));
         }
-        let other_targets = self.plan.skill.steps.iter().filter_map(|step| step.action.target());
+        let other_targets = self.plan.steps.iter().filter_map(|step| step.action.target());
         let other_targets: Vec<Wanted> =
             other_targets.filter(|it| it.name.is_some()).map(|it| self.wanted(it)).collect();
 

@@ -6,17 +6,17 @@ use std::time::Duration;
 use super::find::outline;
 use super::form::Form;
 use super::injector::Injector;
-use super::{Cause, Outcome, Reason, ReplayHooks, Replayed, Replayer, Status, StepRecord, Stop};
+use super::{ActionKind, AnyStep, Cause, Outcome, Reason, ReplayPlan, Replayed, Status, StepHooks, StepRecord, Stop};
 use crate::computer::{Element, Handle};
-use crate::model::{Step, Target};
 use crate::risk::GuessLimits;
+use crate::terms::Target;
 use crate::{Computer, Trouble, Values};
 
 /// A replay under way. An action does its work through the methods that the files beside this one give it.
 pub(crate) struct Replay<'a, 'c> {
-    pub plan: Replayer<'a>,
+    pub plan: &'a ReplayPlan<'a>,
     pub computer: &'c mut Computer,
-    hooks: &'c mut dyn ReplayHooks,
+    hooks: &'c mut dyn StepHooks,
     /// The inputs and vars, with the values that steps have read.
     pub values: Values,
     pub current: CurrentStep,
@@ -56,12 +56,17 @@ pub(crate) struct CurrentStep {
 }
 
 impl<'a, 'c> Replay<'a, 'c> {
-    pub(super) fn new(plan: Replayer<'a>, computer: &'c mut Computer, hooks: &'c mut dyn ReplayHooks) -> Self {
+    pub fn new(
+        plan: &'a ReplayPlan<'a>,
+        values: &Values,
+        computer: &'c mut Computer,
+        hooks: &'c mut dyn StepHooks,
+    ) -> Self {
         Self {
             plan,
             computer,
             hooks,
-            values: plan.values.clone(),
+            values: values.clone(),
             current: CurrentStep::default(),
             records: Vec::new(),
             elements: Vec::new(),
@@ -76,7 +81,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         }
     }
 
-    pub(super) fn run(mut self) -> Replayed {
+    pub fn run(mut self) -> Replayed {
         self.computer.page.use_test_id(self.plan.test_id);
         let ending = self.run_steps().and_then(|()| self.judge_success());
         let outcome = Outcome {
@@ -91,7 +96,7 @@ impl<'a, 'c> Replay<'a, 'c> {
     }
 
     fn run_steps(&mut self) -> Result<(), Stop> {
-        for (at, step) in self.plan.skill.steps.iter().enumerate() {
+        for (at, step) in self.plan.steps.iter().enumerate() {
             let started = self.now();
             self.records.push(StepRecord {
                 action: step.action.name().into(),
@@ -111,7 +116,7 @@ impl<'a, 'c> Replay<'a, 'c> {
                 Err(Stop::Trouble(_)) => record.status = Status::Error,
                 Ok(()) => {}
             }
-            self.hooks.step_ended(at + 1, record, self.computer.page.as_mut());
+            self.hooks.step_ended(at, record, self.computer.page.as_mut());
             ending.map_err(|stop| self.blame(at, stop))?;
         }
         Ok(())
@@ -119,15 +124,15 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     /// Does the step at `at`, on its own target or on a `recovered` one, and verifies its effect.
     fn run_step(&mut self, at: usize, recovered: Option<Target>) -> Result<(), Stop> {
-        let step = &self.plan.skill.steps[at];
+        let step = self.plan.steps[at];
         self.current = CurrentStep {
             at,
             timeout: step.timeout.unwrap_or(self.plan.timeout),
-            limits: self.hooks.limits(at + 1, &self.values, recovered.is_some()),
+            limits: self.hooks.limits(at, &self.values, recovered.is_some()),
             recovered,
             ..CurrentStep::default()
         };
-        if self.plan.skill.uses_page() {
+        if self.plan.uses_page {
             self.computer.page.begin_step(None, step.download.is_some())?;
         }
         if !self.should_run()? {
@@ -173,13 +178,13 @@ impl<'a, 'c> Replay<'a, 'c> {
         }
         let outline = outline(self.computer.page.as_mut(), self.current.timeout)?;
         let stop = self.with_near_misses(stop, &outline)?;
-        let Some(target) = self.hooks.recover(step, &self.values, &outline) else { return Err(stop) };
+        let Some(target) = self.hooks.recover(self.current.at, &self.values, &outline) else { return Err(stop) };
         self.record().recovered = Some(target.describe(&self.values));
         self.run_step(self.current.at, Some(target))
     }
 
     fn judge_success(&mut self) -> Result<(), Stop> {
-        let Some(success) = &self.plan.skill.success else { return Ok(()) };
+        let Some(success) = self.plan.success else { return Ok(()) };
         self.current = CurrentStep { at: self.current.at, timeout: self.plan.timeout, ..CurrentStep::default() };
         self.computer.page.begin_step(None, false)?;
         match self.wait_for(success, Cause::SuccessUnmet) {
@@ -200,7 +205,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         if matches!(ending, Err(Stop::Trouble(_))) {
             return ending;
         }
-        if self.plan.skill.uses_page() && !self.writes_ended {
+        if self.plan.uses_page && !self.writes_ended {
             self.let_writes_end()?;
         }
         let Some(mut message) = self.injector.unapplied(&self.values) else { return ending };
@@ -215,7 +220,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         if let Stop::Failed(failure) = &mut stop
             && failure.step.is_none()
         {
-            let step = &self.plan.skill.steps[at];
+            let step = self.plan.steps[at];
             failure.step = Some(at + 1);
             failure.step_id.clone_from(&step.id);
             failure.place = Some(step.span.place());
@@ -224,11 +229,16 @@ impl<'a, 'c> Replay<'a, 'c> {
     }
 
     /// The step that is running.
-    pub fn step(&self) -> &'a Step {
-        &self.plan.skill.steps[self.current.at]
+    pub fn step(&self) -> &'a AnyStep {
+        self.plan.steps[self.current.at]
     }
 
-    /// What the report says of that step.
+    /// What the step after that one does, if there is one.
+    pub fn next_action(&self) -> Option<ActionKind> {
+        self.plan.steps.get(self.current.at + 1).map(|step| step.action.kind())
+    }
+
+    /// What the report says of the step that is running.
     pub fn record(&mut self) -> &mut StepRecord {
         &mut self.records[self.current.at]
     }

@@ -5,6 +5,7 @@ mod declare;
 mod diagnostic;
 mod json;
 mod node;
+pub mod template;
 
 pub use declare::{
     Declared, Described, Entries, Entry, Key, OneOrMany, Scalar, Shape, StringTemplate, Unread, Value, Written,

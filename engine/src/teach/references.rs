@@ -3,12 +3,10 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use percent_encoding::utf8_percent_encode;
-
 use super::redaction::MARKER;
 use crate::Template;
 use crate::names::{Meaning, whole_words};
-use crate::template::{URL_DATA, is_name};
+use crate::template::is_name;
 
 /// The most words of a label that go into a name.
 const MAX_WORDS: usize = 4;
@@ -121,7 +119,7 @@ fn as_it_is(value: &str) -> Vec<String> {
 
 /// Apps differ in what they encode: a space may be a `+`, and an `@` may be left as it is.
 fn as_in_an_address(value: &str) -> Vec<String> {
-    let encoded = utf8_percent_encode(value, URL_DATA).to_string();
+    let encoded = crate::url_data::encode(value);
     let mut spellings = vec![encoded.replace("%20", "+"), encoded.replace("%40", "@"), encoded];
     spellings.dedup();
     spellings

@@ -3,12 +3,11 @@
 
 use super::date::{month_named, numbers_in};
 use super::{Date, Text};
-use crate::actions::Action;
 use crate::actions::widget::Control;
 use crate::computer::{Act, Element, Kind, Part};
 use crate::names::{holds_value, tidy};
 use crate::replay::find::{Found, Tried};
-use crate::replay::{Cause, Replay, Stop};
+use crate::replay::{ActionKind, Cause, Replay, Stop};
 
 /// The most times that a calendar is turned to another month or year.
 const MAX_TURNS: usize = 400;
@@ -30,8 +29,7 @@ pub(super) fn fill(replay: &mut Replay<'_, '_>, found: &Found, text: &mut Text, 
             text.value = written;
         }
         control.act(replay, Act::Fill(field.element.handle, text.value.clone()), &field.element)?;
-        let next = replay.plan.skill.steps.get(replay.current.at + 1);
-        if is_native || next.is_some_and(|step| matches!(step.action, Action::Press(_))) {
+        if is_native || replay.next_action() == Some(ActionKind::Press) {
             return Ok(());
         }
     }

@@ -2,12 +2,11 @@
 //! and again when it is left.
 
 use super::Behaviour;
-use crate::actions::Action;
 use crate::computer::{Effects, Element, Kind};
-use crate::model::Target;
 use crate::replay::find::{Found, Intent};
 use crate::replay::form::FocusedField;
-use crate::replay::{Cause, Confirmed, Proof, Replay, Stop};
+use crate::replay::{ActionKind, Cause, Confirmed, Proof, Replay, Stop};
+use crate::terms::Target;
 use crate::{Template, declare};
 
 mod boxes;
@@ -17,7 +16,7 @@ mod slider;
 mod text;
 
 use date::Date;
-pub(crate) use text::Text;
+use text::Text;
 
 declare! {
     /// Fills a field.
@@ -39,7 +38,7 @@ impl Behaviour for Fill {
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         let value = self.value.render(&replay.values);
         // What a mask made of a secret is still most of the secret, and redaction would not know it.
-        let secrets = replay.plan.skill.secrets(&replay.values);
+        let secrets = (replay.plan.secrets)(&replay.values);
         let secret = secrets.iter().any(|secret| !secret.is_empty() && value.contains(secret));
         let mut text = Text { date: Date::from_iso(&value), value, secret, by_keys: false };
         let mut found =
@@ -74,7 +73,7 @@ impl Behaviour for Fill {
         replay.note_filled();
         if let Some(field) = after.element().filter(|field| field.hears_blur) {
             found.element.handle = field.handle;
-            replay.form.focused = Some(FocusedField { step: replay.current.at, found, text });
+            replay.form.focused = Some(FocusedField { step: replay.current.at, found, filled: Box::new(text) });
             if !keeps_focus(replay, &after.view.effects) {
                 replay.leave_field()?;
             }
@@ -121,10 +120,9 @@ fn was_undone(after: &Confirmed, found: &Found) -> bool {
 /// Whether the next step needs the focus in the field: keys go to it, and leaving it would close the suggestions that
 /// a click is about to use.
 fn keeps_focus(replay: &Replay<'_, '_>, effects: &Effects) -> bool {
-    let next = replay.plan.skill.steps.get(replay.current.at + 1);
-    match next.map(|step| &step.action) {
-        Some(Action::Press(_) | Action::Type(_)) => true,
-        Some(Action::Fill(_) | Action::Run(_)) | None => replay.step().then.is_some() && effects.changed,
+    match replay.next_action() {
+        Some(ActionKind::Press | ActionKind::Type) => true,
+        Some(ActionKind::Fill | ActionKind::Run) | None => replay.step().then.is_some() && effects.changed,
         Some(_) => effects.changed,
     }
 }

@@ -5,9 +5,10 @@ use crate::computer::{Act, Element, Input, Kind, Question};
 use crate::names::{holds_value, quoted, tidy};
 use crate::replay::conditions::holds_instead;
 use crate::replay::find::{Found, Intent};
+use crate::replay::form::Filled;
 use crate::replay::{Cause, Replay, Stop};
 
-pub(crate) struct Text {
+pub(super) struct Text {
     pub(super) value: String,
     /// The day that the value stands for, which a field may show in its own format.
     pub(super) date: Option<Date>,
@@ -58,9 +59,11 @@ impl Text {
         }
         Some(if self.secret { "holds another value".into() } else { holds_instead(field, &self.value) })
     }
+}
 
+impl Filled for Text {
     /// A field may take its value elsewhere as it is left, as a list of tags does; it may not alter or lose it.
-    pub(crate) fn confirm_after_leaving(&self, replay: &mut Replay<'_, '_>, found: &Found) -> Result<(), Stop> {
+    fn confirm_after_leaving(&self, replay: &mut Replay<'_, '_>, found: &Found) -> Result<(), Stop> {
         let is_emptied = |field: &Element| field.gone || field.value.as_deref() == Some("");
         let after = replay.confirm(found, |field| self.complaint(field).filter(|_| !is_emptied(field)))?;
         after.require()?;

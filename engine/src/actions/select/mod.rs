@@ -2,11 +2,11 @@
 
 use super::Behaviour;
 use crate::computer::{Act, Element, Kind};
-use crate::model::Target;
 use crate::names::{quoted, tidy};
 use crate::replay::find::Intent;
 use crate::replay::{Cause, Proof, Replay, Stop, Unmet};
 use crate::source::OneOrMany;
+use crate::terms::Target;
 use crate::{Template, declare};
 
 mod custom;

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::LazyLock;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::Regex;
 
 use crate::source::{Diagnostic, Span};
@@ -18,8 +17,6 @@ const MAX_GROWTH: usize = 64 << 10;
 const NAME: &str = r"[\p{L}\p{M}\p{N}_-]+";
 static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r#"\{{\{{ *(?:({NAME})|"\{{\{{") *\}}\}}"#)).expect("a fixed pattern"));
-/// Everything but what RFC 3986 calls unreserved.
-pub(crate) const URL_DATA: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Text with references in it.
 #[derive(Clone, Debug, Default)]
@@ -234,7 +231,7 @@ impl Template {
         match self.parts.as_slice() {
             [Part::Bound(whole)] => whole.render_url(values),
             [_] => self.render(values),
-            _ => self.render_with(values, |value| utf8_percent_encode(value, URL_DATA).to_string()),
+            _ => self.render_with(values, crate::url_data::encode),
         }
     }
 

@@ -1,0 +1,68 @@
+//! What the loop is given. Actions call into the loop's helpers, so the loop knows them only by the trait here.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Proof, Replay, StepRecord, Stop};
+use crate::computer::Element;
+use crate::risk::GuessLimits;
+use crate::source::Written;
+use crate::terms::{Condition, Drift, StepWith, Target};
+use crate::{Page, Values};
+
+/// A skill, and the settings of its replay. [`super::Replayer`] says what each setting is.
+pub(crate) struct ReplayPlan<'a> {
+    pub steps: Vec<&'a AnyStep>,
+    pub success: Option<&'a Written<Condition>>,
+    /// Whether any of it takes a browser.
+    pub uses_page: bool,
+    /// Gives the skill's secrets, which may be among the values that steps have read.
+    pub secrets: &'a dyn Fn(&Values) -> Vec<String>,
+    pub app_url: Option<&'a str>,
+    pub timeout: Duration,
+    pub drift: &'a [Drift],
+    pub test_id: Option<&'a str>,
+}
+
+/// A step, as the loop sees it.
+pub(crate) type AnyStep = StepWith<dyn AnyAction>;
+
+/// An action, as the loop sees it.
+pub(crate) trait AnyAction {
+    /// Its key in a skill file.
+    fn name(&self) -> &'static str;
+
+    fn kind(&self) -> ActionKind;
+
+    /// The element that it works on.
+    fn target(&self) -> Option<&Target>;
+
+    /// What it works on, in words.
+    fn subject(&self, values: &Values) -> String;
+
+    /// The name under which it stores a value for later steps.
+    fn stores(&self) -> Option<&str>;
+
+    /// Does it once, and says how it is known to have worked.
+    fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop>;
+}
+
+/// The actions that matter to a field which was filled before them: they send it, need its focus, or leave it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ActionKind {
+    Click,
+    Press,
+    Type,
+    Fill,
+    Run,
+    Other,
+}
+
+/// [`super::ReplayHooks`], with each step named by its place in the skill, from 0.
+pub(crate) trait StepHooks {
+    fn recover(&mut self, at: usize, values: &Values, outline: &[Element]) -> Option<Target>;
+
+    fn limits(&mut self, at: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>>;
+
+    fn step_ended(&mut self, at: usize, record: &mut StepRecord, page: &mut dyn Page);
+}

@@ -1,0 +1,98 @@
+//! Starts the replay loop on a skill. Other crates name these items as `replay::…`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::computer::Element;
+use crate::model::{Drift, Skill, Step, Target};
+use crate::replay::{AnyStep, DEFAULT_TIMEOUT, Replay, ReplayPlan, Replayed, StepHooks, StepRecord};
+use crate::risk::GuessLimits;
+use crate::{Computer, Page, Values};
+
+/// What to replay.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Replayer<'a> {
+    /// The steps.
+    pub skill: &'a Skill,
+    /// Every input and var.
+    pub values: &'a Values,
+    /// What relative addresses are relative to.
+    pub app_url: Option<&'a str>,
+    /// The time for each step to find its target, and again to show its effect.
+    pub timeout: Duration,
+    /// What to inject into the page.
+    pub drift: &'a [Drift],
+    /// The attribute that holds test ids, where it is none of the usual ones.
+    pub test_id: Option<&'a str>,
+}
+
+impl<'a> Replayer<'a> {
+    /// One with the default timeout and no drift.
+    pub fn new(skill: &'a Skill, values: &'a Values, app_url: Option<&'a str>) -> Self {
+        Self { skill, values, app_url, timeout: DEFAULT_TIMEOUT, drift: &[], test_id: None }
+    }
+
+    /// Replays on a computer whose page has been reset.
+    pub fn replay(self, computer: &mut Computer) -> Replayed {
+        self.replay_with(computer, &mut NoHooks)
+    }
+
+    /// Like [`Self::replay`], calling `hooks` on the way.
+    pub fn replay_with(self, computer: &mut Computer, hooks: &mut dyn ReplayHooks) -> Replayed {
+        let plan = ReplayPlan {
+            steps: self.skill.steps.iter().map(|step| step as &AnyStep).collect(),
+            success: self.skill.success.as_ref(),
+            uses_page: self.skill.uses_page(),
+            secrets: &|values| self.skill.secrets(values),
+            app_url: self.app_url,
+            timeout: self.timeout,
+            drift: self.drift,
+            test_id: self.test_id,
+        };
+        let mut hooks = HooksOnSkill { skill: self.skill, hooks };
+        Replay::new(&plan, self.values, computer, &mut hooks).run()
+    }
+}
+
+/// Where a caller can take part in a replay.
+pub trait ReplayHooks {
+    /// Asked once when a step's target is missing, with the page's elements. A target that it gives is tried instead,
+    /// and the step is marked as recovered.
+    fn recover(&mut self, _step: &Step, _values: &Values, _outline: &[Element]) -> Option<Target> {
+        None
+    }
+
+    /// What step `number` of the skill may not do, if it is a guess. `recovered` says that [`Self::recover`] gave it
+    /// its target.
+    fn limits(&mut self, _number: usize, _values: &Values, _recovered: bool) -> Option<Arc<dyn GuessLimits>> {
+        None
+    }
+
+    /// Told of each step when it has ended, with its number from 1.
+    fn step_ended(&mut self, _number: usize, _record: &mut StepRecord, _page: &mut dyn Page) {}
+}
+
+struct NoHooks;
+
+impl ReplayHooks for NoHooks {}
+
+/// Passes the loop's calls on to the caller's hooks, which are shown the skill's own steps.
+struct HooksOnSkill<'a> {
+    skill: &'a Skill,
+    hooks: &'a mut dyn ReplayHooks,
+}
+
+impl StepHooks for HooksOnSkill<'_> {
+    fn recover(&mut self, at: usize, values: &Values, outline: &[Element]) -> Option<Target> {
+        self.hooks.recover(&self.skill.steps[at], values, outline)
+    }
+
+    fn limits(&mut self, at: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {
+        self.hooks.limits(at + 1, values, recovered)
+    }
+
+    fn step_ended(&mut self, at: usize, record: &mut StepRecord, page: &mut dyn Page) {
+        self.hooks.step_ended(at + 1, record, page);
+    }
+}

@@ -1,0 +1,64 @@
+//! What a step is, whatever its action. `model/step.rs` reads it.
+
+use std::time::Duration;
+
+use super::Condition;
+use crate::Template;
+use crate::source::{Span, Written};
+
+/// One action, and what shows that it worked.
+///
+/// A skill holds these with an [`Action`](crate::actions::Action), as [`Step`](crate::model::Step). The replay loop, which
+/// knows no action by name, sees the same steps with a `dyn AnyAction`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StepWith<A: ?Sized> {
+    /// Its name, if it has one.
+    pub id: Option<String>,
+    /// The ids of the `use` steps that brought it in.
+    pub used_by: Vec<String>,
+    /// Which entry of its skill's `step` it is, or was brought in by, from 0.
+    pub entry: usize,
+    /// Overrides the case's timeout.
+    pub timeout: Option<Duration>,
+    /// What must hold afterwards.
+    pub then: Option<Written<Condition>>,
+    /// The answers to the dialogs that it opens, in order.
+    pub dialogs: Vec<Dialog>,
+    /// Where the download that it starts is saved.
+    pub download: Option<Template>,
+    /// Whether it is skipped when its target is not on the settled page.
+    pub optional: bool,
+    /// Whether its action need show nothing.
+    pub no_effect: bool,
+    /// The conditions on which it runs, outermost first.
+    pub(crate) when: Vec<When>,
+    /// Where its action was written.
+    pub span: Span,
+    /// What it does. It stands last, as a field that may be a `dyn` must.
+    pub action: A,
+}
+
+/// How a step answers an alert, a confirmation or a prompt.
+#[derive(Clone, Debug)]
+pub enum Dialog {
+    /// OK, with the text for a prompt.
+    Accept(Option<Template>),
+    /// Cancel.
+    Dismiss,
+}
+
+/// A `when`: the condition on which a step runs.
+#[derive(Clone, Debug)]
+pub(crate) struct When {
+    pub condition: Condition,
+    /// How many steps it is for, from this one on: more than one where it stands on a `use`.
+    pub steps: usize,
+}
+
+impl<A: ?Sized> StepWith<A> {
+    /// Whether it says what follows its action: a `then`, a dialog or a download.
+    pub(crate) fn has_expectations(&self) -> bool {
+        self.then.is_some() || !self.dialogs.is_empty() || self.download.is_some()
+    }
+}
