@@ -98,7 +98,10 @@ impl Check {
 
     /// The entries of an inline table that name its source.
     pub fn source_entries(&self) -> String {
-        let written = |template: &Template| toml_string(&template.to_string());
+        let written = |template: &Template| match template.env_variable() {
+            Some(variable) => format!("{{ env = {} }}", toml_string(variable)),
+            None => toml_string(&template.to_string()),
+        };
         match &self.source {
             Source::File(file) | Source::Csv { file, .. } => format!("file = {}", written(file)),
             Source::Command { command, exit } => format!("command = {}, exit = {exit}", written(command)),

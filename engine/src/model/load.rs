@@ -7,7 +7,9 @@ use std::sync::Arc;
 use super::step::StepKeys;
 use super::{Condition, Input, MAX_STEPS, Skill, Step};
 use crate::actions::Action;
-use crate::source::{Declared, Diagnostic, Entries, Entry, Key, Node, Scalar, Shape, Source, Table, Value, Written};
+use crate::source::{
+    Declared, Diagnostic, Entries, Entry, Key, Node, Scalar, Shape, Source, Table, TemplateOrEnv, Value, Written,
+};
 use crate::template::is_name;
 use crate::terms::When;
 use crate::{Template, declare};
@@ -53,7 +55,7 @@ declare! {
         /// Stands for the steps of the skill in this file.
         file as "use": Written<PathBuf> = existing_file,
         /// Values for the inputs of that skill.
-        with: Entries<Template>,
+        with: Entries<TemplateOrEnv>,
     }
 }
 
@@ -285,7 +287,7 @@ fn read_used(file: &Written<PathBuf>, using: &mut Vec<PathBuf>) -> Result<Skill,
 /// What stands for each input of `used` in the steps that it brings into `skill`.
 fn bind_inputs(skill: &mut Skill, used: &Skill, keys: UseKeys) -> Result<BTreeMap<String, Template>, Diagnostic> {
     let mut bindings = BTreeMap::new();
-    for Entry { key, value } in keys.with.0 {
+    for Entry { key, value: TemplateOrEnv(value) } in keys.with.0 {
         if used.input(&key).is_none() {
             return Err(used.unknown_input(&key).at(&key.span));
         }

@@ -3,6 +3,7 @@
 use super::{Condition, Step, StepRef};
 use crate::actions::Action;
 use crate::source::{Diagnostic, Span, Written};
+use crate::template::env_variable;
 use crate::{Template, Values};
 
 /// The most steps in a skill, with those that `use` brings in.
@@ -80,12 +81,19 @@ impl Skill {
         Ok(())
     }
 
-    /// The values of its secret inputs.
+    /// The values of its secret inputs, and those that come from `{ env = "NAME" }`.
     pub fn secrets(&self, values: &Values) -> Vec<String> {
         let own = self.inputs.iter().filter(|input| input.secret);
         // A default is as secret as a value: it shows wherever its line of the file is quoted.
         let own = own.flat_map(|input| [values.get(&input.name).cloned(), input.default.clone()]).flatten();
-        own.chain(self.bound_secrets.iter().map(|template| template.render(values))).collect()
+        let mut secrets: Vec<String> = own.collect();
+        secrets.extend(self.bound_secrets.iter().map(|template| template.render(values)));
+        for (name, value) in values {
+            if env_variable(name).is_some() {
+                secrets.push(value.clone());
+            }
+        }
+        secrets
     }
 
     /// Whether any of its values is a secret.
@@ -98,12 +106,10 @@ impl Skill {
         self.steps.iter().filter_map(|step| step.action.stores())
     }
 
-    /// Every name that it refers to.
-    pub fn references(&self) -> Vec<String> {
-        let mut names = Vec::new();
-        let mut note = |templates: Vec<&mut Template>| {
-            names.extend(templates.iter().flat_map(|template| template.names()).map(str::to_owned));
-        };
+    /// Every string in its steps and its `[success]`.
+    pub fn templates(&self) -> Vec<Template> {
+        let mut all = Vec::new();
+        let mut note = |templates: Vec<&mut Template>| all.extend(templates.into_iter().map(std::mem::take));
         for mut step in self.steps.iter().cloned() {
             note(step.action_templates());
             note(step.then_templates());
@@ -111,7 +117,12 @@ impl Skill {
         if let Some(mut success) = self.success.clone() {
             note(success.templates());
         }
-        names
+        all
+    }
+
+    /// Every name that it refers to.
+    pub fn references(&self) -> Vec<String> {
+        self.templates().iter().flat_map(Template::names).map(str::to_owned).collect()
     }
 
     /// Refuses a reference to anything but an input, one of `vars`, or a value read before it is used.

@@ -3,6 +3,7 @@
 mod conceal;
 mod declare;
 mod diagnostic;
+mod env;
 mod json;
 mod node;
 pub mod template;
@@ -11,6 +12,7 @@ pub use declare::{
     Declared, Described, Entries, Entry, Key, OneOrMany, Scalar, Shape, StringTemplate, Unread, Value, Written,
 };
 pub use diagnostic::{Diagnostic, Place, Span, nearest};
+pub use env::TemplateOrEnv;
 pub use json::JsonFile;
 pub use node::{Node, Table};
 

@@ -46,6 +46,11 @@ pub fn is_name(name: &str) -> bool {
     REFERENCE.captures(&format!("{{{{{name}}}}}")).and_then(|found| found.get(1)).is_some_and(|it| it.as_str() == name)
 }
 
+/// The environment variable that a value's name stands for, if that name comes from `{ env = "NAME" }`.
+pub fn env_variable(name: &str) -> Option<&str> {
+    name.strip_prefix('$')
+}
+
 /// Whether `word` is `name` with a slip of the hand: one in a short name, and up to two in a longer one.
 fn is_near_miss(word: &str, name: &str) -> bool {
     let slips = match name.chars().count() {
@@ -149,6 +154,11 @@ impl Template {
         }
     }
 
+    /// The variable, if it was written as `{ env = "NAME" }`.
+    pub fn env_variable(&self) -> Option<&str> {
+        env_variable(self.sole_name()?)
+    }
+
     /// The names that it refers to.
     pub fn names(&self) -> Vec<&str> {
         let names = self.parts.iter().map(|part| match part {
@@ -159,11 +169,11 @@ impl Template {
         names.flatten().collect()
     }
 
-    /// Refuses a reference to anything but `known`.
+    /// Refuses a reference to anything but `known` and the environment.
     pub fn check(&self, known: &[&str]) -> Result<(), Diagnostic> {
         for part in &self.parts {
             match part {
-                Part::Reference(name) if !known.contains(&name.as_str()) => {
+                Part::Reference(name) if !known.contains(&name.as_str()) && env_variable(name).is_none() => {
                     let why = format!("`{{{{{name}}}}}` is not an input, a var or a value read by an earlier step");
                     return Err(self.error(why).suggest(name, known.iter().copied().filter(|name| is_name(name))));
                 }

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::source::{Declared, Entries, Node, OneOrMany, Shape, StringTemplate, Table, Value};
+use teachreplay_engine::source::{
+    Declared, Entries, Node, OneOrMany, Shape, StringTemplate, Table, TemplateOrEnv, Value,
+};
 use teachreplay_engine::{Diagnostic, Template, declare};
 
 use super::{Assertion, Check, Source};
@@ -63,7 +65,7 @@ declare! {
         /// For `command`: its exit code. Default: 0.
         exit: Option<u8>,
         /// For `http`: sent with the request.
-        headers: Entries<Template>,
+        headers: Entries<TemplateOrEnv>,
         /// For `http`: the status of the answer. Default: any 2xx.
         status: Option<u16> = |node| node.number::<u16>(100),
     }
@@ -146,7 +148,9 @@ impl Source {
                 Self::Command { command: Command::checked(command)?, exit: details.exit.unwrap_or(0) }
             }
             SourceKeys { http: Some(StringTemplate(url)), .. } => {
-                Self::Http { url, headers: details.headers.into_pairs(), status: details.status }
+                let headers = details.headers.into_pairs().into_iter();
+                let headers = headers.map(|(name, TemplateOrEnv(value))| (name, value)).collect();
+                Self::Http { url, headers, status: details.status }
             }
             _ => unreachable!("`one_of` has found a source"),
         })

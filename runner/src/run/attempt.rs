@@ -7,6 +7,7 @@ use teachreplay_engine::computer::Element;
 use teachreplay_engine::replay::{Cause, Failure, Outcome, Reason, Replayed, Replayer, Status, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
+use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Computer, Machine, Template, Trouble, Values};
 use teachreplay_ground_truth::{self as ground_truth, After, Before, Check, Snapshot};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
@@ -100,7 +101,8 @@ impl Worker {
     fn attempt<'a>(&mut self, case: &'a Case, context: &'a Context) -> Attempt<'a> {
         let values = case.values(&unique());
         let mut result = blank(case, "");
-        result.inputs = values.clone().into_iter().filter(|(name, _)| name != UNIQUE).collect();
+        result.inputs = values.clone();
+        result.inputs.retain(|name, _| name != UNIQUE && env_variable(name).is_none());
         let mut attempt = Attempt {
             case,
             context,

@@ -7,12 +7,14 @@ use std::time::Duration;
 use teachreplay_engine::declare;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::source::{Declared, Entries, Node, OneOrMany, Shape, StringTemplate, Unread, Value, Written};
+use teachreplay_engine::source::{
+    Declared, Entries, Node, OneOrMany, Shape, StringTemplate, TemplateOrEnv, Unread, Value, Written,
+};
 use teachreplay_engine::{Diagnostic, Template, Values};
 
 use super::Loader;
 use super::loader::SkillOrPath;
-use super::setting::{Setting, require_only_vars};
+use super::setting::require_only_vars;
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 const HOOK_TIMEOUT: Duration = Duration::from_secs(120);
@@ -41,7 +43,7 @@ declare! {
         /// The command that serves the app on `$PORT`. It is stopped afterwards.
         start: Option<Hook>,
         /// Environment variables for every command.
-        env: Entries<Setting>,
+        env: Entries<TemplateOrEnv>,
         /// A path that answers below 400 once the app is ready. Without it, an open port is enough.
         ready: Option<String>,
         /// How long the app may take to get ready. Default: "30s".

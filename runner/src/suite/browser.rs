@@ -1,10 +1,10 @@
 //! The `[browser]` table.
 
 use teachreplay_engine::computer::BrowserSettings;
-use teachreplay_engine::source::{Declared, Entries, Node, Shape, Value, Written};
+use teachreplay_engine::source::{Declared, Entries, Node, Shape, TemplateOrEnv, Value, Written};
 use teachreplay_engine::{Diagnostic, Template, Values, declare};
 
-use super::setting::{Setting, require_only_vars};
+use super::setting::require_only_vars;
 use super::{Loader, credentials};
 
 declare! {
@@ -17,7 +17,7 @@ declare! {
         /// As in "Europe/Berlin".
         timezone: Option<String>,
         /// Sent with every request to the app, and with no other.
-        headers: Entries<Written<Setting>>,
+        headers: Entries<Written<TemplateOrEnv>>,
         /// The user and password for HTTP basic authentication; also "user:password", or a list of the two.
         basic_auth: Option<BasicAuth>,
         /// Ignores certificate errors.
@@ -39,11 +39,11 @@ fn attribute_name(node: &Node) -> Result<String, Diagnostic> {
 declare! {
     struct BasicAuthKeys {
         /// Who logs in.
-        username: Option<Setting>,
+        username: Option<TemplateOrEnv>,
         /// Another name for `username`.
-        user: Option<Setting>,
+        user: Option<TemplateOrEnv>,
         /// It is a secret.
-        password: Setting,
+        password: TemplateOrEnv,
     }
 }
 
@@ -67,8 +67,8 @@ impl Value for Viewport {
 
 enum BasicAuth {
     Apart {
-        user: Setting,
-        password: Setting,
+        user: TemplateOrEnv,
+        password: TemplateOrEnv,
     },
     /// As in `user:password`.
     Joined(Template),
@@ -84,7 +84,9 @@ impl Value for BasicAuth {
             return Ok(Self::Apart { user, password: keys.password });
         }
         match node.one_or_many() {
-            [user, password] => Ok(Self::Apart { user: Setting::read(user)?, password: Setting::read(password)? }),
+            [user, password] => {
+                Ok(Self::Apart { user: TemplateOrEnv::read(user)?, password: TemplateOrEnv::read(password)? })
+            }
             [both] if both.string().is_ok_and(|text| text.contains(':')) => both.template().map(Self::Joined),
             _ => Err(Diagnostic::new("`basic_auth` is a user and a password")
                 .help("write it like basic_auth = { username = \"qa\", password = { env = \"APP_PASSWORD\" } }")
@@ -94,7 +96,7 @@ impl Value for BasicAuth {
 
     fn shape() -> Shape {
         let table = Shape::Table { name: "BasicAuth", keys: BasicAuthKeys::keys };
-        Shape::Either(vec![table, Shape::Text, Vec::<Setting>::shape()])
+        Shape::Either(vec![table, Shape::Text, Vec::<TemplateOrEnv>::shape()])
     }
 }
 

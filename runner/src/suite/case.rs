@@ -8,6 +8,7 @@ use std::time::Duration;
 use teachreplay_engine::declare;
 use teachreplay_engine::model::{Drift, Skill};
 use teachreplay_engine::source::{Declared, Described, Entries, Node, Scalar, Shape, Span, Unread, Value, Written};
+use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
 
@@ -179,6 +180,8 @@ impl Loader<'_> {
         let rows = rows::load(keys.table.as_deref(), keys.matrix.as_deref(), &spec.possible_columns(suite))?;
         self.complete(&spec.skill, &mut spec.values, &rows.names).map_err(|error| error.at(&spec.span))?;
         spec.derived = values::derived(&own_values, &spec.values, &spec.skill)?;
+        self.add_env(spec.derived.iter().map(|derived| &derived.template), &mut spec.values)?;
+        self.add_env(spec.truth.iter().flat_map(Check::templates), &mut spec.values)?;
         spec.check_names(suite)?;
         Ok(CaseEntry { spec: Arc::new(spec), rows: rows.rows })
     }
@@ -223,6 +226,7 @@ impl Spec {
         for template in self.hooks(suite).chain(self.truth.iter().flat_map(Check::templates)) {
             names.extend(template.names().into_iter().map(str::to_owned));
         }
+        names.retain(|name| env_variable(name).is_none());
         names.retain(|name| name != UNIQUE && self.skill.read_names().all(|read| read != name));
         names
     }

@@ -25,10 +25,18 @@ pub(super) fn in_header(name: &str, value: &str) -> Vec<String> {
     secrets
 }
 
+/// A secret value, and its parts.
+pub(super) fn with_parts(value: &str) -> Vec<String> {
+    let mut secrets = parts_of(value);
+    secrets.push(value.into());
+    secrets
+}
+
 /// The parts of a secret value that may be shown by themselves: what follows a scheme such as `Bearer`, the password
-/// in `Basic`, and the values in `sid=abc; csrf=def`.
-pub(super) fn parts_of(value: &str) -> Vec<String> {
+/// in `Basic` or in an address, and the values in `sid=abc; csrf=def`.
+fn parts_of(value: &str) -> Vec<String> {
     let mut parts = Vec::new();
+    parts.extend(password_in_address(value));
     let credential = without_scheme(value);
     if let Some(credential) = credential {
         parts.push(credential.to_owned());
@@ -41,6 +49,11 @@ pub(super) fn parts_of(value: &str) -> Vec<String> {
     }
     parts.retain(|part| part.len() >= SHORTEST);
     parts
+}
+
+fn password_in_address(value: &str) -> Option<String> {
+    let address = url::Url::parse(value).ok()?;
+    Some(percent_encoding::percent_decode_str(address.password()?).decode_utf8_lossy().into())
 }
 
 fn without_scheme(value: &str) -> Option<&str> {
@@ -71,6 +84,7 @@ mod tests {
             ("Authorization", r#"Token realm="x", token="hunter22""#),
             ("X-Api-Key", "hunter22"),
             ("X-Auth", "Custom hunter22"),
+            ("X-Secret-Database", "postgres://qa:hunter%322@db/app"),
             ("Cookie", "lang=en; sid=hunter22"),
         ] {
             let secrets = Secrets::new(in_header(name, value));

@@ -10,7 +10,7 @@ use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::DEFAULT_TIMEOUT;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Declared, Described, Node, Shape, Source, Table, Unread, Value, Written};
-use teachreplay_engine::{Diagnostic, Template, Values};
+use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
 
@@ -18,7 +18,7 @@ use super::app::AppKeys;
 use super::browser::BrowserKeys;
 use super::case::CaseEntry;
 use super::values::WrittenValues;
-use super::{Case, Overrides, Shared, Suite, UNIQUE, rows};
+use super::{Case, Overrides, Shared, Suite, rows};
 
 declare! {
     /// The keys of a suite that say where its cases run.
@@ -101,7 +101,7 @@ pub(super) struct Loader<'a> {
     /// The files in which the default of an input was looked up.
     pub parsed: Vec<Node>,
     /// The names of `--set` that some case or suite took.
-    taken: Vec<String>,
+    pub taken: Vec<String>,
     /// The secret inputs of the skills that were read, whose values an error must not quote.
     secret_names: BTreeSet<String>,
 }
@@ -175,17 +175,8 @@ impl<'a> Loader<'a> {
     }
 
     fn shared_of(&mut self, keys: SharedKeys, path: &Path, root: &Path) -> Result<Arc<Shared>, Diagnostic> {
-        let mut vars = keys.vars.texts()?;
-        for var in &keys.vars.entries {
-            Template::parse_value(var.scalar()?, &[UNIQUE]).map_err(|near_miss| near_miss.at(var.span()))?;
-        }
-        for (name, value) in &self.overrides.set {
-            if let Some(own) = vars.get_mut(name) {
-                own.clone_from(value);
-                self.taken.push(name.clone());
-            }
-        }
         let mut secrets = Vec::new();
+        let vars = self.suite_vars(&keys.vars, &mut secrets)?;
         let has_app_table = keys.app.is_some();
         let app = self.app(keys.app, &vars, &mut secrets)?;
         let mut computer = keys.computer.map(|name| (name.value, name.span));
@@ -227,7 +218,8 @@ impl<'a> Loader<'a> {
         Ok(self.skills[&identity].clone())
     }
 
-    /// Gives `skill` the inputs that `values` lacks. `later` are the names that rows will give.
+    /// Gives `skill` the inputs that `values` lacks, and what its steps take from the environment. `later` are the names
+    /// that rows will give.
     pub fn complete(&mut self, skill: &Skill, values: &mut Values, later: &[String]) -> Result<(), Diagnostic> {
         let open = |name: &String| skill.input(name).is_some() && !values.contains_key(name) && !later.contains(name);
         let set: Values = self.overrides.set.clone().into_iter().filter(|(name, _)| open(name)).collect();
@@ -242,6 +234,7 @@ impl<'a> Loader<'a> {
         for name in later.iter().chain(from_env.map(|input| &input.name)) {
             values.entry(name.clone()).or_default();
         }
+        self.add_env(&skill.templates(), values)?;
         skill.complete(values)
     }
 

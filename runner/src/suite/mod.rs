@@ -28,6 +28,7 @@ use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Source, Span};
+use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
@@ -143,7 +144,8 @@ impl Case {
     /// Whether [`Self::secrets`] may give any.
     fn has_secrets(&self) -> bool {
         let sends_headers = self.spec.truth.iter().any(|check| !check.headers().is_empty());
-        self.spec.skill.has_secrets() || !self.spec.login_inputs.is_empty() || sends_headers
+        let reads_env = self.spec.values.keys().any(|name| env_variable(name).is_some());
+        self.spec.skill.has_secrets() || !self.spec.login_inputs.is_empty() || sends_headers || reads_env
     }
 
     /// The secrets among its `values`, in its login and in the headers of its checks.
@@ -152,8 +154,8 @@ impl Case {
         if let Some(login) = self.suite.app.login() {
             secrets.extend(login.skill.secrets(&self.login_values(login, values)));
         }
-        let parts: Vec<String> = secrets.iter().flat_map(|secret| credentials::parts_of(secret)).collect();
-        [secrets, parts, self.header_secrets(values)].concat()
+        let with_parts = secrets.iter().flat_map(|secret| credentials::with_parts(secret));
+        with_parts.chain(self.header_secrets(values)).collect()
     }
 
     /// The credentials that its checks send, as far as `values` has what they refer to.

@@ -1,33 +1,10 @@
-//! A value of `[app]` or `[browser]` that may come from the environment.
+//! Values that may come from the environment.
 
-use teachreplay_engine::source::{Node, Shape, Value, Written};
-use teachreplay_engine::{Diagnostic, Template, Values, declare};
+use teachreplay_engine::source::TemplateOrEnv;
+use teachreplay_engine::template::env_variable;
+use teachreplay_engine::{Diagnostic, Template, Values};
 
 use super::{Loader, credentials};
-
-declare! {
-    #[table(name = "FromEnvironment", what = "a value from the environment")]
-    pub(super) struct FromEnvironment {
-        /// The variable, in the runner's environment, that holds the value. The value is a secret.
-        env: String,
-    }
-}
-
-pub(super) enum Setting {
-    /// It may refer to the suite's vars.
-    Text(Template),
-    Variable(Written<FromEnvironment>),
-}
-
-impl Value for Setting {
-    fn read(node: &Node) -> Result<Self, Diagnostic> {
-        if node.is_table() { Written::read(node).map(Self::Variable) } else { node.template().map(Self::Text) }
-    }
-
-    fn shape() -> Shape {
-        Shape::Either(vec![Shape::Scalar, FromEnvironment::shape()])
-    }
-}
 
 /// Refuses a reference to anything but the suite's `vars`.
 pub(super) fn require_only_vars(template: &Template, vars: &Values) -> Result<(), Diagnostic> {
@@ -35,27 +12,40 @@ pub(super) fn require_only_vars(template: &Template, vars: &Values) -> Result<()
 }
 
 impl Loader<'_> {
-    /// The value of a setting. One from the environment is added to `secrets`.
+    /// The value of a setting, which may refer to the suite's vars. One from the environment is added to `secrets`.
     pub(super) fn setting(
         &self,
-        setting: &Setting,
+        TemplateOrEnv(template): &TemplateOrEnv,
         vars: &Values,
         secrets: &mut Vec<String>,
     ) -> Result<String, Diagnostic> {
-        match setting {
-            Setting::Text(template) => {
-                require_only_vars(template, vars)?;
-                Ok(template.render(vars))
-            }
-            Setting::Variable(variable) => {
-                let Some(value) = self.env(&variable.env) else {
-                    let error = variable.span.error(format!("the environment variable {} is not set", variable.env));
-                    return Err(error.help("set it"));
-                };
-                secrets.extend(credentials::parts_of(&value));
-                secrets.push(value.clone());
-                Ok(value)
+        let Some(variable) = template.env_variable() else {
+            require_only_vars(template, vars)?;
+            return Ok(template.render(vars));
+        };
+        let value = self.needed_env(variable, template)?;
+        secrets.extend(credentials::with_parts(&value));
+        Ok(value)
+    }
+
+    /// Adds to `values` what `templates` take from the environment.
+    pub(super) fn add_env<'t>(
+        &self,
+        templates: impl IntoIterator<Item = &'t Template>,
+        values: &mut Values,
+    ) -> Result<(), Diagnostic> {
+        for template in templates {
+            for name in template.names() {
+                if let Some(variable) = env_variable(name) {
+                    values.insert(name.into(), self.needed_env(variable, template)?);
+                }
             }
         }
+        Ok(())
+    }
+
+    fn needed_env(&self, variable: &str, needed_by: &Template) -> Result<String, Diagnostic> {
+        self.env(variable)
+            .ok_or_else(|| needed_by.error(format!("the environment variable {variable} is not set")).help("set it"))
     }
 }

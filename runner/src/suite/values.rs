@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use teachreplay_engine::model::{Input, Skill};
-use teachreplay_engine::source::{Node, Shape, Value};
+use teachreplay_engine::source::{Node, Shape, TemplateOrEnv, Value};
 use teachreplay_engine::template::is_name;
 use teachreplay_engine::{Diagnostic, Template, Values};
 
-use super::{Loader, UNIQUE};
+use super::{Loader, UNIQUE, credentials};
 
 /// How much its references may add to a value, in bytes. Values that refer to each other could double without end.
 const MAX_GROWTH: usize = 64 << 10;
@@ -32,7 +32,7 @@ impl Value for WrittenValues {
     }
 
     fn shape() -> Shape {
-        Shape::Map(Box::new(Shape::Scalar))
+        Shape::Map(Box::new(TemplateOrEnv::shape()))
     }
 
     fn if_absent() -> Option<Self> {
@@ -41,7 +41,7 @@ impl Value for WrittenValues {
 }
 
 impl WrittenValues {
-    /// The text of each, by name.
+    /// The text of each, by name. That of one from the environment is left blank.
     pub fn texts(&self) -> Result<Values, Diagnostic> {
         let mut values = Values::new();
         for entry in &self.entries {
@@ -49,7 +49,8 @@ impl WrittenValues {
                 let error = entry.key_span().error("this cannot be a name");
                 return Err(error.help("use letters, digits, `_` and `-`; `unique` is built in"));
             }
-            values.insert(entry.key().into(), entry.scalar()?.into());
+            let text = if entry.is_table() { "" } else { entry.scalar()? };
+            values.insert(entry.key().into(), text.into());
         }
         Ok(values)
     }
@@ -66,6 +67,11 @@ pub(super) fn derived(entries: &[&Node], values: &Values, skill: &Skill) -> Resu
     let known: Vec<&str> = values.keys().map(String::as_str).chain([UNIQUE]).chain(skill.read_names()).collect();
     let mut waiting = Vec::new();
     for &entry in entries {
+        if entry.is_table() {
+            let TemplateOrEnv(from_env) = TemplateOrEnv::read(entry)?;
+            waiting.push((entry, from_env));
+            continue;
+        }
         let text = entry.scalar()?;
         if !text.contains("{{") {
             continue;
@@ -94,7 +100,7 @@ pub(super) fn derived(entries: &[&Node], values: &Values, skill: &Skill) -> Resu
         if growth > MAX_GROWTH {
             return Err(entry.error(format!("its references make this grow by more than {} KiB", MAX_GROWTH >> 10)));
         }
-        lengths.insert(entry.key(), entry.scalar()?.len() + growth);
+        lengths.insert(entry.key(), entry.span().text().len() + growth);
         ordered.push(Derived { name: entry.key().into(), template });
     }
     Ok(ordered)
@@ -107,6 +113,28 @@ fn first_ready(waiting: &[(&Node, Template)]) -> Option<usize> {
 }
 
 impl Loader<'_> {
+    /// The values of a suite's `vars`, after `--set`. Those that stand for the environment's are added to `secrets`.
+    pub(super) fn suite_vars(&mut self, vars: &WrittenValues, secrets: &mut Vec<String>) -> Result<Values, Diagnostic> {
+        let mut values = vars.texts()?;
+        for var in &vars.entries {
+            let name = var.key();
+            let written = TemplateOrEnv::read(var)?;
+            if !var.is_table() {
+                Template::parse_value(var.scalar()?, &[UNIQUE]).map_err(|near_miss| near_miss.at(var.span()))?;
+            }
+            if let Some(value) = self.overrides.set.get(name) {
+                values.insert(name.into(), value.clone());
+                self.taken.push(name.into());
+                if var.is_table() {
+                    secrets.extend(credentials::with_parts(value));
+                }
+            } else if var.is_table() {
+                values.insert(name.into(), self.setting(&written, &Values::new(), secrets)?);
+            }
+        }
+        Ok(values)
+    }
+
     /// The names whose values are written as numbers. `entries` are the suite's vars and then the case's own values;
     /// an input that is none of them is as its default is written.
     pub(super) fn numbers(&mut self, entries: &[&Node], skill: &Skill) -> BTreeSet<String> {
