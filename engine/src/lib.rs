@@ -29,6 +29,8 @@ mod url_data;
 
 pub use computer::{Cancel, Computer, Machine, Page, Trouble};
 pub use released::skill::Skill;
+#[doc(hidden)]
+pub use released::wording;
 pub use released::{locate, skill};
 pub use source::{Diagnostic, template};
 pub use template::{Template, Values};

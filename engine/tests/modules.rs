@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-/// A module may use only those before it.
+/// A module may use only those before it. `wording` is a file of `released` that has only constants.
 const ORDER: &[&str] = &[
-    "url_data", "names", "secrets", "source", "keys", "shell", "finding", "computer", "drift", "risk", "tokens",
-    "records", "terms", "matching", "targets", "replay", "actions", "model", "replayer", "document", "teach",
+    "wording", "url_data", "names", "secrets", "source", "keys", "shell", "finding", "computer", "drift", "risk",
+    "tokens", "records", "terms", "matching", "targets", "replay", "actions", "model", "replayer", "document", "teach",
     "released",
 ];
 

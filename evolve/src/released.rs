@@ -7,7 +7,7 @@ use teachreplay_engine::computer::{Element, Unfinished};
 use teachreplay_engine::replay::{Cause, Reason};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::skill::{Step, Target};
-use teachreplay_engine::{Skill, Values, model};
+use teachreplay_engine::{Skill, Values, model, wording};
 use teachreplay_reports::CaseResult;
 
 use crate::{Budget, CaseRun, CaseRunner, Conclusion, Model, Patch, Progress, RedLines, Search, Store};
@@ -102,11 +102,11 @@ fn case_run(observed: Observed) -> CaseRun {
     let failure = result.failure.as_ref();
     let says = |words: &str| failure.is_some_and(|failure| failure.message.contains(words));
     let reason = match failure.map(|failure| failure.cause) {
-        Some(Cause::NavigationFailed) if says("still loading") => Some(Reason::StillLoading),
-        Some(Cause::CommandFailed) if says("was ended after") => Some(Reason::Command(Unfinished::TimedOut)),
+        Some(Cause::NavigationFailed) if says(wording::STILL_LOADING) => Some(Reason::StillLoading),
+        Some(Cause::CommandFailed) if says(wording::COMMAND_ENDED) => Some(Reason::Command(Unfinished::TimedOut)),
         _ => None,
     };
-    let used_up_timeout = says("waited out");
+    let used_up_timeout = says(wording::WAITED_OUT);
     CaseRun { result, reason, used_up_timeout, should_succeed, drift_targets, counts_steps, values, secrets, pages }
 }
 

@@ -6,6 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 use serde_json::value::RawValue;
 use teachreplay_engine::computer::{Output, Reply, Unfinished};
 use teachreplay_engine::names::{quoted, tidy};
+use teachreplay_engine::wording::NO_FILE;
 use teachreplay_engine::{Template, Trouble, Values};
 
 use crate::Settings;
@@ -17,7 +18,6 @@ use crate::sqlite::{Answer, Cell, Database, QueryError};
 use crate::table::{Fault, Row, Rows};
 use crate::text::{Fingerprint, MAX_WHOLE, Scan, decoded, too_large};
 
-const NO_FILE: &str = "no such file";
 const NO_VALUE: &str = "no such value";
 /// How many rows of an answer a finding shows.
 const SHOWN_ROWS: usize = 20;

@@ -10,6 +10,7 @@ use teachreplay_engine::finding::Finding;
 use teachreplay_engine::replay::{Cause, Failure};
 use teachreplay_engine::shell::quote;
 use teachreplay_engine::source::Place;
+use teachreplay_engine::wording::NO_FILE;
 use unicode_width::UnicodeWidthStr;
 
 use crate::text::{one_line, printable};
@@ -213,7 +214,7 @@ fn add_truth(block: &mut Block, case: &CaseResult) {
 fn finding(check: &Finding) -> String {
     if check.held {
         format!("{} {}", check.source, check.expected)
-    } else if check.found == "no such file" {
+    } else if check.found == NO_FILE {
         format!("{} was not written", check.source)
     } else {
         format!("{}\nexpected: {}\nfound:    {}", check.source, check.expected, check.found)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::model::Skill;
+use teachreplay_engine::replay::Reason;
 use teachreplay_evolve::{CaseRun, CaseRunner, RedLines};
 use teachreplay_reports::{CaseResult, Verdict};
 
@@ -108,7 +109,7 @@ impl CaseRunner for SuiteTrial<'_> {
 
 fn case_run(spec: &Spec, result: CaseResult, detail: Detail) -> CaseRun {
     let mut run = CaseRun::default();
-    run.used_up_timeout = used_up_timeout(spec, &result);
+    run.used_up_timeout = detail.reason == Some(Reason::WaitedOut);
     run.result = result;
     run.reason = detail.reason;
     run.should_succeed = spec.expect == Expect::Success;
@@ -120,11 +121,4 @@ fn case_run(spec: &Spec, result: CaseResult, detail: Detail) -> CaseRun {
     run.secrets = detail.secrets;
     run.pages = detail.outlines;
     run
-}
-
-/// Whether a step failed, and took all the time that it had.
-fn used_up_timeout(spec: &Spec, result: &CaseResult) -> bool {
-    let Some(number) = result.failure.as_ref().and_then(|failure| failure.step) else { return false };
-    let timeout = spec.skill.steps[number - 1].timeout.unwrap_or(spec.timeout);
-    result.steps.get(number - 1).is_some_and(|step| u128::from(step.duration_ms) >= timeout.as_millis())
 }

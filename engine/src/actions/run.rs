@@ -7,6 +7,7 @@ use crate::replay::{Cause, Proof, Reason, Replay, Stop};
 use crate::shell::Command;
 use crate::source::{Diagnostic, Node};
 use crate::terms::{not_blank, value_name};
+use crate::wording::COMMAND_ENDED;
 use crate::{Template, Trouble, Values, declare};
 
 declare! {
@@ -76,7 +77,7 @@ impl Run {
         replay.reason = unfinished.map(Reason::Command);
         match unfinished {
             Some(Unfinished::TimedOut) => {
-                Some(format!("was ended after {}", humantime::format_duration(replay.current.timeout)))
+                Some(format!("{COMMAND_ENDED} {}", humantime::format_duration(replay.current.timeout)))
             }
             Some(why) => Some(format!("{why}: it {}, not {expected}", output.ending())),
             None if output.exit != Some(i32::from(expected)) => Some(format!("{}, not {expected}", output.ending())),

@@ -7,3 +7,4 @@ pub mod locate;
 pub(crate) mod replay;
 pub mod skill;
 pub(crate) mod teach;
+pub mod wording;

@@ -185,6 +185,8 @@ pub struct Replayed {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reason {
+    /// Behind any cause: a wait of the step lasted its whole timeout, so more time might have helped.
+    WaitedOut,
     /// Behind [`Cause::NavigationFailed`]: the time ran out while the page was loading.
     StillLoading,
     /// Behind [`Cause::CommandFailed`]: the command came to no result of its own.

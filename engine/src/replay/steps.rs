@@ -51,6 +51,8 @@ pub(crate) struct CurrentStep {
     pub(super) answers_given: bool,
     /// Whether it has failed because its own target is not there.
     pub target_missing: bool,
+    /// Whether one of its waits has lasted the whole timeout.
+    pub(super) waited_out: bool,
     /// What the recovery hook gave in place of its target.
     pub(super) recovered: Option<Target>,
 }
@@ -108,6 +110,9 @@ impl<'a, 'c> Replay<'a, 'c> {
 
             let ending = self.run_step(at, None).or_else(|stop| self.after_failure(stop));
 
+            if ending.is_err() && self.current.waited_out {
+                self.reason.get_or_insert(Reason::WaitedOut);
+            }
             let took = self.now() - started;
             let record = &mut self.records[at];
             record.duration_ms = took.as_millis().try_into().unwrap_or(u64::MAX);

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::{Cause, Reason, Replay, Stop};
 use crate::Trouble;
 use crate::computer::{Activity, PageState, Question, View};
+use crate::wording::{STILL_LOADING, WAITED_OUT};
 
 /// The longest that a step waits for work that none of our actions caused.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -47,7 +48,7 @@ impl std::fmt::Display for End {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Idle => f.write_str("(the page was idle)"),
-            Self::Timeout(time) => write!(f, "(waited out the timeout of {})", humantime::format_duration(*time)),
+            Self::Timeout(time) => write!(f, "({WAITED_OUT} the timeout of {})", humantime::format_duration(*time)),
         }
     }
 }
@@ -95,7 +96,7 @@ impl Replay<'_, '_> {
             }
             if let Some(end) = moment.end {
                 self.reason = Some(Reason::StillLoading);
-                return Err(Cause::NavigationFailed.because(format!("the page was still loading {end}")));
+                return Err(Cause::NavigationFailed.because(format!("the page was {STILL_LOADING} {end}")));
             }
         }
     }
@@ -124,6 +125,7 @@ impl Replay<'_, '_> {
         // The time is taken first, so that the look which ends a wait began after its deadline.
         let now = self.now();
         let left = deadline.saturating_sub(now);
+        self.current.waited_out |= left.is_zero();
         let answer_time = self.answer_time();
         let state = self.injector.look(self.computer.page.as_mut(), &wait.question, &self.values, answer_time)?;
         self.decoy_touched |= state.view.effects.decoy_touched;

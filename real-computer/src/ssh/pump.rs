@@ -116,7 +116,12 @@ impl Pump {
                 let mut channel = opening.take().map_or_else(|| session.channel_session(), Ok)?;
                 // Every login shell understands this much. What it prints on standard error is of no use here.
                 match channel.handle_extended_data(ExtendedData::Ignore).and_then(|()| channel.exec("exec sh")) {
-                    Err(error) => Err((*opening = (error.code() == WOULD_BLOCK).then_some(channel), error).1),
+                    Err(error) => {
+                        if error.code() == WOULD_BLOCK {
+                            *opening = Some(channel);
+                        }
+                        Err(error)
+                    }
                     Ok(()) => Ok(channel),
                 }
             }
@@ -127,10 +132,6 @@ impl Pump {
         let Some(Request { socket, reply, .. }) = self.waiting.pop_front() else { return Ok(false) };
         socket.set_nonblocking(true)?;
         let pipe = opened.map(|channel| Pipe { channel, socket, up: Vec::new(), down: Vec::new(), stage: Stage::Open });
-        let refusal = |error: ssh2::Error| match error.message().contains("prohibited") {
-            true => ErrorKind::PermissionDenied.into(),
-            false => ErrorKind::ConnectionRefused.into(),
-        };
         reply.send(pipe.map(|pipe| self.pipes.push(pipe)).map_err(refusal)).ok();
         self.heard = Instant::now();
         Ok(true)
@@ -234,5 +235,18 @@ impl Pipe {
             }
         }
         Ok(moved || self.stage != before)
+    }
+}
+
+/// Why the server would not open a channel.
+///
+/// The protocol has a number for that, but libssh2 gives one code for all of them, and passes the number on only as
+/// a fixed text. This is where that text becomes a type again.
+fn refusal(error: ssh2::Error) -> io::Error {
+    const ADMINISTRATIVELY_PROHIBITED: &str = "Channel open failure (administratively prohibited)";
+    if error.message() == ADMINISTRATIVELY_PROHIBITED {
+        ErrorKind::PermissionDenied.into()
+    } else {
+        ErrorKind::ConnectionRefused.into()
     }
 }

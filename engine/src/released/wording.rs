@@ -1,0 +1,11 @@
+//! Words that a reader has to recognise, because a released type has no place for a typed reason. The code that writes
+//! them and the code that reads them both take them from here.
+
+/// In a failure's message: [`Reason::StillLoading`](crate::replay::Reason::StillLoading).
+pub const STILL_LOADING: &str = "still loading";
+/// In a failure's message: a command was ended at its timeout.
+pub const COMMAND_ENDED: &str = "was ended after";
+/// In a failure's message: [`Reason::WaitedOut`](crate::replay::Reason::WaitedOut).
+pub const WAITED_OUT: &str = "waited out";
+/// All of [`Finding::found`](crate::finding::Finding::found) where a check's file is missing.
+pub const NO_FILE: &str = "no such file";
