@@ -4,7 +4,7 @@ mod load;
 
 use std::time::Duration;
 
-use teachreplay_engine::model::toml_string;
+use teachreplay_engine::document::Entries;
 use teachreplay_engine::source::Span;
 use teachreplay_engine::{Template, Trouble};
 
@@ -96,22 +96,25 @@ impl Check {
         }
     }
 
-    /// The entries of an inline table that name its source.
-    pub fn source_entries(&self) -> String {
-        let written = |template: &Template| match template.env_variable() {
-            Some(variable) => format!("{{ env = {} }}", toml_string(variable)),
-            None => toml_string(&template.to_string()),
-        };
+    /// The keys that name its source, as a suite writes them.
+    pub fn source_keys(&self) -> Entries {
         match &self.source {
-            Source::File(file) | Source::Csv { file, .. } => format!("file = {}", written(file)),
-            Source::Command { command, exit } => format!("command = {}, exit = {exit}", written(command)),
-            Source::Sqlite { file, query, .. } => format!("sqlite = {}, {}", written(file), query.entries()),
+            Source::File(file) | Source::Csv { file, .. } => Entries::of("file", file),
+            Source::Command { command, exit } => Entries::of("command", command).with("exit", i64::from(*exit)),
+            Source::Sqlite { file, query, .. } => query.add_to(Entries::of("sqlite", file)),
             Source::Http { url, headers, .. } => {
-                let headers: Vec<String> =
-                    headers.iter().map(|(name, value)| format!("{} = {}", toml_string(name), written(value))).collect();
-                format!("http = {}, headers = {{ {} }}", written(url), headers.join(", "))
+                let mut written = Entries::new();
+                for (name, value) in headers {
+                    written.set_quoted(name, value);
+                }
+                Entries::of("http", url).with("headers", written)
             }
         }
+    }
+
+    /// [`Self::source_keys`] as text: the entries of an inline table.
+    pub fn source_entries(&self) -> String {
+        self.source_keys().to_line()
     }
 
     /// The file or database that it reads, if it reads one.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rusqlite::Statement;
 use rusqlite::types::Value;
-use teachreplay_engine::model::toml_string;
+use teachreplay_engine::document::{self, Entries};
 use teachreplay_engine::source::{self, Node, Shape};
 use teachreplay_engine::template::Piece;
 use teachreplay_engine::{Diagnostic, Template, Values};
@@ -51,14 +51,13 @@ impl Query {
         std::iter::once(&self.sql).chain(self.params.iter().map(|parameter| &parameter.value))
     }
 
-    /// As the entries of an inline table.
-    pub fn entries(&self) -> String {
-        let query = format!("query = {}", toml_string(&self.sql.to_string()));
-        if self.params.is_empty() {
-            return query;
+    /// Adds its keys to those of a check.
+    pub fn add_to(&self, mut check: Entries) -> Entries {
+        check.set("query", &self.sql);
+        if !self.params.is_empty() {
+            check.set("params", document::Value::list(self.params.iter().map(Parameter::written)));
         }
-        let params: Vec<String> = self.params.iter().map(Parameter::written).collect();
-        format!("{query}, params = [{}]", params.join(", "))
+        check
     }
 
     /// Puts a parameter in place of each reference. `numbers` names the values that were written as numbers.
@@ -83,9 +82,15 @@ impl Query {
 }
 
 impl Parameter {
-    fn written(&self) -> String {
+    fn written(&self) -> document::Value {
         let text = self.value.to_string();
-        if self.is_string { toml_string(&text) } else { text }
+        match text.as_str() {
+            _ if self.is_string => document::Value::text(&text),
+            "true" => true.into(),
+            "false" => false.into(),
+            // What is no number either is a date, which is bound as its text.
+            _ => document::Value::number(&text).unwrap_or_else(|| document::Value::text(&text)),
+        }
     }
 
     fn bind(&self, values: &Values, numbers: &BTreeSet<String>) -> Value {

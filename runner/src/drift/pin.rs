@@ -91,7 +91,7 @@ fn pinned_case(name: &str, base: &Entries, Judged { mutant, result }: &Judged<'_
     case.set("drift", Value::list([mutant.declaration.clone()]));
     if let Some(failure) = &result.failure {
         case.set("expect", expectation_of(failure));
-        let checks = unchanged_checks(mutant, result)?;
+        let checks = unchanged_checks(mutant, result);
         if !checks.is_empty() {
             case.set("truth", Value::list(checks));
         }
@@ -125,12 +125,12 @@ fn expectation_of(failure: &Failure) -> Entries {
 }
 
 /// A check for each source of truth that the failed replay has left as it was.
-fn unchanged_checks(mutant: &Mutant, result: &CaseResult) -> Result<Vec<Entries>, Diagnostic> {
+fn unchanged_checks(mutant: &Mutant, result: &CaseResult) -> Vec<Entries> {
     let mut checks = Vec::new();
     for (check, finding) in mutant.case.spec.truth_if_failed.iter().zip(&result.checks) {
         if finding.held {
-            checks.push(Entries::from_line(&check.source_entries())?.with("unchanged", true));
+            checks.push(check.source_keys().with("unchanged", true));
         }
     }
-    Ok(checks)
+    checks
 }
