@@ -45,7 +45,7 @@ pub(crate) struct Control {
     pub max_length: Option<usize>,
     pub confirm: Option<String>,
     pub variants: Vec<Variant>,
-    pub handlers: Vec<(&'static str, Vec<Arc<Effect>>)>,
+    pub handlers: Vec<(Event, Vec<Arc<Effect>>)>,
 }
 
 impl Control {
@@ -63,11 +63,41 @@ pub(crate) struct Variant {
     pub disabled: Option<bool>,
 }
 
+/// What is done to a control, and may set off effects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    Click,
+    RightClick,
+    MiddleClick,
+    DoubleClick,
+    Hover,
+    Change,
+    Enter,
+    Drop,
+}
+
+/// What an effect does. `keys` says what each one means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EffectKind {
+    Write,
+    Append,
+    Remove,
+    Show,
+    Goto,
+    Open,
+    Copy,
+    Reveal,
+    Hide,
+    Enable,
+    Disable,
+    Set,
+    Download,
+}
+
 /// One thing that the app does.
 #[derive(Debug)]
 pub(crate) struct Effect {
-    /// Its key, such as `write`.
-    pub deed: &'static str,
+    pub kind: EffectKind,
     /// The file, text, path or control id that it is about.
     pub subject: Template,
     pub content: Content,

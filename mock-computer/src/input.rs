@@ -8,7 +8,7 @@ use teachreplay_engine::computer::{
 use teachreplay_engine::teach::{DialogAnswer, Observation};
 use teachreplay_engine::{Trouble, Values};
 
-use crate::declared::InputType;
+use crate::declared::{Event, InputType};
 use crate::world::{Condition, Item, World};
 
 /// The names by which an effect can refer to how the mouse was worked.
@@ -127,8 +127,8 @@ impl World {
             (_, 0) => return Ok(self.act(&Act::Hover(element), &gesture, grip.hold)),
             (Button::Left, 1) => return Ok(self.act(&Act::Click(element), &gesture, grip.hold)),
             (Button::Left, _) => return Ok(self.act(&Act::DoubleClick(element), &gesture, grip.hold)),
-            (Button::Right, 1) => "on_right_click",
-            (Button::Middle, 1) => "on_middle_click",
+            (Button::Right, 1) => Event::RightClick,
+            (Button::Middle, 1) => Event::MiddleClick,
             _ => return Err(cannot_model("a double click with the right or the middle button")),
         };
         self.begin_watching();
@@ -215,19 +215,19 @@ impl World {
         }
         let pressable = matches!(element.role.as_str(), "button" | "link");
         match act {
-            Act::Click(_) => self.fire(at, "on_click", gesture),
-            Act::DoubleClick(_) => self.fire(at, "on_double_click", gesture),
-            Act::Hover(_) => self.fire(at, "on_hover", gesture),
-            Act::Fill(..) | Act::Select(..) | Act::Upload(..) => self.fire(at, "on_change", gesture),
+            Act::Click(_) => self.fire(at, Event::Click, gesture),
+            Act::DoubleClick(_) => self.fire(at, Event::DoubleClick, gesture),
+            Act::Hover(_) => self.fire(at, Event::Hover, gesture),
+            Act::Fill(..) | Act::Select(..) | Act::Upload(..) => self.fire(at, Event::Change, gesture),
             Act::Press(_, keys) => match keys.to_string().as_str() {
-                "Enter" | "Space" if pressable => self.fire(at, "on_click", gesture),
-                "Enter" => self.fire(at, "on_enter", gesture),
+                "Enter" | "Space" if pressable => self.fire(at, Event::Click, gesture),
+                "Enter" => self.fire(at, Event::Enter, gesture),
                 "Tab" => self.focus_after(at),
                 _ => {}
             },
             Act::Drag(_, to) => {
                 self.tab.remembered.insert("dropped".into(), element.label().into());
-                self.position(*to).into_iter().for_each(|goal| self.fire(goal, "on_drop", gesture));
+                self.position(*to).into_iter().for_each(|goal| self.fire(goal, Event::Drop, gesture));
             }
             Act::Blur(_) => self.tab.focus = None,
         }
@@ -248,10 +248,10 @@ impl World {
         let checked = &mut self.tab.items[at].element.checked;
         *checked = checked.map(|was| !was);
         self.tab.effects.changed = true;
-        self.fire(at, "on_change", gesture);
+        self.fire(at, Event::Change, gesture);
     }
 
-    fn fire(&mut self, at: usize, event: &str, gesture: &Values) {
+    fn fire(&mut self, at: usize, event: Event, gesture: &Values) {
         let control = self.tab.items[at].control.clone();
         let Some((_, effects)) = control.handlers.iter().find(|(own, effects)| *own == event && !effects.is_empty())
         else {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use teachreplay_engine::Values;
 use teachreplay_engine::computer::{DialogAnswers, Download, Effects, Element, Glimpse, Handle};
 
-use crate::declared::{Content, Control, Effect, Mock};
+use crate::declared::{Content, Control, Effect, EffectKind, Mock};
 
 pub(crate) type Files = BTreeMap<String, String>;
 
@@ -254,7 +254,7 @@ impl World {
 
     /// Does an effect of the page in tab `number`, which may not be current by now.
     fn perform_in(&mut self, number: usize, effect: &Effect, values: &Values) {
-        if effect.deed == "open" {
+        if effect.kind == EffectKind::Open {
             self.open_tab();
             self.follow_link(effect, values);
             self.tab.effects.changed = true;
@@ -294,33 +294,38 @@ impl World {
         let subject = effect.subject.render(values);
         let control =
             self.tab.items.iter_mut().find(|item| item.control.id.as_ref() == Some(&subject) && !item.is_copy());
-        let on_machine = matches!(effect.deed, "write" | "append" | "remove" | "download");
-        match (effect.deed, control) {
-            ("write", _) => drop(self.files.insert(normal(&subject), content)),
-            ("append", _) => self.files.entry(normal(&subject)).or_default().push_str(&content),
-            ("remove", _) => self.files.retain(|path, _| !is_under(path, &normal(&subject))),
-            ("download", _) => {
+        let on_machine =
+            matches!(effect.kind, EffectKind::Write | EffectKind::Append | EffectKind::Remove | EffectKind::Download);
+        match (effect.kind, control) {
+            (EffectKind::Write, _) => drop(self.files.insert(normal(&subject), content)),
+            (EffectKind::Append, _) => self.files.entry(normal(&subject)).or_default().push_str(&content),
+            (EffectKind::Remove, _) => self.files.retain(|path, _| !is_under(path, &normal(&subject))),
+            (EffectKind::Download, _) => {
                 let path = format!(".downloads/{}", normal(&subject));
                 self.files.insert(path.clone(), content);
                 self.tab.effects.download = Some(Download::Finished(path));
                 self.note(teachreplay_engine::teach::Observation::Downloaded(subject));
             }
-            ("show", _) => self.tab.texts.push(subject),
-            ("goto", _) => self.follow_link(effect, values),
-            ("copy", _) => {
+            (EffectKind::Show, _) => self.tab.texts.push(subject),
+            (EffectKind::Goto, _) => self.follow_link(effect, values),
+            (EffectKind::Copy, _) => {
                 // Nothing of this shows on the page.
                 self.clipboard = subject;
                 return;
             }
-            ("reveal" | "hide", Some(item)) => item.hidden = effect.deed == "hide",
-            ("enable" | "disable", Some(item)) if item.element.drifts.is_empty() => {
-                item.element.disabled = effect.deed == "disable"
+            (EffectKind::Reveal | EffectKind::Hide, Some(item)) => item.hidden = effect.kind == EffectKind::Hide,
+            (EffectKind::Enable | EffectKind::Disable, Some(item)) if item.element.drifts.is_empty() => {
+                item.element.disabled = effect.kind == EffectKind::Disable
             }
-            ("set", Some(item)) if item.element.value.is_some() => item.element.value = Some(content),
-            ("set", Some(item)) => item.element.text = content,
+            (EffectKind::Set, Some(item)) if item.element.value.is_some() => item.element.value = Some(content),
+            (EffectKind::Set, Some(item)) => item.element.text = content,
             _ => return,
         }
-        *if on_machine { &mut self.tab.effects.requested } else { &mut self.tab.effects.changed } = true;
+        if on_machine {
+            self.tab.effects.requested = true;
+        } else {
+            self.tab.effects.changed = true;
+        }
     }
 }
 

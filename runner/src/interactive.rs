@@ -8,7 +8,7 @@ use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_real_computer::Options;
 
 use crate::output::Inputs;
-use crate::run::{Fleet, Stage, run_hook, set_up};
+use crate::run::{Fleet, ReadyApp, run_hook, set_up};
 use crate::suite::Shared;
 use crate::{Computers, Overrides, Settings, Suite};
 
@@ -37,7 +37,7 @@ impl InteractiveSetup {
     }
 
     /// The computer, with the app started and the page as a case would find it.
-    pub fn open(&self) -> Result<(Computer, Stage), Trouble> {
+    pub fn open(&self) -> Result<(Computer, ReadyApp), Trouble> {
         Fleet::new(self.computers.clone()).accept_keys(&self.accept_host_keys);
         let mut computer = self.computers.members[0].open(self.suite.mock.as_ref(), self.options.clone())?;
         let stage = set_up(&mut computer, &self.suite, &self.computers, true)?;

@@ -8,6 +8,8 @@ use teachreplay_engine::source::{
 };
 use teachreplay_engine::{Diagnostic, Template, declare};
 
+use super::{EffectKind, Event};
+
 declare! {
     #[table(name = "Mock", what = "a mock")]
     pub(super) struct MockKeys {
@@ -87,16 +89,31 @@ declare! {
     }
 }
 
-/// The further keys of a control, which give it effects, each with what the manual says of it.
-const EVENTS: [(&str, &str); 8] = [
-    ("on_click", "What a click does."),
-    ("on_right_click", "What a click with the right button does."),
-    ("on_middle_click", "What a click with the middle button does."),
-    ("on_double_click", "What a double click does."),
-    ("on_hover", "What pointing at it does."),
-    ("on_change", "What a new value does."),
-    ("on_enter", "What Enter does."),
-    ("on_drop", "What a drop on it does; `{{dropped}}` is the name of what was dragged."),
+/// A key that stands for one variant of an enum.
+#[derive(Clone, Copy)]
+struct KeyFor<T> {
+    variant: T,
+    name: &'static str,
+    /// What the manual says of it.
+    about: &'static str,
+}
+
+impl<T> KeyFor<T> {
+    const fn new(variant: T, name: &'static str, about: &'static str) -> Self {
+        Self { variant, name, about }
+    }
+}
+
+/// The further keys of a control, which give it effects.
+const EVENTS: [KeyFor<Event>; 8] = [
+    KeyFor::new(Event::Click, "on_click", "What a click does."),
+    KeyFor::new(Event::RightClick, "on_right_click", "What a click with the right button does."),
+    KeyFor::new(Event::MiddleClick, "on_middle_click", "What a click with the middle button does."),
+    KeyFor::new(Event::DoubleClick, "on_double_click", "What a double click does."),
+    KeyFor::new(Event::Hover, "on_hover", "What pointing at it does."),
+    KeyFor::new(Event::Change, "on_change", "What a new value does."),
+    KeyFor::new(Event::Enter, "on_enter", "What Enter does."),
+    KeyFor::new(Event::Drop, "on_drop", "What a drop on it does; `{{dropped}}` is the name of what was dragged."),
 ];
 
 declare! {
@@ -113,26 +130,27 @@ declare! {
     }
 }
 
-/// An effect has exactly one of these keys. Each comes with what the manual says of it.
-const EFFECT_KINDS: [(&str, &str); 13] = [
-    ("write", "Replaces the file at this path."),
-    ("append", "Adds to the file at this path."),
-    ("remove", "Removes this file or folder."),
-    ("show", "Adds this text to the page."),
-    ("goto", "Loads the page at this path."),
-    ("open", "Loads the page at this path in a new tab."),
-    ("copy", "Puts this text on the clipboard."),
-    ("reveal", "Shows the control with this id."),
-    ("hide", "Hides the control with this id."),
-    ("enable", "Enables the control with this id."),
-    ("disable", "Disables the control with this id."),
-    ("set", "Gives the control with this id a value, or else a text."),
-    ("download", "Starts a download with this name."),
+/// An effect has exactly one of these keys.
+const EFFECT_KINDS: [KeyFor<EffectKind>; 13] = [
+    KeyFor::new(EffectKind::Write, "write", "Replaces the file at this path."),
+    KeyFor::new(EffectKind::Append, "append", "Adds to the file at this path."),
+    KeyFor::new(EffectKind::Remove, "remove", "Removes this file or folder."),
+    KeyFor::new(EffectKind::Show, "show", "Adds this text to the page."),
+    KeyFor::new(EffectKind::Goto, "goto", "Loads the page at this path."),
+    KeyFor::new(EffectKind::Open, "open", "Loads the page at this path in a new tab."),
+    KeyFor::new(EffectKind::Copy, "copy", "Puts this text on the clipboard."),
+    KeyFor::new(EffectKind::Reveal, "reveal", "Shows the control with this id."),
+    KeyFor::new(EffectKind::Hide, "hide", "Hides the control with this id."),
+    KeyFor::new(EffectKind::Enable, "enable", "Enables the control with this id."),
+    KeyFor::new(EffectKind::Disable, "disable", "Disables the control with this id."),
+    KeyFor::new(EffectKind::Set, "set", "Gives the control with this id a value, or else a text."),
+    KeyFor::new(EffectKind::Download, "download", "Starts a download with this name."),
 ];
 /// The kinds of effect that have one of [`ContentKeys`].
-const WITH_CONTENT: [&str; 4] = ["write", "append", "set", "download"];
+const WITH_CONTENT: [EffectKind; 4] = [EffectKind::Write, EffectKind::Append, EffectKind::Set, EffectKind::Download];
 /// The kinds of effect that name a control of their page.
-pub(super) const ON_A_CONTROL: [&str; 5] = ["reveal", "hide", "enable", "disable", "set"];
+pub(super) const ON_A_CONTROL: [EffectKind; 5] =
+    [EffectKind::Reveal, EffectKind::Hide, EffectKind::Enable, EffectKind::Disable, EffectKind::Set];
 
 declare! {
     pub(super) struct ContentKeys {
@@ -192,19 +210,18 @@ declare! {
 
 pub(super) struct WrittenControl {
     pub keys: ControlKeys,
-    /// By the key of their event.
-    pub effects: Vec<(&'static str, Vec<WrittenEffect>)>,
+    pub effects: Vec<(Event, Vec<WrittenEffect>)>,
 }
 
 impl Value for WrittenControl {
     fn read(node: &Node) -> Result<Self, Diagnostic> {
-        let events = EVENTS.map(|(key, _)| key);
+        let events = EVENTS.map(|key| key.name);
         let table = node.table("a control", &[ControlKeys::KEYS, &events].concat())?;
         let keys = ControlKeys::from_table(table)?;
         let mut effects = Vec::new();
-        for event in events {
-            if let Some(OneOrMany(list)) = table.read(event, OneOrMany::read)? {
-                effects.push((event, list));
+        for key in EVENTS {
+            if let Some(OneOrMany(list)) = table.read(key.name, OneOrMany::read)? {
+                effects.push((key.variant, list));
             }
         }
         Ok(Self { keys, effects })
@@ -212,7 +229,7 @@ impl Value for WrittenControl {
 
     fn shape() -> Shape {
         let keys = || {
-            let events = EVENTS.map(|(key, about)| Key::of::<Option<OneOrMany<WrittenEffect>>>(key, about));
+            let events = EVENTS.map(|key| Key::of::<Option<OneOrMany<WrittenEffect>>>(key.name, key.about));
             [ControlKeys::keys(), events.into()].concat()
         };
         Shape::Table { name: "Control", keys }
@@ -220,9 +237,8 @@ impl Value for WrittenControl {
 }
 
 pub(super) struct WrittenEffect {
-    /// Its key, such as `write`.
-    pub kind: &'static str,
-    /// What stands behind that key.
+    pub kind: EffectKind,
+    /// What stands behind the key of its kind.
     pub subject: Template,
     pub content: ContentKeys,
     pub keys: EffectKeys,
@@ -230,17 +246,18 @@ pub(super) struct WrittenEffect {
 
 impl Value for WrittenEffect {
     fn read(node: &Node) -> Result<Self, Diagnostic> {
-        let kinds = EFFECT_KINDS.map(|(key, _)| key);
+        let kinds = EFFECT_KINDS.map(|key| key.name);
         let table = node.table("an effect", &[&kinds, ContentKeys::KEYS, EffectKeys::KEYS].concat())?;
         let subject = table.one_of("kind", &kinds)?;
-        let kind = kinds.into_iter().find(|kind| *kind == subject.key()).unwrap_or_default();
+        let key = EFFECT_KINDS.iter().find(|key| key.name == subject.key()).expect("`one_of` has found a kind");
+        let kind = key.variant;
         if ON_A_CONTROL.contains(&kind) {
             subject.string()?;
         }
         if WITH_CONTENT.contains(&kind) {
             table.one_of("content", ContentKeys::KEYS)?;
         } else {
-            table.only(ContentKeys::KEYS, &[], kind)?;
+            table.only(ContentKeys::KEYS, &[], key.name)?;
         }
         Ok(Self {
             kind,
@@ -252,7 +269,7 @@ impl Value for WrittenEffect {
 
     fn shape() -> Shape {
         let keys = || {
-            let kinds = EFFECT_KINDS.map(|(key, about)| Key::of::<Option<StringTemplate>>(key, about));
+            let kinds = EFFECT_KINDS.map(|key| Key::of::<Option<StringTemplate>>(key.name, key.about));
             [kinds.into(), ContentKeys::keys(), EffectKeys::keys()].concat()
         };
         Shape::Table { name: "Effect", keys }

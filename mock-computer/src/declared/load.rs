@@ -200,7 +200,7 @@ fn effect(written: WrittenEffect, names: &Names) -> Result<Effect, Diagnostic> {
         }
     }
     Ok(Effect {
-        deed: kind,
+        kind,
         subject: names.checked(subject)?,
         content: match content {
             ContentKeys { json: Some(fields), .. } => Content::Json(names.entries_checked(fields)?),

@@ -25,7 +25,7 @@ pub(crate) use hints::{Hints, path_word};
 pub(crate) use plan::RunPlan;
 pub(crate) use selection::{Selection, red_last_time};
 pub use settings::{Recover, Settings};
-pub(crate) use worker::{Stage, run_hook, set_up};
+pub(crate) use worker::{ReadyApp, run_hook, set_up};
 
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};

@@ -2,7 +2,7 @@
 
 mod setup;
 
-pub(crate) use setup::{ReadyApp, ReadyApp as Stage, run_hook, set_up};
+pub(crate) use setup::{ReadyApp, run_hook, set_up};
 
 use std::collections::HashMap;
 use std::sync::Arc;
