@@ -1,31 +1,10 @@
 //! A page's elements as targets that are ready to paste.
 
-use teachreplay_engine::computer::{Element, Kind};
+use teachreplay_engine::computer::{CONTROL_ROLES, Element, Kind};
 use teachreplay_engine::model::Target;
 use teachreplay_engine::names::quoted;
 use teachreplay_engine::targets::locate;
 
-/// The roles that are listed even where they have no name.
-const CONTROL_ROLES: [&str; 18] = [
-    "button",
-    "checkbox",
-    "combobox",
-    "link",
-    "listbox",
-    "menuitem",
-    "menuitemcheckbox",
-    "menuitemradio",
-    "option",
-    "radio",
-    "searchbox",
-    "slider",
-    "spinbutton",
-    "switch",
-    "tab",
-    "textbox",
-    "treeitem",
-    "status",
-];
 /// Their names only repeat what is in them.
 const NAMED_BY_CONTENT: [&str; 5] = ["row", "cell", "gridcell", "rowheader", "columnheader"];
 /// Finding the target of each element takes time that grows with the page, so a long listing gives plain ones.
@@ -70,7 +49,9 @@ pub(crate) fn listing(page: &[Element], all: bool) -> String {
     let listed = page.iter().filter(|element| {
         let role = element.role.as_str();
         let says_something = !element.name.is_empty() || role == "alert";
-        CONTROL_ROLES.contains(&role) || (all && says_something && !NAMED_BY_CONTENT.contains(&role))
+        CONTROL_ROLES.contains(&role)
+            || role == "status"
+            || (all && says_something && !NAMED_BY_CONTENT.contains(&role))
     });
     let mut text = String::new();
     for (at, element) in listed.enumerate() {

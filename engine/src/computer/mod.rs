@@ -8,6 +8,7 @@ mod machine;
 pub(crate) mod observation;
 mod page;
 mod reasons;
+mod roles;
 mod view;
 mod widget;
 
@@ -16,6 +17,7 @@ pub use input::{Button, Grip, Input, OpenTab, Place, Position, Scroll, TabChange
 pub use machine::{App, Machine, Output, Reply, Request, Response, Unfinished};
 pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
 pub use reasons::{LoadFailure, Obstacle, Performed};
+pub use roles::CONTROL_ROLES;
 pub use view::{Activity, Choice, Download, Effects, Element, Filter, Handle, Kind, Look, Query, View};
 pub use widget::{Part, Popup, Shown, Widget, WidgetQuestion};
 

@@ -3,6 +3,7 @@
 import { hasMovedFocus, keepsFiles } from "./act/action.js";
 import { endGuard } from "./act/guard.js";
 import { keepNetEffect } from "./act/net-effect.js";
+import { isRunning, timeLeft } from "./animations.js";
 import { describe, elementOf, handleOf, handles } from "./describe.js";
 import { clearCache, holds, roots } from "./dom.js";
 import { delays } from "./drift.js";
@@ -52,9 +53,9 @@ function activity(thorough) {
   }
   if (thorough) {
     for (const animation of roots().flatMap((root) => root.getAnimations())) {
-      if (animation.playState !== "running" || animation.timeline !== document.timeline) continue;
+      if (!isRunning(animation)) continue;
       status.quietFor = 0;
-      due.push(Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime));
+      due.push(timeLeft(animation));
     }
     const playing = roots().some((root) =>
       [...root.querySelectorAll("video,audio")].some((media) => !(/** @type {HTMLMediaElement} */ (media).paused)),

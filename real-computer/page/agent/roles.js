@@ -3,6 +3,8 @@
 import { ariaOf, tagsWithInternals } from "./aria.js";
 import { closest, parentOf } from "./dom.js";
 
+export { CONTROLS } from "./control-roles.js";
+
 const KNOWN = new Set([
   "alert",
   "alertdialog",
@@ -167,27 +169,6 @@ const BY_INPUT_TYPE = {
   search: "searchbox",
   hidden: "generic",
 };
-
-/** The roles of what a person works. */
-export const CONTROLS = new Set([
-  "button",
-  "checkbox",
-  "combobox",
-  "link",
-  "listbox",
-  "menuitem",
-  "menuitemcheckbox",
-  "menuitemradio",
-  "option",
-  "radio",
-  "searchbox",
-  "slider",
-  "spinbutton",
-  "switch",
-  "tab",
-  "textbox",
-  "treeitem",
-]);
 
 /** A selector for at least the elements with one of `roles`, or with any role. @type {(roles: string[]) => string} */
 export function selectorFor(roles) {

@@ -36,7 +36,8 @@ content2==="none"||content2==="normal"||style.display==="none"||style.visibility
 for(const[token,string,call,argument]of content2.matchAll(TOKEN)){if(token==="/"){text="";alternative2=true}else if(string!==
 void 0)text+=unescaped(string);else if(call==="attr")text+=element.getAttribute(argument.trim())??"";else if(call.startsWith(
 "counter"))text+=cached("counters",countAll).get(element)?.[pseudo]?.[argument.split(",")[0]]??0}return text&&(alternative2||
-style.display!=="inline")?` ${text} `:text}var KNOWN=new Set(["alert","alertdialog","application","article","banner","blockquote","button","caption","cell","checkb\
+style.display!=="inline")?` ${text} `:text}var CONTROLS=new Set(["button","checkbox","combobox","link","listbox","menuitem","menuitemcheckbox","menuitemradio","opt\
+ion","radio","searchbox","slider","spinbutton","switch","tab","textbox","treeitem"]);var KNOWN=new Set(["alert","alertdialog","application","article","banner","blockquote","button","caption","cell","checkb\
 ox","code","columnheader","combobox","complementary","contentinfo","definition","deletion","dialog","document","emphasis",
 "feed","figure","form","generic","grid","gridcell","group","heading","image","img","insertion","link","list","listbox","\
 listitem","log","main","mark","marquee","math","menu","menubar","menuitem","menuitemcheckbox","menuitemradio","meter","n\
@@ -54,26 +55,24 @@ separator:"hr",slider:"input",spinbutton:"input",status:"output",strong:"strong"
 table",term:"dt,dfn",textbox:"input,textarea,[contenteditable]",time:"time"};var BY_TAG=new Map(Object.entries(IMPLIED).
 flatMap(([role,tags])=>tags.split(",").map(tag=>[tag,role])));var BY_INPUT_TYPE={button:"button",submit:"button",reset:"\
 button",image:"button",file:"button",checkbox:"checkbox",radio:"radio",range:"slider",number:"spinbutton",search:"search\
-box",hidden:"generic"};var CONTROLS=new Set(["button","checkbox","combobox","link","listbox","menuitem","menuitemcheckbo\
-x","menuitemradio","option","radio","searchbox","slider","spinbutton","switch","tab","textbox","treeitem"]);function selectorFor(roles){
-if(roles.length===0)return"*";return roles.flatMap(role=>[`[role~="${CSS.escape(role)}" i]`,IMPLIED[role]??[]].flat()).concat(
-roles.includes("textbox")&&document.designMode==="on"?"body":[]).concat(roles.includes("img")?"[role~=image]":[]).concat(
-tagsWithInternals().map(tag=>CSS.escape(tag))).join()}var isEditor=element=>element instanceof HTMLElement&&element.isContentEditable&&
-element!==document.documentElement&&(element===document.body||!element.parentElement?.isContentEditable);var isLabelled=element=>element.
-matches("[aria-label],[aria-labelledby],[title]");function roleOf(element){const stated=ariaOf(element,"role")?.toLowerCase().
-split(/\s+/).find(role=>KNOWN.has(role));if(stated!=="none"&&stated!=="presentation")return stated==="image"?"img":stated??
-impliedRole(element);const insists=element.matches("a[href],button,input,select,textarea,[tabindex],[aria-label],[aria-l\
-abelledby]");return insists?impliedRole(element):"none"}function impliedRole(element){if(element instanceof HTMLInputElement){
-const role=BY_INPUT_TYPE[element.type]??"textbox";return element.hasAttribute("list")&&(role==="textbox"||role==="search\
-box")?"combobox":role}if(element instanceof HTMLSelectElement)return element.multiple||element.size>1?"listbox":"combobo\
-x";if((element.hasAttribute("contenteditable")||element===document.body)&&isEditor(element))return"textbox";switch(element.
-localName){case"a":case"area":return element.hasAttribute("href")||element.hasAttribute("xlink:href")?"link":"generic";case"\
-img":return element.getAttribute("alt")===""&&!isLabelled(element)?"none":"img";case"section":return isLabelled(element)?
-"region":"generic";case"header":case"footer":if(closest(parentOf(element),up=>up.matches("article,aside,main,nav,section")))
-return"generic";break;case"td":return element.closest("table")?.matches("[role=grid],[role=treegrid]")?"gridcell":"cell";case"\
-th":{const scope=element.getAttribute("scope")??(element.parentElement?.querySelector(":scope > td")&&!element.closest("\
-thead")?"row":"col");return scope.startsWith("row")?"rowheader":"columnheader"}default:}return BY_TAG.get(element.localName)??
-"generic"}var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
+box",hidden:"generic"};function selectorFor(roles){if(roles.length===0)return"*";return roles.flatMap(role=>[`[role~="${CSS.
+escape(role)}" i]`,IMPLIED[role]??[]].flat()).concat(roles.includes("textbox")&&document.designMode==="on"?"body":[]).concat(
+roles.includes("img")?"[role~=image]":[]).concat(tagsWithInternals().map(tag=>CSS.escape(tag))).join()}var isEditor=element=>element instanceof
+HTMLElement&&element.isContentEditable&&element!==document.documentElement&&(element===document.body||!element.parentElement?.
+isContentEditable);var isLabelled=element=>element.matches("[aria-label],[aria-labelledby],[title]");function roleOf(element){
+const stated=ariaOf(element,"role")?.toLowerCase().split(/\s+/).find(role=>KNOWN.has(role));if(stated!=="none"&&stated!==
+"presentation")return stated==="image"?"img":stated??impliedRole(element);const insists=element.matches("a[href],button,\
+input,select,textarea,[tabindex],[aria-label],[aria-labelledby]");return insists?impliedRole(element):"none"}function impliedRole(element){
+if(element instanceof HTMLInputElement){const role=BY_INPUT_TYPE[element.type]??"textbox";return element.hasAttribute("l\
+ist")&&(role==="textbox"||role==="searchbox")?"combobox":role}if(element instanceof HTMLSelectElement)return element.multiple||
+element.size>1?"listbox":"combobox";if((element.hasAttribute("contenteditable")||element===document.body)&&isEditor(element))
+return"textbox";switch(element.localName){case"a":case"area":return element.hasAttribute("href")||element.hasAttribute("\
+xlink:href")?"link":"generic";case"img":return element.getAttribute("alt")===""&&!isLabelled(element)?"none":"img";case"\
+section":return isLabelled(element)?"region":"generic";case"header":case"footer":if(closest(parentOf(element),up=>up.matches(
+"article,aside,main,nav,section")))return"generic";break;case"td":return element.closest("table")?.matches("[role=grid],\
+[role=treegrid]")?"gridcell":"cell";case"th":{const scope=element.getAttribute("scope")??(element.parentElement?.querySelector(
+":scope > td")&&!element.closest("thead")?"row":"col");return scope.startsWith("row")?"rowheader":"columnheader"}default:}
+return BY_TAG.get(element.localName)??"generic"}var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
 kbox","menuitemradio","option","radio","row","rowheader","switch","tab","tooltip","treeitem","doc-backlink","doc-biblior\
 ef","doc-glossref","doc-noteref"]);var RANGES=new Set(["slider","spinbutton","progressbar","scrollbar","meter"]);var CAPTIONS={
 fieldset:"legend",table:"caption",figure:"figcaption",svg:"title"};var BUTTON_TEXTS={submit:"Submit",reset:"Reset",image:"\
@@ -454,7 +453,9 @@ const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type==
 type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send("landed");if(completesClick(event))send(
 "clicked");progress.landed=true;if(event.type==="pointerup")progress.released=true;if(guard?.kind==="hover")guard=void 0}
 function isClickFromLabel(event){const[target]=event.composedPath();return event.type==="click"&&lastClickPath.some(it=>it instanceof
-HTMLLabelElement&&it.control===target)}var CONTENT=["aria-valuenow","aria-valuetext","aria-checked","src","href","d","points","fill"];var LEAST_MOVE=3;var STILLNESS=100;
+HTMLLabelElement&&it.control===target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
+if(!isRunning(animation))return Infinity;const{endTime}=animation.effect?.getComputedTiming()??{};return Number(endTime??
+0)-Number(animation.currentTime)}var willEnd=(animation,longest=Infinity)=>timeLeft(animation)<longest;var CONTENT=["aria-valuenow","aria-valuetext","aria-checked","src","href","d","points","fill"];var LEAST_MOVE=3;var STILLNESS=100;
 var LONGEST_RETURN=1500;var drag;function onTouched(event){const node=event.composedPath()[0];const element=node instanceof
 ShadowRoot?node.host:node instanceof Element?node:parentOf(node);if(!drag||!element)return;drag.touched.add(element);drag.
 lastTouch=performance.now()}function noteBeforeDrag(source2){drag={source:source2,before:new Map,pixels:new Map,touched:new Set,
@@ -494,10 +495,10 @@ const pixels=pixelsOf(element);if(pixels===void 0||pixels!==drag3.pixels.get(ele
 now.attributes&&!element.matches("html,body");return hasGainedMark(drag3,old,now)||!looksAlike(drag3,old,now,isRestyled)}
 function isReturning(drag3,{shortTimer,quietFor}){const now=performance.now();drag3.ended??=now;if(now-drag3.ended>LONGEST_RETURN)
 return false;if(shortTimer||(quietFor??Infinity)<STILLNESS&&now-drag3.lastTouch<STILLNESS)return true;const animations=roots().
-flatMap(root=>root.getAnimations());return animations.some(it=>it.playState==="running"&&Number(it.effect?.getComputedTiming().
-endTime)<LONGEST_RETURN)}function keepNetEffect(status){if(!drag)return;const latest=drag;if(isReturning(latest,status)){
-status.changed=false;status.quietFor=0;return}const viewHasChanged=latest.view!==void 0&&latest.view!==viewOf(latest);status.
-changed=viewHasChanged||[...latest.touched].some(element=>hasChanged(latest,element))}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
+flatMap(root=>root.getAnimations());return animations.some(animation=>willEnd(animation,LONGEST_RETURN))}function keepNetEffect(status){
+if(!drag)return;const latest=drag;if(isReturning(latest,status)){status.changed=false;status.quietFor=0;return}const viewHasChanged=latest.
+view!==void 0&&latest.view!==viewOf(latest);status.changed=viewHasChanged||[...latest.touched].some(element=>hasChanged(
+latest,element))}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
 isConnected&&fileInput.files?.length);function caret(){const field=focused();const selection=getSelection();return[field?.
 selectionStart,field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){
 endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForGlimpses();if(kind==="drag")noteBeforeDrag(element);else
@@ -507,24 +508,23 @@ return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches("select"))retu
 return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){const element=elementOf(
 handle);latestElement=element;return element?.isConnected&&isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){
 const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
-var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;var isMoving=element=>[...upFrom(element)].flatMap(up=>up.getAnimations()).
-some(({playState,effect})=>{const ends=playState==="running"&&effect instanceof KeyframeEffect&&effect.getComputedTiming().
-endTime!==Infinity;return ends&&effect.getKeyframes().some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))});
-function otherControl(element,surface,hit){if(element instanceof HTMLSelectElement&&surface!==element){const button=closest(
-hit,up=>up===surface||roleOf(up)==="button"&&!up.ariaHasPopup);return button===surface?void 0:button}const inner=closest(
-hit,up=>up===surface||up!==element&&CONTROLS.has(roleOf(up)));if(!inner||inner===surface||!holds(surface,inner))return void 0;
-const same=textOf(inner)===textOf(surface)&&[nameOf(inner).name,""].includes(nameOf(element).name);return same?void 0:inner}
-function isDecorationOf(field,hit){if(labelsOf(field).some(label=>holds(label,hit)))return true;const tallest=field.getBoundingClientRect().
-height+40;const around=[...upFrom(parentOf(field))].slice(0,3).find(up=>holds(up,hit));return around!==void 0&&!around.matches(
-"html,body")&&around.getBoundingClientRect().height<=tallest}var coveredBy=cover=>({covered:{role:roleOf(cover),tag:cover.
-localName,label:nameOf(cover).name||textOf(cover,40)}});var isInBox=({x,y},box)=>x>=box.left&&x<=box.right&&y>=box.top&&
-y<=box.bottom;function*pointsIn(surface){const content2=new Range;content2.selectNodeContents(surface);for(const box of[
-...surface.getClientRects(),...content2.getClientRects()].slice(0,MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.
-max(box.top,0);const width=Math.min(box.right,innerWidth)-left;const height=Math.min(box.bottom,innerHeight)-top;if(width<
-1||height<1)continue;for(const[across,down]of PLACES_IN_BOX)yield{x:left+width*across,y:top+height*down}}}function pointAt({
-left,top,width,height},{across,down}){const offset=(share,length)=>length<2?length/2:Math.min(Math.max(share*length,.5),
-length-1);return{x:left+offset(across,width),y:top+offset(down,height)}}function scrollToPoint(element,at,block){const share={
-start:.25,center:.5,end:.75}[block];for(const up of upFrom(parentOf(element))){const box=element.getBoundingClientRect();
+var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;function movesBox({effect}){const frames=effect instanceof KeyframeEffect?
+effect.getKeyframes():[];return frames.some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))}var isMoving=element=>[
+...upFrom(element)].flatMap(up=>up.getAnimations()).some(animation=>willEnd(animation)&&movesBox(animation));function otherControl(element,surface,hit){
+if(element instanceof HTMLSelectElement&&surface!==element){const button=closest(hit,up=>up===surface||roleOf(up)==="but\
+ton"&&!up.ariaHasPopup);return button===surface?void 0:button}const inner=closest(hit,up=>up===surface||up!==element&&CONTROLS.
+has(roleOf(up)));if(!inner||inner===surface||!holds(surface,inner))return void 0;const same=textOf(inner)===textOf(surface)&&
+[nameOf(inner).name,""].includes(nameOf(element).name);return same?void 0:inner}function isDecorationOf(field,hit){if(labelsOf(
+field).some(label=>holds(label,hit)))return true;const tallest=field.getBoundingClientRect().height+40;const around=[...upFrom(
+parentOf(field))].slice(0,3).find(up=>holds(up,hit));return around!==void 0&&!around.matches("html,body")&&around.getBoundingClientRect().
+height<=tallest}var coveredBy=cover=>({covered:{role:roleOf(cover),tag:cover.localName,label:nameOf(cover).name||textOf(
+cover,40)}});var isInBox=({x,y},box)=>x>=box.left&&x<=box.right&&y>=box.top&&y<=box.bottom;function*pointsIn(surface){const content2=new Range;
+content2.selectNodeContents(surface);for(const box of[...surface.getClientRects(),...content2.getClientRects()].slice(0,
+MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.max(box.top,0);const width=Math.min(box.right,innerWidth)-left;
+const height=Math.min(box.bottom,innerHeight)-top;if(width<1||height<1)continue;for(const[across,down]of PLACES_IN_BOX)yield{
+x:left+width*across,y:top+height*down}}}function pointAt({left,top,width,height},{across,down}){const offset=(share,length)=>length<
+2?length/2:Math.min(Math.max(share*length,.5),length-1);return{x:left+offset(across,width),y:top+offset(down,height)}}function scrollToPoint(element,at,block){
+const share={start:.25,center:.5,end:.75}[block];for(const up of upFrom(parentOf(element))){const box=element.getBoundingClientRect();
 const view=up===document.scrollingElement?new DOMRect(0,0,innerWidth,innerHeight):up.getBoundingClientRect();const{x,y}=pointAt(
 box,at);const left=box.width>view.width?x-view.left-view.width/2:0;const top=box.height>view.height?y-view.top-view.height*
 share:0;up.scrollBy({left,top,behavior:"instant"})}}function isClipped(element,point){const clips=up=>!up.matches("html,\
@@ -750,30 +750,28 @@ top+20;return element.getBoundingClientRect().top<firstLine}function isOnTop(ele
 getBoundingClientRect();return holds(element,elementAt(left+width/2,top+height/2))}var MONTHS=Array.from({length:12},(_,month)=>new Date(2001,month,15));var months;function monthNames(){const page=document.
 documentElement.lang.match(/^[a-z]{2,3}\b/i)?.[0];const languages=new Set(["en",navigator.language,page??"en"]);const lengths=[
 "long","short"];const formats=[...languages].flatMap(it=>lengths.map(month=>new Intl.DateTimeFormat(it,{month})));return MONTHS.
-map(month=>formats.map(format=>format.format(month).toLowerCase().replace(/\.$/,"")))}function isMoving2(popup){const ends=it=>it.
-effect?.getComputedTiming().endTime!==Infinity;return popup.getAnimations({subtree:true}).some(it=>it.playState==="runni\
-ng"&&ends(it))}function describeWidget(question){const control=elementOf(question.control);if(!control)return void 0;if(!control.
-isConnected)return{control:describePart(control)};const other=question.other?elementOf(question.other)??null:null;const frame=frameOf(
-control);const open=popupsOf(control,frame);const popups=open.map(({element,named,floats})=>({handle:handleOf(element),named,
-floats,moving:isMoving2(element),multiple:[element,...select(element,"[role]")].some(it=>it.ariaMultiSelectable==="true"),
-holds_other:holds(element,other),parts:question.other?[]:partsOf2(element)}));const opensList=control.matches("select,[r\
-ole=combobox]");const popupElements=open.map(popup=>popup.element);return{control:describePart(control),fields:fieldsIn(
-opensList?frame:control,control),shown:shownIn(frame,control,popupElements),popups,month_names:question.other?[]:months??=
-monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,shortTimer:false,nextTimer:Infinity,quietFor:0,changed:false,requested:false};
+map(month=>formats.map(format=>format.format(month).toLowerCase().replace(/\.$/,"")))}function isMoving2(popup){return popup.
+getAnimations({subtree:true}).some(animation=>willEnd(animation))}function describeWidget(question){const control=elementOf(
+question.control);if(!control)return void 0;if(!control.isConnected)return{control:describePart(control)};const other=question.
+other?elementOf(question.other)??null:null;const frame=frameOf(control);const open=popupsOf(control,frame);const popups=open.
+map(({element,named,floats})=>({handle:handleOf(element),named,floats,moving:isMoving2(element),multiple:[element,...select(
+element,"[role]")].some(it=>it.ariaMultiSelectable==="true"),holds_other:holds(element,other),parts:question.other?[]:partsOf2(
+element)}));const opensList=control.matches("select,[role=combobox]");const popupElements=open.map(popup=>popup.element);
+return{control:describePart(control),fields:fieldsIn(opensList?frame:control,control),shown:shownIn(frame,control,popupElements),
+popups,month_names:question.other?[]:months??=monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,shortTimer:false,nextTimer:Infinity,quietFor:0,changed:false,requested:false};
 function isParsed(){if(document.readyState!=="interactive")return document.readyState==="complete";const[timing]=performance.
 getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}async function letQueuedWorkRun(){if(askHooks(
 "usesFrames"))await nextFrame();await new Promise(done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.
 postMessage(0)})}function activity(thorough){const status=askHooks("status")??{...WITHOUT_HOOKS};const due=[...delays.values()].
 map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);if(document.readyState!=="complete"){status.request=
 Math.min(status.request,performance.now());status.quietFor=0}if(thorough){for(const animation of roots().flatMap(root=>root.
-getAnimations())){if(animation.playState!=="running"||animation.timeline!==document.timeline)continue;status.quietFor=0;
-due.push(Number(animation.effect?.getComputedTiming().endTime)-Number(animation.currentTime))}const playing=roots().some(
-root=>[...root.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||document.querySelector("meta[htt\
-p-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));status.
-quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(status);
-return status}async function takeLook({look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;if(look.
-thorough)await letQueuedWorkRun();clearCache();handles.base=base;const queries=look.queries.map(query=>query.map(level=>filterOf(
-level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
+getAnimations())){if(!isRunning(animation))continue;status.quietFor=0;due.push(timeLeft(animation))}const playing=roots().
+some(root=>[...root.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||document.querySelector("met\
+a[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));
+status.quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(
+status);return status}async function takeLook({look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;
+if(look.thorough)await letQueuedWorkRun();clearCache();handles.base=base;const queries=look.queries.map(query=>query.map(
+level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
 map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks(
 "discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.
 get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??

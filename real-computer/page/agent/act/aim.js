@@ -1,6 +1,7 @@
 // Finds a point at which the pointer would reach an element and nothing else.
 
 import { nameOf } from "../accname.js";
+import { willEnd } from "../animations.js";
 import { closest, elementAt, holds, labelsOf, parentOf, upFrom } from "../dom.js";
 import { placeCovers } from "../drift.js";
 import { CONTROLS, roleOf } from "../roles.js";
@@ -23,17 +24,17 @@ const MOVING = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|m
 const SCROLLS = /** @type {const} */ ([undefined, "center", "end", "start"]);
 const MAX_BOXES = 6;
 
+/** @param {Animation} animation */
+function movesBox({ effect }) {
+  const frames = effect instanceof KeyframeEffect ? effect.getKeyframes() : [];
+  return frames.some((frame) => Object.keys(frame).some((property) => MOVING.test(property)));
+}
+
 /** Whether an animation that will end is moving it. @type {(element: Element) => boolean} */
 export const isMoving = (element) =>
   [...upFrom(element)]
     .flatMap((up) => up.getAnimations())
-    .some(({ playState, effect }) => {
-      const ends =
-        playState === "running" && effect instanceof KeyframeEffect && effect.getComputedTiming().endTime !== Infinity;
-      return (
-        ends && effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVING.test(property)))
-      );
-    });
+    .some((animation) => willEnd(animation) && movesBox(animation));
 
 /** The control inside `surface` that a click on `hit` would work instead of `element`.
  * @type {(element: Element, surface: Element, hit: Element) => Element | undefined}

@@ -3,6 +3,7 @@
 // A page shows a drag with copies, gaps and classes, and takes them back if nothing comes of it. So the page is noted
 // before the drag, the hooks say which elements the drag has touched, and those are compared once it is over.
 
+import { willEnd } from "../animations.js";
 import { childrenOf, fold, holds, parentOf, roots, upFrom } from "../dom.js";
 import { isShown } from "../visibility.js";
 
@@ -207,9 +208,7 @@ function isReturning(drag, { shortTimer, quietFor }) {
   if (now - drag.ended > LONGEST_RETURN) return false;
   if (shortTimer || ((quietFor ?? Infinity) < STILLNESS && now - drag.lastTouch < STILLNESS)) return true;
   const animations = roots().flatMap((root) => root.getAnimations());
-  return animations.some(
-    (it) => it.playState === "running" && Number(it.effect?.getComputedTiming().endTime) < LONGEST_RETURN,
-  );
+  return animations.some((animation) => willEnd(animation, LONGEST_RETURN));
 }
 
 /** If the latest action was a drag, has `status` say that it changed the page only if the change lasts. @param {Runner.Status} status */

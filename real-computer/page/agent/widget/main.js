@@ -1,5 +1,6 @@
 // Describes a control that is made of several elements.
 
+import { willEnd } from "../animations.js";
 import { elementOf, handleOf } from "../describe.js";
 import { holds, select } from "../dom.js";
 import { frameOf } from "./frame.js";
@@ -22,8 +23,7 @@ function monthNames() {
 
 /** @param {Element} popup */
 function isMoving(popup) {
-  const ends = (/** @type {Animation} */ it) => it.effect?.getComputedTiming().endTime !== Infinity;
-  return popup.getAnimations({ subtree: true }).some((it) => it.playState === "running" && ends(it));
+  return popup.getAnimations({ subtree: true }).some((animation) => willEnd(animation));
 }
 
 /** @type {(question: Runner.WidgetQuestion) => Runner.Widget | undefined} */

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use serde_reflection::{ContainerFormat, Format, Named, Registry, Tracer, TracerConfig, VariantFormat};
-use teachreplay_engine::computer::{Handle, Hidden, Hints, Kind, Position, Question, Scroll};
+use teachreplay_engine::computer::{CONTROL_ROLES, Handle, Hidden, Hints, Kind, Position, Question, Scroll};
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::teach::Gesture;
 
@@ -14,6 +14,7 @@ use super::types::{ActionKind, FieldState, FrameLook, Message, Obstacle, Pointer
 use crate::browser::driver::Point;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/page/protocol.d.ts");
+const ROLES_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/page/agent/control-roles.js");
 const UPDATE: &str = "UPDATE_PROTOCOL=1 cargo test -p teachreplay-real-computer --lib";
 
 /// With these, a Rust type in the list of calls is a TypeScript type as it stands.
@@ -168,10 +169,21 @@ fn declarations() -> String {
     format!("{origin}\n// {UPDATE}\n\ndeclare namespace Runner {{\n  {}\n}}\n", lines.join("\n  "))
 }
 
+fn keep_up_to_date(path: &str, text: &str) {
+    if std::env::var_os("UPDATE_PROTOCOL").is_some() {
+        std::fs::write(path, text).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == text, "{path} is out of date; run: {UPDATE}");
+}
+
 #[test]
 fn the_page_scripts_are_checked_against_the_present_types() {
-    if std::env::var_os("UPDATE_PROTOCOL").is_some() {
-        std::fs::write(PATH, declarations()).unwrap();
-    }
-    assert!(std::fs::read_to_string(PATH).unwrap() == declarations(), "{PATH} is out of date; run: {UPDATE}");
+    keep_up_to_date(PATH, &declarations());
+}
+
+#[test]
+fn the_page_scripts_have_the_control_roles_of_the_engine() {
+    let origin = "// Made from engine/src/computer/roles.rs by:";
+    let lines = CONTROL_ROLES.map(|role| format!("  {role:?},\n")).concat();
+    keep_up_to_date(ROLES_PATH, &format!("{origin}\n// {UPDATE}\n\nexport const CONTROLS = new Set([\n{lines}]);\n"));
 }
