@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use teachreplay_engine::document::Entries;
 use teachreplay_engine::source::Span;
-use teachreplay_engine::{Template, Trouble};
+use teachreplay_engine::{Template, Trouble, Values};
 
 use crate::query::Query;
+use crate::server::{self, Dialect};
 
 /// One entry of `truth`: a source on the machine, and what must hold of it.
 #[derive(Clone, Debug)]
@@ -27,6 +28,7 @@ pub(crate) enum Source {
     File(Template),
     Csv { file: Template, cells: Vec<(String, Template)> },
     Sqlite { file: Template, query: Query, rows: Option<Vec<Vec<Template>>> },
+    Server { dialect: Dialect, url: Template, query: Query, rows: Option<Vec<Vec<Template>>> },
     Command { command: Template, exit: u8 },
     Http { url: Template, headers: Vec<(String, Template)>, status: Option<u16> },
 }
@@ -54,7 +56,7 @@ impl Check {
         let mut all = self.source.templates();
         match &self.source {
             Source::Csv { cells, .. } => all.extend(cells.iter().map(|(_, value)| value)),
-            Source::Sqlite { query, rows, .. } => {
+            Source::Sqlite { query, rows, .. } | Source::Server { query, rows, .. } => {
                 all.extend(query.templates());
                 all.extend(rows.iter().flatten().flatten());
             }
@@ -73,6 +75,19 @@ impl Check {
         }
     }
 
+    /// The URL of the database server that it reads, if it reads one.
+    pub fn server(&self) -> Option<&Template> {
+        match &self.source {
+            Source::Server { url, .. } => Some(url),
+            _ => None,
+        }
+    }
+
+    /// The password in that URL, in each of its spellings.
+    pub fn passwords(&self, values: &Values) -> Vec<String> {
+        self.server().map(|url| server::passwords(&url.render_url(values))).unwrap_or_default()
+    }
+
     /// The error for a check that cannot be judged, and so neither holds nor breaks.
     pub(crate) fn unusable(&self, why: impl std::fmt::Display) -> Trouble {
         Trouble::Failed(format!("the truth check at {}: {why}", self.span.place()))
@@ -83,6 +98,7 @@ impl Check {
         let source = match self.source.clone() {
             Source::Csv { file, .. } => Source::File(file),
             Source::Sqlite { file, query, .. } => Source::Sqlite { file, query, rows: None },
+            Source::Server { dialect, url, query, .. } => Source::Server { dialect, url, query, rows: None },
             other => other,
         };
         Self {
@@ -102,6 +118,7 @@ impl Check {
             Source::File(file) | Source::Csv { file, .. } => Entries::of("file", file),
             Source::Command { command, exit } => Entries::of("command", command).with("exit", i64::from(*exit)),
             Source::Sqlite { file, query, .. } => query.add_to(Entries::of("sqlite", file)),
+            Source::Server { dialect, url, query, .. } => query.add_to(Entries::of(dialect.key(), url)),
             Source::Http { url, headers, .. } => {
                 let mut written = Entries::new();
                 for (name, value) in headers {
@@ -132,7 +149,10 @@ impl Check {
 
     /// Whether it says that something did not happen.
     pub(crate) fn is_negative(&self) -> bool {
-        let no_rows = matches!(&self.source, Source::Sqlite { rows: Some(rows), .. } if rows.is_empty());
+        let no_rows = match &self.source {
+            Source::Sqlite { rows, .. } | Source::Server { rows, .. } => rows.as_ref().is_some_and(Vec::is_empty),
+            _ => false,
+        };
         let absent =
             |it: &Assertion| matches!(it, Assertion::NotContains(_) | Assertion::Unchanged(true) | Assertion::Lines(0));
         self.exists == Some(false) || self.count == Some(0) || no_rows || self.text.iter().any(absent)
@@ -156,7 +176,7 @@ impl Source {
         match self {
             Self::File(file) | Self::Csv { file, .. } | Self::Sqlite { file, .. } => file,
             Self::Command { command, .. } => command,
-            Self::Http { url, .. } => url,
+            Self::Server { url, .. } | Self::Http { url, .. } => url,
         }
     }
 

@@ -12,6 +12,7 @@ use crate::fetch::fetch;
 use crate::judge::{Reading, When, judge};
 use crate::past::Past;
 use crate::path;
+use crate::server::Address;
 use crate::text::Fingerprint;
 
 /// The pauses between two readings of a check with `within` grow from the first to the longest.
@@ -213,6 +214,10 @@ impl Evaluator<'_> {
     fn finding(&self, check: &Check, reading: Reading) -> Finding {
         let mut source = match &check.source {
             Source::File(file) | Source::Csv { file, .. } | Source::Sqlite { file, .. } => file.render(self.values),
+            Source::Server { dialect, url, .. } => match Address::parse(*dialect, &url.render_url(self.values)) {
+                Ok(address) => address.to_string(),
+                Err(_) => dialect.key().into(),
+            },
             Source::Command { command, .. } => format!("`{}`", command.render(self.values).trim()),
             Source::Http { url, .. } => url.render_url(self.values),
         };

@@ -11,6 +11,7 @@ use url::Url;
 
 use crate::Settings;
 use crate::check::{Check, Source};
+use crate::server::{Address, Server};
 use crate::sqlite::Database;
 
 /// A source at one moment.
@@ -18,6 +19,7 @@ pub(crate) enum Fetched {
     NoFile,
     File(Box<dyn Read>),
     Database(Database),
+    Server(Box<Server>),
     Output(Output),
     Reply(Reply),
     /// With the reason.
@@ -33,6 +35,11 @@ pub(crate) fn fetch(
     match &check.source {
         Source::File(path) | Source::Csv { file: path, .. } | Source::Sqlite { file: path, .. } => {
             fetch_file(machine, check, &path.render(values), settings)
+        }
+        Source::Server { dialect, url, .. } => {
+            let address = Address::parse(*dialect, &url.render_url(values)).map_err(|why| check.unusable(why))?;
+            let server = Server::open(machine, &address, settings.timeout)?.map_err(|why| check.unusable(why))?;
+            Ok(Fetched::Server(Box::new(server)))
         }
         Source::Command { command, .. } => {
             let command = Command::render(command, values).map_err(|error| check.unusable(error.message))?;

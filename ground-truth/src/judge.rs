@@ -10,11 +10,11 @@ use teachreplay_engine::wording::NO_FILE;
 use teachreplay_engine::{Template, Trouble, Values};
 
 use crate::Settings;
+use crate::answer::{Answer, Cell, QueryError};
 use crate::check::{Assertion, Check, Source};
 use crate::fetch::Fetched;
 use crate::json::json_at;
 use crate::query::Query;
-use crate::sqlite::{Answer, Cell, Database, QueryError};
 use crate::table::{Fault, Row, Rows};
 use crate::text::{Fingerprint, MAX_WHOLE, Scan, decoded, too_large};
 
@@ -78,14 +78,19 @@ pub(crate) fn judge(
     when: When,
 ) -> Result<Reading, Trouble> {
     let file_exists = matches!(fetched, Fetched::File(_) | Fetched::Database(_));
-    let mut judge = Judge { check, values, settings, when, reading: Reading { file_exists, ..Reading::default() } };
+    let mut judge = Judge { check, values, when, reading: Reading { file_exists, ..Reading::default() } };
     match (&check.source, fetched) {
         (Source::File(_), Fetched::File(file)) => judge.content(file, None)?,
         (Source::File(_), _) => judge.no_file(),
         (Source::Csv { cells, .. }, Fetched::File(file)) => judge.csv(cells, Some(file)),
         (Source::Csv { cells, .. }, _) => judge.csv(cells, None),
         (Source::Sqlite { query, rows, .. }, Fetched::Database(database)) => {
-            judge.query(query, rows.as_deref(), &database)?;
+            let bound = query.for_sqlite(values, &settings.numbers);
+            judge.query(query, rows.as_deref(), bound.and_then(|bound| database.query(&bound, check.compares())))?;
+        }
+        (Source::Server { dialect, query, rows, .. }, Fetched::Server(mut server)) => {
+            let bound = query.for_server(*dialect, values, &settings.numbers);
+            judge.query(query, rows.as_deref(), bound.and_then(|bound| server.query(&bound, check.compares())))?;
         }
         (Source::Sqlite { query, .. }, _) => judge.reading.assert(answers(query, values), Some(NO_FILE.into())),
         (Source::Command { exit, .. }, Fetched::Output(output)) => judge.output(*exit, output)?,
@@ -93,7 +98,9 @@ pub(crate) fn judge(
         (Source::Http { status, .. }, Fetched::NoReply(why)) => {
             judge.reading.assert(answers_with_status(*status), Some(format!("no answer: {why}")));
         }
-        (Source::Command { .. } | Source::Http { .. }, _) => unreachable!("a check is judged on its own source"),
+        (Source::Server { .. } | Source::Command { .. } | Source::Http { .. }, _) => {
+            unreachable!("a check is judged on its own source")
+        }
     }
     Ok(judge.reading)
 }
@@ -101,7 +108,6 @@ pub(crate) fn judge(
 struct Judge<'a> {
     check: &'a Check,
     values: &'a Values,
-    settings: &'a Settings,
     when: When,
     reading: Reading,
 }
@@ -200,13 +206,17 @@ impl Judge<'_> {
         self.reading.saw(found);
     }
 
-    fn query(&mut self, query: &Query, rows: Option<&[Vec<Template>]>, database: &Database) -> Result<(), Trouble> {
+    fn query(
+        &mut self,
+        query: &Query,
+        rows: Option<&[Vec<Template>]>,
+        answer: Result<Answer, QueryError>,
+    ) -> Result<(), Trouble> {
         let answers = answers(query, self.values);
-        let bound = query.bind(self.values, &self.settings.numbers);
-        match bound.and_then(|bound| database.query(&bound, self.check.compares())) {
+        match answer {
             Ok(answer) => self.answer(&answers, rows, &answer),
             Err(QueryError::NoTable(why)) => self.reading.assert(answers, Some(why)),
-            Err(QueryError::WrongWord(why)) => self.reading.note_mistake(why),
+            Err(QueryError::Refused(why)) => self.reading.note_mistake(why),
             Err(QueryError::Other(why)) => return Err(self.check.unusable(why)),
         }
         Ok(())
@@ -222,7 +232,7 @@ impl Judge<'_> {
         if let Some(rows) = rows {
             let rows: Vec<Vec<String>> =
                 rows.iter().map(|row| row.iter().map(|cell| cell.render(self.values)).collect()).collect();
-            let complaint = (!has_rows(answer, &rows)).then(|| found.clone());
+            let complaint = (!answer.has_rows(&rows)).then(|| found.clone());
             self.reading.assert(format!("{answers} with {}", serde_json::json!(rows)), complaint);
         }
         if let Some(count) = self.check.count {
@@ -273,13 +283,6 @@ fn answers_with_status(status: Option<u16>) -> String {
         Some(status) => format!("answers {status}"),
         None => "answers 2xx".into(),
     }
-}
-
-fn has_rows(answer: &Answer, rows: &[Vec<String>]) -> bool {
-    let same_row = |(row, cells): (&Vec<String>, &Vec<Cell>)| {
-        row.len() == cells.len() && cells.iter().zip(row).all(|(cell, expected)| cell.is(expected))
-    };
-    rows.len() == answer.count && rows.len() == answer.rows.len() && rows.iter().zip(&answer.rows).all(same_row)
 }
 
 fn in_rows(count: usize) -> String {

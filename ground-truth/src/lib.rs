@@ -3,6 +3,7 @@
 //!
 //! This crate knows nothing of pages, nor of what a replay reported.
 
+mod answer;
 mod check;
 mod evaluate;
 mod fetch;
@@ -12,6 +13,7 @@ mod past;
 mod path;
 mod query;
 mod released;
+mod server;
 mod snapshot;
 mod sqlite;
 pub mod table;

@@ -1,7 +1,8 @@
 //! Sources as they were before the replay, for checks that need a value which a step has yet to read.
 //!
 //! `contains = "order {{n}}"` proves nothing if the file had that order all along. So the file is copied before the
-//! replay, and the check is tried on the copy once `n` is known.
+//! replay, and the check is tried on the copy once `n` is known. A database server needs no copy: the transaction that
+//! was opened before the replay goes on seeing what was there then.
 
 use std::collections::HashMap;
 use std::io::{Read, Seek};

@@ -1,4 +1,4 @@
-//! What some files hold at one moment, and what has changed by another.
+//! What some files and databases hold at one moment, and what has changed by another.
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::{Cursor, Read};
@@ -6,9 +6,12 @@ use std::time::Duration;
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use teachreplay_engine::teach::Trace;
+use teachreplay_engine::teach::{Dialect, Trace, WatchedServer};
 use teachreplay_engine::{Machine, Trouble};
 
+use crate::answer::{Answer, MAX_ROWS};
+use crate::query::ServerQuery;
+use crate::server::{self, Address, Server};
 use crate::sqlite::Database;
 use crate::table::Rows;
 
@@ -19,9 +22,12 @@ const MAX_TEXT: u64 = 4 << 20;
 const MAX_TRACES: usize = 20;
 const QUERY_TIMEOUT: Duration = Duration::from_secs(30);
 
+/// The variable that a suite is told to find a URL in, if none holds it already.
+const URL_VARIABLE: &str = "DATABASE_URL";
+
 type Cells = Vec<(String, String)>;
 
-/// The files under some paths.
+/// The files under some paths, and the tables of some database servers.
 #[derive(Debug, Default)]
 pub struct Snapshot(BTreeMap<String, Content>);
 
@@ -33,10 +39,19 @@ enum Content {
 }
 
 impl Snapshot {
-    /// Reads every file at or under `paths`.
+    /// Reads every file at or under `paths`. One of them may instead be the URL of a PostgreSQL or MySQL database.
     pub fn take(machine: &mut dyn Machine, paths: &[String]) -> Result<Self, Trouble> {
         let mut files = BTreeMap::new();
+        let variables = Self::variables(paths);
         for path in paths {
+            if let Some(dialect) = Dialect::of_url(path) {
+                let name = match variables.iter().find(|(_, url)| *url == path) {
+                    Some((variable, _)) => WatchedServer::in_variable(dialect, variable).to_string(),
+                    None => path.clone(),
+                };
+                files.insert(name, Content::Tables(server_tables(machine, dialect, path)?));
+                continue;
+            }
             let listed = machine.list(path.as_ref())?;
             if listed.len() > MAX_FILES {
                 return Err(Trouble::Failed(format!(
@@ -54,6 +69,27 @@ impl Snapshot {
             }
         }
         Ok(Self(files))
+    }
+
+    /// The URLs among `paths` that no file is to hold, by the environment variables that stand for them: those that a
+    /// variable holds already, and those with a password.
+    pub fn variables(paths: &[String]) -> BTreeMap<String, String> {
+        let mut variables = BTreeMap::new();
+        for url in paths.iter().filter(|path| Dialect::of_url(path).is_some()) {
+            let holders = std::env::vars_os().filter(|(_, value)| value == url.as_str());
+            if let Some(holder) = holders.filter_map(|(name, _)| name.into_string().ok()).min() {
+                variables.insert(holder, url.clone());
+            } else if !server::passwords(url).is_empty() {
+                let mut name = URL_VARIABLE.to_owned();
+                let mut number = 1;
+                while variables.contains_key(&name) || std::env::var_os(&name).is_some() {
+                    number += 1;
+                    name = format!("{URL_VARIABLE}_{number}");
+                }
+                variables.insert(name, url.clone());
+            }
+        }
+        variables
     }
 
     /// What is different in `later`.
@@ -100,13 +136,37 @@ fn tables(database: &Database) -> Result<BTreeMap<String, Vec<Cells>>, String> {
     let names = database.select("select name from sqlite_master where type = 'table' and name not like 'sqlite_%' and sql not like 'create virtual%'")?;
     let table = |name: &str| {
         let answer = database.select(&format!("select * from \"{}\"", name.replace('"', "\"\"")))?;
-        let rows = answer
-            .rows
-            .iter()
-            .map(|row| answer.columns.iter().cloned().zip(row.iter().map(|cell| cell.text().into())).collect());
-        Ok((name.to_owned(), rows.collect()))
+        Ok((name.to_owned(), named_cells(&answer)))
     };
     names.rows.iter().map(|row| table(row[0].text())).collect()
+}
+
+/// A table with more rows than an answer keeps is left out, since its first rows may be others each time.
+fn server_tables(
+    machine: &mut dyn Machine,
+    dialect: Dialect,
+    url: &str,
+) -> Result<BTreeMap<String, Vec<Cells>>, Trouble> {
+    let address = Address::parse(dialect, url).map_err(Trouble::Failed)?;
+    let unreadable = |why| Trouble::Failed(format!("cannot read {address}: {why}"));
+    let mut server = Server::open(machine, &address, QUERY_TIMEOUT)?.map_err(Trouble::Failed)?;
+    let mut tables = BTreeMap::new();
+    for name in server.tables(dialect).map_err(unreadable)? {
+        let sql = format!("select * from {} limit {}", dialect.table(&name), MAX_ROWS + 1);
+        let answer = server.query(&ServerQuery::plain(&sql), false).map_err(unreadable)?;
+        if answer.count <= MAX_ROWS {
+            tables.insert(name, named_cells(&answer));
+        }
+    }
+    Ok(tables)
+}
+
+fn named_cells(answer: &Answer) -> Vec<Cells> {
+    let mut rows = Vec::new();
+    for row in &answer.rows {
+        rows.push(answer.columns.iter().cloned().zip(row.iter().map(|cell| cell.text().into())).collect());
+    }
+    rows
 }
 
 fn only_in<'a, T: Eq + std::hash::Hash>(these: &'a [T], those: &'a [T]) -> impl Iterator<Item = &'a T> {

@@ -11,16 +11,14 @@ use sha2::{Digest, Sha256};
 use teachreplay_engine::{Machine, Trouble};
 use tempfile::TempDir;
 
+use crate::answer::{Answer, Cell, Order, QueryError};
 use crate::query::BoundQuery;
-use crate::text::{Fingerprint, hex};
 
-/// The most rows that are kept of a query; the rest are only counted.
-const MAX_ROWS: usize = 100_000;
 /// How often a database that is being written is copied before that is given up.
 const MAX_COPIES: usize = 20;
 
 /// An open database.
-pub struct Database {
+pub(crate) struct Database {
     connection: Connection,
     /// For each query.
     timeout: Duration,
@@ -28,82 +26,12 @@ pub struct Database {
     copy: Option<TempDir>,
 }
 
-/// Why a query has no answer.
-#[derive(Debug)]
-pub enum QueryError {
-    /// The database lacks a table, which the app may not have made yet.
-    NoTable(String),
-    /// SQLite points at a word of the query, such as a column that does not exist.
-    WrongWord(String),
-    /// Anything else, as when it ran out of time.
-    Other(String),
-}
-
 impl From<rusqlite::Error> for QueryError {
     fn from(error: rusqlite::Error) -> Self {
         match error {
-            rusqlite::Error::SqlInputError { msg, .. } => Self::WrongWord(msg),
-            _ if error.sqlite_error_code() == Some(ErrorCode::OperationInterrupted) => {
-                Self::Other("the query ran out of time".into())
-            }
+            rusqlite::Error::SqlInputError { msg, .. } => Self::Refused(msg),
+            _ if error.sqlite_error_code() == Some(ErrorCode::OperationInterrupted) => Self::out_of_time(),
             _ => Self::Other(error.to_string()),
-        }
-    }
-}
-
-impl std::fmt::Display for QueryError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (Self::NoTable(why) | Self::WrongWord(why) | Self::Other(why)) = self;
-        f.write_str(why)
-    }
-}
-
-/// The answer to a query.
-#[derive(Debug, Default)]
-pub struct Answer {
-    /// The names of the columns.
-    pub columns: Vec<String>,
-    /// The first rows.
-    pub rows: Vec<Vec<Cell>>,
-    /// How many rows there are.
-    pub count: usize,
-    /// Of all rows, if it was asked for.
-    pub fingerprint: Option<Fingerprint>,
-}
-
-/// One value of a row.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Cell {
-    /// `NULL`.
-    Null,
-    /// An integer or a real, in its shortest decimal form.
-    Number(String),
-    /// Text or a blob; as in `x'ff01'` where it is not UTF-8.
-    Text(String),
-}
-
-impl Cell {
-    /// Whether this is what a suite wrote. TOML has no null, so `NULL` is written `"NULL"`.
-    pub(crate) fn is(&self, expected: &str) -> bool {
-        match self {
-            Self::Null => expected == "NULL",
-            Self::Text(text) => text == expected,
-            Self::Number(number) => {
-                let unpadded = if expected.contains('.') {
-                    expected.trim_end_matches('0').trim_end_matches('.')
-                } else {
-                    expected
-                };
-                number == unpadded || matches!((number.as_str(), expected), ("1", "true") | ("0", "false"))
-            }
-        }
-    }
-
-    /// As a suite would write it.
-    pub fn text(&self) -> &str {
-        match self {
-            Self::Null => "NULL",
-            Self::Number(text) | Self::Text(text) => text,
         }
     }
 }
@@ -175,7 +103,7 @@ impl Database {
             Err(error) => return Err(error.into()),
         };
         if !statement.readonly() {
-            return Err(QueryError::Other("a truth query only reads".into()));
+            return Err(QueryError::writes());
         }
         if statement.column_count() == 0 {
             return Err(QueryError::Other("the query selects nothing".into()));
@@ -186,25 +114,16 @@ impl Database {
 
 fn read_rows(mut statement: Statement<'_>, fingerprinted: bool) -> Result<Answer, QueryError> {
     let columns = statement.column_names().into_iter().map(Into::into).collect();
-    let mut answer = Answer { columns, ..Answer::default() };
-    let mut hasher = fingerprinted.then(Sha256::new);
+    let mut answer = Answer::new(columns, Order::Fixed, fingerprinted);
     let mut rows = statement.raw_query();
     while let Some(row) = rows.next()? {
-        answer.count += 1;
-        let kept = answer.count <= MAX_ROWS;
-        if !kept && !fingerprinted {
+        if !answer.needs_cells() {
+            answer.count += 1;
             continue;
         }
         let cells = (0..answer.columns.len()).map(|at| row.get_ref(at).map(cell));
-        let cells: Vec<Cell> = cells.collect::<Result<_, _>>()?;
-        if let Some(hasher) = &mut hasher {
-            hasher.update(format!("{cells:?}"));
-        }
-        if kept {
-            answer.rows.push(cells);
-        }
+        answer.push(cells.collect::<Result<_, _>>()?);
     }
-    answer.fingerprint = hasher.map(|hasher| hasher.finalize().into());
     Ok(answer)
 }
 
@@ -213,9 +132,7 @@ fn cell(value: ValueRef<'_>) -> Cell {
         ValueRef::Null => Cell::Null,
         ValueRef::Integer(number) => Cell::Number(number.to_string()),
         ValueRef::Real(number) => Cell::Number(number.to_string()),
-        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
-            Cell::Text(std::str::from_utf8(bytes).map_or_else(|_| format!("x'{}'", hex(bytes)), Into::into))
-        }
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Cell::of_bytes(bytes),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Proposes ground truth from what a task left on the machine.
 
 use teachreplay_engine::document::{Entries, Value};
-use teachreplay_engine::teach::{References, Trace, redaction};
+use teachreplay_engine::teach::{Dialect, References, ServerAddress, Trace, WatchedServer, redaction};
 use teachreplay_engine::{Template, Values};
 
 use crate::stable_text::stable_text;
@@ -38,7 +38,7 @@ enum Claim {
     Contains(Template),
     JsonValue { pointer: String, equals: Template },
     CsvRow(Vec<Cell>),
-    SqliteRow { table: String, cells: Vec<Cell>, exists: bool },
+    DatabaseRow { table: String, cells: Vec<Cell>, exists: bool },
 }
 
 /// A cell of a row that holds the value of an input.
@@ -58,7 +58,11 @@ pub fn propose_truth(traces: &[Trace], references: &References) -> ProposedTruth
     let mut checked_files = Vec::new();
     for trace in &traces {
         let Some(claim) = claim_of(trace, &traces, references) else { continue };
-        let check = ProposedCheck { file: references.template(file_of(trace)), claim };
+        let file = match WatchedServer::parse(file_of(trace)) {
+            Some(_) => Template::literal(file_of(trace)),
+            None => references.template(file_of(trace)),
+        };
+        let check = ProposedCheck { file, claim };
         if !truth.checks.contains(&check) {
             truth.checks.push(check);
             checked_files.push(file_of(trace));
@@ -75,6 +79,19 @@ pub fn propose_truth(traces: &[Trace], references: &References) -> ProposedTruth
 }
 
 impl ProposedTruth {
+    /// The environment variables that its checks take the URLs of databases from.
+    pub fn variables(&self) -> Vec<String> {
+        let mut variables = Vec::new();
+        for server in self.checks.iter().filter_map(ProposedCheck::server) {
+            if let ServerAddress::Variable(name) = server.address
+                && !variables.contains(&name)
+            {
+                variables.push(name);
+            }
+        }
+        variables
+    }
+
     /// Adds what can be said of a file as a whole. `has_check` tells whether its content is checked already.
     fn add_written(&mut self, file: Template, is_new: bool, has_check: bool) {
         if has_numbered_name(&file) {
@@ -98,14 +115,23 @@ impl ProposedCheck {
         let in_claim = match &self.claim {
             Claim::Exists(_) | Claim::Changed => false,
             Claim::Equals(text) | Claim::Contains(text) | Claim::JsonValue { equals: text, .. } => text.is_templated(),
-            Claim::CsvRow(cells) | Claim::SqliteRow { cells, .. } => cells.iter().any(|cell| cell.value.is_templated()),
+            Claim::CsvRow(cells) | Claim::DatabaseRow { cells, .. } => {
+                cells.iter().any(|cell| cell.value.is_templated())
+            }
         };
         in_claim || self.file.is_templated()
     }
 
     /// As a suite has it.
     pub fn entries(&self) -> Entries {
-        let source = Entries::of(self.source_key(), &self.file);
+        let server = self.server();
+        let source = match &server {
+            Some(WatchedServer { dialect, address: ServerAddress::Variable(name), .. }) => {
+                Entries::of(dialect.key(), Entries::of("env", Value::literal(name)))
+            }
+            Some(WatchedServer { dialect, .. }) => Entries::of(dialect.key(), &self.file),
+            None => Entries::of(self.source_key(), &self.file),
+        };
         match &self.claim {
             Claim::Exists(exists) => source.with("exists", *exists),
             Claim::Changed => source.with("unchanged", false),
@@ -119,15 +145,20 @@ impl ProposedCheck {
                 }
                 source.with("csv", row)
             }
-            Claim::SqliteRow { table, cells, exists } => source
-                .with("query", Value::text(&query_for(table, cells)))
+            Claim::DatabaseRow { table, cells, exists } => source
+                .with("query", Value::text(&query_for(server.map(|server| server.dialect), table, cells)))
                 .with("params", Value::list(cells.iter().map(|cell| &cell.value)))
                 .with("count", usize::from(*exists)),
         }
     }
 
+    /// The database server that it reads, if it reads one.
+    fn server(&self) -> Option<WatchedServer> {
+        WatchedServer::parse(&self.file.to_string())
+    }
+
     fn source_key(&self) -> &'static str {
-        if matches!(self.claim, Claim::SqliteRow { .. }) { "sqlite" } else { "file" }
+        if matches!(self.claim, Claim::DatabaseRow { .. }) { "sqlite" } else { "file" }
     }
 }
 
@@ -169,7 +200,7 @@ fn claim_of(trace: &Trace, all: &[Trace], references: &References) -> Option<Cla
             if cells.is_empty() || all.iter().any(is_its_other_half) {
                 return None;
             }
-            Some(Claim::SqliteRow { table: table.clone(), cells, exists: *added })
+            Some(Claim::DatabaseRow { table: table.clone(), cells, exists: *added })
         }
     }
 }
@@ -209,10 +240,12 @@ fn cells_of_inputs(row: &[(String, String)], references: &References) -> Vec<Cel
 }
 
 /// A query that gives one row if the table has any with these cells. Their values are its parameters.
-fn query_for(table: &str, cells: &[Cell]) -> String {
-    let identifier = |name: &str| format!("\"{}\"", name.replace('"', "\"\""));
-    let tests: Vec<String> = cells.iter().map(|cell| format!("{} = ?", identifier(&cell.column))).collect();
-    format!("select distinct 1 from {} where {}", identifier(table), tests.join(" and "))
+fn query_for(server: Option<Dialect>, table: &str, cells: &[Cell]) -> String {
+    // SQLite quotes a name as PostgreSQL does, and has no schemas.
+    let column = |name: &str| server.unwrap_or(Dialect::Postgres).column(name);
+    let table = server.map_or_else(|| column(table), |dialect| dialect.table(table));
+    let tests: Vec<String> = cells.iter().map(|cell| format!("{} = ?", column(&cell.column))).collect();
+    format!("select distinct 1 from {table} where {}", tests.join(" and "))
 }
 
 /// Whether a file is named like `report-17.pdf`, and so will have another name next time.

@@ -1,4 +1,5 @@
 use std::io::Read;
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -43,6 +44,11 @@ pub trait Machine: Send {
     fn request(&mut self, request: &Request) -> Result<Result<Reply, String>, Trouble> {
         let response = self.get(&request.url, &request.headers, request.timeout)?;
         Ok(response.map(|response| Reply::new(response.status, response.body)))
+    }
+
+    /// Opens a TCP connection from this machine, which also resolves the name. The inner error says why there is none.
+    fn connect(&mut self, _host: &str, _port: u16, _timeout: Duration) -> Result<Result<UnixStream, String>, Trouble> {
+        Err(unsupported("reach a database server"))
     }
 
     /// Whether something takes connections at the host and port of `url`. A machine that cannot tell says yes.

@@ -53,6 +53,8 @@ fn collect_table(text: &str, table: &DeTable<'_>, is_secret: bool, ranges: &mut 
             "env" => value.get_ref().is_table(),
             "description" => false,
             "with" => true,
+            // A password may hold what ends one in a valid URL, such as a `/`.
+            "postgres" | "mysql" => text.get(value.span()).is_some_and(|url| url.contains('@')),
             "value" => is_secret || fills_a_secret,
             key => is_secret || (is_secret_input && is_like(key, "default")) || holds_secrets(key),
         };

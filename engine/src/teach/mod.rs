@@ -3,10 +3,12 @@
 //!
 //! Recording a demonstration and compiling it is the job of the crate `teachreplay-teach`.
 
+mod database;
 pub mod redaction;
 mod references;
 mod trace;
 
+pub use database::{Dialect, ServerAddress, WatchedServer};
 pub use references::{References, input_name};
 pub use trace::Trace;
 

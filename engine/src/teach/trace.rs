@@ -17,6 +17,6 @@ pub enum Trace {
     Json { file: String, pointer: String, value: String },
     /// A CSV file has this new row.
     Csv { file: String, cells: Vec<(String, String)> },
-    /// A table of a SQLite database has gained this row, or lost it.
+    /// A table has gained this row, or lost it. `file` is a SQLite database, or a [`WatchedServer`](super::WatchedServer).
     Row { file: String, table: String, cells: Vec<(String, String)>, added: bool },
 }

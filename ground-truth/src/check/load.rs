@@ -6,10 +6,11 @@ use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::{
     Declared, Entries, Node, OneOrMany, Shape, StringTemplate, Table, TemplateOrEnv, Value,
 };
-use teachreplay_engine::{Diagnostic, Template, declare};
+use teachreplay_engine::{Diagnostic, Template, Values, declare};
 
 use super::{Assertion, Check, Source};
 use crate::query::{Parameter, Query};
+use crate::server::{Address, Dialect};
 
 declare! {
     /// A check has exactly one of these.
@@ -18,6 +19,10 @@ declare! {
         file: Option<StringTemplate> = not_blank,
         /// Asks `query` of this SQLite database.
         sqlite: Option<StringTemplate> = not_blank,
+        /// Asks `query` of the PostgreSQL database at this URL, from the computer.
+        postgres: Option<TemplateOrEnv> = |node| server_url(node, Dialect::Postgres),
+        /// Asks `query` of the MySQL or MariaDB database at this URL, from the computer.
+        mysql: Option<TemplateOrEnv> = |node| server_url(node, Dialect::Mysql),
         /// Runs this command, and reads its standard output.
         command: Option<StringTemplate> = not_blank,
         /// Sends a GET to this address, from the computer, and reads the body.
@@ -54,13 +59,13 @@ declare! {
         json: Option<StringTemplate> = pointer,
         /// For `file`: some row has these cells, by the names of their columns.
         csv: Option<Entries<Template>>,
-        /// For `csv` and `sqlite`: exactly this many rows fit.
+        /// For `csv` and a database: exactly this many rows fit.
         count: Option<usize>,
-        /// For `sqlite`: SQL that only reads.
+        /// For a database: SQL that only reads.
         query: Option<Template>,
-        /// For `sqlite`: the values of the query's `?` marks.
+        /// For a database: the values of the query's `?` marks.
         params: Vec<Parameter>,
-        /// For `sqlite`: all rows of the answer, in order.
+        /// For a database: all rows of the answer.
         rows: Option<Vec<OneOrMany<Template>>>,
         /// For `command`: its exit code. Default: 0.
         exit: Option<u8>,
@@ -125,7 +130,7 @@ impl Check {
         }
         match &self.source {
             Source::File(_) => Some("contains = \"…\""),
-            Source::Sqlite { rows: None, .. } => Some("rows = [[\"…\"]]"),
+            Source::Sqlite { rows: None, .. } | Source::Server { rows: None, .. } => Some("rows = [[\"…\"]]"),
             Source::Csv { cells, .. } if cells.is_empty() => Some("count = 1"),
             _ => None,
         }
@@ -134,16 +139,21 @@ impl Check {
 
 impl Source {
     fn load(table: Table<'_>, details: DetailKeys) -> Result<Self, Diagnostic> {
+        let query =
+            details.query.map(|sql| Query { sql, params: details.params }).ok_or_else(|| table.missing("query"));
+        let rows = details.rows.map(|rows| rows.into_iter().map(|OneOrMany(cells)| cells).collect());
         Ok(match SourceKeys::from_table(table)? {
             SourceKeys { file: Some(StringTemplate(file)), .. } => match details.csv {
                 Some(cells) => Self::Csv { file, cells: cells.into_pairs() },
                 None => Self::File(file),
             },
-            SourceKeys { sqlite: Some(StringTemplate(file)), .. } => Self::Sqlite {
-                file,
-                query: Query { sql: details.query.ok_or_else(|| table.missing("query"))?, params: details.params },
-                rows: details.rows.map(|rows| rows.into_iter().map(|OneOrMany(cells)| cells).collect()),
-            },
+            SourceKeys { sqlite: Some(StringTemplate(file)), .. } => Self::Sqlite { file, query: query?, rows },
+            SourceKeys { postgres: Some(TemplateOrEnv(url)), .. } => {
+                Self::Server { dialect: Dialect::Postgres, url, query: query?, rows }
+            }
+            SourceKeys { mysql: Some(TemplateOrEnv(url)), .. } => {
+                Self::Server { dialect: Dialect::Mysql, url, query: query?, rows }
+            }
             SourceKeys { command: Some(StringTemplate(command)), .. } => {
                 Self::Command { command: Command::checked(command)?, exit: details.exit.unwrap_or(0) }
             }
@@ -161,6 +171,7 @@ impl Source {
             Self::File(_) => "file",
             Self::Csv { .. } => "csv",
             Self::Sqlite { .. } => "sqlite",
+            Self::Server { dialect, .. } => dialect.key(),
             Self::Command { .. } => "command",
             Self::Http { .. } => "http",
         }
@@ -171,7 +182,7 @@ impl Source {
         match self {
             Self::File(_) => [TextKeys::KEYS, &["exists", "json"]].concat(),
             Self::Csv { .. } => vec!["csv", "count"],
-            Self::Sqlite { .. } => vec!["query", "params", "rows", "count", "unchanged"],
+            Self::Sqlite { .. } | Self::Server { .. } => vec!["query", "params", "rows", "count", "unchanged"],
             Self::Command { .. } => [TextKeys::KEYS, &["exit", "json"]].concat(),
             Self::Http { .. } => [TextKeys::KEYS, &["headers", "status", "json", "exists"]].concat(),
         }
@@ -203,6 +214,15 @@ fn not_blank(node: &Node) -> Result<StringTemplate, Diagnostic> {
         return Err(checks_nothing(node));
     }
     StringTemplate::read(node)
+}
+
+/// A URL with no reference in it is checked at once.
+fn server_url(node: &Node, dialect: Dialect) -> Result<TemplateOrEnv, Diagnostic> {
+    let TemplateOrEnv(url) = TemplateOrEnv::read(node)?;
+    if !url.is_templated() {
+        Address::parse(dialect, &url.render(&Values::new())).map_err(|why| node.error(why))?;
+    }
+    Ok(TemplateOrEnv(url))
 }
 
 fn pointer(node: &Node) -> Result<StringTemplate, Diagnostic> {

@@ -1,4 +1,5 @@
 use std::io::{ErrorKind, Read, Seek};
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -132,6 +133,12 @@ impl Machine for ShellMachine {
         let reply = super::http::request(self.station.host.clone(), request);
         self.check_connection()?;
         reply
+    }
+
+    fn connect(&mut self, host: &str, port: u16, timeout: Duration) -> Result<Result<UnixStream, String>, Trouble> {
+        let stream = self.station.host.connect(host, port, timeout);
+        self.check_connection()?;
+        Ok(stream.map_err(|error| io_reason(&error)))
     }
 
     fn listens(&mut self, url: &str) -> Result<bool, Trouble> {

@@ -33,7 +33,7 @@ pub(super) struct Arguments {
     /// Teach on this suite's [app] or mock
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
-    /// Propose ground truth from what changes in this file or folder on the computer
+    /// Propose ground truth from what changes in this file or folder on the computer, or in the database at this postgres:// or mysql:// URL
     #[arg(long, value_name = "PATH")]
     watch: Vec<String>,
     /// Teach with no window, even where there is a display

@@ -37,7 +37,7 @@ pub(super) struct Arguments {
     /// Start this suite's [app], and give it to the new suite too
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
-    /// Propose ground truth from what changes in this file or folder on the computer
+    /// Propose ground truth from what changes in this file or folder on the computer, or in the database at this postgres:// or mysql:// URL
     #[arg(long, value_name = "PATH")]
     watch: Vec<String>,
     /// Write the trajectory, the skill and the suite to this folder

@@ -143,9 +143,9 @@ impl Case {
 
     /// Whether [`Self::secrets`] may give any.
     fn has_secrets(&self) -> bool {
-        let sends_headers = self.spec.truth.iter().any(|check| !check.headers().is_empty());
+        let logs_in = self.spec.truth.iter().any(|check| !check.headers().is_empty() || check.server().is_some());
         let reads_env = self.spec.values.keys().any(|name| env_variable(name).is_some());
-        self.spec.skill.has_secrets() || !self.spec.login_inputs.is_empty() || sends_headers || reads_env
+        self.spec.skill.has_secrets() || !self.spec.login_inputs.is_empty() || logs_in || reads_env
     }
 
     /// The secrets among its `values`, in its login and in the headers of its checks.
@@ -160,7 +160,7 @@ impl Case {
 
     /// The credentials that its checks send, as far as `values` has what they refer to.
     pub(crate) fn header_secrets(&self, values: &Values) -> Vec<String> {
-        let mut secrets = Vec::new();
+        let mut secrets: Vec<String> = self.spec.truth.iter().flat_map(|check| check.passwords(values)).collect();
         for (name, value) in self.spec.truth.iter().flat_map(Check::headers) {
             if value.names().iter().all(|name| values.get(*name).is_some_and(|it| !it.is_empty())) {
                 secrets.extend(credentials::in_header(name, &value.render(values)));

@@ -20,7 +20,7 @@ pub struct Taught {
     pub skill: PathBuf,
     /// The `*.suite.toml`.
     pub suite: PathBuf,
-    /// The environment variables that its secret inputs come from.
+    /// The environment variables that its secret inputs and the URLs of its databases come from.
     pub variables: Vec<String>,
     /// How many truth checks were proposed.
     pub checks: usize,
@@ -95,7 +95,7 @@ pub fn write_compiled(path: &Path, out: &Path) -> Result<Taught, Diagnostic> {
     let mut taught = Taught {
         skill: out.join(skill_name),
         suite: out.join(format!("{}.suite.toml", trajectory.id)),
-        variables: compiled.skill.variables(),
+        variables: [compiled.skill.variables(), compiled.truth.variables()].concat(),
         checks: compiled.truth.checks.len(),
         warnings: compiled.warnings(&trajectory),
         backups: Vec::new(),

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod daily;
+mod databases;
 mod docs;
 mod drift;
 mod evolve;

@@ -8,7 +8,7 @@ use crate::support::sshd::Sshd;
 use crate::support::{Project, Ran, pages_app, repository, signal, wait_until};
 
 /// Begins to teach the skill `x` in the folder `taught`, and waits until it is recording.
-fn begin(project: &Project, env: &[(&str, &str)], arguments: &[&str]) -> Child {
+pub fn begin(project: &Project, env: &[(&str, &str)], arguments: &[&str]) -> Child {
     let mut command = project.command(&[&["teach", "x", "--out", "taught"], arguments].concat());
     let mut child = command.envs(env.iter().copied()).stdin(Stdio::piped()).spawn().unwrap();
     let mut first = String::new();
@@ -17,7 +17,7 @@ fn begin(project: &Project, env: &[(&str, &str)], arguments: &[&str]) -> Child {
     child
 }
 
-fn end(project: &Project, mut child: Child, typed: &str) -> Ran {
+pub fn end(project: &Project, mut child: Child, typed: &str) -> Ran {
     child.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
     project.finish(child).exits(0)
 }

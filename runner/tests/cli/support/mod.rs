@@ -1,6 +1,7 @@
 //! A scratch project to run the binary in, and what tests start beside it.
 
 pub mod browser;
+pub mod database;
 pub mod sshd;
 
 use std::path::{Path, PathBuf};

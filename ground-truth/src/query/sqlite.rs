@@ -1,67 +1,28 @@
-//! A check's query, and how its values become bound parameters.
+//! Writing a query for SQLite, with a named parameter for each reference.
 
 use std::collections::BTreeSet;
 
 use rusqlite::Statement;
-use rusqlite::types::Value;
-use teachreplay_engine::document::{self, Entries};
-use teachreplay_engine::source::{self, Node, Shape};
+use rusqlite::types::{ToSql, ToSqlOutput};
+use teachreplay_engine::Values;
 use teachreplay_engine::template::Piece;
-use teachreplay_engine::{Diagnostic, Template, Values};
 
-use crate::sqlite::QueryError;
+use super::{Bound, Query, TOO_FEW_PARAMS, TOO_MANY_PARAMS, number};
+use crate::answer::QueryError;
 
 /// What the name of a parameter that stands for a reference begins with.
 const REFERENCE: &str = ":teachreplay_";
-const RADIX_PREFIXES: [(&str, u32); 3] = [("0x", 16), ("0o", 8), ("0b", 2)];
-
-/// `query` and `params`, as they are written.
-#[derive(Clone, Debug)]
-pub(crate) struct Query {
-    pub sql: Template,
-    pub params: Vec<Parameter>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Parameter {
-    value: Template,
-    /// As opposed to a number, a boolean or a date.
-    is_string: bool,
-}
 
 /// A query with its values known.
 pub(crate) struct BoundQuery {
     pub sql: String,
-    references: Vec<Value>,
-    params: Vec<Value>,
-}
-
-impl source::Value for Parameter {
-    fn read(node: &Node) -> Result<Self, Diagnostic> {
-        Ok(Self { value: node.template()?, is_string: node.is_string() })
-    }
-
-    fn shape() -> Shape {
-        Shape::Scalar
-    }
+    references: Vec<Bound>,
+    params: Vec<Bound>,
 }
 
 impl Query {
-    pub fn templates(&self) -> impl Iterator<Item = &Template> {
-        std::iter::once(&self.sql).chain(self.params.iter().map(|parameter| &parameter.value))
-    }
-
-    /// Adds its keys to those of a check.
-    pub fn add_to(&self, mut check: Entries) -> Entries {
-        check.set("query", &self.sql);
-        if !self.params.is_empty() {
-            check.set("params", document::Value::list(self.params.iter().map(Parameter::written)));
-        }
-        check
-    }
-
     /// Puts a parameter in place of each reference. `numbers` names the values that were written as numbers.
-    pub fn bind(&self, values: &Values, numbers: &BTreeSet<String>) -> Result<BoundQuery, QueryError> {
+    pub fn for_sqlite(&self, values: &Values, numbers: &BTreeSet<String>) -> Result<BoundQuery, QueryError> {
         let mut writer = SqlWriter::default();
         let mut references = Vec::new();
         let mut names = self.sql.names().into_iter();
@@ -72,51 +33,12 @@ impl Query {
                     let is_number = names.next().is_some_and(|name| numbers.contains(name));
                     writer.push_parameter(&format!("{REFERENCE}{}", references.len()))?;
                     let in_quotes = writer.open == Some(Enclosure::String);
-                    references.push(if is_number && !in_quotes { number(&value) } else { Value::Text(value.into()) });
+                    references.push(if is_number && !in_quotes { number(&value) } else { Bound::Text(value.into()) });
                 }
             }
         }
         let params = self.params.iter().map(|parameter| parameter.bind(values, numbers)).collect();
         Ok(BoundQuery { sql: writer.sql, references, params })
-    }
-}
-
-impl Parameter {
-    fn written(&self) -> document::Value {
-        let text = self.value.to_string();
-        match text.as_str() {
-            _ if self.is_string => document::Value::text(&text),
-            "true" => true.into(),
-            "false" => false.into(),
-            // What is no number either is a date, which is bound as its text.
-            _ => document::Value::number(&text).unwrap_or_else(|| document::Value::text(&text)),
-        }
-    }
-
-    fn bind(&self, values: &Values, numbers: &BTreeSet<String>) -> Value {
-        let text = self.value.render(values);
-        match text.as_str() {
-            _ if self.value.sole_name().is_some_and(|name| numbers.contains(name)) => number(&text),
-            _ if self.is_string => Value::Text(text),
-            "true" => Value::Integer(1),
-            "false" => Value::Integer(0),
-            _ => number(&text),
-        }
-    }
-}
-
-/// A number as TOML writes it, such as `1_000` or `0xff`. What is none, such as a date, stays text.
-fn number(written: &str) -> Value {
-    let digits = written.replace('_', "");
-    let with_radix = RADIX_PREFIXES
-        .iter()
-        .find_map(|(prefix, radix)| i64::from_str_radix(digits.strip_prefix(prefix)?, *radix).ok());
-    if let Some(integer) = with_radix.or(digits.parse().ok()) {
-        return Value::Integer(integer);
-    }
-    match digits.parse() {
-        Ok(real) => Value::Real(real),
-        Err(_) => Value::Text(written.into()),
     }
 }
 
@@ -128,14 +50,25 @@ impl BoundQuery {
             let position = statement.parameter_name(index).and_then(|name| name.strip_prefix(REFERENCE)?.parse().ok());
             let reference = position.and_then(|at: usize| self.references.get(at));
             let Some(value) = reference.or_else(|| params.next()) else {
-                return Err(QueryError::Other("the query takes more `params` than are given".into()));
+                return Err(QueryError::Other(TOO_FEW_PARAMS.into()));
             };
             statement.raw_bind_parameter(index, value)?;
         }
         if params.next().is_some() {
-            return Err(QueryError::Other("the query takes fewer `params` than are given".into()));
+            return Err(QueryError::Other(TOO_MANY_PARAMS.into()));
         }
         Ok(())
+    }
+}
+
+impl ToSql for Bound {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        match self {
+            Self::Text(text) => text.to_sql(),
+            Self::Integer(number) => number.to_sql(),
+            Self::Real(number) => number.to_sql(),
+            Self::Boolean(holds) => holds.to_sql(),
+        }
     }
 }
 
