@@ -1,5 +1,5 @@
 //! Feeds libFuzzer's inputs to the parsers. An input's first byte chooses one; see `scripts/fuzz`.
-#![no_main]
+#![cfg_attr(feature = "libfuzzer", no_main)]
 
 use std::io::Cursor;
 
@@ -48,7 +48,7 @@ fn table(bytes: &[u8]) {
     assert!(rows.map_while(Result::ok).all(|row| row.cells.len() == width));
 }
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+fn parse(input: &[u8]) {
     let Some((parser, bytes)) = input.split_first() else { return };
     let text = String::from_utf8_lossy(bytes);
     let source = || Source::new("fuzz.suite.toml", &text);
@@ -63,4 +63,15 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         b'n' if bytes.len() < 300 => names(&text),
         _ => {}
     }
-});
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| parse(input));
+
+/// Without libFuzzer, runs the files that are named, such as one that it has found.
+#[cfg(not(feature = "libfuzzer"))]
+fn main() -> std::io::Result<()> {
+    for path in std::env::args_os().skip(1) {
+        parse(&std::fs::read(path)?);
+    }
+    Ok(())
+}
