@@ -116,6 +116,12 @@ pub fn whole_words<'a>(text: &'a str, words: &'a str) -> impl Iterator<Item = us
     })
 }
 
+/// Whether a page whose text is `shown` meets the condition `text = wanted`.
+pub fn shows_text(shown: &str, wanted: &str) -> bool {
+    let places = crate::computer::Occurrence::all(shown, wanted);
+    places.iter().any(|place| crate::tokens::stands_clear(&place.before, wanted, &place.after))
+}
+
 fn runs_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
     let letter = |c: Option<char>| c.is_some_and(|c| c.is_alphanumeric() || is_combining_mark(c));
     let digit = |c: Option<char>| c.is_some_and(char::is_numeric);

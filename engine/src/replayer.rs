@@ -69,6 +69,18 @@ pub trait ReplayHooks {
         None
     }
 
+    /// How long the page may stay at rest before a wait of step `number` gives up, if less than its timeout.
+    /// `[success]` has the number after that of the last step.
+    fn patience(&mut self, _number: usize) -> Option<Duration> {
+        None
+    }
+
+    /// Told of each step before it begins.
+    fn step_begins(&mut self, _number: usize, _values: &Values, _page: &mut dyn Page) {}
+
+    /// Told of the element that a step has found, before anything is done to it. It may be told more than once.
+    fn target_found(&mut self, _number: usize, _element: &Element, _page: &mut dyn Page) {}
+
     /// Told of each step when it has ended, with its number from 1.
     fn step_ended(&mut self, _number: usize, _record: &mut StepRecord, _page: &mut dyn Page) {}
 }
@@ -90,6 +102,18 @@ impl StepHooks for HooksOnSkill<'_> {
 
     fn limits(&mut self, at: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {
         self.hooks.limits(at + 1, values, recovered)
+    }
+
+    fn patience(&mut self, at: usize) -> Option<Duration> {
+        self.hooks.patience(at + 1)
+    }
+
+    fn step_begins(&mut self, at: usize, values: &Values, page: &mut dyn Page) {
+        self.hooks.step_begins(at + 1, values, page);
+    }
+
+    fn target_found(&mut self, at: usize, element: &Element, page: &mut dyn Page) {
+        self.hooks.target_found(at + 1, element, page);
     }
 
     fn step_ended(&mut self, at: usize, record: &mut StepRecord, page: &mut dyn Page) {

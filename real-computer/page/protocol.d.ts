@@ -195,6 +195,35 @@ declare namespace Runner {
     changed: boolean;
     requested: boolean;
   };
+  type Survey = {
+    url: string;
+    lines: string[];
+    elements: Surveyed[];
+  };
+  type Surveyed = {
+    element: Element;
+    traits: Traits;
+    hidden: boolean;
+  };
+  type Traits = {
+    tag?: string;
+    descriptions?: string[];
+    identifiers?: string[];
+    classes?: string[];
+    address?: Option<string>;
+    test_id?: Option<string>;
+    selectors?: string[];
+    neighbours?: string;
+    x?: number;
+    y?: number;
+    form?: Option<Handle>;
+    submits?: boolean;
+    clickable?: boolean;
+    opens?: boolean;
+    floats?: boolean;
+    required?: boolean;
+    focused?: boolean;
+  };
   type Widget = {
     control?: WidgetPart;
     fields?: WidgetPart[];
@@ -234,6 +263,8 @@ declare namespace Runner {
   type Calls = {
     takeLook: (call: { look: Question, base: u64, outer: Vec<Vec<Vec<Handle>>>, test_id_attribute: Option<String> }, element?: ElementRef) => Option<FrameLook> | Promise<Option<FrameLook>>;
     getHints: (call: { handle: Handle }, element?: ElementRef) => Hints | Promise<Hints>;
+    takeSurvey: (call: { base: u64, test_id_attribute: Option<String> }, element?: ElementRef) => Survey | Promise<Survey>;
+    getTraits: (call: { handle: Handle, test_id_attribute: Option<String> }, element?: ElementRef) => Traits | Promise<Traits>;
     findHidden: (call: { search: Search }, element?: ElementRef) => Vec<Hidden> | Promise<Vec<Hidden>>;
     scrollLists: (call: { within: Option<Handle>, scroll: Scroll }, element?: ElementRef) => bool | Promise<bool>;
     reveal: (call: { handle: Handle }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;

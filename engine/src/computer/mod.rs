@@ -9,6 +9,7 @@ pub(crate) mod observation;
 mod page;
 mod reasons;
 mod roles;
+mod survey;
 mod view;
 mod widget;
 
@@ -18,6 +19,7 @@ pub use machine::{App, Machine, Output, Reply, Request, Response, Unfinished};
 pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
 pub use reasons::{LoadFailure, Obstacle, Performed};
 pub use roles::CONTROL_ROLES;
+pub use survey::{PageRequest, RequestFilter, Survey, Surveyed, Traits};
 pub use view::{Activity, Choice, Download, Effects, Element, Filter, Handle, Kind, Look, Query, View};
 pub use widget::{Part, Popup, Shown, Widget, WidgetQuestion};
 

@@ -6,8 +6,8 @@ use super::change::Change;
 use super::limits::GuessLimits;
 use super::observation::Teachable;
 use super::{
-    Handle, Hidden, Hints, Input, LoadFailure, Look, OpenTab, PageState, Performed, Question, Scroll, Search,
-    TabChange, Trouble, View,
+    Handle, Hidden, Hints, Input, LoadFailure, Look, OpenTab, PageRequest, PageState, Performed, Question,
+    RequestFilter, Scroll, Search, Survey, TabChange, Traits, Trouble, View,
 };
 use crate::keys::Keys;
 
@@ -97,6 +97,26 @@ pub trait Page: Send {
     /// What else the page says about what an element does.
     fn hints(&mut self, _element: Handle) -> Result<Hints, Trouble> {
         Ok(Hints::default())
+    }
+
+    /// The whole page, with all that is known of each element. `None` if it knows no more than a look tells.
+    fn survey(&mut self) -> Result<Option<Survey>, Trouble> {
+        Ok(None)
+    }
+
+    /// What a [`Self::survey`] would say of one element.
+    fn traits(&mut self, _element: Handle) -> Result<Traits, Trouble> {
+        Ok(Traits::default())
+    }
+
+    /// The requests of this case since this was last asked, if the page can tell.
+    fn take_requests(&mut self) -> Option<Vec<PageRequest>> {
+        None
+    }
+
+    /// Keeps the requests that `filter` picks from being sent, until it is given another or none. Says whether it can.
+    fn hold_back(&mut self, _filter: Option<RequestFilter>) -> bool {
+        false
     }
 
     /// Sets how the dialogs from now to the end of the step are answered. `download` is as in [`Self::begin_step`].

@@ -4,7 +4,7 @@ use std::fmt;
 
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table};
 
-use crate::model::{StepRef, Target, toml_string};
+use crate::model::{Condition, StepRef, Target, toml_string};
 use crate::source::{Node, Source};
 use crate::{Diagnostic, Template};
 
@@ -54,7 +54,7 @@ impl Value {
     }
 
     /// A value of a file, without the spaces and the comment around it.
-    fn copied(value: &toml_edit::Value) -> Self {
+    pub(super) fn copied(value: &toml_edit::Value) -> Self {
         let mut value = value.clone();
         value.decor_mut().clear();
         match value {
@@ -115,6 +115,22 @@ impl From<&Target> for Value {
         entries.set_if_given("within", target.within.as_deref());
         entries.set_if_given("nth", target.nth);
         entries.into()
+    }
+}
+
+impl From<&Condition> for Entries {
+    fn from(condition: &Condition) -> Self {
+        let mut entries = Self::new();
+        entries.set_if_given("text", condition.text.as_ref());
+        entries.set_if_given("url", condition.url.as_ref());
+        entries.set_if_given("visible", condition.visible.as_ref());
+        entries.set_if_given("value", condition.value.as_ref());
+        entries.set_if_given("checked", condition.checked);
+        entries.set_if_given("enabled", condition.enabled);
+        entries.set_if_given("count", condition.count);
+        entries.set_if_given("no_text", condition.no_text.as_ref());
+        entries.set_if_given("gone", condition.gone.as_ref());
+        entries
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike};
+use toml_edit::{Array, ArrayOfTables, Document, DocumentMut, Item, Table, TableLike};
 
 use super::{Entries, Value, comment, parse};
 use crate::Diagnostic;
 use crate::model::Skill;
-use crate::source::{FORMAT_VERSION, Source};
+use crate::source::{FORMAT_VERSION, Node, Source, Span};
 
 /// The text of a skill, to be written or changed. Its `Display` is the file.
 ///
@@ -16,6 +17,15 @@ use crate::source::{FORMAT_VERSION, Source};
 #[derive(Clone, Debug)]
 pub struct SkillDocument {
     toml: DocumentMut,
+    /// The way from the top of the file to the skill. It is empty, unless the skill stands in a suite.
+    way: Vec<Turn>,
+}
+
+/// A key of a table, or a position in a list.
+#[derive(Clone, Debug)]
+enum Turn {
+    Key(String),
+    Position(usize),
 }
 
 /// The two ways to write steps.
@@ -32,17 +42,51 @@ impl SkillDocument {
         let mut toml = DocumentMut::new();
         toml.insert("version", toml_edit::value(FORMAT_VERSION as i64));
         toml.insert("id", Value::text(id).0.into());
-        Self { toml }
+        Self { toml, way: Vec::new() }
     }
 
     /// A file that exists.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        Ok(Self { toml: parse(source)? })
+        Ok(Self { toml: parse(source)?, way: Vec::new() })
+    }
+
+    /// The skill that `span` is a part of. If that stands in a suite, the `Display` is the whole suite, and only the
+    /// methods for steps, known issues and conditions apply.
+    pub fn around(span: &Span) -> Result<Self, Diagnostic> {
+        let file = Document::parse(span.source().text()).map_err(|error| span.error(error.message()))?;
+        let way = way_to_skill(file.as_item(), span.start()).ok_or_else(|| span.error("this is no part of a skill"))?;
+        Ok(Self { toml: file.into_mut(), way })
+    }
+
+    /// Where in its file it stands, as in `case.2.skill`. It is empty for a file that is one skill.
+    pub fn location(&self) -> String {
+        let turns = self.way.iter().map(|turn| match turn {
+            Turn::Key(key) => key.clone(),
+            Turn::Position(at) => (at + 1).to_string(),
+        });
+        turns.collect::<Vec<_>>().join(".")
     }
 
     /// The skill that it would be if it stood at `path`.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Skill, Diagnostic> {
         Skill::parse(&Source::new(path.as_ref(), &self.to_string()))
+    }
+
+    /// The skill that stands at its location in `source`, which is another text of its file.
+    pub fn read_from(&self, source: &Arc<Source>) -> Result<Skill, Diagnostic> {
+        if self.way.is_empty() {
+            return Skill::parse(source);
+        }
+        let file = Node::parse(source)?;
+        let mut node = &file;
+        for turn in &self.way {
+            let next = match turn {
+                Turn::Key(key) => node.entries()?.iter().find(|entry| entry.key() == key),
+                Turn::Position(at) => node.list()?.get(*at),
+            };
+            node = next.ok_or_else(|| node.error("the skill is no longer here"))?;
+        }
+        Skill::inline(node)
     }
 
     /// Sets the comments at its top, a line for each note.
@@ -69,7 +113,7 @@ impl SkillDocument {
 
     /// Adds a note to `known_issues`.
     pub fn add_known_issue(&mut self, note: &str) {
-        let notes = self.toml.entry("known_issues").or_insert(toml_edit::value(Array::new()));
+        let notes = self.skill()["known_issues"].or_insert(toml_edit::value(Array::new()));
         if let Some(notes) = notes.as_array_mut() {
             notes.push(note);
         }
@@ -83,6 +127,22 @@ impl SkillDocument {
     /// Sets `[success]`.
     pub fn set_success(&mut self, condition: Entries) {
         self.toml.insert("success", condition.into_table().into());
+    }
+
+    /// Puts another condition in place of `[success]`, in the way in which that is written.
+    pub fn replace_success(&mut self, condition: Entries) {
+        let success = &mut self.skill()["success"];
+        let Some(table) = success.as_table_mut() else {
+            let decor = success.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+            let mut value = Value::from(condition).0;
+            *value.decor_mut() = decor;
+            *success = value.into();
+            return;
+        };
+        table.retain(|key, _| condition.has(key));
+        for (key, value) in &condition.0 {
+            set_keeping_comment(table, key, Value::copied(value));
+        }
     }
 
     /// Adds a step behind the last one.
@@ -103,6 +163,16 @@ impl SkillDocument {
                 step.decor_mut().set_prefix(space_between(list));
                 list.insert_formatted(before, step);
             }
+        }
+        Ok(())
+    }
+
+    /// Removes the step at `at`, with its comments.
+    pub fn remove_step(&mut self, at: usize) -> Result<(), Diagnostic> {
+        self.step(at)?;
+        match self.steps() {
+            Steps::Tables(tables) => drop(tables.remove(at)),
+            Steps::Inline(list) => drop(list.remove(at)),
         }
         Ok(())
     }
@@ -129,6 +199,12 @@ impl SkillDocument {
     pub fn set_in_step(&mut self, at: usize, key: &str, value: impl Into<Value>) -> Result<(), Diagnostic> {
         set_keeping_comment(self.step(at)?, key, value.into());
         Ok(())
+    }
+
+    /// The value of a key of a step.
+    pub fn get_from_step(&mut self, at: usize, key: &str) -> Result<Option<Value>, Diagnostic> {
+        let item = self.step(at)?.get(key).cloned();
+        Ok(item.and_then(|item| item.into_value().ok()).map(|value| Value::copied(&value)))
     }
 
     /// Removes a key of a step, and gives its value.
@@ -160,8 +236,20 @@ impl SkillDocument {
         Ok(())
     }
 
+    /// The table of the skill.
+    fn skill(&mut self) -> &mut Item {
+        let mut item = self.toml.as_item_mut();
+        for turn in &self.way {
+            item = match turn {
+                Turn::Key(key) => &mut item[key],
+                Turn::Position(at) => &mut item[at],
+            };
+        }
+        item
+    }
+
     fn steps(&mut self) -> Steps<'_> {
-        let steps = &mut self.toml["step"];
+        let steps = &mut self.skill()["step"];
         if !steps.is_array() && !steps.is_array_of_tables() {
             *steps = ArrayOfTables::new().into();
         }
@@ -173,7 +261,7 @@ impl SkillDocument {
     }
 
     fn step(&mut self, at: usize) -> Result<&mut dyn TableLike, Diagnostic> {
-        let step = self.toml.get_mut("step").and_then(|steps| steps.get_mut(at));
+        let step = self.skill().get_mut("step").and_then(|steps| steps.get_mut(at));
         step.and_then(Item::as_table_like_mut).ok_or_else(no_such_step)
     }
 
@@ -191,6 +279,29 @@ impl fmt::Display for SkillDocument {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&self.toml, f)
     }
+}
+
+/// What is directly in a table or a list.
+fn children(item: &Item) -> Vec<(Turn, &Item)> {
+    if let Some(table) = item.as_table_like() {
+        return table.iter().map(|(key, child)| (Turn::Key(key.into()), child)).collect();
+    }
+    (0..).map_while(|at| Some((Turn::Position(at), item.get(at)?))).collect()
+}
+
+/// Whether the byte at `offset` of the file belongs to `item`. The span of a table with a header is that header alone.
+fn covers(item: &Item, offset: usize) -> bool {
+    let is_own = !item.is_array_of_tables() && item.span().is_some_and(|span| span.contains(&offset));
+    is_own || children(item).iter().any(|(_, child)| covers(child, offset))
+}
+
+/// The way from `item` to the table with steps that the byte at `offset` belongs to.
+fn way_to_skill(item: &Item, offset: usize) -> Option<Vec<Turn>> {
+    if item.get("step").is_some_and(|steps| steps.is_array() || steps.is_array_of_tables()) {
+        return Some(Vec::new());
+    }
+    let (turn, child) = children(item).into_iter().find(|(_, child)| covers(child, offset))?;
+    Some([vec![turn], way_to_skill(child, offset)?].concat())
 }
 
 fn no_such_step() -> Diagnostic {

@@ -9,6 +9,7 @@ use super::{Condition, Input, MAX_STEPS, Skill, Step};
 use crate::actions::Action;
 use crate::source::{
     Declared, Diagnostic, Entries, Entry, Key, Node, Scalar, Shape, Source, Table, TemplateOrEnv, Value, Written,
+    identity,
 };
 use crate::template::is_name;
 use crate::terms::When;
@@ -164,10 +165,6 @@ pub fn is_id(id: &str) -> bool {
         && id.split('-').all(|word| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase()))
 }
 
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
 /// `using` holds the files whose `use` steps led here.
 fn read(node: &Node, default_id: Option<&str>, using: &mut Vec<PathBuf>) -> Result<Skill, Diagnostic> {
     let table = node.table("a skill", SkillKeys::KEYS)?;
@@ -228,7 +225,7 @@ fn read_steps(skill: &mut Skill, nodes: &[StepNode], using: &mut Vec<PathBuf>) -
         }
         let steps = match action.key() {
             "use" => used_steps(skill, table, using)?,
-            _ => vec![Step::read(table, action)?],
+            _ => vec![Step { own_entry: entry, ..Step::read(table, action)? }],
         };
         skill.steps.extend(steps.into_iter().map(|step| Step { entry, ..step }));
         if skill.steps.len() > MAX_STEPS {
@@ -253,6 +250,7 @@ fn used_steps(skill: &mut Skill, table: Table<'_>, using: &mut Vec<PathBuf>) -> 
     for step in &mut used.steps {
         step.action_templates().into_iter().try_for_each(|template| template.bind(&bindings))?;
         step.then_templates().into_iter().try_for_each(|template| template.bind(&bindings))?;
+        step.bind_own_inputs(&bindings)?;
         step.used_by.extend(common.id.clone());
         step.timeout = step.timeout.or(common.timeout);
     }
@@ -278,7 +276,7 @@ fn read_used(file: &Written<PathBuf>, using: &mut Vec<PathBuf>) -> Result<Skill,
         return Err(file.span.error(format!("`use` is nested deeper than the limit of {MAX_USE_DEPTH}")));
     }
     using.push(identity(file));
-    let source = Source::read(file).map_err(|error| error.at(&file.span))?;
+    let source = file.span.source().drafts().read(file).map_err(|error| error.at(&file.span))?;
     let used = read(&Node::parse(&source)?, None, using)?;
     using.pop();
     Ok(used)

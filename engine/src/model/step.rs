@@ -1,12 +1,13 @@
 //! One step: an action, and the keys that go with any action.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
 use crate::actions::Action;
 use crate::source::{Declared, Diagnostic, Node, OneOrMany, Shape, Span, Table, Value, Written};
 use crate::terms::{Condition, Dialog, StepWith, When, not_blank};
-use crate::{Template, declare};
+use crate::{Template, Values, declare};
 
 declare! {
     /// The keys that any step may have.
@@ -74,6 +75,8 @@ impl Step {
             id: None,
             used_by: Vec::new(),
             entry: 0,
+            own_entry: 0,
+            own_inputs: None,
             action,
             timeout: None,
             then: None,
@@ -117,6 +120,24 @@ impl Step {
             return Err(error.help("remove `optional`"));
         }
         Ok(step)
+    }
+
+    /// Notes what a `use` gives to the inputs of the skill that it names.
+    pub(super) fn bind_own_inputs(&mut self, bindings: &BTreeMap<String, Template>) -> Result<(), Diagnostic> {
+        match &mut self.own_inputs {
+            Some(inputs) => inputs.values_mut().try_for_each(|given| given.bind(bindings))?,
+            None => self.own_inputs = Some(bindings.clone()),
+        }
+        Ok(())
+    }
+
+    /// The values by the names that they have where the step is written, given those of the skill that is replayed.
+    pub fn own_values(&self, values: &Values) -> Values {
+        let mut own = values.clone();
+        for (name, given) in self.own_inputs.iter().flatten() {
+            own.insert(name.clone(), given.render(values));
+        }
+        own
     }
 
     /// Whether it is `optional` or has a `when`, so that a page without its target need not fail it.

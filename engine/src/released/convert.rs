@@ -153,7 +153,18 @@ impl From<&Step> for model::Step {
         let Step { id, used_by, entry, action, timeout, then, dialog, download, optional, span } = old.clone();
         let then = then.as_ref().map(Into::into);
         let dialogs = dialog.into_iter().collect();
-        Self { id, used_by, entry, timeout, then, dialogs, download, optional, ..Self::new((&action).into(), span) }
+        Self {
+            id,
+            used_by,
+            entry,
+            own_entry: entry,
+            timeout,
+            then,
+            dialogs,
+            download,
+            optional,
+            ..Self::new((&action).into(), span)
+        }
     }
 }
 

@@ -119,6 +119,7 @@ impl Replay<'_, '_> {
                         wait = self.begin_wait(wait.question);
                         continue;
                     }
+                    self.hooks.target_found(self.current.at, element, self.computer.page.as_mut());
                     match self.follow(intent, element)? {
                         Tried::Done => {
                             let element = element.clone();

@@ -191,6 +191,8 @@ pub enum Reason {
     StillLoading,
     /// Behind [`Cause::CommandFailed`]: the command came to no result of its own.
     Command(Unfinished),
+    /// The step gave up ahead of its timeout, as [`super::ReplayHooks::patience`] had asked.
+    OutOfPatience,
 }
 
 /// Why a step cannot go on at this moment. It fails for this reason if that lasts.

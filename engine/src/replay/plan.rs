@@ -64,5 +64,8 @@ pub(crate) trait StepHooks {
 
     fn limits(&mut self, at: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>>;
 
+    fn patience(&mut self, at: usize) -> Option<Duration>;
+    fn step_begins(&mut self, at: usize, values: &Values, page: &mut dyn Page);
+    fn target_found(&mut self, at: usize, element: &Element, page: &mut dyn Page);
     fn step_ended(&mut self, at: usize, record: &mut StepRecord, page: &mut dyn Page);
 }

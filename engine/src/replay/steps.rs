@@ -16,7 +16,7 @@ use crate::{Computer, Trouble, Values};
 pub(crate) struct Replay<'a, 'c> {
     pub plan: &'a ReplayPlan<'a>,
     pub computer: &'c mut Computer,
-    hooks: &'c mut dyn StepHooks,
+    pub(super) hooks: &'c mut dyn StepHooks,
     /// The inputs and vars, with the values that steps have read.
     pub values: Values,
     pub current: CurrentStep,
@@ -32,6 +32,8 @@ pub(crate) struct Replay<'a, 'c> {
     skipped_until: usize,
     /// What lies behind the failure.
     pub reason: Option<Reason>,
+    /// Whether the latest look ended its wait ahead of the timeout, as a hook had asked.
+    pub(super) ran_out_of_patience: bool,
     /// The elements that the failure names.
     pub(super) near_misses: Vec<Handle>,
     pub(super) decoy_touched: bool,
@@ -45,6 +47,8 @@ pub(crate) struct CurrentStep {
     /// Its place in the skill, from 0.
     pub at: usize,
     pub timeout: Duration,
+    /// How long its waits go on while the page is at rest, if less than the timeout.
+    pub(super) patience: Option<Duration>,
     /// What it may not do, if it is a guess.
     pub(super) limits: Option<Arc<dyn GuessLimits>>,
     /// Whether the page has been told how to answer its dialogs.
@@ -77,6 +81,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             last_clicked: None,
             skipped_until: 0,
             reason: None,
+            ran_out_of_patience: false,
             near_misses: Vec::new(),
             decoy_touched: false,
             writes_ended: false,
@@ -86,6 +91,9 @@ impl<'a, 'c> Replay<'a, 'c> {
     pub fn run(mut self) -> Replayed {
         self.computer.page.use_test_id(self.plan.test_id);
         let ending = self.run_steps().and_then(|()| self.judge_success());
+        if ending.is_err() && self.ran_out_of_patience {
+            self.reason.get_or_insert(Reason::OutOfPatience);
+        }
         let outcome = Outcome {
             ending: self.finish(ending),
             steps: self.records,
@@ -107,6 +115,7 @@ impl<'a, 'c> Replay<'a, 'c> {
                 ..StepRecord::default()
             });
             self.elements.push(None);
+            self.hooks.step_begins(at, &self.values, self.computer.page.as_mut());
 
             let ending = self.run_step(at, None).or_else(|stop| self.after_failure(stop));
 
@@ -133,6 +142,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         self.current = CurrentStep {
             at,
             timeout: step.timeout.unwrap_or(self.plan.timeout),
+            patience: self.hooks.patience(at),
             limits: self.hooks.limits(at, &self.values, recovered.is_some()),
             recovered,
             ..CurrentStep::default()
@@ -190,7 +200,9 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     fn judge_success(&mut self) -> Result<(), Stop> {
         let Some(success) = self.plan.success else { return Ok(()) };
-        self.current = CurrentStep { at: self.current.at, timeout: self.plan.timeout, ..CurrentStep::default() };
+        let patience = self.hooks.patience(self.plan.steps.len());
+        self.current =
+            CurrentStep { at: self.current.at, timeout: self.plan.timeout, patience, ..CurrentStep::default() };
         self.computer.page.begin_step(None, false)?;
         match self.wait_for(success, Cause::SuccessUnmet) {
             Ok(view) => {

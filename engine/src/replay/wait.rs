@@ -20,6 +20,8 @@ pub(crate) struct Wait {
     /// What is asked of the page each time.
     pub question: Question,
     started: Duration,
+    /// When the page was last seen loading, or waiting for an answer.
+    last_busy: Duration,
     /// Whether the page is given time to change before the next look.
     pause: bool,
 }
@@ -41,6 +43,8 @@ pub(crate) struct Moment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {
     Idle,
+    /// The page was at rest for as long as the patience that a hook gave.
+    AtRest,
     Timeout(Duration),
 }
 
@@ -48,6 +52,7 @@ impl std::fmt::Display for End {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Idle => f.write_str("(the page was idle)"),
+            Self::AtRest => f.write_str("(the page had come to rest)"),
             Self::Timeout(time) => write!(f, "({WAITED_OUT} the timeout of {})", humantime::format_duration(*time)),
         }
     }
@@ -74,7 +79,8 @@ impl Replay<'_, '_> {
     /// Begins a wait, which has the step's whole timeout.
     pub fn begin_wait(&self, mut question: Question) -> Wait {
         question.watched = self.watched_texts();
-        Wait { question, started: self.now(), pause: false }
+        let started = self.now();
+        Wait { question, started, last_busy: started, pause: false }
     }
 
     /// How long the page may take to answer one question.
@@ -140,7 +146,20 @@ impl Replay<'_, '_> {
         let settled = was_thorough && calm && !more_is_coming;
         // Near the deadline even a page with a clock is quiet for the time that is left, but it is not idle.
         let idle = was_thorough && !activity.loading && activity.quiet_for > left.max(timeout / 2);
-        let end = if left.is_zero() { Some(End::Timeout(timeout)) } else { idle.then_some(End::Idle) };
+        if activity.loading || activity.own_request.is_some() || is_under(activity.request, PATIENCE) {
+            wait.last_busy = now;
+        }
+        let has_rested = self.current.patience.is_some_and(|patience| now - wait.last_busy >= patience);
+        let end = if left.is_zero() {
+            Some(End::Timeout(timeout))
+        } else if idle {
+            Some(End::Idle)
+        } else if has_rested && was_thorough && calm {
+            Some(End::AtRest)
+        } else {
+            None
+        };
+        self.ran_out_of_patience = end == Some(End::AtRest);
         wait.pause = was_thorough || !calm;
         Ok(Moment { calm: calm || end.is_some(), settled: settled || end.is_some(), was_thorough, end, state })
     }

@@ -27,6 +27,11 @@ impl Span {
         &self.source
     }
 
+    /// The offset of its first byte.
+    pub(crate) fn start(&self) -> usize {
+        self.range.start
+    }
+
     /// The text as it was written.
     pub fn text(&self) -> &str {
         self.source.text.get(self.range.clone()).unwrap_or_default()

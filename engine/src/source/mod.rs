@@ -3,6 +3,7 @@
 mod conceal;
 mod declare;
 mod diagnostic;
+mod drafts;
 mod env;
 mod json;
 mod node;
@@ -12,6 +13,7 @@ pub use declare::{
     Declared, Described, Entries, Entry, Key, OneOrMany, Scalar, Shape, StringTemplate, Unread, Value, Written,
 };
 pub use diagnostic::{Diagnostic, Place, Span, nearest};
+pub use drafts::{Drafts, identity};
 pub use env::TemplateOrEnv;
 pub use json::JsonFile;
 pub use node::{Node, Table};
@@ -37,6 +39,7 @@ pub struct Source {
     line_starts: Vec<usize>,
     /// Looked for when the first error is made.
     secret_values: OnceLock<SecretValues>,
+    drafts: Drafts,
 }
 
 impl Source {
@@ -44,7 +47,13 @@ impl Source {
     pub fn new(path: impl Into<PathBuf>, text: &str) -> Arc<Self> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Arc::new(Self { path: path.into(), text, line_starts, secret_values: OnceLock::new() })
+        Arc::new(Self {
+            path: path.into(),
+            text,
+            line_starts,
+            secret_values: OnceLock::new(),
+            drafts: Drafts::default(),
+        })
     }
 
     /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
@@ -67,6 +76,11 @@ impl Source {
     /// The text, without a byte order mark and with LF line ends.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// What the files that it names are read through.
+    pub fn drafts(&self) -> &Drafts {
+        &self.drafts
     }
 
     fn secret_values(&self) -> &SecretValues {

@@ -1,5 +1,6 @@
 //! What a step is, whatever its action. `model/step.rs` reads it.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::Condition;
@@ -19,6 +20,10 @@ pub struct StepWith<A: ?Sized> {
     pub used_by: Vec<String>,
     /// Which entry of its skill's `step` it is, or was brought in by, from 0.
     pub entry: usize,
+    /// Which entry it is of the skill in which it is written.
+    pub own_entry: usize,
+    /// For a step that `use` brought in, what stands for each input of the skill in which it is written.
+    pub(crate) own_inputs: Option<BTreeMap<String, Template>>,
     /// Overrides the case's timeout.
     pub timeout: Option<Duration>,
     /// What must hold afterwards.

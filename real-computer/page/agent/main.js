@@ -32,11 +32,15 @@ import { findBySelector } from "./record/selector.js";
 import { reveal, scrollLists } from "./scroll.js";
 import { frameIds } from "./search.js";
 import { clearClipboard, emptyIfIdle, emptyStorage, leavePage, restoreStorage, saveStorage } from "./storage.js";
+import { takeSurvey } from "./survey.js";
+import { getTraits } from "./traits.js";
 
 /** @type {Runner.Calls} */
 const CALLS = {
   takeLook,
   getHints,
+  takeSurvey,
+  getTraits,
   findHidden,
   scrollLists,
   reveal,

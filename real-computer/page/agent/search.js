@@ -31,7 +31,7 @@ import { standInFor } from "./widget/frame.js";
 const MANY = 300;
 /** How much text is reported of each element in a sample. */
 const SAMPLE_TEXT = 200;
-const TEST_ID_ATTRIBUTES = ["data-testid", "data-test", "data-cy"];
+export const TEST_ID_ATTRIBUTES = ["data-testid", "data-test", "data-cy"];
 const UNSHOWN = ["head", "script", "style"];
 const NAME_ATTRIBUTES = ["title", "alt", "value", "placeholder"];
 

@@ -689,13 +689,14 @@ map(element=>{const isClosed=up=>!isShown(up)||up.matches("details:not([open])")
 isClosed).map(openerOf).find(Boolean);const dialog=modal();const isBehind=dialog&&!holds(dialog,element)&&!closest(element,
 isClosed);return{element:{...describe(element),name:wordsOf(element),text:wordsOf(element)},opener:opener&&describe(opener,
 80),dialog:isBehind?describe(dialog):void 0}})}var DESCRIBING=/^(title|alt|aria-description|data-.*(title|tooltip|tip|confirm).*)$/;var MARKUP=/^(class|id|href|xlink:href|src|formaction|icon|name|data-(icon|lucide|method|action|testid)|hx-.*)$/;
-var MAX_TEXT=2e3;function getHints({handle}){const element=elementOf(handle);if(!element)return{};const parts=[element,...select(
-element,"*").slice(0,20)];const attributes=parts.flatMap(part=>[...part.attributes]);const valuesOf=names=>attributes.filter(
-({name})=>names.test(name)).map(it=>it.value);const described=referenced(element,"aria-describedby").map(other=>other.textContent??
-"");const{form}=element;const submits=control=>control.type==="submit";const button=isField(element)?[...form?.elements??
-[]].find(submits):void 0;const dialog=closest(element,up=>roleOf(up).endsWith("dialog"));return{descriptions:[...valuesOf(
-DESCRIBING),...described,textOf(element,80)],markup:[...valuesOf(MARKUP),submits(element)?form?.getAttribute("action")??
-"":""],submits:button&&nameOf(button).name,dialog:dialog&&`${nameOf(dialog).name} ${textOf(dialog,MAX_TEXT)}`}}var MAX_PARTS=3e3;var MAX_TEXT2=300;var CROSS=/^[×✕✖✗⨯x]$/iu;var numberIn=text=>text?.trim()&&Number.isFinite(Number(
+var LABELS="a[href],button,[role=button],[role=tab],[role=menuitem]";var MAX_TEXT=2e3;function getHints({handle}){const element=elementOf(
+handle);if(!element)return{};const parts=[element,...select(element,"*").slice(0,20)];const attributes=parts.flatMap(part=>[
+...part.attributes]);const valuesOf2=names=>attributes.filter(({name})=>names.test(name)).map(it=>it.value);const described=referenced(
+element,"aria-describedby").map(other=>other.textContent??"");const{form}=element;const submits=control=>control.type===
+"submit";const button=isField(element)?[...form?.elements??[]].find(submits):void 0;const dialog=closest(element,up=>roleOf(
+up).endsWith("dialog"));const isAsked=text=>!closest(parentOf(text),up=>up.matches(LABELS));return{descriptions:[...valuesOf2(
+DESCRIBING),...described,textOf(element,80)],markup:[...valuesOf2(MARKUP),submits(element)?form?.getAttribute("action")??
+"":""],submits:button&&nameOf(button).name,dialog:dialog&&`${nameOf(dialog).name} ${textOf(dialog,MAX_TEXT,isAsked)}`}}var MAX_PARTS=3e3;var MAX_TEXT2=300;var CROSS=/^[×✕✖✗⨯x]$/iu;var numberIn=text=>text?.trim()&&Number.isFinite(Number(
 text))?Number(text):void 0;function describePart(element){const input=element instanceof HTMLInputElement?element:void 0;
 const lines=element instanceof HTMLElement?element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(
 element,MAX_TEXT2),first_line:lines.length>1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute(
@@ -935,15 +936,75 @@ key,value]of local)localStorage.setItem(key,value);for(const[key,value]of sessio
 name,version,stores}of databases){const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{for(const{name:name2,
 keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,autoIncrement});
 for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.put(value,
-keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var CALLS={takeLook,getHints,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.set(element,frame)},
-renewDocument,injectDrift,prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,
-prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked({...call,unless_held:true}),paste,prepareKeys,prepareSelect,
-undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,prepareChooser,
-prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,emptyStorage:({origin})=>emptyStorage(
-origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readScreen,findBySelector};
-var knownDocument=document;function renewDocument(){if(knownDocument===document)return;knownDocument=document;document.addEventListener(
-CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged=()=>send("changed");var onOutlivesPage=()=>send("ou\
-tlives_page");var onCopied=()=>send("copied");function keepListening(){listenForPaste();listenForFiles();listenForGuard();
-addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);for(const type of[
-"copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element){
-clearCache();keepListening();renewDocument();return CALLS[name](call,element)}});
+keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
+var ICON=/^(src|href|xlink:href|icon|data-(icon|lucide|feather|testid))$/;var STEADY=/^[a-z][a-z_-]*$/i;var MAX_PARTS2=8;
+var MAX_WORDS=120;function valuesOf(elements2,names){const attributes=elements2.flatMap(element=>[...element.attributes]);
+const values=attributes.filter(({name})=>names.test(name)).map(({value})=>fold(value));return values.filter(value=>value&&
+value.length<=MAX_WORDS)}function selectorsOf(element,parts){const tag=CSS.escape(element.localName);const byAttribute=(it,names)=>[
+...it.attributes].filter(({name,value})=>names.test(name)&&value&&value.length<=MAX_WORDS&&!/[\d"\\\n{]/.test(value)).map(
+({name,value})=>`[${CSS.escape(name)}="${value}"]`);const byClass=it=>[...it.classList].filter(name=>STEADY.test(name)).
+map(name=>`.${name}`);const own=[...STEADY.test(element.id)?[`#${element.id}`]:[],...[...byAttribute(element,/^(name|title|data-(action|command|icon))$/),
+...byAttribute(element,DESCRIBING2)],...byClass(element)];const inner=parts.flatMap(part=>[...byAttribute(part,/^(alt|data-(icon|lucide))$/),
+...byClass(part)]);return[...new Set([...own.map(it=>it[0]==="#"?it:tag+it),...inner.map(it=>`${tag}:has(${it})`)])]}function neighboursOf2(element){
+const own=rawText(element).trim().length;const known=cached("neighbours",()=>new Map);const around=closest(parentOf(element),
+up=>known.has(up)||rawText(up).trim().length>own);if(!around)return"";if(!known.has(around))known.set(around,textOf(around,
+2*MAX_WORDS));return known.get(around)}function isInLayer(element){const known=cached("layers",()=>new Map);if(!known.has(
+element)){const parent=parentOf(element);const{position,zIndex}=getComputedStyle(element);const isLayer=position==="fixe\
+d"||position==="absolute"&&Number(zIndex)>=10;known.set(element,isLayer||roleOf(element).endsWith("dialog")||parent!==null&&
+isInLayer(parent))}return known.get(element)}function opensSomething(element){const expanded=ariaOf(element,"aria-expand\
+ed");if(expanded!==null)return expanded==="false";if(roleOf(element)==="tab")return ariaOf(element,"aria-selected")!=="t\
+rue";if(element.matches("details:not([open]) > summary,[popovertarget],[commandfor],[aria-controls]"))return true;const toggles=element.
+getAttributeNames().some(name=>/^data-.*toggle$/.test(name));return toggles||(ariaOf(element,"aria-haspopup")??"false")!==
+"false"}function traitsOf(element,testIdAttribute){const parts=select(element,":not(option,path,g)").slice(0,MAX_PARTS2);
+const control=element;const form=control.form instanceof HTMLFormElement?control.form:element.closest("form");const submits=form!==
+null&&element.matches("button,input")&&["submit","image"].includes(control.type);const leadsTo=element.getAttribute("hre\
+f")??(submits?form.getAttribute("action"):null);const box=element.getBoundingClientRect();const wrappers=[...upFrom(parentOf(
+element))].slice(0,1).filter(up=>up.childElementCount===1);const described=[...referenced(element,"aria-describedby"),...select(
+element,"svg > title")];const fileName=address=>address.split("?")[0].split("/").at(-1)??"";const testIds=(testIdAttribute?
+[testIdAttribute]:TEST_ID_ATTRIBUTES).map(it=>element.getAttribute(it));return{tag:element.matches("input")?`input:${control.
+type}`:element.localName,descriptions:[...valuesOf([element,...parts,...wrappers],DESCRIBING2),...described.map(other=>fold(
+rawText(other)).slice(0,MAX_WORDS))],identifiers:valuesOf([element],IDENTIFYING),classes:[...[element,...parts].flatMap(
+it=>[...it.classList]),...valuesOf(parts,ICON).map(fileName)],address:leadsTo===null?void 0:URL.parse(leadsTo,document.baseURI)?.
+href,test_id:testIds.find(Boolean),selectors:selectorsOf(element,parts),neighbours:neighboursOf2(element),x:Math.round(box.
+left+box.width/2+scrollX),y:Math.round(box.top+box.height/2+scrollY),form:form?handleOf(form):void 0,submits,opens:opensSomething(
+element),floats:isInLayer(element),required:element.matches(":required,input:invalid,[aria-required=true],[aria-invalid=\
+true]"),focused:focused()===element}}function getTraits({handle,test_id_attribute}){const element=elementOf(handle);return element?
+traitsOf(element,test_id_attribute):{}}var MAX_SHOWN=1500;var MAX_HIDDEN=400;var MAX_LINES=1e3;var MAX_TEXT4=300;var PLAIN=["generic","none"];function looksClickable2(element){
+if(element.matches("html,body,label")||closest(parentOf(element),up=>up.matches("a[href],button")))return false;if(element.
+matches("a,[onclick],[aria-haspopup],[aria-expanded]"))return true;const hasHand=it=>it!==null&&getComputedStyle(it).cursor===
+"pointer";return hasHand(element)&&!hasHand(parentOf(element))}function mayBeRecord(element){if(element.childElementCount<
+2||element.matches("html,body"))return false;const text=rawText(element);return text.length<20*MAX_TEXT4&&fold(text).length<=
+3*MAX_TEXT4}function visibleLines(){const lines=[];let line="";const endLine=()=>{if(fold(line))lines.push(fold(line));line=
+""};const visit=element=>{if(lines.length>=MAX_LINES||element.matches("script,style,select,textarea"))return;const{display}=getComputedStyle(
+element);if(display==="none")return;const isBlock=display!=="inline"&&display!=="contents"||element.localName==="br";if(isBlock)
+endLine();for(const child of childrenOf(element)){if(child instanceof Element)visit(child);else if(child instanceof Text&&
+(!child.data.trim()||isReadable(child)))line+=child.data}if(isBlock)endLine()};if(document.body)visit(document.body);return lines}
+function hiddenName(element){const labels=labelsOf(element).map(rawText).join(" ");const words=[element.getAttribute("ar\
+ia-label"),labels,element.matches("select")?"":rawText(element)];return fold(words.find(it=>it?.trim())??element.getAttribute(
+"title")??"").slice(0,MAX_TEXT4)}function chooseElements(){const all=select(document.body??document,"*");const chosen=new Map;
+const counts={shown:0,hidden:0};for(const element of all){if(element instanceof SVGElement&&element.ownerSVGElement&&element.
+localName!=="a")continue;const role=roleOf(element);const isControl=CONTROLS.has(role)||isRendered(element)&&looksClickable2(
+element);if(!isControl&&PLAIN.includes(role))continue;const hidden=!isPerceivable(element);if(hidden?!isControl||element.
+matches("option"):!isControl&&isInMuteIcon(element))continue;const count=hidden?counts.hidden+=1:counts.shown+=1;if(count<=
+(hidden?MAX_HIDDEN:MAX_SHOWN))chosen.set(element,{hidden,isControl})}const visited=new Set;for(const[control]of[...chosen].
+filter(([,entry])=>entry.isControl)){for(const up of upFrom(parentOf(control))){if(visited.has(up))break;visited.add(up);
+if(!chosen.has(up)&&mayBeRecord(up)&&isPerceivable(up))chosen.set(up,{hidden:false,isControl:false})}}const inOrder=new Map;
+for(const element of all){const entry=chosen.get(element);if(entry)inOrder.set(element,entry)}return inOrder}function takeSurvey({
+base,test_id_attribute}){handles.base=base;const chosen=chooseElements();const elements2=[...chosen].map(([element,{hidden,
+isControl}])=>{const described=describe(element);const ancestors=[...upFrom(parentOf(element))].filter(up=>chosen.has(up)).
+map(handleOf);const name=hidden?hiddenName(element):described.name.slice(0,MAX_TEXT4);const takesValue=described.kind!==
+void 0||described.checked!==void 0;const near=!hidden&&isControl&&(takesValue||!name)?nearText(element):void 0;const text=hidden?
+name:textOf(element,MAX_TEXT4);const traits=isControl?{...traitsOf(element,test_id_attribute),clickable:true}:{};return{
+element:{...described,name,text,near,ancestors},traits,hidden}});return{url:location.href,lines:visibleLines(),elements:elements2}}var CALLS={takeLook,getHints,takeSurvey,getTraits,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.
+set(element,frame)},renewDocument,injectDrift,prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,
+reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked({...call,unless_held:true}),paste,prepareKeys,
+prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,
+prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,emptyStorage:({
+origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,
+readScreen,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)return;knownDocument=
+document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged=()=>send("change\
+d");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){listenForPaste();
+listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}-outlives\
+-page`,onOutlivesPage);for(const type of["copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();
+Object.assign(globalThis,{teachreplay(name,call,element){clearCache();keepListening();renewDocument();return CALLS[name](
+call,element)}});

@@ -70,7 +70,7 @@ impl Browser {
             Event::ResponseReceived { request, status } => self.on_response(&request, status),
             Event::RequestFinished { request } => self.end_request(&request),
             Event::RequestFailed { request, failure, canceled } => self.on_request_failed(&request, failure, canceled),
-            Event::RequestPaused { pause, url, headers } => self.on_request_paused(&pause, &url, headers),
+            Event::RequestPaused { pause, request, headers } => self.on_request_paused(&pause, request, headers),
             Event::ResponsePaused { pause, request } => self.on_response_paused(&pause, &request),
             Event::LoginRequired { pause } => self.on_login_required(&pause),
 

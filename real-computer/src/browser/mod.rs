@@ -17,6 +17,7 @@ mod running;
 mod screenshot;
 mod session;
 mod state;
+mod survey;
 mod tabs;
 
 use std::sync::Arc;
@@ -24,7 +25,8 @@ use std::time::Duration;
 
 use teachreplay_engine::computer::{
     Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hidden, Hints, Input, LoadFailure, Look,
-    OpenTab, PageState, Performed, Question, Scroll, Search, Session, TabChange, View,
+    OpenTab, PageRequest, PageState, Performed, Question, RequestFilter, Scroll, Search, Session, Survey, TabChange,
+    Traits, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::{Page, Trouble};
@@ -162,6 +164,26 @@ impl Page for BrowserPage {
         let browser = self.running()?;
         let Some(frame) = browser.state.frame_of(handle) else { return Ok(Hints::default()) };
         Ok(browser.call_agent(&frame, calls::GetHints { handle }, BROWSER_TIMEOUT)?.unwrap_or_default())
+    }
+
+    fn survey(&mut self) -> Result<Option<Survey>, Trouble> {
+        self.running()?.survey().map(Some)
+    }
+
+    fn traits(&mut self, element: Handle) -> Result<Traits, Trouble> {
+        self.running()?.traits(element)
+    }
+
+    fn take_requests(&mut self) -> Option<Vec<PageRequest>> {
+        let browser = self.browser.as_mut()?;
+        browser.catch_up().ok()?;
+        Some(std::mem::take(&mut browser.state.case.requests))
+    }
+
+    fn hold_back(&mut self, filter: Option<RequestFilter>) -> bool {
+        let Some(browser) = &mut self.browser else { return false };
+        browser.hold_back(filter);
+        true
     }
 
     fn tabs(&mut self) -> Result<Vec<OpenTab>, Trouble> {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::LoadFailure;
+use teachreplay_engine::computer::{LoadFailure, PageRequest, RequestFilter};
 
 use super::driver::{Commit, Interception, NewRequest, PauseId, RequestId, Requests, Resource, Resume};
 use super::running::Browser;
@@ -39,6 +39,10 @@ impl Browser {
             Resource::Script => state.action.none_open,
             Resource::Stylesheet | Resource::Other => false,
         };
+        let is_asset = matches!(resource, Resource::Script | Resource::Stylesheet | Resource::Other);
+        if !is_asset && state.case.requests.len() < MAX_NOTES {
+            state.case.requests.push(PageRequest::new(&method, &url));
+        }
         // The browser remembers a password that stands in an address.
         state.case.needs_new_context |= url::Url::parse(&url).is_ok_and(|url| !url.username().is_empty());
 
@@ -129,6 +133,7 @@ impl Browser {
 
     pub(super) fn interception(&self) -> Interception {
         let requests = match self.settings.app_url.as_deref().and_then(origin_of) {
+            _ if !self.changes_requests() && self.state.held_back.is_some() => Requests::All,
             _ if !self.changes_requests() => Requests::None,
             Some(origin) => Requests::ToOrigin(origin),
             None => Requests::All,
@@ -136,9 +141,30 @@ impl Browser {
         Interception { requests, responses: self.written_on_leaving.iter().cloned().collect() }
     }
 
-    pub(super) fn on_request_paused(&mut self, pause: &PauseId, url: &str, mut headers: Vec<(String, String)>) {
-        if url.ends_with(BLANK_PATH) {
+    pub(super) fn hold_back(&mut self, filter: Option<RequestFilter>) {
+        let was_holding = std::mem::replace(&mut self.state.held_back, filter).is_some();
+        if was_holding != self.state.held_back.is_some() {
+            self.driver.intercept(self.interception());
+        }
+    }
+
+    pub(super) fn on_request_paused(
+        &mut self,
+        pause: &PauseId,
+        mut request: PageRequest,
+        mut headers: Vec<(String, String)>,
+    ) {
+        if request.url.ends_with(BLANK_PATH) {
             return self.driver.resume(pause, Resume::WithEmptyPage);
+        }
+        if self.state.held_back.as_ref().is_some_and(|picks| picks(&request)) {
+            self.state.case.requests.retain(|noted| *noted != request);
+            request.held_back = true;
+            self.state.case.requests.push(request);
+            return self.driver.resume(pause, Resume::Never);
+        }
+        if self.settings.headers.is_empty() {
+            return self.driver.resume(pause, Resume::Unchanged);
         }
         let from_suite = &self.settings.headers;
         headers.retain(|(name, _)| !from_suite.iter().any(|(own, _)| own.eq_ignore_ascii_case(name)));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, LoadFailure};
+use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, LoadFailure, PageRequest, RequestFilter};
 
 use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, PauseId, RequestId, Resource};
 
@@ -32,6 +32,8 @@ pub(super) struct State {
     pub may_have_changed: bool,
     /// Whether the tab still shows the last case's page, emptied and unable to do anything.
     pub shows_last_case: bool,
+    /// Picks the requests that are not sent.
+    pub held_back: Option<RequestFilter>,
     pub case: Case,
     pub step: Step,
     pub action: Action,
@@ -52,6 +54,8 @@ pub(super) struct Case {
     pub decoy_touched: bool,
     pub console: Vec<String>,
     pub failed_requests: Vec<String>,
+    /// Those for documents and data, since they were last asked for.
+    pub requests: Vec<PageRequest>,
     /// When a script last arrived. It may run a little later.
     pub script_arrived: Option<Instant>,
     /// The requests that were given the suite's password, each once.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use teachreplay_engine::computer::{Handle, Hidden, Hints, Position, Question, Scroll, Search};
+use teachreplay_engine::computer::{Handle, Hidden, Hints, Position, Question, Scroll, Search, Survey, Traits};
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::teach::Screen;
 
@@ -40,6 +40,9 @@ calls! {
     /// There is no reply while the document is being read.
     TakeLook { look: Question, base: u64, outer: Vec<Vec<Vec<Handle>>>, test_id_attribute: Option<String> } -> Option<FrameLook>;
     GetHints { handle: Handle } -> Hints;
+    /// `base` is as in `TakeLook`.
+    TakeSurvey { base: u64, test_id_attribute: Option<String> } -> Survey;
+    GetTraits { handle: Handle, test_id_attribute: Option<String> } -> Traits;
     FindHidden { search: Search } -> Vec<Hidden>;
     /// Says whether any list moved.
     ScrollLists { within: Option<Handle>, scroll: Scroll } -> bool;

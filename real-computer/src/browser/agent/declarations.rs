@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use serde_reflection::{ContainerFormat, Format, Named, Registry, Tracer, TracerConfig, VariantFormat};
-use teachreplay_engine::computer::{CONTROL_ROLES, Handle, Hidden, Hints, Kind, Position, Question, Scroll};
+use teachreplay_engine::computer::{CONTROL_ROLES, Handle, Hidden, Hints, Kind, Position, Question, Scroll, Survey};
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::teach::Gesture;
 
@@ -31,7 +31,7 @@ const ALIASES: [&str; 9] = [
 ];
 
 /// The structs with `#[serde(default)]` of which the agent leaves fields out.
-const PARTIAL: [&str; 5] = ["Element", "Hints", "Part", "Widget", "WidgetPart"];
+const PARTIAL: [&str; 6] = ["Element", "Hints", "Part", "Traits", "Widget", "WidgetPart"];
 
 /// A call, as it is written in `calls.rs`.
 pub struct Signature {
@@ -59,6 +59,7 @@ fn shapes() -> serde_reflection::Result<Registry> {
     tracer.trace_simple_type::<FrameLook>()?;
     tracer.trace_simple_type::<Hints>()?;
     tracer.trace_simple_type::<Hidden>()?;
+    tracer.trace_simple_type::<Survey>()?;
     tracer.trace_simple_type::<Scroll>()?;
     tracer.trace_simple_type::<Question>()?;
     tracer.trace_simple_type::<Point>()?;

@@ -1,7 +1,7 @@
 //! The `Network` domain, which reports requests, and the `Fetch` domain, which pauses them.
 
 use serde_json::{Value, json};
-use teachreplay_engine::computer::LoadFailure;
+use teachreplay_engine::computer::{LoadFailure, PageRequest};
 
 use super::{Cdp, frame_id, text};
 use crate::browser::driver::{Event, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume};
@@ -64,6 +64,7 @@ pub(super) fn resume_command(pause: &PauseId, how: Resume) -> (&'static str, Val
             let headers: Vec<_> = headers.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
             ("Fetch.continueRequest", json!({ "requestId": id, "headers": headers }))
         }
+        Resume::Never => ("Fetch.failRequest", json!({ "requestId": id, "errorReason": "Aborted" })),
         Resume::WithEmptyPage => {
             let headers = json!([{ "name": "Content-Type", "value": "text/html" }]);
             let params = json!({ "requestId": id, "responseCode": 200, "responseHeaders": headers, "body": "" });
@@ -92,7 +93,8 @@ impl Cdp {
         }
         let sent = params["request"]["headers"].as_object().into_iter().flatten();
         let headers = sent.map(|(name, value)| (name.clone(), text(value).into())).collect();
-        Event::RequestPaused { pause, url: text(&params["request"]["url"]).into(), headers }
+        let request = PageRequest::new(text(&params["request"]["method"]), text(&params["request"]["url"]));
+        Event::RequestPaused { pause, request, headers }
     }
 
     /// What `Fetch.enable` takes, if any request is to be paused.

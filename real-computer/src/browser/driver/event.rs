@@ -1,6 +1,6 @@
 //! What a driver reports.
 
-use teachreplay_engine::computer::LoadFailure;
+use teachreplay_engine::computer::{LoadFailure, PageRequest};
 
 use super::{DownloadId, ElementRef, FrameId, NavigationId, PauseId, RequestId};
 
@@ -84,7 +84,7 @@ pub enum Event {
     },
     RequestPaused {
         pause: PauseId,
-        url: String,
+        request: PageRequest,
         headers: Vec<(String, String)>,
     },
     ResponsePaused {

@@ -191,6 +191,8 @@ pub enum Requests {
 pub enum Resume<'a> {
     Unchanged,
     WithHeaders(Vec<(String, String)>),
+    /// It is not sent, and the page is told that it was cancelled.
+    Never,
     /// It is not sent, and gets an empty HTML page for an answer.
     WithEmptyPage,
     WithLogin {

@@ -1,0 +1,35 @@
+//! A survey of the current page, put together from its frames.
+
+use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::{Handle, Question, Survey, Traits};
+
+use super::agent::calls;
+use super::running::{BROWSER_TIMEOUT, Browser};
+
+impl Browser {
+    /// The elements of a frame follow those of the page, and have no ancestors outside their frame.
+    pub(super) fn survey(&mut self) -> Result<Survey, Trouble> {
+        let mut page = Survey::default();
+        if self.look(&Question::default(), BROWSER_TIMEOUT)?.view.activity.loading {
+            return Ok(page);
+        }
+        for frame in self.state.page_frames() {
+            let Some(document) = self.state.document_of(&frame) else { continue };
+            let test_id_attribute = self.state.case.test_id_attribute.clone();
+            let call = calls::TakeSurvey { base: document.handle_base(), test_id_attribute };
+            let Some(survey) = self.call_agent(&frame, call, BROWSER_TIMEOUT)? else { continue };
+            if page.url.is_empty() {
+                page.url = survey.url;
+            }
+            page.lines.extend(survey.lines);
+            page.elements.extend(survey.elements);
+        }
+        Ok(page)
+    }
+
+    pub(super) fn traits(&mut self, handle: Handle) -> Result<Traits, Trouble> {
+        let Some(frame) = self.state.frame_of(handle) else { return Ok(Traits::default()) };
+        let call = calls::GetTraits { handle, test_id_attribute: self.state.case.test_id_attribute.clone() };
+        Ok(self.call_agent(&frame, call, BROWSER_TIMEOUT)?.unwrap_or_default())
+    }
+}
