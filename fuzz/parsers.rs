@@ -14,7 +14,7 @@ use teachreplay::ground_truth::table::Rows;
 use teachreplay::mock::Mock;
 use teachreplay::reports::explain;
 use teachreplay::{Overrides, Suite};
-use teachreplay_teach::{Trajectory, compile};
+use teachreplay_teach::{Trajectory, compile, import};
 
 /// An error has to be fit to print, whatever its file holds.
 fn print_error<T>(read: Result<T, Diagnostic>) {
@@ -48,6 +48,20 @@ fn table(bytes: &[u8]) {
     assert!(rows.map_while(Result::ok).all(|row| row.cells.len() == width));
 }
 
+/// Whatever a recording holds, a skill that is made of it loads.
+fn import(bytes: &[u8]) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), bytes).unwrap();
+    let Ok(recordings) = import::read(file.path()) else { return };
+    for recording in recordings {
+        let imported = import::convert(recording, None).unwrap();
+        match imported.skill {
+            Some(skill) => drop(Skill::parse(&Source::new("fuzz.skill.toml", &skill.document().to_string())).unwrap()),
+            None => assert!(!imported.missing.is_empty()),
+        }
+    }
+}
+
 fn parse(input: &[u8]) {
     let Some((parser, bytes)) = input.split_first() else { return };
     let text = String::from_utf8_lossy(bytes);
@@ -57,6 +71,7 @@ fn parse(input: &[u8]) {
         b'k' => print_error(Skill::parse(&source())),
         b'm' => print_error(Mock::parse(&source())),
         b'j' => serde_json::from_str::<Trajectory>(&text).iter().for_each(|it| print_error(compile(it))),
+        b'i' => import(bytes),
         b'p' => print_error(teachreplay_evolve::parse_patches(&text)),
         b'c' => table(bytes),
         b't' => template(&text),

@@ -913,8 +913,10 @@ event.type))flushRecording();LISTENERS[event.type](event,node)}function mayBeTea
 "click")return true;return event.type==="change"&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=findPart(part,found?.shadowRoot??found??document);
 if(!(node instanceof Element))return null;found=node}return found?describeTarget(controlAt(found)??found):null}function findPart(part,scope){
 try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);return document.evaluate(path,scope,null,XPathResult.
-FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("pierce/"))return select(document,part.slice("pierce/".length))[0];
-return scope.querySelector(part)}catch{return null}}function leavePage(){location.replace("about:blank")}function emptyStorage(origin){window.name="";if(self.origin!==origin)
+FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("frame/"))return part===`frame${pathOf(window)}`?document.documentElement:
+null;if(part.startsWith("pierce/"))return select(document,part.slice("pierce/".length))[0];return scope.querySelector(part)}catch{
+return null}}function pathOf(frame){if(frame===frame.parent)return"";const siblings=Array.from({length:frame.parent.length},
+(_,place)=>frame.parent[place]);return`${pathOf(frame.parent)}/${siblings.indexOf(frame)}`}function leavePage(){location.replace("about:blank")}function emptyStorage(origin){window.name="";if(self.origin!==origin)
 return false;sessionStorage.clear();localStorage.clear();return true}function clearClipboard(){const copyNothing=event=>{
 event.clipboardData?.setData("text/plain","");event.preventDefault()};addEventListener("copy",copyNothing,{once:true});return document.
 execCommand("copy")}var NEVER=1e11;var LEAVING_EVENTS=["beforeunload","unload","pagehide","visibilitychange","freeze","s\

@@ -4,11 +4,11 @@ use serde_json::json;
 
 use crate::support::{Project, Running, repository, wait_until};
 
-/// The report app, running in the project's folder.
-fn app(project: &Project) -> (Running, String) {
+/// An app of the repository, running in the project's folder.
+fn start(project: &Project, app: &str) -> (Running, String) {
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let app = std::process::Command::new("python3")
-        .args([repository("fixtures/report-app/app.py"), port.to_string()])
+        .args([repository(app), port.to_string()])
         .current_dir(project.path(""))
         .spawn();
     let app = Running(app.unwrap());
@@ -43,7 +43,7 @@ fn each_format_becomes_a_skill_that_replays_with_other_values() {
             { "kind": "click", "role": "button", "name": "Submit report" }, { "kind": "observe", "url": "/report", "text": "Report saved" }] } }),
     ];
     let project = Project::new();
-    let (_app, url) = app(&project);
+    let (_app, url) = start(&project, "fixtures/report-app/app.py");
     for (at, file) in files.iter().enumerate() {
         project.write("recording.json", file.to_string());
         project.run(&["import", "recording.json", "--url", &url]).exits(0);
@@ -68,13 +68,13 @@ fn each_format_becomes_a_skill_that_replays_with_other_values() {
 #[test]
 fn what_cannot_be_carried_over_is_listed_by_step() {
     let project = Project::new();
-    let steps = json!({ "title": "X", "steps": [{ "type": "navigate", "url": "/a" }, { "type": "scroll" }, { "type": "click", "selectors": [["#go"]] }, { "type": "waitForExpression" }] });
+    let steps = json!({ "title": "X", "steps": [{ "type": "navigate", "url": "/a" }, { "type": "scroll" }, { "type": "click", "selectors": [["xpath///a"]] }, { "type": "waitForExpression" }] });
     project.write("r.json", steps.to_string());
     project
         .run(&["import", "r.json"])
         .exits(2)
         .says("left out: step 2 (scroll)")
-        .says("step 3 (click): it has only a selector")
+        .says("step 3 (click): it has only an XPath")
         .says("step 4 (waitForExpression)");
     assert!(!project.path("x.skill.toml").exists());
     project.run(&["import", "r.json", "--partial"]).exits(1);
@@ -85,4 +85,37 @@ fn what_cannot_be_carried_over_is_listed_by_step() {
     project.write("r.json", "{\"name\": \"a package\"}");
     project.run(&["import", "r.json"]).exits(2).says("holds no recording");
     project.run(&["compile", "r.json"]).exits(2).says("is not a trajectory");
+}
+
+/// Imports a file of `fixtures/imports/` on the page there, replays the skill, and gives what the page has logged.
+fn log_after_replay(project: &Project, url: &str, file: &str) -> String {
+    project.run(&["import", &repository(&format!("fixtures/imports/{file}")), "--url", url]).exits(0);
+    project.write("log.txt", "");
+    project.run(&["replay", "desk.skill.toml", "--url", url]).exits(0);
+    project.read("log.txt")
+}
+
+#[test]
+fn a_chrome_recording_does_on_the_app_what_was_recorded() {
+    let project = Project::new();
+    let (_app, url) = start(&project, "fixtures/imports/app.py");
+    assert_eq!(
+        log_after_replay(&project, &url, "desk.recording.json"),
+        "sent Hi\nrow shift\nmenu\nicon\nframe 2\nitem 30\npopup\nrow\n"
+    );
+    let skill = project.read("desk.skill.toml");
+    assert!(skill.contains("scroll_to") && skill.contains("tab = "), "{skill}");
+}
+
+#[test]
+fn a_selenium_test_does_on_the_app_what_was_recorded_and_its_assertions_can_fail() {
+    let project = Project::new();
+    let (_app, url) = start(&project, "fixtures/imports/app.py");
+    assert_eq!(
+        log_after_replay(&project, &url, "desk.side"),
+        "sent abcd\nsent abcde\nsize l\ntags a,b\nasked true Ann\nframe 2\npopup\n"
+    );
+    // The heading gains a word, and another heading has the old text.
+    project.write("status.txt", "Paid in part</h2><h2>Paid");
+    project.run(&["replay", "desk.skill.toml", "--url", &url]).exits(1).says("Paid in part");
 }

@@ -4,6 +4,7 @@
 //! and compiles that like any demonstration.
 
 mod chrome;
+mod locator;
 mod play;
 mod selenium;
 mod translation;

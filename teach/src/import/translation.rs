@@ -1,13 +1,20 @@
 //! What the reader of each format makes of a file.
 
 use serde_json::Value;
-use teachreplay_engine::document::Entries;
+use teachreplay_engine::computer::Button;
+use teachreplay_engine::keys::Keys;
 use teachreplay_engine::model::is_id;
 use teachreplay_engine::teach::{DialogAnswer, Screen};
 
+use super::locator::Locator;
 use crate::draft::SkillDraft;
-use crate::trajectory::{RecordedAction, RecordedTarget};
+use crate::trajectory::RecordedAction;
 
+/// The name of the tab that a recording begins in.
+pub(super) const FIRST_TAB: &str = "main";
+pub(super) const NO_EQUAL: &str = "it has no equal";
+pub(super) const NO_JAVASCRIPT: &str = "a skill runs no JavaScript";
+pub(super) const FOCUSED_BY_FILLING: &str = "filling a field focuses it";
 /// The most words of a title that go into a skill's id.
 const MAX_ID_WORDS: usize = 8;
 
@@ -33,6 +40,8 @@ pub(super) enum Content {
 pub(super) struct ForeignStep {
     /// As in `step 3 (click)`.
     pub label: String,
+    /// What the recording calls the tab that it is done in. `None` for a tool that knows no tabs.
+    pub tab: Option<String>,
     pub translation: Translation,
 }
 
@@ -40,11 +49,24 @@ pub(super) struct ForeignStep {
 pub(super) enum Translation {
     /// An action that is complete as it is.
     Action(RecordedAction),
-    /// An action on an element whose target has yet to be found.
-    OnElement(Locator, Box<dyn Fn(RecordedTarget) -> RecordedAction>),
+    /// Something that is done to an element whose target has yet to be found.
+    On(Locator, Work),
+    /// An assertion about such an element.
+    Expect(Locator, Expectation),
     Drag {
         from: Locator,
         to: Locator,
+    },
+    /// A key for whatever has the focus.
+    Press(Keys),
+    /// Text for the field that a key has moved the focus to.
+    TypeAtFocus(String),
+    /// `back`, `forward` or `reload`.
+    Go(&'static str),
+    CloseTab,
+    /// The page, or a list in it, was scrolled. That matters only if the next element is not there without it.
+    Scrolled {
+        in_a_list: bool,
     },
     /// The page showed this.
     Shown(Screen),
@@ -56,38 +78,79 @@ pub(super) enum Translation {
     Impossible(String),
 }
 
-/// What a recording says of an element.
+/// What is done to an element.
+#[derive(Clone)]
+pub(super) enum Work {
+    Click(Mouse),
+    DoubleClick(Mouse),
+    Hover(Mouse),
+    Check,
+    Uncheck,
+    /// It gets this value in place of its own. For a list, that is an option's `value`.
+    SetValue(String),
+    /// This option becomes the only one that is chosen.
+    Choose(ListOption),
+    /// This option is chosen, beside those that are.
+    AddChoice(ListOption),
+    RemoveChoice(ListOption),
+    Keystroke(Keystroke),
+}
+
+/// How the mouse is worked.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Mouse {
+    pub button: Button,
+    pub modifiers: Vec<&'static str>,
+    /// For how many milliseconds the button stays down, in a long press.
+    pub hold: Option<u64>,
+}
+
+#[derive(Clone)]
+pub(super) enum Keystroke {
+    Press(Keys),
+    /// Text that is added to what is there.
+    Type(String),
+}
+
+/// How a recording names an option of a list.
+#[derive(Clone)]
+pub(super) enum ListOption {
+    Label(String),
+    Value(String),
+}
+
+pub(super) enum Expectation {
+    /// It is shown, in this state.
+    Shown(State),
+    Gone,
+    /// The locator finds exactly this many.
+    Count(usize),
+}
+
+/// What is asserted of an element that is shown.
 #[derive(Default)]
-pub(super) struct Locator {
-    /// Its role, name or text, if those were recorded.
-    pub target: Option<RecordedTarget>,
-    /// CSS or `xpath/…`. Each is a chain, one part inside the other.
-    pub selectors: Vec<Vec<String>>,
+pub(super) struct State {
+    /// Its whole text, or the label of its chosen option.
+    pub text: Option<String>,
+    /// What it holds. For a list, that is an option's `value`.
+    pub value: Option<String>,
+    pub checked: Option<bool>,
+    pub enabled: Option<bool>,
 }
 
 impl Translation {
-    pub fn on(element: Locator, action: impl Fn(RecordedTarget) -> RecordedAction + 'static) -> Self {
-        Self::OnElement(element, Box::new(action))
-    }
-
-    /// A `wait` for a condition about an element.
-    pub fn wait_on(element: Locator, condition: impl Fn(&RecordedTarget) -> Entries + 'static) -> Self {
-        Self::on(element, move |target| RecordedAction::Wait { condition: condition(&target).into() })
-    }
-
     pub fn impossible(why: &str) -> Self {
         Self::Impossible(why.into())
     }
-}
 
-/// The condition that an element is shown.
-pub(super) fn visible(target: &RecordedTarget) -> Entries {
-    Entries::of("visible", &target.literal())
-}
+    pub fn goto(url: &str) -> Self {
+        Self::Action(RecordedAction::Goto { url: url.into() })
+    }
 
-/// The condition that it is not.
-pub(super) fn gone(target: &RecordedTarget) -> Entries {
-    Entries::of("gone", &target.literal())
+    /// Whether a replay would do or check anything for it.
+    pub fn matters(&self) -> bool {
+        !matches!(self, Self::Needless(_) | Self::Scrolled { .. })
+    }
 }
 
 /// A JSON string; empty for anything else.

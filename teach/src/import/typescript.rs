@@ -8,7 +8,7 @@ use teachreplay_engine::names::tidy;
 use teachreplay_engine::shell::quote;
 use teachreplay_engine::teach::{Line, Screen, input_name, redaction};
 
-use super::translation::{Content, ForeignStep, Recording, Translation, id_from, items, string};
+use super::translation::{Content, ForeignStep, NO_EQUAL, Recording, Translation, id_from, items, string};
 use crate::draft::{InputDraft, SkillDraft};
 use crate::trajectory::{RecordedAction, RecordedTarget};
 
@@ -27,18 +27,27 @@ pub(super) fn read_skill(foreign: &Json) -> Recording {
     for input in items(&foreign["inputs"]).iter().map(read_input) {
         if skill.has_input(&input.name) {
             missing.push(format!("two inputs are named `{}`", input.name));
+        } else if let Err(why) = check_loads(vec![input.clone()], vec![Entries::of("goto", Value::text("/"))]) {
+            missing.push(why);
         } else {
             skill.inputs.push(input);
         }
     }
     for (number, step) in (1..).zip(items(&foreign["steps"])) {
-        if let Err(why) = add_step(&mut skill, step, number) {
+        if let Err(why) = add_step_that_loads(&mut skill, step, number) {
             missing.push(format!("step {number} ({}): {why}", string(&step["kind"])));
         }
     }
     let success = &foreign["success"];
-    if let kind @ ("text" | "url") = string(&success["kind"]) {
-        skill.success = Some(Entries::of(kind, &template(string(&success["value"]), &skill)));
+    match (string(&success["kind"]), string(&success["value"])) {
+        (kind @ ("text" | "url"), value) if !value.trim().is_empty() => {
+            skill.success = Some(Entries::of(kind, &template(value, &skill)));
+        }
+        _ if skill.steps.iter().all(|step| step.has("run")) && success.is_null() => {}
+        _ => {
+            missing.push("its success is no text or address; say in [success] what success looks like".into());
+            skill.success = Some(any_page());
+        }
     }
     Recording(Content::Skill { skill: Box::new(skill), missing })
 }
@@ -54,10 +63,30 @@ fn read_input(input: &Json) -> InputDraft {
     }
 }
 
+/// A `[success]` that holds wherever a page is loaded.
+fn any_page() -> Entries {
+    Entries::of("url", Value::literal("/"))
+}
+
+/// Refuses inputs and steps that would keep the whole skill from loading.
+fn check_loads(inputs: Vec<InputDraft>, steps: Vec<Entries>) -> Result<(), String> {
+    let skill = SkillDraft { inputs, steps, success: Some(any_page()), ..SkillDraft::new("part") };
+    skill.document().load("part").map(drop).map_err(|error| error.message)
+}
+
+fn add_step_that_loads(skill: &mut SkillDraft, step: &Json, number: usize) -> Result<(), String> {
+    let steps_before = skill.steps.len();
+    add_step(skill, step, number)?;
+    let added = skill.steps.split_off(steps_before);
+    check_loads(Vec::new(), added.clone())?;
+    skill.steps.extend(added);
+    Ok(())
+}
+
 /// Adds what one of its steps comes to. The error says why that cannot be carried over.
 fn add_step(skill: &mut SkillDraft, step: &Json, number: usize) -> Result<(), String> {
     let secret = format!("secret_{number}");
-    if step["value"] == MASKED {
+    if string(&step["value"]).contains(MASKED) && !skill.has_input(&secret) {
         skill.inputs.push(InputDraft::secret(&secret));
     }
     let target = target_of(&step["match"]).to_target(&|text| template(text, skill));
@@ -82,7 +111,7 @@ fn add_step(skill: &mut SkillDraft, step: &Json, number: usize) -> Result<(), St
             }
             skill.steps.push(run);
         }
-        _ => return Err("it has no equal".into()),
+        _ => return Err(NO_EQUAL.into()),
     }
     Ok(())
 }
@@ -109,7 +138,7 @@ pub(super) fn read_trajectory(trajectory: &Json, file_name: &str) -> Recording {
     for (number, event) in (1..).zip(items(&trajectory["events"])) {
         let kind = string(&event["kind"]);
         for translation in translate(event, follows_a_gesture) {
-            steps.push(ForeignStep { label: format!("event {number} ({kind})"), translation });
+            steps.push(ForeignStep { label: format!("event {number} ({kind})"), tab: None, translation });
         }
         if kind != "observe" {
             follows_a_gesture = matches!(kind, "click" | "press");
@@ -143,7 +172,7 @@ fn translate(event: &Json, follows_a_gesture: bool) -> Vec<Translation> {
             let exit = event["exitCode"].as_i64().and_then(|code| code.try_into().ok()).unwrap_or(0);
             Translation::Action(RecordedAction::Run { command: command(event), exit, output: String::new() })
         }
-        _ => Translation::impossible("it has no equal"),
+        _ => Translation::impossible(NO_EQUAL),
     };
     vec![translation]
 }
@@ -155,7 +184,11 @@ fn fill(event: &Json) -> RecordedAction {
     } else {
         string(&event["value"]).into()
     };
-    RecordedAction::Fill { target, value }
+    if target.has_role(&["combobox"]) {
+        RecordedAction::Select { target, values: vec![value] }
+    } else {
+        RecordedAction::Fill { target, value }
+    }
 }
 
 /// `checked` is the state that a box had before the click.

@@ -1,0 +1,86 @@
+//! What a recording says of an element.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::trajectory::RecordedTarget;
+
+/// The most shadow roots, one inside the other, that a `css` target is made for.
+const MAX_CHAIN: usize = 6;
+/// What a password field has in its id or name.
+const PASSWORD_WORDS: [&str; 4] = ["password", "passwd", "passphrase", "pwd"];
+
+static TEST_ID: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"^\*?\[data-(?:testid|test|cy)=["']?([^"'\]\\]+)["']?\]$"#).expect("a fixed pattern")
+});
+
+/// Several ways to find one element.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Locator {
+    /// Its role, name or text, if those were recorded.
+    pub words: Option<RecordedTarget>,
+    /// CSS, `pierce/…` or `xpath/…`. Each is a chain, one part inside the other.
+    pub selectors: Vec<Vec<String>>,
+    /// Its frame's place among the page's frames, then among that frame's, and so on. Empty for the page itself.
+    pub frame: Vec<usize>,
+}
+
+impl Locator {
+    /// A `test_id` target, if a selector is a test id and nothing more.
+    pub fn by_test_id(&self) -> Option<RecordedTarget> {
+        self.selectors.iter().find_map(|chain| {
+            let [only] = &chain[..] else { return None };
+            let test_id = TEST_ID.captures(css_of(only)?)?[1].to_owned();
+            Some(RecordedTarget { test_id: Some(test_id), ..RecordedTarget::default() })
+        })
+    }
+
+    /// A `test_id` target, or else a `css` one. No target can hold an XPath.
+    pub fn last_resort(&self) -> Option<RecordedTarget> {
+        self.by_test_id().or_else(|| self.selectors.iter().find_map(|chain| css_target(chain)))
+    }
+
+    /// Whether a selector calls it a password, as `#login-password` does.
+    pub fn names_a_password(&self) -> bool {
+        let mut own_parts = self.selectors.iter().filter_map(|chain| chain.last());
+        own_parts.any(|part| is_password(part))
+    }
+
+    /// Whether a selector ends in an element with this tag, as `#month > option:nth-child(2)` does in `option`.
+    pub fn ends_in(&self, tag: &str) -> bool {
+        self.selectors.iter().filter_map(|chain| chain.last()).any(|part| {
+            let last_element = part.rsplit([' ', '>', '/']).next().unwrap_or_default();
+            last_element.split(['#', '.', ':', '[']).next() == Some(tag)
+        })
+    }
+
+    /// Its first selector, for a message.
+    pub fn first_selector(&self) -> Option<String> {
+        self.selectors.first().map(|chain| chain.join(" "))
+    }
+}
+
+/// Whether a label or a selector speaks of a password.
+pub(super) fn is_password(text: &str) -> bool {
+    let text = text.to_lowercase();
+    PASSWORD_WORDS.iter().any(|word| text.contains(word))
+}
+
+/// The CSS of one part of a chain. A `css` target looks into shadow roots by itself, as `pierce/` does.
+fn css_of(part: &str) -> Option<&str> {
+    let css = part.strip_prefix("pierce/").unwrap_or(part);
+    if part.starts_with("xpath/") || css.trim().is_empty() { None } else { Some(css) }
+}
+
+fn css_target(chain: &[String]) -> Option<RecordedTarget> {
+    if chain.len() > MAX_CHAIN {
+        return None;
+    }
+    let mut target = None;
+    for part in chain {
+        let css = Some(css_of(part)?.into());
+        target = Some(RecordedTarget { css, within: target.map(Box::new), ..RecordedTarget::default() });
+    }
+    target
+}
