@@ -66,7 +66,10 @@ impl Value {
 
 impl From<&Template> for Value {
     fn from(template: &Template) -> Self {
-        Self::text(&template.to_string())
+        match template.env_variable() {
+            Some(variable) => Entries::of("env", Self::text(variable)).into(),
+            None => Self::text(&template.to_string()),
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! One `[[case]]`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +13,7 @@ use teachreplay_ground_truth::Check;
 
 use super::app::Hook;
 use super::loader::SkillOrPath;
-use super::rows::{self, Row};
+use super::rows::{self, Row, TableKeys};
 use super::values::{self, Derived, WrittenValues};
 use super::{Defaults, Expect, Loader, Shared, UNIQUE};
 
@@ -34,8 +33,6 @@ declare! {
         inputs: WrittenValues,
         /// Template values that are no inputs, beside the suite's.
         vars: WrittenValues,
-        /// A CSV or TSV file, which gives a case for each row.
-        table: Option<Unread<PathBuf>>,
         /// Lists of values, which give a case for each combination. Not with `table`.
         matrix: Option<Unread<Entries<Vec<Scalar>>>>,
         /// Changes that are injected into the page.
@@ -95,7 +92,7 @@ pub(super) struct CaseEntry {
 
 impl Described for CaseEntry {
     fn written_shape() -> Shape {
-        Shape::Table { name: "Case", keys: || [FirstKeys::keys(), OtherKeys::keys()].concat() }
+        Shape::Table { name: "Case", keys: || [FirstKeys::keys(), OtherKeys::keys(), TableKeys::keys()].concat() }
     }
 }
 
@@ -136,7 +133,7 @@ fn names_a_number(table: &Node) -> bool {
 
 impl Loader<'_> {
     pub(super) fn case(&mut self, node: &Node, suite: &Shared, defaults: &Defaults) -> Result<CaseEntry, Diagnostic> {
-        let table = node.table("a case", &[FirstKeys::KEYS, OtherKeys::KEYS].concat())?;
+        let table = node.table("a case", &[FirstKeys::KEYS, OtherKeys::KEYS, TableKeys::KEYS].concat())?;
         let FirstKeys { name, skill } = FirstKeys::from_table(table)?;
         let skill = match (skill, &defaults.skill) {
             (Some(own), _) => self.skill(&own)?,
@@ -147,7 +144,8 @@ impl Loader<'_> {
             }
         };
         let keys = OtherKeys::from_table(table)?;
-        if keys.table.is_some() {
+        let table_keys = TableKeys::from_table(table)?;
+        if table_keys.table.is_some() {
             table.only(&["matrix"], &[], "table")?;
         }
         let own_values = values::own_entries(&keys.vars, &keys.inputs);
@@ -177,7 +175,7 @@ impl Loader<'_> {
             span: name.span,
             skill,
         };
-        let rows = rows::load(keys.table.as_deref(), keys.matrix.as_deref(), &spec.possible_columns(suite))?;
+        let rows = rows::load(&table_keys, keys.matrix.as_deref(), &spec.possible_columns(suite))?;
         self.complete(&spec.skill, &mut spec.values, &rows.names).map_err(|error| error.at(&spec.span))?;
         spec.derived = values::derived(&own_values, &spec.values, &spec.skill)?;
         self.add_env(spec.derived.iter().map(|derived| &derived.template), &mut spec.values)?;

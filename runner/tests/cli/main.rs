@@ -20,5 +20,6 @@ mod running;
 mod secrets;
 mod simulation;
 mod support;
+mod tables;
 mod teach;
 mod truth;

@@ -1,7 +1,15 @@
-//! Reading CSV files as people and spreadsheets save them. Cells stay exactly as they were typed.
+//! Reading tables as people and spreadsheets save them. Cells stay exactly as they were typed.
+
+mod objects;
+mod workbook;
 
 use std::cmp::Reverse;
 use std::io::{BufRead, BufReader, Cursor, Read};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+pub use workbook::{Sheet, Workbook};
 
 /// How much of a file is searched for its header.
 const HEAD: u64 = 64 << 10;
@@ -10,7 +18,8 @@ const MAX_ROW: u64 = 16 << 20;
 /// How many rows are searched for the header.
 const HEAD_ROWS: usize = 20;
 const END: &str = "\n\0";
-const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// The usual delimiters, with the likeliest first.
+pub const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 /// What is wrong with a table, and on which line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,9 +43,15 @@ pub struct Row {
 pub struct Rows {
     /// The names of the columns, without the spaces around them.
     pub header: Row,
-    records: Records,
+    body: Body,
     /// Whether the header has a space after each delimiter, so that one there is no part of a cell.
     spaced: bool,
+}
+
+enum Body {
+    Text(Box<Records>),
+    /// All rows are equally wide.
+    Grid(std::vec::IntoIter<Row>),
 }
 
 struct Records(csv::Reader<std::io::Take<Box<dyn Read>>>);
@@ -71,10 +86,19 @@ impl Row {
 }
 
 impl Records {
-    fn new(reader: impl Read + 'static, delimiter: u8) -> Self {
-        let reader: Box<dyn Read> = Box::new(reader.chain(END.as_bytes()));
+    /// `head` is the start of the text, and `rest` what follows.
+    fn new(head: Vec<u8>, rest: impl Read + 'static, delimiter: u8) -> Self {
+        let quoting = delimiter != b'\t' || !has_plain_quotes(&head);
+        let reader: Box<dyn Read> = Box::new(Cursor::new(head).chain(rest).chain(END.as_bytes()));
         let mut builder = csv::ReaderBuilder::new();
-        Self(builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(reader.take(MAX_ROW)))
+        Self(
+            builder
+                .delimiter(delimiter)
+                .quoting(quoting)
+                .has_headers(false)
+                .flexible(true)
+                .from_reader(reader.take(MAX_ROW)),
+        )
     }
 
     fn next(&mut self) -> Result<Option<Row>, Fault> {
@@ -111,14 +135,23 @@ impl Records {
     }
 }
 
+/// Whether a cell between tabs is like `"Best" pears`. Google Sheets writes quotes as they are, where Excel would
+/// enclose the cell and double them.
+fn has_plain_quotes(text: &[u8]) -> bool {
+    static CELL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?-u)(?:"(?:[^"]|"")*"(?:[\t\r\n]|\z)|(?<plain>"[^\t\n]*"[^\t\r\n"])|[^\t\r\n]+)"#)
+            .expect("a fixed pattern")
+    });
+    CELL.captures_iter(text).any(|cell| cell.name("plain").is_some())
+}
+
 fn cell(bytes: &[u8]) -> String {
     std::str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0, Into::into).into_owned()
 }
 
-/// A row that may be the header, if the file is split at `delimiter`.
+/// A row that may be the header.
 struct Candidate {
     fitness: Fitness,
-    delimiter: u8,
     /// How many rows stand above it.
     skipped: usize,
 }
@@ -134,27 +167,47 @@ struct Fitness {
     heads_even_rows: bool,
 }
 
-fn find_header(head: &[u8], delimiters: &[u8], known: &[&str]) -> Option<Candidate> {
-    let known: Vec<String> = known.iter().map(|name| column_key(name)).collect();
-    let mut best: Option<Candidate> = None;
+/// The delimiter that gives the best header, and that header.
+fn find_delimiter(head: &[u8], delimiters: &[u8], known: &[&str]) -> Option<(u8, Candidate)> {
+    let mut best: Option<(u8, Candidate)> = None;
     for &delimiter in delimiters {
-        let mut records = Records::new(Cursor::new(head.to_vec()), delimiter);
+        let mut records = Records::new(head.to_vec(), std::io::empty(), delimiter);
         let rows: Vec<Row> = std::iter::from_fn(|| records.next().ok().flatten()).take(HEAD_ROWS).collect();
-        for (skipped, row) in rows.iter().enumerate() {
-            let below = &rows[skipped + 1..];
-            let known_names = row.cells.iter().filter(|cell| known.contains(&column_key(cell))).count();
-            let fitness = Fitness {
-                known_names,
-                shaped_like_a_header: known_names == 0 && is_shaped_like_a_header(&rows[..skipped], row, below),
-                earliness: Reverse(skipped),
-                heads_even_rows: row.width() > 1 && below.iter().all(|other| other.cells.len() == row.cells.len()),
-            };
-            if best.as_ref().is_none_or(|best| fitness > best.fitness) {
-                best = Some(Candidate { fitness, delimiter, skipped });
-            }
+        if let Some(candidate) = find_header(&rows, known)
+            && best.as_ref().is_none_or(|(_, best)| candidate.fitness > best.fitness)
+        {
+            best = Some((delimiter, candidate));
         }
     }
     best
+}
+
+fn find_header(rows: &[Row], known: &[&str]) -> Option<Candidate> {
+    let known: Vec<String> = known.iter().map(|name| column_key(name)).collect();
+    let candidates = rows.iter().enumerate().map(|(skipped, row)| {
+        let below = &rows[skipped + 1..];
+        let known_names = row.cells.iter().filter(|cell| known.contains(&column_key(cell))).count();
+        let fitness = Fitness {
+            known_names,
+            shaped_like_a_header: known_names == 0 && is_shaped_like_a_header(&rows[..skipped], row, below),
+            earliness: Reverse(skipped),
+            heads_even_rows: row.width() > 1 && below.iter().all(|other| other.cells.len() == row.cells.len()),
+        };
+        Candidate { fitness, skipped }
+    });
+    candidates.max_by(|one, other| one.fitness.cmp(&other.fitness))
+}
+
+/// Refuses a header that may as well be data under one of the rows `above` it.
+fn require_no_rival(above: &[Row], header: &Row, fitness: &Fitness) -> Result<(), Fault> {
+    match rival(above, header) {
+        Some(row) if fitness.known_names < 2 => {
+            let message =
+                format!("the header may be this row or line {}; put an empty line under a title", header.line);
+            Err(Fault { line: row.line, message })
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A row with a delimiter in it is not yet a header: `Bob; Jr` may be one cell in a list of names. Unless it comes
@@ -189,6 +242,11 @@ fn rival<'a>(above: &'a [Row], header: &Row) -> Option<&'a Row> {
 impl Rows {
     /// Finds the delimiter and the header: the early row that has the most of the `known` names.
     pub fn open(reader: impl Read + 'static, known: &[&str]) -> Result<Self, Fault> {
+        Self::open_with(reader, known, &DELIMITERS)
+    }
+
+    /// As [`Self::open`], for a text that has one of these delimiters. Of two that fit, the first wins.
+    pub fn open_with(reader: impl Read + 'static, known: &[&str], delimiters: &[u8]) -> Result<Self, Fault> {
         let fault = |message: &str| Fault { line: 1, message: message.into() };
         let mut reader = PlainLines(BufReader::new(crate::text::decoded(reader, None)));
         let mut head = Vec::new();
@@ -203,24 +261,41 @@ impl Rows {
         if declared.is_some() {
             head.drain(..head.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(head.len()));
         }
-        let delimiters = declared.as_ref().map_or(&DELIMITERS[..], std::slice::from_ref);
-        let Candidate { fitness, delimiter, skipped } =
-            find_header(&head, delimiters, known).ok_or_else(|| fault("it is empty"))?;
-        let mut records = Records::new(Cursor::new(head).chain(reader), delimiter);
+        let delimiters = declared.as_ref().map_or(delimiters, std::slice::from_ref);
+        let (delimiter, Candidate { fitness, skipped }) =
+            find_delimiter(&head, delimiters, known).ok_or_else(|| fault("it is empty"))?;
+        let mut records = Records::new(head, reader, delimiter);
         let above = (0..skipped).filter_map(|_| records.next().transpose()).collect::<Result<Vec<_>, _>>()?;
-        let mut header = records.next()?.ok_or_else(|| fault("it is empty"))?;
-        if let Some(row) = rival(&above, &header).filter(|_| fitness.known_names < 2) {
-            let message =
-                format!("the header may be this row or line {}; put an empty line under a title", header.line);
-            return Err(Fault { line: row.line, message });
-        }
+        let header = records.next()?.ok_or_else(|| fault("it is empty"))?;
+        require_no_rival(&above, &header, &fitness)?;
         let spaced = header.cells.len() > 1
             && !header.cells[0].starts_with(' ')
             && header.cells[1..].iter().all(|cell| cell.starts_with(' '));
+        Ok(Self::new(header, Body::Text(Box::new(records)), spaced))
+    }
+
+    /// Finds the header of a sheet, as [`Self::open`] does that of a text.
+    pub fn of_sheet(sheet: Sheet, known: &[&str]) -> Result<Self, Fault> {
+        let mut above = sheet.rows;
+        let found = find_header(&above[..above.len().min(HEAD_ROWS)], known);
+        let Candidate { fitness, skipped } = found.ok_or(Fault { line: 1, message: "it is empty".into() })?;
+        let body = above.split_off(skipped + 1);
+        let header = above.remove(skipped);
+        require_no_rival(&above, &header, &fitness)?;
+        Ok(Self::new(header, Body::Grid(body.into_iter()), false))
+    }
+
+    /// Reads a JSON list of objects, which all have the same keys.
+    pub fn of_json(bytes: &[u8]) -> Result<Self, Fault> {
+        let (header, body) = objects::read(bytes)?;
+        Ok(Self::new(header, Body::Grid(body.into_iter()), false))
+    }
+
+    fn new(mut header: Row, body: Body, spaced: bool) -> Self {
         for cell in &mut header.cells {
             *cell = cell.trim().into();
         }
-        Ok(Self { header, records, spaced })
+        Self { header, body, spaced }
     }
 
     /// The place of the column `name`. The exact spelling wins; two columns that fit equally are a fault.
@@ -246,6 +321,10 @@ impl Rows {
         let filled = |row: &Row| row.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1);
         let last = filled(&row);
         let named = filled(&self.header);
+        if last > named && matches!(self.body, Body::Grid(_)) {
+            let message = format!("column {} has a value here, but no name", workbook::column_letters(last - 1));
+            return Err(Fault { line: row.line, message });
+        }
         if last > named || row.cells.len() < named {
             let count = if last > named { last } else { row.cells.len() };
             let message = format!("this row has {count} cells, but the header has {named}; check its quotes");
@@ -260,7 +339,10 @@ impl Iterator for Rows {
     type Item = Result<Row, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let row = self.records.next().transpose()?;
+        let row = match &mut self.body {
+            Body::Text(records) => records.next().transpose()?,
+            Body::Grid(rows) => Ok(rows.next()?),
+        };
         Some(row.and_then(|row| self.fitted(row)))
     }
 }
