@@ -9,6 +9,7 @@ pub mod computer;
 pub mod document;
 pub mod drift;
 pub mod finding;
+pub mod json;
 pub mod keys;
 pub mod matching;
 pub mod model;

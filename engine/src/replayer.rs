@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::computer::Element;
+use crate::computer::{BrowserSettings, Element};
 use crate::model::{Drift, Skill, Step, Target};
-use crate::replay::{AnyStep, DEFAULT_TIMEOUT, Replay, ReplayPlan, Replayed, StepHooks, StepRecord};
+use crate::replay::{
+    AnyStep, DEFAULT_TIMEOUT, LoginSigns, Replay, ReplayPlan, Replayed, Sessions, StepHooks, StepRecord,
+};
 use crate::risk::GuessLimits;
-use crate::{Computer, Page, Values};
+use crate::{Computer, Page, Trouble, Values};
 
 /// What to replay.
 #[derive(Clone, Copy)]
@@ -19,6 +21,12 @@ pub struct Replayer<'a> {
     pub values: &'a Values,
     /// What relative addresses are relative to.
     pub app_url: Option<&'a str>,
+    /// The same for a `request`, where the machine knows the app by another address than the browser does.
+    pub app_url_on_machine: Option<&'a str>,
+    /// Its `headers`, `basic_auth` and `insecure_tls` go with each `request` to the app.
+    pub browser: Option<&'a BrowserSettings>,
+    /// What `session` steps may go over to.
+    pub sessions: &'a Sessions,
     /// The time for each step to find its target, and again to show its effect.
     pub timeout: Duration,
     /// What to inject into the page.
@@ -30,7 +38,17 @@ pub struct Replayer<'a> {
 impl<'a> Replayer<'a> {
     /// One with the default timeout and no drift.
     pub fn new(skill: &'a Skill, values: &'a Values, app_url: Option<&'a str>) -> Self {
-        Self { skill, values, app_url, timeout: DEFAULT_TIMEOUT, drift: &[], test_id: None }
+        Self {
+            skill,
+            values,
+            app_url,
+            app_url_on_machine: None,
+            browser: None,
+            sessions: Sessions::NONE,
+            timeout: DEFAULT_TIMEOUT,
+            drift: &[],
+            test_id: None,
+        }
     }
 
     /// Replays on a computer whose page has been reset.
@@ -40,18 +58,30 @@ impl<'a> Replayer<'a> {
 
     /// Like [`Self::replay`], calling `hooks` on the way.
     pub fn replay_with(self, computer: &mut Computer, hooks: &mut dyn ReplayHooks) -> Replayed {
-        let plan = ReplayPlan {
+        let mut hooks = HooksOnSkill { skill: self.skill, hooks };
+        self.with_plan(|plan| Replay::new(plan, self.values, computer, &mut hooks).run())
+    }
+
+    /// For a skill that logs in: loads `url`, and gives what it shows of that login. No step is replayed.
+    pub fn login_signs(self, computer: &mut Computer, url: &str) -> Result<Option<LoginSigns>, Trouble> {
+        let mut hooks = HooksOnSkill { skill: self.skill, hooks: &mut NoHooks };
+        self.with_plan(|plan| Replay::new(plan, self.values, computer, &mut hooks).login_signs(url))
+    }
+
+    fn with_plan<T>(self, work: impl FnOnce(&ReplayPlan<'_>) -> T) -> T {
+        work(&ReplayPlan {
             steps: self.skill.steps.iter().map(|step| step as &AnyStep).collect(),
             success: self.skill.success.as_ref(),
             uses_page: self.skill.uses_page(),
             secrets: &|values| self.skill.secrets(values),
             app_url: self.app_url,
+            app_url_on_machine: self.app_url_on_machine.or(self.app_url),
+            browser: self.browser,
+            sessions: self.sessions,
             timeout: self.timeout,
             drift: self.drift,
             test_id: self.test_id,
-        };
-        let mut hooks = HooksOnSkill { skill: self.skill, hooks };
-        Replay::new(&plan, self.values, computer, &mut hooks).run()
+        })
     }
 }
 

@@ -2,12 +2,10 @@
 
 use std::io::Read;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use teachreplay_engine::computer::{Output, Reply, Request};
 use teachreplay_engine::replay::resolve_url;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Machine, Trouble, Values};
-use url::Url;
 
 use crate::Settings;
 use crate::check::{Check, Source};
@@ -56,9 +54,7 @@ pub(crate) fn fetch(
             let url = resolve_url(settings.app_url.as_deref(), &url.render_url(values));
             let mut request = Request::new(url.map_err(|why| check.unusable(why))?, settings.timeout);
             request.headers = headers.iter().map(|(name, value)| (name.clone(), value.render(values))).collect();
-            if settings.app_url.as_deref().is_some_and(|app_url| same_origin(app_url, &request.url)) {
-                add_app_credentials(&mut request, settings);
-            }
+            request.add_app_credentials(settings.app_url.as_deref(), &settings.browser);
             Ok(match machine.request(&request)? {
                 Ok(reply) => Fetched::Reply(reply),
                 Err(why) => Fetched::NoReply(why),
@@ -79,26 +75,4 @@ pub(crate) fn fetch_file(
         _ => machine.open(path)?.map(Fetched::File),
     };
     Ok(found.unwrap_or(Fetched::NoFile))
-}
-
-fn same_origin(one: &str, other: &str) -> bool {
-    match (Url::parse(one), Url::parse(other)) {
-        (Ok(one), Ok(other)) => one.origin() == other.origin(),
-        _ => false,
-    }
-}
-
-/// Adds what the browser sends to the app. A header that the check has itself wins.
-fn add_app_credentials(request: &mut Request, settings: &Settings) {
-    let mut headers = settings.browser.headers.clone();
-    if let Some((user, password)) = &settings.browser.basic_auth {
-        let credentials = BASE64_STANDARD.encode(format!("{user}:{password}"));
-        headers.push(("Authorization".into(), format!("Basic {credentials}")));
-    }
-    for (name, value) in headers {
-        if !request.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(&name)) {
-            request.headers.push((name, value));
-        }
-    }
-    request.insecure_tls = settings.browser.insecure_tls;
 }

@@ -12,6 +12,9 @@ use regex::Regex;
 use teachreplay_engine::Template;
 use teachreplay_engine::computer::Element;
 
+/// The name that stands for what a request has sent.
+pub(crate) const REQUEST_BODY: &str = "body";
+
 /// What a `*.mock.toml` declares.
 #[derive(Debug)]
 pub struct Mock {
@@ -127,6 +130,8 @@ pub(crate) struct Program {
 
 #[derive(Debug)]
 pub(crate) struct Endpoint {
+    pub method: String,
+    pub effects: Vec<Arc<Effect>>,
     pub path: String,
     pub status: u16,
     pub file: Option<String>,

@@ -10,6 +10,7 @@ mod machine;
 mod page;
 mod recorder;
 mod selectors;
+mod sessions;
 mod tabs;
 mod world;
 

@@ -4,12 +4,12 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use teachreplay_engine::computer::{App, Output, Response};
+use teachreplay_engine::computer::{App, Output, Reply, Request, Response};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Machine, Trouble, Values};
 
 use crate::Shared;
-use crate::declared::Program;
+use crate::declared::{Program, REQUEST_BODY};
 use crate::world::{World, is_under, normal};
 
 /// What a shell exits with for a command that it does not find.
@@ -102,18 +102,34 @@ impl Machine for Shared {
         Ok(())
     }
 
-    fn get(&mut self, url: &str, _: &[(String, String)], _: Duration) -> Result<Result<Response, String>, Trouble> {
-        let world = self.world();
-        let path = url::Url::parse(url).map(|url| url.path().to_owned()).unwrap_or_default();
-        let endpoint = world.mock.endpoints.iter().find(|endpoint| endpoint.path == path);
-        let endpoint = endpoint.ok_or_else(|| Trouble::Failed(format!("the mock declares no [[http]] for {path}")))?;
+    fn get(
+        &mut self,
+        url: &str,
+        _: &[(String, String)],
+        timeout: Duration,
+    ) -> Result<Result<Response, String>, Trouble> {
+        let answered = self.request(&Request::new(url, timeout))?;
+        Ok(answered.map(|reply| Response { status: reply.status, body: reply.body }))
+    }
+
+    fn request(&mut self, request: &Request) -> Result<Result<Reply, String>, Trouble> {
+        let mut world = self.world();
+        let mock = world.mock.clone();
+        let method = &request.method;
+        let path = url::Url::parse(&request.url).map(|url| url.path().to_owned()).unwrap_or_default();
+        let Some(endpoint) = mock.endpoints.iter().find(|it| it.method == *method && it.path == path) else {
+            let asked = if method == "GET" { path } else { format!("{method} {path}") };
+            return Err(Trouble::Failed(format!("the mock declares no [[http]] for {asked}")));
+        };
+        let sent = String::from_utf8_lossy(request.body.as_deref().unwrap_or_default());
+        world.trigger(&endpoint.effects, &Values::from([(REQUEST_BODY.into(), sent.into())]));
         let body = match &endpoint.file {
             Some(file) => world.files.get(&normal(file)),
             None => Some(&endpoint.body),
         };
         Ok(Ok(match body {
-            Some(body) => Response { status: endpoint.status, body: body.clone().into() },
-            None => Response { status: 404, body: Vec::new() },
+            Some(body) => Reply::new(endpoint.status, body.clone().into()),
+            None => Reply::new(404, Vec::new()),
         }))
     }
 

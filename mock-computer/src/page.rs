@@ -13,8 +13,25 @@ use crate::Shared;
 use crate::world::{Item, World};
 
 impl Page for Shared {
-    fn reset(&mut self, _: &BrowserSettings, _: Option<&Session>) -> Result<(), Trouble> {
-        self.world().reset_browser();
+    fn reset(&mut self, _: &BrowserSettings, login: Option<&Session>) -> Result<(), Trouble> {
+        self.world().reset_browser(login);
+        Ok(())
+    }
+
+    fn session(&mut self) -> Result<Session, Trouble> {
+        Ok(self.world().save_session())
+    }
+
+    fn change_session(&mut self, name: Option<&str>, login: Option<&Session>) -> Result<(), Trouble> {
+        self.world().change_session(name, login);
+        Ok(())
+    }
+
+    fn cookies(&mut self, _: &str) -> Result<Vec<String>, Trouble> {
+        Ok(Vec::new())
+    }
+
+    fn set_cookies(&mut self, _: &str, _: &[String]) -> Result<(), Trouble> {
         Ok(())
     }
 

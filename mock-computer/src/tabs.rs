@@ -1,16 +1,18 @@
 //! The tabs of the mock's browser.
 
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{OpenTab, TabChange};
+use teachreplay_engine::computer::{OpenTab, Session, TabChange};
 
 use crate::world::{Tab, World};
 
-const BLANK: &str = "about:blank";
+pub(crate) const BLANK: &str = "about:blank";
 
 impl World {
-    /// Leaves one empty tab, and an empty clipboard.
-    pub fn reset_browser(&mut self) {
-        self.tab = Tab { url: BLANK.into(), ..Tab::default() };
+    /// Leaves one session with one empty tab, and an empty clipboard.
+    pub fn reset_browser(&mut self, login: Option<&Session>) {
+        self.tab = self.first_tab(login);
+        self.session = None;
+        self.waiting.clear();
         self.other_tabs.clear();
         self.clipboard.clear();
     }

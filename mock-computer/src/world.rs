@@ -8,6 +8,7 @@ use teachreplay_engine::Values;
 use teachreplay_engine::computer::{DialogAnswers, Download, Effects, Element, Glimpse, Handle};
 
 use crate::declared::{Content, Control, Effect, EffectKind, Mock};
+use crate::sessions::Waiting;
 
 pub(crate) type Files = BTreeMap<String, String>;
 
@@ -21,8 +22,12 @@ pub(crate) struct World {
     pub tab: Tab,
     /// The other open tabs. The last was current most recently.
     pub other_tabs: Vec<Tab>,
-    /// How many tabs have been opened beside the first.
+    /// How many tabs have been opened.
     pub tabs_opened: usize,
+    /// The session that has those tabs; `None` for the one in which the case began.
+    pub session: Option<String>,
+    /// The case's other sessions.
+    pub waiting: Vec<Waiting>,
     pub clipboard: String,
     /// What the app will do.
     pub scheduled: Vec<Scheduled>,
@@ -120,6 +125,8 @@ impl World {
             tab: Tab::default(),
             other_tabs: Vec::new(),
             tabs_opened: 0,
+            session: None,
+            waiting: Vec::new(),
             clipboard: String::new(),
             scheduled: Vec::new(),
             observed: None,
@@ -254,7 +261,11 @@ impl World {
 
     /// Does an effect of the page in tab `number`, which may not be current by now.
     fn perform_in(&mut self, number: usize, effect: &Effect, values: &Values) {
-        if effect.kind == EffectKind::Open {
+        if let Some(at) = self.waiting_with_tab(number) {
+            self.swap_session(at);
+            self.perform_in(number, effect, values);
+            self.swap_session(at);
+        } else if effect.kind == EffectKind::Open {
             self.open_tab();
             self.follow_link(effect, values);
             self.tab.effects.changed = true;

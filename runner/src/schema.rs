@@ -73,6 +73,7 @@ impl Definitions {
             Shape::Scalar => json!({ "type": ["string", "number", "boolean"] }),
             Shape::Integer => json!({ "type": "integer", "minimum": 0 }),
             Shape::Boolean => json!({ "type": "boolean" }),
+            Shape::Any => json!({}),
             Shape::Choice(words) => json!({ "enum": words }),
             Shape::List(item) => json!({ "type": "array", "items": self.of(item) }),
             Shape::Map(value) => json!({ "type": "object", "additionalProperties": self.of(value) }),

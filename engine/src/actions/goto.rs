@@ -38,6 +38,8 @@ pub(super) fn judge_load(
     replay.form.sent();
     let problem = match &loaded {
         Ok(..400) => return Ok(Proof::Checked),
+        // An app says no with a status like 403. The step's condition is what tells.
+        Ok(400..500) if replay.step().is_refused => return Ok(Proof::Checked),
         Ok(status) => format!("{place} answered with status {status}"),
         Err(why) => format!("{place} did not load: {why}"),
     };

@@ -13,9 +13,11 @@ mod hover;
 mod mouse;
 mod press;
 mod read;
+mod request;
 mod run;
 mod scroll_to;
 mod select;
+mod session;
 mod tab;
 mod typing;
 mod upload;
@@ -32,9 +34,11 @@ pub use hover::Hover;
 pub use mouse::Modifier;
 pub use press::Press;
 pub use read::{Read, Source};
+pub use request::{Request, RequestLine};
 pub use run::Run;
 pub use scroll_to::ScrollTo;
 pub use select::Select;
+pub use session::Session;
 pub use tab::{Tab, TabMatch, WhichTab};
 pub use typing::Type;
 pub use upload::Upload;
@@ -64,6 +68,16 @@ trait Behaviour {
     fn stores(&self) -> Option<&str> {
         None
     }
+
+    /// Whether it takes a browser.
+    fn uses_page(&self) -> bool {
+        true
+    }
+
+    /// Refuses keys of its step that do not go together.
+    fn check_keys(&self, _table: Table<'_>) -> Result<(), Diagnostic> {
+        Ok(())
+    }
 }
 
 /// Makes the enum `Action`, with one variant for each of these types, and all that goes through its variants.
@@ -88,7 +102,9 @@ macro_rules! actions {
             /// Reads the action `name` from the table of its step.
             pub(crate) fn read(name: &str, table: Table<'_>) -> Result<Self, Diagnostic> {
                 $(if name == $action::KEYS[0] {
-                    return $action::from_table(table).map(Self::$action);
+                    let action = $action::from_table(table)?;
+                    action.check_keys(table)?;
+                    return Ok(Self::$action(action));
                 })*
                 Err(Diagnostic::new(format!("`{name}` is no action")))
             }
@@ -134,6 +150,8 @@ actions![
     Drag,
     ScrollTo,
     Tab,
+    Session,
+    Request,
     Read,
     Wait,
     Run
@@ -154,6 +172,10 @@ impl Action {
     pub fn stores(&self) -> Option<&str> {
         self.behaviour().stores()
     }
+
+    pub(crate) fn uses_page(&self) -> bool {
+        self.behaviour().uses_page()
+    }
 }
 
 impl AnyAction for Action {
@@ -167,7 +189,7 @@ impl AnyAction for Action {
             Self::Press(_) => ActionKind::Press,
             Self::Type(_) => ActionKind::Type,
             Self::Fill(_) => ActionKind::Fill,
-            Self::Run(_) => ActionKind::Run,
+            Self::Run(_) | Self::Request(_) => ActionKind::Run,
             _ => ActionKind::Other,
         }
     }

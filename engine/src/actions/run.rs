@@ -40,6 +40,10 @@ impl Behaviour for Run {
         self.into.as_deref()
     }
 
+    fn uses_page(&self) -> bool {
+        false
+    }
+
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         let command =
             Command::render(&self.command, &replay.values).map_err(|error| Trouble::Failed(error.to_string()))?;

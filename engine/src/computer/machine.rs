@@ -3,7 +3,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Trouble;
+use super::{Reply, Request, Response, Trouble};
 use crate::shell::Command;
 
 /// Files, commands and time on a computer. Relative paths are in the work folder.
@@ -42,6 +42,9 @@ pub trait Machine: Send {
 
     /// Sends one request from this machine, and follows no redirect. The inner error says why nothing answered.
     fn request(&mut self, request: &Request) -> Result<Result<Reply, String>, Trouble> {
+        if request.method != "GET" || request.body.is_some() {
+            return Err(unsupported("send any request but a plain GET"));
+        }
         let response = self.get(&request.url, &request.headers, request.timeout)?;
         Ok(response.map(|response| Reply::new(response.status, response.body)))
     }
@@ -89,6 +92,12 @@ pub trait Machine: Send {
 
     /// Called ahead of each case and its hooks.
     fn begin_case(&mut self) {}
+
+    /// While `ignore` is set, it works although the run is cancelled, as `teardown` needs. A command that was
+    /// interrupted is ended first.
+    fn ignore_interrupt(&mut self, _ignore: bool) -> Result<(), Trouble> {
+        Ok(())
+    }
 
     /// The files under `path`, which may itself be one.
     fn list(&mut self, path: &Path) -> Result<Vec<String>, Trouble> {
@@ -178,55 +187,4 @@ fn last_lines(bytes: &[u8]) -> String {
     }
     lines.reverse();
     lines.join("\n")
-}
-
-/// An HTTP GET request, for [`Machine::request`].
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Request {
-    /// An absolute address.
-    pub url: String,
-    /// Names and values.
-    pub headers: Vec<(String, String)>,
-    /// Whether certificate errors are ignored.
-    pub insecure_tls: bool,
-    /// For the whole exchange.
-    pub timeout: Duration,
-}
-
-impl Request {
-    /// A request with no headers.
-    pub fn new(url: impl Into<String>, timeout: Duration) -> Self {
-        Self { url: url.into(), headers: Vec::new(), insecure_tls: false, timeout }
-    }
-}
-
-/// The answer to a [`Request`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Reply {
-    /// Its status code.
-    pub status: u16,
-    /// Its body, decompressed.
-    pub body: Vec<u8>,
-    /// The charset that its `Content-Type` names.
-    pub charset: Option<String>,
-    /// Where it redirects to.
-    pub location: Option<String>,
-}
-
-impl Reply {
-    /// A reply with no headers.
-    pub fn new(status: u16, body: Vec<u8>) -> Self {
-        Self { status, body, charset: None, location: None }
-    }
-}
-
-/// The answer to an HTTP request.
-#[derive(Clone, Debug)]
-pub struct Response {
-    /// Its status code.
-    pub status: u16,
-    /// Its body.
-    pub body: Vec<u8>,
 }

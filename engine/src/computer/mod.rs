@@ -2,6 +2,7 @@
 
 pub(crate) mod change;
 mod facts;
+mod http;
 mod input;
 pub(crate) mod limits;
 mod machine;
@@ -14,8 +15,9 @@ mod view;
 mod widget;
 
 pub use facts::{Glimpse, Hidden, Hints, Occurrence, PageState, Question, Search};
+pub use http::{Reply, Request, Response};
 pub use input::{Button, Grip, Input, OpenTab, Place, Position, Scroll, TabChange};
-pub use machine::{App, Machine, Output, Reply, Request, Response, Unfinished};
+pub use machine::{App, Machine, Output, Unfinished};
 pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
 pub use reasons::{LoadFailure, Obstacle, Performed};
 pub use roles::CONTROL_ROLES;

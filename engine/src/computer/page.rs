@@ -136,6 +136,25 @@ pub trait Page: Send {
         Ok(Session::default())
     }
 
+    /// Goes over to the browser of the session `name`, or with `None` to the one in which the case began. Each has
+    /// cookies, storage and tabs of its own, and stays as it is left. One that is new in this case starts from `login`.
+    fn change_session(&mut self, _name: Option<&str>, _login: Option<&Session>) -> Result<(), Trouble> {
+        Err(Trouble::Failed("this computer has no sessions".into()))
+    }
+
+    /// The cookies that the browser would send to `url`, each as `name=value`.
+    fn cookies(&mut self, _url: &str) -> Result<Vec<String>, Trouble> {
+        Err(Trouble::Failed("this computer cannot give its cookies".into()))
+    }
+
+    /// Takes in the `Set-Cookie` headers with which `url` has answered a request that the machine sent.
+    fn set_cookies(&mut self, _url: &str, _headers: &[String]) -> Result<(), Trouble> {
+        Err(Trouble::Failed("this computer cannot take cookies".into()))
+    }
+
+    /// While `ignore` is set, it works although the run is cancelled, as `teardown` needs.
+    fn ignore_interrupt(&mut self, _ignore: bool) {}
+
     /// What a person needs to see why a case failed. `outline` is marked in the picture, and `hide` is blanked.
     fn evidence(&mut self, _outline: &[Handle], _hide: &[String]) -> Result<Evidence, Trouble> {
         Ok(Evidence::default())

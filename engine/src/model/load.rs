@@ -12,10 +12,11 @@ use crate::source::{
     identity,
 };
 use crate::template::is_name;
-use crate::terms::When;
+use crate::terms::{UsedSuccess, When};
 use crate::{Template, declare};
 
 const MAX_USE_DEPTH: usize = 16;
+const SETUP_ACTIONS: [&str; 2] = ["request", "run"];
 
 declare! {
     struct SkillKeys {
@@ -33,7 +34,7 @@ declare! {
         inputs: Entries<InputKeys>,
         /// The steps, each with one action.
         step: Written<Vec<StepNode>>,
-        /// How success shows on the page. Only a skill whose steps are all `run` needs none.
+        /// How success shows on the page. A skill of only `run`, `request` and `session` steps needs none.
         success: Option<Written<Condition>>,
     }
 }
@@ -57,6 +58,8 @@ declare! {
         file as "use": Written<PathBuf> = existing_file,
         /// Values for the inputs of that skill.
         with: Entries<TemplateOrEnv>,
+        /// That skill's `[success]` must hold after its steps.
+        check_success: bool,
     }
 }
 
@@ -116,6 +119,11 @@ impl StepNode {
 }
 
 impl Step {
+    /// What a step looks like in a file.
+    pub fn shape() -> Shape {
+        StepNode::shape()
+    }
+
     /// The keys of each action, which its own key leads, and last those that any step may have.
     pub fn key_groups() -> Vec<Vec<Key>> {
         let mut groups = Action::key_groups();
@@ -151,6 +159,28 @@ impl Skill {
     /// Reads a skill that stands inside another file, where its `id` may be left out.
     pub fn inline(node: &Node) -> Result<Self, Diagnostic> {
         read(node, Some("inline"), &mut Vec::new())
+    }
+
+    /// Reads one step of a `setup` or a `teardown`, as a skill of that step alone.
+    pub fn of_setup_step(node: &Node) -> Result<Self, Diagnostic> {
+        let written = StepNode(node.clone());
+        let (table, action) = written.split()?;
+        if !SETUP_ACTIONS.contains(&action.key()) {
+            let error = action.key_span().error(format!("`{}` has only `request` and `run` steps", node.key()));
+            return Err(error.help("do this in the skill"));
+        }
+        table.only(StepKeys::KEYS, &["id", "timeout"], node.key())?;
+        Ok(Self {
+            id: node.key().into(),
+            description: None,
+            risks: Vec::new(),
+            known_issues: Vec::new(),
+            inputs: Vec::new(),
+            steps: vec![Step::read(table, action)?],
+            success: None,
+            span: node.span().clone(),
+            bound_secrets: Vec::new(),
+        })
     }
 
     /// What a skill looks like in a file.
@@ -190,7 +220,8 @@ fn read(node: &Node, default_id: Option<&str>, using: &mut Vec<PathBuf>) -> Resu
     if skill.steps.is_empty() {
         return Err(keys.step.span.error("a skill needs at least one step").help("add a [[step]]"));
     }
-    if skill.success.is_none() && skill.steps.iter().any(|step| !matches!(step.action, Action::Run(_))) {
+    let shows_nothing = |step: &Step| matches!(step.action, Action::Run(_) | Action::Request(_) | Action::Session(_));
+    if skill.success.is_none() && !skill.steps.iter().all(shows_nothing) {
         let error = node.error(format!("the skill `{}` does not say how success shows on the page", skill.id));
         return Err(error.help("add [success] with, say, text = \"Saved\""));
     }
@@ -241,6 +272,15 @@ fn used_steps(skill: &mut Skill, table: Table<'_>, using: &mut Vec<PathBuf>) -> 
     let keys = UseKeys::from_table(table)?;
     let common = StepKeys::from_table(table)?;
     let mut used = read_used(&keys.file, using)?;
+    if keys.check_success {
+        let Some(condition) = used.success.take() else {
+            let error = table.need("check_success")?.error(format!("the skill `{}` has no [success]", used.id));
+            return Err(error.help("remove `check_success`"));
+        };
+        let success = UsedSuccess { condition, skill: used.id.clone(), used_at: keys.file.span.clone() };
+        let last = used.steps.len() - 1;
+        used.steps[last].used_successes.push(success);
+    }
     let bindings = bind_inputs(skill, &used, keys)?;
     for secret in &mut used.bound_secrets {
         secret.bind(&bindings)?;
@@ -256,7 +296,8 @@ fn used_steps(skill: &mut Skill, table: Table<'_>, using: &mut Vec<PathBuf>) -> 
     }
     if let Some(condition) = common.when {
         let steps = used.steps.len();
-        used.steps[0].when.insert(0, When { condition, steps });
+        let successes = used.steps[steps - 1].used_successes.len();
+        used.steps[0].when.insert(0, When { condition, steps, successes });
     }
     if let (Some(then), Some(last)) = (common.then, used.steps.last_mut()) {
         if last.then.is_some() {

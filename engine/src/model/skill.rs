@@ -24,7 +24,7 @@ pub struct Skill {
     pub inputs: Vec<Input>,
     /// With every `use` replaced by the steps that it stands for.
     pub steps: Vec<Step>,
-    /// Absent only where every step is a command.
+    /// Absent only where no step works on a page.
     pub success: Option<Written<Condition>>,
     /// Where it was written.
     pub span: Span,
@@ -148,6 +148,7 @@ impl Skill {
         let mut targets = Vec::new();
         for step in &self.steps {
             conditions.extend(step.then.as_deref());
+            conditions.extend(step.used_successes.iter().map(|success| &success.condition.value));
             conditions.extend(step.when.iter().map(|when| &when.condition));
             targets.extend(step.action.target());
             match &step.action {
@@ -158,6 +159,33 @@ impl Skill {
         }
         targets.extend(conditions.iter().flat_map(|condition| condition.visible.iter().chain(&condition.gone)));
         targets.iter().filter(|target| target.is_last_resort()).count()
+    }
+
+    /// This skill up to its step at `at`, from 0, to which the app is to say no. `refusal` takes the place of all that
+    /// would show that step's success.
+    #[must_use]
+    pub fn refused_at(&self, at: usize, refusal: &Written<Condition>) -> Self {
+        let mut skill = self.clone();
+        skill.steps.truncate(at + 1);
+        let step = &mut skill.steps[at];
+        step.is_refused = true;
+        step.then = Some(refusal.clone());
+        step.download = None;
+        step.optional = false;
+        step.used_successes.clear();
+        skill.success = Some(refusal.clone());
+        skill
+    }
+
+    /// The headers of its `request` steps, by name.
+    pub fn headers(&self) -> Vec<(String, Template)> {
+        let mut headers = Vec::new();
+        for step in &self.steps {
+            if let Action::Request(request) = &step.action {
+                headers.extend(request.headers.0.iter().map(|it| (it.key.value.clone(), it.value.0.clone())));
+            }
+        }
+        headers
     }
 
     /// Whether replaying it takes a browser.

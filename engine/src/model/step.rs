@@ -85,6 +85,8 @@ impl Step {
             optional: false,
             no_effect: false,
             when: Vec::new(),
+            used_successes: Vec::new(),
+            is_refused: false,
             span,
         }
     }
@@ -112,7 +114,7 @@ impl Step {
             download: keys.download,
             optional: keys.optional,
             no_effect: keys.effect.is_some(),
-            when: keys.when.into_iter().map(|condition| When { condition, steps: 1 }).collect(),
+            when: keys.when.into_iter().map(|condition| When { condition, steps: 1, successes: 0 }).collect(),
             ..Self::new(Action::read(action.key(), table)?, action.span().clone())
         };
         if step.optional && (step.action.target().is_none() || step.action.stores().is_some()) {
@@ -147,7 +149,8 @@ impl Step {
 
     /// Whether it takes a browser.
     pub fn uses_page(&self) -> bool {
-        self.has_expectations() || !self.when.is_empty() || !matches!(self.action, Action::Run(_))
+        let has_conditions = !self.when.is_empty() || !self.used_successes.is_empty();
+        self.has_expectations() || has_conditions || self.action.uses_page()
     }
 
     /// Every string that is needed before its action has ended: all but those of `then`.
@@ -163,9 +166,11 @@ impl Step {
         all
     }
 
-    /// Every string of its `then`, which may refer to a value that the action has read.
+    /// Every string of the conditions that follow it, which may refer to a value that the action has read.
     pub(super) fn then_templates(&mut self) -> Vec<&mut Template> {
-        self.then.as_deref_mut().map(Condition::templates).unwrap_or_default()
+        let mut all = self.then.as_deref_mut().map(Condition::templates).unwrap_or_default();
+        all.extend(self.used_successes.iter_mut().flat_map(|success| success.condition.templates()));
+        all
     }
 }
 

@@ -177,6 +177,9 @@ impl TryFrom<&model::Step> for Step {
         if dialogs.len() > 1 || new.no_effect || !new.when.is_empty() {
             return Err(too_new("a step with `when`, `effect` or a list of answers").at(&span));
         }
+        if !new.used_successes.is_empty() {
+            return Err(too_new("a `use` with `check_success`").at(&span));
+        }
         let action = Action::try_from(&action).map_err(|error| error.at(&span))?;
         Ok(Self {
             id,

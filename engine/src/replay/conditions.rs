@@ -209,7 +209,8 @@ impl Replay<'_, '_> {
     /// The texts of the conditions that follow the current step's action at once, and so may be met by a brief message.
     pub(super) fn watched_texts(&self) -> Vec<String> {
         let is_last = self.current.at + 1 == self.plan.steps.len();
-        let conditions = self.step().then.iter().chain(self.plan.success.filter(|_| is_last));
+        let of_used_skills = self.step().used_successes.iter().map(|used| &used.condition);
+        let conditions = self.step().then.iter().chain(of_used_skills).chain(self.plan.success.filter(|_| is_last));
         conditions.filter_map(|condition| Some(tidy(&condition.text.as_ref()?.render(&self.values)))).collect()
     }
 

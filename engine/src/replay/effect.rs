@@ -75,6 +75,11 @@ impl Replay<'_, '_> {
         let mut wait = self.begin_wait(self.then_question());
         loop {
             let moment = self.next_calm(&mut wait)?;
+            if self.step().is_refused
+                && let Some(status @ 500..) = moment.state.status
+            {
+                return Err(Cause::NavigationFailed.because(format!("status {status} is a fault, and no refusal")));
+            }
             let effects = &moment.view().effects;
             let then_unmet = then.as_ref().and_then(|then| self.holds(then, &moment).err());
             // A message that came and went has left the page as it was, and is a reaction all the same.

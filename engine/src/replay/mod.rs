@@ -11,6 +11,7 @@
 //! | `dialogs.rs` | answers dialogs, and keeps a guess within its red lines |
 //! | `form.rs` | keeps what was filled in until it is sent |
 //! | `near_misses.rs` | says what stands in the place of a missing target |
+//! | `sessions.rs` | the users of a case, and what shows that one is logged in |
 //! | `injector.rs` | keeps a case's drift in force |
 //!
 //! What each action does with these is in [`crate::actions`]. [`Replayer`] starts the loop on a skill.
@@ -24,6 +25,7 @@ mod injector;
 mod near_misses;
 mod outcome;
 mod plan;
+mod sessions;
 mod steps;
 pub(crate) mod wait;
 
@@ -34,6 +36,7 @@ pub use find::outline;
 pub(crate) use outcome::Unmet;
 pub use outcome::{Cause, Failure, Outcome, Reason, Replayed, Status, StepRecord, Stop};
 pub(crate) use plan::{ActionKind, AnyAction, AnyStep, ReplayPlan, StepHooks};
+pub use sessions::{LoginSigns, Sessions};
 pub(crate) use steps::Replay;
 
 use std::time::Duration;

@@ -23,7 +23,7 @@ pub enum Cause {
     NoEffect,
     /// A page did not load.
     NavigationFailed,
-    /// A command exited or printed otherwise.
+    /// A command exited or printed otherwise, or a request was answered otherwise.
     CommandFailed,
     /// A dialog opened that the step has no answer for.
     UnexpectedDialog,
@@ -193,6 +193,8 @@ pub enum Reason {
     Command(Unfinished),
     /// The step gave up ahead of its timeout, as [`super::ReplayHooks::patience`] had asked.
     OutOfPatience,
+    /// Behind [`Cause::CommandFailed`]: nothing answered the request.
+    NoAnswer,
 }
 
 /// Why a step cannot go on at this moment. It fails for this reason if that lasts.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Proof, Replay, StepRecord, Stop};
-use crate::computer::Element;
+use super::{Proof, Replay, Sessions, StepRecord, Stop};
+use crate::computer::{BrowserSettings, Element};
 use crate::risk::GuessLimits;
 use crate::source::Written;
 use crate::terms::{Condition, Drift, StepWith, Target};
@@ -19,6 +19,9 @@ pub(crate) struct ReplayPlan<'a> {
     /// Gives the skill's secrets, which may be among the values that steps have read.
     pub secrets: &'a dyn Fn(&Values) -> Vec<String>,
     pub app_url: Option<&'a str>,
+    pub app_url_on_machine: Option<&'a str>,
+    pub browser: Option<&'a BrowserSettings>,
+    pub sessions: &'a Sessions,
     pub timeout: Duration,
     pub drift: &'a [Drift],
     pub test_id: Option<&'a str>,
@@ -54,6 +57,7 @@ pub(crate) enum ActionKind {
     Press,
     Type,
     Fill,
+    /// A command or a request.
     Run,
     Other,
 }

@@ -1,5 +1,6 @@
 //! The loop over a skill's steps.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,9 +8,10 @@ use super::find::outline;
 use super::form::Form;
 use super::injector::Injector;
 use super::{ActionKind, AnyStep, Cause, Outcome, Reason, ReplayPlan, Replayed, Status, StepHooks, StepRecord, Stop};
-use crate::computer::{Element, Handle};
+use crate::computer::{Element, Handle, View};
 use crate::risk::GuessLimits;
-use crate::terms::Target;
+use crate::source::Written;
+use crate::terms::{Condition, Target, UsedSuccess};
 use crate::{Computer, Trouble, Values};
 
 /// A replay under way. An action does its work through the methods that the files beside this one give it.
@@ -30,6 +32,8 @@ pub(crate) struct Replay<'a, 'c> {
     pub last_clicked: Option<Handle>,
     /// The steps before this one are skipped, because a `when` did not hold.
     skipped_until: usize,
+    /// How many `used_successes` of the last of those steps are skipped with it.
+    skipped_successes: usize,
     /// What lies behind the failure.
     pub reason: Option<Reason>,
     /// Whether the latest look ended its wait ahead of the timeout, as a hook had asked.
@@ -80,6 +84,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             form: Form::default(),
             last_clicked: None,
             skipped_until: 0,
+            skipped_successes: 0,
             reason: None,
             ran_out_of_patience: false,
             near_misses: Vec::new(),
@@ -132,6 +137,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             }
             self.hooks.step_ended(at, record, self.computer.page.as_mut());
             ending.map_err(|stop| self.blame(at, stop))?;
+            self.judge_used_successes()?;
         }
         Ok(())
     }
@@ -151,6 +157,9 @@ impl<'a, 'c> Replay<'a, 'c> {
             self.computer.page.begin_step(None, step.download.is_some())?;
         }
         if !self.should_run()? {
+            if step.is_refused {
+                return Err(Cause::NoEffect.because("a `when` skipped this step, so the app had nothing to refuse"));
+            }
             self.record().status = Status::Skipped;
             return Ok(());
         }
@@ -170,6 +179,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         for when in &self.step().when {
             if !self.holds_when_settled(&when.condition)? {
                 self.skipped_until = self.current.at + when.steps;
+                self.skipped_successes = when.successes;
                 return Ok(false);
             }
         }
@@ -200,17 +210,38 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     fn judge_success(&mut self) -> Result<(), Stop> {
         let Some(success) = self.plan.success else { return Ok(()) };
-        let patience = self.hooks.patience(self.plan.steps.len());
+        let view = self.wait_for_success(success, None)?;
+        self.writes_ended = !view.activity.writing;
+        Ok(())
+    }
+
+    /// Judges the `[success]` of each used skill that ends with the current step, unless its `use` was skipped.
+    fn judge_used_successes(&mut self) -> Result<(), Stop> {
+        let successes = &self.step().used_successes;
+        let skipped = match (self.current.at + 1).cmp(&self.skipped_until) {
+            Ordering::Less => successes.len(),
+            Ordering::Equal => self.skipped_successes,
+            Ordering::Greater => 0,
+        };
+        for used in successes.iter().skip(skipped) {
+            self.wait_for_success(&used.condition, Some(used))?;
+        }
+        Ok(())
+    }
+
+    /// Waits for the `[success]` of the skill, or of one that it has `used`.
+    fn wait_for_success(&mut self, success: &Written<Condition>, used: Option<&UsedSuccess>) -> Result<View, Stop> {
+        let patience = if used.is_none() { self.hooks.patience(self.plan.steps.len()) } else { None };
         self.current =
             CurrentStep { at: self.current.at, timeout: self.plan.timeout, patience, ..CurrentStep::default() };
         self.computer.page.begin_step(None, false)?;
         match self.wait_for(success, Cause::SuccessUnmet) {
-            Ok(view) => {
-                self.writes_ended = !view.activity.writing;
-                Ok(())
-            }
+            Ok(view) => Ok(view),
             Err(Stop::Failed(mut failure)) if failure.cause == Cause::SuccessUnmet => {
                 failure.place = Some(success.span.place());
+                if let Some(UsedSuccess { skill, used_at, .. }) = used {
+                    failure.message += &format!("; this is the [success] of `{skill}`, used at {}", used_at.place());
+                }
                 Err(Stop::Failed(failure))
             }
             Err(stop) => Err(self.blame(self.current.at, stop)),

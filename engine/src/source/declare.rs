@@ -180,6 +180,8 @@ pub enum Shape {
     Integer,
     /// `true` or `false`.
     Boolean,
+    /// Any value.
+    Any,
     /// One of these words.
     Choice(Vec<&'static str>),
     /// A list.

@@ -124,6 +124,16 @@ impl Template {
         self.parts.push(Part::Reference(name.to_owned()));
     }
 
+    /// Appends another template, with its plain text as `escape` makes it.
+    pub(crate) fn append(&mut self, other: Self, escape: impl Fn(&str) -> String) {
+        for part in other.parts {
+            match part {
+                Part::Text(text) => self.push_text(&escape(&text)),
+                value => self.parts.push(value),
+            }
+        }
+    }
+
     pub(crate) fn at(self, span: Span) -> Self {
         Self { span: Some(span), ..self }
     }

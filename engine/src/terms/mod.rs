@@ -10,8 +10,8 @@ mod target;
 
 pub use condition::Condition;
 pub use drift::Drift;
-pub(crate) use step::When;
 pub use step::{Dialog, StepWith};
+pub(crate) use step::{UsedSuccess, When};
 pub use target::{ROLES, Target, toml_string};
 
 use crate::Template;

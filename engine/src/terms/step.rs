@@ -38,6 +38,10 @@ pub struct StepWith<A: ?Sized> {
     pub no_effect: bool,
     /// The conditions on which it runs, outermost first.
     pub(crate) when: Vec<When>,
+    /// What must hold after it, because it is the last of a `use` with `check_success`. Innermost first.
+    pub(crate) used_successes: Vec<UsedSuccess>,
+    /// Whether the app is to say no to it, as its `then` describes.
+    pub(crate) is_refused: bool,
     /// Where its action was written.
     pub span: Span,
     /// What it does. It stands last, as a field that may be a `dyn` must.
@@ -59,6 +63,18 @@ pub(crate) struct When {
     pub condition: Condition,
     /// How many steps it is for, from this one on: more than one where it stands on a `use`.
     pub steps: usize,
+    /// How many `used_successes` of the last of those steps it is for. The others belong to a `use` around it.
+    pub successes: usize,
+}
+
+/// The `[success]` of a skill that is used with `check_success`.
+#[derive(Clone, Debug)]
+pub(crate) struct UsedSuccess {
+    pub condition: Written<Condition>,
+    /// The id of that skill.
+    pub skill: String,
+    /// Where the `use` stands.
+    pub used_at: Span,
 }
 
 impl<A: ?Sized> StepWith<A> {

@@ -199,6 +199,10 @@ declare! {
     pub(super) struct HttpKeys {
         /// As in "/api/latest".
         pub path: Written<String> = url_path,
+        /// The method that it answers. Default: "GET".
+        pub method: Option<String>,
+        /// What it does first. `{{body}}` is what the request has sent.
+        pub does: Option<OneOrMany<WrittenEffect>>,
         /// Its HTTP status. Default: 200.
         pub status: Option<u16> = http_status,
         /// The file that is its body. While that is missing, the status is 404.

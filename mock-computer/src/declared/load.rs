@@ -13,7 +13,7 @@ use super::keys::{
     ChangeKeys, CommandKeys, ContentKeys, ControlKeys, HttpKeys, InputType, LetterCase, MockKeys, ON_A_CONTROL,
     PageKeys, WrittenControl, WrittenEffect,
 };
-use super::{Content, Control, Effect, Endpoint, Mock, Program, Screen, Variant};
+use super::{Content, Control, Effect, Endpoint, Mock, Program, REQUEST_BODY, Screen, Variant};
 use crate::input::GESTURE_NAMES;
 
 const OK: u16 = 200;
@@ -54,7 +54,7 @@ impl Mock {
             files: texts(keys.files),
             pages,
             commands: keys.command.into_iter().map(program).collect::<Result<_, _>>()?,
-            endpoints: keys.http.into_iter().map(endpoint).collect(),
+            endpoints: keys.http.into_iter().map(endpoint).collect::<Result<_, _>>()?,
         }))
     }
 
@@ -248,7 +248,14 @@ fn pattern_of(word: &Template) -> Result<Regex, regex::Error> {
     Regex::new(&format!("(?s)^{pattern}$"))
 }
 
-fn endpoint(keys: HttpKeys) -> Endpoint {
-    let body = keys.body.unwrap_or_default();
-    Endpoint { path: keys.path.value, status: keys.status.unwrap_or(OK), file: keys.file, body }
+fn endpoint(keys: HttpKeys) -> Result<Endpoint, Diagnostic> {
+    let OneOrMany(does) = keys.does.unwrap_or_default();
+    Ok(Endpoint {
+        method: keys.method.unwrap_or_else(|| "GET".into()).to_uppercase(),
+        effects: effects(does, &Names { values: vec![REQUEST_BODY.into()], controls: Vec::new() })?,
+        path: keys.path.value,
+        status: keys.status.unwrap_or(OK),
+        file: keys.file,
+        body: keys.body.unwrap_or_default(),
+    })
 }

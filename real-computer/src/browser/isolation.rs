@@ -25,6 +25,7 @@ const MAX_KEPT_DOCUMENTS: u64 = 12;
 impl Browser {
     pub(super) fn begin_case(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
         self.catch_up()?;
+        self.close_other_sessions()?;
         self.let_writes_end()?;
         let may_wipe = self.has_settings(settings) && self.is_wipe_enough();
         let copied = self.state.case.copied.is_some();
@@ -81,7 +82,7 @@ impl Browser {
     }
 
     /// Waits for the last case's requests that may write, so that none lands after the next case's hooks.
-    fn let_writes_end(&mut self) -> Result<(), Trouble> {
+    pub(super) fn let_writes_end(&mut self) -> Result<(), Trouble> {
         let have_ended = |browser: &Self| browser.open_writes().is_empty() && !browser.state.has_abandoned_write();
         self.wait_until(WRITE_TIMEOUT, have_ended)?;
         self.long_polls.extend(self.open_writes());
@@ -141,6 +142,11 @@ impl Browser {
 
     fn open_new_context(&mut self) -> Result<(), Trouble> {
         self.discard_context()?;
+        self.open_context()
+    }
+
+    /// Makes a private context with one tab, when none is in use.
+    pub(super) fn open_context(&mut self) -> Result<(), Trouble> {
         let downloads = self.downloads_folder();
         self.require("make a private context", |driver| driver.create_context(&downloads))?;
         self.in_private_context = true;

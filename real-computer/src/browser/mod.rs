@@ -19,6 +19,7 @@ mod session;
 mod state;
 mod survey;
 mod tabs;
+mod users;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,7 +30,7 @@ use teachreplay_engine::computer::{
     Traits, View,
 };
 use teachreplay_engine::drift::Change;
-use teachreplay_engine::{Page, Trouble};
+use teachreplay_engine::{Cancel, Page, Trouble};
 
 use crate::Options;
 use crate::host::Host;
@@ -233,6 +234,24 @@ impl Page for BrowserPage {
 
     fn session(&mut self) -> Result<Session, Trouble> {
         self.running()?.save_session()
+    }
+
+    fn change_session(&mut self, name: Option<&str>, login: Option<&Session>) -> Result<(), Trouble> {
+        self.running()?.change_session(name, login)
+    }
+
+    fn cookies(&mut self, url: &str) -> Result<Vec<String>, Trouble> {
+        self.running()?.cookies_for(url)
+    }
+
+    fn set_cookies(&mut self, url: &str, headers: &[String]) -> Result<(), Trouble> {
+        self.running()?.take_cookies(url, headers)
+    }
+
+    fn ignore_interrupt(&mut self, ignore: bool) {
+        if let Some(browser) = &mut self.browser {
+            browser.cancel = if ignore { Cancel::default() } else { self.options.cancel.clone() };
+        }
     }
 
     fn evidence(&mut self, outline: &[Handle], hide: &[String]) -> Result<Evidence, Trouble> {

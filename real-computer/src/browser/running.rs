@@ -12,6 +12,7 @@ use teachreplay_engine::{Cancel, Trouble};
 use super::driver::{Disconnected, Driver, FrameId, Pending, Refusal};
 use super::recorder::Recorder;
 use super::state::State;
+use super::users::Users;
 use crate::host::{Host, Shell, TICK};
 use crate::shell::Home;
 
@@ -24,10 +25,11 @@ pub(super) struct Browser {
     pub driver: Box<dyn Driver>,
     host: Arc<dyn Host>,
     home: Home,
-    cancel: Cancel,
+    pub cancel: Cancel,
     /// Whether the browser is somebody else's.
     pub attached: bool,
     pub state: State,
+    pub users: Users,
     pub settings: BrowserSettings,
     /// Whether its tabs are in a private context, as those of cases are and a teacher's are not.
     pub in_private_context: bool,
@@ -55,6 +57,7 @@ impl Browser {
             cancel,
             attached,
             state: State::default(),
+            users: Users::default(),
             settings: BrowserSettings::default(),
             in_private_context: false,
             version: None,

@@ -1,5 +1,6 @@
-//! Carries a login's cookies and storage into each case.
+//! Carries a login's cookies and storage into each case, and cookies to and from a `request`.
 
+use cookie::Cookie;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -46,15 +47,36 @@ impl Browser {
             .map_err(|_| Trouble::Failed("the session was not saved by this browser".into()))?;
         let tab = self.tab()?;
         self.require("take the session's cookies", |driver| driver.set_cookies(&tab, &saved.cookies))?;
-        // The tab counts as used: cookies alone are something to wipe, even if the case never loads a page.
-        for frame in self.state.frames.values_mut() {
-            frame.loaded = Some(Ok(0));
-        }
+        self.note_cookies_set();
         for (origin, stored) in saved.storage {
             let made_database = self.call_on_origin(&origin, calls::RestoreStorage { stored })?;
             self.state.case.needs_new_context |= made_database;
         }
         Ok(())
+    }
+
+    pub(super) fn cookies_for(&mut self, url: &str) -> Result<Vec<String>, Trouble> {
+        let tab = self.tab()?;
+        self.require("give its cookies", |driver| driver.cookies_for(&tab, url))
+    }
+
+    /// Takes in `Set-Cookie` headers. As in a browser, one that is malformed or not allowed is passed over.
+    pub(super) fn take_cookies(&mut self, url: &str, headers: &[String]) -> Result<(), Trouble> {
+        let tab = self.tab()?;
+        let url = url::Url::parse(url).map_err(|error| Trouble::Failed(format!("{url} is no URL: {error}")))?;
+        for cookie in headers.iter().flat_map(|header| Cookie::parse(header.as_str())) {
+            let pending = self.driver.set_cookie(&tab, &url, &cookie);
+            self.reply(pending, BROWSER_TIMEOUT)?.ok();
+            self.note_cookies_set();
+        }
+        Ok(())
+    }
+
+    /// Makes the tab count as used: cookies alone are something to wipe, even if the case never loads a page.
+    fn note_cookies_set(&mut self) {
+        for frame in self.state.frames.values_mut().filter(|frame| frame.fetching.is_none()) {
+            frame.loaded.get_or_insert(Ok(0));
+        }
     }
 
     /// Calls the agent on an empty page of `origin`.

@@ -39,6 +39,15 @@ pub(super) struct State {
     pub action: Action,
 }
 
+/// The part of the [`State`] that each session has for itself.
+#[derive(Default)]
+pub(super) struct Pages {
+    tabs: Vec<FrameId>,
+    frames: HashMap<FrameId, Frame>,
+    requests: HashMap<RequestId, Request>,
+    abandoned: HashMap<RequestId, Instant>,
+}
+
 /// What is forgotten when a case begins.
 #[derive(Default)]
 pub(super) struct Case {
@@ -196,6 +205,16 @@ impl Frame {
 }
 
 impl State {
+    /// Puts the pages of another session in place, and gives those that were there.
+    pub fn swap_pages(&mut self, other: Pages) -> Pages {
+        Pages {
+            tabs: std::mem::replace(&mut self.tabs, other.tabs),
+            frames: std::mem::replace(&mut self.frames, other.frames),
+            requests: std::mem::replace(&mut self.requests, other.requests),
+            abandoned: std::mem::replace(&mut self.abandoned, other.abandoned),
+        }
+    }
+
     /// Whether a request of a page that was left may still write.
     pub fn has_abandoned_write(&self) -> bool {
         self.abandoned.values().any(|began| began.elapsed() < ABANDONED)

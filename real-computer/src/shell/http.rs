@@ -10,7 +10,7 @@ use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{Reply, Request, Response};
 use ureq::config::Config;
-use ureq::http::header::{CONTENT_ENCODING, CONTENT_TYPE, LOCATION};
+use ureq::http::header::{CONTENT_ENCODING, CONTENT_TYPE, LOCATION, SET_COOKIE};
 use ureq::http::{self, Uri};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
@@ -23,6 +23,7 @@ use crate::host::Host;
 
 const MAX_BODY: u64 = 64 << 20;
 const MAX_REDIRECTS: u32 = 10;
+const BODY_METHODS: [&str; 3] = ["POST", "PUT", "PATCH"];
 
 /// Asks for a URL, and follows redirects. The error says why nothing answered.
 pub(crate) fn get(
@@ -55,6 +56,8 @@ pub(super) fn request(host: Arc<dyn Host>, request: &Request) -> Result<Result<R
     let mut reply = Reply::new(head.status.as_u16(), body);
     reply.charset = content_type.and_then(|content_type| Some(content_type.get_param(mime::CHARSET)?.to_string()));
     reply.location = header(LOCATION).map(str::to_owned);
+    let set_cookies = head.headers.get_all(SET_COOKIE).iter();
+    reply.set_cookies = set_cookies.map(|value| String::from_utf8_lossy(value.as_bytes()).into()).collect();
     Ok(Ok(reply))
 }
 
@@ -72,11 +75,18 @@ fn send(host: Arc<dyn Host>, request: &Request, max_redirects: u32) -> Result<ht
         .tls_config(tls)
         .build();
     let connector = Through { host, timeout: request.timeout }.chain(NativeTlsConnector::default());
-    let mut call = Agent::with_parts(config, connector, Unresolved).get(&request.url);
+    let agent = Agent::with_parts(config, connector, Unresolved);
+    let mut call = http::Request::builder().method(request.method.as_str()).uri(&request.url);
     for (name, value) in &request.headers {
-        call = call.header(name, value);
+        call = call.header(name, value.as_bytes());
     }
-    let (head, mut body) = call.call().map_err(reason)?.into_parts();
+    let answered = match &request.body {
+        Some(body) => call.body(body.as_slice()).map(|call| agent.run(call)),
+        // Some servers refuse these methods unless they are told that the body is empty.
+        None if BODY_METHODS.contains(&request.method.as_str()) => call.body("").map(|call| agent.run(call)),
+        None => call.body(()).map(|call| agent.run(call)),
+    };
+    let (head, mut body) = answered.map_err(|error| error.to_string())?.map_err(reason)?.into_parts();
     let body = body.with_config().limit(MAX_BODY).read_to_vec().map_err(reason)?;
     Ok(http::Response::from_parts(head, body))
 }

@@ -1,6 +1,7 @@
 use std::io::{ErrorKind, Read, Seek};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use teachreplay_engine::computer::{App, Output, Reply, Request, Response};
@@ -13,6 +14,8 @@ use crate::host::TICK;
 
 /// A file from another machine is kept in memory up to this size, and on disk beyond it.
 const SPOOL: usize = 4 << 20;
+/// How long an interrupted run waits for the answer to a request. It may tell `teardown` what there is to remove.
+const LAST_ANSWER: Duration = Duration::from_secs(2);
 
 pub(crate) struct ShellMachine {
     pub(super) station: Station,
@@ -130,9 +133,24 @@ impl Machine for ShellMachine {
     }
 
     fn request(&mut self, request: &Request) -> Result<Result<Reply, String>, Trouble> {
-        let reply = super::http::request(self.station.host.clone(), request);
         self.check_connection()?;
-        reply
+        let (sender, answers) = mpsc::channel();
+        let host = self.station.host.clone();
+        let request = request.clone();
+        std::thread::spawn(move || sender.send(super::http::request(host, &request)));
+        let answer = loop {
+            match answers.recv_timeout(TICK) {
+                Err(RecvTimeoutError::Timeout) if self.station.cancel.is_cancelled() => {
+                    break answers.recv_timeout(LAST_ANSWER);
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                answer => break answer,
+            }
+        };
+        if !matches!(answer, Ok(Ok(Ok(_)))) {
+            self.check_connection()?;
+        }
+        answer.map_err(|_| Trouble::Failed("the request broke off".into()))?
     }
 
     fn connect(&mut self, host: &str, port: u16, timeout: Duration) -> Result<Result<UnixStream, String>, Trouble> {
@@ -197,6 +215,10 @@ impl Machine for ShellMachine {
 
     fn check_app(&mut self) -> Result<(), Trouble> {
         self.confirm_alive()
+    }
+
+    fn ignore_interrupt(&mut self, ignore: bool) -> Result<(), Trouble> {
+        self.station.ignore_interrupt(ignore)
     }
 
     fn list(&mut self, path: &Path) -> Result<Vec<String>, Trouble> {

@@ -28,19 +28,24 @@ pub(crate) struct Home {
 
 pub(crate) struct Station {
     pub host: Arc<dyn Host>,
+    /// What ends its waits: `cancel_of_run`, unless that is being ignored.
     pub cancel: Cancel,
+    cancel_of_run: Cancel,
     shell: Shell,
     home: Home,
     jobs: u64,
-    /// Set while a reply is owed: if one was given up on, the next would be taken for it.
-    owed: bool,
+    /// How many replies are owed. If one was given up on, the next would be taken for it.
+    owed: u8,
+    /// The job whose replies those are.
+    running: Option<String>,
 }
 
 impl Station {
     pub fn open(host: Arc<dyn Host>, cancel: Cancel) -> Result<Self, Trouble> {
         let shell = Shell::start(host.as_ref())?;
         let home = Home { root: String::new(), token: shell.token.clone() };
-        let mut station = Self { host, cancel, shell, home, jobs: 0, owed: false };
+        let mut station =
+            Self { host, cancel_of_run: cancel.clone(), cancel, shell, home, jobs: 0, owed: 0, running: None };
         let script = format!("tr_token={} tr_limit={OUTPUT_LIMIT}\n{}", station.home.token, include_str!("station.sh"));
         // What comes before the reply is the banner of a login shell.
         let (said, banner) = station.ask(&script).map_err(|trouble| match trouble {
@@ -65,11 +70,9 @@ impl Station {
 
     /// Sends shell text, copies what it prints to `body`, and gives the argument of its `tr_reply`.
     pub fn ask_into(&mut self, script: &str, body: &mut dyn Write) -> Result<String, Trouble> {
-        self.begin_request()?;
+        self.begin_request(1)?;
         self.tell(script)?;
-        let said = self.shell.reply(self.host.as_ref(), &self.cancel, SHELL_TIMEOUT, body)?;
-        self.owed = false;
-        Ok(said)
+        Ok(self.reply(SHELL_TIMEOUT, body)?)
     }
 
     /// Gives the argument of the script's `tr_reply`, and what it printed.
@@ -87,14 +90,49 @@ impl Station {
         }
     }
 
-    fn begin_request(&mut self) -> Result<(), Trouble> {
+    fn begin_request(&mut self, replies: u8) -> Result<(), Trouble> {
         self.cancel.check()?;
-        match std::mem::replace(&mut self.owed, true) {
-            true => Err(Trouble::Lost(
-                self.host.lost().unwrap_or_else(|| "the shell on the computer is out of step".into()),
-            )),
-            false => Ok(()),
+        if self.owed > 0 {
+            let why = self.host.lost().unwrap_or_else(|| "the shell on the computer is out of step".into());
+            return Err(Trouble::Lost(why));
         }
+        self.owed = replies;
+        Ok(())
+    }
+
+    fn reply(&mut self, timeout: Duration, body: &mut dyn Write) -> Result<String, NoReply> {
+        let said = self.shell.reply(self.host.as_ref(), &self.cancel, timeout, body)?;
+        self.owed -= 1;
+        if self.owed == 0 {
+            self.running = None;
+        }
+        Ok(said)
+    }
+
+    pub fn ignore_interrupt(&mut self, ignore: bool) -> Result<(), Trouble> {
+        if !ignore {
+            self.cancel = self.cancel_of_run.clone();
+            return Ok(());
+        }
+        self.cancel = Cancel::default();
+        self.end_interrupted_job()
+    }
+
+    /// Ends the job whose replies were given up on, if there is one, and reads what is left of them.
+    fn end_interrupted_job(&mut self) -> Result<(), Trouble> {
+        let started = Instant::now();
+        while self.owed > 0 {
+            // The job may not have begun at the first try.
+            if let Some(job) = &self.running {
+                self.tell(format!("tr_stop {job}"))?;
+            }
+            match self.reply(TRIM_EVERY, &mut std::io::sink()) {
+                Err(NoReply::Timeout) if started.elapsed() < CLEANUP_TIMEOUT => {}
+                Err(no_reply) => return Err(no_reply.into()),
+                Ok(_) => {}
+            }
+        }
+        Ok(())
     }
 
     /// Starts `call`, a function of the station, on a command in the background, so that the shell goes on reading.
@@ -111,17 +149,19 @@ impl Station {
     pub fn run(&mut self, command: &Command, env: &[(String, String)], timeout: Duration) -> Result<Output, Trouble> {
         self.jobs += 1;
         let job = format!("s{}.", self.jobs);
-        self.begin_request()?;
+        // One reply has its standard output, and the other its standard error.
+        self.begin_request(2)?;
         if let Err(refused) = self.spawn(command, env, &format!("tr_run {job}")) {
-            self.owed = false;
+            self.owed = 0;
             return Err(refused);
         }
+        self.running = Some(job.clone());
         let started = Instant::now();
         let mut output = Output::default();
         let mut late = false;
         let kept = loop {
             let patience = if late { SHELL_TIMEOUT } else { TRIM_EVERY.min(timeout.saturating_sub(started.elapsed())) };
-            match self.shell.reply(self.host.as_ref(), &self.cancel, patience, &mut output.stdout) {
+            match self.reply(patience, &mut output.stdout) {
                 Err(NoReply::Timeout) if !late && started.elapsed() < timeout => self.tell(format!("tr_trim {job}"))?,
                 Err(NoReply::Timeout) if !late => {
                     late = true;
@@ -130,8 +170,7 @@ impl Station {
                 other => break other?,
             }
         };
-        let code = self.shell.reply(self.host.as_ref(), &self.cancel, SHELL_TIMEOUT, &mut output.stderr)?;
-        self.owed = false;
+        let code = self.reply(SHELL_TIMEOUT, &mut output.stderr)?;
         output.exit = code.parse().ok().filter(|_| !late);
         output.truncated = kept == "cut" || output.stdout.len() > OUTPUT_LIMIT;
         Ok(output)

@@ -12,7 +12,8 @@ use super::Mutant;
 use crate::{Case, Overrides, Suite};
 
 /// The keys that a pinned case takes from the case that it was made from.
-const COPIED_KEYS: [&str; 6] = ["skill", "inputs", "vars", "before", "timeout", "read_only"];
+const COPIED_KEYS: [&str; 9] =
+    ["skill", "session", "inputs", "vars", "before", "setup", "teardown", "timeout", "read_only"];
 
 /// What one suite file has gained.
 pub(crate) struct Pinned {

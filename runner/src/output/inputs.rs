@@ -88,8 +88,8 @@ impl<P: AsRef<Path>> FromIterator<P> for Inputs {
 fn of_app(suite: &Shared) -> Vec<PathBuf> {
     let mut paths = vec![suite.path.clone()];
     paths.extend(suite.app.copy.iter().cloned());
-    if let Some((login, _)) = &suite.app.login {
-        paths.extend(of_skill(login));
+    for login in suite.logins() {
+        paths.extend(of_skill(&login.skill));
     }
     paths
 }

@@ -1,10 +1,12 @@
-//! Running one case: hooks, truth before, the replay, truth after, and retries.
+//! Running one case: hooks, `setup`, truth before, the replay, truth after, `teardown`, and retries.
+
+mod setup;
 
 use std::time::Instant;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::Element;
-use teachreplay_engine::replay::{Cause, Failure, Outcome, Reason, Replayed, Replayer, Status, Stop};
+use teachreplay_engine::replay::{Cause, Failure, Outcome, Reason, Replayed, Status, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::template::env_variable;
@@ -56,7 +58,10 @@ pub(super) fn blank(case: &Case, computer: &str) -> CaseResult {
 struct Attempt<'a> {
     case: &'a Case,
     context: &'a Context,
+    /// Its inputs and vars, and once its `setup` has ended, what that has stored.
     values: Values,
+    /// Those, with all that any step has stored so far.
+    known: Values,
     result: CaseResult,
     detail: Detail,
     last_page: LastPage,
@@ -100,21 +105,22 @@ impl Worker {
 
     fn attempt<'a>(&mut self, case: &'a Case, context: &'a Context) -> Attempt<'a> {
         let values = case.values(&unique());
-        let mut result = blank(case, "");
-        result.inputs = values.clone();
-        result.inputs.retain(|name, _| name != UNIQUE && env_variable(name).is_none());
         let mut attempt = Attempt {
             case,
             context,
             detail: Detail { secrets: self.secrets(case, &values), ..Detail::default() },
+            known: values.clone(),
             values,
-            result,
+            result: blank(case, ""),
             last_page: LastPage::default(),
             never_retry: false,
         };
+        attempt.note_inputs();
         let mut ended = self.run_on_computer(&mut attempt);
         if matches!(ended, Err(Trouble::Lost(_))) && attempt.result.replay == Replay::NotRun {
             // Nothing of the skill has been sent, so the case can begin again on a new computer.
+            attempt.values = case.values(&attempt.values[UNIQUE]);
+            attempt.known = attempt.values.clone();
             ended = self.run_on_computer(&mut attempt);
         }
         attempt.result.computer = self.fleet.computers.member_name(self.member);
@@ -149,13 +155,17 @@ impl Worker {
     }
 
     fn log_in_and_run(&mut self, attempt: &mut Attempt<'_>, mut app: ReadyApp) -> Result<(), Trouble> {
-        app.session = self.session(attempt.case, &attempt.values, &app)?;
+        let login_values = attempt.values.clone();
+        self.log_in(attempt.case, &login_values, &mut app)?;
         let computer = self.computer.as_mut().ok_or(Trouble::Interrupted)?;
         let started = Instant::now();
         let ended = attempt.run(computer, &app);
         attempt.result.duration_ms = milliseconds(started.elapsed());
         if let Some(browser) = computer.page.browser() {
             self.fleet.browser.get_or_init(|| browser);
+        }
+        if !matches!(ended, Err(Trouble::Lost(_) | Trouble::Interrupted)) {
+            self.note_case(attempt.case, &login_values, &app, &attempt.result);
         }
         ended
     }
@@ -166,17 +176,64 @@ impl Attempt<'_> {
         let case = self.case;
         computer.machine.begin_case();
         // The last case's page goes first, so that nothing that it still sends undoes the hooks.
-        if case.spec.skill.uses_page() {
+        if case.spec.uses_page() {
             computer.page.reset(&app.browser, app.session.as_ref())?;
         }
-        self.hook(computer, "before_each", case.suite.app.before_each.as_ref())?;
-        let prepared = self.hook(computer, "before", case.spec.before.as_ref());
-        let judged = prepared.and_then(|()| self.replay_and_judge(computer, app));
-        if matches!(judged, Err(Trouble::Lost(_) | Trouble::Interrupted)) {
-            return judged;
+        let began = self.hook(computer, "before_each", case.suite.app.before_each.as_ref());
+        let has_begun = began.is_ok();
+        let judged = began.and_then(|()| self.prepare_and_judge(computer, app));
+        let troubles = self.tear_down(computer, app);
+        let ended = self.with_troubles_of_teardown(judged, troubles);
+        let can_go_on = !matches!(ended, Err(Trouble::Lost(_) | Trouble::Interrupted));
+        if !has_begun || !can_go_on || self.context.settings.cancel.is_cancelled() {
+            return ended;
         }
         let cleaned_up = self.hook(computer, "after_each", case.suite.app.after_each.as_ref());
-        judged.and(cleaned_up)
+        ended.and(cleaned_up)
+    }
+
+    fn prepare_and_judge(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<(), Trouble> {
+        self.hook(computer, "before", self.case.spec.before.as_ref())?;
+        self.set_up(computer, app)?;
+        self.replay_and_judge(computer, app)
+    }
+
+    /// Trouble in `teardown` makes a pass an error. A case that is red already stays red for its own reason, and the
+    /// trouble is added to its message.
+    fn with_troubles_of_teardown(&mut self, ended: Result<(), Trouble>, troubles: Vec<Trouble>) -> Result<(), Trouble> {
+        if troubles.is_empty() {
+            return ended;
+        }
+        let told = troubles.iter().map(Trouble::to_string).collect::<Vec<_>>().join("\n");
+        match ended {
+            Ok(()) if self.result.is_red() => {
+                let own = self.result.message.take().unwrap_or_else(|| explain::headline(&self.result));
+                self.result.message = Some(format!("{own}\n{told}"));
+                Ok(())
+            }
+            Ok(()) if troubles.iter().any(|trouble| matches!(trouble, Trouble::Lost(_))) => Err(Trouble::Lost(told)),
+            Ok(()) => Err(Trouble::Failed(told)),
+            Err(Trouble::Lost(why)) => Err(Trouble::Lost(format!("{why}\n{told}"))),
+            Err(own) => Err(Trouble::Failed(format!("{own}\n{told}"))),
+        }
+    }
+
+    /// Tells the result of the values that the case runs with.
+    fn note_inputs(&mut self) {
+        self.result.inputs = self.values.clone();
+        self.result.inputs.retain(|name, _| name != UNIQUE && env_variable(name).is_none());
+    }
+
+    /// Takes in the values that a replay has ended with. A request or a check may send one of them as a token.
+    fn learn(&mut self, values: &Values) {
+        if self.known == *values {
+            return;
+        }
+        let secrets = self.case.secrets(values);
+        if secrets != self.case.secrets(&self.known) {
+            self.detail.secrets = Secrets::new(secrets).and(&self.detail.secrets);
+        }
+        self.known.clone_from(values);
     }
 
     fn hook(&self, computer: &mut Computer, name: &str, template: Option<&Template>) -> Result<(), Trouble> {
@@ -218,21 +275,14 @@ impl Attempt<'_> {
     /// Replays the skill, and notes in the result how that ended.
     fn replay(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<Outcome, Trouble> {
         let spec = &self.case.spec;
-        let mut plan = Replayer::new(&spec.skill, &self.values, app.browser.app_url.as_deref());
-        plan.timeout = spec.timeout;
+        let mut plan = app.replayer(&spec.replayed, &self.values, spec.timeout);
         plan.drift = &spec.drift;
-        plan.test_id = app.test_id.as_deref();
         let mut observer = Observer::new(self.case, self.context, &self.detail.secrets);
         let Replayed { mut outcome, reason, .. } = plan.replay_with(computer, &mut observer);
         self.detail.reason = reason;
         self.detail.outlines = observer.outlines;
         self.result.steps = std::mem::take(&mut outcome.steps);
-
-        // A check may send a token that a step has read.
-        let sent = self.case.header_secrets(&outcome.values);
-        if sent != self.case.header_secrets(&self.values) {
-            self.detail.secrets = Secrets::new(sent).and(&self.detail.secrets);
-        }
+        self.learn(&outcome.values);
         match &outcome.ending {
             Ok(()) => self.result.replay = Replay::Succeeded,
             Err(Stop::Failed(failure)) => {
@@ -251,18 +301,18 @@ impl Attempt<'_> {
     }
 
     /// A command that was not found, could not start or timed out has tested nothing, so it is no expected failure.
+    /// Nor is a request that got no answer.
     fn require_a_real_failure(&self) -> Result<(), Trouble> {
         let spec = &self.case.spec;
         let Some(failure) = &self.result.failure else { return Ok(()) };
         let would_pass = spec.expect == Expect::Caught || spec.expect.covers(failure);
-        if would_pass
-            && let Some(number) = failure.step
-            && let Some(Reason::Command(why)) = self.detail.reason
-        {
-            let message = format!("the command of step {number} {why}, and that satisfies no `expect`");
-            return Err(Trouble::Failed(format!("{message}\n{}", failure.message)));
-        }
-        Ok(())
+        let Some(number) = failure.step.filter(|_| would_pass) else { return Ok(()) };
+        let what = match self.detail.reason {
+            Some(Reason::Command(why)) => format!("the command of step {number} {why}"),
+            Some(Reason::NoAnswer) => format!("the request of step {number} got no answer"),
+            _ => return Ok(()),
+        };
+        Err(Trouble::Failed(format!("{what}, and that satisfies no `expect`\n{}", failure.message)))
     }
 
     /// Where nothing listens at the suite's `url`, whatever went wrong says nothing about the app.

@@ -49,7 +49,7 @@ pub(crate) fn path_word(path: &Path) -> String {
 }
 
 fn takes(suite: &Suite, name: &str, value: &str) -> bool {
-    let by_login = suite.shared.app.login.as_ref().is_some_and(|(login, _)| login.input(name).is_some());
+    let by_login = suite.shared.logins().any(|login| login.skill.input(name).is_some());
     let by_case = |case: &Case| {
         case.spec.skill.input(name).is_some() && case.spec.values.get(name).is_some_and(|own| own == value)
     };

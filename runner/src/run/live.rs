@@ -1,15 +1,13 @@
 //! Whether a suite works on an app that it does not start itself, where no experiment may run unasked.
 
-use std::sync::Arc;
-
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::resolve_url;
 use teachreplay_engine::source::Span;
-use teachreplay_engine::{Diagnostic, Template, Values};
+use teachreplay_engine::{Diagnostic, Values};
 
 use super::Settings;
-use crate::Suite;
+use crate::{Case, Suite};
 
 /// Stands for the suite's own app. It is only compared with, and never asked.
 const OWN_APP: &str = "http://own-app.invalid/";
@@ -20,7 +18,7 @@ const READ_VALUES: [&str; 2] = ["http://elsewhere.invalid/", "http"];
 pub(crate) enum LiveApp {
     /// By `url` or `--url`.
     Url,
-    /// By this `goto`.
+    /// By this `goto` or `request`.
     Goto(Span),
 }
 
@@ -45,36 +43,53 @@ impl Settings {
         if suite.shared.app.url.is_some() {
             return Some(LiveApp::Url);
         }
-        let login = suite.shared.app.login.as_ref();
-        if let Some(span) = login.and_then(|(login, values)| goto_elsewhere(login, values)) {
-            return Some(LiveApp::Goto(span));
-        }
-        for rows in suite.cases.chunk_by(|a, b| Arc::ptr_eq(&a.spec, &b.spec)) {
-            for case in rows {
-                let values = case.values("x");
-                // A case may log in with values of its own.
-                let own_login = login.and_then(|(login, given)| {
-                    goto_elsewhere(login, &given.clone().into_iter().chain(values.clone()).collect())
-                });
-                if let Some(span) = own_login.or_else(|| goto_elsewhere(&case.spec.skill, &values)) {
+        for read in READ_VALUES {
+            for login in suite.shared.logins() {
+                let values = with_read(login.values.clone(), &login.skill, read);
+                if let Some(span) = step_elsewhere(&login.skill, &values) {
                     return Some(LiveApp::Goto(span));
                 }
+            }
+            if let Some(span) = suite.cases.iter().find_map(|case| case_elsewhere(case, read)) {
+                return Some(LiveApp::Goto(span));
             }
         }
         None
     }
 }
 
-/// The first `goto` of `skill` that can leave the suite's own app.
-fn goto_elsewhere(skill: &Skill, values: &Values) -> Option<Span> {
-    let can_leave = |address: &Template| {
-        READ_VALUES.iter().any(|read| {
-            let mut values = values.clone();
-            values.extend(skill.read_names().map(|name| (name.to_owned(), (*read).to_owned())));
-            is_elsewhere(&address.render_url(&values))
-        })
-    };
-    let step = skill.steps.iter().find(|step| matches!(&step.action, Action::Goto(goto) if can_leave(&goto.url)))?;
+/// The first step that can take a case off the suite's own app, if all that its steps read is `read`.
+fn case_elsewhere(case: &Case, read: &str) -> Option<Span> {
+    let mut values = case.values("x");
+    // A case may log in with values of its own.
+    if let Some(login) = &case.suite.app.login {
+        let own = with_read(case.login_values(login, &values), &login.skill, read);
+        if let Some(span) = step_elsewhere(&login.skill, &own) {
+            return Some(span);
+        }
+    }
+    for skill in case.spec.skills() {
+        values = with_read(values, skill, read);
+        if let Some(span) = step_elsewhere(skill, &values) {
+            return Some(span);
+        }
+        case.derive(&mut values);
+    }
+    None
+}
+
+fn with_read(mut values: Values, skill: &Skill, read: &str) -> Values {
+    values.extend(skill.read_names().map(|name| (name.to_owned(), read.to_owned())));
+    values
+}
+
+/// The first `goto` or `request` of `skill` that leaves the suite's own app.
+fn step_elsewhere(skill: &Skill, values: &Values) -> Option<Span> {
+    let step = skill.steps.iter().find(|step| match &step.action {
+        Action::Goto(goto) => is_elsewhere(&goto.url.render_url(values)),
+        Action::Request(request) => is_elsewhere(&request.line.url.render_url(values)),
+        _ => false,
+    })?;
     Some(step.span.clone())
 }
 

@@ -60,6 +60,10 @@ fn judge_success(expect: &Expect, truth: Truth) -> Judgement {
                 .with(Mismatch::FalseSuccess)
         }
         (Expect::Success, Truth::Vacuous) => Judgement::failed(VACUOUS),
+        (Expect::Refusal { .. }, Truth::Broken) => {
+            Judgement::failed("false-success: the app said no, but the machine disagrees").with(Mismatch::FalseSuccess)
+        }
+        (Expect::Refusal { .. }, _) => Judgement::PASSED,
         (Expect::FalseSuccess | Expect::Caught, Truth::Broken) => Judgement::PASSED.with(Mismatch::FalseSuccess),
         (Expect::FalseSuccess, _) => Judgement::failed("expected false-success, but ground truth held"),
         (Expect::Caught, _) => Judgement::failed("escaped: the drift is harmful, and nothing noticed"),
@@ -143,6 +147,8 @@ mod tests {
             (&expected, Some(&same), "+ -d + +"),
             (&expected, Some(&elsewhere), "- - - -"),
             (&expected, Some(&other), "- - - -"),
+            (&Expect::Refusal { step: 2 }, None, "+ -f + +"),
+            (&Expect::Refusal { step: 2 }, Some(&other), "- - - -"),
             (&Expect::FalseSuccess, None, "- +f - -"),
             (&Expect::FalseSuccess, Some(&same), "- - - -"),
             (&Expect::Caught, None, "- +f - -"),

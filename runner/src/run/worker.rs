@@ -1,20 +1,22 @@
 //! A worker: one computer, with the app of one suite at a time.
 
+mod login;
+mod logins;
 mod setup;
 
 pub(crate) use setup::{ReadyApp, run_hook, set_up};
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use teachreplay_engine::computer::Session;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Computer, Trouble, Values};
 use teachreplay_real_computer::Options;
+use teachreplay_reports::CaseResult;
 
 use super::{Context, Fleet};
 use crate::Case;
 use crate::suite::Shared;
+use logins::Logins;
 
 pub(super) struct Worker {
     pub(super) fleet: Arc<Fleet>,
@@ -32,8 +34,7 @@ pub(super) struct Worker {
 struct CurrentSuite {
     suite: Arc<Shared>,
     app: Result<ReadyApp, Trouble>,
-    /// By the values that were logged in with.
-    logins: HashMap<Values, Result<Session, Trouble>>,
+    logins: Logins,
 }
 
 /// A short word that differs for every case and run.
@@ -84,16 +85,17 @@ impl Worker {
         }
     }
 
-    /// The login that a case starts from. Each set of values logs in once.
-    pub(super) fn session(&mut self, case: &Case, values: &Values, app: &ReadyApp) -> Result<Option<Session>, Trouble> {
-        let (Some(login), Some(computer), Some(current)) =
-            (case.suite.app.login(), &mut self.computer, &mut self.current)
-        else {
-            return Ok(None);
-        };
-        let known = current.logins.entry(case.login_values(login, values));
-        let session = known.or_insert_with_key(|values| setup::log_in(computer, login, values.clone(), app));
-        session.clone().map(Some)
+    /// Gives `app` the logins that a case starts from.
+    pub(super) fn log_in(&mut self, case: &Case, values: &Values, app: &mut ReadyApp) -> Result<(), Trouble> {
+        let (Some(computer), Some(current)) = (&mut self.computer, &mut self.current) else { return Ok(()) };
+        current.logins.prepare(computer, case, values, app)
+    }
+
+    /// Takes in what a case that logged in with `values` may have done to the logins.
+    pub(super) fn note_case(&mut self, case: &Case, values: &Values, app: &ReadyApp, result: &CaseResult) {
+        if let (Some(computer), Some(current)) = (&mut self.computer, &mut self.current) {
+            current.logins.note(computer.page.as_mut(), case, values, app, result);
+        }
     }
 
     /// The app for a case: on this worker's member of the fleet, or else on the next that is up.
@@ -101,7 +103,7 @@ impl Worker {
         if let Some(current) = self.current.as_ref().filter(|_| self.is_ready_for(case)) {
             return current.app.clone();
         }
-        let uses_page = case.spec.skill.uses_page();
+        let uses_page = case.spec.uses_page();
         let members = self.fleet.computers.members.len();
         let mut last_reason = String::new();
         for _ in 0..members {
@@ -119,7 +121,7 @@ impl Worker {
                 Err(Trouble::Interrupted) => return Err(Trouble::Interrupted),
                 Ok(_) | Err(Trouble::Failed(_)) => {
                     let suite = case.suite.clone();
-                    self.current = Some(CurrentSuite { suite, app: app.clone(), logins: HashMap::new() });
+                    self.current = Some(CurrentSuite { suite, app: app.clone(), logins: Logins::default() });
                     return app;
                 }
             }

@@ -37,7 +37,7 @@ impl Page {
     /// Gives each table in `shape` its section, unless it has one.
     fn tables_in(&mut self, shape: &Shape) {
         match shape {
-            Shape::Text | Shape::Scalar | Shape::Integer | Shape::Boolean | Shape::Choice(_) => {}
+            Shape::Text | Shape::Scalar | Shape::Integer | Shape::Boolean | Shape::Any | Shape::Choice(_) => {}
             Shape::List(inner) | Shape::Map(inner) => self.tables_in(inner),
             Shape::Either(shapes) => {
                 for shape in shapes {
@@ -97,6 +97,7 @@ fn type_of(shape: &Shape) -> String {
         Shape::Scalar => "value".into(),
         Shape::Integer => "integer".into(),
         Shape::Boolean => "boolean".into(),
+        Shape::Any => "any".into(),
         Shape::Choice(words) => words.iter().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(", "),
         Shape::List(item) => format!("list of {}", inner_type_of(item)),
         Shape::Map(value) => format!("table of {}", inner_type_of(value)),

@@ -1,20 +1,18 @@
 //! The `[app]` table.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::declare;
-use teachreplay_engine::model::Skill;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::{
     Declared, Entries, Node, OneOrMany, Shape, StringTemplate, TemplateOrEnv, Unread, Value, Written,
 };
 use teachreplay_engine::{Diagnostic, Template, Values};
 
-use super::Loader;
 use super::loader::SkillOrPath;
 use super::setting::require_only_vars;
+use super::{Loader, Login};
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 const HOOK_TIMEOUT: Duration = Duration::from_secs(120);
@@ -31,7 +29,7 @@ pub(crate) struct App {
     pub before_all: Option<Command>,
     pub before_each: Option<Template>,
     pub after_each: Option<Template>,
-    pub login: Option<(Arc<Skill>, Values)>,
+    pub login: Option<Login>,
 }
 
 declare! {
@@ -56,7 +54,8 @@ declare! {
         before_each: Option<Hook>,
         /// A command that runs after each case.
         after_each: Option<Hook>,
-        /// A skill that runs once per worker. Each case starts with its cookies and storage.
+        /// A skill that runs once per worker, and again when its login has ended. Each case that names no `session`
+        /// starts with its cookies and storage.
         login: Option<Unread<SkillOrPath>>,
     }
 }
@@ -145,9 +144,7 @@ impl Loader<'_> {
             env.push((variable.key.value, self.setting(&variable.value, vars, secrets)?));
         }
         let login = keys.login.map(|node| self.login(&node, vars)).transpose()?;
-        if let Some((skill, values)) = &login {
-            secrets.extend(skill.secrets(values));
-        }
+        secrets.extend(login.iter().flat_map(Login::secrets));
         let start = keys.start.map(|hook| hook.with_vars(vars)).transpose()?;
         Ok(App {
             start: if given_url.is_some() { None } else { start },

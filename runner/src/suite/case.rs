@@ -1,21 +1,24 @@
 //! One `[[case]]`.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use teachreplay_engine::actions::Action;
 use teachreplay_engine::declare;
 use teachreplay_engine::model::{Drift, Skill};
-use teachreplay_engine::source::{Declared, Described, Entries, Node, Scalar, Shape, Span, Unread, Value, Written};
-use teachreplay_engine::template::env_variable;
+use teachreplay_engine::secrets::names_a_secret;
+use teachreplay_engine::source::{
+    Declared, Described, Entries, Node, Scalar, Shape, StringTemplate, Unread, Value, Written,
+};
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
 
 use super::app::Hook;
+use super::expect::Expected;
 use super::loader::SkillOrPath;
 use super::rows::{self, Row, TableKeys};
-use super::values::{self, Derived, WrittenValues};
-use super::{Defaults, Expect, Loader, Shared, UNIQUE};
+use super::values::{self, WrittenValues};
+use super::{Defaults, Expect, Loader, SetupStep, Shared, Spec};
 
 declare! {
     /// These are read first. Once the skill is known, an error about the other keys can star out its secret inputs.
@@ -35,11 +38,17 @@ declare! {
         vars: WrittenValues,
         /// Lists of values, which give a case for each combination. Not with `table`.
         matrix: Option<Unread<Entries<Vec<Scalar>>>>,
+        /// The `[session.NAME]` in which it begins, in place of the login of `[app]`.
+        session: Option<Written<StringTemplate>>,
+        /// `request` and `run` steps that end before its checks are first read. A failure in them is an error.
+        setup: Vec<SetupStep>,
+        /// `request` and `run` steps that follow its checks, however it has ended.
+        teardown: Vec<SetupStep>,
         /// Changes that are injected into the page.
         drift: Vec<Unread<Drift>>,
         /// What it should come to. Default: "success".
         expect: Option<Unread<Expect>>,
-        /// Its own checks, beside the suite's. A case that is expected to fail has only these.
+        /// Its own checks, beside the suite's. A case that is expected to fail or to be refused has only these.
         truth: Vec<Check>,
         /// A command that runs after `before_each`.
         before: Option<Hook>,
@@ -96,35 +105,6 @@ impl Described for CaseEntry {
     }
 }
 
-/// What the rows of one `[[case]]` have in common.
-#[derive(Clone, Debug)]
-pub(crate) struct Spec {
-    pub name: String,
-    pub span: Span,
-    pub skill: Arc<Skill>,
-    pub values: Values,
-    /// Those of `values` that refer to others, in the order in which they are filled in.
-    pub derived: Vec<Derived>,
-    /// The names of those that are written as numbers.
-    pub numbers: BTreeSet<String>,
-    /// The names of those that it gives to `[app] login`.
-    pub login_inputs: Vec<String>,
-    pub drift: Vec<Drift>,
-    pub expect: Expect,
-    /// With the suite's, where those apply.
-    pub truth: Vec<Check>,
-    /// For [`Expect::Caught`]: the checks that are told of instead where a step fails.
-    pub truth_if_failed: Vec<Check>,
-    pub before: Option<Template>,
-    pub tags: Vec<String>,
-    pub ignore: Option<String>,
-    pub timeout: Duration,
-    pub retries: u32,
-    /// Whether its drift or its expectation names a step by its number.
-    pub counts_steps: bool,
-    pub read_only: bool,
-}
-
 /// Whether a drift or an `expect` names a step by its number. The `to` of a rename may be a number too.
 fn names_a_number(table: &Node) -> bool {
     let entries = table.entries().unwrap_or_default();
@@ -150,14 +130,26 @@ impl Loader<'_> {
         }
         let own_values = values::own_entries(&keys.vars, &keys.inputs);
         let all_values: Vec<&Node> = defaults.vars.iter().chain(own_values.iter().copied()).collect();
-        let (expect, truth) = keys.expect_and_truth(&skill, defaults)?;
+        let (Expected { expect, cut_skill }, truth) = keys.expect_and_truth(&skill, defaults)?;
+        let replayed = cut_skill.map_or_else(|| skill.clone(), Arc::new);
+        let first_session =
+            keys.session.as_ref().map(|name| Written { value: name.0.clone(), span: name.span.clone() });
         let mut spec = Spec {
+            first_session: first_session.as_deref().cloned(),
+            sessions: first_session.into_iter().chain(sessions_in(&replayed)).collect(),
+            replayed,
+            setup: [&defaults.setup[..], &keys.setup].concat(),
+            teardown: [&keys.teardown[..], &defaults.teardown].concat(),
+            headers: Vec::new(),
+            secret_answers: Vec::new(),
             values: keys.values(&skill, suite)?,
             derived: Vec::new(),
             numbers: self.numbers(&all_values, &skill),
-            login_inputs: match suite.app.login() {
-                Some(login) => login.inputs_from(&skill).map_err(|error| error.at(&name.span))?,
-                None => Vec::new(),
+            login_inputs: match &suite.app.login {
+                Some(login) if keys.session.is_none() => {
+                    login.inputs_from(&skill).map_err(|error| error.at(&name.span))?
+                }
+                _ => Vec::new(),
             },
             drift: keys.drift.iter().map(|node| Drift::load(node, &skill)).collect::<Result<_, _>>()?,
             counts_steps: keys.drift.iter().any(|node| names_a_number(node))
@@ -176,26 +168,78 @@ impl Loader<'_> {
             skill,
         };
         let rows = rows::load(&table_keys, keys.matrix.as_deref(), &spec.possible_columns(suite))?;
-        self.complete(&spec.skill, &mut spec.values, &rows.names).map_err(|error| error.at(&spec.span))?;
-        spec.derived = values::derived(&own_values, &spec.values, &spec.skill)?;
-        self.add_env(spec.derived.iter().map(|derived| &derived.template), &mut spec.values)?;
-        self.add_env(spec.truth.iter().flat_map(Check::templates), &mut spec.values)?;
+        spec.note_credentials();
+        self.complete_values(&mut spec, &own_values, &rows.names)?;
         spec.check_names(suite)?;
         Ok(CaseEntry { spec: Arc::new(spec), rows: rows.rows })
+    }
+
+    /// Gives `spec` the values that it has not written itself, and finds those of its `own` that refer to others.
+    fn complete_values(&mut self, spec: &mut Spec, own: &[&Node], columns: &[String]) -> Result<(), Diagnostic> {
+        if let Some(step) =
+            spec.setup.iter().find(|step| step.stores().is_some_and(|name| spec.values.contains_key(name)))
+        {
+            return Err(step
+                .step()
+                .span
+                .error("`into` names a value that the case has already")
+                .help("use another name"));
+        }
+        let stored = spec.setup_names();
+        let later = [columns, &stored].concat();
+        self.complete(&spec.skill, &mut spec.values, &later).map_err(|error| error.at(&spec.span))?;
+        spec.derived = values::derived(own, &spec.values, &spec.skill)?;
+        spec.values.retain(|name, _| !stored.contains(name));
+        spec.numbers.retain(|name| !stored.contains(name));
+
+        let mut templates: Vec<Template> =
+            spec.setup.iter().chain(&spec.teardown).flat_map(SetupStep::templates).collect();
+        templates.extend(spec.derived.iter().map(|derived| derived.template.clone()));
+        templates.extend(spec.truth.iter().flat_map(Check::templates).cloned());
+        self.add_env(&templates, &mut spec.values)
+    }
+}
+
+/// The names that the `session` steps of `skill` go over to.
+fn sessions_in(skill: &Skill) -> Vec<Written<Template>> {
+    let mut names = Vec::new();
+    for step in &skill.steps {
+        if let Action::Session(session) = &step.action {
+            names.push(Written { value: session.name.clone(), span: step.span.clone() });
+        }
+    }
+    names
+}
+
+impl Spec {
+    /// Notes where its requests and checks may send or get a credential.
+    fn note_credentials(&mut self) {
+        let of_checks = self.truth.iter().flat_map(Check::headers).cloned();
+        self.headers = self.skills().flat_map(Skill::headers).chain(of_checks).collect();
+        let mut secret_answers = Vec::new();
+        for step in self.skills().flat_map(|skill| &skill.steps) {
+            if let Action::Request(request) = &step.action {
+                secret_answers.extend(request.into.clone().filter(|name| names_a_secret(name)));
+            }
+        }
+        self.secret_answers = secret_answers;
     }
 }
 
 impl OtherKeys {
     /// What is expected, and the checks that apply to that.
-    fn expect_and_truth(&self, skill: &Skill, defaults: &Defaults) -> Result<(Expect, Vec<Check>), Diagnostic> {
+    fn expect_and_truth(&self, skill: &Skill, defaults: &Defaults) -> Result<(Expected, Vec<Check>), Diagnostic> {
         let with_the_suites = || [&defaults.truth[..], &self.truth].concat();
-        let Some(node) = &self.expect else { return Ok((Expect::Success, with_the_suites())) };
-        let expect = Expect::load(node, skill)?;
-        let truth = if matches!(expect, Expect::Failure { .. }) { self.truth.clone() } else { with_the_suites() };
-        if expect == Expect::FalseSuccess && truth.is_empty() {
+        let Some(node) = &self.expect else { return Ok((Expect::Success.into(), with_the_suites())) };
+        let expected = Expected::load(node, skill)?;
+        let truth = match expected.expect {
+            Expect::Failure { .. } | Expect::Refusal { .. } => self.truth.clone(),
+            Expect::Success | Expect::FalseSuccess | Expect::Caught => with_the_suites(),
+        };
+        if expected.expect == Expect::FalseSuccess && truth.is_empty() {
             return Err(node.error("only ground truth can catch a false success").help("add a truth check"));
         }
-        Ok((expect, truth))
+        Ok((expected, truth))
     }
 
     /// The suite's vars, and over them the case's own vars and inputs.
@@ -207,48 +251,5 @@ impl OtherKeys {
         values.extend(self.vars.texts()?);
         values.extend(self.inputs.texts()?);
         Ok(values)
-    }
-}
-
-impl Spec {
-    /// The commands that run around each of its cases.
-    fn hooks<'a>(&'a self, suite: &'a Shared) -> impl Iterator<Item = &'a Template> {
-        [&suite.app.before_each, &suite.app.after_each, &self.before].into_iter().flatten()
-    }
-
-    /// The names that its table or matrix may give. That may be a var that nothing declares, if something refers to it.
-    fn possible_columns(&self, suite: &Shared) -> Vec<String> {
-        let mut names: Vec<String> = self.skill.inputs.iter().map(|input| input.name.clone()).collect();
-        names.extend(self.values.keys().cloned());
-        names.extend(self.skill.references());
-        for template in self.hooks(suite).chain(self.truth.iter().flat_map(Check::templates)) {
-            names.extend(template.names().into_iter().map(str::to_owned));
-        }
-        names.retain(|name| env_variable(name).is_none());
-        names.retain(|name| name != UNIQUE && self.skill.read_names().all(|read| read != name));
-        names
-    }
-
-    /// Refuses a reference to a name that has no value by the time that it is needed.
-    fn check_names(&self, suite: &Shared) -> Result<(), Diagnostic> {
-        let mut known: Vec<&str> = self.values.keys().map(String::as_str).chain([UNIQUE]).collect();
-        self.skill.check_names(&known)?;
-        for hook in self.hooks(suite) {
-            hook.check(&known)?;
-        }
-        for template in self.truth.iter().filter(|check| check.compares()).flat_map(Check::templates) {
-            if let Some(name) = self.skill.read_names().find(|name| template.names().contains(name)) {
-                let why = format!("`unchanged` looks before the replay too, when `{{{{{name}}}}}` is not read yet");
-                return Err(template.error(why).help("give it a check of its own, with no value that a step reads"));
-            }
-        }
-        known.extend(self.skill.read_names());
-        for template in self.truth.iter().flat_map(Check::templates) {
-            template.check(&known)?;
-        }
-        for drift in &self.drift {
-            drift.check_names(&known)?;
-        }
-        Ok(())
     }
 }

@@ -1,12 +1,24 @@
 //! The secrets inside a value. An app that rejects `Bearer abc123` tells of `abc123`, without the word before it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use teachreplay_engine::{Template, Values};
 
 /// A header with one of these in its name, such as `X-Api-Key`, carries a credential.
 const SECRET_WORDS: [&str; 11] =
     ["auth", "cookie", "credential", "csrf", "jwt", "key", "pass", "secret", "session", "signature", "token"];
 /// A shorter value, such as the `en` of `lang=en`, is more likely a word, and masking it would garble every report.
 const SHORTEST: usize = 6;
+
+/// The secrets in those of `headers` for which `values` has what they refer to.
+pub(super) fn in_headers(headers: &[(String, Template)], values: &Values) -> Vec<String> {
+    let mut secrets = Vec::new();
+    for (name, value) in headers {
+        if value.names().iter().all(|name| values.get(*name).is_some_and(|it| !it.is_empty())) {
+            secrets.extend(in_header(name, &value.render(values)));
+        }
+    }
+    secrets
+}
 
 /// The secrets in a header: none, unless its name says that it carries a credential.
 pub(super) fn in_header(name: &str, value: &str) -> Vec<String> {

@@ -1,16 +1,18 @@
 //! A case's `expect`.
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::model::{Skill, StepRef};
+use teachreplay_engine::model::{Condition, Skill, StepRef};
 use teachreplay_engine::replay::{Cause, Failure};
-use teachreplay_engine::source::{Declared, Described, Node, OneOrMany, Shape, Unread, Value};
+use teachreplay_engine::source::{Declared, Described, Node, OneOrMany, Shape, Unread, Value, Written};
 use teachreplay_engine::{choices, declare};
 
 declare! {
     struct ExpectKeys {
         /// The replay fails for this cause, or for one of these.
         fail: Option<OneOrMany<ExpectedCause>>,
-        /// For `fail`: the id or number of the step that fails.
+        /// In place of `fail`: the app says no to a step, and shows this.
+        refused: Option<Written<Condition>>,
+        /// The id or number of the step that fails, or that is refused. For `refused`, the default is the last.
         step: Option<Unread<StepName>>,
         /// In place of `fail`: the replay succeeds, and ground truth catches it.
         mismatch: Option<ExpectedMismatch>,
@@ -62,26 +64,59 @@ pub(crate) enum Expect {
         causes: Vec<Cause>,
         steps: Vec<usize>,
     },
+    /// The app says no to the step with this number, and the replay ends there.
+    Refusal {
+        step: usize,
+    },
     /// The replay succeeds, and ground truth catches it.
     FalseSuccess,
     /// Either: what generated harmful drift should come to.
     Caught,
 }
 
-impl Expect {
+/// An `expect` that has been read.
+pub(super) struct Expected {
+    pub expect: Expect,
+    /// For a refusal: the skill as far as it runs.
+    pub cut_skill: Option<Skill>,
+}
+
+impl From<Expect> for Expected {
+    fn from(expect: Expect) -> Self {
+        Self { expect, cut_skill: None }
+    }
+}
+
+impl Expected {
     pub fn load(node: &Node, skill: &Skill) -> Result<Self, Diagnostic> {
         if !node.is_table() {
             let hint = "write \"success\", or a table like { fail = \"target-missing\", step = 2 }";
             ExpectedWord::read(node).map_err(|error| error.help(hint))?;
-            return Ok(Self::Success);
+            return Ok(Expect::Success.into());
         }
         let table = node.table("`expect`", ExpectKeys::KEYS)?;
-        let outcome = table.one_of("outcome", &["fail", "mismatch"])?;
+        let outcome = table.one_of("outcome", &["fail", "refused", "mismatch"])?;
         let keys = ExpectKeys::from_table(table)?;
         if let Some(ExpectedMismatch::FalseSuccess) = keys.mismatch {
             table.only(&["step"], &[], outcome.key())?;
-            return Ok(Self::FalseSuccess);
+            return Ok(Expect::FalseSuccess.into());
         }
+        let Some(refusal) = &keys.refused else { return Expect::failure(keys, outcome, skill).map(Self::from) };
+        // Of the steps that a `use` stands for, the last is the one that the app answers.
+        let named = keys.step.map(|step| numbers_of(&step, skill)).transpose()?;
+        let step = named.and_then(|numbers| numbers.last().copied()).unwrap_or(skill.steps.len());
+        Ok(Self { expect: Expect::Refusal { step }, cut_skill: Some(skill.refused_at(step - 1, refusal)) })
+    }
+}
+
+/// The numbers of the steps that `step` names.
+fn numbers_of(step: &Node, skill: &Skill) -> Result<Vec<usize>, Diagnostic> {
+    let positions = skill.steps_named(&StepRef::load(step)?).map_err(|error| error.at(step.span()))?;
+    Ok(positions.into_iter().map(|at| at + 1).collect())
+}
+
+impl Expect {
+    fn failure(keys: ExpectKeys, outcome: &Node, skill: &Skill) -> Result<Self, Diagnostic> {
         let causes: Vec<Cause> = keys.fail.unwrap_or_default().iter().map(|ExpectedCause(cause)| *cause).collect();
         if causes.is_empty() {
             return Err(outcome.error("`fail` names no cause").help("write it like fail = \"target-missing\""));
@@ -90,8 +125,7 @@ impl Expect {
         if causes == [Cause::SuccessUnmet] {
             return Err(step.error("`success-unmet` belongs to no step").help("remove `step`"));
         }
-        let positions = skill.steps_named(&StepRef::load(&step)?).map_err(|error| error.at(step.span()))?;
-        Ok(Self::Failure { causes, steps: positions.into_iter().map(|at| at + 1).collect() })
+        Ok(Self::Failure { causes, steps: numbers_of(&step, skill)? })
     }
 
     /// Whether this is the very failure that is expected.
@@ -109,6 +143,7 @@ impl std::fmt::Display for Expect {
         match self {
             Self::Success => f.write_str("success"),
             Self::Caught => f.write_str("a failure or a false-success"),
+            Self::Refusal { step } => write!(f, "a refusal at step {step}"),
             Self::FalseSuccess => f.write_str("false-success"),
             Self::Failure { causes, steps } if steps.is_empty() => f.write_str(&either(causes)),
             Self::Failure { causes, steps } => write!(f, "{} at step {}", either(causes), either(steps)),

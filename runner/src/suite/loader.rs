@@ -9,7 +9,7 @@ use teachreplay_engine::declare;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::DEFAULT_TIMEOUT;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::source::{Declared, Described, Node, Shape, Source, Table, Unread, Value, Written};
+use teachreplay_engine::source::{Declared, Described, Entries, Node, Shape, Source, Table, Unread, Value, Written};
 use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
@@ -17,6 +17,8 @@ use teachreplay_mock_computer::Mock;
 use super::app::AppKeys;
 use super::browser::BrowserKeys;
 use super::case::CaseEntry;
+use super::login::SessionKeys;
+use super::setup::SetupStep;
 use super::values::WrittenValues;
 use super::{Case, Overrides, Shared, Suite, rows};
 
@@ -40,6 +42,8 @@ declare! {
         app: Option<AppKeys>,
         /// How the browser presents itself.
         browser: Option<BrowserKeys>,
+        /// Its users, by name. Each has a browser of their own.
+        session: Entries<SessionKeys>,
     }
 }
 
@@ -48,8 +52,12 @@ declare! {
     struct CasesKeys {
         /// The skill of the cases that have none of their own: a path, or inline.
         skill: Option<Unread<SkillOrPath>>,
-        /// The checks of every case that is not expected to fail.
+        /// The checks of every case that is not expected to fail or to be refused.
         truth: Vec<Check>,
+        /// `request` and `run` steps ahead of each case, and of its own `setup`.
+        setup: Vec<SetupStep>,
+        /// `request` and `run` steps after each case and its own `teardown`, however it has ended.
+        teardown: Vec<SetupStep>,
         /// The time for each step. Default: "10s".
         timeout: Option<Duration>,
         /// How often a case is tried again while it is red. Default: 0.
@@ -88,6 +96,8 @@ pub(super) struct Defaults {
     /// As they are written.
     pub vars: Vec<Node>,
     pub truth: Vec<Check>,
+    pub setup: Vec<SetupStep>,
+    pub teardown: Vec<SetupStep>,
     pub timeout: Duration,
     pub retries: u32,
     pub read_only: bool,
@@ -136,12 +146,14 @@ impl<'a> Loader<'a> {
             skill: keys.skill.map(|node| self.skill(&node)).transpose()?,
             vars,
             truth: keys.truth,
+            setup: keys.setup,
+            teardown: keys.teardown,
             timeout: keys.timeout.unwrap_or(DEFAULT_TIMEOUT),
             retries: keys.retries.unwrap_or(0),
             read_only: keys.read_only,
             tags: keys.tags,
         };
-        let mut cases = Vec::new();
+        let mut cases: Vec<Case> = Vec::new();
         let mut bytes_in_rows = 0;
         let mut spans_by_name = HashMap::new();
         for node in &keys.case {
@@ -163,6 +175,9 @@ impl<'a> Loader<'a> {
         }
         if cases.is_empty() {
             return Err(file.error("this suite has no cases").help("add a [[case]] with a name"));
+        }
+        for case in cases.iter().filter(|case| !case.spec.sessions.is_empty()) {
+            case.check_sessions()?;
         }
         let secrets = cases.iter().filter(|case| case.has_secrets()).flat_map(|case| case.secrets(&case.values("")));
         shared.case_secrets.get_or_init(|| Secrets::new(secrets));
@@ -193,6 +208,7 @@ impl<'a> Loader<'a> {
             computer,
             test_id: keys.browser.as_ref().and_then(|browser| browser.test_id.clone()),
             browser: self.browser(keys.browser, &vars, &mut secrets)?,
+            sessions: self.sessions(keys.session, &vars, &mut secrets)?,
             serial: !keys.parallel.unwrap_or(app.url.is_none()),
             mock,
             app,

@@ -11,16 +11,19 @@ mod loader;
 mod login;
 mod rows;
 mod setting;
+mod setup;
+mod spec;
 mod values;
 
 pub(crate) use app::{App, web_address};
-pub(crate) use case::Spec;
 pub(crate) use discover::SUFFIX;
 pub(crate) use expect::Expect;
 pub(crate) use login::Login;
 pub(crate) use rows::MAX_CASES;
+pub(crate) use setup::SetupStep;
+pub(crate) use spec::Spec;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -30,7 +33,6 @@ use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Source, Span};
 use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Diagnostic, Values};
-use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
 
 use loader::{Defaults, Loader};
@@ -74,9 +76,11 @@ pub(crate) struct Shared {
     /// The attribute that holds test ids, where `[browser]` names one.
     pub test_id: Option<String>,
     pub vars: Values,
+    /// By name, with the login of each that has one.
+    pub sessions: BTreeMap<String, Option<Login>>,
     /// Whether its cases share one app, and so run one at a time.
     pub serial: bool,
-    /// What `[app]` and `[browser]` took from the environment.
+    /// Those of its vars, its logins, `[app]` and `[browser]`.
     pub secrets: Vec<String>,
     /// Those of all its cases: what one case stored, another may find.
     pub case_secrets: OnceLock<Secrets>,
@@ -100,7 +104,7 @@ impl Case {
         &self.id
     }
 
-    /// Every input and var, with `{{unique}}` standing for `unique`.
+    /// Every input and var that it has ahead of its `setup`, with `{{unique}}` standing for `unique`.
     pub(crate) fn values(&self, unique: &str) -> Values {
         let mut values = self.spec.values.clone();
         for value in values.values_mut() {
@@ -109,9 +113,29 @@ impl Case {
         values.extend(self.row.clone());
         values.insert(UNIQUE.into(), unique.into());
         for derived in self.derived() {
-            values.insert(derived.name.clone(), derived.template.render(&values));
+            values.remove(&derived.name);
         }
+        self.derive(&mut values);
         values
+    }
+
+    /// Adds the values that refer to others, as far as those are there. The rest wait for a step of its `setup`.
+    pub(crate) fn derive(&self, values: &mut Values) {
+        for derived in self.derived() {
+            let is_ready = derived.template.names().iter().all(|name| values.contains_key(*name));
+            if is_ready && !values.contains_key(&derived.name) {
+                values.insert(derived.name.clone(), derived.template.render(values));
+            }
+        }
+    }
+
+    /// Refuses a session that the suite does not have. Its name may come from a row.
+    fn check_sessions(&self) -> Result<(), Diagnostic> {
+        let values = self.values("");
+        for name in &self.spec.sessions {
+            self.suite.require_session(&name.render(&values)).map_err(|error| error.at(&name.span))?;
+        }
+        Ok(())
     }
 
     /// The values that refer to others, save those that its row replaces.
@@ -135,7 +159,7 @@ impl Case {
     }
 
     /// What it logs in with, given its own `values`.
-    pub(crate) fn login_values(&self, login: Login<'_>, values: &Values) -> Values {
+    pub(crate) fn login_values(&self, login: &Login, values: &Values) -> Values {
         let mut all = login.values.clone();
         all.extend(values.clone().into_iter().filter(|(name, _)| self.spec.login_inputs.contains(name)));
         all
@@ -143,30 +167,23 @@ impl Case {
 
     /// Whether [`Self::secrets`] may give any.
     fn has_secrets(&self) -> bool {
-        let logs_in = self.spec.truth.iter().any(|check| !check.headers().is_empty() || check.server().is_some());
+        let logs_in = !self.spec.headers.is_empty() || self.spec.truth.iter().any(|check| check.server().is_some());
         let reads_env = self.spec.values.keys().any(|name| env_variable(name).is_some());
         self.spec.skill.has_secrets() || !self.spec.login_inputs.is_empty() || logs_in || reads_env
     }
 
-    /// The secrets among its `values`, in its login and in the headers of its checks.
+    /// The secrets among its `values`, in its login, and in what its requests and checks send.
     pub(crate) fn secrets(&self, values: &Values) -> Vec<String> {
         let mut secrets = self.spec.skill.secrets(values);
-        if let Some(login) = self.suite.app.login() {
+        if let Some(login) = &self.suite.app.login {
             secrets.extend(login.skill.secrets(&self.login_values(login, values)));
         }
+        secrets.extend(self.spec.secret_answers.iter().filter_map(|name| values.get(name).cloned()));
         let with_parts = secrets.iter().flat_map(|secret| credentials::with_parts(secret));
-        with_parts.chain(self.header_secrets(values)).collect()
-    }
-
-    /// The credentials that its checks send, as far as `values` has what they refer to.
-    pub(crate) fn header_secrets(&self, values: &Values) -> Vec<String> {
-        let mut secrets: Vec<String> = self.spec.truth.iter().flat_map(|check| check.passwords(values)).collect();
-        for (name, value) in self.spec.truth.iter().flat_map(Check::headers) {
-            if value.names().iter().all(|name| values.get(*name).is_some_and(|it| !it.is_empty())) {
-                secrets.extend(credentials::in_header(name, &value.render(values)));
-            }
-        }
-        secrets
+        let mut all: Vec<String> = with_parts.collect();
+        all.extend(credentials::in_headers(&self.spec.headers, values));
+        all.extend(self.spec.truth.iter().flat_map(|check| check.passwords(values)));
+        all
     }
 }
 

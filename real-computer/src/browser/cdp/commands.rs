@@ -3,20 +3,29 @@
 use std::time::Duration;
 
 use base64::Engine;
+use cookie::Cookie;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::network::load_failure;
-use super::{BROWSER, Cdp, frame_id, input, no_result, text};
+use super::{BROWSER, Cdp, cookies, frame_id, input, no_result, text};
 use crate::browser::driver::{
-    BrowsingData, Cookies, Destination, Disconnected, Driver, ElementRef, Event, FrameId, Input, Interception,
-    Navigation, PauseId, Pending, Refusal, Resume, Setup,
+    BrowsingData, ContextId, Cookies, Destination, Disconnected, Driver, ElementRef, Event, FrameId, Input,
+    Interception, Navigation, PauseId, Pending, Refusal, Resume, Setup,
 };
 use crate::browser::session::is_blank_page;
 
 impl Driver for Cdp {
     fn receive(&mut self, timeout: Duration) -> Result<Option<Vec<Event>>, Disconnected> {
+        if let Some(message) = self.held_back.pop_front() {
+            return Ok(Some(self.read(message)));
+        }
         let message = self.wire.receive(timeout).map_err(Disconnected)?;
-        Ok(message.map(|message| self.read(message)))
+        let Some(message) = message else { return Ok(None) };
+        Ok(Some(match self.hold_back_if_aside(message) {
+            Some(message) => self.read(message),
+            None => Vec::new(),
+        }))
     }
 
     fn version(&mut self) -> Pending<String> {
@@ -42,10 +51,19 @@ impl Driver for Cdp {
         if let Some(context) = self.context.take() {
             self.post(BROWSER, "Target.disposeBrowserContext", json!({ "browserContextId": context }));
         }
-        self.wire.claim(None);
+        self.claim_contexts();
+        self.held_back.clear();
         self.targets.clear();
         self.frames.clear();
         self.awaited.retain(|_, awaited| awaited.session == BROWSER);
+    }
+
+    fn set_context_aside(&mut self) -> ContextId {
+        self.set_aside()
+    }
+
+    fn take_up_context(&mut self, context: &ContextId) {
+        self.take_up(context);
     }
 
     fn save_default_downloads(&mut self, folder: &str) {
@@ -61,6 +79,14 @@ impl Driver for Cdp {
 
     fn set_cookies(&mut self, tab: &FrameId, cookies: &Cookies) -> Pending<()> {
         self.send_to(tab, "Network.setCookies", json!({ "cookies": cookies.0 }), no_result)
+    }
+
+    fn cookies_for(&mut self, tab: &FrameId, url: &str) -> Pending<Vec<String>> {
+        self.send_to(tab, "Network.getCookies", json!({ "urls": [url] }), |found| Ok(cookies::pairs(&found)))
+    }
+
+    fn set_cookie(&mut self, tab: &FrameId, url: &Url, cookie: &Cookie<'_>) -> Pending<()> {
+        self.send_to(tab, "Network.setCookie", cookies::params(url, cookie), no_result)
     }
 
     fn clear(&mut self, tab: &FrameId, data: BrowsingData) -> Pending<()> {
@@ -254,7 +280,7 @@ impl Cdp {
 
     fn use_context(&mut self, context: &str) {
         self.context = Some(context.into());
-        self.wire.claim(self.context.clone());
+        self.claim_contexts();
         let downloads = json!({
             "behavior": "allowAndName",
             "browserContextId": context,

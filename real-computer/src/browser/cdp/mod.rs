@@ -4,7 +4,9 @@
 //!
 //! [`Driver`]: super::driver::Driver
 
+mod aside;
 mod commands;
+mod cookies;
 mod events;
 mod input;
 mod launch;
@@ -12,7 +14,7 @@ mod network;
 mod targets;
 mod wire;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -37,7 +39,11 @@ pub(super) struct Cdp {
     setup: Setup,
     /// The id of the private context; none while the default one is in use.
     context: Option<String>,
-    /// The folder of that context's downloads.
+    /// The other private contexts, by their ids.
+    aside: HashMap<String, aside::Aside>,
+    /// What came for the context in use while it was set aside. It is read ahead of all else.
+    held_back: VecDeque<Message>,
+    /// The folder of their downloads.
     downloads: String,
     /// The tab that was last opened by a command.
     own_tab: Option<FrameId>,
@@ -87,6 +93,8 @@ impl Cdp {
             attached: start.is_attach(),
             setup: Setup::default(),
             context: None,
+            aside: HashMap::new(),
+            held_back: VecDeque::new(),
             downloads: String::new(),
             own_tab: None,
             targets: HashMap::new(),

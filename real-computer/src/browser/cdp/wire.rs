@@ -14,7 +14,7 @@ use tokio_tungstenite::tungstenite::Message as Frame;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 /// A reply or an event. It is read leniently: what a newer browser adds or leaves out does no harm.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Message {
     pub id: Option<u64>,
@@ -31,8 +31,8 @@ pub(super) enum Medium {
     WebSocket(String),
 }
 
-/// The browser context whose tabs are ours; `None` while any may be.
-type Ours = Arc<Mutex<Option<String>>>;
+/// The browser contexts whose tabs are ours; none while any may be.
+type Ours = Arc<Mutex<BTreeSet<String>>>;
 
 /// The contexts of all of this process's connections, several of which may lead to one browser.
 static CLAIMED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
@@ -93,17 +93,17 @@ impl Wire {
     }
 
     /// From now on, tabs of other contexts are let go at once, even while nobody is receiving.
-    pub fn claim(&self, context: Option<String>) {
-        let old = std::mem::replace(&mut *locked(&self.ours), context.clone());
+    pub fn claim(&self, contexts: BTreeSet<String>) {
+        let old = std::mem::replace(&mut *locked(&self.ours), contexts.clone());
         let mut claimed = locked(&CLAIMED);
-        claimed.retain(|each| Some(each) != old.as_ref());
-        claimed.extend(context);
+        claimed.retain(|each| !old.contains(each));
+        claimed.extend(contexts);
     }
 }
 
 impl Drop for Wire {
     fn drop(&mut self) {
-        self.claim(None);
+        self.claim(BTreeSet::new());
     }
 }
 
@@ -130,10 +130,8 @@ impl Inbox {
         let (target, session) = (&attached["targetInfo"], attached["sessionId"].as_str().unwrap_or_default());
         let context = target["browserContextId"].as_str().unwrap_or_default();
         let claimed = locked(&CLAIMED).contains(context);
-        let is_foreign = match locked(&self.ours).as_deref() {
-            Some(ours) => ours != context,
-            None => claimed,
-        };
+        let ours = locked(&self.ours).clone();
+        let is_foreign = if ours.is_empty() { claimed } else { !ours.contains(context) };
         if !is_foreign {
             return false;
         }

@@ -13,11 +13,13 @@ pub use pending::{Pending, Promise, Refusal};
 
 use std::time::Duration;
 
+use cookie::Cookie;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use teachreplay_engine::computer::{BrowserSettings, LoadFailure};
+use url::Url;
 
-/// A browser. It has one context in use at a time, and reports the tabs of that one alone.
+/// A browser. It has one context in use at a time, and reports the tabs of that one alone. Others may be set aside.
 pub trait Driver: Send {
     /// Waits for the browser's next message, and gives the events in it. A reply has none: it settles its
     /// [`Pending`]. `None` once `timeout` has passed.
@@ -33,11 +35,19 @@ pub trait Driver: Send {
     fn create_context(&mut self, downloads: &str) -> Pending<()>;
     /// Throws the private context away, if there is one, and forgets all tabs. The default context is then in use.
     fn discard_context(&mut self);
+    /// Stops using the private context, and leaves its tabs open. Their events are held back until it is taken up.
+    fn set_context_aside(&mut self) -> ContextId;
+    /// Uses a context that was set aside, when no private one is in use.
+    fn take_up_context(&mut self, context: &ContextId);
     /// Has the default context save its downloads in a folder, under their own names.
     fn save_default_downloads(&mut self, folder: &str);
     /// All cookies of the context.
     fn cookies(&mut self) -> Pending<Cookies>;
     fn set_cookies(&mut self, tab: &FrameId, cookies: &Cookies) -> Pending<()>;
+    /// The cookies that a tab would send to `url`, each as `name=value`.
+    fn cookies_for(&mut self, tab: &FrameId, url: &str) -> Pending<Vec<String>>;
+    /// Sets or removes a cookie, as if `url` had answered a tab with it. It is refused where a browser would ignore it.
+    fn set_cookie(&mut self, tab: &FrameId, url: &Url, cookie: &Cookie<'_>) -> Pending<()>;
     /// Removes one kind of thing that the pages of a tab have left behind.
     fn clear(&mut self, tab: &FrameId, data: BrowsingData) -> Pending<()>;
 
@@ -99,6 +109,9 @@ pub trait Driver: Send {
 
 /// The connection has ended, for this reason if one is known.
 pub struct Disconnected(pub String);
+
+/// A private context.
+pub struct ContextId(pub String);
 
 /// A frame. A tab goes by the id of its main frame.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use teachreplay_engine::computer::{App, BrowserSettings, Session};
-use teachreplay_engine::replay::{Replayer, Stop};
+use teachreplay_engine::model::Skill;
+use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Replayer, Sessions};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Computer, Machine, Trouble, Values};
 
-use super::unique;
+use super::login::User;
 use crate::Computers;
-use crate::suite::{Login, Shared, UNIQUE};
+use crate::suite::Shared;
 
 /// A suite's app, ready for a case.
 #[derive(Clone)]
@@ -22,8 +23,23 @@ pub(crate) struct ReadyApp {
     pub test_id: Option<String>,
     /// The login that the case starts from.
     pub session: Option<Session>,
+    /// The named sessions that the case uses.
+    pub sessions: Sessions,
     /// Whether the machine could reach the app at first. One behind a proxy may be open only to the browser.
     pub was_reachable: bool,
+}
+
+impl ReadyApp {
+    /// What replays `skill` on this app.
+    pub fn replayer<'a>(&'a self, skill: &'a Skill, values: &'a Values, timeout: Duration) -> Replayer<'a> {
+        let mut replayer = Replayer::new(skill, values, self.browser.app_url.as_deref());
+        replayer.app_url_on_machine = self.app_url.as_deref();
+        replayer.browser = Some(&self.browser);
+        replayer.sessions = &self.sessions;
+        replayer.test_id = self.test_id.as_deref();
+        replayer.timeout = timeout;
+        replayer
+    }
 }
 
 /// Runs a hook, which has to exit with 0.
@@ -49,8 +65,10 @@ pub(crate) fn set_up(
     uses_page: bool,
 ) -> Result<ReadyApp, Trouble> {
     let mut app = open_app(computer, suite, computers, uses_page)?;
-    if let Some(login) = suite.app.login() {
-        app.session = Some(log_in(computer, login, login.values.clone(), &app)?);
+    if let Some(login) = &suite.app.login {
+        let user = User { session: None, login, values: login.values.clone(), timeout: DEFAULT_TIMEOUT };
+        user.log_in(computer, &app)?;
+        app.session = Some(computer.page.session()?);
     }
     Ok(app)
 }
@@ -106,27 +124,12 @@ fn addresses(machine: &dyn Machine, suite: &Shared, computers: &Computers) -> Re
         _ => app_url.clone(),
     };
     let browser = BrowserSettings { app_url: for_browser, ..suite.browser.clone() };
-    ReadyApp { app_url, browser, test_id: suite.test_id.clone(), session: None, was_reachable: true }
-}
-
-/// Replays the login in an empty browser, and gives the cookies and storage that it leaves.
-pub(super) fn log_in(
-    computer: &mut Computer,
-    login: Login<'_>,
-    mut values: Values,
-    app: &ReadyApp,
-) -> Result<Session, Trouble> {
-    login.skill.complete(&mut values).map_err(|error| Trouble::Failed(format!("cannot log in: {}", error.message)))?;
-    values.insert(UNIQUE.into(), unique());
-    computer.page.reset(&app.browser, None)?;
-    let mut replayer = Replayer::new(login.skill, &values, app.browser.app_url.as_deref());
-    replayer.test_id = app.test_id.as_deref();
-    match replayer.replay(computer).outcome.ending {
-        Ok(()) => computer.page.session(),
-        Err(Stop::Trouble(trouble)) => Err(trouble),
-        Err(Stop::Failed(failure)) => {
-            let place = failure.place.as_ref().map(|place| format!("\nat {place}")).unwrap_or_default();
-            Err(Trouble::Failed(format!("the login failed: {}\n{}{place}", failure.headline(), failure.message)))
-        }
+    ReadyApp {
+        app_url,
+        browser,
+        test_id: suite.test_id.clone(),
+        session: None,
+        sessions: Sessions::default(),
+        was_reachable: true,
     }
 }

@@ -20,6 +20,11 @@ pub fn pages_app() -> String {
     format!("[app]\ncopy = ['{pages}']\nstart = 'python3 pages/server.py $PORT'\nbefore_each = 'rm -f log.txt'\n")
 }
 
+/// The `[app]` with logins and an API. It writes `logins`, `notes` and `requests` in the project's folder.
+pub fn team_app() -> String {
+    format!("[app]\ncopy = ['{}']\nstart = 'python3 app.py $PORT'\n", repository("fixtures/team/app.py"))
+}
+
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {

@@ -1,0 +1,86 @@
+//! The `setup` and the `teardown` of an attempt.
+
+use teachreplay_engine::replay::Stop;
+use teachreplay_engine::{Computer, Trouble};
+
+use super::Attempt;
+use crate::run::worker::ReadyApp;
+use crate::suite::SetupStep;
+
+impl Attempt<'_> {
+    pub(super) fn set_up(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<(), Trouble> {
+        let case = self.case;
+        for (number, step) in (1..).zip(&case.spec.setup) {
+            self.run_step(computer, app, step, &format!("step {number} of `setup`"))?;
+            let mut values = self.known.clone();
+            case.derive(&mut values);
+            self.learn(&values);
+        }
+        if !case.spec.setup.is_empty() {
+            self.values = self.known.clone();
+            self.note_inputs();
+        }
+        Ok(())
+    }
+
+    /// Runs every step, whatever has come of the case, of the run and of the steps before it. Gives the trouble of each
+    /// that failed.
+    pub(super) fn tear_down(&mut self, computer: &mut Computer, app: &ReadyApp) -> Vec<Trouble> {
+        let case = self.case;
+        let mut troubles = Vec::new();
+        if case.spec.teardown.is_empty() {
+            return troubles;
+        }
+        computer.page.ignore_interrupt(true);
+        troubles.extend(computer.machine.ignore_interrupt(true).err());
+        for (number, step) in (1..).zip(&case.spec.teardown) {
+            // Without such a value, the step that would have stored it has not run, and has made nothing to remove.
+            if step.skill.references().iter().all(|name| self.known.contains_key(name)) {
+                troubles.extend(self.run_teardown_step(computer, app, step, number).err());
+            }
+        }
+        computer.page.ignore_interrupt(false);
+        troubles.extend(computer.machine.ignore_interrupt(false).err());
+        troubles
+    }
+
+    fn run_teardown_step(
+        &mut self,
+        computer: &mut Computer,
+        app: &ReadyApp,
+        step: &SetupStep,
+        number: usize,
+    ) -> Result<(), Trouble> {
+        // Its cookies are those of the session in which the case began, wherever the replay has stopped.
+        if step.skill.uses_page() && !app.sessions.logins.is_empty() {
+            computer.page.change_session(None, None)?;
+        }
+        self.run_step(computer, app, step, &format!("step {number} of `teardown`"))
+    }
+
+    /// Runs a step, which an error calls `name`, and keeps the value that it stores.
+    fn run_step(
+        &mut self,
+        computer: &mut Computer,
+        app: &ReadyApp,
+        step: &SetupStep,
+        name: &str,
+    ) -> Result<(), Trouble> {
+        let outcome = app.replayer(&step.skill, &self.known, self.case.suite.app.hook_timeout).replay(computer).outcome;
+        self.learn(&outcome.values);
+        let place = || step.step().span.place();
+        match outcome.ending {
+            Ok(()) => Ok(()),
+            Err(Stop::Failed(failure)) => {
+                let output = outcome.steps.last().and_then(|record| record.output.as_deref()).unwrap_or_default();
+                let message = format!("{name} failed: {}\nat {}\n{output}", failure.message, place());
+                Err(Trouble::Failed(message.trim_end().into()))
+            }
+            Err(Stop::Trouble(Trouble::Failed(why))) => {
+                Err(Trouble::Failed(format!("{name} failed: {why}\nat {}", place())))
+            }
+            Err(Stop::Trouble(Trouble::Lost(why))) => Err(Trouble::Lost(format!("{name} failed: {why}"))),
+            Err(Stop::Trouble(Trouble::Interrupted)) => Err(Trouble::Interrupted),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Logging a user in, and finding out later whether that login has ended.
+
+use std::time::Duration;
+
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::computer::{Question, Session};
+use teachreplay_engine::replay::{LoginSigns, Stop, resolve_url};
+use teachreplay_engine::{Computer, Trouble, Values};
+use url::Url;
+
+use super::{ReadyApp, unique};
+use crate::suite::{Login, UNIQUE};
+
+/// Somebody who logs in.
+pub(super) struct User<'a> {
+    /// `None` for the login of `[app]`.
+    pub session: Option<String>,
+    pub login: &'a Login,
+    pub values: Values,
+    /// For each step.
+    pub timeout: Duration,
+}
+
+/// A login that has worked.
+pub(super) struct LoggedIn {
+    /// Its cookies and storage.
+    pub session: Session,
+    pub test: LoginTest,
+}
+
+/// How it is known that a login has ended.
+pub(super) enum LoginTest {
+    /// The page at `url` no longer shows these signs.
+    Page { url: String, signs: LoginSigns },
+    /// No page is known to look different without the login. So a case is taken to have ended it if it leaves the
+    /// browser without one of these cookies for `url`.
+    Cookies { url: String, cookies: Vec<String> },
+}
+
+impl User<'_> {
+    /// Replays the login in an empty browser.
+    pub fn log_in(&self, computer: &mut Computer, app: &ReadyApp) -> Result<(), Trouble> {
+        let login = match &self.session {
+            Some(name) => format!("the login of the session `{name}`"),
+            None => "the login".into(),
+        };
+        let values = self.all_values()?;
+        computer.page.reset(&app.browser, None)?;
+        match app.replayer(&self.login.skill, &values, self.timeout).replay(computer).outcome.ending {
+            Ok(()) => Ok(()),
+            Err(Stop::Trouble(trouble)) => Err(trouble),
+            Err(Stop::Failed(failure)) => {
+                let place = failure.place.as_ref().map(|place| format!("\nat {place}")).unwrap_or_default();
+                Err(Trouble::Failed(format!("{login} failed: {}\n{}{place}", failure.headline(), failure.message)))
+            }
+        }
+    }
+
+    fn all_values(&self) -> Result<Values, Trouble> {
+        let mut values = self.values.clone();
+        let completed = self.login.skill.complete(&mut values);
+        completed.map_err(|error| Trouble::Failed(format!("cannot log in: {}", error.message)))?;
+        values.insert(UNIQUE.into(), unique());
+        Ok(values)
+    }
+
+    /// Logs in, and looks for a page that shows one thing with this login and another without.
+    pub fn log_in_to_keep(&self, computer: &mut Computer, app: &ReadyApp) -> Result<LoggedIn, Trouble> {
+        self.log_in(computer, app)?;
+        let last_page = computer.page.state(&Question::default(), self.timeout)?.view.url;
+        let pages = self.pages_to_try(&last_page, app);
+        let cookie_url = pages.first().cloned().unwrap_or(last_page);
+        // On a computer that cannot give them, only a red case leads to a new login.
+        let cookies = computer.page.cookies(&cookie_url).unwrap_or_default();
+        let session = computer.page.session()?;
+        for url in pages {
+            let Some(signs) = self.signs(computer, app, &url, Some(&session))? else { continue };
+            // The page may have exchanged a token that works only once.
+            let renewed = computer.page.session()?;
+            if self.signs(computer, app, &url, None)?.as_ref() != Some(&signs) {
+                return Ok(LoggedIn { session: renewed, test: LoginTest::Page { url, signs } });
+            }
+        }
+        Ok(LoggedIn { session, test: LoginTest::Cookies { url: cookie_url, cookies } })
+    }
+
+    /// The page on which the login ended, and the app's own address. The likelier one to show the login comes first.
+    fn pages_to_try(&self, last_page: &str, app: &ReadyApp) -> Vec<String> {
+        let app_url = app.browser.app_url.as_deref();
+        let mut pages: Vec<String> = app_url.and_then(page_of).into_iter().collect();
+        let Some(last_page) = page_of(last_page).filter(|page| !pages.contains(page)) else { return pages };
+        let steps = &self.login.skill.steps;
+        let began_there = steps.iter().any(|step| {
+            let Action::Goto(goto) = &step.action else { return false };
+            let address = resolve_url(app_url, &goto.url.render_url(&self.values)).unwrap_or_default();
+            page_of(&address).as_ref() == Some(&last_page)
+        });
+        let is_only_a_link = steps.iter().all(|step| step.action.target().is_none() && !is_request(&step.action));
+        match (began_there, is_only_a_link) {
+            (false, _) => pages.insert(0, last_page),
+            // It is likely to be the login form.
+            (true, false) => pages.push(last_page),
+            // Loading it would log in once more.
+            (true, true) => {}
+        }
+        pages
+    }
+
+    /// What the page at `url` shows of the login, in a browser that starts from `session`.
+    fn signs(
+        &self,
+        computer: &mut Computer,
+        app: &ReadyApp,
+        url: &str,
+        session: Option<&Session>,
+    ) -> Result<Option<LoginSigns>, Trouble> {
+        computer.page.reset(&app.browser, session)?;
+        app.replayer(&self.login.skill, &self.all_values()?, self.timeout).login_signs(computer, url)
+    }
+
+    /// Loads the page that shows the login, if there is one, and says whether the login has ended.
+    pub fn is_logged_out(&self, computer: &mut Computer, app: &ReadyApp, kept: &mut LoggedIn) -> Result<bool, Trouble> {
+        let LoginTest::Page { url, signs } = &kept.test else { return Ok(false) };
+        if self.signs(computer, app, url, Some(&kept.session))?.as_ref() != Some(signs) {
+            return Ok(true);
+        }
+        kept.session = computer.page.session()?;
+        Ok(false)
+    }
+}
+
+fn is_request(action: &Action) -> bool {
+    matches!(action, Action::Request(_))
+}
+
+/// A web address without its query, which may hold a code that works only once.
+fn page_of(address: &str) -> Option<String> {
+    let mut url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "file"))?;
+    url.set_query(None);
+    Some(url.into())
+}

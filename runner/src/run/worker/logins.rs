@@ -1,0 +1,198 @@
+//! The logins that a worker keeps for the cases of one suite, and when each is tested or made anew.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use teachreplay_engine::computer::Session;
+use teachreplay_engine::replay::DEFAULT_TIMEOUT;
+use teachreplay_engine::{Computer, Page, Trouble, Values};
+use teachreplay_reports::CaseResult;
+
+use super::ReadyApp;
+use super::login::{LoggedIn, LoginTest, User};
+use crate::Case;
+use crate::run::verdict;
+use crate::suite::Expect;
+
+/// A login may also end by itself, so it goes untested for no longer than this.
+const MAX_UNTESTED: Duration = Duration::from_secs(30);
+/// How many different cases are told apart between two tests of a login. A table may have a million rows.
+const MAX_NOTED: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Logins {
+    /// A login that has failed is not tried again for each case, which could lock its user out.
+    kept: HashMap<Key, Result<Kept, Trouble>>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    session: Option<String>,
+    values: Values,
+}
+
+struct Kept {
+    login: LoggedIn,
+    tested: Instant,
+    /// Whether it was made for the latest case.
+    is_new: bool,
+    /// What the cases since the last test have done. `None` is anything that cannot be told again.
+    since_test: HashSet<Option<Doings>>,
+    /// What it is known to outlast.
+    harmless: HashSet<Option<Doings>>,
+}
+
+/// Stands for who did which steps on what. The rows of a table often have the same, and differ only in what they fill in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Doings(u64);
+
+impl Key {
+    fn of(user: &User<'_>) -> Self {
+        Self { session: user.session.clone(), values: user.values.clone() }
+    }
+}
+
+/// Those who log in for a case that runs with `values`.
+fn users_of<'a>(case: &'a Case, values: &Values) -> Vec<User<'a>> {
+    let timeout = case.spec.timeout.max(DEFAULT_TIMEOUT);
+    let mut users: Vec<User<'_>> = Vec::new();
+    if let Some(login) = case.suite.app.login.as_ref().filter(|_| case.spec.first_session.is_none()) {
+        users.push(User { session: None, login, values: case.login_values(login, values), timeout });
+    }
+    for name in case.spec.sessions.iter().map(|name| name.render(values)) {
+        let is_listed = users.iter().any(|user| user.session.as_ref() == Some(&name));
+        if let Some(Some(login)) = case.suite.sessions.get(&name).filter(|_| !is_listed) {
+            users.push(User { session: Some(name), login, values: login.values.clone(), timeout });
+        }
+    }
+    users
+}
+
+impl Logins {
+    /// Gives `app` the logins of a case, each of which is in force.
+    pub fn prepare(
+        &mut self,
+        computer: &mut Computer,
+        case: &Case,
+        values: &Values,
+        app: &mut ReadyApp,
+    ) -> Result<(), Trouble> {
+        let mut sessions = app.sessions.clone();
+        sessions.first = case.spec.first_session.as_ref().map(|name| name.render(values));
+        sessions.logins = case.spec.sessions.iter().map(|name| (name.render(values), None)).collect();
+        for user in users_of(case, values) {
+            let session = Some(self.in_force(computer, &user, case, app)?);
+            if user.session == sessions.first {
+                app.session.clone_from(&session);
+            }
+            if let Some(name) = user.session {
+                sessions.logins.insert(name, session);
+            }
+        }
+        app.sessions = sessions;
+        Ok(())
+    }
+
+    fn in_force(
+        &mut self,
+        computer: &mut Computer,
+        user: &User<'_>,
+        case: &Case,
+        app: &ReadyApp,
+    ) -> Result<Session, Trouble> {
+        let key = Key::of(user);
+        if let Some(Ok(kept)) = self.kept.get_mut(&key)
+            && kept.has_ended(computer, user, case, app)?
+        {
+            self.kept.remove(&key);
+        }
+        match self.kept.entry(key).or_insert_with(|| user.log_in_to_keep(computer, app).map(Kept::new)) {
+            Ok(kept) => Ok(kept.login.session.clone()),
+            Err(trouble) => Err(trouble.clone()),
+        }
+    }
+
+    /// Takes in what a case has done, while its browsers are still open.
+    pub fn note(&mut self, page: &mut dyn Page, case: &Case, values: &Values, app: &ReadyApp, result: &CaseResult) {
+        if self.kept.is_empty() {
+            return;
+        }
+        let users = users_of(case, values);
+        let doings = Doings::of(case, &users, result);
+        for kept in self.kept.values_mut().flatten() {
+            kept.note(doings);
+        }
+        for user in users {
+            let key = Key::of(&user);
+            let Some(Ok(kept)) = self.kept.get_mut(&key) else { continue };
+            let was_new = std::mem::replace(&mut kept.is_new, false);
+            let LoginTest::Cookies { url, cookies } = &kept.login.test else { continue };
+            let browser = user.session.as_deref().and_then(|name| app.sessions.browser_of(name));
+            let has_lost_cookie = case.spec.uses_page()
+                && page.change_session(browser, Some(&kept.login.session)).is_ok()
+                && page.cookies(url).is_ok_and(|now| cookies.iter().any(|cookie| !now.contains(cookie)));
+            // A case may be red because the login had ended unnoticed.
+            if has_lost_cookie || (result.is_red() && !was_new) {
+                self.kept.remove(&key);
+            }
+        }
+    }
+}
+
+impl Kept {
+    fn new(login: LoggedIn) -> Self {
+        Self { login, tested: Instant::now(), is_new: true, since_test: HashSet::new(), harmless: HashSet::new() }
+    }
+
+    fn note(&mut self, doings: Option<Doings>) {
+        let is_full = self.since_test.len() >= MAX_NOTED;
+        self.since_test.insert(if is_full { None } else { doings });
+    }
+
+    /// Tests the login ahead of `case`, unless nothing can have ended it.
+    fn has_ended(
+        &mut self,
+        computer: &mut Computer,
+        user: &User<'_>,
+        case: &Case,
+        app: &ReadyApp,
+    ) -> Result<bool, Trouble> {
+        // A case that expects a failure or a refusal could pass for the very reason that nobody is logged in.
+        let is_safe = case.spec.expect == Expect::Success
+            && self.tested.elapsed() < MAX_UNTESTED
+            && self.since_test.is_subset(&self.harmless);
+        if is_safe || !case.spec.uses_page() {
+            return Ok(false);
+        }
+        if user.is_logged_out(computer, app, &mut self.login)? {
+            return Ok(true);
+        }
+        self.tested = Instant::now();
+        self.harmless.extend(self.since_test.drain().filter(Option::is_some));
+        Ok(false)
+    }
+}
+
+impl Doings {
+    /// `None` unless the case has plainly passed, and its steps are all that it did.
+    fn of(case: &Case, users: &[User<'_>], result: &CaseResult) -> Option<Self> {
+        let spec = &case.spec;
+        let has_only_steps = spec.setup.is_empty() && spec.teardown.is_empty() && spec.before.is_none();
+        if !has_only_steps || !verdict::is_plain_success(result) {
+            return None;
+        }
+        let mut hasher = DefaultHasher::new();
+        Arc::as_ptr(&spec.skill).hash(&mut hasher);
+        spec.expect.to_string().hash(&mut hasher);
+        for user in users {
+            Key::of(user).hash(&mut hasher);
+        }
+        for step in &result.steps {
+            step.subject.hash(&mut hasher);
+            std::mem::discriminant(&step.status).hash(&mut hasher);
+        }
+        Some(Self(hasher.finish()))
+    }
+}

@@ -1,0 +1,170 @@
+//! A `[[case]]` that has been read, and the names that it may refer to.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use teachreplay_engine::model::{Drift, Skill};
+use teachreplay_engine::source::{Span, Written};
+use teachreplay_engine::template::env_variable;
+use teachreplay_engine::{Diagnostic, Template, Values};
+use teachreplay_ground_truth::Check;
+
+use super::values::Derived;
+use super::{Expect, SetupStep, Shared, UNIQUE};
+
+/// What the rows of one `[[case]]` have in common.
+#[derive(Clone, Debug)]
+pub(crate) struct Spec {
+    pub name: String,
+    pub span: Span,
+    pub skill: Arc<Skill>,
+    /// That skill as far as it runs, which for a refusal is not to its end.
+    pub replayed: Arc<Skill>,
+    /// The session in which it begins.
+    pub first_session: Option<Template>,
+    /// That one, and those that its steps go over to.
+    pub sessions: Vec<Written<Template>>,
+    /// The suite's, and then its own.
+    pub setup: Vec<SetupStep>,
+    /// Its own, and then the suite's.
+    pub teardown: Vec<SetupStep>,
+    /// Those that its requests and checks send.
+    pub headers: Vec<(String, Template)>,
+    /// The names, such as `token`, under which its requests store a secret.
+    pub secret_answers: Vec<String>,
+    /// Without those that its `setup` stores.
+    pub values: Values,
+    /// Those of `values` that refer to others, in the order in which they are filled in.
+    pub derived: Vec<Derived>,
+    /// The names of those that are written as numbers.
+    pub numbers: BTreeSet<String>,
+    /// The names of those that it gives to `[app] login`.
+    pub login_inputs: Vec<String>,
+    pub drift: Vec<Drift>,
+    pub expect: Expect,
+    /// With the suite's, where those apply.
+    pub truth: Vec<Check>,
+    /// For [`Expect::Caught`]: the checks that are told of instead where a step fails.
+    pub truth_if_failed: Vec<Check>,
+    pub before: Option<Template>,
+    pub tags: Vec<String>,
+    pub ignore: Option<String>,
+    pub timeout: Duration,
+    pub retries: u32,
+    /// Whether its drift or its expectation names a step by its number.
+    pub counts_steps: bool,
+    pub read_only: bool,
+}
+
+impl Spec {
+    /// All that it replays: its `setup`, its skill and its `teardown`.
+    pub fn skills(&self) -> impl Iterator<Item = &Skill> {
+        let setup = self.setup.iter().map(|step| &step.skill);
+        let teardown = self.teardown.iter().map(|step| &step.skill);
+        setup.chain([&*self.replayed]).chain(teardown)
+    }
+
+    /// Whether it takes a browser.
+    pub fn uses_page(&self) -> bool {
+        self.skills().any(Skill::uses_page)
+    }
+
+    /// The names under which its `setup` stores values.
+    pub(super) fn setup_names(&self) -> Vec<String> {
+        self.setup.iter().filter_map(SetupStep::stores).map(str::to_owned).collect()
+    }
+
+    /// The commands that run around each of its cases.
+    fn hooks<'a>(&'a self, suite: &'a Shared) -> impl Iterator<Item = &'a Template> {
+        [&suite.app.before_each, &suite.app.after_each, &self.before].into_iter().flatten()
+    }
+
+    /// The names that its table or matrix may give. That may be a var that nothing declares, if something refers to it.
+    pub(super) fn possible_columns(&self, suite: &Shared) -> Vec<String> {
+        let mut names: Vec<String> = self.skill.inputs.iter().map(|input| input.name.clone()).collect();
+        names.extend(self.values.keys().cloned());
+        names.extend(self.skill.references());
+        names.extend(self.skills().flat_map(Skill::references));
+        let checks = self.truth.iter().flat_map(Check::templates);
+        for template in self.hooks(suite).chain(&self.first_session).chain(checks) {
+            names.extend(template.names().into_iter().map(str::to_owned));
+        }
+        let stored: Vec<&str> = self.skills().flat_map(Skill::read_names).chain(self.skill.read_names()).collect();
+        names.retain(|name| name != UNIQUE && env_variable(name).is_none() && !stored.contains(&name.as_str()));
+        names
+    }
+
+    /// The names that have a value once the steps of its `setup` have `stored` these.
+    fn known_with<'a>(&'a self, stored: &[&'a str]) -> Vec<&'a str> {
+        let mut known: Vec<&str> = self.values.keys().map(String::as_str).chain([UNIQUE]).collect();
+        known.retain(|name| self.derived.iter().all(|derived| derived.name != *name));
+        known.extend(stored);
+        for derived in &self.derived {
+            if derived.template.names().iter().all(|name| known.contains(name)) {
+                known.push(&derived.name);
+            }
+        }
+        known
+    }
+
+    /// Refuses a reference to a name that has no value by the time that it is needed.
+    pub(super) fn check_names(&self, suite: &Shared) -> Result<(), Diagnostic> {
+        let mut known = self.check_names_of_setup(suite)?;
+        self.replayed.check_names(&known)?;
+        for template in self.truth.iter().filter(|check| check.compares()).flat_map(Check::templates) {
+            if let Some(name) = self.replayed.read_names().find(|name| template.names().contains(name)) {
+                let why = format!("`unchanged` looks before the replay too, when `{{{{{name}}}}}` is not read yet");
+                return Err(template.error(why).help("give it a check of its own, with no value that a step reads"));
+            }
+        }
+        known.extend(self.replayed.read_names());
+        for template in self.truth.iter().flat_map(Check::templates) {
+            template.check(&known)?;
+        }
+        for drift in &self.drift {
+            drift.check_names(&known)?;
+        }
+        // A step that a refusal cuts off stores nothing, and a step of `teardown` that needs it is left out.
+        known.extend(self.skill.read_names());
+        for step in &self.teardown {
+            step.skill.check_names(&known)?;
+            known.extend(step.stores());
+        }
+        Ok(())
+    }
+
+    /// Checks all that comes ahead of the replay, and gives the names that have a value then.
+    fn check_names_of_setup(&self, suite: &Shared) -> Result<Vec<&str>, Diagnostic> {
+        let all_stored: Vec<&str> = self.setup.iter().filter_map(SetupStep::stores).collect();
+        let after_setup = self.known_with(&all_stored);
+        let check = |template: &Template, known: &[&str]| {
+            let is_late = |name: &&str| after_setup.contains(name) && !known.contains(name);
+            match template.names().into_iter().find(is_late) {
+                Some(name) => {
+                    Err(template.error(format!("`{{{{{name}}}}}` has no value until a later step of `setup`")))
+                }
+                None => template.check(known),
+            }
+        };
+        let mut stored = Vec::new();
+        let at_first = self.known_with(&stored);
+        for hook in self.hooks(suite) {
+            check(hook, &at_first)?;
+        }
+        for name in &self.sessions {
+            if self.replayed.read_names().any(|read| name.names().contains(&read)) {
+                let error = name.error("sessions log in ahead of the replay, so no step can read the name of one");
+                return Err(error.help("give the name as an input"));
+            }
+            check(name, &at_first)?;
+        }
+        for step in &self.setup {
+            for template in step.templates() {
+                check(&template, &self.known_with(&stored))?;
+            }
+            stored.extend(step.stores());
+        }
+        Ok(after_setup)
+    }
+}
