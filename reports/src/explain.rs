@@ -2,6 +2,8 @@
 //!
 //! The text carries styles. A stream that shows none, and every file, takes them out again.
 
+mod block;
+
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
@@ -11,71 +13,26 @@ use teachreplay_engine::replay::{Cause, Failure};
 use teachreplay_engine::shell::quote;
 use teachreplay_engine::source::Place;
 use teachreplay_engine::wording::NO_FILE;
-use unicode_width::UnicodeWidthStr;
 
-use crate::text::{one_line, printable};
+use crate::text::{counted, one_line, printable};
 use crate::{CaseResult, Evidence, Replay, Truth, Verdict};
+use block::{Block, Length};
 
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
 pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub(crate) const BOLD: Style = Style::new().bold();
-const FRAME: Style = AnsiColor::Blue.on_default();
-/// The most characters that are shown of a line before the place in it.
-const LEAD: usize = 100;
+/// The most characters in the list of the cases that are red for the same reason as one.
+const MAX_LIST: usize = 200;
 /// The most console errors, and the most failed requests, that are shown of a case.
 const MAX_LOG_LINES: usize = 3;
 /// The causes for which `evolve` is suggested.
 const REPAIRABLE: [Cause; 3] = [Cause::TargetMissing, Cause::TargetAmbiguous, Cause::TargetBlocked];
 
-/// An explanation that is being written.
-struct Block {
-    text: String,
-    /// The width of the column for line numbers.
-    gutter: usize,
-}
-
-impl Block {
-    fn new(label: &str, title: &str, place: Option<&Place>) -> Self {
-        let gutter = place.map_or(2, |place| place.line.to_string().len().max(2));
-        Self { text: format!("{RED}{label}{RED:#} {title}\n"), gutter }
-    }
-
-    /// Quotes the line of `place`, and underlines the place with `label` beside it.
-    fn point(&mut self, place: &Place, label: &str) {
-        let chars: Vec<char> = place.text.chars().collect();
-        let start = place.column.saturating_sub(1).min(chars.len());
-        let end = (start + place.length).min(chars.len());
-        let part = |range: std::ops::Range<usize>| one_line(&chars[range].iter().collect::<String>());
-        let mut before = part(start.saturating_sub(LEAD)..start);
-        if start > LEAD {
-            before.insert(0, '…');
-        }
-        let marked = part(start..end);
-        let after = part(end..chars.len());
-
-        let gutter = self.gutter;
-        let pad = " ".repeat(gutter);
-        let indent = " ".repeat(before.width());
-        let underline = format!("{} {}", "^".repeat(marked.width().max(1)), one_line(label));
-        let _ = writeln!(self.text, "{FRAME}{pad}┌─{FRAME:#} {}", one_line(&place.to_string()));
-        let _ = writeln!(self.text, "{FRAME}{:>gutter$}│{FRAME:#} {before}{marked}{after}", place.line);
-        let _ = writeln!(self.text, "{FRAME}{pad}│{FRAME:#} {indent}{RED}{}{RED:#}", underline.trim_end());
-    }
-
-    /// Adds `= label: text`. Further lines of the text are indented to stand under its first.
-    fn note(&mut self, label: &str, text: &str) {
-        let pad = " ".repeat(self.gutter);
-        let label = format!("{:<9}", format!("{label}: "));
-        let line_break = format!("\n{pad}  {}", " ".repeat(label.len()));
-        let text = printable(text).trim_end().replace('\n', &line_break);
-        let _ = writeln!(self.text, "{FRAME}{pad}={FRAME:#} {BOLD}{label}{BOLD:#}{text}");
-    }
-}
-
 /// A bad file or argument.
 pub fn diagnostic(error: &Diagnostic) -> String {
-    let mut block = Block::new("error:", &printable(&error.message), error.place.as_deref());
+    let mut block = Block::new(error.place.as_deref(), Length::Whole);
+    block.title("error:", &printable(&error.message), "");
     if let Some(place) = &error.place {
         block.point(place, "");
     }
@@ -148,17 +105,60 @@ pub fn place(case: &CaseResult) -> Option<&Place> {
 
 /// A red case.
 pub fn red_case(case: &CaseResult) -> String {
+    let mut block = findings_of(case, Length::Whole);
+    add_ways_on(&mut block, case);
+    block.text
+}
+
+/// A red case on one screen, with the `others` that are red for the same reason.
+pub(crate) fn red_case_on_screen(case: &CaseResult, others: &[&CaseResult]) -> String {
+    // What generated drift proposes is there to be copied whole.
+    let mut block = findings_of(case, if case.drift.is_some() { Length::Whole } else { Length::OneScreen });
+    block.length = Length::Whole;
+    if !others.is_empty() {
+        block.note("same", &list_of(others, case));
+    }
+    if block.was_cut {
+        let has_folder = case.evidence.as_ref().is_some_and(|evidence| evidence.folder.is_some());
+        block.note("more", if has_folder { "in failure.txt of the evidence" } else { "in the run's report.json" });
+    }
+    add_ways_on(&mut block, case);
+    block.text
+}
+
+/// As in `3 more cases: 2, 3, 7`, for further rows of the table that has `first`. Other cases go by their whole ids.
+fn list_of(others: &[&CaseResult], first: &CaseResult) -> String {
+    let siblings = first.id.rsplit_once("::").map(|(parent, _)| format!("{parent}::")).unwrap_or_default();
+    let mut list = format!("{}:", counted(others.len(), "more case"));
+    for other in others {
+        if list.chars().count() > MAX_LIST {
+            return list + " …";
+        }
+        let _ = write!(list, " {},", one_line(other.id.strip_prefix(&siblings).unwrap_or(&other.id)));
+    }
+    list.trim_end_matches(',').into()
+}
+
+/// What went wrong, where and why.
+fn findings_of(case: &CaseResult, length: Length) -> Block {
     let label = if case.verdict == Verdict::Error { "ERROR" } else { "FAIL" };
-    let title = format!("{BOLD}{}{BOLD:#}   {}", one_line(&case.id), headline(case));
-    let mut block = Block::new(label, &title, place(case));
+    let mut block = Block::new(place(case), length);
+    block.title(label, &format!("{BOLD}{}{BOLD:#}   ", one_line(&case.id)), &headline(case));
     add_cause(&mut block, case);
     add_steps(&mut block, case);
     add_truth(&mut block, case);
     if let Some(evidence) = &case.evidence {
         add_evidence(&mut block, evidence);
-        add_next_command(&mut block, case, &evidence.rerun);
     }
-    block.text
+    block
+}
+
+fn add_ways_on(block: &mut Block, case: &CaseResult) {
+    let Some(evidence) = &case.evidence else { return };
+    if let Some(folder) = &evidence.folder {
+        block.note("evidence", &format!("{folder}/"));
+    }
+    add_next_command(block, case, &evidence.rerun);
 }
 
 fn add_cause(block: &mut Block, case: &CaseResult) {
@@ -230,9 +230,6 @@ fn add_evidence(block: &mut Block, evidence: &Evidence) {
     }
     for issue in &evidence.known_issues {
         block.note("known", issue);
-    }
-    if let Some(folder) = &evidence.folder {
-        block.note("evidence", &format!("{folder}/"));
     }
 }
 

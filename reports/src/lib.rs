@@ -11,6 +11,7 @@ pub mod junit;
 pub mod markdown;
 mod model;
 mod more_counts;
+mod same_reason;
 pub mod terminal;
 mod text;
 

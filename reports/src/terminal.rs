@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::explain::{self, GREEN, RED, YELLOW};
 use crate::text::{counted, one_line, printable};
-use crate::{CaseResult, Event, MoreCounts, Replay, Report, Verdict};
+use crate::{CaseResult, Event, MoreCounts, Report, Verdict, same_reason};
 
 /// Prints a run as it goes. It never fails: a closed pipe must not cost the other reports.
 pub struct Terminal<W> {
@@ -97,21 +97,15 @@ fn status(case: &CaseResult) -> String {
     }
 }
 
-/// Every red case. An error that kept many from beginning is told once.
+/// Every red case. A reason that several have is told once.
 pub fn failures(report: &Report) -> String {
     let red: Vec<&CaseResult> = report.cases.iter().filter(|case| case.is_red()).collect();
     if red.is_empty() {
         return String::new();
     }
     let mut text = String::from("\nfailures:\n");
-    let have_the_same_error = |one: &&CaseResult, other: &&CaseResult| {
-        one.replay == Replay::NotRun && other.replay == Replay::NotRun && one.message == other.message
-    };
-    for group in red.chunk_by(have_the_same_error) {
-        text.push_str(&format!("\n{}", explain::red_case(group[0])));
-        if group.len() > 1 {
-            text.push_str(&format!("  and {} with the same error\n", counted(group.len() - 1, "more case")));
-        }
+    for group in same_reason::groups(&red) {
+        text.push_str(&format!("\n{}", explain::red_case_on_screen(group.first, &group.others)));
     }
     text.push_str("\nfailures:\n");
     for case in &red {

@@ -13,6 +13,7 @@ mod last_resorts;
 mod loading;
 mod mock;
 mod near_misses;
+mod quiet;
 mod released;
 mod remote;
 mod reports;
