@@ -17,6 +17,7 @@ pub(crate) struct InteractiveSetup {
     pub computers: Computers,
     pub options: Options,
     accept_host_keys: Vec<String>,
+    session: Option<String>,
 }
 
 impl InteractiveSetup {
@@ -28,7 +29,14 @@ impl InteractiveSetup {
         }
         let options =
             Options { headed: settings.headed, eager: true, cancel: settings.cancel.clone(), ..Options::default() };
-        Ok(Self { suite, computers, options, accept_host_keys: settings.accept_host_keys.clone() })
+        Ok(Self { suite, computers, options, accept_host_keys: settings.accept_host_keys.clone(), session: None })
+    }
+
+    /// Has it log in as a `[session.NAME]` of the suite.
+    pub fn use_session(&mut self, name: &str) -> Result<(), Diagnostic> {
+        self.suite.require_session(name)?;
+        self.session = Some(name.into());
+        Ok(())
     }
 
     /// The files of the suite that is borrowed.
@@ -40,7 +48,7 @@ impl InteractiveSetup {
     pub fn open(&self) -> Result<(Computer, ReadyApp), Trouble> {
         Fleet::new(self.computers.clone()).accept_keys(&self.accept_host_keys);
         let mut computer = self.computers.members[0].open(self.suite.mock.as_ref(), self.options.clone())?;
-        let stage = set_up(&mut computer, &self.suite, &self.computers, true)?;
+        let stage = set_up(&mut computer, &self.suite, &self.computers, self.session.as_deref())?;
         computer.page.reset(&stage.browser, stage.session.as_ref())?;
         // What a hook refers to is a case's, and there is none.
         let is_known = |name: &&str| self.suite.vars.contains_key(*name);

@@ -22,6 +22,9 @@ pub(super) struct Arguments {
     /// Start this suite's [app], and log in as it does
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
+    /// Log in as this [session.NAME] of the suite
+    #[arg(long, value_name = "NAME", requires = "suite")]
+    session: Option<String>,
     /// Also list headings, regions and whatever else has a name
     #[arg(long)]
     all: bool,
@@ -33,7 +36,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let setup = InteractiveSetup::new(arguments.suite.as_deref(), &arguments.place.settings())?;
+    let mut setup = InteractiveSetup::new(arguments.suite.as_deref(), &arguments.place.settings())?;
+    if let Some(name) = &arguments.session {
+        setup.use_session(name)?;
+    }
     if arguments.suite.is_none() {
         resolve_url(None, &arguments.url).map_err(Diagnostic::new)?;
     }

@@ -16,6 +16,8 @@ use super::{Loader, Login};
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 const HOOK_TIMEOUT: Duration = Duration::from_secs(120);
+/// Stands for an address that the environment has yet to give. It is never asked.
+const UNKNOWN_URL: &str = "http://unknown.invalid/";
 
 #[derive(Debug, Default)]
 pub(crate) struct App {
@@ -35,7 +37,7 @@ pub(crate) struct App {
 declare! {
     pub(super) struct AppKeys {
         /// An app that is already running, in place of `start`. `--url` replaces either.
-        url: Option<Written<StringTemplate>>,
+        url: Option<Written<TemplateOrEnv>>,
         /// Files and folders to put into the work folder, each under its own name.
         copy: Option<OneOrMany<PathBuf>> = existing_paths,
         /// The command that serves the app on `$PORT`. It is stopped afterwards.
@@ -118,6 +120,31 @@ pub(crate) fn web_address(address: &str) -> Result<String, Diagnostic> {
 }
 
 impl Loader<'_> {
+    /// The address that `[app]` gives. `None` for one from the environment that `--url` replaces.
+    fn own_url(
+        &self,
+        url: &Written<TemplateOrEnv>,
+        vars: &Values,
+        secrets: &mut Vec<String>,
+    ) -> Result<Option<String>, Diagnostic> {
+        let TemplateOrEnv(template) = &url.value;
+        if template.env_variable().is_some() && self.overrides.url.is_some() {
+            return Ok(None);
+        }
+        let address = self.setting(url, vars, secrets)?;
+        let is_secret = secrets.iter().any(|secret| address.contains(secret));
+        match web_address(&address) {
+            Ok(address) => Ok(Some(address)),
+            // Files that are only checked need no environment.
+            Err(_) if is_secret && self.overrides.without_env => Ok(Some(UNKNOWN_URL.into())),
+            Err(error) if is_secret => Err(url
+                .span
+                .error("the environment gives no web address for this")
+                .help(error.help.unwrap_or_default())),
+            Err(error) => Err(error.at(&url.span)),
+        }
+    }
+
     pub(super) fn app(
         &mut self,
         keys: Option<AppKeys>,
@@ -126,11 +153,7 @@ impl Loader<'_> {
     ) -> Result<App, Diagnostic> {
         let given_url = self.overrides.url.as_deref().map(web_address).transpose()?;
         let Some(keys) = keys else { return Ok(App { url: given_url, hook_timeout: HOOK_TIMEOUT, ..App::default() }) };
-        let mut own_url = None;
-        if let Some(Written { value: StringTemplate(url), span }) = &keys.url {
-            require_only_vars(url, vars)?;
-            own_url = Some(web_address(&url.render(vars)).map_err(|error| error.at(span))?);
-        }
+        let own_url = keys.url.as_ref().map(|url| self.own_url(url, vars, secrets)).transpose()?.flatten();
         for address in given_url.iter().chain(&own_url).flat_map(|address| url::Url::parse(address)) {
             secrets.extend(address.password().map(str::to_owned));
         }

@@ -35,7 +35,7 @@ impl Shared {
     }
 
     /// Refuses a name that is none of its sessions.
-    pub(super) fn require_session(&self, name: &str) -> Result<(), Diagnostic> {
+    pub fn require_session(&self, name: &str) -> Result<(), Diagnostic> {
         if self.sessions.contains_key(name) {
             return Ok(());
         }

@@ -137,3 +137,14 @@ fn a_bad_request_or_setup_is_refused_at_load() {
         Project::with(&suite).run(&["check"]).exits(2).says(message);
     }
 }
+
+#[test]
+fn the_apps_address_may_come_from_the_environment() {
+    let project = Project::with("app.url.env = 'APP_URL'\n[[case]]\nname = 'a'\nskill.step = [{ run = 'true' }]");
+    project.run(&["check"]).exits(0);
+    project.run(&["run"]).exits(2).says("APP_URL is not set");
+    project.run(&["run", "--url", "file:///"]).exits(0);
+    project.run_with(&[("APP_URL", "file:///")], &["run"]).exits(0);
+    let ran = project.run_with(&[("APP_URL", "canary")], &["run"]).exits(2).says("gives no web address");
+    assert!(!ran.stderr.contains("canary"));
+}

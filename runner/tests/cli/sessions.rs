@@ -205,3 +205,10 @@ fn a_token_and_a_password_reach_no_trace_report_or_log() {
     let leak = written.lines().find(|line| line.contains("canary"));
     assert_eq!(leak, None);
 }
+
+#[test]
+fn inspect_shows_a_page_as_a_session_sees_it() {
+    let project = project("[session.bob]\nlogin = 'login.skill.toml'\nwith.user = 'bob'");
+    project.run(&["inspect", "/desk", "--suite", "suites/a.suite.toml", "--session", "bob"]).exits(0).says("Sign out");
+    assert_eq!(project.read("logins"), "bob\n");
+}

@@ -57,16 +57,21 @@ pub(crate) fn run_hook(
     Err(Trouble::Failed(message.trim_end().into()))
 }
 
-/// Opens the app for work outside any case, logged in as the suite says.
+/// Opens the app for work outside any case, logged in as `session`, or else as `[app]` says.
 pub(crate) fn set_up(
     computer: &mut Computer,
     suite: &Shared,
     computers: &Computers,
-    uses_page: bool,
+    session: Option<&str>,
 ) -> Result<ReadyApp, Trouble> {
-    let mut app = open_app(computer, suite, computers, uses_page)?;
-    if let Some(login) = &suite.app.login {
-        let user = User { session: None, login, values: login.values.clone(), timeout: DEFAULT_TIMEOUT };
+    let mut app = open_app(computer, suite, computers, true)?;
+    let login = match session {
+        Some(name) => suite.sessions.get(name).and_then(Option::as_ref),
+        None => suite.app.login.as_ref(),
+    };
+    if let Some(login) = login {
+        let user =
+            User { session: session.map(Into::into), login, values: login.values.clone(), timeout: DEFAULT_TIMEOUT };
         user.log_in(computer, &app)?;
         app.session = Some(computer.page.session()?);
     }
