@@ -56,6 +56,9 @@ struct Reader {
 
 impl Reader {
     fn translate(&mut self, step: &Value, next: Option<&Value>) -> Translation {
+        if items(&step["frame"]).iter().any(|place| whole_number(place).is_none()) {
+            return Translation::impossible("its frame is not a list of whole numbers");
+        }
         let translation = match string(&step["type"]) {
             "navigate" => return self.navigate(string(&step["url"])),
             "click" | "doubleClick" => self.click(step, next),
@@ -162,7 +165,7 @@ fn expectation(step: &Value) -> Result<Expectation, String> {
     if step["attributes"].as_object().is_some_and(|attributes| !attributes.is_empty()) {
         return Err("attributes are not checked".into());
     }
-    let count = if step["count"].is_null() { Some(1) } else { step["count"].as_u64() };
+    let count = if step["count"].is_null() { Some(1) } else { whole_number(&step["count"]) };
     let operator = step["operator"].as_str().unwrap_or(">=");
     let is_negated = step["visible"] == false;
     if let Some(properties) = step["properties"].as_object().filter(|properties| !properties.is_empty()) {
@@ -174,9 +177,16 @@ fn expectation(step: &Value) -> Result<Expectation, String> {
     match (operator, count, is_negated) {
         (">=", Some(1), false) => Ok(Expectation::Shown(State::default())),
         (">=" | "==", Some(1), true) | ("==" | "<=", Some(0), false) => Ok(Expectation::Gone),
-        ("==", Some(count), false) => Ok(Expectation::Count(count.try_into().unwrap_or(usize::MAX))),
+        ("==", Some(count), false) => Ok(Expectation::Count(count)),
+        (_, None, _) => Err("its count is no whole number".into()),
         _ => Err("a condition counts exactly, and has no upper or lower bound".into()),
     }
+}
+
+/// JSON has one kind of number, so `2.0` is whole too.
+fn whole_number(value: &Value) -> Option<usize> {
+    let number = value.as_f64()?;
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
 }
 
 fn state(properties: &serde_json::Map<String, Value>) -> Result<State, String> {
@@ -205,7 +215,7 @@ fn locator(step: &Value) -> Locator {
     }
     let is_in_words = |part: &String| part.starts_with("aria/") || part.starts_with("text/");
     chains.retain(|chain| !chain.is_empty() && !chain.iter().any(is_in_words));
-    let frame = items(&step["frame"]).iter().filter_map(|place| place.as_u64()?.try_into().ok()).collect();
+    let frame = items(&step["frame"]).iter().filter_map(whole_number).collect();
     Locator { words, selectors: chains, frame }
 }
 

@@ -93,7 +93,7 @@ fn a_wait_keeps_its_count_and_its_properties() {
         keys
     };
     let imported = recorded(json!([
-        wait(json!({ "operator": "==", "count": 3 })),
+        wait(json!({ "operator": "==", "count": 3.0 })),
         wait(json!({ "visible": false })),
         wait(json!({ "properties": { "innerText": "Paid", "disabled": true } })),
         wait(json!({ "operator": "<=", "count": 2 })),
