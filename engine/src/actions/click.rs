@@ -20,7 +20,7 @@ declare! {
         /// "right" or "middle" in place of the left button.
         pub button: Option<Button>,
         /// The keys that are held meanwhile, as in ["Shift"].
-        pub modifiers: Option<OneOrMany<Modifier>>,
+        pub(crate) modifiers: Option<OneOrMany<Modifier>>,
         /// How long the button stays down, as in "600ms".
         pub hold: Option<Duration>,
         /// A place in the target's box, as in ["25%", "50%"].
@@ -38,7 +38,7 @@ declare! {
         /// "right" or "middle" in place of the left button.
         pub button: Option<Button>,
         /// The keys that are held meanwhile, as in ["Shift"].
-        pub modifiers: Option<OneOrMany<Modifier>>,
+        pub(crate) modifiers: Option<OneOrMany<Modifier>>,
         /// How long the button stays down, as in "600ms".
         pub hold: Option<Duration>,
         /// A place in the target's box, as in ["25%", "50%"].

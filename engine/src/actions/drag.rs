@@ -26,7 +26,7 @@ declare! {
         /// How long the button is down before the pointer moves.
         pub hold: Option<Duration>,
         /// The keys that are held meanwhile, as in ["Shift"].
-        pub modifiers: Option<OneOrMany<Modifier>>,
+        pub(crate) modifiers: Option<OneOrMany<Modifier>>,
     }
 }
 

@@ -18,7 +18,7 @@ declare! {
         /// Moves the pointer onto this element.
         pub target as "hover": Target,
         /// The keys that are held meanwhile, as in ["Shift"].
-        pub modifiers: Option<OneOrMany<Modifier>>,
+        pub(crate) modifiers: Option<OneOrMany<Modifier>>,
         /// How long the pointer rests there, as in "600ms".
         pub hold: Option<Duration>,
         /// A place in the target's box, as in ["25%", "50%"].

@@ -10,7 +10,7 @@ const MODIFIERS: [&str; 4] = ["Alt", "Control", "Meta", "Shift"];
 
 /// A key that is held while the mouse is worked.
 #[derive(Clone, Copy, Debug)]
-pub struct Modifier(&'static str);
+pub(crate) struct Modifier(&'static str);
 
 pub(super) fn grip(button: Option<Button>, modifiers: Option<&OneOrMany<Modifier>>, hold: Option<Duration>) -> Grip {
     Grip {

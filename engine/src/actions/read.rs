@@ -17,7 +17,7 @@ declare! {
     #[non_exhaustive]
     pub struct Read {
         /// Reads the value or the text of this element, or "clipboard".
-        pub source as "read": Source,
+        pub(crate) source as "read": Source,
         /// The name by which later steps and truth refer to the value.
         pub into: String = value_name,
         /// A regular expression. The value is its first group, or else all that it matches.
@@ -28,7 +28,7 @@ declare! {
 /// What is read.
 #[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "a skill has few")]
-pub enum Source {
+pub(crate) enum Source {
     /// An element of the page.
     Element(Target),
     /// The text on the clipboard.

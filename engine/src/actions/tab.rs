@@ -16,7 +16,7 @@ declare! {
     #[non_exhaustive]
     pub struct Tab {
         /// The one open tab that holds this `url` and `title`, or "new", or "close" for the one before the current.
-        pub which as "tab": WhichTab,
+        pub(crate) which as "tab": WhichTab,
     }
 }
 
@@ -24,7 +24,7 @@ declare! {
     /// What an open tab must hold.
     #[derive(Clone, Debug)]
     #[non_exhaustive]
-    pub struct TabMatch {
+    pub(crate) struct TabMatch {
         /// Its address contains this.
         pub url: Option<Template> = not_blank,
         /// Its title contains this.
@@ -34,7 +34,7 @@ declare! {
 
 /// Which tab becomes the current page.
 #[derive(Clone, Debug)]
-pub enum WhichTab {
+pub(crate) enum WhichTab {
     /// The one open tab that fits.
     Open(TabMatch),
     /// A new one.
