@@ -179,7 +179,14 @@ fn in_base64(value: &str, in_pieces: bool) -> Vec<String> {
 /// The lines of a long value, and its runs of letters and digits, which no encoding but base64 changes.
 fn pieces(value: &str) -> impl Iterator<Item = &str> {
     let all = value.lines().map(str::trim).chain(value.split(|c: char| !c.is_ascii_alphanumeric()));
-    all.filter(|piece| piece.len() >= SHORTEST_PIECE)
+    // The plain words of an address, such as `postgres` and `localhost`, stand elsewhere in a report too.
+    let address = url::Url::parse(value).ok().filter(url::Url::has_host);
+    let is_plain_word = move |piece: &str| {
+        let is_secret_part =
+            |url: &url::Url| [url.password(), url.query()].iter().flatten().any(|it| it.contains(piece));
+        address.as_ref().is_some_and(|url| piece.chars().all(|c| c.is_ascii_lowercase()) && !is_secret_part(url))
+    };
+    all.filter(move |piece| piece.len() >= SHORTEST_PIECE && !is_plain_word(piece))
 }
 
 /// A value as it is, in a JSON string, in an address and in a form.

@@ -153,3 +153,11 @@ fn a_token_that_the_app_stored_is_in_no_file() {
     assert!(written.contains(r#""value":"A7B2C9D4E1F8G3H6""#), "{written}");
     assert!(truth.checks.is_empty() && truth.created.is_empty(), "{truth:?}");
 }
+
+#[test]
+fn the_plain_words_of_a_long_address_are_no_secrets() {
+    let secrets =
+        Secrets::new(["postgres://qa:correcthorse@localhost:5432/Xk29fjq0Lm/database?key=batterystaple".into()]);
+    let text = "postgres localhost database correcthorse Xk29fjq0Lm batterystaple";
+    assert_eq!(secrets.redact(text), "postgres localhost database [secret] [secret] [secret]");
+}
