@@ -98,14 +98,16 @@ impl<'f> Control<'f> {
     }
 
     /// Closes what it has opened, which would cover the next step's target. Escape is not tried first, since a dialog
-    /// around the control may hear it too.
+    /// around the control may hear it too. Some lists close, and only then save, by another click on their control.
     pub fn close(&mut self, replay: &mut Replay<'_, '_>) -> Result<(), Stop> {
-        let mut ways = vec![press(None, "Escape"), Input::Leave { field: self.element().handle, towards: None }];
+        let control = self.element().handle;
+        let leave = Input::Leave { field: control, towards: None };
+        let mut ways = [leave, press(None, "Escape"), Act::Click(control).into()].into_iter();
         while self.is_open() {
             let moment = self.look(replay)?;
             let has_reacted = moment.settled || (moment.was_thorough && !self.is_moving());
             if has_reacted && self.is_open() {
-                let Some(way) = ways.pop() else { break };
+                let Some(way) = ways.next() else { break };
                 replay.computer.page.perform(&way, replay.answer_time())?;
                 self.restart_wait(replay);
             }

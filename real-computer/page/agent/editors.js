@@ -54,6 +54,9 @@ export function editorText(editor) {
   return withoutFillers(lines.join("\n")).replace(/\n$/, "");
 }
 
+/** @type {(element: Element) => boolean} */
+const hasCodeFont = (element) => /mono|courier|consol|menlo/i.test(getComputedStyle(element).fontFamily);
+
 /** The area that draws the text of a code editor whose field is a mere caret. @type {(field: Element) => Element | undefined} */
 export function areaOf(field) {
   if (!(field instanceof HTMLTextAreaElement)) return undefined;
@@ -63,7 +66,8 @@ export function areaOf(field) {
     return width >= MIN_AREA && height >= MIN_AREA / 5;
   };
   const area = [...upFrom(parentOf(field))].slice(0, MAX_DEPTH).find(isArea);
-  const isCode = area && /mono|courier|consol|menlo/i.test(getComputedStyle(area).fontFamily);
+  // An editor may set its font on the field and on each line, and leave the area in that of the page.
+  const isCode = area && (hasCodeFont(area) || (hasCodeFont(field) && field.ariaMultiLine === "true"));
   return isCode && field.checkVisibility() ? area : undefined;
 }
 

@@ -205,18 +205,19 @@ br"){lines.push(line??"");line=void 0;return}const isBlock=!style.display.starts
 s";if(isBlock)endBlock();for(const child of childrenOf(element)){if(child instanceof Element)visit(child);if(!(child instanceof
 Text))continue;const keepsSpaces=style.whiteSpaceCollapse!=="collapse";const text=keepsSpaces?child.data:child.data.replace(
 /[ \t\n\r]+/g," ");if(line!==void 0||keepsSpaces)line=(line??"")+text;else if(text!==" ")line=text.replace(/^ /,"")}if(isBlock)
-endBlock()};visit(editor);endBlock();return withoutFillers(lines.join("\n")).replace(/\n$/,"")}function areaOf(field){if(!(field instanceof
-HTMLTextAreaElement))return void 0;if(!isSpeck(field)&&parentOf(field)?.getBoundingClientRect().height!==0)return void 0;
-const isArea=up=>{const{width,height}=up.getBoundingClientRect();return width>=MIN_AREA&&height>=MIN_AREA/5};const area=[
-...upFrom(parentOf(field))].slice(0,MAX_DEPTH2).find(isArea);const isCode=area&&/mono|courier|consol|menlo/i.test(getComputedStyle(
-area).fontFamily);return isCode&&field.checkVisibility()?area:void 0}function areaText(area){const runs=[];const walker=document.
-createTreeWalker(area,NodeFilter.SHOW_TEXT);while(walker.nextNode()){const text=walker.currentNode;const box=boxOf(text);
-const isAnnouncement=closest(parentOf(text),up=>up===area||up.matches("[aria-live]"))!==area;if(box.height>0&&isReadable(
-text)&&!isAnnouncement)runs.push({text,box})}if(runs.length===0)return"";const top=Math.min(...runs.map(run=>run.box.top));
-const lineHeight=parseFloat(getComputedStyle(parentOf(runs[0].text)??area).lineHeight)||runs[0].box.height;const lines=[];
-for(const{text,box}of runs.sort((a,b)=>a.box.left-b.box.left)){(lines[Math.round((box.top-top)/lineHeight)]??=[]).push(text.
-data)}const filled=Array.from(lines,line=>line??[]);const isNumbered=filled.every(([first],at)=>Number(first)===Number(filled[0][0])+
-at);return withoutFillers(filled.map(line=>line.slice(isNumbered?1:0).join("")).join("\n"))}var CHECKABLE=new Set(["checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var NOT_TEXT="[type=checkbox],[t\
+endBlock()};visit(editor);endBlock();return withoutFillers(lines.join("\n")).replace(/\n$/,"")}var hasCodeFont=element=>/mono|courier|consol|menlo/i.
+test(getComputedStyle(element).fontFamily);function areaOf(field){if(!(field instanceof HTMLTextAreaElement))return void 0;
+if(!isSpeck(field)&&parentOf(field)?.getBoundingClientRect().height!==0)return void 0;const isArea=up=>{const{width,height}=up.
+getBoundingClientRect();return width>=MIN_AREA&&height>=MIN_AREA/5};const area=[...upFrom(parentOf(field))].slice(0,MAX_DEPTH2).
+find(isArea);const isCode=area&&(hasCodeFont(area)||hasCodeFont(field)&&field.ariaMultiLine==="true");return isCode&&field.
+checkVisibility()?area:void 0}function areaText(area){const runs=[];const walker=document.createTreeWalker(area,NodeFilter.
+SHOW_TEXT);while(walker.nextNode()){const text=walker.currentNode;const box=boxOf(text);const isAnnouncement=closest(parentOf(
+text),up=>up===area||up.matches("[aria-live]"))!==area;if(box.height>0&&isReadable(text)&&!isAnnouncement)runs.push({text,
+box})}if(runs.length===0)return"";const top=Math.min(...runs.map(run=>run.box.top));const lineHeight=parseFloat(getComputedStyle(
+parentOf(runs[0].text)??area).lineHeight)||runs[0].box.height;const lines=[];for(const{text,box}of runs.sort((a,b)=>a.box.
+left-b.box.left)){(lines[Math.round((box.top-top)/lineHeight)]??=[]).push(text.data)}const filled=Array.from(lines,line=>line??
+[]);const isNumbered=filled.every(([first],at)=>Number(first)===Number(filled[0][0])+at);return withoutFillers(filled.map(
+line=>line.slice(isNumbered?1:0).join("")).join("\n"))}var CHECKABLE=new Set(["checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var NOT_TEXT="[type=checkbox],[t\
 ype=radio],[type=button],[type=submit],[type=reset],[type=image],[type=file]";var BADGE="[class*=badge i],[class*=count \
 i],[class*=pill i],[class*=unread i]";var ACTIVE="a[href]:not([href='#'],[href='']),input:not([type=button]),select,text\
 area,summary,label,option,[contenteditable],[popovertarget],[commandfor],[draggable=true]";var CLICKS=["click","dblclick",
@@ -701,30 +702,33 @@ text))?Number(text):void 0;function describePart(element){const input=element in
 const lines=element instanceof HTMLElement?element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(
 element,MAX_TEXT2),first_line:lines.length>1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute(
 "placeholder")??ariaOf(element,"aria-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,number:numberIn(
-ariaOf(element,"aria-valuenow")),expanded:ariaOf(element,"aria-expanded")==="true",focused:holds(element,focused())}}var childElements=element=>[
-...childrenOf(element)].filter(child=>child instanceof Element);function isRunOfText(element){if(select(element,"input,s\
-elect,button,a[href],[role]").length>0)return false;const children=childElements(element).filter(child=>textOf(child,MAX_TEXT2)!==
-"");if(hasOwnText(element))return true;return children.length>1&&children.every(child=>getComputedStyle(child).display===
-"inline")}var isSign=element=>getComputedStyle(element).cursor==="pointer"&&textOf(element,MAX_TEXT2)==="";function partsOf2(popup){
-const parts=[];const visit=element=>{if(parts.length>=MAX_PARTS)return;const role=roleOf(element);const isControl=CONTROLS.
-has(role)&&(role!=="listbox"||element instanceof HTMLSelectElement);if(isControl&&element!==popup){if(isPerceivable(element))
-parts.push(element);for(const group of childElements(element).filter(it=>roleOf(it)==="group"))visit(group)}else if(isRendered(
-element)){const isLeaf=isRunOfText(element)||isSign(element);if((isLeaf||hasOwnText(element))&&isPerceivable(element))parts.
-push(element);if(!isLeaf)childElements(element).forEach(visit)}};visit(popup);return parts.map(element=>{const text=textOf(
-element,MAX_TEXT2);if(!isField(element))identities.set(element,{own:()=>textOf(element,MAX_TEXT2)===text,record:()=>true});
-return describePart(element)})}function fieldsIn(frame,control){const all=select(frame,"input,textarea,[role=spinbutton]\
-,[contenteditable]");const takesKeys=it=>isField(it)||isEditor(it)||roleOf(it)==="spinbutton";return all.filter(it=>it!==
-control&&takesKeys(it)&&isPerceivable(it)).map(describePart)}function removerOf(run,frame){const around=[...upFrom(run)].
-slice(0,3);const inFrame=around.filter(up=>up!==frame&&holds(frame,up)&&select(up,"input,textarea").length===0);const chip=inFrame.
-find(isPainted);const isRemover=it=>{const text=textOf(it,MAX_TEXT2);return!holds(it,run)&&(CROSS.test(text)||text===""||
-it.matches("button"))&&isShown(it)};const remover=chip&&select(chip,"*").findLast(isRemover);return remover&&([...upFrom(
-remover)].find(up=>up!==chip&&holds(chip,up)&&isButton(up))??remover)}var isButton=element=>roleOf(element)==="button";function shownIn(frame,control,popups){
-const apart=[...popups,...labelsOf(control)];const shown=[];const visit=element=>{if(apart.includes(element)||element.matches(
-"select,textarea,legend,[aria-live]")||!isRendered(element))return;if(!hasOwnText(element)){childElements(element).forEach(
-visit);return}if(isSpeck(element)||!isShown(element))return;const isOwn=text2=>{const inButton=[...upFrom(text2.parentElement)].
-some(up=>up!==element&&holds(element,up)&&isButton(up));return!inButton&&!CROSS.test(text2.data.trim())&&!apart.some(it=>holds(
-it,text2.parentElement))};const text=textOf(element,MAX_TEXT2,isOwn);const remover=removerOf(element,frame);if(text)shown.
-push({text,remover:remover&&handleOf(remover)})};visit(frame);return shown}var LISTS="[role=listbox],[role=menu],[role=tree],[role=dialog],:popover-open";var OPEN_LISTS=["listbox","radiogroup","t\
+ariaOf(element,"aria-valuenow")),expanded:ariaOf(element,"aria-expanded")==="true",focused:holds(element,focused())}}function describeWithoutPopups(control,popups){
+const part=describePart(control);const inner=popups.filter(popup=>popup!==control&&holds(control,popup));const isInPopup=element=>inner.
+some(popup=>holds(popup,element));if(inner.length>0)part.element.text=textOf(control,MAX_TEXT2,text=>!isInPopup(text.parentElement));
+const field=fieldOf(control);if(field!==control&&(isInPopup(field)||!isRendered(field)))part.element.value=void 0;return part}
+var childElements=element=>[...childrenOf(element)].filter(child=>child instanceof Element);function isRunOfText(element){
+if(select(element,"input,select,button,a[href],[role]").length>0)return false;const children=childElements(element).filter(
+child=>textOf(child,MAX_TEXT2)!=="");if(hasOwnText(element))return true;return children.length>1&&children.every(child=>getComputedStyle(
+child).display==="inline")}var isSign=element=>getComputedStyle(element).cursor==="pointer"&&textOf(element,MAX_TEXT2)===
+"";function partsOf2(popup){const parts=[];const visit=element=>{if(parts.length>=MAX_PARTS)return;const role=roleOf(element);
+const isControl=CONTROLS.has(role)&&(role!=="listbox"||element instanceof HTMLSelectElement);if(isControl&&element!==popup){
+if(isPerceivable(element))parts.push(element);for(const group of childElements(element).filter(it=>roleOf(it)==="group"))
+visit(group)}else if(isRendered(element)){const isLeaf=isRunOfText(element)||isSign(element);if((isLeaf||hasOwnText(element))&&
+isPerceivable(element))parts.push(element);if(!isLeaf)childElements(element).forEach(visit)}};visit(popup);return parts.
+map(element=>{const text=textOf(element,MAX_TEXT2);if(!isField(element))identities.set(element,{own:()=>textOf(element,MAX_TEXT2)===
+text,record:()=>true});return describePart(element)})}function fieldsIn(frame,control){const all=select(frame,"input,tex\
+tarea,[role=spinbutton],[contenteditable]");const takesKeys=it=>isField(it)||isEditor(it)||roleOf(it)==="spinbutton";return all.
+filter(it=>it!==control&&takesKeys(it)&&isPerceivable(it)).map(describePart)}function removerOf(run,frame){const around=[
+...upFrom(run)].slice(0,3);const inFrame=around.filter(up=>up!==frame&&holds(frame,up)&&select(up,"input,textarea").length===
+0);const chip=inFrame.find(isPainted);const isRemover=it=>{const text=textOf(it,MAX_TEXT2);return!holds(it,run)&&(CROSS.
+test(text)||text===""||it.matches("button"))&&isShown(it)};const remover=chip&&select(chip,"*").findLast(isRemover);return remover&&
+([...upFrom(remover)].find(up=>up!==chip&&holds(chip,up)&&isButton(up))??remover)}var isButton=element=>roleOf(element)===
+"button";function shownIn(frame,control,popups){const apart=[...popups,...labelsOf(control)];const shown=[];const visit=element=>{
+if(apart.includes(element)||element.matches("select,textarea,legend,[aria-live]")||!isRendered(element))return;if(!hasOwnText(
+element)){childElements(element).forEach(visit);return}if(isSpeck(element)||!isShown(element))return;const isOwn=text2=>{
+const inButton=[...upFrom(text2.parentElement)].some(up=>up!==element&&holds(element,up)&&isButton(up));return!inButton&&
+!CROSS.test(text2.data.trim())&&!apart.some(it=>holds(it,text2.parentElement))};const text=textOf(element,MAX_TEXT2,isOwn);
+const remover=removerOf(element,frame);if(text)shown.push({text,remover:remover&&handleOf(remover)})};visit(frame);return shown}var LISTS="[role=listbox],[role=menu],[role=tree],[role=dialog],:popover-open";var OPEN_LISTS=["listbox","radiogroup","t\
 ree","menu"];var OWNING=["aria-controls","aria-owns","popovertarget"];var PROBE_DISTANCES=[8,24,60];function layerOf(element,control){
 let layer;for(const up of upFrom(element)){if(holds(up,control))break;const{width,height}=up.getBoundingClientRect();const isBackdrop=width>=
 innerWidth-20&&height>=innerHeight-20;if(isBackdrop)return layer??(up===element?void 0:element);if(isFloating(up)&&width>
@@ -758,8 +762,8 @@ other?elementOf(question.other)??null:null;const frame=frameOf(control);const op
 map(({element,named,floats})=>({handle:handleOf(element),named,floats,moving:isMoving2(element),multiple:[element,...select(
 element,"[role]")].some(it=>it.ariaMultiSelectable==="true"),holds_other:holds(element,other),parts:question.other?[]:partsOf2(
 element)}));const opensList=control.matches("select,[role=combobox]");const popupElements=open.map(popup=>popup.element);
-return{control:describePart(control),fields:fieldsIn(opensList?frame:control,control),shown:shownIn(frame,control,popupElements),
-popups,month_names:question.other?[]:months??=monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,shortTimer:false,nextTimer:Infinity,quietFor:0,changed:false,requested:false};
+return{control:describeWithoutPopups(control,popupElements),fields:fieldsIn(opensList?frame:control,control),shown:shownIn(
+frame,control,popupElements),popups,month_names:question.other?[]:months??=monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,shortTimer:false,nextTimer:Infinity,quietFor:0,changed:false,requested:false};
 function isParsed(){if(document.readyState!=="interactive")return document.readyState==="complete";const[timing]=performance.
 getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}async function letQueuedWorkRun(){if(askHooks(
 "usesFrames"))await nextFrame();await new Promise(done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.

@@ -266,7 +266,11 @@ impl List<'_> {
             }
             if let Some(end) = moment.end {
                 let shown = quoted(&shown_texts(&self.control.widget).pop().unwrap_or_default());
-                let why = format!("{} shows {shown} after a click on {} {end}", self.control.wanted, quoted(&label));
+                let mut why =
+                    format!("{} shows {shown} after a click on {} {end}", self.control.wanted, quoted(&label));
+                if self.is_checked(&label).is_none() && replay.step().then.is_none() {
+                    why += "; if the choice shows elsewhere, give the step a `then`";
+                }
                 return Err(Cause::NoEffect.because(why));
             }
         }

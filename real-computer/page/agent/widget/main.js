@@ -4,7 +4,7 @@ import { willEnd } from "../animations.js";
 import { elementOf, handleOf } from "../describe.js";
 import { holds, select } from "../dom.js";
 import { frameOf } from "./frame.js";
-import { describePart, fieldsIn, partsOf, shownIn } from "./parts.js";
+import { describePart, describeWithoutPopups, fieldsIn, partsOf, shownIn } from "./parts.js";
 import { popupsOf } from "./popups.js";
 
 const MONTHS = Array.from({ length: 12 }, (_, month) => new Date(2001, month, 15));
@@ -47,7 +47,7 @@ export function describeWidget(question) {
   const opensList = control.matches("select,[role=combobox]");
   const popupElements = open.map((popup) => popup.element);
   return {
-    control: describePart(control),
+    control: describeWithoutPopups(control, popupElements),
     fields: fieldsIn(opensList ? frame : control, control),
     shown: shownIn(frame, control, popupElements),
     popups,

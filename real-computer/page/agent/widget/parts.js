@@ -1,7 +1,7 @@
 // The parts of a widget that a person can tell apart: its options, signs, fields and runs of text.
 
 import { ariaOf } from "../aria.js";
-import { describe, handleOf, isField } from "../describe.js";
+import { describe, fieldOf, handleOf, isField } from "../describe.js";
 import { childrenOf, focused, fold, holds, labelsOf, select, upFrom } from "../dom.js";
 import { identities } from "../identity.js";
 import { CONTROLS, isEditor, roleOf } from "../roles.js";
@@ -31,6 +31,21 @@ export function describePart(element) {
     expanded: ariaOf(element, "aria-expanded") === "true",
     focused: holds(element, focused()),
   };
+}
+
+/**
+ * A control may have its list inside it. Neither the options there nor what is typed into the list's search field tell
+ * what the control holds.
+ * @type {(control: Element, popups: Element[]) => Runner.WidgetPart}
+ */
+export function describeWithoutPopups(control, popups) {
+  const part = describePart(control);
+  const inner = popups.filter((popup) => popup !== control && holds(control, popup));
+  const isInPopup = (/** @type {Element | null} */ element) => inner.some((popup) => holds(popup, element));
+  if (inner.length > 0) part.element.text = textOf(control, MAX_TEXT, (text) => !isInPopup(text.parentElement));
+  const field = fieldOf(control);
+  if (field !== control && (isInPopup(field) || !isRendered(field))) part.element.value = undefined;
+  return part;
 }
 
 /** @type {(element: Element) => Element[]} */
