@@ -12,6 +12,7 @@ import { askHooks } from "./messages.js";
 import { FRAME_TIMEOUT, nextFrame } from "./scroll.js";
 import { filterOf, frameElements, frameIds, report, search } from "./search.js";
 import { occurrencesOf } from "./texts.js";
+import { logValidation } from "./validation.js";
 import { isPerceivable } from "./visibility.js";
 import { describeWidget } from "./widget/main.js";
 
@@ -78,6 +79,7 @@ export async function takeLook({ look, base, outer, test_id_attribute }) {
   if (!isParsed()) return null;
   if (look.thorough) await letQueuedWorkRun();
   clearCache();
+  logValidation();
   handles.base = base;
   const queries = look.queries.map((query) => query.map((level) => filterOf(level, test_id_attribute)));
   const found = queries.map((query, at) => search(query, outer[at] ?? []));

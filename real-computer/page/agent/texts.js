@@ -2,6 +2,7 @@
 
 import { boxOf, cached, closest, fold, parentOf, rawText } from "./dom.js";
 import { isOffScreen } from "./offscreen.js";
+import { validationMessage } from "./validation.js";
 import { isReadable, textOf } from "./visible-text.js";
 
 /** How many characters on each side of a text are reported. */
@@ -72,8 +73,13 @@ const standsAlone = ({ before, after }) => !/\S$/.test(before) && !/^\S/.test(af
 
 /** The places where the page shows `wanted`, as it is written or as a style shows it. @type {(wanted: string) => Occurrence[]} */
 export function occurrencesOf(wanted) {
+  if (!document.body || !wanted) return [];
+  return [...placesIn(validationMessage(), wanted), ...occurrencesInBody(wanted)];
+}
+
+/** @type {(wanted: string) => Occurrence[]} */
+function occurrencesInBody(wanted) {
   const { body } = document;
-  if (!body || !wanted) return [];
   const [longest] = wanted
     .toLowerCase()
     .split(" ")

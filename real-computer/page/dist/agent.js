@@ -401,7 +401,11 @@ other,own));return rename(element,its)},deaden(element){for(const part of[elemen
 return()=>true}};function mark(element,number,inForce){drifted.set(element,(drifted.get(element)??new Map).set(number,inForce))}
 var makeChange=(change,element,number)=>KINDS[change.kind](element,change.with,number);function injectDrift({drift:number,
 handle,change}){const element=elementOf(handle);if(!element?.isConnected||drifted.get(element)?.get(number)?.())return;mark(
-element,number,makeChange(change,element,number));askHooks("discard")}var CONTEXT=2;var MAX_PLACES=100;var WORD_GAP=2;var plain=text=>text.normalize("NFC").replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g,
+element,number,makeChange(change,element,number));askHooks("discard")}var events;var logged=new WeakSet;addEventListener("invalid",event=>event.isTrusted&&events?.push(event),true);function watchForValidation(kind){
+events=kind==="click"||kind==="keys"?[]:void 0}function shownEvent(){return events?.find(event=>event.target===focused()&&
+!event.defaultPrevented)}function validationMessage(){const field=shownEvent()?.target;return field?.validationMessage??
+""}function logValidation(){const event=shownEvent();if(!event||logged.has(event))return;logged.add(event);const{name}=nameOf(
+event.target);console.error(`the browser stopped the form at the field ${JSON.stringify(name)}: ${validationMessage()}`)}var CONTEXT=2;var MAX_PLACES=100;var WORD_GAP=2;var plain=text=>text.normalize("NFC").replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g,
 "");function isDot(element){const{width,height}=element.getBoundingClientRect();if(width>1||height>1)return false;const{
 overflow,display}=getComputedStyle(element);return overflow!=="visible"&&display!=="contents"&&!element.matches("html,bo\
 dy")}function isOnScreen(text){const parent=parentOf(text);return!parent||!text.data.trim()||!(isOffScreen(parent,boxOf(
@@ -415,7 +419,8 @@ found.length<CONTEXT&&tries<20&&walker[direction]();tries+=1){const other=walker
 backwards?-1:0);if(!box)continue;const inLine=box.bottom>own.top+own.height/2&&box.top<own.top+own.height/2;const gap=Math.
 max(box.left-own.right,own.left-box.right);if(!inLine||Math.abs(gap)>WORD_GAP||!isReadable(other))break;found=backwards?
 other.data+found:found+other.data;own=box}return found}var standsAlone=({before:before2,after})=>!/\S$/.test(before2)&&!/^\S/.
-test(after);function occurrencesOf(wanted){const{body}=document;if(!body||!wanted)return[];const[longest]=wanted.toLowerCase().
+test(after);function occurrencesOf(wanted){if(!document.body||!wanted)return[];return[...placesIn(validationMessage(),wanted),
+...occurrencesInBody(wanted)]}function occurrencesInBody(wanted){const{body}=document;const[longest]=wanted.toLowerCase().
 split(" ").sort((a,b)=>b.length-a.length);const mentions=text=>plain(text).toLowerCase().includes(longest);const buttons=[
 ...body.querySelectorAll("input:is([type=button],[type=submit],[type=reset])")];const all=cached("text",()=>plain(rawText(
 body)+buttons.map(button=>button.getAttribute("value")).join()).toLowerCase());if(!all.includes(longest))return[];const places=[];
@@ -502,13 +507,14 @@ view!==void 0&&latest.view!==viewOf(latest);status.changed=viewHasChanged||[...l
 latest,element))}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
 isConnected&&fileInput.files?.length);function caret(){const field=focused();const selection=getSelection();return[field?.
 selectionStart,field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){
-endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForGlimpses();if(kind==="drag")noteBeforeDrag(element);else
-forgetDrag();before={kind,focus:focused(),caret:caret(),scroll:scrollY}}function hasMovedFocus(){const focus=focused();if(before?.
-kind==="keys")return focus!==before.focus||caret()!==before.caret||scrollY!==before.scroll;if(before?.kind!=="click"||!focus)
-return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches("select"))return false;if(focus!==before.focus)return true;
-return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){const element=elementOf(
-handle);latestElement=element;return element?.isConnected&&isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){
-const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
+endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForValidation(kind);watchForGlimpses();if(kind==="drag")
+noteBeforeDrag(element);else forgetDrag();before={kind,focus:focused(),caret:caret(),scroll:scrollY}}function hasMovedFocus(){
+const focus=focused();if(before?.kind==="keys")return focus!==before.focus||caret()!==before.caret||scrollY!==before.scroll;
+if(before?.kind!=="click"||!focus)return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches("select"))return false;
+if(focus!==before.focus)return true;return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){
+const element=elementOf(handle);latestElement=element;return element?.isConnected&&isSame(element)&&isPerceivable(element)?
+element:void 0}function rowWordOf(element){const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(
+row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
 var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;function movesBox({effect}){const frames=effect instanceof KeyframeEffect?
 effect.getKeyframes():[];return frames.some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))}var isMoving=element=>[
 ...upFrom(element)].flatMap(up=>up.getAnimations()).some(animation=>willEnd(animation)&&movesBox(animation));function otherControl(element,surface,hit){
@@ -775,15 +781,16 @@ some(root=>[...root.querySelectorAll("video,audio")].some(media=>!media.paused))
 a[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));
 status.quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(
 status);return status}async function takeLook({look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;
-if(look.thorough)await letQueuedWorkRun();clearCache();handles.base=base;const queries=look.queries.map(query=>query.map(
-level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
-map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks(
-"discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.
-get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??
-[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).
-length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,outer[at]??[])),elements:look.
-handles.map(elementOf).map(element=>element&&describe(element,Infinity)),occurrences:look.texts.map(occurrencesOf),glimpses:takeGlimpses(
-look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(look.thorough)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
+if(look.thorough)await letQueuedWorkRun();clearCache();logValidation();handles.base=base;const queries=look.queries.map(
+query=>query.map(level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??
+[]));const frames=frameElements().map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(
+frame)){frame.loading="eager";askHooks("discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.
+DOCUMENT_POSITION_PRECEDING);return{id:frameIds.get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.
+map((level,depth)=>[...outer[at]?.[depth]??[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.
+map(level=>level.filter(precedes).length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,
+outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element&&describe(element,Infinity)),occurrences:look.
+texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(
+look.thorough)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
 style.cssText;for(const[property,value]of Object.entries(frame))target.style.setProperty(property,`${value}`,"important");
 undos.push(()=>target.style.cssText=old)};const outlined=outline.flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(
 element).slice(0,1));outlined[0]?.scrollIntoViewIfNeeded(true);for(const element of outlined)show(element,{outline:"3px \

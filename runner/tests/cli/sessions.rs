@@ -120,6 +120,13 @@ fn only_the_apps_own_no_is_a_refusal() {
         skill.success.text = "Users"
         expect = { refused.text = "Not allowed", step = "open" }
         [[case]]
+        name = "the browser stops the form"
+        inputs.note = ""
+        expect.refused.text = "Please fill out this field"
+        [[case]]
+        name = "it does so unexpectedly"
+        inputs.note = ""
+        [[case]]
         name = "it goes through"
         expect.refused.text = "Not allowed"
         [[case]]
@@ -139,8 +146,9 @@ fn only_the_apps_own_no_is_a_refusal() {
         "#,
     );
     let ran = project.run(&["run", "-j1"]).exits(1).says("expected a refusal at step 3, but got step 3: no-effect");
-    assert_eq!(ran.column("verdict"), ["passed", "failed", "failed", "failed", "failed"]);
-    assert_eq!(ran.column("mismatch"), ["null", "null", "false-success", "null", "null"]);
+    assert_eq!(ran.column("verdict"), ["passed", "passed", "failed", "failed", "failed", "failed", "failed"]);
+    assert_eq!(ran.column("mismatch"), ["null", "null", "null", "null", "false-success", "null", "null"]);
+    ran.says("the browser stopped the form at the field \"Note\": Please fill out this field.");
     assert!(!project.path("went-on").exists());
 }
 

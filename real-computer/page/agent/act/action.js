@@ -7,6 +7,7 @@ import { watchForGlimpses } from "../glimpses.js";
 import { isSame } from "../identity.js";
 import { askHooks } from "../messages.js";
 import { isEditor } from "../roles.js";
+import { watchForValidation } from "../validation.js";
 import { isPerceivable } from "../visibility.js";
 import { textOf } from "../visible-text.js";
 import { endGuard } from "./guard.js";
@@ -42,6 +43,7 @@ export function markStart(kind, element) {
   endGuard();
   fileInput = undefined;
   askHooks("begin", kind, element);
+  watchForValidation(kind);
   watchForGlimpses();
   if (kind === "drag") noteBeforeDrag(element);
   else forgetDrag();
