@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target", "**/node_modules", "**/.app", "real-computer/page/dist"] },
+  { ignores: ["target", "**/node_modules", "**/.app", "real-computer/page/dist", "reports/assets/dist"] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, CHANNEL: "readonly", teachreplaySend: "readonly" } } },
   {

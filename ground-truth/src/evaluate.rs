@@ -65,6 +65,8 @@ enum FirstLook {
 pub struct After {
     /// One for each check.
     pub findings: Vec<Finding>,
+    /// What each check found before the replay, where that is known.
+    pub findings_before: Vec<Option<Finding>>,
     /// Whether each check is known to have held before the replay.
     pub all_held_before: bool,
 }
@@ -100,7 +102,11 @@ impl<'a> Before<'a> {
         }
         let findings = evaluator.after_all(self.checks, &baselines)?;
         let all_held_before = baselines.iter().all(|baseline| baseline.as_ref().is_some_and(|it| it.held));
-        Ok(After { findings, all_held_before })
+        let mut findings_before = Vec::new();
+        for (after, baseline) in findings.iter().zip(baselines) {
+            findings_before.push(baseline.map(|Baseline { held, found, .. }| Finding { held, found, ..after.clone() }));
+        }
+        Ok(After { findings, findings_before, all_held_before })
     }
 }
 
@@ -234,12 +240,18 @@ impl Evaluator<'_> {
 pub struct Baseline {
     /// Whether it held already.
     pub held: bool,
+    found: String,
     fingerprint: Option<Fingerprint>,
     file_exists: bool,
 }
 
 impl Baseline {
     fn of(reading: &Reading) -> Self {
-        Self { held: !reading.broken, fingerprint: reading.fingerprint, file_exists: reading.file_exists }
+        Self {
+            held: !reading.broken,
+            found: reading.mistake.as_ref().unwrap_or(&reading.found).clone(),
+            fingerprint: reading.fingerprint,
+            file_exists: reading.file_exists,
+        }
     }
 }

@@ -1,11 +1,12 @@
-// Makes `dist/` from the modules in `agent/` and `hooks/`. With `--check` it only says whether `dist/` is up to date.
+// Makes `dist/` from the modules in `agent/` and `hooks/`, and that of the HTML report and the trace from theirs. With
+// `--check` it only says whether they are up to date.
 // The bundles are committed, so that building teachreplay needs no Node.js.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
-const { outputFiles } = buildSync({
+const pageScripts = buildSync({
   absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
   entryPoints: { agent: "agent/main.js", hooks: "hooks/main.js" },
   outdir: "dist",
@@ -18,7 +19,18 @@ const { outputFiles } = buildSync({
   write: false,
 });
 
-for (const { path, text } of outputFiles) {
+const reportScripts = buildSync({
+  absWorkingDir: fileURLToPath(new URL("../../reports/assets", import.meta.url)),
+  entryPoints: { report: "report.js", trace: "trace/main.js" },
+  outdir: "dist",
+  bundle: true,
+  format: "esm",
+  minifyWhitespace: true,
+  lineLimit: 120,
+  write: false,
+});
+
+for (const { path, text } of [...pageScripts.outputFiles, ...reportScripts.outputFiles]) {
   if (!process.argv.includes("--check")) {
     writeFileSync(path, text);
   } else if (readFileSync(path, "utf8") !== text) {

@@ -12,6 +12,14 @@ declare namespace Runner {
   type ElementRef = globalThis.Element;
   type RecordedTarget = Sighting;
   type ActionKind = "click" | "drag" | "hover" | "keys" | "text";
+  type AdoptedStyles = {
+    tag: string;
+    css: string;
+  };
+  type Attribute = {
+    name: string;
+    value: string;
+  };
   type Choice = {
     label: string;
     value: string;
@@ -22,6 +30,21 @@ declare namespace Runner {
     role: string;
     tag: string;
     label: string;
+  };
+  type DocumentHistory = {
+    frame: string;
+    document: number;
+    snapshots: DocumentSnapshot[];
+    inserted_styles: string[];
+    adopted_styles: AdoptedStyles[];
+  };
+  type DocumentSnapshot = {
+    moment: number;
+    url: string;
+    base: string;
+    html?: Option<string>;
+    changes: ElementChange[];
+    states: ElementState[];
   };
   type Element = {
     handle?: Handle;
@@ -45,6 +68,30 @@ declare namespace Runner {
     hears_blur?: boolean;
     unwired?: boolean;
     drifts?: number[];
+  };
+  type ElementChange = {
+    path?: ElementPlace[];
+    html?: Option<string>;
+    shadow_html?: Option<string>;
+    attributes?: Option<Attribute[]>;
+  };
+  type ElementPlace = {
+    tag: string;
+    nth: number;
+    of: number;
+  };
+  type ElementState = {
+    path?: ElementPlace[];
+    value?: Option<string>;
+    checked?: Option<boolean>;
+    selected?: Option<number[]>;
+    frame?: Option<string>;
+    scroll?: Option<number[]>;
+    near_miss?: Option<number>;
+    is_target?: boolean;
+    is_focused?: boolean;
+    is_hovered?: boolean;
+    is_on_top?: boolean;
   };
   type FieldState = {
     filled: boolean;
@@ -107,10 +154,17 @@ declare namespace Runner {
     text: string;
     weight: number;
   };
-  type Message = "landed" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { screen: Screen } | { recorded: {
+  type Message = "landed" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { snapshots: DocumentHistory } | { screen: Screen } | { recorded: {
     gesture: Gesture;
     target?: Option<Sighting>;
   } };
+  type Moment = {
+    number: number;
+    frame: FrameId;
+    document: number;
+    target?: Option<Handle>;
+    near_misses: Handle[];
+  };
   type Obstacle = "out_of_view" | "moving" | { covered: Cover } | "ignores_pointer" | "ignores_focus" | "ignores_files";
   type Occurrence = {
     before: string;
@@ -300,6 +354,8 @@ declare namespace Runner {
     getTitle: (call: {  }, element?: ElementRef) => String | Promise<String>;
     catchPaste: (call: {  }, element?: ElementRef) => void | Promise<void>;
     takePaste: (call: {  }, element?: ElementRef) => Option<String> | Promise<Option<String>>;
+    sendSnapshots: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    readAsset: (call: { url: String, may_fetch: bool }, element?: ElementRef) => Option<String> | Promise<Option<String>>;
     emptyStorage: (call: { origin: String }, element?: ElementRef) => bool | Promise<bool>;
     emptyIfIdle: (call: { origin: String, blank_path: String }, element?: ElementRef) => bool | Promise<bool>;
     leavePage: (call: {  }, element?: ElementRef) => void | Promise<void>;

@@ -1,37 +1,23 @@
-// Builds the report from its JSON. Everything reaches the page through `append`, and so as text.
+// Builds the report from its JSON.
+
+import { bar, byId, dataOf, make, section, time } from "./elements.js";
+import { finding } from "./finding.js";
+import { showTrace } from "./trace/viewer.js";
 
 /**
- * @typedef {{ file: string, line: number, column: number, text: string }} Place
- * @typedef {{ source: string, held: boolean, expected: string, found: string }} Check
- * @typedef {{ action: string, subject?: string, status: string, drift: string | null, recovered?: string, output?: string, screenshot?: string, duration_ms: number }} Step
- * @typedef {{ message: string, place?: Place, candidates: { role: string, name: string, target?: string }[] }} Failure
- * @typedef {{ screenshot?: string, console: string[], failed_requests: string[], known_issues: string[], rerun: string }} Evidence
- * @typedef {{ id: string, computer: string, verdict: string, truth: string, mismatch: string | null, flaky: boolean, expected: string, message?: string, failure: Failure | null, steps: Step[], checks: Check[], inputs: Record<string, string>, evidence?: Evidence, drift?: { proposed?: string[] }, duration_ms: number }} Case
+ * @typedef {import("./elements.js").Child} Child
+ * @typedef {Results.Case} Case
  * @typedef {{ median_ms: number, p95_ms: number }} Timing
- * @typedef {Node | string | false | null | undefined} Child
  */
 
 const PAGE = 200;
 const BINS = 30;
 
-const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @type {{ computer: string, browser: string | null, started: string, interrupted: boolean, summary: Record<string, number>, cases: Case[], benchmark?: { actions: Record<string, Timing> } }} */
-const report = JSON.parse(byId("report").textContent ?? "");
-/** @type {{ headlines: string[], figures: string[][] | null, matrices: { base: string, rows: string[][] }[], legend: string, pictures: Record<string, string> }} */
-const extras = JSON.parse(byId("extras").textContent ?? "");
+const report = dataOf("report");
+/** @type {{ headlines: string[], figures: string[][] | null, matrices: { base: string, rows: string[][] }[], legend: string, pictures: Record<string, string>, traces_left_out: Record<number, string> }} */
+const extras = dataOf("extras");
 
-/** An element, from its tag with an optional class. @type {(tag: string, ...children: (Child | Child[])[]) => HTMLElement} */
-function make(tag, ...children) {
-  const [name, className] = tag.split(".");
-  const element = document.createElement(name);
-  if (className) element.className = className;
-  for (const child of children.flat()) if (child) element.append(child);
-  return element;
-}
-
-/** @type {(title: string, body: Child[]) => Child[]} */
-const section = (title, body) => (body.some(Boolean) ? [make("h3", title), ...body] : []);
-const time = (/** @type {number} */ ms) => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(2)} s`);
 const isRed = (/** @type {Case} */ each) => each.verdict === "failed" || each.verdict === "error";
 const isLie = (/** @type {Case} */ each) => each.mismatch !== null && isRed(each);
 
@@ -52,24 +38,13 @@ function table([header, ...rows]) {
   );
 }
 
-/** @type {(kind: string, start: number, length: number, whole: number) => HTMLElement} */
-function bar(kind, start, length, whole) {
-  const element = make("div.bar");
-  element.classList.add(kind);
-  Object.assign(element.style, {
-    marginLeft: `${(100 * start) / (whole || 1)}%`,
-    width: `${(100 * length) / (whole || 1)}%`,
-  });
-  return element;
-}
-
 /** @type {(path: string | undefined, alt: string) => Child} */
 const picture = (path, alt) =>
   path &&
   extras.pictures[path] &&
   Object.assign(make("img"), { src: `data:image/png;base64,${extras.pictures[path]}`, alt });
 
-/** @param {Step[]} steps */
+/** @param {Results.Step[]} steps */
 function timeline(steps) {
   const whole = steps.reduce((sum, step) => sum + step.duration_ms, 0);
   let start = 0;
@@ -96,30 +71,32 @@ function timeline(steps) {
   return rows.length > 0 && make("table.timeline", rows);
 }
 
-/** What was expected against what was found, with the part that differs marked. @param {Check} check */
-function finding({ source, held, expected, found }) {
-  if (held) return make("p", make("span.passed", "held "), make("code", `${source} ${expected}`));
-  const [, verb = "", wanted = expected] = /^(equals |.* with (?=\[))(.*)$/s.exec(expected) ?? [];
-  let [head, tail] = [0, 0];
-  while (verb && head < wanted.length && wanted[head] === found[head]) head += 1;
-  while (verb && head + tail < Math.min(wanted.length, found.length) && wanted.at(-1 - tail) === found.at(-1 - tail))
-    tail += 1;
-  /** @type {(tag: string, text: string) => Child[]} */
-  const marked = (tag, text) => [
-    text.slice(0, head),
-    make(tag, text.slice(head, text.length - tail)),
-    text.slice(text.length - tail),
-  ];
-  const lines = make("pre", "expected ", marked("del", wanted), "\nfound    ", marked("ins", found));
-  return make("div", make("p", make("span.failed", "broken "), make("code", `${source} ${verb}`)), lines);
+/** Shows the trace of a case over the report. @param {number} at */
+function openTrace(at) {
+  const dialog = /** @type {HTMLDialogElement} */ (make("dialog.trace-window"));
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  showTrace(dialog, dataOf(`trace-${at}`), () => dialog.close());
 }
 
-/** @param {Case} each */
-function detail(each) {
+/** @type {(at: number) => Child} */
+function traceButton(at) {
+  if (document.getElementById(`trace-${at}`)) {
+    return Object.assign(make("button.primary", "Open the trace"), { type: "button", onclick: () => openTrace(at) });
+  }
+  const path = extras.traces_left_out[at];
+  return path && make("p.quiet", "This report has no room for its trace, which is at ", make("code", path));
+}
+
+/** @param {number} at */
+function detail(at) {
+  const each = report.cases[at];
   const { failure, evidence } = each;
   const place = failure?.place;
   const lines = (/** @type {string[] | undefined} */ all) => all && all.length > 0 && make("pre", all.join("\n"));
   const left = [
+    traceButton(at),
     section("Why", [
       each.message && make("pre", each.message),
       failure &&
@@ -156,7 +133,7 @@ function row(at, open = false) {
     make("span.quiet", time(each.duration_ms)),
   ];
   const element = Object.assign(make("details.case", make("summary", cells)), { open });
-  element.addEventListener("toggle", () => element.append(detail(each)), { once: true });
+  element.addEventListener("toggle", () => element.append(detail(at)), { once: true });
   return element;
 }
 
@@ -286,10 +263,8 @@ search.addEventListener("input", refresh);
 byId("controls").addEventListener("submit", (event) => event.preventDefault());
 byId("more").addEventListener("click", showMore);
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === search) return;
+  if (event.key !== "/" || event.target === search || document.querySelector("dialog")) return;
   event.preventDefault();
   search.focus();
 });
 refresh();
-
-export {};

@@ -7,8 +7,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use teachreplay_engine::source::read_limited;
 
-use crate::{Report, drift, explain};
+use crate::page::{Page, write_data};
+use crate::{Report, drift, explain, trace};
 
+const PAGE: Page =
+    Page { html: include_str!("../assets/report.html"), script: include_str!("../assets/dist/report.js") };
 /// The most bytes of pictures that are put into one file. Those of red cases go first.
 const MAX_PICTURES: usize = 48 << 20;
 const PNG: &[u8] = b"\x89PNG\r\n\x1a\n";
@@ -30,23 +33,18 @@ fn pictures(report: &Report) -> BTreeMap<&str, String> {
     pictures
 }
 
-/// Writes JSON for the page's script. With no `<` in it, nothing in the data can end its element.
-fn write_data(out: &mut dyn Write, id: &str, json: &str) -> io::Result<()> {
-    writeln!(out, "<script type=\"application/json\" id=\"{id}\">{}</script>", json.replace('<', "\\u003c"))
-}
-
 /// Writes the page.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let extras = json!({
-        "headlines": report.cases.iter().map(explain::in_brief).collect::<Vec<_>>(),
-        "figures": report.benchmark.as_ref().map(|benchmark| benchmark.rows(&report.computer)),
-        "matrices": drift::matrices(&report.cases),
-        "legend": drift::LEGEND,
-        "pictures": pictures(report),
-    });
-    let (head, tail) = include_str!("../assets/report.html").split_once("<!-- assets -->").unwrap_or_default();
-    write!(out, "{head}<style>\n{}</style>\n", include_str!("../assets/report.css"))?;
-    write_data(out, "report", &serde_json::to_string(report)?)?;
-    write_data(out, "extras", &extras.to_string())?;
-    write!(out, "<script type=\"module\">\n{}</script>{tail}", include_str!("../assets/report.js"))
+    PAGE.write(out, |out| {
+        let extras = json!({
+            "headlines": report.cases.iter().map(explain::in_brief).collect::<Vec<_>>(),
+            "figures": report.benchmark.as_ref().map(|benchmark| benchmark.rows(&report.computer)),
+            "matrices": drift::matrices(&report.cases),
+            "legend": drift::LEGEND,
+            "pictures": pictures(report),
+            "traces_left_out": trace::copy_all(report, out)?,
+        });
+        write_data(out, "report", &serde_json::to_string(report)?)?;
+        write_data(out, "extras", &extras.to_string())
+    })
 }

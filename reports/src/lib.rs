@@ -11,9 +11,11 @@ pub mod junit;
 pub mod markdown;
 mod model;
 mod more_counts;
+mod page;
 mod same_reason;
 pub mod terminal;
 mod text;
+pub mod trace;
 
 pub use model::{CaseResult, Event, Evidence, Mismatch, Replay, Report, Summary, Truth, Verdict};
 pub use more_counts::MoreCounts;

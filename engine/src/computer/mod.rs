@@ -11,6 +11,7 @@ mod page;
 mod reasons;
 mod roles;
 mod survey;
+pub mod trace;
 mod view;
 mod widget;
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::change::Change;
 use super::limits::GuessLimits;
 use super::observation::Teachable;
+use super::trace::PageTrace;
 use super::{
     Handle, Hidden, Hints, Input, LoadFailure, Look, OpenTab, PageRequest, PageState, Performed, Question,
     RequestFilter, Scroll, Search, Survey, TabChange, Traits, Trouble, View,
@@ -158,6 +159,17 @@ pub trait Page: Send {
     /// What a person needs to see why a case failed. `outline` is marked in the picture, and `hide` is blanked.
     fn evidence(&mut self, _outline: &[Handle], _hide: &[String]) -> Result<Evidence, Trouble> {
         Ok(Evidence::default())
+    }
+
+    /// Records what happens from now to the end of the case, at as little cost as it can.
+    fn begin_trace(&mut self) {}
+
+    /// Tells the trace, if there is one, that a step begins. `previous` is the element of the step before it.
+    fn trace_step(&mut self, _previous: Option<Handle>) {}
+
+    /// Gives what was recorded. In its last snapshot, the element of the `last` step and the `near_misses` are marked.
+    fn end_trace(&mut self, _last: Option<Handle>, _near_misses: &[Handle]) -> Result<PageTrace, Trouble> {
+        Ok(PageTrace::default())
     }
 
     /// This page as one that can watch a demonstration, if it is.

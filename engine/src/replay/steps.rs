@@ -119,6 +119,8 @@ impl<'a, 'c> Replay<'a, 'c> {
                 subject: step.action.subject(&self.values),
                 ..StepRecord::default()
             });
+            let previous = self.elements.last().and_then(Option::as_ref).map(|element| element.handle);
+            self.computer.page.trace_step(previous);
             self.elements.push(None);
             self.hooks.step_begins(at, &self.values, self.computer.page.as_mut());
 

@@ -34,6 +34,7 @@ import { frameIds } from "./search.js";
 import { clearClipboard, emptyIfIdle, emptyStorage, leavePage, restoreStorage, saveStorage } from "./storage.js";
 import { takeSurvey } from "./survey.js";
 import { getTraits } from "./traits.js";
+import { forgetSnapshots, readAsset, sendSnapshots, takeSnapshot } from "./trace/main.js";
 
 /** @type {Runner.Calls} */
 const CALLS = {
@@ -81,9 +82,18 @@ const CALLS = {
   catchPaste,
   takePaste,
 
+  sendSnapshots,
+  readAsset,
+
   emptyStorage: ({ origin }) => emptyStorage(origin),
-  emptyIfIdle,
-  leavePage,
+  emptyIfIdle(call) {
+    forgetSnapshots();
+    return emptyIfIdle(call);
+  },
+  leavePage() {
+    forgetSnapshots();
+    leavePage();
+  },
   clearClipboard,
   saveStorage,
   restoreStorage,
@@ -122,11 +132,12 @@ function keepListening() {
 
 keepListening();
 Object.assign(globalThis, {
-  /** @type {(name: keyof Runner.Calls, call: any, element?: Element) => unknown} */
-  teachreplay(name, call, element) {
+  /** @type {(name: keyof Runner.Calls, call: any, element?: Element, moment?: Runner.Moment) => unknown} */
+  teachreplay(name, call, element, moment) {
     clearCache();
     keepListening();
     renewDocument();
+    if (moment) takeSnapshot(moment);
     return CALLS[name](call, element);
   },
 });

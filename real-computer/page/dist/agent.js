@@ -433,7 +433,7 @@ toLowerCase());const shown=fold(plain(textOf(body,Infinity,text=>!mayBePart(text
 fold(plain(body.innerText)),wanted)}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true};var next=[];var awaited=[];var glimpses=[];
 var observer=new MutationObserver(()=>{clearCache();for(const text of awaited){const places=occurrencesOf(text);if(places.
 length>0)glimpses.push({text,places})}awaited=awaited.filter(text=>!glimpses.some(glimpse=>glimpse.text===text));if(awaited.
-length===0)observer.disconnect()});function takeGlimpses(watched){if(watched.length>0)next=watched;return glimpses}function watchForGlimpses(){
+length===0)observer.disconnect()});function takeGlimpses(watched2){if(watched2.length>0)next=watched2;return glimpses}function watchForGlimpses(){
 observer.disconnect();glimpses=[];awaited=next.filter(text=>occurrencesOf(text).length===0);if(awaited.length>0)for(const root of roots())
 observer.observe(root,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"],grab:["\
 pointerdown","mousedown","dragstart"],hover:["pointerover","pointermove"],drop:["drop","pointerup","mouseup"],keys:["key\
@@ -916,8 +916,8 @@ keydown:onKeyDown,keyup:onKeyUp,focusin:onFocusIn,beforeinput:onBeforeInput,inpu
 "pointerdown","keydown","change","beforeinput"];var isRecording=false;var scriptedEvents=0;function startRecording(){askHooks(
 "recording");addEventListener(`${CHANNEL}-scripted`,event=>{const begins=event.detail;scriptedEvents+=begins?1:-1});for(const type of Object.
 keys(LISTENERS))addEventListener(type,onEvent,{capture:true,passive:true});isRecording=true;watchDocument();addEventListener(
-"load",notePageChange);addEventListener("popstate",notePageChange)}function watchDocument(){if(!isRecording)return;const observer2=new MutationObserver(
-()=>{clearCache();noteRevealedControls();notePageChange()});observer2.observe(document,{subtree:true,childList:true,attributes:true,
+"load",notePageChange);addEventListener("popstate",notePageChange)}function watchDocument(){if(!isRecording)return;const observer3=new MutationObserver(
+()=>{clearCache();noteRevealedControls();notePageChange()});observer3.observe(document,{subtree:true,childList:true,attributes:true,
 characterData:true})}function onEvent(event){const[first]=event.composedPath();if(!(first instanceof Node)||!mayBeTeachers(
 event))return;const node=first instanceof Element?first:parentOf(first);if(!node)return;clearCache();if(BEGINNINGS.includes(
 event.type))flushRecording();LISTENERS[event.type](event,node)}function mayBeTeachers(event){if(event.isTrusted||event.type===
@@ -1008,16 +1008,69 @@ isControl}])=>{const described=describe(element);const ancestors=[...upFrom(pare
 map(handleOf);const name=hidden?hiddenName(element):described.name.slice(0,MAX_TEXT4);const takesValue=described.kind!==
 void 0||described.checked!==void 0;const near=!hidden&&isControl&&(takesValue||!name)?nearText(element):void 0;const text=hidden?
 name:textOf(element,MAX_TEXT4);const traits=isControl?{...traitsOf(element,test_id_attribute),clickable:true}:{};return{
-element:{...described,name,text,near,ancestors},traits,hidden}});return{url:location.href,lines:visibleLines(),elements:elements2}}var CALLS={takeLook,getHints,takeSurvey,getTraits,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.
+element:{...described,name,text,near,ancestors},traits,hidden}});return{url:location.href,lines:visibleLines(),elements:elements2}}function pathOf2(element){const root=element.getRootNode();const tag=element.localName;const byTag=cached(root,()=>new Map);
+const alike=byTag.get(tag)??root.querySelectorAll(CSS.escape(tag));byTag.set(tag,alike);const place={tag,nth:placeAmong(
+alike,element),of:alike.length};return root instanceof ShadowRoot?[...pathOf2(root.host),place]:[place]}function placeAmong(elements2,element){
+let low=0;let high=elements2.length-1;while(low<high){const middle=low+high>>1;if(isBefore(elements2[middle],element))low=
+middle+1;else high=middle}return low}var isBefore=(one,other)=>(one.compareDocumentPosition(other)&Node.DOCUMENT_POSITION_FOLLOWING)!==
+0;var MAX_CHANGED=50;var EVERYTHING={subtree:true,childList:true,attributes:true,characterData:true};var withNewContent=new Set;
+var withNewAttributes=new Set;var watched=new Set;var observer2;function stopWatching(){observer2?.disconnect();watched.
+clear()}function note(records){for(const{type,target}of records){if(type==="attributes")withNewAttributes.add(target);else
+withNewContent.add(type==="childList"?target:target.parentNode??target);if(withNewContent.size+withNewAttributes.size>MAX_CHANGED)
+return stopWatching()}}function takeChanges(){observer2??=new MutationObserver(note);note(observer2.takeRecords());const isWhole=!watched.
+has(document)||withNewContent.has(document)||withNewContent.has(document.documentElement);for(const root of roots()){if(watched.
+has(root))continue;watched.add(root);withNewContent.add(root);observer2.observe(root,EVERYTHING)}const taken=isWhole?wholeDocument():
+{changes:changedParts()};withNewContent.clear();withNewAttributes.clear();return taken}function wholeDocument(){const top=document.
+documentElement;const doctype=document.compatMode==="BackCompat"?"":"<!doctype html>";return{html:doctype+contentOf3(top),
+changes:[{path:pathOf2(top),attributes:attributesOf(top)}]}}function changedParts(){const changed=[...new Set([...withNewContent,
+...withNewAttributes])];const outermost=changed.filter(node=>node.isConnected&&!isInNewContent(node));const byRoot=Map.groupBy(
+outermost,node=>node.getRootNode());const changes=[];for(const root of roots()){for(const node of byRoot.get(root)?.sort(
+(one,other)=>isBefore(one,other)?-1:1)??[]){if(node instanceof ShadowRoot)changes.push({path:pathOf2(node.host),shadow_html:contentOf3(
+node)});if(!(node instanceof Element)||node.localName==="script")continue;changes.push({path:pathOf2(node),html:withNewContent.
+has(node)?contentOf3(node):null,attributes:withNewAttributes.has(node)?attributesOf(node):null})}}return changes}function isInNewContent(node){
+const parent=(node instanceof ShadowRoot?node.host:node).parentNode;return parent!==null&&(withNewContent.has(parent)||isInNewContent(
+parent))}function contentOf3(node){const shadowRoots=roots().filter(root=>root instanceof ShadowRoot);return node.getHTML(
+{shadowRoots:shadowRoots.filter(root=>root.host!==node)}).toWellFormed()}var attributesOf=element=>element.getAttributeNames().
+map(name=>({name,value:element.getAttribute(name)?.toWellFormed()??""}));var STATEFUL="input,textarea,select,iframe,frame,dialog[open],:popover-open";var MAX_STATEFUL=300;var WITHOUT_TEXT=["hid\
+den","button","submit","reset","image"];var PASSWORD="********";var touched=new Set;var heard=new WeakSet;var lastTarget;
+function onScroll({target}){if(target instanceof Element)touched.add(target)}function takeStates({target:handle,near_misses}){
+const states=[];const add=(element,state)=>{if(state&&element?.isConnected)states.push({path:pathOf2(element),...state})};
+const target=handle?elementOf(handle):void 0;if(target)touched.add(target);for(const element of statefulElements())add(element,
+stateOf2(element));for(const element of[document.scrollingElement,...touched]){if(element?.scrollLeft||element?.scrollTop)
+add(element,{scroll:[element.scrollLeft,element.scrollTop]})}const focus=focused();if(focus!==document.body)add(focus,{is_focused:true});
+if(lastTarget?.matches(":hover"))add(lastTarget,{is_hovered:true});add(target,{is_target:true});for(const[at,miss]of near_misses.
+entries())add(elementOf(miss),{near_miss:at+1});lastTarget=target??lastTarget;return states}function statefulElements(){
+const elements2=new Set;for(const root of roots()){if(!heard.has(root))root.addEventListener("scroll",onScroll,{capture:true,
+passive:true});heard.add(root);for(const element of root.querySelectorAll(STATEFUL)){if(elements2.size>=MAX_STATEFUL)break;
+elements2.add(element)}}for(const element of touched)elements2.add(element);return elements2}function stateOf2(element){
+if(element instanceof HTMLInputElement)return stateOfInput(element);if(element instanceof HTMLTextAreaElement)return{value:element.
+value.toWellFormed()};if(element instanceof HTMLSelectElement)return{selected:Array.from(element.selectedOptions,it=>it.
+index)};if(frameIds.has(element))return{frame:frameIds.get(element)};return element.matches(":modal,:popover-open")?{is_on_top:true}:
+void 0}function stateOfInput({type,value,checked,defaultChecked,files}){if(type==="checkbox"||type==="radio")return checked===
+defaultChecked?void 0:{checked};if(value===""||WITHOUT_TEXT.includes(type))return void 0;if(files)return{value:Array.from(
+files,file=>file.name).join("\n")};return{value:type==="password"?PASSWORD:value.toWellFormed()}}var unsent;var documentNumber=0;function takeSnapshot(moment){try{if(moment.document!==documentNumber)forgetSnapshots();
+documentNumber=moment.document;if(!unsent)listenForLeaving();unsent??={frame:moment.frame,document:moment.document,snapshots:[]};
+const about={moment:moment.number,url:location.href,base:document.baseURI};unsent.snapshots.push({...about,...takeChanges(),
+states:takeStates(moment)})}catch{stopWatching()}}function listenForLeaving(){window.navigation?.addEventListener("navig\
+ate",onNavigate);addEventListener("pagehide",sendSnapshots,true)}function onNavigate(event){if(!event.destination.sameDocument)
+sendSnapshots()}function sendSnapshots(){if(!unsent)return;send({snapshots:{...unsent,inserted_styles:insertedStyles(),adopted_styles:adoptedStyles()}});
+unsent=void 0}function forgetSnapshots(){unsent=void 0;stopWatching()}var rulesOf2=sheet=>Array.from(sheet?.cssRules??[],
+rule=>rule.cssText).join("\n").toWellFormed();function insertedStyles(){const empty=document.querySelectorAll("style:emp\
+ty");return Array.from(empty,style=>rulesOf2(style.sheet))}function adoptedStyles(){const byTag=new Map;for(const root of roots()){
+const tag=root instanceof ShadowRoot?root.host.localName:"";if(byTag.has(tag)||root.adoptedStyleSheets.length===0)continue;
+byTag.set(tag,{tag,css:root.adoptedStyleSheets.map(rulesOf2).join("\n")})}return[...byTag.values()]}async function readAsset({
+url,may_fetch}){try{const response=await fetch(url,may_fetch?{cache:"force-cache"}:{cache:"only-if-cached",mode:"same-or\
+igin"});if(!response.ok)return null;const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
+resolve=>reader.onloadend=resolve);return`${reader.result}`.split(",").at(-1)}catch{return null}}var CALLS={takeLook,getHints,takeSurvey,getTraits,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.
 set(element,frame)},renewDocument,injectDrift,prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,
 reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked({...call,unless_held:true}),paste,prepareKeys,
 prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,
-prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,emptyStorage:({
-origin})=>emptyStorage(origin),emptyIfIdle,leavePage,clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,
-readScreen,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)return;knownDocument=
-document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged=()=>send("change\
-d");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){listenForPaste();
-listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}-outlives\
--page`,onOutlivesPage);for(const type of["copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();
-Object.assign(globalThis,{teachreplay(name,call,element){clearCache();keepListening();renewDocument();return CALLS[name](
-call,element)}});
+prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,sendSnapshots,
+readAsset,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle(call){forgetSnapshots();return emptyIfIdle(call)},leavePage(){
+forgetSnapshots();leavePage()},clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readScreen,findBySelector};
+var knownDocument=document;function renewDocument(){if(knownDocument===document)return;knownDocument=document;document.addEventListener(
+CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged=()=>send("changed");var onOutlivesPage=()=>send("ou\
+tlives_page");var onCopied=()=>send("copied");function keepListening(){listenForPaste();listenForFiles();listenForGuard();
+addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);for(const type of[
+"copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){
+clearCache();keepListening();renewDocument();if(moment)takeSnapshot(moment);return CALLS[name](call,element)}});

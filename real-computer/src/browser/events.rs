@@ -18,6 +18,9 @@ impl Browser {
     pub(super) fn on_event(&mut self, event: Event) {
         self.recorder.on_event(&event, &self.state);
         let state = &mut self.state;
+        if let Some(tracing) = &mut state.case.tracing {
+            tracing.on_event(&event);
+        }
         state.may_have_changed |= may_change_page(&event);
         match event {
             Event::TabOpened { tab } => state.on_tab_opened(tab),
@@ -100,6 +103,11 @@ impl Browser {
             Message::Copied => self.on_copied(),
             Message::DecoyTouched => state.case.decoy_touched = true,
             Message::OutlivesPage => state.case.needs_new_context = true,
+            Message::Snapshots(history) => {
+                if let Some(tracing) = &mut state.case.tracing {
+                    tracing.on_snapshots(history);
+                }
+            }
             Message::Screen(screen) => {
                 if let Some(frame) = frame {
                     self.recorder.on_screen(frame, screen);

@@ -11,7 +11,7 @@ use super::running::{BROWSER_TIMEOUT, Browser};
 use super::session::BLANK_PATH;
 use super::state::{Action, Case, Request, State, Step};
 
-const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
+pub(super) const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
 
 /// How long a page may take to let itself be left before its whole context is thrown away.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);

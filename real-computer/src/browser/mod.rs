@@ -19,11 +19,13 @@ mod session;
 mod state;
 mod survey;
 mod tabs;
+mod trace;
 mod users;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use teachreplay_engine::computer::trace::PageTrace;
 use teachreplay_engine::computer::{
     Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hidden, Hints, Input, LoadFailure, Look,
     OpenTab, PageRequest, PageState, Performed, Question, RequestFilter, Scroll, Search, Session, Survey, TabChange,
@@ -259,6 +261,22 @@ impl Page for BrowserPage {
         let screenshot = browser.screenshot(outline, hide)?;
         let case = &browser.state.case;
         Ok(Evidence { screenshot, console: case.console.clone(), failed_requests: case.failed_requests.clone() })
+    }
+
+    fn begin_trace(&mut self) {
+        if let Some(browser) = &mut self.browser {
+            browser.begin_trace();
+        }
+    }
+
+    fn trace_step(&mut self, previous: Option<Handle>) {
+        if let Some(browser) = &mut self.browser {
+            browser.trace_step(previous);
+        }
+    }
+
+    fn end_trace(&mut self, last: Option<Handle>, near_misses: &[Handle]) -> Result<PageTrace, Trouble> {
+        self.running()?.end_trace(last, near_misses)
     }
 
     fn teachable(&mut self) -> Option<&mut dyn teachreplay_engine::teach::Teachable> {

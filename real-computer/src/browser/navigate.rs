@@ -37,6 +37,7 @@ impl Browser {
         if let Some(main) = self.state.frames.get_mut(&tab) {
             main.moved_in_document = false;
         }
+        self.ask_for_snapshots();
         let pending = self.driver.navigate(&tab, destination);
         let may_keep_document = match self.reply_in_time(pending, timeout)? {
             None => return Ok(Err(self.give_up_loading(&tab, timeout))),

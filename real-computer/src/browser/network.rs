@@ -19,7 +19,7 @@ fn origin_of(url: &str) -> Option<String> {
 
 impl Browser {
     pub(super) fn on_request_started(&mut self, request: NewRequest) {
-        let NewRequest { id, frame, navigation, resource, method, url } = request;
+        let NewRequest { id, frame, navigation, resource, method, url, .. } = request;
         if url.starts_with("data:") || url.ends_with("/favicon.ico") {
             return;
         }
@@ -37,7 +37,7 @@ impl Browser {
             }
             // No hook sees `import()`, and a page that is left alone loads no more scripts.
             Resource::Script => state.action.none_open,
-            Resource::Stylesheet | Resource::Other => false,
+            Resource::Stylesheet | Resource::Image | Resource::Font | Resource::Other => false,
         };
         let is_asset = matches!(resource, Resource::Script | Resource::Stylesheet | Resource::Other);
         if !is_asset && state.case.requests.len() < MAX_NOTES {

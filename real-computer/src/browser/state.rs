@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, LoadFailure, PageRequest, RequestFilter};
 
 use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, PauseId, RequestId, Resource};
+use super::trace::Tracing;
 
 /// A navigation or a popup that is announced and has not begun by then never will, as with a `mailto:` link.
 const ANNOUNCEMENT: Duration = Duration::from_millis(1000);
@@ -69,6 +70,7 @@ pub(super) struct Case {
     pub script_arrived: Option<Instant>,
     /// The requests that were given the suite's password, each once.
     pub logins_tried: HashSet<PauseId>,
+    pub tracing: Option<Box<Tracing>>,
 }
 
 /// What is forgotten when a step begins.
@@ -136,7 +138,7 @@ pub(super) struct Frame {
 }
 
 /// The number of a document.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Document(pub u64);
 
 pub(super) struct Request {

@@ -33,6 +33,7 @@ impl Browser {
     }
 
     pub(super) fn change_tab(&mut self, change: TabChange) -> Result<(), Trouble> {
+        self.collect_snapshots();
         self.state.case.has_acted = true;
         self.state.action = Action { began: Some(Instant::now()), navigated: true, ..Action::default() };
         match change {

@@ -31,6 +31,7 @@ impl Browser {
         }
         self.catch_up()?;
         self.close_last_case()?;
+        self.collect_snapshots();
         // A wipe goes by the origins of the whole case, which no one context has all been to.
         self.state.case.needs_new_context = true;
         self.users.waiting.push(Waiting {

@@ -58,13 +58,23 @@ pub(super) struct Arguments {
     /// Run again whenever a file that the suites use changes
     #[arg(long, conflicts_with = "list")]
     watch: bool,
-    /// Keep a screenshot of every step
-    #[arg(long)]
-    trace: bool,
+    /// Which cases get a trace; with no value, all of them
+    #[arg(long, value_name = "WHEN", num_args = 0..=1, require_equals = true, default_value = "on-failure", default_missing_value = "always")]
+    trace: Tracing,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
     running: Running,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Tracing {
+    /// Red and flaky cases
+    OnFailure,
+    /// Every case, with a screenshot of each step
+    Always,
+    /// None
+    Off,
 }
 
 impl Arguments {
@@ -90,7 +100,8 @@ impl Arguments {
             deny_flaky: self.deny_flaky,
             deny_drift: self.deny_drift,
             slow: self.slow,
-            trace: self.trace,
+            trace: self.trace == Tracing::Always,
+            no_trace: self.trace == Tracing::Off,
             ..self.running.settings(self.jobs, hints)
         }
     }

@@ -14,8 +14,9 @@ use teachreplay_engine::{Computer, Machine, Template, Trouble, Values};
 use teachreplay_ground_truth::{self as ground_truth, After, Before, Check, Snapshot};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
 
-use super::evidence::LastPage;
+use super::evidence::{LastPage, mask_secrets};
 use super::observer::Observer;
+use super::trace::Tracer;
 use super::worker::{ReadyApp, Worker, run_hook, unique};
 use super::{Context, milliseconds, verdict};
 use crate::Case;
@@ -65,6 +66,7 @@ struct Attempt<'a> {
     result: CaseResult,
     detail: Detail,
     last_page: LastPage,
+    tracer: Tracer,
     /// Set by a finding that a retry must not wash away.
     never_retry: bool,
 }
@@ -76,7 +78,7 @@ impl Worker {
         let mut attempts = 0;
         let mut duration_ms = 0;
         let mut first_red = None;
-        let Attempt { mut result, detail, last_page, .. } = loop {
+        let Attempt { mut result, detail, last_page, tracer, .. } = loop {
             let attempt = self.attempt(case, &context);
             attempts += 1;
             duration_ms += attempt.result.duration_ms;
@@ -84,21 +86,25 @@ impl Worker {
             if !again || context.settings.cancel.is_cancelled() {
                 break attempt;
             }
-            if first_red.is_none() {
-                first_red = Some(explain::headline(&attempt.result));
-            }
+            first_red.get_or_insert(attempt);
         };
         result.attempts = attempts;
         result.duration_ms = duration_ms;
-        if let Some(first_red) = first_red
+        if let Some(first_red) = &first_red
             && result.verdict == Verdict::Passed
         {
             result.flaky = true;
-            result.message = Some(format!("the first attempt: {first_red}"));
+            result.message = Some(format!("the first attempt: {}", explain::headline(&first_red.result)));
         }
         verdict::apply_policies(&mut result, &context.settings);
-        if let Err(warning) = last_page.publish(&mut result, case, &context, &detail.secrets) {
-            self.warnings.push(warning);
+        self.warnings.extend(last_page.publish(&mut result, case, &context, &detail.secrets).err());
+        if let Some(mut red) = first_red.filter(|_| result.flaky) {
+            // What there is to find out about a flaky case is in the attempt that was red.
+            mask_secrets(&mut red.result, case, &red.detail.secrets);
+            self.warnings.extend(red.tracer.write(&red.result, &mut result, case, &context, &red.detail.secrets).err());
+        } else if result.is_red() || context.settings.trace {
+            let shown = result.clone();
+            self.warnings.extend(tracer.write(&shown, &mut result, case, &context, &detail.secrets).err());
         }
         Ran { result, detail: context.settings.study.then(|| Box::new(detail)) }
     }
@@ -113,6 +119,7 @@ impl Worker {
             values,
             result: blank(case, ""),
             last_page: LastPage::default(),
+            tracer: Tracer::default(),
             never_retry: false,
         };
         attempt.note_inputs();
@@ -257,7 +264,8 @@ impl Attempt<'_> {
         let was_caught = spec.expect == Expect::Caught && self.result.failure.is_some();
         let checks = if was_caught { &spec.truth_if_failed } else { &spec.truth };
         let before = if was_caught { before_failure } else { before };
-        let after = before.after(computer.machine.as_mut(), &outcome.values)?;
+        let mut after = before.after(computer.machine.as_mut(), &outcome.values)?;
+        self.tracer.note_truth_before(std::mem::take(&mut after.findings_before));
         if let (Some(old), Some(new)) = (stored_before, self.snapshot(computer.machine.as_mut())) {
             self.detail.traces = old.changes(&new);
         }
@@ -266,6 +274,12 @@ impl Attempt<'_> {
 
         if self.result.is_red() && self.context.folder.is_some() {
             self.last_page = LastPage::capture(computer, self.case, &outcome.near_misses, &self.detail.secrets);
+        }
+        if self.result.is_red()
+            || verdict::is_denied(&self.result, &self.context.settings)
+            || self.context.settings.trace
+        {
+            self.tracer.end(computer.page.as_mut(), self.last_page.screenshot());
         }
         self.detail.values = outcome.values;
         self.detail.elements = outcome.elements;
@@ -277,8 +291,10 @@ impl Attempt<'_> {
         let spec = &self.case.spec;
         let mut plan = app.replayer(&spec.replayed, &self.values, spec.timeout);
         plan.drift = &spec.drift;
+        self.tracer = Tracer::begin(computer.page.as_mut(), self.case, self.context);
         let mut observer = Observer::new(self.case, self.context, &self.detail.secrets);
         let Replayed { mut outcome, reason, .. } = plan.replay_with(computer, &mut observer);
+        self.tracer.note_outcome(&outcome);
         self.detail.reason = reason;
         self.detail.outlines = observer.outlines;
         self.result.steps = std::mem::take(&mut outcome.steps);
@@ -293,6 +309,7 @@ impl Attempt<'_> {
                 self.result.replay = Replay::Error;
                 if matches!(trouble, Trouble::Failed(_)) {
                     self.last_page = LastPage::capture(computer, self.case, &[], &self.detail.secrets);
+                    self.tracer.end(computer.page.as_mut(), self.last_page.screenshot());
                 }
                 return Err(trouble.clone());
             }

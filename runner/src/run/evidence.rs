@@ -7,7 +7,7 @@ use std::time::Duration;
 use teachreplay_engine::Computer;
 use teachreplay_engine::computer::{self, Element, Handle};
 use teachreplay_engine::replay::outline;
-use teachreplay_engine::secrets::{MASK, Secrets};
+use teachreplay_engine::secrets::{MASK, Secrets, mask_credentials};
 use teachreplay_engine::source::{io_reason, write_whole};
 use teachreplay_reports::{CaseResult, Evidence, explain};
 
@@ -18,6 +18,16 @@ pub(super) const OUTLINE_TIMEOUT: Duration = Duration::from_secs(5);
 /// The keys of a result that hold words of ours, or names from the suite, and never a value.
 const FIXED: [&str; 11] =
     ["id", "verdict", "replay", "truth", "mismatch", "cause", "status", "action", "suite", "file", "screenshot"];
+
+/// Makes a result fit to be shown.
+pub(super) fn mask_secrets(result: &mut CaseResult, case: &Case, secrets: &Secrets) {
+    for input in case.spec.skill.inputs.iter().filter(|input| input.secret) {
+        result.inputs.insert(input.name.clone(), MASK.into());
+    }
+    let expected = std::mem::take(&mut result.expected);
+    secrets.redact_all(result, &FIXED).expect("a result reads back as it was written");
+    result.expected = expected;
+}
 
 /// The page at the end of a red case.
 #[derive(Default)]
@@ -32,10 +42,17 @@ impl LastPage {
         if !case.spec.skill.uses_page() {
             return Self::default();
         }
-        Self {
-            outline: outline(computer.page.as_mut(), OUTLINE_TIMEOUT).unwrap_or_default(),
-            page: computer.page.evidence(near_misses, secrets.values()).unwrap_or_default(),
+        let outline = outline(computer.page.as_mut(), OUTLINE_TIMEOUT).unwrap_or_default();
+        let mut page = computer.page.evidence(near_misses, secrets.values()).unwrap_or_default();
+        // A page puts tokens into these that no suite knows of.
+        for line in page.console.iter_mut().chain(&mut page.failed_requests) {
+            *line = mask_credentials(line);
         }
+        Self { page, outline }
+    }
+
+    pub fn screenshot(&self) -> Option<&[u8]> {
+        self.page.screenshot.as_deref()
     }
 
     /// Makes a result fit to be shown, and writes the evidence of a red one. The error is a warning.
@@ -61,12 +78,7 @@ impl LastPage {
                 ..Evidence::default()
             }));
         }
-        for input in case.spec.skill.inputs.iter().filter(|input| input.secret) {
-            result.inputs.insert(input.name.clone(), MASK.into());
-        }
-        let expected = std::mem::take(&mut result.expected);
-        secrets.redact_all(result, &FIXED).expect("a result reads back as it was written");
-        result.expected = expected;
+        mask_secrets(result, case, secrets);
         let Some(folder) = context.folder.as_ref().filter(|_| result.is_red() && !result.steps.is_empty()) else {
             return Ok(());
         };

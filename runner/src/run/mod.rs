@@ -16,6 +16,7 @@ pub(crate) mod repeat;
 mod schedule;
 mod selection;
 mod settings;
+mod trace;
 mod verdict;
 mod worker;
 
@@ -28,6 +29,7 @@ pub use settings::{Recover, Settings};
 pub(crate) use worker::{ReadyApp, run_hook, set_up};
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::{Duration, Instant, SystemTime};
 
 use teachreplay_engine::source::write_whole;
@@ -61,6 +63,8 @@ struct Share {
 struct Context {
     settings: Settings,
     folder: Option<RunFolder>,
+    /// How many traces have been written.
+    traces: AtomicUsize,
 }
 
 impl Run {

@@ -41,7 +41,11 @@ impl RunPlan {
             positions: positions.into_iter().flat_map(|position| std::iter::repeat_n(position, repeat)).collect(),
             shard: selection.shard,
             left_out,
-            context: Arc::new(Context { folder: settings.out.as_deref().map(RunFolder::new), settings }),
+            context: Arc::new(Context {
+                folder: settings.out.as_deref().map(RunFolder::new),
+                settings,
+                traces: 0.into(),
+            }),
         })
     }
 }

@@ -50,8 +50,10 @@ pub struct Settings {
     pub headed: bool,
     /// Pauses this long after each step.
     pub slow: Option<Duration>,
-    /// Keeps a screenshot of each step.
+    /// Keeps the trace of a passing case too, and a screenshot of each step.
     pub trace: bool,
+    /// Keeps no trace, not even of a red case.
+    pub no_trace: bool,
     /// Asked once for each missing target.
     pub recover: Option<Arc<Recover>>,
     /// Ends the run.

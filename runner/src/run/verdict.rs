@@ -108,6 +108,11 @@ pub(super) fn apply_policies(result: &mut CaseResult, settings: &Settings) {
     });
 }
 
+/// Whether [`apply_policies`] would turn it red.
+pub(super) fn is_denied(result: &CaseResult, settings: &Settings) -> bool {
+    objection(result, settings).is_some()
+}
+
 fn objection(result: &CaseResult, settings: &Settings) -> Option<&'static str> {
     if result.recovered() && result.truth != Truth::Held {
         Some("a step was recovered, and no ground truth proves it right")

@@ -25,4 +25,5 @@ mod simulation;
 mod support;
 mod tables;
 mod teach;
+mod trace;
 mod truth;

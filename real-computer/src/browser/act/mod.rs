@@ -43,6 +43,8 @@ struct Acting<'a> {
     timeout: Duration,
     /// The frames that guard it, its element's first. The guards end with the next look or action.
     guards: Vec<FrameId>,
+    /// False for the leaving of a field, which finishes an earlier step.
+    is_traced: bool,
 }
 
 impl Browser {
@@ -51,7 +53,8 @@ impl Browser {
         if self.state.is_loading() {
             return Ok(Performed::Stale);
         }
-        let mut acting = Acting { browser: self, timeout, guards: Vec::new() };
+        let is_traced = !matches!(input, computer::Input::Leave { .. } | computer::Input::Act(Act::Blur(_)));
+        let mut acting = Acting { browser: self, timeout, guards: Vec::new(), is_traced };
         match acting.perform(input) {
             Ok(()) => Ok(Performed::Done),
             Err(EarlyEnd::With(performed)) => Ok(performed),
@@ -98,6 +101,9 @@ impl Acting<'_> {
     fn begin(&mut self, handle: Handle, kind: ActionKind) -> Result<FrameId, EarlyEnd> {
         let own = self.frame_of(handle)?;
         self.forget_last_action(Some(own.clone()));
+        if self.is_traced {
+            self.browser.trace_action(handle);
+        }
         for frame in self.browser.state.page_frames() {
             if frame != own {
                 self.browser.send_to_agent(&frame, calls::BeginAction { kind });

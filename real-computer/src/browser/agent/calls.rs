@@ -112,6 +112,13 @@ calls! {
     /// Ends that, and gives the text if the paste came to this document.
     TakePaste {} -> Option<String>;
 
+    // Tracing
+
+    /// Sends the snapshots that it keeps, as a message.
+    SendSnapshots {} -> ();
+    /// A file from the browser's cache, in base64. With `may_fetch`, it is asked of its server if it is not there.
+    ReadAsset { url: String, may_fetch: bool } -> Option<String>;
+
     // Between cases
 
     /// Says whether the page has that origin, and so could be emptied.

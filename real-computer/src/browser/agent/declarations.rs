@@ -10,7 +10,7 @@ use teachreplay_engine::drift::Change;
 use teachreplay_engine::teach::Gesture;
 
 use super::calls::SIGNATURES;
-use super::types::{ActionKind, FieldState, FrameLook, Message, Obstacle, PointerUse, Prepared, Progress};
+use super::types::{ActionKind, FieldState, FrameLook, Message, Moment, Obstacle, PointerUse, Prepared, Progress};
 use crate::browser::driver::Point;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/page/protocol.d.ts");
@@ -31,7 +31,8 @@ const ALIASES: [&str; 9] = [
 ];
 
 /// The structs with `#[serde(default)]` of which the agent leaves fields out.
-const PARTIAL: [&str; 6] = ["Element", "Hints", "Part", "Traits", "Widget", "WidgetPart"];
+const PARTIAL: [&str; 8] =
+    ["Element", "ElementChange", "ElementState", "Hints", "Part", "Traits", "Widget", "WidgetPart"];
 
 /// A call, as it is written in `calls.rs`.
 pub struct Signature {
@@ -50,6 +51,7 @@ fn shapes() -> serde_reflection::Result<Registry> {
     tracer.trace_simple_type::<Kind>()?;
     tracer.trace_simple_type::<Gesture>()?;
     tracer.trace_simple_type::<Message>()?;
+    tracer.trace_simple_type::<Moment>()?;
     tracer.trace_simple_type::<ActionKind>()?;
     tracer.trace_simple_type::<PointerUse>()?;
     tracer.trace_simple_type::<Obstacle>()?;

@@ -54,9 +54,23 @@ impl Browser {
 
     /// Calls the agent without waiting.
     pub fn send_to_agent<C: Call>(&mut self, frame: &FrameId, call: C) -> SentCall<C> {
-        let reply =
-            if self.state.has_agent(frame) { self.driver.evaluate(frame, &expression(&call)) } else { Pending::gone() };
+        let mut reply = Pending::gone();
+        if self.state.has_agent(frame) {
+            let expression = self.expression_for(frame, &call);
+            reply = self.driver.evaluate(frame, &expression);
+        }
         SentCall { frame: frame.clone(), reply, call: PhantomData }
+    }
+
+    /// A call, with the moment of the trace that is due in its frame.
+    fn expression_for<C: Call>(&mut self, frame: &FrameId, call: &C) -> String {
+        let document = self.state.document_of(frame);
+        match self.state.case.tracing.as_mut().and_then(|tracing| tracing.take_due(document?)) {
+            Some(moment) => {
+                format!("teachreplay(\"{}\", {}, undefined, {})", function_name(C::NAME), json!(call), json!(moment))
+            }
+            None => expression(call),
+        }
     }
 
     pub fn agent_reply<C>(&mut self, sent: SentCall<C>, timeout: Duration) -> Result<Option<C::Reply>, Trouble>
@@ -78,7 +92,8 @@ impl Browser {
         if !self.state.has_agent(frame) {
             return Ok(None);
         }
-        let reply = self.driver.evaluate_to_element(frame, &expression(&call));
+        let expression = self.expression_for(frame, &call);
+        let reply = self.driver.evaluate_to_element(frame, &expression);
         Ok(self.script_result(frame, reply, timeout)?.flatten())
     }
 

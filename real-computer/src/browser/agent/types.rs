@@ -1,6 +1,7 @@
 //! What goes to and comes from the agent, beside the engine's own types.
 
 use serde::{Deserialize, Serialize};
+use teachreplay_engine::computer::trace::DocumentHistory;
 use teachreplay_engine::computer::{self, Element, Glimpse, Handle, Occurrence, Widget};
 use teachreplay_engine::records::Layout;
 pub use teachreplay_engine::teach::Sighting as RecordedTarget;
@@ -23,6 +24,8 @@ pub enum Message {
     DecoyTouched,
     /// The page has begun something that may outlive it, such as a worker or a database.
     OutlivesPage,
+    /// For a trace: what the document has looked like since it last said.
+    Snapshots(DocumentHistory),
     /// While recording: the document shows this text.
     Screen(Screen),
     /// While recording: the teacher did this.
@@ -30,6 +33,18 @@ pub enum Message {
         gesture: Gesture,
         target: Option<Box<RecordedTarget>>,
     },
+}
+
+/// Has the agent take a snapshot for the trace, ahead of the call that this comes with.
+#[derive(Serialize, Deserialize)]
+pub struct Moment {
+    pub number: u64,
+    /// The agent's own frame and document, which it does not know otherwise.
+    pub frame: FrameId,
+    pub document: u64,
+    /// The elements to mark.
+    pub target: Option<Handle>,
+    pub near_misses: Vec<Handle>,
 }
 
 /// How an action works. It decides which of the page's reactions count as the action's effect.

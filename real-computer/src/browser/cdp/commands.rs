@@ -150,6 +150,17 @@ impl Driver for Cdp {
         })
     }
 
+    fn resource(&mut self, frame: &FrameId, url: &str) -> Pending<Option<Vec<u8>>> {
+        self.send_to(frame, "Page.getResourceContent", json!({ "frameId": frame, "url": url }), |resource| {
+            let content = text(&resource["content"]);
+            let bytes = match resource["base64Encoded"].as_bool() {
+                Some(true) => base64::engine::general_purpose::STANDARD.decode(content).unwrap_or_default(),
+                _ => content.into(),
+            };
+            Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
+        })
+    }
+
     fn evaluate(&mut self, frame: &FrameId, expression: &str) -> Pending<Value> {
         let Some(agent) = self.agent_of(frame) else { return Pending::gone() };
         let params =

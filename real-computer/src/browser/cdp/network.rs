@@ -17,10 +17,7 @@ pub(super) fn read_event(name: &str, params: &Value) -> Option<Event> {
     let request = RequestId(text(&params["requestId"]).into());
     Some(match name {
         "requestWillBeSent" => Event::RequestStarted(read_request(request, params)?),
-        "responseReceived" => {
-            let status = params["response"]["status"].as_u64().and_then(|status| status.try_into().ok());
-            Event::ResponseReceived { request, status: status.unwrap_or(0) }
-        }
+        "responseReceived" => Event::ResponseReceived { request, status: status_of(&params["response"]).unwrap_or(0) },
         "loadingFinished" => Event::RequestFinished { request },
         "loadingFailed" => Event::RequestFailed {
             request,
@@ -29,6 +26,10 @@ pub(super) fn read_event(name: &str, params: &Value) -> Option<Event> {
         },
         _ => return None,
     })
+}
+
+fn status_of(response: &Value) -> Option<u16> {
+    response["status"].as_u64()?.try_into().ok()
 }
 
 fn read_request(id: RequestId, params: &Value) -> Option<NewRequest> {
@@ -41,6 +42,8 @@ fn read_request(id: RequestId, params: &Value) -> Option<NewRequest> {
         "Document" => Resource::Document,
         "Script" => Resource::Script,
         "Stylesheet" => Resource::Stylesheet,
+        "Image" => Resource::Image,
+        "Font" => Resource::Font,
         "Fetch" => Resource::Fetch,
         "XHR" => Resource::XmlHttpRequest,
         "Ping" => Resource::Beacon,
@@ -53,6 +56,7 @@ fn read_request(id: RequestId, params: &Value) -> Option<NewRequest> {
         resource,
         method: text(&params["request"]["method"]).into(),
         url: text(&params["request"]["url"]).into(),
+        redirected_with: status_of(&params["redirectResponse"]),
     })
 }
 

@@ -144,6 +144,8 @@ pub struct NewRequest {
     pub resource: Resource,
     pub method: String,
     pub url: String,
+    /// The status of the answer that sent it on to this address, if one did.
+    pub redirected_with: Option<u16>,
 }
 
 /// What a request is for.
@@ -152,6 +154,8 @@ pub enum Resource {
     Document,
     Script,
     Stylesheet,
+    Image,
+    Font,
     Fetch,
     XmlHttpRequest,
     Beacon,

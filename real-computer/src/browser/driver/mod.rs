@@ -66,6 +66,8 @@ pub trait Driver: Send {
     fn collect_garbage(&mut self, tab: &FrameId);
     /// A PNG picture of what is in view.
     fn screenshot(&mut self, tab: &FrameId) -> Pending<Option<Vec<u8>>>;
+    /// The content of a style sheet, picture or font that a frame's document has loaded, if it is still in memory.
+    fn resource(&mut self, frame: &FrameId, url: &str) -> Pending<Option<Vec<u8>>>;
 
     // Scripts
 

@@ -1,0 +1,77 @@
+/** The parts of a JSON report that the pages show. See reports/src/model.rs. */
+declare namespace Results {
+  type Place = { file: string; line: number; column: number; text: string };
+  type Check = { source: string; held: boolean; expected: string; found: string };
+  type Step = {
+    action: string;
+    id?: string;
+    subject?: string;
+    status: string;
+    drift: string | null;
+    recovered?: string;
+    retried?: boolean;
+    output?: string;
+    screenshot?: string;
+    duration_ms: number;
+  };
+  type Failure = {
+    cause: string;
+    step: number | null;
+    message: string;
+    place?: Place;
+    candidates: { role: string; name: string; target?: string }[];
+  };
+  type Evidence = {
+    screenshot?: string;
+    console: string[];
+    failed_requests: string[];
+    known_issues: string[];
+    rerun: string;
+  };
+  type Case = {
+    id: string;
+    computer: string;
+    verdict: string;
+    truth: string;
+    mismatch: string | null;
+    flaky: boolean;
+    expected: string;
+    message?: string;
+    failure: Failure | null;
+    steps: Step[];
+    checks: Check[];
+    inputs: Record<string, string>;
+    evidence?: Evidence;
+    drift?: { proposed?: string[] };
+    duration_ms: number;
+  };
+
+  /** See engine/src/computer/trace.rs. */
+  type Moment = { frame: string; moment: number; has_target: boolean };
+  type Request = {
+    method: string;
+    url: string;
+    kind: string;
+    status: number | null;
+    failure: string | null;
+    started_ms: number;
+    ended_ms: number | null;
+  };
+  type Message = { text: string; is_dialog: boolean; at_ms: number };
+  type Trace = {
+    case: Case;
+    headline: string;
+    places: Place[];
+    truth_before: (Check | null)[];
+    screenshot: string | null;
+    /** The id of each asset's data, by its address. */
+    assets: Record<string, string>;
+    page: {
+      viewport: [number, number];
+      steps: { started_ms: number; before: Moment | null; after: Moment | null }[];
+      documents: Runner.DocumentHistory[];
+      requests: Request[];
+      messages: Message[];
+    };
+  };
+}

@@ -1,0 +1,89 @@
+//! Records the trace of a case, and writes it if the case turns out to need one.
+
+use std::io;
+use std::sync::atomic::Ordering;
+
+use teachreplay_engine::Page;
+use teachreplay_engine::computer::Handle;
+use teachreplay_engine::finding::Finding;
+use teachreplay_engine::replay::Outcome;
+use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::source::{io_reason, write_whole};
+use teachreplay_reports::CaseResult;
+use teachreplay_reports::trace::{self, CaseTrace};
+
+use super::Context;
+use crate::Case;
+
+/// The most traces of a run that did not ask for them. One fault may turn a whole table red.
+const MAX_UNASKED: usize = 200;
+
+/// The trace of one attempt at a case.
+#[derive(Default)]
+pub(super) struct Tracer {
+    /// `None` where no trace is wanted.
+    trace: Option<Box<CaseTrace>>,
+    uses_page: bool,
+    /// What the last step worked on.
+    last_element: Option<Handle>,
+    near_misses: Vec<Handle>,
+}
+
+impl Tracer {
+    /// Comes just before the replay.
+    pub fn begin(page: &mut dyn Page, case: &Case, context: &Context) -> Self {
+        let settings = &context.settings;
+        let has_enough = !settings.trace && context.traces.load(Ordering::Relaxed) >= MAX_UNASKED;
+        // `drift` and `evolve` make red cases by the hundred, and on purpose.
+        if context.folder.is_none() || settings.no_trace || settings.study || has_enough {
+            return Self::default();
+        }
+        let uses_page = case.spec.skill.uses_page();
+        if uses_page {
+            page.begin_trace();
+        }
+        Self { trace: Some(Box::default()), uses_page, ..Self::default() }
+    }
+
+    pub fn note_outcome(&mut self, outcome: &Outcome) {
+        self.last_element = outcome.elements.last().and_then(Option::as_ref).map(|element| element.handle);
+        self.near_misses.clone_from(&outcome.near_misses);
+    }
+
+    pub fn note_truth_before(&mut self, findings: Vec<Option<Finding>>) {
+        if let Some(trace) = &mut self.trace {
+            trace.truth_before = findings;
+        }
+    }
+
+    /// Takes from the page what it has recorded. A page that cannot give it changes no verdict.
+    pub fn end(&mut self, page: &mut dyn Page, screenshot: Option<&[u8]>) {
+        if let Some(trace) = self.trace.as_mut().filter(|_| self.uses_page) {
+            trace.page = page.end_trace(self.last_element, &self.near_misses).unwrap_or_default();
+            trace.screenshot = screenshot.map(Into::into);
+        }
+    }
+
+    /// Writes the trace of an attempt that came to `shown`, which has its secrets masked. `result` is told of the folder.
+    /// The error is a warning.
+    pub fn write(
+        self,
+        shown: &CaseResult,
+        result: &mut CaseResult,
+        case: &Case,
+        context: &Context,
+        secrets: &Secrets,
+    ) -> Result<(), String> {
+        let (Some(mut trace), Some(folder)) = (self.trace, &context.folder) else { return Ok(()) };
+        if shown.steps.is_empty() {
+            return Ok(());
+        }
+        context.traces.fetch_add(1, Ordering::Relaxed);
+        trace.places = case.spec.replayed.steps.iter().take(shown.steps.len()).map(|step| step.span.place()).collect();
+        let cannot_keep = |error: io::Error| format!("cannot keep the trace of {}: {}", case.id, io_reason(&error));
+        let folder = folder.of_case(&case.id).map_err(cannot_keep)?;
+        write_whole(&folder.join(trace::FILE), |out| trace.write(shown, secrets, out)).map_err(cannot_keep)?;
+        result.evidence.get_or_insert_default().folder = Some(folder.display().to_string());
+        Ok(())
+    }
+}
