@@ -140,6 +140,9 @@ class Trial {
   async measure() {
     await this.demonstrate();
     if (options.unrecorded) return { demonstrated: "ok" };
+    if (!fs.existsSync(path.join(this.folder, "lesson.skill.toml"))) {
+      return { taught: "no skill", other: "no skill", truth: "no skill" };
+    }
     const inputs = JSON.parse(execFileSync("python3", ["-c", PRINT_INPUTS], { input: this.read("lesson.skill.toml") }));
     for (const input of Object.values(inputs)) {
       if (input.secret) this.secrets[input.env] = this.app.password;

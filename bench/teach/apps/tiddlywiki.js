@@ -10,6 +10,7 @@ const WIKI = {
   plugins: ["tiddlywiki/tiddlyweb", "tiddlywiki/filesystem"],
   themes: ["tiddlywiki/vanilla", "tiddlywiki/snowwhite"],
 };
+const LIST_OF_OPEN_NOTES = "$:/StoryList";
 const NOTES = [
   { title: "Bike repair", tags: "Errands", text: "The chain slips." },
   { title: "Lentil soup", tags: "Recipes", text: "Simmer for an hour." },
@@ -23,7 +24,8 @@ async function write(url, method, body) {
 
 /** Puts the notes back through the server, which reads its files only when it starts. */
 async function restore(url, notes) {
-  for (const { title } of readNotes(notes)) {
+  const titles = readNotes(notes).map((note) => note.title);
+  for (const title of [LIST_OF_OPEN_NOTES, ...titles]) {
     await write(`${url}/bags/default/tiddlers/${encodeURIComponent(title)}`, "DELETE");
   }
   if (!(await eventually(30, () => readNotes(notes).length === 0))) throw new Error("the wiki keeps its old notes");
@@ -51,7 +53,8 @@ function readNotes(notes) {
   return files.sort().map((file) => {
     const content = readUnlessDeleted(path.join(notes, file));
     const field = (name) => content.match(new RegExp(`^${name}: (.*)$`, "m"))?.[1];
-    return { title: field("title"), tags: field("tags"), text: content.slice(content.indexOf("\n\n")).trim() };
+    const text = content.match(/\n\n(.*)/s)?.[1] ?? "";
+    return { title: field("title"), tags: field("tags"), text: text.trim() };
   });
 }
 
