@@ -80,6 +80,8 @@ export async function startApp(cache, folder) {
   fs.writeFileSync(path.join(wiki, "tiddlywiki.info"), JSON.stringify(WIKI));
 
   const server = await startServer(process.execPath, (port) => [program, wiki, "--listen", `port=${port}`]);
+  // The server removes the folder with its last file.
+  fs.writeFileSync(path.join(notes, "$keep"), "");
   let losing = false;
   const proxy = http.createServer((request, response) => {
     if (losing && ["PUT", "DELETE"].includes(request.method)) pretendToStore(request, response);
