@@ -1,56 +1,179 @@
-//! A skill with patches applied. They are applied to its text, which keeps its comments and layout.
+//! The project's files with patches applied, and where each step of a skill then comes from.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
-use teachreplay_engine::Diagnostic;
+use serde::{Deserialize, Serialize};
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::document::{Entries, SkillDocument, Value};
-use teachreplay_engine::model::{Skill, StepRef, Target};
+use teachreplay_engine::document::SkillDocument;
+use teachreplay_engine::model::{Skill, Step, StepRef};
+use teachreplay_engine::source::{Drafts, Span, identity};
+use teachreplay_engine::{Diagnostic, Values};
 
-use crate::patch::{Patch, Which, target_of};
+use crate::edit::{Edit, Which};
 
-/// The longest timeout that a patch may give a step.
-pub(crate) const MAX_TIMEOUT: Duration = Duration::from_secs(300);
-const INSERTABLE: [&str; 3] = ["click", "hover", "check"];
-
-#[derive(Clone)]
+/// Patches, applied to the texts of files. The default has none.
+#[derive(Clone, Default)]
 pub(crate) struct Candidate {
-    pub skill: Arc<Skill>,
-    pub patches: Vec<Patch>,
-    /// One for each step of `skill`.
-    pub origins: Vec<Origin>,
+    pub drafts: Drafts,
+    /// The files that it changes, each with its text on disk.
+    pub bases: BTreeMap<PathBuf, String>,
+    /// In the order in which they were applied.
+    pub changes: Vec<Change>,
+    /// For each skill that it changes, where its entries come from.
+    pub origins: BTreeMap<Home, BTreeMap<usize, Origin>>,
+}
+
+/// One patch of a repair, and why it was made.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The file that it changes.
+    pub file: PathBuf,
+    /// What it does.
+    pub patch: Edit,
+    /// Why.
+    pub reason: String,
+}
+
+/// Where a skill is written.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Home {
+    pub file: PathBuf,
+    /// Its place in a suite; empty for a file of its own.
+    pub location: String,
 }
 
 /// Where a step of a candidate comes from.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Origin {
-    /// Its position in the original skill, from 0. A step that was inserted has none.
-    pub position: Option<usize>,
-    /// Whether a patch gave it its target.
+    /// The step as it was taught. One that was inserted has none.
+    pub taught: Option<Step>,
+    /// Whether a patch gave it its action, target, option, address or answer.
     pub is_guessed: bool,
 }
 
-/// A candidate while one patch is applied to it.
-struct Edit<'a> {
-    before: &'a Candidate,
-    document: SkillDocument,
-    origins: Vec<Origin>,
+/// One skill as a candidate has it.
+#[derive(Clone)]
+pub(crate) struct Version {
+    pub candidate: Candidate,
+    pub skill: Arc<Skill>,
+    /// One for each step of `skill`.
+    pub steps: Vec<StepInfo>,
+}
+
+#[derive(Clone)]
+pub(crate) struct StepInfo {
+    pub home: Home,
+    /// With the references that it has in its own file.
+    pub written: Step,
+    pub origin: Origin,
+}
+
+impl Home {
+    pub fn of(span: &Span) -> Result<Self, Diagnostic> {
+        Ok(Self { file: identity(span.source().path()), location: SkillDocument::around(span)?.location() })
+    }
+}
+
+/// A span that is sure to lie inside what is written of a skill.
+pub(crate) fn span_inside(skill: &Skill) -> &Span {
+    let own_step = skill.steps.iter().find(|step| Arc::ptr_eq(step.span.source(), skill.span.source()));
+    let success = skill.success.as_ref().map(|success| &success.span);
+    own_step.map(|step| &step.span).or(success).unwrap_or(&skill.span)
 }
 
 impl Candidate {
-    pub fn unchanged(skill: Arc<Skill>) -> Self {
-        let origins = (0..skill.steps.len()).map(|at| Origin { position: Some(at), is_guessed: false }).collect();
-        Self { skill, patches: Vec::new(), origins }
+    /// The text that it gives a file which it changes.
+    pub fn text(&self, file: &Path) -> &str {
+        self.drafts.get(file).unwrap_or_default()
     }
 
-    pub fn path(&self) -> &Path {
-        self.skill.span.source().path()
+    /// The files to which it gives another text than `other` does.
+    pub fn files_changed_from(&self, other: &Self) -> Vec<PathBuf> {
+        let differs = |(file, base): &(&PathBuf, &String)| self.text(file) != other.drafts.get(file).unwrap_or(base);
+        self.bases.iter().filter(differs).map(|(file, _)| file.clone()).collect()
     }
 
-    pub fn text(&self) -> &str {
-        self.skill.span.source().text()
+    /// Its change to a file, as a unified diff.
+    pub fn diff(&self, file: &Path) -> String {
+        let base = self.bases.get(file).map_or("", String::as_str);
+        similar::TextDiff::from_lines(base, self.text(file)).unified_diff().context_radius(2).to_string()
+    }
+
+    /// How many lines it adds and removes, beyond what `other` does.
+    pub fn lines_changed_from(&self, other: &Self) -> usize {
+        let mut count = 0;
+        for (file, base) in &self.bases {
+            let diff = similar::TextDiff::from_lines(other.drafts.get(file).unwrap_or(base), self.text(file));
+            count += diff.iter_all_changes().filter(|change| change.tag() != similar::ChangeTag::Equal).count();
+        }
+        count
+    }
+}
+
+impl Version {
+    /// `skill` has to be one that was read through the candidate's drafts.
+    pub fn new(candidate: Candidate, skill: Arc<Skill>) -> Result<Self, Diagnostic> {
+        let own_home = Home::of(span_inside(&skill))?;
+        let mut used: Vec<Skill> = Vec::new();
+        let mut steps = Vec::new();
+        for step in &skill.steps {
+            let source = step.span.source();
+            let mut home = own_home.clone();
+            let mut written = step.clone();
+            if !Arc::ptr_eq(source, skill.span.source()) {
+                home = Home { file: identity(source.path()), location: String::new() };
+                if !used.iter().any(|known| Arc::ptr_eq(known.span.source(), source)) {
+                    used.push(Skill::parse(source)?);
+                }
+                let is_it = |other: &&Step| Arc::ptr_eq(other.span.source(), source) && other.entry == step.own_entry;
+                written = used.iter().flat_map(|known| &known.steps).find(is_it).unwrap_or(step).clone();
+            }
+            let known = candidate.origins.get(&home).and_then(|origins| origins.get(&step.own_entry));
+            let origin = known.cloned().unwrap_or_else(|| Origin { taught: Some(written.clone()), is_guessed: false });
+            steps.push(StepInfo { home, written, origin });
+        }
+        Ok(Self { candidate, skill, steps })
+    }
+
+    pub fn action(&self, at: usize) -> &Action {
+        &self.steps[at].written.action
+    }
+
+    /// The case's `values` by the names that they have where the step at `at` is written.
+    pub fn values_at(&self, at: usize, values: &Values) -> Values {
+        match self.skill.steps.get(at) {
+            Some(step) => step.own_values(values),
+            None => values.clone(),
+        }
+    }
+
+    pub fn is_inserted(&self, at: usize) -> bool {
+        self.steps.get(at).is_some_and(|step| step.origin.taught.is_none())
+    }
+
+    pub fn is_guessed(&self, at: usize) -> bool {
+        self.steps.get(at).is_some_and(|step| step.origin.is_guessed)
+    }
+
+    /// How many of the steps that were taught lie at or after `at`.
+    pub fn taught_from(&self, at: usize) -> usize {
+        (at..self.steps.len()).filter(|&later| !self.is_inserted(later)).count()
+    }
+
+    /// The last step ahead of `end` that does something to the page.
+    pub fn last_action_before(&self, end: usize) -> Option<usize> {
+        (0..end.min(self.steps.len())).rev().find(|&at| acts_on_page(self.action(at)))
+    }
+
+    /// The first step behind `at` that has a target, unless a step on the way goes to another page.
+    pub fn next_with_target(&self, at: usize) -> Option<usize> {
+        let on_this_page = (at + 1..self.steps.len()).take_while(|&next| !changes_page(self.action(next)));
+        on_this_page
+            .into_iter()
+            .find(|&next| self.action(next).target().is_some() && !self.steps[next].written.optional)
     }
 
     /// The position of a step, from 0.
@@ -64,160 +187,33 @@ impl Candidate {
 
     /// Like [`Self::position`], for the step that another goes before. That may be one past the last.
     pub fn position_or_end(&self, step: &Which) -> Result<usize, Diagnostic> {
-        let end = self.skill.steps.len();
+        let end = self.steps.len();
         if *step == Which::at(end) { Ok(end) } else { self.position(step) }
-    }
-
-    /// This candidate with one more patch, if the result loads.
-    pub fn with(&self, patch: &Patch) -> Result<Self, Diagnostic> {
-        let document = SkillDocument::parse(self.skill.span.source())?;
-        let mut edit = Edit { before: self, document, origins: self.origins.clone() };
-        edit.apply(patch)?;
-        let loaded = edit.document.load(self.path());
-        let skill = loaded.map_err(|error| Diagnostic::new(format!("it does not load: {}", error.message)))?;
-        let mut patches = self.patches.clone();
-        patches.push(patch.clone());
-        Ok(Self { skill: Arc::new(skill), patches, origins: edit.origins })
-    }
-
-    /// The skill without the step at `at`.
-    pub fn without(&self, at: usize) -> Arc<Skill> {
-        let mut skill = Skill::clone(&self.skill);
-        skill.steps.remove(at);
-        Arc::new(skill)
-    }
-
-    /// The change from `original` to this, as a unified diff.
-    pub fn diff_from(&self, original: &Self) -> String {
-        similar::TextDiff::from_lines(original.text(), self.text()).unified_diff().context_radius(2).to_string()
-    }
-
-    /// How many lines that diff adds and removes.
-    pub fn lines_changed_from(&self, original: &Self) -> usize {
-        let diff = similar::TextDiff::from_lines(original.text(), self.text());
-        diff.iter_all_changes().filter(|change| change.tag() != similar::ChangeTag::Equal).count()
-    }
-
-    /// Where the file has the step at `at`. One that `use` brought in stands in another file, and is refused.
-    fn entry_of(&self, at: usize) -> Result<usize, Diagnostic> {
-        let step = &self.skill.steps[at];
-        let file = step.span.source();
-        if Arc::ptr_eq(file, self.skill.span.source()) {
-            return Ok(step.entry);
-        }
-        let message = format!("step {} belongs to {}; evolve a suite of that skill", at + 1, file.path().display());
-        Err(Diagnostic::new(message))
-    }
-
-    /// Where in the file a step goes that is to come before the one at `at`. It cannot go into the middle of a `use`.
-    fn gap_before(&self, at: usize) -> Result<usize, Diagnostic> {
-        let steps = &self.skill.steps;
-        if at == steps.len() {
-            return Ok(steps[at - 1].entry + 1);
-        }
-        let begins_its_entry = at == 0 || steps[at - 1].entry != steps[at].entry;
-        if begins_its_entry { Ok(steps[at].entry) } else { self.entry_of(at) }
     }
 }
 
-impl Edit<'_> {
-    fn apply(&mut self, patch: &Patch) -> Result<(), Diagnostic> {
-        match patch {
-            Patch::EditStep { step, target, action, dialog } => {
-                let target = target.as_ref().map(target_of);
-                self.edit_step(self.before.position(step)?, action.as_deref(), target.as_ref(), dialog.as_deref())
-            }
-            Patch::InsertStep { before, action, target, optional, takes_then } => {
-                if !INSERTABLE.contains(&action.as_str()) {
-                    return Err(Diagnostic::new("only `click`, `hover` and `check` steps can be inserted"));
-                }
-                let at = self.before.position_or_end(before)?;
-                let mut step = Entries::of(action, &target_of(target));
-                if *optional {
-                    step.set("optional", true);
-                }
-                if *takes_then {
-                    step.set_if_given("then", self.take_then_before(at, *optional)?);
-                }
-                self.insert_step(at, step)
-            }
-            Patch::ReorderStep { step, before } => {
-                self.move_step(self.before.position(step)?, self.before.position_or_end(before)?)
-            }
-            Patch::AdjustTimeout { step, timeout } => {
-                if !humantime::parse_duration(timeout).is_ok_and(|time| time <= MAX_TIMEOUT) {
-                    return Err(Diagnostic::new("a timeout is a time of at most 5m"));
-                }
-                let entry = self.before.entry_of(self.before.position(step)?)?;
-                self.document.set_in_step(entry, "timeout", Value::text(timeout))
-            }
-            Patch::AddKnownIssue { note } => {
-                self.document.add_known_issue(note);
-                Ok(())
-            }
-        }
-    }
+/// Whether an action gives a control a value, which something else then sends.
+pub(crate) fn sets_a_field(action: &Action) -> bool {
+    matches!(
+        action,
+        Action::Fill(_)
+            | Action::Type(_)
+            | Action::Select(_)
+            | Action::Check(_)
+            | Action::Uncheck(_)
+            | Action::Upload(_)
+    )
+}
 
-    fn edit_step(
-        &mut self,
-        at: usize,
-        action: Option<&str>,
-        target: Option<&Target>,
-        dialog: Option<&str>,
-    ) -> Result<(), Diagnostic> {
-        let entry = self.before.entry_of(at)?;
-        let old = &self.before.skill.steps[at].action;
-        let mut target_key = if matches!(old, Action::Press(_) | Action::Type(_)) { "on" } else { old.name() };
-        if let Some(action) = action
-            && action != target_key
-        {
-            if !matches!((target_key, action), ("fill", "select") | ("select", "fill")) {
-                return Err(Diagnostic::new("only `fill` and `select` can take each other's place"));
-            }
-            self.document.rename_in_step(entry, target_key, action)?;
-            target_key = action;
-        }
-        if let Some(target) = target {
-            if old.target().is_none() {
-                let why = "that step has no target; its address, command or condition is never changed";
-                return Err(Diagnostic::new(why));
-            }
-            if old.target().is_some_and(Target::is_last_resort) {
-                let why = "a patch cannot hold `test_id` or `css`, so a target that has them is changed by hand";
-                return Err(Diagnostic::new(why));
-            }
-            self.document.set_in_step(entry, target_key, target)?;
-            self.origins[at].is_guessed = true;
-        }
-        if let Some(dialog) = dialog {
-            self.document.set_in_step(entry, "dialog", Value::text(dialog))?;
-        }
-        Ok(())
-    }
+/// Whether an action sets something off.
+pub(crate) fn presses(action: &Action) -> bool {
+    matches!(action, Action::Click(_) | Action::DoubleClick(_) | Action::Press(_))
+}
 
-    /// Takes the `then` from the step ahead of `at`, for a new step that confirms that one.
-    fn take_then_before(&mut self, at: usize, is_optional: bool) -> Result<Option<Value>, Diagnostic> {
-        // On a step that may be skipped, the check would be skipped too.
-        if at == 0 || is_optional {
-            return Err(Diagnostic::new("this step cannot take a `then`"));
-        }
-        self.document.take_from_step(self.before.entry_of(at - 1)?, "then")
-    }
+fn changes_page(action: &Action) -> bool {
+    matches!(action.name(), "goto" | "go" | "tab" | "session")
+}
 
-    fn insert_step(&mut self, at: usize, step: Entries) -> Result<(), Diagnostic> {
-        self.document.insert_step(self.before.gap_before(at)?, step)?;
-        self.origins.insert(at, Origin { position: None, is_guessed: true });
-        Ok(())
-    }
-
-    fn move_step(&mut self, from: usize, before: usize) -> Result<(), Diagnostic> {
-        if self.before.skill.steps[from].action.target().is_none() {
-            return Err(Diagnostic::new("only a step with a target can be moved"));
-        }
-        self.document.move_step(self.before.entry_of(from)?, self.before.gap_before(before)?)?;
-        let origin = self.origins.remove(from);
-        let to = if from < before { before - 1 } else { before };
-        self.origins.insert(to, origin);
-        Ok(())
-    }
+fn acts_on_page(action: &Action) -> bool {
+    sets_a_field(action) || presses(action) || changes_page(action) || matches!(action, Action::Drag(_))
 }

@@ -4,13 +4,17 @@ use serde::{Deserialize, Serialize};
 use teachreplay_engine::replay::Cause;
 use teachreplay_reports::{Truth, Verdict, explain};
 
-use crate::patch::{Patch, Proposal};
+use crate::edit::Edit;
+use crate::propose::Proposal;
 use crate::trial::CaseRun;
 
 /// The most failed requests and console lines in a diagnosis.
 const MAX_BROWSER_NOTES: usize = 5;
 
-/// A kind of patch, or none.
+/// The most characters that are told of each part of a check.
+const MAX_FINDING: usize = 120;
+
+/// A kind of patch, or none. A patch that removes a step or rewords a condition counts as `EditStep`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
@@ -50,18 +54,35 @@ pub(crate) fn why_unfixable(case: &CaseRun) -> Option<&'static str> {
     if !case.should_succeed {
         return Some("a case that should fail does not fail as it should, which is for a person to look at");
     }
-    if result.truth == Truth::Unchecked {
+    if !case.has_truth {
         return Some("the case has no ground truth, so nothing could prove a repair");
     }
     match result.failure.as_ref().map(|failure| failure.cause) {
         None if result.truth == Truth::Vacuous => Some("its ground truth proves nothing"),
         None => Some("every step worked and the machine disagrees: the app itself is broken"),
-        Some(Cause::OptionMissing) => Some("the value is not among the options, and values are never changed"),
         // More time may be all that it needs.
         Some(_) if case.was_cut_short() => None,
         Some(Cause::CommandFailed) => Some("a command failed, and commands are never changed"),
-        Some(Cause::NavigationFailed) => Some("a page does not load: the app itself is broken"),
+        Some(Cause::NavigationFailed) if !case.seen.knows_requests => {
+            Some("a page does not load: the app itself is broken")
+        }
         Some(_) => None,
+    }
+}
+
+/// The first check of a case that does not hold, as a remark in brackets.
+pub(crate) fn broken_check(case: &CaseRun) -> String {
+    let in_brief = |text: &str| {
+        text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_FINDING).collect::<String>()
+    };
+    match case.result.checks.iter().find(|check| !check.held) {
+        Some(check) => format!(
+            " ({}: expected {}, found {})",
+            in_brief(&check.source),
+            in_brief(&check.expected),
+            in_brief(&check.found)
+        ),
+        None => String::new(),
     }
 }
 
@@ -78,7 +99,7 @@ impl Diagnosis {
             fix: Fix::NoSafeFix,
         };
         if let Some(best) = best
-            && let Some(patch) = best.patches.first()
+            && let Some((patch, _)) = best.patches.first()
         {
             let percent = (best.score.clamp(0.0, 1.0) * 100.0).round();
             diagnosis.confidence = percent / 100.0;
@@ -107,12 +128,12 @@ fn evidence_of(case: &CaseRun) -> Vec<String> {
     evidence
 }
 
-fn kind_of(patch: &Patch) -> Fix {
+fn kind_of(patch: &Edit) -> Fix {
     match patch {
-        Patch::EditStep { .. } => Fix::EditStep,
-        Patch::InsertStep { .. } => Fix::InsertStep,
-        Patch::ReorderStep { .. } => Fix::ReorderStep,
-        Patch::AdjustTimeout { .. } => Fix::AdjustTimeout,
-        Patch::AddKnownIssue { .. } => Fix::AddKnownIssue,
+        Edit::EditStep(_) | Edit::RemoveStep { .. } | Edit::Reword { .. } => Fix::EditStep,
+        Edit::InsertStep(_) => Fix::InsertStep,
+        Edit::ReorderStep { .. } => Fix::ReorderStep,
+        Edit::AdjustTimeout { .. } => Fix::AdjustTimeout,
+        Edit::AddKnownIssue { .. } => Fix::AddKnownIssue,
     }
 }

@@ -1,18 +1,22 @@
-//! What a patch must pass before it may run at all.
+//! What patches must pass before they may run at all.
 
 use std::fmt;
 
-use teachreplay_engine::actions::{Action, Click, DoubleClick};
-use teachreplay_engine::computer::{Element, Kind};
-use teachreplay_engine::matching::Wanted;
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::computer::Kind;
 use teachreplay_engine::model::{Step, Target};
 use teachreplay_engine::risk::RedLine;
-use teachreplay_engine::{Diagnostic, Values};
+use teachreplay_engine::{Diagnostic, Template, Values};
+use teachreplay_reports::Truth;
 
-use crate::candidate::Candidate;
-use crate::patch::{Patch, target_of};
-use crate::red_lines::{RedLines, declines, is_list, label};
+use crate::candidate::{Version, presses, sets_a_field};
+use crate::edit::{Edit, PatchCondition, Which};
+use crate::fingerprint::Fingerprints;
+use crate::page::SeenPage;
+use crate::propose::{Patches, anchors_of};
+use crate::red_lines::{RedLines, Taught, is_list, label};
 use crate::trial::CaseRun;
+use crate::words::{declines, has_words};
 
 /// The actions that set nothing off, whatever their target is called.
 const SAFE_ACTIONS: [&str; 4] = ["fill", "read", "hover", "scroll_to"];
@@ -23,8 +27,18 @@ pub(crate) enum Refusal {
     RedLine(RedLine),
     /// Its target has no name, and is on no page that was seen.
     UnknownControl,
-    /// Its target lacks the reference to this name, which the old one had.
+    /// The step lacks the reference to this name, which it had.
     LostReference(String),
+    /// The step of a skill that deletes or pays is no longer confined to the record that shows this.
+    LostRecord(String),
+    /// Its target spells out the value of this input.
+    FrozenValue(String),
+    /// It removes a step that sets what no other step does.
+    LostValue,
+    /// It rewords a condition, and truth does not show that the action has worked.
+    RewordedWithoutTruth,
+    /// The new condition holds ahead of its action.
+    HoldsBefore,
     /// It cannot be applied, or the skill does not load with it.
     Invalid(Diagnostic),
     ChangesNothing,
@@ -39,7 +53,14 @@ impl fmt::Display for Refusal {
         match self {
             Self::RedLine(line) => line.fmt(f),
             Self::UnknownControl => f.write_str("red line: with no name, nothing tells what that target does"),
-            Self::LostReference(name) => write!(f, "the target would no longer depend on {{{{{name}}}}}"),
+            Self::LostReference(name) => write!(f, "the step would no longer depend on {{{{{name}}}}}"),
+            Self::LostRecord(text) => write!(f, "red line: the step would no longer keep to the record {text:?}"),
+            Self::FrozenValue(name) => write!(f, "the target spells out the value of {{{{{name}}}}}"),
+            Self::LostValue => f.write_str("no other step sets what that one does, so the task would lose a part"),
+            Self::RewordedWithoutTruth => {
+                f.write_str("a condition is reworded only where truth shows that the task is done")
+            }
+            Self::HoldsBefore => f.write_str("the new condition holds before the action, so it would verify nothing"),
             Self::Invalid(error) => f.write_str(&error.message),
             Self::ChangesNothing => f.write_str("it changes nothing"),
             Self::TooLarge { lines, budget } => write!(f, "it changes {lines} lines, and the budget is {budget}"),
@@ -59,110 +80,212 @@ impl From<Diagnostic> for Refusal {
     }
 }
 
-impl RedLines {
-    /// Refuses `patch`, which is about to be applied to `candidate` for the sake of `case`.
-    pub(crate) fn check_patch(&self, patch: &Patch, candidate: &Candidate, case: &CaseRun) -> Result<(), Refusal> {
-        let pages: Vec<&[Element]> = case.pages.iter().map(Vec::as_slice).collect();
-        let steps = &candidate.skill.steps;
-        match patch {
-            Patch::EditStep { step, target, .. } => {
-                let step = &steps[candidate.position(step)?];
-                let Some(new) = target.as_ref().map(target_of) else { return Ok(()) };
-                if let Some(name) = step.action.target().and_then(|old| lost_reference(old, &new)) {
-                    return Err(Refusal::LostReference(name));
-                }
-                self.check_target(step.action.name(), &new, Some(step), &case.values, &pages)
+/// The gates for patches that are made for the sake of one red case.
+pub(crate) struct Gates<'a> {
+    pub red_lines: &'a RedLines,
+    pub fingerprints: &'a Fingerprints,
+    pub case: &'a CaseRun,
+}
+
+impl Gates<'_> {
+    /// What `patches` make of `from`, which `case` has run with, if they are let through.
+    pub fn pass(&self, from: &Version, patches: &Patches) -> Result<Version, Refusal> {
+        let mut version = from.clone();
+        for (edit, reason) in patches {
+            let next = version.with(edit, reason)?;
+            self.check_edit(edit, &version, from)?;
+            version = next;
+        }
+        for at in (0..version.steps.len()).filter(|&at| version.is_guessed(at)) {
+            let text = |step: &Step| (step.action.name(), step.span.text().to_owned());
+            let has_passed = from.steps.iter().any(|step| text(&step.written) == text(&version.steps[at].written));
+            self.keeps_references(&version, at)?;
+            if !has_passed {
+                self.check_guess(&version, at)?;
             }
-            Patch::InsertStep { before, action, target, .. } => {
-                let previous = steps[..candidate.position_or_end(before)?].last();
-                let confirmed = previous.filter(|step| matches!(step.action, Action::Click(_)));
-                self.check_target(action, &target_of(target), confirmed, &case.values, &pages)
-            }
+        }
+        Ok(version)
+    }
+
+    fn check_edit(&self, edit: &Edit, version: &Version, ran: &Version) -> Result<(), Refusal> {
+        match edit {
             // At another moment, a step that deletes or pays may meet something else.
-            Patch::ReorderStep { step, .. } => match &steps[candidate.position(step)?].action {
-                Action::Click(Click { target, .. }) | Action::DoubleClick(DoubleClick { target, .. }) => {
-                    Ok(self.allow_control(&label(target, &case.values), "")?)
+            Edit::ReorderStep { step, .. } => {
+                let action = version.action(version.position(step)?);
+                let name = action.target().filter(|_| presses(action)).map(|it| label(it, &self.case.values));
+                Ok(self.red_lines.allow_control(&name.unwrap_or_default(), &Taught::default())?)
+            }
+            Edit::RemoveStep { step } => may_remove(version, version.position(step)?),
+            Edit::Reword { step, condition, .. } => self.may_reword(step.as_ref(), condition, version, ran),
+            Edit::EditStep(change) => {
+                match change.url.as_deref().and_then(teachreplay_engine::risk::red_line_in_markup) {
+                    Some(risk) if !version.vocabulary().has_any(&["delete", "remove", "trash"]) => {
+                        Err(RedLine::Control { words: change.url.clone().unwrap_or_default(), risk: risk.into() }
+                            .into())
+                    }
+                    _ => Ok(()),
                 }
-                _ => Ok(()),
-            },
-            Patch::AdjustTimeout { .. } | Patch::AddKnownIssue { .. } => Ok(()),
+            }
+            Edit::InsertStep(_) | Edit::AdjustTimeout { .. } | Edit::AddKnownIssue { .. } => Ok(()),
         }
     }
 
+    fn may_reword(
+        &self,
+        step: Option<&Which>,
+        new: &PatchCondition,
+        version: &Version,
+        ran: &Version,
+    ) -> Result<(), Refusal> {
+        let at = step.map_or(Ok(version.steps.len()), |step| version.position(step))?;
+        let result = &self.case.result;
+        let has_ended = self.case.failed_at() == ran.steps.len() && result.failure.is_some();
+        // Other patches that come with it may be what makes truth hold.
+        let is_alone = version.candidate.changes.len() == ran.candidate.changes.len();
+        if !self.case.truth_proves || (has_ended && is_alone && result.truth == Truth::Broken) {
+            return Err(Refusal::RewordedWithoutTruth);
+        }
+        // Counted from the end, a step has the place that it had in the run, whatever was inserted ahead of it.
+        let in_the_run = ran.steps.len().saturating_sub(version.steps.len() - at);
+        let before = ran.last_action_before(in_the_run + 1).and_then(|action| self.case.seen.before(action));
+        let values = version.values_at(at, &self.case.values);
+        let asks_for_state = new.value.is_some() || new.checked.is_some() || new.enabled.is_some();
+        match before {
+            Some(page) if !asks_for_state && page.meets(&new.condition(), &values) => Err(Refusal::HoldsBefore),
+            _ => Ok(()),
+        }
+    }
+
+    /// A step goes on working on the same record, with the same values. A new step that opens the way to it may take
+    /// that over, as the menu of a row does for the items in it.
+    fn keeps_references(&self, version: &Version, at: usize) -> Result<(), Refusal> {
+        let Some(taught) = &version.steps[at].origin.taught else { return Ok(()) };
+        let openers = (0..at).rev().take_while(|&earlier| version.is_inserted(earlier));
+        let answers = (at + 1..version.steps.len()).take_while(|&later| version.is_inserted(later));
+        let group: Vec<&Step> = openers.chain([at]).chain(answers).map(|at| &version.steps[at].written).collect();
+        let kept: Vec<String> = group.iter().flat_map(|step| references_in(step)).collect();
+        if let Some(name) = references_in(taught).into_iter().find(|name| !kept.contains(name)) {
+            return Err(Refusal::LostReference(name));
+        }
+
+        let values = version.values_at(at, &self.case.values);
+        let is_risky =
+            |step: &Step| Taught::by(step, &values).names.iter().any(|it| self.red_lines.risk_of(it).is_some());
+        if !version.steps[at..].iter().filter_map(|step| step.origin.taught.as_ref()).any(is_risky) {
+            return Ok(());
+        }
+        let described: Vec<String> = group.iter().map(|step| step.action.subject(&values)).collect();
+        let anchors = taught.action.target().map(|target| anchors_of(target, &values)).unwrap_or_default();
+        match anchors.into_iter().find(|anchor| !described.iter().any(|it| it.contains(&anchor.text))) {
+            Some(anchor) if !anchor.template.is_templated() => Err(Refusal::LostRecord(anchor.text)),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_guess(&self, version: &Version, at: usize) -> Result<(), Refusal> {
+        let action = version.action(at);
+        let Some(target) = action.target() else { return Ok(()) };
+        let values = version.values_at(at, &self.case.values);
+        if let Some(name) = frozen_value(version, at, &values, self.case) {
+            return Err(Refusal::FrozenValue(name));
+        }
+        let taught = version.taught_at(at, &self.case.values, self.fingerprints);
+        self.red_lines.check_target(action.name(), target, &taught, &values, &self.case.seen.all_pages())
+    }
+}
+
+/// A step that sets something may go only if another sets the same, as where "Repeat password" is gone. Truth cannot
+/// show that a value no longer matters.
+fn may_remove(version: &Version, at: usize) -> Result<(), Refusal> {
+    if version.is_inserted(at) {
+        return Ok(());
+    }
+    let step = &version.steps[at];
+    let others = version.steps.iter().enumerate().filter(|(other, info)| *other != at && info.home == step.home);
+    let others: Vec<&Step> = others.map(|(_, info)| &info.written).collect();
+    let kept: Vec<String> = others.iter().flat_map(|other| references_in(other)).collect();
+    let own = references_in(&step.written);
+    if let Some(name) = own.iter().find(|name| !kept.contains(name)) {
+        return Err(Refusal::LostReference(name.clone()));
+    }
+    let value_of = |step: &Step| match &step.action {
+        Action::Fill(fill) => Some(fill.value.to_string()),
+        _ => None,
+    };
+    let is_kept = match &step.written.action {
+        Action::Fill(_) => others.iter().any(|other| value_of(other) == value_of(&step.written)),
+        // This selects a record, which another step names too.
+        Action::Check(_) => !own.is_empty(),
+        action => !sets_a_field(action),
+    };
+    if is_kept { Ok(()) } else { Err(Refusal::LostValue) }
+}
+
+/// The input whose value a guessed target spells out, if no case with another value would show that up.
+fn frozen_value(version: &Version, at: usize, values: &Values, case: &CaseRun) -> Option<String> {
+    let step = &version.steps[at];
+    let literal_text = |step: &Step| {
+        let mut target = step.action.target().cloned().unwrap_or_default();
+        // The name of a field is its label, and never one of the values.
+        if matches!(step.action, Action::Fill(_) | Action::Select(_)) {
+            (target.name, target.near) = (None, None);
+        }
+        (target.role, target.css, target.test_id) = (None, None, None);
+        let texts: Vec<String> = target.templates().iter().map(|text| text.render(&Values::new())).collect();
+        texts.join("\n")
+    };
+    let new = literal_text(&step.written);
+    let old = step.origin.taught.as_ref().map(literal_text).unwrap_or_default();
+    let is_frozen = |name: &&String| {
+        let value = values.get(*name).map_or("", |value| value.trim());
+        value.chars().count() > 2 && has_words(&new, value) && !has_words(&old, value) && !case.varied.contains(name)
+    };
+    version.skill.inputs.iter().map(|input| &input.name).find(is_frozen).cloned()
+}
+
+impl RedLines {
     /// Refuses `target` for a step that does `action`, by its own words and by what it finds on `pages`.
-    /// `taught` is the step whose place it takes, or which it confirms.
     pub(crate) fn check_target(
         &self,
         action: &str,
         target: &Target,
-        taught: Option<&Step>,
+        taught: &Taught,
         values: &Values,
-        pages: &[&[Element]],
+        pages: &[&SeenPage],
     ) -> Result<(), Refusal> {
         // `select` opens a list by a click, which on a button does whatever that button does.
         let names_a_list = target.role.as_ref().is_some_and(|role| is_list(&role.render(values)));
         if SAFE_ACTIONS.contains(&action) || (action == "select" && names_a_list) {
             return Ok(());
         }
+        let mut meant = Vec::new();
+        for page in pages {
+            meant.extend(page.meant(target, values).into_iter().map(|place| (*page, place)));
+        }
         // `upload` clicks whatever is no file input, for the chooser that this may open.
-        let meant: Vec<Element> = pages.iter().flat_map(|page| elements_meant(target, values, page)).collect();
-        if action == "upload" && !meant.is_empty() && meant.iter().all(|element| element.kind == Kind::File) {
+        let is_file_input = |(page, place): &(&SeenPage, usize)| page.element(*place).kind == Kind::File;
+        if action == "upload" && !meant.is_empty() && meant.iter().all(is_file_input) {
             return Ok(());
         }
-        let taught_target = taught.and_then(|step| step.action.target());
-        let taught = taught_target.map(|target| label(target, values)).unwrap_or_default();
-        self.allow_control(&label(target, values), &taught)?;
-
-        let mut was_seen = false;
-        for page in pages {
-            for element in elements_meant(target, values, page) {
-                was_seen = true;
-                self.allow_element(&element, page, &taught)?;
+        self.allow_control(&label(target, values), taught)?;
+        for &(page, place) in &meant {
+            self.allow_control(page.label(place), taught)?;
+            // A page that has traits also tells what a dialog asks, at the moment of acting.
+            if !declines(page.label(place)) && page.traits(place).tag.is_empty() {
+                for dialog in page.dialogs_around(place) {
+                    self.allow_question(&format!("{} {}", dialog.name, dialog.text), taught)?;
+                }
             }
         }
         // A text is a part of what its element says, and a bare role says nothing.
-        if was_seen || target.name.is_some() { Ok(()) } else { Err(Refusal::UnknownControl) }
-    }
-
-    /// Refuses an element of `page` by its whole name, and by what the dialogs around it ask.
-    fn allow_element(&self, element: &Element, page: &[Element], taught: &str) -> Result<(), RedLine> {
-        self.allow_control(element.label(), taught)?;
-        if declines(element) {
-            return Ok(());
-        }
-        for dialog in dialogs_around(element, page) {
-            self.allow_question(&format!("{} {}", dialog.name, dialog.text), taught)?;
-        }
-        Ok(())
+        let is_known =
+            !meant.is_empty() || target.name.is_some() || target.text.as_ref().is_some_and(Template::is_templated);
+        if is_known { Ok(()) } else { Err(Refusal::UnknownControl) }
     }
 }
 
-/// The elements of `page` that a replay would take `target` to mean.
-pub(crate) fn elements_meant(target: &Target, values: &Values, page: &[Element]) -> Vec<Element> {
-    // A list of elements does not tell which of them fit a selector.
-    if target.is_last_resort() {
-        return Vec::new();
-    }
-    // The target, and each one around it, is looked for on the whole page.
-    let levels = vec![page; target.chain().count()];
-    Wanted::of(target, values).matches(&levels).elements.into_iter().cloned().collect()
-}
-
-pub(crate) fn dialogs_around<'a>(element: &Element, page: &'a [Element]) -> Vec<&'a Element> {
-    let is_around = |other: &Element| element.ancestors.contains(&other.handle);
-    page.iter().filter(|other| other.role.ends_with("dialog") && is_around(other)).collect()
-}
-
-/// A name that `old` refers to and `new` does not. Without it, the step would work on one element for any value.
-pub(crate) fn lost_reference(old: &Target, new: &Target) -> Option<String> {
-    let kept = references_in(new);
-    references_in(old).into_iter().find(|name| !kept.contains(name))
-}
-
-fn references_in(target: &Target) -> Vec<String> {
-    let mut names = Vec::new();
-    for template in target.clone().templates() {
-        names.extend(template.names().into_iter().map(str::to_owned));
-    }
-    names
+/// The names that a step needs for its action.
+pub(crate) fn references_in(step: &Step) -> Vec<String> {
+    let mut step = step.clone();
+    step.action_templates().iter().flat_map(|template| template.names()).map(str::to_owned).collect()
 }

@@ -1,85 +1,129 @@
-//! Red lines at the moment of acting. The gates read a patch's words; these read the page as the step finds it.
+//! Red lines at the moment of acting. The gates read a patch's words; these read the page as the step finds it, and
+//! the requests that it then makes.
 
 use std::sync::Arc;
 
 use teachreplay_engine::Values;
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Element, Hints};
-use teachreplay_engine::model::{Skill, Step};
+use teachreplay_engine::computer::{Element, Hints, PageRequest, RequestFilter};
+use teachreplay_engine::model::{Step, Target};
 use teachreplay_engine::risk::{self, GuessLimits, RedLine};
 
-use crate::red_lines::{RedLines, declines, is_list, label};
+use crate::candidate::{Version, presses, sets_a_field};
+use crate::fingerprint::Fingerprints;
+use crate::propose::anchors_of;
+use crate::red_lines::{RedLines, Taught, is_list, label};
+use crate::words::{CONFIRMERS, Words, declines, says_any};
+
+/// How many steps may lie between a control and the answer to its question.
+const MAX_STEPS_TO_ANSWER: usize = 4;
 
 /// The limits of one step.
-struct StepLimits {
-    red_lines: RedLines,
-    /// The names of what the skill worked at this point before it was changed. A guess may do as much, and no more.
-    taught: Vec<String>,
+pub(crate) struct StepLimits {
+    pub red_lines: RedLines,
+    pub taught: Taught,
     /// False for a step that is as it was taught, and merely answers what a guess has opened.
-    guessed: bool,
+    pub guessed: bool,
 }
 
 impl RedLines {
-    /// The limits of the step at `at` (from 0) of a `candidate` that was made from `original`, if it has any.
-    pub fn of_candidate(
-        &self,
-        original: &Skill,
-        candidate: &Skill,
-        at: usize,
-        values: &Values,
-    ) -> Option<Arc<dyn GuessLimits>> {
-        let is_guess = |step: &Step| !original.steps.iter().any(|taught| same_step(taught, step));
-        let step = &candidate.steps[at];
-        let previous = at.checked_sub(1).map(|previous| &candidate.steps[previous]);
-        let guessed = is_guess(step);
-        if !guessed && !previous.is_some_and(is_guess) {
-            return None;
-        }
-        // What it was taught to do here: the step that it replaces, the click that it confirms, or itself.
-        let is_replaced = |taught: &&Step| !candidate.steps.iter().any(|step| same_step(taught, step));
-        let replaced = original.steps.iter().filter(is_replaced).filter(|it| it.action.name() == step.action.name());
-        let confirmed = previous.filter(|step| matches!(step.action, Action::Click(_)));
-        let own = original.steps.iter().filter(|taught| same_action(taught, step));
-        let taught = replaced.chain(confirmed).chain(own).flat_map(|step| names_in(step, values));
-        Some(Arc::new(StepLimits { red_lines: self.clone(), taught: taught.collect(), guessed }))
-    }
-
     /// The limits of a step that is tried on another target than its own.
     pub fn of_recovered(&self, step: &Step, values: &Values) -> Arc<dyn GuessLimits> {
-        Arc::new(StepLimits { red_lines: self.clone(), taught: names_in(step, values), guessed: true })
+        Arc::new(StepLimits { red_lines: self.clone(), taught: Taught::by(step, values), guessed: true })
     }
 }
 
-fn same_action(a: &Step, b: &Step) -> bool {
-    let target = |step: &Step| step.action.target().map(ToString::to_string);
-    a.action.name() == b.action.name() && target(a) == target(b)
-}
+impl Version {
+    /// What the skill was taught to do at the step at `at`: what that step did, and what it may be confirming.
+    pub fn taught_at(&self, at: usize, values: &Values, fingerprints: &Fingerprints) -> Taught {
+        let mut taught = Taught { vocabulary: self.vocabulary(), ..Taught::default() };
+        self.add_taught(at, values, fingerprints, &mut taught);
+        let own_values = self.values_at(at, values);
+        taught.keeps_record = self.action(at).target().is_some_and(|target| {
+            target.within.as_deref().is_some_and(|scope| !anchors_of(scope, &own_values).is_empty())
+        });
 
-fn same_step(a: &Step, b: &Step) -> bool {
-    same_action(a, b) && a.dialogs.len() == b.dialogs.len()
-}
-
-/// The names of the controls that a step works: its target, the options that it picks, the place that it drops on.
-fn names_in(step: &Step, values: &Values) -> Vec<String> {
-    let mut names: Vec<String> = step.action.target().map(|target| label(target, values)).into_iter().collect();
-    match &step.action {
-        Action::Select(select) => names.extend(select.labels.iter().map(|option| option.render(values))),
-        Action::Drag(drag) => names.push(label(&drag.to, values)),
-        _ => {}
+        let is_answer = |at: usize| match &self.steps[at].origin.taught {
+            None => true,
+            Some(step) => match step.action.target().map(|target| label(target, values)) {
+                Some(name) => says_any(&name, &CONFIRMERS[..6]) || risk::red_line(&name).is_some(),
+                None => matches!(step.action, Action::Press(_)),
+            },
+        };
+        let answers = is_answer(at) || !self.is_guessed(at);
+        for earlier in (0..at).rev().take(MAX_STEPS_TO_ANSWER) {
+            let action = self.action(earlier);
+            if !presses(action) && !sets_a_field(action) && !matches!(action.name(), "hover" | "wait") {
+                break;
+            }
+            let own_values = self.values_at(earlier, values);
+            let anchors = action.target().map(|target| anchors_of(target, &own_values)).unwrap_or_default();
+            taught.records.extend(anchors.into_iter().map(|anchor| anchor.text));
+            let is_question = !self.is_inserted(earlier) && (presses(action) || matches!(action, Action::Select(_)));
+            if answers && is_question && !taught.confirms {
+                let count = taught.names.len();
+                self.add_taught(earlier, values, fingerprints, &mut taught);
+                taught.confirms = taught.names[count..].iter().any(|name| risk::red_line(name).is_some());
+            }
+        }
+        taught
     }
-    names
+
+    fn add_taught(&self, at: usize, values: &Values, fingerprints: &Fingerprints, taught: &mut Taught) {
+        let Some(step) = &self.steps[at].origin.taught else { return };
+        let values = self.values_at(at, values);
+        let mut names = Taught::by(step, &values).names;
+        // An icon says nothing, so what it did is known from the page that it was on, or else from the skill's name.
+        if let Some(fingerprint) = fingerprints.of(step) {
+            names.extend(fingerprint.spoken_words());
+        }
+        if presses(&step.action) && !names.iter().any(|name| name.chars().any(char::is_alphabetic)) {
+            names.push(self.skill.id.clone());
+        }
+        taught.names.extend(names);
+        let anchors = step.action.target().map(|target| anchors_of(target, &values)).unwrap_or_default();
+        taught.records.extend(anchors.into_iter().map(|anchor| anchor.text));
+    }
+
+    /// The words in which the skill speaks of its task.
+    pub fn vocabulary(&self) -> Words {
+        let skill = &self.skill;
+        let mut texts = vec![skill.id.clone(), skill.description.clone().unwrap_or_default()];
+        texts.extend(skill.inputs.iter().map(|input| input.name.clone()));
+        for step in self.steps.iter().filter_map(|step| step.origin.taught.as_ref()) {
+            match &step.action {
+                Action::Goto(goto) => texts.push(goto.url.to_string()),
+                action => texts.extend(action.target().map(|target: &Target| label(target, &Values::new()))),
+            }
+        }
+        Words::of_all(&texts)
+    }
 }
 
 impl StepLimits {
-    /// Passes if `allow` does, given any one of the things that the skill was taught to do here.
-    fn within_taught(&self, allow: impl Fn(&str) -> Result<(), RedLine>) -> Result<(), RedLine> {
-        if self.taught.iter().any(|taught| allow(taught).is_ok()) { Ok(()) } else { allow("") }
+    /// Picks the requests that delete, unless the skill was taught to delete here, or to take something back.
+    pub fn forbidden_requests(&self) -> Option<RequestFilter> {
+        const UNDOING: [&str; 7] = ["logout", "signout", "clear", "leave", "cancel", "stop", "close"];
+        let words = Words::of_all(&self.taught.names);
+        let undoes = words.has_any(&UNDOING) || words.iter().any(|word| word.starts_with("un"));
+        if !self.guessed || undoes || self.red_lines.was_taught("deletes", &self.taught) {
+            return None;
+        }
+        let records = self.taught.records.clone();
+        Some(Arc::new(move |request: &PageRequest| {
+            let path = url::Url::parse(&request.url).map(|url| url.path().to_owned()).unwrap_or_default();
+            let path = records.iter().fold(path, |path, record| path.replace(record, ""));
+            request.method == "DELETE" || (request.may_write() && deletes(&path))
+        }))
     }
 
     fn allow_markup(&self, markup: &str) -> Result<(), RedLine> {
-        let Some(risk) = risk::red_line_in_markup(markup) else { return Ok(()) };
-        let was_taught = self.taught.iter().any(|taught| self.red_lines.risk_of(taught).as_deref() == Some(risk));
-        if was_taught { Ok(()) } else { Err(RedLine::Control { words: markup.into(), risk: risk.into() }) }
+        match risk::red_line_in_markup(markup) {
+            Some(risk) if !self.red_lines.was_taught(risk, &self.taught) => {
+                Err(RedLine::Control { words: markup.into(), risk: risk.into() })
+            }
+            _ => Ok(()),
+        }
     }
 
     fn allow_description(&self, description: &str) -> Result<(), RedLine> {
@@ -90,18 +134,23 @@ impl StepLimits {
     }
 }
 
+/// Whether the path of a request speaks of deleting. `/cgi-bin/` does not.
+fn deletes(path: &str) -> bool {
+    risk::red_line_in_markup(&path.replace("bin", "")).is_some()
+}
+
 impl GuessLimits for StepLimits {
     fn allow_control(&self, element: &Element, hints: &Hints, by_key: bool) -> Result<(), RedLine> {
-        if let Some(question) = hints.dialog.as_deref().filter(|_| !declines(element)) {
+        if let Some(question) = hints.dialog.as_deref().filter(|_| !declines(element.label())) {
             self.allow_dialog(question)?;
         }
         if !self.guessed || is_list(&element.role) {
             return Ok(());
         }
         if let Some(button) = hints.submits.as_deref().filter(|_| by_key) {
-            self.within_taught(|taught| self.red_lines.allow_control(button, taught))?;
+            self.red_lines.allow_control(button, &self.taught)?;
         }
-        self.within_taught(|taught| self.red_lines.allow_control(element.label(), taught))?;
+        self.red_lines.allow_control(element.label(), &self.taught)?;
         for description in &hints.descriptions {
             self.allow_description(description)?;
         }
@@ -112,6 +161,6 @@ impl GuessLimits for StepLimits {
     }
 
     fn allow_dialog(&self, dialog: &str) -> Result<(), RedLine> {
-        self.within_taught(|taught| self.red_lines.allow_question(dialog, taught))
+        self.red_lines.allow_question(dialog, &self.taught)
     }
 }

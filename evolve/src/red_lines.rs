@@ -1,29 +1,81 @@
 //! What no guess may lead to, judged by words: the name of a control, or the question that it answers.
 //!
-//! A guess may do as much as the skill was taught to. So each rule is given `taught`, the name of the control that the
-//! skill worked at that point: where that was "Delete", "Delete item" is allowed and "Delete all" is not.
+//! A guess may do as much as the skill was [`Taught`] to. Where it worked "Delete", "Delete item" is allowed and
+//! "Delete all" is not.
 
 use std::path::Path;
 
-use teachreplay_engine::computer::Element;
-use teachreplay_engine::model::Target;
-use teachreplay_engine::names::{Meaning, whole_words};
+use teachreplay_engine::Diagnostic;
+use teachreplay_engine::Values;
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::model::{Step, Target};
 use teachreplay_engine::risk::{self, RedLine};
 use teachreplay_engine::source::{Node, Source};
-use teachreplay_engine::{Diagnostic, Values};
+
+use crate::words::{Words, has_words, says_any};
 
 const FILE: &str = "evolve.toml";
 /// Words that do not widen what a risky control does.
-const HARMLESS: [&str; 14] =
-    ["yes", "ok", "confirm", "and", "the", "this", "it", "now", "item", "row", "entry", "record", "my", "place"];
+#[rustfmt::skip]
+const HARMLESS: [&str; 17] = [
+    "yes", "ok", "confirm", "it", "now", "item", "row", "entry", "record", "place", "move", "selected", "sure", "i", "m",
+    "am", "new",
+];
 /// Words that do.
-const SWEEPING: [&str; 3] = ["all", "every", "everything"];
+const SWEEPING: [&str; 5] = ["all", "every", "everything", "account", "other"];
+/// Risky verbs that are also things which an app may well be about, as in "New order".
+const ALSO_NOUNS: [&str; 7] = ["order", "book", "transfer", "charge", "payment", "format", "bid"];
 
 /// What no guess may lead to: buying, paying, deleting, what cannot be undone, and a project's own words.
 #[derive(Clone, Debug, Default)]
 pub struct RedLines {
     /// The project's own, in lower case.
     own_words: Vec<String>,
+}
+
+/// What a skill did at one point before it was changed. A guess may do as much, and no more.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Taught {
+    /// The names of the controls that it worked there.
+    pub names: Vec<String>,
+    /// The words in which the skill speaks of its task.
+    pub vocabulary: Words,
+    /// The texts that single out the record which it worked on.
+    pub records: Vec<String>,
+    /// Whether the guess answers a question that one of those controls has led to.
+    pub confirms: bool,
+    /// Whether the guess is confined to that record.
+    pub keeps_record: bool,
+}
+
+impl Taught {
+    /// What one step did.
+    pub fn by(step: &Step, values: &Values) -> Self {
+        let mut names: Vec<String> = step.action.target().map(|target| label(target, values)).into_iter().collect();
+        match &step.action {
+            Action::Select(select) => names.extend(select.labels.iter().map(|option| option.render(values))),
+            Action::Drag(drag) => names.push(label(&drag.to, values)),
+            Action::Press(press) => names.push(press.keys.render(values)),
+            _ => {}
+        }
+        Self { names, ..Self::default() }
+    }
+
+    /// `text` without the records' own texts, and without the nouns of this task that look like risky verbs.
+    fn own_words_removed(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        for record in &self.records {
+            if text.trim() != record {
+                text = text.replace(record, " ");
+            }
+        }
+        let mut words: Vec<&str> = text.split_whitespace().collect();
+        let is_noun = |word: &str| Words::of(word).iter().any(|it| ALSO_NOUNS.contains(&it) && self.vocabulary.has(it));
+        // A label begins with its verb.
+        let verb = if words.is_empty() { None } else { Some(words.remove(0)) };
+        words.retain(|word| !is_noun(word));
+        verb.into_iter().chain(words).collect::<Vec<_>>().join(" ")
+    }
 }
 
 impl RedLines {
@@ -48,54 +100,59 @@ impl RedLines {
         risk::red_line(name).map(Into::into)
     }
 
+    pub(crate) fn was_taught(&self, risk: &str, taught: &Taught) -> bool {
+        taught.names.iter().any(|name| self.risk_of(name).as_deref() == Some(risk))
+    }
+
     /// Refuses a control with a risky name, unless it does the very thing that was `taught`, and no more.
-    pub(crate) fn allow_control(&self, name: &str, taught: &str) -> Result<(), RedLine> {
-        let Some(risk) = self.risk_of(name) else { return Ok(()) };
-        let taught_words = Meaning::of(taught).words;
-        let adds_nothing = |word: &str| {
-            HARMLESS.contains(&word) || has_words(&taught_words, word) || risk::red_line(word) == Some(risk.as_str())
+    pub(crate) fn allow_control(&self, name: &str, taught: &Taught) -> Result<(), RedLine> {
+        let said = taught.own_words_removed(name);
+        let Some(risk) = self.risk_of(&said) else { return Ok(()) };
+        let known = Words::of_all(&taught.names);
+        let adds_nothing = |word: &str| match self.risk_of(word) {
+            _ if known.has(word) || HARMLESS.contains(&word) => true,
+            _ if SWEEPING.contains(&word) => taught.vocabulary.has(word) && word == "account",
+            Some(other_risk) => other_risk == risk || (taught.confirms && is_warning(&other_risk)),
+            None => taught.vocabulary.has(word) || taught.confirms || taught.keeps_record,
         };
-        let own_words = Meaning::of(name).words;
-        let mut words = own_words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        if self.risk_of(taught).as_ref() == Some(&risk) && words.all(adds_nothing) {
+        if self.was_taught(&risk, taught) && Words::of(&said).iter().all(adds_nothing) {
             return Ok(());
         }
         Err(RedLine::Control { words: name.into(), risk })
     }
 
     /// Refuses a question that warns of another risk than what was `taught` has, or of a wider one.
-    pub(crate) fn allow_question(&self, question: &str, taught: &str) -> Result<(), RedLine> {
-        let risk = self.risk_of(question).or_else(|| risk::red_line_in_sentence(question).map(Into::into));
+    pub(crate) fn allow_question(&self, question: &str, taught: &Taught) -> Result<(), RedLine> {
+        let said = taught.own_words_removed(question);
+        let risk = self.risk_of(&said).or_else(|| risk::red_line_in_sentence(&said).map(Into::into));
         let Some(risk) = risk else { return Ok(()) };
-        let is_new = |word: &&str| has_words(&question.to_lowercase(), word) && !taught.to_lowercase().contains(word);
-        let is_wider = SWEEPING.iter().any(is_new);
-        if self.risk_of(taught).as_ref() == Some(&risk) && !is_wider {
+        let is_taught = self.was_taught(&risk, taught) || (is_warning(&risk) && self.was_taught("deletes", taught));
+        // "Delete Garden and all its events?" is about one record.
+        let names_the_record = taught.records.iter().any(|record| has_words(question, record));
+        let wider: &[&str] = if names_the_record { &["all other", "everything else"] } else { &SWEEPING[..3] };
+        let is_new = |word: &&str| says_any(&said, &[word]) && !taught.names.iter().any(|name| says_any(name, &[word]));
+        if is_taught && !wider.iter().any(is_new) {
             return Ok(());
         }
         Err(RedLine::Question { question: question.into(), risk })
     }
 }
 
-/// Whether `words` stand in `text` as whole words.
-pub(crate) fn has_words(text: &str, words: &str) -> bool {
-    whole_words(text, words).next().is_some()
+/// Whether a risk is only the warning that goes with another one.
+fn is_warning(risk: &str) -> bool {
+    risk::red_line("irreversible") == Some(risk)
 }
 
 /// What a target calls its element.
 pub(crate) fn label(target: &Target, values: &Values) -> String {
-    let words = target.name.as_ref().or(target.near.as_ref()).or(target.text.as_ref());
-    words.map(|words| words.render(values)).unwrap_or_default()
+    if let Some(words) = target.name.as_ref().or(target.near.as_ref()).or(target.text.as_ref()) {
+        return words.render(values);
+    }
+    let selectors: Vec<String> = target.test_id.iter().chain(&target.css).map(|it| it.render(values)).collect();
+    Words::of_all(&selectors).iter().collect::<Vec<_>>().join(" ")
 }
 
 /// Whether a click on an element of this role only opens or focuses a list.
 pub(crate) fn is_list(role: &str) -> bool {
     matches!(role, "combobox" | "listbox")
-}
-
-/// Whether a control turns a question down, which is safe whatever it asks.
-pub(crate) fn declines(control: &Element) -> bool {
-    const ANSWERS: [&str; 4] = ["close", "cancel", "no", "×"];
-    const PHRASES: [&str; 6] = ["not now", "no thanks", "dismiss", "later", "skip", "decline"];
-    let answer = Meaning::of(control.label()).words;
-    ANSWERS.contains(&answer.as_str()) || PHRASES.iter().any(|phrase| has_words(&answer, phrase))
 }

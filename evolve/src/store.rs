@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::rewrite;
-use teachreplay_engine::source::{FORMAT_VERSION, Source, io_reason, write_whole};
+use teachreplay_engine::source::{FORMAT_VERSION, Source, identity, io_reason, write_whole};
 use teachreplay_reports::CaseResult;
 
+use crate::candidate::Change;
 use crate::diagnose::Diagnosis;
-use crate::patch::Patch;
+use crate::edit::Edit;
+use crate::released::Patch;
 
 /// What has become of a generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +55,7 @@ pub struct Generation {
     pub reason: String,
     /// What it answers.
     pub diagnosis: Diagnosis,
-    /// All that lead from `base` to it.
+    /// All that lead from `base` to it, if each is a [`Patch`]. Otherwise they are in [`Record::changes`] alone.
     pub patches: Vec<Patch>,
     /// From `base` to `text`.
     pub diff: String,
@@ -67,9 +69,45 @@ pub struct Generation {
     pub run: Vec<CaseResult>,
 }
 
-/// One name for a file, by whichever path it was reached.
-pub(crate) fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+/// A generation with all that is stored of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The guess, and what came of it.
+    #[serde(flatten)]
+    pub generation: Generation,
+    /// Its patches, each with its reason. A record of version 0.1 has none.
+    #[serde(default)]
+    pub changes: Vec<Change>,
+    /// What shows that it is right, if it was proved.
+    #[serde(default)]
+    pub proof: Vec<String>,
+}
+
+impl Generation {
+    /// Refuses a standing that would have to write its file, if that has been edited meanwhile.
+    pub fn can_become(&self, standing: Standing) -> Result<(), Diagnostic> {
+        if standing != Standing::Applied && self.standing != Standing::Applied {
+            return Ok(());
+        }
+        let found = Source::read(&self.skill)?;
+        // It holds the other text already where an earlier command was killed between its two writes.
+        if found.text() != self.base && found.text() != self.text {
+            let message = format!("{} was edited meanwhile, so it is left as it is", self.skill.display());
+            return Err(Diagnostic::new(message).help("run evolve again"));
+        }
+        Ok(())
+    }
+}
+
+impl Record {
+    /// All that lead to it.
+    pub fn patches(&self) -> Vec<Edit> {
+        if self.changes.is_empty() {
+            return self.generation.patches.iter().map(Into::into).collect();
+        }
+        self.changes.iter().map(|change| change.patch.clone()).collect()
+    }
 }
 
 /// A folder of generations.
@@ -98,16 +136,21 @@ impl Store {
 
     /// The generation with that number.
     pub fn get(&self, number: u64) -> Result<Generation, Diagnostic> {
+        Ok(self.record(number)?.generation)
+    }
+
+    /// All that is stored of the generation with that number.
+    pub fn record(&self, number: u64) -> Result<Record, Diagnostic> {
         let path = self.path(number);
         let bytes = std::fs::read(&path)
             .map_err(|_| Diagnostic::new(format!("there is no generation {number}")).help("--status lists them"))?;
         let broken = |why: String| Diagnostic::new(format!("cannot read {}: {why}", path.display()));
-        let generation: Generation = serde_json::from_slice(&bytes).map_err(|error| broken(error.to_string()))?;
-        let version = generation.version;
+        let record: Record = serde_json::from_slice(&bytes).map_err(|error| broken(error.to_string()))?;
+        let version = record.generation.version;
         if version > FORMAT_VERSION {
             return Err(broken(format!("it has version {version}, but this release reads version {FORMAT_VERSION}")));
         }
-        Ok(generation)
+        Ok(record)
     }
 
     /// The generations of a skill, oldest first.
@@ -124,17 +167,17 @@ impl Store {
         Diagnostic::new(format!("cannot write {}: {}", path.display(), io_reason(error)))
     }
 
-    fn save(&self, generation: &Generation) -> Result<(), Diagnostic> {
-        let path = self.path(generation.number);
-        write_whole(&path, |out| Ok(serde_json::to_writer_pretty(out, generation)?))
+    fn save(&self, record: &Record) -> Result<(), Diagnostic> {
+        let path = self.path(record.generation.number);
+        write_whole(&path, |out| Ok(serde_json::to_writer_pretty(out, record)?))
             .map_err(|error| Self::cannot_write(&path, &error))
     }
 
     /// Gives a generation the next number, and stores it.
-    pub(crate) fn add(&self, generation: &mut Generation) -> Result<(), Diagnostic> {
+    pub(crate) fn add(&self, record: &mut Record) -> Result<(), Diagnostic> {
         let _turn = self.lock().map_err(|error| Self::cannot_write(&self.folder, &error))?;
-        generation.number = self.numbers().last().map_or(1, |last| last + 1);
-        self.save(generation)
+        record.generation.number = self.numbers().last().map_or(1, |last| last + 1);
+        self.save(record)
     }
 
     /// Keeps other processes from adding a generation, for as long as the file is open.
@@ -159,24 +202,17 @@ impl Store {
 
     /// Gives a generation another standing. Applying it, or taking that back, also writes the skill.
     pub fn decide(&self, mut generation: Generation, standing: Standing) -> Result<Generation, Diagnostic> {
+        generation.can_become(standing)?;
+        let path = &generation.skill;
+        let write = |text: &str| rewrite(path, text).map_err(|error| Self::cannot_write(path, &error));
         match (generation.standing, standing) {
-            (_, Standing::Applied) => replace(&generation.skill, &generation.base, &generation.text)?,
-            (Standing::Applied, _) => replace(&generation.skill, &generation.text, &generation.base)?,
+            (_, Standing::Applied) => write(&generation.text)?,
+            (Standing::Applied, _) => write(&generation.base)?,
             _ => {}
         }
         generation.standing = standing;
-        self.save(&generation)?;
+        let (changes, proof) = self.record(generation.number).map(|it| (it.changes, it.proof)).unwrap_or_default();
+        self.save(&Record { generation: generation.clone(), changes, proof })?;
         Ok(generation)
     }
-}
-
-/// Writes `new` in place of `old`, with the line ends and byte order mark that the file has.
-fn replace(path: &Path, old: &str, new: &str) -> Result<(), Diagnostic> {
-    let found = Source::read(path)?;
-    // It holds `new` already where an earlier command was killed between its two writes.
-    if found.text() != old && found.text() != new {
-        return Err(Diagnostic::new(format!("{} was edited meanwhile, so it is left as it is", path.display()))
-            .help("run evolve again"));
-    }
-    rewrite(path, new).map_err(|error| Store::cannot_write(path, &error))
 }

@@ -1,31 +1,72 @@
-//! Trial runs: how the search has a skill's cases run, and what it learns from each.
+//! Trial runs: how the search has cases run, and what it learns from each.
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use teachreplay_engine::Values;
-use teachreplay_engine::computer::{Element, Unfinished};
-use teachreplay_engine::model::{Skill, Target};
-use teachreplay_engine::replay::Reason;
+use teachreplay_engine::computer::Unfinished;
+use teachreplay_engine::model::{Skill, Step, Target};
+use teachreplay_engine::replay::{Cause, Failure, Reason};
 use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::source::Drafts;
 use teachreplay_reports::CaseResult;
 
-/// Runs the cases of one skill.
-pub trait CaseRunner {
-    /// Runs all of them, or only the one with that id, with `skill` in place of their own.
-    /// The error says why their suites do not load with it, or that the run was interrupted.
-    fn run(&mut self, skill: &Arc<Skill>, only: Option<&str>) -> Result<Vec<CaseRun>, String>;
+use crate::watch::{Guide, Watched};
 
-    /// Runs those that should succeed with no drift, with `skill`, which may lack steps that other cases name.
-    fn run_plain(&mut self, skill: &Arc<Skill>) -> Result<Vec<CaseResult>, String>;
+/// Runs cases with drafts in place of their skills.
+pub trait CaseRunner {
+    /// The cases that there are, by their skills.
+    fn skills(&self) -> Vec<SkillCases>;
+
+    /// Runs the cases of `plan`, in its order, and leaves out those that it has not begun. The error says why their
+    /// suites do not load with its drafts, or that the run was cut short.
+    fn run(&mut self, plan: &TrialPlan) -> Result<Vec<CaseRun>, String>;
 
     /// Whether the work should end now.
     fn is_cancelled(&self) -> bool;
 }
 
-/// A case that has run, and what it saw. Begin with the default, and set what is known.
+/// The cases that replay one skill. Begin with the default, and set what is known.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
+pub struct SkillCases {
+    /// What a person knows the skill by: its file, or the case in which it stands.
+    pub name: String,
+    /// Its own file, then those of the skills that it uses and of its logins.
+    pub files: Vec<PathBuf>,
+    /// Their ids. Those that should succeed with no drift stand first.
+    pub cases: Vec<String>,
+}
+
+/// One run that the search asks for.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct TrialPlan {
+    /// What is read in place of files.
+    pub drafts: Drafts,
+    /// The ids of the cases.
+    pub cases: Vec<String>,
+    /// Whether no case need be begun after a red one.
+    pub stop_at_red: bool,
+    /// Whether the app has to be started anew, as for `run`. Otherwise that of the last trial may be used again.
+    pub fresh_app: bool,
+    /// The positions, from 0, of the steps that are left out of each case's skill.
+    pub leave_out: Vec<usize>,
+    /// When the run is to be cut short.
+    pub deadline: Option<Instant>,
+    /// Gives the [`crate::Watch`] for each replay.
+    pub guide: Arc<Guide>,
+}
+
+/// A case that has run, and what it saw. Begin with [`CaseRun::new`], and set what is known.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct CaseRun {
+    /// The skill that it replayed last: its own, or a login that failed.
+    pub skill: Arc<Skill>,
+    /// If that is a login, its position among those of its suite.
+    pub login: Option<usize>,
     /// What it came to.
     pub result: CaseResult,
     /// What lies behind its failure.
@@ -34,37 +75,67 @@ pub struct CaseRun {
     pub used_up_timeout: bool,
     /// Whether it should succeed.
     pub should_succeed: bool,
+    /// Whether it has ground truth.
+    pub has_truth: bool,
+    /// Whether that truth holds only once the skill has done its task. That of a read-only case may hold anyway.
+    pub truth_proves: bool,
     /// The targets that its drift spells out, as a file writes them.
     pub drift_targets: Vec<String>,
     /// Whether it names steps by their numbers.
     pub counts_steps: bool,
     /// Its inputs and vars.
     pub values: Values,
+    /// The names of those for which another case of the skill has another value.
+    pub varied: Vec<String>,
     /// What must reach no file and no model.
     pub secrets: Secrets,
-    /// The page's elements after each step that ran.
-    pub pages: Vec<Vec<Element>>,
+    /// Its pages.
+    pub seen: Watched,
+}
+
+/// The position, from 0, of the step that failed; one past the last for `[success]`. The `[success]` of a used skill
+/// belongs to its last step.
+pub(crate) fn failed_at(skill: &Skill, failure: &Failure) -> usize {
+    let is_its = |step: &Step| step.used_success_spans().any(|span| Some(span.place()) == failure.place);
+    match failure.step {
+        Some(number) => number - 1,
+        None => skill.steps.iter().position(is_its).unwrap_or(skill.steps.len()),
+    }
 }
 
 impl CaseRun {
-    /// The page on which it ended.
-    pub(crate) fn last_page(&self) -> &[Element] {
-        self.pages.last().map_or(&[], Vec::as_slice)
+    /// A case that should succeed, and has ground truth that proves it.
+    pub fn new(skill: Arc<Skill>, result: CaseResult) -> Self {
+        Self {
+            skill,
+            login: None,
+            result,
+            reason: None,
+            used_up_timeout: false,
+            should_succeed: true,
+            has_truth: true,
+            truth_proves: true,
+            drift_targets: Vec::new(),
+            counts_steps: false,
+            values: Values::new(),
+            varied: Vec::new(),
+            secrets: Secrets::default(),
+            seen: Watched::default(),
+        }
     }
 
-    /// The position, from 0, of the step that failed.
-    pub(crate) fn failed_step(&self) -> Option<usize> {
-        self.result.failure.as_ref()?.step?.checked_sub(1)
+    /// See [`failed_at`]. It is one past the last step if nothing failed.
+    pub(crate) fn failed_at(&self) -> usize {
+        self.result.failure.as_ref().map_or(self.skill.steps.len(), |failure| failed_at(&self.skill, failure))
+    }
+
+    pub(crate) fn cause(&self) -> Option<Cause> {
+        self.result.failure.as_ref().map(|failure| failure.cause)
     }
 
     /// Whether a page was still loading, or a command still running, when the time was up.
     pub(crate) fn was_cut_short(&self) -> bool {
         matches!(self.reason, Some(Reason::StillLoading | Reason::Command(Unfinished::TimedOut)))
-    }
-
-    /// Whether more time might have let the step that failed pass.
-    pub(crate) fn ran_out_of_time(&self) -> bool {
-        self.used_up_timeout || self.was_cut_short()
     }
 
     /// Whether its drift spells out this very target.

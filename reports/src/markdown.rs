@@ -13,7 +13,7 @@ const MAX_EXPLANATION: usize = 12_000;
 const MAX_CELL: usize = 500;
 
 /// `text` as itself, whatever it holds.
-pub(crate) fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in one_line(text).chars().take(MAX_CELL) {
         match c {
@@ -28,7 +28,7 @@ pub(crate) fn escape(text: &str) -> String {
 }
 
 /// A fence for a code block, longer than any run of backticks in its `text`.
-fn fence_for(text: &str) -> String {
+pub fn fence_for(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat((longest_run + 1).max(3))
 }

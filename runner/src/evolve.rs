@@ -1,124 +1,257 @@
-//! Runs suites for `teachreplay_evolve`, with a candidate in place of their skill.
+//! Runs suites for `teachreplay_evolve`, with drafts in place of their skills.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
-use teachreplay_engine::Diagnostic;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::Reason;
-use teachreplay_evolve::{CaseRun, CaseRunner, RedLines};
+use teachreplay_engine::source::identity;
+use teachreplay_engine::{Cancel, Diagnostic};
+use teachreplay_evolve::{CaseRun, CaseRunner, SkillCases, TrialPlan};
+use teachreplay_ground_truth::Check;
 use teachreplay_reports::{CaseResult, Verdict};
 
-use crate::run::Detail;
-use crate::run::observer::Guesses;
+use crate::run::{Detail, WarmWorker};
 use crate::suite::{Expect, Spec};
 use crate::{Case, Overrides, Run, Settings, Suite};
 
-/// The cases of one skill file.
-pub(crate) struct SuiteTrial<'a> {
+/// Up to this many cases are run one after another, since each further worker has to start an app of its own.
+const FEW_CASES: usize = 4;
+/// How often a trial is asked whether its time is up.
+const WATCHDOG_INTERVAL: Duration = Duration::from_millis(50);
+
+/// The cases of the suites at one path.
+pub(crate) struct SuiteTrials<'a> {
     path: &'a Path,
     overrides: &'a Overrides,
     settings: Settings,
-    /// As they were loaded.
-    cases: Vec<Case>,
+    /// Those that are not skipped, as they were loaded, by their skills.
+    skills: Vec<Vec<Case>>,
+    worker: WarmWorker,
+    /// Ends the trial that is running: at its deadline, or when the command is interrupted.
+    cut_short: Cancel,
+    /// Whether the last trial may have left something in the app that its suite does not clear away.
+    app_is_used: bool,
 }
 
-/// Whether a case's skill is a file of its own, and not a part of its suite.
-fn has_own_file(case: &Case) -> bool {
-    case.spec.skill.span.source().path() != case.suite.path
+/// The files that a skill's steps are written in, its own first.
+fn files_of(skill: &Skill) -> impl Iterator<Item = &Path> {
+    std::iter::once(&skill.span).chain(skill.steps.iter().map(|step| &step.span)).map(|span| span.source().path())
 }
 
-fn file_of(skill: &Skill) -> &Path {
-    skill.span.source().path()
-}
-
-/// The skills of these suites that stand in files of their own.
-pub(crate) fn skills(suites: &[Suite]) -> Result<Vec<Arc<Skill>>, Diagnostic> {
-    let mut skills: Vec<Arc<Skill>> = Vec::new();
-    for case in suites.iter().flat_map(|suite| &suite.cases).filter(|case| has_own_file(case)) {
-        if !skills.iter().any(|skill| Arc::ptr_eq(skill, &case.spec.skill)) {
-            skills.push(case.spec.skill.clone());
+/// The files that hold the skills of these cases, those that they use, and their logins.
+pub(crate) fn skill_files<'c>(cases: impl IntoIterator<Item = &'c Case>) -> Vec<PathBuf> {
+    let mut paths: Vec<&Path> = Vec::new();
+    for case in cases {
+        let logins = case.suite.logins().flat_map(|login| files_of(&login.skill));
+        for path in files_of(&case.spec.skill).chain(logins) {
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
         }
     }
-    let inline = "evolve changes a skill file and never a suite, and no skill here is a file of its own";
-    if skills.is_empty() { Err(Diagnostic::new(inline).help("move the skill to a *.skill.toml")) } else { Ok(skills) }
+    let mut files = Vec::new();
+    for file in paths.into_iter().map(identity) {
+        if !files.contains(&file) {
+            files.push(file);
+        }
+    }
+    files
 }
 
-/// The cases whose skill stands inline, which cannot be repaired.
-pub(crate) fn inline_cases(suites: &[Suite]) -> Vec<Case> {
-    suites.iter().flat_map(|suite| &suite.cases).filter(|case| !has_own_file(case)).cloned().collect()
+fn is_plain(case: &Case) -> bool {
+    case.spec.expect == Expect::Success && case.spec.drift.is_empty()
 }
 
-impl<'a> SuiteTrial<'a> {
+impl<'a> SuiteTrials<'a> {
     pub fn new(
         path: &'a Path,
         suites: &[Suite],
-        skill: &Arc<Skill>,
         overrides: &'a Overrides,
         settings: &Settings,
-        red_lines: &RedLines,
-    ) -> Self {
-        let cases = suites.iter().flat_map(|suite| &suite.cases).filter(|case| Arc::ptr_eq(&case.spec.skill, skill));
-        let guesses = Guesses { red_lines: red_lines.clone(), original: Some(skill.clone()) };
-        let settings = Settings { out: None, guesses: Some(Arc::new(guesses)), ..settings.clone() };
-        Self { path, overrides, settings, cases: cases.cloned().collect() }
+    ) -> Result<Self, Diagnostic> {
+        let settings = Settings { out: None, keeps_detail: true, ..settings.clone() };
+        let run = Run::new(suites.iter().flat_map(|suite| suite.cases.clone()).collect(), settings.clone())?;
+        let skipped: std::collections::HashSet<&str> = run.cases_to_skip().into_iter().map(Case::id).collect();
+        let mut skills: Vec<Vec<Case>> = Vec::new();
+        for case in run.cases().iter().filter(|case| !skipped.contains(case.id())) {
+            match skills.iter_mut().find(|cases| Arc::ptr_eq(&cases[0].spec.skill, &case.spec.skill)) {
+                Some(cases) => cases.push(case.clone()),
+                None => skills.push(vec![case.clone()]),
+            }
+        }
+        for cases in &mut skills {
+            cases.sort_by_key(|case| !is_plain(case));
+        }
+        let (worker, cut_short) = (WarmWorker::default(), Cancel::default());
+        Ok(Self { path, overrides, settings, skills, worker, cut_short, app_is_used: false })
     }
-}
 
-impl CaseRunner for SuiteTrial<'_> {
-    fn run(&mut self, skill: &Arc<Skill>, only: Option<&str>) -> Result<Vec<CaseRun>, String> {
-        // Loaded anew, so that a drift or an expectation that names a step follows the candidate.
-        let overrides = Overrides { skills: vec![skill.clone()], ..self.overrides.clone() };
-        let suites =
-            Suite::load_all(&[PathBuf::from(self.path)], &overrides).map_err(|errors| errors[0].to_string())?;
-        let own = |case: &Case| {
-            has_own_file(case) && file_of(&case.spec.skill) == file_of(skill) && only.is_none_or(|id| case.id == id)
-        };
-        let cases: Vec<Case> = suites.into_iter().flat_map(|suite| suite.cases).filter(own).collect();
-        let run = Run::new(cases.clone(), Settings { study: true, ..self.settings.clone() })
-            .map_err(|error| error.to_string())?;
-        let (report, details) = run.execute_keeping(|_| {});
-        if report.interrupted {
-            return Err("interrupted".into());
+    /// For a patch, which is for one skill. Beside one skill file, inline skills are left out.
+    pub fn keep_one_skill(&mut self) -> Result<(), Diagnostic> {
+        let is_inline = |cases: &Vec<Case>| cases[0].spec.skill.span.source().path() == cases[0].suite.path;
+        if !self.skills.iter().all(is_inline) {
+            self.skills.retain(|cases| !is_inline(cases));
         }
-        if report.cases.iter().all(|case| case.verdict == Verdict::Skipped) {
-            return Err("none of its cases runs on this computer".into());
+        if self.skills.len() > 1 {
+            return Err(Diagnostic::new("there are several skills here, and a patch is for one"));
         }
+        Ok(())
+    }
+
+    /// The cases of `plan`, loaded anew, so that a drift or an expectation that names a step follows the drafts.
+    fn load(&self, plan: &TrialPlan) -> Result<Vec<Case>, String> {
+        let places: std::collections::HashMap<&str, usize> = plan.cases.iter().map(String::as_str).zip(0..).collect();
+        let known = self.skills.iter().flatten().filter(|case| places.contains_key(case.id()));
+        let files: std::collections::HashSet<&Path> = known.map(|case| case.suite.path.as_path()).collect();
+        let overrides = Overrides { drafts: plan.drafts.clone(), ..self.overrides.clone() };
+        let suites = Suite::load_some(self.path, &overrides, |file| files.contains(file));
+        let mut cases: Vec<Case> =
+            suites.map_err(|error| error.message)?.into_iter().flat_map(|suite| suite.cases).collect();
+        cases.retain(|case| places.contains_key(case.id()));
+        cases.sort_by_key(|case| places[case.id()]);
+        // A guess gets one attempt. A first run and a proof are as `run` would have them.
+        let is_guess = !plan.fresh_app && plan.drafts != Default::default();
+        for case in cases.iter_mut().filter(|_| is_guess || !plan.leave_out.is_empty()) {
+            case.spec = Arc::new(Spec { retries: 0, ..without_steps(&case.spec, &plan.leave_out) });
+        }
+        Ok(cases)
+    }
+
+    fn run_cases(&mut self, cases: &[Case], plan: &TrialPlan) -> Result<Vec<CaseRun>, Diagnostic> {
+        let trial = Some(plan.guide.clone());
+        let settings =
+            Settings { trial, cancel: self.cut_short.clone(), fail_fast: plan.stop_at_red, ..self.settings.clone() };
         let mut runs = Vec::new();
-        for ((case, result), detail) in cases.iter().zip(report.cases).zip(details) {
-            runs.push(case_run(&case.spec, result, *detail.unwrap_or_default()));
+        if cases.len() > FEW_CASES && settings.jobs != Some(1) {
+            self.worker.close();
+            let (report, details) = Run::new(cases.to_vec(), settings)?.execute_keeping(|_| {});
+            for ((case, result), detail) in cases.iter().zip(report.cases).zip(details) {
+                if result.verdict != Verdict::Skipped {
+                    runs.push(self.case_run(case, result, *detail.unwrap_or_default()));
+                }
+            }
+            return Ok(runs);
+        }
+        if std::mem::take(&mut self.app_is_used) || plan.fresh_app {
+            self.worker.forget_app();
+        }
+        for case in cases {
+            let (result, detail) = self.worker.run(case, &settings)?;
+            self.app_is_used |= leaves_traces(case, &result, &detail);
+            let is_last = (result.is_red() && plan.stop_at_red) || self.cut_short.is_cancelled();
+            runs.push(self.case_run(case, result, detail));
+            if is_last {
+                break;
+            }
         }
         Ok(runs)
     }
 
-    fn run_plain(&mut self, skill: &Arc<Skill>) -> Result<Vec<CaseResult>, String> {
-        let plain = self.cases.iter().filter(|case| case.spec.expect == Expect::Success && case.spec.drift.is_empty());
-        let with_skill = |case: &Case| Case {
-            spec: Arc::new(Spec { skill: skill.clone(), retries: 0, ..Spec::clone(&case.spec) }),
-            ..case.clone()
-        };
-        let run =
-            Run::new(plain.map(with_skill).collect(), self.settings.clone()).map_err(|error| error.to_string())?;
-        Ok(run.execute(|_| {}).cases)
+    fn case_run(&self, case: &Case, result: CaseResult, detail: Detail) -> CaseRun {
+        let spec = &case.spec;
+        let mut run = CaseRun::new(detail.failed_login.clone().unwrap_or_else(|| spec.skill.clone()), result);
+        run.login = detail.failed_login.and_then(|skill| case.suite.logins().position(|it| it.skill.id == skill.id));
+        run.used_up_timeout = detail.reason == Some(Reason::WaitedOut);
+        run.reason = detail.reason;
+        run.should_succeed = spec.expect == Expect::Success;
+        run.has_truth = !spec.truth.is_empty();
+        let checked: Vec<&str> = spec.truth.iter().flat_map(Check::templates).flat_map(|it| it.names()).collect();
+        run.truth_proves = !spec.read_only || spec.skill.read_names().any(|name| checked.contains(&name));
+        for drift in spec.drift.iter().filter(|drift| drift.spelled_out) {
+            run.drift_targets.extend(drift.targets().map(ToString::to_string));
+        }
+        run.counts_steps = spec.counts_steps;
+        run.varied = self.varied_inputs(case);
+        run.values = detail.values;
+        run.secrets = detail.secrets;
+        run.seen = detail.seen;
+        run
+    }
+
+    /// The names for which the first few plain cases of a case's skill have different values.
+    fn varied_inputs(&self, case: &Case) -> Vec<String> {
+        let own = case.values("");
+        let fellows = self.skills.iter().find(|cases| cases.iter().any(|other| other.id == case.id));
+        let others = fellows.into_iter().flatten().filter(|other| is_plain(other)).take(FEW_CASES);
+        let others: Vec<_> = others.map(|other| other.values("")).collect();
+        own.iter()
+            .filter(|(name, value)| others.iter().any(|it| it.get(*name) != Some(value)))
+            .map(|(name, _)| name.clone())
+            .collect()
+    }
+}
+
+fn without_steps(spec: &Spec, positions: &[usize]) -> Spec {
+    if positions.is_empty() {
+        return spec.clone();
+    }
+    let mut skill = Skill::clone(&spec.skill);
+    for &at in positions.iter().rev() {
+        skill.steps.remove(at);
+    }
+    let skill = Arc::new(skill);
+    Spec { replayed: skill.clone(), skill, ..spec.clone() }
+}
+
+/// Whether a case may have changed the app in a way that would stand in the way of running it again.
+fn leaves_traces(case: &Case, result: &CaseResult, detail: &Detail) -> bool {
+    let (spec, app) = (&case.spec, &case.suite.app);
+    let is_reset =
+        app.before_each.is_some() || app.after_each.is_some() || spec.before.is_some() || !spec.teardown.is_empty();
+    let is_unique =
+        case.values("a").values().filter(|value| case.values("b").values().all(|other| other != *value)).count() > 1;
+    let has_commands =
+        result.steps.iter().any(|step| step.action == "run" || step.action == "request") || !spec.setup.is_empty();
+    !is_reset && !is_unique && (detail.seen.may_have_written() || has_commands)
+}
+
+impl CaseRunner for SuiteTrials<'_> {
+    fn skills(&self) -> Vec<SkillCases> {
+        let mut skills = Vec::new();
+        for cases in &self.skills {
+            let first = &cases[0];
+            let file = first.spec.skill.span.source().path();
+            let mut skill = SkillCases::default();
+            skill.name = if file == first.suite.path {
+                format!("the skill of {}", first.id)
+            } else {
+                file.display().to_string()
+            };
+            skill.files = skill_files(cases);
+            skill.cases = cases.iter().map(|case| case.id.clone()).collect();
+            skills.push(skill);
+        }
+        skills
+    }
+
+    fn run(&mut self, plan: &TrialPlan) -> Result<Vec<CaseRun>, String> {
+        let cases = self.load(plan)?;
+        let (interrupt, cut_short) = (self.settings.cancel.clone(), self.cut_short.clone());
+        let (is_running, has_ended) = mpsc::channel::<()>();
+        let runs = std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while has_ended.recv_timeout(WATCHDOG_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                    if interrupt.is_cancelled() || plan.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                        cut_short.cancel();
+                    }
+                }
+            });
+            let runs = self.run_cases(&cases, plan);
+            drop(is_running);
+            runs
+        });
+        if self.cut_short.is_cancelled() {
+            self.worker.close();
+            self.cut_short = Cancel::default();
+            return Err("interrupted".into());
+        }
+        runs.map_err(|error| error.to_string())
     }
 
     fn is_cancelled(&self) -> bool {
         self.settings.cancel.is_cancelled()
     }
-}
-
-fn case_run(spec: &Spec, result: CaseResult, detail: Detail) -> CaseRun {
-    let mut run = CaseRun::default();
-    run.used_up_timeout = detail.reason == Some(Reason::WaitedOut);
-    run.result = result;
-    run.reason = detail.reason;
-    run.should_succeed = spec.expect == Expect::Success;
-    for drift in spec.drift.iter().filter(|drift| drift.spelled_out) {
-        run.drift_targets.extend(drift.targets().map(ToString::to_string));
-    }
-    run.counts_steps = spec.counts_steps;
-    run.values = detail.values;
-    run.secrets = detail.secrets;
-    run.pages = detail.outlines;
-    run
 }

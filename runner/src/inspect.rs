@@ -1,9 +1,13 @@
 //! A page's elements as targets that are ready to paste.
 
-use teachreplay_engine::computer::{CONTROL_ROLES, Element, Kind};
+use std::time::Duration;
+
+use teachreplay_engine::computer::{CONTROL_ROLES, Element, Kind, Look};
 use teachreplay_engine::model::Target;
 use teachreplay_engine::names::quoted;
+use teachreplay_engine::replay::{DEFAULT_TIMEOUT, outline};
 use teachreplay_engine::targets::locate;
+use teachreplay_engine::{Computer, Trouble};
 
 /// Their names only repeat what is in them.
 const NAMED_BY_CONTENT: [&str; 5] = ["row", "cell", "gridcell", "rowheader", "columnheader"];
@@ -11,6 +15,34 @@ const NAMED_BY_CONTENT: [&str; 5] = ["row", "cell", "gridcell", "rowheader", "co
 const MAX_LOCATED: usize = 300;
 /// The most options of a list that are shown.
 const MAX_OPTIONS: usize = 8;
+
+/// A page that is never idle counts as drawn once its controls have been the same for this long.
+const STEADY_FOR: Duration = Duration::from_secs(1);
+
+/// The page's elements once it has drawn them, or after `timeout`.
+pub(crate) fn when_drawn(computer: &mut Computer, timeout: Duration) -> Result<Vec<Element>, Trouble> {
+    let started = computer.machine.now();
+    let mut changed = started;
+    let mut controls = 0;
+    loop {
+        let activity = computer.page.look(&Look { thorough: true, ..Look::default() }, DEFAULT_TIMEOUT)?.activity;
+        let elements = outline(computer.page.as_mut(), DEFAULT_TIMEOUT)?;
+        let now = computer.machine.now();
+        let time_left = timeout.saturating_sub(now - started);
+        let shown = elements.iter().filter(|it| CONTROL_ROLES.contains(&it.role.as_str())).count();
+        if shown != controls {
+            (changed, controls) = (now, shown);
+        }
+        let is_idle = !activity.loading && activity.quiet_for > time_left;
+        let awaits_timer = activity.next_timer.is_some_and(|due_in| due_in <= time_left);
+        let awaits_more = activity.loading || activity.request.is_some() || awaits_timer;
+        let is_steady = !awaits_more && controls > 0 && now - changed >= STEADY_FOR;
+        if is_idle || is_steady || time_left.is_zero() {
+            return Ok(elements);
+        }
+        computer.page.wait(time_left)?;
+    }
+}
 
 /// What there is to say of an element beyond its target.
 fn notes(element: &Element) -> Vec<String> {

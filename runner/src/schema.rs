@@ -31,7 +31,7 @@ impl Format {
             Self::Mock => declared(&Mock::shape()),
             Self::Report => of_report(),
             Self::Trajectory => derived::<teachreplay_teach::Trajectory>(),
-            Self::Patch => derived::<teachreplay_evolve::Patch>(),
+            Self::Patch => derived::<teachreplay_evolve::Edit>(),
         }
     }
 }

@@ -19,7 +19,7 @@ pub struct Survey {
     pub url: String,
     /// Its visible text, a line for each block.
     pub lines: Vec<String>,
-    /// In page order: what has a role or takes a click, the small containers around that, and the hidden controls.
+    /// In page order: what has a role, takes a click or is a short text, small containers, and the hidden controls.
     pub elements: Vec<Surveyed>,
 }
 

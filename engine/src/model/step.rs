@@ -142,6 +142,11 @@ impl Step {
         own
     }
 
+    /// Where the `[success]` of each used skill is written that has to hold after it.
+    pub fn used_success_spans(&self) -> impl Iterator<Item = &Span> {
+        self.used_successes.iter().map(|used| &used.condition.span)
+    }
+
     /// Whether it is `optional` or has a `when`, so that a page without its target need not fail it.
     pub fn may_be_skipped(&self) -> bool {
         self.optional || !self.when.is_empty()

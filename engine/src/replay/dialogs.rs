@@ -1,6 +1,6 @@
 //! What a step may say yes to: its own dialogs, and, if it is a guess, nothing beyond a red line.
 
-use super::{Cause, Replay, Stop};
+use super::{Cause, Reason, Replay, Stop};
 use crate::Trouble;
 use crate::computer::{Answer, DialogAnswers, Element};
 use crate::terms::Dialog;
@@ -23,11 +23,14 @@ impl Replay<'_, '_> {
     }
 
     /// Fails the step for a dialog that it had no answer for, or that a guess may not accept.
-    pub fn judge_dialogs(&self, opened: &[String]) -> Result<(), Stop> {
+    pub fn judge_dialogs(&mut self, opened: &[String]) -> Result<(), Stop> {
         let answers = if self.current.answers_given { &self.step().dialogs[..] } else { &[] };
         for (dialog, answer) in opened.iter().zip(answers) {
-            if let (Some(limits), Dialog::Accept(_)) = (&self.current.limits, answer) {
-                limits.allow_dialog(dialog).map_err(|line| Cause::UnexpectedDialog.because(line.to_string()))?;
+            if let (Some(limits), Dialog::Accept(_)) = (&self.current.limits, answer)
+                && let Err(line) = limits.allow_dialog(dialog)
+            {
+                self.reason = Some(Reason::RedLine);
+                return Err(Cause::UnexpectedDialog.because(line.to_string()));
             }
         }
         let Some(dialog) = opened.get(answers.len()) else { return Ok(()) };
@@ -48,6 +51,8 @@ impl Replay<'_, '_> {
     pub fn keep_to_limits(&mut self, element: &Element, by_key: bool) -> Result<(), Stop> {
         let Some(limits) = &self.current.limits else { return Ok(()) };
         let hints = self.computer.page.hints(element.handle)?;
-        limits.allow_control(element, &hints, by_key).map_err(|line| Cause::TargetBlocked.because(line.to_string()))
+        let Err(line) = limits.allow_control(element, &hints, by_key) else { return Ok(()) };
+        self.reason = Some(Reason::RedLine);
+        Err(Cause::TargetBlocked.because(line.to_string()))
     }
 }

@@ -195,6 +195,10 @@ pub enum Reason {
     OutOfPatience,
     /// Behind [`Cause::CommandFailed`]: nothing answered the request.
     NoAnswer,
+    /// The step is a guess, and was stopped at a red line.
+    RedLine,
+    /// The step has failed on a page that the server sent with a status of 400 or above.
+    ErrorPage,
 }
 
 /// Why a step cannot go on at this moment. It fails for this reason if that lasts.

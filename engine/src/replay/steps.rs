@@ -61,6 +61,8 @@ pub(crate) struct CurrentStep {
     pub target_missing: bool,
     /// Whether one of its waits has lasted the whole timeout.
     pub(super) waited_out: bool,
+    /// Whether the page of its latest look was sent with a status of 400 or above.
+    pub(super) is_on_error_page: bool,
     /// What the recovery hook gave in place of its target.
     pub(super) recovered: Option<Target>,
 }
@@ -126,6 +128,9 @@ impl<'a, 'c> Replay<'a, 'c> {
 
             let ending = self.run_step(at, None).or_else(|stop| self.after_failure(stop));
 
+            if ending.is_err() && self.current.is_on_error_page {
+                self.reason.get_or_insert(Reason::ErrorPage);
+            }
             if ending.is_err() && self.current.waited_out {
                 self.reason.get_or_insert(Reason::WaitedOut);
             }
@@ -233,7 +238,7 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     /// Waits for the `[success]` of the skill, or of one that it has `used`.
     fn wait_for_success(&mut self, success: &Written<Condition>, used: Option<&UsedSuccess>) -> Result<View, Stop> {
-        let patience = if used.is_none() { self.hooks.patience(self.plan.steps.len()) } else { None };
+        let patience = self.hooks.patience(if used.is_none() { self.plan.steps.len() } else { self.current.at });
         self.current =
             CurrentStep { at: self.current.at, timeout: self.plan.timeout, patience, ..CurrentStep::default() };
         self.computer.page.begin_step(None, false)?;

@@ -134,6 +134,7 @@ impl Replay<'_, '_> {
         self.current.waited_out |= left.is_zero();
         let answer_time = self.answer_time();
         let state = self.injector.look(self.computer.page.as_mut(), &wait.question, &self.values, answer_time)?;
+        self.current.is_on_error_page = state.status.is_some_and(|status| status >= 400);
         self.decoy_touched |= state.view.effects.decoy_touched;
 
         // The first look is a quick one, which is enough to act on. Only a thorough one can tell that nothing is coming.

@@ -1,117 +1,286 @@
-//! Guesses that give the failed step another target.
+//! Guesses that give a step another target or another gesture.
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Element, Kind};
-use teachreplay_engine::matching::{family, likeness};
+use teachreplay_engine::computer::Kind;
 use teachreplay_engine::model::Target;
-use teachreplay_engine::names::Meaning;
 
-use super::scene::{RETREATS, Scene, points_if, says_any};
-use crate::gates::lost_reference;
-use crate::patch::{Patch, Proposal, Which, patch_target};
-use crate::red_lines::label;
-
-/// The roles that any click may have moved to.
-const CLICKABLE: [&str; 3] = ["button", "tab", "menuitem"];
-/// From this likeness on, a name is taken for the old one, even if it has a word such as "back".
-const NEARLY_THE_SAME: f64 = 0.8;
-
-/// How a step can work on an element.
-#[derive(Clone, Copy, PartialEq)]
-enum Fit {
-    /// With the action that it has.
-    AsItIs,
-    /// With this action in place of its own.
-    As(&'static str),
-}
+use super::rank::{Suspect, likeness};
+use super::scene::{Scene, Sought};
+use super::spell::{spell_helper, spellings};
+use super::{PER_KIND, Patches, Proposal, factor_if};
+use crate::edit::{Edit, EditStep, InsertStep};
+use crate::explore::{Finding, Gesture};
+use crate::page::SeenPage;
+use crate::words::{CONFIRMERS, Words};
 
 /// For a target that is missing or blocked: each element that could have taken its place.
 pub(super) fn other_elements(scene: &Scene<'_>) -> Vec<Proposal> {
-    let Some(old) = scene.steps[scene.failed].action.target() else { return Vec::new() };
-    // A patch would lose its `test_id` or `css`.
-    if old.is_last_resort() {
-        return Vec::new();
-    }
-    scene.free_places().into_iter().filter_map(|place| replacement(scene, old, place)).collect()
+    let Some(sought) = scene.sought(scene.failed) else { return Vec::new() };
+    replacements(scene, &sought, scene.page, 1.0)
 }
 
-/// For a target that is ambiguous: each of the elements that it means.
-pub(super) fn each_match(scene: &Scene<'_>) -> Vec<Proposal> {
+/// A target that two steps share has changed alike for both.
+pub(super) fn as_in_earlier_step(scene: &Scene<'_>) -> Vec<Proposal> {
+    let Some(old) = scene.failed_action().and_then(Action::target).map(ToString::to_string) else { return Vec::new() };
+    let steps = &scene.version.steps;
     let mut proposals = Vec::new();
-    for &place in &scene.meant[scene.failed] {
-        if let Some(target) = scene.target_for(&scene.page[place]) {
-            let score = 0.4 + 0.5 * order_score(scene, place);
-            proposals.push(Proposal::of(score, edit(scene, &target, Fit::AsItIs)));
+    for earlier in steps[..scene.failed].iter().filter(|it| it.origin.is_guessed && it.home == steps[scene.failed].home)
+    {
+        let taught = earlier.origin.taught.as_ref().and_then(|step| step.action.target());
+        if let Some(new) = earlier.written.action.target()
+            && taught.is_some_and(|taught| taught.to_string() == old)
+            && scene.page.meant(new, &scene.values).len() == 1
+        {
+            let edit = EditStep { target: Some(new.into()), ..EditStep::at(scene.failed) };
+            proposals.push(Proposal::of(
+                0.8,
+                Edit::EditStep(edit),
+                "an earlier step had the same target, and has this now",
+            ));
         }
     }
     proposals
 }
 
-/// The guess that the element at `place` is what `old` used to mean.
-fn replacement(scene: &Scene<'_>, old: &Target, place: usize) -> Option<Proposal> {
-    let element = &scene.page[place];
-    let old_role = old.role.as_ref().map(ToString::to_string).unwrap_or_default();
-    let fit = fit(&scene.steps[scene.failed].action, &old_role, element)?;
-    let changes_nothing = fit == Fit::AsItIs && scene.only_place(scene.failed) == Some(place);
-    if changes_nothing {
-        return None;
+/// What used to open under the pointer may now need a click.
+pub(super) fn click_for_hover(scene: &Scene<'_>) -> Vec<Proposal> {
+    let Some(at) = scene.failed.checked_sub(1).filter(|&at| !scene.version.is_inserted(at)) else { return Vec::new() };
+    let has_opened =
+        scene.seen.before(at).is_some_and(|it| scene.page.controls().any(|place| scene.page.is_new(place, it)));
+    if !matches!(scene.step(at).action, Action::Hover(_))
+        || has_opened
+        || scene.sought(at).is_some_and(|it| it.needs_record())
+    {
+        return Vec::new();
     }
-
-    let old_name = Meaning::of(&label(old, &scene.case.values)).words;
-    let likeness = likeness(&old_name, &Meaning::of(element.label()).words);
-    let leads_away = says_any(element, &RETREATS) && likeness < NEARLY_THE_SAME;
-    let score = 0.45 * likeness + points_if(element.role == old_role, 0.2) + 0.35 * order_score(scene, place);
-    if leads_away || score <= 0.0 {
-        return None;
-    }
-
-    // The scope stays as it is, if that is enough to single the element out.
-    let mut renamed = Target::named(&element.role, &element.name);
-    renamed.within = old.within.clone();
-    let keeps_scope = !element.name.is_empty() && scene.places(&renamed, scene.page) == [place];
-    let target = if keeps_scope { renamed } else { scene.target_for(element)? };
-    if lost_reference(old, &target).is_some() {
-        return None;
-    }
-    let leaves_scope = old.within.is_some() && !keeps_scope;
-    Some(Proposal::of(score - points_if(leaves_scope, 0.1), edit(scene, &target, fit)))
+    let edit = EditStep { action: Some("click".into()), ..EditStep::at(at) };
+    vec![Proposal::of(0.65, Edit::EditStep(edit), "nothing opens under the pointer any more")]
 }
 
-/// How `action`, whose target had `old_role`, can work on `element`, if it can.
-fn fit(action: &Action, old_role: &str, element: &Element) -> Option<Fit> {
-    let role = element.role.as_str();
-    let takes_text = matches!(element.kind, Kind::Field | Kind::Editor);
-    let is_list = element.kind == Kind::Select || role == "listbox";
-    let fits_as_it_is = match action {
-        Action::Fill(_) if is_list => return Some(Fit::As("select")),
-        Action::Fill(_) => takes_text,
-        Action::Select(_) if is_list || role == "combobox" => true,
-        Action::Select(select) if takes_text && select.labels.len() == 1 => return Some(Fit::As("fill")),
-        Action::Select(_) => false,
-        Action::Check(_) | Action::Uncheck(_) => element.checked.is_some(),
-        Action::Upload(_) => element.kind == Kind::File,
-        Action::Type(_) => takes_text || role == old_role,
-        _ => role == old_role || family(old_role).contains(&role) || CLICKABLE.contains(&role),
+/// For each suspect on `page` but the step's own element, the guess that the step works on that.
+fn replacements(scene: &Scene<'_>, sought: &Sought, page: &SeenPage, factor: f64) -> Vec<Proposal> {
+    let own = scene.only_place(sought.at, page);
+    let mut proposals = Vec::new();
+    for suspect in scene.suspects(sought, page, None).into_iter().take(2 * PER_KIND) {
+        let by_record = sought.is_in_record(page, suspect.place);
+        let Some(target) = spellings(sought, page, suspect.place, by_record).into_iter().next() else { continue };
+        if own == Some(suspect.place) && suspect.action.is_none() {
+            continue;
+        }
+        let (edit, reason) = replacement(sought, sought.at, page, &suspect, &target);
+        proposals.push(Proposal::of(suspect.score * factor, edit, reason));
+    }
+    proposals
+}
+
+fn replacement(sought: &Sought, at: usize, page: &SeenPage, suspect: &Suspect, target: &Target) -> (Edit, String) {
+    let edit = EditStep { target: Some(target.into()), action: suspect.action.map(Into::into), ..EditStep::at(at) };
+    let old = sought.target.describe(&sought.values);
+    (Edit::EditStep(edit), format!("{} takes the place of {old}: {}", page.describe(suspect.place), suspect.why))
+}
+
+/// For a target that is ambiguous: each of the elements that it means.
+pub(super) fn each_match(scene: &Scene<'_>) -> Vec<Proposal> {
+    let Some(sought) = scene.sought(scene.failed) else { return Vec::new() };
+    let page = scene.page;
+    let meant = scene.meant_by(scene.failed, page);
+    let mut proposals = Vec::new();
+    for suspect in scene.suspects(&sought, page, Some(&meant)) {
+        let by_record = sought.is_in_record(page, suspect.place);
+        let Some(target) = spellings(&sought, page, suspect.place, by_record).into_iter().next() else { continue };
+        let edit = EditStep { target: Some((&target).into()), ..EditStep::at(scene.failed) };
+        let reason =
+            format!("{} elements are {}, and this is the one", meant.len(), sought.target.describe(&sought.values));
+        // A twin that has come with the last click, and is no part of the page's frame, is the likelier.
+        let is_frame = page.is_within(suspect.place, &["navigation", "banner", "contentinfo", "complementary"]);
+        let is_new = scene.came_with_last_press(scene.failed, page, suspect.place);
+        let score = suspect.score * factor_if(is_frame, 0.9) * factor_if(!is_new, 0.9);
+        proposals.push(Proposal::of(score, Edit::EditStep(edit), reason));
+    }
+    // The old target may fit too much, or only its scope may have a twin.
+    proposals.extend(replacements(scene, &sought, page, 0.6));
+    proposals
+}
+
+/// For a guess that does not single its element out in a replay, or in another case: other ways to write it.
+pub(super) fn other_spellings(scene: &Scene<'_>) -> Vec<Proposal> {
+    let Some(sought) = scene.sought(scene.failed) else { return Vec::new() };
+    let page = scene.page;
+    let has_opener = scene.failed > 0 && scene.version.is_inserted(scene.failed - 1);
+    let revealed: Vec<usize> = match scene.seen.before(scene.failed.saturating_sub(1)).filter(|_| has_opener) {
+        Some(earlier) => page.controls().filter(|&place| page.is_new(place, earlier)).collect(),
+        None => Vec::new(),
     };
-    fits_as_it_is.then_some(Fit::AsItIs)
+    let among = Some(&revealed[..]).filter(|revealed| !revealed.is_empty());
+    let mut proposals = Vec::new();
+    let mut suspects = scene.suspects(&sought, page, among);
+    // A new step was made for one element, and any other would be a guess for which nothing speaks.
+    suspects.retain(|it| {
+        !scene.version.is_inserted(scene.failed)
+            || likeness(&sought, page, it.place).degree > 0.9
+            || sought.words.is_empty()
+    });
+    for suspect in suspects.into_iter().take(1) {
+        let mut score = suspect.score;
+        for target in spellings(&sought, page, suspect.place, sought.is_in_record(page, suspect.place)) {
+            let (edit, reason) = replacement(&sought, scene.failed, page, &suspect, &target);
+            proposals.push(Proposal::of(score, edit, reason));
+            score *= 0.85;
+        }
+    }
+    proposals
 }
 
-/// How well a place fits the order of the steps, and how near it is to the step before, from 0 to 1.
-fn order_score(scene: &Scene<'_>, place: usize) -> f64 {
-    let previous = (0..scene.failed).rev().find_map(|at| scene.only_place(at));
-    let next = (scene.failed + 1..scene.steps.len()).find_map(|at| scene.only_place(at));
-    let is_between = previous.is_none_or(|previous| previous < place) && next.is_none_or(|next| place < next);
-    let containers = &scene.page[place].ancestors;
-    let shares_a_container = previous
-        .is_some_and(|previous| scene.page[previous].ancestors.iter().any(|around| containers.contains(around)));
-    let distance = previous.unwrap_or(0).abs_diff(place) as f64;
-    points_if(is_between, 0.6) + points_if(shares_a_container, 0.2) + 0.2 / (1.0 + distance / 4.0)
+/// For each thing that exploring has brought into view: the steps that do so, with the target that was found there.
+pub(super) fn revealed_elements(scene: &Scene<'_>) -> Vec<Proposal> {
+    let Some(sought) = scene.sought(scene.failed) else { return Vec::new() };
+    let mut proposals = Vec::new();
+    for finding in scene.seen.findings.iter().filter(|finding| !finding.way.is_empty()) {
+        proposals.extend(opener_in_its_place(scene, &sought, finding));
+        let Some(way) = steps_to(scene, &sought, finding) else { continue };
+        let page = &finding.page;
+        let detour = 0.93_f64.powi(way.len() as i32) * factor_if(page.url != scene.page.url, 0.85);
+        if scene.only_place(scene.failed, page).is_some_and(|place| finding.revealed.contains(&place)) {
+            proposals.push(Proposal { score: detour, patches: way });
+            continue;
+        }
+        let is_by_record = finding.way.iter().any(|opener| sought.is_in_record(&opener.page, opener.place));
+        for suspect in scene.suspects(&sought, page, Some(&finding.revealed)).into_iter().take(3) {
+            let by_record = sought.is_in_record(page, suspect.place);
+            if sought.needs_record() && !by_record && !is_by_record {
+                continue;
+            }
+            let Some(target) = spellings(&sought, page, suspect.place, by_record).into_iter().next() else { continue };
+            let mut patches = way.clone();
+            patches.push(replacement(&sought, scene.failed + way.len(), page, &suspect, &target));
+            proposals.push(Proposal { score: suspect.score * detour, patches });
+        }
+    }
+    proposals
 }
 
-fn edit(scene: &Scene<'_>, target: &Target, fit: Fit) -> Patch {
-    let action = match fit {
-        Fit::AsItIs => None,
-        Fit::As(action) => Some(action.into()),
+/// The new steps that do what led to a finding.
+fn steps_to(scene: &Scene<'_>, sought: &Sought, finding: &Finding) -> Option<Patches> {
+    let previous = scene.version.last_action_before(sought.at).and_then(|at| scene.sought(at));
+    let is_beside = |previous: &&Sought| scene.version.steps[previous.at].home == scene.version.steps[sought.at].home;
+    let record = previous.as_ref().filter(|_| sought.anchors.is_empty()).filter(is_beside).unwrap_or(sought);
+    let mut patches = Vec::new();
+    for (at, opener) in (scene.failed..).zip(&finding.way) {
+        let (page, place) = (&opener.page, opener.place);
+        let (action, reason) = match opener.gesture {
+            Gesture::Hover => ("hover", "shows only while the pointer is on"),
+            Gesture::RightClick => ("right_click", "is in the context menu of"),
+            Gesture::Click if page.role(place) == "checkbox" => ("check", "shows once a record is chosen with"),
+            Gesture::Click => ("click", "is behind"),
+        };
+        let step = InsertStep::before(at, action, Some(&spell_helper(record, page, place)?));
+        patches.push((Edit::InsertStep(step), format!("the next step's target {reason} {}", page.describe(place))));
+    }
+    Some(patches)
+}
+
+/// A control that reveals what the next step looks for is what the failed step was for, whatever it is called now.
+fn opener_in_its_place(scene: &Scene<'_>, sought: &Sought, finding: &Finding) -> Option<Proposal> {
+    let [opener] = &finding.way[..] else { return None };
+    let action = match (sought.action.as_ref()?, opener.gesture) {
+        (Action::Click(_), Gesture::Click) | (Action::Hover(_), Gesture::Hover) => None,
+        (Action::Click(_), Gesture::Hover) => Some("hover"),
+        (Action::Hover(_), Gesture::Click) => Some("click"),
+        _ => return None,
     };
-    Patch::EditStep { step: Which::at(scene.failed), target: Some(patch_target(target)), action, dialog: None }
+    let next = scene.sought(scene.version.next_with_target(scene.failed)?)?;
+    let next_score = scene.best_score(&next, &finding.page, Some(&finding.revealed));
+    let by_record = sought.is_in_record(&opener.page, opener.place);
+    if next_score < 0.55 || (sought.needs_record() && !by_record) {
+        return None;
+    }
+    let target = spellings(sought, &opener.page, opener.place, by_record).into_iter().next()?;
+    let why = "it opens what the next step needs".into();
+    let suspect = Suspect { place: opener.place, score: 0.85 * next_score, action, why };
+    let (edit, reason) = replacement(sought, scene.failed, &opener.page, &suspect, &target);
+    Some(Proposal::of(suspect.score, edit, reason))
+}
+
+/// For a button that is gone from behind a field: the field may be sent with Enter.
+pub(super) fn enter_key(scene: &Scene<'_>) -> Vec<Proposal> {
+    enter_in_place_of(scene, scene.failed, scene.page).into_iter().collect()
+}
+
+/// Where a dialog has become a field in the page, the click that sent it may meet the very button that opened it.
+pub(super) fn enter_for_second_click(scene: &Scene<'_>) -> Vec<Proposal> {
+    let Some(at) = scene.last_press_before(scene.failed + 1) else { return Vec::new() };
+    let target_of = |at: usize| scene.step(at).action.target().map(ToString::to_string);
+    let is_same_button = scene.last_press_before(at).is_some_and(|opening| target_of(opening) == target_of(at));
+    let with_the_field = scene.seen.before(at.saturating_sub(1)).filter(|_| is_same_button);
+    let proposal = with_the_field.and_then(|page| enter_in_place_of(scene, at, page));
+    proposal.map(|proposal| Proposal { score: 0.93, ..proposal }).into_iter().collect()
+}
+
+fn enter_in_place_of(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Option<Proposal> {
+    let Action::Click(click) = &scene.version.steps.get(at)?.written.action else { return None };
+    let fill = at.checked_sub(1).filter(|&previous| matches!(scene.step(previous).action, Action::Fill(_)))?;
+    let field = scene.only_place(fill, page).or_else(|| page.controls().find(|&place| page.traits(place).focused))?;
+    // A page that cannot tell where its focus is cannot tell what Enter would set off either.
+    if page.element(field).kind != Kind::Field
+        || page.traits(field).tag.is_empty()
+        || page.traits(field).tag == "textarea"
+    {
+        return None;
+    }
+    let form = page.traits(field).form;
+    let has_button =
+        page.controls().any(|place| form.is_some() && page.traits(place).form == form && page.traits(place).submits);
+    let on = scene.step(fill).action.target().map(Into::into);
+    let edit = EditStep { action: Some("press".into()), target: on, ..EditStep::at(at) };
+    let reason = format!("the field is sent with Enter, and no longer by {}", click.target.describe(&scene.values));
+    Some(Proposal::of(if has_button { 0.2 } else { 0.5 }, Edit::EditStep(edit), reason))
+}
+
+/// For an action that found its target and did not have its effect: another element, or another gesture.
+pub(super) fn other_gestures(scene: &Scene<'_>) -> Vec<Proposal> {
+    let Some(at) = scene.version.last_action_before(scene.failed + 1) else { return Vec::new() };
+    let Some(page) = scene.seen.before(at).filter(|_| !scene.version.is_guessed(at)) else { return Vec::new() };
+    let mut proposals: Vec<Proposal> = enter_in_place_of(scene, at, page).into_iter().collect();
+    proposals.extend(double_click(scene, at, page));
+    match (&scene.step(at).action, scene.sought(at)) {
+        (Action::Press(_), _) => proposals.extend(button_for_key(scene, at, page)),
+        (_, Some(sought)) => proposals.extend(replacements(scene, &sought, page, 0.55)),
+        (_, None) => {}
+    }
+    proposals
+}
+
+/// An item that a click used to open may now only be chosen by one.
+fn double_click(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Option<Proposal> {
+    let is_item = scene.sought(at)?.needs_record() && scene.page.url == page.url;
+    let edit = EditStep { action: Some("double_click".into()), ..EditStep::at(at) };
+    let proposal = Proposal::of(0.3, Edit::EditStep(edit), "a single click no longer opens it");
+    (is_item && matches!(scene.step(at).action, Action::Click(_))).then_some(proposal)
+}
+
+/// A form that a key used to send may now need its button.
+fn button_for_key(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Vec<Proposal> {
+    let sought = scene.sought_as(at, &Target::named("button", "Submit"));
+    let sends = |place: &usize| page.traits(*place).submits || Words::of(page.label(*place)).has_any(&CONFIRMERS);
+    let buttons: Vec<usize> = page.controls().filter(sends).collect();
+    let mut proposals = Vec::new();
+    for suspect in scene.suspects(&sought, page, Some(&buttons)) {
+        let Some(target) = spell_helper(&sought, page, suspect.place) else { continue };
+        let edit = EditStep { action: Some("click".into()), target: Some((&target).into()), ..EditStep::at(at) };
+        let reason = format!("the form is sent by {}, and no longer by a key", page.describe(suspect.place));
+        proposals.push(Proposal::of(0.8 * suspect.score, Edit::EditStep(edit), reason));
+    }
+    proposals
+}
+
+/// The click ahead of the failed step may have met a namesake that does something else now.
+pub(super) fn previous_click(scene: &Scene<'_>) -> Vec<Proposal> {
+    let Some(at) = scene.last_press_before(scene.failed).filter(|&at| !scene.version.is_guessed(at)) else {
+        return Vec::new();
+    };
+    let (Some(page), Some(sought)) = (scene.seen.before(at), scene.sought(at)) else { return Vec::new() };
+    let mut proposals = replacements(scene, &sought, page, 0.35);
+    proposals.truncate(2);
+    proposals.extend(double_click(scene, at, page));
+    proposals
 }

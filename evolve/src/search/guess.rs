@@ -1,198 +1,434 @@
-//! Trying guesses on one red case, and following those that get it further.
+//! Trying guesses on one red case, the likeliest first.
+//!
+//! A guess that gets the case further becomes a *lead*, with guesses of its own. All wait in one queue, each by its score
+//! times the weight of its lead. So a sure second step comes ahead of a doubtful first one, and a lead that runs into
+//! the sand gives way to the others.
 
-use teachreplay_reports::explain;
+use std::collections::HashSet;
+use std::rc::Rc;
 
-use super::{Halt, Progress, Searching};
-use crate::candidate::Candidate;
-use crate::diagnose::{Diagnosis, why_unfixable};
-use crate::judge::is_proved;
-use crate::patch::{Patch, Proposal};
-use crate::propose::propose;
+use teachreplay_engine::replay::{Cause, Reason};
+use teachreplay_engine::source::Drafts;
+use teachreplay_reports::{Truth, Verdict, explain};
+
+use super::proof::Proof;
+use super::skill::{Repair, WhyNot, why_stuck};
+use super::{Event, Guess, Halt, Manner};
+use crate::candidate::{Candidate, Home, Version, sets_a_field, span_inside};
+use crate::diagnose::{Diagnosis, broken_check, why_unfixable};
+use crate::edit::Edit;
+use crate::explore::Exploring;
+use crate::gates::Refusal;
+use crate::judge::{Attempt, Headway, is_proved};
+use crate::propose::{Proposal, Scene, propose};
 use crate::store::Standing;
-use crate::trial::CaseRun;
+use crate::watch::Hurry;
 
 /// How many guesses in a row may leave a case at the same step of the skill.
-const MAX_DETOURS: usize = 2;
-/// The score of what a model proposes.
-const MODEL_SCORE: f64 = 0.5;
+const MAX_DETOURS: usize = 4;
+/// Nothing is tried below this priority.
+const NOT_WORTH_A_RUN: f64 = 0.06;
+/// From this weight on, a lead is probably right: its page is explored at once, and it is what a report tells of.
+const TRUSTED: f64 = 0.6;
+/// How many more guesses are run for the other cases, once some pass.
+const GUESSES_FOR_THE_REST: usize = 12;
+/// How many guesses a diagnosis tells of.
+const MAX_TOLD: usize = 8;
 
-/// A candidate, and how one case ran with it.
-struct Attempt<'a> {
-    candidate: &'a Candidate,
-    case: &'a CaseRun,
+struct Lead {
+    attempt: Attempt,
+    /// From 0 to 1: how sure it is that the guesses so far were right.
+    weight: f64,
+    /// How many guesses in a row have led here with no step gained.
+    detours: usize,
 }
 
-/// What a guess has done for a case that is still red.
-#[derive(PartialEq)]
-enum Headway {
-    /// It fails at a later step.
-    Further,
-    /// It fails at the same step, but in another way, as when one of two banners is gone.
-    Detour,
-    None,
+enum Work {
+    Try(Proposal),
+    /// Run the lead again as it is, and explore the page where it fails.
+    Explore(Exploring),
+    /// Run it again with its whole timeouts.
+    Wait,
 }
 
-impl Searching<'_, '_> {
-    /// Searches for a repair of `case`, beginning with `from`. Says whether a better candidate has been proved.
-    /// `detours` is the number of guesses in a row that have led here with no step gained.
-    pub(super) fn repair(&mut self, from: &Candidate, case: &CaseRun, detours: usize) -> Result<bool, Halt> {
-        let proposals = self.proposals(from, case);
-        let diagnosis = self.diagnose(from, case, &proposals)?;
-        for Proposal { patches, .. } in &proposals {
-            let candidate = match self.pass_gates(from, case, patches) {
-                Ok(candidate) => candidate,
-                Err(refusal) => {
-                    if self.refusals.insert(refusal.to_string()) {
-                        self.store_refused(from, patches, &diagnosis, refusal.to_string())?;
-                    }
-                    continue;
-                }
-            };
-            let is_untried = self.tried.insert(candidate.text().into());
-            if is_untried && self.try_guess(&Attempt { candidate: from, case }, &candidate, &diagnosis, detours)? {
+struct Task {
+    priority: f64,
+    lead: Rc<Lead>,
+    work: Work,
+}
+
+/// A candidate with which some cases pass, and others do not.
+struct Partial {
+    candidate: Candidate,
+    found_at_iteration: usize,
+}
+
+pub(super) struct Guessing<'r, 's, 'a, 'e> {
+    repair: &'r mut Repair<'s, 'a, 'e>,
+    queue: Vec<Task>,
+    /// The candidates that have run, each with the case that it ran on.
+    tried: HashSet<(Drafts, String)>,
+    /// How the leads have ended, so that none is followed twice.
+    endings: HashSet<(usize, Option<String>, u64)>,
+    /// The reasons for which a guess was refused or not proved, in order. Each is stored once.
+    refusals: Vec<String>,
+    /// Of those, the one of the likeliest guess, with its priority.
+    weightiest_refusal: Option<(f64, String)>,
+    furthest: Option<Rc<Lead>>,
+    partial: Option<Partial>,
+}
+
+impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
+    pub fn new(repair: &'r mut Repair<'s, 'a, 'e>) -> Self {
+        Self {
+            repair,
+            queue: Vec::new(),
+            tried: HashSet::new(),
+            endings: HashSet::new(),
+            refusals: Vec::new(),
+            weightiest_refusal: None,
+            furthest: None,
+            partial: None,
+        }
+    }
+
+    /// Says whether a better candidate has been proved.
+    pub fn run(mut self, first: Attempt) -> Result<bool, Halt> {
+        let ended = self.search(first);
+        if !matches!(ended, Ok(true)) && self.repair.why_not.is_none() {
+            self.repair.why_not = self.why_not();
+        }
+        ended
+    }
+
+    fn search(&mut self, first: Attempt) -> Result<bool, Halt> {
+        self.endings.insert(first.ending());
+        self.follow(Lead { attempt: first, weight: 1.0, detours: 0 }, true)?;
+        while let Some(task) = self.next_task() {
+            if self.work_on(task)? {
                 return Ok(true);
+            }
+        }
+        match self.partial.take() {
+            Some(partial) => self.settle_for(&partial.candidate),
+            None => Ok(false),
+        }
+    }
+
+    fn settle_for(&mut self, candidate: &Candidate) -> Result<bool, Halt> {
+        match self.repair.prove(candidate, true)? {
+            Proof::Kept(_) => Ok(true),
+            Proof::Rejected(why) => {
+                self.weightiest_refusal = Some((1.0, why));
+                Ok(false)
+            }
+            Proof::Red(_) => Ok(false),
+        }
+    }
+
+    fn next_task(&mut self) -> Option<Task> {
+        if self.partial.as_ref().is_some_and(|it| self.repair.iterations > it.found_at_iteration + GUESSES_FOR_THE_REST)
+        {
+            return None;
+        }
+        // Of equals, `max_by` gives the last, and so the one that was queued first.
+        let best =
+            (0..self.queue.len()).rev().max_by(|&a, &b| self.queue[a].priority.total_cmp(&self.queue[b].priority))?;
+        Some(self.queue.remove(best)).filter(|task| task.priority >= NOT_WORTH_A_RUN)
+    }
+
+    /// Queues all that can be done about a lead. A dry run ends here.
+    fn follow(&mut self, lead: Lead, is_news: bool) -> Result<(), Halt> {
+        self.repair.note_stop(&lead.attempt);
+        let lead = Rc::new(lead);
+        let proposals = self.proposals(&lead.attempt, is_news);
+        if is_news {
+            self.diagnose(&lead.attempt, &proposals)?;
+        }
+        let is_furthest = self.furthest.as_ref().is_none_or(|known| lead.attempt.is_beyond(&known.attempt));
+        if is_furthest && lead.weight >= TRUSTED {
+            self.furthest = Some(lead.clone());
+        }
+        let tries = proposals.into_iter().map(|proposal| (proposal.score, Work::Try(proposal)));
+        for (score, work) in tries.chain(second_looks(&lead.attempt)) {
+            self.queue.push(Task { priority: lead.weight * score, lead: lead.clone(), work });
+        }
+        Ok(())
+    }
+
+    /// The model's guess, if there is a model to ask, and then those of the built-in proposer.
+    fn proposals(&mut self, Attempt { version, case }: &Attempt, may_ask: bool) -> Vec<Proposal> {
+        let search = &self.repair.all.search;
+        let scene = Scene::new(version, &case.seen, case.failed_at(), &case.values, &search.fingerprints);
+        let mut proposals = propose(&scene, case);
+        if let (Some(model), Some(failure)) = (search.model, &case.result.failure)
+            && may_ask
+            && self.repair.model_calls < search.budget.model_calls
+        {
+            self.repair.model_calls += 1;
+            match model.repair(&version.skill, case, failure) {
+                Ok(edits) => {
+                    let patches = edits.into_iter().map(|edit| (edit, "the model proposed it".into())).collect();
+                    proposals.insert(0, Proposal { score: 1.0, patches });
+                }
+                Err(why) => (self.repair.all.on_event)(Event::Warning(format!("the model gave no patch: {why}"))),
+            }
+        }
+        // A target made from the page's text must not carry a secret into a file.
+        let holds_a_secret = |(edit, _): &(Edit, String)| case.secrets.redact(&edit.to_string()) != edit.to_string();
+        proposals.retain(|proposal| !proposal.patches.is_empty() && !proposal.patches.iter().any(holds_a_secret));
+        proposals
+    }
+
+    /// Tells what is wrong with a case, and which of `proposals` will be tried first.
+    fn diagnose(&mut self, attempt: &Attempt, proposals: &[Proposal]) -> Result<(), Halt> {
+        let is_dry_run = self.repair.all.search.dry_run;
+        let is_allowed = |proposal: &&Proposal| self.repair.pass_gates(attempt, proposal).is_ok();
+        let allowed: Vec<&Proposal> =
+            proposals.iter().filter(is_allowed).take(if is_dry_run { MAX_TOLD } else { 1 }).collect();
+        let diagnosis = Diagnosis::new(&attempt.case, allowed.first().copied());
+        let guess = |proposal: &&Proposal| Guess {
+            score: proposal.score,
+            patches: proposal.patches.iter().map(|(edit, _)| edit.clone()).collect(),
+        };
+        let guesses: Vec<Guess> = allowed.iter().map(guess).collect();
+        (self.repair.all.on_event)(Event::Diagnosed(&diagnosis, &guesses));
+        self.repair.diagnosis.get_or_insert(diagnosis);
+        if is_dry_run { Err(Halt::DryRun) } else { Ok(()) }
+    }
+
+    /// Says whether that has led to a proved candidate.
+    fn work_on(&mut self, Task { priority, lead, work }: Task) -> Result<bool, Halt> {
+        let from = &lead.attempt;
+        let proposal = match work {
+            Work::Try(proposal) => proposal,
+            Work::Explore(exploring) => return self.look_again(&lead, hurry(from, &from.version), exploring),
+            Work::Wait => return self.look_again(&lead, None, Exploring::No),
+        };
+        let version = match self.repair.pass_gates(from, &proposal) {
+            Ok(version) => version,
+            Err(refusal) => {
+                // The other gates only sort out what was never going to be a repair.
+                let is_telling =
+                    matches!(refusal, Refusal::RedLine(_) | Refusal::LostRecord(_) | Refusal::TooLarge { .. });
+                return self
+                    .refuse(from, &proposal, if is_telling { priority } else { 0.0 }, refusal.to_string())
+                    .map(|()| false);
+            }
+        };
+        let id = &from.case.result.id;
+        if !self.tried.insert((version.candidate.drafts.clone(), id.clone())) || self.repair.was_rejected(&version) {
+            return Ok(false);
+        }
+        self.spend_iteration()?;
+        let takes_time = proposal.patches.iter().any(|(edit, _)| matches!(edit, Edit::AdjustTimeout { .. }));
+        let manner = Manner {
+            hurry: hurry(from, &version).filter(|_| !takes_time),
+            exploring: if lead.weight * proposal.score.sqrt() >= TRUSTED { Exploring::IfNeeded } else { Exploring::No },
+            ..Manner::default()
+        };
+        let after = match self.attempt(&version.candidate, id, manner) {
+            Ok(after) => after,
+            Err(Halt::CannotRun(why)) => return self.refuse(from, &proposal, priority, why).map(|()| false),
+            Err(halt) => return Err(halt),
+        };
+        if let Some(request) = after.case.seen.held_back() {
+            let why = format!("red line: it would have sent {}, which deletes", crate::fingerprint::route_of(request));
+            return self.refuse(from, &proposal, priority, why).map(|()| false);
+        }
+        if is_proved(&after.case.result) {
+            return self.conclude(after);
+        }
+        self.weigh(&lead, &proposal, after)?;
+        Ok(false)
+    }
+
+    fn attempt(&mut self, candidate: &Candidate, id: &str, mut manner: Manner) -> Result<Attempt, Halt> {
+        manner.fresh_app = self.repair.needs_fresh_app;
+        let mut case = self.repair.all.run_case(candidate, id, manner)?;
+        // An earlier trial has left behind what this one was to make.
+        if case.result.truth == Truth::Vacuous && !self.repair.needs_fresh_app {
+            self.repair.needs_fresh_app = true;
+            case = self.repair.all.run_case(candidate, id, Manner { fresh_app: true, ..Manner::default() })?;
+        }
+        Ok(Attempt { version: self.repair.version_of(candidate, &case)?, case })
+    }
+
+    /// Runs a lead again with no new guess.
+    fn look_again(&mut self, lead: &Lead, hurry: Option<Hurry>, exploring: Exploring) -> Result<bool, Halt> {
+        let before = &lead.attempt;
+        let manner = Manner { hurry, exploring, ..Manner::default() };
+        let after = self.attempt(&before.version.candidate, &before.case.result.id, manner)?;
+        if is_proved(&after.case.result) {
+            let has_patches = before.version.candidate.lines_changed_from(&self.repair.all.best) > 0;
+            if !has_patches {
+                self.weightiest_refusal =
+                    Some((1.0, "the case is flaky: it passed on a second run, with no patch".into()));
+                self.queue.clear();
+            }
+            return if has_patches { self.conclude(after) } else { Ok(false) };
+        }
+        let is_news = after.is_beyond(before);
+        if (is_news || exploring != Exploring::No) && !before.is_beyond(&after) && why_unfixable(&after.case).is_none()
+        {
+            self.follow(Lead { attempt: after, weight: lead.weight, detours: lead.detours }, is_news)?;
+        }
+        Ok(false)
+    }
+
+    /// Stores a guess with which the case is still red, and follows it if it has brought that on.
+    fn weigh(&mut self, lead: &Lead, proposal: &Proposal, after: Attempt) -> Result<(), Halt> {
+        let guesses = Attempt::new_guesses(&after.version, &lead.attempt.version);
+        let caused_old_request = guesses.iter().any(|&at| {
+            let taught = after.version.steps[at].origin.taught.as_ref();
+            let fingerprint = taught.and_then(|step| self.repair.all.search.fingerprints.of(step));
+            fingerprint.is_some_and(|it| it.caused_one_of(after.case.seen.requests_of(at)))
+        });
+        let is_dead_end = after.case.result.verdict == Verdict::Error
+            || (after.case.cause() == Some(Cause::CommandFailed) && !after.case.was_cut_short());
+        let misspells = guesses.contains(&after.case.failed_at())
+            && matches!(after.case.cause(), Some(Cause::TargetMissing | Cause::TargetAmbiguous));
+        let is_refused = after.case.result.failure.as_ref().filter(|_| after.case.reason == Some(Reason::RedLine));
+        if let Some(failure) = is_refused {
+            self.note_refusal(lead.weight * proposal.score, &failure.message);
+        }
+        let headway = match after.headway_from(&lead.attempt, caused_old_request) {
+            _ if is_dead_end || is_refused.is_some() => Headway::None,
+            Headway::Detour if lead.detours >= MAX_DETOURS => Headway::None,
+            Headway::Detour if !self.endings.insert(after.ending()) && !misspells => Headway::None,
+            headway => headway,
+        };
+        let standing = if headway == Headway::None { Standing::RolledBack } else { Standing::Partial };
+        let reason =
+            is_refused.map_or_else(|| explain::headline(&after.case.result), |failure| failure.message.clone());
+        self.repair.store_tried(&after.version.candidate, standing, &reason, std::slice::from_ref(&after.case))?;
+
+        // That later steps work says little of a field: any other would have taken the value too.
+        let sets = guesses.iter().any(|&at| sets_a_field(after.version.action(at)) && !after.version.is_inserted(at));
+        let (weight, detours) = match headway {
+            Headway::None => return Ok(()),
+            Headway::Confirmed => {
+                for task in &mut self.queue {
+                    task.priority *= if sets { 0.8 } else { 0.5 };
+                }
+                (if sets { proposal.score.powf(0.25) } else { 1.0 }, 0)
+            }
+            Headway::Further => (lead.weight * proposal.score.sqrt(), 0),
+            Headway::Detour => (lead.weight * proposal.score.powf(0.75), lead.detours + 1),
+        };
+        self.endings.insert(after.ending());
+        self.follow(Lead { attempt: after, weight, detours }, headway != Headway::Detour && weight >= TRUSTED)
+    }
+
+    /// Has all the cases decide on a candidate with which one passes.
+    fn conclude(&mut self, passed: Attempt) -> Result<bool, Halt> {
+        let lean = self.repair.without_needless_steps(&passed)?;
+        let mut candidate = lean.clone().unwrap_or_else(|| passed.version.candidate.clone());
+        let mut proof = self.repair.prove(&candidate, false)?;
+        // A step may be needless only on an app that earlier trials have used.
+        if lean.is_some() && !matches!(proof, Proof::Kept(_)) {
+            candidate = passed.version.candidate.clone();
+            proof = self.repair.prove(&candidate, false)?;
+        }
+        match proof {
+            Proof::Kept(_) => return Ok(true),
+            Proof::Rejected(why) => self.note_refusal(1.0, &why),
+            Proof::Red(case) => {
+                let found_at_iteration = self.repair.iterations;
+                self.partial.get_or_insert_with(|| Partial { candidate: candidate.clone(), found_at_iteration });
+                if why_unfixable(&case).is_none() {
+                    let attempt = Attempt { version: self.repair.version_of(&candidate, &case)?, case: *case };
+                    self.follow(Lead { attempt, weight: 0.9, detours: 0 }, true)?;
+                }
             }
         }
         Ok(false)
     }
 
-    /// The model's guess, if there is a model, and then those of the built-in proposer.
-    fn proposals(&mut self, from: &Candidate, case: &CaseRun) -> Vec<Proposal> {
-        let mut proposals = Vec::new();
-        let Some(failure) = &case.result.failure else { return proposals };
-        if why_unfixable(case).is_some() {
-            return proposals;
+    fn refuse(&mut self, from: &Attempt, proposal: &Proposal, priority: f64, why: String) -> Result<(), Halt> {
+        self.note_refusal(priority, &why);
+        if self.refusals.contains(&why) {
+            return Ok(());
         }
-        if let Some(model) = self.search.model
-            && self.model_calls < self.search.budget.model_calls
-        {
-            self.model_calls += 1;
-            match model.repair(&from.skill, case, failure) {
-                Ok(patches) => proposals.push(Proposal { score: MODEL_SCORE, patches }),
-                Err(why) => (self.on_progress)(Progress::Warning(format!("the model gave no patch: {why}"))),
-            }
-        }
-        proposals.extend(propose(&from.skill, case, failure));
-        // A target made from the page's text must not carry a secret into a file.
-        let holds_a_secret = |patch: &Patch| case.secrets.redact(&patch.to_string()) != patch.to_string();
-        proposals.retain(|proposal| !proposal.patches.is_empty() && !proposal.patches.iter().any(holds_a_secret));
-        proposals
+        self.repair.store_refused(from, proposal, &why)?;
+        self.refusals.push(why);
+        Ok(())
     }
 
-    /// Tells what is wrong with a case, and which of `proposals` may be tried. A dry run ends here.
-    fn diagnose(&mut self, from: &Candidate, case: &CaseRun, proposals: &[Proposal]) -> Result<Diagnosis, Halt> {
-        let is_allowed = |proposal: &&Proposal| self.pass_gates(from, case, &proposal.patches).is_ok();
-        let allowed: Vec<&Proposal> = proposals.iter().filter(is_allowed).collect();
-        let diagnosis = Diagnosis::new(case, allowed.first().copied());
-        let told: Vec<_> = allowed.iter().map(|proposal| (proposal.score, proposal.patches.clone())).collect();
-        (self.on_progress)(Progress::Diagnosed(&diagnosis, &told));
-        self.conclusion.diagnosis.get_or_insert_with(|| diagnosis.clone());
-        if !self.search.dry_run {
-            Ok(diagnosis)
-        } else if allowed.is_empty() {
-            Err(Halt::NothingToTry(diagnosis.evidence.last().cloned().unwrap_or_default()))
-        } else {
-            Err(Halt::DryRun)
-        }
-    }
-
-    /// Runs the case that failed `before` with `candidate`. Says whether that has led to a proved candidate.
-    fn try_guess(
-        &mut self,
-        before: &Attempt<'_>,
-        candidate: &Candidate,
-        diagnosis: &Diagnosis,
-        detours: usize,
-    ) -> Result<bool, Halt> {
-        self.spend_iteration()?;
-        let case = match self.search.runner.run(&candidate.skill, Some(&before.case.result.id)) {
-            Ok(cases) => cases.into_iter().next().unwrap_or_default(),
-            Err(why) => {
-                self.store_refused(candidate, &[], diagnosis, why)?;
-                return Ok(false);
-            }
-        };
-        if is_proved(&case.result) {
-            return Ok(self.prove(candidate, diagnosis)?.standing == Standing::Proved);
-        }
-        let next_detours = match headway(before, &Attempt { candidate, case: &case }) {
-            Headway::Further => Some(0),
-            Headway::Detour if detours < MAX_DETOURS => Some(detours + 1),
-            Headway::Detour | Headway::None => None,
-        };
-        let standing = if next_detours.is_some() { Standing::Partial } else { Standing::RolledBack };
-        let reason = explain::headline(&case.result);
-        self.store(self.generation(candidate, diagnosis, standing, reason, std::slice::from_ref(&case)))?;
-        match next_detours {
-            Some(detours) => self.repair(candidate, &case, detours),
-            None => Ok(false),
+    fn note_refusal(&mut self, priority: f64, why: &str) {
+        if self.weightiest_refusal.as_ref().is_none_or(|(known, _)| priority > *known) {
+            self.weightiest_refusal = Some((priority, why.into()));
         }
     }
 
     fn spend_iteration(&mut self) -> Result<(), Halt> {
-        let budget = self.search.budget;
-        self.iterations += 1;
-        if self.search.runner.is_cancelled() {
+        let most = self.repair.all.search.budget.iterations;
+        self.repair.iterations += 1;
+        if self.repair.all.search.runner.is_cancelled() {
             return Err(Halt::Interrupted);
         }
-        if self.iterations > budget.iterations {
-            return Err(Halt::IterationsSpent(budget.iterations));
+        if self.repair.iterations > most { Err(Halt::IterationsSpent(most)) } else { Ok(()) }
+    }
+
+    fn why_not(&self) -> Option<WhyNot> {
+        let furthest = &self.furthest.as_ref()?.attempt;
+        let own_changes = &furthest.version.candidate.changes[self.repair.all.best.changes.len()..];
+        let so_far: Vec<String> = own_changes.iter().map(|change| change.patch.to_string()).collect();
+        let is_false_success = furthest.case.result.mismatch.is_some();
+        let mut reason = match &self.weightiest_refusal {
+            Some((priority, why)) if *priority >= 1.0 => {
+                return Some(WhyNot { reason: why.clone(), is_app_broken: false });
+            }
+            _ if is_false_success => format!(
+                "every step works and the machine disagrees{}: the app loses the write, or a guess is wrong",
+                broken_check(&furthest.case)
+            ),
+            Some((priority, why)) if *priority >= 0.15 => {
+                format!("{}; a guess was refused: {why}", why_stuck(furthest))
+            }
+            _ => why_stuck(furthest),
+        };
+        if !so_far.is_empty() {
+            reason += &format!(" (it got there with: {})", so_far.join("; "));
         }
-        if self.started.elapsed() > budget.time {
-            return Err(Halt::TimeSpent(budget.time));
+        Some(WhyNot { reason, is_app_broken: false })
+    }
+}
+
+/// What can be learnt by running a lead again as it is, each with a score.
+fn second_looks(Attempt { version, case }: &Attempt) -> Vec<(f64, Work)> {
+    let mut looks = Vec::new();
+    let explored = case.seen.explored;
+    let is_taught = !version.is_guessed(case.failed_at());
+    match case.cause() {
+        Some(Cause::TargetMissing | Cause::TargetBlocked) if is_taught && explored == Exploring::UntilLikely => {
+            looks.push((0.2, Work::Explore(Exploring::Everything)));
         }
-        Ok(())
-    }
-}
-
-fn headway(before: &Attempt<'_>, after: &Attempt<'_>) -> Headway {
-    if why_unfixable(after.case).is_some() || after.steps_passed() < before.steps_passed() {
-        return Headway::None;
-    }
-    // Putting the failing step off is no progress.
-    if after.steps_passed() > before.steps_passed() && after.failed_at() != before.failed_at() {
-        return Headway::Further;
-    }
-    let first_patch = &after.candidate.patches[before.candidate.patches.len()];
-    let changes_the_page = matches!(first_patch, Patch::InsertStep { .. } | Patch::EditStep { .. });
-    let fails_in_the_original = matches!(after.failed_at(), FailedAt::Original(_));
-    if changes_the_page && fails_in_the_original && !fail_alike(before.case, after.case) {
-        return Headway::Detour;
-    }
-    Headway::None
-}
-
-/// Where a case failed, in terms that hold for any candidate.
-#[derive(PartialEq)]
-enum FailedAt {
-    /// The step at this position of the original skill.
-    Original(usize),
-    InsertedStep,
-    /// At `[success]`, or nowhere.
-    End,
-}
-
-impl Attempt<'_> {
-    /// How many steps of the original skill the case got through.
-    fn steps_passed(&self) -> usize {
-        let origins = &self.candidate.origins;
-        let passed = &origins[..self.case.failed_step().unwrap_or(origins.len())];
-        passed.iter().filter(|origin| origin.position.is_some()).count()
-    }
-
-    fn failed_at(&self) -> FailedAt {
-        let Some(at) = self.case.failed_step() else { return FailedAt::End };
-        match self.candidate.origins[at].position {
-            Some(position) => FailedAt::Original(position),
-            None => FailedAt::InsertedStep,
+        Some(Cause::TargetMissing | Cause::NavigationFailed | Cause::OptionMissing)
+            if is_taught && explored == Exploring::No =>
+        {
+            looks.push((0.5, Work::Explore(Exploring::UntilLikely)));
         }
+        Some(Cause::TargetBlocked) if is_taught && explored == Exploring::No => {
+            looks.push((0.3, Work::Explore(Exploring::UntilLikely)))
+        }
+        // A message may have come and gone while the step waited out its timeout.
+        Some(Cause::NoEffect | Cause::SuccessUnmet)
+            if case.reason != Some(Reason::OutOfPatience) && case.seen.knows_requests && case.used_up_timeout =>
+        {
+            looks.push((0.4, Work::Explore(Exploring::UntilLikely)));
+        }
+        _ => {}
     }
+    if case.reason == Some(Reason::OutOfPatience) && !version.candidate.changes.is_empty() {
+        looks.push((0.24, Work::Wait));
+    }
+    looks
 }
 
-/// Whether two runs failed for the same cause, with the same elements nearby.
-fn fail_alike(one: &CaseRun, other: &CaseRun) -> bool {
-    match (&one.result.failure, &other.result.failure) {
-        (Some(one), Some(other)) => one.cause == other.cause && one.candidates == other.candidates,
-        _ => false,
-    }
+/// The steps from the first new guess on, or else from the one that failed, do not wait out their timeouts.
+fn hurry(before: &Attempt, version: &Version) -> Option<Hurry> {
+    let first_guess = Attempt::new_guesses(version, &before.version).first().copied();
+    let from = first_guess.unwrap_or(usize::MAX).min(before.case.failed_at());
+    Some(Hurry { skill: Home::of(span_inside(&version.skill)).ok()?, from })
 }

@@ -1,31 +1,40 @@
-//! The loop: run, diagnose, propose, pass the gates, try, and keep or roll back.
+//! The search: run, diagnose, propose, pass the gates, try, and keep or roll back.
 //!
-//! It searches depth first. A guess is tried on one red case (`guess`). If that then fails at a later step, the search
-//! goes on from there; if it passes, the whole suite decides (`proof`).
+//! | file | job |
+//! |---|---|
+//! | `mod.rs` | runs every skill up to its first red case, and takes the skills in turn, shared faults first |
+//! | `skill.rs` | takes the red cases of one skill in turn, and says how that ended |
+//! | `guess.rs` | tries guesses on one red case, the likeliest first, and builds on those that get it further |
+//! | `proof.rs` | has all the cases decide on a guess that makes one pass |
+//! | `records.rs` | stores what became of each guess |
 
 mod guess;
 mod proof;
+mod records;
+mod skill;
 
-use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::model::Skill;
 use teachreplay_reports::explain;
 
 use crate::candidate::Candidate;
-use crate::diagnose::{Diagnosis, why_unfixable};
-use crate::gates::Refusal;
-use crate::judge::why_outdated;
+use crate::diagnose::Diagnosis;
+use crate::edit::Edit;
+use crate::explore::Exploring;
+use crate::fingerprint::Fingerprints;
 use crate::model::Model;
-use crate::patch::{Patch, Proposal};
+use crate::outcome::Outcome;
 use crate::red_lines::RedLines;
-use crate::store::{Generation, Standing, Store};
-use crate::trial::{CaseRun, CaseRunner};
+use crate::store::{Record, Store};
+use crate::summary::short_path;
+use crate::trial::{CaseRun, CaseRunner, SkillCases, TrialPlan};
+use crate::watch::{Guide, Hurry};
+use skill::Repair;
 
-/// Where the search stops.
+/// Where the search for one skill stops.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
 pub struct Budget {
@@ -39,79 +48,87 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { iterations: 40, time: Duration::from_secs(600), model_calls: 10, diff_lines: 60 }
+        Self { iterations: 100, time: Duration::from_secs(600), model_calls: 10, diff_lines: 60 }
     }
 }
 
 /// What the search tells as it goes.
 #[derive(Debug)]
-pub enum Progress<'a> {
-    /// A case was diagnosed, and these guesses will be tried, in this order.
-    Diagnosed(&'a Diagnosis, &'a [(f64, Vec<Patch>)]),
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// It turns to the skill with this name, which has a red case.
+    Began(&'a str),
+    /// A case was diagnosed, and these are the best guesses for it.
+    Diagnosed(&'a Diagnosis, &'a [Guess]),
     /// A guess was judged and stored.
-    Judged(&'a Generation),
+    Judged(&'a Record),
     /// Something went wrong that the search goes on without.
     Warning(String),
 }
 
-/// How the search ended.
+/// Patches that belong together.
 #[derive(Clone, Debug)]
-pub struct Conclusion {
-    /// Whether no case was red to begin with.
-    pub sound: bool,
-    /// The best candidate that was proved.
-    pub best: Option<Generation>,
-    /// Of the first red case.
-    pub diagnosis: Option<Diagnosis>,
-    /// Why it stopped.
-    pub reason: String,
+#[non_exhaustive]
+pub struct Guess {
+    /// From 0 to 1: how well they fit the page.
+    pub score: f64,
+    /// In order.
+    pub patches: Vec<Edit>,
 }
 
-/// One search for the repair of one skill. Begin with [`Search::new`], and set what differs.
+/// One search for the repair of all the skills of a runner. Begin with [`Search::new`], and set what differs.
 #[non_exhaustive]
 pub struct Search<'a> {
-    skill: Arc<Skill>,
     runner: &'a mut dyn CaseRunner,
     store: &'a Store,
     red_lines: &'a RedLines,
-    /// Where it stops.
+    /// Where it stops for each skill.
     pub budget: Budget,
+    /// Whether the budget's time is for all the skills together.
+    pub shares_time: bool,
+    /// What the targets were when their skills last passed.
+    pub fingerprints: Arc<Fingerprints>,
     /// Asked ahead of the built-in proposer.
     pub model: Option<&'a Model>,
     /// Tried alone, in place of every proposer.
-    pub patches: Option<Vec<Patch>>,
-    /// Diagnoses and proposes, and neither runs nor stores a guess.
+    pub patches: Option<Vec<Edit>>,
+    /// Diagnoses and proposes, and neither explores a page nor runs or stores a guess.
     pub dry_run: bool,
 }
 
 /// A search that is under way.
-struct Searching<'a, 'p> {
+struct Searching<'a, 'e> {
     search: Search<'a>,
-    on_progress: &'p mut dyn FnMut(Progress<'_>),
-    original: Candidate,
-    /// The original, until a better candidate is proved.
+    on_event: &'e mut dyn FnMut(Event<'_>),
+    skills: Vec<SkillCases>,
+    /// For each of those, whether all its cases pass with `best`.
+    is_green: Vec<bool>,
+    /// All that has been proved so far.
     best: Candidate,
-    /// The run of the whole suite with `best`.
-    best_run: Vec<CaseRun>,
-    started: Instant,
-    iterations: usize,
-    model_calls: usize,
-    /// The texts of the candidates that have run, or that a person has rejected.
-    tried: HashSet<String>,
-    /// The reasons for which a guess was refused. Each is stored once.
-    refusals: HashSet<String>,
-    conclusion: Conclusion,
+    /// When a trial is cut short.
+    deadline: Option<Instant>,
+    outcome: Outcome,
 }
 
-/// Why the search ends before it is through.
+/// How cases are run, beyond the candidate that they are run with. The default is as `run` does it, up to a red one.
+#[derive(Default)]
+struct Manner {
+    past_red: bool,
+    fresh_app: bool,
+    leave_out: Vec<usize>,
+    hurry: Option<Hurry>,
+    exploring: Exploring,
+}
+
+/// Why the search for a skill ends before it is through.
 enum Halt {
     Interrupted,
     IterationsSpent(usize),
     TimeSpent(Duration),
     /// A dry run has guesses that it could try.
     DryRun,
-    /// A dry run has none; with the last of its evidence.
-    NothingToTry(String),
+    /// The cases cannot be run at all, for this reason.
+    CannotRun(String),
     CannotStore(Diagnostic),
 }
 
@@ -122,119 +139,138 @@ impl fmt::Display for Halt {
             Self::IterationsSpent(count) => write!(f, "the budget of {count} iterations is spent"),
             Self::TimeSpent(time) => write!(f, "the budget of {} is spent", humantime::format_duration(*time)),
             Self::DryRun => f.write_str("a dry run tries nothing"),
-            Self::NothingToTry(evidence) => write!(f, "no-safe-fix: {evidence}"),
+            Self::CannotRun(why) => f.write_str(why),
             Self::CannotStore(error) => error.fmt(f),
         }
     }
 }
 
+/// One skill's first run, up to a red case.
+struct FirstRun {
+    skill: usize,
+    cases: Vec<CaseRun>,
+    fault: Option<String>,
+}
+
 impl<'a> Search<'a> {
-    /// A search with the built-in proposer and the default budget. `runner` runs the cases of `skill`.
-    pub fn new(skill: Arc<Skill>, runner: &'a mut dyn CaseRunner, store: &'a Store, red_lines: &'a RedLines) -> Self {
-        Self { skill, runner, store, red_lines, budget: Budget::default(), model: None, patches: None, dry_run: false }
+    /// A search with the built-in proposer and the default budget.
+    pub fn new(runner: &'a mut dyn CaseRunner, store: &'a Store, red_lines: &'a RedLines) -> Self {
+        let (budget, fingerprints) = (Budget::default(), Arc::default());
+        Self {
+            runner,
+            store,
+            red_lines,
+            budget,
+            shares_time: false,
+            fingerprints,
+            model: None,
+            patches: None,
+            dry_run: false,
+        }
     }
 
-    /// Runs it. The error says why the skill's cases could not be run at all.
-    pub fn run(mut self, on_progress: &mut dyn FnMut(Progress<'_>)) -> Result<Conclusion, String> {
-        let started = Instant::now();
-        let original = Candidate::unchanged(self.skill.clone());
-        let first_run = self.runner.run(&original.skill, None)?;
-        let sound = !first_run.iter().any(|case| case.result.is_red());
-        let given_patches = self.patches.take();
-        let generations = self.store.of_skill(original.path()).into_iter();
-        let rejected = generations.filter(|generation| generation.standing == Standing::Rejected);
-        let mut searching = Searching {
-            search: self,
-            on_progress,
-            best: original.clone(),
-            best_run: first_run,
-            original,
-            started,
-            iterations: 0,
-            model_calls: 0,
-            tried: rejected.map(|generation| generation.text).collect(),
-            refusals: HashSet::new(),
-            conclusion: Conclusion { sound, best: None, diagnosis: None, reason: String::new() },
-        };
-        let ending = match given_patches {
-            Some(patches) => searching.try_given(patches),
-            None => searching.repair_all(),
-        };
-        let reason = ending.unwrap_or_else(|halt| halt.to_string());
-        Ok(Conclusion { reason, ..searching.conclusion })
+    /// Runs it. The error says why the cases could not be run at all.
+    pub fn run(self, on_event: &mut dyn FnMut(Event<'_>)) -> Result<Outcome, String> {
+        let skills = self.runner.skills();
+        let is_green = vec![false; skills.len()];
+        let (best, outcome) = (Candidate::default(), Outcome::default());
+        Searching { search: self, on_event, skills, is_green, best, deadline: None, outcome }.run()
     }
 }
 
 impl Searching<'_, '_> {
-    /// Repairs one red case after another. Gives the reason for which it stopped.
-    fn repair_all(&mut self) -> Result<String, Halt> {
-        // One case stands for all that failed in the same way.
-        let way_of_failing = |case: &CaseRun| (explain::headline(&case.result), case.result.truth.to_string());
-        let mut given_up = HashSet::new();
-        let mut first_reason = None;
-        loop {
-            let red = self.red_cases();
-            if red.is_empty() {
-                let reason = if self.conclusion.sound { "nothing to repair" } else { "every case passes" };
-                return Ok(reason.into());
-            }
-            let Some(case) = red.into_iter().find(|case| !given_up.contains(&way_of_failing(case))).cloned() else {
-                return Ok(format!("no-safe-fix: {}", first_reason.unwrap_or_default()));
-            };
-            let is_repaired = self.repair(&self.best.clone(), &case, 0)?;
-            if !is_repaired {
-                given_up.insert(way_of_failing(&case));
-                first_reason.get_or_insert(why_unfixable(&case).unwrap_or("no guess that is allowed could be proved"));
-            }
+    fn run(mut self) -> Result<Outcome, String> {
+        let started = Instant::now();
+        let first_runs = self.first_runs()?;
+        let mut red_skills = first_runs.iter().filter(|run| run.fault.is_some()).count();
+        for first_run in first_runs {
+            self.deadline = Instant::now().checked_add(self.time_for_one_of(red_skills, started));
+            red_skills -= usize::from(first_run.fault.is_some());
+            let skill = first_run.skill;
+            let mut outcome = Repair::new(&mut self, skill).run(first_run.cases);
+            outcome.fault = first_run.fault;
+            self.outcome.skills.push(outcome);
         }
+        Ok(self.outcome)
     }
 
-    /// The cases that are red with the best candidate. Those that can be mended come first, and of them the plain ones.
-    fn red_cases(&self) -> Vec<&CaseRun> {
-        let is_red = |case: &&CaseRun| case.result.is_red() && self.counts(case, &self.best);
-        let mut red: Vec<&CaseRun> = self.best_run.iter().filter(is_red).collect();
-        red.sort_by_key(|case| (why_unfixable(case).is_some(), !case.drift_targets.is_empty()));
-        red
+    /// Of a shared time, a skill gets twice its share of what is left, since most need less than theirs.
+    fn time_for_one_of(&self, red_skills: usize, started: Instant) -> Duration {
+        let time = self.search.budget.time;
+        if !self.search.shares_time {
+            return time;
+        }
+        let time_left = time.saturating_sub(started.elapsed());
+        time_left / red_skills.div_ceil(2).max(1) as u32
     }
 
-    /// Whether a case says anything of `candidate`. One that a person has to update for it does not.
-    fn counts(&self, case: &CaseRun, candidate: &Candidate) -> bool {
-        why_outdated(case, &self.original, candidate).is_none()
-    }
-
-    /// Takes a person's or an agent's patches through the gates and the proof. Gives the reason for their standing.
-    fn try_given(&mut self, patches: Vec<Patch>) -> Result<String, Halt> {
-        let red_case = self.best_run.iter().find(|case| case.result.is_red() && case.should_succeed);
-        let case = red_case.or(self.best_run.first()).cloned().unwrap_or_default();
-        let proposal = Proposal { score: 1.0, patches };
-        let diagnosis = Diagnosis::new(&case, Some(&proposal));
-        let only_adds_notes = proposal.patches.iter().all(|patch| matches!(patch, Patch::AddKnownIssue { .. }));
-        let original = self.original.clone();
-        let generation = match self.pass_gates(&original, &case, &proposal.patches) {
-            Err(refusal) => self.store_refused(&original, &proposal.patches, &diagnosis, refusal.to_string())?,
-            Ok(candidate) if only_adds_notes => {
-                self.store_proved(&candidate, &diagnosis, "it only adds a note, which changes no step".into(), &[])?
+    /// Runs each skill up to its first red case. Those with the commonest fault come first.
+    fn first_runs(&mut self) -> Result<Vec<FirstRun>, String> {
+        let will_guess = !self.search.dry_run && self.search.patches.is_none();
+        let exploring = if will_guess && self.skills.len() == 1 { Exploring::IfNeeded } else { Exploring::No };
+        let mut runs = Vec::new();
+        for skill in 0..self.skills.len() {
+            let ids = self.skills[skill].cases.clone();
+            let mut cases = self.run_cases(&Candidate::default(), &ids, Manner { exploring, ..Manner::default() });
+            let cases = cases.as_mut().map_err(|halt| halt.to_string())?;
+            let fault = cases.iter().find(|case| case.result.is_red()).map(fault_of);
+            for case in cases.iter_mut().filter(|case| will_guess && !case.result.is_red()) {
+                case.seen = Default::default();
             }
-            Ok(candidate) => self.prove(&candidate, &diagnosis)?,
+            self.is_green[skill] = fault.is_none();
+            runs.push(FirstRun { skill, cases: std::mem::take(cases), fault });
+        }
+        let faults: Vec<Option<String>> = runs.iter().map(|run| run.fault.clone()).collect();
+        runs.sort_by_key(|run| {
+            let sharing = faults.iter().filter(|fault| fault.is_some() && **fault == run.fault).count();
+            let is_login = run.cases.iter().any(|case| case.login.is_some());
+            (!is_login, std::cmp::Reverse(sharing))
+        });
+        Ok(runs)
+    }
+
+    fn run_cases(&mut self, candidate: &Candidate, ids: &[String], manner: Manner) -> Result<Vec<CaseRun>, Halt> {
+        let is_late = |deadline: Option<Instant>| deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late(self.deadline) {
+            return Err(Halt::TimeSpent(self.search.budget.time));
+        }
+        let guide = Guide {
+            candidate: candidate.clone(),
+            red_lines: self.search.red_lines.clone(),
+            fingerprints: self.search.fingerprints.clone(),
+            hurry: manner.hurry,
+            exploring: manner.exploring,
         };
-        Ok(generation.reason)
+        let plan = TrialPlan {
+            drafts: candidate.drafts.clone(),
+            cases: ids.to_vec(),
+            stop_at_red: !manner.past_red,
+            fresh_app: manner.fresh_app,
+            leave_out: manner.leave_out,
+            deadline: self.deadline,
+            guide: Arc::new(guide),
+        };
+        self.search.runner.run(&plan).map_err(|why| match () {
+            _ if self.search.runner.is_cancelled() => Halt::Interrupted,
+            _ if is_late(self.deadline) => Halt::TimeSpent(self.search.budget.time),
+            _ => Halt::CannotRun(why),
+        })
     }
 
-    /// The candidate that `patches` make of `from`, if the gates let each of them through.
-    fn pass_gates(&self, from: &Candidate, case: &CaseRun, patches: &[Patch]) -> Result<Candidate, Refusal> {
-        let mut candidate = from.clone();
-        for patch in patches {
-            self.search.red_lines.check_patch(patch, &candidate, case)?;
-            candidate = candidate.with(patch)?;
-        }
-        let lines = candidate.lines_changed_from(&self.original);
-        let budget = self.search.budget.diff_lines;
-        if lines == 0 {
-            return Err(Refusal::ChangesNothing);
-        }
-        if lines > budget {
-            return Err(Refusal::TooLarge { lines, budget });
-        }
-        Ok(candidate)
+    fn run_case(&mut self, candidate: &Candidate, id: &str, manner: Manner) -> Result<CaseRun, Halt> {
+        let mut cases = self.run_cases(candidate, &[id.to_owned()], manner)?;
+        cases.pop().ok_or_else(|| Halt::CannotRun(format!("{id} did not run")))
+    }
+}
+
+/// Where and how a case has failed, in words that are the same for every case which fails on that step.
+fn fault_of(case: &CaseRun) -> String {
+    match case.result.failure.as_ref().and_then(|failure| Some((failure.place.as_ref()?, failure.cause))) {
+        Some((place, cause)) => format!(
+            "{}:{}: {cause}",
+            short_path(&teachreplay_engine::source::identity(place.file.as_ref())),
+            place.line
+        ),
+        None => explain::headline(&case.result),
     }
 }

@@ -1,119 +1,311 @@
-//! Proving a candidate on the whole suite, and storing what became of it.
+//! Proving a candidate: every case passes with it on an app that is started anew, and truth bears out each guess.
 
-use teachreplay_engine::source::FORMAT_VERSION;
-use teachreplay_reports::{CaseResult, Verdict};
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::model::Step;
+use teachreplay_engine::replay::{Cause, Reason};
+use teachreplay_engine::risk;
+use teachreplay_reports::{Replay, Truth, Verdict, counted, explain};
 
-use super::{Halt, Progress, Searching};
-use crate::candidate::Candidate;
-use crate::diagnose::Diagnosis;
-use crate::judge::{compare, is_proved, why_outdated};
-use crate::patch::Patch;
-use crate::store::{Generation, Standing, identity};
+use super::skill::Repair;
+use super::{Halt, Manner};
+use crate::candidate::{Candidate, Home, Version, presses, sets_a_field, span_inside};
+use crate::edit::{Edit, Which};
+use crate::gates::references_in;
+use crate::judge::{Attempt, is_proved, why_outdated, why_slower, why_worse};
+use crate::red_lines::Taught;
+use crate::store::Standing;
 use crate::trial::CaseRun;
+use crate::watch::Hurry;
+use crate::words::complains;
 
-impl Searching<'_, '_> {
-    /// Runs the whole suite with a candidate, and keeps it if it is better.
-    pub(super) fn prove(&mut self, candidate: &Candidate, diagnosis: &Diagnosis) -> Result<Generation, Halt> {
-        let cases = match self.search.runner.run(&candidate.skill, None) {
-            Ok(cases) => cases,
-            Err(why) => return self.store_refused(candidate, &[], diagnosis, why),
+/// How many cases are asked whether they miss a step.
+const MAX_WITNESSES: usize = 4;
+
+/// What the cases have said of a candidate.
+pub(super) enum Proof {
+    /// It is the best one now; with the reason.
+    Kept(String),
+    /// This case is red with it, which further guesses may yet mend.
+    Red(Box<CaseRun>),
+    Rejected(String),
+}
+
+/// As in `2 of 3 cases succeed with their ground truth; 0 are red`.
+pub(super) fn passing<'a>(cases: impl Iterator<Item = &'a CaseRun> + Clone) -> String {
+    let proved = cases.clone().filter(|case| is_proved(&case.result)).count();
+    let red = cases.clone().filter(|case| case.result.is_red()).count();
+    format!("{proved} of {} cases succeed with their ground truth; {red} are red", cases.count())
+}
+
+impl Repair<'_, '_, '_> {
+    /// Runs all the skill's cases with a candidate, and keeps it if they prove it. With `settles`, a case may stay red
+    /// if it is no worse than it was.
+    pub fn prove(&mut self, candidate: &Candidate, settles: bool) -> Result<Proof, Halt> {
+        let mut cases = Vec::new();
+        let mut proof = Vec::new();
+        let judged = match self.judge(candidate, settles, &mut cases, &mut proof) {
+            Err(Halt::CannotRun(why)) => Some(Proof::Rejected(why)),
+            judged => judged?,
         };
-        let proved = match self.judge(candidate, &cases) {
-            Ok(proved) => proved,
-            Err(why) => return self.store(self.generation(candidate, diagnosis, Standing::RolledBack, why, &cases)),
-        };
-        let red = cases.iter().filter(|case| case.result.is_red() && self.counts(case, candidate)).count();
-        let reason = format!("{proved} of {} cases succeed with their ground truth; {red} are red", cases.len());
-        let generation = self.store_proved(candidate, diagnosis, reason, &cases)?;
-        self.best = candidate.clone();
-        self.best_run = cases;
-        Ok(generation)
+        match &judged {
+            Some(Proof::Rejected(why)) => self.store_tried(candidate, Standing::RolledBack, why, &cases)?,
+            Some(Proof::Red(case)) => {
+                let why = format!("{} is red: {}", case.result.id, explain::headline(&case.result));
+                self.store_tried(candidate, Standing::Partial, &why, &cases)?;
+            }
+            Some(Proof::Kept(_)) | None => {}
+        }
+        if let Some(objection) = judged {
+            return Ok(objection);
+        }
+        let reason = passing(cases.iter());
+        self.proof = [vec![reason.clone()], proof].concat();
+        self.keep(candidate, &reason, &cases)?;
+        self.known = cases.into_iter().map(|case| (case.result.id.clone(), case)).collect();
+        Ok(Proof::Kept(reason))
     }
 
-    /// How many of its `cases` are proved with a candidate, or why it is not kept.
-    fn judge(&mut self, candidate: &Candidate, cases: &[CaseRun]) -> Result<usize, String> {
-        let proved = compare(&self.best_run, cases, |case| self.counts(case, candidate))?;
-        for (at, origin) in candidate.origins.iter().enumerate() {
-            if origin.is_guessed {
-                self.require_needed(candidate, at, cases)?;
+    /// What speaks against a candidate, if anything does. It adds to `cases` as they run, and to `proof`.
+    fn judge(
+        &mut self,
+        candidate: &Candidate,
+        settles: bool,
+        cases: &mut Vec<CaseRun>,
+        proof: &mut Vec<String>,
+    ) -> Result<Option<Proof>, Halt> {
+        self.outdated.clear();
+        let mut ids = self.ids();
+        while !ids.is_empty() {
+            let manner = Manner { fresh_app: cases.is_empty(), past_red: settles, ..Manner::default() };
+            let ran = self.all.run_cases(candidate, &ids, manner)?;
+            if ran.is_empty() {
+                return Err(Halt::CannotRun(format!("{} did not run", ids[0])));
+            }
+            ids.retain(|id| !ran.iter().any(|case| case.result.id == *id));
+            for case in ran {
+                cases.push(case.clone());
+                if let Some(objection) = self.objection_of(case, candidate, settles)? {
+                    return Ok(Some(objection));
+                }
             }
         }
-        Ok(proved)
-    }
-
-    /// Runs the suite without the step at `at`. A step that it passes just as well without could be working on anything.
-    fn require_needed(&mut self, candidate: &Candidate, at: usize, cases: &[CaseRun]) -> Result<(), String> {
-        let passed_with_it = |id: &str| cases.iter().any(|case| case.result.id == id && is_proved(&case.result));
-        let misses_it = |result: &CaseResult| result.verdict == Verdict::Failed && passed_with_it(&result.id);
-        let without_it = self.search.runner.run_plain(&candidate.without(at))?;
-        if without_it.iter().any(misses_it) {
-            return Ok(());
+        let was_red = |case: &CaseRun| self.known.get(&case.result.id).is_some_and(|old| old.result.is_red());
+        if !cases.iter().any(|case| is_proved(&case.result) && was_red(case)) {
+            return Ok(Some(Proof::Rejected("no more cases pass with their ground truth".into())));
         }
-        Err(format!(
-            "the suite passes just as well without step {}, so nothing proves its target; add a truth check for it",
-            at + 1
-        ))
+        let mut objection = why_slower(self.known.values(), cases);
+        if objection.is_none() {
+            objection = self.why_unproved(candidate, cases, proof)?;
+        }
+        if objection.is_none() {
+            objection = self.why_bad_for_others(candidate, proof)?;
+        }
+        Ok(objection.map(Proof::Rejected))
     }
 
-    /// Stores a candidate as the one that waits for a person.
-    pub(super) fn store_proved(
+    fn objection_of(&mut self, case: CaseRun, candidate: &Candidate, settles: bool) -> Result<Option<Proof>, Halt> {
+        let id = case.result.id.clone();
+        if let Some(request) = case.seen.held_back() {
+            let route = crate::fingerprint::route_of(request);
+            return Ok(Some(Proof::Rejected(format!("red line: {id} would have sent {route}, which deletes"))));
+        }
+        if !case.result.is_red() {
+            return Ok(None);
+        }
+        let version = self.version_of(candidate, &case)?;
+        if let Some(why) = why_outdated(&case, &version) {
+            self.outdated.push(why);
+            self.given_up.insert(id);
+            return Ok(None);
+        }
+        if !settles && !self.given_up.contains(&id) {
+            return Ok(Some(Proof::Red(Box::new(case))));
+        }
+        if !self.known.contains_key(&id) {
+            let old = self.all.run_case(&self.all.best.clone(), &id, Manner::default())?;
+            self.known.insert(id.clone(), old);
+        }
+        Ok(why_worse(&self.known[&id], &case, &version).map(Proof::Rejected))
+    }
+
+    /// A guessed step that the cases pass just as well without could be working on anything.
+    fn why_unproved(
         &mut self,
         candidate: &Candidate,
-        diagnosis: &Diagnosis,
-        reason: String,
         cases: &[CaseRun],
-    ) -> Result<Generation, Halt> {
-        let generation = self.store(self.generation(candidate, diagnosis, Standing::Proved, reason, cases))?;
-        self.conclusion.best = Some(generation.clone());
-        Ok(generation)
+        proof: &mut Vec<String>,
+    ) -> Result<Option<String>, Halt> {
+        let is_witness =
+            |case: &&CaseRun| is_proved(&case.result) && case.should_succeed && case.drift_targets.is_empty();
+        let witnesses: Vec<&CaseRun> = cases.iter().filter(is_witness).take(MAX_WITNESSES).collect();
+        let Some(&first) = witnesses.first() else { return Ok(None) };
+        let version = self.version_of(candidate, first)?;
+        let changed = candidate.files_changed_from(&self.all.best);
+        let is_given = self.all.search.patches.is_some();
+        let mut lines = Vec::new();
+        let mut has_left_out = false;
+        for at in (0..version.steps.len())
+            .filter(|&at| version.is_guessed(at) && changed.contains(&version.steps[at].home.file))
+        {
+            let is_own_insertion = version.is_inserted(at) && !is_given;
+            if is_own_insertion || leads_to_next(&version, first, at) || guards_a_delete(&version, first, at) {
+                continue;
+            }
+            let is_last = (at + 1..version.steps.len()).all(|later| matches!(version.action(later), Action::Wait(_)));
+            if is_last && self.not_enough.contains(&steps_before(&version, at)) {
+                lines.push(format!("ground truth does not hold until step {} has run", at + 1));
+                continue;
+            }
+            has_left_out = true;
+            if !self.is_missed(&version, at, &witnesses)? {
+                let number = at + 1;
+                return Ok(Some(format!(
+                    "the suite passes just as well without step {number}, so nothing proves its target; add a truth check for it"
+                )));
+            }
+            lines.push(format!("a case fails when step {} is left out", at + 1));
+        }
+        // A case that cannot pass twice on one app fails without any step.
+        if has_left_out && !self.needs_fresh_app {
+            let again = self.all.run_case(candidate, &first.result.id, Manner::default())?;
+            if !is_proved(&again.result) {
+                self.needs_fresh_app = true;
+                return self.why_unproved(candidate, cases, proof);
+            }
+        }
+        proof.extend(lines);
+        let own_changes = &candidate.changes[self.all.best.changes.len()..];
+        if own_changes.iter().any(|change| matches!(change.patch, Edit::Reword { .. })) {
+            proof.push("the new condition does not hold before its action".into());
+            return self.why_true_of_a_failure(&version, first);
+        }
+        Ok(None)
     }
 
-    /// Stores a guess that did not run. `unapplied` are the patches that were not let through to `candidate`.
-    pub(super) fn store_refused(
-        &mut self,
-        candidate: &Candidate,
-        unapplied: &[Patch],
-        diagnosis: &Diagnosis,
-        reason: String,
-    ) -> Result<Generation, Halt> {
-        let mut generation = self.generation(candidate, diagnosis, Standing::Refused, reason, &[]);
-        generation.patches.extend_from_slice(unapplied);
-        self.store(generation)
-    }
-
-    /// The record of a candidate that `cases` were run with. It gets its number when it is stored.
-    pub(super) fn generation(
-        &self,
-        candidate: &Candidate,
-        diagnosis: &Diagnosis,
-        standing: Standing,
-        reason: String,
-        cases: &[CaseRun],
-    ) -> Generation {
-        let secrets = self.best_run.first().map(|case| case.secrets.clone()).unwrap_or_default();
-        Generation {
-            version: FORMAT_VERSION,
-            number: 0,
-            skill: identity(self.original.path()),
-            standing,
-            reason: secrets.redact(&reason),
-            diagnosis: diagnosis.clone(),
-            patches: candidate.patches.clone(),
-            diff: secrets.redact(&candidate.diff_from(&self.original)),
-            to_update: cases.iter().filter_map(|case| why_outdated(case, &self.original, candidate)).collect(),
-            base: self.original.text().into(),
-            text: candidate.text().into(),
-            run: cases.iter().map(|case| case.result.clone()).collect(),
+    /// Takes in an attempt that has stopped at a step before that could act.
+    pub fn note_stop(&mut self, Attempt { version, case }: &Attempt) {
+        let has_not_acted = matches!(case.cause(), Some(Cause::TargetMissing | Cause::TargetAmbiguous));
+        if has_not_acted && case.result.truth == Truth::Broken {
+            self.not_enough.insert(steps_before(version, case.failed_at()));
         }
     }
 
-    pub(super) fn store(&mut self, mut generation: Generation) -> Result<Generation, Halt> {
-        // A run that was cut short says nothing of the candidate.
-        if self.search.runner.is_cancelled() {
-            return Err(Halt::Interrupted);
-        }
-        self.search.store.add(&mut generation).map_err(Halt::CannotStore)?;
-        (self.on_progress)(Progress::Judged(&generation));
-        Ok(generation)
+    fn without(&self, version: &Version, leave_out: Vec<usize>) -> Manner {
+        let from = leave_out.first().copied().unwrap_or_default();
+        let hurry = Home::of(span_inside(&version.skill)).ok().map(|skill| Hurry { skill, from });
+        Manner { leave_out, hurry, fresh_app: self.needs_fresh_app, ..Manner::default() }
     }
+
+    fn is_missed(&mut self, version: &Version, at: usize, witnesses: &[&CaseRun]) -> Result<bool, Halt> {
+        for witness in witnesses {
+            let (candidate, id) = (&version.candidate, &witness.result.id);
+            let mut run = self.all.run_case(candidate, id, self.without(version, vec![at]))?;
+            // A step further on may only have been given too little time.
+            if run.reason == Some(Reason::OutOfPatience) && sets_a_field(version.action(at)) {
+                run = self.all.run_case(candidate, id, Manner { hurry: None, ..self.without(version, vec![at]) })?;
+            }
+            if run.result.verdict == Verdict::Failed {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Sends the last form empty. If the app then complains and the skill succeeds, a reworded condition verifies nothing.
+    fn why_true_of_a_failure(&mut self, version: &Version, witness: &CaseRun) -> Result<Option<String>, Halt> {
+        let Some(last) = version.last_action_before(version.steps.len()) else { return Ok(None) };
+        let fields = (0..last).rev().take_while(|&at| sets_a_field(version.action(at)));
+        let mut fills: Vec<usize> = fields.filter(|&at| matches!(version.action(at), Action::Fill(_))).collect();
+        fills.reverse();
+        if fills.is_empty() || !presses(version.action(last)) || guards_a_delete(version, witness, fills[0]) {
+            return Ok(None);
+        }
+        let sent_at = last - fills.len();
+        let run = self.all.run_case(&version.candidate, &witness.result.id, self.without(version, fills))?;
+        let was_refused =
+            run.seen.before(sent_at).is_some_and(|form| run.seen.end.new_lines(form).any(|line| complains(line)));
+        let holds = run.result.replay == Replay::Succeeded && run.result.truth == Truth::Broken && was_refused;
+        Ok(holds.then(|| "the new condition also holds when the app refuses the form".into()))
+    }
+
+    /// The other skills that share a changed file, and have passed so far, must go on passing.
+    fn why_bad_for_others(&mut self, candidate: &Candidate, proof: &mut Vec<String>) -> Result<Option<String>, Halt> {
+        let changed = candidate.files_changed_from(&self.all.best);
+        let mut passed = 0;
+        for other in (0..self.all.skills.len()).filter(|&other| other != self.skill) {
+            let skill = self.all.skills[other].clone();
+            if !self.all.is_green[other] || !skill.files.iter().any(|file| changed.contains(file) && !is_suite(file)) {
+                continue;
+            }
+            let cases = self.all.run_cases(candidate, &skill.cases, Manner { fresh_app: true, ..Manner::default() })?;
+            if let Some(red) = cases.iter().find(|case| case.result.is_red()) {
+                return Ok(Some(format!("{} is newly wrong: {}", red.result.id, explain::headline(&red.result))));
+            }
+            passed += cases.len();
+        }
+        if passed > 0 {
+            proof.push(format!("{} of other skills that share its files still pass", counted(passed, "case")));
+        }
+        Ok(None)
+    }
+
+    /// The candidate without the inserted steps that the case passes without, if there are any.
+    pub fn without_needless_steps(&mut self, passed: &Attempt) -> Result<Option<Candidate>, Halt> {
+        let own_changes = passed.version.candidate.changes.len() - self.all.best.changes.len();
+        let changed = passed.version.candidate.files_changed_from(&self.all.best);
+        let mut lean: Option<Version> = None;
+        for at in (0..passed.version.steps.len()).rev().filter(|&at| own_changes > 1 && passed.version.is_inserted(at))
+        {
+            let info = &passed.version.steps[at];
+            let is_checked = info.written.optional || info.written.then.is_some() || info.written.download.is_some();
+            if is_checked || !changed.contains(&info.home.file) || leads_to_next(&passed.version, &passed.case, at) {
+                continue;
+            }
+            let removal = Edit::RemoveStep { step: Which::at(at) };
+            let Ok(version) = lean.as_ref().unwrap_or(&passed.version).with(&removal, "it has turned out needless")
+            else {
+                continue;
+            };
+            let manner = Manner { leave_out: Vec::new(), ..self.without(&version, vec![at]) };
+            if is_proved(&self.all.run_case(&version.candidate, &passed.case.result.id, manner)?.result) {
+                lean = Some(version);
+            }
+        }
+        Ok(lean.map(|version| version.candidate))
+    }
+}
+
+fn steps_before(version: &Version, at: usize) -> Vec<String> {
+    let written = |step: &Step| format!("{} {}", step.action.name(), step.span.text());
+    version.skill.steps[..at].iter().map(written).collect()
+}
+
+/// A suite's inline skills are each their own.
+fn is_suite(file: &std::path::Path) -> bool {
+    file.to_string_lossy().ends_with(".suite.toml")
+}
+
+/// Whether the step at `at` has brought the next one's target onto the page, and so is plainly needed.
+fn leads_to_next(version: &Version, case: &CaseRun, at: usize) -> bool {
+    let Some(next) = version.next_with_target(at).filter(|_| !sets_a_field(version.action(at))) else { return false };
+    let (Some(target), values) = (version.action(next).target(), version.values_at(next, &case.values)) else {
+        return false;
+    };
+    let is_on = |at: usize| case.seen.before(at).map(|page| !page.meant(target, &values).is_empty());
+    match case.seen.before(at) {
+        Some(_) => is_on(at) == Some(false) && is_on(next) == Some(true),
+        None => matches!(version.action(at), Action::Goto(_)),
+    }
+}
+
+/// Whether a later step deletes something that it does not name itself. Without the step at `at`, that could be
+/// another record.
+fn guards_a_delete(version: &Version, case: &CaseRun, at: usize) -> bool {
+    let deletes = |later: &usize| {
+        let step = &version.steps[*later];
+        let names = Taught::by(step.origin.taught.as_ref().unwrap_or(&step.written), &case.values).names;
+        names.iter().any(|name| risk::red_line(name) == risk::red_line("delete"))
+    };
+    let first_delete = (at + 1..version.steps.len()).find(deletes);
+    first_delete.is_some_and(|later| references_in(&version.steps[later].written).is_empty())
 }

@@ -1,5 +1,6 @@
 //! A one-page app with one case, which stands in for a suite and its computer.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use teachreplay_engine::Values;
@@ -7,12 +8,14 @@ use teachreplay_engine::computer::{Element, Handle, Kind};
 use teachreplay_engine::matching::Wanted;
 use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::replay::{Cause, Failure, Reason, StepRecord};
-use teachreplay_evolve::{CaseRun, CaseRunner};
+use teachreplay_evolve::{CaseRun, CaseRunner, SkillCases, TrialPlan, Watched};
 use teachreplay_reports::{CaseResult, Replay, Truth, Verdict};
+
+const CASE: &str = "form::plain";
 
 #[derive(Default)]
 pub struct App {
-    page: Vec<Element>,
+    pub page: Vec<Element>,
     /// Its ground truth holds if the elements with these names were worked.
     needed: Vec<&'static str>,
     /// Makes the first step fail in this way unless it has a timeout of its own.
@@ -40,13 +43,11 @@ impl App {
         found.first().map(|element| element.name.clone())
     }
 
-    fn replay(&mut self, skill: &Skill) -> CaseRun {
-        let mut run = CaseRun::default();
-        run.should_succeed = true;
-        let mut result = CaseResult { id: "form::plain".into(), ..CaseResult::default() };
+    pub fn replay(&mut self, skill: &Arc<Skill>) -> CaseRun {
+        let mut run = CaseRun::new(skill.clone(), CaseResult::default());
+        let mut result = CaseResult { id: CASE.into(), ..CaseResult::default() };
         let mut worked = Vec::new();
         for (number, step) in (1..).zip(&skill.steps) {
-            run.pages.push(self.page.clone());
             result.steps.push(StepRecord { duration_ms: 1000, ..StepRecord::default() });
             let mut cause = None;
             if let Some((slow_cause, reason)) = self.slow_start.filter(|_| number == 1 && step.timeout.is_none()) {
@@ -70,21 +71,35 @@ impl App {
         result.truth = if holds { Truth::Held } else { Truth::Broken };
         result.verdict = if holds && result.failure.is_none() { Verdict::Passed } else { Verdict::Failed };
         self.worked.extend(worked);
+        run.seen = Watched::from_outlines(&vec![self.page.clone(); result.steps.len()]);
         run.result = result;
         run
     }
 }
 
-impl CaseRunner for App {
-    fn run(&mut self, skill: &Arc<Skill>, _: Option<&str>) -> Result<Vec<CaseRun>, String> {
-        Ok(vec![self.replay(skill)])
+/// An app, with the skill in one file.
+pub struct Runner<'a> {
+    pub app: &'a mut App,
+    pub skill: PathBuf,
+}
+
+impl CaseRunner for Runner<'_> {
+    fn skills(&self) -> Vec<SkillCases> {
+        let mut skill = SkillCases::default();
+        skill.files = vec![self.skill.canonicalize().unwrap()];
+        skill.cases = vec![CASE.into()];
+        vec![skill]
     }
 
-    fn run_plain(&mut self, skill: &Arc<Skill>) -> Result<Vec<CaseResult>, String> {
-        Ok(vec![self.replay(skill).result])
+    fn run(&mut self, plan: &TrialPlan) -> Result<Vec<CaseRun>, String> {
+        let mut skill = Skill::parse(&plan.drafts.read(&self.skill).unwrap()).unwrap();
+        for &at in plan.leave_out.iter().rev() {
+            skill.steps.remove(at);
+        }
+        Ok(vec![self.app.replay(&Arc::new(skill))])
     }
 
     fn is_cancelled(&self) -> bool {
-        self.is_cancelled
+        self.app.is_cancelled
     }
 }

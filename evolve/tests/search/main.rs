@@ -4,14 +4,12 @@ mod app;
 mod released;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use teachreplay_engine::computer::Unfinished;
-use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Cause, Reason};
-use teachreplay_evolve::{Conclusion, Fix, RedLines, Search, Standing, Store, parse_patches};
+use teachreplay_evolve::{Conclusion, Ending, Fix, RedLines, Search, Standing, Store, parse_edits};
 
-use app::App;
+use app::{App, Runner};
 
 const SKILL: &str = r#"id = "form"
 
@@ -54,9 +52,12 @@ impl Project {
 
     fn search_with(&self, app: &mut App, configure: impl FnOnce(&mut Search<'_>)) -> Conclusion {
         let red_lines = RedLines::default();
-        let mut search = Search::new(Arc::new(Skill::load(&self.skill()).unwrap()), app, &self.store, &red_lines);
+        let mut runner = Runner { app, skill: self.skill() };
+        let mut search = Search::new(&mut runner, &self.store, &red_lines);
         configure(&mut search);
-        search.run(&mut |_| {}).unwrap()
+        let mut outcome = search.run(&mut |_| {}).unwrap();
+        let (skill, best) = (outcome.skills.remove(0), outcome.files.pop().map(|record| record.generation));
+        Conclusion { sound: skill.ending == Ending::Sound, best, diagnosis: skill.diagnosis, reason: skill.reason }
     }
 
     fn standings(&self) -> Vec<Standing> {
@@ -86,7 +87,7 @@ fn truth_decides_between_guesses_and_the_file_keeps_its_comments() {
     let controls = [("textbox", "Title note"), ("textbox", "Heading"), ("button", "Save")];
     let best = project.search(&mut App::new(&controls, &["Heading", "Save"])).best.unwrap();
     assert_eq!(best.text, SKILL.replace("\"Title\"", "\"Heading\""));
-    assert_eq!(project.standings(), [Standing::RolledBack, Standing::Proved]);
+    assert_eq!(project.standings(), [Standing::Partial, Standing::Proved]);
 }
 
 #[test]
@@ -161,18 +162,24 @@ fn a_candidate_is_applied_taken_back_and_not_proposed_once_rejected() {
 fn a_given_patch_meets_the_gates() {
     for (patch, refusal) in [
         (r#"{"kind": "edit-step", "step": 1, "target": {"name": "Home"}}"#, "that step has no target"),
-        (r#"{"kind": "edit-step", "step": 3, "action": "fill"}"#, "only `fill` and `select`"),
+        (r#"{"kind": "edit-step", "step": 3, "action": "fill"}"#, "cannot take the place of a `click`"),
         (r#"{"kind": "edit-step", "step": 3, "target": {"role": "tab"}}"#, "with no name"),
         (r#"{"kind": "edit-step", "step": 9, "dialog": "accept"}"#, "has no step `9`"),
         (r#"{"kind": "edit-step", "step": 3, "dialog": "maybe"}"#, "it does not load"),
         (r#"{"kind": "insert-step", "before": 4, "action": "run", "target": {"name": "x"}}"#, "can be inserted"),
         (r#"{"kind": "insert-step", "before": 4, "action": "click", "target": {"name": "Pay"}}"#, "red line"),
+        (r#"{"kind": "insert-step", "after": 3, "action": "request", "value": "DELETE /"}"#, "can be inserted"),
+        (r#"{"kind": "edit-step", "step": 1, "url": "//elsewhere.example/"}"#, "stays on its host"),
+        (r#"{"kind": "edit-step", "step": 2, "options": ["Q3"]}"#, "never changed"),
+        (r#"{"kind": "remove-step", "step": 1}"#, "never removed"),
+        (r#"{"kind": "remove-step", "step": 2}"#, "would lose a part"),
+        (r#"{"kind": "reword", "condition": {"visible": {"name": "Save"}}}"#, "holds before the action"),
         (r#"{"kind": "reorder-step", "step": 1, "before": 3}"#, "only a step with a target"),
         (r#"{"kind": "reorder-step", "step": 2, "before": 3}"#, "it changes nothing"),
         (r#"{"kind": "adjust-timeout", "step": 2, "timeout": "1h"}"#, "at most 5m"),
     ] {
         let project = Project::new();
-        let patches = parse_patches(patch).unwrap();
+        let patches = parse_edits(patch).unwrap();
         let conclusion = project.search_with(&mut unchanged_app(), |search| search.patches = Some(patches));
         assert!(conclusion.reason.contains(refusal), "{patch}: {}", conclusion.reason);
         assert_eq!(project.standings(), [Standing::Refused]);

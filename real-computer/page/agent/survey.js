@@ -19,11 +19,14 @@ const PLAIN = ["generic", "none"];
 
 /** Whether a page gives an element that is no control the looks or the handler of one. @type {(element: Element) => boolean} */
 function looksClickable(element) {
-  if (element.matches("html,body,label") || closest(parentOf(element), (up) => up.matches("a[href],button")))
-    return false;
-  if (element.matches("a,[onclick],[aria-haspopup],[aria-expanded]")) return true;
   const hasHand = (/** @type {Element | null} */ it) => it !== null && getComputedStyle(it).cursor === "pointer";
-  return hasHand(element) && !hasHand(parentOf(element));
+  const saysSo = element.matches("a,[onclick],[aria-haspopup],[aria-expanded]");
+  if (element.matches("html,body,label") || !(saysSo || (hasHand(element) && !hasHand(parentOf(element)))))
+    return false;
+  if (closest(parentOf(element), (up) => up.matches("a[href],button"))) return false;
+  // Where it holds nothing but a control, as a custom element holds its button, that is what is worked.
+  const controls = select(element, "*").filter((part) => CONTROLS.has(roleOf(part)));
+  return controls.length !== 1 || fold(rawText(controls[0])) !== fold(rawText(element));
 }
 
 /** Whether an element without a role may be one record of a list, such as a card. @type {(element: Element) => boolean} */
@@ -31,6 +34,14 @@ function mayBeRecord(element) {
   if (element.childElementCount < 2 || element.matches("html,body")) return false;
   const text = rawText(element);
   return text.length < 20 * MAX_TEXT && fold(text).length <= 3 * MAX_TEXT;
+}
+
+/** Whether an element without a role is a short text of its own, such as a name in a list. @type {(element: Element) => boolean} */
+function isShortText(element) {
+  if (element.childElementCount > 0 || element.matches("script,style,label")) return false;
+  const text = fold(rawText(element));
+  const saysTheSame = (/** @type {Element} */ up) => !PLAIN.includes(roleOf(up)) && fold(rawText(up)) === text;
+  return text !== "" && text.length <= MAX_TEXT / 3 && ![...upFrom(parentOf(element))].slice(0, 3).some(saysTheSame);
 }
 
 /** The visible text, a line for each block. @returns {string[]} */
@@ -78,7 +89,7 @@ function chooseElements() {
     if (element instanceof SVGElement && element.ownerSVGElement && element.localName !== "a") continue;
     const role = roleOf(element);
     const isControl = CONTROLS.has(role) || (isRendered(element) && looksClickable(element));
-    if (!isControl && PLAIN.includes(role)) continue;
+    if (!isControl && PLAIN.includes(role) && !isShortText(element)) continue;
     const hidden = !isPerceivable(element);
     if (hidden ? !isControl || element.matches("option") : !isControl && isInMuteIcon(element)) continue;
     const count = hidden ? (counts.hidden += 1) : (counts.shown += 1);
@@ -112,7 +123,8 @@ export function takeSurvey({ base, test_id_attribute }) {
     const takesValue = described.kind !== undefined || described.checked !== undefined;
     const near = !hidden && isControl && (takesValue || !name) ? nearText(element) : undefined;
     const text = hidden ? name : textOf(element, MAX_TEXT);
-    const traits = isControl ? { ...traitsOf(element, test_id_attribute), clickable: true } : {};
+    const hasTraits = isControl || (element.childElementCount === 0 && element.matches("[id],[class],[data-testid]"));
+    const traits = hasTraits ? { ...traitsOf(element, test_id_attribute), clickable: isControl } : {};
     return { element: { ...described, name, text, near, ancestors }, traits, hidden };
   });
   return { url: location.href, lines: visibleLines(), elements };

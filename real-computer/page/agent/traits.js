@@ -80,8 +80,10 @@ export function traitsOf(element, testIdAttribute) {
   const submits = form !== null && element.matches("button,input") && ["submit", "image"].includes(control.type);
   const leadsTo = element.getAttribute("href") ?? (submits ? form.getAttribute("action") : null);
   const box = element.getBoundingClientRect();
-  // A tooltip often stands on a wrapper that holds nothing else.
-  const wrappers = [...upFrom(parentOf(element))].slice(0, 1).filter((up) => up.childElementCount === 1);
+  // A tooltip often stands on a wrapper that holds nothing else, or on the custom element that it is a part of.
+  const wrappers = [...upFrom(parentOf(element))]
+    .slice(0, 1)
+    .filter((up) => up.childElementCount === 1 || up.shadowRoot);
   const described = [...referenced(element, "aria-describedby"), ...select(element, "svg > title")];
   const fileName = (/** @type {string} */ address) => address.split("?")[0].split("/").at(-1) ?? "";
   const testIds = (testIdAttribute ? [testIdAttribute] : TEST_ID_ATTRIBUTES).map((it) => element.getAttribute(it));
@@ -91,7 +93,7 @@ export function traitsOf(element, testIdAttribute) {
       ...valuesOf([element, ...parts, ...wrappers], DESCRIBING),
       ...described.map((other) => fold(rawText(other)).slice(0, MAX_WORDS)),
     ],
-    identifiers: valuesOf([element], IDENTIFYING),
+    identifiers: valuesOf([element, ...wrappers.filter((up) => up.shadowRoot)], IDENTIFYING),
     classes: [...[element, ...parts].flatMap((it) => [...it.classList]), ...valuesOf(parts, ICON).map(fileName)],
     address: leadsTo === null ? undefined : URL.parse(leadsTo, document.baseURI)?.href,
     test_id: testIds.find(Boolean),

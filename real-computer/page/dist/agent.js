@@ -972,43 +972,49 @@ getAttributeNames().some(name=>/^data-.*toggle$/.test(name));return toggles||(ar
 const control=element;const form=control.form instanceof HTMLFormElement?control.form:element.closest("form");const submits=form!==
 null&&element.matches("button,input")&&["submit","image"].includes(control.type);const leadsTo=element.getAttribute("hre\
 f")??(submits?form.getAttribute("action"):null);const box=element.getBoundingClientRect();const wrappers=[...upFrom(parentOf(
-element))].slice(0,1).filter(up=>up.childElementCount===1);const described=[...referenced(element,"aria-describedby"),...select(
-element,"svg > title")];const fileName=address=>address.split("?")[0].split("/").at(-1)??"";const testIds=(testIdAttribute?
+element))].slice(0,1).filter(up=>up.childElementCount===1||up.shadowRoot);const described=[...referenced(element,"aria-d\
+escribedby"),...select(element,"svg > title")];const fileName=address=>address.split("?")[0].split("/").at(-1)??"";const testIds=(testIdAttribute?
 [testIdAttribute]:TEST_ID_ATTRIBUTES).map(it=>element.getAttribute(it));return{tag:element.matches("input")?`input:${control.
 type}`:element.localName,descriptions:[...valuesOf([element,...parts,...wrappers],DESCRIBING2),...described.map(other=>fold(
-rawText(other)).slice(0,MAX_WORDS))],identifiers:valuesOf([element],IDENTIFYING),classes:[...[element,...parts].flatMap(
-it=>[...it.classList]),...valuesOf(parts,ICON).map(fileName)],address:leadsTo===null?void 0:URL.parse(leadsTo,document.baseURI)?.
-href,test_id:testIds.find(Boolean),selectors:selectorsOf(element,parts),neighbours:neighboursOf2(element),x:Math.round(box.
-left+box.width/2+scrollX),y:Math.round(box.top+box.height/2+scrollY),form:form?handleOf(form):void 0,submits,opens:opensSomething(
-element),floats:isInLayer(element),required:element.matches(":required,input:invalid,[aria-required=true],[aria-invalid=\
-true]"),focused:focused()===element}}function getTraits({handle,test_id_attribute}){const element=elementOf(handle);return element?
-traitsOf(element,test_id_attribute):{}}var MAX_SHOWN=1500;var MAX_HIDDEN=400;var MAX_LINES=1e3;var MAX_TEXT4=300;var PLAIN=["generic","none"];function looksClickable2(element){
-if(element.matches("html,body,label")||closest(parentOf(element),up=>up.matches("a[href],button")))return false;if(element.
-matches("a,[onclick],[aria-haspopup],[aria-expanded]"))return true;const hasHand=it=>it!==null&&getComputedStyle(it).cursor===
-"pointer";return hasHand(element)&&!hasHand(parentOf(element))}function mayBeRecord(element){if(element.childElementCount<
-2||element.matches("html,body"))return false;const text=rawText(element);return text.length<20*MAX_TEXT4&&fold(text).length<=
-3*MAX_TEXT4}function visibleLines(){const lines=[];let line="";const endLine=()=>{if(fold(line))lines.push(fold(line));line=
-""};const visit=element=>{if(lines.length>=MAX_LINES||element.matches("script,style,select,textarea"))return;const{display}=getComputedStyle(
-element);if(display==="none")return;const isBlock=display!=="inline"&&display!=="contents"||element.localName==="br";if(isBlock)
-endLine();for(const child of childrenOf(element)){if(child instanceof Element)visit(child);else if(child instanceof Text&&
-(!child.data.trim()||isReadable(child)))line+=child.data}if(isBlock)endLine()};if(document.body)visit(document.body);return lines}
-function hiddenName(element){const labels=labelsOf(element).map(rawText).join(" ");const words=[element.getAttribute("ar\
-ia-label"),labels,element.matches("select")?"":rawText(element)];return fold(words.find(it=>it?.trim())??element.getAttribute(
-"title")??"").slice(0,MAX_TEXT4)}function chooseElements(){const all=select(document.body??document,"*");const chosen=new Map;
-const counts={shown:0,hidden:0};for(const element of all){if(element instanceof SVGElement&&element.ownerSVGElement&&element.
-localName!=="a")continue;const role=roleOf(element);const isControl=CONTROLS.has(role)||isRendered(element)&&looksClickable2(
-element);if(!isControl&&PLAIN.includes(role))continue;const hidden=!isPerceivable(element);if(hidden?!isControl||element.
-matches("option"):!isControl&&isInMuteIcon(element))continue;const count=hidden?counts.hidden+=1:counts.shown+=1;if(count<=
-(hidden?MAX_HIDDEN:MAX_SHOWN))chosen.set(element,{hidden,isControl})}const visited=new Set;for(const[control]of[...chosen].
-filter(([,entry])=>entry.isControl)){for(const up of upFrom(parentOf(control))){if(visited.has(up))break;visited.add(up);
-if(!chosen.has(up)&&mayBeRecord(up)&&isPerceivable(up))chosen.set(up,{hidden:false,isControl:false})}}const inOrder=new Map;
-for(const element of all){const entry=chosen.get(element);if(entry)inOrder.set(element,entry)}return inOrder}function takeSurvey({
-base,test_id_attribute}){handles.base=base;const chosen=chooseElements();const elements2=[...chosen].map(([element,{hidden,
-isControl}])=>{const described=describe(element);const ancestors=[...upFrom(parentOf(element))].filter(up=>chosen.has(up)).
-map(handleOf);const name=hidden?hiddenName(element):described.name.slice(0,MAX_TEXT4);const takesValue=described.kind!==
-void 0||described.checked!==void 0;const near=!hidden&&isControl&&(takesValue||!name)?nearText(element):void 0;const text=hidden?
-name:textOf(element,MAX_TEXT4);const traits=isControl?{...traitsOf(element,test_id_attribute),clickable:true}:{};return{
-element:{...described,name,text,near,ancestors},traits,hidden}});return{url:location.href,lines:visibleLines(),elements:elements2}}function pathOf2(element){const root=element.getRootNode();const tag=element.localName;const byTag=cached(root,()=>new Map);
+rawText(other)).slice(0,MAX_WORDS))],identifiers:valuesOf([element,...wrappers.filter(up=>up.shadowRoot)],IDENTIFYING),classes:[
+...[element,...parts].flatMap(it=>[...it.classList]),...valuesOf(parts,ICON).map(fileName)],address:leadsTo===null?void 0:
+URL.parse(leadsTo,document.baseURI)?.href,test_id:testIds.find(Boolean),selectors:selectorsOf(element,parts),neighbours:neighboursOf2(
+element),x:Math.round(box.left+box.width/2+scrollX),y:Math.round(box.top+box.height/2+scrollY),form:form?handleOf(form):
+void 0,submits,opens:opensSomething(element),floats:isInLayer(element),required:element.matches(":required,input:invalid\
+,[aria-required=true],[aria-invalid=true]"),focused:focused()===element}}function getTraits({handle,test_id_attribute}){
+const element=elementOf(handle);return element?traitsOf(element,test_id_attribute):{}}var MAX_SHOWN=1500;var MAX_HIDDEN=400;var MAX_LINES=1e3;var MAX_TEXT4=300;var PLAIN=["generic","none"];function looksClickable2(element){
+const hasHand=it=>it!==null&&getComputedStyle(it).cursor==="pointer";const saysSo=element.matches("a,[onclick],[aria-has\
+popup],[aria-expanded]");if(element.matches("html,body,label")||!(saysSo||hasHand(element)&&!hasHand(parentOf(element))))
+return false;if(closest(parentOf(element),up=>up.matches("a[href],button")))return false;const controls=select(element,"\
+*").filter(part=>CONTROLS.has(roleOf(part)));return controls.length!==1||fold(rawText(controls[0]))!==fold(rawText(element))}
+function mayBeRecord(element){if(element.childElementCount<2||element.matches("html,body"))return false;const text=rawText(
+element);return text.length<20*MAX_TEXT4&&fold(text).length<=3*MAX_TEXT4}function isShortText(element){if(element.childElementCount>
+0||element.matches("script,style,label"))return false;const text=fold(rawText(element));const saysTheSame=up=>!PLAIN.includes(
+roleOf(up))&&fold(rawText(up))===text;return text!==""&&text.length<=MAX_TEXT4/3&&![...upFrom(parentOf(element))].slice(
+0,3).some(saysTheSame)}function visibleLines(){const lines=[];let line="";const endLine=()=>{if(fold(line))lines.push(fold(
+line));line=""};const visit=element=>{if(lines.length>=MAX_LINES||element.matches("script,style,select,textarea"))return;
+const{display}=getComputedStyle(element);if(display==="none")return;const isBlock=display!=="inline"&&display!=="content\
+s"||element.localName==="br";if(isBlock)endLine();for(const child of childrenOf(element)){if(child instanceof Element)visit(
+child);else if(child instanceof Text&&(!child.data.trim()||isReadable(child)))line+=child.data}if(isBlock)endLine()};if(document.
+body)visit(document.body);return lines}function hiddenName(element){const labels=labelsOf(element).map(rawText).join(" ");
+const words=[element.getAttribute("aria-label"),labels,element.matches("select")?"":rawText(element)];return fold(words.
+find(it=>it?.trim())??element.getAttribute("title")??"").slice(0,MAX_TEXT4)}function chooseElements(){const all=select(document.
+body??document,"*");const chosen=new Map;const counts={shown:0,hidden:0};for(const element of all){if(element instanceof
+SVGElement&&element.ownerSVGElement&&element.localName!=="a")continue;const role=roleOf(element);const isControl=CONTROLS.
+has(role)||isRendered(element)&&looksClickable2(element);if(!isControl&&PLAIN.includes(role)&&!isShortText(element))continue;
+const hidden=!isPerceivable(element);if(hidden?!isControl||element.matches("option"):!isControl&&isInMuteIcon(element))continue;
+const count=hidden?counts.hidden+=1:counts.shown+=1;if(count<=(hidden?MAX_HIDDEN:MAX_SHOWN))chosen.set(element,{hidden,isControl})}
+const visited=new Set;for(const[control]of[...chosen].filter(([,entry])=>entry.isControl)){for(const up of upFrom(parentOf(
+control))){if(visited.has(up))break;visited.add(up);if(!chosen.has(up)&&mayBeRecord(up)&&isPerceivable(up))chosen.set(up,
+{hidden:false,isControl:false})}}const inOrder=new Map;for(const element of all){const entry=chosen.get(element);if(entry)
+inOrder.set(element,entry)}return inOrder}function takeSurvey({base,test_id_attribute}){handles.base=base;const chosen=chooseElements();
+const elements2=[...chosen].map(([element,{hidden,isControl}])=>{const described=describe(element);const ancestors=[...upFrom(
+parentOf(element))].filter(up=>chosen.has(up)).map(handleOf);const name=hidden?hiddenName(element):described.name.slice(
+0,MAX_TEXT4);const takesValue=described.kind!==void 0||described.checked!==void 0;const near=!hidden&&isControl&&(takesValue||
+!name)?nearText(element):void 0;const text=hidden?name:textOf(element,MAX_TEXT4);const hasTraits=isControl||element.childElementCount===
+0&&element.matches("[id],[class],[data-testid]");const traits=hasTraits?{...traitsOf(element,test_id_attribute),clickable:isControl}:
+{};return{element:{...described,name,text,near,ancestors},traits,hidden}});return{url:location.href,lines:visibleLines(),
+elements:elements2}}function pathOf2(element){const root=element.getRootNode();const tag=element.localName;const byTag=cached(root,()=>new Map);
 const alike=byTag.get(tag)??root.querySelectorAll(CSS.escape(tag));byTag.set(tag,alike);const place={tag,nth:placeAmong(
 alike,element),of:alike.length};return root instanceof ShadowRoot?[...pathOf2(root.host),place]:[place]}function placeAmong(elements2,element){
 let low=0;let high=elements2.length-1;while(low<high){const middle=low+high>>1;if(isBefore(elements2[middle],element))low=

@@ -136,7 +136,9 @@ fn is_report(file: &Path) -> bool {
     if head.starts_with("<!doctype html>") {
         return head.contains("<title>teachreplay report</title>");
     }
-    head.starts_with("## teachreplay\n\ntest result: ") || (head.starts_with('{') && is_json_report(file))
+    head.starts_with("## teachreplay\n\ntest result: ")
+        || head.starts_with(teachreplay_evolve::summary::TITLE)
+        || (head.starts_with('{') && is_json_report(file))
 }
 
 fn is_json_report(file: &Path) -> bool {

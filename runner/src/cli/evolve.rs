@@ -1,31 +1,35 @@
 //! `teachreplay evolve`.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
-use teachreplay_engine::model::Skill;
 use teachreplay_engine::source::Source;
 use teachreplay_engine::{Diagnostic, Trouble};
 use teachreplay_evolve::{
-    Budget, Conclusion, Generation, Model, Patch, Progress, RedLines, Search, Standing, Store, parse_patches,
+    Budget, CaseRunner, Edit, Ending, Event, Fingerprints, Model, Outcome, Record, RedLines, Search, Standing, Store,
+    parse_edits, summary,
 };
 use teachreplay_reports::{counted, explain};
 
 use super::common::{Given, Jobs, SUITES, Where, prepare_out, refuse_live};
 use super::{Refusal, destination, note, say};
-use crate::evolve::{SuiteTrial, inline_cases, skills};
+use crate::evolve::{SuiteTrials, skill_files};
 use crate::output::Inputs;
 use crate::run::{Hints, path_word};
-use crate::{Exit, Overrides, Run, Settings, Suite, output};
+use crate::{Exit, Overrides, Settings, Suite, output};
+
+/// Where the summary goes, under the output folder, unless `--markdown` names a file.
+const SUMMARY: &str = "evolve/summary.md";
 
 const EXAMPLES: &str = "\
-Exit status: 0 with a proved candidate, or with nothing to repair; else 1.
+Exit status: 0 if every case passes, as it is or with the proved candidates; else 1.
 
 Examples:
-  teachreplay evolve suites/report.suite.toml                      search; the skill's file stays as it is
-  teachreplay evolve suites/report.suite.toml --accept --apply     write the proved candidate";
+  teachreplay evolve suites --markdown evolve.md     search; the skills' files stay as they are
+  teachreplay evolve suites --accept --apply         write the proved candidates";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(clap::ArgGroup::new("mode").args(["dry_run", "patch", "status", "show", "accept", "reject", "rollback"])))]
@@ -66,12 +70,12 @@ pub(super) struct Arguments {
     /// Run even where the suite has a `url` or an absolute `goto`, and so guess on that live app
     #[arg(long)]
     allow_live: bool,
-    /// The most guesses that are run
+    /// The most guesses that are run for one skill
     #[arg(long, value_name = "N", default_value_t = Budget::default().iterations, help_heading = "Budgets")]
     max_iterations: usize,
-    /// After this long, no further guess is begun
-    #[arg(long, value_name = "N", default_value_t = Budget::default().time.as_secs() / 60, help_heading = "Budgets")]
-    max_minutes: u64,
+    /// Stop searching after this long, even in the middle of a trial [default: 10 for each skill]
+    #[arg(long, value_name = "N", help_heading = "Budgets")]
+    max_minutes: Option<u64>,
     /// The most questions to the model
     #[arg(long, value_name = "N", default_value_t = Budget::default().model_calls, help_heading = "Budgets")]
     max_model_calls: usize,
@@ -83,6 +87,9 @@ pub(super) struct Arguments {
     /// Write the diagnosis and the outcome for each skill to this file
     #[arg(long, value_name = "F")]
     json: Option<PathBuf>,
+    /// Write the summary for a pull request to this file [default: evolve/summary.md under --out]
+    #[arg(long, value_name = "F")]
+    markdown: Option<PathBuf>,
     /// Keep the generations in this folder
     #[arg(long, value_name = "DIR", default_value = output::DEFAULT)]
     out: PathBuf,
@@ -109,7 +116,9 @@ impl Arguments {
     fn budget(&self) -> Budget {
         Budget {
             iterations: self.max_iterations,
-            time: Duration::from_secs(self.max_minutes.saturating_mul(60)),
+            time: self
+                .max_minutes
+                .map_or(Budget::default().time, |minutes| Duration::from_secs(minutes.saturating_mul(60))),
             model_calls: self.max_model_calls,
             diff_lines: self.max_diff_lines,
         }
@@ -120,166 +129,168 @@ fn print(text: &str) {
     say(&explain::plain(text));
 }
 
-fn line(generation: &Generation) -> String {
-    let last = generation.patches.last().map(ToString::to_string).unwrap_or_default();
-    format!("generation {:<3} {:<11} {last}\n{:27}{}\n", generation.number, generation.standing, "", generation.reason)
-}
-
-fn change(generation: &Generation) -> String {
-    let updates: String =
-        generation.to_update.iter().map(|case| format!("to update by hand, and not counted: {case}\n")).collect();
-    format!("\n--- {}\n{}\n{updates}", generation.skill.display(), generation.diff)
-}
-
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let decides = arguments.status || arguments.accept || arguments.reject || arguments.rollback;
     let overrides = Overrides { without_env: decides || arguments.show.is_some(), ..arguments.given.overrides() };
     let suites = Suite::load_all(std::slice::from_ref(&arguments.path), &overrides)?;
-    let skills = skills(&suites)?;
     let store = Store::new(&arguments.out);
     if let Some(number) = arguments.show {
-        let generation = store.get(number)?;
-        let run: String = generation.run.iter().map(|case| format!("{:<7} {}\n", case.verdict, case.id)).collect();
-        print(&format!("{}{:#}\n{}{run}", line(&generation), json!(generation.diagnosis), change(&generation)));
+        show(&store.record(number)?);
         return Ok(Exit::Success);
     }
-    if decides {
-        Ok(decide(arguments, &skills, &store))
-    } else {
-        search(arguments, &suites, &skills, &store, &overrides)
+    if !decides {
+        return search(arguments, &suites, &store, &overrides);
+    }
+    let files = skill_files(suites.iter().flat_map(|suite| &suite.cases));
+    if arguments.status {
+        files.iter().for_each(|file| list_generations(file, &store));
+        return Ok(Exit::Success);
+    }
+    Ok(decide(arguments, &files, &store))
+}
+
+fn show(record: &Record) {
+    let generation = &record.generation;
+    print(&summary::generation_line(record));
+    print(&summary::diagnosis(&generation.diagnosis));
+    print(&summary::change(record));
+    for case in &generation.run {
+        print(&format!("{:<7} {}\n", case.verdict, case.id));
     }
 }
 
-fn decide(arguments: &Arguments, skills: &[Arc<Skill>], store: &Store) -> Exit {
-    let mut any = false;
-    for file in skills.iter().map(|skill| skill.span.source().path()) {
-        let generations = store.of_skill(file);
-        let waiting = store.waiting(file);
-        if arguments.status {
-            let best = waiting.map(|it| format!("; generation {} waits", it.number)).unwrap_or_default();
-            print(&format!(
-                "{}: {}{best}\n{}",
-                file.display(),
-                counted(generations.len(), "generation"),
-                generations.iter().map(line).collect::<String>()
-            ));
-            continue;
-        }
-        let standing = arguments.standing();
-        let last_applied = generations.into_iter().rfind(|generation| generation.standing == Standing::Applied);
-        let generation = if arguments.rollback { last_applied.or(waiting) } else { waiting };
-        let Some(generation) = generation else { continue };
-        any = true;
+fn list_generations(file: &Path, store: &Store) {
+    let generations = store.of_skill(file);
+    let waiting = store.waiting(file).map(|it| format!("; generation {} waits", it.number)).unwrap_or_default();
+    print(&format!("{}: {}{waiting}\n", summary::short_path(file), counted(generations.len(), "generation")));
+    for record in generations.iter().filter_map(|generation| store.record(generation.number).ok()) {
+        print(&summary::generation_line(&record));
+    }
+}
+
+fn decide(arguments: &Arguments, files: &[PathBuf], store: &Store) -> Exit {
+    let standing = arguments.standing();
+    let mut generations = Vec::new();
+    for file in files {
+        let last_applied = store.of_skill(file).into_iter().rfind(|it| it.standing == Standing::Applied);
+        generations.extend(last_applied.filter(|_| arguments.rollback).or_else(|| store.waiting(file)));
+    }
+    if generations.is_empty() {
+        note("there is no proved candidate\n");
+        return Exit::Failed;
+    }
+    // A repair may span several files, which were proved together.
+    if let Err(error) = generations.iter().try_for_each(|generation| generation.can_become(standing)) {
+        super::refuse(&[error]);
+        return Exit::Failed;
+    }
+    for generation in generations {
         match store.decide(generation, standing) {
-            Ok(generation) => print(&format!("generation {} of {} is {standing}\n", generation.number, file.display())),
+            Ok(it) => print(&format!("generation {} of {} is {standing}\n", it.number, summary::short_path(&it.skill))),
             Err(error) => {
                 super::refuse(&[error]);
                 return Exit::Failed;
             }
         }
     }
-    if arguments.accept && !arguments.apply && any {
+    if arguments.accept && !arguments.apply {
         note("the skill's file is as it was; --accept --apply writes it\n");
-    }
-    if !any && !arguments.status {
-        note("there is no proved candidate\n");
-        return Exit::Failed;
     }
     Exit::Success
 }
 
-fn search(
-    arguments: &Arguments,
-    suites: &[Suite],
-    skills: &[Arc<Skill>],
-    store: &Store,
-    overrides: &Overrides,
-) -> Result<Exit, Refusal> {
+fn search(arguments: &Arguments, suites: &[Suite], store: &Store, overrides: &Overrides) -> Result<Exit, Refusal> {
     let hints = Arc::new(Hints::new(suites, overrides));
     let settings = Settings { jobs: arguments.jobs.count, hints, ..arguments.place.settings() };
     refuse_live(suites, &settings, arguments.allow_live || arguments.dry_run, "guesses would act on it")?;
     let patches = arguments.patch.as_deref().map(read_patches).transpose()?;
-    if patches.is_some() && skills.len() > 1 {
-        return Err(Diagnostic::new("these suites have several skills, and a patch is for one")
-            .help("name a suite that has only that one")
-            .into());
+    let mut trials = SuiteTrials::new(&arguments.path, suites, overrides, &settings)?;
+    if patches.is_some() {
+        trials.keep_one_skill().map_err(|error| error.help("name a suite that has only that one"))?;
     }
     let red_lines = RedLines::load(&arguments.path, &arguments.red_line)?;
     let model = arguments.model.then(Model::from_env).transpose()?;
-    let inline = Run::new(inline_cases(suites), settings.clone())?;
     let mut inputs = Inputs::of_suites(suites);
     if let Some(patch) = &arguments.patch {
         inputs.add(patch);
     }
-    destination::check(arguments.json.as_deref().as_slice(), &arguments.out, &inputs)?;
+    let reports: Vec<&Path> =
+        [&arguments.json, &arguments.markdown].into_iter().flatten().map(PathBuf::as_path).collect();
+    destination::check(&reports, &arguments.out, &inputs)?;
     prepare_out(&arguments.out)?;
+    if trials.skills().is_empty() {
+        return Err(Trouble::Failed("none of its cases runs on this computer".into()).into());
+    }
 
-    let mut all_well = true;
-    let mut outcomes = Vec::new();
-    for skill in skills {
-        let file = skill.span.source().path();
-        note(&format!("evolving {}\n", file.display()));
-        let mut trial = SuiteTrial::new(&arguments.path, suites, skill, overrides, &settings, &red_lines);
-        let mut search = Search::new(skill.clone(), &mut trial, store, &red_lines);
-        search.budget = arguments.budget();
-        search.model = model.as_ref();
-        search.patches = patches.clone();
-        search.dry_run = arguments.dry_run;
-        let conclusion = search.run(&mut |progress| print_progress(progress, arguments.dry_run));
-        settings.cancel.check()?;
-        let conclusion = conclusion.map_err(Trouble::Failed)?;
-        print_conclusion(&conclusion, arguments, &settings);
-        all_well &= conclusion.best.is_some() || (conclusion.sound && arguments.patch.is_none());
-        outcomes.push(outcome(file, &conclusion));
-    }
-    for case in inline.execute(|_| {}).cases.iter().filter(|case| case.is_red()) {
-        print(&format!("{} is red, and its skill stands in the suite, which evolve never changes\n", case.id));
-        all_well = false;
-    }
-    if let Some(path) = &arguments.json {
-        destination::write(path, |out| writeln!(out, "{:#}", json!({ "version": 1, "skills": outcomes })))?;
-    }
+    let mut search = Search::new(&mut trials, store, &red_lines);
+    search.budget = arguments.budget();
+    search.shares_time = arguments.max_minutes.is_some();
+    search.fingerprints = Arc::new(Fingerprints::new(&arguments.out));
+    search.model = model.as_ref();
+    search.patches = patches.clone();
+    search.dry_run = arguments.dry_run;
+    let outcome = search.run(&mut |event| print_event(event, arguments.dry_run));
+    drop(trials);
+    settings.cancel.check()?;
+    let outcome = outcome.map_err(Trouble::Failed)?;
+    print_outcome(&outcome, arguments, &settings);
+    write_reports(&outcome, arguments)?;
+
+    let is_note = |patch: &Edit| matches!(patch, Edit::AddKnownIssue { .. });
+    let all_well = match patches {
+        Some(patches) => !outcome.files.is_empty() && (outcome.is_green() || patches.iter().all(is_note)),
+        None => outcome.is_green(),
+    };
     Ok(if all_well { Exit::Success } else { Exit::Failed })
 }
 
-fn read_patches(path: &Path) -> Result<Vec<Patch>, Diagnostic> {
-    let patches = parse_patches(Source::read(path)?.text());
+fn read_patches(path: &Path) -> Result<Vec<Edit>, Diagnostic> {
+    let patches = parse_edits(Source::read(path)?.text());
     patches.map_err(|error| Diagnostic { message: format!("{}: {}", path.display(), error.message), ..error })
 }
 
-fn print_progress(progress: Progress<'_>, dry_run: bool) {
-    match progress {
-        Progress::Diagnosed(diagnosis, proposals) if dry_run => {
-            let proposals: Vec<_> = proposals.iter().map(|(_, patches)| json!({ "patches": patches })).collect();
-            print(&format!("{:#}\n", json!({ "diagnosis": diagnosis, "proposals": proposals })));
+fn print_event(event: Event<'_>, dry_run: bool) {
+    match event {
+        Event::Began(skill) => note(&explain::plain(&format!("evolving {skill}\n"))),
+        Event::Diagnosed(diagnosis, guesses) if dry_run => {
+            note(&explain::plain(&(summary::diagnosis(diagnosis) + &summary::guesses(guesses))));
+            // A program that reads a dry run gets patches which it can hand to --patch.
+            if !std::io::stdout().is_terminal() {
+                let proposals: Vec<_> = guesses.iter().map(|guess| json!({ "patches": guess.patches })).collect();
+                print(&format!("{:#}\n", json!({ "diagnosis": diagnosis, "proposals": proposals })));
+            }
         }
-        Progress::Diagnosed(diagnosis, _) => print(&format!("diagnosis {}\n", json!(diagnosis))),
-        Progress::Judged(generation) => print(&line(generation)),
-        Progress::Warning(text) => note(&explain::plain(&format!("warning: {text}\n"))),
+        Event::Diagnosed(diagnosis, _) => print(&summary::diagnosis(diagnosis)),
+        Event::Judged(record) => print(&summary::generation_line(record)),
+        Event::Warning(text) => note(&explain::plain(&format!("warning: {text}\n"))),
+        _ => {}
     }
 }
 
-fn print_conclusion(conclusion: &Conclusion, arguments: &Arguments, settings: &Settings) {
-    if let Some(best) = &conclusion.best {
-        print(&change(best));
-    }
-    let stopped = format!("stopped: {}\n", conclusion.reason);
-    // The results of a dry run are JSON alone.
+fn print_outcome(outcome: &Outcome, arguments: &Arguments, settings: &Settings) {
+    let text = explain::plain(&summary::text(outcome));
     if arguments.dry_run {
-        note(&stopped);
+        note(&text)
     } else {
-        print(&stopped);
+        say(&text)
     }
-    if conclusion.best.is_some() {
+    if !outcome.files.is_empty() {
         let options = Settings { out: Some(arguments.out.clone()), ..settings.clone() }.common_options(None);
         note(&format!("next: teachreplay evolve {} --accept --apply{options}\n", path_word(&arguments.path)));
     }
 }
 
-/// What `--json` says of one skill.
-fn outcome(skill: &Path, conclusion: &Conclusion) -> serde_json::Value {
-    let candidate = conclusion.best.as_ref().map(|best| {
-        json!({ "number": best.number, "patches": best.patches, "diff": best.diff, "to_update": best.to_update })
-    });
-    json!({ "skill": skill, "diagnosis": conclusion.diagnosis, "candidate": candidate, "stopped": conclusion.reason })
+fn write_reports(outcome: &Outcome, arguments: &Arguments) -> Result<(), Diagnostic> {
+    if let Some(path) = &arguments.json {
+        destination::write(path, |out| writeln!(out, "{:#}", summary::json(outcome)))?;
+    }
+    let has_news = outcome.skills.iter().any(|skill| skill.ending != Ending::Sound);
+    let by_default = (!arguments.dry_run && arguments.patch.is_none()).then(|| arguments.out.join(SUMMARY));
+    if let Some(path) = arguments.markdown.clone().or(by_default) {
+        destination::write(&path, |out| out.write_all(summary::markdown(outcome).as_bytes()))?;
+        if has_news {
+            note(&format!("summary: {}\n", path.display()));
+        }
+    }
+    Ok(())
 }

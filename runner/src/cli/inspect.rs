@@ -1,11 +1,11 @@
 //! `teachreplay inspect`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use teachreplay_engine::replay::{DEFAULT_TIMEOUT, outline, resolve_url};
+use teachreplay_engine::replay::resolve_url;
 use teachreplay_engine::{Diagnostic, Trouble};
 use teachreplay_reports::explain;
-use teachreplay_teach::let_settle;
 
 use super::common::Where;
 use super::{Refusal, note, say};
@@ -28,6 +28,9 @@ pub(super) struct Arguments {
     /// Also list headings, regions and whatever else has a name
     #[arg(long)]
     all: bool,
+    /// How long the page may take to load, and again to draw
+    #[arg(long, value_name = "T", default_value = "10s", value_parser = humantime::parse_duration)]
+    timeout: Duration,
     /// Print every element as JSON instead
     #[arg(long)]
     json: bool,
@@ -46,13 +49,15 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let (mut computer, app) = setup.open()?;
     let url = resolve_url(app.browser.app_url.as_deref(), &arguments.url).map_err(Diagnostic::new)?;
     let page = computer.page.as_mut();
-    match page.goto(&url, DEFAULT_TIMEOUT)? {
+    match page.goto(&url, arguments.timeout)? {
         Ok(..400) => {}
         Ok(status) => note(&format!("warning: {url} answered with status {status}\n")),
         Err(why) => return Err(Trouble::Failed(format!("{url} did not load: {why}")).into()),
     }
-    let_settle(&mut computer)?;
-    let mut elements = outline(computer.page.as_mut(), DEFAULT_TIMEOUT)?;
+    let mut elements = crate::inspect::when_drawn(&mut computer, arguments.timeout)?;
+    if crate::inspect::listing(&elements, arguments.all).is_empty() {
+        note("warning: the page shows no control; a longer --timeout waits for one that draws later\n");
+    }
     for password_field in elements.iter_mut().filter(|element| element.password) {
         password_field.value = None;
     }

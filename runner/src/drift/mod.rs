@@ -71,7 +71,7 @@ pub(crate) fn study(
 ) -> Result<Study, Diagnostic> {
     let bases: Vec<Case> = suites.iter().flat_map(bases).collect();
     let (plain, details) =
-        Run::new(bases.clone(), Settings { study: true, ..settings.clone() })?.execute_keeping(|_| {});
+        Run::new(bases.clone(), Settings { study: true, keeps_detail: true, ..settings.clone() })?.execute_keeping(|_| {});
     let mut mutants = Vec::new();
     let mut proposals = HashMap::new();
     for ((base, result), detail) in bases.iter().zip(&plain.cases).zip(&details) {

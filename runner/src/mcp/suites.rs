@@ -8,13 +8,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use teachreplay_engine::model::{Input, Skill};
 use teachreplay_engine::{Diagnostic, Values};
-use teachreplay_evolve::{Patch, RedLines, Search, Store};
+use teachreplay_evolve::{Edit, RedLines, Search, Store};
 use teachreplay_reports::{CaseResult, Event, MoreCounts, Report, Verdict, explain, terminal};
 
 use super::teaching::id_of;
 use super::tools::Nothing;
 use super::{Call, Reply, locked};
-use crate::evolve::{SuiteTrial, skills};
+use crate::evolve::SuiteTrials;
 use crate::run::{Hints, RunPlan, path_word};
 use crate::suite::{Expect, SUFFIX};
 use crate::{Case, Exit, Overrides, Settings, Suite, output};
@@ -81,7 +81,7 @@ pub(super) struct PatchArguments {
     /// The suite whose skill is patched.
     suite: String,
     /// Applied in order.
-    patches: Vec<Patch>,
+    patches: Vec<Edit>,
 }
 
 /// The file that a client names, if it exists and is in the folder, also once links are followed.
@@ -271,15 +271,15 @@ pub(super) fn patch(call: &Call, PatchArguments { suite, patches }: PatchArgumen
         let refusal = live.refusal(&suites[0], "a guess would act on it");
         return Err(refusal.help("the operator allows it with --allow-live").to_string());
     }
-    let [skill] = &skills(&suites).map_err(|error| error.to_string())?[..] else {
-        return Err("this suite has several skills".into());
-    };
     let (store, red_lines) = (Store::new(&config.out), RedLines::load(&path, &[]).map_err(|error| error.to_string())?);
-    let trial = &mut SuiteTrial::new(&path, &suites, skill, &overrides, &settings(call), &red_lines);
-    let mut search = Search::new(skill.clone(), trial, &store, &red_lines);
+    let mut trials =
+        SuiteTrials::new(&path, &suites, &overrides, &settings(call)).map_err(|error| error.to_string())?;
+    trials.keep_one_skill().map_err(|error| error.to_string())?;
+    let mut search = Search::new(&mut trials, &store, &red_lines);
     search.patches = Some(patches);
-    let conclusion = search.run(&mut |_| _ = call.progress.send("judged".into()))?;
-    let best = conclusion.best.as_ref();
+    let outcome = search.run(&mut |_| _ = call.progress.send("judged".into()))?;
+    let conclusion = outcome.skills.first().ok_or("none of its cases runs on this computer")?;
+    let best = outcome.files.last().map(|record| &record.generation);
     let text = match best {
         Some(best) => format!(
             "Proved as generation {}: {}. A person applies it with `teachreplay evolve {} --accept --apply{}`.",

@@ -2,21 +2,25 @@
 
 mod setup;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::Element;
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Cause, Failure, Outcome, Reason, Replayed, Status, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Computer, Machine, Template, Trouble, Values};
+use teachreplay_evolve::{Fingerprinter, Watch, Watched};
 use teachreplay_ground_truth::{self as ground_truth, After, Before, Check, Snapshot};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
 
 use super::evidence::{LastPage, mask_secrets};
 use super::observer::Observer;
 use super::trace::Tracer;
+use super::watched_login::{FailedLogin, LoginWatch};
 use super::worker::{ReadyApp, Worker, run_hook, unique};
 use super::{Context, milliseconds, verdict};
 use crate::Case;
@@ -34,8 +38,10 @@ pub(crate) struct Detail {
     pub elements: Vec<Option<Element>>,
     /// What it changed in the files that its truth reads.
     pub traces: Vec<teachreplay_engine::teach::Trace>,
-    /// The page's elements after each step.
-    pub outlines: Vec<Vec<Element>>,
+    /// In a trial, its pages.
+    pub seen: Watched,
+    /// In a trial, the login that has failed. All else is then about that.
+    pub failed_login: Option<Arc<Skill>>,
 }
 
 /// A case that has run.
@@ -67,6 +73,8 @@ struct Attempt<'a> {
     detail: Detail,
     last_page: LastPage,
     tracer: Tracer,
+    watch: Option<Watch>,
+    fingerprinter: Option<Fingerprinter>,
     /// Set by a finding that a retry must not wash away.
     never_retry: bool,
 }
@@ -106,7 +114,7 @@ impl Worker {
             let shown = result.clone();
             self.warnings.extend(tracer.write(&shown, &mut result, case, &context, &detail.secrets).err());
         }
-        Ran { result, detail: context.settings.study.then(|| Box::new(detail)) }
+        Ran { result, detail: context.settings.keeps_detail.then(|| Box::new(detail)) }
     }
 
     fn attempt<'a>(&mut self, case: &'a Case, context: &'a Context) -> Attempt<'a> {
@@ -120,6 +128,8 @@ impl Worker {
             result: blank(case, ""),
             last_page: LastPage::default(),
             tracer: Tracer::default(),
+            watch: None,
+            fingerprinter: self.fingerprinter_for(case),
             never_retry: false,
         };
         attempt.note_inputs();
@@ -136,6 +146,15 @@ impl Worker {
             attempt.result.message = Some(trouble.to_string());
         }
         attempt
+    }
+
+    /// A mock has nothing to know an element by but its role and name.
+    fn fingerprinter_for(&self, case: &Case) -> Option<Fingerprinter> {
+        let is_plain = case.spec.expect == Expect::Success && case.spec.drift.is_empty();
+        if !is_plain || self.fleet.computers.is_mock() {
+            return None;
+        }
+        self.context.fingerprints.taker_for(&case.spec.skill)
     }
 
     /// Runs an attempt, and gives up an app or a computer that did not survive it.
@@ -163,7 +182,13 @@ impl Worker {
 
     fn log_in_and_run(&mut self, attempt: &mut Attempt<'_>, mut app: ReadyApp) -> Result<(), Trouble> {
         let login_values = attempt.values.clone();
-        self.log_in(attempt.case, &login_values, &mut app)?;
+        app.login_watch = attempt.context.settings.trial.as_ref().map(LoginWatch::new);
+        if let Err(trouble) = self.log_in(attempt.case, &login_values, &mut app) {
+            let failed = app.login_watch.and_then(|watch| watch.take_failed());
+            attempt.fail_by_login(failed.ok_or(trouble)?);
+            self.forget_logins();
+            return Ok(());
+        }
         let computer = self.computer.as_mut().ok_or(Trouble::Interrupted)?;
         let started = Instant::now();
         let ended = attempt.run(computer, &app);
@@ -281,9 +306,37 @@ impl Attempt<'_> {
         {
             self.tracer.end(computer.page.as_mut(), self.last_page.screenshot());
         }
+        self.keep_for_evolve(computer, app, &outcome.values);
         self.detail.values = outcome.values;
         self.detail.elements = outcome.elements;
         Ok(())
+    }
+
+    /// Ends the watch of a trial, and keeps the fingerprints of a case that has passed.
+    fn keep_for_evolve(&mut self, computer: &mut Computer, app: &ReadyApp, values: &Values) {
+        if let Some(watch) = self.watch.take() {
+            let failure = self.result.failure.as_ref().filter(|_| self.case.spec.expect == Expect::Success);
+            self.detail.seen = watch.end(failure, values, app.browser.app_url.as_deref(), computer.page.as_mut());
+        }
+        if let Some(taken) = self.fingerprinter.take().filter(|_| verdict::is_plain_success(&self.result)) {
+            // They only order the guesses of `evolve`, so a run does not mind if they cannot be written.
+            let _ = self.context.fingerprints.keep(taken, &self.detail.secrets);
+        }
+    }
+
+    /// In a trial, a login that has failed takes the place of the case's own skill.
+    fn fail_by_login(&mut self, FailedLogin { skill, replayed, seen }: FailedLogin) {
+        if let Err(Stop::Failed(failure)) = replayed.outcome.ending {
+            self.result.failure = Some(*failure);
+        }
+        self.result.verdict = Verdict::Failed;
+        self.result.replay = Replay::Failed;
+        self.result.steps = replayed.outcome.steps;
+        self.detail.values = replayed.outcome.values;
+        self.detail.reason = replayed.reason;
+        self.detail.seen = seen;
+        self.detail.failed_login = Some(skill);
+        self.never_retry = true;
     }
 
     /// Replays the skill, and notes in the result how that ended.
@@ -293,10 +346,13 @@ impl Attempt<'_> {
         plan.drift = &spec.drift;
         self.tracer = Tracer::begin(computer.page.as_mut(), self.case, self.context);
         let mut observer = Observer::new(self.case, self.context, &self.detail.secrets);
+        let watch = self.context.settings.trial.as_ref().map(|guide| guide.watch(&spec.skill));
+        observer.watch = watch.transpose().map_err(Trouble::Failed)?;
+        observer.fingerprinter = self.fingerprinter.take();
         let Replayed { mut outcome, reason, .. } = plan.replay_with(computer, &mut observer);
         self.tracer.note_outcome(&outcome);
         self.detail.reason = reason;
-        self.detail.outlines = observer.outlines;
+        (self.watch, self.fingerprinter) = (observer.watch, observer.fingerprinter);
         self.result.steps = std::mem::take(&mut outcome.steps);
         self.learn(&outcome.values);
         match &outcome.ending {
@@ -307,6 +363,7 @@ impl Attempt<'_> {
             }
             Err(Stop::Trouble(trouble)) => {
                 self.result.replay = Replay::Error;
+                computer.page.hold_back(None);
                 if matches!(trouble, Trouble::Failed(_)) {
                     self.last_page = LastPage::capture(computer, self.case, &[], &self.detail.secrets);
                     self.tracer.end(computer.page.as_mut(), self.last_page.screenshot());
@@ -369,7 +426,7 @@ impl Attempt<'_> {
         }
     }
 
-    /// For `drift` and `evolve`: the files that the case's truth reads, or else the whole work folder.
+    /// For `drift`: the files that the case's truth reads, or else the whole work folder.
     /// The verdict needs none of it, so what cannot be read is left out.
     fn snapshot(&self, machine: &mut dyn Machine) -> Option<Snapshot> {
         if !self.context.settings.study {

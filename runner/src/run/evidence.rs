@@ -14,7 +14,7 @@ use teachreplay_reports::{CaseResult, Evidence, explain};
 use super::Context;
 use crate::Case;
 
-pub(super) const OUTLINE_TIMEOUT: Duration = Duration::from_secs(5);
+const OUTLINE_TIMEOUT: Duration = Duration::from_secs(5);
 /// The keys of a result that hold words of ours, or names from the suite, and never a value.
 const FIXED: [&str; 11] =
     ["id", "verdict", "replay", "truth", "mismatch", "cause", "status", "action", "suite", "file", "screenshot"];

@@ -18,6 +18,8 @@ mod selection;
 mod settings;
 mod trace;
 mod verdict;
+mod warm;
+mod watched_login;
 mod worker;
 
 pub(crate) use attempt::Detail;
@@ -26,6 +28,7 @@ pub(crate) use hints::{Hints, path_word};
 pub(crate) use plan::RunPlan;
 pub(crate) use selection::{Selection, red_last_time};
 pub use settings::{Recover, Settings};
+pub(crate) use warm::WarmWorker;
 pub(crate) use worker::{ReadyApp, run_hook, set_up};
 
 use std::sync::Arc;
@@ -34,6 +37,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use teachreplay_engine::source::write_whole;
 use teachreplay_engine::{Cancel, Diagnostic};
+use teachreplay_evolve::Fingerprints;
 use teachreplay_reports::{CaseResult, Event, MoreCounts, Report};
 
 use crate::output::{REPORT, RunFolder};
@@ -65,6 +69,20 @@ struct Context {
     folder: Option<RunFolder>,
     /// How many traces have been written.
     traces: AtomicUsize,
+    /// Where passing cases leave the fingerprints of their targets, for `evolve`.
+    fingerprints: Fingerprints,
+}
+
+impl Context {
+    fn new(settings: Settings) -> Self {
+        let out = settings.out.as_deref();
+        Self {
+            folder: out.map(RunFolder::new),
+            fingerprints: out.map(Fingerprints::new).unwrap_or_default(),
+            traces: 0.into(),
+            settings,
+        }
+    }
 }
 
 impl Run {
@@ -79,7 +97,7 @@ impl Run {
         report
     }
 
-    /// Like [`Self::execute`], with what `Settings::study` kept of each case.
+    /// Like [`Self::execute`], with what `Settings::keeps_detail` kept of each case.
     pub(crate) fn execute_keeping(&self, mut on_event: impl FnMut(Event<'_>)) -> (Report, Vec<Option<Box<Detail>>>) {
         let started = SystemTime::now();
         let clock = Instant::now();

@@ -1,39 +1,36 @@
-//! Takes part in a replay: for `--trace`, `--slow` and `--recover`, and to study its pages.
+//! Takes part in a replay: for `--trace`, `--slow` and `--recover`, for the trials of `evolve`, and to take
+//! fingerprints.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use teachreplay_engine::computer::Element;
-use teachreplay_engine::model::{Skill, Step, Target};
-use teachreplay_engine::replay::{ReplayHooks, Status, StepRecord, outline};
+use teachreplay_engine::model::{Step, Target};
+use teachreplay_engine::replay::{ReplayHooks, Status, StepRecord};
 use teachreplay_engine::risk::GuessLimits;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::write_whole;
 use teachreplay_engine::{Page, Values};
-use teachreplay_evolve::RedLines;
+use teachreplay_evolve::{Fingerprinter, Watch};
 
 use super::Context;
-use super::evidence::OUTLINE_TIMEOUT;
 use crate::Case;
 use crate::suite::Expect;
 
-/// The red lines of a run in which steps are guessed.
-#[derive(Default)]
-pub(crate) struct Guesses {
-    pub red_lines: RedLines,
-    /// For a run of `evolve`: the skill that the cases' own was made from.
-    pub original: Option<Arc<Skill>>,
-}
+/// How long the page may be at rest before a step gives up on a target that a harmful drift has changed.
+const PATIENCE_WITH_DRIFT: Duration = Duration::from_millis(1500);
 
 pub(super) struct Observer<'a> {
     case: &'a Case,
     context: &'a Context,
     secrets: &'a Secrets,
-    pub outlines: Vec<Vec<Element>>,
+    pub watch: Option<Watch>,
+    pub fingerprinter: Option<Fingerprinter>,
 }
 
 impl<'a> Observer<'a> {
     pub fn new(case: &'a Case, context: &'a Context, secrets: &'a Secrets) -> Self {
-        Self { case, context, secrets, outlines: Vec::new() }
+        Self { case, context, secrets, watch: None, fingerprinter: None }
     }
 
     /// Saves a screenshot of the step with this number, and gives its path.
@@ -62,12 +59,37 @@ impl ReplayHooks for Observer<'_> {
     }
 
     fn limits(&mut self, number: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {
-        let skill = &self.case.spec.skill;
-        let guesses = self.context.settings.guesses.clone().unwrap_or_default();
         if recovered {
-            return Some(guesses.red_lines.of_recovered(&skill.steps[number - 1], values));
+            let recovery = self.context.settings.model_recovery.as_ref();
+            let red_lines = recovery.map(|recovery| recovery.red_lines.clone()).unwrap_or_default();
+            return Some(red_lines.of_recovered(&self.case.spec.skill.steps[number - 1], values));
         }
-        guesses.red_lines.of_candidate(guesses.original.as_ref()?, skill, number - 1, values)
+        self.watch.as_mut()?.limits(number, values, recovered)
+    }
+
+    fn patience(&mut self, number: usize) -> Option<Duration> {
+        let spec = &self.case.spec;
+        if self.context.settings.hurries_drift && spec.expect == Expect::Caught {
+            let target = spec.skill.steps.get(number - 1)?.action.target()?.to_string();
+            let is_drifted = spec.drift.iter().any(|drift| drift.targets().all(|it| it.to_string() == target));
+            return is_drifted.then_some(PATIENCE_WITH_DRIFT);
+        }
+        self.watch.as_mut()?.patience(number)
+    }
+
+    fn step_begins(&mut self, number: usize, values: &Values, page: &mut dyn Page) {
+        if let Some(watch) = &mut self.watch {
+            watch.step_begins(number, values, page);
+        }
+    }
+
+    fn target_found(&mut self, number: usize, element: &Element, page: &mut dyn Page) {
+        if let Some(watch) = &mut self.watch {
+            watch.target_found(number, element, page);
+        }
+        if let Some(fingerprinter) = &mut self.fingerprinter {
+            fingerprinter.target_found(number, element, page);
+        }
     }
 
     fn step_ended(&mut self, number: usize, record: &mut StepRecord, page: &mut dyn Page) {
@@ -75,8 +97,8 @@ impl ReplayHooks for Observer<'_> {
         if !self.case.spec.skill.uses_page() || record.status == Status::Error {
             return;
         }
-        if settings.study {
-            self.outlines.push(outline(page, OUTLINE_TIMEOUT).unwrap_or_default());
+        if let Some(fingerprinter) = &mut self.fingerprinter {
+            fingerprinter.step_ended(number, page);
         }
         if settings.trace {
             record.screenshot = self.trace(number, page);

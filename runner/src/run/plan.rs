@@ -8,7 +8,6 @@ use super::repeat::repeated;
 use super::selection::{Selected, Selection};
 use super::{Context, Fleet, Run, Settings, Share};
 use crate::Case;
-use crate::output::RunFolder;
 
 pub(crate) struct RunPlan {
     /// Which cases run: the filters and the shard.
@@ -41,11 +40,7 @@ impl RunPlan {
             positions: positions.into_iter().flat_map(|position| std::iter::repeat_n(position, repeat)).collect(),
             shard: selection.shard,
             left_out,
-            context: Arc::new(Context {
-                folder: settings.out.as_deref().map(RunFolder::new),
-                settings,
-                traces: 0.into(),
-            }),
+            context: Arc::new(Context::new(settings)),
         })
     }
 }

@@ -106,7 +106,7 @@ impl Selection {
     }
 
     /// Whether the filters let a case through, whatever its shard.
-    fn wants(&self, case: &Case) -> bool {
+    pub fn wants(&self, case: &Case) -> bool {
         let fits = |filter: &String| if self.exact { case.id == *filter } else { case.id.contains(filter) };
         (self.filters.is_empty() || self.filters.iter().any(fits))
             && !self.skip.iter().any(fits)

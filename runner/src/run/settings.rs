@@ -8,10 +8,9 @@ use teachreplay_engine::computer::Element;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::skill::{Step, Target};
 use teachreplay_engine::{Cancel, Diagnostic, Values};
-use teachreplay_evolve::{Model, RedLines};
+use teachreplay_evolve::{Guide, Model, RedLines};
 
 use super::Hints;
-use super::observer::Guesses;
 use super::recovery::ModelRecovery;
 use crate::Computers;
 use crate::suite::Shared;
@@ -58,12 +57,16 @@ pub struct Settings {
     pub recover: Option<Arc<Recover>>,
     /// Ends the run.
     pub cancel: Cancel,
-    /// Keeps the page's elements, and what changed on the machine, for `drift` and `evolve`.
+    /// Keeps more of each case than its result, for `drift` and `evolve`.
+    pub(crate) keeps_detail: bool,
+    /// Keeps what changed on the machine as well.
     pub(crate) study: bool,
+    /// Has a step that a harmful drift is meant to stop give up once the page is at rest.
+    pub(crate) hurries_drift: bool,
     /// Set by `--recover`. Unlike [`Self::recover`], it takes steps of any kind.
     pub(crate) model_recovery: Option<Arc<ModelRecovery>>,
-    /// Set where steps are guessed, by `evolve` or `--recover`.
-    pub(crate) guesses: Option<Arc<Guesses>>,
+    /// Set for a trial of `evolve`.
+    pub(crate) trial: Option<Arc<Guide>>,
     /// What the commands that a red case suggests have to repeat.
     pub(crate) hints: Arc<Hints>,
 }
@@ -74,8 +77,7 @@ impl Settings {
     pub(crate) fn recover_by_model(&mut self, near: &Path, warn: fn(&str)) -> Result<(), Diagnostic> {
         let model = Model::from_env()?;
         let red_lines = RedLines::load(near, &[])?;
-        self.model_recovery = Some(Arc::new(ModelRecovery { model, red_lines: red_lines.clone(), warn }));
-        self.guesses = Some(Arc::new(Guesses { red_lines, original: None }));
+        self.model_recovery = Some(Arc::new(ModelRecovery { model, red_lines, warn }));
         Ok(())
     }
 

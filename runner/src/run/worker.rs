@@ -72,6 +72,28 @@ impl Worker {
         self.current = None;
     }
 
+    pub(super) fn forget_logins(&mut self) {
+        if let Some(current) = &mut self.current {
+            current.logins = Default::default();
+        }
+    }
+
+    /// Goes on with the app that it has, if `suite` is the same file loaded once more. A login that differs is made anew.
+    pub(super) fn keep_app_for(&mut self, suite: &Arc<Shared>) {
+        let Some(current) = self.current.as_mut().filter(|it| it.suite.path == suite.path && it.app.is_ok()) else {
+            return;
+        };
+        let texts = |suite: &Shared| -> Vec<String> {
+            let steps = suite.logins().flat_map(|login| &login.skill.steps);
+            steps.map(|step| step.span.source().text().to_owned()).collect()
+        };
+        let has_same_logins = texts(&current.suite) == texts(suite);
+        current.suite = suite.clone();
+        if !has_same_logins {
+            self.forget_logins();
+        }
+    }
+
     /// All that must be kept out of what is told of a case that runs with `values`.
     pub(super) fn secrets(&mut self, case: &Case, values: &Values) -> Secrets {
         let secret_values = [case.suite.secrets.clone(), case.secrets(values)].concat();

@@ -229,7 +229,8 @@ impl<'a> Loader<'a> {
         let path = node.existing_path()?;
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
         if !self.skills.contains_key(&identity) {
-            self.skills.insert(identity.clone(), Arc::new(Skill::load(&path).map_err(|error| error.at(node.span()))?));
+            let skill = self.overrides.drafts.read(&path).and_then(|source| Skill::parse(&source));
+            self.skills.insert(identity.clone(), Arc::new(skill.map_err(|error| error.at(node.span()))?));
         }
         Ok(self.skills[&identity].clone())
     }

@@ -30,7 +30,7 @@ use std::sync::{Arc, OnceLock};
 use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::source::{Source, Span};
+use teachreplay_engine::source::{Drafts, Source, Span};
 use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_mock_computer::Mock;
@@ -53,6 +53,8 @@ pub struct Overrides {
     pub without_env: bool,
     /// Skills to use in place of the files that they were read from.
     pub(crate) skills: Vec<Arc<Skill>>,
+    /// Texts to read in place of files.
+    pub(crate) drafts: Drafts,
 }
 
 /// One `*.suite.toml`, with its cases.
@@ -203,6 +205,20 @@ impl Suite {
             errors.extend(loader.unused().or_else(|| discover::doubled(&suites)));
         }
         if errors.is_empty() { Ok(suites) } else { Err(errors) }
+    }
+
+    /// Reads once more, through the drafts of `overrides`, those suites under `path` whose files are `wanted`.
+    pub(crate) fn load_some(
+        path: &Path,
+        overrides: &Overrides,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> Result<Vec<Self>, Diagnostic> {
+        let mut loader = Loader::new(overrides);
+        let mut suites = Vec::new();
+        for found in discover::find(&[path.into()])?.into_iter().filter(|found| wanted(&found.path)) {
+            suites.push(loader.suite(&overrides.drafts.read(&found.path)?, &found.name, &found.root)?);
+        }
+        Ok(suites)
     }
 
     /// Reads the text of a suite file.

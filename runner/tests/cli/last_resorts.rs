@@ -87,12 +87,10 @@ fn a_repair_keeps_every_other_key() {
 }
 
 #[test]
-fn no_patch_takes_a_selector_out_of_a_target() {
+fn a_target_whose_selector_is_gone_gets_its_name() {
     let project = project();
     project.edit(MOCK, "test_id = \"row\"", "name = \"Row\"");
-    project.run(&["evolve"]).exits(1);
-    project.write("patch.json", r#"{ "kind": "edit-step", "step": "scroll", "target": { "name": "Row" } }"#);
-    project.run(&["evolve", "--patch", "patch.json"]).exits(1).says("is changed by hand");
+    project.run(&["evolve"]).exits(0).says("name = \"Row\"");
 }
 
 #[test]

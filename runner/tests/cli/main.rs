@@ -27,3 +27,4 @@ mod tables;
 mod teach;
 mod trace;
 mod truth;
+mod upgrades;

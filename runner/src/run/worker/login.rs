@@ -46,7 +46,12 @@ impl User<'_> {
         };
         let values = self.all_values()?;
         computer.page.reset(&app.browser, None)?;
-        match app.replayer(&self.login.skill, &values, self.timeout).replay(computer).outcome.ending {
+        let replayer = app.replayer(&self.login.skill, &values, self.timeout);
+        let ending = match &app.login_watch {
+            Some(watch) => watch.replay(replayer, &self.login.skill, computer),
+            None => replayer.replay(computer).outcome.ending,
+        };
+        match ending {
             Ok(()) => Ok(()),
             Err(Stop::Trouble(trouble)) => Err(trouble),
             Err(Stop::Failed(failure)) => {

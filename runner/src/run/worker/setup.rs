@@ -1,5 +1,6 @@
 //! Getting a computer ready for a suite: its work folder, its app and its login.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::computer::{App, BrowserSettings, Session};
@@ -10,6 +11,7 @@ use teachreplay_engine::{Computer, Machine, Trouble, Values};
 
 use super::login::User;
 use crate::Computers;
+use crate::run::watched_login::LoginWatch;
 use crate::suite::Shared;
 
 /// A suite's app, ready for a case.
@@ -27,6 +29,8 @@ pub(crate) struct ReadyApp {
     pub sessions: Sessions,
     /// Whether the machine could reach the app at first. One behind a proxy may be open only to the browser.
     pub was_reachable: bool,
+    /// Set in a trial of `evolve`.
+    pub login_watch: Option<Arc<LoginWatch>>,
 }
 
 impl ReadyApp {
@@ -136,5 +140,6 @@ fn addresses(machine: &dyn Machine, suite: &Shared, computers: &Computers) -> Re
         session: None,
         sessions: Sessions::default(),
         was_reachable: true,
+        login_watch: None,
     }
 }

@@ -1,0 +1,214 @@
+//! What each target was when its skill last passed: its tooltips, identifiers, neighbours and place, and the request
+//! that it caused. After an upgrade, the element that has kept the most of these is tried first.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use teachreplay_engine::Page;
+use teachreplay_engine::computer::{Element, PageRequest, Traits};
+use teachreplay_engine::model::{Skill, Step};
+use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::source::{Source, identity, write_whole};
+
+use crate::page::SeenPage;
+use crate::words::Words;
+
+/// Fingerprints that are younger than this are not taken again, so that a run pays for them seldom.
+const FRESH_FOR: Duration = Duration::from_secs(60 * 60);
+/// The likeness of an element that has the old one's id, whatever else has changed.
+const KEPT_ID: f64 = 0.9;
+/// At this many pixels from where it was, an element's place says nothing for it.
+const FAR: f64 = 400.0;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Fingerprint {
+    role: String,
+    name: String,
+    pub traits: Traits,
+    /// The method and path of the request that it caused; a write, if it caused one.
+    request: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Entry {
+    /// In seconds since 1970.
+    taken: u64,
+    #[serde(flatten)]
+    fingerprint: Fingerprint,
+}
+
+/// Those of the steps in one file, by how their actions are written.
+type OfFile = BTreeMap<String, Entry>;
+
+/// A folder of fingerprints. The default has none, and keeps none.
+#[derive(Default)]
+pub struct Fingerprints {
+    folder: Option<PathBuf>,
+    /// What has been read or written so far, by the path that a step has for its file.
+    files: Mutex<HashMap<PathBuf, OfFile>>,
+}
+
+/// Takes the fingerprints of one replay.
+pub struct Fingerprinter {
+    skill: Arc<Skill>,
+    /// By the number of the step.
+    taken: BTreeMap<usize, Fingerprint>,
+}
+
+fn key_of(step: &Step) -> String {
+    let digest = Sha256::digest(format!("{} {}", step.action.name(), step.span.text()));
+    format!("{digest:x}")[..16].into()
+}
+
+fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
+}
+
+/// As in `POST /items/*/edit`: the parts with digits name a record, and differ from run to run.
+pub(crate) fn route_of(request: &PageRequest) -> String {
+    let path = url::Url::parse(&request.url).map(|url| url.path().to_owned()).unwrap_or_default();
+    let parts: Vec<&str> =
+        path.split('/').map(|part| if part.contains(char::is_numeric) { "*" } else { part }).collect();
+    format!("{} {}", request.method, parts.join("/"))
+}
+
+impl Fingerprints {
+    /// Those under the output folder `out`.
+    pub fn new(out: &Path) -> Self {
+        Self { folder: Some(out.join("fingerprints")), ..Self::default() }
+    }
+
+    fn path_for(&self, source: &Source) -> Option<PathBuf> {
+        // A project that is checked out somewhere else keeps its fingerprints.
+        let file = identity(source.path());
+        let project = identity(self.folder.as_ref()?.parent()?);
+        let name = project.parent().and_then(|project| file.strip_prefix(project).ok()).unwrap_or(&file);
+        let digest = Sha256::digest(name.as_os_str().as_encoded_bytes());
+        Some(self.folder.as_ref()?.join(format!("{}.json", &format!("{digest:x}")[..16])))
+    }
+
+    /// One that cannot be read counts as empty: fingerprints only order guesses.
+    fn with_file<T>(&self, source: &Source, work: impl FnOnce(&mut OfFile) -> T) -> T {
+        let read = || serde_json::from_slice(&std::fs::read(self.path_for(source)?).ok()?).ok();
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        work(files.entry(source.path().into()).or_insert_with(|| read().unwrap_or_default()))
+    }
+
+    pub(crate) fn of(&self, step: &Step) -> Option<Fingerprint> {
+        self.with_file(step.span.source(), |file| file.get(&key_of(step)).map(|entry| entry.fingerprint.clone()))
+    }
+
+    /// Something to take the fingerprints of a replay of `skill`, unless they are fresh.
+    pub fn taker_for(&self, skill: &Arc<Skill>) -> Option<Fingerprinter> {
+        self.folder.as_ref()?;
+        let is_fresh = |step: &Step| {
+            let taken = self.with_file(step.span.source(), |file| file.get(&key_of(step)).map(|entry| entry.taken));
+            taken.is_some_and(|taken| now().saturating_sub(taken) < FRESH_FOR.as_secs())
+        };
+        let mut steps = skill.steps.iter().filter(|step| step.action.target().is_some() && !step.may_be_skipped());
+        (!steps.all(is_fresh)).then(|| Fingerprinter { skill: skill.clone(), taken: BTreeMap::new() })
+    }
+
+    /// Keeps what was taken of a replay that has passed.
+    pub fn keep(&self, taker: Fingerprinter, secrets: &Secrets) -> std::io::Result<()> {
+        let mut sources: Vec<&Arc<Source>> = Vec::new();
+        for (number, mut fingerprint) in taker.taken {
+            let step = &taker.skill.steps[number - 1];
+            secrets.redact_all(&mut fingerprint, &[]).map_err(std::io::Error::other)?;
+            let source = step.span.source();
+            self.with_file(source, |file| file.insert(key_of(step), Entry { taken: now(), fingerprint }));
+            if !sources.iter().any(|known| known.path() == source.path()) {
+                sources.push(source);
+            }
+        }
+        for source in sources {
+            let Some(path) = self.path_for(source) else { continue };
+            self.with_file(source, |file| write_whole(&path, |out| Ok(serde_json::to_writer(out, file)?)))?;
+        }
+        Ok(())
+    }
+}
+
+impl Fingerprinter {
+    /// Notes the element that step `number` is about to work on.
+    pub fn target_found(&mut self, number: usize, element: &Element, page: &mut dyn Page) {
+        if self.taken.contains_key(&number) {
+            return;
+        }
+        let mut traits = page.traits(element.handle).unwrap_or_default();
+        traits.form = None;
+        // The query of an address may hold a token.
+        traits.address = traits.address.map(|address| address.split('?').next().unwrap_or_default().into());
+        page.take_requests();
+        let (role, name) = (element.role.clone(), element.name.clone());
+        self.taken.insert(number, Fingerprint { role, name, traits, request: None });
+    }
+
+    /// Notes the request that step `number` has caused.
+    pub fn step_ended(&mut self, number: usize, page: &mut dyn Page) {
+        let Some(fingerprint) = self.taken.get_mut(&number) else { return };
+        let requests = page.take_requests().unwrap_or_default();
+        fingerprint.request = requests.iter().find(|request| request.may_write()).or(requests.first()).map(route_of);
+    }
+}
+
+impl Fingerprint {
+    /// What the element said of itself, and the method of its request.
+    pub fn spoken_words(&self) -> Vec<String> {
+        let mut words = self.traits.descriptions.clone();
+        words.push(self.name.clone());
+        let markup = self.traits.classes.iter().chain(&self.request);
+        if markup.into_iter().any(|it| teachreplay_engine::risk::red_line_in_markup(it).is_some()) {
+            words.push("delete".into());
+        }
+        words
+    }
+
+    pub fn caused_one_of(&self, requests: &[PageRequest]) -> bool {
+        self.request.as_ref().is_some_and(|route| requests.iter().any(|request| route_of(request) == *route))
+    }
+
+    /// How much of it an element has, from 0 to 1. What it had nothing of does not count. `None` if it has no traits.
+    pub fn likeness(&self, page: &SeenPage, place: usize) -> Option<f64> {
+        let (old, new) = (&self.traits, page.traits(place));
+        if old.tag.is_empty() {
+            return None;
+        }
+        let alike = |old: Words, new: Words| (!old.is_empty()).then(|| old.likeness(&new));
+        let path = |traits: &Traits| {
+            let url = traits.address.as_deref().and_then(|address| url::Url::parse(address).ok());
+            Words::of(
+                &url.map(|url| format!("{} {}", url.path(), url.fragment().unwrap_or_default())).unwrap_or_default(),
+            )
+        };
+        let spoken = |name: &str, traits: &Traits| Words::of(name).and(&Words::of_all(&traits.descriptions));
+        let distance = (old.x - new.x).hypot(old.y - new.y);
+        let same = |is_same: bool| Some(f64::from(is_same));
+        let weighed = [
+            (3.0, alike(Words::of_all(&old.identifiers), Words::of_all(&new.identifiers))),
+            (2.0, alike(path(old), path(new))),
+            (2.0, alike(spoken(&self.name, old), spoken(page.label(place), new))),
+            (1.0, alike(Words::of_all(&old.classes), Words::of_all(&new.classes))),
+            (1.0, alike(Words::of(&old.neighbours), Words::of(&new.neighbours))),
+            (1.0, Some((1.0 - distance / FAR).max(0.0))),
+            (0.5, same(old.tag == new.tag && self.role == page.role(place))),
+            (0.5, same(old.submits == new.submits)),
+        ];
+        let (mut points, mut possible) = (0.0, 0.0);
+        for (weight, likeness) in weighed {
+            if let Some(likeness) = likeness {
+                points += weight * likeness;
+                possible += weight;
+            }
+        }
+        // An id or a field's name that is spelled out was chosen by a person, for this very control.
+        let is_chosen = |id: &&String| id.len() > 2 && !id.contains(char::is_numeric);
+        let keeps_its_id = old.identifiers.iter().filter(is_chosen).any(|id| new.identifiers.contains(id));
+        Some((points / possible).max(if keeps_its_id { KEPT_ID } else { 0.0 }))
+    }
+}

@@ -1,0 +1,76 @@
+//! How a search ended.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::diagnose::Diagnosis;
+use crate::store::Record;
+
+/// What a search has come to, for all the skills that it was given.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// In the order in which they were worked on: first those that share their fault with others.
+    pub skills: Vec<SkillOutcome>,
+    /// For each file that is to change, the generation that waits for a person.
+    pub files: Vec<Record>,
+}
+
+/// What has become of the cases of one skill.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SkillOutcome {
+    /// As in [`crate::SkillCases::name`].
+    pub name: String,
+    /// As in [`crate::SkillCases::files`].
+    pub files: Vec<PathBuf>,
+    /// In a word.
+    pub ending: Ending,
+    /// Why the search stopped.
+    pub reason: String,
+    /// Of its first red case.
+    pub diagnosis: Option<Diagnosis>,
+    /// Where and how that case failed. Skills that fail on one step of a shared file have the same.
+    pub fault: Option<String>,
+    /// What shows that its repair is right.
+    pub proof: Vec<String>,
+    /// The cases that are still red, each with why, as far as they were run.
+    pub red: Vec<String>,
+}
+
+/// How the search for one skill ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Ending {
+    /// No case was red.
+    Sound,
+    /// With the waiting generations, every case passes.
+    Repaired,
+    /// More cases pass with them, and some are still red.
+    PartlyRepaired,
+    /// Nothing was proved.
+    NotRepaired,
+    /// The steps work, and ground truth disagrees. That is never repaired.
+    AppBroken,
+}
+
+impl Outcome {
+    /// Whether every case passes once the waiting generations are applied.
+    pub fn is_green(&self) -> bool {
+        self.skills.iter().all(|skill| matches!(skill.ending, Ending::Sound | Ending::Repaired))
+    }
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Sound => "sound",
+            Self::Repaired => "repaired",
+            Self::PartlyRepaired => "partly repaired",
+            Self::NotRepaired => "not repaired",
+            Self::AppBroken => "the app is broken",
+        })
+    }
+}

@@ -1,0 +1,254 @@
+//! How likely it is that an element is the one that a target used to mean: by its words, its kind and its place.
+
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::computer::Kind;
+use teachreplay_engine::matching::family;
+
+use super::scene::{Scene, Sought};
+use super::{factor_if, points_if};
+use crate::candidate::sets_a_field;
+use crate::page::{RECORDS, SeenPage};
+use crate::words::{CONFIRMERS, RETREATS, Words, says_any};
+
+/// The roles of what frames every page of an app.
+const PAGE_FRAME: [&str; 3] = ["navigation", "banner", "contentinfo"];
+/// Below this score, nothing speaks for an element.
+const HOPELESS: f64 = 0.13;
+
+/// An element that could be the sought one.
+pub(super) struct Suspect {
+    pub place: usize,
+    pub score: f64,
+    /// The action that the step needs for it, if that is not its own.
+    pub action: Option<&'static str>,
+    /// What speaks for it most.
+    pub why: String,
+}
+
+/// How well an element's kind fits a step.
+struct Fit {
+    action: Option<&'static str>,
+    /// 1 for the very kind that the step was taught on.
+    degree: f64,
+}
+
+/// How alike the words of an element are to the sought ones, and which of its words those are.
+pub(super) struct Likeness {
+    pub degree: f64,
+    source: &'static str,
+}
+
+/// Where the steps around the sought one have their elements.
+struct Surroundings {
+    previous: Option<usize>,
+    next: Option<usize>,
+    taken: Vec<usize>,
+    /// Whether the step before has set a field, so that this one may well send the form.
+    follows_field: bool,
+}
+
+impl Scene<'_> {
+    /// The elements of `page`, or those `among` some places, that could be the sought one, best first.
+    pub(super) fn suspects(&self, sought: &Sought, page: &SeenPage, among: Option<&[usize]>) -> Vec<Suspect> {
+        let places: Vec<usize> = among.map_or_else(|| page.shown().collect(), <[usize]>::to_vec);
+        let around = self.surroundings(sought, page);
+        let sets = sought.action.as_ref().is_some_and(sets_a_field);
+        // What a click has opened above the page is where the task goes on. A message has hardly any controls.
+        let is_in_new_layer = |place: &usize| page.floats(*place) && self.came_with_last_press(sought.at, page, *place);
+        let has_new_layer = among.is_none() && page.controls().filter(is_in_new_layer).count() > 1;
+        let mut fitting = Vec::new();
+        for place in places {
+            let Some(fit) = fit(sought, page, place) else { continue };
+            // What an opener has revealed belongs to the record that the opener is in.
+            let is_astray = among.is_none() && !sought.anchors.is_empty() && !sought.is_in_record(page, place);
+            let is_taken = around.taken.contains(&place);
+            if (is_astray && sought.needs_record()) || (is_taken && sets) || page.leaves_the_app(place) {
+                continue;
+            }
+            let is_behind = has_new_layer && !page.floats(place);
+            fitting.push((
+                place,
+                fit,
+                factor_if(is_astray, 0.5) * factor_if(is_taken, 0.85) * factor_if(is_behind, 0.6),
+            ));
+        }
+        // The fewer there are to choose from, the likelier each is.
+        let for_being_few = 0.2 / fitting.len().max(1) as f64;
+        let mut suspects = Vec::new();
+        for (place, fit, factor) in fitting {
+            let likeness = likeness(sought, page, place);
+            let for_its_place = self.place_score(sought, &around, page, place, among.is_some());
+            let mut score = (0.62 * likeness.degree + 0.3 * for_its_place + for_being_few + 0.04) * fit.degree;
+            let mut why = match likeness.degree {
+                0.3.. => format!("its {} is the closest to the old target's", likeness.source),
+                _ => "it stands in the old target's place".into(),
+            };
+            if let Some(kept) = sought.fingerprint.as_ref().and_then(|it| it.likeness(page, place)) {
+                if kept > score {
+                    why = format!("it has {:.0}% of what the old target had when the skill last passed", kept * 100.0);
+                }
+                score = 0.3 * score + 0.7 * score.max(kept) + 0.2 * (kept - 0.5);
+            }
+            let leads_away = says_any(page.label(place), &RETREATS) && likeness.degree < 0.6;
+            score *= factor;
+            if score >= HOPELESS && !leads_away {
+                suspects.push(Suspect { place, score: score.min(0.95), action: fit.action, why });
+            }
+        }
+        suspects.sort_by(|a, b| b.score.total_cmp(&a.score));
+        suspects
+    }
+
+    /// The score of the likeliest element; 1 where the old target itself fits one that was revealed.
+    pub fn best_score(&self, sought: &Sought, page: &SeenPage, among: Option<&[usize]>) -> f64 {
+        if let (Some(among), [place]) = (among, &page.meant(&sought.target, &sought.values)[..])
+            && among.contains(place)
+        {
+            return 1.0;
+        }
+        self.suspects(sought, page, among).first().map_or(0.0, |suspect| suspect.score)
+    }
+
+    fn surroundings(&self, sought: &Sought, page: &SeenPage) -> Surroundings {
+        let count = self.version.steps.len();
+        let earlier = (0..sought.at.min(count)).rev().take(3);
+        Surroundings {
+            previous: earlier.into_iter().find_map(|at| self.only_place(at, page)),
+            next: (sought.at + 1..count).take(3).find_map(|at| self.only_place(at, page)),
+            taken: if sought.action.is_some() { self.taken_places(sought.at, page) } else { Vec::new() },
+            follows_field: self
+                .version
+                .last_action_before(sought.at)
+                .is_some_and(|at| sets_a_field(&self.step(at).action)),
+        }
+    }
+
+    /// How well an element's place fits that of the step among the others, from 0 to 1.
+    fn place_score(
+        &self,
+        sought: &Sought,
+        around: &Surroundings,
+        page: &SeenPage,
+        place: usize,
+        is_revealed: bool,
+    ) -> f64 {
+        let traits = page.traits(place);
+        let mut score = 0.1;
+        let is_between = around.previous.is_none_or(|it| it < place) && around.next.is_none_or(|it| place < it);
+        if let Some(neighbour) = around.previous.or(around.next) {
+            let between = place.min(neighbour)..place.max(neighbour);
+            let controls_between = between.filter(|&other| page.is_shown(other) && page.is_control(other)).count();
+            score += points_if(is_between, 0.2) + 0.3 / controls_between.max(1) as f64;
+            let shares_a_form = traits.form.is_some() && traits.form == page.traits(neighbour).form;
+            score += points_if(shares_a_form, 0.15)
+                + points_if(shares_a_form && traits.submits && around.follows_field, 0.25);
+        }
+        let is_new = is_revealed || self.came_with_last_press(sought.at, page, place);
+        score += points_if(is_new, 0.3) + points_if(is_new && page.floats(place), 0.2);
+        let answers = sought.words.has_any(&CONFIRMERS) && is_new && (traits.submits || page.floats(place));
+        score += points_if(answers, 0.3);
+        score += points_if(!sought.anchors.is_empty() && sought.is_in_record(page, place), 0.4);
+        if let Some(scope) = sought.target.within.as_deref().filter(|_| sought.anchors.is_empty()) {
+            score += points_if(page.meant(scope, &sought.values).iter().any(|&up| page.holds(up, place)), 0.3);
+        }
+        let is_one_of_many = page.twins(place) > 2 && sought.anchors.is_empty() && sought.target.nth.is_none();
+        let is_frame = page.is_within(place, &PAGE_FRAME) && sought.role != "link" && !is_new;
+        score.min(1.0) * factor_if(is_one_of_many, 0.3) * factor_if(is_frame, 0.6)
+    }
+}
+
+/// How alike an element's words are to those of the sought one, from 0 to 1.
+pub(super) fn likeness(sought: &Sought, page: &SeenPage, place: usize) -> Likeness {
+    let (element, traits) = (page.element(place), page.traits(place));
+    let values = Words::of_all(sought.anchors.iter().map(|anchor| &anchor.text));
+    let spoken = |text: &str| Words::of(text).without(&values);
+    let name = spoken(page.label(place));
+    let path =
+        traits.address.as_deref().and_then(|address| url::Url::parse(address).ok()).filter(|_| page.navigates(place));
+    let path = path.map(|url| format!("{} {}", url.path(), url.fragment().unwrap_or_default())).unwrap_or_default();
+
+    let compare = |wanted: &Words| {
+        let best_of = |texts: &[String]| texts.iter().map(|text| wanted.likeness(&spoken(text))).fold(0.0, f64::max);
+        let mut sources = [
+            (wanted.likeness(&name), "name"),
+            (0.9 * wanted.likeness(&spoken(element.near.as_deref().unwrap_or_default())), "label"),
+            (0.95 * best_of(&traits.descriptions), "tooltip or placeholder"),
+            (0.85 * best_of(&traits.identifiers), "id"),
+            (0.7 * wanted.found_in(&spoken(&path)), "address"),
+            (0.7 * wanted.found_in(&Words::of_all(&traits.classes)), "icon"),
+        ];
+        // The text beside a button says what it is near, and little of what it does.
+        if element.kind == Kind::Other && element.checked.is_none() && sought.target.near.is_none() {
+            sources[1].0 *= 0.4;
+        }
+        sources.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let [(best, source), (second, _), ..] = sources;
+        Likeness { degree: best + (1.0 - best) * 0.3 * second, source }
+    };
+    let by_hints = compare(&sought.hints).degree;
+    if sought.words.is_empty() {
+        // It was known by a value alone, or by its role alone.
+        let shows_value = sought.anchors.iter().any(|anchor| crate::words::has_words(page.label(place), &anchor.text));
+        let was_named = sought.target.name.is_some() || sought.target.text.is_some();
+        let degree =
+            if shows_value && was_named { 0.5 + 0.5 / (1 + name.iter().count()) as f64 } else { 0.3 + 0.5 * by_hints };
+        return Likeness { degree, source: "name" };
+    }
+    let mut likeness = compare(&sought.words);
+    likeness.degree += (1.0 - likeness.degree) * 0.45 * by_hints;
+    likeness
+}
+
+fn fit(sought: &Sought, page: &SeenPage, place: usize) -> Option<Fit> {
+    let element = page.element(place);
+    let role = element.role.as_str();
+    let as_it_is = |degree: f64| Some(Fit { action: None, degree });
+    let as_a = |action: &'static str, degree: f64| Some(Fit { action: Some(action), degree });
+    let takes_text = matches!(element.kind, Kind::Field | Kind::Editor);
+    let is_list =
+        element.kind == Kind::Select || matches!(role, "listbox" | "radiogroup") || (role == "combobox" && !takes_text);
+    let is_box = matches!(role, "checkbox" | "switch" | "radio" | "menuitemcheckbox" | "menuitemradio");
+    let is_pressed = page.is_control(place) && element.kind == Kind::Other && !is_list;
+    let same_role = if role == sought.role { 1.0 } else { 0.93 };
+    match &sought.action {
+        Some(Action::Fill(_) | Action::Type(_)) if takes_text && !element.read_only && !element.disabled => {
+            let about = sought.words.clone().and(&sought.hints);
+            let wants_password = about.found_in(&Words::of("password")) > 0.0 || about.has_any(&["key", "pin", "code"]);
+            let is_search = role == "searchbox" && sought.role != "searchbox" && !about.has_any(&["search", "filter"]);
+            as_it_is(
+                factor_if(element.password && !wants_password && !about.is_empty(), 0.4) * factor_if(is_search, 0.7),
+            )
+        }
+        Some(Action::Fill(_)) if is_list => as_a("select", 0.8),
+        Some(Action::Fill(_)) if role == "slider" => as_it_is(0.8),
+        Some(Action::Fill(_) | Action::Type(_)) => None,
+        Some(Action::Select(_)) if is_list || role == "combobox" => as_it_is(1.0),
+        Some(Action::Select(select)) if takes_text && select.labels.len() == 1 => as_a("fill", 0.8),
+        Some(Action::Select(_)) if is_pressed && !is_box && !page.navigates(place) => {
+            as_it_is(if page.traits(place).opens { 0.85 } else { 0.5 })
+        }
+        Some(Action::Select(_)) => None,
+        Some(Action::Check(_) | Action::Uncheck(_)) if element.checked.is_some() => as_it_is(1.0),
+        Some(Action::Check(_) | Action::Uncheck(_)) if is_pressed => as_a("click", 0.6),
+        Some(Action::Check(_) | Action::Uncheck(_)) => None,
+        Some(Action::Upload(_)) if element.kind == Kind::File => as_it_is(1.0),
+        Some(Action::Upload(_)) => as_it_is(0.5).filter(|_| is_pressed && !page.navigates(place)),
+        Some(Action::Press(_)) => as_it_is(same_role).filter(|_| role == sought.role || takes_text),
+        Some(Action::Click(_) | Action::DoubleClick(_)) if role != sought.role => match () {
+            _ if is_box => as_it_is(0.65),
+            _ if is_pressed => as_it_is(same_role * factor_if(element.disabled, 0.85)),
+            _ if is_list => as_it_is(0.5),
+            _ if sought.role.is_empty() && sought.words.likeness(&Words::of(page.label(place))) > 0.6 => as_it_is(0.7),
+            _ if family(&sought.role).contains(&role) => as_it_is(same_role),
+            // A name in a list is often worked through a handler on the list.
+            _ => as_it_is(0.6).filter(|_| shows_only_an_anchor(sought, page, place)),
+        },
+        _ if role == sought.role || family(&sought.role).contains(&role) => as_it_is(same_role),
+        _ if RECORDS.contains(&role) && RECORDS.contains(&sought.role.as_str()) => as_it_is(0.9),
+        _ => as_it_is(0.7).filter(|_| !page.label(place).is_empty() && page.label(place).len() < 100),
+    }
+}
+
+fn shows_only_an_anchor(sought: &Sought, page: &SeenPage, place: usize) -> bool {
+    sought.words.is_empty() && sought.anchors.iter().any(|anchor| page.holders_of(&anchor.text).contains(&place))
+}

@@ -1,0 +1,99 @@
+//! Storing what became of each guess.
+
+use std::path::Path;
+
+use teachreplay_engine::source::FORMAT_VERSION;
+
+use super::skill::Repair;
+use super::{Event, Halt};
+use crate::candidate::{Candidate, Change};
+use crate::judge::Attempt;
+use crate::propose::Proposal;
+use crate::released::released_patches;
+use crate::store::{Generation, Record, Standing};
+use crate::trial::CaseRun;
+
+impl Repair<'_, '_, '_> {
+    /// Makes a candidate the best one. Each file that it changes gets a generation, which waits for a person.
+    pub fn keep(&mut self, candidate: &Candidate, reason: &str, cases: &[CaseRun]) -> Result<(), Halt> {
+        for file in candidate.files_changed_from(&self.all.best) {
+            let mut record = self.record(candidate, &file, Standing::Proved, reason, cases)?;
+            record.proof = self.proof.clone();
+            record.generation.to_update = self.outdated.clone();
+            let record = self.store(record)?;
+            let files = &mut self.all.outcome.files;
+            files.retain(|known| known.generation.skill != file);
+            files.push(record);
+        }
+        self.all.best = candidate.clone();
+        Ok(())
+    }
+
+    /// Stores a candidate that `cases` were run with, under the file that it has changed last.
+    pub fn store_tried(
+        &mut self,
+        candidate: &Candidate,
+        standing: Standing,
+        reason: &str,
+        cases: &[CaseRun],
+    ) -> Result<(), Halt> {
+        let Some(last) = candidate.changes.last() else { return Ok(()) };
+        let record = self.record(candidate, &last.file, standing, reason, cases)?;
+        self.store(record).map(drop)
+    }
+
+    /// Stores a guess that was not let through.
+    pub fn store_refused(&mut self, from: &Attempt, proposal: &Proposal, reason: &str) -> Result<(), Halt> {
+        let source = from.version.skill.span.source();
+        let file = teachreplay_engine::source::identity(source.path());
+        let mut candidate = from.version.candidate.clone();
+        candidate.bases.entry(file.clone()).or_insert_with(|| source.text().into());
+        candidate.drafts = candidate.drafts.with(&file, source.text().into());
+        for (patch, reason) in proposal.patches.clone() {
+            candidate.changes.push(Change { file: file.clone(), patch, reason });
+        }
+        self.store_tried(&candidate, Standing::Refused, reason, &[])
+    }
+
+    /// It gets its number when it is stored.
+    fn record(
+        &self,
+        candidate: &Candidate,
+        file: &Path,
+        standing: Standing,
+        reason: &str,
+        cases: &[CaseRun],
+    ) -> Result<Record, Halt> {
+        let secrets =
+            cases.iter().chain(self.known.values()).next().map(|case| case.secrets.clone()).unwrap_or_default();
+        let mut changes: Vec<Change> = candidate.changes.iter().filter(|change| change.file == file).cloned().collect();
+        for change in &mut changes {
+            change.reason = secrets.redact(&change.reason);
+        }
+        let generation = Generation {
+            version: FORMAT_VERSION,
+            number: 0,
+            skill: file.into(),
+            standing,
+            reason: secrets.redact(reason),
+            diagnosis: self.diagnosis.clone().ok_or_else(|| Halt::CannotRun("no case was diagnosed".into()))?,
+            patches: released_patches(changes.iter().map(|change| &change.patch)).unwrap_or_default(),
+            diff: secrets.redact(&candidate.diff(file)),
+            to_update: Vec::new(),
+            base: candidate.bases.get(file).cloned().unwrap_or_default(),
+            text: candidate.text(file).into(),
+            run: cases.iter().map(|case| case.result.clone()).collect(),
+        };
+        Ok(Record { generation, changes, proof: Vec::new() })
+    }
+
+    fn store(&mut self, mut record: Record) -> Result<Record, Halt> {
+        // A run that was cut short says nothing of the candidate.
+        if self.all.search.runner.is_cancelled() {
+            return Err(Halt::Interrupted);
+        }
+        self.all.search.store.add(&mut record).map_err(Halt::CannotStore)?;
+        (self.all.on_event)(Event::Judged(&record));
+        Ok(record)
+    }
+}

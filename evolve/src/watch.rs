@@ -1,0 +1,194 @@
+//! Takes part in the replay of a trial: it notes the pages, keeps guesses within their limits, and ends waits early.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::computer::{Element, PageRequest};
+use teachreplay_engine::model::Skill;
+use teachreplay_engine::replay::{Failure, ReplayHooks};
+use teachreplay_engine::risk::GuessLimits;
+use teachreplay_engine::{Page, Values};
+
+use crate::candidate::{Candidate, Home, Version, presses, sets_a_field, span_inside};
+use crate::explore::{Exploring, Finding, explore};
+use crate::fingerprint::Fingerprints;
+use crate::limits::StepLimits;
+use crate::page::SeenPage;
+use crate::propose::Scene;
+use crate::red_lines::RedLines;
+
+/// How long a page may be at rest before a step of a trial gives up.
+const PATIENCE: Duration = Duration::from_millis(1200);
+/// The same for a page that has just been loaded, whose scripts may think for a while before they draw.
+const PATIENCE_AFTER_LOAD: Duration = Duration::from_secs(3);
+
+/// What the replays of one trial are watched for.
+pub struct Guide {
+    pub(crate) candidate: Candidate,
+    pub(crate) red_lines: RedLines,
+    pub(crate) fingerprints: Arc<Fingerprints>,
+    pub(crate) hurry: Option<Hurry>,
+    pub(crate) exploring: Exploring,
+}
+
+/// The steps that do not wait out their timeouts: those of one skill, from a position on.
+#[derive(Clone)]
+pub(crate) struct Hurry {
+    pub skill: Home,
+    pub from: usize,
+}
+
+/// Watches one replay. Whoever runs the trial gives it to the replay as its hooks, and then calls [`Self::end`].
+pub struct Watch {
+    guide: Arc<Guide>,
+    version: Version,
+    hurry_from: Option<usize>,
+    /// The last step that has begun, by its position.
+    current: usize,
+    seen: Watched,
+}
+
+/// What a [`Watch`] has seen.
+#[derive(Clone, Debug, Default)]
+pub struct Watched {
+    /// By the position of a step, the page just before it acted.
+    before: BTreeMap<usize, Arc<SeenPage>>,
+    pub(crate) end: Arc<SeenPage>,
+    /// By the position of a step, the requests from its beginning to that of the next.
+    requests: BTreeMap<usize, Vec<PageRequest>>,
+    /// Whether the page tells of its requests, and can hold them back.
+    pub(crate) knows_requests: bool,
+    pub(crate) explored: Exploring,
+    pub(crate) findings: Vec<Finding>,
+}
+
+impl Guide {
+    /// The watch for a replay of `skill`, which was read through the trial's drafts. The error is a message.
+    pub fn watch(self: &Arc<Self>, skill: &Arc<Skill>) -> Result<Watch, String> {
+        let version = Version::new(self.candidate.clone(), skill.clone()).map_err(|error| error.message)?;
+        let is_for_it = |hurry: &&Hurry| Home::of(span_inside(skill)).is_ok_and(|home| home == hurry.skill);
+        let hurry_from = self.hurry.as_ref().filter(is_for_it).map(|hurry| hurry.from);
+        Ok(Watch { guide: self.clone(), version, hurry_from, current: 0, seen: Watched::default() })
+    }
+}
+
+impl ReplayHooks for Watch {
+    fn patience(&mut self, number: usize) -> Option<Duration> {
+        let at = number - 1;
+        let from = self.hurry_from.filter(|from| *from <= at)?;
+        let steps = &self.version.skill.steps;
+        // Such a step was written for something that takes its time.
+        let is_slow =
+            steps.get(at).is_some_and(|step| step.timeout.is_some() || matches!(step.action, Action::Wait(_)));
+        if is_slow && at != from {
+            return None;
+        }
+        let follows_load = at > 0 && matches!(steps[at - 1].action, Action::Goto(_) | Action::Go(_));
+        Some(if follows_load { PATIENCE_AFTER_LOAD } else { PATIENCE })
+    }
+
+    fn limits(&mut self, number: usize, values: &Values, _recovered: bool) -> Option<Arc<dyn GuessLimits>> {
+        Some(Arc::new(self.limits_at(number - 1, values)?))
+    }
+
+    fn step_begins(&mut self, number: usize, values: &Values, page: &mut dyn Page) {
+        if !self.version.skill.uses_page() {
+            return;
+        }
+        self.note_requests(page);
+        self.current = number - 1;
+        let action = self.version.action(self.current);
+        // What a guess has set off may come a little later, while the skill only waits or reads.
+        if presses(action) || sets_a_field(action) || matches!(action, Action::Goto(_) | Action::Drag(_)) {
+            page.hold_back(self.limits_at(self.current, values).and_then(|limits| limits.forbidden_requests()));
+        }
+        if action.target().is_none() && !matches!(action.name(), "wait" | "run" | "request") && self.current > 0 {
+            self.note_page(page);
+        }
+    }
+
+    fn target_found(&mut self, _number: usize, _element: &Element, page: &mut dyn Page) {
+        if !self.seen.before.contains_key(&self.current) {
+            self.note_page(page);
+        }
+    }
+}
+
+impl Watch {
+    fn limits_at(&self, at: usize, values: &Values) -> Option<StepLimits> {
+        let guessed = self.version.is_guessed(at);
+        if !guessed && !(at > 0 && self.version.is_guessed(at - 1)) {
+            return None;
+        }
+        let taught = self.version.taught_at(at, values, &self.guide.fingerprints);
+        Some(StepLimits { red_lines: self.guide.red_lines.clone(), taught, guessed })
+    }
+
+    fn note_page(&mut self, page: &mut dyn Page) {
+        self.seen.before.insert(self.current, Arc::new(SeenPage::of(page).unwrap_or_default()));
+    }
+
+    fn note_requests(&mut self, page: &mut dyn Page) {
+        let requests = page.take_requests();
+        self.seen.knows_requests = requests.is_some();
+        self.seen.requests.entry(self.current).or_default().extend(requests.unwrap_or_default());
+    }
+
+    /// Looks at the page on which the replay has ended, and after a `failure` explores it. Truth must have been read.
+    pub fn end(
+        mut self,
+        failure: Option<&Failure>,
+        values: &Values,
+        app_url: Option<&str>,
+        page: &mut dyn Page,
+    ) -> Watched {
+        if !self.version.skill.uses_page() {
+            return self.seen;
+        }
+        self.note_requests(page);
+        self.seen.end = Arc::new(SeenPage::of(page).unwrap_or_default());
+        if let Some(failure) = failure {
+            let failed = crate::trial::failed_at(&self.version.skill, failure);
+            let scene = Scene::new(&self.version, &self.seen, failed, values, &self.guide.fingerprints);
+            let explored = explore(&scene, failure.cause, &self.guide, app_url, page);
+            (self.seen.explored, self.seen.findings) = (explored.how, explored.findings);
+        }
+        page.hold_back(None);
+        self.seen
+    }
+}
+
+impl Watched {
+    /// For a run that was not watched: from the page's elements after each step that ran.
+    pub fn from_outlines(outlines: &[Vec<Element>]) -> Self {
+        let pages: Vec<Arc<SeenPage>> = outlines.iter().map(|page| Arc::new(SeenPage::of_outline(page))).collect();
+        let end = pages.last().cloned().unwrap_or_default();
+        Self { before: (1..).zip(pages).collect(), end, explored: Exploring::Everything, ..Self::default() }
+    }
+
+    /// Whether the run may have changed the machine through the browser.
+    pub fn may_have_written(&self) -> bool {
+        !self.knows_requests || self.requests.values().flatten().any(PageRequest::may_write)
+    }
+
+    /// The page just before the step at `at` acted, if it came that far.
+    pub(crate) fn before(&self, at: usize) -> Option<&SeenPage> {
+        self.before.get(&at).map(Arc::as_ref)
+    }
+
+    pub(crate) fn requests_of(&self, at: usize) -> &[PageRequest] {
+        self.requests.get(&at).map_or(&[], Vec::as_slice)
+    }
+
+    /// The first request that a guess was kept from making.
+    pub(crate) fn held_back(&self) -> Option<&PageRequest> {
+        self.requests.values().flatten().find(|request| request.held_back)
+    }
+
+    pub(crate) fn all_pages(&self) -> Vec<&SeenPage> {
+        let found = self.findings.iter().map(|finding| &finding.page);
+        self.before.values().chain([&self.end]).chain(found).map(Arc::as_ref).collect()
+    }
+}
