@@ -3,13 +3,14 @@
 
 import { nameOf } from "./accname.js";
 import { drifted, elementOf } from "./describe.js";
-import { clearCache, focused, labelsOf } from "./dom.js";
+import { clearCache, labelsOf } from "./dom.js";
 import { askHooks, send } from "./messages.js";
 import { nearNode, nearText } from "./near.js";
 import { CONTROLS, roleOf } from "./roles.js";
 import { originals } from "./search.js";
 import { isShown, surfacesOf } from "./visibility.js";
 import { textOf } from "./visible-text.js";
+import { wrap } from "./wrap.js";
 
 /** When each `delay` ends in this document. @type {Map<number, number>} */
 export const delays = new Map();
@@ -19,7 +20,6 @@ const covers = new Map();
 const dead = new WeakSet();
 /** @type {WeakSet<EventTarget>} */
 const decoys = new WeakSet();
-let wrapped = 0;
 
 /** @type {(element: Element) => boolean} */
 export const isDead = (element) => dead.has(element);
@@ -107,31 +107,6 @@ function copy(element, where) {
   clearCache();
   if (!isShown(twin)) /** @type {HTMLElement} */ (twin).style.cssText = "all:revert!important";
   return twin;
-}
-
-/** @type {(element: Element) => () => boolean} */
-function wrap(element) {
-  if (wrapped === 0) askHooks("tolerateWrapping");
-  wrapped += 1;
-  element.classList.add(`drift-${wrapped}`);
-  // Rows, items and frames cannot be put into a container without changing what they are.
-  if (element.matches("tr,td,th,li,option,summary,iframe,[slot]")) return () => true;
-  const [outer, inner] = [0, 1].map((depth) => {
-    const container = Object.assign(document.createElement("span"), {
-      id: `drift-${wrapped}-${depth}`,
-      className: "drift-container",
-    });
-    container.dataset.teachreplayWrap = "";
-    container.style.display = "contents";
-    return container;
-  });
-  const focus = focused();
-  element.before(outer);
-  outer.append(inner);
-  if ("moveBefore" in inner && typeof inner.moveBefore === "function") inner.moveBefore(element, null);
-  else inner.append(element);
-  if (focus instanceof HTMLElement && focus !== focused()) focus.focus();
-  return () => true;
 }
 
 /** Each kind makes its change and gives the test of whether a re-render has left it in force.

@@ -350,58 +350,74 @@ set(element,{own,record:()=>tests.every(test=>test())});if(depth+1<levels.length
 keepsRecord(element,holders.get(element)??[],inner):own;return()=>holds(element,inner)&&isKept()})}}return{...described,
 near,ancestors:[...around.map(handleOf),...outer.flat().reverse()]}});const layouts=[...holders??[]].map(([root,own])=>layoutOf(
 root,own,levels[depth+1]));return{elements:elements2,layouts}})}var frameIds=new WeakMap;var frameElements=()=>roots().length===
-1&&window.length===0?[]:select(document,"iframe,frame,object,embed").filter(frame=>frameIds.has(frame));var delays=new Map;var covers=new Map;var dead=new WeakSet;var decoys=new WeakSet;var wrapped=0;var isDead=element=>dead.
-has(element);function applyDriftTo(event){const path=event.composedPath();const decoy=!event.type.endsWith("over")&&path.
-some(target=>decoys.has(target));if(decoy)send("decoy_touched");if(!decoy&&!path.some(target=>dead.has(target)))return;event.
-preventDefault();event.stopImmediatePropagation();if(event.type==="change"&&path[0]instanceof HTMLInputElement&&path[0].
-type==="file")path[0].value=""}function placeCovers(){for(const[element,sheet]of covers){const{left,top,width,height}=element.
-getBoundingClientRect();const box=`left:${left-1}px;top:${top-1}px;width:${width+2}px;height:${height+2}px`;sheet.style.
-cssText=element.isConnected?`position:fixed;z-index:2147483647;background:#888c;${box}`:""}}function labelOf(element){clearCache();
-return nameOf(element,{styled:false}).name||(CONTROLS.has(roleOf(element))?nearText(element)??"":textOf(element))}function textsIn(element){
-const walker=document.createTreeWalker(element,NodeFilter.SHOW_TEXT);const texts=[];while(walker.nextNode())if(walker.currentNode.
-nodeValue?.trim())texts.push(walker.currentNode);return texts}function stateName(element,name){element.removeAttribute("\
-aria-labelledby");element.setAttribute("aria-label",name)}function rename(element,to){const{name,texts}=nameOf(element);
-const beside=!name&&CONTROLS.has(roleOf(element))?nearNode(element):void 0;let nodes=texts;if(!name)nodes=beside?[beside]:
-textsIn(element);nodes.forEach((node,at)=>node.data=at===0?to:"");if(element.getAttribute("placeholder")===name)element.
-setAttribute("placeholder",to);if(nodes.length===0&&labelOf(element)!==to)stateName(element,to);if(name&&labelOf(element)!==
-to)stateName(element,to);const now=labelOf(element);return()=>name?nameOf(element,{styled:false}).name===now:nodes.every(
-node=>node.isConnected)&&(nodes[0]?.data??to)===to}function restyle(element,property,value){const{style}=element;style.setProperty(
-property,value,"important");return()=>style.getPropertyValue(property)===value}function copy(element,where){const twin=element.
-cloneNode(true);for(const part of[twin,...twin.querySelectorAll("*")]){for(const attribute of["id","name","required","au\
-tofocus"])part.removeAttribute(attribute)}twin.setAttribute("tabindex","-1");if(twin.matches("button,input[type=submit]"))
-twin.setAttribute("type","button");const{name}=nameOf(element);if(name)stateName(twin,name);(element.closest("label")??element)[where](
-twin);clearCache();if(!isShown(twin))twin.style.cssText="all:revert!important";return twin}function wrap(element){if(wrapped===
-0)askHooks("tolerateWrapping");wrapped+=1;element.classList.add(`drift-${wrapped}`);if(element.matches("tr,td,th,li,opti\
-on,summary,iframe,[slot]"))return()=>true;const[outer,inner]=[0,1].map(depth=>{const container=Object.assign(document.createElement(
-"span"),{id:`drift-${wrapped}-${depth}`,className:"drift-container"});container.dataset.teachreplayWrap="";container.style.
-display="contents";return container});const focus=focused();element.before(outer);outer.append(inner);if("moveBefore"in inner&&
-typeof inner.moveBefore==="function")inner.moveBefore(element,null);else inner.append(element);if(focus instanceof HTMLElement&&
-focus!==focused())focus.focus();return()=>true}var KINDS={rename,wrap,decorate(element){const{name}=nameOf(element);const mark2=element.
-matches("input:not([type=submit],[type=button]),select,textarea")?" *":"\u2026";if(!name)return CONTROLS.has(roleOf(element))&&
-nearNode(element)?rename(element,labelOf(element)+mark2):()=>true;stateName(element,name+mark2);return()=>element.getAttribute(
-"aria-label")===name+mark2},move(element){const surface=surfacesOf(element)[0]??element;restyle(surface,"margin-top","24\
-px");restyle(surface,"order","1");return restyle(surface,"margin-inline-start","48px")},delay(element,{secs,nanos},number){
-const until=delays.get(number)??performance.now()+secs*1e3+nanos/1e6;delays.set(number,until);if(until<=performance.now())
-return()=>true;const parts=[element,...labelsOf(element)];const[hidden]=parts.map(part=>restyle(part,"visibility","hidde\
-n"));let over=false;setTimeout(()=>{over=true;for(const part of parts)part.style.removeProperty("visibility");askHooks("\
-discard");send("changed")},until-performance.now());return()=>over||hidden()},decoy(element){const named=nameOf(element).
-name!=="";const label=labelOf(element);const twin=copy(element,"before");if(!named)for(const text of textsIn(twin))text.
-data=text.data.replace(/[\p{L}\p{N}]+/gu,"$&x");else if(!twin.matches("select,textarea"))textsIn(twin).forEach((text,at)=>text.
-data=at===0?`${label} copy`:"");if(named)stateName(twin,`${label} copy`);decoys.add(twin);return()=>twin.isConnected},remove(element){
-for(const label of labelsOf(element))if(label.querySelectorAll("input,select,textarea").length<2)restyle(label,"display",
-"none");element.setAttribute("disabled","");if(element.matches("[type=file]"))element.setAttribute("type","hidden");return restyle(
-element,"display","none")},disable(element){const attribute="disabled"in element?"disabled":"aria-disabled";element.setAttribute(
-attribute,"true");return()=>element.hasAttribute(attribute)},cover(element){const host=document.createElement("div");const root=host.
-attachShadow({mode:"closed"});for(const surface of surfacesOf(element))covers.set(surface,root.appendChild(document.createElement(
-"div")));(element.closest("dialog:modal,:popover-open")??document.documentElement).append(host);placeCovers();return()=>host.
-isConnected},duplicate(element,_,number){const twin=copy(element,"after");originals.set(twin,element);mark(twin,number,()=>true);
-return()=>twin.isConnected},swap(element,handle,number){const other=elementOf(handle);if(!other)throw new Error("the two\
- fields of a swap must be in the same frame");const own=labelOf(element);const its=labelOf(other);mark(other,number,rename(
-other,own));return rename(element,its)},deaden(element){for(const part of[element,...surfacesOf(element)])dead.add(part);
-return()=>true}};function mark(element,number,inForce){drifted.set(element,(drifted.get(element)??new Map).set(number,inForce))}
-var makeChange=(change,element,number)=>KINDS[change.kind](element,change.with,number);function injectDrift({drift:number,
-handle,change}){const element=elementOf(handle);if(!element?.isConnected||drifted.get(element)?.get(number)?.())return;mark(
-element,number,makeChange(change,element,number));askHooks("discard")}var events;var logged=new WeakSet;addEventListener("invalid",event=>event.isTrusted&&events?.push(event),true);function watchForValidation(kind){
+1&&window.length===0?[]:select(document,"iframe,frame,object,embed").filter(frame=>frameIds.has(frame));var UNWRAPPABLE="html,body,tr,td,th,thead,tbody,tfoot,caption,li,dt,dd,option,summary,legend,iframe,[slot]";var MAX_LEVELS2=6;
+var MAX_COMPARED=60;var RELATION=/([^\s>+~,]*)\s*([>+~])\s*(?=([^\s>+~,]+))/g;var wrapped=0;function selectorsIn(holder){
+try{return[...holder.cssRules].flatMap(rule=>{if(rule instanceof CSSStyleRule)return[rule.selectorText];if(rule instanceof
+CSSImportRule)return rule.styleSheet?selectorsIn(rule.styleSheet):[];return rule instanceof CSSGroupingRule?selectorsIn(
+rule):[]})}catch{return[]}}function mayFit(element,compound){try{return element?.matches(compound.replace(/(?<!\\):.*/,"")||
+"*")??false}catch{return false}}function isTiedByRule(element,selectors){const ties=([,left,combinator,right])=>{const outer=left.
+match(/^[\w-]*(?:[.#][\w-]+)?/)?.[0]??"";if(combinator===">")return mayFit(element,right)&&mayFit(element.parentElement,
+outer);const followsIt=mayFit(element,outer)&&mayFit(element.nextElementSibling,right);return followsIt||mayFit(element,
+right)&&mayFit(element.previousElementSibling,outer)};return selectors.some(selector=>[...selector.matchAll(RELATION)].some(
+ties))}function looksOf(elements2){const looks=elements2.map(element=>{const{x,y,width,height}=element.getBoundingClientRect();
+const{display,visibility,opacity,position,pointerEvents,zIndex}=getComputedStyle(element);return[[x,y,width,height].map(
+Math.round),display,visibility,opacity,position,pointerEvents,zIndex]});return JSON.stringify(looks)}function move(parent,element,before2){
+const focus=focused();if("moveBefore"in parent&&typeof parent.moveBefore==="function")parent.moveBefore(element,before2);else
+parent.insertBefore(element,before2);if(focus instanceof HTMLElement&&focus!==focused())focus.focus()}function tryToWrap(element,parent){
+const[outer,inner]=[0,1].map(depth=>{const container=Object.assign(document.createElement("span"),{id:`drift-${wrapped}-${depth}`,
+className:"drift-container"});container.dataset.teachreplayWrap="";container.style.display="contents";return container});
+const affected=[element,parent,...parent.children,...element.querySelectorAll("*")].slice(0,MAX_COMPARED);const before2=looksOf(
+affected);element.before(outer);outer.append(inner);move(inner,element,null);if(looksOf(affected)===before2)return true;
+move(parent,element,outer);outer.remove();return false}function wrap(element){if(wrapped===0)askHooks("tolerateWrapping");
+wrapped+=1;element.classList.add(`drift-${wrapped}`);const root=element.getRootNode();const sheets=[...root.styleSheets,
+...root.adoptedStyleSheets];const selectors=sheets.flatMap(selectorsIn).filter(selector=>/[>+~]/.test(selector));for(const up of[
+...upFrom(element)].slice(0,MAX_LEVELS2)){const parent=up.parentElement;if(!parent||up.getRootNode()!==root||up.matches(
+UNWRAPPABLE)||isTiedByRule(up,selectors))continue;if(tryToWrap(up,parent))break}return()=>true}var delays=new Map;var covers=new Map;var dead=new WeakSet;var decoys=new WeakSet;var isDead=element=>dead.has(element);
+function applyDriftTo(event){const path=event.composedPath();const decoy=!event.type.endsWith("over")&&path.some(target=>decoys.
+has(target));if(decoy)send("decoy_touched");if(!decoy&&!path.some(target=>dead.has(target)))return;event.preventDefault();
+event.stopImmediatePropagation();if(event.type==="change"&&path[0]instanceof HTMLInputElement&&path[0].type==="file")path[0].
+value=""}function placeCovers(){for(const[element,sheet]of covers){const{left,top,width,height}=element.getBoundingClientRect();
+const box=`left:${left-1}px;top:${top-1}px;width:${width+2}px;height:${height+2}px`;sheet.style.cssText=element.isConnected?
+`position:fixed;z-index:2147483647;background:#888c;${box}`:""}}function labelOf(element){clearCache();return nameOf(element,
+{styled:false}).name||(CONTROLS.has(roleOf(element))?nearText(element)??"":textOf(element))}function textsIn(element){const walker=document.
+createTreeWalker(element,NodeFilter.SHOW_TEXT);const texts=[];while(walker.nextNode())if(walker.currentNode.nodeValue?.trim())
+texts.push(walker.currentNode);return texts}function stateName(element,name){element.removeAttribute("aria-labelledby");
+element.setAttribute("aria-label",name)}function rename(element,to){const{name,texts}=nameOf(element);const beside=!name&&
+CONTROLS.has(roleOf(element))?nearNode(element):void 0;let nodes=texts;if(!name)nodes=beside?[beside]:textsIn(element);nodes.
+forEach((node,at)=>node.data=at===0?to:"");if(element.getAttribute("placeholder")===name)element.setAttribute("placehold\
+er",to);if(nodes.length===0&&labelOf(element)!==to)stateName(element,to);if(name&&labelOf(element)!==to)stateName(element,
+to);const now=labelOf(element);return()=>name?nameOf(element,{styled:false}).name===now:nodes.every(node=>node.isConnected)&&
+(nodes[0]?.data??to)===to}function restyle(element,property,value){const{style}=element;style.setProperty(property,value,
+"important");return()=>style.getPropertyValue(property)===value}function copy(element,where){const twin=element.cloneNode(
+true);for(const part of[twin,...twin.querySelectorAll("*")]){for(const attribute of["id","name","required","autofocus"])
+part.removeAttribute(attribute)}twin.setAttribute("tabindex","-1");if(twin.matches("button,input[type=submit]"))twin.setAttribute(
+"type","button");const{name}=nameOf(element);if(name)stateName(twin,name);(element.closest("label")??element)[where](twin);
+clearCache();if(!isShown(twin))twin.style.cssText="all:revert!important";return twin}var KINDS={rename,wrap,decorate(element){
+const{name}=nameOf(element);const mark2=element.matches("input:not([type=submit],[type=button]),select,textarea")?" *":"\
+\u2026";if(!name)return CONTROLS.has(roleOf(element))&&nearNode(element)?rename(element,labelOf(element)+mark2):()=>true;
+stateName(element,name+mark2);return()=>element.getAttribute("aria-label")===name+mark2},move(element){const surface=surfacesOf(
+element)[0]??element;restyle(surface,"margin-top","24px");restyle(surface,"order","1");return restyle(surface,"margin-in\
+line-start","48px")},delay(element,{secs,nanos},number){const until=delays.get(number)??performance.now()+secs*1e3+nanos/
+1e6;delays.set(number,until);if(until<=performance.now())return()=>true;const parts=[element,...labelsOf(element)];const[
+hidden]=parts.map(part=>restyle(part,"visibility","hidden"));let over=false;setTimeout(()=>{over=true;for(const part of parts)
+part.style.removeProperty("visibility");askHooks("discard");send("changed")},until-performance.now());return()=>over||hidden()},
+decoy(element){const named=nameOf(element).name!=="";const label=labelOf(element);const twin=copy(element,"before");if(!named)
+for(const text of textsIn(twin))text.data=text.data.replace(/[\p{L}\p{N}]+/gu,"$&x");else if(!twin.matches("select,texta\
+rea"))textsIn(twin).forEach((text,at)=>text.data=at===0?`${label} copy`:"");if(named)stateName(twin,`${label} copy`);decoys.
+add(twin);return()=>twin.isConnected},remove(element){for(const label of labelsOf(element))if(label.querySelectorAll("in\
+put,select,textarea").length<2)restyle(label,"display","none");element.setAttribute("disabled","");if(element.matches("[\
+type=file]"))element.setAttribute("type","hidden");return restyle(element,"display","none")},disable(element){const attribute="\
+disabled"in element?"disabled":"aria-disabled";element.setAttribute(attribute,"true");return()=>element.hasAttribute(attribute)},
+cover(element){const host=document.createElement("div");const root=host.attachShadow({mode:"closed"});for(const surface of surfacesOf(
+element))covers.set(surface,root.appendChild(document.createElement("div")));(element.closest("dialog:modal,:popover-ope\
+n")??document.documentElement).append(host);placeCovers();return()=>host.isConnected},duplicate(element,_,number){const twin=copy(
+element,"after");originals.set(twin,element);mark(twin,number,()=>true);return()=>twin.isConnected},swap(element,handle,number){
+const other=elementOf(handle);if(!other)throw new Error("the two fields of a swap must be in the same frame");const own=labelOf(
+element);const its=labelOf(other);mark(other,number,rename(other,own));return rename(element,its)},deaden(element){for(const part of[
+element,...surfacesOf(element)])dead.add(part);return()=>true}};function mark(element,number,inForce){drifted.set(element,
+(drifted.get(element)??new Map).set(number,inForce))}var makeChange=(change,element,number)=>KINDS[change.kind](element,
+change.with,number);function injectDrift({drift:number,handle,change}){const element=elementOf(handle);if(!element?.isConnected||
+drifted.get(element)?.get(number)?.())return;mark(element,number,makeChange(change,element,number));askHooks("discard")}var events;var logged=new WeakSet;addEventListener("invalid",event=>event.isTrusted&&events?.push(event),true);function watchForValidation(kind){
 events=kind==="click"||kind==="keys"?[]:void 0}function shownEvent(){return events?.find(event=>event.target===focused()&&
 !event.defaultPrevented)}function validationMessage(){const field=shownEvent()?.target;return field?.validationMessage??
 ""}function logValidation(){const event=shownEvent();if(!event||logged.has(event))return;logged.add(event);const{name}=nameOf(

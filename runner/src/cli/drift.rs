@@ -9,6 +9,7 @@ use super::common::{Jobs, Running, SUITES, refuse_live};
 use super::{Refusal, note, say};
 use crate::drift::{Wanted, pin, study};
 use crate::output::Inputs;
+use crate::run::Selection;
 use crate::{Exit, Suite};
 
 const EXAMPLES: &str = "\
@@ -16,6 +17,7 @@ Exit status: 1 if a skill is brittle, or a drift escaped.
 
 Examples:
   teachreplay drift suites/report.suite.toml
+  teachreplay drift suites october --tag smoke --shard 1/4
   teachreplay drift suites/report.suite.toml --kind remove --kind swap --pin";
 
 #[derive(clap::Args)]
@@ -24,6 +26,9 @@ pub(super) struct Arguments {
     /// A suite or a folder of them
     #[arg(default_value = SUITES)]
     path: PathBuf,
+    /// Make drift only from cases whose id contains one of these
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
     /// Generate only this kind
     #[arg(long, value_name = "K", value_parser = KINDS)]
     kind: Vec<String>,
@@ -40,6 +45,8 @@ pub(super) struct Arguments {
     jobs: Jobs,
     #[command(flatten)]
     running: Running,
+    #[command(flatten)]
+    selection: Selection,
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
@@ -48,15 +55,22 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let settings = arguments.running.settings(arguments.jobs, arguments.running.hints(&suites));
     refuse_live(&suites, &settings, arguments.allow_live, "drift would submit dozens of altered forms")?;
     arguments.running.reports.check(&Inputs::of_suites(&suites))?;
-    let wanted = Wanted { kinds: arguments.kind.clone(), steps: arguments.step.clone() };
+    let selection = Selection { filters: arguments.filters.clone(), ..arguments.selection.clone() };
+    let wanted = Wanted { kinds: arguments.kind.clone(), steps: arguments.step.clone(), selection };
     // The matrix says it all, so a case gets no line of its own.
     let mut terminal = teachreplay_reports::terminal::Terminal::new(anstream::stdout(), true);
     let study = study(&suites, &wanted, &settings, |event: Event<'_>| terminal.event(event))?;
     terminal.finish_with(&study.report, study.run.more_counts());
-    if study.report.cases.is_empty() {
-        note("no drift applies: it takes a case that should succeed, whose skill has a step with a target\n");
+    for id in &study.left_out {
+        say(&format!(
+            "left out: {id}: the new containers break the app's own scripts, which says nothing of the skill\n"
+        ));
     }
-    let exit = arguments.running.reports.conclude(&study.run, &study.report, Exit::of(&study.report));
+    let exit = study.run.exit(&study.report);
+    if study.report.cases.is_empty() && exit == Exit::NothingRan {
+        note("no drift applies: it takes a selected case that should succeed, whose skill has a step with a target\n");
+    }
+    let exit = arguments.running.reports.conclude(&study.run, &study.report, exit);
     if arguments.pin && exit != Exit::Interrupted {
         for pinned in pin(&study.mutants, &study.report.cases, &overrides)? {
             say(&format!("pinned {} to {}\n", counted(pinned.new_cases, "new case"), pinned.suite.display()));

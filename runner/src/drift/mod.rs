@@ -2,10 +2,11 @@
 
 mod generate;
 mod pin;
+mod recheck;
 
 pub(crate) use pin::pin;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use teachreplay_engine::Diagnostic;
@@ -15,9 +16,10 @@ use teachreplay_reports::drift::{Generated, Outcome};
 use teachreplay_reports::{CaseResult, Event, Report, Verdict};
 use teachreplay_teach::propose_truth;
 
-use crate::run::{Detail, path_word};
+use crate::run::{Detail, RunPlan, Selection, path_word};
 use crate::suite::Expect;
 use crate::{Case, Run, Settings, Suite};
+use recheck::{Rechecker, breaks_the_app};
 
 /// Which drift is generated; all of it where a list is empty.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +27,8 @@ pub(crate) struct Wanted {
     pub kinds: Vec<String>,
     /// Ids or numbers.
     pub steps: Vec<String>,
+    /// Its filters choose the cases that drift is made from, and its shard those that are made.
+    pub selection: Selection,
 }
 
 /// A generated case, and the case that it was made from.
@@ -43,14 +47,21 @@ pub(crate) struct Study {
     pub run: Run,
     /// The generated cases, and ahead of them the cases that were red without drift.
     pub report: Report,
+    /// Those that the report has.
     pub mutants: Vec<Mutant>,
+    /// The ids of the generated cases that are left out, because their drift has broken the app itself.
+    pub left_out: Vec<String>,
 }
 
-/// For each skill of a suite, the first case that should succeed as it is. One with ground truth goes first.
-fn bases(suite: &Suite) -> Vec<Case> {
-    let plain =
-        |case: &&Case| case.spec.expect == Expect::Success && case.spec.drift.is_empty() && case.spec.ignore.is_none();
-    let mut cases: Vec<&Case> = suite.cases.iter().filter(plain).collect();
+/// For each skill of a suite, the first selected case that should succeed as it is. One with ground truth goes first.
+fn bases(suite: &Suite, selection: &Selection) -> Vec<Case> {
+    let takes_ignored = selection.ignored || selection.include_ignored;
+    let plain = |case: &&Case| {
+        case.spec.expect == Expect::Success
+            && case.spec.drift.is_empty()
+            && (takes_ignored || case.spec.ignore.is_none())
+    };
+    let mut cases: Vec<&Case> = suite.cases.iter().filter(plain).filter(|case| selection.wants(case)).collect();
     cases.retain(|case| case.spec.skill.steps.iter().any(|step| step.action.target().is_some()));
     cases.sort_by_key(|case| case.spec.truth.is_empty());
     let mut bases: Vec<Case> = Vec::new();
@@ -69,9 +80,12 @@ pub(crate) fn study(
     settings: &Settings,
     mut on_event: impl FnMut(Event<'_>),
 ) -> Result<Study, Diagnostic> {
-    let bases: Vec<Case> = suites.iter().flat_map(bases).collect();
-    let (plain, details) =
-        Run::new(bases.clone(), Settings { study: true, keeps_detail: true, ..settings.clone() })?.execute_keeping(|_| {});
+    let selection = &wanted.selection;
+    let run_ignored = settings.run_ignored || selection.ignored || selection.include_ignored;
+    let settings = &Settings { run_ignored, ..settings.clone() };
+    let bases: Vec<Case> = suites.iter().flat_map(|suite| bases(suite, selection)).collect();
+    let (plain, details) = Run::new(bases.clone(), Settings { study: true, keeps_detail: true, ..settings.clone() })?
+        .execute_keeping(|_| {});
     let mut mutants = Vec::new();
     let mut proposals = HashMap::new();
     for ((base, result), detail) in bases.iter().zip(&plain.cases).zip(&details) {
@@ -80,14 +94,28 @@ pub(crate) fn study(
             proposals.insert(&base.id, proposal(base, detail));
         }
     }
-    let run = Run::new(mutants.iter().map(|mutant| mutant.case.clone()).collect(), settings.clone())?;
-    let mut drifted = run.execute(&mut on_event);
-    for (result, mutant) in drifted.cases.iter_mut().zip(&mutants) {
+    let mut plan = RunPlan::new(Settings { keeps_detail: true, hurries_drift: true, ..settings.clone() });
+    plan.selection.shard = selection.shard;
+    let run = plan.prepare(mutants.iter().map(|mutant| mutant.case.clone()).collect())?;
+    let in_this_shard: HashSet<&str> = run.cases().iter().map(Case::id).collect();
+    mutants.retain(|mutant| in_this_shard.contains(mutant.case.id()));
+    let (mut drifted, details) = run.execute_keeping(&mut on_event);
+
+    let mut rechecker = Rechecker::new(&Settings { out: None, ..settings.clone() });
+    let mut left_out = Vec::new();
+    for ((result, mutant), detail) in drifted.cases.iter_mut().zip(&mutants).zip(details) {
+        rechecker.recheck(mutant, result, &detail.unwrap_or_default())?;
+        if breaks_the_app(mutant, result) {
+            left_out.push(result.id.clone());
+        }
         conclude(result, mutant, &proposals[&mutant.base.id]);
         if let Some(evidence) = &mut result.evidence {
             evidence.rerun = rerun(mutant, suites, settings);
         }
     }
+    drifted.interrupted |= settings.cancel.is_cancelled();
+    drifted.cases.retain(|result| !left_out.contains(&result.id));
+    mutants.retain(|mutant| !left_out.contains(&mutant.case.id));
     let mut red: Vec<CaseResult> = plain.cases.into_iter().filter(CaseResult::is_red).collect();
     for case in &mut red {
         let why = case.message.take().unwrap_or_else(|| teachreplay_reports::explain::headline(case));
@@ -99,7 +127,7 @@ pub(crate) fn study(
         plain.summary.duration_ms + drifted.summary.duration_ms,
     );
     let report = Report { browser: plain.browser, started: plain.started, interrupted: drifted.interrupted, ..whole };
-    Ok(Study { run, report, mutants })
+    Ok(Study { run, report, mutants, left_out })
 }
 
 /// The truth checks that say exactly what the case left on the machine.
@@ -147,13 +175,25 @@ fn conclude(result: &mut CaseResult, mutant: &Mutant, proposed: &[String]) {
     result.drift = Some(Box::new(drift));
 }
 
+/// The word that picks a case among those of its suite, unless it is the only one that would be taken.
+fn filter_for(base: &Case, suites: &[Suite]) -> String {
+    let suite = suites.iter().find(|suite| Arc::ptr_eq(&suite.shared, &base.suite));
+    let taken = suite.map(|suite| bases(suite, &Selection::default())).unwrap_or_default();
+    if matches!(&taken[..], [only] if only.id == base.id) {
+        return String::new();
+    }
+    let own_part = base.id.rfind(&format!("::{}", base.spec.name)).map_or(base.id.as_str(), |at| &base.id[at..]);
+    format!(" {}", path_word(own_part.as_ref()))
+}
+
 /// The command that generates and runs one drift again.
 fn rerun(mutant: &Mutant, suites: &[Suite], settings: &Settings) -> String {
     let shared = &mutant.base.suite;
     let is_live = suites.iter().any(|suite| Arc::ptr_eq(&suite.shared, shared) && settings.live_app(suite).is_some());
     format!(
-        "teachreplay drift {} --kind {} --step {}{}{}",
+        "teachreplay drift {}{} --kind {} --step {}{}{}",
         path_word(&shared.path),
+        filter_for(&mutant.base, suites),
         mutant.drift.kind,
         mutant.drift.step,
         settings.common_options(Some(shared)),

@@ -126,3 +126,50 @@ fn the_rerun_hint_of_a_drift_keeps_the_options() {
     let ran = project.run(&["drift", "--kind", "swap", "--set", "name=Bo", "--computer", "mock"]).exits(1);
     ran.says(&format!("teachreplay drift {SUITE} --kind swap --step 2 --set name=Bo --computer mock\n"));
 }
+
+#[test]
+fn filters_choose_the_case_that_drift_is_made_from() {
+    let project = project();
+    let ran = project.run(&["drift", "suites", "other values::2", "--kind", "remove", "--step", "name"]).exits(0);
+    assert_eq!(ran.column("id"), ["signup::other values::2::remove name"]);
+    project.run(&["drift", "--tag", "none"]).exits(4);
+    let count = |shard: &str| project.run(&["drift", "--shard", shard]).exits(0).cases().len();
+    assert_eq!(count("1/2") + count("2/2"), 37);
+}
+
+/// A suite whose skill clicks Save on a page with this body. `hooks` go into its `[app]`.
+fn clicking_save(body: &str, hooks: &str) -> Project {
+    let project = Project::with(&format!(
+        "{}{hooks}\n[[case]]\nname = 'n'\ntruth = [{{ file = 'log.txt', contains = 'saved' }}]\n[case.skill]\n\
+         step = [{{ goto = '/p.html' }}, {{ click = {{ role = 'link', name = 'Open' }} }}, \
+         {{ click = {{ role = 'button', name = 'Save' }} }}]\nsuccess = {{ text = 'Saved' }}\n",
+        pages_app()
+            .replace("copy = [", "copy = ['p.html', 'q.html', ")
+            .replace("start = '", "start = 'mv p.html q.html pages; ")
+    ));
+    project.write("suites/p.html", "<a href=/q.html>Open</a>");
+    project.write("suites/q.html", format!("<script src=/common.js></script><body>{body}"));
+    project
+}
+
+#[test]
+fn a_page_that_is_gone_catches_nothing() {
+    const SAVE: &str = "<button onclick='save(`saved`)'>Save</button>";
+    // From the second case on, the link is there, and its page is not.
+    let project = clicking_save(SAVE, "before_all = 'mkdir $PROJECT/ran || rm q.html'");
+    project.run(&["drift", "--kind", "delay", "--step", "2"]).exits(3).says("without drift too");
+    std::fs::remove_dir(project.path("ran")).unwrap();
+    project.edit("suites/a.suite.toml", "/p.html", "/q.html");
+    project
+        .write("suites/q.html", format!("<script src=/common.js></script><a href=#x onclick=save(1)>Open</a>{SAVE}"));
+    project.run(&["drift", "--kind", "remove", "--step", "3"]).exits(3).says("0 caught");
+}
+
+#[test]
+fn wrapping_keeps_a_layout_and_does_not_blame_the_skill_for_a_script() {
+    let styled = "<style>button { display: none } .bar > button { display: block }</style>\
+                  <div class=bar><button onclick='save(`saved`)'>Save</button></div>";
+    clicking_save(styled, "").run(&["drift", "--kind", "wrap", "--step", "3"]).exits(0).says("1 survived");
+    let scripted = "<div data-line=saved><button onclick='save(this.parentNode.dataset.line)'>Save</button></div>";
+    clicking_save(scripted, "").run(&["drift", "--kind", "wrap"]).exits(0).says("left out: a::n::wrap step 3");
+}

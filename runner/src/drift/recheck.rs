@@ -1,0 +1,112 @@
+//! Makes sure that what became of a generated case is the drift's doing.
+//!
+//! Generated cases share an app, so one may fail on what another has left behind: a name that is taken, or a page that
+//! is gone. A case whose ending could be that is run again on an app of its own, and beside its plain case.
+
+use std::collections::HashMap;
+
+use teachreplay_engine::Diagnostic;
+use teachreplay_engine::replay::{Cause, Reason};
+use teachreplay_reports::{CaseResult, Verdict, explain};
+
+use super::Mutant;
+use crate::Settings;
+use crate::run::{Detail, WarmWorker};
+
+pub(super) struct Rechecker {
+    settings: Settings,
+    worker: WarmWorker,
+    /// By the id of a plain case, whether it passes twice on one app.
+    repeats: HashMap<String, bool>,
+    /// By the id of a plain case, why it is red by now even on an app that is started anew, if it is.
+    controls: HashMap<String, Option<String>>,
+}
+
+/// Whether the step whose target has drifted is the one that has failed, on a page of the app.
+fn fails_on_its_step(mutant: &Mutant, result: &CaseResult, detail: &Detail) -> bool {
+    let Some(failure) = result.failure.as_ref().filter(|_| result.verdict != Verdict::Error) else { return false };
+    failure.step == Some(mutant.drift.step) && !is_on_no_page(result, detail)
+}
+
+fn is_on_no_page(result: &CaseResult, detail: &Detail) -> bool {
+    let did_not_load = result.failure.as_ref().is_some_and(|failure| failure.cause == Cause::NavigationFailed);
+    did_not_load || detail.reason == Some(Reason::ErrorPage)
+}
+
+/// Whether new containers have broken the app's own scripts. That says nothing of the skill, which has found its target.
+pub(super) fn breaks_the_app(mutant: &Mutant, result: &CaseResult) -> bool {
+    let lost_a_target = result.failure.as_ref().is_some_and(|failure| {
+        matches!(failure.cause, Cause::TargetMissing | Cause::TargetAmbiguous)
+            && failure.step == Some(mutant.drift.step)
+    });
+    mutant.drift.kind == "wrap" && result.verdict == Verdict::Failed && !lost_a_target
+}
+
+impl Rechecker {
+    pub fn new(settings: &Settings) -> Self {
+        let settings = Settings { keeps_detail: true, ..settings.clone() };
+        Self { settings, worker: WarmWorker::default(), repeats: HashMap::new(), controls: HashMap::new() }
+    }
+
+    /// Puts the result of a run on a fresh app in place of one that is in doubt.
+    pub fn recheck(&mut self, mutant: &Mutant, result: &mut CaseResult, detail: &Detail) -> Result<(), Diagnostic> {
+        if self.settings.cancel.is_cancelled() || !self.is_in_doubt(mutant, result, detail)? {
+            return Ok(());
+        }
+        self.worker.forget_app();
+        let (mut again, detail) = self.worker.run(&mutant.case, &self.settings)?;
+        let has_ended_as_it_should = match mutant.drift.harmless {
+            true => again.verdict == Verdict::Passed,
+            false => fails_on_its_step(mutant, &again, &detail),
+        };
+        if !has_ended_as_it_should && again.verdict != Verdict::Error {
+            let is_early = again.failure.as_ref().and_then(|it| it.step).is_some_and(|step| step <= mutant.drift.step);
+            let why = match self.control(mutant)? {
+                Some(why) => Some(format!("the case is red by now without drift too ({why})")),
+                None if is_early && is_on_no_page(&again, &detail) => Some("the app's page did not load".to_owned()),
+                None => None,
+            };
+            if let Some(why) = why {
+                again.message = Some(format!("no verdict: {why}\n{}", explain::headline(&again)));
+                again.verdict = Verdict::Error;
+            }
+        }
+        // The first run has the evidence.
+        if again.verdict != result.verdict || again.failure != result.failure || again.truth != result.truth {
+            *result = again;
+        }
+        Ok(())
+    }
+
+    fn is_in_doubt(&mut self, mutant: &Mutant, result: &CaseResult, detail: &Detail) -> Result<bool, Diagnostic> {
+        let fails_early = result.failure.as_ref().and_then(|it| it.step).is_some_and(|step| step < mutant.drift.step);
+        Ok(match result.verdict {
+            Verdict::Skipped => false,
+            Verdict::Error => true,
+            verdict if mutant.drift.harmless => verdict == Verdict::Failed,
+            _ if fails_on_its_step(mutant, result, detail) => false,
+            _ => fails_early || is_on_no_page(result, detail) || !self.repeats(mutant)?,
+        })
+    }
+
+    fn repeats(&mut self, mutant: &Mutant) -> Result<bool, Diagnostic> {
+        if let Some(repeats) = self.repeats.get(&mutant.base.id) {
+            return Ok(*repeats);
+        }
+        let mut repeats = true;
+        for _ in 0..2 {
+            repeats = repeats && self.worker.run(&mutant.base, &self.settings)?.0.verdict == Verdict::Passed;
+        }
+        self.repeats.insert(mutant.base.id.clone(), repeats);
+        Ok(repeats)
+    }
+
+    fn control(&mut self, mutant: &Mutant) -> Result<Option<String>, Diagnostic> {
+        if !self.controls.contains_key(&mutant.base.id) {
+            self.worker.forget_app();
+            let (plain, _) = self.worker.run(&mutant.base, &self.settings)?;
+            self.controls.insert(mutant.base.id.clone(), plain.is_red().then(|| explain::headline(&plain)));
+        }
+        Ok(self.controls[&mutant.base.id].clone())
+    }
+}
