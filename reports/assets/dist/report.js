@@ -38,7 +38,7 @@ page,snapshot:{base},history}){const styleWith=(css,from=base)=>Object.assign(pa
 trace,css,from)});for(const[at,style]of page.querySelectorAll("style:empty").entries()){style.textContent=history.inserted_styles[at]??
 ""}for(const root of rootsOf(page)){for(const style of root.querySelectorAll("style"))style.textContent=offlineCss(trace,
 style.textContent,base);for(const link of root.querySelectorAll("link[rel~=stylesheet i]:not([rel~=alternate i],[disable\
-d])")){const url=URL.parse(link.getAttribute("href")??"",base)?.href;const style=styleWith(assetAt(trace,url)??"",url);style.
+d])")){const url=resolve(trace,link.getAttribute("href")??"",base);const style=styleWith(assetAt(trace,url)??"",url);style.
 media=link.getAttribute("media")??"";link.replaceWith(style)}for(const element of root.querySelectorAll("*"))disarm(trace,
 element,base);for(const element of root.querySelectorAll(REMOVED))element.remove();const tag=root instanceof ShadowRoot?
 root.host.localName:"";const adopted=history.adopted_styles.find(styles=>styles.tag===tag);const end=root instanceof ShadowRoot?
@@ -49,19 +49,19 @@ if(picture2)element.setAttribute("src",picture2);const style=element.getAttribut
 setAttribute("style",offlineCss(trace,style,base))}function pictureOf(trace,image,base){const src=image.getAttribute("sr\
 c")??"";if(src.startsWith("data:"))return src;const sources=image.parentElement?.localName==="picture"?[...image.parentElement.
 children]:[image];const choices=sources.flatMap(source2=>source2.getAttribute("srcset")?.split(/,\s+/)??[]);const addresses=[
-...choices.map(choice2=>choice2.trim().split(/\s/)[0]),src];return addresses.map(address=>assetAt(trace,URL.parse(address,
-base)?.href)).find(Boolean)}function assetAt(trace,url){const id=url&&trace.assets[url.split("#")[0]];return id?dataOf(id):
-void 0}function offlineCss(trace,css,base,depth=0){const withStandIns=css.replace(PSEUDO_CLASSES,(_,name)=>STAND_INS[name]);
-return withStandIns.replace(IMPORT_OR_URL,(whole,imported,inDoubleQuotes,inSingleQuotes,bare)=>{const address=imported??
-inDoubleQuotes??inSingleQuotes??bare;if(address.startsWith("data:")||address.startsWith("#"))return whole;const url=URL.
-parse(address,base)?.href;const asset=assetAt(trace,url)??"";if(!imported)return`url("${asset.startsWith("data:")?asset:
-"data:,"}")`;const rules=url&&depth<MAX_IMPORT_DEPTH?offlineCss(trace,asset,url,depth+1):"";return`@import url("data:tex\
-t/css;charset=utf-8,${encodeURIComponent(rules)}")`})}var MAX_FRAME_DEPTH=8;var IMPORT_TIMEOUT_MS=1e3;async function showIn(frame,trace,moment,depth=0){const rebuilt=rebuild(
+...choices.map(choice2=>choice2.trim().split(/\s/)[0]),src];return addresses.map(address=>assetAt(trace,resolve(trace,address,
+base))).find(Boolean)}var resolve=(trace,address,base)=>Object.hasOwn(trace.assets,address)?address:URL.parse(address,base)?.
+href;function assetAt(trace,url){const id=url&&trace.assets[url.split("#")[0]];return id?dataOf(id):void 0}function offlineCss(trace,css,base,depth=0){
+const withStandIns=css.replace(PSEUDO_CLASSES,(_,name)=>STAND_INS[name]);return withStandIns.replace(IMPORT_OR_URL,(whole,imported,inDoubleQuotes,inSingleQuotes,bare)=>{
+const address=imported??inDoubleQuotes??inSingleQuotes??bare;if(address.startsWith("data:")||address.startsWith("#"))return whole;
+const url=resolve(trace,address,base);const asset=assetAt(trace,url)??"";if(!imported)return`url("${asset.startsWith("da\
+ta:")?asset:"data:,"}")`;const rules=url&&depth<MAX_IMPORT_DEPTH?offlineCss(trace,asset,url,depth+1):"";return`@import u\
+rl("data:text/css;charset=utf-8,${encodeURIComponent(rules)}")`})}var MAX_FRAME_DEPTH=8;var IMPORT_TIMEOUT_MS=1e3;async function showIn(frame,trace,moment,depth=0){const rebuilt=rebuild(
 trace,moment);if(!rebuilt||depth>MAX_FRAME_DEPTH)return void 0;takeOffline(trace,rebuilt);const page=await emptyPageIn(frame,
 rebuilt.page.compatMode==="BackCompat");if(!page)return void 0;const importing=[...rebuilt.page.querySelectorAll("style")].
-filter(style=>style.textContent.includes("@import"));const imports=importing.map(style=>new Promise(resolve=>style.addEventListener(
-"load",resolve)));page.documentElement.replaceWith(page.adoptNode(rebuilt.page.documentElement));await Promise.race([Promise.
-all(imports),new Promise(resolve=>setTimeout(resolve,IMPORT_TIMEOUT_MS))]);const shown={url:rebuilt.snapshot.url,roots:rootsOf(
+filter(style=>style.textContent.includes("@import"));const imports=importing.map(style=>new Promise(resolve2=>style.addEventListener(
+"load",resolve2)));page.documentElement.replaceWith(page.adoptNode(rebuilt.page.documentElement));await Promise.race([Promise.
+all(imports),new Promise(resolve2=>setTimeout(resolve2,IMPORT_TIMEOUT_MS))]);const shown={url:rebuilt.snapshot.url,roots:rootsOf(
 page),marks:[]};for(const{element,state}of rebuilt.states){unlessRefused(()=>restore(element,state));const isTarget=state.
 is_target||state.near_miss&&!trace.case.failure?.candidates.length;if(!moment.has_target)continue;if(isTarget)shown.marks.
 push({element,label:"target",kind:"target"});else if(state.near_miss)shown.marks.push({element,label:`${state.near_miss}`,
@@ -70,7 +70,7 @@ kind:"near-miss"})}for(const{element,state}of rebuilt.states){if(!state.frame||e
 shown.marks.push(...inside?.marks??[])}await Promise.allSettled([page.fonts.ready,...Array.from(page.images,decoded)]);for(const{
 element,state}of rebuilt.states){if(state.scroll)element.scrollTo(state.scroll[0],state.scroll[1])}return shown}function decoded(image){
 image.loading="eager";return image.decode()}async function emptyPageIn(frame,inQuirksMode){frame.setAttribute("sandbox",
-"allow-same-origin");frame.removeAttribute("loading");await new Promise(resolve=>{frame.addEventListener("load",resolve,
+"allow-same-origin");frame.removeAttribute("loading");await new Promise(resolve2=>{frame.addEventListener("load",resolve2,
 {once:true});frame.srcdoc=""});const page=frame.contentDocument;page?.open();page?.write(inQuirksMode?"<html>":"<!doctyp\
 e html><html>");page?.close();return page}function restore(element,{value,checked,selected,is_focused,is_hovered,is_on_top}){
 const field=element;if(typeof value==="string"&&field.type==="file"){const chosen=new DataTransfer;for(const name of value.
@@ -79,10 +79,10 @@ if(typeof checked==="boolean")field.checked=checked;if(selected){for(const optio
 includes(option.index)}}if(is_focused)element.setAttribute(FOCUSED,"");if(is_hovered)for(const up of upFrom(element))up.
 setAttribute(HOVERED,"");if(is_on_top&&element.localName==="dialog"&&element.hasAttribute("open")){element.removeAttribute(
 "open");element.showModal()}else if(is_on_top){field.showPopover()}}function upFrom(element){const parent=element.parentElement??
-element.parentNode?.host;return parent?[element,...upFrom(parent)]:[element]}var MAX_ELEMENT_TEXT=600;var TELLING_STYLES=["display","visibility","opacity","pointer-events","position","z-index"];function stepAt({
-page},ms){return Math.max(0,page.steps.findLastIndex(step=>step.started_ms<=ms))}var hasFailed=({status,failure})=>(status??
-0)>=400||failure!==null&&failure!=="canceled";var source=({file,line,text})=>make("pre",make("span.quiet",`${file}:${line}\
-
+element.parentNode?.host;return parent?[element,...upFrom(parent)]:[element]}var UP_TO_PATH=/^(\w+:\/\/)?[^/]*/;var MAX_ELEMENT_TEXT=600;var TELLING_STYLES=["display","visibility","opacity","pointe\
+r-events","position","z-index"];function stepAt({page},ms){return Math.max(0,page.steps.findLastIndex(step=>step.started_ms<=
+ms))}var hasFailed=({status,failure})=>(status??0)>=400||failure!==null&&failure!=="canceled";var source=({file,line,text})=>make(
+"pre",make("span.quiet",`${file}:${line}
 `),text.trim());function stepPanel(trace,at,onReveal){const{failure,steps}=trace.case;const step=steps[at];if(!step)return[
 make("p.quiet","No step ran.")];const ownFailure=failure&&(failure.step??steps.length)===at+1?failure:void 0;const place=ownFailure?.
 place??trace.places[at];const nearMisses=(ownFailure?.candidates??[]).map(({role,name,target},number)=>{const label=`${number+
@@ -99,7 +99,7 @@ nswer"}`;var messageText=({text,is_dialog})=>is_dialog?make("pre",`dialog: ${tex
 "table.log",make("tr",names.map(name=>make("th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"t\
 r.current":"tr",make("td",`${step+1}`),cells);function requestsPanel(trace,at){const{requests}=trace.page;if(requests.length===
 0)return[make("p.quiet","The page made no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.
-started_ms));const appOrigin=URL.parse(requests[0].url)?.origin;const rows=requests.map(request=>{const{method,url,kind,
+started_ms));const appOrigin=UP_TO_PATH.exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,
 started_ms,ended_ms}=request;const state=hasFailed(request)?"failed":request.status===null?"error":"ok";const address=url.
 startsWith(`${appOrigin}/`)?url.slice(appOrigin?.length):url;return rowOfStep(stepAt(trace,started_ms),at,[make(`td.${state}`,
 outcomeOf(request)),make("td",method),Object.assign(make("td.wide",make("code",address)),{title:url}),make("td.quiet",kind),
@@ -169,34 +169,35 @@ page.hidden=trace.page.steps.length===0;this.details.append(this.#tabs,this.#pan
 case;if(!failure&&(truth==="broken"||truth==="vacuous"))this.#chosenPanel="Truth";this.#view="After";this.#showStep((failure?.
 step??steps.length)-1)}#stepButton(step,at){const{case:each,page}=this.#trace;const failedRequests=page.requests.filter(
 it=>hasFailed(it)&&stepAt(this.#trace,it.started_ms)===at);const errors=page.messages.filter(it=>!it.is_dialog&&stepAt(this.#trace,
-it.at_ms)===at);const notes=[step.status!=="ok"&&make(`span.${step.status}`,step.status),step.drift&&make("span.error","\
-drift"),failedRequests.length>0&&make("span.failed",counted(failedRequests.length,"failed request")),errors.length>0&&make(
-"span.failed",counted(errors.length,"console error"))].filter(Boolean);const longest=Math.max(...each.steps.map(other=>other.
-duration_ms));const choose=()=>{this.#view=step.status==="failed"||!page.steps[at]?.before?"After":"Before";this.#showStep(
-at)};return choice(false,choose,make(`span.${step.status}`,`${at+1}`),make("span.what",make("b",step.action),` ${step.subject??
-""}`,notes.length>0&&make("span.notes",notes)),make("span.quiet",time(step.duration_ms),bar(step.status,0,step.duration_ms,
-longest)))}#onKey(event){if(event.key==="ArrowUp")this.#showStep(this.#at-1);else if(event.key==="ArrowDown")this.#showStep(
-this.#at+1);else if(event.key==="ArrowLeft")this.#showView("Before");else if(event.key==="ArrowRight")this.#showView("Af\
-ter");else return;event.preventDefault()}#showStep(at){const buttons=[...this.steps.querySelectorAll("button")];this.#at=
-Math.max(0,Math.min(at,buttons.length-1));for(const[place,button]of buttons.entries())button.ariaPressed=`${place===this.#at}`;
-this.#showView(this.#view==="Screenshot"?"After":this.#view);this.#showPanel(this.#chosenPanel==="Element"?"Step":this.#chosenPanel)}async#showView(view){
-const{page,screenshot}=this.#trace;this.#view=view;const views=screenshot&&this.#at===page.steps.length-1?["Before","Aft\
-er","Screenshot"]:["Before","After"];this.#views.replaceChildren(...views.map(each=>choice(each===view,()=>this.#showView(
-each),each)));this.#address.textContent="";this.#inspected=void 0;const moment=view==="Before"?page.steps[this.#at]?.before:
-page.steps[this.#at]?.after;if(view==="Screenshot"&&screenshot){this.#stage.showPicture(screenshot)}else if(moment){const url=await this.#stage.
-showSnapshot(moment);if(url===void 0)return;this.#address.textContent=url}else{this.#stage.showNote("There is no snapsho\
-t: no page was open, or it was still loading.")}this.steps.querySelectorAll("button")[this.#at]?.focus()}#showPanel(chosen){
-const trace=this.#trace;const{requests,messages}=trace.page;const{checks}=trace.case;const count=(all,bad,word)=>all.length>
-0&&make("span",` ${all.length}`,bad.length>0&&make("span.failed",` (${bad.length} ${word})`));const broken=checks.filter(
-check=>!check.held);const panels=[["Step",false,()=>stepPanel(trace,this.#at,label=>this.#revealNearMiss(label))],["Requ\
-ests",count(requests,requests.filter(hasFailed),"failed"),()=>requestsPanel(trace,this.#at)],["Console",count(messages,[],
-""),()=>consolePanel(trace,this.#at)],["Truth",count(checks,broken,"broken"),()=>truthPanel(trace)],["Element",false,()=>elementPanel(
-this.#inspected)],["Case",false,()=>casePanel(trace)]];this.#chosenPanel=chosen;const hadFocus=this.#tabs.contains(document.
-activeElement);this.#tabs.replaceChildren();for(const[name,badge,content]of panels){const tab=this.#tabs.appendChild(choice(
-name===chosen,()=>this.#showPanel(name),name,badge));if(name!==chosen)continue;if(hadFocus)tab.focus();this.#panel.replaceChildren(
-make("div",content()))}this.#panel.querySelector(".current")?.scrollIntoView({block:"nearest"})}async#revealNearMiss(label){
-if(this.#view!=="After")await this.#showView("After");this.#stage.reveal(label)}};var counted=(count,thing)=>`${count} ${thing}${count===
-1?"":"s"}`;var PAGE=200;var BINS=30;var report=dataOf("report");var extras=dataOf("extras");var isRed=each=>each.verdict==="failed"||
+it.at_ms)===at);const notes=[step.status!=="ok"&&make(`span.${step.status}`,step.status),each.failure?.step===null&&at===
+each.steps.length-1&&make("span.failed",`then ${each.failure.cause}`),step.drift&&make("span.error","drift"),failedRequests.
+length>0&&make("span.failed",counted(failedRequests.length,"failed request")),errors.length>0&&make("span.failed",counted(
+errors.length,"console error"))].filter(Boolean);const longest=Math.max(...each.steps.map(other=>other.duration_ms));const choose=()=>{
+this.#view=step.status==="failed"||!page.steps[at]?.before?"After":"Before";this.#showStep(at)};return choice(false,choose,
+make(`span.${step.status}`,`${at+1}`),make("span.what",make("b",step.action),` ${step.subject??""}`,notes.length>0&&make(
+"span.notes",notes)),make("span.quiet",time(step.duration_ms),bar(step.status,0,step.duration_ms,longest)))}#onKey(event){
+if(event.key==="ArrowUp")this.#showStep(this.#at-1);else if(event.key==="ArrowDown")this.#showStep(this.#at+1);else if(event.
+key==="ArrowLeft")this.#showView("Before");else if(event.key==="ArrowRight")this.#showView("After");else return;event.preventDefault()}#showStep(at){
+const buttons=[...this.steps.querySelectorAll("button")];this.#at=Math.max(0,Math.min(at,buttons.length-1));for(const[place,
+button]of buttons.entries())button.ariaPressed=`${place===this.#at}`;this.#showView(this.#view==="Screenshot"?"After":this.#view);
+this.#showPanel(this.#chosenPanel==="Element"?"Step":this.#chosenPanel)}async#showView(view){const{page,screenshot}=this.#trace;
+this.#view=view;const views=screenshot&&this.#at===page.steps.length-1?["Before","After","Screenshot"]:["Before","After"];
+this.#views.replaceChildren(...views.map(each=>choice(each===view,()=>this.#showView(each),each)));this.#address.textContent=
+"";this.#inspected=void 0;const moment=view==="Before"?page.steps[this.#at]?.before:page.steps[this.#at]?.after;if(view===
+"Screenshot"&&screenshot){this.#stage.showPicture(screenshot)}else if(moment){const url=await this.#stage.showSnapshot(moment);
+if(url===void 0)return;this.#address.textContent=url}else{this.#stage.showNote("There is no snapshot: no page was open, \
+or it was still loading.")}this.steps.querySelectorAll("button")[this.#at]?.focus()}#showPanel(chosen){const trace=this.#trace;
+const{requests,messages}=trace.page;const{checks}=trace.case;const count=(all,bad,word)=>all.length>0&&make("span",` ${all.
+length}`,bad.length>0&&make("span.failed",` (${bad.length} ${word})`));const broken=checks.filter(check=>!check.held);const panels=[
+["Step",false,()=>stepPanel(trace,this.#at,label=>this.#revealNearMiss(label))],["Requests",count(requests,requests.filter(
+hasFailed),"failed"),()=>requestsPanel(trace,this.#at)],["Console",count(messages,[],""),()=>consolePanel(trace,this.#at)],
+["Truth",count(checks,broken,"broken"),()=>truthPanel(trace)],["Element",false,()=>elementPanel(this.#inspected)],["Case",
+false,()=>casePanel(trace)]];this.#chosenPanel=chosen;const hadFocus=this.#tabs.contains(document.activeElement);this.#tabs.
+replaceChildren();for(const[name,badge,content]of panels){const tab=this.#tabs.appendChild(choice(name===chosen,()=>this.#showPanel(
+name),name,badge));if(name!==chosen)continue;if(hadFocus)tab.focus();this.#panel.replaceChildren(make("div",content()))}
+this.#panel.querySelector(".current")?.scrollIntoView({block:"nearest"})}async#revealNearMiss(label){if(this.#view!=="Af\
+ter")await this.#showView("After");this.#stage.reveal(label)}};var counted=(count,thing)=>`${count} ${thing}${count===1?
+"":"s"}`;var PAGE=200;var BINS=30;var report=dataOf("report");var extras=dataOf("extras");var isRed=each=>each.verdict==="failed"||
 each.verdict==="error";var isLie=each=>each.mismatch!==null&&isRed(each);function table2([header,...rows]){const cell=text=>make(
 `td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?$/.exec(text)?.[1]??""}`,text);return make("div.scrolls",make("table",make(
 "tr",header.map(text=>make("th",text))),rows.map(row2=>make("tr",row2.map(cell)))))}var picture=(path,alt)=>path&&extras.

@@ -43,7 +43,7 @@ export function takeOffline(trace, { page, snapshot: { base }, history }) {
   for (const root of rootsOf(page)) {
     for (const style of root.querySelectorAll("style")) style.textContent = offlineCss(trace, style.textContent, base);
     for (const link of root.querySelectorAll("link[rel~=stylesheet i]:not([rel~=alternate i],[disabled])")) {
-      const url = URL.parse(link.getAttribute("href") ?? "", base)?.href;
+      const url = resolve(trace, link.getAttribute("href") ?? "", base);
       const style = styleWith(assetAt(trace, url) ?? "", url);
       style.media = link.getAttribute("media") ?? "";
       link.replaceWith(style);
@@ -78,8 +78,14 @@ function pictureOf(trace, image, base) {
   const sources = image.parentElement?.localName === "picture" ? [...image.parentElement.children] : [image];
   const choices = sources.flatMap((source) => source.getAttribute("srcset")?.split(/,\s+/) ?? []);
   const addresses = [...choices.map((choice) => choice.trim().split(/\s/)[0]), src];
-  return addresses.map((address) => assetAt(trace, URL.parse(address, base)?.href)).find(Boolean);
+  return addresses.map((address) => assetAt(trace, resolve(trace, address, base))).find(Boolean);
 }
+
+/** A whole address may be none any more, once a secret is masked in it.
+ * @type {(trace: Results.Trace, address: string, base: string) => string | undefined}
+ */
+const resolve = (trace, address, base) =>
+  Object.hasOwn(trace.assets, address) ? address : URL.parse(address, base)?.href;
 
 /** @type {(trace: Results.Trace, url: string | undefined) => string | undefined} */
 function assetAt(trace, url) {
@@ -93,7 +99,7 @@ function offlineCss(trace, css, base, depth = 0) {
   return withStandIns.replace(IMPORT_OR_URL, (whole, imported, inDoubleQuotes, inSingleQuotes, bare) => {
     const address = imported ?? inDoubleQuotes ?? inSingleQuotes ?? bare;
     if (address.startsWith("data:") || address.startsWith("#")) return whole;
-    const url = URL.parse(address, base)?.href;
+    const url = resolve(trace, address, base);
     const asset = assetAt(trace, url) ?? "";
     if (!imported) return `url("${asset.startsWith("data:") ? asset : "data:,"}")`;
     const rules = url && depth < MAX_IMPORT_DEPTH ? offlineCss(trace, asset, url, depth + 1) : "";

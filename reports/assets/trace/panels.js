@@ -7,6 +7,8 @@ import { FOCUSED, HOVERED } from "./offline.js";
 
 /** @typedef {import("../elements.js").Child} Child */
 
+/** An origin, or the mask that stands for it. */
+const UP_TO_PATH = /^(\w+:\/\/)?[^/]*/;
 const MAX_ELEMENT_TEXT = 600;
 /** The styles that most often explain why an element cannot be seen or reached. */
 const TELLING_STYLES = ["display", "visibility", "opacity", "pointer-events", "position", "z-index"];
@@ -89,7 +91,7 @@ export function requestsPanel(trace, at) {
   const { requests } = trace.page;
   if (requests.length === 0) return [make("p.quiet", "The page made no request.")];
   const whole = Math.max(...requests.map((request) => request.ended_ms ?? request.started_ms));
-  const appOrigin = URL.parse(requests[0].url)?.origin;
+  const appOrigin = UP_TO_PATH.exec(requests[0].url)?.[0];
   const rows = requests.map((request) => {
     const { method, url, kind, started_ms, ended_ms } = request;
     const state = hasFailed(request) ? "failed" : request.status === null ? "error" : "ok";

@@ -100,6 +100,7 @@ class Viewer {
     const errors = page.messages.filter((it) => !it.is_dialog && stepAt(this.#trace, it.at_ms) === at);
     const notes = [
       step.status !== "ok" && make(`span.${step.status}`, step.status),
+      each.failure?.step === null && at === each.steps.length - 1 && make("span.failed", `then ${each.failure.cause}`),
       step.drift && make("span.error", "drift"),
       failedRequests.length > 0 && make("span.failed", counted(failedRequests.length, "failed request")),
       errors.length > 0 && make("span.failed", counted(errors.length, "console error")),

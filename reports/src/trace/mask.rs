@@ -15,6 +15,8 @@ const KEEPS_VALUE: [&str; 5] = ["button", "submit", "reset", "checkbox", "radio"
 /// How a browser writes these in the value of an attribute. The `&` is first.
 const ESCAPES: [(&str, &str); 5] =
     [("&", "&amp;"), ("\"", "&quot;"), ("<", "&lt;"), (">", "&gt;"), ("\u{a0}", "&nbsp;")];
+/// Stands for an origin that is a secret.
+const MASKED_ORIGIN: &str = "https://masked.invalid";
 /// With fewer letters and digits, a secret would be found across unrelated texts.
 const SHORTEST_SPREAD: usize = 4;
 
@@ -31,6 +33,16 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a fixed pattern")
 }
 
+/// `url` with no secret in it, as an address that others can still be relative to. The app's own may be a secret.
+pub(super) fn resolvable(url: &str, secrets: &Secrets) -> String {
+    let url = mask_credentials(url);
+    let masked = secrets.redact(&url);
+    match url.match_indices('/').nth(2).map(|(path_start, _)| url.split_at(path_start)) {
+        Some((origin, path)) if !masked.starts_with(origin) => format!("{MASKED_ORIGIN}{}", secrets.redact(path)),
+        _ => masked,
+    }
+}
+
 pub(super) fn page(page: &mut PageTrace, secrets: &Secrets) {
     for request in &mut page.requests {
         request.url = mask_credentials(&request.url);
@@ -45,7 +57,7 @@ pub(super) fn page(page: &mut PageTrace, secrets: &Secrets) {
 
 fn snapshot(snapshot: &mut DocumentSnapshot, secrets: &Secrets) {
     snapshot.url = mask_credentials(&snapshot.url);
-    snapshot.base = mask_credentials(&snapshot.base);
+    snapshot.base = resolvable(&snapshot.base, secrets);
     let mut htmls: Vec<&mut String> = snapshot.html.iter_mut().collect();
     for change in &mut snapshot.changes {
         htmls.extend([&mut change.html, &mut change.shadow_html].into_iter().flatten());

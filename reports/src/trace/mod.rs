@@ -52,6 +52,8 @@ impl CaseTrace {
         for asset in std::mem::take(&mut self.page.assets) {
             let content = content_of(&asset, secrets);
             let id = format!("asset-{:x}", Sha256::digest(&content));
+            // A page may name it by a relative address, or by a whole one.
+            ids_by_url.insert(mask::resolvable(&asset.url, secrets), id.clone());
             ids_by_url.insert(secrets.redact(&mask_credentials(&asset.url)), id.clone());
             contents_by_id.insert(id, content);
         }

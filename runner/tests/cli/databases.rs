@@ -179,6 +179,7 @@ fn tls_checks_the_real_host_over_ssh(server: &DatabaseServer, strict_tls: &str) 
     let (without_authority, _) = strict_tls.split_once('&').unwrap();
     let urls = [
         server.url("localhost") + &trusting,
+        server.url("localhost") + "?sslmode=disable",
         server.url("127.0.0.1") + &trusting,
         server.url("localhost") + "?" + without_authority,
         server.url("localhost").replace("Pear", "Plum"),
@@ -194,7 +195,7 @@ fn tls_checks_the_real_host_over_ssh(server: &DatabaseServer, strict_tls: &str) 
     project.write("password", PASSWORD);
     let sshd = Sshd::start(&project, "");
     let ran = run(&project, server, &["--computer", &sshd.address()]).says("mismatch").says("self-signed");
-    assert_eq!(ran.column("verdict"), ["passed", "error", "error", "error", "failed"], "{}", ran.stdout);
+    assert_eq!(ran.column("verdict"), ["passed", "passed", "error", "error", "error", "failed"], "{}", ran.stdout);
 
     let closed = Sshd::start(&project, "AllowTcpForwarding no");
     run(&project, server, &["--computer", &closed.address(), "::0"]).exits(3).says("cannot connect to");

@@ -59,12 +59,16 @@ impl Viewer {
 fn a_red_case_can_be_looked_into_from_the_report_alone() {
     let skill = repository("fixtures/pages/traced/order.skill.toml");
     let truth = "[{ file = 'log.txt', contains = 'sent' }, { file = 'log.txt', lines = 1 }]";
-    let project = Project::with(&format!("skill = '{skill}'\ntruth = {truth}\n{}[[case]]\nname = 'a'", pages_app()));
-    let ran = project.run_with(&[("SHOP_PASSWORD", PASSWORD)], &["run", "--html", "r.html"]).exits(1);
+    // The app's address is a secret too, which must not cost the snapshots their styles.
+    let app = pages_app() + "env.HOST = { env = 'SHOP_HOST' }\n";
+    let project = Project::with(&format!("skill = '{skill}'\ntruth = {truth}\n{app}[[case]]\nname = 'a'"));
+    let ran = project
+        .run_with(&[("SHOP_PASSWORD", PASSWORD), ("SHOP_HOST", "127.0.0.1")], &["run", "--html", "r.html"])
+        .exits(1);
     assert_eq!(ran.cases()[0]["checks"][1]["held"], true, "the form was sent once");
     assert!(trace_file(&project, &ran, 0).is_some());
     let everything = [ran.stdout, ran.stderr, project.contents(".teachreplay"), project.read("r.html")].concat();
-    for secret in ["Canary", "Bird", "unlisted"] {
+    for secret in ["Canary", "Bird", "unlisted", "127.0.0.1"] {
         assert!(!everything.contains(secret), "{secret} got out");
     }
 

@@ -33,8 +33,11 @@ impl DatabaseServer {
         let bin = versions.flatten().map(|it| it.path().join("bin")).find(|bin| bin.join("initdb").exists()).unwrap();
         let (folder, port) = prepare();
         let home = folder.path();
-        let init = "-D data -U qa -E UTF8 --locale C --auth-local trust --auth-host scram-sha-256 --no-sync";
+        let init = "-D data -U qa -E UTF8 --locale C --auth trust --no-sync";
         succeed(&mut command(home, bin.join("initdb"), init));
+        // SCRAM is slow in a debug build, so only connections without TLS use it.
+        let access = "local all all trust\nhostssl all all all password\nhostnossl all all all scram-sha-256\n";
+        std::fs::write(home.join("data/pg_hba.conf"), access).unwrap();
         let settings = format!(
             "-D data -F -h 127.0.0.1 -p {port} -k {} -c ssl=on -c ssl_cert_file=../cert.pem -c ssl_key_file=../key.pem \
              -c timezone=Asia/Tokyo -c datestyle=German",
