@@ -32,7 +32,7 @@ const SOON: Duration = Duration::from_millis(600);
 const MAX_DEPTH: usize = 2;
 const MAX_INNER_OPENERS: usize = 3;
 /// From this score on, an element is likely to be the one that is sought.
-const LIKELY: f64 = 0.62;
+pub(crate) const LIKELY: f64 = 0.62;
 
 /// How far a page is explored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

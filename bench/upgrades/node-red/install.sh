@@ -1,3 +1,4 @@
+#!/bin/sh
 # sh install.sh old|new FOLDER: a release of Node-RED.
 set -eu
 case $1 in

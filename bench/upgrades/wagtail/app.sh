@@ -1,3 +1,4 @@
+#!/bin/sh
 # sh app.sh start | reset
 set -eu
 case $1 in

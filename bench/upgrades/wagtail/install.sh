@@ -1,3 +1,4 @@
+#!/bin/sh
 # sh install.sh old|new FOLDER: a release of Wagtail, with a site that has an editor and a few pages.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)

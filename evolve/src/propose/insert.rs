@@ -90,7 +90,10 @@ fn way_score(scene: &Scene<'_>, sought: &Sought, place: usize) -> f64 {
     let sends_form = page.traits(place).submits && filled_form.is_some() && page.traits(place).form == filled_form;
     let goes_on = words.has_any(&["next", "continue", "proceed", "start"]);
     // On a page with fields, a button that says Save confirms nothing.
-    let is_asked = page.floats(place) || page.controls().all(|other| page.element(other).kind == Kind::Other);
+    let has_stayed =
+        scene.last_press_before(scene.failed).and_then(|at| scene.seen.before(at)).is_some_and(|it| it.url == page.url);
+    let is_above = page.floats(place) && has_stayed;
+    let is_asked = is_above || page.controls().all(|other| page.element(other).kind == Kind::Other);
     let confirms = is_new && is_asked && (words.has_any(&CONFIRMERS) || page.traits(place).submits);
     let is_unexplored = !scene.seen.knows_requests;
     let opens = words.has_any(&OPENERS) || page.traits(place).opens;
@@ -98,7 +101,7 @@ fn way_score(scene: &Scene<'_>, sought: &Sought, place: usize) -> f64 {
         + points_if(sends_form, 0.2)
         + points_if(confirms && !goes_on, 0.45)
         + points_if(opens, if is_unexplored { 0.45 } else { 0.1 })
-        + points_if(is_new && page.floats(place), 0.15)
+        + points_if(is_new && is_above, 0.15)
         + points_if(is_new, 0.3) * sought.hints.found_in(&words);
     score.min(0.7) * factor_if(page.role(place) == "link", 0.8)
 }

@@ -3,6 +3,7 @@
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::Kind;
 use teachreplay_engine::matching::family;
+use teachreplay_engine::risk;
 
 use super::scene::{Scene, Sought};
 use super::{factor_if, points_if};
@@ -55,7 +56,9 @@ impl Scene<'_> {
         let sets = sought.action.as_ref().is_some_and(sets_a_field);
         // What a click has opened above the page is where the task goes on. A message has hardly any controls.
         let is_in_new_layer = |place: &usize| page.floats(*place) && self.came_with_last_press(sought.at, page, *place);
-        let has_new_layer = among.is_none() && page.controls().filter(is_in_new_layer).count() > 1;
+        let earlier = self.last_press_before(sought.at).and_then(|at| self.seen.before(at));
+        let has_stayed = earlier.is_some_and(|earlier| earlier.url == page.url);
+        let has_new_layer = among.is_none() && has_stayed && page.controls().filter(is_in_new_layer).count() > 1;
         let mut fitting = Vec::new();
         for place in places {
             let Some(fit) = fit(sought, page, place) else { continue };
@@ -74,6 +77,8 @@ impl Scene<'_> {
         }
         // The fewer there are to choose from, the likelier each is.
         let for_being_few = 0.2 / fitting.len().max(1) as f64;
+        let is_risky =
+            sought.words.iter().any(|word| risk::red_line(word).is_some()) && !sought.words.has_any(&CONFIRMERS);
         let mut suspects = Vec::new();
         for (place, fit, factor) in fitting {
             let likeness = likeness(sought, page, place);
@@ -90,7 +95,9 @@ impl Scene<'_> {
                 score = 0.3 * score + 0.7 * score.max(kept) + 0.2 * (kept - 0.5);
             }
             let leads_away = says_any(page.label(place), &RETREATS) && likeness.degree < 0.6;
-            score *= factor;
+            // What deletes is not renamed to something that says nothing of it.
+            let is_unlike_a_risk = is_risky && likeness.degree < 0.3 && !page.label(place).is_empty();
+            score *= factor * factor_if(is_unlike_a_risk, 0.5);
             if score >= HOPELESS && !leads_away {
                 suspects.push(Suspect { place, score: score.min(0.95), action: fit.action, why });
             }

@@ -407,7 +407,7 @@ fn second_looks(Attempt { version, case }: &Attempt) -> Vec<(f64, Work)> {
         Some(Cause::TargetMissing | Cause::NavigationFailed | Cause::OptionMissing)
             if is_taught && explored == Exploring::No =>
         {
-            looks.push((0.5, Work::Explore(Exploring::UntilLikely)));
+            looks.push((crate::explore::LIKELY, Work::Explore(Exploring::UntilLikely)));
         }
         Some(Cause::TargetBlocked) if is_taught && explored == Exploring::No => {
             looks.push((0.3, Work::Explore(Exploring::UntilLikely)))

@@ -306,6 +306,7 @@ fn guards_a_delete(version: &Version, case: &CaseRun, at: usize) -> bool {
         let names = Taught::by(step.origin.taught.as_ref().unwrap_or(&step.written), &case.values).names;
         names.iter().any(|name| risk::red_line(name) == risk::red_line("delete"))
     };
-    let first_delete = (at + 1..version.steps.len()).find(deletes);
+    // A step that was taught to delete comes after the choice of its record.
+    let first_delete = (at..version.steps.len()).find(deletes).filter(|&first| first > at);
     first_delete.is_some_and(|later| references_in(&version.steps[later].written).is_empty())
 }

@@ -148,6 +148,8 @@ const KINDS = {
     const named = nameOf(element).name !== "";
     const label = labelOf(element);
     const twin = copy(element, "before");
+    // It stands first, so a script that looks for the element by its class would wire up the decoy instead.
+    for (const name of twin.getAttributeNames()) if (/^(class|data-.*)$/.test(name)) twin.removeAttribute(name);
     // A target by text would take a longer text for its own, so there every word grows.
     if (!named) for (const text of textsIn(twin)) text.data = text.data.replace(/[\p{L}\p{N}]+/gu, "$&x");
     else if (!twin.matches("select,textarea"))

@@ -401,23 +401,24 @@ line-start","48px")},delay(element,{secs,nanos},number){const until=delays.get(n
 1e6;delays.set(number,until);if(until<=performance.now())return()=>true;const parts=[element,...labelsOf(element)];const[
 hidden]=parts.map(part=>restyle(part,"visibility","hidden"));let over=false;setTimeout(()=>{over=true;for(const part of parts)
 part.style.removeProperty("visibility");askHooks("discard");send("changed")},until-performance.now());return()=>over||hidden()},
-decoy(element){const named=nameOf(element).name!=="";const label=labelOf(element);const twin=copy(element,"before");if(!named)
-for(const text of textsIn(twin))text.data=text.data.replace(/[\p{L}\p{N}]+/gu,"$&x");else if(!twin.matches("select,texta\
-rea"))textsIn(twin).forEach((text,at)=>text.data=at===0?`${label} copy`:"");if(named)stateName(twin,`${label} copy`);decoys.
-add(twin);return()=>twin.isConnected},remove(element){for(const label of labelsOf(element))if(label.querySelectorAll("in\
-put,select,textarea").length<2)restyle(label,"display","none");element.setAttribute("disabled","");if(element.matches("[\
-type=file]"))element.setAttribute("type","hidden");return restyle(element,"display","none")},disable(element){const attribute="\
-disabled"in element?"disabled":"aria-disabled";element.setAttribute(attribute,"true");return()=>element.hasAttribute(attribute)},
-cover(element){const host=document.createElement("div");const root=host.attachShadow({mode:"closed"});for(const surface of surfacesOf(
-element))covers.set(surface,root.appendChild(document.createElement("div")));(element.closest("dialog:modal,:popover-ope\
-n")??document.documentElement).append(host);placeCovers();return()=>host.isConnected},duplicate(element,_,number){const twin=copy(
-element,"after");originals.set(twin,element);mark(twin,number,()=>true);return()=>twin.isConnected},swap(element,handle,number){
-const other=elementOf(handle);if(!other)throw new Error("the two fields of a swap must be in the same frame");const own=labelOf(
-element);const its=labelOf(other);mark(other,number,rename(other,own));return rename(element,its)},deaden(element){for(const part of[
-element,...surfacesOf(element)])dead.add(part);return()=>true}};function mark(element,number,inForce){drifted.set(element,
-(drifted.get(element)??new Map).set(number,inForce))}var makeChange=(change,element,number)=>KINDS[change.kind](element,
-change.with,number);function injectDrift({drift:number,handle,change}){const element=elementOf(handle);if(!element?.isConnected||
-drifted.get(element)?.get(number)?.())return;mark(element,number,makeChange(change,element,number));askHooks("discard")}var events;var logged=new WeakSet;addEventListener("invalid",event=>event.isTrusted&&events?.push(event),true);function watchForValidation(kind){
+decoy(element){const named=nameOf(element).name!=="";const label=labelOf(element);const twin=copy(element,"before");for(const name of twin.
+getAttributeNames())if(/^(class|data-.*)$/.test(name))twin.removeAttribute(name);if(!named)for(const text of textsIn(twin))
+text.data=text.data.replace(/[\p{L}\p{N}]+/gu,"$&x");else if(!twin.matches("select,textarea"))textsIn(twin).forEach((text,at)=>text.
+data=at===0?`${label} copy`:"");if(named)stateName(twin,`${label} copy`);decoys.add(twin);return()=>twin.isConnected},remove(element){
+for(const label of labelsOf(element))if(label.querySelectorAll("input,select,textarea").length<2)restyle(label,"display",
+"none");element.setAttribute("disabled","");if(element.matches("[type=file]"))element.setAttribute("type","hidden");return restyle(
+element,"display","none")},disable(element){const attribute="disabled"in element?"disabled":"aria-disabled";element.setAttribute(
+attribute,"true");return()=>element.hasAttribute(attribute)},cover(element){const host=document.createElement("div");const root=host.
+attachShadow({mode:"closed"});for(const surface of surfacesOf(element))covers.set(surface,root.appendChild(document.createElement(
+"div")));(element.closest("dialog:modal,:popover-open")??document.documentElement).append(host);placeCovers();return()=>host.
+isConnected},duplicate(element,_,number){const twin=copy(element,"after");originals.set(twin,element);mark(twin,number,()=>true);
+return()=>twin.isConnected},swap(element,handle,number){const other=elementOf(handle);if(!other)throw new Error("the two\
+ fields of a swap must be in the same frame");const own=labelOf(element);const its=labelOf(other);mark(other,number,rename(
+other,own));return rename(element,its)},deaden(element){for(const part of[element,...surfacesOf(element)])dead.add(part);
+return()=>true}};function mark(element,number,inForce){drifted.set(element,(drifted.get(element)??new Map).set(number,inForce))}
+var makeChange=(change,element,number)=>KINDS[change.kind](element,change.with,number);function injectDrift({drift:number,
+handle,change}){const element=elementOf(handle);if(!element?.isConnected||drifted.get(element)?.get(number)?.())return;mark(
+element,number,makeChange(change,element,number));askHooks("discard")}var events;var logged=new WeakSet;addEventListener("invalid",event=>event.isTrusted&&events?.push(event),true);function watchForValidation(kind){
 events=kind==="click"||kind==="keys"?[]:void 0}function shownEvent(){return events?.find(event=>event.target===focused()&&
 !event.defaultPrevented)}function validationMessage(){const field=shownEvent()?.target;return field?.validationMessage??
 ""}function logValidation(){const event=shownEvent();if(!event||logged.has(event))return;logged.add(event);const{name}=nameOf(
