@@ -5,8 +5,7 @@ pub(crate) mod credentials;
 mod names;
 
 pub(crate) use commands::in_command;
-pub(crate) use names::looks_random;
-pub use names::names_a_secret;
+pub use names::{looks_random, names_a_secret};
 
 use std::ops::Range;
 

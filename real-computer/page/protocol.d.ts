@@ -10,7 +10,6 @@ declare namespace Runner {
   type usize = number;
   type Value = any;
   type ElementRef = globalThis.Element;
-  type RecordedTarget = Sighting;
   type ActionKind = "click" | "drag" | "hover" | "keys" | "text";
   type AdoptedStyles = {
     tag: string;
@@ -20,6 +19,7 @@ declare namespace Runner {
     name: string;
     value: string;
   };
+  type Button = "left" | "middle" | "right";
   type Choice = {
     label: string;
     value: string;
@@ -45,6 +45,19 @@ declare namespace Runner {
     html?: Option<string>;
     changes: ElementChange[];
     states: ElementState[];
+  type Described = {
+    element: Element;
+    offers: FrameOffer[];
+    choice?: Option<string>;
+    record?: Option<string>;
+  };
+  type Description = {
+    role?: Option<string>;
+    name?: Option<string>;
+    text?: Option<string>;
+    near?: Option<string>;
+    test_id?: Option<string>;
+    css?: Option<string>;
   };
   type Element = {
     handle?: Handle;
@@ -118,7 +131,29 @@ declare namespace Runner {
     frames: InnerFrame[];
     status: Status;
   };
-  type Gesture = "click" | "double_click" | "chooser" | "hover" | { fill: string } | { select: string[] } | { check: boolean } | { press: string } | { upload: string[] } | { drag: Sighting };
+  type FrameOffer = {
+    levels: Description[];
+    found: Level[];
+  };
+  type GestureKind = { click: Mouse } | "double_click" | { drag: {
+    mouse: Mouse;
+    to: Handle;
+    to_at?: Option<Position>;
+  } } | "edit" | { key: string } | { select: string[] } | { check: boolean } | { upload: string[] } | { copy: string } | { unsupported: Unsupported };
+  type GestureResult = {
+    element?: Handle;
+    changed?: boolean;
+    requested?: boolean;
+    taken?: boolean;
+    checked?: Option<boolean>;
+    value?: Option<string>;
+    typed?: Option<string>;
+    replaced?: boolean;
+    pasted?: Option<string>;
+    formatted?: boolean;
+    selection?: Option<Selection>;
+    control?: Option<Widget>;
+  };
   type Glimpse = {
     text: string;
     places: Occurrence[];
@@ -150,9 +185,13 @@ declare namespace Runner {
     elements: Element[];
     layouts: Layout[];
   };
-  type Line = {
-    text: string;
-    weight: number;
+  type LineKind = "control" | "text" | "heading" | "message";
+  type Message = "landed" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { recorded: Recorded };
+  type Mouse = {
+    button: Button;
+    modifiers: string[];
+    hold?: Option<number>;
+    at?: Option<Position>;
   };
   type Message = "landed" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { snapshots: DocumentHistory } | { screen: Screen } | { recorded: {
     gesture: Gesture;
@@ -170,6 +209,11 @@ declare namespace Runner {
     before: string;
     after: string;
   };
+  type PanelRequest = "undo" | { point: {
+    tool: PanelTool;
+    element: Handle;
+  } };
+  type PanelTool = "expect" | "remember" | "input";
   type Part = {
     handle?: Option<Handle>;
     tag?: string;
@@ -216,15 +260,12 @@ declare namespace Runner {
     widget?: Option<WidgetQuestion>;
     thorough: boolean;
   };
+  type Recorded = { page: SeenPage } | { described: Described } | { did: SeenGesture } | { result: GestureResult } | { left: Element } | { asked: PanelRequest } | { tool: Option<PanelTool> } | "leaves_by_script";
   type Rect = {
     left: number;
     right: number;
     top: number;
     bottom: number;
-  };
-  type Screen = {
-    url: string;
-    lines: Line[];
   };
   type Scroll = "onward" | "rewind";
   type Search = {
@@ -232,13 +273,30 @@ declare namespace Runner {
     css?: Option<string>;
     test_id?: Option<string>;
   };
+  type SeenGesture = {
+    kind?: GestureKind;
+    element?: Handle;
+    control?: Option<Handle>;
+    open?: Option<Widget>;
+    part?: Option<Handle>;
+    heard?: boolean;
+    hovers?: Handle[];
+    scrolled_to?: boolean;
+  };
+  type SeenLine = {
+    text: string;
+    kind: LineKind;
+    unprompted: boolean;
+  };
+  type SeenPage = {
+    url: string;
+    title: string;
+    lines: SeenLine[];
+  };
+  type Selection = "all" | "part";
   type Shown = {
     text: string;
     remover?: Option<Handle>;
-  };
-  type Sighting = {
-    element: Element;
-    page: Element[];
   };
   type Status = {
     request?: Option<number>;
@@ -278,6 +336,7 @@ declare namespace Runner {
     required?: boolean;
     focused?: boolean;
   };
+  type Unsupported = "drawing" | "wheel" | "pasted_file" | "file_picker";
   type Widget = {
     control?: WidgetPart;
     fields?: WidgetPart[];
@@ -364,7 +423,9 @@ declare namespace Runner {
     restoreStorage: (call: { stored: Value }, element?: ElementRef) => bool | Promise<bool>;
     startRecording: (call: {  }, element?: ElementRef) => void | Promise<void>;
     flushRecording: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    readScreen: (call: {  }, element?: ElementRef) => Screen | Promise<Screen>;
-    findBySelector: (call: { parts: Vec<String> }, element?: ElementRef) => Option<RecordedTarget> | Promise<Option<RecordedTarget>>;
+    readPage: (call: {  }, element?: ElementRef) => SeenPage | Promise<SeenPage>;
+    findBySelector: (call: { parts: Vec<String> }, element?: ElementRef) => Option<Described> | Promise<Option<Described>>;
+    getUploadedFile: (call: { name: String }, element?: ElementRef) => Option<ElementRef> | Promise<Option<ElementRef>>;
+    updatePanel: (call: { steps: Vec<String>, tool: Option<PanelTool> }, element?: ElementRef) => void | Promise<void>;
   };
 }

@@ -39,6 +39,11 @@ impl InteractiveSetup {
         Ok(())
     }
 
+    /// Whether the suite that is borrowed starts an app of its own.
+    pub fn starts_app(&self) -> bool {
+        self.suite.app.start.is_some()
+    }
+
     /// The files of the suite that is borrowed.
     pub fn inputs(&self) -> Inputs {
         Inputs::of_app(&self.suite)

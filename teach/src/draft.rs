@@ -1,6 +1,8 @@
 //! A skill that is about to be written.
 
+use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::{Entries, SkillDocument, Value};
+use teachreplay_engine::source::Source;
 
 /// What a new skill file will hold.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +14,8 @@ pub struct SkillDraft {
     pub notes: Vec<String>,
     /// In the order in which they were met.
     pub inputs: Vec<InputDraft>,
+    /// The part of an earlier skill that it goes on from.
+    pub(crate) kept: Option<SkillDocument>,
     pub(crate) description: Option<String>,
     pub(crate) risks: Vec<String>,
     pub(crate) steps: Vec<Entries>,
@@ -45,14 +49,52 @@ impl SkillDraft {
         Self { id: id.into(), ..Self::default() }
     }
 
+    /// Goes on from the inputs and steps of this text.
+    pub(crate) fn keep(&mut self, text: &str) -> Result<(), Diagnostic> {
+        self.kept = Some(SkillDocument::parse(&Source::new("the steps that are kept", text))?);
+        Ok(())
+    }
+
+    /// The ids of the steps that are kept.
+    pub(crate) fn kept_ids(&self) -> Vec<String> {
+        self.kept.iter().flat_map(SkillDocument::step_ids).flatten().collect()
+    }
+
+    /// The name and the default of each input that is kept, and has one.
+    pub(crate) fn kept_defaults(&self) -> Vec<(String, String)> {
+        let inputs = self.kept.iter().flat_map(SkillDocument::input_defaults);
+        inputs.filter_map(|(name, default)| Some((name, default?))).collect()
+    }
+
     pub(crate) fn has_input(&self, name: &str) -> bool {
-        self.inputs.iter().any(|input| input.name == name)
+        let mut kept = self.kept.iter().flat_map(SkillDocument::input_defaults);
+        self.inputs.iter().any(|input| input.name == name) || kept.any(|(kept, _)| kept == name)
+    }
+
+    /// How many entries its `step` has so far.
+    pub(crate) fn step_count(&self) -> usize {
+        self.kept.as_ref().map_or(0, |kept| kept.step_ids().len()) + self.steps.len()
+    }
+
+    /// Checks that its own steps load. What they follow is in other files, and a `todo` is meant not to load.
+    pub(crate) fn check_own_steps(&self) -> Result<(), Diagnostic> {
+        let mut own = Self { kept: None, ..self.clone() };
+        own.steps.retain(|step| !step.has("use") && !step.has("todo"));
+        if !own.steps.is_empty() {
+            own.document().load(format!("{}.skill.toml", self.id))?;
+        }
+        Ok(())
     }
 
     /// The environment variables that its secret inputs come from.
     pub fn variables(&self) -> Vec<String> {
         let secrets = self.inputs.iter().enumerate().filter(|(_, input)| input.secret);
         secrets.map(|(at, _)| self.variable(at)).collect()
+    }
+
+    /// The environment variable that the secret input of that name comes from.
+    pub fn variable_of(&self, name: &str) -> Option<String> {
+        self.inputs.iter().position(|input| input.secret && input.name == name).map(|at| self.variable(at))
     }
 
     /// The variable for the input at `at`, as in `MONTHLY_REPORT_PASSWORD`. A shell takes ASCII names only.
@@ -66,16 +108,18 @@ impl SkillDraft {
 
     /// The file.
     pub fn document(&self) -> SkillDocument {
-        let mut document = SkillDocument::new(&self.id);
-        document.set_notes(&self.notes);
+        let mut document = self.kept.clone().unwrap_or_else(|| SkillDocument::new(&self.id));
+        if !self.notes.is_empty() {
+            document.set_notes(&self.notes);
+        }
         if let Some(description) = &self.description {
             document.set_description(description);
         }
         if !self.risks.is_empty() {
-            document.set_risks(&self.risks);
+            document.add_risks(&self.risks);
         }
-        if !self.inputs.is_empty() {
-            document.set_inputs(self.input_entries());
+        for (at, input) in self.inputs.iter().enumerate() {
+            document.add_input(&input.name, self.entries_of(at));
         }
         for step in &self.steps {
             document.add_step(step.clone());
@@ -86,18 +130,12 @@ impl SkillDraft {
         document
     }
 
-    fn input_entries(&self) -> Entries {
-        let mut inputs = Entries::new();
-        for (at, input) in self.inputs.iter().enumerate() {
-            let mut entries = Entries::new();
-            if input.secret {
-                entries.set("secret", true);
-                entries.set("env", Value::text(&self.variable(at)));
-            } else if let Some(default) = &input.default {
-                entries.set("default", Value::text(default));
-            }
-            inputs.set(&input.name, entries);
+    /// The keys of the input at `at`.
+    fn entries_of(&self, at: usize) -> Entries {
+        match &self.inputs[at] {
+            InputDraft { secret: true, .. } => Entries::of("secret", true).with("env", Value::text(&self.variable(at))),
+            InputDraft { default: Some(default), .. } => Entries::of("default", Value::text(default)),
+            InputDraft { default: None, .. } => Entries::new(),
         }
-        inputs
     }
 }

@@ -3,10 +3,13 @@
 //! 1. A [`TeachSession`] turns what a page observes into a [`Trajectory`]; [`import`] makes one of another recorder's
 //!    file.
 //! 2. [`compile`] turns that into a skill and a suite, with no model and the same bytes every time.
-//! 3. [`propose_truth`] finds the suite's checks in what the task left on the machine.
+//! 3. The suite's checks, a [`ProposedTruth`], are found in what the task left on the machine.
+//! 4. [`Demonstrated::differences`] compares a replay of that suite with the demonstration.
 //!
 //! This crate knows no browsers and no terminals.
 
+mod asked;
+mod compare;
 mod compile;
 mod draft;
 pub mod import;
@@ -16,9 +19,13 @@ mod stable_text;
 mod trajectory;
 mod truth;
 
+pub use asked::AskedStep;
+pub use compare::{Demonstrated, Replayed};
 pub use compile::{Compiled, compile};
 pub use draft::{InputDraft, SkillDraft};
-pub use perform::{let_settle, perform, skill_of_step};
+pub use perform::{let_settle, perform};
 pub use session::TeachSession;
-pub use trajectory::{RecordedAction, RecordedCondition, RecordedStep, RecordedTarget, Trajectory};
-pub use truth::{ProposedCheck, ProposedTruth, propose_truth};
+pub use trajectory::{
+    Choice, RecordedAction, RecordedCondition, RecordedMouse, RecordedStep, RecordedTab, RecordedTarget, Trajectory,
+};
+pub use truth::{ProposedCheck, ProposedTruth, checks_of_inputs};

@@ -3,11 +3,11 @@
 use teachreplay_engine::computer::Look;
 use teachreplay_engine::document::{Entries, SkillDocument, Value};
 use teachreplay_engine::model::Skill;
-use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Replayer, Stop};
+use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Outcome, Replayer};
 use teachreplay_engine::{Computer, Diagnostic, Trouble, Values};
 
 /// A skill of one step, which succeeds whatever the page then shows.
-pub fn skill_of_step(step: Entries) -> Result<Skill, Diagnostic> {
+pub(crate) fn skill_of_step(step: Entries) -> Result<Skill, Diagnostic> {
     let mut document = SkillDocument::new("step");
     document.add_step(step);
     // Every address has a colon.
@@ -18,16 +18,11 @@ pub fn skill_of_step(step: Entries) -> Result<Skill, Diagnostic> {
 }
 
 /// Replays a skill that has no inputs, on the app at `app_url`. `test_id` is as in [`Replayer`].
-pub fn perform(
-    computer: &mut Computer,
-    skill: &Skill,
-    app_url: Option<&str>,
-    test_id: Option<&str>,
-) -> Result<(), Stop> {
+pub fn perform(computer: &mut Computer, skill: &Skill, app_url: Option<&str>, test_id: Option<&str>) -> Outcome {
     let values = Values::new();
     let mut replayer = Replayer::new(skill, &values, app_url);
     replayer.test_id = test_id;
-    replayer.replay(computer).outcome.ending
+    replayer.replay(computer).outcome
 }
 
 /// Gives the page a few seconds to finish what it is doing, since what it renders late belongs to it too.

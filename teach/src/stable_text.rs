@@ -3,8 +3,11 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use teachreplay_engine::teach::{References, redaction};
+use teachreplay_engine::secrets::looks_random;
+use teachreplay_engine::teach::redaction;
 use teachreplay_engine::{Template, Values};
+
+use crate::compile::Flow;
 
 /// The most words that are kept.
 const MAX_WORDS: usize = 12;
@@ -38,20 +41,25 @@ static VOLATILE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"\pN|^\W*(?i:{time_words})\W*$|^\W*[a-f]{{7,}}\W*$|\[secret:")).expect("a fixed pattern")
 });
 
+/// Whether a word is likely to differ from run to run.
+pub(crate) fn is_volatile(word: &str) -> bool {
+    VOLATILE.is_match(word) || looks_random(word)
+}
+
 /// The longest run of words in `text` of which none is volatile. The values of inputs become references, and stay.
 ///
 /// With `Kim` as the input `name`, `Order 17 was sent to Kim` gives `was sent to {{name}}`.
-pub(crate) fn stable_text(text: &str, references: &References) -> Option<Template> {
+pub(crate) fn stable_text(text: &str, flow: &Flow) -> Option<Template> {
     let secrets = redaction::marked_names(text);
-    let is_volatile = |word: &&str| {
+    let may_change = |word: &&str| {
         let word = Template::parse(word);
-        let holds_a_secret = word.names().iter().any(|name| secrets.contains(name));
-        holds_a_secret || VOLATILE.is_match(&word.render(&Values::new()))
+        let own = word.render(&Values::new());
+        word.names().iter().any(|name| secrets.contains(name)) || is_volatile(&own) || flow.echoes(&own)
     };
-    let written = references.template(text).to_string();
+    let written = flow.references.template(text).to_string();
     let words: Vec<&str> = written.split(' ').collect();
     let mut longest = String::new();
-    for run in words.split(is_volatile) {
+    for run in words.split(may_change) {
         let run = run[..run.len().min(MAX_WORDS)].join(" ");
         if letters(&run) > letters(&longest) {
             longest = run;

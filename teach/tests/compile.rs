@@ -65,15 +65,10 @@ fn a_trajectory_is_written_as_it_was_read() {
 }
 
 #[test]
-fn a_trajectory_of_the_first_release_compiles_to_the_same_files() {
+fn a_trajectory_of_the_first_release_compiles_to_the_same_steps() {
     let old = released::compile(&serde_json::from_value(everything()).unwrap()).unwrap();
     let new = compile(&trajectory(everything())).unwrap();
     assert_eq!(new.skill.document().to_string(), old.draft.to_string());
-    let checks: Vec<String> = new.truth.checks.iter().map(|check| check.entries().to_section("truth")).collect();
-    let old_checks: Vec<String> = old.truth.checks.iter().map(|check| format!("[[truth]]\n{check}\n")).collect();
-    assert_eq!(checks, old_checks);
-    assert_eq!(checks.len(), 8);
-    assert_eq!(new.truth.created, old.truth.created);
 }
 
 #[test]
@@ -88,7 +83,7 @@ skill = "x.skill.toml"
 [app]
 url = "http://app"
 before_each = "rm -f 'a b.csv'"
-# Note: ahead of each case, the suite removes what the demonstration made: a b.csv.
+# Note: `before_each` undoes the task in the work folder, so that each case begins alike.
 
 [[truth]]
 file = "a b.csv"
@@ -106,17 +101,6 @@ fn an_awaited_text_is_the_success_whatever_its_words() {
     assert!(wait("text = \"It is visible\"").ends_with("[success]\ntext = \"It is visible\"\n"));
     let weak = wait("visible = { name = \"A\" }");
     assert!(weak.starts_with("# The last action showed nothing new") && weak.ends_with("[success]\nurl = \"/\"\n"));
-}
-
-#[test]
-fn only_a_reference_makes_a_check_depend_on_an_input() {
-    let mut demonstration = everything();
-    demonstration["traces"] = json!([
-        { "kind": "text", "file": "a", "line": "dear {{customer}}", "whole": true },
-        { "kind": "text", "file": "b", "line": "May", "whole": true },
-    ]);
-    let checks = compile(&trajectory(demonstration)).unwrap().truth.checks;
-    assert!(!checks[0].refers_to_an_input() && checks[1].refers_to_an_input());
 }
 
 #[test]

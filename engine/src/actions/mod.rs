@@ -21,6 +21,7 @@ mod session;
 mod tab;
 mod typing;
 mod upload;
+pub mod values;
 mod wait;
 mod widget;
 

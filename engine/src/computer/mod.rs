@@ -2,6 +2,7 @@
 
 pub(crate) mod change;
 mod facts;
+pub(crate) mod gestures;
 mod http;
 mod input;
 pub(crate) mod limits;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::Trouble;
+use crate::computer::gestures::{SeenElement, SentRequest, TeachEvent};
 use crate::computer::{Element, Session};
 
 /// A page that can watch a demonstration.
@@ -21,6 +22,28 @@ pub trait Teachable {
     /// The element that another recorder's selector finds: CSS, or `xpath/…`, each part inside the one before.
     fn sight(&mut self, _selector: &[String]) -> Result<Option<Sighting>, Trouble> {
         Ok(None)
+    }
+
+    /// Like [`Self::sight`], with the targets that may mean the element.
+    fn find(&mut self, _selector: &[String]) -> Result<Option<SeenElement>, Trouble> {
+        Ok(None)
+    }
+
+    /// Like [`Self::observe`], with all that the page knows of each gesture. Use one or the other.
+    fn events(&mut self, longest: Duration) -> Result<Option<Vec<TeachEvent>>, Trouble> {
+        let observed = self.observe(longest)?;
+        Ok(observed.map(|all| all.into_iter().map(TeachEvent::Observed).collect()))
+    }
+
+    /// The requests that may have changed the app since the last call, with no demonstration going on. A page keeps
+    /// them only from the first call on.
+    fn take_sent(&mut self) -> Result<Vec<SentRequest>, Trouble> {
+        Ok(Vec::new())
+    }
+
+    /// Shows the teacher a panel with the steps so far, where a page can.
+    fn show_steps(&mut self, _steps: &[String]) -> Result<(), Trouble> {
+        Ok(())
     }
 }
 

@@ -100,9 +100,9 @@ impl SkillDocument {
         set_keeping_comment(self.toml.as_table_mut(), "description", Value::text(description));
     }
 
-    /// Sets `risks`, a line for each.
-    pub fn set_risks(&mut self, risks: &[String]) {
-        let mut list = Array::new();
+    /// Adds to `risks`, a line for each.
+    pub fn add_risks(&mut self, risks: &[String]) {
+        let mut list = self.toml.get("risks").and_then(Item::as_array).cloned().unwrap_or_default();
         for risk in risks {
             list.push_formatted(Value::text(risk).0.decorated("\n  ", ""));
         }
@@ -119,9 +119,47 @@ impl SkillDocument {
         }
     }
 
-    /// Sets `[inputs]`.
-    pub fn set_inputs(&mut self, inputs: Entries) {
-        self.toml.insert("inputs", inputs.into_table().into());
+    /// Adds an entry to `[inputs]`.
+    pub fn add_input(&mut self, name: &str, keys: Entries) {
+        let inputs = self.toml.entry("inputs").or_insert_with(|| Table::new().into());
+        if let Some(inputs) = inputs.as_table_like_mut() {
+            inputs.insert(name, Value::from(keys).0.into());
+        }
+    }
+
+    /// The name of each input, with its default if that is a text.
+    pub fn input_defaults(&self) -> Vec<(String, Option<String>)> {
+        let inputs = self.toml.get("inputs").and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
+        let default_of = |keys: &Item| keys.get("default")?.as_str().map(String::from);
+        inputs.map(|(name, keys)| (name.into(), default_of(keys))).collect()
+    }
+
+    /// For each step, its id if it has one.
+    pub fn step_ids(&self) -> Vec<Option<String>> {
+        let steps = (0..).map_while(|at: usize| self.toml.get("step")?.get(at));
+        steps.map(|step| step.get("id")?.as_str().map(String::from)).collect()
+    }
+
+    /// Removes the steps from the one at `first` on, with `[success]`, their `risks`, and the inputs that `is_needed`
+    /// does not ask for.
+    pub fn cut_from(&mut self, first: usize, is_needed: &dyn Fn(&str) -> bool) {
+        for at in (first..self.step_ids().len()).rev() {
+            match self.steps() {
+                Steps::Tables(tables) => drop(tables.remove(at)),
+                Steps::Inline(list) => drop(list.remove(at)),
+            }
+        }
+        self.toml.remove("success");
+        let names: Vec<String> = self.input_defaults().into_iter().map(|(name, _)| name).collect();
+        if let Some(inputs) = self.toml.get_mut("inputs").and_then(Item::as_table_like_mut) {
+            for name in names.iter().filter(|name| !is_needed(name)) {
+                inputs.remove(name);
+            }
+        }
+        let step_of = |risk: &toml_edit::Value| risk.as_str()?.strip_prefix("step ")?.split(' ').next()?.parse().ok();
+        if let Some(risks) = self.toml.get_mut("risks").and_then(Item::as_array_mut) {
+            risks.retain(|risk| step_of(risk).is_none_or(|number: usize| number <= first));
+        }
     }
 
     /// Sets `[success]`.

@@ -58,6 +58,20 @@ impl SuiteDocument {
         }
     }
 
+    /// The text of a key of `[app]`.
+    pub fn app_text(&self, key: &str) -> Option<String> {
+        self.toml.get("app")?.get(key)?.as_str().map(String::from)
+    }
+
+    /// Adds lines to a command of `[app]`.
+    pub fn add_app_lines(&mut self, key: &str, lines: &[String]) {
+        let all: Vec<String> = self.app_text(key).into_iter().chain(lines.iter().cloned()).collect();
+        let app = self.edit().entry("app").or_insert_with(|| Table::new().into());
+        if let Some(app) = app.as_table_like_mut() {
+            app.insert(key, toml_edit::value(all.join("\n")));
+        }
+    }
+
     /// Copies what `other` says of its app, with the comments. `rebase` gives each of its paths as seen from here.
     pub fn borrow_app(&mut self, other: &Self, rebase: &dyn Fn(&str) -> String) {
         let toml = self.edit();

@@ -102,6 +102,10 @@ impl Value for StepNode {
 impl StepNode {
     /// Its table, and the entry in it that is the action.
     fn split(&self) -> Result<(Table<'_>, &Node), Diagnostic> {
+        if let Some(todo) = self.0.entries().ok().and_then(|entries| entries.iter().find(|it| it.key() == "todo")) {
+            let error = todo.error(format!("this step is still to do: {}", todo.string()?));
+            return Err(error.help("write steps that do this in its place, or delete it if nothing depends on it"));
+        }
         let groups: Vec<&[&str]> = Action::KEYS.iter().copied().chain([UseKeys::KEYS]).collect();
         let actions: Vec<&str> = groups.iter().map(|keys| keys[0]).collect();
         let mut arguments = Vec::new();

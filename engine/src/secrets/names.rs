@@ -86,7 +86,7 @@ pub(super) fn has_token_prefix(word: &str) -> bool {
 }
 
 /// Whether `text` holds a word that looks drawn at random, as a token or a session id does.
-pub(crate) fn looks_random(text: &str) -> bool {
+pub fn looks_random(text: &str) -> bool {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '_' | '+'));
     words.filter(|word| word.len() >= SHORTEST_TOKEN).any(is_random_word)
 }

@@ -12,6 +12,10 @@ pub use database::{Dialect, ServerAddress, WatchedServer};
 pub use references::{References, input_name};
 pub use trace::Trace;
 
+pub use crate::computer::gestures::{
+    Browsing, Description, GestureKind, GestureResult, LineKind, Mouse, Offer, PanelRequest, PanelTool, SeenElement,
+    SeenGesture, SeenLine, SeenPage, Selection, SentRequest, TeachEvent, Unsupported,
+};
 pub use crate::computer::observation::{DialogAnswer, Gesture, Line, Observation, Screen, Sighting, Teachable};
 pub use crate::released::teach::{
     Compiled, Deed, Draft, DraftInput, DraftStep, Event, Lesson, Proposal, Spot, Trajectory, compile, propose,

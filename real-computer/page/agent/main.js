@@ -25,9 +25,11 @@ import { getHints } from "./hints.js";
 import { takeLook } from "./look.js";
 import { askHooks, send } from "./messages.js";
 import { endScreenshot, prepareScreenshot } from "./picture.js";
-import { flushRecording } from "./record/gestures.js";
+import { getUploadedFile } from "./record/files.js";
+import { flushRecording } from "./record/gesture.js";
 import { startRecording, watchDocument } from "./record/main.js";
-import { readScreen } from "./record/screen.js";
+import { updatePanel } from "./record/panel/main.js";
+import { readPage } from "./record/screen.js";
 import { findBySelector } from "./record/selector.js";
 import { reveal, scrollLists } from "./scroll.js";
 import { frameIds } from "./search.js";
@@ -100,7 +102,9 @@ const CALLS = {
 
   startRecording,
   flushRecording,
-  readScreen,
+  readPage,
+  getUploadedFile,
+  updatePanel,
   findBySelector,
 };
 

@@ -19,3 +19,8 @@ export function askHooks(question, argument, about = window) {
 export function send(message) {
   teachreplaySend(JSON.stringify(message));
 }
+
+/** Tells the runner something of a demonstration. @param {Runner.Recorded} recorded */
+export function tell(recorded) {
+  send({ recorded });
+}

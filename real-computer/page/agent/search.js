@@ -218,10 +218,10 @@ function keepsRecord(root, holders, element) {
   return () => tests.every((test) => test());
 }
 
-/** Describes what a query found, and notes what each element stands for.
- * @type {(query: Filter[], levels: Element[][], outer: number[][]) => Runner.Level[]}
+/** Describes what a query found. If it `remembers`, it notes what each element stands for, for the action that follows.
+ * @type {(query: Filter[], levels: Element[][], outer: number[][], how?: { remembers: boolean }) => Runner.Level[]}
  */
-export function report(query, levels, outer) {
+export function report(query, levels, outer, { remembers } = { remembers: true }) {
   const all = new Set(levels.flat());
   /** For each scope, what gives the test of whether an element is still in it.
    * @type {Map<Element, (inner: Element) => () => boolean>}
@@ -237,7 +237,7 @@ export function report(query, levels, outer) {
       const around = [...upFrom(parentOf(element))].filter((up) => all.has(up));
       const wantsNear = filter.near && (!filter.limit || (!described.name && CONTROLS.has(roleOf(element))));
       const near = wantsNear ? nearText(originals.get(element) ?? element) : undefined;
-      if (!filter.limit) {
+      if (remembers && !filter.limit) {
         const own = identityOf(element, filter, { ...described, near });
         const tests = around.flatMap((up) => scopes.get(up)?.(element) ?? []);
         identities.set(element, { own, record: () => tests.every((test) => test()) });

@@ -1,6 +1,7 @@
 function askHooks(question,argument,about=window){let reply;const onReply=event=>{reply=JSON.parse(event.detail)};addEventListener(
 `${CHANNEL}-reply`,onReply);about.dispatchEvent(new CustomEvent(CHANNEL,{detail:JSON.stringify({question,argument}),composed:true}));
-removeEventListener(`${CHANNEL}-reply`,onReply);return reply}function send(message){teachreplaySend(JSON.stringify(message))}var fold=text=>text.replace(/\s+/g," ").trim();var keyOf=text=>/^[ -~\s]*$/.test(text)?text.toLowerCase().replace(/[^a-z0-9]+/g,
+removeEventListener(`${CHANNEL}-reply`,onReply);return reply}function send(message){teachreplaySend(JSON.stringify(message))}
+function tell(recorded){send({recorded})}var fold=text=>text.replace(/\s+/g," ").trim();var keyOf=text=>/^[ -~\s]*$/.test(text)?text.toLowerCase().replace(/[^a-z0-9]+/g,
 ""):text.normalize("NFC").toUpperCase().toLowerCase().replace(/[^\p{L}\p{N}]+/gu,"").replaceAll("\u03C2","\u03C3");function parentOf(node){
 const slot=node.assignedSlot;const parent=slot??node.parentNode;if(parent instanceof ShadowRoot)return parent.host;return parent instanceof
 Element?parent:null}function childrenOf(node){if(node instanceof HTMLSlotElement){const assigned=node.assignedNodes();if(assigned.
@@ -9,15 +10,15 @@ for(let up=element;up;up=parentOf(up))yield up}function closest(element,test){fo
 return up;return void 0}var holds=(outer,inner)=>closest(inner,up=>up===outer)!==void 0;var cache=new Map;function clearCache(){
 cache=new Map}function cached(key,compute){if(!cache.has(key))cache.set(key,compute());return cache.get(key)}var withoutRoots;
 var roots=()=>cached("roots",()=>{const all=[document];const version=askHooks("version");if(version!==void 0&&version===
-withoutRoots)return all;for(const root of all){const walker=document.createTreeWalker(root,NodeFilter.SHOW_ELEMENT);while(walker.
+withoutRoots)return all;for(const root2 of all){const walker=document.createTreeWalker(root2,NodeFilter.SHOW_ELEMENT);while(walker.
 nextNode()){const{shadowRoot}=walker.currentNode;if(shadowRoot)all.push(shadowRoot)}}if(all.length===1)withoutRoots=version;
 return all});function select(scope,selector){if(roots().length===1)return[...scope.querySelectorAll(selector)];const found=[];
 const visit=node=>{for(const child of childrenOf(node)){if(!(child instanceof Element))continue;if(child.matches(selector))
 found.push(child);visit(child)}};visit(scope);return found}function rawText(node){if(node instanceof Text||roots().length===
-1)return node.textContent??"";return[...childrenOf(node)].map(rawText).join("")}function referenced(element,attribute){const root=element.
-getRootNode();const ids=element.getAttribute(attribute)?.split(/\s+/)??[];return ids.flatMap(id=>root.getElementById?.(id)??
-[])}var labelsByControl=()=>cached("labels",()=>Map.groupBy(roots().flatMap(root=>[...root.querySelectorAll("label")]),label=>label.
-control));var mayHaveLabels=element=>"labels"in element||element.localName.includes("-");var labelsOf=element=>mayHaveLabels(
+1)return node.textContent??"";return[...childrenOf(node)].map(rawText).join("")}function referenced(element,attribute){const root2=element.
+getRootNode();const ids=element.getAttribute(attribute)?.split(/\s+/)??[];return ids.flatMap(id=>root2.getElementById?.(
+id)??[])}var labelsByControl=()=>cached("labels",()=>Map.groupBy(roots().flatMap(root2=>[...root2.querySelectorAll("labe\
+l")]),label=>label.control));var mayHaveLabels=element=>"labels"in element||element.localName.includes("-");var labelsOf=element=>mayHaveLabels(
 element)?labelsByControl().get(element)??[]:[];function focused(){let element=document.activeElement;while(element?.shadowRoot?.
 activeElement)element=element.shadowRoot.activeElement;return element}function boxOf(text){const range=new Range;range.selectNodeContents(
 text);return range.getBoundingClientRect()}function elementAt(x,y){let element=document.elementFromPoint(x,y);for(let inner;element?.
@@ -114,14 +115,14 @@ mg,svg");text+=apart?` ${part} `:part}}return text+generated(element,"::after")}
 ppercase")return text.toUpperCase();if(how==="lowercase")return text.toLowerCase();return how==="capitalize"?text.replace(
 /(?<![\p{L}\p{N}'’])\p{L}/gu,letter=>letter.toUpperCase()):text}var ABOVE_MODAL="[role=listbox],[role=menu],[role=tooltip],[role=alert],[role=status],[role=option],:popover-open";var overlays=new WeakSet;
 var isMuteIcon=element=>element.matches(":is(svg,canvas,img,:empty)[aria-hidden=true]:not(input,textarea,iframe)");var isInMuteIcon=element=>isMuteIcon(
-element.closest("[aria-hidden=true]")??element);var modal=()=>cached("modal",()=>{const open=roots().flatMap(root=>[...root.
+element.closest("[aria-hidden=true]")??element);var modal=()=>cached("modal",()=>{const open=roots().flatMap(root2=>[...root2.
 querySelectorAll("dialog:modal,[aria-modal=true]")]).filter(dialog=>{const box=dialog.getBoundingClientRect();const onScreen=box.
 right>0&&box.bottom>0&&box.left<innerWidth&&box.top<innerHeight;return onScreen&&isShown(dialog)&&!dialog.closest("[aria\
 -hidden=true],[inert]")});const onTop=dialog=>{const box=dialog.getBoundingClientRect();return holds(dialog,elementAt(box.
 left+box.width/2,Math.max(box.top,0)+Math.min(box.height,innerHeight)/2))};return open.length>1?open.findLast(onTop)??open.
-at(-1):open[0]});function isInert(element){const top=modal();let inside=!top;for(const up of upFrom(element)){if(up.hasAttribute(
-"inert")||up.getAttribute("aria-hidden")==="true"&&!isMuteIcon(up))return true;if(up===top&&up.matches(":modal"))return false;
-inside||=up===top||!top?.matches(":modal")&&(up.matches(ABOVE_MODAL)||overlays.has(up))}return!inside}function containersOf(element){if(!element)return[];const known=cached("containers",()=>new Map);if(!known.has(element)){
+at(-1):open[0]});function isInert(element){const top2=modal();let inside=!top2;for(const up of upFrom(element)){if(up.hasAttribute(
+"inert")||up.getAttribute("aria-hidden")==="true"&&!isMuteIcon(up))return true;if(up===top2&&up.matches(":modal"))return false;
+inside||=up===top2||!top2?.matches(":modal")&&(up.matches(ABOVE_MODAL)||overlays.has(up))}return!inside}function containersOf(element){if(!element)return[];const known=cached("containers",()=>new Map);if(!known.has(element)){
 const style=getComputedStyle(element);const matters=style.position!=="static"||style.overflow!=="visible"||isShifted(style);
 const outer=containersOf(parentOf(element));known.set(element,matters?[{element,style},...outer]:outer)}return known.get(
 element)}var isShifted=style=>style.transform!=="none"||style.translate!=="none";function isOffScreen(element,box,slides=false){
@@ -133,8 +134,8 @@ isClip(style.overflowX)||beyond&&isClip(style.overflowY);if(moved&&(clipped||isB
 return true;if(beside2||beyond)box=edge}position=style.position;moved||=position==="fixed"||position==="absolute"||slides&&
 isShifted(style)}const beside=box.left>=innerWidth||box.right<=0;if(position==="fixed")return beside||box.top>=innerHeight||
 box.bottom<=0;const page=[document.documentElement,document.body];if(isBeforeStart(box,-scrollX,getComputedStyle(document.
-body??element)))return true;const above=box.bottom+scrollY<=0;return moved&&(above||beside&&page.some(root=>root&&isClip(
-getComputedStyle(root).overflowX)))}var isBeforeStart=(box,start,style)=>box.right<=start-1&&style.direction==="ltr";var isClip=overflow=>overflow===
+body??element)))return true;const above=box.bottom+scrollY<=0;return moved&&(above||beside&&page.some(root2=>root2&&isClip(
+getComputedStyle(root2).overflowX)))}var isBeforeStart=(box,start,style)=>box.right<=start-1&&style.direction==="ltr";var isClip=overflow=>overflow===
 "hidden"||overflow==="clip";var MAX_DEPTH=5;var MAX_PADDING=30;var BACKDROP_SHARE=.8;var FIELDS="input:not([type=hidden]),select,textarea,[role=comb\
 obox],[contenteditable]";var LIST_OPENERS="[role=combobox],[aria-haspopup]";var isTransparent=colour=>/^rgba\(.*, 0\)$/.
 test(colour);var hasOutline=style=>style.boxShadow!=="none"||parseFloat(style.borderBottomWidth)>0&&style.borderBottomStyle!==
@@ -152,17 +153,17 @@ if(standIn)return standIn;if(!isSpeck(control)&&drawsBox(control))return control
 height+MAX_PADDING;let frame=control;for(const up of[...upFrom(parentOf(control))].slice(0,MAX_DEPTH)){if(holdsMoreThan(
 up,control))break;if(drawsBox(up))return up;if(up.getBoundingClientRect().height<=tallest)frame=up}return frame}function isStyledAway(control){
 if(!isShown(control)||control.getAttribute("aria-hidden")==="true")return true;const{width,height}=control.getBoundingClientRect();
-return width<=2&&height<=2}function neighboursOf(control){const around=[...upFrom(parentOf(control))].slice(0,2);const neighbours=[
-control.nextElementSibling,control.previousElementSibling,...around];return neighbours.filter(it=>it!==null).filter(it=>!it.
+return width<=2&&height<=2}function neighboursOf(control){const around2=[...upFrom(parentOf(control))].slice(0,2);const neighbours=[
+control.nextElementSibling,control.previousElementSibling,...around2];return neighbours.filter(it=>it!==null).filter(it=>!it.
 matches("html,body,form")&&isShown(it))}function isUnclaimed(surface,control){const all=[surface,...select(surface,"*")].
 filter(it=>it!==control);const isClaim=it=>it.matches("label,select,a[href],[type=checkbox],[type=radio]");return!all.some(
 it=>isClaim(it)||labelsOf(it).length>0)}function standInFor(control){if(!(control instanceof HTMLSelectElement)||!isStyledAway(
 control))return void 0;const labels=[...labelsOf(control),...referenced(control,"aria-labelledby")];if(labels.length>0?!labels.
 some(isShown):!control.hasAttribute("aria-label"))return void 0;const chosen=fold(control.selectedOptions[0]?.label??"");
-const opensList=it=>it.matches(LIST_OPENERS)||select(it,LIST_OPENERS).length>0;const showsChoice=it=>chosen!==""&&textOf(
-it,200).includes(chosen);return neighboursOf(control).find(it=>isUnclaimed(it,control)&&(opensList(it)||showsChoice(it)))}
-function drawingOf(control){const around=control.parentElement;if(around?.childElementCount!==2||around.matches("body,fo\
-rm")||control.hasAttribute("aria-hidden")){return void 0}const drawing=control.nextElementSibling;if(!drawing||!isStyledAway(
+const opensList2=it=>it.matches(LIST_OPENERS)||select(it,LIST_OPENERS).length>0;const showsChoice=it=>chosen!==""&&textOf(
+it,200).includes(chosen);return neighboursOf(control).find(it=>isUnclaimed(it,control)&&(opensList2(it)||showsChoice(it)))}
+function drawingOf(control){const around2=control.parentElement;if(around2?.childElementCount!==2||around2.matches("body\
+,form")||control.hasAttribute("aria-hidden")){return void 0}const drawing=control.nextElementSibling;if(!drawing||!isStyledAway(
 control)||drawing.matches("button,[role]")||textOf(drawing,20)!==""){return void 0}return getComputedStyle(drawing).cursor===
 "pointer"&&isUnclaimed(drawing,control)?drawing:void 0}function frameAround(control){if(!control.matches("input[role=com\
 bobox]")||!isRendered(control)||!isShown(parentOf(control)??control)){return void 0}const frame=frameOf(control);return frame===
@@ -182,11 +183,11 @@ element)}var isShown=element=>isRendered(element)&&hasBox(element)&&!isConcealed
 getBoundingClientRect());function surfacesOf(element){if(element instanceof HTMLOptionElement)return element.parentElement?.
 closest("select:is([multiple],[size])")&&isShown(element)?[element]:[];const standIn=standInFor(element)??areaOf(element);
 if(standIn)return[standIn].filter(isUsable);const isBox=element.matches("input:is([type=checkbox],[type=radio])");const labels=isBox||
-element.matches("input[type=file]")?labelsOf(element):[];const drawn=isBox?drawingOf(element):frameAround(element);return[
-element,...drawn?[drawn]:[],...labels].filter(isUsable)}var isUsable=surface=>isShown(surface)&&!isInert(surface);function isPerceivable(element){
+element.matches("input[type=file]")?labelsOf(element):[];const drawn2=isBox?drawingOf(element):frameAround(element);return[
+element,...drawn2?[drawn2]:[],...labels].filter(isUsable)}var isUsable=surface=>isShown(surface)&&!isInert(surface);function isPerceivable(element){
 if(!(element instanceof HTMLOptionElement)&&isUsable(element))return true;if(element.matches("input,select,textarea,opti\
-on")&&surfacesOf(element).length>0)return true;const around=element.matches("input[type=file]")?parentOf(element):null;return around!==
-null&&isShown(around)&&!isInert(around)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
+on")&&surfacesOf(element).length>0)return true;const around2=element.matches("input[type=file]")?parentOf(element):null;
+return around2!==null&&isShown(around2)&&!isInert(around2)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
 element,style);function isReadable(text){const parent=parentOf(text);if(!parent||parent.matches("option,textarea,noscrip\
 t")||!isRendered(parent)||!hasBox(parent))return false;if(parent instanceof HTMLDetailsElement&&!parent.open)return false;
 return!closest(parent,up=>hidesText(up,getComputedStyle(up)))}function textOf(element,limit=Infinity,keeps=()=>true){let text="";
@@ -213,9 +214,9 @@ find(isArea);const isCode=area&&(hasCodeFont(area)||hasCodeFont(field)&&field.ar
 checkVisibility()?area:void 0}function areaText(area){const runs=[];const walker=document.createTreeWalker(area,NodeFilter.
 SHOW_TEXT);while(walker.nextNode()){const text=walker.currentNode;const box=boxOf(text);const isAnnouncement=closest(parentOf(
 text),up=>up===area||up.matches("[aria-live]"))!==area;if(box.height>0&&isReadable(text)&&!isAnnouncement)runs.push({text,
-box})}if(runs.length===0)return"";const top=Math.min(...runs.map(run=>run.box.top));const lineHeight=parseFloat(getComputedStyle(
+box})}if(runs.length===0)return"";const top2=Math.min(...runs.map(run=>run.box.top));const lineHeight=parseFloat(getComputedStyle(
 parentOf(runs[0].text)??area).lineHeight)||runs[0].box.height;const lines=[];for(const{text,box}of runs.sort((a,b)=>a.box.
-left-b.box.left)){(lines[Math.round((box.top-top)/lineHeight)]??=[]).push(text.data)}const filled=Array.from(lines,line=>line??
+left-b.box.left)){(lines[Math.round((box.top-top2)/lineHeight)]??=[]).push(text.data)}const filled=Array.from(lines,line=>line??
 []);const isNumbered=filled.every(([first],at)=>Number(first)===Number(filled[0][0])+at);return withoutFillers(filled.map(
 line=>line.slice(isNumbered?1:0).join("")).join("\n"))}var CHECKABLE=new Set(["checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var NOT_TEXT="[type=checkbox],[t\
 ype=radio],[type=button],[type=submit],[type=reset],[type=image],[type=file]";var BADGE="[class*=badge i],[class*=count \
@@ -252,8 +253,8 @@ node)){if(pieces.length>MAX_PIECES)return;if(child instanceof Text){if(/[\p{L}\p
 pieces.push({box:boxOf(child),text:child})}else if(child instanceof Element&&child!==own){if(!CONTROLS.has(roleOf(child)))
 gather(child,own,pieces);else if(isShown(child))pieces.push({box:child.getBoundingClientRect()})}}}function withToolbar(element,box){
 if(!isEditor(element))return box;for(const up of[...upFrom(element)].slice(0,MAX_LEVELS)){const bar=up.previousElementSibling;
-if(!bar||select(bar,"button,[role=button]").length<2)continue;const{top,bottom}=bar.getBoundingClientRect();if(Math.abs(
-box.top-bottom)<=TOOLBAR_GAP)return new DOMRect(box.left,top,box.width,box.bottom-top)}return box}function nearNode(element){
+if(!bar||select(bar,"button,[role=button]").length<2)continue;const{top:top2,bottom}=bar.getBoundingClientRect();if(Math.
+abs(box.top-bottom)<=TOOLBAR_GAP)return new DOMRect(box.left,top2,box.width,box.bottom-top2)}return box}function nearNode(element){
 const own=withToolbar(element,(surfacesOf(element)[0]??parentOf(element)??element).getBoundingClientRect());const inLine=box=>Math.
 min(box.bottom,own.bottom)-Math.max(box.top,own.top)>Math.min(box.height,own.height)/3;const gaps={left:box=>inLine(box)&&
 box.right<=own.left+4?own.left-box.right:NaN,right:box=>inLine(box)&&box.left>=own.right-4?box.left-own.right:NaN,above:box=>box.
@@ -272,9 +273,9 @@ const tokens=[];const lower=text.toLowerCase();const word=wanted.toLowerCase();f
 indexOf(word,at+1)){const end=text.indexOf(" ",at+word.length);tokens.push(text.slice(text.lastIndexOf(" ",at)+1,end<0?void 0:
 end))}return tokens.length>0?tokens:[text]};const before2=withNeighbours(shown);return()=>{const now=withNeighbours(textOf(
 element));return before2.every(tokens=>now.includes(tokens))}}var BOUNDS="tr,li,article,section,form,fieldset,dialog,[role=row],[role=listitem]";var SIBLINGS=12;var MAX_WANTED=500;function holdersOf(elements2,text){
-const words=text.split(" ").map(keyOf);const hasWords=shown=>words.every(word=>keyOf(shown).includes(word));const wrappers=new Set;
-const holders=[];for(const element of elements2.toReversed()){if(!wrappers.has(element)&&!hasWords(textOf(element)))continue;
-const own=[...childrenOf(element)].filter(child=>child instanceof Text&&hasWords(child.data));const alone=!wrappers.has(
+const words=text.split(" ").map(keyOf);const hasWords2=shown=>words.every(word=>keyOf(shown).includes(word));const wrappers=new Set;
+const holders=[];for(const element of elements2.toReversed()){if(!wrappers.has(element)&&!hasWords2(textOf(element)))continue;
+const own=[...childrenOf(element)].filter(child=>child instanceof Text&&hasWords2(child.data));const alone=!wrappers.has(
 element)&&(own.length===0||!element.querySelector("br,hr"));holders.push(...alone?[element]:own.reverse());for(const up of upFrom(
 parentOf(element)))wrappers.add(up)}return holders.reverse()}function surroundingsOf(holders,wanted){const aroundWanted=new Set(
 wanted.flatMap(element=>[...upFrom(parentOf(element))]));return Map.groupBy(holders,holder=>{const own=holder instanceof
@@ -286,18 +287,19 @@ child,wanted))}var partsOf=node=>[...childrenOf(node)].filter(child=>child insta
 data.trim());function shapeOf(node,wanted){const has_words=hasOwnWords(node,wanted);if(!(node instanceof Element))return{
 tag:"#text",has_words,rect:boxOf(node).toJSON()};const first=node.firstElementChild;return{tag:node.localName,role:roleOf(
 node),class:node.classList[0],first_child:first&&`${first.localName} ${first.getAttribute("class")}`,child_count:node.childElementCount,
-rect:node.getBoundingClientRect().toJSON(),has_words}}function layoutOf(root,holders,candidates2){const inside=candidates2.
-filter(element=>holds(root,parentOf(element)));const wanted=new Set(inside.length>MAX_WANTED?[]:inside);const marked=[...holders,
-...wanted,...select(root,"h1,h2,h3,h4,h5,h6,dt").slice(0,MAX_WANTED)];const onTheWay=new Set(marked.flatMap(node=>[node,
+rect:node.getBoundingClientRect().toJSON(),has_words}}function layoutOf(root2,holders,candidates2){const inside=candidates2.
+filter(element=>holds(root2,parentOf(element)));const wanted=new Set(inside.length>MAX_WANTED?[]:inside);const marked=[...holders,
+...wanted,...select(root2,"h1,h2,h3,h4,h5,h6,dt").slice(0,MAX_WANTED)];const onTheWay=new Set(marked.flatMap(node=>[node,
 ...upFrom(parentOf(node))]));const partsNear=(parent2,kept)=>{const parts=partsOf(parent2);const keeps=parts.map(kept);return parts.
 filter((_,at)=>keeps.slice(Math.max(at-SIBLINGS,0),at+SIBLINGS+1).includes(true))};const describe2=node=>{const holder=holders.
-find(each=>each===node);return{...shapeOf(node,wanted),handle:node instanceof Element&&(node===root||wanted.has(node)||holder)?
-handleOf(node):void 0,wanted:wanted.has(node),shows:holder&&(holder instanceof Text?fold(rawText(holder)):textOf(holder)),
-parts:onTheWay.has(node)?partsNear(node,part=>onTheWay.has(part)).map(describe2):[]}};const parent=parentOf(root);const beside=parent?
-[root.previousElementSibling,root.nextElementSibling]:[];return{root:describe2(root),beside:beside.flatMap(node=>node?shapeOf(
-node,wanted):[])}}function keepsDistance(root,holder,element){const placeIn=node=>{const part=[node,...upFrom(parentOf(node))].
-find(up=>parentOf(up)===root);return part?partsOf(root).indexOf(part):-1};const distance2=()=>placeIn(element)-placeIn(holder);
-const before2=root.matches(BOUNDS)?void 0:distance2();return()=>holder.isConnected&&(before2===void 0||distance2()===before2)}var MANY=300;var SAMPLE_TEXT=200;var TEST_ID_ATTRIBUTES=["data-testid","data-test","data-cy"];var UNSHOWN=["head","scrip\
+find(each=>each===node);return{...shapeOf(node,wanted),handle:node instanceof Element&&(node===root2||wanted.has(node)||
+holder)?handleOf(node):void 0,wanted:wanted.has(node),shows:holder&&(holder instanceof Text?fold(rawText(holder)):textOf(
+holder)),parts:onTheWay.has(node)?partsNear(node,part=>onTheWay.has(part)).map(describe2):[]}};const parent=parentOf(root2);
+const beside=parent?[root2.previousElementSibling,root2.nextElementSibling]:[];return{root:describe2(root2),beside:beside.
+flatMap(node=>node?shapeOf(node,wanted):[])}}function keepsDistance(root2,holder,element){const placeIn=node=>{const part=[
+node,...upFrom(parentOf(node))].find(up=>parentOf(up)===root2);return part?partsOf(root2).indexOf(part):-1};const distance2=()=>placeIn(
+element)-placeIn(holder);const before2=root2.matches(BOUNDS)?void 0:distance2();return()=>holder.isConnected&&(before2===
+void 0||distance2()===before2)}var MANY=300;var SAMPLE_TEXT=200;var TEST_ID_ATTRIBUTES=["data-testid","data-test","data-cy"];var UNSHOWN=["head","scrip\
 t","style"];var NAME_ATTRIBUTES=["title","alt","value","placeholder"];var originals=new WeakMap;function mayBeNamed(element,key){
 if(keyOf(rawText(element)).includes(key))return true;if(keyOf(ariaOf(element,"aria-label")??"").includes(key))return true;
 if(element.hasAttributes()){if(NAME_ATTRIBUTES.some(name=>keyOf(element.getAttribute(name)??"").includes(key)))return true;
@@ -335,22 +337,23 @@ next2,scopes)):new Map(found.filter(nestsItsKind).map(element=>[element,holdersI
 [...holders.keys()];holdersByLevel().set(found,holders)}levels.push(found)});return levels}var isTextAlone=filter=>filter.
 roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(element,selectorFor([roleOf(element)])).
 some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){const named=typeof filter.name==="\
-string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords=filter.text&&seen.text?
+string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords2=filter.text&&seen.text?
 keepsWords(element,filter.text,seen.text):()=>true;return()=>element.isConnected&&matchesSelectors()&&(!named||nameOf(element).
-name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??element)===seen.near)&&hasWords()}function keepsRecord(root,holders,element){
-const tests=holders.slice(0,20).map(holder=>{const[text,isInPlace]=[rawText(holder),keepsDistance(root,holder,element)];
-return()=>rawText(holder)===text&&isInPlace()});return()=>tests.every(test=>test())}function report(query,levels,outer){
-const all=new Set(levels.flat());const scopes=new Map;return levels.map((level,depth)=>{const filter=query[depth];const holders=holdersByLevel().
-get(level);const isSurroundings=holders!==void 0&&isTextAlone(filter);const elements2=level.map(element=>{const limit=filter.
-limit?SAMPLE_TEXT:Infinity;const described=describe(element,typeof filter.text==="string"&&!isSurroundings?limit:void 0);
-const around=[...upFrom(parentOf(element))].filter(up=>all.has(up));const wantsNear=filter.near&&(!filter.limit||!described.
-name&&CONTROLS.has(roleOf(element)));const near=wantsNear?nearText(originals.get(element)??element):void 0;if(!filter.limit){
-const own=identityOf(element,filter,{...described,near});const tests=around.flatMap(up=>scopes.get(up)?.(element)??[]);identities.
-set(element,{own,record:()=>tests.every(test=>test())});if(depth+1<levels.length){scopes.set(element,inner=>{const isKept=isSurroundings?
-keepsRecord(element,holders.get(element)??[],inner):own;return()=>holds(element,inner)&&isKept()})}}return{...described,
-near,ancestors:[...around.map(handleOf),...outer.flat().reverse()]}});const layouts=[...holders??[]].map(([root,own])=>layoutOf(
-root,own,levels[depth+1]));return{elements:elements2,layouts}})}var frameIds=new WeakMap;var frameElements=()=>roots().length===
-1&&window.length===0?[]:select(document,"iframe,frame,object,embed").filter(frame=>frameIds.has(frame));var UNWRAPPABLE="html,body,tr,td,th,thead,tbody,tfoot,caption,li,dt,dd,option,summary,legend,iframe,[slot]";var MAX_LEVELS2=6;
+name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??element)===seen.near)&&hasWords2()}function keepsRecord(root2,holders,element){
+const tests=holders.slice(0,20).map(holder=>{const[text,isInPlace]=[rawText(holder),keepsDistance(root2,holder,element)];
+return()=>rawText(holder)===text&&isInPlace()});return()=>tests.every(test=>test())}function report(query,levels,outer,{
+remembers}={remembers:true}){const all=new Set(levels.flat());const scopes=new Map;return levels.map((level,depth)=>{const filter=query[depth];
+const holders=holdersByLevel().get(level);const isSurroundings=holders!==void 0&&isTextAlone(filter);const elements2=level.
+map(element=>{const limit=filter.limit?SAMPLE_TEXT:Infinity;const described=describe(element,typeof filter.text==="strin\
+g"&&!isSurroundings?limit:void 0);const around2=[...upFrom(parentOf(element))].filter(up=>all.has(up));const wantsNear=filter.
+near&&(!filter.limit||!described.name&&CONTROLS.has(roleOf(element)));const near=wantsNear?nearText(originals.get(element)??
+element):void 0;if(remembers&&!filter.limit){const own=identityOf(element,filter,{...described,near});const tests=around2.
+flatMap(up=>scopes.get(up)?.(element)??[]);identities.set(element,{own,record:()=>tests.every(test=>test())});if(depth+1<
+levels.length){scopes.set(element,inner=>{const isKept=isSurroundings?keepsRecord(element,holders.get(element)??[],inner):
+own;return()=>holds(element,inner)&&isKept()})}}return{...described,near,ancestors:[...around2.map(handleOf),...outer.flat().
+reverse()]}});const layouts=[...holders??[]].map(([root2,own])=>layoutOf(root2,own,levels[depth+1]));return{elements:elements2,
+layouts}})}var frameIds=new WeakMap;var frameElements=()=>roots().length===1&&window.length===0?[]:select(document,"ifra\
+me,frame,object,embed").filter(frame=>frameIds.has(frame));var UNWRAPPABLE="html,body,tr,td,th,thead,tbody,tfoot,caption,li,dt,dd,option,summary,legend,iframe,[slot]";var MAX_LEVELS2=6;
 var MAX_COMPARED=60;var RELATION=/([^\s>+~,]*)\s*([>+~])\s*(?=([^\s>+~,]+))/g;var wrapped=0;function selectorsIn(holder){
 try{return[...holder.cssRules].flatMap(rule=>{if(rule instanceof CSSStyleRule)return[rule.selectorText];if(rule instanceof
 CSSImportRule)return rule.styleSheet?selectorsIn(rule.styleSheet):[];return rule instanceof CSSGroupingRule?selectorsIn(
@@ -369,15 +372,15 @@ className:"drift-container"});container.dataset.teachreplayWrap="";container.sty
 const affected=[element,parent,...parent.children,...element.querySelectorAll("*")].slice(0,MAX_COMPARED);const before2=looksOf(
 affected);element.before(outer);outer.append(inner);move(inner,element,null);if(looksOf(affected)===before2)return true;
 move(parent,element,outer);outer.remove();return false}function wrap(element){if(wrapped===0)askHooks("tolerateWrapping");
-wrapped+=1;element.classList.add(`drift-${wrapped}`);const root=element.getRootNode();const sheets=[...root.styleSheets,
-...root.adoptedStyleSheets];const selectors=sheets.flatMap(selectorsIn).filter(selector=>/[>+~]/.test(selector));for(const up of[
-...upFrom(element)].slice(0,MAX_LEVELS2)){const parent=up.parentElement;if(!parent||up.getRootNode()!==root||up.matches(
+wrapped+=1;element.classList.add(`drift-${wrapped}`);const root2=element.getRootNode();const sheets=[...root2.styleSheets,
+...root2.adoptedStyleSheets];const selectors=sheets.flatMap(selectorsIn).filter(selector=>/[>+~]/.test(selector));for(const up of[
+...upFrom(element)].slice(0,MAX_LEVELS2)){const parent=up.parentElement;if(!parent||up.getRootNode()!==root2||up.matches(
 UNWRAPPABLE)||isTiedByRule(up,selectors))continue;if(tryToWrap(up,parent))break}return()=>true}var delays=new Map;var covers=new Map;var dead=new WeakSet;var decoys=new WeakSet;var isDead=element=>dead.has(element);
 function applyDriftTo(event){const path=event.composedPath();const decoy=!event.type.endsWith("over")&&path.some(target=>decoys.
 has(target));if(decoy)send("decoy_touched");if(!decoy&&!path.some(target=>dead.has(target)))return;event.preventDefault();
 event.stopImmediatePropagation();if(event.type==="change"&&path[0]instanceof HTMLInputElement&&path[0].type==="file")path[0].
-value=""}function placeCovers(){for(const[element,sheet]of covers){const{left,top,width,height}=element.getBoundingClientRect();
-const box=`left:${left-1}px;top:${top-1}px;width:${width+2}px;height:${height+2}px`;sheet.style.cssText=element.isConnected?
+value=""}function placeCovers(){for(const[element,sheet]of covers){const{left,top:top2,width,height}=element.getBoundingClientRect();
+const box=`left:${left-1}px;top:${top2-1}px;width:${width+2}px;height:${height+2}px`;sheet.style.cssText=element.isConnected?
 `position:fixed;z-index:2147483647;background:#888c;${box}`:""}}function labelOf(element){clearCache();return nameOf(element,
 {styled:false}).name||(CONTROLS.has(roleOf(element))?nearText(element)??"":textOf(element))}function textsIn(element){const walker=document.
 createTreeWalker(element,NodeFilter.SHOW_TEXT);const texts=[];while(walker.nextNode())if(walker.currentNode.nodeValue?.trim())
@@ -408,9 +411,9 @@ data=at===0?`${label} copy`:"");if(named)stateName(twin,`${label} copy`);decoys.
 for(const label of labelsOf(element))if(label.querySelectorAll("input,select,textarea").length<2)restyle(label,"display",
 "none");element.setAttribute("disabled","");if(element.matches("[type=file]"))element.setAttribute("type","hidden");return restyle(
 element,"display","none")},disable(element){const attribute="disabled"in element?"disabled":"aria-disabled";element.setAttribute(
-attribute,"true");return()=>element.hasAttribute(attribute)},cover(element){const host=document.createElement("div");const root=host.
-attachShadow({mode:"closed"});for(const surface of surfacesOf(element))covers.set(surface,root.appendChild(document.createElement(
-"div")));(element.closest("dialog:modal,:popover-open")??document.documentElement).append(host);placeCovers();return()=>host.
+attribute,"true");return()=>element.hasAttribute(attribute)},cover(element){const host2=document.createElement("div");const root2=host2.
+attachShadow({mode:"closed"});for(const surface of surfacesOf(element))covers.set(surface,root2.appendChild(document.createElement(
+"div")));(element.closest("dialog:modal,:popover-open")??document.documentElement).append(host2);placeCovers();return()=>host2.
 isConnected},duplicate(element,_,number){const twin=copy(element,"after");originals.set(twin,element);mark(twin,number,()=>true);
 return()=>twin.isConnected},swap(element,handle,number){const other=elementOf(handle);if(!other)throw new Error("the two\
  fields of a swap must be in the same frame");const own=labelOf(element);const its=labelOf(other);mark(other,number,rename(
@@ -451,8 +454,8 @@ fold(plain(body.innerText)),wanted)}var WATCHED={subtree:true,childList:true,cha
 var observer=new MutationObserver(()=>{clearCache();for(const text of awaited){const places=occurrencesOf(text);if(places.
 length>0)glimpses.push({text,places})}awaited=awaited.filter(text=>!glimpses.some(glimpse=>glimpse.text===text));if(awaited.
 length===0)observer.disconnect()});function takeGlimpses(watched2){if(watched2.length>0)next=watched2;return glimpses}function watchForGlimpses(){
-observer.disconnect();glimpses=[];awaited=next.filter(text=>occurrencesOf(text).length===0);if(awaited.length>0)for(const root of roots())
-observer.observe(root,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"],grab:["\
+observer.disconnect();glimpses=[];awaited=next.filter(text=>occurrencesOf(text).length===0);if(awaited.length>0)for(const root2 of roots())
+observer.observe(root2,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"],grab:["\
 pointerdown","mousedown","dragstart"],hover:["pointerover","pointermove"],drop:["drop","pointerup","mouseup"],keys:["key\
 down","keypress","beforeinput"]};var PRESSES=["pointerdown","mousedown"];var MODIFIERS=["Alt","Control","Meta","Shift"];
 var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointermove","mousemove"];var EVENTS=new Set([...Object.
@@ -460,23 +463,23 @@ values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progres
 reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next2){guard=next2;progress={landed:next2.
 alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;lastClickPath=[];dragStart=void 0}
 function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){progress.stopped=
-true}var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===false;function listenForGuard(){
-for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.type==="dragstart")dragStart=
-event;if(event.type==="pointermove")guard?.onMove?.();if(guard?.kind!=="keys"&&event instanceof KeyboardEvent&&MODIFIERS.
-includes(event.key))return;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||guard.kind==="ho\
-ver")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(guard,
-event)){event.preventDefault();event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.composedPath()}
-if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.kind==="drop"&&
-event.type==="click")return false;if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.type)||isClickFromLabel(
-event))return true;if(isAsAimed(guard2,event)){noteArrival(event);return true}stopInput();progress.reacted=progress.landed&&
-askHooks("reacted")!==false;return false}function isAsAimed({allows},event){const path=event.composedPath();const[target]=path;
-if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){pointerCapture=target}
-clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.landed)}function completesClick(event){
-const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type==="click"||event.type==="contextmenu"||event.
-type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send("landed");if(completesClick(event))send(
-"clicked");progress.landed=true;if(event.type==="pointerup")progress.released=true;if(guard?.kind==="hover")guard=void 0}
-function isClickFromLabel(event){const[target]=event.composedPath();return event.type==="click"&&lastClickPath.some(it=>it instanceof
-HTMLLabelElement&&it.control===target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
+true}var isGuarding=()=>guard!==void 0;var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.
+defaultPrevented===false;function listenForGuard(){for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){
+if(event.type==="dragstart")dragStart=event;if(event.type==="pointermove")guard?.onMove?.();if(guard?.kind!=="keys"&&event instanceof
+KeyboardEvent&&MODIFIERS.includes(event.key))return;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||
+guard.kind==="hover")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(
+guard,event)){event.preventDefault();event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.
+composedPath()}if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.
+kind==="drop"&&event.type==="click")return false;if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.
+type)||isClickFromLabel(event))return true;if(isAsAimed(guard2,event)){noteArrival(event);return true}stopInput();progress.
+reacted=progress.landed&&askHooks("reacted")!==false;return false}function isAsAimed({allows},event){const path=event.composedPath();
+const[target]=path;if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){
+pointerCapture=target}clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.
+landed)}function completesClick(event){const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type===
+"click"||event.type==="contextmenu"||event.type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send(
+"landed");if(completesClick(event))send("clicked");progress.landed=true;if(event.type==="pointerup")progress.released=true;
+if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){const[target]=event.composedPath();return event.type===
+"click"&&lastClickPath.some(it=>it instanceof HTMLLabelElement&&it.control===target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
 if(!isRunning(animation))return Infinity;const{endTime}=animation.effect?.getComputedTiming()??{};return Number(endTime??
 0)-Number(animation.currentTime)}var willEnd=(animation,longest=Infinity)=>timeLeft(animation)<longest;var CONTENT=["aria-valuenow","aria-valuetext","aria-checked","src","href","d","points","fill"];var LEAST_MOVE=3;var STILLNESS=100;
 var LONGEST_RETURN=1500;var drag;function onTouched(event){const node=event.composedPath()[0];const element=node instanceof
@@ -490,17 +493,17 @@ scrollLeft} ${up.scrollTop}`);const isText=source2.childElementCount===0||source
 return`${scrolls2} ${isText||source2.matches("p")?getSelection():""}`}function pixelsOf(element){try{return element instanceof
 HTMLCanvasElement?element.toDataURL():void 0}catch{return void 0}}function contentOf2(element){const{value,checked,style}=element;
 const attributes=CONTENT.map(name=>element.getAttribute(name));return[element.localName,value,checked,style?.backgroundColor,
-...attributes].join()}function boxInParent(element){const{left,top,width,height}=element.getBoundingClientRect();const parent=parentOf(
+...attributes].join()}function boxInParent(element){const{left,top:top2,width,height}=element.getBoundingClientRect();const parent=parentOf(
 element);if(!parent)return[0,0,width,height];const isFixed=element instanceof HTMLElement&&!element.offsetParent&&getComputedStyle(
-element).position==="fixed";if(isFixed||width+height===0)return[left,top,width,height];const outer=parent.getBoundingClientRect();
+element).position==="fixed";if(isFixed||width+height===0)return[left,top2,width,height];const outer=parent.getBoundingClientRect();
 const{scrollLeft,scrollTop}=parent===document.scrollingElement?{scrollLeft:0,scrollTop:0}:parent;return[left-outer.left+
-scrollLeft,top-outer.top+scrollTop,width,height]}function stateOf(element,all){const children=[];for(const child of childrenOf(
+scrollLeft,top2-outer.top+scrollTop,width,height]}function stateOf(element,all){const children=[];for(const child of childrenOf(
 element)){if(child instanceof Text&&fold(child.data)!=="")children.push(fold(child.data));if(child instanceof Element)children.
-push(stateOf(child,all))}const box=boxInParent(element);const[,,width,height]=box;const state={element,attributes:[...element.
+push(stateOf(child,all))}const box=boxInParent(element);const[,,width,height]=box;const state2={element,attributes:[...element.
 attributes].map(({name,value})=>`${name}=${value}`).join(),content:contentOf2(element),marks:[...element.classList,...element.
 ariaSelected==="true"?["is selected"]:[]],box,takesRoom:width>1&&height>1||element instanceof SVGElement&&width+height>1||
-children.some(it=>typeof it!=="string"&&it.takesRoom),children};all?.set(element,state);return state}function isOutOfSight(state){
-if(typeof state==="string")return false;const[,,width,height]=state.box;return width>0&&height>0&&!isShown(state.element)}
+children.some(it=>typeof it!=="string"&&it.takesRoom),children};all?.set(element,state2);return state2}function isOutOfSight(state2){
+if(typeof state2==="string")return false;const[,,width,height]=state2.box;return width>0&&height>0&&!isShown(state2.element)}
 function roomOfChildren({children}){const elements2=children.filter(child=>typeof child!=="string");return new Map(elements2.
 map(({element,takesRoom})=>[element,takesRoom]))}function looksAlike(drag3,old,now,inDepth){if(old.content!==now.content)
 return false;if(inDepth&&old.box.some((length,at)=>Math.abs(length-now.box[at])>=LEAST_MOVE))return false;const isNew=it=>typeof it!==
@@ -518,10 +521,10 @@ const pixels=pixelsOf(element);if(pixels===void 0||pixels!==drag3.pixels.get(ele
 now.attributes&&!element.matches("html,body");return hasGainedMark(drag3,old,now)||!looksAlike(drag3,old,now,isRestyled)}
 function isReturning(drag3,{shortTimer,quietFor}){const now=performance.now();drag3.ended??=now;if(now-drag3.ended>LONGEST_RETURN)
 return false;if(shortTimer||(quietFor??Infinity)<STILLNESS&&now-drag3.lastTouch<STILLNESS)return true;const animations=roots().
-flatMap(root=>root.getAnimations());return animations.some(animation=>willEnd(animation,LONGEST_RETURN))}function keepNetEffect(status){
-if(!drag)return;const latest=drag;if(isReturning(latest,status)){status.changed=false;status.quietFor=0;return}const viewHasChanged=latest.
-view!==void 0&&latest.view!==viewOf(latest);status.changed=viewHasChanged||[...latest.touched].some(element=>hasChanged(
-latest,element))}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
+flatMap(root2=>root2.getAnimations());return animations.some(animation=>willEnd(animation,LONGEST_RETURN))}function keepNetEffect(status){
+if(!drag)return;const latest2=drag;if(isReturning(latest2,status)){status.changed=false;status.quietFor=0;return}const viewHasChanged=latest2.
+view!==void 0&&latest2.view!==viewOf(latest2);status.changed=viewHasChanged||[...latest2.touched].some(element=>hasChanged(
+latest2,element))}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
 isConnected&&fileInput.files?.length);function caret(){const field=focused();const selection=getSelection();return[field?.
 selectionStart,field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){
 endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForValidation(kind);watchForGlimpses();if(kind==="drag")
@@ -539,35 +542,35 @@ if(element instanceof HTMLSelectElement&&surface!==element){const button=closest
 ton"&&!up.ariaHasPopup);return button===surface?void 0:button}const inner=closest(hit,up=>up===surface||up!==element&&CONTROLS.
 has(roleOf(up)));if(!inner||inner===surface||!holds(surface,inner))return void 0;const same=textOf(inner)===textOf(surface)&&
 [nameOf(inner).name,""].includes(nameOf(element).name);return same?void 0:inner}function isDecorationOf(field,hit){if(labelsOf(
-field).some(label=>holds(label,hit)))return true;const tallest=field.getBoundingClientRect().height+40;const around=[...upFrom(
-parentOf(field))].slice(0,3).find(up=>holds(up,hit));return around!==void 0&&!around.matches("html,body")&&around.getBoundingClientRect().
+field).some(label=>holds(label,hit)))return true;const tallest=field.getBoundingClientRect().height+40;const around2=[...upFrom(
+parentOf(field))].slice(0,3).find(up=>holds(up,hit));return around2!==void 0&&!around2.matches("html,body")&&around2.getBoundingClientRect().
 height<=tallest}var coveredBy=cover=>({covered:{role:roleOf(cover),tag:cover.localName,label:nameOf(cover).name||textOf(
 cover,40)}});var isInBox=({x,y},box)=>x>=box.left&&x<=box.right&&y>=box.top&&y<=box.bottom;function*pointsIn(surface){const content2=new Range;
 content2.selectNodeContents(surface);for(const box of[...surface.getClientRects(),...content2.getClientRects()].slice(0,
-MAX_BOXES)){const left=Math.max(box.left,0);const top=Math.max(box.top,0);const width=Math.min(box.right,innerWidth)-left;
-const height=Math.min(box.bottom,innerHeight)-top;if(width<1||height<1)continue;for(const[across,down]of PLACES_IN_BOX)yield{
-x:left+width*across,y:top+height*down}}}function pointAt({left,top,width,height},{across,down}){const offset=(share,length)=>length<
-2?length/2:Math.min(Math.max(share*length,.5),length-1);return{x:left+offset(across,width),y:top+offset(down,height)}}function scrollToPoint(element,at,block){
+MAX_BOXES)){const left=Math.max(box.left,0);const top2=Math.max(box.top,0);const width=Math.min(box.right,innerWidth)-left;
+const height=Math.min(box.bottom,innerHeight)-top2;if(width<1||height<1)continue;for(const[across,down]of PLACES_IN_BOX)
+yield{x:left+width*across,y:top2+height*down}}}function pointAt({left,top:top2,width,height},{across,down}){const offset=(share,length)=>length<
+2?length/2:Math.min(Math.max(share*length,.5),length-1);return{x:left+offset(across,width),y:top2+offset(down,height)}}function scrollToPoint(element,at,block){
 const share={start:.25,center:.5,end:.75}[block];for(const up of upFrom(parentOf(element))){const box=element.getBoundingClientRect();
 const view=up===document.scrollingElement?new DOMRect(0,0,innerWidth,innerHeight):up.getBoundingClientRect();const{x,y}=pointAt(
-box,at);const left=box.width>view.width?x-view.left-view.width/2:0;const top=box.height>view.height?y-view.top-view.height*
-share:0;up.scrollBy({left,top,behavior:"instant"})}}function isClipped(element,point){const clips=up=>!up.matches("html,\
-body")&&getComputedStyle(up).overflow!=="visible";return closest(parentOf(element),up=>clips(up)&&!isInBox(point,up.getBoundingClientRect()))!==
-void 0}function isSlottedText(surface,hit,{x,y}){if(!hit.shadowRoot?.contains(surface))return false;return hit.shadowRoot.
-elementsFromPoint(x,y).some(it=>it!==hit&&holds(hit,it)&&holds(surface,it))}function aimAt(element,{anyPart,at,forKeys,mayMove,
-seesThrough}){let blocked="out_of_view";for(const surface of surfacesOf(element)){if(!mayMove&&isMoving(surface))return{
-blocked:"moving"};for(const block of SCROLLS){if(block)surface.scrollIntoView({block,inline:"center",behavior:"instant"});
-if(block&&at)scrollToPoint(surface,at,block);placeCovers();for(const point of at?[pointAt(surface.getBoundingClientRect(),
-at)]:pointsIn(surface)){const hit=elementAt(point.x,point.y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&
-!anyPart&&!forKeys?otherControl(element,surface,hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);
-if(reaches||forKeys&&isDecorationOf(element,hit))return{point,surface};if(seesThrough?.(hit)&&!isClipped(surface,point))
-return{point,surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){
-let blocked="out_of_view";for(const hasScrolled of[false,true]){const box=frame.getBoundingClientRect();const{paddingLeft,
-paddingTop}=getComputedStyle(frame);const scale=box.width/frame.offsetWidth;const x=box.left+(frame.clientLeft+parseFloat(
-paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.y)*scale;const hit=elementAt(x,
-y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled)break;
-frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().top+
-y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var SAMPLE=200;function surroundingText(element){const own=textOf(element,SAMPLE);let inner=element;for(const up of upFrom(
+box,at);const left=box.width>view.width?x-view.left-view.width/2:0;const top2=box.height>view.height?y-view.top-view.height*
+share:0;up.scrollBy({left,top:top2,behavior:"instant"})}}function isClipped(element,point){const clips=up=>!up.matches("\
+html,body")&&getComputedStyle(up).overflow!=="visible";return closest(parentOf(element),up=>clips(up)&&!isInBox(point,up.
+getBoundingClientRect()))!==void 0}function isSlottedText(surface,hit,{x,y}){if(!hit.shadowRoot?.contains(surface))return false;
+return hit.shadowRoot.elementsFromPoint(x,y).some(it=>it!==hit&&holds(hit,it)&&holds(surface,it))}function aimAt(element,{
+anyPart,at,forKeys,mayMove,seesThrough}){let blocked="out_of_view";for(const surface of surfacesOf(element)){if(!mayMove&&
+isMoving(surface))return{blocked:"moving"};for(const block of SCROLLS){if(block)surface.scrollIntoView({block,inline:"ce\
+nter",behavior:"instant"});if(block&&at)scrollToPoint(surface,at,block);placeCovers();for(const point of at?[pointAt(surface.
+getBoundingClientRect(),at)]:pointsIn(surface)){const hit=elementAt(point.x,point.y);if(!hit)continue;const isInside=holds(
+surface,hit);const other=isInside&&!anyPart&&!forKeys?otherControl(element,surface,hit):void 0;const reaches=isInside?!other:
+isSlottedText(surface,hit,point);if(reaches||forKeys&&isDecorationOf(element,hit))return{point,surface};if(seesThrough?.(
+hit)&&!isClipped(surface,point))return{point,surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}
+return{blocked}}function aimThrough(frame,inner){let blocked="out_of_view";for(const hasScrolled2 of[false,true]){const box=frame.
+getBoundingClientRect();const{paddingLeft,paddingTop}=getComputedStyle(frame);const scale=box.width/frame.offsetWidth;const x=box.
+left+(frame.clientLeft+parseFloat(paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.
+y)*scale;const hit=elementAt(x,y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=
+coveredBy(hit);if(hasScrolled2)break;frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy(
+{top:frame.getBoundingClientRect().top+y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var SAMPLE=200;function surroundingText(element){const own=textOf(element,SAMPLE);let inner=element;for(const up of upFrom(
 parentOf(element))){if(textOf(up,SAMPLE)!==own){const twins=[...up.children].filter(it=>it.localName===inner.localName&&
 textOf(it,SAMPLE)===own);if(twins.length>1)return inner.previousElementSibling?textOf(inner.previousElementSibling,SAMPLE):
 "";return textOf(up,SAMPLE,text=>!element.contains(text))}inner=up}return""}var ownPrint=element=>`${element.localName} ${nameOf(
@@ -601,8 +604,8 @@ solute"].includes(getComputedStyle(up).position);if(closest(element,up=>floats(u
 return true;if(older.has(element))return false;const text=textOf(element,200);return text===""||source!==void 0&&text.includes(
 textOf(source,200))&&textOf(source)!==""}function isOverPlace(drop2){const{place,point}=drop2;if(place===source)return!interruptionAt(
 point,place);if(place.isConnected&&(!isSame(place)||interruptionAt(point,place)))return false;if(place.isConnected&&isInBox(
-point,place.getBoundingClientRect()))return true;if(drop2.pushes>=PUSHES)return true;const root=[...drop2.boxes.keys()].
-find(up=>up.isConnected)?.getRootNode()??document;const stack=root.elementsFromPoint(point.x,point.y);if(!place.isConnected&&
+point,place.getBoundingClientRect()))return true;if(drop2.pushes>=PUSHES)return true;const root2=[...drop2.boxes.keys()].
+find(up=>up.isConnected)?.getRootNode()??document;const stack=root2.elementsFromPoint(point.x,point.y);if(!place.isConnected&&
 stack.some(it=>!older.has(it)&&drop2.isRebuilt(it)))return true;const ground=stack.find(it=>drop2.boxes.has(it)||!isPartOfDrag(
 it,place));return ground!==void 0&&hasMadeRoom(drop2,ground)}function hasMadeRoom({place,boxes},list){const listBox=boxes.
 get(list);if(!listBox||distance(listBox,list.getBoundingClientRect())>=1)return false;if(!place.checkVisibility())return list===
@@ -614,9 +617,9 @@ if(element===document.scrollingElement)return true;const{overflowY}=getComputedS
 overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
 isShown(element)}function listsOf(scope){if(!scope)return select(document,"*").filter(element=>scrolls(element,false));const isPopup=isFloating(
 scope);const inside=[scope,...select(scope,"*")].filter(element=>scrolls(element,isPopup));if(inside.length>0||isPopup)return inside;
-const around=[...upFrom(parentOf(scope))].find(up=>scrolls(up,false));return around?[around]:[]}async function scrollLists({
-within,scroll}){let moved=false;for(const list of listsOf(within?elementOf(within):void 0)){const from=list.scrollTop;const top=scroll===
-"rewind"?0:from+list.clientHeight*STRIDE;list.scrollTo({top,behavior:"instant"});moved||=Math.abs(list.scrollTop-from)>=
+const around2=[...upFrom(parentOf(scope))].find(up=>scrolls(up,false));return around2?[around2]:[]}async function scrollLists({
+within,scroll}){let moved=false;for(const list of listsOf(within?elementOf(within):void 0)){const from=list.scrollTop;const top2=scroll===
+"rewind"?0:from+list.clientHeight*STRIDE;list.scrollTo({top:top2,behavior:"instant"});moved||=Math.abs(list.scrollTop-from)>=
 1}if(moved)await nextFrame().then(nextFrame);return moved}async function reveal({handle}){const element=elementOf(handle);
 if(!element?.isConnected)return"stale";element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});await nextFrame();
 return"done"}var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
@@ -726,9 +729,9 @@ const lines=element instanceof HTMLElement?element.innerText.split("\n").filter(
 element,MAX_TEXT2),first_line:lines.length>1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute(
 "placeholder")??ariaOf(element,"aria-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,number:numberIn(
 ariaOf(element,"aria-valuenow")),expanded:ariaOf(element,"aria-expanded")==="true",focused:holds(element,focused())}}function describeWithoutPopups(control,popups){
-const part=describePart(control);const inner=popups.filter(popup=>popup!==control&&holds(control,popup));const isInPopup=element=>inner.
-some(popup=>holds(popup,element));if(inner.length>0)part.element.text=textOf(control,MAX_TEXT2,text=>!isInPopup(text.parentElement));
-const field=fieldOf(control);if(field!==control&&(isInPopup(field)||!isRendered(field)))part.element.value=void 0;return part}
+const part=describePart(control);const inner=popups.filter(popup=>popup!==control&&holds(control,popup));const isInPopup2=element=>inner.
+some(popup=>holds(popup,element));if(inner.length>0)part.element.text=textOf(control,MAX_TEXT2,text=>!isInPopup2(text.parentElement));
+const field=fieldOf(control);if(field!==control&&(isInPopup2(field)||!isRendered(field)))part.element.value=void 0;return part}
 var childElements=element=>[...childrenOf(element)].filter(child=>child instanceof Element);function isRunOfText(element){
 if(select(element,"input,select,button,a[href],[role]").length>0)return false;const children=childElements(element).filter(
 child=>textOf(child,MAX_TEXT2)!=="");if(hasOwnText(element))return true;return children.length>1&&children.every(child=>getComputedStyle(
@@ -741,8 +744,8 @@ isPerceivable(element))parts.push(element);if(!isLeaf)childElements(element).for
 map(element=>{const text=textOf(element,MAX_TEXT2);if(!isField(element))identities.set(element,{own:()=>textOf(element,MAX_TEXT2)===
 text,record:()=>true});return describePart(element)})}function fieldsIn(frame,control){const all=select(frame,"input,tex\
 tarea,[role=spinbutton],[contenteditable]");const takesKeys=it=>isField(it)||isEditor(it)||roleOf(it)==="spinbutton";return all.
-filter(it=>it!==control&&takesKeys(it)&&isPerceivable(it)).map(describePart)}function removerOf(run,frame){const around=[
-...upFrom(run)].slice(0,3);const inFrame=around.filter(up=>up!==frame&&holds(frame,up)&&select(up,"input,textarea").length===
+filter(it=>it!==control&&takesKeys(it)&&isPerceivable(it)).map(describePart)}function removerOf(run,frame){const around2=[
+...upFrom(run)].slice(0,3);const inFrame=around2.filter(up=>up!==frame&&holds(frame,up)&&select(up,"input,textarea").length===
 0);const chip=inFrame.find(isPainted);const isRemover=it=>{const text=textOf(it,MAX_TEXT2);return!holds(it,run)&&(CROSS.
 test(text)||text===""||it.matches("button"))&&isShown(it)};const remover=chip&&select(chip,"*").findLast(isRemover);return remover&&
 ([...upFrom(remover)].find(up=>up!==chip&&holds(chip,up)&&isButton(up))??remover)}var isButton=element=>roleOf(element)===
@@ -756,9 +759,9 @@ ree","menu"];var OWNING=["aria-controls","aria-owns","popovertarget"];var PROBE_
 let layer;for(const up of upFrom(element)){if(holds(up,control))break;const{width,height}=up.getBoundingClientRect();const isBackdrop=width>=
 innerWidth-20&&height>=innerHeight-20;if(isBackdrop)return layer??(up===element?void 0:element);if(isFloating(up)&&width>
 0&&height>0)layer=up}return layer}var ownedBy=element=>OWNING.flatMap(attribute=>referenced(element,attribute));function probeAround(frame){
-const{left,right,top,bottom}=frame.getBoundingClientRect();const hits=[];for(const x of[left+12,(left+right)/2,right-12]){
-for(const distance2 of PROBE_DISTANCES)hits.push(elementAt(x,bottom+distance2),elementAt(x,top-distance2))}return hits.filter(
-hit=>hit!==null)}function followersOf(frame){const followers=[...upFrom(frame)].slice(0,2).map(up=>up.nextElementSibling);
+const{left,right,top:top2,bottom}=frame.getBoundingClientRect();const hits=[];for(const x of[left+12,(left+right)/2,right-
+12]){for(const distance2 of PROBE_DISTANCES)hits.push(elementAt(x,bottom+distance2),elementAt(x,top2-distance2))}return hits.
+filter(hit=>hit!==null)}function followersOf(frame){const followers=[...upFrom(frame)].slice(0,2).map(up=>up.nextElementSibling);
 const isList=it=>it.matches("ul,ol")||it.childElementCount>1;return followers.filter(it=>it!==null).filter(it=>isFloating(
 it)||isList(it)&&!hasField(it))}var hasField=element=>select(element,"input,select,textarea,button,[role=combobox]").length>
 0;function isAnothers(popup,frame){const owners=select(document,"[aria-controls],[aria-owns]").filter(it=>!holds(frame,it)&&
@@ -774,8 +777,8 @@ add(hit,false);for(const follower of followersOf(frame))add(follower,false);cons
 some(it=>it!==popup&&holds(it.element,popup.element));const outermost=all.filter(popup=>popup.named||!isInner(popup));for(const{
 element,floats}of outermost)if(floats&&isOnTop(element))overlays.add(element);return outermost}function isChosenPart(element,frame){
 if(!holds(frame,element)||closest(element,up=>up===frame||isFloating(up))!==frame)return false;const firstLine=frame.getBoundingClientRect().
-top+20;return element.getBoundingClientRect().top<firstLine}function isOnTop(element){const{left,top,width,height}=element.
-getBoundingClientRect();return holds(element,elementAt(left+width/2,top+height/2))}var MONTHS=Array.from({length:12},(_,month)=>new Date(2001,month,15));var months;function monthNames(){const page=document.
+top+20;return element.getBoundingClientRect().top<firstLine}function isOnTop(element){const{left,top:top2,width,height}=element.
+getBoundingClientRect();return holds(element,elementAt(left+width/2,top2+height/2))}var MONTHS=Array.from({length:12},(_,month)=>new Date(2001,month,15));var months;function monthNames(){const page=document.
 documentElement.lang.match(/^[a-z]{2,3}\b/i)?.[0];const languages=new Set(["en",navigator.language,page??"en"]);const lengths=[
 "long","short"];const formats=[...languages].flatMap(it=>lengths.map(month=>new Intl.DateTimeFormat(it,{month})));return MONTHS.
 map(month=>formats.map(format=>format.format(month).toLowerCase().replace(/\.$/,"")))}function isMoving2(popup){return popup.
@@ -784,18 +787,18 @@ question.control);if(!control)return void 0;if(!control.isConnected)return{contr
 other?elementOf(question.other)??null:null;const frame=frameOf(control);const open=popupsOf(control,frame);const popups=open.
 map(({element,named,floats})=>({handle:handleOf(element),named,floats,moving:isMoving2(element),multiple:[element,...select(
 element,"[role]")].some(it=>it.ariaMultiSelectable==="true"),holds_other:holds(element,other),parts:question.other?[]:partsOf2(
-element)}));const opensList=control.matches("select,[role=combobox]");const popupElements=open.map(popup=>popup.element);
-return{control:describeWithoutPopups(control,popupElements),fields:fieldsIn(opensList?frame:control,control),shown:shownIn(
+element)}));const opensList2=control.matches("select,[role=combobox]");const popupElements=open.map(popup=>popup.element);
+return{control:describeWithoutPopups(control,popupElements),fields:fieldsIn(opensList2?frame:control,control),shown:shownIn(
 frame,control,popupElements),popups,month_names:question.other?[]:months??=monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,shortTimer:false,nextTimer:Infinity,quietFor:0,changed:false,requested:false};
 function isParsed(){if(document.readyState!=="interactive")return document.readyState==="complete";const[timing]=performance.
 getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}async function letQueuedWorkRun(){if(askHooks(
 "usesFrames"))await nextFrame();await new Promise(done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.
 postMessage(0)})}function activity(thorough){const status=askHooks("status")??{...WITHOUT_HOOKS};const due=[...delays.values()].
 map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);if(document.readyState!=="complete"){status.request=
-Math.min(status.request,performance.now());status.quietFor=0}if(thorough){for(const animation of roots().flatMap(root=>root.
+Math.min(status.request,performance.now());status.quietFor=0}if(thorough){for(const animation of roots().flatMap(root2=>root2.
 getAnimations())){if(!isRunning(animation))continue;status.quietFor=0;due.push(timeLeft(animation))}const playing=roots().
-some(root=>[...root.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||document.querySelector("met\
-a[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));
+some(root2=>[...root2.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||document.querySelector("m\
+eta[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));
 status.quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(
 status);return status}async function takeLook({look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;
 if(look.thorough)await letQueuedWorkRun();clearCache();logValidation();handles.base=base;const queries=look.queries.map(
@@ -816,130 +819,404 @@ element)}`:rawText(element);return secrets.some(secret=>text.includes(secret))};
 document,"body,body *"):[]){const own=[...element.childNodes].some(node=>node instanceof Text&&secrets.some(secret=>node.
 data.includes(secret)));if(own||showsSecret(element)&&![...element.children,...element.shadowRoot?.children??[]].some(showsSecret))
 show(element,{"-webkit-text-security":"disc"})}askHooks("discard")}function endScreenshot(){for(const undo of undos.reverse())
-undo();undos=[];askHooks("discard")}var MAX_BLOCKS=600;var MAX_LINE=300;var LEFT_OUT="script,style,select,textarea,[contenteditable],button,[role=option]";var MESSAGE="\
-[role=status],[role=alert],output,[aria-live],[class*=success i],[class*=toast i],[class*=flash i],[class*=notice i],[cl\
-ass*=message i]";function readScreen(){const lines=[];for(const[block,blockText]of textByBlock()){for(const text of blockText.
-split("\n").map(fold)){if(text&&text.length<=MAX_LINE)lines.push({text,weight:weightOf(block)})}}return{url:location.href,
-lines}}function weightOf(block){if(closest(block,up=>up.matches(MESSAGE)&&!up.matches("body")))return 2;if(block.querySelector(
-":scope > :is(output,[role=status],[role=alert])"))return 2;return roleOf(block)==="heading"?1:0}function textByBlock(){
-const texts=new Map;const endLine=block=>{if(texts.has(block))texts.set(block,`${texts.get(block)}
-`)};const visit=(node,outerBlock)=>{if(texts.size>MAX_BLOCKS||node.matches(LEFT_OUT))return;const{display}=getComputedStyle(
-node);if(display==="none")return;const block=display==="inline"||display==="contents"?outerBlock:node;for(const child of childrenOf(
-node)){if(child instanceof Element){if(child.matches("br,button,select,input"))endLine(block);visit(child,block)}else if(child instanceof
-Text&&(!child.data.trim()||isReadable(child))){texts.set(block,(texts.get(block)??"")+child.data.replace(/\s/g," "))}}if(block!==
-outerBlock)endLine(outerBlock)};if(document.body)visit(document.body,document.body);return texts}var SCREEN_DELAY=40;var postponed;var pageChanges=0;var screenTimer=0;var screenIsStale=true;function recordGesture(gesture,target){
-send({recorded:{gesture,target}})}function afterPageReacts(decide){postponed=decide;setTimeout(()=>{if(postponed!==decide)
-return;clearCache();flushRecording()})}function cancelPostponed(){postponed=void 0}function flushRecording(){const decide=postponed;
-postponed=void 0;decide?.();sendScreen()}var countPageChanges=()=>pageChanges;function notePageChange(){pageChanges+=1;screenIsStale=
-true;if(screenTimer!==0)return;screenTimer=setTimeout(()=>{clearCache();sendScreen()},SCREEN_DELAY)}function sendScreen(){
-clearTimeout(screenTimer);screenTimer=0;if(screenIsStale)send({screen:readScreen()});screenIsStale=false}var MAX_CONTROLS=3e3;var MAX_ENTERED=50;var MAX_DEPTH3=4;var entered=[];var controlsBefore=new Set;var revealedBy=new WeakMap;
-var renderedControls=()=>new Set(select(document,selectorFor([...CONTROLS])).slice(0,MAX_CONTROLS).filter(control=>control.
-checkVisibility({visibilityProperty:true})));function onPointerOver(_,node){entered=[...entered.slice(-MAX_ENTERED),node];
-controlsBefore=renderedControls()}function noteRevealedControls(){const hovered=entered.at(-1);if(!hovered||!askHooks("p\
-ointing"))return;for(const control of renderedControls()){if(!controlsBefore.has(control)&&!revealedBy.has(control))revealedBy.
-set(control,hovered)}}var hoverRules=rules=>[...rules].flatMap(rule=>{if(!(rule instanceof CSSStyleRule))return rule instanceof
-CSSGroupingRule?hoverRules(rule.cssRules):[];const{display,visibility,pointerEvents}=rule.style;const shows=display&&display!==
-"none"||visibility==="visible"||pointerEvents==="auto";return shows?rule.selectorText.split(/,(?![^(]*\))/).filter(selector=>/:hover\)?[\s>+~]/.
+undo();undos=[];askHooks("discard")}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
+tocomplete~=one-time-code]";var SECRET_LABEL=/\b(pass(word|phrase)|secret|token|(api|secret|private)[ _-]?key)\W*(\(.*\))?\W*$/i;
+var secretFields=new WeakSet;function isSecretField(element){const isPlainField=element.matches("input")&&roleOf(element)===
+"textbox";if(element.matches(SECRET_FIELDS)||isPlainField&&SECRET_LABEL.test(nameOf(element).name)){secretFields.add(element)}
+return secretFields.has(element)}var MAX_WORDS_LENGTH=80;var MAX_HOLDERS=12;var NAMED_BY_ALL=["row","listitem","article"];var hasNoRole=element=>["generi\
+c","none"].includes(roleOf(element));var hasWords=text=>/[\p{L}\p{N}]/u.test(text);function shortened(text){if(text.length<=
+MAX_WORDS_LENGTH)return text;const end=text.lastIndexOf(" ",MAX_WORDS_LENGTH/2);return end>0?text.slice(0,end):""}function textsIn2(element){
+const texts=[];const visit=holder=>{if(holder.matches("script,style,select,textarea")||isEditor(holder))return;for(const child of childrenOf(
+holder)){if(texts.length>=MAX_HOLDERS)return;if(child instanceof Element)visit(child);if(!(child instanceof Text)||!hasWords(
+child.data)||!isReadable(child))continue;const text=shortened(holder.childElementCount===0?textOf(holder,200):fold(child.
+data));if(text&&texts.at(-1)?.text!==text)texts.push({holder,text})}};visit(element);return texts}function withoutCount(element){
+const texts=textsIn2(element).map(({text})=>text);return texts.length===2&&/^\d{1,4}\+?$/.test(texts[1])&&!/\d/.test(texts[0])?
+texts[0]:void 0}function byLabel(element){const near=hasNoRole(element)?void 0:nearText(element);return near&&near.length<=
+MAX_WORDS_LENGTH?[{role:roleOf(element),near}]:[]}function byName(element){const role=roleOf(element);if(hasNoRole(element)||
+NAMED_BY_ALL.includes(role))return[];const described=describe(element);const name=fold(described.unbadged_name??described.
+unstyled_name??described.name);if(!name||name.length>MAX_WORDS_LENGTH)return[];const text=described.unbadged_name?void 0:
+withoutCount(element);const names=text?[{role,text},{role,name}]:[{role,name}];return described.unbadged_name?[...names,
+{role,name:fold(described.name)}]:names}function byWords(element){const role=hasNoRole(element)?void 0:roleOf(element);const names=byName(
+element);const showsValue=isField(element)||isEditor(element)||role==="combobox"||role==="listbox";const takesLabel=CONTROLS.
+has(role??"")||role==="group";if(names.length>0){const isTwinByLabel=showsValue||takesLabel&&!textOf(element,20);return isTwinByLabel?
+[...names,...byLabel(element).map(({near})=>({...names[0],near}))]:names}const all=[];if(!showsValue){const texts=textsIn2(
+element).filter(({holder})=>role!==void 0||holder===element);all.push(...texts.slice(0,3).map(({text})=>({role,text})))}
+const isIconButton=(role==="button"||role==="link")&&!element.matches("input");if(takesLabel&&!isIconButton&&!nameOf(element).
+name)all.unshift(...byLabel(element));return all}var TELLING=/^(name|title|aria-label|alt|href|value|col-id|data-[a-z-]+)$/;var STATE=/(^|[-_])(active|hover(ed)?|focus(ed|visible)?|selected|open|closed|checked|pressed|drag\w*|lifted|highlight\w*|expanded|collapsed|visible|hidden|state|index|changed|dirty|loading|current)($|[-_])/i;
+var MAX_VALUE=60;var MAX_CLASSES=4;var isWritten=word=>word!==""&&word.length<=MAX_VALUE&&!/\d|:|[A-Z][a-z]?[A-Z]/.test(
+word);var classSelectors=element=>[...element.classList].filter(name=>isWritten(name)&&!STATE.test(name)).slice(0,MAX_CLASSES).
+map(name=>`.${CSS.escape(name)}`);function attributeSelectors(element){const isTelling=({name,value})=>TELLING.test(name)&&
+!STATE.test(name)&&isWritten(value)&&value!=="#"&&!/["\\\n]/.test(value);const attributes=[...element.attributes].filter(
+isTelling);const typed=element.matches("input:not([type=checkbox],[type=radio],[type=submit],[type=button])");return attributes.
+filter(({name})=>name!=="value"||!typed).map(({name,value})=>`[${name}="${value}"]`)}function iconSelectors(element){const icons=element.
+childElementCount<=2?select(element,"svg,use,i,img,span").slice(0,3):[];const selectors=icons.flatMap(icon=>[...classSelectors(
+icon).reverse(),...attributeSelectors(icon)]);return selectors.map(icon=>`${CSS.escape(element.localName)}:has(${icon})`)}
+function byId(element){const all=[];for(const attribute of TEST_ID_ATTRIBUTES){const testId=element.getAttribute(attribute);
+if(testId&&!/\d/.test(testId))all.push({test_id:testId})}if(isWritten(element.id)&&!/^_|«/.test(element.id))all.push({css:`\
+#${CSS.escape(element.id)}`});return all}function byMarkup(element){const tag=CSS.escape(element.localName);const classes=classSelectors(
+element);const selectors=[...attributeSelectors(element),...classes,...iconSelectors(element)];if(classes.length>1)selectors.
+push(classes.join(""));if(element instanceof HTMLTableCellElement)selectors.push(`${tag}:nth-child(${element.cellIndex+1}\
+)`);const all=[...byId(element),...selectors.map(css=>({css}))];return hasNoRole(element)?[...all,{css:tag}]:[...all,{role:roleOf(
+element)}]}var RECORD_ROLES=["row","listitem","article","treeitem"];var COMMAND_ROLES=["navigation","menu","menubar","tablist","too\
+lbar","banner","contentinfo"];var COMMAND_CLASSES=/(^|[\s_-])(nav(bar|igation)?|menu|tabs|toolbar|breadcrumbs?|pagination)($|[\s_-])/i;
+var BOUNDS2="html,body,main,dialog,[role=dialog],[role=main]";var MAX_CARD_DEPTH=7;var MAX_KEYS=5;function hasPeer(element){
+const[kind]=classSelectors(element);const parent=parentOf(element);if(!kind||!parent)return false;const isPeer=other=>other instanceof
+Element&&other!==element&&other.localName===element.localName&&classSelectors(other)[0]===kind&&other.childElementCount>
+0&&textOf(other,40)!=="";return[...childrenOf(parent)].some(isPeer)}var isAmongCommands=element=>[...upFrom(element)].some(
+(up,depth)=>COMMAND_ROLES.includes(roleOf(up))||depth<3&&COMMAND_CLASSES.test(up.getAttribute("class")??""));function keysOf(record){
+const isInButton=holder=>{const control=closest(holder,up=>up===record||CONTROLS.has(roleOf(up)));return control!==record&&
+control!==void 0&&roleOf(control)!=="link"};const keys=textsIn2(record).filter(({holder})=>!isInButton(holder));const hasLetters=key=>Number(
+/\p{L}{2}/u.test(key.text));return keys.sort((a,b)=>hasLetters(b)-hasLetters(a)).slice(0,MAX_KEYS)}function recordAround(element){
+const record=closest(element,up=>up.matches(BOUNDS2)||RECORD_ROLES.includes(roleOf(up)));if(!record||record.matches(BOUNDS2)||
+isAmongCommands(record))return void 0;return record.querySelector("th[scope=col],[role=columnheader]")||record.closest("\
+thead")?void 0:record}function cardAround(element){const around2=[...upFrom(element)].slice(1,MAX_CARD_DEPTH);const card=around2.
+find(up=>up.matches(BOUNDS2)||hasPeer(up)&&textsIn2(up).length>1);return card&&!card.matches(BOUNDS2)&&!isAmongCommands(
+card)?card:void 0}function byKeys(record){const kind=hasNoRole(record)?byId(record).find(it=>it.test_id):{role:roleOf(record)};
+const[css]=classSelectors(record);return keysOf(record).map(({text})=>({...kind??{css},text}))}function labelOfChoice(record,part){
+const list=closest(parentOf(record),up=>["table","grid","treegrid","list","tree"].includes(roleOf(up)));const cells=select(
+record,"td,th,[role=cell],[role=gridcell],[role=rowheader]");const column=cells.findIndex(cell=>holds(cell,part));const headers=list?
+select(list,"th,[role=columnheader]").filter(it=>roleOf(it)==="columnheader"):[];const header=headers.length===cells.length?
+headers[column]:void 0;return header&&textOf(header,40)||list&&nameOf(list).name||(roleOf(record)==="row"?"row":"item")}
+function labelOfGroup(radio){const group=closest(radio,up=>["radiogroup","group"].includes(roleOf(up)));return group&&nameOf(
+group).name||radio.getAttribute("name")||"choice"}var LANDMARKS=["dialog","alertdialog","form","navigation","main","banner","complementary","menu","listbox"];var OPTIONS=[
+"option","menuitemradio","menuitemcheckbox"];var TIME_BUDGET=80;var MAX_TEXT3=200;var MAX_RIVALS=300;function filterFor({
+role,name,text,near,test_id,css}){return filterOf({filter:{roles:role?[role]:[],name,text,near:Boolean(near)},css,test_id})}
+var holdsWords=(text,words)=>` ${text.replace(/[,;:!?()"]/g," ")} `.includes(` ${words} `)||text===words;function rivalsOf(description,element){
+const{name,text,near}=description;const[found]=cached(JSON.stringify(description),()=>search([filterFor(description)],[]));
+const others=found.filter(other=>other!==element&&!(text&&holds(other,element)));if(others.length>MAX_RIVALS)return others;
+const fits=other=>(!name||[name,fold(nameOf(element).name)].includes(fold(nameOf(other).name)))&&(!near||nearText(other)===
+near)&&(!text||holdsWords(textOf(other),text));const fitting=others.filter(fits);return text?fitting.filter(other=>!fitting.
+some(inner=>inner!==other&&holds(other,inner))):fitting}var isAlone=(description,element,scope)=>rivalsOf(description,element).
+every(rival=>scope!==void 0&&!holds(scope,rival));function asScope(scope){const role=roleOf(scope);const all=role.endsWith(
+"cell")||CONTROLS.has(role)?[]:byName(scope);if(LANDMARKS.includes(role))all.push({role});return all}function scoped(description,element){
+if(isAlone(description,element))return[[description]];const around2=[...upFrom(parentOf(element))].filter(up=>!up.matches(
+"html,body"));const scopes=around2.filter(up=>isAlone(description,element,up));const card=scopes.at(-1);const byText=scope=>scope===
+card||scope===cardAround(element)?byKeys(scope).slice(0,3):[];const byClass=scope=>classSelectors(scope).map(css=>({css}));
+for(const describeScope of[asScope,byText,byId,byClass]){for(const scope of scopes){const alone=describeScope(scope).filter(
+outer=>isAlone(outer,scope));if(alone.length>0)return alone.slice(0,3).map(outer=>[outer,description])}}return[]}function namesItsRecord(element,record){
+const[words]=byWords(element);if(!words||words.near||isField(element)||!isAlone(words,element))return false;const keys=keysOf(
+record);if(keys.length===0||!CONTROLS.has(roleOf(element)))return textsIn2(element).length>0;const longest=keys.toSorted(
+(a,b)=>b.text.length-a.text.length)[0];return holds(element,keys[0].holder)||holds(element,longest.holder)}function withinRecord(element,record){
+const own=[...byWords(element).filter(it=>!it.near),...byMarkup(element)];const inner=own.find(description=>isAlone(description,
+element,record));if(!inner)return[];const keys=byKeys(record);const alone=keys.filter(key=>isAlone(key,record));const outers=alone.
+length>0?alone.map(key=>[key]):keys.slice(0,1).flatMap(key=>scoped(key,record));return outers.map(outer=>[...outer,inner])}
+function ownDescriptions(element,{isRead,isPlace}){if(element===document.body&&!isEditor(element))return[{css:"body"}];const marks=byMarkup(
+element);const isNamedByText=fold(nameOf(element).name)===textOf(element,MAX_TEXT3);if(isRead&&!isField(element))return[
+...isNamedByText?[]:byName(element),...marks,...byLabel(element)];if(isPlace&&!recordAround(element))return[...byName(element),
+...byId(element),...marks];const[firstClass]=classSelectors(element);const byClassAndText=hasNoRole(element)&&firstClass?
+textsIn2(element).slice(0,2):[];const byRole=isField(element)||isEditor(element)?[{role:roleOf(element)}]:[];const lone=byRole.
+filter(description=>isAlone(description,element));return[...byWords(element),...byClassAndText.map(({text})=>({css:firstClass,
+text})),...lone,...marks]}function choiceByOwnWords(element){const role=roleOf(element);if(role==="radio")return labelOfGroup(
+element);if(OPTIONS.includes(role))return"choice";const isPlain=role==="link"||!CONTROLS.has(role);const record=recordAround(
+element)??(isPlain?cardAround(element):void 0);return record&&namesItsRecord(element,record)?labelOfChoice(record,element):
+void 0}function describeElement(element,purpose={}){const deadline=performance.now()+TIME_BUDGET;const ownChoice=purpose.
+isRead?void 0:purpose.choiceOf??choiceByOwnWords(element);const record=recordAround(element);const isInForm=record!==void 0&&
+labelOfChoice(record,element)==="row";const labels=element.matches("input,textarea,select")?isInForm?byWords(element):byName(
+element):[];const isLabelled2=labels.some(it=>isAlone(it,element)&&!(it.near&&element.matches("[type=checkbox]")));const needsRecord=record&&
+record!==element&&ownChoice===void 0&&!isLabelled2;const chains=needsRecord?withinRecord(element,record):[];const own=ownDescriptions(
+element,purpose);let found=chains.length>0?1:0;for(const description of own){if(found>=2||found===1&&performance.now()>deadline)
+break;const more=scoped(description,element);chains.push(...more);if(more.length>0)found+=1}if(!chains.some(([first])=>first===
+own[0]))chains.push([own[0]]);const around2=record??cardAround(element);const key=around2&&keysOf(around2)[0];return{element:{
+...describe(element,MAX_TEXT3),password:isSecretField(element)},offers:chains.map(levels=>{const query=levels.map(filterFor);
+return{levels,found:report(query,search(query,[]),[],{remembers:false})}}),choice:ownChoice,record:around2&&key&&labelOfChoice(
+around2,key.holder)}}function introduce(element,purpose){tell({described:describeElement(element,purpose)});return handleOf(
+element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
+ICON_SIZE&&height<=ICON_SIZE}function hiddenControlAt(node){let up=node;for(let depth=0;up&&depth<MAX_DEPTH3;depth+=1,up=
+parentOf(up)){const before2=up.previousElementSibling;if(before2?.matches("[type=checkbox],[type=radio]")&&drawingOf(before2)===
+up)return before2;const field=up.querySelector("textarea");if(field&&areaOf(field)===up)return field}return void 0}function controlAt(node){
+const isControl=up2=>CONTROLS.has(roleOf(up2))||isEditor(up2);const up=closest(node,each=>isControl(each)||each instanceof
+HTMLLabelElement&&each.control!==null);if(up instanceof HTMLOptionElement)return up.closest("select")??up;if(up instanceof
+HTMLLabelElement&&!isControl(up))return up.control??void 0;if(node===document.documentElement&&document.body&&isEditor(document.
+body))return document.body;return up??hiddenControlAt(node)}function isOwnPart(control,node){const role=roleOf(control);
+if(control===node||!holds(control,node))return false;if(role==="treeitem")return textsIn2(node).length===0;return role===
+"listbox"&&!(control instanceof HTMLSelectElement)}function plainElementAt(node){if(node.matches("html,body"))return document.
+body??node;const texts=textsIn2(node);if(hasOwnText(node)||!hasNoRole(node))return node;if(texts.length===1&&node.getBoundingClientRect().
+height<=ICON_SIZE*2)return texts[0].holder;if(texts.length>0)return node;const picture=node instanceof SVGElement?node.ownerSVGElement:
+null;return picture&&isIconSized(picture)?picture:node}function elementMeantBy(node){const control=controlAt(node);return control&&
+!isOwnPart(control,node)?control:plainElementAt(node)}function positionIn({left,top:top2,width,height},{x,y}){const share=part=>Math.
+min(1,Math.max(0,part||0));return{across:share((x-left)/width),down:share((y-top2)/height)}}function isSurface(element){
+if(element.matches("canvas,video"))return true;if(CONTROLS.has(roleOf(element))||isIconSized(element)||hasOwnText(element))
+return false;return textsIn2(element).length!==1||element.getBoundingClientRect().height>ICON_SIZE*2}var MAX_DEPTH4=5;var MAX_RAIL=64;var MAX_BOX2=80;var BOXES="input:not([type=hidden]),[role=spinbutton]";var active;var around=element=>[
+...upFrom(element)].slice(0,MAX_DEPTH4).filter(up=>!up.matches("html,body,form"));function distanceTo(element,{x,y}){const{
+left,top:top2,width,height}=element.getBoundingClientRect();return Math.hypot(left+width/2-x,top2+height/2-y)}function sliderAt(node,point){
+if(roleOf(node)==="slider")return node;if(!point||controlAt(node))return void 0;for(const up of around(node)){const{width,
+height}=up.getBoundingClientRect();if(Math.min(width,height)>MAX_RAIL)break;const sliders=select(up,"[role=slider],input\
+[type=range]");if(sliders.length>0)return sliders.sort((a,b)=>distanceTo(a,point)-distanceTo(b,point))[0]}return void 0}
+function boxesAt(node){let group;for(const up of around(node)){const boxes=select(up,BOXES).filter(it=>it.ariaHidden!=="\
+true"&&isPerceivable(it));if(boxes.length<2)continue;const rectangles=boxes.map(it=>it.getBoundingClientRect());const isBox=it=>isField(
+it)||roleOf(it)==="spinbutton";const inLine=rectangles.every(({top:top2})=>Math.abs(top2-rectangles[0].top)<rectangles[0].
+height/2);const isSmall=rectangles.every(({width})=>width<=MAX_BOX2)||boxes.every(takesOneCharacter);if(!boxes.every(isBox)||
+!inLine||!isSmall)break;if(roleOf(up)==="group")return up;if(!group||select(group,BOXES).length<boxes.length)group=up}return group}
+var takesOneCharacter=box=>box.matches("[maxlength='1'],[size='1']");function listAt(node){const own=controlAt(node);const isOwnList=list=>{
+const frame=list instanceof HTMLSelectElement?standInFor(list):frameOf(list);return frame!==void 0&&holds(frame,node)};for(const up of[
+...upFrom(node)].slice(0,MAX_DEPTH4+2)){const hidden=select(up,"select").slice(0,10).find(isOwnList);if(hidden)return hidden}
+if(own&&roleOf(own)==="combobox")return own;if(own&&roleOf(own)!=="button")return void 0;const lists=around(node).flatMap(
+up=>select(up,"[role=combobox]").slice(0,2));return lists.find(isOwnList)}var opensList=element=>isField(element)||element.
+matches("select,[role=combobox],[aria-haspopup]:not([aria-haspopup=dialog])");function isInPopup(node){if(!active?.element.
+isConnected)return false;const{element,openBefore}=active;const popup=popupsOf(element,frameOf(element)).find(it=>holds(
+it.element,node));if(!popup||popup.element===element||!popup.named&&openBefore.has(popup.element))return false;const own=controlAt(
+node);return!own||opensList(element)||!(isField(own)||isEditor(own)||roleOf(own)==="combobox")}function partAt(widget,node){
+const handles2=(widget.popups??[]).flatMap(popup=>popup.parts).map(part=>part.element?.handle??0);const parts=handles2.flatMap(
+handle=>elementOf(handle)??[]);const inside=parts.filter(part=>holds(node,part)&&textOf(part,40)!=="");return parts.findLast(
+part=>holds(part,node))??(inside.length===1?inside[0]:void 0)}function enterControl(node,element,point){if(active&&isInPopup(
+node)){const open=describeWidget({control:handleOf(active.element)});return{control:active.element,isOnFrame:false,open,
+part:open&&partAt(open,node)}}const list=listAt(node);const control=sliderAt(node,point)??list??boxesAt(node)??element;if(active?.
+element!==control){const open=popupsOf(control,frameOf(control)).filter(popup=>textOf(popup.element,40)!=="");active={element:control,
+openBefore:new Set(open.map(popup=>popup.element))};if(control!==element)introduce(control)}const own=controlAt(node);return{
+control,isOnFrame:control===list&&(!own||roleOf(own)!=="button")}}var withAllOpen=control=>describeWidget({control:handleOf(
+control)});var stateOf2=control=>describeWidget({control:handleOf(control),other:handleOf(control)});var labelOf2=control=>nameOf(
+control).name||nearText(control)||textOf(control,40)||"choice";var MAX_BLOCKS=600;var MAX_LINE=300;var LEFT_OUT="script,style,select,textarea,[contenteditable],[role=option]";var CONTROLS2="\
+button,[role=button],[role=tab],[role=menuitem]";var MESSAGE_WORDS=["success","toast","flash","notice","notification","s\
+nackbar","message"];var MESSAGES=`[role=status],[role=alert],output,[aria-live],${MESSAGE_WORDS.map(word=>`[class*=${word}\
+ i]`)}`;var MAX_MESSAGE_HEIGHT=240;var prompted=new WeakMap;function noteOrigin(records,isPrompted){if(document.readyState!==
+"complete")return;for(const{type,target,addedNodes}of records){const isMessage=target instanceof Element&&target.matches(
+MESSAGES);if(type==="characterData"||type==="attributes"&&isMessage)prompted.set(target,isPrompted);for(const node of addedNodes)
+prompted.set(node,isPrompted)}}function isUnprompted(text){const changed=prompted.has(text)?text:closest(text.parentElement,
+up=>prompted.has(up));return changed!==void 0&&!prompted.get(changed)}function readPage(){const lines=[];for(const[block,
+{text:blockText,unprompted}]of textByBlock()){const box=block.getBoundingClientRect();const isForReadersOnly=box.width<=
+2&&box.height<=2||isOffScreen(block,box);for(const text of blockText.split("\n").map(fold)){if(text&&text.length<=MAX_LINE&&
+!isForReadersOnly)lines.push({text,kind:kindOf(block),unprompted})}}return{url:location.href,title:document.title,lines}}
+function kindOf(block){if(closest(block,up=>up.matches(CONTROLS2)))return"control";const message=closest(block,up=>up.matches(
+MESSAGES));if(message&&message.getBoundingClientRect().height<=MAX_MESSAGE_HEIGHT&&!message.matches("body"))return"messa\
+ge";if(block.querySelector(":scope > :is(output,[role=status],[role=alert])"))return"message";return roleOf(block)==="he\
+ading"?"heading":"text"}function textByBlock(){const blocks=new Map;let limit=MAX_BLOCKS;const endLine=block=>{const read=blocks.
+get(block);if(read)read.text+="\n"};const visit=(node,outerBlock)=>{if(blocks.size>limit||node.matches(LEFT_OUT))return;
+const{display}=getComputedStyle(node);if(display==="none")return;const flows=(display==="inline"||display==="contents")&&
+!node.matches(CONTROLS2);const block=flows?outerBlock:node;for(const child of childrenOf(node)){if(child instanceof Element){
+if(child.matches("br,select,input"))endLine(block);visit(child,block)}else if(child instanceof Text&&(!child.data.trim()||
+isReadable(child))){const read=blocks.get(block)??{text:"",unprompted:false};read.text+=child.data.replace(/\s/g," ");read.
+unprompted||=child.data.trim()!==""&&isUnprompted(child);if(read.text.trim())blocks.set(block,read)}}if(block!==outerBlock)
+endLine(outerBlock)};if(document.body)visit(document.body,document.body);if(blocks.size>limit){limit+=MAX_BLOCKS/10;for(const message of select(
+document,MESSAGES).reverse())if(!blocks.has(message))visit(message,message)}return blocks}var REPORT_DELAY=40;var latest;var postponed;var reportTimer=0;var pageIsStale=true;var isPressing=false;function measureEffects(kind,element){
+if(!isGuarding())askHooks("beginGesture",kind,element)}function recordGesture(gesture,follow){tell({did:{...gesture,element:handleOf(
+follow.element),control:follow.control&&handleOf(follow.control)}});latest=follow;reportSoon()}function recordUnsupported(what,element){
+recordGesture({kind:{unsupported:what}},{element})}var latestElement2=()=>latest?.element;function setPressing(pressing){
+isPressing=pressing}function afterPageReacts(decide){postponed=decide;setTimeout(()=>{if(postponed!==decide)return;clearCache();
+runPostponed()})}function runPostponed(){const decide=postponed;postponed=void 0;decide?.()}function reportResult(){if(!latest||
+isPressing)return;const{element,control,more}=latest;const{changed,requested}=askHooks("status")??{changed:true,requested:false};
+const result={element:handleOf(element),changed,requested,checked:checkedOf(element,roleOf(element)),control:control&&stateOf2(
+control),...more?.()};const json=JSON.stringify(result);if(json!==latest.sent)tell({result});latest.sent=json}function flushRecording(){
+runPostponed();clearTimeout(reportTimer);reportTimer=0;if(isPressing)return;reportResult();if(pageIsStale)tell({page:readPage()});
+pageIsStale=false}function endGesture(){flushRecording();latest=void 0}function reportSoon(){if(reportTimer!==0)return;reportTimer=
+setTimeout(()=>{clearCache();flushRecording()},REPORT_DELAY)}function notePageChange(){pageIsStale=true;reportSoon()}var modifiersOf=event=>[
+"Control","Alt","Meta","Shift"].filter(key=>event.getModifierState(key));var CHECK_INPUTS="input[type=checkbox],input[type=radio]";var FORMATS="b,strong,i,em,u,s,code,h1,h2,h3,h4,h5,h6,li,block\
+quote,a,hr,table,img[alt]:not([alt='']),[data-mention]";var edit;var beingLeft;var hasPicker=element=>element.matches(`s\
+elect,input[type=file],${PICKED_INPUTS}`);var isChosenByBrowser=element=>element.matches(CHECK_INPUTS)||hasPicker(element);
+var textFieldAt=node=>isField(node)?node:closest(node,isEditor);var textIn2=field=>describe(field).value??"";var countFormats=field=>isEditor(
+field)?select(field,FORMATS).length:0;function resultOf(edit2){const{field,typed,replaced,pasted}=edit2;const now=field.
+isConnected?textIn2(field):edit2.value;if(now!==""||edit2.deletes)edit2.value=now;return{value:edit2.value,typed,replaced,
+pasted,formatted:countFormats(field)>0}}function editOf(field){if(edit?.field===field&&latestElement2()===field)return edit;
+endGesture();const{control}=enterControl(field,field);introduce(field);measureEffects("text",field);const begun={field,value:textIn2(
+field),typed:"",deletes:false,replaced:false};recordGesture({kind:"edit"},{element:field,control,more:()=>resultOf(begun)});
+edit=begun;beingLeft=field;return begun}function endEdit(){edit=void 0}function reportFieldLeft(){if(!beingLeft||beingLeft===
+focused())return;if(beingLeft.isConnected)tell({left:{handle:handleOf(beingLeft),value:textIn2(beingLeft)}});beingLeft=void 0}
+function onBeforeInput(event,node){const field=textFieldAt(node);const isEnter=event.inputType==="insertLineBreak"&&node.
+matches("input");if(!field||isEnter||event.inputType.startsWith("format"))return;const current=editOf(field);current.deletes=
+event.inputType.startsWith("delete")||event.inputType.startsWith("history");reportSoon()}function onPaste(event,node){const field=textFieldAt(
+node);if(!field)return;const current=editOf(field);current.pasted=event.clipboardData?.getData("text/plain");current.typed=
+void 0;reportSoon()}function recordChoice(control,kind){if(latestElement2()!==control){endGesture();introduce(control)}recordGesture(
+{kind},{element:control})}function onChanged(event,node){if(node instanceof HTMLSelectElement){recordChoice(node,{select:[
+...node.selectedOptions].map(option=>option.label)})}else if(node instanceof HTMLInputElement&&node.matches(CHECK_INPUTS)){
+const isByKey=event.type==="input"&&event.isTrusted&&node===focused()&&latestElement2()!==node;if(isByKey)recordChoice(node,
+{check:node.checked})}else if(node.matches(PICKED_INPUTS)||isField(node)&&node.matches(":autofill,[type=number],[list]")){
+if(event.type==="input"||hasPicker(node))editOf(node).deletes=true}if(event.type==="input"||hasPicker(node))reportResult()}
+function watchSelection(){const active2=focused();const field=active2&&textFieldAt(active2);if(!field||field.matches("in\
+put"))return()=>void 0;const content2=()=>isField(field)?field.value:`${textIn2(field)} ${countFormats(field)}`;const selected=isField(
+field)?field.value.slice(field.selectionStart??0,field.selectionEnd??0):getSelection()?.toString()??"";if(selected==="")
+return()=>void 0;const letters=text=>text.replace(/\s/g,"");const extent=letters(selected)===letters(textIn2(field))?"al\
+l":"part";const before2=content2();return()=>field.isConnected&&textIn2(field)!==""&&content2()!==before2?extent:void 0}var files=[];var chooser;var getUploadedFile=({name})=>files.find(file=>file.name===name);function recordUpload(given,element){
+const isRepeated=given.length===files.length&&[...given].every((file,at)=>file===files[at]);if(given.length===0||isRepeated)
+return;files=[...given];if(latestElement2()!==element){endGesture();introduce(element)}measureEffects("click",element);recordGesture(
+{kind:{upload:files.map(file=>file.name)}},{element})}function noteChooser(input){const opener=latestElement2();if(opener)
+chooser={input,opener};if(input.isConnected&&input.getRootNode()===document)return;input.addEventListener("input",()=>onFilesChosen(
+input),true)}function onFilesChosen(input){if(!(input instanceof HTMLInputElement)||!input.files)return;recordUpload(input.
+files,chooser?.input===input?chooser.opener:input)}function onFilesDropped({dataTransfer},node){const zone=closest(node,
+up=>up.matches("[aria-label],[aria-labelledby]")&&textOf(up,200)===textOf(node,200));if(dataTransfer)recordUpload(dataTransfer.
+files,zone??elementMeantBy(node))}function recordPastedFiles({clipboardData},node){if(!clipboardData?.files.length)return false;
+const element=textFieldAt(node)??node;endGesture();introduce(element);recordUnsupported("pasted_file",element);return true}
+function onCopy(){const selection=getSelection();const text=selection?.toString().trim();const holder=selection?.anchorNode?.
+parentElement;if(!text||!holder||textFieldAt(holder)||textOf(holder)!==text)return;endGesture();introduce(holder,{isRead:true});
+recordGesture({kind:{copy:text}},{element:holder})}var ITEMS="[draggable=true],li,tr,[role=listitem],[role=option],[role=row],[role=treeitem],[role=tab]";var MAX_PEERS=500;
+var MAX_STRAY=12;var MIDDLE=.15;var added=new WeakSet;function noteAddedNodes(records){for(const record of records)for(const node of record.
+addedNodes)added.add(node)}function itemAround(element){const isItem=up=>{const[kind]=classSelectors(up);const hasPeer2=kind&&
+[up.previousElementSibling,up.nextElementSibling].some(other=>other?.matches(kind));return up.matches(ITEMS)||hasPeer2};
+return element instanceof SVGElement?element:[...upFrom(element)].slice(0,5).find(isItem)??element}function beginDrag(node,element,point){
+added=new WeakSet;const item=itemAround(element);const kind=CSS.escape(item.localName)+(classSelectors(item)[0]??"");const others=item===
+element&&!item.matches(ITEMS)&&textsIn2(item).length===0?[]:select(document,kind);const peers=others.filter(peer=>!holds(
+peer,item)&&!holds(item,peer)).slice(0,MAX_PEERS);const box=item.getBoundingClientRect();const isByHandle=node!==element&&
+textsIn2(node).length===0&&!isIconSized(element);return{element,at:isSurface(element)||isByHandle?positionIn(element.getBoundingClientRect(),
+point):void 0,item,peers:new Map(peers.map(peer=>[peer,peer.getBoundingClientRect()])),path:[point],hasMoved(){const now=item.
+getBoundingClientRect();return now.left!==box.left||now.top!==box.top}}}function isCurved(path){const[from,to]=[path[0],
+path[path.length-1]];const length=Math.hypot(to.x-from.x,to.y-from.y);const stray=({x,y})=>Math.abs((to.x-from.x)*(from.
+y-y)-(from.x-x)*(to.y-from.y))/length;return path.some(point=>stray(point)>MAX_STRAY)}function placeAt({item,element},{x,
+y}){const isOfDrag=it=>holds(item,it)&&!isSurface(element)||closest(it,up=>added.has(up))!==void 0||getComputedStyle(it).
+position==="fixed"&&it.textContent===item.textContent;const hit=document.elementsFromPoint(x,y).find(it=>!isOfDrag(it))??
+parentOf(item)??document.body;return holds(hit,item)||roleOf(hit)==="list"?hit:elementMeantBy(hit)}function describeDrop(drag3,point){
+const isUnder=({left,right,top:top2,bottom})=>point.x>=left&&point.x<=right&&point.y>=top2&&point.y<=bottom;const[peer,box]=[
+...drag3.peers].findLast(([it,first])=>it.isConnected&&isUnder(first))??[];const place=peer??placeAt(drag3,point);const at=positionIn(
+box??place.getBoundingClientRect(),point);const isMiddle=Math.abs(at.across-.5)<MIDDLE&&Math.abs(at.down-.5)<MIDDLE;const isExact=!peer&&
+isSurface(place)&&roleOf(place)!=="list";return{place,at:isExact||!isMiddle&&!isIconSized(place)?at:void 0}}var MAX_CONTROLS=3e3;var MAX_ENTERED=50;var MAX_DEPTH5=4;var entered=[];var controlsBefore=new Set;var hasChanged2=true;
+var revealedBy=new WeakMap;var renderedControls=()=>new Set(select(document,selectorFor([...CONTROLS])).slice(0,MAX_CONTROLS).
+filter(control=>control.checkVisibility({visibilityProperty:true})));function onPointerOver(_,node){entered=[...entered.
+slice(-MAX_ENTERED),node];const controls=renderedControls();if(!hasChanged2)noteRevealed(controls,node);controlsBefore=controls;
+hasChanged2=false}function noteRevealed(controls,hovered){for(const control of controls){if(!controlsBefore.has(control)&&
+!revealedBy.has(control))revealedBy.set(control,hovered)}}function noteOtherCause(){hasChanged2=true}function noteRevealedControls(){
+hasChanged2=true;const hovered=entered.at(-1);if(hovered&&askHooks("pointing"))noteRevealed(renderedControls(),hovered)}
+var hoverRules=rules=>[...rules].flatMap(rule=>{if(!(rule instanceof CSSStyleRule))return rule instanceof CSSGroupingRule?
+hoverRules(rule.cssRules):[];const{display,visibility,pointerEvents}=rule.style;const shows=display&&display!=="none"||visibility===
+"visible"||pointerEvents==="auto";return shows?rule.selectorText.split(/,(?![^(]*\))/).filter(selector=>/:hover\)*[\s>+~]/.
 test(selector)):[]});function rulesOf(sheet){try{return sheet.cssRules}catch{return[]}}function hoversByStyle(element){const selectors=roots().
-flatMap(root=>[...root.styleSheets,...root.adoptedStyleSheets]).flatMap(sheet=>hoverRules(rulesOf(sheet)));const hovers=[];
-for(const shown of upFrom(element)){const around=shown.parentElement;if(!around||!selectors.some(selector=>shown.matches(
-selector)))continue;const opener=entered.findLast(each=>each.isConnected&&!holds(shown,each)&&holds(around,each));const hovered=opener??
-closest(around,up=>up.matches(":hover"));if(hovered)hovers.push(hovered)}return hovers}function hoversByScript(element){
-const hovers=[];let hovered=revealedBy.get(element);while(hovered?.isConnected&&hovers.length<MAX_DEPTH3){hovers.push(hovered);
-hovered=revealedBy.get(hovered)}revealedBy.delete(element);return hovers}var hoversFor=element=>[...hoversByStyle(element),
-...hoversByScript(element)].reverse();var SCOPES=new Set(["row","listitem","article","form","group","region","dialog","alertdialog","navigation","tabpanel","t\
-able","list","menu","toolbar","radiogroup","banner","main","complementary","contentinfo","search"]);var RECORD_ROLES=["r\
-ow","listitem","article"];var RECORD_PARTS="td,th,h1,h2,h3,h4,h5,h6,a,strong,p,[role]";var SECRET_FIELDS="[type=password\
-],[autocomplete*=password],[autocomplete=cc-number],[autocomplete=cc-csc],[autocomplete=one-time-code]";var SECRET_NAMES=/\b(pass(word|phrase)|secret|token|api[ _-]?key)\b/i;
-var MAX_TEXT3=400;var MAX_ALIKE=2e3;var TOO_MANY_NAMESAKES=200;var secretFields=new WeakSet;function noteIfSecret(element){
-if(element.matches(SECRET_FIELDS)||element.matches("input")&&SECRET_NAMES.test(nameOf(element).name)){secretFields.add(element)}}
-var hasNoRole=element=>["generic","none"].includes(roleOf(element));var findAll=filter=>search([{roles:[],near:false,limit:MAX_ALIKE,
-...filter}],[])[0];function lookAlikesOf(element){if(!hasNoRole(element))return findAll({roles:[roleOf(element)],name:nameOf(
-element).name});const text=textOf(element,40);return text?findAll({text}):[]}function cardsOf(namesakes){return namesakes.
-flatMap(own=>{const isCard=up=>namesakes.some(other=>other!==own&&holds(parentOf(up)??up,other));return closest(own,isCard)??
-[]})}function contextOf(element,namesakes){const scopes=[...upFrom(element)].filter(up=>SCOPES.has(roleOf(up))).slice(0,
-4);const similarScopes=[...new Set(scopes.map(roleOf))].flatMap(role=>findAll({roles:[role]}));const hasCards=namesakes.
-length>1&&namesakes.length<TOO_MANY_NAMESAKES&&!hasNoRole(element);const cards=hasCards?cardsOf(namesakes):[];const record=scopes.
-find(scope=>RECORD_ROLES.includes(roleOf(scope)))??cards.find(card=>holds(card,element));const parts=record?select(record,
-RECORD_PARTS).slice(0,20):[];return[...similarScopes,...cards,...parts.filter(part=>!holds(part,element))]}var byPageOrder=(a,b)=>a.
-compareDocumentPosition(b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1;function describeTarget(element){const role=roleOf(element);
-const{name}=nameOf(element);const lookAlikes=lookAlikesOf(element);const namesakes=lookAlikes.filter(other=>nameOf(other).
-name===name);const needsContext=namesakes.length>1||!name||SCOPES.has(role);const all=new Set([element,...lookAlikes,...needsContext?
-contextOf(element,namesakes):[]]);const needsLabels=CONTROLS.has(role)&&namesakes.length<TOO_MANY_NAMESAKES;noteIfSecret(
-element);const inOrder=[...all].sort(byPageOrder);const page=inOrder.map(each=>({...describe(each,MAX_TEXT3),role:hasNoRole(
-each)?"generic":roleOf(each),password:each===element&&secretFields.has(element),near:needsLabels&&(each===element||namesakes.
-includes(each))?nearText(each):void 0,ancestors:[...upFrom(parentOf(each))].filter(up=>all.has(up)).map(handleOf)}));return{
-element:page[inOrder.indexOf(element)],page}}function controlAt(node){const up=closest(node,each=>CONTROLS.has(roleOf(each))||
-each instanceof HTMLLabelElement&&each.control!==null);if(up instanceof HTMLOptionElement)return up.closest("select")??up;
-return up instanceof HTMLLabelElement&&!CONTROLS.has(roleOf(up))?up.control??void 0:up}var DRAG_DISTANCE=12;var DRAGGABLE="[draggable=true],li,tr,[role=listitem],[role=option]";var DROP_ZONES="[aria-label],[\
-aria-labelledby],[role],section,ul,ol,li,td,[ondrop]";var CHECKABLE_ROLES=["checkbox","switch","radio","menuitemcheckbox"];
-var press;var lastPressed;var lastClickWasTrusted=false;var wasLastClickTrusted=()=>lastClickWasTrusted;function onPointerDown(event,node){
-if(event.button!==0)return;const control=controlAt(node);const element=control??closest(node,up=>textOf(up,40)!==""||roleOf(
-up)==="img")??node;const draggable=closest(node,up=>up.matches(DRAGGABLE))??element;const target=describeTarget(element);
-leaveField(control);press={element,target,isControl:control!==void 0,wasChecked:checkedOf(element,roleOf(element)),hovers:hoversFor(
-element).map(hovered=>describeTarget(controlAt(hovered)??hovered)),draggable,draggableTarget:draggable===element?target:
-describeTarget(draggable),point:{x:event.clientX,y:event.clientY}};lastPressed=target}function onPointerUp(event,node){if(!press||
-event.button!==0)return;const{element,isControl,point}=press;const isNear=Math.hypot(event.clientX-point.x,event.clientY-
-point.y)<DRAG_DISTANCE;const isOnSameControl=isControl&&element===controlAt(node)&&!element.matches("[role=option]");if(isNear||
-isOnSameControl){recordClick(press)}else{const selectedText=isField(element)||isEditor(element)||getSelection()?.isCollapsed===
-false;if(!selectedText)recordDrag(press,event)}press=void 0}function recordClick({element,target,isControl,wasChecked,hovers}){
-if(isDisabled(element))return;for(const hovered of hovers)recordGesture("hover",hovered);const role=roleOf(element);if(isChosenByBrowser(
-element)){beginEditing(element,target)}else if(isField(element)||isEditor(element)){noteFieldClick(target)}else if(CHECKABLE_ROLES.
-includes(role)){recordGesture({check:role==="radio"||!wasChecked},target)}else if(isControl||looksClickable(element)){recordGesture(
-"click",target)}else{const changesBefore=countPageChanges();afterPageReacts(()=>{if(countPageChanges()>changesBefore&&!element.
-matches("html,body"))recordGesture("click",target)})}}var looksClickable=element=>getComputedStyle(element).cursor==="po\
-inter"||closest(element,up=>up.hasAttribute("onclick"))!==void 0;function onDrop(event){if(press)recordDrag(press,event);
-press=void 0}function recordDrag({draggable,draggableTarget},end){const under=document.elementsFromPoint(end.clientX,end.
-clientY).find(each=>!holds(draggable,each)&&getComputedStyle(each).position!=="fixed");if(!under)return;const zone=closest(
-under,up=>up.matches(DROP_ZONES))??under;if(!zone.matches("html,body"))recordGesture({drag:describeTarget(zone)},draggableTarget)}
-function onDoubleClick(_,node){cancelPostponed();if(lastPressed&&!isField(node)&&!node.matches(CHECK_INPUTS))recordGesture(
-"double_click",lastPressed)}function onClick(event,node){lastClickWasTrusted=event.isTrusted;const opensChooser=!event.isTrusted&&
-node.matches("input[type=file]")&&navigator.userActivation.isActive;if(opensChooser&&lastPressed)recordGesture("chooser",
-lastPressed)}var CHECK_INPUTS="input[type=checkbox],input[type=radio]";var editing;var typedInto;var fieldClick;var hasPicker=element=>element.
-matches(`select,input[type=file],${PICKED_INPUTS}`);var isChosenByBrowser=element=>element.matches(CHECK_INPUTS)||hasPicker(
-element);var textFieldAt=node=>isField(node)?node:closest(node,isEditor);var textIn2=field=>isField(field)?field.value:field.
-innerText.replace(/\n+$/,"");var targetBeforeEditing=control=>editing?.element===control?editing.target:describeTarget(control);
-function beginEditing(element,target){editing={element,target}}function continueEditing(element){if(editing?.element!==element)
-editing={element,target:describeTarget(element)};fieldClick=void 0;return editing}function endEditing(){editing=void 0}function noteFieldClick(target){
-fieldClick={target,controls:renderedControls()}}function leaveField(control){if(fieldClick&&control&&!fieldClick.controls.
-has(control))recordGesture("click",fieldClick.target);fieldClick=void 0;editing=void 0}function recordFill(field){const edit=continueEditing(
-field);const recordIfNew=()=>{const value=textIn2(field);if(value===edit.value)return;edit.value=value;recordGesture({fill:value},
-edit.target)};recordIfNew();afterPageReacts(()=>{if(field.isConnected&&textIn2(field)!=="")recordIfNew()})}function onFocusIn(_,node){
-if(isField(node))noteIfSecret(node)}function onBeforeInput(_,node){if(textFieldAt(node))typedInto=continueEditing(closest(
-node,isEditor)??node).element}function onInput3(_,node){const field=textFieldAt(node);if(field&&!hasPicker(field)&&(typedInto===
-field||field.matches(":autofill")))recordFill(field);typedInto=void 0}function onKeyUp(_,node){if(typedInto&&isEditor(typedInto)&&
-holds(typedInto,node))recordFill(typedInto)}function onChange(event,node){if(node instanceof HTMLSelectElement){recordGesture(
-{select:[...node.selectedOptions].map(option=>option.label)},continueEditing(node).target)}if(!(node instanceof HTMLInputElement))
-return;if(node.type==="file"){recordGesture({upload:[...node.files??[]].map(file=>file.name)},continueEditing(node).target)}else if(hasPicker(
-node)){recordFill(node)}else if(node.matches(CHECK_INPUTS)&&event.isTrusted&&wasLastClickTrusted()){recordGesture({check:node.
-checked},continueEditing(node).target)}}var NEVER_RECORDED=["Shift","Control","Alt","Meta","Tab","CapsLock","Dead","Process","Unidentified","AltGraph",""];var EDITING_KEYS=/^([acvxyz]|Backspace|Delete|Insert|Home|End|Arrow\w+)$/i;
-function onKeyDown(event,node){if(event.isComposing||NEVER_RECORDED.includes(event.key))return;const sendsForm=event.key===
-"Enter"&&node.matches("input");if(isChosenByBrowser(node)&&!sendsForm){continueEditing(node);return}const isShortcut=event.
-ctrlKey||event.metaKey||event.altKey&&!isField(node);const keys=spell(event,isShortcut);const field=textFieldAt(node);const control=field??
-controlAt(node);if(!control){recordIfPageReacts(event,keys);return}const target=targetBeforeEditing(control);if(field&&event.
-key==="Enter"&&!isShortcut&&field.localName!=="input"){recordIfTextIsSent(field,keys,target)}else if(!field&&clicks(keys,
-control)){recordGesture("click",target)}else if(!field||isCommandIn(field,event,isShortcut)){endEditing();recordGesture(
-{press:keys},target)}}function spell({key,ctrlKey,altKey,metaKey,shiftKey},isShortcut){const parts=[];if(ctrlKey)parts.push(
-"Control");if(altKey)parts.push("Alt");if(metaKey)parts.push("Meta");if(shiftKey&&(isShortcut||key.length>1))parts.push(
-"Shift");parts.push(key===" "?"Space":key);return parts.join("+")}function clicks(keys,control){const role=roleOf(control);
-if(role==="button")return keys==="Enter"||keys==="Space";return role==="link"&&keys==="Enter"}function isCommandIn(field,event,isShortcut){
-const{key}=event;if(key==="Enter"||key==="Escape"||/^F\d+$/.test(key))return true;if(roleOf(field)==="combobox"&&(key===
-"ArrowUp"||key==="ArrowDown"))return true;return isShortcut&&!EDITING_KEYS.test(key)&&!event.getModifierState("AltGraph")}
-function recordIfTextIsSent(field,keys,target){const hadText=textIn2(field)!=="";afterPageReacts(()=>{if(!hadText||textIn2(
-field).trim()!=="")return;endEditing();recordGesture({press:keys},target)})}function recordIfPageReacts(event,keys){endEditing();
-const changesBefore=countPageChanges();afterPageReacts(()=>{if(countPageChanges()>changesBefore||event.defaultPrevented)
-recordGesture({press:keys})})}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointerup:onPointerUp,drop:onDrop,click:onClick,dblclick:onDoubleClick,
-keydown:onKeyDown,keyup:onKeyUp,focusin:onFocusIn,beforeinput:onBeforeInput,input:onInput3,change:onChange};var BEGINNINGS=[
-"pointerdown","keydown","change","beforeinput"];var isRecording=false;var scriptedEvents=0;function startRecording(){askHooks(
-"recording");addEventListener(`${CHANNEL}-scripted`,event=>{const begins=event.detail;scriptedEvents+=begins?1:-1});for(const type of Object.
-keys(LISTENERS))addEventListener(type,onEvent,{capture:true,passive:true});isRecording=true;watchDocument();addEventListener(
-"load",notePageChange);addEventListener("popstate",notePageChange)}function watchDocument(){if(!isRecording)return;const observer3=new MutationObserver(
-()=>{clearCache();noteRevealedControls();notePageChange()});observer3.observe(document,{subtree:true,childList:true,attributes:true,
-characterData:true})}function onEvent(event){const[first]=event.composedPath();if(!(first instanceof Node)||!mayBeTeachers(
-event))return;const node=first instanceof Element?first:parentOf(first);if(!node)return;clearCache();if(BEGINNINGS.includes(
-event.type))flushRecording();LISTENERS[event.type](event,node)}function mayBeTeachers(event){if(event.isTrusted||event.type===
-"click")return true;return event.type==="change"&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=findPart(part,found?.shadowRoot??found??document);
-if(!(node instanceof Element))return null;found=node}return found?describeTarget(controlAt(found)??found):null}function findPart(part,scope){
+flatMap(root2=>[...root2.styleSheets,...root2.adoptedStyleSheets]).flatMap(sheet=>hoverRules(rulesOf(sheet)));const hovers=[];
+for(const shown of upFrom(element)){const around2=shown.parentElement;if(!around2||!selectors.some(selector=>shown.matches(
+selector)))continue;const opener=entered.findLast(each=>each.isConnected&&!holds(shown,each)&&holds(around2,each));const hovered=opener??
+closest(around2,up=>up.matches(":hover"));if(hovered)hovers.push(hovered)}return hovers}function hoversSeen(element){const hovers=[];
+let hovered=revealedBy.get(element);while(hovered?.isConnected&&hovers.length<MAX_DEPTH5){hovers.push(hovered);hovered=revealedBy.
+get(hovered)}revealedBy.delete(element);return hovers}function hoversFor(element){const[byStyle,seen]=[hoversByStyle(element),
+hoversSeen(element)];return(byStyle.length>seen.length?byStyle:seen).reverse()}var SILENT=["Shift","Control","Alt","Meta","AltGraph","CapsLock","NumLock","ScrollLock","Dead","Process"];var EDITING_SHORTCUTS=/^([acvxyz]|Backspace|Delete|Insert|Home|End|Arrow\w+)$/i;
+var CARET_KEYS=["ArrowLeft","ArrowRight","Home","End","Insert"];var LINE_KEYS=["ArrowUp","ArrowDown","PageUp","PageDown"];
+var DELETING_KEYS=["Backspace","Delete"];var CHOOSING_KEYS=["Enter","Tab"," "];var isCharacter=({key})=>[...key].length===
+1;function isShortcut(event,node){const isHeld=event.ctrlKey||event.metaKey||event.altKey&&!isField(node);return isHeld&&
+!event.getModifierState("AltGraph")}function spell(event,node){const parts=[];if(event.ctrlKey)parts.push("Control");if(event.
+altKey)parts.push("Alt");if(event.metaKey)parts.push("Meta");if(event.shiftKey&&(isShortcut(event,node)||!isCharacter(event)))
+parts.push("Shift");parts.push(event.key===" "?"Space":event.key);return parts.join("+")}function edits(event,field){const{
+key}=event;if(isShortcut(event,field))return EDITING_SHORTCUTS.test(key);if(DELETING_KEYS.includes(key))return textIn2(field)!==
+"";if(isCharacter(event)||CARET_KEYS.includes(key))return true;return!field.matches("input,[role=spinbutton]")&&(key==="\
+Enter"||LINE_KEYS.includes(key))}function onKeyDown(event,node){if(event.isComposing||!event.key||event.key==="Unidentif\
+ied"||SILENT.includes(event.key))return;const leavesOrSends=event.key==="Tab"||event.key==="Escape"||event.key==="Enter"&&
+node.matches("input");if(isChosenByBrowser(node)&&!leavesOrSends&&!isShortcut(event,node)){if(isField(node))editOf(node);else if(node.
+matches("input"))endGesture();return}const field=textFieldAt(node);if(field&&edits(event,field)&&!field.matches("[readon\
+ly]")){recordEditingKey(event,field)}else{recordKey(event,field??controlAt(node)??(node===document.documentElement?document.
+body:node))}}function recordEditingKey(event,field){const edit2=editOf(field);reportResult();const before2={value:textIn2(
+field),typed:edit2.typed};const character=event.key==="Enter"?"\n":event.key;const types=!isShortcut(event,field)&&[...character].
+length===1;edit2.deletes=!types;if(isShortcut(event,field)&&event.key==="a")Object.assign(edit2,{typed:"",replaced:true});else if(edit2.
+typed!==void 0&&types)edit2.typed+=character;else if(edit2.typed&&event.key==="Backspace")edit2.typed=[...edit2.typed].slice(
+0,-1).join("");else if(edit2.typed!==""||before2.value!=="")edit2.typed=void 0;const mayHaveSent=types&&before2.value.trim()!==
+"";afterPageReacts(()=>{if(!mayHaveSent||field.isConnected&&textIn2(field).trim()!=="")return reportResult();Object.assign(
+edit2,before2);reportResult();endEdit();return recordGesture({kind:{key:spell(event,field)},heard:true},{element:field})})}
+function recordKey(event,element){endGesture();endEdit();const{control,open,part}=enterControl(element,element);introduce(
+element);const selection=watchSelection();const gesture={kind:{key:spell(event,element)},heard:askHooks("hears",["keydow\
+n","keypress","keyup"],element)??true,open:CHOOSING_KEYS.includes(event.key)?open??withAllOpen(control):void 0,part:part&&
+handleOf(part)};measureEffects("keys",element);const field=textFieldAt(element);const more=()=>({taken:event.defaultPrevented,
+selection:selection(),value:field&&textIn2(field)});recordGesture(gesture,{element,control,more})}var hasScrolled=false;var drawn=new WeakSet;function onScroll(){hasScrolled=true}function onWheel(event,node){hasScrolled=
+true;const picture=closest(node,up=>up.matches("canvas,svg,img,[role=application]"));if(!picture||latestElement2()===picture)
+return;afterPageReacts(()=>{if(!event.defaultPrevented)return;endGesture();introduce(picture);recordUnsupported("wheel",
+picture)})}function noteDrawnNodes(records){if(!hasScrolled)return;for(const{type,target,addedNodes}of records){const nodes=type===
+"characterData"?[target]:[...addedNodes];for(const node of nodes)drawn.add(node instanceof Element?node:node.parentElement??
+node)}}function wasDrawnByScrolling(element){const wasDrawn=hasScrolled&&closest(element,up=>drawn.has(up))!==void 0;hasScrolled=
+false;return wasDrawn}var DRAG_DISTANCE=12;var HELD=250;var BUTTONS2=["left","middle","right"];var PRESSES2=["click","dblclick","mousedown","m\
+ouseup","pointerdown","pointerup","contextmenu"];var press;var pointOf=event=>({x:event.clientX,y:event.clientY});function isOnScrollbar(event,node){
+if(!(node instanceof HTMLElement)||node.clientWidth===0||event.target!==node)return false;const isBeside=node.scrollHeight>
+node.clientHeight&&event.offsetX>=node.clientWidth;return isBeside||node.scrollWidth>node.clientWidth&&event.offsetY>=node.
+clientHeight}function invitesClick(element){const isDrawnSo=getComputedStyle(element).cursor==="pointer"||element.matches(
+"canvas");const looksSo=CONTROLS.has(roleOf(element))||isDrawnSo||closest(element,up=>up.hasAttribute("onclick"));const submits=element.
+matches("a[href],form button,form [type=submit]");return submits||Boolean(looksSo)&&(askHooks("hears",PRESSES2,element)??
+true)}function introduceHovers(element){const record=recordAround(element);const hovered=hoversFor(element).map(it=>record&&
+holds(record,it)?record:elementMeantBy(it));return[...new Set(hovered)].filter(it=>it!==element).map(it=>introduce(it))}
+function onPointerDown(event,node){endPress();if(event.button>=BUTTONS2.length||isOnScrollbar(event,node))return;endGesture();
+endEdit();const point=pointOf(event);const meant=elementMeantBy(node);const{control,isOnFrame,open,part}=enterControl(node,
+meant,point);const element=isOnFrame?control:part&&holds(meant,part)?part:meant;const isOption=part!==void 0&&!["button",
+"link","menuitem"].includes(roleOf(element))&&!isField(element);const hovers=introduceHovers(element);introduce(element,
+{choiceOf:isOption?labelOf2(control):void 0});press={node,element,control,gesture:{heard:invitesClick(element),hovers,scrolled_to:wasDrawnByScrolling(
+element),open,part:part&&handleOf(part)},mouse:{button:BUTTONS2[event.button],modifiers:modifiersOf(event),at:isSurface(
+element)?positionIn(element.getBoundingClientRect(),point):void 0},point,since:event.timeStamp,reactedToHold:false,selection:watchSelection()};
+setPressing(true);measureEffects("click",element)}function notePromptedChange(){if(press&&!press.drag&&performance.now()-
+press.since>HELD)press.reactedToHold=true}var timeHeld=({reactedToHold,since},event)=>reactedToHold?Math.round(event.timeStamp-
+since):void 0;function onPointerMove(event){if(!press)return;const point=pointOf(event);const distance2=Math.hypot(point.
+x-press.point.x,point.y-press.point.y);if(!press.drag&&(distance2>=DRAG_DISTANCE/3||event.type==="dragstart")){press.mouse.
+hold=timeHeld(press,event);press.drag=beginDrag(press.node,press.element,press.point)}press.drag?.path.push(point)}function onPointerUp(event,node){
+if(!press)return;const point=pointOf(event);const isNear=Math.hypot(point.x-press.point.x,point.y-press.point.y)<DRAG_DISTANCE;
+const{element}=press;const isOnSameControl=element.matches("button,a[href],input")&&element===elementMeantBy(node);if(isNear||
+isOnSameControl||!press.drag){press.mouse.hold=timeHeld(press,event);endPress()}else{endDrag(press,point,{isNative:false})}}
+function onDragEnd(event){if(press?.drag)endDrag(press,pointOf(event),{isNative:true})}function endPress(){if(!press)return;
+const{element,control,gesture,mouse,selection}=press;press=void 0;setPressing(false);if(isDisabled(element))return;recordGesture(
+{...gesture,kind:{click:mouse}},{element,control,more:()=>({selection:selection()})})}function endDrag({node,element,control,
+gesture,mouse,drag:drag3},point,{isNative}){press=void 0;setPressing(false);const isSlider=roleOf(control)==="slider";const selectsText=!isNative&&
+getSelection()?.isCollapsed===false&&!drag3?.hasMoved()&&!isSurface(element);if(!drag3||(textFieldAt(node)||selectsText)&&
+!isSlider)return;if(element.matches("canvas")&&isCurved(drag3.path)){recordUnsupported("drawing",element);return}const drop2=describeDrop(
+drag3,point);const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(drop2.place,{isPlace:true}),to_at:drop2.at}};recordGesture(
+{...gesture,kind},{element:drag3.element,control})}function onDoubleClick(_,node){recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
+ndo the last step"]];var CORNERS=["bottom right","bottom left","top right","top left"];var SHOWN_STEPS=8;var STYLE=`
+  :host { all: initial }
+  .panel, .mark { position: fixed; z-index: 2147483647; pointer-events: none; box-sizing: border-box }
+  .panel { font: 13px/1.4 system-ui, sans-serif; color: #f4f4f5; background: #27272a; border: 1px solid #71717a;
+    border-radius: 8px; box-shadow: 0 2px 8px #0005; overflow: hidden }
+  .open { width: 360px; max-width: calc(100vw - 16px) }
+  .bottom { bottom: 8px } .top { top: 8px } .right { right: 8px } .left { left: 8px }
+  [data-button=toggle] { padding: 3px 10px; white-space: nowrap }
+  [data-button=toggle]::before { content: "\u25CF"; color: #f87171; margin-right: 6px }
+  ol { margin: 0; padding: 4px 10px 6px 36px; border-top: 1px solid #52525b }
+  li div { white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
+  .todo { color: #fbbf24 }
+  .buttons { display: grid; grid-template-columns: 1fr 1fr; gap: 4px; padding: 0 6px 6px }
+  .buttons div { padding: 5px 8px; border-radius: 5px; background: #3f3f46; text-align: center }
+  .buttons .hovered { background: #52525b } .buttons .held { background: #2563eb }
+  .mark { border: 2px solid #2563eb; background: #2563eb22; border-radius: 3px }`;var host=document.createElement("teach\
+replay-panel");var root;var modalBelow=null;var corner=CORNERS[0];var isPanel=node=>node===host;function make(tag,className,...content2){
+const element=Object.assign(document.createElement(tag),{className});element.append(...content2);return element}function makeButton(button,label,className=""){
+const element=make("div",className,label);element.dataset.button=button;return element}function attach(){if(!root){root=
+host.attachShadow({mode:"closed"});const sheet=new CSSStyleSheet;sheet.replaceSync(STYLE);root.adoptedStyleSheets=[sheet];
+Object.assign(host,{popover:"manual",ariaHidden:"true"})}const modal2=document.querySelector("dialog:modal");if(host.parentNode!==
+document.documentElement||modal2!==modalBelow){modalBelow=modal2;document.documentElement.append(host);host.showPopover();
+askHooks("discard")}return root}function makePanel({steps,isOpen,tool,hovered}){const count=`${steps.length} ${steps.length===
+1?"step":"steps"}`;const title=tool?"Click what you mean, or press Escape":isOpen?`Recording: ${count}`:count;const panel=make(
+"div",`panel ${corner} ${isOpen?"open":""}`,makeButton("toggle",title));if(!isOpen)return panel;const items=steps.slice(
+-SHOWN_STEPS).map(it=>make("li",it.startsWith("todo")?"todo":"",make("div","",it)));const list=make("ol","",...items);list.
+setAttribute("start",String(steps.length-items.length+1));const stateOf4=it=>it===tool?"held":it===hovered?"hovered":"";
+panel.append(list,make("div","buttons",...BUTTONS3.map(([it,label])=>makeButton(it,label,stateOf4(it)))));return panel}function makeMark(element){
+const{left,top:top2,width,height}=element.getBoundingClientRect();const mark2=make("div","mark");Object.assign(mark2.style,
+{left:`${left}px`,top:`${top2}px`,width:`${width}px`,height:`${height}px`});return mark2}function coversAControl(panel){
+const{left,right,top:top2,bottom}=panel.getBoundingClientRect();const isControl=it=>CONTROLS.has(roleOf(it))||getComputedStyle(
+it).cursor==="pointer";for(let x=left;x<=right;x+=12){for(const y of[top2,(top2+bottom)/2,bottom])if(closest(elementAt(x,
+y),isControl))return true}return false}function drawPanel(state2){const mark2=state2.pointedAt?[makeMark(state2.pointedAt)]:
+[];if(window!==top&&mark2.length===0&&!root)return;const shadow=attach();shadow.replaceChildren(...mark2);if(window!==top)
+return;for(const place of[corner,...CORNERS]){corner=place;const panel=makePanel(state2);shadow.replaceChildren(...mark2,
+panel);if(state2.isOpen||state2.tool||!coversAControl(panel))return}}function panelAt(x,y){const isThere=element=>{const{
+left,right,top:top2,bottom}=element.getBoundingClientRect();return x>=left&&x<=right&&y>=top2&&y<=bottom};if(![...root?.
+querySelectorAll(".panel")??[]].some(isThere))return void 0;const button=[...root?.querySelectorAll("[data-button]")??[]].
+find(isThere);return button?.getAttribute("data-button")??"panel"}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"];var state;
+var ownsPress=false;function updatePanel({steps,tool}){state={isOpen:false,...state,steps,tool,pointedAt:tool?state?.pointedAt:
+void 0};redrawPanel()}function redrawPanel(){if(state&&document.readyState==="complete")drawPanel(state)}function takeUp(tool){
+if(state)Object.assign(state,{tool,pointedAt:void 0});tell({tool})}function elementUnder(event){const[first]=event.composedPath();
+const node=first instanceof Element?first:parentOf(first);return node?elementMeantBy(node):void 0}function labelOfValue(element){
+const{name}=nameOf(element);const own=textOf(element,200);const before2=textsIn2(parentOf(element)??element).find(({text})=>text!==
+own)?.text;return name!==own&&name||controlAt(element)&&nearText(element)||before2||nearText(element)||"value"}function useTool(tool,element){
+endGesture();const described=describeElement(element,{isRead:tool==="remember"});tell({described:tool==="expect"?described:
+{...described,choice:described.choice??labelOfValue(element)}});tell({asked:{point:{tool,element:handleOf(element)}}});takeUp(
+void 0)}function onPress(event){if(!state)return;const button=panelAt(event.clientX,event.clientY);const element=elementUnder(
+event);ownsPress=button!==void 0||Boolean(state.tool);if(button==="toggle"){state.isOpen=!state.isOpen}else if(button===
+"undo"){endGesture();tell({asked:"undo"})}else if(button&&button!=="panel"){takeUp(button===state.tool?void 0:button);state.
+isOpen=false}else if(!button&&state.tool&&element){useTool(state.tool,element)}else if(!button&&state.isOpen){state.isOpen=
+false}else{return}redrawPanel()}function onMove(event){if(!state||!(state.isOpen||state.tool))return;const button=panelAt(
+event.clientX,event.clientY);const hovered=button==="panel"?void 0:button;const pointedAt=state.tool&&!button?elementUnder(
+event):void 0;if(hovered===state.hovered&&pointedAt===state.pointedAt)return;Object.assign(state,{hovered,pointedAt});redrawPanel()}
+function onEvent(event){if(!state||!event.isTrusted)return;clearCache();let isOwn=ownsPress&&event instanceof MouseEvent&&
+(event.detail>0||event.type!=="click");if(event instanceof KeyboardEvent){isOwn=Boolean(state.tool)&&event.key==="Escape";
+if(isOwn)takeUp(void 0)}else if(event.type==="pointerdown"){onPress(event);isOwn=ownsPress}else if(event.type==="pointer\
+move"){onMove(event);isOwn=false}if(!isOwn)return;event.preventDefault();event.stopImmediatePropagation()}function keepFromPage(event){
+if(event.target instanceof Node&&isPanel(event.target))event.stopImmediatePropagation()}function listenForPanel(){for(const type of[
+...PRESS_EVENTS,"pointermove","keydown"])addEventListener(type,onEvent,true);for(const type of["beforetoggle","toggle"])
+addEventListener(type,keepFromPage,true);addEventListener("load",redrawPanel)}function onValueChanged(event,node){endPress();if(node.matches("input[type=file]"))onFilesChosen(node);else onChanged(event,
+node)}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointermove:onPointerMove,dragstart:onPointerMove,
+pointerup(event,node){reportFieldLeft();onPointerUp(event,node)},contextmenu:endPress,dblclick:onDoubleClick,drop(event,node){
+onDragEnd(event);onFilesDropped(event,node)},dragend:onDragEnd,wheel:onWheel,keydown:onKeyDown,keyup(){reportFieldLeft();
+reportSoon()},focusin:(_,node)=>isField(node)&&isSecretField(node),beforeinput:onBeforeInput,paste:(event,node)=>recordPastedFiles(
+event,node)||onPaste(event,node),copy:onCopy,input:onValueChanged,change:onValueChanged};var HOOK_LISTENERS={scripted:event=>scriptedEvents+=
+event.detail?1:-1,chooser:event=>noteChooser(event.relatedTarget),picker:()=>recordUnsupported("file_picker",latestElement2()??
+document.body),leaves:()=>tell("leaves_by_script")};var PANEL_DELAY=150;var panelTimer=0;var isRecording=false;var scriptedEvents=0;
+function startRecording(){askHooks("recording");isRecording=true;watchDocument()}function onLeaving(){clearCache();endPress();
+flushRecording()}function watchDocument(){if(!isRecording)return;listenForPanel();for(const type in HOOK_LISTENERS)addEventListener(
+`${CHANNEL}-${type}`,HOOK_LISTENERS[type]);for(const type in LISTENERS)addEventListener(type,onEvent2,{capture:true,passive:true});
+for(const type of["load","pageshow","popstate","transitionend","animationend"]){addEventListener(type,notePageChange,true)}
+addEventListener("scroll",onScroll,{capture:true,passive:true});addEventListener("pagehide",onLeaving);addEventListener(
+"blur",onLeaving);observer2.observe(document,{subtree:true,childList:true,attributes:true,characterData:true})}var observer2=new MutationObserver(
+all=>{const records=all.filter(record=>!isPanel(record.target)&&!isPanel(record.addedNodes[0]));if(records.length===0)return;
+clearCache();const isPrompted=askHooks("prompted")??true;noteOrigin(records,isPrompted);noteAddedNodes(records);noteDrawnNodes(
+records);noteRevealedControls();if(isPrompted)notePromptedChange();notePageChange();clearTimeout(panelTimer);panelTimer=
+setTimeout(redrawPanel,PANEL_DELAY)});function onEvent2(event){const[first]=event.composedPath();if(!(first instanceof Node)||
+!mayBeTeachers(event))return;const node=first instanceof Element?first:parentOf(first);if(!node)return;clearCache();if(!event.
+type.endsWith("move")&&!event.type.endsWith("over"))noteOtherCause();LISTENERS[event.type](event,node)}function mayBeTeachers(event){
+return event.isTrusted||event.type==="change"&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=findPart(part,found?.shadowRoot??found??document);
+if(!(node instanceof Element))return null;found=node}return found?describeElement(controlAt(found)??found):null}function findPart(part,scope){
 try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);return document.evaluate(path,scope,null,XPathResult.
 FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("frame/"))return part===`frame${pathOf(window)}`?document.documentElement:
 null;if(part.startsWith("pierce/"))return select(document,part.slice("pierce/".length))[0];return scope.querySelector(part)}catch{
@@ -976,9 +1253,9 @@ value.length<=MAX_WORDS)}function selectorsOf(element,parts){const tag=CSS.escap
 map(name=>`.${name}`);const own=[...STEADY.test(element.id)?[`#${element.id}`]:[],...[...byAttribute(element,/^(name|title|data-(action|command|icon))$/),
 ...byAttribute(element,DESCRIBING2)],...byClass(element)];const inner=parts.flatMap(part=>[...byAttribute(part,/^(alt|data-(icon|lucide))$/),
 ...byClass(part)]);return[...new Set([...own.map(it=>it[0]==="#"?it:tag+it),...inner.map(it=>`${tag}:has(${it})`)])]}function neighboursOf2(element){
-const own=rawText(element).trim().length;const known=cached("neighbours",()=>new Map);const around=closest(parentOf(element),
-up=>known.has(up)||rawText(up).trim().length>own);if(!around)return"";if(!known.has(around))known.set(around,textOf(around,
-2*MAX_WORDS));return known.get(around)}function isInLayer(element){const known=cached("layers",()=>new Map);if(!known.has(
+const own=rawText(element).trim().length;const known=cached("neighbours",()=>new Map);const around2=closest(parentOf(element),
+up=>known.has(up)||rawText(up).trim().length>own);if(!around2)return"";if(!known.has(around2))known.set(around2,textOf(around2,
+2*MAX_WORDS));return known.get(around2)}function isInLayer(element){const known=cached("layers",()=>new Map);if(!known.has(
 element)){const parent=parentOf(element);const{position,zIndex}=getComputedStyle(element);const isLayer=position==="fixe\
 d"||position==="absolute"&&Number(zIndex)>=10;known.set(element,isLayer||roleOf(element).endsWith("dialog")||parent!==null&&
 isInLayer(parent))}return known.get(element)}function opensSomething(element){const expanded=ariaOf(element,"aria-expand\
@@ -999,7 +1276,7 @@ URL.parse(leadsTo,document.baseURI)?.href,test_id:testIds.find(Boolean),selector
 element),x:Math.round(box.left+box.width/2+scrollX),y:Math.round(box.top+box.height/2+scrollY),form:form?handleOf(form):
 void 0,submits,opens:opensSomething(element),floats:isInLayer(element),required:element.matches(":required,input:invalid\
 ,[aria-required=true],[aria-invalid=true]"),focused:focused()===element}}function getTraits({handle,test_id_attribute}){
-const element=elementOf(handle);return element?traitsOf(element,test_id_attribute):{}}var MAX_SHOWN=1500;var MAX_HIDDEN=400;var MAX_LINES=1e3;var MAX_TEXT4=300;var PLAIN=["generic","none"];function looksClickable2(element){
+const element=elementOf(handle);return element?traitsOf(element,test_id_attribute):{}}var MAX_SHOWN=1500;var MAX_HIDDEN=400;var MAX_LINES=1e3;var MAX_TEXT4=300;var PLAIN=["generic","none"];function looksClickable(element){
 const hasHand=it=>it!==null&&getComputedStyle(it).cursor==="pointer";const saysSo=element.matches("a,[onclick],[aria-has\
 popup],[aria-expanded]");if(element.matches("html,body,label")||!(saysSo||hasHand(element)&&!hasHand(parentOf(element))))
 return false;if(closest(parentOf(element),up=>up.matches("a[href],button")))return false;const controls=select(element,"\
@@ -1018,7 +1295,7 @@ const words=[element.getAttribute("aria-label"),labels,element.matches("select")
 find(it=>it?.trim())??element.getAttribute("title")??"").slice(0,MAX_TEXT4)}function chooseElements(){const all=select(document.
 body??document,"*");const chosen=new Map;const counts={shown:0,hidden:0};for(const element of all){if(element instanceof
 SVGElement&&element.ownerSVGElement&&element.localName!=="a")continue;const role=roleOf(element);const isControl=CONTROLS.
-has(role)||isRendered(element)&&looksClickable2(element);if(!isControl&&PLAIN.includes(role)&&!isShortText(element))continue;
+has(role)||isRendered(element)&&looksClickable(element);if(!isControl&&PLAIN.includes(role)&&!isShortText(element))continue;
 const hidden=!isPerceivable(element);if(hidden?!isControl||element.matches("option"):!isControl&&isInMuteIcon(element))continue;
 const count=hidden?counts.hidden+=1:counts.shown+=1;if(count<=(hidden?MAX_HIDDEN:MAX_SHOWN))chosen.set(element,{hidden,isControl})}
 const visited=new Set;for(const[control]of[...chosen].filter(([,entry])=>entry.isControl)){for(const up of upFrom(parentOf(
@@ -1031,47 +1308,47 @@ parentOf(element))].filter(up=>chosen.has(up)).map(handleOf);const name=hidden?h
 !name)?nearText(element):void 0;const text=hidden?name:textOf(element,MAX_TEXT4);const hasTraits=isControl||element.childElementCount===
 0&&element.matches("[id],[class],[data-testid]");const traits=hasTraits?{...traitsOf(element,test_id_attribute),clickable:isControl}:
 {};return{element:{...described,name,text,near,ancestors},traits,hidden}});return{url:location.href,lines:visibleLines(),
-elements:elements2}}function pathOf2(element){const root=element.getRootNode();const tag=element.localName;const byTag=cached(root,()=>new Map);
-const alike=byTag.get(tag)??root.querySelectorAll(CSS.escape(tag));byTag.set(tag,alike);const place={tag,nth:placeAmong(
-alike,element),of:alike.length};return root instanceof ShadowRoot?[...pathOf2(root.host),place]:[place]}function placeAmong(elements2,element){
+elements:elements2}}function pathOf2(element){const root2=element.getRootNode();const tag=element.localName;const byTag=cached(root2,()=>new Map);
+const alike=byTag.get(tag)??root2.querySelectorAll(CSS.escape(tag));byTag.set(tag,alike);const place={tag,nth:placeAmong(
+alike,element),of:alike.length};return root2 instanceof ShadowRoot?[...pathOf2(root2.host),place]:[place]}function placeAmong(elements2,element){
 let low=0;let high=elements2.length-1;while(low<high){const middle=low+high>>1;if(isBefore(elements2[middle],element))low=
 middle+1;else high=middle}return low}var isBefore=(one,other)=>(one.compareDocumentPosition(other)&Node.DOCUMENT_POSITION_FOLLOWING)!==
 0;var MAX_CHANGED=50;var EVERYTHING={subtree:true,childList:true,attributes:true,characterData:true};var withNewContent=new Set;
-var withNewAttributes=new Set;var watched=new Set;var observer2;function stopWatching(){observer2?.disconnect();watched.
+var withNewAttributes=new Set;var watched=new Set;var observer3;function stopWatching(){observer3?.disconnect();watched.
 clear()}function note(records){for(const{type,target}of records){if(type==="attributes")withNewAttributes.add(target);else
 withNewContent.add(type==="childList"?target:target.parentNode??target);if(withNewContent.size+withNewAttributes.size>MAX_CHANGED)
-return stopWatching()}}function takeChanges(){observer2??=new MutationObserver(note);note(observer2.takeRecords());const isWhole=!watched.
-has(document)||withNewContent.has(document)||withNewContent.has(document.documentElement);for(const root of roots()){if(watched.
-has(root))continue;watched.add(root);withNewContent.add(root);observer2.observe(root,EVERYTHING)}const taken=isWhole?wholeDocument():
-{changes:changedParts()};withNewContent.clear();withNewAttributes.clear();return taken}function wholeDocument(){const top=document.
-documentElement;const doctype=document.compatMode==="BackCompat"?"":"<!doctype html>";return{html:doctype+contentOf3(top),
-changes:[{path:pathOf2(top),attributes:attributesOf(top)}]}}function changedParts(){const changed=[...new Set([...withNewContent,
-...withNewAttributes])];const outermost=changed.filter(node=>node.isConnected&&!isInNewContent(node));const byRoot=Map.groupBy(
-outermost,node=>node.getRootNode());const changes=[];for(const root of roots()){for(const node of byRoot.get(root)?.sort(
-(one,other)=>isBefore(one,other)?-1:1)??[]){if(node instanceof ShadowRoot)changes.push({path:pathOf2(node.host),shadow_html:contentOf3(
-node)});if(!(node instanceof Element)||node.localName==="script")continue;changes.push({path:pathOf2(node),html:withNewContent.
-has(node)?contentOf3(node):null,attributes:withNewAttributes.has(node)?attributesOf(node):null})}}return changes}function isInNewContent(node){
-const parent=(node instanceof ShadowRoot?node.host:node).parentNode;return parent!==null&&(withNewContent.has(parent)||isInNewContent(
-parent))}function contentOf3(node){const shadowRoots=roots().filter(root=>root instanceof ShadowRoot);return node.getHTML(
-{shadowRoots:shadowRoots.filter(root=>root.host!==node)}).toWellFormed()}var attributesOf=element=>element.getAttributeNames().
-map(name=>({name,value:element.getAttribute(name)?.toWellFormed()??""}));var STATEFUL="input,textarea,select,iframe,frame,dialog[open],:popover-open";var MAX_STATEFUL=300;var WITHOUT_TEXT=["hid\
+return stopWatching()}}function takeChanges(){observer3??=new MutationObserver(note);note(observer3.takeRecords());const isWhole=!watched.
+has(document)||withNewContent.has(document)||withNewContent.has(document.documentElement);for(const root2 of roots()){if(watched.
+has(root2))continue;watched.add(root2);withNewContent.add(root2);observer3.observe(root2,EVERYTHING)}const taken=isWhole?
+wholeDocument():{changes:changedParts()};withNewContent.clear();withNewAttributes.clear();return taken}function wholeDocument(){
+const top2=document.documentElement;const doctype=document.compatMode==="BackCompat"?"":"<!doctype html>";return{html:doctype+
+contentOf3(top2),changes:[{path:pathOf2(top2),attributes:attributesOf(top2)}]}}function changedParts(){const changed=[...new Set(
+[...withNewContent,...withNewAttributes])];const outermost=changed.filter(node=>node.isConnected&&!isInNewContent(node));
+const byRoot=Map.groupBy(outermost,node=>node.getRootNode());const changes=[];for(const root2 of roots()){for(const node of byRoot.
+get(root2)?.sort((one,other)=>isBefore(one,other)?-1:1)??[]){if(node instanceof ShadowRoot)changes.push({path:pathOf2(node.
+host),shadow_html:contentOf3(node)});if(!(node instanceof Element)||node.localName==="script")continue;changes.push({path:pathOf2(
+node),html:withNewContent.has(node)?contentOf3(node):null,attributes:withNewAttributes.has(node)?attributesOf(node):null})}}
+return changes}function isInNewContent(node){const parent=(node instanceof ShadowRoot?node.host:node).parentNode;return parent!==
+null&&(withNewContent.has(parent)||isInNewContent(parent))}function contentOf3(node){const shadowRoots=roots().filter(root2=>root2 instanceof
+ShadowRoot);return node.getHTML({shadowRoots:shadowRoots.filter(root2=>root2.host!==node)}).toWellFormed()}var attributesOf=element=>element.
+getAttributeNames().map(name=>({name,value:element.getAttribute(name)?.toWellFormed()??""}));var STATEFUL="input,textarea,select,iframe,frame,dialog[open],:popover-open";var MAX_STATEFUL=300;var WITHOUT_TEXT=["hid\
 den","button","submit","reset","image"];var PASSWORD="********";var touched=new Set;var heard=new WeakSet;var lastTarget;
-function onScroll({target}){if(target instanceof Element)touched.add(target)}function takeStates({target:handle,near_misses}){
-const states=[];const add=(element,state)=>{if(state&&element?.isConnected)states.push({path:pathOf2(element),...state})};
+function onScroll2({target}){if(target instanceof Element)touched.add(target)}function takeStates({target:handle,near_misses}){
+const states=[];const add=(element,state2)=>{if(state2&&element?.isConnected)states.push({path:pathOf2(element),...state2})};
 const target=handle?elementOf(handle):void 0;if(target)touched.add(target);for(const element of statefulElements())add(element,
-stateOf2(element));for(const element of[document.scrollingElement,...touched]){if(element?.scrollLeft||element?.scrollTop)
+stateOf3(element));for(const element of[document.scrollingElement,...touched]){if(element?.scrollLeft||element?.scrollTop)
 add(element,{scroll:[element.scrollLeft,element.scrollTop]})}const focus=focused();if(focus!==document.body)add(focus,{is_focused:true});
 if(lastTarget?.matches(":hover"))add(lastTarget,{is_hovered:true});add(target,{is_target:true});for(const[at,miss]of near_misses.
 entries())add(elementOf(miss),{near_miss:at+1});lastTarget=target??lastTarget;return states}function statefulElements(){
-const elements2=new Set;for(const root of roots()){if(!heard.has(root))root.addEventListener("scroll",onScroll,{capture:true,
-passive:true});heard.add(root);for(const element of root.querySelectorAll(STATEFUL)){if(elements2.size>=MAX_STATEFUL)break;
-elements2.add(element)}}for(const element of touched)elements2.add(element);return elements2}function stateOf2(element){
+const elements2=new Set;for(const root2 of roots()){if(!heard.has(root2))root2.addEventListener("scroll",onScroll2,{capture:true,
+passive:true});heard.add(root2);for(const element of root2.querySelectorAll(STATEFUL)){if(elements2.size>=MAX_STATEFUL)break;
+elements2.add(element)}}for(const element of touched)elements2.add(element);return elements2}function stateOf3(element){
 if(element instanceof HTMLInputElement)return stateOfInput(element);if(element instanceof HTMLTextAreaElement)return{value:element.
 value.toWellFormed()};if(element instanceof HTMLSelectElement)return{selected:Array.from(element.selectedOptions,it=>it.
 index)};if(frameIds.has(element))return{frame:frameIds.get(element)};return element.matches(":modal,:popover-open")?{is_on_top:true}:
-void 0}function stateOfInput({type,value,checked,defaultChecked,files}){if(type==="checkbox"||type==="radio")return checked===
-defaultChecked?void 0:{checked};if(value===""||WITHOUT_TEXT.includes(type))return void 0;if(files)return{value:Array.from(
-files,file=>file.name).join("\n")};return{value:type==="password"?PASSWORD:value.toWellFormed()}}var unsent;var documentNumber=0;function takeSnapshot(moment){try{if(moment.document!==documentNumber)forgetSnapshots();
+void 0}function stateOfInput({type,value,checked,defaultChecked,files:files2}){if(type==="checkbox"||type==="radio")return checked===
+defaultChecked?void 0:{checked};if(value===""||WITHOUT_TEXT.includes(type))return void 0;if(files2)return{value:Array.from(
+files2,file=>file.name).join("\n")};return{value:type==="password"?PASSWORD:value.toWellFormed()}}var unsent;var documentNumber=0;function takeSnapshot(moment){try{if(moment.document!==documentNumber)forgetSnapshots();
 documentNumber=moment.document;if(!unsent)listenForLeaving();unsent??={frame:moment.frame,document:moment.document,snapshots:[]};
 const about={moment:moment.number,url:location.href,base:document.baseURI};unsent.snapshots.push({...about,...takeChanges(),
 states:takeStates(moment)})}catch{stopWatching()}}function listenForLeaving(){window.navigation?.addEventListener("navig\
@@ -1079,9 +1356,9 @@ ate",onNavigate);addEventListener("pagehide",sendSnapshots,true)}function onNavi
 sendSnapshots()}function sendSnapshots(){if(!unsent)return;send({snapshots:{...unsent,inserted_styles:insertedStyles(),adopted_styles:adoptedStyles()}});
 unsent=void 0}function forgetSnapshots(){unsent=void 0;stopWatching()}var rulesOf2=sheet=>Array.from(sheet?.cssRules??[],
 rule=>rule.cssText).join("\n").toWellFormed();function insertedStyles(){const empty=document.querySelectorAll("style:emp\
-ty");return Array.from(empty,style=>rulesOf2(style.sheet))}function adoptedStyles(){const byTag=new Map;for(const root of roots()){
-const tag=root instanceof ShadowRoot?root.host.localName:"";if(byTag.has(tag)||root.adoptedStyleSheets.length===0)continue;
-byTag.set(tag,{tag,css:root.adoptedStyleSheets.map(rulesOf2).join("\n")})}return[...byTag.values()]}async function readAsset({
+ty");return Array.from(empty,style=>rulesOf2(style.sheet))}function adoptedStyles(){const byTag=new Map;for(const root2 of roots()){
+const tag=root2 instanceof ShadowRoot?root2.host.localName:"";if(byTag.has(tag)||root2.adoptedStyleSheets.length===0)continue;
+byTag.set(tag,{tag,css:root2.adoptedStyleSheets.map(rulesOf2).join("\n")})}return[...byTag.values()]}async function readAsset({
 url,may_fetch}){try{const response=await fetch(url,may_fetch?{cache:"force-cache"}:{cache:"only-if-cached",mode:"same-or\
 igin"});if(!response.ok)return null;const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
 resolve=>reader.onloadend=resolve);return`${reader.result}`.split(",").at(-1)}catch{return null}}var CALLS={takeLook,getHints,takeSurvey,getTraits,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.
@@ -1090,10 +1367,11 @@ reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked({...ca
 prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,
 prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,sendSnapshots,
 readAsset,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle(call){forgetSnapshots();return emptyIfIdle(call)},leavePage(){
-forgetSnapshots();leavePage()},clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readScreen,findBySelector};
-var knownDocument=document;function renewDocument(){if(knownDocument===document)return;knownDocument=document;document.addEventListener(
-CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged=()=>send("changed");var onOutlivesPage=()=>send("ou\
-tlives_page");var onCopied=()=>send("copied");function keepListening(){listenForPaste();listenForFiles();listenForGuard();
-addEventListener(`${CHANNEL}-changed`,onChanged);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);for(const type of[
-"copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){
-clearCache();keepListening();renewDocument();if(moment)takeSnapshot(moment);return CALLS[name](call,element)}});
+forgetSnapshots();leavePage()},clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readPage,getUploadedFile,
+updatePanel,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)return;knownDocument=
+document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged2=()=>send("chang\
+ed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){listenForPaste();
+listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlive\
+s-page`,onOutlivesPage);for(const type of["copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();
+Object.assign(globalThis,{teachreplay(name,call,element,moment){clearCache();keepListening();renewDocument();if(moment)takeSnapshot(
+moment);return CALLS[name](call,element)}});

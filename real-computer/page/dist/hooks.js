@@ -71,53 +71,54 @@ var PRESSES=["pointerdown","mousedown","pointerup","mouseup","click","dblclick",
 ress","keyup","beforeinput","dragstart","dragenter","dragover","drop","dragend"];var EDITS=["input","change","reset","to\
 ggle"];var MOVES=["pointerover","pointerout","pointerenter","pointerleave","pointermove","mouseover","mouseout","mouseen\
 ter","mouseleave","mousemove"];var FOCUS=["focus","blur","focusin","focusout"];var DRAWING=["clearRect","fillRect","stro\
-keRect","drawImage","putImageData","stroke","fill","fillText"];var MOST_ATTRIBUTES=200;var{ELEMENT_NODE,TEXT_NODE,DOCUMENT_FRAGMENT_NODE:SHADOW_ROOT_NODE}=Node;
-var field=null;var attributes=[];var actedOn=null;var changedElsewhere=false;function isActionsDoing(){if(state.cause===
-UNKNOWN&&state.action===0)state.changesByItself||=document.readyState==="complete";return isOfLatestAction(currentCause())}
-function reportTouch(node){if(state.actionKind==="drag"&&node)dispatch(node,new NativeEvent(`${CHANNEL}-touched`,{composed:true}))}
-function noteChange(node){if(isActionsDoing()){state.changed=true;reportTouch(node)}reportChange()}var version=0;function noteGrowth(records){
-for(let at=0;at<records.length;at+=1){const added=records[at].addedNodes;if(added.length>1||added[0]?.nodeType===ELEMENT_NODE){
-version+=1;return}}}function currentVersion(){noteMutations(takeRecords(observer));return version}function isSameText({addedNodes:added,
-removedNodes:removed}){return added.length===1&&removed.length===1&&added[0].nodeType===TEXT_NODE&&added[0].nodeValue===
-removed[0].nodeValue}function rememberAttribute(element,name,old){for(let at=0;at<attributes.length;at+=1){if(attributes[at].
-element===element&&attributes[at].name===name)return}attributes[attributes.length]={element,name,old}}function noteEffect(record){
-const{type,target,attributeName,oldValue}=record;changedElsewhere||=!actedOn?.contains(target)&&attributeName!=="class";
-if(state.changed||field?.contains(target)&&attributeName!=="aria-expanded")return;if(attributeName&&attributes.length<MOST_ATTRIBUTES){
-rememberAttribute(target,attributeName,oldValue)}else{state.changed=type==="characterData"?oldValue!==target.nodeValue:!isSameText(
-record)}}function noteMutations(records){if(records.length===0)return;noteGrowth(records);if(isActionsDoing()){for(let at=0;at<
-records.length;at+=1){if(state.changed&&changedElsewhere&&state.actionKind!=="drag")break;reportTouch(records[at].target);
-noteEffect(records[at])}}reportChange()}var observer=new MutationObserver(noteMutations);function observeDocument(){version+=
-1;observe(observer,document,WATCHED)}observeDocument();hookMethod(Element.prototype,"attachShadow",call=>{const root=call();
-version+=1;observe(observer,root,WATCHED);return root});function watchSetters(owner,names){for(const name of names){hookProperty(
-owner,name,"set",(call,self)=>{const old=self[name];call();if(self[name]!==old&&self!==field)noteChange(self)})}}watchSetters(
-HTMLInputElement.prototype,["value","checked"]);watchSetters(HTMLTextAreaElement.prototype,["value"]);watchSetters(HTMLSelectElement.
-prototype,["value","selectedIndex"]);for(const name of DRAWING){hookMethod(CanvasRenderingContext2D.prototype,name,(call,self)=>{
-noteChange(self?.canvas);return call()})}beforeCalls(HTMLMediaElement.prototype,["play","pause"],noteChange);beforeCalls(
-Element.prototype,["scrollIntoView","scrollTo","scrollBy","requestFullscreen"],noteChange);beforeCalls(window,["scrollTo",
-"scrollBy","print"],noteChange);var scripted=0;var mouseDownCause;for(const name of["focus","blur"]){hookMethod(HTMLElement.
-prototype,name,call=>{scripted+=1;try{return call()}finally{scripted-=1}})}var groups=Object.create(null);for(const group of[
-PRESSES,EDITS,MOVES,FOCUS]){for(const type of group)groups[type]=group}function isOnTheWay({type,buttons}){const{actionKind}=state;
-const isPull=actionKind==="drag"&&buttons!==0&&(type==="pointermove"||type==="mousemove");if(groups[type]===MOVES)return actionKind!==
-"hover"&&!isPull;const isKey=type==="keydown"||type==="keyup";return(groups[type]===FOCUS||isKey)&&(actionKind==="click"||
-actionKind==="drag")}function onInput(event){if(state.action===0||scripted>0)return;const group=groups[event.type];const hasCause=state.
-cause!==UNKNOWN;if(group===FOCUS&&isOfLatestAction()&&state.cause!==mouseDownCause)return;if(hasCause&&!event.isTrusted)
-return;const onTheWay=isOnTheWay(event);const isOtherWork=hasCause&&state.cause.action!==state.action;if(isOtherWork&&group!==
-PRESSES&&!onTheWay)return;runFor({action:state.action,countsAsEffect:!onTheWay,repeats:false,pointing:group===MOVES});if(event.
-type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==field)noteChange(pathOf(event)[0])}function onFilesChosen(){
-if(state.action>0)runFor({action:state.action,countsAsEffect:true,repeats:false})}var NativeInput=HTMLInputElement;function followChooser(call,self){
-if(self instanceof NativeInput&&!self.isConnected){listen(self,"input",onFilesChosen,true);listen(self,"change",onFilesChosen,
-true)}return call()}hookMethod(HTMLElement.prototype,"click",followChooser);hookMethod(HTMLInputElement.prototype,"showP\
-icker",followChooser);function listenForInput(){for(const type in groups)listen(window,type,onInput,{capture:true,passive:true})}
-function watchShadowRoot(root){observe(observer,root,WATCHED);for(const type in groups){if(groups[type]===FOCUS||groups[type]===
-MOVES)listen(root,type,onInput,{capture:true,passive:true})}}function beginAction(actionKind,path){noteMutations(takeRecords(
-observer));for(let at=0;at<path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(path[at]);state.action+=
-1;state.actionKind=actionKind;state.changed=false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].
-nodeType===ELEMENT_NODE?path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=
-false}function hasReacted(){noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];
-if(kind!=="task"&&cause.countsAsEffect&&cause.action===state.action)return true}return changedElsewhere||state.requested}
-function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));
-for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name===
-"class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
+keRect","drawImage","putImageData","stroke","fill","fillText"];var PANEL="teachreplay-panel";var MOST_ATTRIBUTES=200;var{
+ELEMENT_NODE,TEXT_NODE,DOCUMENT_FRAGMENT_NODE:SHADOW_ROOT_NODE}=Node;var field=null;var attributes=[];var actedOn=null;var changedElsewhere=false;
+function isActionsDoing(){if(state.cause===UNKNOWN&&state.action===0)state.changesByItself||=document.readyState==="comp\
+lete";return isOfLatestAction(currentCause())}function reportTouch(node){if(state.actionKind==="drag"&&node)dispatch(node,
+new NativeEvent(`${CHANNEL}-touched`,{composed:true}))}function noteChange(node){if(isActionsDoing()){state.changed=true;
+reportTouch(node)}reportChange()}var version=0;function noteGrowth(records){for(let at=0;at<records.length;at+=1){const added=records[at].
+addedNodes;if(added.length>1||added[0]?.nodeType===ELEMENT_NODE){version+=1;return}}}function currentVersion(){noteMutations(
+takeRecords(observer));return version}function isSameText({addedNodes:added,removedNodes:removed}){return added.length===
+1&&removed.length===1&&added[0].nodeType===TEXT_NODE&&added[0].nodeValue===removed[0].nodeValue}function rememberAttribute(element,name,old){
+for(let at=0;at<attributes.length;at+=1){if(attributes[at].element===element&&attributes[at].name===name)return}attributes[attributes.
+length]={element,name,old}}function noteEffect(record){const{type,target,attributeName,oldValue}=record;changedElsewhere||=
+!actedOn?.contains(target)&&attributeName!=="class";if(state.changed||field?.contains(target)&&attributeName!=="aria-exp\
+anded")return;if(attributeName&&attributes.length<MOST_ATTRIBUTES){rememberAttribute(target,attributeName,oldValue)}else{
+state.changed=type==="characterData"?oldValue!==target.nodeValue:!isSameText(record)}}function noteMutations(records){if(records.
+length===0)return;noteGrowth(records);if(isActionsDoing()){for(let at=0;at<records.length;at+=1){if(state.changed&&changedElsewhere&&
+state.actionKind!=="drag")break;reportTouch(records[at].target);noteEffect(records[at])}}reportChange()}var observer=new MutationObserver(
+noteMutations);function observeDocument(){version+=1;observe(observer,document,WATCHED)}observeDocument();hookMethod(Element.
+prototype,"attachShadow",call=>{const root=call();version+=1;observe(observer,root,WATCHED);return root});function watchSetters(owner,names){
+for(const name of names){hookProperty(owner,name,"set",(call,self)=>{const old=self[name];call();if(self[name]!==old&&self!==
+field)noteChange(self)})}}watchSetters(HTMLInputElement.prototype,["value","checked"]);watchSetters(HTMLTextAreaElement.
+prototype,["value"]);watchSetters(HTMLSelectElement.prototype,["value","selectedIndex"]);for(const name of DRAWING){hookMethod(
+CanvasRenderingContext2D.prototype,name,(call,self)=>{noteChange(self?.canvas);return call()})}beforeCalls(HTMLMediaElement.
+prototype,["play","pause"],noteChange);beforeCalls(Element.prototype,["scrollIntoView","scrollTo","scrollBy","requestFul\
+lscreen"],noteChange);beforeCalls(window,["scrollTo","scrollBy","print"],noteChange);var scripted=0;var mouseDownCause;for(const name of[
+"focus","blur"]){hookMethod(HTMLElement.prototype,name,call=>{scripted+=1;try{return call()}finally{scripted-=1}})}var groups=Object.
+create(null);for(const group of[PRESSES,EDITS,MOVES,FOCUS]){for(const type of group)groups[type]=group}function isOnTheWay({
+type,buttons}){const{actionKind}=state;const isPull=actionKind==="drag"&&buttons!==0&&(type==="pointermove"||type==="mou\
+semove");if(groups[type]===MOVES)return actionKind!=="hover"&&!isPull;const isKey=type==="keydown"||type==="keyup";return(groups[type]===
+FOCUS||isKey)&&(actionKind==="click"||actionKind==="drag")}function onInput(event){if(state.action===0||scripted>0||event.
+target.localName===PANEL)return;const group=groups[event.type];const hasCause=state.cause!==UNKNOWN;if(group===FOCUS&&isOfLatestAction()&&
+state.cause!==mouseDownCause)return;if(hasCause&&!event.isTrusted)return;const onTheWay=isOnTheWay(event);const isOtherWork=hasCause&&
+state.cause.action!==state.action;if(isOtherWork&&group!==PRESSES&&!onTheWay)return;runFor({action:state.action,countsAsEffect:!onTheWay,
+repeats:false,pointing:group===MOVES});if(event.type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==
+field)noteChange(pathOf(event)[0])}function onFilesChosen(){if(state.action>0)runFor({action:state.action,countsAsEffect:true,
+repeats:false})}var NativeInput=HTMLInputElement;function followChooser(call,self){if(self instanceof NativeInput&&!self.
+isConnected){listen(self,"input",onFilesChosen,true);listen(self,"change",onFilesChosen,true)}return call()}hookMethod(HTMLElement.
+prototype,"click",followChooser);hookMethod(HTMLInputElement.prototype,"showPicker",followChooser);function listenForInput(){
+for(const type in groups)listen(window,type,onInput,{capture:true,passive:true})}function watchShadowRoot(root){observe(
+observer,root,WATCHED);for(const type in groups){if(groups[type]===FOCUS||groups[type]===MOVES)listen(root,type,onInput,
+{capture:true,passive:true})}}function beginAction(actionKind,path){noteMutations(takeRecords(observer));for(let at=0;at<
+path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(path[at]);state.action+=1;state.actionKind=actionKind;
+state.changed=false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].nodeType===ELEMENT_NODE?
+path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=false}function hasReacted(){
+noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&
+cause.action===state.action)return true}return changedElsewhere||state.requested}function discardMutations(){noteGrowth(
+takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));for(let at=0;at<attributes.length;at+=
+1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name==="class"||name==="style"?(value??
+"")!==(old??""):value!==old)return true}return state.changed}var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
 aria-haspopup":"ariaHasPopup","aria-label":"ariaLabel","aria-multiselectable":"ariaMultiSelectable","aria-placeholder":"\
 ariaPlaceholder","aria-pressed":"ariaPressed","aria-readonly":"ariaReadOnly","aria-selected":"ariaSelected","aria-valuem\
 ax":"ariaValueMax","aria-valuemin":"ariaValueMin","aria-valuenow":"ariaValueNow","aria-valuetext":"ariaValueText"};var ATTRIBUTES=Object.
@@ -132,7 +133,17 @@ page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(page.CacheStor
 beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);beforeCalls(page.StorageBucketManager?.prototype,
 ["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,
 "open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();
-return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var LEAVES=/\blocation\b|[sS]ubmit\(|\b(navigate|redirect|pushState)|\brouter\b|\.close\(/;function hookTimer(start,stop,group,repeats=false){
+return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
+-${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;dispatch(
+window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function hookForRecorder(){beginAction("click",
+[window]);hookMethod(EventTarget.prototype,"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??
+window;if(event?.type==="click")tellOfChooser(self);dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:true}));
+try{return call()}finally{dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:false}))}});for(const[owner,name]of[
+[HTMLElement.prototype,"click"],[HTMLInputElement.prototype,"showPicker"]]){hookMethod(owner,name,(call,self)=>{tellOfChooser(
+self);return call()})}if(page.showOpenFilePicker)beforeCalls(window,["showOpenFilePicker","showSaveFilePicker"],()=>tell(
+"picker"));beforeCalls(History.prototype,["back","forward","go"],()=>tell("leaves"));beforeCalls(window,["close"],()=>tell(
+"leaves"))}function beginGesture(actionKind,path){beginAction(actionKind,path);runFor({action:state.action,countsAsEffect:true,
+repeats:false})}var isPrompted=()=>state.action<=1&&!state.cause.repeats||isOfLatestAction(currentCause());var LEAVES=/\blocation\b|[sS]ubmit\(|\b(navigate|redirect|pushState)|\brouter\b|\.close\(/;function hookTimer(start,stop,group,repeats=false){
 hookMethod(page,start,(call,_,args)=>{const callback=args[0];if(typeof callback!=="function"){state.hasUntrackedWork=true;
 return call()}const delay=group==="timer"?+args[1]||0:0;const source=state.cause.repeats?"":sourceOf(callback);const cause=repeats?
 {...state.cause,repeats}:causeOfNewWork(delay+source,callback);let id="";args[0]=function(...given){if(!repeats)endWork(
@@ -168,15 +179,13 @@ report.shortTimer||=kind==="timer"?delay<SHORT_TIMER:kind==="task"&&age<LOST_MES
 const outermost=(parent,child)=>{let node=child;while(node?.parentNode!==parent&&node?.parentNode?.dataset?.teachreplayWrap===
 "")node=node.parentNode;return node};hookMethod(Node.prototype,"removeChild",(call,self,args)=>{args[0]=outermost(self,args[0]);
 return call()});for(const name of["insertBefore","replaceChild"]){hookMethod(Node.prototype,name,(call,self,args)=>{args[1]=
-outermost(self,args[1]);return call()})}}function recording(){beginAction("click",[window]);hookMethod(EventTarget.prototype,
-"dispatchEvent",(call,self)=>{const view=self?.ownerDocument?.defaultView??window;dispatch(view,new NativeEvent(`${CHANNEL}\
--scripted`,{detail:true}));try{return call()}finally{dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:false}))}})}
-var ANSWERS={begin:beginAction,recording,reacted:hasReacted,version:currentVersion,renew:observeDocument,pointing:()=>state.
-cause.pointing===true,discard:discardMutations,tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,
-internals:(_,path)=>ariaOfInternals(path[0]),hears:(types,path)=>hears(path,types),routes:()=>hears([page.navigation],["\
-navigate","navigatesuccess","currententrychange"]),usesFrames:()=>state.usesFrames||hears([document,window],["scroll","r\
-esize"]),status(){const changed=hasChanged();state.watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};
-function answer(event){const{question,argument}=parse(event.detail);const reply=ANSWERS[question](argument,pathOf(event));
-dispatch(window,new NativeEvent(`${CHANNEL}-reply`,{detail:stringify(reply??null)}))}function listenAll(){listen(window,
-CHANNEL,answer,true);listen(window,"message",()=>lastMessage=now());listenForInput()}listenAll();for(const name of["open",
-"write","writeln"]){hookMethod(Document.prototype,name,call=>{const result=call();listenAll();return result})}
+outermost(self,args[1]);return call()})}}var ANSWERS={begin:beginAction,recording:hookForRecorder,beginGesture,prompted:isPrompted,
+reacted:hasReacted,version:currentVersion,renew:observeDocument,pointing:()=>state.cause.pointing===true,discard:discardMutations,
+tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,internals:(_,path)=>ariaOfInternals(path[0]),
+hears:(types,path)=>hears(path,types),routes:()=>hears([page.navigation],["navigate","navigatesuccess","currententrychan\
+ge"]),usesFrames:()=>state.usesFrames||hears([document,window],["scroll","resize"]),status(){const changed=hasChanged();
+state.watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};function answer(event){const{
+question,argument}=parse(event.detail);const reply=ANSWERS[question](argument,pathOf(event));dispatch(window,new NativeEvent(
+`${CHANNEL}-reply`,{detail:stringify(reply??null)}))}function listenAll(){listen(window,CHANNEL,answer,true);listen(window,
+"message",()=>lastMessage=now());listenForInput()}listenAll();for(const name of["open","write","writeln"]){hookMethod(Document.
+prototype,name,call=>{const result=call();listenAll();return result})}

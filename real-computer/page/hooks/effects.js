@@ -55,6 +55,8 @@ const MOVES = [
 ];
 const FOCUS = ["focus", "blur", "focusin", "focusout"];
 const DRAWING = ["clearRect", "fillRect", "strokeRect", "drawImage", "putImageData", "stroke", "fill", "fillText"];
+/** The tag of the panel that a teacher sees, which is no part of the page. */
+const PANEL = "teachreplay-panel";
 const MOST_ATTRIBUTES = 200;
 const { ELEMENT_NODE, TEXT_NODE, DOCUMENT_FRAGMENT_NODE: SHADOW_ROOT_NODE } = Node;
 
@@ -222,7 +224,7 @@ function isOnTheWay({ type, buttons }) {
 
 /** Makes the latest action the cause of the page's listeners for an input event. @param {Event} event */
 function onInput(event) {
-  if (state.action === 0 || scripted > 0) return;
+  if (state.action === 0 || scripted > 0 || /** @type {Element} */ (event.target).localName === PANEL) return;
   const group = groups[event.type];
   const hasCause = state.cause !== UNKNOWN;
   // Only the focus that a button's going down moves is the browser's own; a script moves it by removing an element too.

@@ -29,6 +29,7 @@ import {
 } from "./effects.js";
 import { ariaOfInternals, hookInternals, tagsWithInternals } from "./internals.js";
 import { hookLeftovers } from "./leftovers.js";
+import { beginGesture, hookForRecorder, isPrompted } from "./recording.js";
 import { hookRequests } from "./requests.js";
 import { hookTimers } from "./timers.js";
 import { areHooksInPlace, hookUntracked } from "./untracked.js";
@@ -119,20 +120,6 @@ function tolerateWrapping() {
   }
 }
 
-/** Tells the recorder which events are the page's own making, in whichever frame they land. */
-function recording() {
-  beginAction("click", [window]);
-  hookMethod(EventTarget.prototype, "dispatchEvent", (call, self) => {
-    const view = self?.ownerDocument?.defaultView ?? window;
-    dispatch(view, new NativeEvent(`${CHANNEL}-scripted`, { detail: true }));
-    try {
-      return call();
-    } finally {
-      dispatch(view, new NativeEvent(`${CHANNEL}-scripted`, { detail: false }));
-    }
-  });
-}
-
 /** @typedef {keyof typeof ANSWERS} Question */
 
 /** Each gets the question's argument, and the path of the element that it is about.
@@ -140,7 +127,9 @@ function recording() {
  */
 const ANSWERS = {
   begin: beginAction,
-  recording,
+  recording: hookForRecorder,
+  beginGesture,
+  prompted: isPrompted,
   reacted: hasReacted,
   version: currentVersion,
   renew: observeDocument,

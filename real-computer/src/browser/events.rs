@@ -100,7 +100,10 @@ impl Browser {
             Message::Landed => state.action.landed = true,
             Message::Clicked => state.action.clicks = state.action.clicks.saturating_add(1),
             Message::Changed => state.may_have_changed = true,
-            Message::Copied => self.on_copied(),
+            Message::Copied => {
+                self.on_copied();
+                self.recorder.on_copied();
+            }
             Message::DecoyTouched => state.case.decoy_touched = true,
             Message::OutlivesPage => state.case.needs_new_context = true,
             Message::Snapshots(history) => {
@@ -108,15 +111,9 @@ impl Browser {
                     tracing.on_snapshots(history);
                 }
             }
-            Message::Screen(screen) => {
+            Message::Recorded(recorded) => {
                 if let Some(frame) = frame {
-                    self.recorder.on_screen(frame, screen);
-                }
-            }
-            Message::Recorded { gesture, target } => {
-                if let Some(frame) = frame {
-                    state.case.has_acted = true;
-                    self.recorder.on_gesture(frame, gesture, target, state);
+                    self.on_recorded(&frame, *recorded);
                 }
             }
         }

@@ -196,7 +196,7 @@ impl Content {
 }
 
 /// The elements of each level, once the engine has said which record each one belongs to.
-fn tell_records_apart(query: &[Search], mut levels: Vec<Level>) -> Vec<Vec<Element>> {
+pub(super) fn tell_records_apart(query: &[Search], mut levels: Vec<Level>) -> Vec<Vec<Element>> {
     for (depth, Search { filter, css, test_id, .. }) in query.iter().enumerate() {
         let [scope, inner, ..] = &mut levels[depth..] else { break };
         let has_selector = css.is_some() || test_id.is_some();

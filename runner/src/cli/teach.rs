@@ -1,30 +1,37 @@
 //! `teachreplay teach` and `teachreplay compile`.
 
-use std::io::BufRead;
+use std::io::{BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Cancel, Diagnostic, Trouble};
-use teachreplay_reports::{counted, explain};
+use teachreplay_ground_truth::Snapshot;
+use teachreplay_reports::terminal::Terminal;
+use teachreplay_reports::{Event, counted, explain};
 
 use super::common::{Where, interrupt};
 use super::{Refusal, note, say};
 use crate::run::path_word;
-use crate::teach::{Assignment, NotBegun, Teaching, write_compiled};
-use crate::{Exit, Settings};
+use crate::teach::files::{Written, write_files};
+use crate::teach::verify::{Verified, verify};
+use crate::teach::{Assignment, NotBegun, Taught, Teaching};
+use crate::{Exit, Settings, output};
 
 /// How soon a typed line, or Ctrl-C, is noticed.
 const ATTENTION: Duration = Duration::from_millis(50);
 
 const EXAMPLES: &str = "\
-Do the task in the browser that opens. Each line that you type here is run on the computer, and recorded too.
+Do the task in the browser that opens; the panel in its corner adds assertions, and takes a step back.
+Each line that you type here is run on the computer, and recorded too.
 Finish with Ctrl-D or Ctrl-C, or by closing the browser.
 
 Examples:
   teachreplay teach monthly-report --url http://localhost:3000/report --out suites
-  teachreplay teach monthly-report --suite suites/report.suite.toml --url /report --watch data";
+  teachreplay teach monthly-report --suite suites/report.suite.toml --url /report --watch data --verify
+  teachreplay teach monthly-report --url http://localhost:3000 --out suites --from 4";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -43,6 +50,15 @@ pub(super) struct Arguments {
     /// Write the trajectory, the skill and the suite to this folder
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
+    /// Replay the new suite once, and compare it with the demonstration. This does the task a second time
+    #[arg(long)]
+    verify: bool,
+    /// Replay this skill first, such as a login; the new skill will use it
+    #[arg(long, value_name = "SKILL")]
+    after: Option<PathBuf>,
+    /// Keep and replay the steps of the existing skill before this id or number, and teach the rest again
+    #[arg(long, value_name = "STEP", conflicts_with = "after")]
+    from: Option<String>,
     /// Show no window, for a program that demonstrates
     #[arg(long, conflicts_with = "headed")]
     headless: bool,
@@ -81,35 +97,94 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         Settings { headed: !arguments.headless, cancel: Cancel::default(), ..arguments.place.settings() };
     assignment.suite = arguments.suite.clone();
     assignment.watch = arguments.watch.clone();
+    assignment.after = arguments.after.clone();
+    assignment.from_step = arguments.from.clone();
     assignment.remote_browser = arguments.place.headed;
     let mut teaching = assignment.begin()?;
     note(&format!("Recording {}. Type shell commands here; finish with Ctrl-D.\n", arguments.id));
 
     let mut printer = StepPrinter::default();
-    let attended = attend(&mut teaching, &mut printer);
+    let typed = typed_lines();
+    let attended = attend(&mut teaching, &mut printer, &typed);
     let finished = teaching.finish().map(drop);
     printer.print_all(&mut teaching);
+    let (demonstrated, watched) = teaching.demonstrated();
+    let secrets = teaching.secrets();
     drop(teaching);
 
     // What was recorded before any trouble is compiled all the same.
     let trajectory = assignment.trajectory_file();
     say(&format!("wrote {}\n", trajectory.display()));
-    let exit = compile_and_tell(&trajectory, &assignment.out, &assignment.settings.computer_options())?;
+    let written = compile_and_tell(&trajectory, &assignment.out)?;
     attended?;
     finished?;
+    if !written.compiled.todos.is_empty() {
+        return Ok(tell_todos(&written));
+    }
+    let mut exit = Exit::Success;
+    if arguments.verify || is_asked_to_verify(&typed) {
+        let mut variables = Snapshot::variables(&watched);
+        for (name, value) in secrets {
+            variables.extend(written.compiled.skill.variable_of(&name).map(|variable| (variable, value)));
+        }
+        note("Verifying: the new suite is replayed once.\n");
+        // A Ctrl-C that ended the demonstration is not meant for this.
+        interrupt().flag().store(false, Ordering::SeqCst);
+        let settings = Settings { out: Some(output::DEFAULT.into()), ..arguments.place.settings() };
+        exit = tell_verified(&verify(&written.taught.suite, &demonstrated, variables, watched, settings)?);
+    }
+    tell_next(&written.taught, &assignment.settings.computer_options());
     Ok(exit)
 }
 
+/// Offers a person at a terminal to verify the new suite.
+fn is_asked_to_verify(typed: &mpsc::Receiver<Option<String>>) -> bool {
+    if !std::io::stdin().is_terminal() || interrupt().is_cancelled() {
+        return false;
+    }
+    note("Replay it once to verify it? That does the task a second time. [y/N] ");
+    while !interrupt().is_cancelled() {
+        match typed.recv_timeout(ATTENTION) {
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+            answer => return answer.ok().flatten().is_some_and(|answer| answer.to_lowercase().starts_with('y')),
+        }
+    }
+    false
+}
+
+fn tell_verified(Verified { report, differences }: &Verified) -> Exit {
+    let mut terminal = Terminal::new(anstream::stdout(), true);
+    if Exit::of(report) != Exit::Success {
+        report.cases.iter().for_each(|case| terminal.event(Event::Finished(case)));
+        terminal.finish(report);
+    }
+    if let Some((first, others)) = differences.split_first() {
+        say(&explain::plain(&format!("the replay differs from the demonstration, first at\n  {first}\n")));
+        if !others.is_empty() {
+            say(&format!("  and in {} more\n", counted(others.len(), "place")));
+        }
+    }
+    if Exit::of(report) != Exit::Success || !differences.is_empty() {
+        return Exit::Failed;
+    }
+    say("verified: the replay passed, and did what the demonstration did\n");
+    Exit::Success
+}
+
 /// Listens to the browser and to the terminal, until either ends the demonstration.
-fn attend(teaching: &mut Teaching, printer: &mut StepPrinter) -> Result<(), Trouble> {
-    let typed = typed_lines();
+fn attend(
+    teaching: &mut Teaching,
+    printer: &mut StepPrinter,
+    typed: &mpsc::Receiver<Option<String>>,
+) -> Result<(), Trouble> {
     let mut wait = Duration::ZERO;
     while !interrupt().is_cancelled() && teaching.listen(wait)? {
+        teaching.show_panel()?;
         printer.print_settled(teaching);
         wait = Duration::ZERO;
         match typed.try_recv() {
-            Ok(line) if line.is_empty() || line.starts_with('#') => {}
-            Ok(command) => {
+            Ok(Some(line)) if line.is_empty() || line.starts_with('#') => {}
+            Ok(Some(command)) => {
                 let output = teaching.shell(&command)?.tail();
                 printer.print_all(teaching);
                 let secrets = Secrets::new(teaching.secrets().into_iter().map(|(_, value)| value));
@@ -118,39 +193,37 @@ fn attend(teaching: &mut Teaching, printer: &mut StepPrinter) -> Result<(), Trou
                 }
             }
             Err(mpsc::TryRecvError::Empty) => wait = ATTENTION,
-            Err(mpsc::TryRecvError::Disconnected) => break,
+            Ok(None) | Err(mpsc::TryRecvError::Disconnected) => break,
         }
     }
     Ok(())
 }
 
-/// The lines of standard input, trimmed, as they come.
-fn typed_lines() -> mpsc::Receiver<String> {
+/// The lines of standard input, trimmed, as they come, and `None` for its end. A terminal goes on after that.
+fn typed_lines() -> mpsc::Receiver<Option<String>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
-        for bytes in std::io::stdin().lock().split(b'\n').map_while(Result::ok) {
-            let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
-            if sender.send(line).is_err() {
-                break;
+        for _ in 0..2 {
+            for bytes in std::io::stdin().lock().split(b'\n').map_while(Result::ok) {
+                let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
+                sender.send(Some(line)).ok();
             }
+            sender.send(None).ok();
         }
     });
     receiver
 }
 
-/// Prints each step once, as it is recorded.
+/// Prints each step as it is recorded, and again if it has become another.
 #[derive(Default)]
 struct StepPrinter {
-    printed: usize,
+    printed: Vec<String>,
 }
 
 impl StepPrinter {
-    /// Holds the last step back while further keys or a click may still change it.
+    /// Holds the last steps back while further keys or a click may still change them.
     fn print_settled(&mut self, teaching: &mut Teaching) {
-        let steps = &teaching.recorded().steps;
-        let last_may_change = steps.last().is_some_and(|last| last.action.may_still_change());
-        let count = if last_may_change { steps.len() - 1 } else { steps.len() };
-        self.print_up_to(count, teaching);
+        self.print_up_to(teaching.settled_count(), teaching);
     }
 
     fn print_all(&mut self, teaching: &mut Teaching) {
@@ -158,10 +231,16 @@ impl StepPrinter {
     }
 
     fn print_up_to(&mut self, count: usize, teaching: &mut Teaching) {
-        for at in self.printed..count {
-            note(&explain::plain(&format!("{:>4}. {}\n", at + 1, teaching.recorded().steps[at].action)));
+        let steps: Vec<String> = teaching.recorded().steps.iter().map(ToString::to_string).collect();
+        let unchanged = self.printed.iter().zip(&steps).take_while(|(printed, step)| printed == step).count();
+        if unchanged == steps.len() && unchanged < self.printed.len() {
+            note(&format!("      step {} is taken back\n", unchanged + 1));
         }
-        self.printed = count;
+        self.printed.truncate(unchanged);
+        for step in steps.into_iter().take(count).skip(unchanged) {
+            note(&explain::plain(&format!("{:>4}. {step}\n", self.printed.len() + 1)));
+            self.printed.push(step);
+        }
         for warning in teaching.warnings() {
             note(&format!("warning: {warning}\n"));
         }
@@ -171,21 +250,44 @@ impl StepPrinter {
 pub(super) fn compile(arguments: &Compile) -> Result<Exit, Refusal> {
     let beside =
         arguments.trajectory.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    compile_and_tell(&arguments.trajectory, arguments.out.as_deref().unwrap_or(beside), "")
+    let written = compile_and_tell(&arguments.trajectory, arguments.out.as_deref().unwrap_or(beside))?;
+    if !written.compiled.todos.is_empty() {
+        return Ok(tell_todos(&written));
+    }
+    tell_next(&written.taught, "");
+    Ok(Exit::Success)
 }
 
-/// `options` are those that the new suite has to be run with.
-fn compile_and_tell(trajectory: &Path, out: &Path, options: &str) -> Result<Exit, Refusal> {
-    let taught = write_compiled(trajectory, out)?;
+fn compile_and_tell(trajectory: &Path, out: &Path) -> Result<Written, Refusal> {
+    let written = write_files(trajectory, out)?;
+    let taught = &written.taught;
     let truth = if taught.checks == 0 { "no ground truth yet".into() } else { counted(taught.checks, "truth check") };
-    say(&format!("wrote {}\nwrote {} ({truth})\n", taught.skill.display(), taught.suite.display()));
+    say(&format!("wrote {}\n", taught.skill.display()));
+    say(&if written.kept_suite {
+        format!("kept {}\n", taught.suite.display())
+    } else {
+        format!("wrote {} ({truth})\n", taught.suite.display())
+    });
     for backup in &taught.backups {
         note(&format!("the file that was there is kept as {}\n", backup.display()));
     }
     for warning in &taught.warnings {
         note(&format!("note: {warning}\n"));
     }
+    Ok(written)
+}
+
+fn tell_todos(Written { taught, compiled, .. }: &Written) -> Exit {
+    note(&format!("error: {} does not load until each `todo` in it is replaced:\n", taught.skill.display()));
+    for todo in &compiled.todos {
+        note(&explain::plain(&format!("  {todo}\n")));
+    }
+    note("next: write those steps by hand, or do them another way with `teach --from STEP`\n");
+    Exit::Failed
+}
+
+/// `options` are those that the new suite has to be run with.
+fn tell_next(taught: &Taught, options: &str) {
     let variables: String = taught.variables.iter().map(|name| format!("{name}=… ")).collect();
     note(&format!("next: {variables}teachreplay run {}{options}\n", path_word(&taught.suite)));
-    Ok(Exit::Success)
 }

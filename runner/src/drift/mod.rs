@@ -11,10 +11,9 @@ use std::sync::Arc;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::Entries;
-use teachreplay_engine::teach::References;
 use teachreplay_reports::drift::{Generated, Outcome};
 use teachreplay_reports::{CaseResult, Event, Report, Verdict};
-use teachreplay_teach::propose_truth;
+use teachreplay_teach::checks_of_inputs;
 
 use crate::run::{Detail, RunPlan, Selection, path_word};
 use crate::suite::Expect;
@@ -132,15 +131,11 @@ pub(crate) fn study(
 
 /// The truth checks that say exactly what the case left on the machine.
 fn proposal(base: &Case, detail: &Detail) -> Vec<String> {
-    let mut references = References::default();
-    for input in base.spec.skill.inputs.iter().filter(|input| !input.secret) {
-        references.add(&input.name, &detail.values[&input.name]);
-    }
+    let inputs = base.spec.skill.inputs.iter().filter(|input| !input.secret);
+    let values = inputs.map(|input| (input.name.as_str(), detail.values[&input.name].as_str()));
     let mut sections = Vec::new();
-    for check in propose_truth(&detail.traces, &references).checks {
-        if check.refers_to_an_input() {
-            sections.push(detail.secrets.redact(check.entries().to_section("truth").trim_end()));
-        }
+    for check in checks_of_inputs(&detail.traces, values) {
+        sections.push(detail.secrets.redact(check.entries().to_section("truth").trim_end()));
     }
     sections
 }

@@ -7,17 +7,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use teachreplay_engine::Cancel;
-use teachreplay_engine::document::{Entries, Value};
 use teachreplay_engine::model::{Skill, is_id};
 use teachreplay_engine::replay::Stop;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::quote;
-use teachreplay_teach::{RecordedTarget, skill_of_step};
+use teachreplay_teach::AskedStep;
 
 use super::tools::Nothing;
 use super::{Call, Reply, State, locked};
 use crate::Settings;
-use crate::teach::{Assignment, Teaching, write_compiled};
+use crate::teach::files::{Written, write_files};
+use crate::teach::{Assignment, Teaching};
 
 /// How often the teacher's browser is listened to between calls.
 const LISTEN_EVERY: Duration = Duration::from_millis(15);
@@ -46,33 +46,6 @@ pub(super) struct Start {
     name: String,
     /// The first page.
     url: String,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Verb {
-    Goto,
-    Fill,
-    Select,
-    Check,
-    Uncheck,
-    Click,
-    DoubleClick,
-    Hover,
-    Press,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Step {
-    /// What to do.
-    action: Verb,
-    /// The element, as the list of the page's elements gives it.
-    target: Option<RecordedTarget>,
-    /// The text to fill in, the option's label, the keys to press, or the address to go to.
-    value: Option<String>,
-    /// `accept` or `dismiss`, for a dialog that the step opens.
-    dialog: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -185,39 +158,11 @@ pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
     ))
 }
 
-impl Step {
-    /// As a skill has it.
-    fn entries(&self) -> Result<Entries, String> {
-        let value = self.value.as_deref().map(Value::literal).ok_or("this action needs a `value`");
-        let target = self.target.as_ref().map(|target| Value::from(&target.literal()));
-        let target = target.ok_or("this action needs a `target`");
-        let mut step = match self.action {
-            Verb::Goto => {
-                web_only(self.value.as_deref().unwrap_or_default())?;
-                Entries::of("goto", value?)
-            }
-            Verb::Press => {
-                let mut press = Entries::of("press", value?);
-                press.set_if_given("on", target.ok());
-                press
-            }
-            Verb::Fill => Entries::of("fill", target?).with("value", value?),
-            Verb::Select => Entries::of("select", target?).with("value", value?),
-            Verb::Check => Entries::of("check", target?),
-            Verb::Uncheck => Entries::of("uncheck", target?),
-            Verb::Click => Entries::of("click", target?),
-            Verb::DoubleClick => Entries::of("double_click", target?),
-            Verb::Hover => Entries::of("hover", target?),
-        };
-        step.set_if_given("dialog", self.dialog.as_deref().map(Value::text));
-        Ok(step)
-    }
-}
-
-pub(super) fn step(call: &Call, step: Step) -> Reply {
-    let skill = skill_of_step(step.entries()?).map_err(|error| error.message)?;
+pub(super) fn step(call: &Call, asked: AskedStep) -> Reply {
+    web_only(asked.address().unwrap_or_default())?;
+    let (step, skill) = asked.read()?;
     in_lesson(call, |teaching| {
-        let failure = match teaching.replay(&skill) {
+        let failure = match teaching.replay(step, &skill) {
             Ok(()) => None,
             Err(Stop::Failed(failure)) => {
                 Some(secrets_of(call, teaching).redact(&format!("{}: {}", failure.cause, failure.message)))
@@ -262,7 +207,7 @@ pub(super) fn stop(call: &Call, _: Nothing) -> Reply {
     let (mut teaching, _) = state.open.take().ok_or("nothing is being recorded; call teach_start first")?;
     let file = teaching.finish().map_err(|trouble| trouble.to_string())?.to_owned();
     state.met = teaching.secrets();
-    let steps: Vec<String> = teaching.recorded().steps.iter().map(|step| step.action.to_string()).collect();
+    let steps: Vec<String> = teaching.recorded().steps.iter().map(ToString::to_string).collect();
     let warnings = teaching.warnings();
     let text = format!("Recorded:\n{}\nNext: teach_compile.", [&steps[..], &warnings].concat().join("\n"));
     Ok((text, json!({ "skillId": state.last, "trajectory": file, "steps": steps, "warnings": warnings })))
@@ -281,7 +226,13 @@ pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
         .or_else(|| state.last.clone())
         .ok_or("nothing was recorded; call teach_start first")?;
     let trajectory = super::suites::inside(call, &format!("{id}.trajectory.json"))?;
-    let taught = write_compiled(&trajectory, folder).map_err(|error| error.to_string())?;
+    let Written { taught, compiled, .. } = write_files(&trajectory, folder).map_err(|error| error.to_string())?;
+    if !compiled.todos.is_empty() {
+        return Err(format!(
+            "the skill was written, but does not load until these are done:\n{}",
+            compiled.todos.join("\n")
+        ));
+    }
     let skill = Skill::load(&taught.skill).map_err(|error| error.to_string())?;
     // What was typed during this demonstration serves its replays for as long as the server lives.
     if state.last.as_ref() == Some(&id) {

@@ -42,6 +42,8 @@ pub(crate) struct Detail {
     pub seen: Watched,
     /// In a trial, the login that has failed. All else is then about that.
     pub failed_login: Option<Arc<Skill>>,
+    /// Its requests that may have changed the app.
+    pub sent: Vec<teachreplay_engine::teach::SentRequest>,
 }
 
 /// A case that has run.
@@ -283,7 +285,9 @@ impl Attempt<'_> {
         let before_failure = Before::read(computer.machine.as_mut(), &spec.truth_if_failed, &self.values, &settings)?;
         let stored_before = self.snapshot(computer.machine.as_mut());
 
+        self.keep_sent(computer)?;
         let outcome = self.replay(computer, app)?;
+        self.keep_sent(computer)?;
         self.require_a_real_failure()?;
 
         let was_caught = spec.expect == Expect::Caught && self.result.failure.is_some();
@@ -426,9 +430,21 @@ impl Attempt<'_> {
         }
     }
 
+    /// For `teach --verify`: keeps what the page has sent since the last call.
+    fn keep_sent(&mut self, computer: &mut Computer) -> Result<(), Trouble> {
+        let is_wanted = self.context.settings.compared.is_some() && self.case.spec.skill.uses_page();
+        if let Some(page) = computer.page.teachable().filter(|_| is_wanted) {
+            self.detail.sent = page.take_sent()?;
+        }
+        Ok(())
+    }
+
     /// For `drift`: the files that the case's truth reads, or else the whole work folder.
     /// The verdict needs none of it, so what cannot be read is left out.
     fn snapshot(&self, machine: &mut dyn Machine) -> Option<Snapshot> {
+        if let Some(watched) = &self.context.settings.compared {
+            return Snapshot::take(machine, watched).ok();
+        }
         if !self.context.settings.study {
             return None;
         }

@@ -63,6 +63,8 @@ pub struct Settings {
     pub(crate) study: bool,
     /// Has a step that a harmful drift is meant to stop give up once the page is at rest.
     pub(crate) hurries_drift: bool,
+    /// For `teach --verify`: keeps each case's requests, and what it changed in these files and databases.
+    pub(crate) compared: Option<Vec<String>>,
     /// Set by `--recover`. Unlike [`Self::recover`], it takes steps of any kind.
     pub(crate) model_recovery: Option<Arc<ModelRecovery>>,
     /// Set for a trial of `evolve`.

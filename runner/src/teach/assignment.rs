@@ -8,10 +8,12 @@ use teachreplay_engine::source::io_reason;
 use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_teach::{TeachSession, Trajectory};
 
+use super::earlier::Earlier;
 use super::files;
 use super::teaching::{Teaching, Watched, recorder};
 use crate::Settings;
 use crate::interactive::InteractiveSetup;
+use crate::output::resolve;
 
 /// What to teach, and where. Begin with [`Assignment::new`], and set what differs.
 #[derive(Clone)]
@@ -31,6 +33,10 @@ pub struct Assignment {
     pub settings: Settings,
     /// On a machine reached by SSH, runs the browser there, and not here through a tunnel.
     pub remote_browser: bool,
+    /// A skill to replay first, such as a login. The new one will `use` it.
+    pub after: Option<PathBuf>,
+    /// The id or number of a step of the skill that is in `out` already. Those before it are replayed and kept.
+    pub from_step: Option<String>,
 }
 
 /// Why teaching could not begin.
@@ -55,6 +61,8 @@ impl Assignment {
             watch: Vec::new(),
             settings: Settings::default(),
             remote_browser: false,
+            after: None,
+            from_step: None,
         }
     }
 
@@ -66,7 +74,20 @@ impl Assignment {
     /// Opens the computer and the first page, and begins to record.
     pub fn begin(&self) -> Result<Teaching, NotBegun> {
         let setup = self.prepare().map_err(NotBegun::Invalid)?;
-        self.start_recording(&setup).map_err(NotBegun::Trouble)
+        let earlier = self.earlier().map_err(NotBegun::Invalid)?;
+        self.start_recording(&setup, earlier).map_err(NotBegun::Trouble)
+    }
+
+    fn earlier(&self) -> Result<Option<Earlier>, Diagnostic> {
+        let own = self.out.join(format!("{}.skill.toml", self.id));
+        match (&self.from_step, &self.after) {
+            (Some(step), _) => Earlier::steps_before(&own, step).map(Some),
+            (None, Some(skill)) if resolve(skill) == resolve(&own) => {
+                Err(Diagnostic::new("a skill cannot begin after itself").help("to add steps to it, use --from"))
+            }
+            (None, Some(skill)) => Earlier::whole_skill(skill).map(Some),
+            (None, None) => Ok(None),
+        }
     }
 
     /// Refuses what is wrong with the assignment, before any computer is opened.
@@ -88,7 +109,7 @@ impl Assignment {
         Ok(setup)
     }
 
-    fn start_recording(&self, setup: &InteractiveSetup) -> Result<Teaching, Trouble> {
+    fn start_recording(&self, setup: &InteractiveSetup, earlier: Option<Earlier>) -> Result<Teaching, Trouble> {
         let (mut computer, app) = setup.open()?;
         let whole_url = resolve_url(None, &self.url).ok();
         let first_page = match &whole_url {
@@ -99,6 +120,9 @@ impl Assignment {
         let mut trajectory = Trajectory::new(&self.id);
         trajectory.suite = self.suite.as_deref().map(|suite| files::relative(suite, &self.out));
         let suite_has_app = self.suite.is_some() && app.app_url.is_some();
+        trajectory.own_app = suite_has_app && setup.starts_app();
+        trajectory.kept = earlier.as_ref().and_then(|earlier| earlier.kept.clone());
+        trajectory.after = self.after.as_deref().map(|skill| files::relative(skill, &self.out));
         if !suite_has_app {
             trajectory.url = whole_url.as_deref().and_then(origin_of);
         }
@@ -107,10 +131,18 @@ impl Assignment {
 
         let watched = self.begin_watching(&mut computer)?;
         recorder(&mut computer)?.record(app.session.as_ref())?;
-        match computer.page.goto(&first_page, DEFAULT_TIMEOUT * 3)? {
-            Ok(..400) => {}
-            Ok(status) => return Err(Trouble::Failed(format!("the first page answered with status {status}"))),
-            Err(why) => return Err(Trouble::Failed(format!("the first page did not load: {why}"))),
+        let mut session = TeachSession::new(trajectory, app_url.as_deref());
+        if let Some(earlier) = &earlier {
+            earlier.replay(&mut computer, &mut session, app_url.as_deref(), app.test_id.as_deref())?;
+        }
+        // After another skill, an address with no path only says where the app is.
+        let has_path = url::Url::parse(&first_page).is_ok_and(|url| &url[url::Position::BeforePath..] != "/");
+        if earlier.is_none() || (has_path && self.from_step.is_none()) {
+            match computer.page.goto(&first_page, DEFAULT_TIMEOUT * 3)? {
+                Ok(..400) => {}
+                Ok(status) => return Err(Trouble::Failed(format!("the first page answered with status {status}"))),
+                Err(why) => return Err(Trouble::Failed(format!("the first page did not load: {why}"))),
+            }
         }
 
         // An earlier demonstration of this name is kept beside the new one.
@@ -120,7 +152,6 @@ impl Assignment {
         {
             return Err(Trouble::Failed(format!("cannot keep {}: {}", file.display(), io_reason(&error))));
         }
-        let session = TeachSession::new(trajectory, app_url.as_deref());
         Teaching::start(computer, session, app_url, app.test_id, watched, file)
     }
 

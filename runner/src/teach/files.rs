@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::SuiteDocument;
 use teachreplay_engine::source::{Source, io_reason, write_whole};
-use teachreplay_teach::{Trajectory, compile};
+use teachreplay_teach::{Compiled, Trajectory, compile};
 
 use crate::output::{Inputs, resolve};
 use crate::{Overrides, Suite};
@@ -28,6 +28,14 @@ pub struct Taught {
     pub warnings: Vec<String>,
     /// Where files of those names, with other content, were moved to.
     pub backups: Vec<PathBuf>,
+}
+
+/// The same, with what [`Taught`] has no place for.
+pub(crate) struct Written {
+    pub taught: Taught,
+    pub compiled: Compiled,
+    /// Whether the suite that was there stays, as it does for a skill that is taught again in part.
+    pub kept_suite: bool,
 }
 
 /// The way from the folder `from` to `path`.
@@ -76,8 +84,16 @@ pub(super) fn cannot_write(path: &Path, error: &std::io::Error) -> Diagnostic {
 }
 
 /// Compiles the trajectory at `path`, and writes the skill and its suite to the folder `out`.
+/// What no step expresses is among the warnings.
 pub fn write_compiled(path: &Path, out: &Path) -> Result<Taught, Diagnostic> {
-    let trajectory = Trajectory::load(path)?;
+    let Written { mut taught, compiled, .. } = write_files(path, out)?;
+    taught.warnings.extend(compiled.todos.iter().map(|todo| format!("still to do in {todo}")));
+    Ok(taught)
+}
+
+pub(crate) fn write_files(path: &Path, out: &Path) -> Result<Written, Diagnostic> {
+    let mut trajectory = Trajectory::load(path)?;
+    trajectory.after = trajectory.after.map(|skill| relative(&beside(path, &skill), out));
     let compiled = compile(&trajectory)?;
     std::fs::create_dir_all(out).map_err(|error| cannot_write(out, &error))?;
 
@@ -103,8 +119,11 @@ pub fn write_compiled(path: &Path, out: &Path) -> Result<Taught, Diagnostic> {
     check_replaceable(&taught.skill, &inputs)?;
     check_replaceable(&taught.suite, &inputs)?;
     write_keeping(&taught.skill, &compiled.skill.document().to_string(), &mut taught.backups)?;
-    write_keeping(&taught.suite, &suite.to_string(), &mut taught.backups)?;
-    Ok(taught)
+    let kept_suite = trajectory.kept.is_some() && taught.suite.exists();
+    if !kept_suite {
+        write_keeping(&taught.suite, &suite.to_string(), &mut taught.backups)?;
+    }
+    Ok(Written { taught, compiled, kept_suite })
 }
 
 /// Where a `path` leads that `file` names.

@@ -3,9 +3,11 @@
 //! What was observed becomes steps, and those a skill, in the crate `teachreplay-teach`.
 
 mod assignment;
+mod earlier;
 pub(crate) mod files;
 mod released;
 mod teaching;
+pub(crate) mod verify;
 
 pub use assignment::{Assignment, NotBegun};
 pub use files::{Taught, write_compiled};

@@ -9,10 +9,10 @@ use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Stop, outline};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Source;
-use teachreplay_engine::teach::{Observation, Teachable};
+use teachreplay_engine::teach::{GestureKind, Observation, TeachEvent, Teachable};
 use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_ground_truth::Snapshot;
-use teachreplay_teach::{TeachSession, Trajectory, let_settle, perform};
+use teachreplay_teach::{Demonstrated, RecordedStep, TeachSession, Trajectory, let_settle, perform};
 
 use super::files::cannot_write;
 
@@ -52,6 +52,21 @@ pub(super) fn recorder(computer: &mut Computer) -> Result<&mut dyn Teachable, Tr
     computer.page.teachable().ok_or_else(|| Trouble::Failed("this computer cannot record".into()))
 }
 
+fn is_only_shown(event: &TeachEvent) -> bool {
+    matches!(event, TeachEvent::Page(_) | TeachEvent::Observed(Observation::Shown(_)))
+}
+
+/// Whether an event tells what the teacher did, as opposed to what came of it.
+fn is_teachers(event: &TeachEvent) -> bool {
+    matches!(
+        event,
+        TeachEvent::Gesture(_)
+            | TeachEvent::Result(_)
+            | TeachEvent::Browsed(_)
+            | TeachEvent::Observed(Observation::Went(_) | Observation::Did(..))
+    )
+}
+
 impl Teaching {
     /// Takes over a computer whose recorder is on.
     pub(super) fn start(
@@ -71,17 +86,32 @@ impl Teaching {
 
     /// Takes in what the teacher has done, waiting up to `longest` for it. False once the teacher has closed the tab.
     pub fn listen(&mut self, longest: Duration) -> Result<bool, Trouble> {
-        let Some(observed) = recorder(&mut self.computer)?.observe(longest)? else { return Ok(false) };
-        let has_acted = observed.iter().any(|observation| !matches!(observation, Observation::Shown(_)));
+        let Some(mut events) = recorder(&mut self.computer)?.events(longest)? else { return Ok(false) };
+        self.name_files_in_work_folder(&mut events);
+        let has_acted = !events.iter().all(is_only_shown);
         let old_headlines = self.session.headlines();
-        for observation in observed {
-            self.session.observe(observation);
+        for event in events {
+            self.session.take_in(event);
         }
         // Of the page's text, only a new message or heading is a reason to write the file again.
         if has_acted || self.session.headlines() != old_headlines {
             self.save()?;
         }
         Ok(true)
+    }
+
+    /// An uploaded file that the work folder has too, as it does one of `[app] copy`, goes by its name alone.
+    fn name_files_in_work_folder(&mut self, events: &mut [TeachEvent]) {
+        for event in events {
+            let TeachEvent::Gesture(gesture) = event else { continue };
+            let GestureKind::Upload(paths) = &mut gesture.kind else { continue };
+            for path in paths {
+                let name = path.rsplit('/').next().unwrap_or_default().to_owned();
+                if matches!(self.computer.machine.locate(&name), Ok(Some(_))) {
+                    *path = name;
+                }
+            }
+        }
     }
 
     fn save(&mut self) -> Result<(), Trouble> {
@@ -97,12 +127,20 @@ impl Teaching {
             return Ok(());
         }
         let_settle(&mut self.computer)?;
+        let events = self.last_events()?;
+        events.into_iter().for_each(|event| self.session.take_in(event));
+        self.save()
+    }
+
+    /// All that is left to observe, and last what the page shows now.
+    fn last_events(&mut self) -> Result<Vec<TeachEvent>, Trouble> {
         // Once the page has answered a question, all that it had to tell before has arrived.
-        recorder(&mut self.computer)?.screen()?;
-        self.listen(Duration::ZERO)?;
         let screen = recorder(&mut self.computer)?.screen()?;
-        self.session.observe(Observation::Shown(screen));
-        Ok(())
+        let mut events = recorder(&mut self.computer)?.events(Duration::ZERO)?.unwrap_or_default();
+        if !events.iter().any(|event| matches!(event, TeachEvent::Page(_))) {
+            events.push(TeachEvent::Observed(Observation::Shown(screen)));
+        }
+        Ok(events)
     }
 
     /// Runs a command on the computer, and records it as a step.
@@ -121,26 +159,43 @@ impl Teaching {
         let text = format!("id = \"step\"\nsuccess = {{ url = \":\" }}\n[[step]]\n{step}");
         let skill = Skill::parse(&Source::new("step", &text))?;
         skill.check_names(&[])?;
-        // The recorder would turn a right click into a plain one, and lose a `when`.
+        // A recording has no place for such keys as `when`.
         teachreplay_engine::Skill::try_from(&skill)
             .map_err(|_| Diagnostic::new("this step cannot be recorded").help("add it to the skill afterwards"))?;
-        Ok(self.replay(&skill))
+        let ending = perform(&mut self.computer, &skill, self.app_url.as_deref(), self.test_id.as_deref()).ending;
+        Ok(self.catch_up().map_err(Stop::from).and(ending))
     }
 
-    /// Replays a skill that has no inputs, and records it as if the teacher had done its steps.
-    pub(crate) fn replay(&mut self, skill: &Skill) -> Result<(), Stop> {
-        let steps_before = self.saved.steps.len();
-        let ending = perform(&mut self.computer, skill, self.app_url.as_deref(), self.test_id.as_deref());
+    /// Does `skill`, which is `step` alone, in the teacher's place. If that works, the step is recorded as it is asked
+    /// for; if not, as much of it as reached the page.
+    pub(crate) fn replay(&mut self, step: RecordedStep, skill: &Skill) -> Result<(), Stop> {
         self.catch_up()?;
-        if let [step] = &skill.steps[..]
-            && let Some(target) = step.action.target().filter(|target| target.is_last_resort())
-            && self.saved.steps.len() == steps_before + 1
-        {
-            // The recorder knows elements only by role and words, which this one lacks.
-            self.session.retarget_last(target);
-            self.save()?;
+        let outcome = perform(&mut self.computer, skill, self.app_url.as_deref(), self.test_id.as_deref());
+        let_settle(&mut self.computer)?;
+        let mut events = self.last_events()?;
+        if outcome.ending.is_ok() {
+            self.session.record_step(step, outcome.elements.iter().flatten().any(|element| element.password));
+            events.retain(|event| !is_teachers(event));
         }
-        ending
+        events.into_iter().for_each(|event| self.session.take_in(event));
+        self.save()?;
+        outcome.ending
+    }
+
+    /// Has the teacher's browser show the steps so far, with the tools for assertions.
+    pub(crate) fn show_panel(&mut self) -> Result<(), Trouble> {
+        let steps: Vec<String> = self.saved.steps.iter().map(ToString::to_string).collect();
+        recorder(&mut self.computer)?.show_steps(&steps)
+    }
+
+    /// How many of the recorded steps no further gesture can change.
+    pub(crate) fn settled_count(&self) -> usize {
+        self.session.settled_count().min(self.saved.steps.len())
+    }
+
+    /// The demonstration, and the paths that were watched, to compare a replay with.
+    pub(crate) fn demonstrated(&self) -> (Demonstrated, Vec<String>) {
+        (self.session.demonstrated(), self.watched.as_ref().map(|watched| watched.paths.clone()).unwrap_or_default())
     }
 
     /// The elements of the teacher's page.

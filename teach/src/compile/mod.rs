@@ -1,21 +1,28 @@
 //! The compiler: from a trajectory to a skill and its suite.
 //!
-//! `steps` writes each recorded step, and makes inputs of the values that were typed. `outcome` says what shows that
-//! a step, and the whole task, has worked. `suite` writes the suite.
+//! `steps` writes each recorded step. `inputs` makes inputs of the values that were typed and chosen, and `flow` says
+//! where those come again. `outcome` says what shows that a step, and the whole task, has worked. `suite` writes the
+//! suite.
 
+mod flow;
+mod inputs;
+mod new_ids;
 mod outcome;
 mod steps;
 mod suite;
 
+pub(crate) use flow::{Flow, Given, Origin};
+pub(crate) use new_ids::ids_in;
+pub(crate) use outcome::stable_path;
 pub(crate) use steps::literal_step;
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::document::Entries;
-use teachreplay_engine::teach::{Screen, Trace};
+use teachreplay_engine::document::{Entries, Value};
+use teachreplay_engine::teach::{Screen, Trace, redaction};
 
 use crate::draft::SkillDraft;
-use crate::trajectory::{RecordedAction, Trajectory};
-use crate::truth::{ProposedTruth, propose_truth};
+use crate::trajectory::{RecordedAction, RecordedStep, Trajectory};
+use crate::truth::{ProposedTruth, Task, propose_truth};
 use steps::StepWriter;
 
 const WEAK_SUCCESS: &str =
@@ -29,72 +36,142 @@ pub struct Compiled {
     pub skill: SkillDraft,
     /// The ground truth that the watched files and the downloads suggest.
     pub truth: ProposedTruth,
+    /// For each step of the trajectory, its number in the skill's file.
+    pub step_numbers: Vec<usize>,
+    /// What no step expresses, each with the number of its `todo`. The skill loads only if there is none.
+    pub todos: Vec<String>,
+    /// The names of the inputs that were typed.
+    typed: Vec<String>,
 }
 
-/// Compiles a demonstration. The skill is checked to load.
+/// Compiles a demonstration. What it adds to the skill is checked to load.
 pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
-    if trajectory.steps.is_empty() {
+    let steps = &trajectory.steps;
+    if steps.is_empty() {
         return Err(Diagnostic::new("the demonstration has no steps"));
     }
     let mut writer = StepWriter::new(&trajectory.id);
+    writer.continue_skill(trajectory)?;
+    for choice in &trajectory.inputs {
+        writer.add_choice(choice);
+    }
     let mut success = None;
-    for recorded in &trajectory.steps {
-        let mut step = writer.write(recorded)?;
-        let shown = outcome::shown_by(&recorded.appeared, &writer.references);
-        if takes_then(&recorded.action) {
-            step.set_if_given("then", shown.clone());
+    let mut step_numbers = Vec::new();
+    let mut todos = Vec::new();
+    for (at, recorded) in steps.iter().enumerate() {
+        let number = writer.skill.step_count() + 1;
+        step_numbers.push(number);
+        if let Some(what) = writer.todo_for(recorded, &steps[..at]) {
+            todos.push(format!("step {number}: {what}"));
+            writer.skill.steps.push(Entries::of("todo", Value::text(&what)));
+            continue;
         }
+        let typed = if is_user_name(&steps[at..]) { Origin::UserName } else { Origin::Typed };
+        let mut step = writer.write(recorded, typed)?;
+        success = success_after(recorded, &step, success, &trajectory.end, &writer.flow);
+        add_effect(&mut step, recorded, &writer.flow);
         writer.skill.steps.push(step);
-        success = success_after(&recorded.action, shown, success, &trajectory.end)?;
+        if let RecordedAction::Goto { url } = &recorded.action {
+            writer.flow.visit(url);
+        }
+        writer.flow.visit(&recorded.appeared.url);
+        let reads = writer.read_new_ids(recorded, &steps[at + 1..]);
+        writer.skill.steps.extend(reads);
     }
 
-    let StepWriter { mut skill, references, .. } = writer;
-    let uses_page = trajectory.steps.iter().any(|step| !matches!(step.action, RecordedAction::Run { .. }));
-    if uses_page && success.is_none() {
+    let StepWriter { mut skill, flow, .. } = writer;
+    let only_runs = steps.iter().all(|step| matches!(step.action, RecordedAction::Run { .. }));
+    if success.is_none() && (!only_runs || trajectory.after.is_some() || trajectory.kept.is_some()) {
         skill.notes.push(WEAK_SUCCESS.into());
-        success = Some(outcome::at_rest(&trajectory.end, &references));
+        success = Some(outcome::at_rest(&trajectory.end, &flow));
     }
     skill.success = success;
-    skill.document().load(format!("{}.skill.toml", skill.id))?;
+    skill.check_own_steps()?;
 
-    let truth = propose_truth(&left_on_the_machine(trajectory), &references);
-    Ok(Compiled { skill, truth })
+    let task = Task { flow: &flow, boxes: checked_labels(trajectory), is_reset: suite::can_reset(trajectory) };
+    let truth = propose_truth(&left_on_the_machine(trajectory), &task);
+    let typed = flow.given.iter().filter(|given| given.origin == Origin::Typed).map(|it| it.name.clone()).collect();
+    Ok(Compiled { skill, truth, step_numbers, todos, typed })
 }
 
-/// Whether only the page's answer can show that this action has worked. A field shows by itself that it was filled.
-fn takes_then(action: &RecordedAction) -> bool {
-    matches!(
-        action,
+impl StepWriter {
+    /// Begins with what was replayed before the teacher took over.
+    fn continue_skill(&mut self, trajectory: &Trajectory) -> Result<(), Diagnostic> {
+        if let Some(kept) = &trajectory.kept {
+            self.skill.keep(kept)?;
+            self.ids = self.skill.kept_ids().iter().map(|id| id.replace('-', "_")).collect();
+            for (name, default) in self.skill.kept_defaults() {
+                self.flow.add(&name, &default, Origin::Typed);
+            }
+        }
+        if let Some(path) = &trajectory.after {
+            self.skill.steps.push(Entries::of("use", Value::text(path)));
+        }
+        Ok(())
+    }
+
+    /// What is left to do in place of a step, if it cannot be replayed.
+    fn todo_for(&self, step: &RecordedStep, earlier: &[RecordedStep]) -> Option<String> {
+        let answers = step.dialog.iter().chain(&step.more_dialogs);
+        let mut texts: Vec<&String> = answers.filter_map(|answer| answer.text.as_ref()).collect();
+        texts.dedup();
+        match &step.action {
+            RecordedAction::Todo { what } => Some(what.clone()),
+            action if texts.len() > 1 => Some(format!("{action}, and gave its prompts different answers")),
+            RecordedAction::Goto { url } => self.frozen_id(url, earlier),
+            _ => None,
+        }
+    }
+}
+
+/// Whether the first of `steps` fills the field right before a password.
+fn is_user_name(steps: &[RecordedStep]) -> bool {
+    let next =
+        steps[1..].iter().find(|step| !matches!(&step.action, RecordedAction::Press { keys, .. } if keys == "Tab"));
+    matches!(next.map(|step| &step.action), Some(RecordedAction::Fill { value, .. }) if redaction::has_marker(value))
+}
+
+/// Says how a replay knows that a step has worked, where only the page's answer can show that. A field shows by itself
+/// that it was filled.
+fn add_effect(step: &mut Entries, recorded: &RecordedStep, flow: &Flow) {
+    let appeared = match recorded.action {
         RecordedAction::Click { .. }
-            | RecordedAction::DoubleClick { .. }
-            | RecordedAction::Press { .. }
-            | RecordedAction::Drag { .. }
-    )
+        | RecordedAction::DoubleClick { .. }
+        | RecordedAction::Press { .. }
+        | RecordedAction::Type { .. }
+        | RecordedAction::Drag { .. } => recorded.appeared.clone(),
+        RecordedAction::Go { .. } => Screen { url: recorded.appeared.url.clone(), lines: Vec::new() },
+        _ => return,
+    };
+    match outcome::then_for(&appeared, flow) {
+        _ if recorded.silent => step.set("effect", Value::text("none")),
+        Some(then) => step.set("then", then),
+        None => {}
+    }
 }
 
-/// What `[success]` would be if `action` were the last. It made `shown` appear; `earlier` was the answer before it.
+/// What `[success]` would be if `recorded`, which is written as `step`, were the last. `earlier` was that before it.
 fn success_after(
-    action: &RecordedAction,
-    shown: Option<Entries>,
+    recorded: &RecordedStep,
+    step: &Entries,
     earlier: Option<Entries>,
     end: &Screen,
-) -> Result<Option<Entries>, Diagnostic> {
-    match action {
-        RecordedAction::Run { .. } => return Ok(earlier),
-        RecordedAction::Goto { .. } => return Ok(None),
-        RecordedAction::Wait { condition } => {
-            // That an element is there says little of the task; a text, or that something is gone, does.
-            let condition = condition.entries()?;
-            if !condition.has("visible") {
-                return Ok(Some(condition));
+    flow: &Flow,
+) -> Option<Entries> {
+    match &recorded.action {
+        RecordedAction::Run { .. } | RecordedAction::Read { .. } => return earlier,
+        RecordedAction::Goto { .. } => return None,
+        RecordedAction::Wait { .. } | RecordedAction::Expect { .. } => {
+            // That another recorder waited for an element says little of the task; a text, or that it is gone, does.
+            let is_teachers = matches!(recorded.action, RecordedAction::Expect { .. });
+            let condition = step.get("wait").and_then(Value::into_entries);
+            if let Some(condition) = condition.filter(|condition| is_teachers || !condition.has("visible")) {
+                return Some(condition);
             }
         }
         _ => {}
     }
-    if shown.is_some() {
-        return Ok(shown);
-    }
-    Ok(earlier.filter(|condition| outcome::is_still_shown(condition, end)))
+    outcome::success_for(&recorded.appeared, flow).or(earlier.filter(|it| outcome::is_still_shown(it, end)))
 }
 
 /// What changed in the watched files, and the files that were downloaded.
@@ -106,4 +183,17 @@ fn left_on_the_machine(trajectory: &Trajectory) -> Vec<Trace> {
         }
     }
     traces
+}
+
+/// The labels of the boxes that were checked or unchecked.
+fn checked_labels(trajectory: &Trajectory) -> Vec<&str> {
+    let mut labels = Vec::new();
+    for step in &trajectory.steps {
+        if let RecordedAction::Check { target } | RecordedAction::Uncheck { target } = &step.action
+            && step.choices.is_empty()
+        {
+            labels.push(target.label());
+        }
+    }
+    labels
 }

@@ -3,13 +3,18 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
-use teachreplay_engine::teach::{Line, References, Screen, redaction};
+use teachreplay_engine::teach::{Line, Screen};
 
-use crate::stable_text::stable_text;
+use super::flow::Flow;
+use crate::stable_text::{is_volatile, stable_text};
 
 /// Where more lines than this are new, one that is neither a message nor a heading is as likely to be data.
 const FEW_LINES: usize = 3;
+/// The weights of lines.
+const MESSAGE: u8 = 2;
+const HEADING: u8 = 1;
 
 /// What a page says while it is still at work.
 static IN_PROGRESS: LazyLock<Regex> = LazyLock::new(|| {
@@ -17,18 +22,41 @@ static IN_PROGRESS: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a fixed pattern")
 });
 
-/// The condition for an action after which this `appeared`: some new text, or else the new address.
-pub(super) fn shown_by(appeared: &Screen, references: &References) -> Option<Entries> {
+/// The `then` of an action after which this `appeared`. It has to hold for any values, so it asks only for what is the
+/// app's own: a message, the new address, or the heading of a dialog.
+pub(super) fn then_for(appeared: &Screen, flow: &Flow) -> Option<Entries> {
+    if let Some(message) = texts(appeared, MESSAGE, flow).first() {
+        return Some(Entries::of("text", message));
+    }
+    if !appeared.url.is_empty() {
+        return url_condition(&appeared.url, flow);
+    }
+    let headings = texts(appeared, HEADING, flow);
+    let heading = headings.iter().find(|heading| heading.is_templated() || !flow.has_record())?;
+    Some(Entries::of("text", heading))
+}
+
+/// `[success]`, if the action after which this `appeared` is the last. A value that the page shows back says most.
+pub(super) fn success_for(appeared: &Screen, flow: &Flow) -> Option<Entries> {
+    let (headings, others) = (texts(appeared, HEADING, flow), texts(appeared, 0, flow));
     let is_small_change = appeared.lines.len() <= FEW_LINES && appeared.url.is_empty();
-    let lines = appeared.lines.iter().filter(|line| is_small_change || is_message_or_heading(line));
-    text_condition(lines, references).or_else(|| url_condition(&appeared.url, references))
+    let with_a_value = headings.iter().chain(&others).find(|text| text.is_templated());
+    let text = |text: &Template| Entries::of("text", text);
+    (texts(appeared, MESSAGE, flow).first().or(with_a_value).map(text))
+        .or_else(|| headings.first().filter(|_| !flow.has_record()).map(text))
+        .or_else(|| url_condition(&appeared.url, flow))
+        .or_else(|| headings.first().or(others.first().filter(|_| is_small_change)).map(text))
 }
 
 /// The best that can be said of the last page where no action made anything appear.
-pub(super) fn at_rest(end: &Screen, references: &References) -> Entries {
-    let lines = end.lines.iter().filter(|line| is_message_or_heading(line));
-    let condition = text_condition(lines, references).or_else(|| url_condition(&end.url, references));
-    condition.unwrap_or_else(|| Entries::of("url", Value::literal("/")))
+pub(super) fn at_rest(end: &Screen, flow: &Flow) -> Entries {
+    if let Some(path) = stable_path(&end.url, flow) {
+        return Entries::of("url", Value::literal(&path));
+    }
+    match [texts(end, MESSAGE, flow), texts(end, HEADING, flow)].concat().first() {
+        Some(text) => Entries::of("text", text),
+        None => Entries::of("url", Value::literal("/")),
+    }
 }
 
 /// Whether a condition that held earlier asks for a line which the last page still has.
@@ -37,27 +65,29 @@ pub(super) fn is_still_shown(condition: &Entries, end: &Screen) -> bool {
     end.lines.iter().any(|line| wanted.iter().any(|text| text.contains(&line.text)))
 }
 
-fn is_message_or_heading(line: &Line) -> bool {
-    line.weight > 0
+/// The stable words of each line of that weight that lasts.
+fn texts(screen: &Screen, weight: u8, flow: &Flow) -> Vec<Template> {
+    let lasts = |line: &&Line| line.weight == weight && !IN_PROGRESS.is_match(&line.text);
+    screen.lines.iter().filter(lasts).filter_map(|line| stable_text(&line.text, flow)).collect()
 }
 
-/// `text = …`, from the first of `lines` that lasts and has stable words.
-fn text_condition<'a>(lines: impl Iterator<Item = &'a Line>, references: &References) -> Option<Entries> {
-    let mut lasting = lines.filter(|line| !IN_PROGRESS.is_match(&line.text));
-    let text = lasting.find_map(|line| stable_text(&line.text, references))?;
-    Some(Entries::of("text", &text))
+/// `url = …`, unless the address before held that too.
+fn url_condition(url: &str, flow: &Flow) -> Option<Entries> {
+    let path = stable_path(url, flow).filter(|path| !flow.current_url().contains(path))?;
+    Some(Entries::of("url", Value::literal(&path)))
 }
 
-/// `url = …`, for an address on the app. Its path is cut where an id begins: `/orders/17/edit` gives `/orders/`.
-fn url_condition(url: &str, references: &References) -> Option<Entries> {
-    if !url.starts_with('/') {
-        return None;
+/// The longest run of an address on the app that has no id and no value in it: `/orders/17/edit` gives `/orders/`.
+pub(crate) fn stable_path(url: &str, flow: &Flow) -> Option<String> {
+    let path = url.strip_prefix('/')?.split('?').next().unwrap_or_default();
+    let mut runs = vec![String::from("/")];
+    for part in path.split_inclusive(['/', '#']) {
+        let word = part.trim_end_matches(['/', '#']);
+        let may_change = word.contains('%') || is_volatile(word) || flow.echoes(word);
+        match runs.last_mut() {
+            Some(run) if !may_change => run.push_str(part),
+            _ => runs.push(part[word.len()..].into()),
+        }
     }
-    let path = url.split('?').next().unwrap_or_default();
-    let is_stable = |part: &&str| !part.contains(|c: char| c.is_ascii_digit()) && !redaction::has_marker(part);
-    let stable_path: String = path.split_inclusive('/').take_while(is_stable).collect();
-    if stable_path.len() <= 1 {
-        return None;
-    }
-    Some(Entries::of("url", &references.url(&stable_path)))
+    runs.into_iter().rev().max_by_key(String::len).filter(|run| run.len() > 2)
 }

@@ -1,95 +1,121 @@
-//! Writes recorded steps as the steps of a skill. A value that was typed or chosen becomes an input, and wherever it
-//! comes again, a reference stands for it.
+//! Writes recorded steps as the steps of a skill. Wherever a value comes again, a reference stands for it.
 
 use teachreplay_engine::document::{Entries, Value};
 use teachreplay_engine::model::Target;
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::teach::{DialogAnswer, References, input_name, redaction};
+use teachreplay_engine::teach::{DialogAnswer, References, input_name};
 use teachreplay_engine::{Diagnostic, Template, risk};
 
-use crate::draft::{InputDraft, SkillDraft};
-use crate::trajectory::{RecordedAction, RecordedStep, RecordedTarget};
+use super::flow::{Flow, Origin};
+use super::inputs::reference_to;
+use crate::draft::SkillDraft;
+use crate::trajectory::{Choice, RecordedAction, RecordedMouse, RecordedStep, RecordedTab, RecordedTarget};
 
 /// The roles whose name is a label, and never one of the values.
-const FIELDS: [&str; 5] = ["textbox", "searchbox", "spinbutton", "combobox", "listbox"];
+const FIELDS: [&str; 6] = ["textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider"];
 /// The roles of what shows one record among others.
 const RECORDS: [&str; 2] = ["row", "listitem"];
 /// The roles of the controls that change the record which they stand in.
 const RECORD_CONTROLS: [&str; 3] = ["checkbox", "radio", "button"];
-/// Words in the label of a field that asks for an earlier value once more.
-const REPEAT_WORDS: [&str; 5] = ["confirm", "repeat", "again", "retype", "verify"];
 
 /// Writes the steps of one skill, in order, and adds their inputs and risks to it.
 pub(super) struct StepWriter {
     pub skill: SkillDraft,
-    /// The values of the inputs so far.
-    pub references: References,
+    pub flow: Flow,
     /// The ids that steps have been given, as [`input_name`] spells them.
-    ids: Vec<String>,
+    pub ids: Vec<String>,
     /// False where values are written as they are, and steps get no ids.
-    makes_inputs: bool,
+    pub makes_inputs: bool,
 }
 
 /// One step with its values as they are, to be performed at once.
 pub(crate) fn literal_step(recorded: &RecordedStep) -> Result<Entries, Diagnostic> {
     let mut writer = StepWriter::new("");
     writer.makes_inputs = false;
-    writer.write(recorded)
+    let mut step = writer.write(recorded, Origin::Typed)?;
+    if recorded.silent {
+        step.set("effect", Value::text("none"));
+    }
+    Ok(step)
 }
 
 impl StepWriter {
     pub fn new(id: &str) -> Self {
-        Self { skill: SkillDraft::new(id), references: References::default(), ids: Vec::new(), makes_inputs: true }
+        Self { skill: SkillDraft::new(id), flow: Flow::default(), ids: Vec::new(), makes_inputs: true }
     }
 
-    /// The skill's next step, all but its `then`.
-    pub fn write(&mut self, recorded: &RecordedStep) -> Result<Entries, Diagnostic> {
-        let mut step = self.action(&recorded.action)?;
-        if let Some(answer) = &recorded.dialog {
-            self.add_dialog(&mut step, answer);
+    /// The skill's next step, all but its `then`. `typed` says what a value that it fills in is.
+    pub fn write(&mut self, recorded: &RecordedStep, typed: Origin) -> Result<Entries, Diagnostic> {
+        for choice in recorded.choices.iter().chain(&changed_record(recorded)) {
+            self.add_choice(choice);
         }
+        let mut step = self.action(recorded, typed)?;
+        add_mouse(&mut step, &recorded.mouse);
+        let answers: Vec<&DialogAnswer> = recorded.dialog.iter().chain(&recorded.more_dialogs).collect();
+        self.add_dialogs(&mut step, &answers);
         if let Some(file) = &recorded.download {
-            step.set("download", self.declaring_secrets(self.references.template(file)));
+            step.set("download", self.declaring_secrets(self.flow.references.template(file)));
         }
         if let Some(risk) = risk_of(&recorded.action) {
-            let number = self.skill.steps.len() + 1;
+            let number = self.skill.step_count() + 1;
             self.skill.risks.push(format!("step {number} {risk}"));
         }
         Ok(step)
     }
 
-    fn action(&mut self, action: &RecordedAction) -> Result<Entries, Diagnostic> {
-        let key = action.name();
-        Ok(match action {
-            RecordedAction::Goto { url } => Entries::of(key, self.declaring_secrets(self.references.url(url))),
+    fn action(&mut self, recorded: &RecordedStep, typed: Origin) -> Result<Entries, Diagnostic> {
+        let key = recorded.action.name();
+        Ok(match &recorded.action {
+            RecordedAction::Goto { url } => Entries::of(key, self.declaring_secrets(self.flow.url(url))),
             RecordedAction::Fill { target, value } => {
-                let step = self.step_on(key, target);
-                step.with("value", &self.input(target.label(), value))
+                let step = self.step_on(target, recorded);
+                step.with("value", &self.input(&label_of_field(target), value, typed))
             }
             RecordedAction::Select { target, values } => {
-                let step = self.step_on(key, target);
-                step.with("value", self.choices(target.label(), values))
+                let step = self.step_on(target, recorded);
+                step.with("value", self.options(&label_of_field(target), values))
             }
             RecordedAction::Upload { target, files } => {
-                let step = self.step_on(key, target);
-                step.with("file", self.inputs(target.label(), files))
+                let step = self.step_on(target, recorded);
+                step.with("file", self.inputs(target.label(), files, Origin::File))
             }
             RecordedAction::Check { target }
             | RecordedAction::Uncheck { target }
             | RecordedAction::Click { target }
             | RecordedAction::DoubleClick { target }
-            | RecordedAction::Hover { target } => self.step_on(key, target),
+            | RecordedAction::Hover { target } => self.step_on(target, recorded),
+            RecordedAction::ScrollTo { target } => Entries::of(key, &self.target(target, recorded)),
             RecordedAction::Drag { target, to } => {
-                let step = self.step_on(key, target);
-                step.with("to", &self.target(to))
+                let step = self.step_on(target, recorded);
+                step.with("to", &self.target(to, recorded))
             }
             RecordedAction::Press { keys, on } => {
-                let mut step = Entries::of(key, Value::text(keys));
-                if let Some(on) = on {
-                    step.set("on", &self.target(on));
-                }
-                step
+                self.keys_on(Entries::of(key, Value::literal(keys)), on.as_ref(), recorded)
             }
+            RecordedAction::Type { text, on } => {
+                let text = self.input(&on.as_ref().map(label_of_field).unwrap_or_default(), text, Origin::Typed);
+                self.keys_on(Entries::of(key, &text), on.as_ref(), recorded)
+            }
+            RecordedAction::Go { direction } => Entries::of(key, Value::text(direction)),
+            RecordedAction::Tab { tab } => Entries::of(key, self.tab(tab)),
+            RecordedAction::Read { target, label, value } => {
+                let source = match target {
+                    Some(target) => Value::from(&self.target(target, recorded)),
+                    None => Value::text("clipboard"),
+                };
+                let name = self.new_name(label);
+                self.flow.add(&name, value, Origin::Read);
+                Entries::of(key, source).with("into", Value::text(&name))
+            }
+            RecordedAction::Expect { target, value, checked } => {
+                let mut condition = Entries::new();
+                condition.set_if_given("visible", target.as_ref().map(|it| self.target(it, recorded)).as_ref());
+                let value = value.as_ref().map(|value| self.declaring_secrets(self.flow.references.template(value)));
+                condition.set_if_given(if target.is_some() { "value" } else { "text" }, value);
+                condition.set_if_given("checked", *checked);
+                Entries::of(key, condition)
+            }
+            RecordedAction::Todo { what } => Entries::of(key, Value::text(what)),
             RecordedAction::Wait { condition } => Entries::of(key, condition.entries()?),
             RecordedAction::Run { command, exit, .. } => {
                 let mut step = Entries::of(key, self.declaring_secrets(self.command(command)));
@@ -102,18 +128,29 @@ impl StepWriter {
     }
 
     /// The start of a step that works on an element: its id, and its action with the target.
-    fn step_on(&mut self, action: &str, recorded: &RecordedTarget) -> Entries {
-        let target = self.target(recorded);
+    fn step_on(&mut self, recorded: &RecordedTarget, of: &RecordedStep) -> Entries {
+        let target = self.target(recorded, of);
+        let own_words = [&target.name, &target.near, &target.text];
         let mut step = Entries::new();
-        if let Some(id) = self.new_id(recorded.label()) {
+        // A label that holds a value gives no id.
+        if !own_words.into_iter().flatten().any(Template::is_templated)
+            && let Some(id) = self.new_id(recorded.label())
+        {
             step.set("id", Value::text(&id));
         }
-        step.with(action, &target)
+        step.with(of.action.name(), &target)
     }
 
-    /// An id made from the label of a step's target. A label that holds a value gives none.
+    fn keys_on(&mut self, mut step: Entries, on: Option<&RecordedTarget>, of: &RecordedStep) -> Entries {
+        if let Some(on) = on {
+            step.set("on", &self.target(on, of));
+        }
+        step
+    }
+
+    /// An id made from the label of a step's target.
     fn new_id(&mut self, label: &str) -> Option<String> {
-        if !self.makes_inputs || label.is_empty() || self.references.template(label).is_templated() {
+        if !self.makes_inputs || label.is_empty() {
             return None;
         }
         let id = input_name(label, |id| self.ids.iter().any(|taken| taken == id));
@@ -125,17 +162,19 @@ impl StepWriter {
         Some(id.replace('_', "-"))
     }
 
-    fn target(&mut self, recorded: &RecordedTarget) -> Target {
-        let mut target = recorded.to_target(&|text| self.references.template(text));
+    /// A target of the step `of`.
+    fn target(&mut self, recorded: &RecordedTarget, of: &RecordedStep) -> Target {
+        let template = |words: &str| {
+            let is_chosen = of.choices.iter().any(|choice| choice.value == words);
+            match self.name_of(words) {
+                Some(name) if is_chosen => reference_to(name),
+                _ if of.fixed.iter().any(|fixed| fixed == words) => References::default().template(words),
+                _ => self.flow.references.template(words),
+            }
+        };
+        let mut target = recorded.to_target(&template);
         if recorded.has_role(&FIELDS) {
             target.name = recorded.name.as_deref().map(Template::literal);
-        }
-        // The record that a step changes is what another replay is most likely to want otherwise.
-        if let Some(record_text) = changed_record(recorded)
-            && let Some(record) = &mut target.within
-            && !record.text.as_ref().is_some_and(Template::is_templated)
-        {
-            record.text = Some(self.input("row", record_text));
         }
         for template in target.templates() {
             self.declare_secrets(template);
@@ -143,99 +182,66 @@ impl StepWriter {
         target
     }
 
+    fn tab(&mut self, tab: &RecordedTab) -> Value {
+        match tab {
+            RecordedTab::New => Value::text("new"),
+            RecordedTab::Close => Value::text("close"),
+            RecordedTab::Url(part) => Entries::of("url", self.declaring_secrets(self.flow.url(part))).into(),
+            RecordedTab::Title(part) => {
+                Entries::of("title", self.declaring_secrets(self.flow.references.template(part))).into()
+            }
+        }
+    }
+
     /// A command with references for the values in it. Where one could not stand safely, the values stay as typed.
     fn command(&self, command: &str) -> Template {
-        let with_values = self.references.command(command);
+        let with_values = self.flow.references.command(command);
         let with_secrets_only = References::default().command(command);
         Command::checked(with_values)
             .or_else(|_| Command::checked(with_secrets_only))
             .unwrap_or_else(|_| Template::literal(command))
     }
 
-    fn add_dialog(&mut self, step: &mut Entries, answer: &DialogAnswer) {
-        if !answer.accepted {
-            step.set("dialog", Value::text("dismiss"));
-            return;
+    fn add_dialogs(&mut self, step: &mut Entries, answers: &[&DialogAnswer]) {
+        let button = |answer: &&DialogAnswer| Value::text(if answer.accepted { "accept" } else { "dismiss" });
+        match answers {
+            [] => return,
+            [only] => step.set("dialog", button(only)),
+            several => step.set("dialog", Value::list(several.iter().map(button))),
         }
-        step.set("dialog", Value::text("accept"));
-        if let Some(text) = &answer.text {
-            step.set("answer", &self.input("answer", text));
+        let accepted = answers.iter().filter(|answer| answer.accepted);
+        if let Some(text) = accepted.filter_map(|answer| answer.text.as_ref()).next() {
+            step.set("answer", &self.input("answer", text, Origin::Typed));
         }
-    }
-
-    /// What stands for the options that were chosen in the list with that label.
-    fn choices(&mut self, label: &str, options: &[String]) -> Value {
-        match options {
-            // A choice that deletes or pays is what the skill does, not one of its values.
-            [only] if risk::red_line(only).is_some() => Value::literal(only),
-            _ => self.inputs(label, options),
-        }
-    }
-
-    /// Like [`Self::input`] for each of `values`. Several make a list.
-    fn inputs(&mut self, label: &str, values: &[String]) -> Value {
-        let templates: Vec<Template> = values.iter().map(|value| self.input(label, value)).collect();
-        match &templates[..] {
-            [only] => only.into(),
-            several => Value::list(several),
-        }
-    }
-
-    /// What stands for a value that was typed or chosen in the field with that label: as a rule, a new input.
-    fn input(&mut self, label: &str, value: &str) -> Template {
-        if !self.makes_inputs || value.is_empty() {
-            return Template::literal(value);
-        }
-        if redaction::has_marker(value) {
-            let template = References::default().template(value);
-            self.declare_secrets(&template);
-            return template;
-        }
-        let name = match self.repeated_input(label, value) {
-            Some(name) => name,
-            None => self.new_input(label, value),
-        };
-        let mut reference = Template::default();
-        reference.push_reference(&name);
-        reference
-    }
-
-    /// The input whose value is given once more here: in the same field, or in one such as "Confirm email".
-    fn repeated_input(&self, label: &str, value: &str) -> Option<String> {
-        let asks_again = REPEAT_WORDS.iter().any(|word| label.to_lowercase().contains(word));
-        let own_name = input_name(label, |_| false);
-        let mut with_this_value = self.skill.inputs.iter().filter(|input| input.default.as_deref() == Some(value));
-        let repeated = with_this_value.find(|input| asks_again || input.name == own_name)?;
-        Some(repeated.name.clone())
-    }
-
-    fn new_input(&mut self, label: &str, value: &str) -> String {
-        let name = input_name(label, |name| self.skill.has_input(name));
-        self.skill.inputs.push(InputDraft::plain(&name, Some(value)));
-        self.references.add(&name, value);
-        name
-    }
-
-    /// A reference that is no input yet was made from a `[secret:NAME]`, and becomes a secret input.
-    fn declare_secrets(&mut self, template: &Template) {
-        for name in template.names() {
-            if !self.skill.has_input(name) {
-                self.skill.inputs.push(InputDraft::secret(name));
-            }
-        }
-    }
-
-    fn declaring_secrets(&mut self, template: Template) -> Value {
-        self.declare_secrets(&template);
-        Value::from(&template)
     }
 }
 
-/// The text of the record that this control changes, such as `Ann` for the Delete button in Ann's row.
-fn changed_record(control: &RecordedTarget) -> Option<&str> {
-    let around = control.within.as_deref()?;
-    let is_record = around.role.is_none() || around.has_role(&RECORDS);
-    if is_record && control.has_role(&RECORD_CONTROLS) { around.text.as_deref() } else { None }
+fn add_mouse(step: &mut Entries, mouse: &RecordedMouse) {
+    let place = |at: &[f64; 2]| Value::list(at.iter().map(|share| Value::text(&format!("{share}%"))));
+    step.set_if_given("button", mouse.button.as_deref().map(Value::text));
+    if !mouse.modifiers.is_empty() {
+        step.set("modifiers", Value::list(mouse.modifiers.iter().map(|key| Value::text(key))));
+    }
+    step.set_if_given("hold", mouse.hold.map(|time| Value::text(&format!("{time}ms"))));
+    step.set_if_given("at", mouse.at.as_ref().map(place));
+    step.set_if_given("to_at", mouse.to_at.as_ref().map(place));
+}
+
+/// What the input of a field is named after: its label, or else the last word of its markup.
+fn label_of_field(field: &RecordedTarget) -> String {
+    if !field.label().is_empty() {
+        return field.label().into();
+    }
+    let css = field.css.as_deref().filter(|css| css.contains(['#', '=']));
+    let markup = field.test_id.as_deref().or(css).unwrap_or_default();
+    markup.split(|c: char| !c.is_alphabetic()).rfind(|word| !word.is_empty()).unwrap_or_default().into()
+}
+
+/// The record that a step changes, such as Ann's row for her Delete button, where the recorder did not name a choice.
+fn changed_record(step: &RecordedStep) -> Option<Choice> {
+    let control = step.action.target().filter(|control| control.has_role(&RECORD_CONTROLS))?;
+    let around = control.within.as_deref().filter(|around| around.role.is_none() || around.has_role(&RECORDS))?;
+    Some(Choice { label: "row".into(), value: around.text.clone()? })
 }
 
 /// What a reader should be warned of, as in `deletes: click button "Delete"`.

@@ -1,13 +1,30 @@
-//! The suite that goes with a compiled skill: its app, the proposed truth, and one case.
+//! The suite that goes with a compiled skill: its app, the reset, the proposed truth, and one case.
 
 use teachreplay_engine::document::{Entries, SuiteDocument, Value};
 use teachreplay_engine::shell::quote;
+use teachreplay_engine::{Template, teach::WatchedServer};
 
 use super::Compiled;
 use crate::trajectory::{RecordedAction, Trajectory};
+use crate::truth::file_of;
 
 const EXAMPLE_CHECK: [&str; 3] =
     ["[[truth]]", r#"file = "path/on/the/computer""#, r#"contains = "what the task leaves there""#];
+/// The folder in which a reset keeps the files as the first case found them.
+const ORIGINALS: &str = ".teachreplay-reset";
+/// Copies one SQLite database over another, which is safe while the app has that open.
+const COPY_DATABASE: &str =
+    "python3 -c 'import sqlite3, sys; sqlite3.connect(sys.argv[1]).backup(sqlite3.connect(sys.argv[2]))'";
+
+fn is_in_work_folder(path: &str) -> bool {
+    let leads_out = path.starts_with(['/', '~']) || path.split('/').any(|part| part == "..");
+    !leads_out && WatchedServer::parse(path).is_none()
+}
+
+/// Whether each case can be given the data that the task began with. A live app's data is never written to.
+pub(super) fn can_reset(trajectory: &Trajectory) -> bool {
+    trajectory.own_app && trajectory.traces.iter().flatten().all(|trace| is_in_work_folder(file_of(trace)))
+}
 
 impl Compiled {
     /// Adds all to a `suite` that names the skill, and has the app that the `trajectory` borrowed, if any.
@@ -15,10 +32,11 @@ impl Compiled {
         if let Some(url) = &trajectory.url {
             suite.set_app_default("url", url);
         }
-        let removed = self.files_to_remove(trajectory);
-        if !removed.is_empty() {
-            let words: Vec<String> = removed.iter().map(|file| quote(file)).collect();
-            suite.set_app_default("before_each", &format!("rm -f {}", words.join(" ")));
+        let reset = self.reset(trajectory, &suite.app_text("before_each").unwrap_or_default());
+        if !reset.is_empty() {
+            suite.add_app_lines("before_each", &reset);
+            suite
+                .add_comment("Note: `before_each` undoes the task in the work folder, so that each case begins alike.");
         }
         for warning in self.warnings(trajectory) {
             suite.add_comment(&format!("Note: {warning}."));
@@ -30,25 +48,68 @@ impl Compiled {
             explain_missing_truth(suite, trajectory);
         }
         suite.add_case(Entries::of("name", Value::text("as demonstrated")));
+        if !can_reset(trajectory) {
+            self.offer_unique(suite);
+        }
     }
 
     /// What the suite's user should know before running it.
     pub fn warnings(&self, trajectory: &Trajectory) -> Vec<String> {
         let mut warnings = Vec::new();
-        let removed = self.files_to_remove(trajectory);
-        if !removed.is_empty() {
-            let files = removed.join(", ");
-            warnings.push(format!("ahead of each case, the suite removes what the demonstration made: {files}"));
+        if trajectory.traces.is_some() && self.truth.checks.is_empty() {
+            warnings.push("no truth check was found: the task changed nothing that lasts in what was watched".into());
+        } else if trajectory.traces.is_some() && !self.truth.unchecked.is_empty() {
+            let names = self.truth.unchecked.join(", ");
+            warnings.push(format!("no check looks for {names}: what was watched does not hold that as it was given"));
         }
-        if trajectory.steps.iter().any(|step| matches!(step.action, RecordedAction::Upload { .. })) {
-            warnings.push("the files that are uploaded have to be on the computer: list them in [app] copy".into());
+        for step in &trajectory.steps {
+            let RecordedAction::Upload { files, .. } = &step.action else { continue };
+            for file in files {
+                warnings.push(format!(
+                    "{file} has to be on the computer: to take it along, list it in [app] copy, and give its name alone"
+                ));
+            }
         }
         warnings
     }
 
-    /// What has to go before each case. A suite that is borrowed has its own way to begin afresh.
-    fn files_to_remove(&self, trajectory: &Trajectory) -> &[String] {
-        if trajectory.suite.is_some() { &[] } else { &self.truth.created }
+    /// The commands that undo the task, but for the files that the borrowed suite's own `before_each` names.
+    fn reset(&self, trajectory: &Trajectory, borrowed: &str) -> Vec<String> {
+        let is_ours = |file: &&String| is_in_work_folder(file) && !borrowed.contains(file.as_str());
+        let mut commands = Vec::new();
+        // Without an app of its own, the work folder holds only what steps have made.
+        let made: Vec<String> = self.truth.created.iter().filter(is_ours).map(|file| quote(file)).collect();
+        if !made.is_empty() {
+            commands.push(format!("rm -f {}", made.join(" ")));
+        }
+        let files = self.truth.changed.iter().filter(is_ours).map(|file| (file, "cp"));
+        let databases = self.truth.databases.iter().filter(is_ours).map(|file| (file, COPY_DATABASE));
+        for (number, (file, copy)) in (1..).zip(files.chain(databases)).filter(|_| trajectory.own_app) {
+            let (file, original) = (quote(file), format!("{ORIGINALS}-{number}"));
+            commands.push(format!(
+                "if [ -e {original} ]; then set -- {original} {file}; else set -- {file} {original}; fi"
+            ));
+            commands.push(format!("{copy} \"$1\" \"$2\""));
+        }
+        commands
+    }
+
+    /// Where runs pile up in a live app, a value that must not come twice needs `{{unique}}`.
+    fn offer_unique(&self, suite: &mut SuiteDocument) {
+        let checked: Vec<&str> = self.truth.checks.iter().flat_map(|check| check.inputs()).collect();
+        let is_word = |value: &&String| value.contains(char::is_alphabetic) && !value.contains('\n');
+        let mut typed = self.skill.inputs.iter().filter(|input| self.typed.contains(&input.name));
+        let first = typed.find_map(|input| {
+            let value = input.default.as_ref().filter(is_word).filter(|_| checked.contains(&input.name.as_str()))?;
+            Some((&input.name, value))
+        });
+        let Some((name, value)) = first else { return };
+        let mut fresh = Template::literal(&format!("{value}-"));
+        fresh.push_reference("unique");
+        suite.add_comment(
+            "The app keeps what each run leaves. Where it takes a value only once, give a new one each time:",
+        );
+        suite.add_comment(&format!("inputs = {}", Entries::of(name, &fresh)));
     }
 }
 
@@ -56,7 +117,7 @@ fn explain_missing_truth(suite: &mut SuiteDocument, trajectory: &Trajectory) {
     suite.add_empty_line();
     suite.add_comment("This suite has no ground truth yet: a pass shows only that the page said so.");
     if trajectory.traces.is_some() {
-        suite.add_comment("None of the watched files changed, or add one:");
+        suite.add_comment("Watch another place, or add a check:");
     } else {
         suite.add_comment("Teach with --watch PATH to have checks proposed, or add one:");
     }

@@ -1,114 +1,231 @@
-//! Records clicks, keys and choices. Several gestures may come to one step, so each may take back the step before it.
+//! The step for one click, key, edit or drag. Some change the step before them, as a second click does.
 
-use teachreplay_engine::computer::Handle;
-use teachreplay_engine::model::Target;
-use teachreplay_engine::names::tidy;
-use teachreplay_engine::targets::locate;
-use teachreplay_engine::teach::{Gesture, Sighting};
+use teachreplay_engine::computer::{Button, Kind, Position};
+use teachreplay_engine::teach::{GestureKind, Mouse, Selection, Unsupported};
 
-use super::TeachSession;
-use crate::trajectory::{RecordedAction, RecordedTarget};
+use super::fold::{Folded, Folder};
+use super::journal::{Entry, Gesture};
+use super::subject::Subject;
+use crate::trajectory::{RecordedAction, RecordedMouse, RecordedTarget};
 
-impl TeachSession {
-    /// Records what the teacher did to the element that was `seen`.
-    pub(super) fn record_gesture(&mut self, gesture: Gesture, seen: &Sighting) {
-        let element = seen.element.handle;
-        let action = match gesture {
-            Gesture::Click => self.click(seen),
-            Gesture::DoubleClick => self.double_click(seen),
-            Gesture::Chooser => {
-                // The `upload` that follows opens the chooser by itself.
-                self.take_back(is_click);
-                return;
+/// The roles on which a click changes `checked`.
+const BOXES: [&str; 4] = ["checkbox", "switch", "radio", "menuitemcheckbox"];
+
+impl Folder<'_> {
+    pub(super) fn add_gesture(&mut self, gesture: &Gesture) {
+        let subject = &gesture.element;
+        match &gesture.seen.kind {
+            GestureKind::Click(mouse) => self.click(gesture, mouse),
+            GestureKind::DoubleClick => self.double_click(),
+            GestureKind::Drag { mouse, to_at, .. } => self.drag(gesture, mouse, *to_at),
+            GestureKind::Edit => self.edit(gesture),
+            GestureKind::Key(keys) => self.key(gesture, keys),
+            GestureKind::Select(values) => {
+                let values = values.clone();
+                self.replace_on(
+                    subject,
+                    "chose from",
+                    |it| matches!(it, RecordedAction::Select { .. }),
+                    |target| RecordedAction::Select { target, values },
+                );
             }
-            Gesture::Hover => RecordedAction::Hover { target: self.target_of(seen) },
-            Gesture::Fill(value) => self.fill(value, seen),
-            Gesture::Select(values) => {
-                self.take_back_on(element, |last| matches!(last, RecordedAction::Select { .. }));
-                RecordedAction::Select { target: self.target_of(seen), values }
+            GestureKind::Check(checked) => self.check(subject, *checked),
+            GestureKind::Upload(files) => {
+                // The `upload` opens the chooser by itself.
+                let opens = |action: &RecordedAction| {
+                    matches!(action, RecordedAction::Click { .. } | RecordedAction::Press { .. })
+                };
+                self.replace_on(subject, "gave files to", opens, |target| RecordedAction::Upload {
+                    target,
+                    files: files.clone(),
+                });
             }
-            Gesture::Check(true) => RecordedAction::Check { target: self.target_of(seen) },
-            Gesture::Check(false) => RecordedAction::Uncheck { target: self.target_of(seen) },
-            Gesture::Press(keys) => {
-                // A key goes to the field that was just filled without being told to.
-                let on = if self.last_step_is_on(element) { None } else { Some(self.target_of(seen)) };
-                RecordedAction::Press { keys, on }
+            GestureKind::Copy(text) => self.copy(subject, text),
+            GestureKind::Unsupported(what) => {
+                self.push_todo(in_words(*what, subject));
             }
-            Gesture::Upload(files) => RecordedAction::Upload { target: self.target_of(seen), files },
-            Gesture::Drag(to) => RecordedAction::Drag { target: self.target_of(seen), to: self.target_of(&to) },
-        };
-        // A label and its control, or a file chooser, may tell of one change twice.
-        if matches!(
-            action,
-            RecordedAction::Check { .. } | RecordedAction::Uncheck { .. } | RecordedAction::Upload { .. }
-        ) {
-            self.take_back_on(element, |last| *last == action);
+            _ => {
+                self.push_todo(format!("did something to {} that no step can do", subject.in_words()));
+            }
         }
-        self.push(action, Some(element));
     }
 
-    /// A click on an option, right after the click that opened its list, makes one `select` of the two.
-    fn click(&mut self, seen: &Sighting) -> RecordedAction {
-        if seen.element.role == "option"
-            && let Some(RecordedAction::Click { target }) = self.take_back(RecordedAction::opens_a_list)
-        {
-            return RecordedAction::Select { target, values: vec![tidy(&seen.element.name)] };
+    pub(super) fn entry(&self) -> &Entry {
+        &self.journal[self.at]
+    }
+
+    /// Adds a step on an element, in place of the last one if that is on the same element and `is_replaced`.
+    pub(super) fn replace_on(
+        &mut self,
+        subject: &Subject,
+        did: &str,
+        is_replaced: fn(&RecordedAction) -> bool,
+        action: impl FnOnce(RecordedTarget) -> RecordedAction,
+    ) -> &mut Folded {
+        let Some(earlier) = self.last_is_on(subject, is_replaced).then(|| self.take_back()).flatten() else {
+            return self.push_on(subject, did, action);
+        };
+        // The first gesture may have changed what the element is called.
+        let target = earlier.step.action.target().cloned().or(subject.target.clone());
+        let first = Subject { target, choices: earlier.step.choices, element: subject.element.clone() };
+        let step = self.push_on(&first, did, action);
+        step.entries.start = earlier.entries.start;
+        step
+    }
+
+    pub(super) fn check(&mut self, subject: &Subject, checked: bool) {
+        let is_replaced = if checked {
+            |it: &RecordedAction| matches!(it, RecordedAction::Check { .. })
+        } else {
+            |it: &RecordedAction| matches!(it, RecordedAction::Uncheck { .. })
+        };
+        let action =
+            |target| if checked { RecordedAction::Check { target } } else { RecordedAction::Uncheck { target } };
+        self.replace_on(subject, "checked", is_replaced, action);
+    }
+
+    /// The state that a gesture has put a box in, if that is all that it did.
+    pub(super) fn new_state(&self, gesture: &Gesture) -> Option<bool> {
+        let element = &gesture.element.element;
+        // A replay of `check` has to see the box afterwards, and an option goes with its list.
+        let may_go = self.entry().led_away || (gesture.seen.part.is_some() && element.role == "menuitemcheckbox");
+        let checked = gesture.result.checked.filter(|_| BOXES.contains(&element.role.as_str()) && !may_go)?;
+        (element.checked != Some(checked) || (checked && element.role == "radio")).then_some(checked)
+    }
+
+    fn click(&mut self, gesture: &Gesture, mouse: &Mouse) {
+        let subject = &gesture.element;
+        let is_plain = mouse.button == Button::Left && mouse.modifiers.is_empty() && mouse.hold.is_none();
+        if !self.click_matters(gesture, mouse) {
+            return;
         }
-        RecordedAction::Click { target: self.target_of(seen) }
+        self.prepare(gesture, subject);
+        if let Some(checked) = self.new_state(gesture).filter(|_| is_plain) {
+            return self.check(subject, checked);
+        }
+        if self.select_as_teacher_did(gesture) {
+            let silent = !self.entry().had_effect();
+            let step = &mut self.push_on(subject, "clicked", |target| RecordedAction::Click { target }).step;
+            step.mouse = recorded(mouse, None);
+            step.silent = silent;
+        }
+    }
+
+    fn click_matters(&self, gesture: &Gesture, mouse: &Mouse) -> bool {
+        let element = &gesture.element.element;
+        let had_effect = self.entry().had_effect();
+        let next = self.journal.get(self.at + 1).and_then(Entry::gesture);
+        match element.kind {
+            // With no effect on the page, it has opened the browser's own menu.
+            _ if mouse.button != Button::Left => had_effect,
+            // What is chosen in the browser's own list or chooser is a gesture of its own.
+            Kind::Select | Kind::File => false,
+            Kind::Field | Kind::Editor if next.is_some_and(|next| self.edits(next, gesture)) => {
+                let closes_a_list =
+                    self.at > 0 && self.journal[self.at - 1].gesture().is_some_and(|it| it.seen.part.is_some());
+                element.read_only || (had_effect && closes_a_list && !self.left_open)
+            }
+            Kind::Field | Kind::Editor => had_effect && !self.left_open,
+            Kind::Other => gesture.seen.heard || (had_effect && (!self.left_open || self.entry().led_away)),
+        }
+    }
+
+    /// Whether `next` types into the field that `click` was on.
+    fn edits(&self, next: &Gesture, click: &Gesture) -> bool {
+        matches!(next.seen.kind, GestureKind::Edit | GestureKind::DoubleClick)
+            && next.seen.element == click.seen.element
+    }
+
+    /// Where a gesture formats what is selected in an editor, a replay has to select that first. Says whether it can.
+    pub(super) fn select_as_teacher_did(&mut self, gesture: &Gesture) -> bool {
+        let is_text =
+            |step: &&Folded| matches!(step.step.action, RecordedAction::Fill { .. } | RecordedAction::Type { .. });
+        let editor = self.steps.iter().rfind(is_text).and_then(|step| step.step.action.target()).cloned();
+        match gesture.result.selection {
+            None => return true,
+            Some(Selection::All) if editor.is_some() => {
+                let select_all = self.push(RecordedAction::Press { keys: "Control+a".into(), on: editor }, None);
+                select_all.step.silent = true;
+                select_all.prepares = true;
+                return true;
+            }
+            Some(_) => {}
+        }
+        self.push_todo(format!("selected a part of a text, and changed it by way of {}", gesture.element.in_words()));
+        false
     }
 
     /// Takes the place of its two clicks. The first one's target is kept, since that click may have changed the page.
-    fn double_click(&mut self, seen: &Sighting) -> RecordedAction {
-        let _second = self.take_back_on(seen.element.handle, is_click);
-        let target = match self.take_back_on(seen.element.handle, is_click) {
-            Some(RecordedAction::Click { target }) => target,
-            _ => self.target_of(seen),
-        };
-        RecordedAction::DoubleClick { target }
-    }
-
-    /// All that is typed and corrected in one field makes one `fill`.
-    fn fill(&mut self, mut value: String, seen: &Sighting) -> RecordedAction {
-        let field = &seen.element;
-        let target = match self.take_back_on(field.handle, |last| matches!(last, RecordedAction::Fill { .. })) {
-            Some(RecordedAction::Fill { target, .. }) => target,
-            _ => self.target_of(seen),
-        };
-        if field.password && !value.is_empty() {
-            value = self.passwords.keep(Some(field.handle), target.label(), &value);
+    fn double_click(&mut self) {
+        let clicks = self.journal[..self.at].iter().rev().take(2).map_while(Entry::gesture);
+        let clicks: Vec<&Gesture> =
+            clicks.filter(|gesture| matches!(gesture.seen.kind, GestureKind::Click(_))).collect();
+        let [_, first] = clicks[..] else { return };
+        let GestureKind::Click(mouse) = &first.seen.kind else { return };
+        let element = &first.element.element;
+        let start = self.at - 2;
+        let had_effect = self.journal[start..=self.at].iter().any(Entry::had_effect);
+        // In a field it selects a word, and on a box it is two changes.
+        let selects = element.kind != Kind::Other && !element.read_only;
+        if selects || BOXES.contains(&element.role.as_str()) || !(had_effect || first.seen.heard) {
+            return;
         }
-        RecordedAction::Fill { target, value }
-    }
-
-    /// The target that singles an element out on its page.
-    fn target_of(&mut self, Sighting { element, page }: &Sighting) -> RecordedTarget {
-        if let Some(target) = locate(element, page) {
-            return RecordedTarget::from(&target);
+        self.steps.retain(|step| step.entries.start < start);
+        if let Some(last) = self.steps.last_mut() {
+            last.entries.end = start;
         }
-        self.warnings.push(format!("no target singles out that {}; the step will need your hand", element.role));
-        RecordedTarget::from(&Target::named(&element.role, &tidy(&element.name)))
+        self.prepare(first, &first.element);
+        let step = self.push_on(&first.element, "double-clicked", |target| RecordedAction::DoubleClick { target });
+        step.entries.start = start;
+        step.step.mouse = recorded(mouse, None);
+        step.step.silent = !had_effect;
     }
 
-    /// Removes the last step if `is_replaced` says so. One that opened a dialog had an effect of its own, and stays.
-    fn take_back(&mut self, is_replaced: impl Fn(&RecordedAction) -> bool) -> Option<RecordedAction> {
-        let last = self.unredacted.steps.last()?;
-        if last.dialog.is_none() && is_replaced(&last.action) { self.pop() } else { None }
+    fn drag(&mut self, gesture: &Gesture, mouse: &Mouse, to_at: Option<Position>) {
+        let Some(place) = gesture.to.as_ref().filter(|_| self.entry().had_effect()) else { return };
+        let Some(to) = place.target.clone() else {
+            self.push_todo(format!("dragged {} to a place that no target singles out", gesture.element.in_words()));
+            return;
+        };
+        self.prepare(gesture, &gesture.element);
+        let step = &mut self.push_on(&gesture.element, "dragged", |target| RecordedAction::Drag { target, to }).step;
+        step.mouse = RecordedMouse { button: None, ..recorded(mouse, to_at) };
+        step.choices.extend(place.choices.iter().cloned());
     }
 
-    /// Like [`Self::take_back`], for a step on that very element.
-    fn take_back_on(
-        &mut self,
-        element: Handle,
-        is_replaced: impl Fn(&RecordedAction) -> bool,
-    ) -> Option<RecordedAction> {
-        if self.last_step_is_on(element) { self.take_back(is_replaced) } else { None }
-    }
-
-    fn last_step_is_on(&self, element: Handle) -> bool {
-        self.elements.last() == Some(&Some(element))
+    /// A text that is copied matters only if it is pasted.
+    fn copy(&mut self, subject: &Subject, text: &str) {
+        let later = self.journal[self.at..].iter().filter_map(Entry::gesture);
+        if later.filter_map(|gesture| gesture.result.pasted.as_deref()).any(|pasted| pasted.trim() == text) {
+            let read =
+                |target| RecordedAction::Read { target: Some(target), label: "copied".into(), value: text.into() };
+            self.push_on(subject, "copied the text of", read);
+        }
     }
 }
 
-fn is_click(action: &RecordedAction) -> bool {
-    matches!(action, RecordedAction::Click { .. })
+fn recorded(mouse: &Mouse, to_at: Option<Position>) -> RecordedMouse {
+    let percent = |at: Position| [at.across, at.down].map(|share| (share * 10_000.0).round() / 100.0);
+    let mut recorded = RecordedMouse {
+        button: None,
+        modifiers: mouse.modifiers.clone(),
+        hold: mouse.hold.map(|time| time.div_ceil(100) * 100),
+        at: mouse.at.map(percent),
+        to_at: to_at.map(percent),
+    };
+    recorded.set_button(mouse.button);
+    recorded
+}
+
+fn in_words(what: Unsupported, subject: &Subject) -> String {
+    let element = subject.in_words();
+    match what {
+        Unsupported::Drawing => format!("drew a curve on {element}"),
+        Unsupported::Wheel => format!("zoomed or panned {element} with the wheel"),
+        Unsupported::PastedFile => format!("pasted a file into {element}"),
+        Unsupported::FilePicker => {
+            format!("chose a file in a picker that {element} opened, which a replay cannot answer")
+        }
+        _ => format!("did something to {element} that no step can do"),
+    }
 }

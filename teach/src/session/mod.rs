@@ -1,34 +1,45 @@
 //! Turns what a page observes into the steps that the teacher meant.
+//!
+//! Everything goes into the `journal` as it happens. `fold` makes steps of that, anew each time, since a later gesture
+//! may show what an earlier one was for: the click on a list was the start of a `select`.
 
+mod appeared;
+mod browsing;
+mod controls;
+mod fold;
 mod gestures;
+mod journal;
+mod keys;
+mod observed;
 mod passwords;
+mod subject;
 
-use std::cmp::Reverse;
-use std::collections::HashSet;
+pub(crate) use subject::best_target;
 
 use teachreplay_engine::computer::{Handle, Output};
-use teachreplay_engine::model::Target;
+use teachreplay_engine::names::whole_words;
+use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::teach::redaction::{self, NamedSecret};
-use teachreplay_engine::teach::{Gesture, Line, Observation, Screen, Trace};
+use teachreplay_engine::teach::{LineKind, Observation, PanelRequest, Screen, SentRequest, TeachEvent, Trace};
 
+use crate::compare::Demonstrated;
 use crate::trajectory::{RecordedAction, RecordedStep, Trajectory};
+use fold::{Folded, fold};
+use journal::Journal;
 use passwords::Passwords;
-
-/// The most lines of a page that are kept for one step.
-const MAX_LINES: usize = 12;
 
 /// A demonstration in progress.
 pub struct TeachSession {
-    /// With its tokens still in it, so it is never given out.
-    unredacted: Trajectory,
-    /// For each of its steps, the element that was worked.
-    elements: Vec<Option<Handle>>,
+    /// All but its steps and its last page.
+    trajectory: Trajectory,
+    journal: Journal,
     /// Addresses on this origin are recorded as paths.
     app: Option<url::Origin>,
-    /// What the page showed before the last step that worked it.
-    screen_before: Screen,
-    screen_now: Screen,
-    passwords: Passwords,
+    /// What a person would call the element that was last described.
+    last_label: String,
+    /// Of the steps that were replayed before the teacher took over.
+    earlier_secrets: Vec<NamedSecret>,
+    sent_earlier: Vec<SentRequest>,
     warnings: Vec<String>,
 }
 
@@ -36,127 +47,247 @@ impl TeachSession {
     /// Begins with an empty `trajectory`, which says what is taught, on the app at `app_url`.
     pub fn new(trajectory: Trajectory, app_url: Option<&str>) -> Self {
         Self {
-            elements: vec![None; trajectory.steps.len()],
-            unredacted: trajectory,
+            trajectory,
+            journal: Journal::default(),
             app: app_url.and_then(|url| url::Url::parse(url).ok()).map(|url| url.origin()),
-            screen_before: Screen::default(),
-            screen_now: Screen::default(),
-            passwords: Passwords::default(),
+            last_label: String::new(),
+            earlier_secrets: Vec::new(),
+            sent_earlier: Vec::new(),
             warnings: Vec::new(),
         }
     }
 
-    /// Takes in one thing that happened in the teacher's tab.
+    /// Takes in one thing that happened in the teacher's browser.
+    pub fn take_in(&mut self, event: TeachEvent) {
+        match event {
+            TeachEvent::Observed(observation) => self.observe(observation),
+            TeachEvent::Page(page) => self.journal.note_page(page),
+            TeachEvent::Element(seen) => {
+                self.last_label = seen.choice.clone().unwrap_or_default();
+                self.journal.describe(&seen);
+            }
+            TeachEvent::Gesture(gesture) => self.journal.add_gesture(*gesture),
+            TeachEvent::Result(result) => self.journal.note_result(*result),
+            TeachEvent::Left(field) => self.journal.note_left(field),
+            TeachEvent::Browsed(browsing) => self.journal.add_step(self.action_of(&browsing), false),
+            TeachEvent::Asked(PanelRequest::Point { tool, element }) => {
+                self.use_tool(tool, self.journal.subject(element), self.last_label.clone());
+            }
+            TeachEvent::Asked(_) => self.undo(),
+            event => {
+                let is_to_app = |request: &SentRequest| self.relative(&request.url) != request.url;
+                let is_own = !matches!(&event, TeachEvent::Sent(request) if !is_to_app(request));
+                match (self.journal.cause().filter(|_| is_own), event) {
+                    (Some(entry), TeachEvent::LedAway) => entry.led_away = true,
+                    (Some(entry), TeachEvent::Copied) => entry.copied = true,
+                    (Some(entry), TeachEvent::Sent(request)) => entry.sent.push(request),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// Like [`Self::take_in`], for what a page tells by an [`Observation`].
     pub fn observe(&mut self, observation: Observation) {
         match observation {
-            Observation::Shown(screen) => self.note_screen(screen),
+            Observation::Shown(screen) => self.journal.note_page(observed::page_of(screen)),
             Observation::Went(url) => self.record_goto(&url),
-            Observation::Did(gesture, Some(seen)) => self.record_gesture(gesture, &seen),
-            Observation::Did(Gesture::Press(keys), None) => self.push(RecordedAction::Press { keys, on: None }, None),
-            Observation::Did(_, None) => {}
+            Observation::Did(gesture, seen) => self.journal.add_observed(gesture, seen.as_deref()),
             Observation::Answered(answer) => {
-                if let Some(step) = self.last_step_on_the_page() {
-                    step.dialog = Some(answer);
+                if let Some(entry) = self.journal.cause() {
+                    entry.dialogs.push(answer);
                 }
             }
             Observation::Downloaded(file) => {
-                if let Some(step) = self.last_step_on_the_page() {
-                    step.download = Some(file);
+                if let Some(entry) = self.journal.cause() {
+                    entry.download = Some(file);
                 }
             }
         }
-    }
-
-    /// Records a command with what it did.
-    pub fn record_command(&mut self, command: &str, output: &Output) {
-        match output.exit {
-            Some(exit) => self.push(RecordedAction::Run { command: command.into(), exit, output: output.tail() }, None),
-            None => self.warnings.push("that command did not end, so it was not recorded".into()),
-        }
-    }
-
-    /// Records a step of another recorder. `is_secret` tells whether it works on a password field.
-    pub(crate) fn record_imported(&mut self, mut action: RecordedAction, is_secret: bool) {
-        match &mut action {
-            RecordedAction::Goto { url } => *url = self.relative(url),
-            RecordedAction::Fill { target, value }
-                if is_secret && !value.is_empty() && !redaction::has_marker(value) =>
-            {
-                *value = self.passwords.keep(None, target.label(), value);
-            }
-            _ => {}
-        }
-        self.push(action, None);
-    }
-
-    /// Gives the last step the target by which it was asked for, in place of the one that was worked out for it.
-    pub fn retarget_last(&mut self, target: &Target) {
-        if let Some(recorded) = self.unredacted.steps.last_mut().and_then(|step| step.action.target_mut()) {
-            *recorded = target.into();
-        }
-    }
-
-    /// Records what changed in the files that were watched.
-    pub fn record_traces(&mut self, traces: Vec<Trace>) {
-        self.unredacted.traces = Some(traces);
-    }
-
-    /// The messages and headings that the page shows now.
-    pub fn headlines(&self) -> Vec<String> {
-        self.screen_now.lines.iter().filter(|line| line.weight > 0).map(|line| line.text.clone()).collect()
-    }
-
-    /// What could not be recorded as it was done, since the last call.
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
-    }
-
-    /// The demonstration so far, with no secret in it.
-    pub fn trajectory(&self) -> Trajectory {
-        let mut trajectory = self.unredacted.clone();
-        self.redact(&mut trajectory);
-        trajectory
-    }
-
-    /// The secrets that [`Self::trajectory`] leaves out.
-    pub fn secrets(&self) -> Vec<NamedSecret> {
-        self.redact(&mut self.unredacted.clone())
-    }
-
-    /// Takes the passwords and whatever looks like a token out of `trajectory`, and gives them.
-    fn redact(&self, trajectory: &mut Trajectory) -> Vec<NamedSecret> {
-        // What the teacher typed is a value, however random it looks in a watched file.
-        let typed: String = trajectory.steps.iter().map(|step| format!("{}\n", step.action)).collect();
-        let traces = trajectory.traces.as_deref_mut().unwrap_or_default();
-        let stored = redaction::remove_tokens(traces, &|text| typed.contains(text));
-        redaction::redact_trajectory(trajectory, self.passwords.distinct(), &stored)
     }
 
     fn record_goto(&mut self, url: &str) {
         // Where the teacher leaves the first page at once, the skill begins at the second.
-        if let [only] = &self.unredacted.steps[..]
-            && matches!(only.action, RecordedAction::Goto { .. })
-            && only.download.is_none()
+        if let [only] = &fold(&self.journal.entries)[..]
+            && matches!(only.step.action, RecordedAction::Goto { .. })
+            && self.journal.entries.iter().all(|entry| entry.download.is_none())
         {
-            self.pop();
+            self.journal.truncate(0);
         }
-        self.push(RecordedAction::Goto { url: self.relative(url) }, None);
+        self.journal.add_step(RecordedAction::Goto { url: self.relative(url) }, false);
     }
 
-    /// Notes what the page shows. What is new on it is put down to the last step.
-    fn note_screen(&mut self, screen: Screen) {
-        let now = Screen { url: self.relative(&screen.url), lines: screen.lines };
-        let old_lines: HashSet<&str> = self.screen_before.lines.iter().map(|line| line.text.as_str()).collect();
-        let new_lines = now.lines.iter().filter(|line| !old_lines.contains(line.text.as_str()));
-        let mut appeared = Screen { url: String::new(), lines: most_telling(new_lines) };
-        if now.url != self.screen_before.url {
-            appeared.url = now.url.clone();
+    /// Takes the last step back, unless it is the first page. What it did to the app stays done.
+    fn undo(&mut self) {
+        match fold(&self.journal.entries).last().map(|last| last.entries.start) {
+            Some(start) if start > 0 || !self.begins_with_goto() => self.journal.truncate(start),
+            _ => self.warnings.push("there is no step to undo".into()),
         }
-        if let Some(step) = self.last_step_on_the_page() {
-            step.appeared = appeared;
+    }
+
+    fn begins_with_goto(&self) -> bool {
+        self.trajectory.after.is_none() && self.trajectory.kept.is_none()
+    }
+
+    /// Records a command with what it did.
+    pub fn record_command(&mut self, command: &str, output: &Output) {
+        let action = match output.exit {
+            Some(exit) => RecordedAction::Run { command: command.into(), exit, output: output.tail() },
+            None => RecordedAction::Todo { what: "ran a command that did not end".into() },
+        };
+        self.journal.add_step(action, false);
+    }
+
+    /// Records a step that is known as such: another recorder's, or one that was done in the teacher's place.
+    /// `is_secret` tells whether it works on a password field.
+    pub fn record_step(&mut self, step: impl Into<RecordedStep>, is_secret: bool) {
+        let mut step = step.into();
+        if let RecordedAction::Goto { url } = &mut step.action {
+            *url = self.relative(url);
         }
-        self.unredacted.end = Screen { url: now.url.clone(), lines: most_telling(now.lines.iter()) };
-        self.screen_now = now;
+        self.journal.add_step(step, is_secret);
+    }
+
+    /// Records what changed in the files that were watched.
+    pub fn record_traces(&mut self, traces: Vec<Trace>) {
+        self.trajectory.traces = Some(traces);
+    }
+
+    /// The messages and headings that the page shows now.
+    pub fn headlines(&self) -> Vec<String> {
+        let lines = self.journal.page.lines.iter();
+        lines
+            .filter(|line| matches!(line.kind, LineKind::Message | LineKind::Heading))
+            .map(|line| line.text.clone())
+            .collect()
+    }
+
+    /// What the teacher should be told, since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// How many of the steps no further gesture on the same control can change.
+    pub fn settled_count(&self) -> usize {
+        let control_of = |entry: &journal::Entry| entry.gesture().map(|gesture| gesture.seen.control);
+        let Some(last): Option<Option<Handle>> = self.journal.entries.last().and_then(control_of) else {
+            return usize::MAX;
+        };
+        let open =
+            self.journal.entries.iter().rev().take_while(|entry| control_of(entry) == Some(last) && !entry.led_away);
+        let first_open = self.journal.entries.len() - open.count();
+        fold(&self.journal.entries).iter().take_while(|step| step.entries.start < first_open).count()
+    }
+
+    /// Takes in what happened while earlier steps were replayed, which no new step has done. `secrets` are theirs.
+    pub fn take_in_earlier(&mut self, events: Vec<TeachEvent>, secrets: Vec<NamedSecret>) {
+        self.earlier_secrets = secrets;
+        for event in events {
+            match event {
+                TeachEvent::Page(page) => self.journal.note_page(page),
+                TeachEvent::Sent(request) => self.sent_earlier.push(request),
+                _ => {}
+            }
+        }
+    }
+
+    /// The demonstration so far, to compare a replay with.
+    pub fn demonstrated(&self) -> Demonstrated {
+        let sent_by = |step: &Folded| self.entries_of(step).iter().flat_map(|entry| entry.sent.clone()).collect();
+        let (trajectory, secrets) = self.redacted();
+        Demonstrated {
+            trajectory,
+            sent: fold(&self.journal.entries).iter().map(sent_by).collect(),
+            sent_earlier: self.sent_earlier.clone(),
+            secrets: Secrets::new(secrets.into_iter().map(|secret| secret.value)),
+        }
+    }
+
+    /// The demonstration so far, with no secret in it.
+    pub fn trajectory(&self) -> Trajectory {
+        self.redacted().0
+    }
+
+    /// The secrets that [`Self::trajectory`] leaves out.
+    pub fn secrets(&self) -> Vec<NamedSecret> {
+        self.redacted().1
+    }
+
+    /// Takes the passwords and whatever looks like a token out of the demonstration, and gives both.
+    fn redacted(&self) -> (Trajectory, Vec<NamedSecret>) {
+        let folded = fold(&self.journal.entries);
+        let mut passwords = Passwords::default();
+        let mut trajectory = self.trajectory.clone();
+        for at in 0..folded.len() {
+            let mut step = self.completed(&folded[at], &folded[..at]);
+            if let RecordedAction::Fill { target, value } | RecordedAction::Type { on: Some(target), text: value } =
+                &mut step.action
+                && folded[at].is_secret
+                && !value.is_empty()
+                && !redaction::has_marker(value)
+            {
+                *value = passwords.keep(target.label(), value);
+            }
+            trajectory.steps.push(step);
+        }
+        let page = &self.journal.page;
+        trajectory.end =
+            Screen { url: self.relative(&page.url), lines: appeared::most_telling(page.lines.iter(), &[]) };
+
+        // What the teacher typed is a value, however random it looks in a watched file.
+        let typed: String = trajectory.steps.iter().map(|step| format!("{}\n", step.action)).collect();
+        let traces = trajectory.traces.as_deref_mut().unwrap_or_default();
+        let stored = redaction::remove_tokens(traces, &|text| typed.contains(text));
+        let mut secrets = redaction::redact_trajectory(
+            &mut trajectory,
+            [passwords.distinct(), self.earlier_secrets.clone()].concat(),
+            &stored,
+        );
+        secrets.extend(passwords.too_short());
+        (trajectory, secrets)
+    }
+
+    fn entries_of(&self, step: &Folded) -> &[journal::Entry] {
+        if step.prepares { &[] } else { &self.journal.entries[step.entries.clone()] }
+    }
+
+    /// A step with what came of it. `earlier` are the steps before it.
+    fn completed(&self, folded: &Folded, earlier: &[Folded]) -> RecordedStep {
+        let mut step = folded.step.clone();
+        step.fixed = self.fixed_words(&step, earlier);
+        let entries = self.entries_of(folded);
+        let Some(last) = entries.iter().rfind(|entry| entry.works_the_page()) else { return step };
+        let mut values: Vec<&str> = earlier.iter().flat_map(|step| step.step.action.values()).collect();
+        values.extend(earlier.iter().chain([folded]).flat_map(|it| &it.step.choices).map(|it| it.value.as_str()));
+        step.appeared.lines = appeared::new_lines(entries, &self.journal, &values);
+        if last.page_after.url != entries[0].page_before.url {
+            step.appeared.url = self.relative(&last.page_after.url);
+        }
+        let mut dialogs = entries.iter().flat_map(|entry| entry.dialogs.iter().cloned());
+        step.dialog = step.dialog.or(dialogs.next());
+        step.more_dialogs.extend(dialogs);
+        step.download = step.download.or(entries.iter().find_map(|entry| entry.download.clone()));
+        step.wrote = entries.iter().any(|entry| !entry.sent.is_empty());
+        step
+    }
+
+    /// The words of a step's targets that hold an earlier value by chance: a page showed them before that was given.
+    /// A record that is searched for is the exception, and is picked by the very words of the search.
+    fn fixed_words(&self, step: &RecordedStep, earlier: &[Folded]) -> Vec<String> {
+        let is_fixed = |words: &&str| {
+            let gives_a_part = |other: &&Folded| {
+                let choices = other.step.choices.iter().map(|choice| choice.value.as_str());
+                choices.chain(other.step.action.values()).any(|value| whole_words(words, value).next().is_some())
+            };
+            let given_at = earlier.iter().find(gives_a_part).map(|other| other.entries.start);
+            let shown_at = self.journal.first_shown.get(*words);
+            let is_chosen = step.choices.iter().any(|choice| choice.value == *words);
+            let is_record =
+                step.action.target().is_some_and(|it| !it.has_role(&["button", "tab", "menuitem", "checkbox"]));
+            let is_searched = is_record && earlier.iter().any(|other| other.step.action.values().contains(words));
+            !is_chosen && !is_searched && shown_at.zip(given_at).is_some_and(|(shown, given)| *shown <= given)
+        };
+        step.action.words_of_targets().into_iter().filter(is_fixed).map(Into::into).collect()
     }
 
     fn relative(&self, address: &str) -> String {
@@ -165,29 +296,4 @@ impl TeachSession {
             _ => address.into(),
         }
     }
-
-    fn last_step_on_the_page(&mut self) -> Option<&mut RecordedStep> {
-        self.unredacted.steps.iter_mut().rfind(|step| step.action.works_the_page())
-    }
-
-    fn push(&mut self, action: RecordedAction, element: Option<Handle>) {
-        if action.works_the_page() {
-            self.screen_before = self.screen_now.clone();
-        }
-        self.unredacted.steps.push(action.into());
-        self.elements.push(element);
-    }
-
-    fn pop(&mut self) -> Option<RecordedAction> {
-        self.elements.pop();
-        self.unredacted.steps.pop().map(|step| step.action)
-    }
-}
-
-/// The first few of `lines`, with messages ahead of headings, and those ahead of other text.
-fn most_telling<'a>(lines: impl Iterator<Item = &'a Line>) -> Vec<Line> {
-    let mut lines: Vec<Line> = lines.cloned().collect();
-    lines.sort_by_key(|line| Reverse(line.weight));
-    lines.truncate(MAX_LINES);
-    lines
 }

@@ -1,7 +1,7 @@
 //! Filling one value that is spread over several boxes: a code, a date or a time.
 
-use super::Text;
 use super::date::numbers_in;
+use super::{Date, Text};
 use crate::actions::widget::Control;
 use crate::computer::{Act, Input, Kind, Part};
 use crate::names::{holds_value, quoted, tidy};
@@ -133,7 +133,7 @@ fn by_length(value: &str, boxes: &[Part]) -> Option<Vec<String>> {
     }
     let separated: Vec<&str> = value.split([' ', '-', '/', '.', ':']).filter(|piece| !piece.is_empty()).collect();
     // The order of an ISO date says nothing of the order of boxes that do not tell what they are for.
-    if separated.len() == boxes.len() && super::Date::from_iso(value).is_none() {
+    if separated.len() == boxes.len() && Date::from_iso(value).is_none() {
         return Some(separated.into_iter().map(Into::into).collect());
     }
     let characters: Vec<char> = separated.concat().chars().collect();
@@ -145,5 +145,36 @@ fn by_length(value: &str, boxes: &[Part]) -> Option<Vec<String>> {
         pieces.push(piece.iter().collect());
         rest = after;
     }
-    (rest.is_empty() && super::Date::from_iso(value).is_none()).then_some(pieces)
+    (rest.is_empty() && Date::from_iso(value).is_none()).then_some(pieces)
+}
+
+/// The value that puts into some boxes what they hold now, if there is one.
+pub(in crate::actions) fn value_of(boxes: &[Part]) -> Option<String> {
+    let pieces: Vec<String> = boxes.iter().map(shown_in).collect();
+    let candidates = [iso_value(boxes), Some(pieces.concat()), Some(pieces.join("-"))];
+    candidates.into_iter().flatten().find(|value| {
+        let spread = by_units(value, boxes).or_else(|| by_length(value, boxes));
+        spread.is_some_and(|spread| boxes.iter().zip(&spread).all(|(part, piece)| holds(part, piece)))
+    })
+}
+
+/// The date, time or both that some boxes hold, where each says what it is for.
+fn iso_value(boxes: &[Part]) -> Option<String> {
+    let shown = |unit: Unit| boxes.iter().find(|part| unit_of(part) == Some(unit)).map(shown_in);
+    let number = |unit: Unit| numbers_in(&shown(unit)?).first().copied();
+    let date = || Some(Date { year: number(Unit::Year)?, month: number(Unit::Month)?, day: number(Unit::Day)? });
+    let time = || {
+        let hour = match shown(Unit::HalfOfDay) {
+            Some(half) if half.to_uppercase().starts_with('P') => number(Unit::Hour)? % 12 + 12,
+            Some(_) => number(Unit::Hour)? % 12,
+            None => number(Unit::Hour)?,
+        };
+        let seconds = number(Unit::Second).map(|seconds| format!(":{seconds:02}")).unwrap_or_default();
+        Some(format!("{hour:02}:{:02}{seconds}", number(Unit::Minute)?))
+    };
+    match (date(), time()) {
+        (Some(date), Some(time)) => Some(format!("{date}T{time}")),
+        (Some(date), None) => Some(date.to_string()),
+        (None, time) => time,
+    }
 }

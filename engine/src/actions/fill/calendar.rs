@@ -4,7 +4,7 @@
 use super::date::{month_named, numbers_in};
 use super::{Date, Text};
 use crate::actions::widget::Control;
-use crate::computer::{Act, Element, Kind, Part};
+use crate::computer::{Act, Element, Handle, Kind, Part, Widget};
 use crate::names::{holds_value, tidy};
 use crate::replay::find::{Found, Tried};
 use crate::replay::{ActionKind, Cause, Replay, Stop};
@@ -131,6 +131,20 @@ fn wait_for_turn(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, from: i
             return Ok(turned);
         }
     }
+}
+
+/// The day that `part` stands for in the calendar that a control has `open`.
+pub(in crate::actions) fn day_at(open: &Widget, part: Handle) -> Option<Date> {
+    let popup = open.popups.iter().find(|popup| popup.parts.iter().any(|it| it.element.handle == part))?;
+    let calendar = Calendar::read(&popup.parts, &open.month_names)?;
+    let place_of = |handle: Handle| popup.parts.iter().position(|it| it.element.handle == handle);
+    let place = place_of(part)?;
+    let day: u32 = tidy(&popup.parts[place].element.text).parse().ok()?;
+    // The days ahead of the first month's first, and behind the last month's last, are those of its neighbours.
+    let begun = calendar.months.iter().filter(|days| place_of(days[0].handle) <= Some(place)).count();
+    let is_behind = calendar.months.last()?.last().is_some_and(|last| place_of(last.handle) < Some(place));
+    let months = calendar.first_month - 2 + i64::try_from(begun).ok()? + i64::from(is_behind);
+    Some(Date { year: (months / 12).try_into().ok()?, month: (months % 12 + 1).try_into().ok()?, day })
 }
 
 /// An open calendar, of one month or of several side by side.

@@ -3,7 +3,7 @@
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Date {
+pub(in crate::actions) struct Date {
     pub year: u32,
     pub month: u32,
     pub day: u32,
@@ -73,6 +73,13 @@ impl Date {
     /// Its month, counted from the year 0.
     pub fn month_number(self) -> i64 {
         i64::from(self.year) * 12 + i64::from(self.month)
+    }
+}
+
+/// In ISO form.
+impl std::fmt::Display for Date {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:04}-{:02}-{:02}", self.year, self.month, self.day)
     }
 }
 

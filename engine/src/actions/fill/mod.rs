@@ -15,7 +15,9 @@ mod date;
 mod slider;
 mod text;
 
-use date::Date;
+pub(super) use boxes::value_of;
+pub(super) use calendar::day_at;
+pub(super) use date::Date;
 use text::Text;
 
 declare! {

@@ -4,7 +4,7 @@
 use super::Label;
 use crate::actions::scroll_to::Scrolling;
 use crate::actions::widget::{Control, press};
-use crate::computer::{Act, Element, Kind, Part, Widget};
+use crate::computer::{Act, Element, Kind, Part, Popup, Widget};
 use crate::names::{quoted, tidy};
 use crate::replay::find::{Found, Tried};
 use crate::replay::wait::Moment;
@@ -54,28 +54,32 @@ struct Tries {
     scrolling: Scrolling,
 }
 
-fn label_of(option: &Element) -> String {
+pub(in crate::actions) fn label_of(option: &Element) -> String {
     tidy(if option.name.is_empty() { &option.text } else { &option.name })
 }
 
 /// The texts by which a control tells what is chosen.
-fn shown_texts(widget: &Widget) -> Vec<String> {
+pub(in crate::actions) fn shown_texts(widget: &Widget) -> Vec<String> {
     let control = &widget.control.element;
     let own = control.value.as_ref().unwrap_or(&control.text);
     let all = widget.shown.iter().map(|shown| &shown.text).chain([own]);
     all.map(|text| tidy(text)).filter(|text| !text.is_empty()).collect()
 }
 
+/// The parts of some popups that are options.
+pub(in crate::actions) fn options_in<'a>(popups: impl Iterator<Item = &'a Popup>) -> Vec<&'a Part> {
+    let parts = popups.flat_map(|popup| &popup.parts);
+    let mut parts: Vec<&Part> = parts.filter(|part| part.element.kind == Kind::Other).collect();
+    if parts.iter().any(|part| OPTIONS.contains(&part.element.role.as_str())) {
+        parts.retain(|part| OPTIONS.contains(&part.element.role.as_str()));
+    }
+    parts.retain(|part| !label_of(&part.element).is_empty());
+    parts
+}
+
 impl List<'_> {
     fn options(&self) -> Vec<&Part> {
-        let popups = self.control.popups();
-        let parts = popups.iter().flat_map(|popup| &popup.parts);
-        let mut parts: Vec<&Part> = parts.filter(|part| part.element.kind == Kind::Other).collect();
-        if parts.iter().any(|part| OPTIONS.contains(&part.element.role.as_str())) {
-            parts.retain(|part| OPTIONS.contains(&part.element.role.as_str()));
-        }
-        parts.retain(|part| !label_of(&part.element).is_empty());
-        parts
+        options_in(self.control.popups().into_iter())
     }
 
     /// Whether the options stand in the control itself, as those of a radio group do.

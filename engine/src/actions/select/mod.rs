@@ -12,6 +12,7 @@ use crate::{Template, declare};
 mod custom;
 mod label;
 
+pub(super) use custom::{label_of, options_in, shown_texts};
 use label::Label;
 
 declare! {

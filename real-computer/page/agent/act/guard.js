@@ -67,6 +67,8 @@ export function stopInput() {
   progress.stopped = true;
 }
 
+export const isGuarding = () => guard !== undefined;
+
 export const isStopped = () => guard !== undefined && progress.stopped;
 
 /** Whether the page has let a native drag begin since the guard was set. */

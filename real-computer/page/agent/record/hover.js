@@ -13,11 +13,13 @@ const MAX_DEPTH = 4;
 let entered = [];
 /** The controls that were rendered as it entered the last one. @type {Set<Element>} */
 let controlsBefore = new Set();
-/** For each control that a script showed on a hover, the element that was hovered. @type {WeakMap<Element, Element>} */
+/** Whether anything but the pointer may have changed that since. */
+let hasChanged = true;
+/** For each control that showed on a hover, the element that was hovered. @type {WeakMap<Element, Element>} */
 const revealedBy = new WeakMap();
 
 /** The controls that are rendered now. */
-export const renderedControls = () =>
+const renderedControls = () =>
   new Set(
     select(document, selectorFor([...CONTROLS]))
       .slice(0, MAX_CONTROLS)
@@ -27,16 +29,30 @@ export const renderedControls = () =>
 /** @type {(event: Event, node: Element) => void} */
 export function onPointerOver(_, node) {
   entered = [...entered.slice(-MAX_ENTERED), node];
-  controlsBefore = renderedControls();
+  const controls = renderedControls();
+  // In a document that is as it was, only a style can have shown a control.
+  if (!hasChanged) noteRevealed(controls, node);
+  controlsBefore = controls;
+  hasChanged = false;
+}
+
+/** @type {(controls: Set<Element>, hovered: Element) => void} */
+function noteRevealed(controls, hovered) {
+  for (const control of controls) {
+    if (!controlsBefore.has(control) && !revealedBy.has(control)) revealedBy.set(control, hovered);
+  }
+}
+
+/** Called for a press or a key, which may show a control through a style too, as by the focus. */
+export function noteOtherCause() {
+  hasChanged = true;
 }
 
 /** Called when the document has changed. If a move of the pointer led to that, the new controls came by a hover. */
 export function noteRevealedControls() {
+  hasChanged = true;
   const hovered = entered.at(-1);
-  if (!hovered || !askHooks("pointing")) return;
-  for (const control of renderedControls()) {
-    if (!controlsBefore.has(control) && !revealedBy.has(control)) revealedBy.set(control, hovered);
-  }
+  if (hovered && askHooks("pointing")) noteRevealed(renderedControls(), hovered);
 }
 
 /** The selectors of the rules that show something on hover. @type {(rules: Iterable<CSSRule>) => string[]} */
@@ -45,7 +61,7 @@ const hoverRules = (rules) =>
     if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? hoverRules(rule.cssRules) : [];
     const { display, visibility, pointerEvents } = rule.style;
     const shows = (display && display !== "none") || visibility === "visible" || pointerEvents === "auto";
-    return shows ? rule.selectorText.split(/,(?![^(]*\))/).filter((selector) => /:hover\)?[\s>+~]/.test(selector)) : [];
+    return shows ? rule.selectorText.split(/,(?![^(]*\))/).filter((selector) => /:hover\)*[\s>+~]/.test(selector)) : [];
   });
 
 /** @type {(sheet: CSSStyleSheet) => Iterable<CSSRule>} */
@@ -75,8 +91,8 @@ function hoversByStyle(element) {
   return hovers;
 }
 
-/** The hovers on which a script showed `element`, innermost first. @param {Element} element */
-function hoversByScript(element) {
+/** The hovers on which `element` was seen to show, innermost first. @param {Element} element */
+function hoversSeen(element) {
   const hovers = [];
   let hovered = revealedBy.get(element);
   while (hovered?.isConnected && hovers.length < MAX_DEPTH) {
@@ -88,4 +104,7 @@ function hoversByScript(element) {
 }
 
 /** What had to be hovered for `element` to show, outermost first. @type {(element: Element) => Element[]} */
-export const hoversFor = (element) => [...hoversByStyle(element), ...hoversByScript(element)].reverse();
+export function hoversFor(element) {
+  const [byStyle, seen] = [hoversByStyle(element), hoversSeen(element)];
+  return (byStyle.length > seen.length ? byStyle : seen).reverse();
+}

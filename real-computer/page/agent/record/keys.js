@@ -1,102 +1,117 @@
-// Records the keys that are commands, such as Enter or a shortcut. Keys that only type are a part of a `fill`.
+// Records keys. One that only types or moves the caret is a part of an edit; any other is a gesture of its own.
 
-import { isField } from "../describe.js";
-import { roleOf } from "../roles.js";
-import { continueEditing, endEditing, isChosenByBrowser, targetBeforeEditing, textFieldAt, textIn } from "./fields.js";
-import { afterPageReacts, countPageChanges, recordGesture } from "./gestures.js";
-import { controlAt } from "./target.js";
+import { handleOf, isField } from "../describe.js";
+import { askHooks } from "../messages.js";
+import { enterControl, withAllOpen } from "./control.js";
+import { introduce } from "./describe/main.js";
+import { controlAt } from "./element.js";
+import { editOf, endEdit, isChosenByBrowser, textFieldAt, textIn, watchSelection } from "./fields.js";
+import { afterPageReacts, endGesture, measureEffects, recordGesture, reportResult } from "./gesture.js";
 
-const NEVER_RECORDED = [
-  "Shift",
-  "Control",
-  "Alt",
-  "Meta",
-  "Tab",
-  "CapsLock",
-  "Dead",
-  "Process",
-  "Unidentified",
-  "AltGraph",
-  "",
-];
+/** These do nothing by themselves. */
+const SILENT = ["Shift", "Control", "Alt", "Meta", "AltGraph", "CapsLock", "NumLock", "ScrollLock", "Dead", "Process"];
 /** With Control or Meta these only edit a field's text, as in copying and pasting. */
-const EDITING_KEYS = /^([acvxyz]|Backspace|Delete|Insert|Home|End|Arrow\w+)$/i;
+const EDITING_SHORTCUTS = /^([acvxyz]|Backspace|Delete|Insert|Home|End|Arrow\w+)$/i;
+const CARET_KEYS = ["ArrowLeft", "ArrowRight", "Home", "End", "Insert"];
+/** In a field of several lines, these move the caret too. */
+const LINE_KEYS = ["ArrowUp", "ArrowDown", "PageUp", "PageDown"];
+const DELETING_KEYS = ["Backspace", "Delete"];
+/** The keys by which an option of an open list may be taken. */
+const CHOOSING_KEYS = ["Enter", "Tab", " "];
 
-/** @type {(event: KeyboardEvent, node: Element) => void} */
-export function onKeyDown(event, node) {
-  if (event.isComposing || NEVER_RECORDED.includes(event.key)) return;
-  const sendsForm = event.key === "Enter" && node.matches("input");
-  if (isChosenByBrowser(node) && !sendsForm) {
-    // The `change` that follows says what was chosen.
-    continueEditing(node);
-    return;
-  }
+/** @param {KeyboardEvent} event */
+const isCharacter = ({ key }) => [...key].length === 1;
+
+/** @type {(event: KeyboardEvent, node: Element) => boolean} */
+function isShortcut(event, node) {
   // In a field, Alt types special characters.
-  const isShortcut = event.ctrlKey || event.metaKey || (event.altKey && !isField(node));
-  const keys = spell(event, isShortcut);
-  const field = textFieldAt(node);
-  const control = field ?? controlAt(node);
-  if (!control) {
-    recordIfPageReacts(event, keys);
-    return;
-  }
-  const target = targetBeforeEditing(control);
-  if (field && event.key === "Enter" && !isShortcut && field.localName !== "input") {
-    recordIfTextIsSent(field, keys, target);
-  } else if (!field && clicks(keys, control)) {
-    recordGesture("click", target);
-  } else if (!field || isCommandIn(field, event, isShortcut)) {
-    endEditing();
-    recordGesture({ press: keys }, target);
-  }
+  const isHeld = event.ctrlKey || event.metaKey || (event.altKey && !isField(node));
+  return isHeld && !event.getModifierState("AltGraph");
 }
 
-/** The keys as `press` spells them, as in `Control+k`. @type {(event: KeyboardEvent, isShortcut: boolean) => string} */
-function spell({ key, ctrlKey, altKey, metaKey, shiftKey }, isShortcut) {
+/** The keys as `press` spells them, as in `Control+k`. @type {(event: KeyboardEvent, node: Element) => string} */
+function spell(event, node) {
   const parts = [];
-  if (ctrlKey) parts.push("Control");
-  if (altKey) parts.push("Alt");
-  if (metaKey) parts.push("Meta");
+  if (event.ctrlKey) parts.push("Control");
+  if (event.altKey) parts.push("Alt");
+  if (event.metaKey) parts.push("Meta");
   // A character alone shows by itself that Shift is held.
-  if (shiftKey && (isShortcut || key.length > 1)) parts.push("Shift");
-  parts.push(key === " " ? "Space" : key);
+  if (event.shiftKey && (isShortcut(event, node) || !isCharacter(event))) parts.push("Shift");
+  parts.push(event.key === " " ? "Space" : event.key);
   return parts.join("+");
 }
 
-/** Whether the keys do to a control what a click does. @type {(keys: string, control: Element) => boolean} */
-function clicks(keys, control) {
-  const role = roleOf(control);
-  if (role === "button") return keys === "Enter" || keys === "Space";
-  return role === "link" && keys === "Enter";
-}
-
-/** Whether a key does more than edit a field's text. @type {(field: Element, event: KeyboardEvent, isShortcut: boolean) => boolean} */
-function isCommandIn(field, event, isShortcut) {
+/** Whether a key does no more than edit a field's text, as far as can be told before the page has it.
+ * @type {(event: KeyboardEvent, field: Element) => boolean}
+ */
+function edits(event, field) {
   const { key } = event;
-  if (key === "Enter" || key === "Escape" || /^F\d+$/.test(key)) return true;
-  if (roleOf(field) === "combobox" && (key === "ArrowUp" || key === "ArrowDown")) return true;
-  return isShortcut && !EDITING_KEYS.test(key) && !event.getModifierState("AltGraph");
+  if (isShortcut(event, field)) return EDITING_SHORTCUTS.test(key);
+  // With nothing to delete, it may remove the last of the choices beside the field.
+  if (DELETING_KEYS.includes(key)) return textIn(field) !== "";
+  if (isCharacter(event) || CARET_KEYS.includes(key)) return true;
+  return !field.matches("input,[role=spinbutton]") && (key === "Enter" || LINE_KEYS.includes(key));
 }
 
-/** In a field of several lines, Enter is a new line, unless the page takes it to send the text and empties the field.
- * @type {(field: Element, keys: string, target: Runner.RecordedTarget) => void}
- */
-function recordIfTextIsSent(field, keys, target) {
-  const hadText = textIn(field) !== "";
+/** @type {(event: KeyboardEvent, node: Element) => void} */
+export function onKeyDown(event, node) {
+  if (event.isComposing || !event.key || event.key === "Unidentified" || SILENT.includes(event.key)) return;
+  const leavesOrSends =
+    event.key === "Tab" || event.key === "Escape" || (event.key === "Enter" && node.matches("input"));
+  if (isChosenByBrowser(node) && !leavesOrSends && !isShortcut(event, node)) {
+    // The `input` that follows says what was chosen. A script that works a slider itself sends none.
+    if (isField(node)) editOf(node);
+    else if (node.matches("input")) endGesture();
+    return;
+  }
+  const field = textFieldAt(node);
+  if (field && edits(event, field) && !field.matches("[readonly]")) {
+    recordEditingKey(event, field);
+  } else {
+    recordKey(event, field ?? controlAt(node) ?? (node === document.documentElement ? document.body : node));
+  }
+}
+
+/** @type {(event: KeyboardEvent, field: Element) => void} */
+function recordEditingKey(event, field) {
+  const edit = editOf(field);
+  reportResult();
+  const before = { value: textIn(field), typed: edit.typed };
+  const character = event.key === "Enter" ? "\n" : event.key;
+  const types = !isShortcut(event, field) && [...character].length === 1;
+  edit.deletes = !types;
+  if (isShortcut(event, field) && event.key === "a") Object.assign(edit, { typed: "", replaced: true });
+  else if (edit.typed !== undefined && types) edit.typed += character;
+  else if (edit.typed && event.key === "Backspace") edit.typed = [...edit.typed].slice(0, -1).join("");
+  else if (edit.typed !== "" || before.value !== "") edit.typed = undefined;
+
+  // A key after which the text is gone has sent it, as Enter does in a chat and a comma in a list of tags.
+  const mayHaveSent = types && before.value.trim() !== "";
   afterPageReacts(() => {
-    if (!hadText || textIn(field).trim() !== "") return;
-    endEditing();
-    recordGesture({ press: keys }, target);
+    if (!mayHaveSent || (field.isConnected && textIn(field).trim() !== "")) return reportResult();
+    Object.assign(edit, before);
+    reportResult();
+    endEdit();
+    return recordGesture({ kind: { key: spell(event, field) }, heard: true }, { element: field });
   });
 }
 
-/** With no control in focus, a key is a step only if the page makes something of it.
- * @type {(event: KeyboardEvent, keys: string) => void}
- */
-function recordIfPageReacts(event, keys) {
-  endEditing();
-  const changesBefore = countPageChanges();
-  afterPageReacts(() => {
-    if (countPageChanges() > changesBefore || event.defaultPrevented) recordGesture({ press: keys });
-  });
+/** @type {(event: KeyboardEvent, element: Element) => void} */
+function recordKey(event, element) {
+  endGesture();
+  endEdit();
+  const { control, open, part } = enterControl(element, element);
+  introduce(element);
+  const selection = watchSelection();
+  /** @type {Runner.SeenGesture} */
+  const gesture = {
+    kind: { key: spell(event, element) },
+    heard: askHooks("hears", ["keydown", "keypress", "keyup"], element) ?? true,
+    open: CHOOSING_KEYS.includes(event.key) ? (open ?? withAllOpen(control)) : undefined,
+    part: part && handleOf(part),
+  };
+  measureEffects("keys", element);
+  const field = textFieldAt(element);
+  const more = () => ({ taken: event.defaultPrevented, selection: selection(), value: field && textIn(field) });
+  recordGesture(gesture, { element, control, more });
 }

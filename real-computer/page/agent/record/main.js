@@ -1,61 +1,128 @@
 // Records a demonstration. It only listens: the page gets every event just as it would without it.
 //
 // These listeners run before the page's own, so an element is described as it was when the teacher chose it.
-// `pointer.js`, `keys.js` and `fields.js` decide which events are a gesture, and `gestures.js` sends it to the runner.
+// `pointer.js`, `keys.js`, `fields.js` and `files.js` tell gestures apart, and `gesture.js` sends each to the runner
+// with what came of it. The `teach` crate decides which steps they make.
 
+import { isField } from "../describe.js";
 import { clearCache, parentOf } from "../dom.js";
-import { askHooks } from "../messages.js";
-import { onBeforeInput, onChange, onFocusIn, onInput, onKeyUp } from "./fields.js";
-import { flushRecording, notePageChange } from "./gestures.js";
-import { noteRevealedControls, onPointerOver } from "./hover.js";
+import { askHooks, tell } from "../messages.js";
+import { noteAddedNodes } from "./drag.js";
+import { onBeforeInput, onChanged, onPaste, reportFieldLeft } from "./fields.js";
+import { noteChooser, onCopy, onFilesChosen, onFilesDropped, recordPastedFiles } from "./files.js";
+import { flushRecording, latestElement, notePageChange, recordUnsupported, reportSoon } from "./gesture.js";
+import { noteOtherCause, noteRevealedControls, onPointerOver } from "./hover.js";
 import { onKeyDown } from "./keys.js";
-import { onClick, onDoubleClick, onDrop, onPointerDown, onPointerUp } from "./pointer.js";
+import {
+  endPress,
+  notePromptedChange,
+  onDoubleClick,
+  onDragEnd,
+  onPointerDown,
+  onPointerMove,
+  onPointerUp,
+} from "./pointer.js";
+import { listenForPanel, redrawPanel } from "./panel/main.js";
+import { isPanel } from "./panel/view.js";
+import { noteOrigin } from "./screen.js";
+import { noteDrawnNodes, onScroll, onWheel } from "./scrolling.js";
+import { isSecretField } from "./secrets.js";
+
+/** @type {(event: Event, node: Element) => void} */
+function onValueChanged(event, node) {
+  endPress();
+  if (node.matches("input[type=file]")) onFilesChosen(node);
+  else onChanged(event, node);
+}
 
 /** Each gets the event, and the element that it began at. @type {Record<string, (event: any, node: Element) => void>} */
 const LISTENERS = {
   pointerover: onPointerOver,
   pointerdown: onPointerDown,
-  pointerup: onPointerUp,
-  drop: onDrop,
-  click: onClick,
+  pointermove: onPointerMove,
+  dragstart: onPointerMove,
+  pointerup(event, node) {
+    reportFieldLeft();
+    onPointerUp(event, node);
+  },
+  contextmenu: endPress,
   dblclick: onDoubleClick,
+  drop(event, node) {
+    onDragEnd(event);
+    onFilesDropped(event, node);
+  },
+  dragend: onDragEnd,
+  wheel: onWheel,
   keydown: onKeyDown,
-  keyup: onKeyUp,
-  focusin: onFocusIn,
+  keyup() {
+    reportFieldLeft();
+    reportSoon();
+  },
+  focusin: (_, node) => isField(node) && isSecretField(node),
   beforeinput: onBeforeInput,
-  input: onInput,
-  change: onChange,
+  paste: (event, node) => recordPastedFiles(event, node) || onPaste(event, node),
+  copy: onCopy,
+  input: onValueChanged,
+  change: onValueChanged,
 };
-/** The events that may begin a new gesture. */
-const BEGINNINGS = ["pointerdown", "keydown", "change", "beforeinput"];
 
+/** What the hooks tell of the page's own script. @type {Record<string, (event: any) => void>} */
+const HOOK_LISTENERS = {
+  scripted: (event) => (scriptedEvents += event.detail ? 1 : -1),
+  chooser: (event) => noteChooser(event.relatedTarget),
+  picker: () => recordUnsupported("file_picker", latestElement() ?? document.body),
+  leaves: () => tell("leaves_by_script"),
+};
+
+/** How long after the page has changed the panel looks whether it is in the way, in milliseconds. */
+const PANEL_DELAY = 150;
+
+let panelTimer = 0;
 let isRecording = false;
 /** How many events that the page's own script made are on their way. */
 let scriptedEvents = 0;
 
 export function startRecording() {
   askHooks("recording");
-  addEventListener(`${CHANNEL}-scripted`, (event) => {
-    const begins = /** @type {CustomEvent<boolean>} */ (event).detail;
-    scriptedEvents += begins ? 1 : -1;
-  });
-  for (const type of Object.keys(LISTENERS)) addEventListener(type, onEvent, { capture: true, passive: true });
   isRecording = true;
   watchDocument();
-  addEventListener("load", notePageChange);
-  addEventListener("popstate", notePageChange);
 }
 
-/** Follows the changes of this window's present document, if it is being recorded. */
+function onLeaving() {
+  clearCache();
+  endPress();
+  flushRecording();
+}
+
+/** Follows this window's present document, if it is being recorded. Opening one anew removes every listener. */
 export function watchDocument() {
   if (!isRecording) return;
-  const observer = new MutationObserver(() => {
-    clearCache();
-    noteRevealedControls();
-    notePageChange();
-  });
+  listenForPanel();
+  for (const type in HOOK_LISTENERS) addEventListener(`${CHANNEL}-${type}`, HOOK_LISTENERS[type]);
+  for (const type in LISTENERS) addEventListener(type, onEvent, { capture: true, passive: true });
+  for (const type of ["load", "pageshow", "popstate", "transitionend", "animationend"]) {
+    addEventListener(type, notePageChange, true);
+  }
+  addEventListener("scroll", onScroll, { capture: true, passive: true });
+  addEventListener("pagehide", onLeaving);
+  addEventListener("blur", onLeaving);
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 }
+
+const observer = new MutationObserver((all) => {
+  const records = all.filter((record) => !isPanel(record.target) && !isPanel(record.addedNodes[0]));
+  if (records.length === 0) return;
+  clearCache();
+  const isPrompted = askHooks("prompted") ?? true;
+  noteOrigin(records, isPrompted);
+  noteAddedNodes(records);
+  noteDrawnNodes(records);
+  noteRevealedControls();
+  if (isPrompted) notePromptedChange();
+  notePageChange();
+  clearTimeout(panelTimer);
+  panelTimer = setTimeout(redrawPanel, PANEL_DELAY);
+});
 
 /** @param {Event} event */
 function onEvent(event) {
@@ -64,14 +131,12 @@ function onEvent(event) {
   const node = first instanceof Element ? first : parentOf(first);
   if (!node) return;
   clearCache();
-  if (BEGINNINGS.includes(event.type)) flushRecording();
+  if (!event.type.endsWith("move") && !event.type.endsWith("over")) noteOtherCause();
   LISTENERS[event.type](event, node);
 }
 
 /** @param {Event} event */
 function mayBeTeachers(event) {
-  // A script's click on a file input is how a button opens the file chooser.
-  if (event.isTrusted || event.type === "click") return true;
   // Automation tools choose options and dates by a `change` from a world of their own.
-  return event.type === "change" && scriptedEvents === 0;
+  return event.isTrusted || (event.type === "change" && scriptedEvents === 0);
 }

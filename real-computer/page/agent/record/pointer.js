@@ -1,135 +1,181 @@
-// Records clicks, double clicks and drags.
-//
-// A click is recorded from the button's going down and coming up, not from the `click` event: by then the page may
-// have changed or removed the element. `onPointerDown` describes the element. `onPointerUp` tells a click from a drag,
-// and `recordClick` decides which gesture a click is.
+// Records clicks. `onPointerDown` describes what is under the pointer, before the page can change it, and
+// `onPointerUp` tells a click from a drag.
 
-import { checkedOf, isDisabled, isField } from "../describe.js";
+import { handleOf, isDisabled, isField } from "../describe.js";
 import { closest, holds } from "../dom.js";
-import { isEditor, roleOf } from "../roles.js";
-import { textOf } from "../visible-text.js";
-import { CHECK_INPUTS, beginEditing, isChosenByBrowser, leaveField, noteFieldClick } from "./fields.js";
-import { afterPageReacts, cancelPostponed, countPageChanges, recordGesture } from "./gestures.js";
+import { askHooks } from "../messages.js";
+import { CONTROLS, roleOf } from "../roles.js";
+import { enterControl, labelOf } from "./control.js";
+import { introduce } from "./describe/main.js";
+import { recordAround } from "./describe/records.js";
+import { beginDrag, describeDrop, isCurved } from "./drag.js";
+import { elementMeantBy, isSurface, positionIn } from "./element.js";
+import { endEdit, textFieldAt, watchSelection } from "./fields.js";
+import { endGesture, measureEffects, modifiersOf, recordGesture, recordUnsupported, setPressing } from "./gesture.js";
 import { hoversFor } from "./hover.js";
-import { controlAt, describeTarget } from "./target.js";
+import { wasDrawnByScrolling } from "./scrolling.js";
 
 /** A press that ends further away than this many pixels is a drag. */
 const DRAG_DISTANCE = 12;
-const DRAGGABLE = "[draggable=true],li,tr,[role=listitem],[role=option]";
-const DROP_ZONES = "[aria-label],[aria-labelledby],[role],section,ul,ol,li,td,[ondrop]";
-const CHECKABLE_ROLES = ["checkbox", "switch", "radio", "menuitemcheckbox"];
+/** What the page does this many milliseconds into a press, it does because the button is held. */
+const HELD = 250;
+const BUTTONS = /** @type {const} */ (["left", "middle", "right"]);
+const PRESSES = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
 
 /**
  * How things stood as the button went down.
  * @typedef {object} Press
- * @property {Element} element The control under the pointer, or else the nearest element with a text.
- * @property {Runner.RecordedTarget} target Its description.
- * @property {boolean} isControl
- * @property {boolean | undefined} wasChecked
- * @property {Runner.RecordedTarget[]} hovers What had to be hovered for it to show.
- * @property {Element} draggable What is dragged, if this becomes a drag.
- * @property {Runner.RecordedTarget} draggableTarget
+ * @property {Element} node What was under the pointer.
+ * @property {Element} element What that is a part of.
+ * @property {Element} control
+ * @property {Runner.SeenGesture} gesture All but its kind.
+ * @property {Runner.Mouse} mouse
  * @property {Runner.Point} point
+ * @property {number} since
+ * @property {boolean} reactedToHold
+ * @property {() => Runner.Selection | undefined} selection
+ * @property {import("./drag.js").Drag} [drag] Set once the pointer has moved away.
  */
 
 /** @type {Press | undefined} */
 let press;
-/** The last element that was pressed, for a double click or a file chooser. @type {Runner.RecordedTarget | undefined} */
-let lastPressed;
-let lastClickWasTrusted = false;
 
-/** Whether the last click was the teacher's, and not a script's. */
-export const wasLastClickTrusted = () => lastClickWasTrusted;
+/** @type {(event: MouseEvent) => Runner.Point} */
+const pointOf = (event) => ({ x: event.clientX, y: event.clientY });
+
+/** @type {(event: PointerEvent, node: Element) => boolean} */
+function isOnScrollbar(event, node) {
+  if (!(node instanceof HTMLElement) || node.clientWidth === 0 || event.target !== node) return false;
+  const isBeside = node.scrollHeight > node.clientHeight && event.offsetX >= node.clientWidth;
+  return isBeside || (node.scrollWidth > node.clientWidth && event.offsetY >= node.clientHeight);
+}
+
+/** Whether the page has made an element for clicking, so that a click may do something that does not show.
+ * @param {Element} element
+ */
+function invitesClick(element) {
+  const isDrawnSo = getComputedStyle(element).cursor === "pointer" || element.matches("canvas");
+  const looksSo = CONTROLS.has(roleOf(element)) || isDrawnSo || closest(element, (up) => up.hasAttribute("onclick"));
+  const submits = element.matches("a[href],form button,form [type=submit]");
+  return submits || (Boolean(looksSo) && (askHooks("hears", PRESSES, element) ?? true));
+}
+
+/** What has to be hovered for an element to show. In a record, that is the record. @param {Element} element */
+function introduceHovers(element) {
+  const record = recordAround(element);
+  const hovered = hoversFor(element).map((it) => (record && holds(record, it) ? record : elementMeantBy(it)));
+  return [...new Set(hovered)].filter((it) => it !== element).map((it) => introduce(it));
+}
 
 /** @type {(event: PointerEvent, node: Element) => void} */
 export function onPointerDown(event, node) {
-  if (event.button !== 0) return;
-  const control = controlAt(node);
-  const element = control ?? closest(node, (up) => textOf(up, 40) !== "" || roleOf(up) === "img") ?? node;
-  const draggable = closest(node, (up) => up.matches(DRAGGABLE)) ?? element;
-  const target = describeTarget(element);
-  leaveField(control);
+  endPress();
+  if (event.button >= BUTTONS.length || isOnScrollbar(event, node)) return;
+  endGesture();
+  endEdit();
+  const point = pointOf(event);
+  const meant = elementMeantBy(node);
+  const { control, isOnFrame, open, part } = enterControl(node, meant, point);
+  const element = isOnFrame ? control : part && holds(meant, part) ? part : meant;
+  const isOption = part !== undefined && !["button", "link", "menuitem"].includes(roleOf(element)) && !isField(element);
+  const hovers = introduceHovers(element);
+  introduce(element, { choiceOf: isOption ? labelOf(control) : undefined });
   press = {
+    node,
     element,
-    target,
-    isControl: control !== undefined,
-    wasChecked: checkedOf(element, roleOf(element)),
-    hovers: hoversFor(element).map((hovered) => describeTarget(controlAt(hovered) ?? hovered)),
-    draggable,
-    draggableTarget: draggable === element ? target : describeTarget(draggable),
-    point: { x: event.clientX, y: event.clientY },
+    control,
+    gesture: {
+      heard: invitesClick(element),
+      hovers,
+      scrolled_to: wasDrawnByScrolling(element),
+      open,
+      part: part && handleOf(part),
+    },
+    mouse: {
+      button: BUTTONS[event.button],
+      modifiers: modifiersOf(event),
+      at: isSurface(element) ? positionIn(element.getBoundingClientRect(), point) : undefined,
+    },
+    point,
+    since: event.timeStamp,
+    reactedToHold: false,
+    selection: watchSelection(),
   };
-  lastPressed = target;
+  setPressing(true);
+  measureEffects("click", element);
 }
 
-/** @type {(event: PointerEvent, node: Element) => void} */
+/** Called when the page has changed because of the latest gesture. */
+export function notePromptedChange() {
+  if (press && !press.drag && performance.now() - press.since > HELD) press.reactedToHold = true;
+}
+
+/** @type {(press: Press, event: Event) => number | undefined} */
+const timeHeld = ({ reactedToHold, since }, event) => (reactedToHold ? Math.round(event.timeStamp - since) : undefined);
+
+/** Also takes the start of a native drag, after which the pointer's moves are not reported. @param {MouseEvent} event */
+export function onPointerMove(event) {
+  if (!press) return;
+  const point = pointOf(event);
+  const distance = Math.hypot(point.x - press.point.x, point.y - press.point.y);
+  if (!press.drag && (distance >= DRAG_DISTANCE / 3 || event.type === "dragstart")) {
+    press.mouse.hold = timeHeld(press, event);
+    press.drag = beginDrag(press.node, press.element, press.point);
+  }
+  press.drag?.path.push(point);
+}
+
+/** @type {(event: MouseEvent, node: Element) => void} */
 export function onPointerUp(event, node) {
-  if (!press || event.button !== 0) return;
-  const { element, isControl, point } = press;
-  const isNear = Math.hypot(event.clientX - point.x, event.clientY - point.y) < DRAG_DISTANCE;
-  const isOnSameControl = isControl && element === controlAt(node) && !element.matches("[role=option]");
-  if (isNear || isOnSameControl) {
-    recordClick(press);
+  if (!press) return;
+  const point = pointOf(event);
+  const isNear = Math.hypot(point.x - press.point.x, point.y - press.point.y) < DRAG_DISTANCE;
+  const { element } = press;
+  const isOnSameControl = element.matches("button,a[href],input") && element === elementMeantBy(node);
+  if (isNear || isOnSameControl || !press.drag) {
+    press.mouse.hold = timeHeld(press, event);
+    endPress();
   } else {
-    const selectedText = isField(element) || isEditor(element) || getSelection()?.isCollapsed === false;
-    if (!selectedText) recordDrag(press, event);
-  }
-  press = undefined;
-}
-
-/** @param {Press} press */
-function recordClick({ element, target, isControl, wasChecked, hovers }) {
-  if (isDisabled(element)) return;
-  for (const hovered of hovers) recordGesture("hover", hovered);
-  const role = roleOf(element);
-  if (isChosenByBrowser(element)) {
-    // The `change` that follows says what was chosen.
-    beginEditing(element, target);
-  } else if (isField(element) || isEditor(element)) {
-    noteFieldClick(target);
-  } else if (CHECKABLE_ROLES.includes(role)) {
-    recordGesture({ check: role === "radio" || !wasChecked }, target);
-  } else if (isControl || looksClickable(element)) {
-    recordGesture("click", target);
-  } else {
-    // A click on plain text is a step only if the page makes something of it.
-    const changesBefore = countPageChanges();
-    afterPageReacts(() => {
-      if (countPageChanges() > changesBefore && !element.matches("html,body")) recordGesture("click", target);
-    });
+    endDrag(press, point, { isNative: false });
   }
 }
-
-/** @param {Element} element */
-const looksClickable = (element) =>
-  getComputedStyle(element).cursor === "pointer" || closest(element, (up) => up.hasAttribute("onclick")) !== undefined;
 
 /** A native drag ends with this event, and with no `pointerup`. @param {DragEvent} event */
-export function onDrop(event) {
-  if (press) recordDrag(press, event);
+export function onDragEnd(event) {
+  if (press?.drag) endDrag(press, pointOf(event), { isNative: true });
+}
+
+/** Records the press that is going on as a click. A dialog, a menu or a new page may keep its release from this one. */
+export function endPress() {
+  if (!press) return;
+  const { element, control, gesture, mouse, selection } = press;
   press = undefined;
+  setPressing(false);
+  if (isDisabled(element)) return;
+  recordGesture({ ...gesture, kind: { click: mouse } }, { element, control, more: () => ({ selection: selection() }) });
 }
 
-/** @type {(press: Press, end: MouseEvent) => void} */
-function recordDrag({ draggable, draggableTarget }, end) {
-  // What is fixed there is the picture of the dragged element that follows the pointer.
-  const under = document
-    .elementsFromPoint(end.clientX, end.clientY)
-    .find((each) => !holds(draggable, each) && getComputedStyle(each).position !== "fixed");
-  if (!under) return;
-  const zone = closest(under, (up) => up.matches(DROP_ZONES)) ?? under;
-  if (!zone.matches("html,body")) recordGesture({ drag: describeTarget(zone) }, draggableTarget);
+/** @type {(press: Press, point: Runner.Point, how: { isNative: boolean }) => void} */
+function endDrag({ node, element, control, gesture, mouse, drag }, point, { isNative }) {
+  press = undefined;
+  setPressing(false);
+  const isSlider = roleOf(control) === "slider";
+  const selectsText = !isNative && getSelection()?.isCollapsed === false && !drag?.hasMoved() && !isSurface(element);
+  if (!drag || ((textFieldAt(node) || selectsText) && !isSlider)) return;
+  if (element.matches("canvas") && isCurved(drag.path)) {
+    recordUnsupported("drawing", element);
+    return;
+  }
+  const drop = describeDrop(drag, point);
+  const kind = {
+    drag: { mouse: { ...mouse, at: drag.at }, to: introduce(drop.place, { isPlace: true }), to_at: drop.at },
+  };
+  recordGesture({ ...gesture, kind }, { element: drag.element, control });
 }
 
-/** Its two clicks are recorded already, and the `teach` crate makes one step of the three. @type {(event: Event, node: Element) => void} */
+/** Its two clicks are recorded already, and the `teach` crate makes one step of the three.
+ * @type {(event: Event, node: Element) => void}
+ */
 export function onDoubleClick(_, node) {
-  cancelPostponed();
-  if (lastPressed && !isField(node) && !node.matches(CHECK_INPUTS)) recordGesture("double_click", lastPressed);
-}
-
-/** Notices a script that opens the file chooser because of the teacher's click. @type {(event: Event, node: Element) => void} */
-export function onClick(event, node) {
-  lastClickWasTrusted = event.isTrusted;
-  const opensChooser = !event.isTrusted && node.matches("input[type=file]") && navigator.userActivation.isActive;
-  if (opensChooser && lastPressed) recordGesture("chooser", lastPressed);
+  recordGesture({ kind: "double_click" }, { element: node });
 }

@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde_json::Value;
 use teachreplay_engine::computer::{Handle, Hidden, Hints, Position, Question, Scroll, Search, Survey, Traits};
 use teachreplay_engine::drift::Change;
-use teachreplay_engine::teach::Screen;
+use teachreplay_engine::teach::{PanelTool, SeenPage};
 
 use super::Call;
-use super::types::{ActionKind, FieldState, FrameLook, PointerUse, Prepared, Progress, RecordedTarget};
+use super::types::{ActionKind, Described, FieldState, FrameLook, PointerUse, Prepared, Progress};
 use crate::browser::driver::{ElementRef, FrameId, Point};
 
 /// Declares a struct for each call. A call is written `Name { argument: Type } -> Reply;`.
@@ -135,8 +135,12 @@ calls! {
     // Recording
 
     StartRecording {} -> ();
-    /// Sends the gesture that is held back, if one is.
+    /// Sends all that the runner has not been told yet.
     FlushRecording {} -> ();
-    ReadScreen {} -> Screen;
-    FindBySelector { parts: Vec<String> } -> Option<RecordedTarget>;
+    ReadPage {} -> SeenPage;
+    FindBySelector { parts: Vec<String> } -> Option<Described>;
+    /// The `File` of that name in the latest upload.
+    GetUploadedFile { name: String } -> Option<ElementRef>;
+    /// Has the panel show these steps, and lets the teacher point with this tool.
+    UpdatePanel { steps: Vec<String>, tool: Option<PanelTool> } -> ();
 }

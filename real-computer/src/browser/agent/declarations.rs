@@ -5,12 +5,16 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use serde_reflection::{ContainerFormat, Format, Named, Registry, Tracer, TracerConfig, VariantFormat};
-use teachreplay_engine::computer::{CONTROL_ROLES, Handle, Hidden, Hints, Kind, Position, Question, Scroll, Survey};
+use teachreplay_engine::computer::{
+    Button, CONTROL_ROLES, Handle, Hidden, Hints, Kind, Position, Question, Scroll, Survey,
+};
 use teachreplay_engine::drift::Change;
-use teachreplay_engine::teach::Gesture;
+use teachreplay_engine::teach::{GestureKind, LineKind, PanelRequest, PanelTool, Selection, Unsupported};
 
 use super::calls::SIGNATURES;
-use super::types::{ActionKind, FieldState, FrameLook, Message, Moment, Obstacle, PointerUse, Prepared, Progress};
+use super::types::{
+    ActionKind, FieldState, FrameLook, Message, Moment, Obstacle, PointerUse, Prepared, Progress, Recorded,
+};
 use crate::browser::driver::Point;
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/page/protocol.d.ts");
@@ -18,7 +22,7 @@ const ROLES_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/page/agent/contro
 const UPDATE: &str = "UPDATE_PROTOCOL=1 cargo test -p teachreplay-real-computer --lib";
 
 /// With these, a Rust type in the list of calls is a TypeScript type as it stands.
-const ALIASES: [&str; 9] = [
+const ALIASES: [&str; 8] = [
     "type Vec<T> = T[];",
     "type Option<T> = T | null | undefined;",
     "type String = string;",
@@ -27,12 +31,21 @@ const ALIASES: [&str; 9] = [
     "type usize = number;",
     "type Value = any;",
     "type ElementRef = globalThis.Element;",
-    "type RecordedTarget = Sighting;",
 ];
 
 /// The structs with `#[serde(default)]` of which the agent leaves fields out.
-const PARTIAL: [&str; 8] =
-    ["Element", "ElementChange", "ElementState", "Hints", "Part", "Traits", "Widget", "WidgetPart"];
+const PARTIAL: [&str; 10] = [
+    "Element",
+    "ElementChange",
+    "ElementState",
+    "GestureResult",
+    "Hints",
+    "Part",
+    "SeenGesture",
+    "Traits",
+    "Widget",
+    "WidgetPart",
+];
 
 /// A call, as it is written in `calls.rs`.
 pub struct Signature {
@@ -49,7 +62,14 @@ struct T;
 fn shapes() -> serde_reflection::Result<Registry> {
     let mut tracer = Tracer::new(TracerConfig::default());
     tracer.trace_simple_type::<Kind>()?;
-    tracer.trace_simple_type::<Gesture>()?;
+    tracer.trace_simple_type::<Button>()?;
+    tracer.trace_simple_type::<Unsupported>()?;
+    tracer.trace_simple_type::<Selection>()?;
+    tracer.trace_simple_type::<LineKind>()?;
+    tracer.trace_simple_type::<PanelTool>()?;
+    tracer.trace_simple_type::<PanelRequest>()?;
+    tracer.trace_simple_type::<GestureKind>()?;
+    tracer.trace_simple_type::<Recorded>()?;
     tracer.trace_simple_type::<Message>()?;
     tracer.trace_simple_type::<Moment>()?;
     tracer.trace_simple_type::<ActionKind>()?;

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 use teachreplay_engine::computer::trace::DocumentHistory;
 use teachreplay_engine::computer::{self, Element, Glimpse, Handle, Occurrence, Widget};
 use teachreplay_engine::records::Layout;
-pub use teachreplay_engine::teach::Sighting as RecordedTarget;
-use teachreplay_engine::teach::{Gesture, Screen};
+use teachreplay_engine::teach::{Description, GestureResult, PanelRequest, PanelTool, SeenGesture, SeenPage};
 
 use crate::browser::driver::FrameId;
 
@@ -26,13 +25,40 @@ pub enum Message {
     OutlivesPage,
     /// For a trace: what the document has looked like since it last said.
     Snapshots(DocumentHistory),
-    /// While recording: the document shows this text.
-    Screen(Screen),
-    /// While recording: the teacher did this.
-    Recorded {
-        gesture: Gesture,
-        target: Option<Box<RecordedTarget>>,
-    },
+    /// It comes only while a demonstration is recorded.
+    Recorded(Box<Recorded>),
+}
+
+/// What the recorder of a document tells. Most are as in [`teachreplay_engine::teach::TeachEvent`].
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Recorded {
+    Page(SeenPage),
+    Described(Described),
+    Did(SeenGesture),
+    Result(GestureResult),
+    Left(Element),
+    Asked(PanelRequest),
+    /// The teacher has taken up a tool of the panel, or put it down.
+    Tool(Option<PanelTool>),
+    /// The page's script goes through the history, or closes its tab.
+    LeavesByScript,
+}
+
+/// A [`teachreplay_engine::teach::SeenElement`], as far as its own document knows it.
+#[derive(Deserialize)]
+pub struct Described {
+    pub element: Element,
+    pub offers: Vec<FrameOffer>,
+    pub choice: Option<String>,
+    pub record: Option<String>,
+}
+
+/// A target, with what one document has found for it.
+#[derive(Deserialize)]
+pub struct FrameOffer {
+    pub levels: Vec<Description>,
+    pub found: Vec<Level>,
 }
 
 /// Has the agent take a snapshot for the trace, ahead of the call that this comes with.

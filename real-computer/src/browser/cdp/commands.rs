@@ -231,6 +231,13 @@ impl Driver for Cdp {
         self.send_to(frame, "DOM.setFileInputFiles", params, no_result)
     }
 
+    fn path_of_file(&mut self, frame: &FrameId, file: &ElementRef) -> Pending<Option<String>> {
+        let ElementRef::Object(id) = file else { return Pending::gone() };
+        self.send_to(frame, "DOM.getFileInfo", json!({ "objectId": id }), |reply| {
+            Ok(reply["path"].as_str().filter(|path| !path.is_empty()).map(Into::into))
+        })
+    }
+
     fn size_of_file(&mut self, tab: &FrameId, path: &str) -> Pending<Option<u64>> {
         let Some(session) = self.session_of(tab) else { return Pending::gone() };
         let path = path.to_owned();

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{AGENT_WORLD, BROWSER, Cdp, frame_id, network, text};
 use crate::browser::driver::{
-    Commit, Dialog, DialogKind, DownloadId, ElementRef, Event, FileChooser, FrameId, NavigationId,
+    Commit, Dialog, DialogKind, DownloadId, ElementRef, Event, FileChooser, FrameId, NavigationId, NavigationKind,
 };
 
 impl Cdp {
@@ -75,7 +75,16 @@ impl Cdp {
                 _ => Event::PopupAnnounced { url },
             },
             "windowOpen" => Event::PopupAnnounced { url },
-            "frameStartedNavigating" => Event::NavigationStarted { frame, url },
+            "frameStartedNavigating" => {
+                let kind = match text(&params["navigationType"]) {
+                    "reload" | "reloadBypassingCache" => NavigationKind::Reload,
+                    "historySameDocument" | "historyDifferentDocument" | "restore" | "restoreWithPost" => {
+                        NavigationKind::History
+                    }
+                    _ => NavigationKind::Address,
+                };
+                Event::NavigationStarted { frame, url, kind }
+            }
             "navigatedWithinDocument" => Event::NavigatedWithinDocument { frame, url },
             "frameNavigated" => {
                 let commit = read_commit(&params["frame"]);

@@ -57,6 +57,7 @@ fn read_request(id: RequestId, params: &Value) -> Option<NewRequest> {
         method: text(&params["request"]["method"]).into(),
         url: text(&params["request"]["url"]).into(),
         redirected_with: status_of(&params["redirectResponse"]),
+        body: text(&params["request"]["postData"]).into(),
     })
 }
 

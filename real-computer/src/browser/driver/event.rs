@@ -34,6 +34,7 @@ pub enum Event {
     NavigationStarted {
         frame: FrameId,
         url: String,
+        kind: NavigationKind,
     },
     /// A frame's address changed, and its document stayed.
     NavigatedWithinDocument {
@@ -127,6 +128,16 @@ pub enum Event {
     },
 }
 
+/// How a frame comes to go to an address.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum NavigationKind {
+    #[default]
+    Address,
+    Reload,
+    /// Back or forward.
+    History,
+}
+
 /// A frame's new document.
 pub struct Commit {
     pub frame: FrameId,
@@ -146,6 +157,8 @@ pub struct NewRequest {
     pub url: String,
     /// The status of the answer that sent it on to this address, if one did.
     pub redirected_with: Option<u16>,
+    /// What it sends, as far as that is text.
+    pub body: String,
 }
 
 /// What a request is for.

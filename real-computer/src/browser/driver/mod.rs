@@ -7,7 +7,7 @@ mod event;
 mod input;
 mod pending;
 
-pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, NewRequest, Resource};
+pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, NavigationKind, NewRequest, Resource};
 pub use input::{Button, DragPhase, Input, KeyAction, Modifiers, Point, PointerAction};
 pub use pending::{Pending, Promise, Refusal};
 
@@ -92,6 +92,8 @@ pub trait Driver: Send {
     /// Pastes into whatever has the focus. The page gets a `keydown` of Control, and then the `paste`.
     fn paste(&mut self, tab: &FrameId) -> Pending<()>;
     fn set_files(&mut self, frame: &FrameId, input: &ElementRef, paths: &[String]) -> Pending<()>;
+    /// Where a `File` of the page's lies on the browser's machine.
+    fn path_of_file(&mut self, frame: &FrameId, file: &ElementRef) -> Pending<Option<String>>;
     /// The size of a file, as the browser sees it.
     fn size_of_file(&mut self, tab: &FrameId, path: &str) -> Pending<Option<u64>>;
     /// Closes the dialog of [`Event::DialogOpened`]: by OK with this text for a prompt, or without one by Cancel.

@@ -3,13 +3,13 @@
 use teachreplay_engine::computer::{Element, Kind};
 use teachreplay_engine::document::{Entries, Value};
 use teachreplay_engine::names::tidy;
-use teachreplay_engine::targets::locate;
-use teachreplay_engine::teach::Sighting;
+use teachreplay_engine::teach::SeenElement;
 
 use super::step::Step;
 use super::{NotPlayed, Player};
 use crate::import::locator::{Locator, is_password};
 use crate::import::translation::{Expectation, Keystroke, ListOption, Mouse, State, Work};
+use crate::session::best_target;
 use crate::trajectory::{RecordedAction, RecordedTarget};
 
 /// The roles on which a click changes `checked`.
@@ -32,7 +32,7 @@ impl Player<'_> {
         let Some(app) = &mut self.app else {
             let target = locator.words.clone().or_else(|| locator.last_resort()).ok_or_else(|| no_target(locator))?;
             if scrolled.is_some_and(|scrolled| scrolled.in_a_list) {
-                self.record(Step::scroll_to(target.clone()))?;
+                self.record(RecordedAction::ScrollTo { target: target.clone() }.into())?;
             }
             return Ok(Found { target, element: None });
         };
@@ -48,7 +48,7 @@ impl Player<'_> {
             None => locator.words.clone().ok_or_else(|| format!("`{selector}` finds nothing on the page"))?,
         };
         if needs_scrolling {
-            self.record(Step::scroll_to(target.clone()))?;
+            self.record(RecordedAction::ScrollTo { target: target.clone() }.into())?;
         }
         Ok(Found { target, element: seen.map(|seen| seen.element) })
     }
@@ -103,10 +103,10 @@ fn no_target(locator: &Locator) -> String {
 }
 
 /// A test id is steadier than a place among namesakes. Any other selector is used only where nothing else will do.
-fn target_for(seen: &Sighting, locator: &Locator) -> Option<RecordedTarget> {
-    match locate(&seen.element, &seen.page) {
-        Some(target) if target.nth.is_some() => locator.by_test_id().or(Some(RecordedTarget::from(&target))),
-        Some(target) => Some(RecordedTarget::from(&target)),
+fn target_for(seen: &SeenElement, locator: &Locator) -> Option<RecordedTarget> {
+    match best_target(seen) {
+        Some(target) if target.nth.is_some() || target.css.is_some() => locator.by_test_id().or(Some(target)),
+        Some(target) => Some(target),
         None => locator.words.clone().or_else(|| locator.last_resort()),
     }
 }
@@ -145,7 +145,7 @@ impl Found {
                 select([self.chosen_but(&label)?, vec![label]].concat())
             }
             Work::RemoveChoice(option) => select(self.chosen_but(&self.label_of(option)?)?),
-            Work::Keystroke(Keystroke::Type(text)) => Step::typing(text, target),
+            Work::Keystroke(Keystroke::Type(text)) => RecordedAction::Type { text, on: Some(target) }.into(),
             Work::Keystroke(Keystroke::Press(keys)) => {
                 RecordedAction::Press { keys: keys.to_string(), on: Some(target) }.into()
             }

@@ -3,7 +3,7 @@
 use teachreplay_engine::computer::{Element, OpenTab, Scroll};
 use teachreplay_engine::document::{Entries, Value};
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Failure, Stop};
-use teachreplay_engine::teach::{Screen, Sighting};
+use teachreplay_engine::teach::{Screen, SeenElement};
 use teachreplay_engine::{Computer, Trouble};
 
 use super::NotPlayed;
@@ -30,7 +30,7 @@ impl<'a> LiveApp<'a> {
     }
 
     /// The element that a locator's selectors find: at once, or else when the page has settled.
-    pub(super) fn look_up(&mut self, locator: &Locator) -> Result<Option<Sighting>, Trouble> {
+    pub(super) fn look_up(&mut self, locator: &Locator) -> Result<Option<SeenElement>, Trouble> {
         if locator.selectors.is_empty() {
             return Ok(None);
         }
@@ -46,7 +46,7 @@ impl<'a> LiveApp<'a> {
     }
 
     /// Scrolls on until the element comes, as in a list that draws or loads its items late.
-    pub(super) fn look_up_by_scrolling(&mut self, locator: &Locator) -> Result<Option<Sighting>, Trouble> {
+    pub(super) fn look_up_by_scrolling(&mut self, locator: &Locator) -> Result<Option<SeenElement>, Trouble> {
         for _ in 0..MAX_SCROLLS {
             if locator.selectors.is_empty() || !self.computer.page.scroll(None, Scroll::Onward)? {
                 break;
@@ -60,7 +60,7 @@ impl<'a> LiveApp<'a> {
 
     /// Looks in one frame, or with an empty `frame` in the page and then in each frame. Where a name was recorded too,
     /// an element with another name is not the one.
-    fn look_up_now(&mut self, locator: &Locator, frame: &[usize]) -> Result<Option<Sighting>, Trouble> {
+    fn look_up_now(&mut self, locator: &Locator, frame: &[usize]) -> Result<Option<SeenElement>, Trouble> {
         let Some(page) = self.computer.page.teachable() else { return Ok(None) };
         let name = locator.words.as_ref().and_then(|target| target.name.as_deref()).unwrap_or_default();
         for selector in &locator.selectors {
@@ -69,7 +69,7 @@ impl<'a> LiveApp<'a> {
                 let places: Vec<String> = frame.iter().map(ToString::to_string).collect();
                 parts.insert(0, format!("frame/{}", places.join("/")));
             }
-            if let Some(seen) = page.sight(&parts)?
+            if let Some(seen) = page.find(&parts)?
                 && seen.element.name.contains(name)
             {
                 return Ok(Some(seen));
@@ -92,7 +92,7 @@ impl<'a> LiveApp<'a> {
     pub(super) fn try_step(&mut self, step: Entries) -> Result<Option<Box<Failure>>, NotPlayed> {
         let timeout = Value::text(&format!("{}s", DEFAULT_TIMEOUT.as_secs() / 2));
         let skill = skill_of_step(step.with("timeout", timeout))?;
-        match perform(self.computer, &skill, Some(self.url), None) {
+        match perform(self.computer, &skill, Some(self.url), None).ending {
             Ok(()) => Ok(None),
             Err(Stop::Failed(failure)) => Ok(Some(failure)),
             // The computer is still there, so this is the step's own fault, as with CSS that is not valid.

@@ -204,7 +204,7 @@ impl Player<'_> {
             Translation::TypeAtFocus(text) => self.typing_at_focus(text)?,
             Translation::Go(direction) => {
                 self.enter_tab_of(foreign)?;
-                Step::go(direction)
+                RecordedAction::Go { direction: direction.to_string() }.into()
             }
         };
         self.record(Step { dialogs: answers_in(later), ..step })

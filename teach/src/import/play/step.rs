@@ -1,15 +1,14 @@
 //! An imported step, and its way through the compiler.
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::computer::Button;
-use teachreplay_engine::document::{Entries, Value};
+use teachreplay_engine::document::Entries;
 use teachreplay_engine::teach::{DialogAnswer, Observation, Screen};
 
 use crate::compile::{compile, literal_step};
 use crate::draft::SkillDraft;
 use crate::import::translation::Mouse;
 use crate::session::TeachSession;
-use crate::trajectory::{RecordedAction, RecordedStep, RecordedTarget, Trajectory};
+use crate::trajectory::{RecordedAction, RecordedStep, RecordedTab, Trajectory};
 
 /// The keys that are pressed for what they do to the page. Any other, such as `Control+c`, may well show nothing.
 const TELLING_KEYS: [&str; 3] = ["Enter", "Space", "Tab"];
@@ -17,8 +16,6 @@ const TELLING_KEYS: [&str; 3] = ["Enter", "Space", "Tab"];
 /// A step of the skill that is being made.
 pub(super) struct Step {
     pub action: RecordedAction,
-    /// The real action, where a trajectory has none such and `action` only stands in for it.
-    pub real_action: Option<RealAction>,
     pub mouse: Mouse,
     pub dialogs: Vec<DialogAnswer>,
     /// Whether it gets `effect = "none"`.
@@ -29,18 +26,10 @@ pub(super) struct Step {
     pub is_only_written: bool,
 }
 
-pub(super) enum RealAction {
-    /// A step that has no target and no input.
-    Whole(Entries),
-    ScrollTo,
-    Type,
-}
-
 impl From<RecordedAction> for Step {
     fn from(action: RecordedAction) -> Self {
         Self {
             action,
-            real_action: None,
             mouse: Mouse::default(),
             dialogs: Vec::new(),
             shows_nothing: false,
@@ -51,24 +40,8 @@ impl From<RecordedAction> for Step {
 }
 
 impl Step {
-    pub fn go(direction: &str) -> Self {
-        Self::to_another_page(Entries::of("go", Value::text(direction)))
-    }
-
-    pub fn tab(which: impl Into<Value>) -> Self {
-        Self::to_another_page(Entries::of("tab", which))
-    }
-
-    fn to_another_page(step: Entries) -> Self {
-        Self { real_action: Some(RealAction::Whole(step)), ..RecordedAction::Goto { url: "/".into() }.into() }
-    }
-
-    pub fn scroll_to(target: RecordedTarget) -> Self {
-        Self { real_action: Some(RealAction::ScrollTo), ..RecordedAction::Hover { target }.into() }
-    }
-
-    pub fn typing(value: String, target: RecordedTarget) -> Self {
-        Self { real_action: Some(RealAction::Type), ..RecordedAction::Fill { target, value }.into() }
+    pub fn tab(tab: RecordedTab) -> Self {
+        RecordedAction::Tab { tab }.into()
     }
 
     /// Whether its replay fails as `no-effect` only because the page makes nothing of it.
@@ -90,49 +63,17 @@ impl Step {
 
     /// With its values as they are, to be performed at once.
     pub fn as_written(&self) -> Result<Entries, Diagnostic> {
-        let recorded = RecordedStep { dialog: self.main_dialog(), ..self.action.clone().into() };
-        Ok(self.complete(literal_step(&recorded)?))
+        literal_step(&self.recorded())
     }
 
-    /// The answer that has a text for a prompt, or else the first.
-    fn main_dialog(&self) -> Option<DialogAnswer> {
-        self.dialogs.iter().find(|answer| answer.text.is_some()).or(self.dialogs.first()).cloned()
-    }
-
-    /// Adds to what the compiler has written all that a trajectory does not hold.
-    fn complete(&self, compiled: Entries) -> Entries {
-        let mut step = self.real_action.as_ref().map_or(compiled.clone(), |real| real.in_place_of(&compiled));
-        if self.mouse.button != Button::Left {
-            step.set("button", Value::text(if self.mouse.button == Button::Right { "right" } else { "middle" }));
-        }
-        if !self.mouse.modifiers.is_empty() {
-            step.set("modifiers", Value::list(self.mouse.modifiers.iter().map(|key| Value::text(key))));
-        }
-        step.set_if_given("hold", self.mouse.hold.map(|held| Value::text(&format!("{held}ms"))));
-        if self.dialogs.len() > 1 {
-            let button = |answer: &DialogAnswer| Value::text(if answer.accepted { "accept" } else { "dismiss" });
-            step.set("dialog", Value::list(self.dialogs.iter().map(button)));
-        }
-        if self.shows_nothing && !step.has("then") {
-            step.set("effect", Value::text("none"));
-        }
-        step
-    }
-}
-
-impl RealAction {
-    fn in_place_of(&self, stand_in: &Entries) -> Entries {
-        let mut step = Entries::new();
-        match self {
-            Self::Whole(whole) => step = whole.clone(),
-            Self::ScrollTo => step.set_if_given("scroll_to", stand_in.get("hover")),
-            Self::Type => {
-                step.set_if_given("type", stand_in.get("value"));
-                step.set_if_given("on", stand_in.get("fill"));
-            }
-        }
-        step.set_if_given("dialog", stand_in.get("dialog"));
-        step.set_if_given("answer", stand_in.get("answer"));
+    fn recorded(&self) -> RecordedStep {
+        let mut step = RecordedStep::from(self.action.clone());
+        step.mouse.set_button(self.mouse.button);
+        step.mouse.modifiers = self.mouse.modifiers.iter().map(ToString::to_string).collect();
+        step.mouse.hold = self.mouse.hold;
+        step.silent = self.shows_nothing;
+        step.dialog = self.dialogs.first().cloned();
+        step.more_dialogs = self.dialogs.iter().skip(1).cloned().collect();
         step
     }
 }
@@ -140,25 +81,20 @@ impl RealAction {
 /// The imported steps so far, as a demonstration.
 pub(super) struct Demonstration {
     session: TeachSession,
-    steps: Vec<Step>,
     /// The address of the last `goto`.
     last_url: String,
 }
 
 impl Demonstration {
     pub fn new(id: &str, app_url: Option<&str>) -> Self {
-        Self { session: TeachSession::new(Trajectory::new(id), app_url), steps: Vec::new(), last_url: String::new() }
+        Self { session: TeachSession::new(Trajectory::new(id), app_url), last_url: String::new() }
     }
 
     pub fn add(&mut self, step: Step) {
         if let RecordedAction::Goto { url } = &step.action {
             self.last_url.clone_from(url);
         }
-        self.session.record_imported(step.action.clone(), step.is_secret);
-        if let Some(answer) = step.main_dialog() {
-            self.session.observe(Observation::Answered(answer));
-        }
-        self.steps.push(step);
+        self.session.record_step(step.recorded(), step.is_secret);
     }
 
     /// Notes what the page shows after the last step.
@@ -171,10 +107,6 @@ impl Demonstration {
         if trajectory.end.url.is_empty() {
             trajectory.end = Screen { url: self.last_url, lines: Vec::new() };
         }
-        let mut skill = compile(&trajectory)?.skill;
-        for (compiled, step) in skill.steps.iter_mut().zip(&self.steps) {
-            *compiled = step.complete(compiled.clone());
-        }
-        Ok(skill)
+        Ok(compile(&trajectory)?.skill)
     }
 }

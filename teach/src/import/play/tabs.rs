@@ -2,12 +2,12 @@
 
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::OpenTab;
-use teachreplay_engine::document::{Entries, Value};
 use url::Url;
 
 use super::step::Step;
 use super::{NotPlayed, Player};
 use crate::import::translation::FIRST_TAB;
+use crate::trajectory::RecordedTab;
 
 /// What the recording calls each open tab, in the order of [`teachreplay_engine::Page::tabs`]: the last is the current
 /// one. A popup has no name until a step is done in it.
@@ -84,7 +84,7 @@ impl Player<'_> {
 
     /// Opens an empty tab, which the recording calls `name`.
     pub(super) fn open_tab(&mut self, name: &str) -> Result<(), NotPlayed> {
-        self.record(Step::tab(Value::text("new")))?;
+        self.record(Step::tab(RecordedTab::New))?;
         self.tabs.0.push(Some(name.into()));
         Ok(())
     }
@@ -95,7 +95,7 @@ impl Player<'_> {
             return Err(NotPlayed::Needless("tabs are closed after each case"));
         }
         self.tabs.0.pop();
-        self.record(Step::tab(Value::text("close")))
+        self.record(Step::tab(RecordedTab::Close))
     }
 
     fn open_tabs(&mut self) -> Result<Vec<OpenTab>, Trouble> {
@@ -111,12 +111,12 @@ fn path_of(url: &str) -> Option<String> {
 }
 
 /// What tells the tab at `place` from the others: its path, or else its title.
-fn describe(place: usize, open: &[OpenTab]) -> Option<Entries> {
+fn describe(place: usize, open: &[OpenTab]) -> Option<RecordedTab> {
     let own = open.get(place)?;
     let path = path_of(&own.url)?;
     if open.iter().filter(|tab| tab.url.contains(&path)).count() == 1 {
-        return Some(Entries::of("url", Value::literal(&path)));
+        return Some(RecordedTab::Url(path));
     }
     let is_its_own_title = open.iter().filter(|tab| tab.title.contains(&own.title)).count() == 1;
-    is_its_own_title.then(|| Entries::of("title", Value::literal(&own.title)))
+    is_its_own_title.then(|| RecordedTab::Title(own.title.clone()))
 }

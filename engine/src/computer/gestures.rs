@@ -1,0 +1,298 @@
+//! The facts of a demonstration: each gesture, the element that it was on, and what came of it. Which steps they make
+//! is decided in the crate `teachreplay-teach`.
+
+use serde::{Deserialize, Serialize};
+
+use super::observation::Observation;
+use super::{Button, Element, Handle, OpenTab, Position, Widget};
+
+/// Something that happened in the teacher's browser.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum TeachEvent {
+    /// An address, a dialog or a download; or a gesture, where a page knows no more of it than this.
+    Observed(Observation),
+    /// The page looks like this, ahead of whatever happens next.
+    Page(SeenPage),
+    /// An element as it is now. The gesture that follows names it by its handle.
+    Element(Box<SeenElement>),
+    /// The teacher did this.
+    Gesture(Box<SeenGesture>),
+    /// What has come of the latest gesture on an element, so far.
+    Result(Box<GestureResult>),
+    /// A field that was edited holds this value now that it is left.
+    Left(Element),
+    /// The teacher used the browser's own controls.
+    Browsed(Browsing),
+    /// The latest gesture has opened a tab, closed one, or led to another page.
+    LedAway,
+    /// The page has written to the clipboard.
+    Copied,
+    /// The page has sent this.
+    Sent(SentRequest),
+    /// The teacher asked for this in the panel.
+    Asked(PanelRequest),
+}
+
+/// What the teacher does with the browser itself, other than typing an address.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Browsing {
+    /// The Back button.
+    Back,
+    /// The Forward button.
+    Forward,
+    /// The Reload button.
+    Reload,
+    /// Opened an empty tab.
+    NewTab,
+    /// Went on in another tab.
+    ToTab {
+        /// That tab.
+        tab: OpenTab,
+        /// The other open tabs.
+        others: Vec<OpenTab>,
+    },
+}
+
+/// What a page shows.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[non_exhaustive]
+pub struct SeenPage {
+    /// Its address.
+    pub url: String,
+    /// Its title.
+    pub title: String,
+    /// Its text.
+    pub lines: Vec<SeenLine>,
+}
+
+/// A line of visible text.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[non_exhaustive]
+pub struct SeenLine {
+    /// With white space folded.
+    pub text: String,
+    /// What it is a part of.
+    pub kind: LineKind,
+    /// Whether the page put it there by itself, and not because of a gesture.
+    pub unprompted: bool,
+}
+
+/// What a line of text is a part of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum LineKind {
+    Control,
+    #[default]
+    Text,
+    Heading,
+    Message,
+}
+
+/// An element, just before it was worked.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SeenElement {
+    /// The element.
+    pub element: Element,
+    /// The targets that may mean it, best first.
+    pub offers: Vec<Offer>,
+    /// If its own words pick one record or option among others: what a person would call that choice.
+    pub choice: Option<String>,
+    /// If it stands in a record: what a person would call the choice of that record.
+    pub record: Option<String>,
+}
+
+/// A target that may mean an element, with all that the page found for it at that moment.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Offer {
+    /// Outermost first.
+    pub levels: Vec<Description>,
+    /// For each level, the elements in page order.
+    pub found: Vec<Vec<Element>>,
+}
+
+/// One level of a target. The fields are its keys.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub struct Description {
+    pub role: Option<String>,
+    pub name: Option<String>,
+    pub text: Option<String>,
+    pub near: Option<String>,
+    pub test_id: Option<String>,
+    pub css: Option<String>,
+}
+
+/// One click, key, drag or edit.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SeenGesture {
+    /// Which.
+    pub kind: GestureKind,
+    /// What it was on.
+    pub element: Handle,
+    /// The control that it works: the list that the element is an option of, for one. It may be the element itself.
+    pub control: Option<Handle>,
+    /// That control with all that it had open, where the gesture may choose from that.
+    pub open: Option<Widget>,
+    /// The part of [`Self::open`] that it was on.
+    pub part: Option<Handle>,
+    /// Whether the page listens for it, so that it may have an effect that does not show.
+    pub heard: bool,
+    /// What had to be hovered for the element to show, outermost first.
+    pub hovers: Vec<Handle>,
+    /// Whether the page drew the element only as the teacher scrolled.
+    pub scrolled_to: bool,
+}
+
+/// The kinds of gesture.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum GestureKind {
+    /// One click.
+    Click(Mouse),
+    /// The last two clicks were a double click.
+    DoubleClick,
+    /// A drag.
+    Drag {
+        /// How it was picked up.
+        mouse: Mouse,
+        /// What it was dropped on.
+        to: Handle,
+        /// The place in that, where it matters.
+        to_at: Option<Position>,
+    },
+    /// Typing, deleting or pasting in a field began. Its result says what the field holds.
+    #[default]
+    Edit,
+    /// These keys, as `press` spells them.
+    Key(String),
+    /// These options of the browser's own list are now chosen.
+    Select(Vec<String>),
+    /// It is now checked, or not.
+    Check(bool),
+    /// These files were given to the page: their paths, or their names where those are not known.
+    Upload(Vec<String>),
+    /// The element's whole text, which is this, was copied.
+    Copy(String),
+    /// Replay has no step for it.
+    Unsupported(Unsupported),
+}
+
+/// How the mouse was worked.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[non_exhaustive]
+pub struct Mouse {
+    /// The button.
+    pub button: Button,
+    /// The keys that were held.
+    pub modifiers: Vec<String>,
+    /// For how many milliseconds the button was held still, if the page made something of that.
+    pub hold: Option<u64>,
+    /// The place in the element, where it matters.
+    pub at: Option<Position>,
+}
+
+/// What a person can do and a replay cannot.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Unsupported {
+    /// A curved stroke on a canvas.
+    Drawing,
+    /// Zooming or panning a picture with the wheel.
+    Wheel,
+    /// Pasting a file or a picture.
+    PastedFile,
+    /// Choosing a file in a picker that no file input has opened.
+    FilePicker,
+}
+
+/// What has come of a gesture.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct GestureResult {
+    /// The element of the gesture.
+    pub element: Handle,
+    /// Whether the page has changed because of it.
+    pub changed: bool,
+    /// Whether it has started a request.
+    pub requested: bool,
+    /// Whether the page's script has taken the key for itself.
+    pub taken: bool,
+    /// Whether the element is checked, if it can be.
+    pub checked: Option<bool>,
+    /// What the field holds.
+    pub value: Option<String>,
+    /// The keys of an edit as a text, if they did nothing but type.
+    pub typed: Option<String>,
+    /// Whether those keys took the place of all that the field held.
+    pub replaced: bool,
+    /// What was pasted during an edit.
+    pub pasted: Option<String>,
+    /// Whether an editor holds more than lines of text, such as a heading.
+    pub formatted: bool,
+    /// How much of an editor's text was selected, if the gesture has changed that editor.
+    pub selection: Option<Selection>,
+    /// What the gesture's control shows.
+    pub control: Option<Widget>,
+}
+
+/// How much of a text is selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Selection {
+    All,
+    Part,
+}
+
+/// A request that may change what the app has stored.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SentRequest {
+    /// As in `POST`.
+    pub method: String,
+    /// Its whole address.
+    pub url: String,
+    /// Its body, as far as that is text.
+    pub body: String,
+}
+
+/// What the teacher can ask for in the panel.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PanelRequest {
+    /// Take the last step back.
+    Undo,
+    /// Use a tool on an element.
+    Point {
+        /// Which.
+        tool: PanelTool,
+        /// The element.
+        element: Handle,
+    },
+}
+
+/// What the teacher can say of an element by pointing at it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PanelTool {
+    /// This must be shown.
+    Expect,
+    /// Remember this value.
+    Remember,
+    /// These words are an input.
+    Input,
+}

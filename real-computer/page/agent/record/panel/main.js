@@ -1,0 +1,141 @@
+// The panel in which the teacher sees the steps so far, takes the last back, and says what an element means by
+// pointing at it. What is done with it reaches neither the page nor the recording.
+
+import { nameOf } from "../../accname.js";
+import { handleOf } from "../../describe.js";
+import { clearCache, parentOf } from "../../dom.js";
+import { tell } from "../../messages.js";
+import { nearText } from "../../near.js";
+import { textOf } from "../../visible-text.js";
+import { describeElement } from "../describe/main.js";
+import { textsIn } from "../describe/words.js";
+import { controlAt, elementMeantBy } from "../element.js";
+import { endGesture } from "../gesture.js";
+import { drawPanel, isPanel, panelAt } from "./view.js";
+
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "dblclick",
+  "auxclick",
+  "contextmenu",
+];
+
+/** Absent until the runner asks for a panel. @type {import("./view.js").PanelState | undefined} */
+let state;
+/** Whether the press that is going on began as the panel's, so that all its events are. */
+let ownsPress = false;
+
+/** @type {Runner.Calls["updatePanel"]} */
+export function updatePanel({ steps, tool }) {
+  state = { isOpen: false, ...state, steps, tool, pointedAt: tool ? state?.pointedAt : undefined };
+  redrawPanel();
+}
+
+export function redrawPanel() {
+  // A framework may be comparing the document with its own idea of it until then.
+  if (state && document.readyState === "complete") drawPanel(state);
+}
+
+/** @param {Runner.Option<Runner.PanelTool>} tool */
+function takeUp(tool) {
+  if (state) Object.assign(state, { tool, pointedAt: undefined });
+  tell({ tool });
+}
+
+/** @param {Event} event */
+function elementUnder(event) {
+  const [first] = event.composedPath();
+  const node = first instanceof Element ? first : parentOf(/** @type {Node} */ (first));
+  return node ? elementMeantBy(node) : undefined;
+}
+
+/** What a person would call the value that an element shows: its label, or the words ahead of it. @param {Element} element */
+function labelOfValue(element) {
+  const { name } = nameOf(element);
+  const own = textOf(element, 200);
+  const before = textsIn(parentOf(element) ?? element).find(({ text }) => text !== own)?.text;
+  return (name !== own && name) || (controlAt(element) && nearText(element)) || before || nearText(element) || "value";
+}
+
+/** @type {(tool: Runner.PanelTool, element: Element) => void} */
+function useTool(tool, element) {
+  endGesture();
+  const described = describeElement(element, { isRead: tool === "remember" });
+  tell({
+    described: tool === "expect" ? described : { ...described, choice: described.choice ?? labelOfValue(element) },
+  });
+  tell({ asked: { point: { tool, element: handleOf(element) } } });
+  takeUp(undefined);
+}
+
+/** @param {PointerEvent} event */
+function onPress(event) {
+  if (!state) return;
+  const button = panelAt(event.clientX, event.clientY);
+  const element = elementUnder(event);
+  ownsPress = button !== undefined || Boolean(state.tool);
+  if (button === "toggle") {
+    state.isOpen = !state.isOpen;
+  } else if (button === "undo") {
+    endGesture();
+    tell({ asked: "undo" });
+  } else if (button && button !== "panel") {
+    takeUp(button === state.tool ? undefined : button);
+    // Out of the way of what is to be pointed at.
+    state.isOpen = false;
+  } else if (!button && state.tool && element) {
+    useTool(state.tool, element);
+  } else if (!button && state.isOpen) {
+    state.isOpen = false;
+  } else {
+    return;
+  }
+  redrawPanel();
+}
+
+/** @param {PointerEvent} event */
+function onMove(event) {
+  if (!state || !(state.isOpen || state.tool)) return;
+  const button = panelAt(event.clientX, event.clientY);
+  const hovered = button === "panel" ? undefined : button;
+  const pointedAt = state.tool && !button ? elementUnder(event) : undefined;
+  if (hovered === state.hovered && pointedAt === state.pointedAt) return;
+  Object.assign(state, { hovered, pointedAt });
+  redrawPanel();
+}
+
+/** @param {Event} event */
+function onEvent(event) {
+  if (!state || !event.isTrusted) return;
+  clearCache();
+  let isOwn = ownsPress && event instanceof MouseEvent && (event.detail > 0 || event.type !== "click");
+  if (event instanceof KeyboardEvent) {
+    isOwn = Boolean(state.tool) && event.key === "Escape";
+    if (isOwn) takeUp(undefined);
+  } else if (event.type === "pointerdown") {
+    onPress(/** @type {PointerEvent} */ (event));
+    isOwn = ownsPress;
+  } else if (event.type === "pointermove") {
+    onMove(/** @type {PointerEvent} */ (event));
+    isOwn = false;
+  }
+  if (!isOwn) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** @param {Event} event */
+function keepFromPage(event) {
+  if (event.target instanceof Node && isPanel(event.target)) event.stopImmediatePropagation();
+}
+
+/** These listeners have to come before the recorder's own. */
+export function listenForPanel() {
+  for (const type of [...PRESS_EVENTS, "pointermove", "keydown"]) addEventListener(type, onEvent, true);
+  for (const type of ["beforetoggle", "toggle"]) addEventListener(type, keepFromPage, true);
+  addEventListener("load", redrawPanel);
+}

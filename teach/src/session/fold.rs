@@ -1,0 +1,143 @@
+//! Makes steps of the journal. Each entry belongs to a step, or had no effect, or becomes a `todo`.
+
+use std::ops::Range;
+
+use teachreplay_engine::computer::Handle;
+use teachreplay_engine::teach::GestureKind;
+
+use super::controls::{Intent, Worked, worked_by};
+use super::journal::{Done, Entry, Gesture};
+use super::subject::Subject;
+use crate::trajectory::{RecordedAction, RecordedStep, RecordedTarget};
+
+/// A step, with where it came from.
+pub(super) struct Folded {
+    pub step: RecordedStep,
+    /// Its entries in the journal, with those after it that had no effect.
+    pub entries: Range<usize>,
+    /// The element that it works.
+    pub element: Option<Handle>,
+    /// Whether its value is a secret.
+    pub is_secret: bool,
+    /// Whether it only prepares the next step, as a hover does. What its entries led to is that step's.
+    pub prepares: bool,
+}
+
+/// The steps so far, and the entry that is being read.
+pub(super) struct Folder<'a> {
+    pub journal: &'a [Entry],
+    pub at: usize,
+    pub steps: Vec<Folded>,
+    /// Whether the last step has left a list or a calendar open, which its replay closes.
+    pub left_open: bool,
+}
+
+pub(super) fn fold(journal: &[Entry]) -> Vec<Folded> {
+    let mut folder = Folder { journal, at: 0, steps: Vec::new(), left_open: false };
+    while let Some(entry) = journal.get(folder.at) {
+        let count = match &entry.done {
+            Done::Step { step, is_secret } => {
+                folder.add_step(step, *is_secret);
+                1
+            }
+            Done::Gesture(gesture) => folder.add_gestures(gesture),
+        };
+        folder.at += count;
+        if let Some(last) = folder.steps.last_mut() {
+            last.entries.end = folder.at;
+        }
+    }
+    folder.steps
+}
+
+impl<'a> Folder<'a> {
+    fn add_step(&mut self, step: &RecordedStep, is_secret: bool) {
+        self.left_open = false;
+        self.push(step.clone(), None).is_secret = is_secret;
+    }
+
+    /// Reads the gesture at hand, with those after it that are a part of the same step. Says how many it has read.
+    fn add_gestures(&mut self, gesture: &'a Gesture) -> usize {
+        let on_control = self.gestures_on_control();
+        let Some((worked, control)) = worked_by(&on_control).zip(gesture.control.as_ref()) else {
+            self.add_gesture(gesture);
+            self.left_open = false;
+            return 1;
+        };
+        let Worked { intent, count } = worked;
+        self.prepare(gesture, control);
+        let is_secret = on_control[..count].iter().any(|gesture| gesture.element.element.password);
+        if self.last_is_on(control, |action| matches!(action, RecordedAction::Fill { .. })) {
+            self.take_back();
+        }
+        let step = self.push_on(control, "worked", |target| match intent {
+            Intent::Select(values) => RecordedAction::Select { target, values },
+            Intent::Fill(value) => RecordedAction::Fill { target, value },
+        });
+        step.is_secret = is_secret;
+        let state = on_control[count - 1].result.control.as_ref();
+        self.left_open = state.is_some_and(|state| state.popups.iter().any(|popup| popup.floats));
+        count
+    }
+
+    /// The gestures from here on that work one control, up to one that leads away or opens a dialog.
+    fn gestures_on_control(&self) -> Vec<&'a Gesture> {
+        let is_plain = |entry: &&Entry| !entry.led_away && entry.dialogs.is_empty() && entry.download.is_none();
+        let gestures = self.journal[self.at..].iter().take_while(is_plain).map_while(Entry::gesture);
+        let control = self.journal[self.at].gesture().and_then(|gesture| gesture.seen.control);
+        let works_it = |gesture: &&Gesture| {
+            gesture.seen.control == control || matches!(gesture.seen.kind, GestureKind::DoubleClick)
+        };
+        gestures.take_while(works_it).collect()
+    }
+
+    /// Adds the steps that bring the element of a gesture into sight.
+    pub fn prepare(&mut self, gesture: &Gesture, subject: &Subject) {
+        if gesture.seen.scrolled_to && gesture.hovers.is_empty() {
+            self.push_on(subject, "scrolled to", |target| RecordedAction::ScrollTo { target }).prepares = true;
+        }
+        // The pointer of a replay is still on what it has just clicked.
+        for hovered in gesture.hovers.iter().filter(|hovered| hovered.target.is_some()) {
+            if !self.last_is_on(hovered, |action| matches!(action, RecordedAction::Click { .. })) {
+                self.push_on(hovered, "pointed at", |target| RecordedAction::Hover { target }).prepares = true;
+            }
+        }
+    }
+
+    pub fn push(&mut self, step: impl Into<RecordedStep>, element: Option<Handle>) -> &mut Folded {
+        let entries = self.at..self.at + 1;
+        self.steps.push(Folded { step: step.into(), entries, element, is_secret: false, prepares: false });
+        let last = self.steps.len() - 1;
+        &mut self.steps[last]
+    }
+
+    /// Adds a step on an element, or else a `todo` that says what the teacher `did` to it.
+    pub fn push_on(
+        &mut self,
+        subject: &Subject,
+        did: &str,
+        action: impl FnOnce(RecordedTarget) -> RecordedAction,
+    ) -> &mut Folded {
+        let Some(target) = subject.target.clone() else {
+            return self.push_todo(format!("{did} {} that no target singles out", subject.in_words()));
+        };
+        let step = RecordedStep { choices: subject.choices.clone(), ..action(target).into() };
+        self.push(step, Some(subject.element.handle))
+    }
+
+    pub fn push_todo(&mut self, what: String) -> &mut Folded {
+        self.push(RecordedAction::Todo { what }, None)
+    }
+
+    /// Whether the last step is on that element, and `fits`. One that opened a dialog had an effect of its own.
+    pub fn last_is_on(&self, subject: &Subject, fits: fn(&RecordedAction) -> bool) -> bool {
+        self.steps.last().is_some_and(|last| {
+            let had_dialog = self.journal[last.entries.clone()].iter().any(|entry| !entry.dialogs.is_empty());
+            last.element == Some(subject.element.handle) && fits(&last.step.action) && !had_dialog
+        })
+    }
+
+    pub fn take_back(&mut self) -> Option<Folded> {
+        self.steps.pop()
+    }
+}

@@ -1,0 +1,197 @@
+//! All that happened in a demonstration, in order, before any of it is a step.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use teachreplay_engine::computer::{Element, Handle};
+use teachreplay_engine::names::holds_value;
+use teachreplay_engine::teach::{
+    DialogAnswer, GestureKind, GestureResult, LineKind, SeenElement, SeenGesture, SeenLine, SeenPage, SentRequest,
+};
+
+use super::subject::{Known, Subject};
+use crate::compile::ids_in;
+use crate::trajectory::RecordedStep;
+
+/// One thing that the teacher did, and what followed it.
+pub(super) struct Entry {
+    pub done: Done,
+    pub page_before: Arc<SeenPage>,
+    /// The page as it was last seen before the next entry.
+    pub page_after: Arc<SeenPage>,
+    /// The messages that showed in between, whether they have stayed or not.
+    pub messages: Vec<SeenLine>,
+    /// Whether it led to another page or tab.
+    pub led_away: bool,
+    /// Whether the page wrote to the clipboard.
+    pub copied: bool,
+    pub dialogs: Vec<DialogAnswer>,
+    pub download: Option<String>,
+    pub sent: Vec<SentRequest>,
+}
+
+pub(super) enum Done {
+    Gesture(Box<Gesture>),
+    /// What is a step as it stands, such as an address or a command. It may fill in a secret.
+    Step {
+        step: Box<RecordedStep>,
+        is_secret: bool,
+    },
+}
+
+/// A gesture, with the elements that it names.
+pub(super) struct Gesture {
+    pub seen: SeenGesture,
+    pub result: GestureResult,
+    pub element: Subject,
+    pub control: Option<Subject>,
+    /// What it was dropped on.
+    pub to: Option<Subject>,
+    pub hovers: Vec<Subject>,
+}
+
+impl Entry {
+    pub fn gesture(&self) -> Option<&Gesture> {
+        match &self.done {
+            Done::Gesture(gesture) => Some(gesture),
+            Done::Step { .. } => None,
+        }
+    }
+
+    /// Whether the page made anything of it.
+    pub fn had_effect(&self) -> bool {
+        let in_page = self.gesture().is_some_and(|gesture| gesture.result.changed || gesture.result.requested);
+        let moved = self.page_before.url != self.page_after.url;
+        in_page || moved || self.led_away || !self.dialogs.is_empty() || self.download.is_some()
+    }
+
+    pub fn works_the_page(&self) -> bool {
+        match &self.done {
+            Done::Gesture(_) => true,
+            Done::Step { step, .. } => step.action.works_the_page(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Journal {
+    pub entries: Vec<Entry>,
+    pub page: Arc<SeenPage>,
+    /// For each line that a page has shown, how many entries there were by then.
+    pub first_shown: HashMap<String, usize>,
+    /// Each element as it was last described.
+    subjects: HashMap<Handle, Subject>,
+    known: Known,
+}
+
+impl Journal {
+    pub fn add(&mut self, done: Done) {
+        self.entries.push(Entry {
+            done,
+            page_before: self.page.clone(),
+            page_after: self.page.clone(),
+            messages: Vec::new(),
+            led_away: false,
+            copied: false,
+            dialogs: Vec::new(),
+            download: None,
+            sent: Vec::new(),
+        });
+    }
+
+    /// Forgets the entries from this one on.
+    pub fn truncate(&mut self, first: usize) {
+        self.entries.truncate(first);
+        for shown_at in self.first_shown.values_mut() {
+            *shown_at = first.min(*shown_at);
+        }
+    }
+
+    pub fn add_step(&mut self, step: impl Into<RecordedStep>, is_secret: bool) {
+        self.add(Done::Step { step: Box::new(step.into()), is_secret });
+    }
+
+    pub fn describe(&mut self, seen: &SeenElement) {
+        self.known.values = self.entries.iter().filter_map(|entry| entry.gesture()?.result.value.clone()).collect();
+        self.remember(Subject::of(seen, &self.known));
+    }
+
+    pub fn remember(&mut self, subject: Subject) {
+        self.subjects.insert(subject.element.handle, subject);
+    }
+
+    pub fn subject(&self, handle: Handle) -> Subject {
+        self.subjects.get(&handle).cloned().unwrap_or_default()
+    }
+
+    pub fn add_gesture(&mut self, seen: SeenGesture) {
+        let to = match seen.kind {
+            GestureKind::Drag { to, .. } => Some(self.subject(to)),
+            _ => None,
+        };
+        let gesture = Gesture {
+            element: self.subject(seen.element),
+            control: seen.control.map(|control| self.subject(control)),
+            hovers: seen.hovers.iter().map(|hovered| self.subject(*hovered)).collect(),
+            result: GestureResult::default(),
+            to,
+            seen,
+        };
+        self.add(Done::Gesture(Box::new(gesture)));
+    }
+
+    /// The latest gesture on an element that `fits`.
+    fn latest_on(&mut self, element: Handle, fits: fn(&GestureKind) -> bool) -> Option<&mut Gesture> {
+        self.entries.iter_mut().rev().find_map(|entry| match &mut entry.done {
+            Done::Gesture(gesture) if gesture.seen.element == element && fits(&gesture.seen.kind) => {
+                Some(&mut **gesture)
+            }
+            _ => None,
+        })
+    }
+
+    pub fn note_result(&mut self, result: GestureResult) {
+        if let Some(gesture) = self.latest_on(result.element, |_| true) {
+            gesture.result = result;
+        }
+    }
+
+    /// A field that changes its value as it is left, as by cutting a number that is too large, is filled with that.
+    pub fn note_left(&mut self, field: Element) {
+        let Some(edit) = self.latest_on(field.handle, |kind| matches!(kind, GestureKind::Edit)) else { return };
+        let (Some(typed), Some(kept)) = (&edit.result.value, field.value) else { return };
+        // A list puts the label of its choice in place of what was searched for.
+        if !kept.is_empty() && !holds_value(typed, &kept) && edit.element.element.role != "combobox" {
+            edit.result.value = Some(kept);
+        }
+    }
+
+    /// The entry that what the page does now is put down to.
+    pub fn cause(&mut self) -> Option<&mut Entry> {
+        self.entries.iter_mut().rfind(|entry| entry.works_the_page())
+    }
+
+    pub fn note_page(&mut self, page: SeenPage) {
+        let page = Arc::new(page);
+        let has_written = self.cause().is_some_and(|entry| !entry.sent.is_empty());
+        let mut new_texts = vec![page.url.as_str()];
+        for line in &page.lines {
+            if !self.first_shown.contains_key(&line.text) {
+                self.first_shown.insert(line.text.clone(), self.entries.len());
+                new_texts.push(&line.text);
+            }
+        }
+        for id in new_texts.into_iter().flat_map(ids_in) {
+            self.known.is_new_id.entry(id.into()).or_insert(has_written);
+        }
+        if let Some(entry) = self.cause() {
+            let is_new = |line: &&SeenLine| {
+                line.kind == LineKind::Message && !entry.messages.iter().any(|it| it.text == line.text)
+            };
+            let messages: Vec<SeenLine> = page.lines.iter().filter(is_new).cloned().collect();
+            entry.messages.extend(messages);
+            entry.page_after = page.clone();
+        }
+        self.page = page;
+    }
+}

@@ -1,0 +1,124 @@
+//! The steps for what is typed and pressed.
+
+use teachreplay_engine::computer::Kind;
+use teachreplay_engine::teach::GestureKind;
+
+use super::fold::Folder;
+use super::journal::Gesture;
+use super::subject::Subject;
+use crate::trajectory::{RecordedAction, RecordedTarget};
+
+fn is_fill(action: &RecordedAction) -> bool {
+    matches!(action, RecordedAction::Fill { .. })
+}
+
+fn is_text(action: &RecordedAction) -> bool {
+    matches!(action, RecordedAction::Fill { .. } | RecordedAction::Type { .. })
+}
+
+impl Folder<'_> {
+    /// All that is typed and corrected in one field makes one `fill`, unless that would lose what the keys did.
+    pub(super) fn edit(&mut self, gesture: &Gesture) {
+        let (field, result) = (&gesture.element, &gesture.result);
+        let Some(value) = &result.value else { return };
+        let before = field.element.value.as_deref().unwrap_or_default();
+        let typed = result.typed.as_deref().filter(|typed| !typed.is_empty());
+        if value == before && typed.is_none() {
+            if result.requested {
+                self.push_todo(format!(
+                    "pressed a key in {} that changed no text, and yet sent a request",
+                    field.in_words()
+                ));
+            }
+            return;
+        }
+        // A terminal reads the keys, and keeps its field empty.
+        let takes_keys = value.is_empty() && before.is_empty() && self.entry().had_effect();
+        if result.formatted || takes_keys {
+            return self.type_into(field, typed, result.replaced);
+        }
+        self.read_clipboard_for(gesture);
+        self.fill(field, value);
+    }
+
+    fn fill(&mut self, field: &Subject, value: &str) {
+        let fill = |target| RecordedAction::Fill { target, value: value.into() };
+        self.replace_on(field, "typed into", is_fill, fill).is_secret = field.element.password;
+    }
+
+    /// An editor's formats come of the keys, or were there before; a `fill` would put plain lines in their place.
+    fn type_into(&mut self, editor: &Subject, typed: Option<&str>, replaces: bool) {
+        let Some(text) = typed else {
+            self.push_todo(format!("changed formatted text in {}, other than by typing at its end", editor.in_words()));
+            return;
+        };
+        if replaces {
+            let select_all = |target| RecordedAction::Press { keys: "Control+a".into(), on: Some(target) };
+            self.push_on(editor, "typed into", select_all).step.silent = true;
+        }
+        let on = |target| Some(target).filter(|_| !replaces);
+        self.push_on(editor, "typed into", |target| RecordedAction::Type { text: text.into(), on: on(target) })
+            .step
+            .silent = true;
+    }
+
+    /// What is pasted after a click has had the page copy something is that, and may be another text next time.
+    fn read_clipboard_for(&mut self, edit: &Gesture) {
+        let Some(pasted) = edit.result.pasted.as_deref().filter(|pasted| !pasted.is_empty()) else { return };
+        let copier = self.journal[..self.at].iter().rfind(|entry| entry.copied).and_then(|entry| entry.gesture());
+        let is_read =
+            self.steps.iter().any(|step| step.step.action.values() == [pasted] && !is_text(&step.step.action));
+        if copier.is_some_and(|gesture| matches!(gesture.seen.kind, GestureKind::Click(_))) && !is_read {
+            let read = RecordedAction::Read { target: None, label: "copied".into(), value: pasted.into() };
+            self.push(read, None).prepares = true;
+        }
+    }
+
+    pub(super) fn key(&mut self, gesture: &Gesture, keys: &str) {
+        let (subject, result) = (&gesture.element, &gesture.result);
+        let role = subject.element.role.as_str();
+        let had_effect = self.entry().had_effect();
+        if let Some(checked) = self.new_state(gesture) {
+            return self.check(subject, checked);
+        }
+        if (keys == "Enter" && matches!(role, "button" | "link")) || (keys == "Space" && role == "button") {
+            if subject.element.kind != Kind::File {
+                self.push_on(subject, "pressed", |target| RecordedAction::Click { target }).step.silent = !had_effect;
+            }
+            return;
+        }
+        // The arrows of a field for numbers only count.
+        if role == "spinbutton" && keys.starts_with("Arrow") && result.value != subject.element.value {
+            return self.fill(subject, result.value.as_deref().unwrap_or_default());
+        }
+        if !self.key_matters(gesture, keys) || !self.select_as_teacher_did(gesture) {
+            return;
+        }
+        // A key goes to the field that was just filled without being told to.
+        let is_page = subject.target.as_ref().is_some_and(|target| target.css.as_deref() == Some("body"));
+        let has_focus =
+            is_page || result.selection.is_some() || self.last_is_on(subject, |it| is_text(it) || it.name() == "press");
+        let press = |on: Option<RecordedTarget>| RecordedAction::Press { keys: keys.into(), on };
+        let step = if has_focus {
+            self.push(press(None), Some(subject.element.handle))
+        } else {
+            self.push_on(subject, &format!("pressed {keys} on"), |target| press(Some(target)))
+        };
+        step.step.silent = !had_effect;
+    }
+
+    /// Whether the page has made something of a key, or may have without showing it.
+    fn key_matters(&self, gesture: &Gesture, keys: &str) -> bool {
+        let (heard, result) = (gesture.seen.heard, &gesture.result);
+        match keys {
+            // Leaving a field changes many a page, and the next step leaves it too. Only a script can tell the key.
+            "Tab" | "Shift+Tab" => {
+                (heard && self.last_is_on(&gesture.element, is_text)) || (result.taken && result.changed)
+            }
+            _ if self.entry().had_effect() || result.taken => true,
+            "Enter" => heard || gesture.element.element.kind == Kind::Field,
+            // A letter may be the first of a sequence. Any other key has only scrolled, or was the browser's own.
+            _ => heard && keys.chars().count() == 1,
+        }
+    }
+}
