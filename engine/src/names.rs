@@ -6,6 +6,8 @@ use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub use crate::tokens::shows_text;
+
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a fixed pattern")
 }
@@ -114,12 +116,6 @@ pub fn whole_words<'a>(text: &'a str, words: &'a str) -> impl Iterator<Item = us
             && !runs_on(words.chars().next(), text[..at].chars().rev())
             && !runs_on(words.chars().next_back(), text[at + words.len()..].chars())
     })
-}
-
-/// Whether a page whose text is `shown` meets the condition `text = wanted`.
-pub fn shows_text(shown: &str, wanted: &str) -> bool {
-    let places = crate::computer::Occurrence::all(shown, wanted);
-    places.iter().any(|place| crate::tokens::stands_clear(&place.before, wanted, &place.after))
 }
 
 fn runs_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {

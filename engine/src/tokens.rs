@@ -2,6 +2,8 @@
 
 use unicode_normalization::char::is_combining_mark;
 
+use crate::computer::Occurrence;
+
 /// What stands between two tokens even without a space, as in `Ann,Bob` or `Ann(admin)`.
 const SEPARATORS: [char; 30] = [
     ',', ';', ':', '|', '(', ')', '[', ']', '{', '}', '"', '“', '”', '„', '«', '»', '·', '•', '—', '…', '、', '，',
@@ -69,6 +71,12 @@ fn is_in_word(c: char) -> bool {
     let thai_to_khmer = matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}');
     let chinese_or_japanese = matches!(c, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..);
     is_letter(c) && !thai_to_khmer && !chinese_or_japanese
+}
+
+/// Whether a page whose text is `shown` meets the condition `text = wanted`.
+pub fn shows_text(shown: &str, wanted: &str) -> bool {
+    let places = Occurrence::all(shown, wanted);
+    places.iter().any(|place| stands_clear(&place.before, wanted, &place.after))
 }
 
 #[cfg(test)]
