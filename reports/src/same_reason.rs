@@ -95,7 +95,8 @@ fn words(text: &str) -> Vec<String> {
         let before = &decoded[..start];
         let is_in_address = before.ends_with('/') || before.ends_with("127.0.0.1:");
         let is_number = word.chars().all(|c| c.is_ascii_digit());
-        if !word.is_empty() && !(is_in_address && is_number) {
+        let is_id_or_port = is_in_address && is_number;
+        if !word.is_empty() && !is_id_or_port {
             words.push(word.to_owned());
         }
         start += piece.len();
