@@ -6,7 +6,13 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, CHANNEL: "readonly", teachreplaySend: "readonly" } } },
   {
-    files: ["bench/**", "real-computer/page/bundle.js", "real-computer/page/tests/**", "runner/tests/hosts/**"],
+    files: [
+      "bench/**",
+      "real-computer/page/bundle.js",
+      "real-computer/page/tests/**",
+      "runner/tests/hosts/**",
+      "simulation/teacher/**",
+    ],
     languageOptions: { globals: globals.node },
   },
 ];

@@ -227,7 +227,12 @@ fn text_changes(file: &str, old: &str, new: &str) -> Vec<Trace> {
     let file = || file.to_owned();
     if let Some(now) = json(new) {
         let before = json(old).unwrap_or_default();
-        return only_in(&now, &before)
+        // Each value of a JSON file is a change of its own, so one record makes many.
+        let known: HashSet<&(String, String)> = before.iter().collect();
+        return now
+            .iter()
+            .filter(|leaf| !known.contains(leaf))
+            .take(MAX_TRACES * 10)
             .cloned()
             .map(|(pointer, value)| Trace::Json { file: file(), pointer, value })
             .collect();

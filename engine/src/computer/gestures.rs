@@ -22,6 +22,8 @@ pub enum TeachEvent {
     Result(Box<GestureResult>),
     /// A field that was edited holds this value now that it is left.
     Left(Element),
+    /// The page begins a request because the pointer has come onto this element.
+    PointedAt(Handle),
     /// The teacher used the browser's own controls.
     Browsed(Browsing),
     /// The latest gesture has opened a tab, closed one, or led to another page.

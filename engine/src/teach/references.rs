@@ -12,7 +12,8 @@ use crate::template::is_name;
 const MAX_WORDS: usize = 4;
 /// The names that suites and tables keep for themselves.
 const RESERVED: [&str; 2] = ["unique", "case"];
-const FILE_ENDINGS: [&str; 7] = ["csv", "json", "txt", "pdf", "html", "xml", "md"];
+/// The most letters of the ending of a file's name.
+const LONGEST_ENDING: usize = 4;
 
 /// The name for the input of a field with that label, as in `recipient_email`.
 pub fn input_name(label: &str, taken: impl Fn(&str) -> bool) -> String {
@@ -129,7 +130,9 @@ fn as_in_an_address(value: &str) -> Vec<String> {
 fn occurrences(text: &str, value: &str) -> Vec<Range<usize>> {
     let mut starts: Vec<usize> = whole_words(text, value).collect();
     for (start, _) in text.match_indices(value) {
-        if text[..start].ends_with('/') && begins_with_a_file_ending(&text[start + value.len()..]) {
+        // Behind `//` it would be a host.
+        let is_in_path = text[..start].ends_with('/') && !text[..start].ends_with("//");
+        if is_in_path && begins_with_a_file_ending(&text[start + value.len()..]) {
             starts.push(start);
         }
     }
@@ -139,5 +142,5 @@ fn occurrences(text: &str, value: &str) -> Vec<Range<usize>> {
 fn begins_with_a_file_ending(text: &str) -> bool {
     let Some(rest) = text.strip_prefix('.') else { return false };
     let ending = rest.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
-    FILE_ENDINGS.contains(&ending)
+    (1..=LONGEST_ENDING).contains(&ending.len()) && ending.starts_with(char::is_alphabetic)
 }

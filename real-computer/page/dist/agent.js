@@ -863,22 +863,26 @@ var BOUNDS2="html,body,main,dialog,[role=dialog],[role=main]";var MAX_CARD_DEPTH
 const[kind]=classSelectors(element);const parent=parentOf(element);if(!kind||!parent)return false;const isPeer=other=>other instanceof
 Element&&other!==element&&other.localName===element.localName&&classSelectors(other)[0]===kind&&other.childElementCount>
 0&&textOf(other,40)!=="";return[...childrenOf(parent)].some(isPeer)}var isAmongCommands=element=>[...upFrom(element)].some(
-(up,depth)=>COMMAND_ROLES.includes(roleOf(up))||depth<3&&COMMAND_CLASSES.test(up.getAttribute("class")??""));function keysOf(record){
-const isInButton=holder=>{const control=closest(holder,up=>up===record||CONTROLS.has(roleOf(up)));return control!==record&&
-control!==void 0&&roleOf(control)!=="link"};const keys=textsIn2(record).filter(({holder})=>!isInButton(holder));const hasLetters=key=>Number(
-/\p{L}{2}/u.test(key.text));return keys.sort((a,b)=>hasLetters(b)-hasLetters(a)).slice(0,MAX_KEYS)}function recordAround(element){
-const record=closest(element,up=>up.matches(BOUNDS2)||RECORD_ROLES.includes(roleOf(up)));if(!record||record.matches(BOUNDS2)||
-isAmongCommands(record))return void 0;return record.querySelector("th[scope=col],[role=columnheader]")||record.closest("\
-thead")?void 0:record}function cardAround(element){const around2=[...upFrom(element)].slice(1,MAX_CARD_DEPTH);const card=around2.
-find(up=>up.matches(BOUNDS2)||hasPeer(up)&&textsIn2(up).length>1);return card&&!card.matches(BOUNDS2)&&!isAmongCommands(
-card)?card:void 0}function byKeys(record){const kind=hasNoRole(record)?byId(record).find(it=>it.test_id):{role:roleOf(record)};
-const[css]=classSelectors(record);return keysOf(record).map(({text})=>({...kind??{css},text}))}function labelOfChoice(record,part){
-const list=closest(parentOf(record),up=>["table","grid","treegrid","list","tree"].includes(roleOf(up)));const cells=select(
-record,"td,th,[role=cell],[role=gridcell],[role=rowheader]");const column=cells.findIndex(cell=>holds(cell,part));const headers=list?
-select(list,"th,[role=columnheader]").filter(it=>roleOf(it)==="columnheader"):[];const header=headers.length===cells.length?
-headers[column]:void 0;return header&&textOf(header,40)||list&&nameOf(list).name||(roleOf(record)==="row"?"row":"item")}
-function labelOfGroup(radio){const group=closest(radio,up=>["radiogroup","group"].includes(roleOf(up)));return group&&nameOf(
-group).name||radio.getAttribute("name")||"choice"}var LANDMARKS=["dialog","alertdialog","form","navigation","main","banner","complementary","menu","listbox"];var OPTIONS=[
+(up,depth)=>COMMAND_ROLES.includes(roleOf(up))||depth<3&&COMMAND_CLASSES.test(up.getAttribute("class")??""));var isMenu=element=>isFloating(
+element)&&select(element,"a,button").length>1;function keysOf(record){const isInButton=holder=>{const control=closest(holder,
+up=>up===record||CONTROLS.has(roleOf(up)));return control!==record&&control!==void 0&&roleOf(control)!=="link"};const isInMenu=holder=>closest(
+holder,up=>up===record||isMenu(up))!==record;const keys=textsIn2(record).filter(({holder})=>!isInButton(holder)&&!isInMenu(
+holder));const hasLetters=key=>Number(/\p{L}{2}/u.test(key.text));return keys.sort((a,b)=>hasLetters(b)-hasLetters(a)).slice(
+0,MAX_KEYS)}function recordAround(element){const bound=closest(element,up=>up.matches(BOUNDS2));const around2=[...upFrom(
+element)].filter(up=>RECORD_ROLES.includes(roleOf(up))&&!holds(up,bound??null));const menu=closest(element,up=>up===around2.
+at(-1)||isMenu(up));const records=menu===around2.at(-1)?around2:around2.filter(up=>holds(up,menu??null));const record=records.
+find(up=>keysOf(up).length>0)??records[0];if(!record||isAmongCommands(record))return void 0;return record.querySelector(
+"th[scope=col],[role=columnheader]")||record.closest("thead")?void 0:record}function cardAround(element){const around2=[
+...upFrom(element)].slice(1,MAX_CARD_DEPTH);const card=around2.find(up=>up.matches(BOUNDS2)||hasPeer(up)&&textsIn2(up).length>
+1);return card&&!card.matches(BOUNDS2)&&!isAmongCommands(card)?card:void 0}function byKeys(record){const kind=hasNoRole(
+record)?byId(record).find(it=>it.test_id):{role:roleOf(record)};const[css]=classSelectors(record);return keysOf(record).
+map(({text})=>({...kind??{css},text}))}function labelOfChoice(record,part){const list=closest(parentOf(record),up=>["tab\
+le","grid","treegrid","list","tree"].includes(roleOf(up)));const cells=select(record,"td,th,[role=cell],[role=gridcell],\
+[role=rowheader]");const column=cells.findIndex(cell=>holds(cell,part));const headers=list?select(list,"th,[role=columnh\
+eader]").filter(it=>roleOf(it)==="columnheader"):[];const header=headers.length===cells.length?headers[column]:void 0;return header&&
+textOf(header,40)||list&&nameOf(list).name||(roleOf(record)==="row"?"row":"item")}function labelOfGroup(radio){const group=closest(
+radio,up=>["radiogroup","group"].includes(roleOf(up)));return group&&nameOf(group).name||radio.getAttribute("name")||"ch\
+oice"}var LANDMARKS=["dialog","alertdialog","form","navigation","main","banner","complementary","menu","listbox"];var OPTIONS=[
 "option","menuitemradio","menuitemcheckbox"];var TIME_BUDGET=80;var MAX_TEXT3=200;var MAX_RIVALS=300;function filterFor({
 role,name,text,near,test_id,css}){return filterOf({filter:{roles:role?[role]:[],name,text,near:Boolean(near)},css,test_id})}
 var holdsWords=(text,words)=>` ${text.replace(/[,;:!?()"]/g," ")} `.includes(` ${words} `)||text===words;function rivalsOf(description,element){
@@ -977,17 +981,18 @@ up=>prompted.has(up));return changed!==void 0&&!prompted.get(changed)}function r
 2&&box.height<=2||isOffScreen(block,box);for(const text of blockText.split("\n").map(fold)){if(text&&text.length<=MAX_LINE&&
 !isForReadersOnly)lines.push({text,kind:kindOf(block),unprompted})}}return{url:location.href,title:document.title,lines}}
 function kindOf(block){if(closest(block,up=>up.matches(CONTROLS2)))return"control";const message=closest(block,up=>up.matches(
-MESSAGES));if(message&&message.getBoundingClientRect().height<=MAX_MESSAGE_HEIGHT&&!message.matches("body"))return"messa\
-ge";if(block.querySelector(":scope > :is(output,[role=status],[role=alert])"))return"message";return roleOf(block)==="he\
-ading"?"heading":"text"}function textByBlock(){const blocks=new Map;let limit=MAX_BLOCKS;const endLine=block=>{const read=blocks.
-get(block);if(read)read.text+="\n"};const visit=(node,outerBlock)=>{if(blocks.size>limit||node.matches(LEFT_OUT))return;
-const{display}=getComputedStyle(node);if(display==="none")return;const flows=(display==="inline"||display==="contents")&&
-!node.matches(CONTROLS2);const block=flows?outerBlock:node;for(const child of childrenOf(node)){if(child instanceof Element){
-if(child.matches("br,select,input"))endLine(block);visit(child,block)}else if(child instanceof Text&&(!child.data.trim()||
-isReadable(child))){const read=blocks.get(block)??{text:"",unprompted:false};read.text+=child.data.replace(/\s/g," ");read.
-unprompted||=child.data.trim()!==""&&isUnprompted(child);if(read.text.trim())blocks.set(block,read)}}if(block!==outerBlock)
-endLine(outerBlock)};if(document.body)visit(document.body,document.body);if(blocks.size>limit){limit+=MAX_BLOCKS/10;for(const message of select(
-document,MESSAGES).reverse())if(!blocks.has(message))visit(message,message)}return blocks}var REPORT_DELAY=40;var latest;var postponed;var reportTimer=0;var pageIsStale=true;var isPressing=false;function measureEffects(kind,element){
+MESSAGES));if(message&&block.matches("a[href]"))return"control";if(message&&message.getBoundingClientRect().height<=MAX_MESSAGE_HEIGHT&&
+!message.matches("body"))return"message";if(block.querySelector(":scope > :is(output,[role=status],[role=alert])"))return"\
+message";return roleOf(block)==="heading"?"heading":"text"}function textByBlock(){const blocks=new Map;let limit=MAX_BLOCKS;
+const endLine=block=>{const read=blocks.get(block);if(read)read.text+="\n"};const visit=(node,outerBlock)=>{if(blocks.size>
+limit||node.matches(LEFT_OUT))return;const{display}=getComputedStyle(node);if(display==="none")return;const flows=(display===
+"inline"||display==="contents")&&!node.matches(CONTROLS2);const block=flows?outerBlock:node;for(const child of childrenOf(
+node)){if(child instanceof Element){if(child.matches("br,select,input"))endLine(block);visit(child,block)}else if(child instanceof
+Text&&(!child.data.trim()||isReadable(child))){const read=blocks.get(block)??{text:"",unprompted:false};read.text+=child.
+data.replace(/\s/g," ");read.unprompted||=child.data.trim()!==""&&isUnprompted(child);if(read.text.trim())blocks.set(block,
+read)}}if(block!==outerBlock)endLine(outerBlock)};if(document.body)visit(document.body,document.body);if(blocks.size>limit){
+limit+=MAX_BLOCKS/10;for(const message of select(document,MESSAGES).reverse())if(!blocks.has(message))visit(message,message)}
+return blocks}var REPORT_DELAY=40;var latest;var postponed;var reportTimer=0;var pageIsStale=true;var isPressing=false;function measureEffects(kind,element){
 if(!isGuarding())askHooks("beginGesture",kind,element)}function recordGesture(gesture,follow){tell({did:{...gesture,element:handleOf(
 follow.element),control:follow.control&&handleOf(follow.control)}});latest=follow;reportSoon()}function recordUnsupported(what,element){
 recordGesture({kind:{unsupported:what}},{element})}var latestElement2=()=>latest?.element;function setPressing(pressing){
@@ -1060,11 +1065,11 @@ var revealedBy=new WeakMap;var renderedControls=()=>new Set(select(document,sele
 filter(control=>control.checkVisibility({visibilityProperty:true})));function onPointerOver(_,node){entered=[...entered.
 slice(-MAX_ENTERED),node];const controls=renderedControls();if(!hasChanged2)noteRevealed(controls,node);controlsBefore=controls;
 hasChanged2=false}function noteRevealed(controls,hovered){for(const control of controls){if(!controlsBefore.has(control)&&
-!revealedBy.has(control))revealedBy.set(control,hovered)}}function noteOtherCause(){hasChanged2=true}function noteRevealedControls(){
-hasChanged2=true;const hovered=entered.at(-1);if(hovered&&askHooks("pointing"))noteRevealed(renderedControls(),hovered)}
-var hoverRules=rules=>[...rules].flatMap(rule=>{if(!(rule instanceof CSSStyleRule))return rule instanceof CSSGroupingRule?
-hoverRules(rule.cssRules):[];const{display,visibility,pointerEvents}=rule.style;const shows=display&&display!=="none"||visibility===
-"visible"||pointerEvents==="auto";return shows?rule.selectorText.split(/,(?![^(]*\))/).filter(selector=>/:hover\)*[\s>+~]/.
+!revealedBy.has(control))revealedBy.set(control,hovered)}}function noteOtherCause(){hasChanged2=true}var hoveredElement=()=>entered.
+at(-1);function noteRevealedControls(){hasChanged2=true;const hovered=entered.at(-1);if(hovered&&askHooks("pointing"))noteRevealed(
+renderedControls(),hovered)}var hoverRules=rules=>[...rules].flatMap(rule=>{if(!(rule instanceof CSSStyleRule))return rule instanceof
+CSSGroupingRule?hoverRules(rule.cssRules):[];const{display,visibility,pointerEvents}=rule.style;const shows=display&&display!==
+"none"||visibility==="visible"||pointerEvents==="auto";return shows?rule.selectorText.split(/,(?![^(]*\))/).filter(selector=>/:hover\)*[\s>+~]/.
 test(selector)):[]});function rulesOf(sheet){try{return sheet.cssRules}catch{return[]}}function hoversByStyle(element){const selectors=roots().
 flatMap(root2=>[...root2.styleSheets,...root2.adoptedStyleSheets]).flatMap(sheet=>hoverRules(rulesOf(sheet)));const hovers=[];
 for(const shown of upFrom(element)){const around2=shown.parentElement;if(!around2||!selectors.some(selector=>shown.matches(
@@ -1120,21 +1125,22 @@ meant,point);const element=isOnFrame?control:part&&holds(meant,part)?part:meant;
 element),open,part:part&&handleOf(part)},mouse:{button:BUTTONS2[event.button],modifiers:modifiersOf(event),at:isSurface(
 element)?positionIn(element.getBoundingClientRect(),point):void 0},point,since:event.timeStamp,reactedToHold:false,selection:watchSelection()};
 setPressing(true);measureEffects("click",element)}function notePromptedChange(){if(press&&!press.drag&&performance.now()-
-press.since>HELD)press.reactedToHold=true}var timeHeld=({reactedToHold,since},event)=>reactedToHold?Math.round(event.timeStamp-
-since):void 0;function onPointerMove(event){if(!press)return;const point=pointOf(event);const distance2=Math.hypot(point.
-x-press.point.x,point.y-press.point.y);if(!press.drag&&(distance2>=DRAG_DISTANCE/3||event.type==="dragstart")){press.mouse.
-hold=timeHeld(press,event);press.drag=beginDrag(press.node,press.element,press.point)}press.drag?.path.push(point)}function onPointerUp(event,node){
-if(!press)return;const point=pointOf(event);const isNear=Math.hypot(point.x-press.point.x,point.y-press.point.y)<DRAG_DISTANCE;
-const{element}=press;const isOnSameControl=element.matches("button,a[href],input")&&element===elementMeantBy(node);if(isNear||
-isOnSameControl||!press.drag){press.mouse.hold=timeHeld(press,event);endPress()}else{endDrag(press,point,{isNative:false})}}
-function onDragEnd(event){if(press?.drag)endDrag(press,pointOf(event),{isNative:true})}function endPress(){if(!press)return;
-const{element,control,gesture,mouse,selection}=press;press=void 0;setPressing(false);if(isDisabled(element))return;recordGesture(
-{...gesture,kind:{click:mouse}},{element,control,more:()=>({selection:selection()})})}function endDrag({node,element,control,
-gesture,mouse,drag:drag3},point,{isNative}){press=void 0;setPressing(false);const isSlider=roleOf(control)==="slider";const selectsText=!isNative&&
-getSelection()?.isCollapsed===false&&!drag3?.hasMoved()&&!isSurface(element);if(!drag3||(textFieldAt(node)||selectsText)&&
-!isSlider)return;if(element.matches("canvas")&&isCurved(drag3.path)){recordUnsupported("drawing",element);return}const drop2=describeDrop(
-drag3,point);const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(drop2.place,{isPlace:true}),to_at:drop2.at}};recordGesture(
-{...gesture,kind},{element:drag3.element,control})}function onDoubleClick(_,node){recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
+press.since>HELD)press.reactedToHold=true}function timeHeld({reactedToHold,since},event){const time=Math.round(event.timeStamp-
+since);return reactedToHold&&time>=HELD?time:void 0}function onPointerMove(event){if(!press)return;const point=pointOf(event);
+const distance2=Math.hypot(point.x-press.point.x,point.y-press.point.y);if(!press.drag&&(distance2>=DRAG_DISTANCE/3||event.
+type==="dragstart")){press.mouse.hold=timeHeld(press,event);press.drag=beginDrag(press.node,press.element,press.point)}press.
+drag?.path.push(point)}function onPointerUp(event,node){if(!press)return;const point=pointOf(event);const isNear=Math.hypot(
+point.x-press.point.x,point.y-press.point.y)<DRAG_DISTANCE;const{element}=press;const isOnSameControl=element.matches("b\
+utton,a[href],input")&&element===elementMeantBy(node);if(isNear||isOnSameControl||!press.drag){press.mouse.hold=timeHeld(
+press,event);endPress()}else{endDrag(press,point,{isNative:false})}}function onDragEnd(event){if(press?.drag)endDrag(press,
+pointOf(event),{isNative:true})}function endPress(){if(!press)return;const{element,control,gesture,mouse,selection}=press;
+press=void 0;setPressing(false);if(isDisabled(element))return;recordGesture({...gesture,kind:{click:mouse}},{element,control,
+more:()=>({selection:selection()})})}function endDrag({node,element,control,gesture,mouse,drag:drag3},point,{isNative}){
+press=void 0;setPressing(false);const isSlider=roleOf(control)==="slider";const selectsText=!isNative&&getSelection()?.isCollapsed===
+false&&!drag3?.hasMoved()&&!isSurface(element);if(!drag3||(textFieldAt(node)||selectsText)&&!isSlider)return;if(element.
+matches("canvas")&&isCurved(drag3.path)){recordUnsupported("drawing",element);return}const drop2=describeDrop(drag3,point);
+const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(drop2.place,{isPlace:true}),to_at:drop2.at}};recordGesture({
+...gesture,kind},{element:drag3.element,control})}function onDoubleClick(_,node){recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
 ndo the last step"]];var CORNERS=["bottom right","bottom left","top right","top left"];var SHOWN_STEPS=8;var STYLE=`
   :host { all: initial }
   .panel, .mark { position: fixed; z-index: 2147483647; pointer-events: none; box-sizing: border-box }
@@ -1200,21 +1206,23 @@ node)}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointer
 pointerup(event,node){reportFieldLeft();onPointerUp(event,node)},contextmenu:endPress,dblclick:onDoubleClick,drop(event,node){
 onDragEnd(event);onFilesDropped(event,node)},dragend:onDragEnd,wheel:onWheel,keydown:onKeyDown,keyup(){reportFieldLeft();
 reportSoon()},focusin:(_,node)=>isField(node)&&isSecretField(node),beforeinput:onBeforeInput,paste:(event,node)=>recordPastedFiles(
-event,node)||onPaste(event,node),copy:onCopy,input:onValueChanged,change:onValueChanged};var HOOK_LISTENERS={scripted:event=>scriptedEvents+=
+event,node)||onPaste(event,node),copy:onCopy,input:onValueChanged,change:onValueChanged};function onPointingSends(){const hovered=hoveredElement();
+clearCache();if(hovered)tell({pointed_at:introduce(elementMeantBy(hovered))})}var HOOK_LISTENERS={scripted:event=>scriptedEvents+=
 event.detail?1:-1,chooser:event=>noteChooser(event.relatedTarget),picker:()=>recordUnsupported("file_picker",latestElement2()??
-document.body),leaves:()=>tell("leaves_by_script")};var PANEL_DELAY=150;var panelTimer=0;var isRecording=false;var scriptedEvents=0;
-function startRecording(){askHooks("recording");isRecording=true;watchDocument()}function onLeaving(){clearCache();endPress();
-flushRecording()}function watchDocument(){if(!isRecording)return;listenForPanel();for(const type in HOOK_LISTENERS)addEventListener(
-`${CHANNEL}-${type}`,HOOK_LISTENERS[type]);for(const type in LISTENERS)addEventListener(type,onEvent2,{capture:true,passive:true});
-for(const type of["load","pageshow","popstate","transitionend","animationend"]){addEventListener(type,notePageChange,true)}
-addEventListener("scroll",onScroll,{capture:true,passive:true});addEventListener("pagehide",onLeaving);addEventListener(
-"blur",onLeaving);observer2.observe(document,{subtree:true,childList:true,attributes:true,characterData:true})}var observer2=new MutationObserver(
-all=>{const records=all.filter(record=>!isPanel(record.target)&&!isPanel(record.addedNodes[0]));if(records.length===0)return;
-clearCache();const isPrompted=askHooks("prompted")??true;noteOrigin(records,isPrompted);noteAddedNodes(records);noteDrawnNodes(
-records);noteRevealedControls();if(isPrompted)notePromptedChange();notePageChange();clearTimeout(panelTimer);panelTimer=
-setTimeout(redrawPanel,PANEL_DELAY)});function onEvent2(event){const[first]=event.composedPath();if(!(first instanceof Node)||
-!mayBeTeachers(event))return;const node=first instanceof Element?first:parentOf(first);if(!node)return;clearCache();if(!event.
-type.endsWith("move")&&!event.type.endsWith("over"))noteOtherCause();LISTENERS[event.type](event,node)}function mayBeTeachers(event){
+document.body),"pointing-sends":onPointingSends,leaves:()=>tell("leaves_by_script")};var PANEL_DELAY=150;var panelTimer=0;
+var isRecording=false;var scriptedEvents=0;function startRecording(){askHooks("recording");isRecording=true;watchDocument()}
+function onLeaving(){clearCache();endPress();flushRecording()}function watchDocument(){if(!isRecording)return;listen();observer2.
+observe(document,{subtree:true,childList:true,attributes:true,characterData:true})}function listen(){listenForPanel();for(const type in HOOK_LISTENERS)
+addEventListener(`${CHANNEL}-${type}`,HOOK_LISTENERS[type]);for(const type in LISTENERS)addEventListener(type,onEvent2,{
+capture:true,passive:true});for(const type of["load","pageshow","popstate","transitionend","animationend"]){addEventListener(
+type,notePageChange,true)}addEventListener("scroll",onScroll,{capture:true,passive:true});addEventListener("pagehide",onLeaving);
+addEventListener("blur",onLeaving)}var observer2=new MutationObserver(all=>{const records=all.filter(record=>!isPanel(record.
+target)&&!isPanel(record.addedNodes[0]));if(records.length===0)return;if(records.some(record=>record.target===document))
+listen();clearCache();const isPrompted=askHooks("prompted")??true;noteOrigin(records,isPrompted);noteAddedNodes(records);
+noteDrawnNodes(records);noteRevealedControls();if(isPrompted)notePromptedChange();notePageChange();clearTimeout(panelTimer);
+panelTimer=setTimeout(redrawPanel,PANEL_DELAY)});function onEvent2(event){const[first]=event.composedPath();if(!(first instanceof
+Node)||!mayBeTeachers(event))return;const node=first instanceof Element?first:parentOf(first);if(!node)return;clearCache();
+if(!event.type.endsWith("move")&&!event.type.endsWith("over"))noteOtherCause();LISTENERS[event.type](event,node)}function mayBeTeachers(event){
 return event.isTrusted||event.type==="change"&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=findPart(part,found?.shadowRoot??found??document);
 if(!(node instanceof Element))return null;found=node}return found?describeElement(controlAt(found)??found):null}function findPart(part,scope){
 try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);return document.evaluate(path,scope,null,XPathResult.

@@ -25,8 +25,8 @@ action,countsAsEffect:parent.countsAsEffect,pointing:parent.pointing,repeats:rou
 parent}}var isOfLatestAction=(cause=state.cause)=>cause.countsAsEffect&&cause.action===state.action;function reportChange(){
 if(!state.watched)return;state.watched=false;dispatch(window,new NativeEvent(`${CHANNEL}-changed`))}function beginWork(kind,cause){
 serial+=1;const id=`work${serial}`;pending[id]={kind,cause,since:now()};return()=>endWork(id)}function endWork(id){const work=pending[id];
-delete pending[id];if(work&&!work.cause.repeats)reportChange()}function noteRequest(){if(isOfLatestAction(currentCause()))
-state.requested=true}var LOADING_EVENTS=["readystatechange","progress","load","error","timeout","loadend"];var loadCauses=new WeakMap;var addresses=new WeakMap;
+delete pending[id];if(work&&!work.cause.repeats)reportChange()}function noteRequest(){if(state.cause.pointing)dispatch(window,
+new NativeEvent(`${CHANNEL}-pointing-sends`));if(isOfLatestAction(currentCause()))state.requested=true}var LOADING_EVENTS=["readystatechange","progress","load","error","timeout","loadend"];var loadCauses=new WeakMap;var addresses=new WeakMap;
 var isOpening=false;var withoutQuery=address=>matches(/^[^?]*/,`${address?.url??address}`)[0];function followPromise(promise,cause){
 const done=beginWork("request",cause);const onFulfilled=value=>{done();runFor(cause);return value};const onRejected=error=>{
 done();runFor(cause);throw error};return then(promise,onFulfilled,onRejected)}function followEvents(target,types){const onEvent=()=>{

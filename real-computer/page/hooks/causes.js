@@ -134,5 +134,6 @@ export function endWork(id) {
 
 /** Notes that the page sends something, which is an effect of the latest action if that led here. */
 export function noteRequest() {
+  if (state.cause.pointing) dispatch(window, new NativeEvent(`${CHANNEL}-pointing-sends`));
   if (isOfLatestAction(currentCause())) state.requested = true;
 }

@@ -25,6 +25,7 @@ mod simulation;
 mod support;
 mod tables;
 mod teach;
+mod teach_intent;
 mod trace;
 mod truth;
 mod upgrades;

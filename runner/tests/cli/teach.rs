@@ -17,9 +17,13 @@ pub fn begin(project: &Project, env: &[(&str, &str)], arguments: &[&str]) -> Chi
     child
 }
 
-pub fn end(project: &Project, mut child: Child, typed: &str) -> Ran {
+pub fn end_with(project: &Project, mut child: Child, typed: &str) -> Ran {
     child.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
-    project.finish(child).exits(0)
+    project.finish(child)
+}
+
+pub fn end(project: &Project, child: Child, typed: &str) -> Ran {
+    end_with(project, child, typed).exits(0)
 }
 
 fn fill_in_the_report(driver: &Driver) {

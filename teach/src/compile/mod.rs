@@ -67,6 +67,12 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
             continue;
         }
         let typed = if is_user_name(&steps[at..]) { Origin::UserName } else { Origin::Typed };
+        // A record may be picked by a link that only a later step shows to be its name.
+        for choice in steps[at + 1..].iter().flat_map(|later| &later.choices) {
+            if recorded.action.target().is_some_and(|it| it.label() == choice.value && !it.has_role(&["button"])) {
+                writer.add_choice(choice);
+            }
+        }
         let mut step = writer.write(recorded, typed)?;
         success = success_after(recorded, &step, success, &trajectory.end, &writer.flow);
         add_effect(&mut step, recorded, &writer.flow);
@@ -171,7 +177,8 @@ fn success_after(
         }
         _ => {}
     }
-    outcome::success_for(&recorded.appeared, flow).or(earlier.filter(|it| outcome::is_still_shown(it, end)))
+    let gone = recorded.gone.first().map(|words| Entries::of("no_text", &flow.references.template(words)));
+    outcome::success_for(&recorded.appeared, flow).or(gone).or(earlier.filter(|it| outcome::is_still_shown(it, end)))
 }
 
 /// What changed in the watched files, and the files that were downloaded.

@@ -68,7 +68,11 @@ pub(super) fn is_still_shown(condition: &Entries, end: &Screen) -> bool {
 /// The stable words of each line of that weight that lasts.
 fn texts(screen: &Screen, weight: u8, flow: &Flow) -> Vec<Template> {
     let lasts = |line: &&Line| line.weight == weight && !IN_PROGRESS.is_match(&line.text);
-    screen.lines.iter().filter(lasts).filter_map(|line| stable_text(&line.text, flow)).collect()
+    let mut texts: Vec<Template> =
+        screen.lines.iter().filter(lasts).filter_map(|line| stable_text(&line.text, flow)).collect();
+    // Beside a message there may be a single word that is its title, or its button.
+    texts.sort_by_key(|text| weight == MESSAGE && !text.to_string().contains(' '));
+    texts
 }
 
 /// `url = …`, unless the address before held that too.

@@ -232,6 +232,9 @@ fn label_of_field(field: &RecordedTarget) -> String {
     if !field.label().is_empty() {
         return field.label().into();
     }
+    if field.has_role(&["searchbox"]) {
+        return "search".into();
+    }
     let css = field.css.as_deref().filter(|css| css.contains(['#', '=']));
     let markup = field.test_id.as_deref().or(css).unwrap_or_default();
     markup.split(|c: char| !c.is_alphabetic()).rfind(|word| !word.is_empty()).unwrap_or_default().into()

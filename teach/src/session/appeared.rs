@@ -57,6 +57,16 @@ pub(super) fn new_lines(entries: &[Entry], journal: &Journal, values: &[&str]) -
     lines
 }
 
+/// Those of `words` that the page showed before, and shows no more although it has stayed at its address.
+pub(super) fn gone<'a>(before: &SeenPage, after: &SeenPage, words: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let stayed = before.url.split('#').next() == after.url.split('#').next();
+    let (before, after) = (text_of(before), text_of(after));
+    let mut gone: Vec<String> =
+        words.filter(|it| stayed && before.contains(it) && !after.contains(it)).map(Into::into).collect();
+    gone.dedup();
+    gone
+}
+
 fn text_of(page: &SeenPage) -> String {
     page.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
 }

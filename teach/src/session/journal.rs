@@ -11,7 +11,7 @@ use teachreplay_engine::teach::{
 
 use super::subject::{Known, Subject};
 use crate::compile::ids_in;
-use crate::trajectory::RecordedStep;
+use crate::trajectory::{RecordedAction, RecordedStep};
 
 /// One thing that the teacher did, and what followed it.
 pub(super) struct Entry {
@@ -167,8 +167,22 @@ impl Journal {
     }
 
     /// The entry that what the page does now is put down to.
-    pub fn cause(&mut self) -> Option<&mut Entry> {
+    fn cause(&mut self) -> Option<&mut Entry> {
         self.entries.iter_mut().rfind(|entry| entry.works_the_page())
+    }
+
+    /// Adds something that the page has done to the entry that it is put down to.
+    pub fn note(&mut self, add: impl FnOnce(&mut Entry)) {
+        if let Some(entry) = self.cause() {
+            add(entry);
+        }
+    }
+
+    pub fn add_hover(&mut self, subject: Subject) {
+        let todo =
+            RecordedAction::Todo { what: format!("pointed at {} that no target singles out", subject.in_words()) };
+        let action = subject.target.map_or(todo, |target| RecordedAction::Hover { target });
+        self.add_step(RecordedStep { choices: subject.choices, ..action.into() }, false);
     }
 
     pub fn note_page(&mut self, page: SeenPage) {

@@ -37,6 +37,8 @@ pub struct TeachSession {
     app: Option<url::Origin>,
     /// What a person would call the element that was last described.
     last_label: String,
+    /// The element whose hover has begun a request that is not known yet.
+    pointed_at: Option<Handle>,
     /// Of the steps that were replayed before the teacher took over.
     earlier_secrets: Vec<NamedSecret>,
     sent_earlier: Vec<SentRequest>,
@@ -51,6 +53,7 @@ impl TeachSession {
             journal: Journal::default(),
             app: app_url.and_then(|url| url::Url::parse(url).ok()).map(|url| url.origin()),
             last_label: String::new(),
+            pointed_at: None,
             earlier_secrets: Vec::new(),
             sent_earlier: Vec::new(),
             warnings: Vec::new(),
@@ -59,6 +62,11 @@ impl TeachSession {
 
     /// Takes in one thing that happened in the teacher's browser.
     pub fn take_in(&mut self, event: TeachEvent) {
+        let pointed_at = match &event {
+            TeachEvent::PointedAt(element) => self.pointed_at.replace(*element),
+            TeachEvent::Gesture(_) | TeachEvent::Sent(_) => self.pointed_at.take(),
+            _ => None,
+        };
         match event {
             TeachEvent::Observed(observation) => self.observe(observation),
             TeachEvent::Page(page) => self.journal.note_page(page),
@@ -74,16 +82,15 @@ impl TeachSession {
                 self.use_tool(tool, self.journal.subject(element), self.last_label.clone());
             }
             TeachEvent::Asked(_) => self.undo(),
-            event => {
-                let is_to_app = |request: &SentRequest| self.relative(&request.url) != request.url;
-                let is_own = !matches!(&event, TeachEvent::Sent(request) if !is_to_app(request));
-                match (self.journal.cause().filter(|_| is_own), event) {
-                    (Some(entry), TeachEvent::LedAway) => entry.led_away = true,
-                    (Some(entry), TeachEvent::Copied) => entry.copied = true,
-                    (Some(entry), TeachEvent::Sent(request)) => entry.sent.push(request),
-                    _ => {}
+            TeachEvent::Sent(request) if self.relative(&request.url) != request.url => {
+                if let Some(element) = pointed_at {
+                    self.journal.add_hover(self.journal.subject(element));
                 }
+                self.journal.note(|entry| entry.sent.push(request));
             }
+            TeachEvent::LedAway => self.journal.note(|entry| entry.led_away = true),
+            TeachEvent::Copied => self.journal.note(|entry| entry.copied = true),
+            _ => {}
         }
     }
 
@@ -93,16 +100,8 @@ impl TeachSession {
             Observation::Shown(screen) => self.journal.note_page(observed::page_of(screen)),
             Observation::Went(url) => self.record_goto(&url),
             Observation::Did(gesture, seen) => self.journal.add_observed(gesture, seen.as_deref()),
-            Observation::Answered(answer) => {
-                if let Some(entry) = self.journal.cause() {
-                    entry.dialogs.push(answer);
-                }
-            }
-            Observation::Downloaded(file) => {
-                if let Some(entry) = self.journal.cause() {
-                    entry.download = Some(file);
-                }
-            }
+            Observation::Answered(answer) => self.journal.note(|entry| entry.dialogs.push(answer)),
+            Observation::Downloaded(file) => self.journal.note(|entry| entry.download = Some(file)),
         }
     }
 
@@ -260,6 +259,8 @@ impl TeachSession {
         let mut values: Vec<&str> = earlier.iter().flat_map(|step| step.step.action.values()).collect();
         values.extend(earlier.iter().chain([folded]).flat_map(|it| &it.step.choices).map(|it| it.value.as_str()));
         step.appeared.lines = appeared::new_lines(entries, &self.journal, &values);
+        let choices = earlier.iter().chain([folded]).flat_map(|it| &it.step.choices).map(|it| it.value.as_str());
+        step.gone = appeared::gone(&entries[0].page_before, &last.page_after, choices);
         if last.page_after.url != entries[0].page_before.url {
             step.appeared.url = self.relative(&last.page_after.url);
         }

@@ -49,10 +49,8 @@ impl Journal {
             Gesture::Click => GestureKind::Click(Mouse::default()),
             // The upload that follows takes the place of the click.
             Gesture::Chooser => return,
-            Gesture::DoubleClick | Gesture::Hover => {
-                let is_hover = matches!(gesture, Gesture::Hover);
-                return self.add_pointing(subject, is_hover);
-            }
+            Gesture::Hover => return self.add_hover(subject),
+            Gesture::DoubleClick => return self.add_double_click(subject),
             Gesture::Fill(value) => {
                 result.typed = Some(value.clone());
                 result.value = Some(value);
@@ -80,20 +78,15 @@ impl Journal {
         Some(list)
     }
 
-    /// A hover, or a double click, which takes the place of the clicks that were told of it.
-    fn add_pointing(&mut self, subject: Subject, is_hover: bool) {
+    /// It takes the place of the clicks that were told of it.
+    fn add_double_click(&mut self, subject: Subject) {
         let is_click_on_it =
             |seen: &SeenGesture| seen.element == subject.element.handle && matches!(seen.kind, GestureKind::Click(_));
         for _ in 0..2 {
-            self.entries.pop_if(|entry| !is_hover && entry.gesture().is_some_and(|it| is_click_on_it(&it.seen)));
+            self.entries.pop_if(|entry| entry.gesture().is_some_and(|it| is_click_on_it(&it.seen)));
         }
-        let action = match subject.target.clone() {
-            Some(target) if is_hover => RecordedAction::Hover { target },
-            Some(target) => RecordedAction::DoubleClick { target },
-            None => {
-                RecordedAction::Todo { what: format!("pointed at {} that no target singles out", subject.in_words()) }
-            }
-        };
-        self.add_step(action, false);
+        let todo =
+            RecordedAction::Todo { what: format!("double-clicked {} that no target singles out", subject.in_words()) };
+        self.add_step(subject.target.map_or(todo, |target| RecordedAction::DoubleClick { target }), false);
     }
 }

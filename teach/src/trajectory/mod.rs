@@ -82,6 +82,9 @@ pub struct RecordedStep {
     /// The text that was new on the page afterwards, and its address if that was new.
     #[serde(default, skip_serializing_if = "shows_nothing")]
     pub appeared: Screen,
+    /// The words of records that were picked, and that the page showed before it and not afterwards.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gone: Vec<String>,
     /// How the dialog that it opened was answered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dialog: Option<DialogAnswer>,
@@ -181,6 +184,7 @@ impl From<RecordedAction> for RecordedStep {
             silent: false,
             wrote: false,
             appeared: Screen::default(),
+            gone: Vec::new(),
             dialog: None,
             more_dialogs: Vec::new(),
             download: None,

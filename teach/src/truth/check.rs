@@ -4,6 +4,8 @@ use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
 use teachreplay_engine::teach::{Dialect, ServerAddress, WatchedServer};
 
+use super::noise::are_related;
+
 /// One truth check.
 #[derive(Clone, Debug)]
 pub struct ProposedCheck {
@@ -67,6 +69,12 @@ impl ProposedCheck {
             Claim::CsvRow(cells) | Claim::Rows { cells, .. } => templates.extend(cells.iter().map(|cell| &cell.value)),
         }
         templates.into_iter().flat_map(Template::names).collect()
+    }
+
+    /// Whether it requires a column that is named like this input to have changed.
+    pub(super) fn follows(&self, input: &str) -> bool {
+        let Claim::Rows { claim: RowsClaim::Changed(columns), .. } = &self.claim else { return false };
+        columns.iter().any(|column| are_related(input, column))
     }
 
     /// Whether it reads the same file, and in that the same table.

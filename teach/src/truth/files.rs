@@ -37,7 +37,7 @@ pub(super) fn whole_file_checks(traces: &[Trace], others: &[ProposedCheck], task
             noise::kind_of(trace) == Kind::Data || (noise::kind_of(trace) == Kind::Log && others.is_empty());
         let is_in_work_folder = !file_of(trace).starts_with('/');
         let mut claims = Vec::new();
-        if *new && !is_read && is_telling {
+        if *new && !is_read && is_telling && (is_in_work_folder || file.is_templated() || others.is_empty()) {
             claims.push(Claim::Exists(true));
         }
         // What no case removes is there from the second run on.

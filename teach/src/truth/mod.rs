@@ -95,7 +95,7 @@ impl ProposedTruth {
     }
 
     fn looks_for(&self, input: &str) -> bool {
-        self.checks.iter().any(|check| check.inputs().contains(&input))
+        self.checks.iter().any(|check| check.inputs().contains(&input) || check.follows(input))
     }
 
     fn add(&mut self, checks: Vec<ProposedCheck>) {

@@ -9,6 +9,8 @@ const SESSION_WORDS: [&str; 9] = ["session", "token", "cache", "backup", "bak", 
 /// Words in the names of those that tell what happened, and not how things stand.
 const LOG_WORDS: [&str; 10] =
     ["log", "audit", "history", "action", "activity", "event", "notification", "revision", "queue", "fts"];
+/// Parts of the names of logs and of what is kept for searching, which are often run together with other words.
+const LOG_PARTS: [&str; 4] = ["logentry", "auditlog", "index", "search"];
 /// Words in the names of columns that tell a time or a version.
 const TIME_WORDS: [&str; 14] = [
     "at",
@@ -63,7 +65,7 @@ pub(crate) fn kind_of(trace: &Trace) -> Kind {
     };
     if has_word(name, &SESSION_WORDS) || file_name.ends_with('~') {
         Kind::Session
-    } else if has_word(name, &LOG_WORDS) || name.starts_with('.') {
+    } else if has_word(name, &LOG_WORDS) || LOG_PARTS.iter().any(|part| name.contains(part)) || name.starts_with('.') {
         Kind::Log
     } else {
         Kind::Data

@@ -79,6 +79,9 @@ pub(super) fn checks(traces: &[Trace], task: &Task<'_>) -> Vec<ProposedCheck> {
             (Some(before), Some(after)) => {
                 let is_new = |cell: &Cell| after.iter().any(|it| it.0 == cell.column && !before.contains(it));
                 let states = if has_telling_cell { new_states(&change, &cells, flow) } else { Vec::new() };
+                for column in columns_of_options(&change, &cells, flow).into_iter().filter(|_| has_telling_cell) {
+                    checks.push(change.check(cells.clone(), RowsClaim::Changed(vec![column]), flow));
+                }
                 if cells.iter().any(is_new) || !states.is_empty() {
                     cells.extend(states);
                     checks.push(change.check(cells, RowsClaim::Exist(true), flow));
@@ -120,12 +123,12 @@ pub(super) fn any_change(traces: &[Trace]) -> Vec<ProposedCheck> {
     for change in changes_in(traces) {
         let mut columns: Vec<String> = change.changed_cells().iter().map(|(column, _)| column.clone()).collect();
         columns.retain(|column| !numbers_or_counts(column));
-        let claim = match change.before.and(change.after) {
-            None => RowsClaim::CountChanged,
-            Some(_) if columns.is_empty() => continue,
-            Some(_) => RowsClaim::Changed(columns),
+        // Each column by itself, since the app may lose one of them.
+        let claims = match change.before.and(change.after) {
+            None => vec![RowsClaim::CountChanged],
+            Some(_) => columns.into_iter().map(|column| RowsClaim::Changed(vec![column])).collect(),
         };
-        checks.push(change.check(Vec::new(), claim, &Flow::default()));
+        checks.extend(claims.into_iter().map(|claim| change.check(Vec::new(), claim, &Flow::default())));
     }
     checks
 }
@@ -150,6 +153,15 @@ fn new_states(change: &Change<'_>, known: &[Cell], flow: &Flow) -> Vec<Cell> {
         (is_flag || (is_word && !has_option)) && !numbers_or_counts(column) && !is_known && !is_of_input
     };
     change.changed_cells().into_iter().filter(is_state).map(literal_cell).collect()
+}
+
+/// The changed columns that hold the code of an input, as `folder_id` does for a folder that was chosen by its name.
+fn columns_of_options(change: &Change<'_>, known: &[Cell], flow: &Flow) -> Vec<String> {
+    let is_of_input = |column: &String| {
+        let is_known = known.iter().any(|cell| cell.column == *column);
+        !is_known && flow.given.iter().any(|given| are_related(&given.name, column))
+    };
+    change.changed_cells().into_iter().map(|(column, _)| column.clone()).filter(is_of_input).collect()
 }
 
 /// The cells of a new row that say yes or no to a box that was checked.

@@ -48,6 +48,9 @@ export function noteOtherCause() {
   hasChanged = true;
 }
 
+/** The element that the pointer is in. */
+export const hoveredElement = () => entered.at(-1);
+
 /** Called when the document has changed. If a move of the pointer led to that, the new controls came by a hover. */
 export function noteRevealedControls() {
   hasChanged = true;

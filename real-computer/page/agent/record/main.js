@@ -7,11 +7,13 @@
 import { isField } from "../describe.js";
 import { clearCache, parentOf } from "../dom.js";
 import { askHooks, tell } from "../messages.js";
+import { introduce } from "./describe/main.js";
 import { noteAddedNodes } from "./drag.js";
+import { elementMeantBy } from "./element.js";
 import { onBeforeInput, onChanged, onPaste, reportFieldLeft } from "./fields.js";
 import { noteChooser, onCopy, onFilesChosen, onFilesDropped, recordPastedFiles } from "./files.js";
 import { flushRecording, latestElement, notePageChange, recordUnsupported, reportSoon } from "./gesture.js";
-import { noteOtherCause, noteRevealedControls, onPointerOver } from "./hover.js";
+import { hoveredElement, noteOtherCause, noteRevealedControls, onPointerOver } from "./hover.js";
 import { onKeyDown } from "./keys.js";
 import {
   endPress,
@@ -66,11 +68,19 @@ const LISTENERS = {
   change: onValueChanged,
 };
 
+/** A move of the pointer starts a request. It is a step if that turns out to write. */
+function onPointingSends() {
+  const hovered = hoveredElement();
+  clearCache();
+  if (hovered) tell({ pointed_at: introduce(elementMeantBy(hovered)) });
+}
+
 /** What the hooks tell of the page's own script. @type {Record<string, (event: any) => void>} */
 const HOOK_LISTENERS = {
   scripted: (event) => (scriptedEvents += event.detail ? 1 : -1),
   chooser: (event) => noteChooser(event.relatedTarget),
   picker: () => recordUnsupported("file_picker", latestElement() ?? document.body),
+  "pointing-sends": onPointingSends,
   leaves: () => tell("leaves_by_script"),
 };
 
@@ -94,9 +104,15 @@ function onLeaving() {
   flushRecording();
 }
 
-/** Follows this window's present document, if it is being recorded. Opening one anew removes every listener. */
+/** Follows this window's present document, if it is being recorded. */
 export function watchDocument() {
   if (!isRecording) return;
+  listen();
+  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+/** Adding a listener that is there already does nothing. */
+function listen() {
   listenForPanel();
   for (const type in HOOK_LISTENERS) addEventListener(`${CHANNEL}-${type}`, HOOK_LISTENERS[type]);
   for (const type in LISTENERS) addEventListener(type, onEvent, { capture: true, passive: true });
@@ -106,12 +122,13 @@ export function watchDocument() {
   addEventListener("scroll", onScroll, { capture: true, passive: true });
   addEventListener("pagehide", onLeaving);
   addEventListener("blur", onLeaving);
-  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
 const observer = new MutationObserver((all) => {
   const records = all.filter((record) => !isPanel(record.target) && !isPanel(record.addedNodes[0]));
   if (records.length === 0) return;
+  // A script that writes a document anew, as editors do in a frame, removes every listener of its window.
+  if (records.some((record) => record.target === document)) listen();
   clearCache();
   const isPrompted = askHooks("prompted") ?? true;
   noteOrigin(records, isPrompted);

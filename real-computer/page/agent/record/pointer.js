@@ -111,7 +111,11 @@ export function notePromptedChange() {
 }
 
 /** @type {(press: Press, event: Event) => number | undefined} */
-const timeHeld = ({ reactedToHold, since }, event) => (reactedToHold ? Math.round(event.timeStamp - since) : undefined);
+function timeHeld({ reactedToHold, since }, event) {
+  // On a busy machine the page may be late for a press that was brief.
+  const time = Math.round(event.timeStamp - since);
+  return reactedToHold && time >= HELD ? time : undefined;
+}
 
 /** Also takes the start of a native drag, after which the pointer's moves are not reported. @param {MouseEvent} event */
 export function onPointerMove(event) {

@@ -52,6 +52,7 @@ export function readPage() {
 function kindOf(block) {
   if (closest(block, (up) => up.matches(CONTROLS))) return "control";
   const message = closest(block, (up) => up.matches(MESSAGES));
+  if (message && block.matches("a[href]")) return "control";
   if (message && message.getBoundingClientRect().height <= MAX_MESSAGE_HEIGHT && !message.matches("body"))
     return "message";
   if (block.querySelector(":scope > :is(output,[role=status],[role=alert])")) return "message";

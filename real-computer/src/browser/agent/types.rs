@@ -38,6 +38,7 @@ pub enum Recorded {
     Did(SeenGesture),
     Result(GestureResult),
     Left(Element),
+    PointedAt(Handle),
     Asked(PanelRequest),
     /// The teacher has taken up a tool of the panel, or put it down.
     Tool(Option<PanelTool>),

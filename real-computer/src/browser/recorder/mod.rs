@@ -194,6 +194,10 @@ impl Browser {
                 whole(&mut field.handle);
                 TeachEvent::Left(field)
             }
+            Recorded::PointedAt(mut element) => {
+                whole(&mut element);
+                TeachEvent::PointedAt(element)
+            }
             Recorded::Asked(mut request) => {
                 if let PanelRequest::Point { element, .. } = &mut request {
                     whole(element);

@@ -137,6 +137,32 @@ impl Driver {
         self.clicks(selector, 1)
     }
 
+    pub fn click_at(&self, x: f64, y: f64) {
+        self.mouse("mouseMoved", Point { x, y }, 0);
+        self.mouse("mousePressed", Point { x, y }, 1);
+        self.mouse("mouseReleased", Point { x, y }, 1);
+    }
+
+    /// `how` has more fields of the protocol's mouse event, such as `button`.
+    pub fn click_with(&self, selector: &str, how: Value) -> &Self {
+        let at = self.hover(selector);
+        for kind in ["mousePressed", "mouseReleased"] {
+            let mut event = json!({ "type": kind, "x": at.x, "y": at.y, "button": "left", "clickCount": 1 });
+            event.as_object_mut().unwrap().extend(how.as_object().unwrap().clone());
+            self.tab.call_method(serde_json::from_value::<Input::DispatchMouseEvent>(event).unwrap()).unwrap();
+        }
+        self
+    }
+
+    /// Draws an arch from the middle of an element.
+    pub fn draw(&self, selector: &str) {
+        let Point { x, y } = self.hover(selector);
+        self.mouse("mousePressed", Point { x, y }, 1);
+        self.mouse("mouseMoved", Point { x: x + 20.0, y: y - 25.0 }, 1);
+        self.mouse("mouseMoved", Point { x: x + 40.0, y }, 1);
+        self.mouse("mouseReleased", Point { x: x + 40.0, y }, 1);
+    }
+
     /// Clicks, and accepts the dialog that opens.
     pub fn click_and_accept(&self, selector: &str) {
         std::thread::scope(|scope| {

@@ -4,6 +4,7 @@ import { nameOf } from "../../accname.js";
 import { childrenOf, closest, holds, parentOf, select, upFrom } from "../../dom.js";
 import { CONTROLS, roleOf } from "../../roles.js";
 import { textOf } from "../../visible-text.js";
+import { isFloating } from "../../widget/frame.js";
 import { byId, classSelectors } from "./markup.js";
 import { hasNoRole, textsIn } from "./words.js";
 
@@ -38,7 +39,10 @@ const isAmongCommands = (element) =>
       COMMAND_ROLES.includes(roleOf(up)) || (depth < 3 && COMMAND_CLASSES.test(up.getAttribute("class") ?? "")),
   );
 
-/** The texts that may tell a record from the others, most telling first. The words of its buttons tell nothing.
+/** Whether an element is a list of commands that has opened over a record. @param {Element} element */
+const isMenu = (element) => isFloating(element) && select(element, "a,button").length > 1;
+
+/** The texts that may tell a record from the others, most telling first. Its buttons and menus tell nothing.
  * @type {(record: Element) => { holder: Element, text: string }[]}
  */
 export function keysOf(record) {
@@ -46,15 +50,21 @@ export function keysOf(record) {
     const control = closest(holder, (up) => up === record || CONTROLS.has(roleOf(up)));
     return control !== record && control !== undefined && roleOf(control) !== "link";
   };
-  const keys = textsIn(record).filter(({ holder }) => !isInButton(holder));
+  const isInMenu = (/** @type {Element} */ holder) => closest(holder, (up) => up === record || isMenu(up)) !== record;
+  const keys = textsIn(record).filter(({ holder }) => !isInButton(holder) && !isInMenu(holder));
   const hasLetters = (/** @type {{ text: string }} */ key) => Number(/\p{L}{2}/u.test(key.text));
   return keys.sort((a, b) => hasLetters(b) - hasLetters(a)).slice(0, MAX_KEYS);
 }
 
 /** The row or item that an element is, or stands in. @type {(element: Element) => Element | undefined} */
 export function recordAround(element) {
-  const record = closest(element, (up) => up.matches(BOUNDS) || RECORD_ROLES.includes(roleOf(up)));
-  if (!record || record.matches(BOUNDS) || isAmongCommands(record)) return undefined;
+  const bound = closest(element, (up) => up.matches(BOUNDS));
+  const around = [...upFrom(element)].filter((up) => RECORD_ROLES.includes(roleOf(up)) && !holds(up, bound ?? null));
+  const menu = closest(element, (up) => up === around.at(-1) || isMenu(up));
+  const records = menu === around.at(-1) ? around : around.filter((up) => holds(up, menu ?? null));
+  // An item that holds nothing but buttons is a part of the record around it.
+  const record = records.find((up) => keysOf(up).length > 0) ?? records[0];
+  if (!record || isAmongCommands(record)) return undefined;
   return record.querySelector("th[scope=col],[role=columnheader]") || record.closest("thead") ? undefined : record;
 }
 

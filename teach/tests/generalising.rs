@@ -1,0 +1,144 @@
+//! What the compiler keeps of a demonstration, and what it makes depend on the inputs.
+
+use serde_json::{Value, json};
+use teachreplay_engine::document::SuiteDocument;
+use teachreplay_teach::{Compiled, Trajectory, compile};
+
+fn fill(name: &str, value: &str) -> Value {
+    json!({ "action": "fill", "target": { "role": "textbox", "name": name }, "value": value })
+}
+
+fn click(name: &str, appeared: Value) -> Value {
+    json!({ "action": "click", "target": { "role": "button", "name": name }, "appeared": appeared, "wrote": true })
+}
+
+fn goto(url: &str) -> Value {
+    json!({ "action": "goto", "url": url })
+}
+
+fn message(text: &str) -> Value {
+    json!({ "lines": [{ "text": text, "weight": 2 }] })
+}
+
+fn compiled(mut trajectory: Value) -> (Compiled, Trajectory) {
+    trajectory["version"] = 1.into();
+    trajectory["id"] = "x".into();
+    let trajectory = serde_json::from_value(trajectory).unwrap();
+    (compile(&trajectory).unwrap(), trajectory)
+}
+
+fn skill_of(events: &[Value]) -> String {
+    compiled(json!({ "events": events })).0.skill.document().to_string()
+}
+
+fn suite_of(trajectory: Value) -> String {
+    let (compiled, trajectory) = compiled(trajectory);
+    let mut suite = SuiteDocument::new("x.skill.toml");
+    compiled.complete_suite(&mut suite, &trajectory);
+    suite.to_string()
+}
+
+#[track_caller]
+fn has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in\n{text}");
+    }
+}
+
+fn row(table: &str, added: bool, cells: &[(&str, &str)]) -> Value {
+    json!({ "kind": "row", "file": "app.db", "table": table, "cells": cells, "added": added })
+}
+
+#[test]
+fn a_value_is_replaced_only_where_it_has_flowed() {
+    let mut known_before = click("Save notes", json!({}));
+    known_before["fixed"] = json!(["Save notes"]);
+    let skill = skill_of(&[
+        goto("/notes/login"),
+        fill("User", "admin"),
+        fill("Password", "[secret:password]"),
+        click("Sign in", json!({ "url": "/admin/home" })),
+        goto("/admin/users"),
+        fill("Title", "notes"),
+        known_before,
+        goto("/notes/find/notes"),
+        click("Delete notes", message("Notes and all, it is gone")),
+    ]);
+    has(&skill, &["goto = \"/admin/users\"", "name = \"Save notes\"", "url = \"/home\""]);
+    has(&skill, &["goto = \"/notes/find/{{title}}\"", "name = \"Delete {{title}}\"", "text = \"and all, it is gone\""]);
+}
+
+#[test]
+fn a_new_id_is_read_from_its_message_or_else_left_to_do() {
+    let read = skill_of(&[click("Order", message("Order 4711 was created")), goto("/orders/4711")]);
+    has(&read, &["read = { text = \"was created\" }", "into = \"new_id\"", "goto = \"/orders/{{new_id}}\""]);
+
+    let events = [click("Order", json!({ "url": "/orders/4711" })), goto("/orders/4711/edit")];
+    let (frozen, _) = compiled(json!({ "events": events }));
+    has(&frozen.todos[0], &["step 2", "4711"]);
+    has(&frozen.skill.document().load("x").unwrap_err().message, &["still to do"]);
+}
+
+#[test]
+fn checks_hold_the_inputs_and_no_times_ids_sessions_or_logs() {
+    let box_checked = json!({ "action": "check", "target": { "role": "checkbox", "name": "Keep it private" } });
+    let events =
+        [fill("Name", "recipes"), fill("Text", "one\ntwo"), fill("Seats", "7"), fill("Lost", "nowhere"), box_checked];
+    let cells = [
+        ("id", "7"),
+        ("lower_name", "recipes"),
+        ("name", "recipes"),
+        ("body", "one\r\ntwo"),
+        ("seats", "7"),
+        ("is_private", "1"),
+        ("created_at", "1700000000"),
+    ];
+    let traces = [
+        row("book", true, &cells),
+        row("audit_log", true, &[("id", "1"), ("what", "recipes")]),
+        row("sessions", true, &[("id", "1"), ("last", "nowhere")]),
+    ];
+    let suite = suite_of(json!({ "url": "http://app", "events": events, "traces": traces }));
+    let tests =
+        r#"where \"name\" = ? and replace(\"body\", char(13), '') = ? and \"seats\" = ? and \"is_private\" = ?""#;
+    has(
+        &suite,
+        &[&format!(r#"select distinct 1 from \"book\" {tests}"#), &format!(r#"count(*) from \"book\" {tests}"#)],
+    );
+    has(&suite, &["no check looks for lost", r#"# inputs = { name = "recipes-{{unique}}" }"#]);
+    assert_eq!(suite.matches("[[truth]]").count(), 2, "{suite}");
+    assert!(!suite.contains("before_each"), "{suite}");
+}
+
+#[test]
+fn a_changed_row_is_known_by_the_record_that_was_picked() {
+    let mut pick = click("Printer jam", json!({}));
+    pick["choices"] = json!([{ "label": "Issue", "value": "Printer jam" }]);
+    let issue =
+        |closed, at| [("id", "3"), ("title", "Printer jam"), ("is_closed", closed), ("updated", at), ("num_views", at)];
+    let traces = [row("issue", true, &issue("1", "9")), row("issue", false, &issue("0", "8"))];
+    let suite = suite_of(json!({ "url": "http://app", "events": [pick], "traces": traces }));
+    has(&suite, &[r#"where \"title\" = ? and \"is_closed\" = ?""#, r#"params = ["{{issue}}", "1"]"#]);
+}
+
+#[test]
+fn only_the_work_folder_of_an_app_that_the_suite_starts_is_reset() {
+    let demonstration = |folder: &str, own_app: bool| {
+        let traces = [
+            json!({ "kind": "written", "file": format!("{folder}new.txt"), "new": true }),
+            json!({ "kind": "written", "file": format!("{folder}old.txt"), "new": false }),
+            json!({ "kind": "text", "file": format!("{folder}old.txt"), "line": "for Kim", "whole": false }),
+        ];
+        suite_of(json!({ "own_app": own_app, "events": [fill("Name", "Kim")], "traces": traces }))
+    };
+    has(&demonstration("", true), &["rm -f new.txt", "set -- .teachreplay-reset-1 old.txt"]);
+    for live in [demonstration("/srv/app/", true), demonstration("/srv/app/", false), demonstration("../", true)] {
+        assert!(!live.contains("before_each"), "{live}");
+    }
+}
+
+#[test]
+fn a_suite_says_so_where_no_check_was_found() {
+    let suite = suite_of(json!({ "url": "http://app", "events": [fill("Name", "Kim")], "traces": [] }));
+    has(&suite, &["no truth check was found", "no ground truth yet"]);
+}
