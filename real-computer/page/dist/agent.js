@@ -882,49 +882,50 @@ le","grid","treegrid","list","tree"].includes(roleOf(up)));const cells=select(re
 eader]").filter(it=>roleOf(it)==="columnheader"):[];const header=headers.length===cells.length?headers[column]:void 0;return header&&
 textOf(header,40)||list&&nameOf(list).name||(roleOf(record)==="row"?"row":"item")}function labelOfGroup(radio){const group=closest(
 radio,up=>["radiogroup","group"].includes(roleOf(up)));return group&&nameOf(group).name||radio.getAttribute("name")||"ch\
-oice"}var LANDMARKS=["dialog","alertdialog","form","navigation","main","banner","complementary","menu","listbox"];var OPTIONS=[
-"option","menuitemradio","menuitemcheckbox"];var TIME_BUDGET=80;var MAX_TEXT3=200;var MAX_RIVALS=300;function filterFor({
-role,name,text,near,test_id,css}){return filterOf({filter:{roles:role?[role]:[],name,text,near:Boolean(near)},css,test_id})}
-var holdsWords=(text,words)=>` ${text.replace(/[,;:!?()"]/g," ")} `.includes(` ${words} `)||text===words;function rivalsOf(description,element){
-const{name,text,near}=description;const[found]=cached(JSON.stringify(description),()=>search([filterFor(description)],[]));
-const others=found.filter(other=>other!==element&&!(text&&holds(other,element)));if(others.length>MAX_RIVALS)return others;
-const fits=other=>(!name||[name,fold(nameOf(element).name)].includes(fold(nameOf(other).name)))&&(!near||nearText(other)===
-near)&&(!text||holdsWords(textOf(other),text));const fitting=others.filter(fits);return text?fitting.filter(other=>!fitting.
-some(inner=>inner!==other&&holds(other,inner))):fitting}var isAlone=(description,element,scope)=>rivalsOf(description,element).
-every(rival=>scope!==void 0&&!holds(scope,rival));function asScope(scope){const role=roleOf(scope);const all=role.endsWith(
-"cell")||CONTROLS.has(role)?[]:byName(scope);if(LANDMARKS.includes(role))all.push({role});return all}function scoped(description,element){
-if(isAlone(description,element))return[[description]];const around2=[...upFrom(parentOf(element))].filter(up=>!up.matches(
-"html,body"));const scopes=around2.filter(up=>isAlone(description,element,up));const card=scopes.at(-1);const byText=scope=>scope===
-card||scope===cardAround(element)?byKeys(scope).slice(0,3):[];const byClass=scope=>classSelectors(scope).map(css=>({css}));
-for(const describeScope of[asScope,byText,byId,byClass]){for(const scope of scopes){const alone=describeScope(scope).filter(
-outer=>isAlone(outer,scope));if(alone.length>0)return alone.slice(0,3).map(outer=>[outer,description])}}return[]}function namesItsRecord(element,record){
-const[words]=byWords(element);if(!words||words.near||isField(element)||!isAlone(words,element))return false;const keys=keysOf(
-record);if(keys.length===0||!CONTROLS.has(roleOf(element)))return textsIn2(element).length>0;const longest=keys.toSorted(
-(a,b)=>b.text.length-a.text.length)[0];return holds(element,keys[0].holder)||holds(element,longest.holder)}function withinRecord(element,record){
-const own=[...byWords(element).filter(it=>!it.near),...byMarkup(element)];const inner=own.find(description=>isAlone(description,
-element,record));if(!inner)return[];const keys=byKeys(record);const alone=keys.filter(key=>isAlone(key,record));const outers=alone.
-length>0?alone.map(key=>[key]):keys.slice(0,1).flatMap(key=>scoped(key,record));return outers.map(outer=>[...outer,inner])}
-function ownDescriptions(element,{isRead,isPlace}){if(element===document.body&&!isEditor(element))return[{css:"body"}];const marks=byMarkup(
-element);const isNamedByText=fold(nameOf(element).name)===textOf(element,MAX_TEXT3);if(isRead&&!isField(element))return[
-...isNamedByText?[]:byName(element),...marks,...byLabel(element)];if(isPlace&&!recordAround(element))return[...byName(element),
-...byId(element),...marks];const[firstClass]=classSelectors(element);const byClassAndText=hasNoRole(element)&&firstClass?
-textsIn2(element).slice(0,2):[];const byRole=isField(element)||isEditor(element)?[{role:roleOf(element)}]:[];const lone=byRole.
-filter(description=>isAlone(description,element));return[...byWords(element),...byClassAndText.map(({text})=>({css:firstClass,
-text})),...lone,...marks]}function choiceByOwnWords(element){const role=roleOf(element);if(role==="radio")return labelOfGroup(
-element);if(OPTIONS.includes(role))return"choice";const isPlain=role==="link"||!CONTROLS.has(role);const record=recordAround(
-element)??(isPlain?cardAround(element):void 0);return record&&namesItsRecord(element,record)?labelOfChoice(record,element):
-void 0}function describeElement(element,purpose={}){const deadline=performance.now()+TIME_BUDGET;const ownChoice=purpose.
-isRead?void 0:purpose.choiceOf??choiceByOwnWords(element);const record=recordAround(element);const isInForm=record!==void 0&&
-labelOfChoice(record,element)==="row";const labels=element.matches("input,textarea,select")?isInForm?byWords(element):byName(
-element):[];const isLabelled2=labels.some(it=>isAlone(it,element)&&!(it.near&&element.matches("[type=checkbox]")));const needsRecord=record&&
-record!==element&&ownChoice===void 0&&!isLabelled2;const chains=needsRecord?withinRecord(element,record):[];const own=ownDescriptions(
-element,purpose);let found=chains.length>0?1:0;for(const description of own){if(found>=2||found===1&&performance.now()>deadline)
-break;const more=scoped(description,element);chains.push(...more);if(more.length>0)found+=1}if(!chains.some(([first])=>first===
-own[0]))chains.push([own[0]]);const around2=record??cardAround(element);const key=around2&&keysOf(around2)[0];return{element:{
-...describe(element,MAX_TEXT3),password:isSecretField(element)},offers:chains.map(levels=>{const query=levels.map(filterFor);
-return{levels,found:report(query,search(query,[]),[],{remembers:false})}}),choice:ownChoice,record:around2&&key&&labelOfChoice(
-around2,key.holder)}}function introduce(element,purpose){tell({described:describeElement(element,purpose)});return handleOf(
-element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
+oice"}var LANDMARKS=["dialog","alertdialog","form","navigation","main","banner","complementary","menu","listbox"];var MESSAGES=[
+"status","alert","log","timer"];var OPTIONS=["option","menuitemradio","menuitemcheckbox"];var TIME_BUDGET=80;var MAX_TEXT3=200;
+var MAX_RIVALS=300;function filterFor({role,name,text,near,test_id,css}){return filterOf({filter:{roles:role?[role]:[],name,
+text,near:Boolean(near)},css,test_id})}var holdsWords=(text,words)=>` ${text.replace(/[,;:!?()"]/g," ")} `.includes(` ${words}\
+ `)||text===words;function rivalsOf(description,element){const{name,text,near}=description;const[found]=cached(JSON.stringify(
+description),()=>search([filterFor(description)],[]));const others=found.filter(other=>other!==element&&!(text&&holds(other,
+element)));if(others.length>MAX_RIVALS)return others;const fits=other=>(!name||[name,fold(nameOf(element).name)].includes(
+fold(nameOf(other).name)))&&(!near||nearText(other)===near)&&(!text||holdsWords(textOf(other),text));const fitting=others.
+filter(fits);return text?fitting.filter(other=>!fitting.some(inner=>inner!==other&&holds(other,inner))):fitting}var isAlone=(description,element,scope)=>rivalsOf(
+description,element).every(rival=>scope!==void 0&&!holds(scope,rival));function asScope(scope){const role=roleOf(scope);
+const all=role.endsWith("cell")||CONTROLS.has(role)?[]:byName(scope);if(LANDMARKS.includes(role))all.push({role});return all}
+function scoped(description,element){if(isAlone(description,element))return[[description]];const around2=[...upFrom(parentOf(
+element))].filter(up=>!up.matches("html,body"));const scopes=around2.filter(up=>isAlone(description,element,up));const card=scopes.
+at(-1);const byText=scope=>scope===card||scope===cardAround(element)?byKeys(scope).slice(0,3):[];const byClass=scope=>classSelectors(
+scope).map(css=>({css}));for(const describeScope of[asScope,byText,byId,byClass]){for(const scope of scopes){const alone=describeScope(
+scope).filter(outer=>isAlone(outer,scope));if(alone.length>0)return alone.slice(0,3).map(outer=>[outer,description])}}return[]}
+function namesItsRecord(element,record){const[words]=byWords(element);if(!words||words.near||isField(element)||!isAlone(
+words,element))return false;const keys=keysOf(record);if(keys.length===0||!CONTROLS.has(roleOf(element)))return textsIn2(
+element).length>0;const longest=keys.toSorted((a,b)=>b.text.length-a.text.length)[0];return holds(element,keys[0].holder)||
+holds(element,longest.holder)}function withinRecord(element,record){const own=[...byWords(element).filter(it=>!it.near),
+...byMarkup(element)];const inner=own.find(description=>isAlone(description,element,record));if(!inner)return[];const keys=byKeys(
+record);const alone=keys.filter(key=>isAlone(key,record));const outers=alone.length>0?alone.map(key=>[key]):keys.slice(0,
+1).flatMap(key=>scoped(key,record));return outers.map(outer=>[...outer,inner])}function ownDescriptions(element,{isRead,
+isPlace}){if(element===document.body&&!isEditor(element))return[{css:"body"}];const marks=byMarkup(element);const isNamedByText=fold(
+nameOf(element).name)===textOf(element,MAX_TEXT3);if(isRead&&!isField(element))return[...isNamedByText?[]:byName(element),
+...marks,...byLabel(element)];if(isPlace&&!recordAround(element))return[...byName(element),...byId(element),...marks];const asMessage={
+role:roleOf(element)};if(MESSAGES.includes(asMessage.role)&&isAlone(asMessage,element))return[asMessage];const[firstClass]=classSelectors(
+element);const byClassAndText=hasNoRole(element)&&firstClass?textsIn2(element).slice(0,2):[];const byRole=isField(element)||
+isEditor(element)?[{role:roleOf(element)}]:[];const lone=byRole.filter(description=>isAlone(description,element));return[
+...byWords(element),...byClassAndText.map(({text})=>({css:firstClass,text})),...lone,...marks]}function choiceByOwnWords(element){
+const role=roleOf(element);if(role==="radio")return labelOfGroup(element);if(OPTIONS.includes(role))return"choice";const isPlain=role===
+"link"||!CONTROLS.has(role);const record=recordAround(element)??(isPlain?cardAround(element):void 0);return record&&namesItsRecord(
+element,record)?labelOfChoice(record,element):void 0}function describeElement(element,purpose={}){const deadline=performance.
+now()+TIME_BUDGET;const ownChoice=purpose.isRead?void 0:purpose.choiceOf??choiceByOwnWords(element);const record=recordAround(
+element);const isInForm=record!==void 0&&labelOfChoice(record,element)==="row";const labels=element.matches("input,texta\
+rea,select")?isInForm?byWords(element):byName(element):[];const isLabelled2=labels.some(it=>isAlone(it,element)&&!(it.near&&
+element.matches("[type=checkbox]")));const needsRecord=record&&record!==element&&ownChoice===void 0&&!isLabelled2;const chains=needsRecord?
+withinRecord(element,record):[];const own=ownDescriptions(element,purpose);let found=chains.length>0?1:0;for(const description of own){
+if(found>=2||found===1&&performance.now()>deadline)break;const more=scoped(description,element);chains.push(...more);if(more.
+length>0)found+=1}if(!chains.some(([first])=>first===own[0]))chains.push([own[0]]);const around2=record??cardAround(element);
+const key=around2&&keysOf(around2)[0];return{element:{...describe(element,MAX_TEXT3),password:isSecretField(element)},offers:chains.
+map(levels=>{const query=levels.map(filterFor);return{levels,found:report(query,search(query,[]),[],{remembers:false})}}),
+choice:ownChoice,record:around2&&key&&labelOfChoice(around2,key.holder)}}function introduce(element,purpose){tell({described:describeElement(
+element,purpose)});return handleOf(element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
 ICON_SIZE&&height<=ICON_SIZE}function hiddenControlAt(node){let up=node;for(let depth=0;up&&depth<MAX_DEPTH3;depth+=1,up=
 parentOf(up)){const before2=up.previousElementSibling;if(before2?.matches("[type=checkbox],[type=radio]")&&drawingOf(before2)===
 up)return before2;const field=up.querySelector("textarea");if(field&&areaOf(field)===up)return field}return void 0}function controlAt(node){
@@ -971,17 +972,17 @@ control,isOnFrame:control===list&&(!own||roleOf(own)!=="button")}}var withAllOpe
 control)});var stateOf2=control=>describeWidget({control:handleOf(control),other:handleOf(control)});var labelOf2=control=>nameOf(
 control).name||nearText(control)||textOf(control,40)||"choice";var MAX_BLOCKS=600;var MAX_LINE=300;var LEFT_OUT="script,style,select,textarea,[contenteditable],[role=option]";var CONTROLS2="\
 button,[role=button],[role=tab],[role=menuitem]";var MESSAGE_WORDS=["success","toast","flash","notice","notification","s\
-nackbar","message"];var MESSAGES=`[role=status],[role=alert],output,[aria-live],${MESSAGE_WORDS.map(word=>`[class*=${word}\
+nackbar","message"];var MESSAGES2=`[role=status],[role=alert],output,[aria-live],${MESSAGE_WORDS.map(word=>`[class*=${word}\
  i]`)}`;var MAX_MESSAGE_HEIGHT=240;var prompted=new WeakMap;function noteOrigin(records,isPrompted){if(document.readyState!==
 "complete")return;for(const{type,target,addedNodes}of records){const isMessage=target instanceof Element&&target.matches(
-MESSAGES);if(type==="characterData"||type==="attributes"&&isMessage)prompted.set(target,isPrompted);for(const node of addedNodes)
+MESSAGES2);if(type==="characterData"||type==="attributes"&&isMessage)prompted.set(target,isPrompted);for(const node of addedNodes)
 prompted.set(node,isPrompted)}}function isUnprompted(text){const changed=prompted.has(text)?text:closest(text.parentElement,
 up=>prompted.has(up));return changed!==void 0&&!prompted.get(changed)}function readPage(){const lines=[];for(const[block,
 {text:blockText,unprompted}]of textByBlock()){const box=block.getBoundingClientRect();const isForReadersOnly=box.width<=
 2&&box.height<=2||isOffScreen(block,box);for(const text of blockText.split("\n").map(fold)){if(text&&text.length<=MAX_LINE&&
 !isForReadersOnly)lines.push({text,kind:kindOf(block),unprompted})}}return{url:location.href,title:document.title,lines}}
 function kindOf(block){if(closest(block,up=>up.matches(CONTROLS2)))return"control";const message=closest(block,up=>up.matches(
-MESSAGES));if(message&&block.matches("a[href]"))return"control";if(message&&message.getBoundingClientRect().height<=MAX_MESSAGE_HEIGHT&&
+MESSAGES2));if(message&&block.matches("a[href]"))return"control";if(message&&message.getBoundingClientRect().height<=MAX_MESSAGE_HEIGHT&&
 !message.matches("body"))return"message";if(block.querySelector(":scope > :is(output,[role=status],[role=alert])"))return"\
 message";return roleOf(block)==="heading"?"heading":"text"}function textByBlock(){const blocks=new Map;let limit=MAX_BLOCKS;
 const endLine=block=>{const read=blocks.get(block);if(read)read.text+="\n"};const visit=(node,outerBlock)=>{if(blocks.size>
@@ -991,7 +992,7 @@ node)){if(child instanceof Element){if(child.matches("br,select,input"))endLine(
 Text&&(!child.data.trim()||isReadable(child))){const read=blocks.get(block)??{text:"",unprompted:false};read.text+=child.
 data.replace(/\s/g," ");read.unprompted||=child.data.trim()!==""&&isUnprompted(child);if(read.text.trim())blocks.set(block,
 read)}}if(block!==outerBlock)endLine(outerBlock)};if(document.body)visit(document.body,document.body);if(blocks.size>limit){
-limit+=MAX_BLOCKS/10;for(const message of select(document,MESSAGES).reverse())if(!blocks.has(message))visit(message,message)}
+limit+=MAX_BLOCKS/10;for(const message of select(document,MESSAGES2).reverse())if(!blocks.has(message))visit(message,message)}
 return blocks}var REPORT_DELAY=40;var latest;var postponed;var reportTimer=0;var pageIsStale=true;var isPressing=false;function measureEffects(kind,element){
 if(!isGuarding())askHooks("beginGesture",kind,element)}function recordGesture(gesture,follow){tell({did:{...gesture,element:handleOf(
 follow.element),control:follow.control&&handleOf(follow.control)}});latest=follow;reportSoon()}function recordUnsupported(what,element){
@@ -1133,14 +1134,14 @@ drag?.path.push(point)}function onPointerUp(event,node){if(!press)return;const p
 point.x-press.point.x,point.y-press.point.y)<DRAG_DISTANCE;const{element}=press;const isOnSameControl=element.matches("b\
 utton,a[href],input")&&element===elementMeantBy(node);if(isNear||isOnSameControl||!press.drag){press.mouse.hold=timeHeld(
 press,event);endPress()}else{endDrag(press,point,{isNative:false})}}function onDragEnd(event){if(press?.drag)endDrag(press,
-pointOf(event),{isNative:true})}function endPress(){if(!press)return;const{element,control,gesture,mouse,selection}=press;
-press=void 0;setPressing(false);if(isDisabled(element))return;recordGesture({...gesture,kind:{click:mouse}},{element,control,
-more:()=>({selection:selection()})})}function endDrag({node,element,control,gesture,mouse,drag:drag3},point,{isNative}){
-press=void 0;setPressing(false);const isSlider=roleOf(control)==="slider";const selectsText=!isNative&&getSelection()?.isCollapsed===
-false&&!drag3?.hasMoved()&&!isSurface(element);if(!drag3||(textFieldAt(node)||selectsText)&&!isSlider)return;if(element.
-matches("canvas")&&isCurved(drag3.path)){recordUnsupported("drawing",element);return}const drop2=describeDrop(drag3,point);
-const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(drop2.place,{isPlace:true}),to_at:drop2.at}};recordGesture({
-...gesture,kind},{element:drag3.element,control})}function onDoubleClick(_,node){recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
+pointOf(event),{isNative:true})}var isPressed=element=>press?.element===element;function endPress(){if(!press)return;const{
+element,control,gesture,mouse,selection}=press;press=void 0;setPressing(false);if(isDisabled(element))return;recordGesture(
+{...gesture,kind:{click:mouse}},{element,control,more:()=>({selection:selection()})})}function endDrag({node,element,control,
+gesture,mouse,drag:drag3},point,{isNative}){press=void 0;setPressing(false);const isSlider=roleOf(control)==="slider";const selectsText=!isNative&&
+getSelection()?.isCollapsed===false&&!drag3?.hasMoved()&&!isSurface(element);if(!drag3||(textFieldAt(node)||selectsText)&&
+!isSlider)return;if(element.matches("canvas")&&isCurved(drag3.path)){recordUnsupported("drawing",element);return}const drop2=describeDrop(
+drag3,point);const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(drop2.place,{isPlace:true}),to_at:drop2.at}};recordGesture(
+{...gesture,kind},{element:drag3.element,control})}function onDoubleClick(_,node){recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
 ndo the last step"]];var CORNERS=["bottom right","bottom left","top right","top left"];var SHOWN_STEPS=8;var STYLE=`
   :host { all: initial }
   .panel, .mark { position: fixed; z-index: 2147483647; pointer-events: none; box-sizing: border-box }
@@ -1201,8 +1202,8 @@ if(isOwn)takeUp(void 0)}else if(event.type==="pointerdown"){onPress(event);isOwn
 move"){onMove(event);isOwn=false}if(!isOwn)return;event.preventDefault();event.stopImmediatePropagation()}function keepFromPage(event){
 if(event.target instanceof Node&&isPanel(event.target))event.stopImmediatePropagation()}function listenForPanel(){for(const type of[
 ...PRESS_EVENTS,"pointermove","keydown"])addEventListener(type,onEvent,true);for(const type of["beforetoggle","toggle"])
-addEventListener(type,keepFromPage,true);addEventListener("load",redrawPanel)}function onValueChanged(event,node){endPress();if(node.matches("input[type=file]"))onFilesChosen(node);else onChanged(event,
-node)}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointermove:onPointerMove,dragstart:onPointerMove,
+addEventListener(type,keepFromPage,true);addEventListener("load",redrawPanel)}function onValueChanged(event,node){if(isPressed(node))endPress();if(node.matches("input[type=file]"))onFilesChosen(node);else
+onChanged(event,node)}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointermove:onPointerMove,dragstart:onPointerMove,
 pointerup(event,node){reportFieldLeft();onPointerUp(event,node)},contextmenu:endPress,dblclick:onDoubleClick,drop(event,node){
 onDragEnd(event);onFilesDropped(event,node)},dragend:onDragEnd,wheel:onWheel,keydown:onKeyDown,keyup(){reportFieldLeft();
 reportSoon()},focusin:(_,node)=>isField(node)&&isSecretField(node),beforeinput:onBeforeInput,paste:(event,node)=>recordPastedFiles(

@@ -17,6 +17,7 @@ import { hoveredElement, noteOtherCause, noteRevealedControls, onPointerOver } f
 import { onKeyDown } from "./keys.js";
 import {
   endPress,
+  isPressed,
   notePromptedChange,
   onDoubleClick,
   onDragEnd,
@@ -32,7 +33,8 @@ import { isSecretField } from "./secrets.js";
 
 /** @type {(event: Event, node: Element) => void} */
 function onValueChanged(event, node) {
-  endPress();
+  // A field that is left tells of its change in the middle of the press that leaves it.
+  if (isPressed(node)) endPress();
   if (node.matches("input[type=file]")) onFilesChosen(node);
   else onChanged(event, node);
 }

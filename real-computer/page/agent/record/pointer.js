@@ -149,6 +149,9 @@ export function onDragEnd(event) {
   if (press?.drag) endDrag(press, pointOf(event), { isNative: true });
 }
 
+/** @param {Element} element */
+export const isPressed = (element) => press?.element === element;
+
 /** Records the press that is going on as a click. A dialog, a menu or a new page may keep its release from this one. */
 export function endPress() {
   if (!press) return;

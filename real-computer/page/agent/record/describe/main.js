@@ -20,6 +20,7 @@ import { byLabel, byName, byWords, hasNoRole, textsIn } from "./words.js";
 
 /** The roles that are a scope by themselves, where a page has one of them. */
 const LANDMARKS = ["dialog", "alertdialog", "form", "navigation", "main", "banner", "complementary", "menu", "listbox"];
+const MESSAGES = ["status", "alert", "log", "timer"];
 /** The roles of options, which are chosen by their words wherever they stand. */
 const OPTIONS = ["option", "menuitemradio", "menuitemcheckbox"];
 /** After this many milliseconds, the targets that have been found will do: the teacher's page is waiting. */
@@ -123,6 +124,9 @@ function ownDescriptions(element, { isRead, isPlace }) {
   const isNamedByText = fold(nameOf(element).name) === textOf(element, MAX_TEXT);
   if (isRead && !isField(element)) return [...(isNamedByText ? [] : byName(element)), ...marks, ...byLabel(element)];
   if (isPlace && !recordAround(element)) return [...byName(element), ...byId(element), ...marks];
+  // The one message of a page needs no text, which will change.
+  const asMessage = { role: roleOf(element) };
+  if (MESSAGES.includes(asMessage.role) && isAlone(asMessage, element)) return [asMessage];
   const [firstClass] = classSelectors(element);
   const byClassAndText = hasNoRole(element) && firstClass ? textsIn(element).slice(0, 2) : [];
   // A field's role says more to a reader than its markup does.
