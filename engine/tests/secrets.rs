@@ -1,6 +1,7 @@
 //! Secrets that nobody declared: in a file that does not load, in a taught command and in a watched file.
 
 use teachreplay_engine::computer::Output;
+use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Node, Source};
 use teachreplay_engine::teach::{Lesson, Trace, Trajectory, compile};
 

@@ -21,7 +21,7 @@ pub enum TeachEvent {
     /// What has come of the latest gesture on an element, so far.
     Result(Box<GestureResult>),
     /// A field that was edited holds this value now that it is left.
-    Left(Element),
+    Left(Box<Element>),
     /// The page begins a request because the pointer has come onto this element.
     PointedAt(Handle),
     /// The teacher used the browser's own controls.

@@ -28,7 +28,7 @@ import { endScreenshot, prepareScreenshot } from "./picture.js";
 import { getUploadedFile } from "./record/files.js";
 import { flushRecording } from "./record/gesture.js";
 import { startRecording, watchDocument } from "./record/main.js";
-import { updatePanel } from "./record/panel/main.js";
+import { holdTool, updatePanel } from "./record/panel/main.js";
 import { readPage } from "./record/screen.js";
 import { findBySelector } from "./record/selector.js";
 import { reveal, scrollLists } from "./scroll.js";
@@ -105,6 +105,7 @@ const CALLS = {
   readPage,
   getUploadedFile,
   updatePanel,
+  holdTool,
   findBySelector,
 };
 

@@ -891,11 +891,11 @@ description),()=>search([filterFor(description)],[]));const others=found.filter(
 element)));if(others.length>MAX_RIVALS)return others;const fits=other=>(!name||[name,fold(nameOf(element).name)].includes(
 fold(nameOf(other).name)))&&(!near||nearText(other)===near)&&(!text||holdsWords(textOf(other),text));const fitting=others.
 filter(fits);return text?fitting.filter(other=>!fitting.some(inner=>inner!==other&&holds(other,inner))):fitting}var isAlone=(description,element,scope)=>rivalsOf(
-description,element).every(rival=>scope!==void 0&&!holds(scope,rival));function asScope(scope){const role=roleOf(scope);
-const all=role.endsWith("cell")||CONTROLS.has(role)?[]:byName(scope);if(LANDMARKS.includes(role))all.push({role});return all}
-function scoped(description,element){if(isAlone(description,element))return[[description]];const around2=[...upFrom(parentOf(
-element))].filter(up=>!up.matches("html,body"));const scopes=around2.filter(up=>isAlone(description,element,up));const card=scopes.
-at(-1);const byText=scope=>scope===card||scope===cardAround(element)?byKeys(scope).slice(0,3):[];const byClass=scope=>classSelectors(
+description,element).every(rival=>scope!==void 0&&(rival===scope||!holds(scope,rival)));function asScope(scope){const role=roleOf(
+scope);const all=role.endsWith("cell")||CONTROLS.has(role)?[]:byName(scope);if(LANDMARKS.includes(role))all.push({role});
+return all}function scoped(description,element){if(isAlone(description,element))return[[description]];const around2=[...upFrom(
+parentOf(element))].filter(up=>!up.matches("html,body"));const scopes=around2.filter(up=>isAlone(description,element,up));
+const card=scopes.at(-1);const byText=scope=>scope===card||scope===cardAround(element)?byKeys(scope).slice(0,3):[];const byClass=scope=>classSelectors(
 scope).map(css=>({css}));for(const describeScope of[asScope,byText,byId,byClass]){for(const scope of scopes){const alone=describeScope(
 scope).filter(outer=>isAlone(outer,scope));if(alone.length>0)return alone.slice(0,3).map(outer=>[outer,description])}}return[]}
 function namesItsRecord(element,record){const[words]=byWords(element);if(!words||words.near||isField(element)||!isAlone(
@@ -972,10 +972,10 @@ control,isOnFrame:control===list&&(!own||roleOf(own)!=="button")}}var withAllOpe
 control)});var stateOf2=control=>describeWidget({control:handleOf(control),other:handleOf(control)});var labelOf2=control=>nameOf(
 control).name||nearText(control)||textOf(control,40)||"choice";var MAX_BLOCKS=600;var MAX_LINE=300;var LEFT_OUT="script,style,select,textarea,[contenteditable],[role=option]";var CONTROLS2="\
 button,[role=button],[role=tab],[role=menuitem]";var MESSAGE_WORDS=["success","toast","flash","notice","notification","s\
-nackbar","message"];var MESSAGES2=`[role=status],[role=alert],output,[aria-live],${MESSAGE_WORDS.map(word=>`[class*=${word}\
- i]`)}`;var MAX_MESSAGE_HEIGHT=240;var prompted=new WeakMap;function noteOrigin(records,isPrompted){if(document.readyState!==
-"complete")return;for(const{type,target,addedNodes}of records){const isMessage=target instanceof Element&&target.matches(
-MESSAGES2);if(type==="characterData"||type==="attributes"&&isMessage)prompted.set(target,isPrompted);for(const node of addedNodes)
+nackbar"];var MESSAGES2=`[role=status],[role=alert],output,[aria-live],.message,.messages,${MESSAGE_WORDS.map(word=>`[cl\
+ass*=${word} i]`)}`;var MAX_MESSAGE_HEIGHT=240;var prompted=new WeakMap;function noteOrigin(records,isPrompted){if(document.
+readyState!=="complete")return;for(const{type,target,addedNodes}of records){const isMessage=target instanceof Element&&target.
+matches(MESSAGES2);if(type==="characterData"||type==="attributes"&&isMessage)prompted.set(target,isPrompted);for(const node of addedNodes)
 prompted.set(node,isPrompted)}}function isUnprompted(text){const changed=prompted.has(text)?text:closest(text.parentElement,
 up=>prompted.has(up));return changed!==void 0&&!prompted.get(changed)}function readPage(){const lines=[];for(const[block,
 {text:blockText,unprompted}]of textByBlock()){const box=block.getBoundingClientRect();const isForReadersOnly=box.width<=
@@ -1056,8 +1056,8 @@ getBoundingClientRect();return now.left!==box.left||now.top!==box.top}}}function
 path[path.length-1]];const length=Math.hypot(to.x-from.x,to.y-from.y);const stray=({x,y})=>Math.abs((to.x-from.x)*(from.
 y-y)-(from.x-x)*(to.y-from.y))/length;return path.some(point=>stray(point)>MAX_STRAY)}function placeAt({item,element},{x,
 y}){const isOfDrag=it=>holds(item,it)&&!isSurface(element)||closest(it,up=>added.has(up))!==void 0||getComputedStyle(it).
-position==="fixed"&&it.textContent===item.textContent;const hit=document.elementsFromPoint(x,y).find(it=>!isOfDrag(it))??
-parentOf(item)??document.body;return holds(hit,item)||roleOf(hit)==="list"?hit:elementMeantBy(hit)}function describeDrop(drag3,point){
+position==="fixed"&&it.textContent===item.textContent;const hit=document.elementsFromPoint(x,y).find(it=>!isOfDrag(it)&&
+!isSpeck(it))??parentOf(item)??document.body;return holds(hit,item)||roleOf(hit)==="list"?hit:elementMeantBy(hit)}function describeDrop(drag3,point){
 const isUnder=({left,right,top:top2,bottom})=>point.x>=left&&point.x<=right&&point.y>=top2&&point.y<=bottom;const[peer,box]=[
 ...drag3.peers].findLast(([it,first])=>it.isConnected&&isUnder(first))??[];const place=peer??placeAt(drag3,point);const at=positionIn(
 box??place.getBoundingClientRect(),point);const isMiddle=Math.abs(at.across-.5)<MIDDLE&&Math.abs(at.down-.5)<MIDDLE;const isExact=!peer&&
@@ -1120,38 +1120,40 @@ true)}function introduceHovers(element){const record=recordAround(element);const
 holds(record,it)?record:elementMeantBy(it));return[...new Set(hovered)].filter(it=>it!==element).map(it=>introduce(it))}
 function onPointerDown(event,node){endPress();if(event.button>=BUTTONS2.length||isOnScrollbar(event,node))return;endGesture();
 endEdit();const point=pointOf(event);const meant=elementMeantBy(node);const{control,isOnFrame,open,part}=enterControl(node,
-meant,point);const element=isOnFrame?control:part&&holds(meant,part)?part:meant;const isOption=part!==void 0&&!["button",
-"link","menuitem"].includes(roleOf(element))&&!isField(element);const hovers=introduceHovers(element);introduce(element,
-{choiceOf:isOption?labelOf2(control):void 0});press={node,element,control,gesture:{heard:invitesClick(element),hovers,scrolled_to:wasDrawnByScrolling(
-element),open,part:part&&handleOf(part)},mouse:{button:BUTTONS2[event.button],modifiers:modifiersOf(event),at:isSurface(
-element)?positionIn(element.getBoundingClientRect(),point):void 0},point,since:event.timeStamp,reactedToHold:false,selection:watchSelection()};
-setPressing(true);measureEffects("click",element)}function notePromptedChange(){if(press&&!press.drag&&performance.now()-
-press.since>HELD)press.reactedToHold=true}function timeHeld({reactedToHold,since},event){const time=Math.round(event.timeStamp-
-since);return reactedToHold&&time>=HELD?time:void 0}function onPointerMove(event){if(!press)return;const point=pointOf(event);
-const distance2=Math.hypot(point.x-press.point.x,point.y-press.point.y);if(!press.drag&&(distance2>=DRAG_DISTANCE/3||event.
-type==="dragstart")){press.mouse.hold=timeHeld(press,event);press.drag=beginDrag(press.node,press.element,press.point)}press.
-drag?.path.push(point)}function onPointerUp(event,node){if(!press)return;const point=pointOf(event);const isNear=Math.hypot(
-point.x-press.point.x,point.y-press.point.y)<DRAG_DISTANCE;const{element}=press;const isOnSameControl=element.matches("b\
-utton,a[href],input")&&element===elementMeantBy(node);if(isNear||isOnSameControl||!press.drag){press.mouse.hold=timeHeld(
-press,event);endPress()}else{endDrag(press,point,{isNative:false})}}function onDragEnd(event){if(press?.drag)endDrag(press,
-pointOf(event),{isNative:true})}var isPressed=element=>press?.element===element;function endPress(){if(!press)return;const{
-element,control,gesture,mouse,selection}=press;press=void 0;setPressing(false);if(isDisabled(element))return;recordGesture(
-{...gesture,kind:{click:mouse}},{element,control,more:()=>({selection:selection()})})}function endDrag({node,element,control,
-gesture,mouse,drag:drag3},point,{isNative}){press=void 0;setPressing(false);const isSlider=roleOf(control)==="slider";const selectsText=!isNative&&
-getSelection()?.isCollapsed===false&&!drag3?.hasMoved()&&!isSurface(element);if(!drag3||(textFieldAt(node)||selectsText)&&
-!isSlider)return;if(element.matches("canvas")&&isCurved(drag3.path)){recordUnsupported("drawing",element);return}const drop2=describeDrop(
-drag3,point);const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(drop2.place,{isPlace:true}),to_at:drop2.at}};recordGesture(
-{...gesture,kind},{element:drag3.element,control})}function onDoubleClick(_,node){recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
+meant,point);const element=isOnFrame?control:part&&holds(meant,part)?part:meant;const isCommand=["button","link","menuit\
+em"].includes(roleOf(element))&&roleOf(control)!=="combobox";const isOption=part!==void 0&&!isCommand&&!isField(element);
+const hovers=introduceHovers(element);introduce(element,{choiceOf:isOption?labelOf2(control):void 0});press={node,element,
+control,gesture:{heard:invitesClick(element),hovers,scrolled_to:wasDrawnByScrolling(element),open,part:part&&handleOf(part)},
+mouse:{button:BUTTONS2[event.button],modifiers:modifiersOf(event),at:isSurface(element)?positionIn(element.getBoundingClientRect(),
+point):void 0},point,since:event.timeStamp,reactedToHold:false,selection:watchSelection()};setPressing(true);measureEffects(
+"click",element)}function notePromptedChange(){if(press&&!press.drag&&performance.now()-press.since>HELD)press.reactedToHold=
+true}function timeHeld({reactedToHold,since},event){const time=Math.round(event.timeStamp-since);return reactedToHold&&time>=
+HELD?time:void 0}function onPointerMove(event){if(!press)return;const point=pointOf(event);const distance2=Math.hypot(point.
+x-press.point.x,point.y-press.point.y);if(!press.drag&&(distance2>=DRAG_DISTANCE/3||event.type==="dragstart")){press.mouse.
+hold=timeHeld(press,event);press.drag=beginDrag(press.node,press.element,press.point)}press.drag?.path.push(point)}function onPointerUp(event,node){
+if(!press)return;const point=pointOf(event);const isNear=Math.hypot(point.x-press.point.x,point.y-press.point.y)<DRAG_DISTANCE;
+const{element}=press;const isOnSameControl=element.matches("button,a[href],input")&&element===elementMeantBy(node);if(isNear||
+isOnSameControl||!press.drag){press.mouse.hold=timeHeld(press,event);endPress()}else{endDrag(press,point,{isNative:false})}}
+function onDragEnd(event){if(press?.drag)endDrag(press,pointOf(event),{isNative:true})}var isPressed=element=>press?.element===
+element;function endPress(){if(!press)return;const{element,control,gesture,mouse,selection}=press;press=void 0;setPressing(
+false);if(isDisabled(element))return;recordGesture({...gesture,kind:{click:mouse}},{element,control,more:()=>({selection:selection()})})}
+function endDrag({node,element,control,gesture,mouse,drag:drag3},point,{isNative}){press=void 0;setPressing(false);const isSlider=roleOf(
+control)==="slider";const selectsText=!isNative&&getSelection()?.isCollapsed===false&&!drag3?.hasMoved()&&!isSurface(element);
+if(!drag3||(textFieldAt(node)||selectsText)&&!isSlider)return;if(element.matches("canvas")&&isCurved(drag3.path)){recordUnsupported(
+"drawing",element);return}const drop2=describeDrop(drag3,point);const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(
+drop2.place,{isPlace:true}),to_at:drop2.at}};recordGesture({...gesture,kind},{element:drag3.element,control})}function onDoubleClick(_,node){
+recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
 ndo the last step"]];var CORNERS=["bottom right","bottom left","top right","top left"];var SHOWN_STEPS=8;var STYLE=`
   :host { all: initial }
   .panel, .mark { position: fixed; z-index: 2147483647; pointer-events: none; box-sizing: border-box }
   .panel { font: 13px/1.4 system-ui, sans-serif; color: #f4f4f5; background: #27272a; border: 1px solid #71717a;
     border-radius: 8px; box-shadow: 0 2px 8px #0005; overflow: hidden }
-  .open { width: 360px; max-width: calc(100vw - 16px) }
+  .open { display: flex; flex-direction: column; width: 360px; max-width: calc(100vw - 16px) }
   .bottom { bottom: 8px } .top { top: 8px } .right { right: 8px } .left { left: 8px }
   [data-button=toggle] { padding: 3px 10px; white-space: nowrap }
   [data-button=toggle]::before { content: "\u25CF"; color: #f87171; margin-right: 6px }
-  ol { margin: 0; padding: 4px 10px 6px 36px; border-top: 1px solid #52525b }
+  .bottom [data-button=toggle] { order: 1 }
+  ol { margin: 0; padding: 6px 10px 6px 36px }
   li div { white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
   .todo { color: #fbbf24 }
   .buttons { display: grid; grid-template-columns: 1fr 1fr; gap: 4px; padding: 0 6px 6px }
@@ -1181,10 +1183,10 @@ panel);if(state2.isOpen||state2.tool||!coversAControl(panel))return}}function pa
 left,right,top:top2,bottom}=element.getBoundingClientRect();return x>=left&&x<=right&&y>=top2&&y<=bottom};if(![...root?.
 querySelectorAll(".panel")??[]].some(isThere))return void 0;const button=[...root?.querySelectorAll("[data-button]")??[]].
 find(isThere);return button?.getAttribute("data-button")??"panel"}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"];var state;
-var ownsPress=false;function updatePanel({steps,tool}){state={isOpen:false,...state,steps,tool,pointedAt:tool?state?.pointedAt:
-void 0};redrawPanel()}function redrawPanel(){if(state&&document.readyState==="complete")drawPanel(state)}function takeUp(tool){
-if(state)Object.assign(state,{tool,pointedAt:void 0});tell({tool})}function elementUnder(event){const[first]=event.composedPath();
-const node=first instanceof Element?first:parentOf(first);return node?elementMeantBy(node):void 0}function labelOfValue(element){
+var ownsPress=false;function updatePanel({steps}){state={isOpen:false,tool:void 0,...state,steps};redrawPanel()}function holdTool({
+tool}){if(state)Object.assign(state,{tool,pointedAt:void 0});redrawPanel()}function redrawPanel(){if(state&&document.readyState===
+"complete")drawPanel(state)}function takeUp(tool){holdTool({tool});tell({tool})}function elementUnder(event){const[first]=event.
+composedPath();const node=first instanceof Element?first:parentOf(first);return node?elementMeantBy(node):void 0}function labelOfValue(element){
 const{name}=nameOf(element);const own=textOf(element,200);const before2=textsIn2(parentOf(element)??element).find(({text})=>text!==
 own)?.text;return name!==own&&name||controlAt(element)&&nearText(element)||before2||nearText(element)||"value"}function useTool(tool,element){
 endGesture();const described=describeElement(element,{isRead:tool==="remember"});tell({described:tool==="expect"?described:
@@ -1377,9 +1379,9 @@ prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlippe
 prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,sendSnapshots,
 readAsset,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle(call){forgetSnapshots();return emptyIfIdle(call)},leavePage(){
 forgetSnapshots();leavePage()},clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readPage,getUploadedFile,
-updatePanel,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)return;knownDocument=
-document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged2=()=>send("chang\
-ed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){listenForPaste();
+updatePanel,holdTool,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)return;
+knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged2=()=>send(
+"changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){listenForPaste();
 listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlive\
 s-page`,onOutlivesPage);for(const type of["copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();
 Object.assign(globalThis,{teachreplay(name,call,element,moment){clearCache();keepListening();renewDocument();if(moment)takeSnapshot(

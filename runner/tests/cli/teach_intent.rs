@@ -31,7 +31,7 @@ fn widgets_and_gestures_become_what_was_meant_and_are_verified() {
     driver.click("#nights").press("ArrowRight").press("ArrowRight").click("#code input").types("482");
     driver.click_with("#breakfast", json!({ "modifiers": 8 })).click_with("#plan", json!({ "button": "right" }));
     driver.click("#quiet").click("#again");
-    use_panel(&driver, 90.0, 60.0);
+    use_panel(&driver, 90.0, 85.0);
     driver.click("#reference");
     let reference = driver.until("document.getElementById('reference').textContent");
     driver.click("#again").types(reference.as_str().unwrap()).click("#book").sees("Saved");
@@ -39,7 +39,7 @@ fn widgets_and_gestures_become_what_was_meant_and_are_verified() {
     wait_until("the last click is recorded", || {
         project.read("taught/x.trajectory.json").matches("Late arrival").count() == 2
     });
-    use_panel(&driver, 90.0, 28.0);
+    use_panel(&driver, 90.0, 53.0);
     wait_until("it is taken back", || project.read("taught/x.trajectory.json").matches("Late arrival").count() == 1);
     end(&project, child, "").says("verified");
     insta::assert_snapshot!(project.read("taught/x.skill.toml"));

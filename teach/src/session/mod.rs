@@ -76,7 +76,7 @@ impl TeachSession {
             }
             TeachEvent::Gesture(gesture) => self.journal.add_gesture(*gesture),
             TeachEvent::Result(result) => self.journal.note_result(*result),
-            TeachEvent::Left(field) => self.journal.note_left(field),
+            TeachEvent::Left(field) => self.journal.note_left(*field),
             TeachEvent::Browsed(browsing) => self.journal.add_step(self.action_of(&browsing), false),
             TeachEvent::Asked(PanelRequest::Point { tool, element }) => {
                 self.use_tool(tool, self.journal.subject(element), self.last_label.clone());

@@ -3,6 +3,7 @@
 
 import { closest, holds, parentOf, select, upFrom } from "../dom.js";
 import { roleOf } from "../roles.js";
+import { isSpeck } from "../widget/frame.js";
 import { classSelectors } from "./describe/markup.js";
 import { textsIn } from "./describe/words.js";
 import { elementMeantBy, isIconSized, isSurface, positionIn } from "./element.js";
@@ -74,7 +75,7 @@ export function isCurved(path) {
   return path.some((point) => stray(point) > MAX_STRAY);
 }
 
-/** The lowest element at a point that was there before the drag, and is not what is dragged.
+/** The lowest element at a point that was there before the drag, and is neither what is dragged nor a mere line.
  * @type {(drag: Drag, point: Runner.Point) => Element}
  */
 function placeAt({ item, element }, { x, y }) {
@@ -82,7 +83,8 @@ function placeAt({ item, element }, { x, y }) {
     (holds(item, it) && !isSurface(element)) ||
     closest(it, (up) => added.has(up)) !== undefined ||
     (getComputedStyle(it).position === "fixed" && it.textContent === item.textContent);
-  const hit = document.elementsFromPoint(x, y).find((it) => !isOfDrag(it)) ?? parentOf(item) ?? document.body;
+  const hit =
+    document.elementsFromPoint(x, y).find((it) => !isOfDrag(it) && !isSpeck(it)) ?? parentOf(item) ?? document.body;
   // A list that has taken the item in shows its words by now, and is still the list.
   return holds(hit, item) || roleOf(hit) === "list" ? hit : elementMeantBy(hit);
 }

@@ -77,7 +77,9 @@ export function onPointerDown(event, node) {
   const meant = elementMeantBy(node);
   const { control, isOnFrame, open, part } = enterControl(node, meant, point);
   const element = isOnFrame ? control : part && holds(meant, part) ? part : meant;
-  const isOption = part !== undefined && !["button", "link", "menuitem"].includes(roleOf(element)) && !isField(element);
+  // In a list of choices, an option may well be a link.
+  const isCommand = ["button", "link", "menuitem"].includes(roleOf(element)) && roleOf(control) !== "combobox";
+  const isOption = part !== undefined && !isCommand && !isField(element);
   const hovers = introduceHovers(element);
   introduce(element, { choiceOf: isOption ? labelOf(control) : undefined });
   press = {

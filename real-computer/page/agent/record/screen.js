@@ -10,8 +10,8 @@ const MAX_LINE = 300;
 /** What is typed or chosen is no result of a step. */
 const LEFT_OUT = "script,style,select,textarea,[contenteditable],[role=option]";
 const CONTROLS = "button,[role=button],[role=tab],[role=menuitem]";
-const MESSAGE_WORDS = ["success", "toast", "flash", "notice", "notification", "snackbar", "message"];
-const MESSAGES = `[role=status],[role=alert],output,[aria-live],${MESSAGE_WORDS.map((word) => `[class*=${word} i]`)}`;
+const MESSAGE_WORDS = ["success", "toast", "flash", "notice", "notification", "snackbar"];
+const MESSAGES = `[role=status],[role=alert],output,[aria-live],.message,.messages,${MESSAGE_WORDS.map((word) => `[class*=${word} i]`)}`;
 /** An element that is this many pixels high is a part of the page's layout, whatever its class says. */
 const MAX_MESSAGE_HEIGHT = 240;
 

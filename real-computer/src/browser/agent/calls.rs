@@ -141,6 +141,8 @@ calls! {
     FindBySelector { parts: Vec<String> } -> Option<Described>;
     /// The `File` of that name in the latest upload.
     GetUploadedFile { name: String } -> Option<ElementRef>;
-    /// Has the panel show these steps, and lets the teacher point with this tool.
-    UpdatePanel { steps: Vec<String>, tool: Option<PanelTool> } -> ();
+    /// Has the panel show these steps.
+    UpdatePanel { steps: Vec<String> } -> ();
+    /// The teacher has taken up this tool in another frame, or put it down.
+    HoldTool { tool: Option<PanelTool> } -> ();
 }

@@ -15,8 +15,8 @@ use std::time::Duration;
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{Handle, Session};
 use teachreplay_engine::teach::{
-    DialogAnswer, GestureKind, Observation, PanelRequest, PanelTool, Screen, SeenElement, SeenPage, SentRequest,
-    Sighting, TeachEvent, Teachable,
+    DialogAnswer, GestureKind, Observation, PanelRequest, Screen, SeenElement, SeenPage, SentRequest, Sighting,
+    TeachEvent, Teachable,
 };
 
 use super::BrowserPage;
@@ -61,7 +61,6 @@ struct Queued {
 struct Panel {
     /// What it lists. There is no panel until the first steps are given.
     steps: Option<Vec<String>>,
-    tool: Option<PanelTool>,
     /// Whether a document has yet to be told.
     is_stale: bool,
 }
@@ -169,8 +168,10 @@ impl Browser {
             }
             Recorded::LeavesByScript => return self.recorder.tabs.on_leaving_by_script(frame, &self.state),
             Recorded::Tool(tool) => {
-                self.recorder.panel.tool = tool;
-                self.recorder.panel.is_stale = true;
+                let others: Vec<FrameId> = self.state.frames.keys().filter(|other| *other != frame).cloned().collect();
+                for other in others {
+                    self.send_to_agent(&other, calls::HoldTool { tool });
+                }
                 return;
             }
             Recorded::Described(described) => {
@@ -192,7 +193,7 @@ impl Browser {
             }
             Recorded::Left(mut field) => {
                 whole(&mut field.handle);
-                TeachEvent::Left(field)
+                TeachEvent::Left(Box::new(field))
             }
             Recorded::PointedAt(mut element) => {
                 whole(&mut element);
@@ -238,10 +239,9 @@ impl Browser {
         let panel = &mut self.recorder.panel;
         let is_stale = std::mem::take(&mut panel.is_stale);
         let Some(steps) = panel.steps.clone().filter(|_| is_stale) else { return };
-        let tool = panel.tool;
         let frames: Vec<FrameId> = self.state.frames.keys().cloned().collect();
         for frame in frames {
-            self.send_to_agent(&frame, calls::UpdatePanel { steps: steps.clone(), tool });
+            self.send_to_agent(&frame, calls::UpdatePanel { steps: steps.clone() });
         }
     }
 

@@ -56,7 +56,7 @@ function rivalsOf(description, element) {
 
 /** @type {(description: Runner.Description, element: Element, scope?: Element) => boolean} */
 const isAlone = (description, element, scope) =>
-  rivalsOf(description, element).every((rival) => scope !== undefined && !holds(scope, rival));
+  rivalsOf(description, element).every((rival) => scope !== undefined && (rival === scope || !holds(scope, rival)));
 
 /** The descriptions of an element as what another is within. @type {(scope: Element) => Runner.Description[]} */
 function asScope(scope) {

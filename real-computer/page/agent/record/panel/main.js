@@ -30,8 +30,14 @@ let state;
 let ownsPress = false;
 
 /** @type {Runner.Calls["updatePanel"]} */
-export function updatePanel({ steps, tool }) {
-  state = { isOpen: false, ...state, steps, tool, pointedAt: tool ? state?.pointedAt : undefined };
+export function updatePanel({ steps }) {
+  state = { isOpen: false, tool: undefined, ...state, steps };
+  redrawPanel();
+}
+
+/** @type {Runner.Calls["holdTool"]} */
+export function holdTool({ tool }) {
+  if (state) Object.assign(state, { tool, pointedAt: undefined });
   redrawPanel();
 }
 
@@ -42,7 +48,7 @@ export function redrawPanel() {
 
 /** @param {Runner.Option<Runner.PanelTool>} tool */
 function takeUp(tool) {
-  if (state) Object.assign(state, { tool, pointedAt: undefined });
+  holdTool({ tool });
   tell({ tool });
 }
 

@@ -21,11 +21,12 @@ const STYLE = `
   .panel, .mark { position: fixed; z-index: 2147483647; pointer-events: none; box-sizing: border-box }
   .panel { font: 13px/1.4 system-ui, sans-serif; color: #f4f4f5; background: #27272a; border: 1px solid #71717a;
     border-radius: 8px; box-shadow: 0 2px 8px #0005; overflow: hidden }
-  .open { width: 360px; max-width: calc(100vw - 16px) }
+  .open { display: flex; flex-direction: column; width: 360px; max-width: calc(100vw - 16px) }
   .bottom { bottom: 8px } .top { top: 8px } .right { right: 8px } .left { left: 8px }
   [data-button=toggle] { padding: 3px 10px; white-space: nowrap }
   [data-button=toggle]::before { content: "●"; color: #f87171; margin-right: 6px }
-  ol { margin: 0; padding: 4px 10px 6px 36px; border-top: 1px solid #52525b }
+  .bottom [data-button=toggle] { order: 1 }
+  ol { margin: 0; padding: 6px 10px 6px 36px }
   li div { white-space: nowrap; overflow: hidden; text-overflow: ellipsis }
   .todo { color: #fbbf24 }
   .buttons { display: grid; grid-template-columns: 1fr 1fr; gap: 4px; padding: 0 6px 6px }
