@@ -192,8 +192,7 @@ fn without_steps(spec: &Spec, positions: &[usize]) -> Spec {
     for &at in positions.iter().rev() {
         skill.steps.remove(at);
     }
-    let skill = Arc::new(skill);
-    Spec { replayed: skill.clone(), skill, ..spec.clone() }
+    Spec { skill: Arc::new(skill), cut_skill: None, ..spec.clone() }
 }
 
 /// Whether a case may have changed the app in a way that would stand in the way of running it again.

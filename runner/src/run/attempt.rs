@@ -346,7 +346,7 @@ impl Attempt<'_> {
     /// Replays the skill, and notes in the result how that ended.
     fn replay(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<Outcome, Trouble> {
         let spec = &self.case.spec;
-        let mut plan = app.replayer(&spec.replayed, &self.values, spec.timeout);
+        let mut plan = app.replayer(spec.replayed(), &self.values, spec.timeout);
         plan.drift = &spec.drift;
         self.tracer = Tracer::begin(computer.page.as_mut(), self.case, self.context);
         let mut observer = Observer::new(self.case, self.context, &self.detail.secrets);

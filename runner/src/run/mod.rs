@@ -154,7 +154,7 @@ impl Run {
 
     /// What its summary counts beyond the results of its cases.
     pub(crate) fn more_counts(&self) -> MoreCounts {
-        let uses = |case: &Case| case.spec.replayed.last_resorts();
+        let uses = |case: &Case| case.spec.replayed().last_resorts();
         let skipped: usize = self.cases_to_skip().into_iter().map(uses).sum();
         let mut counts = MoreCounts::default();
         counts.last_resorts = self.cases.iter().map(uses).sum::<usize>() - skipped;

@@ -79,7 +79,8 @@ impl Tracer {
             return Ok(());
         }
         context.traces.fetch_add(1, Ordering::Relaxed);
-        trace.places = case.spec.replayed.steps.iter().take(shown.steps.len()).map(|step| step.span.place()).collect();
+        trace.places =
+            case.spec.replayed().steps.iter().take(shown.steps.len()).map(|step| step.span.place()).collect();
         let cannot_keep = |error: io::Error| format!("cannot keep the trace of {}: {}", case.id, io_reason(&error));
         let folder = folder.of_case(&case.id).map_err(cannot_keep)?;
         write_whole(&folder.join(trace::FILE), |out| trace.write(shown, secrets, out)).map_err(cannot_keep)?;

@@ -131,13 +131,12 @@ impl Loader<'_> {
         let own_values = values::own_entries(&keys.vars, &keys.inputs);
         let all_values: Vec<&Node> = defaults.vars.iter().chain(own_values.iter().copied()).collect();
         let (Expected { expect, cut_skill }, truth) = keys.expect_and_truth(&skill, defaults)?;
-        let replayed = cut_skill.map_or_else(|| skill.clone(), Arc::new);
         let first_session =
             keys.session.as_ref().map(|name| Written { value: name.0.clone(), span: name.span.clone() });
         let mut spec = Spec {
             first_session: first_session.as_deref().cloned(),
-            sessions: first_session.into_iter().chain(sessions_in(&replayed)).collect(),
-            replayed,
+            sessions: first_session.into_iter().chain(sessions_in(cut_skill.as_ref().unwrap_or(&skill))).collect(),
+            cut_skill: cut_skill.map(Arc::new),
             setup: [&defaults.setup[..], &keys.setup].concat(),
             teardown: [&keys.teardown[..], &defaults.teardown].concat(),
             headers: Vec::new(),

@@ -19,8 +19,8 @@ pub(crate) struct Spec {
     pub name: String,
     pub span: Span,
     pub skill: Arc<Skill>,
-    /// That skill as far as it runs, which for a refusal is not to its end.
-    pub replayed: Arc<Skill>,
+    /// For a refusal: that skill, up to the step that is refused.
+    pub cut_skill: Option<Arc<Skill>>,
     /// The session in which it begins.
     pub first_session: Option<Template>,
     /// That one, and those that its steps go over to.
@@ -58,11 +58,16 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
+    /// Its skill, as far as that runs.
+    pub fn replayed(&self) -> &Skill {
+        self.cut_skill.as_ref().unwrap_or(&self.skill)
+    }
+
     /// All that it replays: its `setup`, its skill and its `teardown`.
     pub fn skills(&self) -> impl Iterator<Item = &Skill> {
         let setup = self.setup.iter().map(|step| &step.skill);
         let teardown = self.teardown.iter().map(|step| &step.skill);
-        setup.chain([&*self.replayed]).chain(teardown)
+        setup.chain([self.replayed()]).chain(teardown)
     }
 
     /// Whether it takes a browser.
@@ -111,14 +116,14 @@ impl Spec {
     /// Refuses a reference to a name that has no value by the time that it is needed.
     pub(super) fn check_names(&self, suite: &Shared) -> Result<(), Diagnostic> {
         let mut known = self.check_names_of_setup(suite)?;
-        self.replayed.check_names(&known)?;
+        self.replayed().check_names(&known)?;
         for template in self.truth.iter().filter(|check| check.compares()).flat_map(Check::templates) {
-            if let Some(name) = self.replayed.read_names().find(|name| template.names().contains(name)) {
+            if let Some(name) = self.replayed().read_names().find(|name| template.names().contains(name)) {
                 let why = format!("`unchanged` looks before the replay too, when `{{{{{name}}}}}` is not read yet");
                 return Err(template.error(why).help("give it a check of its own, with no value that a step reads"));
             }
         }
-        known.extend(self.replayed.read_names());
+        known.extend(self.replayed().read_names());
         for template in self.truth.iter().flat_map(Check::templates) {
             template.check(&known)?;
         }
@@ -153,7 +158,7 @@ impl Spec {
             check(hook, &at_first)?;
         }
         for name in &self.sessions {
-            if self.replayed.read_names().any(|read| name.names().contains(&read)) {
+            if self.replayed().read_names().any(|read| name.names().contains(&read)) {
                 let error = name.error("sessions log in ahead of the replay, so no step can read the name of one");
                 return Err(error.help("give the name as an input"));
             }

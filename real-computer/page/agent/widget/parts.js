@@ -39,13 +39,13 @@ export function describePart(element) {
  * @type {(control: Element, popups: Element[]) => Runner.WidgetPart}
  */
 export function describeWithoutPopups(control, popups) {
-  const part = describePart(control);
+  const element = describe(control, MAX_TEXT);
   const inner = popups.filter((popup) => popup !== control && holds(control, popup));
-  const isInPopup = (/** @type {Element | null} */ element) => inner.some((popup) => holds(popup, element));
-  if (inner.length > 0) part.element.text = textOf(control, MAX_TEXT, (text) => !isInPopup(text.parentElement));
+  const isInPopup = (/** @type {Element | null} */ part) => inner.some((popup) => holds(popup, part));
+  if (inner.length > 0) element.text = textOf(control, MAX_TEXT, (text) => !isInPopup(text.parentElement));
   const field = fieldOf(control);
-  if (field !== control && (isInPopup(field) || !isRendered(field))) part.element.value = undefined;
-  return part;
+  if (field !== control && (isInPopup(field) || !isRendered(field))) element.value = undefined;
+  return { ...describePart(control), element };
 }
 
 /** @type {(element: Element) => Element[]} */
