@@ -729,10 +729,10 @@ const lines=element instanceof HTMLElement?element.innerText.split("\n").filter(
 element,MAX_TEXT2),first_line:lines.length>1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute(
 "placeholder")??ariaOf(element,"aria-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,number:numberIn(
 ariaOf(element,"aria-valuenow")),expanded:ariaOf(element,"aria-expanded")==="true",focused:holds(element,focused())}}function describeWithoutPopups(control,popups){
-const part=describePart(control);const inner=popups.filter(popup=>popup!==control&&holds(control,popup));const isInPopup2=element=>inner.
-some(popup=>holds(popup,element));if(inner.length>0)part.element.text=textOf(control,MAX_TEXT2,text=>!isInPopup2(text.parentElement));
-const field=fieldOf(control);if(field!==control&&(isInPopup2(field)||!isRendered(field)))part.element.value=void 0;return part}
-var childElements=element=>[...childrenOf(element)].filter(child=>child instanceof Element);function isRunOfText(element){
+const element=describe(control,MAX_TEXT2);const inner=popups.filter(popup=>popup!==control&&holds(control,popup));const isInPopup2=part=>inner.
+some(popup=>holds(popup,part));if(inner.length>0)element.text=textOf(control,MAX_TEXT2,text=>!isInPopup2(text.parentElement));
+const field=fieldOf(control);if(field!==control&&(isInPopup2(field)||!isRendered(field)))element.value=void 0;return{...describePart(
+control),element}}var childElements=element=>[...childrenOf(element)].filter(child=>child instanceof Element);function isRunOfText(element){
 if(select(element,"input,select,button,a[href],[role]").length>0)return false;const children=childElements(element).filter(
 child=>textOf(child,MAX_TEXT2)!=="");if(hasOwnText(element))return true;return children.length>1&&children.every(child=>getComputedStyle(
 child).display==="inline")}var isSign=element=>getComputedStyle(element).cursor==="pointer"&&textOf(element,MAX_TEXT2)===
