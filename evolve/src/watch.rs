@@ -119,7 +119,8 @@ impl ReplayHooks for Watch {
 impl Watch {
     fn limits_at(&self, at: usize, values: &Values) -> Option<StepLimits> {
         let guessed = self.version.is_guessed(at);
-        if !guessed && !(at > 0 && self.version.is_guessed(at - 1)) {
+        let follows_guess = at > 0 && self.version.is_guessed(at - 1);
+        if !guessed && !follows_guess {
             return None;
         }
         let taught = self.version.taught_at(at, values, &self.guide.fingerprints);

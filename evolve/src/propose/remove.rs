@@ -27,7 +27,8 @@ pub(super) fn needless_steps(scene: &Scene<'_>, is_done: bool) -> Vec<Proposal> 
         let is_last = version.last_action_before(version.steps.len()) == Some(at);
         let next = version.next_with_target(at);
         let next_is_there = next.is_some_and(|next| scene.only_place(next, scene.page).is_some());
-        if !(is_last && is_done) && !only_leads_on(scene, at, next) {
+        let is_needless = (is_last && is_done) || only_leads_on(scene, at, next);
+        if !is_needless {
             break;
         }
         let why = if is_done { "the task is done without it" } else { "what it led to is there without it" };

@@ -99,8 +99,9 @@ fn by_words(sought: &Sought, page: &SeenPage, place: usize) -> Vec<Target> {
 
     // What is read differs from case to case.
     let is_read = sought.action.as_ref().is_some_and(|action| action.stores().is_some());
+    let name_is_read = is_read && name == text;
     let has_name = !name.is_empty()
-        && !(is_read && name == text)
+        && !name_is_read
         && !is_glyph(&name)
         && name.len() <= MAX_NAME
         && !role.is_empty()
