@@ -2,12 +2,14 @@
 
 mod commands;
 pub(crate) mod credentials;
+mod literals;
 mod names;
 
 pub(crate) use commands::in_command;
 pub use names::{looks_random, names_a_secret};
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
@@ -15,6 +17,8 @@ use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+
+use literals::Literals;
 
 /// What stands where a secret was.
 pub const MASK: &str = "[secret]";
@@ -31,9 +35,40 @@ const THOROUGH: usize = 2 << 10;
 #[derive(Clone, Default)]
 pub struct Secrets {
     values: Vec<String>,
-    patterns: Vec<Regex>,
+    patterns: Vec<Pattern>,
     /// Looked for with the line breaks taken out.
-    base64: Vec<Regex>,
+    base64: Vec<Pattern>,
+}
+
+#[derive(Clone)]
+enum Pattern {
+    /// For a few secrets: each character, however it is escaped.
+    AnySpelling(Regex),
+    /// For many: texts as they stand.
+    Literals(Arc<Literals>),
+}
+
+impl Pattern {
+    /// One that finds `forms`, and also `pieces` as they stand. `None` if there is nothing to find.
+    fn of<'a>(thorough: bool, forms: Vec<String>, pieces: impl Iterator<Item = &'a str>) -> Option<Self> {
+        if !thorough {
+            return Some(Self::Literals(Arc::new(forms.into_iter().chain(pieces.map(Into::into)).collect())));
+        }
+        let spelled = forms.iter().map(|form| form.chars().map(spellings).collect::<String>());
+        let all: Vec<String> = spelled.chain(pieces.map(regex::escape)).collect();
+        if all.is_empty() {
+            return None;
+        }
+        let regex = RegexBuilder::new(&all.join("|")).size_limit(usize::MAX).build();
+        Some(Self::AnySpelling(regex.expect("escaped text with no size limit always compiles")))
+    }
+
+    fn find_in(&self, text: &str) -> Vec<Range<usize>> {
+        match self {
+            Self::AnySpelling(regex) => regex.find_iter(text).map(|found| found.range()).collect(),
+            Self::Literals(literals) => literals.find_in(text),
+        }
+    }
 }
 
 /// `text` without the passwords and tokens that its form gives away, such as the one in `https://ann:X@host`.
@@ -41,14 +76,8 @@ pub fn mask_credentials(text: &str) -> String {
     credentials::replace(text, &credentials::in_text(text), |_| MASK.into())
 }
 
-fn any_of(forms: impl Iterator<Item = String>) -> Vec<Regex> {
-    let all = forms.collect::<Vec<_>>().join("|");
-    let build = || RegexBuilder::new(&all).size_limit(usize::MAX).build();
-    (!all.is_empty()).then(|| build().expect("escaped text with no size limit always compiles")).into_iter().collect()
-}
-
-fn ranges(patterns: &[Regex], text: &str) -> Vec<Range<usize>> {
-    patterns.iter().flat_map(|pattern| pattern.find_iter(text)).map(|found| found.range()).collect()
+fn ranges(patterns: &[Pattern], text: &str) -> Vec<Range<usize>> {
+    patterns.iter().flat_map(|pattern| pattern.find_in(text)).collect()
 }
 
 /// `text` without its line breaks, written or escaped, and where each of the bytes that are left stood.
@@ -81,14 +110,15 @@ impl Secrets {
         values.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
         values.dedup();
         let thorough = values.iter().map(String::len).sum::<usize>() <= THOROUGH;
-        let pattern = |text: &str| if thorough { text.chars().map(spellings).collect() } else { regex::escape(text) };
         let forms = |value: &String| if thorough { vec![value.trim().into()] } else { usual_forms(value.trim()) };
-        let wholes = values.iter().flat_map(forms).map(|form| pattern(&form));
-        let pieces =
-            values.iter().filter(|value| value.len() > long).flat_map(|value| pieces(value)).map(regex::escape);
-        let base64 =
-            any_of(values.iter().flat_map(|value| in_base64(value, value.len() > long)).map(|form| pattern(&form)));
-        Self { patterns: any_of(wholes.chain(pieces)), base64, values }
+        let wholes = values.iter().flat_map(forms).collect();
+        let pieces = values.iter().filter(|value| value.len() > long).flat_map(|value| pieces(value));
+        let encoded = values.iter().flat_map(|value| in_base64(value, value.len() > long)).collect();
+        Self {
+            patterns: Vec::from_iter(Pattern::of(thorough, wholes, pieces)),
+            base64: Vec::from_iter(Pattern::of(thorough, encoded, std::iter::empty())),
+            values,
+        }
     }
 
     /// Guards what `other` does as well.
