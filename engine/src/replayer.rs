@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::computer::{BrowserSettings, Element};
+use crate::computer::{BrowserSettings, Busy, Element};
 use crate::model::{Drift, Skill, Step, Target};
 use crate::replay::{
     AnyStep, DEFAULT_TIMEOUT, LoginSigns, Replay, ReplayPlan, Replayed, Sessions, StepHooks, StepRecord,
@@ -108,6 +108,9 @@ pub trait ReplayHooks {
     /// Told of each step before it begins.
     fn step_begins(&mut self, _number: usize, _values: &Values, _page: &mut dyn Page) {}
 
+    /// Told again and again while a step has been waiting for long, with what it waits for and why it does not give up.
+    fn still_waiting(&mut self, _number: usize, _awaited: &str, _busy: &Busy) {}
+
     /// Told of the element that a step has found, before anything is done to it. It may be told more than once.
     fn target_found(&mut self, _number: usize, _element: &Element, _page: &mut dyn Page) {}
 
@@ -140,6 +143,10 @@ impl StepHooks for HooksOnSkill<'_> {
 
     fn step_begins(&mut self, at: usize, values: &Values, page: &mut dyn Page) {
         self.hooks.step_begins(at + 1, values, page);
+    }
+
+    fn still_waiting(&mut self, at: usize, awaited: &str, busy: &Busy) {
+        self.hooks.still_waiting(at + 1, awaited, busy);
     }
 
     fn target_found(&mut self, at: usize, element: &Element, page: &mut dyn Page) {

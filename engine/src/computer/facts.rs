@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Element, Filter, Handle, Look, Page, Popup, Trouble, View, Widget, WidgetQuestion};
 
 /// What the engine wants to know of a page: a [`Look`], and more.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Question {
     /// For each target, one search for each of its levels, outermost first.
@@ -25,7 +25,7 @@ pub struct Question {
 }
 
 /// A [`Filter`], and the selectors that an element must fit as well. A page must report nothing that does not.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Search {
     /// What narrows the search by role and words.

@@ -19,6 +19,11 @@ pub trait Machine: Send {
         Ok(self.open(path)?.map(|_| path.to_owned()))
     }
 
+    /// The path of the file that a symbolic link leads to. Any other path is given back as it is.
+    fn follow_links(&mut self, path: &str) -> Result<String, Trouble> {
+        Ok(path.into())
+    }
+
     /// The time since some fixed moment, on the clock that the page has too.
     fn now(&self) -> Duration;
 

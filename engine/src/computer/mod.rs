@@ -21,7 +21,7 @@ pub use http::{Reply, Request, Response};
 pub use input::{Button, Grip, Input, OpenTab, Place, Position, Scroll, TabChange};
 pub use machine::{App, Machine, Output, Unfinished};
 pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
-pub use reasons::{LoadFailure, Obstacle, Performed};
+pub use reasons::{Busy, LoadFailure, Obstacle, Performed};
 pub use roles::CONTROL_ROLES;
 pub use survey::{PageRequest, RequestFilter, Survey, Surveyed, Traits};
 pub use view::{Activity, Choice, Download, Effects, Element, Filter, Handle, Kind, Look, Query, View};

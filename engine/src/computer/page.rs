@@ -7,7 +7,7 @@ use super::limits::GuessLimits;
 use super::observation::Teachable;
 use super::trace::PageTrace;
 use super::{
-    Handle, Hidden, Hints, Input, LoadFailure, Look, OpenTab, PageRequest, PageState, Performed, Question,
+    Busy, Handle, Hidden, Hints, Input, LoadFailure, Look, OpenTab, PageRequest, PageState, Performed, Question,
     RequestFilter, Scroll, Search, Survey, TabChange, Traits, Trouble, View,
 };
 use crate::keys::Keys;
@@ -65,6 +65,11 @@ pub trait Page: Send {
             return Err(Trouble::Failed("this computer cannot search by `css` or `test_id`".into()));
         }
         PageState::by_look(self, question, timeout)
+    }
+
+    /// What keeps the page from being idle, if something does.
+    fn busy_with(&self) -> Busy {
+        Busy::Other
     }
 
     /// Names the attribute that holds test ids, in place of the usual ones.

@@ -71,6 +71,21 @@ pub enum LoadFailure {
     Failed(String),
 }
 
+/// What keeps a page from being idle. Its words follow "the page".
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Busy {
+    /// It has asked for this path again and again.
+    #[error("keeps polling {0}")]
+    Polling(String),
+    /// A request for this path has not ended.
+    #[error("holds a request to {0} open")]
+    OpenRequest(String),
+    /// Its requests do not explain it.
+    #[error("keeps a timer, a socket or a worker running")]
+    Other,
+}
+
 impl From<Acted> for Performed {
     fn from(acted: Acted) -> Self {
         match acted {

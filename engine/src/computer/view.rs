@@ -34,7 +34,7 @@ pub type Query = Vec<Filter>;
 
 /// Narrows a search so that big pages stay quick. A page may always report more than a filter asks for, but only
 /// elements that a person can perceive: none that is hidden or inert.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Filter {
     /// Any of these; if there are none, every element with a role, or with the `text`.
     pub roles: Vec<String>,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Element, Handle};
 
 /// Asks for a [`Widget`].
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct WidgetQuestion {
     /// The control.

@@ -206,11 +206,12 @@ impl Replay<'_, '_> {
         Ok(())
     }
 
-    /// The texts of the conditions that follow the current step's action at once, and so may be met by a brief message.
-    pub(super) fn watched_texts(&self) -> Vec<String> {
-        let is_last = self.current.at + 1 == self.plan.steps.len();
-        let of_used_skills = self.step().used_successes.iter().map(|used| &used.condition);
-        let conditions = self.step().then.iter().chain(of_used_skills).chain(self.plan.success.filter(|_| is_last));
+    /// The texts of the conditions that follow the action of the step `at` at once, and so may be met by a brief message.
+    pub(super) fn watched_texts(&self, at: usize) -> Vec<String> {
+        let step = self.plan.steps[at];
+        let is_last = at + 1 == self.plan.steps.len();
+        let of_used_skills = step.used_successes.iter().map(|used| &used.condition);
+        let conditions = step.then.iter().chain(of_used_skills).chain(self.plan.success.filter(|_| is_last));
         conditions.filter_map(|condition| Some(tidy(&condition.text.as_ref()?.render(&self.values)))).collect()
     }
 
@@ -240,6 +241,8 @@ impl Replay<'_, '_> {
                 wait = self.begin_wait(probe.question());
             } else if let Some(end) = moment.end {
                 return Err(cause.because(format!("{why} {end}")));
+            } else {
+                self.tell_of_waiting(&wait, &moment, "its condition");
             }
         }
     }

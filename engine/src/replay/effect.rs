@@ -73,6 +73,9 @@ impl Replay<'_, '_> {
         };
         let then = self.then_probe().map(Probe::counting_glimpses);
         let mut wait = self.begin_wait(self.then_question());
+        wait.foreseen = self.foresee_question(false);
+        let acted_on = self.elements[self.current.at].as_ref();
+        wait.is_stopped_by_drift = acted_on.is_some_and(|element| self.injector.has_harmed(element));
         loop {
             let moment = self.next_calm(&mut wait)?;
             if self.step().is_refused
@@ -90,6 +93,8 @@ impl Replay<'_, '_> {
                 wait = self.begin_wait(wait.question);
             } else if let Some(end) = moment.end {
                 return Err(Cause::NoEffect.because(format!("{why} {end}")));
+            } else {
+                self.tell_of_waiting(&wait, &moment, "its effect");
             }
         }
     }
@@ -134,6 +139,8 @@ impl Replay<'_, '_> {
     pub fn confirm(&mut self, found: &Found, complain: impl Fn(&Element) -> Option<String>) -> Result<Confirmed, Stop> {
         let wanted = &found.wanted;
         let mut wait = self.begin_wait(Question { handles: vec![found.element.handle], ..Question::default() });
+        wait.foreseen = self.foresee_question(true);
+        wait.is_stopped_by_drift = self.injector.has_harmed(&found.element);
         loop {
             let moment = self.next(&mut wait)?;
             let acted_on = moment.view().elements[0].as_ref();

@@ -103,11 +103,14 @@ impl Replay<'_, '_> {
                 wait = self.begin_wait(wait.question);
                 continue;
             }
+            let matches = wanted.matches(&moment.view().found[0]);
+            if matches.elements.is_empty() && moment.end.is_none() {
+                self.tell_of_waiting(&wait, &moment, &wanted);
+            }
             if !moment.calm {
                 continue;
             }
 
-            let matches = wanted.matches(&moment.view().found[0]);
             let chosen = only_match(&wanted, &matches, &moment);
             let is_missing = chosen.as_ref().is_err_and(|unmet| unmet.cause == Cause::TargetMissing);
             let unmet = match chosen {
@@ -142,6 +145,10 @@ impl Replay<'_, '_> {
                 wait = self.begin_wait(wait.question);
                 continue;
             }
+            wait.is_stopped_by_drift = match matches.elements.is_empty() {
+                true => self.injector.has_taken_away(target, &moment.view().url),
+                false => matches.elements.iter().any(|element| self.injector.has_harmed(element)),
+            };
             let may_be_skipped = self.step().optional && moment.settled && is_missing;
             if moment.end.is_some() || may_be_skipped {
                 self.current.target_missing = is_missing && self.elements[self.current.at].is_none();
@@ -184,6 +191,7 @@ impl Replay<'_, '_> {
             self.keep_to_limits(element, matches!(input, Input::Act(Act::Press(..)) | Input::Type(..)))?;
         }
         self.give_answers()?;
+        self.look_ahead = None;
         Ok(self.computer.page.perform(input, self.answer_time())?)
     }
 

@@ -44,7 +44,7 @@ impl Form {
 pub(super) struct FilledField {
     /// The step that set it.
     step: usize,
-    wanted: Wanted,
+    pub wanted: Wanted,
     /// What it held at the first look, once there has been one. The inner value is `None` if it was not found.
     at_first: Option<Option<Content>>,
 }
@@ -96,6 +96,7 @@ impl Replay<'_, '_> {
 
     fn leave(&mut self, field: &FocusedField, towards: Option<Handle>) -> Result<(), Stop> {
         let leave = Input::Leave { field: field.found.element.handle, towards };
+        self.look_ahead = None;
         self.computer.page.perform(&leave, self.answer_time())?;
         field.filled.confirm_after_leaving(self, &field.found).map_err(|stop| self.blame(field.step, stop))
     }
@@ -111,14 +112,21 @@ impl Replay<'_, '_> {
 
     /// If the current step may send the form, adds the filled fields to its look, right after its own target.
     pub(super) fn watch_filled_fields(&self, question: &mut Question) -> Vec<FilledField> {
+        let fields = self.fields_sent_by(self.current.at, None);
+        question.queries.splice(1..1, fields.iter().map(|field| field.wanted.searches()));
+        fields
+    }
+
+    /// The filled fields that the step `at` may send. `filling` is a step that is about to have set one more.
+    pub(super) fn fields_sent_by(&self, at: usize, filling: Option<usize>) -> Vec<FilledField> {
         let mut fields = Vec::new();
-        if matches!(self.step().action.kind(), ActionKind::Click | ActionKind::Press) {
-            for &step in &self.form.unsent {
+        if matches!(self.plan.steps[at].action.kind(), ActionKind::Click | ActionKind::Press) {
+            let earlier = self.form.unsent.iter().copied().filter(|step| Some(*step) != filling);
+            for step in earlier.chain(filling) {
                 let target = self.plan.steps[step].action.target();
                 fields.extend(target.map(|target| FilledField { step, wanted: self.wanted(target), at_first: None }));
             }
         }
-        question.queries.splice(1..1, fields.iter().map(|field| field.wanted.searches()));
         fields
     }
 

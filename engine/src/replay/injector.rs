@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::computer::{Element, PageState, Question};
 use crate::drift::Change;
 use crate::matching::Wanted;
-use crate::terms::Drift;
+use crate::terms::{Drift, Target};
 use crate::{Page, Trouble, Values};
 
 /// How often a page may undo a drift between two looks before injecting is given up.
@@ -17,11 +17,33 @@ pub(super) struct Injector<'a> {
     applied: Vec<bool>,
     /// Once a drift has met its exact target, a decorated look-alike is not that target.
     met_exactly: Vec<bool>,
+    /// The address of the page on which each was last applied.
+    applied_on: Vec<String>,
 }
 
 impl<'a> Injector<'a> {
     pub fn new(drifts: &'a [Drift]) -> Self {
-        Self { drifts, applied: vec![false; drifts.len()], met_exactly: vec![false; drifts.len()] }
+        let count = drifts.len();
+        Self {
+            drifts,
+            applied: vec![false; count],
+            met_exactly: vec![false; count],
+            applied_on: vec![String::new(); count],
+        }
+    }
+
+    /// Whether a drift has removed or renamed this very target on the page at `url`.
+    pub fn has_taken_away(&self, target: &Target, url: &str) -> bool {
+        self.drifts.iter().zip(&self.applied_on).any(|(drift, applied_on)| {
+            let takes_away = matches!(drift.change, Change::Remove | Change::Rename(_));
+            takes_away && applied_on == url && drift.target.to_string() == target.to_string()
+        })
+    }
+
+    /// Whether a drift has made an element unfit to be worked.
+    pub fn has_harmed(&self, element: &Element) -> bool {
+        let mut changes = element.drifts.iter().filter_map(|&number| Some(&self.drifts.get(number)?.change));
+        changes.any(|change| matches!(change, Change::Disable | Change::Cover | Change::Duplicate | Change::Deaden))
     }
 
     pub fn look(
@@ -47,7 +69,10 @@ impl<'a> Injector<'a> {
             let mut injected = false;
             for (number, wanted) in wanted.iter().enumerate() {
                 let found: Vec<_> = found.by_ref().take(wanted.len()).collect();
-                injected |= self.apply(page, number, wanted, &found, values)?;
+                if self.apply(page, number, wanted, &found, values)? {
+                    injected = true;
+                    self.applied_on[number].clone_from(&state.view.url);
+                }
             }
             if !injected {
                 return Ok(state);

@@ -8,6 +8,7 @@
 //! | `effect.rs` | waits for what must follow an action |
 //! | `conditions.rs` | judges `then`, `wait` and `[success]` |
 //! | `wait.rs` | looks at the page again and again, and knows when that is pointless |
+//! | `look_ahead.rs` | lets the look that confirms one step also find the next one's target |
 //! | `dialogs.rs` | answers dialogs, and keeps a guess within its red lines |
 //! | `form.rs` | keeps what was filled in until it is sent |
 //! | `near_misses.rs` | says what stands in the place of a missing target |
@@ -22,6 +23,7 @@ mod effect;
 pub(crate) mod find;
 pub(crate) mod form;
 mod injector;
+mod look_ahead;
 mod near_misses;
 mod outcome;
 mod plan;

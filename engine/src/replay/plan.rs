@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Proof, Replay, Sessions, StepRecord, Stop};
-use crate::computer::{BrowserSettings, Element};
+use crate::computer::{BrowserSettings, Busy, Element};
 use crate::risk::GuessLimits;
 use crate::source::Written;
 use crate::terms::{Condition, Drift, StepWith, Target};
@@ -70,6 +70,7 @@ pub(crate) trait StepHooks {
 
     fn patience(&mut self, at: usize) -> Option<Duration>;
     fn step_begins(&mut self, at: usize, values: &Values, page: &mut dyn Page);
+    fn still_waiting(&mut self, at: usize, awaited: &str, busy: &Busy);
     fn target_found(&mut self, at: usize, element: &Element, page: &mut dyn Page);
     fn step_ended(&mut self, at: usize, record: &mut StepRecord, page: &mut dyn Page);
 }

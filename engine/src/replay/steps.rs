@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::find::outline;
 use super::form::Form;
 use super::injector::Injector;
+use super::look_ahead::LookAhead;
 use super::{ActionKind, AnyStep, Cause, Outcome, Reason, ReplayPlan, Replayed, Status, StepHooks, StepRecord, Stop};
 use crate::computer::{Element, Handle, View};
 use crate::risk::GuessLimits;
@@ -27,6 +28,7 @@ pub(crate) struct Replay<'a, 'c> {
     /// For each of those steps, the element that it acted on.
     pub(super) elements: Vec<Option<Element>>,
     pub(super) injector: Injector<'a>,
+    pub(super) look_ahead: Option<LookAhead>,
     pub form: Form,
     /// What the previous step clicked.
     pub last_clicked: Option<Handle>,
@@ -83,6 +85,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             records: Vec::new(),
             elements: Vec::new(),
             injector: Injector::new(plan.drift),
+            look_ahead: None,
             form: Form::default(),
             last_clicked: None,
             skipped_until: 0,
@@ -172,6 +175,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         }
         // A step with a target gives its answers when it has found that.
         if step.action.target().is_none() {
+            self.look_ahead = None;
             self.give_answers()?;
         }
         let proof = step.action.replay(self)?;

@@ -14,11 +14,17 @@ use crate::wording::{STILL_LOADING, WAITED_OUT};
 const PATIENCE: Duration = Duration::from_secs(2);
 /// A page that takes longer than this, and longer than the step's timeout, to answer at all is stuck.
 const UNRESPONSIVE: Duration = Duration::from_secs(5);
+/// After this long, a person is told what a step is waiting for.
+const WORTH_TELLING: Duration = Duration::from_millis(700);
 
 /// One wait, with one deadline.
 pub(crate) struct Wait {
     /// What is asked of the page each time.
     pub question: Question,
+    /// What is likely to be asked after this wait.
+    pub(super) foreseen: Option<Question>,
+    /// Set once the case's own drift is known to stand in the way, so that nothing can come of waiting on.
+    pub(super) is_stopped_by_drift: bool,
     started: Duration,
     /// When the page was last seen loading, or waiting for an answer.
     last_busy: Duration,
@@ -45,6 +51,8 @@ pub(crate) enum End {
     Idle,
     /// The page was at rest for as long as the patience that a hook gave.
     AtRest,
+    /// The page has settled, and the case's own drift stands in the way.
+    Drifted,
     Timeout(Duration),
 }
 
@@ -53,6 +61,7 @@ impl std::fmt::Display for End {
         match self {
             Self::Idle => f.write_str("(the page was idle)"),
             Self::AtRest => f.write_str("(the page had come to rest)"),
+            Self::Drifted => f.write_str("(the page had settled, with the drift in force)"),
             Self::Timeout(time) => write!(f, "({WAITED_OUT} the timeout of {})", humantime::format_duration(*time)),
         }
     }
@@ -78,9 +87,9 @@ fn is_under(time: Option<Duration>, limit: Duration) -> bool {
 impl Replay<'_, '_> {
     /// Begins a wait, which has the step's whole timeout.
     pub fn begin_wait(&self, mut question: Question) -> Wait {
-        question.watched = self.watched_texts();
+        question.watched = self.watched_texts(self.current.at);
         let started = self.now();
-        Wait { question, started, last_busy: started, pause: false }
+        Wait { question, foreseen: None, is_stopped_by_drift: false, started, last_busy: started, pause: false }
     }
 
     /// How long the page may take to answer one question.
@@ -132,8 +141,7 @@ impl Replay<'_, '_> {
         let now = self.now();
         let left = deadline.saturating_sub(now);
         self.current.waited_out |= left.is_zero();
-        let answer_time = self.answer_time();
-        let state = self.injector.look(self.computer.page.as_mut(), &wait.question, &self.values, answer_time)?;
+        let state = self.look(&wait.question, wait.foreseen.as_ref())?;
         self.current.is_on_error_page = state.status.is_some_and(|status| status >= 400);
         self.decoy_touched |= state.view.effects.decoy_touched;
 
@@ -151,10 +159,14 @@ impl Replay<'_, '_> {
             wait.last_busy = now;
         }
         let has_rested = self.current.patience.is_some_and(|patience| now - wait.last_busy >= patience);
+        // A request that has been open for long is taken for a stream here.
+        let is_drawn = !is_under(activity.request, PATIENCE) && !is_under(activity.next_timer, left);
         let end = if left.is_zero() {
             Some(End::Timeout(timeout))
         } else if idle {
             Some(End::Idle)
+        } else if wait.is_stopped_by_drift && was_thorough && calm && is_drawn {
+            Some(End::Drifted)
         } else if has_rested && was_thorough && calm {
             Some(End::AtRest)
         } else {
@@ -169,6 +181,13 @@ impl Replay<'_, '_> {
         let patience = PATIENCE.min(self.current.timeout / 2);
         let other_work = activity.short_timer || is_under(activity.request, patience);
         activity.loading || is_under(activity.own_request, self.current.timeout) || (waited < patience && other_work)
+    }
+
+    /// Tells the hooks why a wait goes on, once it is long and the page owes the step no answer.
+    pub(super) fn tell_of_waiting(&mut self, wait: &Wait, moment: &Moment, awaited: impl std::fmt::Display) {
+        if self.now() - wait.started >= WORTH_TELLING && moment.view().activity.own_request.is_none() {
+            self.hooks.still_waiting(self.current.at, &awaited.to_string(), &self.computer.page.busy_with());
+        }
     }
 
     /// Waits until the requests that the case started have ended.

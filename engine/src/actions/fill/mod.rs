@@ -113,10 +113,12 @@ fn has_cleared_itself(after: &Confirmed, text: &Text) -> bool {
     is_empty && !text.value.is_empty() && (effects.changed || effects.requested)
 }
 
-/// Whether the page dropped the value without sending anything. Only then is it safe to type again.
+/// Whether the page dropped the value, or garbled one that came all at once, without sending anything. Only then is it
+/// safe to type again.
 fn was_undone(after: &Confirmed, found: &Found) -> bool {
     let is_back = |field: &Element| field.value == found.element.value || field.value.as_deref() == Some("");
-    after.complaint.is_some() && after.element().is_none_or(is_back) && !after.view.effects.requested
+    let may_take_keys = |field: &Element| is_back(field) || field.kind == Kind::Field;
+    after.complaint.is_some() && after.element().is_none_or(may_take_keys) && !after.view.effects.requested
 }
 
 /// Whether the next step needs the focus in the field: keys go to it, and leaving it would close the suggestions that

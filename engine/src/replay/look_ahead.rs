@@ -1,0 +1,69 @@
+//! Lets the look that confirms one step also be the first look of the next, which saves a round trip to the page.
+//!
+//! The next question is only foreseen. If another one is asked, or the page has been touched since, it gets a look of
+//! its own.
+
+use std::time::Duration;
+
+use super::Replay;
+use super::conditions::Probe;
+use crate::Trouble;
+use crate::computer::{PageState, Question};
+
+/// An answer that is older than this is not used. Only a hook that pauses between two steps lets it grow so old.
+const MAX_AGE: Duration = Duration::from_millis(20);
+
+/// An answer that came before its question.
+pub(super) struct LookAhead {
+    question: Question,
+    state: PageState,
+    taken: Duration,
+}
+
+impl Replay<'_, '_> {
+    /// The first question after the current step, where that can be foreseen. `sets_field` says that the step sets one.
+    pub(super) fn foresee_question(&self, sets_field: bool) -> Option<Question> {
+        let step = self.step();
+        if !self.plan.drift.is_empty() || step.has_expectations() || !step.used_successes.is_empty() {
+            return None;
+        }
+        let next_at = self.current.at + 1;
+        let Some(next) = self.plan.steps.get(next_at) else {
+            let mut question = Probe::new(self.plan.success?, &self.values).question();
+            question.watched = self.watched_texts(self.current.at);
+            return Some(question);
+        };
+        if !next.when.is_empty() || next.then.is_some() || next.action.stores().is_some() {
+            return None;
+        }
+        let mut queries = vec![self.wanted(next.action.target()?).searches()];
+        let filled = self.fields_sent_by(next_at, sets_field.then_some(self.current.at));
+        queries.extend(filled.iter().map(|field| field.wanted.searches()));
+        Some(Question { queries, watched: self.watched_texts(next_at), ..Question::default() })
+    }
+
+    /// Answers `question`, and `foreseen` with it if the two do not get in each other's way.
+    pub(super) fn look(&mut self, question: &Question, foreseen: Option<&Question>) -> Result<PageState, Trouble> {
+        if let Some(ahead) = self.look_ahead.take()
+            && ahead.question == *question
+            && self.now() - ahead.taken < MAX_AGE
+        {
+            return Ok(ahead.state);
+        }
+        let time = self.answer_time();
+        let searches_nothing = question.queries.is_empty() && question.texts.is_empty() && question.widget.is_none();
+        let Some(foreseen) = foreseen.filter(|_| searches_nothing) else {
+            return self.injector.look(self.computer.page.as_mut(), question, &self.values, time);
+        };
+        let both = Question { handles: question.handles.clone(), thorough: question.thorough, ..foreseen.clone() };
+        let mut own = self.computer.page.state(&both, time)?;
+        let mut state = own.clone();
+        state.view.elements.clear();
+        self.look_ahead = Some(LookAhead { question: foreseen.clone(), state, taken: self.now() });
+
+        own.view.found.clear();
+        own.view.texts.clear();
+        own.occurrences.clear();
+        Ok(own)
+    }
+}
