@@ -8,7 +8,7 @@ use teachreplay_engine::finding::Finding;
 use teachreplay_engine::{Machine, Template, Trouble, Values};
 
 use crate::check::{Assertion, Check, Source};
-use crate::fetch::fetch;
+use crate::fetch::LastFile;
 use crate::judge::{Reading, When, judge};
 use crate::past::Past;
 use crate::path;
@@ -80,11 +80,11 @@ impl<'a> Before<'a> {
         settings: &'a Settings,
     ) -> Result<Self, Trouble> {
         let mut first_looks = Vec::new();
+        let mut evaluator = Evaluator::new(machine, values, settings);
         for check in checks {
-            let baseline = Evaluator { machine, values, settings }.before(check)?;
-            first_looks.push(match baseline {
+            first_looks.push(match evaluator.before(check)? {
                 Some(baseline) => FirstLook::Judged(baseline),
-                None => FirstLook::Kept(Past::keep(machine, check, values, settings)?),
+                None => FirstLook::Kept(Past::keep(evaluator.machine, check, values, settings)?),
             });
         }
         Ok(Self { checks, settings, first_looks })
@@ -92,7 +92,7 @@ impl<'a> Before<'a> {
 
     /// Evaluates the checks after the replay. `values` includes those that it read.
     pub fn after(self, machine: &mut dyn Machine, values: &Values) -> Result<After, Trouble> {
-        let mut evaluator = Evaluator { machine, values, settings: self.settings };
+        let mut evaluator = Evaluator::new(machine, values, self.settings);
         let mut baselines = Vec::new();
         for (check, first_look) in self.checks.iter().zip(self.first_looks) {
             baselines.push(match first_look {
@@ -119,9 +119,14 @@ pub(crate) struct Evaluator<'a> {
     pub machine: &'a mut dyn Machine,
     pub values: &'a Values,
     pub settings: &'a Settings,
+    last_file: LastFile,
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
+    pub fn new(machine: &'a mut dyn Machine, values: &'a Values, settings: &'a Settings) -> Self {
+        Self { machine, values, settings, last_file: LastFile::default() }
+    }
+
     /// Gives `None` for a check that needs a value that is not read yet.
     pub fn before(&mut self, check: &Check) -> Result<Option<Baseline>, Trouble> {
         if unread_name(check.templates(), self.values).is_some() {
@@ -193,7 +198,7 @@ impl Evaluator<'_> {
     }
 
     fn read(&mut self, check: &Check, when: When) -> Result<Reading, Trouble> {
-        let fetched = fetch(self.machine, check, self.values, self.settings)?;
+        let fetched = self.last_file.fetch(self.machine, check, self.values, self.settings)?;
         judge(check, fetched, self.values, self.settings, when)
     }
 

@@ -1,6 +1,6 @@
 //! Getting a check's source from the machine.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
 use teachreplay_engine::computer::{Output, Reply, Request};
 use teachreplay_engine::replay::resolve_url;
@@ -22,6 +22,52 @@ pub(crate) enum Fetched {
     Reply(Reply),
     /// With the reason.
     NoReply(String),
+}
+
+/// The largest file that is kept for the next check.
+const MAX_KEPT: u64 = 1 << 20;
+
+/// The file that the last check read. Checks of one file that follow each other share one reading of it, which saves a
+/// round trip to another machine for each.
+#[derive(Default)]
+pub(crate) struct LastFile(Option<KeptFile>);
+
+struct KeptFile {
+    path: String,
+    /// `None` if there is no such file.
+    content: Option<Vec<u8>>,
+}
+
+impl LastFile {
+    pub fn fetch(
+        &mut self,
+        machine: &mut dyn Machine,
+        check: &Check,
+        values: &Values,
+        settings: &Settings,
+    ) -> Result<Fetched, Trouble> {
+        let last = self.0.take();
+        let path = match &check.source {
+            Source::File(file) | Source::Csv { file, .. } if check.within.is_none() => file.render(values),
+            _ => return fetch(machine, check, values, settings),
+        };
+        let content = match last.filter(|last| last.path == path) {
+            Some(last) => last.content,
+            None => match machine.open(&path)? {
+                None => None,
+                Some(mut file) => {
+                    let mut start = Vec::new();
+                    let read = file.by_ref().take(MAX_KEPT).read_to_end(&mut start);
+                    if read.is_err() || start.len() as u64 == MAX_KEPT {
+                        return Ok(Fetched::File(Box::new(Cursor::new(start).chain(file))));
+                    }
+                    Some(start)
+                }
+            },
+        };
+        self.0 = Some(KeptFile { path, content: content.clone() });
+        Ok(content.map_or(Fetched::NoFile, |bytes| Fetched::File(Box::new(Cursor::new(bytes)))))
+    }
 }
 
 pub(crate) fn fetch(

@@ -41,6 +41,6 @@ impl Reader<'_> {
 
     fn evaluate<T>(&mut self, with: impl FnOnce(&mut Evaluator<'_>) -> T) -> T {
         let settings = Settings::new(self.app_url, self.timeout);
-        with(&mut Evaluator { machine: self.machine, values: self.values, settings: &settings })
+        with(&mut Evaluator::new(self.machine, self.values, &settings))
     }
 }

@@ -138,12 +138,14 @@ fn cell(value: ValueRef<'_>) -> Cell {
 
 /// Copies the database with its log and journal until two copies in a row are the same. Says whether it exists.
 fn copy_at_rest(machine: &mut dyn Machine, path: &str, folder: &Path) -> Result<bool, Trouble> {
+    // The log and the journal lie beside the database itself, not beside a link to it.
+    let own_path = machine.follow_links(path)?;
     let mut previous = None;
     for _ in 0..MAX_COPIES {
         let mut hasher = Sha256::new();
         for suffix in ["", "-wal", "-journal"] {
             let copy = folder.join(format!("db{suffix}"));
-            let copied = match machine.open(&format!("{path}{suffix}"))? {
+            let copied = match machine.open(&format!("{own_path}{suffix}"))? {
                 None if suffix.is_empty() => return Ok(false),
                 None => std::fs::write(&copy, "").map(|()| 0),
                 Some(mut file) => std::fs::File::create(&copy)
