@@ -107,13 +107,19 @@ fn list(out: &mut dyn Write, cases: &[CaseResult]) -> io::Result<()> {
 
 /// A workflow command for each red case, which GitHub Actions shows on its line of the skill or suite.
 pub fn annotations(report: &Report) -> String {
-    report.cases.iter().filter(|case| case.is_red()).take(MAX_LISTED).map(annotation).collect()
+    annotations_with(report, &str::to_owned)
 }
 
-fn annotation(case: &CaseResult) -> String {
+/// Like [`annotations`]. `from_root` gives a file's path from the root of the repository, by which GitHub knows it.
+pub fn annotations_with(report: &Report, from_root: &dyn Fn(&str) -> String) -> String {
+    report.cases.iter().filter(|case| case.is_red()).take(MAX_LISTED).map(|case| annotation(case, from_root)).collect()
+}
+
+fn annotation(case: &CaseResult, from_root: &dyn Fn(&str) -> String) -> String {
+    let file = |path: &str| escape_property(&from_root(path));
     let place = match explain::place(case) {
-        Some(place) => format!("file={},line={},col={}", escape_property(&place.file), place.line, place.column),
-        None => format!("file={}", escape_property(&case.suite)),
+        Some(place) => format!("file={},line={},col={}", file(&place.file), place.line, place.column),
+        None => format!("file={}", file(&case.suite)),
     };
     let title = escape_property(&case.id);
     let message = escape_message(explain::plain(&explain::red_case(case)).trim_end());
