@@ -6,11 +6,13 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use teachreplay_engine::computer::Element;
 use teachreplay_engine::model::{Skill, Step, Target};
+use teachreplay_engine::names::tidy;
 use teachreplay_engine::replay::{Cause, Failure};
-use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::secrets::{Secrets, names_a_secret};
 use teachreplay_engine::targets::{locate, means};
 use teachreplay_engine::{Diagnostic, Values};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
+use url::{Host, Url};
 
 use crate::edit::{Edit, EditStep, PatchTarget, parse_edits};
 use crate::page::SeenPage;
@@ -20,6 +22,8 @@ use crate::trial::CaseRun;
 const MAX_ELEMENTS: usize = 120;
 /// The roles of what is not worked, and so is not offered as a target.
 const PASSIVE_ROLES: [&str; 7] = ["row", "cell", "heading", "columnheader", "rowheader", "img", "form"];
+/// A patch is short, but what a model thinks first counts too.
+const MAX_TOKENS: u32 = 8192;
 const MAX_REPLY: u64 = 1 << 20;
 /// How many characters are told of the error for a reply, which may quote much of it.
 const MAX_ERROR: usize = 200;
@@ -38,7 +42,7 @@ Take each target from "page". If no element has the meaning of the missing one, 
 
 /// Where the model is.
 pub struct Model {
-    url: String,
+    url: Url,
     name: String,
     key: Option<String>,
     timeout: Duration,
@@ -51,14 +55,17 @@ impl Model {
     /// `TEACHREPLAY_MODEL_TIMEOUT`.
     pub fn from_env() -> Result<Self, Diagnostic> {
         let url = required("TEACHREPLAY_MODEL_URL", "http://127.0.0.1:8080/v1")?;
-        let base = url.trim_end_matches('/').trim_end_matches("/chat/completions");
+        let mut url =
+            Url::parse(&url).map_err(|error| Diagnostic::new(format!("TEACHREPLAY_MODEL_URL is no URL: {error}")))?;
+        let base = url.path().trim_end_matches('/').trim_end_matches("/chat/completions");
+        url.set_path(&format!("{base}/chat/completions"));
         let name = required("TEACHREPLAY_MODEL", "the name that the endpoint knows the model by")?;
         let timeout = match variable("TEACHREPLAY_MODEL_TIMEOUT") {
             Some(time) => humantime::parse_duration(&time)
                 .map_err(|_| Diagnostic::new("TEACHREPLAY_MODEL_TIMEOUT is no time, such as 60s"))?,
             None => DEFAULT_TIMEOUT,
         };
-        Ok(Self { url: format!("{base}/chat/completions"), name, key: variable("TEACHREPLAY_MODEL_KEY"), timeout })
+        Ok(Self { url, name, key: variable("TEACHREPLAY_MODEL_KEY"), timeout })
     }
 
     /// The patches that the model proposes for a case that failed.
@@ -112,21 +119,47 @@ impl Model {
             "model": self.name,
             "messages": messages,
             "temperature": 0,
-            "max_tokens": 500,
+            "max_tokens": MAX_TOKENS,
             "response_format": { "type": "json_object" },
         });
+        let bare_request = json!({ "model": self.name, "messages": messages });
         let agent = self.agent();
         let mut attempt = 1;
         loop {
             let response = self.post(&agent, &request).map_err(|error| error.to_string())?;
             match response.status().as_u16() {
-                200 => return patches_in(response),
+                200 => match answer_in(response)? {
+                    Answer::Message(message) => return patches_in(&message),
+                    Answer::CutOff if attempt == 1 => request = bare_request.clone(),
+                    Answer::CutOff => return Err("it used up its tokens before it had answered".into()),
+                },
                 // Not every endpoint knows the optional fields.
-                400 if attempt == 1 => request = json!({ "model": self.name, "messages": messages }),
+                400 if attempt == 1 => request = bare_request.clone(),
                 429 | 500..=599 if attempt < ATTEMPTS => std::thread::sleep(pause_after(&response, attempt)),
-                status => return Err(format!("its endpoint answered with status {status}")),
+                _ => return Err(self.refusal(response, secrets)),
             }
             attempt += 1;
+        }
+    }
+
+    /// An endpoint's error, in its own words. Some repeat the key that they were given.
+    fn refusal(&self, mut response: Response, secrets: &Secrets) -> String {
+        let body = body_of(&mut response).unwrap_or_default();
+        let json: Value = serde_json::from_str(&body).unwrap_or_default();
+        let words = [&json["error"]["message"], &json["error"], &json["message"]].into_iter().find_map(Value::as_str);
+        let in_query = self.url.query_pairs().filter(|(name, _)| names_a_secret(name)).map(|(_, value)| value.into());
+        let secrets = Secrets::new(self.key.clone().into_iter().chain(in_query)).and(secrets);
+        let words: String = tidy(&secrets.redact(words.unwrap_or(&body))).chars().take(MAX_ERROR).collect();
+        let status = format!("its endpoint answered with status {}", response.status().as_u16());
+        if words.is_empty() { status } else { format!("{status}: {words}") }
+    }
+
+    fn is_on_this_machine(&self) -> bool {
+        match self.url.host() {
+            Some(Host::Domain(name)) => name == "localhost",
+            Some(Host::Ipv4(address)) => address.is_loopback(),
+            Some(Host::Ipv6(address)) => address.is_loopback(),
+            None => false,
         }
     }
 
@@ -135,13 +168,14 @@ impl Model {
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
+            .proxy(ureq::Proxy::try_from_env().filter(|_| !self.is_on_this_machine()))
             .timeout_global(Some(self.timeout))
             .tls_config(tls);
         config.build().into()
     }
 
     fn post(&self, agent: &ureq::Agent, request: &Value) -> Result<Response, ureq::Error> {
-        let mut post = agent.post(&self.url);
+        let mut post = agent.post(self.url.as_str());
         if let Some(key) = &self.key {
             post = post.header("Authorization", format!("Bearer {key}"));
         }
@@ -179,16 +213,66 @@ fn targets_on(page: &[Element]) -> Vec<PatchTarget> {
     offered.filter_map(|element| locate(element, page)).map(|target| PatchTarget::literal(&target)).collect()
 }
 
-fn patches_in(mut response: Response) -> Result<Vec<Edit>, String> {
-    let body = response.body_mut().with_config().limit(MAX_REPLY).read_to_string();
-    let body = body.map_err(|error| error.to_string())?;
-    let reply: Value = serde_json::from_str(&body).map_err(|_| "its reply is not JSON")?;
-    let message = reply["choices"][0]["message"]["content"].as_str().ok_or("its reply holds no message")?;
+fn body_of(response: &mut Response) -> Result<String, String> {
+    response.body_mut().with_config().limit(MAX_REPLY).read_to_string().map_err(|error| error.to_string())
+}
+
+enum Answer {
+    Message(String),
+    /// The model reached its limit of tokens first.
+    CutOff,
+}
+
+fn answer_in(mut response: Response) -> Result<Answer, String> {
+    let reply: Value = serde_json::from_str(&body_of(&mut response)?).map_err(|_| "its reply is not JSON")?;
+    let choice = &reply["choices"][0];
+    let message = choice["message"]["content"].as_str();
+    if choice["finish_reason"] == "length" && message.and_then(json_in).is_none() {
+        return Ok(Answer::CutOff);
+    }
+    Ok(Answer::Message(message.ok_or("its reply holds no message")?.into()))
+}
+
+fn patches_in(message: &str) -> Result<Vec<Edit>, String> {
     let json = json_in(message).ok_or("its message holds no JSON")?;
     parse_edits(json).map_err(|error| error.message.chars().take(MAX_ERROR).collect())
 }
 
-/// Models like to put prose or a code fence around their JSON.
+/// The last JSON object of a message. Models think aloud before it, and put prose or a code fence around it.
 fn json_in(message: &str) -> Option<&str> {
-    message.get(message.find('{')?..=message.rfind('}')?)
+    let mut rest = message.rsplit("</think>").next().filter(|answer| !answer.contains("<think>"))?;
+    let mut last = None;
+    while let Some(start) = rest.find('{') {
+        let mut values = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<Value>();
+        let length = match values.next()? {
+            Ok(_) => values.byte_offset(),
+            // What follows is a part of an object that was cut off.
+            Err(error) if error.is_eof() => return None,
+            Err(_) => 1,
+        };
+        if length > 1 {
+            last = Some(&rest[start..start + length]);
+        }
+        rest = &rest[start + length..];
+    }
+    last
+}
+
+#[cfg(test)]
+mod tests {
+    use super::json_in;
+
+    #[test]
+    fn the_answer_is_told_from_what_a_model_says_around_it() {
+        const ANSWER: &str = r#"{"patches": [{"step": 1}]}"#;
+        for (message, is_there) in [
+            (ANSWER.to_owned(), true),
+            (format!("<think>The shape is {{\"patches\": []}}.</think>\n{ANSWER}"), true),
+            (format!("Like {{this}}:\n```json\n{ANSWER}\n```\nIt keeps {{{{name}}}}."), true),
+            (format!("<think>Perhaps {ANSWER}, or"), false),
+            (r#"{"patches": [{"step": 1}, {"st"#.into(), false),
+        ] {
+            assert_eq!(json_in(&message), is_there.then_some(ANSWER), "{message}");
+        }
+    }
 }

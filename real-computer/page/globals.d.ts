@@ -3,15 +3,16 @@ declare const CHANNEL: string;
 /** The binding by which the agent reaches the runner. It exists in the agent's isolated world alone. */
 declare function teachreplaySend(message: string): void;
 
+/** In the script for WebDriver BiDi, the channel to the driver. */
+declare function toDriver(message: string): void;
+
 /** The part of the Navigation API that is used. Not every browser has it. */
 interface NavigateEvent extends Event {
-  destination: { sameDocument: boolean };
+  destination: { sameDocument: boolean; url: string };
+  downloadRequest: string | null;
+  userInitiated: boolean;
 }
 
 interface Window {
   navigation?: { addEventListener(type: "navigate", listener: (event: NavigateEvent) => void): void };
-}
-
-interface Element {
-  scrollIntoViewIfNeeded(centre?: boolean): void;
 }

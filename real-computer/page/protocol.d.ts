@@ -31,6 +31,20 @@ declare namespace Runner {
     tag: string;
     label: string;
   };
+  type Described = {
+    element: Element;
+    offers: FrameOffer[];
+    choice?: Option<string>;
+    record?: Option<string>;
+  };
+  type Description = {
+    role?: Option<string>;
+    name?: Option<string>;
+    text?: Option<string>;
+    near?: Option<string>;
+    test_id?: Option<string>;
+    css?: Option<string>;
+  };
   type DocumentHistory = {
     frame: string;
     document: number;
@@ -45,19 +59,6 @@ declare namespace Runner {
     html?: Option<string>;
     changes: ElementChange[];
     states: ElementState[];
-  type Described = {
-    element: Element;
-    offers: FrameOffer[];
-    choice?: Option<string>;
-    record?: Option<string>;
-  };
-  type Description = {
-    role?: Option<string>;
-    name?: Option<string>;
-    text?: Option<string>;
-    near?: Option<string>;
-    test_id?: Option<string>;
-    css?: Option<string>;
   };
   type Element = {
     handle?: Handle;
@@ -111,6 +112,7 @@ declare namespace Runner {
     by_keys: boolean;
     hears_paste: boolean;
     last_key?: Option<string>;
+    lines_set: number;
   };
   type Filter = {
     roles: string[];
@@ -186,23 +188,19 @@ declare namespace Runner {
     layouts: Layout[];
   };
   type LineKind = "control" | "text" | "heading" | "message";
-  type Message = "landed" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { recorded: Recorded };
-  type Mouse = {
-    button: Button;
-    modifiers: string[];
-    hold?: Option<number>;
-    at?: Option<Position>;
-  };
-  type Message = "landed" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { snapshots: DocumentHistory } | { screen: Screen } | { recorded: {
-    gesture: Gesture;
-    target?: Option<Sighting>;
-  } };
+  type Message = "landed" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { snapshots: DocumentHistory } | { recorded: Recorded };
   type Moment = {
     number: number;
     frame: FrameId;
     document: number;
     target?: Option<Handle>;
     near_misses: Handle[];
+  };
+  type Mouse = {
+    button: Button;
+    modifiers: string[];
+    hold?: Option<number>;
+    at?: Option<Position>;
   };
   type Obstacle = "out_of_view" | "moving" | { covered: Cover } | "ignores_pointer" | "ignores_focus" | "ignores_files";
   type Occurrence = {
@@ -260,7 +258,7 @@ declare namespace Runner {
     widget?: Option<WidgetQuestion>;
     thorough: boolean;
   };
-  type Recorded = { page: SeenPage } | { described: Described } | { did: SeenGesture } | { result: GestureResult } | { left: Element } | { asked: PanelRequest } | { tool: Option<PanelTool> } | "leaves_by_script";
+  type Recorded = { page: SeenPage } | { described: Described } | { did: SeenGesture } | { result: GestureResult } | { left: Element } | { pointed_at: Handle } | { asked: PanelRequest } | { tool: Option<PanelTool> } | "leaves_by_script";
   type Rect = {
     left: number;
     right: number;
@@ -392,6 +390,7 @@ declare namespace Runner {
     prepareDrop: (call: { place: Handle, at: Option<Position> }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
     cancelDrag: (call: {  }, element?: ElementRef) => void | Promise<void>;
     prepareFill: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<FieldState> | Promise<Prepared<FieldState>>;
+    insertText: (call: { text: String }, element?: ElementRef) => void | Promise<void>;
     finishSlider: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
     paste: (call: { handle: Handle, text: String }, element?: ElementRef) => bool | Promise<bool>;
     prepareKeys: (call: { handle: Handle, is_text: bool }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
@@ -426,6 +425,7 @@ declare namespace Runner {
     readPage: (call: {  }, element?: ElementRef) => SeenPage | Promise<SeenPage>;
     findBySelector: (call: { parts: Vec<String> }, element?: ElementRef) => Option<Described> | Promise<Option<Described>>;
     getUploadedFile: (call: { name: String }, element?: ElementRef) => Option<ElementRef> | Promise<Option<ElementRef>>;
-    updatePanel: (call: { steps: Vec<String>, tool: Option<PanelTool> }, element?: ElementRef) => void | Promise<void>;
+    updatePanel: (call: { steps: Vec<String> }, element?: ElementRef) => void | Promise<void>;
+    holdTool: (call: { tool: Option<PanelTool> }, element?: ElementRef) => void | Promise<void>;
   };
 }

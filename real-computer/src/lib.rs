@@ -1,4 +1,4 @@
-//! Real computers: Chromium over the DevTools protocol, and a POSIX shell, on this machine or on one reached by SSH.
+//! Real computers: Chromium or Firefox, and a POSIX shell, on this machine or on one reached by SSH.
 //!
 //! This crate observes and acts. It knows nothing of suites or verdicts.
 
@@ -6,6 +6,7 @@
 compile_error!("teachreplay's real computers need a Unix system; on Windows, build it in WSL");
 
 mod browser;
+mod browser_name;
 mod host;
 mod shell;
 pub mod ssh;
@@ -13,7 +14,8 @@ mod tunnel;
 
 use std::sync::Arc;
 
-use browser::{BrowserPage, Start};
+use browser::{BrowserPage, Launcher, Start};
+pub use browser_name::BrowserName;
 use host::{Host, LocalHost};
 use shell::{ShellMachine, Station};
 use teachreplay_engine::{Cancel, Computer, Trouble};
@@ -48,18 +50,29 @@ pub struct Options {
 
 /// Opens one worker's computer. All that it starts ends when it is dropped, or when this process dies.
 pub fn open(address: &Address, options: &Options) -> Result<Computer, Trouble> {
+    open_with(address, BrowserName::Chromium, options)
+}
+
+/// Like [`open`], with a choice of browser.
+pub fn open_with(address: &Address, browser: BrowserName, options: &Options) -> Result<Computer, Trouble> {
+    let start = match address {
+        Address::Cdp(_) if browser != BrowserName::Chromium => {
+            return Err(Trouble::Failed(format!("a cdp: computer has no {browser}; use `local` or `ssh://`")));
+        }
+        Address::Cdp(url) => Start::Attach(url.clone()),
+        Address::Local | Address::Ssh(_) => Start::Launch,
+    };
     let host: Arc<dyn Host> = match address {
         Address::Ssh(destination) => Arc::new(ssh::Link::open(destination, &options.cancel)?),
         Address::Local | Address::Cdp(_) => Arc::new(LocalHost),
     };
-    let station = Station::open(host.clone(), options.cancel.clone())?;
+    let search = browser::search_script(browser, options);
+    let station = Station::open(host.clone(), &search, options.cancel.clone())?;
     let apart = options.browser_here && !host.is_local();
-    let here = apart.then(|| Station::open(Arc::new(LocalHost), options.cancel.clone())).transpose()?;
-    let start = match address {
-        Address::Cdp(url) => Start::Attach(url.clone()),
-        Address::Local | Address::Ssh(_) => Start::Launch,
-    };
+    let here = apart.then(|| Station::open(Arc::new(LocalHost), &search, options.cancel.clone())).transpose()?;
     let browser_station = here.as_ref().unwrap_or(&station);
-    let page = BrowserPage::new(browser_station.host.clone(), start, browser_station.home().clone(), options.clone())?;
+    let launcher =
+        Launcher::new(browser_station.host.clone(), browser_station.home().clone(), browser, options.clone());
+    let page = BrowserPage::new(launcher, start)?;
     Ok(Computer { page: Box::new(page), machine: Box::new(ShellMachine::new(station, here)) })
 }

@@ -6,9 +6,12 @@ use teachreplay::teach::{Assignment, write_compiled};
 use teachreplay::{Overrides, Run, Settings, Suite};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    let mut on_the_mock = Settings::default();
+    on_the_mock.computer = Some("mock".into());
     let folder = tempfile::tempdir()?;
     let mut assignment = Assignment::new("join", "/signup", folder.path());
     assignment.suite = Some(concat!(env!("CARGO_MANIFEST_DIR"), "/templates/signup.suite.toml").into());
+    assignment.settings = on_the_mock.clone();
     assignment.watch = vec!["members.csv".into()];
 
     let mut teaching = assignment.begin()?;
@@ -26,8 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut overrides = Overrides::default();
     overrides.set = [("name".into(), "Zoë".into()), ("plan".into(), "Team".into())].into();
     let suites = Suite::load_all(&[taught.suite], &overrides).map_err(|errors| errors[0].clone())?;
-    let report =
-        Run::new(suites.into_iter().flat_map(|suite| suite.cases).collect(), Settings::default())?.execute(|_| {});
+    let report = Run::new(suites.into_iter().flat_map(|suite| suite.cases).collect(), on_the_mock)?.execute(|_| {});
     for case in &report.cases {
         println!("{}: {}, truth {}", case.id, case.verdict, case.truth);
     }

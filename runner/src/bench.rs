@@ -10,7 +10,6 @@ use teachreplay_reports::benchmark::{Benchmark, Rate, Timing};
 use teachreplay_reports::drift::Counts;
 use teachreplay_reports::{CaseResult, Mismatch, Replay, Report, Truth, Verdict};
 
-use crate::computers::Member;
 use crate::run::repeat::unrepeated;
 use crate::suite::Expect;
 use crate::{Case, Computers, Exit, Run, Settings, Suite, drift};
@@ -135,10 +134,10 @@ pub(crate) fn generate_drift(
 
 /// The system and processor of the first of `computers`; for the mock, those of this machine.
 fn machine(computers: &Computers) -> Option<String> {
-    let local = Member::Real { address: teachreplay_real_computer::Address::Local, browser: None };
-    let member = computers.members.first().filter(|member| member.destination().is_some()).unwrap_or(&local);
+    let local = Computers::named("local", Path::new(".")).ok()?;
+    let is_remote = computers.members.first()?.destination().is_some();
     let script = "echo \"$(uname -srm), $(getconf _NPROCESSORS_ONLN) cores$(sed -n 's/^model name[^:]*:/,/p' /proc/cpuinfo | head -n 1)\"";
-    let mut computer = member.open(None, Default::default()).ok()?;
+    let mut computer = if is_remote { computers } else { &local }.open(0, None, Default::default()).ok()?;
     let output = computer.machine.run(&Command::plain(script), Duration::from_secs(10)).ok()?;
     Some(String::from_utf8_lossy(&output.stdout).trim().into())
 }

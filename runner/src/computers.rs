@@ -7,7 +7,7 @@ use teachreplay_engine::secrets::MASK;
 use teachreplay_engine::source::{Declared, Node, OneOrMany, Source, Written};
 use teachreplay_engine::{Computer, Diagnostic, Trouble, declare};
 use teachreplay_real_computer::ssh::Destination;
-use teachreplay_real_computer::{Address, Options};
+use teachreplay_real_computer::{Address, BrowserName, Options};
 
 pub(crate) const FILE: &str = "computers.toml";
 
@@ -67,6 +67,7 @@ pub struct Computers {
     pub(crate) app_host: Option<String>,
     /// How many cases each member runs at once, unless `--jobs` says otherwise.
     pub(crate) jobs: Option<usize>,
+    pub(crate) browser: BrowserName,
 }
 
 #[derive(Clone)]
@@ -81,22 +82,6 @@ pub(crate) enum Member {
 }
 
 impl Member {
-    pub fn open(
-        &self,
-        mock: Option<&Arc<teachreplay_mock_computer::Mock>>,
-        options: Options,
-    ) -> Result<Computer, Trouble> {
-        match self {
-            Self::Mock => {
-                mock.map(|mock| mock.computer()).ok_or_else(|| Trouble::Failed("the suite has no `mock`".into()))
-            }
-            Self::Real { address, browser } => {
-                teachreplay_real_computer::open(address, &Options { browser: browser.clone(), ..options })
-            }
-            Self::Custom(open) => open(),
-        }
-    }
-
     pub fn destination(&self) -> Option<&Destination> {
         match self {
             Self::Real { address: Address::Ssh(destination), .. } => Some(destination),
@@ -112,7 +97,7 @@ impl Computers {
     }
 
     fn single(name: &str, member: Member) -> Self {
-        Self { name: name.into(), members: vec![member], app_host: None, jobs: None }
+        Self { name: name.into(), members: vec![member], app_host: None, jobs: None, browser: BrowserName::default() }
     }
 
     /// Reads `mock`, `local`, `ssh://…`, `cdp:URL`, or a name from the `computers.toml` at or above `near`.
@@ -163,7 +148,32 @@ impl Computers {
         if members.is_empty() {
             return Err(address.error("this pool has no machine").help("list at least one"));
         }
-        Ok(Self { name: node.key().into(), members, app_host: keys.app_host, jobs: keys.jobs })
+        Ok(Self {
+            name: node.key().into(),
+            members,
+            app_host: keys.app_host,
+            jobs: keys.jobs,
+            browser: BrowserName::default(),
+        })
+    }
+
+    /// Opens one of its members. `mock` is that of the suite.
+    pub(crate) fn open(
+        &self,
+        member: usize,
+        mock: Option<&Arc<teachreplay_mock_computer::Mock>>,
+        options: Options,
+    ) -> Result<Computer, Trouble> {
+        match &self.members[member] {
+            Member::Mock => {
+                mock.map(|mock| mock.computer()).ok_or_else(|| Trouble::Failed("the suite has no `mock`".into()))
+            }
+            Member::Real { address, browser } => {
+                let options = Options { browser: browser.clone(), ..options };
+                teachreplay_real_computer::open_with(address, self.browser, &options)
+            }
+            Member::Custom(open) => open(),
+        }
     }
 
     pub(crate) fn is_mock(&self) -> bool {

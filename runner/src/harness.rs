@@ -25,7 +25,7 @@ type WaitingTests = HashMap<String, Sender<Result<(), Failed>>>;
 /// Runs every case of the suites at or under `paths` as a test. Call it from `main` of a `harness = false` target.
 ///
 /// Filters, `--list`, `--ignored` and cargo-nextest work as for any test. `TEACHREPLAY_COMPUTER` stands for
-/// `--computer`, and `TEACHREPLAY_URL` for `--url`.
+/// `--computer`, and `TEACHREPLAY_URL` for `--url`. Each suite runs in the browser of its `[browser]` table.
 pub fn harness(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> ExitCode {
     let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
     let arguments = Arguments::from_args();

@@ -52,7 +52,7 @@ impl InteractiveSetup {
     /// The computer, with the app started and the page as a case would find it.
     pub fn open(&self) -> Result<(Computer, ReadyApp), Trouble> {
         Fleet::new(self.computers.clone()).accept_keys(&self.accept_host_keys);
-        let mut computer = self.computers.members[0].open(self.suite.mock.as_ref(), self.options.clone())?;
+        let mut computer = self.computers.open(0, self.suite.mock.as_ref(), self.options.clone())?;
         let stage = set_up(&mut computer, &self.suite, &self.computers, self.session.as_deref())?;
         computer.page.reset(&stage.browser, stage.session.as_ref())?;
         // What a hook refers to is a case's, and there is none.

@@ -26,6 +26,7 @@ mod mcp;
 mod output;
 mod run;
 mod schema;
+mod starter;
 mod suite;
 pub mod teach;
 

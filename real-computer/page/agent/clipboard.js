@@ -26,5 +26,5 @@ function onKeyOrPaste(event) {
 }
 
 export function listenForPaste() {
-  for (const type of ["keydown", "paste"]) addEventListener(type, onKeyOrPaste, true);
+  for (const type of ["keydown", "keyup", "paste"]) addEventListener(type, onKeyOrPaste, true);
 }

@@ -5,6 +5,7 @@ import { markStart } from "./act/action.js";
 import { cancelDrag, prepareDrop, reachDrop } from "./act/drop.js";
 import {
   blur,
+  insertText,
   paste,
   prepareFill,
   prepareKeys,
@@ -62,6 +63,7 @@ const CALLS = {
   cancelDrag,
   prepareFill,
   finishSlider: (call) => setPicked({ ...call, unless_held: true }),
+  insertText,
   paste,
   prepareKeys,
   prepareSelect,

@@ -20,7 +20,7 @@ export function prepareScreenshot({ outline, secrets }) {
   const outlined = outline
     .flatMap((handle) => elementOf(handle) ?? [])
     .flatMap((element) => surfacesOf(element).slice(0, 1));
-  outlined[0]?.scrollIntoViewIfNeeded(true);
+  outlined[0]?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   for (const element of outlined) show(element, { outline: "3px solid #e11d48", "outline-offset": "2px" });
   const showsSecret = (/** @type {Element} */ element) => {
     const text = "value" in element ? `${element.value} ${rawText(element)}` : rawText(element);

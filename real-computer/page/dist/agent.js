@@ -463,23 +463,25 @@ values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progres
 reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next2){guard=next2;progress={landed:next2.
 alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;lastClickPath=[];dragStart=void 0}
 function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){progress.stopped=
-true}var isGuarding=()=>guard!==void 0;var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.
-defaultPrevented===false;function listenForGuard(){for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){
-if(event.type==="dragstart")dragStart=event;if(event.type==="pointermove")guard?.onMove?.();if(guard?.kind!=="keys"&&event instanceof
-KeyboardEvent&&MODIFIERS.includes(event.key))return;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||
-guard.kind==="hover")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(
-guard,event)){event.preventDefault();event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.
-composedPath()}if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.
-kind==="drop"&&event.type==="click")return false;if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.
-type)||isClickFromLabel(event))return true;if(isAsAimed(guard2,event)){noteArrival(event);return true}stopInput();progress.
-reacted=progress.landed&&askHooks("reacted")!==false;return false}function isAsAimed({allows},event){const path=event.composedPath();
-const[target]=path;if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){
-pointerCapture=target}clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.
-landed)}function completesClick(event){const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type===
-"click"||event.type==="contextmenu"||event.type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send(
-"landed");if(completesClick(event))send("clicked");progress.landed=true;if(event.type==="pointerup")progress.released=true;
-if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){const[target]=event.composedPath();return event.type===
-"click"&&lastClickPath.some(it=>it instanceof HTMLLabelElement&&it.control===target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
+true}function letsTextThrough(field){if(!guard)return true;clearCache();if(progress.stopped||!guard.allows([...upFrom(field)],
+!progress.landed)){stopInput();return false}if(!progress.landed)send("landed");progress.landed=true;return true}var isGuarding=()=>guard!==
+void 0;var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===false;function listenForGuard(){
+for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.type==="dragstart")dragStart=
+event;if(event.type==="pointermove")guard?.onMove?.();if(guard?.kind!=="keys"&&event instanceof KeyboardEvent&&MODIFIERS.
+includes(event.key))return;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||guard.kind==="ho\
+ver")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(guard,
+event)){event.preventDefault();event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.composedPath()}
+if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.kind==="drop"&&
+event.type==="click")return false;if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.type)||isClickFromLabel(
+event))return true;if(isAsAimed(guard2,event)){noteArrival(event);return true}stopInput();progress.reacted=progress.landed&&
+askHooks("reacted")!==false;return false}function isAsAimed({allows},event){const path=event.composedPath();const[target]=path;
+if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){pointerCapture=target}
+clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.landed)}function completesClick(event){
+const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type==="click"||event.type==="contextmenu"||event.
+type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send("landed");if(completesClick(event))send(
+"clicked");progress.landed=true;if(event.type==="pointerup")progress.released=true;if(guard?.kind==="hover")guard=void 0}
+function isClickFromLabel(event){const[target]=event.composedPath();return event.type==="click"&&lastClickPath.some(it=>it instanceof
+HTMLLabelElement&&it.control===target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
 if(!isRunning(animation))return Infinity;const{endTime}=animation.effect?.getComputedTiming()??{};return Number(endTime??
 0)-Number(animation.currentTime)}var willEnd=(animation,longest=Infinity)=>timeLeft(animation)<longest;var CONTENT=["aria-valuenow","aria-valuetext","aria-checked","src","href","d","points","fill"];var LEAST_MOVE=3;var STILLNESS=100;
 var LONGEST_RETURN=1500;var drag;function onTouched(event){const node=event.composedPath()[0];const element=node instanceof
@@ -578,40 +580,41 @@ element).name} ${textOf(element,SAMPLE)}`;function rebuiltTest(element){const{lo
 element);const surroundings=surroundingText(element);const lookalikes=()=>select(document,CSS.escape(localName)).filter(
 it=>it.textContent===textContent);const isUnique=lookalikes().length===1;return other=>{if(ownPrint(other)!==print)return false;
 if(isUnique||surroundingText(other)===surroundings)return true;const words=surroundingText(other).split(" ");const keepsItsWords=surroundings.
-split(" ").every(word=>words.includes(word));return keepsItsWords&&!lookalikes().some(it=>surroundingText(it)===surroundings)}}var INTERRUPTIONS=["dialog","alertdialog","alert"];var BACKDROP=.9;var PUSHES=3;var source;var sourceBox;var older=new WeakSet;
-var drop;function reachDrop({place:handle,at,dragged}){const place=elementToActOn(handle);if(!place)return"stale";const aim=aimAt(
-place,{anyPart:true,at});if("blocked"in aim)return aim;source=elementOf(dragged);older=new WeakSet(select(document,"*"));
-drop=void 0;return{ready:aim.point}}function noteGrab(surface){sourceBox=surface.getBoundingClientRect()}function aimWithinSource(place,at){
-if(place!==source||!sourceBox||!at)return void 0;const point=pointAt(sourceBox,at);const isInView2=elementAt(point.x,point.
-y)!==null&&!isClipped(place,point);return isInView2?{point}:void 0}function prepareDrop({place:handle,at}){if(drop&&isOverPlace(
-drop))return{ready:drop.point};const place=source?.isConnected&&elementOf(handle)===source?source:elementToActOn(handle);
-if(!place)return"stale";const seesThrough=hit=>isPartOfDrag(hit,place)||holds(hit,place);const aim=aimWithinSource(place,
-at)??aimAt(place,{anyPart:true,at,mayMove:true,seesThrough});if("blocked"in aim)return aim;const interruption=interruptionAt(
-aim.point,place);if(interruption)return{blocked:coveredBy(interruption)};const aimed={place,isRebuilt:rebuiltTest(place),
-point:aim.point,boxes:new Map([...upFrom(place)].map(up=>[up,up.getBoundingClientRect()])),latestBox:place.getBoundingClientRect(),
-pushes:0};drop=aimed;notePlace(place);setGuard({kind:"drop",allows:(_,isFirst)=>!isFirst||isOverPlace(aimed),onMove:()=>countPush(
-aimed)});return{ready:aim.point}}function cancelDrag(){stopInput();const cancel={bubbles:true,composed:true,pointerId:1,
-pointerType:"mouse",isPrimary:true};(source?.isConnected?source:document).dispatchEvent(new PointerEvent("pointercancel",
-cancel))}var distance=(before2,after)=>Math.hypot(after.left-before2.left,after.top-before2.top);function countPush(drop2){
-const box=drop2.place.getBoundingClientRect();if(distance(drop2.latestBox,box)>=1&&!isMoving(drop2.place))drop2.pushes+=
-1;drop2.latestBox=box}function interrupts(element){if(INTERRUPTIONS.includes(roleOf(element)))return true;const{width,height}=element.
-getBoundingClientRect();const{backgroundColor,opacity}=getComputedStyle(element);const isClear=/^rgba\(.*, 0\)$/.test(backgroundColor)||
-Number(opacity)<.05;return!isClear&&width*height>=BACKDROP*innerWidth*innerHeight}function interruptionAt({x,y},place){const hit=elementAt(
-x,y);if(!hit||holds(place,hit)||source&&holds(source,hit))return void 0;return closest(hit,up=>!holds(up,place)&&!(source&&
-holds(up,source))&&interrupts(up))}function isPartOfDrag(element,place){if(source&&holds(source,element))return true;if(holds(
-element,place))return false;if(source&&holds(element,source))return true;const floats=up=>!holds(up,place)&&["fixed","ab\
-solute"].includes(getComputedStyle(up).position);if(closest(element,up=>floats(up)&&(!older.has(up)||textOf(up,40)==="")))
-return true;if(older.has(element))return false;const text=textOf(element,200);return text===""||source!==void 0&&text.includes(
-textOf(source,200))&&textOf(source)!==""}function isOverPlace(drop2){const{place,point}=drop2;if(place===source)return!interruptionAt(
-point,place);if(place.isConnected&&(!isSame(place)||interruptionAt(point,place)))return false;if(place.isConnected&&isInBox(
-point,place.getBoundingClientRect()))return true;if(drop2.pushes>=PUSHES)return true;const root2=[...drop2.boxes.keys()].
-find(up=>up.isConnected)?.getRootNode()??document;const stack=root2.elementsFromPoint(point.x,point.y);if(!place.isConnected&&
-stack.some(it=>!older.has(it)&&drop2.isRebuilt(it)))return true;const ground=stack.find(it=>drop2.boxes.has(it)||!isPartOfDrag(
-it,place));return ground!==void 0&&hasMadeRoom(drop2,ground)}function hasMadeRoom({place,boxes},list){const listBox=boxes.
-get(list);if(!listBox||distance(listBox,list.getBoundingClientRect())>=1)return false;if(!place.checkVisibility())return list===
-[...boxes.keys()][1];const item=closest(place,up=>parentOf(up)===list);const itemBox=item&&boxes.get(item);if(!item||!itemBox)
-return false;return isMoving(item)||distance(itemBox,item.getBoundingClientRect())>=Math.min(itemBox.width,itemBox.height)/
-2}var STRIDE=.8;var FRAME_TIMEOUT=100;var nextFrame=()=>new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)});
+split(" ").every(word=>words.includes(word));return keepsItsWords&&!lookalikes().some(it=>surroundingText(it)===surroundings)}}var INTERRUPTIONS=["dialog","alertdialog","alert"];var BACKDROP=.9;var PUSHES=3;var HAIRLINE=2;var source;var sourceBox;
+var older=new WeakSet;var drop;function isHairline(element){const{width,height}=element.getBoundingClientRect();return Math.
+min(width,height)<=HAIRLINE}function reachDrop({place:handle,at,dragged}){const place=elementToActOn(handle);if(!place)return"\
+stale";const aim=aimAt(place,{anyPart:true,at,seesThrough:isHairline});if("blocked"in aim)return aim;source=elementOf(dragged);
+older=new WeakSet(select(document,"*"));drop=void 0;return{ready:aim.point}}function noteGrab(surface){sourceBox=surface.
+getBoundingClientRect()}function aimWithinSource(place,at){if(place!==source||!sourceBox||!at)return void 0;const point=pointAt(
+sourceBox,at);const isInView2=elementAt(point.x,point.y)!==null&&!isClipped(place,point);return isInView2?{point}:void 0}
+function prepareDrop({place:handle,at}){if(drop&&isOverPlace(drop))return{ready:drop.point};const place=source?.isConnected&&
+elementOf(handle)===source?source:elementToActOn(handle);if(!place)return"stale";const seesThrough=hit=>isPartOfDrag(hit,
+place)||holds(hit,place)||isHairline(hit);const aim=aimWithinSource(place,at)??aimAt(place,{anyPart:true,at,mayMove:true,
+seesThrough});if("blocked"in aim)return aim;const interruption=interruptionAt(aim.point,place);if(interruption)return{blocked:coveredBy(
+interruption)};const aimed={place,isRebuilt:rebuiltTest(place),point:aim.point,boxes:new Map([...upFrom(place)].map(up=>[
+up,up.getBoundingClientRect()])),latestBox:place.getBoundingClientRect(),pushes:0};drop=aimed;notePlace(place);setGuard(
+{kind:"drop",allows:(_,isFirst)=>!isFirst||isOverPlace(aimed),onMove:()=>countPush(aimed)});return{ready:aim.point}}function cancelDrag(){
+stopInput();const cancel={bubbles:true,composed:true,pointerId:1,pointerType:"mouse",isPrimary:true};(source?.isConnected?
+source:document).dispatchEvent(new PointerEvent("pointercancel",cancel))}var distance=(before2,after)=>Math.hypot(after.
+left-before2.left,after.top-before2.top);function countPush(drop2){const box=drop2.place.getBoundingClientRect();if(distance(
+drop2.latestBox,box)>=1&&!isMoving(drop2.place))drop2.pushes+=1;drop2.latestBox=box}function interrupts(element){if(INTERRUPTIONS.
+includes(roleOf(element)))return true;const{width,height}=element.getBoundingClientRect();const{backgroundColor,opacity}=getComputedStyle(
+element);const isClear=/^rgba\(.*, 0\)$/.test(backgroundColor)||Number(opacity)<.05;return!isClear&&width*height>=BACKDROP*
+innerWidth*innerHeight}function interruptionAt({x,y},place){const hit=elementAt(x,y);if(!hit||holds(place,hit)||source&&
+holds(source,hit))return void 0;return closest(hit,up=>!holds(up,place)&&!(source&&holds(up,source))&&interrupts(up))}function isPartOfDrag(element,place){
+if(source&&holds(source,element))return true;if(holds(element,place))return false;if(source&&holds(element,source))return true;
+const floats=up=>!holds(up,place)&&["fixed","absolute"].includes(getComputedStyle(up).position);if(closest(element,up=>floats(
+up)&&(!older.has(up)||textOf(up,40)==="")))return true;if(older.has(element))return false;const text=textOf(element,200);
+return text===""||source!==void 0&&text.includes(textOf(source,200))&&textOf(source)!==""}function isOverPlace(drop2){const{
+place,point}=drop2;if(place===source)return!interruptionAt(point,place);if(place.isConnected&&(!isSame(place)||interruptionAt(
+point,place)))return false;if(place.isConnected&&isInBox(point,place.getBoundingClientRect()))return true;if(drop2.pushes>=
+PUSHES)return true;const root2=[...drop2.boxes.keys()].find(up=>up.isConnected)?.getRootNode()??document;const stack=root2.
+elementsFromPoint(point.x,point.y);if(!place.isConnected&&stack.some(it=>!older.has(it)&&drop2.isRebuilt(it)))return true;
+const ground=stack.find(it=>drop2.boxes.has(it)||!isPartOfDrag(it,place));return ground!==void 0&&hasMadeRoom(drop2,ground)}
+function hasMadeRoom({place,boxes},list){const listBox=boxes.get(list);if(!listBox||distance(listBox,list.getBoundingClientRect())>=
+1)return false;if(!place.checkVisibility())return list===[...boxes.keys()][1];const item=closest(place,up=>parentOf(up)===
+list);const itemBox=item&&boxes.get(item);if(!item||!itemBox)return false;return isMoving(item)||distance(itemBox,item.getBoundingClientRect())>=
+Math.min(itemBox.width,itemBox.height)/2}var STRIDE=.8;var FRAME_TIMEOUT=100;var nextFrame=()=>new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)});
 function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textarea"))return false;
 if(element===document.scrollingElement)return true;const{overflowY}=getComputedStyle(element);const hidesItems=inPopup&&
 overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
@@ -623,15 +626,16 @@ within,scroll}){let moved=false;for(const list of listsOf(within?elementOf(withi
 1}if(moved)await nextFrame().then(nextFrame);return moved}async function reveal({handle}){const element=elementOf(handle);
 if(!element?.isConnected)return"stale";element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});await nextFrame();
 return"done"}var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
-nge])";var MAX_BOX=6;var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];function reach({
-handle}){const element=elementToActOn(handle);if(!element)return"stale";const aim=aimAt(element,{forKeys:true});return"b\
-locked"in aim?aim:{ready:aim.point}}function focusOn(handle,kind){const element=elementToActOn(handle);if(!element)return{
-failure:"stale"};const aim=aimAt(element,{forKeys:true});if("blocked"in aim)return{failure:aim};const field=fieldOf(element);
-markStart(kind,field);field.focus({preventScroll:true});if(holds(field,focused()))return{element,field};return{failure:field.
-isConnected?{blocked:"ignores_focus"}:"stale"}}function announceChange(element){element.dispatchEvent(new Event("input",
-{bubbles:true,composed:true}));element.dispatchEvent(new Event("change",{bubbles:true}))}var isNextBox=(field,other)=>[field,
-other].every(box=>box instanceof HTMLInputElement&&box.maxLength>0&&box.maxLength<=MAX_BOX)&&[...upFrom(field)].slice(1,
-4).some(up=>holds(up,other));function guardKeys(element,field,runsOn=false){const{name}=nameOf(element);const rowWord=rowWordOf(
+nge])";var MAX_BOX=6;var MAX_INSERTED_LINES=20;var SUGGESTING="[role=combobox],[role=searchbox],[type=search],[aria-auto\
+complete]:not([aria-autocomplete=none])";var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInpu\
+t"];function reach({handle}){const element=elementToActOn(handle);if(!element)return"stale";const aim=aimAt(element,{forKeys:true});
+return"blocked"in aim?aim:{ready:aim.point}}function focusOn(handle,kind){const element=elementToActOn(handle);if(!element)
+return{failure:"stale"};const aim=aimAt(element,{forKeys:true});if("blocked"in aim)return{failure:aim};const field=fieldOf(
+element);markStart(kind,field);field.focus({preventScroll:true});if(holds(field,focused()))return{element,field};return{
+failure:field.isConnected?{blocked:"ignores_focus"}:"stale"}}function announceChange(element){element.dispatchEvent(new Event(
+"input",{bubbles:true,composed:true}));element.dispatchEvent(new Event("change",{bubbles:true}))}var isNextBox=(field,other)=>[
+field,other].every(box=>box instanceof HTMLInputElement&&box.maxLength>0&&box.maxLength<=MAX_BOX)&&[...upFrom(field)].slice(
+1,4).some(up=>holds(up,other));function guardKeys(element,field,runsOn=false){const{name}=nameOf(element);const rowWord=rowWordOf(
 element);const keepsName=()=>{const before2=name.replace(/\d/g,"");const now=nameOf(element).name.replace(/\d/g,"");return now.
 includes(before2)||before2.includes(now)};const isRebuilt=other=>other instanceof Element&&isField(other)&&name!==""&&nameOf(
 other).name===name&&rowWordOf(other)===rowWord;const allows=(path,isFirst)=>{if(isFirst)return path.includes(field)&&isSame(
@@ -645,26 +649,36 @@ handle);const input=element&&fieldOf(element);if(input instanceof HTMLInputEleme
 Number(value))){input.value=value;announceChange(input)}return"done"}function prepareFill({handle,value}){const focus=focusOn(
 handle,"text");if("failure"in focus)return focus.failure;const{element,field}=focus;if(field instanceof HTMLInputElement&&
 field.matches(PICKED_INPUTS)){if(isDead(field))return"done";const last_key=moveBeside(field,value);if(!last_key)return setPicked(
-{handle,value});guardKeys(element,field);return{ready:{filled:false,by_keys:true,hears_paste:false,last_key}}}if(isField(
-field))field.select();else getSelection()?.selectAllChildren(field);const filled=isField(field)?field.value!==""||field.
-validity.badInput:field.innerText.trim()!=="";const isDrawn=areaOf(field)!==void 0;if(!filled&&!isDrawn&&value==="")return"\
-done";guardKeys(element,field);const canBeTyped=isField(field)||!value.includes("\n");const hears=types=>askHooks("hears",
-types,field)??true;const isEditing=isDrawn||!isField(field);return{ready:{filled:filled||isDrawn,by_keys:canBeTyped&&hears(
-TYPING_EVENTS),hears_paste:isEditing&&hears(["paste"])}}}function asParagraphs(text){const paragraphs=text.split(/\r?\n/).
-map(line=>{const paragraph=document.createElement("p");paragraph.style.whiteSpace="pre-wrap";paragraph.append(line||document.
-createElement("br"));return paragraph.outerHTML});return paragraphs.join("")}async function paste({handle,text}){await nextFrame();
-const editor=elementOf(handle);const field=focused();if(!editor||!field||!holds(editor,field)||isDead(editor))return true;
-const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);if(text.includes("\n"))clipboardData.setData(
-"text/html",asParagraphs(text));const event=new ClipboardEvent("paste",{clipboardData,bubbles:true,cancelable:true,composed:true});
-return!field.dispatchEvent(event)}function prepareKeys({handle,is_text}){const hadFocus=focused();const focus=focusOn(handle,
-"keys");if("failure"in focus)return focus.failure;if(is_text&&hadFocus!==focus.field)getSelection()?.modify("move","forw\
-ard","documentboundary");markStart("keys",focus.field);guardKeys(focus.element,focus.field,is_text);return{ready:null}}var halfSelected;
-var takesArrowKeys=list=>!list.multiple&&list.size<2&&getComputedStyle(list).appearance!=="base-select"&&!navigator.platform.
-startsWith("Mac");function prepareSelect({handle,indexes,by_key}){const focus=focusOn(handle,"text");if("failure"in focus)
-return focus.failure;const list=focus.field;const options=[...list.options];if(isDead(list)||options.every((option,at)=>option.
-selected===indexes.includes(at)))return"done";const[wanted]=indexes;const beside=[wanted-1,wanted+1].find(at=>options[at]&&
-!options[at].matches(":disabled"));if(by_key&&takesArrowKeys(list)&&beside!==void 0&&getComputedStyle(options[wanted]).display!==
-"none"){halfSelected={list,was:list.selectedIndex,beside};list.selectedIndex=beside;guardKeys(list,list);return{ready:beside<
+{handle,value});guardKeys(element,field);return{ready:{filled:false,by_keys:true,hears_paste:false,last_key,lines_set:0}}}
+if(isField(field))field.select();else getSelection()?.selectAllChildren(field);const filled=isField(field)?field.value!==
+""||field.validity.badInput:field.innerText.trim()!=="";const isDrawn=areaOf(field)!==void 0;if(!filled&&!isDrawn&&value===
+"")return"done";guardKeys(element,field);const canBeTyped=isField(field)||!value.includes("\n");const hears=types=>askHooks(
+"hears",types,field)??true;const isEditing=isDrawn||!isField(field);const by_keys=canBeTyped&&hears(TYPING_EVENTS);if(isField(
+field)&&!isDrawn&&!isDead(field)){const lines_set=setFirstLines(field,value);if(lines_set>0)return{ready:{filled:false,by_keys,
+hears_paste:false,lines_set}};if(value!==""&&!(by_keys&&wantsKeys(field,value))){if(!letsTextThrough(field))return"stale";
+lastInserted=value;if(document.execCommand("insertText",false,value.replaceAll("\r\n","\n")))return"done"}}return{ready:{
+filled:filled||isDrawn,by_keys,hears_paste:isEditing&&hears(["paste"]),lines_set:0}}}var lastInserted;var wantsKeys=(field,value)=>value===
+lastInserted||field.matches(SUGGESTING)||askHooks("needsKeys",void 0,field)!==false;function setFirstLines(field,value){
+const lines=value.split(/\r?\n/).slice(0,-MAX_INSERTED_LINES);if(!(field instanceof HTMLTextAreaElement)||field.maxLength>=
+0||lines.length===0)return 0;if(!letsTextThrough(field))return 0;field.value=`${lines.join("\n")}
+`;return lines.length}function insertText({text}){const field=focused();if(!field||!letsTextThrough(field)||isDead(field))
+return;const about={inputType:"insertText",data:text,bubbles:true,cancelable:true,composed:true};if(field.dispatchEvent(
+new InputEvent("beforeinput",about)))document.execCommand("insertText",false,text)}function asParagraphs(text){const paragraphs=text.
+split(/\r?\n/).map(line=>{const paragraph=document.createElement("p");paragraph.style.whiteSpace="pre-wrap";paragraph.append(
+line||document.createElement("br"));return paragraph.outerHTML});return paragraphs.join("")}async function paste({handle,
+text}){await nextFrame();const editor=elementOf(handle);const field=focused();if(!editor||!field||!holds(editor,field)||
+isDead(editor))return true;const clipboardData=new DataTransfer;const event=new ClipboardEvent("paste",{clipboardData,bubbles:true,
+cancelable:true,composed:true});event.clipboardData?.setData("text/plain",text);if(text.includes("\n"))event.clipboardData?.
+setData("text/html",asParagraphs(text));return!field.dispatchEvent(event)}function prepareKeys({handle,is_text}){const hadFocus=focused();
+const focus=focusOn(handle,"keys");if("failure"in focus)return focus.failure;if(is_text&&hadFocus!==focus.field)getSelection()?.
+modify("move","forward","documentboundary");markStart("keys",focus.field);guardKeys(focus.element,focus.field,is_text);return{
+ready:null}}var halfSelected;var takesArrowKeys=list=>!list.multiple&&list.size<2&&getComputedStyle(list).appearance!=="\
+base-select"&&!navigator.platform.startsWith("Mac");function prepareSelect({handle,indexes,by_key}){const focus=focusOn(
+handle,"text");if("failure"in focus)return focus.failure;const list=focus.field;const options=[...list.options];if(isDead(
+list)||options.every((option,at)=>option.selected===indexes.includes(at)))return"done";const[wanted]=indexes;const beside=[
+wanted-1,wanted+1].find(at=>options[at]&&!options[at].matches(":disabled"));const isHeard=askHooks("hears",["change",...TYPING_EVENTS],
+list)!==false;if(by_key&&isHeard&&takesArrowKeys(list)&&beside!==void 0&&getComputedStyle(options[wanted]).display!=="no\
+ne"){halfSelected={list,was:list.selectedIndex,beside};list.selectedIndex=beside;guardKeys(list,list);return{ready:beside<
 wanted?"ArrowDown":"ArrowUp"}}for(const[at,option]of options.entries())option.selected=indexes.includes(at);announceChange(
 list);return"done"}function undoSelect(){if(!halfSelected)return false;const{list,was,beside}=halfSelected;if(list.selectedIndex!==
 beside)return false;list.selectedIndex=was;return true}function prepareUpload({handle}){const input=elementToActOn(handle);
@@ -687,7 +701,7 @@ awaitsChooser=false;if(!isFileInput(input))return;markStart("text",input);noteFi
 for(const type of["dragenter","dragover","drop"])addEventListener(type,onDrag,true);addEventListener("input",onInput2,true)}var isCatching=false;var caught=null;function catchPaste(){isCatching=true;caught=null}function takePaste(){isCatching=false;
 return caught}function onKeyOrPaste(event){if(!isCatching||!event.isTrusted)return;event.stopImmediatePropagation();if(!(event instanceof
 ClipboardEvent))return;event.preventDefault();caught=event.clipboardData?.getData("text/plain")??null}function listenForPaste(){
-for(const type of["keydown","paste"])addEventListener(type,onKeyOrPaste,true)}var ACTION_KINDS={click:"click",double_click:"click",grab:"drag",hover:"hover"};var REBUILT_DEPTH=6;var latestAim;function preparePointer(call){
+for(const type of["keydown","keyup","paste"])addEventListener(type,onKeyOrPaste,true)}var ACTION_KINDS={click:"click",double_click:"click",grab:"drag",hover:"hover"};var REBUILT_DEPTH=6;var latestAim;function preparePointer(call){
 const{handle,at,purpose,already_pressed}=call;const element=elementToActOn(handle);if(!element)return"stale";const aim=aimAt(
 element,{anyPart:takesAnyPart(call),at});if("blocked"in aim)return aim;if(!already_pressed)markStart(ACTION_KINDS[purpose],
 element);latestAim=aim;if(purpose==="grab")noteGrab(aim.surface);setGuard({kind:purpose==="double_click"?"click":purpose,
@@ -813,13 +827,13 @@ texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&
 look.thorough)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
 style.cssText;for(const[property,value]of Object.entries(frame))target.style.setProperty(property,`${value}`,"important");
 undos.push(()=>target.style.cssText=old)};const outlined=outline.flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(
-element).slice(0,1));outlined[0]?.scrollIntoViewIfNeeded(true);for(const element of outlined)show(element,{outline:"3px \
-solid #e11d48","outline-offset":"2px"});const showsSecret=element=>{const text="value"in element?`${element.value} ${rawText(
-element)}`:rawText(element);return secrets.some(secret=>text.includes(secret))};for(const element of secrets.length>0?select(
-document,"body,body *"):[]){const own=[...element.childNodes].some(node=>node instanceof Text&&secrets.some(secret=>node.
-data.includes(secret)));if(own||showsSecret(element)&&![...element.children,...element.shadowRoot?.children??[]].some(showsSecret))
-show(element,{"-webkit-text-security":"disc"})}askHooks("discard")}function endScreenshot(){for(const undo of undos.reverse())
-undo();undos=[];askHooks("discard")}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
+element).slice(0,1));outlined[0]?.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});for(const element of outlined)
+show(element,{outline:"3px solid #e11d48","outline-offset":"2px"});const showsSecret=element=>{const text="value"in element?
+`${element.value} ${rawText(element)}`:rawText(element);return secrets.some(secret=>text.includes(secret))};for(const element of secrets.
+length>0?select(document,"body,body *"):[]){const own=[...element.childNodes].some(node=>node instanceof Text&&secrets.some(
+secret=>node.data.includes(secret)));if(own||showsSecret(element)&&![...element.children,...element.shadowRoot?.children??
+[]].some(showsSecret))show(element,{"-webkit-text-security":"disc"})}askHooks("discard")}function endScreenshot(){for(const undo of undos.
+reverse())undo();undos=[];askHooks("discard")}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
 tocomplete~=one-time-code]";var SECRET_LABEL=/\b(pass(word|phrase)|secret|token|(api|secret|private)[ _-]?key)\W*(\(.*\))?\W*$/i;
 var secretFields=new WeakSet;function isSecretField(element){const isPlainField=element.matches("input")&&roleOf(element)===
 "textbox";if(element.matches(SECRET_FIELDS)||isPlainField&&SECRET_LABEL.test(nameOf(element).name)){secretFields.add(element)}
@@ -1374,7 +1388,7 @@ url,may_fetch}){try{const response=await fetch(url,may_fetch?{cache:"force-cache
 igin"});if(!response.ok)return null;const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
 resolve=>reader.onloadend=resolve);return`${reader.result}`.split(",").at(-1)}catch{return null}}var CALLS={takeLook,getHints,takeSurvey,getTraits,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.
 set(element,frame)},renewDocument,injectDrift,prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,
-reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked({...call,unless_held:true}),paste,prepareKeys,
+reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked({...call,unless_held:true}),insertText,paste,prepareKeys,
 prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,
 prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,sendSnapshots,
 readAsset,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle(call){forgetSnapshots();return emptyIfIdle(call)},leavePage(){

@@ -1,18 +1,18 @@
-var{apply,construct,defineProperty,getOwnPropertyDescriptor}=Reflect;var NativeProxy=Proxy;var detach=method=>(self,...args)=>apply(
-method,self,args);var page=window;var listen=detach(EventTarget.prototype.addEventListener);var dispatch=detach(EventTarget.
-prototype.dispatchEvent);var pathOf=detach(Event.prototype.composedPath);var rootOf=detach(Node.prototype.getRootNode);var then=detach(
-Promise.prototype.then);var sourceOf=detach(Function.prototype.toString);var matches=detach(RegExp.prototype.exec);var weakGet=detach(
-WeakMap.prototype.get);var weakSet=detach(WeakMap.prototype.set);var post=detach(MessagePort.prototype.postMessage);var observe=detach(
-MutationObserver.prototype.observe);var takeRecords=detach(MutationObserver.prototype.takeRecords);var now=performance.now.
-bind(performance);var{parse,stringify}=JSON;var NativeEvent=CustomEvent;var NativeChannel=MessageChannel;var getterOf=(owner,name)=>detach(
-getOwnPropertyDescriptor(owner,name)?.get);function hookMethod(owner,name,handler){if(typeof owner?.[name]!=="function")
-return;owner[name]=new NativeProxy(owner[name],{apply:(native,self,args)=>handler(()=>apply(native,self,args),self,args)})}
-function beforeCalls(owner,names,note){for(const name of names){hookMethod(owner,name,call=>{note();return call()})}}function beforeAccess(owner,names,half,note){
-for(const name of names){hookProperty(owner,name,half,call=>{note();return call()})}}function hookClass(name,created){if(typeof page[name]!==
-"function")return;page[name]=new NativeProxy(page[name],{construct(native,args,target){const instance=construct(native,args,
-target);created(instance);return instance}});page[name].prototype.constructor=page[name]}function hookProperty(owner,name,half,handler){
-const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])return;hookMethod(descriptor,half,handler);
-defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var UNKNOWN={action:0,countsAsEffect:false,repeats:false};var BACKGROUND={action:0,countsAsEffect:false,
+var{apply,construct,defineProperty}=Reflect;var{getOwnPropertyDescriptor}=Reflect;var keysOf=Object.keys;var NativeProxy=Proxy;
+var detach=method=>(self,...args)=>apply(method,self,args);var page=window;var listen=detach(EventTarget.prototype.addEventListener);
+var dispatch=detach(EventTarget.prototype.dispatchEvent);var pathOf=detach(Event.prototype.composedPath);var rootOf=detach(
+Node.prototype.getRootNode);var then=detach(Promise.prototype.then);var sourceOf=detach(Function.prototype.toString);var matches=detach(
+RegExp.prototype.exec);var weakGet=detach(WeakMap.prototype.get);var weakSet=detach(WeakMap.prototype.set);var post=detach(
+MessagePort.prototype.postMessage);var observe=detach(MutationObserver.prototype.observe);var takeRecords=detach(MutationObserver.
+prototype.takeRecords);var now=performance.now.bind(performance);var{parse,stringify}=JSON;var NativeEvent=CustomEvent;var NativeChannel=MessageChannel;
+var getterOf=(owner,name)=>detach(getOwnPropertyDescriptor(owner,name)?.get);function hookMethod(owner,name,handler){if(typeof owner?.[name]!==
+"function")return;owner[name]=new NativeProxy(owner[name],{apply:(native,self,args)=>handler(()=>apply(native,self,args),
+self,args)})}function beforeCalls(owner,names,note){for(const name of names){hookMethod(owner,name,call=>{note();return call()})}}
+function beforeAccess(owner,names,half,note){for(const name of names){hookProperty(owner,name,half,call=>{note();return call()})}}
+function hookClass(name,created){if(typeof page[name]!=="function")return;page[name]=new NativeProxy(page[name],{construct(native,args,target){
+const instance=construct(native,args,target);created(instance);return instance}});page[name].prototype.constructor=page[name]}
+function hookProperty(owner,name,half,handler){const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])
+return;hookMethod(descriptor,half,handler);defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var UNKNOWN={action:0,countsAsEffect:false,repeats:false};var BACKGROUND={action:0,countsAsEffect:false,
 repeats:true};var state={cause:UNKNOWN,action:0,actionKind:"",changed:false,requested:false,hasUntrackedWork:document.documentElement!==
 null&&location.href!=="about:blank",changesByItself:false,usesFrames:false,watched:false};var pending=Object.create(null);
 var serial=0;var afterTask=new NativeChannel;var resetIsQueued=false;afterTask.port1.onmessage=()=>{resetIsQueued=false;
@@ -133,7 +133,18 @@ page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(page.CacheStor
 beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);beforeCalls(page.StorageBucketManager?.prototype,
 ["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,
 "open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();
-return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
+return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var KEY_EVENTS=["keydown","keypress","keyup","beforeinput","textInput"];var MANY_TYPES=50;var heard=new WeakMap;function hookListeners(){
+hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();const target=self??window;if(!weakGet(
+heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=true;if(matches(/^(scroll|resize|animation|transition)/,
+args[0]))state.usesFrames=true;return result})}function hears(path,types){for(let up=0;up<path.length;up+=1){for(let at=0;at<
+types.length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`on${types[at]}`])return true}}return false}var handsEventsOn=target=>keysOf(
+weakGet(heard,target)??{}).length>MANY_TYPES;function keepsHandler(element,name){const properties=keysOf(element);for(let at=0;at<
+properties.length;at+=1){const kept=getOwnPropertyDescriptor(element,properties[at])?.value;const keys=kept&&typeof kept===
+"object"?keysOf(kept):[];for(let key=0;key<keys.length;key+=1){const isHandler=typeof getOwnPropertyDescriptor(kept,keys[key])?.
+value==="function";if(isHandler&&matches(name,keys[key]))return true}}return false}function needsKeys(path){if(hears([path[0]],
+["input"]))return true;for(let up=0;up<path.length;up+=1){if(!hears([path[up]],KEY_EVENTS))continue;if(up===0||!handsEventsOn(
+path[up])||!keepsHandler(path[0],/^on(change|input)$/i))return true;for(let inner=0;inner<up;inner+=1){if(keepsHandler(path[inner],
+/^on(key|beforeinput)/i))return true}}return false}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
 -${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;dispatch(
 window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function hookForRecorder(){beginAction("click",
 [window]);hookMethod(EventTarget.prototype,"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??
@@ -165,11 +176,7 @@ out"],noteUntracked);beforeCalls(Atomics,["waitAsync"],noteUntracked);for(const 
 for(const name of OBSERVERS)hookClass(name,noteUsesFrames);installed=ESSENTIAL.map(name=>page[name])}function areHooksInPlace(){
 for(let at=0;at<ESSENTIAL.length;at+=1){if(page[ESSENTIAL[at]]!==installed[at])return false}return true}var LONG_TIMER=5e3;var SHORT_TIMER=1e3;var LOST_MESSAGE=250;var NEVER=1e12;hookTimers();hookRequests();hookChannels();hookLeftovers();
 hookClosedRoots();hookInternals();hookUntracked();var fileReads=0;beforeAccess(DataTransfer.prototype,["files","items"],
-"get",()=>fileReads+=1);var heard=new WeakMap;hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();
-const target=self??window;if(!weakGet(heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=
-true;if(matches(/^(scroll|resize|animation|transition)/,args[0]))state.usesFrames=true;return result});function hears(path,types){
-for(let up=0;up<path.length;up+=1){for(let at=0;at<types.length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`\
-on${types[at]}`])return true}}return false}var lastMessage=-NEVER;function activity(){const time=now();const report={request:NEVER,
+"get",()=>fileReads+=1);hookListeners();var lastMessage=-NEVER;function activity(){const time=now();const report={request:NEVER,
 ownRequest:NEVER,shortTimer:false,nextTimer:NEVER,quietFor:NEVER};const lower=(key,value)=>{if(value<report[key])report[key]=
 value<0?0:value};if(state.hasUntrackedWork||!areHooksInPlace()||time-lastMessage<LOST_MESSAGE)report.quietFor=0;for(const id in pending){
 const{kind,cause,since,delay=0,leaves}=pending[id];const age=time-since;lower("quietFor",kind==="timer"?delay-age:0);if(cause.
@@ -182,10 +189,10 @@ return call()});for(const name of["insertBefore","replaceChild"]){hookMethod(Nod
 outermost(self,args[1]);return call()})}}var ANSWERS={begin:beginAction,recording:hookForRecorder,beginGesture,prompted:isPrompted,
 reacted:hasReacted,version:currentVersion,renew:observeDocument,pointing:()=>state.cause.pointing===true,discard:discardMutations,
 tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,internals:(_,path)=>ariaOfInternals(path[0]),
-hears:(types,path)=>hears(path,types),routes:()=>hears([page.navigation],["navigate","navigatesuccess","currententrychan\
-ge"]),usesFrames:()=>state.usesFrames||hears([document,window],["scroll","resize"]),status(){const changed=hasChanged();
-state.watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};function answer(event){const{
-question,argument}=parse(event.detail);const reply=ANSWERS[question](argument,pathOf(event));dispatch(window,new NativeEvent(
+hears:(types,path)=>hears(path,types),needsKeys:(_,path)=>needsKeys(path),routes:()=>hears([page.navigation],["navigate",
+"navigatesuccess","currententrychange"]),usesFrames:()=>state.usesFrames||hears([document,window],["scroll","resize"]),status(){
+const changed=hasChanged();state.watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};function answer(event){
+const{question,argument}=parse(event.detail);const reply=ANSWERS[question](argument,pathOf(event));dispatch(window,new NativeEvent(
 `${CHANNEL}-reply`,{detail:stringify(reply??null)}))}function listenAll(){listen(window,CHANNEL,answer,true);listen(window,
 "message",()=>lastMessage=now());listenForInput()}listenAll();for(const name of["open","write","writeln"]){hookMethod(Document.
 prototype,name,call=>{const result=call();listenAll();return result})}

@@ -1,7 +1,9 @@
 // The hooks share their world with the page, which may replace any built-in. They run first, and keep the originals.
 // For the same reason, code that runs later loops by index: `for…of` and array methods would call what the page put there.
 
-const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
+const { apply, construct, defineProperty } = Reflect;
+export const { getOwnPropertyDescriptor } = Reflect;
+export const keysOf = Object.keys;
 const NativeProxy = Proxy;
 
 /** @type {(method: Function | undefined) => (self: unknown, ...args: unknown[]) => any} */

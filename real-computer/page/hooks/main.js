@@ -6,14 +6,11 @@ import {
   dispatch,
   hookMethod,
   listen,
-  matches,
   now,
   page,
   parse,
   pathOf,
   stringify,
-  weakGet,
-  weakSet,
 } from "./builtins.js";
 import { pending, state } from "./causes.js";
 import { hookChannels } from "./channels.js";
@@ -29,6 +26,7 @@ import {
 } from "./effects.js";
 import { ariaOfInternals, hookInternals, tagsWithInternals } from "./internals.js";
 import { hookLeftovers } from "./leftovers.js";
+import { hears, hookListeners, needsKeys } from "./listeners.js";
 import { beginGesture, hookForRecorder, isPrompted } from "./recording.js";
 import { hookRequests } from "./requests.js";
 import { hookTimers } from "./timers.js";
@@ -54,26 +52,7 @@ hookUntracked();
 let fileReads = 0;
 beforeAccess(DataTransfer.prototype, ["files", "items"], "get", () => (fileReads += 1));
 
-/** The types of event that each target has had a listener for. */
-const heard = new WeakMap();
-hookMethod(EventTarget.prototype, "addEventListener", (call, self, args) => {
-  const result = call();
-  const target = self ?? window;
-  if (!weakGet(heard, target)) weakSet(heard, target, { __proto__: null });
-  weakGet(heard, target)[args[0]] = true;
-  if (matches(/^(scroll|resize|animation|transition)/, args[0])) state.usesFrames = true;
-  return result;
-});
-
-/** Whether anything on an event's path listens for one of `types`. @type {(path: any[], types: string[]) => boolean} */
-function hears(path, types) {
-  for (let up = 0; up < path.length; up += 1) {
-    for (let at = 0; at < types.length; at += 1) {
-      if (weakGet(heard, path[up])?.[types[at]] || path[up][`on${types[at]}`]) return true;
-    }
-  }
-  return false;
-}
+hookListeners();
 
 let lastMessage = -NEVER;
 
@@ -140,6 +119,7 @@ const ANSWERS = {
   tagsWithInternals: () => tagsWithInternals,
   internals: (_, path) => ariaOfInternals(path[0]),
   hears: (types, path) => hears(path, types),
+  needsKeys: (_, path) => needsKeys(path),
   routes: () => hears([page.navigation], ["navigate", "navigatesuccess", "currententrychange"]),
   usesFrames: () => state.usesFrames || hears([document, window], ["scroll", "resize"]),
   status() {

@@ -27,7 +27,7 @@ impl Browser {
         self.catch_up()?;
         self.close_other_sessions()?;
         self.let_writes_end()?;
-        let may_wipe = self.has_settings(settings) && self.is_wipe_enough();
+        let may_wipe = self.driver.abilities().wipes && self.has_settings(settings) && self.is_wipe_enough();
         let copied = self.state.case.copied.is_some();
         self.settings = settings.clone();
         self.set_up_driver();
@@ -126,10 +126,6 @@ impl Browser {
 
     /// Throws the private context away, with all that is known of its tabs.
     pub(super) fn discard_context(&mut self) -> Result<(), Trouble> {
-        // This is the first thing that a browser is asked, and so shows whether it has started.
-        if self.version.is_none() {
-            self.version = Some(self.require("give its version", |driver| driver.version())?);
-        }
         if self.in_private_context {
             self.in_private_context = false;
             self.set_scripts_stopped(true)?;

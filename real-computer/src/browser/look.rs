@@ -7,8 +7,8 @@ use teachreplay_engine::computer::{
     Activity, Download, Effects, Element, Glimpse, Handle, Occurrence, PageState, Question, Search, View, Widget,
 };
 
-use super::agent::calls;
 use super::agent::types::{InnerFrame, Level, Status};
+use super::agent::{SentCall, calls};
 use super::driver::{FrameId, Resource};
 use super::running::Browser;
 use super::state::Document;
@@ -17,6 +17,13 @@ use super::state::Document;
 const SCRIPT_GRACE: Duration = Duration::from_millis(100);
 /// From this many milliseconds on, a time of the agent's means "never".
 const NEVER: f64 = 1e11;
+
+/// A look that a frame has been asked for.
+struct Asked {
+    frame: FrameId,
+    document: Document,
+    call: SentCall<calls::TakeLook>,
+}
 
 /// What a frame and those inside it show. The fields are as in [`View`] and [`PageState`].
 struct Content {
@@ -38,8 +45,10 @@ impl Browser {
         let view = &mut page.view;
         view.activity.quiet_for = Duration::MAX;
         let mut content = None;
-        if !self.state.is_loading() {
-            content = self.look_into(&tab, look, Vec::new(), view, timeout)?;
+        if !self.state.is_loading()
+            && let Some(asked) = self.ask_frame(&tab, look, Vec::new(), timeout)?
+        {
+            content = self.take_answer(asked, look, view, timeout)?;
         }
         let is_same_page = !self.state.is_loading() && self.state.is_current_tab(&tab);
         match content {
@@ -103,29 +112,40 @@ impl Browser {
         effects.decoy_touched = state.case.decoy_touched;
     }
 
-    /// Looks into a frame and those inside it, adding what they are doing to `view`. `None` if it is not there.
-    fn look_into(
+    /// Asks a frame for a look, without waiting for it. `None` if it is not there.
+    fn ask_frame(
         &mut self,
         id: &FrameId,
         look: &Question,
         outer: Vec<Vec<Vec<Handle>>>,
-        view: &mut View,
         timeout: Duration,
-    ) -> Result<Option<Content>, Trouble> {
+    ) -> Result<Option<Asked>, Trouble> {
         let frame = self.state.frames.get(id).filter(|frame| !frame.is_leaving());
         let Some(document) = frame.and_then(|frame| frame.document) else { return Ok(None) };
-        for child in self.unnamed_children(id, document) {
-            self.name_frame(id, &child, timeout)?;
-            if let Some(child) = self.state.frames.get_mut(&child) {
+        let unnamed = self.unnamed_children(id, document);
+        self.name_frames(id, &unnamed, timeout)?;
+        for child in &unnamed {
+            if let Some(child) = self.state.frames.get_mut(child) {
                 child.named_in = Some(document);
             }
         }
         let test_id_attribute = self.state.case.test_id_attribute.clone();
         let call = calls::TakeLook { look: look.clone(), base: document.handle_base(), outer, test_id_attribute };
-        let Some(seen) = self.call_agent(id, call, timeout)?.flatten() else { return Ok(None) };
+        Ok(Some(Asked { frame: id.clone(), document, call: self.send_to_agent(id, call) }))
+    }
+
+    /// What a frame and those inside it show, adding what they are doing to `view`. `None` if it has gone.
+    fn take_answer(
+        &mut self,
+        Asked { frame: id, document, call }: Asked,
+        look: &Question,
+        view: &mut View,
+        timeout: Duration,
+    ) -> Result<Option<Content>, Trouble> {
+        let Some(seen) = self.agent_reply(call, timeout)?.flatten() else { return Ok(None) };
         add_status(view, &seen.status);
         // A frame that came during the look is not in it.
-        if !self.unnamed_children(id, document).is_empty() {
+        if !self.unnamed_children(&id, document).is_empty() {
             self.state.may_have_changed = true;
         }
         let queries = look.queries.iter().zip(seen.found);
@@ -141,10 +161,18 @@ impl Browser {
 
         let mut activity_only = Question::default();
         activity_only.thorough = look.thorough;
+        let question_for = |frame: &InnerFrame| if frame.shown { look } else { &activity_only };
+        let mut all_asked = Vec::new();
+        for frame in &seen.frames {
+            all_asked.push(self.ask_frame(&frame.id, question_for(frame), frame.outer.clone(), timeout)?);
+        }
         // From the last, so that the places of the earlier ones stay right.
-        for frame in seen.frames.iter().rev() {
-            let look = if frame.shown { look } else { &activity_only };
-            match self.look_into(&frame.id, look, frame.outer.clone(), view, timeout)? {
+        for (frame, asked) in seen.frames.iter().zip(all_asked).rev() {
+            let inner = match asked {
+                Some(asked) => self.take_answer(asked, question_for(frame), view, timeout)?,
+                None => None,
+            };
+            match inner {
                 Some(inner) => content.insert(inner, &frame.after),
                 None => self.add_loading_frame(frame, &mut view.activity),
             }

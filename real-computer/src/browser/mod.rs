@@ -2,6 +2,7 @@
 
 mod act;
 mod agent;
+mod bidi;
 mod cdp;
 mod clipboard;
 mod dialogs;
@@ -9,6 +10,7 @@ mod driver;
 mod events;
 mod files;
 mod isolation;
+mod launch;
 mod look;
 mod navigate;
 mod network;
@@ -20,25 +22,24 @@ mod state;
 mod survey;
 mod tabs;
 mod trace;
+mod transport;
 mod users;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::computer::trace::PageTrace;
 use teachreplay_engine::computer::{
-    Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Handle, Hidden, Hints, Input, LoadFailure, Look,
-    OpenTab, PageRequest, PageState, Performed, Question, RequestFilter, Scroll, Search, Session, Survey, TabChange,
-    Traits, View,
+    Act, Acted, Answer, BrowserSettings, Busy, DialogAnswers, Evidence, Handle, Hidden, Hints, Input, LoadFailure,
+    Look, OpenTab, PageRequest, PageState, Performed, Question, RequestFilter, Scroll, Search, Session, Survey,
+    TabChange, Traits, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::{Cancel, Page, Trouble};
 
-use crate::Options;
-use crate::host::Host;
-use crate::shell::Home;
+use crate::BrowserName;
 use agent::calls;
-use driver::Destination;
+use driver::{Destination, Driver};
+pub(crate) use launch::{Launcher, search_script};
 use running::{BROWSER_TIMEOUT, Browser};
 
 /// The longest wait for an event. What a style does over time sends none.
@@ -59,31 +60,57 @@ impl Start {
 
 /// A [`Page`] whose browser starts when it is first needed.
 pub(crate) struct BrowserPage {
-    host: Arc<dyn Host>,
+    launcher: Launcher,
     start: Start,
-    home: Home,
-    options: Options,
     browser: Option<Browser>,
 }
 
 impl BrowserPage {
-    pub fn new(host: Arc<dyn Host>, start: Start, home: Home, options: Options) -> Result<Self, Trouble> {
-        let mut page = Self { host, start, home, options, browser: None };
-        if page.options.eager {
-            page.start_browser()?;
+    pub fn new(launcher: Launcher, start: Start) -> Result<Self, Trouble> {
+        let mut page = Self { launcher, start, browser: None };
+        if page.launcher.options.eager {
+            page.launch()?;
         }
         Ok(page)
     }
 
-    /// Starts the browser, unless it runs.
+    /// Starts a browser, and does not wait for it.
+    fn launch(&mut self) -> Result<(), Trouble> {
+        let driver: Box<dyn Driver> = match self.launcher.browser {
+            BrowserName::Chromium => Box::new(cdp::Cdp::start(&self.start, &mut self.launcher)?),
+            BrowserName::Firefox => Box::new(bidi::Bidi::start(&mut self.launcher)?),
+        };
+        let Launcher { host, home, options, .. } = &self.launcher;
+        let attached = self.start.is_attach();
+        let mut browser = Browser::new(driver, attached, host.clone(), home.clone(), options.cancel.clone());
+        browser.clipboard_sharer = (attached || options.headed).then(crate::host::token);
+        self.browser = Some(browser);
+        Ok(())
+    }
+
+    /// The browser, once it answers. One that ends as it starts, or is too old, gives way to the next.
     fn start_browser(&mut self) -> Result<&mut Browser, Trouble> {
-        if self.browser.is_none() {
-            let driver = Box::new(cdp::Cdp::start(&self.start, &self.host, &self.home, &self.options)?);
-            let attached = self.start.is_attach();
-            let mut browser =
-                Browser::new(driver, attached, self.host.clone(), self.home.clone(), self.options.cancel.clone());
-            browser.clipboard_sharer = (attached || self.options.headed).then(crate::host::token);
-            self.browser = Some(browser);
+        while self.browser.as_ref().is_none_or(|browser| browser.version.is_none()) {
+            if self.browser.is_none() {
+                self.launch()?;
+            }
+            let answer = self.running()?.require("give its version", |driver| driver.version());
+            let why = match answer {
+                Ok(version) => match self.launcher.objection_to(&version) {
+                    Some(objection) => objection,
+                    None => {
+                        self.running()?.version = Some(version);
+                        break;
+                    }
+                },
+                Err(Trouble::Interrupted) => return Err(Trouble::Interrupted),
+                Err(trouble) => trouble.to_string(),
+            };
+            self.browser = None;
+            if self.start.is_attach() || self.launcher.host.lost().is_some() {
+                return Err(Trouble::Lost(why));
+            }
+            self.launcher.note_failure(&why);
         }
         self.running()
     }
@@ -132,6 +159,10 @@ impl Page for BrowserPage {
 
     fn act(&mut self, act: &Act, timeout: Duration) -> Result<Acted, Trouble> {
         self.perform(&act.clone().into(), timeout).map(Acted::from)
+    }
+
+    fn busy_with(&self) -> Busy {
+        self.browser.as_ref().map_or(Busy::Other, |browser| browser.state.busy_with())
     }
 
     fn use_test_id(&mut self, attribute: Option<&str>) {
@@ -252,7 +283,7 @@ impl Page for BrowserPage {
 
     fn ignore_interrupt(&mut self, ignore: bool) {
         if let Some(browser) = &mut self.browser {
-            browser.cancel = if ignore { Cancel::default() } else { self.options.cancel.clone() };
+            browser.cancel = if ignore { Cancel::default() } else { self.launcher.options.cancel.clone() };
         }
     }
 
@@ -304,6 +335,10 @@ mod tests {
             let path = entry.unwrap().into_path();
             // That file is a test, which reads the engine's JSON.
             if path.is_dir() || path.ends_with("agent/declarations.rs") {
+                continue;
+            }
+            // That is another protocol.
+            if path.starts_with(source.join("bidi")) {
                 continue;
             }
             let text = std::fs::read_to_string(&path).unwrap();

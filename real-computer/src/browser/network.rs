@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{LoadFailure, PageRequest, RequestFilter};
+use teachreplay_engine::computer::{Busy, LoadFailure, PageRequest, RequestFilter};
 
 use super::driver::{Commit, Interception, NewRequest, PauseId, RequestId, Requests, Resource, Resume};
 use super::running::Browser;
@@ -12,9 +12,16 @@ use super::state::{Frame, MAX_NOTES, Request, State};
 /// A request that may write counts as the case's own if it begins within this time of an action.
 const AFTER_ACTION: Duration = Duration::from_secs(1);
 
+/// A path that comes twice among this many requests of scripts is being polled.
+const POLL_MEMORY: usize = 8;
+
 fn origin_of(url: &str) -> Option<String> {
     let origin = url::Url::parse(url).ok()?.origin();
     origin.is_tuple().then(|| origin.ascii_serialization())
+}
+
+fn path_of(url: &str) -> String {
+    url::Url::parse(url).map(|url| url.path().into()).unwrap_or_default()
 }
 
 impl Browser {
@@ -42,6 +49,12 @@ impl Browser {
         let is_asset = matches!(resource, Resource::Script | Resource::Stylesheet | Resource::Other);
         if !is_asset && state.case.requests.len() < MAX_NOTES {
             state.case.requests.push(PageRequest::new(&method, &url));
+        }
+        if matches!(resource, Resource::Fetch | Resource::XmlHttpRequest) {
+            state.case.latest_reads.push_back(path_of(&url));
+            if state.case.latest_reads.len() > POLL_MEMORY {
+                state.case.latest_reads.pop_front();
+            }
         }
         // The browser remembers a password that stands in an address.
         state.case.needs_new_context |= url::Url::parse(&url).is_ok_and(|url| !url.username().is_empty());
@@ -195,6 +208,18 @@ impl Browser {
 }
 
 impl State {
+    /// What the case's requests say of why its page is not idle.
+    pub(super) fn busy_with(&self) -> Busy {
+        let mut latest = self.case.latest_reads.iter();
+        if let Some(last) = latest.next_back()
+            && latest.any(|earlier| earlier == last)
+        {
+            return Busy::Polling(last.clone());
+        }
+        let oldest = self.requests.values().min_by_key(|request| request.began);
+        oldest.map_or(Busy::Other, |request| Busy::OpenRequest(path_of(&request.url)))
+    }
+
     /// The frame whose next document a request is for.
     fn frame_fetching(&mut self, id: &RequestId) -> Option<&mut Frame> {
         let frame = self.frames.get_mut(&self.requests.get(id)?.frame)?;

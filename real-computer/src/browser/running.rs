@@ -19,7 +19,6 @@ use crate::shell::Home;
 /// How long the browser itself may take over a call that no page is involved in.
 pub(super) const BROWSER_TIMEOUT: Duration = Duration::from_secs(30);
 const LOG_TIMEOUT: Duration = Duration::from_secs(5);
-const SANDBOX_HINT: &str = "if it found no sandbox, and none can work there, set TEACHREPLAY_BROWSER_ARGS=--no-sandbox";
 
 pub(super) struct Browser {
     pub driver: Box<dyn Driver>,
@@ -170,7 +169,7 @@ impl Browser {
             return "the browser ended unexpectedly".into();
         }
         match self.end_of_log() {
-            Some(log) if !log.is_empty() => format!("the browser ended as it started\n{log}\n{SANDBOX_HINT}"),
+            Some(log) if !log.is_empty() => format!("the browser ended as it started\n{log}"),
             _ => "the browser ended as it started".into(),
         }
     }

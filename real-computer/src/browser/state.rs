@@ -1,6 +1,6 @@
 //! What is known of the browser's tabs, frames and requests. `events.rs` and `network.rs` keep it true.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, LoadFailure, PageRequest, RequestFilter};
@@ -66,6 +66,8 @@ pub(super) struct Case {
     pub failed_requests: Vec<String>,
     /// Those for documents and data, since they were last asked for.
     pub requests: Vec<PageRequest>,
+    /// The paths that scripts have last asked for.
+    pub latest_reads: VecDeque<String>,
     /// When a script last arrived. It may run a little later.
     pub script_arrived: Option<Instant>,
     /// The requests that were given the suite's password, each once.

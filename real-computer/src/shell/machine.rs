@@ -104,6 +104,11 @@ impl Machine for ShellMachine {
         Ok((code == "0").then_some(whole))
     }
 
+    fn follow_links(&mut self, path: &str) -> Result<String, Trouble> {
+        let whole = self.absolute(path)?;
+        Ok(self.station.ask(&format!("tr_follow {}", quote(&whole)))?.0)
+    }
+
     fn now(&self) -> Duration {
         self.opened.elapsed()
     }

@@ -13,6 +13,8 @@ use crate::host::{Host, NoReply, Shell, is_pause};
 
 /// How much of a command's standard output is kept.
 const OUTPUT_LIMIT: usize = 16 << 20;
+/// Systems limit the size of an environment, so values beyond this reach a command's shell through a pipe.
+const MAX_EXPORTED: usize = 64 << 10;
 /// How long the shell may be silent over work of our own.
 const SHELL_TIMEOUT: Duration = Duration::from_secs(60);
 /// How often the output of a running command is measured.
@@ -41,12 +43,14 @@ pub(crate) struct Station {
 }
 
 impl Station {
-    pub fn open(host: Arc<dyn Host>, cancel: Cancel) -> Result<Self, Trouble> {
+    /// `search` is the script that finds the browser, since the folder has to be one that the browser can see.
+    pub fn open(host: Arc<dyn Host>, search: &str, cancel: Cancel) -> Result<Self, Trouble> {
         let shell = Shell::start(host.as_ref())?;
         let home = Home { root: String::new(), token: shell.token.clone() };
         let mut station =
             Self { host, cancel_of_run: cancel.clone(), cancel, shell, home, jobs: 0, owed: 0, running: None };
-        let script = format!("tr_token={} tr_limit={OUTPUT_LIMIT}\n{}", station.home.token, include_str!("station.sh"));
+        let script =
+            format!("tr_token={} tr_limit={OUTPUT_LIMIT}\n{search}{}", station.home.token, include_str!("station.sh"));
         // What comes before the reply is the banner of a login shell.
         let (said, banner) = station.ask(&script).map_err(|trouble| match trouble {
             Trouble::Lost(why) => Trouble::Lost(format!("cannot run `sh` on the computer: {why}")),
@@ -137,13 +141,16 @@ impl Station {
 
     /// Starts `call`, a function of the station, on a command in the background, so that the shell goes on reading.
     pub fn spawn(&mut self, command: &Command, env: &[(String, String)], call: &str) -> Result<(), Trouble> {
-        let variables = env.iter().chain(&command.env);
-        let exports: String =
-            variables.map(|(name, value)| format!("export {}={}; ", quote(name), quote(value))).collect();
-        if exports.contains('\0') || command.script.contains('\0') {
+        let assigned = |(name, value): &(String, String)| format!("{}={}", quote(name), quote(value));
+        let is_large = command.env.iter().map(|(_, value)| value.len()).sum::<usize>() > MAX_EXPORTED;
+        let (exported, piped) = if is_large { (&[][..], &command.env[..]) } else { (&command.env[..], &[][..]) };
+        let exports: String = env.iter().chain(exported).map(|it| format!("export {}; ", assigned(it))).collect();
+        let values: String = piped.iter().map(|it| assigned(it) + "\n").collect();
+        if [&exports, &values, &command.script].iter().any(|text| text.contains('\0')) {
             return Err(Trouble::Failed("a command cannot hold a NUL character".into()));
         }
-        self.tell(format!("( trap - EXIT; {exports}tr_script={}; {call} ) &\njobs >/dev/null", quote(&command.script)))
+        let settings = format!("{exports}tr_script={} tr_values={}", quote(&command.script), quote(&values));
+        self.tell(format!("( trap - EXIT; {settings}; {call} ) &\njobs >/dev/null"))
     }
 
     pub fn run(&mut self, command: &Command, env: &[(String, String)], timeout: Duration) -> Result<Output, Trouble> {

@@ -1,28 +1,37 @@
 # One worker's shell on a computer. It runs the worker's commands and owns all that they start: when its standard
 # input ends, because the runner is done or dead, it ends those processes and removes its folder.
 #
-# The runner sets tr_token and tr_limit first. Each reply ends with a line that begins with the token.
+# The runner sets tr_token and tr_limit, and sends search.sh, first. Each reply ends with a line that begins with the token.
 # shellcheck shell=sh disable=SC2154
 
-tr_root=${TMPDIR:-/tmp}
+tr_root=$(tr_snap_folder) || tr_root=${TMPDIR:-/tmp}
 tr_root=${tr_root%/}/teachreplay-$tr_token
 tr_setsid=$(command -v setsid)
 tr_port=
 
 tr_reply() { printf '\n%s %s\n' "$tr_token" "$*"; }
 
+# Prints the ids of the processes that have $1 in their environment.
+tr_marked() {
+  if [ -e /proc/self/environ ]; then
+    grep -lF "$1" /proc/[0-9]*/environ | cut -d/ -f3
+  else
+    # The mark comes on awk's input, or else ps would find it among awk's arguments.
+    { echo "$1"; ps -AEww -o pid= -o command=; } | awk 'NR == 1 { mark = $0; next } index($0, mark) { print $1 }'
+  fi
+}
+
 # Signals the jobs whose names begin with $2: by process group, and by the mark in the environment of what has left
 # its group. Succeeds if a marked process was alive.
 tr_signal() {
   # Listed first, so that what a process starts in order to clean up is left alone.
-  tr_marked=$(grep -lF "TEACHREPLAY_JOB=$tr_token.$2" /proc/[0-9]*/environ)
+  tr_pids=$(tr_marked "TEACHREPLAY_JOB=$tr_token.$2")
   for tr_file in "$tr_root/jobs/$2"*; do
-    read -r tr_pid <"$tr_file" && kill -s "$1" -- "-$tr_pid"
+    read -r tr_pid <"$tr_file" && kill "-$1" "-$tr_pid"
   done
   tr_found=1
-  for tr_file in $tr_marked; do
-    tr_file=${tr_file#/proc/}
-    kill -s "$1" "${tr_file%/*}" && tr_found=0
+  for tr_pid in $tr_pids; do
+    kill "-$1" "$tr_pid" && tr_found=0
   done
   return $tr_found
 }
@@ -37,7 +46,7 @@ tr_stop() {
     done
   fi
   for tr_file in "$tr_root/jobs/$1"*; do
-    read -r tr_pid <"$tr_file" && kill -s KILL -- "-$tr_pid"
+    read -r tr_pid <"$tr_file" && kill -KILL "-$tr_pid"
   done
   [ $tr_rounds -lt 200 ] || tr_signal KILL "$1"
 }
@@ -46,7 +55,7 @@ tr_remove() { rm -rf "$@" || { chmod -R u+rwx "$@"; rm -rf "$@"; }; }
 
 tr_cleanup() {
   trap '' HUP INT TERM PIPE
-  read -r tr_pid <"$tr_root/browser" && kill -s KILL -- "-$tr_pid"
+  read -r tr_pid <"$tr_root/browser" && kill -KILL "-$tr_pid"
   tr_stop ''
   cd /
   tr_remove "$tr_root" ${tr_port:+"$tr_port"}
@@ -74,12 +83,19 @@ tr_job() {
   tr_out=$tr_root/io/$1
   cd "$tr_work" 2>"$tr_out.err" || return 126
   [ -n "$tr_setsid" ] || set -m
-  TEACHREPLAY_JOB=$tr_token.$1 $tr_setsid sh -c "$tr_script" </dev/null >>"$tr_out.out" 2>>"$tr_out.${2:-err}" &
+  export TEACHREPLAY_JOB="$tr_token.$1"
+  if [ -z "$tr_values" ]; then
+    $tr_setsid sh -c "$tr_script" </dev/null >>"$tr_out.out" 2>>"$tr_out.${2:-err}" &
+  else
+    printf %s "$tr_values" |
+      $tr_setsid sh -c "eval \"\$(cat)\"; $tr_script" >>"$tr_out.out" 2>>"$tr_out.${2:-err}" &
+  fi
+  unset TEACHREPLAY_JOB
   echo $! >"$tr_root/jobs/$1"
   wait $!
   tr_code=$?
   # The number of a group that is gone may be given to a stranger.
-  kill -s 0 -- "-$!" || : >"$tr_root/jobs/$1"
+  kill -0 "-$!" || : >"$tr_root/jobs/$1"
   return $tr_code
 }
 
@@ -116,6 +132,16 @@ tr_read() {
     while tr_file=${tr_file%/*} && [ ! -e "$tr_file/" ]; do :; done
     if [ -x "$tr_file/" ]; then tr_reply missing; else tr_reply 1; fi
   fi
+}
+
+# Replies with the path that the link $1 leads to in the end. Not every readlink has -f.
+tr_follow() {
+  tr_file=$1
+  tr_rounds=0
+  while [ -L "$tr_file" ] && [ $((tr_rounds += 1)) -le 40 ] && tr_next=$(readlink "$tr_file"); do
+    case $tr_next in /*) tr_file=$tr_next ;; *) tr_file=${tr_file%/*}/$tr_next ;; esac
+  done
+  tr_reply "$tr_file"
 }
 
 exec 2>/dev/null

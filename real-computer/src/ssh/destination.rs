@@ -1,8 +1,14 @@
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use ssh2_config::{ParseRule, SshConfig};
 use teachreplay_engine::secrets::mask_credentials;
+
+use super::config::{Config, account, home};
+use super::route::Route;
+
+const DEFAULT_KEYS: [&str; 3] = ["~/.ssh/id_ed25519", "~/.ssh/id_ecdsa", "~/.ssh/id_rsa"];
+const OWN_KNOWN_HOSTS: &str = ".ssh/known_hosts";
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A machine, and how to log in to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,17 +23,31 @@ pub struct Destination {
     pub identity: Option<PathBuf>,
     /// The files with the keys of known hosts. A key that is accepted goes into the first.
     pub known_hosts: Vec<PathBuf>,
-    /// The keys to try after the agent's, where no `identity` is named.
-    pub(super) fallback_keys: Vec<PathBuf>,
+    pub(super) options: Box<SshOptions>,
 }
 
-fn home() -> PathBuf {
-    std::env::home_dir().unwrap_or_default()
+/// What else OpenSSH's configuration says of a machine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct SshOptions {
+    pub route: Route,
+    pub connect_timeout: Duration,
+    /// Its name in `known_hosts`, if that is not its address.
+    pub host_key_alias: Option<String>,
+    /// Whether a host key that is unknown is added, as `StrictHostKeyChecking accept-new` says.
+    pub accepts_new_key: bool,
+    /// The keys to try after the agent's, where no `identity` is named.
+    pub keys: Vec<PathBuf>,
+    /// Whether the agent is asked for those keys alone.
+    pub identities_only: bool,
+    /// Those beside the keys count too.
+    pub certificates: Vec<PathBuf>,
+    /// The socket of the agent, if one is to be asked.
+    pub agent: Option<PathBuf>,
 }
 
 impl Destination {
-    /// Reads `[ssh://][user@]host[:port]`. What that leaves open comes from `~/.ssh/config`, where the host may be an
-    /// alias.
+    /// Reads `[ssh://][user@]host[:port]`. What that leaves open comes from OpenSSH's configuration, where the host may
+    /// be an alias.
     pub fn parse(text: &str) -> Result<Self, String> {
         let invalid = || format!("`{}` is not of the form ssh://[user@]host[:port]", mask_credentials(text));
         let url = url::Url::parse(&format!("ssh://{}", text.trim_start_matches("ssh://"))).map_err(|_| invalid())?;
@@ -36,29 +56,23 @@ impl Destination {
         }
         let alias =
             url.host_str().filter(|_| matches!(url.path(), "" | "/")).ok_or_else(invalid)?.trim_matches(['[', ']']);
-        let config = read_config(&home().join(".ssh/config"))?.query(alias);
-        let other = |key: &str| config.unsupported_fields.get(key).or_else(|| config.ignored_fields.get(key));
-        let proxies = config.proxy_jump.iter().chain(other("proxycommand")).flatten();
-        if proxies.into_iter().any(|proxy| proxy != "none") {
-            return Err(format!(
-                "~/.ssh/config reaches `{alias}` through a proxy, which is not supported; forward a port with `ssh -L` and use that"
-            ));
-        }
-        let user = Some(url.username().replace("%40", "@")).filter(|user| !user.is_empty()).or(config.user.clone());
-        let known_hosts =
-            other("userknownhostsfile").map(|files| files.iter().map(|file| Self::expand(file.as_ref())).collect());
-        let default_keys = || ["id_ed25519", "id_ecdsa", "id_rsa"].map(|name| home().join(".ssh").join(name)).to_vec();
+        let user = Some(url.username().replace("%40", "@")).filter(|user| !user.is_empty());
+        let config = Config::of(alias, user.as_deref(), url.port())?;
+
+        let user = user.or_else(|| config.get("user").map(Into::into)).or_else(|| Some(account()?.name));
+        let tokens = Tokens {
+            alias,
+            host: config.get("hostname").unwrap_or(alias),
+            port: url.port().or_else(|| config.get("port")?.parse().ok()).unwrap_or(22),
+            user: &user.ok_or_else(|| format!("say who logs in, as in ssh://user@{alias}"))?,
+        };
         Ok(Self {
-            host: config.host_name.as_deref().map_or_else(|| alias.into(), |name| name.replace("%h", alias)),
-            port: url.port().or(config.port).unwrap_or(22),
-            user: user.or_else(own_name).ok_or_else(|| format!("say who logs in, as in ssh://user@{alias}"))?,
+            host: tokens.host.into(),
+            port: tokens.port,
+            user: tokens.user.into(),
             identity: None,
-            known_hosts: known_hosts
-                .unwrap_or_else(|| vec![home().join(".ssh/known_hosts"), "/etc/ssh/ssh_known_hosts".into()]),
-            fallback_keys: config
-                .identity_file
-                .as_ref()
-                .map_or_else(default_keys, |keys| keys.iter().map(|key| Self::expand(key)).collect()),
+            known_hosts: known_hosts(&config),
+            options: Box::new(SshOptions::read(&config, &tokens)),
         })
     }
 
@@ -68,18 +82,73 @@ impl Destination {
     }
 }
 
-fn read_config(path: &Path) -> Result<SshConfig, String> {
-    let Ok(file) = std::fs::File::open(path) else { return Ok(SshConfig::default()) };
-    let rules = ParseRule::ALLOW_UNKNOWN_FIELDS | ParseRule::ALLOW_UNSUPPORTED_FIELDS;
-    SshConfig::default()
-        .parse(&mut BufReader::new(file), rules)
-        .map_err(|error| format!("cannot read {}: {error}", path.display()))
+impl SshOptions {
+    fn read(config: &Config, tokens: &Tokens<'_>) -> Self {
+        let path = |text: &str| Destination::expand(tokens.put_into(text).as_ref());
+        let mut keys: Vec<PathBuf> = config.all("identityfile").map(path).collect();
+        if config.get("hostname").is_none() {
+            keys = DEFAULT_KEYS.map(path).into();
+        }
+        let route = match (config.get("proxyjump"), config.get("proxycommand")) {
+            (Some(hops), _) => Route::Jump(tokens.put_into(hops)),
+            (None, Some(command)) => Route::Command(tokens.put_into(command)),
+            (None, None) => Route::Direct,
+        };
+        let agent = match config.get("identityagent") {
+            None if config.says_none("identityagent") => None,
+            None | Some("SSH_AUTH_SOCK") => std::env::var_os("SSH_AUTH_SOCK").map(Into::into),
+            Some(text) => match text.strip_prefix('$') {
+                Some(variable) => std::env::var_os(variable).map(Into::into),
+                None => Some(path(text)),
+            },
+        };
+        let seconds = config.get("connecttimeout").and_then(|seconds| seconds.parse().ok());
+        Self {
+            route,
+            connect_timeout: seconds.filter(|seconds| *seconds > 0).map_or(CONNECT_TIMEOUT, Duration::from_secs),
+            host_key_alias: config.get("hostkeyalias").map(Into::into),
+            accepts_new_key: matches!(config.get("stricthostkeychecking"), Some("accept-new" | "false")),
+            keys,
+            identities_only: config.get("identitiesonly") == Some("yes"),
+            certificates: config.all("certificatefile").map(path).collect(),
+            agent,
+        }
+    }
 }
 
-fn own_name() -> Option<String> {
-    let asked =
-        || std::process::Command::new("id").arg("-un").output().ok().and_then(|id| String::from_utf8(id.stdout).ok());
-    std::env::var("USER").ok().or_else(asked).map(|name| name.trim().to_owned()).filter(|name| !name.is_empty())
+/// OpenSSH's default file is under the account's home. It stands for the one under `$HOME`.
+fn known_hosts(config: &Config) -> Vec<PathBuf> {
+    let of_account = account().map(|account| account.dir.join(OWN_KNOWN_HOSTS));
+    let own = config.get("userknownhostsfile").unwrap_or("~/.ssh/known_hosts");
+    let global = config.get("globalknownhostsfile").unwrap_or("/etc/ssh/ssh_known_hosts");
+    let file = |word: &str| match Destination::expand(word.as_ref()) {
+        path if Some(&path) == of_account.as_ref() => home().join(OWN_KNOWN_HOSTS),
+        path => path,
+    };
+    own.split(' ').chain(global.split(' ')).map(file).collect()
+}
+
+/// What `%h` and its like stand for, which `ssh -G` leaves as they are.
+struct Tokens<'a> {
+    alias: &'a str,
+    host: &'a str,
+    port: u16,
+    user: &'a str,
+}
+
+impl Tokens<'_> {
+    fn put_into(&self, text: &str) -> String {
+        let pairs = [
+            ("%n", self.alias.to_owned()),
+            ("%h", self.host.into()),
+            ("%p", self.port.to_string()),
+            ("%r", self.user.into()),
+            ("%d", home().display().to_string()),
+            ("%u", account().map(|account| account.name).unwrap_or_default()),
+        ];
+        let filled = |part: &str| pairs.iter().fold(part.to_owned(), |part, (token, value)| part.replace(token, value));
+        text.split("%%").map(filled).collect::<Vec<_>>().join("%")
+    }
 }
 
 impl std::fmt::Display for Destination {

@@ -6,7 +6,6 @@
 use std::io::Write;
 use std::net::TcpStream;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -17,8 +16,8 @@ use teachreplay_engine::source::io_reason;
 use wildmatch::WildMatch;
 
 use super::Destination;
+use super::route::Connection;
 
-pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const ALGORITHMS: [&str; 6] = [
     "ssh-ed25519",
     "ecdsa-sha2-nistp256",
@@ -47,6 +46,9 @@ struct Entry {
 
 /// A machine's name in `known_hosts`.
 fn listed_name(destination: &Destination) -> String {
+    if let Some(alias) = &destination.options.host_key_alias {
+        return alias.to_lowercase();
+    }
     let host = destination.host.to_lowercase();
     if destination.port == 22 { host } else { format!("[{host}]:{}", destination.port) }
 }
@@ -87,21 +89,23 @@ fn entries(destination: &Destination) -> Vec<Entry> {
 
 /// Connects, asking first for the kinds of key that are known of the machine.
 fn greet(destination: &Destination, known: &[Entry]) -> Result<(Session, TcpStream, HostKey), String> {
-    let socket = crate::host::dial(&destination.host, destination.port, CONNECT_TIMEOUT)
-        .map_err(|error| format!("cannot reach {destination}: {}", io_reason(&error)))?;
+    let connection =
+        Connection::open(destination).map_err(|error| format!("cannot reach {destination}: {}", io_reason(&error)))?;
     let mut algorithms = ALGORITHMS;
     let kind_of = |algorithm: &'static str| if algorithm.starts_with("rsa") { "ssh-rsa" } else { algorithm };
     algorithms.sort_by_key(|algorithm| !known.iter().any(|entry| entry.kind == kind_of(algorithm)));
-    let own = socket.try_clone().map_err(|error| error.to_string())?;
+    let own = connection.socket.try_clone().map_err(|error| error.to_string())?;
     let shake = || {
         let mut session = Session::new()?;
         session.set_tcp_stream(own);
-        session.set_timeout(CONNECT_TIMEOUT.as_millis().try_into().unwrap_or(u32::MAX));
+        session.set_timeout(destination.options.connect_timeout.as_millis().try_into().unwrap_or(u32::MAX));
         session.method_pref(MethodType::HostKey, &algorithms.join(","))?;
         session.handshake().map(|()| session)
     };
-    let session =
-        shake().map_err(|error: ssh2::Error| format!("{destination} does not speak SSH: {}", error.message()))?;
+    let session = shake().map_err(|error: ssh2::Error| match connection.complaint() {
+        Some(printed) => format!("cannot reach {destination} through its proxy: {printed}"),
+        None => format!("{destination} does not speak SSH: {}", error.message()),
+    })?;
     let (blob, _) = session.host_key().ok_or("it presented no host key")?;
     let public = PublicKey::from_bytes(blob)
         .map_err(|error| format!("the host key of {destination} cannot be read: {error}"))?;
@@ -110,7 +114,7 @@ fn greet(destination: &Destination, known: &[Entry]) -> Result<(Session, TcpStre
         kind: public.algorithm().to_string(),
         base64: STANDARD.encode(blob),
     };
-    Ok((session, socket, key))
+    Ok((session, connection.socket, key))
 }
 
 /// Whether the key is known; an error if it is revoked, or another than the known one.
@@ -139,6 +143,13 @@ pub(super) fn verified(destination: &Destination) -> Result<(Session, TcpStream)
     if is_known(destination, &known, &key)? {
         return Ok((session, socket));
     }
+    if destination.options.accepts_new_key {
+        // Another worker may have been first.
+        if !is_known(destination, &entries(destination), &key)? {
+            remember(destination, &key)?;
+        }
+        return Ok((session, socket));
+    }
     let HostKey { fingerprint, kind, .. } = key;
     Err(format!(
         "the host key of {destination} is unknown: {kind} {fingerprint}\n\
@@ -153,6 +164,11 @@ pub fn trust(destination: &Destination, fingerprints: &[String]) -> Result<Optio
     if is_known(destination, &known, &key)? || !fingerprints.contains(&key.fingerprint) {
         return Ok(None);
     }
+    remember(destination, &key)?;
+    Ok(Some(key))
+}
+
+fn remember(destination: &Destination, key: &HostKey) -> Result<(), String> {
     let file = destination.known_hosts.first().ok_or("there is no known_hosts file to add the key to")?;
     let append = || {
         file.parent().map(std::fs::create_dir_all).transpose()?;
@@ -161,6 +177,5 @@ pub fn trust(destination: &Destination, fingerprints: &[String]) -> Result<Optio
             format!("{}{} {} {}\n", if open_line { "\n" } else { "" }, listed_name(destination), key.kind, key.base64);
         std::fs::OpenOptions::new().append(true).create(true).open(file)?.write_all(line.as_bytes())
     };
-    append().map_err(|error| format!("cannot write {}: {}", file.display(), io_reason(&error)))?;
-    Ok(Some(key))
+    append().map_err(|error| format!("cannot write {}: {}", file.display(), io_reason(&error)))
 }

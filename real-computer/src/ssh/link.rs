@@ -10,7 +10,7 @@ use std::time::Duration;
 use teachreplay_engine::{Cancel, Trouble};
 
 use super::Destination;
-use super::host_key::CONNECT_TIMEOUT;
+use super::destination::CONNECT_TIMEOUT;
 use super::pump::{Pump, Purpose, Request};
 use crate::host::{Host, TICK};
 
@@ -33,8 +33,10 @@ impl Link {
         let (destination, fate) = (destination.clone(), lost.clone());
         // libssh2 breaks if two threads use a session, so this one owns it from first to last.
         let pump = std::thread::Builder::new().name("ssh".into()).spawn(move || {
-            let opened = super::host_key::verified(&destination)
-                .and_then(|(session, socket)| super::auth::log_in(&session, &destination).map(|()| (session, socket)));
+            let opened = super::route::in_turn(&destination, || {
+                let (session, socket) = super::host_key::verified(&destination)?;
+                super::auth::log_in(&session, &destination).map(|()| (session, socket))
+            });
             report.send(opened.as_ref().map(drop).map_err(String::clone)).ok();
             if let Ok((session, socket)) = opened {
                 Pump::new(session, socket, ear, inbox).run(|why| {

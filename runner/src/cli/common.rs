@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use teachreplay_engine::source::io_reason;
 use teachreplay_engine::{Cancel, Diagnostic};
+use teachreplay_real_computer::BrowserName;
 use teachreplay_reports::terminal::Terminal;
 use teachreplay_reports::{MoreCounts, Report, html, junit, markdown};
 
@@ -38,6 +39,9 @@ pub(super) struct Where {
     /// mock, local, ssh://[user@]host[:port], cdp:URL, or a name from computers.toml
     #[arg(long, value_name = "C")]
     pub computer: Option<String>,
+    /// chromium or firefox; chromium,firefox runs each case in both
+    #[arg(long, value_name = "B", value_delimiter = ',', value_parser = browser_name)]
+    pub browser: Vec<BrowserName>,
     /// Accept and remember an unknown SSH host key that has this fingerprint
     #[arg(long, value_name = "SHA256:…")]
     pub accept_host_key: Vec<String>,
@@ -49,10 +53,15 @@ pub(super) struct Where {
     pub headed: bool,
 }
 
+fn browser_name(word: &str) -> Result<BrowserName, &'static str> {
+    crate::suite::browser_named(word).map_err(|_| "give chromium, firefox, or both with a comma between")
+}
+
 impl Where {
     pub fn settings(&self) -> Settings {
         Settings {
             computer: self.computer.clone(),
+            browsers: self.browser.clone(),
             accept_host_keys: self.accept_host_key.clone(),
             app_host: self.app_host.clone(),
             headed: self.headed,
@@ -149,8 +158,20 @@ impl Running {
 
     pub fn settings(&self, jobs: Jobs, hints: Hints) -> Settings {
         let out = Some(self.reports.out.clone());
-        Settings { jobs: jobs.count, out, hints: Arc::new(hints), ..self.place.settings() }
+        let on_waiting = (!self.reports.quiet).then_some(super::note as fn(&str));
+        Settings { jobs: jobs.count, out, on_waiting, hints: Arc::new(hints), ..self.place.settings() }
     }
+}
+
+/// A file's path from the root of its repository, or as it is given if it is in none.
+fn from_repository_root(file: &str) -> String {
+    let relative = || {
+        let whole = Path::new(file).canonicalize().ok()?;
+        let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|folder| Path::new(&folder).canonicalize().ok());
+        let is_root = |folder: &&Path| folder.join(".git").exists() || Some(*folder) == workspace.as_deref();
+        Some(whole.strip_prefix(whole.ancestors().find(is_root)?).ok()?.display().to_string())
+    };
+    relative().unwrap_or_else(|| file.into())
 }
 
 /// Writes one report.
@@ -204,7 +225,7 @@ impl Reports {
             }
         }
         if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
-            super::say(&markdown::annotations(report));
+            super::say(&markdown::annotations_with(report, &from_repository_root));
         }
         super::refuse(&errors);
         errors.is_empty()

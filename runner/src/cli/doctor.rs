@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::shell::Command;
-use teachreplay_real_computer::Options;
+use teachreplay_real_computer::{BrowserName, Options};
 use teachreplay_reports::{counted, explain};
 
 use super::common::{SUITES, Where};
 use super::{Refusal, say};
-use crate::computers::{Member, nearest_file};
+use crate::computers::nearest_file;
 use crate::run::Fleet;
 use crate::{Computers, Exit, Overrides, Settings, Suite};
 
@@ -85,9 +85,10 @@ impl Findings {
     }
 
     /// Runs a command and opens a tab, as a case would.
-    fn of_member(&mut self, member: &Member, name: &str, settings: &Settings) {
+    fn of_member(&mut self, computers: &Computers, member: usize, settings: &Settings) {
+        let name = &computers.member_name(member);
         let options = Options { headed: settings.headed, cancel: settings.cancel.clone(), ..Options::default() };
-        let mut computer = match member.open(None, options) {
+        let mut computer = match computers.open(member, None, options) {
             Ok(computer) => computer,
             Err(trouble) => return self.fix(name, trouble),
         };
@@ -99,10 +100,22 @@ impl Findings {
             return self.fix(name, trouble);
         }
         let browser = computer.page.browser().unwrap_or_default();
-        if browser.starts_with("Headless") {
+        if computers.browser != BrowserName::Chromium || browser.starts_with("Headless") {
             self.ok(name, &format!("{browser} starts"));
         } else {
             self.ok(name, &format!("{browser} starts; chromium-headless-shell would be faster"));
+        }
+    }
+
+    /// Says whether Firefox starts, which needs no fixing while nothing asks for it.
+    fn of_spare_firefox(&self, computers: &Computers, settings: &Settings) {
+        let computers = Computers { browser: BrowserName::Firefox, ..computers.clone() };
+        let options = Options { cancel: settings.cancel.clone(), ..Options::default() };
+        let Ok(mut computer) = computers.open(0, None, options) else { return };
+        let name = computers.member_name(0);
+        match computer.page.reset(&BrowserSettings::default(), None) {
+            Ok(()) => self.ok(&name, &format!("{} starts", computer.page.browser().unwrap_or_default())),
+            Err(trouble) => print("note", &name, &format!("--browser firefox would not work: {trouble}")),
         }
     }
 }
@@ -122,17 +135,27 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     {
         all.extend(findings.of_file(&file));
     }
+    if !settings.browsers.is_empty() {
+        let in_each = |computers: &Computers| {
+            Vec::from_iter(settings.browsers.iter().map(|&browser| Computers { browser, ..computers.clone() }))
+        };
+        all = all.iter().flat_map(in_each).collect();
+    }
     let mut examined = HashSet::new();
     for computers in &all {
-        if computers.is_mock() || !examined.insert(&computers.name) {
+        if computers.is_mock() || !examined.insert((&computers.name, computers.browser.key())) {
             continue;
         }
         for note in Fleet::new(computers.clone()).accept_keys(&settings.accept_host_keys) {
             say(&format!("note {note}\n"));
         }
-        for (at, member) in computers.members.iter().enumerate() {
-            findings.of_member(member, &computers.member_name(at), &settings);
+        for member in 0..computers.members.len() {
+            findings.of_member(computers, member, &settings);
         }
+    }
+    let wants_firefox = all.iter().any(|computers| computers.browser == BrowserName::Firefox);
+    if settings.browsers.is_empty() && !wants_firefox && !all[0].is_mock() {
+        findings.of_spare_firefox(&all[0], &settings);
     }
     settings.cancel.check()?;
     Ok(if findings.needs_fixing { Exit::Failed } else { Exit::Success })

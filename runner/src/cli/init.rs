@@ -4,40 +4,47 @@ use std::path::PathBuf;
 
 use teachreplay_engine::source::write_whole;
 
-use super::common::{SUITES, cannot_write};
+use super::common::{SUITES, cannot_write, interrupt};
 use super::{Refusal, note, say};
-use crate::Exit;
 use crate::run::path_word;
-
-const FILES: [(&str, &str); 4] = [
-    ("suites/signup.suite.toml", include_str!("../../templates/signup.suite.toml")),
-    ("suites/signup.skill.toml", include_str!("../../templates/signup.skill.toml")),
-    ("suites/signup.mock.toml", include_str!("../../templates/signup.mock.toml")),
-    (".github/workflows/teachreplay.yml", include_str!("../../templates/workflow.yml")),
-];
+use crate::{Exit, starter};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  teachreplay init && teachreplay run")]
+#[command(
+    after_help = "Examples:\n  teachreplay init && teachreplay run\n  teachreplay init --url http://localhost:3000"
+)]
 pub(super) struct Arguments {
     /// The project's folder
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
+    /// Begin with your own app, which runs at this address, in place of a sample
+    #[arg(long, value_name = "U")]
+    url: Option<String>,
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    for (name, text) in FILES {
-        let path = arguments.folder.clone().unwrap_or_default().join(name);
+    let files = match &arguments.url {
+        Some(url) => starter::for_own_app(url, &interrupt(), |why| note(&format!("warning: {why}\n")))?,
+        None => starter::with_sample_app(),
+    };
+    for file in files {
+        let path = arguments.folder.clone().unwrap_or_default().join(file.path);
         // A link counts too, even one that leads nowhere.
         if path.symlink_metadata().is_ok() {
             say(&format!("kept  {}, which is there already\n", path.display()));
         } else {
-            write_whole(&path, |out| out.write_all(text.as_bytes())).map_err(|error| cannot_write(&path, &error))?;
+            write_whole(&path, |out| out.write_all(file.text.as_bytes()))
+                .map_err(|error| cannot_write(&path, &error))?;
             say(&format!("wrote {}\n", path.display()));
         }
     }
+    let suites = path_word(&arguments.folder.clone().unwrap_or_default().join(SUITES));
     match &arguments.folder {
-        Some(folder) => note(&format!("next: teachreplay run {}\n", path_word(&folder.join(SUITES)))),
+        Some(_) => note(&format!("next: teachreplay run {suites}\n")),
         None => note("next: teachreplay run\n"),
+    }
+    if let Some(url) = &arguments.url {
+        note(&format!("then: teachreplay teach my-task --url {} --out {suites}\n", path_word(url.as_ref())));
     }
     Ok(Exit::Success)
 }

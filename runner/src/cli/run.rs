@@ -34,6 +34,9 @@ pub(super) struct Arguments {
     /// Begin no further case after a red one
     #[arg(long)]
     fail_fast: bool,
+    /// Begin no further case after N red ones
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
+    max_failures: Option<usize>,
     /// Make a case with no ground truth red
     #[arg(long)]
     require_truth: bool,
@@ -96,6 +99,7 @@ impl Arguments {
     fn settings(&self, hints: Hints) -> Settings {
         Settings {
             fail_fast: self.fail_fast,
+            max_failures: self.max_failures,
             require_truth: self.require_truth,
             deny_flaky: self.deny_flaky,
             deny_drift: self.deny_drift,
@@ -144,7 +148,7 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
     };
     let cases: Vec<Case> = suites.into_iter().flat_map(|suite| suite.cases).collect();
     if arguments.list {
-        list(&plan.selection.apply(cases).cases);
+        list(&plan.select(cases));
         return Ok(Exit::Success);
     }
     if arguments.recover {

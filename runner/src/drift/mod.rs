@@ -93,7 +93,7 @@ pub(crate) fn study(
             proposals.insert(&base.id, proposal(base, detail));
         }
     }
-    let mut plan = RunPlan::new(Settings { keeps_detail: true, hurries_drift: true, ..settings.clone() });
+    let mut plan = RunPlan::new(Settings { keeps_detail: true, ..settings.clone() });
     plan.selection.shard = selection.shard;
     let run = plan.prepare(mutants.iter().map(|mutant| mutant.case.clone()).collect())?;
     let in_this_shard: HashSet<&str> = run.cases().iter().map(Case::id).collect();

@@ -191,6 +191,7 @@ fn brief(case: &CaseResult) -> Value {
         "mismatch": case.mismatch,
         "failure": case.failure,
         "message": case.message,
+        "failed_checks": Vec::from_iter(case.checks.iter().filter(|check| !check.held)),
         "duration_ms": case.duration_ms,
     })
 }

@@ -2,6 +2,7 @@
 
 use rmcp::model::{Tool as Description, ToolAnnotations};
 use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -28,6 +29,15 @@ enum Reach {
 #[derive(serde::Deserialize, JsonSchema)]
 pub(super) struct Nothing {}
 
+/// Strict hosts refuse a schema that has a `$ref`, or no `properties`.
+fn input_schema<A: JsonSchema>() -> serde_json::Map<String, Value> {
+    let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    let mut schema = std::mem::take(settings.into_generator().into_root_schema_for::<A>().ensure_object());
+    schema.remove("title");
+    schema.entry("properties").or_insert_with(|| Value::Object(Default::default()));
+    schema
+}
+
 fn tool<A: DeserializeOwned + JsonSchema + 'static>(
     name: &'static str,
     reach: Reach,
@@ -41,9 +51,7 @@ fn tool<A: DeserializeOwned + JsonSchema + 'static>(
         .idempotent(reach == Reach::Reads)
         .open_world(open_world);
     Tool {
-        description: Description::new(name, about, serde_json::Map::new())
-            .with_input_schema::<A>()
-            .with_annotations(hints),
+        description: Description::new(name, about, input_schema::<A>()).with_annotations(hints),
         run: Box::new(move |call, arguments| {
             run(call, serde_json::from_value(arguments).map_err(|error| format!("wrong arguments: {error}"))?)
         }),

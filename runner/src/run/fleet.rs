@@ -33,7 +33,8 @@ impl Fleet {
     /// Whether it is made of these very computers. One name may stand for others in another `computers.toml`.
     pub fn is(&self, other: &Computers) -> bool {
         let (own, others) = (self.computers.members.iter(), other.members.iter());
-        self.computers.name == other.name && own.map(Member::destination).eq(others.map(Member::destination))
+        let is_named_so = self.computers.name == other.name && self.computers.browser == other.browser;
+        is_named_so && own.map(Member::destination).eq(others.map(Member::destination))
     }
 
     pub fn reason_to_skip<'a>(&self, case: &'a Case, run_ignored: bool) -> Option<&'a str> {

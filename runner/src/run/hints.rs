@@ -109,6 +109,10 @@ impl Settings {
         if let Some(computer) = &self.computer {
             options.push_str(&option("--computer", &computers::with_credentials_masked(computer)));
         }
+        if !self.browsers.is_empty() {
+            let keys: Vec<&str> = self.browsers.iter().map(|browser| browser.key()).collect();
+            options.push_str(&option("--browser", &keys.join(",")));
+        }
         if let Some(host) = &self.app_host {
             options.push_str(&option("--app-host", host));
         }

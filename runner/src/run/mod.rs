@@ -4,6 +4,7 @@
 //! each with a computer of its own. A worker makes attempts at a case (`attempt`), and `verdict` judges each.
 
 mod attempt;
+mod browsers;
 mod evidence;
 mod fleet;
 mod hints;
@@ -31,12 +32,13 @@ pub use settings::{Recover, Settings};
 pub(crate) use warm::WarmWorker;
 pub(crate) use worker::{ReadyApp, run_hook, set_up};
 
-use std::sync::Arc;
+use std::collections::HashSet;
 use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
+use teachreplay_engine::Diagnostic;
 use teachreplay_engine::source::write_whole;
-use teachreplay_engine::{Cancel, Diagnostic};
 use teachreplay_evolve::Fingerprints;
 use teachreplay_reports::{CaseResult, Event, MoreCounts, Report};
 
@@ -69,6 +71,8 @@ struct Context {
     folder: Option<RunFolder>,
     /// How many traces have been written.
     traces: AtomicUsize,
+    /// The reasons for waiting that have been told.
+    told_waits: Mutex<HashSet<String>>,
     /// Where passing cases leave the fingerprints of their targets, for `evolve`.
     fingerprints: Fingerprints,
 }
@@ -80,6 +84,7 @@ impl Context {
             folder: out.map(RunFolder::new),
             fingerprints: out.map(Fingerprints::new).unwrap_or_default(),
             traces: 0.into(),
+            told_waits: Mutex::default(),
             settings,
         }
     }
@@ -106,9 +111,9 @@ impl Run {
 
         let mut results = vec![CaseResult::default(); self.cases.len()];
         let mut details = vec![None; self.cases.len()];
-        let stop = Cancel::default();
+        let red_cases = AtomicUsize::new(0);
         for share in &self.shares {
-            Scheduler { run: self, share, stop: &stop }.run_all(|message| match message {
+            Scheduler { run: self, share, red_cases: &red_cases }.run_all(|message| match message {
                 Message::Finished(index, mut ran) => {
                     if self.shard.is_some() {
                         ran.result.position = Some(self.positions[index]);
@@ -122,7 +127,8 @@ impl Run {
         }
 
         let mut report = Report::new(results, computer, milliseconds(clock.elapsed()));
-        report.browser = self.shares.iter().find_map(|share| share.fleet.browser.get().cloned());
+        let browsers = self.shares.iter().filter_map(|share| share.fleet.browser.get());
+        report.browser = Some(each_once(browsers)).filter(|names| !names.is_empty());
         report.started = humantime::format_rfc3339_seconds(started).to_string();
         report.interrupted = self.context.settings.cancel.is_cancelled();
         report.shard = self.shard.map(|shard| (shard.number, shard.of));
@@ -134,7 +140,7 @@ impl Run {
         if self.shares.is_empty() {
             return self.context.settings.computer.clone().unwrap_or_else(|| "no computer".into());
         }
-        self.computers().map(|computers| computers.name.as_str()).collect::<Vec<_>>().join(", ")
+        each_once(self.computers().map(|computers| &computers.name))
     }
 
     /// The exit status for a report of this run: [`Exit::of`], save that an empty shard is no fault.
@@ -181,6 +187,12 @@ impl Run {
         }
         skipped
     }
+}
+
+/// Names in a list, with none of them twice.
+fn each_once<'a>(names: impl Iterator<Item = &'a String>) -> String {
+    let mut seen = HashSet::new();
+    names.filter(|name| seen.insert(*name)).map(String::as_str).collect::<Vec<_>>().join(", ")
 }
 
 fn milliseconds(time: Duration) -> u64 {

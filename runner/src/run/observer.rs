@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use teachreplay_engine::computer::Element;
+use teachreplay_engine::computer::{Busy, Element};
 use teachreplay_engine::model::{Step, Target};
 use teachreplay_engine::replay::{ReplayHooks, Status, StepRecord};
 use teachreplay_engine::risk::GuessLimits;
@@ -12,13 +12,11 @@ use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::write_whole;
 use teachreplay_engine::{Page, Values};
 use teachreplay_evolve::{Fingerprinter, Watch};
+use teachreplay_reports::explain;
 
 use super::Context;
 use crate::Case;
 use crate::suite::Expect;
-
-/// How long the page may be at rest before a step gives up on a target that a harmful drift has changed.
-const PATIENCE_WITH_DRIFT: Duration = Duration::from_millis(1500);
 
 pub(super) struct Observer<'a> {
     case: &'a Case,
@@ -68,18 +66,20 @@ impl ReplayHooks for Observer<'_> {
     }
 
     fn patience(&mut self, number: usize) -> Option<Duration> {
-        let spec = &self.case.spec;
-        if self.context.settings.hurries_drift && spec.expect == Expect::Caught {
-            let target = spec.skill.steps.get(number - 1)?.action.target()?.to_string();
-            let is_drifted = spec.drift.iter().any(|drift| drift.targets().all(|it| it.to_string() == target));
-            return is_drifted.then_some(PATIENCE_WITH_DRIFT);
-        }
         self.watch.as_mut()?.patience(number)
     }
 
     fn step_begins(&mut self, number: usize, values: &Values, page: &mut dyn Page) {
         if let Some(watch) = &mut self.watch {
             watch.step_begins(number, values, page);
+        }
+    }
+
+    fn still_waiting(&mut self, number: usize, awaited: &str, busy: &Busy) {
+        let Some(tell) = self.context.settings.on_waiting else { return };
+        let why = self.secrets.redact(&format!("step {number} is waiting for {awaited}; the page {busy}"));
+        if self.context.told_waits.lock().is_ok_and(|mut told| told.insert(why.clone())) {
+            tell(&explain::plain(&format!("{}: {why}\n", self.secrets.redact(&self.case.id))));
         }
     }
 

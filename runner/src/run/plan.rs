@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use teachreplay_engine::Diagnostic;
+use teachreplay_real_computer::BrowserName;
 
+use super::browsers::in_browsers;
 use super::repeat::repeated;
 use super::selection::{Selected, Selection};
 use super::{Context, Fleet, Run, Settings, Share};
@@ -24,6 +26,11 @@ impl RunPlan {
         Self { selection: Selection::default(), repeat: 1, settings }
     }
 
+    /// The cases that it would run, each once.
+    pub fn select(&self, cases: Vec<Case>) -> Vec<Case> {
+        self.selection.apply(in_browsers(cases, &self.settings.browsers)).cases
+    }
+
     /// Selects among `cases`, and finds the computer of each. Nothing is started yet.
     pub fn prepare(self, cases: Vec<Case>) -> Result<Run, Diagnostic> {
         let Self { selection, repeat, mut settings } = self;
@@ -31,7 +38,7 @@ impl RunPlan {
         if repeat > 1 {
             Arc::make_mut(&mut settings.hints).repeated = true;
         }
-        let Selected { cases, positions, left_out } = selection.apply(cases);
+        let Selected { cases, positions, left_out } = selection.apply(in_browsers(cases, &settings.browsers));
         let cases = repeated(cases, repeat)?;
         Ok(Run {
             shares: share_out(&cases, &settings)?,
@@ -45,17 +52,22 @@ impl RunPlan {
     }
 }
 
-/// Groups the cases by the computers that their suites run on.
+/// Groups the cases by the computers and browsers that they run on.
 fn share_out(cases: &[Case], settings: &Settings) -> Result<Vec<Share>, Diagnostic> {
     let mut shares: Vec<Share> = Vec::new();
     let mut first = 0;
     for of_suite in cases.chunk_by(|a, b| Arc::ptr_eq(&a.suite, &b.suite)) {
-        let computers = settings.computers_for(&of_suite[0].suite)?;
-        let indices = first..first + of_suite.len();
-        first = indices.end;
-        match shares.iter_mut().find(|share| share.fleet.is(&computers)) {
-            Some(share) => share.cases.extend(indices),
-            None => shares.push(Share { fleet: Arc::new(Fleet::new(computers)), cases: indices.collect() }),
+        let mut computers = settings.computers_for(&of_suite[0].suite)?;
+        let of_suite = first..first + of_suite.len();
+        first = of_suite.end;
+        for browser in BrowserName::ALL {
+            computers.browser = browser;
+            let indices: Vec<usize> = of_suite.clone().filter(|&at| cases[at].browser == browser).collect();
+            match shares.iter_mut().find(|share| share.fleet.is(&computers)) {
+                Some(share) => share.cases.extend(indices),
+                None if indices.is_empty() => {}
+                None => shares.push(Share { fleet: Arc::new(Fleet::new(computers.clone())), cases: indices }),
+            }
         }
     }
     Ok(shares)

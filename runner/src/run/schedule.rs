@@ -1,9 +1,9 @@
 //! The scheduler: it starts the workers of a fleet, and collects what they send.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, SyncSender};
 
-use teachreplay_engine::Cancel;
 use teachreplay_reports::CaseResult;
 
 use super::attempt::{self, Ran};
@@ -26,8 +26,8 @@ pub(super) enum Message {
 pub(super) struct Scheduler<'a> {
     pub run: &'a Run,
     pub share: &'a Share,
-    /// Set by `--fail-fast` after a red case, for all fleets of the run.
-    pub stop: &'a Cancel,
+    /// How many cases have been red, on all fleets of the run.
+    pub red_cases: &'a AtomicUsize,
 }
 
 impl Scheduler<'_> {
@@ -69,11 +69,20 @@ impl Scheduler<'_> {
             }
         });
 
-        let interrupted = settings.cancel.is_cancelled();
-        let reason = if interrupted { "the run was interrupted" } else { "an earlier case was red (--fail-fast)" };
+        let reason = match settings.max_failures {
+            _ if settings.cancel.is_cancelled() => "the run was interrupted".into(),
+            Some(most) if !settings.fail_fast => format!("too many earlier cases were red (--max-failures {most})"),
+            _ => "an earlier case was red (--fail-fast)".to_owned(),
+        };
         for index in unfinished {
-            record(self.skipped(index, reason));
+            record(self.skipped(index, &reason));
         }
+    }
+
+    fn has_too_many_failures(&self) -> bool {
+        let settings = &self.run.context.settings;
+        let most = if settings.fail_fast { Some(1) } else { settings.max_failures };
+        most.is_some_and(|most| self.red_cases.load(Ordering::Relaxed) >= most)
     }
 
     /// The life of one worker. Its computer ends with it.
@@ -83,13 +92,13 @@ impl Scheduler<'_> {
         let mut worker = Worker::new(self.share.fleet.clone(), self.run.context.clone(), number);
         let mut lane = None;
         let mut batch = Vec::new();
-        while !self.stop.is_cancelled()
+        while !self.has_too_many_failures()
             && !settings.cancel.is_cancelled()
             && let Some(index) = queue.take(&mut lane)
         {
             let ran = worker.run(&self.run.cases[index]);
-            if settings.fail_fast && ran.result.is_red() {
-                self.stop.cancel();
+            if ran.result.is_red() {
+                self.red_cases.fetch_add(1, Ordering::Relaxed);
             }
             batch.extend(worker.warnings.drain(..).map(Message::Warning));
             batch.push(Message::Finished(index, Box::new(ran)));

@@ -9,6 +9,7 @@ use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::skill::{Step, Target};
 use teachreplay_engine::{Cancel, Diagnostic, Values};
 use teachreplay_evolve::{Guide, Model, RedLines};
+use teachreplay_real_computer::BrowserName;
 
 use super::Hints;
 use super::recovery::ModelRecovery;
@@ -27,6 +28,8 @@ pub struct Settings {
     pub computer: Option<String>,
     /// The computer for every suite, where it has no name to be found by.
     pub custom: Option<Computers>,
+    /// The browsers that each case runs in, in place of its suite's own.
+    pub browsers: Vec<BrowserName>,
     /// The name by which a `cdp:` browser reaches this machine.
     pub app_host: Option<String>,
     /// The fingerprints of unknown SSH host keys that are accepted and remembered.
@@ -39,6 +42,8 @@ pub struct Settings {
     pub run_ignored: bool,
     /// Begins no further case after a red one.
     pub fail_fast: bool,
+    /// Begins no further case after this many red ones.
+    pub max_failures: Option<usize>,
     /// Makes a case with no ground truth red.
     pub require_truth: bool,
     /// Makes a pass on a retry red.
@@ -61,8 +66,8 @@ pub struct Settings {
     pub(crate) keeps_detail: bool,
     /// Keeps what changed on the machine as well.
     pub(crate) study: bool,
-    /// Has a step that a harmful drift is meant to stop give up once the page is at rest.
-    pub(crate) hurries_drift: bool,
+    /// Told, once for each reason, why a step keeps waiting.
+    pub(crate) on_waiting: Option<fn(&str)>,
     /// For `teach --verify`: keeps each case's requests, and what it changed in these files and databases.
     pub(crate) compared: Option<Vec<String>>,
     /// Set by `--recover`. Unlike [`Self::recover`], it takes steps of any kind.
@@ -96,6 +101,7 @@ impl Settings {
         if self.app_host.is_some() {
             computers.app_host.clone_from(&self.app_host);
         }
+        computers.browser = self.browsers.first().copied().unwrap_or(suite.browser_name);
         Ok(computers)
     }
 }

@@ -177,7 +177,7 @@ impl Worker {
         let computer = match self.computer.take() {
             // Each suite has a mock of its own.
             Some(computer) if !computers.is_mock() => computer,
-            _ => computers.members[self.member].open(case.suite.mock.as_ref(), options)?,
+            _ => computers.open(self.member, case.suite.mock.as_ref(), options)?,
         };
         setup::open_app(self.computer.insert(computer), &case.suite, computers, uses_page)
     }

@@ -4,12 +4,16 @@ use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::source::{Declared, Entries, Node, Shape, TemplateOrEnv, Value, Written};
 use teachreplay_engine::{Diagnostic, Template, Values, declare};
 
+use teachreplay_real_computer::BrowserName;
+
 use super::setting::require_only_vars;
 use super::{Loader, credentials};
 
 declare! {
     #[table(name = "Browser", what = "[browser]")]
     pub(super) struct BrowserKeys {
+        /// "chromium", the default, or "firefox". `--browser` replaces it.
+        pub name: Option<NamedBrowser>,
         /// Width and height. Default: `[1280, 720]`.
         viewport: Option<Viewport>,
         /// As in "de-DE".
@@ -25,6 +29,26 @@ declare! {
         /// The attribute that a target's `test_id` means, in place of `data-testid`, `data-test` and `data-cy`.
         pub test_id: Option<String> = attribute_name,
     }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct NamedBrowser(pub BrowserName);
+
+impl Value for NamedBrowser {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        browser_named(node.string()?).map(Self).map_err(|error| error.at(node.span()))
+    }
+
+    fn shape() -> Shape {
+        Shape::Text
+    }
+}
+
+/// The browser that a suite or `--browser` means by a word.
+pub(crate) fn browser_named(word: &str) -> Result<BrowserName, Diagnostic> {
+    let found = BrowserName::ALL.into_iter().find(|browser| browser.key().eq_ignore_ascii_case(word.trim()));
+    let unknown = || Diagnostic::new(format!("there is no browser `{word}`"));
+    found.ok_or_else(|| unknown().suggest(word, BrowserName::ALL.map(BrowserName::key)))
 }
 
 fn attribute_name(node: &Node) -> Result<String, Diagnostic> {

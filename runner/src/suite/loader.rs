@@ -166,6 +166,7 @@ impl<'a> Loader<'a> {
             rows::require_room(node, cases.len() + rows.len(), bytes_in_rows)?;
             let id = format!("{name}::{}", spec.name);
             cases.extend(rows.into_iter().map(|row| Case {
+                browser: shared.browser_name,
                 id: row.label.map_or_else(|| id.clone(), |label| format!("{id}::{label}")),
                 suite: shared.clone(),
                 spec: spec.clone(),
@@ -206,6 +207,7 @@ impl<'a> Loader<'a> {
             path: path.into(),
             root: root.into(),
             computer,
+            browser_name: keys.browser.as_ref().and_then(|browser| Some(browser.name?.0)).unwrap_or_default(),
             test_id: keys.browser.as_ref().and_then(|browser| browser.test_id.clone()),
             browser: self.browser(keys.browser, &vars, &mut secrets)?,
             sessions: self.sessions(keys.session, &vars, &mut secrets)?,

@@ -34,6 +34,9 @@ use teachreplay_engine::source::{Drafts, Source, Span};
 use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_mock_computer::Mock;
+use teachreplay_real_computer::BrowserName;
+
+pub(crate) use browser::browser_named;
 
 use loader::{Defaults, Loader};
 
@@ -75,6 +78,7 @@ pub(crate) struct Shared {
     pub mock: Option<Arc<Mock>>,
     pub app: App,
     pub browser: BrowserSettings,
+    pub browser_name: BrowserName,
     /// The attribute that holds test ids, where `[browser]` names one.
     pub test_id: Option<String>,
     pub vars: Values,
@@ -94,6 +98,7 @@ pub struct Case {
     pub(crate) id: String,
     pub(crate) suite: Arc<Shared>,
     pub(crate) spec: Arc<Spec>,
+    pub(crate) browser: BrowserName,
     /// Its row of a table or matrix.
     pub(crate) row: Vec<(String, String)>,
     /// The names in `row` whose values are written as numbers.

@@ -103,6 +103,8 @@ impl Assignment {
         for ending in files::ENDINGS {
             files::check_replaceable(&self.out.join(format!("{}{ending}", self.id)), &setup.inputs())?;
         }
+        // Only Chromium records. A skill that is taught there replays in any browser.
+        setup.computers.browser = teachreplay_real_computer::BrowserName::Chromium;
         setup.options.attended = true;
         setup.options.browser_here = !self.remote_browser;
         std::fs::create_dir_all(&self.out).map_err(|error| files::cannot_write(&self.out, &error))?;

@@ -19,6 +19,8 @@ const INTERRUPTIONS = ["dialog", "alertdialog", "alert"];
 const BACKDROP = 0.9;
 /** A place that has given way to so many moves of the pointer is being pushed by the drag, as a pane by its splitter. */
 const PUSHES = 3;
+/** The thickness, in pixels, up to which an element is a mere line. */
+const HAIRLINE = 2;
 
 /**
  * @typedef {object} Drop
@@ -39,11 +41,17 @@ let older = new WeakSet();
 /** @type {Drop | undefined} */
 let drop;
 
+/** A line that is drawn over a place, as of a grid, does not cover it. @param {Element} element */
+function isHairline(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return Math.min(width, height) <= HAIRLINE;
+}
+
 /** @type {Runner.Calls["reachDrop"]} */
 export function reachDrop({ place: handle, at, dragged }) {
   const place = elementToActOn(handle);
   if (!place) return "stale";
-  const aim = aimAt(place, { anyPart: true, at });
+  const aim = aimAt(place, { anyPart: true, at, seesThrough: isHairline });
   if ("blocked" in aim) return aim;
   source = elementOf(dragged);
   older = new WeakSet(select(document, "*"));
@@ -71,7 +79,7 @@ export function prepareDrop({ place: handle, at }) {
   if (drop && isOverPlace(drop)) return { ready: drop.point };
   const place = source?.isConnected && elementOf(handle) === source ? source : elementToActOn(handle);
   if (!place) return "stale";
-  const seesThrough = (/** @type {Element} */ hit) => isPartOfDrag(hit, place) || holds(hit, place);
+  const seesThrough = (/** @type {Element} */ hit) => isPartOfDrag(hit, place) || holds(hit, place) || isHairline(hit);
   const aim = aimWithinSource(place, at) ?? aimAt(place, { anyPart: true, at, mayMove: true, seesThrough });
   if ("blocked" in aim) return aim;
   const interruption = interruptionAt(aim.point, place);

@@ -10,13 +10,17 @@ import { askHooks } from "../messages.js";
 import { nextFrame } from "../scroll.js";
 import { elementToActOn, markStart, rowWordOf } from "./action.js";
 import { aimAt } from "./aim.js";
-import { setGuard } from "./guard.js";
+import { letsTextThrough, setGuard } from "./guard.js";
 
 /** Inputs whose value cannot be typed the same way in every locale. */
 export const PICKED_INPUTS =
   "input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=range])";
 /** A field that takes no more characters than this may be one box of several. */
 const MAX_BOX = 6;
+/** A browser takes quadratic time to insert the lines of a text, so those before the last few are set instead. */
+const MAX_INSERTED_LINES = 20;
+/** A field that offers suggestions. */
+const SUGGESTING = "[role=combobox],[role=searchbox],[type=search],[aria-autocomplete]:not([aria-autocomplete=none])";
 const TYPING_EVENTS = ["keydown", "keypress", "keyup", "beforeinput", "input", "textInput"];
 
 /** @type {Runner.Calls["reach"]} */
@@ -123,7 +127,7 @@ export function prepareFill({ handle, value }) {
     const last_key = moveBeside(field, value);
     if (!last_key) return setPicked({ handle, value });
     guardKeys(element, field);
-    return { ready: { filled: false, by_keys: true, hears_paste: false, last_key } };
+    return { ready: { filled: false, by_keys: true, hears_paste: false, last_key, lines_set: 0 } };
   }
   if (isField(field)) field.select();
   else getSelection()?.selectAllChildren(field);
@@ -134,13 +138,41 @@ export function prepareFill({ handle, value }) {
   const canBeTyped = isField(field) || !value.includes("\n");
   const hears = (/** @type {string[]} */ types) => askHooks("hears", types, field) ?? true;
   const isEditing = isDrawn || !isField(field);
-  return {
-    ready: {
-      filled: filled || isDrawn,
-      by_keys: canBeTyped && hears(TYPING_EVENTS),
-      hears_paste: isEditing && hears(["paste"]),
-    },
-  };
+  const by_keys = canBeTyped && hears(TYPING_EVENTS);
+  if (isField(field) && !isDrawn && !isDead(field)) {
+    const lines_set = setFirstLines(field, value);
+    if (lines_set > 0) return { ready: { filled: false, by_keys, hears_paste: false, lines_set } };
+    if (value !== "" && !(by_keys && wantsKeys(field, value))) {
+      if (!letsTextThrough(field)) return "stale";
+      lastInserted = value;
+      if (document.execCommand("insertText", false, value.replaceAll("\r\n", "\n"))) return "done";
+    }
+  }
+  return { ready: { filled: filled || isDrawn, by_keys, hears_paste: isEditing && hears(["paste"]), lines_set: 0 } };
+}
+
+/** The latest text that was put into a field all at once. @type {string | undefined} */
+let lastInserted;
+
+/** A text that comes a second time did not hold the first, and so is typed. @type {(field: Element, value: string) => boolean} */
+const wantsKeys = (field, value) =>
+  value === lastInserted || field.matches(SUGGESTING) || askHooks("needsKeys", undefined, field) !== false;
+
+/** Puts all but the last lines of a long text into a field, and gives their number. @type {(field: Element, value: string) => number} */
+function setFirstLines(field, value) {
+  const lines = value.split(/\r?\n/).slice(0, -MAX_INSERTED_LINES);
+  if (!(field instanceof HTMLTextAreaElement) || field.maxLength >= 0 || lines.length === 0) return 0;
+  if (!letsTextThrough(field)) return 0;
+  field.value = `${lines.join("\n")}\n`;
+  return lines.length;
+}
+
+/** @type {Runner.Calls["insertText"]} */
+export function insertText({ text }) {
+  const field = focused();
+  if (!field || !letsTextThrough(field) || isDead(field)) return;
+  const about = { inputType: "insertText", data: text, bubbles: true, cancelable: true, composed: true };
+  if (field.dispatchEvent(new InputEvent("beforeinput", about))) document.execCommand("insertText", false, text);
 }
 
 /** A text as HTML, in which an editor keeps its empty lines. @param {string} text */
@@ -162,9 +194,10 @@ export async function paste({ handle, text }) {
   const field = focused();
   if (!editor || !field || !holds(editor, field) || isDead(editor)) return true;
   const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  if (text.includes("\n")) clipboardData.setData("text/html", asParagraphs(text));
   const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  // Firefox gives the event data of its own, so the text goes in afterwards.
+  event.clipboardData?.setData("text/plain", text);
+  if (text.includes("\n")) event.clipboardData?.setData("text/html", asParagraphs(text));
   return !field.dispatchEvent(event);
 }
 
@@ -201,7 +234,14 @@ export function prepareSelect({ handle, indexes, by_key }) {
   if (isDead(list) || options.every((option, at) => option.selected === indexes.includes(at))) return "done";
   const [wanted] = indexes;
   const beside = [wanted - 1, wanted + 1].find((at) => options[at] && !options[at].matches(":disabled"));
-  if (by_key && takesArrowKeys(list) && beside !== undefined && getComputedStyle(options[wanted]).display !== "none") {
+  const isHeard = askHooks("hears", ["change", ...TYPING_EVENTS], list) !== false;
+  if (
+    by_key &&
+    isHeard &&
+    takesArrowKeys(list) &&
+    beside !== undefined &&
+    getComputedStyle(options[wanted]).display !== "none"
+  ) {
     halfSelected = { list, was: list.selectedIndex, beside };
     list.selectedIndex = beside;
     guardKeys(list, list);

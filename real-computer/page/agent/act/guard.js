@@ -3,7 +3,7 @@
 // The page can change between the hit test and an event, and between two events of one click. These listeners are
 // the window's first, so an event that they stop has reached no code of the page's.
 
-import { clearCache } from "../dom.js";
+import { clearCache, upFrom } from "../dom.js";
 import { applyDriftTo } from "../drift.js";
 import { askHooks, send } from "../messages.js";
 
@@ -65,6 +65,19 @@ export function endGuard() {
 /** Stops all further input of this action. */
 export function stopInput() {
   progress.stopped = true;
+}
+
+/** Checks text that the agent is about to put into `field` itself, as a key would be checked. @param {Element} field */
+export function letsTextThrough(field) {
+  if (!guard) return true;
+  clearCache();
+  if (progress.stopped || !guard.allows([...upFrom(field)], !progress.landed)) {
+    stopInput();
+    return false;
+  }
+  if (!progress.landed) send("landed");
+  progress.landed = true;
+  return true;
 }
 
 export const isGuarding = () => guard !== undefined;

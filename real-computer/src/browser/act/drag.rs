@@ -38,7 +38,10 @@ impl Acting<'_> {
         // Nothing is picked up unless there is somewhere to put it.
         let place_frame = self.frame_of(to.element)?;
         let reach = calls::ReachDrop { place: to.element, at: to.at, dragged: from.element };
-        let point = self.prepare(&place_frame, reach)?;
+        let point = self.prepare(&place_frame, reach).map_err(|end| match end {
+            EarlyEnd::With(Performed::Blocked(obstacle)) => EarlyEnd::With(place_is_blocked(obstacle)),
+            other => other,
+        })?;
         let heading = self.point_in_tab(&place_frame, point, false)?;
 
         let frame = self.begin(from.element, ActionKind::Drag)?;
@@ -53,9 +56,7 @@ impl Acting<'_> {
             }
             match dragging.carry(to) {
                 Ok(()) => dragging.let_go(),
-                Err(EarlyEnd::With(Performed::Blocked(obstacle))) => {
-                    dragging.give_up(Performed::Blocked(Obstacle::PlaceBlocked(Box::new(obstacle))))
-                }
+                Err(EarlyEnd::With(Performed::Blocked(obstacle))) => dragging.give_up(place_is_blocked(obstacle)),
                 Err(EarlyEnd::With(_)) => dragging.give_up(Performed::Stale),
                 Err(trouble) => Err(trouble),
             }
@@ -85,6 +86,11 @@ impl Dragging<'_, '_> {
             return Ok(false);
         }
         if self.acting.call(&self.frame, calls::IsDragging {})? == Some(true) {
+            if let Err(limit) = self.acting.require_native_drags("finish an HTML5 drag and drop") {
+                self.stop_input()?;
+                self.send(self.mouse.release(self.at, 1))?;
+                return Err(limit.into());
+            }
             self.acting.browser.wait_until(START_TIMEOUT, |browser| browser.state.action.native_drag)?;
         }
         Ok(true)
@@ -183,6 +189,10 @@ impl Dragging<'_, '_> {
         }
         Ok(())
     }
+}
+
+fn place_is_blocked(obstacle: Obstacle) -> Performed {
+    Performed::Blocked(Obstacle::PlaceBlocked(Box::new(obstacle)))
 }
 
 /// The point that lies `part` of the way from one point to another.

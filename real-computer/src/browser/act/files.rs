@@ -26,12 +26,13 @@ impl Acting<'_> {
         match self.browser.reply_from_frame(&chooser.frame, pending, self.timeout)? {
             // The page may leave as soon as it has the files.
             Ok(()) | Err(Refusal::Gone) => Ok(()),
-            Err(Refusal::Refused(_) | Refusal::Threw(_)) => Err(STALE),
+            Err(Refusal::Refused(_) | Refusal::Threw(_) | Refusal::Unsupported(_)) => Err(STALE),
         }
     }
 
     pub(super) fn drop_files(&mut self, handle: Handle, files: &[String]) -> Result<(), EarlyEnd> {
         self.browser.require_shared_files("upload a file")?;
+        self.require_native_drags("drop files on a page, and a click on this target opened no file chooser")?;
         let frame = self.begin(handle, ActionKind::Click)?;
         let point = self.prepare(&frame, calls::PrepareFileDrop { handle })?;
         let at = self.point_in_tab(&frame, point, false)?;

@@ -55,7 +55,8 @@ pub(super) fn type_over(text: &str, field: &FieldState) -> Vec<Input> {
     if field.filled && (field.by_keys || text.is_empty()) {
         events.extend(tap("Backspace"));
     }
-    let characters: Vec<char> = text.replace("\r\n", "\n").chars().collect();
+    let text = text.replace("\r\n", "\n");
+    let characters: Vec<char> = text.split_inclusive('\n').skip(field.lines_set).flat_map(str::chars).collect();
     let typed_count = if field.by_keys { characters.len().min(MAX_KEYS) } else { 0 };
     let (inserted, typed) = characters.split_at(characters.len() - typed_count);
     if !inserted.is_empty() {

@@ -19,7 +19,7 @@ use teachreplay_engine::computer::{self, Act, Grip, Handle, Performed, Place};
 
 use super::agent::types::{ActionKind, Prepared, Progress};
 use super::agent::{Call, calls};
-use super::driver::{FrameId, Input, Point};
+use super::driver::{FrameId, Input, Point, Refusal};
 use super::running::Browser;
 use super::state::Action;
 
@@ -168,13 +168,42 @@ impl Acting<'_> {
 
     fn send_to(&mut self, tab: &FrameId, events: &[Input]) -> Result<(), EarlyEnd> {
         for batch in events.chunk_by(Input::is_same_kind) {
+            if matches!(batch, [Input::Text(_), ..]) && !self.browser.driver.abilities().inserts_text {
+                self.insert_by_agent(batch)?;
+                continue;
+            }
             let sent: Vec<_> = batch.iter().map(|event| self.browser.driver.send_input(tab, event)).collect();
             for pending in sent {
                 // An event may close its own tab, and is then refused although it arrived.
-                self.browser.reply(pending, self.timeout)?.ok();
+                if let Err(Refusal::Unsupported(gesture)) = self.browser.reply(pending, self.timeout)? {
+                    return Err(self.limit(&gesture).into());
+                }
             }
         }
         Ok(())
+    }
+
+    fn insert_by_agent(&mut self, texts: &[Input]) -> Result<(), EarlyEnd> {
+        let frame = self.browser.state.action.frame.clone().ok_or(STALE)?;
+        for input in texts {
+            if let Input::Text(text) = input {
+                self.call(&frame, calls::InsertText { text: text.clone() })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a gesture that needs the browser's own drag and drop, where the driver cannot work that.
+    fn require_native_drags(&self, gesture: &str) -> Result<(), Trouble> {
+        if self.browser.driver.abilities().drags_natively { Ok(()) } else { Err(self.limit(gesture)) }
+    }
+
+    /// The error for a gesture that this browser cannot be made to do.
+    fn limit(&self, gesture: &str) -> Trouble {
+        let browser = self.browser.driver.abilities().browser;
+        Trouble::Failed(format!(
+            "a limit of {browser}: it cannot be made to {gesture}\nrun this case with --browser chromium"
+        ))
     }
 
     /// Sends events, and finds out whether the guard let the first through. If it did not, nothing has happened.

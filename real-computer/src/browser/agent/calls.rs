@@ -69,8 +69,10 @@ calls! {
     PrepareDrop { place: Handle, at: Option<Position> } -> Prepared<Point>;
     /// Tells the page that the drag is off, and stops the rest of its input.
     CancelDrag {} -> ();
-    /// Focuses a field, with all its text selected.
+    /// Focuses a field, with all its text selected. If the page has no use for single keys, it puts the text in too.
     PrepareFill { handle: Handle, value: String } -> Prepared<FieldState>;
+    /// Puts text in at the caret, for a browser that has no command for that.
+    InsertText { text: String } -> ();
     /// Sets a slider that its last key has not brought to `value`.
     FinishSlider { handle: Handle, value: String } -> Prepared<()>;
     /// Offers a text to the editor that has the focus, and says whether that needs no typing any more.

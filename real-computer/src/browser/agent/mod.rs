@@ -97,13 +97,18 @@ impl Browser {
         Ok(self.script_result(frame, reply, timeout)?.flatten())
     }
 
-    /// Tells the agent of `parent` which of its elements holds the frame `child`.
-    pub fn name_frame(&mut self, parent: &FrameId, child: &FrameId, timeout: Duration) -> Result<(), Trouble> {
+    /// Tells the agent of `parent` which of its elements holds each of the frames `children`.
+    pub fn name_frames(&mut self, parent: &FrameId, children: &[FrameId], timeout: Duration) -> Result<(), Trouble> {
         let name = function_name(calls::NameFrame::NAME);
-        let call = json!(calls::NameFrame { frame: child.clone() });
-        let function = format!("(element) => teachreplay(\"{name}\", {call}, element)");
-        let sent = self.driver.call_with_frame_element(parent, child, function);
-        self.script_result(parent, sent, timeout)?;
+        let mut all_sent = Vec::new();
+        for child in children {
+            let call = json!(calls::NameFrame { frame: child.clone() });
+            let function = format!("(element) => teachreplay(\"{name}\", {call}, element)");
+            all_sent.push(self.driver.call_with_frame_element(parent, child, function));
+        }
+        for sent in all_sent {
+            self.script_result(parent, sent, timeout)?;
+        }
         Ok(())
     }
 
@@ -116,7 +121,7 @@ impl Browser {
         match self.reply_from_frame(frame, reply, timeout)? {
             Ok(result) => Ok(Some(result)),
             Err(Refusal::Threw(error)) => Err(Trouble::Failed(format!("a page script failed: {error}"))),
-            Err(Refusal::Gone | Refusal::Refused(_)) => Ok(None),
+            Err(Refusal::Gone | Refusal::Refused(_) | Refusal::Unsupported(_)) => Ok(None),
         }
     }
 }

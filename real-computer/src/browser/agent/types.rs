@@ -160,6 +160,8 @@ pub struct FieldState {
     pub hears_paste: bool,
     /// For a slider that stands one step beside its value, the key that takes that step.
     pub last_key: Option<String>,
+    /// How many lines at the start of a long text it has been given already.
+    pub lines_set: usize,
 }
 
 /// How far guarded input got.

@@ -9,8 +9,9 @@ use url::Url;
 
 use super::network::load_failure;
 use super::{BROWSER, Cdp, cookies, frame_id, input, no_result, text};
+use crate::BrowserName;
 use crate::browser::driver::{
-    BrowsingData, ContextId, Cookies, Destination, Disconnected, Driver, ElementRef, Event, FrameId, Input,
+    Abilities, BrowsingData, ContextId, Cookies, Destination, Disconnected, Driver, ElementRef, Event, FrameId, Input,
     Interception, Navigation, PauseId, Pending, Refusal, Resume, Setup,
 };
 use crate::browser::session::is_blank_page;
@@ -20,12 +21,16 @@ impl Driver for Cdp {
         if let Some(message) = self.held_back.pop_front() {
             return Ok(Some(self.read(message)));
         }
-        let message = self.wire.receive(timeout).map_err(Disconnected)?;
+        let message = self.wire.receive(timeout)?;
         let Some(message) = message else { return Ok(None) };
         Ok(Some(match self.hold_back_if_aside(message) {
             Some(message) => self.read(message),
             None => Vec::new(),
         }))
+    }
+
+    fn abilities(&self) -> Abilities {
+        Abilities { browser: BrowserName::Chromium, wipes: true, inserts_text: true, drags_natively: true }
     }
 
     fn version(&mut self) -> Pending<String> {

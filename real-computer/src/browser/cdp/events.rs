@@ -170,12 +170,7 @@ pub(super) fn read_commit(frame: &Value) -> Commit {
 }
 
 fn read_dialog(params: &Value) -> Dialog {
-    let kind = match text(&params["type"]) {
-        "confirm" => DialogKind::Confirm,
-        "prompt" => DialogKind::Prompt,
-        "beforeunload" => DialogKind::BeforeUnload,
-        _ => DialogKind::Alert,
-    };
+    let kind = DialogKind::named(text(&params["type"]));
     Dialog { kind, message: text(&params["message"]).into(), default_text: text(&params["defaultPrompt"]).into() }
 }
 

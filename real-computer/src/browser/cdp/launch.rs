@@ -1,18 +1,13 @@
 //! Starting a browser on the computer, or finding the socket of one that runs.
 
-use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::Trouble;
-use teachreplay_engine::shell::quote;
 
-use super::wire::Medium;
-use crate::Options;
-use crate::host::{Host, Shell};
-use crate::shell::Home;
-
-const START_TIMEOUT: Duration = Duration::from_secs(45);
+use crate::browser::launch::Launcher;
+use crate::browser::transport::Medium;
+use crate::host::Host;
 
 const FLAGS: &[&str] = &[
     "--remote-debugging-pipe",
@@ -51,41 +46,12 @@ const FLAGS: &[&str] = &[
      AutofillServerCommunication,HttpsUpgrades,LocalNetworkAccessChecks,SpareRendererForSitePerProcess",
 ];
 
-pub(super) fn launch(host: &dyn Host, home: &Home, options: &Options) -> Result<Medium, Trouble> {
-    let mut shell = Shell::start(host)?;
-    let profile = format!("{}/profile-{}", home.root, shell.token);
-    let profile_flag = format!("--user-data-dir={profile}");
+pub(super) fn launch(launcher: &mut Launcher) -> Result<Medium, Trouble> {
     let mut flags = FLAGS.to_vec();
-    if !options.headed {
-        flags.extend(["--disable-gpu", "--in-process-gpu"]);
+    if !launcher.options.headed {
+        flags.extend(["--disable-gpu", "--in-process-gpu", "--hide-scrollbars"]);
     }
-    flags.push(&profile_flag);
-    let arguments: Vec<String> = flags.into_iter().map(quote).collect();
-    let settings = format!(
-        "tr_token={} tr_home={} tr_mark={} tr_profile={} tr_browser={} tr_headed={}\nset -- {}\n",
-        shell.token,
-        quote(&home.root),
-        home.token,
-        quote(&profile),
-        quote(options.browser.as_deref().unwrap_or_default()),
-        match (options.headed, options.attended) {
-            (false, _) => "",
-            (true, false) => "anywhere",
-            (true, true) => "on-screen",
-        },
-        arguments.join(" "),
-    );
-    shell.send(host, settings + include_str!("launch.sh"))?;
-    let reply = shell.reply(host, &options.cancel, START_TIMEOUT, &mut io::sink())?;
-    let package = if options.headed { "chromium" } else { "chromium-headless-shell" };
-    let install = format!("install one (on Debian: apt-get install {package}), or name it in TEACHREPLAY_BROWSER");
-    Err(Trouble::Lost(match reply.trim().split_once(' ').unwrap_or((reply.trim(), "")) {
-        ("started", _) => return Ok(Medium::Pipe(shell.stream)),
-        ("missing", "") => format!("no browser was found on the computer\n{install}"),
-        ("missing", named) => format!("no browser was found at {named}\n{install}"),
-        _ if options.attended => "the computer has no display to show a browser on\nattach to a browser that you can see, with --computer cdp:URL".into(),
-        _ => "the computer has no display, and no Xvfb to make one (on Debian: apt-get install xvfb)".into(),
-    }))
+    Ok(Medium::Pipe(launcher.launch(include_str!("launch.sh"), &flags)?.stream))
 }
 
 /// The WebSocket of a running browser, from its `ws://` address or from the `http://` one that tells it.

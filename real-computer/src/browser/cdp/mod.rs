@@ -15,16 +15,13 @@ mod targets;
 mod wire;
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::Arc;
 
 use serde_json::Value;
 use teachreplay_engine::Trouble;
 
 use super::Start;
 use super::driver::{Event, FrameId, PauseId, Pending, Promise, Refusal, Setup};
-use crate::Options;
-use crate::host::Host;
-use crate::shell::Home;
+use super::launch::Launcher;
 use wire::{Message, Wire};
 
 /// The session of commands that go to the browser itself.
@@ -82,10 +79,10 @@ struct Awaited {
 }
 
 impl Cdp {
-    pub fn start(start: &Start, host: &Arc<dyn Host>, home: &Home, options: &Options) -> Result<Self, Trouble> {
+    pub fn start(start: &Start, launcher: &mut Launcher) -> Result<Self, Trouble> {
         let medium = match start {
-            Start::Launch => launch::launch(host.as_ref(), home, options)?,
-            Start::Attach(address) => launch::find_socket(host.clone(), address)?,
+            Start::Launch => launch::launch(launcher)?,
+            Start::Attach(address) => launch::find_socket(launcher.host.clone(), address)?,
         };
         let wire = Wire::open(medium).map_err(|error| Trouble::Lost(format!("cannot talk to the browser: {error}")))?;
         Ok(Self {

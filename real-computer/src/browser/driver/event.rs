@@ -196,3 +196,15 @@ pub enum DialogKind {
     Prompt,
     BeforeUnload,
 }
+
+impl DialogKind {
+    /// By the name of the function or event that opens it.
+    pub fn named(name: &str) -> Self {
+        match name {
+            "confirm" => Self::Confirm,
+            "prompt" => Self::Prompt,
+            "beforeunload" => Self::BeforeUnload,
+            _ => Self::Alert,
+        }
+    }
+}

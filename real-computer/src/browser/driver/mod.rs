@@ -3,6 +3,7 @@
 //! A driver translates, and decides nothing. Each call sends its commands and returns at once with a [`Pending`]
 //! reply, so that several can be on their way. A caller that needs no reply drops it.
 
+pub mod cookies;
 mod event;
 mod input;
 mod pending;
@@ -19,12 +20,15 @@ use serde_json::Value;
 use teachreplay_engine::computer::{BrowserSettings, LoadFailure};
 use url::Url;
 
+use crate::BrowserName;
+
 /// A browser. It has one context in use at a time, and reports the tabs of that one alone. Others may be set aside.
 pub trait Driver: Send {
     /// Waits for the browser's next message, and gives the events in it. A reply has none: it settles its
     /// [`Pending`]. `None` once `timeout` has passed.
     fn receive(&mut self, timeout: Duration) -> Result<Option<Vec<Event>>, Disconnected>;
-    /// The browser's name and version.
+    fn abilities(&self) -> Abilities;
+    /// The browser's name and version, as in `Firefox/153.0`.
     fn version(&mut self) -> Pending<String>;
 
     // Contexts
@@ -89,7 +93,7 @@ pub trait Driver: Send {
     fn send_input(&mut self, tab: &FrameId, input: &Input) -> Pending<()>;
     /// From now on a native drag is reported by [`Event::DragStarted`], and goes on by [`Input::Drag`].
     fn intercept_drags(&mut self, tab: &FrameId);
-    /// Pastes into whatever has the focus. The page gets a `keydown` of Control, and then the `paste`.
+    /// Pastes into whatever has the focus. The page gets the events of a key or two, and the `paste`.
     fn paste(&mut self, tab: &FrameId) -> Pending<()>;
     fn set_files(&mut self, frame: &FrameId, input: &ElementRef, paths: &[String]) -> Pending<()>;
     /// Where a `File` of the page's lies on the browser's machine.
@@ -109,6 +113,18 @@ pub trait Driver: Send {
     fn end_intercepting_path(&mut self, tab: &FrameId);
     /// Lets a paused request go on.
     fn resume(&mut self, pause: &PauseId, how: Resume);
+}
+
+/// What not every driver can do.
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    pub browser: BrowserName,
+    /// Whether [`Driver::clear`] works, and the pointer can leave a page, so that a tab can serve another case.
+    pub wipes: bool,
+    /// Whether it takes [`Input::Text`].
+    pub inserts_text: bool,
+    /// Whether it takes [`Input::Drag`] and [`Input::DragFiles`].
+    pub drags_natively: bool,
 }
 
 /// The connection has ended, for this reason if one is known.

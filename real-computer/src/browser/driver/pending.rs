@@ -8,6 +8,9 @@ pub enum Refusal {
     /// Its tab, frame or document went away.
     #[error("its page is gone")]
     Gone,
+    /// The browser cannot be made to do this, as in `press ContextMenu`.
+    #[error("it cannot be made to {0}")]
+    Unsupported(String),
     /// A script threw this.
     #[error("{0}")]
     Threw(String),
@@ -33,6 +36,11 @@ impl<T> Pending<T> {
     /// The reply to a call that had nowhere to go.
     pub fn gone() -> Self {
         Self(Slot::default())
+    }
+
+    /// The reply to a call that was not even sent.
+    pub fn refused(refusal: Refusal) -> Self {
+        Self(Arc::new(OnceLock::from(Err(refusal))))
     }
 
     pub fn is_settled(&self) -> bool {

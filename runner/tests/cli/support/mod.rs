@@ -106,10 +106,11 @@ impl Project {
         project
     }
 
-    /// A project with the files of `init`.
+    /// A project with the files of `init`, and a suite that runs on their mock.
     pub fn signup() -> Self {
         let project = Self::new();
         project.run(&["init"]).exits(0);
+        project.write("suites/signup.suite.toml", include_str!("../../../../fixtures/signup/on-the-mock.toml"));
         project
     }
 

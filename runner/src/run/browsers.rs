@@ -1,0 +1,28 @@
+//! Running each case in the browsers that `--browser` names.
+
+use teachreplay_real_computer::BrowserName;
+
+use crate::Case;
+
+/// Every case in each of `browsers`, or with none in that of its suite. With several, an id ends in `::firefox` and so on.
+pub(crate) fn in_browsers(mut cases: Vec<Case>, browsers: &[BrowserName]) -> Vec<Case> {
+    let mut distinct = Vec::new();
+    for browser in browsers {
+        if !distinct.contains(browser) {
+            distinct.push(*browser);
+        }
+    }
+    if let [] | [_] = distinct[..] {
+        for case in &mut cases {
+            case.browser = distinct.first().copied().unwrap_or(case.browser);
+        }
+        return cases;
+    }
+    let mut all = Vec::new();
+    for case in &cases {
+        for &browser in &distinct {
+            all.push(Case { id: format!("{}::{}", case.id, browser.key()), browser, ..case.clone() });
+        }
+    }
+    all
+}

@@ -1,0 +1,105 @@
+//! The files with which a project begins.
+
+use std::process::{Command, Stdio};
+
+use teachreplay_engine::computer::{BrowserSettings, Element};
+use teachreplay_engine::document::{Entries, SkillDocument, SuiteDocument, Value};
+use teachreplay_engine::model::Target;
+use teachreplay_engine::replay::{Cause, DEFAULT_TIMEOUT};
+use teachreplay_engine::secrets::mask_credentials;
+use teachreplay_engine::targets::locate;
+use teachreplay_engine::{Cancel, Diagnostic, Trouble};
+use teachreplay_real_computer::{Address, Options};
+use url::{Position, Url};
+
+pub(crate) struct File {
+    /// From the project's folder.
+    pub path: &'static str,
+    pub text: String,
+}
+
+fn file(path: &'static str, text: impl Into<String>) -> File {
+    File { path, text: text.into() }
+}
+
+fn workflow() -> File {
+    file(".github/workflows/teachreplay.yml", include_str!("../templates/workflow.yml"))
+}
+
+fn is_installed(program: &str) -> bool {
+    let status = Command::new(program).arg("--version").stdout(Stdio::null()).stderr(Stdio::null()).status();
+    status.is_ok_and(|status| status.success())
+}
+
+/// A small app, in Python or else for Node.js, and a suite for it.
+pub(crate) fn with_sample_app() -> Vec<File> {
+    let mut suite = include_str!("../templates/signup.suite.toml").to_owned();
+    let mut server = file("suites/signup-app/server.py", include_str!("../templates/signup-app/server.py"));
+    if !is_installed("python3") && is_installed("node") {
+        suite = suite.replace("python3 signup-app/server.py", "node signup-app/server.mjs");
+        server = file("suites/signup-app/server.mjs", include_str!("../templates/signup-app/server.mjs"));
+    }
+    vec![
+        file("suites/signup.suite.toml", suite),
+        file("suites/signup.skill.toml", include_str!("../templates/signup.skill.toml")),
+        file("suites/signup.csv", include_str!("../templates/signup.csv")),
+        file("suites/signup.mock.toml", include_str!("../templates/signup.mock.toml")),
+        file("suites/signup-app/signup.html", include_str!("../templates/signup-app/signup.html")),
+        server,
+        workflow(),
+    ]
+}
+
+/// A suite that opens the page at `address`, and changes nothing. `warn` is told if the page cannot be looked at.
+pub(crate) fn for_own_app(address: &str, cancel: &Cancel, warn: impl Fn(&str)) -> Result<Vec<File>, Diagnostic> {
+    let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url =
+        url.ok_or_else(|| Diagnostic::new("--url is no web address").help("write it like http://localhost:3000"))?;
+    if mask_credentials(address) != address {
+        let fix = "leave it out, and give the suite's [browser] a `basic_auth` or `headers` from the environment";
+        return Err(Diagnostic::new("--url holds a password or a token, which would be written to a file").help(fix));
+    }
+    let landmark = landmark_on(&url, cancel).unwrap_or_else(|trouble| {
+        warn(&format!("the suite only checks that the page loads, because it could not be looked at: {trouble}"));
+        None
+    });
+
+    let mut skill = SkillDocument::new("home");
+    skill.set_description("Open the app");
+    skill.add_step(Entries::of("goto", Value::literal(&url[Position::BeforePath..])));
+    skill.set_success(match &landmark {
+        Some(target) => Entries::of("visible", target),
+        None => Entries::of("url", Value::literal(url.host_str().unwrap_or_default())),
+    });
+    let mut suite = SuiteDocument::new("home.skill.toml");
+    suite.set_app_default("url", &url[..Position::BeforePath]);
+    suite.add_empty_line();
+    suite
+        .add_comment("This task writes nothing, so it has no ground truth. `teachreplay teach --watch` proposes that.");
+    suite.add_case(Entries::of("name", Value::text("opens")));
+    if let Some(target) = &landmark {
+        let case = Entries::of("name", Value::text("a change is noticed"));
+        let case = case.with("drift", Value::list([Entries::of("remove", target)]));
+        suite.add_case(case.with("expect", Entries::of("fail", Value::text(&Cause::SuccessUnmet.to_string()))));
+    }
+    let skill = file("suites/home.skill.toml", skill.to_string());
+    Ok(vec![file("suites/home.suite.toml", suite.to_string()), skill, workflow()])
+}
+
+/// A heading, or else a control, by which the page at `url` is known.
+fn landmark_on(url: &Url, cancel: &Cancel) -> Result<Option<Target>, Trouble> {
+    let options = Options { cancel: cancel.clone(), ..Options::default() };
+    let mut computer = teachreplay_real_computer::open(&Address::Local, &options)?;
+    computer.page.reset(&BrowserSettings::default(), None)?;
+    match computer.page.load(url.as_str(), DEFAULT_TIMEOUT)? {
+        Ok(..400) => {}
+        Ok(status) => return Err(Trouble::Failed(format!("it answered with status {status}"))),
+        Err(why) => return Err(Trouble::Failed(format!("it did not load: {why}"))),
+    }
+    let page = crate::inspect::when_drawn(&mut computer, DEFAULT_TIMEOUT)?;
+    // A number is likely to be a count or a date, which will change.
+    let is_steady = |element: &&Element| !element.name.is_empty() && !element.name.contains(char::is_numeric);
+    let with_role = |role| page.iter().filter(move |element| element.role == role).filter(is_steady);
+    let mut candidates = ["heading", "button", "link", "textbox"].into_iter().flat_map(with_role);
+    Ok(candidates.find_map(|element| locate(element, &page).filter(|target| target.nth.is_none())))
+}
