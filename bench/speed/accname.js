@@ -4,7 +4,7 @@
 import { readdirSync } from "node:fs";
 import { chromium } from "@playwright/test";
 import config from "./playwright.config.js";
-import { here } from "./shared.js";
+import { here } from "./apps.js";
 
 const folder = process.argv[2];
 const browser = await chromium.launch(config.use.launchOptions);

@@ -1,39 +1,47 @@
-// The same work for Playwright Test, in the style that its generator writes.
+// A flow for Playwright Test, in the style that its generator writes.
 
-import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
-import { here, startApp, valuesOf } from "./shared.js";
+import { appFor } from "./apps.js";
+import { FLOWS } from "./flows.js";
 
-const { CASES, PAGE, STEP_TIMES } = process.env;
+const flow = FLOWS[process.env.FLOW];
+
+async function perform(page, url, steps, success) {
+  for (const { goto, select, fill, click, value } of steps) {
+    const { role, name } = select ?? fill ?? click ?? {};
+    const element = role && page.getByRole(role, { name, exact: true });
+    if (goto) await page.goto(url + goto);
+    else if (select) await element.selectOption(value);
+    else if (fill) await element.fill(value);
+    else await element.click();
+  }
+  await expect(page.getByText(success).first()).toBeVisible();
+}
+
 const test = base.extend({
   app: [
-    // eslint-disable-next-line no-empty-pattern
-    async ({}, use) => {
-      const app = await startApp(PAGE === "/report" ? undefined : here("pages.py"));
+    async ({ browser }, use) => {
+      const app = await appFor(flow);
+      if (flow.login) {
+        const page = await browser.newPage({ storageState: undefined });
+        await perform(page, app.url, flow.login.steps, flow.login.success);
+        app.login = await page.context().storageState();
+        await page.close();
+      }
       await use(app);
       app.stop();
     },
     { scope: "worker" },
   ],
+  storageState: ({ app }, use) => use(app.login),
 });
 
-for (let number = 0; number < Number(CASES); number += 1) {
+for (let number = 0; number < Number(process.env.CASES); number += 1) {
   test(`case ${number}`, async ({ page, app }) => {
-    const values = valuesOf(number);
-    rmSync(app.stored, { force: true });
-    await page.goto(app.url + PAGE);
-    if (PAGE === "/rows") {
-      await expect(page.getByText("Members", { exact: true })).toBeVisible();
-      const started = performance.now();
-      await page.getByRole("button", { name: "Edit 9876", exact: true }).click();
-      return appendFileSync(STEP_TIMES, `${performance.now() - started}\n`);
-    }
-    await page.getByRole("combobox", { name: "Month" }).selectOption(values.month);
-    await page.getByRole("textbox", { name: "Report title" }).fill(values.title);
-    await page.getByRole("textbox", { name: "Recipient" }).fill(values.recipient);
-    await page.getByRole("textbox", { name: "Notes" }).fill(values.notes);
-    await page.getByRole("button", { name: "Submit report" }).click();
-    await expect(page.getByText("Report saved")).toBeVisible();
-    expect(JSON.parse(readFileSync(app.stored, "utf8"))).toEqual(values);
+    const values = flow.valuesOf(number);
+    if (app.stored) rmSync(app.stored, { force: true });
+    await perform(page, app.url, flow.steps(values), flow.success);
+    if (app.stored) expect(JSON.parse(readFileSync(app.stored, "utf8"))).toEqual(values);
   });
 }

@@ -1,163 +1,139 @@
-// Runs teachreplay, Playwright Test and raw CDP in turn on the same work, and prints ratios with their spread.
+// Runs teachreplay, Playwright Test and bare CDP in turn on the same work, and prints ratios with their spread.
 // Usage: run.js [PART]...   with ROUNDS, WORKERS and TEACHREPLAY (the binary) from the environment.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { measure, median, spread } from "./measure.js";
-import { APP, here, valuesOf } from "./shared.js";
+import { rmSync } from "node:fs";
+import { here, resetGitea, startDjango } from "./apps.js";
+import { WORKERS, bareCdp, folder, lastCases, ours, playwright, runSuite, suiteOf } from "./contenders.js";
+import { FLOWS } from "./flows.js";
+import { median, spread } from "./measure.js";
+import { SIZES } from "./sizes.js";
 import { startMachines } from "./ssh.js";
 
-const { ROUNDS = "5", WORKERS = "2", TEACHREPLAY = here("../../target/release/teachreplay") } = process.env;
-const folder = mkdtempSync(`${tmpdir()}/speed-`);
-process.env.BENCH = here(".");
-const SKILL = readFileSync(here("../../suites/benchmark/monthly-report.skill.toml"), "utf8");
-const TRUTH = Object.entries({ month: "month", title: "report_title", recipient: "recipient", notes: "notes" })
-  .map(([key, input]) => `[[truth]]\nfile = "latest.json"\njson = "/${key}"\nequals = "{{${input}}}"\n`)
-  .join("");
+const ROUNDS = Number(process.env.ROUNDS ?? 5);
+/** How each harmful drift makes the last step of a flow fail. */
+const CAUSES = { rename: "target-missing", remove: "target-missing", disable: "target-blocked", deaden: "no-effect" };
 
-/** Writes a suite of `count` cases on `page`, and gives the function that runs it. */
-function ours(
-  count,
-  { page = "/report", skill = SKILL.replace('"/report"', `"${page}"`), truth = TRUTH, more = "" } = {},
-) {
-  const name = `${folder}/${count}${page.slice(1)}`;
-  const rows = Array.from({ length: count }, (_, number) => Object.values(valuesOf(number)).join());
-  writeFileSync(`${name}.csv`, ["month,report_title,recipient,notes", ...rows].join("\n"));
-  writeFileSync(`${name}.skill.toml`, skill);
-  const app = `start = "python3 ${page === "/report" ? APP : here("pages.py")} $PORT"\nbefore_each = "rm -f latest.json report.txt variant"`;
-  const mock = here("../../fixtures/report-app/report.mock.toml");
-  writeFileSync(
-    `${name}.suite.toml`,
-    `skill = "${name}.skill.toml"\nmock = "${mock}"\n[app]\n${app}\n${truth}[[case]]\nname = "rows"\ntable = "${name}.csv"\n${more}`,
-  );
-  return (args = [], options = {}) =>
-    measure([TEACHREPLAY, "run", `${name}.suite.toml`, ...(args.includes("-j1") ? [] : ["--jobs", WORKERS]), ...args], {
-      cwd: folder,
-      ...options,
-    });
-}
-
-function peer(count, page = "/report", options = {}) {
-  const env = { CASES: `${count}`, PAGE: page, SCRATCH: `${folder}/peer`, STEP_TIMES: `${folder}/steps` };
-  return measure(
-    ["node", here("node_modules/@playwright/test/cli.js"), "test", "--workers", page === "/rows" ? "1" : WORKERS],
-    { cwd: here("."), env, ...options },
-  );
-}
-
-const lastCases = () => JSON.parse(readFileSync(`${folder}/.teachreplay/runs/latest/report.json`)).cases;
-
-/** Runs each contender in turn, round after round, after one round that only warms the caches. */
+/** Runs each contender in turn, round after round, and gives the times of each. */
 async function interleaved(contenders) {
   const times = contenders.map(() => []);
-  for (let round = 0; round <= Number(ROUNDS); round += 1) {
+  for (let round = 0; round < ROUNDS; round += 1) {
     for (const [at, run] of contenders.entries()) times[at].push((await run()).ms);
   }
-  return times.map((all) => all.slice(1));
+  return times;
 }
 
-const ratios = (over, under) =>
-  spread(
-    over.map((time, at) => time / under[at]),
-    2,
-  );
+function ratios(over, under) {
+  const each = over.map((time, at) => time / under[at]);
+  return spread(each, 2);
+}
 
-async function race(label, count, page) {
-  const floor = page ? [] : [() => measure(["node", here("floor.js"), `${count}`, WORKERS])];
-  const [own, others, raw] = await interleaved([ours(count, { page }), () => peer(count, page), ...floor]);
-  console.log(
-    `${label}: teachreplay ${spread(own)} ms; Playwright ${spread(others)} ms; ${ratios(others, own)} times faster`,
+const caseTime = (word) => median(lastCases().flatMap((each) => (each.id.includes(word) ? each.duration_ms : [])));
+
+/** The first round warms the caches. It is not timed, so it is the one whose CPU time is sampled. */
+async function race(name, reset = () => {}) {
+  const contenders = { teachreplay: ours, Playwright: playwright, "bare CDP": bareCdp };
+  const afterReset = (run, options) => async () => {
+    await reset();
+    return run(name, options);
+  };
+  console.log(`${name}, ${FLOWS[name].cases} cases:`);
+  for (const [label, run] of Object.entries(contenders)) {
+    const { cpu } = await afterReset(run, { every: 50 })();
+    console.log(`  CPU of ${label}: browser ${cpu.browser} ms, app ${cpu.app} ms, own ${cpu.own} ms`);
+  }
+  const [own, peer, floor] = await interleaved(Object.values(contenders).map((run) => afterReset(run)));
+  console.log(`  teachreplay ${spread(own)} ms; Playwright ${spread(peer)} ms; bare CDP ${spread(floor)} ms`);
+  console.log(`  Playwright takes ${ratios(peer, own)} times ours, and ${ratios(peer, floor)} times bare CDP`);
+  console.log(`  we take ${ratios(own, floor)} times bare CDP`);
+}
+
+/** A pass of a flow, beside the reds that drift on its last step causes. */
+async function reds(name, suite) {
+  const step = suite.skill.step.length;
+  const inputs = FLOWS[name]?.valuesOf(0);
+  const drifted = Object.entries(CAUSES).map(([kind, fail]) => ({
+    name: kind,
+    inputs,
+    drift: [{ [kind]: step, to: kind === "rename" ? "Go" : undefined }],
+    expect: { fail, step },
+  }));
+  const again = (each) => Array.from({ length: ROUNDS }, (_, round) => ({ ...each, name: `${each.name} ${round}` }));
+  await runSuite({ ...suite, case: [...suite.case, ...drifted.flatMap(again)] }, { args: ["--jobs", "1"] });
+  const shares = Object.keys(CAUSES).map(
+    (kind) => `${kind} ${(caseTime(`::${kind}`) / caseTime("::rows")).toFixed(2)}`,
   );
-  if (raw) console.log(`  raw CDP ${spread(raw)} ms, ${ratios(others, raw)} times faster than Playwright`);
+  console.log(`  ${name}: a pass takes ${caseTime("::rows")} ms; times that: ${shares.join(", ")}`);
 }
 
 const PARTS = {
-  form: () => race("40 cases", 40),
-  cold: () => race("one case, cold", 1),
-  react: () => race("40 cases of the React form", 40, "/react"),
+  form: () => race("form"),
+  cold: () => race("cold"),
+  react: () => race("react"),
+  async django() {
+    const django = await startDjango(`${folder}/django`);
+    try {
+      await race("django", django.reset);
+      await reds("django", suiteOf(FLOWS.django, ROUNDS));
+    } finally {
+      django.stop();
+    }
+  },
+  async gitea() {
+    await race("gitea", resetGitea);
+    await reds("gitea", suiteOf(FLOWS.gitea, ROUNDS));
+  },
   async failures() {
-    const kinds = {
-      rename: "target-missing",
-      remove: "target-missing",
-      disable: "target-blocked",
-      deaden: "no-effect",
-    };
-    const failing = ([kind, cause]) =>
-      `[[case]]\nname = "${kind}"\ndrift = [{ ${kind} = "submit-report"${kind === "rename" ? ', to = "Go"' : ""} }]\nexpect.fail = "${cause}"\n`;
-    await ours(1, { more: Object.entries(kinds).map(failing).join("") })(["-j1", "--repeat", "20"]);
-    const time = (name) =>
-      median(
-        lastCases()
-          .filter((each) => each.id.includes(`::${name}`))
-          .map((each) => each.duration_ms),
-      );
-    console.log(
-      `a passing case: ${time("rows")} ms; ${Object.keys(kinds)
-        .map((kind) => `${kind} ${time(kind)} ms (${(time(kind) / time("rows")).toFixed(2)})`)
-        .join("; ")}`,
-    );
+    await reds("form", suiteOf(FLOWS.form, ROUNDS));
+    const step = [{ goto: "/polling" }, { click: { role: "button", name: "Edit last" } }];
+    const app = { start: `python3 ${here("pages.py")} $PORT` };
+    const passes = { name: "rows", vars: { n: "" }, matrix: { n: ["1", "2", "3"] } };
+    await reds("polling", { app, skill: { step, success: { text: "Editing" } }, case: [passes] });
   },
-  async rows() {
-    const steps =
-      '[{ goto = "/rows" }, { wait.text = "Members" }, { click = { role = "button", name = "Edit 9876" } }]';
-    const inputs = "{ month = {}, report_title = {}, recipient = {}, notes = {} }";
-    await ours(Number(ROUNDS), {
-      page: "/rows",
-      truth: "",
-      skill: `id = "rows"\ninputs = ${inputs}\nstep = ${steps}\nsuccess.text = "Editing"`,
-    })(["-j1"]);
-    await peer(Number(ROUNDS), "/rows");
-    const others = readFileSync(`${folder}/steps`, "utf8").trim().split("\n").map(Number);
-    console.log(
-      `a click among 10,000 rows: teachreplay ${spread(lastCases().map((each) => each.steps[2].duration_ms))} ms; getByRole ${spread(others)} ms`,
-    );
-  },
+  ...SIZES,
   async memory() {
-    const peaks = [
-      await ours(100)([], { every: 300 }),
-      await ours(1000)([], { every: 300 }),
-      await peer(100, "/report", { every: 300 }),
-    ];
-    const [hundred, thousand, others] = peaks.map(({ peak }) => peak.toFixed());
+    const peak = async (run, cases) => (await run("form", { cases, every: 300, withMemory: true })).peak.toFixed();
     console.log(
-      `peak memory: teachreplay ${hundred} MB for 100 cases, ${thousand} MB for 1,000; Playwright ${others} MB for 100`,
+      `peak memory: teachreplay ${await peak(ours, 100)} MB for 100 cases, ${await peak(ours, 1000)} for 1,000`,
     );
+    console.log(`  Playwright ${await peak(playwright, 100)} MB for 100`);
   },
   async mock() {
+    const mock = here("../../fixtures/report-app/report.mock.toml");
     for (const count of [1000, 10_000, 100_000]) {
-      const { ms, peak } = await ours(count)(["--computer", "mock"], { every: 20 });
+      const options = { args: ["--computer", "mock", "--jobs", WORKERS], every: 20, withMemory: true };
+      const { ms, peak } = await runSuite({ ...suiteOf(FLOWS.form, count), mock }, options);
       console.log(`${count} mock cases: ${ms.toFixed()} ms, ${peak.toFixed()} MB`);
     }
   },
   async ssh() {
     const stop = await startMachines(folder, 50);
-    const replay = (count, computer) => async () => (
-      await ours(count)(["-j1", "--computer", computer]),
-      { ms: median(lastCases().map((each) => each.duration_ms)) }
-    );
-    const [local, near] = await interleaved([replay(10, "local"), replay(10, "near")]);
-    const far = await replay(3, "far")().finally(stop);
+    const replay = (computer) => async () => {
+      await ours("form", { cases: 5, args: ["--jobs", "1", "--computer", computer] });
+      return { ms: caseTime("::rows") };
+    };
+    const [local, near, far] = await interleaved(["local", "near", "far"].map(replay)).finally(stop);
     console.log(
-      `a replay: local ${spread(local)} ms; loopback SSH ${spread(near)} ms, ${ratios(near, local)} times; with 50 ms more latency ${far.ms} ms`,
+      `a replay: local ${spread(local)} ms; SSH ${spread(near)} ms; with 50 ms more latency ${spread(far)} ms`,
     );
   },
   async jobs() {
     const counts = ["1", "2", "3", "4"];
-    const run = ours(80);
-    const times = await interleaved(
-      counts.map(
-        (jobs) => () =>
-          jobs === "1"
-            ? run(["-j1"])
-            : measure([TEACHREPLAY, "run", `${folder}/80report.suite.toml`, "--jobs", jobs], { cwd: folder }),
-      ),
-    );
-    console.log(`80 cases by --jobs: ${counts.map((jobs, at) => `${jobs}: ${spread(times[at])} ms`).join("; ")}`);
+    const times = await interleaved(counts.map((jobs) => () => ours("form", { args: ["--jobs", jobs] })));
+    console.log(`40 cases by --jobs: ${counts.map((jobs, at) => `${jobs}: ${spread(times[at])} ms`).join("; ")}`);
+  },
+  async firefox() {
+    for (const name of ["form", "cold"]) {
+      const inBrowser = (browser) => () => ours(name, { args: ["--jobs", WORKERS, "--browser", browser] });
+      const [chromium, firefox] = await interleaved(["chromium", "firefox"].map(inBrowser));
+      console.log(
+        `${name}: Chromium ${spread(chromium)} ms; Firefox ${spread(firefox)} ms, ${ratios(firefox, chromium)} times`,
+      );
+    }
   },
 };
 
 try {
-  for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[part]();
+  for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[part](ROUNDS);
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -4,7 +4,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
-import { freePort, listening } from "./shared.js";
+import { freePort, listening } from "./apps.js";
 
 /** Writes `computers.toml` with `near`, and with `far`, whose round trips take `latency` ms longer. */
 export async function startMachines(folder, latency) {

@@ -188,7 +188,7 @@ declare namespace Runner {
     layouts: Layout[];
   };
   type LineKind = "control" | "text" | "heading" | "message";
-  type Message = "landed" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { snapshots: DocumentHistory } | { recorded: Recorded };
+  type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { snapshots: DocumentHistory } | { recorded: Recorded };
   type Moment = {
     number: number;
     frame: FrameId;

@@ -67,6 +67,11 @@ pub trait Page: Send {
         PageState::by_look(self, question, timeout)
     }
 
+    /// Whether the latest action was a fill that gave the page no key events, and all its text at once.
+    fn filled_at_once(&self) -> bool {
+        false
+    }
+
     /// What keeps the page from being idle, if something does.
     fn busy_with(&self) -> Busy {
         Busy::Other

@@ -30,4 +30,5 @@ Object.assign(globalThis, {
   },
 });
 
-tell({ started: { url: location.href, is_error_page: /^about:\w+error/.test(document.documentURI) } });
+// The first, blank document of a window has no address yet.
+tell({ started: { url: location.href || "about:blank", is_error_page: /^about:\w+error/.test(document.documentURI) } });

@@ -14,7 +14,7 @@ const instance=construct(native,args,target);created(instance);return instance}}
 function hookProperty(owner,name,half,handler){const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])
 return;hookMethod(descriptor,half,handler);defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var UNKNOWN={action:0,countsAsEffect:false,repeats:false};var BACKGROUND={action:0,countsAsEffect:false,
 repeats:true};var state={cause:UNKNOWN,action:0,actionKind:"",changed:false,requested:false,hasUntrackedWork:document.documentElement!==
-null&&location.href!=="about:blank",changesByItself:false,usesFrames:false,watched:false};var pending=Object.create(null);
+null&&document.URL!=="about:blank",changesByItself:false,usesFrames:false,watched:false};var pending=Object.create(null);
 var serial=0;var afterTask=new NativeChannel;var resetIsQueued=false;afterTask.port1.onmessage=()=>{resetIsQueued=false;
 state.cause=UNKNOWN};function runFor(cause){state.cause=cause;if(!resetIsQueued)post(afterTask.port2,0);resetIsQueued=true}
 function currentCause(){if(state.cause!==UNKNOWN||state.action===0||state.changesByItself)return state.cause;for(const id in pending)
@@ -133,18 +133,18 @@ page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(page.CacheStor
 beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);beforeCalls(page.StorageBucketManager?.prototype,
 ["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,
 "open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();
-return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var KEY_EVENTS=["keydown","keypress","keyup","beforeinput","textInput"];var MANY_TYPES=50;var heard=new WeakMap;function hookListeners(){
-hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();const target=self??window;if(!weakGet(
-heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=true;if(matches(/^(scroll|resize|animation|transition)/,
+return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];var MANY_TYPES=50;var heard=new WeakMap;
+function hookListeners(){hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();const target=self??
+window;if(!weakGet(heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=true;if(matches(/^(scroll|resize|animation|transition)/,
 args[0]))state.usesFrames=true;return result})}function hears(path,types){for(let up=0;up<path.length;up+=1){for(let at=0;at<
 types.length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`on${types[at]}`])return true}}return false}var handsEventsOn=target=>keysOf(
 weakGet(heard,target)??{}).length>MANY_TYPES;function keepsHandler(element,name){const properties=keysOf(element);for(let at=0;at<
 properties.length;at+=1){const kept=getOwnPropertyDescriptor(element,properties[at])?.value;const keys=kept&&typeof kept===
 "object"?keysOf(kept):[];for(let key=0;key<keys.length;key+=1){const isHandler=typeof getOwnPropertyDescriptor(kept,keys[key])?.
-value==="function";if(isHandler&&matches(name,keys[key]))return true}}return false}function needsKeys(path){if(hears([path[0]],
-["input"]))return true;for(let up=0;up<path.length;up+=1){if(!hears([path[up]],KEY_EVENTS))continue;if(up===0||!handsEventsOn(
-path[up])||!keepsHandler(path[0],/^on(change|input)$/i))return true;for(let inner=0;inner<up;inner+=1){if(keepsHandler(path[inner],
-/^on(key|beforeinput)/i))return true}}return false}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
+value==="function";if(isHandler&&matches(name,keys[key]))return true}}return false}function needsKeys(path){for(let up=0;up<
+path.length;up+=1){if(!hears([path[up]],TYPING_EVENTS))continue;if(up===0||!handsEventsOn(path[up])||!keepsHandler(path[0],
+/^on(change|input)$/i))return true;for(let inner=0;inner<up;inner+=1){if(keepsHandler(path[inner],/^on(key|beforeinput)/i))
+return true}}return false}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
 -${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;dispatch(
 window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function hookForRecorder(){beginAction("click",
 [window]);hookMethod(EventTarget.prototype,"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??

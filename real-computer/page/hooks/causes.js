@@ -40,7 +40,7 @@ export const state = {
   changed: false,
   requested: false,
   /** Set for good once the page uses something whose work cannot be followed, or if it ran ahead of the hooks. */
-  hasUntrackedWork: document.documentElement !== null && location.href !== "about:blank",
+  hasUntrackedWork: document.documentElement !== null && document.URL !== "about:blank",
   /** Whether the loaded page has changed for no cause that is known, with no action to explain it. */
   changesByItself: false,
   /** Set once the page has code that runs with the next rendered frame. */

@@ -3,7 +3,7 @@
 import { getOwnPropertyDescriptor, hookMethod, keysOf, matches, weakGet, weakSet } from "./builtins.js";
 import { state } from "./causes.js";
 
-const KEY_EVENTS = ["keydown", "keypress", "keyup", "beforeinput", "textInput"];
+const TYPING_EVENTS = ["keydown", "keypress", "keyup", "beforeinput", "input", "textInput"];
 /** An element that listens for more types of event than this hands them on, as the root of a framework does. */
 const MANY_TYPES = 50;
 
@@ -57,9 +57,8 @@ function keepsHandler(element, name) {
  * @param {any[]} path
  */
 export function needsKeys(path) {
-  if (hears([path[0]], ["input"])) return true;
   for (let up = 0; up < path.length; up += 1) {
-    if (!hears([path[up]], KEY_EVENTS)) continue;
+    if (!hears([path[up]], TYPING_EVENTS)) continue;
     if (up === 0 || !handsEventsOn(path[up]) || !keepsHandler(path[0], /^on(change|input)$/i)) return true;
     for (let inner = 0; inner < up; inner += 1) {
       if (keepsHandler(path[inner], /^on(key|beforeinput)/i)) return true;

@@ -98,6 +98,7 @@ impl Browser {
         let state = &mut self.state;
         match message {
             Message::Landed => state.action.landed = true,
+            Message::FilledAtOnce => state.action.filled_at_once = true,
             Message::Clicked => state.action.clicks = state.action.clicks.saturating_add(1),
             Message::Changed => state.may_have_changed = true,
             Message::Copied => {

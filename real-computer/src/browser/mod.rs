@@ -161,6 +161,10 @@ impl Page for BrowserPage {
         self.perform(&act.clone().into(), timeout).map(Acted::from)
     }
 
+    fn filled_at_once(&self) -> bool {
+        self.browser.as_ref().is_some_and(|browser| browser.state.action.filled_at_once)
+    }
+
     fn busy_with(&self) -> Busy {
         self.browser.as_ref().map_or(Busy::Other, |browser| browser.state.busy_with())
     }

@@ -100,6 +100,8 @@ pub(super) struct Action {
     pub frame: Option<FrameId>,
     /// Whether its input reached its element.
     pub landed: bool,
+    /// Whether it is a fill whose text the agent has put in by itself.
+    pub filled_at_once: bool,
     /// How many of its clicks reached its element whole.
     pub clicks: u8,
     /// Whether a page was left, opened or closed since.

@@ -1,4 +1,4 @@
-//! The same cases come to the same results on the mock, on this machine and over SSH.
+//! The same cases come to the same results on the mock, on this machine, over SSH and in Firefox.
 
 use std::collections::BTreeSet;
 
@@ -57,6 +57,32 @@ fn a_machine_over_ssh_gives_the_results_of_the_mock() {
     let project = Project::new();
     let sshd = Sshd::start(&project, "");
     assert_conforms(&project, &sshd.address());
+}
+
+#[test]
+fn firefox_gives_the_results_of_the_mock_or_names_its_limit() {
+    let project = Project::new();
+    let on_mock = run_on(&project, "mock");
+    let [green, red] = PATHS.map(repository);
+    let in_firefox = project.run(&["run", &green, &red, "--browser", "firefox"]).exits(3);
+    let mut beyond_firefox = Vec::new();
+    for (found, expected) in in_firefox.cases().iter().zip(on_mock.cases()) {
+        if found["verdict"] == "error" && found["message"].as_str().unwrap().starts_with("a limit of Firefox") {
+            beyond_firefox.push(found["id"].as_str().unwrap());
+        } else {
+            assert_eq!(essentials(found), essentials(expected), "{found:#}");
+        }
+    }
+    assert_eq!(
+        beyond_firefox,
+        [
+            "gestures::drag to a place",
+            "gestures::drag to another place",
+            "gestures::upload to a drop zone",
+            "gestures::upload to what takes no files",
+            "replay::drag"
+        ]
+    );
 }
 
 #[test]

@@ -146,6 +146,14 @@ fn a_model_gets_no_secret_and_can_only_answer_with_a_patch() {
     with(&endpoint(vec![(200, "run rm -rf".into())]).0, &["evolve", "--model"])
         .exits(0)
         .says("the model gave no patch");
+    let refusing = endpoint(vec![(404, "no model for the key k1".into())]).0;
+    with(&refusing, &["evolve", "--model"]).exits(0).says("status 404").says("no model for the key [secret]");
+    let (url, requests) = endpoint(vec![naming("Go")]);
+    let mut behind_proxy = project.command(&["run", "defaults", "--recover"]);
+    behind_proxy.env("TEACHREPLAY_MODEL_URL", format!("{url}?api-version=1")).env("TEACHREPLAY_MODEL", "m");
+    behind_proxy.env("ALL_PROXY", endpoint(vec![(502, String::new())]).0).env_remove("NO_PROXY").env_remove("no_proxy");
+    project.finish(behind_proxy.spawn().unwrap()).exits(0);
+    assert!(requests.recv().unwrap().contains("/chat/completions?api-version=1 HTTP"));
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     with(&format!("http://{}", silent.local_addr().unwrap()), &["evolve", "--model"]).exits(0).says("timeout");
 

@@ -1,5 +1,6 @@
 //! Tests of the `teachreplay` binary, as its users run it.
 
+mod browsers;
 mod conformance;
 mod daily;
 mod databases;
@@ -8,7 +9,9 @@ mod drift;
 mod evolve;
 mod faults;
 mod files;
+mod firefox;
 mod import;
+mod init;
 mod last_resorts;
 mod loading;
 mod mock;
@@ -22,6 +25,7 @@ mod running;
 mod secrets;
 mod sessions;
 mod simulation;
+mod ssh_config;
 mod support;
 mod tables;
 mod teach;
@@ -29,3 +33,4 @@ mod teach_intent;
 mod trace;
 mod truth;
 mod upgrades;
+mod waiting;

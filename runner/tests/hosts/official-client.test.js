@@ -96,6 +96,9 @@ test("teaching and replaying in a browser", async (t) => {
     const { tools } = await client.listTools();
     assert.equal(tools.length, 10);
     assert.ok(tools.every((tool) => tool.description && tool.inputSchema.type === "object"));
+    assert.ok(
+      tools.every(({ inputSchema }) => inputSchema.properties && !JSON.stringify(inputSchema).includes("$ref")),
+    );
     const readers = tools.filter((tool) => tool.annotations.readOnlyHint).map(({ name }) => name);
     assert.deepEqual(readers, ["list_skills", "get_evidence"]);
     assert.deepEqual(descendants(pid), []);

@@ -64,7 +64,8 @@ impl Behaviour for Fill {
             let fix = "if it takes its value, give the step a `then` that shows it";
             return Err(Cause::NoEffect.because(format!("{} cleared itself; {fix}", found.wanted)));
         }
-        if was_undone(&after, &found) && !found.element.read_only && !replay.record().retried {
+        let at_once = replay.computer.page.filled_at_once();
+        if may_type_again(&after, &found, at_once) && !found.element.read_only && !replay.record().retried {
             replay.record().retried = true;
             text.by_keys = true;
             found = replay.act_on(&self.target, replay.then_question(), |element, _| text.intent(element))?;
@@ -115,10 +116,9 @@ fn has_cleared_itself(after: &Confirmed, text: &Text) -> bool {
 
 /// Whether the page dropped the value, or garbled one that came all at once, without sending anything. Only then is it
 /// safe to type again.
-fn was_undone(after: &Confirmed, found: &Found) -> bool {
+fn may_type_again(after: &Confirmed, found: &Found, at_once: bool) -> bool {
     let is_back = |field: &Element| field.value == found.element.value || field.value.as_deref() == Some("");
-    let may_take_keys = |field: &Element| is_back(field) || field.kind == Kind::Field;
-    after.complaint.is_some() && after.element().is_none_or(may_take_keys) && !after.view.effects.requested
+    after.complaint.is_some() && (at_once || after.element().is_none_or(is_back)) && !after.view.effects.requested
 }
 
 /// Whether the next step needs the focus in the field: keys go to it, and leaving it would close the suggestions that

@@ -6,7 +6,7 @@ import { focused, holds, upFrom } from "../dom.js";
 import { isDead } from "../drift.js";
 import { areaOf } from "../editors.js";
 import { isSame, isSameRecord } from "../identity.js";
-import { askHooks } from "../messages.js";
+import { askHooks, send } from "../messages.js";
 import { nextFrame } from "../scroll.js";
 import { elementToActOn, markStart, rowWordOf } from "./action.js";
 import { aimAt } from "./aim.js";
@@ -145,6 +145,7 @@ export function prepareFill({ handle, value }) {
     if (value !== "" && !(by_keys && wantsKeys(field, value))) {
       if (!letsTextThrough(field)) return "stale";
       lastInserted = value;
+      if (by_keys) send("filled_at_once");
       if (document.execCommand("insertText", false, value.replaceAll("\r\n", "\n"))) return "done";
     }
   }
@@ -201,12 +202,27 @@ export async function paste({ handle, text }) {
   return !field.dispatchEvent(event);
 }
 
+/** @param {Element} field */
+function putCaretAtEnd(field) {
+  if (isField(field) && field.selectionStart !== null) {
+    field.setSelectionRange(field.value.length, field.value.length);
+  } else if (isField(field) && field.matches("[type=email],[type=number]")) {
+    // These have no selection that a script can move, but a new value leaves the caret behind it.
+    const { value } = field;
+    field.value = "";
+    field.value = value;
+  } else if (field instanceof HTMLElement && field.isContentEditable) {
+    getSelection()?.selectAllChildren(field);
+    getSelection()?.collapseToEnd();
+  }
+}
+
 /** @type {Runner.Calls["prepareKeys"]} */
 export function prepareKeys({ handle, is_text }) {
   const hadFocus = focused();
   const focus = focusOn(handle, "keys");
   if ("failure" in focus) return focus.failure;
-  if (is_text && hadFocus !== focus.field) getSelection()?.modify("move", "forward", "documentboundary");
+  if (is_text && hadFocus !== focus.field) putCaretAtEnd(focus.field);
   // The move of the focus is no effect of the keys.
   markStart("keys", focus.field);
   guardKeys(focus.element, focus.field, is_text);

@@ -32,7 +32,7 @@ impl Acting<'_> {
 
     pub(super) fn drop_files(&mut self, handle: Handle, files: &[String]) -> Result<(), EarlyEnd> {
         self.browser.require_shared_files("upload a file")?;
-        self.require_native_drags("drop files on a page, and a click on this target opened no file chooser")?;
+        self.require_native_drags("drop files on a page")?;
         let frame = self.begin(handle, ActionKind::Click)?;
         let point = self.prepare(&frame, calls::PrepareFileDrop { handle })?;
         let at = self.point_in_tab(&frame, point, false)?;

@@ -14,6 +14,8 @@ use crate::browser::driver::FrameId;
 pub enum Message {
     /// The first event of an action reached its element.
     Landed,
+    /// A field has been given its text with no key events.
+    FilledAtOnce,
     /// A whole click reached its element.
     Clicked,
     /// The page has changed since the last look.

@@ -58,6 +58,7 @@ const PREFERENCES: &[(&str, &str)] = &[
     ("browser.download.alwaysOpenPanel", "false"),
     ("browser.download.always_ask_before_handling_new_types", "false"),
     ("browser.formfill.enable", "false"),
+    ("dom.allow_scripts_to_close_windows", "false"),
     ("dom.confirm_repost.testing.always_accept", "true"),
     ("dom.disable_open_during_load", "false"),
     ("dom.security.https_first", "false"),

@@ -1,9 +1,9 @@
 //! The events of tabs, frames and their scripts, as [`Event`]s.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Bidi, frame_id, text};
+use super::{AGENT_WORLD, Bidi, Order, frame_id, text};
 use crate::browser::driver::{
     Commit, Dialog, DialogKind, DownloadId, ElementRef, Event, FileChooser, FrameId, NavigationId,
 };
@@ -48,8 +48,13 @@ impl Bidi {
         let event = match method {
             "browsingContext.contextCreated" => return self.on_frame_created(frame, params),
             "browsingContext.contextDestroyed" => return self.on_frame_destroyed(&frame),
+            // The tab that it began in may be closed by now.
+            "browsingContext.downloadEnd" => return self.events.push(read_end_of_download(params)),
             "script.realmDestroyed" => return self.on_realm_destroyed(text(&params["realm"])),
-            "script.message" => return self.on_notice(&frame, params),
+            "script.message" => {
+                let sender = self.frame_with_agent(text(&params["source"]["realm"]));
+                return self.on_notice(&sender.unwrap_or(frame), params);
+            }
             "log.entryAdded" if params["level"] == "error" => {
                 Some(Event::ConsoleError { text: text(&params["text"]).into() })
             }
@@ -84,10 +89,6 @@ impl Bidi {
                 known.downloaded = navigation;
                 Event::DownloadStarted { download: download_id(params), frame }
             }
-            "downloadEnd" => match params["filepath"].as_str() {
-                Some(path) => Event::DownloadFinished { download: download_id(params), path: path.into() },
-                None => Event::DownloadFailed { download: download_id(params) },
-            },
             _ => Event::OtherProgress,
         })
     }
@@ -109,6 +110,7 @@ impl Bidi {
         } else {
             // A popup's address is told only once it begins to load.
             self.report(&id, Event::NavigationRequested { frame: id.clone(), url: BLANK.into(), by_script: true });
+            self.find_agent(&id);
         }
     }
 
@@ -121,13 +123,29 @@ impl Bidi {
         self.frames.remove(id);
     }
 
+    fn frame_with_agent(&self, realm: &str) -> Option<FrameId> {
+        let (id, _) = self.frames.iter().find(|(_, frame)| frame.agent.as_deref() == Some(realm))?;
+        Some(id.clone())
+    }
+
     fn on_realm_destroyed(&mut self, realm: &str) {
-        let Some((id, frame)) = self.frames.iter_mut().find(|(_, frame)| frame.agent.as_deref() == Some(realm)) else {
-            return;
-        };
-        frame.agent = None;
-        let id = id.clone();
+        let Some(id) = self.frame_with_agent(realm) else { return };
+        self.frames.entry(id.clone()).and_modify(|frame| frame.agent = None);
         self.report(&id, Event::AgentEnded { frame: id.clone() });
+    }
+
+    /// The first agent of a popup starts before the popup has an id, so its messages name no frame. This asks for it.
+    fn find_agent(&mut self, id: &FrameId) {
+        let target = json!({ "context": id, "sandbox": AGENT_WORLD });
+        let params = json!({ "target": target, "expression": "'teachreplay' in globalThis", "awaitPromise": false });
+        let id = id.clone();
+        self.send_then(Order::AtOnce, "script.evaluate", params, move |bidi, reply| {
+            let Some(frame) = bidi.frames.get_mut(&id).filter(|frame| frame.agent.is_none()) else { return };
+            if let Some(reply) = reply.ok().filter(|reply| reply["result"]["value"] == true) {
+                frame.agent = Some(text(&reply["realm"]).into());
+                bidi.report(&id, Event::AgentStarted { frame: id.clone() });
+            }
+        });
     }
 
     fn on_notice(&mut self, id: &FrameId, params: &Value) {
@@ -167,7 +185,11 @@ impl Bidi {
             unreachable_url: is_error_page.then(|| url.clone()),
             url,
         };
+        let has_agent = frame.agent.is_some();
         self.report(id, Event::Committed(commit));
+        if !has_agent {
+            self.find_agent(id);
+        }
     }
 
     /// A frame's first document keeps the window of the blank one, and so starts no new agent that would announce it.
@@ -182,6 +204,14 @@ impl Bidi {
 /// A download that is no navigation, as of a link with `download`, is known by its address alone.
 fn download_id(params: &Value) -> DownloadId {
     DownloadId(params["navigation"].as_str().unwrap_or(text(&params["url"])).into())
+}
+
+fn read_end_of_download(params: &Value) -> Event {
+    let download = download_id(params);
+    match params["filepath"].as_str() {
+        Some(path) => Event::DownloadFinished { download, path: path.into() },
+        None => Event::DownloadFailed { download },
+    }
 }
 
 fn read_chooser(frame: &FrameId, params: &Value) -> Option<FileChooser> {

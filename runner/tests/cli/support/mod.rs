@@ -4,6 +4,7 @@ pub mod browser;
 pub mod database;
 pub mod sshd;
 
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -23,6 +24,11 @@ pub fn pages_app() -> String {
 /// The `[app]` with logins and an API. It writes `logins`, `notes` and `requests` in the project's folder.
 pub fn team_app() -> String {
     format!("[app]\ncopy = ['{}']\nstart = 'python3 app.py $PORT'\n", repository("fixtures/team/app.py"))
+}
+
+/// A script that becomes a program of this machine, whatever PATH it is started with.
+pub fn whole_path_script(program: &str) -> String {
+    format!("PATH='{}' exec {program} \"$@\"", std::env::var("PATH").unwrap())
 }
 
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
@@ -121,6 +127,23 @@ impl Project {
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         std::fs::write(self.path(path), content).unwrap();
+    }
+
+    /// Writes a shell script that can be run.
+    pub fn script(&self, path: &str, body: &str) {
+        self.write(path, format!("#!/bin/sh\n{body}\n"));
+        std::fs::set_permissions(self.path(path), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    /// A folder for PATH with the programs of BusyBox, and with `more` of this machine's own.
+    pub fn bare_path(&self, more: &[&str]) -> String {
+        std::fs::create_dir_all(self.path("bin")).unwrap();
+        let installed = Command::new("busybox").args(["--install", "-s"]).arg(self.path("bin")).status();
+        assert!(installed.expect("BusyBox is installed; see scripts/setup").success());
+        for program in more {
+            self.script(&format!("bin/{program}"), &whole_path_script(program));
+        }
+        self.path("bin").display().to_string()
     }
 
     pub fn read(&self, path: &str) -> String {

@@ -1,0 +1,68 @@
+//! What a run does and says on a page that is never idle, and with input that is large.
+
+use crate::support::{Project, pages_app};
+
+/// A page that polls, with a skill whose second step clicks `button`.
+fn on_a_polling_page(button: &str, timeout: &str, cases: &str) -> Project {
+    Project::with(&format!(
+        "timeout = '{timeout}'\nskill.success.text = 'Saved'\n\
+         skill.step = [{{ goto = '/polling.html' }}, {{ click = {{ role = 'button', name = '{button}' }} }}]\n\
+         case = [{cases}]\n{}",
+        pages_app()
+    ))
+}
+
+#[test]
+fn a_step_that_drift_stops_does_not_wait_out_its_timeout() {
+    let cases = "
+        { name = 'remove', drift = [{ remove = 2 }], expect.fail = 'target-missing' },
+        { name = 'rename', drift = [{ rename = 2, to = 'Send' }], expect.fail = 'target-missing' },
+        { name = 'disable', drift = [{ disable = 2 }], expect.fail = 'target-blocked' },
+        { name = 'cover', drift = [{ cover = 2 }], expect.fail = 'target-blocked' },
+        { name = 'duplicate', drift = [{ duplicate = 2 }], expect.fail = 'target-ambiguous' },
+        { name = 'deaden', drift = [{ deaden = 2 }], expect.fail = 'no-effect' },
+        { name = 'the fallback still applies', drift = [{ rename = 2, to = 'Save…' }] },
+    ";
+    let ran = on_a_polling_page("Save", "30s", cases).run(&["run"]).exits(0);
+    for case in &ran.cases()[..6] {
+        assert!(case["failure"]["message"].as_str().unwrap().contains("with the drift in force"), "{case:#}");
+    }
+}
+
+#[test]
+fn a_long_wait_is_explained_and_later_cases_can_be_left_out() {
+    let project = on_a_polling_page("Send", "2s", "{ name = 'a' }, { name = 'b' }, { name = 'c' }");
+    let ran = project.run(&["run", "-j1", "--max-failures", "2"]).exits(1).says("waited out the timeout of 2s");
+    assert_eq!(ran.column("verdict"), ["failed", "failed", "skipped"]);
+    assert_eq!(ran.cases()[2]["message"], "too many earlier cases were red (--max-failures 2)");
+    let notice = "a::a: step 2 is waiting for button \"Send\"; the page keeps polling /echo\n";
+    assert!(ran.stderr.contains(notice), "{}", ran.stderr);
+}
+
+#[test]
+fn a_value_beyond_the_size_of_an_environment_reaches_a_command_whole() {
+    let value = "it's $x\\n".repeat(30_000);
+    let project = Project::with(&format!(
+        "case = [{{ name = 'n', vars.v = \"{value}\", truth = [{{ file = 'out', equals = '{{{{v}}}}' }}] }}]\n\
+         skill.step = [{{ run = 'printf %s {{{{v}}}} > out' }}]"
+    ));
+    project.run(&["run", "--require-truth"]).exits(0);
+}
+
+#[test]
+fn thousands_of_lines_reach_the_app_from_one_field() {
+    let lines: Vec<String> = (0..3000).map(|number| format!("line {number}")).collect();
+    let project = Project::with(&format!(
+        "skill.step = [
+           {{ goto = '/fields.html' }},
+           {{ fill = {{ role = 'textbox', name = 'Story' }}, value = '{{{{story}}}}' }},
+           {{ click.name = 'Save' }},
+         ]
+         skill.success.text = 'Saved'
+         case = [{{ name = 'n', vars.story = '''{}''', truth = [{{ file = 'log.txt', equals = 'story={{{{story}}}}' }}] }}]
+         {}",
+        lines.join("\n"),
+        pages_app()
+    ));
+    project.run(&["run", "--require-truth"]).exits(0);
+}
