@@ -50,10 +50,12 @@ export async function startDjango(folder) {
   const env = { ...process.env, PYTHONPATH: here("../../target/tools"), DJANGO_SUPERUSER_PASSWORD: DJANGO_PASSWORD };
   const python = (...words) => execFileSync("python3", words, { cwd: folder, env });
   python("-m", "django", "startproject", "site_", ".");
-  appendFileSync(
-    `${folder}/site_/settings.py`,
-    'PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]\n',
-  );
+  const settings = [
+    'PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]',
+    // Two workers write at once.
+    'DATABASES["default"]["OPTIONS"] = {"transaction_mode": "IMMEDIATE"}',
+  ];
+  appendFileSync(`${folder}/site_/settings.py`, `${settings.join("\n")}\n`);
   python("manage.py", "migrate");
   python("manage.py", "createsuperuser", "--no-input", "--username", "admin", "--email", "admin@example.com");
   const port = await freePort();

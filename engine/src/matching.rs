@@ -154,7 +154,8 @@ impl Level {
     }
 
     /// The `nth` of the `best` elements. If counting their decorated twins too would pick another, it gives both.
-    fn count_to<'a>(&self, nth: usize, best: &[&'a Element], fits: &[(Fit, &'a Element)]) -> Vec<&'a Element> {
+    /// On a page with `Delete…`, `Delete`, `Delete`, the second `Delete` could be either of the last two.
+    fn pick_nth<'a>(&self, nth: usize, best: &[&'a Element], fits: &[(Fit, &'a Element)]) -> Vec<&'a Element> {
         let Some(&picked) = best.get(nth - 1) else { return Vec::new() };
         // With a role alone, the rest of its family are other things, and no twins.
         if self.name.is_none() && self.text.is_none() && self.near.is_none() {
@@ -169,6 +170,7 @@ impl Level {
     }
 
     /// Text, and a name taken from text, belong to every element around them too: those are not meant.
+    /// A wrapper stays if it shows the text more often than the elements inside it do, as in `<p>Paid <b>Paid</b></p>`.
     fn drop_wrappers(&self, elements: &mut Vec<&Element>, fit: Fit) {
         if elements.len() < 2 || (self.text.is_none() && (self.role.is_some() || self.has_selector())) {
             return;
@@ -280,7 +282,7 @@ impl Wanted {
                 fits.iter().filter(|(fit, _)| *fit == best && best != Fit::No).map(|(_, element)| *element).collect();
             level.drop_wrappers(&mut elements, best);
             if let Some(nth) = level.nth {
-                elements = level.count_to(nth, &elements, &fits);
+                elements = level.pick_nth(nth, &elements, &fits);
             }
             let Some(first) = elements.first() else { return Matches::default() };
             if best == Fit::Decorated {

@@ -191,8 +191,11 @@ fn still_red(title: &str, skills: &[&SkillOutcome]) -> String {
     }
     let mut text = format!("\n### {title}\n\n");
     for skill in skills {
-        text +=
-            &format!("- **{}**: {}.\n", escape(&skill.name), escape(skill.reason.trim_start_matches("no-safe-fix: ")));
+        text += &format!(
+            "- **{}**: {}.\n",
+            escape(&skill.name),
+            escape(skill.reason.trim_start_matches(teachreplay_engine::wording::NO_SAFE_FIX))
+        );
         for case in &skill.red {
             text += &format!("  - {}\n", escape(case));
         }

@@ -195,10 +195,13 @@ fn word_likeness(a: &str, b: &str) -> f64 {
         return 0.0;
     }
     let shared_start = short.bytes().zip(long.bytes()).take_while(|(a, b)| a == b).count();
-    if shared_start >= 4 && shared_start + 2 >= short.len() {
+    let are_synonyms = SYNONYMS.iter().any(|group| group.contains(&a) && group.contains(&b));
+    // `signin` and `signup` begin alike, but are known to mean different things.
+    let are_known = [a, b].iter().all(|word| SYNONYMS.iter().any(|group| group.contains(word)));
+    if shared_start >= 4 && shared_start + 2 >= short.len() && (are_synonyms || !are_known) {
         return 0.8;
     }
-    if SYNONYMS.iter().any(|group| group.contains(&a) && group.contains(&b)) {
+    if are_synonyms {
         return 0.7;
     }
     if short.len() >= 3 && long.len() > 5 && (long.starts_with(short) || long.ends_with(short)) {

@@ -44,7 +44,7 @@ pub fn diagnostic(error: &Diagnostic) -> String {
 
 /// Whether the case is one of a suite's own, and was expected to succeed.
 fn should_succeed(case: &CaseResult) -> bool {
-    case.expected == "success" && case.drift.is_none()
+    case.expected == teachreplay_engine::wording::EXPECTS_SUCCESS && case.drift.is_none()
 }
 
 /// Why a case is red, in a few words.

@@ -49,7 +49,7 @@ impl Behaviour for Uncheck {
 
 fn set_checked(replay: &mut Replay<'_, '_>, target: &Target, checked: bool) -> Result<Proof, Stop> {
     let found = replay.act_on(target, Question::default(), |element, _| match element.checked {
-        Some(state) if state == checked => Intent::Leave,
+        Some(state) if state == checked => Intent::NoAction,
         Some(true) if element.role == "radio" => Intent::blocked("is unchecked only by checking another"),
         // A box that is neither checked nor unchecked is half checked.
         None if !matches!(element.role.as_str(), "checkbox" | "menuitemcheckbox") => {

@@ -85,7 +85,7 @@ fn read_element(replay: &mut Replay<'_, '_>, target: &Target, pattern: Option<&R
         match extract(&shown, pattern) {
             Ok(part) => {
                 value = part.into();
-                Intent::Leave
+                Intent::NoAction
             }
             Err(why) => Intent::NotYet(Unmet::new(Cause::NoEffect, why)),
         }

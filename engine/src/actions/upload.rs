@@ -37,7 +37,7 @@ impl Behaviour for Upload {
             _ if element.disabled => Intent::blocked("is disabled"),
             Kind::File if paths.len() > 1 && !element.multiple => Intent::blocked("takes one file only"),
             Kind::File => Intent::Act(Act::Upload(element.handle, paths.clone()).into()),
-            _ => Intent::Leave,
+            _ => Intent::NoAction,
         })?;
         if found.acted {
             return confirm_input(replay, found, &paths);

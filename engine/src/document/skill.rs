@@ -10,6 +10,7 @@ use super::{Entries, Value, comment, parse};
 use crate::Diagnostic;
 use crate::model::Skill;
 use crate::source::{FORMAT_VERSION, Node, Source, Span};
+use crate::wording::RISK_OF_STEP;
 
 /// The text of a skill, to be written or changed. Its `Display` is the file.
 ///
@@ -156,7 +157,8 @@ impl SkillDocument {
                 inputs.remove(name);
             }
         }
-        let step_of = |risk: &toml_edit::Value| risk.as_str()?.strip_prefix("step ")?.split(' ').next()?.parse().ok();
+        let step_of =
+            |risk: &toml_edit::Value| risk.as_str()?.strip_prefix(RISK_OF_STEP)?.split(' ').next()?.parse().ok();
         if let Some(risks) = self.toml.get_mut("risks").and_then(Item::as_array_mut) {
             risks.retain(|risk| step_of(risk).is_none_or(|number: usize| number <= first));
         }

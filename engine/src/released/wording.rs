@@ -9,3 +9,9 @@ pub const COMMAND_ENDED: &str = "was ended after";
 pub const WAITED_OUT: &str = "waited out";
 /// All of [`Finding::found`](crate::finding::Finding::found) where a check's file is missing.
 pub const NO_FILE: &str = "no such file";
+/// All of a report's `expected` for a case that should succeed.
+pub const EXPECTS_SUCCESS: &str = "success";
+/// What begins an entry of a skill's `risks` that is about one step. The step's number follows.
+pub const RISK_OF_STEP: &str = "step ";
+/// What begins the reason of a search that has tried all its guesses.
+pub const NO_SAFE_FIX: &str = "no-safe-fix: ";

@@ -25,7 +25,7 @@ pub fn outline(page: &mut dyn Page, timeout: Duration) -> Result<Vec<Element>, T
 pub(crate) enum Intent {
     Act(Input),
     /// Nothing: it is as the step wants it, or is only read.
-    Leave,
+    NoAction,
     /// Look again. The reason continues a sentence about the element, as in `is disabled`.
     NotYet(Unmet),
 }
@@ -160,7 +160,7 @@ impl Replay<'_, '_> {
     fn follow(&mut self, intent: Intent, element: &Element) -> Result<Tried, Stop> {
         match intent {
             Intent::Act(act) => self.act(&act, element),
-            Intent::Leave => Ok(Tried::Done),
+            Intent::NoAction => Ok(Tried::Done),
             Intent::NotYet(unmet) => Ok(Tried::NotYet(unmet)),
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use teachreplay_engine::replay::{Cause, Reason};
+use teachreplay_engine::wording::NO_SAFE_FIX;
 use teachreplay_reports::{Truth, explain};
 
 use super::guess::Guessing;
@@ -104,7 +105,7 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
         let reason = match (ended, why_not) {
             (Ok(Some(reason)), _) => reason,
             (Ok(None), _) if is_green => if was_sound { "nothing to repair" } else { "every case passes" }.into(),
-            (Ok(None), Some(why)) => format!("no-safe-fix: {why}"),
+            (Ok(None), Some(why)) => format!("{NO_SAFE_FIX}{why}"),
             (Ok(None), None) => "some cases have to be updated by hand".into(),
             (Err(halt @ (Halt::TimeSpent(_) | Halt::IterationsSpent(_))), Some(why)) if self.iterations > 1 => {
                 format!("{halt}; so far, {why}")

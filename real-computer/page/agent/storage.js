@@ -50,7 +50,7 @@ const LEAVING_EVENTS = [
 
 /** Whether none of the page's code can run again. */
 function isIdle() {
-  if (askHooks("routes") !== false) return false;
+  if (document.readyState !== "complete" || askHooks("routes") !== false) return false;
   const hovered = [...document.querySelectorAll(":hover")].at(-1) ?? document;
   for (const target of [hovered, document.activeElement ?? document]) {
     if (askHooks("hears", LEAVING_EVENTS, target) !== false) return false;

@@ -1254,25 +1254,26 @@ return null}}function pathOf(frame){if(frame===frame.parent)return"";const sibli
 return false;sessionStorage.clear();localStorage.clear();return true}function clearClipboard(){const copyNothing=event=>{
 event.clipboardData?.setData("text/plain","");event.preventDefault()};addEventListener("copy",copyNothing,{once:true});return document.
 execCommand("copy")}var NEVER=1e11;var LEAVING_EVENTS=["beforeunload","unload","pagehide","visibilitychange","freeze","s\
-torage","blur","pointerout","pointerleave","pointermove","mouseout","mouseleave","mousemove"];function isIdle(){if(askHooks(
-"routes")!==false)return false;const hovered=[...document.querySelectorAll(":hover")].at(-1)??document;for(const target of[
-hovered,document.activeElement??document]){if(askHooks("hears",LEAVING_EVENTS,target)!==false)return false}return askHooks(
-"status")?.quietFor>NEVER&&!askHooks("usesFrames")&&document.getAnimations().length===0}function emptyIfIdle({origin,blank_path}){
-if(!isIdle()||!emptyStorage(origin))return false;const address=new URL(location.href);address.pathname=blank_path;history.
-replaceState(null,"",address);return true}var answerTo=request=>new Promise((resolve,reject)=>{request.onsuccess=()=>resolve(
-request.result);request.onerror=()=>reject(request.error)});async function saveStore(store){const indexes=[...store.indexNames].
-map(name=>store.index(name)).map(({name,keyPath,unique,multiEntry})=>({name,keyPath,unique,multiEntry}));const[keys,values]=await Promise.
-all([answerTo(store.getAllKeys()),answerTo(store.getAll())]);return{name:store.name,keyPath:store.keyPath,autoIncrement:store.
-autoIncrement,indexes,keys,values}}async function saveStorage(){const stored={local:Object.entries(localStorage),session:Object.
-entries(sessionStorage),databases:[]};for(const{name="",version=1}of await indexedDB.databases()){const database=await answerTo(
-indexedDB.open(name));const stores=await Promise.all([...database.objectStoreNames].map(store=>saveStore(database.transaction(
-store).objectStore(store))));stored.databases.push({name,version,stores});database.close()}return Object.values(stored).
-some(list=>list.length>0)?stored:null}async function restoreStorage({stored}){const{local,session,databases}=stored;for(const[
-key,value]of local)localStorage.setItem(key,value);for(const[key,value]of session)sessionStorage.setItem(key,value);for(const{
-name,version,stores}of databases){const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{for(const{name:name2,
-keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,autoIncrement});
-for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.put(value,
-keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
+torage","blur","pointerout","pointerleave","pointermove","mouseout","mouseleave","mousemove"];function isIdle(){if(document.
+readyState!=="complete"||askHooks("routes")!==false)return false;const hovered=[...document.querySelectorAll(":hover")].
+at(-1)??document;for(const target of[hovered,document.activeElement??document]){if(askHooks("hears",LEAVING_EVENTS,target)!==
+false)return false}return askHooks("status")?.quietFor>NEVER&&!askHooks("usesFrames")&&document.getAnimations().length===
+0}function emptyIfIdle({origin,blank_path}){if(!isIdle()||!emptyStorage(origin))return false;const address=new URL(location.
+href);address.pathname=blank_path;history.replaceState(null,"",address);return true}var answerTo=request=>new Promise((resolve,reject)=>{
+request.onsuccess=()=>resolve(request.result);request.onerror=()=>reject(request.error)});async function saveStore(store){
+const indexes=[...store.indexNames].map(name=>store.index(name)).map(({name,keyPath,unique,multiEntry})=>({name,keyPath,
+unique,multiEntry}));const[keys,values]=await Promise.all([answerTo(store.getAllKeys()),answerTo(store.getAll())]);return{
+name:store.name,keyPath:store.keyPath,autoIncrement:store.autoIncrement,indexes,keys,values}}async function saveStorage(){
+const stored={local:Object.entries(localStorage),session:Object.entries(sessionStorage),databases:[]};for(const{name="",
+version=1}of await indexedDB.databases()){const database=await answerTo(indexedDB.open(name));const stores=await Promise.
+all([...database.objectStoreNames].map(store=>saveStore(database.transaction(store).objectStore(store))));stored.databases.
+push({name,version,stores});database.close()}return Object.values(stored).some(list=>list.length>0)?stored:null}async function restoreStorage({
+stored}){const{local,session,databases}=stored;for(const[key,value]of local)localStorage.setItem(key,value);for(const[key,
+value]of session)sessionStorage.setItem(key,value);for(const{name,version,stores}of databases){const opening=indexedDB.open(
+name,version);opening.onupgradeneeded=()=>{for(const{name:name2,keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.
+result.createObjectStore(name2,{keyPath,autoIncrement});for(const index of indexes)store.createIndex(index.name,index.keyPath,
+index);values.forEach((value,at)=>store.put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.
+length>0}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
 var ICON=/^(src|href|xlink:href|icon|data-(icon|lucide|feather|testid))$/;var STEADY=/^[a-z][a-z_-]*$/i;var MAX_PARTS2=8;
 var MAX_WORDS=120;function valuesOf(elements2,names){const attributes=elements2.flatMap(element=>[...element.attributes]);
 const values=attributes.filter(({name})=>names.test(name)).map(({value})=>fold(value));return values.filter(value=>value&&

@@ -201,7 +201,7 @@ impl Browser {
 
     /// Empties a page where it is, if it can provably do nothing more. The next case's first `goto` replaces it.
     fn empty_in_place(&mut self, tab: &FrameId, origin: &str) -> Result<bool, Trouble> {
-        if !self.at_rest || !self.state.requests.is_empty() || self.state.frames.len() != 1 {
+        if self.state.script_may_run() || !self.state.requests.is_empty() || self.state.frames.len() != 1 {
             return Ok(false);
         }
         let call = calls::EmptyIfIdle { origin: origin.into(), blank_path: BLANK_PATH.into() };

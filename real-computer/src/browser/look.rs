@@ -13,8 +13,6 @@ use super::driver::{FrameId, Resource};
 use super::running::Browser;
 use super::state::Document;
 
-/// How long after a script has arrived it may still be waiting to run.
-const SCRIPT_GRACE: Duration = Duration::from_millis(100);
 /// From this many milliseconds on, a time of the agent's means "never".
 const NEVER: f64 = 1e11;
 
@@ -95,9 +93,8 @@ impl Browser {
         activity.writing |= state.has_abandoned_write();
         let is_busy = activity.writing || !state.requests.is_empty() || state.tabs.len() != 1;
         let is_downloading = state.step.download.as_ref().is_some_and(|it| it.progress == Download::Started);
-        let script_may_run = state.case.script_arrived.is_some_and(|at| at.elapsed() < SCRIPT_GRACE);
         // More may follow from something that happened during the look.
-        if is_busy || is_downloading || script_may_run || state.may_have_changed {
+        if is_busy || is_downloading || state.script_may_run() || state.may_have_changed {
             activity.quiet_for = Duration::ZERO;
         }
     }

@@ -14,6 +14,9 @@ const ANNOUNCEMENT: Duration = Duration::from_millis(1000);
 /// How long a request is given whose end the browser does not report.
 const ABANDONED: Duration = Duration::from_secs(2);
 
+/// How long after a script has arrived it may still be waiting to run.
+const SCRIPT_GRACE: Duration = Duration::from_millis(100);
+
 /// The most console messages and failed requests that are kept of a case.
 pub(super) const MAX_NOTES: usize = 200;
 
@@ -224,6 +227,11 @@ impl State {
     /// Whether a request of a page that was left may still write.
     pub fn has_abandoned_write(&self) -> bool {
         self.abandoned.values().any(|began| began.elapsed() < ABANDONED)
+    }
+
+    /// Whether a script has only just arrived, and may not have run yet.
+    pub fn script_may_run(&self) -> bool {
+        self.case.script_arrived.is_some_and(|at| at.elapsed() < SCRIPT_GRACE)
     }
 
     /// The frame whose document has that element.

@@ -11,7 +11,7 @@ use super::ShellMachine;
 const PORTS: std::ops::Range<u16> = 20_000..32_000;
 const LOOPBACK: [&str; 2] = ["127.0.0.1", "[::1]"];
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-const JOB: &str = "sapp.";
+const JOB: &str = "sapp_";
 
 impl ShellMachine {
     pub(super) fn claim_port(&mut self) -> Result<(), Trouble> {

@@ -155,7 +155,7 @@ impl Station {
 
     pub fn run(&mut self, command: &Command, env: &[(String, String)], timeout: Duration) -> Result<Output, Trouble> {
         self.jobs += 1;
-        let job = format!("s{}.", self.jobs);
+        let job = format!("s{}_", self.jobs);
         // One reply has its standard output, and the other its standard error.
         self.begin_request(2)?;
         if let Err(refused) = self.spawn(command, env, &format!("tr_run {job}")) {

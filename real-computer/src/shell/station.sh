@@ -14,7 +14,8 @@ tr_reply() { printf '\n%s %s\n' "$tr_token" "$*"; }
 # Prints the ids of the processes that have $1 in their environment.
 tr_marked() {
   if [ -e /proc/self/environ ]; then
-    grep -lF "$1" /proc/[0-9]*/environ | cut -d/ -f3
+    # With -F, BusyBox would read no further than the first variable.
+    grep -l "$1" /proc/[0-9]*/environ | cut -d/ -f3
   else
     # The mark comes on awk's input, or else ps would find it among awk's arguments.
     { echo "$1"; ps -AEww -o pid= -o command=; } | awk 'NR == 1 { mark = $0; next } index($0, mark) { print $1 }'

@@ -439,7 +439,7 @@ impl Attempt<'_> {
         Ok(())
     }
 
-    /// For `drift`: the files that the case's truth reads, or else the whole work folder.
+    /// For `teach --verify`, the watched files. For `drift`, those that the case's truth reads, or else the work folder.
     /// The verdict needs none of it, so what cannot be read is left out.
     fn snapshot(&self, machine: &mut dyn Machine) -> Option<Snapshot> {
         if let Some(watched) = &self.context.settings.compared {

@@ -1,4 +1,10 @@
 //! What a case comes to, from what was expected, how the replay ended and what the machine says.
+//!
+//! [`judge`] gives the verdict. Three things overrule it, in this order:
+//!
+//! 1. A decoy that was touched fails the case (`Attempt::judge`).
+//! 2. Trouble with the computer, a hook or `teardown` makes it an error (`Worker::attempt`).
+//! 3. [`apply_policies`] fails a pass that an option such as `--require-truth` does not accept.
 
 use teachreplay_engine::finding::Finding;
 use teachreplay_engine::replay::Failure;

@@ -167,7 +167,7 @@ fn a_rerun_hint_runs_the_same_case_in_the_same_way() {
     let expected = "run suites --require-truth --set year=2 --exact a::x \
                     --url http://127.0.0.1:9 --set month=May --computer local --out kept";
     assert_eq!(rerun, expected);
-    assert_eq!(ran.stdout.matches(expected).count(), 2);
+    assert!(ran.stdout.contains("same:    1 more case") && !ran.stdout.contains("--exact 'a::x #2'"), "{}", ran.stdout);
     project.run(&rerun.split(' ').collect::<Vec<_>>()).exits(1).says("1 failed");
 }
 

@@ -24,13 +24,13 @@ fn run_on_lab(project: &Project, sshd: &Sshd, config: &str) -> Ran {
 fn matches_includes_and_proxies_are_followed() {
     let project = Project::with(TRIVIAL);
     let sshd = Sshd::start(&project, "");
-    project.write("stranger.conf", "Match originalhost lab\n User nobody\n");
-    run_on_lab(&project, &sshd, "Include HOME/stranger.conf").exits(3).says("cannot log in to ssh://nobody@");
+    project.write("stranger.conf", "Match originalhost lab\n User stranger\n");
+    run_on_lab(&project, &sshd, "Include HOME/stranger.conf").exits(3).says("cannot log in to ssh://stranger@");
     run_on_lab(&project, &sshd, "Host lab\n ProxyJump gate,gate").exits(0);
     let command = "Host lab\n ProxyCommand sh -c 'touch HOME/%n; exec busybox nc %h %p'";
     run_on_lab(&project, &sshd, command).exits(0);
     assert!(project.path("lab").exists());
-    let refusing = "Host lab\n ProxyJump nobody@gate";
+    let refusing = "Host lab\n ProxyJump stranger@gate";
     run_on_lab(&project, &sshd, refusing).exits(3).says("through its proxy").says("Permission denied");
     run_on_lab(&project, &sshd, "Nonsense yes").exits(2).says("Bad configuration option");
     project.expect_nothing_left();

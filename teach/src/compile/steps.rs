@@ -4,6 +4,7 @@ use teachreplay_engine::document::{Entries, Value};
 use teachreplay_engine::model::Target;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::teach::{DialogAnswer, References, input_name};
+use teachreplay_engine::wording::RISK_OF_STEP;
 use teachreplay_engine::{Diagnostic, Template, risk};
 
 use super::flow::{Flow, Origin};
@@ -58,7 +59,7 @@ impl StepWriter {
         }
         if let Some(risk) = risk_of(&recorded.action) {
             let number = self.skill.step_count() + 1;
-            self.skill.risks.push(format!("step {number} {risk}"));
+            self.skill.risks.push(format!("{RISK_OF_STEP}{number} {risk}"));
         }
         Ok(step)
     }

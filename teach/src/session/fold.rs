@@ -24,7 +24,7 @@ pub(super) struct Folded {
 }
 
 /// The steps so far, and the entry that is being read.
-pub(super) struct Folder<'a> {
+pub(super) struct StepBuilder<'a> {
     pub journal: &'a [Entry],
     pub at: usize,
     pub steps: Vec<Folded>,
@@ -33,7 +33,7 @@ pub(super) struct Folder<'a> {
 }
 
 pub(super) fn fold(journal: &[Entry]) -> Vec<Folded> {
-    let mut folder = Folder { journal, at: 0, steps: Vec::new(), left_open: false };
+    let mut folder = StepBuilder { journal, at: 0, steps: Vec::new(), left_open: false };
     while let Some(entry) = journal.get(folder.at) {
         let count = match &entry.done {
             Done::Step { step, is_secret } => {
@@ -50,7 +50,7 @@ pub(super) fn fold(journal: &[Entry]) -> Vec<Folded> {
     folder.steps
 }
 
-impl<'a> Folder<'a> {
+impl<'a> StepBuilder<'a> {
     fn add_step(&mut self, step: &RecordedStep, is_secret: bool) {
         self.left_open = false;
         self.push(step.clone(), None).is_secret = is_secret;

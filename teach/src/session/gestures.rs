@@ -3,7 +3,7 @@
 use teachreplay_engine::computer::{Button, Kind, Position};
 use teachreplay_engine::teach::{GestureKind, Mouse, Selection, Unsupported};
 
-use super::fold::{Folded, Folder};
+use super::fold::{Folded, StepBuilder};
 use super::journal::{Entry, Gesture};
 use super::subject::Subject;
 use crate::trajectory::{RecordedAction, RecordedMouse, RecordedTarget};
@@ -11,7 +11,7 @@ use crate::trajectory::{RecordedAction, RecordedMouse, RecordedTarget};
 /// The roles on which a click changes `checked`.
 const BOXES: [&str; 4] = ["checkbox", "switch", "radio", "menuitemcheckbox"];
 
-impl Folder<'_> {
+impl StepBuilder<'_> {
     pub(super) fn add_gesture(&mut self, gesture: &Gesture) {
         let subject = &gesture.element;
         match &gesture.seen.kind {
@@ -103,30 +103,39 @@ impl Folder<'_> {
         if let Some(checked) = self.new_state(gesture).filter(|_| is_plain) {
             return self.check(subject, checked);
         }
-        if self.select_as_teacher_did(gesture) {
-            let silent = !self.entry().had_effect();
-            let step = &mut self.push_on(subject, "clicked", |target| RecordedAction::Click { target }).step;
-            step.mouse = recorded(mouse, None);
-            step.silent = silent;
+        if !self.restore_text_selection(gesture) {
+            return;
         }
+        let silent = !self.entry().had_effect();
+        let step = &mut self.push_on(subject, "clicked", |target| RecordedAction::Click { target }).step;
+        step.mouse = recorded(mouse, None);
+        step.silent = silent;
     }
 
+    /// Whether a replay needs this click. One that only puts the caret into a field, or closes a list that an earlier
+    /// step left open, is needless.
     fn click_matters(&self, gesture: &Gesture, mouse: &Mouse) -> bool {
         let element = &gesture.element.element;
         let had_effect = self.entry().had_effect();
+        // While a list is open, any click changes the page by closing it.
+        let has_own_effect = had_effect && !self.left_open;
         let next = self.journal.get(self.at + 1).and_then(Entry::gesture);
         match element.kind {
             // With no effect on the page, it has opened the browser's own menu.
             _ if mouse.button != Button::Left => had_effect,
             // What is chosen in the browser's own list or chooser is a gesture of its own.
             Kind::Select | Kind::File => false,
+            // A `fill` focuses its field itself. The click is needed where it also ends a choice, or opens a picker.
             Kind::Field | Kind::Editor if next.is_some_and(|next| self.edits(next, gesture)) => {
-                let closes_a_list =
+                let follows_a_choice =
                     self.at > 0 && self.journal[self.at - 1].gesture().is_some_and(|it| it.seen.part.is_some());
-                element.read_only || (had_effect && closes_a_list && !self.left_open)
+                element.read_only || (has_own_effect && follows_a_choice)
             }
-            Kind::Field | Kind::Editor => had_effect && !self.left_open,
-            Kind::Other => gesture.seen.heard || (had_effect && (!self.left_open || self.entry().led_away)),
+            Kind::Field | Kind::Editor => has_own_effect,
+            Kind::Other => {
+                let has_led_away = had_effect && self.entry().led_away;
+                gesture.seen.heard || has_own_effect || has_led_away
+            }
         }
     }
 
@@ -137,7 +146,7 @@ impl Folder<'_> {
     }
 
     /// Where a gesture formats what is selected in an editor, a replay has to select that first. Says whether it can.
-    pub(super) fn select_as_teacher_did(&mut self, gesture: &Gesture) -> bool {
+    pub(super) fn restore_text_selection(&mut self, gesture: &Gesture) -> bool {
         let is_text =
             |step: &&Folded| matches!(step.step.action, RecordedAction::Fill { .. } | RecordedAction::Type { .. });
         let editor = self.steps.iter().rfind(is_text).and_then(|step| step.step.action.target()).cloned();

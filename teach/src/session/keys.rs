@@ -3,7 +3,7 @@
 use teachreplay_engine::computer::Kind;
 use teachreplay_engine::teach::GestureKind;
 
-use super::fold::Folder;
+use super::fold::StepBuilder;
 use super::journal::Gesture;
 use super::subject::Subject;
 use crate::trajectory::{RecordedAction, RecordedTarget};
@@ -16,7 +16,7 @@ fn is_text(action: &RecordedAction) -> bool {
     matches!(action, RecordedAction::Fill { .. } | RecordedAction::Type { .. })
 }
 
-impl Folder<'_> {
+impl StepBuilder<'_> {
     /// All that is typed and corrected in one field makes one `fill`, unless that would lose what the keys did.
     pub(super) fn edit(&mut self, gesture: &Gesture) {
         let (field, result) = (&gesture.element, &gesture.result);
@@ -91,7 +91,7 @@ impl Folder<'_> {
         if role == "spinbutton" && keys.starts_with("Arrow") && result.value != subject.element.value {
             return self.fill(subject, result.value.as_deref().unwrap_or_default());
         }
-        if !self.key_matters(gesture, keys) || !self.select_as_teacher_did(gesture) {
+        if !self.key_matters(gesture, keys) || !self.restore_text_selection(gesture) {
             return;
         }
         // A key goes to the field that was just filled without being told to.

@@ -1,4 +1,5 @@
 //! Puts into the journal what a page tells by an [`Observation`], which has less than a browser's own events.
+//! That is the way of the mock, and of a third party's page. `Gesture` here is the engine's, and not the journal's.
 
 use teachreplay_engine::names::tidy;
 use teachreplay_engine::teach::{

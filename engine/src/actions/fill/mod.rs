@@ -47,7 +47,7 @@ impl Behaviour for Fill {
             replay.act_on(&self.target, replay.then_question(), |element, _| match Way::of(element, &text) {
                 Way::Typing => text.intent(element),
                 _ if element.disabled => Intent::blocked("is disabled"),
-                _ => Intent::Leave,
+                _ => Intent::NoAction,
             })?;
         match Way::of(&found.element, &text) {
             Way::Typing => {}

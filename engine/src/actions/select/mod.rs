@@ -45,7 +45,7 @@ impl Behaviour for Select {
                 Err(unmet) => Intent::NotYet(unmet),
             },
             _ if NO_LISTS.contains(&list.role.as_str()) || list.kind == Kind::File => Intent::blocked("has no options"),
-            _ => Intent::Leave,
+            _ => Intent::NoAction,
         })?;
         if !found.acted {
             custom::choose(replay, &found, &labels)?;
