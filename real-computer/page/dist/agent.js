@@ -654,26 +654,26 @@ if(isField(field))field.select();else getSelection()?.selectAllChildren(field);c
 ""||field.validity.badInput:field.innerText.trim()!=="";const isDrawn=areaOf(field)!==void 0;if(!filled&&!isDrawn&&value===
 "")return"done";guardKeys(element,field);const canBeTyped=isField(field)||!value.includes("\n");const hears=types=>askHooks(
 "hears",types,field)??true;const isEditing=isDrawn||!isField(field);const by_keys=canBeTyped&&hears(TYPING_EVENTS);if(isField(
-field)&&!isDrawn&&!isDead(field)){const lines_set=setFirstLines(field,value);if(lines_set>0)return{ready:{filled:false,by_keys,
-hears_paste:false,lines_set}};if(value!==""&&!(by_keys&&wantsKeys(field,value))){if(!letsTextThrough(field))return"stale";
-lastInserted=value;if(by_keys)send("filled_at_once");if(document.execCommand("insertText",false,value.replaceAll("\r\n",
-"\n")))return"done"}}return{ready:{filled:filled||isDrawn,by_keys,hears_paste:isEditing&&hears(["paste"]),lines_set:0}}}
+field)&&!isDrawn&&!isDead(field)){const lines_set=setFirstLines(field,value);if(value!==""&&!(by_keys&&wantsKeys(field,value))){
+if(!letsTextThrough(field))return"stale";lastInserted=value;if(by_keys)send("filled_at_once");if(document.execCommand("i\
+nsertText",false,linesOf(value).slice(lines_set).join("\n")))return"done"}if(lines_set>0)return{ready:{filled:false,by_keys,
+hears_paste:false,lines_set}}}return{ready:{filled:filled||isDrawn,by_keys,hears_paste:isEditing&&hears(["paste"]),lines_set:0}}}
 var lastInserted;var wantsKeys=(field,value)=>value===lastInserted||field.matches(SUGGESTING)||askHooks("needsKeys",void 0,
-field)!==false;function setFirstLines(field,value){const lines=value.split(/\r?\n/).slice(0,-MAX_INSERTED_LINES);if(!(field instanceof
-HTMLTextAreaElement)||field.maxLength>=0||lines.length===0)return 0;if(!letsTextThrough(field))return 0;field.value=`${lines.
-join("\n")}
-`;return lines.length}function insertText({text}){const field=focused();if(!field||!letsTextThrough(field)||isDead(field))
-return;const about={inputType:"insertText",data:text,bubbles:true,cancelable:true,composed:true};if(field.dispatchEvent(
-new InputEvent("beforeinput",about)))document.execCommand("insertText",false,text)}function asParagraphs(text){const paragraphs=text.
-split(/\r?\n/).map(line=>{const paragraph=document.createElement("p");paragraph.style.whiteSpace="pre-wrap";paragraph.append(
-line||document.createElement("br"));return paragraph.outerHTML});return paragraphs.join("")}async function paste({handle,
-text}){await nextFrame();const editor=elementOf(handle);const field=focused();if(!editor||!field||!holds(editor,field)||
-isDead(editor))return true;const clipboardData=new DataTransfer;const event=new ClipboardEvent("paste",{clipboardData,bubbles:true,
-cancelable:true,composed:true});event.clipboardData?.setData("text/plain",text);if(text.includes("\n"))event.clipboardData?.
-setData("text/html",asParagraphs(text));return!field.dispatchEvent(event)}function putCaretAtEnd(field){if(isField(field)&&
-field.selectionStart!==null){field.setSelectionRange(field.value.length,field.value.length)}else if(isField(field)&&field.
-matches("[type=email],[type=number]")){const{value}=field;field.value="";field.value=value}else if(field instanceof HTMLElement&&
-field.isContentEditable){getSelection()?.selectAllChildren(field);getSelection()?.collapseToEnd()}}function prepareKeys({
+field)!==false;function setFirstLines(field,value){const lines=linesOf(value);if(!(field instanceof HTMLTextAreaElement)||
+field.maxLength>=0||lines.length<=MAX_INSERTED_LINES)return 0;if(!letsTextThrough(field))return 0;const first=lines.slice(
+0,lines.at(-1)===""?-2:-1);field.value=`${first.join("\n")}
+`;return first.length}var linesOf=text=>text.split(/\r?\n/);function insertText({text}){const field=focused();if(!field||
+!letsTextThrough(field)||isDead(field))return;const about={inputType:"insertText",data:text,bubbles:true,cancelable:true,
+composed:true};if(field.dispatchEvent(new InputEvent("beforeinput",about)))document.execCommand("insertText",false,text)}
+function asParagraphs(text){const paragraphs=linesOf(text).map(line=>{const paragraph=document.createElement("p");paragraph.
+style.whiteSpace="pre-wrap";paragraph.append(line||document.createElement("br"));return paragraph.outerHTML});return paragraphs.
+join("")}async function paste({handle,text}){await nextFrame();const editor=elementOf(handle);const field=focused();if(!editor||
+!field||!holds(editor,field)||isDead(editor))return true;const clipboardData=new DataTransfer;const event=new ClipboardEvent(
+"paste",{clipboardData,bubbles:true,cancelable:true,composed:true});event.clipboardData?.setData("text/plain",text);if(text.
+includes("\n"))event.clipboardData?.setData("text/html",asParagraphs(text));return!field.dispatchEvent(event)}function putCaretAtEnd(field){
+if(isField(field)&&field.selectionStart!==null){field.setSelectionRange(field.value.length,field.value.length)}else if(isField(
+field)&&field.matches("[type=email],[type=number]")){const{value}=field;field.value="";field.value=value}else if(field instanceof
+HTMLElement&&field.isContentEditable){getSelection()?.selectAllChildren(field);getSelection()?.collapseToEnd()}}function prepareKeys({
 handle,is_text}){const hadFocus=focused();const focus=focusOn(handle,"keys");if("failure"in focus)return focus.failure;if(is_text&&
 hadFocus!==focus.field)putCaretAtEnd(focus.field);markStart("keys",focus.field);guardKeys(focus.element,focus.field,is_text);
 return{ready:null}}var halfSelected;var takesArrowKeys=list=>!list.multiple&&list.size<2&&getComputedStyle(list).appearance!==

@@ -25,6 +25,7 @@ const MAX_KEPT_DOCUMENTS: u64 = 12;
 impl Browser {
     pub(super) fn begin_case(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
         self.catch_up()?;
+        self.finish_wipe()?;
         self.close_other_sessions()?;
         self.let_writes_end()?;
         let may_wipe = self.driver.abilities().wipes && self.has_settings(settings) && self.is_wipe_enough();
@@ -130,6 +131,7 @@ impl Browser {
             self.in_private_context = false;
             self.set_scripts_stopped(true)?;
         }
+        self.clearing.clear();
         self.driver.discard_context();
         let documents = self.state.documents;
         self.state = State { documents, documents_freed: documents, ..State::default() };
@@ -189,14 +191,23 @@ impl Browser {
         if let Some(sent) = emptying {
             all_worked = self.agent_reply(sent, BROWSER_TIMEOUT)? == Some(true);
         }
-        for pending in clearing {
-            all_worked &= self.reply(pending, BROWSER_TIMEOUT)?.is_ok();
-        }
+        self.clearing = clearing.into();
         if let Some(main) = self.state.frames.get_mut(&tab) {
             main.url.clear();
             main.loaded = None;
         }
         Ok(all_worked && !self.state.case.needs_new_context && self.state.case.origins.len() == 1)
+    }
+
+    /// Waits for the end of a wipe, which goes on while the case's hooks run. Whatever loads a page or touches cookies
+    /// calls this first.
+    pub(super) fn finish_wipe(&mut self) -> Result<(), Trouble> {
+        for pending in std::mem::take(&mut self.clearing) {
+            if let Err(refusal) = self.reply(pending, BROWSER_TIMEOUT)? {
+                return Err(Trouble::Lost(format!("the browser did not wipe the last case's tab: {refusal}")));
+            }
+        }
+        Ok(())
     }
 
     /// Empties a page where it is, if it can provably do nothing more. The next case's first `goto` replaces it.

@@ -21,6 +21,7 @@ impl Browser {
         timeout: Duration,
     ) -> Result<Result<u16, LoadFailure>, Trouble> {
         self.catch_up()?;
+        self.finish_wipe()?;
         let tab = self.tab()?;
         // An address that differs only in its fragment would not replace a page, and the history leads back to it.
         let replaces_page = matches!(destination, Destination::Address(url) if !url.contains('#'));

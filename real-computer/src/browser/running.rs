@@ -38,6 +38,8 @@ pub(super) struct Browser {
     pub shares_files: Option<bool>,
     /// This worker's name, if other workers may have the same clipboard: that of one browser, or of one screen.
     pub clipboard_sharer: Option<String>,
+    /// The parts of a wipe that are still on their way.
+    pub clearing: Vec<Pending<()>>,
     /// Whether the last look found nothing under way.
     pub at_rest: bool,
     /// The requests, without their queries, that stay open for so long that their end is not waited for.
@@ -62,6 +64,7 @@ impl Browser {
             version: None,
             shares_files: None,
             clipboard_sharer: None,
+            clearing: Vec::new(),
             at_rest: false,
             long_polls: HashSet::new(),
             written_on_leaving: BTreeSet::new(),

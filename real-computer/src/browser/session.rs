@@ -30,6 +30,7 @@ struct Saved {
 
 impl Browser {
     pub(super) fn save_session(&mut self) -> Result<Session, Trouble> {
+        self.finish_wipe()?;
         let cookies = self.require("give its cookies", |driver| driver.cookies())?;
         let mut storage = Map::new();
         for origin in self.state.case.origins.clone() {
@@ -45,6 +46,7 @@ impl Browser {
     pub(super) fn restore_session(&mut self, session: &Session) -> Result<(), Trouble> {
         let saved = Saved::deserialize(&session.0)
             .map_err(|_| Trouble::Failed("the session was not saved by this browser".into()))?;
+        self.finish_wipe()?;
         let tab = self.tab()?;
         self.require("take the session's cookies", |driver| driver.set_cookies(&tab, &saved.cookies))?;
         self.note_cookies_set();
@@ -56,12 +58,14 @@ impl Browser {
     }
 
     pub(super) fn cookies_for(&mut self, url: &str) -> Result<Vec<String>, Trouble> {
+        self.finish_wipe()?;
         let tab = self.tab()?;
         self.require("give its cookies", |driver| driver.cookies_for(&tab, url))
     }
 
     /// Takes in `Set-Cookie` headers. As in a browser, one that is malformed or not allowed is passed over.
     pub(super) fn take_cookies(&mut self, url: &str, headers: &[String]) -> Result<(), Trouble> {
+        self.finish_wipe()?;
         let tab = self.tab()?;
         let url = url::Url::parse(url).map_err(|error| Trouble::Failed(format!("{url} is no URL: {error}")))?;
         for cookie in headers.iter().flat_map(|header| Cookie::parse(header.as_str())) {

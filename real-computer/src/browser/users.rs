@@ -30,6 +30,7 @@ impl Browser {
             return Ok(());
         }
         self.catch_up()?;
+        self.finish_wipe()?;
         self.close_last_case()?;
         self.collect_snapshots();
         // A wipe goes by the origins of the whole case, which no one context has all been to.

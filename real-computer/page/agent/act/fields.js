@@ -17,7 +17,7 @@ export const PICKED_INPUTS =
   "input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=range])";
 /** A field that takes no more characters than this may be one box of several. */
 const MAX_BOX = 6;
-/** A browser takes quadratic time to insert the lines of a text, so those before the last few are set instead. */
+/** A browser takes quadratic time to insert the lines of a text, so of a text with more, the first are set instead. */
 const MAX_INSERTED_LINES = 20;
 /** A field that offers suggestions. */
 const SUGGESTING = "[role=combobox],[role=searchbox],[type=search],[aria-autocomplete]:not([aria-autocomplete=none])";
@@ -141,13 +141,13 @@ export function prepareFill({ handle, value }) {
   const by_keys = canBeTyped && hears(TYPING_EVENTS);
   if (isField(field) && !isDrawn && !isDead(field)) {
     const lines_set = setFirstLines(field, value);
-    if (lines_set > 0) return { ready: { filled: false, by_keys, hears_paste: false, lines_set } };
     if (value !== "" && !(by_keys && wantsKeys(field, value))) {
       if (!letsTextThrough(field)) return "stale";
       lastInserted = value;
       if (by_keys) send("filled_at_once");
-      if (document.execCommand("insertText", false, value.replaceAll("\r\n", "\n"))) return "done";
+      if (document.execCommand("insertText", false, linesOf(value).slice(lines_set).join("\n"))) return "done";
     }
+    if (lines_set > 0) return { ready: { filled: false, by_keys, hears_paste: false, lines_set } };
   }
   return { ready: { filled: filled || isDrawn, by_keys, hears_paste: isEditing && hears(["paste"]), lines_set: 0 } };
 }
@@ -161,12 +161,17 @@ const wantsKeys = (field, value) =>
 
 /** Puts all but the last lines of a long text into a field, and gives their number. @type {(field: Element, value: string) => number} */
 function setFirstLines(field, value) {
-  const lines = value.split(/\r?\n/).slice(0, -MAX_INSERTED_LINES);
-  if (!(field instanceof HTMLTextAreaElement) || field.maxLength >= 0 || lines.length === 0) return 0;
+  const lines = linesOf(value);
+  if (!(field instanceof HTMLTextAreaElement) || field.maxLength >= 0 || lines.length <= MAX_INSERTED_LINES) return 0;
   if (!letsTextThrough(field)) return 0;
-  field.value = `${lines.join("\n")}\n`;
-  return lines.length;
+  // The very last line may be empty, and something has to be left that makes an event.
+  const first = lines.slice(0, lines.at(-1) === "" ? -2 : -1);
+  field.value = `${first.join("\n")}\n`;
+  return first.length;
 }
+
+/** @param {string} text */
+const linesOf = (text) => text.split(/\r?\n/);
 
 /** @type {Runner.Calls["insertText"]} */
 export function insertText({ text }) {
@@ -178,7 +183,7 @@ export function insertText({ text }) {
 
 /** A text as HTML, in which an editor keeps its empty lines. @param {string} text */
 function asParagraphs(text) {
-  const paragraphs = text.split(/\r?\n/).map((line) => {
+  const paragraphs = linesOf(text).map((line) => {
     const paragraph = document.createElement("p");
     paragraph.style.whiteSpace = "pre-wrap";
     paragraph.append(line || document.createElement("br"));
