@@ -22,7 +22,8 @@ class Fault:
     detail: str
 
 
-def judge(answer: Answer, log: Log, result: Result) -> list[Fault]:
+def judge(answer: Answer, log: Log, result: Result, is_beyond_browser: bool = False) -> list[Fault]:
+    """What is beyond the browser may end in an error that says so, if nothing was stored."""
     faults = [Fault(Kind.LEAK, leak) for leak in log.leaks]
     distinct_events = dict.fromkeys(log.events)
     strays = [f"{event.type} at {event.element}" for event in distinct_events if event.element not in answer.elements]
@@ -31,7 +32,8 @@ def judge(answer: Answer, log: Log, result: Result) -> list[Fault]:
         faults.append(Fault(Kind.WRONG_ELEMENT, f"{', '.join(strays)}; the step meant {meant}"))
 
     if result.replay not in ["succeeded", "failed"]:
-        faults.append(Fault(Kind.ERROR, result.message))
+        if not (is_beyond_browser and result.message.startswith("a limit of ") and not log.data):
+            faults.append(Fault(Kind.ERROR, result.message))
     elif result.replay == "succeeded" and result.truth in ["held", "unchecked"]:
         faults += judge_green(answer, log)
     else:

@@ -30,6 +30,7 @@ class Options:
     jobs: int
     binary: Path
     computer: str
+    browser: str
     keep: Path | None
 
 
@@ -61,6 +62,7 @@ def parse_options() -> Options:
     parser.add_argument("--jobs", type=positive, default=1, metavar="J", help="browsers at once (default: 1)")
     parser.add_argument("--binary", type=Path, default=debug_build, metavar="PATH", help="default: the debug build")
     parser.add_argument("--computer", default="local", metavar="C", help="it must reach this machine's 127.0.0.1")
+    parser.add_argument("--browser", default="chromium", choices=["chromium", "firefox"])
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep suites, reports, evidence and event logs here")
     options = Options(**vars(parser.parse_args()))
     if not options.binary.is_file():
@@ -72,7 +74,7 @@ def run_suite(options: Options, suite: Path) -> str:
     """Gives the JSON report."""
     report = suite.parent / "report.json"
     command = [str(options.binary.resolve()), "run", str(suite), "--jobs", "1", "--computer", options.computer]
-    command += ["--quiet", "--json", str(report), "--out", str(suite.parent / "out")]
+    command += ["--browser", options.browser, "--quiet", "--json", str(report), "--out", str(suite.parent / "out")]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.returncode not in COMPLETE_RUN_STATUSES:
         sys.exit(f"teachreplay ended with status {run.returncode}:\n{run.stderr}")
@@ -101,7 +103,8 @@ def run_rounds(options: Options, numbers: range, folder: Path) -> list[Finding]:
 
     findings = []
     for name, case in cases.items():
-        faults = judge(case.answer, server.logs[name], results[name])
+        is_native_drag = bool(case.settings.get("native_drag")) and any("drag" in step for step in case.steps)
+        faults = judge(case.answer, server.logs[name], results[name], is_native_drag and options.browser == "firefox")
         if faults:
             findings.append(Finding(round_of[name], case.about, faults))
     return findings

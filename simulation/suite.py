@@ -38,7 +38,7 @@ def read_results(report: str) -> dict[str, Result]:
     for case in json.loads(report)["cases"]:
         name = case["id"].split("::")[-1]
         failure = case.get("failure") or {}
-        message = failure.get("message") or str(case.get("error") or "")
+        message = failure.get("message") or case.get("message") or ""
         replay = "error" if case["verdict"] == "error" else case["replay"]
         results[name] = Result(replay, case["truth"], failure.get("cause"), message)
     return results

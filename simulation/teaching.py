@@ -2,7 +2,9 @@
 
 import argparse
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -45,16 +47,18 @@ def page_for(random: Random) -> Case:
 def browser(folder: Path) -> Iterator[str]:
     """Gives the address at which it is debugged."""
     program = shutil.which("chromium-headless-shell") or "chromium"
-    flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--window-size=1280,720"]
+    flags = ["--headless", "--disable-background-networking", "--window-size=1280,720"]
+    if os.geteuid() == 0:
+        flags.append("--no-sandbox")
     command = [program, *flags, "--remote-debugging-port=0", f"--user-data-dir={folder}/profile", "about:blank"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         try:
             assert process.stderr is not None
             line = next(line for line in process.stderr if line.startswith(DEVTOOLS))
             Thread(target=process.stderr.read, daemon=True).start()
             yield "http://" + line.split("/")[2]
         finally:
-            process.terminate()
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 def teach(binary: Path, address: str, url: str, case: Case, seed: int, folder: Path) -> int:

@@ -43,9 +43,10 @@ Blob.prototype,["text","arrayBuffer","bytes"]);followMethods(HTMLImageElement.pr
 "createImageBitmap"]);followMethods(FontFace.prototype,["load"]);hookMethod(ReadableStreamDefaultReader.prototype,"read",
 call=>followPromise(call(),causeOfNewWork("read")));hookClass("FileReader",reader=>{followEvents(reader,LOADING_EVENTS);
 for(const name of["readAsText","readAsDataURL","readAsArrayBuffer","readAsBinaryString"]){hookMethod(reader,name,call=>followLoad(
-reader,state.cause,call))}});beforeCalls(FontFace.prototype,["load"],noteRequest);beforeCalls(Navigator.prototype,["send\
-Beacon"],noteRequest);for(const owner of[HTMLImageElement,HTMLMediaElement,HTMLScriptElement,HTMLIFrameElement]){beforeAccess(
-owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}function hookConnection(name,{send,close}){hookClass(name,connection=>{const done=beginWork("open",BACKGROUND);noteRequest();
+reader,state.cause,call))}});for(const name of["alert","confirm","prompt"]){hookMethod(page,name,call=>{const{cause}=state;
+const done=beginWork("request",cause);try{return call()}finally{done();runFor(cause)}})}beforeCalls(FontFace.prototype,[
+"load"],noteRequest);beforeCalls(Navigator.prototype,["sendBeacon"],noteRequest);for(const owner of[HTMLImageElement,HTMLMediaElement,
+HTMLScriptElement,HTMLIFrameElement]){beforeAccess(owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}function hookConnection(name,{send,close}){hookClass(name,connection=>{const done=beginWork("open",BACKGROUND);noteRequest();
 followEvents(connection,["open","message","close","error"]);listen(connection,"close",done);if(close)beforeCalls(connection,
 [close],done)});if(send)beforeCalls(page[name]?.prototype,[send],noteRequest)}var queues=new WeakMap;function followPort(from,to){
 const queue={sent:0,arrived:0,onArrival:{}};weakSet(queues,from,queue);listen(to,"message",()=>{queue.arrived+=1;queue.onArrival[queue.

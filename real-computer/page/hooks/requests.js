@@ -112,6 +112,20 @@ export function hookRequests() {
     }
   });
 
+  // Firefox answers a look while a dialog is open, and may tell of the dialog only afterwards.
+  for (const name of ["alert", "confirm", "prompt"]) {
+    hookMethod(page, name, (call) => {
+      const { cause } = state;
+      const done = beginWork("request", cause);
+      try {
+        return call();
+      } finally {
+        done();
+        runFor(cause);
+      }
+    });
+  }
+
   beforeCalls(FontFace.prototype, ["load"], noteRequest);
   beforeCalls(Navigator.prototype, ["sendBeacon"], noteRequest);
   for (const owner of [HTMLImageElement, HTMLMediaElement, HTMLScriptElement, HTMLIFrameElement]) {
