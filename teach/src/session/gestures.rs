@@ -20,15 +20,7 @@ impl StepBuilder<'_> {
             GestureKind::Drag { mouse, to_at, .. } => self.drag(gesture, mouse, *to_at),
             GestureKind::Edit => self.edit(gesture),
             GestureKind::Key(keys) => self.key(gesture, keys),
-            GestureKind::Select(values) => {
-                let values = values.clone();
-                self.replace_on(
-                    subject,
-                    "chose from",
-                    |it| matches!(it, RecordedAction::Select { .. }),
-                    |target| RecordedAction::Select { target, values },
-                );
-            }
+            GestureKind::Select(values) => self.select(subject, values),
             GestureKind::Check(checked) => self.check(subject, *checked),
             GestureKind::Upload(files) => {
                 // The `upload` opens the chooser by itself.
@@ -73,6 +65,23 @@ impl StepBuilder<'_> {
         step
     }
 
+    /// Several choices in a row from one list are one `select`. But if they end where they began, and the app was told
+    /// on the way, one `select` would do nothing.
+    fn select(&mut self, list: &Subject, values: &[String]) {
+        let action = |target| RecordedAction::Select { target, values: values.into() };
+        let earlier = self.steps.last().map_or(&[][..], |last| &self.journal[last.entries.clone()]);
+        let mut earlier = earlier.iter().filter_map(Entry::gesture).peekable();
+        let goes_back = earlier.peek().is_some_and(|first| {
+            let chosen = first.element.element.options.iter().filter(|option| option.selected);
+            chosen.map(|option| &option.label).eq(values)
+        });
+        if goes_back && earlier.any(|gesture| gesture.result.requested) {
+            self.push_on(list, "chose from", action);
+        } else {
+            self.replace_on(list, "chose from", |it| matches!(it, RecordedAction::Select { .. }), action);
+        }
+    }
+
     pub(super) fn check(&mut self, subject: &Subject, checked: bool) {
         let is_replaced = if checked {
             |it: &RecordedAction| matches!(it, RecordedAction::Check { .. })
@@ -106,7 +115,9 @@ impl StepBuilder<'_> {
         if !self.restore_text_selection(gesture) {
             return;
         }
-        let silent = !self.entry().had_effect();
+        // A click on the page's background takes the focus from what had it, and in a replay nothing may have it.
+        let is_on_background = subject.target.as_ref().is_some_and(|target| target.css.as_deref() == Some("body"));
+        let silent = !self.entry().had_effect() || (is_on_background && !gesture.seen.heard);
         let step = &mut self.push_on(subject, "clicked", |target| RecordedAction::Click { target }).step;
         step.mouse = recorded(mouse, None);
         step.silent = silent;

@@ -98,13 +98,17 @@ impl StepBuilder<'_> {
         let is_page = subject.target.as_ref().is_some_and(|target| target.css.as_deref() == Some("body"));
         let has_focus =
             is_page || result.selection.is_some() || self.last_is_on(subject, |it| is_text(it) || it.name() == "press");
+        // What follows an Escape that no script hears, or one that only ends the typing, may be the late answer to
+        // an earlier step.
+        let ends_typing = !result.taken && self.last_is_on(subject, is_text);
+        let is_idle_escape = keys == "Escape" && (!gesture.seen.heard || ends_typing);
         let press = |on: Option<RecordedTarget>| RecordedAction::Press { keys: keys.into(), on };
         let step = if has_focus {
             self.push(press(None), Some(subject.element.handle))
         } else {
             self.push_on(subject, &format!("pressed {keys} on"), |target| press(Some(target)))
         };
-        step.step.silent = !had_effect;
+        step.step.silent = !had_effect || is_idle_escape;
     }
 
     /// Whether the page has made something of a key, or may have without showing it.

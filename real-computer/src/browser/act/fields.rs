@@ -28,7 +28,8 @@ impl Acting<'_> {
         }
         if field.filled {
             // An editor keeps a selection of its own, which only its keys change.
-            let mut clear = keys::press(&Keys { modifiers: vec!["Control"], key: "a".into() });
+            let modifiers = vec![self.browser.driver.abilities().shortcut_key()];
+            let mut clear = keys::press(&Keys { modifiers, key: "a".into() });
             clear.extend(keys::tap("Backspace"));
             self.send_guarded(&clear)?;
         }

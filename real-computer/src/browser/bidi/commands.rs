@@ -36,14 +36,23 @@ impl Driver for Bidi {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities { browser: BrowserName::Firefox, wipes: false, inserts_text: false, drags_natively: false }
+        Abilities {
+            browser: BrowserName::Firefox,
+            is_on_mac: self.is_on_mac,
+            wipes: false,
+            inserts_text: false,
+            drags_natively: false,
+        }
     }
 
     fn version(&mut self) -> Pending<String> {
         let prompts = json!({ "default": "ignore", "beforeUnload": "ignore", "file": "dismiss" });
         let params = json!({ "capabilities": { "alwaysMatch": { "unhandledPromptBehavior": prompts } } });
-        let version = self.send(Order::First, "session.new", params, |session| {
-            Ok(format!("Firefox/{}", text(&session["capabilities"]["browserVersion"])))
+        let (version, promise) = Pending::new();
+        self.send_then(Order::First, "session.new", params, |bidi, reply| {
+            let capabilities = reply.map(|mut session| session["capabilities"].take()).map_err(Refusal::from);
+            bidi.is_on_mac = capabilities.as_ref().is_ok_and(|it| it["platformName"] == "mac");
+            promise.settle(capabilities.map(|it| format!("Firefox/{}", text(&it["browserVersion"]))));
         });
         self.post(Order::First, "session.subscribe", json!({ "events": EVENTS }));
         version
@@ -215,10 +224,11 @@ impl Driver for Bidi {
 
     fn paste(&mut self, tab: &FrameId) -> Pending<()> {
         let key = |action, key: &str| Input::Key { action, key: key.into(), modifiers: Modifiers::default() };
-        self.gather_input(tab, &key(KeyAction::Press, "Control"));
+        let modifier = self.abilities().shortcut_key();
+        self.gather_input(tab, &key(KeyAction::Press, modifier));
         self.gather_input(tab, &key(KeyAction::Press, "v"));
         self.gather_input(tab, &key(KeyAction::Release, "v"));
-        self.gather_input(tab, &key(KeyAction::Release, "Control"))
+        self.gather_input(tab, &key(KeyAction::Release, modifier))
     }
 
     fn set_files(&mut self, frame: &FrameId, input: &ElementRef, paths: &[String]) -> Pending<()> {

@@ -18,6 +18,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use teachreplay_engine::Trouble;
 
+use super::driver::json::{frame_id, no_result, text};
 use super::driver::{Event, FrameId, Pending, Refusal, Setup};
 use super::launch::Launcher;
 use super::transport::{Screened, Transport};
@@ -28,6 +29,7 @@ const AGENT_WORLD: &str = "teachreplay";
 pub(super) struct Bidi {
     transport: Transport<Message>,
     _process: launch::Process,
+    is_on_mac: bool,
     setup: Setup,
     has_scripts: bool,
     /// The id of the user context that is in use.
@@ -101,6 +103,7 @@ impl Bidi {
         Ok(Self {
             transport: transport.map_err(|error| Trouble::Lost(format!("cannot talk to the browser: {error}")))?,
             _process: process,
+            is_on_mac: false,
             setup: Setup::default(),
             has_scripts: false,
             context: None,
@@ -198,18 +201,4 @@ impl Bidi {
             held_back.push(event);
         }
     }
-}
-
-/// Reads the reply of a command that has no result.
-fn no_result(_: Value) -> Result<(), Refusal> {
-    Ok(())
-}
-
-/// A string of a message; empty where there is none.
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn frame_id(value: &Value) -> FrameId {
-    FrameId(text(value).into())
 }

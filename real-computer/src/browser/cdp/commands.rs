@@ -30,11 +30,22 @@ impl Driver for Cdp {
     }
 
     fn abilities(&self) -> Abilities {
-        Abilities { browser: BrowserName::Chromium, wipes: true, inserts_text: true, drags_natively: true }
+        Abilities {
+            browser: BrowserName::Chromium,
+            is_on_mac: self.is_on_mac,
+            wipes: true,
+            inserts_text: true,
+            drags_natively: true,
+        }
     }
 
     fn version(&mut self) -> Pending<String> {
-        self.send(BROWSER, "Browser.getVersion", json!({}), |version| Ok(text(&version["product"]).into()))
+        let (pending, promise) = Pending::new();
+        self.send_step(BROWSER, "Browser.getVersion", json!({}), promise, |cdp, version, promise| {
+            cdp.is_on_mac = text(&version["userAgent"]).contains("Macintosh");
+            promise.settle(Ok(text(&version["product"]).into()));
+        });
+        pending
     }
 
     fn set_up(&mut self, setup: Setup) {
@@ -214,7 +225,10 @@ impl Driver for Cdp {
     }
 
     fn send_input(&mut self, tab: &FrameId, input: &Input) -> Pending<()> {
-        let (method, params) = input::command(input, &self.drag_data);
+        let (method, mut params) = input::command(input, &self.drag_data);
+        if let Some(command) = input::mac_command(input).filter(|_| self.is_on_mac) {
+            params["commands"] = json!([command]);
+        }
         self.send_to(tab, method, params, no_result)
     }
 

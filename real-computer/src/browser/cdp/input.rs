@@ -53,6 +53,22 @@ pub(super) fn command(input: &Input, drag_data: &Value) -> (&'static str, Value)
     }
 }
 
+/// On macOS the system's menu turns these shortcuts into commands, so a key that is sent has to bring its own.
+pub(super) fn mac_command(input: &Input) -> Option<&'static str> {
+    let Input::Key { action: KeyAction::Press, key, modifiers: Modifiers { meta: true, shift, .. } } = input else {
+        return None;
+    };
+    match (key.to_lowercase().as_str(), shift) {
+        ("a", false) => Some("selectAll"),
+        ("c", false) => Some("copy"),
+        ("x", false) => Some("cut"),
+        ("v", false) => Some("paste"),
+        ("z", false) => Some("undo"),
+        ("z", true) => Some("redo"),
+        _ => None,
+    }
+}
+
 fn drag_event_type(phase: DragPhase) -> &'static str {
     match phase {
         DragPhase::Enter => "dragEnter",

@@ -20,6 +20,7 @@ use serde_json::Value;
 use teachreplay_engine::Trouble;
 
 use super::Start;
+use super::driver::json::{frame_id, no_result, text};
 use super::driver::{Event, FrameId, PauseId, Pending, Promise, Refusal, Setup};
 use super::launch::Launcher;
 use wire::{Message, Wire};
@@ -33,6 +34,7 @@ pub(super) struct Cdp {
     wire: Wire,
     /// Whether the browser is somebody else's.
     attached: bool,
+    is_on_mac: bool,
     setup: Setup,
     /// The id of the private context; none while the default one is in use.
     context: Option<String>,
@@ -88,6 +90,7 @@ impl Cdp {
         Ok(Self {
             wire,
             attached: start.is_attach(),
+            is_on_mac: false,
             setup: Setup::default(),
             context: None,
             aside: HashMap::new(),
@@ -195,18 +198,4 @@ impl Cdp {
         };
         (awaited.on_reply)(self, reply);
     }
-}
-
-/// Reads the reply of a command that has no result.
-fn no_result(_: Value) -> Result<(), Refusal> {
-    Ok(())
-}
-
-/// A string of a message; empty where there is none.
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn frame_id(value: &Value) -> FrameId {
-    FrameId(text(value).into())
 }

@@ -6,6 +6,7 @@
 pub mod cookies;
 mod event;
 mod input;
+pub mod json;
 mod pending;
 
 pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, NavigationKind, NewRequest, Resource};
@@ -121,10 +122,19 @@ pub struct Abilities {
     pub browser: BrowserName,
     /// Whether [`Driver::clear`] works, and the pointer can leave a page, so that a tab can serve another case.
     pub wipes: bool,
+    /// Whether it runs on macOS, where shortcuts take Meta in place of Control. That is known once it has given its version.
+    pub is_on_mac: bool,
     /// Whether it takes [`Input::Text`].
     pub inserts_text: bool,
     /// Whether it takes [`Input::Drag`] and [`Input::DragFiles`].
     pub drags_natively: bool,
+}
+
+impl Abilities {
+    /// The modifier of shortcuts such as "select all".
+    pub fn shortcut_key(self) -> &'static str {
+        if self.is_on_mac { "Meta" } else { "Control" }
+    }
 }
 
 /// The connection has ended, for this reason if one is known.
