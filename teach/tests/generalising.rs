@@ -122,6 +122,14 @@ fn a_changed_row_is_known_by_the_record_that_was_picked() {
 }
 
 #[test]
+fn a_typed_time_is_checked_where_it_is_stored_with_seconds() {
+    let cells = [("title", "Market"), ("created", "2040-11-20 09:00:41"), ("starts_at", "2040-11-20 09:00:00")];
+    let events = [fill("Title", "Market"), fill("When", "2040-11-20 09:00")];
+    let suite = suite_of(json!({ "url": "http://app", "events": events, "traces": [row("event", true, &cells)] }));
+    has(&suite, &[r#"where \"title\" = ? and instr(\"starts_at\", ?) > 0"#, r#"["{{title}}", "{{when}}"]"#]);
+}
+
+#[test]
 fn only_the_work_folder_of_an_app_that_the_suite_starts_is_reset() {
     let demonstration = |folder: &str, own_app: bool| {
         let traces = [

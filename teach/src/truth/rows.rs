@@ -204,13 +204,20 @@ fn test_for(given: &Given, column: &str, text: &str) -> Option<CellTest> {
     if is_by_chance && !are_related(&given.name, column) {
         return None;
     }
+    let is_among_words =
+        number.is_none() && value.len() > SHORTEST_DISTINCT && whole_words(text, value).next().is_some();
     if value.contains('\n') && text.replace('\r', "") == value {
         Some(CellTest::HasLines)
     } else if text == value || (number.is_some() && text.parse().ok() == number) {
         Some(CellTest::Equals)
-    } else if number.is_none() && value.len() > SHORTEST_DISTINCT && whole_words(text, value).next().is_some() {
+    } else if is_among_words || is_time_with_seconds(text, value) {
         Some(CellTest::Contains)
     } else {
         None
     }
+}
+
+/// Whether `text` is the time `value` as a database keeps it: `09:30:00` for `09:30`.
+fn is_time_with_seconds(text: &str, value: &str) -> bool {
+    value.contains(':') && text.strip_prefix(value).is_some_and(|rest| rest.starts_with(":00"))
 }
