@@ -224,7 +224,11 @@ impl Scan {
             Assertion::Matches(pattern) => pattern
                 .render_regex(values)
                 .is_ok_and(|it| it.is_match(&text()) || it.is_match(without_newline(&text()))),
-            Assertion::Unchanged(unchanged) => (before == Some(self.fingerprint)) == *unchanged,
+            Assertion::Unchanged(true) => before == Some(self.fingerprint),
+            Assertion::Unchanged(false) => {
+                let is_as_before = before == Some(self.fingerprint);
+                return is_as_before.then(|| format!("{}, as before the replay", self.shown()));
+            }
             Assertion::Lines(lines) => {
                 return (self.lines != *lines).then(|| format!("{} lines: {}", self.lines, self.shown()));
             }

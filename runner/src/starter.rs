@@ -76,6 +76,7 @@ pub(crate) fn for_own_app(address: &str, cancel: &Cancel, warn: impl Fn(&str)) -
     suite.add_empty_line();
     suite
         .add_comment("This task writes nothing, so it has no ground truth. `teachreplay teach --watch` proposes that.");
+    suite.add_comment("`--require-truth` turns these cases red: delete this suite once you have taught a task.");
     suite.add_case(Entries::of("name", Value::text("opens")));
     if let Some(target) = &landmark {
         let case = Entries::of("name", Value::text("a change is noticed"));

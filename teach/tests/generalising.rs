@@ -130,6 +130,15 @@ fn a_typed_time_is_checked_where_it_is_stored_with_seconds() {
 }
 
 #[test]
+fn an_option_that_is_stored_in_another_letter_case_is_checked() {
+    let cells = [("lower_name", "kim"), ("customer", "Kim"), ("size", "medium")];
+    let size = json!({ "action": "select", "target": { "role": "combobox", "name": "Size" }, "values": ["Medium"] });
+    let events = [fill("Name", "Kim"), size];
+    let suite = suite_of(json!({ "url": "http://app", "events": events, "traces": [row("orders", true, &cells)] }));
+    has(&suite, &[r#"where \"customer\" = ? and lower(\"size\") = lower(?)""#, r#"["{{name}}", "{{size}}"]"#]);
+}
+
+#[test]
 fn only_the_work_folder_of_an_app_that_the_suite_starts_is_reset() {
     let demonstration = |folder: &str, own_app: bool| {
         let traces = [

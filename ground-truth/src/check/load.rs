@@ -45,7 +45,8 @@ declare! {
         lines: Option<usize>,
         /// The text has this hash.
         sha256: Option<Template>,
-        /// The text, or the answer to `query`, is as it was before the replay. A file that stays absent counts.
+        /// The text, or the answer to `query`, is as it was before the replay. A file that stays absent counts. With
+        /// `false`, it has to differ.
         unchanged: Option<bool>,
     }
 }

@@ -44,7 +44,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         None => note("next: teachreplay run\n"),
     }
     if let Some(url) = &arguments.url {
-        note(&format!("then: teachreplay teach my-task --url {} --out {suites}\n", path_word(url.as_ref())));
+        let url = path_word(url.as_ref());
+        note(&format!("then: teachreplay teach my-task --url {url} --out {suites} --watch DATA\n"));
+        note("      where DATA is the app's data folder or database, from which the ground truth comes\n");
     }
     Ok(Exit::Success)
 }

@@ -59,7 +59,7 @@ pub(super) struct Arguments {
     /// Keep and replay the steps of the existing skill before this id or number, and teach the rest again
     #[arg(long, value_name = "STEP", conflicts_with = "after")]
     from: Option<String>,
-    /// Show no window, for a program that demonstrates
+    /// Show no window, so that only typed commands are recorded
     #[arg(long, conflicts_with = "headed")]
     headless: bool,
     #[command(flatten)]

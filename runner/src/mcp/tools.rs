@@ -1,8 +1,9 @@
 //! The tools, with their schemas and what they admit to doing.
 
 use rmcp::model::{Tool as Description, ToolAnnotations};
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema, json_schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -32,10 +33,19 @@ pub(super) struct Nothing {}
 /// Strict hosts refuse a schema that has a `$ref`, or no `properties`.
 fn input_schema<A: JsonSchema>() -> serde_json::Map<String, Value> {
     let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    let settings = settings.with_transform(RecursiveTransform(cut_recursion));
     let mut schema = std::mem::take(settings.into_generator().into_root_schema_for::<A>().ensure_object());
     schema.remove("title");
+    schema.remove("$defs");
     schema.entry("properties").or_insert_with(|| Value::Object(Default::default()));
     schema
+}
+
+/// A target may be `within` another. That alone cannot be written out in place.
+fn cut_recursion(schema: &mut Schema) {
+    if schema.get("$ref").is_some() {
+        *schema = json_schema!({ "type": "object", "description": "A target, with the same keys as this one." });
+    }
 }
 
 fn tool<A: DeserializeOwned + JsonSchema + 'static>(

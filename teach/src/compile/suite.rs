@@ -60,7 +60,10 @@ impl Compiled {
             warnings.push("no truth check was found: the task changed nothing that lasts in what was watched".into());
         } else if trajectory.traces.is_some() && !self.truth.unchecked.is_empty() {
             let names = self.truth.unchecked.join(", ");
-            warnings.push(format!("no check looks for {names}: what was watched does not hold that as it was given"));
+            warnings.push(format!(
+                "no check looks for {names}, so a wrong value would pass: what was watched does not hold it as it was \
+                 given. Give each case a `truth` with what the app stores for it"
+            ));
         }
         for step in &trajectory.steps {
             let RecordedAction::Upload { files, .. } = &step.action else { continue };

@@ -56,6 +56,8 @@ pub(super) enum CellTest {
     Equals,
     /// A form sends the ends of lines as CR LF, and an app may keep them so.
     HasLines,
+    /// An option that reads `Medium` is often stored as `medium`.
+    EqualsInAnyCase,
     Contains,
 }
 
@@ -146,6 +148,8 @@ fn query_for(server: Option<Dialect>, table: &str, cells: &[Cell], claim: &RowsC
     let table = server.map_or_else(|| column(table), |dialect| dialect.table(table));
     let test = |cell: &Cell| match (cell.test, column(&cell.column), server) {
         (CellTest::Equals, name, _) => format!("{name} = ?"),
+        (CellTest::EqualsInAnyCase, name, Some(Dialect::Postgres)) => format!("lower({name}::text) = lower(?)"),
+        (CellTest::EqualsInAnyCase, name, _) => format!("lower({name}) = lower(?)"),
         (CellTest::HasLines, name, Some(Dialect::Postgres)) => format!("replace({name}, chr(13), '') = ?"),
         (CellTest::HasLines, name, _) => format!("replace({name}, char(13), '') = ?"),
         (CellTest::Contains, name, Some(Dialect::Postgres)) => format!("strpos({name}::text, ?) > 0"),

@@ -184,7 +184,12 @@ pub(super) fn cells_of_inputs(row: &Row, flow: &Flow) -> Vec<Cell> {
         let holders = free.filter_map(|(at, (column, text))| Some((at, column, test_for(given, column, text)?)));
         // An app may keep a second copy, as in `lower_name`, that equals the value only as long as that has no capitals.
         let best = holders.min_by_key(|(_, column, test)| {
-            (*test == CellTest::Contains, !are_related(&given.name, column), column.len())
+            (
+                *test == CellTest::Contains,
+                *test == CellTest::EqualsInAnyCase,
+                !are_related(&given.name, column),
+                column.len(),
+            )
         });
         if let Some((at, column, test)) = best {
             let mut value = Template::default();
@@ -210,6 +215,8 @@ fn test_for(given: &Given, column: &str, text: &str) -> Option<CellTest> {
         Some(CellTest::HasLines)
     } else if text == value || (number.is_some() && text.parse().ok() == number) {
         Some(CellTest::Equals)
+    } else if given.origin == Origin::Option && text.eq_ignore_ascii_case(value) {
+        Some(CellTest::EqualsInAnyCase)
     } else if is_among_words || is_time_with_seconds(text, value) {
         Some(CellTest::Contains)
     } else {
