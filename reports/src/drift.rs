@@ -6,7 +6,7 @@ use teachreplay_engine::drift::KINDS;
 use crate::explain::{GREEN, RED, YELLOW};
 use crate::model::words;
 use crate::text::{aligned, counted, one_line};
-use crate::{CaseResult, Truth};
+use crate::{CaseResult, Truth, Verdict};
 
 words! {
     /// What became of a generated case.
@@ -111,6 +111,7 @@ enum Cell {
     Brittle,
     Error,
     Escaped,
+    NotRun,
     CaughtByStep,
     /// A step failed, but the machine had changed by then.
     CaughtTooLate,
@@ -124,6 +125,7 @@ impl Cell {
             Self::Brittle => "BRITTLE",
             Self::Error => "ERROR",
             Self::Escaped => "ESCAPED",
+            Self::NotRun => "not run",
             Self::CaughtByStep => "fail",
             Self::CaughtTooLate => "fail*",
             Self::Survived => "ok",
@@ -164,6 +166,7 @@ impl<'a> GeneratedCase<'a> {
             Outcome::Caught => Cell::CaughtByStep,
             Outcome::Brittle => Cell::Brittle,
             Outcome::Escaped => Cell::Escaped,
+            Outcome::Error if self.result.verdict == Verdict::Skipped => Cell::NotRun,
             Outcome::Error => Cell::Error,
         }
     }
@@ -224,4 +227,19 @@ fn left_changed(cases: &[CaseResult]) -> String {
         }
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_case_that_an_interrupt_kept_from_running_is_no_error() {
+        let case = |kind: &str, verdict| {
+            let drift = Generated { kind: kind.into(), step: 2, step_name: "save".into(), ..Generated::default() };
+            CaseResult { verdict, drift: Some(Box::new(drift)), ..CaseResult::default() }
+        };
+        let cases = [case("remove", Verdict::Error), case("cover", Verdict::Skipped)];
+        assert_eq!(matrices(&cases)[0].rows[1], ["2 save", "ERROR", "not run"]);
+    }
 }

@@ -122,6 +122,19 @@ fn a_changed_row_is_known_by_the_record_that_was_picked() {
 }
 
 #[test]
+fn the_message_of_a_save_that_races_an_autosave_is_not_required() {
+    let skill_after = |autosaves: bool| {
+        let mut title = fill("Title", "Market");
+        title["wrote"] = autosaves.into();
+        skill_of(&[title, click("Save", message("It was updated")), click("Publish", message("It is live"))])
+    };
+    has(&skill_after(false), &["It was updated"]);
+    let racing = skill_after(true);
+    has(&racing, &[r#"then = { text = "It is live" }"#]);
+    assert!(!racing.contains("It was updated"), "{racing}");
+}
+
+#[test]
 fn a_typed_time_is_checked_where_it_is_stored_with_seconds() {
     let cells = [("title", "Market"), ("created", "2040-11-20 09:00:41"), ("starts_at", "2040-11-20 09:00:00")];
     let events = [fill("Title", "Market"), fill("When", "2040-11-20 09:00")];

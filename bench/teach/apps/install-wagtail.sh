@@ -19,6 +19,8 @@ WAGTAIL_ENABLE_UPDATE_CHECK = False
 WAGTAIL_GRAVATAR_PROVIDER_URL = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": os.environ["DATABASE"]}}
+# An autosave and a click may write at once.
+DATABASES["default"]["OPTIONS"] = {"transaction_mode": "IMMEDIATE"}
 END
 
 export DATABASE=unfinished.sqlite3

@@ -75,7 +75,9 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
         }
         let mut step = writer.write(recorded, typed)?;
         success = success_after(recorded, &step, success, &trajectory.end, &writer.flow);
-        add_effect(&mut step, recorded, &writer.flow);
+        if !outcome::races_an_autosave(steps, at) {
+            add_effect(&mut step, recorded, &writer.flow);
+        }
         writer.skill.steps.push(step);
         if let RecordedAction::Goto { url } = &recorded.action {
             writer.flow.visit(url);

@@ -9,6 +9,7 @@ use teachreplay_engine::teach::{Line, Screen};
 
 use super::flow::Flow;
 use crate::stable_text::{is_volatile, stable_text};
+use crate::trajectory::{RecordedAction, RecordedStep};
 
 /// Where more lines than this are new, one that is neither a message nor a heading is as likely to be data.
 const FEW_LINES: usize = 3;
@@ -34,6 +35,20 @@ pub(super) fn then_for(appeared: &Screen, flow: &Flow) -> Option<Entries> {
     let headings = texts(appeared, HEADING, flow);
     let heading = headings.iter().find(|heading| heading.is_templated() || !flow.has_record())?;
     Some(Entries::of("text", heading))
+}
+
+/// Whether the step `at` saves a form that also saves itself, ahead of a later save that has a message of its own.
+/// What the app says to it, such as "created" or "updated", depends on which of the two came first.
+pub(super) fn races_an_autosave(steps: &[RecordedStep], at: usize) -> bool {
+    let has_message = |step: &RecordedStep| step.appeared.lines.iter().any(|line| line.weight == MESSAGE);
+    let saves = |step: &RecordedStep| step.wrote && has_message(step) && !step.silent;
+    let is_on_this_form = |step: &&RecordedStep| {
+        !has_message(step) && step.appeared.url.is_empty() && !matches!(step.action, RecordedAction::Goto { .. })
+    };
+    let mut on_this_form = steps[..at].iter().rev().take_while(is_on_this_form);
+    let has_autosaved = on_this_form.any(|step| step.wrote && matches!(step.action, RecordedAction::Fill { .. }));
+    let mut later = steps[at + 1..].iter().take_while(|step| !matches!(step.action, RecordedAction::Goto { .. }));
+    has_autosaved && saves(&steps[at]) && later.any(saves)
 }
 
 /// `[success]`, if the action after which this `appeared` is the last. A value that the page shows back says most.
