@@ -126,6 +126,7 @@ fn the_message_of_a_save_that_races_an_autosave_is_not_required() {
     let skill_after = |autosaves: bool| {
         let mut title = fill("Title", "Market");
         title["wrote"] = autosaves.into();
+        title["appeared"] = json!({ "url": "/pages/8/edit" });
         skill_of(&[title, click("Save", message("It was updated")), click("Publish", message("It is live"))])
     };
     has(&skill_after(false), &["It was updated"]);

@@ -9,6 +9,8 @@ pub const COMMAND_ENDED: &str = "was ended after";
 pub const WAITED_OUT: &str = "waited out";
 /// All of [`Finding::found`](crate::finding::Finding::found) where a check's file is missing.
 pub const NO_FILE: &str = "no such file";
+/// What a generated check expects of a source that could not be read before the replay either.
+pub const FAILS_AS_BEFORE: &str = "fails as it did before the replay";
 /// All of a report's `expected` for a case that should succeed.
 pub const EXPECTS_SUCCESS: &str = "success";
 /// What begins an entry of a skill's `risks` that is about one step. The step's number follows.

@@ -6,6 +6,7 @@ use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::{Entries, SuiteDocument, Value, rewrite};
 use teachreplay_engine::replay::Failure;
 use teachreplay_engine::source::{Source, io_reason};
+use teachreplay_engine::wording::FAILS_AS_BEFORE;
 use teachreplay_reports::{CaseResult, Verdict};
 
 use super::Mutant;
@@ -129,7 +130,8 @@ fn expectation_of(failure: &Failure) -> Entries {
 fn unchanged_checks(mutant: &Mutant, result: &CaseResult) -> Vec<Entries> {
     let mut checks = Vec::new();
     for (check, finding) in mutant.case.spec.truth_if_failed.iter().zip(&result.checks) {
-        if finding.held {
+        // In a suite, `unchanged` does not hold of a source that fails.
+        if finding.held && finding.expected != FAILS_AS_BEFORE {
             checks.push(check.source_keys().with("unchanged", true));
         }
     }

@@ -166,6 +166,16 @@ fn a_page_that_is_gone_catches_nothing() {
 }
 
 #[test]
+fn a_command_that_fails_before_and_after_a_caught_drift_is_no_change() {
+    const SUITE: &str = "suites/a.suite.toml";
+    let project = clicking_save("<button onclick='save(`saved`)'>Save</button>", "");
+    project.edit(SUITE, "file = 'log.txt'", "command = 'cat log.txt'");
+    let ran = project.run(&["drift", "--kind", "remove", "--step", "3", "--pin"]).exits(0).says("1 caught");
+    assert!(!ran.stdout.contains("fail*") && !ran.stdout.contains("is now"), "{}", ran.stdout);
+    project.run(&["run"]).exits(0).says("2 passed");
+}
+
+#[test]
 fn wrapping_keeps_a_layout_and_does_not_blame_the_skill_for_a_script() {
     let styled = "<style>button { display: none } .bar > button { display: block }</style>\
                   <div class=bar><button onclick='save(`saved`)'>Save</button></div>";

@@ -42,8 +42,11 @@ pub(super) fn then_for(appeared: &Screen, flow: &Flow) -> Option<Entries> {
 pub(super) fn races_an_autosave(steps: &[RecordedStep], at: usize) -> bool {
     let has_message = |step: &RecordedStep| step.appeared.lines.iter().any(|line| line.weight == MESSAGE);
     let saves = |step: &RecordedStep| step.wrote && has_message(step) && !step.silent;
-    let is_on_this_form = |step: &&RecordedStep| {
-        !has_message(step) && step.appeared.url.is_empty() && !matches!(step.action, RecordedAction::Goto { .. })
+    let is_on_this_form = |step: &&RecordedStep| match step.action {
+        RecordedAction::Goto { .. } => false,
+        // An autosave may give the page a new address.
+        RecordedAction::Fill { .. } => true,
+        _ => !has_message(step) && step.appeared.url.is_empty(),
     };
     let mut on_this_form = steps[..at].iter().rev().take_while(is_on_this_form);
     let has_autosaved = on_this_form.any(|step| step.wrote && matches!(step.action, RecordedAction::Fill { .. }));
