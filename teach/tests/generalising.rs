@@ -139,8 +139,10 @@ fn the_message_of_a_save_that_races_an_autosave_is_not_required() {
 fn a_typed_time_is_checked_where_it_is_stored_with_seconds() {
     let cells = [("title", "Market"), ("created", "2040-11-20 09:00:41"), ("starts_at", "2040-11-20 09:00:00")];
     let events = [fill("Title", "Market"), fill("When", "2040-11-20 09:00")];
-    let suite = suite_of(json!({ "url": "http://app", "events": events, "traces": [row("event", true, &cells)] }));
-    has(&suite, &[r#"where \"title\" = ? and instr(\"starts_at\", ?) > 0"#, r#"["{{title}}", "{{when}}"]"#]);
+    let traces = [row("page", true, &cells), row("page_revision", true, &cells)];
+    let suite = suite_of(json!({ "url": "http://app", "events": events, "traces": traces }));
+    has(&suite, &[r#"\"page\" where \"title\" = ? and instr(\"starts_at\", ?) > 0"#, r#"["{{title}}", "{{when}}"]"#]);
+    has(&suite, &["page_revision"]);
 }
 
 #[test]

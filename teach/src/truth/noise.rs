@@ -6,9 +6,9 @@ use super::file_of;
 
 /// Words in the names of files and tables that no check should read.
 const SESSION_WORDS: [&str; 9] = ["session", "token", "cache", "backup", "bak", "tmp", "temp", "lock", "pid"];
-/// Words in the names of those that tell what happened, and not how things stand.
-const LOG_WORDS: [&str; 10] =
-    ["log", "audit", "history", "action", "activity", "event", "notification", "revision", "queue", "fts"];
+/// Words in the names of those that tell what happened, and not how things stand. A revision is none of them:
+/// an app keeps its drafts and schedules there.
+const LOG_WORDS: [&str; 9] = ["log", "audit", "history", "action", "activity", "event", "notification", "queue", "fts"];
 /// Parts of the names of logs and of what is kept for searching, which are often run together with other words.
 const LOG_PARTS: [&str; 4] = ["logentry", "auditlog", "index", "search"];
 /// Words in the names of columns that tell a time or a version.
