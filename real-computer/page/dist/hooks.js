@@ -137,8 +137,11 @@ beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);be
 return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];var MANY_TYPES=50;var heard=new WeakMap;
 function hookListeners(){hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();const target=self??
 window;if(!weakGet(heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=true;if(matches(/^(scroll|resize|animation|transition)/,
-args[0]))state.usesFrames=true;return result})}function hears(path,types){for(let up=0;up<path.length;up+=1){for(let at=0;at<
-types.length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`on${types[at]}`])return true}}return false}var handsEventsOn=target=>keysOf(
+args[0]))state.usesFrames=true;return result});for(const name of["scroll","scrollTo","scrollBy","scrollIntoView"]){hookMethod(
+Element.prototype,name,onScrolling)}for(const name of["scrollTop","scrollLeft"])hookProperty(Element.prototype,name,"set",
+onScrolling)}function onScrolling(call,element){for(let around=element;around;around=around.parentNode){if(around.onscroll)
+state.usesFrames=true}return call()}function hears(path,types){for(let up=0;up<path.length;up+=1){for(let at=0;at<types.
+length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`on${types[at]}`])return true}}return false}var handsEventsOn=target=>keysOf(
 weakGet(heard,target)??{}).length>MANY_TYPES;function keepsHandler(element,name){const properties=keysOf(element);for(let at=0;at<
 properties.length;at+=1){const kept=getOwnPropertyDescriptor(element,properties[at])?.value;const keys=kept&&typeof kept===
 "object"?keysOf(kept):[];for(let key=0;key<keys.length;key+=1){const isHandler=typeof getOwnPropertyDescriptor(kept,keys[key])?.

@@ -1,6 +1,6 @@
 // Knows which events the page listens for, and where.
 
-import { getOwnPropertyDescriptor, hookMethod, keysOf, matches, weakGet, weakSet } from "./builtins.js";
+import { getOwnPropertyDescriptor, hookMethod, hookProperty, keysOf, matches, weakGet, weakSet } from "./builtins.js";
 import { state } from "./causes.js";
 
 const TYPING_EVENTS = ["keydown", "keypress", "keyup", "beforeinput", "input", "textInput"];
@@ -19,6 +19,20 @@ export function hookListeners() {
     if (matches(/^(scroll|resize|animation|transition)/, args[0])) state.usesFrames = true;
     return result;
   });
+  for (const name of ["scroll", "scrollTo", "scrollBy", "scrollIntoView"]) {
+    hookMethod(Element.prototype, name, onScrolling);
+  }
+  for (const name of ["scrollTop", "scrollLeft"]) hookProperty(Element.prototype, name, "set", onScrolling);
+}
+
+/** An `onscroll` handler is no listener that was added, and it too runs only with the next frame.
+ * @type {(call: () => unknown, element: any) => unknown}
+ */
+function onScrolling(call, element) {
+  for (let around = element; around; around = around.parentNode) {
+    if (around.onscroll) state.usesFrames = true;
+  }
+  return call();
 }
 
 /** Whether anything on an event's path listens for one of `types`. @type {(path: any[], types: string[]) => boolean} */

@@ -140,7 +140,7 @@ describe("the agent", () => {
   });
 
   describe("the recorder", () => {
-    it("records a click on a control, and none on plain text or into a field", async () => {
+    it("reports each gesture, even one that does nothing, with the control that it was on", async () => {
       await show("<p>Plain</p><input aria-label=Name><button><b>Save</b></button>");
       await call("startRecording");
       await page.click("p");
@@ -148,12 +148,13 @@ describe("the agent", () => {
       await page.keyboard.type("A");
       await page.click("b");
       const recorded = (await sent()).flatMap((message) => message.recorded ?? []);
+      const elements = recorded.flatMap((entry) => entry.described?.element ?? []);
+      const roleOf = (handle) => elements.find((element) => element.handle === handle).role;
+      const kindOf = (kind) => (typeof kind === "string" ? kind : Object.keys(kind)[0]);
+      const gestures = recorded.flatMap((entry) => entry.did ?? []);
       assert.deepEqual(
-        recorded.map(({ gesture, target }) => ({ gesture, on: target.element.name })),
-        [
-          { gesture: { fill: "A" }, on: "Name" },
-          { gesture: "click", on: "Save" },
-        ],
+        gestures.map(({ kind, element }) => `${kindOf(kind)} ${roleOf(element)}`),
+        ["click paragraph", "click textbox", "edit textbox", "click button"],
       );
     });
   });
