@@ -99,9 +99,11 @@ const PARTS = {
   },
   async mock() {
     const mock = here("../../fixtures/report-app/report.mock.toml");
+    // The mock knows only the commands that it declares.
+    const app = { before_each: "rm -f latest.json report.txt variant" };
     for (const count of [1000, 10_000, 100_000]) {
       const options = { args: ["--computer", "mock", "--jobs", WORKERS], every: 20, withMemory: true };
-      const { ms, peak } = await runSuite({ ...suiteOf(FLOWS.form, count), mock }, options);
+      const { ms, peak } = await runSuite({ ...suiteOf(FLOWS.form, count), app, mock }, options);
       console.log(`${count} mock cases: ${ms.toFixed()} ms, ${peak.toFixed()} MB`);
     }
   },
