@@ -110,8 +110,8 @@ impl Bidi {
         } else {
             // A popup's address is told only once it begins to load.
             self.report(&id, Event::NavigationRequested { frame: id.clone(), url: BLANK.into(), by_script: true });
-            self.find_agent(&id);
         }
+        self.find_agent(&id);
     }
 
     fn on_frame_destroyed(&mut self, id: &FrameId) {
@@ -134,7 +134,7 @@ impl Bidi {
         self.report(&id, Event::AgentEnded { frame: id.clone() });
     }
 
-    /// The first agent of a popup starts before the popup has an id, so its messages name no frame. This asks for it.
+    /// The first agent of a tab may start before the tab has an id, so its messages name no frame. This asks for it.
     fn find_agent(&mut self, id: &FrameId) {
         let target = json!({ "context": id, "sandbox": AGENT_WORLD });
         let params = json!({ "target": target, "expression": "'teachreplay' in globalThis", "awaitPromise": false });
