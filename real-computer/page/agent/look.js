@@ -7,9 +7,9 @@ import { isRunning, timeLeft } from "./animations.js";
 import { describe, elementOf, handleOf, handles } from "./describe.js";
 import { clearCache, holds, roots } from "./dom.js";
 import { delays } from "./drift.js";
+import { FRAME_TIMEOUT, nextFrame, usesFrames } from "./frames.js";
 import { takeGlimpses } from "./glimpses.js";
 import { askHooks } from "./messages.js";
-import { FRAME_TIMEOUT, nextFrame } from "./scroll.js";
 import { filterOf, frameElements, frameIds, report, search } from "./search.js";
 import { occurrencesOf } from "./texts.js";
 import { logValidation } from "./validation.js";
@@ -34,34 +34,50 @@ function isParsed() {
   return timing?.domContentLoadedEventEnd !== 0;
 }
 
-/** Lets the tasks that are queued run, and the code that waits for a frame, if the page has any. */
+const runningAnimations = () => roots().flatMap((root) => root.getAnimations().filter(isRunning));
+
+/**
+ * What may be left once queued work has run.
+ * @typedef {object} Remains
+ * @property {Animation[]} animations Those that ran before the frame. One that has ended since is told of only in the next.
+ * @property {boolean} isFrameLate
+ */
+
+/** Lets the tasks that are queued run, and the code that waits for a frame, if the page has any. @returns {Promise<Remains>} */
 async function letQueuedWorkRun() {
-  if (askHooks("usesFrames")) await nextFrame();
+  /** @type {Remains} */
+  const remains = { animations: [], isFrameLate: false };
+  if (usesFrames()) {
+    remains.animations = runningAnimations();
+    const hasRendered = await nextFrame();
+    // A tab that is shown does render, however late.
+    remains.isFrameLate = !hasRendered && window === top && !document.hidden;
+  }
   await new Promise((done) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = done;
     port2.postMessage(0);
   });
+  return remains;
 }
 
-/** @type {(thorough: boolean) => Runner.Status} */
-function activity(thorough) {
+/** Only a thorough look has `remains`. @type {(remains?: Remains) => Runner.Status} */
+function activity(remains) {
   const status = askHooks("status") ?? { ...WITHOUT_HOOKS };
   const due = [...delays.values()].map((until) => until - performance.now()).filter((left) => left > -FRAME_TIMEOUT);
   if (document.readyState !== "complete") {
     status.request = Math.min(status.request, performance.now());
     status.quietFor = 0;
   }
-  if (thorough) {
-    for (const animation of roots().flatMap((root) => root.getAnimations())) {
-      if (!isRunning(animation)) continue;
+  if (remains) {
+    for (const animation of [...remains.animations, ...runningAnimations()]) {
       status.quietFor = 0;
-      due.push(timeLeft(animation));
+      due.push(isRunning(animation) ? timeLeft(animation) : 0);
     }
     const playing = roots().some((root) =>
       [...root.querySelectorAll("video,audio")].some((media) => !(/** @type {HTMLMediaElement} */ (media).paused)),
     );
-    if (playing || document.querySelector("meta[http-equiv=refresh i]")) status.quietFor = 0;
+    if (playing || remains.isFrameLate || document.querySelector("meta[http-equiv=refresh i]")) status.quietFor = 0;
   }
   status.nextTimer = Math.max(
     0,
@@ -77,7 +93,7 @@ function activity(thorough) {
 export async function takeLook({ look, base, outer, test_id_attribute }) {
   endGuard();
   if (!isParsed()) return null;
-  if (look.thorough) await letQueuedWorkRun();
+  const remains = look.thorough ? await letQueuedWorkRun() : undefined;
   clearCache();
   logValidation();
   handles.base = base;
@@ -111,6 +127,6 @@ export async function takeLook({ look, base, outer, test_id_attribute }) {
     glimpses: takeGlimpses(look.watched),
     widget: look.widget && describeWidget(look.widget),
     frames,
-    status: activity(look.thorough),
+    status: activity(remains),
   };
 }

@@ -2,19 +2,12 @@
 
 import { elementOf } from "./describe.js";
 import { parentOf, select, upFrom } from "./dom.js";
+import { nextFrame } from "./frames.js";
 import { isShown } from "./visibility.js";
 import { isFloating } from "./widget/frame.js";
 
 /** A list moves by this share of what it shows, so that no item is skipped. */
 const STRIDE = 0.8;
-/** A frame that is not rendered within this time never will be, as in a hidden tab. */
-export const FRAME_TIMEOUT = 100;
-
-export const nextFrame = () =>
-  new Promise((done) => {
-    requestAnimationFrame(done);
-    setTimeout(done, FRAME_TIMEOUT);
-  });
 
 /** A popup may hide its overflow, and draw a scroll bar of its own. @type {(element: Element, inPopup: boolean) => boolean} */
 function scrolls(element, inPopup) {

@@ -1,5 +1,6 @@
 // An origin's storage: emptied between cases, and carried from a login into each case.
 
+import { usesFrames } from "./frames.js";
 import { askHooks } from "./messages.js";
 
 /** Leaves for a blank page, which keeps this one's origin and process. */
@@ -55,7 +56,7 @@ function isIdle() {
   for (const target of [hovered, document.activeElement ?? document]) {
     if (askHooks("hears", LEAVING_EVENTS, target) !== false) return false;
   }
-  return askHooks("status")?.quietFor > NEVER && !askHooks("usesFrames") && document.getAnimations().length === 0;
+  return askHooks("status")?.quietFor > NEVER && !usesFrames() && document.getAnimations().length === 0;
 }
 
 /** @type {Runner.Calls["emptyIfIdle"]} */

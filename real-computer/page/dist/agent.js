@@ -614,18 +614,10 @@ const ground=stack.find(it=>drop2.boxes.has(it)||!isPartOfDrag(it,place));return
 function hasMadeRoom({place,boxes},list){const listBox=boxes.get(list);if(!listBox||distance(listBox,list.getBoundingClientRect())>=
 1)return false;if(!place.checkVisibility())return list===[...boxes.keys()][1];const item=closest(place,up=>parentOf(up)===
 list);const itemBox=item&&boxes.get(item);if(!item||!itemBox)return false;return isMoving(item)||distance(itemBox,item.getBoundingClientRect())>=
-Math.min(itemBox.width,itemBox.height)/2}var STRIDE=.8;var FRAME_TIMEOUT=100;var nextFrame=()=>new Promise(done=>{requestAnimationFrame(done);setTimeout(done,FRAME_TIMEOUT)});
-function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textarea"))return false;
-if(element===document.scrollingElement)return true;const{overflowY}=getComputedStyle(element);const hidesItems=inPopup&&
-overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
-isShown(element)}function listsOf(scope){if(!scope)return select(document,"*").filter(element=>scrolls(element,false));const isPopup=isFloating(
-scope);const inside=[scope,...select(scope,"*")].filter(element=>scrolls(element,isPopup));if(inside.length>0||isPopup)return inside;
-const around2=[...upFrom(parentOf(scope))].find(up=>scrolls(up,false));return around2?[around2]:[]}async function scrollLists({
-within,scroll}){let moved=false;for(const list of listsOf(within?elementOf(within):void 0)){const from=list.scrollTop;const top2=scroll===
-"rewind"?0:from+list.clientHeight*STRIDE;list.scrollTo({top:top2,behavior:"instant"});moved||=Math.abs(list.scrollTop-from)>=
-1}if(moved)await nextFrame().then(nextFrame);return moved}async function reveal({handle}){const element=elementOf(handle);
-if(!element?.isConnected)return"stale";element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});await nextFrame();
-return"done"}var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
+Math.min(itemBox.width,itemBox.height)/2}var FRAME_EVENTS=["scroll","scrollend","resize","animationstart","animationiteration","animationend","animationcancel","\
+transitionrun","transitionstart","transitionend","transitioncancel","finish"];var FRAME_TIMEOUT=100;var WITH_HANDLER=FRAME_EVENTS.map(type=>`[on${type}]`).join();var nextFrame=()=>new Promise(done=>{
+requestAnimationFrame(()=>done(true));setTimeout(()=>done(false),FRAME_TIMEOUT)});var usesFrames=()=>askHooks("usesFrame\
+s")||roots().some(root2=>root2.querySelector(WITH_HANDLER));var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
 nge])";var MAX_BOX=6;var MAX_INSERTED_LINES=20;var SUGGESTING="[role=combobox],[role=searchbox],[type=search],[aria-auto\
 complete]:not([aria-autocomplete=none])";var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInpu\
 t"];function reach({handle}){const element=elementToActOn(handle);if(!element)return"stale";const aim=aimAt(element,{forKeys:true});
@@ -809,26 +801,27 @@ element)}));const opensList2=control.matches("select,[role=combobox]");const pop
 return{control:describeWithoutPopups(control,popupElements),fields:fieldsIn(opensList2?frame:control,control),shown:shownIn(
 frame,control,popupElements),popups,month_names:question.other?[]:months??=monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,shortTimer:false,nextTimer:Infinity,quietFor:0,changed:false,requested:false};
 function isParsed(){if(document.readyState!=="interactive")return document.readyState==="complete";const[timing]=performance.
-getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}async function letQueuedWorkRun(){if(askHooks(
-"usesFrames"))await nextFrame();await new Promise(done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.
-postMessage(0)})}function activity(thorough){const status=askHooks("status")??{...WITHOUT_HOOKS};const due=[...delays.values()].
+getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}var runningAnimations=()=>roots().flatMap(root2=>root2.
+getAnimations().filter(isRunning));async function letQueuedWorkRun(){const remains={animations:[],isFrameLate:false};if(usesFrames()){
+remains.animations=runningAnimations();const hasRendered=await nextFrame();remains.isFrameLate=!hasRendered&&window===top&&
+!document.hidden}await new Promise(done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.postMessage(0)});
+return remains}function activity(remains){const status=askHooks("status")??{...WITHOUT_HOOKS};const due=[...delays.values()].
 map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);if(document.readyState!=="complete"){status.request=
-Math.min(status.request,performance.now());status.quietFor=0}if(thorough){for(const animation of roots().flatMap(root2=>root2.
-getAnimations())){if(!isRunning(animation))continue;status.quietFor=0;due.push(timeLeft(animation))}const playing=roots().
-some(root2=>[...root2.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||document.querySelector("m\
-eta[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));
-status.quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(
-status);return status}async function takeLook({look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;
-if(look.thorough)await letQueuedWorkRun();clearCache();logValidation();handles.base=base;const queries=look.queries.map(
-query=>query.map(level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??
-[]));const frames=frameElements().map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(
-frame)){frame.loading="eager";askHooks("discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.
-DOCUMENT_POSITION_PRECEDING);return{id:frameIds.get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.
-map((level,depth)=>[...outer[at]?.[depth]??[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.
-map(level=>level.filter(precedes).length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,
-outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element&&describe(element,Infinity)),occurrences:look.
-texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(
-look.thorough)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
+Math.min(status.request,performance.now());status.quietFor=0}if(remains){for(const animation of[...remains.animations,...runningAnimations()]){
+status.quietFor=0;due.push(isRunning(animation)?timeLeft(animation):0)}const playing=roots().some(root2=>[...root2.querySelectorAll(
+"video,audio")].some(media=>!media.paused));if(playing||remains.isFrameLate||document.querySelector("meta[http-equiv=ref\
+resh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));status.quietFor=
+Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(status);return status}
+async function takeLook({look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;const remains=look.thorough?
+await letQueuedWorkRun():void 0;clearCache();logValidation();handles.base=base;const queries=look.queries.map(query=>query.
+map(level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
+map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks(
+"discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.
+get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??
+[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).
+length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,outer[at]??[])),elements:look.
+handles.map(elementOf).map(element=>element&&describe(element,Infinity)),occurrences:look.texts.map(occurrencesOf),glimpses:takeGlimpses(
+look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(remains)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
 style.cssText;for(const[property,value]of Object.entries(frame))target.style.setProperty(property,`${value}`,"important");
 undos.push(()=>target.style.cssText=old)};const outlined=outline.flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(
 element).slice(0,1));outlined[0]?.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});for(const element of outlined)
@@ -1250,30 +1243,39 @@ try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);return 
 FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("frame/"))return part===`frame${pathOf(window)}`?document.documentElement:
 null;if(part.startsWith("pierce/"))return select(document,part.slice("pierce/".length))[0];return scope.querySelector(part)}catch{
 return null}}function pathOf(frame){if(frame===frame.parent)return"";const siblings=Array.from({length:frame.parent.length},
-(_,place)=>frame.parent[place]);return`${pathOf(frame.parent)}/${siblings.indexOf(frame)}`}function leavePage(){location.replace("about:blank")}function emptyStorage(origin){window.name="";if(self.origin!==origin)
+(_,place)=>frame.parent[place]);return`${pathOf(frame.parent)}/${siblings.indexOf(frame)}`}var STRIDE=.8;function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textar\
+ea"))return false;if(element===document.scrollingElement)return true;const{overflowY}=getComputedStyle(element);const hidesItems=inPopup&&
+overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
+isShown(element)}function listsOf(scope){if(!scope)return select(document,"*").filter(element=>scrolls(element,false));const isPopup=isFloating(
+scope);const inside=[scope,...select(scope,"*")].filter(element=>scrolls(element,isPopup));if(inside.length>0||isPopup)return inside;
+const around2=[...upFrom(parentOf(scope))].find(up=>scrolls(up,false));return around2?[around2]:[]}async function scrollLists({
+within,scroll}){let moved=false;for(const list of listsOf(within?elementOf(within):void 0)){const from=list.scrollTop;const top2=scroll===
+"rewind"?0:from+list.clientHeight*STRIDE;list.scrollTo({top:top2,behavior:"instant"});moved||=Math.abs(list.scrollTop-from)>=
+1}if(moved)await nextFrame().then(nextFrame);return moved}async function reveal({handle}){const element=elementOf(handle);
+if(!element?.isConnected)return"stale";element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});await nextFrame();
+return"done"}function leavePage(){location.replace("about:blank")}function emptyStorage(origin){window.name="";if(self.origin!==origin)
 return false;sessionStorage.clear();localStorage.clear();return true}function clearClipboard(){const copyNothing=event=>{
 event.clipboardData?.setData("text/plain","");event.preventDefault()};addEventListener("copy",copyNothing,{once:true});return document.
 execCommand("copy")}var NEVER=1e11;var LEAVING_EVENTS=["beforeunload","unload","pagehide","visibilitychange","freeze","s\
 torage","blur","pointerout","pointerleave","pointermove","mouseout","mouseleave","mousemove"];function isIdle(){if(document.
 readyState!=="complete"||askHooks("routes")!==false)return false;const hovered=[...document.querySelectorAll(":hover")].
 at(-1)??document;for(const target of[hovered,document.activeElement??document]){if(askHooks("hears",LEAVING_EVENTS,target)!==
-false)return false}return askHooks("status")?.quietFor>NEVER&&!askHooks("usesFrames")&&document.getAnimations().length===
-0}function emptyIfIdle({origin,blank_path}){if(!isIdle()||!emptyStorage(origin))return false;const address=new URL(location.
-href);address.pathname=blank_path;history.replaceState(null,"",address);return true}var answerTo=request=>new Promise((resolve,reject)=>{
-request.onsuccess=()=>resolve(request.result);request.onerror=()=>reject(request.error)});async function saveStore(store){
-const indexes=[...store.indexNames].map(name=>store.index(name)).map(({name,keyPath,unique,multiEntry})=>({name,keyPath,
-unique,multiEntry}));const[keys,values]=await Promise.all([answerTo(store.getAllKeys()),answerTo(store.getAll())]);return{
-name:store.name,keyPath:store.keyPath,autoIncrement:store.autoIncrement,indexes,keys,values}}async function saveStorage(){
-const stored={local:Object.entries(localStorage),session:Object.entries(sessionStorage),databases:[]};for(const{name="",
-version=1}of await indexedDB.databases()){const database=await answerTo(indexedDB.open(name));const stores=await Promise.
-all([...database.objectStoreNames].map(store=>saveStore(database.transaction(store).objectStore(store))));stored.databases.
-push({name,version,stores});database.close()}return Object.values(stored).some(list=>list.length>0)?stored:null}async function restoreStorage({
-stored}){const{local,session,databases}=stored;for(const[key,value]of local)localStorage.setItem(key,value);for(const[key,
-value]of session)sessionStorage.setItem(key,value);for(const{name,version,stores}of databases){const opening=indexedDB.open(
-name,version);opening.onupgradeneeded=()=>{for(const{name:name2,keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.
-result.createObjectStore(name2,{keyPath,autoIncrement});for(const index of indexes)store.createIndex(index.name,index.keyPath,
-index);values.forEach((value,at)=>store.put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.
-length>0}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
+false)return false}return askHooks("status")?.quietFor>NEVER&&!usesFrames()&&document.getAnimations().length===0}function emptyIfIdle({
+origin,blank_path}){if(!isIdle()||!emptyStorage(origin))return false;const address=new URL(location.href);address.pathname=
+blank_path;history.replaceState(null,"",address);return true}var answerTo=request=>new Promise((resolve,reject)=>{request.
+onsuccess=()=>resolve(request.result);request.onerror=()=>reject(request.error)});async function saveStore(store){const indexes=[
+...store.indexNames].map(name=>store.index(name)).map(({name,keyPath,unique,multiEntry})=>({name,keyPath,unique,multiEntry}));
+const[keys,values]=await Promise.all([answerTo(store.getAllKeys()),answerTo(store.getAll())]);return{name:store.name,keyPath:store.
+keyPath,autoIncrement:store.autoIncrement,indexes,keys,values}}async function saveStorage(){const stored={local:Object.entries(
+localStorage),session:Object.entries(sessionStorage),databases:[]};for(const{name="",version=1}of await indexedDB.databases()){
+const database=await answerTo(indexedDB.open(name));const stores=await Promise.all([...database.objectStoreNames].map(store=>saveStore(
+database.transaction(store).objectStore(store))));stored.databases.push({name,version,stores});database.close()}return Object.
+values(stored).some(list=>list.length>0)?stored:null}async function restoreStorage({stored}){const{local,session,databases}=stored;
+for(const[key,value]of local)localStorage.setItem(key,value);for(const[key,value]of session)sessionStorage.setItem(key,value);
+for(const{name,version,stores}of databases){const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{for(const{
+name:name2,keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,
+autoIncrement});for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.
+put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
 var ICON=/^(src|href|xlink:href|icon|data-(icon|lucide|feather|testid))$/;var STEADY=/^[a-z][a-z_-]*$/i;var MAX_PARTS2=8;
 var MAX_WORDS=120;function valuesOf(elements2,names){const attributes=elements2.flatMap(element=>[...element.attributes]);
 const values=attributes.filter(({name})=>names.test(name)).map(({value})=>fold(value));return values.filter(value=>value&&

@@ -119,7 +119,25 @@ noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=
 cause.action===state.action)return true}return changedElsewhere||state.requested}function discardMutations(){noteGrowth(
 takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));for(let at=0;at<attributes.length;at+=
 1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name==="class"||name==="style"?(value??
-"")!==(old??""):value!==old)return true}return state.changed}var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
+"")!==(old??""):value!==old)return true}return state.changed}var FRAME_EVENTS=["scroll","scrollend","resize","animationstart","animationiteration","animationend","animationcancel","\
+transitionrun","transitionstart","transitionend","transitioncancel","finish"];var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];var MANY_TYPES=50;var heard=new WeakMap;
+var heardAnywhere=Object.create(null);function hookListeners(){hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{
+const result=call();const target=self??window;if(!weakGet(heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,
+target)[args[0]]=true;heardAnywhere[args[0]]=true;return result})}function isHeardAnywhere(types){for(let at=0;at<types.
+length;at+=1){if(heardAnywhere[types[at]])return true}return false}function hears(path,types){for(let up=0;up<path.length;up+=
+1){for(let at=0;at<types.length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`on${types[at]}`])return true}}
+return false}var handsEventsOn=target=>keysOf(weakGet(heard,target)??{}).length>MANY_TYPES;function keepsHandler(element,name){
+const properties=keysOf(element);for(let at=0;at<properties.length;at+=1){const kept=getOwnPropertyDescriptor(element,properties[at])?.
+value;const keys=kept&&typeof kept==="object"?keysOf(kept):[];for(let key=0;key<keys.length;key+=1){const isHandler=typeof getOwnPropertyDescriptor(
+kept,keys[key])?.value==="function";if(isHandler&&matches(name,keys[key]))return true}}return false}function needsKeys(path){
+for(let up=0;up<path.length;up+=1){if(!hears([path[up]],TYPING_EVENTS))continue;if(up===0||!handsEventsOn(path[up])||!keepsHandler(
+path[0],/^on(change|input)$/i))return true;for(let inner=0;inner<up;inner+=1){if(keepsHandler(path[inner],/^on(key|beforeinput)/i))
+return true}}return false}var OBSERVERS=["IntersectionObserver","ResizeObserver","PerformanceObserver"];function noteUsesFrames(){state.usesFrames=
+true}function hookFrames(){const handlers=FRAME_EVENTS.map(type=>`on${type}`);beforeAccess(HTMLElement.prototype,handlers,
+"set",noteUsesFrames);beforeAccess(SVGElement.prototype,handlers,"set",noteUsesFrames);beforeAccess(Animation.prototype,
+["onfinish","oncancel"],"set",noteUsesFrames);beforeAccess(Animation.prototype,["finished","ready"],"get",noteUsesFrames);
+for(const name of OBSERVERS)hookClass(name,noteUsesFrames)}var usesFrames=()=>state.usesFrames||isHeardAnywhere(FRAME_EVENTS)||
+hears([document,window],FRAME_EVENTS);var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
 aria-haspopup":"ariaHasPopup","aria-label":"ariaLabel","aria-multiselectable":"ariaMultiSelectable","aria-placeholder":"\
 ariaPlaceholder","aria-pressed":"ariaPressed","aria-readonly":"ariaReadOnly","aria-selected":"ariaSelected","aria-valuem\
 ax":"ariaValueMax","aria-valuemin":"ariaValueMin","aria-valuenow":"ariaValueNow","aria-valuetext":"ariaValueText"};var ATTRIBUTES=Object.
@@ -134,21 +152,7 @@ page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(page.CacheStor
 beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);beforeCalls(page.StorageBucketManager?.prototype,
 ["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,
 "open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();
-return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];var MANY_TYPES=50;var heard=new WeakMap;
-function hookListeners(){hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();const target=self??
-window;if(!weakGet(heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=true;if(matches(/^(scroll|resize|animation|transition)/,
-args[0]))state.usesFrames=true;return result});for(const name of["scroll","scrollTo","scrollBy","scrollIntoView"]){hookMethod(
-Element.prototype,name,onScrolling)}for(const name of["scrollTop","scrollLeft"])hookProperty(Element.prototype,name,"set",
-onScrolling)}function onScrolling(call,element){for(let around=element;around;around=around.parentNode){if(around.onscroll)
-state.usesFrames=true}return call()}function hears(path,types){for(let up=0;up<path.length;up+=1){for(let at=0;at<types.
-length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`on${types[at]}`])return true}}return false}var handsEventsOn=target=>keysOf(
-weakGet(heard,target)??{}).length>MANY_TYPES;function keepsHandler(element,name){const properties=keysOf(element);for(let at=0;at<
-properties.length;at+=1){const kept=getOwnPropertyDescriptor(element,properties[at])?.value;const keys=kept&&typeof kept===
-"object"?keysOf(kept):[];for(let key=0;key<keys.length;key+=1){const isHandler=typeof getOwnPropertyDescriptor(kept,keys[key])?.
-value==="function";if(isHandler&&matches(name,keys[key]))return true}}return false}function needsKeys(path){for(let up=0;up<
-path.length;up+=1){if(!hears([path[up]],TYPING_EVENTS))continue;if(up===0||!handsEventsOn(path[up])||!keepsHandler(path[0],
-/^on(change|input)$/i))return true;for(let inner=0;inner<up;inner+=1){if(keepsHandler(path[inner],/^on(key|beforeinput)/i))
-return true}}return false}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
+return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
 -${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;dispatch(
 window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function hookForRecorder(){beginAction("click",
 [window]);hookMethod(EventTarget.prototype,"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??
@@ -168,35 +172,34 @@ hookMethod(page,stop,(call,_,args)=>{endWork(group+args[0]);return call()})}func
 "clearTimeout","timer");hookTimer("setInterval","clearInterval","timer",true);hookTimer("requestAnimationFrame","cancelA\
 nimationFrame","frame");hookTimer("requestIdleCallback","cancelIdleCallback","idle")}var WINDOW_SERVICES=["indexedDB","caches","scheduler","cookieStore","speechSynthesis"];var NAVIGATOR_SERVICES=["serviceW\
 orker","locks","storage","geolocation","permissions","credentials","mediaDevices","clipboard","gpu"];var CLASSES=["Share\
-dWorker","RTCPeerConnection","WebTransport","AudioContext"];var OBSERVERS=["IntersectionObserver","ResizeObserver","Perf\
-ormanceObserver"];var ESSENTIAL=["setTimeout","setInterval","requestAnimationFrame","fetch","XMLHttpRequest","WebSocket"];
-var installed=[];function noteUntracked(){state.hasUntrackedWork=true}function noteUsesFrames(){state.usesFrames=true}function hookUntracked(){
+dWorker","RTCPeerConnection","WebTransport","AudioContext"];var ESSENTIAL=["setTimeout","setInterval","requestAnimationF\
+rame","fetch","XMLHttpRequest","WebSocket"];var installed=[];function noteUntracked(){state.hasUntrackedWork=true}function hookUntracked(){
 beforeAccess(page,WINDOW_SERVICES,"get",noteUntracked);beforeAccess(Navigator.prototype,NAVIGATOR_SERVICES,"get",noteUntracked);
 beforeAccess(Crypto.prototype,["subtle"],"get",noteUntracked);beforeAccess(HTMLMediaElement.prototype,["src"],"set",noteUntracked);
 beforeCalls(page.WebAssembly,["compile","instantiate","compileStreaming","instantiateStreaming"],noteUntracked);beforeCalls(
 ReadableStream.prototype,["pipeTo","pipeThrough","values"],noteUntracked);beforeCalls(HTMLCanvasElement.prototype,["toBl\
 ob"],noteUntracked);beforeCalls(Document.prototype,["startViewTransition"],noteUntracked);beforeCalls(AbortSignal,["time\
 out"],noteUntracked);beforeCalls(Atomics,["waitAsync"],noteUntracked);for(const name of CLASSES)hookClass(name,noteUntracked);
-for(const name of OBSERVERS)hookClass(name,noteUsesFrames);installed=ESSENTIAL.map(name=>page[name])}function areHooksInPlace(){
-for(let at=0;at<ESSENTIAL.length;at+=1){if(page[ESSENTIAL[at]]!==installed[at])return false}return true}var LONG_TIMER=5e3;var SHORT_TIMER=1e3;var LOST_MESSAGE=250;var NEVER=1e12;hookTimers();hookRequests();hookChannels();hookLeftovers();
-hookClosedRoots();hookInternals();hookUntracked();var fileReads=0;beforeAccess(DataTransfer.prototype,["files","items"],
-"get",()=>fileReads+=1);hookListeners();var lastMessage=-NEVER;function activity(){const time=now();const report={request:NEVER,
-ownRequest:NEVER,shortTimer:false,nextTimer:NEVER,quietFor:NEVER};const lower=(key,value)=>{if(value<report[key])report[key]=
-value<0?0:value};if(state.hasUntrackedWork||!areHooksInPlace()||time-lastMessage<LOST_MESSAGE)report.quietFor=0;for(const id in pending){
-const{kind,cause,since,delay=0,leaves}=pending[id];const age=time-since;lower("quietFor",kind==="timer"?delay-age:0);if(cause.
-repeats)continue;if(kind==="request")lower("request",age);if(kind==="timer"&&(delay<=LONG_TIMER||cause.action>0))lower("\
-nextTimer",delay-age);if(cause.action>0&&(kind==="request"||leaves&&cause.action===state.action))lower("ownRequest",age);
-report.shortTimer||=kind==="timer"?delay<SHORT_TIMER:kind==="task"&&age<LOST_MESSAGE}return report}function tolerateWrapping(){
-const outermost=(parent,child)=>{let node=child;while(node?.parentNode!==parent&&node?.parentNode?.dataset?.teachreplayWrap===
-"")node=node.parentNode;return node};hookMethod(Node.prototype,"removeChild",(call,self,args)=>{args[0]=outermost(self,args[0]);
-return call()});for(const name of["insertBefore","replaceChild"]){hookMethod(Node.prototype,name,(call,self,args)=>{args[1]=
-outermost(self,args[1]);return call()})}}var ANSWERS={begin:beginAction,recording:hookForRecorder,beginGesture,prompted:isPrompted,
-reacted:hasReacted,version:currentVersion,renew:observeDocument,pointing:()=>state.cause.pointing===true,discard:discardMutations,
-tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,internals:(_,path)=>ariaOfInternals(path[0]),
-hears:(types,path)=>hears(path,types),needsKeys:(_,path)=>needsKeys(path),routes:()=>hears([page.navigation],["navigate",
-"navigatesuccess","currententrychange"]),usesFrames:()=>state.usesFrames||hears([document,window],["scroll","resize"]),status(){
-const changed=hasChanged();state.watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};function answer(event){
-const{question,argument}=parse(event.detail);const reply=ANSWERS[question](argument,pathOf(event));dispatch(window,new NativeEvent(
-`${CHANNEL}-reply`,{detail:stringify(reply??null)}))}function listenAll(){listen(window,CHANNEL,answer,true);listen(window,
-"message",()=>lastMessage=now());listenForInput()}listenAll();for(const name of["open","write","writeln"]){hookMethod(Document.
-prototype,name,call=>{const result=call();listenAll();return result})}
+installed=ESSENTIAL.map(name=>page[name])}function areHooksInPlace(){for(let at=0;at<ESSENTIAL.length;at+=1){if(page[ESSENTIAL[at]]!==
+installed[at])return false}return true}var LONG_TIMER=5e3;var SHORT_TIMER=1e3;var LOST_MESSAGE=250;var NEVER=1e12;hookTimers();hookRequests();hookChannels();hookLeftovers();
+hookClosedRoots();hookInternals();hookFrames();hookUntracked();var fileReads=0;beforeAccess(DataTransfer.prototype,["fil\
+es","items"],"get",()=>fileReads+=1);hookListeners();var lastMessage=-NEVER;function activity(){const time=now();const report={
+request:NEVER,ownRequest:NEVER,shortTimer:false,nextTimer:NEVER,quietFor:NEVER};const lower=(key,value)=>{if(value<report[key])
+report[key]=value<0?0:value};if(state.hasUntrackedWork||!areHooksInPlace()||time-lastMessage<LOST_MESSAGE)report.quietFor=
+0;for(const id in pending){const{kind,cause,since,delay=0,leaves}=pending[id];const age=time-since;lower("quietFor",kind===
+"timer"?delay-age:0);if(cause.repeats)continue;if(kind==="request")lower("request",age);if(kind==="timer"&&(delay<=LONG_TIMER||
+cause.action>0))lower("nextTimer",delay-age);if(cause.action>0&&(kind==="request"||leaves&&cause.action===state.action))
+lower("ownRequest",age);report.shortTimer||=kind==="timer"?delay<SHORT_TIMER:kind==="task"&&age<LOST_MESSAGE}return report}
+function tolerateWrapping(){const outermost=(parent,child)=>{let node=child;while(node?.parentNode!==parent&&node?.parentNode?.
+dataset?.teachreplayWrap==="")node=node.parentNode;return node};hookMethod(Node.prototype,"removeChild",(call,self,args)=>{
+args[0]=outermost(self,args[0]);return call()});for(const name of["insertBefore","replaceChild"]){hookMethod(Node.prototype,
+name,(call,self,args)=>{args[1]=outermost(self,args[1]);return call()})}}var ANSWERS={begin:beginAction,recording:hookForRecorder,
+beginGesture,prompted:isPrompted,reacted:hasReacted,version:currentVersion,renew:observeDocument,pointing:()=>state.cause.
+pointing===true,discard:discardMutations,tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,
+internals:(_,path)=>ariaOfInternals(path[0]),hears:(types,path)=>hears(path,types),needsKeys:(_,path)=>needsKeys(path),routes:()=>hears(
+[page.navigation],["navigate","navigatesuccess","currententrychange"]),usesFrames,status(){const changed=hasChanged();state.
+watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};function answer(event){const{question,
+argument}=parse(event.detail);const reply=ANSWERS[question](argument,pathOf(event));dispatch(window,new NativeEvent(`${CHANNEL}\
+-reply`,{detail:stringify(reply??null)}))}function listenAll(){listen(window,CHANNEL,answer,true);listen(window,"message",
+()=>lastMessage=now());listenForInput()}listenAll();for(const name of["open","write","writeln"]){hookMethod(Document.prototype,
+name,call=>{const result=call();listenAll();return result})}

@@ -1,7 +1,6 @@
 // Knows which events the page listens for, and where.
 
-import { getOwnPropertyDescriptor, hookMethod, hookProperty, keysOf, matches, weakGet, weakSet } from "./builtins.js";
-import { state } from "./causes.js";
+import { getOwnPropertyDescriptor, hookMethod, keysOf, matches, weakGet, weakSet } from "./builtins.js";
 
 const TYPING_EVENTS = ["keydown", "keypress", "keyup", "beforeinput", "input", "textInput"];
 /** An element that listens for more types of event than this hands them on, as the root of a framework does. */
@@ -9,6 +8,8 @@ const MANY_TYPES = 50;
 
 /** The types of event that each target has had a listener for. */
 const heard = new WeakMap();
+/** Those of all targets together. @type {Record<string, boolean>} */
+const heardAnywhere = Object.create(null);
 
 export function hookListeners() {
   hookMethod(EventTarget.prototype, "addEventListener", (call, self, args) => {
@@ -16,23 +17,17 @@ export function hookListeners() {
     const target = self ?? window;
     if (!weakGet(heard, target)) weakSet(heard, target, { __proto__: null });
     weakGet(heard, target)[args[0]] = true;
-    if (matches(/^(scroll|resize|animation|transition)/, args[0])) state.usesFrames = true;
+    heardAnywhere[args[0]] = true;
     return result;
   });
-  for (const name of ["scroll", "scrollTo", "scrollBy", "scrollIntoView"]) {
-    hookMethod(Element.prototype, name, onScrolling);
-  }
-  for (const name of ["scrollTop", "scrollLeft"]) hookProperty(Element.prototype, name, "set", onScrolling);
 }
 
-/** An `onscroll` handler is no listener that was added, and it too runs only with the next frame.
- * @type {(call: () => unknown, element: any) => unknown}
- */
-function onScrolling(call, element) {
-  for (let around = element; around; around = around.parentNode) {
-    if (around.onscroll) state.usesFrames = true;
+/** Whether a listener has been added for one of `types`, on any target. @param {string[]} types */
+export function isHeardAnywhere(types) {
+  for (let at = 0; at < types.length; at += 1) {
+    if (heardAnywhere[types[at]]) return true;
   }
-  return call();
+  return false;
 }
 
 /** Whether anything on an event's path listens for one of `types`. @type {(path: any[], types: string[]) => boolean} */

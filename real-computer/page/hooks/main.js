@@ -24,6 +24,7 @@ import {
   listenForInput,
   observeDocument,
 } from "./effects.js";
+import { hookFrames, usesFrames } from "./frames.js";
 import { ariaOfInternals, hookInternals, tagsWithInternals } from "./internals.js";
 import { hookLeftovers } from "./leftovers.js";
 import { hears, hookListeners, needsKeys } from "./listeners.js";
@@ -46,6 +47,7 @@ hookChannels();
 hookLeftovers();
 hookClosedRoots();
 hookInternals();
+hookFrames();
 hookUntracked();
 
 /** How often the page has asked a drag for its files. */
@@ -121,7 +123,7 @@ const ANSWERS = {
   hears: (types, path) => hears(path, types),
   needsKeys: (_, path) => needsKeys(path),
   routes: () => hears([page.navigation], ["navigate", "navigatesuccess", "currententrychange"]),
-  usesFrames: () => state.usesFrames || hears([document, window], ["scroll", "resize"]),
+  usesFrames,
   status() {
     const changed = hasChanged();
     state.watched = true;

@@ -16,8 +16,6 @@ const NAVIGATOR_SERVICES = [
   "gpu",
 ];
 const CLASSES = ["SharedWorker", "RTCPeerConnection", "WebTransport", "AudioContext"];
-/** These call the page with the next rendered frame. */
-const OBSERVERS = ["IntersectionObserver", "ResizeObserver", "PerformanceObserver"];
 /** If a page replaces one of these, its work may pass the hooks by. */
 const ESSENTIAL = ["setTimeout", "setInterval", "requestAnimationFrame", "fetch", "XMLHttpRequest", "WebSocket"];
 
@@ -26,10 +24,6 @@ let installed = [];
 
 function noteUntracked() {
   state.hasUntrackedWork = true;
-}
-
-function noteUsesFrames() {
-  state.usesFrames = true;
 }
 
 /** It has to run after all other hooks are in place. */
@@ -46,7 +40,6 @@ export function hookUntracked() {
   beforeCalls(AbortSignal, ["timeout"], noteUntracked);
   beforeCalls(Atomics, ["waitAsync"], noteUntracked);
   for (const name of CLASSES) hookClass(name, noteUntracked);
-  for (const name of OBSERVERS) hookClass(name, noteUsesFrames);
   installed = ESSENTIAL.map((name) => page[name]);
 }
 

@@ -139,6 +139,34 @@ describe("the agent", () => {
     });
   });
 
+  describe("code that runs with a frame", () => {
+    const FADE = "<style>@keyframes fade { to { color: red } } .on { animation: fade 100ms }</style>";
+    const pages = {
+      "a promise": `<p></p><script>start = (p) => p.animate({ color: "red" }, 100).finished.then(done)</script>`,
+      "a handler of an animation": `<p></p><script>start = (p) => (p.animate({}, 100).onfinish = done)</script>`,
+      "a listener": `<p></p><script>start = (p) => (p.addEventListener("animationend", done), p.className = "on")</script>`,
+      "a handler": `<p></p><script>start = (p) => (p.onanimationend = done, p.className = "on")</script>`,
+      "a handler in the markup": `<p onanimationend="done()"></p><script>start = (p) => (p.className = "on")</script>`,
+    };
+
+    /** Starts the animation, and looks until the page is quiet. Says whether it has heard of the end by then. */
+    async function isDoneOnceQuiet() {
+      window.start(document.querySelector("p"));
+      const look = { queries: [], handles: [], texts: ["Done"], watched: [], thorough: true };
+      for (;;) {
+        const { occurrences, status } = await window.teachreplay("takeLook", { look, base: 0, outer: [] });
+        if (status.quietFor > 0) return occurrences[0].length > 0;
+      }
+    }
+
+    for (const [what, html] of Object.entries(pages)) {
+      it(`has run before the page is quiet: ${what}`, async () => {
+        await show(`${FADE}<script>done = () => document.body.append("Done")</script>${html}`);
+        assert.equal(await page.evaluate(isDoneOnceQuiet), true);
+      });
+    }
+  });
+
   describe("the recorder", () => {
     it("reports each gesture, even one that does nothing, with the control that it was on", async () => {
       await show("<p>Plain</p><input aria-label=Name><button><b>Save</b></button>");
