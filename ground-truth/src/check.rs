@@ -20,6 +20,8 @@ pub struct Check {
     pub(crate) text: Vec<Assertion>,
     pub(crate) count: Option<usize>,
     pub(crate) within: Option<Duration>,
+    /// Whether a source that fails just as it did before the replay counts as unchanged.
+    pub(crate) may_fail_as_before: bool,
     pub(crate) span: Span,
 }
 
@@ -93,7 +95,8 @@ impl Check {
         Trouble::Failed(format!("the truth check at {}: {why}", self.span.place()))
     }
 
-    /// A check that the same source is as it was before the replay.
+    /// A check that the same source is as it was before the replay. A command that shows a file which the task would
+    /// have made fails both before and after, and that is no change.
     pub fn as_unchanged(&self) -> Self {
         let source = match self.source.clone() {
             Source::Csv { file, .. } => Source::File(file),
@@ -108,6 +111,7 @@ impl Check {
             text: vec![Assertion::Unchanged(true)],
             count: None,
             within: None,
+            may_fail_as_before: true,
             span: self.span.clone(),
         }
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::finding::Finding;
+use teachreplay_engine::wording::FAILS_AS_BEFORE;
 use teachreplay_engine::{Machine, Template, Trouble, Values};
 
 use crate::check::{Assertion, Check, Source};
@@ -177,7 +178,12 @@ impl<'a> Evaluator<'a> {
         {
             return Err(check.unusable(path::complaint(file, self.values)));
         }
-        Ok(self.finding(check, reading))
+        let finding = self.finding(check, reading);
+        let fails_as_before = !finding.held && before.is_some_and(|it| !it.held && it.found == finding.found);
+        if check.may_fail_as_before && fails_as_before {
+            return Ok(Finding { held: true, expected: FAILS_AS_BEFORE.into(), ..finding });
+        }
+        Ok(finding)
     }
 
     /// With `within`, what should happen is waited for, and what should not is watched all that time.

@@ -53,16 +53,16 @@ impl LastFile {
         };
         let content = match last.filter(|last| last.path == path) {
             Some(last) => last.content,
-            None => match machine.open(&path)? {
-                None => None,
-                Some(mut file) => {
+            None => match fetch_file(machine, check, &path, settings)? {
+                Fetched::File(mut file) => {
                     let mut start = Vec::new();
-                    let read = file.by_ref().take(MAX_KEPT).read_to_end(&mut start);
-                    if read.is_err() || start.len() as u64 == MAX_KEPT {
+                    file.by_ref().take(MAX_KEPT).read_to_end(&mut start).map_err(|error| check.unusable(error))?;
+                    if start.len() as u64 == MAX_KEPT {
                         return Ok(Fetched::File(Box::new(Cursor::new(start).chain(file))));
                     }
                     Some(start)
                 }
+                _ => None,
             },
         };
         self.0 = Some(KeptFile { path, content: content.clone() });

@@ -1,7 +1,7 @@
 //! The browsers that cases can run in.
 
 /// A kind of browser.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BrowserName {
     /// Chromium, or a browser that is built on it, such as Chrome or Edge.

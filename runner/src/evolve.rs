@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::Reason;
 use teachreplay_engine::source::identity;
@@ -46,19 +47,9 @@ pub(crate) fn skill_files<'c>(cases: impl IntoIterator<Item = &'c Case>) -> Vec<
     let mut paths: Vec<&Path> = Vec::new();
     for case in cases {
         let logins = case.suite.logins().flat_map(|login| files_of(&login.skill));
-        for path in files_of(&case.spec.skill).chain(logins) {
-            if !paths.contains(&path) {
-                paths.push(path);
-            }
-        }
+        paths.extend(files_of(&case.spec.skill).chain(logins));
     }
-    let mut files = Vec::new();
-    for file in paths.into_iter().map(identity) {
-        if !files.contains(&file) {
-            files.push(file);
-        }
-    }
-    files
+    paths.into_iter().unique().map(identity).unique().collect()
 }
 
 fn is_plain(case: &Case) -> bool {

@@ -112,6 +112,7 @@ impl Check {
             text: TextKeys::from_table(table)?.into_assertions(),
             count,
             within: TimeKeys::from_table(table)?.within,
+            may_fail_as_before: false,
             span: node.span().clone(),
         };
         if let Some(example) = check.missing_assertion() {

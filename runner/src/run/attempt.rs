@@ -294,9 +294,6 @@ impl Attempt<'_> {
         let checks = if was_caught { &spec.truth_if_failed } else { &spec.truth };
         let before = if was_caught { before_failure } else { before };
         let mut after = before.after(computer.machine.as_mut(), &outcome.values)?;
-        if was_caught {
-            verdict::accept_failures_as_before(&mut after);
-        }
         self.tracer.note_truth_before(std::mem::take(&mut after.findings_before));
         if let (Some(old), Some(new)) = (stored_before, self.snapshot(computer.machine.as_mut())) {
             self.detail.traces = old.changes(&new);

@@ -1,17 +1,13 @@
 //! Running each case in the browsers that `--browser` names.
 
+use itertools::Itertools;
 use teachreplay_real_computer::BrowserName;
 
 use crate::Case;
 
 /// Every case in each of `browsers`, or with none in that of its suite. With several, an id ends in `::firefox` and so on.
 pub(crate) fn in_browsers(mut cases: Vec<Case>, browsers: &[BrowserName]) -> Vec<Case> {
-    let mut distinct = Vec::new();
-    for browser in browsers {
-        if !distinct.contains(browser) {
-            distinct.push(*browser);
-        }
-    }
+    let distinct: Vec<BrowserName> = browsers.iter().copied().unique().collect();
     if let [] | [_] = distinct[..] {
         for case in &mut cases {
             case.browser = distinct.first().copied().unwrap_or(case.browser);

@@ -37,6 +37,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
+use itertools::Itertools;
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::source::write_whole;
 use teachreplay_evolve::Fingerprints;
@@ -128,7 +129,7 @@ impl Run {
 
         let mut report = Report::new(results, computer, milliseconds(clock.elapsed()));
         let browsers = self.shares.iter().filter_map(|share| share.fleet.browser.get());
-        report.browser = Some(each_once(browsers)).filter(|names| !names.is_empty());
+        report.browser = Some(browsers.unique().join(", ")).filter(|names| !names.is_empty());
         report.started = humantime::format_rfc3339_seconds(started).to_string();
         report.interrupted = self.context.settings.cancel.is_cancelled();
         report.shard = self.shard.map(|shard| (shard.number, shard.of));
@@ -140,7 +141,7 @@ impl Run {
         if self.shares.is_empty() {
             return self.context.settings.computer.clone().unwrap_or_else(|| "no computer".into());
         }
-        each_once(self.computers().map(|computers| &computers.name))
+        self.computers().map(|computers| &computers.name).unique().join(", ")
     }
 
     /// The exit status for a report of this run: [`Exit::of`], save that an empty shard is no fault.
@@ -187,12 +188,6 @@ impl Run {
         }
         skipped
     }
-}
-
-/// Names in a list, with none of them twice.
-fn each_once<'a>(names: impl Iterator<Item = &'a String>) -> String {
-    let mut seen = HashSet::new();
-    names.filter(|name| seen.insert(*name)).map(String::as_str).collect::<Vec<_>>().join(", ")
 }
 
 fn milliseconds(time: Duration) -> u64 {

@@ -8,8 +8,6 @@
 
 use teachreplay_engine::finding::Finding;
 use teachreplay_engine::replay::Failure;
-use teachreplay_engine::wording::FAILS_AS_BEFORE;
-use teachreplay_ground_truth::After;
 use teachreplay_reports::{CaseResult, Mismatch, Replay, Truth, Verdict};
 
 use super::Settings;
@@ -114,17 +112,6 @@ pub(super) fn apply_policies(result: &mut CaseResult, settings: &Settings) {
         Some(earlier) => format!("{objection}\n{earlier}"),
         None => objection.into(),
     });
-}
-
-/// For the checks that a failed replay has changed nothing. A command that shows a file which the task would have made
-/// fails both before and after, and that is no change.
-pub(super) fn accept_failures_as_before(after: &mut After) {
-    for (finding, before) in after.findings.iter_mut().zip(&after.findings_before) {
-        if !finding.held && before.as_ref().is_some_and(|before| !before.held && before.found == finding.found) {
-            finding.held = true;
-            finding.expected = FAILS_AS_BEFORE.into();
-        }
-    }
 }
 
 /// Whether [`apply_policies`] would turn it red.
