@@ -13,6 +13,11 @@ from model import Case, Event, Log, Table
 
 SCRIPTS = {f"/page/{file.name}": file.read_text("utf-8") for file in (Path(__file__).parent / "page").glob("*.js")}
 CREDENTIALS = "Basic " + base64.b64encode(b"qa:pw").decode()
+STATIC_SCRIPT = {
+    "Content-Type": "text/javascript",
+    "Cache-Control": "max-age=3600",
+    "Last-Modified": "Mon, 01 Jan 2024 00:00:00 GMT",
+}
 HEAD = '<!doctype html><title>Simulation</title><link rel="icon" href="data:,">'
 
 
@@ -27,6 +32,7 @@ class Server(ThreadingHTTPServer):
         self.logs = {name: Log() for name in cases}
         self.versions = dict.fromkeys(cases, 0)
         self.current_case = ""
+        self.deployment = 0
         self.lock = Lock()
 
     def receive(self, name: str, report: Table) -> None:
@@ -61,7 +67,15 @@ class Handler(BaseHTTPRequestHandler):
         time.sleep(int(query.get("ms", 0)) / 1000)
         match url.path.split("/")[1:]:
             case ["page", _] if url.path in SCRIPTS:
-                self.reply(200, SCRIPTS[url.path], {"Content-Type": "text/javascript", "Cache-Control": "max-age=3600"})
+                self.reply(200, SCRIPTS[url.path], STATIC_SCRIPT)
+            case ["deployed.js"]:
+                script = f"window.deployment = {self.server.deployment}"
+                self.reply(200, script, {**STATIC_SCRIPT, "ETag": f'"{self.server.deployment}"'})
+            case ["deploy"]:
+                self.server.deployment += 1
+                self.reply(200, "")
+            case ["deployment"]:
+                self.reply(200, str(self.server.deployment))
             case ["case", name, route] if name in self.server.cases:
                 self.serve_case(name, route, query, body)
             case ["set-cookie"]:
@@ -77,7 +91,7 @@ class Handler(BaseHTTPRequestHandler):
             case _:
                 self.reply(404, "")
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
     def serve_case(self, name: str, route: str, query: dict[str, str], body: bytes) -> None:
         case = self.server.cases[name]
@@ -119,7 +133,8 @@ class Handler(BaseHTTPRequestHandler):
         for name, value in {**defaults, **(headers or {}), "Content-Length": str(len(body))}.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)
+        if self.command != "HEAD":
+            self.wfile.write(body)
 
     def log_message(self, format: str, *args: object) -> None:
         pass

@@ -188,7 +188,7 @@ declare namespace Runner {
     layouts: Layout[];
   };
   type LineKind = "control" | "text" | "heading" | "message";
-  type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | { snapshots: DocumentHistory } | { recorded: Recorded };
+  type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | "started_worker" | { snapshots: DocumentHistory } | { recorded: Recorded };
   type Moment = {
     number: number;
     frame: FrameId;
@@ -257,6 +257,7 @@ declare namespace Runner {
     watched: string[];
     widget?: Option<WidgetQuestion>;
     thorough: boolean;
+    moot_while_busy?: Option<number>;
   };
   type Recorded = { page: SeenPage } | { described: Described } | { did: SeenGesture } | { result: GestureResult } | { left: Element } | { pointed_at: Handle } | { asked: PanelRequest } | { tool: Option<PanelTool> } | "leaves_by_script";
   type Rect = {
@@ -416,6 +417,7 @@ declare namespace Runner {
     readAsset: (call: { url: String, may_fetch: bool }, element?: ElementRef) => Option<String> | Promise<Option<String>>;
     emptyStorage: (call: { origin: String }, element?: ElementRef) => bool | Promise<bool>;
     emptyIfIdle: (call: { origin: String, blank_path: String }, element?: ElementRef) => bool | Promise<bool>;
+    hasStores: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
     leavePage: (call: {  }, element?: ElementRef) => void | Promise<void>;
     clearClipboard: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
     saveStorage: (call: {  }, element?: ElementRef) => Option<Value> | Promise<Option<Value>>;

@@ -34,6 +34,27 @@ const lateWrite = (sender) => ({
   find: () => sleep(settings.ms),
 });
 
+/** The number of the deployment that the app's script is from. */
+async function deploymentOfScript() {
+  const script = create("script", { src: "/deployed.js" });
+  document.body.append(script);
+  await next(script, "load");
+  return /** @type {any} */ (window).deployment;
+}
+
+/** Has a worker run a function, and gives what that comes to. @type {(work: () => unknown) => Promise<unknown>} */
+async function inWorker(work) {
+  const worker = new Worker(URL.createObjectURL(new Blob([`Promise.resolve((${work})()).then(postMessage)`])));
+  return /** @type {MessageEvent} */ (await next(worker, "message")).data;
+}
+
+/** How many pages have connected to the shared worker, with this one. */
+async function visitSharedWorker() {
+  const { port } = new SharedWorker("/page/visits.js");
+  port.start();
+  return /** @type {MessageEvent} */ (await next(port, "message")).data;
+}
+
 /** @type {Record<string, Trace>} */
 const traces = {
   cookie: { leave: () => fetch("/set-cookie"), find: () => cookiesAfter(0) },
@@ -67,6 +88,15 @@ const traces = {
     leave: () => fetch("/cached").then((response) => response.text()),
     find: () => fetch("/cached", { cache: "only-if-cached", mode: "same-origin" }).catch(() => false),
   },
+  stale_script: {
+    leave: () => deploymentOfScript().then(() => fetch("/deploy")),
+    find: async () => (await deploymentOfScript()) !== (await (await fetch("/deployment")).json()),
+  },
+  store_of_worker: {
+    leave: () => inWorker(() => caches.open("trace").then(Boolean)),
+    find: () => inWorker(() => caches.has("trace")),
+  },
+  memory_of_shared_worker: { leave: visitSharedWorker, find: async () => (await visitSharedWorker()) > 1 },
   cookie_by_beacon: lateCookie("beacon"),
   cookie_by_keepalive: lateCookie("keepalive"),
   write_by_beacon: lateWrite("beacon"),

@@ -22,6 +22,10 @@ pub struct Question {
     pub widget: Option<WidgetQuestion>,
     /// Asks the page to let queued work run first. Only then must `quiet_for` be certain.
     pub thorough: bool,
+    /// The answer is of no use while the page has a short timer, or a request younger than this many milliseconds.
+    /// It may then save itself the search, and say that it is loading.
+    #[serde(default)]
+    pub moot_while_busy: Option<u64>,
 }
 
 /// A [`Filter`], and the selectors that an element must fit as well. A page must report nothing that does not.

@@ -72,6 +72,11 @@ pub trait Page: Send {
         false
     }
 
+    /// Comes before a step changes the machine without the page, so that the page can forget what it has cached.
+    fn before_machine_changes(&mut self) -> Result<(), Trouble> {
+        Ok(())
+    }
+
     /// What keeps the page from being idle, if something does.
     fn busy_with(&self) -> Busy {
         Busy::Other

@@ -34,6 +34,10 @@ const RESULTS: [&str; 10] =
     ["option", "menuitem", "link", "listitem", "row", "cell", "gridcell", "treeitem", "generic", "paragraph"];
 
 impl Form {
+    pub fn has_unsent(&self) -> bool {
+        !self.unsent.is_empty()
+    }
+
     /// Forgets the fields: the page has been given its chance to send them.
     pub fn sent(&mut self) {
         *self = Self::default();

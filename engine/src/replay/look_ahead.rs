@@ -43,19 +43,30 @@ impl Replay<'_, '_> {
     }
 
     /// Answers `question`, and `foreseen` with it if the two do not get in each other's way.
-    pub(super) fn look(&mut self, question: &Question, foreseen: Option<&Question>) -> Result<PageState, Trouble> {
+    pub(super) fn look(
+        &mut self,
+        question: &Question,
+        foreseen: Option<&Question>,
+        moot_while_busy: Option<u64>,
+    ) -> Result<PageState, Trouble> {
         if let Some(ahead) = self.look_ahead.take()
             && ahead.question == *question
             && self.now() - ahead.taken < MAX_AGE
         {
             return Ok(ahead.state);
         }
+        let question = &Question { moot_while_busy, ..question.clone() };
         let time = self.answer_time();
         let searches_nothing = question.queries.is_empty() && question.texts.is_empty() && question.widget.is_none();
         let Some(foreseen) = foreseen.filter(|_| searches_nothing) else {
             return self.injector.look(self.computer.page.as_mut(), question, &self.values, time);
         };
-        let both = Question { handles: question.handles.clone(), thorough: question.thorough, ..foreseen.clone() };
+        let both = Question {
+            handles: question.handles.clone(),
+            thorough: question.thorough,
+            moot_while_busy,
+            ..foreseen.clone()
+        };
         let mut own = self.computer.page.state(&both, time)?;
         let mut state = own.clone();
         state.view.elements.clear();

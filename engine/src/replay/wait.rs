@@ -141,7 +141,8 @@ impl Replay<'_, '_> {
         let now = self.now();
         let left = deadline.saturating_sub(now);
         self.current.waited_out |= left.is_zero();
-        let state = self.look(&wait.question, wait.foreseen.as_ref())?;
+        let moot_while_busy = self.may_skip_search(wait, now).then(|| self.patience().as_millis() as u64);
+        let state = self.look(&wait.question, wait.foreseen.as_ref(), moot_while_busy)?;
         self.current.is_on_error_page = state.status.is_some_and(|status| status >= 400);
         self.decoy_touched |= state.view.effects.decoy_touched;
 
@@ -177,8 +178,22 @@ impl Replay<'_, '_> {
         Ok(Moment { calm: calm || end.is_some(), settled: settled || end.is_some(), was_thorough, end, state })
     }
 
+    /// How long the current step waits for work that none of our actions caused.
+    fn patience(&self) -> Duration {
+        PATIENCE.min(self.current.timeout / 2)
+    }
+
+    /// Whether nothing would be made of what a page shows that is still reacting. Searching is the dear part of a look.
+    fn may_skip_search(&self, wait: &Wait, now: Duration) -> bool {
+        let searches = !wait.question.queries.is_empty() || !wait.question.texts.is_empty() || wait.foreseen.is_some();
+        // The first look notes what the filled fields hold, so that a page which empties them is found out.
+        let notes_fields = !wait.question.thorough && self.form.has_unsent();
+        let is_early = now - wait.started < WORTH_TELLING.min(self.patience());
+        searches && is_early && !notes_fields && self.plan.drift.is_empty()
+    }
+
     fn is_reacting(&self, activity: &Activity, waited: Duration) -> bool {
-        let patience = PATIENCE.min(self.current.timeout / 2);
+        let patience = self.patience();
         let other_work = activity.short_timer || is_under(activity.request, patience);
         activity.loading || is_under(activity.own_request, self.current.timeout) || (waited < patience && other_work)
     }

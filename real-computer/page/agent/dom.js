@@ -60,26 +60,55 @@ export function cached(key, compute) {
   return cache.get(key);
 }
 
-/** The last version of the document that had no shadow root. @type {number | undefined} */
-let withoutRoots;
+/** The roots that the document had at one of its versions. @type {{ version?: number, roots: (Document | ShadowRoot)[] }} */
+let known = { roots: [] };
+
+/** @type {WeakSet<Node>} */
+const followed = new WeakSet();
+
+/** The hooks see no change inside a root that came with the page's HTML. @param {Document | ShadowRoot} root */
+function isFollowed(root) {
+  if (root === document || followed.has(root)) return true;
+  if (askHooks("wasAttached", undefined, root)) followed.add(root);
+  return followed.has(root);
+}
+
+function findRoots() {
+  /** @type {(Document | ShadowRoot)[]} */
+  const all = [document];
+  for (const root of all) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const { shadowRoot } = /** @type {Element} */ (walker.currentNode);
+      if (shadowRoot) all.push(shadowRoot);
+    }
+  }
+  return all;
+}
 
 /** The document and every open shadow root in it. @returns {(Document | ShadowRoot)[]} */
 export const roots = () =>
   cached("roots", () => {
-    /** @type {(Document | ShadowRoot)[]} */
-    const all = [document];
     // Walking a long page is the dearest part of a look, and its result holds until the page gains an element.
     const version = askHooks("version");
-    if (version !== undefined && version === withoutRoots) return all;
-    for (const root of all) {
-      const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-      while (walker.nextNode()) {
-        const { shadowRoot } = /** @type {Element} */ (walker.currentNode);
-        if (shadowRoot) all.push(shadowRoot);
+    if (version !== undefined && version === known.version) return known.roots.filter((root) => root.isConnected);
+    const all = findRoots();
+    known = { version: all.every(isFollowed) ? version : undefined, roots: all };
+    return all;
+  });
+
+/** The elements with a host or a slot at or under them. Under any other, the flat tree is the plain one. */
+const aroundShadows = () =>
+  cached("around shadows", () => {
+    /** @type {Set<Element>} */
+    const around = new Set();
+    for (const root of roots()) {
+      if (!(root instanceof ShadowRoot)) continue;
+      for (const start of [root.host, ...root.querySelectorAll("slot")]) {
+        for (let /** @type {Element | null} */ up = start; up && !around.has(up); up = up.parentElement) around.add(up);
       }
     }
-    if (all.length === 1) withoutRoots = version;
-    return all;
+    return around;
   });
 
 /** The elements in `scope` that match a selector, in the order of the flat tree.
@@ -89,8 +118,12 @@ export function select(scope, selector) {
   if (roots().length === 1) return [...scope.querySelectorAll(selector)];
   /** @type {Element[]} */
   const found = [];
-  /** @param {Node} node */
+  /** @param {Document | Element} node */
   const visit = (node) => {
+    if (node instanceof Element && !aroundShadows().has(node)) {
+      if (node.firstElementChild) for (const inner of node.querySelectorAll(selector)) found.push(inner);
+      return;
+    }
     for (const child of childrenOf(node)) {
       if (!(child instanceof Element)) continue;
       if (child.matches(selector)) found.push(child);
@@ -103,8 +136,9 @@ export function select(scope, selector) {
 
 /** All text under a node, shown or not. @type {(node: Node) => string} */
 export function rawText(node) {
-  if (node instanceof Text || roots().length === 1) return node.textContent ?? "";
-  return [...childrenOf(node)].map(rawText).join("");
+  const isPlain =
+    node instanceof Text || roots().length === 1 || (node instanceof Element && !aroundShadows().has(node));
+  return isPlain ? (node.textContent ?? "") : [...childrenOf(node)].map(rawText).join("");
 }
 
 /** The elements that an attribute names by their ids. @type {(element: Element, attribute: string) => Element[]} */

@@ -61,14 +61,20 @@ async function letQueuedWorkRun() {
   return remains;
 }
 
-/** Only a thorough look has `remains`. @type {(remains?: Remains) => Runner.Status} */
-function activity(remains) {
+/** What the hooks know of, and the loading of the document itself. @returns {typeof WITHOUT_HOOKS} */
+function work() {
   const status = askHooks("status") ?? { ...WITHOUT_HOOKS };
-  const due = [...delays.values()].map((until) => until - performance.now()).filter((left) => left > -FRAME_TIMEOUT);
   if (document.readyState !== "complete") {
     status.request = Math.min(status.request, performance.now());
     status.quietFor = 0;
   }
+  return status;
+}
+
+/** Only a thorough look has `remains`. @type {(remains?: Remains) => Runner.Status} */
+function activity(remains) {
+  const status = work();
+  const due = [...delays.values()].map((until) => until - performance.now()).filter((left) => left > -FRAME_TIMEOUT);
   if (remains) {
     for (const animation of [...remains.animations, ...runningAnimations()]) {
       status.quietFor = 0;
@@ -89,11 +95,19 @@ function activity(remains) {
   return status;
 }
 
+/** Whether the page is at work in a way for which the runner has said that it needs no answer. @param {Runner.Question} look */
+function isMoot({ moot_while_busy }) {
+  if (!moot_while_busy) return false;
+  const { shortTimer, request } = work();
+  return shortTimer || request < moot_while_busy;
+}
+
 /** @type {Runner.Calls["takeLook"]} */
 export async function takeLook({ look, base, outer, test_id_attribute }) {
   endGuard();
-  if (!isParsed()) return null;
+  if (!isParsed() || isMoot(look)) return null;
   const remains = look.thorough ? await letQueuedWorkRun() : undefined;
+  if (remains && isMoot(look)) return null;
   clearCache();
   logValidation();
   handles.base = base;

@@ -34,7 +34,15 @@ import { readPage } from "./record/screen.js";
 import { findBySelector } from "./record/selector.js";
 import { reveal, scrollLists } from "./scroll.js";
 import { frameIds } from "./search.js";
-import { clearClipboard, emptyIfIdle, emptyStorage, leavePage, restoreStorage, saveStorage } from "./storage.js";
+import {
+  clearClipboard,
+  emptyIfIdle,
+  emptyStorage,
+  hasStores,
+  leavePage,
+  restoreStorage,
+  saveStorage,
+} from "./storage.js";
 import { takeSurvey } from "./survey.js";
 import { getTraits } from "./traits.js";
 import { forgetSnapshots, readAsset, sendSnapshots, takeSnapshot } from "./trace/main.js";
@@ -98,6 +106,7 @@ const CALLS = {
     forgetSnapshots();
     leavePage();
   },
+  hasStores,
   clearClipboard,
   saveStorage,
   restoreStorage,
@@ -125,6 +134,7 @@ function renewDocument() {
 
 const onChanged = () => send("changed");
 const onOutlivesPage = () => send("outlives_page");
+const onStartedWorker = () => send("started_worker");
 const onCopied = () => send("copied");
 
 /** Opening a document anew removes every listener of its window. Adding one that is there already does nothing. */
@@ -134,6 +144,7 @@ function keepListening() {
   listenForGuard();
   addEventListener(`${CHANNEL}-changed`, onChanged);
   addEventListener(`${CHANNEL}-outlives-page`, onOutlivesPage);
+  addEventListener(`${CHANNEL}-started-worker`, onStartedWorker);
   for (const type of ["copy", "cut", `${CHANNEL}-copied`]) addEventListener(type, onCopied, true);
 }
 

@@ -22,7 +22,7 @@ import { isInMuteIcon } from "./inert.js";
 import { holdersOf, keepsDistance, layoutOf, surroundingsOf } from "./layout.js";
 import { nearText } from "./near.js";
 import { CONTROLS, roleOf, selectorFor } from "./roles.js";
-import { isPerceivable } from "./visibility.js";
+import { isPerceivable, mayBePerceivable } from "./visibility.js";
 import { standInFor } from "./widget/frame.js";
 
 /** @typedef {Runner.Filter & { selectors?: string[], testId?: string }} Filter */
@@ -134,6 +134,7 @@ function candidates(filter, scopes) {
   const keyFor = (/** @type {Element} */ element) =>
     key !== uncounted && element.firstElementChild && element.querySelector(BADGE) ? uncounted : key;
   const fits = (/** @type {Element} */ element) =>
+    mayBePerceivable(element) &&
     hasRole(element) &&
     (!key || keyOf(nameOf(element).name).includes(keyFor(element))) &&
     isPerceivable(element) &&

@@ -19,6 +19,24 @@ export function emptyStorage(origin) {
   return true;
 }
 
+/** @type {Runner.Calls["hasStores"]} */
+export async function hasStores() {
+  // A page that is no secure context has only the first of these.
+  const { storage, storageBuckets } = /** @type {any} */ (navigator);
+  const filesIn = (/** @type {any} */ folder) => Array.fromAsync(folder.keys());
+  const lists = [
+    indexedDB.databases(),
+    window.caches?.keys(),
+    storage?.getDirectory().then(filesIn),
+    storageBuckets?.keys(),
+  ];
+  try {
+    return (await Promise.all(lists)).some((list) => list?.length > 0);
+  } catch {
+    return true;
+  }
+}
+
 /** Replaces what a case has copied, which belongs to the whole browser. It needs a user's gesture. */
 export function clearClipboard() {
   /** @param {ClipboardEvent} event */

@@ -68,8 +68,8 @@ function runningOn(text, direction) {
   return found;
 }
 
-/** @type {(place: Occurrence) => boolean} */
-const standsAlone = ({ before, after }) => !/\S$/.test(before) && !/^\S/.test(after);
+/** Whether a place is no part of a longer word or number, by any rule. @type {(place: Occurrence) => boolean} */
+const standsAlone = ({ before, after }) => !/\S$/.test(before) && /^(\s|[.!:,]?$|[.!:,]\s)/.test(after);
 
 /** The places where the page shows `wanted`, as it is written or as a style shows it. @type {(wanted: string) => Occurrence[]} */
 export function occurrencesOf(wanted) {

@@ -79,6 +79,12 @@ export function surfacesOf(element) {
 /** @type {(surface: Element) => boolean} */
 const isUsable = (surface) => isShown(surface) && !isInert(surface);
 
+/** A quick test that all pass which are perceivable. Most of an app's links are in menus that are closed.
+ * @type {(element: Element) => boolean}
+ */
+export const mayBePerceivable = (element) =>
+  element.checkVisibility() || element.matches("input,select,textarea,option") || isRendered(element);
+
 /** @type {(element: Element) => boolean} */
 export function isPerceivable(element) {
   if (!(element instanceof HTMLOptionElement) && isUsable(element)) return true;

@@ -8,24 +8,31 @@ Element?parent:null}function childrenOf(node){if(node instanceof HTMLSlotElement
 length>0)return assigned}return(node instanceof Element?node.shadowRoot??node:node).childNodes}function*upFrom(element){
 for(let up=element;up;up=parentOf(up))yield up}function closest(element,test){for(const up of upFrom(element))if(test(up))
 return up;return void 0}var holds=(outer,inner)=>closest(inner,up=>up===outer)!==void 0;var cache=new Map;function clearCache(){
-cache=new Map}function cached(key,compute){if(!cache.has(key))cache.set(key,compute());return cache.get(key)}var withoutRoots;
-var roots=()=>cached("roots",()=>{const all=[document];const version=askHooks("version");if(version!==void 0&&version===
-withoutRoots)return all;for(const root2 of all){const walker=document.createTreeWalker(root2,NodeFilter.SHOW_ELEMENT);while(walker.
-nextNode()){const{shadowRoot}=walker.currentNode;if(shadowRoot)all.push(shadowRoot)}}if(all.length===1)withoutRoots=version;
-return all});function select(scope,selector){if(roots().length===1)return[...scope.querySelectorAll(selector)];const found=[];
-const visit=node=>{for(const child of childrenOf(node)){if(!(child instanceof Element))continue;if(child.matches(selector))
-found.push(child);visit(child)}};visit(scope);return found}function rawText(node){if(node instanceof Text||roots().length===
-1)return node.textContent??"";return[...childrenOf(node)].map(rawText).join("")}function referenced(element,attribute){const root2=element.
-getRootNode();const ids=element.getAttribute(attribute)?.split(/\s+/)??[];return ids.flatMap(id=>root2.getElementById?.(
-id)??[])}var labelsByControl=()=>cached("labels",()=>Map.groupBy(roots().flatMap(root2=>[...root2.querySelectorAll("labe\
-l")]),label=>label.control));var mayHaveLabels=element=>"labels"in element||element.localName.includes("-");var labelsOf=element=>mayHaveLabels(
-element)?labelsByControl().get(element)??[]:[];function focused(){let element=document.activeElement;while(element?.shadowRoot?.
-activeElement)element=element.shadowRoot.activeElement;return element}function boxOf(text){const range=new Range;range.selectNodeContents(
-text);return range.getBoundingClientRect()}function elementAt(x,y){let element=document.elementFromPoint(x,y);for(let inner;element?.
-shadowRoot;element=inner){inner=element.shadowRoot.elementFromPoint(x,y);if(!inner||inner===element)break}return element}var tagsWithInternals=()=>cached("internals",()=>Object.keys(askHooks("tagsWithInternals")??{}));function ariaOf(element,attribute){
+cache=new Map}function cached(key,compute){if(!cache.has(key))cache.set(key,compute());return cache.get(key)}var known={
+roots:[]};var followed=new WeakSet;function isFollowed(root2){if(root2===document||followed.has(root2))return true;if(askHooks(
+"wasAttached",void 0,root2))followed.add(root2);return followed.has(root2)}function findRoots(){const all=[document];for(const root2 of all){
+const walker=document.createTreeWalker(root2,NodeFilter.SHOW_ELEMENT);while(walker.nextNode()){const{shadowRoot}=walker.
+currentNode;if(shadowRoot)all.push(shadowRoot)}}return all}var roots=()=>cached("roots",()=>{const version=askHooks("ver\
+sion");if(version!==void 0&&version===known.version)return known.roots.filter(root2=>root2.isConnected);const all=findRoots();
+known={version:all.every(isFollowed)?version:void 0,roots:all};return all});var aroundShadows=()=>cached("around shadows",
+()=>{const around2=new Set;for(const root2 of roots()){if(!(root2 instanceof ShadowRoot))continue;for(const start of[root2.
+host,...root2.querySelectorAll("slot")]){for(let up=start;up&&!around2.has(up);up=up.parentElement)around2.add(up)}}return around2});
+function select(scope,selector){if(roots().length===1)return[...scope.querySelectorAll(selector)];const found=[];const visit=node=>{
+if(node instanceof Element&&!aroundShadows().has(node)){if(node.firstElementChild)for(const inner of node.querySelectorAll(
+selector))found.push(inner);return}for(const child of childrenOf(node)){if(!(child instanceof Element))continue;if(child.
+matches(selector))found.push(child);visit(child)}};visit(scope);return found}function rawText(node){const isPlain=node instanceof
+Text||roots().length===1||node instanceof Element&&!aroundShadows().has(node);return isPlain?node.textContent??"":[...childrenOf(
+node)].map(rawText).join("")}function referenced(element,attribute){const root2=element.getRootNode();const ids=element.
+getAttribute(attribute)?.split(/\s+/)??[];return ids.flatMap(id=>root2.getElementById?.(id)??[])}var labelsByControl=()=>cached(
+"labels",()=>Map.groupBy(roots().flatMap(root2=>[...root2.querySelectorAll("label")]),label=>label.control));var mayHaveLabels=element=>"\
+labels"in element||element.localName.includes("-");var labelsOf=element=>mayHaveLabels(element)?labelsByControl().get(element)??
+[]:[];function focused(){let element=document.activeElement;while(element?.shadowRoot?.activeElement)element=element.shadowRoot.
+activeElement;return element}function boxOf(text){const range=new Range;range.selectNodeContents(text);return range.getBoundingClientRect()}
+function elementAt(x,y){let element=document.elementFromPoint(x,y);for(let inner;element?.shadowRoot;element=inner){inner=
+element.shadowRoot.elementFromPoint(x,y);if(!inner||inner===element)break}return element}var tagsWithInternals=()=>cached("internals",()=>Object.keys(askHooks("tagsWithInternals")??{}));function ariaOf(element,attribute){
 const stated=element.getAttribute(attribute);if(stated!==null||!element.localName.includes("-"))return stated;if(!tagsWithInternals().
-includes(element.localName))return null;const known=cached("aria of internals",()=>new Map);if(!known.has(element))known.
-set(element,askHooks("internals",void 0,element));return known.get(element)?.[attribute]??null}var TOKEN=/"((?:[^"\\]|\\.)*)"|([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|[^)"])*)\)|\//gs;var unescaped=text=>text.replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gis,
+includes(element.localName))return null;const known2=cached("aria of internals",()=>new Map);if(!known2.has(element))known2.
+set(element,askHooks("internals",void 0,element));return known2.get(element)?.[attribute]??null}var TOKEN=/"((?:[^"\\]|\\.)*)"|([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|[^)"])*)\)|\//gs;var unescaped=text=>text.replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gis,
 (_,hex,plain2)=>plain2??String.fromCodePoint(parseInt(hex,16)));function countAll(){const at=new Map;const counters={};const apply=(element,pseudo)=>{
 const style=getComputedStyle(element,pseudo);if(pseudo&&style.content==="none")return;for(const property of["counterRese\
 t","counterIncrement","counterSet"]){for(const[,name,number]of style[property].matchAll(/(\S+) (-?\d+)/g)){counters[name]=
@@ -122,9 +129,9 @@ right>0&&box.bottom>0&&box.left<innerWidth&&box.top<innerHeight;return onScreen&
 left+box.width/2,Math.max(box.top,0)+Math.min(box.height,innerHeight)/2))};return open.length>1?open.findLast(onTop)??open.
 at(-1):open[0]});function isInert(element){const top2=modal();let inside=!top2;for(const up of upFrom(element)){if(up.hasAttribute(
 "inert")||up.getAttribute("aria-hidden")==="true"&&!isMuteIcon(up))return true;if(up===top2&&up.matches(":modal"))return false;
-inside||=up===top2||!top2?.matches(":modal")&&(up.matches(ABOVE_MODAL)||overlays.has(up))}return!inside}function containersOf(element){if(!element)return[];const known=cached("containers",()=>new Map);if(!known.has(element)){
+inside||=up===top2||!top2?.matches(":modal")&&(up.matches(ABOVE_MODAL)||overlays.has(up))}return!inside}function containersOf(element){if(!element)return[];const known2=cached("containers",()=>new Map);if(!known2.has(element)){
 const style=getComputedStyle(element);const matters=style.position!=="static"||style.overflow!=="visible"||isShifted(style);
-const outer=containersOf(parentOf(element));known.set(element,matters?[{element,style},...outer]:outer)}return known.get(
+const outer=containersOf(parentOf(element));known2.set(element,matters?[{element,style},...outer]:outer)}return known2.get(
 element)}var isShifted=style=>style.transform!=="none"||style.translate!=="none";function isOffScreen(element,box,slides=false){
 if(box.width===0&&box.height===0)return false;let moved=false;let position="static";for(const{element:up,style}of containersOf(
 element)){const escapes=position==="fixed"||position==="absolute"&&style.position==="static";if(escapes&&!isShifted(style)||
@@ -176,15 +183,16 @@ if(style.opacity==="0"&&style.pointerEvents==="none")return true;if(style.overfl
 style.display==="contents"||element.matches("html,body"))return false;const box=element.getBoundingClientRect();return box.
 height===0&&style.overflowY!=="visible"||box.width===0&&style.overflowX!=="visible"}function isRendered(element){const contents=up=>getComputedStyle(
 up).display==="contents";return closest(element,up=>!contents(up))?.checkVisibility({visibilityProperty:!contents(element)})??
-false}function isConcealed(element){if(!element)return false;const known=cached("concealed",()=>new Map);if(!known.has(element)){
-const style=getComputedStyle(element);const escapes=style.position==="fixed"&&!closest(parentOf(element),up=>getComputedStyle(
-up).opacity==="0");known.set(element,conceals(element,style)||!escapes&&isConcealed(parentOf(element)))}return known.get(
+false}function isConcealed(element){if(!element)return false;const known2=cached("concealed",()=>new Map);if(!known2.has(
+element)){const style=getComputedStyle(element);const escapes=style.position==="fixed"&&!closest(parentOf(element),up=>getComputedStyle(
+up).opacity==="0");known2.set(element,conceals(element,style)||!escapes&&isConcealed(parentOf(element)))}return known2.get(
 element)}var isShown=element=>isRendered(element)&&hasBox(element)&&!isConcealed(element)&&!isOffScreen(element,element.
 getBoundingClientRect());function surfacesOf(element){if(element instanceof HTMLOptionElement)return element.parentElement?.
 closest("select:is([multiple],[size])")&&isShown(element)?[element]:[];const standIn=standInFor(element)??areaOf(element);
 if(standIn)return[standIn].filter(isUsable);const isBox=element.matches("input:is([type=checkbox],[type=radio])");const labels=isBox||
 element.matches("input[type=file]")?labelsOf(element):[];const drawn2=isBox?drawingOf(element):frameAround(element);return[
-element,...drawn2?[drawn2]:[],...labels].filter(isUsable)}var isUsable=surface=>isShown(surface)&&!isInert(surface);function isPerceivable(element){
+element,...drawn2?[drawn2]:[],...labels].filter(isUsable)}var isUsable=surface=>isShown(surface)&&!isInert(surface);var mayBePerceivable=element=>element.
+checkVisibility()||element.matches("input,select,textarea,option")||isRendered(element);function isPerceivable(element){
 if(!(element instanceof HTMLOptionElement)&&isUsable(element))return true;if(element.matches("input,select,textarea,opti\
 on")&&surfacesOf(element).length>0)return true;const around2=element.matches("input[type=file]")?parentOf(element):null;
 return around2!==null&&isShown(around2)&&!isInert(around2)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
@@ -325,35 +333,35 @@ if(selectors.length>1)found=found.filter(element=>selectors.every(it=>element.ma
 found,filter.text);const hasRole=element=>filter.roles.length>0?filter.roles.includes(roleOf(element)):Boolean(filter.text)||
 selectors.length>0||!["generic","none"].includes(roleOf(element));const key=keyOf(filter.name??"");const uncounted=key.replace(
 /\d+$/,"");const keyFor=element=>key!==uncounted&&element.firstElementChild&&element.querySelector(BADGE)?uncounted:key;
-const fits=element=>hasRole(element)&&(!key||keyOf(nameOf(element).name).includes(keyFor(element)))&&isPerceivable(element)&&
-(selectors.length>0||!isInMuteIcon(element));if(key&&found.length>MANY){const likely=found.filter(quickTestFor(key)).filter(
-element=>mayBeNamed(element,keyFor(element))&&fits(element));if(likely.length>0)return likely}if(!filter.limit)return withoutDoubles(
-found.filter(fits),filter);const sample=[];for(const element of found)if(sample.length<filter.limit&&fits(element))sample.
-push(element);return sample}var holdersByLevel=()=>cached("holders",()=>new Map);function search(query,outer){const levels=[];
-query.forEach((filter,depth)=>{const whole=depth===0||outer[depth-1]?.length>0;const scopes=whole?[document]:levels[depth-
-1];let found=candidates(filter,scopes);const next2=query[depth+1];if(next2&&filter.text){const{text}=filter;const holdersIn=it=>holdersOf(
-mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(filter)?surroundingsOf(holdersOf(found,text),candidates(
-next2,scopes)):new Map(found.filter(nestsItsKind).map(element=>[element,holdersIn(element)]));if(isTextAlone(filter))found=
-[...holders.keys()];holdersByLevel().set(found,holders)}levels.push(found)});return levels}var isTextAlone=filter=>filter.
-roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(element,selectorFor([roleOf(element)])).
-some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){const named=typeof filter.name==="\
-string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords2=filter.text&&seen.text?
-keepsWords(element,filter.text,seen.text):()=>true;return()=>element.isConnected&&matchesSelectors()&&(!named||nameOf(element).
-name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??element)===seen.near)&&hasWords2()}function keepsRecord(root2,holders,element){
-const tests=holders.slice(0,20).map(holder=>{const[text,isInPlace]=[rawText(holder),keepsDistance(root2,holder,element)];
-return()=>rawText(holder)===text&&isInPlace()});return()=>tests.every(test=>test())}function report(query,levels,outer,{
-remembers}={remembers:true}){const all=new Set(levels.flat());const scopes=new Map;return levels.map((level,depth)=>{const filter=query[depth];
-const holders=holdersByLevel().get(level);const isSurroundings=holders!==void 0&&isTextAlone(filter);const elements2=level.
-map(element=>{const limit=filter.limit?SAMPLE_TEXT:Infinity;const described=describe(element,typeof filter.text==="strin\
-g"&&!isSurroundings?limit:void 0);const around2=[...upFrom(parentOf(element))].filter(up=>all.has(up));const wantsNear=filter.
-near&&(!filter.limit||!described.name&&CONTROLS.has(roleOf(element)));const near=wantsNear?nearText(originals.get(element)??
-element):void 0;if(remembers&&!filter.limit){const own=identityOf(element,filter,{...described,near});const tests=around2.
-flatMap(up=>scopes.get(up)?.(element)??[]);identities.set(element,{own,record:()=>tests.every(test=>test())});if(depth+1<
-levels.length){scopes.set(element,inner=>{const isKept=isSurroundings?keepsRecord(element,holders.get(element)??[],inner):
-own;return()=>holds(element,inner)&&isKept()})}}return{...described,near,ancestors:[...around2.map(handleOf),...outer.flat().
-reverse()]}});const layouts=[...holders??[]].map(([root2,own])=>layoutOf(root2,own,levels[depth+1]));return{elements:elements2,
-layouts}})}var frameIds=new WeakMap;var frameElements=()=>roots().length===1&&window.length===0?[]:select(document,"ifra\
-me,frame,object,embed").filter(frame=>frameIds.has(frame));var UNWRAPPABLE="html,body,tr,td,th,thead,tbody,tfoot,caption,li,dt,dd,option,summary,legend,iframe,[slot]";var MAX_LEVELS2=6;
+const fits=element=>mayBePerceivable(element)&&hasRole(element)&&(!key||keyOf(nameOf(element).name).includes(keyFor(element)))&&
+isPerceivable(element)&&(selectors.length>0||!isInMuteIcon(element));if(key&&found.length>MANY){const likely=found.filter(
+quickTestFor(key)).filter(element=>mayBeNamed(element,keyFor(element))&&fits(element));if(likely.length>0)return likely}
+if(!filter.limit)return withoutDoubles(found.filter(fits),filter);const sample=[];for(const element of found)if(sample.length<
+filter.limit&&fits(element))sample.push(element);return sample}var holdersByLevel=()=>cached("holders",()=>new Map);function search(query,outer){
+const levels=[];query.forEach((filter,depth)=>{const whole=depth===0||outer[depth-1]?.length>0;const scopes=whole?[document]:
+levels[depth-1];let found=candidates(filter,scopes);const next2=query[depth+1];if(next2&&filter.text){const{text}=filter;
+const holdersIn=it=>holdersOf(mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(filter)?surroundingsOf(
+holdersOf(found,text),candidates(next2,scopes)):new Map(found.filter(nestsItsKind).map(element=>[element,holdersIn(element)]));
+if(isTextAlone(filter))found=[...holders.keys()];holdersByLevel().set(found,holders)}levels.push(found)});return levels}
+var isTextAlone=filter=>filter.roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(
+element,selectorFor([roleOf(element)])).some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){
+const named=typeof filter.name==="string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords2=filter.
+text&&seen.text?keepsWords(element,filter.text,seen.text):()=>true;return()=>element.isConnected&&matchesSelectors()&&(!named||
+nameOf(element).name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??element)===seen.near)&&hasWords2()}
+function keepsRecord(root2,holders,element){const tests=holders.slice(0,20).map(holder=>{const[text,isInPlace]=[rawText(
+holder),keepsDistance(root2,holder,element)];return()=>rawText(holder)===text&&isInPlace()});return()=>tests.every(test=>test())}
+function report(query,levels,outer,{remembers}={remembers:true}){const all=new Set(levels.flat());const scopes=new Map;return levels.
+map((level,depth)=>{const filter=query[depth];const holders=holdersByLevel().get(level);const isSurroundings=holders!==void 0&&
+isTextAlone(filter);const elements2=level.map(element=>{const limit=filter.limit?SAMPLE_TEXT:Infinity;const described=describe(
+element,typeof filter.text==="string"&&!isSurroundings?limit:void 0);const around2=[...upFrom(parentOf(element))].filter(
+up=>all.has(up));const wantsNear=filter.near&&(!filter.limit||!described.name&&CONTROLS.has(roleOf(element)));const near=wantsNear?
+nearText(originals.get(element)??element):void 0;if(remembers&&!filter.limit){const own=identityOf(element,filter,{...described,
+near});const tests=around2.flatMap(up=>scopes.get(up)?.(element)??[]);identities.set(element,{own,record:()=>tests.every(
+test=>test())});if(depth+1<levels.length){scopes.set(element,inner=>{const isKept=isSurroundings?keepsRecord(element,holders.
+get(element)??[],inner):own;return()=>holds(element,inner)&&isKept()})}}return{...described,near,ancestors:[...around2.map(
+handleOf),...outer.flat().reverse()]}});const layouts=[...holders??[]].map(([root2,own])=>layoutOf(root2,own,levels[depth+
+1]));return{elements:elements2,layouts}})}var frameIds=new WeakMap;var frameElements=()=>roots().length===1&&window.length===
+0?[]:select(document,"iframe,frame,object,embed").filter(frame=>frameIds.has(frame));var UNWRAPPABLE="html,body,tr,td,th,thead,tbody,tfoot,caption,li,dt,dd,option,summary,legend,iframe,[slot]";var MAX_LEVELS2=6;
 var MAX_COMPARED=60;var RELATION=/([^\s>+~,]*)\s*([>+~])\s*(?=([^\s>+~,]+))/g;var wrapped=0;function selectorsIn(holder){
 try{return[...holder.cssRules].flatMap(rule=>{if(rule instanceof CSSStyleRule)return[rule.selectorText];if(rule instanceof
 CSSImportRule)return rule.styleSheet?selectorsIn(rule.styleSheet):[];return rule instanceof CSSGroupingRule?selectorsIn(
@@ -438,7 +446,7 @@ text;const backwards=direction==="previousNode";let found="";let own=rectsOf(tex
 found.length<CONTEXT&&tries<20&&walker[direction]();tries+=1){const other=walker.currentNode;const box=rectsOf(other).at(
 backwards?-1:0);if(!box)continue;const inLine=box.bottom>own.top+own.height/2&&box.top<own.top+own.height/2;const gap=Math.
 max(box.left-own.right,own.left-box.right);if(!inLine||Math.abs(gap)>WORD_GAP||!isReadable(other))break;found=backwards?
-other.data+found:found+other.data;own=box}return found}var standsAlone=({before:before2,after})=>!/\S$/.test(before2)&&!/^\S/.
+other.data+found:found+other.data;own=box}return found}var standsAlone=({before:before2,after})=>!/\S$/.test(before2)&&/^(\s|[.!:,]?$|[.!:,]\s)/.
 test(after);function occurrencesOf(wanted){if(!document.body||!wanted)return[];return[...placesIn(validationMessage(),wanted),
 ...occurrencesInBody(wanted)]}function occurrencesInBody(wanted){const{body}=document;const[longest]=wanted.toLowerCase().
 split(" ").sort((a,b)=>b.length-a.length);const mentions=text=>plain(text).toLowerCase().includes(longest);const buttons=[
@@ -805,16 +813,18 @@ getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}var r
 getAnimations().filter(isRunning));async function letQueuedWorkRun(){const remains={animations:[],isFrameLate:false};if(usesFrames()){
 remains.animations=runningAnimations();const hasRendered=await nextFrame();remains.isFrameLate=!hasRendered&&window===top&&
 !document.hidden}await new Promise(done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.postMessage(0)});
-return remains}function activity(remains){const status=askHooks("status")??{...WITHOUT_HOOKS};const due=[...delays.values()].
-map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);if(document.readyState!=="complete"){status.request=
-Math.min(status.request,performance.now());status.quietFor=0}if(remains){for(const animation of[...remains.animations,...runningAnimations()]){
-status.quietFor=0;due.push(isRunning(animation)?timeLeft(animation):0)}const playing=roots().some(root2=>[...root2.querySelectorAll(
-"video,audio")].some(media=>!media.paused));if(playing||remains.isFrameLate||document.querySelector("meta[http-equiv=ref\
-resh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));status.quietFor=
-Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(status);return status}
-async function takeLook({look,base,outer,test_id_attribute}){endGuard();if(!isParsed())return null;const remains=look.thorough?
-await letQueuedWorkRun():void 0;clearCache();logValidation();handles.base=base;const queries=look.queries.map(query=>query.
-map(level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
+return remains}function work(){const status=askHooks("status")??{...WITHOUT_HOOKS};if(document.readyState!=="complete"){
+status.request=Math.min(status.request,performance.now());status.quietFor=0}return status}function activity(remains){const status=work();
+const due=[...delays.values()].map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);if(remains){for(const animation of[
+...remains.animations,...runningAnimations()]){status.quietFor=0;due.push(isRunning(animation)?timeLeft(animation):0)}const playing=roots().
+some(root2=>[...root2.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||remains.isFrameLate||document.
+querySelector("meta[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),
+status.nextTimer));status.quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();
+keepNetEffect(status);return status}function isMoot({moot_while_busy}){if(!moot_while_busy)return false;const{shortTimer,
+request}=work();return shortTimer||request<moot_while_busy}async function takeLook({look,base,outer,test_id_attribute}){
+endGuard();if(!isParsed()||isMoot(look))return null;const remains=look.thorough?await letQueuedWorkRun():void 0;if(remains&&
+isMoot(look))return null;clearCache();logValidation();handles.base=base;const queries=look.queries.map(query=>query.map(
+level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
 map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks(
 "discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.
 get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??
@@ -1254,28 +1264,31 @@ within,scroll}){let moved=false;for(const list of listsOf(within?elementOf(withi
 1}if(moved)await nextFrame().then(nextFrame);return moved}async function reveal({handle}){const element=elementOf(handle);
 if(!element?.isConnected)return"stale";element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});await nextFrame();
 return"done"}function leavePage(){location.replace("about:blank")}function emptyStorage(origin){window.name="";if(self.origin!==origin)
-return false;sessionStorage.clear();localStorage.clear();return true}function clearClipboard(){const copyNothing=event=>{
-event.clipboardData?.setData("text/plain","");event.preventDefault()};addEventListener("copy",copyNothing,{once:true});return document.
-execCommand("copy")}var NEVER=1e11;var LEAVING_EVENTS=["beforeunload","unload","pagehide","visibilitychange","freeze","s\
-torage","blur","pointerout","pointerleave","pointermove","mouseout","mouseleave","mousemove"];function isIdle(){if(document.
-readyState!=="complete"||askHooks("routes")!==false)return false;const hovered=[...document.querySelectorAll(":hover")].
-at(-1)??document;for(const target of[hovered,document.activeElement??document]){if(askHooks("hears",LEAVING_EVENTS,target)!==
-false)return false}return askHooks("status")?.quietFor>NEVER&&!usesFrames()&&document.getAnimations().length===0}function emptyIfIdle({
-origin,blank_path}){if(!isIdle()||!emptyStorage(origin))return false;const address=new URL(location.href);address.pathname=
-blank_path;history.replaceState(null,"",address);return true}var answerTo=request=>new Promise((resolve,reject)=>{request.
-onsuccess=()=>resolve(request.result);request.onerror=()=>reject(request.error)});async function saveStore(store){const indexes=[
-...store.indexNames].map(name=>store.index(name)).map(({name,keyPath,unique,multiEntry})=>({name,keyPath,unique,multiEntry}));
-const[keys,values]=await Promise.all([answerTo(store.getAllKeys()),answerTo(store.getAll())]);return{name:store.name,keyPath:store.
-keyPath,autoIncrement:store.autoIncrement,indexes,keys,values}}async function saveStorage(){const stored={local:Object.entries(
-localStorage),session:Object.entries(sessionStorage),databases:[]};for(const{name="",version=1}of await indexedDB.databases()){
-const database=await answerTo(indexedDB.open(name));const stores=await Promise.all([...database.objectStoreNames].map(store=>saveStore(
-database.transaction(store).objectStore(store))));stored.databases.push({name,version,stores});database.close()}return Object.
-values(stored).some(list=>list.length>0)?stored:null}async function restoreStorage({stored}){const{local,session,databases}=stored;
-for(const[key,value]of local)localStorage.setItem(key,value);for(const[key,value]of session)sessionStorage.setItem(key,value);
-for(const{name,version,stores}of databases){const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{for(const{
-name:name2,keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,
-autoIncrement});for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.
-put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
+return false;sessionStorage.clear();localStorage.clear();return true}async function hasStores(){const{storage,storageBuckets}=navigator;
+const filesIn=folder=>Array.fromAsync(folder.keys());const lists=[indexedDB.databases(),window.caches?.keys(),storage?.getDirectory().
+then(filesIn),storageBuckets?.keys()];try{return(await Promise.all(lists)).some(list=>list?.length>0)}catch{return true}}
+function clearClipboard(){const copyNothing=event=>{event.clipboardData?.setData("text/plain","");event.preventDefault()};
+addEventListener("copy",copyNothing,{once:true});return document.execCommand("copy")}var NEVER=1e11;var LEAVING_EVENTS=[
+"beforeunload","unload","pagehide","visibilitychange","freeze","storage","blur","pointerout","pointerleave","pointermove",
+"mouseout","mouseleave","mousemove"];function isIdle(){if(document.readyState!=="complete"||askHooks("routes")!==false)return false;
+const hovered=[...document.querySelectorAll(":hover")].at(-1)??document;for(const target of[hovered,document.activeElement??
+document]){if(askHooks("hears",LEAVING_EVENTS,target)!==false)return false}return askHooks("status")?.quietFor>NEVER&&!usesFrames()&&
+document.getAnimations().length===0}function emptyIfIdle({origin,blank_path}){if(!isIdle()||!emptyStorage(origin))return false;
+const address=new URL(location.href);address.pathname=blank_path;history.replaceState(null,"",address);return true}var answerTo=request=>new Promise(
+(resolve,reject)=>{request.onsuccess=()=>resolve(request.result);request.onerror=()=>reject(request.error)});async function saveStore(store){
+const indexes=[...store.indexNames].map(name=>store.index(name)).map(({name,keyPath,unique,multiEntry})=>({name,keyPath,
+unique,multiEntry}));const[keys,values]=await Promise.all([answerTo(store.getAllKeys()),answerTo(store.getAll())]);return{
+name:store.name,keyPath:store.keyPath,autoIncrement:store.autoIncrement,indexes,keys,values}}async function saveStorage(){
+const stored={local:Object.entries(localStorage),session:Object.entries(sessionStorage),databases:[]};for(const{name="",
+version=1}of await indexedDB.databases()){const database=await answerTo(indexedDB.open(name));const stores=await Promise.
+all([...database.objectStoreNames].map(store=>saveStore(database.transaction(store).objectStore(store))));stored.databases.
+push({name,version,stores});database.close()}return Object.values(stored).some(list=>list.length>0)?stored:null}async function restoreStorage({
+stored}){const{local,session,databases}=stored;for(const[key,value]of local)localStorage.setItem(key,value);for(const[key,
+value]of session)sessionStorage.setItem(key,value);for(const{name,version,stores}of databases){const opening=indexedDB.open(
+name,version);opening.onupgradeneeded=()=>{for(const{name:name2,keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.
+result.createObjectStore(name2,{keyPath,autoIncrement});for(const index of indexes)store.createIndex(index.name,index.keyPath,
+index);values.forEach((value,at)=>store.put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.
+length>0}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
 var ICON=/^(src|href|xlink:href|icon|data-(icon|lucide|feather|testid))$/;var STEADY=/^[a-z][a-z_-]*$/i;var MAX_PARTS2=8;
 var MAX_WORDS=120;function valuesOf(elements2,names){const attributes=elements2.flatMap(element=>[...element.attributes]);
 const values=attributes.filter(({name})=>names.test(name)).map(({value})=>fold(value));return values.filter(value=>value&&
@@ -1285,14 +1298,14 @@ value.length<=MAX_WORDS)}function selectorsOf(element,parts){const tag=CSS.escap
 map(name=>`.${name}`);const own=[...STEADY.test(element.id)?[`#${element.id}`]:[],...[...byAttribute(element,/^(name|title|data-(action|command|icon))$/),
 ...byAttribute(element,DESCRIBING2)],...byClass(element)];const inner=parts.flatMap(part=>[...byAttribute(part,/^(alt|data-(icon|lucide))$/),
 ...byClass(part)]);return[...new Set([...own.map(it=>it[0]==="#"?it:tag+it),...inner.map(it=>`${tag}:has(${it})`)])]}function neighboursOf2(element){
-const own=rawText(element).trim().length;const known=cached("neighbours",()=>new Map);const around2=closest(parentOf(element),
-up=>known.has(up)||rawText(up).trim().length>own);if(!around2)return"";if(!known.has(around2))known.set(around2,textOf(around2,
-2*MAX_WORDS));return known.get(around2)}function isInLayer(element){const known=cached("layers",()=>new Map);if(!known.has(
-element)){const parent=parentOf(element);const{position,zIndex}=getComputedStyle(element);const isLayer=position==="fixe\
-d"||position==="absolute"&&Number(zIndex)>=10;known.set(element,isLayer||roleOf(element).endsWith("dialog")||parent!==null&&
-isInLayer(parent))}return known.get(element)}function opensSomething(element){const expanded=ariaOf(element,"aria-expand\
-ed");if(expanded!==null)return expanded==="false";if(roleOf(element)==="tab")return ariaOf(element,"aria-selected")!=="t\
-rue";if(element.matches("details:not([open]) > summary,[popovertarget],[commandfor],[aria-controls]"))return true;const toggles=element.
+const own=rawText(element).trim().length;const known2=cached("neighbours",()=>new Map);const around2=closest(parentOf(element),
+up=>known2.has(up)||rawText(up).trim().length>own);if(!around2)return"";if(!known2.has(around2))known2.set(around2,textOf(
+around2,2*MAX_WORDS));return known2.get(around2)}function isInLayer(element){const known2=cached("layers",()=>new Map);if(!known2.
+has(element)){const parent=parentOf(element);const{position,zIndex}=getComputedStyle(element);const isLayer=position==="\
+fixed"||position==="absolute"&&Number(zIndex)>=10;known2.set(element,isLayer||roleOf(element).endsWith("dialog")||parent!==
+null&&isInLayer(parent))}return known2.get(element)}function opensSomething(element){const expanded=ariaOf(element,"aria\
+-expanded");if(expanded!==null)return expanded==="false";if(roleOf(element)==="tab")return ariaOf(element,"aria-selected")!==
+"true";if(element.matches("details:not([open]) > summary,[popovertarget],[commandfor],[aria-controls]"))return true;const toggles=element.
 getAttributeNames().some(name=>/^data-.*toggle$/.test(name));return toggles||(ariaOf(element,"aria-haspopup")??"false")!==
 "false"}function traitsOf(element,testIdAttribute){const parts=select(element,":not(option,path,g)").slice(0,MAX_PARTS2);
 const control=element;const form=control.form instanceof HTMLFormElement?control.form:element.closest("form");const submits=form!==
@@ -1399,11 +1412,12 @@ reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked({...ca
 prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,
 prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,sendSnapshots,
 readAsset,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle(call){forgetSnapshots();return emptyIfIdle(call)},leavePage(){
-forgetSnapshots();leavePage()},clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readPage,getUploadedFile,
-updatePanel,holdTool,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)return;
-knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged2=()=>send(
-"changed");var onOutlivesPage=()=>send("outlives_page");var onCopied=()=>send("copied");function keepListening(){listenForPaste();
-listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlive\
-s-page`,onOutlivesPage);for(const type of["copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}keepListening();
-Object.assign(globalThis,{teachreplay(name,call,element,moment){clearCache();keepListening();renewDocument();if(moment)takeSnapshot(
-moment);return CALLS[name](call,element)}});
+forgetSnapshots();leavePage()},hasStores,clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readPage,
+getUploadedFile,updatePanel,holdTool,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===
+document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}
+var onChanged2=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");var onStartedWorker=()=>send("started_wo\
+rker");var onCopied=()=>send("copied");function keepListening(){listenForPaste();listenForFiles();listenForGuard();addEventListener(
+`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);addEventListener(`${CHANNEL}\
+-started-worker`,onStartedWorker);for(const type of["copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}
+keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){clearCache();keepListening();renewDocument();
+if(moment)takeSnapshot(moment);return CALLS[name](call,element)}});

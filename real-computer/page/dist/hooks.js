@@ -50,12 +50,13 @@ HTMLScriptElement,HTMLIFrameElement]){beforeAccess(owner.prototype,["src"],"set"
 followEvents(connection,["open","message","close","error"]);listen(connection,"close",done);if(close)beforeCalls(connection,
 [close],done)});if(send)beforeCalls(page[name]?.prototype,[send],noteRequest)}var queues=new WeakMap;function followPort(from,to){
 const queue={sent:0,arrived:0,onArrival:{}};weakSet(queues,from,queue);listen(to,"message",()=>{queue.arrived+=1;queue.onArrival[queue.
-arrived]?.();delete queue.onArrival[queue.arrived]})}function hookChannels(){hookConnection("WebSocket",{send:"send"});hookConnection(
-"EventSource",{close:"close"});hookConnection("Worker",{send:"postMessage",close:"terminate"});hookConnection("Broadcast\
-Channel",{send:"postMessage",close:"close"});hookClass("MessageChannel",({port1,port2})=>{followPort(port1,port2);followPort(
-port2,port1)});hookMethod(MessagePort.prototype,"postMessage",(call,self)=>{const{cause}=state;const done=beginWork("tas\
-k",cause);const queue=weakGet(queues,self);if(queue){queue.sent+=1;queue.onArrival[queue.sent]=()=>{done();runFor(cause)}}
-return call()})}var hostOf=getterOf(ShadowRoot.prototype,"host");var currentTargetOf=getterOf(Event.prototype,"currentTarget");var NativeShadowRoot=ShadowRoot;
+arrived]?.();delete queue.onArrival[queue.arrived]})}var toWorkers=new WeakMap;function hookChannels(){hookConnection("W\
+ebSocket",{send:"send"});hookConnection("EventSource",{close:"close"});hookConnection("Worker",{send:"postMessage",close:"\
+terminate"});hookConnection("BroadcastChannel",{send:"postMessage",close:"close"});hookClass("MessageChannel",({port1,port2})=>{
+followPort(port1,port2);followPort(port2,port1)});hookClass("SharedWorker",({port})=>weakSet(toWorkers,port,true));hookMethod(
+MessagePort.prototype,"postMessage",(call,self)=>{const{cause}=state;if(cause.action===0&&weakGet(toWorkers,self))return call();
+const done=beginWork("task",cause);const queue=weakGet(queues,self);if(queue){queue.sent+=1;queue.onArrival[queue.sent]=
+()=>{done();runFor(cause)}}return call()})}var hostOf=getterOf(ShadowRoot.prototype,"host");var currentTargetOf=getterOf(Event.prototype,"currentTarget");var NativeShadowRoot=ShadowRoot;
 var NativeNode=Node;var closed=new WeakMap;var hasClosedRoots=false;function isInside(node,root){if(!(node instanceof NativeNode))
 return false;const own=rootOf(node);return own===root||own instanceof NativeShadowRoot&&isInside(hostOf(own),root)}function isHiddenFrom(node,viewer){
 if(!(node instanceof NativeNode))return false;const root=rootOf(node);if(!(root instanceof NativeShadowRoot)||isInside(viewer,
@@ -88,38 +89,38 @@ anded")return;if(attributeName&&attributes.length<MOST_ATTRIBUTES){rememberAttri
 state.changed=type==="characterData"?oldValue!==target.nodeValue:!isSameText(record)}}function noteMutations(records){if(records.
 length===0)return;noteGrowth(records);if(isActionsDoing()){for(let at=0;at<records.length;at+=1){if(state.changed&&changedElsewhere&&
 state.actionKind!=="drag")break;reportTouch(records[at].target);noteEffect(records[at])}}reportChange()}var observer=new MutationObserver(
-noteMutations);function observeDocument(){version+=1;observe(observer,document,WATCHED)}observeDocument();hookMethod(Element.
-prototype,"attachShadow",call=>{const root=call();version+=1;observe(observer,root,WATCHED);return root});function watchSetters(owner,names){
-for(const name of names){hookProperty(owner,name,"set",(call,self)=>{const old=self[name];call();if(self[name]!==old&&self!==
-field)noteChange(self)})}}watchSetters(HTMLInputElement.prototype,["value","checked"]);watchSetters(HTMLTextAreaElement.
-prototype,["value"]);watchSetters(HTMLSelectElement.prototype,["value","selectedIndex"]);for(const name of DRAWING){hookMethod(
-CanvasRenderingContext2D.prototype,name,(call,self)=>{noteChange(self?.canvas);return call()})}beforeCalls(HTMLMediaElement.
-prototype,["play","pause"],noteChange);beforeCalls(Element.prototype,["scrollIntoView","scrollTo","scrollBy","requestFul\
-lscreen"],noteChange);beforeCalls(window,["scrollTo","scrollBy","print"],noteChange);var scripted=0;var mouseDownCause;for(const name of[
-"focus","blur"]){hookMethod(HTMLElement.prototype,name,call=>{scripted+=1;try{return call()}finally{scripted-=1}})}var groups=Object.
-create(null);for(const group of[PRESSES,EDITS,MOVES,FOCUS]){for(const type of group)groups[type]=group}function isOnTheWay({
-type,buttons}){const{actionKind}=state;const isPull=actionKind==="drag"&&buttons!==0&&(type==="pointermove"||type==="mou\
-semove");if(groups[type]===MOVES)return actionKind!=="hover"&&!isPull;const isKey=type==="keydown"||type==="keyup";return(groups[type]===
-FOCUS||isKey)&&(actionKind==="click"||actionKind==="drag")}function onInput(event){if(state.action===0||scripted>0||event.
-target.localName===PANEL)return;const group=groups[event.type];const hasCause=state.cause!==UNKNOWN;if(group===FOCUS&&isOfLatestAction()&&
-state.cause!==mouseDownCause)return;if(hasCause&&!event.isTrusted)return;const onTheWay=isOnTheWay(event);const isOtherWork=hasCause&&
-state.cause.action!==state.action;if(isOtherWork&&group!==PRESSES&&!onTheWay)return;runFor({action:state.action,countsAsEffect:!onTheWay,
-repeats:false,pointing:group===MOVES});if(event.type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==
-field)noteChange(pathOf(event)[0])}function onFilesChosen(){if(state.action>0)runFor({action:state.action,countsAsEffect:true,
-repeats:false})}var NativeInput=HTMLInputElement;function followChooser(call,self){if(self instanceof NativeInput&&!self.
-isConnected){listen(self,"input",onFilesChosen,true);listen(self,"change",onFilesChosen,true)}return call()}hookMethod(HTMLElement.
-prototype,"click",followChooser);hookMethod(HTMLInputElement.prototype,"showPicker",followChooser);function listenForInput(){
-for(const type in groups)listen(window,type,onInput,{capture:true,passive:true})}function watchShadowRoot(root){observe(
-observer,root,WATCHED);for(const type in groups){if(groups[type]===FOCUS||groups[type]===MOVES)listen(root,type,onInput,
-{capture:true,passive:true})}}function beginAction(actionKind,path){noteMutations(takeRecords(observer));for(let at=0;at<
-path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(path[at]);state.action+=1;state.actionKind=actionKind;
-state.changed=false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].nodeType===ELEMENT_NODE?
-path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=false}function hasReacted(){
-noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&
-cause.action===state.action)return true}return changedElsewhere||state.requested}function discardMutations(){noteGrowth(
-takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));for(let at=0;at<attributes.length;at+=
-1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name==="class"||name==="style"?(value??
-"")!==(old??""):value!==old)return true}return state.changed}var FRAME_EVENTS=["scroll","scrollend","resize","animationstart","animationiteration","animationend","animationcancel","\
+noteMutations);function observeDocument(){version+=1;observe(observer,document,WATCHED)}observeDocument();var attached=new WeakMap;
+var wasAttached=root=>weakGet(attached,root)===true;hookMethod(Element.prototype,"attachShadow",call=>{const root=call();
+version+=1;observe(observer,root,WATCHED);weakSet(attached,root,true);return root});function watchSetters(owner,names){for(const name of names){
+hookProperty(owner,name,"set",(call,self)=>{const old=self[name];call();if(self[name]!==old&&self!==field)noteChange(self)})}}
+watchSetters(HTMLInputElement.prototype,["value","checked"]);watchSetters(HTMLTextAreaElement.prototype,["value"]);watchSetters(
+HTMLSelectElement.prototype,["value","selectedIndex"]);for(const name of DRAWING){hookMethod(CanvasRenderingContext2D.prototype,
+name,(call,self)=>{noteChange(self?.canvas);return call()})}beforeCalls(HTMLMediaElement.prototype,["play","pause"],noteChange);
+beforeCalls(Element.prototype,["scrollIntoView","scrollTo","scrollBy","requestFullscreen"],noteChange);beforeCalls(window,
+["scrollTo","scrollBy","print"],noteChange);var scripted=0;var mouseDownCause;for(const name of["focus","blur"]){hookMethod(
+HTMLElement.prototype,name,call=>{scripted+=1;try{return call()}finally{scripted-=1}})}var groups=Object.create(null);for(const group of[
+PRESSES,EDITS,MOVES,FOCUS]){for(const type of group)groups[type]=group}function isOnTheWay({type,buttons}){const{actionKind}=state;
+const isPull=actionKind==="drag"&&buttons!==0&&(type==="pointermove"||type==="mousemove");if(groups[type]===MOVES)return actionKind!==
+"hover"&&!isPull;const isKey=type==="keydown"||type==="keyup";return(groups[type]===FOCUS||isKey)&&(actionKind==="click"||
+actionKind==="drag")}function onInput(event){if(state.action===0||scripted>0||event.target.localName===PANEL)return;const group=groups[event.
+type];const hasCause=state.cause!==UNKNOWN;if(group===FOCUS&&isOfLatestAction()&&state.cause!==mouseDownCause)return;if(hasCause&&
+!event.isTrusted)return;const onTheWay=isOnTheWay(event);const isOtherWork=hasCause&&state.cause.action!==state.action;if(isOtherWork&&
+group!==PRESSES&&!onTheWay)return;runFor({action:state.action,countsAsEffect:!onTheWay,repeats:false,pointing:group===MOVES});
+if(event.type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==field)noteChange(pathOf(event)[0])}
+function onFilesChosen(){if(state.action>0)runFor({action:state.action,countsAsEffect:true,repeats:false})}var NativeInput=HTMLInputElement;
+function followChooser(call,self){if(self instanceof NativeInput&&!self.isConnected){listen(self,"input",onFilesChosen,true);
+listen(self,"change",onFilesChosen,true)}return call()}hookMethod(HTMLElement.prototype,"click",followChooser);hookMethod(
+HTMLInputElement.prototype,"showPicker",followChooser);function listenForInput(){for(const type in groups)listen(window,
+type,onInput,{capture:true,passive:true})}function watchShadowRoot(root){observe(observer,root,WATCHED);for(const type in groups){
+if(groups[type]===FOCUS||groups[type]===MOVES)listen(root,type,onInput,{capture:true,passive:true})}}function beginAction(actionKind,path){
+noteMutations(takeRecords(observer));for(let at=0;at<path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(
+path[at]);state.action+=1;state.actionKind=actionKind;state.changed=false;state.requested=false;state.cause=UNKNOWN;field=
+actionKind==="text"&&path[0].nodeType===ELEMENT_NODE?path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?
+path[0]:null;changedElsewhere=false}function hasReacted(){noteMutations(takeRecords(observer));for(const id in pending){
+const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&cause.action===state.action)return true}return changedElsewhere||
+state.requested}function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(
+observer));for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(
+name);if(name==="class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var FRAME_EVENTS=["scroll","scrollend","resize","animationstart","animationiteration","animationend","animationcancel","\
 transitionrun","transitionstart","transitionend","transitioncancel","finish"];var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];var MANY_TYPES=50;var heard=new WeakMap;
 var heardAnywhere=Object.create(null);function hookListeners(){hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{
 const result=call();const target=self??window;if(!weakGet(heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,
@@ -142,17 +143,18 @@ aria-haspopup":"ariaHasPopup","aria-label":"ariaLabel","aria-multiselectable":"a
 ariaPlaceholder","aria-pressed":"ariaPressed","aria-readonly":"ariaReadOnly","aria-selected":"ariaSelected","aria-valuem\
 ax":"ariaValueMax","aria-valuemin":"ariaValueMin","aria-valuenow":"ariaValueNow","aria-valuetext":"ariaValueText"};var ATTRIBUTES=Object.
 keys(PROPERTIES);var internals=new WeakMap;var tagsWithInternals=Object.create(null);function hookInternals(){hookMethod(
-HTMLElement.prototype,"attachInternals",(call,self)=>{const attached=call();weakSet(internals,self,attached);tagsWithInternals[self.
-localName]=true;return attached});watchSetters(ElementInternals.prototype,Object.values(PROPERTIES))}function ariaOfInternals(element){
-const attached=weakGet(internals,element);const stated=Object.create(null);for(let at=0;attached&&at<ATTRIBUTES.length;at+=
-1){stated[ATTRIBUTES[at]]=attached[PROPERTIES[ATTRIBUTES[at]]]}return stated}function noteOutlivesPage(){dispatch(window,new NativeEvent(`${CHANNEL}-outlives-page`))}function noteCopied(){dispatch(
-window,new NativeEvent(`${CHANNEL}-copied`))}function hookLeftovers(){hookClass("SharedWorker",noteOutlivesPage);hookClass(
-"Worker",noteOutlivesPage);beforeCalls(page.ServiceWorkerContainer?.prototype,["register"],noteOutlivesPage);beforeCalls(
-page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(page.CacheStorage?.prototype,["open"],noteOutlivesPage);
-beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);beforeCalls(page.StorageBucketManager?.prototype,
-["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,
-"open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();
-return call()});beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
+HTMLElement.prototype,"attachInternals",(call,self)=>{const attached2=call();weakSet(internals,self,attached2);tagsWithInternals[self.
+localName]=true;return attached2});watchSetters(ElementInternals.prototype,Object.values(PROPERTIES))}function ariaOfInternals(element){
+const attached2=weakGet(internals,element);const stated=Object.create(null);for(let at=0;attached2&&at<ATTRIBUTES.length;at+=
+1){stated[ATTRIBUTES[at]]=attached2[PROPERTIES[ATTRIBUTES[at]]]}return stated}function noteOutlivesPage(){dispatch(window,new NativeEvent(`${CHANNEL}-outlives-page`))}function noteWorker(){dispatch(
+window,new NativeEvent(`${CHANNEL}-started-worker`))}function noteCopied(){dispatch(window,new NativeEvent(`${CHANNEL}-c\
+opied`))}function hookLeftovers(){hookClass("SharedWorker",noteWorker);hookClass("Worker",noteWorker);beforeCalls(page.ServiceWorkerContainer?.
+prototype,["register"],noteOutlivesPage);beforeCalls(page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(page.
+CacheStorage?.prototype,["open"],noteOutlivesPage);beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);
+beforeCalls(page.StorageBucketManager?.prototype,["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],
+noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,"open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];
+if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();return call()});beforeCalls(page.Clipboard?.prototype,[
+"write","writeText"],noteCopied)}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
 -${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;dispatch(
 window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function hookForRecorder(){beginAction("click",
 [window]);hookMethod(EventTarget.prototype,"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??
@@ -194,8 +196,8 @@ function tolerateWrapping(){const outermost=(parent,child)=>{let node=child;whil
 dataset?.teachreplayWrap==="")node=node.parentNode;return node};hookMethod(Node.prototype,"removeChild",(call,self,args)=>{
 args[0]=outermost(self,args[0]);return call()});for(const name of["insertBefore","replaceChild"]){hookMethod(Node.prototype,
 name,(call,self,args)=>{args[1]=outermost(self,args[1]);return call()})}}var ANSWERS={begin:beginAction,recording:hookForRecorder,
-beginGesture,prompted:isPrompted,reacted:hasReacted,version:currentVersion,renew:observeDocument,pointing:()=>state.cause.
-pointing===true,discard:discardMutations,tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,
+beginGesture,prompted:isPrompted,reacted:hasReacted,version:currentVersion,wasAttached:(_,path)=>wasAttached(path[0]),renew:observeDocument,
+pointing:()=>state.cause.pointing===true,discard:discardMutations,tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,
 internals:(_,path)=>ariaOfInternals(path[0]),hears:(types,path)=>hears(path,types),needsKeys:(_,path)=>needsKeys(path),routes:()=>hears(
 [page.navigation],["navigate","navigatesuccess","currententrychange"]),usesFrames,status(){const changed=hasChanged();state.
 watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};function answer(event){const{question,

@@ -34,6 +34,9 @@ function followPort(from, to) {
   });
 }
 
+/** The ports that lead to a shared worker. */
+const toWorkers = new WeakMap();
+
 export function hookChannels() {
   // A WebSocket may go on after `close()`, until its `close` event.
   hookConnection("WebSocket", { send: "send" });
@@ -46,8 +49,11 @@ export function hookChannels() {
     followPort(port1, port2);
     followPort(port2, port1);
   });
+  hookClass("SharedWorker", ({ port }) => weakSet(toWorkers, port, true));
   hookMethod(MessagePort.prototype, "postMessage", (call, self) => {
     const { cause } = state;
+    // A page that greets its worker is no more at work than one that opens a socket.
+    if (cause.action === 0 && weakGet(toWorkers, self)) return call();
     const done = beginWork("task", cause);
     const queue = weakGet(queues, self);
     if (queue) {

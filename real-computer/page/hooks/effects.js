@@ -10,6 +10,8 @@ import {
   observe,
   pathOf,
   takeRecords,
+  weakGet,
+  weakSet,
 } from "./builtins.js";
 import { UNKNOWN, currentCause, isOfLatestAction, pending, reportChange, runFor, state } from "./causes.js";
 
@@ -160,10 +162,17 @@ export function observeDocument() {
   observe(observer, document, WATCHED);
 }
 observeDocument();
+
+/** The shadow roots that scripts have made, which are observed from the start. */
+const attached = new WeakMap();
+/** @param {ShadowRoot} root */
+export const wasAttached = (root) => weakGet(attached, root) === true;
+
 hookMethod(Element.prototype, "attachShadow", (call) => {
   const root = call();
   version += 1;
   observe(observer, root, WATCHED);
+  weakSet(attached, root, true);
   return root;
 });
 

@@ -6,14 +6,17 @@ function noteOutlivesPage() {
   dispatch(window, new NativeEvent(`${CHANNEL}-outlives-page`));
 }
 
+function noteWorker() {
+  dispatch(window, new NativeEvent(`${CHANNEL}-started-worker`));
+}
+
 function noteCopied() {
   dispatch(window, new NativeEvent(`${CHANNEL}-copied`));
 }
 
 export function hookLeftovers() {
-  hookClass("SharedWorker", noteOutlivesPage);
-  // A worker has storage of its own to use, where these hooks do not reach.
-  hookClass("Worker", noteOutlivesPage);
+  hookClass("SharedWorker", noteWorker);
+  hookClass("Worker", noteWorker);
   beforeCalls(page.ServiceWorkerContainer?.prototype, ["register"], noteOutlivesPage);
   beforeCalls(page.IDBFactory?.prototype, ["open"], noteOutlivesPage);
   beforeCalls(page.CacheStorage?.prototype, ["open"], noteOutlivesPage);

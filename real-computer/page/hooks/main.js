@@ -23,6 +23,7 @@ import {
   hasReacted,
   listenForInput,
   observeDocument,
+  wasAttached,
 } from "./effects.js";
 import { hookFrames, usesFrames } from "./frames.js";
 import { ariaOfInternals, hookInternals, tagsWithInternals } from "./internals.js";
@@ -113,6 +114,7 @@ const ANSWERS = {
   prompted: isPrompted,
   reacted: hasReacted,
   version: currentVersion,
+  wasAttached: (_, path) => wasAttached(path[0]),
   renew: observeDocument,
   pointing: () => state.cause.pointing === true,
   discard: discardMutations,

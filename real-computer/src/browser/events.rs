@@ -71,11 +71,20 @@ impl Browser {
 
             Event::RequestStarted(request) => self.on_request_started(request),
             Event::ResponseReceived { request, status } => self.on_response(&request, status),
+            Event::Served(served) => state.cache.on_served(&served),
             Event::RequestFinished { request } => self.end_request(&request),
             Event::RequestFailed { request, failure, canceled } => self.on_request_failed(&request, failure, canceled),
             Event::RequestPaused { pause, request, headers } => self.on_request_paused(&pause, request, headers),
             Event::ResponsePaused { pause, request } => self.on_response_paused(&pause, &request),
             Event::LoginRequired { pause } => self.on_login_required(&pause),
+
+            Event::WorkerStarted(worker) => {
+                state.workers.insert(worker);
+            }
+            Event::WorkerRequested { resource, url } => state.on_worker_requested(resource, &url),
+            Event::WorkerEnded(worker) => {
+                state.workers.remove(&worker);
+            }
 
             Event::DialogOpened { frame, dialog } => self.on_dialog_opened(&frame, &dialog),
             Event::FileChooserOpened(chooser) => {
@@ -107,6 +116,10 @@ impl Browser {
             }
             Message::DecoyTouched => state.case.decoy_touched = true,
             Message::OutlivesPage => state.case.needs_new_context = true,
+            Message::StartedWorker => {
+                state.case.has_used_workers = true;
+                state.case.needs_new_context |= !self.driver.abilities().follows_workers;
+            }
             Message::Snapshots(history) => {
                 if let Some(tracing) = &mut state.case.tracing {
                     tracing.on_snapshots(history);
@@ -149,6 +162,7 @@ impl Browser {
         if commit.origin.starts_with("http") || commit.origin.starts_with("file") {
             state.case.origins.insert(commit.origin);
         }
+        state.wiped_origin = None;
         if state.shows_last_case {
             state.shows_last_case = false;
             self.driver.clear(&commit.frame, BrowsingData::History);
@@ -158,6 +172,7 @@ impl Browser {
 
     fn on_download_started(&mut self, id: DownloadId, frame_id: &FrameId) {
         let state = &mut self.state;
+        state.cache.note_unseen_answer();
         let Some(frame) = state.frames.get_mut(frame_id) else { return };
         state.step.download = Some(StepDownload { id, progress: Download::Started });
         // What looked like the start of a navigation or a popup was this download.
@@ -241,6 +256,8 @@ fn may_change_page(event: &Event) -> bool {
             | Event::ConsoleError { .. }
             | Event::RequestStarted(_)
             | Event::ResponseReceived { .. }
+            | Event::Served(_)
+            | Event::WorkerRequested { .. }
             | Event::RequestFinished { .. }
             | Event::RequestFailed { .. }
             | Event::RequestPaused { .. }

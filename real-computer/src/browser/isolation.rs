@@ -16,6 +16,9 @@ pub(super) const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
 /// How long a page may take to let itself be left before its whole context is thrown away.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// How long a worker may outlive its page before the same is done.
+const WORKER_TIMEOUT: Duration = Duration::from_millis(300);
+
 /// How long the end of a case waits for a request that may write. One that takes longer is taken for a long poll.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -172,14 +175,15 @@ impl Browser {
         self.state.shows_last_case = self.empty_in_place(&tab, &origin)?;
         let mut emptying = None;
         if !self.state.shows_last_case {
-            if !self.leave_page()? {
+            if !self.leave_page()? || !self.have_workers_left_nothing(&tab)? {
                 return Ok(false);
             }
             emptying = Some(self.send_to_agent(&tab, calls::EmptyStorage { origin: origin.clone() }));
         }
         let local_storage = BrowsingData::LocalStorage { origin: &origin };
-        let all_data = [local_storage, BrowsingData::Cookies, BrowsingData::Cache, BrowsingData::History];
-        let clearing = all_data.map(|data| self.driver.clear(&tab, data));
+        let all_data = [local_storage, BrowsingData::Cookies, BrowsingData::History];
+        self.clearing = all_data.map(|data| self.driver.clear(&tab, data)).into();
+        self.hand_cache_on()?;
         // The pointer would hover over whatever comes to lie under it.
         self.driver.send_input(&tab, &Input::move_to(Point::OUTSIDE));
         if self.state.documents >= self.state.documents_freed + MAX_KEPT_DOCUMENTS {
@@ -191,12 +195,21 @@ impl Browser {
         if let Some(sent) = emptying {
             all_worked = self.agent_reply(sent, BROWSER_TIMEOUT)? == Some(true);
         }
-        self.clearing = clearing.into();
         if let Some(main) = self.state.frames.get_mut(&tab) {
             main.url.clear();
             main.loaded = None;
         }
+        self.state.wiped_origin = Some(origin);
         Ok(all_worked && !self.state.case.needs_new_context && self.state.case.origins.len() == 1)
+    }
+
+    /// Waits for the workers of a page that was left to end. They have stores of their own to write to, unseen.
+    fn have_workers_left_nothing(&mut self, tab: &FrameId) -> Result<bool, Trouble> {
+        if !self.state.case.has_used_workers {
+            return Ok(true);
+        }
+        let have_ended = self.wait_until(WORKER_TIMEOUT, |browser| browser.state.workers.is_empty())?;
+        Ok(have_ended && self.call_agent(tab, calls::HasStores {}, BROWSER_TIMEOUT)? == Some(false))
     }
 
     /// Waits for the end of a wipe, which goes on while the case's hooks run. Whatever loads a page or touches cookies
@@ -212,7 +225,12 @@ impl Browser {
 
     /// Empties a page where it is, if it can provably do nothing more. The next case's first `goto` replaces it.
     fn empty_in_place(&mut self, tab: &FrameId, origin: &str) -> Result<bool, Trouble> {
-        if self.state.script_may_run() || !self.state.requests.is_empty() || self.state.frames.len() != 1 {
+        let state = &self.state;
+        if state.script_may_run()
+            || state.case.has_used_workers
+            || !state.requests.is_empty()
+            || state.frames.len() != 1
+        {
             return Ok(false);
         }
         let call = calls::EmptyIfIdle { origin: origin.into(), blank_path: BLANK_PATH.into() };

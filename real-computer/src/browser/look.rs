@@ -156,9 +156,12 @@ impl Browser {
             widget: seen.widget,
         };
 
+        let mut for_frames = look.clone();
+        // A frame that gave no answer would be taken for one whose document is on its way.
+        for_frames.moot_while_busy = None;
         let mut activity_only = Question::default();
         activity_only.thorough = look.thorough;
-        let question_for = |frame: &InnerFrame| if frame.shown { look } else { &activity_only };
+        let question_for = |frame: &InnerFrame| if frame.shown { &for_frames } else { &activity_only };
         let mut all_asked = Vec::new();
         for frame in &seen.frames {
             all_asked.push(self.ask_frame(&frame.id, question_for(frame), frame.outer.clone(), timeout)?);

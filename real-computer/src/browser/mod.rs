@@ -3,6 +3,7 @@
 mod act;
 mod agent;
 mod bidi;
+mod cache;
 mod cdp;
 mod clipboard;
 mod dialogs;
@@ -126,7 +127,13 @@ impl Page for BrowserPage {
     }
 
     fn load(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
-        self.running()?.navigate(Destination::Address(url), timeout)
+        let browser = self.running()?;
+        browser.confirm_cache()?;
+        browser.navigate(Destination::Address(url), timeout)
+    }
+
+    fn before_machine_changes(&mut self) -> Result<(), Trouble> {
+        self.browser.as_mut().map_or(Ok(()), Browser::distrust_cache)
     }
 
     fn back(&mut self, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
@@ -244,7 +251,7 @@ impl Page for BrowserPage {
     }
 
     fn wait(&mut self, longest: Duration) -> Result<(), Trouble> {
-        self.running()?.wait_until(longest.min(RECHECK), |browser| browser.state.may_have_changed)?;
+        self.running()?.wait_until(longest.min(RECHECK), |browser| browser.state.is_worth_a_look())?;
         Ok(())
     }
 

@@ -24,6 +24,11 @@ fn path_of(url: &str) -> String {
     url::Url::parse(url).map(|url| url.path().into()).unwrap_or_default()
 }
 
+/// The browser remembers a password that stands in an address.
+fn has_login(url: &str) -> bool {
+    url::Url::parse(url).is_ok_and(|url| !url.username().is_empty())
+}
+
 impl Browser {
     pub(super) fn on_request_started(&mut self, request: NewRequest) {
         let NewRequest { id, frame, navigation, resource, method, url, .. } = request;
@@ -56,8 +61,8 @@ impl Browser {
                 state.case.latest_reads.pop_front();
             }
         }
-        // The browser remembers a password that stands in an address.
-        state.case.needs_new_context |= url::Url::parse(&url).is_ok_and(|url| !url.username().is_empty());
+        state.case.needs_new_context |= has_login(&url);
+        state.cache.on_requested(&url);
 
         let follows_action = state.action.began.is_some_and(|at| at.elapsed() < AFTER_ACTION);
         let before_redirect = state.requests.get(&id);
@@ -67,6 +72,9 @@ impl Browser {
             || before_redirect.is_some_and(|first| first.writes);
         let began = Instant::now();
         state.requests.insert(id, Request { frame, navigation, resource, method, url, began, may_write, writes });
+        if !only_reads {
+            self.on_page_writes();
+        }
     }
 
     pub(super) fn on_response(&mut self, id: &RequestId, status: u16) {
@@ -208,6 +216,13 @@ impl Browser {
 }
 
 impl State {
+    /// A worker's own requests are not followed to their end, so one for data may bring a cookie at any time.
+    pub(super) fn on_worker_requested(&mut self, resource: Resource, url: &str) {
+        let is_for_data = matches!(resource, Resource::Fetch | Resource::XmlHttpRequest | Resource::Beacon);
+        self.case.needs_new_context |= is_for_data || has_login(url);
+        self.cache.on_requested(url);
+    }
+
     /// What the case's requests say of why its page is not idle.
     pub(super) fn busy_with(&self) -> Busy {
         let mut latest = self.case.latest_reads.iter();

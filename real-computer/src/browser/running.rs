@@ -22,7 +22,7 @@ const LOG_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) struct Browser {
     pub driver: Box<dyn Driver>,
-    host: Arc<dyn Host>,
+    pub host: Arc<dyn Host>,
     home: Home,
     pub cancel: Cancel,
     /// Whether the browser is somebody else's.
@@ -40,6 +40,8 @@ pub(super) struct Browser {
     pub clipboard_sharer: Option<String>,
     /// The parts of a wipe that are still on their way.
     pub clearing: Vec<Pending<()>>,
+    /// Set once the app has not answered a question about a cached file in time.
+    pub app_is_slow: bool,
     /// Whether the last look found nothing under way.
     pub at_rest: bool,
     /// The requests, without their queries, that stay open for so long that their end is not waited for.
@@ -65,6 +67,7 @@ impl Browser {
             shares_files: None,
             clipboard_sharer: None,
             clearing: Vec::new(),
+            app_is_slow: false,
             at_rest: false,
             long_polls: HashSet::new(),
             written_on_leaving: BTreeSet::new(),

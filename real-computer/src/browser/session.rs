@@ -86,11 +86,21 @@ impl Browser {
     /// Calls the agent on an empty page of `origin`.
     fn call_on_origin<C: Call<Reply: DeserializeOwned>>(&mut self, origin: &str, call: C) -> Result<C::Reply, Trouble> {
         let tab = self.tab()?;
+        let reply = if self.show_empty_page(origin)? { self.call_agent(&tab, call, BROWSER_TIMEOUT)? } else { None };
+        reply.ok_or_else(|| Trouble::Failed(format!("cannot reach the storage of {origin}")))
+    }
+
+    /// Says whether that worked.
+    fn show_empty_page(&mut self, origin: &str) -> Result<bool, Trouble> {
+        if self.state.wiped_origin.as_deref() == Some(origin) {
+            self.state.case.origins.insert(origin.into());
+            return Ok(true);
+        }
+        let tab = self.tab()?;
         self.state.step = Step::leaving();
         self.driver.begin_intercepting_path(&tab, BLANK_PATH);
         let loaded = self.navigate(Destination::Address(&format!("{origin}{BLANK_PATH}")), BROWSER_TIMEOUT)?;
         self.driver.end_intercepting_path(&tab);
-        let reply = if loaded.is_ok() { self.call_agent(&tab, call, BROWSER_TIMEOUT)? } else { None };
-        reply.ok_or_else(|| Trouble::Failed(format!("cannot reach the storage of {origin}")))
+        Ok(loaded.is_ok())
     }
 }

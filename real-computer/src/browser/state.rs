@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, LoadFailure, PageRequest, RequestFilter};
 
-use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, PauseId, RequestId, Resource};
+use super::cache::Cache;
+use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, PauseId, RequestId, Resource, WorkerId};
 use super::trace::Tracing;
 
 /// A navigation or a popup that is announced and has not begun by then never will, as with a `mailto:` link.
@@ -28,6 +29,9 @@ pub(super) struct State {
     pub requests: HashMap<RequestId, Request>,
     /// When each request began that may write, has outlived its page and is not known to have ended.
     pub abandoned: HashMap<RequestId, Instant>,
+    /// Those that are running.
+    pub workers: HashSet<WorkerId>,
+    pub cache: Cache,
     /// Counts documents over the browser's life.
     pub documents: u64,
     /// That count when the tab last freed the documents that it had left.
@@ -36,6 +40,8 @@ pub(super) struct State {
     pub may_have_changed: bool,
     /// Whether the tab still shows the last case's page, emptied and unable to do anything.
     pub shows_last_case: bool,
+    /// The origin of the page that a wipe has left in the tab, until another is loaded.
+    pub wiped_origin: Option<String>,
     /// Picks the requests that are not sent.
     pub held_back: Option<RequestFilter>,
     pub case: Case,
@@ -58,6 +64,7 @@ pub(super) struct Case {
     pub origins: BTreeSet<String>,
     /// Whether it has used anything that only a new browser context is sure to be rid of.
     pub needs_new_context: bool,
+    pub has_used_workers: bool,
     pub crashed: bool,
     /// When the latest action began that may have written to the clipboard, which all contexts of a browser share.
     pub copied: Option<Instant>,
@@ -286,6 +293,13 @@ impl State {
             self.frames.remove(&removed);
             self.requests.retain(|_, request| request.frame != removed);
         }
+    }
+
+    /// Whether a look may see something new. It sees nothing of a document that is still being read.
+    pub fn is_worth_a_look(&self) -> bool {
+        let main = self.tabs.last().and_then(|tab| self.frames.get(tab));
+        let is_being_read = main.is_some_and(|main| !main.parsed && matches!(main.loaded, Some(Ok(200..))));
+        self.may_have_changed && !is_being_read
     }
 
     /// Whether the current page is being left, or is not there yet.

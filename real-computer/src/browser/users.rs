@@ -30,9 +30,11 @@ impl Browser {
             return Ok(());
         }
         self.catch_up()?;
+        self.disinherit_cache()?;
         self.finish_wipe()?;
         self.close_last_case()?;
         self.collect_snapshots();
+        self.state.wiped_origin = None;
         // A wipe goes by the origins of the whole case, which no one context has all been to.
         self.state.case.needs_new_context = true;
         self.users.waiting.push(Waiting {

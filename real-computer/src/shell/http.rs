@@ -38,6 +38,13 @@ pub(crate) fn get(
     Ok(Response { status: response.status().as_u16(), body: response.into_body() })
 }
 
+/// Asks for the headers of a URL alone.
+pub(crate) fn head(host: Arc<dyn Host>, url: &str, timeout: Duration) -> Result<http::Response<Vec<u8>>, String> {
+    let mut request = Request::new(url, timeout);
+    request.method = "HEAD".into();
+    send(host, &request, 0)
+}
+
 /// See [`teachreplay_engine::Machine::request`].
 pub(super) fn request(host: Arc<dyn Host>, request: &Request) -> Result<Result<Reply, String>, Trouble> {
     let (head, mut body) = match send(host, request, 0) {

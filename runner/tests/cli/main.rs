@@ -12,6 +12,7 @@ mod files;
 mod firefox;
 mod import;
 mod init;
+mod isolation;
 mod last_resorts;
 mod loading;
 mod mock;

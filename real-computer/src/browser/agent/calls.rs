@@ -127,6 +127,8 @@ calls! {
     EmptyStorage { origin: String } -> bool;
     /// The same, but only if none of the page's code can run again. The page is left at `blank_path`.
     EmptyIfIdle { origin: String, blank_path: String } -> bool;
+    /// Whether the origin has any of the stores that a worker can write to.
+    HasStores {} -> bool;
     LeavePage {} -> ();
     ClearClipboard {} -> bool;
     /// The origin's storage, if it has any, in a form that only the agent reads.

@@ -23,8 +23,10 @@ pub enum Message {
     /// The page may have written to the clipboard.
     Copied,
     DecoyTouched,
-    /// The page has begun something that may outlive it, such as a worker or a database.
+    /// The page has begun something that may outlive it, such as a service worker or a database.
     OutlivesPage,
+    /// The page has started a dedicated or a shared worker.
+    StartedWorker,
     /// For a trace: what the document has looked like since it last said.
     Snapshots(DocumentHistory),
     /// It comes only while a demonstration is recorded.

@@ -40,6 +40,7 @@ impl Driver for Bidi {
             browser: BrowserName::Firefox,
             is_on_mac: self.is_on_mac,
             wipes: false,
+            follows_workers: false,
             inserts_text: false,
             drags_natively: false,
         }

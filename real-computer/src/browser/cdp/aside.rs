@@ -43,7 +43,9 @@ impl Cdp {
     pub(super) fn hold_back_if_aside(&mut self, message: Message) -> Option<Message> {
         let is_from_browser = message.session_id == BROWSER;
         for (context, aside) in &mut self.aside {
-            let is_new_tab = is_from_browser && text(&message.params["targetInfo"]["browserContextId"]) == context;
+            let target = &message.params["targetInfo"];
+            let is_new_tab =
+                is_from_browser && target["type"] == "page" && text(&target["browserContextId"]) == context;
             if is_new_tab || aside.targets.contains_key(&message.session_id) {
                 aside.held_back.push_back(message);
                 return None;

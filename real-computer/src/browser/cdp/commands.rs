@@ -34,6 +34,7 @@ impl Driver for Cdp {
             browser: BrowserName::Chromium,
             is_on_mac: self.is_on_mac,
             wipes: true,
+            follows_workers: self.follows_workers(),
             inserts_text: true,
             drags_natively: true,
         }

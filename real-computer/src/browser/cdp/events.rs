@@ -9,13 +9,19 @@ use crate::browser::driver::{
 
 impl Cdp {
     pub(super) fn on_event(&mut self, session: &str, method: &str, params: &Value) {
+        if self.workers.contains(session) {
+            return self.on_worker_event(session, method, params);
+        }
         if session != BROWSER && !self.targets.contains_key(session) {
             return;
         }
         let (domain, name) = method.split_once('.').unwrap_or_default();
         let event = match domain {
             "Runtime" => self.on_runtime(session, name, params),
-            "Network" => network::read_event(name, params),
+            "Network" => {
+                self.events.extend(network::read_served(params));
+                network::read_event(name, params)
+            }
             "Fetch" => Some(self.on_paused(session, name, params)),
             "Page" => self.on_page(session, name, params).or(Some(Event::OtherProgress)),
             _ => self.on_other(session, method, params).or(Some(Event::OtherProgress)),
@@ -23,7 +29,7 @@ impl Cdp {
         self.events.extend(event);
     }
 
-    fn on_other(&mut self, session: &str, method: &str, params: &Value) -> Option<Event> {
+    pub(super) fn on_other(&mut self, session: &str, method: &str, params: &Value) -> Option<Event> {
         let download = || DownloadId(text(&params["guid"]).into());
         match method {
             "Target.attachedToTarget" => {

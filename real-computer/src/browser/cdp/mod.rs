@@ -13,8 +13,9 @@ mod launch;
 mod network;
 mod targets;
 mod wire;
+mod workers;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::Value;
 use teachreplay_engine::Trouble;
@@ -49,6 +50,8 @@ pub(super) struct Cdp {
     /// By the id of its session, each tab, and each frame that has a process of its own.
     targets: HashMap<String, Target>,
     frames: HashMap<FrameId, Route>,
+    /// The sessions of the workers that are followed, in any context.
+    workers: HashSet<String>,
     /// The session of each request that is paused.
     paused: HashMap<PauseId, String>,
     /// What the page gave to its latest native drag.
@@ -99,6 +102,7 @@ impl Cdp {
             own_tab: None,
             targets: HashMap::new(),
             frames: HashMap::new(),
+            workers: HashSet::new(),
             paused: HashMap::new(),
             drag_data: Value::Null,
             awaited: HashMap::new(),

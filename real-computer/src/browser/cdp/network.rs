@@ -2,12 +2,18 @@
 
 use serde_json::{Value, json};
 use teachreplay_engine::computer::{LoadFailure, PageRequest};
+use ureq::http::{HeaderMap, HeaderName, HeaderValue};
 
 use super::{Cdp, frame_id, text};
-use crate::browser::driver::{Event, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume};
+use crate::browser::driver::{Event, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume, Served};
 
 /// Chromium's code for a request that it gave up.
 const ABORTED: &str = "net::ERR_ABORTED";
+
+/// What `Network.enable` takes, so that the browser keeps no bodies for us.
+pub(super) fn without_buffers() -> Value {
+    json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 })
+}
 
 pub(super) fn load_failure(code: &str) -> LoadFailure {
     if code == ABORTED { LoadFailure::Aborted } else { LoadFailure::Failed(code.into()) }
@@ -16,7 +22,9 @@ pub(super) fn load_failure(code: &str) -> LoadFailure {
 pub(super) fn read_event(name: &str, params: &Value) -> Option<Event> {
     let request = RequestId(text(&params["requestId"]).into());
     Some(match name {
-        "requestWillBeSent" => Event::RequestStarted(read_request(request, params)?),
+        // That is a worker's script, whose end is reported in the worker's session alone.
+        "requestWillBeSent" if text(&params["loaderId"]).is_empty() => read_worker_request(params),
+        "requestWillBeSent" => Event::RequestStarted(read_request(request, params)),
         "responseReceived" => Event::ResponseReceived { request, status: status_of(&params["response"]).unwrap_or(0) },
         "loadingFinished" => Event::RequestFinished { request },
         "loadingFailed" => Event::RequestFailed {
@@ -32,13 +40,8 @@ fn status_of(response: &Value) -> Option<u16> {
     response["status"].as_u64()?.try_into().ok()
 }
 
-fn read_request(id: RequestId, params: &Value) -> Option<NewRequest> {
-    let loader = text(&params["loaderId"]);
-    // That is a worker's script, whose end is reported in the worker's session alone.
-    if loader.is_empty() {
-        return None;
-    }
-    let resource = match text(&params["type"]) {
+pub(super) fn resource_of(params: &Value) -> Resource {
+    match text(&params["type"]) {
         "Document" => Resource::Document,
         "Script" => Resource::Script,
         "Stylesheet" => Resource::Stylesheet,
@@ -48,17 +51,39 @@ fn read_request(id: RequestId, params: &Value) -> Option<NewRequest> {
         "XHR" => Resource::XmlHttpRequest,
         "Ping" => Resource::Beacon,
         _ => Resource::Other,
-    };
-    Some(NewRequest {
+    }
+}
+
+/// The answer or the redirect that an event tells of, if it does.
+pub(super) fn read_served(params: &Value) -> Option<Event> {
+    let response = params.get("response").or(params.get("redirectResponse"))?;
+    let mut headers = HeaderMap::new();
+    for (name, values) in response["headers"].as_object().into_iter().flatten() {
+        let Ok(name) = HeaderName::try_from(name) else { continue };
+        // The values of a header that came several times stand on a line each.
+        for value in text(values).lines().flat_map(HeaderValue::from_str) {
+            headers.append(&name, value);
+        }
+    }
+    let url = text(&response["url"]).into();
+    Some(Event::Served(Served { url, resource: resource_of(params), status: status_of(response)?, headers }))
+}
+
+pub(super) fn read_worker_request(params: &Value) -> Event {
+    Event::WorkerRequested { resource: resource_of(params), url: text(&params["request"]["url"]).into() }
+}
+
+fn read_request(id: RequestId, params: &Value) -> NewRequest {
+    NewRequest {
         id,
         frame: frame_id(&params["frameId"]),
-        navigation: NavigationId(loader.into()),
-        resource,
+        navigation: NavigationId(text(&params["loaderId"]).into()),
+        resource: resource_of(params),
         method: text(&params["request"]["method"]).into(),
         url: text(&params["request"]["url"]).into(),
         redirected_with: status_of(&params["redirectResponse"]),
         body: text(&params["request"]["postData"]).into(),
-    })
+    }
 }
 
 pub(super) fn resume_command(pause: &PauseId, how: Resume) -> (&'static str, Value) {

@@ -3,19 +3,25 @@
 use serde_json::{Value, json};
 
 use super::events::read_commit;
-use super::{AGENT_WORLD, BROWSER, Cdp, Route, Target, frame_id, text};
+use super::{AGENT_WORLD, BROWSER, Cdp, Route, Target, frame_id, network, text};
 use crate::browser::driver::{Event, FrameId, SEND_FUNCTION, User, World};
 
 impl Cdp {
     /// Has the browser hold each new tab or frame under `session` until it is set up.
     pub(super) fn watch_targets(&mut self, session: &str) {
         // A service worker that is held may never start, so it is left out.
-        let filter = json!([{ "type": "page" }, { "type": "iframe" }, { "type": "worker" }]);
+        let mut filter = vec![json!({ "type": "page" }), json!({ "type": "iframe" }), json!({ "type": "worker" })];
+        if session == BROWSER && self.follows_workers() {
+            filter.push(json!({ "type": "shared_worker" }));
+        }
         let params = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter });
         self.post(session, "Target.setAutoAttach", params);
     }
 
     pub(super) fn on_attached(&mut self, parent_session: &str, session: &str, target: &Value) {
+        if self.follows_workers() && matches!(text(&target["type"]), "worker" | "shared_worker") {
+            return self.on_worker_attached(session);
+        }
         let frame = frame_id(&target["targetId"]);
         let is_tab = target["type"] == "page" && text(&target["subtype"]).is_empty();
         let has_page = is_tab || target["type"] == "iframe";
@@ -37,6 +43,7 @@ impl Cdp {
     }
 
     pub(super) fn on_detached(&mut self, session: &str) {
+        self.on_worker_detached(session);
         let Some(target) = self.targets.remove(session) else { return };
         if target.is_tab {
             self.events.push(Event::TabClosed { tab: target.frame });
@@ -61,8 +68,7 @@ impl Cdp {
     fn set_up_session(&mut self, session: &str, is_tab: bool) {
         self.post(session, "Page.enable", json!({}));
         self.post(session, "Runtime.enable", json!({}));
-        let no_buffers = json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 });
-        self.post(session, "Network.enable", no_buffers);
+        self.post(session, "Network.enable", network::without_buffers());
         self.add_scripts(session);
         self.watch_targets(session);
         if let User::Runner { width, height } = self.setup.user {

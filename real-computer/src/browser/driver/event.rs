@@ -1,8 +1,9 @@
 //! What a driver reports.
 
 use teachreplay_engine::computer::{LoadFailure, PageRequest};
+use ureq::http::HeaderMap;
 
-use super::{DownloadId, ElementRef, FrameId, NavigationId, PauseId, RequestId};
+use super::{DownloadId, ElementRef, FrameId, NavigationId, PauseId, RequestId, WorkerId};
 
 pub enum Event {
     TabOpened {
@@ -74,6 +75,8 @@ pub enum Event {
         request: RequestId,
         status: u16,
     },
+    /// A page or a worker got an answer or a redirect, from a server or from the cache. Only a driver that wipes says so.
+    Served(Served),
     RequestFinished {
         request: RequestId,
     },
@@ -96,6 +99,13 @@ pub enum Event {
     LoginRequired {
         pause: PauseId,
     },
+
+    WorkerStarted(WorkerId),
+    WorkerRequested {
+        resource: Resource,
+        url: String,
+    },
+    WorkerEnded(WorkerId),
 
     DialogOpened {
         frame: FrameId,
@@ -159,6 +169,13 @@ pub struct NewRequest {
     pub redirected_with: Option<u16>,
     /// What it sends, as far as that is text.
     pub body: String,
+}
+
+pub struct Served {
+    pub url: String,
+    pub resource: Resource,
+    pub status: u16,
+    pub headers: HeaderMap,
 }
 
 /// What a request is for.

@@ -9,7 +9,7 @@ mod input;
 pub mod json;
 mod pending;
 
-pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, NavigationKind, NewRequest, Resource};
+pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, NavigationKind, NewRequest, Resource, Served};
 pub use input::{Button, DragPhase, Input, KeyAction, Modifiers, Point, PointerAction};
 pub use pending::{Pending, Promise, Refusal};
 
@@ -122,6 +122,8 @@ pub struct Abilities {
     pub browser: BrowserName,
     /// Whether [`Driver::clear`] works, and the pointer can leave a page, so that a tab can serve another case.
     pub wipes: bool,
+    /// Whether it reports workers, and what they ask for.
+    pub follows_workers: bool,
     /// Whether it runs on macOS, where shortcuts take Meta in place of Control. That is known once it has given its version.
     pub is_on_mac: bool,
     /// Whether it takes [`Input::Text`].
@@ -150,6 +152,10 @@ pub struct FrameId(pub String);
 /// A request, through all its redirects.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RequestId(pub String);
+
+/// A dedicated or shared worker.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct WorkerId(pub String);
 
 /// The loading of one document. The requests of that document carry it too.
 #[derive(Clone, Debug, PartialEq, Eq)]
