@@ -98,7 +98,7 @@ function contentOf(element) {
     ...textIn(field),
     password: field.matches("[type=password]"),
     read_only: field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),
-    hears_blur: askHooks("hears", ["blur", "focusout", "change"], field) ?? true,
+    hears_blur: askHooks("hearsLeaving", undefined, field) ?? true,
   };
 }
 

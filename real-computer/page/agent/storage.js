@@ -1,6 +1,7 @@
 // An origin's storage: emptied between cases, and carried from a login into each case.
 
-import { usesFrames } from "./frames.js";
+import { FRAME_EVENTS } from "../hooks/frame-events.js";
+import { roots } from "./dom.js";
 import { askHooks } from "./messages.js";
 
 /** Leaves for a blank page, which keeps this one's origin and process. */
@@ -51,35 +52,31 @@ export function clearClipboard() {
 /** From this many milliseconds on, a time of the hooks means "never". */
 const NEVER = 1e11;
 /** What a page could still hear of while it waits to be replaced. */
-const LEAVING_EVENTS = [
-  "beforeunload",
-  "unload",
-  "pagehide",
-  "visibilitychange",
-  "freeze",
-  "storage",
-  "blur",
-  "pointerout",
-  "pointerleave",
-  "pointermove",
-  "mouseout",
-  "mouseleave",
-  "mousemove",
+const PAGE_EVENTS = ["beforeunload", "unload", "pagehide", "visibilitychange", "freeze", "storage"];
+/** The same for its elements. These pass the window on their way, where they can be stopped. */
+const ELEMENT_EVENTS = [
+  ...["blur", "focusout", "change", "selectionchange"],
+  ...["pointerout", "pointerleave", "pointermove", "mouseout", "mouseleave", "mousemove"],
+  ...FRAME_EVENTS,
 ];
 
-/** Whether none of the page's code can run again. */
+/** Whether the page's code can run again only for an event that can be kept from it. */
 function isIdle() {
-  if (document.readyState !== "complete" || askHooks("routes") !== false) return false;
-  const hovered = [...document.querySelectorAll(":hover")].at(-1) ?? document;
-  for (const target of [hovered, document.activeElement ?? document]) {
-    if (askHooks("hears", LEAVING_EVENTS, target) !== false) return false;
-  }
-  return askHooks("status")?.quietFor > NEVER && !usesFrames() && document.getAnimations().length === 0;
+  if (document.readyState !== "complete" || askHooks("routes") !== false || askHooks("observes") !== false)
+    return false;
+  if (askHooks("hears", PAGE_EVENTS, document) !== false || askHooks("hears", ELEMENT_EVENTS) !== false) return false;
+  // An event may begin and end inside a shadow root.
+  return roots().length === 1 && askHooks("status").quietFor > NEVER && document.getAnimations().length === 0;
+}
+
+function keepEventsFromPage() {
+  for (const type of ELEMENT_EVENTS) addEventListener(type, (event) => event.stopImmediatePropagation(), true);
 }
 
 /** @type {Runner.Calls["emptyIfIdle"]} */
 export function emptyIfIdle({ origin, blank_path }) {
   if (!isIdle() || !emptyStorage(origin)) return false;
+  keepEventsFromPage();
   // Going to the address that the tab has already would keep the state of its history entry.
   const address = new URL(location.href);
   address.pathname = blank_path;

@@ -79,11 +79,22 @@ export function surfacesOf(element) {
 /** @type {(surface: Element) => boolean} */
 const isUsable = (surface) => isShown(surface) && !isInert(surface);
 
+/** Whether an element has a box, or hands its content to the box around it. @type {(element: Element | null) => boolean} */
+function isLaidOut(element) {
+  if (!element) return false;
+  const known = cached("laid out", () => new Map());
+  if (!known.has(element)) {
+    // Asking for a style inside what is hidden is dear, so the parent comes first.
+    const lendsContent = () => isLaidOut(parentOf(element)) && getComputedStyle(element).display === "contents";
+    known.set(element, element.checkVisibility() || lendsContent());
+  }
+  return known.get(element);
+}
+
 /** A quick test that all pass which are perceivable. Most of an app's links are in menus that are closed.
  * @type {(element: Element) => boolean}
  */
-export const mayBePerceivable = (element) =>
-  element.checkVisibility() || element.matches("input,select,textarea,option") || isRendered(element);
+export const mayBePerceivable = (element) => isLaidOut(element) || element.matches("input,select,textarea,option");
 
 /** @type {(element: Element) => boolean} */
 export function isPerceivable(element) {

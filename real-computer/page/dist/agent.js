@@ -191,11 +191,13 @@ getBoundingClientRect());function surfacesOf(element){if(element instanceof HTML
 closest("select:is([multiple],[size])")&&isShown(element)?[element]:[];const standIn=standInFor(element)??areaOf(element);
 if(standIn)return[standIn].filter(isUsable);const isBox=element.matches("input:is([type=checkbox],[type=radio])");const labels=isBox||
 element.matches("input[type=file]")?labelsOf(element):[];const drawn2=isBox?drawingOf(element):frameAround(element);return[
-element,...drawn2?[drawn2]:[],...labels].filter(isUsable)}var isUsable=surface=>isShown(surface)&&!isInert(surface);var mayBePerceivable=element=>element.
-checkVisibility()||element.matches("input,select,textarea,option")||isRendered(element);function isPerceivable(element){
-if(!(element instanceof HTMLOptionElement)&&isUsable(element))return true;if(element.matches("input,select,textarea,opti\
-on")&&surfacesOf(element).length>0)return true;const around2=element.matches("input[type=file]")?parentOf(element):null;
-return around2!==null&&isShown(around2)&&!isInert(around2)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
+element,...drawn2?[drawn2]:[],...labels].filter(isUsable)}var isUsable=surface=>isShown(surface)&&!isInert(surface);function isLaidOut(element){
+if(!element)return false;const known2=cached("laid out",()=>new Map);if(!known2.has(element)){const lendsContent=()=>isLaidOut(
+parentOf(element))&&getComputedStyle(element).display==="contents";known2.set(element,element.checkVisibility()||lendsContent())}
+return known2.get(element)}var mayBePerceivable=element=>isLaidOut(element)||element.matches("input,select,textarea,opti\
+on");function isPerceivable(element){if(!(element instanceof HTMLOptionElement)&&isUsable(element))return true;if(element.
+matches("input,select,textarea,option")&&surfacesOf(element).length>0)return true;const around2=element.matches("input[t\
+ype=file]")?parentOf(element):null;return around2!==null&&isShown(around2)&&!isInert(around2)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
 element,style);function isReadable(text){const parent=parentOf(text);if(!parent||parent.matches("option,textarea,noscrip\
 t")||!isRendered(parent)||!hasBox(parent))return false;if(parent instanceof HTMLDetailsElement&&!parent.open)return false;
 return!closest(parent,up=>hidesText(up,getComputedStyle(up)))}function textOf(element,limit=Infinity,keeps=()=>true){let text="";
@@ -248,15 +250,15 @@ multiple:element.multiple,value:[...element.selectedOptions].map(option=>option.
 HTMLInputElement&&element.type==="file"){return{kind:"file",multiple:element.multiple,files:[...element.files??[]].map(file=>file.
 name)}}const field=fieldOf(element);if(!isField(field)&&!isEditor(field))return{};return{...textIn(field),password:field.
 matches("[type=password]"),read_only:field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),hears_blur:askHooks(
-"hears",["blur","focusout","change"],field)??true}}function isUnwired(element){const submits=element instanceof HTMLButtonElement&&
-element.form!==null&&element.type!=="button";return!submits&&!closest(element,up=>up.matches(ACTIVE))&&askHooks("hears",
-CLICKS,element)===false}function withoutBadge(element,name){if(!/\d/.test(name))return void 0;const badge=[element,...labelsOf(
-element)].flatMap(part=>select(part,BADGE)).find(part=>/^\d{1,4}\+?$/.test(fold(part.textContent??"")));return badge&&nameOf(
-element,{without:badge}).name}function describe(element,textLimit){const role=roleOf(element);const{name,transformed}=nameOf(
-element);return{handle:handleOf(element),role,name,unstyled_name:transformed?nameOf(element,{styled:false}).name:void 0,
-unbadged_name:withoutBadge(element,name),text:textLimit||role==="combobox"?textOf(element,textLimit):void 0,...contentOf(
-element),checked:checkedOf(element,role),disabled:isDisabled(element),gone:!element.isConnected,unwired:(role==="button"||
-role==="link")&&isUnwired(element),drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([number])=>number)}}var MAX_GAP=48;var TOOLBAR_GAP=16;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(
+"hearsLeaving",void 0,field)??true}}function isUnwired(element){const submits=element instanceof HTMLButtonElement&&element.
+form!==null&&element.type!=="button";return!submits&&!closest(element,up=>up.matches(ACTIVE))&&askHooks("hears",CLICKS,element)===
+false}function withoutBadge(element,name){if(!/\d/.test(name))return void 0;const badge=[element,...labelsOf(element)].flatMap(
+part=>select(part,BADGE)).find(part=>/^\d{1,4}\+?$/.test(fold(part.textContent??"")));return badge&&nameOf(element,{without:badge}).
+name}function describe(element,textLimit){const role=roleOf(element);const{name,transformed}=nameOf(element);return{handle:handleOf(
+element),role,name,unstyled_name:transformed?nameOf(element,{styled:false}).name:void 0,unbadged_name:withoutBadge(element,
+name),text:textLimit||role==="combobox"?textOf(element,textLimit):void 0,...contentOf(element),checked:checkedOf(element,
+role),disabled:isDisabled(element),gone:!element.isConnected,unwired:(role==="button"||role==="link")&&isUnwired(element),
+drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([number])=>number)}}var MAX_GAP=48;var TOOLBAR_GAP=16;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(
 node)){if(pieces.length>MAX_PIECES)return;if(child instanceof Text){if(/[\p{L}\p{N}]/u.test(child.data)&&isReadable(child))
 pieces.push({box:boxOf(child),text:child})}else if(child instanceof Element&&child!==own){if(!CONTROLS.has(roleOf(child)))
 gather(child,own,pieces);else if(isShown(child))pieces.push({box:child.getBoundingClientRect()})}}}function withToolbar(element,box){
@@ -1268,27 +1270,28 @@ return false;sessionStorage.clear();localStorage.clear();return true}async funct
 const filesIn=folder=>Array.fromAsync(folder.keys());const lists=[indexedDB.databases(),window.caches?.keys(),storage?.getDirectory().
 then(filesIn),storageBuckets?.keys()];try{return(await Promise.all(lists)).some(list=>list?.length>0)}catch{return true}}
 function clearClipboard(){const copyNothing=event=>{event.clipboardData?.setData("text/plain","");event.preventDefault()};
-addEventListener("copy",copyNothing,{once:true});return document.execCommand("copy")}var NEVER=1e11;var LEAVING_EVENTS=[
-"beforeunload","unload","pagehide","visibilitychange","freeze","storage","blur","pointerout","pointerleave","pointermove",
-"mouseout","mouseleave","mousemove"];function isIdle(){if(document.readyState!=="complete"||askHooks("routes")!==false)return false;
-const hovered=[...document.querySelectorAll(":hover")].at(-1)??document;for(const target of[hovered,document.activeElement??
-document]){if(askHooks("hears",LEAVING_EVENTS,target)!==false)return false}return askHooks("status")?.quietFor>NEVER&&!usesFrames()&&
-document.getAnimations().length===0}function emptyIfIdle({origin,blank_path}){if(!isIdle()||!emptyStorage(origin))return false;
-const address=new URL(location.href);address.pathname=blank_path;history.replaceState(null,"",address);return true}var answerTo=request=>new Promise(
-(resolve,reject)=>{request.onsuccess=()=>resolve(request.result);request.onerror=()=>reject(request.error)});async function saveStore(store){
-const indexes=[...store.indexNames].map(name=>store.index(name)).map(({name,keyPath,unique,multiEntry})=>({name,keyPath,
-unique,multiEntry}));const[keys,values]=await Promise.all([answerTo(store.getAllKeys()),answerTo(store.getAll())]);return{
-name:store.name,keyPath:store.keyPath,autoIncrement:store.autoIncrement,indexes,keys,values}}async function saveStorage(){
-const stored={local:Object.entries(localStorage),session:Object.entries(sessionStorage),databases:[]};for(const{name="",
-version=1}of await indexedDB.databases()){const database=await answerTo(indexedDB.open(name));const stores=await Promise.
-all([...database.objectStoreNames].map(store=>saveStore(database.transaction(store).objectStore(store))));stored.databases.
-push({name,version,stores});database.close()}return Object.values(stored).some(list=>list.length>0)?stored:null}async function restoreStorage({
-stored}){const{local,session,databases}=stored;for(const[key,value]of local)localStorage.setItem(key,value);for(const[key,
-value]of session)sessionStorage.setItem(key,value);for(const{name,version,stores}of databases){const opening=indexedDB.open(
-name,version);opening.onupgradeneeded=()=>{for(const{name:name2,keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.
-result.createObjectStore(name2,{keyPath,autoIncrement});for(const index of indexes)store.createIndex(index.name,index.keyPath,
-index);values.forEach((value,at)=>store.put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.
-length>0}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
+addEventListener("copy",copyNothing,{once:true});return document.execCommand("copy")}var NEVER=1e11;var PAGE_EVENTS=["be\
+foreunload","unload","pagehide","visibilitychange","freeze","storage"];var ELEMENT_EVENTS=[...["blur","focusout","change",
+"selectionchange"],...["pointerout","pointerleave","pointermove","mouseout","mouseleave","mousemove"],...FRAME_EVENTS];function isIdle(){
+if(document.readyState!=="complete"||askHooks("routes")!==false||askHooks("observes")!==false)return false;if(askHooks("\
+hears",PAGE_EVENTS,document)!==false||askHooks("hears",ELEMENT_EVENTS)!==false)return false;return roots().length===1&&askHooks(
+"status").quietFor>NEVER&&document.getAnimations().length===0}function keepEventsFromPage(){for(const type of ELEMENT_EVENTS)
+addEventListener(type,event=>event.stopImmediatePropagation(),true)}function emptyIfIdle({origin,blank_path}){if(!isIdle()||
+!emptyStorage(origin))return false;keepEventsFromPage();const address=new URL(location.href);address.pathname=blank_path;
+history.replaceState(null,"",address);return true}var answerTo=request=>new Promise((resolve,reject)=>{request.onsuccess=
+()=>resolve(request.result);request.onerror=()=>reject(request.error)});async function saveStore(store){const indexes=[...store.
+indexNames].map(name=>store.index(name)).map(({name,keyPath,unique,multiEntry})=>({name,keyPath,unique,multiEntry}));const[
+keys,values]=await Promise.all([answerTo(store.getAllKeys()),answerTo(store.getAll())]);return{name:store.name,keyPath:store.
+keyPath,autoIncrement:store.autoIncrement,indexes,keys,values}}async function saveStorage(){const stored={local:Object.entries(
+localStorage),session:Object.entries(sessionStorage),databases:[]};for(const{name="",version=1}of await indexedDB.databases()){
+const database=await answerTo(indexedDB.open(name));const stores=await Promise.all([...database.objectStoreNames].map(store=>saveStore(
+database.transaction(store).objectStore(store))));stored.databases.push({name,version,stores});database.close()}return Object.
+values(stored).some(list=>list.length>0)?stored:null}async function restoreStorage({stored}){const{local,session,databases}=stored;
+for(const[key,value]of local)localStorage.setItem(key,value);for(const[key,value]of session)sessionStorage.setItem(key,value);
+for(const{name,version,stores}of databases){const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{for(const{
+name:name2,keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,
+autoIncrement});for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.
+put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
 var ICON=/^(src|href|xlink:href|icon|data-(icon|lucide|feather|testid))$/;var STEADY=/^[a-z][a-z_-]*$/i;var MAX_PARTS2=8;
 var MAX_WORDS=120;function valuesOf(elements2,names){const attributes=elements2.flatMap(element=>[...element.attributes]);
 const values=attributes.filter(({name})=>names.test(name)).map(({value})=>fold(value));return values.filter(value=>value&&

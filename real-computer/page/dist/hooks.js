@@ -14,10 +14,10 @@ const instance=construct(native,args,target);created(instance);return instance}}
 function hookProperty(owner,name,half,handler){const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])
 return;hookMethod(descriptor,half,handler);defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var UNKNOWN={action:0,countsAsEffect:false,repeats:false};var BACKGROUND={action:0,countsAsEffect:false,
 repeats:true};var state={cause:UNKNOWN,action:0,actionKind:"",changed:false,requested:false,hasUntrackedWork:document.documentElement!==
-null&&document.URL!=="about:blank",changesByItself:false,usesFrames:false,watched:false};var pending=Object.create(null);
-var serial=0;var afterTask=new NativeChannel;var resetIsQueued=false;afterTask.port1.onmessage=()=>{resetIsQueued=false;
-state.cause=UNKNOWN};function runFor(cause){state.cause=cause;if(!resetIsQueued)post(afterTask.port2,0);resetIsQueued=true}
-function currentCause(){if(state.cause!==UNKNOWN||state.action===0||state.changesByItself)return state.cause;for(const id in pending)
+null&&document.URL!=="about:blank",changesByItself:false,usesFrames:false,observesFrames:false,watched:false};var pending=Object.
+create(null);var serial=0;var afterTask=new NativeChannel;var resetIsQueued=false;afterTask.port1.onmessage=()=>{resetIsQueued=
+false;state.cause=UNKNOWN};function runFor(cause){state.cause=cause;if(!resetIsQueued)post(afterTask.port2,0);resetIsQueued=
+true}function currentCause(){if(state.cause!==UNKNOWN||state.action===0||state.changesByItself)return state.cause;for(const id in pending)
 if(pending[id].cause.action!==state.action)return UNKNOWN;return{action:state.action,countsAsEffect:true,repeats:false}}
 function causeOfNewWork(key,callback){const parent=currentCause();if(parent.repeats)return parent;let rounds=0;let length=0;
 for(let up=parent;up;up=up.parent){if(up.key===key)rounds+=callback&&up.callback===callback?2:1;length+=1}return{action:parent.
@@ -121,24 +121,25 @@ const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&cause.acti
 state.requested}function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(
 observer));for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(
 name);if(name==="class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var FRAME_EVENTS=["scroll","scrollend","resize","animationstart","animationiteration","animationend","animationcancel","\
-transitionrun","transitionstart","transitionend","transitioncancel","finish"];var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];var MANY_TYPES=50;var heard=new WeakMap;
-var heardAnywhere=Object.create(null);function hookListeners(){hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{
-const result=call();const target=self??window;if(!weakGet(heard,target))weakSet(heard,target,{__proto__:null});weakGet(heard,
-target)[args[0]]=true;heardAnywhere[args[0]]=true;return result})}function isHeardAnywhere(types){for(let at=0;at<types.
-length;at+=1){if(heardAnywhere[types[at]])return true}return false}function hears(path,types){for(let up=0;up<path.length;up+=
-1){for(let at=0;at<types.length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`on${types[at]}`])return true}}
-return false}var handsEventsOn=target=>keysOf(weakGet(heard,target)??{}).length>MANY_TYPES;function keepsHandler(element,name){
-const properties=keysOf(element);for(let at=0;at<properties.length;at+=1){const kept=getOwnPropertyDescriptor(element,properties[at])?.
-value;const keys=kept&&typeof kept==="object"?keysOf(kept):[];for(let key=0;key<keys.length;key+=1){const isHandler=typeof getOwnPropertyDescriptor(
-kept,keys[key])?.value==="function";if(isHandler&&matches(name,keys[key]))return true}}return false}function needsKeys(path){
-for(let up=0;up<path.length;up+=1){if(!hears([path[up]],TYPING_EVENTS))continue;if(up===0||!handsEventsOn(path[up])||!keepsHandler(
-path[0],/^on(change|input)$/i))return true;for(let inner=0;inner<up;inner+=1){if(keepsHandler(path[inner],/^on(key|beforeinput)/i))
-return true}}return false}var OBSERVERS=["IntersectionObserver","ResizeObserver","PerformanceObserver"];function noteUsesFrames(){state.usesFrames=
-true}function hookFrames(){const handlers=FRAME_EVENTS.map(type=>`on${type}`);beforeAccess(HTMLElement.prototype,handlers,
-"set",noteUsesFrames);beforeAccess(SVGElement.prototype,handlers,"set",noteUsesFrames);beforeAccess(Animation.prototype,
-["onfinish","oncancel"],"set",noteUsesFrames);beforeAccess(Animation.prototype,["finished","ready"],"get",noteUsesFrames);
-for(const name of OBSERVERS)hookClass(name,noteUsesFrames)}var usesFrames=()=>state.usesFrames||isHeardAnywhere(FRAME_EVENTS)||
-hears([document,window],FRAME_EVENTS);var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
+transitionrun","transitionstart","transitionend","transitioncancel","finish"];var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];var LEAVING_EVENTS=["blur","focusout",
+"change"];var MANY_TYPES=50;var heard=new WeakMap;var heardAnywhere=Object.create(null);function hookListeners(){hookMethod(
+EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();const target=self??window;if(!weakGet(heard,
+target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=true;heardAnywhere[args[0]]=true;return result})}
+function isHeardAnywhere(types){for(let at=0;at<types.length;at+=1){if(heardAnywhere[types[at]])return true}return false}
+function hears(path,types){for(let up=0;up<path.length;up+=1){for(let at=0;at<types.length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||
+path[up][`on${types[at]}`])return true}}return false}var handsEventsOn=target=>keysOf(weakGet(heard,target)??{}).length>
+MANY_TYPES;function keepsHandler(element,name){const properties=keysOf(element);for(let at=0;at<properties.length;at+=1){
+const kept=getOwnPropertyDescriptor(element,properties[at])?.value;const keys=kept&&typeof kept==="object"?keysOf(kept):
+[];for(let key=0;key<keys.length;key+=1){const isHandler=typeof getOwnPropertyDescriptor(kept,keys[key])?.value==="funct\
+ion";if(isHandler&&matches(name,keys[key]))return true}}return false}function dependsOn(path,types,handler){for(let up=0;up<
+path.length;up+=1){if(!hears([path[up]],types))continue;if(up===0||!handsEventsOn(path[up])||!keepsHandler(path[0],/^on(change|input)$/i))
+return true;for(let inner=0;inner<up;inner+=1){if(keepsHandler(path[inner],handler))return true}}return false}var needsKeys=path=>dependsOn(
+path,TYPING_EVENTS,/^on(key|beforeinput)/i);var hearsLeaving=path=>dependsOn(path,LEAVING_EVENTS,/^on(blur|focusout)/i);var OBSERVERS=["IntersectionObserver","ResizeObserver","PerformanceObserver"];function noteUsesFrames(){state.usesFrames=
+true}function noteObserver(){state.observesFrames=true}function hookFrames(){const handlers=FRAME_EVENTS.map(type=>`on${type}`);
+beforeAccess(HTMLElement.prototype,handlers,"set",noteUsesFrames);beforeAccess(SVGElement.prototype,handlers,"set",noteUsesFrames);
+beforeAccess(Animation.prototype,["onfinish","oncancel"],"set",noteUsesFrames);beforeAccess(Animation.prototype,["finish\
+ed","ready"],"get",noteUsesFrames);for(const name of OBSERVERS)hookClass(name,noteObserver)}var usesFrames=()=>state.usesFrames||
+state.observesFrames||isHeardAnywhere(FRAME_EVENTS)||hears([document,window],FRAME_EVENTS);var PROPERTIES={role:"role","aria-checked":"ariaChecked","aria-disabled":"ariaDisabled","aria-expanded":"ariaExpanded","\
 aria-haspopup":"ariaHasPopup","aria-label":"ariaLabel","aria-multiselectable":"ariaMultiSelectable","aria-placeholder":"\
 ariaPlaceholder","aria-pressed":"ariaPressed","aria-readonly":"ariaReadOnly","aria-selected":"ariaSelected","aria-valuem\
 ax":"ariaValueMax","aria-valuemin":"ariaValueMin","aria-valuenow":"ariaValueNow","aria-valuetext":"ariaValueText"};var ATTRIBUTES=Object.
@@ -198,10 +199,11 @@ args[0]=outermost(self,args[0]);return call()});for(const name of["insertBefore"
 name,(call,self,args)=>{args[1]=outermost(self,args[1]);return call()})}}var ANSWERS={begin:beginAction,recording:hookForRecorder,
 beginGesture,prompted:isPrompted,reacted:hasReacted,version:currentVersion,wasAttached:(_,path)=>wasAttached(path[0]),renew:observeDocument,
 pointing:()=>state.cause.pointing===true,discard:discardMutations,tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,
-internals:(_,path)=>ariaOfInternals(path[0]),hears:(types,path)=>hears(path,types),needsKeys:(_,path)=>needsKeys(path),routes:()=>hears(
-[page.navigation],["navigate","navigatesuccess","currententrychange"]),usesFrames,status(){const changed=hasChanged();state.
-watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};function answer(event){const{question,
-argument}=parse(event.detail);const reply=ANSWERS[question](argument,pathOf(event));dispatch(window,new NativeEvent(`${CHANNEL}\
--reply`,{detail:stringify(reply??null)}))}function listenAll(){listen(window,CHANNEL,answer,true);listen(window,"message",
-()=>lastMessage=now());listenForInput()}listenAll();for(const name of["open","write","writeln"]){hookMethod(Document.prototype,
-name,call=>{const result=call();listenAll();return result})}
+internals:(_,path)=>ariaOfInternals(path[0]),hears:(types,path)=>hears(path,types),hearsLeaving:(_,path)=>hearsLeaving(path),
+observes:()=>state.observesFrames,needsKeys:(_,path)=>needsKeys(path),routes:()=>hears([page.navigation],["navigate","na\
+vigatesuccess","currententrychange"]),usesFrames,status(){const changed=hasChanged();state.watched=true;return{...activity(),
+changed,requested:state.requested,__proto__:null}}};function answer(event){const{question,argument}=parse(event.detail);
+const reply=ANSWERS[question](argument,pathOf(event));dispatch(window,new NativeEvent(`${CHANNEL}-reply`,{detail:stringify(
+reply??null)}))}function listenAll(){listen(window,CHANNEL,answer,true);listen(window,"message",()=>lastMessage=now());listenForInput()}
+listenAll();for(const name of["open","write","writeln"]){hookMethod(Document.prototype,name,call=>{const result=call();listenAll();
+return result})}

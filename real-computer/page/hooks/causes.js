@@ -43,8 +43,10 @@ export const state = {
   hasUntrackedWork: document.documentElement !== null && document.URL !== "about:blank",
   /** Whether the loaded page has changed for no cause that is known, with no action to explain it. */
   changesByItself: false,
-  /** Set once the page has a handler or an observer that runs with a rendered frame. */
+  /** Set once the page has a handler that runs with a rendered frame. */
   usesFrames: false,
+  /** The same for an observer. */
+  observesFrames: false,
   /** Whether the agent wants to hear of the next change. */
   watched: false,
 };

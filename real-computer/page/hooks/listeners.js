@@ -3,6 +3,7 @@
 import { getOwnPropertyDescriptor, hookMethod, keysOf, matches, weakGet, weakSet } from "./builtins.js";
 
 const TYPING_EVENTS = ["keydown", "keypress", "keyup", "beforeinput", "input", "textInput"];
+const LEAVING_EVENTS = ["blur", "focusout", "change"];
 /** An element that listens for more types of event than this hands them on, as the root of a framework does. */
 const MANY_TYPES = 50;
 
@@ -60,18 +61,24 @@ function keepsHandler(element, name) {
 }
 
 /**
- * Whether code of the page's may depend on the single keys that are typed into the field at the start of `path`.
- * A root that listens for every event proves nothing by that. It is believed to ignore keys only where the field's
- * handlers can be seen, and neither it nor an element around it has one for keys.
- * @param {any[]} path
+ * Whether code of the page's may depend on events of `types` at the field at the start of `path`.
+ * A root that listens for every event proves nothing by that. It is believed to ignore them only where the field's
+ * handlers can be seen, and neither it nor an element around it has one whose name fits `handler`.
+ * @type {(path: any[], types: string[], handler: RegExp) => boolean}
  */
-export function needsKeys(path) {
+function dependsOn(path, types, handler) {
   for (let up = 0; up < path.length; up += 1) {
-    if (!hears([path[up]], TYPING_EVENTS)) continue;
+    if (!hears([path[up]], types)) continue;
     if (up === 0 || !handsEventsOn(path[up]) || !keepsHandler(path[0], /^on(change|input)$/i)) return true;
     for (let inner = 0; inner < up; inner += 1) {
-      if (keepsHandler(path[inner], /^on(key|beforeinput)/i)) return true;
+      if (keepsHandler(path[inner], handler)) return true;
     }
   }
   return false;
 }
+
+/** Whether the page may depend on the single keys that are typed into a field. @param {any[]} path */
+export const needsKeys = (path) => dependsOn(path, TYPING_EVENTS, /^on(key|beforeinput)/i);
+
+/** Whether the page may do something when a field loses the focus. @param {any[]} path */
+export const hearsLeaving = (path) => dependsOn(path, LEAVING_EVENTS, /^on(blur|focusout)/i);

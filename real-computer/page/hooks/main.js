@@ -28,7 +28,7 @@ import {
 import { hookFrames, usesFrames } from "./frames.js";
 import { ariaOfInternals, hookInternals, tagsWithInternals } from "./internals.js";
 import { hookLeftovers } from "./leftovers.js";
-import { hears, hookListeners, needsKeys } from "./listeners.js";
+import { hears, hearsLeaving, hookListeners, needsKeys } from "./listeners.js";
 import { beginGesture, hookForRecorder, isPrompted } from "./recording.js";
 import { hookRequests } from "./requests.js";
 import { hookTimers } from "./timers.js";
@@ -123,6 +123,8 @@ const ANSWERS = {
   tagsWithInternals: () => tagsWithInternals,
   internals: (_, path) => ariaOfInternals(path[0]),
   hears: (types, path) => hears(path, types),
+  hearsLeaving: (_, path) => hearsLeaving(path),
+  observes: () => state.observesFrames,
   needsKeys: (_, path) => needsKeys(path),
   routes: () => hears([page.navigation], ["navigate", "navigatesuccess", "currententrychange"]),
   usesFrames,

@@ -39,11 +39,12 @@ const FLAGS: &[&str] = &[
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     // Input is not held back until the first paint.
     "--allow-pre-commit-input",
-    // Fewer processes take less memory, and less time to talk to each other.
+    // Fewer processes and threads take less memory, and less time to talk to each other.
     "--enable-features=NetworkServiceInProcess2",
     "--disable-dev-shm-usage",
     "--disable-features=RenderDocument,BackForwardCache,PaintHolding,Translate,OptimizationHints,MediaRouter,\
-     AutofillServerCommunication,HttpsUpgrades,LocalNetworkAccessChecks,SpareRendererForSitePerProcess",
+     AutofillServerCommunication,HttpsUpgrades,LocalNetworkAccessChecks,SpareRendererForSitePerProcess,\
+     BackgroundResourceFetch",
 ];
 
 pub(super) fn launch(launcher: &mut Launcher) -> Result<Medium, Trouble> {
