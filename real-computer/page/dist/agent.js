@@ -440,8 +440,8 @@ event.target);console.error(`the browser stopped the form at the field ${JSON.st
 overflow,display}=getComputedStyle(element);return overflow!=="visible"&&display!=="contents"&&!element.matches("html,bo\
 dy")}function isOnScreen(text){const parent=parentOf(text);return!parent||!text.data.trim()||!(isOffScreen(parent,boxOf(
 text),true)||closest(parent,isDot))}function placesIn(shown,wanted){const places=new Map;for(let at=shown.indexOf(wanted);at>=
-0&&places.size<MAX_PLACES;at=shown.indexOf(wanted,at+1)){const end=at+wanted.length;const place={before:shown.slice(Math.
-max(at-CONTEXT,0),at),after:shown.slice(end,end+CONTEXT)};places.set(`${place.before} ${place.after}`,place)}return[...places.
+0&&places.size<MAX_PLACES;at=shown.indexOf(wanted,at+1)){const end=at+wanted.length;const place2={before:shown.slice(Math.
+max(at-CONTEXT,0),at),after:shown.slice(end,end+CONTEXT)};places.set(`${place2.before} ${place2.after}`,place2)}return[...places.
 values()]}function runningOn(text,direction){const rectsOf=node=>{const range=new Range;range.selectNodeContents(node);return[
 ...range.getClientRects()]};const walker=document.createTreeWalker(document.body,NodeFilter.SHOW_TEXT);walker.currentNode=
 text;const backwards=direction==="previousNode";let found="";let own=rectsOf(text).at(backwards?0:-1);for(let tries=0;own&&
@@ -499,54 +499,55 @@ ShadowRoot?node.host:node instanceof Element?node:parentOf(node);if(!drag||!elem
 lastTouch=performance.now()}function noteBeforeDrag(source2){drag={source:source2,before:new Map,pixels:new Map,touched:new Set,
 lastTouch:0};stateOf(document.documentElement,drag.before);for(const{element,takesRoom}of drag.before.values()){const pixels=takesRoom?
 pixelsOf(element):void 0;if(pixels!==void 0)drag.pixels.set(element,pixels)}addEventListener(`${CHANNEL}-touched`,onTouched,
-true)}function forgetDrag(){drag=void 0}function notePlace(place){if(!drag)return;drag.place=place;drag.view=viewOf(drag)}
-function viewOf({source:source2,place}){if(!source2||source2!==place)return"";const scrolls2=[...upFrom(source2)].map(up=>`${up.
-scrollLeft} ${up.scrollTop}`);const isText=source2.childElementCount===0||source2 instanceof HTMLElement&&source2.isContentEditable;
-return`${scrolls2} ${isText||source2.matches("p")?getSelection():""}`}function pixelsOf(element){try{return element instanceof
-HTMLCanvasElement?element.toDataURL():void 0}catch{return void 0}}function contentOf2(element){const{value,checked,style}=element;
-const attributes=CONTENT.map(name=>element.getAttribute(name));return[element.localName,value,checked,style?.backgroundColor,
-...attributes].join()}function boxInParent(element){const{left,top:top2,width,height}=element.getBoundingClientRect();const parent=parentOf(
-element);if(!parent)return[0,0,width,height];const isFixed=element instanceof HTMLElement&&!element.offsetParent&&getComputedStyle(
-element).position==="fixed";if(isFixed||width+height===0)return[left,top2,width,height];const outer=parent.getBoundingClientRect();
-const{scrollLeft,scrollTop}=parent===document.scrollingElement?{scrollLeft:0,scrollTop:0}:parent;return[left-outer.left+
-scrollLeft,top2-outer.top+scrollTop,width,height]}function stateOf(element,all){const children=[];for(const child of childrenOf(
-element)){if(child instanceof Text&&fold(child.data)!=="")children.push(fold(child.data));if(child instanceof Element)children.
-push(stateOf(child,all))}const box=boxInParent(element);const[,,width,height]=box;const state2={element,attributes:[...element.
-attributes].map(({name,value})=>`${name}=${value}`).join(),content:contentOf2(element),marks:[...element.classList,...element.
-ariaSelected==="true"?["is selected"]:[]],box,takesRoom:width>1&&height>1||element instanceof SVGElement&&width+height>1||
-children.some(it=>typeof it!=="string"&&it.takesRoom),children};all?.set(element,state2);return state2}function isOutOfSight(state2){
-if(typeof state2==="string")return false;const[,,width,height]=state2.box;return width>0&&height>0&&!isShown(state2.element)}
-function roomOfChildren({children}){const elements2=children.filter(child=>typeof child!=="string");return new Map(elements2.
-map(({element,takesRoom})=>[element,takesRoom]))}function looksAlike(drag3,old,now,inDepth){if(old.content!==now.content)
-return false;if(inDepth&&old.box.some((length,at)=>Math.abs(length-now.box[at])>=LEAST_MOVE))return false;const isNew=it=>typeof it!==
-"string"&&!drag3.before.has(it.element);const[oldRoom,newRoom]=[old,now].map(roomOfChildren);const counts=child=>{if(typeof child===
-"string")return true;const isSteady=oldRoom.get(child.element)!==false&&newRoom.get(child.element)!==false;return child.
-takesRoom&&(inDepth||isSteady)&&!(isNew(child)&&isOutOfSight(child))};const oldChildren=old.children.filter(counts);const children=now.
-children.filter(counts);if(children.length!==oldChildren.length)return false;return children.every((child,at)=>{const oldChild=oldChildren[at];
-if(typeof child==="string"||typeof oldChild==="string")return child===oldChild;if(child.element===oldChild.element)return!inDepth||
-looksAlike(drag3,oldChild,child,true);return isNew(child)&&looksAlike(drag3,oldChild,child,true)})}function hasGainedMark({
-source:source2,place},old,{element,marks}){if(element.matches("html,body"))return false;if(source2&&(holds(element,source2)||
-holds(source2,element)&&source2!==place))return false;return marks.some(mark2=>!old.marks.includes(mark2))}function hasChanged(drag3,element){
-const old=drag3.before.get(element);if(!old||!element.isConnected)return false;const now=stateOf(element);if(old.takesRoom!==
-now.takesRoom)return!isOutOfSight(now);if(!now.takesRoom||isOutOfSight(now))return false;if(element instanceof HTMLCanvasElement){
-const pixels=pixelsOf(element);if(pixels===void 0||pixels!==drag3.pixels.get(element))return true}const isRestyled=old.attributes!==
-now.attributes&&!element.matches("html,body");return hasGainedMark(drag3,old,now)||!looksAlike(drag3,old,now,isRestyled)}
-function isReturning(drag3,{shortTimer,quietFor}){const now=performance.now();drag3.ended??=now;if(now-drag3.ended>LONGEST_RETURN)
-return false;if(shortTimer||(quietFor??Infinity)<STILLNESS&&now-drag3.lastTouch<STILLNESS)return true;const animations=roots().
-flatMap(root2=>root2.getAnimations());return animations.some(animation=>willEnd(animation,LONGEST_RETURN))}function keepNetEffect(status){
-if(!drag)return;const latest2=drag;if(isReturning(latest2,status)){status.changed=false;status.quietFor=0;return}const viewHasChanged=latest2.
+true)}function forgetDrag(){drag=void 0}function notePlace(place2){if(!drag)return;drag.place=place2;drag.view=viewOf(drag)}
+function viewOf({source:source2,place:place2}){if(!source2||source2!==place2)return"";const scrolls2=[...upFrom(source2)].
+map(up=>`${up.scrollLeft} ${up.scrollTop}`);const isText=source2.childElementCount===0||source2 instanceof HTMLElement&&
+source2.isContentEditable;return`${scrolls2} ${isText||source2.matches("p")?getSelection():""}`}function pixelsOf(element){
+try{return element instanceof HTMLCanvasElement?element.toDataURL():void 0}catch{return void 0}}function contentOf2(element){
+const{value,checked,style}=element;const attributes=CONTENT.map(name=>element.getAttribute(name));return[element.localName,
+value,checked,style?.backgroundColor,...attributes].join()}function boxInParent(element){const{left,top:top2,width,height}=element.
+getBoundingClientRect();const parent=parentOf(element);if(!parent)return[0,0,width,height];const isFixed=element instanceof
+HTMLElement&&!element.offsetParent&&getComputedStyle(element).position==="fixed";if(isFixed||width+height===0)return[left,
+top2,width,height];const outer=parent.getBoundingClientRect();const{scrollLeft,scrollTop}=parent===document.scrollingElement?
+{scrollLeft:0,scrollTop:0}:parent;return[left-outer.left+scrollLeft,top2-outer.top+scrollTop,width,height]}function stateOf(element,all){
+const children=[];for(const child of childrenOf(element)){if(child instanceof Text&&fold(child.data)!=="")children.push(
+fold(child.data));if(child instanceof Element)children.push(stateOf(child,all))}const box=boxInParent(element);const[,,width,
+height]=box;const state2={element,attributes:[...element.attributes].map(({name,value})=>`${name}=${value}`).join(),content:contentOf2(
+element),marks:[...element.classList,...element.ariaSelected==="true"?["is selected"]:[]],box,takesRoom:width>1&&height>
+1||element instanceof SVGElement&&width+height>1||children.some(it=>typeof it!=="string"&&it.takesRoom),children};all?.set(
+element,state2);return state2}function isOutOfSight(state2){if(typeof state2==="string")return false;const[,,width,height]=state2.
+box;return width>0&&height>0&&!isShown(state2.element)}function roomOfChildren({children}){const elements2=children.filter(
+child=>typeof child!=="string");return new Map(elements2.map(({element,takesRoom})=>[element,takesRoom]))}function looksAlike(drag3,old,now,inDepth){
+if(old.content!==now.content)return false;if(inDepth&&old.box.some((length,at)=>Math.abs(length-now.box[at])>=LEAST_MOVE))
+return false;const isNew=it=>typeof it!=="string"&&!drag3.before.has(it.element);const[oldRoom,newRoom]=[old,now].map(roomOfChildren);
+const counts=child=>{if(typeof child==="string")return true;const isSteady=oldRoom.get(child.element)!==false&&newRoom.get(
+child.element)!==false;return child.takesRoom&&(inDepth||isSteady)&&!(isNew(child)&&isOutOfSight(child))};const oldChildren=old.
+children.filter(counts);const children=now.children.filter(counts);if(children.length!==oldChildren.length)return false;
+return children.every((child,at)=>{const oldChild=oldChildren[at];if(typeof child==="string"||typeof oldChild==="string")
+return child===oldChild;if(child.element===oldChild.element)return!inDepth||looksAlike(drag3,oldChild,child,true);return isNew(
+child)&&looksAlike(drag3,oldChild,child,true)})}function hasGainedMark({source:source2,place:place2},old,{element,marks}){
+if(element.matches("html,body"))return false;if(source2&&(holds(element,source2)||holds(source2,element)&&source2!==place2))
+return false;return marks.some(mark2=>!old.marks.includes(mark2))}function hasChanged(drag3,element){const old=drag3.before.
+get(element);if(!old||!element.isConnected)return false;const now=stateOf(element);if(old.takesRoom!==now.takesRoom)return!isOutOfSight(
+now);if(!now.takesRoom||isOutOfSight(now))return false;if(element instanceof HTMLCanvasElement){const pixels=pixelsOf(element);
+if(pixels===void 0||pixels!==drag3.pixels.get(element))return true}const isRestyled=old.attributes!==now.attributes&&!element.
+matches("html,body");return hasGainedMark(drag3,old,now)||!looksAlike(drag3,old,now,isRestyled)}function isReturning(drag3,{
+shortTimer,quietFor}){const now=performance.now();drag3.ended??=now;if(now-drag3.ended>LONGEST_RETURN)return false;if(shortTimer||
+(quietFor??Infinity)<STILLNESS&&now-drag3.lastTouch<STILLNESS)return true;const animations=roots().flatMap(root2=>root2.
+getAnimations());return animations.some(animation=>willEnd(animation,LONGEST_RETURN))}function keepNetEffect(status){if(!drag)
+return;const latest2=drag;if(isReturning(latest2,status)){status.changed=false;status.quietFor=0;return}const viewHasChanged=latest2.
 view!==void 0&&latest2.view!==viewOf(latest2);status.changed=viewHasChanged||[...latest2.touched].some(element=>hasChanged(
 latest2,element))}var before;var latestElement;var fileInput;function noteFileInput(input){fileInput=input}var keepsFiles=()=>Boolean(fileInput?.
-isConnected&&fileInput.files?.length);function caret(){const field=focused();const selection=getSelection();return[field?.
-selectionStart,field?.selectionEnd,selection?.toString().length,selection?.focusOffset].join()}function markStart(kind,element){
-endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForValidation(kind);watchForGlimpses();if(kind==="drag")
-noteBeforeDrag(element);else forgetDrag();before={kind,focus:focused(),caret:caret(),scroll:scrollY}}function hasMovedFocus(){
-const focus=focused();if(before?.kind==="keys")return focus!==before.focus||caret()!==before.caret||scrollY!==before.scroll;
-if(before?.kind!=="click"||!focus)return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches("select"))return false;
-if(focus!==before.focus)return true;return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){
-const element=elementOf(handle);latestElement=element;return element?.isConnected&&isSame(element)&&isPerceivable(element)?
-element:void 0}function rowWordOf(element){const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(
-row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
+isConnected&&fileInput.files?.length);function place(){const field=focused();const selection=getSelection();const caret=[
+field?.selectionStart,field?.selectionEnd,selection?.toString().length,selection?.focusOffset];return[...caret,scrollY].
+join()}function markStart(kind,element){endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForValidation(kind);
+watchForGlimpses();if(kind==="drag")noteBeforeDrag(element);else forgetDrag();before={kind,focus:focused(),place:kind===
+"keys"?place():""}}function hasMovedFocus(){const focus=focused();if(before?.kind==="keys")return focus!==before.focus||
+place()!==before.place;if(before?.kind!=="click"||!focus)return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches(
+"select"))return false;if(focus!==before.focus)return true;return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(
+latestElement)}function elementToActOn(handle){const element=elementOf(handle);latestElement=element;return element?.isConnected&&
+isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){const row=element.closest("tr,li,[rol\
+e=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
 var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;function movesBox({effect}){const frames=effect instanceof KeyframeEffect?
 effect.getKeyframes():[];return frames.some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))}var isMoving=element=>[
 ...upFrom(element)].flatMap(up=>up.getAnimations()).some(animation=>willEnd(animation)&&movesBox(animation));function otherControl(element,surface,hit){
@@ -592,39 +593,40 @@ it=>it.textContent===textContent);const isUnique=lookalikes().length===1;return 
 if(isUnique||surroundingText(other)===surroundings)return true;const words=surroundingText(other).split(" ");const keepsItsWords=surroundings.
 split(" ").every(word=>words.includes(word));return keepsItsWords&&!lookalikes().some(it=>surroundingText(it)===surroundings)}}var INTERRUPTIONS=["dialog","alertdialog","alert"];var BACKDROP=.9;var PUSHES=3;var HAIRLINE=2;var source;var sourceBox;
 var older=new WeakSet;var drop;function isHairline(element){const{width,height}=element.getBoundingClientRect();return Math.
-min(width,height)<=HAIRLINE}function reachDrop({place:handle,at,dragged}){const place=elementToActOn(handle);if(!place)return"\
-stale";const aim=aimAt(place,{anyPart:true,at,seesThrough:isHairline});if("blocked"in aim)return aim;source=elementOf(dragged);
-older=new WeakSet(select(document,"*"));drop=void 0;return{ready:aim.point}}function noteGrab(surface){sourceBox=surface.
-getBoundingClientRect()}function aimWithinSource(place,at){if(place!==source||!sourceBox||!at)return void 0;const point=pointAt(
-sourceBox,at);const isInView2=elementAt(point.x,point.y)!==null&&!isClipped(place,point);return isInView2?{point}:void 0}
-function prepareDrop({place:handle,at}){if(drop&&isOverPlace(drop))return{ready:drop.point};const place=source?.isConnected&&
-elementOf(handle)===source?source:elementToActOn(handle);if(!place)return"stale";const seesThrough=hit=>isPartOfDrag(hit,
-place)||holds(hit,place)||isHairline(hit);const aim=aimWithinSource(place,at)??aimAt(place,{anyPart:true,at,mayMove:true,
-seesThrough});if("blocked"in aim)return aim;const interruption=interruptionAt(aim.point,place);if(interruption)return{blocked:coveredBy(
-interruption)};const aimed={place,isRebuilt:rebuiltTest(place),point:aim.point,boxes:new Map([...upFrom(place)].map(up=>[
-up,up.getBoundingClientRect()])),latestBox:place.getBoundingClientRect(),pushes:0};drop=aimed;notePlace(place);setGuard(
-{kind:"drop",allows:(_,isFirst)=>!isFirst||isOverPlace(aimed),onMove:()=>countPush(aimed)});return{ready:aim.point}}function cancelDrag(){
-stopInput();const cancel={bubbles:true,composed:true,pointerId:1,pointerType:"mouse",isPrimary:true};(source?.isConnected?
-source:document).dispatchEvent(new PointerEvent("pointercancel",cancel))}var distance=(before2,after)=>Math.hypot(after.
-left-before2.left,after.top-before2.top);function countPush(drop2){const box=drop2.place.getBoundingClientRect();if(distance(
-drop2.latestBox,box)>=1&&!isMoving(drop2.place))drop2.pushes+=1;drop2.latestBox=box}function interrupts(element){if(INTERRUPTIONS.
-includes(roleOf(element)))return true;const{width,height}=element.getBoundingClientRect();const{backgroundColor,opacity}=getComputedStyle(
-element);const isClear=/^rgba\(.*, 0\)$/.test(backgroundColor)||Number(opacity)<.05;return!isClear&&width*height>=BACKDROP*
-innerWidth*innerHeight}function interruptionAt({x,y},place){const hit=elementAt(x,y);if(!hit||holds(place,hit)||source&&
-holds(source,hit))return void 0;return closest(hit,up=>!holds(up,place)&&!(source&&holds(up,source))&&interrupts(up))}function isPartOfDrag(element,place){
-if(source&&holds(source,element))return true;if(holds(element,place))return false;if(source&&holds(element,source))return true;
-const floats=up=>!holds(up,place)&&["fixed","absolute"].includes(getComputedStyle(up).position);if(closest(element,up=>floats(
-up)&&(!older.has(up)||textOf(up,40)==="")))return true;if(older.has(element))return false;const text=textOf(element,200);
-return text===""||source!==void 0&&text.includes(textOf(source,200))&&textOf(source)!==""}function isOverPlace(drop2){const{
-place,point}=drop2;if(place===source)return!interruptionAt(point,place);if(place.isConnected&&(!isSame(place)||interruptionAt(
-point,place)))return false;if(place.isConnected&&isInBox(point,place.getBoundingClientRect()))return true;if(drop2.pushes>=
-PUSHES)return true;const root2=[...drop2.boxes.keys()].find(up=>up.isConnected)?.getRootNode()??document;const stack=root2.
-elementsFromPoint(point.x,point.y);if(!place.isConnected&&stack.some(it=>!older.has(it)&&drop2.isRebuilt(it)))return true;
-const ground=stack.find(it=>drop2.boxes.has(it)||!isPartOfDrag(it,place));return ground!==void 0&&hasMadeRoom(drop2,ground)}
-function hasMadeRoom({place,boxes},list){const listBox=boxes.get(list);if(!listBox||distance(listBox,list.getBoundingClientRect())>=
-1)return false;if(!place.checkVisibility())return list===[...boxes.keys()][1];const item=closest(place,up=>parentOf(up)===
-list);const itemBox=item&&boxes.get(item);if(!item||!itemBox)return false;return isMoving(item)||distance(itemBox,item.getBoundingClientRect())>=
-Math.min(itemBox.width,itemBox.height)/2}var FRAME_EVENTS=["scroll","scrollend","resize","animationstart","animationiteration","animationend","animationcancel","\
+min(width,height)<=HAIRLINE}function reachDrop({place:handle,at,dragged}){const place2=elementToActOn(handle);if(!place2)
+return"stale";const aim=aimAt(place2,{anyPart:true,at,seesThrough:isHairline});if("blocked"in aim)return aim;source=elementOf(
+dragged);older=new WeakSet(select(document,"*"));drop=void 0;return{ready:aim.point}}function noteGrab(surface){sourceBox=
+surface.getBoundingClientRect()}function aimWithinSource(place2,at){if(place2!==source||!sourceBox||!at)return void 0;const point=pointAt(
+sourceBox,at);const isInView2=elementAt(point.x,point.y)!==null&&!isClipped(place2,point);return isInView2?{point}:void 0}
+function prepareDrop({place:handle,at}){if(drop&&isOverPlace(drop))return{ready:drop.point};const place2=source?.isConnected&&
+elementOf(handle)===source?source:elementToActOn(handle);if(!place2)return"stale";const seesThrough=hit=>isPartOfDrag(hit,
+place2)||holds(hit,place2)||isHairline(hit);const aim=aimWithinSource(place2,at)??aimAt(place2,{anyPart:true,at,mayMove:true,
+seesThrough});if("blocked"in aim)return aim;const interruption=interruptionAt(aim.point,place2);if(interruption)return{blocked:coveredBy(
+interruption)};const aimed={place:place2,isRebuilt:rebuiltTest(place2),point:aim.point,boxes:new Map([...upFrom(place2)].
+map(up=>[up,up.getBoundingClientRect()])),latestBox:place2.getBoundingClientRect(),pushes:0};drop=aimed;notePlace(place2);
+setGuard({kind:"drop",allows:(_,isFirst)=>!isFirst||isOverPlace(aimed),onMove:()=>countPush(aimed)});return{ready:aim.point}}
+function cancelDrag(){stopInput();const cancel={bubbles:true,composed:true,pointerId:1,pointerType:"mouse",isPrimary:true};
+(source?.isConnected?source:document).dispatchEvent(new PointerEvent("pointercancel",cancel))}var distance=(before2,after)=>Math.
+hypot(after.left-before2.left,after.top-before2.top);function countPush(drop2){const box=drop2.place.getBoundingClientRect();
+if(distance(drop2.latestBox,box)>=1&&!isMoving(drop2.place))drop2.pushes+=1;drop2.latestBox=box}function interrupts(element){
+if(INTERRUPTIONS.includes(roleOf(element)))return true;const{width,height}=element.getBoundingClientRect();const{backgroundColor,
+opacity}=getComputedStyle(element);const isClear=/^rgba\(.*, 0\)$/.test(backgroundColor)||Number(opacity)<.05;return!isClear&&
+width*height>=BACKDROP*innerWidth*innerHeight}function interruptionAt({x,y},place2){const hit=elementAt(x,y);if(!hit||holds(
+place2,hit)||source&&holds(source,hit))return void 0;return closest(hit,up=>!holds(up,place2)&&!(source&&holds(up,source))&&
+interrupts(up))}function isPartOfDrag(element,place2){if(source&&holds(source,element))return true;if(holds(element,place2))
+return false;if(source&&holds(element,source))return true;const floats=up=>!holds(up,place2)&&["fixed","absolute"].includes(
+getComputedStyle(up).position);if(closest(element,up=>floats(up)&&(!older.has(up)||textOf(up,40)==="")))return true;if(older.
+has(element))return false;const text=textOf(element,200);return text===""||source!==void 0&&text.includes(textOf(source,
+200))&&textOf(source)!==""}function isOverPlace(drop2){const{place:place2,point}=drop2;if(place2===source)return!interruptionAt(
+point,place2);if(place2.isConnected&&(!isSame(place2)||interruptionAt(point,place2)))return false;if(place2.isConnected&&
+isInBox(point,place2.getBoundingClientRect()))return true;if(drop2.pushes>=PUSHES)return true;const root2=[...drop2.boxes.
+keys()].find(up=>up.isConnected)?.getRootNode()??document;const stack=root2.elementsFromPoint(point.x,point.y);if(!place2.
+isConnected&&stack.some(it=>!older.has(it)&&drop2.isRebuilt(it)))return true;const ground=stack.find(it=>drop2.boxes.has(
+it)||!isPartOfDrag(it,place2));return ground!==void 0&&hasMadeRoom(drop2,ground)}function hasMadeRoom({place:place2,boxes},list){
+const listBox=boxes.get(list);if(!listBox||distance(listBox,list.getBoundingClientRect())>=1)return false;if(!place2.checkVisibility())
+return list===[...boxes.keys()][1];const item=closest(place2,up=>parentOf(up)===list);const itemBox=item&&boxes.get(item);
+if(!item||!itemBox)return false;return isMoving(item)||distance(itemBox,item.getBoundingClientRect())>=Math.min(itemBox.
+width,itemBox.height)/2}var FRAME_EVENTS=["scroll","scrollend","resize","animationstart","animationiteration","animationend","animationcancel","\
 transitionrun","transitionstart","transitionend","transitioncancel","finish"];var FRAME_TIMEOUT=100;var WITH_HANDLER=FRAME_EVENTS.map(type=>`[on${type}]`).join();var nextFrame=()=>new Promise(done=>{
 requestAnimationFrame(()=>done(true));setTimeout(()=>done(false),FRAME_TIMEOUT)});var usesFrames=()=>askHooks("usesFrame\
 s")||roots().some(root2=>root2.querySelector(WITH_HANDLER));var PICKED_INPUTS="input:is([type=date],[type=time],[type=datetime-local],[type=month],[type=week],[type=color],[type=ra\
@@ -1082,9 +1084,9 @@ y}){const isOfDrag=it=>holds(item,it)&&!isSurface(element)||closest(it,up=>added
 position==="fixed"&&it.textContent===item.textContent;const hit=document.elementsFromPoint(x,y).find(it=>!isOfDrag(it)&&
 !isSpeck(it))??parentOf(item)??document.body;return holds(hit,item)||roleOf(hit)==="list"?hit:elementMeantBy(hit)}function describeDrop(drag3,point){
 const isUnder=({left,right,top:top2,bottom})=>point.x>=left&&point.x<=right&&point.y>=top2&&point.y<=bottom;const[peer,box]=[
-...drag3.peers].findLast(([it,first])=>it.isConnected&&isUnder(first))??[];const place=peer??placeAt(drag3,point);const at=positionIn(
-box??place.getBoundingClientRect(),point);const isMiddle=Math.abs(at.across-.5)<MIDDLE&&Math.abs(at.down-.5)<MIDDLE;const isExact=!peer&&
-isSurface(place)&&roleOf(place)!=="list";return{place,at:isExact||!isMiddle&&!isIconSized(place)?at:void 0}}var MAX_CONTROLS=3e3;var MAX_ENTERED=50;var MAX_DEPTH5=4;var entered=[];var controlsBefore=new Set;var hasChanged2=true;
+...drag3.peers].findLast(([it,first])=>it.isConnected&&isUnder(first))??[];const place2=peer??placeAt(drag3,point);const at=positionIn(
+box??place2.getBoundingClientRect(),point);const isMiddle=Math.abs(at.across-.5)<MIDDLE&&Math.abs(at.down-.5)<MIDDLE;const isExact=!peer&&
+isSurface(place2)&&roleOf(place2)!=="list";return{place:place2,at:isExact||!isMiddle&&!isIconSized(place2)?at:void 0}}var MAX_CONTROLS=3e3;var MAX_ENTERED=50;var MAX_DEPTH5=4;var entered=[];var controlsBefore=new Set;var hasChanged2=true;
 var revealedBy=new WeakMap;var renderedControls=()=>new Set(select(document,selectorFor([...CONTROLS])).slice(0,MAX_CONTROLS).
 filter(control=>control.checkVisibility({visibilityProperty:true})));function onPointerOver(_,node){entered=[...entered.
 slice(-MAX_ENTERED),node];const controls=renderedControls();if(!hasChanged2)noteRevealed(controls,node);controlsBefore=controls;
@@ -1201,7 +1203,7 @@ const{left,right,top:top2,bottom}=panel.getBoundingClientRect();const isControl=
 it).cursor==="pointer";for(let x=left;x<=right;x+=12){for(const y of[top2,(top2+bottom)/2,bottom])if(closest(elementAt(x,
 y),isControl))return true}return false}function drawPanel(state2){const mark2=state2.pointedAt?[makeMark(state2.pointedAt)]:
 [];if(window!==top&&mark2.length===0&&!root)return;const shadow=attach();shadow.replaceChildren(...mark2);if(window!==top)
-return;for(const place of[corner,...CORNERS]){corner=place;const panel=makePanel(state2);shadow.replaceChildren(...mark2,
+return;for(const place2 of[corner,...CORNERS]){corner=place2;const panel=makePanel(state2);shadow.replaceChildren(...mark2,
 panel);if(state2.isOpen||state2.tool||!coversAControl(panel))return}}function panelAt(x,y){const isThere=element=>{const{
 left,right,top:top2,bottom}=element.getBoundingClientRect();return x>=left&&x<=right&&y>=top2&&y<=bottom};if(![...root?.
 querySelectorAll(".panel")??[]].some(isThere))return void 0;const button=[...root?.querySelectorAll("[data-button]")??[]].
@@ -1255,7 +1257,7 @@ try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);return 
 FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("frame/"))return part===`frame${pathOf(window)}`?document.documentElement:
 null;if(part.startsWith("pierce/"))return select(document,part.slice("pierce/".length))[0];return scope.querySelector(part)}catch{
 return null}}function pathOf(frame){if(frame===frame.parent)return"";const siblings=Array.from({length:frame.parent.length},
-(_,place)=>frame.parent[place]);return`${pathOf(frame.parent)}/${siblings.indexOf(frame)}`}var STRIDE=.8;function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textar\
+(_,place2)=>frame.parent[place2]);return`${pathOf(frame.parent)}/${siblings.indexOf(frame)}`}var STRIDE=.8;function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textar\
 ea"))return false;if(element===document.scrollingElement)return true;const{overflowY}=getComputedStyle(element);const hidesItems=inPopup&&
 overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
 isShown(element)}function listsOf(scope){if(!scope)return select(document,"*").filter(element=>scrolls(element,false));const isPopup=isFloating(
@@ -1357,8 +1359,8 @@ parentOf(element))].filter(up=>chosen.has(up)).map(handleOf);const name=hidden?h
 0&&element.matches("[id],[class],[data-testid]");const traits=hasTraits?{...traitsOf(element,test_id_attribute),clickable:isControl}:
 {};return{element:{...described,name,text,near,ancestors},traits,hidden}});return{url:location.href,lines:visibleLines(),
 elements:elements2}}function pathOf2(element){const root2=element.getRootNode();const tag=element.localName;const byTag=cached(root2,()=>new Map);
-const alike=byTag.get(tag)??root2.querySelectorAll(CSS.escape(tag));byTag.set(tag,alike);const place={tag,nth:placeAmong(
-alike,element),of:alike.length};return root2 instanceof ShadowRoot?[...pathOf2(root2.host),place]:[place]}function placeAmong(elements2,element){
+const alike=byTag.get(tag)??root2.querySelectorAll(CSS.escape(tag));byTag.set(tag,alike);const place2={tag,nth:placeAmong(
+alike,element),of:alike.length};return root2 instanceof ShadowRoot?[...pathOf2(root2.host),place2]:[place2]}function placeAmong(elements2,element){
 let low=0;let high=elements2.length-1;while(low<high){const middle=low+high>>1;if(isBefore(elements2[middle],element))low=
 middle+1;else high=middle}return low}var isBefore=(one,other)=>(one.compareDocumentPosition(other)&Node.DOCUMENT_POSITION_FOLLOWING)!==
 0;var MAX_CHANGED=50;var EVERYTHING={subtree:true,childList:true,attributes:true,characterData:true};var withNewContent=new Set;

@@ -13,7 +13,7 @@ import { textOf } from "../visible-text.js";
 import { endGuard } from "./guard.js";
 import { forgetDrag, noteBeforeDrag } from "./net-effect.js";
 
-/** @type {{ kind: Runner.ActionKind, focus: Element | null, caret: string, scroll: number } | undefined} */
+/** @type {{ kind: Runner.ActionKind, focus: Element | null, place: string } | undefined} */
 let before;
 /** The element that was last looked up for an action. @type {Element | undefined} */
 let latestElement;
@@ -29,11 +29,12 @@ export function noteFileInput(input) {
 /** Whether the page keeps the files of the latest action in its input, as a form does until it is sent. */
 export const keepsFiles = () => Boolean(fileInput?.isConnected && fileInput.files?.length);
 
-/** Where the caret and the selection are, as a text that changes when they do. */
-function caret() {
+/** Where the caret, the selection and the view are, as a text that changes when they do. Asking lays the page out. */
+function place() {
   const field = /** @type {HTMLInputElement | null} */ (focused());
   const selection = getSelection();
-  return [field?.selectionStart, field?.selectionEnd, selection?.toString().length, selection?.focusOffset].join();
+  const caret = [field?.selectionStart, field?.selectionEnd, selection?.toString().length, selection?.focusOffset];
+  return [...caret, scrollY].join();
 }
 
 /** Marks the start of an action, which its effects are measured from.
@@ -47,13 +48,13 @@ export function markStart(kind, element) {
   watchForGlimpses();
   if (kind === "drag") noteBeforeDrag(element);
   else forgetDrag();
-  before = { kind, focus: focused(), caret: caret(), scroll: scrollY };
+  before = { kind, focus: focused(), place: kind === "keys" ? place() : "" };
 }
 
 /** Whether the latest action moved the focus into a field, or, if it was a key, moved the focus, caret or view. */
 export function hasMovedFocus() {
   const focus = focused();
-  if (before?.kind === "keys") return focus !== before.focus || caret() !== before.caret || scrollY !== before.scroll;
+  if (before?.kind === "keys") return focus !== before.focus || place() !== before.place;
   if (before?.kind !== "click" || !focus) return false;
   if (!isField(focus) && !isEditor(focus) && !focus.matches("select")) return false;
   if (focus !== before.focus) return true;

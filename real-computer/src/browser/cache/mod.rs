@@ -42,7 +42,7 @@ struct File {
 
 impl Cache {
     pub fn on_requested(&mut self, url: &str) {
-        if !self.holds_more && matters(url) {
+        if matters(url) {
             self.unanswered.insert(url.into());
         }
     }
@@ -139,11 +139,12 @@ impl Browser {
         }
     }
 
-    /// Empties the cache under a page that may be loading something, so what it holds from then on is not known.
+    /// Empties the cache in the middle of a case, if it has anything that the case has not loaded itself.
     pub(super) fn disinherit_cache(&mut self) -> Result<(), Trouble> {
         if self.state.cache.has_inherited(|_| true) {
+            let on_their_way = std::mem::take(&mut self.state.cache.unanswered);
             self.empty_cache()?;
-            self.state.cache.note_unseen_answer();
+            self.state.cache.unanswered = on_their_way;
         }
         Ok(())
     }

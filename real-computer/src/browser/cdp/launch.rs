@@ -41,6 +41,7 @@ const FLAGS: &[&str] = &[
     "--allow-pre-commit-input",
     // Fewer processes and threads take less memory, and less time to talk to each other.
     "--enable-features=NetworkServiceInProcess2",
+    "--no-unsandboxed-zygote",
     "--disable-dev-shm-usage",
     "--disable-features=RenderDocument,BackForwardCache,PaintHolding,Translate,OptimizationHints,MediaRouter,\
      AutofillServerCommunication,HttpsUpgrades,LocalNetworkAccessChecks,SpareRendererForSitePerProcess,\
