@@ -141,6 +141,15 @@ export function rawText(node) {
   return isPlain ? (node.textContent ?? "") : [...childrenOf(node)].map(rawText).join("");
 }
 
+export const UNSHOWN = ["head", "script", "style"];
+
+/** The same without the scripts and styles among its children, which may be megabytes. @type {(element: Element) => string} */
+export const shownMarkup = (element) =>
+  [...childrenOf(element)]
+    .filter((child) => child instanceof Text || (child instanceof Element && !UNSHOWN.includes(child.localName)))
+    .map(rawText)
+    .join("");
+
 /** The elements that an attribute names by their ids. @type {(element: Element, attribute: string) => Element[]} */
 export function referenced(element, attribute) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());

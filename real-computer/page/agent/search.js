@@ -4,8 +4,8 @@ import { nameOf } from "./accname.js";
 import { ariaOf, tagsWithInternals } from "./aria.js";
 import { BADGE, describe, handleOf } from "./describe.js";
 import {
+  UNSHOWN,
   cached,
-  childrenOf,
   holds,
   keyOf,
   labelsByControl,
@@ -15,6 +15,7 @@ import {
   referenced,
   roots,
   select,
+  shownMarkup,
   upFrom,
 } from "./dom.js";
 import { identities, keepsWords } from "./identity.js";
@@ -32,7 +33,6 @@ const MANY = 300;
 /** How much text is reported of each element in a sample. */
 const SAMPLE_TEXT = 200;
 export const TEST_ID_ATTRIBUTES = ["data-testid", "data-test", "data-cy"];
-const UNSHOWN = ["head", "script", "style"];
 const NAME_ATTRIBUTES = ["title", "alt", "value", "placeholder"];
 
 /** The label that a copy made by drift shares with its original. @type {WeakMap<Element, Element>} */
@@ -64,13 +64,6 @@ function quickTestFor(key) {
     labelled.has(element) ||
     spelled.test(element.textContent ?? "");
 }
-
-/** @type {(element: Element) => string} */
-const shownMarkup = (element) =>
-  [...childrenOf(element)]
-    .filter((child) => child instanceof Text || (child instanceof Element && !UNSHOWN.includes(child.localName)))
-    .map(rawText)
-    .join("");
 
 /**
  * Those of `elements`, in page order, that have every word of a text somewhere in their markup. Hidden text may stand

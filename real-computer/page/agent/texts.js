@@ -1,6 +1,6 @@
 // Where the page shows a text, with the characters on both sides. The runner judges whether such a place counts.
 
-import { boxOf, cached, closest, fold, parentOf, rawText } from "./dom.js";
+import { boxOf, cached, closest, fold, parentOf, shownMarkup } from "./dom.js";
 import { isOffScreen } from "./offscreen.js";
 import { validationMessage } from "./validation.js";
 import { isReadable, textOf } from "./visible-text.js";
@@ -87,7 +87,7 @@ function occurrencesInBody(wanted) {
   const mentions = (/** @type {string} */ text) => plain(text).toLowerCase().includes(longest);
   const buttons = [...body.querySelectorAll("input:is([type=button],[type=submit],[type=reset])")];
   const all = cached("text", () =>
-    plain(rawText(body) + buttons.map((button) => button.getAttribute("value")).join()).toLowerCase(),
+    plain(shownMarkup(body) + buttons.map((button) => button.getAttribute("value")).join()).toLowerCase(),
   );
   if (!all.includes(longest)) return [];
 

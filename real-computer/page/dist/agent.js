@@ -22,14 +22,15 @@ if(node instanceof Element&&!aroundShadows().has(node)){if(node.firstElementChil
 selector))found.push(inner);return}for(const child of childrenOf(node)){if(!(child instanceof Element))continue;if(child.
 matches(selector))found.push(child);visit(child)}};visit(scope);return found}function rawText(node){const isPlain=node instanceof
 Text||roots().length===1||node instanceof Element&&!aroundShadows().has(node);return isPlain?node.textContent??"":[...childrenOf(
-node)].map(rawText).join("")}function referenced(element,attribute){const root2=element.getRootNode();const ids=element.
-getAttribute(attribute)?.split(/\s+/)??[];return ids.flatMap(id=>root2.getElementById?.(id)??[])}var labelsByControl=()=>cached(
-"labels",()=>Map.groupBy(roots().flatMap(root2=>[...root2.querySelectorAll("label")]),label=>label.control));var mayHaveLabels=element=>"\
-labels"in element||element.localName.includes("-");var labelsOf=element=>mayHaveLabels(element)?labelsByControl().get(element)??
-[]:[];function focused(){let element=document.activeElement;while(element?.shadowRoot?.activeElement)element=element.shadowRoot.
-activeElement;return element}function boxOf(text){const range=new Range;range.selectNodeContents(text);return range.getBoundingClientRect()}
-function elementAt(x,y){let element=document.elementFromPoint(x,y);for(let inner;element?.shadowRoot;element=inner){inner=
-element.shadowRoot.elementFromPoint(x,y);if(!inner||inner===element)break}return element}var tagsWithInternals=()=>cached("internals",()=>Object.keys(askHooks("tagsWithInternals")??{}));function ariaOf(element,attribute){
+node)].map(rawText).join("")}var UNSHOWN=["head","script","style"];var shownMarkup=element=>[...childrenOf(element)].filter(
+child=>child instanceof Text||child instanceof Element&&!UNSHOWN.includes(child.localName)).map(rawText).join("");function referenced(element,attribute){
+const root2=element.getRootNode();const ids=element.getAttribute(attribute)?.split(/\s+/)??[];return ids.flatMap(id=>root2.
+getElementById?.(id)??[])}var labelsByControl=()=>cached("labels",()=>Map.groupBy(roots().flatMap(root2=>[...root2.querySelectorAll(
+"label")]),label=>label.control));var mayHaveLabels=element=>"labels"in element||element.localName.includes("-");var labelsOf=element=>mayHaveLabels(
+element)?labelsByControl().get(element)??[]:[];function focused(){let element=document.activeElement;while(element?.shadowRoot?.
+activeElement)element=element.shadowRoot.activeElement;return element}function boxOf(text){const range=new Range;range.selectNodeContents(
+text);return range.getBoundingClientRect()}function elementAt(x,y){let element=document.elementFromPoint(x,y);for(let inner;element?.
+shadowRoot;element=inner){inner=element.shadowRoot.elementFromPoint(x,y);if(!inner||inner===element)break}return element}var tagsWithInternals=()=>cached("internals",()=>Object.keys(askHooks("tagsWithInternals")??{}));function ariaOf(element,attribute){
 const stated=element.getAttribute(attribute);if(stated!==null||!element.localName.includes("-"))return stated;if(!tagsWithInternals().
 includes(element.localName))return null;const known2=cached("aria of internals",()=>new Map);if(!known2.has(element))known2.
 set(element,askHooks("internals",void 0,element));return known2.get(element)?.[attribute]??null}var TOKEN=/"((?:[^"\\]|\\.)*)"|([\w-]+)\(((?:"(?:[^"\\]|\\.)*"|[^)"])*)\)|\//gs;var unescaped=text=>text.replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gis,
@@ -309,43 +310,41 @@ const beside=parent?[root2.previousElementSibling,root2.nextElementSibling]:[];r
 flatMap(node=>node?shapeOf(node,wanted):[])}}function keepsDistance(root2,holder,element){const placeIn=node=>{const part=[
 node,...upFrom(parentOf(node))].find(up=>parentOf(up)===root2);return part?partsOf(root2).indexOf(part):-1};const distance2=()=>placeIn(
 element)-placeIn(holder);const before2=root2.matches(BOUNDS)?void 0:distance2();return()=>holder.isConnected&&(before2===
-void 0||distance2()===before2)}var MANY=300;var SAMPLE_TEXT=200;var TEST_ID_ATTRIBUTES=["data-testid","data-test","data-cy"];var UNSHOWN=["head","scrip\
-t","style"];var NAME_ATTRIBUTES=["title","alt","value","placeholder"];var originals=new WeakMap;function mayBeNamed(element,key){
-if(keyOf(rawText(element)).includes(key))return true;if(keyOf(ariaOf(element,"aria-label")??"").includes(key))return true;
-if(element.hasAttributes()){if(NAME_ATTRIBUTES.some(name=>keyOf(element.getAttribute(name)??"").includes(key)))return true;
-if(referenced(element,"aria-labelledby").length>0)return true}if(labelsOf(element).some(label=>mayBeNamed(label,key)))return true;
-return element.firstElementChild!==null&&element.querySelector("[alt],[aria-label],[aria-labelledby],[aria-hidden],[hidd\
-en],[title],input,select")!==null}function quickTestFor(key){if(roots().length>1||tagsWithInternals().length>0)return()=>true;
-const spelled=new RegExp(`${[...key.slice(0,64)].join("[^a-z0-9]*")}|[^ -~\\s]`,"i");const labelled=labelsByControl();return element=>element.
-firstElementChild!==null||element.hasAttributes()||labelled.has(element)||spelled.test(element.textContent??"")}var shownMarkup=element=>[
-...childrenOf(element)].filter(child=>child instanceof Text||child instanceof Element&&!UNSHOWN.includes(child.localName)).
-map(rawText).join("");function mayHold(elements2,text){const parts=text.split(" ").map(keyOf);const holdsAll=markup=>{const key=keyOf(
-markup);return parts.every(part=>key.includes(part))};const lacking=new Set;return elements2.filter(element=>{if(element instanceof
-HTMLInputElement)return holdsAll(element.value);if(element===document.documentElement)return false;const unread=lacking.
-has(parentOf(element))||UNSHOWN.includes(element.localName);if(!unread&&holdsAll(element===document.body?shownMarkup(element):
-rawText(element)))return true;lacking.add(element);return false})}function filterOf({filter,css,test_id},attribute){const attributes=attribute?
-[attribute]:TEST_ID_ATTRIBUTES;const byAttribute=name=>`[${CSS.escape(name)}="${CSS.escape(test_id??"")}"]`;const testId=typeof test_id===
-"string"?attributes.map(byAttribute).join():void 0;return{...filter,testId,selectors:[css,testId].filter(it=>typeof it===
-"string")}}function withoutDoubles(found,filter){if(found.length<2||!filter.roles.some(role=>role==="combobox"||role==="\
-listbox"))return found;return found.filter(element=>{const standIn=standInFor(element);const hasItsName=it=>!filter.name||
-nameOf(it).name===nameOf(element).name;return!standIn||!found.some(it=>it!==element&&(holds(standIn,it)||holds(it,element))&&
-hasItsName(it))})}function candidates(filter,scopes){const{selectors=[]}=filter;const selector=selectors[0]??selectorFor(
-filter.roles);let found=scopes.length===1?select(scopes[0],selector):[...new Set(scopes.flatMap(scope=>select(scope,selector)))];
-if(selectors.length>1)found=found.filter(element=>selectors.every(it=>element.matches(it)));if(filter.text)found=mayHold(
-found,filter.text);const hasRole=element=>filter.roles.length>0?filter.roles.includes(roleOf(element)):Boolean(filter.text)||
-selectors.length>0||!["generic","none"].includes(roleOf(element));const key=keyOf(filter.name??"");const uncounted=key.replace(
-/\d+$/,"");const keyFor=element=>key!==uncounted&&element.firstElementChild&&element.querySelector(BADGE)?uncounted:key;
-const fits=element=>mayBePerceivable(element)&&hasRole(element)&&(!key||keyOf(nameOf(element).name).includes(keyFor(element)))&&
-isPerceivable(element)&&(selectors.length>0||!isInMuteIcon(element));if(key&&found.length>MANY){const likely=found.filter(
-quickTestFor(key)).filter(element=>mayBeNamed(element,keyFor(element))&&fits(element));if(likely.length>0)return likely}
-if(!filter.limit)return withoutDoubles(found.filter(fits),filter);const sample=[];for(const element of found)if(sample.length<
-filter.limit&&fits(element))sample.push(element);return sample}var holdersByLevel=()=>cached("holders",()=>new Map);function search(query,outer){
-const levels=[];query.forEach((filter,depth)=>{const whole=depth===0||outer[depth-1]?.length>0;const scopes=whole?[document]:
-levels[depth-1];let found=candidates(filter,scopes);const next2=query[depth+1];if(next2&&filter.text){const{text}=filter;
-const holdersIn=it=>holdersOf(mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(filter)?surroundingsOf(
-holdersOf(found,text),candidates(next2,scopes)):new Map(found.filter(nestsItsKind).map(element=>[element,holdersIn(element)]));
-if(isTextAlone(filter))found=[...holders.keys()];holdersByLevel().set(found,holders)}levels.push(found)});return levels}
-var isTextAlone=filter=>filter.roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(
+void 0||distance2()===before2)}var MANY=300;var SAMPLE_TEXT=200;var TEST_ID_ATTRIBUTES=["data-testid","data-test","data-cy"];var NAME_ATTRIBUTES=["titl\
+e","alt","value","placeholder"];var originals=new WeakMap;function mayBeNamed(element,key){if(keyOf(rawText(element)).includes(
+key))return true;if(keyOf(ariaOf(element,"aria-label")??"").includes(key))return true;if(element.hasAttributes()){if(NAME_ATTRIBUTES.
+some(name=>keyOf(element.getAttribute(name)??"").includes(key)))return true;if(referenced(element,"aria-labelledby").length>
+0)return true}if(labelsOf(element).some(label=>mayBeNamed(label,key)))return true;return element.firstElementChild!==null&&
+element.querySelector("[alt],[aria-label],[aria-labelledby],[aria-hidden],[hidden],[title],input,select")!==null}function quickTestFor(key){
+if(roots().length>1||tagsWithInternals().length>0)return()=>true;const spelled=new RegExp(`${[...key.slice(0,64)].join("\
+[^a-z0-9]*")}|[^ -~\\s]`,"i");const labelled=labelsByControl();return element=>element.firstElementChild!==null||element.
+hasAttributes()||labelled.has(element)||spelled.test(element.textContent??"")}function mayHold(elements2,text){const parts=text.
+split(" ").map(keyOf);const holdsAll=markup=>{const key=keyOf(markup);return parts.every(part=>key.includes(part))};const lacking=new Set;
+return elements2.filter(element=>{if(element instanceof HTMLInputElement)return holdsAll(element.value);if(element===document.
+documentElement)return false;const unread=lacking.has(parentOf(element))||UNSHOWN.includes(element.localName);if(!unread&&
+holdsAll(element===document.body?shownMarkup(element):rawText(element)))return true;lacking.add(element);return false})}
+function filterOf({filter,css,test_id},attribute){const attributes=attribute?[attribute]:TEST_ID_ATTRIBUTES;const byAttribute=name=>`\
+[${CSS.escape(name)}="${CSS.escape(test_id??"")}"]`;const testId=typeof test_id==="string"?attributes.map(byAttribute).join():
+void 0;return{...filter,testId,selectors:[css,testId].filter(it=>typeof it==="string")}}function withoutDoubles(found,filter){
+if(found.length<2||!filter.roles.some(role=>role==="combobox"||role==="listbox"))return found;return found.filter(element=>{
+const standIn=standInFor(element);const hasItsName=it=>!filter.name||nameOf(it).name===nameOf(element).name;return!standIn||
+!found.some(it=>it!==element&&(holds(standIn,it)||holds(it,element))&&hasItsName(it))})}function candidates(filter,scopes){
+const{selectors=[]}=filter;const selector=selectors[0]??selectorFor(filter.roles);let found=scopes.length===1?select(scopes[0],
+selector):[...new Set(scopes.flatMap(scope=>select(scope,selector)))];if(selectors.length>1)found=found.filter(element=>selectors.
+every(it=>element.matches(it)));if(filter.text)found=mayHold(found,filter.text);const hasRole=element=>filter.roles.length>
+0?filter.roles.includes(roleOf(element)):Boolean(filter.text)||selectors.length>0||!["generic","none"].includes(roleOf(element));
+const key=keyOf(filter.name??"");const uncounted=key.replace(/\d+$/,"");const keyFor=element=>key!==uncounted&&element.firstElementChild&&
+element.querySelector(BADGE)?uncounted:key;const fits=element=>mayBePerceivable(element)&&hasRole(element)&&(!key||keyOf(
+nameOf(element).name).includes(keyFor(element)))&&isPerceivable(element)&&(selectors.length>0||!isInMuteIcon(element));if(key&&
+found.length>MANY){const likely=found.filter(quickTestFor(key)).filter(element=>mayBeNamed(element,keyFor(element))&&fits(
+element));if(likely.length>0)return likely}if(!filter.limit)return withoutDoubles(found.filter(fits),filter);const sample=[];
+for(const element of found)if(sample.length<filter.limit&&fits(element))sample.push(element);return sample}var holdersByLevel=()=>cached(
+"holders",()=>new Map);function search(query,outer){const levels=[];query.forEach((filter,depth)=>{const whole=depth===0||
+outer[depth-1]?.length>0;const scopes=whole?[document]:levels[depth-1];let found=candidates(filter,scopes);const next2=query[depth+
+1];if(next2&&filter.text){const{text}=filter;const holdersIn=it=>holdersOf(mayHold([it,...select(it,"*")],text),text);const holders=isTextAlone(
+filter)?surroundingsOf(holdersOf(found,text),candidates(next2,scopes)):new Map(found.filter(nestsItsKind).map(element=>[
+element,holdersIn(element)]));if(isTextAlone(filter))found=[...holders.keys()];holdersByLevel().set(found,holders)}levels.
+push(found)});return levels}var isTextAlone=filter=>filter.roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(
 element,selectorFor([roleOf(element)])).some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){
 const named=typeof filter.name==="string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords2=filter.
 text&&seen.text?keepsWords(element,filter.text,seen.text):()=>true;return()=>element.isConnected&&matchesSelectors()&&(!named||
@@ -452,7 +451,7 @@ other.data+found:found+other.data;own=box}return found}var standsAlone=({before:
 test(after);function occurrencesOf(wanted){if(!document.body||!wanted)return[];return[...placesIn(validationMessage(),wanted),
 ...occurrencesInBody(wanted)]}function occurrencesInBody(wanted){const{body}=document;const[longest]=wanted.toLowerCase().
 split(" ").sort((a,b)=>b.length-a.length);const mentions=text=>plain(text).toLowerCase().includes(longest);const buttons=[
-...body.querySelectorAll("input:is([type=button],[type=submit],[type=reset])")];const all=cached("text",()=>plain(rawText(
+...body.querySelectorAll("input:is([type=button],[type=submit],[type=reset])")];const all=cached("text",()=>plain(shownMarkup(
 body)+buttons.map(button=>button.getAttribute("value")).join()).toLowerCase());if(!all.includes(longest))return[];const places=[];
 const walker=document.createTreeWalker(body,NodeFilter.SHOW_TEXT);while(places.length<MAX_PLACES&&walker.nextNode()){const text=walker.
 currentNode;if(!text.data.includes(wanted)||!isReadable(text)||!isOnScreen(text))continue;const before2=runningOn(text,"\
