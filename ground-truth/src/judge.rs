@@ -243,7 +243,8 @@ impl Judge<'_> {
         let same = self.fingerprint_before() == answer.fingerprint;
         for assertion in &self.check.text {
             let holds = matches!(assertion, Assertion::Unchanged(unchanged) if *unchanged == same);
-            self.reading.assert(assertion.describe(self.values), (!holds).then(|| found.clone()));
+            let expected = format!("{answers} with a result that {}", assertion.describe(self.values));
+            self.reading.assert(expected, (!holds).then(|| found.clone()));
         }
         self.reading.saw(found);
     }

@@ -48,7 +48,6 @@ impl Behaviour for Run {
         let command =
             Command::render(&self.command, &replay.values).map_err(|error| Trouble::Failed(error.to_string()))?;
         replay.let_page_finish()?;
-        replay.computer.page.before_machine_changes()?;
         let output = replay.computer.machine.run(&command, replay.current.timeout)?;
         replay.record().output = Some(output.tail()).filter(|tail| !tail.is_empty());
         let failed = |why: String| Err(Cause::CommandFailed.because(format!("`{}` {why}", command.shown.trim())));

@@ -20,7 +20,7 @@ pub use facts::{Glimpse, Hidden, Hints, Occurrence, PageState, Question, Search}
 pub use http::{Reply, Request, Response};
 pub use input::{Button, Grip, Input, OpenTab, Place, Position, Scroll, TabChange};
 pub use machine::{App, Machine, Output, Unfinished};
-pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
+pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Routine, Session};
 pub use reasons::{Busy, LoadFailure, Obstacle, Performed};
 pub use roles::CONTROL_ROLES;
 pub use survey::{PageRequest, RequestFilter, Survey, Surveyed, Traits};

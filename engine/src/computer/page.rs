@@ -72,10 +72,8 @@ pub trait Page: Send {
         false
     }
 
-    /// Comes before a step changes the machine without the page, so that the page can forget what it has cached.
-    fn before_machine_changes(&mut self) -> Result<(), Trouble> {
-        Ok(())
-    }
+    /// Says what is done from now until the next reset. A page may keep more in its caches for a routine that it knows.
+    fn announce(&mut self, _routine: Routine) {}
 
     /// What keeps the page from being idle, if something does.
     fn busy_with(&self) -> Busy {
@@ -295,4 +293,14 @@ pub struct Evidence {
     pub console: Vec<String>,
     /// Requests that failed or were answered with 400 and above.
     pub failed_requests: Vec<String>,
+}
+
+/// Work that may be done again and again, and in which only the page reaches the app.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Routine {
+    /// Loading one page, to see whether a login is in force.
+    TestOfLogin,
+    /// Replaying a skill. The number is the same for all cases that have that skill.
+    Skill(usize),
 }

@@ -39,7 +39,8 @@ const runningAnimations = () => roots().flatMap((root) => root.getAnimations().f
 /**
  * What may be left once queued work has run.
  * @typedef {object} Remains
- * @property {Animation[]} animations Those that ran before the frame. One that has ended since is told of only in the next.
+ * @property {Animation[]} animations Those that ran before the frame. If one has ended since, the page gets its event only
+ *   with the next frame.
  * @property {boolean} isFrameLate
  */
 

@@ -53,7 +53,7 @@ export function clearClipboard() {
 const NEVER = 1e11;
 /** What a page could still hear of while it waits to be replaced. */
 const PAGE_EVENTS = ["beforeunload", "unload", "pagehide", "visibilitychange", "freeze", "storage"];
-/** The same for its elements. These pass the window on their way, where they can be stopped. */
+/** The same for its elements. An event on its way to an element passes the window, where it can be stopped. */
 const ELEMENT_EVENTS = [
   ...["blur", "focusout", "change", "selectionchange"],
   ...["pointerout", "pointerleave", "pointermove", "mouseout", "mouseleave", "mousemove"],

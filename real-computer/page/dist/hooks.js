@@ -48,15 +48,16 @@ const done=beginWork("request",cause);try{return call()}finally{done();runFor(ca
 "load"],noteRequest);beforeCalls(Navigator.prototype,["sendBeacon"],noteRequest);for(const owner of[HTMLImageElement,HTMLMediaElement,
 HTMLScriptElement,HTMLIFrameElement]){beforeAccess(owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}function hookConnection(name,{send,close}){hookClass(name,connection=>{const done=beginWork("open",BACKGROUND);noteRequest();
 followEvents(connection,["open","message","close","error"]);listen(connection,"close",done);if(close)beforeCalls(connection,
-[close],done)});if(send)beforeCalls(page[name]?.prototype,[send],noteRequest)}var queues=new WeakMap;function followPort(from,to){
-const queue={sent:0,arrived:0,onArrival:{}};weakSet(queues,from,queue);listen(to,"message",()=>{queue.arrived+=1;queue.onArrival[queue.
-arrived]?.();delete queue.onArrival[queue.arrived]})}var toWorkers=new WeakMap;function hookChannels(){hookConnection("W\
-ebSocket",{send:"send"});hookConnection("EventSource",{close:"close"});hookConnection("Worker",{send:"postMessage",close:"\
-terminate"});hookConnection("BroadcastChannel",{send:"postMessage",close:"close"});hookClass("MessageChannel",({port1,port2})=>{
-followPort(port1,port2);followPort(port2,port1)});hookClass("SharedWorker",({port})=>weakSet(toWorkers,port,true));hookMethod(
-MessagePort.prototype,"postMessage",(call,self)=>{const{cause}=state;if(cause.action===0&&weakGet(toWorkers,self))return call();
-const done=beginWork("task",cause);const queue=weakGet(queues,self);if(queue){queue.sent+=1;queue.onArrival[queue.sent]=
-()=>{done();runFor(cause)}}return call()})}var hostOf=getterOf(ShadowRoot.prototype,"host");var currentTargetOf=getterOf(Event.prototype,"currentTarget");var NativeShadowRoot=ShadowRoot;
+[close],done)});if(send)beforeCalls(page[name]?.prototype,[send],noteRequest)}var queues=new WeakMap;function addQueue(port){
+const queue={sent:0,arrived:0,onArrival:{}};weakSet(queues,port,queue);return queue}function noteArrival(queue){queue.arrived+=
+1;queue.onArrival[queue.arrived]?.();delete queue.onArrival[queue.arrived]}function followPort(from,to){const queue=addQueue(
+from);listen(to,"message",()=>noteArrival(queue))}function followSharedWorker({port}){const queue=addQueue(port);listen(
+port,"message",()=>{while(queue.arrived<queue.sent)noteArrival(queue)})}function hookChannels(){hookConnection("WebSocke\
+t",{send:"send"});hookConnection("EventSource",{close:"close"});hookConnection("Worker",{send:"postMessage",close:"termi\
+nate"});hookConnection("BroadcastChannel",{send:"postMessage",close:"close"});hookClass("MessageChannel",({port1,port2})=>{
+followPort(port1,port2);followPort(port2,port1)});hookClass("SharedWorker",followSharedWorker);hookMethod(MessagePort.prototype,
+"postMessage",(call,self)=>{const{cause}=state;const done=beginWork("task",cause);const queue=weakGet(queues,self);if(queue){
+queue.sent+=1;queue.onArrival[queue.sent]=()=>{done();runFor(cause)}}return call()})}var hostOf=getterOf(ShadowRoot.prototype,"host");var currentTargetOf=getterOf(Event.prototype,"currentTarget");var NativeShadowRoot=ShadowRoot;
 var NativeNode=Node;var closed=new WeakMap;var hasClosedRoots=false;function isInside(node,root){if(!(node instanceof NativeNode))
 return false;const own=rootOf(node);return own===root||own instanceof NativeShadowRoot&&isInside(hostOf(own),root)}function isHiddenFrom(node,viewer){
 if(!(node instanceof NativeNode))return false;const root=rootOf(node);if(!(root instanceof NativeShadowRoot)||isInside(viewer,
@@ -122,19 +123,22 @@ state.requested}function discardMutations(){noteGrowth(takeRecords(observer))}fu
 observer));for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(
 name);if(name==="class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var FRAME_EVENTS=["scroll","scrollend","resize","animationstart","animationiteration","animationend","animationcancel","\
 transitionrun","transitionstart","transitionend","transitioncancel","finish"];var TYPING_EVENTS=["keydown","keypress","keyup","beforeinput","input","textInput"];var LEAVING_EVENTS=["blur","focusout",
-"change"];var MANY_TYPES=50;var heard=new WeakMap;var heardAnywhere=Object.create(null);function hookListeners(){hookMethod(
-EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();const target=self??window;if(!weakGet(heard,
-target))weakSet(heard,target,{__proto__:null});weakGet(heard,target)[args[0]]=true;heardAnywhere[args[0]]=true;return result})}
-function isHeardAnywhere(types){for(let at=0;at<types.length;at+=1){if(heardAnywhere[types[at]])return true}return false}
-function hears(path,types){for(let up=0;up<path.length;up+=1){for(let at=0;at<types.length;at+=1){if(weakGet(heard,path[up])?.[types[at]]||
-path[up][`on${types[at]}`])return true}}return false}var handsEventsOn=target=>keysOf(weakGet(heard,target)??{}).length>
-MANY_TYPES;function keepsHandler(element,name){const properties=keysOf(element);for(let at=0;at<properties.length;at+=1){
-const kept=getOwnPropertyDescriptor(element,properties[at])?.value;const keys=kept&&typeof kept==="object"?keysOf(kept):
-[];for(let key=0;key<keys.length;key+=1){const isHandler=typeof getOwnPropertyDescriptor(kept,keys[key])?.value==="funct\
-ion";if(isHandler&&matches(name,keys[key]))return true}}return false}function dependsOn(path,types,handler){for(let up=0;up<
-path.length;up+=1){if(!hears([path[up]],types))continue;if(up===0||!handsEventsOn(path[up])||!keepsHandler(path[0],/^on(change|input)$/i))
-return true;for(let inner=0;inner<up;inner+=1){if(keepsHandler(path[inner],handler))return true}}return false}var needsKeys=path=>dependsOn(
-path,TYPING_EVENTS,/^on(key|beforeinput)/i);var hearsLeaving=path=>dependsOn(path,LEAVING_EVENTS,/^on(blur|focusout)/i);var OBSERVERS=["IntersectionObserver","ResizeObserver","PerformanceObserver"];function noteUsesFrames(){state.usesFrames=
+"change"];var MANY_TYPES=50;var LISTENERS_OF_A_ROOT=2;var heard=new WeakMap;var heardAnywhere=Object.create(null);function hookListeners(){
+hookMethod(EventTarget.prototype,"addEventListener",(call,self,args)=>{const result=call();const target=self??window;if(!weakGet(
+heard,target))weakSet(heard,target,{__proto__:null});const counts=weakGet(heard,target);counts[args[0]]=(counts[args[0]]??
+0)+1;heardAnywhere[args[0]]=true;return result})}function isHeardAnywhere(types){for(let at=0;at<types.length;at+=1){if(heardAnywhere[types[at]])
+return true}return false}function hears(path,types){for(let up=0;up<path.length;up+=1){for(let at=0;at<types.length;at+=
+1){if(weakGet(heard,path[up])?.[types[at]]||path[up][`on${types[at]}`])return true}}return false}function handsEventsOn(target,types){
+const counts=weakGet(heard,target)??{};for(let at=0;at<types.length;at+=1){if(counts[types[at]]>LISTENERS_OF_A_ROOT||target[`\
+on${types[at]}`])return false}return keysOf(counts).length>MANY_TYPES}function keeps(element,test){const properties=keysOf(
+element);for(let at=0;at<properties.length;at+=1){const kept=getOwnPropertyDescriptor(element,properties[at])?.value;const keys=kept&&
+typeof kept==="object"?keysOf(kept):[];for(let key=0;key<keys.length;key+=1){if(test(keys[key],getOwnPropertyDescriptor(
+kept,keys[key])?.value))return true}}return false}var keepsHandler=(element,name)=>keeps(element,(key,value)=>typeof value===
+"function"&&matches(name,key));var keepsValue=field2=>keeps(field2,(key,value)=>key==="value"&&value===field2.value);function dependsOn(path,types,handler){
+for(let up=0;up<path.length;up+=1){if(!hears([path[up]],types))continue;if(up===0||!handsEventsOn(path[up],types)||!keepsHandler(
+path[0],/^on(change|input)$/i))return true;for(let inner=0;inner<up;inner+=1){if(keepsHandler(path[inner],handler))return true}}
+return false}var needsKeys=path=>dependsOn(path,TYPING_EVENTS,/^on(key|beforeinput)/i);function hearsLeaving(path){if(!keepsValue(
+path[0]))return hears(path,LEAVING_EVENTS);return dependsOn(path,LEAVING_EVENTS,/^on(blur|focusout)/i)}var OBSERVERS=["IntersectionObserver","ResizeObserver","PerformanceObserver"];function noteUsesFrames(){state.usesFrames=
 true}function noteObserver(){state.observesFrames=true}function hookFrames(){const handlers=FRAME_EVENTS.map(type=>`on${type}`);
 beforeAccess(HTMLElement.prototype,handlers,"set",noteUsesFrames);beforeAccess(SVGElement.prototype,handlers,"set",noteUsesFrames);
 beforeAccess(Animation.prototype,["onfinish","oncancel"],"set",noteUsesFrames);beforeAccess(Animation.prototype,["finish\
@@ -154,8 +158,9 @@ prototype,["register"],noteOutlivesPage);beforeCalls(page.IDBFactory?.prototype,
 CacheStorage?.prototype,["open"],noteOutlivesPage);beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);
 beforeCalls(page.StorageBucketManager?.prototype,["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],
 noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,"open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];
-if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();return call()});beforeCalls(page.Clipboard?.prototype,[
-"write","writeText"],noteCopied)}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
+if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();return call()});hookMethod(page,"fetch",(call,_,args)=>{
+const mode=args[1]?.cache??args[0]?.cache;if(mode==="force-cache"||mode==="only-if-cached")noteOutlivesPage();return call()});
+beforeCalls(page.Clipboard?.prototype,["write","writeText"],noteCopied)}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
 -${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;dispatch(
 window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function hookForRecorder(){beginAction("click",
 [window]);hookMethod(EventTarget.prototype,"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??

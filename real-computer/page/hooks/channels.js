@@ -18,24 +18,41 @@ function hookConnection(name, { send, close }) {
   if (send) beforeCalls(page[name]?.prototype, [send], noteRequest);
 }
 
-/** For each port, the messages that were posted on it, and what to do as each one arrives.
- * @type {WeakMap<MessagePort, { sent: number, arrived: number, onArrival: Record<number, () => void> }>}
+/** The messages that were posted on a port, and what to do as each one arrives.
+ * @typedef {{ sent: number, arrived: number, onArrival: Record<number, () => void> }} Queue
  */
+
+/** @type {WeakMap<MessagePort, Queue>} */
 const queues = new WeakMap();
+
+/** @param {MessagePort} port */
+function addQueue(port) {
+  /** @type {Queue} */
+  const queue = { sent: 0, arrived: 0, onArrival: {} };
+  weakSet(queues, port, queue);
+  return queue;
+}
+
+/** @param {Queue} queue */
+function noteArrival(queue) {
+  queue.arrived += 1;
+  queue.onArrival[queue.arrived]?.();
+  delete queue.onArrival[queue.arrived];
+}
 
 /** @type {(from: MessagePort, to: MessagePort) => void} */
 function followPort(from, to) {
-  const queue = { sent: 0, arrived: 0, onArrival: /** @type {Record<number, () => void>} */ ({}) };
-  weakSet(queues, from, queue);
-  listen(to, "message", () => {
-    queue.arrived += 1;
-    queue.onArrival[queue.arrived]?.();
-    delete queue.onArrival[queue.arrived];
-  });
+  const queue = addQueue(from);
+  listen(to, "message", () => noteArrival(queue));
 }
 
-/** The ports that lead to a shared worker. */
-const toWorkers = new WeakMap();
+/** A message to a shared worker counts as work until the worker says anything. @param {SharedWorker} worker */
+function followSharedWorker({ port }) {
+  const queue = addQueue(port);
+  listen(port, "message", () => {
+    while (queue.arrived < queue.sent) noteArrival(queue);
+  });
+}
 
 export function hookChannels() {
   // A WebSocket may go on after `close()`, until its `close` event.
@@ -49,11 +66,9 @@ export function hookChannels() {
     followPort(port1, port2);
     followPort(port2, port1);
   });
-  hookClass("SharedWorker", ({ port }) => weakSet(toWorkers, port, true));
+  hookClass("SharedWorker", followSharedWorker);
   hookMethod(MessagePort.prototype, "postMessage", (call, self) => {
     const { cause } = state;
-    // A page that greets its worker is no more at work than one that opens a socket.
-    if (cause.action === 0 && weakGet(toWorkers, self)) return call();
     const done = beginWork("task", cause);
     const queue = weakGet(queues, self);
     if (queue) {

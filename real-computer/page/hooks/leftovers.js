@@ -30,5 +30,11 @@ export function hookLeftovers() {
     if (user || matches(/^[^?#]*\/\/[^/]*@/, address)) noteOutlivesPage();
     return call();
   });
+  // Such a request takes any answer that the browser has stored, also one that an earlier case got.
+  hookMethod(page, "fetch", (call, _, args) => {
+    const mode = args[1]?.cache ?? args[0]?.cache;
+    if (mode === "force-cache" || mode === "only-if-cached") noteOutlivesPage();
+    return call();
+  });
   beforeCalls(page.Clipboard?.prototype, ["write", "writeText"], noteCopied);
 }

@@ -6,8 +6,10 @@ const TYPING_EVENTS = ["keydown", "keypress", "keyup", "beforeinput", "input", "
 const LEAVING_EVENTS = ["blur", "focusout", "change"];
 /** An element that listens for more types of event than this hands them on, as the root of a framework does. */
 const MANY_TYPES = 50;
+/** Such a root has a listener for each phase. Any further one is other code's. */
+const LISTENERS_OF_A_ROOT = 2;
 
-/** The types of event that each target has had a listener for. */
+/** For each target, how many listeners it has had for each type of event. */
 const heard = new WeakMap();
 /** Those of all targets together. @type {Record<string, boolean>} */
 const heardAnywhere = Object.create(null);
@@ -17,7 +19,8 @@ export function hookListeners() {
     const result = call();
     const target = self ?? window;
     if (!weakGet(heard, target)) weakSet(heard, target, { __proto__: null });
-    weakGet(heard, target)[args[0]] = true;
+    const counts = weakGet(heard, target);
+    counts[args[0]] = (counts[args[0]] ?? 0) + 1;
     heardAnywhere[args[0]] = true;
     return result;
   });
@@ -41,24 +44,36 @@ export function hears(path, types) {
   return false;
 }
 
-/** @param {EventTarget} target */
-const handsEventsOn = (target) => keysOf(weakGet(heard, target) ?? {}).length > MANY_TYPES;
+/** Whether the listeners that a target has for `types` do nothing but hand events on. @type {(target: any, types: string[]) => boolean} */
+function handsEventsOn(target, types) {
+  const counts = weakGet(heard, target) ?? {};
+  for (let at = 0; at < types.length; at += 1) {
+    if (counts[types[at]] > LISTENERS_OF_A_ROOT || target[`on${types[at]}`]) return false;
+  }
+  return keysOf(counts).length > MANY_TYPES;
+}
 
-/** Whether an object that a script keeps on an element has a function whose name fits, such as `onChange`.
- * @type {(element: object, name: RegExp) => boolean}
+/** Whether an object that a script keeps on an element has a property that passes `test`.
+ * @type {(element: object, test: (key: string, value: unknown) => unknown) => boolean}
  */
-function keepsHandler(element, name) {
+function keeps(element, test) {
   const properties = keysOf(element);
   for (let at = 0; at < properties.length; at += 1) {
     const kept = getOwnPropertyDescriptor(element, properties[at])?.value;
     const keys = kept && typeof kept === "object" ? keysOf(kept) : [];
     for (let key = 0; key < keys.length; key += 1) {
-      const isHandler = typeof getOwnPropertyDescriptor(kept, keys[key])?.value === "function";
-      if (isHandler && matches(name, keys[key])) return true;
+      if (test(keys[key], getOwnPropertyDescriptor(kept, keys[key])?.value)) return true;
     }
   }
   return false;
 }
+
+/** Whether it has a function whose name fits, such as `onChange`. @type {(element: object, name: RegExp) => boolean} */
+const keepsHandler = (element, name) =>
+  keeps(element, (key, value) => typeof value === "function" && matches(name, key));
+
+/** Whether the page's script has taken a field's text already. @param {HTMLInputElement} field */
+const keepsValue = (field) => keeps(field, (key, value) => key === "value" && value === field.value);
 
 /**
  * Whether code of the page's may depend on events of `types` at the field at the start of `path`.
@@ -69,7 +84,7 @@ function keepsHandler(element, name) {
 function dependsOn(path, types, handler) {
   for (let up = 0; up < path.length; up += 1) {
     if (!hears([path[up]], types)) continue;
-    if (up === 0 || !handsEventsOn(path[up]) || !keepsHandler(path[0], /^on(change|input)$/i)) return true;
+    if (up === 0 || !handsEventsOn(path[up], types) || !keepsHandler(path[0], /^on(change|input)$/i)) return true;
     for (let inner = 0; inner < up; inner += 1) {
       if (keepsHandler(path[inner], handler)) return true;
     }
@@ -81,4 +96,8 @@ function dependsOn(path, types, handler) {
 export const needsKeys = (path) => dependsOn(path, TYPING_EVENTS, /^on(key|beforeinput)/i);
 
 /** Whether the page may do something when a field loses the focus. @param {any[]} path */
-export const hearsLeaving = (path) => dependsOn(path, LEAVING_EVENTS, /^on(blur|focusout)/i);
+export function hearsLeaving(path) {
+  // A handler for `change` that has not had the text yet may be waiting for just that.
+  if (!keepsValue(path[0])) return hears(path, LEAVING_EVENTS);
+  return dependsOn(path, LEAVING_EVENTS, /^on(blur|focusout)/i);
+}

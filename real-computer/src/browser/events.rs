@@ -6,7 +6,7 @@ use teachreplay_engine::computer::Download;
 
 use super::agent::calls;
 use super::agent::types::Message;
-use super::driver::{BrowsingData, Commit, DownloadId, Event, FrameId};
+use super::driver::{BrowsingData, Commit, DownloadId, Event, FrameId, NavigationKind};
 use super::running::Browser;
 use super::state::{Document, Frame, MAX_NOTES, State, StepDownload};
 
@@ -39,6 +39,7 @@ impl Browser {
             Event::NavigationRequested { frame, url, by_script } => {
                 state.on_navigation_requested(&frame, &url, by_script);
             }
+            Event::NavigationStarted { kind: NavigationKind::History, .. } => state.cache.note_unseen_use(),
             Event::NavigatedWithinDocument { frame, url } => state.on_navigated_within_document(&frame, url),
             Event::Committed(commit) => self.on_committed(commit),
             Event::DocumentFound(commit) => {
@@ -71,7 +72,7 @@ impl Browser {
 
             Event::RequestStarted(request) => self.on_request_started(request),
             Event::ResponseReceived { request, status } => self.on_response(&request, status),
-            Event::Served(served) => state.cache.on_served(&served),
+            Event::Served(served) => self.on_served(&served),
             Event::RequestFinished { request } => self.end_request(&request),
             Event::RequestFailed { request, failure, canceled } => self.on_request_failed(&request, failure, canceled),
             Event::RequestPaused { pause, request, headers } => self.on_request_paused(&pause, request, headers),
@@ -172,7 +173,7 @@ impl Browser {
 
     fn on_download_started(&mut self, id: DownloadId, frame_id: &FrameId) {
         let state = &mut self.state;
-        state.cache.note_unseen_answer();
+        state.cache.note_unseen_use();
         let Some(frame) = state.frames.get_mut(frame_id) else { return };
         state.step.download = Some(StepDownload { id, progress: Download::Started });
         // What looked like the start of a navigation or a popup was this download.

@@ -31,8 +31,8 @@ use std::time::Duration;
 use teachreplay_engine::computer::trace::PageTrace;
 use teachreplay_engine::computer::{
     Act, Acted, Answer, BrowserSettings, Busy, DialogAnswers, Evidence, Handle, Hidden, Hints, Input, LoadFailure,
-    Look, OpenTab, PageRequest, PageState, Performed, Question, RequestFilter, Scroll, Search, Session, Survey,
-    TabChange, Traits, View,
+    Look, OpenTab, PageRequest, PageState, Performed, Question, RequestFilter, Routine, Scroll, Search, Session,
+    Survey, TabChange, Traits, View,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::{Cancel, Page, Trouble};
@@ -128,12 +128,14 @@ impl Page for BrowserPage {
 
     fn load(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
         let browser = self.running()?;
-        browser.confirm_cache()?;
+        browser.decide_on_cache()?;
         browser.navigate(Destination::Address(url), timeout)
     }
 
-    fn before_machine_changes(&mut self) -> Result<(), Trouble> {
-        self.browser.as_mut().map_or(Ok(()), Browser::distrust_cache)
+    fn announce(&mut self, routine: Routine) {
+        if let Some(browser) = &mut self.browser {
+            browser.state.case.routine = Some(routine);
+        }
     }
 
     fn back(&mut self, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {

@@ -72,9 +72,6 @@ impl Browser {
             || before_redirect.is_some_and(|first| first.writes);
         let began = Instant::now();
         state.requests.insert(id, Request { frame, navigation, resource, method, url, began, may_write, writes });
-        if !only_reads {
-            self.on_page_writes();
-        }
     }
 
     pub(super) fn on_response(&mut self, id: &RequestId, status: u16) {

@@ -9,6 +9,7 @@ use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::shell::quote;
 use teachreplay_engine::{Cancel, Trouble};
 
+use super::cache::Experience;
 use super::driver::{Disconnected, Driver, FrameId, Pending, Refusal};
 use super::recorder::Recorder;
 use super::state::State;
@@ -40,8 +41,7 @@ pub(super) struct Browser {
     pub clipboard_sharer: Option<String>,
     /// The parts of a wipe that are still on their way.
     pub clearing: Vec<Pending<()>>,
-    /// Set once the app has not answered a question about a cached file in time.
-    pub app_is_slow: bool,
+    pub experience: Experience,
     /// Whether the last look found nothing under way.
     pub at_rest: bool,
     /// The requests, without their queries, that stay open for so long that their end is not waited for.
@@ -67,7 +67,7 @@ impl Browser {
             shares_files: None,
             clipboard_sharer: None,
             clearing: Vec::new(),
-            app_is_slow: false,
+            experience: Experience::default(),
             at_rest: false,
             long_polls: HashSet::new(),
             written_on_leaving: BTreeSet::new(),

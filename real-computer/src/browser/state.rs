@@ -3,9 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, LoadFailure, PageRequest, RequestFilter};
+use teachreplay_engine::computer::{
+    Answer, DialogAnswers, Download, Handle, LoadFailure, PageRequest, RequestFilter, Routine,
+};
 
-use super::cache::Cache;
+use super::cache;
 use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, PauseId, RequestId, Resource, WorkerId};
 use super::trace::Tracing;
 
@@ -31,7 +33,7 @@ pub(super) struct State {
     pub abandoned: HashMap<RequestId, Instant>,
     /// Those that are running.
     pub workers: HashSet<WorkerId>,
-    pub cache: Cache,
+    pub cache: cache::Contents,
     /// Counts documents over the browser's life.
     pub documents: u64,
     /// That count when the tab last freed the documents that it had left.
@@ -64,6 +66,8 @@ pub(super) struct Case {
     pub origins: BTreeSet<String>,
     /// Whether it has used anything that only a new browser context is sure to be rid of.
     pub needs_new_context: bool,
+    /// What it does, if it has said so.
+    pub routine: Option<Routine>,
     pub has_used_workers: bool,
     pub crashed: bool,
     /// When the latest action began that may have written to the clipboard, which all contexts of a browser share.

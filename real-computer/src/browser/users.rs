@@ -30,7 +30,7 @@ impl Browser {
             return Ok(());
         }
         self.catch_up()?;
-        self.disinherit_cache()?;
+        self.decide_on_cache()?;
         self.finish_wipe()?;
         self.close_last_case()?;
         self.collect_snapshots();

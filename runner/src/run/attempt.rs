@@ -348,6 +348,9 @@ impl Attempt<'_> {
         let spec = &self.case.spec;
         let mut plan = app.replayer(spec.replayed(), &self.values, spec.timeout);
         plan.drift = &spec.drift;
+        if let Some(routine) = spec.routine() {
+            computer.page.announce(routine);
+        }
         self.tracer = Tracer::begin(computer.page.as_mut(), self.case, self.context);
         let mut observer = Observer::new(self.case, self.context, &self.detail.secrets);
         let watch = self.context.settings.trial.as_ref().map(|guide| guide.watch(&spec.skill));

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::computer::Routine;
 use teachreplay_engine::model::{Drift, Skill};
 use teachreplay_engine::source::{Span, Written};
 use teachreplay_engine::template::env_variable;
@@ -73,6 +75,14 @@ impl Spec {
     /// Whether it takes a browser.
     pub fn uses_page(&self) -> bool {
         self.skills().any(Skill::uses_page)
+    }
+
+    /// `None` if a command or a request may change the app under a page that has been loaded.
+    pub(crate) fn routine(&self) -> Option<Routine> {
+        let actions = self.skill.steps.iter().map(|step| &step.action);
+        let mut from_first_page = actions.skip_while(|action| !matches!(action, Action::Goto(_)));
+        let changes_app = from_first_page.any(|action| matches!(action, Action::Run(_) | Action::Request(_)));
+        (!changes_app).then(|| Routine::Skill(Arc::as_ptr(&self.skill).addr()))
     }
 
     /// The names under which its `setup` stores values.

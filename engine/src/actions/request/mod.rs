@@ -94,7 +94,6 @@ impl Behaviour for Request {
         let subject = self.subject(&replay.values);
         let request = self.build(replay).map_err(|why| Trouble::Failed(format!("cannot send `{subject}`: {why}")))?;
         replay.let_page_finish()?;
-        replay.computer.page.before_machine_changes()?;
         let failed = |why: String| Cause::CommandFailed.because(format!("`{subject}` {why}"));
         let reply = match self.send(replay, request)? {
             Ok(reply) => reply,

@@ -18,7 +18,7 @@ const LASTING_STATUSES: [u16; 4] = [300, 301, 308, 410];
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Leaves {
-    /// Nothing that a later request would be answered with.
+    /// Nothing that a later request gets, unless that goes through the history or insists on the cache.
     Nothing,
     /// A static file, of which the app can be asked whether it has changed.
     File(Stamp),

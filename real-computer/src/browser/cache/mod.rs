@@ -1,157 +1,90 @@
-//! Keeps the HTTP cache from one case to the next, while it holds only static files that the app still serves unchanged.
+//! Keeps the HTTP cache from one case to the next, where that can make no difference. `docs/isolation.md` has the rules.
 //!
-//! A browser empties its cache only as a whole. So one answer of another kind, or one changed file, empties all of it.
+//! A browser empties its cache only as a whole, and doing that in the middle of a case would hide a stale answer that the
+//! case should meet. So it is decided once, before the case's first page.
 
 mod answers;
+mod contents;
 
 use std::collections::{HashMap, HashSet};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use teachreplay_engine::Trouble;
-use url::{Host, Url};
+use teachreplay_engine::computer::Routine;
 
-use super::driver::{BrowsingData, Resource, Served};
+use super::driver::{BrowsingData, Served};
 use super::running::Browser;
-use answers::{Leaves, Stamp, leaves};
+use answers::Stamp;
+pub(super) use contents::Contents;
 
-/// Asking the app about more files than this would take longer than loading those that a case needs.
-const MAX_FILES: usize = 60;
 /// How long the app may take to answer for one file.
 const ANSWER_TIMEOUT: Duration = Duration::from_millis(500);
+/// The most files whose versions are remembered.
+const MAX_KNOWN_FILES: usize = 10_000;
 
-/// What is known of a context's cache.
+/// What a browser has learnt of its apps, over all its cases.
 #[derive(Default)]
-pub(super) struct Cache {
-    /// By their addresses.
-    files: HashMap<String, File>,
-    /// The addresses that were asked for, and whose answer may be stored although it has not been reported.
-    unanswered: HashSet<String>,
-    /// Set once it may hold anything but those files.
-    holds_more: bool,
-    /// Whether it comes from an earlier case, and the app has yet to be asked about its files.
-    is_unconfirmed: bool,
-}
-
-struct File {
-    stamp: Stamp,
-    /// Whether it is a script or a style sheet.
-    is_code: bool,
-    /// Whether only earlier cases have loaded it.
-    is_inherited: bool,
-}
-
-impl Cache {
-    pub fn on_requested(&mut self, url: &str) {
-        if matters(url) {
-            self.unanswered.insert(url.into());
-        }
-    }
-
-    pub fn on_served(&mut self, served: &Served) {
-        if !matters(&served.url) {
-            return;
-        }
-        self.unanswered.remove(&served.url);
-        match leaves(served) {
-            Leaves::Nothing => {}
-            Leaves::File(stamp) if self.files.len() < MAX_FILES && is_on_loopback(&served.url) => {
-                self.holds_more |= self.files.get(&served.url).is_some_and(|known| !known.stamp.fits(&stamp));
-                let is_code = matches!(served.resource, Resource::Script | Resource::Stylesheet);
-                self.files.insert(served.url.clone(), File { stamp, is_code, is_inherited: false });
-            }
-            Leaves::File(_) | Leaves::SomethingElse => self.holds_more = true,
-        }
-    }
-
-    /// Notes that the browser may have stored an answer of which it has told nothing.
-    pub fn note_unseen_answer(&mut self) {
-        self.holds_more = true;
-    }
-
-    fn has_inherited(&self, counts: impl Fn(&File) -> bool) -> bool {
-        self.files.values().any(|file| file.is_inherited && counts(file))
-    }
-}
-
-/// No page is told of the icon that a browser fetches for its tab.
-fn matters(url: &str) -> bool {
-    url.starts_with("http") && !url.ends_with("/favicon.ico")
-}
-
-/// Only there is asking about a file quicker than loading it.
-fn is_on_loopback(address: &str) -> bool {
-    let Ok(url) = Url::parse(address) else { return false };
-    let is_loopback = match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    };
-    is_loopback && url.scheme() == "http"
+pub(super) struct Experience {
+    /// The routines that have left nothing but static files in the cache.
+    harmless: HashSet<Routine>,
+    /// By its address, the version in which each static file was first served.
+    first_versions: HashMap<String, Stamp>,
+    /// Set once a static file has changed, or the app has been slow to answer. No cache is kept from then on.
+    is_wary: bool,
 }
 
 impl Browser {
+    pub(super) fn on_served(&mut self, served: &Served) {
+        let Some(stamp) = self.state.cache.on_served(served) else { return };
+        let experience = &mut self.experience;
+        if !experience.is_wary {
+            let first = experience.first_versions.entry(served.url.clone()).or_insert_with(|| stamp.clone());
+            experience.is_wary = !first.fits(&stamp) || experience.first_versions.len() > MAX_KNOWN_FILES;
+        }
+    }
+
     /// Hands the cache on to the next case, or else empties it. It is a part of a wipe.
     pub(super) fn hand_cache_on(&mut self) -> Result<(), Trouble> {
-        let can_ask_app = self.host.is_local() && !self.attached && !self.changes_requests() && !self.app_is_slow;
-        let cache = &mut self.state.cache;
-        if !can_ask_app || cache.holds_more || !cache.unanswered.is_empty() {
+        let can_ask_app = self.host.is_local() && !self.attached && !self.changes_requests();
+        let may_stay = can_ask_app && !self.experience.is_wary && self.state.cache.has_only_files();
+        match self.state.case.routine {
+            Some(routine) if may_stay => self.experience.harmless.insert(routine),
+            Some(routine) => self.experience.harmless.remove(&routine),
+            None => false,
+        };
+        if !may_stay {
             return self.empty_cache();
         }
-        cache.is_unconfirmed = true;
-        for file in cache.files.values_mut() {
-            file.is_inherited = true;
-        }
+        self.state.cache.is_inherited = true;
         Ok(())
     }
 
-    /// Comes before a case's first page, and so after its hooks, which may have changed the app.
-    pub(super) fn confirm_cache(&mut self) -> Result<(), Trouble> {
-        if !std::mem::take(&mut self.state.cache.is_unconfirmed) {
+    /// Keeps an inherited cache or empties it. It comes after a case's hooks, which may have changed the app.
+    pub(super) fn decide_on_cache(&mut self) -> Result<(), Trouble> {
+        if !std::mem::take(&mut self.state.cache.is_inherited) {
             return Ok(());
         }
-        for (url, file) in &self.state.cache.files {
+        let is_harmless = self.state.case.routine.is_some_and(|routine| self.experience.harmless.contains(&routine));
+        if is_harmless && self.are_files_unchanged()? { Ok(()) } else { self.empty_cache() }
+    }
+
+    fn are_files_unchanged(&mut self) -> Result<bool, Trouble> {
+        for (url, kept) in &self.state.cache.files {
             self.cancel.check()?;
+            let asked = Instant::now();
             let answer = crate::shell::head(self.host.clone(), url, ANSWER_TIMEOUT);
-            self.app_is_slow = answer.is_err();
-            let stamp = answer.ok().filter(|it| it.status() == 200).and_then(|it| Stamp::of(it.headers()));
-            if !stamp.is_some_and(|stamp| file.stamp.fits(&stamp)) {
-                return self.empty_cache();
+            self.experience.is_wary |= asked.elapsed() >= ANSWER_TIMEOUT;
+            let now = answer.ok().filter(|it| it.status() == 200).and_then(|it| Stamp::of(it.headers()));
+            if !now.is_some_and(|now| kept.fits(&now)) {
+                return Ok(false);
             }
         }
-        Ok(())
-    }
-
-    /// Comes before a command or a request of the case's own, which may change any file.
-    pub(super) fn distrust_cache(&mut self) -> Result<(), Trouble> {
-        let cache = &self.state.cache;
-        if cache.is_unconfirmed || !cache.has_inherited(|_| true) {
-            return Ok(());
-        }
-        self.disinherit_cache()?;
-        self.finish_wipe()
-    }
-
-    /// A page's write may change a script that the case has yet to load.
-    pub(super) fn on_page_writes(&mut self) {
-        if self.state.cache.has_inherited(|file| file.is_code) {
-            self.disinherit_cache().ok();
-        }
-    }
-
-    /// Empties the cache in the middle of a case, if it has anything that the case has not loaded itself.
-    pub(super) fn disinherit_cache(&mut self) -> Result<(), Trouble> {
-        if self.state.cache.has_inherited(|_| true) {
-            let on_their_way = std::mem::take(&mut self.state.cache.unanswered);
-            self.empty_cache()?;
-            self.state.cache.unanswered = on_their_way;
-        }
-        Ok(())
+        Ok(true)
     }
 
     fn empty_cache(&mut self) -> Result<(), Trouble> {
         let tab = self.tab()?;
-        self.state.cache = Cache::default();
+        self.state.cache = Contents::default();
         self.clearing.push(self.driver.clear(&tab, BrowsingData::Cache));
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Question, Session};
+use teachreplay_engine::computer::{Question, Routine, Session};
 use teachreplay_engine::replay::{LoginSigns, Stop, resolve_url};
 use teachreplay_engine::{Computer, Trouble, Values};
 use url::Url;
@@ -120,6 +120,7 @@ impl User<'_> {
         session: Option<&Session>,
     ) -> Result<Option<LoginSigns>, Trouble> {
         computer.page.reset(&app.browser, session)?;
+        computer.page.announce(Routine::TestOfLogin);
         app.replayer(&self.login.skill, &self.all_values()?, self.timeout).login_signs(computer, url)
     }
 
