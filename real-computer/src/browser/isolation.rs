@@ -23,7 +23,7 @@ const WORKER_TIMEOUT: Duration = Duration::from_millis(300);
 const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// After this many documents, a reused tab is made to free them. Left to itself it keeps hundreds of megabytes of them.
-const MAX_KEPT_DOCUMENTS: u64 = 20;
+const MAX_KEPT_DOCUMENTS: u64 = 15;
 
 impl Browser {
     pub(super) fn begin_case(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
