@@ -104,9 +104,11 @@ impl ServerHandler for Server {
         let mut told = 0.0;
         let reply = loop {
             let message = tokio::select! {
-                reply = &mut work => break reply.unwrap_or_else(|_| Err("the tool broke down".into())),
+                // In this order, so that all news is told before the reply.
+                biased;
                 () = context.ct.cancelled(), if !cancel.is_cancelled() => { cancel.cancel(); continue }
                 Some(message) = news.recv() => message,
+                reply = &mut work => break reply.unwrap_or_else(|_| Err("the tool broke down".into())),
                 () = tokio::time::sleep(HEARTBEAT) => "still at work".into(),
             };
             if let Some(token) = context.meta.get_progress_token() {

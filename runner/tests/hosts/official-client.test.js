@@ -222,16 +222,19 @@ test("ids and paths cannot leave the folder", async (t) => {
 });
 
 test("suites on the mock", async (t) => {
-  const { call } = await connect(t, onTheMock(scratch()), "--computer", "mock");
+  const { call, client } = await connect(t, onTheMock(scratch()), "--computer", "mock");
   await t.test("run_suite gives each verdict, and reports progress", async () => {
+    // The client drops notes that it reads together with the result, so they are taken as they arrive.
     const notes = [];
-    const { ok: passed, cases } = ok(
-      await call("run_suite", { suite: "send" }, { onprogress: (note) => notes.push(note) }),
-    );
+    const { onmessage } = client.transport;
+    client.transport.onmessage = (message) => {
+      if (message.method === "notifications/progress") notes.push(message.params);
+      onmessage(message);
+    };
+    const { ok: passed, cases } = ok(await call("run_suite", { suite: "send" }, { onprogress() {} }));
     assert.equal(passed, true);
     assert.equal(cases.length, 3);
-    // The client drops notes that it reads together with the result, so their number is not certain.
-    assert.ok(notes.length > 0);
+    assert.equal(notes.filter(({ message }) => message.endsWith(": passed")).length, 3);
     assert.ok(notes.every(({ progress }, index) => progress === index + 1));
   });
   await t.test("run_suite filters, and does not pass on no cases", async () => {
