@@ -16,7 +16,7 @@ pub(super) const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
 /// How long a page may take to let itself be left before its whole context is thrown away.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// How long a worker may outlive its page before the same is done.
+/// How long a worker may outlive its page before their context is thrown away.
 const WORKER_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// How long the end of a case waits for a request that may write. One that takes longer is taken for a long poll.
