@@ -16,7 +16,7 @@ jobs:
           - { runner: macos-15-intel, option: "" }
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: scripts/package dist ${{ matrix.option }}
       - name: Require the tag's version
         run: ls dist/teachreplay-"${GITHUB_REF_NAME#v}"-*.tar.gz
@@ -26,7 +26,7 @@ jobs:
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           command -v google-chrome || npx --yes playwright install --with-deps --only-shell chromium
       - run: scripts/try-packages dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: dist
@@ -36,7 +36,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

@@ -10,7 +10,7 @@ use crate::{Template, Values};
 
 /// A JSON text with references in it. A file gives it as a table or a list, or as the text itself.
 #[derive(Clone, Debug)]
-pub struct JsonTemplate(Template);
+pub struct JsonTemplate(pub(crate) Template);
 
 impl Value for JsonTemplate {
     fn read(node: &Node) -> Result<Self, Diagnostic> {

@@ -8,6 +8,7 @@ pub mod actions;
 pub mod computer;
 pub mod document;
 pub mod drift;
+pub mod escapes;
 pub mod finding;
 pub mod json;
 pub mod keys;

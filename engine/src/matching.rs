@@ -261,6 +261,13 @@ impl Wanted {
         self.levels.last().is_some_and(|level| level.fit(element) != Fit::No)
     }
 
+    /// Whether an icon or a count tells the name of `element` from the one that is wanted.
+    pub(crate) fn differs_in_signs(&self, element: &Element) -> bool {
+        let Some(name) = self.levels.last().and_then(|level| level.name.as_ref()) else { return false };
+        let has_same_signs = Meaning::of(&name.text).has_signs_of(&Meaning::of(&element.name));
+        name.fit_name(element) != Fit::Exact && (!has_same_signs || element.unbadged_name.is_some())
+    }
+
     /// The elements that its `within` means.
     pub(crate) fn scopes<'a>(&self, found: &'a [Vec<Element>]) -> Vec<&'a Element> {
         self.matches(&found[..found.len().min(self.levels.len() - 1)]).elements

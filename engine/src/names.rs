@@ -95,6 +95,11 @@ impl Meaning {
         icons && unspaced(&self.words).eq(unspaced(&other.words))
     }
 
+    /// Whether the two have the same icons and the same count.
+    pub(crate) fn has_signs_of(&self, other: &Self) -> bool {
+        self.icons == other.icons && self.count == other.count
+    }
+
     /// Whether a target with this name may mean an element named `found`. `Inbox` may mean `Inbox (3)`, but the number
     /// in `Invoice (2)` is a part of what was asked for.
     pub(crate) fn is_met_by(&self, found: &Self) -> bool {

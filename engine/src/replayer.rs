@@ -68,6 +68,16 @@ impl<'a> Replayer<'a> {
         self.with_plan(|plan| Replay::new(plan, self.values, computer, &mut hooks).login_signs(url))
     }
 
+    /// After a replay: waits for the timers that its actions have set, such as that of an autosave, and for what comes
+    /// of them. Says whether there was one.
+    pub fn let_timers_run(self, computer: &mut Computer) -> Result<bool, Trouble> {
+        if !self.skill.uses_page() {
+            return Ok(false);
+        }
+        let mut hooks = HooksOnSkill { skill: self.skill, hooks: &mut NoHooks };
+        self.with_plan(|plan| Replay::new(plan, self.values, computer, &mut hooks).let_timers_run())
+    }
+
     fn with_plan<T>(self, work: impl FnOnce(&ReplayPlan<'_>) -> T) -> T {
         work(&ReplayPlan {
             steps: self.skill.steps.iter().map(|step| step as &AnyStep).collect(),

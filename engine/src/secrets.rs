@@ -4,21 +4,23 @@ mod commands;
 pub(crate) mod credentials;
 mod literals;
 mod names;
+mod reading;
 
 pub(crate) use commands::in_command;
-pub use names::{looks_random, names_a_secret};
+pub use names::{is_too_plain, labels_a_secret, looks_random, names_a_credential, names_a_secret};
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
-use regex::{Regex, RegexBuilder};
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use literals::Literals;
+use reading::{Letters, Reading};
 
 /// What stands where a secret was.
 pub const MASK: &str = "[secret]";
@@ -28,47 +30,27 @@ const LONG: usize = 64;
 /// The shortest line or word of it that is such a piece, and the length of a piece of its base64.
 const SHORTEST_PIECE: usize = 8;
 const BASE64_PIECE: usize = 24;
-/// Beyond this many bytes of secrets, as in a key file or a large table, only their usual spellings are looked for.
-const THOROUGH: usize = 2 << 10;
+/// With fewer letters and digits, a secret would be found by chance where a text has other separators than it has.
+const SHORTEST_REGROUPED: usize = 8;
+/// The same for digits alone, as of a one-time code, and for base64.
+const SHORTEST_CODE: usize = 6;
+/// The same across the texts of several elements.
+const SHORTEST_SPREAD: usize = 4;
 
 /// Values that must reach no file, report or log.
 #[derive(Clone, Default)]
 pub struct Secrets {
-    values: Vec<String>,
-    patterns: Vec<Pattern>,
-    /// Looked for with the line breaks taken out.
-    base64: Vec<Pattern>,
+    sets: Vec<Arc<Set>>,
 }
 
-#[derive(Clone)]
-enum Pattern {
-    /// For a few secrets: each character, however it is escaped.
-    AnySpelling(Regex),
-    /// For many: texts as they stand.
-    Literals(Arc<Literals>),
-}
-
-impl Pattern {
-    /// One that finds `forms`, and also `pieces` as they stand. `None` if there is nothing to find.
-    fn of<'a>(thorough: bool, forms: Vec<String>, pieces: impl Iterator<Item = &'a str>) -> Option<Self> {
-        if !thorough {
-            return Some(Self::Literals(Arc::new(forms.into_iter().chain(pieces.map(Into::into)).collect())));
-        }
-        let spelled = forms.iter().map(|form| form.chars().map(spellings).collect::<String>());
-        let all: Vec<String> = spelled.chain(pieces.map(regex::escape)).collect();
-        if all.is_empty() {
-            return None;
-        }
-        let regex = RegexBuilder::new(&all.join("|")).size_limit(usize::MAX).build();
-        Some(Self::AnySpelling(regex.expect("escaped text with no size limit always compiles")))
-    }
-
-    fn find_in(&self, text: &str) -> Vec<Range<usize>> {
-        match self {
-            Self::AnySpelling(regex) => regex.find_iter(text).map(|found| found.range()).collect(),
-            Self::Literals(literals) => literals.find_in(text),
-        }
-    }
+/// Some secrets, in the forms that are looked for.
+struct Set {
+    /// As they are, and with what looks like an escape in them undone.
+    texts: Literals,
+    /// Their letters and digits alone.
+    letters: Literals,
+    /// The letters and digits of their base64.
+    base64: Literals,
 }
 
 /// `text` without the passwords and tokens that its form gives away, such as the one in `https://ann:X@host`.
@@ -76,22 +58,34 @@ pub fn mask_credentials(text: &str) -> String {
     credentials::replace(text, &credentials::in_text(text), |_| MASK.into())
 }
 
-fn ranges(patterns: &[Pattern], text: &str) -> Vec<Range<usize>> {
-    patterns.iter().flat_map(|pattern| pattern.find_in(text)).collect()
+/// The passwords and tokens that their places in a shell command give away.
+pub fn found_in_command(command: &str) -> Vec<String> {
+    in_command(command).into_iter().map(|credential| credential.value).collect()
 }
 
-/// `text` without its line breaks, written or escaped, and where each of the bytes that are left stood.
-fn unbroken(text: &str) -> (String, Vec<usize>) {
-    let (mut joined, mut places) = (String::new(), Vec::new());
-    let mut chars = text.char_indices().peekable();
-    while let Some((at, c)) = chars.next() {
-        let escaped = c == '\\' && chars.next_if(|(_, next)| matches!(next, 'r' | 'n')).is_some();
-        if !escaped && !matches!(c, '\r' | '\n') {
-            joined.push(c);
-            places.extend(at..at + c.len_utf8());
+/// The passwords and tokens that their places in an address, a body or any other text give away.
+pub fn found_in_text(text: &str) -> Vec<String> {
+    credentials::in_text(text).into_iter().map(|credential| credential.value).collect()
+}
+
+impl Set {
+    fn find_in(&self, text: &[u8], letters: &Letters) -> Vec<Range<usize>> {
+        let mut found = self.texts.find_in(text);
+        for stretch in self.letters.find_in(&letters.bytes) {
+            let is_code = letters.bytes[stretch.clone()].iter().all(u8::is_ascii_digit);
+            if stretch.len() >= if is_code { SHORTEST_CODE } else { SHORTEST_REGROUPED } {
+                found.push(letters.as_written(stretch));
+            }
         }
+        // What is joined to a match may be the rest of a piece that was cut.
+        let is_digit = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'+';
+        for stretch in self.base64.find_in(&letters.bytes) {
+            let Range { start, end } = letters.as_written(stretch);
+            let before = text[..start].iter().rev().take_while(is_digit).count();
+            found.push(start - before..end + text[end..].iter().take_while(is_digit).count());
+        }
+        found
     }
-    (joined, places)
 }
 
 impl Secrets {
@@ -106,62 +100,113 @@ impl Secrets {
     }
 
     fn with_pieces_beyond(long: usize, values: impl IntoIterator<Item = String>) -> Self {
-        let mut values: Vec<String> = values.into_iter().filter(|value| !value.trim().is_empty()).collect();
-        values.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
-        values.dedup();
-        let thorough = values.iter().map(String::len).sum::<usize>() <= THOROUGH;
-        let forms = |value: &String| if thorough { vec![value.trim().into()] } else { usual_forms(value.trim()) };
-        let wholes = values.iter().flat_map(forms).collect();
-        let pieces = values.iter().filter(|value| value.len() > long).flat_map(|value| pieces(value));
-        let encoded = values.iter().flat_map(|value| in_base64(value, value.len() > long)).collect();
-        Self {
-            patterns: Vec::from_iter(Pattern::of(thorough, wholes, pieces)),
-            base64: Vec::from_iter(Pattern::of(thorough, encoded, std::iter::empty())),
-            values,
+        let (mut texts, mut letters, mut base64) = (Vec::new(), Vec::new(), Vec::new());
+        for value in values.into_iter().filter(|value| !value.trim().is_empty()) {
+            let is_long = value.len() > long;
+            let unescaped = Reading::of(value.trim().as_bytes()).bytes().to_vec();
+            letters.push(Letters::of(&unescaped).bytes);
+            // A secret such as `+` comes to a space, which is in every text.
+            if !unescaped.trim_ascii().is_empty() {
+                texts.push(unescaped);
+            }
+            texts.push(value.trim().into());
+            texts.extend(pieces(&value).filter(|_| is_long).map(Vec::from));
+            base64.extend(in_base64(&value, is_long));
         }
+        if texts.is_empty() {
+            return Self::default();
+        }
+        letters.retain(|letters| letters.len() >= SHORTEST_SPREAD);
+        let set = Set { texts: Literals::new(texts), letters: Literals::new(letters), base64: Literals::new(base64) };
+        Self { sets: vec![Arc::new(set)] }
     }
 
     /// Guards what `other` does as well.
     #[must_use]
     pub fn and(mut self, other: &Self) -> Self {
-        // The values are sent to a page for each screenshot, which a whole table of them would be too much for.
-        self.values.extend(other.values.iter().take(1000).cloned());
-        self.patterns.extend_from_slice(&other.patterns);
-        self.base64.extend_from_slice(&other.base64);
+        for set in &other.sets {
+            if !self.sets.iter().any(|own| Arc::ptr_eq(own, set)) {
+                self.sets.push(set.clone());
+            }
+        }
         self
     }
 
-    /// The values as they were given.
-    pub fn values(&self) -> &[String] {
-        &self.values
+    /// Whether it guards nothing.
+    pub fn is_empty(&self) -> bool {
+        self.sets.is_empty()
+    }
+
+    /// Where secrets stand in `text`, in order. Those that touch are one stretch.
+    pub fn find_in(&self, text: &str) -> Vec<Range<usize>> {
+        if self.is_empty() {
+            return Vec::new();
+        }
+        let mut found = self.find_as_it_stands(text.as_bytes());
+        let reading = Reading::of(text.as_bytes());
+        if reading.differs() {
+            found.extend(self.find_as_it_stands(reading.bytes()).into_iter().map(|it| reading.as_written(it)));
+        }
+        found.sort_by_key(|stretch| stretch.start);
+        let mut joined: Vec<Range<usize>> = Vec::new();
+        for Range { mut start, mut end } in found {
+            // An escape may stand for a part of a character.
+            while !text.is_char_boundary(start) {
+                start -= 1;
+            }
+            while !text.is_char_boundary(end) {
+                end += 1;
+            }
+            match joined.last_mut() {
+                Some(last) if start <= last.end => last.end = last.end.max(end),
+                _ => joined.push(start..end),
+            }
+        }
+        joined
+    }
+
+    fn find_as_it_stands(&self, text: &[u8]) -> Vec<Range<usize>> {
+        let letters = Letters::of(text);
+        self.sets.iter().flat_map(|set| set.find_in(text, &letters)).collect()
     }
 
     /// `text` with every secret masked.
     pub fn redact(&self, text: &str) -> String {
-        let mut found = ranges(&self.patterns, text);
-        if !self.base64.is_empty() {
-            let (joined, places) = unbroken(text);
-            // What is joined to a match may be the rest of a piece that was cut.
-            let digit = |c: char| c.is_ascii_alphanumeric() || c == '+';
-            found.extend(ranges(&self.base64, &joined).into_iter().map(|within| {
-                let (before, after) = (&text[..places[within.start]], &text[places[within.end - 1] + 1..]);
-                before.trim_end_matches(digit).len()..text.len() - after.trim_start_matches(digit).len()
-            }));
-        }
-        found.sort_by_key(|range| range.start);
         let (mut clean, mut done) = (String::new(), 0);
-        for range in found {
-            if range.start > done || done == 0 {
-                clean.extend([&text[done..range.start], MASK]);
-            }
-            done = done.max(range.end);
+        for stretch in self.find_in(text) {
+            clean.extend([&text[done..stretch.start], MASK]);
+            done = stretch.end;
         }
         clean + &text[done..]
     }
 
+    /// The positions of those `pieces` that hold a secret which [`Self::redact`] misses in each by itself, as the six
+    /// boxes of a code do.
+    pub fn spread_over(&self, pieces: &[impl AsRef<str>]) -> BTreeSet<usize> {
+        let mut holders = BTreeSet::new();
+        if self.is_empty() {
+            return holders;
+        }
+        let mut joined = Vec::new();
+        // For each piece, where it ends in `joined`.
+        let mut ends = Vec::new();
+        for piece in pieces {
+            joined.extend(Letters::of(Reading::of(piece.as_ref().as_bytes()).bytes()).bytes);
+            ends.push(joined.len());
+        }
+        let owner = |byte: usize| ends.partition_point(|end| *end <= byte);
+        for stretch in self.sets.iter().flat_map(|set| set.letters.find_in(&joined)) {
+            let (first, last) = (owner(stretch.start), owner(stretch.end - 1));
+            if first < last || self.find_in(pieces[first].as_ref()).is_empty() {
+                holders.extend(first..=last);
+            }
+        }
+        holders
+    }
+
     /// Masks the secrets in every string of `data`, save under the keys in `fixed`, which hold names of ours.
     pub fn redact_all<T: Serialize + DeserializeOwned>(&self, data: &mut T, fixed: &[&str]) -> serde_json::Result<()> {
-        if !self.patterns.is_empty() {
+        if !self.is_empty() {
             let mut tree = serde_json::to_value(&*data)?;
             self.walk(&mut tree, fixed);
             *data = serde_json::from_value(tree)?;
@@ -184,24 +229,25 @@ impl Secrets {
 
 impl std::fmt::Debug for Secrets {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Secrets({})", self.values.len())
+        f.write_str("Secrets")
     }
 }
 
-/// A value in base64, at each of the three alignments and in both alphabets.
-fn in_base64(value: &str, in_pieces: bool) -> Vec<String> {
+/// The letters and digits of a value in base64, at each of the three alignments. They are the same in both alphabets.
+fn in_base64(value: &str, in_pieces: bool) -> Vec<Vec<u8>> {
     let mut all = Vec::new();
     for shift in 0..3usize {
         let bytes = [&[0; 2][..shift], value.as_bytes()].concat();
-        for encoded in [STANDARD_NO_PAD.encode(&bytes), URL_SAFE_NO_PAD.encode(&bytes)] {
-            // The characters at both ends also depend on the neighbours.
-            let own = &encoded[(shift * 4).div_ceil(3).min(bytes.len() * 4 / 3)..bytes.len() * 4 / 3];
-            let count = if in_pieces { own.len() / BASE64_PIECE } else { usize::from(own.len() >= 6) };
-            all.extend((0..count).map(|at| own[own.len() * at / count..own.len() * (at + 1) / count].to_owned()));
+        let encoded = STANDARD_NO_PAD.encode(&bytes);
+        // The characters at both ends also depend on the neighbours.
+        let own = &encoded[(shift * 4).div_ceil(3).min(bytes.len() * 4 / 3)..bytes.len() * 4 / 3];
+        let count = if in_pieces { own.len() / BASE64_PIECE } else { 1 };
+        for at in 0..count {
+            let piece = &own[own.len() * at / count..own.len() * (at + 1) / count];
+            all.push(Letters::of(piece.as_bytes()).bytes);
         }
     }
-    all.sort_unstable();
-    all.dedup();
+    all.retain(|letters| letters.len() >= SHORTEST_CODE);
     all
 }
 
@@ -216,33 +262,4 @@ fn pieces(value: &str) -> impl Iterator<Item = &str> {
         address.as_ref().is_some_and(|url| piece.chars().all(|c| c.is_ascii_lowercase()) && !is_secret_part(url))
     };
     all.filter(move |piece| piece.len() >= SHORTEST_PIECE && !is_plain_word(piece))
-}
-
-/// A value as it is, in a JSON string, in an address and in a form.
-fn usual_forms(value: &str) -> Vec<String> {
-    let (json, url) = (Value::from(value).to_string(), crate::url_data::encode(value));
-    let mut forms = vec![json[1..json.len() - 1].into(), value.into(), url.replace("%20", "+"), url];
-    forms.dedup();
-    forms
-}
-
-/// A pattern for a character, escaped or not.
-fn spellings(c: char) -> String {
-    if c.is_ascii_alphanumeric() {
-        return c.into();
-    }
-    let percent: String = c.to_string().bytes().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
-    let json: String = c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\+u{unit:04x}")).collect();
-    let code = u32::from(c);
-    let named = match c {
-        '&' => "&amp;|",
-        '<' => "&lt;|",
-        '>' => "&gt;|",
-        '"' => "&quot;|",
-        '\'' => r"&apos;|'\\''|",
-        _ if c.is_whitespace() => r"\s+|\+|\\+[nrt]|",
-        _ => "",
-    };
-    let plain = regex::escape(&c.to_string());
-    format!(r"(?:{named}(?i:{percent}|{json}|&#0*{code};|&#x0*{code:x};|\\u\{{{code:x}\}})|\\*{plain})")
 }

@@ -4,8 +4,21 @@
 //! suit its surroundings. So a value cannot run even where the surroundings are misjudged, and it shows in no
 //! argument list of ours.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::source::Diagnostic;
 use crate::template::{Piece, Template, Values};
+
+/// A program whose errors are thrown away or mixed into its output, and whose output goes into a pipe.
+static SILENCED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:^|[;&|(\n])\s*([\w./+-]+) (?:[^|;&\n]* )?2> *(?:/dev/null|&1)[^|;\n]*\|[^|]")
+        .expect("a fixed pattern")
+});
+/// What makes a script find other programs than a new shell does.
+static CHANGES_PROGRAMS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"PATH|\(\)|(?:^|[;&|(\s])(?:cd|\.|source) ").expect("a fixed pattern"));
 
 /// A script for `sh -c`, with the variables that it reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,7 +41,9 @@ impl Command {
     pub fn render(template: &Template, values: &Values) -> Result<Self, Diagnostic> {
         let mut command = Self { shown: template.render(values), ..Self::default() };
         let mut lexer = Lexer::default();
-        for piece in template.pieces(values) {
+        let has_values = template.names().iter().all(|name| values.contains_key(*name));
+        let mut pieces = template.pieces(values).peekable();
+        while let Some(piece) = pieces.next() {
             let value = match piece {
                 Piece::Text(text) => {
                     lexer.feed(text);
@@ -43,6 +58,15 @@ impl Command {
             if value.contains('\0') {
                 return Err(template.error("a value in a command cannot hold a NUL character"));
             }
+            let after = match pieces.peek() {
+                Some(Piece::Text(text)) => text,
+                Some(Piece::Value(_)) => "$",
+                None => "",
+            };
+            if has_values && misleads_a_path(&command.script, &value, after) {
+                let problem = "a value here is blank, `.` or `..`, so the command would work on another path";
+                return Err(template.error(problem).help("if that is meant, assign it first (v={{name}}) and test $v"));
+            }
             if lexer.after_dollar {
                 // `${{price}}` is a dollar sign and a value.
                 command.script.insert(command.script.len() - 1, '\\');
@@ -55,10 +79,31 @@ impl Command {
         Ok(command)
     }
 
+    /// A command that prints those programs of this one's pipelines that are missing, where the shell's own complaint
+    /// would not be heard. `None` if there is none to ask about.
+    pub fn search_for_silenced(&self) -> Option<Self> {
+        let ask = |found: regex::Captures<'_>| format!("command -v {0} >/dev/null || echo {0}\n", &found[1]);
+        let script: String = SILENCED.captures_iter(&self.script).map(ask).collect();
+        (!script.is_empty() && !CHANGES_PROGRAMS.is_match(&self.script)).then(|| Self::plain(&script))
+    }
+
     /// The template, if every reference in it stands in a safe place.
     pub fn checked(template: Template) -> Result<Template, Diagnostic> {
         Self::render(&template, &Values::new())?;
         Ok(template)
+    }
+}
+
+/// Whether a `value` between these two stretches of a script makes a path name a folder above the one that is meant, or
+/// all files in place of some: `uploads/{{user}}`, `{{folder}}/*` and `{{prefix}}*`.
+fn misleads_a_path(before: &str, value: &str, after: &str) -> bool {
+    let before = before.trim_end_matches(['"', '\'']).chars().next_back();
+    let after = after.trim_start_matches(['"', '\'']).chars().next();
+    let is_gap = |c: Option<char>| c.is_none_or(|c| c.is_whitespace() || ";&|()<>".contains(c));
+    let goes_on = matches!(after, Some('/' | '*'));
+    match before {
+        Some('/') => matches!(value.trim(), "" | "." | "..") && (goes_on || is_gap(after)),
+        _ => value.trim().is_empty() && is_gap(before) && goes_on,
     }
 }
 

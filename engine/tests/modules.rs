@@ -7,9 +7,9 @@ use regex::Regex;
 
 /// A module may use only those before it. `wording` is a file of `released` that has only constants.
 const ORDER: &[&str] = &[
-    "wording", "url_data", "names", "secrets", "source", "json", "keys", "shell", "finding", "computer", "drift",
-    "risk", "tokens", "records", "terms", "matching", "targets", "replay", "actions", "model", "replayer", "document",
-    "teach", "released",
+    "wording", "url_data", "escapes", "names", "secrets", "source", "json", "keys", "shell", "finding", "computer",
+    "drift", "risk", "tokens", "records", "terms", "matching", "targets", "replay", "actions", "model", "replayer",
+    "document", "teach", "released",
 ];
 
 /// The module in which an item that `lib.rs` re-exports is defined.

@@ -8,14 +8,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use teachreplay_engine::Page;
 use teachreplay_engine::computer::{Element, PageRequest, Traits};
 use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Source, identity, write_whole};
+use teachreplay_engine::{Page, Values};
 
 use crate::page::SeenPage;
 use crate::words::Words;
+use crate::writes::WriteShape;
 
 /// Fingerprints that are younger than this are not taken again, so that a run pays for them seldom.
 const FRESH_FOR: Duration = Duration::from_secs(60 * 60);
@@ -32,6 +33,8 @@ pub(crate) struct Fingerprint {
     pub traits: Traits,
     /// The method and path of the request that it caused; a write, if it caused one.
     request: Option<String>,
+    /// The writes from its action to that of the next step with a target. `None` where they are not known.
+    pub writes: Option<Vec<WriteShape>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -58,6 +61,8 @@ pub struct Fingerprinter {
     skill: Arc<Skill>,
     /// By the number of the step.
     taken: BTreeMap<usize, Fingerprint>,
+    /// The same for their writes.
+    writes: BTreeMap<usize, Vec<PageRequest>>,
 }
 
 fn key_of(step: &Step) -> String {
@@ -107,18 +112,25 @@ impl Fingerprints {
     pub fn taker_for(&self, skill: &Arc<Skill>) -> Option<Fingerprinter> {
         self.folder.as_ref()?;
         let is_fresh = |step: &Step| {
-            let taken = self.with_file(step.span.source(), |file| file.get(&key_of(step)).map(|entry| entry.taken));
+            let when_whole = |entry: &Entry| entry.fingerprint.writes.as_ref().map(|_| entry.taken);
+            let taken = self.with_file(step.span.source(), |file| file.get(&key_of(step)).and_then(when_whole));
             taken.is_some_and(|taken| now().saturating_sub(taken) < FRESH_FOR.as_secs())
         };
         let mut steps = skill.steps.iter().filter(|step| step.action.target().is_some() && !step.may_be_skipped());
-        (!steps.all(is_fresh)).then(|| Fingerprinter { skill: skill.clone(), taken: BTreeMap::new() })
+        (!steps.all(is_fresh)).then(|| Fingerprinter {
+            skill: skill.clone(),
+            taken: BTreeMap::new(),
+            writes: BTreeMap::new(),
+        })
     }
 
-    /// Keeps what was taken of a replay that has passed.
-    pub fn keep(&self, taker: Fingerprinter, secrets: &Secrets) -> std::io::Result<()> {
+    /// Keeps what was taken of a replay that has passed, and has ended with `values`.
+    pub fn keep(&self, taker: Fingerprinter, values: &Values, secrets: &Secrets) -> std::io::Result<()> {
         let mut sources: Vec<&Arc<Source>> = Vec::new();
         for (number, mut fingerprint) in taker.taken {
             let step = &taker.skill.steps[number - 1];
+            let writes = taker.writes.get(&number).into_iter().flatten();
+            fingerprint.writes = Some(writes.map(|request| WriteShape::of(request, values)).collect());
             secrets.redact_all(&mut fingerprint, &[]).map_err(std::io::Error::other)?;
             let source = step.span.source();
             self.with_file(source, |file| file.insert(key_of(step), Entry { taken: now(), fingerprint }));
@@ -144,15 +156,24 @@ impl Fingerprinter {
         traits.form = None;
         // The query of an address may hold a token.
         traits.address = traits.address.map(|address| address.split('?').next().unwrap_or_default().into());
-        page.take_requests();
+        self.note_writes(page);
         let (role, name) = (element.role.clone(), element.name.clone());
-        self.taken.insert(number, Fingerprint { role, name, traits, request: None });
+        self.taken.insert(number, Fingerprint { role, name, traits, request: None, writes: None });
+    }
+
+    /// Gives the latest step with a target the writes that have been made since the last call. Gives all requests.
+    pub fn note_writes(&mut self, page: &mut dyn Page) -> Vec<PageRequest> {
+        let requests = page.take_requests().unwrap_or_default();
+        if let Some(number) = self.taken.keys().next_back() {
+            self.writes.entry(*number).or_default().extend(requests.iter().filter(|it| it.may_write()).cloned());
+        }
+        requests
     }
 
     /// Notes the request that step `number` has caused.
     pub fn step_ended(&mut self, number: usize, page: &mut dyn Page) {
+        let requests = self.note_writes(page);
         let Some(fingerprint) = self.taken.get_mut(&number) else { return };
-        let requests = page.take_requests().unwrap_or_default();
         fingerprint.request = requests.iter().find(|request| request.may_write()).or(requests.first()).map(route_of);
     }
 }

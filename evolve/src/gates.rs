@@ -16,7 +16,7 @@ use crate::page::SeenPage;
 use crate::propose::{Patches, anchors_of};
 use crate::red_lines::{RedLines, Taught, is_list, label};
 use crate::trial::CaseRun;
-use crate::words::{declines, has_words};
+use crate::words::{Words, declines, has_words};
 
 /// The actions that set nothing off, whatever their target is called.
 const SAFE_ACTIONS: [&str; 4] = ["fill", "read", "hover", "scroll_to"];
@@ -174,12 +174,36 @@ impl Gates<'_> {
         if !version.steps[at..].iter().filter_map(|step| step.origin.taught.as_ref()).any(is_risky) {
             return Ok(());
         }
+        if let Some(old) = self.record_given_up(version, at, taught, &values).filter(|_| !is_risky(taught)) {
+            return Err(Refusal::LostRecord(old));
+        }
         let described: Vec<String> = group.iter().map(|step| step.action.subject(&values)).collect();
         let anchors = taught.action.target().map(|target| anchors_of(target, &values)).unwrap_or_default();
         match anchors.into_iter().find(|anchor| !described.iter().any(|it| it.contains(&anchor.text))) {
             Some(anchor) if !anchor.template.is_templated() => Err(Refusal::LostRecord(anchor.text)),
             _ => Ok(()),
         }
+    }
+
+    /// The name that the step at `at` was `taught`, if it now picks another of a series: "Folder Music" for "Folder
+    /// Photos", on a page that has "Folder Letters" too.
+    fn record_given_up(&self, version: &Version, at: usize, taught: &Step, values: &Values) -> Option<String> {
+        let (old_name, target) = (label(taught.action.target()?, values), version.action(at).target()?);
+        let (old, new) = (Words::of(&old_name), Words::of(&label(target, values)));
+        let (kept, gained): (Vec<&str>, Vec<&str>) = new.iter().partition(|word| old.has(word));
+        if kept.is_empty() || gained.is_empty() || old.iter().all(|word| new.has(word)) {
+            return None;
+        }
+        let is_in_a_series = |page: &&SeenPage| {
+            let Some(&own) = page.meant(target, values).first() else { return false };
+            let is_fellow = |place: &usize| {
+                let words = Words::of(page.label(*place));
+                *place != own && page.role(*place) == page.role(own) && kept.iter().all(|word| words.has(word))
+            };
+            // One word in common may be chance, unless several have it.
+            page.shown().filter(is_fellow).count() * kept.len() >= 2
+        };
+        self.case.seen.all_pages().iter().any(is_in_a_series).then_some(old_name)
     }
 
     fn check_guess(&self, version: &Version, at: usize) -> Result<(), Refusal> {

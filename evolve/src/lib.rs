@@ -11,8 +11,9 @@
 //! | `page`, `words`, `fingerprint` | what a page had; how alike two names are; what a target was when it last worked |
 //! | `propose` | the guesses for a failure, each with a score |
 //! | `gates`, `red_lines`, `limits` | what no guess may be, and what none may do at the moment of acting |
+//! | `writes` | what a guess may write to an app that cannot be reset |
 //! | `search`, `judge` | tries the best guess first, and proves the one that passes |
-//! | `store`, `outcome`, `summary` | generations on disk; how a search ended; that as text and Markdown |
+//! | `store`, `masking`, `outcome`, `summary` | generations on disk, without secrets; how a search ended; that as text and Markdown |
 
 mod apply;
 mod candidate;
@@ -23,6 +24,7 @@ mod fingerprint;
 mod gates;
 mod judge;
 mod limits;
+mod masking;
 mod model;
 mod outcome;
 mod page;
@@ -35,6 +37,7 @@ pub mod summary;
 mod trial;
 mod watch;
 mod words;
+mod writes;
 
 pub use candidate::Change;
 pub use diagnose::{Diagnosis, Fix};
@@ -46,5 +49,6 @@ pub use red_lines::RedLines;
 pub use released::{Conclusion, Evolution, Observed, Patch, Progress, Trial, parse_patches};
 pub use search::{Budget, Event, Guess, Search};
 pub use store::{Generation, Record, Standing, Store};
-pub use trial::{CaseRun, CaseRunner, SkillCases, TrialPlan};
+pub use trial::{CaseRun, CaseRunner, Neighbours, SkillCases, TrialPlan};
 pub use watch::{Guide, Watch, Watched};
+pub use writes::{Resettable, TrialWrite};

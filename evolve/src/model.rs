@@ -130,11 +130,11 @@ impl Model {
             match response.status().as_u16() {
                 200 => match answer_in(response)? {
                     Answer::Message(message) => return patches_in(&message),
-                    Answer::CutOff if attempt == 1 => request = bare_request.clone(),
+                    Answer::CutOff if request != bare_request => request = bare_request.clone(),
                     Answer::CutOff => return Err("it used up its tokens before it had answered".into()),
                 },
                 // Not every endpoint knows the optional fields.
-                400 if attempt == 1 => request = bare_request.clone(),
+                400 if request != bare_request => request = bare_request.clone(),
                 429 | 500..=599 if attempt < ATTEMPTS => std::thread::sleep(pause_after(&response, attempt)),
                 _ => return Err(self.refusal(response, secrets)),
             }
@@ -226,11 +226,17 @@ enum Answer {
 fn answer_in(mut response: Response) -> Result<Answer, String> {
     let reply: Value = serde_json::from_str(&body_of(&mut response)?).map_err(|_| "its reply is not JSON")?;
     let choice = &reply["choices"][0];
-    let message = choice["message"]["content"].as_str();
-    if choice["finish_reason"] == "length" && message.and_then(json_in).is_none() {
+    let message = match &choice["message"]["content"] {
+        // Its parts of other types hold what the model has thought.
+        Value::Array(parts) => {
+            Some(parts.iter().filter(|part| part["type"] == "text").filter_map(|part| part["text"].as_str()).collect())
+        }
+        whole => whole.as_str().map(str::to_owned),
+    };
+    if choice["finish_reason"] == "length" && message.as_deref().and_then(json_in).is_none() {
         return Ok(Answer::CutOff);
     }
-    Ok(Answer::Message(message.ok_or("its reply holds no message")?.into()))
+    Ok(Answer::Message(message.ok_or("its reply holds no message")?))
 }
 
 fn patches_in(message: &str) -> Result<Vec<Edit>, String> {

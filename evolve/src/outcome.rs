@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use crate::diagnose::Diagnosis;
 use crate::store::Record;
+use crate::trial::CaseRun;
+use crate::writes::TrialWrite;
 
 /// What a search has come to, for all the skills that it was given.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +17,10 @@ pub struct Outcome {
     pub skills: Vec<SkillOutcome>,
     /// For each file that is to change, the generation that waits for a person.
     pub files: Vec<Record>,
+    /// What the runs have written to apps that are not reset, and what they were kept from writing.
+    pub writes: Vec<TrialWrite>,
+    /// The generations of earlier searches that have turned out stale, and wait no more.
+    pub withdrawn: Vec<u64>,
 }
 
 /// What has become of the cases of one skill.
@@ -57,6 +63,17 @@ pub enum Ending {
 }
 
 impl Outcome {
+    pub(crate) fn note_writes(&mut self, run: &CaseRun) {
+        for (_, request) in run.seen.lasting_writes() {
+            let (case, held_back, request) = (run.result.id.clone(), request.held_back, run.shown(request));
+            let is_same = |it: &&mut TrialWrite| it.case == case && it.request == request && it.held_back == held_back;
+            match self.writes.iter_mut().find(is_same) {
+                Some(known) => known.times += 1,
+                None => self.writes.push(TrialWrite { case, request, held_back, times: 1 }),
+            }
+        }
+    }
+
     /// Whether every case passes once the waiting generations are applied.
     pub fn is_green(&self) -> bool {
         self.skills.iter().all(|skill| matches!(skill.ending, Ending::Sound | Ending::Repaired))

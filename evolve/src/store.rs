@@ -12,6 +12,7 @@ use teachreplay_reports::CaseResult;
 use crate::candidate::Change;
 use crate::diagnose::Diagnosis;
 use crate::edit::Edit;
+use crate::masking::unmask;
 use crate::released::Patch;
 
 /// What has become of a generation.
@@ -61,7 +62,7 @@ pub struct Generation {
     pub diff: String,
     /// The cases that a person has to update, each with the reason. They were not counted.
     pub to_update: Vec<String>,
-    /// The skill as it was.
+    /// The skill as it was. Here and in `text`, each secret is a placeholder such as `[secret 1]`.
     pub base: String,
     /// The skill as it would be.
     pub text: String,
@@ -87,16 +88,20 @@ pub struct Record {
 impl Generation {
     /// Refuses a standing that would have to write its file, if that has been edited meanwhile.
     pub fn can_become(&self, standing: Standing) -> Result<(), Diagnostic> {
-        if standing != Standing::Applied && self.standing != Standing::Applied {
-            return Ok(());
-        }
-        let found = Source::read(&self.skill)?;
+        self.text_for(standing).map(drop)
+    }
+
+    /// What its file has to hold for that standing, if that differs from now.
+    fn text_for(&self, standing: Standing) -> Result<Option<String>, Diagnostic> {
+        let wanted = match (self.standing, standing) {
+            (_, Standing::Applied) => &self.text,
+            (Standing::Applied, _) => &self.base,
+            _ => return Ok(None),
+        };
         // It holds the other text already where an earlier command was killed between its two writes.
-        if found.text() != self.base && found.text() != self.text {
-            let message = format!("{} was edited meanwhile, so it is left as it is", self.skill.display());
-            return Err(Diagnostic::new(message).help("run evolve again"));
-        }
-        Ok(())
+        let text = unmask(wanted, [&self.base, &self.text], Source::read(&self.skill)?.text());
+        let message = || format!("{} was edited meanwhile, so it is left as it is", self.skill.display());
+        text.map(Some).ok_or_else(|| Diagnostic::new(message()).help("run evolve again"))
     }
 }
 
@@ -200,15 +205,29 @@ impl Store {
         matches!(newest.standing, Standing::Proved | Standing::Accepted).then_some(newest)
     }
 
+    /// Takes back the waiting repairs of a file that answer none of these `faults`. Gives their numbers.
+    pub(crate) fn withdraw_stale(&self, skill: &Path, faults: &[&Diagnosis]) -> Result<Vec<u64>, Diagnostic> {
+        let mut withdrawn = Vec::new();
+        for mut generation in self.of_skill(skill) {
+            let old = &generation.diagnosis;
+            let is_current =
+                faults.iter().any(|new| (&new.case, new.step, new.cause) == (&old.case, old.step, old.cause));
+            if is_current || !matches!(generation.standing, Standing::Proved | Standing::Accepted) {
+                continue;
+            }
+            if self.record(generation.number)?.patches().iter().all(|it| matches!(it, Edit::AddKnownIssue { .. })) {
+                continue;
+            }
+            generation.reason = "a later search no longer met the fault that it repairs".into();
+            withdrawn.push(self.decide(generation, Standing::RolledBack)?.number);
+        }
+        Ok(withdrawn)
+    }
+
     /// Gives a generation another standing. Applying it, or taking that back, also writes the skill.
     pub fn decide(&self, mut generation: Generation, standing: Standing) -> Result<Generation, Diagnostic> {
-        generation.can_become(standing)?;
-        let path = &generation.skill;
-        let write = |text: &str| rewrite(path, text).map_err(|error| Self::cannot_write(path, &error));
-        match (generation.standing, standing) {
-            (_, Standing::Applied) => write(&generation.text)?,
-            (Standing::Applied, _) => write(&generation.base)?,
-            _ => {}
+        if let Some(text) = generation.text_for(standing)? {
+            rewrite(&generation.skill, &text).map_err(|error| Self::cannot_write(&generation.skill, &error))?;
         }
         generation.standing = standing;
         let (changes, proof) = self.record(generation.number).map(|it| (it.changes, it.proof)).unwrap_or_default();

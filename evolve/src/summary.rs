@@ -10,6 +10,7 @@ use crate::diagnose::Diagnosis;
 use crate::outcome::{Ending, Outcome, SkillOutcome};
 use crate::search::Guess;
 use crate::store::Record;
+use crate::writes::TrialWrite;
 
 /// What a Markdown summary begins with.
 pub const TITLE: &str = "## teachreplay evolve\n\n";
@@ -73,6 +74,12 @@ pub fn change(record: &Record) -> String {
 /// The whole outcome for a terminal: each change, and why the search for each skill has stopped.
 pub fn text(outcome: &Outcome) -> String {
     let mut text: String = outcome.files.iter().map(change).collect();
+    for write in &outcome.writes {
+        text += &format!("{}\n", write_line(write));
+    }
+    for number in &outcome.withdrawn {
+        text += &format!("generation {number} is withdrawn: the fault that it repaired is gone\n");
+    }
     if let [only] = &outcome.skills[..] {
         return text + &format!("stopped: {}\n", only.reason);
     }
@@ -83,6 +90,12 @@ pub fn text(outcome: &Outcome) -> String {
         text += "stopped: nothing to repair\n";
     }
     text + &format!("\n{}\n", totals(outcome))
+}
+
+/// As in `sent: POST https://app.example/notes (notes::add, 2 times)`.
+fn write_line(write: &TrialWrite) -> String {
+    let fate = if write.held_back { "held back" } else { "sent" };
+    format!("{fate}: {} ({}, {})", write.request, write.case, counted(write.times, "time"))
 }
 
 /// What `--json` writes.
@@ -110,7 +123,8 @@ pub fn json(outcome: &Outcome) -> serde_json::Value {
         })
     };
     let skills: Vec<_> = outcome.skills.iter().map(skill).collect();
-    json!({ "version": 1, "skills": skills, "files": outcome.files.iter().map(candidate).collect::<Vec<_>>() })
+    let files: Vec<_> = outcome.files.iter().map(candidate).collect();
+    json!({ "version": 1, "skills": skills, "files": files, "writes": outcome.writes })
 }
 
 /// As in `2 repaired, 1 not repaired, 5 sound`.
@@ -143,6 +157,12 @@ pub fn markdown(outcome: &Outcome) -> String {
     let unrepaired = [with_ending(outcome, Ending::PartlyRepaired), with_ending(outcome, Ending::NotRepaired)].concat();
     text += &still_red("Not repaired", &unrepaired);
     text += &still_red("The app itself is broken here", &with_ending(outcome, Ending::AppBroken));
+    if !outcome.writes.is_empty() {
+        text += "\n### Writes to live apps\n\n";
+    }
+    for write in &outcome.writes {
+        text += &format!("- {}\n", escape(&write_line(write)));
+    }
     text
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use teachreplay_engine::Values;
-use teachreplay_engine::computer::Unfinished;
+use teachreplay_engine::computer::{PageRequest, Unfinished};
 use teachreplay_engine::model::{Skill, Step, Target};
 use teachreplay_engine::replay::{Cause, Failure, Reason};
 use teachreplay_engine::secrets::Secrets;
@@ -23,8 +23,25 @@ pub trait CaseRunner {
     /// suites do not load with its drafts, or that the run was cut short.
     fn run(&mut self, plan: &TrialPlan) -> Result<Vec<CaseRun>, String>;
 
+    /// Runs the cases of the other suites that use one of the `changed` files, with `drafts` in their places.
+    fn try_neighbours(&mut self, _drafts: &Drafts, _changed: &[PathBuf]) -> Neighbours {
+        Neighbours::default()
+    }
+
     /// Whether the work should end now.
     fn is_cancelled(&self) -> bool;
+}
+
+/// What a repair does to the suites that were not asked for. Begin with the default, and set what is known.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Neighbours {
+    /// How many of their cases still pass.
+    pub passed: usize,
+    /// A case that passes without the repair, and not with it.
+    pub newly_red: Option<CaseResult>,
+    /// The files of those that cannot be run unasked.
+    pub not_run: Vec<PathBuf>,
 }
 
 /// The cases that replay one skill. Begin with the default, and set what is known.
@@ -127,6 +144,24 @@ impl CaseRun {
     /// See [`failed_at`]. It is one past the last step if nothing failed.
     pub(crate) fn failed_at(&self) -> usize {
         self.result.failure.as_ref().map_or(self.skill.steps.len(), |failure| failed_at(&self.skill, failure))
+    }
+
+    /// Its first write that no reset takes back. Logging in is none.
+    pub(crate) fn wrote_for_good(&self) -> Option<&PageRequest> {
+        let sent = self.seen.lasting_writes().map(|(_, request)| request).filter(|request| !request.held_back);
+        sent.into_iter().find(|request| self.secrets.find_in(&request.body).is_empty())
+    }
+
+    /// The lasting write that was held back where the case has stopped. One that it got past, such as a counter's, is none.
+    pub(crate) fn missed_write(&self) -> Option<&PageRequest> {
+        let mut held = self.seen.lasting_writes().filter(|(_, request)| request.held_back);
+        let is_in_the_way = |at: usize| self.result.failure.is_none() || self.failed_at() <= at + 1;
+        held.find(|(at, _)| self.result.is_red() && is_in_the_way(*at)).map(|(_, request)| request)
+    }
+
+    /// A request's method and address, fit to be shown.
+    pub(crate) fn shown(&self, request: &PageRequest) -> String {
+        self.secrets.redact(&format!("{} {}", request.method, request.url.split('?').next().unwrap_or_default()))
     }
 
     pub(crate) fn cause(&self) -> Option<Cause> {

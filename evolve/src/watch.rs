@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Element, PageRequest};
+use teachreplay_engine::computer::{Element, PageRequest, RequestFilter};
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Failure, ReplayHooks};
 use teachreplay_engine::risk::GuessLimits;
@@ -18,6 +18,7 @@ use crate::limits::StepLimits;
 use crate::page::SeenPage;
 use crate::propose::Scene;
 use crate::red_lines::RedLines;
+use crate::writes::Resettable;
 
 /// How long a page may be at rest before a step of a trial gives up.
 const PATIENCE: Duration = Duration::from_millis(1200);
@@ -31,6 +32,8 @@ pub struct Guide {
     pub(crate) fingerprints: Arc<Fingerprints>,
     pub(crate) hurry: Option<Hurry>,
     pub(crate) exploring: Exploring,
+    /// Whether a person has given the patches, and so answers for what they write.
+    pub(crate) is_given: bool,
 }
 
 /// The steps that do not wait out their timeouts: those of one skill, from a position on.
@@ -47,6 +50,8 @@ pub struct Watch {
     hurry_from: Option<usize>,
     /// The last step that has begun, by its position.
     current: usize,
+    /// Picks the requests that would delete what the skill was not taught to.
+    deleting: Option<RequestFilter>,
     seen: Watched,
 }
 
@@ -60,6 +65,10 @@ pub struct Watched {
     requests: BTreeMap<usize, Vec<PageRequest>>,
     /// Whether the page tells of its requests, and can hold them back.
     pub(crate) knows_requests: bool,
+    /// Set where a write may reach an app that is not reset.
+    resettable: Option<Resettable>,
+    /// The position of the first step that may not do what it was taught to.
+    first_change: Option<usize>,
     pub(crate) explored: Exploring,
     pub(crate) findings: Vec<Finding>,
 }
@@ -70,7 +79,13 @@ impl Guide {
         let version = Version::new(self.candidate.clone(), skill.clone()).map_err(|error| error.message)?;
         let is_for_it = |hurry: &&Hurry| Home::of(span_inside(skill)).is_ok_and(|home| home == hurry.skill);
         let hurry_from = self.hurry.as_ref().filter(is_for_it).map(|hurry| hurry.from);
-        Ok(Watch { guide: self.clone(), version, hurry_from, current: 0, seen: Watched::default() })
+        let seen = Watched { first_change: version.first_change(), ..Watched::default() };
+        Ok(Watch { guide: self.clone(), version, hurry_from, current: 0, deleting: None, seen })
+    }
+
+    /// Whether its patches change what a step of `skill` does.
+    pub fn changes(&self, skill: &Arc<Skill>) -> bool {
+        Version::new(self.candidate.clone(), skill.clone()).map_or(true, |version| version.first_change().is_some())
     }
 }
 
@@ -102,8 +117,13 @@ impl ReplayHooks for Watch {
         let action = self.version.action(self.current);
         // What a guess has set off may come a little later, while the skill only waits or reads.
         if presses(action) || sets_a_field(action) || matches!(action, Action::Goto(_) | Action::Drag(_)) {
-            page.hold_back(self.limits_at(self.current, values).and_then(|limits| limits.forbidden_requests()));
+            self.deleting = self.limits_at(self.current, values).and_then(|limits| limits.forbidden_requests());
         }
+        let filters: Vec<RequestFilter> =
+            self.deleting.clone().into_iter().chain(self.unknown_writes(values)).collect();
+        let has_any = !filters.is_empty();
+        let any: RequestFilter = Arc::new(move |request| filters.iter().any(|picks| picks(request)));
+        page.hold_back(has_any.then_some(any));
         if action.target().is_none() && !matches!(action.name(), "wait" | "run" | "request") && self.current > 0 {
             self.note_page(page);
         }
@@ -117,6 +137,18 @@ impl ReplayHooks for Watch {
 }
 
 impl Watch {
+    /// Says that the replay may reach an app which is not reset.
+    pub fn guard_writes(&mut self, resettable: Resettable) {
+        self.seen.resettable = Some(resettable);
+    }
+
+    /// Picks the lasting writes that the current step may not make, once the skill has left what it was taught.
+    fn unknown_writes(&self, values: &Values) -> Option<RequestFilter> {
+        let is_guessing = !self.guide.is_given && self.seen.first_change.is_some_and(|first| first <= self.current);
+        let resettable = self.seen.resettable.as_ref().filter(|_| is_guessing)?;
+        Some(resettable.unknown_writes(self.version.known_writes(self.current, &self.guide.fingerprints), values))
+    }
+
     fn limits_at(&self, at: usize, values: &Values) -> Option<StepLimits> {
         let guessed = self.version.is_guessed(at);
         let follows_guess = at > 0 && self.version.is_guessed(at - 1);
@@ -183,9 +215,19 @@ impl Watched {
         self.requests.get(&at).map_or(&[], Vec::as_slice)
     }
 
-    /// The first request that a guess was kept from making.
+    fn is_lasting(&self, request: &PageRequest) -> bool {
+        self.resettable.as_ref().is_some_and(|resettable| resettable.is_lasting(request))
+    }
+
+    /// The first request that a guess was kept from making because it deletes.
     pub(crate) fn held_back(&self) -> Option<&PageRequest> {
-        self.requests.values().flatten().find(|request| request.held_back)
+        self.requests.values().flatten().find(|request| request.held_back && !self.is_lasting(request))
+    }
+
+    /// The writes that no reset takes back, sent or held back, each with the position of its step.
+    pub(crate) fn lasting_writes(&self) -> impl Iterator<Item = (usize, &PageRequest)> {
+        let all = self.requests.iter().flat_map(|(at, requests)| requests.iter().map(|request| (*at, request)));
+        all.filter(|(_, request)| self.is_lasting(request))
     }
 
     pub(crate) fn all_pages(&self) -> Vec<&SeenPage> {

@@ -2,6 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
+use crate::json::is_same_json;
 use crate::text::{Fingerprint, hex};
 
 /// The most rows that are kept of a query; the rest are only counted.
@@ -123,7 +124,7 @@ pub(crate) enum Cell {
     /// In its shortest decimal form.
     Number(String),
     Boolean(bool),
-    /// A date, a time or both, as in `2026-03-01 09:30:00`.
+    /// A date, a time or both, as in `2026-03-01 09:30:00`. It ends in its offset, if it has one other than UTC's.
     Time(String),
     Json(String),
     /// Text or a blob; as in `x'ff01'` where it is not UTF-8.
@@ -151,11 +152,8 @@ impl Cell {
             Self::Number(number) => {
                 number == unpadded(expected) || matches!((number.as_str(), expected), ("1", "true") | ("0", "false"))
             }
-            Self::Time(time) => *time == plain_time(expected),
-            Self::Json(json) => {
-                let parse = |text| serde_json::from_str::<serde_json::Value>(text).ok();
-                parse(json).is_some_and(|value| Some(value) == parse(expected))
-            }
+            Self::Time(time) => in_utc(time) == in_utc(expected),
+            Self::Json(json) => is_same_json(json, expected),
         }
     }
 
@@ -171,7 +169,7 @@ impl Cell {
 }
 
 /// Without the zeros that end a fraction.
-fn unpadded(number: &str) -> &str {
+pub(crate) fn unpadded(number: &str) -> &str {
     let has_fraction = number.rsplit_once('.').is_some_and(|(_, digits)| digits.bytes().all(|it| it.is_ascii_digit()));
     if has_fraction { number.trim_end_matches('0').trim_end_matches('.') } else { number }
 }
@@ -180,4 +178,12 @@ fn unpadded(number: &str) -> &str {
 fn plain_time(time: &str) -> String {
     let without_zone = UTC_ENDINGS.iter().find_map(|ending| time.strip_suffix(ending)).unwrap_or(time);
     unpadded(without_zone).replacen('T', " ", 1)
+}
+
+/// A time in its plain form, moved to UTC if it has an offset.
+fn in_utc(time: &str) -> String {
+    match time.parse::<jiff::Timestamp>() {
+        Ok(moment) => plain_time(&moment.to_string()),
+        Err(_) => plain_time(time),
+    }
 }

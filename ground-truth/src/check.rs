@@ -2,14 +2,20 @@
 
 mod load;
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use regex::Regex;
 use teachreplay_engine::document::Entries;
 use teachreplay_engine::source::Span;
 use teachreplay_engine::{Template, Trouble, Values};
 
 use crate::query::Query;
 use crate::server::{self, Dialect};
+
+/// A whole path, an address or a variable in a command.
+static ELSEWHERE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:^|[\s=<])["']?[/~]|://|\$\{?[A-Z]"#).expect("a fixed pattern"));
 
 /// One entry of `truth`: a source on the machine, and what must hold of it.
 #[derive(Clone, Debug)]
@@ -142,6 +148,32 @@ impl Check {
     pub fn file(&self) -> Option<&Template> {
         match &self.source {
             Source::File(file) | Source::Csv { file, .. } | Source::Sqlite { file, .. } => Some(file),
+            _ => None,
+        }
+    }
+
+    /// Whether what it reads lies in the work folder. A command runs there, and is taken to read there unless it names a
+    /// whole path, an address or a variable other than `$PORT`.
+    pub(crate) fn reads_work_folder(&self, values: &Values) -> bool {
+        if let Source::Command { command, .. } = &self.source {
+            let command = command.render(values).replace("/dev/null", "");
+            return command.contains("PORT") || !ELSEWHERE.is_match(&command);
+        }
+        self.file().is_some_and(|file| !file.render(values).starts_with('/'))
+    }
+
+    /// Its command, if it runs one.
+    pub fn command(&self) -> Option<&Template> {
+        match &self.source {
+            Source::Command { command, .. } => Some(command),
+            _ => None,
+        }
+    }
+
+    /// The web address that it asks, if it asks one.
+    pub fn address(&self) -> Option<&Template> {
+        match &self.source {
+            Source::Http { url, .. } => Some(url),
             _ => None,
         }
     }

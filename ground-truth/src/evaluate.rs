@@ -11,6 +11,7 @@ use teachreplay_engine::{Machine, Template, Trouble, Values};
 use crate::check::{Assertion, Check, Source};
 use crate::fetch::LastFile;
 use crate::judge::{Reading, When, judge};
+use crate::novelty::Novelty;
 use crate::past::Past;
 use crate::path;
 use crate::server::Address;
@@ -32,6 +33,12 @@ pub struct Settings {
     pub browser: BrowserSettings,
     /// The names of the values that were written as numbers. A query binds those as numbers.
     pub numbers: BTreeSet<String>,
+    /// The names of the skill's inputs, and of the values that its steps read.
+    pub given: BTreeSet<String>,
+    /// The names of the values that hold `{{unique}}`, and so were nowhere before the case.
+    pub fresh: BTreeSet<String>,
+    /// Whether a running app has taken the place of the one that would have written in the work folder.
+    pub is_app_elsewhere: bool,
 }
 
 impl Settings {
@@ -42,6 +49,9 @@ impl Settings {
             timeout,
             browser: BrowserSettings::default(),
             numbers: BTreeSet::new(),
+            given: BTreeSet::new(),
+            fresh: BTreeSet::new(),
+            is_app_elsewhere: false,
         }
     }
 }
@@ -50,14 +60,10 @@ impl Settings {
 pub struct Before<'a> {
     checks: &'a [Check],
     settings: &'a Settings,
-    /// One for each check.
-    first_looks: Vec<FirstLook>,
-}
-
-enum FirstLook {
-    Judged(Baseline),
-    /// The check needs a value that a step has yet to read.
-    Kept(Past),
+    /// For each check, what it found, where that is known.
+    baselines: Vec<Option<Baseline>>,
+    /// The sources of the checks that need a value which a step has yet to read, by the positions of those checks.
+    kept: Vec<(usize, Past)>,
 }
 
 /// What a case's checks found after the replay.
@@ -68,8 +74,8 @@ pub struct After {
     pub findings: Vec<Finding>,
     /// What each check found before the replay, where that is known.
     pub findings_before: Vec<Option<Finding>>,
-    /// Whether each check is known to have held before the replay.
-    pub all_held_before: bool,
+    /// Whether they would have held without the replay.
+    pub novelty: Novelty,
 }
 
 impl<'a> Before<'a> {
@@ -80,34 +86,51 @@ impl<'a> Before<'a> {
         values: &Values,
         settings: &'a Settings,
     ) -> Result<Self, Trouble> {
-        let mut first_looks = Vec::new();
+        let (mut baselines, mut kept) = (Vec::new(), Vec::new());
         let mut evaluator = Evaluator::new(machine, values, settings);
-        for check in checks {
-            first_looks.push(match evaluator.before(check)? {
-                Some(baseline) => FirstLook::Judged(baseline),
-                None => FirstLook::Kept(Past::keep(evaluator.machine, check, values, settings)?),
-            });
+        for (at, check) in checks.iter().enumerate() {
+            let baseline = evaluator.before(check)?;
+            if baseline.is_none() {
+                kept.push((at, Past::keep(evaluator.machine, check, values, settings)?));
+            }
+            baselines.push(baseline);
         }
-        Ok(Self { checks, settings, first_looks })
+        Ok(Self { checks, settings, baselines, kept })
+    }
+
+    /// Whether one of the checks says that something did not happen. What held all along does, however it is worded.
+    pub fn denies_something(&self) -> bool {
+        self.checks.iter().any(Check::is_negative) || self.baselines.iter().flatten().any(|baseline| baseline.held)
     }
 
     /// Evaluates the checks after the replay. `values` includes those that it read.
-    pub fn after(self, machine: &mut dyn Machine, values: &Values) -> Result<After, Trouble> {
+    pub fn after(&mut self, machine: &mut dyn Machine, values: &Values) -> Result<After, Trouble> {
         let mut evaluator = Evaluator::new(machine, values, self.settings);
-        let mut baselines = Vec::new();
-        for (check, first_look) in self.checks.iter().zip(self.first_looks) {
-            baselines.push(match first_look {
-                FirstLook::Judged(baseline) => Some(baseline),
-                FirstLook::Kept(past) => evaluator.in_the_past(check, past),
-            });
+        for (at, past) in self.kept.drain(..) {
+            self.baselines[at] = evaluator.in_the_past(&self.checks[at], past);
         }
-        let findings = evaluator.after_all(self.checks, &baselines)?;
-        let all_held_before = baselines.iter().all(|baseline| baseline.as_ref().is_some_and(|it| it.held));
+        let findings = evaluator.after_all(self.checks, &self.baselines)?;
+        self.refuse_what_no_app_writes(&findings, values)?;
+        let novelty = Novelty::of(self.checks, &self.baselines, &self.settings.given, &self.settings.fresh);
         let mut findings_before = Vec::new();
-        for (after, baseline) in findings.iter().zip(baselines) {
+        for (after, baseline) in findings.iter().zip(self.baselines.clone()) {
             findings_before.push(baseline.map(|Baseline { held, found, .. }| Finding { held, found, ..after.clone() }));
         }
-        Ok(After { findings, findings_before, all_held_before })
+        Ok(After { findings, findings_before, novelty })
+    }
+
+    /// Where the app is elsewhere, the work folder shows only what a step has put there.
+    fn refuse_what_no_app_writes(&self, findings: &[Finding], values: &Values) -> Result<(), Trouble> {
+        for ((check, before), after) in self.checks.iter().zip(&self.baselines).zip(findings) {
+            let was_broken = before.as_ref().map_or(!check.is_negative(), |before| !before.held);
+            if self.settings.is_app_elsewhere && check.reads_work_folder(values) && !(was_broken && after.held) {
+                let fix = "check the app by `http`, its database or a whole path";
+                return Err(
+                    check.unusable(format!("it reads the work folder, where the app at --url writes nothing; {fix}"))
+                );
+            }
+        }
+        Ok(())
     }
 }
 

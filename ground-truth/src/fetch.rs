@@ -94,6 +94,12 @@ pub(crate) fn fetch(
             if output.truncated && (!check.text.is_empty() || check.json.is_some()) {
                 return Err(check.unusable(format!("`{}` printed more than is kept", command.shown)));
             }
+            if let Some(search) = command.search_for_silenced() {
+                let missing = machine.run(&search, settings.timeout)?;
+                if missing.exit == Some(0) && !missing.stdout.is_empty() {
+                    return Err(check.unusable(format!("`{}` was not found", missing.tail())));
+                }
+            }
             Ok(Fetched::Output(output))
         }
         Source::Http { url, headers, .. } => {

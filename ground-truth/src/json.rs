@@ -1,21 +1,56 @@
-//! JSON's escapes.
+//! When two JSON texts say the same.
 
-use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::collections::BTreeMap;
 
-use regex::bytes::{Captures, Regex};
-pub(crate) use teachreplay_engine::json::json_at;
+use serde_json::value::RawValue;
 
-/// `text`, which may be any stretch of a file, with escapes such as `\u00eb` and `\/` turned into their characters.
-pub(crate) fn unescaped(text: &[u8]) -> Cow<'_, [u8]> {
-    // Two `\u` escapes may be the halves of one character, so a run of them is read as a whole.
-    static ESCAPE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(?:\\u[0-9a-fA-F]{4})+|\\["\\/bfnrt]"#).expect("a fixed pattern"));
-    ESCAPE.replace_all(text, |escape: &Captures<'_>| {
-        let string = [b"\"", &escape[0], b"\""].concat();
-        match serde_json::from_slice::<String>(&string) {
-            Ok(characters) => characters.into_bytes(),
-            Err(_) => escape[0].to_vec(),
+use crate::answer::unpadded;
+
+/// Spacing, the order of keys and the spelling of strings and numbers make no difference.
+pub(crate) fn is_same_json(one: &str, other: &str) -> bool {
+    match (serde_json::from_str(one), serde_json::from_str(other)) {
+        (Ok(one), Ok(other)) => is_same_value(one, other),
+        _ => false,
+    }
+}
+
+fn both_as<'a, T: serde::Deserialize<'a>>(one: &'a RawValue, other: &'a RawValue) -> Option<(T, T)> {
+    Some((serde_json::from_str(one.get()).ok()?, serde_json::from_str(other.get()).ok()?))
+}
+
+fn is_same_value(one: &RawValue, other: &RawValue) -> bool {
+    if let Some((one, other)) = both_as::<BTreeMap<String, &RawValue>>(one, other) {
+        return one.keys().eq(other.keys()) && one.iter().all(|(key, value)| is_same_value(value, other[key]));
+    }
+    if let Some((one, other)) = both_as::<Vec<&RawValue>>(one, other) {
+        return one.len() == other.len() && one.iter().zip(other).all(|(one, other)| is_same_value(one, other));
+    }
+    if let Some((one, other)) = both_as::<String>(one, other) {
+        return one == other;
+    }
+    // Other numbers are compared digit for digit, since a float would round a long one.
+    let has_exponent = one.get().contains(['e', 'E']) || other.get().contains(['e', 'E']);
+    match both_as::<f64>(one, other) {
+        Some((one, other)) if has_exponent => one == other,
+        _ => unpadded(one.get()) == unpadded(other.get()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_same_json;
+
+    #[test]
+    fn json_is_compared_by_value() {
+        for (one, other, is_same) in [
+            (r#"{"a": [20.00, "\u00eb"], "b": null}"#, r#"{"b":null,"a":[20,"ë"]}"#, true),
+            ("1e2", "100", true),
+            ("100", "1", false),
+            ("0.10000000000000000001", "0.1", false),
+            ("[1]", r#"["1"]"#, false),
+            (r#"{"a": 1}"#, r#"{"a": 1, "b": 1}"#, false),
+        ] {
+            assert_eq!(is_same_json(one, other), is_same, "{one} and {other}");
         }
-    })
+    }
 }

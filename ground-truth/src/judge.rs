@@ -5,6 +5,7 @@ use std::io::{self, Cursor, Read};
 use encoding_rs::{Encoding, UTF_8};
 use serde_json::value::RawValue;
 use teachreplay_engine::computer::{Output, Reply, Unfinished};
+use teachreplay_engine::json::json_at;
 use teachreplay_engine::names::{quoted, tidy};
 use teachreplay_engine::wording::NO_FILE;
 use teachreplay_engine::{Template, Trouble, Values};
@@ -13,7 +14,6 @@ use crate::Settings;
 use crate::answer::{Answer, Cell, QueryError};
 use crate::check::{Assertion, Check, Source};
 use crate::fetch::Fetched;
-use crate::json::json_at;
 use crate::query::Query;
 use crate::table::{Fault, Row, Rows};
 use crate::text::{Fingerprint, MAX_WHOLE, Scan, decoded, too_large};
@@ -89,7 +89,10 @@ pub(crate) fn judge(
             judge.query(query, rows.as_deref(), bound.and_then(|bound| database.query(&bound, check.compares())))?;
         }
         (Source::Server { dialect, query, rows, .. }, Fetched::Server(mut server)) => {
-            let bound = query.for_server(*dialect, values, &settings.numbers);
+            let mut bound = query.for_server(*dialect, values, &settings.numbers);
+            if let (Ok(bound), Some(rows)) = (&mut bound, rows) {
+                bound.compared_rows = rows.len();
+            }
             judge.query(query, rows.as_deref(), bound.and_then(|bound| server.query(&bound, check.compares())))?;
         }
         (Source::Sqlite { query, .. }, _) => judge.reading.assert(answers(query, values), Some(NO_FILE.into())),
@@ -121,7 +124,7 @@ impl Judge<'_> {
     }
 
     fn output(&mut self, exit: u8, output: Output) -> Result<(), Trouble> {
-        if let Some(why) = Unfinished::of(output.exit, exit) {
+        if let Some(why) = Unfinished::of(&output, exit) {
             let command = self.check.source.subject().render(self.values);
             self.reading.note_mistake(format!("`{}` {why}\n{}", command.trim(), output.tail()).trim_end().into());
             return Ok(());
@@ -202,6 +205,12 @@ impl Judge<'_> {
                 (None, _) => Some(absent.into()),
             };
             self.reading.assert(assertion.describe(self.values), complaint);
+        }
+        let rules_out = check.text.iter().any(|assertion| matches!(assertion, Assertion::NotContains(_)));
+        if let Some(kind) = scan.as_ref().filter(|_| rules_out && !self.reading.broken).and_then(Scan::packed_kind) {
+            let fix =
+                "check what a command makes of it, such as `unzip -p`, `gzip -dc` or `pdftotext`; or use `sqlite`";
+            self.reading.note_mistake(format!("`not_contains` cannot see all the text of a .{kind} file\n{fix}"));
         }
         self.reading.saw(found);
     }

@@ -9,6 +9,7 @@ mod evaluate;
 mod fetch;
 mod json;
 mod judge;
+mod novelty;
 mod past;
 mod path;
 mod query;
@@ -21,5 +22,6 @@ mod text;
 
 pub use check::Check;
 pub use evaluate::{After, Baseline, Before, Settings};
+pub use novelty::Novelty;
 pub use released::Reader;
 pub use snapshot::Snapshot;

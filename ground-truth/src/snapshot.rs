@@ -6,14 +6,16 @@ use std::time::Duration;
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+use teachreplay_engine::secrets::names_a_credential;
 use teachreplay_engine::teach::{Dialect, Trace, WatchedServer};
 use teachreplay_engine::{Machine, Trouble};
 
-use crate::answer::{Answer, MAX_ROWS};
+use crate::answer::{Answer, Cell, MAX_ROWS};
 use crate::query::ServerQuery;
 use crate::server::{self, Address, Server};
 use crate::sqlite::Database;
 use crate::table::Rows;
+use crate::text::Fingerprint;
 
 const MAX_FILES: usize = 2000;
 /// Of a larger file, only that it changed is noted.
@@ -34,8 +36,27 @@ pub struct Snapshot(BTreeMap<String, Content>);
 #[derive(Debug, PartialEq)]
 enum Content {
     Text(String),
-    Tables(BTreeMap<String, Vec<Cells>>),
+    Tables(Tables),
     Other([u8; 32]),
+}
+
+type Tables = BTreeMap<String, Table>;
+
+#[derive(Debug, PartialEq)]
+enum Table {
+    Rows(Vec<Cells>),
+    /// It has more rows than an answer keeps, so that only a change as such is seen.
+    Large(Option<Fingerprint>),
+}
+
+impl Table {
+    fn of(answer: &Answer) -> Self {
+        if answer.count > MAX_ROWS {
+            return Self::Large(answer.fingerprint);
+        }
+        let texts = |row: &Vec<Cell>| row.iter().map(|cell| cell.text().to_owned()).collect::<Vec<_>>();
+        Self::Rows(answer.rows.iter().map(|row| answer.columns.iter().cloned().zip(texts(row)).collect()).collect())
+    }
 }
 
 impl Snapshot {
@@ -132,41 +153,26 @@ fn content(machine: &mut dyn Machine, file: &str) -> Result<Option<Content>, Tro
     Ok(Some(Content::Other(hasher.finalize().into())))
 }
 
-fn tables(database: &Database) -> Result<BTreeMap<String, Vec<Cells>>, String> {
+fn tables(database: &Database) -> Result<Tables, String> {
     let names = database.select("select name from sqlite_master where type = 'table' and name not like 'sqlite_%' and sql not like 'create virtual%'")?;
     let table = |name: &str| {
         let answer = database.select(&format!("select * from \"{}\"", name.replace('"', "\"\"")))?;
-        Ok((name.to_owned(), named_cells(&answer)))
+        Ok((name.to_owned(), Table::of(&answer)))
     };
     names.rows.iter().map(|row| table(row[0].text())).collect()
 }
 
-/// A table with more rows than an answer keeps is left out, since its first rows may be others each time.
-fn server_tables(
-    machine: &mut dyn Machine,
-    dialect: Dialect,
-    url: &str,
-) -> Result<BTreeMap<String, Vec<Cells>>, Trouble> {
+fn server_tables(machine: &mut dyn Machine, dialect: Dialect, url: &str) -> Result<Tables, Trouble> {
     let address = Address::parse(dialect, url).map_err(Trouble::Failed)?;
     let unreadable = |why| Trouble::Failed(format!("cannot read {address}: {why}"));
     let mut server = Server::open(machine, &address, QUERY_TIMEOUT)?.map_err(Trouble::Failed)?;
     let mut tables = BTreeMap::new();
     for name in server.tables(dialect).map_err(unreadable)? {
-        let sql = format!("select * from {} limit {}", dialect.table(&name), MAX_ROWS + 1);
-        let answer = server.query(&ServerQuery::plain(&sql), false).map_err(unreadable)?;
-        if answer.count <= MAX_ROWS {
-            tables.insert(name, named_cells(&answer));
-        }
+        let sql = format!("select * from {}", dialect.table(&name));
+        let answer = server.query(&ServerQuery::plain(&sql), true).map_err(unreadable)?;
+        tables.insert(name, Table::of(&answer));
     }
     Ok(tables)
-}
-
-fn named_cells(answer: &Answer) -> Vec<Cells> {
-    let mut rows = Vec::new();
-    for row in &answer.rows {
-        rows.push(answer.columns.iter().cloned().zip(row.iter().map(|cell| cell.text().into())).collect());
-    }
-    rows
 }
 
 fn only_in<'a, T: Eq + std::hash::Hash>(these: &'a [T], those: &'a [T]) -> impl Iterator<Item = &'a T> {
@@ -176,16 +182,25 @@ fn only_in<'a, T: Eq + std::hash::Hash>(these: &'a [T], those: &'a [T]) -> impl 
 
 /// A trajectory holds only short cells that are no credentials: it is a file that people share.
 fn shareable(cells: &Cells) -> Cells {
-    let private = |name: &str| {
-        ["password", "secret", "token", "session", "hash"].iter().any(|word| name.to_lowercase().contains(word))
-    };
-    cells.iter().filter(|(name, value)| value.len() <= 1000 && !private(name)).cloned().collect()
+    // A record may well be known by its `key`.
+    let is_private = |name: &str| names_a_credential(name) && !name.to_lowercase().ends_with("key");
+    cells.iter().filter(|(name, value)| value.len() <= 1000 && !is_private(name)).cloned().collect()
 }
 
-fn row_changes(file: &str, old: &BTreeMap<String, Vec<Cells>>, new: &BTreeMap<String, Vec<Cells>>) -> Vec<Trace> {
+fn row_changes(file: &str, old: &Tables, new: &Tables) -> Vec<Trace> {
     let mut traces = Vec::new();
     for (table, now) in new {
-        let before = old.get(table).map_or(&[][..], Vec::as_slice);
+        let (before, now) = match (old.get(table), now) {
+            (Some(Table::Rows(before)), Table::Rows(now)) => (&before[..], now),
+            (None, Table::Rows(now)) => (&[][..], now),
+            (before, now) => {
+                if before != Some(now) {
+                    // A row with no cells says that the table has changed, and no more.
+                    traces.push(Trace::Row { file: file.into(), table: table.clone(), cells: Vec::new(), added: true });
+                }
+                continue;
+            }
+        };
         let rows = only_in(now, before).map(|row| (row, true)).chain(only_in(before, now).map(|row| (row, false)));
         traces.extend(rows.map(|(row, added)| Trace::Row {
             file: file.into(),

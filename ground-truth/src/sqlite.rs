@@ -79,9 +79,9 @@ impl Database {
         Self::new(copy, self.timeout, None).ok()
     }
 
-    /// Runs a query that takes no parameters.
+    /// Runs a query that takes no parameters. Its answer has a fingerprint.
     pub fn select(&self, sql: &str) -> Result<Answer, String> {
-        let answer = self.prepare(sql).and_then(|statement| read_rows(statement, false));
+        let answer = self.prepare(sql).and_then(|statement| read_rows(statement, true));
         answer.map_err(|error| error.to_string())
     }
 

@@ -3,18 +3,27 @@
 use std::io::{self, Read};
 
 use encoding_rs::{DecoderResult, Encoding};
+use infer::MatcherType;
 use memchr::memmem;
 use sha2::{Digest, Sha256};
 use teachreplay_engine::Values;
+use teachreplay_engine::escapes::Escape;
 use teachreplay_engine::names::quoted;
 
 use crate::check::Assertion;
-use crate::json::unescaped;
 
 /// The most that `matches` and `json` read: they need the whole text at once.
 pub(crate) const MAX_WHOLE: usize = 64 << 20;
 /// How much of a text a finding shows.
 const SHOWN: usize = 4096;
+
+/// The escapes that any text may have, and those of mail.
+const ESCAPES: [Escape; 4] = [Escape::Backslash, Escape::Entity, Escape::Percent, Escape::DoubledQuote];
+const MAIL_ESCAPES: [Escape; 2] = [Escape::QuotedPrintable, Escape::Base64];
+/// How many times over a text may be escaped, as JSON in a JSON string or HTML in a mail is.
+const ESCAPE_DEPTH: usize = 2;
+/// The header by which a mail says that it has those escapes, without the letters whose case varies.
+const MAIL_HEADERS: [&[u8]; 2] = [b"ransfer-Encoding:", b"ransfer-encoding:"];
 
 pub(crate) type Fingerprint = [u8; 32];
 
@@ -27,6 +36,7 @@ pub(crate) struct Scan {
     pub fingerprint: Fingerprint,
     needles: Vec<Needle>,
     is_utf8: bool,
+    is_mail: bool,
 }
 
 /// One spelling of what a `contains` or a `not_contains` looks for.
@@ -41,7 +51,7 @@ struct Needle {
 #[derive(Clone, Copy, PartialEq)]
 enum Spelling {
     Plain,
-    /// Looked for once JSON's escapes are taken out of the text.
+    /// Looked for once the text's escapes are undone.
     Escaped,
     /// Counts only where the text is not UTF-8.
     OtherEncoding,
@@ -97,9 +107,7 @@ fn needles(assertions: &[Assertion], values: &Values, charset: Option<&'static E
             Assertion::NotContains(text) => {
                 let text = text.render(values);
                 add(text.as_bytes(), Spelling::Plain);
-                if text.contains(|c: char| !c.is_ascii_alphanumeric() && c != ' ') {
-                    add(text.as_bytes(), Spelling::Escaped);
-                }
+                add(text.as_bytes(), Spelling::Escaped);
                 for bytes in other_encodings(&text) {
                     add(&bytes, Spelling::OtherEncoding);
                 }
@@ -119,19 +127,33 @@ impl Needle {
     /// The most bytes that it takes in the text.
     fn longest(&self) -> usize {
         match self.spelling {
-            Spelling::Escaped => self.bytes.len() * r"\\u0000".len(),
+            // A line of base64 is read as a whole, and has up to 76 characters.
+            Spelling::Escaped => self.bytes.len() * "&amp;#x00;".len() + 2 * 76,
             Spelling::Plain | Spelling::OtherEncoding => self.bytes.len(),
         }
     }
 
-    fn is_in(&self, text: &[u8]) -> bool {
-        let has = |text: &[u8]| memmem::find(text, &self.bytes).is_some();
+    fn is_in(&self, text: &[u8], is_mail: bool) -> bool {
         if self.spelling != Spelling::Escaped {
-            return has(text);
+            return memmem::find(text, &self.bytes).is_some();
         }
-        // JSON that is stored in a JSON string is escaped twice.
-        let once = unescaped(text);
-        has(&once) || has(&unescaped(&once))
+        let mut escapes = Vec::new();
+        if !self.bytes.iter().all(u8::is_ascii_alphanumeric) {
+            escapes.extend(ESCAPES);
+        }
+        if is_mail {
+            escapes.extend(MAIL_ESCAPES);
+        }
+        self.is_under(text, &escapes, ESCAPE_DEPTH)
+    }
+
+    /// Whether undoing up to `depth` of `escapes`, one after the other, brings it out.
+    fn is_under(&self, text: &[u8], escapes: &[Escape], depth: usize) -> bool {
+        let mut readings = escapes.iter().filter_map(|escape| escape.undo(text));
+        readings.any(|reading| {
+            memmem::find(&reading.bytes, &self.bytes).is_some()
+                || (depth > 1 && self.is_under(&reading.bytes, escapes, depth - 1))
+        })
     }
 }
 
@@ -154,7 +176,15 @@ impl Scan {
         let overlap = needles.iter().map(Needle::longest).max().unwrap_or(0);
         let encoding_matters = needles.iter().any(|needle| needle.spelling == Spelling::OtherEncoding);
 
-        let mut scan = Self { head: Vec::new(), length: 0, lines: 0, fingerprint: [0; 32], needles, is_utf8: true };
+        let mut scan = Self {
+            head: Vec::new(),
+            length: 0,
+            lines: 0,
+            fingerprint: [0; 32],
+            needles,
+            is_utf8: true,
+            is_mail: false,
+        };
         let mut validator = encoding_rs::UTF_8.new_decoder_without_bom_handling();
         let mut hasher = Sha256::new();
         let mut reader = decoded(Hashing { reader, hasher: hashes.then_some(&mut hasher) }, charset);
@@ -171,8 +201,9 @@ impl Scan {
             if scan.head.len() > MAX_WHOLE.max(keep) {
                 return Err(too_large());
             }
+            scan.is_mail |= encoding_matters && MAIL_HEADERS.iter().any(|it| memmem::find(&window, it).is_some());
             for needle in &mut scan.needles {
-                needle.found = needle.found || needle.is_in(&window);
+                needle.found = needle.found || needle.is_in(&window, scan.is_mail);
             }
             if encoding_matters && scan.is_utf8 {
                 let room = &mut vec![0; fresh.len() + 8];
@@ -193,6 +224,15 @@ impl Scan {
     fn found(&self, at: usize) -> bool {
         let counts = |needle: &Needle| needle.spelling != Spelling::OtherEncoding || !self.is_utf8;
         self.needles.iter().any(|needle| needle.assertion == at && needle.found && counts(needle))
+    }
+
+    /// The kind of file, as in `xlsx`, if it holds its text in a form that cannot be searched.
+    pub fn packed_kind(&self) -> Option<&'static str> {
+        let kind = infer::get(&self.head)?;
+        let holds_text = matches!(kind.matcher_type(), MatcherType::Archive | MatcherType::Doc | MatcherType::Book);
+        // A text may begin with the very letters by which such a file is known.
+        let is_text = self.is_utf8 && kind.extension() != "pdf";
+        (holds_text && !is_text).then_some(kind.extension())
     }
 
     /// The text, or its start.
@@ -220,7 +260,13 @@ impl Scan {
                 self.head.len() as u64 == self.length && std::str::from_utf8(&self.head).is_ok_and(same)
             }
             Assertion::Contains(_) => self.found(at),
-            Assertion::NotContains(_) => !self.found(at),
+            Assertion::NotContains(_) => {
+                let mut found = self.needles.iter().filter(|needle| needle.assertion == at && needle.found);
+                if found.next().is_some_and(|first| first.spelling == Spelling::Escaped) {
+                    return Some(format!("{}, which has it in an escaped form", self.shown()));
+                }
+                !self.found(at)
+            }
             Assertion::Matches(pattern) => pattern
                 .render_regex(values)
                 .is_ok_and(|it| it.is_match(&text()) || it.is_match(without_newline(&text()))),

@@ -66,6 +66,19 @@ impl Host for LocalHost {
     }
 }
 
+/// To a browser, every name under `localhost` is this machine. Not every resolver knows that.
+pub(crate) fn name_to_dial(host: &str) -> &str {
+    if host.to_ascii_lowercase().ends_with(".localhost") { "localhost" } else { host }
+}
+
+/// macOS refuses to set a timeout on a socket that the other side has shut down. Such a socket never blocks.
+pub(crate) fn unless_shut_down(timeout_set: io::Result<()>) -> io::Result<()> {
+    match timeout_set {
+        Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(()),
+        other => other,
+    }
+}
+
 /// Connects to the first of a host's addresses that answers.
 pub(crate) fn dial(host: &str, port: u16, timeout: Duration) -> io::Result<TcpStream> {
     let mut last = ErrorKind::NotFound.into();
@@ -99,7 +112,7 @@ pub(crate) enum NoReply {
 impl Shell {
     pub fn start(host: &dyn Host) -> Result<Self, Trouble> {
         let stream = host.shell()?;
-        let timed = stream.set_read_timeout(Some(TICK));
+        let timed = unless_shut_down(stream.set_read_timeout(Some(TICK)));
         timed.map_err(|error| Trouble::Lost(error.to_string()))?;
         Ok(Self { stream, token: token(), unread: Vec::new() })
     }

@@ -18,7 +18,7 @@ pub(crate) fn open(host: Weak<dyn Host>, name: String, port: u16) -> io::Result<
         for near in listener.incoming().flatten() {
             let Some(host) = host.upgrade() else { break };
             // A connection that cannot be carried is closed, which is how its client learns of it.
-            host.connect(&name, port, CONNECT_TIMEOUT).and_then(|far| join(near, far)).ok();
+            host.connect(crate::host::name_to_dial(&name), port, CONNECT_TIMEOUT).and_then(|far| join(near, far)).ok();
         }
     })?;
     Ok(local)

@@ -1,8 +1,11 @@
 //! JUnit XML, as Jenkins's schema and GitLab accept it.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use junit_report::{Duration, OffsetDateTime, TestCase, TestResult, TestSuite};
+use regex::{Captures, Regex};
 
 use crate::text::{one_line, printable};
 use crate::{CaseResult, Report, Truth, Verdict, explain};
@@ -81,15 +84,15 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     let mut xml = Vec::new();
     all.write_xml(&mut xml).map_err(io::Error::other)?;
-    for line in String::from_utf8_lossy(&xml).lines() {
-        writeln!(out, "{}", with_short_time(line).as_deref().unwrap_or(line))?;
-    }
-    Ok(())
+    writeln!(out, "{}", with_short_times(&String::from_utf8_lossy(&xml)))
 }
 
 /// junit-report prints a time like 1.1179999999999999, and the schema allows three decimals.
-fn with_short_time(line: &str) -> Option<String> {
-    let (tag, rest) = line.split_once(" time=\"").filter(|(tag, _)| tag.trim_start().starts_with("<test"))?;
-    let (seconds, rest) = rest.split_once('"')?;
-    Some(format!("{tag} time=\"{:.3}\"{rest}", seconds.parse::<f64>().ok()?))
+fn with_short_times(xml: &str) -> Cow<'_, str> {
+    static TIME_OR_TEXT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?s)<!\[CDATA\[.*?\]\]>| time="([\d.]+)""#).expect("a fixed pattern"));
+    TIME_OR_TEXT.replace_all(xml, |found: &Captures<'_>| match found.get(1).map(|it| it.as_str().parse::<f64>()) {
+        Some(Ok(seconds)) => format!(" time=\"{seconds:.3}\""),
+        _ => found[0].to_owned(),
+    })
 }

@@ -121,7 +121,7 @@ pub(crate) fn generate_drift(
     if own.is_empty() {
         return Ok(figures);
     }
-    let settings = Settings { out: None, ..settings.clone() };
+    let settings = Settings { out: None, is_fenced: true, ..settings.clone() };
     let drifted = drift::study(&own, &drift::Wanted::default(), &settings, |_| {})?.report;
     if drifted.interrupted {
         report.interrupted = true;

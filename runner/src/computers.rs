@@ -176,6 +176,10 @@ impl Computers {
         }
     }
 
+    pub(crate) fn is_local(&self) -> bool {
+        self.members.iter().all(|member| matches!(member, Member::Real { address: Address::Local, .. }))
+    }
+
     pub(crate) fn is_mock(&self) -> bool {
         matches!(self.members[..], [Member::Mock])
     }

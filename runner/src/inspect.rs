@@ -2,17 +2,20 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use teachreplay_engine::computer::{CONTROL_ROLES, Element, Kind, Look};
 use teachreplay_engine::model::Target;
 use teachreplay_engine::names::quoted;
-use teachreplay_engine::replay::{DEFAULT_TIMEOUT, outline};
+use teachreplay_engine::replay::{DEFAULT_TIMEOUT, outline_up_to};
 use teachreplay_engine::targets::locate;
 use teachreplay_engine::{Computer, Trouble};
 
 /// Their names only repeat what is in them.
 const NAMED_BY_CONTENT: [&str; 5] = ["row", "cell", "gridcell", "rowheader", "columnheader"];
-/// Finding the target of each element takes time that grows with the page, so a long listing gives plain ones.
-const MAX_LOCATED: usize = 300;
+/// The most elements that `inspect` looks at.
+pub(crate) const MAX_ELEMENTS: usize = 20_000;
+/// Telling an element from its twins takes time that grows with the page. This many times the page is spent on it.
+const LOCATING_BUDGET: usize = 450_000;
 /// The most options of a list that are shown.
 const MAX_OPTIONS: usize = 8;
 
@@ -26,7 +29,7 @@ pub(crate) fn when_drawn(computer: &mut Computer, timeout: Duration) -> Result<V
     let mut controls = 0;
     loop {
         let activity = computer.page.look(&Look { thorough: true, ..Look::default() }, DEFAULT_TIMEOUT)?.activity;
-        let elements = outline(computer.page.as_mut(), DEFAULT_TIMEOUT)?;
+        let elements = outline_up_to(MAX_ELEMENTS, computer.page.as_mut(), DEFAULT_TIMEOUT)?;
         let now = computer.machine.now();
         let time_left = timeout.saturating_sub(now - started);
         let shown = elements.iter().filter(|it| CONTROL_ROLES.contains(&it.role.as_str())).count();
@@ -76,8 +79,13 @@ fn notes(element: &Element) -> Vec<String> {
     notes
 }
 
-/// One element a line: those that a person works, and with `all` also those that have a name.
-pub(crate) fn listing(page: &[Element], all: bool) -> String {
+/// Says that a `page` is not whole, if it has as many elements as the `limit` of its outline.
+pub(crate) fn cut_short(page: &[Element], limit: usize) -> Option<String> {
+    (page.len() >= limit).then(|| format!("the page goes on, and only its first {limit} elements were read"))
+}
+
+/// One element a line: those that a person works, and with `all` also those that have a name. `limit` is that of the outline.
+pub(crate) fn listing(page: &[Element], limit: usize, all: bool) -> String {
     let listed = page.iter().filter(|element| {
         let role = element.role.as_str();
         let says_something = !element.name.is_empty() || role == "alert";
@@ -86,14 +94,20 @@ pub(crate) fn listing(page: &[Element], all: bool) -> String {
             || (all && says_something && !NAMED_BY_CONTENT.contains(&role))
     });
     let mut text = String::new();
+    let twins = page.iter().counts_by(|element| (&element.role, &element.name));
     for (at, element) in listed.enumerate() {
-        let located = if at < MAX_LOCATED { locate(element, page) } else { None };
+        let located = if at * page.len() < LOCATING_BUDGET { locate(element, page) } else { None };
+        let mut notes = notes(element);
+        let count = twins[&(&element.role, &element.name)];
+        if located.is_none() && count > 1 {
+            notes.push(format!("one of {count}: add `within`"));
+        }
         text.push_str(&located.unwrap_or_else(|| Target::named(&element.role, &element.name)).to_string());
-        let notes = notes(element);
         if !notes.is_empty() {
             text.push_str(&format!("  # {}", notes.join("; ")));
         }
         text.push('\n');
     }
+    text.extend(cut_short(page, limit).map(|remark| format!("# {remark}\n")));
     text
 }

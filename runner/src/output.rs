@@ -10,12 +10,16 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
+use teachreplay_engine::Diagnostic;
+
 pub(crate) const DEFAULT: &str = ".teachreplay";
 pub(crate) const REPORT: &str = "report.json";
 const LATEST: &str = "latest";
 /// How many runs are kept.
 const KEPT: usize = 10;
 const LOCK: &str = ".running";
+/// It is there from the beginning of a run until a run has ended.
+const BEGUN: &str = ".begun";
 
 /// One run's folder under `runs/`. It is made when it is first needed.
 #[derive(Debug)]
@@ -31,9 +35,21 @@ pub(crate) fn latest_run(out: &Path) -> PathBuf {
     out.join("runs").join(LATEST)
 }
 
-/// The report of the last run that ended.
-pub(crate) fn latest_report(out: &Path) -> PathBuf {
-    latest_run(out).join(REPORT)
+/// The report of the last run. That of an earlier one does not stand in for a run that has not ended.
+pub(crate) fn latest_report(out: &Path) -> Result<PathBuf, Diagnostic> {
+    if out.join(BEGUN).exists() {
+        let error = Diagnostic::new(format!(
+            "the last run in {} has no report: it was killed, or is still going",
+            out.display()
+        ));
+        return Err(error.help("run the suites again"));
+    }
+    Ok(latest_run(out).join(REPORT))
+}
+
+/// Notes that the latest report is no longer that of the last run.
+pub(crate) fn begin_run(out: &Path) -> io::Result<()> {
+    File::create(out.join(BEGUN)).map(drop)
 }
 
 /// Makes the output folder. The default one keeps itself out of version control.
@@ -98,6 +114,7 @@ impl RunFolder {
         let link = runs.join(format!(".{}", self.name));
         std::os::unix::fs::symlink(&self.name, &link)?;
         std::fs::rename(link, runs.join(LATEST))?;
+        std::fs::remove_file(self.out.join(BEGUN)).ok();
         let mut all: Vec<_> = std::fs::read_dir(&runs)?.flatten().map(|entry| entry.file_name()).collect();
         all.retain(|name| is_run_name(&name.to_string_lossy()));
         all.sort();

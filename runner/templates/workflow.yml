@@ -12,7 +12,7 @@ jobs:
   suites:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
 
       - name: Install the package
         if: env.PACKAGE != ''
@@ -29,7 +29,7 @@ jobs:
         run: |
           commit=$(git ls-remote "${SOURCE:?set the variable TEACHREPLAY_PACKAGE or TEACHREPLAY_GIT}" HEAD)
           echo "commit=${commit%%[[:space:]]*}" >>"$GITHUB_OUTPUT"
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         id: built
         if: env.PACKAGE == ''
         with:
@@ -41,7 +41,7 @@ jobs:
         env:
           COMMIT: ${{ steps.source.outputs.commit }}
       # Saved here, so that a red run keeps its build too.
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: env.PACKAGE == '' && steps.built.outputs.cache-hit != 'true'
         with:
           path: ~/.cargo/bin/teachreplay
@@ -52,7 +52,7 @@ jobs:
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
 
       - run: teachreplay run --junit junit.xml --html report.html --markdown "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: teachreplay

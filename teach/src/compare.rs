@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use teachreplay_engine::computer::fields_in;
 use teachreplay_engine::names::quoted;
-use teachreplay_engine::secrets::{Secrets, looks_random, names_a_secret};
+use teachreplay_engine::secrets::{MASK, Secrets, looks_random, names_a_secret};
 use teachreplay_engine::teach::{SentRequest, Trace};
 
 use crate::compile::compile;
@@ -22,9 +23,6 @@ const ANY: &str = "…";
 static TIME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*").expect("a fixed pattern"));
 static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\w+/=-]+").expect("a fixed pattern"));
-static FORM_PART: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s); name="([^"]*)"[^\r]*(?:\r\n[^\r]+)*\r\n\r\n(.*?)\r\n--"#).expect("a fixed pattern")
-});
 
 /// What the teacher did, with what no file may hold.
 pub struct Demonstrated {
@@ -134,7 +132,7 @@ impl Demonstrated {
 
     fn is_given(&self, text: &str) -> bool {
         let mut values = self.trajectory.steps.iter().flat_map(|step| step.action.values());
-        values.any(|value| value.contains(text)) || self.secrets.values().iter().any(|secret| secret == text)
+        values.any(|value| value.contains(text)) || self.secrets.redact(text) == MASK
     }
 
     /// The value of the field `name`, without what is another on every run.
@@ -187,35 +185,6 @@ impl Demonstrated {
             Trace::Removed { .. } => vec![format!("{place} was removed")],
             Trace::Written { .. } | Trace::Json { .. } => vec![format!("{place} changed")],
         }
-    }
-}
-
-/// The names and values in the body of a request. One that is no JSON and no form is one value.
-fn fields_in(body: &str) -> Vec<(String, String)> {
-    let mut fields = Vec::new();
-    if let Some(json) =
-        serde_json::from_str::<serde_json::Value>(body).ok().filter(|json| json.is_object() || json.is_array())
-    {
-        add_leaves(&json, String::new(), &mut fields);
-    } else if body.starts_with("--") {
-        fields.extend(FORM_PART.captures_iter(body).map(|part| (part[1].to_owned(), part[2].to_owned())));
-    } else if body.contains('=') && !body.contains([' ', '\n']) {
-        fields.extend(url::form_urlencoded::parse(body.as_bytes()).into_owned());
-    } else if !body.is_empty() {
-        fields.push(("the body".into(), body.into()));
-    }
-    fields
-}
-
-fn add_leaves(json: &serde_json::Value, pointer: String, leaves: &mut Vec<(String, String)>) {
-    use serde_json::Value;
-    match json {
-        Value::Object(entries) => {
-            entries.iter().for_each(|(key, it)| add_leaves(it, format!("{pointer}/{key}"), leaves))
-        }
-        Value::Array(items) => (0..).zip(items).for_each(|(at, it)| add_leaves(it, format!("{pointer}/{at}"), leaves)),
-        Value::String(text) => leaves.push((pointer, text.clone())),
-        other => leaves.push((pointer, other.to_string())),
     }
 }
 

@@ -46,6 +46,7 @@ pub use upload::Upload;
 pub use wait::Wait;
 
 use crate::replay::{ActionKind, AnyAction, Proof, Replay, Stop};
+use crate::secrets::names_a_secret;
 use crate::source::{Declared, Diagnostic, Key, Table};
 use crate::terms::Target;
 use crate::{Template, Values};
@@ -68,6 +69,16 @@ trait Behaviour {
     /// The name under which it stores a value for later steps.
     fn stores(&self) -> Option<&str> {
         None
+    }
+
+    /// What its `secret` key says of that value, if it has one.
+    fn declared_secret(&self) -> Option<bool> {
+        None
+    }
+
+    /// Whether that value is a secret, by its `secret` key or else by its name.
+    fn stores_a_secret(&self) -> bool {
+        self.declared_secret().unwrap_or_else(|| self.stores().is_some_and(names_a_secret))
     }
 
     /// Whether it takes a browser.
@@ -105,6 +116,9 @@ macro_rules! actions {
                 $(if name == $action::KEYS[0] {
                     let action = $action::from_table(table)?;
                     action.check_keys(table)?;
+                    if action.stores().is_none() && let Some(secret) = table.get("secret") {
+                        return Err(secret.error("`secret` is said of a stored value").help("add into = \"…\""));
+                    }
                     return Ok(Self::$action(action));
                 })*
                 Err(Diagnostic::new(format!("`{name}` is no action")))
@@ -172,6 +186,15 @@ impl Action {
     /// The name under which it stores a value for later steps.
     pub fn stores(&self) -> Option<&str> {
         self.behaviour().stores()
+    }
+
+    /// Whether that value is a secret.
+    pub fn stores_a_secret(&self) -> bool {
+        self.behaviour().stores_a_secret()
+    }
+
+    pub(crate) fn declared_secret(&self) -> Option<bool> {
+        self.behaviour().declared_secret()
     }
 
     pub(crate) fn uses_page(&self) -> bool {

@@ -20,6 +20,8 @@ declare! {
         pub(crate) source as "read": Source,
         /// The name by which later steps and truth refer to the value.
         pub into: String = value_name,
+        /// Keeps the value out of all output. Default: true under a name such as `token`.
+        pub secret: Option<bool>,
         /// A regular expression. The value is its first group, or else all that it matches.
         pub matches: Option<Template> = |node| node.template()?.into_pattern(),
     }
@@ -66,23 +68,28 @@ impl Behaviour for Read {
         Some(&self.into)
     }
 
+    fn declared_secret(&self) -> Option<bool> {
+        self.secret
+    }
+
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         let pattern = self.matches.as_ref().map(|pattern| pattern.render_regex(&replay.values)).transpose();
         let pattern = pattern.map_err(|error| Trouble::Failed(error.to_string()))?;
+        let extractor = Extractor { pattern, is_secret: self.stores_a_secret() };
         let value = match &self.source {
-            Source::Element(target) => read_element(replay, target, pattern.as_ref())?,
-            Source::Clipboard => read_clipboard(replay, pattern.as_ref())?,
+            Source::Element(target) => read_element(replay, target, &extractor)?,
+            Source::Clipboard => read_clipboard(replay, &extractor)?,
         };
         replay.values.insert(self.into.clone(), value);
         Ok(Proof::Checked)
     }
 }
 
-fn read_element(replay: &mut Replay<'_, '_>, target: &Target, pattern: Option<&Regex>) -> Result<String, Stop> {
+fn read_element(replay: &mut Replay<'_, '_>, target: &Target, extractor: &Extractor) -> Result<String, Stop> {
     let mut value = String::new();
     replay.act_on(target, Question::default(), |element, _| {
         let shown = element.value.clone().unwrap_or_else(|| tidy(&element.text));
-        match extract(&shown, pattern) {
+        match extractor.extract(&shown) {
             Ok(part) => {
                 value = part.into();
                 Intent::NoAction
@@ -93,12 +100,12 @@ fn read_element(replay: &mut Replay<'_, '_>, target: &Target, pattern: Option<&R
     Ok(value)
 }
 
-fn read_clipboard(replay: &mut Replay<'_, '_>, pattern: Option<&Regex>) -> Result<String, Stop> {
+fn read_clipboard(replay: &mut Replay<'_, '_>, extractor: &Extractor) -> Result<String, Stop> {
     let mut wait = replay.begin_wait(Question::default());
     loop {
         let moment = replay.next_calm(&mut wait)?;
         let text = replay.computer.page.clipboard()?;
-        match (extract(&text, pattern), moment.end) {
+        match (extractor.extract(&text), moment.end) {
             (Ok(part), _) => return Ok(part.into()),
             (Err(why), Some(end)) => return Err(Cause::NoEffect.because(format!("the clipboard {why} {end}"))),
             (Err(_), None) => {}
@@ -106,12 +113,22 @@ fn read_clipboard(replay: &mut Replay<'_, '_>, pattern: Option<&Regex>) -> Resul
     }
 }
 
-/// The part of `shown` that is the value, or why there is none.
-fn extract<'a>(shown: &'a str, pattern: Option<&Regex>) -> Result<&'a str, String> {
-    let Some(pattern) = pattern else {
-        return if shown.is_empty() { Err("is empty".into()) } else { Ok(shown) };
-    };
-    let group = if pattern.captures_len() > 1 { 1 } else { 0 };
-    let part = pattern.captures(shown).and_then(|found| found.get(group));
-    part.map(|part| part.as_str()).ok_or_else(|| format!("shows {}, which does not match {pattern}", quoted(shown)))
+struct Extractor {
+    pattern: Option<Regex>,
+    is_secret: bool,
+}
+
+impl Extractor {
+    /// The part of `shown` that is the value, or why there is none.
+    fn extract<'a>(&self, shown: &'a str) -> Result<&'a str, String> {
+        let Some(pattern) = &self.pattern else {
+            return if shown.is_empty() { Err("is empty".into()) } else { Ok(shown) };
+        };
+        let group = if pattern.captures_len() > 1 { 1 } else { 0 };
+        match pattern.captures(shown).and_then(|found| found.get(group)) {
+            Some(part) => Ok(part.as_str()),
+            None if self.is_secret => Err(format!("shows nothing that matches {pattern}")),
+            None => Err(format!("shows {}, which does not match {pattern}", quoted(shown))),
+        }
+    }
 }

@@ -4,6 +4,7 @@ use super::Behaviour;
 use crate::computer::{Output, Unfinished};
 use crate::names::quoted;
 use crate::replay::{Cause, Proof, Reason, Replay, Stop};
+use crate::secrets::mask_credentials;
 use crate::shell::Command;
 use crate::source::{Diagnostic, Node};
 use crate::terms::{not_blank, value_name};
@@ -20,9 +21,11 @@ declare! {
         /// The exit code that it must end with; 0 unless given.
         pub exit: Option<u8>,
         /// A text that its standard output must contain.
-        pub stdout: Option<Template>,
+        pub stdout: Option<Template> = not_blank,
         /// The name by which later steps and truth refer to its standard output.
         pub into: Option<String> = value_name,
+        /// For `into`: keeps the value out of all output. Default: true under a name such as `token`.
+        pub secret: Option<bool>,
     }
 }
 
@@ -40,6 +43,10 @@ impl Behaviour for Run {
         self.into.as_deref()
     }
 
+    fn declared_secret(&self) -> Option<bool> {
+        self.secret
+    }
+
     fn uses_page(&self) -> bool {
         false
     }
@@ -49,7 +56,12 @@ impl Behaviour for Run {
             Command::render(&self.command, &replay.values).map_err(|error| Trouble::Failed(error.to_string()))?;
         replay.let_page_finish()?;
         let output = replay.computer.machine.run(&command, replay.current.timeout)?;
-        replay.record().output = Some(output.tail()).filter(|tail| !tail.is_empty());
+        // A command that fails has stored nothing by which its secret could be found and masked.
+        let shown = match self.stores_a_secret() {
+            true => Output { stderr: output.stderr.clone(), ..Output::default() }.tail(),
+            false => output.tail(),
+        };
+        replay.record().output = Some(mask_credentials(&shown)).filter(|shown| !shown.is_empty());
         let failed = |why: String| Err(Cause::CommandFailed.because(format!("`{}` {why}", command.shown.trim())));
         if let Some(why) = self.wrong_exit(replay, &output) {
             return failed(why);
@@ -77,12 +89,13 @@ impl Run {
     /// How the command ended, if that is not as expected.
     fn wrong_exit(&self, replay: &mut Replay<'_, '_>, output: &Output) -> Option<String> {
         let expected = self.exit.unwrap_or(0);
-        let unfinished = Unfinished::of(output.exit, expected);
+        let unfinished = Unfinished::of(output, expected);
         replay.reason = unfinished.map(Reason::Command);
         match unfinished {
             Some(Unfinished::TimedOut) => {
                 Some(format!("{COMMAND_ENDED} {}", humantime::format_duration(replay.current.timeout)))
             }
+            Some(why @ Unfinished::PartMissing) => Some(why.to_string()),
             Some(why) => Some(format!("{why}: it {}, not {expected}", output.ending())),
             None if output.exit != Some(i32::from(expected)) => Some(format!("{}, not {expected}", output.ending())),
             None => None,

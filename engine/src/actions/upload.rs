@@ -80,7 +80,7 @@ fn drop_on(replay: &mut Replay<'_, '_>, zone: &Element, paths: &[String]) -> Res
             Performed::Done => return Ok(true),
             Performed::Blocked(Obstacle::IgnoresFiles) => return Ok(false),
             Performed::Blocked(obstacle) => obstacle.to_string(),
-            Performed::Stale | Performed::Interrupted => "keeps changing or moving".into(),
+            Performed::Stale | Performed::Interrupted | Performed::ClickedOnce => "keeps changing or moving".into(),
         };
         if let Some(end) = replay.next_calm(&mut wait)?.end {
             return Err(Cause::TargetBlocked.because(format!("{} {why} {end}", Candidate::from(zone))));
@@ -98,7 +98,7 @@ fn choose(replay: &mut Replay<'_, '_>, control: &Element, paths: &[String]) -> R
             Performed::Done => return Ok(true),
             Performed::Blocked(why) => return Err(Cause::TargetBlocked.because(format!("the file chooser {why}"))),
             Performed::Stale if moment.settled || moment.end.is_some() => return Ok(false),
-            Performed::Stale | Performed::Interrupted => {}
+            Performed::Stale | Performed::Interrupted | Performed::ClickedOnce => {}
         }
     }
 }

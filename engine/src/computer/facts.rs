@@ -67,6 +67,8 @@ pub struct PageState {
     pub widget: Option<Widget>,
     /// The HTTP status of the page, or of the frame that was last acted in if that is higher.
     pub status: Option<u16>,
+    /// Whether the app has answered this page's request for data with 500 or above, since the latest action.
+    pub met_server_error: bool,
 }
 
 impl PageState {
@@ -105,6 +107,8 @@ pub struct Glimpse {
     pub text: String,
     /// Where it showed.
     pub places: Vec<Occurrence>,
+    /// Whether it went because the server answered, or gave way to another message.
+    pub taken_back: bool,
 }
 
 /// An element that fits a search, but that a person cannot get at now.

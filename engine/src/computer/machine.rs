@@ -1,7 +1,10 @@
 use std::io::Read;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use regex::bytes::Regex;
 
 use super::{Reply, Request, Response, Trouble};
 use crate::shell::Command;
@@ -151,17 +154,27 @@ pub enum Unfinished {
     /// It ran out of time and was ended.
     #[error("timed out")]
     TimedOut,
+    /// The shell went on past a program that it could not run, as it does in a pipeline.
+    #[error("has a part that was not found or could not start")]
+    PartMissing,
 }
 
+/// What dash, BusyBox and bash say of such a program.
+static SHELL_COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^sh: (?:(?:line )?\d+: )?[^\s:]+: (?:(?:command )?not found|Permission denied)$")
+        .expect("a fixed pattern")
+});
+
 impl Unfinished {
-    /// What an [`Output::exit`] stands for. POSIX shells keep 126 and 127 for themselves, but a command that was
+    /// What an output stands for. POSIX shells keep the exit codes 126 and 127 for themselves, but a command that was
     /// `expected` to exit with one of them has done what was asked.
-    pub fn of(exit: Option<i32>, expected: u8) -> Option<Self> {
-        match exit {
+    pub fn of(output: &Output, expected: u8) -> Option<Self> {
+        match output.exit {
             None => Some(Self::TimedOut),
-            Some(code) if code == i32::from(expected) => None,
+            Some(code @ (126 | 127)) if code == i32::from(expected) => None,
             Some(126) => Some(Self::CouldNotStart),
             Some(127) => Some(Self::NotFound),
+            Some(_) if !output.stderr.is_empty() && SHELL_COMPLAINT.is_match(&output.stderr) => Some(Self::PartMissing),
             Some(_) => None,
         }
     }

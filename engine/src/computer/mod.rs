@@ -2,6 +2,7 @@
 
 pub(crate) mod change;
 mod facts;
+mod fields;
 pub(crate) mod gestures;
 mod http;
 mod input;
@@ -17,10 +18,11 @@ mod view;
 mod widget;
 
 pub use facts::{Glimpse, Hidden, Hints, Occurrence, PageState, Question, Search};
+pub use fields::fields_in;
 pub use http::{Reply, Request, Response};
 pub use input::{Button, Grip, Input, OpenTab, Place, Position, Scroll, TabChange};
 pub use machine::{App, Machine, Output, Unfinished};
-pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Routine, Session};
+pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
 pub use reasons::{Busy, LoadFailure, Obstacle, Performed};
 pub use roles::CONTROL_ROLES;
 pub use survey::{PageRequest, RequestFilter, Survey, Surveyed, Traits};

@@ -11,6 +11,7 @@ use super::{
     RequestFilter, Scroll, Search, Survey, TabChange, Traits, Trouble, View,
 };
 use crate::keys::Keys;
+use crate::secrets::Secrets;
 
 /// The current tab of a browser, with its frames. It reports and acts; it never chooses or judges.
 pub trait Page: Send {
@@ -72,9 +73,6 @@ pub trait Page: Send {
         false
     }
 
-    /// Says what is done from now until the next reset. A page may keep more in its caches for a routine that it knows.
-    fn announce(&mut self, _routine: Routine) {}
-
     /// What keeps the page from being idle, if something does.
     fn busy_with(&self) -> Busy {
         Busy::Other
@@ -133,6 +131,17 @@ pub trait Page: Send {
         false
     }
 
+    /// The requests of this case that were held back because of [`BrowserSettings::is_fenced`].
+    fn held_outside(&mut self) -> Vec<PageRequest> {
+        Vec::new()
+    }
+
+    /// Finds the closed shadow roots that came with the page's HTML, which is too slow for every look. Says whether
+    /// looks now see more than before.
+    fn open_closed_roots(&mut self) -> Result<bool, Trouble> {
+        Ok(false)
+    }
+
     /// Sets how the dialogs from now to the end of the step are answered. `download` is as in [`Self::begin_step`].
     fn answer_dialogs(&mut self, mut answers: DialogAnswers, download: bool) -> Result<(), Trouble> {
         // A page that takes one answer for all dialogs cannot ask about each, so a guess gets no yes from it.
@@ -170,7 +179,7 @@ pub trait Page: Send {
     fn ignore_interrupt(&mut self, _ignore: bool) {}
 
     /// What a person needs to see why a case failed. `outline` is marked in the picture, and `hide` is blanked.
-    fn evidence(&mut self, _outline: &[Handle], _hide: &[String]) -> Result<Evidence, Trouble> {
+    fn evidence(&mut self, _outline: &[Handle], _hide: &Secrets) -> Result<Evidence, Trouble> {
         Ok(Evidence::default())
     }
 
@@ -278,6 +287,9 @@ pub struct BrowserSettings {
     pub insecure_tls: bool,
     /// The app's address, which alone gets `headers` and `basic_auth`.
     pub app_url: Option<String>,
+    /// Whether the browser is kept to that app: no page is loaded from another, and nothing is sent to another that may
+    /// write. What is held back is in [`Page::held_outside`].
+    pub is_fenced: bool,
 }
 
 /// Cookies and storage, in a form that only the page that made it reads. It is never written to a file.
@@ -293,14 +305,4 @@ pub struct Evidence {
     pub console: Vec<String>,
     /// Requests that failed or were answered with 400 and above.
     pub failed_requests: Vec<String>,
-}
-
-/// Work that may be done again and again, and in which only the page reaches the app.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Routine {
-    /// Loading one page, to see whether a login is in force.
-    TestOfLogin,
-    /// Replaying a skill. The number is the same for all cases that have that skill.
-    Skill(usize),
 }

@@ -15,6 +15,8 @@ pub enum Performed {
     Blocked(Obstacle),
     /// Some of the keys reached the element, and then the page moved the focus. The rest were stopped.
     Interrupted,
+    /// The first of two clicks reached the element, and changed or moved it. The second was stopped.
+    ClickedOnce,
 }
 
 /// Why an element cannot be reached. It reads as the end of a sentence about that element.
@@ -100,7 +102,7 @@ impl From<Performed> for Acted {
     fn from(performed: Performed) -> Self {
         match performed {
             Performed::Done => Self::Done,
-            Performed::Interrupted => Self::Done,
+            Performed::Interrupted | Performed::ClickedOnce => Self::Done,
             Performed::Stale => Self::Stale,
             Performed::Blocked(obstacle) => Self::Blocked(obstacle.to_string()),
         }

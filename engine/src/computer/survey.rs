@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use url::{Host, Url};
 
 use super::{Element, Handle};
 
@@ -91,6 +92,10 @@ pub struct PageRequest {
     pub method: String,
     /// Its address.
     pub url: String,
+    /// What it sends, as far as the browser tells.
+    pub body: String,
+    /// Whether it loads a page or a frame. That is known only to a [`RequestFilter`].
+    pub is_for_page: bool,
     /// Whether a [`RequestFilter`] kept it from being sent.
     pub held_back: bool,
 }
@@ -98,12 +103,39 @@ pub struct PageRequest {
 impl PageRequest {
     /// One that was not held back.
     pub fn new(method: &str, url: &str) -> Self {
-        Self { method: method.into(), url: url.into(), held_back: false }
+        Self { method: method.into(), url: url.into(), ..Self::default() }
+    }
+
+    /// A message on the socket at `url`.
+    pub fn message(url: &str) -> Self {
+        Self::new("MESSAGE", url)
+    }
+
+    /// It, sending `body`.
+    #[must_use]
+    pub fn with_body(self, body: String) -> Self {
+        Self { body, ..self }
+    }
+
+    /// Whether it goes to the server of `app_url`, under whichever name the machine has for itself.
+    pub fn goes_to(&self, app_url: &str) -> bool {
+        let (Ok(app), Ok(own)) = (Url::parse(app_url), Url::parse(&self.url)) else { return false };
+        let is_same_host = app.host() == own.host() || (is_loopback(&app) && is_loopback(&own));
+        is_same_host && app.port_or_known_default() == own.port_or_known_default()
     }
 
     /// Whether its method is one that may change the machine.
     pub fn may_write(&self) -> bool {
         !READING.contains(&self.method.as_str())
+    }
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
     }
 }
 

@@ -157,6 +157,11 @@ pub struct Activity {
     pub own_request: Option<Duration>,
     /// Whether a request that may change the machine is open, and began after the first action.
     pub writing: bool,
+    /// Whether a timer that typing has set is pending, or the answer to a message that an action has sent. The page
+    /// itself gives either up after five seconds.
+    pub owes_reaction: bool,
+    /// When the next timer is due that an action has set.
+    pub own_timer: Option<Duration>,
     /// Whether a timer of under a second is pending.
     pub short_timer: bool,
     /// When the next timer or animation is due.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::step::StepKeys;
 use super::{Condition, Input, MAX_STEPS, Skill, Step};
 use crate::actions::Action;
+use crate::secrets::names_a_secret;
 use crate::source::{
     Declared, Diagnostic, Entries, Entry, Key, Node, Scalar, Shape, Source, Table, TemplateOrEnv, Value, Written,
     identity,
@@ -43,8 +44,8 @@ declare! {
     struct InputKeys {
         /// Used unless the case or the environment gives a value.
         default: Option<Scalar>,
-        /// Keeps the value out of all output.
-        secret: bool,
+        /// Keeps the value out of all output. Default: true for an input with `env` or a name such as `password`.
+        secret: Option<bool>,
         /// The environment variable that gives the value.
         env: Option<String>,
         /// What it is for.
@@ -174,7 +175,7 @@ impl Skill {
             return Err(error.help("do this in the skill"));
         }
         table.only(StepKeys::KEYS, &["id", "timeout"], node.key())?;
-        Ok(Self {
+        let mut skill = Self {
             id: node.key().into(),
             description: None,
             risks: Vec::new(),
@@ -183,8 +184,10 @@ impl Skill {
             steps: vec![Step::read(table, action)?],
             success: None,
             span: node.span().clone(),
-            bound_secrets: Vec::new(),
-        })
+            secret_values: Vec::new(),
+        };
+        skill.note_secrets();
+        Ok(skill)
     }
 
     /// What a skill looks like in a file.
@@ -218,7 +221,7 @@ fn read(node: &Node, default_id: Option<&str>, using: &mut Vec<PathBuf>) -> Resu
         steps: Vec::new(),
         success: keys.success,
         span: node.span().clone(),
-        bound_secrets: Vec::new(),
+        secret_values: Vec::new(),
     };
     read_steps(&mut skill, &keys.step, using)?;
     if skill.steps.is_empty() {
@@ -234,15 +237,17 @@ fn read(node: &Node, default_id: Option<&str>, using: &mut Vec<PathBuf>) -> Resu
             return Err(step.span.error("`into` has the name of an input").help("read into another name"));
         }
     }
+    skill.note_secrets();
     Ok(skill)
 }
 
 fn input(Entry { key, value }: Entry<InputKeys>) -> Input {
     Input {
+        secret: value.secret.unwrap_or(value.env.is_some() || names_a_secret(&key)),
+        declared_secret: value.secret,
         name: key.value,
         description: value.description,
         default: value.default.map(|text| text.0),
-        secret: value.secret,
         env: value.env,
         span: key.span,
     }
@@ -286,10 +291,10 @@ fn used_steps(skill: &mut Skill, table: Table<'_>, using: &mut Vec<PathBuf>) -> 
         used.steps[last].used_successes.push(success);
     }
     let bindings = bind_inputs(skill, &used, keys)?;
-    for secret in &mut used.bound_secrets {
-        secret.bind(&bindings)?;
+    for secret in &mut used.secret_values {
+        secret.template.bind(&bindings)?;
     }
-    skill.bound_secrets.append(&mut used.bound_secrets);
+    skill.secret_values.append(&mut used.secret_values);
 
     for step in &mut used.steps {
         step.action_templates().into_iter().try_for_each(|template| template.bind(&bindings))?;
@@ -337,10 +342,7 @@ fn bind_inputs(skill: &mut Skill, used: &Skill, keys: UseKeys) -> Result<BTreeMa
         bindings.insert(key.value, value);
     }
     for input in &used.inputs {
-        if let Some(given) = bindings.get(&input.name) {
-            if input.secret {
-                skill.bound_secrets.push(given.clone());
-            }
+        if bindings.contains_key(&input.name) {
             continue;
         }
         if input.default.is_none() && input.env.is_none() {

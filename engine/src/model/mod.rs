@@ -3,10 +3,12 @@
 
 mod drift;
 mod load;
+mod secrets;
 mod skill;
 mod step;
 
 pub use load::is_id;
+pub use secrets::SecretValue;
 pub use skill::{Input, MAX_STEPS, Skill};
 pub use step::{Step, StepRef};
 

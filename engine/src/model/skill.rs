@@ -1,9 +1,8 @@
 //! A skill, and what its inputs and references come to.
 
-use super::{Condition, Step, StepRef};
+use super::{Condition, SecretValue, Step, StepRef};
 use crate::actions::Action;
 use crate::source::{Diagnostic, Span, Written};
-use crate::template::env_variable;
 use crate::{Template, Values};
 
 /// The most steps in a skill, with those that `use` brings in.
@@ -28,8 +27,8 @@ pub struct Skill {
     pub success: Option<Written<Condition>>,
     /// Where it was written.
     pub span: Span,
-    /// What `with` gave to the secret inputs of used skills.
-    pub(crate) bound_secrets: Vec<Template>,
+    /// All that comes to a secret, here and in the skills that it uses.
+    pub(crate) secret_values: Vec<SecretValue>,
 }
 
 /// A value that a case may give.
@@ -43,6 +42,8 @@ pub struct Input {
     pub default: Option<String>,
     /// Whether it is kept out of all output.
     pub secret: bool,
+    /// What its `secret` key says, if it has one.
+    pub(crate) declared_secret: Option<bool>,
     /// The environment variable that gives it.
     pub env: Option<String>,
     /// Where it was declared.
@@ -79,26 +80,6 @@ impl Skill {
             values.insert(input.name.clone(), value);
         }
         Ok(())
-    }
-
-    /// The values of its secret inputs, and those that come from `{ env = "NAME" }`.
-    pub fn secrets(&self, values: &Values) -> Vec<String> {
-        let own = self.inputs.iter().filter(|input| input.secret);
-        // A default is as secret as a value: it shows wherever its line of the file is quoted.
-        let own = own.flat_map(|input| [values.get(&input.name).cloned(), input.default.clone()]).flatten();
-        let mut secrets: Vec<String> = own.collect();
-        secrets.extend(self.bound_secrets.iter().map(|template| template.render(values)));
-        for (name, value) in values {
-            if env_variable(name).is_some() {
-                secrets.push(value.clone());
-            }
-        }
-        secrets
-    }
-
-    /// Whether any of its values is a secret.
-    pub fn has_secrets(&self) -> bool {
-        self.inputs.iter().any(|input| input.secret) || !self.bound_secrets.is_empty()
     }
 
     /// The names that its steps read into.

@@ -102,11 +102,11 @@ impl From<&Action> for actions::Action {
                 modifiers: None,
             }),
             Action::Read { target, into, matches } => {
-                Self::Read(actions::Read { source: actions::Source::Element(up(target)), into, matches })
+                Self::Read(actions::Read { source: actions::Source::Element(up(target)), into, matches, secret: None })
             }
             Action::Wait(condition) => Self::Wait(actions::Wait { condition: Box::new(condition.as_ref().into()) }),
             Action::Run { command, exit, stdout, into } => {
-                Self::Run(actions::Run { command, exit: Some(exit), stdout, into })
+                Self::Run(actions::Run { command, exit: Some(exit), stdout, into, secret: None })
             }
         }
     }
@@ -136,7 +136,7 @@ impl TryFrom<&actions::Action> for Action {
             New::Drag(actions::Drag { target, to, at: None, to_at: None, hold: None, modifiers: None }) => {
                 Self::Drag { target: old(target)?, to: old(to)? }
             }
-            New::Read(actions::Read { source: actions::Source::Element(target), into, matches }) => {
+            New::Read(actions::Read { source: actions::Source::Element(target), into, matches, secret: None }) => {
                 Self::Read { target: old(target)?, into, matches }
             }
             New::Wait(new) => Self::Wait(Box::new(new.condition.as_ref().try_into()?)),
@@ -198,10 +198,10 @@ impl TryFrom<&model::Step> for Step {
 
 impl From<&Skill> for model::Skill {
     fn from(old: &Skill) -> Self {
-        let Skill { id, description, risks, known_issues, inputs, steps, success, span, bound_secrets } = old.clone();
+        let Skill { id, description, risks, known_issues, inputs, steps, success, span, secret_values } = old.clone();
         let steps = steps.iter().map(Into::into).collect();
         let success = success.as_ref().map(Into::into);
-        Self { id, description, risks, known_issues, inputs, steps, success, span, bound_secrets }
+        Self { id, description, risks, known_issues, inputs, steps, success, span, secret_values }
     }
 }
 
@@ -209,9 +209,9 @@ impl TryFrom<&model::Skill> for Skill {
     type Error = Diagnostic;
 
     fn try_from(new: &model::Skill) -> Result<Self, Diagnostic> {
-        let model::Skill { id, description, risks, known_issues, inputs, steps, success, span, bound_secrets } =
+        let model::Skill { id, description, risks, known_issues, inputs, steps, success, span, secret_values } =
             new.clone();
         let steps = steps.iter().map(Step::try_from).collect::<Result<_, _>>()?;
-        Ok(Self { id, description, risks, known_issues, inputs, steps, success: down(&success)?, span, bound_secrets })
+        Ok(Self { id, description, risks, known_issues, inputs, steps, success: down(&success)?, span, secret_values })
     }
 }

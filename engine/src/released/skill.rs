@@ -29,7 +29,7 @@ pub struct Skill {
     /// Where it was written.
     pub span: Span,
     /// What `with` gave to the secret inputs of used skills.
-    pub(super) bound_secrets: Vec<Template>,
+    pub(super) secret_values: Vec<crate::model::SecretValue>,
 }
 
 /// One action, and what shows that it worked.
@@ -183,11 +183,6 @@ impl Skill {
     /// See [`model::Skill::secrets`].
     pub fn secrets(&self, values: &Values) -> Vec<String> {
         model::Skill::from(self).secrets(values)
-    }
-
-    /// See [`model::Skill::has_secrets`].
-    pub fn has_secrets(&self) -> bool {
-        model::Skill::from(self).has_secrets()
     }
 
     /// See [`model::Skill::references`].

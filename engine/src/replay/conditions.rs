@@ -1,9 +1,9 @@
 //! Judging `then`, `wait` and `[success]`.
 
-use super::wait::{Moment, path_of};
+use super::wait::{Moment, Wait, path_of};
 use super::{Cause, Replay, Stop};
-use crate::computer::{Element, Kind, Occurrence, PageState, Question, View};
-use crate::matching::{Wanted, blank_in};
+use crate::computer::{CONTROL_ROLES, Element, Kind, Occurrence, PageState, Question, View};
+use crate::matching::{Candidate, Wanted, blank_in};
 use crate::names::{quoted, tidy};
 use crate::terms::Condition;
 use crate::tokens::stands_clear;
@@ -88,9 +88,14 @@ impl Probe {
         let view = &state.view;
         let page = path_of(&view.url);
         if let Some(text) = &self.text {
-            let glimpses = state.glimpses.iter().filter(|glimpse| self.counts_glimpses && glimpse.text == *text);
             let mut places = state.occurrences.first().cloned().unwrap_or_default();
-            places.extend(glimpses.flat_map(|glimpse| glimpse.places.clone()));
+            for glimpse in state.glimpses.iter().filter(|glimpse| self.counts_glimpses && glimpse.text == *text) {
+                if !glimpse.taken_back {
+                    places.extend(glimpse.places.clone());
+                } else if places.is_empty() {
+                    return Err(format!("the text {} showed on {page}, and the page took it back", quoted(text)));
+                }
+            }
             is_shown(text, &places, &page)?;
         }
         if let Some(text) = self.no_text.as_ref().filter(|_| view.texts.last() != Some(&false)) {
@@ -109,6 +114,11 @@ impl Probe {
             Some(visible) => visible.judge(from_last.next().map_or(&[], Vec::as_slice), settled, &page),
             None => Ok(Held { drift: None }),
         }
+    }
+
+    /// Whether it can hold because something is not seen.
+    fn rests_on_absence(&self) -> bool {
+        self.no_text.is_some() || self.gone.is_some() || self.visible.as_ref().is_some_and(|it| it.count.is_some())
     }
 
     /// Refuses a page on which anything would be absent: one that is not the app's, or the server's error page.
@@ -156,6 +166,11 @@ impl Visible {
             None if has_state && matches.only().is_none() => return Err(format!("several elements are {wanted}")),
             _ if matches.drift.is_some() && !settled => return Err(format!("no {wanted} on {page}")),
             _ => {}
+        }
+        // On a control an icon or a count is decoration. On anything else it is a part of what the page says.
+        let says_more = |it: &&&Element| !CONTROL_ROLES.contains(&it.role.as_str()) && wanted.differs_in_signs(it);
+        if let Some(other) = matches.elements.iter().find(says_more) {
+            return Err(format!("no {wanted} on {page}, only {}", Candidate::from(*other)));
         }
         match matches.elements.iter().find_map(|element| self.complaint(element)) {
             Some(why) => Err(format!("{wanted} {why}")),
@@ -206,6 +221,22 @@ impl Replay<'_, '_> {
         Ok(())
     }
 
+    /// The next calm look to judge `probe` by. If the outcome would rest on what is not seen, closed roots are opened.
+    pub(super) fn next_to_judge(&mut self, wait: &mut Wait, probe: Option<&Probe>) -> Result<Moment, Stop> {
+        let moment = self.next_calm(wait)?;
+        let Some(probe) = probe else { return Ok(moment) };
+        let is_unseen = match probe.judge(&moment.state, moment.settled) {
+            Ok(_) => probe.rests_on_absence(),
+            Err(_) => moment.settled,
+        };
+        if is_unseen && self.computer.page.open_closed_roots()? {
+            self.look_ahead = None;
+            wait.hurry();
+            return self.next_calm(wait);
+        }
+        Ok(moment)
+    }
+
     /// The texts of the conditions that follow the action of the step `at` at once, and so may be met by a brief message.
     pub(super) fn watched_texts(&self, at: usize) -> Vec<String> {
         let step = self.plan.steps[at];
@@ -220,7 +251,7 @@ impl Replay<'_, '_> {
         let probe = Probe::new(condition, &self.values);
         let mut wait = self.begin_wait(probe.question());
         loop {
-            let moment = self.next(&mut wait)?;
+            let moment = self.next_to_judge(&mut wait, Some(&probe))?;
             if moment.settled {
                 return Ok(self.holds(&probe, &moment).is_ok());
             }
@@ -235,7 +266,7 @@ impl Replay<'_, '_> {
         }
         let mut wait = self.begin_wait(probe.question());
         loop {
-            let moment = self.next_calm(&mut wait)?;
+            let moment = self.next_to_judge(&mut wait, Some(&probe))?;
             let Err(why) = self.holds(&probe, &moment) else { return Ok(moment.state.view) };
             if moment.settled && self.leave_field()? {
                 wait = self.begin_wait(probe.question());

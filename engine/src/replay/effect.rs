@@ -77,7 +77,7 @@ impl Replay<'_, '_> {
         let acted_on = self.elements[self.current.at].as_ref();
         wait.is_stopped_by_drift = acted_on.is_some_and(|element| self.injector.has_harmed(element));
         loop {
-            let moment = self.next_calm(&mut wait)?;
+            let moment = self.next_to_judge(&mut wait, then.as_ref())?;
             if self.step().is_refused
                 && let Some(status @ 500..) = moment.state.status
             {

@@ -10,13 +10,19 @@ use crate::targets::locate;
 use crate::terms::Target;
 use crate::{Page, Trouble};
 
-const OUTLINE_LIMIT: usize = 1500;
+/// The most elements of an [`outline`].
+pub const OUTLINE_LIMIT: usize = 1500;
 /// The most elements that a failure names.
 const MAX_CANDIDATES: usize = 5;
 
 /// The elements of the page that have a role, in page order, with their texts and the texts beside them.
 pub fn outline(page: &mut dyn Page, timeout: Duration) -> Result<Vec<Element>, Trouble> {
-    let all = Filter { text: Some(String::new()), near: true, limit: Some(OUTLINE_LIMIT), ..Filter::default() };
+    outline_up_to(OUTLINE_LIMIT, page, timeout)
+}
+
+/// Like [`outline`], with at most `limit` elements.
+pub fn outline_up_to(limit: usize, page: &mut dyn Page, timeout: Duration) -> Result<Vec<Element>, Trouble> {
+    let all = Filter { text: Some(String::new()), near: true, limit: Some(limit), ..Filter::default() };
     let view = page.look(&Look { queries: vec![vec![all]], ..Look::default() }, timeout)?;
     Ok(view.found.into_iter().flatten().flatten().collect())
 }
@@ -151,6 +157,10 @@ impl Replay<'_, '_> {
             };
             let may_be_skipped = self.step().optional && moment.settled && is_missing;
             if moment.end.is_some() || may_be_skipped {
+                if is_missing && self.computer.page.open_closed_roots()? {
+                    wait.hurry();
+                    continue;
+                }
                 self.current.target_missing = is_missing && self.elements[self.current.at].is_none();
                 return Err(self.give_up(&wanted, &matches, &moment, unmet));
             }
@@ -172,6 +182,10 @@ impl Replay<'_, '_> {
             Performed::Stale => Tried::Stale,
             Performed::Interrupted => {
                 let why = format!("{} lost the focus before it had all the keys", Candidate::from(element));
+                return Err(Cause::NoEffect.because(why));
+            }
+            Performed::ClickedOnce => {
+                let why = format!("{} changed at the first click, so it got no second", Candidate::from(element));
                 return Err(Cause::NoEffect.because(why));
             }
             Performed::Blocked(obstacle) => Tried::NotYet(Unmet::new(Cause::TargetBlocked, obstacle.to_string())),

@@ -179,6 +179,17 @@ pub struct Replayed {
     pub outcome: Outcome,
     /// More about its failure, where the cause alone does not say enough to decide on.
     pub reason: Option<Reason>,
+    /// How the server had answered as it ended.
+    pub last_answer: LastAnswer,
+}
+
+/// What the server has made of the page on which a replay stands.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LastAnswer {
+    /// The status with which it sent the page.
+    pub status: Option<u16>,
+    /// Whether it has answered the page's request for data with 500 or above, since the latest action.
+    pub met_server_error: bool,
 }
 
 /// What lies behind the [`Cause`] of a failure.

@@ -8,7 +8,9 @@ use super::find::outline;
 use super::form::Form;
 use super::injector::Injector;
 use super::look_ahead::LookAhead;
-use super::{ActionKind, AnyStep, Cause, Outcome, Reason, ReplayPlan, Replayed, Status, StepHooks, StepRecord, Stop};
+use super::{
+    ActionKind, AnyStep, Cause, LastAnswer, Outcome, Reason, ReplayPlan, Replayed, Status, StepHooks, StepRecord, Stop,
+};
 use crate::computer::{Element, Handle, View};
 use crate::risk::GuessLimits;
 use crate::source::Written;
@@ -38,6 +40,8 @@ pub(crate) struct Replay<'a, 'c> {
     skipped_successes: usize,
     /// What lies behind the failure.
     pub reason: Option<Reason>,
+    /// How the server had answered, as of the latest look.
+    pub(super) last_answer: LastAnswer,
     /// Whether the latest look ended its wait ahead of the timeout, as a hook had asked.
     pub(super) ran_out_of_patience: bool,
     /// The elements that the failure names.
@@ -91,6 +95,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             skipped_until: 0,
             skipped_successes: 0,
             reason: None,
+            last_answer: LastAnswer::default(),
             ran_out_of_patience: false,
             near_misses: Vec::new(),
             decoy_touched: false,
@@ -104,6 +109,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         if ending.is_err() && self.ran_out_of_patience {
             self.reason.get_or_insert(Reason::OutOfPatience);
         }
+        let last_answer = self.last_answer;
         let outcome = Outcome {
             ending: self.finish(ending),
             steps: self.records,
@@ -112,7 +118,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             near_misses: self.near_misses,
             decoy_touched: self.decoy_touched,
         };
-        Replayed { outcome, reason: self.reason }
+        Replayed { outcome, reason: self.reason, last_answer }
     }
 
     fn run_steps(&mut self) -> Result<(), Stop> {

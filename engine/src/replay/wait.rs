@@ -5,13 +5,15 @@
 
 use std::time::Duration;
 
-use super::{Cause, Reason, Replay, Stop};
+use super::{Cause, LastAnswer, Reason, Replay, Stop};
 use crate::Trouble;
 use crate::computer::{Activity, PageState, Question, View};
 use crate::wording::{STILL_LOADING, WAITED_OUT};
 
 /// The longest that a step waits for work that none of our actions caused.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// An action's timer is waited for this long, even where a step has less time.
+const OWED_FOR: Duration = Duration::from_millis(5250);
 /// A page that takes longer than this, and longer than the step's timeout, to answer at all is stuck.
 const UNRESPONSIVE: Duration = Duration::from_secs(5);
 /// After this long, a person is told what a step is waiting for.
@@ -140,10 +142,10 @@ impl Replay<'_, '_> {
         // The time is taken first, so that the look which ends a wait began after its deadline.
         let now = self.now();
         let left = deadline.saturating_sub(now);
-        self.current.waited_out |= left.is_zero();
         let moot_while_busy = self.may_skip_search(wait, now).then(|| self.patience().as_millis() as u64);
         let state = self.look(&wait.question, wait.foreseen.as_ref(), moot_while_busy)?;
         self.current.is_on_error_page = state.status.is_some_and(|status| status >= 400);
+        self.last_answer = LastAnswer { status: state.status, met_server_error: state.met_server_error };
         self.decoy_touched |= state.view.effects.decoy_touched;
 
         // The first look is a quick one, which is enough to act on. Only a thorough one can tell that nothing is coming.
@@ -151,6 +153,12 @@ impl Replay<'_, '_> {
         wait.question.thorough = true;
 
         let activity = &state.view.activity;
+        if activity.owes_reaction {
+            // The step's time begins when the page has done what the last action set going.
+            (wait.started, wait.last_busy, wait.pause) = (now, now, true);
+            return Ok(Moment { calm: false, settled: false, was_thorough, end: None, state });
+        }
+        self.current.waited_out |= left.is_zero();
         let calm = !self.is_reacting(activity, now - wait.started);
         let more_is_coming = is_under(activity.request, timeout) || is_under(activity.next_timer, left);
         let settled = was_thorough && calm && !more_is_coming;
@@ -202,6 +210,25 @@ impl Replay<'_, '_> {
     pub(super) fn tell_of_waiting(&mut self, wait: &Wait, moment: &Moment, awaited: impl std::fmt::Display) {
         if self.now() - wait.started >= WORTH_TELLING && moment.view().activity.own_request.is_none() {
             self.hooks.still_waiting(self.current.at, &awaited.to_string(), &self.computer.page.busy_with());
+        }
+    }
+
+    /// Waits for the timers that actions have set and that are due within the timeout, and for what comes of them. Says
+    /// whether there was one.
+    pub(crate) fn let_timers_run(&mut self) -> Result<bool, Trouble> {
+        self.current.timeout = self.plan.timeout.max(OWED_FOR);
+        let deadline = self.now() + self.current.timeout;
+        let mut wait = self.begin_wait(Question::default());
+        let mut has_waited = false;
+        loop {
+            let moment = self.look_again(&mut wait)?;
+            let activity = &moment.view().activity;
+            let is_due = is_under(activity.own_timer, deadline.saturating_sub(self.now()));
+            has_waited |= is_due;
+            let has_reacted = moment.calm && !activity.writing;
+            if moment.end.is_some() || (!is_due && (has_reacted || !has_waited)) {
+                return Ok(has_waited);
+            }
         }
     }
 

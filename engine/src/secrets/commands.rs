@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::credentials::{Credential, SCHEMES, in_order, in_text};
-use super::names::{looks_random, names_a_secret};
+use super::names::{looks_random, names_a_credential, names_a_secret};
 
 /// How deep commands are followed into quotes, as in `ssh lab "sh -c 'mysql -pX'"`.
 const MAX_NESTING: usize = 4;
@@ -283,7 +283,7 @@ fn assigned_value(word: Word<'_>) -> Option<Word<'_>> {
 fn header_value(header: Word<'_>) -> Option<Word<'_>> {
     let (name, _) = header.unquoted().text.split_once(':')?;
     let value = header.after(':')?.trim_start();
-    if !names_a_secret(name) && !name.to_lowercase().contains("session") && !looks_random(value.text) {
+    if !names_a_credential(name) && !looks_random(value.text) {
         return None;
     }
     match value.text.split_once(' ') {

@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use super::names::{has_token_prefix, looks_random, names_a_secret, surely_names_a_secret};
+use super::names::{SWITCHES, has_token_prefix, looks_random, names_a_secret, surely_names_a_secret};
 
 /// In an address, a long value of one of these parameters is a token.
 const TOKEN_PARAMETERS: [&str; 7] = ["key", "auth", "sig", "code", "sid", "session", "sessionid"];
 /// What stands between `Authorization:` and the token.
 pub(super) const SCHEMES: [&str; 5] = ["bearer", "basic", "token", "digest", "apikey"];
-/// Values that switch something on or off.
-const SWITCHES: [&str; 8] = ["true", "false", "null", "none", "yes", "no", "on", "off"];
 
 /// A password or a token in some text.
 #[derive(Clone, Debug)]

@@ -1,4 +1,4 @@
-//! Telling from a name, or from a value alone, that nobody should see the value.
+//! Telling from a name, or from a value alone, that nobody should see the value. No other file has words for that.
 
 /// A name that holds one of these anywhere names a secret, as `PGPASSWORD` does.
 const SECRET_ANYWHERE: [&str; 12] = [
@@ -16,7 +16,19 @@ const SECRET_ANYWHERE: [&str; 12] = [
     "authorization",
 ];
 /// These name a secret only as whole words: `DB_PASS` does, and `passenger` does not.
-const SECRET_WORDS: [&str; 9] = ["pass", "pw", "pwd", "auth", "pin", "otp", "jwt", "cookie", "creds"];
+const SECRET_WORDS: [&str; 13] =
+    ["pass", "pw", "pwd", "auth", "pin", "otp", "jwt", "cookie", "creds", "cvc", "cvv", "csrf", "xsrf"];
+/// These stand for a credential where a header or a stored value has them, and for other things in a suite or a command.
+const CREDENTIAL_WORDS: [&str; 4] = ["session", "sessionid", "key", "hash"];
+/// What a label may end in without asking for a secret, as `Boarding pass` and `Email signature` do.
+const EVERYDAY_WORDS: [&str; 5] = ["pass", "cookie", "auth", "signature", "authorization"];
+/// What stands before `key` in a label that asks for a secret.
+const SECRET_KEYS: [&str; 9] =
+    ["api", "secret", "private", "access", "encryption", "signing", "license", "licence", "recovery"];
+/// What a label may add to the name of its secret.
+const REPETITIONS: [&str; 4] = ["again", "confirmation", "confirm", "value"];
+/// Values that switch something on or off.
+pub(super) const SWITCHES: [&str; 8] = ["true", "false", "null", "none", "yes", "no", "on", "off"];
 /// Words that end in `pass` and are no passwords, unlike `SSHPASS`.
 const NO_PASSWORDS: [&str; 5] = ["bypass", "compass", "askpass", "overpass", "surpass"];
 /// What stands before `key` where it opens no lock.
@@ -72,6 +84,28 @@ pub fn names_a_secret(name: &str) -> bool {
     let is_secret_word =
         |word: &str| SECRET_WORDS.contains(&word) || (word.ends_with("pass") && !NO_PASSWORDS.contains(&word));
     surely_names_a_secret(name) || words.windows(2).any(is_key) || words.iter().any(|word| is_secret_word(word))
+}
+
+/// Like [`names_a_secret`], for a header or a column, where a session's id or a hash opens doors too.
+pub fn names_a_credential(name: &str) -> bool {
+    names_a_secret(name) || words(name).iter().any(|word| CREDENTIAL_WORDS.contains(&word.as_str()))
+}
+
+/// Whether a field with this label asks for a secret. Its last word decides: `API token` does, and `Token name` does not.
+pub fn labels_a_secret(label: &str) -> bool {
+    let mut words = words(label.split('(').next().unwrap_or_default());
+    words.pop_if(|last| REPETITIONS.contains(&last.as_str()));
+    match &words[..] {
+        [.., kind, last] if last == "key" => SECRET_KEYS.contains(&kind.as_str()),
+        [.., last] => names_a_secret(last) && !EVERYDAY_WORDS.contains(&last.as_str()),
+        [] => false,
+    }
+}
+
+/// Whether a value that nobody declared secret would garble every report if it were masked, as `1` and `yes` would.
+pub fn is_too_plain(value: &str) -> bool {
+    let value = value.trim().to_lowercase();
+    value.chars().count() < 3 || SWITCHES.contains(&value.as_str())
 }
 
 /// Whether a name means a secret even in a sentence, where `pass` or `key` would not.

@@ -22,6 +22,7 @@ use crate::gates::Refusal;
 use crate::judge::{Attempt, Headway, is_proved};
 use crate::propose::{Proposal, Scene, propose};
 use crate::store::Standing;
+use crate::trial::CaseRun;
 use crate::watch::Hurry;
 
 /// How many guesses in a row may leave a case at the same step of the skill.
@@ -116,7 +117,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
     }
 
     fn settle_for(&mut self, candidate: &Candidate) -> Result<bool, Halt> {
-        match self.repair.prove(candidate, true)? {
+        match self.repair.prove(candidate, true, None)? {
             Proof::Kept(_) => Ok(true),
             Proof::Rejected(why) => {
                 self.weightiest_refusal = Some((1.0, why));
@@ -217,7 +218,9 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             }
         };
         let id = &from.case.result.id;
-        if !self.tried.insert((version.candidate.drafts.clone(), id.clone())) || self.repair.was_rejected(&version) {
+        if !self.tried.insert((version.candidate.drafts.clone(), id.clone()))
+            || self.repair.was_rejected(&version, &from.case.secrets)
+        {
             return Ok(false);
         }
         self.spend_iteration()?;
@@ -239,15 +242,29 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         if is_proved(&after.case.result) {
             return self.conclude(after);
         }
-        self.weigh(&lead, &proposal, after)?;
-        Ok(false)
+        let has_written = end_after_write(&after.case);
+        match after.case.missed_write().map(|request| after.case.shown(request)) {
+            Some(write) => self.refuse(from, &proposal, 1.0 + priority, self.why_held_back(&write, &after))?,
+            None => self.weigh(&lead, &proposal, after)?,
+        }
+        has_written.map(|()| false)
+    }
+
+    fn why_held_back(&self, write: &str, after: &Attempt) -> String {
+        let own_changes = &after.version.candidate.changes[self.repair.all.best.changes.len()..];
+        let patches: Vec<&Edit> = own_changes.iter().map(|change| &change.patch).collect();
+        format!(
+            "held back {write}: the app is not reset, and no fingerprint shows that the skill made this write when it \
+             last passed. If the guess is right, give it to --patch: {}",
+            serde_json::json!({ "patches": patches })
+        )
     }
 
     fn attempt(&mut self, candidate: &Candidate, id: &str, mut manner: Manner) -> Result<Attempt, Halt> {
         manner.fresh_app = self.repair.needs_fresh_app;
         let mut case = self.repair.all.run_case(candidate, id, manner)?;
         // An earlier trial has left behind what this one was to make.
-        if case.result.truth == Truth::Vacuous && !self.repair.needs_fresh_app {
+        if case.result.truth == Truth::Vacuous && case.wrote_for_good().is_none() && !self.repair.needs_fresh_app {
             self.repair.needs_fresh_app = true;
             case = self.repair.all.run_case(candidate, id, Manner { fresh_app: true, ..Manner::default() })?;
         }
@@ -267,6 +284,9 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
                 self.queue.clear();
             }
             return if has_patches { self.conclude(after) } else { Ok(false) };
+        }
+        if !before.version.candidate.changes.is_empty() {
+            end_after_write(&after.case)?;
         }
         let is_news = after.is_beyond(before);
         if (is_news || exploring != Exploring::No) && !before.is_beyond(&after) && why_unfixable(&after.case).is_none()
@@ -322,18 +342,28 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
 
     /// Has all the cases decide on a candidate with which one passes.
     fn conclude(&mut self, passed: Attempt) -> Result<bool, Halt> {
+        if passed.case.wrote_for_good().is_some() {
+            // It may not pass twice, so this run stands as its proof.
+            let proof = self.repair.prove(&passed.version.candidate, true, Some(passed.case.clone()))?;
+            return if matches!(proof, Proof::Kept(_)) {
+                Ok(true)
+            } else {
+                end_after_write(&passed.case).map(|()| false)
+            };
+        }
         let lean = self.repair.without_needless_steps(&passed)?;
         let mut candidate = lean.clone().unwrap_or_else(|| passed.version.candidate.clone());
-        let mut proof = self.repair.prove(&candidate, false)?;
+        let mut proof = self.repair.prove(&candidate, false, None)?;
         // A step may be needless only on an app that earlier trials have used.
         if lean.is_some() && !matches!(proof, Proof::Kept(_)) {
             candidate = passed.version.candidate.clone();
-            proof = self.repair.prove(&candidate, false)?;
+            proof = self.repair.prove(&candidate, false, None)?;
         }
         match proof {
             Proof::Kept(_) => return Ok(true),
             Proof::Rejected(why) => self.note_refusal(1.0, &why),
             Proof::Red(case) => {
+                end_after_write(&case)?;
                 let found_at_iteration = self.repair.iterations;
                 self.partial.get_or_insert_with(|| Partial { candidate: candidate.clone(), found_at_iteration });
                 if why_unfixable(&case).is_none() {
@@ -393,6 +423,11 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         }
         Some(WhyNot { reason, is_app_broken: false })
     }
+}
+
+/// After a write that stays, a next guess would meet another app than the first: a record may be gone, or there twice.
+fn end_after_write(case: &CaseRun) -> Result<(), Halt> {
+    case.wrote_for_good().map_or(Ok(()), |request| Err(Halt::WroteForGood(case.shown(request))))
 }
 
 /// What can be learnt by running a lead again as it is, each with a score.

@@ -13,7 +13,9 @@ mod proof;
 mod records;
 mod skill;
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -127,6 +129,8 @@ enum Halt {
     TimeSpent(Duration),
     /// A dry run has guesses that it could try.
     DryRun,
+    /// A trial has made this write, on an app that is not reset.
+    WroteForGood(String),
     /// The cases cannot be run at all, for this reason.
     CannotRun(String),
     CannotStore(Diagnostic),
@@ -139,6 +143,9 @@ impl fmt::Display for Halt {
             Self::IterationsSpent(count) => write!(f, "the budget of {count} iterations is spent"),
             Self::TimeSpent(time) => write!(f, "the budget of {} is spent", humantime::format_duration(*time)),
             Self::DryRun => f.write_str("a dry run tries nothing"),
+            Self::WroteForGood(write) => {
+                write!(f, "a trial has sent {write}, which no reset takes back, so nothing more is tried")
+            }
             Self::CannotRun(why) => f.write_str(why),
             Self::CannotStore(error) => error.fmt(f),
         }
@@ -191,7 +198,24 @@ impl Searching<'_, '_> {
             outcome.fault = first_run.fault;
             self.outcome.skills.push(outcome);
         }
+        self.withdraw_stale_repairs().map_err(|error| error.message)?;
         Ok(self.outcome)
+    }
+
+    /// A repair that an earlier search has left waiting would break a skill whose fault has gone since.
+    fn withdraw_stale_repairs(&mut self) -> Result<(), Diagnostic> {
+        if self.search.dry_run || self.search.runner.is_cancelled() {
+            return Ok(());
+        }
+        let files: BTreeSet<&PathBuf> = self.skills.iter().flat_map(|skill| &skill.files).collect();
+        for file in files {
+            let users = self.outcome.skills.iter().filter(|skill| skill.files.contains(file));
+            let faults: Vec<&Diagnosis> = users.filter_map(|skill| skill.diagnosis.as_ref()).collect();
+            if self.outcome.files.iter().all(|record| record.generation.skill != *file) {
+                self.outcome.withdrawn.extend(self.search.store.withdraw_stale(file, &faults)?);
+            }
+        }
+        Ok(())
     }
 
     /// Of a shared time, a skill gets twice its share of what is left, since most need less than theirs.
@@ -240,6 +264,7 @@ impl Searching<'_, '_> {
             fingerprints: self.search.fingerprints.clone(),
             hurry: manner.hurry,
             exploring: manner.exploring,
+            is_given: self.search.patches.is_some(),
         };
         let plan = TrialPlan {
             drafts: candidate.drafts.clone(),
@@ -250,7 +275,11 @@ impl Searching<'_, '_> {
             deadline: self.deadline,
             guide: Arc::new(guide),
         };
-        self.search.runner.run(&plan).map_err(|why| match () {
+        let cases = self.search.runner.run(&plan);
+        for case in cases.iter().flatten() {
+            self.outcome.note_writes(case);
+        }
+        cases.map_err(|why| match () {
             _ if self.search.runner.is_cancelled() => Halt::Interrupted,
             _ if is_late(self.deadline) => Halt::TimeSpent(self.search.budget.time),
             _ => Halt::CannotRun(why),

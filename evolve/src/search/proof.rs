@@ -14,6 +14,7 @@ use crate::gates::references_in;
 use crate::judge::{Attempt, is_proved, why_outdated, why_slower, why_worse};
 use crate::red_lines::Taught;
 use crate::store::Standing;
+use crate::summary::short_path;
 use crate::trial::CaseRun;
 use crate::watch::Hurry;
 use crate::words::complains;
@@ -39,9 +40,9 @@ pub(super) fn passing<'a>(cases: impl Iterator<Item = &'a CaseRun> + Clone) -> S
 
 impl Repair<'_, '_, '_> {
     /// Runs all the skill's cases with a candidate, and keeps it if they prove it. With `settles`, a case may stay red
-    /// if it is no worse than it was.
-    pub fn prove(&mut self, candidate: &Candidate, settles: bool) -> Result<Proof, Halt> {
-        let mut cases = Vec::new();
+    /// if it is no worse than it was. A case that has `passed` with it is not run again.
+    pub fn prove(&mut self, candidate: &Candidate, settles: bool, passed: Option<CaseRun>) -> Result<Proof, Halt> {
+        let mut cases = Vec::from_iter(passed);
         let mut proof = Vec::new();
         let judged = match self.judge(candidate, settles, &mut cases, &mut proof) {
             Err(Halt::CannotRun(why)) => Some(Proof::Rejected(why)),
@@ -75,6 +76,7 @@ impl Repair<'_, '_, '_> {
     ) -> Result<Option<Proof>, Halt> {
         self.outdated.clear();
         let mut ids = self.ids();
+        ids.retain(|id| cases.iter().all(|case| case.result.id != *id));
         while !ids.is_empty() {
             let manner = Manner { fresh_app: cases.is_empty(), past_red: settles, ..Manner::default() };
             let ran = self.all.run_cases(candidate, &ids, manner)?;
@@ -94,7 +96,10 @@ impl Repair<'_, '_, '_> {
             return Ok(Some(Proof::Rejected("no more cases pass with their ground truth".into())));
         }
         let mut objection = why_slower(self.known.values(), cases);
-        if objection.is_none() {
+        // To leave a step out would write something half done, for good.
+        if cases.iter().any(|case| case.wrote_for_good().is_some()) {
+            proof.push("the app is not reset, so no step was left out to show that it is needed".into());
+        } else if objection.is_none() {
             objection = self.why_unproved(candidate, cases, proof)?;
         }
         if objection.is_none() {
@@ -243,6 +248,13 @@ impl Repair<'_, '_, '_> {
             }
             passed += cases.len();
         }
+        let neighbours = self.all.search.runner.try_neighbours(&candidate.drafts, &changed);
+        if let Some(red) = &neighbours.newly_red {
+            return Ok(Some(format!("{} is newly wrong: {}", red.id, explain::headline(red))));
+        }
+        passed += neighbours.passed;
+        let not_run = neighbours.not_run.iter().map(|suite| short_path(suite));
+        self.outdated.extend(not_run.map(|suite| format!("{suite} uses a changed file too, and was not run")));
         if passed > 0 {
             proof.push(format!("{} of other skills that share its files still pass", counted(passed, "case")));
         }

@@ -8,6 +8,7 @@ use super::skill::Repair;
 use super::{Event, Halt};
 use crate::candidate::{Candidate, Change};
 use crate::judge::Attempt;
+use crate::masking::mask;
 use crate::propose::Proposal;
 use crate::released::released_patches;
 use crate::store::{Generation, Record, Standing};
@@ -70,6 +71,7 @@ impl Repair<'_, '_, '_> {
         for change in &mut changes {
             change.reason = secrets.redact(&change.reason);
         }
+        let [base, text] = mask([candidate.bases.get(file).map_or("", String::as_str), candidate.text(file)], &secrets);
         let generation = Generation {
             version: FORMAT_VERSION,
             number: 0,
@@ -80,8 +82,8 @@ impl Repair<'_, '_, '_> {
             patches: released_patches(changes.iter().map(|change| &change.patch)).unwrap_or_default(),
             diff: secrets.redact(&candidate.diff(file)),
             to_update: Vec::new(),
-            base: candidate.bases.get(file).cloned().unwrap_or_default(),
-            text: candidate.text(file).into(),
+            base,
+            text,
             run: cases.iter().map(|case| case.result.clone()).collect(),
         };
         Ok(Record { generation, changes, proof: Vec::new() })

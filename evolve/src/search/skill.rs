@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use teachreplay_engine::replay::{Cause, Reason};
+use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::wording::NO_SAFE_FIX;
 use teachreplay_reports::{Truth, explain};
 
@@ -14,6 +15,7 @@ use crate::diagnose::{Diagnosis, broken_check, why_unfixable};
 use crate::edit::Edit;
 use crate::gates::Refusal;
 use crate::judge::Attempt;
+use crate::masking::mask;
 use crate::outcome::{Ending, SkillOutcome};
 use crate::propose::Proposal;
 use crate::store::Standing;
@@ -216,7 +218,7 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
             self.keep(&version.candidate, reason, &[])?;
             return Ok(reason.into());
         }
-        Ok(match self.prove(&version.candidate, true)? {
+        Ok(match self.prove(&version.candidate, true, None)? {
             Proof::Kept(reason) | Proof::Rejected(reason) => reason,
             Proof::Red(case) => explain::headline(&case.result),
         })
@@ -237,14 +239,15 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
     }
 
     /// Whether a person has rejected what `version` does to one of its files, even if it does more besides.
-    pub fn was_rejected(&self, version: &Version) -> bool {
+    pub fn was_rejected(&self, version: &Version, secrets: &Secrets) -> bool {
         version.candidate.bases.keys().any(|file| {
             let mut generations = self.all.search.store.of_skill(file).into_iter();
-            let lines: Vec<&str> = version.candidate.text(file).lines().collect();
+            let [_, text] = mask([&version.candidate.bases[file], version.candidate.text(file)], secrets);
+            let lines: Vec<&str> = text.lines().collect();
             generations.any(|it| {
                 let mut added = it.text.lines().filter(|line| !it.base.lines().any(|old| old == *line)).peekable();
                 let has_all = added.peek().is_some() && added.all(|line| lines.contains(&line));
-                it.standing == Standing::Rejected && (has_all || it.text == version.candidate.text(file))
+                it.standing == Standing::Rejected && (has_all || it.text == text)
             })
         })
     }

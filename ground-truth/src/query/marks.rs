@@ -8,7 +8,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Bound;
-use crate::answer::{Order, QueryError};
+use super::order::OrderFinder;
+use super::server::{Part, ServerQuery};
+use crate::answer::QueryError;
 use crate::server::Dialect;
 
 /// What opens a string in PostgreSQL without quotes: `$$` or `$tag$`.
@@ -20,28 +22,12 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a fixed pattern")
 }
 
-/// A query as a server takes it.
-#[derive(Debug)]
-pub(crate) struct ServerQuery {
-    pub sql: String,
-    /// In the order in which the server numbers its marks.
-    pub values: Vec<Bound>,
-    pub order: Order,
-}
-
-impl ServerQuery {
-    pub fn plain(sql: &str) -> Self {
-        Self { sql: sql.into(), values: Vec::new(), order: Order::Any }
-    }
-}
-
 enum Token {
-    Sql(String),
+    Part(Part),
     /// A `?`.
     NextParam,
     /// As in `$2`.
     NumberedParam(usize),
-    Value(Bound),
 }
 
 /// A stretch of SQL in which marks mean nothing.
@@ -68,13 +54,12 @@ pub(super) struct Marker {
     dialect: Dialect,
     tokens: Vec<Token>,
     open: Option<Enclosure>,
-    /// Whether the query has the word `order`.
-    is_ordered: bool,
+    order: OrderFinder,
 }
 
 impl Marker {
     pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, tokens: Vec::new(), open: None, is_ordered: false }
+        Self { dialect, tokens: Vec::new(), open: None, order: OrderFinder::default() }
     }
 
     pub fn push_text(&mut self, mut rest: &str) {
@@ -89,7 +74,7 @@ impl Marker {
 
     pub fn push_reference(&mut self, text: &str, value: Bound) -> Result<(), QueryError> {
         let Some(open) = &mut self.open else {
-            self.tokens.push(Token::Value(value));
+            self.tokens.push(Token::Part(Part::Value(value)));
             return Ok(());
         };
         match open.kind {
@@ -115,8 +100,8 @@ impl Marker {
             return mark.len();
         }
         let token = WORD.find(rest).map_or(first_character(rest), |word| word.as_str());
-        self.is_ordered |= token.eq_ignore_ascii_case("order");
-        self.tokens.push(if token == "?" { Token::NextParam } else { Token::Sql(token.into()) });
+        self.order.take_in(token);
+        self.tokens.push(if token == "?" { Token::NextParam } else { Token::Part(Part::Sql(token.into())) });
         token.len()
     }
 
@@ -159,11 +144,11 @@ impl Marker {
             length += next.len();
         } else if rest.starts_with(&open.closer) {
             let length = open.closer.len();
-            self.tokens.push(match open.kind {
-                Kind::Comment => Token::Sql(" ".into()),
-                _ if open.has_reference => Token::Value(Bound::Text(open.content)),
-                _ => Token::Sql(open.written + &open.closer),
-            });
+            self.tokens.push(Token::Part(match open.kind {
+                Kind::Comment => Part::Sql(" ".into()),
+                _ if open.has_reference => Part::String(open.content),
+                _ => Part::Sql(open.written + &open.closer),
+            }));
             return length;
         } else {
             open.content.push_str(first);
@@ -181,50 +166,34 @@ impl Marker {
         // PostgreSQL also has `?` as an operator on JSON.
         let has_question_marks = self.dialect == Dialect::Mysql || !(is_numbered || params.is_empty());
 
-        let order = if self.is_ordered { Order::Fixed } else { Order::Any };
-        let mut query = ServerQuery { sql: String::new(), values: Vec::new(), order };
+        let mut parts: Vec<Part> = Vec::new();
         let mut is_used = vec![false; params.len()];
+        let mut param = |number: usize| {
+            let at = number.checked_sub(1).filter(|at| *at < params.len());
+            let at = at.ok_or_else(|| QueryError::Other(super::TOO_FEW_PARAMS.into()))?;
+            is_used[at] = true;
+            Ok::<_, QueryError>(Part::Value(params[at].clone()))
+        };
         let mut question_marks = 0;
         for token in self.tokens {
-            let number = match token {
-                Token::Sql(text) => {
-                    query.sql.push_str(&text);
-                    continue;
-                }
-                Token::Value(value) => {
-                    query.push_value(self.dialect, value);
-                    continue;
-                }
-                Token::NextParam if !has_question_marks => {
-                    query.sql.push('?');
-                    continue;
-                }
+            let part = match token {
+                Token::Part(part) => part,
+                Token::NextParam if !has_question_marks => Part::Sql("?".into()),
                 Token::NextParam => {
                     question_marks += 1;
-                    question_marks
+                    param(question_marks)?
                 }
-                Token::NumberedParam(number) => number,
+                Token::NumberedParam(number) => param(number)?,
             };
-            if !(1..=params.len()).contains(&number) {
-                return Err(QueryError::Other(super::TOO_FEW_PARAMS.into()));
+            match (parts.last_mut(), part) {
+                (Some(Part::Sql(sql)), Part::Sql(more)) => sql.push_str(&more),
+                (_, part) => parts.push(part),
             }
-            is_used[number - 1] = true;
-            query.push_value(self.dialect, params[number - 1].clone());
         }
         if is_used.contains(&false) {
             return Err(QueryError::Other(super::TOO_MANY_PARAMS.into()));
         }
-        Ok(query)
-    }
-}
-
-impl ServerQuery {
-    fn push_value(&mut self, dialect: Dialect, value: Bound) {
-        self.values.push(value);
-        match dialect {
-            Dialect::Postgres => self.sql.push_str(&format!(" ${} ", self.values.len())),
-            Dialect::Mysql => self.sql.push_str(" ? "),
-        }
+        ServerQuery::new(self.dialect, parts, self.order.order())
     }
 }
 

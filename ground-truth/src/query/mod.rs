@@ -1,6 +1,8 @@
 //! A check's query, and how its values become bound parameters.
 
 mod marks;
+mod order;
+mod server;
 mod sqlite;
 
 use std::collections::BTreeSet;
@@ -11,7 +13,7 @@ use teachreplay_engine::template::Piece;
 use teachreplay_engine::{Diagnostic, Template, Values};
 
 use self::marks::Marker;
-pub(crate) use self::marks::ServerQuery;
+pub(crate) use self::server::ServerQuery;
 pub(crate) use self::sqlite::BoundQuery;
 use crate::answer::QueryError;
 use crate::server::Dialect;
@@ -35,7 +37,7 @@ pub(crate) struct Parameter {
 }
 
 /// The value of a parameter.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Bound {
     Text(String),
     Integer(i64),

@@ -56,6 +56,13 @@ pub(crate) struct Address {
     pub(super) key: Option<PathBuf>,
     /// PostgreSQL's `options`, such as `-c search_path=shop`.
     pub(super) options: Vec<String>,
+    /// The schemas in which PostgreSQL looks for tables, as SQL writes them.
+    pub(super) search_path: Option<String>,
+    /// Whether PostgreSQL has to prove, by the password, that nobody stands between it and us.
+    pub(super) binds_channel: bool,
+    /// Whether the URL says `sslrootcert=system`.
+    trusts_system: bool,
+    has_tls_mode: bool,
 }
 
 impl Address {
@@ -83,6 +90,10 @@ impl Address {
             certificate: None,
             key: None,
             options: Vec::new(),
+            search_path: None,
+            binds_channel: false,
+            trusts_system: false,
+            has_tls_mode: false,
         };
         for (key, value) in parameters(url.as_str()) {
             address.set(&decoded(key), decoded(value))?;
@@ -96,6 +107,13 @@ impl Address {
         if address.certificate.is_some() != address.key.is_some() {
             return Err("the URL needs both `sslcert` and `sslkey`, or neither".into());
         }
+        if address.trusts_system {
+            // Anybody can have a certificate signed by a public authority, so only its name proves something.
+            if address.has_tls_mode && address.tls != TlsMode::TrustedHost {
+                return Err("`sslrootcert=system` goes with no other `sslmode` than verify-full".into());
+            }
+            address.tls = TlsMode::TrustedHost;
+        }
         // Both psql and mysql take a file of authorities as the wish to have the certificate checked.
         if address.authorities.is_some() && matches!(address.tls, TlsMode::Preferred | TlsMode::Required) {
             address.tls = TlsMode::TrustedAuthority;
@@ -104,7 +122,7 @@ impl Address {
     }
 
     /// Takes in one parameter of the URL. Those that are meant for the app's own driver, such as the size of a pool,
-    /// are left alone, unless they are about TLS.
+    /// are left alone, unless they say which server may have the password.
     fn set(&mut self, key: &str, value: String) -> Result<(), String> {
         let is_postgres = self.dialect == Dialect::Postgres;
         match key.to_lowercase().replace(['-', '_'], "").as_str() {
@@ -113,13 +131,22 @@ impl Address {
             "user" => self.user = value,
             "password" => self.password = Some(value),
             "dbname" => self.database = value,
-            "sslmode" => self.tls = tls_mode(&value)?,
-            "sslrootcert" if value == "system" => self.tls = TlsMode::TrustedHost,
+            "sslmode" => {
+                self.tls = tls_mode(&value)?;
+                self.has_tls_mode = true;
+            }
+            "sslrootcert" if value == "system" => self.trusts_system = true,
+            "channelbinding" => self.binds_channel = !matches!(value.as_str(), "disable" | "prefer"),
+            "gssencmode" if value != "require" => {}
+            "gssencmode" | "requireauth" | "requirepeer" => {
+                return Err(format!("the URL's `{key}` cannot be enforced; use sslmode=verify-full in its place"));
+            }
             "sslrootcert" | "sslca" => self.authorities = Some(value.into()),
             "sslcert" if is_postgres => self.certificate = Some(value.into()),
             "sslkey" if is_postgres => self.key = Some(value.into()),
             "options" => self.options.push(value),
-            "schema" | "currentschema" | "searchpath" => self.options.push(format!("-c search_path={value}")),
+            "schema" => self.search_path = Some(quoted_names(&value)),
+            "currentschema" | "searchpath" => self.search_path = Some(value),
             other if other.contains("ssl") || other.contains("tls") => {
                 let known =
                     if is_postgres { "sslmode, sslrootcert, sslcert and sslkey" } else { "ssl-mode and ssl-ca" };
@@ -152,6 +179,12 @@ fn tls_mode(word: &str) -> Result<TlsMode, String> {
         Some((_, mode)) => Ok(*mode),
         None => Err(format!("`{word}` is no TLS mode; use disable, prefer, require, verify-ca or verify-full")),
     }
+}
+
+/// Names with commas between them, each in quotes so that its capitals count.
+fn quoted_names(names: &str) -> String {
+    let quoted = |name: &str| format!("\"{}\"", name.trim().trim_matches('"').replace('"', "\"\""));
+    names.split(',').map(quoted).collect::<Vec<_>>().join(",")
 }
 
 fn decoded(text: &str) -> String {

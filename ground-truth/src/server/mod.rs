@@ -39,8 +39,8 @@ enum Connection {
 
 /// Why there is no connection.
 enum NotOpened {
-    /// MySQL has to be dialled again to go on without it.
-    OffersNoTls,
+    /// With its reason. The server has to be dialled again to go on without TLS.
+    RefusesTls(String),
     Failed(String),
     Trouble(Trouble),
 }
@@ -53,13 +53,14 @@ impl Server {
         timeout: Duration,
     ) -> Result<Result<Self, String>, Trouble> {
         let mut opened = Self::open_with(machine, address, address.tls, timeout);
-        if matches!(opened, Err(NotOpened::OffersNoTls)) && address.tls == TlsMode::Preferred {
+        if matches!(opened, Err(NotOpened::RefusesTls(_))) && address.tls == TlsMode::Preferred {
             opened = Self::open_with(machine, address, TlsMode::Off, timeout);
         }
         match opened {
             Ok(server) => Ok(Ok(server)),
-            Err(NotOpened::OffersNoTls) => Ok(Err(format!("cannot connect to {address}: it does not offer TLS"))),
-            Err(NotOpened::Failed(why)) => Ok(Err(format!("cannot connect to {address}: {why}"))),
+            Err(NotOpened::RefusesTls(why) | NotOpened::Failed(why)) => {
+                Ok(Err(format!("cannot connect to {address}: {why}")))
+            }
             Err(NotOpened::Trouble(trouble)) => Err(trouble),
         }
     }
@@ -79,7 +80,7 @@ impl Server {
             let stream = UnixStream::from_std(stream)?;
             match address.dialect {
                 Dialect::Postgres => {
-                    postgres::Connection::open(stream, address, timeout).await.map(Connection::Postgres)
+                    postgres::Connection::open(stream, address, tls, timeout).await.map(Connection::Postgres)
                 }
                 Dialect::Mysql => mysql::Connection::open(stream, address, tls, timeout).await.map(Connection::Mysql),
             }

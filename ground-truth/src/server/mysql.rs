@@ -44,7 +44,7 @@ impl Connection {
         // MariaDB reads only the first comment, and MySQL only the second.
         let milliseconds = timeout.as_millis().clamp(1, i32::MAX as u128);
         let begin = format!(
-            "set time_zone = '+00:00'
+            "set autocommit = 1
                /*M! , max_statement_time = {milliseconds} / 1000 */
                /*!50708 , max_execution_time = {milliseconds} */;
              set session transaction isolation level repeatable read, read only;
@@ -77,7 +77,25 @@ impl Connection {
         }
         rows.drop_result().await?;
         self.refuse_misread_values().await?;
+        for row in answer.rows.iter_mut().take(query.compared_rows) {
+            for (cell, column) in row.iter_mut().zip(statement.columns().iter()) {
+                if column.column_type() == ColumnType::MYSQL_TYPE_TIMESTAMP {
+                    self.move_to_utc(cell).await?;
+                }
+            }
+        }
         Ok(answer)
+    }
+
+    /// A `timestamp` comes in the session's zone, and does not say which that is.
+    async fn move_to_utc(&mut self, cell: &mut Cell) -> Result<(), QueryError> {
+        let Cell::Time(local) = cell else { return Ok(()) };
+        let sql = "select cast(convert_tz(cast(? as datetime(6)), @@session.time_zone, '+00:00') as char)";
+        let in_utc: Option<Option<String>> = self.0.exec_first(sql, (local.as_str(),)).await?;
+        if let Some(time) = in_utc.flatten() {
+            *cell = Cell::of_time(&time);
+        }
+        Ok(())
     }
 
     /// To MySQL, `'12 apples' = 12` and `'Ann' = 0` are true, with a warning.
@@ -168,7 +186,7 @@ fn cell(column: &Column, value: Value) -> Cell {
 impl From<Error> for NotOpened {
     fn from(error: Error) -> Self {
         match error {
-            Error::Driver(DriverError::NoClientSslFlagFromServer) => Self::OffersNoTls,
+            Error::Driver(DriverError::NoClientSslFlagFromServer) => Self::RefusesTls("it does not offer TLS".into()),
             Error::Server(said) => Self::Failed(said.message),
             other => Self::Failed(root_cause(&other)),
         }

@@ -7,7 +7,7 @@ use bytes::BytesMut;
 use native_tls::{Certificate, Identity, TlsConnector};
 use tokio::net::UnixStream;
 use tokio::task::JoinHandle;
-use tokio_postgres::config::SslMode;
+use tokio_postgres::config::{ChannelBinding, SslMode};
 use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{Format, IsNull, ToSql, Type, to_sql_checked};
 use tokio_postgres::{Client, Config, Error, SimpleQueryMessage, Statement};
@@ -28,6 +28,11 @@ const BATCH: usize = 2000;
 const TYPE_CLASHES: [SqlState; 3] =
     [SqlState::UNDEFINED_FUNCTION, SqlState::AMBIGUOUS_FUNCTION, SqlState::DATATYPE_MISMATCH];
 
+/// What it says where two marks have to be one, as in `select left(name, $1) … group by left(name, $2)`.
+const MARKS_DIFFER: [SqlState; 2] = [SqlState::GROUPING_ERROR, SqlState::INVALID_COLUMN_REFERENCE];
+/// The statements that the driver has prepared in this transaction. It keeps those by which it looks up types.
+const OWN_STATEMENTS: &str = r"select name from pg_prepared_statements where name ~ '^s\d+$' and prepare_time >= now()";
+
 pub(super) struct Connection {
     client: Client,
     /// Carries the client's messages, and ends when that is dropped.
@@ -35,38 +40,65 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub async fn open(stream: UnixStream, address: &Address, timeout: Duration) -> Result<Self, NotOpened> {
-        let failed = |error: Error| NotOpened::Failed(told(&error));
-        let tls = postgres_native_tls::TlsConnector::new(tls_connector(address)?, &address.host);
-        let (client, carrier) = config(address).connect_raw(stream, tls).await.map_err(failed)?;
+    pub async fn open(
+        stream: UnixStream,
+        address: &Address,
+        tls: TlsMode,
+        timeout: Duration,
+    ) -> Result<Self, NotOpened> {
+        let connector = postgres_native_tls::TlsConnector::new(tls_connector(address)?, &address.host);
+        let (client, carrier) = config(address, tls).connect_raw(stream, connector).await?;
         let carrier = tokio::spawn(carrier);
         // `set local` leaves nothing behind on a pooler's connection. The `select` fixes the moment that is seen.
-        let begin = format!(
+        let mut begin = format!(
             "begin isolation level repeatable read, read only;
              set local statement_timeout = {};
              set local idle_in_transaction_session_timeout = 0;
              set local standard_conforming_strings = on;
-             set local timezone = 'UTC';
              set local datestyle = 'ISO';
-             set local bytea_output = 'hex';
-             select 1;
-             savepoint opened",
+             set local bytea_output = 'hex';",
             timeout.as_millis().clamp(1, i32::MAX as u128)
         );
-        client.batch_execute(&begin).await.map_err(failed)?;
+        // With it off, a query fails where a policy would hide rows from it.
+        if !address.options.iter().any(|option| option.contains("row_security")) {
+            begin.push_str("set local row_security = off;");
+        }
+        if let Some(schemas) = &address.search_path {
+            let escaped = schemas.replace('\\', r"\\").replace('\'', "''");
+            begin.push_str(&format!("select set_config('search_path', E'{escaped}', true);"));
+        }
+        client.batch_execute(&format!("{begin} select 1; savepoint opened")).await?;
         Ok(Self { client, carrier })
     }
 
     pub async fn close(self) {
-        self.client.batch_execute("rollback").await.ok();
+        // A pooler lends the server's connection to its next client, with all that is prepared on it.
+        let mut end = String::new();
+        for message in self.client.simple_query(OWN_STATEMENTS).await.unwrap_or_default() {
+            if let SimpleQueryMessage::Row(row) = message {
+                end.extend(row.get(0).map(|name| format!("deallocate {name};")));
+            }
+        }
+        self.client.batch_execute(&format!("{end} rollback")).await.ok();
         drop(self.client);
         self.carrier.await.ok();
     }
 
     pub async fn query(&self, query: &ServerQuery, fingerprinted: bool) -> Result<Answer, QueryError> {
-        let answer = self.read(query, fingerprinted).await;
+        let answer = match self.prepare(query).await {
+            Ok(statement) => self.read(query, statement, fingerprinted).await,
+            Err(error) if has_code(&error, &MARKS_DIFFER) => self.read_with_shared_marks(query, fingerprinted).await,
+            Err(error) => Err(error.into()),
+        };
         self.start_over().await?;
         answer
+    }
+
+    /// One value may be a number in one place and a text in another, so its marks are made one only where they must be.
+    async fn read_with_shared_marks(&self, query: &ServerQuery, fingerprinted: bool) -> Result<Answer, QueryError> {
+        self.start_over().await?;
+        let query = query.with_shared_marks();
+        self.read(&query, self.prepare(&query).await?, fingerprinted).await
     }
 
     /// Forgets an error, a cursor and the locks that a query took.
@@ -74,8 +106,7 @@ impl Connection {
         self.client.batch_execute("rollback to opened").await
     }
 
-    async fn read(&self, query: &ServerQuery, fingerprinted: bool) -> Result<Answer, QueryError> {
-        let statement = self.prepare(query).await?;
+    async fn read(&self, query: &ServerQuery, statement: Statement, fingerprinted: bool) -> Result<Answer, QueryError> {
         let columns = statement.columns();
         // Only a `select` can be made a cursor, and only a cursor gives its rows as text.
         let declare = format!("declare answer no scroll cursor for {}", query.sql);
@@ -106,7 +137,7 @@ impl Connection {
     async fn prepare(&self, query: &ServerQuery) -> Result<Statement, Error> {
         let types: Vec<Type> = query.values.iter().map(type_of).collect();
         match self.client.prepare_typed(&query.sql, &types).await {
-            Err(error) if error.code().is_some_and(|code| TYPE_CLASHES.contains(code)) => {
+            Err(error) if has_code(&error, &TYPE_CLASHES) => {
                 self.start_over().await?;
                 self.client.prepare(&query.sql).await
             }
@@ -115,10 +146,17 @@ impl Connection {
     }
 }
 
-fn config(address: &Address) -> Config {
+fn has_code(error: &Error, codes: &[SqlState]) -> bool {
+    error.code().is_some_and(|code| codes.contains(code))
+}
+
+fn config(address: &Address, tls: TlsMode) -> Config {
     let mut config = Config::new();
     config.user(&address.user).application_name("teachreplay");
-    config.ssl_mode(match address.tls {
+    if address.binds_channel {
+        config.channel_binding(ChannelBinding::Require);
+    }
+    config.ssl_mode(match tls {
         TlsMode::Off => SslMode::Disable,
         TlsMode::Preferred => SslMode::Prefer,
         TlsMode::Required | TlsMode::TrustedAuthority | TlsMode::TrustedHost => SslMode::Require,
@@ -209,12 +247,27 @@ impl ToSql for AsText {
 
 fn told(error: &Error) -> String {
     let Some(said) = error.as_db_error() else { return root_cause(error) };
+    if said.routine() == Some("check_enable_rls") {
+        let fix =
+            "connect as a user who may see all rows; to check what this one sees, add ?options=-c%20row_security=on";
+        return format!("{}\n{fix}", said.message());
+    }
     match said.hint() {
         Some(hint) => format!("{}\n{hint}", said.message()),
         None if *said.code() == SqlState::INDETERMINATE_DATATYPE => {
             format!("{}\ngive the value a type, as in {{{{name}}}}::text", said.message())
         }
         None => said.message().into(),
+    }
+}
+
+impl From<Error> for NotOpened {
+    fn from(error: Error) -> Self {
+        // The server's rules may let a user in only without TLS. A wrong password has another code.
+        match error.code() {
+            Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION) => Self::RefusesTls(told(&error)),
+            _ => Self::Failed(told(&error)),
+        }
     }
 }
 

@@ -2,9 +2,9 @@
 //! reader's country, so they are given in ISO form.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::io::{Cursor, Read};
 
-use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use calamine::{DataRef, ExcelDateTime, ExcelDateTimeType, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use ssfmt::{DateSystem, FormatOptions};
 
 use super::{Fault, Row};
@@ -15,8 +15,15 @@ const MAX_BYTES: usize = 512 << 20;
 const TOO_MANY_DIGITS: f64 = 1e15;
 const GENERAL: &str = "General";
 
+/// The most that is read of the part of a workbook that lists its sheets and settings.
+const MAX_SETTINGS: u64 = 16 << 20;
+
 /// An open `.xlsx` file.
-pub struct Workbook(Xlsx<Cursor<Vec<u8>>>);
+pub struct Workbook {
+    file: Xlsx<Cursor<Vec<u8>>>,
+    /// Whether the program that wrote it has left its formulas for a spreadsheet to work out.
+    is_uncalculated: bool,
+}
 
 /// The rows of a sheet that are not empty. Their lines are the sheet's row numbers.
 pub struct Sheet {
@@ -38,22 +45,23 @@ impl From<XlsxError> for Fault {
 impl Workbook {
     /// Reads the content of a file.
     pub fn open(bytes: Vec<u8>) -> Result<Self, Fault> {
-        Ok(Self(Xlsx::new(Cursor::new(bytes))?))
+        let is_uncalculated = asks_for_calculation(&bytes).unwrap_or(false);
+        Ok(Self { file: Xlsx::new(Cursor::new(bytes))?, is_uncalculated })
     }
 
     /// The names of all sheets.
     pub fn names(&self) -> Vec<String> {
-        self.0.sheet_names()
+        self.file.sheet_names()
     }
 
     /// The names of the sheets that are shown and have something in them.
     pub fn names_in_use(&mut self) -> Result<Vec<String>, Fault> {
         let mut names = Vec::new();
-        for sheet in self.0.sheets_metadata().to_vec() {
+        for sheet in self.file.sheets_metadata().to_vec() {
             if sheet.visible != SheetVisible::Visible || sheet.typ != SheetType::WorkSheet {
                 continue;
             }
-            let mut cells = self.0.worksheet_cells_reader(&sheet.name)?;
+            let mut cells = self.file.worksheet_cells_reader(&sheet.name)?;
             while let Some(cell) = cells.next_cell()? {
                 if *cell.get_value() != DataRef::Empty {
                     names.push(sheet.name);
@@ -69,7 +77,7 @@ impl Workbook {
         self.require_formula_results(name)?;
         let mut grid = self.grid(name)?;
         let mut merged_lines = Vec::new();
-        for merged in self.0.merge_cells_by_sheet_name(name)? {
+        for merged in self.file.merge_cells_by_sheet_name(name)? {
             let ((top, left), (bottom, right)) = (merged.start, merged.end);
             if left != right {
                 merged_lines.push(u64::from(top) + 1);
@@ -89,11 +97,16 @@ impl Workbook {
         Ok(Sheet { rows, merged_lines })
     }
 
-    /// A program that writes a workbook may leave its formulas for a spreadsheet to work out.
+    /// A program that writes a workbook saves no result with a formula, or 0 in place of one.
     fn require_formula_results(&mut self, name: &str) -> Result<(), Fault> {
-        let mut cells = self.0.worksheet_cells_reader(name)?;
+        let mut cells = self.file.worksheet_cells_reader(name)?;
         while let Some(cell) = cells.next_cell_with_formula_metadata()? {
-            if cell.formula.is_some() && cell.value == DataRef::Empty {
+            let is_zero = match &cell.value {
+                DataRef::Float(number) => *number == 0.0,
+                DataRef::DateTime(time) => time.as_f64() == 0.0,
+                other => *other == DataRef::Int(0),
+            };
+            if cell.formula.is_some() && (cell.value == DataRef::Empty || (is_zero && self.is_uncalculated)) {
                 return Err(fault_at(
                     cell.pos,
                     "has a formula with no result; open the file in a spreadsheet, and save it",
@@ -104,20 +117,42 @@ impl Workbook {
     }
 
     fn grid(&mut self, name: &str) -> Result<Grid, Fault> {
-        let date_system = if self.0.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
+        let date_system = if self.file.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
+        let is_1904 = date_system == DateSystem::Date1904;
         let options = FormatOptions { date_system, ..FormatOptions::default() };
-        let mut cells = self.0.worksheet_cells_reader(name)?;
+        let mut cells = self.file.worksheet_cells_reader(name)?;
         let mut grid = Grid::default();
         while let Some((cell, style)) = cells.next_cell_with_style_id()? {
             let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-            let format = format.map_or(GENERAL, |format| &format.format_code);
-            let text = shown(cell.get_value(), format, &options).map_err(|why| fault_at(cell.get_position(), &why))?;
+            let text = match (cell.get_value(), format.and_then(|format| format.format_id)) {
+                (DataRef::Float(serial), Some(id)) if is_east_asian_time(id) => {
+                    let time = ExcelDateTime::new(*serial, ExcelDateTimeType::DateTime, is_1904);
+                    shown(&DataRef::DateTime(time), if *serial < 1.0 { "h:mm:ss" } else { "yyyy-mm-dd" }, &options)
+                }
+                (value, _) => shown(value, format.map_or(GENERAL, |format| &format.format_code), &options),
+            };
+            let text = text.map_err(|why| fault_at(cell.get_position(), &why))?;
             if !text.is_empty() {
                 grid.set(cell.get_position(), text)?;
             }
         }
         Ok(grid)
     }
+}
+
+/// Whether a workbook tells a spreadsheet to calculate all its formulas on opening it.
+fn asks_for_calculation(bytes: &[u8]) -> Option<bool> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).ok()?;
+    let mut xml = String::new();
+    archive.by_name("xl/workbook.xml").ok()?.take(MAX_SETTINGS).read_to_string(&mut xml).ok()?;
+    let settings = roxmltree::Document::parse(&xml).ok()?;
+    let asked = settings.descendants().find_map(|element| element.attribute("fullCalcOnLoad"))?;
+    Some(matches!(asked, "1" | "true"))
+}
+
+/// These built-in formats have no code. Each is a date in some languages, or a time of day.
+fn is_east_asian_time(format_id: u32) -> bool {
+    matches!(format_id, 27..=36 | 50..=58)
 }
 
 #[derive(Default)]
@@ -194,16 +229,27 @@ fn number_as_shown(number: f64, format: &str, options: &FormatOptions) -> Result
     if format.eq_ignore_ascii_case(GENERAL) || format == "@" {
         return Ok(format!("{number:.14e}").parse().unwrap_or(number).to_string());
     }
-    match ssfmt::format(number, format, options) {
-        Ok(text) => Ok(text.trim().into()),
-        Err(_) => Err(format!("has the format {format}, which is not understood; format it as text")),
-    }
+    let Ok(text) = ssfmt::format(past_a_half(number), format, options) else {
+        return Err(format!("has the format {format}, which is not understood; format it as text"));
+    };
+    let text = text.trim();
+    // A format may tell a negative number by its colour alone.
+    let has_lost_sign = number < 0.0 && text.contains(|c| matches!(c, '1'..='9')) && !text.contains(['-', '−', '(']);
+    Ok(if has_lost_sign { format!("-{text}") } else { text.into() })
+}
+
+/// A spreadsheet rounds decimal digits, and a half away from zero. In binary, 1.005 is a little less than that.
+fn past_a_half(number: f64) -> f64 {
+    const MOST_DIGITS: usize = 13;
+    let scientific = format!("{:.14e}", number.abs());
+    let digits = scientific.split('e').next().unwrap_or_default().trim_end_matches('0').replace('.', "");
+    let may_be_a_half = digits.ends_with('5') && digits.len() <= MOST_DIGITS;
+    if may_be_a_half { number * (1.0 + 2.0 * f64::EPSILON) } else { number }
 }
 
 /// A whole date, a time of day or both. Gives `None` for a duration, and for a part of a date such as `March`.
 fn in_iso_form(time: &ExcelDateTime, format: &str) -> Option<String> {
     let codes = code_letters(format);
-    // The built-in date formats of East Asia come with no code.
     let is_date = format == GENERAL || (codes.contains('y') && codes.contains('d'));
     let is_time = codes.contains('h');
     if time.is_duration() || time.as_f64() < 0.0 || (!is_date && codes.contains(['y', 'd'])) {

@@ -63,6 +63,10 @@ export function cached(key, compute) {
 /** The roots that the document had at one of its versions. @type {{ version?: number, roots: (Document | ShadowRoot)[] }} */
 let known = { roots: [] };
 
+export function forgetRoots() {
+  known = { roots: [] };
+}
+
 /** @type {WeakSet<Node>} */
 const followed = new WeakSet();
 

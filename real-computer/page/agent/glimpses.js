@@ -1,25 +1,67 @@
-// Watches for texts that show too briefly for a look to catch them.
+// Watches for texts that show too briefly for a look to catch them, and for how they go.
 
-import { clearCache, roots } from "./dom.js";
+import { clearCache, fold, roots } from "./dom.js";
+import { askHooks } from "./messages.js";
 import { occurrencesOf } from "./texts.js";
 
-const WATCHED = { subtree: true, childList: true, characterData: true, attributes: true };
+const WATCHED = { subtree: true, childList: true, characterData: true, characterDataOldValue: true, attributes: true };
+/** A longer text that goes is a part of the page that is drawn anew, and no message that is replaced. */
+const LONGEST_MESSAGE = 200;
+
+/**
+ * A text that is showing.
+ * @typedef {object} Showing
+ * @property {Runner.Glimpse} glimpse
+ * @property {boolean} wasAnswered Whether it came of an answer from the server.
+ * @property {string[]} replaced The texts that went as it came.
+ */
 
 /** What to watch for from the next action on. @type {string[]} */
 let next = [];
-/** The watched texts that have not shown yet. @type {string[]} */
+/** The watched texts that are not showing. @type {string[]} */
 let awaited = [];
+/** @type {Showing[]} */
+let showing = [];
 /** @type {Runner.Glimpse[]} */
 let glimpses = [];
 
-const observer = new MutationObserver(() => {
+/** @type {(nodes: NodeList) => string} */
+const textIn = (nodes) => fold([...nodes].map((node) => node.textContent).join(""));
+
+/** The texts that went and came in one mutation. @type {(record: MutationRecord) => { went: string, came: string }} */
+function exchangeOf({ type, target, oldValue, removedNodes, addedNodes }) {
+  if (type === "characterData") return { went: fold(oldValue ?? ""), came: fold(target.nodeValue ?? "") };
+  return { went: textIn(removedNodes), came: textIn(addedNodes) };
+}
+
+/**
+ * A message that fades, or gives way to what was there before, has been meant. One that the page shows in hope and
+ * removes when the server answers has not, nor has one that another message replaces.
+ * @type {(shown: Showing, records: MutationRecord[]) => boolean}
+ */
+function isTakenBack({ glimpse, wasAnswered, replaced }, records) {
+  if (!wasAnswered && askHooks("answered")) return true;
+  return records.map(exchangeOf).some(({ went, came }) => {
+    const wasTheMessage = went.includes(glimpse.text) && went.length < LONGEST_MESSAGE;
+    return wasTheMessage && came !== "" && !replaced.includes(came);
+  });
+}
+
+const observer = new MutationObserver((records) => {
   clearCache();
+  const gone = showing.filter(({ glimpse }) => occurrencesOf(glimpse.text).length === 0);
+  for (const shown of gone) shown.glimpse.taken_back = isTakenBack(shown, records);
+  showing = showing.filter((shown) => !gone.includes(shown));
   for (const text of awaited) {
     const places = occurrencesOf(text);
-    if (places.length > 0) glimpses.push({ text, places });
+    if (places.length === 0) continue;
+    const glimpse = { text, places, taken_back: false };
+    glimpses = [...glimpses.filter((earlier) => earlier.text !== text), glimpse];
+    const replaced = records.map((record) => exchangeOf(record).went);
+    showing.push({ glimpse, wasAnswered: askHooks("answered") === true, replaced });
   }
-  awaited = awaited.filter((text) => !glimpses.some((glimpse) => glimpse.text === text));
-  if (awaited.length === 0) observer.disconnect();
+  const watched = [...awaited, ...gone.map(({ glimpse }) => glimpse.text)];
+  awaited = watched.filter((text) => !showing.some(({ glimpse }) => glimpse.text === text));
 });
 
 /** Gives what has shown since the latest action, and notes what the next one is to watch for.
@@ -34,6 +76,7 @@ export function takeGlimpses(watched) {
 export function watchForGlimpses() {
   observer.disconnect();
   glimpses = [];
+  showing = [];
   awaited = next.filter((text) => occurrencesOf(text).length === 0);
   if (awaited.length > 0) for (const root of roots()) observer.observe(root, WATCHED);
 }

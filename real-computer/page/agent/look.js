@@ -20,6 +20,8 @@ import { describeWidget } from "./widget/main.js";
 const WITHOUT_HOOKS = {
   request: Infinity,
   ownRequest: Infinity,
+  owesReaction: false,
+  ownTimer: Infinity,
   shortTimer: false,
   nextTimer: Infinity,
   quietFor: 0,

@@ -17,7 +17,8 @@ import {
 } from "./act/fields.js";
 import { checkFileDrag, endFileDrop, listenForFiles, prepareChooser, prepareFileDrop } from "./act/files.js";
 import { endGuard, isDragging, isStopped, listenForGuard, stopInput } from "./act/guard.js";
-import { catchPaste, listenForPaste, takePaste } from "./clipboard.js";
+import { catchPaste, listenForClipboard, pasteOnly, takePaste } from "./clipboard.js";
+import { listPossibleHosts, openRoot } from "./closed-roots.js";
 import { pointThroughFrame, preparePointer, stopIfSlipped } from "./act/pointer.js";
 import { clearCache } from "./dom.js";
 import { injectDrift } from "./drift.js";
@@ -25,7 +26,7 @@ import { findHidden } from "./hidden.js";
 import { getHints } from "./hints.js";
 import { takeLook } from "./look.js";
 import { askHooks, send } from "./messages.js";
-import { endScreenshot, prepareScreenshot } from "./picture.js";
+import { endScreenshot, listTexts, prepareScreenshot } from "./picture.js";
 import { getUploadedFile } from "./record/files.js";
 import { flushRecording } from "./record/gesture.js";
 import { startRecording, watchDocument } from "./record/main.js";
@@ -61,9 +62,13 @@ const CALLS = {
   },
   renewDocument,
   injectDrift,
+  listPossibleHosts,
+  openRoot,
+  listTexts,
   prepareScreenshot,
   endScreenshot,
 
+  holdMessages: (held) => askHooks("holdMessages", held),
   beginAction: ({ kind }) => markStart(kind),
   preparePointer,
   reachDrop,
@@ -93,6 +98,7 @@ const CALLS = {
   getTitle: () => document.title,
   catchPaste,
   takePaste,
+  pasteOnly,
 
   sendSnapshots,
   readAsset,
@@ -135,17 +141,18 @@ function renewDocument() {
 const onChanged = () => send("changed");
 const onOutlivesPage = () => send("outlives_page");
 const onStartedWorker = () => send("started_worker");
-const onCopied = () => send("copied");
+/** @param {Event} event */
+const onHeldMessage = (event) => send({ held_message: /** @type {CustomEvent<string>} */ (event).detail });
 
 /** Opening a document anew removes every listener of its window. Adding one that is there already does nothing. */
 function keepListening() {
-  listenForPaste();
+  listenForClipboard();
   listenForFiles();
   listenForGuard();
   addEventListener(`${CHANNEL}-changed`, onChanged);
   addEventListener(`${CHANNEL}-outlives-page`, onOutlivesPage);
   addEventListener(`${CHANNEL}-started-worker`, onStartedWorker);
-  for (const type of ["copy", "cut", `${CHANNEL}-copied`]) addEventListener(type, onCopied, true);
+  addEventListener(`${CHANNEL}-held-message`, onHeldMessage);
 }
 
 keepListening();

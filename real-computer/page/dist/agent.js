@@ -9,18 +9,18 @@ length>0)return assigned}return(node instanceof Element?node.shadowRoot??node:no
 for(let up=element;up;up=parentOf(up))yield up}function closest(element,test){for(const up of upFrom(element))if(test(up))
 return up;return void 0}var holds=(outer,inner)=>closest(inner,up=>up===outer)!==void 0;var cache=new Map;function clearCache(){
 cache=new Map}function cached(key,compute){if(!cache.has(key))cache.set(key,compute());return cache.get(key)}var known={
-roots:[]};var followed=new WeakSet;function isFollowed(root2){if(root2===document||followed.has(root2))return true;if(askHooks(
-"wasAttached",void 0,root2))followed.add(root2);return followed.has(root2)}function findRoots(){const all=[document];for(const root2 of all){
-const walker=document.createTreeWalker(root2,NodeFilter.SHOW_ELEMENT);while(walker.nextNode()){const{shadowRoot}=walker.
-currentNode;if(shadowRoot)all.push(shadowRoot)}}return all}var roots=()=>cached("roots",()=>{const version=askHooks("ver\
-sion");if(version!==void 0&&version===known.version)return known.roots.filter(root2=>root2.isConnected);const all=findRoots();
-known={version:all.every(isFollowed)?version:void 0,roots:all};return all});var aroundShadows=()=>cached("around shadows",
-()=>{const around2=new Set;for(const root2 of roots()){if(!(root2 instanceof ShadowRoot))continue;for(const start of[root2.
-host,...root2.querySelectorAll("slot")]){for(let up=start;up&&!around2.has(up);up=up.parentElement)around2.add(up)}}return around2});
-function select(scope,selector){if(roots().length===1)return[...scope.querySelectorAll(selector)];const found=[];const visit=node=>{
-if(node instanceof Element&&!aroundShadows().has(node)){if(node.firstElementChild)for(const inner of node.querySelectorAll(
-selector))found.push(inner);return}for(const child of childrenOf(node)){if(!(child instanceof Element))continue;if(child.
-matches(selector))found.push(child);visit(child)}};visit(scope);return found}function rawText(node){const isPlain=node instanceof
+roots:[]};function forgetRoots(){known={roots:[]}}var followed=new WeakSet;function isFollowed(root2){if(root2===document||
+followed.has(root2))return true;if(askHooks("wasAttached",void 0,root2))followed.add(root2);return followed.has(root2)}function findRoots(){
+const all=[document];for(const root2 of all){const walker=document.createTreeWalker(root2,NodeFilter.SHOW_ELEMENT);while(walker.
+nextNode()){const{shadowRoot}=walker.currentNode;if(shadowRoot)all.push(shadowRoot)}}return all}var roots=()=>cached("ro\
+ots",()=>{const version=askHooks("version");if(version!==void 0&&version===known.version)return known.roots.filter(root2=>root2.
+isConnected);const all=findRoots();known={version:all.every(isFollowed)?version:void 0,roots:all};return all});var aroundShadows=()=>cached(
+"around shadows",()=>{const around2=new Set;for(const root2 of roots()){if(!(root2 instanceof ShadowRoot))continue;for(const start of[
+root2.host,...root2.querySelectorAll("slot")]){for(let up=start;up&&!around2.has(up);up=up.parentElement)around2.add(up)}}
+return around2});function select(scope,selector){if(roots().length===1)return[...scope.querySelectorAll(selector)];const found=[];
+const visit=node=>{if(node instanceof Element&&!aroundShadows().has(node)){if(node.firstElementChild)for(const inner of node.
+querySelectorAll(selector))found.push(inner);return}for(const child of childrenOf(node)){if(!(child instanceof Element))
+continue;if(child.matches(selector))found.push(child);visit(child)}};visit(scope);return found}function rawText(node){const isPlain=node instanceof
 Text||roots().length===1||node instanceof Element&&!aroundShadows().has(node);return isPlain?node.textContent??"":[...childrenOf(
 node)].map(rawText).join("")}var UNSHOWN=["head","script","style"];var shownMarkup=element=>[...childrenOf(element)].filter(
 child=>child instanceof Text||child instanceof Element&&!UNSHOWN.includes(child.localName)).map(rawText).join("");function referenced(element,attribute){
@@ -459,38 +459,48 @@ previousNode").slice(-CONTEXT);places.push(...placesIn(before2+text.data+running
 if(places.some(standsAlone))return places}const mayBePart=data=>mentions(data)||wanted.toLowerCase().includes(fold(data).
 toLowerCase());const shown=fold(plain(textOf(body,Infinity,text=>!mayBePart(text.data)||isOnScreen(text))));places.push(
 ...placesIn(shown,wanted));if(places.length>0||!shown.toLowerCase().includes(wanted.toLowerCase()))return places;return placesIn(
-fold(plain(body.innerText)),wanted)}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true};var next=[];var awaited=[];var glimpses=[];
-var observer=new MutationObserver(()=>{clearCache();for(const text of awaited){const places=occurrencesOf(text);if(places.
-length>0)glimpses.push({text,places})}awaited=awaited.filter(text=>!glimpses.some(glimpse=>glimpse.text===text));if(awaited.
-length===0)observer.disconnect()});function takeGlimpses(watched2){if(watched2.length>0)next=watched2;return glimpses}function watchForGlimpses(){
-observer.disconnect();glimpses=[];awaited=next.filter(text=>occurrencesOf(text).length===0);if(awaited.length>0)for(const root2 of roots())
-observer.observe(root2,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"],grab:["\
+fold(plain(body.innerText)),wanted)}var WATCHED={subtree:true,childList:true,characterData:true,characterDataOldValue:true,attributes:true};var LONGEST_MESSAGE=200;
+var next=[];var awaited=[];var showing=[];var glimpses=[];var textIn2=nodes=>fold([...nodes].map(node=>node.textContent).
+join(""));function exchangeOf({type,target,oldValue,removedNodes,addedNodes}){if(type==="characterData")return{went:fold(
+oldValue??""),came:fold(target.nodeValue??"")};return{went:textIn2(removedNodes),came:textIn2(addedNodes)}}function isTakenBack({
+glimpse,wasAnswered,replaced},records){if(!wasAnswered&&askHooks("answered"))return true;return records.map(exchangeOf).
+some(({went,came})=>{const wasTheMessage=went.includes(glimpse.text)&&went.length<LONGEST_MESSAGE;return wasTheMessage&&
+came!==""&&!replaced.includes(came)})}var observer=new MutationObserver(records=>{clearCache();const gone=showing.filter(
+({glimpse})=>occurrencesOf(glimpse.text).length===0);for(const shown of gone)shown.glimpse.taken_back=isTakenBack(shown,
+records);showing=showing.filter(shown=>!gone.includes(shown));for(const text of awaited){const places=occurrencesOf(text);
+if(places.length===0)continue;const glimpse={text,places,taken_back:false};glimpses=[...glimpses.filter(earlier=>earlier.
+text!==text),glimpse];const replaced=records.map(record=>exchangeOf(record).went);showing.push({glimpse,wasAnswered:askHooks(
+"answered")===true,replaced})}const watched2=[...awaited,...gone.map(({glimpse})=>glimpse.text)];awaited=watched2.filter(
+text=>!showing.some(({glimpse})=>glimpse.text===text))});function takeGlimpses(watched2){if(watched2.length>0)next=watched2;
+return glimpses}function watchForGlimpses(){observer.disconnect();glimpses=[];showing=[];awaited=next.filter(text=>occurrencesOf(
+text).length===0);if(awaited.length>0)for(const root2 of roots())observer.observe(root2,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"],grab:["\
 pointerdown","mousedown","dragstart"],hover:["pointerover","pointermove"],drop:["drop","pointerup","mouseup"],keys:["key\
 down","keypress","beforeinput"]};var PRESSES=["pointerdown","mousedown"];var MODIFIERS=["Alt","Control","Meta","Shift"];
 var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointermove","mousemove"];var EVENTS=new Set([...Object.
-values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={landed:false,stopped:false,released:false,
-reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next2){guard=next2;progress={landed:next2.
-alreadyPressed??false,stopped:false,released:false,reacted:false};pointerCapture=void 0;lastClickPath=[];dragStart=void 0}
-function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){progress.stopped=
-true}function letsTextThrough(field){if(!guard)return true;clearCache();if(progress.stopped||!guard.allows([...upFrom(field)],
-!progress.landed)){stopInput();return false}if(!progress.landed)send("landed");progress.landed=true;return true}var isGuarding=()=>guard!==
-void 0;var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===false;function listenForGuard(){
-for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.type==="dragstart")dragStart=
-event;if(event.type==="pointermove")guard?.onMove?.();if(guard?.kind!=="keys"&&event instanceof KeyboardEvent&&MODIFIERS.
-includes(event.key))return;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||guard.kind==="ho\
-ver")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(guard,
-event)){event.preventDefault();event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.composedPath()}
-if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.kind==="drop"&&
-event.type==="click")return false;if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.type)||isClickFromLabel(
-event))return true;if(isAsAimed(guard2,event)){noteArrival(event);return true}stopInput();progress.reacted=progress.landed&&
-askHooks("reacted")!==false;return false}function isAsAimed({allows},event){const path=event.composedPath();const[target]=path;
-if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){pointerCapture=target}
-clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.landed)}function completesClick(event){
-const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type==="click"||event.type==="contextmenu"||event.
-type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send("landed");if(completesClick(event))send(
-"clicked");progress.landed=true;if(event.type==="pointerup")progress.released=true;if(guard?.kind==="hover")guard=void 0}
-function isClickFromLabel(event){const[target]=event.composedPath();return event.type==="click"&&lastClickPath.some(it=>it instanceof
-HTMLLabelElement&&it.control===target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
+values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={landed:false,presses:0,stopped:false,
+released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next2){guard=next2;
+progress={landed:next2.alreadyPressed??false,presses:0,stopped:false,released:false,reacted:false};pointerCapture=void 0;
+lastClickPath=[];dragStart=void 0}function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){
+progress.stopped=true}function letsTextThrough(field){if(!guard)return true;clearCache();if(progress.stopped||!guard.allows(
+[...upFrom(field)],!progress.landed)){stopInput();return false}if(!progress.landed)send("landed");progress.landed=true;return true}
+var isGuarding=()=>guard!==void 0;var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===
+false;function listenForGuard(){for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.
+type==="dragstart")dragStart=event;if(event.type==="pointermove")guard?.onMove?.();if(guard?.kind!=="keys"&&event instanceof
+KeyboardEvent&&MODIFIERS.includes(event.key))return;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||
+guard.kind==="hover")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(
+guard,event)){event.preventDefault();event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.
+composedPath()}if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.
+kind==="drop"&&event.type==="click")return false;if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.
+type)||isClickFromLabel(event))return true;if(isAsAimed(guard2,event)){noteArrival(event);return true}stopInput();progress.
+reacted=progress.landed&&askHooks("reacted")!==false;return false}function isAsAimed({allows},event){const path=event.composedPath();
+const[target]=path;if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){
+pointerCapture=target}clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.
+landed)}function completesClick(event){const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type===
+"click"||event.type==="contextmenu"||event.type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send(
+"landed");if(completesClick(event))send("clicked");progress.landed=true;if(event.type==="pointerdown")progress.presses+=
+1;if(event.type==="pointerup")progress.released=true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){
+const[target]=event.composedPath();return event.type==="click"&&lastClickPath.some(it=>it instanceof HTMLLabelElement&&it.
+control===target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
 if(!isRunning(animation))return Infinity;const{endTime}=animation.effect?.getComputedTiming()??{};return Number(endTime??
 0)-Number(animation.currentTime)}var willEnd=(animation,longest=Infinity)=>timeLeft(animation)<longest;var CONTENT=["aria-valuenow","aria-valuetext","aria-checked","src","href","d","points","fill"];var LEAST_MOVE=3;var STILLNESS=100;
 var LONGEST_RETURN=1500;var drag;function onTouched(event){const node=event.composedPath()[0];const element=node instanceof
@@ -705,10 +715,28 @@ if(!drag2||!event.isTrusted)return;const path=event.composedPath();clearCache();
 agover")drag2.over={event,path};if(event.type!=="drop")return;drag2.readsBefore=askHooks("fileReads");if(!isFileInput(path[0]))
 cancelAtEnd(event)}function onInput2(event){const[input]=event.composedPath();if(!awaitsChooser||!event.isTrusted)return;
 awaitsChooser=false;if(!isFileInput(input))return;markStart("text",input);noteFileInput(input)}function listenForFiles(){
-for(const type of["dragenter","dragover","drop"])addEventListener(type,onDrag,true);addEventListener("input",onInput2,true)}var isCatching=false;var caught=null;function catchPaste(){isCatching=true;caught=null}function takePaste(){isCatching=false;
-return caught}function onKeyOrPaste(event){if(!isCatching||!event.isTrusted)return;event.stopImmediatePropagation();if(!(event instanceof
-ClipboardEvent))return;event.preventDefault();caught=event.clipboardData?.getData("text/plain")??null}function listenForPaste(){
-for(const type of["keydown","keyup","paste"])addEventListener(type,onKeyOrPaste,true)}var ACTION_KINDS={click:"click",double_click:"click",grab:"drag",hover:"hover"};var REBUILT_DEPTH=6;var latestAim;function preparePointer(call){
+for(const type of["dragenter","dragover","drop"])addEventListener(type,onDrag,true);addEventListener("input",onInput2,true)}var ownText;var isCatching=false;var caught=null;function catchPaste(){isCatching=true;caught=null}function takePaste(){
+isCatching=false;return caught}function onKeyOrPaste(event){if(!isCatching||!event.isTrusted)return;event.stopImmediatePropagation();
+if(!(event instanceof ClipboardEvent))return;event.preventDefault();caught=event.clipboardData?.getData("text/plain")??null}
+function pasteOnly({text}){ownText=text}function onPaste(event){if(ownText===void 0||!event.isTrusted)return;if(ownText&&
+fold(event.clipboardData?.getData("text/plain")??"")===fold(ownText))return;event.preventDefault();event.stopImmediatePropagation();
+if(!ownText)return;const clipboardData=new DataTransfer;clipboardData.setData("text/plain",ownText);const own=new ClipboardEvent(
+"paste",{clipboardData,bubbles:true,cancelable:true,composed:true});if((focused()??document).dispatchEvent(own))document.
+execCommand("insertText",false,ownText)}function selectedText(){const field=focused();const isField2=field instanceof HTMLInputElement||
+field instanceof HTMLTextAreaElement;if(isField2&&field.type==="password")return"";const inField=isField2&&field.value.slice(
+field.selectionStart??0,field.selectionEnd??0);return inField||`${getSelection()}`}function noteCopiedText(text){if(text)
+send({copied_text:text.toWellFormed()})}function onCopy(event){send("copied");if(!event.isTrusted)return;const selected=selectedText();
+const afterThePage=seen=>{const isLast=seen===event&&(event.currentTarget===window||event.cancelBubble);if(isLast)noteCopiedText(
+event.defaultPrevented?event.clipboardData?.getData("text/plain"):selected)};for(const target of event.composedPath())target.
+addEventListener(event.type,afterThePage,{once:true})}function onScriptCopy(event){const text=event.detail;if(text)noteCopiedText(
+text);else send("copied")}function listenForClipboard(){for(const type of["keydown","keyup","paste"])addEventListener(type,
+onKeyOrPaste,true);addEventListener("paste",onPaste,true);addEventListener("copy",onCopy,true);addEventListener("cut",onCopy,
+true);addEventListener(`${CHANNEL}-copied`,onScriptCopy,true)}var HOSTS=new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "));
+var mayHideRoot=element=>!element.shadowRoot&&(HOSTS.has(element.localName)||element.localName.includes("-"));var listPossibleHosts=()=>roots().
+flatMap(root2=>[...root2.querySelectorAll("*")].filter(mayHideRoot));function openRoot(_,root2){if(!(root2 instanceof ShadowRoot))
+return;Object.defineProperty(root2.host,"shadowRoot",{value:root2,configurable:true});for(const slot of root2.querySelectorAll(
+"slot")){for(const node of slot.assignedNodes()){const get=()=>slot.assignedNodes().includes(node)?slot:null;Object.defineProperty(
+node,"assignedSlot",{get,configurable:true})}}forgetRoots();askHooks("untracked")}var ACTION_KINDS={click:"click",double_click:"click",grab:"drag",hover:"hover"};var REBUILT_DEPTH=6;var latestAim;function preparePointer(call){
 const{handle,at,purpose,already_pressed}=call;const element=elementToActOn(handle);if(!element)return"stale";const aim=aimAt(
 element,{anyPart:takesAnyPart(call),at});if("blocked"in aim)return aim;if(!already_pressed)markStart(ACTION_KINDS[purpose],
 element);latestAim=aim;if(purpose==="grab")noteGrab(aim.surface);setGuard({kind:purpose==="double_click"?"click":purpose,
@@ -716,11 +744,12 @@ allows:pointerTest(element,aim.surface,call),alreadyPressed:already_pressed});re
 purpose,at})=>purpose==="hover"||Boolean(at);function pointerTest(element,surface,call){const replaces=call.purpose==="d\
 ouble_click"?rebuiltTest(surface):()=>false;const isRebuilt=other=>other instanceof Element&&replaces(other);const surroundings=call.
 is_held?surroundingText(element):void 0;const onlyShowsHold=()=>call.is_held&&isSameRecord(element)&&surroundingText(element)===
-surroundings;return(path,isFirst)=>{if(!isFirst&&!element.isConnected)return path.slice(0,REBUILT_DEPTH).some(isRebuilt);
-if(!path.includes(surface))return false;if(!isFirst)return isSame(element)||onlyShowsHold();if(!isSame(element)||call.purpose!==
-"hover"&&isDisabled(element))return false;return takesAnyPart(call)||!otherControl(element,surface,path[0])}}function stopIfSlipped({
-handle}){const element=elementOf(handle);if(element?.isConnected&&latestAim){const isUnderPointer=isInBox(latestAim.point,
-latestAim.surface.getBoundingClientRect());if(!isSame(element)||!isUnderPointer)stopInput()}return isStopped()}function pointThroughFrame({
+surroundings;const takesNoSecondClick=()=>call.purpose==="double_click"&&element.matches(":disabled");return(path,isFirst)=>{
+if(!isFirst&&!element.isConnected)return path.slice(0,REBUILT_DEPTH).some(isRebuilt);if(!path.includes(surface))return false;
+if(!isFirst)return isSame(element)||onlyShowsHold()||takesNoSecondClick();if(!isSame(element)||call.purpose!=="hover"&&isDisabled(
+element))return false;return takesAnyPart(call)||!otherControl(element,surface,path[0])}}function stopIfSlipped({handle}){
+const element=elementOf(handle);if(element?.isConnected&&latestAim){const isUnderPointer=isInBox(latestAim.point,latestAim.
+surface.getBoundingClientRect());if(!isSame(element)||!isUnderPointer)stopInput()}return isStopped()}function pointThroughFrame({
 frame,point,guarded}){const frameElement=frameElements().find(element=>frameIds.get(element)===frame);if(!frameElement)return"\
 stale";const aim=aimThrough(frameElement,point);if("blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});
 return{ready:aim.point}}var MAX_REPORTED=10;var BUTTONS="button,summary,a,[role=button],[role=menuitem]";function openerOf(container){const owners=select(
@@ -810,44 +839,50 @@ map(({element,named,floats})=>({handle:handleOf(element),named,floats,moving:isM
 element,"[role]")].some(it=>it.ariaMultiSelectable==="true"),holds_other:holds(element,other),parts:question.other?[]:partsOf2(
 element)}));const opensList2=control.matches("select,[role=combobox]");const popupElements=open.map(popup=>popup.element);
 return{control:describeWithoutPopups(control,popupElements),fields:fieldsIn(opensList2?frame:control,control),shown:shownIn(
-frame,control,popupElements),popups,month_names:question.other?[]:months??=monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,shortTimer:false,nextTimer:Infinity,quietFor:0,changed:false,requested:false};
-function isParsed(){if(document.readyState!=="interactive")return document.readyState==="complete";const[timing]=performance.
-getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}var runningAnimations=()=>roots().flatMap(root2=>root2.
-getAnimations().filter(isRunning));async function letQueuedWorkRun(){const remains={animations:[],isFrameLate:false};if(usesFrames()){
-remains.animations=runningAnimations();const hasRendered=await nextFrame();remains.isFrameLate=!hasRendered&&window===top&&
-!document.hidden}await new Promise(done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.postMessage(0)});
-return remains}function work(){const status=askHooks("status")??{...WITHOUT_HOOKS};if(document.readyState!=="complete"){
-status.request=Math.min(status.request,performance.now());status.quietFor=0}return status}function activity(remains){const status=work();
-const due=[...delays.values()].map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);if(remains){for(const animation of[
-...remains.animations,...runningAnimations()]){status.quietFor=0;due.push(isRunning(animation)?timeLeft(animation):0)}const playing=roots().
-some(root2=>[...root2.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||remains.isFrameLate||document.
-querySelector("meta[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=Math.max(0,due.reduce((a,b)=>Math.min(a,b),
-status.nextTimer));status.quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();
-keepNetEffect(status);return status}function isMoot({moot_while_busy}){if(!moot_while_busy)return false;const{shortTimer,
-request}=work();return shortTimer||request<moot_while_busy}async function takeLook({look,base,outer,test_id_attribute}){
-endGuard();if(!isParsed()||isMoot(look))return null;const remains=look.thorough?await letQueuedWorkRun():void 0;if(remains&&
-isMoot(look))return null;clearCache();logValidation();handles.base=base;const queries=look.queries.map(query=>query.map(
-level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
-map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks(
-"discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.
-get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??
-[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).
-length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,outer[at]??[])),elements:look.
-handles.map(elementOf).map(element=>element&&describe(element,Infinity)),occurrences:look.texts.map(occurrencesOf),glimpses:takeGlimpses(
-look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(remains)}}var undos=[];function prepareScreenshot({outline,secrets}){const show=(element,frame)=>{const target=element;const old=target.
-style.cssText;for(const[property,value]of Object.entries(frame))target.style.setProperty(property,`${value}`,"important");
-undos.push(()=>target.style.cssText=old)};const outlined=outline.flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(
-element).slice(0,1));outlined[0]?.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});for(const element of outlined)
-show(element,{outline:"3px solid #e11d48","outline-offset":"2px"});const showsSecret=element=>{const text="value"in element?
-`${element.value} ${rawText(element)}`:rawText(element);return secrets.some(secret=>text.includes(secret))};for(const element of secrets.
-length>0?select(document,"body,body *"):[]){const own=[...element.childNodes].some(node=>node instanceof Text&&secrets.some(
-secret=>node.data.includes(secret)));if(own||showsSecret(element)&&![...element.children,...element.shadowRoot?.children??
-[]].some(showsSecret))show(element,{"-webkit-text-security":"disc"})}askHooks("discard")}function endScreenshot(){for(const undo of undos.
-reverse())undo();undos=[];askHooks("discard")}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
-tocomplete~=one-time-code]";var SECRET_LABEL=/\b(pass(word|phrase)|secret|token|(api|secret|private)[ _-]?key)\W*(\(.*\))?\W*$/i;
-var secretFields=new WeakSet;function isSecretField(element){const isPlainField=element.matches("input")&&roleOf(element)===
-"textbox";if(element.matches(SECRET_FIELDS)||isPlainField&&SECRET_LABEL.test(nameOf(element).name)){secretFields.add(element)}
-return secretFields.has(element)}var MAX_WORDS_LENGTH=80;var MAX_HOLDERS=12;var NAMED_BY_ALL=["row","listitem","article"];var hasNoRole=element=>["generi\
+frame,control,popupElements),popups,month_names:question.other?[]:months??=monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,owesReaction:false,ownTimer:Infinity,shortTimer:false,nextTimer:Infinity,
+quietFor:0,changed:false,requested:false};function isParsed(){if(document.readyState!=="interactive")return document.readyState===
+"complete";const[timing]=performance.getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}var runningAnimations=()=>roots().
+flatMap(root2=>root2.getAnimations().filter(isRunning));async function letQueuedWorkRun(){const remains={animations:[],isFrameLate:false};
+if(usesFrames()){remains.animations=runningAnimations();const hasRendered=await nextFrame();remains.isFrameLate=!hasRendered&&
+window===top&&!document.hidden}await new Promise(done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.
+postMessage(0)});return remains}function work(){const status=askHooks("status")??{...WITHOUT_HOOKS};if(document.readyState!==
+"complete"){status.request=Math.min(status.request,performance.now());status.quietFor=0}return status}function activity(remains){
+const status=work();const due=[...delays.values()].map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);
+if(remains){for(const animation of[...remains.animations,...runningAnimations()]){status.quietFor=0;due.push(isRunning(animation)?
+timeLeft(animation):0)}const playing=roots().some(root2=>[...root2.querySelectorAll("video,audio")].some(media=>!media.paused));
+if(playing||remains.isFrameLate||document.querySelector("meta[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=
+Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));status.quietFor=Math.min(status.quietFor,status.nextTimer);
+status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(status);return status}function isMoot({moot_while_busy}){if(!moot_while_busy)
+return false;const{shortTimer,request}=work();return shortTimer||request<moot_while_busy}async function takeLook({look,base,
+outer,test_id_attribute}){endGuard();if(!isParsed()||isMoot(look))return null;const remains=look.thorough?await letQueuedWorkRun():
+void 0;if(remains&&isMoot(look))return null;clearCache();logValidation();handles.base=base;const queries=look.queries.map(
+query=>query.map(level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??
+[]));const frames=frameElements().map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(
+frame)){frame.loading="eager";askHooks("discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.
+DOCUMENT_POSITION_PRECEDING);return{id:frameIds.get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.
+map((level,depth)=>[...outer[at]?.[depth]??[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.
+map(level=>level.filter(precedes).length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,
+outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element&&describe(element,Infinity)),occurrences:look.
+texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(
+remains)}}var undos=[];var listed=[];function addPieces(element,pieces){if(UNSHOWN.includes(element.localName))return pieces;const isField2=element instanceof
+HTMLInputElement||element instanceof HTMLTextAreaElement;if(isField2)pieces.push({node:element,element,text:element.value||
+element.placeholder});const shownBy=element.closest("select")??element;for(const node of isField2?[]:childrenOf(element)){
+if(node instanceof Element)addPieces(node,pieces);else if(node instanceof Text)pieces.push({node,element:shownBy,text:node.
+data})}return pieces}var allPieces=()=>addPieces(document.documentElement,[]).filter(({text})=>text.trim());function listTexts(){
+listed=allPieces();return listed.map(({text})=>text.toWellFormed())}function elementsToBlank(picked){const harmless=new Map(
+listed.map(({node,text})=>[node,text]));for(const at of picked)harmless.delete(listed[at]?.node);listed=[];const doubtful=allPieces().
+filter(({node,text})=>harmless.get(node)!==text);return new Set(doubtful.map(({element})=>element))}function prepareScreenshot({
+outline,hidden}){const show=(element,frame)=>{const target=element;const old=target.style.cssText;for(const[property,value]of Object.
+entries(frame))target.style.setProperty(property,`${value}`,"important");undos.push(()=>target.style.cssText=old)};const outlined=outline.
+flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(element).slice(0,1));outlined[0]?.scrollIntoView({block:"\
+nearest",inline:"nearest",behavior:"instant"});for(const element of outlined)show(element,{outline:"3px solid #e11d48","\
+outline-offset":"2px"});for(const element of hidden?elementsToBlank(hidden):[])show(element,{"-webkit-text-security":"di\
+sc"});askHooks("discard")}function endScreenshot(){for(const undo of undos.reverse())undo();undos=[];askHooks("discard")}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
+tocomplete~=one-time-code]";var secretFields=new WeakSet;var secretKeys=new Set;var keysOf=element=>[element.id,element.
+getAttribute("name")??""].filter(Boolean);function noteSecretFields(){for(const field of select(document,SECRET_FIELDS)){
+secretFields.add(field);for(const key of keysOf(field))secretKeys.add(key)}}function isSecretField(element){const isSuccessor=element.
+matches("input")&&keysOf(element).some(key=>secretKeys.has(key));if(element.matches(SECRET_FIELDS)||isSuccessor)secretFields.
+add(element);return secretFields.has(element)}var MAX_WORDS_LENGTH=80;var MAX_HOLDERS=12;var NAMED_BY_ALL=["row","listitem","article"];var hasNoRole=element=>["generi\
 c","none"].includes(roleOf(element));var hasWords=text=>/[\p{L}\p{N}]/u.test(text);function shortened(text){if(text.length<=
 MAX_WORDS_LENGTH)return text;const end=text.lastIndexOf(" ",MAX_WORDS_LENGTH/2);return end>0?text.slice(0,end):""}function textsIn2(element){
 const texts=[];const visit=holder=>{if(holder.matches("script,style,select,textarea")||isEditor(holder))return;for(const child of childrenOf(
@@ -888,18 +923,18 @@ const[kind]=classSelectors(element);const parent=parentOf(element);if(!kind||!pa
 Element&&other!==element&&other.localName===element.localName&&classSelectors(other)[0]===kind&&other.childElementCount>
 0&&textOf(other,40)!=="";return[...childrenOf(parent)].some(isPeer)}var isAmongCommands=element=>[...upFrom(element)].some(
 (up,depth)=>COMMAND_ROLES.includes(roleOf(up))||depth<3&&COMMAND_CLASSES.test(up.getAttribute("class")??""));var isMenu=element=>isFloating(
-element)&&select(element,"a,button").length>1;function keysOf(record){const isInButton=holder=>{const control=closest(holder,
+element)&&select(element,"a,button").length>1;function keysOf2(record){const isInButton=holder=>{const control=closest(holder,
 up=>up===record||CONTROLS.has(roleOf(up)));return control!==record&&control!==void 0&&roleOf(control)!=="link"};const isInMenu=holder=>closest(
 holder,up=>up===record||isMenu(up))!==record;const keys=textsIn2(record).filter(({holder})=>!isInButton(holder)&&!isInMenu(
 holder));const hasLetters=key=>Number(/\p{L}{2}/u.test(key.text));return keys.sort((a,b)=>hasLetters(b)-hasLetters(a)).slice(
 0,MAX_KEYS)}function recordAround(element){const bound=closest(element,up=>up.matches(BOUNDS2));const around2=[...upFrom(
 element)].filter(up=>RECORD_ROLES.includes(roleOf(up))&&!holds(up,bound??null));const menu=closest(element,up=>up===around2.
 at(-1)||isMenu(up));const records=menu===around2.at(-1)?around2:around2.filter(up=>holds(up,menu??null));const record=records.
-find(up=>keysOf(up).length>0)??records[0];if(!record||isAmongCommands(record))return void 0;return record.querySelector(
+find(up=>keysOf2(up).length>0)??records[0];if(!record||isAmongCommands(record))return void 0;return record.querySelector(
 "th[scope=col],[role=columnheader]")||record.closest("thead")?void 0:record}function cardAround(element){const around2=[
 ...upFrom(element)].slice(1,MAX_CARD_DEPTH);const card=around2.find(up=>up.matches(BOUNDS2)||hasPeer(up)&&textsIn2(up).length>
 1);return card&&!card.matches(BOUNDS2)&&!isAmongCommands(card)?card:void 0}function byKeys(record){const kind=hasNoRole(
-record)?byId(record).find(it=>it.test_id):{role:roleOf(record)};const[css]=classSelectors(record);return keysOf(record).
+record)?byId(record).find(it=>it.test_id):{role:roleOf(record)};const[css]=classSelectors(record);return keysOf2(record).
 map(({text})=>({...kind??{css},text}))}function labelOfChoice(record,part){const list=closest(parentOf(record),up=>["tab\
 le","grid","treegrid","list","tree"].includes(roleOf(up)));const cells=select(record,"td,th,[role=cell],[role=gridcell],\
 [role=rowheader]");const column=cells.findIndex(cell=>holds(cell,part));const headers=list?select(list,"th,[role=columnh\
@@ -923,7 +958,7 @@ const card=scopes.at(-1);const byText=scope=>scope===card||scope===cardAround(el
 scope).map(css=>({css}));for(const describeScope of[asScope,byText,byId,byClass]){for(const scope of scopes){const alone=describeScope(
 scope).filter(outer=>isAlone(outer,scope));if(alone.length>0)return alone.slice(0,3).map(outer=>[outer,description])}}return[]}
 function namesItsRecord(element,record){const[words]=byWords(element);if(!words||words.near||isField(element)||!isAlone(
-words,element))return false;const keys=keysOf(record);if(keys.length===0||!CONTROLS.has(roleOf(element)))return textsIn2(
+words,element))return false;const keys=keysOf2(record);if(keys.length===0||!CONTROLS.has(roleOf(element)))return textsIn2(
 element).length>0;const longest=keys.toSorted((a,b)=>b.text.length-a.text.length)[0];return holds(element,keys[0].holder)||
 holds(element,longest.holder)}function withinRecord(element,record){const own=[...byWords(element).filter(it=>!it.near),
 ...byMarkup(element)];const inner=own.find(description=>isAlone(description,element,record));if(!inner)return[];const keys=byKeys(
@@ -946,7 +981,7 @@ element.matches("[type=checkbox]")));const needsRecord=record&&record!==element&
 withinRecord(element,record):[];const own=ownDescriptions(element,purpose);let found=chains.length>0?1:0;for(const description of own){
 if(found>=2||found===1&&performance.now()>deadline)break;const more=scoped(description,element);chains.push(...more);if(more.
 length>0)found+=1}if(!chains.some(([first])=>first===own[0]))chains.push([own[0]]);const around2=record??cardAround(element);
-const key=around2&&keysOf(around2)[0];return{element:{...describe(element,MAX_TEXT3),password:isSecretField(element)},offers:chains.
+const key=around2&&keysOf2(around2)[0];return{element:{...describe(element,MAX_TEXT3),password:isSecretField(element)},offers:chains.
 map(levels=>{const query=levels.map(filterFor);return{levels,found:report(query,search(query,[]),[],{remembers:false})}}),
 choice:ownChoice,record:around2&&key&&labelOfChoice(around2,key.holder)}}function introduce(element,purpose){tell({described:describeElement(
 element,purpose)});return handleOf(element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
@@ -1032,17 +1067,17 @@ setTimeout(()=>{clearCache();flushRecording()},REPORT_DELAY)}function notePageCh
 "Control","Alt","Meta","Shift"].filter(key=>event.getModifierState(key));var CHECK_INPUTS="input[type=checkbox],input[type=radio]";var FORMATS="b,strong,i,em,u,s,code,h1,h2,h3,h4,h5,h6,li,block\
 quote,a,hr,table,img[alt]:not([alt='']),[data-mention]";var edit;var beingLeft;var hasPicker=element=>element.matches(`s\
 elect,input[type=file],${PICKED_INPUTS}`);var isChosenByBrowser=element=>element.matches(CHECK_INPUTS)||hasPicker(element);
-var textFieldAt=node=>isField(node)?node:closest(node,isEditor);var textIn2=field=>describe(field).value??"";var countFormats=field=>isEditor(
+var textFieldAt=node=>isField(node)?node:closest(node,isEditor);var textIn3=field=>describe(field).value??"";var countFormats=field=>isEditor(
 field)?select(field,FORMATS).length:0;function resultOf(edit2){const{field,typed,replaced,pasted}=edit2;const now=field.
-isConnected?textIn2(field):edit2.value;if(now!==""||edit2.deletes)edit2.value=now;return{value:edit2.value,typed,replaced,
+isConnected?textIn3(field):edit2.value;if(now!==""||edit2.deletes)edit2.value=now;return{value:edit2.value,typed,replaced,
 pasted,formatted:countFormats(field)>0}}function editOf(field){if(edit?.field===field&&latestElement2()===field)return edit;
-endGesture();const{control}=enterControl(field,field);introduce(field);measureEffects("text",field);const begun={field,value:textIn2(
+endGesture();const{control}=enterControl(field,field);introduce(field);measureEffects("text",field);const begun={field,value:textIn3(
 field),typed:"",deletes:false,replaced:false};recordGesture({kind:"edit"},{element:field,control,more:()=>resultOf(begun)});
 edit=begun;beingLeft=field;return begun}function endEdit(){edit=void 0}function reportFieldLeft(){if(!beingLeft||beingLeft===
-focused())return;if(beingLeft.isConnected)tell({left:{handle:handleOf(beingLeft),value:textIn2(beingLeft)}});beingLeft=void 0}
+focused())return;if(beingLeft.isConnected)tell({left:{handle:handleOf(beingLeft),value:textIn3(beingLeft)}});beingLeft=void 0}
 function onBeforeInput(event,node){const field=textFieldAt(node);const isEnter=event.inputType==="insertLineBreak"&&node.
 matches("input");if(!field||isEnter||event.inputType.startsWith("format"))return;const current=editOf(field);current.deletes=
-event.inputType.startsWith("delete")||event.inputType.startsWith("history");reportSoon()}function onPaste(event,node){const field=textFieldAt(
+event.inputType.startsWith("delete")||event.inputType.startsWith("history");reportSoon()}function onPaste2(event,node){const field=textFieldAt(
 node);if(!field)return;const current=editOf(field);current.pasted=event.clipboardData?.getData("text/plain");current.typed=
 void 0;reportSoon()}function recordChoice(control,kind){if(latestElement2()!==control){endGesture();introduce(control)}recordGesture(
 {kind},{element:control})}function onChanged(event,node){if(node instanceof HTMLSelectElement){recordChoice(node,{select:[
@@ -1051,10 +1086,10 @@ const isByKey=event.type==="input"&&event.isTrusted&&node===focused()&&latestEle
 {check:node.checked})}else if(node.matches(PICKED_INPUTS)||isField(node)&&node.matches(":autofill,[type=number],[list]")){
 if(event.type==="input"||hasPicker(node))editOf(node).deletes=true}if(event.type==="input"||hasPicker(node))reportResult()}
 function watchSelection(){const active2=focused();const field=active2&&textFieldAt(active2);if(!field||field.matches("in\
-put"))return()=>void 0;const content2=()=>isField(field)?field.value:`${textIn2(field)} ${countFormats(field)}`;const selected=isField(
+put"))return()=>void 0;const content2=()=>isField(field)?field.value:`${textIn3(field)} ${countFormats(field)}`;const selected=isField(
 field)?field.value.slice(field.selectionStart??0,field.selectionEnd??0):getSelection()?.toString()??"";if(selected==="")
-return()=>void 0;const letters=text=>text.replace(/\s/g,"");const extent=letters(selected)===letters(textIn2(field))?"al\
-l":"part";const before2=content2();return()=>field.isConnected&&textIn2(field)!==""&&content2()!==before2?extent:void 0}var files=[];var chooser;var getUploadedFile=({name})=>files.find(file=>file.name===name);function recordUpload(given,element){
+return()=>void 0;const letters=text=>text.replace(/\s/g,"");const extent=letters(selected)===letters(textIn3(field))?"al\
+l":"part";const before2=content2();return()=>field.isConnected&&textIn3(field)!==""&&content2()!==before2?extent:void 0}var files=[];var chooser;var getUploadedFile=({name})=>files.find(file=>file.name===name);function recordUpload(given,element){
 const isRepeated=given.length===files.length&&[...given].every((file,at)=>file===files[at]);if(given.length===0||isRepeated)
 return;files=[...given];if(latestElement2()!==element){endGesture();introduce(element)}measureEffects("click",element);recordGesture(
 {kind:{upload:files.map(file=>file.name)}},{element})}function noteChooser(input){const opener=latestElement2();if(opener)
@@ -1064,7 +1099,7 @@ files,chooser?.input===input?chooser.opener:input)}function onFilesDropped({data
 up=>up.matches("[aria-label],[aria-labelledby]")&&textOf(up,200)===textOf(node,200));if(dataTransfer)recordUpload(dataTransfer.
 files,zone??elementMeantBy(node))}function recordPastedFiles({clipboardData},node){if(!clipboardData?.files.length)return false;
 const element=textFieldAt(node)??node;endGesture();introduce(element);recordUnsupported("pasted_file",element);return true}
-function onCopy(){const selection=getSelection();const text=selection?.toString().trim();const holder=selection?.anchorNode?.
+function onCopy2(){const selection=getSelection();const text=selection?.toString().trim();const holder=selection?.anchorNode?.
 parentElement;if(!text||!holder||textFieldAt(holder)||textOf(holder)!==text)return;endGesture();introduce(holder,{isRead:true});
 recordGesture({kind:{copy:text}},{element:holder})}var ITEMS="[draggable=true],li,tr,[role=listitem],[role=option],[role=row],[role=treeitem],[role=tab]";var MAX_PEERS=500;
 var MAX_STRAY=12;var MIDDLE=.15;var added=new WeakSet;function noteAddedNodes(records){for(const record of records)for(const node of record.
@@ -1109,25 +1144,25 @@ var DELETING_KEYS=["Backspace","Delete"];var CHOOSING_KEYS=["Enter","Tab"," "];v
 !event.getModifierState("AltGraph")}function spell(event,node){const parts=[];if(event.ctrlKey)parts.push("Control");if(event.
 altKey)parts.push("Alt");if(event.metaKey)parts.push("Meta");if(event.shiftKey&&(isShortcut(event,node)||!isCharacter(event)))
 parts.push("Shift");parts.push(event.key===" "?"Space":event.key);return parts.join("+")}function edits(event,field){const{
-key}=event;if(isShortcut(event,field))return EDITING_SHORTCUTS.test(key);if(DELETING_KEYS.includes(key))return textIn2(field)!==
+key}=event;if(isShortcut(event,field))return EDITING_SHORTCUTS.test(key);if(DELETING_KEYS.includes(key))return textIn3(field)!==
 "";if(isCharacter(event)||CARET_KEYS.includes(key))return true;return!field.matches("input,[role=spinbutton]")&&(key==="\
 Enter"||LINE_KEYS.includes(key))}function onKeyDown(event,node){if(event.isComposing||!event.key||event.key==="Unidentif\
 ied"||SILENT.includes(event.key))return;const leavesOrSends=event.key==="Tab"||event.key==="Escape"||event.key==="Enter"&&
 node.matches("input");if(isChosenByBrowser(node)&&!leavesOrSends&&!isShortcut(event,node)){if(isField(node))editOf(node);else if(node.
 matches("input"))endGesture();return}const field=textFieldAt(node);if(field&&edits(event,field)&&!field.matches("[readon\
 ly]")){recordEditingKey(event,field)}else{recordKey(event,field??controlAt(node)??(node===document.documentElement?document.
-body:node))}}function recordEditingKey(event,field){const edit2=editOf(field);reportResult();const before2={value:textIn2(
+body:node))}}function recordEditingKey(event,field){const edit2=editOf(field);reportResult();const before2={value:textIn3(
 field),typed:edit2.typed};const character=event.key==="Enter"?"\n":event.key;const types=!isShortcut(event,field)&&[...character].
 length===1;edit2.deletes=!types;if(isShortcut(event,field)&&event.key==="a")Object.assign(edit2,{typed:"",replaced:true});else if(edit2.
 typed!==void 0&&types)edit2.typed+=character;else if(edit2.typed&&event.key==="Backspace")edit2.typed=[...edit2.typed].slice(
 0,-1).join("");else if(edit2.typed!==""||before2.value!=="")edit2.typed=void 0;const mayHaveSent=types&&before2.value.trim()!==
-"";afterPageReacts(()=>{if(!mayHaveSent||field.isConnected&&textIn2(field).trim()!=="")return reportResult();Object.assign(
+"";afterPageReacts(()=>{if(!mayHaveSent||field.isConnected&&textIn3(field).trim()!=="")return reportResult();Object.assign(
 edit2,before2);reportResult();endEdit();return recordGesture({kind:{key:spell(event,field)},heard:true},{element:field})})}
 function recordKey(event,element){endGesture();endEdit();const{control,open,part}=enterControl(element,element);introduce(
 element);const selection=watchSelection();const gesture={kind:{key:spell(event,element)},heard:askHooks("hears",["keydow\
 n","keypress","keyup"],element)??true,open:CHOOSING_KEYS.includes(event.key)?open??withAllOpen(control):void 0,part:part&&
 handleOf(part)};measureEffects("keys",element);const field=textFieldAt(element);const more=()=>({taken:event.defaultPrevented,
-selection:selection(),value:field&&textIn2(field)});recordGesture(gesture,{element,control,more})}var hasScrolled=false;var drawn=new WeakSet;function onScroll(){hasScrolled=true}function onWheel(event,node){hasScrolled=
+selection:selection(),value:field&&textIn3(field)});recordGesture(gesture,{element,control,more})}var hasScrolled=false;var drawn=new WeakSet;function onScroll(){hasScrolled=true}function onWheel(event,node){hasScrolled=
 true;const picture=closest(node,up=>up.matches("canvas,svg,img,[role=application]"));if(!picture||latestElement2()===picture)
 return;afterPageReacts(()=>{if(!event.defaultPrevented)return;endGesture();introduce(picture);recordUnsupported("wheel",
 picture)})}function noteDrawnNodes(records){if(!hasScrolled)return;for(const{type,target,addedNodes}of records){const nodes=type===
@@ -1233,24 +1268,25 @@ onChanged(event,node)}var LISTENERS={pointerover:onPointerOver,pointerdown:onPoi
 pointerup(event,node){reportFieldLeft();onPointerUp(event,node)},contextmenu:endPress,dblclick:onDoubleClick,drop(event,node){
 onDragEnd(event);onFilesDropped(event,node)},dragend:onDragEnd,wheel:onWheel,keydown:onKeyDown,keyup(){reportFieldLeft();
 reportSoon()},focusin:(_,node)=>isField(node)&&isSecretField(node),beforeinput:onBeforeInput,paste:(event,node)=>recordPastedFiles(
-event,node)||onPaste(event,node),copy:onCopy,input:onValueChanged,change:onValueChanged};function onPointingSends(){const hovered=hoveredElement();
+event,node)||onPaste2(event,node),copy:onCopy2,input:onValueChanged,change:onValueChanged};function onPointingSends(){const hovered=hoveredElement();
 clearCache();if(hovered)tell({pointed_at:introduce(elementMeantBy(hovered))})}var HOOK_LISTENERS={scripted:event=>scriptedEvents+=
 event.detail?1:-1,chooser:event=>noteChooser(event.relatedTarget),picker:()=>recordUnsupported("file_picker",latestElement2()??
 document.body),"pointing-sends":onPointingSends,leaves:()=>tell("leaves_by_script")};var PANEL_DELAY=150;var panelTimer=0;
 var isRecording=false;var scriptedEvents=0;function startRecording(){askHooks("recording");isRecording=true;watchDocument()}
-function onLeaving(){clearCache();endPress();flushRecording()}function watchDocument(){if(!isRecording)return;listen();observer2.
-observe(document,{subtree:true,childList:true,attributes:true,characterData:true})}function listen(){listenForPanel();for(const type in HOOK_LISTENERS)
-addEventListener(`${CHANNEL}-${type}`,HOOK_LISTENERS[type]);for(const type in LISTENERS)addEventListener(type,onEvent2,{
-capture:true,passive:true});for(const type of["load","pageshow","popstate","transitionend","animationend"]){addEventListener(
-type,notePageChange,true)}addEventListener("scroll",onScroll,{capture:true,passive:true});addEventListener("pagehide",onLeaving);
-addEventListener("blur",onLeaving)}var observer2=new MutationObserver(all=>{const records=all.filter(record=>!isPanel(record.
-target)&&!isPanel(record.addedNodes[0]));if(records.length===0)return;if(records.some(record=>record.target===document))
-listen();clearCache();const isPrompted=askHooks("prompted")??true;noteOrigin(records,isPrompted);noteAddedNodes(records);
-noteDrawnNodes(records);noteRevealedControls();if(isPrompted)notePromptedChange();notePageChange();clearTimeout(panelTimer);
-panelTimer=setTimeout(redrawPanel,PANEL_DELAY)});function onEvent2(event){const[first]=event.composedPath();if(!(first instanceof
-Node)||!mayBeTeachers(event))return;const node=first instanceof Element?first:parentOf(first);if(!node)return;clearCache();
-if(!event.type.endsWith("move")&&!event.type.endsWith("over"))noteOtherCause();LISTENERS[event.type](event,node)}function mayBeTeachers(event){
-return event.isTrusted||event.type==="change"&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=findPart(part,found?.shadowRoot??found??document);
+function beforeGesture(){clearCache();noteSecretFields()}function onLeaving(){clearCache();endPress();flushRecording()}function watchDocument(){
+if(!isRecording)return;listen();observer2.observe(document,{subtree:true,childList:true,attributes:true,characterData:true})}
+function listen(){listenForPanel();for(const type of["pointerdown","keydown"])addEventListener(type,beforeGesture,{capture:true,
+passive:true});for(const type in HOOK_LISTENERS)addEventListener(`${CHANNEL}-${type}`,HOOK_LISTENERS[type]);for(const type in LISTENERS)
+addEventListener(type,onEvent2,{capture:true,passive:true});for(const type of["load","pageshow","popstate","transitionen\
+d","animationend"]){addEventListener(type,notePageChange,true)}addEventListener("scroll",onScroll,{capture:true,passive:true});
+addEventListener("pagehide",onLeaving);addEventListener("blur",onLeaving)}var observer2=new MutationObserver(all=>{const records=all.
+filter(record=>!isPanel(record.target)&&!isPanel(record.addedNodes[0]));if(records.length===0)return;if(records.some(record=>record.
+target===document))listen();clearCache();const isPrompted=askHooks("prompted")??true;noteOrigin(records,isPrompted);noteAddedNodes(
+records);noteDrawnNodes(records);noteRevealedControls();if(isPrompted)notePromptedChange();notePageChange();clearTimeout(
+panelTimer);panelTimer=setTimeout(redrawPanel,PANEL_DELAY)});function onEvent2(event){const[first]=event.composedPath();
+if(!(first instanceof Node)||!mayBeTeachers(event))return;const node=first instanceof Element?first:parentOf(first);if(!node)
+return;clearCache();if(!event.type.endsWith("move")&&!event.type.endsWith("over"))noteOtherCause();LISTENERS[event.type](
+event,node)}function mayBeTeachers(event){return event.isTrusted||event.type==="change"&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=findPart(part,found?.shadowRoot??found??document);
 if(!(node instanceof Element))return null;found=node}return found?describeElement(controlAt(found)??found):null}function findPart(part,scope){
 try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);return document.evaluate(path,scope,null,XPathResult.
 FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("frame/"))return part===`frame${pathOf(window)}`?document.documentElement:
@@ -1411,17 +1447,17 @@ byTag.set(tag,{tag,css:root2.adoptedStyleSheets.map(rulesOf2).join("\n")})}retur
 url,may_fetch}){try{const response=await fetch(url,may_fetch?{cache:"force-cache"}:{cache:"only-if-cached",mode:"same-or\
 igin"});if(!response.ok)return null;const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
 resolve=>reader.onloadend=resolve);return`${reader.result}`.split(",").at(-1)}catch{return null}}var CALLS={takeLook,getHints,takeSurvey,getTraits,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.
-set(element,frame)},renewDocument,injectDrift,prepareScreenshot,endScreenshot,beginAction:({kind})=>markStart(kind),preparePointer,
-reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked({...call,unless_held:true}),insertText,paste,prepareKeys,
-prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,
-prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,sendSnapshots,
-readAsset,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle(call){forgetSnapshots();return emptyIfIdle(call)},leavePage(){
-forgetSnapshots();leavePage()},hasStores,clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readPage,
-getUploadedFile,updatePanel,holdTool,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===
-document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}
-var onChanged2=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");var onStartedWorker=()=>send("started_wo\
-rker");var onCopied=()=>send("copied");function keepListening(){listenForPaste();listenForFiles();listenForGuard();addEventListener(
-`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);addEventListener(`${CHANNEL}\
--started-worker`,onStartedWorker);for(const type of["copy","cut",`${CHANNEL}-copied`])addEventListener(type,onCopied,true)}
-keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){clearCache();keepListening();renewDocument();
-if(moment)takeSnapshot(moment);return CALLS[name](call,element)}});
+set(element,frame)},renewDocument,injectDrift,listPossibleHosts,openRoot,listTexts,prepareScreenshot,endScreenshot,holdMessages:held=>askHooks(
+"holdMessages",held),beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked(
+{...call,unless_held:true}),insertText,paste,prepareKeys,prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,
+stopIfSlipped,stopInput,isStopped,isDragging,endGuard,prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.
+title,catchPaste,takePaste,pasteOnly,sendSnapshots,readAsset,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle(call){
+forgetSnapshots();return emptyIfIdle(call)},leavePage(){forgetSnapshots();leavePage()},hasStores,clearClipboard,saveStorage,
+restoreStorage,startRecording,flushRecording,readPage,getUploadedFile,updatePanel,holdTool,findBySelector};var knownDocument=document;
+function renewDocument(){if(knownDocument===document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},
+true);askHooks("renew");watchDocument()}var onChanged2=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");
+var onStartedWorker=()=>send("started_worker");var onHeldMessage=event=>send({held_message:event.detail});function keepListening(){
+listenForClipboard();listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged2);addEventListener(
+`${CHANNEL}-outlives-page`,onOutlivesPage);addEventListener(`${CHANNEL}-started-worker`,onStartedWorker);addEventListener(
+`${CHANNEL}-held-message`,onHeldMessage)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){
+clearCache();keepListening();renewDocument();if(moment)takeSnapshot(moment);return CALLS[name](call,element)}});

@@ -12,19 +12,27 @@ import { NativeChannel, NativeEvent, dispatch, now, post } from "./builtins.js";
  * @property {boolean} countsAsEffect Whether a change made for this cause shows that the action worked.
  * @property {boolean} repeats Whether this is work that the page goes on doing by itself.
  * @property {boolean} [pointing] Whether a move of the pointer led here.
+ * @property {number} [typedAt] When the typing was that led here by timers alone.
+ * @property {boolean} [answered] Whether the answer to a request or a message led here.
+ * @property {() => void} [onChange] For the answer to a message: told when the page changes for this cause.
  * @property {unknown} [key] What kind of work led here, to recognise a loop.
  * @property {Function} [callback]
  * @property {Cause} [parent]
  *
  * @typedef {object} Work
- * @property {"request" | "timer" | "task" | "open"} kind `open` may bring something at any time, like a socket.
+ * @property {"request" | "timer" | "task" | "open" | "answer"} kind `open` may bring something at any time, like a
+ *   socket. `answer` is what a message on one is owed.
  * @property {Cause} cause
  * @property {number} since
  * @property {number} [delay]
+ * @property {Cause} [firstRound] For an interval that an action has set and that has not run yet: why it will.
+ * @property {number} [until] When an answer is given up.
  * @property {boolean} [leaves] Whether its code looks as if it went to another page.
  */
 
 const LONGEST_CHAIN = 24;
+/** How long a timer that typing has set is waited for, or the answer to a message that an action has sent. */
+export const OWED_FOR = 5000;
 
 /** @type {Cause} */
 export const UNKNOWN = { action: 0, countsAsEffect: false, repeats: false };
@@ -82,7 +90,7 @@ export function currentCause() {
 
 /** The cause of work that begins now. The third round of the same work is a loop.
  * @param {unknown} key
- * @param {Function} [callback]
+ * @param {Function} [callback] That of a timer. Work without one ends in an answer.
  * @returns {Cause}
  */
 export function causeOfNewWork(key, callback) {
@@ -98,6 +106,9 @@ export function causeOfNewWork(key, callback) {
     action: parent.action,
     countsAsEffect: parent.countsAsEffect,
     pointing: parent.pointing,
+    typedAt: callback ? parent.typedAt : undefined,
+    answered: parent.answered || !callback,
+    onChange: parent.onChange,
     repeats: rounds > 1 || length > LONGEST_CHAIN,
     key,
     callback,
@@ -121,10 +132,15 @@ export function reportChange() {
  * @returns {() => void}
  */
 export function beginWork(kind, cause) {
-  serial += 1;
-  const id = `work${serial}`;
-  pending[id] = { kind, cause, since: now() };
+  const id = addWork({ kind, cause, since: now() });
   return () => endWork(id);
+}
+
+/** Notes work, and gives its id. @param {Work} work */
+export function addWork(work) {
+  serial += 1;
+  pending[`work${serial}`] = work;
+  return `work${serial}`;
 }
 
 /** @param {string} id */

@@ -1,8 +1,38 @@
 // Follows sockets, workers and message channels.
 
-import { beforeCalls, hookClass, hookMethod, listen, page, weakGet, weakSet } from "./builtins.js";
-import { BACKGROUND, beginWork, noteRequest, runFor, state } from "./causes.js";
+import { expectAnswer, followAnswers } from "./answers.js";
+import {
+  NativeEvent,
+  beforeCalls,
+  dispatch,
+  hookClass,
+  hookMethod,
+  listen,
+  page,
+  weakGet,
+  weakSet,
+} from "./builtins.js";
+import { BACKGROUND, beginWork, currentCause, noteRequest, runFor, state } from "./causes.js";
 import { followEvents } from "./requests.js";
+
+const NativeUrl = URL;
+
+/** Whether messages are held back on sockets to the page's own server, and on those to others. */
+let held = { own: false, others: false };
+
+/** @param {typeof held} which */
+export function holdMessages(which) {
+  held = which;
+}
+
+/** A heartbeat goes through, or the socket would close. @type {(call: () => unknown, socket: WebSocket) => unknown} */
+function sendUnlessHeld(call, socket) {
+  if (!held.others || currentCause().repeats) return call();
+  if (!held.own && new NativeUrl(socket.url).host === location.host) return call();
+  noteRequest();
+  dispatch(window, new NativeEvent(`${CHANNEL}-held-message`, { detail: socket.url }));
+  return undefined;
+}
 
 /** Hooks a class that can bring a message at any time, until its method `close` is called. Sending counts as a request.
  * @type {(name: string, methods: { send?: string, close?: string }) => void}
@@ -12,10 +42,17 @@ function hookConnection(name, { send, close }) {
     const done = beginWork("open", BACKGROUND);
     noteRequest();
     followEvents(connection, ["open", "message", "close", "error"]);
+    if (name === "WebSocket" || name === "Worker") followAnswers(connection, name === "WebSocket");
     listen(connection, "close", done);
     if (close) beforeCalls(connection, [close], done);
   });
-  if (send) beforeCalls(page[name]?.prototype, [send], noteRequest);
+  if (!send) return;
+  hookMethod(page[name]?.prototype, send, (call, connection) => {
+    noteRequest();
+    const result = call();
+    expectAnswer(connection);
+    return result;
+  });
 }
 
 /** The messages that were posted on a port, and what to do as each one arrives.
@@ -57,6 +94,7 @@ function followSharedWorker({ port }) {
 export function hookChannels() {
   // A WebSocket may go on after `close()`, until its `close` event.
   hookConnection("WebSocket", { send: "send" });
+  hookMethod(WebSocket.prototype, "send", sendUnlessHeld);
   hookConnection("EventSource", { close: "close" });
   hookConnection("Worker", { send: "postMessage", close: "terminate" });
   hookConnection("BroadcastChannel", { send: "postMessage", close: "close" });

@@ -7,6 +7,7 @@ import {
   hookMethod,
   hookProperty,
   listen,
+  now,
   observe,
   pathOf,
   takeRecords,
@@ -86,6 +87,7 @@ function reportTouch(node) {
 
 /** @param {unknown} [node] What has changed, if that is known. */
 function noteChange(node) {
+  state.cause.onChange?.();
   if (isActionsDoing()) {
     state.changed = true;
     reportTouch(node);
@@ -146,6 +148,7 @@ function noteEffect(record) {
 function noteMutations(records) {
   if (records.length === 0) return;
   noteGrowth(records);
+  state.cause.onChange?.();
   if (isActionsDoing()) {
     for (let at = 0; at < records.length; at += 1) {
       if (state.changed && changedElsewhere && state.actionKind !== "drag") break;
@@ -231,6 +234,13 @@ function isOnTheWay({ type, buttons }) {
   return (groups[type] === FOCUS || isKey) && (actionKind === "click" || actionKind === "drag");
 }
 
+/** Whether an event is a part of giving a field its value. Enter and shortcuts are commands. @param {any} event */
+function isTyping({ type, key, ctrlKey, metaKey }) {
+  if (state.actionKind !== "text" && state.actionKind !== "keys") return false;
+  if (key === undefined) return type === "input" || type === "beforeinput" || type === "change";
+  return key === "Backspace" || key === "Delete" || (key.length === 1 && !ctrlKey && !metaKey);
+}
+
 /** Makes the latest action the cause of the page's listeners for an input event. @param {Event} event */
 function onInput(event) {
   if (state.action === 0 || scripted > 0 || /** @type {Element} */ (event.target).localName === PANEL) return;
@@ -243,7 +253,8 @@ function onInput(event) {
   const onTheWay = isOnTheWay(event);
   const isOtherWork = hasCause && state.cause.action !== state.action;
   if (isOtherWork && group !== PRESSES && !onTheWay) return;
-  runFor({ action: state.action, countsAsEffect: !onTheWay, repeats: false, pointing: group === MOVES });
+  const typedAt = isTyping(event) ? now() : undefined;
+  runFor({ action: state.action, countsAsEffect: !onTheWay, repeats: false, pointing: group === MOVES, typedAt });
   if (event.type === "mousedown") mouseDownCause = state.cause;
   if (group === EDITS && pathOf(event)[0] !== field) noteChange(pathOf(event)[0]);
 }

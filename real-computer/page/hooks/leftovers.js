@@ -1,6 +1,8 @@
 // Notices what a page leaves behind that a wipe of its tab would miss, so that the next case gets a new context.
 
-import { NativeEvent, beforeCalls, dispatch, hookClass, hookMethod, matches, page } from "./builtins.js";
+import { NativeEvent, beforeCalls, dispatch, hookClass, hookMethod, matches, page, then } from "./builtins.js";
+import { state } from "./causes.js";
+import { followPromise } from "./requests.js";
 
 function noteOutlivesPage() {
   dispatch(window, new NativeEvent(`${CHANNEL}-outlives-page`));
@@ -10,8 +12,22 @@ function noteWorker() {
   dispatch(window, new NativeEvent(`${CHANNEL}-started-worker`));
 }
 
-function noteCopied() {
-  dispatch(window, new NativeEvent(`${CHANNEL}-copied`));
+/** @param {string} [text] */
+function noteCopied(text) {
+  dispatch(window, new NativeEvent(`${CHANNEL}-copied`, { detail: text }));
+}
+
+/** The text of what a script gives to the clipboard. @type {(given: any) => Promise<string | undefined>} */
+async function textIn(given) {
+  if (!given?.[0]?.types) return `${given}`;
+  return given[0].types.includes("text/plain") ? (await given[0].getType("text/plain")).text() : undefined;
+}
+
+/** @type {(call: () => unknown, self: unknown, args: unknown[]) => unknown} */
+function followCopy(call, _, args) {
+  noteCopied();
+  const noteText = async () => noteCopied(await textIn(args[0]));
+  return followPromise(then(call(), noteText), state.cause);
 }
 
 export function hookLeftovers() {
@@ -30,11 +46,5 @@ export function hookLeftovers() {
     if (user || matches(/^[^?#]*\/\/[^/]*@/, address)) noteOutlivesPage();
     return call();
   });
-  // Such a request takes any answer that the browser has stored, also one that an earlier case got.
-  hookMethod(page, "fetch", (call, _, args) => {
-    const mode = args[1]?.cache ?? args[0]?.cache;
-    if (mode === "force-cache" || mode === "only-if-cached") noteOutlivesPage();
-    return call();
-  });
-  beforeCalls(page.Clipboard?.prototype, ["write", "writeText"], noteCopied);
+  for (const name of ["write", "writeText"]) hookMethod(page.Clipboard?.prototype, name, followCopy);
 }

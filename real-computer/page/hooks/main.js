@@ -12,8 +12,8 @@ import {
   pathOf,
   stringify,
 } from "./builtins.js";
-import { pending, state } from "./causes.js";
-import { hookChannels } from "./channels.js";
+import { OWED_FOR, pending, state } from "./causes.js";
+import { holdMessages, hookChannels } from "./channels.js";
 import { hookClosedRoots } from "./closed-roots.js";
 import {
   beginAction,
@@ -40,6 +40,8 @@ const LONG_TIMER = 5000;
 const SHORT_TIMER = 1000;
 /** A message that has not arrived by then went to a worker or another frame. */
 const LOST_MESSAGE = 250;
+/** How much later than the typing its timer may have been set, as by a framework that renders first. */
+const TYPING_SLACK = 250;
 const NEVER = 1e12;
 
 hookTimers();
@@ -59,19 +61,35 @@ hookListeners();
 
 let lastMessage = -NEVER;
 
+/** Whether some work is a part of the reaction to an action, without which no step may go on.
+ * @type {(work: import("./causes.js").Work) => boolean}
+ */
+function isOwed({ kind, cause, firstRound = cause, since, delay = 0 }) {
+  if (kind !== "timer") return kind === "answer";
+  const { typedAt, repeats } = firstRound;
+  return !repeats && typedAt !== undefined && since + delay <= typedAt + OWED_FOR + TYPING_SLACK;
+}
+
 /** What the page is still doing. The fields are those of `Status` in `src/browser/agent/types.rs`. */
 function activity() {
   const time = now();
-  const report = { request: NEVER, ownRequest: NEVER, shortTimer: false, nextTimer: NEVER, quietFor: NEVER };
-  /** @type {(key: "request" | "ownRequest" | "nextTimer" | "quietFor", value: number) => void} */
+  const times = { request: NEVER, ownRequest: NEVER, ownTimer: NEVER, nextTimer: NEVER, quietFor: NEVER };
+  const report = { ...times, owesReaction: false, shortTimer: false };
+  /** @type {(key: keyof typeof times, value: number) => void} */
   const lower = (key, value) => {
     if (value < report[key]) report[key] = value < 0 ? 0 : value;
   };
   // A message from the window itself or from a frame is not announced, so a page that has had one may get another.
   if (state.hasUntrackedWork || !areHooksInPlace() || time - lastMessage < LOST_MESSAGE) report.quietFor = 0;
   for (const id in pending) {
-    const { kind, cause, since, delay = 0, leaves } = pending[id];
+    const { kind, cause, firstRound = cause, since, delay = 0, leaves, until = NEVER } = pending[id];
+    if (time > until) {
+      delete pending[id];
+      continue;
+    }
     const age = time - since;
+    report.owesReaction ||= isOwed(pending[id]);
+    if (kind === "timer" && firstRound.action > 0 && !firstRound.repeats) lower("ownTimer", delay - age);
     lower("quietFor", kind === "timer" ? delay - age : 0);
     if (cause.repeats) continue;
     if (kind === "request") lower("request", age);
@@ -117,6 +135,9 @@ const ANSWERS = {
   wasAttached: (_, path) => wasAttached(path[0]),
   renew: observeDocument,
   pointing: () => state.cause.pointing === true,
+  answered: () => state.cause.answered === true,
+  holdMessages,
+  untracked: () => (state.hasUntrackedWork = true),
   discard: discardMutations,
   tolerateWrapping,
   fileReads: () => fileReads,

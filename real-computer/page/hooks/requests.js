@@ -29,7 +29,7 @@ const withoutQuery = (address) => matches(/^[^?]*/, `${address?.url ?? address}`
 /** Counts a promise as work, and has what waits for it run for `cause`.
  * @type {(promise: unknown, cause: import("./causes.js").Cause) => unknown}
  */
-function followPromise(promise, cause) {
+export function followPromise(promise, cause) {
   const done = beginWork("request", cause);
   /** @param {unknown} value */
   const onFulfilled = (value) => {

@@ -16,17 +16,22 @@ function hookTimer(start, stop, group, repeats = false) {
     }
     const delay = group === "timer" ? +args[1] || 0 : 0;
     const source = state.cause.repeats ? "" : sourceOf(callback);
-    const cause = repeats ? { ...state.cause, repeats } : causeOfNewWork(delay + source, callback);
+    const once = causeOfNewWork(delay + source, callback);
+    const cause = repeats ? { ...state.cause, repeats } : once;
+    // Some libraries debounce by an interval, which they stop in its first round.
+    const firstRound = repeats && once.action > 0 ? once : undefined;
     let id = "";
     args[0] = /** @this {unknown} @param {unknown[]} given */ function (...given) {
+      const work = pending[id];
       if (!repeats) endWork(id);
-      else if (pending[id]) pending[id].since = now();
-      runFor(cause);
+      else if (work) pending[id] = { ...work, since: now(), firstRound: undefined };
+      runFor(work?.firstRound ?? cause);
       return invoke(callback, this, given);
     };
     const number = call();
     id = group + number;
-    pending[id] = { kind: "timer", cause, since: now(), delay, leaves: delay > 0 && matches(LEAVES, source) !== null };
+    const leaves = delay > 0 && matches(LEAVES, source) !== null;
+    pending[id] = { kind: "timer", cause, since: now(), delay, leaves, firstRound };
     return number;
   });
   hookMethod(page, stop, (call, _, args) => {

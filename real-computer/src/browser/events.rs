@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use teachreplay_engine::computer::Download;
+use teachreplay_engine::computer::{Download, PageRequest};
 
 use super::agent::calls;
 use super::agent::types::Message;
-use super::driver::{BrowsingData, Commit, DownloadId, Event, FrameId, NavigationKind};
+use super::driver::{BrowsingData, Commit, DownloadId, Event, FrameId};
 use super::running::Browser;
 use super::state::{Document, Frame, MAX_NOTES, State, StepDownload};
 
@@ -39,7 +39,6 @@ impl Browser {
             Event::NavigationRequested { frame, url, by_script } => {
                 state.on_navigation_requested(&frame, &url, by_script);
             }
-            Event::NavigationStarted { kind: NavigationKind::History, .. } => state.cache.note_unseen_use(),
             Event::NavigatedWithinDocument { frame, url } => state.on_navigated_within_document(&frame, url),
             Event::Committed(commit) => self.on_committed(commit),
             Event::DocumentFound(commit) => {
@@ -72,12 +71,11 @@ impl Browser {
 
             Event::RequestStarted(request) => self.on_request_started(request),
             Event::ResponseReceived { request, status } => self.on_response(&request, status),
-            Event::Served(served) => self.on_served(&served),
             Event::RequestFinished { request } => self.end_request(&request),
             Event::RequestFailed { request, failure, canceled } => self.on_request_failed(&request, failure, canceled),
             Event::RequestPaused { pause, request, headers } => self.on_request_paused(&pause, request, headers),
             Event::ResponsePaused { pause, request } => self.on_response_paused(&pause, &request),
-            Event::LoginRequired { pause } => self.on_login_required(&pause),
+            Event::LoginRequired { pause, url } => self.on_login_required(&pause, &url),
 
             Event::WorkerStarted(worker) => {
                 state.workers.insert(worker);
@@ -112,9 +110,11 @@ impl Browser {
             Message::Clicked => state.action.clicks = state.action.clicks.saturating_add(1),
             Message::Changed => state.may_have_changed = true,
             Message::Copied => {
-                self.on_copied();
+                state.case.has_copied = true;
                 self.recorder.on_copied();
             }
+            Message::CopiedText(text) => state.case.copied_text = text,
+            Message::HeldMessage(url) => self.note_held(PageRequest::message(&url)),
             Message::DecoyTouched => state.case.decoy_touched = true,
             Message::OutlivesPage => state.case.needs_new_context = true,
             Message::StartedWorker => {
@@ -164,6 +164,7 @@ impl Browser {
             state.case.origins.insert(commit.origin);
         }
         state.wiped_origin = None;
+        state.action.met_server_error &= !is_current;
         if state.shows_last_case {
             state.shows_last_case = false;
             self.driver.clear(&commit.frame, BrowsingData::History);
@@ -173,7 +174,6 @@ impl Browser {
 
     fn on_download_started(&mut self, id: DownloadId, frame_id: &FrameId) {
         let state = &mut self.state;
-        state.cache.note_unseen_use();
         let Some(frame) = state.frames.get_mut(frame_id) else { return };
         state.step.download = Some(StepDownload { id, progress: Download::Started });
         // What looked like the start of a navigation or a popup was this download.
@@ -257,7 +257,6 @@ fn may_change_page(event: &Event) -> bool {
             | Event::ConsoleError { .. }
             | Event::RequestStarted(_)
             | Event::ResponseReceived { .. }
-            | Event::Served(_)
             | Event::WorkerRequested { .. }
             | Event::RequestFinished { .. }
             | Event::RequestFailed { .. }

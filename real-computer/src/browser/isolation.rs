@@ -32,7 +32,7 @@ impl Browser {
         self.close_other_sessions()?;
         self.let_writes_end()?;
         let may_wipe = self.driver.abilities().wipes && self.has_settings(settings) && self.is_wipe_enough();
-        let copied = self.state.case.copied.is_some();
+        let copied = self.state.case.has_copied;
         self.settings = settings.clone();
         self.set_up_driver();
         let is_wiped = may_wipe && self.wipe()?;
@@ -67,7 +67,7 @@ impl Browser {
     fn has_settings(&self, wanted: &BrowserSettings) -> bool {
         let mut present = self.settings.clone();
         // The app's address matters to a tab only where requests are changed on their way.
-        if !self.changes_requests() {
+        if !self.changes_requests() && !self.settings.is_fenced {
             present.app_url = wanted.app_url.clone();
         }
         present == *wanted
@@ -78,11 +78,7 @@ impl Browser {
         let State { case, tabs, requests, .. } = &self.state;
         // Such a request could bring a cookie after the wipe.
         let has_lasting_request = requests.values().any(Request::may_outlive_page);
-        !case.needs_new_context
-            && case.copied.is_none()
-            && !has_lasting_request
-            && case.origins.len() < 2
-            && tabs.len() == 1
+        !case.needs_new_context && !case.has_copied && !has_lasting_request && case.origins.len() < 2 && tabs.len() == 1
     }
 
     /// Waits for the last case's requests that may write, so that none lands after the next case's hooks.
@@ -109,7 +105,6 @@ impl Browser {
 
     fn clear_clipboard(&mut self) -> Result<(), Trouble> {
         let tab = self.tab()?;
-        self.note_clipboard_write();
         self.require("open its clipboard", |driver| driver.grant_user_gesture(&tab))?;
         match self.call_agent(&tab, calls::ClearClipboard {}, BROWSER_TIMEOUT)? {
             Some(true) => Ok(()),
@@ -181,9 +176,8 @@ impl Browser {
             emptying = Some(self.send_to_agent(&tab, calls::EmptyStorage { origin: origin.clone() }));
         }
         let local_storage = BrowsingData::LocalStorage { origin: &origin };
-        let all_data = [local_storage, BrowsingData::Cookies, BrowsingData::History];
+        let all_data = [local_storage, BrowsingData::Cookies, BrowsingData::History, BrowsingData::Cache];
         self.clearing = all_data.map(|data| self.driver.clear(&tab, data)).into();
-        self.hand_cache_on()?;
         // The pointer would hover over whatever comes to lie under it.
         self.driver.send_input(&tab, &Input::move_to(Point::OUTSIDE));
         if self.state.documents >= self.state.documents_freed + MAX_KEPT_DOCUMENTS {

@@ -69,6 +69,7 @@ impl Browser {
         let activity = &view.activity;
         self.at_rest = activity.request.is_none() && !activity.short_timer && activity.quiet_for > Duration::ZERO;
         page.status = self.page_status(&tab);
+        page.met_server_error = self.state.action.met_server_error;
         Ok(page)
     }
 
@@ -241,6 +242,8 @@ fn add_status(view: &mut View, status: &Status) {
     lower(&mut activity.request, duration(status.request));
     lower(&mut activity.own_request, duration(status.own_request));
     lower(&mut activity.next_timer, duration(status.next_timer));
+    lower(&mut activity.own_timer, duration(status.own_timer));
+    activity.owes_reaction |= status.owes_reaction;
     activity.short_timer |= status.short_timer;
     activity.quiet_for = activity.quiet_for.min(duration(status.quiet_for).unwrap_or(Duration::MAX));
     view.effects.changed |= status.changed;

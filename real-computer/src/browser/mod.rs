@@ -3,12 +3,13 @@
 mod act;
 mod agent;
 mod bidi;
-mod cache;
 mod cdp;
 mod clipboard;
+mod closed_roots;
 mod dialogs;
 mod driver;
 mod events;
+mod fence;
 mod files;
 mod isolation;
 mod launch;
@@ -31,10 +32,11 @@ use std::time::Duration;
 use teachreplay_engine::computer::trace::PageTrace;
 use teachreplay_engine::computer::{
     Act, Acted, Answer, BrowserSettings, Busy, DialogAnswers, Evidence, Handle, Hidden, Hints, Input, LoadFailure,
-    Look, OpenTab, PageRequest, PageState, Performed, Question, RequestFilter, Routine, Scroll, Search, Session,
-    Survey, TabChange, Traits, View,
+    Look, OpenTab, PageRequest, PageState, Performed, Question, RequestFilter, Scroll, Search, Session, Survey,
+    TabChange, Traits, View,
 };
 use teachreplay_engine::drift::Change;
+use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Cancel, Page, Trouble};
 
 use crate::BrowserName;
@@ -84,7 +86,7 @@ impl BrowserPage {
         let Launcher { host, home, options, .. } = &self.launcher;
         let attached = self.start.is_attach();
         let mut browser = Browser::new(driver, attached, host.clone(), home.clone(), options.cancel.clone());
-        browser.clipboard_sharer = (attached || options.headed).then(crate::host::token);
+        browser.shares_clipboard = attached || options.headed;
         self.browser = Some(browser);
         Ok(())
     }
@@ -127,15 +129,7 @@ impl Page for BrowserPage {
     }
 
     fn load(&mut self, url: &str, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
-        let browser = self.running()?;
-        browser.decide_on_cache()?;
-        browser.navigate(Destination::Address(url), timeout)
-    }
-
-    fn announce(&mut self, routine: Routine) {
-        if let Some(browser) = &mut self.browser {
-            browser.state.case.routine = Some(routine);
-        }
+        self.running()?.navigate(Destination::Address(url), timeout)
     }
 
     fn back(&mut self, timeout: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
@@ -233,6 +227,14 @@ impl Page for BrowserPage {
         true
     }
 
+    fn held_outside(&mut self) -> Vec<PageRequest> {
+        self.browser.as_ref().map(|browser| browser.state.case.held_outside.clone()).unwrap_or_default()
+    }
+
+    fn open_closed_roots(&mut self) -> Result<bool, Trouble> {
+        self.running()?.open_closed_roots()
+    }
+
     fn tabs(&mut self) -> Result<Vec<OpenTab>, Trouble> {
         self.running()?.open_tabs()
     }
@@ -300,7 +302,7 @@ impl Page for BrowserPage {
         }
     }
 
-    fn evidence(&mut self, outline: &[Handle], hide: &[String]) -> Result<Evidence, Trouble> {
+    fn evidence(&mut self, outline: &[Handle], hide: &Secrets) -> Result<Evidence, Trouble> {
         let browser = self.running()?;
         let screenshot = browser.screenshot(outline, hide)?;
         let case = &browser.state.case;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{Busy, LoadFailure, PageRequest, RequestFilter};
+use teachreplay_engine::computer::{Busy, LoadFailure, PageRequest};
 
 use super::driver::{Commit, Interception, NewRequest, PauseId, RequestId, Requests, Resource, Resume};
 use super::running::Browser;
@@ -31,7 +31,7 @@ fn has_login(url: &str) -> bool {
 
 impl Browser {
     pub(super) fn on_request_started(&mut self, request: NewRequest) {
-        let NewRequest { id, frame, navigation, resource, method, url, .. } = request;
+        let NewRequest { id, frame, navigation, resource, method, url, body, .. } = request;
         if url.starts_with("data:") || url.ends_with("/favicon.ico") {
             return;
         }
@@ -52,8 +52,11 @@ impl Browser {
             Resource::Stylesheet | Resource::Image | Resource::Font | Resource::Other => false,
         };
         let is_asset = matches!(resource, Resource::Script | Resource::Stylesheet | Resource::Other);
-        if !is_asset && state.case.requests.len() < MAX_NOTES {
-            state.case.requests.push(PageRequest::new(&method, &url));
+        let noted = PageRequest::new(&method, &url).with_body(body);
+        // A page that reads much must not crowd out a write.
+        let room = if noted.may_write() { 2 * MAX_NOTES } else { MAX_NOTES };
+        if !is_asset && state.case.requests.len() < room {
+            state.case.requests.push(noted);
         }
         if matches!(resource, Resource::Fetch | Resource::XmlHttpRequest) {
             state.case.latest_reads.push_back(path_of(&url));
@@ -62,7 +65,6 @@ impl Browser {
             }
         }
         state.case.needs_new_context |= has_login(&url);
-        state.cache.on_requested(&url);
 
         let follows_action = state.action.began.is_some_and(|at| at.elapsed() < AFTER_ACTION);
         let before_redirect = state.requests.get(&id);
@@ -81,10 +83,22 @@ impl Browser {
         if status >= 400 {
             self.state.note_failure(id, &format!("status {status}"));
         }
+        if status >= 500 && self.state.requests.get(id).is_some_and(|request| self.is_data_of_app(request)) {
+            self.state.action.met_server_error = true;
+        }
         // A body that nobody reads may never be reported as finished; one that is read, the hooks follow.
         if self.state.requests.get(id).is_some_and(Request::may_outlive_page) {
             self.end_request(id);
         }
+    }
+
+    fn is_data_of_app(&self, request: &Request) -> bool {
+        matches!(request.resource, Resource::Fetch | Resource::XmlHttpRequest) && self.goes_to_app(&request.url)
+    }
+
+    /// Without an app, any address counts as the app's.
+    fn goes_to_app(&self, url: &str) -> bool {
+        self.settings.app_url.as_deref().and_then(origin_of).is_none_or(|app| Some(app) == origin_of(url))
     }
 
     pub(super) fn on_request_failed(&mut self, id: &RequestId, failure: LoadFailure, canceled: bool) {
@@ -151,7 +165,7 @@ impl Browser {
 
     pub(super) fn interception(&self) -> Interception {
         let requests = match self.settings.app_url.as_deref().and_then(origin_of) {
-            _ if !self.changes_requests() && self.state.held_back.is_some() => Requests::All,
+            _ if self.judges_requests() => Requests::All,
             _ if !self.changes_requests() => Requests::None,
             Some(origin) => Requests::ToOrigin(origin),
             None => Requests::All,
@@ -159,29 +173,20 @@ impl Browser {
         Interception { requests, responses: self.written_on_leaving.iter().cloned().collect() }
     }
 
-    pub(super) fn hold_back(&mut self, filter: Option<RequestFilter>) {
-        let was_holding = std::mem::replace(&mut self.state.held_back, filter).is_some();
-        if was_holding != self.state.held_back.is_some() {
-            self.driver.intercept(self.interception());
-        }
-    }
-
     pub(super) fn on_request_paused(
         &mut self,
         pause: &PauseId,
-        mut request: PageRequest,
+        request: PageRequest,
         mut headers: Vec<(String, String)>,
     ) {
         if request.url.ends_with(BLANK_PATH) {
             return self.driver.resume(pause, Resume::WithEmptyPage);
         }
-        if self.state.held_back.as_ref().is_some_and(|picks| picks(&request)) {
-            self.state.case.requests.retain(|noted| *noted != request);
-            request.held_back = true;
-            self.state.case.requests.push(request);
+        if self.is_to_be_held(&request) {
+            self.note_held(request);
             return self.driver.resume(pause, Resume::Never);
         }
-        if self.settings.headers.is_empty() {
+        if self.settings.headers.is_empty() || !self.goes_to_app(&request.url) {
             return self.driver.resume(pause, Resume::Unchanged);
         }
         let from_suite = &self.settings.headers;
@@ -201,11 +206,11 @@ impl Browser {
         self.driver.resume(pause, Resume::Unchanged);
     }
 
-    pub(super) fn on_login_required(&mut self, pause: &PauseId) {
+    pub(super) fn on_login_required(&mut self, pause: &PauseId, url: &str) {
         // A login that was refused would be refused for ever.
         let is_first_try = self.state.case.logins_tried.insert(pause.clone());
         let how = match &self.settings.basic_auth {
-            Some((user, password)) if is_first_try => Resume::WithLogin { user, password },
+            Some((user, password)) if is_first_try && self.goes_to_app(url) => Resume::WithLogin { user, password },
             _ => Resume::WithoutLogin,
         };
         self.driver.resume(pause, how);
@@ -217,7 +222,6 @@ impl State {
     pub(super) fn on_worker_requested(&mut self, resource: Resource, url: &str) {
         let is_for_data = matches!(resource, Resource::Fetch | Resource::XmlHttpRequest | Resource::Beacon);
         self.case.needs_new_context |= is_for_data || has_login(url);
-        self.cache.on_requested(url);
     }
 
     /// What the case's requests say of why its page is not idle.

@@ -9,7 +9,6 @@ use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::shell::quote;
 use teachreplay_engine::{Cancel, Trouble};
 
-use super::cache::Experience;
 use super::driver::{Disconnected, Driver, FrameId, Pending, Refusal};
 use super::recorder::Recorder;
 use super::state::State;
@@ -37,11 +36,12 @@ pub(super) struct Browser {
     pub version: Option<String>,
     /// Whether an attached browser sees this machine's files, once that is known.
     pub shares_files: Option<bool>,
-    /// This worker's name, if other workers may have the same clipboard: that of one browser, or of one screen.
-    pub clipboard_sharer: Option<String>,
+    /// Whether a person or another worker may have the same clipboard: that of one browser, or of one screen.
+    pub shares_clipboard: bool,
+    /// Whether a page may have been told to hold the messages of its sockets back.
+    pub has_held_sockets: bool,
     /// The parts of a wipe that are still on their way.
     pub clearing: Vec<Pending<()>>,
-    pub experience: Experience,
     /// Whether the last look found nothing under way.
     pub at_rest: bool,
     /// The requests, without their queries, that stay open for so long that their end is not waited for.
@@ -65,9 +65,9 @@ impl Browser {
             in_private_context: false,
             version: None,
             shares_files: None,
-            clipboard_sharer: None,
+            shares_clipboard: false,
+            has_held_sockets: false,
             clearing: Vec::new(),
-            experience: Experience::default(),
             at_rest: false,
             long_polls: HashSet::new(),
             written_on_leaving: BTreeSet::new(),

@@ -1,6 +1,5 @@
 //! Carries a login's cookies and storage into each case, and cookies to and from a `request`.
 
-use cookie::Cookie;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -8,7 +7,7 @@ use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::Session;
 
 use super::agent::{Call, calls};
-use super::driver::{Cookies, Destination};
+use super::driver::{Cookies, Destination, cookies};
 use super::running::{BROWSER_TIMEOUT, Browser};
 use super::state::Step;
 
@@ -68,7 +67,7 @@ impl Browser {
         self.finish_wipe()?;
         let tab = self.tab()?;
         let url = url::Url::parse(url).map_err(|error| Trouble::Failed(format!("{url} is no URL: {error}")))?;
-        for cookie in headers.iter().flat_map(|header| Cookie::parse(header.as_str())) {
+        for cookie in headers.iter().filter_map(|header| cookies::parse(header)) {
             let pending = self.driver.set_cookie(&tab, &url, &cookie);
             self.reply(pending, BROWSER_TIMEOUT)?.ok();
             self.note_cookies_set();

@@ -3,11 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{
-    Answer, DialogAnswers, Download, Handle, LoadFailure, PageRequest, RequestFilter, Routine,
-};
+use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, LoadFailure, PageRequest, RequestFilter};
 
-use super::cache;
 use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, PauseId, RequestId, Resource, WorkerId};
 use super::trace::Tracing;
 
@@ -33,7 +30,6 @@ pub(super) struct State {
     pub abandoned: HashMap<RequestId, Instant>,
     /// Those that are running.
     pub workers: HashSet<WorkerId>,
-    pub cache: cache::Contents,
     /// Counts documents over the browser's life.
     pub documents: u64,
     /// That count when the tab last freed the documents that it had left.
@@ -66,12 +62,12 @@ pub(super) struct Case {
     pub origins: BTreeSet<String>,
     /// Whether it has used anything that only a new browser context is sure to be rid of.
     pub needs_new_context: bool,
-    /// What it does, if it has said so.
-    pub routine: Option<Routine>,
     pub has_used_workers: bool,
     pub crashed: bool,
-    /// When the latest action began that may have written to the clipboard, which all contexts of a browser share.
-    pub copied: Option<Instant>,
+    /// Whether it may have written to the clipboard, which all contexts of a browser share.
+    pub has_copied: bool,
+    /// The text that it copied last.
+    pub copied_text: String,
     pub has_acted: bool,
     /// The attribute that holds test ids, if the suite names one.
     pub test_id_attribute: Option<String>,
@@ -80,6 +76,10 @@ pub(super) struct Case {
     pub failed_requests: Vec<String>,
     /// Those for documents and data, since they were last asked for.
     pub requests: Vec<PageRequest>,
+    /// Those that were not sent, because they would have left the app.
+    pub held_outside: Vec<PageRequest>,
+    /// The documents that were searched for closed shadow roots.
+    pub searched_for_roots: HashSet<Document>,
     /// The paths that scripts have last asked for.
     pub latest_reads: VecDeque<String>,
     /// When a script last arrived. It may run a little later.
@@ -121,6 +121,8 @@ pub(super) struct Action {
     /// Whether a page was left, opened or closed since.
     pub navigated: bool,
     pub requested: bool,
+    /// Whether the app has answered the current page's request for data with 500 or above since.
+    pub met_server_error: bool,
     /// Whether the page had nothing under way before it, so that any request is its doing.
     pub from_rest: bool,
     /// Whether no request was open before it.

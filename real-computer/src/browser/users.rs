@@ -30,7 +30,6 @@ impl Browser {
             return Ok(());
         }
         self.catch_up()?;
-        self.decide_on_cache()?;
         self.finish_wipe()?;
         self.close_last_case()?;
         self.collect_snapshots();

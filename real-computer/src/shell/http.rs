@@ -6,11 +6,12 @@ use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{Reply, Request, Response};
 use ureq::config::Config;
-use ureq::http::header::{CONTENT_ENCODING, CONTENT_TYPE, LOCATION, SET_COOKIE};
+use ureq::http::header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, LOCATION, SET_COOKIE};
 use ureq::http::{self, Uri};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
@@ -19,7 +20,7 @@ use ureq::unversioned::transport::{
 };
 use ureq::{Agent, Error};
 
-use crate::host::Host;
+use crate::host::{Host, name_to_dial, unless_shut_down};
 
 const MAX_BODY: u64 = 64 << 20;
 const MAX_REDIRECTS: u32 = 10;
@@ -36,13 +37,6 @@ pub(crate) fn get(
     request.headers = headers.to_vec();
     let response = send(host, &request, MAX_REDIRECTS)?;
     Ok(Response { status: response.status().as_u16(), body: response.into_body() })
-}
-
-/// Asks for the headers of a URL alone.
-pub(crate) fn head(host: Arc<dyn Host>, url: &str, timeout: Duration) -> Result<http::Response<Vec<u8>>, String> {
-    let mut request = Request::new(url, timeout);
-    request.method = "HEAD".into();
-    send(host, &request, 0)
 }
 
 /// See [`teachreplay_engine::Machine::request`].
@@ -83,7 +77,12 @@ fn send(host: Arc<dyn Host>, request: &Request, max_redirects: u32) -> Result<ht
         .build();
     let connector = Through { host, timeout: request.timeout }.chain(NativeTlsConnector::default());
     let agent = Agent::with_parts(config, connector, Unresolved);
-    let mut call = http::Request::builder().method(request.method.as_str()).uri(&request.url);
+    let (url, login) = without_login(&request.url);
+    let mut call = http::Request::builder().method(request.method.as_str()).uri(url);
+    let has_own_login = request.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization"));
+    if let Some(login) = login.filter(|_| !has_own_login) {
+        call = call.header(AUTHORIZATION, format!("Basic {}", BASE64_STANDARD.encode(login)));
+    }
     for (name, value) in &request.headers {
         call = call.header(name, value.as_bytes());
     }
@@ -96,6 +95,15 @@ fn send(host: Arc<dyn Host>, request: &Request, max_redirects: u32) -> Result<ht
     let (head, mut body) = answered.map_err(|error| error.to_string())?.map_err(reason)?.into_parts();
     let body = body.with_config().limit(MAX_BODY).read_to_vec().map_err(reason)?;
     Ok(http::Response::from_parts(head, body))
+}
+
+/// An address without its `user:password`, and that with its escapes undone.
+fn without_login(address: &str) -> (String, Option<Vec<u8>>) {
+    let has_login = |url: &url::Url| !url.username().is_empty() || url.password().is_some();
+    let Some(mut url) = url::Url::parse(address).ok().filter(has_login) else { return (address.into(), None) };
+    let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    url.set_password(None).and(url.set_username("")).ok();
+    (url.into(), Some(percent_encoding::percent_decode_str(&login).collect()))
 }
 
 fn reason(error: Error) -> String {
@@ -158,7 +166,7 @@ impl Connector for Through {
 
     fn connect(&self, details: &ConnectionDetails<'_>, _: Option<()>) -> Result<Option<Stream>, Error> {
         let port = details.uri.port_u16().unwrap_or(if details.needs_tls() { 443 } else { 80 });
-        let socket = self.host.connect(details.uri.host().unwrap_or_default(), port, self.timeout)?;
+        let socket = self.host.connect(name_to_dial(details.uri.host().unwrap_or_default()), port, self.timeout)?;
         Ok(Some(Stream { socket, buffers: LazyBuffers::new(64 << 10, 64 << 10) }))
     }
 }
@@ -175,12 +183,12 @@ impl Transport for Stream {
     }
 
     fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), Error> {
-        self.socket.set_write_timeout(timeout.not_zero().map(|time| *time))?;
+        unless_shut_down(self.socket.set_write_timeout(timeout.not_zero().map(|time| *time)))?;
         Ok(self.socket.write_all(&self.buffers.output()[..amount])?)
     }
 
     fn await_input(&mut self, timeout: NextTimeout) -> Result<bool, Error> {
-        self.socket.set_read_timeout(timeout.not_zero().map(|time| *time))?;
+        unless_shut_down(self.socket.set_read_timeout(timeout.not_zero().map(|time| *time)))?;
         let amount = self.socket.read(self.buffers.input_append_buf()).map_err(|error| match error.kind() {
             ErrorKind::WouldBlock | ErrorKind::TimedOut => Error::Timeout(timeout.reason),
             _ => error.into(),

@@ -159,7 +159,7 @@ impl Machine for ShellMachine {
     }
 
     fn connect(&mut self, host: &str, port: u16, timeout: Duration) -> Result<Result<UnixStream, String>, Trouble> {
-        let stream = self.station.host.connect(host, port, timeout);
+        let stream = self.station.host.connect(crate::host::name_to_dial(host), port, timeout);
         self.check_connection()?;
         Ok(stream.map_err(|error| io_reason(&error)))
     }

@@ -6,6 +6,6 @@ mod http;
 mod machine;
 mod station;
 
-pub(crate) use http::{get, head};
+pub(crate) use http::get;
 pub(crate) use machine::ShellMachine;
 pub(crate) use station::{Home, Station};

@@ -73,6 +73,9 @@ fn by_agent(session: &Session, destination: &Destination, only: Option<&[PathBuf
     if let Some(wanted) = only.map(public_keys) {
         keys.retain(|key| wanted.contains(&STANDARD.encode(key.blob())));
     }
+    // A machine ends the login after a few wrong keys, so those that are named come first.
+    let named = public_keys(destination.identity.as_ref().map_or(&destination.options.keys, std::slice::from_ref));
+    keys.sort_by_key(|key| !named.contains(&STANDARD.encode(key.blob())));
     if keys.is_empty() {
         return Err(if only.is_some() { "it holds none of the keys that are named" } else { "it holds no key" });
     }

@@ -35,6 +35,8 @@ pub(super) struct SshOptions {
     pub host_key_alias: Option<String>,
     /// Whether a host key that is unknown is added, as `StrictHostKeyChecking accept-new` says.
     pub accepts_new_key: bool,
+    /// The file of `RevokedHostKeys`.
+    pub revoked_keys: Option<PathBuf>,
     /// The keys to try after the agent's, where no `identity` is named.
     pub keys: Vec<PathBuf>,
     /// Whether the agent is asked for those keys alone.
@@ -84,7 +86,7 @@ impl Destination {
 
 impl SshOptions {
     fn read(config: &Config, tokens: &Tokens<'_>) -> Self {
-        let path = |text: &str| Destination::expand(tokens.put_into(text).as_ref());
+        let path = |text: &str| Destination::expand(with_variables(&tokens.put_into(text)).as_ref());
         let mut keys: Vec<PathBuf> = config.all("identityfile").map(path).collect();
         if config.get("hostname").is_none() {
             keys = DEFAULT_KEYS.map(path).into();
@@ -97,7 +99,7 @@ impl SshOptions {
         let agent = match config.get("identityagent") {
             None if config.says_none("identityagent") => None,
             None | Some("SSH_AUTH_SOCK") => std::env::var_os("SSH_AUTH_SOCK").map(Into::into),
-            Some(text) => match text.strip_prefix('$') {
+            Some(text) => match text.strip_prefix('$').filter(|name| !name.starts_with('{')) {
                 Some(variable) => std::env::var_os(variable).map(Into::into),
                 None => Some(path(text)),
             },
@@ -108,6 +110,7 @@ impl SshOptions {
             connect_timeout: seconds.filter(|seconds| *seconds > 0).map_or(CONNECT_TIMEOUT, Duration::from_secs),
             host_key_alias: config.get("hostkeyalias").map(Into::into),
             accepts_new_key: matches!(config.get("stricthostkeychecking"), Some("accept-new" | "false")),
+            revoked_keys: config.get("revokedhostkeys").map(path),
             keys,
             identities_only: config.get("identitiesonly") == Some("yes"),
             certificates: config.all("certificatefile").map(path).collect(),
@@ -125,7 +128,25 @@ fn known_hosts(config: &Config) -> Vec<PathBuf> {
         path if Some(&path) == of_account.as_ref() => home().join(OWN_KNOWN_HOSTS),
         path => path,
     };
-    own.split(' ').chain(global.split(' ')).map(file).collect()
+    paths_in(own).chain(paths_in(global)).map(|path| file(&path)).collect()
+}
+
+/// `ssh -G` prints a list of paths with spaces between them, and those inside them as they are.
+fn paths_in(list: &str) -> impl Iterator<Item = String> {
+    let words: Vec<&str> = list.split(' ').collect();
+    let paths = words.chunk_by(|_, next| !next.starts_with(['/', '~'])).map(|words| words.join(" "));
+    paths.collect::<Vec<_>>().into_iter()
+}
+
+/// `text` with the value of each `${NAME}` that the environment has.
+fn with_variables(text: &str) -> String {
+    let mut parts = text.split("${");
+    let mut whole = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let filled = part.split_once('}').and_then(|(name, rest)| Some(std::env::var(name).ok()? + rest));
+        whole += &filled.unwrap_or_else(|| format!("${{{part}"));
+    }
+    whole
 }
 
 /// What `%h` and its like stand for, which `ssh -G` leaves as they are.

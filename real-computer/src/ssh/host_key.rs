@@ -1,11 +1,12 @@
 //! Checking a machine's key against `known_hosts`.
 //!
-//! The files are read here because libssh2 takes an entry for port 22 as good for every port, and knows neither
-//! `@revoked` nor patterns.
+//! The files are read here because libssh2 knows neither `@revoked` nor patterns, and lets an entry without a port
+//! overrule one with it.
 
 use std::io::Write;
 use std::net::TcpStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -38,6 +39,8 @@ pub struct HostKey {
 
 struct Entry {
     revoked: bool,
+    /// Whether it lists the machine without its port. Such a key may be another server's, and so rules none out.
+    lacks_port: bool,
     kind: String,
     base64: String,
     file: PathBuf,
@@ -62,8 +65,18 @@ fn names(patterns: &str, name: &str) -> bool {
     patterns.split(',').any(fits) && !patterns.split(',').filter_map(|pattern| pattern.strip_prefix('!')).any(fits)
 }
 
+/// As OpenSSH does, it goes by the machine's bare name where no key is listed for its port.
 fn entries(destination: &Destination) -> Vec<Entry> {
-    let name = listed_name(destination);
+    let mut found = entries_named(&listed_name(destination), destination);
+    let is_listed = found.iter().any(|entry| !entry.revoked);
+    if !is_listed && destination.port != 22 && destination.options.host_key_alias.is_none() {
+        let bare = entries_named(&destination.host.to_lowercase(), destination);
+        found.extend(bare.into_iter().map(|entry| Entry { lacks_port: true, ..entry }));
+    }
+    found
+}
+
+fn entries_named(name: &str, destination: &Destination) -> Vec<Entry> {
     let mut found = Vec::new();
     for file in &destination.known_hosts {
         let bytes = std::fs::read(file).unwrap_or_default();
@@ -72,10 +85,11 @@ fn entries(destination: &Destination) -> Vec<Entry> {
             let revoked = fields.next_if_eq(&"@revoked").is_some();
             if let (Some(patterns), Some(kind), Some(base64)) = (fields.next(), fields.next(), fields.next())
                 && !patterns.starts_with(['#', '@'])
-                && names(patterns, &name)
+                && names(patterns, name)
             {
                 found.push(Entry {
                     revoked,
+                    lacks_port: false,
                     kind: kind.into(),
                     base64: base64.into(),
                     file: file.clone(),
@@ -117,14 +131,34 @@ fn greet(destination: &Destination, known: &[Entry]) -> Result<(Session, TcpStre
     Ok((session, connection.socket, key))
 }
 
+/// Whether the file of `RevokedHostKeys` has a key. It is a list of keys, or a revocation list, which `ssh-keygen` reads.
+fn is_revoked_in(file: &Path, key: &HostKey) -> std::io::Result<bool> {
+    let bytes = std::fs::read(file)?;
+    if !bytes.starts_with(b"SSHKRL") {
+        return Ok(String::from_utf8_lossy(&bytes).split_whitespace().any(|word| word == key.base64));
+    }
+    let mut query = Command::new("ssh-keygen");
+    query.args(["-Q", "-f"]).arg(file).arg("/dev/stdin");
+    let mut query = query.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    query.stdin.take().map(|mut input| writeln!(input, "{} {}", key.kind, key.base64)).transpose()?;
+    Ok(!query.wait()?.success())
+}
+
 /// Whether the key is known; an error if it is revoked, or another than the known one.
 fn is_known(destination: &Destination, known: &[Entry], key: &HostKey) -> Result<bool, String> {
     let HostKey { fingerprint, kind, .. } = key;
+    if let Some(file) = &destination.options.revoked_keys {
+        let unreadable =
+            |error| format!("cannot read the revoked host keys in {}: {}", file.display(), io_reason(&error));
+        if is_revoked_in(file, key).map_err(unreadable)? {
+            return Err(format!("the host key of {destination} ({fingerprint}) is revoked in {}", file.display()));
+        }
+    }
     let same = |entry: &&Entry| entry.base64 == key.base64;
     if let Some(Entry { file, line, .. }) = known.iter().filter(same).find(|entry| entry.revoked) {
         return Err(format!("the host key of {destination} ({fingerprint}) is revoked at {}:{line}", file.display()));
     }
-    match known.iter().find(same).or_else(|| known.iter().find(|entry| !entry.revoked)) {
+    match known.iter().find(same).or_else(|| known.iter().find(|entry| !entry.revoked && !entry.lacks_port)) {
         Some(entry) if same(&entry) => Ok(true),
         Some(Entry { file, line, .. }) => Err(format!(
             "the host key of {destination} has changed: it is now {kind} {fingerprint}, unlike the one at {0}:{line}\n\

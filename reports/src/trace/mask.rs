@@ -17,8 +17,6 @@ const ESCAPES: [(&str, &str); 5] =
     [("&", "&amp;"), ("\"", "&quot;"), ("<", "&lt;"), (">", "&gt;"), ("\u{a0}", "&nbsp;")];
 /// Stands for an origin that is a secret.
 const MASKED_ORIGIN: &str = "https://masked.invalid";
-/// With fewer letters and digits, a secret would be found across unrelated texts.
-const SHORTEST_SPREAD: usize = 4;
 
 /// An element whose content is no HTML, a comment, or a tag. What lies between these is text.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
@@ -150,28 +148,9 @@ fn attributes(tag: &str, all: &mut Vec<Attribute>) {
 /// Masks the `pieces` that together hold a secret, like the six boxes of a code, or that hold one with separators in
 /// it, like `4111 1111`.
 fn spread_secrets(mut pieces: Vec<&mut String>, secrets: &Secrets) {
-    if secrets.values().is_empty() {
-        return;
-    }
-    let letters = |text: &str| unescaped(text).replace(|c: char| !c.is_alphanumeric(), "");
-    let mut joined = String::new();
-    // For each byte of `joined`, the piece that it comes from.
-    let mut owners = Vec::new();
-    for (at, piece) in pieces.iter().enumerate() {
-        joined.push_str(&letters(piece));
-        owners.resize(joined.len(), at);
-    }
-    for secret in secrets.values() {
-        let wanted = letters(secret);
-        if wanted.len() < SHORTEST_SPREAD {
-            continue;
-        }
-        for (start, _) in joined.match_indices(&wanted) {
-            let holders = &mut pieces[owners[start]..=owners[start + wanted.len() - 1]];
-            let is_found_anyway = matches!(holders, [only] if unescaped(only).contains(secret.as_str()));
-            for piece in holders.iter_mut().filter(|piece| !is_found_anyway && !piece.trim().is_empty()) {
-                **piece = MASK.into();
-            }
+    for at in secrets.spread_over(&pieces) {
+        if !pieces[at].trim().is_empty() {
+            *pieces[at] = MASK.into();
         }
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let settings = running.settings(arguments.jobs, running.hints(&suites));
     let plan = RunPlan { repeat: *repeat, ..RunPlan::new(settings.clone()) };
     let run = plan.prepare(suites.iter().flat_map(|suite| suite.cases.clone()).collect())?;
-    running.reports.check(&Inputs::of_suites(&suites))?;
+    running.reports.begin_run(&Inputs::of_suites(&suites))?;
     let mut terminal = running.reports.terminal();
     let mut report = run.execute(|event| terminal.event(event));
     terminal.end_progress();

@@ -190,15 +190,20 @@ pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
 impl Reports {
     /// Refuses, before anything runs, a report that would cost a file or could not be written afterwards.
     pub fn check_files(&self, inputs: &Inputs) -> Result<(), Diagnostic> {
-        let paths = [&self.json, &self.junit, &self.html, &self.markdown];
-        let paths: Vec<&Path> = paths.into_iter().filter_map(Option::as_deref).collect();
-        destination::check(&paths, &self.out, inputs)
+        destination::check(&self.paths(), &self.out, inputs)
     }
 
-    /// Like [`Self::check_files`], for a command that also keeps its run.
-    pub fn check(&self, inputs: &Inputs) -> Result<(), Diagnostic> {
+    fn paths(&self) -> Vec<&Path> {
+        [&self.json, &self.junit, &self.html, &self.markdown].into_iter().filter_map(Option::as_deref).collect()
+    }
+
+    /// Like [`Self::check_files`], for a command that is about to run cases. If that is killed, no report of an earlier
+    /// run is left to pass for its own.
+    pub fn begin_run(&self, inputs: &Inputs) -> Result<(), Diagnostic> {
         self.check_files(inputs)?;
-        prepare_out(&self.out)
+        prepare_out(&self.out)?;
+        output::begin_run(&self.out).map_err(|error| cannot_write(&self.out, &error))?;
+        self.paths().into_iter().try_for_each(destination::remove_earlier)
     }
 
     pub fn terminal(&self) -> Terminal<anstream::Stdout> {

@@ -97,6 +97,16 @@ fn not_a_report(path: &Path) -> Diagnostic {
     Diagnostic::new(format!("{} is not a report of teachreplay, so no report is written there", path.display()))
 }
 
+/// Removes the report that an earlier run has left at `path`.
+pub(super) fn remove_earlier(path: &Path) -> Result<(), Diagnostic> {
+    match Destination::of(path) {
+        Destination::File(file) if is_report(&file) => {
+            std::fs::remove_file(file).map_err(|error| cannot_write(path, &error))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Writes a report, unless the run itself has put something else there since [`check`].
 pub(super) fn write(path: &Path, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Diagnostic> {
     let written = match Destination::of(path) {

@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     /// Add the cases that were judged right to the suite file
     #[arg(long)]
     pin: bool,
-    /// Run even where the suite has a `url` or an absolute `goto`, and so act on that live app
+    /// Act on apps that the suite does not start too: that at its `url`, or one that a page leads to
     #[arg(long)]
     allow_live: bool,
     #[command(flatten)]
@@ -52,9 +52,10 @@ pub(super) struct Arguments {
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let overrides = arguments.running.given.overrides();
     let suites = Suite::load_all(std::slice::from_ref(&arguments.path), &overrides)?;
-    let settings = arguments.running.settings(arguments.jobs, arguments.running.hints(&suites));
+    let mut settings = arguments.running.settings(arguments.jobs, arguments.running.hints(&suites));
+    settings.is_fenced = !arguments.allow_live;
     refuse_live(&suites, &settings, arguments.allow_live, "drift would submit dozens of altered forms")?;
-    arguments.running.reports.check(&Inputs::of_suites(&suites))?;
+    arguments.running.reports.begin_run(&Inputs::of_suites(&suites))?;
     let selection = Selection { filters: arguments.filters.clone(), ..arguments.selection.clone() };
     let wanted = Wanted { kinds: arguments.kind.clone(), steps: arguments.step.clone(), selection };
     // The matrix says it all, so a case gets no line of its own.

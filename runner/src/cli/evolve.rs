@@ -67,7 +67,7 @@ pub(super) struct Arguments {
     /// Never guess at a control whose name has these words
     #[arg(long, value_name = "WORDS")]
     red_line: Vec<String>,
-    /// Run even where the suite has a `url` or an absolute `goto`, and so guess on that live app
+    /// Guess on apps that the suite does not start too: that at its `url`, or one that a page leads to
     #[arg(long)]
     allow_live: bool,
     /// The most guesses that are run for one skill
@@ -201,7 +201,8 @@ fn decide(arguments: &Arguments, files: &[PathBuf], store: &Store) -> Exit {
 
 fn search(arguments: &Arguments, suites: &[Suite], store: &Store, overrides: &Overrides) -> Result<Exit, Refusal> {
     let hints = Arc::new(Hints::new(suites, overrides));
-    let settings = Settings { jobs: arguments.jobs.count, hints, ..arguments.place.settings() };
+    let is_fenced = !arguments.allow_live && !arguments.dry_run;
+    let settings = Settings { jobs: arguments.jobs.count, hints, is_fenced, ..arguments.place.settings() };
     refuse_live(suites, &settings, arguments.allow_live || arguments.dry_run, "guesses would act on it")?;
     let patches = arguments.patch.as_deref().map(read_patches).transpose()?;
     let mut trials = SuiteTrials::new(&arguments.path, suites, overrides, &settings)?;

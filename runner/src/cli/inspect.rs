@@ -10,6 +10,7 @@ use teachreplay_reports::explain;
 use super::common::Where;
 use super::{Refusal, note, say};
 use crate::Exit;
+use crate::inspect::{MAX_ELEMENTS, cut_short, listing, when_drawn};
 use crate::interactive::InteractiveSetup;
 
 #[derive(clap::Args)]
@@ -54,8 +55,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         Ok(status) => note(&format!("warning: {url} answered with status {status}\n")),
         Err(why) => return Err(Trouble::Failed(format!("{url} did not load: {why}")).into()),
     }
-    let mut elements = crate::inspect::when_drawn(&mut computer, arguments.timeout)?;
-    if crate::inspect::listing(&elements, arguments.all).is_empty() {
+    let mut elements = when_drawn(&mut computer, arguments.timeout)?;
+    let listing = listing(&elements, MAX_ELEMENTS, arguments.all);
+    if listing.is_empty() {
         note("warning: the page shows no control; a longer --timeout waits for one that draws later\n");
     }
     for password_field in elements.iter_mut().filter(|element| element.password) {
@@ -63,8 +65,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     }
     if arguments.json {
         say(&format!("{:#}\n", serde_json::json!(elements)));
+        note(&cut_short(&elements, MAX_ELEMENTS).map(|remark| format!("warning: {remark}\n")).unwrap_or_default());
     } else {
-        say(&explain::plain(&crate::inspect::listing(&elements, arguments.all)));
+        say(&explain::plain(&listing));
     }
     Ok(Exit::Success)
 }

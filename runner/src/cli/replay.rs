@@ -36,7 +36,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     }
     let hints = arguments.running.hints(suites).of_replay(arguments.mock.as_deref());
     let run = Run::new(suite.cases, arguments.running.settings(Jobs::default(), hints))?;
-    arguments.running.reports.check(&inputs)?;
+    arguments.running.reports.begin_run(&inputs)?;
     let mut terminal = arguments.running.reports.terminal();
     let report = run.execute(|event| terminal.event(event));
     terminal.print(&report.cases.iter().map(explain::steps).collect::<String>());

@@ -59,8 +59,8 @@ fn load(files: &[PathBuf], partial: bool) -> Result<(Report, MoreCounts), Diagno
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let reports = &arguments.reports;
-    let latest = [output::latest_report(&reports.out)];
-    let files = if arguments.files.is_empty() { &latest[..] } else { &arguments.files };
+    let files =
+        &if arguments.files.is_empty() { vec![output::latest_report(&reports.out)?] } else { arguments.files.clone() };
     let (report, more) = load(files, arguments.partial)?;
     let earlier = arguments.compare.as_ref().map(|file| load(std::slice::from_ref(file), arguments.partial));
     let earlier = earlier.transpose()?;

@@ -155,7 +155,7 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
         plan.settings.recover_by_model(&paths[0], note)?;
     }
     let run = plan.prepare(cases)?;
-    reports.check(&inputs)?;
+    reports.begin_run(&inputs)?;
 
     let mut terminal = reports.terminal();
     let report = run.execute(|event| terminal.event(event));

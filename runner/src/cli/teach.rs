@@ -107,6 +107,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let typed = typed_lines();
     let attended = attend(&mut teaching, &mut printer, &typed);
     let finished = teaching.finish().map(drop);
+    if let (Err(trouble), false) = (&finished, teaching.is_saved()) {
+        return Err(trouble.clone().into());
+    }
     printer.print_all(&mut teaching);
     let (demonstrated, watched) = teaching.demonstrated();
     let secrets = teaching.secrets();
@@ -115,7 +118,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     // What was recorded before any trouble is compiled all the same.
     let trajectory = assignment.trajectory_file();
     say(&format!("wrote {}\n", trajectory.display()));
-    let written = compile_and_tell(&trajectory, &assignment.out)?;
+    let written = compile_and_tell(&trajectory, &assignment.out).inspect_err(|_| {
+        note(&format!("the demonstration is kept; `teachreplay compile {}` makes its skill\n", path_word(&trajectory)));
+    })?;
     attended?;
     finished?;
     if !written.compiled.todos.is_empty() {

@@ -184,7 +184,6 @@ fn filter_for(base: &Case, suites: &[Suite]) -> String {
 /// The command that generates and runs one drift again.
 fn rerun(mutant: &Mutant, suites: &[Suite], settings: &Settings) -> String {
     let shared = &mutant.base.suite;
-    let is_live = suites.iter().any(|suite| Arc::ptr_eq(&suite.shared, shared) && settings.live_app(suite).is_some());
     format!(
         "teachreplay drift {}{} --kind {} --step {}{}{}",
         path_word(&shared.path),
@@ -192,6 +191,6 @@ fn rerun(mutant: &Mutant, suites: &[Suite], settings: &Settings) -> String {
         mutant.drift.kind,
         mutant.drift.step,
         settings.common_options(Some(shared)),
-        if is_live { " --allow-live" } else { "" },
+        if settings.is_fenced { "" } else { " --allow-live" },
     )
 }

@@ -16,6 +16,9 @@ use crate::{Case, Overrides, Suite};
 const COPIED_KEYS: [&str; 9] =
     ["skill", "session", "inputs", "vars", "before", "setup", "teardown", "timeout", "read_only"];
 
+/// The same for one that stays with its table.
+const TABLE_KEYS: [&str; 6] = ["table", "sheet", "delimiter", "summary_rows", "skip_columns", "row"];
+
 /// What one suite file has gained.
 pub(crate) struct Pinned {
     pub suite: PathBuf,
@@ -81,10 +84,20 @@ fn add_to(path: &Path, cases: &[Judged<'_>], overrides: &Overrides) -> Result<us
 
 /// The case that is `base` with the mutant's drift, and expects what came of it.
 fn pinned_case(name: &str, base: &Entries, Judged { mutant, result }: &Judged<'_>) -> Result<Entries, Diagnostic> {
-    let base = with_its_row(base, &mutant.base);
+    // A secret of a table stays there.
+    let has_secret = mutant.base.row.iter().any(|(column, cell)| result.inputs.get(column) != Some(cell));
+    let keeps_table = has_secret && base.has("table");
+    let base = if keeps_table { base.clone() } else { with_its_row(base, &mutant.base) };
     let mut case = Entries::of("name", Value::text(name));
     for key in COPIED_KEYS {
         case.set_if_given(key, base.get(key));
+    }
+    if keeps_table {
+        let label = mutant.base.id.rsplit_once(&format!("::{}::", mutant.base.spec.name));
+        for key in TABLE_KEYS {
+            case.set_if_given(key, base.get(key));
+        }
+        case.set_if_given("row", label.map(|(_, label)| Value::text(label)));
     }
     if result.failure.is_none() {
         case.set_if_given("truth", base.get("truth"));

@@ -171,7 +171,9 @@ pub(super) fn list(call: &Call, _: Nothing) -> Reply {
 fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<(Report, MoreCounts), String> {
     let run = plan.prepare(cases).map_err(|error| error.to_string())?;
     let out = &call.state.config.out;
-    output::create(out).map_err(|error| format!("cannot write {}: {error}", out.display()))?;
+    output::create(out)
+        .and_then(|()| output::begin_run(out))
+        .map_err(|error| format!("cannot write {}: {error}", out.display()))?;
     let report = run.execute(|event| {
         if let Event::Finished(case) = event {
             call.progress.send(format!("{}: {}", case.id, case.verdict)).ok();
@@ -251,7 +253,8 @@ pub(super) fn run(call: &Call, RunArguments { suite, filter }: RunArguments) -> 
 }
 
 pub(super) fn evidence(call: &Call, EvidenceArguments { case }: EvidenceArguments) -> Reply {
-    let report = Report::load(&output::latest_report(&call.state.config.out)).map_err(|_| "nothing has run yet")?;
+    let latest = output::latest_report(&call.state.config.out).map_err(|error| error.message)?;
+    let report = Report::load(&latest).map_err(|_| "nothing has run yet")?;
     let found = report.cases.iter().find(|result| case.as_ref().map_or(result.is_red(), |id| result.id == *id));
     let result = found.ok_or("the last run has no such case, or no red one")?;
     let folder = result.evidence.as_ref().and_then(|evidence| evidence.folder.as_ref());
@@ -273,8 +276,8 @@ pub(super) fn patch(call: &Call, PatchArguments { suite, patches }: PatchArgumen
         return Err(refusal.help("the operator allows it with --allow-live").to_string());
     }
     let (store, red_lines) = (Store::new(&config.out), RedLines::load(&path, &[]).map_err(|error| error.to_string())?);
-    let mut trials =
-        SuiteTrials::new(&path, &suites, &overrides, &settings(call)).map_err(|error| error.to_string())?;
+    let fenced = Settings { is_fenced: !config.allow_live, ..settings(call) };
+    let mut trials = SuiteTrials::new(&path, &suites, &overrides, &fenced).map_err(|error| error.to_string())?;
     trials.keep_one_skill().map_err(|error| error.to_string())?;
     let mut search = Search::new(&mut trials, &store, &red_lines);
     search.patches = Some(patches);

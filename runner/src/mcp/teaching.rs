@@ -89,8 +89,16 @@ fn secrets_of(call: &Call, teaching: &Teaching) -> Secrets {
 }
 
 fn page(call: &Call, teaching: &mut Teaching) -> String {
-    let listing = teaching.elements().map(|page| crate::inspect::listing(&page, false)).unwrap_or_default();
-    secrets_of(call, teaching).redact(&listing.lines().take(150).collect::<Vec<_>>().join("\n"))
+    let listing = teaching
+        .elements()
+        .map(|page| crate::inspect::listing(&page, teachreplay_engine::replay::OUTLINE_LIMIT, false))
+        .unwrap_or_default();
+    const MAX_LINES: usize = 150;
+    let mut told = listing.lines().take(MAX_LINES).collect::<Vec<_>>().join("\n");
+    if listing.lines().count() > MAX_LINES {
+        told += &format!("\n# the page has more controls than these {MAX_LINES}");
+    }
+    secrets_of(call, teaching).redact(&told)
 }
 
 /// Does `work`, during which cancelling the call ends the waits of the teacher's computer.

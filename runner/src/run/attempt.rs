@@ -1,27 +1,27 @@
 //! Running one case: hooks, `setup`, truth before, the replay, truth after, `teardown`, and retries.
 
+mod judging;
 mod setup;
 
 use std::sync::Arc;
 use std::time::Instant;
 
-use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::Element;
 use teachreplay_engine::model::Skill;
-use teachreplay_engine::replay::{Cause, Failure, Outcome, Reason, Replayed, Status, Stop};
+use teachreplay_engine::replay::{Failure, LastAnswer, Outcome, Reason, Replayed, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Computer, Machine, Template, Trouble, Values};
-use teachreplay_evolve::{Fingerprinter, Watch, Watched};
-use teachreplay_ground_truth::{self as ground_truth, After, Before, Check, Snapshot};
+use teachreplay_evolve::{Fingerprinter, Resettable, Watch, Watched};
+use teachreplay_ground_truth::{Before, Check, Snapshot};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
 
 use super::evidence::{LastPage, mask_secrets};
 use super::observer::Observer;
 use super::trace::Tracer;
 use super::watched_login::{FailedLogin, LoginWatch};
-use super::worker::{ReadyApp, Worker, run_hook, unique};
+use super::worker::{Logins, ReadyApp, Worker, run_hook, unique};
 use super::{Context, milliseconds, verdict};
 use crate::Case;
 use crate::suite::{Expect, UNIQUE};
@@ -77,6 +77,7 @@ struct Attempt<'a> {
     tracer: Tracer,
     watch: Option<Watch>,
     fingerprinter: Option<Fingerprinter>,
+    last_answer: LastAnswer,
     /// Set by a finding that a retry must not wash away.
     never_retry: bool,
 }
@@ -132,6 +133,7 @@ impl Worker {
             tracer: Tracer::default(),
             watch: None,
             fingerprinter: self.fingerprinter_for(case),
+            last_answer: LastAnswer::default(),
             never_retry: false,
         };
         attempt.note_inputs();
@@ -184,19 +186,22 @@ impl Worker {
 
     fn log_in_and_run(&mut self, attempt: &mut Attempt<'_>, mut app: ReadyApp) -> Result<(), Trouble> {
         let login_values = attempt.values.clone();
-        app.login_watch = attempt.context.settings.trial.as_ref().map(LoginWatch::new);
+        app.browser.is_fenced = attempt.context.settings.is_fenced;
+        app.login_watch =
+            attempt.context.settings.trial.as_ref().map(|guide| LoginWatch::new(guide, attempt.resettable(&app)));
         if let Err(trouble) = self.log_in(attempt.case, &login_values, &mut app) {
             let failed = app.login_watch.and_then(|watch| watch.take_failed());
             attempt.fail_by_login(failed.ok_or(trouble)?);
             self.forget_logins();
             return Ok(());
         }
-        let computer = self.computer.as_mut().ok_or(Trouble::Interrupted)?;
+        let fleet = self.fleet.clone();
+        let (computer, logins) = self.computer_and_logins().ok_or(Trouble::Interrupted)?;
         let started = Instant::now();
-        let ended = attempt.run(computer, &app);
+        let ended = attempt.run(computer, &mut app, logins);
         attempt.result.duration_ms = milliseconds(started.elapsed());
         if let Some(browser) = computer.page.browser() {
-            self.fleet.browser.get_or_init(|| browser);
+            fleet.browser.get_or_init(|| browser);
         }
         if !matches!(ended, Err(Trouble::Lost(_) | Trouble::Interrupted)) {
             self.note_case(attempt.case, &login_values, &app, &attempt.result);
@@ -206,7 +211,7 @@ impl Worker {
 }
 
 impl Attempt<'_> {
-    fn run(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<(), Trouble> {
+    fn run(&mut self, computer: &mut Computer, app: &mut ReadyApp, logins: &mut Logins) -> Result<(), Trouble> {
         let case = self.case;
         computer.machine.begin_case();
         // The last case's page goes first, so that nothing that it still sends undoes the hooks.
@@ -215,7 +220,7 @@ impl Attempt<'_> {
         }
         let began = self.hook(computer, "before_each", case.suite.app.before_each.as_ref());
         let has_begun = began.is_ok();
-        let judged = began.and_then(|()| self.prepare_and_judge(computer, app));
+        let judged = began.and_then(|()| self.prepare_and_judge(computer, app, logins));
         let troubles = self.tear_down(computer, app);
         let ended = self.with_troubles_of_teardown(judged, troubles);
         let can_go_on = !matches!(ended, Err(Trouble::Lost(_) | Trouble::Interrupted));
@@ -226,9 +231,26 @@ impl Attempt<'_> {
         ended.and(cleaned_up)
     }
 
-    fn prepare_and_judge(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<(), Trouble> {
-        self.hook(computer, "before", self.case.spec.before.as_ref())?;
-        self.set_up(computer, app)?;
+    fn prepare_and_judge(
+        &mut self,
+        computer: &mut Computer,
+        app: &mut ReadyApp,
+        logins: &mut Logins,
+    ) -> Result<(), Trouble> {
+        let case = self.case;
+        self.hook(computer, "before", case.spec.before.as_ref())?;
+        let login_values = self.values.clone();
+        // A `setup` that sends the browser's cookies needs the login, and what it makes of them has to stay.
+        let needs_login = case.spec.setup.iter().any(|step| step.skill.uses_page());
+        if !needs_login {
+            self.set_up(computer, app)?;
+        }
+        if logins.renew(computer, case, &login_values, app)? {
+            computer.page.reset(&app.browser, app.session.as_ref())?;
+        }
+        if needs_login {
+            self.set_up(computer, app)?;
+        }
         self.replay_and_judge(computer, app)
     }
 
@@ -278,9 +300,7 @@ impl Attempt<'_> {
 
     fn replay_and_judge(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<(), Trouble> {
         let spec = &self.case.spec;
-        let mut settings = ground_truth::Settings::new(app.app_url.as_deref(), spec.timeout);
-        settings.browser = app.browser.clone();
-        settings.numbers = self.case.numbers();
+        let settings = self.settings_for_truth(app);
         let before = Before::read(computer.machine.as_mut(), &spec.truth, &self.values, &settings)?;
         let before_failure = Before::read(computer.machine.as_mut(), &spec.truth_if_failed, &self.values, &settings)?;
         let stored_before = self.snapshot(computer.machine.as_mut());
@@ -293,12 +313,13 @@ impl Attempt<'_> {
         let was_caught = spec.expect == Expect::Caught && self.result.failure.is_some();
         let checks = if was_caught { &spec.truth_if_failed } else { &spec.truth };
         let before = if was_caught { before_failure } else { before };
-        let mut after = before.after(computer.machine.as_mut(), &outcome.values)?;
+        let mut after = self.read_truth(before, computer, app, &outcome.values)?;
         self.tracer.note_truth_before(std::mem::take(&mut after.findings_before));
         if let (Some(old), Some(new)) = (stored_before, self.snapshot(computer.machine.as_mut())) {
             self.detail.traces = old.changes(&new);
         }
         self.judge(checks, after, outcome.decoy_touched);
+        self.tell_of_fence(computer.page.as_mut());
         self.require_a_listening_app(computer.machine.as_mut(), app)?;
 
         if self.result.is_red() && self.context.folder.is_some() {
@@ -322,10 +343,20 @@ impl Attempt<'_> {
             let failure = self.result.failure.as_ref().filter(|_| self.case.spec.expect == Expect::Success);
             self.detail.seen = watch.end(failure, values, app.browser.app_url.as_deref(), computer.page.as_mut());
         }
-        if let Some(taken) = self.fingerprinter.take().filter(|_| verdict::is_plain_success(&self.result)) {
-            // They only order the guesses of `evolve`, so a run does not mind if they cannot be written.
-            let _ = self.context.fingerprints.keep(taken, &self.detail.secrets);
+        if let Some(mut taken) = self.fingerprinter.take().filter(|_| verdict::is_plain_success(&self.result)) {
+            taken.note_writes(computer.page.as_mut());
+            // They only serve `evolve`, so a run does not mind if they cannot be written.
+            let _ = self.context.fingerprints.keep(taken, values, &self.detail.secrets);
         }
+    }
+
+    /// Which app is reset between trials, where a trial may reach others. One that the suite starts is, and so is one
+    /// at its own `url` for which it has a hook.
+    fn resettable(&self, app: &ReadyApp) -> Option<Resettable> {
+        let own = &self.case.suite.app;
+        let has_hook = own.before_each.is_some() || own.after_each.is_some();
+        let is_reset = own.url.is_none() || (has_hook && !own.is_elsewhere);
+        (!self.context.settings.is_fenced).then(|| Resettable(app.browser.app_url.clone().filter(|_| is_reset)))
     }
 
     /// In a trial, a login that has failed takes the place of the case's own skill.
@@ -348,17 +379,19 @@ impl Attempt<'_> {
         let spec = &self.case.spec;
         let mut plan = app.replayer(spec.replayed(), &self.values, spec.timeout);
         plan.drift = &spec.drift;
-        if let Some(routine) = spec.routine() {
-            computer.page.announce(routine);
-        }
         self.tracer = Tracer::begin(computer.page.as_mut(), self.case, self.context);
-        let mut observer = Observer::new(self.case, self.context, &self.detail.secrets);
+        let mut observer = Observer::new(self.case, self.context, self.detail.secrets.clone());
         let watch = self.context.settings.trial.as_ref().map(|guide| guide.watch(&spec.skill));
         observer.watch = watch.transpose().map_err(Trouble::Failed)?;
+        if let (Some(watch), Some(resettable)) = (&mut observer.watch, self.resettable(app)) {
+            watch.guard_writes(resettable);
+        }
         observer.fingerprinter = self.fingerprinter.take();
-        let Replayed { mut outcome, reason, .. } = plan.replay_with(computer, &mut observer);
+        let Replayed { mut outcome, reason, last_answer, .. } = plan.replay_with(computer, &mut observer);
         self.tracer.note_outcome(&outcome);
         self.detail.reason = reason;
+        self.last_answer = last_answer;
+        self.detail.secrets = observer.secrets;
         (self.watch, self.fingerprinter) = (observer.watch, observer.fingerprinter);
         self.result.steps = std::mem::take(&mut outcome.steps);
         self.learn(&outcome.values);
@@ -379,58 +412,6 @@ impl Attempt<'_> {
             }
         }
         Ok(outcome)
-    }
-
-    /// A command that was not found, could not start or timed out has tested nothing, so it is no expected failure.
-    /// Nor is a request that got no answer.
-    fn require_a_real_failure(&self) -> Result<(), Trouble> {
-        let spec = &self.case.spec;
-        let Some(failure) = &self.result.failure else { return Ok(()) };
-        let would_pass = spec.expect == Expect::Caught || spec.expect.covers(failure);
-        let Some(number) = failure.step.filter(|_| would_pass) else { return Ok(()) };
-        let what = match self.detail.reason {
-            Some(Reason::Command(why)) => format!("the command of step {number} {why}"),
-            Some(Reason::NoAnswer) => format!("the request of step {number} got no answer"),
-            _ => return Ok(()),
-        };
-        Err(Trouble::Failed(format!("{what}, and that satisfies no `expect`\n{}", failure.message)))
-    }
-
-    /// Where nothing listens at the suite's `url`, whatever went wrong says nothing about the app.
-    fn require_a_listening_app(&self, machine: &mut dyn Machine, app: &ReadyApp) -> Result<(), Trouble> {
-        let result = &self.result;
-        let Some(url) = &self.case.suite.app.url else { return Ok(()) };
-        let mut steps = result.steps.iter().zip(&self.case.spec.skill.steps);
-        let loaded_a_page = steps.any(|(ran, step)| ran.status == Status::Ok && matches!(step.action, Action::Goto(_)));
-        let failed_to_load = result.failure.as_ref().is_some_and(|failure| failure.cause == Cause::NavigationFailed);
-        let open_only_to_the_browser = !app.was_reachable && loaded_a_page && !failed_to_load;
-        if verdict::is_plain_success(result) || open_only_to_the_browser || machine.listens(url)? {
-            return Ok(());
-        }
-        Err(Trouble::Failed(format!("nothing listens at the app's url, {url}\nstart the app, or correct the address")))
-    }
-
-    fn judge(&mut self, checks: &[Check], after: After, decoy_touched: bool) {
-        let spec = &self.case.spec;
-        let result = &mut self.result;
-        let must_change = spec.expect == Expect::Success && result.failure.is_none() && !spec.read_only;
-        result.truth = verdict::truth(&after.findings, must_change && after.all_held_before);
-        result.checks = after.findings;
-
-        let judgement = verdict::judge(&spec.expect, result.failure.as_ref(), result.truth);
-        result.verdict = judgement.verdict;
-        result.mismatch = judgement.mismatch;
-        result.message = judgement.message;
-        if decoy_touched {
-            result.verdict = Verdict::Failed;
-            result.message = Some("the replay touched a decoy".into());
-            self.never_retry = true;
-        }
-        if result.verdict == Verdict::Failed {
-            for (finding, check) in result.checks.iter_mut().zip(checks) {
-                finding.place = Some(Box::new(check.span().place()));
-            }
-        }
     }
 
     /// For `teach --verify`: keeps what the page has sent since the last call.

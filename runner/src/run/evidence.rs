@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use teachreplay_engine::Computer;
 use teachreplay_engine::computer::{self, Element, Handle};
-use teachreplay_engine::replay::outline;
+use teachreplay_engine::replay::{OUTLINE_LIMIT, outline};
 use teachreplay_engine::secrets::{MASK, Secrets, mask_credentials};
 use teachreplay_engine::source::{io_reason, write_whole};
 use teachreplay_reports::{CaseResult, Evidence, explain};
@@ -43,7 +43,7 @@ impl LastPage {
             return Self::default();
         }
         let outline = outline(computer.page.as_mut(), OUTLINE_TIMEOUT).unwrap_or_default();
-        let mut page = computer.page.evidence(near_misses, secrets.values()).unwrap_or_default();
+        let mut page = computer.page.evidence(near_misses, secrets).unwrap_or_default();
         // A page puts tokens into these that no suite knows of.
         for line in page.console.iter_mut().chain(&mut page.failed_requests) {
             *line = mask_credentials(line);
@@ -97,7 +97,7 @@ impl LastPage {
             ("failure.txt", explain::red_case(result)),
             ("steps.txt", explain::steps(result)),
             ("truth.txt", result.checks.iter().map(check).collect()),
-            ("page.txt", secrets.redact(&crate::inspect::listing(&self.outline, true))),
+            ("page.txt", secrets.redact(&crate::inspect::listing(&self.outline, OUTLINE_LIMIT, true))),
             ("console.txt", secrets.redact(&console.collect::<String>())),
         ];
         for (name, text) in texts.iter().filter(|(_, text)| !text.is_empty()) {

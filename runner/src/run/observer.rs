@@ -21,19 +21,29 @@ use crate::suite::Expect;
 pub(super) struct Observer<'a> {
     case: &'a Case,
     context: &'a Context,
-    secrets: &'a Secrets,
+    /// With those that steps have read or typed so far.
+    pub secrets: Secrets,
+    /// The values as the current step began.
+    values: Values,
     pub watch: Option<Watch>,
     pub fingerprinter: Option<Fingerprinter>,
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(case: &'a Case, context: &'a Context, secrets: &'a Secrets) -> Self {
-        Self { case, context, secrets, watch: None, fingerprinter: None }
+    pub fn new(case: &'a Case, context: &'a Context, secrets: Secrets) -> Self {
+        Self { case, context, secrets, values: Values::new(), watch: None, fingerprinter: None }
     }
 
     /// Saves a screenshot of the step with this number, and gives its path.
     fn trace(&self, number: usize, page: &mut dyn Page) -> Option<String> {
-        let picture = page.evidence(&[], self.secrets.values()).ok()?.screenshot?;
+        // What a step has yet to read cannot be blanked, and may be on the page already.
+        if self.case.spec.skill.steps[number - 1..]
+            .iter()
+            .any(|step| step.action.stores_a_secret() && step.action.target().is_some())
+        {
+            return None;
+        }
+        let picture = page.evidence(&[], &self.secrets).ok()?.screenshot?;
         let path = self.context.folder.as_ref()?.of_case(&self.case.id).ok()?.join(format!("step-{number}.png"));
         write_whole(&path, |out| out.write_all(&picture)).ok()?;
         Some(path.display().to_string())
@@ -48,11 +58,11 @@ impl ReplayHooks for Observer<'_> {
         }
         let settings = &self.context.settings;
         if let Some(recovery) = &settings.model_recovery {
-            return recovery.target_for(step, values, outline, self.secrets);
+            return recovery.target_for(step, values, outline, &self.secrets);
         }
         // The public hook takes the released types, so it is not asked about a step that those cannot express.
         let recover = settings.recover.as_ref()?;
-        let target = recover(&step.try_into().ok()?, values, outline, self.secrets)?;
+        let target = recover(&step.try_into().ok()?, values, outline, &self.secrets)?;
         Some((&target).into())
     }
 
@@ -70,6 +80,13 @@ impl ReplayHooks for Observer<'_> {
     }
 
     fn step_begins(&mut self, number: usize, values: &Values, page: &mut dyn Page) {
+        if self.values != *values {
+            let has_grown = !self.values.is_empty();
+            self.values.clone_from(values);
+            if has_grown {
+                self.secrets = Secrets::new(self.case.secrets(values)).and(&self.secrets);
+            }
+        }
         if let Some(watch) = &mut self.watch {
             watch.step_begins(number, values, page);
         }
@@ -84,6 +101,10 @@ impl ReplayHooks for Observer<'_> {
     }
 
     fn target_found(&mut self, number: usize, element: &Element, page: &mut dyn Page) {
+        if element.password {
+            let typed = self.case.spec.skill.steps[number - 1].password_in(&self.values);
+            self.secrets = Secrets::new(typed).and(&self.secrets);
+        }
         if let Some(watch) = &mut self.watch {
             watch.target_found(number, element, page);
         }

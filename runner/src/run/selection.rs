@@ -118,7 +118,7 @@ impl Selection {
 
 /// The ids of the cases that were red in the last run that is kept in `out`.
 pub(crate) fn red_last_time(out: &Path) -> Result<HashSet<String>, Diagnostic> {
-    let last = Report::load(&output::latest_report(out))?;
+    let last = Report::load(&output::latest_report(out)?)?;
     let mut ids = HashSet::new();
     for case in last.cases.iter().filter(|case| case.is_red()) {
         // An id such as `a::b #2` is a repeat of `a::b`, unless the case has that very name.

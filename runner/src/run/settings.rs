@@ -66,6 +66,8 @@ pub struct Settings {
     pub(crate) keeps_detail: bool,
     /// Keeps what changed on the machine as well.
     pub(crate) study: bool,
+    /// Keeps the browser to the suite's own app: for `drift` and `evolve`, unless they may use live apps.
+    pub(crate) is_fenced: bool,
     /// Told, once for each reason, why a step keeps waiting.
     pub(crate) on_waiting: Option<fn(&str)>,
     /// For `teach --verify`: keeps each case's requests, and what it changed in these files and databases.

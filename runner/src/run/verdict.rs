@@ -7,25 +7,58 @@
 //! 3. [`apply_policies`] fails a pass that an option such as `--require-truth` does not accept.
 
 use teachreplay_engine::finding::Finding;
-use teachreplay_engine::replay::Failure;
+use teachreplay_engine::replay::{Cause, Failure, LastAnswer};
+use teachreplay_ground_truth::Novelty;
 use teachreplay_reports::{CaseResult, Mismatch, Replay, Truth, Verdict};
 
 use super::Settings;
 use crate::suite::Expect;
 
-const VACUOUS: &str = "vacuous: every check held before the replay, so they prove nothing\n\
+const ALL_HELD: &str = "vacuous: every check held before the replay, so they prove nothing\n\
     reset the machine in `before_each`, check what the skill changes, or say read_only = true";
+const VALUES_HELD: &str = "vacuous: every check that looks for one of the case's values held before the replay\n\
+    reset the machine in `before_each`, or put {{unique}} into an input";
+const UNKNOWN_PAST: &str = "unchecked: its checks need a value that a step reads, and may have found an old record\n\
+    put {{unique}} into an input and look for that too";
 
-/// What the checks say. They `prove_nothing` if all of them held before a replay that should have changed something.
-pub(super) fn truth(findings: &[Finding], prove_nothing: bool) -> Truth {
-    if findings.is_empty() {
-        Truth::Unchecked
-    } else if findings.iter().any(|finding| !finding.held) {
-        Truth::Broken
-    } else if prove_nothing {
-        Truth::Vacuous
-    } else {
-        Truth::Held
+/// The statuses with which an app sends its own form back.
+const FORM_SENT_BACK: [u16; 3] = [400, 409, 422];
+
+/// What the checks say. Their `novelty` is given where the replay should have changed something.
+pub(super) fn truth(findings: &[Finding], novelty: Option<Novelty>) -> Truth {
+    match novelty {
+        _ if findings.is_empty() => Truth::Unchecked,
+        _ if findings.iter().any(|finding| !finding.held) => Truth::Broken,
+        Some(Novelty::AllHeld | Novelty::ValuesHeld) => Truth::Vacuous,
+        Some(Novelty::Unknown) => Truth::Unchecked,
+        Some(Novelty::New) | None => Truth::Held,
+    }
+}
+
+/// Why checks that hold prove nothing, if they do not.
+pub(super) fn doubt(findings: &[Finding], novelty: Option<Novelty>) -> Option<&'static str> {
+    match novelty.filter(|_| !findings.is_empty() && findings.iter().all(|finding| finding.held))? {
+        Novelty::AllHeld => Some(ALL_HELD),
+        Novelty::ValuesHeld => Some(VALUES_HELD),
+        Novelty::Unknown => Some(UNKNOWN_PAST),
+        Novelty::New => None,
+    }
+}
+
+/// What else than the app's behaviour explains a failure, if something does. Anything is missing from an error page.
+pub(super) fn other_explanation(cause: Cause, answer: LastAnswer) -> Option<String> {
+    let is_about_target = matches!(cause, Cause::TargetMissing | Cause::TargetBlocked | Cause::TargetAmbiguous);
+    let is_about_page =
+        is_about_target || matches!(cause, Cause::OptionMissing | Cause::NoEffect | Cause::SuccessUnmet);
+    match answer.status {
+        Some(status @ 500..) if is_about_page => Some(format!("on an error page (status {status})")),
+        Some(status @ 400..) if is_about_target && !FORM_SENT_BACK.contains(&status) => {
+            Some(format!("on an error page (status {status})"))
+        }
+        _ if is_about_target && answer.met_server_error => {
+            Some("after the app had answered with a server error".into())
+        }
+        _ => None,
     }
 }
 
@@ -65,7 +98,7 @@ fn judge_success(expect: &Expect, truth: Truth) -> Judgement {
             Judgement::failed("false-success: the replay succeeded, but the machine disagrees")
                 .with(Mismatch::FalseSuccess)
         }
-        (Expect::Success, Truth::Vacuous) => Judgement::failed(VACUOUS),
+        (Expect::Success, Truth::Vacuous) => Judgement::FAILED,
         (Expect::Refusal { .. }, Truth::Broken) => {
             Judgement::failed("false-success: the app said no, but the machine disagrees").with(Mismatch::FalseSuccess)
         }
@@ -135,7 +168,7 @@ fn objection(result: &CaseResult, settings: &Settings) -> Option<&'static str> {
 
 #[cfg(test)]
 mod tests {
-    use teachreplay_engine::replay::{Cause, StepRecord};
+    use teachreplay_engine::replay::StepRecord;
 
     use super::*;
 
@@ -183,13 +216,15 @@ mod tests {
             found: String::new(),
             place: None,
         };
-        for (held, prove_nothing, expected) in [
-            (&[][..], true, Truth::Unchecked),
-            (&[true, true], true, Truth::Vacuous),
-            (&[true, true], false, Truth::Held),
-            (&[true, false], true, Truth::Broken),
+        for (held, novelty, expected) in [
+            (&[][..], Some(Novelty::AllHeld), Truth::Unchecked),
+            (&[true, true], Some(Novelty::AllHeld), Truth::Vacuous),
+            (&[true, true], Some(Novelty::ValuesHeld), Truth::Vacuous),
+            (&[true, true], Some(Novelty::Unknown), Truth::Unchecked),
+            (&[true, true], None, Truth::Held),
+            (&[true, false], Some(Novelty::AllHeld), Truth::Broken),
         ] {
-            assert_eq!(truth(&held.iter().map(finding).collect::<Vec<_>>(), prove_nothing), expected, "{held:?}");
+            assert_eq!(truth(&held.iter().map(finding).collect::<Vec<_>>(), novelty), expected, "{held:?}");
         }
     }
 

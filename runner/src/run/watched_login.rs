@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Replayed, Replayer, Stop};
 use teachreplay_engine::{Computer, Trouble};
-use teachreplay_evolve::{Guide, Watched};
+use teachreplay_evolve::{Guide, Resettable, Watched};
 
 /// Watches the logins of one attempt at a case.
 pub(crate) struct LoginWatch {
     guide: Arc<Guide>,
+    resettable: Option<Resettable>,
     failed: Mutex<Option<FailedLogin>>,
 }
 
@@ -20,13 +21,20 @@ pub(super) struct FailedLogin {
 }
 
 impl LoginWatch {
-    pub fn new(guide: &Arc<Guide>) -> Arc<Self> {
-        Arc::new(Self { guide: guide.clone(), failed: Mutex::default() })
+    pub fn new(guide: &Arc<Guide>, resettable: Option<Resettable>) -> Arc<Self> {
+        Arc::new(Self { guide: guide.clone(), resettable, failed: Mutex::default() })
+    }
+
+    pub fn has_guess_in(&self, login: &Arc<Skill>) -> bool {
+        self.guide.changes(login)
     }
 
     /// Runs `replayer`, whose skill is `skill`, and gives its ending.
     pub fn replay(&self, replayer: Replayer<'_>, skill: &Arc<Skill>, computer: &mut Computer) -> Result<(), Stop> {
         let mut watch = self.guide.watch(skill).map_err(Trouble::Failed)?;
+        if let Some(resettable) = self.resettable.clone() {
+            watch.guard_writes(resettable);
+        }
         let replayed = replayer.replay_with(computer, &mut watch);
         let ending = replayed.outcome.ending.clone();
         if let Err(Stop::Failed(failure)) = &ending {

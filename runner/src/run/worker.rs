@@ -4,6 +4,7 @@ mod login;
 mod logins;
 mod setup;
 
+pub(super) use logins::Logins;
 pub(crate) use setup::{ReadyApp, run_hook, set_up};
 
 use std::sync::Arc;
@@ -16,7 +17,6 @@ use teachreplay_reports::CaseResult;
 use super::{Context, Fleet};
 use crate::Case;
 use crate::suite::Shared;
-use logins::Logins;
 
 pub(super) struct Worker {
     pub(super) fleet: Arc<Fleet>,
@@ -111,6 +111,11 @@ impl Worker {
     pub(super) fn log_in(&mut self, case: &Case, values: &Values, app: &mut ReadyApp) -> Result<(), Trouble> {
         let (Some(computer), Some(current)) = (&mut self.computer, &mut self.current) else { return Ok(()) };
         current.logins.prepare(computer, case, values, app)
+    }
+
+    /// Its computer and the logins that it keeps, once it is set up for a suite.
+    pub(super) fn computer_and_logins(&mut self) -> Option<(&mut Computer, &mut Logins)> {
+        Some((self.computer.as_mut()?, &mut self.current.as_mut()?.logins))
     }
 
     /// Takes in what a case that logged in with `values` may have done to the logins.

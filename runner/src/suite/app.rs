@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use teachreplay_engine::declare;
+use teachreplay_engine::secrets::{found_in_command, is_too_plain};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::{
     Declared, Entries, Node, OneOrMany, Shape, StringTemplate, TemplateOrEnv, Unread, Value, Written,
@@ -12,7 +13,7 @@ use teachreplay_engine::{Diagnostic, Template, Values};
 
 use super::loader::SkillOrPath;
 use super::setting::require_only_vars;
-use super::{Loader, Login};
+use super::{Loader, Login, credentials};
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 const HOOK_TIMEOUT: Duration = Duration::from_secs(120);
@@ -22,6 +23,8 @@ const UNKNOWN_URL: &str = "http://unknown.invalid/";
 #[derive(Debug, Default)]
 pub(crate) struct App {
     pub url: Option<String>,
+    /// Whether `--url` has taken the place of its `start`.
+    pub is_elsewhere: bool,
     pub copy: Vec<PathBuf>,
     pub env: Vec<(String, String)>,
     pub start: Option<Command>,
@@ -164,12 +167,19 @@ impl Loader<'_> {
                 let error = variable.key.span.error("this cannot be the name of a variable");
                 return Err(error.help("use ASCII letters, digits and `_`"));
             }
-            env.push((variable.key.value, self.setting(&variable.value, vars, secrets)?));
+            let value = self.setting(&variable.value, vars, secrets)?;
+            secrets.extend(credentials::in_variable(&variable.key, &value));
+            env.push((variable.key.value, value));
         }
         let login = keys.login.map(|node| self.login(&node, vars)).transpose()?;
         secrets.extend(login.iter().flat_map(Login::secrets));
+        for hook in keys.start.iter().chain(&keys.before_all) {
+            let found = found_in_command(&hook.template.render(vars));
+            secrets.extend(found.into_iter().filter(|secret| !is_too_plain(secret)));
+        }
         let start = keys.start.map(|hook| hook.with_vars(vars)).transpose()?;
         Ok(App {
+            is_elsewhere: given_url.is_some() && start.is_some(),
             start: if given_url.is_some() { None } else { start },
             url: given_url.or(own_url),
             copy: keys.copy.unwrap_or_default().to_vec(),

@@ -168,6 +168,7 @@ impl Loader<'_> {
             basic_auth,
             insecure_tls: keys.insecure_tls,
             app_url: None,
+            is_fenced: false,
         })
     }
 }

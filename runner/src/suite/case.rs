@@ -6,7 +6,6 @@ use std::time::Duration;
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::declare;
 use teachreplay_engine::model::{Drift, Skill};
-use teachreplay_engine::secrets::names_a_secret;
 use teachreplay_engine::source::{
     Declared, Described, Entries, Node, Scalar, Shape, StringTemplate, Unread, Value, Written,
 };
@@ -140,7 +139,7 @@ impl Loader<'_> {
             setup: [&defaults.setup[..], &keys.setup].concat(),
             teardown: [&keys.teardown[..], &defaults.teardown].concat(),
             headers: Vec::new(),
-            secret_answers: Vec::new(),
+            secret_values: Vec::new(),
             values: keys.values(&skill, suite)?,
             derived: Vec::new(),
             numbers: self.numbers(&all_values, &skill),
@@ -167,7 +166,7 @@ impl Loader<'_> {
             skill,
         };
         let rows = rows::load(&table_keys, keys.matrix.as_deref(), &spec.possible_columns(suite))?;
-        spec.note_credentials();
+        spec.note_credentials(suite, &rows.names);
         self.complete_values(&mut spec, &own_values, &rows.names)?;
         spec.check_names(suite)?;
         Ok(CaseEntry { spec: Arc::new(spec), rows: rows.rows })
@@ -208,21 +207,6 @@ fn sessions_in(skill: &Skill) -> Vec<Written<Template>> {
         }
     }
     names
-}
-
-impl Spec {
-    /// Notes where its requests and checks may send or get a credential.
-    fn note_credentials(&mut self) {
-        let of_checks = self.truth.iter().flat_map(Check::headers).cloned();
-        self.headers = self.skills().flat_map(Skill::headers).chain(of_checks).collect();
-        let mut secret_answers = Vec::new();
-        for step in self.skills().flat_map(|skill| &skill.steps) {
-            if let Action::Request(request) = &step.action {
-                secret_answers.extend(request.into.clone().filter(|name| names_a_secret(name)));
-            }
-        }
-        self.secret_answers = secret_answers;
-    }
 }
 
 impl OtherKeys {

@@ -1,11 +1,9 @@
 //! The secrets inside a value. An app that rejects `Bearer abc123` tells of `abc123`, without the word before it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use teachreplay_engine::secrets::{found_in_text, is_too_plain, names_a_credential, names_a_secret};
 use teachreplay_engine::{Template, Values};
 
-/// A header with one of these in its name, such as `X-Api-Key`, carries a credential.
-const SECRET_WORDS: [&str; 11] =
-    ["auth", "cookie", "credential", "csrf", "jwt", "key", "pass", "secret", "session", "signature", "token"];
 /// A shorter value, such as the `en` of `lang=en`, is more likely a word, and masking it would garble every report.
 const SHORTEST: usize = 6;
 
@@ -22,11 +20,10 @@ pub(super) fn in_headers(headers: &[(String, Template)], values: &Values) -> Vec
 
 /// The secrets in a header: none, unless its name says that it carries a credential.
 pub(super) fn in_header(name: &str, value: &str) -> Vec<String> {
-    let name = name.to_ascii_lowercase();
-    if !SECRET_WORDS.iter().any(|word| name.contains(word)) {
+    if !names_a_credential(name) {
         return Vec::new();
     }
-    let is_authorization = name.ends_with("authorization");
+    let is_authorization = name.to_ascii_lowercase().ends_with("authorization");
     let mut secrets = parts_of(value);
     if is_authorization || value.len() >= SHORTEST {
         secrets.push(value.into());
@@ -34,6 +31,13 @@ pub(super) fn in_header(name: &str, value: &str) -> Vec<String> {
     if is_authorization && let Some(credential) = without_scheme(value) {
         secrets.push(credential.into());
     }
+    secrets
+}
+
+/// The secrets in a variable: all of it if its name says so, or else what its form gives away.
+pub(super) fn in_variable(name: &str, value: &str) -> Vec<String> {
+    let mut secrets = if names_a_secret(name) { with_parts(value) } else { found_in_text(value) };
+    secrets.retain(|secret| !is_too_plain(secret));
     secrets
 }
 

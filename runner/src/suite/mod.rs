@@ -176,7 +176,8 @@ impl Case {
     fn has_secrets(&self) -> bool {
         let logs_in = !self.spec.headers.is_empty() || self.spec.truth.iter().any(|check| check.server().is_some());
         let reads_env = self.spec.values.keys().any(|name| env_variable(name).is_some());
-        self.spec.skill.has_secrets() || !self.spec.login_inputs.is_empty() || logs_in || reads_env
+        let has_values = !self.spec.skill.secret_values().is_empty() || !self.spec.secret_values.is_empty();
+        has_values || !self.spec.login_inputs.is_empty() || logs_in || reads_env
     }
 
     /// The secrets among its `values`, in its login, and in what its requests and checks send.
@@ -185,7 +186,7 @@ impl Case {
         if let Some(login) = &self.suite.app.login {
             secrets.extend(login.skill.secrets(&self.login_values(login, values)));
         }
-        secrets.extend(self.spec.secret_answers.iter().filter_map(|name| values.get(name).cloned()));
+        secrets.extend(self.spec.secret_values.iter().filter_map(|secret| secret.render(values)));
         let with_parts = secrets.iter().flat_map(|secret| credentials::with_parts(secret));
         let mut all: Vec<String> = with_parts.collect();
         all.extend(credentials::in_headers(&self.spec.headers, values));
@@ -231,6 +232,11 @@ impl Suite {
         let mut loader = Loader::new(overrides);
         let suite = loader.suite(source, &discover::stem(source.path()), source.path())?;
         loader.unused().map_or(Ok(suite), Err)
+    }
+
+    /// The files of the suites under a folder, as far as that can be read.
+    pub(crate) fn files_under(folder: &Path) -> Vec<PathBuf> {
+        discover::find(&[folder.into()]).unwrap_or_default().into_iter().map(|found| found.path).collect()
     }
 
     /// Whether there is a suite at or under `path`.

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::Routine;
-use teachreplay_engine::model::{Drift, Skill};
+use teachreplay_engine::model::{Drift, SecretValue, Skill};
+use teachreplay_engine::secrets::names_a_secret;
 use teachreplay_engine::source::{Span, Written};
 use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Diagnostic, Template, Values};
@@ -33,8 +32,8 @@ pub(crate) struct Spec {
     pub teardown: Vec<SetupStep>,
     /// Those that its requests and checks send.
     pub headers: Vec<(String, Template)>,
-    /// The names, such as `token`, under which its requests store a secret.
-    pub secret_answers: Vec<String>,
+    /// What comes to a secret outside its skill: in its vars, columns, hooks, `setup`, `teardown` and checks.
+    pub secret_values: Vec<SecretValue>,
     /// Without those that its `setup` stores.
     pub values: Values,
     /// Those of `values` that refer to others, in the order in which they are filled in.
@@ -77,12 +76,26 @@ impl Spec {
         self.skills().any(Skill::uses_page)
     }
 
-    /// `None` if a command or a request may change the app under a page that has been loaded.
-    pub(crate) fn routine(&self) -> Option<Routine> {
-        let actions = self.skill.steps.iter().map(|step| &step.action);
-        let mut from_first_page = actions.skip_while(|action| !matches!(action, Action::Goto(_)));
-        let changes_app = from_first_page.any(|action| matches!(action, Action::Run(_) | Action::Request(_)));
-        (!changes_app).then(|| Routine::Skill(Arc::as_ptr(&self.skill).addr()))
+    /// Notes where it may hold, send or get a credential. `columns` are the names that its rows give.
+    pub(super) fn note_credentials(&mut self, suite: &Shared, columns: &[String]) {
+        let of_checks = self.truth.iter().flat_map(Check::headers).cloned();
+        self.headers = self.skills().flat_map(Skill::headers).chain(of_checks).collect();
+        // The skill knows its own inputs, which may say `secret = false`.
+        let vars = self.values.keys().chain(columns).filter(|name| self.skill.input(name).is_none());
+        let mut secrets: Vec<_> =
+            vars.filter(|name| names_a_secret(name)).map(|name| SecretValue::named(name)).collect();
+        for step in self.setup.iter().chain(&self.teardown) {
+            secrets.extend_from_slice(step.skill.secret_values());
+        }
+        let commands = self.hooks(suite).chain(self.truth.iter().filter_map(Check::command));
+        secrets.extend(commands.flat_map(SecretValue::in_command));
+        secrets.extend(self.truth.iter().filter_map(Check::address).flat_map(SecretValue::in_text));
+        self.secret_values = secrets;
+    }
+
+    /// The commands that run ahead of its steps, each time.
+    pub(crate) fn hooks_ahead<'a>(&'a self, suite: &'a Shared) -> impl Iterator<Item = &'a Template> {
+        suite.app.before_each.iter().chain(&self.before)
     }
 
     /// The names under which its `setup` stores values.

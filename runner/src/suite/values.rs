@@ -131,6 +131,10 @@ impl Loader<'_> {
             } else if var.is_table() {
                 values.insert(name.into(), self.setting(&written, &Values::new(), secrets)?);
             }
+            // One that refers to `{{unique}}` is masked as each case has it.
+            if !values[name].contains("{{") {
+                secrets.extend(credentials::in_variable(name, &values[name]));
+            }
         }
         Ok(values)
     }

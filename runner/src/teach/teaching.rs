@@ -29,8 +29,12 @@ pub struct Teaching {
     test_id: Option<String>,
     watched: Option<Watched>,
     file: PathBuf,
-    /// What `file` holds.
+    /// What `file` is to hold.
     saved: Trajectory,
+    /// Why it does not, if the latest write has failed.
+    write_error: Option<String>,
+    /// Whether the teacher has been told of such a failure.
+    has_told_of_error: bool,
     /// `saved` for [`Self::trajectory`], once that is asked for.
     pub(super) as_released: OnceLock<teachreplay_engine::teach::Trajectory>,
 }
@@ -78,8 +82,19 @@ impl Teaching {
         file: PathBuf,
     ) -> Result<Self, Trouble> {
         let saved = Trajectory::default();
-        let mut teaching =
-            Self { computer, session, app_url, test_id, watched, file, saved, as_released: OnceLock::new() };
+        let (write_error, has_told_of_error, as_released) = Default::default();
+        let mut teaching = Self {
+            computer,
+            session,
+            app_url,
+            test_id,
+            watched,
+            file,
+            saved,
+            write_error,
+            has_told_of_error,
+            as_released,
+        };
         teaching.listen(Duration::ZERO)?;
         Ok(teaching)
     }
@@ -95,7 +110,7 @@ impl Teaching {
         }
         // Of the page's text, only a new message or heading is a reason to write the file again.
         if has_acted || self.session.headlines() != old_headlines {
-            self.save()?;
+            self.save();
         }
         Ok(true)
     }
@@ -114,10 +129,28 @@ impl Teaching {
         }
     }
 
-    fn save(&mut self) -> Result<(), Trouble> {
+    /// A write that fails ends nothing: the demonstration goes on, and the next write may work.
+    fn save(&mut self) {
         self.saved = self.session.trajectory();
         self.as_released = OnceLock::new();
-        self.saved.save(&self.file).map_err(|error| Trouble::Failed(cannot_write(&self.file, &error).message))
+        self.write_error = self.saved.save(&self.file).err().map(|error| cannot_write(&self.file, &error).message);
+    }
+
+    /// Refuses a demonstration that is not in its file, and puts it somewhere else: in a temporary file, or in the error.
+    fn require_saved(&self) -> Result<(), Trouble> {
+        let Some(why) = &self.write_error else { return Ok(()) };
+        let elsewhere = tempfile::Builder::new().suffix(".trajectory.json").tempfile().and_then(|file| {
+            self.saved.save(file.path())?;
+            Ok(file.keep()?.1)
+        });
+        let file = self.file.display();
+        let next = format!("as {file}, and run `teachreplay compile {file}`");
+        Err(Trouble::Failed(match elsewhere {
+            Ok(path) => {
+                format!("{why}\nthe demonstration is in {}; once there is room, save it {next}", path.display())
+            }
+            Err(_) => format!("{why}\nthis is the demonstration; save it {next}\n{}", serde_json::json!(self.saved)),
+        }))
     }
 
     /// Lets the page finish, and takes in all that is left to observe.
@@ -129,7 +162,8 @@ impl Teaching {
         let_settle(&mut self.computer)?;
         let events = self.last_events()?;
         events.into_iter().for_each(|event| self.session.take_in(event));
-        self.save()
+        self.save();
+        Ok(())
     }
 
     /// All that is left to observe, and last what the page shows now.
@@ -148,7 +182,7 @@ impl Teaching {
         self.catch_up()?;
         let output = self.computer.machine.run(&Command::plain(command), COMMAND_TIMEOUT)?;
         self.session.record_command(command, &output);
-        self.save()?;
+        self.save();
         Ok(output)
     }
 
@@ -178,7 +212,7 @@ impl Teaching {
             events.retain(|event| !is_teachers(event));
         }
         events.into_iter().for_each(|event| self.session.take_in(event));
-        self.save()?;
+        self.save();
         outcome.ending
     }
 
@@ -210,7 +244,17 @@ impl Teaching {
 
     /// What could not be recorded as it was done, since the last call.
     pub fn warnings(&mut self) -> Vec<String> {
-        self.session.take_warnings()
+        let mut warnings = self.session.take_warnings();
+        if let Some(why) = self.write_error.as_ref().filter(|_| !self.has_told_of_error) {
+            warnings.push(format!("{why}; recording goes on, and each step tries again"));
+        }
+        self.has_told_of_error = self.write_error.is_some();
+        warnings
+    }
+
+    /// Whether its file holds all of it.
+    pub(crate) fn is_saved(&self) -> bool {
+        self.write_error.is_none()
     }
 
     /// The name and value of each secret that was met. They are in no file.
@@ -222,11 +266,13 @@ impl Teaching {
     pub fn finish(&mut self) -> Result<&Path, Trouble> {
         // A browser that the teacher has closed takes nothing from what was recorded.
         self.catch_up().ok();
+        let mut read = Ok(());
         if let Some(watched) = &self.watched {
-            let after = Snapshot::take(self.computer.machine.as_mut(), &watched.paths)?;
-            self.session.record_traces(watched.before.changes(&after));
+            let after = Snapshot::take(self.computer.machine.as_mut(), &watched.paths);
+            read = after.map(|after| self.session.record_traces(watched.before.changes(&after)));
         }
-        self.save()?;
+        self.save();
+        self.require_saved().and(read)?;
         Ok(&self.file)
     }
 }

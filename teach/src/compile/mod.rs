@@ -13,7 +13,7 @@ mod suite;
 
 pub(crate) use flow::{Flow, Given, Origin};
 pub(crate) use new_ids::ids_in;
-pub(crate) use outcome::stable_path;
+pub(crate) use outcome::{FEW_LINES, stable_path};
 pub(crate) use steps::literal_step;
 
 use teachreplay_engine::Diagnostic;

@@ -12,7 +12,7 @@ use crate::stable_text::{is_volatile, stable_text};
 use crate::trajectory::{RecordedAction, RecordedStep};
 
 /// Where more lines than this are new, one that is neither a message nor a heading is as likely to be data.
-const FEW_LINES: usize = 3;
+pub(crate) const FEW_LINES: usize = 3;
 /// The weights of lines.
 const MESSAGE: u8 = 2;
 const HEADING: u8 = 1;

@@ -56,7 +56,11 @@ impl Compiled {
     /// What the suite's user should know before running it.
     pub fn warnings(&self, trajectory: &Trajectory) -> Vec<String> {
         let mut warnings = Vec::new();
-        if trajectory.traces.is_some() && self.truth.checks.is_empty() {
+        for table in &self.truth.unread_tables {
+            warnings
+                .push(format!("the table {table} has changed, and is too large to tell how: write its check by hand"));
+        }
+        if trajectory.traces.is_some() && self.truth.checks.is_empty() && warnings.is_empty() {
             warnings.push("no truth check was found: the task changed nothing that lasts in what was watched".into());
         } else if trajectory.traces.is_some() && !self.truth.unchecked.is_empty() {
             let names = self.truth.unchecked.join(", ");

@@ -37,13 +37,22 @@ pub(super) fn read(title: &str, steps: &[Value]) -> Recording {
     let mut reader = Reader::default();
     let mut translated = Vec::new();
     for (at, step) in steps.iter().enumerate() {
-        translated.push(ForeignStep {
+        let translation = reader.translate(step, steps.get(at + 1));
+        let arrival = arrival_of(step).filter(|_| translation.matters() && !reader.on_browser_page);
+        translated.extend([translation].into_iter().chain(arrival).map(|translation| ForeignStep {
             label: format!("step {} ({})", at + 1, string(&step["type"])),
             tab: Some(step["target"].as_str().unwrap_or(FIRST_TAB).into()),
-            translation: reader.translate(step, steps.get(at + 1)),
-        });
+            translation,
+        }));
     }
     Recording(Content::Steps { title: title.into(), base_url: None, steps: translated })
+}
+
+/// The page that a step has led to, where the recording says.
+fn arrival_of(step: &Value) -> Option<Translation> {
+    let asserted = items(&step["assertedEvents"]).iter().find(|event| event["type"] == "navigation");
+    let url = asserted.map(|event| string(&event["url"])).filter(|url| !url.is_empty()).or(step["url"].as_str())?;
+    Some(Translation::Arrived(url.into()))
 }
 
 #[derive(Default)]

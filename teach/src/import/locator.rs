@@ -8,8 +8,6 @@ use crate::trajectory::RecordedTarget;
 
 /// The most shadow roots, one inside the other, that a `css` target is made for.
 const MAX_CHAIN: usize = 6;
-/// What a password field has in its id or name.
-const PASSWORD_WORDS: [&str; 4] = ["password", "passwd", "passphrase", "pwd"];
 
 static TEST_ID: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"^\*?\[data-(?:testid|test|cy)=["']?([^"'\]\\]+)["']?\]$"#).expect("a fixed pattern")
@@ -61,10 +59,9 @@ impl Locator {
     }
 }
 
-/// Whether a label or a selector speaks of a password.
+/// Whether a label or a selector speaks of a secret.
 pub(super) fn is_password(text: &str) -> bool {
-    let text = text.to_lowercase();
-    PASSWORD_WORDS.iter().any(|word| text.contains(word))
+    teachreplay_engine::secrets::labels_a_secret(text) || text.to_lowercase().contains("password")
 }
 
 /// The CSS of one part of a chain. A `css` target looks into shadow roots by itself, as `pierce/` does.

@@ -70,6 +70,8 @@ pub(super) enum Translation {
     },
     /// The page showed this.
     Shown(Screen),
+    /// The step before led to this address.
+    Arrived(String),
     /// The step before opened a dialog, which was answered so.
     Answer(DialogAnswer),
     /// It changes nothing that a replay depends on, for this reason.
@@ -149,7 +151,7 @@ impl Translation {
 
     /// Whether a replay would do or check anything for it.
     pub fn matters(&self) -> bool {
-        !matches!(self, Self::Needless(_) | Self::Scrolled { .. })
+        !matches!(self, Self::Needless(_) | Self::Scrolled { .. } | Self::Arrived(_))
     }
 }
 

@@ -55,7 +55,7 @@ pub(super) fn read_skill(foreign: &Json) -> Recording {
 fn read_input(input: &Json) -> InputDraft {
     let name = string(&input["id"]);
     let default = input["default"].as_str();
-    let is_password = string(&input["label"]).to_lowercase().contains("password");
+    let is_password = super::locator::is_password(string(&input["label"]));
     if input["sensitive"] == true || default == Some(MASKED) || is_password {
         InputDraft::secret(name)
     } else {

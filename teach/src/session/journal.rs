@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use teachreplay_engine::computer::{Element, Handle};
 use teachreplay_engine::names::holds_value;
+use teachreplay_engine::secrets::labels_a_secret;
 use teachreplay_engine::teach::{
     DialogAnswer, GestureKind, GestureResult, LineKind, SeenElement, SeenGesture, SeenLine, SeenPage, SentRequest,
 };
@@ -116,7 +117,9 @@ impl Journal {
         self.remember(Subject::of(seen, &self.known));
     }
 
-    pub fn remember(&mut self, subject: Subject) {
+    pub fn remember(&mut self, mut subject: Subject) {
+        let element = &mut subject.element;
+        element.password |= element.role == "textbox" && labels_a_secret(element.label());
         self.subjects.insert(subject.element.handle, subject);
     }
 

@@ -10,6 +10,7 @@ mod fold;
 mod gestures;
 mod journal;
 mod keys;
+mod needed_text;
 mod observed;
 mod passwords;
 mod subject;
@@ -26,7 +27,7 @@ use crate::compare::Demonstrated;
 use crate::trajectory::{RecordedAction, RecordedStep, Trajectory};
 use fold::{Folded, fold};
 use journal::Journal;
-use passwords::Passwords;
+use passwords::{Passwords, mailed_tokens};
 
 /// A demonstration in progress.
 pub struct TeachSession {
@@ -227,6 +228,11 @@ impl TeachSession {
             {
                 *value = passwords.keep(target.label(), value);
             }
+            if let RecordedAction::Goto { url } = &step.action {
+                for token in mailed_tokens(url, &trajectory.steps) {
+                    passwords.keep("token", token);
+                }
+            }
             trajectory.steps.push(step);
         }
         let page = &self.journal.page;
@@ -243,6 +249,7 @@ impl TeachSession {
             &stored,
         );
         secrets.extend(passwords.too_short());
+        needed_text::keep_only_needed(&mut trajectory);
         (trajectory, secrets)
     }
 

@@ -1,7 +1,21 @@
-//! What was typed into password fields.
+//! What was typed into password fields, or came in a mailed link.
 
+use teachreplay_engine::secrets::looks_random;
 use teachreplay_engine::teach::input_name;
 use teachreplay_engine::teach::redaction::{self, NamedSecret};
+
+use crate::trajectory::RecordedStep;
+
+/// The random parts of an address that the teacher has gone to, if one of the `earlier` steps has written and none has
+/// led there. The app has then told of it in some other way, and it may well open a door.
+pub(super) fn mailed_tokens<'a>(url: &'a str, earlier: &[RecordedStep]) -> Vec<&'a str> {
+    let was_shown = |part: &str| {
+        let shows = |step: &RecordedStep| step.appeared.url.contains(part) || step.action.to_string().contains(part);
+        earlier.iter().any(|step| shows(step) || step.appeared.lines.iter().any(|line| line.text.contains(part)))
+    };
+    let has_written = earlier.iter().any(|step| step.wrote);
+    url.split(['/', '?', '&', '=', '#']).filter(|part| has_written && looks_random(part) && !was_shown(part)).collect()
+}
 
 #[derive(Default)]
 pub(super) struct Passwords(Vec<NamedSecret>);

@@ -32,6 +32,8 @@ pub struct ProposedTruth {
     pub databases: Vec<String>,
     /// The inputs that no check looks for.
     pub unchecked: Vec<String>,
+    /// The tables that have changed, and are too large to tell how.
+    pub unread_tables: Vec<String>,
 }
 
 /// What is known of the task beside its traces.
@@ -58,12 +60,13 @@ pub fn checks_of_inputs<'a>(traces: &[Trace], inputs: impl Iterator<Item = (&'a 
 pub(crate) fn propose_truth(traces: &[Trace], task: &Task<'_>) -> ProposedTruth {
     let mut traces = traces.to_vec();
     redaction::remove_tokens(&mut traces, &|text| task.flow.references.holds(text));
-    traces.retain(|trace| !is_behind_a_token(trace));
+    let unread_tables = traces.iter().filter_map(unread_table).map(Into::into).collect();
+    traces.retain(|trace| !is_behind_a_token(trace) && unread_table(trace).is_none());
     let of_kind =
         |kind: Kind| -> Vec<Trace> { traces.iter().filter(|it| noise::kind_of(it) == kind).cloned().collect() };
     let (data, logs) = (of_kind(Kind::Data), of_kind(Kind::Log));
 
-    let mut truth = ProposedTruth::default();
+    let mut truth = ProposedTruth { unread_tables, ..ProposedTruth::default() };
     truth.add(files::checks(&data, task));
     truth.add(rows::checks(&data, task));
     truth.add_for_other_inputs(rows::weaker_checks(&data, task), task.flow);
@@ -145,6 +148,14 @@ pub(crate) fn file_of(trace: &Trace) -> &str {
         | Trace::Json { file, .. }
         | Trace::Csv { file, .. }
         | Trace::Row { file, .. } => file,
+    }
+}
+
+/// The table of a trace that says no more than that it has changed.
+fn unread_table(trace: &Trace) -> Option<&str> {
+    match trace {
+        Trace::Row { table, cells, .. } if cells.is_empty() && noise::kind_of(trace) == Kind::Data => Some(table),
+        _ => None,
     }
 }
 

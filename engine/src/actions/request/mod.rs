@@ -11,7 +11,7 @@ use super::Behaviour;
 use crate::computer::{self, Output, Reply};
 use crate::json::{JsonTemplate, json_at};
 use crate::replay::{Cause, Proof, Reason, Replay, Stop, resolve_url};
-use crate::secrets::mask_credentials;
+use crate::secrets::{mask_credentials, names_a_secret};
 use crate::source::{Diagnostic, Entries, Node, OneOrMany, Table, TemplateOrEnv};
 use crate::terms::value_name;
 use crate::{Template, Trouble, Values, declare};
@@ -39,6 +39,8 @@ declare! {
         pub status: Option<OneOrMany<u16>> = statuses,
         /// The name by which later steps and truth refer to the answer's body.
         pub into: Option<String> = value_name,
+        /// For `into`: keeps the value out of all output. Default: true under a name such as `token`.
+        pub secret: Option<bool>,
         /// For `into`: a JSON Pointer, such as "/items/0/id", to the one value of the answer that is kept.
         pub pick: Option<Template> = pointer,
     }
@@ -86,6 +88,10 @@ impl Behaviour for Request {
         self.into.as_deref()
     }
 
+    fn declared_secret(&self) -> Option<bool> {
+        self.secret
+    }
+
     fn uses_page(&self) -> bool {
         self.cookies
     }
@@ -126,6 +132,20 @@ struct Body {
 }
 
 impl Request {
+    /// Its `json` or its `body`, if it has one.
+    pub(crate) fn body_templates(&self) -> Vec<Template> {
+        let mut templates = Vec::new();
+        templates.extend(self.json.as_ref().map(|JsonTemplate(text)| text.clone()));
+        templates.extend(self.body.as_ref().map(|TemplateOrEnv(text)| text.clone()));
+        templates
+    }
+
+    /// The values of those fields of its `form` whose names tell of a secret.
+    pub(crate) fn secret_fields(&self) -> Vec<Template> {
+        let fields = self.form.iter().flat_map(|Entries(fields)| fields).filter(|field| names_a_secret(&field.key));
+        fields.flat_map(|field| field.value.iter()).map(|TemplateOrEnv(value)| value.clone()).collect()
+    }
+
     /// The request without its cookies. The error says why it cannot be sent.
     fn build(&self, replay: &Replay<'_, '_>) -> Result<computer::Request, String> {
         let values = &replay.values;

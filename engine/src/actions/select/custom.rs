@@ -20,6 +20,7 @@ pub(super) fn choose(replay: &mut Replay<'_, '_>, found: &Found, labels: &[Label
         several: labels.len() != 1,
         then_proves: replay.then_proves(&found.before),
         seen: Vec::new(),
+        typed: None,
     };
     let mut chosen = Vec::new();
     for label in labels {
@@ -43,15 +44,29 @@ struct List<'f> {
     then_proves: bool,
     /// The label of every option that it has shown.
     seen: Vec<String>,
+    /// What was typed into the control itself to search. That it shows this proves nothing.
+    typed: Option<String>,
 }
 
 /// What has been tried to make one option show.
 #[derive(Default)]
 struct Tries {
     clicked: bool,
-    typed: bool,
+    /// How many texts were typed.
+    typed: usize,
     pressed: bool,
     scrolling: Scrolling,
+}
+
+/// What to type into a field that also shows the choice. The label comes last, since only another text lets the field
+/// show that it has taken the option.
+fn search_texts(label: &str) -> Vec<String> {
+    let all_but_last = label.char_indices().next_back().map_or("", |(at, _)| label[..at].trim_end());
+    let in_other_case = if label == label.to_lowercase() { label.to_uppercase() } else { label.to_lowercase() };
+    let mut texts = vec![all_but_last.to_owned(), in_other_case, label.to_owned()];
+    texts.retain(|text| !text.is_empty());
+    texts.dedup();
+    texts
 }
 
 pub(in crate::actions) fn label_of(option: &Element) -> String {
@@ -114,7 +129,11 @@ impl List<'_> {
     /// less, as the name without its description; but what is another option's label is that option.
     fn shows(&self, label: &str) -> bool {
         let at_first = shown_texts(&self.control.at_first);
-        shown_texts(&self.control.widget).iter().any(|text| {
+        let mut texts = shown_texts(&self.control.widget);
+        if self.typed.is_some() && self.typed == self.control.element().value {
+            texts.pop();
+        }
+        texts.iter().any(|text| {
             let overlaps = count_whole(text, label) > 0 || count_whole(label, text) > 0;
             text == label || (overlaps && !at_first.contains(text) && !self.seen.contains(text))
         })
@@ -200,14 +219,13 @@ impl List<'_> {
             return Ok(false);
         }
         let is_open = !self.control.popups().is_empty() || self.is_always_open();
-        if !is_open && !tries.clicked && !tries.typed {
+        if !is_open && !tries.clicked && tries.typed == 0 {
             tries.clicked = true;
             self.control.click(replay)?;
             return Ok(true);
         }
-        if let Some(field) = self.search_field().filter(|_| !tries.typed && moment.was_thorough) {
-            tries.typed = true;
-            self.control.act(replay, Act::Fill(field.handle, label.text.clone()), &field)?;
+        let may_type = moment.was_thorough && (tries.typed == 0 || moment.settled);
+        if may_type && self.type_next_text(replay, label, tries)? {
             return Ok(true);
         }
         if !is_open && !tries.pressed && moment.settled && self.control.element().role == "combobox" {
@@ -226,6 +244,18 @@ impl List<'_> {
             self.control.restart_wait(replay);
         }
         Ok(scrolled)
+    }
+
+    /// Searches for the option in the next way, and says whether there was one.
+    fn type_next_text(&mut self, replay: &mut Replay<'_, '_>, label: &Label, tries: &mut Tries) -> Result<bool, Stop> {
+        let Some(field) = self.search_field() else { return Ok(false) };
+        let is_control = field.handle == self.control.element().handle;
+        let texts = if is_control { search_texts(&label.text) } else { vec![label.text.clone()] };
+        let Some(text) = texts.get(tries.typed) else { return Ok(false) };
+        tries.typed += 1;
+        self.typed = is_control.then(|| text.clone());
+        self.control.act(replay, Act::Fill(field.handle, text.clone()), &field)?;
+        Ok(true)
     }
 
     /// The field that narrows the list: one in the list, or the control itself.
@@ -272,6 +302,9 @@ impl List<'_> {
                 let shown = quoted(&shown_texts(&self.control.widget).pop().unwrap_or_default());
                 let mut why =
                     format!("{} shows {shown} after a click on {} {end}", self.control.wanted, quoted(&label));
+                if self.typed.is_some() && self.typed == self.control.element().value {
+                    why += "; that is only what was typed to find it";
+                }
                 if self.is_checked(&label).is_none() && replay.step().then.is_none() {
                     why += "; if the choice shows elsewhere, give the step a `then`";
                 }

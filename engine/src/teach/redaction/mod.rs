@@ -61,8 +61,8 @@ pub fn marked_names(text: &str) -> Vec<&str> {
     MARKER.captures_iter(text).filter_map(|marker| marker.get(1)).map(|name| name.as_str()).collect()
 }
 
-/// Takes the `known` secrets out of a trajectory, and whatever looks like a token in its addresses, commands and
-/// output. `stored` is what [`remove_tokens`] has found in its traces. Gives all secrets that have a marker.
+/// Takes the `known` secrets out of a trajectory, and whatever looks like a token in its addresses, commands, values,
+/// page texts and output. `stored` is what [`remove_tokens`] has found in its traces. Gives all secrets that have a marker.
 ///
 /// It works on the trajectory as JSON, so that no string is missed when the format gains a field.
 pub fn redact_trajectory<T: Serialize + DeserializeOwned>(
@@ -136,7 +136,9 @@ impl Found {
     fn take_credentials(&mut self, key: &str, text: &mut String) {
         let found = match key {
             "command" => in_command(text),
-            "url" | "output" => credentials::in_text(text),
+            "url" | "output" | "value" => credentials::in_text(text),
+            // A page says "Password: required" too.
+            "text" => credentials::in_text(text).into_iter().filter(|it| !it.value.chars().all(is_in_words)).collect(),
             _ => return,
         };
         *text = credentials::replace(text, &found, |credential| match key {
@@ -144,6 +146,10 @@ impl Found {
             _ => self.marker_for(&credential.value),
         });
     }
+}
+
+fn is_in_words(c: char) -> bool {
+    c.is_alphabetic() || ".!?*•".contains(c)
 }
 
 /// `text` with `marker` in place of `secret`. The markers that are there already stay whole.

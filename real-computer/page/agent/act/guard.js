@@ -36,7 +36,7 @@ const EVENTS = new Set([...Object.values(CHECKED).flat(), ...MOVES, "keyup", "in
 /** @type {Guard | undefined} */
 let guard;
 /** @type {Runner.Progress} */
-let progress = { landed: false, stopped: false, released: false, reacted: false };
+let progress = { landed: false, presses: 0, stopped: false, released: false, reacted: false };
 /** The element that captured the pointer when it went down, and so gets the rest of the click.
  * @type {EventTarget | undefined}
  */
@@ -49,7 +49,7 @@ let dragStart;
 /** Guards the input that comes next. @param {Guard} next */
 export function setGuard(next) {
   guard = next;
-  progress = { landed: next.alreadyPressed ?? false, stopped: false, released: false, reacted: false };
+  progress = { landed: next.alreadyPressed ?? false, presses: 0, stopped: false, released: false, reacted: false };
   pointerCapture = undefined;
   lastClickPath = [];
   dragStart = undefined;
@@ -152,6 +152,7 @@ function noteArrival(event) {
   if (!progress.landed) send("landed");
   if (completesClick(event)) send("clicked");
   progress.landed = true;
+  if (event.type === "pointerdown") progress.presses += 1;
   if (event.type === "pointerup") progress.released = true;
   // Once the pointer has arrived, what the page puts under it is the page's own business.
   if (guard?.kind === "hover") guard = undefined;

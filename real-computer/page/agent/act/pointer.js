@@ -52,10 +52,12 @@ function pointerTest(element, surface, call) {
   // A button that is held may say so, as when "Hold to talk" becomes "Recording".
   const surroundings = call.is_held ? surroundingText(element) : undefined;
   const onlyShowsHold = () => call.is_held && isSameRecord(element) && surroundingText(element) === surroundings;
+  // The browser keeps the second click from a button that the first has disabled, whatever that now says.
+  const takesNoSecondClick = () => call.purpose === "double_click" && element.matches(":disabled");
   return (path, isFirst) => {
     if (!isFirst && !element.isConnected) return path.slice(0, REBUILT_DEPTH).some(isRebuilt);
     if (!path.includes(surface)) return false;
-    if (!isFirst) return isSame(element) || onlyShowsHold();
+    if (!isFirst) return isSame(element) || onlyShowsHold() || takesNoSecondClick();
     if (!isSame(element) || (call.purpose !== "hover" && isDisabled(element))) return false;
     // The pointer's arrival may have brought up another control right under it.
     return takesAnyPart(call) || !otherControl(element, surface, /** @type {Element} */ (path[0]));

@@ -29,7 +29,7 @@ import { listenForPanel, redrawPanel } from "./panel/main.js";
 import { isPanel } from "./panel/view.js";
 import { noteOrigin } from "./screen.js";
 import { noteDrawnNodes, onScroll, onWheel } from "./scrolling.js";
-import { isSecretField } from "./secrets.js";
+import { isSecretField, noteSecretFields } from "./secrets.js";
 
 /** @type {(event: Event, node: Element) => void} */
 function onValueChanged(event, node) {
@@ -100,6 +100,11 @@ export function startRecording() {
   watchDocument();
 }
 
+function beforeGesture() {
+  clearCache();
+  noteSecretFields();
+}
+
 function onLeaving() {
   clearCache();
   endPress();
@@ -116,6 +121,8 @@ export function watchDocument() {
 /** Adding a listener that is there already does nothing. */
 function listen() {
   listenForPanel();
+  for (const type of ["pointerdown", "keydown"])
+    addEventListener(type, beforeGesture, { capture: true, passive: true });
   for (const type in HOOK_LISTENERS) addEventListener(`${CHANNEL}-${type}`, HOOK_LISTENERS[type]);
   for (const type in LISTENERS) addEventListener(type, onEvent, { capture: true, passive: true });
   for (const type of ["load", "pageshow", "popstate", "transitionend", "animationend"]) {

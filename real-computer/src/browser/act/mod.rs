@@ -114,6 +114,8 @@ impl Acting<'_> {
     }
 
     fn forget_last_action(&mut self, frame: Option<FrameId>) {
+        self.browser.keep_to_own_clipboard();
+        self.browser.hold_socket_messages();
         let state = &mut self.browser.state;
         state.case.has_acted = true;
         state.action = Action {

@@ -1,6 +1,6 @@
 //! Clicking and hovering.
 
-use teachreplay_engine::computer::{Grip, Place};
+use teachreplay_engine::computer::{Grip, Performed, Place};
 
 use super::mouse::Mouse;
 use super::{Acting, EarlyEnd, STALE};
@@ -35,7 +35,11 @@ impl Acting<'_> {
             // A page may act on the press alone, and then it must not get another.
             let action = &acting.browser.state.action;
             let page_has_acted = progress.landed && (progress.reacted || action.navigated || action.requested);
-            if page_has_acted { Ok(()) } else { Err(STALE) }
+            match page_has_acted {
+                true if count > 1 && progress.presses < count => Err(EarlyEnd::With(Performed::ClickedOnce)),
+                true => Ok(()),
+                false => Err(STALE),
+            }
         })
     }
 

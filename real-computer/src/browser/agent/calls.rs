@@ -52,12 +52,20 @@ calls! {
     /// Has the agent notice that its window has a new document.
     RenewDocument {} -> ();
     InjectDrift { drift: usize, handle: Handle, change: Change } -> ();
-    /// Outlines elements, and blanks every text that holds a secret.
-    PrepareScreenshot { outline: Vec<Handle>, secrets: Vec<String> } -> ();
+    /// The elements that may have a closed shadow root.
+    ListPossibleHosts {} -> Vec<ElementRef>;
+    /// Comes with a closed shadow root, which the agent sees into from then on.
+    OpenRoot {} -> ();
+    /// The document's texts and the values of its fields, in order.
+    ListTexts {} -> Vec<String>;
+    /// Outlines elements. With `hidden`, it blanks the listed texts at those positions, and any that has changed since.
+    PrepareScreenshot { outline: Vec<Handle>, hidden: Option<Vec<usize>> } -> ();
     EndScreenshot {} -> ();
 
     // Acting. Each `Prepare…` begins an action, and sets the guard for the input that is to follow.
 
+    /// From now on, nothing is sent on sockets to the page's `own` server, or to `others`.
+    HoldMessages { own: bool, others: bool } -> ();
     /// Begins an action whose element is in another frame, or that has none.
     BeginAction { kind: ActionKind } -> ();
     /// With `already_pressed`, it goes on with a click whose element moved away while the button was down.
@@ -113,6 +121,8 @@ calls! {
     CatchPaste {} -> ();
     /// Ends that, and gives the text if the paste came to this document.
     TakePaste {} -> Option<String>;
+    /// From now on, a paste brings this text, whatever is on the clipboard.
+    PasteOnly { text: String } -> ();
 
     // Tracing
 

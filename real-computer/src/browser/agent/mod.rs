@@ -112,6 +112,17 @@ impl Browser {
         Ok(())
     }
 
+    /// Gives the agent of a frame the closed shadow roots of the elements that it can see, and says how many there are.
+    pub fn hand_over_closed_roots(&mut self, frame: &FrameId, timeout: Duration) -> Result<usize, Trouble> {
+        if !self.state.has_agent(frame) {
+            return Ok(0);
+        }
+        let call = json!(calls::OpenRoot {});
+        let function = format!("(root) => teachreplay(\"{}\", {call}, root)", function_name(calls::OpenRoot::NAME));
+        let sent = self.driver.call_with_shadow_roots(frame, &expression(&calls::ListPossibleHosts {}), function);
+        Ok(self.script_result(frame, sent, timeout)?.unwrap_or(0))
+    }
+
     fn script_result<T>(
         &mut self,
         frame: &FrameId,

@@ -22,6 +22,10 @@ pub enum Message {
     Changed,
     /// The page may have written to the clipboard.
     Copied,
+    /// The page has put this text on the clipboard.
+    CopiedText(String),
+    /// A message was kept from a socket with this address.
+    HeldMessage(String),
     DecoyTouched,
     /// The page has begun something that may outlive it, such as a service worker or a database.
     OutlivesPage,
@@ -175,6 +179,8 @@ pub struct Progress {
     pub landed: bool,
     /// An event was stopped, and with it all that followed.
     pub stopped: bool,
+    /// How often the button went down on the element.
+    pub presses: u8,
     /// The page has seen the button come up.
     pub released: bool,
     /// What the page got before the stop had an effect beyond the element.
@@ -220,6 +226,8 @@ pub struct InnerFrame {
 pub struct Status {
     pub request: Option<f64>,
     pub own_request: Option<f64>,
+    pub owes_reaction: bool,
+    pub own_timer: Option<f64>,
     pub short_timer: bool,
     pub next_timer: Option<f64>,
     pub quiet_for: Option<f64>,

@@ -204,6 +204,26 @@ impl Driver for Bidi {
         pending
     }
 
+    fn call_with_shadow_roots(&mut self, frame: &FrameId, hosts: &str, function: String) -> Pending<usize> {
+        let Some(target) = self.agent_of(frame) else { return Pending::gone() };
+        let (pending, promise) = Pending::new();
+        let options = json!({ "includeShadowTree": "all", "maxDomDepth": 0 });
+        let params =
+            json!({ "target": target, "expression": hosts, "awaitPromise": false, "serializationOptions": options });
+        self.send_then(Order::InTurn, "script.evaluate", params, move |bidi, reply| {
+            let Ok(reply) = reply else { return };
+            let hosts = reply["result"]["value"].as_array().into_iter().flatten();
+            let ids = hosts.filter_map(|host| host["value"]["shadowRoot"]["sharedId"].as_str());
+            let roots: Vec<Value> = ids.map(|id| json!({ "sharedId": id })).collect();
+            let count = roots.len();
+            let for_each = format!("(...roots) => roots.forEach({function})");
+            let call =
+                json!({ "target": target, "functionDeclaration": for_each, "arguments": roots, "awaitPromise": false });
+            bidi.send_then(Order::InTurn, "script.callFunction", call, move |_, _| promise.settle(Ok(count)));
+        });
+        pending
+    }
+
     /// Firefox cannot stop scripts. Its pages are kept from hearing that they are left instead.
     fn set_scripts_stopped(&mut self, stopped: bool) -> Vec<Pending<()>> {
         let in_use = self.frames.iter().filter(|(_, frame)| self.context.as_ref() == Some(&frame.context));

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::text;
-use crate::browser::driver::cookies::{domain_of, expiry_of, path_of};
+use crate::browser::driver::cookies::{domain_of, expiry_of, pairs_in_order, path_of};
 
 /// Those of `cookies` that a browser sends to `url`, each as `name=value`.
 pub(super) fn pairs_for(url: &Url, cookies: &Value) -> Vec<String> {
@@ -18,7 +18,7 @@ pub(super) fn pairs_for(url: &Url, cookies: &Value) -> Vec<String> {
         covers(text(&cookie["domain"]), host) && fits_path && (is_secure || cookie["secure"] != true)
     };
     let sent = cookies.as_array().into_iter().flatten().filter(is_sent);
-    sent.map(|cookie| format!("{}={}", text(&cookie["name"]), text(&cookie["value"]["value"]))).collect()
+    pairs_in_order(sent.map(|it| [text(&it["path"]), text(&it["name"]), text(&it["value"]["value"])]))
 }
 
 fn covers(domain: &str, host: &str) -> bool {

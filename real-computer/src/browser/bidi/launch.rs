@@ -26,6 +26,9 @@ const PREFERENCES: &[(&str, &str)] = &[
     ("browser.startup.page", "0"),
     ("browser.newtabpage.enabled", "false"),
     ("toolkit.cosmeticAnimations.enabled", "false"),
+    // JSON shows as its text, and a picture that is downloaded opens no tab.
+    ("devtools.jsonview.enabled", "false"),
+    ("browser.download.viewableInternally.enabledTypes", r#""""#),
     // Without these the browser calls out.
     ("services.settings.server", r#""data:,#remote-settings-dummy/v1""#),
     ("app.normandy.enabled", "false"),

@@ -146,10 +146,14 @@ impl Bidi {
                 self.interception.at_response.insert(pause.clone());
                 self.events.push(Event::ResponsePaused { pause, request: RequestId(id.into()) });
             }
-            "authRequired" if is_wanted => self.events.push(Event::LoginRequired { pause }),
+            // After a redirect, the request still has its first address.
+            "authRequired" if is_wanted => {
+                self.events.push(Event::LoginRequired { pause, url: text(&params["response"]["url"]).into() });
+            }
             "authRequired" => self.resume_request(&pause, Resume::WithoutLogin),
             _ if is_wanted => {
-                let request = PageRequest::new(text(&sent["method"]), text(&sent["url"]));
+                let mut request = PageRequest::new(text(&sent["method"]), text(&sent["url"]));
+                request.is_for_page = params["navigation"].is_string();
                 self.events.push(Event::RequestPaused { pause, request, headers: headers_of(sent) });
             }
             _ => self.resume_request(&pause, Resume::Unchanged),

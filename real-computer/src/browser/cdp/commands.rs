@@ -12,7 +12,7 @@ use super::{BROWSER, Cdp, cookies, frame_id, input, no_result, text};
 use crate::BrowserName;
 use crate::browser::driver::{
     Abilities, BrowsingData, ContextId, Cookies, Destination, Disconnected, Driver, ElementRef, Event, FrameId, Input,
-    Interception, Navigation, PauseId, Pending, Refusal, Resume, Setup,
+    Interception, Navigation, PauseId, Pending, Promise, Refusal, Resume, Setup,
 };
 use crate::browser::session::is_blank_page;
 
@@ -212,6 +212,22 @@ impl Driver for Cdp {
         pending
     }
 
+    fn call_with_shadow_roots(&mut self, frame: &FrameId, hosts: &str, function: String) -> Pending<usize> {
+        let (Some(session), Some(agent)) = (self.session_of(frame), self.agent_of(frame)) else {
+            return Pending::gone();
+        };
+        let (pending, promise) = Pending::new();
+        let depth = json!({ "includeShadowTree": "all", "maxNodeDepth": 0 });
+        let options = json!({ "serialization": "deep", "additionalParameters": depth });
+        let params = json!({ "expression": hosts, "contextId": agent, "serializationOptions": options });
+        self.send_step(&session.clone(), "Runtime.evaluate", params, promise, move |cdp, reply, promise| {
+            let hosts = reply["result"]["deepSerializedValue"]["value"].as_array().into_iter().flatten();
+            let roots = hosts.filter_map(|host| host["value"]["shadowRoot"]["value"]["backendNodeId"].as_u64());
+            cdp.call_with_nodes(session, agent, function, roots.collect(), 0, promise);
+        });
+        pending
+    }
+
     fn set_scripts_stopped(&mut self, stopped: bool) -> Vec<Pending<()>> {
         let mut replies = Vec::new();
         for session in self.sessions() {
@@ -314,6 +330,26 @@ impl Driver for Cdp {
 impl Cdp {
     fn agent_of(&self, frame: &FrameId) -> Option<u64> {
         self.frames.get(frame)?.agent
+    }
+
+    /// Calls `function` with each of `nodes` from `at` on, one after the other.
+    fn call_with_nodes(
+        &mut self,
+        session: String,
+        agent: u64,
+        function: String,
+        nodes: Vec<u64>,
+        at: usize,
+        promise: Promise<usize>,
+    ) {
+        let Some(node) = nodes.get(at) else { return promise.settle(Ok(nodes.len())) };
+        let params = json!({ "backendNodeId": node, "executionContextId": agent });
+        self.send_step(&session.clone(), "DOM.resolveNode", params, promise, move |cdp, resolved, promise| {
+            let node = json!({ "objectId": resolved["object"]["objectId"] });
+            let call = json!({ "executionContextId": agent, "functionDeclaration": function, "arguments": [node] });
+            cdp.post(&session, "Runtime.callFunctionOn", call);
+            cdp.call_with_nodes(session, agent, function, nodes, at + 1, promise);
+        });
     }
 
     fn use_context(&mut self, context: &str) {

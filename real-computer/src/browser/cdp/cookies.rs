@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::text;
-use crate::browser::driver::cookies::{domain_of, expiry_of, path_of};
+use crate::browser::driver::cookies::{domain_of, expiry_of, pairs_in_order, path_of};
 
 /// The cookies of a `Network.getCookies` reply, each as `name=value`.
 pub(super) fn pairs(reply: &Value) -> Vec<String> {
     let cookies = reply["cookies"].as_array().into_iter().flatten();
-    cookies.map(|cookie| format!("{}={}", text(&cookie["name"]), text(&cookie["value"]))).collect()
+    pairs_in_order(cookies.map(|cookie| [text(&cookie["path"]), text(&cookie["name"]), text(&cookie["value"])]))
 }
 
 /// Those of `Network.setCookie`, for a cookie with which `url` has answered.

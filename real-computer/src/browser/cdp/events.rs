@@ -18,10 +18,7 @@ impl Cdp {
         let (domain, name) = method.split_once('.').unwrap_or_default();
         let event = match domain {
             "Runtime" => self.on_runtime(session, name, params),
-            "Network" => {
-                self.events.extend(network::read_served(params));
-                network::read_event(name, params)
-            }
+            "Network" => network::read_event(name, params),
             "Fetch" => Some(self.on_paused(session, name, params)),
             "Page" => self.on_page(session, name, params).or(Some(Event::OtherProgress)),
             _ => self.on_other(session, method, params).or(Some(Event::OtherProgress)),

@@ -1,11 +1,11 @@
 //! The `Network` domain, which reports requests, and the `Fetch` domain, which pauses them.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use teachreplay_engine::computer::{LoadFailure, PageRequest};
-use ureq::http::{HeaderMap, HeaderName, HeaderValue};
 
 use super::{Cdp, frame_id, text};
-use crate::browser::driver::{Event, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume, Served};
+use crate::browser::driver::{Event, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume};
 
 /// Chromium's code for a request that it gave up.
 const ABORTED: &str = "net::ERR_ABORTED";
@@ -54,21 +54,6 @@ pub(super) fn resource_of(params: &Value) -> Resource {
     }
 }
 
-/// The answer or the redirect that an event tells of, if it does.
-pub(super) fn read_served(params: &Value) -> Option<Event> {
-    let response = params.get("response").or(params.get("redirectResponse"))?;
-    let mut headers = HeaderMap::new();
-    for (name, values) in response["headers"].as_object().into_iter().flatten() {
-        let Ok(name) = HeaderName::try_from(name) else { continue };
-        // The values of a header that came several times stand on a line each.
-        for value in text(values).lines().flat_map(HeaderValue::from_str) {
-            headers.append(&name, value);
-        }
-    }
-    let url = text(&response["url"]).into();
-    Some(Event::Served(Served { url, resource: resource_of(params), status: status_of(response)?, headers }))
-}
-
 pub(super) fn read_worker_request(params: &Value) -> Event {
     Event::WorkerRequested { resource: resource_of(params), url: text(&params["request"]["url"]).into() }
 }
@@ -82,8 +67,18 @@ fn read_request(id: RequestId, params: &Value) -> NewRequest {
         method: text(&params["request"]["method"]).into(),
         url: text(&params["request"]["url"]).into(),
         redirected_with: status_of(&params["redirectResponse"]),
-        body: text(&params["request"]["postData"]).into(),
+        body: body_of(&params["request"]),
     }
+}
+
+/// What a request sends. One with a file in it has only its parts.
+fn body_of(request: &Value) -> String {
+    if let Some(body) = request["postData"].as_str() {
+        return body.into();
+    }
+    let entries = request["postDataEntries"].as_array().into_iter().flatten();
+    let bytes: Vec<u8> = entries.flat_map(|entry| BASE64_STANDARD.decode(text(&entry["bytes"]))).flatten().collect();
+    String::from_utf8_lossy(&bytes).into()
 }
 
 pub(super) fn resume_command(pause: &PauseId, how: Resume) -> (&'static str, Value) {
@@ -116,7 +111,7 @@ impl Cdp {
         let pause = PauseId(text(&params["requestId"]).into());
         self.paused.insert(pause.clone(), session.into());
         if name == "authRequired" {
-            return Event::LoginRequired { pause };
+            return Event::LoginRequired { pause, url: text(&params["request"]["url"]).into() };
         }
         if params.get("responseStatusCode").is_some() || params.get("responseErrorReason").is_some() {
             return Event::ResponsePaused { pause, request: RequestId(text(&params["networkId"]).into()) };
@@ -124,6 +119,8 @@ impl Cdp {
         let sent = params["request"]["headers"].as_object().into_iter().flatten();
         let headers = sent.map(|(name, value)| (name.clone(), text(value).into())).collect();
         let request = PageRequest::new(text(&params["request"]["method"]), text(&params["request"]["url"]));
+        let mut request = request.with_body(body_of(&params["request"]));
+        request.is_for_page = params["resourceType"] == "Document";
         Event::RequestPaused { pause, request, headers }
     }
 

@@ -35,11 +35,7 @@ impl Cdp {
             // A shared worker's session lasts from one of its runs to the next, and calls the end of each a crash.
             "Inspector.targetCrashed" => self.events.push(Event::WorkerEnded(WorkerId(session.into()))),
             "Inspector.targetReloadedAfterCrash" => self.let_worker_start(session),
-            "Network.requestWillBeSent" => {
-                self.events.extend(network::read_served(params));
-                self.events.push(network::read_worker_request(params));
-            }
-            "Network.responseReceived" => self.events.extend(network::read_served(params)),
+            "Network.requestWillBeSent" => self.events.push(network::read_worker_request(params)),
             "Target.attachedToTarget" | "Target.detachedFromTarget" => {
                 self.on_other(session, method, params);
             }

@@ -1,7 +1,6 @@
 //! What a driver reports.
 
 use teachreplay_engine::computer::{LoadFailure, PageRequest};
-use ureq::http::HeaderMap;
 
 use super::{DownloadId, ElementRef, FrameId, NavigationId, PauseId, RequestId, WorkerId};
 
@@ -75,8 +74,6 @@ pub enum Event {
         request: RequestId,
         status: u16,
     },
-    /// A page or a worker got an answer or a redirect, from a server or from the cache. Only a driver that wipes says so.
-    Served(Served),
     RequestFinished {
         request: RequestId,
     },
@@ -98,6 +95,8 @@ pub enum Event {
     /// A server asks for a password. If it asks again for the same request, `pause` is the same.
     LoginRequired {
         pause: PauseId,
+        /// The address that asks, after any redirect.
+        url: String,
     },
 
     WorkerStarted(WorkerId),
@@ -169,13 +168,6 @@ pub struct NewRequest {
     pub redirected_with: Option<u16>,
     /// What it sends, as far as that is text.
     pub body: String,
-}
-
-pub struct Served {
-    pub url: String,
-    pub resource: Resource,
-    pub status: u16,
-    pub headers: HeaderMap,
 }
 
 /// What a request is for.

@@ -9,7 +9,7 @@ mod input;
 pub mod json;
 mod pending;
 
-pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, NavigationKind, NewRequest, Resource, Served};
+pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, NavigationKind, NewRequest, Resource};
 pub use input::{Button, DragPhase, Input, KeyAction, Modifiers, Point, PointerAction};
 pub use pending::{Pending, Promise, Refusal};
 
@@ -83,6 +83,9 @@ pub trait Driver: Send {
     /// Calls a function in the agent's world of `parent`, with the element that holds the frame `child`. Once this is
     /// settled, the function runs before any that is sent later.
     fn call_with_frame_element(&mut self, parent: &FrameId, child: &FrameId, function: String) -> Pending<()>;
+    /// Calls a function in the agent's world with the shadow root of each element in the array that `hosts` comes to,
+    /// however closed it is. Gives their number. Once this is settled, the calls run before any that is sent later.
+    fn call_with_shadow_roots(&mut self, frame: &FrameId, hosts: &str, function: String) -> Pending<usize>;
     /// Stops or restarts the pages' own scripts, in every tab and frame. The agent goes on working.
     fn set_scripts_stopped(&mut self, stopped: bool) -> Vec<Pending<()>>;
     /// Lets a tab's scripts do, for a moment, what they may do only after a click.

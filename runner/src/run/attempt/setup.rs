@@ -12,6 +12,7 @@ impl Attempt<'_> {
         let case = self.case;
         for (number, step) in (1..).zip(&case.spec.setup) {
             self.run_step(computer, app, step, &format!("step {number} of `setup`"))?;
+            self.require_what_it_stores(step, number)?;
             let mut values = self.known.clone();
             case.derive(&mut values);
             self.learn(&values);
@@ -21,6 +22,19 @@ impl Attempt<'_> {
             self.note_inputs();
         }
         Ok(())
+    }
+
+    /// A blank in the place of an id would make `/users/{{id}}` mean every user.
+    fn require_what_it_stores(&self, step: &SetupStep, number: usize) -> Result<(), Trouble> {
+        let Some(name) = step.stores().filter(|name| !self.has_value(name)) else { return Ok(()) };
+        let place = step.step().span.place();
+        Err(Trouble::Failed(format!("step {number} of `setup` gave nothing to store as `{name}`\nat {place}")))
+    }
+
+    /// A value that a step stores counts only if it is not blank.
+    fn has_value(&self, name: &str) -> bool {
+        let is_stored = self.case.spec.skills().any(|skill| skill.read_names().any(|stored| stored == name));
+        self.known.get(name).is_some_and(|value| !is_stored || !value.trim().is_empty())
     }
 
     /// Runs every step, whatever has come of the case, of the run and of the steps before it. Gives the trouble of each
@@ -35,7 +49,7 @@ impl Attempt<'_> {
         troubles.extend(computer.machine.ignore_interrupt(true).err());
         for (number, step) in (1..).zip(&case.spec.teardown) {
             // Without such a value, the step that would have stored it has not run, and has made nothing to remove.
-            if step.skill.references().iter().all(|name| self.known.contains_key(name)) {
+            if step.skill.references().iter().all(|name| self.has_value(name)) {
                 troubles.extend(self.run_teardown_step(computer, app, step, number).err());
             }
         }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Question, Routine, Session};
+use teachreplay_engine::computer::{BrowserSettings, Question, Session};
 use teachreplay_engine::replay::{LoginSigns, Stop, resolve_url};
 use teachreplay_engine::{Computer, Trouble, Values};
 use url::Url;
@@ -45,7 +45,7 @@ impl User<'_> {
             None => "the login".into(),
         };
         let values = self.all_values()?;
-        computer.page.reset(&app.browser, None)?;
+        computer.page.reset(&self.browser(app), None)?;
         let replayer = app.replayer(&self.login.skill, &values, self.timeout);
         let ending = match &app.login_watch {
             Some(watch) => watch.replay(replayer, &self.login.skill, computer),
@@ -59,6 +59,12 @@ impl User<'_> {
                 Err(Trouble::Failed(format!("{login} failed: {}\n{}{place}", failure.headline(), failure.message)))
             }
         }
+    }
+
+    /// A login may lead to another app, as single sign-on does. Only one with a guess in it is kept from that.
+    fn browser(&self, app: &ReadyApp) -> BrowserSettings {
+        let has_guess = app.login_watch.as_ref().is_some_and(|watch| watch.has_guess_in(&self.login.skill));
+        BrowserSettings { is_fenced: app.browser.is_fenced && has_guess, ..app.browser.clone() }
     }
 
     fn all_values(&self) -> Result<Values, Trouble> {
@@ -119,8 +125,7 @@ impl User<'_> {
         url: &str,
         session: Option<&Session>,
     ) -> Result<Option<LoginSigns>, Trouble> {
-        computer.page.reset(&app.browser, session)?;
-        computer.page.announce(Routine::TestOfLogin);
+        computer.page.reset(&self.browser(app), session)?;
         app.replayer(&self.login.skill, &self.all_values()?, self.timeout).login_signs(computer, url)
     }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use teachreplay_engine::computer::Session;
 use teachreplay_engine::replay::DEFAULT_TIMEOUT;
-use teachreplay_engine::{Computer, Page, Trouble, Values};
+use teachreplay_engine::{Computer, Page, Template, Trouble, Values};
 use teachreplay_reports::CaseResult;
 
 use super::ReadyApp;
@@ -22,7 +22,7 @@ const MAX_UNTESTED: Duration = Duration::from_secs(30);
 const MAX_NOTED: usize = 16;
 
 #[derive(Default)]
-pub(super) struct Logins {
+pub(in crate::run) struct Logins {
     /// A login that has failed is not tried again for each case, which could lock its user out.
     kept: HashMap<Key, Result<Kept, Trouble>>,
 }
@@ -42,6 +42,8 @@ struct Kept {
     since_test: HashSet<Option<Doings>>,
     /// What it is known to outlast.
     harmless: HashSet<Option<Doings>>,
+    /// The hooks and `setup` steps that it is known to outlast.
+    outlasts: HashSet<Doings>,
 }
 
 /// Stands for who did which steps on what. The rows of a table often have the same, and differ only in what they fill in.
@@ -79,11 +81,30 @@ impl Logins {
         values: &Values,
         app: &mut ReadyApp,
     ) -> Result<(), Trouble> {
+        for user in users_of(case, values) {
+            let key = Key::of(&user);
+            if let Some(Ok(kept)) = self.kept.get_mut(&key)
+                && kept.has_ended(computer, &user, case, app)?
+            {
+                self.kept.remove(&key);
+            }
+        }
+        self.give(computer, case, values, app)
+    }
+
+    /// Gives `app` the logins of a case as they are kept, and makes those that are not.
+    fn give(
+        &mut self,
+        computer: &mut Computer,
+        case: &Case,
+        values: &Values,
+        app: &mut ReadyApp,
+    ) -> Result<(), Trouble> {
         let mut sessions = app.sessions.clone();
         sessions.first = case.spec.first_session.as_ref().map(|name| name.render(values));
         sessions.logins = case.spec.sessions.iter().map(|name| (name.render(values), None)).collect();
         for user in users_of(case, values) {
-            let session = Some(self.in_force(computer, &user, case, app)?);
+            let session = Some(self.session_of(computer, &user, app)?);
             if user.session == sessions.first {
                 app.session.clone_from(&session);
             }
@@ -95,23 +116,42 @@ impl Logins {
         Ok(())
     }
 
-    fn in_force(
-        &mut self,
-        computer: &mut Computer,
-        user: &User<'_>,
-        case: &Case,
-        app: &ReadyApp,
-    ) -> Result<Session, Trouble> {
-        let key = Key::of(user);
-        if let Some(Ok(kept)) = self.kept.get_mut(&key)
-            && kept.has_ended(computer, user, case, app)?
-        {
-            self.kept.remove(&key);
-        }
-        match self.kept.entry(key).or_insert_with(|| user.log_in_to_keep(computer, app).map(Kept::new)) {
+    fn session_of(&mut self, computer: &mut Computer, user: &User<'_>, app: &ReadyApp) -> Result<Session, Trouble> {
+        match self.kept.entry(Key::of(user)).or_insert_with(|| user.log_in_to_keep(computer, app).map(Kept::new)) {
             Ok(kept) => Ok(kept.login.session.clone()),
             Err(trouble) => Err(trouble.clone()),
         }
+    }
+
+    /// After the commands that prepare a case, which may reset the app: makes the logins anew that they have ended.
+    /// Says whether that has used the browser.
+    pub fn renew(
+        &mut self,
+        computer: &mut Computer,
+        case: &Case,
+        values: &Values,
+        app: &mut ReadyApp,
+    ) -> Result<bool, Trouble> {
+        let Some(preparation) = Doings::ahead_of(case) else { return Ok(false) };
+        let mut has_used_browser = false;
+        for user in users_of(case, values) {
+            let key = Key::of(&user);
+            let Some(Ok(kept)) = self.kept.get_mut(&key) else { continue };
+            let can_be_tested = matches!(kept.login.test, LoginTest::Page { .. });
+            if kept.outlasts.contains(&preparation) || (!can_be_tested && case.spec.expect == Expect::Success) {
+                continue;
+            }
+            has_used_browser = true;
+            if can_be_tested && !user.is_logged_out(computer, app, &mut kept.login)? {
+                kept.outlasts.insert(preparation);
+            } else {
+                self.kept.remove(&key);
+            }
+        }
+        if has_used_browser {
+            self.give(computer, case, values, app)?;
+        }
+        Ok(has_used_browser)
     }
 
     /// Takes in what a case has done, while its browsers are still open.
@@ -143,7 +183,8 @@ impl Logins {
 
 impl Kept {
     fn new(login: LoggedIn) -> Self {
-        Self { login, tested: Instant::now(), is_new: true, since_test: HashSet::new(), harmless: HashSet::new() }
+        let (since_test, harmless, outlasts) = Default::default();
+        Self { login, tested: Instant::now(), is_new: true, since_test, harmless, outlasts }
     }
 
     fn note(&mut self, doings: Option<Doings>) {
@@ -166,6 +207,11 @@ impl Kept {
         if is_safe || !case.spec.uses_page() {
             return Ok(false);
         }
+        // Where no page shows the login, only a new one is sure. After a preparation it is made anew anyway.
+        let is_untestable = matches!(self.login.test, LoginTest::Cookies { .. });
+        if is_untestable && case.spec.expect != Expect::Success {
+            return Ok(Doings::ahead_of(case).is_none());
+        }
         if user.is_logged_out(computer, app, &mut self.login)? {
             return Ok(true);
         }
@@ -176,6 +222,24 @@ impl Kept {
 }
 
 impl Doings {
+    /// The hooks and `setup` steps of a case that takes a browser, if it has any. One that a lost login could make pass
+    /// goes by their values too.
+    fn ahead_of(case: &Case) -> Option<Self> {
+        let spec = &case.spec;
+        let mut commands: Vec<Template> = spec.hooks_ahead(&case.suite).cloned().collect();
+        commands.extend(spec.setup.iter().flat_map(|step| step.templates()));
+        if commands.is_empty() || !spec.uses_page() {
+            return None;
+        }
+        let values = if spec.expect == Expect::Success { Values::new() } else { case.values("") };
+        let mut hasher = DefaultHasher::new();
+        for command in commands {
+            command.to_string().hash(&mut hasher);
+            command.render(&values).hash(&mut hasher);
+        }
+        Some(Self(hasher.finish()))
+    }
+
     /// `None` unless the case has plainly passed, and its steps are all that it did.
     fn of(case: &Case, users: &[User<'_>], result: &CaseResult) -> Option<Self> {
         let spec = &case.spec;

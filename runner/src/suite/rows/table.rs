@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use teachreplay_engine::names::tidy;
-use teachreplay_engine::source::{Node, Place, Unread, Written, read_limited};
+use teachreplay_engine::source::{Node, Place, Shape, Unread, Value, Written, read_limited};
 use teachreplay_engine::{Diagnostic, choices, declare};
 use teachreplay_ground_truth::table::{self, DELIMITERS, Fault, Rows, Workbook, column_key};
 
@@ -24,7 +24,11 @@ declare! {
         /// For an `.xlsx` table: the name of its sheet. Default: the only one whose header names an input or a var.
         sheet: Option<Written<String>>,
         /// For a CSV table: the character between its cells. Default: the one that fits its header.
-        delimiter: Option<Written<u8>> = delimiter,
+        delimiter: Option<Written<Delimiter>>,
+        /// The columns of its table that are neither an input nor a var, such as one of remarks.
+        skip_columns: Option<Written<Vec<String>>>,
+        /// The one row of its table that it runs, by its `case` cell or else its number.
+        row: Option<Written<String>>,
         /// What becomes of a table's rows that look like totals, units or notes. Default: they are an error.
         summary_rows: Option<Written<SummaryRows>>,
     }
@@ -34,10 +38,18 @@ choices! {
     enum SummaryRows { Skip = "skip", Cases = "cases" }
 }
 
-fn delimiter(node: &Node) -> Result<Written<u8>, Diagnostic> {
-    match node.string()?.as_bytes() {
-        [character] if !b"\"\r\n\0".contains(character) => Ok(Written { value: *character, span: node.span().clone() }),
-        _ => Err(node.error("a delimiter is one ASCII character").help(r#"write it like ";" or "\t""#)),
+struct Delimiter(u8);
+
+impl Value for Delimiter {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        match node.string()?.as_bytes() {
+            [character] if !b"\"\r\n\0".contains(character) => Ok(Self(*character)),
+            _ => Err(node.error("a delimiter is one ASCII character").help(r#"write it like ";" or "\t""#)),
+        }
+    }
+
+    fn shape() -> Shape {
+        Shape::Text
     }
 }
 
@@ -84,8 +96,8 @@ impl TableKeys {
             return Err(on_line(error.suggest(&header.cells[0], names), &path, header.line, ""));
         }
         let shown_header = header.cells.join(", ");
-        let mut columns =
-            columns(&header.cells, &names).map_err(|error| on_line(error, &path, header.line, &shown_header))?;
+        let mut columns = columns(&self.without_skipped(&header.cells)?, &names)
+            .map_err(|error| on_line(error, &path, header.line, &shown_header))?;
         let label_index = columns.iter().find(|column| column.name == CASE).map(|column| column.index);
         columns.retain(|column| known.contains(&column.name));
 
@@ -103,7 +115,29 @@ impl TableKeys {
             return Err(error.help("add a row for each case"));
         }
         let names = columns.iter().map(|column| column.name.into()).collect();
-        Ok(RowSet { names, rows: cases(&path, rows, &columns, label_index)? })
+        Ok(RowSet { names, rows: self.chosen(cases(&path, rows, &columns, label_index)?, &path)? })
+    }
+
+    /// The cells of a header, with those of `skip_columns` left empty.
+    fn without_skipped(&self, header: &[String]) -> Result<Vec<String>, Diagnostic> {
+        let Some(skipped) = &self.skip_columns else { return Ok(header.into()) };
+        let is_same = |one: &str, other: &str| column_key(one) == column_key(other);
+        if let Some(missing) = skipped.iter().find(|name| !header.iter().any(|cell| is_same(cell, name))) {
+            let error = skipped.span.error(format!("the table has no column `{missing}`"));
+            return Err(error.suggest(missing, header.iter().map(String::as_str)));
+        }
+        let kept =
+            |cell: &String| if skipped.iter().any(|name| is_same(cell, name)) { String::new() } else { cell.clone() };
+        Ok(header.iter().map(kept).collect())
+    }
+
+    /// All `rows`, or the one that `row` names. The case is then that row, and takes no label from it.
+    fn chosen(&self, rows: Vec<Row>, path: &Path) -> Result<Vec<Row>, Diagnostic> {
+        let Some(label) = &self.row else { return Ok(rows) };
+        match rows.into_iter().find(|row| row.label.as_ref() == Some(&label.value)) {
+            Some(row) => Ok(vec![Row { label: None, ..row }]),
+            None => Err(label.span.error(format!("{} has no row `{}`", path.display(), label.value))),
+        }
     }
 
     fn open(&self, node: &Node, path: &Path, format: Format, names: &[&str]) -> Result<Opened, Diagnostic> {
@@ -125,7 +159,7 @@ impl TableKeys {
                 merged_lines.clone_from(&sheet.merged_lines);
                 Rows::of_sheet(sheet, names)
             }
-            (_, Some(delimiter)) => Rows::open_with(Cursor::new(bytes), names, &[delimiter.value]),
+            (_, Some(delimiter)) => Rows::open_with(Cursor::new(bytes), names, &[delimiter.value.0]),
             (Format::Tsv, None) => Rows::open_with(Cursor::new(bytes), names, &TSV_DELIMITERS),
             (Format::Csv, None) => Rows::open_with(Cursor::new(bytes), names, &DELIMITERS),
         };
@@ -190,7 +224,9 @@ impl TableKeys {
     pub(super) fn require_none(&self) -> Result<(), Diagnostic> {
         let sheet = self.sheet.as_ref().map(|sheet| &sheet.span);
         let delimiter = self.delimiter.as_ref().map(|delimiter| &delimiter.span);
-        match sheet.or(delimiter).or(self.summary_rows.as_ref().map(|choice| &choice.span)) {
+        let skipped = self.skip_columns.as_ref().map(|columns| &columns.span);
+        let row = self.row.as_ref().map(|row| &row.span);
+        match sheet.or(delimiter).or(skipped).or(row).or(self.summary_rows.as_ref().map(|choice| &choice.span)) {
             Some(span) => Err(span.error("this goes with `table`, and the case has none")),
             None => Ok(()),
         }
@@ -261,7 +297,12 @@ fn name_for<'a>(cell: &str, names: &[&'a str]) -> Option<&'a str> {
 fn columns<'a>(header: &[String], names: &[&'a str]) -> Result<Vec<Column<'a>>, Diagnostic> {
     let mut columns: Vec<Column<'a>> = Vec::new();
     for (index, cell) in header.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-        let name = name_for(cell, names).ok_or_else(|| unknown(cell, names))?;
+        let name = name_for(cell, names).ok_or_else(|| {
+            let error = unknown(cell, names);
+            let skip = format!("to leave the column out, give the case skip_columns = [{cell:?}]");
+            let help = error.help.as_ref().map_or(skip.clone(), |own| format!("{own}; {skip}"));
+            error.help(help)
+        })?;
         if columns.iter().any(|column| column.name == name) {
             return Err(Diagnostic::new(format!("two columns give `{name}`")).help("remove one of them"));
         }

@@ -9,6 +9,7 @@ pub use live::LiveApp;
 
 use teachreplay_engine::replay::{Cause, resolve_url};
 use teachreplay_engine::teach::DialogAnswer;
+use teachreplay_engine::teach::Screen;
 use teachreplay_engine::{Diagnostic, Trouble};
 
 use super::translation::{Content, ForeignStep, Recording, Translation, id_from};
@@ -171,6 +172,13 @@ impl Player<'_> {
             }
             Translation::Shown(screen) => {
                 self.demonstration.note_screen(screen.clone());
+                return Ok(());
+            }
+            // An app that is there shows where it leads itself.
+            Translation::Arrived(url) => {
+                if self.app.is_none() {
+                    self.demonstration.note_screen(Screen { url: self.relative(url), lines: Vec::new() });
+                }
                 return Ok(());
             }
             Translation::CloseTab if self.enter_tab_of(foreign)? => return self.close_tab(),

@@ -1,5 +1,7 @@
 //! Runs suites for `teachreplay_evolve`, with drafts in place of their skills.
 
+mod neighbours;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -8,9 +10,9 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::Reason;
-use teachreplay_engine::source::identity;
+use teachreplay_engine::source::{Drafts, identity};
 use teachreplay_engine::{Cancel, Diagnostic};
-use teachreplay_evolve::{CaseRun, CaseRunner, SkillCases, TrialPlan};
+use teachreplay_evolve::{CaseRun, CaseRunner, Neighbours, SkillCases, TrialPlan};
 use teachreplay_ground_truth::Check;
 use teachreplay_reports::{CaseResult, Verdict};
 
@@ -239,6 +241,12 @@ impl CaseRunner for SuiteTrials<'_> {
             return Err("interrupted".into());
         }
         runs.map_err(|error| error.to_string())
+    }
+
+    fn try_neighbours(&mut self, drafts: &Drafts, changed: &[PathBuf]) -> Neighbours {
+        let own: Vec<PathBuf> =
+            self.skills.iter().flatten().map(|case| &case.suite.path).unique().map(|path| identity(path)).collect();
+        neighbours::try_them(self.path, &own, drafts, changed, &self.settings)
     }
 
     fn is_cancelled(&self) -> bool {

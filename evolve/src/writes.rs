@@ -1,0 +1,148 @@
+//! Writes that no reset takes back. A guess may make one only if it is like one that its step made when it last passed.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use teachreplay_engine::Values;
+use teachreplay_engine::computer::{PageRequest, RequestFilter, fields_in};
+use teachreplay_engine::secrets::names_a_secret;
+
+use crate::candidate::Version;
+use crate::edit::Edit;
+use crate::fingerprint::Fingerprints;
+
+/// A shorter value is in many texts by chance, so it counts only where it is all of one.
+const SHORTEST_VALUE: usize = 3;
+
+/// A date with its time, or the seconds or milliseconds since 1970.
+static MOMENT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*|\b[12]\d{9}(\d{3})?\b").expect("a fixed pattern")
+});
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("a fixed pattern"));
+
+/// A write, without what differs from one case or run to the next.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct WriteShape {
+    /// As in `POST /items/*/edit`.
+    route: String,
+    /// The names in its query and its body.
+    fields: BTreeSet<String>,
+    /// A digest of its path and of the values in it that are not the case's. These say which record it acts on.
+    record: String,
+}
+
+/// A write that a trial has made, or was kept from making.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct TrialWrite {
+    /// The id of the case.
+    pub case: String,
+    /// Its method and address, without the query.
+    pub request: String,
+    /// Whether it was not sent.
+    pub held_back: bool,
+    /// How often.
+    pub times: usize,
+}
+
+/// The app that is reset between trials, if there is one. What is written anywhere else stays.
+#[derive(Clone, Debug)]
+pub struct Resettable(pub Option<String>);
+
+impl Resettable {
+    pub(crate) fn is_lasting(&self, request: &PageRequest) -> bool {
+        request.may_write() && !self.0.as_deref().is_some_and(|app_url| request.goes_to(app_url))
+    }
+
+    /// Picks the lasting writes that are like none of `known`.
+    pub(crate) fn unknown_writes(&self, known: Vec<WriteShape>, values: &Values) -> RequestFilter {
+        let (resettable, values) = (self.clone(), values.clone());
+        Arc::new(move |request| resettable.is_lasting(request) && !known.contains(&WriteShape::of(request, &values)))
+    }
+}
+
+impl WriteShape {
+    pub fn of(request: &PageRequest, values: &Values) -> Self {
+        let url = url::Url::parse(&request.url).ok();
+        let parts = url.iter().flat_map(|url| url.path().split('/'));
+        let parts: Vec<String> = parts
+            .map(|part| by_names(&percent_encoding::percent_decode_str(part).decode_utf8_lossy(), values))
+            .collect();
+        let shape =
+            parts.iter().map(|part| if part.contains(|c: char| c.is_numeric() || c == '{') { "*" } else { part });
+        let route = format!("{} {}", request.method, shape.collect::<Vec<_>>().join("/"));
+
+        let mut fields: Vec<(String, String)> = url.iter().flat_map(|url| url.query_pairs().into_owned()).collect();
+        fields.extend(fields_in(&request.body));
+        fields.sort();
+        let mut digest = Sha256::new_with_prefix(parts.join("/"));
+        for (name, value) in fields.iter().filter(|(name, _)| !names_a_secret(name)) {
+            digest.update(format!("\n{name}={}", MOMENT.replace_all(&by_names(value, values), "")));
+        }
+        let fields = fields.iter().map(|(name, _)| NUMBER.replace_all(&by_names(name, values), "*").into()).collect();
+        Self { route, fields, record: format!("{:x}", digest.finalize())[..16].into() }
+    }
+}
+
+/// `text` with the name of each of the case's values in its place.
+fn by_names(text: &str, values: &Values) -> String {
+    let mut longest_first: Vec<(&String, &String)> = values.iter().filter(|(_, value)| !value.is_empty()).collect();
+    longest_first.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
+    let mut text = text.replace("\r\n", "\n");
+    for (name, value) in longest_first {
+        if value.len() >= SHORTEST_VALUE || text == *value {
+            text = text.replace(value, &format!("{{{name}}}"));
+        }
+    }
+    text
+}
+
+impl Version {
+    /// The position of the first step that may not do what it was taught to, if there is one.
+    pub fn first_change(&self) -> Option<usize> {
+        let own_changes =
+            self.candidate.changes.iter().filter(|it| self.steps.iter().any(|step| step.home.file == it.file));
+        let mut patches = own_changes.map(|change| &change.patch);
+        if patches.any(|patch| matches!(patch, Edit::RemoveStep { .. } | Edit::ReorderStep { .. })) {
+            return Some(0);
+        }
+        (0..self.steps.len()).find(|&at| self.is_guessed(at))
+    }
+
+    /// What the step at `at` may write: what it did, or the step before it, whose write may come late. A new step may
+    /// take over the write of the next.
+    pub fn known_writes(&self, at: usize, fingerprints: &Fingerprints) -> Vec<WriteShape> {
+        let taught = |at: usize| self.steps[at].origin.taught.as_ref().filter(|step| step.action.target().is_some());
+        let previous = (0..at).rev().find_map(taught);
+        let own = if self.is_inserted(at) { (at..self.steps.len()).find_map(taught) } else { taught(at) };
+        let known = previous.into_iter().chain(own).filter_map(|step| fingerprints.of(step));
+        known.flat_map(|fingerprint| fingerprint.writes.unwrap_or_default()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shape(path: &str, body: &str, title: &str) -> WriteShape {
+        let request = PageRequest::new("POST", &format!("http://app.test{path}")).with_body(body.into());
+        WriteShape::of(&request, &[("title".into(), title.into())].into())
+    }
+
+    #[test]
+    fn a_write_is_alike_with_other_values_and_not_on_another_record() {
+        let taught = shape("/notes/7", "title=Plan+a1&csrf_token=x&at=1798880000&folder=3", "Plan a1");
+        for (path, body, is_alike) in [
+            ("/notes/7", "csrf_token=y&title=Plan+b2&at=1798889999&folder=3", true),
+            ("/notes/8", "title=Plan+b2&csrf_token=y&at=1798889999&folder=3", false),
+            ("/notes/7", "title=Plan+b2&csrf_token=y&at=1798889999&folder=4", false),
+            ("/notes/7", "name=Plan+b2&csrf_token=y&at=1798889999&folder=3", false),
+            ("/books/7", "title=Plan+b2&csrf_token=y&at=1798889999&folder=3", false),
+        ] {
+            assert_eq!(shape(path, body, "Plan b2") == taught, is_alike, "{path} {body}");
+        }
+    }
+}

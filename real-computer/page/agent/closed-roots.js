@@ -1,0 +1,29 @@
+// Lets the agent see into the closed shadow roots that came with the page's HTML. The hooks open those of scripts.
+
+import { forgetRoots, roots } from "./dom.js";
+import { askHooks } from "./messages.js";
+
+/** Beside custom elements, only these can have a shadow root. */
+const HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+
+/** @param {Element} element */
+const mayHideRoot = (element) =>
+  !element.shadowRoot && (HOSTS.has(element.localName) || element.localName.includes("-"));
+
+export const listPossibleHosts = () => roots().flatMap((root) => [...root.querySelectorAll("*")].filter(mayHideRoot));
+
+/** What is defined here shows in the agent's world alone. @type {(call: unknown, root?: unknown) => void} */
+export function openRoot(_, root) {
+  if (!(root instanceof ShadowRoot)) return;
+  Object.defineProperty(root.host, "shadowRoot", { value: root, configurable: true });
+  for (const slot of root.querySelectorAll("slot")) {
+    for (const node of slot.assignedNodes()) {
+      const get = () => (slot.assignedNodes().includes(node) ? slot : null);
+      Object.defineProperty(node, "assignedSlot", { get, configurable: true });
+    }
+  }
+  forgetRoots();
+  askHooks("untracked");
+}
