@@ -159,6 +159,7 @@ declare namespace Runner {
   type Glimpse = {
     text: string;
     places: Occurrence[];
+    taken_back: boolean;
   };
   type Handle = number;
   type Hidden = {
@@ -188,7 +189,7 @@ declare namespace Runner {
     layouts: Layout[];
   };
   type LineKind = "control" | "text" | "heading" | "message";
-  type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | "decoy_touched" | "outlives_page" | "started_worker" | { snapshots: DocumentHistory } | { recorded: Recorded };
+  type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { copied_text: string } | { held_message: string } | "decoy_touched" | "outlives_page" | "started_worker" | { snapshots: DocumentHistory } | { recorded: Recorded };
   type Moment = {
     number: number;
     frame: FrameId;
@@ -247,6 +248,7 @@ declare namespace Runner {
   type Progress = {
     landed: boolean;
     stopped: boolean;
+    presses: number;
     released: boolean;
     reacted: boolean;
   };
@@ -300,6 +302,8 @@ declare namespace Runner {
   type Status = {
     request?: Option<number>;
     ownRequest?: Option<number>;
+    owesReaction: boolean;
+    ownTimer?: Option<number>;
     shortTimer: boolean;
     nextTimer?: Option<number>;
     quietFor?: Option<number>;
@@ -383,8 +387,12 @@ declare namespace Runner {
     nameFrame: (call: { frame: FrameId }, element?: ElementRef) => void | Promise<void>;
     renewDocument: (call: {  }, element?: ElementRef) => void | Promise<void>;
     injectDrift: (call: { drift: usize, handle: Handle, change: Change }, element?: ElementRef) => void | Promise<void>;
-    prepareScreenshot: (call: { outline: Vec<Handle>, secrets: Vec<String> }, element?: ElementRef) => void | Promise<void>;
+    listPossibleHosts: (call: {  }, element?: ElementRef) => Vec<ElementRef> | Promise<Vec<ElementRef>>;
+    openRoot: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    listTexts: (call: {  }, element?: ElementRef) => Vec<String> | Promise<Vec<String>>;
+    prepareScreenshot: (call: { outline: Vec<Handle>, hidden: Option<Vec<usize>> }, element?: ElementRef) => void | Promise<void>;
     endScreenshot: (call: {  }, element?: ElementRef) => void | Promise<void>;
+    holdMessages: (call: { own: bool, others: bool }, element?: ElementRef) => void | Promise<void>;
     beginAction: (call: { kind: ActionKind }, element?: ElementRef) => void | Promise<void>;
     preparePointer: (call: { handle: Handle, at: Option<Position>, purpose: PointerUse, is_held: bool, already_pressed: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
     reachDrop: (call: { place: Handle, at: Option<Position>, dragged: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
@@ -413,6 +421,7 @@ declare namespace Runner {
     getTitle: (call: {  }, element?: ElementRef) => String | Promise<String>;
     catchPaste: (call: {  }, element?: ElementRef) => void | Promise<void>;
     takePaste: (call: {  }, element?: ElementRef) => Option<String> | Promise<Option<String>>;
+    pasteOnly: (call: { text: String }, element?: ElementRef) => void | Promise<void>;
     sendSnapshots: (call: {  }, element?: ElementRef) => void | Promise<void>;
     readAsset: (call: { url: String, may_fetch: bool }, element?: ElementRef) => Option<String> | Promise<Option<String>>;
     emptyStorage: (call: { origin: String }, element?: ElementRef) => bool | Promise<bool>;

@@ -10,6 +10,7 @@ use regex::Regex;
 use teachreplay_engine::computer::fields_in;
 use teachreplay_engine::names::quoted;
 use teachreplay_engine::secrets::{MASK, Secrets, looks_random, names_a_secret};
+use teachreplay_engine::teach::redaction::has_marker;
 use teachreplay_engine::teach::{SentRequest, Trace};
 
 use crate::compile::compile;
@@ -155,7 +156,8 @@ impl Demonstrated {
     /// Each change that holds something of the teacher's has to come again, and no table or file that changed stays out.
     fn of_traces(&self, demonstrated: &[Trace], replayed: &[Trace]) -> Vec<String> {
         let facts = |traces: &[Trace]| -> BTreeSet<String> {
-            let data = traces.iter().filter(|trace| noise::kind_of(trace) == Kind::Data);
+            // A file with a random name has another in the replay.
+            let data = traces.iter().filter(|trace| noise::kind_of(trace) == Kind::Data && !has_marker(file_of(trace)));
             data.flat_map(|trace| self.facts_of(trace)).collect()
         };
         let (theirs, ours) = (facts(demonstrated), facts(replayed));

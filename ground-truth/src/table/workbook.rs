@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
-use calamine::{DataRef, ExcelDateTime, ExcelDateTimeType, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use ssfmt::{DateSystem, FormatOptions};
 
 use super::{Fault, Row};
@@ -118,16 +118,14 @@ impl Workbook {
 
     fn grid(&mut self, name: &str) -> Result<Grid, Fault> {
         let date_system = if self.file.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
-        let is_1904 = date_system == DateSystem::Date1904;
         let options = FormatOptions { date_system, ..FormatOptions::default() };
         let mut cells = self.file.worksheet_cells_reader(name)?;
         let mut grid = Grid::default();
         while let Some((cell, style)) = cells.next_cell_with_style_id()? {
             let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
             let text = match (cell.get_value(), format.and_then(|format| format.format_id)) {
-                (DataRef::Float(serial), Some(id)) if is_east_asian_time(id) => {
-                    let time = ExcelDateTime::new(*serial, ExcelDateTimeType::DateTime, is_1904);
-                    shown(&DataRef::DateTime(time), if *serial < 1.0 { "h:mm:ss" } else { "yyyy-mm-dd" }, &options)
+                (DataRef::DateTime(time), Some(id)) if is_east_asian_time(id) => {
+                    shown(cell.get_value(), if time.as_f64() < 1.0 { "h:mm:ss" } else { "yyyy-mm-dd" }, &options)
                 }
                 (value, _) => shown(value, format.map_or(GENERAL, |format| &format.format_code), &options),
             };

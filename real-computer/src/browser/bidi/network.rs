@@ -1,6 +1,6 @@
 //! The `network` module, which reports requests and pauses them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 use teachreplay_engine::computer::{LoadFailure, PageRequest};
@@ -24,6 +24,8 @@ pub(super) struct Interceptor {
     pub path: Option<String>,
     /// The requests that are paused at their answer.
     at_response: HashSet<PauseId>,
+    /// Where the open requests that were redirected have gone. A challenge names only their first address.
+    redirected: HashMap<RequestId, String>,
 }
 
 pub(super) fn load_failure(error: &str) -> LoadFailure {
@@ -75,6 +77,11 @@ impl Bidi {
         // Such a request goes on, under the same id.
         let is_redirect = REDIRECTS.contains(&status)
             && headers_of(&params["response"]).iter().any(|(name, _)| name.eq_ignore_ascii_case("location"));
+        if name == "beforeRequestSent" && params["redirectCount"] != 0 {
+            self.interception.redirected.insert(request.clone(), text(&params["request"]["url"]).into());
+        } else if name == "fetchError" || (name == "responseCompleted" && !is_redirect && status != 401) {
+            self.interception.redirected.remove(&request);
+        }
         let event = match name {
             "beforeRequestSent" => Some(Event::RequestStarted(self.read_request(request, &frame, params))),
             "responseStarted" if !is_redirect => {
@@ -146,9 +153,9 @@ impl Bidi {
                 self.interception.at_response.insert(pause.clone());
                 self.events.push(Event::ResponsePaused { pause, request: RequestId(id.into()) });
             }
-            // After a redirect, the request still has its first address.
             "authRequired" if is_wanted => {
-                self.events.push(Event::LoginRequired { pause, url: text(&params["response"]["url"]).into() });
+                let moved_to = self.interception.redirected.get(&RequestId(id.into())).cloned();
+                self.events.push(Event::LoginRequired { pause, url: moved_to.unwrap_or(text(&sent["url"]).into()) });
             }
             "authRequired" => self.resume_request(&pause, Resume::WithoutLogin),
             _ if is_wanted => {
