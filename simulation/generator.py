@@ -5,6 +5,7 @@ from random import Random
 
 import outcomes
 import records
+import searches
 import traces
 from model import Case
 
@@ -17,11 +18,17 @@ SCENARIO_WEIGHTS: dict[Callable[[Random], list[Case]], int] = {
     outcomes.quiet_click: 3,
     outcomes.late_write: 3,
     outcomes.optional_step: 2,
+    searches.first_of_the_results: 7,
+    searches.timed_write: 1,
     traces.leave_and_look: 7,
 }
 
 
-def generate(seed: int, number: int) -> list[Case]:
+SCENARIOS = {scenario.__name__: scenario for scenario in SCENARIO_WEIGHTS}
+
+
+def generate(seed: int, number: int, name: str | None = None) -> list[Case]:
+    """A round of the scenario with that `name`, or else of any."""
     random = Random(f"{seed}/{number}")
     [scenario] = random.choices(list(SCENARIO_WEIGHTS), list(SCENARIO_WEIGHTS.values()))
-    return scenario(random)
+    return (SCENARIOS[name] if name else scenario)(random)

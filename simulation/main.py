@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from threading import Thread
 
-from generator import generate
+from generator import SCENARIOS, generate
 from judge import Fault, Kind, judge
 from server import Server
 from suite import read_results, suite_text
@@ -27,6 +27,7 @@ class Options:
     rounds: int
     seed: int
     only: int | None
+    scenario: str | None
     jobs: int
     binary: Path
     computer: str
@@ -59,6 +60,7 @@ def parse_options() -> Options:
     parser.add_argument("--rounds", type=positive, default=100, metavar="N", help="run rounds 1 to N (default: 100)")
     parser.add_argument("--seed", type=int, default=1, metavar="S", help="another seed makes other rounds (default: 1)")
     parser.add_argument("--only", type=positive, metavar="ROUND", help="run this round alone")
+    parser.add_argument("--scenario", choices=SCENARIOS, help="make every round of this kind")
     parser.add_argument("--jobs", type=positive, default=1, metavar="J", help="browsers at once (default: 1)")
     parser.add_argument("--binary", type=Path, default=debug_build, metavar="PATH", help="default: the debug build")
     parser.add_argument("--computer", default="local", metavar="C", help="it must reach this machine's 127.0.0.1")
@@ -85,7 +87,7 @@ def run_rounds(options: Options, numbers: range, folder: Path) -> list[Finding]:
     cases = {}
     round_of = {}
     for number in numbers:
-        for part, case in enumerate(generate(options.seed, number), start=1):
+        for part, case in enumerate(generate(options.seed, number, options.scenario), start=1):
             cases[f"{number}.{part}"] = case
             round_of[f"{number}.{part}"] = number
 
@@ -140,7 +142,8 @@ def main() -> int:
         print(f"{tally[kind]:6} {kind.value}")
     failed = {finding.round for finding in findings}
     if failed:
-        print(f"To see one again: scripts/simulate --seed {options.seed} --only {min(failed)} --keep DIR")
+        scenario = f" --scenario {options.scenario}" if options.scenario else ""
+        print(f"To see one again: scripts/simulate --seed {options.seed}{scenario} --only {min(failed)} --keep DIR")
     print(f"{len(numbers) - len(failed)} passed, {len(failed)} failed")
     return 1 if failed else 0
 

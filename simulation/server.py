@@ -10,6 +10,7 @@ from threading import Lock
 from urllib.parse import parse_qsl, urlsplit
 
 from model import Case, Event, Log, Table
+from sockets import answer_on_socket
 
 SCRIPTS = {f"/page/{file.name}": file.read_text("utf-8") for file in (Path(__file__).parent / "page").glob("*.js")}
 CREDENTIALS = "Basic " + base64.b64encode(b"qa:pw").decode()
@@ -78,6 +79,8 @@ class Handler(BaseHTTPRequestHandler):
                 self.reply(200, str(self.server.deployment))
             case ["case", name, route] if name in self.server.cases:
                 self.serve_case(name, route, query, body)
+            case ["socket"]:
+                answer_on_socket(self, query)
             case ["set-cookie"]:
                 self.reply(200, "", {"Set-Cookie": "trace=1; HttpOnly; Path=/"})
             case ["cookies"]:

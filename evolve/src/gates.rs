@@ -91,10 +91,17 @@ impl Gates<'_> {
     /// What `patches` make of `from`, which `case` has run with, if they are let through.
     pub fn pass(&self, from: &Version, patches: &Patches) -> Result<Version, Refusal> {
         let mut version = from.clone();
+        let mut removed = Vec::new();
         for (edit, reason) in patches {
             let next = version.with(edit, reason)?;
             self.check_edit(edit, &version, from)?;
+            if let Edit::RemoveStep { step } = edit {
+                removed.push((version.position(step)?, version.clone()));
+            }
             version = next;
+        }
+        for (at, before) in removed {
+            self.picks_no_record(&before, at, &version)?;
         }
         for at in (0..version.steps.len()).filter(|&at| version.is_guessed(at)) {
             let text = |step: &Step| (step.action.name(), step.span.text().to_owned());
@@ -169,20 +176,47 @@ impl Gates<'_> {
         }
 
         let values = version.values_at(at, &self.case.values);
-        let is_risky =
-            |step: &Step| Taught::by(step, &values).names.iter().any(|it| self.red_lines.risk_of(it).is_some());
-        if !version.steps[at..].iter().filter_map(|step| step.origin.taught.as_ref()).any(is_risky) {
+        if !self.leads_to_a_risk(version, at, &values) {
             return Ok(());
         }
-        if let Some(old) = self.record_given_up(version, at, taught, &values).filter(|_| !is_risky(taught)) {
+        if let Some(old) =
+            self.record_given_up(version, at, taught, &values).filter(|_| !self.is_risky(taught, &values))
+        {
             return Err(Refusal::LostRecord(old));
         }
-        let described: Vec<String> = group.iter().map(|step| step.action.subject(&values)).collect();
-        let anchors = taught.action.target().map(|target| anchors_of(target, &values)).unwrap_or_default();
-        match anchors.into_iter().find(|anchor| !described.iter().any(|it| it.contains(&anchor.text))) {
-            Some(anchor) if !anchor.template.is_templated() => Err(Refusal::LostRecord(anchor.text)),
-            _ => Ok(()),
+        keeps_anchors(taught, &group, &values)
+    }
+
+    fn is_risky(&self, step: &Step, values: &Values) -> bool {
+        Taught::by(step, values).names.iter().any(|name| self.red_lines.risk_of(name).is_some())
+    }
+
+    /// Whether the step at `at` or a later one deletes or pays.
+    fn leads_to_a_risk(&self, version: &Version, at: usize, values: &Values) -> bool {
+        let mut taught = version.steps[at..].iter().filter_map(|step| step.origin.taught.as_ref());
+        taught.any(|step| self.is_risky(step, values))
+    }
+
+    /// Without the step that picks a record, a delete would act on whichever the app has open. `after` lacks that step.
+    fn picks_no_record(&self, before: &Version, at: usize, after: &Version) -> Result<(), Refusal> {
+        let values = before.values_at(at, &self.case.values);
+        let Some(taught) = &before.steps[at].origin.taught else { return Ok(()) };
+        let Some(target) = taught.action.target().filter(|_| self.leads_to_a_risk(before, at + 1, &values)) else {
+            return Ok(());
+        };
+        let name = label(target, &values);
+        let words = Words::of(&name);
+        let role = target.role.as_ref().map(|role| role.render(&values));
+        let has_its_series = |page: &&SeenPage| {
+            let alike = page.shown().filter(|&place| role.as_deref() == Some(page.role(place)));
+            let shared = alike.map(|place| Words::of(page.label(place)).iter().filter(|word| words.has(word)).count());
+            // One word in common may be chance, unless several have it.
+            shared.filter(|&count| count < words.iter().count()).sum::<usize>() >= 2
+        };
+        if self.case.seen.all_pages().iter().any(has_its_series) {
+            return Err(Refusal::LostRecord(name));
         }
+        keeps_anchors(taught, &after.steps.iter().map(|step| &step.written).collect::<Vec<_>>(), &values)
     }
 
     /// The name that the step at `at` was `taught`, if it now picks another of a series: "Folder Music" for "Folder
@@ -215,6 +249,16 @@ impl Gates<'_> {
         }
         let taught = version.taught_at(at, &self.case.values, self.fingerprints);
         self.red_lines.check_target(action.name(), target, &taught, &values, &self.case.seen.all_pages())
+    }
+}
+
+/// Each text by which `taught` has told its record from others must be in one of `steps`.
+fn keeps_anchors(taught: &Step, steps: &[&Step], values: &Values) -> Result<(), Refusal> {
+    let described: Vec<String> = steps.iter().map(|step| step.action.subject(values)).collect();
+    let anchors = taught.action.target().map(|target| anchors_of(target, values)).unwrap_or_default();
+    match anchors.into_iter().find(|anchor| !described.iter().any(|it| it.contains(&anchor.text))) {
+        Some(anchor) if !anchor.template.is_templated() => Err(Refusal::LostRecord(anchor.text)),
+        _ => Ok(()),
     }
 }
 

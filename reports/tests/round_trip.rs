@@ -53,6 +53,9 @@ proptest! {
         let counts = ["testcase", "failure", "error", "skipped"].map(|tag| xml.descendants().filter(|it| it.has_tag_name(tag)).count());
         let summary = &report.summary;
         prop_assert_eq!(counts, [summary.cases, summary.failed, summary.errors, summary.skipped]);
+        for time in xml.descendants().filter_map(|it| it.attribute("time")) {
+            prop_assert_eq!(time.split_once('.').map(|(_, decimals)| decimals.len()), Some(3));
+        }
 
         let page = render(&saved, html::write);
         let data = page.split_once("id=\"report\">").unwrap().1.split_once('<').unwrap().0;

@@ -1,12 +1,14 @@
 // Lets the agent see into the closed shadow roots that came with the page's HTML. The hooks open those of scripts.
 
-import { forgetRoots, roots } from "./dom.js";
+import { forgetRoots, roots, upFrom } from "./dom.js";
 import { askHooks } from "./messages.js";
 
 /** Beside custom elements, only these can have a shadow root. */
 const HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
 );
+
+let hasOpenedRoot = false;
 
 /** @param {Element} element */
 const mayHideRoot = (element) =>
@@ -24,6 +26,27 @@ export function openRoot(_, root) {
       Object.defineProperty(node, "assignedSlot", { get, configurable: true });
     }
   }
+  hasOpenedRoot = true;
   forgetRoots();
   askHooks("untracked");
+}
+
+/** The element in the shadow root of `host` that an event is for. @type {(host: Element, event: Event) => Element | null} */
+function innerTarget({ shadowRoot }, event) {
+  if (!shadowRoot) return null;
+  const isAtPointer = event instanceof MouseEvent && (event.type !== "click" || event.detail > 0);
+  const inner = isAtPointer ? shadowRoot.elementFromPoint(event.clientX, event.clientY) : shadowRoot.activeElement;
+  return inner?.getRootNode() === shadowRoot ? inner : null;
+}
+
+/** The path of an event from its target up, with the part that a closed root keeps from a listener on the window.
+ * @type {(event: Event) => EventTarget[]}
+ */
+export function pathOf(event) {
+  const path = event.composedPath();
+  const [first] = path;
+  if (!hasOpenedRoot || !(first instanceof Element)) return path;
+  let target = first;
+  for (let inner = innerTarget(target, event); inner; inner = innerTarget(target, event)) target = inner;
+  return [...upFrom(target), document, window];
 }

@@ -2,6 +2,7 @@
 // framework that owns them goes on working.
 
 import { nameOf } from "./accname.js";
+import { pathOf } from "./closed-roots.js";
 import { drifted, elementOf } from "./describe.js";
 import { clearCache, labelsOf } from "./dom.js";
 import { askHooks, send } from "./messages.js";
@@ -26,7 +27,7 @@ export const isDead = (element) => dead.has(element);
 
 /** Swallows the events of a deadened element, and reports those of a decoy. @param {Event} event */
 export function applyDriftTo(event) {
-  const path = event.composedPath();
+  const path = pathOf(event);
   const decoy = !event.type.endsWith("over") && path.some((target) => decoys.has(target));
   if (decoy) send("decoy_touched");
   if (!decoy && !path.some((target) => dead.has(target))) return;

@@ -259,7 +259,17 @@ name}function describe(element,textLimit){const role=roleOf(element);const{name,
 element),role,name,unstyled_name:transformed?nameOf(element,{styled:false}).name:void 0,unbadged_name:withoutBadge(element,
 name),text:textLimit||role==="combobox"?textOf(element,textLimit):void 0,...contentOf(element),checked:checkedOf(element,
 role),disabled:isDisabled(element),gone:!element.isConnected,unwired:(role==="button"||role==="link")&&isUnwired(element),
-drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([number])=>number)}}var MAX_GAP=48;var TOOLBAR_GAP=16;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(
+drifts:[...drifted.get(element)??[]].filter(([,inForce])=>inForce()).map(([number])=>number)}}var HOSTS=new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "));
+var hasOpenedRoot=false;var mayHideRoot=element=>!element.shadowRoot&&(HOSTS.has(element.localName)||element.localName.includes(
+"-"));var listPossibleHosts=()=>roots().flatMap(root2=>[...root2.querySelectorAll("*")].filter(mayHideRoot));function openRoot(_,root2){
+if(!(root2 instanceof ShadowRoot))return;Object.defineProperty(root2.host,"shadowRoot",{value:root2,configurable:true});
+for(const slot of root2.querySelectorAll("slot")){for(const node of slot.assignedNodes()){const get=()=>slot.assignedNodes().
+includes(node)?slot:null;Object.defineProperty(node,"assignedSlot",{get,configurable:true})}}hasOpenedRoot=true;forgetRoots();
+askHooks("untracked")}function innerTarget({shadowRoot},event){if(!shadowRoot)return null;const isAtPointer=event instanceof
+MouseEvent&&(event.type!=="click"||event.detail>0);const inner=isAtPointer?shadowRoot.elementFromPoint(event.clientX,event.
+clientY):shadowRoot.activeElement;return inner?.getRootNode()===shadowRoot?inner:null}function pathOf(event){const path=event.
+composedPath();const[first]=path;if(!hasOpenedRoot||!(first instanceof Element))return path;let target=first;for(let inner=innerTarget(
+target,event);inner;inner=innerTarget(target,event))target=inner;return[...upFrom(target),document,window]}var MAX_GAP=48;var TOOLBAR_GAP=16;var MAX_LEVELS=6;var MAX_PIECES=400;function gather(node,own,pieces){for(const child of childrenOf(
 node)){if(pieces.length>MAX_PIECES)return;if(child instanceof Text){if(/[\p{L}\p{N}]/u.test(child.data)&&isReadable(child))
 pieces.push({box:boxOf(child),text:child})}else if(child instanceof Element&&child!==own){if(!CONTROLS.has(roleOf(child)))
 gather(child,own,pieces);else if(isShown(child))pieces.push({box:child.getBoundingClientRect()})}}}function withToolbar(element,box){
@@ -385,7 +395,7 @@ wrapped+=1;element.classList.add(`drift-${wrapped}`);const root2=element.getRoot
 ...root2.adoptedStyleSheets];const selectors=sheets.flatMap(selectorsIn).filter(selector=>/[>+~]/.test(selector));for(const up of[
 ...upFrom(element)].slice(0,MAX_LEVELS2)){const parent=up.parentElement;if(!parent||up.getRootNode()!==root2||up.matches(
 UNWRAPPABLE)||isTiedByRule(up,selectors))continue;if(tryToWrap(up,parent))break}return()=>true}var delays=new Map;var covers=new Map;var dead=new WeakSet;var decoys=new WeakSet;var isDead=element=>dead.has(element);
-function applyDriftTo(event){const path=event.composedPath();const decoy=!event.type.endsWith("over")&&path.some(target=>decoys.
+function applyDriftTo(event){const path=pathOf(event);const decoy=!event.type.endsWith("over")&&path.some(target=>decoys.
 has(target));if(decoy)send("decoy_touched");if(!decoy&&!path.some(target=>dead.has(target)))return;event.preventDefault();
 event.stopImmediatePropagation();if(event.type==="change"&&path[0]instanceof HTMLInputElement&&path[0].type==="file")path[0].
 value=""}function placeCovers(){for(const[element,sheet]of covers){const{left,top:top2,width,height}=element.getBoundingClientRect();
@@ -488,19 +498,18 @@ false;function listenForGuard(){for(const type of EVENTS)addEventListener(type,o
 type==="dragstart")dragStart=event;if(event.type==="pointermove")guard?.onMove?.();if(guard?.kind!=="keys"&&event instanceof
 KeyboardEvent&&MODIFIERS.includes(event.key))return;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||
 guard.kind==="hover")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(
-guard,event)){event.preventDefault();event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=event.
-composedPath()}if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.
-kind==="drop"&&event.type==="click")return false;if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.
-type)||isClickFromLabel(event))return true;if(isAsAimed(guard2,event)){noteArrival(event);return true}stopInput();progress.
-reacted=progress.landed&&askHooks("reacted")!==false;return false}function isAsAimed({allows},event){const path=event.composedPath();
-const[target]=path;if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){
-pointerCapture=target}clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.
-landed)}function completesClick(event){const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type===
-"click"||event.type==="contextmenu"||event.type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send(
-"landed");if(completesClick(event))send("clicked");progress.landed=true;if(event.type==="pointerdown")progress.presses+=
-1;if(event.type==="pointerup")progress.released=true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){
-const[target]=event.composedPath();return event.type==="click"&&lastClickPath.some(it=>it instanceof HTMLLabelElement&&it.
-control===target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
+guard,event)){event.preventDefault();event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=pathOf(
+event)}if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.kind==="\
+drop"&&event.type==="click")return false;if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.type)||
+isClickFromLabel(event))return true;if(isAsAimed(guard2,event)){noteArrival(event);return true}stopInput();progress.reacted=
+progress.landed&&askHooks("reacted")!==false;return false}function isAsAimed({allows},event){const path=pathOf(event);const[
+target]=path;if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){pointerCapture=
+target}clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.landed)}function completesClick(event){
+const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type==="click"||event.type==="contextmenu"||event.
+type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send("landed");if(completesClick(event))send(
+"clicked");progress.landed=true;if(event.type==="pointerdown")progress.presses+=1;if(event.type==="pointerup")progress.released=
+true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){const[target]=pathOf(event);return event.type===
+"click"&&lastClickPath.some(it=>it instanceof HTMLLabelElement&&it.control===target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
 if(!isRunning(animation))return Infinity;const{endTime}=animation.effect?.getComputedTiming()??{};return Number(endTime??
 0)-Number(animation.currentTime)}var willEnd=(animation,longest=Infinity)=>timeLeft(animation)<longest;var CONTENT=["aria-valuenow","aria-valuetext","aria-checked","src","href","d","points","fill"];var LEAST_MOVE=3;var STILLNESS=100;
 var LONGEST_RETURN=1500;var drag;function onTouched(event){const node=event.composedPath()[0];const element=node instanceof
@@ -731,12 +740,7 @@ event.defaultPrevented?event.clipboardData?.getData("text/plain"):selected)};for
 addEventListener(event.type,afterThePage,{once:true})}function onScriptCopy(event){const text=event.detail;if(text)noteCopiedText(
 text);else send("copied")}function listenForClipboard(){for(const type of["keydown","keyup","paste"])addEventListener(type,
 onKeyOrPaste,true);addEventListener("paste",onPaste,true);addEventListener("copy",onCopy,true);addEventListener("cut",onCopy,
-true);addEventListener(`${CHANNEL}-copied`,onScriptCopy,true)}var HOSTS=new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "));
-var mayHideRoot=element=>!element.shadowRoot&&(HOSTS.has(element.localName)||element.localName.includes("-"));var listPossibleHosts=()=>roots().
-flatMap(root2=>[...root2.querySelectorAll("*")].filter(mayHideRoot));function openRoot(_,root2){if(!(root2 instanceof ShadowRoot))
-return;Object.defineProperty(root2.host,"shadowRoot",{value:root2,configurable:true});for(const slot of root2.querySelectorAll(
-"slot")){for(const node of slot.assignedNodes()){const get=()=>slot.assignedNodes().includes(node)?slot:null;Object.defineProperty(
-node,"assignedSlot",{get,configurable:true})}}forgetRoots();askHooks("untracked")}var ACTION_KINDS={click:"click",double_click:"click",grab:"drag",hover:"hover"};var REBUILT_DEPTH=6;var latestAim;function preparePointer(call){
+true);addEventListener(`${CHANNEL}-copied`,onScriptCopy,true)}var ACTION_KINDS={click:"click",double_click:"click",grab:"drag",hover:"hover"};var REBUILT_DEPTH=6;var latestAim;function preparePointer(call){
 const{handle,at,purpose,already_pressed}=call;const element=elementToActOn(handle);if(!element)return"stale";const aim=aimAt(
 element,{anyPart:takesAnyPart(call),at});if("blocked"in aim)return aim;if(!already_pressed)markStart(ACTION_KINDS[purpose],
 element);latestAim=aim;if(purpose==="grab")noteGrab(aim.surface);setGuard({kind:purpose==="double_click"?"click":purpose,
@@ -1289,10 +1293,10 @@ return;clearCache();if(!event.type.endsWith("move")&&!event.type.endsWith("over"
 event,node)}function mayBeTeachers(event){return event.isTrusted||event.type==="change"&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=findPart(part,found?.shadowRoot??found??document);
 if(!(node instanceof Element))return null;found=node}return found?describeElement(controlAt(found)??found):null}function findPart(part,scope){
 try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);return document.evaluate(path,scope,null,XPathResult.
-FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("frame/"))return part===`frame${pathOf(window)}`?document.documentElement:
+FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("frame/"))return part===`frame${pathOf2(window)}`?document.documentElement:
 null;if(part.startsWith("pierce/"))return select(document,part.slice("pierce/".length))[0];return scope.querySelector(part)}catch{
-return null}}function pathOf(frame){if(frame===frame.parent)return"";const siblings=Array.from({length:frame.parent.length},
-(_,place2)=>frame.parent[place2]);return`${pathOf(frame.parent)}/${siblings.indexOf(frame)}`}var STRIDE=.8;function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textar\
+return null}}function pathOf2(frame){if(frame===frame.parent)return"";const siblings=Array.from({length:frame.parent.length},
+(_,place2)=>frame.parent[place2]);return`${pathOf2(frame.parent)}/${siblings.indexOf(frame)}`}var STRIDE=.8;function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textar\
 ea"))return false;if(element===document.scrollingElement)return true;const{overflowY}=getComputedStyle(element);const hidesItems=inPopup&&
 overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
 isShown(element)}function listsOf(scope){if(!scope)return select(document,"*").filter(element=>scrolls(element,false));const isPopup=isFloating(
@@ -1393,9 +1397,9 @@ parentOf(element))].filter(up=>chosen.has(up)).map(handleOf);const name=hidden?h
 !name)?nearText(element):void 0;const text=hidden?name:textOf(element,MAX_TEXT4);const hasTraits=isControl||element.childElementCount===
 0&&element.matches("[id],[class],[data-testid]");const traits=hasTraits?{...traitsOf(element,test_id_attribute),clickable:isControl}:
 {};return{element:{...described,name,text,near,ancestors},traits,hidden}});return{url:location.href,lines:visibleLines(),
-elements:elements2}}function pathOf2(element){const root2=element.getRootNode();const tag=element.localName;const byTag=cached(root2,()=>new Map);
+elements:elements2}}function pathOf3(element){const root2=element.getRootNode();const tag=element.localName;const byTag=cached(root2,()=>new Map);
 const alike=byTag.get(tag)??root2.querySelectorAll(CSS.escape(tag));byTag.set(tag,alike);const place2={tag,nth:placeAmong(
-alike,element),of:alike.length};return root2 instanceof ShadowRoot?[...pathOf2(root2.host),place2]:[place2]}function placeAmong(elements2,element){
+alike,element),of:alike.length};return root2 instanceof ShadowRoot?[...pathOf3(root2.host),place2]:[place2]}function placeAmong(elements2,element){
 let low=0;let high=elements2.length-1;while(low<high){const middle=low+high>>1;if(isBefore(elements2[middle],element))low=
 middle+1;else high=middle}return low}var isBefore=(one,other)=>(one.compareDocumentPosition(other)&Node.DOCUMENT_POSITION_FOLLOWING)!==
 0;var MAX_CHANGED=50;var EVERYTHING={subtree:true,childList:true,attributes:true,characterData:true};var withNewContent=new Set;
@@ -1407,11 +1411,11 @@ has(document)||withNewContent.has(document)||withNewContent.has(document.documen
 has(root2))continue;watched.add(root2);withNewContent.add(root2);observer3.observe(root2,EVERYTHING)}const taken=isWhole?
 wholeDocument():{changes:changedParts()};withNewContent.clear();withNewAttributes.clear();return taken}function wholeDocument(){
 const top2=document.documentElement;const doctype=document.compatMode==="BackCompat"?"":"<!doctype html>";return{html:doctype+
-contentOf3(top2),changes:[{path:pathOf2(top2),attributes:attributesOf(top2)}]}}function changedParts(){const changed=[...new Set(
+contentOf3(top2),changes:[{path:pathOf3(top2),attributes:attributesOf(top2)}]}}function changedParts(){const changed=[...new Set(
 [...withNewContent,...withNewAttributes])];const outermost=changed.filter(node=>node.isConnected&&!isInNewContent(node));
 const byRoot=Map.groupBy(outermost,node=>node.getRootNode());const changes=[];for(const root2 of roots()){for(const node of byRoot.
-get(root2)?.sort((one,other)=>isBefore(one,other)?-1:1)??[]){if(node instanceof ShadowRoot)changes.push({path:pathOf2(node.
-host),shadow_html:contentOf3(node)});if(!(node instanceof Element)||node.localName==="script")continue;changes.push({path:pathOf2(
+get(root2)?.sort((one,other)=>isBefore(one,other)?-1:1)??[]){if(node instanceof ShadowRoot)changes.push({path:pathOf3(node.
+host),shadow_html:contentOf3(node)});if(!(node instanceof Element)||node.localName==="script")continue;changes.push({path:pathOf3(
 node),html:withNewContent.has(node)?contentOf3(node):null,attributes:withNewAttributes.has(node)?attributesOf(node):null})}}
 return changes}function isInNewContent(node){const parent=(node instanceof ShadowRoot?node.host:node).parentNode;return parent!==
 null&&(withNewContent.has(parent)||isInNewContent(parent))}function contentOf3(node){const shadowRoots=roots().filter(root2=>root2 instanceof
@@ -1419,7 +1423,7 @@ ShadowRoot);return node.getHTML({shadowRoots:shadowRoots.filter(root2=>root2.hos
 getAttributeNames().map(name=>({name,value:element.getAttribute(name)?.toWellFormed()??""}));var STATEFUL="input,textarea,select,iframe,frame,dialog[open],:popover-open";var MAX_STATEFUL=300;var WITHOUT_TEXT=["hid\
 den","button","submit","reset","image"];var PASSWORD="********";var touched=new Set;var heard=new WeakSet;var lastTarget;
 function onScroll2({target}){if(target instanceof Element)touched.add(target)}function takeStates({target:handle,near_misses}){
-const states=[];const add=(element,state2)=>{if(state2&&element?.isConnected)states.push({path:pathOf2(element),...state2})};
+const states=[];const add=(element,state2)=>{if(state2&&element?.isConnected)states.push({path:pathOf3(element),...state2})};
 const target=handle?elementOf(handle):void 0;if(target)touched.add(target);for(const element of statefulElements())add(element,
 stateOf3(element));for(const element of[document.scrollingElement,...touched]){if(element?.scrollLeft||element?.scrollTop)
 add(element,{scroll:[element.scrollLeft,element.scrollTop]})}const focus=focused();if(focus!==document.body)add(focus,{is_focused:true});

@@ -251,7 +251,22 @@ impl Attempt<'_> {
         if needs_login {
             self.set_up(computer, app)?;
         }
-        self.replay_and_judge(computer, app)
+        self.replay_and_judge(computer, app)?;
+        let shares_app = case.suite.app.url.is_some() && !case.suite.serial;
+        let expects_no = matches!(case.spec.expect, Expect::Failure { .. } | Expect::Refusal { .. });
+        if shares_app && expects_no && case.spec.uses_page() && !self.result.is_red() {
+            logins.require_in_force(computer, case, &login_values, app)?;
+        }
+        if self.result.is_red() && self.result.failure.is_some() && logins.is_in_doubt(case, &login_values) {
+            self.add_to_message("its login may have ended, which no page of the login skill shows");
+        }
+        Ok(())
+    }
+
+    /// Adds a line to what a red case says.
+    fn add_to_message(&mut self, line: &str) {
+        let own = self.result.message.take().unwrap_or_else(|| explain::headline(&self.result));
+        self.result.message = Some(format!("{own}\n{line}"));
     }
 
     /// Trouble in `teardown` makes a pass an error. A case that is red already stays red for its own reason, and the
@@ -263,8 +278,7 @@ impl Attempt<'_> {
         let told = troubles.iter().map(Trouble::to_string).collect::<Vec<_>>().join("\n");
         match ended {
             Ok(()) if self.result.is_red() => {
-                let own = self.result.message.take().unwrap_or_else(|| explain::headline(&self.result));
-                self.result.message = Some(format!("{own}\n{told}"));
+                self.add_to_message(&told);
                 Ok(())
             }
             Ok(()) if troubles.iter().any(|trouble| matches!(trouble, Trouble::Lost(_))) => Err(Trouble::Lost(told)),

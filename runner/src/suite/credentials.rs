@@ -104,7 +104,7 @@ mod tests {
             ("Cookie", "lang=en; sid=hunter22"),
         ] {
             let secrets = Secrets::new(in_header(name, value));
-            assert_eq!(secrets.redact("bad token hunter22"), "bad token [secret]", "{name}: {value}");
+            assert_eq!(secrets.redact("unknown: hunter22"), "unknown: [secret]", "{name}: {value}");
         }
         assert!(in_header("X-Team", "quality assurance").is_empty());
     }

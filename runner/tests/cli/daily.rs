@@ -70,3 +70,15 @@ fn colour_is_for_those_who_ask() {
     assert!(coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "")]));
     assert!(!coloured(&[("CLICOLOR_FORCE", "")]) && !coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
 }
+
+#[test]
+fn inspect_lists_a_long_page_to_its_end() {
+    let project = Project::new();
+    let (_app, url) = crate::support::live_site(&project);
+    project.write("site/p.html", format!("<ul>{}</ul><button>Last</button>", "<li><button>Edit</button>".repeat(900)));
+    project
+        .run(&["inspect", &format!("{url}/p.html")])
+        .exits(0)
+        .says("name = \"Last\"")
+        .says("one of 900: add `within`");
+}

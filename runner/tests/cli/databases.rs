@@ -1,5 +1,8 @@
 //! Truth from real PostgreSQL and MariaDB servers.
 
+use std::io::{Read, Write};
+use std::net::TcpListener;
+
 use crate::support::database::{DatabaseServer, PASSWORD};
 use crate::support::sshd::Sshd;
 use crate::support::{Project, Ran, pages_app};
@@ -215,4 +218,56 @@ fn teaching_proposes_a_check(server: &DatabaseServer) {
     assert!(!project.contents("taught").contains("canary"));
     server.execute("delete from sale");
     project.run_with(&[("DATABASE_URL", &url)], &["run", "taught", "--require-truth"]).exits(0);
+}
+
+#[test]
+fn postgres_is_read_as_its_own_client_reads_it() {
+    let server = DatabaseServer::postgres();
+    server.execute(&format!(
+        r#"create type mood as enum ('calm'); create schema "Shop";
+           create table "Shop".visit as select 'calm'::mood, now()::timestamp as made, date '2026-03-01' as day;
+           create table hidden as select 1 as id; alter table hidden enable row level security;
+           create user clerk password '{PASSWORD}'; grant select on hidden to clerk"#
+    ));
+    let (url, (_pooler, pooled)) = (server.url("127.0.0.1"), server.behind_a_pooler());
+    let run = |url: &str, check: &str| {
+        let truth = format!("truth = [{{ postgres = '{url}', {check} }}]");
+        Project::with(&format!("read_only = true\nvars.day = '2026-03-01'\nskill.step = [{{ run = 'true' }}]\n{truth}\ncase = [{{ name = 'n' }}]")).run(&["run"])
+    };
+    let visits = r#"query = "select mood from visit where day = date '{{day}}' and made <= now() and made > now() - interval '1 hour'", rows = ["calm"]"#;
+    for url in [&url, &pooled, &pooled] {
+        run(&format!("{url}?schema=Shop"), visits).exits(0);
+    }
+    run(&url.replace("//qa", "//clerk"), "query = 'select id from hidden', count = 0")
+        .exits(3)
+        .says("row-level security");
+    for ruled_out in ["sslmode=require&channel_binding=require", "sslmode=require&sslrootcert=system"] {
+        assert_ne!(run(&format!("{url}?{ruled_out}"), "query = 'select 1', count = 1").code, 0, "{ruled_out}");
+    }
+}
+
+/// The server's plugin is not in its core package, so a stand-in asks for it.
+#[test]
+fn mariadb_gets_a_signature_where_it_asks_for_ed25519() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("mysql://qa:pears@{}/shop?sslmode=disable", listener.local_addr().unwrap());
+    let server = std::thread::spawn(move || {
+        let (mut peer, _) = listener.accept().unwrap();
+        let mut answer_to = |number: u8, packet: &[u8]| {
+            peer.write_all(&[&[packet.len() as u8, 0, 0, number], packet].concat()).unwrap();
+            let mut head = [0; 4];
+            peer.read_exact(&mut head).unwrap();
+            let mut answer = vec![0; head[0] as usize + 256 * head[1] as usize];
+            peer.read_exact(&mut answer).unwrap();
+            answer
+        };
+        let version_and_abilities = b"\x0a10.11.0-MariaDB\0\x01\0\0\0saltsalt\0\xfe\xf7\x2d\x02\0\xff\x81\x15";
+        answer_to(0, &[&version_and_abilities[..], &[0; 10], b"saltsaltsalt\0mysql_native_password\0"].concat());
+        answer_to(2, &[&b"\xfeclient_ed25519\0"[..], &[7; 32]].concat())
+    });
+    let truth = format!("truth = [{{ mysql = '{url}', query = 'select 7', count = 1 }}]");
+    Project::with(&format!("skill.step = [{{ run = 'true' }}]\n{truth}\ncase = [{{ name = 'n' }}]"))
+        .run(&["run"])
+        .exits(3);
+    assert_eq!(server.join().unwrap().len(), 64);
 }

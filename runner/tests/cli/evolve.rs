@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::Project;
 
@@ -83,7 +83,7 @@ fn a_persons_patch_passes_the_same_gates() {
 }
 
 /// An endpoint that gives these statuses and messages in turn. Gives its address, and the requests that it gets.
-fn endpoint(replies: Vec<(u16, String)>) -> (String, mpsc::Receiver<String>) {
+fn endpoint(replies: Vec<(u16, Value)>) -> (String, mpsc::Receiver<String>) {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let (url, (sender, requests)) = (format!("http://{}/v1", listener.local_addr().unwrap()), mpsc::channel());
     std::thread::spawn(move || {
@@ -108,14 +108,9 @@ fn endpoint(replies: Vec<(u16, String)>) -> (String, mpsc::Receiver<String>) {
     (url, requests)
 }
 
-fn naming(button: &str) -> (u16, String) {
-    (
-        200,
-        format!(
-            "Sure!\n```json\n{}\n```",
-            json!({ "patches": [{ "kind": "edit-step", "step": 4, "target": { "role": "button", "name": button } }] })
-        ),
-    )
+fn naming(button: &str) -> (u16, Value) {
+    let patch = json!({ "kind": "edit-step", "step": 4, "target": { "role": "button", "name": button } });
+    (200, format!("Sure!\n```json\n{}\n```", json!({ "patches": [patch] })).into())
 }
 
 #[test]
@@ -136,13 +131,16 @@ fn a_model_gets_no_secret_and_can_only_answer_with_a_patch() {
             more,
         )
     };
-    let (url, requests) = endpoint(vec![(429, String::new()), naming("Go")]);
+    let (url, requests) = endpoint(vec![(429, Value::Null), naming("Go")]);
     with(&url, &["evolve", "--model", "--max-iterations", "1"]).exits(0);
     let request = requests.iter().last().unwrap();
     assert!(
         request.contains("Bearer k1") && request.contains("Hello [secret]") && !request.contains("Hunter22"),
         "{request}"
     );
+    let in_parts = json!([{ "type": "thinking", "thinking": "{}" }, { "type": "text", "text": naming("Go").1 }]);
+    let busy_and_strict = endpoint(vec![(429, Value::Null), (400, Value::Null), (200, in_parts)]).0;
+    with(&busy_and_strict, &["run", "defaults", "--recover"]).exits(0).says("(recovered)");
     with(&endpoint(vec![(200, "run rm -rf".into())]).0, &["evolve", "--model"])
         .exits(0)
         .says("the model gave no patch");
@@ -151,7 +149,7 @@ fn a_model_gets_no_secret_and_can_only_answer_with_a_patch() {
     let (url, requests) = endpoint(vec![naming("Go")]);
     let mut behind_proxy = project.command(&["run", "defaults", "--recover"]);
     behind_proxy.env("TEACHREPLAY_MODEL_URL", format!("{url}?api-version=1")).env("TEACHREPLAY_MODEL", "m");
-    behind_proxy.env("ALL_PROXY", endpoint(vec![(502, String::new())]).0).env_remove("NO_PROXY").env_remove("no_proxy");
+    behind_proxy.env("ALL_PROXY", endpoint(vec![(502, Value::Null)]).0).env_remove("NO_PROXY").env_remove("no_proxy");
     project.finish(behind_proxy.spawn().unwrap()).exits(0);
     assert!(requests.recv().unwrap().contains("/chat/completions?api-version=1 HTTP"));
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();

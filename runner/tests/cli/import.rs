@@ -2,18 +2,23 @@
 
 use serde_json::json;
 
-use crate::support::{Project, Running, repository, wait_until};
+use crate::support::{Project, Running, repository, start_app};
 
-/// An app of the repository, running in the project's folder.
 fn start(project: &Project, app: &str) -> (Running, String) {
-    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    let app = std::process::Command::new("python3")
-        .args([repository(app), port.to_string()])
-        .current_dir(project.path(""))
-        .spawn();
-    let app = Running(app.unwrap());
-    wait_until("the app listens", || std::net::TcpStream::connect(("127.0.0.1", port)).is_ok());
-    (app, format!("http://127.0.0.1:{port}"))
+    start_app(project, &repository(app))
+}
+
+#[test]
+fn success_is_the_page_that_the_last_click_led_to() {
+    let arrival = |path: &str| json!([{ "type": "navigation", "url": format!("https://old.example{path}") }]);
+    let steps = json!([
+        { "type": "navigate", "url": "https://old.example/cart", "assertedEvents": arrival("/cart") },
+        { "type": "click", "selectors": [["aria/Order[role=\"button\"]"]], "assertedEvents": arrival("/receipt") },
+    ]);
+    let project = Project::new();
+    project.write("order.json", json!({ "title": "order", "steps": steps }).to_string());
+    project.run(&["import", "order.json"]).exits(0);
+    assert!(project.read("order.skill.toml").ends_with("[success]\nurl = \"/receipt\"\n"));
 }
 
 #[test]

@@ -59,8 +59,11 @@ fn only_a_known_host_key_is_accepted() {
     let listed = Command::new("ssh-keygen").arg("-lf").arg(project.path("host.pub")).output().unwrap().stdout;
     let fingerprint = String::from_utf8(listed).unwrap().split(' ').nth(1).unwrap().to_owned();
 
-    // The same key on port 22 says nothing of this port.
+    // As with `ssh`, a key that is listed without the port counts for the server, but not against it.
     project.write(".ssh/known_hosts", format!("127.0.0.1 {}", project.read("host.pub").trim()));
+    run(&[]).exits(0);
+    keygen(&project, "other", "ed25519", "");
+    project.write(".ssh/known_hosts", format!("127.0.0.1 {}", project.read("other.pub").trim()));
     run(&[]).exits(3).says("is unknown").says(&fingerprint);
     run(&["--accept-host-key", "SHA256:another"]).exits(3);
     run(&["--accept-host-key", &fingerprint]).exits(0);
@@ -72,7 +75,6 @@ fn only_a_known_host_key_is_accepted() {
         format!("{}@revoked * {}", project.read(".ssh/known_hosts"), project.read("host.pub")),
     );
     run(&[]).exits(3).says("is revoked");
-    keygen(&project, "other", "ed25519", "");
     project.write(".ssh/known_hosts", format!("[127.0.0.1]:{} {}", sshd.port, project.read("other.pub")));
     run(&["--accept-host-key", &fingerprint]).exits(3).says("has changed").says(&fingerprint);
 }

@@ -148,3 +148,15 @@ fn the_apps_address_may_come_from_the_environment() {
     let ran = project.run_with(&[("APP_URL", "canary")], &["run"]).exits(2).says("gives no web address");
     assert!(!ran.stderr.contains("canary"));
 }
+
+#[test]
+fn a_request_goes_where_the_browser_goes_with_the_login_of_its_address() {
+    let project = Project::new();
+    let (_app, url) = crate::support::live_site(&project);
+    let url = url.replace("127.0.0.1", "qa:p%77@shop.localhost");
+    project.write(
+        "suites/a.suite.toml",
+        format!("app.url = '{url}'\nskill.step = [{{ request = 'GET /private' }}]\ncase = [{{ name = 'n' }}]"),
+    );
+    project.run(&["run"]).exits(0);
+}

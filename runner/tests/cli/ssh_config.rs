@@ -98,3 +98,29 @@ os._exit(0)' '''
     project.run(&["run", "--computer", &sshd.address(), "-j1"]).exits(0).says("2 passed");
     project.expect_nothing_left();
 }
+
+#[test]
+fn a_revoked_host_key_is_refused() {
+    let project = Project::with(TRIVIAL);
+    let sshd = Sshd::start(&project, "");
+    keygen(&project, "other", "ed25519", "");
+    for (key, status) in [("other.pub", 0), ("host.pub", 3)] {
+        let mut make_list = Command::new("ssh-keygen");
+        assert!(
+            make_list.args(["-q", "-k", "-f", "list", key]).current_dir(project.path("")).status().unwrap().success()
+        );
+        for file in [key, "list"] {
+            run_on_lab(&project, &sshd, &format!("RevokedHostKeys HOME/{file}")).exits(status);
+        }
+    }
+    run_on_lab(&project, &sshd, "RevokedHostKeys HOME/missing").exits(3).says("cannot read the revoked host keys");
+}
+
+#[test]
+fn paths_and_entries_are_read_as_ssh_reads_them() {
+    let project = Project::with(TRIVIAL);
+    let sshd = Sshd::start(&project, "");
+    project.write("My Keys/known", format!("127.0.0.1 {}", project.read("host.pub")));
+    let config = "UserKnownHostsFile \"HOME/My Keys/known\"\nIdentityFile ${PROJECT}/.ssh/id_ed25519";
+    run_on_lab(&project, &sshd, config).exits(0);
+}

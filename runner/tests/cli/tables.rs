@@ -92,3 +92,19 @@ fn totals_units_and_notes_are_cases_only_if_the_suite_says_so() {
     let look_alikes = "who,value\nAnn,abc\nBo,1\nTotal,none\norder total,12\nCy,%\n,7\nDi Lee,\n";
     assert_eq!(values(run("t.csv", look_alikes, "")).len(), 7);
 }
+
+#[test]
+fn a_column_of_remarks_is_left_out_by_name_and_a_row_is_picked_by_its_label() {
+    let table = "case,value,Remarks\nfirst,1,ask Ann\nsecond,2,\n";
+    run("t.csv", table, "").exits(2).says("skip_columns = [\"Remarks\"]");
+    assert_eq!(values(run("t.csv", table, "skip_columns = ['remarks']")), ["1", "2"]);
+    assert_eq!(values(run("t.csv", table, "skip_columns = ['remarks']\nrow = 'second'")), ["2"]);
+    run("t.csv", table, "skip_columns = ['Remark']").exits(2).says("has no column `Remark`");
+    run("t.csv", table, "skip_columns = ['remarks']\nrow = 'third'").exits(2).says("has no row `third`");
+}
+
+#[test]
+fn a_cell_keeps_its_sign_and_is_rounded_as_a_spreadsheet_does() {
+    assert_eq!(values(workbook("edited.xlsx", "sheet = 'Shown'")), ["-5", "(5)", "1.01", "29%", "09:30"]);
+    workbook("edited.xlsx", "sheet = 'Zero'").exits(2).says("cell B2 has a formula with no result");
+}

@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 
 use crate::support::browser::{Driver, RunningBrowser};
 use crate::support::sshd::Sshd;
-use crate::support::{Project, Ran, pages_app, repository, signal, wait_until};
+use crate::support::{Project, Ran, live_site, pages_app, repository, signal, wait_until};
 
 /// Begins to teach the skill `x` in the folder `taught`, and waits until it is recording.
 pub fn begin(project: &Project, env: &[(&str, &str)], arguments: &[&str]) -> Child {
@@ -206,4 +206,33 @@ fn the_django_admin() {
     assert!(!project.contents("taught").contains("green-kettle-4"));
     let ran = project.run_with(&env, &["run", "taught", "--require-truth", "--set", "name=O'Neil & 编辑"]).exits(0);
     assert!(ran.cases()[0]["checks"].to_string().contains("auth_group"));
+}
+
+#[test]
+fn a_table_that_is_too_large_to_compare_is_named() {
+    let project = Project::new();
+    let (_app, url) = live_site(&project);
+    let sql = |statement: &str| {
+        format!(
+            "python3 -c \"import sqlite3; sqlite3.connect('{}').executescript('{statement}')\"",
+            project.path("shop.db").display()
+        )
+    };
+    let fill = "create table sales as with recursive n(id) as (select 1 union all select id + 1 from n limit 100500) select id from n";
+    assert!(std::process::Command::new("sh").args(["-c", &sql(fill)]).status().unwrap().success());
+    let child = begin(&project, &[], &["--url", &format!("{url}/p.html"), "--headless", "--watch", "shop.db"]);
+    let ran =
+        end(&project, child, &sql("update sales set id = 0 where id = 100400")).says("the table sales has changed");
+    assert!(!ran.stderr.contains("changed nothing"));
+}
+
+#[test]
+fn a_demonstration_outlasts_a_file_that_cannot_be_written() {
+    let project = Project::new();
+    let (_app, url) = live_site(&project);
+    let child = begin(&project, &[], &["--url", &format!("{url}/p.html"), "--headless"]);
+    let spoil = format!("cd {}; rm -r taught; touch taught", project.path("").display());
+    let ran = end_with(&project, child, &format!("{spoil}\necho later\n")).exits(3).says("recording goes on");
+    let kept = ran.stderr.split_once("the demonstration is in ").unwrap().1.split_once(';').unwrap().0;
+    assert!(project.read(kept).contains("echo later"));
 }

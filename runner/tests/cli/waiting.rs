@@ -1,6 +1,6 @@
 //! What a run does and says on a page that is never idle, and with input that is large.
 
-use crate::support::{Project, pages_app};
+use crate::support::{Project, click, pages_app};
 
 /// A page that polls, with a skill whose second step clicks `button`.
 fn on_a_polling_page(button: &str, timeout: &str, cases: &str) -> Project {
@@ -65,4 +65,32 @@ fn thousands_of_lines_reach_the_app_from_one_field() {
         pages_app()
     ));
     project.run(&["run", "--require-truth"]).exits(0);
+}
+
+#[test]
+fn a_debounce_is_waited_for_even_beyond_the_timeout() {
+    let body = "<input aria-label=Find oninput='clearTimeout(window.due); due = setTimeout(() => first.value = value, 2500)'>\
+                <button id=first value=Ann onclick='save(value)'>Archive</button>";
+    let steps = format!("{{ fill.name = 'Find', value = 'Bo' }}, {}", click("Archive"));
+    Project::on_page(body, &steps, "skill.success.text = 'Saved'\ntruth = [{ file = 'log.txt', equals = 'Bo' }]")
+        .run(&["run"])
+        .exits(0);
+}
+
+#[test]
+fn the_timer_of_a_click_is_waited_for_only_where_it_could_change_the_verdict() {
+    // The toast's end is written down, and `teardown` copies what is written by then.
+    let body = "<button onclick='save(`sent`); setTimeout(save, 4000, `faded`)'>Send</button>";
+    for (check, status, written) in [
+        ("contains = 'sent'", 0, "sent\n"),
+        ("contains = 'faded'", 0, "sent\nfaded\n"),
+        ("not_contains = 'faded'", 1, "sent\nfaded\n"),
+    ] {
+        let keys = format!(
+            "skill.success.text = 'Saved'\ntruth = [{{ file = 'log.txt', {check} }}]\nteardown = [{{ run = 'cp log.txt $PROJECT' }}]"
+        );
+        let project = Project::on_page(body, &click("Send"), &keys);
+        project.run(&["run"]).exits(status);
+        assert_eq!(project.read("log.txt"), written, "{check}");
+    }
 }

@@ -3,6 +3,7 @@
 // The page can change between the hit test and an event, and between two events of one click. These listeners are
 // the window's first, so an event that they stop has reached no code of the page's.
 
+import { pathOf } from "../closed-roots.js";
 import { clearCache, upFrom } from "../dom.js";
 import { applyDriftTo } from "../drift.js";
 import { askHooks, send } from "../messages.js";
@@ -109,7 +110,7 @@ function onInput(event) {
       event.stopImmediatePropagation();
       return;
     }
-    if (event.type === "click") lastClickPath = event.composedPath();
+    if (event.type === "click") lastClickPath = pathOf(event);
   }
   if (!isMove || event.type.endsWith("over")) applyDriftTo(event);
 }
@@ -131,7 +132,7 @@ function letsThrough(guard, event) {
 
 /** @type {(guard: Guard, event: Event) => boolean} */
 function isAsAimed({ allows }, event) {
-  const path = event.composedPath();
+  const path = pathOf(event);
   const [target] = path;
   if (event instanceof PointerEvent && target instanceof Element && target.hasPointerCapture(event.pointerId)) {
     pointerCapture = target;
@@ -160,6 +161,6 @@ function noteArrival(event) {
 
 /** Whether an event is the click that a label hands on to its control. @type {(event: Event) => boolean} */
 function isClickFromLabel(event) {
-  const [target] = event.composedPath();
+  const [target] = pathOf(event);
   return event.type === "click" && lastClickPath.some((it) => it instanceof HTMLLabelElement && it.control === target);
 }

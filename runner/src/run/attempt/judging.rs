@@ -4,7 +4,7 @@ use teachreplay_engine::actions::Action;
 use teachreplay_engine::replay::{Cause, Reason, Status};
 use teachreplay_engine::{Computer, Machine, Page, Trouble, Values};
 use teachreplay_ground_truth::{self as ground_truth, After, Before, Check};
-use teachreplay_reports::{Verdict, explain};
+use teachreplay_reports::Verdict;
 
 use super::Attempt;
 use crate::run::verdict;
@@ -82,9 +82,12 @@ impl Attempt<'_> {
 
     /// What else than the app's behaviour explains a failure that was expected.
     fn other_explanation(&self) -> Option<String> {
-        let spec = &self.case.spec;
-        let failure = self.result.failure.as_ref().filter(|_| matches!(spec.expect, Expect::Failure { .. }))?;
-        verdict::other_explanation(failure.cause, self.last_answer)
+        let Expect::Failure { causes, .. } = &self.case.spec.expect else { return None };
+        let expects_an_error_page = causes.contains(&Cause::NavigationFailed);
+        if expects_an_error_page {
+            return None;
+        }
+        verdict::other_explanation(self.result.failure.as_ref()?.cause, self.last_answer)
     }
 
     /// A case that was kept from another app has not shown what it would have done there.
@@ -94,10 +97,9 @@ impl Attempt<'_> {
         }
         let held = page.held_outside();
         let Some(request) = held.last().filter(|_| self.result.is_red()) else { return };
-        let own = self.result.message.take().unwrap_or_else(|| explain::headline(&self.result));
         let address = request.url.split('?').next().unwrap_or_default();
-        self.result.message = Some(format!(
-            "{own}\n{} {address} was held back: it goes to an app that the suite does not start, which needs --allow-live",
+        self.add_to_message(&format!(
+            "{} {address} was held back: it goes to an app that the suite does not start, which needs --allow-live",
             request.method
         ));
     }

@@ -154,6 +154,40 @@ impl Logins {
         Ok(has_used_browser)
     }
 
+    /// After a case that has passed by a failure or a refusal, on an app that other workers use at the same time: one of
+    /// their cases may have ended its login meanwhile.
+    pub fn require_in_force(
+        &mut self,
+        computer: &mut Computer,
+        case: &Case,
+        values: &Values,
+        app: &ReadyApp,
+    ) -> Result<(), Trouble> {
+        let mut has_ended = false;
+        let users = users_of(case, values);
+        for user in &users {
+            if let Some(Ok(kept)) = self.kept.get_mut(&Key::of(user)) {
+                has_ended |= user.is_logged_out(computer, app, &mut kept.login)?;
+            }
+        }
+        if !users.is_empty() {
+            computer.page.reset(&app.browser, app.session.as_ref())?;
+        }
+        if has_ended {
+            let fix = "if a case signs out or resets the app, say parallel = false";
+            return Err(Trouble::Failed(format!(
+                "its login ended while it ran, so what it expects proves nothing\n{fix}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Whether a case has begun from a login that no page shows, and that may have ended before.
+    pub fn is_in_doubt(&self, case: &Case, values: &Values) -> bool {
+        let is_untested = |kept: &Kept| !kept.is_new && matches!(kept.login.test, LoginTest::Cookies { .. });
+        users_of(case, values).iter().filter_map(|user| self.kept.get(&Key::of(user))).flatten().any(is_untested)
+    }
+
     /// Takes in what a case has done, while its browsers are still open.
     pub fn note(&mut self, page: &mut dyn Page, case: &Case, values: &Values, app: &ReadyApp, result: &CaseResult) {
         if self.kept.is_empty() {

@@ -88,6 +88,22 @@ impl DatabaseServer {
         format!("{}://qa:{PASSWORD_IN_URL}@{host}:{}/shop", self.kind, self.port)
     }
 
+    /// A PgBouncer that lends its connections to PostgreSQL for one transaction at a time, and the URL through it.
+    pub fn behind_a_pooler(&self) -> (Running, String) {
+        let (home, port) = (self.folder.path(), TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port());
+        let settings = format!(
+            "[databases]\nshop = host={} port={} user=qa\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\n\
+             unix_socket_dir =\nauth_type = any\npool_mode = transaction\n",
+            home.display(),
+            self.port
+        );
+        std::fs::write(home.join("pooler.ini"), settings).unwrap();
+        let pooler = command(home, "/usr/sbin/pgbouncer", "pooler.ini").stderr(Stdio::null()).spawn();
+        let pooler = Running(pooler.expect("PgBouncer is installed; see scripts/setup"));
+        wait_until("PgBouncer listens", || std::net::TcpStream::connect(("127.0.0.1", port)).is_ok());
+        (pooler, format!("postgres://qa@127.0.0.1:{port}/shop"))
+    }
+
     pub fn certificate(&self) -> PathBuf {
         self.folder.path().join("cert.pem")
     }

@@ -21,6 +21,35 @@ pub fn pages_app() -> String {
     format!("[app]\ncopy = ['{pages}']\nstart = 'python3 pages/server.py $PORT'\nbefore_each = 'rm -f log.txt'\n")
 }
 
+/// An app of the repository, running in the project's folder, with its address.
+pub fn start_app(project: &Project, app: &str) -> (Running, String) {
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let app = Command::new("python3").args([app, &port.to_string()]).current_dir(project.path("")).spawn();
+    let app = Running(app.unwrap());
+    wait_until("the app listens", || std::net::TcpStream::connect(("127.0.0.1", port)).is_ok());
+    (app, format!("http://127.0.0.1:{port}"))
+}
+
+/// The same for one that serves the project's `site/`, and adds what is posted to its `log.txt`.
+pub fn live_site(project: &Project) -> (Running, String) {
+    for file in ["server.py", "common.js"] {
+        project.write(&format!("site/{file}"), std::fs::read(repository(&format!("fixtures/pages/{file}"))).unwrap());
+    }
+    project.write("log.txt", "");
+    project.write("site/p.html", page("Welcome"));
+    start_app(project, "site/server.py")
+}
+
+/// A page with this body, and with the fixtures' `save`.
+pub fn page(body: &str) -> String {
+    format!("<!doctype html><script src=/common.js></script><body>{body}")
+}
+
+/// A step that clicks the button with this name.
+pub fn click(name: &str) -> String {
+    format!("{{ click = {{ role = 'button', name = '{name}' }} }}")
+}
+
 /// The `[app]` with logins and an API. It writes `logins`, `notes` and `requests` in the project's folder.
 pub fn team_app() -> String {
     format!("[app]\ncopy = ['{}']\nstart = 'python3 app.py $PORT'\n", repository("fixtures/team/app.py"))
@@ -109,6 +138,15 @@ impl Project {
     pub fn with(suite: &str) -> Self {
         let project = Self::new();
         project.write("suites/a.suite.toml", suite);
+        project
+    }
+
+    /// A project whose one case opens a page with this `body`, goes on with `steps`, and has these further `keys`.
+    pub fn on_page(body: &str, steps: &str, keys: &str) -> Self {
+        let app = pages_app().replace("']\nstart = '", "', 'p.html']\nstart = 'cp p.html pages/; ");
+        let case = format!("[[case]]\nname = 'n'\nskill.step = [{{ goto = '/p.html' }}, {steps}]\n{keys}\n");
+        let project = Self::with(&format!("timeout = '2s'\n{app}{case}"));
+        project.write("suites/p.html", page(body));
         project
     }
 
