@@ -189,7 +189,7 @@ declare namespace Runner {
     layouts: Layout[];
   };
   type LineKind = "control" | "text" | "heading" | "message";
-  type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { copied_text: string } | { held_message: string } | "decoy_touched" | "outlives_page" | "started_worker" | { snapshots: DocumentHistory } | { recorded: Recorded };
+  type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { copied_text: string } | { held_on_socket: string } | "decoy_touched" | "outlives_page" | "started_worker" | { snapshots: DocumentHistory } | { recorded: Recorded };
   type Moment = {
     number: number;
     frame: FrameId;

@@ -142,7 +142,7 @@ const onChanged = () => send("changed");
 const onOutlivesPage = () => send("outlives_page");
 const onStartedWorker = () => send("started_worker");
 /** @param {Event} event */
-const onHeldMessage = (event) => send({ held_message: /** @type {CustomEvent<string>} */ (event).detail });
+const onHeldMessage = (event) => send({ held_on_socket: /** @type {CustomEvent<string>} */ (event).detail });
 
 /** Opening a document anew removes every listener of its window. Adding one that is there already does nothing. */
 function keepListening() {

@@ -1460,7 +1460,7 @@ forgetSnapshots();return emptyIfIdle(call)},leavePage(){forgetSnapshots();leaveP
 restoreStorage,startRecording,flushRecording,readPage,getUploadedFile,updatePanel,holdTool,findBySelector};var knownDocument=document;
 function renewDocument(){if(knownDocument===document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},
 true);askHooks("renew");watchDocument()}var onChanged2=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");
-var onStartedWorker=()=>send("started_worker");var onHeldMessage=event=>send({held_message:event.detail});function keepListening(){
+var onStartedWorker=()=>send("started_worker");var onHeldMessage=event=>send({held_on_socket:event.detail});function keepListening(){
 listenForClipboard();listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged2);addEventListener(
 `${CHANNEL}-outlives-page`,onOutlivesPage);addEventListener(`${CHANNEL}-started-worker`,onStartedWorker);addEventListener(
 `${CHANNEL}-held-message`,onHeldMessage)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){

@@ -114,7 +114,7 @@ impl Browser {
                 self.recorder.on_copied();
             }
             Message::CopiedText(text) => state.case.copied_text = text,
-            Message::HeldMessage(url) => self.note_held(PageRequest::message(&url)),
+            Message::HeldOnSocket(url) => self.note_held(PageRequest::message(&url)),
             Message::DecoyTouched => state.case.decoy_touched = true,
             Message::OutlivesPage => state.case.needs_new_context = true,
             Message::StartedWorker => {

@@ -37,7 +37,9 @@ impl Page {
         let mut paths: Vec<PathBuf> =
             std::fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).collect();
         paths.retain(|path| path.is_file());
-        paths.extend(["README.md", "CONTRIBUTING.md", "examples/README.md"].map(|path| repository(path).into()));
+        paths.extend(
+            ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "examples/README.md"].map(|path| repository(path).into()),
+        );
         paths.into_iter().map(Self::read).collect()
     }
 

@@ -25,7 +25,7 @@ pub enum Message {
     /// The page has put this text on the clipboard.
     CopiedText(String),
     /// A message was kept from a socket with this address.
-    HeldMessage(String),
+    HeldOnSocket(String),
     DecoyTouched,
     /// The page has begun something that may outlive it, such as a service worker or a database.
     OutlivesPage,
