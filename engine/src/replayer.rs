@@ -109,6 +109,11 @@ pub trait ReplayHooks {
         None
     }
 
+    /// Whether step `number` may act. One that may not fails.
+    fn permits(&mut self, _number: usize, _values: &Values) -> bool {
+        true
+    }
+
     /// How long the page may stay at rest before a wait of step `number` gives up, if less than its timeout.
     /// `[success]` has the number after that of the last step.
     fn patience(&mut self, _number: usize) -> Option<Duration> {
@@ -145,6 +150,10 @@ impl StepHooks for HooksOnSkill<'_> {
 
     fn limits(&mut self, at: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {
         self.hooks.limits(at + 1, values, recovered)
+    }
+
+    fn permits(&mut self, at: usize, values: &Values) -> bool {
+        self.hooks.permits(at + 1, values)
     }
 
     fn patience(&mut self, at: usize) -> Option<Duration> {

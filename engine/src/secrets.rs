@@ -7,7 +7,9 @@ mod names;
 mod reading;
 
 pub(crate) use commands::in_command;
-pub use names::{is_too_plain, labels_a_secret, looks_random, names_a_credential, names_a_secret};
+pub use names::{
+    is_too_plain, labels_a_secret, looks_random, names_a_credential, names_a_secret, names_a_stored_secret,
+};
 
 use std::collections::BTreeSet;
 use std::ops::Range;

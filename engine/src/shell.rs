@@ -13,12 +13,16 @@ use crate::template::{Piece, Template, Values};
 
 /// A program whose errors are thrown away or mixed into its output, and whose output goes into a pipe.
 static SILENCED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:^|[;&|(\n])\s*([\w./+-]+) (?:[^|;&\n]* )?2> *(?:/dev/null|&1)[^|;\n]*\|[^|]")
+    Regex::new(r"(?:^|[;&|(\n])\s*(?:\w+=\S* +)*([\w./+-]+) (?:[^|;&\n]* )?2> *(?:/dev/null|&1)[^|;\n]*\|[^|]")
         .expect("a fixed pattern")
 });
 /// What makes a script find other programs than a new shell does.
-static CHANGES_PROGRAMS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"PATH|\(\)|(?:^|[;&|(\s])(?:cd|\.|source) ").expect("a fixed pattern"));
+static CHANGES_PROGRAMS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"PATH|\(\)|(?:^|[;&|(\s])(?:\.|source) |\bcd [^|]*[;&\n]\s*\S+/").expect("a fixed pattern")
+});
+/// The part of a `sed` command up to its pattern or its replacement, whose slashes are no path's.
+static SUBSTITUTION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:^|[\s'";])s/(?:[^/\n]*/)?['"]?$"#).expect("a fixed pattern"));
 
 /// A script for `sh -c`, with the variables that it reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,9 +45,8 @@ impl Command {
     pub fn render(template: &Template, values: &Values) -> Result<Self, Diagnostic> {
         let mut command = Self { shown: template.render(values), ..Self::default() };
         let mut lexer = Lexer::default();
-        let has_values = template.names().iter().all(|name| values.contains_key(*name));
-        let mut pieces = template.pieces(values).peekable();
-        while let Some(piece) = pieces.next() {
+        require_whole_paths(template, values)?;
+        for piece in template.pieces(values) {
             let value = match piece {
                 Piece::Text(text) => {
                     lexer.feed(text);
@@ -57,15 +60,6 @@ impl Command {
             })?;
             if value.contains('\0') {
                 return Err(template.error("a value in a command cannot hold a NUL character"));
-            }
-            let after = match pieces.peek() {
-                Some(Piece::Text(text)) => text,
-                Some(Piece::Value(_)) => "$",
-                None => "",
-            };
-            if has_values && misleads_a_path(&command.script, &value, after) {
-                let problem = "a value here is blank, `.` or `..`, so the command would work on another path";
-                return Err(template.error(problem).help("if that is meant, assign it first (v={{name}}) and test $v"));
             }
             if lexer.after_dollar {
                 // `${{price}}` is a dollar sign and a value.
@@ -92,6 +86,31 @@ impl Command {
         Self::render(&template, &Values::new())?;
         Ok(template)
     }
+}
+
+/// Refuses `values` that make a path in a command, or in a value that a command gets, name another than is meant.
+pub fn require_whole_paths(template: &Template, values: &Values) -> Result<(), Diagnostic> {
+    if !template.names().iter().all(|name| values.contains_key(*name)) {
+        return Ok(());
+    }
+    let mut before = String::new();
+    let mut pieces = template.pieces(values).peekable();
+    while let Some(piece) = pieces.next() {
+        let after = match pieces.peek() {
+            Some(Piece::Text(text)) => text,
+            Some(Piece::Value(_)) => "$",
+            None => "",
+        };
+        match piece {
+            Piece::Text(text) => before.push_str(text),
+            Piece::Value(value) if misleads_a_path(&before, &value, after) && !SUBSTITUTION.is_match(&before) => {
+                let problem = "a value here is blank, `.` or `..`, so a command would work on another path";
+                return Err(template.error(problem).help("if that is meant, assign it first (v={{name}}) and test $v"));
+            }
+            Piece::Value(_) => before.push('$'),
+        }
+    }
+    Ok(())
 }
 
 /// Whether a `value` between these two stretches of a script makes a path name a folder above the one that is meant, or

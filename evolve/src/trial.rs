@@ -146,10 +146,15 @@ impl CaseRun {
         self.result.failure.as_ref().map_or(self.skill.steps.len(), |failure| failed_at(&self.skill, failure))
     }
 
-    /// Its first write that no reset takes back. Logging in is none.
+    /// Its first write that no reset takes back. Logging in is none: that is a login's write, or one with a secret
+    /// ahead of every guess.
     pub(crate) fn wrote_for_good(&self) -> Option<&PageRequest> {
-        let sent = self.seen.lasting_writes().map(|(_, request)| request).filter(|request| !request.held_back);
-        sent.into_iter().find(|request| self.secrets.find_in(&request.body).is_empty())
+        let logs_in = |at: usize, request: &PageRequest| {
+            let is_as_taught = self.seen.first_change.is_none_or(|first| at < first);
+            (self.login.is_some() || is_as_taught) && !self.secrets.find_in(&request.body).is_empty()
+        };
+        let mut sent = self.seen.lasting_writes().filter(|(_, request)| !request.held_back);
+        sent.find(|(at, request)| !logs_in(*at, request)).map(|(_, request)| request)
     }
 
     /// The lasting write that was held back where the case has stopped. One that it got past, such as a counter's, is none.

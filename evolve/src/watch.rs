@@ -14,6 +14,7 @@ use teachreplay_engine::{Page, Values};
 use crate::candidate::{Candidate, Home, Version, presses, sets_a_field, span_inside};
 use crate::explore::{Exploring, Finding, explore};
 use crate::fingerprint::Fingerprints;
+use crate::gates::references_in;
 use crate::limits::StepLimits;
 use crate::page::SeenPage;
 use crate::propose::Scene;
@@ -68,7 +69,7 @@ pub struct Watched {
     /// Set where a write may reach an app that is not reset.
     resettable: Option<Resettable>,
     /// The position of the first step that may not do what it was taught to.
-    first_change: Option<usize>,
+    pub(crate) first_change: Option<usize>,
     pub(crate) explored: Exploring,
     pub(crate) findings: Vec<Finding>,
 }
@@ -108,6 +109,25 @@ impl ReplayHooks for Watch {
         Some(Arc::new(self.limits_at(number - 1, values)?))
     }
 
+    /// A `request` or a `run` does not pass the browser. With a value that a guess may have changed, it could act on
+    /// another record.
+    fn permits(&mut self, number: usize, values: &Values) -> bool {
+        let at = number - 1;
+        let step = &self.version.skill.steps[at];
+        let Some(mut write) = self.seen.resettable.as_ref().and_then(|it| it.lasting_write_of(&step.action, values))
+        else {
+            return true;
+        };
+        let in_doubt = self.values_in_doubt();
+        write.held_back = references_in(step).iter().any(|name| in_doubt.contains(name));
+        let is_permitted = !write.held_back;
+        // Whether a command writes is not known, so one that runs is not listed.
+        if write.held_back || matches!(step.action, Action::Request(_)) {
+            self.seen.requests.entry(at).or_default().push(write);
+        }
+        is_permitted
+    }
+
     fn step_begins(&mut self, number: usize, values: &Values, page: &mut dyn Page) {
         if !self.version.skill.uses_page() {
             return;
@@ -140,6 +160,22 @@ impl Watch {
     /// Says that the replay may reach an app which is not reset.
     pub fn guard_writes(&mut self, resettable: Resettable) {
         self.seen.resettable = Some(resettable);
+    }
+
+    /// The names of the values that are read once the skill has left what it was taught, on an app that is not reset.
+    pub fn values_in_doubt(&self) -> Vec<String> {
+        let is_guessing = !self.guide.is_given && self.seen.resettable.is_some();
+        let Some(first) = self.seen.first_change.filter(|_| is_guessing) else { return Vec::new() };
+        let mut names: Vec<String> = Vec::new();
+        let mut has_written = false;
+        for (at, step) in self.version.skill.steps.iter().enumerate().skip(first) {
+            // What an unchanged step reads after a write that was let through tells of that write.
+            if self.version.is_guessed(at) || !has_written {
+                names.extend(step.action.stores().map(str::to_owned));
+            }
+            has_written |= self.seen.requests_of(at).iter().any(|sent| self.seen.is_lasting(sent) && !sent.held_back);
+        }
+        names
     }
 
     /// Picks the lasting writes that the current step may not make, once the skill has left what it was taught.

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use teachreplay_engine::Values;
+use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{PageRequest, RequestFilter, fields_in};
-use teachreplay_engine::secrets::names_a_secret;
+use teachreplay_engine::replay::resolve_url;
 
 use crate::candidate::Version;
 use crate::edit::Edit;
@@ -17,10 +19,16 @@ use crate::fingerprint::Fingerprints;
 /// A shorter value is in many texts by chance, so it counts only where it is all of one.
 const SHORTEST_VALUE: usize = 3;
 
+/// A time this close to the present is that of the request, in whichever zone. Any other may tell a record.
+const PRESENT: Duration = Duration::from_secs(15 * 60 * 60);
+
 /// A date with its time, or the seconds or milliseconds since 1970.
 static MOMENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*|\b[12]\d{9}(\d{3})?\b").expect("a fixed pattern")
+    Regex::new(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d)[\d:.+Z-]*|\b(\d{10})(?:\d{3})?\b").expect("a fixed pattern")
 });
+/// The fields whose values tell no record: what a form is given anew each time, and passwords, which no digest may hold.
+static PASSING_FIELD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)[cx]srf|nonce|_token$|verificationtoken|passw").expect("a fixed pattern"));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("a fixed pattern"));
 
 /// A write, without what differs from one case or run to the next.
@@ -57,6 +65,20 @@ impl Resettable {
         request.may_write() && !self.0.as_deref().is_some_and(|app_url| request.goes_to(app_url))
     }
 
+    /// The write that a `request` or a `run` may make, if no reset would take it back.
+    pub(crate) fn lasting_write_of(&self, action: &Action, values: &Values) -> Option<PageRequest> {
+        let write = match action {
+            Action::Request(_) => {
+                let subject = action.subject(values);
+                let (method, address) = subject.split_once(' ')?;
+                PageRequest::new(method, &resolve_url(self.0.as_deref(), address).unwrap_or(address.into()))
+            }
+            Action::Run(_) if self.0.is_none() => PageRequest::new("run", &action.subject(values)),
+            _ => return None,
+        };
+        self.is_lasting(&write).then_some(write)
+    }
+
     /// Picks the lasting writes that are like none of `known`.
     pub(crate) fn unknown_writes(&self, known: Vec<WriteShape>, values: &Values) -> RequestFilter {
         let (resettable, values) = (self.clone(), values.clone());
@@ -79,12 +101,23 @@ impl WriteShape {
         fields.extend(fields_in(&request.body));
         fields.sort();
         let mut digest = Sha256::new_with_prefix(parts.join("/"));
-        for (name, value) in fields.iter().filter(|(name, _)| !names_a_secret(name)) {
-            digest.update(format!("\n{name}={}", MOMENT.replace_all(&by_names(value, values), "")));
+        for (name, value) in fields.iter().filter(|(name, _)| !PASSING_FIELD.is_match(name)) {
+            digest.update(format!("\n{name}={}", without_the_present(&by_names(value, values))));
         }
         let fields = fields.iter().map(|(name, _)| NUMBER.replace_all(&by_names(name, values), "*").into()).collect();
         Self { route, fields, record: format!("{:x}", digest.finalize())[..16].into() }
     }
+}
+
+fn without_the_present(text: &str) -> String {
+    let time_of = |found: &Captures<'_>| match found.get(1) {
+        Some(minute) => humantime::parse_rfc3339_weak(&format!("{}:00", minute.as_str())).ok(),
+        None => Some(UNIX_EPOCH + Duration::from_secs(found[2].parse().ok()?)),
+    };
+    let is_present = |time: SystemTime| time.elapsed().unwrap_or_else(|ahead| ahead.duration()) < PRESENT;
+    let kept =
+        |found: &Captures<'_>| if time_of(found).is_some_and(is_present) { String::new() } else { found[0].into() };
+    MOMENT.replace_all(text, kept).into()
 }
 
 /// `text` with the name of each of the case's values in its place.
@@ -134,14 +167,17 @@ mod tests {
 
     #[test]
     fn a_write_is_alike_with_other_values_and_not_on_another_record() {
-        let taught = shape("/notes/7", "title=Plan+a1&csrf_token=x&at=1798880000&folder=3", "Plan a1");
+        let now = UNIX_EPOCH.elapsed().unwrap().as_secs();
+        let taught = format!("title=Plan+a1&csrf_token=x&at={}&folder_key=1044512345", now - 60);
+        let taught = shape("/notes/7", &taught, "Plan a1");
         for (path, body, is_alike) in [
-            ("/notes/7", "csrf_token=y&title=Plan+b2&at=1798889999&folder=3", true),
-            ("/notes/8", "title=Plan+b2&csrf_token=y&at=1798889999&folder=3", false),
-            ("/notes/7", "title=Plan+b2&csrf_token=y&at=1798889999&folder=4", false),
-            ("/notes/7", "name=Plan+b2&csrf_token=y&at=1798889999&folder=3", false),
-            ("/books/7", "title=Plan+b2&csrf_token=y&at=1798889999&folder=3", false),
+            ("/notes/7", "csrf_token=y&title=Plan+b2&folder_key=1044512345", true),
+            ("/notes/8", "title=Plan+b2&csrf_token=y&folder_key=1044512345", false),
+            ("/notes/7", "title=Plan+b2&csrf_token=y&folder_key=1044598765", false),
+            ("/notes/7", "name=Plan+b2&csrf_token=y&folder_key=1044512345", false),
+            ("/books/7", "title=Plan+b2&csrf_token=y&folder_key=1044512345", false),
         ] {
+            let body = &format!("{body}&at={now}");
             assert_eq!(shape(path, body, "Plan b2") == taught, is_alike, "{path} {body}");
         }
     }

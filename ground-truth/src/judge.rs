@@ -124,8 +124,8 @@ impl Judge<'_> {
     }
 
     fn output(&mut self, exit: u8, output: Output) -> Result<(), Trouble> {
-        if let Some(why) = Unfinished::of(&output, exit) {
-            let command = self.check.source.subject().render(self.values);
+        let command = self.check.source.subject().render(self.values);
+        if let Some(why) = Unfinished::of(&output, exit, &command) {
             self.reading.note_mistake(format!("`{}` {why}\n{}", command.trim(), output.tail()).trim_end().into());
             return Ok(());
         }

@@ -46,7 +46,7 @@ pub use upload::Upload;
 pub use wait::Wait;
 
 use crate::replay::{ActionKind, AnyAction, Proof, Replay, Stop};
-use crate::secrets::names_a_secret;
+use crate::secrets::names_a_stored_secret;
 use crate::source::{Declared, Diagnostic, Key, Table};
 use crate::terms::Target;
 use crate::{Template, Values};
@@ -78,7 +78,7 @@ trait Behaviour {
 
     /// Whether that value is a secret, by its `secret` key or else by its name.
     fn stores_a_secret(&self) -> bool {
-        self.declared_secret().unwrap_or_else(|| self.stores().is_some_and(names_a_secret))
+        self.declared_secret().unwrap_or_else(|| self.stores().is_some_and(names_a_stored_secret))
     }
 
     /// Whether it takes a browser.

@@ -89,7 +89,7 @@ impl Run {
     /// How the command ended, if that is not as expected.
     fn wrong_exit(&self, replay: &mut Replay<'_, '_>, output: &Output) -> Option<String> {
         let expected = self.exit.unwrap_or(0);
-        let unfinished = Unfinished::of(output, expected);
+        let unfinished = Unfinished::of(output, expected, &self.command.to_string());
         replay.reason = unfinished.map(Reason::Command);
         match unfinished {
             Some(Unfinished::TimedOut) => {

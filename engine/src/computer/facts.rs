@@ -67,7 +67,7 @@ pub struct PageState {
     pub widget: Option<Widget>,
     /// The HTTP status of the page, or of the frame that was last acted in if that is higher.
     pub status: Option<u16>,
-    /// Whether the app has answered this page's request for data with 500 or above, since the latest action.
+    /// Whether the app has answered this page's request for data or a frame with 500 or above, and no better since.
     pub met_server_error: bool,
 }
 

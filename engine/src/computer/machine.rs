@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use regex::bytes::Regex;
+use regex::Regex;
 
 use super::{Reply, Request, Response, Trouble};
 use crate::shell::Command;
@@ -159,22 +159,36 @@ pub enum Unfinished {
     PartMissing,
 }
 
-/// What dash, BusyBox and bash say of such a program.
-static SHELL_COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^sh: (?:(?:line )?\d+: )?[^\s:]+: (?:(?:command )?not found|Permission denied)$")
-        .expect("a fixed pattern")
+/// What shells say of such a program, and those that start one for them, such as `timeout` and `python`.
+static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+    let of_shell = r"\S*sh: (?:(?:line )?\d+: )?([^\s:]+): (?:(?:command )?not found|Permission denied)$";
+    let of_starter = r"(?:timeout|env|nice|nohup|xargs|sudo): .*(?:No such file or directory|not found)$";
+    let of_python = r"\S*python[\d.]*: (?:can't open file|No module named)";
+    Regex::new(&format!("(?m)^(?:{of_shell}|{of_starter}|{of_python})")).expect("a fixed pattern")
 });
 
+/// Whether `stderr` tells of a missing program for which `script` has no other, as `md5 a || md5sum a` has.
+fn misses_a_program(stderr: &str, script: &str) -> bool {
+    let has_fallback = |program: &str| {
+        let is_its_call = |choice: &str| {
+            let last = choice.rsplit(['|', ';', '\n', '(']).next().unwrap_or_default();
+            last.split_whitespace().any(|word| word == program)
+        };
+        script.rsplit("||").skip(1).any(is_its_call)
+    };
+    COMPLAINT.captures_iter(stderr).any(|found| !found.get(1).is_some_and(|program| has_fallback(program.as_str())))
+}
+
 impl Unfinished {
-    /// What an output stands for. POSIX shells keep the exit codes 126 and 127 for themselves, but a command that was
+    /// What the output of `script` stands for. POSIX shells keep the exit codes 126 and 127 for themselves, but a command that was
     /// `expected` to exit with one of them has done what was asked.
-    pub fn of(output: &Output, expected: u8) -> Option<Self> {
+    pub fn of(output: &Output, expected: u8, script: &str) -> Option<Self> {
         match output.exit {
             None => Some(Self::TimedOut),
             Some(code @ (126 | 127)) if code == i32::from(expected) => None,
             Some(126) => Some(Self::CouldNotStart),
             Some(127) => Some(Self::NotFound),
-            Some(_) if !output.stderr.is_empty() && SHELL_COMPLAINT.is_match(&output.stderr) => Some(Self::PartMissing),
+            Some(_) if misses_a_program(&String::from_utf8_lossy(&output.stderr), script) => Some(Self::PartMissing),
             Some(_) => None,
         }
     }

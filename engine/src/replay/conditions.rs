@@ -20,6 +20,8 @@ pub(crate) struct Probe {
     blank: Option<String>,
     /// Whether a `text` that has shown since the last action counts, even if it is gone again.
     counts_glimpses: bool,
+    /// Whether it is a `[success]`.
+    is_success: bool,
 }
 
 /// An element that must be shown, and the state that it must be in.
@@ -57,6 +59,7 @@ impl Probe {
             url: render(&condition.url),
             visible,
             counts_glimpses: false,
+            is_success: false,
             gone: condition.gone.as_ref().map(|target| Wanted::of(target, values)),
             blank: texts.into_iter().flatten().find_map(|text| blank_in(text, values)),
         }
@@ -131,6 +134,9 @@ impl Probe {
         let proves_the_page = self.text.is_some() || (self.visible.is_some() && !counts_none);
         let page = path_of(&state.view.url);
         match state.status {
+            None | Some(..400) if self.is_success && state.met_server_error && !proves_the_page => {
+                Err(format!("the app has answered {page} with a server error, after which absence proves nothing"))
+            }
             Some(400..500) if proves_the_page => Ok(()),
             Some(status @ 400..) => {
                 Err(format!("{page} is an error page (status {status}), where absence proves nothing"))
@@ -262,7 +268,7 @@ impl Replay<'_, '_> {
     pub fn wait_for(&mut self, condition: &Condition, cause: Cause) -> Result<View, Stop> {
         let mut probe = Probe::new(condition, &self.values);
         if cause == Cause::SuccessUnmet {
-            probe = probe.counting_glimpses();
+            probe = Probe { is_success: true, ..probe.counting_glimpses() };
         }
         let mut wait = self.begin_wait(probe.question());
         loop {

@@ -188,7 +188,7 @@ pub struct Replayed {
 pub struct LastAnswer {
     /// The status with which it sent the page.
     pub status: Option<u16>,
-    /// Whether it has answered the page's request for data with 500 or above, since the latest action.
+    /// Whether it has answered the page's request for data or a frame with 500 or above, and no better since.
     pub met_server_error: bool,
 }
 

@@ -68,6 +68,7 @@ pub(crate) trait StepHooks {
 
     fn limits(&mut self, at: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>>;
 
+    fn permits(&mut self, at: usize, values: &Values) -> bool;
     fn patience(&mut self, at: usize) -> Option<Duration>;
     fn step_begins(&mut self, at: usize, values: &Values, page: &mut dyn Page);
     fn still_waiting(&mut self, at: usize, awaited: &str, busy: &Busy);

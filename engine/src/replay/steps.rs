@@ -179,6 +179,10 @@ impl<'a, 'c> Replay<'a, 'c> {
             self.record().status = Status::Skipped;
             return Ok(());
         }
+        if !self.hooks.permits(at, &self.values) {
+            self.reason = Some(Reason::RedLine);
+            return Err(Cause::CommandFailed.because(format!("`{}` was held back", step.action.subject(&self.values))));
+        }
         // A step with a target gives its answers when it has found that.
         if step.action.target().is_none() {
             self.look_ahead = None;

@@ -14,6 +14,8 @@ use crate::wording::{STILL_LOADING, WAITED_OUT};
 const PATIENCE: Duration = Duration::from_secs(2);
 /// An action's timer is waited for this long, even where a step has less time.
 const OWED_FOR: Duration = Duration::from_millis(5250);
+/// The longest that a step's time is put off: for a timer, and for the answer to what that sends.
+const MOST_OWED: Duration = OWED_FOR.saturating_mul(2);
 /// A page that takes longer than this, and longer than the step's timeout, to answer at all is stuck.
 const UNRESPONSIVE: Duration = Duration::from_secs(5);
 /// After this long, a person is told what a step is waiting for.
@@ -28,6 +30,8 @@ pub(crate) struct Wait {
     /// Set once the case's own drift is known to stand in the way, so that nothing can come of waiting on.
     pub(super) is_stopped_by_drift: bool,
     started: Duration,
+    /// When its start is put off no further.
+    latest_start: Duration,
     /// When the page was last seen loading, or waiting for an answer.
     last_busy: Duration,
     /// Whether the page is given time to change before the next look.
@@ -91,7 +95,16 @@ impl Replay<'_, '_> {
     pub fn begin_wait(&self, mut question: Question) -> Wait {
         question.watched = self.watched_texts(self.current.at);
         let started = self.now();
-        Wait { question, foreseen: None, is_stopped_by_drift: false, started, last_busy: started, pause: false }
+        let latest_start = started + MOST_OWED;
+        Wait {
+            question,
+            foreseen: None,
+            is_stopped_by_drift: false,
+            started,
+            latest_start,
+            last_busy: started,
+            pause: false,
+        }
     }
 
     /// How long the page may take to answer one question.
@@ -153,7 +166,7 @@ impl Replay<'_, '_> {
         wait.question.thorough = true;
 
         let activity = &state.view.activity;
-        if activity.owes_reaction {
+        if activity.owes_reaction && now < wait.latest_start {
             // The step's time begins when the page has done what the last action set going.
             (wait.started, wait.last_busy, wait.pause) = (now, now, true);
             return Ok(Moment { calm: false, settled: false, was_thorough, end: None, state });

@@ -18,10 +18,14 @@ const SECRET_ANYWHERE: [&str; 12] = [
 /// These name a secret only as whole words: `DB_PASS` does, and `passenger` does not.
 const SECRET_WORDS: [&str; 13] =
     ["pass", "pw", "pwd", "auth", "pin", "otp", "jwt", "cookie", "creds", "cvc", "cvv", "csrf", "xsrf"];
-/// These stand for a credential where a header or a stored value has them, and for other things in a suite or a command.
+/// These stand for a credential where a header or a column has them, and for other things in a suite or a command.
 const CREDENTIAL_WORDS: [&str; 4] = ["session", "sessionid", "key", "hash"];
 /// What a label may end in without asking for a secret, as `Boarding pass` and `Email signature` do.
-const EVERYDAY_WORDS: [&str; 5] = ["pass", "cookie", "auth", "signature", "authorization"];
+const EVERYDAY_WORDS: [&str; 6] = ["pass", "cookie", "auth", "signature", "authorization", "tokens"];
+/// How words begin that only look as if they named a secret.
+const LOOK_ALIKES: [&str; 2] = ["secretar", "tokeni"];
+/// What stands before `code` in a label that asks for a secret.
+const SECRET_CODES: [&str; 6] = ["pin", "security", "verification", "authentication", "recovery", "backup"];
 /// What stands before `key` in a label that asks for a secret.
 const SECRET_KEYS: [&str; 9] =
     ["api", "secret", "private", "access", "encryption", "signing", "license", "licence", "recovery"];
@@ -34,9 +38,9 @@ const NO_PASSWORDS: [&str; 5] = ["bypass", "compass", "askpass", "overpass", "su
 /// What stands before `key` where it opens no lock.
 const PLAIN_KEYS: [&str; 9] = ["sort", "primary", "foreign", "cache", "partition", "public", "host", "row", "project"];
 /// A name that ends in one of these tells something about a secret, as `TOKEN_FILE` does.
-const ABOUT_A_SECRET: [&str; 15] = [
-    "file", "path", "dir", "url", "name", "user", "username", "stdin", "type", "method", "mode", "length", "count",
-    "jar", "sock",
+const ABOUT_A_SECRET: [&str; 20] = [
+    "ttl", "timeout", "expiry", "backend", "provider", "file", "path", "dir", "url", "name", "user", "username",
+    "stdin", "type", "method", "mode", "length", "count", "jar", "sock",
 ];
 /// How tokens of well-known issuers begin.
 const TOKEN_PREFIXES: [&str; 15] = [
@@ -77,13 +81,18 @@ fn words(name: &str) -> Vec<String> {
 pub fn names_a_secret(name: &str) -> bool {
     let words = words(name);
     let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
-    if first == "no" || ABOUT_A_SECRET.contains(&last.as_str()) {
+    if ["no", "max", "min"].contains(&first.as_str()) || ABOUT_A_SECRET.contains(&last.as_str()) {
         return false;
     }
     let is_key = |pair: &[String]| pair[1] == "key" && !PLAIN_KEYS.contains(&pair[0].as_str());
     let is_secret_word =
         |word: &str| SECRET_WORDS.contains(&word) || (word.ends_with("pass") && !NO_PASSWORDS.contains(&word));
     surely_names_a_secret(name) || words.windows(2).any(is_key) || words.iter().any(|word| is_secret_word(word))
+}
+
+/// Whether a value that a step stores under this name is likely to be a secret, or the id of a login.
+pub fn names_a_stored_secret(name: &str) -> bool {
+    names_a_secret(name) || ["session", "sessionid", "sid"].contains(&words(name).concat().as_str())
 }
 
 /// Like [`names_a_secret`], for a header or a column, where a session's id or a hash opens doors too.
@@ -97,6 +106,7 @@ pub fn labels_a_secret(label: &str) -> bool {
     words.pop_if(|last| REPETITIONS.contains(&last.as_str()));
     match &words[..] {
         [.., kind, last] if last == "key" => SECRET_KEYS.contains(&kind.as_str()),
+        [.., kind, last] if last == "code" => SECRET_CODES.contains(&kind.as_str()),
         [.., last] => names_a_secret(last) && !EVERYDAY_WORDS.contains(&last.as_str()),
         [] => false,
     }
@@ -110,7 +120,9 @@ pub fn is_too_plain(value: &str) -> bool {
 
 /// Whether a name means a secret even in a sentence, where `pass` or `key` would not.
 pub(super) fn surely_names_a_secret(name: &str) -> bool {
-    let joined = words(name).concat();
+    let mut words = words(name);
+    words.retain(|word| !LOOK_ALIKES.iter().any(|start| word.starts_with(start)));
+    let joined = words.concat();
     SECRET_ANYWHERE.iter().any(|part| joined.contains(part))
 }
 

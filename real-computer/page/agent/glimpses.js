@@ -7,19 +7,23 @@ import { occurrencesOf } from "./texts.js";
 const WATCHED = { subtree: true, childList: true, characterData: true, characterDataOldValue: true, attributes: true };
 /** A longer text that goes is a part of the page that is drawn anew, and no message that is replaced. */
 const LONGEST_MESSAGE = 200;
+const MOST_GONE = 200;
 
 /**
  * A text that is showing.
  * @typedef {object} Showing
  * @property {Runner.Glimpse} glimpse
  * @property {boolean} wasAnswered Whether it came of an answer from the server.
- * @property {string[]} replaced The texts that went as it came.
+ * @property {number} failures How many requests had failed as it came.
+ * @property {string[]} replaced The texts that had gone since the action, up to its coming.
  */
 
 /** What to watch for from the next action on. @type {string[]} */
 let next = [];
 /** The watched texts that are not showing. @type {string[]} */
 let awaited = [];
+/** The latest short texts that have gone since the action. @type {string[]} */
+let goneTexts = [];
 /** @type {Showing[]} */
 let showing = [];
 /** @type {Runner.Glimpse[]} */
@@ -34,17 +38,20 @@ function exchangeOf({ type, target, oldValue, removedNodes, addedNodes }) {
   return { went: textIn(removedNodes), came: textIn(addedNodes) };
 }
 
+const countFailures = () => Number(askHooks("failures"));
+
 /**
- * A message that fades, or gives way to what was there before, has been meant. One that the page shows in hope and
- * removes when the server answers has not, nor has one that another message replaces.
+ * A message has been meant if it fades, or gives way to what was there before or to the next that is watched for. It has
+ * not if a request failed while it showed, if it went as the server answered, or if any other message replaces it.
  * @type {(shown: Showing, records: MutationRecord[]) => boolean}
  */
-function isTakenBack({ glimpse, wasAnswered, replaced }, records) {
-  if (!wasAnswered && askHooks("answered")) return true;
-  return records.map(exchangeOf).some(({ went, came }) => {
-    const wasTheMessage = went.includes(glimpse.text) && went.length < LONGEST_MESSAGE;
-    return wasTheMessage && came !== "" && !replaced.includes(came);
+function isTakenBack({ glimpse, wasAnswered, failures, replaced }, records) {
+  const successors = records.map(exchangeOf).filter(({ went, came }) => {
+    return went.includes(glimpse.text) && went.length < LONGEST_MESSAGE && came !== "";
   });
+  if (successors.some(({ came }) => awaited.some((text) => came.includes(text)))) return false;
+  if (countFailures() > failures || (!wasAnswered && askHooks("answered"))) return true;
+  return successors.some(({ came }) => !replaced.includes(came));
 }
 
 const observer = new MutationObserver((records) => {
@@ -52,13 +59,15 @@ const observer = new MutationObserver((records) => {
   const gone = showing.filter(({ glimpse }) => occurrencesOf(glimpse.text).length === 0);
   for (const shown of gone) shown.glimpse.taken_back = isTakenBack(shown, records);
   showing = showing.filter((shown) => !gone.includes(shown));
+  const went = records.slice(-MOST_GONE).map((record) => exchangeOf(record).went);
+  goneTexts = [...goneTexts, ...went.filter((text) => text !== "" && text.length < LONGEST_MESSAGE)].slice(-MOST_GONE);
   for (const text of awaited) {
     const places = occurrencesOf(text);
     if (places.length === 0) continue;
     const glimpse = { text, places, taken_back: false };
     glimpses = [...glimpses.filter((earlier) => earlier.text !== text), glimpse];
-    const replaced = records.map((record) => exchangeOf(record).went);
-    showing.push({ glimpse, wasAnswered: askHooks("answered") === true, replaced });
+    const wasAnswered = askHooks("answered") === true;
+    showing.push({ glimpse, wasAnswered, failures: countFailures(), replaced: goneTexts });
   }
   const watched = [...awaited, ...gone.map(({ glimpse }) => glimpse.text)];
   awaited = watched.filter((text) => !showing.some(({ glimpse }) => glimpse.text === text));
@@ -77,6 +86,7 @@ export function watchForGlimpses() {
   observer.disconnect();
   glimpses = [];
   showing = [];
+  goneTexts = [];
   awaited = next.filter((text) => occurrencesOf(text).length === 0);
   if (awaited.length > 0) for (const root of roots()) observer.observe(root, WATCHED);
 }

@@ -470,20 +470,23 @@ if(places.some(standsAlone))return places}const mayBePart=data=>mentions(data)||
 toLowerCase());const shown=fold(plain(textOf(body,Infinity,text=>!mayBePart(text.data)||isOnScreen(text))));places.push(
 ...placesIn(shown,wanted));if(places.length>0||!shown.toLowerCase().includes(wanted.toLowerCase()))return places;return placesIn(
 fold(plain(body.innerText)),wanted)}var WATCHED={subtree:true,childList:true,characterData:true,characterDataOldValue:true,attributes:true};var LONGEST_MESSAGE=200;
-var next=[];var awaited=[];var showing=[];var glimpses=[];var textIn2=nodes=>fold([...nodes].map(node=>node.textContent).
-join(""));function exchangeOf({type,target,oldValue,removedNodes,addedNodes}){if(type==="characterData")return{went:fold(
-oldValue??""),came:fold(target.nodeValue??"")};return{went:textIn2(removedNodes),came:textIn2(addedNodes)}}function isTakenBack({
-glimpse,wasAnswered,replaced},records){if(!wasAnswered&&askHooks("answered"))return true;return records.map(exchangeOf).
-some(({went,came})=>{const wasTheMessage=went.includes(glimpse.text)&&went.length<LONGEST_MESSAGE;return wasTheMessage&&
-came!==""&&!replaced.includes(came)})}var observer=new MutationObserver(records=>{clearCache();const gone=showing.filter(
-({glimpse})=>occurrencesOf(glimpse.text).length===0);for(const shown of gone)shown.glimpse.taken_back=isTakenBack(shown,
-records);showing=showing.filter(shown=>!gone.includes(shown));for(const text of awaited){const places=occurrencesOf(text);
-if(places.length===0)continue;const glimpse={text,places,taken_back:false};glimpses=[...glimpses.filter(earlier=>earlier.
-text!==text),glimpse];const replaced=records.map(record=>exchangeOf(record).went);showing.push({glimpse,wasAnswered:askHooks(
-"answered")===true,replaced})}const watched2=[...awaited,...gone.map(({glimpse})=>glimpse.text)];awaited=watched2.filter(
-text=>!showing.some(({glimpse})=>glimpse.text===text))});function takeGlimpses(watched2){if(watched2.length>0)next=watched2;
-return glimpses}function watchForGlimpses(){observer.disconnect();glimpses=[];showing=[];awaited=next.filter(text=>occurrencesOf(
-text).length===0);if(awaited.length>0)for(const root2 of roots())observer.observe(root2,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"],grab:["\
+var MOST_GONE=200;var next=[];var awaited=[];var goneTexts=[];var showing=[];var glimpses=[];var textIn2=nodes=>fold([...nodes].
+map(node=>node.textContent).join(""));function exchangeOf({type,target,oldValue,removedNodes,addedNodes}){if(type==="cha\
+racterData")return{went:fold(oldValue??""),came:fold(target.nodeValue??"")};return{went:textIn2(removedNodes),came:textIn2(
+addedNodes)}}var countFailures=()=>Number(askHooks("failures"));function isTakenBack({glimpse,wasAnswered,failures,replaced},records){
+const successors=records.map(exchangeOf).filter(({went,came})=>{return went.includes(glimpse.text)&&went.length<LONGEST_MESSAGE&&
+came!==""});if(successors.some(({came})=>awaited.some(text=>came.includes(text))))return false;if(countFailures()>failures||
+!wasAnswered&&askHooks("answered"))return true;return successors.some(({came})=>!replaced.includes(came))}var observer=new MutationObserver(
+records=>{clearCache();const gone=showing.filter(({glimpse})=>occurrencesOf(glimpse.text).length===0);for(const shown of gone)
+shown.glimpse.taken_back=isTakenBack(shown,records);showing=showing.filter(shown=>!gone.includes(shown));const went=records.
+slice(-MOST_GONE).map(record=>exchangeOf(record).went);goneTexts=[...goneTexts,...went.filter(text=>text!==""&&text.length<
+LONGEST_MESSAGE)].slice(-MOST_GONE);for(const text of awaited){const places=occurrencesOf(text);if(places.length===0)continue;
+const glimpse={text,places,taken_back:false};glimpses=[...glimpses.filter(earlier=>earlier.text!==text),glimpse];const wasAnswered=askHooks(
+"answered")===true;showing.push({glimpse,wasAnswered,failures:countFailures(),replaced:goneTexts})}const watched2=[...awaited,
+...gone.map(({glimpse})=>glimpse.text)];awaited=watched2.filter(text=>!showing.some(({glimpse})=>glimpse.text===text))});
+function takeGlimpses(watched2){if(watched2.length>0)next=watched2;return glimpses}function watchForGlimpses(){observer.
+disconnect();glimpses=[];showing=[];goneTexts=[];awaited=next.filter(text=>occurrencesOf(text).length===0);if(awaited.length>
+0)for(const root2 of roots())observer.observe(root2,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"],grab:["\
 pointerdown","mousedown","dragstart"],hover:["pointerover","pointermove"],drop:["drop","pointerup","mouseup"],keys:["key\
 down","keypress","beforeinput"]};var PRESSES=["pointerdown","mousedown"];var MODIFIERS=["Alt","Control","Meta","Shift"];
 var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointermove","mousemove"];var EVENTS=new Set([...Object.

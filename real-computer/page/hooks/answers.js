@@ -1,19 +1,30 @@
-// Follows the answers to what an action sends on a socket or to a worker.
+// Follows the answers to what an action sends on a socket or to a worker, or asks of an event stream.
 //
 // Nothing ties such an answer to its message. The next message is taken for it, unless its like has come unasked again
-// and again, as a heartbeat does. If the page makes nothing of it, it may be a mere receipt, and a second may follow.
+// and again, as a heartbeat does. A second may follow if the page makes nothing of the first, which may be a mere
+// receipt, or if the connection has been bringing news of its own.
 
 import { keysOf, listen, matches, now, weakGet, weakSet } from "./builtins.js";
-import { OWED_FOR, addWork, causeOfNewWork, endWork, pending, runFor } from "./causes.js";
+import { OWED_FOR, addWork, causeOfNewWork, endWork, pending, runFor, state } from "./causes.js";
+import { hasChanged } from "./effects.js";
 
-/** How long an answer is waited for after a receipt, or to a message that another answer has led to. */
+/** How long an answer is waited for where it is less likely to come. */
 const FOLLOW_UP = 1000;
 /** A message is the connection's own business once this many like it have come unasked. */
 const HABIT = 2;
+/** A connection brings news once it has sent this many kinds of message unasked. Two are a greeting and a heartbeat. */
+const NEWS = 3;
 const MOST_SHAPES = 100;
-const SHAPE_LENGTH = 48;
+const SHAPE_LENGTH = 400;
 
-/** @typedef {{ owed: string[], unasked: Record<string, number> }} Talk `owed` has the ids of the answers to come. */
+/**
+ * @typedef {object} Talk
+ * @property {boolean} isSocket
+ * @property {boolean} hasSpoken Whether any message has come.
+ * @property {string[]} owed The ids of the answers to come.
+ * @property {Record<string, number>} unasked How often each shape of message has come unasked.
+ * @property {Record<string, number>} unanswered For each shape that was sent since the last answer, when that was given up.
+ */
 
 /** @type {WeakMap<object, Talk>} */
 const talks = new WeakMap();
@@ -22,7 +33,7 @@ const talks = new WeakMap();
 function shapeOf(data) {
   if (typeof data !== "string") return `${data?.byteLength ?? data?.size ?? keysOf(data ?? {})} ${data?.type}`;
   let shape = "";
-  for (let at = 0; at < data.length && shape.length < SHAPE_LENGTH; at += 1) {
+  for (let at = 0; at < data.length && at < SHAPE_LENGTH; at += 1) {
     if (!matches(/\d/, data[at])) shape += data[at];
   }
   return shape;
@@ -35,31 +46,46 @@ function oldestOwed({ owed }) {
   return undefined;
 }
 
-/** Notes that `connection` owes an answer, if an action has led here. @param {object} connection */
-export function expectAnswer(connection) {
+/** Notes that `connection` owes an answer to `data`, if an action has led here.
+ * @type {(connection: object, data?: unknown) => void}
+ */
+export function expectAnswer(connection, data) {
   const talk = weakGet(talks, connection);
   const cause = causeOfNewWork(connection);
   if (!talk || cause.action === 0 || cause.repeats || cause.pointing) return;
-  const until = now() + (cause.onChange ? FOLLOW_UP : OWED_FOR);
+  const shape = shapeOf(data);
+  if (talk.unanswered[shape] < now()) return;
+  const isLikely = !cause.onChange && (talk.isSocket || talk.hasSpoken);
+  const until = now() + (isLikely ? OWED_FOR : FOLLOW_UP);
+  talk.unanswered[shape] = until;
   talk.owed[talk.owed.length] = addWork({ kind: "answer", cause, since: now(), until });
 }
 
-/** @type {(talk: Talk, data: unknown, sendsReceipts: boolean) => void} */
-function onMessage(talk, data, sendsReceipts) {
+/** @type {(talk: Talk, data: unknown) => void} */
+function onMessage(talk, data) {
   const id = oldestOwed(talk);
   const shape = shapeOf(data);
   const count = talk.unasked[shape] ?? 0;
+  talk.hasSpoken = true;
   if (count >= HABIT) return;
+  talk.unanswered = Object.create(null);
   if (id === undefined) {
     if (count > 0 || keysOf(talk.unasked).length < MOST_SHAPES) talk.unasked[shape] = count + 1;
     return;
   }
-  runFor({ ...pending[id].cause, onChange: () => endWork(id) });
+  const work = pending[id];
+  const soon = now() + FOLLOW_UP;
+  const waitBriefly = () => {
+    if (soon < (work.until ?? 0)) work.until = soon;
+  };
+  const mayBeNews = keysOf(talk.unasked).length >= NEWS;
+  // A click that has shown nothing so far has its result still to come.
+  const hasShownNothing = state.actionKind === "click" && !hasChanged();
+  runFor({ ...work.cause, onChange: mayBeNews ? waitBriefly : () => endWork(id) });
   // Where more was sent since, the next message belongs to that.
-  const mayBeReceipt = sendsReceipts && id === talk.owed[talk.owed.length - 1];
+  const mayBeReceipt = talk.isSocket && id === talk.owed[talk.owed.length - 1];
   if (!mayBeReceipt) return endWork(id);
-  const until = now() + FOLLOW_UP;
-  if (until < (pending[id].until ?? 0)) pending[id].until = until;
+  if (!hasShownNothing) waitBriefly();
 }
 
 /** What is sent now was put off only until the socket was open. @param {Talk} talk */
@@ -70,19 +96,20 @@ function onOpen(talk) {
   endWork(id);
 }
 
-/** Follows a new socket or worker. Its listeners have to come after those that make its events background work.
- * @type {(connection: EventTarget, isSocket: boolean) => void}
+/** Follows a new connection. Its listeners have to come after those that make its events background work.
+ * @type {(connection: EventTarget, kind: string) => void} `kind` is the name of its class.
  */
-export function followAnswers(connection, isSocket) {
+export function followAnswers(connection, kind) {
+  const isSocket = kind === "WebSocket";
   /** @type {Talk} */
-  const talk = { owed: [], unasked: Object.create(null) };
+  const talk = { isSocket, hasSpoken: false, owed: [], unasked: Object.create(null), unanswered: Object.create(null) };
   weakSet(talks, connection, talk);
-  listen(connection, "message", (/** @type {MessageEvent} */ event) => onMessage(talk, event.data, isSocket));
-  listen(connection, "open", () => onOpen(talk));
+  listen(connection, "message", (/** @type {MessageEvent} */ event) => onMessage(talk, event.data));
+  if (isSocket) listen(connection, "open", () => onOpen(talk));
   const giveUp = () => {
     for (let at = 0; at < talk.owed.length; at += 1) endWork(talk.owed[at]);
   };
   listen(connection, "close", giveUp);
   listen(connection, "error", giveUp);
-  if (isSocket) expectAnswer(connection);
+  if (kind !== "Worker") expectAnswer(connection);
 }

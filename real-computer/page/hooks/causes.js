@@ -12,8 +12,8 @@ import { NativeChannel, NativeEvent, dispatch, now, post } from "./builtins.js";
  * @property {boolean} countsAsEffect Whether a change made for this cause shows that the action worked.
  * @property {boolean} repeats Whether this is work that the page goes on doing by itself.
  * @property {boolean} [pointing] Whether a move of the pointer led here.
- * @property {number} [typedAt] When the typing was that led here by timers alone.
- * @property {boolean} [answered] Whether the answer to a request or a message led here.
+ * @property {number} [owedUntil] If typing led here by timers alone: how long a timer that this sets is waited for.
+ * @property {boolean} [answered] Whether the answer to a request or a message led here, with no pause since.
  * @property {() => void} [onChange] For the answer to a message: told when the page changes for this cause.
  * @property {unknown} [key] What kind of work led here, to recognise a loop.
  * @property {Function} [callback]
@@ -33,6 +33,8 @@ import { NativeChannel, NativeEvent, dispatch, now, post } from "./builtins.js";
 const LONGEST_CHAIN = 24;
 /** How long a timer that typing has set is waited for, or the answer to a message that an action has sent. */
 export const OWED_FOR = 5000;
+/** A shorter timer only puts work off until the page has time for it. */
+const SHORTEST_PAUSE = 100;
 
 /** @type {Cause} */
 export const UNKNOWN = { action: 0, countsAsEffect: false, repeats: false };
@@ -45,6 +47,10 @@ export const state = {
   action: 0,
   /** How that action works: by `click`, `drag`, `hover`, `keys` or `text`. */
   actionKind: "",
+  /** When a field of this document was last typed into. */
+  typedAt: -Infinity,
+  /** How many requests of actions have failed. */
+  failures: 0,
   changed: false,
   requested: false,
   /** Set for good once the page uses something whose work cannot be followed, or if it ran ahead of the hooks. */
@@ -91,9 +97,10 @@ export function currentCause() {
 /** The cause of work that begins now. The third round of the same work is a loop.
  * @param {unknown} key
  * @param {Function} [callback] That of a timer. Work without one ends in an answer.
+ * @param {number} [delay] That of a timer.
  * @returns {Cause}
  */
-export function causeOfNewWork(key, callback) {
+export function causeOfNewWork(key, callback, delay = 0) {
   const parent = currentCause();
   if (parent.repeats) return parent;
   let rounds = 0;
@@ -106,8 +113,8 @@ export function causeOfNewWork(key, callback) {
     action: parent.action,
     countsAsEffect: parent.countsAsEffect,
     pointing: parent.pointing,
-    typedAt: callback ? parent.typedAt : undefined,
-    answered: parent.answered || !callback,
+    owedUntil: callback ? parent.owedUntil : undefined,
+    answered: !callback || (parent.answered && delay < SHORTEST_PAUSE),
     onChange: parent.onChange,
     repeats: rounds > 1 || length > LONGEST_CHAIN,
     key,

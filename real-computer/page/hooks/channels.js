@@ -42,15 +42,15 @@ function hookConnection(name, { send, close }) {
     const done = beginWork("open", BACKGROUND);
     noteRequest();
     followEvents(connection, ["open", "message", "close", "error"]);
-    if (name === "WebSocket" || name === "Worker") followAnswers(connection, name === "WebSocket");
+    if (name !== "BroadcastChannel") followAnswers(connection, name);
     listen(connection, "close", done);
     if (close) beforeCalls(connection, [close], done);
   });
   if (!send) return;
-  hookMethod(page[name]?.prototype, send, (call, connection) => {
+  hookMethod(page[name]?.prototype, send, (call, connection, args) => {
     noteRequest();
     const result = call();
-    expectAnswer(connection);
+    expectAnswer(connection, args[0]);
     return result;
   });
 }

@@ -14,7 +14,7 @@ import {
   weakGet,
   weakSet,
 } from "./builtins.js";
-import { UNKNOWN, currentCause, isOfLatestAction, pending, reportChange, runFor, state } from "./causes.js";
+import { OWED_FOR, UNKNOWN, currentCause, isOfLatestAction, pending, reportChange, runFor, state } from "./causes.js";
 
 const WATCHED = {
   subtree: true,
@@ -60,6 +60,10 @@ const FOCUS = ["focus", "blur", "focusin", "focusout"];
 const DRAWING = ["clearRect", "fillRect", "strokeRect", "drawImage", "putImageData", "stroke", "fill", "fillText"];
 /** The tag of the panel that a teacher sees, which is no part of the page. */
 const PANEL = "teachreplay-panel";
+/** How long a timer is waited for that Enter has set in a field. A longer one is more likely that of a toast. */
+const OWED_FOR_ENTER = 1500;
+/** How much later than the typing its timer may have been set, as by a framework that renders first. */
+const TYPING_SLACK = 250;
 const MOST_ATTRIBUTES = 200;
 const { ELEMENT_NODE, TEXT_NODE, DOCUMENT_FRAGMENT_NODE: SHADOW_ROOT_NODE } = Node;
 
@@ -241,6 +245,13 @@ function isTyping({ type, key, ctrlKey, metaKey }) {
   return key === "Backspace" || key === "Delete" || (key.length === 1 && !ctrlKey && !metaKey);
 }
 
+/** Until when the timers are waited for that an event sets, if they are. @param {any} event */
+function owedUntil(event) {
+  if (isTyping(event)) return now() + OWED_FOR + TYPING_SLACK;
+  const isEnterInField = event.key === "Enter" && pathOf(event)[0] instanceof NativeInput;
+  return isEnterInField ? now() + OWED_FOR_ENTER + TYPING_SLACK : undefined;
+}
+
 /** Makes the latest action the cause of the page's listeners for an input event. @param {Event} event */
 function onInput(event) {
   if (state.action === 0 || scripted > 0 || /** @type {Element} */ (event.target).localName === PANEL) return;
@@ -253,8 +264,9 @@ function onInput(event) {
   const onTheWay = isOnTheWay(event);
   const isOtherWork = hasCause && state.cause.action !== state.action;
   if (isOtherWork && group !== PRESSES && !onTheWay) return;
-  const typedAt = isTyping(event) ? now() : undefined;
-  runFor({ action: state.action, countsAsEffect: !onTheWay, repeats: false, pointing: group === MOVES, typedAt });
+  if (isTyping(event)) state.typedAt = now();
+  const pointing = group === MOVES;
+  runFor({ action: state.action, countsAsEffect: !onTheWay, repeats: false, pointing, owedUntil: owedUntil(event) });
   if (event.type === "mousedown") mouseDownCause = state.cause;
   if (group === EDITS && pathOf(event)[0] !== field) noteChange(pathOf(event)[0]);
 }

@@ -12,7 +12,7 @@ import {
   pathOf,
   stringify,
 } from "./builtins.js";
-import { OWED_FOR, pending, state } from "./causes.js";
+import { pending, state } from "./causes.js";
 import { holdMessages, hookChannels } from "./channels.js";
 import { hookClosedRoots } from "./closed-roots.js";
 import {
@@ -30,6 +30,7 @@ import { ariaOfInternals, hookInternals, tagsWithInternals } from "./internals.j
 import { hookLeftovers } from "./leftovers.js";
 import { hears, hearsLeaving, hookListeners, needsKeys } from "./listeners.js";
 import { beginGesture, hookForRecorder, isPrompted } from "./recording.js";
+import { isOwed, mayWriteLate } from "./owed.js";
 import { hookRequests } from "./requests.js";
 import { hookTimers } from "./timers.js";
 import { areHooksInPlace, hookUntracked } from "./untracked.js";
@@ -40,8 +41,6 @@ const LONG_TIMER = 5000;
 const SHORT_TIMER = 1000;
 /** A message that has not arrived by then went to a worker or another frame. */
 const LOST_MESSAGE = 250;
-/** How much later than the typing its timer may have been set, as by a framework that renders first. */
-const TYPING_SLACK = 250;
 const NEVER = 1e12;
 
 hookTimers();
@@ -61,15 +60,6 @@ hookListeners();
 
 let lastMessage = -NEVER;
 
-/** Whether some work is a part of the reaction to an action, without which no step may go on.
- * @type {(work: import("./causes.js").Work) => boolean}
- */
-function isOwed({ kind, cause, firstRound = cause, since, delay = 0 }) {
-  if (kind !== "timer") return kind === "answer";
-  const { typedAt, repeats } = firstRound;
-  return !repeats && typedAt !== undefined && since + delay <= typedAt + OWED_FOR + TYPING_SLACK;
-}
-
 /** What the page is still doing. The fields are those of `Status` in `src/browser/agent/types.rs`. */
 function activity() {
   const time = now();
@@ -82,14 +72,14 @@ function activity() {
   // A message from the window itself or from a frame is not announced, so a page that has had one may get another.
   if (state.hasUntrackedWork || !areHooksInPlace() || time - lastMessage < LOST_MESSAGE) report.quietFor = 0;
   for (const id in pending) {
-    const { kind, cause, firstRound = cause, since, delay = 0, leaves, until = NEVER } = pending[id];
+    const { kind, cause, since, delay = 0, leaves, until = NEVER } = pending[id];
     if (time > until) {
       delete pending[id];
       continue;
     }
     const age = time - since;
-    report.owesReaction ||= isOwed(pending[id]);
-    if (kind === "timer" && firstRound.action > 0 && !firstRound.repeats) lower("ownTimer", delay - age);
+    report.owesReaction ||= isOwed(pending[id], time);
+    if (mayWriteLate(pending[id], time)) lower("ownTimer", delay - age);
     lower("quietFor", kind === "timer" ? delay - age : 0);
     if (cause.repeats) continue;
     if (kind === "request") lower("request", age);
@@ -136,6 +126,7 @@ const ANSWERS = {
   renew: observeDocument,
   pointing: () => state.cause.pointing === true,
   answered: () => state.cause.answered === true,
+  failures: () => state.failures,
   holdMessages,
   untracked: () => (state.hasUntrackedWork = true),
   discard: discardMutations,

@@ -26,6 +26,13 @@ let isOpening = false;
 /** Requests to the same address are the same work, whatever their query. @param {any} address */
 const withoutQuery = (address) => matches(/^[^?]*/, `${address?.url ?? address}`)[0];
 
+/** Takes in how a request has ended. One with no answer has the status 0.
+ * @type {(cause: import("./causes.js").Cause, status: number) => void}
+ */
+function noteStatus({ action, repeats }, status) {
+  if (action > 0 && !repeats && (status === 0 || status >= 400)) state.failures += 1;
+}
+
 /** Counts a promise as work, and has what waits for it run for `cause`.
  * @type {(promise: unknown, cause: import("./causes.js").Cause) => unknown}
  */
@@ -77,7 +84,14 @@ function followMethods(owner, names) {
 }
 
 function hookXmlHttpRequest() {
-  hookClass("XMLHttpRequest", (request) => followEvents(request, LOADING_EVENTS));
+  hookClass("XMLHttpRequest", (request) => {
+    followEvents(request, LOADING_EVENTS);
+    listen(
+      request,
+      "readystatechange",
+      () => request.readyState === request.DONE && noteStatus(state.cause, request.status),
+    );
+  });
   hookMethod(XMLHttpRequest.prototype, "open", (call, self, args) => {
     weakSet(addresses, self, withoutQuery(args[1]));
     isOpening = true;
@@ -96,7 +110,12 @@ function hookXmlHttpRequest() {
 export function hookRequests() {
   hookMethod(page, "fetch", (call, _, args) => {
     noteRequest();
-    return followPromise(call(), causeOfNewWork(withoutQuery(args[0])));
+    const answer = call();
+    const cause = causeOfNewWork(withoutQuery(args[0]));
+    // The status of an opaque answer is hidden.
+    const onAnswer = (/** @type {Response} */ { status }) => noteStatus(cause, status || 200);
+    then(answer, onAnswer, () => noteStatus(cause, 0));
+    return followPromise(answer, cause);
   });
   hookXmlHttpRequest();
   followMethods(Response.prototype, ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]);

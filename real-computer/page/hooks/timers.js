@@ -16,7 +16,7 @@ function hookTimer(start, stop, group, repeats = false) {
     }
     const delay = group === "timer" ? +args[1] || 0 : 0;
     const source = state.cause.repeats ? "" : sourceOf(callback);
-    const once = causeOfNewWork(delay + source, callback);
+    const once = causeOfNewWork(delay + source, callback, delay);
     const cause = repeats ? { ...state.cause, repeats } : once;
     // Some libraries debounce by an interval, which they stop in its first round.
     const firstRound = repeats && once.action > 0 ? once : undefined;

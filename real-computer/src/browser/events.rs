@@ -73,7 +73,9 @@ impl Browser {
             Event::ResponseReceived { request, status } => self.on_response(&request, status),
             Event::RequestFinished { request } => self.end_request(&request),
             Event::RequestFailed { request, failure, canceled } => self.on_request_failed(&request, failure, canceled),
-            Event::RequestPaused { pause, request, headers } => self.on_request_paused(&pause, request, headers),
+            Event::RequestPaused { pause, id, request, headers } => {
+                self.on_request_paused(&pause, id, request, headers)
+            }
             Event::ResponsePaused { pause, request } => self.on_response_paused(&pause, &request),
             Event::LoginRequired { pause, url } => self.on_login_required(&pause, &url),
 
@@ -142,6 +144,9 @@ impl Browser {
         }
         let old = state.frames.remove(&commit.frame).unwrap_or_default();
         let is_current = state.is_current_tab(&commit.frame);
+        if is_current {
+            state.case.server_errors.clear();
+        }
         state.action.navigated |= is_current || state.action.is_in(&commit.frame);
         if is_current && let Some(url) = commit.unreachable_url {
             let why = match &old.loaded {
@@ -164,7 +169,6 @@ impl Browser {
             state.case.origins.insert(commit.origin);
         }
         state.wiped_origin = None;
-        state.action.met_server_error &= !is_current;
         if state.shows_last_case {
             state.shows_last_case = false;
             self.driver.clear(&commit.frame, BrowsingData::History);

@@ -69,7 +69,7 @@ impl Browser {
         let activity = &view.activity;
         self.at_rest = activity.request.is_none() && !activity.short_timer && activity.quiet_for > Duration::ZERO;
         page.status = self.page_status(&tab);
-        page.met_server_error = self.state.action.met_server_error;
+        page.met_server_error = !self.state.case.server_errors.is_empty();
         Ok(page)
     }
 

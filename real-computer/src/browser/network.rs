@@ -20,6 +20,16 @@ fn origin_of(url: &str) -> Option<String> {
     origin.is_tuple().then(|| origin.ascii_serialization())
 }
 
+/// What `app.example.com` and `api.example.com:8443` have in common. All names of this machine are one site.
+fn site_of(url: &str) -> Option<String> {
+    match url::Url::parse(url).ok()?.host()? {
+        url::Host::Domain(name) if name.ends_with("localhost") => Some("localhost".into()),
+        url::Host::Domain(name) => Some(name.rsplit('.').take(2).collect::<Vec<_>>().join(".")),
+        url::Host::Ipv4(address) if address.is_loopback() => Some("localhost".into()),
+        address => Some(address.to_string()),
+    }
+}
+
 fn path_of(url: &str) -> String {
     url::Url::parse(url).map(|url| url.path().into()).unwrap_or_default()
 }
@@ -55,7 +65,7 @@ impl Browser {
         let noted = PageRequest::new(&method, &url).with_body(body);
         // A page that reads much must not crowd out a write.
         let room = if noted.may_write() { 2 * MAX_NOTES } else { MAX_NOTES };
-        if !is_asset && state.case.requests.len() < room {
+        if !is_asset && !state.case.held_ids.contains(&id) && state.case.requests.len() < room {
             state.case.requests.push(noted);
         }
         if matches!(resource, Resource::Fetch | Resource::XmlHttpRequest) {
@@ -83,17 +93,27 @@ impl Browser {
         if status >= 400 {
             self.state.note_failure(id, &format!("status {status}"));
         }
-        if status >= 500 && self.state.requests.get(id).is_some_and(|request| self.is_data_of_app(request)) {
-            self.state.action.met_server_error = true;
-        }
+        self.note_answer(id, status >= 500);
         // A body that nobody reads may never be reported as finished; one that is read, the hooks follow.
         if self.state.requests.get(id).is_some_and(Request::may_outlive_page) {
             self.end_request(id);
         }
     }
 
-    fn is_data_of_app(&self, request: &Request) -> bool {
-        matches!(request.resource, Resource::Fetch | Resource::XmlHttpRequest) && self.goes_to_app(&request.url)
+    fn note_answer(&mut self, id: &RequestId, is_server_error: bool) {
+        let Some(request) = self.state.requests.get(id).filter(|it| self.is_content_of_app(it)) else { return };
+        let route = request.route();
+        if is_server_error {
+            self.state.case.server_errors.insert(route);
+        } else {
+            self.state.case.server_errors.remove(&route);
+        }
+    }
+
+    /// Whether it is for data or a frame, from the app's site.
+    fn is_content_of_app(&self, request: &Request) -> bool {
+        let is_content = matches!(request.resource, Resource::Fetch | Resource::XmlHttpRequest | Resource::Document);
+        is_content && self.settings.app_url.as_deref().is_none_or(|app| site_of(app) == site_of(&request.url))
     }
 
     /// Without an app, any address counts as the app's.
@@ -102,6 +122,10 @@ impl Browser {
     }
 
     pub(super) fn on_request_failed(&mut self, id: &RequestId, failure: LoadFailure, canceled: bool) {
+        // An error from another origin seldom has the headers by which the browser would let it through.
+        if !canceled && !self.state.case.held_ids.contains(id) {
+            self.note_answer(id, true);
+        }
         let state = &mut self.state;
         let Some(request) = state.requests.get(id) else { return };
         let page_is_left = state.frames.get(&request.frame).is_some_and(|frame| frame.fetching.is_some());
@@ -176,6 +200,7 @@ impl Browser {
     pub(super) fn on_request_paused(
         &mut self,
         pause: &PauseId,
+        id: RequestId,
         request: PageRequest,
         mut headers: Vec<(String, String)>,
     ) {
@@ -183,6 +208,7 @@ impl Browser {
             return self.driver.resume(pause, Resume::WithEmptyPage);
         }
         if self.is_to_be_held(&request) {
+            self.state.case.held_ids.insert(id);
             self.note_held(request);
             return self.driver.resume(pause, Resume::Never);
         }

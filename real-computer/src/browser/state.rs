@@ -78,6 +78,10 @@ pub(super) struct Case {
     pub requests: Vec<PageRequest>,
     /// Those that were not sent, because they would have left the app.
     pub held_outside: Vec<PageRequest>,
+    /// Those that were held back. The browser may tell of their start only afterwards.
+    pub held_ids: HashSet<RequestId>,
+    /// The routes of the current page's data and frames whose latest request has failed, or got a status of 500 or above.
+    pub server_errors: HashSet<String>,
     /// The documents that were searched for closed shadow roots.
     pub searched_for_roots: HashSet<Document>,
     /// The paths that scripts have last asked for.
@@ -121,8 +125,6 @@ pub(super) struct Action {
     /// Whether a page was left, opened or closed since.
     pub navigated: bool,
     pub requested: bool,
-    /// Whether the app has answered the current page's request for data with 500 or above since.
-    pub met_server_error: bool,
     /// Whether the page had nothing under way before it, so that any request is its doing.
     pub from_rest: bool,
     /// Whether no request was open before it.

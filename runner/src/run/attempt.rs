@@ -76,6 +76,8 @@ struct Attempt<'a> {
     last_page: LastPage,
     tracer: Tracer,
     watch: Option<Watch>,
+    /// The names of the values that a guess has read on a live app. They may tell of the wrong record.
+    values_in_doubt: Vec<String>,
     fingerprinter: Option<Fingerprinter>,
     last_answer: LastAnswer,
     /// Set by a finding that a retry must not wash away.
@@ -134,6 +136,7 @@ impl Worker {
             watch: None,
             fingerprinter: self.fingerprinter_for(case),
             last_answer: LastAnswer::default(),
+            values_in_doubt: Vec::new(),
             never_retry: false,
         };
         attempt.note_inputs();
@@ -213,6 +216,7 @@ impl Worker {
 impl Attempt<'_> {
     fn run(&mut self, computer: &mut Computer, app: &mut ReadyApp, logins: &mut Logins) -> Result<(), Trouble> {
         let case = self.case;
+        case.require_whole_paths(&self.values).map_err(|error| Trouble::Failed(error.to_string()))?;
         computer.machine.begin_case();
         // The last case's page goes first, so that nothing that it still sends undoes the hooks.
         if case.spec.uses_page() {
@@ -254,7 +258,7 @@ impl Attempt<'_> {
         self.replay_and_judge(computer, app)?;
         let shares_app = case.suite.app.url.is_some() && !case.suite.serial;
         let expects_no = matches!(case.spec.expect, Expect::Failure { .. } | Expect::Refusal { .. });
-        if shares_app && expects_no && case.spec.uses_page() && !self.result.is_red() {
+        if (shares_app || needs_login) && expects_no && case.spec.uses_page() && !self.result.is_red() {
             logins.require_in_force(computer, case, &login_values, app)?;
         }
         if self.result.is_red() && self.result.failure.is_some() && logins.is_in_doubt(case, &login_values) {
@@ -364,12 +368,10 @@ impl Attempt<'_> {
         }
     }
 
-    /// Which app is reset between trials, where a trial may reach others. One that the suite starts is, and so is one
-    /// at its own `url` for which it has a hook.
+    /// Which app is reset between trials, where a trial may reach others. Only one that the suite starts is: nothing
+    /// says that a hook takes a write back.
     fn resettable(&self, app: &ReadyApp) -> Option<Resettable> {
-        let own = &self.case.suite.app;
-        let has_hook = own.before_each.is_some() || own.after_each.is_some();
-        let is_reset = own.url.is_none() || (has_hook && !own.is_elsewhere);
+        let is_reset = self.case.suite.app.url.is_none();
         (!self.context.settings.is_fenced).then(|| Resettable(app.browser.app_url.clone().filter(|_| is_reset)))
     }
 
@@ -407,6 +409,7 @@ impl Attempt<'_> {
         self.last_answer = last_answer;
         self.detail.secrets = observer.secrets;
         (self.watch, self.fingerprinter) = (observer.watch, observer.fingerprinter);
+        self.values_in_doubt = self.watch.iter().flat_map(Watch::values_in_doubt).collect();
         self.result.steps = std::mem::take(&mut outcome.steps);
         self.learn(&outcome.values);
         match &outcome.ending {

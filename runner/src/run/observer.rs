@@ -66,6 +66,10 @@ impl ReplayHooks for Observer<'_> {
         Some((&target).into())
     }
 
+    fn permits(&mut self, number: usize, values: &Values) -> bool {
+        self.watch.as_mut().is_none_or(|watch| watch.permits(number, values))
+    }
+
     fn limits(&mut self, number: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {
         if recovered {
             let recovery = self.context.settings.model_recovery.as_ref();

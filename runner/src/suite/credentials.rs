@@ -34,11 +34,18 @@ pub(super) fn in_header(name: &str, value: &str) -> Vec<String> {
     secrets
 }
 
-/// The secrets in a variable: all of it if its name says so, or else what its form gives away.
+/// The secrets in a variable: all of it if its name says so, or else what its form gives away. A short one, such as the
+/// `test` of `SECRET_KEY = "test"`, stands in for a secret.
 pub(super) fn in_variable(name: &str, value: &str) -> Vec<String> {
     let mut secrets = if names_a_secret(name) { with_parts(value) } else { found_in_text(value) };
-    secrets.retain(|secret| !is_too_plain(secret));
+    secrets.retain(|secret| secret.len() >= SHORTEST);
     secrets
+}
+
+/// The password in a value that is an address.
+pub(super) fn in_address(value: &str) -> Option<String> {
+    let may_have_one = value.contains('@') && value.contains("://");
+    may_have_one.then(|| password_in_address(value)).flatten().filter(|password| !is_too_plain(password))
 }
 
 /// A secret value, and its parts.

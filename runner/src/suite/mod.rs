@@ -32,7 +32,7 @@ use teachreplay_engine::model::Skill;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Drafts, Source, Span};
 use teachreplay_engine::template::env_variable;
-use teachreplay_engine::{Diagnostic, Values};
+use teachreplay_engine::{Diagnostic, Values, shell};
 use teachreplay_mock_computer::Mock;
 use teachreplay_real_computer::BrowserName;
 
@@ -136,6 +136,18 @@ impl Case {
         }
     }
 
+    /// Refuses a var such as `uploads/{{user}}` that a command gets, where `values` leave a part of its path blank.
+    pub(crate) fn require_whole_paths(&self, values: &Values) -> Result<(), Diagnostic> {
+        for derived in self.derived() {
+            if let Err(error) = shell::require_whole_paths(&derived.template, values)
+                && self.spec.names_in_commands(&self.suite).contains(&derived.name.as_str())
+            {
+                return Err(Diagnostic::new(format!("`{}`: {}", derived.name, error.message)));
+            }
+        }
+        Ok(())
+    }
+
     /// Refuses a session that the suite does not have. Its name may come from a row.
     fn check_sessions(&self) -> Result<(), Diagnostic> {
         let values = self.values("");
@@ -177,7 +189,9 @@ impl Case {
         let logs_in = !self.spec.headers.is_empty() || self.spec.truth.iter().any(|check| check.server().is_some());
         let reads_env = self.spec.values.keys().any(|name| env_variable(name).is_some());
         let has_values = !self.spec.skill.secret_values().is_empty() || !self.spec.secret_values.is_empty();
-        has_values || !self.spec.login_inputs.is_empty() || logs_in || reads_env
+        let mut given = self.spec.values.values().chain(self.row.iter().map(|(_, cell)| cell));
+        let has_address = given.any(|value| credentials::in_address(value).is_some());
+        has_values || has_address || !self.spec.login_inputs.is_empty() || logs_in || reads_env
     }
 
     /// The secrets among its `values`, in its login, and in what its requests and checks send.
@@ -190,6 +204,7 @@ impl Case {
         let with_parts = secrets.iter().flat_map(|secret| credentials::with_parts(secret));
         let mut all: Vec<String> = with_parts.collect();
         all.extend(credentials::in_headers(&self.spec.headers, values));
+        all.extend(values.values().filter_map(|value| credentials::in_address(value)));
         all.extend(self.spec.truth.iter().flat_map(|check| check.passwords(values)));
         all
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use teachreplay_engine::actions::Action;
 use teachreplay_engine::model::{Drift, SecretValue, Skill};
 use teachreplay_engine::secrets::names_a_secret;
 use teachreplay_engine::source::{Span, Written};
@@ -91,6 +92,23 @@ impl Spec {
         secrets.extend(commands.flat_map(SecretValue::in_command));
         secrets.extend(self.truth.iter().filter_map(Check::address).flat_map(SecretValue::in_text));
         self.secret_values = secrets;
+    }
+
+    /// The names of the values that reach one of its commands, also as a part of another value.
+    pub(super) fn names_in_commands<'a>(&'a self, suite: &'a Shared) -> Vec<&'a str> {
+        let steps = self.skills().flat_map(|skill| &skill.steps);
+        let of_steps = steps.filter_map(|step| match &step.action {
+            Action::Run(run) => Some(&run.command),
+            _ => None,
+        });
+        let mut names: Vec<&str> = self.hooks(suite).chain(of_steps).flat_map(Template::names).collect();
+        // Each stands after those that it refers to.
+        for derived in self.derived.iter().rev() {
+            if names.contains(&derived.name.as_str()) {
+                names.extend(derived.template.names());
+            }
+        }
+        names
     }
 
     /// The commands that run ahead of its steps, each time.

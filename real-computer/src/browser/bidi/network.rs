@@ -161,7 +161,12 @@ impl Bidi {
             _ if is_wanted => {
                 let mut request = PageRequest::new(text(&sent["method"]), text(&sent["url"]));
                 request.is_for_page = params["navigation"].is_string();
-                self.events.push(Event::RequestPaused { pause, request, headers: headers_of(sent) });
+                self.events.push(Event::RequestPaused {
+                    pause,
+                    id: RequestId(id.into()),
+                    request,
+                    headers: headers_of(sent),
+                });
             }
             _ => self.resume_request(&pause, Resume::Unchanged),
         }

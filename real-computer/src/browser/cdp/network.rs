@@ -121,7 +121,7 @@ impl Cdp {
         let request = PageRequest::new(text(&params["request"]["method"]), text(&params["request"]["url"]));
         let mut request = request.with_body(body_of(&params["request"]));
         request.is_for_page = params["resourceType"] == "Document";
-        Event::RequestPaused { pause, request, headers }
+        Event::RequestPaused { pause, id: RequestId(text(&params["networkId"]).into()), request, headers }
     }
 
     /// What `Fetch.enable` takes, if any request is to be paused.

@@ -85,6 +85,7 @@ pub enum Event {
     },
     RequestPaused {
         pause: PauseId,
+        id: RequestId,
         request: PageRequest,
         headers: Vec<(String, String)>,
     },

@@ -49,7 +49,8 @@ impl Attempt<'_> {
         troubles.extend(computer.machine.ignore_interrupt(true).err());
         for (number, step) in (1..).zip(&case.spec.teardown) {
             // Without such a value, the step that would have stored it has not run, and has made nothing to remove.
-            if step.skill.references().iter().all(|name| self.has_value(name)) {
+            let is_sure = |name: &String| self.has_value(name) && !self.values_in_doubt.contains(name);
+            if step.skill.references().iter().all(is_sure) {
                 troubles.extend(self.run_teardown_step(computer, app, step, number).err());
             }
         }

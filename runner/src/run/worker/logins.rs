@@ -154,8 +154,8 @@ impl Logins {
         Ok(has_used_browser)
     }
 
-    /// After a case that has passed by a failure or a refusal, on an app that other workers use at the same time: one of
-    /// their cases may have ended its login meanwhile.
+    /// After a case that has passed by a failure or a refusal. Its login may have been ended by another worker's case on
+    /// the same app, or by a `setup` that ran with it.
     pub fn require_in_force(
         &mut self,
         computer: &mut Computer,
@@ -174,7 +174,7 @@ impl Logins {
             computer.page.reset(&app.browser, app.session.as_ref())?;
         }
         if has_ended {
-            let fix = "if a case signs out or resets the app, say parallel = false";
+            let fix = "reset the app in `before_each`; if another case signs out, say parallel = false";
             return Err(Trouble::Failed(format!(
                 "its login ended while it ran, so what it expects proves nothing\n{fix}"
             )));
