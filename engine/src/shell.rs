@@ -18,7 +18,7 @@ static SILENCED: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// What makes a script find other programs than a new shell does.
 static CHANGES_PROGRAMS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"PATH|\(\)|(?:^|[;&|(\s])(?:\.|source) |\bcd [^|]*[;&\n]\s*\S+/").expect("a fixed pattern")
+    Regex::new(r"PATH|\(\)|(?:^|[;&|(\n])\s*(?:\.|source) |\bcd [^|]*[;&\n]\s*\S+/").expect("a fixed pattern")
 });
 /// The part of a `sed` command up to its pattern or its replacement, whose slashes are no path's.
 static SUBSTITUTION: LazyLock<Regex> =

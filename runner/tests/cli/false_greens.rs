@@ -18,6 +18,8 @@ fn a_target_is_missing_from_any_error_page() {
         ("location = `/status/502`", "on an error page (status 502)"),
         ("location = `/status/404`", "on an error page (status 404)"),
         ("fetch(`/status/500`)", "with a server error"),
+        ("fetch(`${otherOrigin}/status/500`)", "with a server error"),
+        ("document.body.innerHTML = `<iframe src=/status/503></iframe>`", "with a server error"),
     ] {
         let keys = format!("{SAVED}\nexpect = {{ fail = 'target-missing', step = 3 }}");
         let steps = format!("{}, {}", click("Open"), click("Erase"));
@@ -26,6 +28,26 @@ fn a_target_is_missing_from_any_error_page() {
             .exits(1)
             .says(why);
     }
+}
+
+#[test]
+fn nothing_is_gone_from_a_page_whose_data_has_not_come() {
+    for (status, exit) in [("500", 1), ("200", 0)] {
+        let body = format!("<button onclick='this.remove()'>Hide</button><script>fetch(`/status/{status}`)</script>");
+        Project::on_page(&body, &click("Hide"), "skill.success.no_text = 'Ann'").run(&["run"]).exits(exit);
+    }
+}
+
+#[test]
+fn a_login_that_a_setup_with_cookies_has_ended_proves_nothing() {
+    let login = "login = { step = [{ request = 'POST /login', form.user = 'ann', status = 303, cookies = true }, \
+                 { goto = '/desk' }], success.text = 'Signed in' }";
+    let skill = format!("skill.step = [{{ goto = '/desk' }}, {}]\nskill.success.text = 'Goodbye'", click("Sign out"));
+    let case = "name = 'n'\nsetup = [{ request = 'GET /reset', cookies = true }]\nexpect.fail = 'target-missing'";
+    Project::with(&format!("{}{login}\n[[case]]\n{case}\n{skill}", team_app()))
+        .run(&["run"])
+        .exits(3)
+        .says("login ended");
 }
 
 #[test]
@@ -85,10 +107,13 @@ fn not_contains_sees_through_escapes_and_refuses_what_is_packed() {
 
 #[test]
 fn a_program_that_a_pipeline_lacks_is_an_error() {
-    for command in ["no-such-tool ls | wc -l", "no-such-tool ls 2>/dev/null | wc -l"] {
+    for command in
+        ["no-such-tool ls | wc -l", "cd . && A=1 no-such-tool ls 2>/dev/null | wc -l", "timeout 5 no-such-tool | wc -l"]
+    {
         let keys = format!("read_only = true\ntruth = [{{ command = '{command}', equals = '0' }}]");
         running("true", "echo {{who}}", &keys).run(&["run"]).exits(3).says("not found");
     }
+    Project::with("skill.step = [{ run = 'no-such-tool a || true' }]\ncase = [{ name = 'n' }]").run(&["run"]).exits(0);
 }
 
 #[test]
@@ -108,6 +133,9 @@ fn a_brief_message_counts_unless_the_page_takes_it_back() {
         ("say(`Saved`); fetch(`/status/409?ms=50`).then(() => say(``))", 1),
         ("say(`Saved`); setTimeout(say, 50, `That did not work`)", 1),
         ("say(`Saved`); setTimeout(say, 50, `Ready`)", 0),
+        ("say(`Wait`); fetch(`/echo`).then(() => say(`Saved`)).then(() => setTimeout(say, 150, `Ready`))", 0),
+        ("say(`Saved`); fetch(`/echo`).then(() => setTimeout(say, 150, ``))", 0),
+        ("fetch(`/echo`).then(() => say(`Saved`)).then(() => fetch(`/status/409?ms=50`)).then(() => say(``))", 1),
         ("fetch(`/echo`).then(() => say(`Saved`)).then(() => fetch(`/echo?ms=50`)).then(() => say(``))", 0),
     ] {
         let body = format!(
@@ -165,4 +193,16 @@ fn no_earlier_report_stands_in_for_a_run_that_was_killed() {
     project.run(&["report"]).exits(2).says("it was killed");
     project.run(&["run", "--failed"]).exits(2).says("it was killed");
     project.expect_nothing_left();
+}
+
+#[test]
+fn an_option_that_only_its_whole_label_brings_up_is_chosen_by_the_pages_reaction() {
+    for (on_click, status) in [("", 1), ("hidden = true", 0)] {
+        let body = format!(
+            "<input role=combobox aria-label=Zip aria-controls=options oninput='options.hidden = value != 10115'>\
+             <ul id=options role=listbox hidden onclick='{on_click}'><li role=option>10115</ul>"
+        );
+        let step = "{ select = { role = 'combobox', name = 'Zip' }, value = '10115' }";
+        Project::on_page(&body, step, "skill.success.url = 'p.html'").run(&["run"]).exits(status);
+    }
 }

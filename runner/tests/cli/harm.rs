@@ -14,6 +14,14 @@ fn a_blank_value_never_widens_a_path() {
 }
 
 #[test]
+fn a_blank_value_is_followed_through_a_var_and_let_through_in_sed() {
+    let case = "[[case]]\nname = 'n'\nvars = { user = '', folder = 'uploads/{{user}}' }";
+    let with = |command: &str| Project::with(&format!("{case}\nskill.step = [{{ run = '{command}' }}]")).run(&["run"]);
+    with("rm -rf {{folder}}").exits(3).says("another path");
+    with(r#"echo a | sed "s/a/{{user}}/""#).exits(0);
+}
+
+#[test]
 fn experiments_stay_out_of_an_app_that_a_page_leads_to() {
     let project = Project::on_page("", &format!("{}, {}", click("Billing"), click("Send")), "KEYS");
     let (_app, url) = live_site(&project);
@@ -56,8 +64,10 @@ fn records(choices: &[(&str, u8)], apply: &str) -> String {
 #[test]
 fn a_guess_that_no_fingerprint_vouches_for_is_shown_and_not_sent() {
     let (project, _app) = on_a_live_app("Garden");
+    project.edit("suites/a.suite.toml", "app.url", "app.before_each = 'true'\napp.url");
     project.write("site/p.html", records(&[("Garden", 1)], "Apply changes"));
     let ran = project.run(&["evolve", "--allow-live"]).exits(1).says("held back: POST");
+    assert!(!ran.stdout.contains("sent: "), "{}", ran.stdout);
     assert_eq!(project.read("log.txt"), "");
     let patch = ran.stdout.lines().rev().find_map(|line| line.split_once("give it to --patch: ")).unwrap().1;
     project.write("patch.json", patch);
@@ -76,6 +86,21 @@ fn a_guess_writes_once_and_only_to_the_record_of_its_fingerprint() {
     project.run(&["evolve", "--allow-live", "--markdown", "summary.md"]).exits(0).says("(a::n, 1 time)");
     assert!(project.read("summary.md").contains("### Writes to live apps"));
     assert_eq!(project.read("log.txt"), "id=1\nid=1\n");
+}
+
+#[test]
+fn a_value_that_a_guess_has_read_reaches_no_request_and_no_teardown() {
+    let (project, _app) = on_a_live_app("");
+    let read = "{ read = { role = 'textbox', name = 'Draft number' }, into = 'id' }";
+    let erase = "{ request = 'POST /log', body = 'erase {{id}}' }";
+    project.write(
+        "suites/a.skill.toml",
+        format!("id = 'a'\nstep = [{{ goto = '/p.html' }}, {read}, {erase}]\nsuccess.url = 'p.html'"),
+    );
+    project.edit("suites/a.suite.toml", "[[case]]", &format!("teardown = [{erase}]\n[[case]]"));
+    project.write("site/p.html", page("<input aria-label='Invoice number' value=77>"));
+    project.run(&["evolve", "--allow-live"]).exits(1).says("held back: POST /log");
+    assert_eq!(project.read("log.txt"), "");
 }
 
 #[test]

@@ -21,6 +21,8 @@ fn a_value_is_secret_by_where_it_comes_from_or_by_its_name() {
         ("app.env.API_KEY = 'CANARY'", "", "$API_KEY"),
         ("app.env.DATABASE = 'postgres://app:CANARY@db/app'", "", "$DATABASE"),
         ("setup = [{ run = 'echo $WORD', into = 'access_token' }]", "", "{{access_token}}"),
+        ("setup = [{ run = 'echo $WORD', into = 'session_id' }]", "", "{{session_id}}"),
+        ("", "vars.dsn = ''\nmatrix.dsn = ['postgres://app:CANARY@db/app']", "{{dsn}}"),
         ("setup = [{ run = 'echo $WORD', into = 'code', secret = true }]", "", "{{code}}"),
         ("vars = { a.env = 'WORD', b.env = 'LONG' }", "", "{{a}} | sed 's/&/\\&amp;/'"),
     ] {
@@ -30,6 +32,16 @@ fn a_value_is_secret_by_where_it_comes_from_or_by_its_name() {
         let ran = project.run_with(&[("WORD", CANARY), ("LONG", &long_key)], &["run"]).exits(1).says("[secret]");
         expect_no_canary(&project, &ran, ".teachreplay");
     }
+}
+
+#[test]
+fn a_setting_or_a_word_that_only_looks_secret_is_shown() {
+    let env = "app.env = { SECRET_KEY = 'test', AUTH_BACKEND = 'database' }\nvars = { secretary = 'Maria Lopez', max_tokens = 409600 }";
+    let step = "skill.step = [{ run = 'echo $SECRET_KEY $AUTH_BACKEND {{secretary}} {{max_tokens}}; false' }]";
+    Project::with(&format!("{env}\n{step}\ncase = [{{ name = 'n' }}]"))
+        .run(&["run"])
+        .exits(1)
+        .says("test database Maria Lopez 409600");
 }
 
 #[test]

@@ -94,3 +94,52 @@ fn the_timer_of_a_click_is_waited_for_only_where_it_could_change_the_verdict() {
         assert_eq!(project.read("log.txt"), written, "{check}");
     }
 }
+
+#[test]
+fn what_enter_or_an_event_stream_brings_is_waited_for() {
+    let archive = "<button id=first value=Ann onclick='save(value)'>Archive</button>";
+    let keys = "skill.success.text = 'Saved'\ntruth = [{ file = 'log.txt', equals = 'ready' }]";
+    for (control, step) in [
+        (
+            "<input aria-label=Find onkeydown='setTimeout(() => first.value = `ready`, 1100)'>",
+            "{ press = 'Enter', on.name = 'Find', effect = 'none' }".into(),
+        ),
+        (
+            "<button onclick='new EventSource(`/events`).onmessage = (it) => first.value = it.data'>Open</button>",
+            click("Open"),
+        ),
+    ] {
+        Project::on_page(&format!("{control}{archive}"), &format!("{step}, {}", click("Archive")), keys)
+            .run(&["run"])
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_message_with_no_answer_leaves_time_to_take_up_a_brief_offer() {
+    let body = "<button id=erase hidden onclick='line.send(1); undo.hidden = false; setTimeout(() => undo.hidden = true, 3000)'>Erase</button>\
+                <button id=undo hidden onclick='save(1)'>Undo</button>\
+                <script>const line = new WebSocket(`ws://${location.host}/socket?after=60000`); line.onopen = () => erase.hidden = false</script>";
+    let steps = format!("{}, {}", click("Erase"), click("Undo"));
+    Project::on_page(body, &steps, "skill.success.text = 'Saved'").run(&["run"]).exits(0);
+}
+
+#[test]
+fn an_autosave_that_looks_every_so_often_gets_its_next_round() {
+    let body = "<input id=note aria-label=Note><script>setInterval(() => note.value && save(1), 1500)</script>";
+    let keys = "skill.success.url = 'p.html'\nread_only = true\ntruth = [{ file = 'log.txt', exists = false }]";
+    Project::on_page(body, "{ fill.name = 'Note', value = 'draft' }", keys)
+        .run(&["run"])
+        .exits(1)
+        .says("false-success");
+}
+
+#[test]
+fn a_callback_that_never_comes_is_given_up() {
+    let body = "<iframe id=box></iframe><button onclick='save(1)'>Send</button>\
+                <script>box.src = `${otherOrigin}/p.html?inner=1`; onmessage = () => box.hidden = true;\
+                const redraw = () => { parent.postMessage(1, `*`); setTimeout(() => requestAnimationFrame(() => {}), 300) };\
+                if (query.inner) document.body.innerHTML = `<input aria-label=Code oninput='redraw()'>`</script>";
+    let steps = format!("{{ type = '1', on.name = 'Code', effect = 'none' }}, {}", click("Send"));
+    Project::on_page(body, &steps, "skill.success.text = 'Saved'").run(&["run"]).exits(0);
+}

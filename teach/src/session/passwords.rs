@@ -7,16 +7,13 @@ use teachreplay_engine::teach::redaction::{self, NamedSecret};
 use crate::trajectory::RecordedStep;
 
 /// The random parts of an address that the teacher has gone to, if one of the `earlier` steps has written and none has
-/// led there. The app has then told of it in some other way, and it may well open a door. The first write after a
-/// password is a login, which mails no link.
+/// led there. The app has then told of it in some other way, and it may well open a door.
 pub(super) fn mailed_tokens<'a>(url: &'a str, earlier: &[RecordedStep]) -> Vec<&'a str> {
     let was_shown = |part: &str| {
         let shows = |step: &RecordedStep| step.appeared.url.contains(part) || step.action.to_string().contains(part);
         earlier.iter().any(|step| shows(step) || step.appeared.lines.iter().any(|line| line.text.contains(part)))
     };
-    let mut before_a_write = earlier.iter().take_while(|step| !step.wrote);
-    let has_logged_in = before_a_write.any(|step| step.action.values().into_iter().any(redaction::has_marker));
-    let has_written = earlier.iter().filter(|step| step.wrote).count() > usize::from(has_logged_in);
+    let has_written = earlier.iter().any(|step| step.wrote);
     url.split(['/', '?', '&', '=', '#']).filter(|part| has_written && looks_random(part) && !was_shown(part)).collect()
 }
 

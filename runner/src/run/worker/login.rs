@@ -107,7 +107,8 @@ impl User<'_> {
             page_of(&address).as_ref() == Some(&last_page)
         });
         let is_passive = steps.iter().all(|step| step.action.target().is_none() && !is_request(&step.action));
-        let is_only_a_link = is_passive && steps.iter().filter(|step| matches!(step.action, Action::Goto(_))).count() == 1;
+        let is_only_a_link =
+            is_passive && steps.iter().filter(|step| matches!(step.action, Action::Goto(_))).count() == 1;
         match (began_there, is_only_a_link) {
             (false, _) => pages.insert(0, last_page),
             // It is likely to be the login form.
