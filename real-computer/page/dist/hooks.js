@@ -12,24 +12,25 @@ function beforeAccess(owner,names,half,note){for(const name of names){hookProper
 function hookClass(name,created){if(typeof page[name]!=="function")return;page[name]=new NativeProxy(page[name],{construct(native,args,target){
 const instance=construct(native,args,target);created(instance);return instance}});page[name].prototype.constructor=page[name]}
 function hookProperty(owner,name,half,handler){const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])
-return;hookMethod(descriptor,half,handler);defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var OWED_FOR=5e3;var SHORTEST_PAUSE=100;var UNKNOWN={action:0,countsAsEffect:false,repeats:false};var BACKGROUND={
-action:0,countsAsEffect:false,repeats:true};var state={cause:UNKNOWN,action:0,actionKind:"",typedAt:-Infinity,failures:0,
-changed:false,requested:false,hasUntrackedWork:document.documentElement!==null&&document.URL!=="about:blank",changesByItself:false,
-usesFrames:false,observesFrames:false,watched:false};var pending=Object.create(null);var serial=0;var afterTask=new NativeChannel;
-var resetIsQueued=false;afterTask.port1.onmessage=()=>{resetIsQueued=false;state.cause=UNKNOWN};function runFor(cause){state.
-cause=cause;if(!resetIsQueued)post(afterTask.port2,0);resetIsQueued=true}function currentCause(){if(state.cause!==UNKNOWN||
-state.action===0||state.changesByItself)return state.cause;for(const id in pending)if(pending[id].cause.action!==state.action)
-return UNKNOWN;return{action:state.action,countsAsEffect:true,repeats:false}}function causeOfNewWork(key,callback,delay=0){
-const parent=currentCause();if(parent.repeats)return parent;let rounds=0;let length=0;for(let up=parent;up;up=up.parent){
-if(up.key===key)rounds+=callback&&up.callback===callback?2:1;length+=1}return{action:parent.action,countsAsEffect:parent.
-countsAsEffect,pointing:parent.pointing,owedUntil:callback?parent.owedUntil:void 0,answered:!callback||parent.answered&&
-delay<SHORTEST_PAUSE,onChange:parent.onChange,repeats:rounds>1||length>LONGEST_CHAIN,key,callback,parent}}var isOfLatestAction=(cause=state.
-cause)=>cause.countsAsEffect&&cause.action===state.action;function reportChange(){if(!state.watched)return;state.watched=
-false;dispatch(window,new NativeEvent(`${CHANNEL}-changed`))}function beginWork(kind,cause){const id=addWork({kind,cause,
-since:now()});return()=>endWork(id)}function addWork(work){serial+=1;pending[`work${serial}`]=work;return`work${serial}`}
-function endWork(id){const work=pending[id];delete pending[id];if(work&&!work.cause.repeats)reportChange()}function noteRequest(){
-if(state.cause.pointing)dispatch(window,new NativeEvent(`${CHANNEL}-pointing-sends`));if(isOfLatestAction(currentCause()))
-state.requested=true}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true,characterDataOldValue:true};
+return;hookMethod(descriptor,half,handler);defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var OWED_FOR=5e3;var SHORTEST_PAUSE=100;var LONGEST_REMAINDER=5;var UNKNOWN={action:0,countsAsEffect:false,
+repeats:false};var BACKGROUND={action:0,countsAsEffect:false,repeats:true};var state={cause:UNKNOWN,action:0,actionKind:"",
+typedAt:-Infinity,failures:0,changed:false,requested:false,hasUntrackedWork:document.documentElement!==null&&document.URL!==
+"about:blank",changesByItself:false,usesFrames:false,observesFrames:false,watched:false};var pending=Object.create(null);
+var serial=0;var afterTask=new NativeChannel;var resetIsQueued=false;afterTask.port1.onmessage=()=>{resetIsQueued=false;
+state.cause=UNKNOWN};function runFor(cause){state.cause=cause;if(!resetIsQueued)post(afterTask.port2,0);resetIsQueued=true}
+function currentCause(){if(state.cause!==UNKNOWN||state.action===0||state.changesByItself)return state.cause;for(const id in pending)
+if(pending[id].cause.action!==state.action)return UNKNOWN;return{action:state.action,countsAsEffect:true,repeats:false}}
+function causeOfNewWork(key,callback,delay=0){const parent=currentCause();if(parent.repeats)return parent;let rounds=0;let length=0;
+for(let up=parent;up;up=up.parent){if(up.key===key)rounds+=callback&&up.callback===callback?2:1;length+=1}const isRemainder=parent.
+owedUntil!==void 0&&delay>0&&delay<LONGEST_REMAINDER;return{action:parent.action,countsAsEffect:parent.countsAsEffect,pointing:parent.
+pointing,owedUntil:callback?parent.owedUntil:void 0,answered:!callback||parent.answered&&delay<SHORTEST_PAUSE,onChange:parent.
+onChange,repeats:rounds>1&&!isRemainder||length>LONGEST_CHAIN,key,callback,parent}}var isOfLatestAction=(cause=state.cause)=>cause.
+countsAsEffect&&cause.action===state.action;function reportChange(){if(!state.watched)return;state.watched=false;dispatch(
+window,new NativeEvent(`${CHANNEL}-changed`))}function beginWork(kind,cause){const id=addWork({kind,cause,since:now()});
+return()=>endWork(id)}function addWork(work){serial+=1;pending[`work${serial}`]=work;return`work${serial}`}function endWork(id){
+const work=pending[id];delete pending[id];if(work&&!work.cause.repeats)reportChange()}function noteRequest(){if(state.cause.
+pointing)dispatch(window,new NativeEvent(`${CHANNEL}-pointing-sends`));if(isOfLatestAction(currentCause()))state.requested=
+true}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true,characterDataOldValue:true};
 var PRESSES=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu","keydown","keyp\
 ress","keyup","beforeinput","dragstart","dragenter","dragover","drop","dragend"];var EDITS=["input","change","reset","to\
 ggle"];var MOVES=["pointerover","pointerout","pointerenter","pointerleave","pointermove","mouseover","mouseout","mouseen\

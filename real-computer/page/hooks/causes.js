@@ -35,6 +35,7 @@ const LONGEST_CHAIN = 24;
 export const OWED_FOR = 5000;
 /** A shorter timer only puts work off until the page has time for it. */
 const SHORTEST_PAUSE = 100;
+const LONGEST_REMAINDER = 5;
 
 /** @type {Cause} */
 export const UNKNOWN = { action: 0, countsAsEffect: false, repeats: false };
@@ -109,6 +110,8 @@ export function causeOfNewWork(key, callback, delay = 0) {
     if (up.key === key) rounds += callback && up.callback === callback ? 2 : 1;
     length += 1;
   }
+  // A debounce that wakes a moment early sets itself again, for what is left of its time.
+  const isRemainder = parent.owedUntil !== undefined && delay > 0 && delay < LONGEST_REMAINDER;
   return {
     action: parent.action,
     countsAsEffect: parent.countsAsEffect,
@@ -116,7 +119,7 @@ export function causeOfNewWork(key, callback, delay = 0) {
     owedUntil: callback ? parent.owedUntil : undefined,
     answered: !callback || (parent.answered && delay < SHORTEST_PAUSE),
     onChange: parent.onChange,
-    repeats: rounds > 1 || length > LONGEST_CHAIN,
+    repeats: (rounds > 1 && !isRemainder) || length > LONGEST_CHAIN,
     key,
     callback,
     parent,

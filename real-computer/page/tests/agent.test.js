@@ -109,7 +109,13 @@ describe("the agent", () => {
       const { ready } = await prepareClick("<button>Save</button>");
       await page.mouse.click(ready.x, ready.y);
       assert.equal(await countClicks(), 1);
-      assert.deepEqual(await call("endGuard"), { landed: true, stopped: false, released: true, reacted: false });
+      assert.deepEqual(await call("endGuard"), {
+        landed: true,
+        presses: 1,
+        stopped: false,
+        released: true,
+        reacted: false,
+      });
       assert.ok((await sent()).includes("clicked"));
     });
 
@@ -118,7 +124,13 @@ describe("the agent", () => {
       await page.evaluate(() => (document.querySelector("button").textContent = "Delete"));
       await page.mouse.click(ready.x, ready.y);
       assert.equal(await countClicks(), 0);
-      assert.deepEqual(await call("endGuard"), { landed: false, stopped: true, released: false, reacted: false });
+      assert.deepEqual(await call("endGuard"), {
+        landed: false,
+        presses: 0,
+        stopped: true,
+        released: false,
+        reacted: false,
+      });
     });
 
     it("stops keys once the focus has moved on", async () => {
