@@ -126,6 +126,13 @@ fn misleads_a_path(before: &str, value: &str, after: &str) -> bool {
     }
 }
 
+/// `script` without the fallbacks that do nothing in a program's place, as in `grep … || true`.
+pub fn without_idle_fallbacks(script: &str) -> String {
+    static IDLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\|\|\s*(?::|(?:true|echo|printf|exit)\b)").expect("a fixed pattern"));
+    IDLE.replace_all(script, ";").into()
+}
+
 /// `text` as one word of a POSIX shell.
 pub fn quote(text: &str) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-./:@,+".contains(c);

@@ -109,8 +109,8 @@ impl ReplayHooks for Watch {
         Some(Arc::new(self.limits_at(number - 1, values)?))
     }
 
-    /// A `request` or a `run` does not pass the browser. With a value that a guess may have changed, it could act on
-    /// another record.
+    /// A `request` or a `run` does not pass the browser, and has no fingerprint. After a guess it could act on another
+    /// record: a `request` in any case, and a command by a value that was read.
     fn permits(&mut self, number: usize, values: &Values) -> bool {
         let at = number - 1;
         let step = &self.version.skill.steps[at];
@@ -119,10 +119,12 @@ impl ReplayHooks for Watch {
             return true;
         };
         let in_doubt = self.values_in_doubt();
-        write.held_back = references_in(step).iter().any(|name| in_doubt.contains(name));
+        let is_request = matches!(step.action, Action::Request(_));
+        let uses_doubtful_value = references_in(step).iter().any(|name| in_doubt.contains(name));
+        write.held_back = uses_doubtful_value || (is_request && self.is_guessing_at(at));
         let is_permitted = !write.held_back;
         // Whether a command writes is not known, so one that runs is not listed.
-        if write.held_back || matches!(step.action, Action::Request(_)) {
+        if write.held_back || is_request {
             self.seen.requests.entry(at).or_default().push(write);
         }
         is_permitted
@@ -178,10 +180,14 @@ impl Watch {
         names
     }
 
+    /// Whether the skill has left what it was taught by the step at `at`, and no person answers for that.
+    fn is_guessing_at(&self, at: usize) -> bool {
+        !self.guide.is_given && self.seen.first_change.is_some_and(|first| first <= at)
+    }
+
     /// Picks the lasting writes that the current step may not make, once the skill has left what it was taught.
     fn unknown_writes(&self, values: &Values) -> Option<RequestFilter> {
-        let is_guessing = !self.guide.is_given && self.seen.first_change.is_some_and(|first| first <= self.current);
-        let resettable = self.seen.resettable.as_ref().filter(|_| is_guessing)?;
+        let resettable = self.seen.resettable.as_ref().filter(|_| self.is_guessing_at(self.current))?;
         Some(resettable.unknown_writes(self.version.known_writes(self.current, &self.guide.fingerprints), values))
     }
 

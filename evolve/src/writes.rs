@@ -19,16 +19,19 @@ use crate::fingerprint::Fingerprints;
 /// A shorter value is in many texts by chance, so it counts only where it is all of one.
 const SHORTEST_VALUE: usize = 3;
 
-/// A time this close to the present is that of the request, in whichever zone. Any other may tell a record.
-const PRESENT: Duration = Duration::from_secs(15 * 60 * 60);
+/// A time this close to the present is that of the request. Any other may tell a record.
+const PRESENT: Duration = Duration::from_secs(5 * 60);
+/// The same for a clock in any zone. A time on a whole minute is more likely that of an appointment.
+const PRESENT_IN_ANY_ZONE: Duration = Duration::from_secs(15 * 60 * 60);
 
 /// A date with its time, or the seconds or milliseconds since 1970.
 static MOMENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d)[\d:.+Z-]*|\b(\d{10})(?:\d{3})?\b").expect("a fixed pattern")
+    Regex::new(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)[\d:.+Z-]*|\b(\d{10})(?:\d{3})?\b").expect("a fixed pattern")
 });
 /// The fields whose values tell no record: what a form is given anew each time, and passwords, which no digest may hold.
-static PASSING_FIELD: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)[cx]srf|nonce|_token$|verificationtoken|passw").expect("a fixed pattern"));
+static PASSING_FIELD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)[cx]srf|nonce|^_token$|(?:authenticity|form|verification)_?token|passw").expect("a fixed pattern")
+});
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("a fixed pattern"));
 
 /// A write, without what differs from one case or run to the next.
@@ -110,13 +113,15 @@ impl WriteShape {
 }
 
 fn without_the_present(text: &str) -> String {
-    let time_of = |found: &Captures<'_>| match found.get(1) {
-        Some(minute) => humantime::parse_rfc3339_weak(&format!("{}:00", minute.as_str())).ok(),
-        None => Some(UNIX_EPOCH + Duration::from_secs(found[2].parse().ok()?)),
+    let is_within = |span: Duration, time: SystemTime| time.elapsed().unwrap_or_else(|ahead| ahead.duration()) < span;
+    let is_present = |found: &Captures<'_>| match found.get(1).map(|clock| clock.as_str()) {
+        Some(clock) => {
+            let span = if clock.ends_with(":00") { PRESENT } else { PRESENT_IN_ANY_ZONE };
+            humantime::parse_rfc3339_weak(clock).is_ok_and(|time| is_within(span, time))
+        }
+        None => found[2].parse().is_ok_and(|seconds| is_within(PRESENT, UNIX_EPOCH + Duration::from_secs(seconds))),
     };
-    let is_present = |time: SystemTime| time.elapsed().unwrap_or_else(|ahead| ahead.duration()) < PRESENT;
-    let kept =
-        |found: &Captures<'_>| if time_of(found).is_some_and(is_present) { String::new() } else { found[0].into() };
+    let kept = |found: &Captures<'_>| if is_present(found) { String::new() } else { found[0].into() };
     MOMENT.replace_all(text, kept).into()
 }
 

@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use teachreplay_engine::computer::{Output, Reply, Unfinished};
 use teachreplay_engine::json::json_at;
 use teachreplay_engine::names::{quoted, tidy};
+use teachreplay_engine::shell::without_idle_fallbacks;
 use teachreplay_engine::wording::NO_FILE;
 use teachreplay_engine::{Template, Trouble, Values};
 
@@ -125,7 +126,7 @@ impl Judge<'_> {
 
     fn output(&mut self, exit: u8, output: Output) -> Result<(), Trouble> {
         let command = self.check.source.subject().render(self.values);
-        if let Some(why) = Unfinished::of(&output, exit, &command) {
+        if let Some(why) = Unfinished::of(&output, exit, &without_idle_fallbacks(&command)) {
             self.reading.note_mistake(format!("`{}` {why}\n{}", command.trim(), output.tail()).trim_end().into());
             return Ok(());
         }

@@ -161,7 +161,7 @@ pub enum Unfinished {
 
 /// What shells say of such a program, and those that start one for them, such as `timeout` and `python`.
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
-    let of_shell = r"\S*sh: (?:(?:line )?\d+: )?([^\s:]+): (?:(?:command )?not found|Permission denied)$";
+    let of_shell = r"(?:(?:\S*/)?(?:ba|da|a|z|k)?sh|\S+\.sh): (?:(?:line )?\d+: )?([^\s:]+): (?:(?:command )?not found|Permission denied)$";
     let of_starter = r"(?:timeout|env|nice|nohup|xargs|sudo): .*(?:No such file or directory|not found)$";
     let of_python = r"\S*python[\d.]*: (?:can't open file|No module named)";
     Regex::new(&format!("(?m)^(?:{of_shell}|{of_starter}|{of_python})")).expect("a fixed pattern")

@@ -23,7 +23,7 @@ const CREDENTIAL_WORDS: [&str; 4] = ["session", "sessionid", "key", "hash"];
 /// What a label may end in without asking for a secret, as `Boarding pass` and `Email signature` do.
 const EVERYDAY_WORDS: [&str; 6] = ["pass", "cookie", "auth", "signature", "authorization", "tokens"];
 /// How words begin that only look as if they named a secret.
-const LOOK_ALIKES: [&str; 2] = ["secretar", "tokeni"];
+const LOOK_ALIKES: [&str; 3] = ["secretar", "tokeniz", "tokenis"];
 /// What stands before `code` in a label that asks for a secret.
 const SECRET_CODES: [&str; 6] = ["pin", "security", "verification", "authentication", "recovery", "backup"];
 /// What stands before `key` in a label that asks for a secret.
@@ -81,7 +81,8 @@ fn words(name: &str) -> Vec<String> {
 pub fn names_a_secret(name: &str) -> bool {
     let words = words(name);
     let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
-    if ["no", "max", "min"].contains(&first.as_str()) || ABOUT_A_SECRET.contains(&last.as_str()) {
+    let counts_tokens = (first == "max" || first == "min") && last == "tokens";
+    if first == "no" || counts_tokens || ABOUT_A_SECRET.contains(&last.as_str()) {
         return false;
     }
     let is_key = |pair: &[String]| pair[1] == "key" && !PLAIN_KEYS.contains(&pair[0].as_str());

@@ -88,7 +88,7 @@ false}function hasReacted(){noteMutations(takeRecords(observer));for(const id in
 if(kind!=="task"&&cause.countsAsEffect&&cause.action===state.action)return true}return changedElsewhere||state.requested}
 function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));
 for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name===
-"class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var FOLLOW_UP=1e3;var HABIT=2;var NEWS=3;var MOST_SHAPES=100;var SHAPE_LENGTH=400;var talks=new WeakMap;function shapeOf(data){
+"class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var FOLLOW_UP=1e3;var HABIT=2;var NEWS=2;var MOST_SHAPES=100;var SHAPE_LENGTH=400;var talks=new WeakMap;function shapeOf(data){
 if(typeof data!=="string")return`${data?.byteLength??data?.size??keysOf(data??{})} ${data?.type}`;let shape="";for(let at=0;at<
 data.length&&at<SHAPE_LENGTH;at+=1){if(!matches(/\d/,data[at]))shape+=data[at]}return shape}function oldestOwed({owed}){
 for(let at=0;at<owed.length;at+=1)if((pending[owed[at]]?.until??0)>now())return owed[at];owed.length=0;return void 0}function expectAnswer(connection,data){
@@ -97,18 +97,18 @@ pointing)return;const shape=shapeOf(data);if(talk.unanswered[shape]<now())return
 talk.hasSpoken);const until=now()+(isLikely?OWED_FOR:FOLLOW_UP);talk.unanswered[shape]=until;talk.owed[talk.owed.length]=
 addWork({kind:"answer",cause,since:now(),until})}function onMessage(talk,data){const id=oldestOwed(talk);const shape=shapeOf(
 data);const count=talk.unasked[shape]??0;talk.hasSpoken=true;if(count>=HABIT)return;talk.unanswered=Object.create(null);
-if(id===void 0){if(count>0||keysOf(talk.unasked).length<MOST_SHAPES)talk.unasked[shape]=count+1;return}const work=pending[id];
-const soon=now()+FOLLOW_UP;const waitBriefly=()=>{if(soon<(work.until??0))work.until=soon};const mayBeNews=keysOf(talk.unasked).
-length>=NEWS;const hasShownNothing=state.actionKind==="click"&&!hasChanged();runFor({...work.cause,onChange:mayBeNews?waitBriefly:
-()=>endWork(id)});const mayBeReceipt=talk.isSocket&&id===talk.owed[talk.owed.length-1];if(!mayBeReceipt)return endWork(id);
-if(!hasShownNothing)waitBriefly()}function onOpen(talk){const id=oldestOwed(talk);if(id===void 0)return;runFor({...pending[id].
-cause,key:void 0});endWork(id)}function followAnswers(connection,kind){const isSocket=kind==="WebSocket";const talk={isSocket,
-hasSpoken:false,owed:[],unasked:Object.create(null),unanswered:Object.create(null)};weakSet(talks,connection,talk);listen(
-connection,"message",event=>onMessage(talk,event.data));if(isSocket)listen(connection,"open",()=>onOpen(talk));const giveUp=()=>{
-for(let at=0;at<talk.owed.length;at+=1)endWork(talk.owed[at])};listen(connection,"close",giveUp);listen(connection,"erro\
-r",giveUp);if(kind!=="Worker")expectAnswer(connection)}var LOADING_EVENTS=["readystatechange","progress","load","error","timeout","loadend"];var loadCauses=new WeakMap;var addresses=new WeakMap;
+if(id===void 0){if(count>0||keysOf(talk.unasked).length<MOST_SHAPES)talk.unasked[shape]=count+1;if(keysOf(talk.news).length<
+NEWS)runFor({...BACKGROUND,onChange:()=>talk.news[shape]=true});return}const work=pending[id];const soon=now()+FOLLOW_UP;
+const waitBriefly=()=>{if(soon<(work.until??0))work.until=soon};const mayBeNews=keysOf(talk.news).length>=NEWS;const hasShownNothing=state.
+actionKind==="click"&&!hasChanged();runFor({...work.cause,onChange:mayBeNews?waitBriefly:()=>endWork(id)});const mayBeReceipt=talk.
+isSocket&&id===talk.owed[talk.owed.length-1];if(!mayBeReceipt)return endWork(id);if(!hasShownNothing)waitBriefly()}function onOpen(talk){
+const id=oldestOwed(talk);if(id===void 0)return;runFor({...pending[id].cause,key:void 0});endWork(id)}function followAnswers(connection,kind){
+const isSocket=kind==="WebSocket";const table=()=>Object.create(null);const talk={isSocket,hasSpoken:false,owed:[],unasked:table(),
+news:table(),unanswered:table()};weakSet(talks,connection,talk);listen(connection,"message",event=>onMessage(talk,event.
+data));if(isSocket)listen(connection,"open",()=>onOpen(talk));const giveUp=()=>{for(let at=0;at<talk.owed.length;at+=1)endWork(
+talk.owed[at])};listen(connection,"close",giveUp);listen(connection,"error",giveUp);if(kind!=="Worker")expectAnswer(connection)}var LOADING_EVENTS=["readystatechange","progress","load","error","timeout","loadend"];var loadCauses=new WeakMap;var addresses=new WeakMap;
 var isOpening=false;var withoutQuery=address=>matches(/^[^?]*/,`${address?.url??address}`)[0];function noteStatus({action,
-repeats},status){if(action>0&&!repeats&&(status===0||status>=400))state.failures+=1}function followPromise(promise,cause){
+repeats},status){if(action>0&&!repeats&&status>=400&&status!==404)state.failures+=1}function followPromise(promise,cause){
 const done=beginWork("request",cause);const onFulfilled=value=>{done();runFor(cause);return value};const onRejected=error=>{
 done();runFor(cause);throw error};return then(promise,onFulfilled,onRejected)}function followEvents(target,types){const onEvent=()=>{
 if(!isOpening)runFor(weakGet(loadCauses,target)??BACKGROUND)};for(let at=0;at<types.length;at+=1)listen(target,types[at],
@@ -120,17 +120,16 @@ request.DONE&&noteStatus(state.cause,request.status))});hookMethod(XMLHttpReques
 addresses,self,withoutQuery(args[1]));isOpening=true;try{return call()}finally{isOpening=false}});hookMethod(XMLHttpRequest.
 prototype,"send",(call,self)=>{noteRequest();return followLoad(self,causeOfNewWork(weakGet(addresses,self)),call)})}function hookRequests(){
 hookMethod(page,"fetch",(call,_,args)=>{noteRequest();const answer2=call();const cause=causeOfNewWork(withoutQuery(args[0]));
-const onAnswer=({status})=>noteStatus(cause,status||200);then(answer2,onAnswer,()=>noteStatus(cause,0));return followPromise(
-answer2,cause)});hookXmlHttpRequest();followMethods(Response.prototype,["json","text","blob","arrayBuffer","bytes","form\
-Data"]);followMethods(Blob.prototype,["text","arrayBuffer","bytes"]);followMethods(HTMLImageElement.prototype,["decode"]);
-followMethods(page,["createImageBitmap"]);followMethods(FontFace.prototype,["load"]);hookMethod(ReadableStreamDefaultReader.
-prototype,"read",call=>followPromise(call(),causeOfNewWork("read")));hookClass("FileReader",reader=>{followEvents(reader,
-LOADING_EVENTS);for(const name of["readAsText","readAsDataURL","readAsArrayBuffer","readAsBinaryString"]){hookMethod(reader,
-name,call=>followLoad(reader,state.cause,call))}});for(const name of["alert","confirm","prompt"]){hookMethod(page,name,call=>{
-const{cause}=state;const done=beginWork("request",cause);try{return call()}finally{done();runFor(cause)}})}beforeCalls(FontFace.
-prototype,["load"],noteRequest);beforeCalls(Navigator.prototype,["sendBeacon"],noteRequest);for(const owner of[HTMLImageElement,
-HTMLMediaElement,HTMLScriptElement,HTMLIFrameElement]){beforeAccess(owner.prototype,["src"],"set",noteRequest)}hookClass(
-"SharedWorker",noteRequest)}var NativeUrl=URL;var held={own:false,others:false};function holdMessages(which){held=which}function sendUnlessHeld(call,socket){
+const onAnswer=({status})=>noteStatus(cause,status);then(answer2,onAnswer,()=>{});return followPromise(answer2,cause)});
+hookXmlHttpRequest();followMethods(Response.prototype,["json","text","blob","arrayBuffer","bytes","formData"]);followMethods(
+Blob.prototype,["text","arrayBuffer","bytes"]);followMethods(HTMLImageElement.prototype,["decode"]);followMethods(page,[
+"createImageBitmap"]);followMethods(FontFace.prototype,["load"]);hookMethod(ReadableStreamDefaultReader.prototype,"read",
+call=>followPromise(call(),causeOfNewWork("read")));hookClass("FileReader",reader=>{followEvents(reader,LOADING_EVENTS);
+for(const name of["readAsText","readAsDataURL","readAsArrayBuffer","readAsBinaryString"]){hookMethod(reader,name,call=>followLoad(
+reader,state.cause,call))}});for(const name of["alert","confirm","prompt"]){hookMethod(page,name,call=>{const{cause}=state;
+const done=beginWork("request",cause);try{return call()}finally{done();runFor(cause)}})}beforeCalls(FontFace.prototype,[
+"load"],noteRequest);beforeCalls(Navigator.prototype,["sendBeacon"],noteRequest);for(const owner of[HTMLImageElement,HTMLMediaElement,
+HTMLScriptElement,HTMLIFrameElement]){beforeAccess(owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}var NativeUrl=URL;var held={own:false,others:false};function holdMessages(which){held=which}function sendUnlessHeld(call,socket){
 if(!held.others||currentCause().repeats)return call();if(!held.own&&new NativeUrl(socket.url).host===location.host)return call();
 noteRequest();dispatch(window,new NativeEvent(`${CHANNEL}-held-message`,{detail:socket.url}));return void 0}function hookConnection(name,{
 send,close}){hookClass(name,connection=>{const done=beginWork("open",BACKGROUND);noteRequest();followEvents(connection,[
@@ -207,14 +206,11 @@ try{return call()}finally{dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{d
 self);return call()})}if(page.showOpenFilePicker)beforeCalls(window,["showOpenFilePicker","showSaveFilePicker"],()=>tell(
 "picker"));beforeCalls(History.prototype,["back","forward","go"],()=>tell("leaves"));beforeCalls(window,["close"],()=>tell(
 "leaves"))}function beginGesture(actionKind,path){beginAction(actionKind,path);runFor({action:state.action,countsAsEffect:true,
-repeats:false})}var isPrompted=()=>state.action<=1&&!state.cause.repeats||isOfLatestAction(currentCause());var SHORTEST_OFFER=2e3;var TIME_TO_ACT=1e3;var LONGEST_SAVE=1e3;function isOfferEnding(action,time){for(const id in pending){
-const{kind,cause,since,delay=0}=pending[id];const isOffer=kind==="timer"&&cause.action===action&&delay>=SHORTEST_OFFER;if(isOffer&&
-since+delay-time<TIME_TO_ACT&&hasChanged())return true}return false}function isOwed({kind,cause,firstRound=cause,since,delay=0},time){
-if(kind==="answer")return!isOfferEnding(cause.action,time);const{owedUntil:owedUntil2=0,repeats}=firstRound;return kind===
-"timer"&&!repeats&&since+delay<=owedUntil2&&time<=owedUntil2}function mayWriteLate({kind,cause,firstRound=cause,since,delay=0},time){
-const{typedAt}=state;if(kind==="request")return since>typedAt&&since<typedAt+OWED_FOR&&time-since<LONGEST_SAVE;if(kind!==
-"timer")return false;const isOfAction=firstRound.action>0&&!firstRound.repeats;return isOfAction&&time-since<delay+OWED_FOR||
-since<typedAt&&delay>0&&delay<=OWED_FOR}var LEAVES=/\blocation\b|[sS]ubmit\(|\b(navigate|redirect|pushState)|\brouter\b|\.close\(/;function hookTimer(start,stop,group,repeats=false){
+repeats:false})}var isPrompted=()=>state.action<=1&&!state.cause.repeats||isOfLatestAction(currentCause());var LONGEST_SAVE=1e3;function isOwed({kind,cause,firstRound=cause,since,delay=0},time){if(kind==="answer")return true;const{
+owedUntil:owedUntil2=0,repeats}=firstRound;return kind==="timer"&&!repeats&&since+delay<=owedUntil2&&time<=owedUntil2}function mayWriteLate({
+kind,cause,firstRound=cause,since,delay=0},time){const{typedAt}=state;if(kind==="request")return since>typedAt&&since<typedAt+
+OWED_FOR&&time-since<LONGEST_SAVE;if(kind!=="timer")return false;const isOfAction=firstRound.action>0&&!firstRound.repeats;
+return isOfAction&&time-since<delay+OWED_FOR||since<typedAt&&delay>0&&delay<=OWED_FOR}var LEAVES=/\blocation\b|[sS]ubmit\(|\b(navigate|redirect|pushState)|\brouter\b|\.close\(/;function hookTimer(start,stop,group,repeats=false){
 hookMethod(page,start,(call,_,args)=>{const callback=args[0];if(typeof callback!=="function"){state.hasUntrackedWork=true;
 return call()}const delay=group==="timer"?+args[1]||0:0;const source=state.cause.repeats?"":sourceOf(callback);const once=causeOfNewWork(
 delay+source,callback,delay);const cause=repeats?{...state.cause,repeats}:once;const firstRound=repeats&&once.action>0?once:

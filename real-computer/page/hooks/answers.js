@@ -5,15 +5,15 @@
 // receipt, or if the connection has been bringing news of its own.
 
 import { keysOf, listen, matches, now, weakGet, weakSet } from "./builtins.js";
-import { OWED_FOR, addWork, causeOfNewWork, endWork, pending, runFor, state } from "./causes.js";
+import { BACKGROUND, OWED_FOR, addWork, causeOfNewWork, endWork, pending, runFor, state } from "./causes.js";
 import { hasChanged } from "./effects.js";
 
 /** How long an answer is waited for where it is less likely to come. */
 const FOLLOW_UP = 1000;
 /** A message is the connection's own business once this many like it have come unasked. */
 const HABIT = 2;
-/** A connection brings news once it has sent this many kinds of message unasked. Two are a greeting and a heartbeat. */
-const NEWS = 3;
+/** A connection brings news once this many kinds of message have changed the page unasked. The first draws it. */
+const NEWS = 2;
 const MOST_SHAPES = 100;
 const SHAPE_LENGTH = 400;
 
@@ -23,6 +23,7 @@ const SHAPE_LENGTH = 400;
  * @property {boolean} hasSpoken Whether any message has come.
  * @property {string[]} owed The ids of the answers to come.
  * @property {Record<string, number>} unasked How often each shape of message has come unasked.
+ * @property {Record<string, true>} news Those shapes that have changed the page.
  * @property {Record<string, number>} unanswered For each shape that was sent since the last answer, when that was given up.
  */
 
@@ -71,6 +72,7 @@ function onMessage(talk, data) {
   talk.unanswered = Object.create(null);
   if (id === undefined) {
     if (count > 0 || keysOf(talk.unasked).length < MOST_SHAPES) talk.unasked[shape] = count + 1;
+    if (keysOf(talk.news).length < NEWS) runFor({ ...BACKGROUND, onChange: () => (talk.news[shape] = true) });
     return;
   }
   const work = pending[id];
@@ -78,7 +80,7 @@ function onMessage(talk, data) {
   const waitBriefly = () => {
     if (soon < (work.until ?? 0)) work.until = soon;
   };
-  const mayBeNews = keysOf(talk.unasked).length >= NEWS;
+  const mayBeNews = keysOf(talk.news).length >= NEWS;
   // A click that has shown nothing so far has its result still to come.
   const hasShownNothing = state.actionKind === "click" && !hasChanged();
   runFor({ ...work.cause, onChange: mayBeNews ? waitBriefly : () => endWork(id) });
@@ -101,8 +103,9 @@ function onOpen(talk) {
  */
 export function followAnswers(connection, kind) {
   const isSocket = kind === "WebSocket";
+  const table = () => Object.create(null);
   /** @type {Talk} */
-  const talk = { isSocket, hasSpoken: false, owed: [], unasked: Object.create(null), unanswered: Object.create(null) };
+  const talk = { isSocket, hasSpoken: false, owed: [], unasked: table(), news: table(), unanswered: table() };
   weakSet(talks, connection, talk);
   listen(connection, "message", (/** @type {MessageEvent} */ event) => onMessage(talk, event.data));
   if (isSocket) listen(connection, "open", () => onOpen(talk));

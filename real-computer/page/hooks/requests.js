@@ -26,11 +26,11 @@ let isOpening = false;
 /** Requests to the same address are the same work, whatever their query. @param {any} address */
 const withoutQuery = (address) => matches(/^[^?]*/, `${address?.url ?? address}`)[0];
 
-/** Takes in how a request has ended. One with no answer has the status 0.
+/** Takes in how a request was answered. That something is not found is an everyday answer, and no failure.
  * @type {(cause: import("./causes.js").Cause, status: number) => void}
  */
 function noteStatus({ action, repeats }, status) {
-  if (action > 0 && !repeats && (status === 0 || status >= 400)) state.failures += 1;
+  if (action > 0 && !repeats && status >= 400 && status !== 404) state.failures += 1;
 }
 
 /** Counts a promise as work, and has what waits for it run for `cause`.
@@ -112,9 +112,8 @@ export function hookRequests() {
     noteRequest();
     const answer = call();
     const cause = causeOfNewWork(withoutQuery(args[0]));
-    // The status of an opaque answer is hidden.
-    const onAnswer = (/** @type {Response} */ { status }) => noteStatus(cause, status || 200);
-    then(answer, onAnswer, () => noteStatus(cause, 0));
+    const onAnswer = (/** @type {Response} */ { status }) => noteStatus(cause, status);
+    then(answer, onAnswer, () => {});
     return followPromise(answer, cause);
   });
   hookXmlHttpRequest();

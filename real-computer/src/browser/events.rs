@@ -232,6 +232,10 @@ impl State {
         let Some(frame) = self.frames.get_mut(id) else { return };
         // A link to `#` alone is how a page says that a script does the work.
         self.action.navigated |= is_near_action && url.trim_end_matches('#') != frame.url.trim_end_matches('#');
+        // What has failed before the action that leads to another view was the last view's.
+        if let Some(began) = self.action.began.filter(|_| self.action.navigated) {
+            self.case.server_errors.retain(|_, failed| *failed >= began);
+        }
         frame.url = url;
         frame.announced = None;
         frame.moved_in_document = true;

@@ -20,14 +20,15 @@ fn origin_of(url: &str) -> Option<String> {
     origin.is_tuple().then(|| origin.ascii_serialization())
 }
 
-/// What `app.example.com` and `api.example.com:8443` have in common. All names of this machine are one site.
-fn site_of(url: &str) -> Option<String> {
-    match url::Url::parse(url).ok()?.host()? {
-        url::Host::Domain(name) if name.ends_with("localhost") => Some("localhost".into()),
-        url::Host::Domain(name) => Some(name.rsplit('.').take(2).collect::<Vec<_>>().join(".")),
-        url::Host::Ipv4(address) if address.is_loopback() => Some("localhost".into()),
-        address => Some(address.to_string()),
-    }
+/// Whether `url` is on the app's host or beside it, as `api.example.com:8443` is for `app.example.com`.
+fn is_on_site(app_url: &str, url: &str) -> bool {
+    let host_of = |url: &str| {
+        let host = url::Url::parse(url).ok()?.host_str()?.to_owned();
+        Some(if host == "127.0.0.1" { "localhost".into() } else { host })
+    };
+    let (Some(app), Some(host)) = (host_of(app_url), host_of(url)) else { return false };
+    let site = app.split_once('.').map(|(_, parent)| parent).filter(|parent| parent.contains('.')).unwrap_or(&app);
+    host == site || host.ends_with(&format!(".{site}"))
 }
 
 fn path_of(url: &str) -> String {
@@ -104,7 +105,7 @@ impl Browser {
         let Some(request) = self.state.requests.get(id).filter(|it| self.is_content_of_app(it)) else { return };
         let route = request.route();
         if is_server_error {
-            self.state.case.server_errors.insert(route);
+            self.state.case.server_errors.insert(route, Instant::now());
         } else {
             self.state.case.server_errors.remove(&route);
         }
@@ -113,7 +114,7 @@ impl Browser {
     /// Whether it is for data or a frame, from the app's site.
     fn is_content_of_app(&self, request: &Request) -> bool {
         let is_content = matches!(request.resource, Resource::Fetch | Resource::XmlHttpRequest | Resource::Document);
-        is_content && self.settings.app_url.as_deref().is_none_or(|app| site_of(app) == site_of(&request.url))
+        is_content && self.settings.app_url.as_deref().is_none_or(|app| is_on_site(app, &request.url))
     }
 
     /// Without an app, any address counts as the app's.

@@ -80,8 +80,8 @@ pub(super) struct Case {
     pub held_outside: Vec<PageRequest>,
     /// Those that were held back. The browser may tell of their start only afterwards.
     pub held_ids: HashSet<RequestId>,
-    /// The routes of the current page's data and frames whose latest request has failed, or got a status of 500 or above.
-    pub server_errors: HashSet<String>,
+    /// The routes of the current page's data and frames whose latest request has failed, or got a status of 500 or above, and when.
+    pub server_errors: HashMap<String, Instant>,
     /// The documents that were searched for closed shadow roots.
     pub searched_for_roots: HashSet<Document>,
     /// The paths that scripts have last asked for.

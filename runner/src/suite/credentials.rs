@@ -34,11 +34,12 @@ pub(super) fn in_header(name: &str, value: &str) -> Vec<String> {
     secrets
 }
 
-/// The secrets in a variable: all of it if its name says so, or else what its form gives away. A short one, such as the
+/// The secrets in a variable: all of it if its name says so, or else what its form gives away. A short word, such as the
 /// `test` of `SECRET_KEY = "test"`, stands in for a secret.
 pub(super) fn in_variable(name: &str, value: &str) -> Vec<String> {
     let mut secrets = if names_a_secret(name) { with_parts(value) } else { found_in_text(value) };
-    secrets.retain(|secret| secret.len() >= SHORTEST);
+    let is_short_word = |secret: &str| secret.len() < SHORTEST && secret.chars().all(|c| c.is_ascii_lowercase());
+    secrets.retain(|secret| !is_too_plain(secret) && !is_short_word(secret));
     secrets
 }
 

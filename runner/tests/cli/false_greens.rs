@@ -107,13 +107,20 @@ fn not_contains_sees_through_escapes_and_refuses_what_is_packed() {
 
 #[test]
 fn a_program_that_a_pipeline_lacks_is_an_error() {
-    for command in
-        ["no-such-tool ls | wc -l", "cd . && A=1 no-such-tool ls 2>/dev/null | wc -l", "timeout 5 no-such-tool | wc -l"]
-    {
+    for command in [
+        "no-such-tool ls | wc -l",
+        "cd . && A=1 no-such-tool ls 2>/dev/null | wc -l",
+        "timeout 5 no-such-tool | wc -l",
+        "no-such-tool ls || echo 0",
+    ] {
         let keys = format!("read_only = true\ntruth = [{{ command = '{command}', equals = '0' }}]");
         running("true", "echo {{who}}", &keys).run(&["run"]).exits(3).says("not found");
     }
-    Project::with("skill.step = [{ run = 'no-such-tool a || true' }]\ncase = [{ name = 'n' }]").run(&["run"]).exits(0);
+    Project::with(
+        "skill.step = [{ run = 'no-such-tool a || echo refresh: cache: not found >&2' }]\ncase = [{ name = 'n' }]",
+    )
+    .run(&["run"])
+    .exits(0);
 }
 
 #[test]
@@ -196,13 +203,15 @@ fn no_earlier_report_stands_in_for_a_run_that_was_killed() {
 }
 
 #[test]
-fn an_option_that_only_its_whole_label_brings_up_is_chosen_by_the_pages_reaction() {
-    for (on_click, status) in [("", 1), ("hidden = true", 0)] {
+fn an_option_that_only_its_whole_label_brings_up_needs_a_then() {
+    for (on_click, then, status) in
+        [("hidden = true", "", 1), ("hidden = true; this.after(`Berlin`)", ", then.text = 'Berlin'", 0)]
+    {
         let body = format!(
             "<input role=combobox aria-label=Zip aria-controls=options oninput='options.hidden = value != 10115'>\
              <ul id=options role=listbox hidden onclick='{on_click}'><li role=option>10115</ul>"
         );
-        let step = "{ select = { role = 'combobox', name = 'Zip' }, value = '10115' }";
-        Project::on_page(&body, step, "skill.success.url = 'p.html'").run(&["run"]).exits(status);
+        let step = format!("{{ select = {{ role = 'combobox', name = 'Zip' }}, value = '10115'{then} }}");
+        Project::on_page(&body, &step, "skill.success.url = 'p.html'").run(&["run"]).exits(status);
     }
 }

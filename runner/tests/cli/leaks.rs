@@ -18,6 +18,7 @@ fn a_value_is_secret_by_where_it_comes_from_or_by_its_name() {
     for (suite, case, used) in [
         ("", "skill.inputs.word.env = 'WORD'", "{{word}}"),
         ("", "vars.db_password = 'CANARY'", "{{db_password}}"),
+        ("", "vars.max_password = 'CANARY'", "{{max_password}}"),
         ("app.env.API_KEY = 'CANARY'", "", "$API_KEY"),
         ("app.env.DATABASE = 'postgres://app:CANARY@db/app'", "", "$DATABASE"),
         ("setup = [{ run = 'echo $WORD', into = 'access_token' }]", "", "{{access_token}}"),

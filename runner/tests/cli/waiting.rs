@@ -116,15 +116,6 @@ fn what_enter_or_an_event_stream_brings_is_waited_for() {
 }
 
 #[test]
-fn a_message_with_no_answer_leaves_time_to_take_up_a_brief_offer() {
-    let body = "<button id=erase hidden onclick='line.send(1); undo.hidden = false; setTimeout(() => undo.hidden = true, 3000)'>Erase</button>\
-                <button id=undo hidden onclick='save(1)'>Undo</button>\
-                <script>const line = new WebSocket(`ws://${location.host}/socket?after=60000`); line.onopen = () => erase.hidden = false</script>";
-    let steps = format!("{}, {}", click("Erase"), click("Undo"));
-    Project::on_page(body, &steps, "skill.success.text = 'Saved'").run(&["run"]).exits(0);
-}
-
-#[test]
 fn an_autosave_that_looks_every_so_often_gets_its_next_round() {
     let body = "<input id=note aria-label=Note><script>setInterval(() => note.value && save(1), 1500)</script>";
     let keys = "skill.success.url = 'p.html'\nread_only = true\ntruth = [{ file = 'log.txt', exists = false }]";

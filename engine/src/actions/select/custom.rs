@@ -288,12 +288,6 @@ impl List<'_> {
             if reacted && (self.shows(&label) || self.is_checked(&label) == Some(true)) {
                 return Ok(());
             }
-            // Where only its whole label brings an option up, the field has nothing new to show.
-            let has_closed_for_it = effects.changed && self.options().is_empty();
-            let holds_label = self.control.element().value.as_ref() == Some(&label);
-            if has_closed_for_it && holds_label && self.typed.as_ref() == Some(&label) {
-                return Ok(());
-            }
             if self.then_proves && moment.settled && self.is_checked(&label).is_none() {
                 return Ok(());
             }
