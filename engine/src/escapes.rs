@@ -23,6 +23,9 @@ pub enum Escape {
     Base64,
 }
 
+/// The escapes that any text may have. The others are those of mail.
+pub const COMMON_ESCAPES: [Escape; 4] = [Escape::Backslash, Escape::Entity, Escape::Percent, Escape::DoubledQuote];
+
 /// In the order of [`Escape`]'s variants.
 static PATTERNS: [LazyLock<Regex>; 6] = [
     // Two `\u` escapes may be the halves of one character, so a run of them is read as a whole.

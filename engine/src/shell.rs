@@ -90,7 +90,7 @@ impl Command {
 
 /// Refuses `values` that make a path in a command, or in a value that a command gets, name another than is meant.
 pub fn require_whole_paths(template: &Template, values: &Values) -> Result<(), Diagnostic> {
-    if !template.names().iter().all(|name| values.contains_key(*name)) {
+    if !template.is_ready(values) {
         return Ok(());
     }
     let mut before = String::new();

@@ -166,7 +166,7 @@ impl CaseRun {
 
     /// A request's method and address, fit to be shown.
     pub(crate) fn shown(&self, request: &PageRequest) -> String {
-        self.secrets.redact(&format!("{} {}", request.method, request.url.split('?').next().unwrap_or_default()))
+        self.secrets.redact(&format!("{} {}", request.method, request.address()))
     }
 
     pub(crate) fn cause(&self) -> Option<Cause> {

@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 
 use teachreplay_engine::Template;
+use teachreplay_engine::template::UNIQUE;
 
 use crate::check::{Assertion, Check, Source};
 use crate::evaluate::Baseline;
-
-/// The name whose value no earlier case or run has had.
-const UNIQUE: &str = "unique";
 
 /// What the state before the replay says of a case's checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

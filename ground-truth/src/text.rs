@@ -7,7 +7,7 @@ use infer::MatcherType;
 use memchr::memmem;
 use sha2::{Digest, Sha256};
 use teachreplay_engine::Values;
-use teachreplay_engine::escapes::Escape;
+use teachreplay_engine::escapes::{COMMON_ESCAPES, Escape};
 use teachreplay_engine::names::quoted;
 
 use crate::check::Assertion;
@@ -17,8 +17,6 @@ pub(crate) const MAX_WHOLE: usize = 64 << 20;
 /// How much of a text a finding shows.
 const SHOWN: usize = 4096;
 
-/// The escapes that any text may have, and those of mail.
-const ESCAPES: [Escape; 4] = [Escape::Backslash, Escape::Entity, Escape::Percent, Escape::DoubledQuote];
 const MAIL_ESCAPES: [Escape; 2] = [Escape::QuotedPrintable, Escape::Base64];
 /// How many times over a text may be escaped, as JSON in a JSON string or HTML in a mail is.
 const ESCAPE_DEPTH: usize = 2;
@@ -139,7 +137,7 @@ impl Needle {
         }
         let mut escapes = Vec::new();
         if !self.bytes.iter().all(u8::is_ascii_alphanumeric) {
-            escapes.extend(ESCAPES);
+            escapes.extend(COMMON_ESCAPES);
         }
         if is_mail {
             escapes.extend(MAIL_ESCAPES);

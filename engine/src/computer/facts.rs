@@ -107,7 +107,7 @@ pub struct Glimpse {
     pub text: String,
     /// Where it showed.
     pub places: Vec<Occurrence>,
-    /// Whether it went because the server answered, or gave way to another message.
+    /// Whether it went after a request failed or as the server answered, or gave way to another message.
     pub taken_back: bool,
 }
 

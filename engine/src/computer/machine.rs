@@ -169,6 +169,10 @@ static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Whether `stderr` tells of a missing program for which `script` has no other, as `md5 a || md5sum a` has.
 fn misses_a_program(stderr: &str, script: &str) -> bool {
+    // Most commands print nothing there, and need no pattern to be compiled.
+    if stderr.is_empty() {
+        return false;
+    }
     let has_fallback = |program: &str| {
         let is_its_call = |choice: &str| {
             let last = choice.rsplit(['|', ';', '\n', '(']).next().unwrap_or_default();

@@ -117,6 +117,11 @@ impl PageRequest {
         Self { body, ..self }
     }
 
+    /// Its address without the query, which may hold a token.
+    pub fn address(&self) -> &str {
+        self.url.split('?').next().unwrap_or_default()
+    }
+
     /// Whether it goes to the server of `app_url`, under whichever name the machine has for itself.
     pub fn goes_to(&self, app_url: &str) -> bool {
         let (Ok(app), Ok(own)) = (Url::parse(app_url), Url::parse(&self.url)) else { return false };

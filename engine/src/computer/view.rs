@@ -160,7 +160,7 @@ pub struct Activity {
     /// Whether a timer that typing has set is pending, or the answer to a message that an action has sent. The page
     /// itself gives either up after five seconds.
     pub owes_reaction: bool,
-    /// When the next timer is due that an action has set.
+    /// When the next work is due that may yet write: an action's timer, or after typing, one of the page's own.
     pub own_timer: Option<Duration>,
     /// Whether a timer of under a second is pending.
     pub short_timer: bool,

@@ -12,7 +12,7 @@ use crate::source::{
     Declared, Diagnostic, Entries, Entry, Key, Node, Scalar, Shape, Source, Table, TemplateOrEnv, Value, Written,
     identity,
 };
-use crate::template::is_name;
+use crate::template::{UNIQUE, is_name};
 use crate::terms::{UsedSuccess, When};
 use crate::{Template, declare};
 
@@ -71,7 +71,7 @@ fn existing_file(node: &Node) -> Result<Written<PathBuf>, Diagnostic> {
 impl Value for InputKeys {
     fn read(node: &Node) -> Result<Self, Diagnostic> {
         let name = node.key();
-        if !is_name(name) || name == "unique" {
+        if !is_name(name) || name == UNIQUE {
             let error = node.key_span().error(format!("`{name}` cannot be the name of an input"));
             return Err(error.help("use letters, digits, `_` and `-`; `unique` is built in"));
         }

@@ -58,7 +58,7 @@ impl SecretValue {
 
     /// The secret, unless `values` lack a part of it.
     pub fn render(&self, values: &Values) -> Option<String> {
-        let is_whole = self.template.names().iter().all(|name| values.contains_key(*name));
+        let is_whole = self.template.is_ready(values);
         let value = self.template.render(values);
         (is_whole && (self.is_declared || !is_too_plain(&value))).then_some(value)
     }

@@ -28,7 +28,7 @@ pub struct Skill {
     pub success: Option<Condition>,
     /// Where it was written.
     pub span: Span,
-    /// What `with` gave to the secret inputs of used skills.
+    /// All that comes to a secret, here and in the skills that it uses.
     pub(super) secret_values: Vec<crate::model::SecretValue>,
 }
 

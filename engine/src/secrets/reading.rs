@@ -3,9 +3,8 @@
 
 use std::ops::Range;
 
-use crate::escapes::{Escape, Unescaped};
+use crate::escapes::{COMMON_ESCAPES, Unescaped};
 
-const ESCAPES: [Escape; 4] = [Escape::Backslash, Escape::Entity, Escape::Percent, Escape::DoubledQuote];
 /// How many times over a text may be escaped, as an address in JSON in HTML is.
 const DEPTH: usize = 4;
 
@@ -24,7 +23,7 @@ impl<'a> Reading<'a> {
         }
         for _ in 0..DEPTH {
             let count_before = reading.stages.len();
-            for escape in ESCAPES {
+            for escape in COMMON_ESCAPES {
                 reading.stages.extend(escape.undo(reading.bytes()));
             }
             if reading.stages.len() == count_before {

@@ -9,6 +9,9 @@ use regex::Regex;
 
 use crate::source::{Diagnostic, Span};
 
+/// The built-in name whose value no earlier case or run has had.
+pub const UNIQUE: &str = "unique";
+
 /// What references stand for: inputs, vars and values that steps have read.
 pub type Values = BTreeMap<String, String>;
 
@@ -154,6 +157,11 @@ impl Template {
     /// Whether its values leave nothing of it but white space, so that looking for it would prove nothing.
     pub fn is_blank(&self, values: &Values) -> bool {
         self.is_templated() && crate::names::tidy(&self.render(values)).is_empty()
+    }
+
+    /// Whether `values` has all that it refers to.
+    pub fn is_ready(&self, values: &Values) -> bool {
+        self.names().iter().all(|name| values.contains_key(*name))
     }
 
     /// The name, if one reference is the whole of it.

@@ -6,12 +6,12 @@ use std::ops::Range;
 use super::redaction::MARKER;
 use crate::Template;
 use crate::names::{Meaning, whole_words};
-use crate::template::is_name;
+use crate::template::{UNIQUE, is_name};
 
 /// The most words of a label that go into a name.
 const MAX_WORDS: usize = 4;
 /// The names that suites and tables keep for themselves.
-const RESERVED: [&str; 2] = ["unique", "case"];
+const RESERVED: [&str; 2] = [UNIQUE, "case"];
 /// The most letters of the ending of a file's name.
 const LONGEST_ENDING: usize = 4;
 

@@ -128,14 +128,13 @@ fn known_hosts(config: &Config) -> Vec<PathBuf> {
         path if Some(&path) == of_account.as_ref() => home().join(OWN_KNOWN_HOSTS),
         path => path,
     };
-    paths_in(own).chain(paths_in(global)).map(|path| file(&path)).collect()
+    [own, global].into_iter().flat_map(paths_in).map(|path| file(&path)).collect()
 }
 
 /// `ssh -G` prints a list of paths with spaces between them, and those inside them as they are.
-fn paths_in(list: &str) -> impl Iterator<Item = String> {
+fn paths_in(list: &str) -> Vec<String> {
     let words: Vec<&str> = list.split(' ').collect();
-    let paths = words.chunk_by(|_, next| !next.starts_with(['/', '~'])).map(|words| words.join(" "));
-    paths.collect::<Vec<_>>().into_iter()
+    words.chunk_by(|_, next| !next.starts_with(['/', '~'])).map(|words| words.join(" ")).collect()
 }
 
 /// `text` with the value of each `${NAME}` that the environment has.

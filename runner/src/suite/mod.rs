@@ -31,6 +31,7 @@ use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Drafts, Source, Span};
+pub(crate) use teachreplay_engine::template::UNIQUE;
 use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Diagnostic, Values, shell};
 use teachreplay_mock_computer::Mock;
@@ -39,9 +40,6 @@ use teachreplay_real_computer::BrowserName;
 pub(crate) use browser::browser_named;
 
 use loader::{Defaults, Loader};
-
-/// The name that is different for every case and run.
-pub(crate) const UNIQUE: &str = "unique";
 
 /// What the command line changes in every suite.
 #[derive(Clone, Debug, Default)]
@@ -129,8 +127,7 @@ impl Case {
     /// Adds the values that refer to others, as far as those are there. The rest wait for a step of its `setup`.
     pub(crate) fn derive(&self, values: &mut Values) {
         for derived in self.derived() {
-            let is_ready = derived.template.names().iter().all(|name| values.contains_key(*name));
-            if is_ready && !values.contains_key(&derived.name) {
+            if derived.template.is_ready(values) && !values.contains_key(&derived.name) {
                 values.insert(derived.name.clone(), derived.template.render(values));
             }
         }

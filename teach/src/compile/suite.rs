@@ -112,7 +112,7 @@ impl Compiled {
         });
         let Some((name, value)) = first else { return };
         let mut fresh = Template::literal(&format!("{value}-"));
-        fresh.push_reference("unique");
+        fresh.push_reference(teachreplay_engine::template::UNIQUE);
         suite.add_comment(
             "The app keeps what each run leaves. Where it takes a value only once, give a new one each time:",
         );

@@ -121,6 +121,11 @@ impl List<'_> {
         option.checked.filter(|checked| *checked && is_shown)
     }
 
+    /// Whether the control's value is what was typed into it to find an option.
+    fn holds_only_the_search(&self) -> bool {
+        self.typed.is_some() && self.typed == self.control.element().value
+    }
+
     fn has_chip(&self, label: &str) -> bool {
         self.control.widget.shown.iter().any(|shown| shown.remover.is_some() && tidy(&shown.text) == label)
     }
@@ -130,7 +135,7 @@ impl List<'_> {
     fn shows(&self, label: &str) -> bool {
         let at_first = shown_texts(&self.control.at_first);
         let mut texts = shown_texts(&self.control.widget);
-        if self.typed.is_some() && self.typed == self.control.element().value {
+        if self.holds_only_the_search() {
             texts.pop();
         }
         texts.iter().any(|text| {
@@ -302,7 +307,7 @@ impl List<'_> {
                 let shown = quoted(&shown_texts(&self.control.widget).pop().unwrap_or_default());
                 let mut why =
                     format!("{} shows {shown} after a click on {} {end}", self.control.wanted, quoted(&label));
-                if self.typed.is_some() && self.typed == self.control.element().value {
+                if self.holds_only_the_search() {
                     why += "; that is only what was typed to find it";
                 }
                 if self.is_checked(&label).is_none() && replay.step().then.is_none() {

@@ -97,7 +97,7 @@ impl Attempt<'_> {
         }
         let held = page.held_outside();
         let Some(request) = held.last().filter(|_| self.result.is_red()) else { return };
-        let address = request.url.split('?').next().unwrap_or_default();
+        let address = request.address();
         self.add_to_message(&format!(
             "{} {address} was held back: it goes to an app that the suite does not start, which needs --allow-live",
             request.method
