@@ -99,7 +99,7 @@ fn a_damaged_recording_gives_a_skill_that_loads_or_says_why_not() {
 
 #[test]
 fn a_damaged_trajectory_gives_a_skill_that_loads_or_an_error() {
-    for_damaged_copies(&samples("released", &[".trajectory.json"]), |file| {
+    for_damaged_copies(&samples("stored/5d2a93b", &[".trajectory.json"]), |file| {
         let compiled = Trajectory::load(file).and_then(|trajectory| compile(&trajectory));
         compiled.is_ok_and(|compiled| !text_of(&compiled.skill).is_empty())
     });
