@@ -14,6 +14,7 @@ use teachreplay::ground_truth::table::Rows;
 use teachreplay::mock::Mock;
 use teachreplay::reports::explain;
 use teachreplay::{Overrides, Suite};
+use teachreplay_ground_truth::table::DELIMITERS;
 use teachreplay_teach::{Trajectory, compile, import};
 
 /// An error has to be fit to print, whatever its file holds.
@@ -43,7 +44,7 @@ fn names(text: &str) {
 }
 
 fn table(bytes: &[u8]) {
-    let Ok(rows) = Rows::open(Cursor::new(bytes.to_vec()), &["month"]) else { return };
+    let Ok(rows) = Rows::open(Cursor::new(bytes.to_vec()), &["month"], &DELIMITERS) else { return };
     let width = rows.header.cells.len();
     assert!(rows.map_while(Result::ok).all(|row| row.cells.len() == width));
 }

@@ -1,7 +1,6 @@
 //! Drift: changes to the running page that stand for a new release of the app.
 
 pub use crate::computer::change::Change;
-pub use crate::released::drift::Drift;
 
 /// The keys of the kinds of drift: first the harmless ones, then the harmful.
 pub const KINDS: [&str; 12] = [

@@ -15,7 +15,20 @@ pub struct Finding {
     pub expected: String,
     /// What was there.
     pub found: String,
+    /// What sets it apart from an ordinary finding, if something does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remark: Option<Remark>,
     /// Where the check is written. A case that passed leaves it out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Box<Place>>,
+}
+
+/// What sets a [`Finding`] apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Remark {
+    /// The check's file is missing.
+    NoFile,
+    /// The check was generated, and holds only in that its source could not be read before the replay either.
+    FailsAsBefore,
 }

@@ -16,7 +16,7 @@ pub mod matching;
 pub mod model;
 pub mod names;
 pub mod records;
-mod released;
+pub mod references;
 pub mod replay;
 mod replayer;
 pub mod risk;
@@ -30,9 +30,6 @@ mod tokens;
 mod url_data;
 
 pub use computer::{Cancel, Computer, Machine, Page, Trouble};
-pub use released::skill::Skill;
-#[doc(hidden)]
-pub use released::wording;
-pub use released::{locate, skill};
+pub use model::Skill;
 pub use source::{Diagnostic, template};
 pub use template::{Template, Values};

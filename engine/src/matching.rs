@@ -304,17 +304,8 @@ impl Wanted {
         matches
     }
 
-    /// The elements of `outline` that are most like this target, best first.
-    pub fn nearest<'a>(&self, outline: &'a [Element]) -> Vec<&'a Element> {
-        self.nearest_with(outline, |_| 0.0)
-    }
-
-    /// Like [`Self::nearest`], with what `suspicion` adds to the score of each element.
-    pub(crate) fn nearest_with<'a>(
-        &self,
-        outline: &'a [Element],
-        suspicion: impl Fn(&Element) -> f64,
-    ) -> Vec<&'a Element> {
+    /// The elements of `outline` that are most like this target, best first. `suspicion` adds to the score of each.
+    pub fn nearest<'a>(&self, outline: &'a [Element], suspicion: impl Fn(&Element) -> f64) -> Vec<&'a Element> {
         let Some(level) = self.levels.last() else { return Vec::new() };
         let words = [&level.name, &level.near, &level.text].into_iter().flatten().next();
         let wanted = words.map(|words| Meaning::of(&words.text).words).unwrap_or_default();

@@ -51,13 +51,8 @@ impl<'a> Replayer<'a> {
         }
     }
 
-    /// Replays on a computer whose page has been reset.
-    pub fn replay(self, computer: &mut Computer) -> Replayed {
-        self.replay_with(computer, &mut NoHooks)
-    }
-
-    /// Like [`Self::replay`], calling `hooks` on the way.
-    pub fn replay_with(self, computer: &mut Computer, hooks: &mut dyn ReplayHooks) -> Replayed {
+    /// Replays on a computer whose page has been reset, calling `hooks` on the way.
+    pub fn replay(self, computer: &mut Computer, hooks: &mut dyn ReplayHooks) -> Replayed {
         let mut hooks = HooksOnSkill { skill: self.skill, hooks };
         self.with_plan(|plan| Replay::new(plan, self.values, computer, &mut hooks).run())
     }
@@ -133,7 +128,8 @@ pub trait ReplayHooks {
     fn step_ended(&mut self, _number: usize, _record: &mut StepRecord, _page: &mut dyn Page) {}
 }
 
-struct NoHooks;
+/// For a caller that takes no part.
+pub struct NoHooks;
 
 impl ReplayHooks for NoHooks {}
 

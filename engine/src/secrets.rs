@@ -1,12 +1,12 @@
 //! Taking secret values out of text, in the encodings that apps commonly apply to them.
 
 mod commands;
-pub(crate) mod credentials;
+pub mod credentials;
 mod literals;
 mod names;
 mod reading;
 
-pub(crate) use commands::in_command;
+pub use commands::in_command;
 pub use names::{
     is_too_plain, labels_a_secret, looks_random, names_a_credential, names_a_secret, names_a_stored_secret,
 };
@@ -97,7 +97,7 @@ impl Secrets {
     }
 
     /// Guards a value only where all of it stands, for text in which the mask is to stand for that very value.
-    pub(crate) fn whole(value: &str) -> Self {
+    pub fn whole(value: &str) -> Self {
         Self::with_pieces_beyond(usize::MAX, [value.into()])
     }
 

@@ -153,7 +153,7 @@ fn near_misses_come_best_first() {
         ("text = 'Ann Lee'", "cell =Bo|cell =Ann Li", r#"cell "Ann Li""#),
     ] {
         let outline = page(lines);
-        let nearest = wanted(target).nearest(&outline).into_iter().map(|it| Candidate::from(it).to_string());
+        let nearest = wanted(target).nearest(&outline, |_| 0.0).into_iter().map(|it| Candidate::from(it).to_string());
         assert_eq!(nearest.collect::<Vec<_>>().join(", "), shown);
     }
     assert_eq!([likeness("ab", "ab"), likeness("ab", "cd"), likeness("a b c d e f", "f")], [1.0, 0.0, 0.6]);

@@ -2,12 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use teachreplay_engine::computer::Output;
 use teachreplay_engine::names::{Meaning, holds_value, quoted, tidy, whole_words};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Source;
-use teachreplay_engine::teach::{Lesson, Trajectory, compile};
 use teachreplay_engine::{Skill, Template, Values};
 
 fn same(a: &str, b: &str) -> bool {
@@ -55,15 +53,6 @@ fn secrets_are_masked_in_wrapped_base64_where_they_overlap_and_in_any_number() {
     assert_eq!(secrets.redact("secret-one-more, c2VjcmV0\r\nLW9uZ"), "[secret], [secret]");
     let many = Secrets::new((0..4000).map(|row| format!("pass \"{row}\"")));
     assert_eq!(many.redact(r#"pass "7" pass \"8\" pass+%229%22 pass"#), "[secret] [secret] [secret] pass");
-}
-
-#[test]
-fn two_taught_tokens_that_begin_alike_stay_apart() {
-    let token = |own: &str| format!("eyJhbGciOiJIUzI1NiJ9.{0}.{0}", own.repeat(30));
-    let mut lesson = Lesson::new(Trajectory::new("x"), None);
-    lesson.ran(&format!("send {} {}", token("a"), token("b")), &Output { exit: Some(0), ..Output::default() });
-    let skill = compile(&lesson.trajectory()).unwrap().draft.to_string();
-    assert!(skill.contains("send {{token}} {{token_2}}\""), "{skill}");
 }
 
 #[test]

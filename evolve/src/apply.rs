@@ -11,7 +11,7 @@ use teachreplay_engine::source::Span;
 use teachreplay_engine::{Diagnostic, Template};
 
 use crate::candidate::{Change, Home, Origin, Version, presses, sets_a_field, span_inside};
-use crate::edit::{Edit, EditStep, InsertStep, PatchCondition, PatchTarget, Which};
+use crate::patch::{EditStep, InsertStep, Patch, PatchCondition, PatchTarget, Which};
 
 /// The longest timeout that a patch may give a step.
 pub(crate) const MAX_TIMEOUT: Duration = Duration::from_secs(300);
@@ -35,7 +35,7 @@ fn refuse<T>(why: &str) -> Result<T, Diagnostic> {
 
 impl Version {
     /// This version with one more patch, if the result loads.
-    pub fn with(&self, edit: &Edit, reason: &str) -> Result<Self, Diagnostic> {
+    pub fn with(&self, edit: &Patch, reason: &str) -> Result<Self, Diagnostic> {
         let editing = self.apply(edit)?;
         let source = editing.span.source();
         let mut candidate = self.candidate.clone();
@@ -51,23 +51,23 @@ impl Version {
         Self::new(candidate, Arc::new(skill))
     }
 
-    fn apply(&self, edit: &Edit) -> Result<Editing<'_>, Diagnostic> {
+    fn apply(&self, edit: &Patch) -> Result<Editing<'_>, Diagnostic> {
         match edit {
-            Edit::EditStep(change) => {
+            Patch::EditStep(change) => {
                 let at = self.position(&change.step)?;
                 self.in_home_of(at)?.edit_step(at, change)
             }
-            Edit::InsertStep(step) => self.insert_step(step),
-            Edit::RemoveStep { step } => {
+            Patch::InsertStep(step) => self.insert_step(step),
+            Patch::RemoveStep { step } => {
                 let at = self.position(step)?;
                 self.in_home_of(at)?.remove_step(at)
             }
-            Edit::ReorderStep { step, before } => {
+            Patch::ReorderStep { step, before } => {
                 let from = self.position(step)?;
                 self.in_home_of(from)?.move_step(from, self.position_or_end(before)?)
             }
-            Edit::Reword { step: Some(step), of_used_skill: false, condition } => self.reword_step(step, condition),
-            Edit::Reword { step, condition, .. } => {
+            Patch::Reword { step: Some(step), of_used_skill: false, condition } => self.reword_step(step, condition),
+            Patch::Reword { step, condition, .. } => {
                 let mut editing = match step {
                     Some(step) => self.in_home_of(self.position(step)?)?,
                     None => self.in_own_home()?,
@@ -75,7 +75,7 @@ impl Version {
                 editing.document.replace_success(Entries::from(&condition.condition()));
                 Ok(editing)
             }
-            Edit::AdjustTimeout { step, timeout } => {
+            Patch::AdjustTimeout { step, timeout } => {
                 if !humantime::parse_duration(timeout).is_ok_and(|time| time <= MAX_TIMEOUT) {
                     return refuse("a timeout is a time of at most 5m");
                 }
@@ -84,7 +84,7 @@ impl Version {
                 editing.document.set_in_step(self.entry(at), "timeout", Value::text(timeout))?;
                 Ok(editing)
             }
-            Edit::AddKnownIssue { note } => {
+            Patch::AddKnownIssue { note } => {
                 let mut editing = self.in_own_home()?;
                 editing.document.add_known_issue(note);
                 Ok(editing)

@@ -11,7 +11,7 @@ use teachreplay_engine::model::{Skill, Step, StepRef};
 use teachreplay_engine::source::{Drafts, Span, identity};
 use teachreplay_engine::{Diagnostic, Values};
 
-use crate::edit::{Edit, Which};
+use crate::patch::{Patch, Which};
 
 /// Patches, applied to the texts of files. The default has none.
 #[derive(Clone, Default)]
@@ -32,7 +32,7 @@ pub struct Change {
     /// The file that it changes.
     pub file: PathBuf,
     /// What it does.
-    pub patch: Edit,
+    pub patch: Patch,
     /// Why.
     pub reason: String,
 }

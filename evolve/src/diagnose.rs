@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use teachreplay_engine::replay::Cause;
 use teachreplay_reports::{Truth, Verdict, explain};
 
-use crate::edit::Edit;
+use crate::patch::Patch;
 use crate::propose::Proposal;
 use crate::trial::CaseRun;
 
@@ -128,12 +128,12 @@ fn evidence_of(case: &CaseRun) -> Vec<String> {
     evidence
 }
 
-fn kind_of(patch: &Edit) -> Fix {
+fn kind_of(patch: &Patch) -> Fix {
     match patch {
-        Edit::EditStep(_) | Edit::RemoveStep { .. } | Edit::Reword { .. } => Fix::EditStep,
-        Edit::InsertStep(_) => Fix::InsertStep,
-        Edit::ReorderStep { .. } => Fix::ReorderStep,
-        Edit::AdjustTimeout { .. } => Fix::AdjustTimeout,
-        Edit::AddKnownIssue { .. } => Fix::AddKnownIssue,
+        Patch::EditStep(_) | Patch::RemoveStep { .. } | Patch::Reword { .. } => Fix::EditStep,
+        Patch::InsertStep(_) => Fix::InsertStep,
+        Patch::ReorderStep { .. } => Fix::ReorderStep,
+        Patch::AdjustTimeout { .. } => Fix::AdjustTimeout,
+        Patch::AddKnownIssue { .. } => Fix::AddKnownIssue,
     }
 }

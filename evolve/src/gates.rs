@@ -10,9 +10,9 @@ use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_reports::Truth;
 
 use crate::candidate::{Version, presses, sets_a_field};
-use crate::edit::{Edit, PatchCondition, Which};
 use crate::fingerprint::Fingerprints;
 use crate::page::SeenPage;
+use crate::patch::{Patch, PatchCondition, Which};
 use crate::propose::{Patches, anchors_of};
 use crate::red_lines::{RedLines, Taught, is_list, label};
 use crate::trial::CaseRun;
@@ -95,7 +95,7 @@ impl Gates<'_> {
         for (edit, reason) in patches {
             let next = version.with(edit, reason)?;
             self.check_edit(edit, &version, from)?;
-            if let Edit::RemoveStep { step } = edit {
+            if let Patch::RemoveStep { step } = edit {
                 removed.push((version.position(step)?, version.clone()));
             }
             version = next;
@@ -114,17 +114,17 @@ impl Gates<'_> {
         Ok(version)
     }
 
-    fn check_edit(&self, edit: &Edit, version: &Version, ran: &Version) -> Result<(), Refusal> {
+    fn check_edit(&self, edit: &Patch, version: &Version, ran: &Version) -> Result<(), Refusal> {
         match edit {
             // At another moment, a step that deletes or pays may meet something else.
-            Edit::ReorderStep { step, .. } => {
+            Patch::ReorderStep { step, .. } => {
                 let action = version.action(version.position(step)?);
                 let name = action.target().filter(|_| presses(action)).map(|it| label(it, &self.case.values));
                 Ok(self.red_lines.allow_control(&name.unwrap_or_default(), &Taught::default())?)
             }
-            Edit::RemoveStep { step } => may_remove(version, version.position(step)?),
-            Edit::Reword { step, condition, .. } => self.may_reword(step.as_ref(), condition, version, ran),
-            Edit::EditStep(change) => {
+            Patch::RemoveStep { step } => may_remove(version, version.position(step)?),
+            Patch::Reword { step, condition, .. } => self.may_reword(step.as_ref(), condition, version, ran),
+            Patch::EditStep(change) => {
                 match change.url.as_deref().and_then(teachreplay_engine::risk::red_line_in_markup) {
                     Some(risk) if !version.vocabulary().has_any(&["delete", "remove", "trash"]) => {
                         Err(RedLine::Control { words: change.url.clone().unwrap_or_default(), risk: risk.into() }
@@ -133,7 +133,7 @@ impl Gates<'_> {
                     _ => Ok(()),
                 }
             }
-            Edit::InsertStep(_) | Edit::AdjustTimeout { .. } | Edit::AddKnownIssue { .. } => Ok(()),
+            Patch::InsertStep(_) | Patch::AdjustTimeout { .. } | Patch::AddKnownIssue { .. } => Ok(()),
         }
     }
 

@@ -4,7 +4,7 @@ use teachreplay_engine::replay::{Cause, Status};
 use teachreplay_reports::{CaseResult, Replay, Truth, Verdict, explain};
 
 use crate::candidate::Version;
-use crate::edit::Edit;
+use crate::patch::Patch;
 use crate::trial::CaseRun;
 
 /// A candidate may take this many times as long on the cases that passed before, beyond the noise of a short run.
@@ -33,7 +33,7 @@ pub(crate) fn why_outdated(case: &CaseRun, version: &Version) -> Option<String> 
         version.candidate.changes.iter().filter(|it| version.steps.iter().any(|step| step.home.file == it.file));
     let mut patches = own_changes.map(|change| &change.patch);
     let is_renumbered =
-        patches.any(|it| matches!(it, Edit::InsertStep(_) | Edit::RemoveStep { .. } | Edit::ReorderStep { .. }));
+        patches.any(|it| matches!(it, Patch::InsertStep(_) | Patch::RemoveStep { .. } | Patch::ReorderStep { .. }));
     let is_outdated = is_renumbered && case.counts_steps && !succeeds_unexpectedly(case);
     is_outdated.then(|| format!("{id}: it names a step by a number that has changed"))
 }
@@ -50,7 +50,7 @@ pub(crate) fn why_worse(old: &CaseRun, new: &CaseRun, version: &Version) -> Opti
         return Some(format!("{id} is newly wrong: {headline}"));
     }
     let at = new.failed_at();
-    let is_reworded = version.candidate.changes.iter().any(|change| matches!(change.patch, Edit::Reword { .. }));
+    let is_reworded = version.candidate.changes.iter().any(|change| matches!(change.patch, Patch::Reword { .. }));
     let misses_a_condition = matches!(new.cause(), Some(Cause::NoEffect | Cause::SuccessUnmet));
     let fails_on_a_guess = version.is_guessed(at) || (is_reworded && misses_a_condition);
     (new.should_succeed && fails_on_a_guess).then(|| format!("it does not hold for {id}: {headline}"))

@@ -14,8 +14,8 @@ use teachreplay_engine::{Diagnostic, Values};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use url::{Host, Url};
 
-use crate::edit::{Edit, EditStep, PatchTarget, parse_edits};
 use crate::page::SeenPage;
+use crate::patch::{EditStep, Patch, PatchTarget, parse_patches};
 use crate::red_lines::{RedLines, Taught};
 use crate::trial::CaseRun;
 
@@ -69,7 +69,7 @@ impl Model {
     }
 
     /// The patches that the model proposes for a case that failed.
-    pub(crate) fn repair(&self, skill: &Skill, case: &CaseRun, failure: &Failure) -> Result<Vec<Edit>, String> {
+    pub(crate) fn repair(&self, skill: &Skill, case: &CaseRun, failure: &Failure) -> Result<Vec<Patch>, String> {
         let steps: Vec<Value> = (1..).zip(&skill.steps).map(|(number, step)| described(number, step)).collect();
         let failed = json!({ "step": failure.step, "cause": failure.cause, "message": failure.message });
         let question = json!({ "steps": steps, "failed": failed, "page": targets_on(&case.seen.end.outline()) });
@@ -90,7 +90,7 @@ impl Model {
         }
         let failed = json!({ "step": 1, "cause": Cause::TargetMissing });
         let question = json!({ "steps": [described(1, step)], "failed": failed, "page": targets_on(page) });
-        let [Edit::EditStep(EditStep { target: Some(named), .. })] = &self.ask(question, secrets)?[..] else {
+        let [Patch::EditStep(EditStep { target: Some(named), .. })] = &self.ask(question, secrets)?[..] else {
             return Err("it named no other target".into());
         };
         let target = named.literal_target();
@@ -109,7 +109,7 @@ impl Model {
         }
     }
 
-    fn ask(&self, mut question: Value, secrets: &Secrets) -> Result<Vec<Edit>, String> {
+    fn ask(&self, mut question: Value, secrets: &Secrets) -> Result<Vec<Patch>, String> {
         secrets.redact_all(&mut question, &[]).map_err(|error| error.to_string())?;
         let messages = json!([
             { "role": "system", "content": INSTRUCTIONS },
@@ -239,9 +239,9 @@ fn answer_in(mut response: Response) -> Result<Answer, String> {
     Ok(Answer::Message(message.ok_or("its reply holds no message")?))
 }
 
-fn patches_in(message: &str) -> Result<Vec<Edit>, String> {
+fn patches_in(message: &str) -> Result<Vec<Patch>, String> {
     let json = json_in(message).ok_or("its message holds no JSON")?;
-    parse_edits(json).map_err(|error| error.message.chars().take(MAX_ERROR).collect())
+    parse_patches(json).map_err(|error| error.message.chars().take(MAX_ERROR).collect())
 }
 
 /// The last JSON object of a message. Models think aloud before it, and put prose or a code fence around it.

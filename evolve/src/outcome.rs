@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::diagnose::Diagnosis;
-use crate::store::Record;
+use crate::store::Generation;
 use crate::trial::CaseRun;
 use crate::writes::TrialWrite;
 
@@ -16,7 +16,7 @@ pub struct Outcome {
     /// In the order in which they were worked on: first those that share their fault with others.
     pub skills: Vec<SkillOutcome>,
     /// For each file that is to change, the generation that waits for a person.
-    pub files: Vec<Record>,
+    pub files: Vec<Generation>,
     /// What the runs have written to apps that are not reset, and what they were kept from writing.
     pub writes: Vec<TrialWrite>,
     /// The generations of earlier searches that have turned out stale, and wait no more.
@@ -35,6 +35,8 @@ pub struct SkillOutcome {
     pub ending: Ending,
     /// Why the search stopped.
     pub reason: String,
+    /// Whether that is because all its guesses were tried, or none could help.
+    pub has_no_safe_fix: bool,
     /// Of its first red case.
     pub diagnosis: Option<Diagnosis>,
     /// Where and how that case failed. Skills that fail on one step of a shared file have the same.
@@ -60,6 +62,13 @@ pub enum Ending {
     NotRepaired,
     /// The steps work, and ground truth disagrees. That is never repaired.
     AppBroken,
+}
+
+impl SkillOutcome {
+    /// Why the search stopped, as the terminal and `--json` tell it.
+    pub fn stopped(&self) -> String {
+        if self.has_no_safe_fix { format!("no-safe-fix: {}", self.reason) } else { self.reason.clone() }
+    }
 }
 
 impl Outcome {

@@ -11,9 +11,8 @@ use teachreplay_reports::CaseResult;
 
 use crate::candidate::Change;
 use crate::diagnose::Diagnosis;
-use crate::edit::Edit;
 use crate::masking::unmask;
-use crate::released::Patch;
+use crate::patch::Patch;
 
 /// What has become of a generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,8 +55,9 @@ pub struct Generation {
     pub reason: String,
     /// What it answers.
     pub diagnosis: Diagnosis,
-    /// All that lead from `base` to it, if each is a [`Patch`]. Otherwise they are in [`Record::changes`] alone.
-    pub patches: Vec<Patch>,
+    /// Where the first files of this format have its patches, with no reasons. Later ones have `changes`.
+    #[serde(rename = "patches")]
+    pub(crate) bare_patches: Vec<Patch>,
     /// From `base` to `text`.
     pub diff: String,
     /// The cases that a person has to update, each with the reason. They were not counted.
@@ -68,16 +68,7 @@ pub struct Generation {
     pub text: String,
     /// The cases that it was run on.
     pub run: Vec<CaseResult>,
-}
-
-/// A generation with all that is stored of it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Record {
-    /// The guess, and what came of it.
-    #[serde(flatten)]
-    pub generation: Generation,
-    /// Its patches, each with its reason. A record of version 0.1 has none.
+    /// The patches that lead from `base` to it, each with its reason.
     #[serde(default)]
     pub changes: Vec<Change>,
     /// What shows that it is right, if it was proved.
@@ -86,6 +77,14 @@ pub struct Record {
 }
 
 impl Generation {
+    /// All that lead to it.
+    pub fn patches(&self) -> Vec<Patch> {
+        if self.changes.is_empty() {
+            return self.bare_patches.clone();
+        }
+        self.changes.iter().map(|change| change.patch.clone()).collect()
+    }
+
     /// Refuses a standing that would have to write its file, if that has been edited meanwhile.
     pub fn can_become(&self, standing: Standing) -> Result<(), Diagnostic> {
         self.text_for(standing).map(drop)
@@ -102,16 +101,6 @@ impl Generation {
         let text = unmask(wanted, [&self.base, &self.text], Source::read(&self.skill)?.text());
         let message = || format!("{} was edited meanwhile, so it is left as it is", self.skill.display());
         text.map(Some).ok_or_else(|| Diagnostic::new(message()).help("run evolve again"))
-    }
-}
-
-impl Record {
-    /// All that lead to it.
-    pub fn patches(&self) -> Vec<Edit> {
-        if self.changes.is_empty() {
-            return self.generation.patches.iter().map(Into::into).collect();
-        }
-        self.changes.iter().map(|change| change.patch.clone()).collect()
     }
 }
 
@@ -141,21 +130,16 @@ impl Store {
 
     /// The generation with that number.
     pub fn get(&self, number: u64) -> Result<Generation, Diagnostic> {
-        Ok(self.record(number)?.generation)
-    }
-
-    /// All that is stored of the generation with that number.
-    pub fn record(&self, number: u64) -> Result<Record, Diagnostic> {
         let path = self.path(number);
         let bytes = std::fs::read(&path)
             .map_err(|_| Diagnostic::new(format!("there is no generation {number}")).help("--status lists them"))?;
         let broken = |why: String| Diagnostic::new(format!("cannot read {}: {why}", path.display()));
-        let record: Record = serde_json::from_slice(&bytes).map_err(|error| broken(error.to_string()))?;
-        let version = record.generation.version;
+        let generation: Generation = serde_json::from_slice(&bytes).map_err(|error| broken(error.to_string()))?;
+        let version = generation.version;
         if version > FORMAT_VERSION {
             return Err(broken(format!("it has version {version}, but this release reads version {FORMAT_VERSION}")));
         }
-        Ok(record)
+        Ok(generation)
     }
 
     /// The generations of a skill, oldest first.
@@ -172,17 +156,17 @@ impl Store {
         Diagnostic::new(format!("cannot write {}: {}", path.display(), io_reason(error)))
     }
 
-    fn save(&self, record: &Record) -> Result<(), Diagnostic> {
-        let path = self.path(record.generation.number);
-        write_whole(&path, |out| Ok(serde_json::to_writer_pretty(out, record)?))
+    fn save(&self, generation: &Generation) -> Result<(), Diagnostic> {
+        let path = self.path(generation.number);
+        write_whole(&path, |out| Ok(serde_json::to_writer_pretty(out, generation)?))
             .map_err(|error| Self::cannot_write(&path, &error))
     }
 
     /// Gives a generation the next number, and stores it.
-    pub(crate) fn add(&self, record: &mut Record) -> Result<(), Diagnostic> {
+    pub(crate) fn add(&self, generation: &mut Generation) -> Result<(), Diagnostic> {
         let _turn = self.lock().map_err(|error| Self::cannot_write(&self.folder, &error))?;
-        record.generation.number = self.numbers().last().map_or(1, |last| last + 1);
-        self.save(record)
+        generation.number = self.numbers().last().map_or(1, |last| last + 1);
+        self.save(generation)
     }
 
     /// Keeps other processes from adding a generation, for as long as the file is open.
@@ -215,7 +199,7 @@ impl Store {
             if is_current || !matches!(generation.standing, Standing::Proved | Standing::Accepted) {
                 continue;
             }
-            if self.record(generation.number)?.patches().iter().all(|it| matches!(it, Edit::AddKnownIssue { .. })) {
+            if generation.patches().iter().all(|it| matches!(it, Patch::AddKnownIssue { .. })) {
                 continue;
             }
             generation.reason = "a later search no longer met the fault that it repairs".into();
@@ -230,8 +214,7 @@ impl Store {
             rewrite(&generation.skill, &text).map_err(|error| Self::cannot_write(&generation.skill, &error))?;
         }
         generation.standing = standing;
-        let (changes, proof) = self.record(generation.number).map(|it| (it.changes, it.proof)).unwrap_or_default();
-        self.save(&Record { generation: generation.clone(), changes, proof })?;
+        self.save(&generation)?;
         Ok(generation)
     }
 }

@@ -9,7 +9,7 @@ use teachreplay_reports::markdown::{escape, fence_for};
 use crate::diagnose::Diagnosis;
 use crate::outcome::{Ending, Outcome, SkillOutcome};
 use crate::search::Guess;
-use crate::store::Record;
+use crate::store::Generation;
 use crate::writes::TrialWrite;
 
 /// What a Markdown summary begins with.
@@ -49,20 +49,18 @@ pub fn guesses(guesses: &[Guess]) -> String {
 }
 
 /// A generation in two lines: its last patch, and why it has its standing.
-pub fn generation_line(record: &Record) -> String {
-    let generation = &record.generation;
-    let last = record.patches().last().map(ToString::to_string).unwrap_or_default();
+pub fn generation_line(generation: &Generation) -> String {
+    let last = generation.patches().last().map(ToString::to_string).unwrap_or_default();
     format!("generation {:<3} {:<11} {last}\n{:27}{}\n", generation.number, generation.standing, "", generation.reason)
 }
 
 /// A generation's diff, with the reason for each change and the proof.
-pub fn change(record: &Record) -> String {
-    let generation = &record.generation;
+pub fn change(generation: &Generation) -> String {
     let mut text = format!("\n--- {}\n{}\n", short_path(&generation.skill), generation.diff);
-    for change in &record.changes {
+    for change in &generation.changes {
         text += &format!("change: {}\n   why: {}\n", change.patch, change.reason);
     }
-    for line in &record.proof {
+    for line in &generation.proof {
         text += &format!(" proof: {line}\n");
     }
     for case in &generation.to_update {
@@ -81,10 +79,10 @@ pub fn text(outcome: &Outcome) -> String {
         text += &format!("generation {number} is withdrawn: the fault that it repaired is gone\n");
     }
     if let [only] = &outcome.skills[..] {
-        return text + &format!("stopped: {}\n", only.reason);
+        return text + &format!("stopped: {}\n", only.stopped());
     }
     for skill in outcome.skills.iter().filter(|skill| skill.ending != Ending::Sound) {
-        text += &format!("\n{}: {}\nstopped: {}\n", skill.name, skill.ending, skill.reason);
+        text += &format!("\n{}: {}\nstopped: {}\n", skill.name, skill.ending, skill.stopped());
     }
     if outcome.skills.iter().all(|skill| skill.ending == Ending::Sound) {
         text += "stopped: nothing to repair\n";
@@ -100,26 +98,25 @@ fn write_line(write: &TrialWrite) -> String {
 
 /// What `--json` writes.
 pub fn json(outcome: &Outcome) -> serde_json::Value {
-    let candidate = |record: &Record| {
-        let generation = &record.generation;
+    let candidate = |generation: &Generation| {
         json!({
             "number": generation.number,
             "file": generation.skill,
-            "patches": record.patches(),
-            "reasons": record.changes.iter().map(|change| &change.reason).collect::<Vec<_>>(),
+            "patches": generation.patches(),
+            "reasons": generation.changes.iter().map(|change| &change.reason).collect::<Vec<_>>(),
             "diff": generation.diff,
-            "proof": record.proof,
+            "proof": generation.proof,
             "to_update": generation.to_update,
         })
     };
     let skill = |skill: &SkillOutcome| {
-        let own = outcome.files.iter().find(|record| skill.files.first() == Some(&record.generation.skill));
+        let own = outcome.files.iter().find(|generation| skill.files.first() == Some(&generation.skill));
         json!({
             "skill": skill.name,
             "ending": skill.ending,
             "diagnosis": skill.diagnosis,
             "candidate": own.filter(|_| !skill.proof.is_empty() || skill.ending == Ending::Sound).map(candidate),
-            "stopped": skill.reason,
+            "stopped": skill.stopped(),
         })
     };
     let skills: Vec<_> = outcome.skills.iter().map(skill).collect();
@@ -151,8 +148,8 @@ pub fn markdown(outcome: &Outcome) -> String {
     if !outcome.files.is_empty() {
         text += "\n### Repaired\n";
     }
-    for record in &outcome.files {
-        text += &repaired_file(record, outcome);
+    for generation in &outcome.files {
+        text += &repaired_file(generation, outcome);
     }
     let unrepaired = [with_ending(outcome, Ending::PartlyRepaired), with_ending(outcome, Ending::NotRepaired)].concat();
     text += &still_red("Not repaired", &unrepaired);
@@ -186,12 +183,11 @@ fn causes(outcome: &Outcome) -> String {
     table
 }
 
-fn repaired_file(record: &Record, outcome: &Outcome) -> String {
-    let generation = &record.generation;
+fn repaired_file(generation: &Generation, outcome: &Outcome) -> String {
     let fence = fence_for(&generation.diff);
     let mut text =
         format!("\n#### {}\n\n{fence}diff\n{}{fence}\n\n", escape(&short_path(&generation.skill)), generation.diff);
-    for change in &record.changes {
+    for change in &generation.changes {
         text += &format!("- {}: {}.\n", escape(&change.patch.to_string()), escape(&change.reason));
     }
     for skill in
@@ -211,11 +207,7 @@ fn still_red(title: &str, skills: &[&SkillOutcome]) -> String {
     }
     let mut text = format!("\n### {title}\n\n");
     for skill in skills {
-        text += &format!(
-            "- **{}**: {}.\n",
-            escape(&skill.name),
-            escape(skill.reason.trim_start_matches(teachreplay_engine::wording::NO_SAFE_FIX))
-        );
+        text += &format!("- **{}**: {}.\n", escape(&skill.name), escape(&skill.reason));
         for case in &skill.red {
             text += &format!("  - {}\n", escape(case));
         }

@@ -13,8 +13,8 @@ use teachreplay_engine::computer::{PageRequest, RequestFilter, fields_in};
 use teachreplay_engine::replay::resolve_url;
 
 use crate::candidate::Version;
-use crate::edit::Edit;
 use crate::fingerprint::Fingerprints;
+use crate::patch::Patch;
 
 /// A shorter value is in many texts by chance, so it counts only where it is all of one.
 const SHORTEST_VALUE: usize = 3;
@@ -144,7 +144,7 @@ impl Version {
         let own_changes =
             self.candidate.changes.iter().filter(|it| self.steps.iter().any(|step| step.home.file == it.file));
         let mut patches = own_changes.map(|change| &change.patch);
-        if patches.any(|patch| matches!(patch, Edit::RemoveStep { .. } | Edit::ReorderStep { .. })) {
+        if patches.any(|patch| matches!(patch, Patch::RemoveStep { .. } | Patch::ReorderStep { .. })) {
             return Some(0);
         }
         (0..self.steps.len()).find(|&at| self.is_guessed(at))

@@ -3,6 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use crate::json::is_same_json;
+use crate::number::unpadded;
 use crate::text::{Fingerprint, hex};
 
 /// The most rows that are kept of a query; the rest are only counted.
@@ -166,12 +167,6 @@ impl Cell {
             Self::Number(text) | Self::Time(text) | Self::Json(text) | Self::Text(text) => text,
         }
     }
-}
-
-/// Without the zeros that end a fraction.
-pub(crate) fn unpadded(number: &str) -> &str {
-    let has_fraction = number.rsplit_once('.').is_some_and(|(_, digits)| digits.bytes().all(|it| it.is_ascii_digit()));
-    if has_fraction { number.trim_end_matches('0').trim_end_matches('.') } else { number }
 }
 
 /// `2026-03-01T09:30:00.500Z` becomes `2026-03-01 09:30:00.5`.

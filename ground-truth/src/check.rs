@@ -10,8 +10,9 @@ use teachreplay_engine::document::Entries;
 use teachreplay_engine::source::Span;
 use teachreplay_engine::{Template, Trouble, Values};
 
+use crate::dialect::Dialect;
 use crate::query::Query;
-use crate::server::{self, Dialect};
+use crate::server;
 
 /// A whole path, an address or a variable in a command.
 static ELSEWHERE: LazyLock<Regex> =
@@ -224,4 +225,9 @@ impl Source {
         }
         all
     }
+}
+
+/// The first name in `templates` that has no value yet.
+pub(crate) fn unread_name<'t>(templates: Vec<&'t Template>, values: &Values) -> Option<&'t str> {
+    templates.into_iter().flat_map(Template::names).find(|name| !values.contains_key(*name))
 }

@@ -1,60 +1,23 @@
 //! When checks are read: once before the replay, and after it for as long as `within` says.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
-use teachreplay_engine::computer::BrowserSettings;
-use teachreplay_engine::finding::Finding;
-use teachreplay_engine::wording::FAILS_AS_BEFORE;
-use teachreplay_engine::{Machine, Template, Trouble, Values};
+use teachreplay_engine::finding::{Finding, Remark};
+use teachreplay_engine::{Machine, Trouble, Values};
 
-use crate::check::{Assertion, Check, Source};
+use crate::check::{Assertion, Check, Source, unread_name};
 use crate::fetch::LastFile;
-use crate::judge::{Reading, When, judge};
+use crate::judge::{Baseline, Reading, When, judge};
 use crate::novelty::Novelty;
 use crate::past::Past;
 use crate::path;
 use crate::server::Address;
+use crate::settings::Settings;
 use crate::text::Fingerprint;
 
 /// The pauses between two readings of a check with `within` grow from the first to the longest.
 const FIRST_PAUSE: Duration = Duration::from_millis(5);
 const MAX_PAUSE: Duration = Duration::from_millis(100);
-
-/// What the checks of a case need beside its values.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Settings {
-    /// What a relative `http` is relative to, as the machine reaches it.
-    pub app_url: Option<String>,
-    /// For each command, query and request.
-    pub timeout: Duration,
-    /// Its `headers`, `basic_auth` and `insecure_tls` go with each request to the origin of `app_url`.
-    pub browser: BrowserSettings,
-    /// The names of the values that were written as numbers. A query binds those as numbers.
-    pub numbers: BTreeSet<String>,
-    /// The names of the skill's inputs, and of the values that its steps read.
-    pub given: BTreeSet<String>,
-    /// The names of the values that hold `{{unique}}`, and so were nowhere before the case.
-    pub fresh: BTreeSet<String>,
-    /// Whether a running app has taken the place of the one that would have written in the work folder.
-    pub is_app_elsewhere: bool,
-}
-
-impl Settings {
-    /// With no credentials, and with every value as text.
-    pub fn new(app_url: Option<&str>, timeout: Duration) -> Self {
-        Self {
-            app_url: app_url.map(Into::into),
-            timeout,
-            browser: BrowserSettings::default(),
-            numbers: BTreeSet::new(),
-            given: BTreeSet::new(),
-            fresh: BTreeSet::new(),
-            is_app_elsewhere: false,
-        }
-    }
-}
 
 /// A case's checks, with what they found before the replay.
 pub struct Before<'a> {
@@ -114,7 +77,12 @@ impl<'a> Before<'a> {
         let novelty = Novelty::of(self.checks, &self.baselines, &self.settings.given, &self.settings.fresh);
         let mut findings_before = Vec::new();
         for (after, baseline) in findings.iter().zip(self.baselines.clone()) {
-            findings_before.push(baseline.map(|Baseline { held, found, .. }| Finding { held, found, ..after.clone() }));
+            findings_before.push(baseline.map(|Baseline { held, found, .. }| Finding {
+                held,
+                found,
+                remark: None,
+                ..after.clone()
+            }));
         }
         Ok(After { findings, findings_before, novelty })
     }
@@ -134,15 +102,10 @@ impl<'a> Before<'a> {
     }
 }
 
-/// The first name in `templates` that has no value yet.
-pub(crate) fn unread_name<'t>(templates: Vec<&'t Template>, values: &Values) -> Option<&'t str> {
-    templates.into_iter().flat_map(Template::names).find(|name| !values.contains_key(*name))
-}
-
-pub(crate) struct Evaluator<'a> {
-    pub machine: &'a mut dyn Machine,
-    pub values: &'a Values,
-    pub settings: &'a Settings,
+struct Evaluator<'a> {
+    machine: &'a mut dyn Machine,
+    values: &'a Values,
+    settings: &'a Settings,
     last_file: LastFile,
 }
 
@@ -204,7 +167,8 @@ impl<'a> Evaluator<'a> {
         let finding = self.finding(check, reading);
         let fails_as_before = !finding.held && before.is_some_and(|it| !it.held && it.found == finding.found);
         if check.may_fail_as_before && fails_as_before {
-            return Ok(Finding { held: true, expected: FAILS_AS_BEFORE.into(), ..finding });
+            let expected = "fails as it did before the replay".into();
+            return Ok(Finding { held: true, expected, remark: Some(Remark::FailsAsBefore), ..finding });
         }
         Ok(finding)
     }
@@ -265,27 +229,7 @@ impl<'a> Evaluator<'a> {
             source.push_str(&format!(" at {}", pointer.render(self.values)));
         }
         let expected = reading.expected.join(", and ");
-        Finding { source, held: !reading.broken, expected, found: reading.found, place: None }
-    }
-}
-
-/// What a check found before the replay.
-#[derive(Clone, Debug)]
-pub struct Baseline {
-    /// Whether it held already.
-    pub held: bool,
-    found: String,
-    fingerprint: Option<Fingerprint>,
-    file_exists: bool,
-}
-
-impl Baseline {
-    fn of(reading: &Reading) -> Self {
-        Self {
-            held: !reading.broken,
-            found: reading.mistake.as_ref().unwrap_or(&reading.found).clone(),
-            fingerprint: reading.fingerprint,
-            file_exists: reading.file_exists,
-        }
+        let remark = (reading.broken && reading.lacks_file).then_some(Remark::NoFile);
+        Finding { source, held: !reading.broken, expected, found: reading.found, remark, place: None }
     }
 }

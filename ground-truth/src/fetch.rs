@@ -7,9 +7,9 @@ use teachreplay_engine::replay::resolve_url;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Machine, Trouble, Values};
 
-use crate::Settings;
 use crate::check::{Check, Source};
 use crate::server::{Address, Server};
+use crate::settings::Settings;
 use crate::sqlite::Database;
 
 /// A source at one moment.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use crate::answer::unpadded;
+use crate::number::unpadded;
 
 /// Spacing, the order of keys and the spelling of strings and numbers make no difference.
 pub(crate) fn is_same_json(one: &str, other: &str) -> bool {

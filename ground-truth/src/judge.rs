@@ -1,6 +1,7 @@
 //! Judging a check's assertions on a source that has been fetched.
 
-use std::io::{self, Cursor, Read};
+use std::io;
+use std::io::{Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_8};
 use serde_json::value::RawValue;
@@ -8,17 +9,17 @@ use teachreplay_engine::computer::{Output, Reply, Unfinished};
 use teachreplay_engine::json::json_at;
 use teachreplay_engine::names::{quoted, tidy};
 use teachreplay_engine::shell::without_idle_fallbacks;
-use teachreplay_engine::wording::NO_FILE;
 use teachreplay_engine::{Template, Trouble, Values};
 
-use crate::Settings;
 use crate::answer::{Answer, Cell, QueryError};
 use crate::check::{Assertion, Check, Source};
 use crate::fetch::Fetched;
 use crate::query::Query;
-use crate::table::{Fault, Row, Rows};
+use crate::settings::Settings;
+use crate::table::{DELIMITERS, Fault, Row, Rows};
 use crate::text::{Fingerprint, MAX_WHOLE, Scan, decoded, too_large};
 
+const NO_FILE: &str = "no such file";
 const NO_VALUE: &str = "no such value";
 /// How many rows of an answer a finding shows.
 const SHOWN_ROWS: usize = 20;
@@ -32,6 +33,8 @@ pub(crate) struct Reading {
     pub broken: bool,
     pub fingerprint: Option<Fingerprint>,
     pub file_exists: bool,
+    /// Whether its source is a file that is not there.
+    pub lacks_file: bool,
     /// A mistake in the check, such as a column that does not exist. The replay may yet add that column, so it is an
     /// error only in the last reading.
     pub mistake: Option<String>,
@@ -63,6 +66,27 @@ impl Reading {
     }
 }
 
+/// What a check found before the replay.
+#[derive(Clone, Debug)]
+pub(crate) struct Baseline {
+    /// Whether it held already.
+    pub held: bool,
+    pub found: String,
+    pub fingerprint: Option<Fingerprint>,
+    pub file_exists: bool,
+}
+
+impl Baseline {
+    pub fn of(reading: &Reading) -> Self {
+        Self {
+            held: !reading.broken,
+            found: reading.mistake.as_ref().unwrap_or(&reading.found).clone(),
+            fingerprint: reading.fingerprint,
+            file_exists: reading.file_exists,
+        }
+    }
+}
+
 /// Which reading of a check this is.
 #[derive(Clone, Copy)]
 pub(crate) enum When {
@@ -79,7 +103,8 @@ pub(crate) fn judge(
     when: When,
 ) -> Result<Reading, Trouble> {
     let file_exists = matches!(fetched, Fetched::File(_) | Fetched::Database(_));
-    let mut judge = Judge { check, values, when, reading: Reading { file_exists, ..Reading::default() } };
+    let lacks_file = matches!(fetched, Fetched::NoFile);
+    let mut judge = Judge { check, values, when, reading: Reading { file_exists, lacks_file, ..Reading::default() } };
     match (&check.source, fetched) {
         (Source::File(_), Fetched::File(file)) => judge.content(file, None)?,
         (Source::File(_), _) => judge.no_file(),
@@ -319,7 +344,7 @@ enum CsvError {
 
 fn count_rows(file: Box<dyn Read>, wanted: &[WantedCell<'_>]) -> Result<Tally, CsvError> {
     let names: Vec<&str> = wanted.iter().map(|cell| cell.column).collect();
-    let rows = Rows::open(file, &names).map_err(CsvError::Unreadable)?;
+    let rows = Rows::open(file, &names, &DELIMITERS).map_err(CsvError::Unreadable)?;
     let mut positions = Vec::new();
     for name in names {
         match rows.column(name).map_err(CsvError::Unreadable)? {

@@ -5,23 +5,26 @@
 
 mod answer;
 mod check;
+mod dialect;
+mod difference;
 mod evaluate;
 mod fetch;
 mod json;
 mod judge;
 mod novelty;
+mod number;
 mod past;
 mod path;
 mod query;
-mod released;
 mod server;
-mod snapshot;
+mod settings;
 mod sqlite;
 pub mod table;
 mod text;
 
 pub use check::Check;
-pub use evaluate::{After, Baseline, Before, Settings};
+pub use dialect::{Dialect, ServerAddress, WatchedServer};
+pub use difference::{Difference, Snapshot};
+pub use evaluate::{After, Before};
 pub use novelty::Novelty;
-pub use released::Reader;
-pub use snapshot::Snapshot;
+pub use settings::Settings;

@@ -6,7 +6,7 @@ use teachreplay_engine::Template;
 use teachreplay_engine::template::UNIQUE;
 
 use crate::check::{Assertion, Check, Source};
-use crate::evaluate::Baseline;
+use crate::judge::Baseline;
 
 /// What the state before the replay says of a case's checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,10 +10,9 @@ use std::path::{Component, Path, PathBuf};
 
 use teachreplay_engine::{Machine, Template, Trouble, Values};
 
-use crate::Settings;
-use crate::check::{Check, Source};
-use crate::evaluate::unread_name;
+use crate::check::{Check, Source, unread_name};
 use crate::fetch::{Fetched, fetch, fetch_file};
+use crate::settings::Settings;
 
 /// A copy is kept in memory up to this size, and in a file with no name beyond it.
 const IN_MEMORY: usize = 1 << 20;

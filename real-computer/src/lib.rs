@@ -49,12 +49,7 @@ pub struct Options {
 }
 
 /// Opens one worker's computer. All that it starts ends when it is dropped, or when this process dies.
-pub fn open(address: &Address, options: &Options) -> Result<Computer, Trouble> {
-    open_with(address, BrowserName::Chromium, options)
-}
-
-/// Like [`open`], with a choice of browser.
-pub fn open_with(address: &Address, browser: BrowserName, options: &Options) -> Result<Computer, Trouble> {
+pub fn open(address: &Address, browser: BrowserName, options: &Options) -> Result<Computer, Trouble> {
     let start = match address {
         Address::Cdp(_) if browser != BrowserName::Chromium => {
             return Err(Trouble::Failed(format!("a cdp: computer has no {browser}; use `local` or `ssh://`")));

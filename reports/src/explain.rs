@@ -8,11 +8,10 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::finding::Finding;
+use teachreplay_engine::finding::{Finding, Remark};
 use teachreplay_engine::replay::{Cause, Failure};
 use teachreplay_engine::shell::quote;
 use teachreplay_engine::source::Place;
-use teachreplay_engine::wording::NO_FILE;
 
 use crate::text::{counted, one_line, printable};
 use crate::{CaseResult, Evidence, Replay, Truth, Verdict};
@@ -44,7 +43,7 @@ pub fn diagnostic(error: &Diagnostic) -> String {
 
 /// Whether the case is one of a suite's own, and was expected to succeed.
 fn should_succeed(case: &CaseResult) -> bool {
-    case.expected == teachreplay_engine::wording::EXPECTS_SUCCESS && case.drift.is_none()
+    case.should_succeed() && case.drift.is_none()
 }
 
 /// Why a case is red, in a few words.
@@ -214,7 +213,7 @@ fn add_truth(block: &mut Block, case: &CaseResult) {
 fn finding(check: &Finding) -> String {
     if check.held {
         format!("{} {}", check.source, check.expected)
-    } else if check.found == NO_FILE {
+    } else if check.remark == Some(Remark::NoFile) {
         format!("{} was not written", check.source)
     } else {
         format!("{}\nexpected: {}\nfound:    {}", check.source, check.expected, check.found)

@@ -10,7 +10,6 @@ pub mod html;
 pub mod junit;
 pub mod markdown;
 mod model;
-mod more_counts;
 mod page;
 mod same_reason;
 pub mod terminal;
@@ -18,5 +17,4 @@ mod text;
 pub mod trace;
 
 pub use model::{CaseResult, Event, Evidence, Mismatch, Replay, Report, Summary, Truth, Verdict};
-pub use more_counts::MoreCounts;
 pub use text::counted;

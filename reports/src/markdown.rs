@@ -1,9 +1,10 @@
 //! Markdown for a CI job summary, and annotations for GitHub Actions.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use crate::text::{counted, one_line};
-use crate::{CaseResult, MoreCounts, Report, drift, explain, terminal};
+use crate::{CaseResult, Report, drift, explain, terminal};
 
 /// A job summary may have a megabyte, so only this many cases are explained, and this many listed.
 const MAX_EXPLAINED: usize = 30;
@@ -61,12 +62,7 @@ fn explained(out: &mut dyn Write, title: &str, cases: &[&CaseResult]) -> io::Res
 
 /// Writes the verdicts, the red cases, and whatever else the report has.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    write_with(report, MoreCounts::default(), out)
-}
-
-/// Like [`write()`], with the further counts.
-pub fn write_with(report: &Report, more: MoreCounts, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "## teachreplay\n\n{}", escape(&explain::plain(&terminal::summary_with(report, more))))?;
+    writeln!(out, "## teachreplay\n\n{}", escape(&explain::plain(&terminal::summary(report))))?;
     if let Some(benchmark) = &report.benchmark {
         table(out, &benchmark.rows(&report.computer))?;
     }
@@ -106,12 +102,8 @@ fn list(out: &mut dyn Write, cases: &[CaseResult]) -> io::Result<()> {
 }
 
 /// A workflow command for each red case, which GitHub Actions shows on its line of the skill or suite.
-pub fn annotations(report: &Report) -> String {
-    annotations_with(report, &str::to_owned)
-}
-
-/// Like [`annotations`]. `from_root` gives a file's path from the root of the repository, by which GitHub knows it.
-pub fn annotations_with(report: &Report, from_root: &dyn Fn(&str) -> String) -> String {
+/// `from_root` gives a file's path from the root of the repository, by which GitHub knows it.
+pub fn annotations(report: &Report, from_root: &dyn Fn(&str) -> String) -> String {
     report.cases.iter().filter(|case| case.is_red()).take(MAX_LISTED).map(|case| annotation(case, from_root)).collect()
 }
 

@@ -83,6 +83,9 @@ pub struct Summary {
     pub filtered_out: usize,
     /// From start to end.
     pub duration_ms: u64,
+    /// The targets that rest on `test_id` or `css`, counted once for each case that has them and is not skipped.
+    #[serde(default)]
+    pub last_resorts: usize,
 }
 
 /// Defines an enum of the report, each variant with the word that stands for it.
@@ -228,6 +231,13 @@ pub struct Evidence {
 }
 
 impl CaseResult {
+    /// The `expected` of a case that should succeed.
+    pub const SUCCESS: &str = "success";
+
+    pub(crate) fn should_succeed(&self) -> bool {
+        self.expected == Self::SUCCESS
+    }
+
     /// Whether it failed or errored.
     pub fn is_red(&self) -> bool {
         matches!(self.verdict, Verdict::Failed | Verdict::Error)
@@ -276,6 +286,7 @@ impl Report {
             truth_mismatches: count(&|case| case.mismatch.is_some()),
             flaky: count(&|case| case.flaky),
             filtered_out: 0,
+            last_resorts: 0,
             duration_ms,
         };
         Self { version: FORMAT_VERSION, computer, summary, cases, ..Self::default() }
@@ -290,15 +301,10 @@ impl Report {
 
     /// Writes it as JSON.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write_as(self, out)
-    }
-
-    /// Writes `json`, which stands for this report.
-    pub(crate) fn write_as(&self, json: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
         if self.cases.len() < MANY_CASES {
-            serde_json::to_writer_pretty(&mut *out, json)?;
+            serde_json::to_writer_pretty(&mut *out, self)?;
         } else {
-            serde_json::to_writer(&mut *out, json)?;
+            serde_json::to_writer(&mut *out, self)?;
         }
         writeln!(out)
     }

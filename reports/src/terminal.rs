@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::explain::{self, GREEN, RED, YELLOW};
+use crate::explain::{GREEN, RED, YELLOW};
 use crate::text::{counted, one_line, printable};
-use crate::{CaseResult, Event, MoreCounts, Report, Verdict, same_reason};
+use crate::{CaseResult, Event, Report, Verdict, explain, same_reason};
 
 /// Prints a run as it goes. It never fails: a closed pipe must not cost the other reports.
 pub struct Terminal<W> {
@@ -63,11 +63,6 @@ impl<W: Write> Terminal<W> {
 
     /// Prints the red cases and the summary line.
     pub fn finish(&mut self, report: &Report) {
-        self.finish_with(report, MoreCounts::default());
-    }
-
-    /// Like [`Self::finish`], with the further counts.
-    pub fn finish_with(&mut self, report: &Report, more: MoreCounts) {
         self.end_progress();
         let table = if report.cases.iter().any(|case| case.drift.is_some()) {
             crate::drift::terminal(&report.cases)
@@ -76,7 +71,7 @@ impl<W: Write> Terminal<W> {
         } else {
             String::new()
         };
-        self.print(&format!("{}{table}\n{}\n\n", failures(report), summary_with(report, more)));
+        self.print(&format!("{}{table}\n{}\n\n", failures(report), summary(report)));
     }
 }
 
@@ -116,11 +111,6 @@ pub fn failures(report: &Report) -> String {
 
 /// The last line of a run.
 pub fn summary(report: &Report) -> String {
-    summary_with(report, MoreCounts::default())
-}
-
-/// Like [`summary`], with the further counts.
-pub fn summary_with(report: &Report, more: MoreCounts) -> String {
     let counts = &report.summary;
     let result = if report.interrupted {
         format!("{RED}INTERRUPTED{RED:#}")
@@ -148,8 +138,8 @@ pub fn summary_with(report: &Report, more: MoreCounts) -> String {
             parts.push(format!("{count} {what}"));
         }
     }
-    if more.last_resorts > 0 {
-        parts.push(format!("{} of test_id or css", counted(more.last_resorts, "use")));
+    if counts.last_resorts > 0 {
+        parts.push(format!("{} of test_id or css", counted(counts.last_resorts, "use")));
     }
     let seconds = Duration::from_millis(counts.duration_ms).as_secs_f64();
     format!("test result: {result}. {}; on {}; finished in {seconds:.2}s", parts.join("; "), one_line(&report.computer))

@@ -170,7 +170,7 @@ impl Computers {
             }
             Member::Real { address, browser } => {
                 let options = Options { browser: browser.clone(), ..options };
-                teachreplay_real_computer::open_with(address, self.browser, &options)
+                teachreplay_real_computer::open(address, self.browser, &options)
             }
             Member::Custom(open) => open(),
         }

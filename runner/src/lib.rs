@@ -33,7 +33,7 @@ pub mod teach;
 pub use computers::Computers;
 pub use exit::Exit;
 pub use harness::harness;
-pub use run::{Recover, Run, Settings};
+pub use run::{Run, Settings};
 pub use suite::{Case, Overrides, Suite};
 pub use teachreplay_engine as engine;
 pub use teachreplay_ground_truth as ground_truth;

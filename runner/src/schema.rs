@@ -29,21 +29,11 @@ impl Format {
             Self::Suite => declared(&Suite::shape()),
             Self::Skill => declared(&Skill::shape()),
             Self::Mock => declared(&Mock::shape()),
-            Self::Report => of_report(),
+            Self::Report => derived::<teachreplay_reports::Report>(),
             Self::Trajectory => derived::<teachreplay_teach::Trajectory>(),
-            Self::Patch => derived::<teachreplay_evolve::Edit>(),
+            Self::Patch => derived::<teachreplay_evolve::Patch>(),
         }
     }
-}
-
-/// In a report, the further counts stand in `summary`.
-fn of_report() -> Value {
-    let mut schema = derived::<teachreplay_reports::Report>();
-    let more = derived::<teachreplay_reports::MoreCounts>();
-    for (name, count) in more["properties"].as_object().into_iter().flatten() {
-        schema["definitions"]["Summary"]["properties"][name] = count.clone();
-    }
-    schema
 }
 
 fn derived<T: JsonSchema>() -> Value {

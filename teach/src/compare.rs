@@ -10,13 +10,14 @@ use regex::Regex;
 use teachreplay_engine::computer::fields_in;
 use teachreplay_engine::names::quoted;
 use teachreplay_engine::secrets::{MASK, Secrets, looks_random, names_a_secret};
-use teachreplay_engine::teach::redaction::has_marker;
-use teachreplay_engine::teach::{SentRequest, Trace};
+use teachreplay_engine::teach::SentRequest;
+use teachreplay_ground_truth::Difference;
 
 use crate::compile::compile;
+use crate::redaction::has_marker;
 use crate::trajectory::{RecordedAction, Trajectory};
-use crate::truth::file_of;
-use crate::truth::noise::{self, Kind};
+use crate::truth::noise::Kind;
+use crate::truth::{file_of, noise};
 
 /// What stands for a part that is not compared.
 const ANY: &str = "…";
@@ -38,12 +39,12 @@ pub struct Demonstrated {
 /// What a replay did.
 pub struct Replayed {
     sent: Vec<SentRequest>,
-    traces: Vec<Trace>,
+    traces: Vec<Difference>,
 }
 
 impl Replayed {
     /// One that sent these requests, and left these traces in what was watched.
-    pub fn new(sent: Vec<SentRequest>, traces: Vec<Trace>) -> Self {
+    pub fn new(sent: Vec<SentRequest>, traces: Vec<Difference>) -> Self {
         Self { sent, traces }
     }
 }
@@ -154,8 +155,8 @@ impl Demonstrated {
     }
 
     /// Each change that holds something of the teacher's has to come again, and no table or file that changed stays out.
-    fn of_traces(&self, demonstrated: &[Trace], replayed: &[Trace]) -> Vec<String> {
-        let facts = |traces: &[Trace]| -> BTreeSet<String> {
+    fn of_traces(&self, demonstrated: &[Difference], replayed: &[Difference]) -> Vec<String> {
+        let facts = |traces: &[Difference]| -> BTreeSet<String> {
             // A file with a random name has another in the replay.
             let data = traces.iter().filter(|trace| noise::kind_of(trace) == Kind::Data && !has_marker(file_of(trace)));
             data.flat_map(|trace| self.facts_of(trace)).collect()
@@ -167,7 +168,7 @@ impl Demonstrated {
             .collect()
     }
 
-    fn facts_of(&self, trace: &Trace) -> Vec<String> {
+    fn facts_of(&self, trace: &Difference) -> Vec<String> {
         let place = self.lasting("", file_of(trace).rsplit('/').next().unwrap_or_default());
         let is_value = |text: &str| {
             self.trajectory.steps.iter().any(|step| step.action.values().contains(&text.replace('\r', "").as_str()))
@@ -177,15 +178,15 @@ impl Demonstrated {
             cells.map(|(column, text)| format!("{place} got {} as {column}", quoted(text))).collect()
         };
         match trace {
-            Trace::Row { table, cells, added: true, .. } => given_cells(cells, &format!("the table {table}")),
-            Trace::Csv { cells, .. } => given_cells(cells, &place),
+            Difference::Row { table, cells, added: true, .. } => given_cells(cells, &format!("the table {table}")),
+            Difference::Csv { cells, .. } => given_cells(cells, &place),
             // On an app that is not reset, the demonstration has written these already.
             _ if !self.trajectory.own_app => Vec::new(),
-            Trace::Row { table, .. } => vec![format!("the table {table} changed")],
-            Trace::Json { value, .. } if is_value(value) => vec![format!("{place} got {}", quoted(value))],
-            Trace::Text { line, .. } => vec![format!("{place} got the line {}", quoted(&self.lasting("", line)))],
-            Trace::Removed { .. } => vec![format!("{place} was removed")],
-            Trace::Written { .. } | Trace::Json { .. } => vec![format!("{place} changed")],
+            Difference::Row { table, .. } => vec![format!("the table {table} changed")],
+            Difference::Json { value, .. } if is_value(value) => vec![format!("{place} got {}", quoted(value))],
+            Difference::Text { line, .. } => vec![format!("{place} got the line {}", quoted(&self.lasting("", line)))],
+            Difference::Removed { .. } => vec![format!("{place} was removed")],
+            Difference::Written { .. } | Difference::Json { .. } => vec![format!("{place} changed")],
         }
     }
 }

@@ -14,6 +14,7 @@ mod compile;
 mod draft;
 pub mod import;
 mod perform;
+pub mod redaction;
 mod session;
 mod stable_text;
 mod trajectory;

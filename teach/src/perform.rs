@@ -3,7 +3,7 @@
 use teachreplay_engine::computer::Look;
 use teachreplay_engine::document::{Entries, SkillDocument, Value};
 use teachreplay_engine::model::Skill;
-use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Outcome, Replayer};
+use teachreplay_engine::replay::{DEFAULT_TIMEOUT, NoHooks, Outcome, Replayer};
 use teachreplay_engine::{Computer, Diagnostic, Trouble, Values};
 
 /// A skill of one step, which succeeds whatever the page then shows.
@@ -22,7 +22,7 @@ pub fn perform(computer: &mut Computer, skill: &Skill, app_url: Option<&str>, te
     let values = Values::new();
     let mut replayer = Replayer::new(skill, &values, app_url);
     replayer.test_id = test_id;
-    replayer.replay(computer).outcome
+    replayer.replay(computer, &mut NoHooks).outcome
 }
 
 /// Gives the page a few seconds to finish what it is doing, since what it renders late belongs to it too.

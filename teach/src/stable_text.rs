@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use teachreplay_engine::secrets::looks_random;
-use teachreplay_engine::teach::redaction;
 use teachreplay_engine::{Template, Values};
 
 use crate::compile::Flow;
+use crate::redaction;
 
 /// The most words that are kept.
 const MAX_WORDS: usize = 12;

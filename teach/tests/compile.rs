@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use teachreplay_engine::computer::{Element, Handle, Output};
 use teachreplay_engine::document::SuiteDocument;
-use teachreplay_engine::teach::{self as released, Gesture, Observation, Sighting};
+use teachreplay_engine::teach::{Gesture, Observation, Sighting};
 use teachreplay_teach::{TeachSession, Trajectory, compile};
 
 /// A demonstration with each kind of step and of trace.
@@ -65,10 +65,8 @@ fn a_trajectory_is_written_as_it_was_read() {
 }
 
 #[test]
-fn a_trajectory_of_the_first_release_compiles_to_the_same_steps() {
-    let old = released::compile(&serde_json::from_value(everything()).unwrap()).unwrap();
-    let new = compile(&trajectory(everything())).unwrap();
-    assert_eq!(new.skill.document().to_string(), old.draft.to_string());
+fn each_kind_of_step_compiles() {
+    insta::assert_snapshot!(compile(&trajectory(everything())).unwrap().skill.document());
 }
 
 #[test]

@@ -34,7 +34,6 @@ pub use goto::Goto;
 pub use hover::Hover;
 pub use press::Press;
 pub use read::Read;
-pub(crate) use read::Source;
 pub use request::{Request, RequestLine};
 pub use run::Run;
 pub use scroll_to::ScrollTo;

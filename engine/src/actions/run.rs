@@ -8,7 +8,6 @@ use crate::secrets::mask_credentials;
 use crate::shell::Command;
 use crate::source::{Diagnostic, Node};
 use crate::terms::{not_blank, value_name};
-use crate::wording::COMMAND_ENDED;
 use crate::{Template, Trouble, Values, declare};
 
 declare! {
@@ -93,7 +92,7 @@ impl Run {
         replay.reason = unfinished.map(Reason::Command);
         match unfinished {
             Some(Unfinished::TimedOut) => {
-                Some(format!("{COMMAND_ENDED} {}", humantime::format_duration(replay.current.timeout)))
+                Some(format!("was ended after {}", humantime::format_duration(replay.current.timeout)))
             }
             Some(why @ Unfinished::PartMissing) => Some(why.to_string()),
             Some(why) => Some(format!("{why}: it {}, not {expected}", output.ending())),

@@ -60,7 +60,7 @@ pub enum Obstacle {
 #[non_exhaustive]
 pub enum LoadFailure {
     /// The time ran out.
-    #[error("it was {words} after {0:?}", words = crate::wording::STILL_LOADING)]
+    #[error("it was still loading after {0:?}")]
     StillLoading(Duration),
     /// The browser stayed where it was: the answer was a download, or the page asked not to be left.
     #[error("net::ERR_ABORTED")]

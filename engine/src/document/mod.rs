@@ -8,7 +8,7 @@ mod skill;
 mod suite;
 
 pub use entries::{Entries, Value};
-pub use skill::SkillDocument;
+pub use skill::{SkillDocument, risk_of_step};
 pub use suite::SuiteDocument;
 
 use std::path::Path;

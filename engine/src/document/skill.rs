@@ -10,7 +10,6 @@ use super::{Entries, Value, comment, parse};
 use crate::Diagnostic;
 use crate::model::Skill;
 use crate::source::{FORMAT_VERSION, Node, Source, Span};
-use crate::wording::RISK_OF_STEP;
 
 /// The text of a skill, to be written or changed. Its `Display` is the file.
 ///
@@ -157,8 +156,7 @@ impl SkillDocument {
                 inputs.remove(name);
             }
         }
-        let step_of =
-            |risk: &toml_edit::Value| risk.as_str()?.strip_prefix(RISK_OF_STEP)?.split(' ').next()?.parse().ok();
+        let step_of = |risk: &toml_edit::Value| step_of_risk(risk.as_str()?);
         if let Some(risks) = self.toml.get_mut("risks").and_then(Item::as_array_mut) {
             risks.retain(|risk| step_of(risk).is_none_or(|number: usize| number <= first));
         }
@@ -412,4 +410,14 @@ fn has_space_behind(value: &toml_edit::Value) -> bool {
 fn last_value(table: &mut dyn TableLike) -> Option<&mut toml_edit::Value> {
     let (_, item) = table.iter_mut().last()?;
     item.as_value_mut()
+}
+
+/// An entry of a skill's `risks` that is about one step, as in `step 3 deletes`.
+pub fn risk_of_step(number: usize, risk: &str) -> String {
+    format!("step {number} {risk}")
+}
+
+/// The reverse of [`risk_of_step`].
+fn step_of_risk(entry: &str) -> Option<usize> {
+    entry.strip_prefix("step ")?.split(' ').next()?.parse().ok()
 }

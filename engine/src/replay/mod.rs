@@ -31,8 +31,7 @@ mod sessions;
 mod steps;
 pub(crate) mod wait;
 
-pub use crate::released::replay::{Hooks, Plan};
-pub use crate::replayer::{ReplayHooks, Replayer};
+pub use crate::replayer::{NoHooks, ReplayHooks, Replayer};
 pub(crate) use effect::{Confirmed, Proof};
 pub use find::{OUTLINE_LIMIT, outline, outline_up_to};
 pub(crate) use outcome::Unmet;

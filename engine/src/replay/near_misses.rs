@@ -40,7 +40,7 @@ impl Replay<'_, '_> {
         let other_targets: Vec<Wanted> =
             other_targets.filter(|it| it.name.is_some()).map(|it| self.wanted(it)).collect();
 
-        wanted.nearest_with(outline, |element| {
+        wanted.nearest(outline, |element| {
             let is_in = |areas: &[_]| element.ancestors.iter().any(|up| areas.contains(up));
             let is_another_steps = !wanted.could_mean(element) && other_targets.iter().any(|it| it.could_mean(element));
             let mut suspicion = 0.0;

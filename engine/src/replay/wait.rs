@@ -8,7 +8,6 @@ use std::time::Duration;
 use super::{Cause, LastAnswer, Reason, Replay, Stop};
 use crate::Trouble;
 use crate::computer::{Activity, PageState, Question, View};
-use crate::wording::{STILL_LOADING, WAITED_OUT};
 
 /// The longest that a step waits for work that none of our actions caused.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -68,7 +67,7 @@ impl std::fmt::Display for End {
             Self::Idle => f.write_str("(the page was idle)"),
             Self::AtRest => f.write_str("(the page had come to rest)"),
             Self::Drifted => f.write_str("(the page had settled, with the drift in force)"),
-            Self::Timeout(time) => write!(f, "({WAITED_OUT} the timeout of {})", humantime::format_duration(*time)),
+            Self::Timeout(time) => write!(f, "(waited out the timeout of {})", humantime::format_duration(*time)),
         }
     }
 }
@@ -126,7 +125,7 @@ impl Replay<'_, '_> {
             }
             if let Some(end) = moment.end {
                 self.reason = Some(Reason::StillLoading);
-                return Err(Cause::NavigationFailed.because(format!("the page was {STILL_LOADING} {end}")));
+                return Err(Cause::NavigationFailed.because(format!("the page was still loading {end}")));
             }
         }
     }

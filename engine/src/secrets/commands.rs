@@ -133,7 +133,7 @@ impl Word<'_> {
 }
 
 /// The credentials in a shell command.
-pub(crate) fn in_command(command: &str) -> Vec<Credential> {
+pub fn in_command(command: &str) -> Vec<Credential> {
     let mut found = Vec::new();
     search(Word { text: command, start: 0, quote: None }, 0, &mut found);
     found.extend(in_text(command));

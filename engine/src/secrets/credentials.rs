@@ -11,7 +11,7 @@ pub(super) const SCHEMES: [&str; 5] = ["bearer", "basic", "token", "digest", "ap
 
 /// A password or a token in some text.
 #[derive(Clone, Debug)]
-pub(crate) struct Credential {
+pub struct Credential {
     /// Where it is written.
     pub range: Range<usize>,
     /// Without quotes and escapes.
@@ -39,7 +39,7 @@ pub(super) fn in_order(mut found: Vec<Credential>) -> Vec<Credential> {
 }
 
 /// `text` with what `replacement` gives in place of each of `found`, which are in order.
-pub(crate) fn replace(text: &str, found: &[Credential], mut replacement: impl FnMut(&Credential) -> String) -> String {
+pub fn replace(text: &str, found: &[Credential], mut replacement: impl FnMut(&Credential) -> String) -> String {
     let mut replaced = String::new();
     let mut done = 0;
     for credential in found {
@@ -51,7 +51,7 @@ pub(crate) fn replace(text: &str, found: &[Credential], mut replacement: impl Fn
 }
 
 /// The credentials in an address, a line of a file or the output of a command.
-pub(crate) fn in_text(text: &str) -> Vec<Credential> {
+pub fn in_text(text: &str) -> Vec<Credential> {
     let mut found = in_addresses(text);
     found.extend(text.match_indices(['=', ':']).filter_map(|(at, _)| named_value(text, at)));
     found.extend(tokens(text));

@@ -5,7 +5,7 @@ use url::{Position, Url};
 
 use super::scene::Scene;
 use super::{Proposal, factor_if};
-use crate::edit::{Edit, EditStep};
+use crate::patch::{EditStep, Patch};
 use crate::words::Words;
 
 /// For a `goto` that fails, or right after which a target is missing, as on an app that draws its own "not found".
@@ -59,7 +59,7 @@ pub(super) fn other_addresses(scene: &Scene<'_>) -> Vec<Proposal> {
             continue;
         }
         let query = if path.contains('?') { "" } else { old_query };
-        let edit = Edit::EditStep(EditStep { url: Some(format!("{host}{path}{query}")), ..EditStep::at(at) });
+        let edit = Patch::EditStep(EditStep { url: Some(format!("{host}{path}{query}")), ..EditStep::at(at) });
         proposals.push(Proposal::of(
             score * factor_if(!has_failed, 0.4),
             edit,

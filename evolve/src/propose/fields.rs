@@ -9,8 +9,8 @@ use super::scene::{Scene, Sought};
 use super::spell::spell_helper;
 use super::{Proposal, factor_if, points_if};
 use crate::candidate::presses;
-use crate::edit::{Edit, InsertStep};
 use crate::page::SeenPage;
+use crate::patch::{InsertStep, Patch};
 use crate::words::{Words, complains, has_words, says_any};
 
 /// Words of a sentence that asks for something to be typed.
@@ -29,7 +29,7 @@ const MADE_UP: [(&str, &str); 8] = [
 struct Filling {
     place: usize,
     score: f64,
-    edit: Edit,
+    edit: Patch,
     reason: String,
 }
 
@@ -89,7 +89,7 @@ fn fillings(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Vec<Filling> {
             let score = score.min(0.9) * factor_if(afterwards.is_none(), 0.3);
             let step = InsertStep { value, ..InsertStep::before(at, action, Some(&target)) };
             let reason = format!("the form now asks for {}; {reason}", page.describe(place));
-            fillings.push(Filling { place, score, edit: Edit::InsertStep(step), reason });
+            fillings.push(Filling { place, score, edit: Patch::InsertStep(step), reason });
         }
     }
     fillings.retain(|filling| filling.score >= 0.15);

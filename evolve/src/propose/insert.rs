@@ -8,8 +8,8 @@ use super::scene::{Scene, Sought};
 use super::spell::spell_helper;
 use super::{Proposal, factor_if, points_if};
 use crate::candidate::{presses, sets_a_field};
-use crate::edit::{Edit, EditStep, InsertStep, Which};
 use crate::page::SeenPage;
+use crate::patch::{EditStep, InsertStep, Patch, Which};
 use crate::red_lines::label;
 use crate::words::{CONFIRMERS, DISMISSERS, OPENERS, RETREATS, Words, declines, says_any};
 
@@ -61,11 +61,11 @@ pub(super) fn ways_to_the_target(scene: &Scene<'_>) -> Vec<Proposal> {
         // A banner may not come every time. What a click has opened on the same page does.
 
         step.optional = dismisses && !is_box && !was_opened;
-        proposals.push(Proposal::of(score, Edit::InsertStep(step), format!("{} {reason}", page.describe(place))));
+        proposals.push(Proposal::of(score, Patch::InsertStep(step), format!("{} {reason}", page.describe(place))));
     }
     if (is_there || is_hidden_there) && page.controls().any(|place| page.floats(place)) {
         let step = InsertStep { value: Some("Escape".into()), ..InsertStep::before(scene.failed, "press", None) };
-        proposals.push(Proposal::of(0.3, Edit::InsertStep(step), "Escape closes what is in the way"));
+        proposals.push(Proposal::of(0.3, Patch::InsertStep(step), "Escape closes what is in the way"));
     }
     proposals
 }
@@ -116,7 +116,7 @@ pub(super) fn confirmations(scene: &Scene<'_>) -> Vec<Proposal> {
         answer.takes_then = step.then.is_some() || step.download.is_some();
         proposals.push(Proposal::of(
             score,
-            Edit::InsertStep(answer),
+            Patch::InsertStep(answer),
             format!("the app now asks for {described} as well"),
         ));
     }
@@ -196,7 +196,7 @@ pub(super) fn closing_key(scene: &Scene<'_>) -> Vec<Proposal> {
     key.value = Some("Enter".into());
     key.takes_then = step.then.is_some();
     let score = if awaited.is_some_and(|text| value.contains(&text)) { 0.9 } else { 0.45 };
-    vec![Proposal::of(score, Edit::InsertStep(key), "the text waits in a field until Enter is pressed")]
+    vec![Proposal::of(score, Patch::InsertStep(key), "the text waits in a field until Enter is pressed")]
 }
 
 /// For a dialog of the browser that the step has no answer for. It may have taken the place of the next step.
@@ -205,7 +205,7 @@ pub(super) fn answers_to_dialog(scene: &Scene<'_>) -> Vec<Proposal> {
         return Vec::new();
     }
     let accept = EditStep { dialog: Some("accept".into()), ..EditStep::at(scene.failed) };
-    vec![Proposal::of(0.7, Edit::EditStep(accept), "the browser now asks before it goes on")]
+    vec![Proposal::of(0.7, Patch::EditStep(accept), "the browser now asks before it goes on")]
 }
 
 /// For a dialog of the browser that no longer opens: the page asks the question itself, or nobody does.
@@ -213,7 +213,7 @@ pub(super) fn dialog_in_the_page(scene: &Scene<'_>, is_done: bool) -> Vec<Propos
     let at = scene.failed;
     let Some(step) = scene.version.steps.get(at).map(|step| &step.written) else { return Vec::new() };
     let [Dialog::Accept(typed)] = &step.dialogs[..] else { return Vec::new() };
-    let no_dialog = Edit::EditStep(EditStep { dialog: Some("none".into()), ..EditStep::at(at) });
+    let no_dialog = Patch::EditStep(EditStep { dialog: Some("none".into()), ..EditStep::at(at) });
     let alone = Proposal::of(if is_done { 0.9 } else { 0.3 }, no_dialog, "the browser no longer asks");
     let mut proposals = vec![alone.clone()];
     let page = scene.page;
@@ -226,14 +226,14 @@ pub(super) fn dialog_in_the_page(scene: &Scene<'_>, is_done: bool) -> Vec<Propos
         let mut patches = alone.patches.clone();
         let mut answer = InsertStep::after(at, "click", Some(&target));
         answer.takes_then = step.then.is_some() || step.download.is_some();
-        patches.push((Edit::InsertStep(answer), format!("the page asks instead, and {described} answers it")));
+        patches.push((Patch::InsertStep(answer), format!("the page asks instead, and {described} answers it")));
         if let (Some(typed), Some(field)) = (typed, &field) {
             let fill = InsertStep {
                 value: Some(typed.to_string()),
                 after: Some(Which::at(at)),
                 ..InsertStep::after(at, "fill", Some(field))
             };
-            patches.push((Edit::InsertStep(fill), "the answer goes into a field of the page".into()));
+            patches.push((Patch::InsertStep(fill), "the answer goes into a field of the page".into()));
         }
         proposals.push(Proposal { score: (score + 0.15).min(0.95), patches });
     }

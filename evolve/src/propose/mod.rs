@@ -22,7 +22,7 @@ use teachreplay_engine::replay::Cause;
 use teachreplay_reports::Truth;
 
 use crate::apply::MAX_TIMEOUT;
-use crate::edit::{Edit, Which};
+use crate::patch::{Patch, Which};
 use crate::trial::CaseRun;
 
 /// How many guesses of one kind are worth a run.
@@ -31,7 +31,7 @@ const PER_KIND: usize = 5;
 const TIMEOUT_FACTOR: u64 = 4;
 
 /// Patches that belong together, each with the reason for it.
-pub(crate) type Patches = Vec<(Edit, String)>;
+pub(crate) type Patches = Vec<(Patch, String)>;
 
 #[derive(Clone)]
 pub(crate) struct Proposal {
@@ -40,7 +40,7 @@ pub(crate) struct Proposal {
 }
 
 impl Proposal {
-    pub fn of(score: f64, edit: Edit, reason: impl Into<String>) -> Self {
+    pub fn of(score: f64, edit: Patch, reason: impl Into<String>) -> Self {
         Self { score, patches: vec![(edit, reason.into())] }
     }
 }
@@ -135,7 +135,7 @@ fn more_time(scene: &Scene<'_>, case: &CaseRun) -> Option<Proposal> {
     // On a page that never comes to rest, every failure takes the whole timeout.
     let score = if case.was_cut_short() || has_come { 0.9 } else { 0.14 };
     let seconds = took_ms.saturating_mul(TIMEOUT_FACTOR).div_ceil(1000).clamp(2, MAX_TIMEOUT.as_secs());
-    let edit = Edit::AdjustTimeout { step: Which::at(scene.failed), timeout: format!("{seconds}s") };
+    let edit = Patch::AdjustTimeout { step: Which::at(scene.failed), timeout: format!("{seconds}s") };
     Some(Proposal::of(score, edit, "the app takes longer here than the step may wait"))
 }
 

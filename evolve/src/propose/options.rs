@@ -7,7 +7,7 @@ use teachreplay_engine::names::tidy;
 use super::Proposal;
 use super::scene::Scene;
 use super::spell::spellings;
-use crate::edit::{Edit, EditStep};
+use crate::patch::{EditStep, Patch};
 use crate::words::Words;
 
 const OPTION_ROLES: [&str; 5] = ["option", "radio", "menuitemradio", "menuitem", "treeitem"];
@@ -38,7 +38,7 @@ pub(super) fn other_options(scene: &Scene<'_>) -> Vec<Proposal> {
             old_words.likeness(&Words::of(&option.label)).max(0.9 * old_words.likeness(&Words::of(&option.value)));
         let mut options: Vec<String> = select.labels.iter().map(Template::to_string).collect();
         options[missing] = new.to_string();
-        let edit = Edit::EditStep(EditStep { options, ..EditStep::at(scene.failed) });
+        let edit = Patch::EditStep(EditStep { options, ..EditStep::at(scene.failed) });
         proposals.push(Proposal::of(
             0.2 + 0.75 * likeness,
             edit,
@@ -93,7 +93,7 @@ pub(super) fn options_as_controls(scene: &Scene<'_>) -> Vec<Proposal> {
         let Some(target) = spellings(&sought, page, place, sought.needs_record()).into_iter().next() else { continue };
         let is_box = matches!(page.role(place), "radio" | "checkbox");
         let action = Some(if is_box { "check" } else { "click" }.into());
-        let edit = Edit::EditStep(EditStep { target: Some((&target).into()), action, ..EditStep::at(scene.failed) });
+        let edit = Patch::EditStep(EditStep { target: Some((&target).into()), action, ..EditStep::at(scene.failed) });
         let reason = format!("the option has become {}", page.describe(place));
         proposals.push(Proposal::of(likeness * if is_box { 0.85 } else { 0.6 }, edit, reason));
     }

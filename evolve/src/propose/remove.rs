@@ -5,7 +5,7 @@ use teachreplay_engine::actions::Action;
 use super::Proposal;
 use super::scene::Scene;
 use crate::candidate::{presses, sets_a_field};
-use crate::edit::{Edit, Which};
+use crate::patch::{Patch, Which};
 use crate::words::{CONFIRMERS, DISMISSERS, OPENERS, says_any};
 
 /// How many steps in a row may have become needless.
@@ -33,7 +33,7 @@ pub(super) fn needless_steps(scene: &Scene<'_>, is_done: bool) -> Vec<Proposal> 
         }
         let why = if is_done { "the task is done without it" } else { "what it led to is there without it" };
         let subject = action.subject(&scene.values_at(at));
-        patches.push((Edit::RemoveStep { step: Which::at(scene.failed) }, format!("{subject} is gone, and {why}")));
+        patches.push((Patch::RemoveStep { step: Which::at(scene.failed) }, format!("{subject} is gone, and {why}")));
         let next_score =
             next.and_then(|next| scene.sought(next)).map_or(0.0, |it| scene.best_score(&it, scene.page, None));
         let score = match () {

@@ -3,7 +3,7 @@
 use super::Proposal;
 use super::scene::Scene;
 use crate::candidate::sets_a_field;
-use crate::edit::{Edit, Which};
+use crate::patch::{Patch, Which};
 
 pub(super) fn other_orders(scene: &Scene<'_>) -> Vec<Proposal> {
     [later_page(scene), earlier_page(scene), later_field(scene)].into_iter().flatten().collect()
@@ -51,6 +51,6 @@ fn later_field(scene: &Scene<'_>) -> Option<Proposal> {
     Some(Proposal::of(0.3, move_step(scene.failed, last + 1), "its field waits for the others now"))
 }
 
-fn move_step(from: usize, before: usize) -> Edit {
-    Edit::ReorderStep { step: Which::at(from), before: Which::at(before) }
+fn move_step(from: usize, before: usize) -> Patch {
+    Patch::ReorderStep { step: Which::at(from), before: Which::at(before) }
 }

@@ -8,9 +8,9 @@ use super::rank::{Suspect, likeness};
 use super::scene::{Scene, Sought};
 use super::spell::{spell_helper, spellings};
 use super::{PER_KIND, Patches, Proposal, factor_if};
-use crate::edit::{Edit, EditStep, InsertStep};
 use crate::explore::{Finding, Gesture};
 use crate::page::SeenPage;
+use crate::patch::{EditStep, InsertStep, Patch};
 use crate::words::{CONFIRMERS, Words};
 
 /// For a target that is missing or blocked: each element that could have taken its place.
@@ -34,7 +34,7 @@ pub(super) fn as_in_earlier_step(scene: &Scene<'_>) -> Vec<Proposal> {
             let edit = EditStep { target: Some(new.into()), ..EditStep::at(scene.failed) };
             proposals.push(Proposal::of(
                 0.8,
-                Edit::EditStep(edit),
+                Patch::EditStep(edit),
                 "an earlier step had the same target, and has this now",
             ));
         }
@@ -54,7 +54,7 @@ pub(super) fn click_for_hover(scene: &Scene<'_>) -> Vec<Proposal> {
         return Vec::new();
     }
     let edit = EditStep { action: Some("click".into()), ..EditStep::at(at) };
-    vec![Proposal::of(0.65, Edit::EditStep(edit), "nothing opens under the pointer any more")]
+    vec![Proposal::of(0.65, Patch::EditStep(edit), "nothing opens under the pointer any more")]
 }
 
 /// For each suspect on `page` but the step's own element, the guess that the step works on that.
@@ -73,10 +73,10 @@ fn replacements(scene: &Scene<'_>, sought: &Sought, page: &SeenPage, factor: f64
     proposals
 }
 
-fn replacement(sought: &Sought, at: usize, page: &SeenPage, suspect: &Suspect, target: &Target) -> (Edit, String) {
+fn replacement(sought: &Sought, at: usize, page: &SeenPage, suspect: &Suspect, target: &Target) -> (Patch, String) {
     let edit = EditStep { target: Some(target.into()), action: suspect.action.map(Into::into), ..EditStep::at(at) };
     let old = sought.target.describe(&sought.values);
-    (Edit::EditStep(edit), format!("{} takes the place of {old}: {}", page.describe(suspect.place), suspect.why))
+    (Patch::EditStep(edit), format!("{} takes the place of {old}: {}", page.describe(suspect.place), suspect.why))
 }
 
 /// For a target that is ambiguous: each of the elements that it means.
@@ -95,7 +95,7 @@ pub(super) fn each_match(scene: &Scene<'_>) -> Vec<Proposal> {
         let is_frame = page.is_within(suspect.place, &["navigation", "banner", "contentinfo", "complementary"]);
         let is_new = scene.came_with_last_press(scene.failed, page, suspect.place);
         let score = suspect.score * factor_if(is_frame, 0.9) * factor_if(!is_new, 0.9);
-        proposals.push(Proposal::of(score, Edit::EditStep(edit), reason));
+        proposals.push(Proposal::of(score, Patch::EditStep(edit), reason));
     }
     // The old target may fit too much, or only its scope may have a twin.
     proposals.extend(replacements(scene, &sought, page, 0.6));
@@ -174,7 +174,7 @@ fn steps_to(scene: &Scene<'_>, sought: &Sought, finding: &Finding) -> Option<Pat
             Gesture::Click => ("click", "is behind"),
         };
         let step = InsertStep::before(at, action, Some(&spell_helper(record, page, place)?));
-        patches.push((Edit::InsertStep(step), format!("the next step's target {reason} {}", page.describe(place))));
+        patches.push((Patch::InsertStep(step), format!("the next step's target {reason} {}", page.describe(place))));
     }
     Some(patches)
 }
@@ -233,7 +233,7 @@ fn enter_in_place_of(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Option<Pr
     let on = scene.step(fill).action.target().map(Into::into);
     let edit = EditStep { action: Some("press".into()), target: on, ..EditStep::at(at) };
     let reason = format!("the field is sent with Enter, and no longer by {}", click.target.describe(&scene.values));
-    Some(Proposal::of(if has_button { 0.2 } else { 0.5 }, Edit::EditStep(edit), reason))
+    Some(Proposal::of(if has_button { 0.2 } else { 0.5 }, Patch::EditStep(edit), reason))
 }
 
 /// For an action that found its target and did not have its effect: another element, or another gesture.
@@ -254,7 +254,7 @@ pub(super) fn other_gestures(scene: &Scene<'_>) -> Vec<Proposal> {
 fn double_click(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Option<Proposal> {
     let is_item = scene.sought(at)?.needs_record() && scene.page.url == page.url;
     let edit = EditStep { action: Some("double_click".into()), ..EditStep::at(at) };
-    let proposal = Proposal::of(0.3, Edit::EditStep(edit), "a single click no longer opens it");
+    let proposal = Proposal::of(0.3, Patch::EditStep(edit), "a single click no longer opens it");
     (is_item && matches!(scene.step(at).action, Action::Click(_))).then_some(proposal)
 }
 
@@ -268,7 +268,7 @@ fn button_for_key(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Vec<Proposal
         let Some(target) = spell_helper(&sought, page, suspect.place) else { continue };
         let edit = EditStep { action: Some("click".into()), target: Some((&target).into()), ..EditStep::at(at) };
         let reason = format!("the form is sent by {}, and no longer by a key", page.describe(suspect.place));
-        proposals.push(Proposal::of(0.8 * suspect.score, Edit::EditStep(edit), reason));
+        proposals.push(Proposal::of(0.8 * suspect.score, Patch::EditStep(edit), reason));
     }
     proposals
 }

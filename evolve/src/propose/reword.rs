@@ -4,8 +4,8 @@
 //! onto the page, with references for the values in it, and without the numbers that may differ next time.
 
 use teachreplay_engine::model::{Condition, Skill, Target};
+use teachreplay_engine::references::References;
 use teachreplay_engine::replay::Cause;
-use teachreplay_engine::teach::References;
 use teachreplay_engine::{Template, Values};
 use teachreplay_reports::Truth;
 use url::{Position, Url};
@@ -13,8 +13,8 @@ use url::{Position, Url};
 use super::scene::Scene;
 use super::spell::spellings;
 use super::{Proposal, factor_if, points_if};
-use crate::edit::{Edit, Which};
 use crate::page::SeenPage;
+use crate::patch::{Patch, Which};
 use crate::red_lines::label;
 use crate::trial::CaseRun;
 use crate::words::{Words, complains};
@@ -73,7 +73,7 @@ pub(super) fn other_conditions(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposa
         }
         let names = names_in(&condition);
         let loses_a_value = old_names.iter().any(|name| !names.contains(name));
-        let edit = Edit::Reword {
+        let edit = Patch::Reword {
             step: step.clone(),
             of_used_skill: used.is_some(),
             condition: Box::new((&condition).into()),

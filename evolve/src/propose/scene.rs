@@ -3,7 +3,7 @@
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::model::{Condition, Step, Target};
 use teachreplay_engine::names::tidy;
-use teachreplay_engine::teach::References;
+use teachreplay_engine::references::References;
 use teachreplay_engine::{Template, Values};
 
 use crate::candidate::{Version, presses, sets_a_field};

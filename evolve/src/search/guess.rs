@@ -16,10 +16,10 @@ use super::skill::{Repair, WhyNot, why_stuck};
 use super::{Event, Guess, Halt, Manner};
 use crate::candidate::{Candidate, Home, Version, sets_a_field, span_inside};
 use crate::diagnose::{Diagnosis, broken_check, why_unfixable};
-use crate::edit::Edit;
 use crate::explore::Exploring;
 use crate::gates::Refusal;
 use crate::judge::{Attempt, Headway, is_proved};
+use crate::patch::Patch;
 use crate::propose::{Proposal, Scene, propose};
 use crate::store::Standing;
 use crate::trial::CaseRun;
@@ -176,7 +176,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             }
         }
         // A target made from the page's text must not carry a secret into a file.
-        let holds_a_secret = |(edit, _): &(Edit, String)| case.secrets.redact(&edit.to_string()) != edit.to_string();
+        let holds_a_secret = |(edit, _): &(Patch, String)| case.secrets.redact(&edit.to_string()) != edit.to_string();
         proposals.retain(|proposal| !proposal.patches.is_empty() && !proposal.patches.iter().any(holds_a_secret));
         proposals
     }
@@ -224,7 +224,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             return Ok(false);
         }
         self.spend_iteration()?;
-        let takes_time = proposal.patches.iter().any(|(edit, _)| matches!(edit, Edit::AdjustTimeout { .. }));
+        let takes_time = proposal.patches.iter().any(|(edit, _)| matches!(edit, Patch::AdjustTimeout { .. }));
         let manner = Manner {
             hurry: hurry(from, &version).filter(|_| !takes_time),
             exploring: if lead.weight * proposal.score.sqrt() >= TRUSTED { Exploring::IfNeeded } else { Exploring::No },
@@ -252,7 +252,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
 
     fn why_held_back(&self, write: &str, after: &Attempt) -> String {
         let own_changes = &after.version.candidate.changes[self.repair.all.best.changes.len()..];
-        let patches: Vec<&Edit> = own_changes.iter().map(|change| &change.patch).collect();
+        let patches: Vec<&Patch> = own_changes.iter().map(|change| &change.patch).collect();
         format!(
             "held back {write}: the app is not reset, and no fingerprint shows that the skill made this write when it \
              last passed. If the guess is right, give it to --patch: {}",

@@ -24,13 +24,13 @@ use teachreplay_reports::explain;
 
 use crate::candidate::Candidate;
 use crate::diagnose::Diagnosis;
-use crate::edit::Edit;
 use crate::explore::Exploring;
 use crate::fingerprint::Fingerprints;
 use crate::model::Model;
 use crate::outcome::Outcome;
+use crate::patch::Patch;
 use crate::red_lines::RedLines;
-use crate::store::{Record, Store};
+use crate::store::{Generation, Store};
 use crate::summary::short_path;
 use crate::trial::{CaseRun, CaseRunner, SkillCases, TrialPlan};
 use crate::watch::{Guide, Hurry};
@@ -63,7 +63,7 @@ pub enum Event<'a> {
     /// A case was diagnosed, and these are the best guesses for it.
     Diagnosed(&'a Diagnosis, &'a [Guess]),
     /// A guess was judged and stored.
-    Judged(&'a Record),
+    Judged(&'a Generation),
     /// Something went wrong that the search goes on without.
     Warning(String),
 }
@@ -75,7 +75,7 @@ pub struct Guess {
     /// From 0 to 1: how well they fit the page.
     pub score: f64,
     /// In order.
-    pub patches: Vec<Edit>,
+    pub patches: Vec<Patch>,
 }
 
 /// One search for the repair of all the skills of a runner. Begin with [`Search::new`], and set what differs.
@@ -93,7 +93,7 @@ pub struct Search<'a> {
     /// Asked ahead of the built-in proposer.
     pub model: Option<&'a Model>,
     /// Tried alone, in place of every proposer.
-    pub patches: Option<Vec<Edit>>,
+    pub patches: Option<Vec<Patch>>,
     /// Diagnoses and proposes, and neither explores a page nor runs or stores a guess.
     pub dry_run: bool,
 }
@@ -211,7 +211,7 @@ impl Searching<'_, '_> {
         for file in files {
             let users = self.outcome.skills.iter().filter(|skill| skill.files.contains(file));
             let faults: Vec<&Diagnosis> = users.filter_map(|skill| skill.diagnosis.as_ref()).collect();
-            if self.outcome.files.iter().all(|record| record.generation.skill != *file) {
+            if self.outcome.files.iter().all(|generation| generation.skill != *file) {
                 self.outcome.withdrawn.extend(self.search.store.withdraw_stale(file, &faults)?);
             }
         }

@@ -9,9 +9,9 @@ use teachreplay_reports::{Replay, Truth, Verdict, counted, explain};
 use super::skill::Repair;
 use super::{Halt, Manner};
 use crate::candidate::{Candidate, Home, Version, presses, sets_a_field, span_inside};
-use crate::edit::{Edit, Which};
 use crate::gates::references_in;
 use crate::judge::{Attempt, is_proved, why_outdated, why_slower, why_worse};
+use crate::patch::{Patch, Which};
 use crate::red_lines::Taught;
 use crate::store::Standing;
 use crate::summary::short_path;
@@ -180,7 +180,7 @@ impl Repair<'_, '_, '_> {
         }
         proof.extend(lines);
         let own_changes = &candidate.changes[self.all.best.changes.len()..];
-        if own_changes.iter().any(|change| matches!(change.patch, Edit::Reword { .. })) {
+        if own_changes.iter().any(|change| matches!(change.patch, Patch::Reword { .. })) {
             proof.push("the new condition does not hold before its action".into());
             return self.why_true_of_a_failure(&version, first);
         }
@@ -273,7 +273,7 @@ impl Repair<'_, '_, '_> {
             if is_checked || !changed.contains(&info.home.file) || leads_to_next(&passed.version, &passed.case, at) {
                 continue;
             }
-            let removal = Edit::RemoveStep { step: Which::at(at) };
+            let removal = Patch::RemoveStep { step: Which::at(at) };
             let Ok(version) = lean.as_ref().unwrap_or(&passed.version).with(&removal, "it has turned out needless")
             else {
                 continue;

@@ -10,21 +10,20 @@ use crate::candidate::{Candidate, Change};
 use crate::judge::Attempt;
 use crate::masking::mask;
 use crate::propose::Proposal;
-use crate::released::released_patches;
-use crate::store::{Generation, Record, Standing};
+use crate::store::{Generation, Standing};
 use crate::trial::CaseRun;
 
 impl Repair<'_, '_, '_> {
     /// Makes a candidate the best one. Each file that it changes gets a generation, which waits for a person.
     pub fn keep(&mut self, candidate: &Candidate, reason: &str, cases: &[CaseRun]) -> Result<(), Halt> {
         for file in candidate.files_changed_from(&self.all.best) {
-            let mut record = self.record(candidate, &file, Standing::Proved, reason, cases)?;
-            record.proof = self.proof.clone();
-            record.generation.to_update = self.outdated.clone();
-            let record = self.store(record)?;
+            let mut generation = self.generation(candidate, &file, Standing::Proved, reason, cases)?;
+            generation.proof = self.proof.clone();
+            generation.to_update = self.outdated.clone();
+            let generation = self.store(generation)?;
             let files = &mut self.all.outcome.files;
-            files.retain(|known| known.generation.skill != file);
-            files.push(record);
+            files.retain(|known| known.skill != file);
+            files.push(generation);
         }
         self.all.best = candidate.clone();
         Ok(())
@@ -39,8 +38,8 @@ impl Repair<'_, '_, '_> {
         cases: &[CaseRun],
     ) -> Result<(), Halt> {
         let Some(last) = candidate.changes.last() else { return Ok(()) };
-        let record = self.record(candidate, &last.file, standing, reason, cases)?;
-        self.store(record).map(drop)
+        let generation = self.generation(candidate, &last.file, standing, reason, cases)?;
+        self.store(generation).map(drop)
     }
 
     /// Stores a guess that was not let through.
@@ -57,14 +56,14 @@ impl Repair<'_, '_, '_> {
     }
 
     /// It gets its number when it is stored.
-    fn record(
+    fn generation(
         &self,
         candidate: &Candidate,
         file: &Path,
         standing: Standing,
         reason: &str,
         cases: &[CaseRun],
-    ) -> Result<Record, Halt> {
+    ) -> Result<Generation, Halt> {
         let secrets =
             cases.iter().chain(self.known.values()).next().map(|case| case.secrets.clone()).unwrap_or_default();
         let mut changes: Vec<Change> = candidate.changes.iter().filter(|change| change.file == file).cloned().collect();
@@ -72,30 +71,31 @@ impl Repair<'_, '_, '_> {
             change.reason = secrets.redact(&change.reason);
         }
         let [base, text] = mask([candidate.bases.get(file).map_or("", String::as_str), candidate.text(file)], &secrets);
-        let generation = Generation {
+        Ok(Generation {
             version: FORMAT_VERSION,
             number: 0,
             skill: file.into(),
             standing,
             reason: secrets.redact(reason),
             diagnosis: self.diagnosis.clone().ok_or_else(|| Halt::CannotRun("no case was diagnosed".into()))?,
-            patches: released_patches(changes.iter().map(|change| &change.patch)).unwrap_or_default(),
+            bare_patches: Vec::new(),
             diff: secrets.redact(&candidate.diff(file)),
             to_update: Vec::new(),
             base,
             text,
             run: cases.iter().map(|case| case.result.clone()).collect(),
-        };
-        Ok(Record { generation, changes, proof: Vec::new() })
+            changes,
+            proof: Vec::new(),
+        })
     }
 
-    fn store(&mut self, mut record: Record) -> Result<Record, Halt> {
+    fn store(&mut self, mut generation: Generation) -> Result<Generation, Halt> {
         // A run that was cut short says nothing of the candidate.
         if self.all.search.runner.is_cancelled() {
             return Err(Halt::Interrupted);
         }
-        self.all.search.store.add(&mut record).map_err(Halt::CannotStore)?;
-        (self.all.on_event)(Event::Judged(&record));
-        Ok(record)
+        self.all.search.store.add(&mut generation).map_err(Halt::CannotStore)?;
+        (self.all.on_event)(Event::Judged(&generation));
+        Ok(generation)
     }
 }

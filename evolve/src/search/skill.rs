@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 
 use teachreplay_engine::replay::{Cause, Reason};
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::wording::NO_SAFE_FIX;
 use teachreplay_reports::{Truth, explain};
 
 use super::guess::Guessing;
@@ -12,11 +11,11 @@ use super::proof::Proof;
 use super::{Event, Halt, Manner, Searching};
 use crate::candidate::{Home, Version, span_inside};
 use crate::diagnose::{Diagnosis, broken_check, why_unfixable};
-use crate::edit::Edit;
 use crate::gates::Refusal;
 use crate::judge::Attempt;
 use crate::masking::mask;
 use crate::outcome::{Ending, SkillOutcome};
+use crate::patch::Patch;
 use crate::propose::Proposal;
 use crate::store::Standing;
 use crate::trial::CaseRun;
@@ -104,10 +103,11 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
             _ => Ending::PartlyRepaired,
         };
         let why_not = self.why_not.map(|why| why.reason);
+        let has_no_safe_fix = matches!(ended, Ok(None)) && !is_green && why_not.is_some();
         let reason = match (ended, why_not) {
             (Ok(Some(reason)), _) => reason,
             (Ok(None), _) if is_green => if was_sound { "nothing to repair" } else { "every case passes" }.into(),
-            (Ok(None), Some(why)) => format!("{NO_SAFE_FIX}{why}"),
+            (Ok(None), Some(why)) => why,
             (Ok(None), None) => "some cases have to be updated by hand".into(),
             (Err(halt @ (Halt::TimeSpent(_) | Halt::IterationsSpent(_))), Some(why)) if self.iterations > 1 => {
                 format!("{halt}; so far, {why}")
@@ -122,6 +122,7 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
             files: own.files,
             ending,
             reason: secrets.redact(&reason),
+            has_no_safe_fix,
             diagnosis: self.diagnosis.or(first_red),
             fault: None,
             proof: self.proof,
@@ -198,11 +199,11 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
     }
 
     /// Takes a person's or an agent's patches through the gates and the proof. Gives the reason for their standing.
-    fn try_given(&mut self, patches: Vec<Edit>) -> Result<String, Halt> {
+    fn try_given(&mut self, patches: Vec<Patch>) -> Result<String, Halt> {
         let mut cases = self.known.values();
         let case = cases.clone().find(|case| case.result.is_red()).or(cases.next()).cloned();
         let case = case.ok_or_else(|| Halt::CannotRun("no case has run".into()))?;
-        let only_adds_notes = patches.iter().all(|patch| matches!(patch, Edit::AddKnownIssue { .. }));
+        let only_adds_notes = patches.iter().all(|patch| matches!(patch, Patch::AddKnownIssue { .. }));
         let proposal =
             Proposal { score: 1.0, patches: patches.into_iter().map(|it| (it, "it was given".into())).collect() };
         self.diagnosis = Some(Diagnosis::new(&case, Some(&proposal)));

@@ -1,13 +1,12 @@
 //! The search, on an app that is a list of elements.
 
 mod app;
-mod released;
 
 use std::path::PathBuf;
 
 use teachreplay_engine::computer::Unfinished;
 use teachreplay_engine::replay::{Cause, Reason};
-use teachreplay_evolve::{Conclusion, Ending, Fix, RedLines, Search, Standing, Store, parse_edits};
+use teachreplay_evolve::{Diagnosis, Ending, Fix, Generation, RedLines, Search, Standing, Store, parse_patches};
 
 use app::{App, Runner};
 
@@ -34,6 +33,14 @@ struct Project {
     store: Store,
 }
 
+/// How the search for that skill ended.
+struct Conclusion {
+    sound: bool,
+    best: Option<Generation>,
+    diagnosis: Option<Diagnosis>,
+    reason: String,
+}
+
 impl Project {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
@@ -56,8 +63,14 @@ impl Project {
         let mut search = Search::new(&mut runner, &self.store, &red_lines);
         configure(&mut search);
         let mut outcome = search.run(&mut |_| {}).unwrap();
-        let (skill, best) = (outcome.skills.remove(0), outcome.files.pop().map(|record| record.generation));
-        Conclusion { sound: skill.ending == Ending::Sound, best, diagnosis: skill.diagnosis, reason: skill.reason }
+        let skill = outcome.skills.remove(0);
+        let reason = skill.stopped();
+        Conclusion {
+            sound: skill.ending == Ending::Sound,
+            best: outcome.files.pop(),
+            diagnosis: skill.diagnosis,
+            reason,
+        }
     }
 
     fn standings(&self) -> Vec<Standing> {
@@ -179,9 +192,27 @@ fn a_given_patch_meets_the_gates() {
         (r#"{"kind": "adjust-timeout", "step": 2, "timeout": "1h"}"#, "at most 5m"),
     ] {
         let project = Project::new();
-        let patches = parse_edits(patch).unwrap();
+        let patches = parse_patches(patch).unwrap();
         let conclusion = project.search_with(&mut unchanged_app(), |search| search.patches = Some(patches));
         assert!(conclusion.reason.contains(refusal), "{patch}: {}", conclusion.reason);
         assert_eq!(project.standings(), [Standing::Refused]);
     }
+}
+
+#[test]
+fn patches_of_each_kind_apply_in_order() {
+    let patches = r#"[
+        {"kind": "edit-step", "step": 2, "target": {"role": "textbox", "name": "Heading"}},
+        {"kind": "insert-step", "before": 2, "action": "check", "target": {"name": "Agree"}},
+        {"kind": "reorder-step", "step": 3, "before": 2},
+        {"kind": "adjust-timeout", "step": 4, "timeout": "20s"},
+        {"kind": "add-known-issue", "note": "slow"}
+    ]"#;
+    let patches = parse_patches(patches).unwrap();
+    let controls = [("textbox", "Heading"), ("checkbox", "Agree"), ("button", "Save")];
+    let mut app = App::new(&controls, &["Heading", "Agree", "Save"]);
+    let best = Project::new().search_with(&mut app, |search| search.patches = Some(patches.clone())).best.unwrap();
+    assert_eq!(best.patches(), patches);
+    let places = ["slow", "Heading", "Agree", "20s"].map(|word| best.text.find(word).unwrap());
+    assert!(places.is_sorted(), "{}", best.text);
 }

@@ -9,8 +9,9 @@ use teachreplay_engine::source::{
 use teachreplay_engine::{Diagnostic, Template, Values, declare};
 
 use super::{Assertion, Check, Source};
+use crate::dialect::Dialect;
 use crate::query::{Parameter, Query};
-use crate::server::{Address, Dialect};
+use crate::server::Address;
 
 declare! {
     /// A check has exactly one of these.

@@ -11,7 +11,7 @@ use super::Bound;
 use super::order::OrderFinder;
 use super::server::{Part, ServerQuery};
 use crate::answer::QueryError;
-use crate::server::Dialect;
+use crate::dialect::Dialect;
 
 /// What opens a string in PostgreSQL without quotes: `$$` or `$tag$`.
 static DOLLAR_QUOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\$([A-Za-z_]\w*)?\$"));

@@ -7,16 +7,17 @@ mod sqlite;
 
 use std::collections::BTreeSet;
 
-use teachreplay_engine::document::{self, Entries};
-use teachreplay_engine::source::{self, Node, Shape};
+use teachreplay_engine::document::Entries;
+use teachreplay_engine::source::{Node, Shape};
 use teachreplay_engine::template::Piece;
-use teachreplay_engine::{Diagnostic, Template, Values};
+use teachreplay_engine::{Diagnostic, Template, Values, document, source};
 
 use self::marks::Marker;
+use crate::answer::QueryError;
+use crate::dialect::Dialect;
+
 pub(crate) use self::server::ServerQuery;
 pub(crate) use self::sqlite::BoundQuery;
-use crate::answer::QueryError;
-use crate::server::Dialect;
 
 const TOO_FEW_PARAMS: &str = "the query takes more `params` than are given";
 const TOO_MANY_PARAMS: &str = "the query takes fewer `params` than are given";

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::Bound;
 use crate::answer::{Order, QueryError};
-use crate::server::Dialect;
+use crate::dialect::Dialect;
 
 /// The name of a type at the end of some SQL. With a string behind it, it is a constant such as `date '2027-01-02'`.
 static TYPE_AT_END: LazyLock<Regex> = LazyLock::new(|| {

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use percent_encoding::percent_decode_str;
-use teachreplay_engine::teach::Dialect;
 use url::Url;
+
+use crate::dialect::Dialect;
 
 /// How far a server has to prove who it is.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,15 +8,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use teachreplay_engine::source::io_reason;
-pub(crate) use teachreplay_engine::teach::Dialect;
 use teachreplay_engine::{Machine, Trouble};
 use tokio::net::UnixStream;
 use tokio::runtime::Runtime;
 
 use self::address::TlsMode;
-pub(crate) use self::address::{Address, passwords};
 use crate::answer::{Answer, QueryError};
+use crate::dialect::Dialect;
 use crate::query::ServerQuery;
+
+pub(crate) use self::address::{Address, passwords};
 
 /// How much longer than a query's time limit the server gets, to say by itself that the time is up.
 const GRACE: Duration = Duration::from_secs(1);
@@ -52,9 +53,9 @@ impl Server {
         address: &Address,
         timeout: Duration,
     ) -> Result<Result<Self, String>, Trouble> {
-        let mut opened = Self::open_with(machine, address, address.tls, timeout);
+        let mut opened = Self::connect(machine, address, address.tls, timeout);
         if matches!(opened, Err(NotOpened::RefusesTls(_))) && address.tls == TlsMode::Preferred {
-            opened = Self::open_with(machine, address, TlsMode::Off, timeout);
+            opened = Self::connect(machine, address, TlsMode::Off, timeout);
         }
         match opened {
             Ok(server) => Ok(Ok(server)),
@@ -65,7 +66,7 @@ impl Server {
         }
     }
 
-    fn open_with(
+    fn connect(
         machine: &mut dyn Machine,
         address: &Address,
         tls: TlsMode,

@@ -240,13 +240,9 @@ fn rival<'a>(above: &'a [Row], header: &Row) -> Option<&'a Row> {
 }
 
 impl Rows {
-    /// Finds the delimiter and the header: the early row that has the most of the `known` names.
-    pub fn open(reader: impl Read + 'static, known: &[&str]) -> Result<Self, Fault> {
-        Self::open_with(reader, known, &DELIMITERS)
-    }
-
-    /// As [`Self::open`], for a text that has one of these delimiters. Of two that fit, the first wins.
-    pub fn open_with(reader: impl Read + 'static, known: &[&str], delimiters: &[u8]) -> Result<Self, Fault> {
+    /// Finds which of `delimiters` it has, and its header: the early row that has the most of the `known` names. Of two
+    /// delimiters that fit, the first wins.
+    pub fn open(reader: impl Read + 'static, known: &[&str], delimiters: &[u8]) -> Result<Self, Fault> {
         let fault = |message: &str| Fault { line: 1, message: message.into() };
         let mut reader = PlainLines(BufReader::new(crate::text::decoded(reader, None)));
         let mut head = Vec::new();

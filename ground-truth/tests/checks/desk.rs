@@ -9,7 +9,7 @@ use teachreplay_engine::finding::Finding;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::{Node, Source};
 use teachreplay_engine::{Diagnostic, Machine, Trouble, Values};
-use teachreplay_ground_truth::{Check, Reader};
+use teachreplay_ground_truth::{Before, Check, Settings};
 
 #[derive(Default)]
 pub struct Desk {
@@ -44,9 +44,13 @@ impl Desk {
 
     /// Reads a check on `before`, and then on this machine.
     pub fn judge(&mut self, check: &Check, before: &mut Self) -> Result<Finding, Trouble> {
-        let (values, app_url, timeout) = (&values(), Some("http://app.invalid/"), Duration::from_secs(2));
-        let baseline = Reader { machine: before, values, app_url, timeout }.before(check)?;
-        Reader { machine: self, values, app_url, timeout }.after(check, baseline.as_ref())
+        Ok(self.judge_all(std::slice::from_ref(check), before)?.remove(0))
+    }
+
+    pub fn judge_all(&mut self, checks: &[Check], before: &mut Self) -> Result<Vec<Finding>, Trouble> {
+        let settings = Settings::new(Some("http://app.invalid/"), Duration::from_secs(2));
+        let mut before = Before::read(before, checks, &values(), &settings)?;
+        Ok(before.after(self, &values())?.findings)
     }
 }
 

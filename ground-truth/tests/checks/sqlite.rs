@@ -103,7 +103,7 @@ fn a_query_that_never_ends_is_an_error() {
 #[test]
 fn a_snapshot_tells_of_a_new_row() {
     let take = |script: &str| Snapshot::take(&mut far(&database(script)), &["f".into()]).unwrap();
-    let changes = take(MEMBERS).changes(&take(&format!("{MEMBERS}; insert into t (name) values ('Newcomer')")));
+    let changes = take(MEMBERS).differences(&take(&format!("{MEMBERS}; insert into t (name) values ('Newcomer')")));
     assert!(changes.len() == 1 && format!("{changes:?}").contains("Newcomer"), "{changes:?}");
 }
 

@@ -1,12 +1,12 @@
 use std::io::Cursor;
 
-use teachreplay_ground_truth::table::{Fault, Rows};
+use teachreplay_ground_truth::table::{DELIMITERS, Fault, Rows};
 
 use crate::judge_on;
 
 /// The header and the rows, each after its line.
 fn read(text: impl Into<Vec<u8>>, known: &[&str]) -> Result<String, Fault> {
-    let rows = Rows::open(Cursor::new(text.into()), known)?;
+    let rows = Rows::open(Cursor::new(text.into()), known, &DELIMITERS)?;
     let all = std::iter::once(Ok(rows.header.clone())).chain(rows);
     all.map(|row| row.map(|row| format!("{}:{} ", row.line, row.cells.join("|")))).collect()
 }
@@ -81,7 +81,7 @@ fn a_table_in_doubt_is_a_fault_on_its_line() {
 
 #[test]
 fn a_column_is_meant_by_its_exact_name_first() {
-    let rows = Rows::open(Cursor::new("a b,a_b,c"), &[]).unwrap();
+    let rows = Rows::open(Cursor::new("a b,a_b,c"), &[], &DELIMITERS).unwrap();
     assert_eq!([rows.column("a_b"), rows.column("C"), rows.column("d")], [Ok(Some(1)), Ok(Some(2)), Ok(None)]);
     assert_eq!(rows.column("AB").unwrap_err().message, "2 columns are named `AB`");
 }

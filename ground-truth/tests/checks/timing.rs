@@ -1,8 +1,4 @@
-use std::time::Duration;
-
-use teachreplay_ground_truth::Reader;
-
-use crate::desk::{Desk, load, values};
+use crate::desk::{Desk, load};
 
 /// Whether a check with `within = "1s"` held, and at which millisecond that was decided.
 fn watch(entries: &str, before: &str, timetable: &[(u64, &str)]) -> (bool, u128) {
@@ -43,7 +39,6 @@ fn so_is_what_should_not_happen() {
 fn a_check_that_waits_is_read_before_one_that_does_not() {
     let checks = ["file = 'f'; not_contains = 'bad'", "file = 'f'; contains = 'good'; within = '1s'"];
     let mut desk = Desk { timetable: vec![(0, Some(Vec::new())), (300, Some("good bad".into()))], ..Desk::default() };
-    let mut reader = Reader { machine: &mut desk, values: &values(), app_url: None, timeout: Duration::ZERO };
-    let findings = reader.after_all(&checks.map(|it| load(it).unwrap()), &[None, None]).unwrap();
+    let findings = desk.judge_all(&checks.map(|it| load(it).unwrap()), &mut Desk::default()).unwrap();
     assert_eq!([findings[0].held, findings[1].held], [false, true]);
 }

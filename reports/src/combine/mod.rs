@@ -29,12 +29,14 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
     }
     // Shards run side by side.
     let duration_ms = reports().map(|report| report.summary.duration_ms).max().unwrap_or(0);
-    Ok(Report {
+    let mut merged = Report {
         browser: reports().find_map(|report| report.browser.clone()),
         started: reports().map(|report| report.started.clone()).min().unwrap_or_default(),
         interrupted: reports().any(|report| report.interrupted),
         ..Report::new(cases, computers.join(", "), duration_ms)
-    })
+    };
+    merged.summary.last_resorts = reports().map(|report| report.summary.last_resorts).fold(0, usize::saturating_add);
+    Ok(merged)
 }
 
 /// Refuses a case that ran on the same computer in two of the reports.

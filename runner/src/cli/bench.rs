@@ -62,6 +62,6 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     figures.generated_drift = drift.counts;
     figures.commit = bench::commit(&path);
     report.benchmark = Some(figures);
-    terminal.finish_with(&report, run.more_counts());
+    terminal.finish(&report);
     Ok(running.reports.conclude(&run, &report, drift.exit(&report)))
 }

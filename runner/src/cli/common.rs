@@ -1,6 +1,7 @@
 //! The options that several commands have, and what is done with them.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -8,13 +9,14 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use teachreplay_engine::source::io_reason;
 use teachreplay_engine::{Cancel, Diagnostic};
 use teachreplay_real_computer::BrowserName;
+use teachreplay_reports::combine::Comparison;
 use teachreplay_reports::terminal::Terminal;
-use teachreplay_reports::{MoreCounts, Report, html, junit, markdown};
+use teachreplay_reports::{Report, html, junit, markdown};
 
 use super::destination;
-use crate::output::{self, Inputs};
+use crate::output::Inputs;
 use crate::run::Hints;
-use crate::{Exit, Overrides, Run, Settings, Suite};
+use crate::{Exit, Overrides, Run, Settings, Suite, output};
 
 /// Where suites are unless a path is given.
 pub(super) const SUITES: &str = "suites";
@@ -211,14 +213,14 @@ impl Reports {
     }
 
     /// Writes each report that was asked for, whatever becomes of the others. Says whether all were written.
-    pub fn write(&self, report: &Report, more: MoreCounts) -> bool {
-        self.write_with_markdown(report, more, &|out| markdown::write_with(report, more, out))
-    }
-
-    /// Like [`Self::write`], with Markdown of the caller's own.
-    pub fn write_with_markdown(&self, report: &Report, more: MoreCounts, markdown: Render<'_>) -> bool {
+    /// A `comparison` goes into the Markdown.
+    pub fn write(&self, report: &Report, comparison: Option<&Comparison>) -> bool {
+        let markdown: Render<'_> = &|out| {
+            markdown::write(report, out)?;
+            comparison.map_or(Ok(()), |comparison| out.write_all(comparison.text(true).as_bytes()))
+        };
         let formats: [(&Option<PathBuf>, Render<'_>); 4] = [
-            (&self.json, &|out| report.write_json_with(more, out)),
+            (&self.json, &|out| report.write_json(out)),
             (&self.junit, &|out| junit::write(report, out)),
             (&self.html, &|out| html::write(report, out)),
             (&self.markdown, markdown),
@@ -230,7 +232,7 @@ impl Reports {
             }
         }
         if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
-            super::say(&markdown::annotations_with(report, &from_repository_root));
+            super::say(&markdown::annotations(report, &from_repository_root));
         }
         super::refuse(&errors);
         errors.is_empty()
@@ -238,7 +240,7 @@ impl Reports {
 
     /// Writes the reports of a run, keeps it as the latest, and gives its exit status.
     pub fn conclude(&self, run: &Run, report: &Report, exit: Exit) -> Exit {
-        let all_written = self.write(report, run.more_counts());
+        let all_written = self.write(report, None);
         if let Err(error) = run.keep(report) {
             super::note(&format!("warning: {}\n", cannot_write(&self.out, &error)));
         }

@@ -61,7 +61,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     // The matrix says it all, so a case gets no line of its own.
     let mut terminal = teachreplay_reports::terminal::Terminal::new(anstream::stdout(), true);
     let study = study(&suites, &wanted, &settings, |event: Event<'_>| terminal.event(event))?;
-    terminal.finish_with(&study.report, study.run.more_counts());
+    terminal.finish(&study.report);
     for id in &study.left_out {
         say(&format!(
             "left out: {id}: the new containers break the app's own scripts, which says nothing of the skill\n"

@@ -9,8 +9,8 @@ use serde_json::json;
 use teachreplay_engine::source::Source;
 use teachreplay_engine::{Diagnostic, Trouble};
 use teachreplay_evolve::{
-    Budget, CaseRunner, Edit, Ending, Event, Fingerprints, Model, Outcome, Record, RedLines, Search, Standing, Store,
-    parse_edits, summary,
+    Budget, CaseRunner, Ending, Event, Fingerprints, Generation, Model, Outcome, Patch, RedLines, Search, Standing,
+    Store, parse_patches, summary,
 };
 use teachreplay_reports::{counted, explain};
 
@@ -135,7 +135,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let suites = Suite::load_all(std::slice::from_ref(&arguments.path), &overrides)?;
     let store = Store::new(&arguments.out);
     if let Some(number) = arguments.show {
-        show(&store.record(number)?);
+        show(&store.get(number)?);
         return Ok(Exit::Success);
     }
     if !decides {
@@ -149,11 +149,10 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     Ok(decide(arguments, &files, &store))
 }
 
-fn show(record: &Record) {
-    let generation = &record.generation;
-    print(&summary::generation_line(record));
+fn show(generation: &Generation) {
+    print(&summary::generation_line(generation));
     print(&summary::diagnosis(&generation.diagnosis));
-    print(&summary::change(record));
+    print(&summary::change(generation));
     for case in &generation.run {
         print(&format!("{:<7} {}\n", case.verdict, case.id));
     }
@@ -163,8 +162,8 @@ fn list_generations(file: &Path, store: &Store) {
     let generations = store.of_skill(file);
     let waiting = store.waiting(file).map(|it| format!("; generation {} waits", it.number)).unwrap_or_default();
     print(&format!("{}: {}{waiting}\n", summary::short_path(file), counted(generations.len(), "generation")));
-    for record in generations.iter().filter_map(|generation| store.record(generation.number).ok()) {
-        print(&summary::generation_line(&record));
+    for generation in generations {
+        print(&summary::generation_line(&generation));
     }
 }
 
@@ -237,7 +236,7 @@ fn search(arguments: &Arguments, suites: &[Suite], store: &Store, overrides: &Ov
     print_outcome(&outcome, arguments, &settings);
     write_reports(&outcome, arguments)?;
 
-    let is_note = |patch: &Edit| matches!(patch, Edit::AddKnownIssue { .. });
+    let is_note = |patch: &Patch| matches!(patch, Patch::AddKnownIssue { .. });
     let all_well = match patches {
         Some(patches) => !outcome.files.is_empty() && (outcome.is_green() || patches.iter().all(is_note)),
         None => outcome.is_green(),
@@ -245,8 +244,8 @@ fn search(arguments: &Arguments, suites: &[Suite], store: &Store, overrides: &Ov
     Ok(if all_well { Exit::Success } else { Exit::Failed })
 }
 
-fn read_patches(path: &Path) -> Result<Vec<Edit>, Diagnostic> {
-    let patches = parse_edits(Source::read(path)?.text());
+fn read_patches(path: &Path) -> Result<Vec<Patch>, Diagnostic> {
+    let patches = parse_patches(Source::read(path)?.text());
     patches.map_err(|error| Diagnostic { message: format!("{}: {}", path.display(), error.message), ..error })
 }
 
@@ -262,7 +261,7 @@ fn print_event(event: Event<'_>, dry_run: bool) {
             }
         }
         Event::Diagnosed(diagnosis, _) => print(&summary::diagnosis(diagnosis)),
-        Event::Judged(record) => print(&summary::generation_line(record)),
+        Event::Judged(generation) => print(&summary::generation_line(generation)),
         Event::Warning(text) => note(&explain::plain(&format!("warning: {text}\n"))),
         _ => {}
     }

@@ -40,6 +40,6 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let mut terminal = arguments.running.reports.terminal();
     let report = run.execute(|event| terminal.event(event));
     terminal.print(&report.cases.iter().map(explain::steps).collect::<String>());
-    terminal.finish_with(&report, run.more_counts());
+    terminal.finish(&report);
     Ok(arguments.running.reports.conclude(&run, &report, run.exit(&report)))
 }

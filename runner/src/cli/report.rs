@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_reports::combine::{Comparison, merge};
-use teachreplay_reports::{MoreCounts, Report, markdown, terminal};
+use teachreplay_reports::{Report, terminal};
 
 use super::common::Reports;
 use super::{Refusal, note};
@@ -38,47 +38,39 @@ pub(super) struct Arguments {
 }
 
 /// The run that `files` make up together.
-fn load(files: &[PathBuf], partial: bool) -> Result<(Report, MoreCounts), Diagnostic> {
+fn load(files: &[PathBuf], partial: bool) -> Result<Report, Diagnostic> {
     if let ([file], true) = (files, partial) {
-        return Report::load_with_counts(file);
+        return Report::load(file);
     }
     let mut parts = Vec::new();
-    let mut more = MoreCounts::default();
     for path in files {
-        let (part, its_counts) = Report::load_with_counts(path)?;
-        parts.push((path.display().to_string(), part));
-        more += its_counts;
+        parts.push((path.display().to_string(), Report::load(path)?));
     }
-    let report = merge(parts).map_err(|error| match files {
+    merge(parts).map_err(|error| match files {
         [file] => Diagnostic::new(format!("{} is only one shard: {}", file.display(), error.message))
             .help("name the report of every shard, or take this one by itself with --partial"),
         _ => error,
-    })?;
-    Ok((report, more))
+    })
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let reports = &arguments.reports;
     let files =
         &if arguments.files.is_empty() { vec![output::latest_report(&reports.out)?] } else { arguments.files.clone() };
-    let (report, more) = load(files, arguments.partial)?;
+    let report = load(files, arguments.partial)?;
     let earlier = arguments.compare.as_ref().map(|file| load(std::slice::from_ref(file), arguments.partial));
     let earlier = earlier.transpose()?;
     reports.check_files(&files.iter().chain(&arguments.compare).collect::<Inputs>())?;
     if let Some((part, of)) = report.shard.filter(|(_, of)| *of > 1) {
         note(&format!("warning: this is shard {part}/{of} alone; the others are missing\n"));
     }
-    let (Some((earlier, _)), Some(earlier_file)) = (earlier, &arguments.compare) else {
-        reports.terminal().finish_with(&report, more);
-        return Ok(if reports.write(&report, more) { Exit::of(&report) } else { Exit::Errored });
+    let (Some(earlier), Some(earlier_file)) = (earlier, &arguments.compare) else {
+        reports.terminal().finish(&report);
+        return Ok(if reports.write(&report, None) { Exit::of(&report) } else { Exit::Errored });
     };
     let comparison = Comparison::new(&earlier, &report);
-    reports.terminal().print(&format!("{}\n{}\n\n", comparison.text(false), terminal::summary_with(&report, more)));
-    let with_comparison = |out: &mut dyn std::io::Write| {
-        markdown::write_with(&report, more, out)?;
-        out.write_all(comparison.text(true).as_bytes())
-    };
-    if !reports.write_with_markdown(&report, more, &with_comparison) {
+    reports.terminal().print(&format!("{}\n{}\n\n", comparison.text(false), terminal::summary(&report)));
+    if !reports.write(&report, Some(&comparison)) {
         return Ok(Exit::Errored);
     }
     Ok(Exit::of_comparison(&comparison, &report, &earlier).unwrap_or_else(|why| {

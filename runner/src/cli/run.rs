@@ -159,7 +159,7 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
 
     let mut terminal = reports.terminal();
     let report = run.execute(|event| terminal.event(event));
-    terminal.finish_with(&report, run.more_counts());
+    terminal.finish(&report);
     if !has_suites {
         note(&format!("there is no *{} in {}\n", crate::suite::SUFFIX, paths[0].display()));
     }

@@ -232,11 +232,11 @@ impl StepPrinter {
     }
 
     fn print_all(&mut self, teaching: &mut Teaching) {
-        self.print_up_to(teaching.recorded().steps.len(), teaching);
+        self.print_up_to(teaching.trajectory().steps.len(), teaching);
     }
 
     fn print_up_to(&mut self, count: usize, teaching: &mut Teaching) {
-        let steps: Vec<String> = teaching.recorded().steps.iter().map(ToString::to_string).collect();
+        let steps: Vec<String> = teaching.trajectory().steps.iter().map(ToString::to_string).collect();
         let unchanged = self.printed.iter().zip(&steps).take_while(|(printed, step)| printed == step).count();
         if unchanged == steps.len() && unchanged < self.printed.len() {
             note(&format!("      step {} is taken back\n", unchanged + 1));

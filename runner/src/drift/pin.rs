@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::{Entries, SuiteDocument, Value, rewrite};
+use teachreplay_engine::finding::Remark;
 use teachreplay_engine::replay::Failure;
 use teachreplay_engine::source::{Source, io_reason};
-use teachreplay_engine::wording::FAILS_AS_BEFORE;
 use teachreplay_reports::{CaseResult, Verdict};
 
 use super::Mutant;
@@ -144,7 +144,7 @@ fn unchanged_checks(mutant: &Mutant, result: &CaseResult) -> Vec<Entries> {
     let mut checks = Vec::new();
     for (check, finding) in mutant.case.spec.truth_if_failed.iter().zip(&result.checks) {
         // In a suite, `unchanged` does not hold of a source that fails.
-        if finding.held && finding.expected != FAILS_AS_BEFORE {
+        if finding.held && finding.remark != Some(Remark::FailsAsBefore) {
             checks.push(check.source_keys().with("unchanged", true));
         }
     }

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use teachreplay_engine::model::{Input, Skill};
 use teachreplay_engine::{Diagnostic, Values};
-use teachreplay_evolve::{Edit, RedLines, Search, Store};
-use teachreplay_reports::{CaseResult, Event, MoreCounts, Report, Verdict, explain, terminal};
+use teachreplay_evolve::{Patch, RedLines, Search, Store};
+use teachreplay_reports::{CaseResult, Event, Report, Verdict, explain, terminal};
 
 use super::teaching::id_of;
 use super::tools::Nothing;
@@ -81,7 +81,7 @@ pub(super) struct PatchArguments {
     /// The suite whose skill is patched.
     suite: String,
     /// Applied in order.
-    patches: Vec<Edit>,
+    patches: Vec<Patch>,
 }
 
 /// The file that a client names, if it exists and is in the folder, also once links are followed.
@@ -168,7 +168,7 @@ pub(super) fn list(call: &Call, _: Nothing) -> Reply {
     Ok((text, json!({ "skills": skills, "suites": suites })))
 }
 
-fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<(Report, MoreCounts), String> {
+fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<Report, String> {
     let run = plan.prepare(cases).map_err(|error| error.to_string())?;
     let out = &call.state.config.out;
     output::create(out)
@@ -180,7 +180,7 @@ fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<(Report, More
         }
     });
     run.keep(&report).map_err(|error| format!("cannot keep the report: {error}"))?;
-    Ok((report, run.more_counts()))
+    Ok(report)
 }
 
 fn brief(case: &CaseResult) -> Value {
@@ -223,7 +223,7 @@ pub(super) fn replay(call: &Call, ReplayArguments { skill_id, inputs }: ReplayAr
     let mut case = suite.cases.into_iter().find(plain).ok_or("its suite has no case that should succeed")?;
     case.row.extend(inputs);
     let plan = RunPlan::new(Settings { hints: Arc::new(hints), ..settings(call) });
-    let (report, _) = execute(call, plan, vec![case])?;
+    let report = execute(call, plan, vec![case])?;
     let result = &report.cases[0];
     let text = match result.verdict {
         Verdict::Passed => format!("The replay succeeded; ground truth: {}.", result.truth),
@@ -236,7 +236,7 @@ pub(super) fn run(call: &Call, RunArguments { suite, filter }: RunArguments) -> 
     let suites = load(suite_path(call, &suite)?, &overrides(call))?;
     let mut plan = RunPlan::new(settings(call));
     plan.selection.filters.extend(filter);
-    let (report, more) = execute(call, plan, suites.into_iter().flat_map(|suite| suite.cases).collect())?;
+    let report = execute(call, plan, suites.into_iter().flat_map(|suite| suite.cases).collect())?;
     let mut cases: Vec<&CaseResult> = report.cases.iter().collect();
     cases.sort_by_key(|case| !case.is_red());
     cases.truncate(MAX_TOLD);
@@ -246,10 +246,8 @@ pub(super) fn run(call: &Call, RunArguments { suite, filter }: RunArguments) -> 
         .map(|case| format!("\n{}: {}", case.id, explain::headline(case)))
         .collect();
     let told: Vec<Value> = cases.into_iter().map(brief).collect();
-    let mut summary = json!(report.summary);
-    summary["last_resorts"] = more.last_resorts.into();
-    let data = json!({ "ok": Exit::of(&report) == Exit::Success, "summary": summary, "cases": told });
-    Ok((explain::plain(&terminal::summary_with(&report, more)) + &red, data))
+    let data = json!({ "ok": Exit::of(&report) == Exit::Success, "summary": report.summary, "cases": told });
+    Ok((explain::plain(&terminal::summary(&report)) + &red, data))
 }
 
 pub(super) fn evidence(call: &Call, EvidenceArguments { case }: EvidenceArguments) -> Reply {
@@ -283,7 +281,7 @@ pub(super) fn patch(call: &Call, PatchArguments { suite, patches }: PatchArgumen
     search.patches = Some(patches);
     let outcome = search.run(&mut |_| _ = call.progress.send("judged".into()))?;
     let conclusion = outcome.skills.first().ok_or("none of its cases runs on this computer")?;
-    let best = outcome.files.last().map(|record| &record.generation);
+    let best = outcome.files.last();
     let text = match best {
         Some(best) => format!(
             "Proved as generation {}: {}. A person applies it with `teachreplay evolve {} --accept --apply{}`.",
@@ -292,10 +290,10 @@ pub(super) fn patch(call: &Call, PatchArguments { suite, patches }: PatchArgumen
             path_word(&path),
             settings(call).common_options(None),
         ),
-        None => format!("Not kept: {}.", conclusion.reason),
+        None => format!("Not kept: {}.", conclusion.stopped()),
     };
     Ok((
         text,
-        json!({ "proved": best.is_some(), "reason": conclusion.reason, "generation": best.map(|it| it.number), "diff": best.map(|it| &it.diff) }),
+        json!({ "proved": best.is_some(), "reason": conclusion.stopped(), "generation": best.map(|it| it.number), "diff": best.map(|it| &it.diff) }),
     ))
 }

@@ -215,7 +215,7 @@ pub(super) fn stop(call: &Call, _: Nothing) -> Reply {
     let (mut teaching, _) = state.open.take().ok_or("nothing is being recorded; call teach_start first")?;
     let file = teaching.finish().map_err(|trouble| trouble.to_string())?.to_owned();
     state.met = teaching.secrets();
-    let steps: Vec<String> = teaching.recorded().steps.iter().map(ToString::to_string).collect();
+    let steps: Vec<String> = teaching.trajectory().steps.iter().map(ToString::to_string).collect();
     let warnings = teaching.warnings();
     let text = format!("Recorded:\n{}\nNext: teach_compile.", [&steps[..], &warnings].concat().join("\n"));
     Ok((text, json!({ "skillId": state.last, "trajectory": file, "steps": steps, "warnings": warnings })))

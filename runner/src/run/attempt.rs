@@ -37,7 +37,7 @@ pub(crate) struct Detail {
     /// The element that each step acted on.
     pub elements: Vec<Option<Element>>,
     /// What it changed in the files that its truth reads.
-    pub traces: Vec<teachreplay_engine::teach::Trace>,
+    pub traces: Vec<teachreplay_ground_truth::Difference>,
     /// In a trial, its pages.
     pub seen: Watched,
     /// In a trial, the login that has failed. All else is then about that.
@@ -334,7 +334,7 @@ impl Attempt<'_> {
         let mut after = self.read_truth(before, computer, app, &outcome.values)?;
         self.tracer.note_truth_before(std::mem::take(&mut after.findings_before));
         if let (Some(old), Some(new)) = (stored_before, self.snapshot(computer.machine.as_mut())) {
-            self.detail.traces = old.changes(&new);
+            self.detail.traces = old.differences(&new);
         }
         self.judge(checks, after, outcome.decoy_touched);
         self.tell_of_fence(computer.page.as_mut());
@@ -403,7 +403,7 @@ impl Attempt<'_> {
             watch.guard_writes(resettable);
         }
         observer.fingerprinter = self.fingerprinter.take();
-        let Replayed { mut outcome, reason, last_answer, .. } = plan.replay_with(computer, &mut observer);
+        let Replayed { mut outcome, reason, last_answer, .. } = plan.replay(computer, &mut observer);
         self.tracer.note_outcome(&outcome);
         self.detail.reason = reason;
         self.last_answer = last_answer;

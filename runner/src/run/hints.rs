@@ -147,7 +147,7 @@ impl Settings {
             (" --require-truth", self.require_truth),
             (" --deny-flaky", self.deny_flaky),
             (" --deny-drift", self.deny_drift),
-            (" --recover", self.recover.is_some() || self.model_recovery.is_some()),
+            (" --recover", self.recovery.is_some()),
         ];
         let switches: String = switches.iter().filter(|(_, is_on)| *is_on).map(|(switch, _)| *switch).collect();
         // The other suites under the same path are loaded too, and may not load without theirs.

@@ -28,7 +28,7 @@ pub(crate) use fleet::Fleet;
 pub(crate) use hints::{Hints, path_word};
 pub(crate) use plan::RunPlan;
 pub(crate) use selection::{Selection, red_last_time};
-pub use settings::{Recover, Settings};
+pub use settings::Settings;
 pub(crate) use warm::WarmWorker;
 pub(crate) use worker::{ReadyApp, run_hook, set_up};
 
@@ -41,7 +41,7 @@ use itertools::Itertools;
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::source::write_whole;
 use teachreplay_evolve::Fingerprints;
-use teachreplay_reports::{CaseResult, Event, MoreCounts, Report};
+use teachreplay_reports::{CaseResult, Event, Report};
 
 use crate::output::{REPORT, RunFolder};
 use crate::{Case, Computers, Exit};
@@ -134,6 +134,7 @@ impl Run {
         report.interrupted = self.context.settings.cancel.is_cancelled();
         report.shard = self.shard.map(|shard| (shard.number, shard.of));
         report.summary.filtered_out = self.left_out.by_filters + self.left_out.in_other_shards;
+        report.summary.last_resorts = self.last_resorts();
         (report, details)
     }
 
@@ -155,17 +156,15 @@ impl Run {
     /// Saves a report as that of the latest run.
     pub(crate) fn keep(&self, report: &Report) -> std::io::Result<()> {
         let Some(folder) = &self.context.folder else { return Ok(()) };
-        write_whole(&folder.path()?.join(REPORT), |out| report.write_json_with(self.more_counts(), out))?;
+        write_whole(&folder.path()?.join(REPORT), |out| report.write_json(out))?;
         folder.conclude()
     }
 
-    /// What its summary counts beyond the results of its cases.
-    pub(crate) fn more_counts(&self) -> MoreCounts {
+    /// How many targets of the cases that it does not skip rest on `test_id` or `css`.
+    fn last_resorts(&self) -> usize {
         let uses = |case: &Case| case.spec.replayed().last_resorts();
         let skipped: usize = self.cases_to_skip().into_iter().map(uses).sum();
-        let mut counts = MoreCounts::default();
-        counts.last_resorts = self.cases.iter().map(uses).sum::<usize>() - skipped;
-        counts
+        self.cases.iter().map(uses).sum::<usize>() - skipped
     }
 
     /// In the order of the report.

@@ -56,14 +56,7 @@ impl ReplayHooks for Observer<'_> {
         if self.case.spec.expect != Expect::Success {
             return None;
         }
-        let settings = &self.context.settings;
-        if let Some(recovery) = &settings.model_recovery {
-            return recovery.target_for(step, values, outline, &self.secrets);
-        }
-        // The public hook takes the released types, so it is not asked about a step that those cannot express.
-        let recover = settings.recover.as_ref()?;
-        let target = recover(&step.try_into().ok()?, values, outline, &self.secrets)?;
-        Some((&target).into())
+        self.context.settings.recovery.as_ref()?.target_for(step, values, outline, &self.secrets)
     }
 
     fn permits(&mut self, number: usize, values: &Values) -> bool {
@@ -71,10 +64,8 @@ impl ReplayHooks for Observer<'_> {
     }
 
     fn limits(&mut self, number: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {
-        if recovered {
-            let recovery = self.context.settings.model_recovery.as_ref();
-            let red_lines = recovery.map(|recovery| recovery.red_lines.clone()).unwrap_or_default();
-            return Some(red_lines.of_recovered(&self.case.spec.skill.steps[number - 1], values));
+        if recovered && let Some(recovery) = &self.context.settings.recovery {
+            return Some(recovery.red_lines.of_recovered(&self.case.spec.skill.steps[number - 1], values));
         }
         self.watch.as_mut()?.limits(number, values, recovered)
     }

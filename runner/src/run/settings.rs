@@ -4,10 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use teachreplay_engine::computer::Element;
-use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::skill::{Step, Target};
-use teachreplay_engine::{Cancel, Diagnostic, Values};
+use teachreplay_engine::{Cancel, Diagnostic};
 use teachreplay_evolve::{Guide, Model, RedLines};
 use teachreplay_real_computer::BrowserName;
 
@@ -15,10 +12,6 @@ use super::Hints;
 use super::recovery::ModelRecovery;
 use crate::Computers;
 use crate::suite::Shared;
-
-/// Finds a target for a step whose own is missing. It is given the step, its values, the page's elements and the
-/// secrets that must go nowhere.
-pub type Recover = dyn Fn(&Step, &Values, &[Element], &Secrets) -> Option<Target> + Send + Sync;
 
 /// How cases are run. Begin with [`Settings::default`], and set what differs.
 #[derive(Clone, Default)]
@@ -58,8 +51,6 @@ pub struct Settings {
     pub trace: bool,
     /// Keeps no trace, not even of a red case.
     pub no_trace: bool,
-    /// Asked once for each missing target.
-    pub recover: Option<Arc<Recover>>,
     /// Ends the run.
     pub cancel: Cancel,
     /// Keeps more of each case than its result, for `drift` and `evolve`.
@@ -72,8 +63,8 @@ pub struct Settings {
     pub(crate) on_waiting: Option<fn(&str)>,
     /// For `teach --verify`: keeps each case's requests, and what it changed in these files and databases.
     pub(crate) compared: Option<Vec<String>>,
-    /// Set by `--recover`. Unlike [`Self::recover`], it takes steps of any kind.
-    pub(crate) model_recovery: Option<Arc<ModelRecovery>>,
+    /// Set by `--recover`.
+    pub(crate) recovery: Option<Arc<ModelRecovery>>,
     /// Set for a trial of `evolve`.
     pub(crate) trial: Option<Arc<Guide>>,
     /// What the commands that a red case suggests have to repeat.
@@ -86,7 +77,7 @@ impl Settings {
     pub(crate) fn recover_by_model(&mut self, near: &Path, warn: fn(&str)) -> Result<(), Diagnostic> {
         let model = Model::from_env()?;
         let red_lines = RedLines::load(near, &[])?;
-        self.model_recovery = Some(Arc::new(ModelRecovery { model, red_lines, warn }));
+        self.recovery = Some(Arc::new(ModelRecovery { model, red_lines, warn }));
         Ok(())
     }
 

@@ -214,6 +214,7 @@ mod tests {
             held,
             expected: String::new(),
             found: String::new(),
+            remark: None,
             place: None,
         };
         for (held, novelty, expected) in [

@@ -35,7 +35,7 @@ impl LoginWatch {
         if let Some(resettable) = self.resettable.clone() {
             watch.guard_writes(resettable);
         }
-        let replayed = replayer.replay_with(computer, &mut watch);
+        let replayed = replayer.replay(computer, &mut watch);
         let ending = replayed.outcome.ending.clone();
         if let Err(Stop::Failed(failure)) = &ending {
             let seen = watch.end(Some(failure), &replayed.outcome.values, replayer.app_url, computer.page.as_mut());

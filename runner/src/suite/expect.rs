@@ -141,7 +141,7 @@ impl std::fmt::Display for Expect {
             items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" or ")
         }
         match self {
-            Self::Success => f.write_str(teachreplay_engine::wording::EXPECTS_SUCCESS),
+            Self::Success => f.write_str(teachreplay_reports::CaseResult::SUCCESS),
             Self::Caught => f.write_str("a failure or a false-success"),
             Self::Refusal { step } => write!(f, "a refusal at step {step}"),
             Self::FalseSuccess => f.write_str("false-success"),

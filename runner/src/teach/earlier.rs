@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use teachreplay_engine::document::{Entries, SkillDocument, Value};
 use teachreplay_engine::model::{Skill, StepRef};
-use teachreplay_engine::replay::{Replayer, Stop};
+use teachreplay_engine::replay::{NoHooks, Replayer, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::Source;
-use teachreplay_engine::teach::redaction::NamedSecret;
 use teachreplay_engine::{Computer, Diagnostic, Trouble, Values};
+use teachreplay_teach::redaction::NamedSecret;
 use teachreplay_teach::{TeachSession, let_settle};
 
 use super::teaching::recorder;
@@ -55,7 +55,7 @@ impl Earlier {
         let secrets = Secrets::new(self.skill.secrets(&self.values));
         let mut replayer = Replayer::new(&self.skill, &self.values, app_url);
         replayer.test_id = test_id;
-        match replayer.replay(computer).outcome.ending {
+        match replayer.replay(computer, &mut NoHooks).outcome.ending {
             Ok(()) => {}
             Err(Stop::Trouble(trouble)) => return Err(trouble),
             Err(Stop::Failed(failure)) => {

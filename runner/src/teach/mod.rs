@@ -5,7 +5,6 @@
 mod assignment;
 mod earlier;
 pub(crate) mod files;
-mod released;
 mod teaching;
 pub(crate) mod verify;
 

@@ -1,11 +1,10 @@
 //! A demonstration while it is recorded.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use teachreplay_engine::computer::{Element, Output};
-use teachreplay_engine::model::Skill;
+use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Stop, outline};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Source;
@@ -35,8 +34,6 @@ pub struct Teaching {
     write_error: Option<String>,
     /// Whether the teacher has been told of such a failure.
     has_told_of_error: bool,
-    /// `saved` for [`Self::trajectory`], once that is asked for.
-    pub(super) as_released: OnceLock<teachreplay_engine::teach::Trajectory>,
 }
 
 /// The files and folders whose changes are proposed as ground truth.
@@ -81,8 +78,6 @@ impl Teaching {
         watched: Option<Watched>,
         file: PathBuf,
     ) -> Result<Self, Trouble> {
-        let saved = Trajectory::default();
-        let (write_error, has_told_of_error, as_released) = Default::default();
         let mut teaching = Self {
             computer,
             session,
@@ -90,10 +85,9 @@ impl Teaching {
             test_id,
             watched,
             file,
-            saved,
-            write_error,
-            has_told_of_error,
-            as_released,
+            saved: Trajectory::default(),
+            write_error: None,
+            has_told_of_error: false,
         };
         teaching.listen(Duration::ZERO)?;
         Ok(teaching)
@@ -132,7 +126,6 @@ impl Teaching {
     /// A write that fails ends nothing: the demonstration goes on, and the next write may work.
     fn save(&mut self) {
         self.saved = self.session.trajectory();
-        self.as_released = OnceLock::new();
         self.write_error = self.saved.save(&self.file).err().map(|error| cannot_write(&self.file, &error).message);
     }
 
@@ -193,9 +186,9 @@ impl Teaching {
         let text = format!("id = \"step\"\nsuccess = {{ url = \":\" }}\n[[step]]\n{step}");
         let skill = Skill::parse(&Source::new("step", &text))?;
         skill.check_names(&[])?;
-        // A recording has no place for such keys as `when`.
-        teachreplay_engine::Skill::try_from(&skill)
-            .map_err(|_| Diagnostic::new("this step cannot be recorded").help("add it to the skill afterwards"))?;
+        if skill.steps.iter().any(Step::may_be_skipped) {
+            return Err(Diagnostic::new("this step cannot be recorded").help("add it to the skill afterwards"));
+        }
         let ending = perform(&mut self.computer, &skill, self.app_url.as_deref(), self.test_id.as_deref()).ending;
         Ok(self.catch_up().map_err(Stop::from).and(ending))
     }
@@ -238,7 +231,7 @@ impl Teaching {
     }
 
     /// The demonstration so far, as it was last saved.
-    pub fn recorded(&self) -> &Trajectory {
+    pub fn trajectory(&self) -> &Trajectory {
         &self.saved
     }
 
@@ -269,7 +262,7 @@ impl Teaching {
         let mut read = Ok(());
         if let Some(watched) = &self.watched {
             let after = Snapshot::take(self.computer.machine.as_mut(), &watched.paths);
-            read = after.map(|after| self.session.record_traces(watched.before.changes(&after)));
+            read = after.map(|after| self.session.record_traces(watched.before.differences(&after)));
         }
         self.save();
         self.require_saved().and(read)?;

@@ -94,31 +94,6 @@ fn a_target_whose_selector_is_gone_gets_its_name() {
 }
 
 #[test]
-fn the_released_types_refuse_what_they_cannot_hold() {
-    for step in [
-        "click = { test_id = 'a' }",
-        "click = { name = 'a', within = { css = 'b' } }",
-        "click = { name = 'a' }, then = { gone = { css = 'b' } }",
-        "click = { name = 'a' }, button = 'right'",
-        "click = { name = 'a' }, when = { text = 'b' }",
-        "click = { name = 'a' }, effect = 'none'",
-        "double_click = { name = 'a' }, modifiers = 'Shift'",
-        "hover = { name = 'a' }, hold = '1s'",
-        "drag = { name = 'a' }, to = { name = 'b' }, to_at = ['1%', '1%']",
-        "drag = { name = 'a' }, to = { css = 'b' }",
-        "read = 'clipboard', into = 'a'",
-        "type = 'a'",
-        "scroll_to = { name = 'a' }",
-        "tab = 'new'",
-    ] {
-        let source = Source::new("x", &format!("id = 'x'\nstep = [{{ {step} }}]\nsuccess.text = 'b'"));
-        Skill::parse(&source).unwrap();
-        let error = teachreplay::engine::Skill::parse(&source).unwrap_err();
-        assert!(error.message.contains("has no place in the types of version 0.1"), "{step}: {error}");
-    }
-}
-
-#[test]
 fn the_attribute_of_test_ids_holds_for_the_login_and_the_case() {
     let app = repository("fixtures/conformance/app.py");
     let project = Project::with(&format!(
@@ -141,7 +116,7 @@ fn a_step_that_the_recorder_would_change_is_refused() {
     let mut teaching = assignment.begin().unwrap();
     let refused = teaching.perform("click = { name = 'Note' }\nbutton = 'right'").unwrap_err();
     assert_eq!(refused.message, "this step cannot be recorded");
-    assert_eq!(teaching.recorded().steps.len(), 1);
+    assert_eq!(teaching.trajectory().steps.len(), 1);
 }
 
 #[test]

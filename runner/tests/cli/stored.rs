@@ -113,7 +113,10 @@ fn trajectories_compile_to_a_suite_that_passes_or_to_the_skill_that_they_gave() 
     let project = written_by(SECOND);
     for id in ["desk", "tabs"] {
         project.run(&["compile", &format!("taught/{id}.trajectory.json"), "--out", "compiled"]).exits(0);
-        assert_eq!(project.read(&format!("compiled/{id}.skill.toml")), project.read(&format!("taught/{id}.skill.toml")));
+        assert_eq!(
+            project.read(&format!("compiled/{id}.skill.toml")),
+            project.read(&format!("taught/{id}.skill.toml"))
+        );
     }
     project.run_with(&[("DESK_PASSWORD", "a password")], &["check", "taught"]).exits(0);
 }

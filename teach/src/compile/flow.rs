@@ -1,7 +1,9 @@
 //! Where the values that the teacher gave have flowed to. Only there does a reference stand for one.
 
 use teachreplay_engine::Template;
-use teachreplay_engine::teach::{References, redaction};
+use teachreplay_engine::references::References;
+
+use crate::redaction;
 
 /// A value that was typed, chosen or read.
 #[derive(Clone, Debug)]

@@ -1,12 +1,13 @@
 //! Makes inputs of the values that were typed or chosen.
 
 use teachreplay_engine::document::Value;
-use teachreplay_engine::teach::{References, input_name, redaction};
+use teachreplay_engine::references::{References, input_name};
 use teachreplay_engine::{Template, risk};
 
 use super::flow::Origin;
 use super::steps::StepWriter;
 use crate::draft::InputDraft;
+use crate::redaction;
 use crate::trajectory::Choice;
 
 /// Words in the label of a field that asks for an earlier value once more.

@@ -18,9 +18,11 @@ pub(crate) use steps::literal_step;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::{Entries, Value};
-use teachreplay_engine::teach::{Screen, Trace, redaction};
+use teachreplay_engine::teach::Screen;
+use teachreplay_ground_truth::Difference;
 
 use crate::draft::SkillDraft;
+use crate::redaction;
 use crate::trajectory::{RecordedAction, RecordedStep, Trajectory};
 use crate::truth::{ProposedTruth, Task, propose_truth};
 use steps::StepWriter;
@@ -184,11 +186,11 @@ fn success_after(
 }
 
 /// What changed in the watched files, and the files that were downloaded.
-fn left_on_the_machine(trajectory: &Trajectory) -> Vec<Trace> {
+fn left_on_the_machine(trajectory: &Trajectory) -> Vec<Difference> {
     let mut traces = trajectory.traces.clone().unwrap_or_default();
     for step in &trajectory.steps {
         if let Some(file) = &step.download {
-            traces.push(Trace::Written { file: file.clone(), new: true });
+            traces.push(Difference::Written { file: file.clone(), new: true });
         }
     }
     traces

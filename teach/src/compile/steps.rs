@@ -1,10 +1,10 @@
 //! Writes recorded steps as the steps of a skill. Wherever a value comes again, a reference stands for it.
 
-use teachreplay_engine::document::{Entries, Value};
+use teachreplay_engine::document::{Entries, Value, risk_of_step};
 use teachreplay_engine::model::Target;
+use teachreplay_engine::references::{References, input_name};
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::teach::{DialogAnswer, References, input_name};
-use teachreplay_engine::wording::RISK_OF_STEP;
+use teachreplay_engine::teach::DialogAnswer;
 use teachreplay_engine::{Diagnostic, Template, risk};
 
 use super::flow::{Flow, Origin};
@@ -59,7 +59,7 @@ impl StepWriter {
         }
         if let Some(risk) = risk_of(&recorded.action) {
             let number = self.skill.step_count() + 1;
-            self.skill.risks.push(format!("{RISK_OF_STEP}{number} {risk}"));
+            self.skill.risks.push(risk_of_step(number, &risk));
         }
         Ok(step)
     }

@@ -1,8 +1,9 @@
 //! The suite that goes with a compiled skill: its app, the reset, the proposed truth, and one case.
 
+use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, SuiteDocument, Value};
 use teachreplay_engine::shell::quote;
-use teachreplay_engine::{Template, teach::WatchedServer};
+use teachreplay_ground_truth::WatchedServer;
 
 use super::Compiled;
 use crate::trajectory::{RecordedAction, Trajectory};

@@ -5,11 +5,13 @@ use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
 use teachreplay_engine::keys::Keys;
 use teachreplay_engine::names::tidy;
+use teachreplay_engine::references::input_name;
 use teachreplay_engine::shell::quote;
-use teachreplay_engine::teach::{Line, Screen, input_name, redaction};
+use teachreplay_engine::teach::{Line, Screen};
 
 use super::translation::{Content, ForeignStep, NO_EQUAL, Recording, Translation, id_from, items, string};
 use crate::draft::{InputDraft, SkillDraft};
+use crate::redaction;
 use crate::trajectory::{RecordedAction, RecordedTarget};
 
 /// What it stores for a value that it never saw.

@@ -20,10 +20,12 @@ pub(crate) use subject::best_target;
 use teachreplay_engine::computer::{Handle, Output};
 use teachreplay_engine::names::whole_words;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::teach::redaction::{self, NamedSecret};
-use teachreplay_engine::teach::{LineKind, Observation, PanelRequest, Screen, SentRequest, TeachEvent, Trace};
+use teachreplay_engine::teach::{LineKind, Observation, PanelRequest, Screen, SentRequest, TeachEvent};
+use teachreplay_ground_truth::Difference;
 
 use crate::compare::Demonstrated;
+use crate::redaction;
+use crate::redaction::NamedSecret;
 use crate::trajectory::{RecordedAction, RecordedStep, Trajectory};
 use fold::{Folded, fold};
 use journal::Journal;
@@ -149,7 +151,7 @@ impl TeachSession {
     }
 
     /// Records what changed in the files that were watched.
-    pub fn record_traces(&mut self, traces: Vec<Trace>) {
+    pub fn record_traces(&mut self, traces: Vec<Difference>) {
         self.trajectory.traces = Some(traces);
     }
 

@@ -1,9 +1,10 @@
 //! What was typed into password fields, or came in a mailed link.
 
+use teachreplay_engine::references::input_name;
 use teachreplay_engine::secrets::looks_random;
-use teachreplay_engine::teach::input_name;
-use teachreplay_engine::teach::redaction::{self, NamedSecret};
 
+use crate::redaction;
+use crate::redaction::NamedSecret;
 use crate::trajectory::RecordedStep;
 
 /// The random parts of an address that the teacher has gone to, if one of the `earlier` steps has written and none has

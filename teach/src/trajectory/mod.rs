@@ -14,7 +14,8 @@ use teachreplay_engine::Diagnostic;
 use teachreplay_engine::computer::Button;
 use teachreplay_engine::model::is_id;
 use teachreplay_engine::source::{FORMAT_VERSION, JsonFile, write_whole};
-use teachreplay_engine::teach::{DialogAnswer, Screen, Trace};
+use teachreplay_engine::teach::{DialogAnswer, Screen};
+use teachreplay_ground_truth::Difference;
 
 /// The largest trajectory file, in bytes.
 const MAX_FILE: u64 = 64 << 20;
@@ -54,7 +55,7 @@ pub struct Trajectory {
     pub end: Screen,
     /// What changed in the files that were watched; absent if none were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub traces: Option<Vec<Trace>>,
+    pub traces: Option<Vec<Difference>>,
 }
 
 /// One step of a demonstration, and what came of it.

@@ -2,7 +2,7 @@
 
 use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
-use teachreplay_engine::teach::{Dialect, ServerAddress, WatchedServer};
+use teachreplay_ground_truth::{Dialect, ServerAddress, WatchedServer};
 
 use super::noise::are_related;
 

@@ -1,20 +1,21 @@
 //! Checks on files.
 
-use teachreplay_engine::teach::{Trace, redaction};
 use teachreplay_engine::{Template, Values};
+use teachreplay_ground_truth::Difference;
 
 use super::check::{Cell, CellTest, Claim, ProposedCheck};
-use super::noise::{self, Kind};
+use super::noise::Kind;
 use super::rows::cells_of_inputs;
-use super::{Task, file_of};
+use super::{Task, file_of, noise};
 use crate::compile::Origin;
+use crate::redaction;
 use crate::stable_text::stable_text;
 
 /// The longest content of a file, in bytes, that is taken for a fixed message.
 const MAX_MESSAGE: usize = 80;
 
 /// The checks on what the files hold.
-pub(super) fn checks(traces: &[Trace], task: &Task<'_>) -> Vec<ProposedCheck> {
+pub(super) fn checks(traces: &[Difference], task: &Task<'_>) -> Vec<ProposedCheck> {
     let mut checks = Vec::new();
     for trace in traces {
         let file = task.flow.references.template(file_of(trace));
@@ -27,10 +28,14 @@ pub(super) fn checks(traces: &[Trace], task: &Task<'_>) -> Vec<ProposedCheck> {
 
 /// That a new file is there, where none of `others` reads it; and that an old one has changed, where one does or where
 /// there is no other check.
-pub(super) fn whole_file_checks(traces: &[Trace], others: &[ProposedCheck], task: &Task<'_>) -> Vec<ProposedCheck> {
+pub(super) fn whole_file_checks(
+    traces: &[Difference],
+    others: &[ProposedCheck],
+    task: &Task<'_>,
+) -> Vec<ProposedCheck> {
     let mut checks = Vec::new();
     for trace in traces {
-        let Trace::Written { file, new } = trace else { continue };
+        let Difference::Written { file, new } = trace else { continue };
         let file = task.flow.references.template(file);
         let is_read = others.iter().any(|check| check.file.to_string() == file.to_string());
         let is_telling =
@@ -52,13 +57,13 @@ pub(super) fn whole_file_checks(traces: &[Trace], others: &[ProposedCheck], task
     checks
 }
 
-fn claim_of(trace: &Trace, task: &Task<'_>) -> Option<Claim> {
+fn claim_of(trace: &Difference, task: &Task<'_>) -> Option<Claim> {
     match trace {
-        Trace::Written { .. } | Trace::Row { .. } => None,
-        Trace::Removed { .. } => Some(Claim::Exists(false)),
-        Trace::Text { line, whole, .. } => claim_of_line(line, *whole, task),
-        Trace::Json { pointer, value, .. } => claim_of_json(pointer, value, task),
-        Trace::Csv { cells, .. } => {
+        Difference::Written { .. } | Difference::Row { .. } => None,
+        Difference::Removed { .. } => Some(Claim::Exists(false)),
+        Difference::Text { line, whole, .. } => claim_of_line(line, *whole, task),
+        Difference::Json { pointer, value, .. } => claim_of_json(pointer, value, task),
+        Difference::Csv { cells, .. } => {
             let mut cells = cells_of_inputs(cells, task.flow);
             cells.retain(|cell| cell.test == CellTest::Equals);
             (!cells.is_empty()).then_some(Claim::CsvRow(cells))

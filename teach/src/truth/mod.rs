@@ -10,9 +10,10 @@ mod rows;
 
 pub use check::ProposedCheck;
 
-use teachreplay_engine::teach::{ServerAddress, Trace, WatchedServer, redaction};
+use teachreplay_ground_truth::{Difference, ServerAddress, WatchedServer};
 
 use crate::compile::{Flow, Origin};
+use crate::redaction;
 use noise::Kind;
 
 /// The most checks that are proposed.
@@ -46,7 +47,10 @@ pub(crate) struct Task<'a> {
 }
 
 /// The checks for `traces` that look for one of these inputs, each given with its name and its value.
-pub fn checks_of_inputs<'a>(traces: &[Trace], inputs: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<ProposedCheck> {
+pub fn checks_of_inputs<'a>(
+    traces: &[Difference],
+    inputs: impl Iterator<Item = (&'a str, &'a str)>,
+) -> Vec<ProposedCheck> {
     let mut flow = Flow::default();
     for (name, value) in inputs {
         flow.add(name, value, Origin::Typed);
@@ -57,13 +61,13 @@ pub fn checks_of_inputs<'a>(traces: &[Trace], inputs: impl Iterator<Item = (&'a 
 }
 
 /// The checks for `traces`, with references in place of the inputs' values.
-pub(crate) fn propose_truth(traces: &[Trace], task: &Task<'_>) -> ProposedTruth {
+pub(crate) fn propose_truth(traces: &[Difference], task: &Task<'_>) -> ProposedTruth {
     let mut traces = traces.to_vec();
     redaction::remove_tokens(&mut traces, &|text| task.flow.references.holds(text));
     let unread_tables = traces.iter().filter_map(unread_table).map(Into::into).collect();
     traces.retain(|trace| !is_behind_a_token(trace) && unread_table(trace).is_none());
     let of_kind =
-        |kind: Kind| -> Vec<Trace> { traces.iter().filter(|it| noise::kind_of(it) == kind).cloned().collect() };
+        |kind: Kind| -> Vec<Difference> { traces.iter().filter(|it| noise::kind_of(it) == kind).cloned().collect() };
     let (data, logs) = (of_kind(Kind::Data), of_kind(Kind::Log));
 
     let mut truth = ProposedTruth { unread_tables, ..ProposedTruth::default() };
@@ -121,16 +125,16 @@ impl ProposedTruth {
     }
 
     /// Notes what a reset has to undo.
-    fn note_files(&mut self, traces: &[Trace], flow: &Flow) {
+    fn note_files(&mut self, traces: &[Difference], flow: &Flow) {
         for trace in traces.iter().filter(|trace| WatchedServer::parse(file_of(trace)).is_none()) {
             let file = flow.references.template(file_of(trace));
             let is_checked = self.checks.iter().any(|check| check.file.to_string() == file.to_string());
             let list = match trace {
-                Trace::Written { new: true, .. } if is_checked => &mut self.created,
-                Trace::Written { .. } | Trace::Removed { .. } if is_checked && !file.is_templated() => {
+                Difference::Written { new: true, .. } if is_checked => &mut self.created,
+                Difference::Written { .. } | Difference::Removed { .. } if is_checked && !file.is_templated() => {
                     &mut self.changed
                 }
-                Trace::Row { .. } if is_checked => &mut self.databases,
+                Difference::Row { .. } if is_checked => &mut self.databases,
                 _ => continue,
             };
             if !list.contains(&file.to_string()) {
@@ -140,31 +144,33 @@ impl ProposedTruth {
     }
 }
 
-pub(crate) fn file_of(trace: &Trace) -> &str {
+pub(crate) fn file_of(trace: &Difference) -> &str {
     match trace {
-        Trace::Written { file, .. }
-        | Trace::Removed { file }
-        | Trace::Text { file, .. }
-        | Trace::Json { file, .. }
-        | Trace::Csv { file, .. }
-        | Trace::Row { file, .. } => file,
+        Difference::Written { file, .. }
+        | Difference::Removed { file }
+        | Difference::Text { file, .. }
+        | Difference::Json { file, .. }
+        | Difference::Csv { file, .. }
+        | Difference::Row { file, .. } => file,
     }
 }
 
 /// The table of a trace that says no more than that it has changed.
-fn unread_table(trace: &Trace) -> Option<&str> {
+fn unread_table(trace: &Difference) -> Option<&str> {
     match trace {
-        Trace::Row { table, cells, .. } if cells.is_empty() && noise::kind_of(trace) == Kind::Data => Some(table),
+        Difference::Row { table, cells, .. } if cells.is_empty() && noise::kind_of(trace) == Kind::Data => Some(table),
         _ => None,
     }
 }
 
 /// Whether the way to a trace leads through a token, which will be another next time.
-fn is_behind_a_token(trace: &Trace) -> bool {
+fn is_behind_a_token(trace: &Difference) -> bool {
     let inside_the_file = match trace {
-        Trace::Json { pointer, .. } => redaction::has_marker(pointer),
-        Trace::Csv { cells, .. } => cells.iter().any(|(column, _)| redaction::has_marker(column)),
-        Trace::Written { .. } | Trace::Removed { .. } | Trace::Text { .. } | Trace::Row { .. } => false,
+        Difference::Json { pointer, .. } => redaction::has_marker(pointer),
+        Difference::Csv { cells, .. } => cells.iter().any(|(column, _)| redaction::has_marker(column)),
+        Difference::Written { .. } | Difference::Removed { .. } | Difference::Text { .. } | Difference::Row { .. } => {
+            false
+        }
     };
     inside_the_file || redaction::has_marker(file_of(trace))
 }

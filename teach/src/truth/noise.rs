@@ -1,6 +1,6 @@
 //! What an app writes beside its data, whatever the task is.
 
-use teachreplay_engine::teach::{Trace, WatchedServer};
+use teachreplay_ground_truth::{Difference, WatchedServer};
 
 use super::file_of;
 
@@ -56,11 +56,11 @@ fn has_word(name: &str, words: &[&str]) -> bool {
     words_in_name(name).iter().any(|word| words.contains(&word.as_str()))
 }
 
-pub(crate) fn kind_of(trace: &Trace) -> Kind {
+pub(crate) fn kind_of(trace: &Difference) -> Kind {
     let file = file_of(trace);
     let file_name = if WatchedServer::parse(file).is_some() { "" } else { file.rsplit('/').next().unwrap_or_default() };
     let name = match trace {
-        Trace::Row { table, .. } => table,
+        Difference::Row { table, .. } => table,
         _ => file_name,
     };
     if has_word(name, &SESSION_WORDS) || file_name.ends_with('~') {

@@ -2,12 +2,13 @@
 
 use teachreplay_engine::Template;
 use teachreplay_engine::names::whole_words;
-use teachreplay_engine::teach::{Trace, WatchedServer, redaction};
+use teachreplay_ground_truth::{Difference, WatchedServer};
 
 use super::Task;
 use super::check::{Cell, CellTest, Claim, ProposedCheck, RowsClaim};
 use super::noise::{are_related, numbers_or_counts, tells_a_time};
 use crate::compile::{Flow, Given, Origin};
+use crate::redaction;
 use crate::stable_text::is_volatile;
 
 /// A shorter value is in many cells by chance.
@@ -27,10 +28,10 @@ struct Change<'a> {
 }
 
 /// A row that was changed is told as one lost and one gained. Its first column, which as a rule is its key, pairs them.
-fn changes_in(traces: &[Trace]) -> Vec<Change<'_>> {
+fn changes_in(traces: &[Difference]) -> Vec<Change<'_>> {
     let mut changes: Vec<Change<'_>> = Vec::new();
     for trace in traces {
-        let Trace::Row { file, table, cells, added } = trace else { continue };
+        let Difference::Row { file, table, cells, added } = trace else { continue };
         let is_other_half = |change: &&mut Change<'_>| {
             let (own, other) = if *added { (change.after, change.before) } else { (change.before, change.after) };
             change.file == file
@@ -63,7 +64,7 @@ impl Change<'_> {
 }
 
 /// The checks on rows that have an input as a whole cell.
-pub(super) fn checks(traces: &[Trace], task: &Task<'_>) -> Vec<ProposedCheck> {
+pub(super) fn checks(traces: &[Difference], task: &Task<'_>) -> Vec<ProposedCheck> {
     let flow = task.flow;
     let mut checks = Vec::new();
     for change in changes_in(traces) {
@@ -103,7 +104,7 @@ fn of_new_row(change: &Change<'_>, cells: Vec<Cell>, task: &Task<'_>) -> Vec<Pro
 }
 
 /// The checks on new rows that have an input inside a cell, and on changed rows that an input only names.
-pub(super) fn weaker_checks(traces: &[Trace], task: &Task<'_>) -> Vec<ProposedCheck> {
+pub(super) fn weaker_checks(traces: &[Difference], task: &Task<'_>) -> Vec<ProposedCheck> {
     let mut checks = Vec::new();
     for change in changes_in(traces) {
         let cells = cells_of_inputs(change.after.unwrap_or_default(), task.flow);
@@ -118,7 +119,7 @@ pub(super) fn weaker_checks(traces: &[Trace], task: &Task<'_>) -> Vec<ProposedCh
 }
 
 /// That each table has changed, for a task that left no input in any.
-pub(super) fn any_change(traces: &[Trace]) -> Vec<ProposedCheck> {
+pub(super) fn any_change(traces: &[Difference]) -> Vec<ProposedCheck> {
     let mut checks = Vec::new();
     for change in changes_in(traces) {
         let mut columns: Vec<String> = change.changed_cells().iter().map(|(column, _)| column.clone()).collect();

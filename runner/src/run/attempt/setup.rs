@@ -1,6 +1,6 @@
 //! The `setup` and the `teardown` of an attempt.
 
-use teachreplay_engine::replay::Stop;
+use teachreplay_engine::replay::{NoHooks, Stop};
 use teachreplay_engine::{Computer, Trouble};
 
 use super::Attempt;
@@ -81,7 +81,10 @@ impl Attempt<'_> {
         step: &SetupStep,
         name: &str,
     ) -> Result<(), Trouble> {
-        let outcome = app.replayer(&step.skill, &self.known, self.case.suite.app.hook_timeout).replay(computer).outcome;
+        let outcome = app
+            .replayer(&step.skill, &self.known, self.case.suite.app.hook_timeout)
+            .replay(computer, &mut NoHooks)
+            .outcome;
         self.learn(&outcome.values);
         let place = || step.step().span.place();
         match outcome.ending {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{BrowserSettings, Question, Session};
-use teachreplay_engine::replay::{LoginSigns, Stop, resolve_url};
+use teachreplay_engine::replay::{LoginSigns, NoHooks, Stop, resolve_url};
 use teachreplay_engine::{Computer, Trouble, Values};
 use url::Url;
 
@@ -49,7 +49,7 @@ impl User<'_> {
         let replayer = app.replayer(&self.login.skill, &values, self.timeout);
         let ending = match &app.login_watch {
             Some(watch) => watch.replay(replayer, &self.login.skill, computer),
-            None => replayer.replay(computer).outcome.ending,
+            None => replayer.replay(computer, &mut NoHooks).outcome.ending,
         };
         match ending {
             Ok(()) => Ok(()),

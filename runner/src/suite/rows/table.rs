@@ -159,9 +159,9 @@ impl TableKeys {
                 merged_lines.clone_from(&sheet.merged_lines);
                 Rows::of_sheet(sheet, names)
             }
-            (_, Some(delimiter)) => Rows::open_with(Cursor::new(bytes), names, &[delimiter.value.0]),
-            (Format::Tsv, None) => Rows::open_with(Cursor::new(bytes), names, &TSV_DELIMITERS),
-            (Format::Csv, None) => Rows::open_with(Cursor::new(bytes), names, &DELIMITERS),
+            (_, Some(delimiter)) => Rows::open(Cursor::new(bytes), names, &[delimiter.value.0]),
+            (Format::Tsv, None) => Rows::open(Cursor::new(bytes), names, &TSV_DELIMITERS),
+            (Format::Csv, None) => Rows::open(Cursor::new(bytes), names, &DELIMITERS),
         };
         Ok(Opened { rows: rows.map_err(unreadable)?, merged_lines })
     }

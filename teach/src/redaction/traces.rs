@@ -1,14 +1,15 @@
 //! Keeps the tokens that an app stores, as keys, values or file names, out of what is told of watched files.
 
+use teachreplay_engine::secrets::{credentials, looks_random, names_a_secret};
+use teachreplay_ground_truth::Difference;
+
 use super::marker;
-use crate::secrets::{credentials, looks_random, names_a_secret};
-use crate::teach::Trace;
 
 /// In a file or table of sessions, a word with letters and digits is taken for a token from this length on.
 const SHORTEST_IN_A_STORE: usize = 8;
 
 /// Takes the tokens out of `traces`, and gives them. What the teacher gave, as `is_given` tells, is no token.
-pub fn remove_tokens(traces: &mut [Trace], is_given: &dyn Fn(&str) -> bool) -> Vec<String> {
+pub fn remove_tokens(traces: &mut [Difference], is_given: &dyn Fn(&str) -> bool) -> Vec<String> {
     let mut remover = Remover { is_given, in_a_store: false, removed: Vec::new() };
     for trace in traces {
         remover.trace(trace);
@@ -29,27 +30,27 @@ fn is_a_store(name: &str) -> bool {
 }
 
 impl Remover<'_> {
-    fn trace(&mut self, trace: &mut Trace) {
+    fn trace(&mut self, trace: &mut Difference) {
         let file = match trace {
-            Trace::Written { file, .. } | Trace::Removed { file } => file,
-            Trace::Text { file, line, .. } => {
+            Difference::Written { file, .. } | Difference::Removed { file } => file,
+            Difference::Text { file, line, .. } => {
                 self.in_a_store = is_a_store(file);
                 *line = self.text(line);
                 file
             }
-            Trace::Json { file, pointer, value } => {
+            Difference::Json { file, pointer, value } => {
                 self.in_a_store = is_a_store(file);
                 let key = pointer.rsplit('/').find(|key| key.parse::<usize>().is_err()).unwrap_or_default();
                 *value = self.value(key, value);
                 *pointer = pointer.split('/').map(|key| self.text(key)).collect::<Vec<_>>().join("/");
                 file
             }
-            Trace::Csv { file, cells } => {
+            Difference::Csv { file, cells } => {
                 self.in_a_store = is_a_store(file);
                 self.cells(cells);
                 file
             }
-            Trace::Row { file, table, cells, .. } => {
+            Difference::Row { file, table, cells, .. } => {
                 self.in_a_store = is_a_store(table);
                 self.cells(cells);
                 file

@@ -1,4 +1,4 @@
-//! The databases whose rows a [`Trace`](super::Trace) tells of.
+//! The databases whose rows a [`Difference`](crate::Difference) tells of.
 
 /// The kind of a database server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl Dialect {
     }
 }
 
-/// A database server that was watched. As text, it is the `file` of a [`Trace::Row`](super::Trace::Row): either its
+/// A database server that was watched. As text, it is the `file` of a [`Difference::Row`](crate::Difference::Row): either its
 /// URL, or as in `postgres://$DATABASE_URL`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -73,7 +73,7 @@ impl WatchedServer {
         Self { dialect, address: ServerAddress::Variable(variable.into()) }
     }
 
-    /// Reads the `file` of a trace. Gives `None` for the path of a SQLite database.
+    /// Reads the `file` of a difference. Gives `None` for the path of a SQLite database.
     pub fn parse(file: &str) -> Option<Self> {
         let dialect = Dialect::of_url(file)?;
         Some(match file.split_once("://$") {

@@ -7,21 +7,23 @@ use std::time::Duration;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use teachreplay_engine::secrets::names_a_credential;
-use teachreplay_engine::teach::{Dialect, Trace, WatchedServer};
 use teachreplay_engine::{Machine, Trouble};
 
+use super::Difference;
 use crate::answer::{Answer, Cell, MAX_ROWS};
+use crate::dialect::{Dialect, WatchedServer};
 use crate::query::ServerQuery;
-use crate::server::{self, Address, Server};
+use crate::server;
+use crate::server::{Address, Server};
 use crate::sqlite::Database;
-use crate::table::Rows;
+use crate::table::{DELIMITERS, Rows};
 use crate::text::Fingerprint;
 
 const MAX_FILES: usize = 2000;
 /// Of a larger file, only that it changed is noted.
 const MAX_TEXT: u64 = 4 << 20;
 /// The most that is told of one file or table.
-const MAX_TRACES: usize = 20;
+const MAX_TOLD: usize = 20;
 const QUERY_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The variable that a suite is told to find a URL in, if none holds it already.
@@ -114,23 +116,23 @@ impl Snapshot {
     }
 
     /// What is different in `later`.
-    pub fn changes(&self, later: &Self) -> Vec<Trace> {
+    pub fn differences(&self, later: &Self) -> Vec<Difference> {
         let gone = self.0.keys().filter(|file| !later.0.contains_key(*file));
-        let mut traces: Vec<Trace> = gone.map(|file| Trace::Removed { file: file.clone() }).collect();
+        let mut differences: Vec<Difference> = gone.map(|file| Difference::Removed { file: file.clone() }).collect();
         for (file, now) in later.0.iter().filter(|(file, now)| self.0.get(*file) != Some(now)) {
             let before = self.0.get(file);
             if !matches!(now, Content::Tables(_)) {
-                traces.push(Trace::Written { file: file.clone(), new: before.is_none() });
+                differences.push(Difference::Written { file: file.clone(), new: before.is_none() });
             }
             match (before, now) {
-                (Some(Content::Text(old)), Content::Text(new)) => traces.extend(text_changes(file, old, new)),
-                (_, Content::Text(new)) => traces.extend(text_changes(file, "", new)),
-                (Some(Content::Tables(old)), Content::Tables(new)) => traces.extend(row_changes(file, old, new)),
-                (_, Content::Tables(new)) => traces.extend(row_changes(file, &BTreeMap::new(), new)),
+                (Some(Content::Text(old)), Content::Text(new)) => differences.extend(text_changes(file, old, new)),
+                (_, Content::Text(new)) => differences.extend(text_changes(file, "", new)),
+                (Some(Content::Tables(old)), Content::Tables(new)) => differences.extend(row_changes(file, old, new)),
+                (_, Content::Tables(new)) => differences.extend(row_changes(file, &BTreeMap::new(), new)),
                 (_, Content::Other(_)) => {}
             }
         }
-        traces
+        differences
     }
 }
 
@@ -177,7 +179,7 @@ fn server_tables(machine: &mut dyn Machine, dialect: Dialect, url: &str) -> Resu
 
 fn only_in<'a, T: Eq + std::hash::Hash>(these: &'a [T], those: &'a [T]) -> impl Iterator<Item = &'a T> {
     let those: HashSet<&T> = those.iter().collect();
-    these.iter().filter(move |item| !those.contains(item)).take(MAX_TRACES)
+    these.iter().filter(move |item| !those.contains(item)).take(MAX_TOLD)
 }
 
 /// A trajectory holds only short cells that are no credentials: it is a file that people share.
@@ -187,8 +189,8 @@ fn shareable(cells: &Cells) -> Cells {
     cells.iter().filter(|(name, value)| value.len() <= 1000 && !is_private(name)).cloned().collect()
 }
 
-fn row_changes(file: &str, old: &Tables, new: &Tables) -> Vec<Trace> {
-    let mut traces = Vec::new();
+fn row_changes(file: &str, old: &Tables, new: &Tables) -> Vec<Difference> {
+    let mut differences = Vec::new();
     for (table, now) in new {
         let (before, now) = match (old.get(table), now) {
             (Some(Table::Rows(before)), Table::Rows(now)) => (&before[..], now),
@@ -196,20 +198,25 @@ fn row_changes(file: &str, old: &Tables, new: &Tables) -> Vec<Trace> {
             (before, now) => {
                 if before != Some(now) {
                     // A row with no cells says that the table has changed, and no more.
-                    traces.push(Trace::Row { file: file.into(), table: table.clone(), cells: Vec::new(), added: true });
+                    differences.push(Difference::Row {
+                        file: file.into(),
+                        table: table.clone(),
+                        cells: Vec::new(),
+                        added: true,
+                    });
                 }
                 continue;
             }
         };
         let rows = only_in(now, before).map(|row| (row, true)).chain(only_in(before, now).map(|row| (row, false)));
-        traces.extend(rows.map(|(row, added)| Trace::Row {
+        differences.extend(rows.map(|(row, added)| Difference::Row {
             file: file.into(),
             table: table.clone(),
             cells: shareable(row),
             added,
         }));
     }
-    traces
+    differences
 }
 
 fn leaves(value: &Value, pointer: String, all: &mut Cells) {
@@ -223,7 +230,7 @@ fn leaves(value: &Value, pointer: String, all: &mut Cells) {
     }
 }
 
-fn text_changes(file: &str, old: &str, new: &str) -> Vec<Trace> {
+fn text_changes(file: &str, old: &str, new: &str) -> Vec<Difference> {
     let json = |text: &str| {
         let value = serde_json::from_str::<Value>(text).ok().filter(|value| value.is_object() || value.is_array())?;
         let mut all = Vec::new();
@@ -231,7 +238,7 @@ fn text_changes(file: &str, old: &str, new: &str) -> Vec<Trace> {
         Some(shareable(&all))
     };
     let csv = |text: &str| {
-        let rows = Rows::open(Cursor::new(text.to_owned()), &[])
+        let rows = Rows::open(Cursor::new(text.to_owned()), &[], &DELIMITERS)
             .ok()
             .filter(|_| file.ends_with(".csv") || file.ends_with(".tsv"))?;
         let header = rows.header.cells.clone();
@@ -247,20 +254,20 @@ fn text_changes(file: &str, old: &str, new: &str) -> Vec<Trace> {
         return now
             .iter()
             .filter(|leaf| !known.contains(leaf))
-            .take(MAX_TRACES * 10)
+            .take(MAX_TOLD * 10)
             .cloned()
-            .map(|(pointer, value)| Trace::Json { file: file(), pointer, value })
+            .map(|(pointer, value)| Difference::Json { file: file(), pointer, value })
             .collect();
     }
     if let Some(now) = csv(new) {
         return only_in(&now, &csv(old).unwrap_or_default())
-            .map(|cells| Trace::Csv { file: file(), cells: cells.clone() })
+            .map(|cells| Difference::Csv { file: file(), cells: cells.clone() })
             .collect();
     }
     let (now, before): (Vec<&str>, Vec<&str>) = (new.lines().collect(), old.lines().collect());
     let whole = now.len() == 1 && before.len() <= 1;
     only_in(&now, &before)
         .filter(|line| line.len() <= 2000)
-        .map(|line| Trace::Text { file: file(), line: line.to_string(), whole })
+        .map(|line| Difference::Text { file: file(), line: line.to_string(), whole })
         .collect()
 }

@@ -1,4 +1,8 @@
-//! What a task changed in the files that were watched.
+//! The difference of a machine before and after a task: two [`Snapshot`]s give a list of [`Difference`]s.
+
+mod snapshot;
+
+pub use snapshot::Snapshot;
 
 use serde::{Deserialize, Serialize};
 
@@ -6,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case", tag = "kind")]
 #[allow(missing_docs)]
-pub enum Trace {
+pub enum Difference {
     /// A file is new, or else has changed.
     Written { file: String, new: bool },
     /// A file is gone.
@@ -17,6 +21,6 @@ pub enum Trace {
     Json { file: String, pointer: String, value: String },
     /// A CSV file has this new row.
     Csv { file: String, cells: Vec<(String, String)> },
-    /// A table has gained this row, or lost it. `file` is a SQLite database, or a [`WatchedServer`](super::WatchedServer).
+    /// A table has gained this row, or lost it. `file` is a SQLite database, or a [`WatchedServer`](crate::WatchedServer).
     Row { file: String, table: String, cells: Vec<(String, String)>, added: bool },
 }

@@ -6,18 +6,13 @@ mod traces;
 pub use traces::remove_tokens;
 
 use std::cmp::Reverse;
-use std::sync::LazyLock;
 
 use percent_encoding::percent_decode_str;
-use regex::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-
-use crate::secrets::{MASK, Secrets, credentials, in_command, looks_random};
-
-pub(crate) static MARKER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\[secret:([^\]\s]+)\]").expect("a fixed pattern"));
+use teachreplay_engine::references::MARKER;
+use teachreplay_engine::secrets::{MASK, Secrets, credentials, in_command, looks_random};
 
 /// A secret of fewer characters is in too many other words to be looked for everywhere.
 const SHORTEST_DISTINCT: usize = 4;

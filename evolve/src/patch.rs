@@ -3,7 +3,6 @@
 use std::fmt;
 
 use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use teachreplay_engine::model::{Condition, Target};
@@ -22,9 +21,8 @@ pub enum Which {
 /// One change to a skill. It is made in the file where its step is written, and its strings are templates of that file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", tag = "kind", deny_unknown_fields)]
-#[schemars(rename = "Patch")]
 #[non_exhaustive]
-pub enum Edit {
+pub enum Patch {
     /// Gives a step another target, action, option, address or answer to its dialog.
     EditStep(EditStep),
     /// Adds a step.
@@ -280,7 +278,7 @@ impl fmt::Display for Which {
     }
 }
 
-impl fmt::Display for Edit {
+impl fmt::Display for Patch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::EditStep(edit) => edit.fmt(f),
@@ -338,11 +336,7 @@ impl fmt::Display for InsertStep {
 }
 
 /// Reads JSON or TOML that is one patch, a list of them, or a table with the list `patches`.
-pub fn parse_edits(text: &str) -> Result<Vec<Edit>, Diagnostic> {
-    parse_list(text)
-}
-
-pub(crate) fn parse_list<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, Diagnostic> {
+pub fn parse_patches(text: &str) -> Result<Vec<Patch>, Diagnostic> {
     let text = text.trim_start_matches('\u{feff}').trim();
     // TOML may begin with `[[patches]]`.
     let is_json = text.starts_with('{') || (text.starts_with('[') && !text.starts_with("[["));

@@ -3,11 +3,16 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::redaction::MARKER;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::Template;
 use crate::names::{Meaning, whole_words};
 use crate::template::{UNIQUE, is_name};
 
+/// What stands in a recorded text where a secret was taken out: `[secret:NAME]`.
+pub static MARKER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[secret:([^\]\s]+)\]").expect("a fixed pattern"));
 /// The most words of a label that go into a name.
 const MAX_WORDS: usize = 4;
 /// The names that suites and tables keep for themselves.
