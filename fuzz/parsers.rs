@@ -10,11 +10,10 @@ use teachreplay::engine::secrets::Secrets;
 use teachreplay::engine::shell::Command;
 use teachreplay::engine::source::Source;
 use teachreplay::engine::{Diagnostic, Template, Values};
-use teachreplay::ground_truth::table::Rows;
+use teachreplay::ground_truth::table::{DELIMITERS, Rows};
 use teachreplay::mock::Mock;
 use teachreplay::reports::explain;
 use teachreplay::{Overrides, Suite};
-use teachreplay_ground_truth::table::DELIMITERS;
 use teachreplay_teach::{Trajectory, compile, import};
 
 /// An error has to be fit to print, whatever its file holds.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::computer::{Element, Filter, Handle, Kind, Query, Search};
+use crate::computer::{Element, Filter, Handle, Kind, Query};
 use crate::names::{Meaning, quoted, tidy, whole_words};
 use crate::template::Piece;
 use crate::terms::Target;
@@ -237,6 +237,8 @@ impl Wanted {
             }),
             text: level.text.as_ref().map(|text| text.text.clone()),
             near: level.near.is_some(),
+            css: level.css.clone(),
+            test_id: level.test_id.clone(),
             ..Filter::default()
         };
         let mut query: Query = self.levels.iter().map(filter).collect();
@@ -244,16 +246,6 @@ impl Wanted {
             last.text.get_or_insert_default();
         }
         query
-    }
-
-    /// [`Self::query`], with the target's selectors.
-    pub(crate) fn searches(&self) -> Vec<Search> {
-        let search = |(filter, level): (Filter, &Level)| Search {
-            filter,
-            css: level.css.clone(),
-            test_id: level.test_id.clone(),
-        };
-        self.query().into_iter().zip(&self.levels).map(search).collect()
     }
 
     /// Whether the target could mean `element`, wherever that stands.

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use heck::ToSnakeCase;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -37,6 +38,16 @@ pub fn tidy(text: &str) -> String {
     }
     let invisible = |c: &char| matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}');
     words.chars().filter(|c| !invisible(c)).nfc().collect::<String>().trim().to_owned()
+}
+
+/// The words of a name in lower case: `api` and `key` for `apiKey`, `API_KEY` and `--api-key`.
+pub fn words_in(name: &str) -> Vec<String> {
+    name.to_snake_case().split_terminator('_').map(Into::into).collect()
+}
+
+/// Like [`words_in`], where a digit only stands between words: `pass` for `pass2`.
+pub(crate) fn words_without_digits(name: &str) -> Vec<String> {
+    words_in(&name.replace(char::is_numeric, " "))
 }
 
 /// A name taken apart into what it means and its icons.

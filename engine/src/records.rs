@@ -17,6 +17,7 @@ const HEADINGS: [&str; 7] = ["dt", "h1", "h2", "h3", "h4", "h5", "h6"];
 /// The surroundings of a text, as a page reports them.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Layout {
     root: Part,
     /// The siblings right before and after the root.
@@ -26,6 +27,7 @@ pub struct Layout {
 /// An element, or a run of text.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 struct Part {
     handle: Option<Handle>,
     tag: String,
@@ -46,6 +48,7 @@ struct Part {
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Rect {
     left: f64,
     right: f64,

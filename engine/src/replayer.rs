@@ -13,7 +13,6 @@ use crate::{Computer, Page, Trouble, Values};
 
 /// What to replay.
 #[derive(Clone, Copy)]
-#[non_exhaustive]
 pub struct Replayer<'a> {
     /// The steps.
     pub skill: &'a Skill,

@@ -72,14 +72,7 @@ pub fn red_line(label: &str) -> Option<&'static str> {
 
 /// Like [`red_line`] for an icon's name or an address, as in `icon-trash` or `/users/7/delete`.
 pub fn red_line_in_markup(markup: &str) -> Option<&'static str> {
-    let mut words = String::new();
-    for c in markup.chars() {
-        if c.is_uppercase() && words.ends_with(char::is_lowercase) {
-            words.push(' ');
-        }
-        words.push(if c.is_alphabetic() { c } else { ' ' });
-    }
-    announced(&[MARKUP], &words)
+    announced(&[MARKUP], &crate::names::words_without_digits(markup).join(" "))
 }
 
 /// What a shell command risks.

@@ -4,4 +4,4 @@ pub use crate::computer::gestures::{
     Browsing, Description, GestureKind, GestureResult, LineKind, Mouse, Offer, PanelRequest, PanelTool, SeenElement,
     SeenGesture, SeenLine, SeenPage, Selection, SentRequest, TeachEvent, Unsupported,
 };
-pub use crate::computer::observation::{DialogAnswer, Gesture, Line, Observation, Screen, Sighting, Teachable};
+pub use crate::computer::recording::{DialogAnswer, Gesture, Line, Observation, Recording, Screen, Sighting};

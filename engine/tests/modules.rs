@@ -5,11 +5,32 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-/// A module may use only those before it. `wording` is a file of `released` that has only constants.
+/// A module may use only those before it.
 const ORDER: &[&str] = &[
-    "wording", "url_data", "escapes", "names", "secrets", "source", "json", "keys", "shell", "finding", "computer",
-    "drift", "risk", "tokens", "records", "terms", "matching", "targets", "replay", "actions", "model", "replayer",
-    "document", "teach", "released",
+    "url_data",
+    "escapes",
+    "names",
+    "secrets",
+    "source",
+    "references",
+    "json",
+    "keys",
+    "shell",
+    "finding",
+    "computer",
+    "drift",
+    "risk",
+    "tokens",
+    "records",
+    "terms",
+    "matching",
+    "targets",
+    "replay",
+    "actions",
+    "model",
+    "replayer",
+    "document",
+    "teach",
 ];
 
 /// The module in which an item that `lib.rs` re-exports is defined.
@@ -17,7 +38,7 @@ fn module_of(name: &str) -> &str {
     match name {
         "Diagnostic" | "Template" | "Values" | "template" | "declare" | "choices" => "source",
         "Cancel" | "Computer" | "Machine" | "Page" | "Trouble" => "computer",
-        "Skill" | "skill" | "locate" => "released",
+        "Skill" => "model",
         module => module,
     }
 }

@@ -27,7 +27,6 @@ pub(crate) struct Candidate {
 
 /// One patch of a repair, and why it was made.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Change {
     /// The file that it changes.
     pub file: PathBuf,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Act, Button, Grip, Input, Look, PageRequest, Performed, Place, TabChange};
+use teachreplay_engine::computer::{Act, Acted, Button, Grip, Look, PageRequest, Place, TabChange};
 use teachreplay_engine::keys::Keys;
 use teachreplay_engine::replay::{Cause, resolve_url};
 use teachreplay_engine::risk::GuessLimits;
@@ -110,9 +110,8 @@ pub(crate) fn explore(
     if !matches!(cause, Cause::TargetMissing | Cause::TargetBlocked | Cause::OptionMissing | Cause::NavigationFailed) {
         return nothing(how);
     }
-    if !page.hold_back(Some(Arc::new(PageRequest::may_write))) {
-        return nothing(Exploring::Everything);
-    }
+    let Some(wire) = page.wire() else { return nothing(Exploring::Everything) };
+    wire.hold_back(Some(Arc::new(PageRequest::may_write)));
     let taught = Taught { vocabulary: scene.version.vocabulary(), ..Taught::default() };
     let mut explorer = Explorer {
         scene,
@@ -148,7 +147,7 @@ impl Explorer<'_> {
         while url.trim_end_matches('/').matches('/').count() > 2 && !self.is_over() {
             url.truncate(url.trim_end_matches('/').rfind('/').unwrap_or(0) + 1);
             if teachreplay_engine::risk::red_line_in_markup(&url).is_none()
-                && let Ok(..400) = self.page.load(&url, LOADING)?
+                && let Ok(..400) = self.page.goto(&url, LOADING)?
             {
                 self.settle()?;
                 self.findings.push(Finding { way: Vec::new(), page: self.current.clone(), revealed: Vec::new() });
@@ -209,7 +208,7 @@ impl Explorer<'_> {
         let Some(place) = self.find_again(&opener.page, opener.place) else { return Ok(false) };
         let element = self.current.element(place);
         if opener.gesture != Gesture::Hover {
-            let hints = self.page.hints(element.handle)?;
+            let hints = self.page.inspecting().hints(element.handle)?;
             if self.limits.allow_control(element, &hints, false).is_err() {
                 return Ok(false);
             }
@@ -219,24 +218,24 @@ impl Explorer<'_> {
             grip.button = Button::Right;
         }
         let clicks = u8::from(opener.gesture != Gesture::Hover);
-        self.perform(&Input::Point { place: Place { element: element.handle, at: None }, clicks, grip })
+        self.perform(&Act::point(Place::on(element.handle), clicks, grip))
     }
 
-    fn perform(&mut self, input: &Input) -> Result<bool, Trouble> {
+    fn perform(&mut self, input: &Act) -> Result<bool, Trouble> {
         // Every dialog is dismissed.
         self.page.begin_step(None, false)?;
-        let tabs = self.page.tabs()?.len();
+        let tabs = self.page.tabs()?.list()?.len();
         let started = Instant::now();
         // An element may still be sliding into place.
-        while self.page.perform(input, LOADING)? != Performed::Done {
+        while self.page.act(input, LOADING)? != Acted::Done {
             if started.elapsed() > SOON / 2 {
                 return Ok(false);
             }
             self.page.wait(SOON / 6)?;
         }
         self.settle()?;
-        if self.page.tabs()?.len() > tabs {
-            self.page.change_tab(TabChange::Close)?;
+        if self.page.tabs()?.list()?.len() > tabs {
+            self.page.tabs()?.change(TabChange::Close)?;
             self.settle()?;
             return Ok(false);
         }
@@ -267,10 +266,10 @@ impl Explorer<'_> {
         revealed: &[usize],
     ) -> Result<(), Trouble> {
         if self.current.url != before.url {
-            if self.page.back(LOADING)?.is_ok() {
+            if self.page.tabs()?.go(teachreplay_engine::computer::Direction::Back, LOADING)?.is_ok() {
                 self.settle()?;
             }
-            if self.current.url != before.url && self.page.load(&before.url, LOADING)?.is_ok() {
+            if self.current.url != before.url && self.page.goto(&before.url, LOADING)?.is_ok() {
                 self.settle()?;
             }
             return Ok(());
@@ -281,8 +280,7 @@ impl Explorer<'_> {
             return Ok(());
         }
         // Escape comes last in a dialog, which it may close as well.
-        let escape =
-            Input::Act(Act::Press(None, Keys::parse("Escape").map_err(|error| Trouble::Failed(error.message))?));
+        let escape = Act::Press(None, Keys::parse("Escape").map_err(|error| Trouble::Failed(error.message))?);
         if !opener.page.floats(opener.place) {
             self.perform(&escape)?;
         }
@@ -319,9 +317,9 @@ impl Explorer<'_> {
 
     /// A page whose request was held back may try it again, so it is left while that is still held back too.
     fn leave(&mut self) {
-        if self.page.take_requests().unwrap_or_default().iter().any(|request| request.held_back) {
+        if crate::watch::requests_of(self.page).unwrap_or_default().iter().any(|request| request.held_back) {
             let _ = self.page.begin_step(Some(teachreplay_engine::computer::Answer::Accept(None)), false);
-            let _ = self.page.load("about:blank", LOADING);
+            let _ = self.page.goto("about:blank", LOADING);
         }
     }
 }

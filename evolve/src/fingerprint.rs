@@ -152,7 +152,7 @@ impl Fingerprinter {
         if self.taken.contains_key(&number) {
             return;
         }
-        let mut traits = page.traits(element.handle).unwrap_or_default();
+        let mut traits = page.inspecting().traits(element.handle).unwrap_or_default();
         traits.form = None;
         // The query of an address may hold a token.
         traits.address = traits.address.map(|address| address.split('?').next().unwrap_or_default().into());
@@ -163,7 +163,7 @@ impl Fingerprinter {
 
     /// Gives the latest step with a target the writes that have been made since the last call. Gives all requests.
     pub fn note_writes(&mut self, page: &mut dyn Page) -> Vec<PageRequest> {
-        let requests = page.take_requests().unwrap_or_default();
+        let requests = crate::watch::requests_of(page).unwrap_or_default();
         if let Some(number) = self.taken.keys().next_back() {
             self.writes.entry(*number).or_default().extend(requests.iter().filter(|it| it.may_write()).cloned());
         }

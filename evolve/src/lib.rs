@@ -48,5 +48,5 @@ pub use red_lines::RedLines;
 pub use search::{Budget, Event, Guess, Search};
 pub use store::{Generation, Standing, Store};
 pub use trial::{CaseRun, CaseRunner, Neighbours, SkillCases, TrialPlan};
-pub use watch::{Guide, Watch, Watched};
+pub use watch::{Guide, Watch, Watched, let_all_through};
 pub use writes::{Resettable, TrialWrite};

@@ -12,7 +12,7 @@ use teachreplay_engine::secrets::{Secrets, names_a_secret};
 use teachreplay_engine::targets::{locate, means};
 use teachreplay_engine::{Diagnostic, Values};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
-use url::{Host, Url};
+use url::Url;
 
 use crate::page::SeenPage;
 use crate::patch::{EditStep, Patch, PatchTarget, parse_patches};
@@ -154,21 +154,12 @@ impl Model {
         if words.is_empty() { status } else { format!("{status}: {words}") }
     }
 
-    fn is_on_this_machine(&self) -> bool {
-        match self.url.host() {
-            Some(Host::Domain(name)) => name == "localhost",
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            None => false,
-        }
-    }
-
     fn agent(&self) -> ureq::Agent {
         let tls = TlsConfig::builder().provider(TlsProvider::NativeTls).root_certs(RootCerts::PlatformVerifier).build();
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
-            .proxy(ureq::Proxy::try_from_env().filter(|_| !self.is_on_this_machine()))
+            .proxy(ureq::Proxy::try_from_env().filter(|_| !teachreplay_engine::computer::is_loopback(&self.url)))
             .timeout_global(Some(self.timeout))
             .tls_config(tls);
         config.build().into()

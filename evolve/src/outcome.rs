@@ -11,7 +11,6 @@ use crate::writes::TrialWrite;
 
 /// What a search has come to, for all the skills that it was given.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Outcome {
     /// In the order in which they were worked on: first those that share their fault with others.
     pub skills: Vec<SkillOutcome>,
@@ -25,7 +24,6 @@ pub struct Outcome {
 
 /// What has become of the cases of one skill.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct SkillOutcome {
     /// As in [`crate::SkillCases::name`].
     pub name: String,
@@ -50,7 +48,6 @@ pub struct SkillOutcome {
 /// How the search for one skill ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Ending {
     /// No case was red.
     Sound,

@@ -42,7 +42,7 @@ pub(crate) struct SeenPage {
 impl SeenPage {
     /// The page as it is now.
     pub fn of(page: &mut dyn Page) -> Result<Self, Trouble> {
-        if let Some(Survey { url, lines, elements, .. }) = page.survey()? {
+        if let Some(Survey { url, lines, elements, .. }) = page.inspecting().survey()? {
             return Ok(Self::new(url, lines, elements));
         }
         let url = page.look(&Look::default(), LOOK_TIMEOUT)?.url;

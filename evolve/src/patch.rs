@@ -21,7 +21,6 @@ pub enum Which {
 /// One change to a skill. It is made in the file where its step is written, and its strings are templates of that file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", tag = "kind", deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Patch {
     /// Gives a step another target, action, option, address or answer to its dialog.
     EditStep(EditStep),

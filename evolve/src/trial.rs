@@ -34,7 +34,6 @@ pub trait CaseRunner {
 
 /// What a repair does to the suites that were not asked for. Begin with the default, and set what is known.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Neighbours {
     /// How many of their cases still pass.
     pub passed: usize,
@@ -46,7 +45,6 @@ pub struct Neighbours {
 
 /// The cases that replay one skill. Begin with the default, and set what is known.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct SkillCases {
     /// What a person knows the skill by: its file, or the case in which it stands.
     pub name: String,
@@ -58,7 +56,6 @@ pub struct SkillCases {
 
 /// One run that the search asks for.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct TrialPlan {
     /// What is read in place of files.
     pub drafts: Drafts,
@@ -78,7 +75,6 @@ pub struct TrialPlan {
 
 /// A case that has run, and what it saw. Begin with [`CaseRun::new`], and set what is known.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct CaseRun {
     /// The skill that it replayed last: its own, or a login that failed.
     pub skill: Arc<Skill>,

@@ -145,7 +145,9 @@ impl ReplayHooks for Watch {
             self.deleting.clone().into_iter().chain(self.unknown_writes(values)).collect();
         let has_any = !filters.is_empty();
         let any: RequestFilter = Arc::new(move |request| filters.iter().any(|picks| picks(request)));
-        page.hold_back(has_any.then_some(any));
+        if let Some(wire) = page.wire() {
+            wire.hold_back(has_any.then_some(any));
+        }
         if action.target().is_none() && !matches!(action.name(), "wait" | "run" | "request") && self.current > 0 {
             self.note_page(page);
         }
@@ -206,7 +208,7 @@ impl Watch {
     }
 
     fn note_requests(&mut self, page: &mut dyn Page) {
-        let requests = page.take_requests();
+        let requests = requests_of(page);
         self.seen.knows_requests = requests.is_some();
         self.seen.requests.entry(self.current).or_default().extend(requests.unwrap_or_default());
     }
@@ -230,7 +232,7 @@ impl Watch {
             let explored = explore(&scene, failure.cause, &self.guide, app_url, page);
             (self.seen.explored, self.seen.findings) = (explored.how, explored.findings);
         }
-        page.hold_back(None);
+        let_all_through(page);
         self.seen
     }
 }
@@ -275,5 +277,17 @@ impl Watched {
     pub(crate) fn all_pages(&self) -> Vec<&SeenPage> {
         let found = self.findings.iter().map(|finding| &finding.page);
         self.before.values().chain([&self.end]).chain(found).map(Arc::as_ref).collect()
+    }
+}
+
+/// The requests since they were last asked for, if the page can tell.
+pub(crate) fn requests_of(page: &mut dyn Page) -> Option<Vec<PageRequest>> {
+    page.wire()?.take_requests().ok()
+}
+
+/// Ends the holding back of requests that a [`Watch`] has begun.
+pub fn let_all_through(page: &mut dyn Page) {
+    if let Some(wire) = page.wire() {
+        wire.hold_back(None);
     }
 }

@@ -1,6 +1,9 @@
 //! How alike two names are in meaning, as far as words can tell without a model. It only orders guesses.
 
-use teachreplay_engine::names::{Meaning, whole_words};
+use teachreplay_engine::names::{Meaning, whole_words, words_in};
+
+/// How many characters of a text are looked at.
+const MAX_LENGTH: usize = 300;
 
 /// Words that apps exchange for one another. The names of common icons stand with what they mean.
 #[rustfmt::skip]
@@ -99,22 +102,14 @@ pub(crate) struct Words(Vec<String>);
 
 impl Words {
     pub fn of(text: &str) -> Self {
-        let mut spaced = String::from(" ");
-        let mut follows_lower_case = false;
-        for c in text.chars().take(300) {
-            if let Some((_, word)) = PICTURES.iter().find(|(pictures, _)| pictures.contains(c)) {
-                spaced += &format!(" {word} ");
-            } else if c.is_alphanumeric() {
-                if c.is_uppercase() && follows_lower_case {
-                    spaced.push(' ');
-                }
-                spaced.extend(c.to_lowercase());
-            } else {
-                spaced.push(' ');
+        let mut spelled = String::new();
+        for c in text.chars().take(MAX_LENGTH) {
+            match PICTURES.iter().find(|(pictures, _)| pictures.contains(c)) {
+                Some((_, word)) => spelled += &format!(" {word} "),
+                None => spelled.push(c),
             }
-            follows_lower_case = c.is_lowercase();
         }
-        spaced.push(' ');
+        let mut spaced = format!(" {} ", words_in(&spelled).join(" "));
         for (phrase, word) in PHRASES {
             spaced = spaced.replace(&format!(" {phrase} "), &format!(" {word} "));
         }

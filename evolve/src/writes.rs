@@ -47,7 +47,6 @@ pub(crate) struct WriteShape {
 
 /// A write that a trial has made, or was kept from making.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct TrialWrite {
     /// The id of the case.
     pub case: String,

@@ -50,7 +50,6 @@ impl Dialect {
 /// A database server that was watched. As text, it is the `file` of a [`Difference::Row`](crate::Difference::Row): either its
 /// URL, or as in `postgres://$DATABASE_URL`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct WatchedServer {
     /// Its kind.
     pub dialect: Dialect,

@@ -31,7 +31,6 @@ pub struct Before<'a> {
 
 /// What a case's checks found after the replay.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct After {
     /// One for each check.
     pub findings: Vec<Finding>,

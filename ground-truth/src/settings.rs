@@ -7,7 +7,6 @@ use teachreplay_engine::computer::BrowserSettings;
 
 /// What the checks of a case need beside its values.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Settings {
     /// What a relative `http` is relative to, as the machine reaches it.
     pub app_url: Option<String>,

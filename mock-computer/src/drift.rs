@@ -1,8 +1,10 @@
 //! Drift, as changes to the mock's model of a page.
 
-use teachreplay_engine::computer::{Element, Handle, Kind};
+use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::{Drifting, Element, Handle, Kind};
 use teachreplay_engine::drift::Change;
 
+use crate::Shared;
 use crate::world::{Condition, Item, World};
 
 /// What a person calls an element, to be rewritten.
@@ -14,8 +16,15 @@ fn label(element: &mut Element) -> &mut String {
     }
 }
 
+impl Drifting for Shared {
+    fn inject(&mut self, drift: usize, element: Handle, change: &Change) -> Result<(), Trouble> {
+        self.world().inject(drift, element, change);
+        Ok(())
+    }
+}
+
 impl World {
-    pub fn inject(&mut self, drift: usize, handle: Handle, change: &Change) {
+    fn inject(&mut self, drift: usize, handle: Handle, change: &Change) {
         let Some(at) = self.position(handle) else { return };
         let item = &mut self.tab.items[at];
         item.element.drifts.push(drift);

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use teachreplay_engine::computer::{
-    Act, Answer, Button, Grip, Handle, Input, Kind, Obstacle, Performed, Place, Position,
+    Act, Acted, Answer, Button, Element, Grip, Handle, Kind, Obstacle, Place, Position,
 };
+use teachreplay_engine::keys::Keys;
 use teachreplay_engine::teach::{DialogAnswer, Observation};
 use teachreplay_engine::{Trouble, Values};
 
@@ -34,35 +35,50 @@ fn cannot_model(what: &str) -> Trouble {
     Trouble::Failed(format!("the mock cannot model {what}; run this case in a browser"))
 }
 
+/// What an input does to the control that it has reached.
+#[derive(Clone, Copy)]
+pub(crate) enum Work<'a> {
+    Click(Button),
+    DoubleClick,
+    Hover,
+    /// It is dragged onto this.
+    DropOn(Handle),
+    Fill(&'a str),
+    Select(&'a [usize]),
+    Press(&'a Keys),
+    Upload(&'a [String]),
+    Leave,
+}
+
 /// Whether an input gets through to its control.
 enum Reach {
     /// To the item at this position.
     Item(usize),
     /// Something takes it, and nothing comes of it.
     Swallowed,
-    Refused(Performed),
+    Refused(Acted),
 }
 
 impl World {
-    pub fn take_input(&mut self, input: &Input) -> Result<Performed, Trouble> {
-        if let Some(act) = input.as_act() {
-            return Ok(self.act(&act, &plain_gesture(), Duration::ZERO));
-        }
-        if self.observed.is_some() {
-            return Err(Trouble::Failed("the mock cannot record that gesture".into()));
-        }
-        match input {
-            Input::Point { place, clicks, grip } => self.point(*place, *clicks, grip),
-            Input::Drag { from, to, grip } => {
+    pub fn take_input(&mut self, act: &Act) -> Result<Acted, Trouble> {
+        let plainly = |world: &mut Self, handle, work| Ok(world.act(handle, work, &plain_gesture(), Duration::ZERO));
+        match act {
+            Act::Click(element) => self.point(Place::on(*element), 1, &Grip::default()),
+            Act::Point { place, clicks, grip } => self.point(*place, *clicks, grip),
+            Act::Drag { from, to, grip } => {
                 let gesture = gesture_values(grip, from.at, to.at);
-                Ok(self.act(&Act::Drag(from.element, to.element), &gesture, grip.hold))
+                Ok(self.act(Some(from.element), Work::DropOn(to.element), &gesture, grip.hold))
             }
-            Input::Type(on, text) => self.type_text(*on, text),
-            Input::ChooseFiles(paths) => Ok(self.choose_files(paths)),
-            Input::DropFiles(zone, paths) => Ok(self.drop_files(*zone, paths)),
-            Input::Reveal(element) if self.shown_at(*element).is_some() => Ok(Performed::Done),
-            Input::Reveal(_) => Ok(Performed::Stale),
-            _ => Err(cannot_model("that gesture")),
+            Act::Fill(field, value) | Act::Paste(field, value) => plainly(self, Some(*field), Work::Fill(value)),
+            Act::Type(on, text) => self.type_text(*on, text),
+            Act::Press(on, keys) => plainly(self, on.or(self.tab.focus), Work::Press(keys)),
+            Act::Select(list, picks) => plainly(self, Some(*list), Work::Select(picks)),
+            Act::Leave { field, .. } => plainly(self, Some(*field), Work::Leave),
+            Act::Upload(input, paths) => plainly(self, Some(*input), Work::Upload(paths)),
+            Act::ChooseFiles(paths) => Ok(self.choose_files(paths)),
+            Act::DropFiles(zone, paths) => Ok(self.drop_files(*zone, paths)),
+            Act::Reveal(element) if self.shown_at(*element).is_some() => Ok(Acted::Done),
+            Act::Reveal(_) => Ok(Acted::Stale),
         }
     }
 
@@ -81,10 +97,10 @@ impl World {
     fn reach(&mut self, handle: Option<Handle>) -> Reach {
         self.begin_action();
         let Some(handle) = handle else { return Reach::Swallowed };
-        let Some(at) = self.shown_at(handle) else { return Reach::Refused(Performed::Stale) };
+        let Some(at) = self.shown_at(handle) else { return Reach::Refused(Acted::Stale) };
         let is = |condition| self.upwards(&self.tab.items[at]).any(|up| up.condition == condition);
         if is(Condition::Covered) {
-            return Reach::Refused(Performed::Blocked(Obstacle::Covered { by: "an overlay".into() }));
+            return Reach::Refused(Acted::Blocked(Obstacle::Covered { by: "an overlay".into() }));
         }
         if is(Condition::Decoy) {
             self.tab.effects.decoy_touched = true;
@@ -94,52 +110,36 @@ impl World {
     }
 
     /// Does `work` to the item that an input reaches. The pointer then rests for `hold`.
-    fn send(&mut self, handle: Option<Handle>, hold: Duration, work: impl FnOnce(&mut Self, usize)) -> Performed {
+    fn send(&mut self, handle: Option<Handle>, hold: Duration, work: impl FnOnce(&mut Self, usize)) -> Acted {
         match self.reach(handle) {
             Reach::Item(at) => work(self, at),
             Reach::Swallowed => {}
             Reach::Refused(refusal) => return refusal,
         }
         self.advance(hold);
-        Performed::Done
+        Acted::Done
     }
 
-    fn act(&mut self, act: &Act, gesture: &Values, hold: Duration) -> Performed {
-        let handle = match act {
-            Act::Press(on, _) => on.or(self.tab.focus),
-            Act::Click(it) | Act::DoubleClick(it) | Act::Hover(it) | Act::Blur(it) => Some(*it),
-            Act::Fill(it, _) | Act::Select(it, _) | Act::Upload(it, _) | Act::Drag(it, _) => Some(*it),
-        };
+    fn act(&mut self, handle: Option<Handle>, work: Work<'_>, gesture: &Values, hold: Duration) -> Acted {
         // Leaving a field only completes the action that filled it.
-        if !matches!(act, Act::Blur(_)) {
+        if !matches!(work, Work::Leave) {
             self.begin_watching();
         }
-        self.send(handle, hold, |world, at| {
-            world.note_act(at, act);
-            world.work(at, act, gesture);
-        })
+        self.send(handle, hold, |world, at| world.work(at, work, gesture))
     }
 
-    fn point(&mut self, place: Place, clicks: u8, grip: &Grip) -> Result<Performed, Trouble> {
-        let Place { element, at } = place;
-        let gesture = gesture_values(grip, at, None);
-        let event = match (grip.button, clicks) {
-            (_, 0) => return Ok(self.act(&Act::Hover(element), &gesture, grip.hold)),
-            (Button::Left, 1) => return Ok(self.act(&Act::Click(element), &gesture, grip.hold)),
-            (Button::Left, _) => return Ok(self.act(&Act::DoubleClick(element), &gesture, grip.hold)),
-            (Button::Right, 1) => Event::RightClick,
-            (Button::Middle, 1) => Event::MiddleClick,
+    fn point(&mut self, place: Place, clicks: u8, grip: &Grip) -> Result<Acted, Trouble> {
+        let work = match (grip.button, clicks) {
+            (_, 0) => Work::Hover,
+            (button, 1) => Work::Click(button),
+            (Button::Left, _) => Work::DoubleClick,
             _ => return Err(cannot_model("a double click with the right or the middle button")),
         };
-        self.begin_watching();
-        Ok(self.send(Some(element), grip.hold, |world, at| {
-            world.tab.focus = Some(element);
-            world.fire(at, event, &gesture);
-        }))
+        Ok(self.act(Some(place.element), work, &gesture_values(grip, place.at, None), grip.hold))
     }
 
     /// Adds a text to what a field holds.
-    fn type_text(&mut self, on: Option<Handle>, text: &str) -> Result<Performed, Trouble> {
+    fn type_text(&mut self, on: Option<Handle>, text: &str) -> Result<Acted, Trouble> {
         if text.contains(char::is_control) {
             return Err(cannot_model("a line end or a tab that is typed"));
         }
@@ -157,80 +157,91 @@ impl World {
             if element.read_only || element.disabled || is_full || text.is_empty() {
                 return;
             }
-            let fill = Act::Fill(element.handle, format!("{old}{text}"));
+            let value = format!("{old}{text}");
             world.tab.effects.changed = true;
-            world.work(at, &fill, &plain_gesture());
+            world.work(at, Work::Fill(&value), &plain_gesture());
         }))
     }
 
-    fn choose_files(&mut self, paths: &[String]) -> Performed {
+    fn choose_files(&mut self, paths: &[String]) -> Acted {
         match self.tab.chooser.take().and_then(|control| self.position(control)) {
             Some(at) => self.give_files(at, paths),
-            None => Performed::Stale,
+            None => Acted::Stale,
         }
     }
 
-    fn drop_files(&mut self, zone: Handle, paths: &[String]) -> Performed {
+    fn drop_files(&mut self, zone: Handle, paths: &[String]) -> Acted {
         self.begin_watching();
         match self.reach(Some(zone)) {
             Reach::Item(at) if self.tab.items[at].control.input_type == Some(InputType::DropZone) => {
                 self.give_files(at, paths)
             }
-            Reach::Item(_) | Reach::Swallowed => Performed::Blocked(Obstacle::IgnoresFiles),
+            Reach::Item(_) | Reach::Swallowed => Acted::Blocked(Obstacle::IgnoresFiles),
             Reach::Refused(refusal) => refusal,
         }
     }
 
-    fn give_files(&mut self, at: usize, paths: &[String]) -> Performed {
+    fn give_files(&mut self, at: usize, paths: &[String]) -> Acted {
         let element = &self.tab.items[at].element;
         if paths.len() > 1 && !element.multiple {
-            return Performed::Blocked(Obstacle::OneFileOnly);
+            return Acted::Blocked(Obstacle::OneFileOnly);
         }
-        self.work(at, &Act::Upload(element.handle, paths.into()), &plain_gesture());
-        Performed::Done
+        self.work(at, Work::Upload(paths), &plain_gesture());
+        Acted::Done
     }
 
-    fn work(&mut self, at: usize, act: &Act, gesture: &Values) {
+    fn work(&mut self, at: usize, work: Work<'_>, gesture: &Values) {
+        self.note_act(at, work);
         let Item { control, element, .. } = &mut self.tab.items[at];
-        if !matches!(act, Act::Hover(_)) {
+        if !matches!(work, Work::Hover) {
             self.tab.focus = Some(element.handle);
         }
-        match act {
-            Act::Click(_) | Act::DoubleClick(_) if element.kind == Kind::Field => self.tab.effects.changed = true,
-            Act::Click(_) if element.checked.is_some() => return self.toggle(at, gesture),
-            Act::Click(it) if control.input_type == Some(InputType::Chooser) => self.tab.chooser = Some(*it),
-            Act::Fill(_, value) => {
-                element.value = Some(value.chars().take(control.max_length.unwrap_or(usize::MAX)).collect())
+        let is_pressed = matches!(element.role.as_str(), "button" | "link");
+        let event = match work {
+            Work::Click(Button::Right) => Event::RightClick,
+            Work::Click(Button::Middle) => Event::MiddleClick,
+            Work::Click(Button::Left) if element.checked.is_some() => return self.toggle(at, gesture),
+            Work::Click(Button::Left) => {
+                self.tab.effects.changed |= element.kind == Kind::Field;
+                self.tab.chooser = (control.input_type == Some(InputType::Chooser)).then_some(element.handle);
+                Event::Click
             }
-            Act::Upload(_, paths) => {
-                element.files = paths.iter().filter_map(|path| path.rsplit('/').next()).map(Into::into).collect()
+            Work::DoubleClick => {
+                self.tab.effects.changed |= element.kind == Kind::Field;
+                Event::DoubleClick
             }
-            Act::Select(_, picks) => {
-                element.options.iter_mut().enumerate().for_each(|(at, option)| option.selected = picks.contains(&at));
-                let chosen =
-                    element.options.iter().filter(|option| option.selected).map(|option| option.label.as_str());
-                element.value = Some(chosen.collect::<Vec<_>>().join(", "));
+            Work::Hover => Event::Hover,
+            Work::Fill(value) => {
+                element.value = Some(value.chars().take(control.max_length.unwrap_or(usize::MAX)).collect());
+                Event::Change
             }
-            _ => {}
-        }
-        let pressable = matches!(element.role.as_str(), "button" | "link");
-        match act {
-            Act::Click(_) => self.fire(at, Event::Click, gesture),
-            Act::DoubleClick(_) => self.fire(at, Event::DoubleClick, gesture),
-            Act::Hover(_) => self.fire(at, Event::Hover, gesture),
-            Act::Fill(..) | Act::Select(..) | Act::Upload(..) => self.fire(at, Event::Change, gesture),
-            Act::Press(_, keys) => match keys.to_string().as_str() {
-                "Enter" | "Space" if pressable => self.fire(at, Event::Click, gesture),
-                "Enter" => self.fire(at, Event::Enter, gesture),
-                "Tab" => self.focus_after(at),
-                _ => {}
+            Work::Upload(paths) => {
+                element.files = paths.iter().filter_map(|path| path.rsplit('/').next()).map(Into::into).collect();
+                Event::Change
+            }
+            Work::Select(picks) => {
+                select(element, picks);
+                Event::Change
+            }
+            Work::Press(keys) => match keys.to_string().as_str() {
+                "Enter" | "Space" if is_pressed => Event::Click,
+                "Enter" => Event::Enter,
+                "Tab" => return self.focus_after(at),
+                _ => return,
             },
-            Act::Drag(_, to) => {
+            Work::DropOn(place) => {
                 self.tab.remembered.insert("dropped".into(), element.label().into());
-                self.position(*to).into_iter().for_each(|goal| self.fire(goal, Event::Drop, gesture));
+                if let Some(goal) = self.position(place) {
+                    self.fire(goal, Event::Drop, gesture);
+                }
+                return;
             }
-            Act::Blur(_) => self.tab.focus = None,
-        }
+            Work::Leave => {
+                self.tab.focus = None;
+                return;
+            }
+        };
+        self.fire(at, event, gesture);
     }
 
     fn focus_after(&mut self, at: usize) {
@@ -271,4 +282,12 @@ impl World {
         values.extend(self.values());
         self.trigger(effects, &values);
     }
+}
+
+fn select(list: &mut Element, picks: &[usize]) {
+    for (at, option) in list.options.iter_mut().enumerate() {
+        option.selected = picks.contains(&at);
+    }
+    let chosen = list.options.iter().filter(|option| option.selected).map(|option| option.label.as_str());
+    list.value = Some(chosen.collect::<Vec<_>>().join(", "));
 }

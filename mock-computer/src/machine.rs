@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use teachreplay_engine::computer::{App, Output, Reply, Request, Response};
+use teachreplay_engine::computer::{App, Output, Reply, Request};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Machine, Trouble, Values};
 
@@ -100,16 +100,6 @@ impl Machine for Shared {
     fn pause(&mut self, time: Duration) -> Result<(), Trouble> {
         self.world().advance(time);
         Ok(())
-    }
-
-    fn get(
-        &mut self,
-        url: &str,
-        _: &[(String, String)],
-        timeout: Duration,
-    ) -> Result<Result<Response, String>, Trouble> {
-        let answered = self.request(&Request::new(url, timeout))?;
-        Ok(answered.map(|reply| Response { status: reply.status, body: reply.body }))
     }
 
     fn request(&mut self, request: &Request) -> Result<Result<Reply, String>, Trouble> {

@@ -1,37 +1,21 @@
 use std::time::Duration;
 
 use teachreplay_engine::computer::{
-    Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Element, Filter, Glimpse, Handle, Input, Kind,
-    LoadFailure, Look, Occurrence, OpenTab, PageState, Part, Performed, Question, Scroll, Session, TabChange, View,
+    Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Dialogs, Drifting, Element, Filter, Glimpse, Handle,
+    Inspecting, Kind, Look, Occurrence, Part, Popup, Query, Scroll, Session, Sessions, Tabs, View, Widget,
 };
-use teachreplay_engine::drift::Change;
 use teachreplay_engine::names::tidy;
-use teachreplay_engine::teach::{Observation, Teachable};
+use teachreplay_engine::teach::{Observation, Recording};
 use teachreplay_engine::{Page, Trouble};
 
 use crate::Shared;
 use crate::world::{Item, World};
 
+const OPTION_ROLES: [&str; 4] = ["option", "treeitem", "menuitemradio", "radio"];
+
 impl Page for Shared {
     fn reset(&mut self, _: &BrowserSettings, login: Option<&Session>) -> Result<(), Trouble> {
         self.world().reset_browser(login);
-        Ok(())
-    }
-
-    fn session(&mut self) -> Result<Session, Trouble> {
-        Ok(self.world().save_session())
-    }
-
-    fn change_session(&mut self, name: Option<&str>, login: Option<&Session>) -> Result<(), Trouble> {
-        self.world().change_session(name, login);
-        Ok(())
-    }
-
-    fn cookies(&mut self, _: &str) -> Result<Vec<String>, Trouble> {
-        Ok(Vec::new())
-    }
-
-    fn set_cookies(&mut self, _: &str, _: &[String]) -> Result<(), Trouble> {
         Ok(())
     }
 
@@ -41,69 +25,12 @@ impl Page for Shared {
         Ok(url::Url::parse(url).map(|url| self.world().load(&url)).map_err(|error| error.to_string()))
     }
 
-    fn back(&mut self, _: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
-        Ok(self.world().move_in_history(-1))
-    }
-
-    fn forward(&mut self, _: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
-        Ok(self.world().move_in_history(1))
-    }
-
-    fn reload(&mut self, _: Duration) -> Result<Result<u16, LoadFailure>, Trouble> {
-        Ok(self.world().move_in_history(0))
-    }
-
     fn look(&mut self, look: &Look, _: Duration) -> Result<View, Trouble> {
-        Ok(self.world().view(look))
+        self.world().view(look)
     }
 
-    fn state(&mut self, question: &Question, timeout: Duration) -> Result<PageState, Trouble> {
-        let mut state = PageState::by_look(self, question, timeout)?;
-        let mut world = self.world();
-        for (searches, levels) in question.queries.iter().zip(&mut state.view.found) {
-            for (search, elements) in searches.iter().zip(levels) {
-                world.keep_fitting(search, elements)?;
-            }
-        }
-        if let Some(widget) = &mut state.widget {
-            widget.fields = world.fields_in(widget.control.element.handle);
-        }
-        world.tab.watched.clone_from(&question.watched);
-        world.note_glimpses();
-        state.glimpses.clone_from(&world.tab.glimpses);
-        state.occurrences = question.texts.iter().map(|text| world.occurrences(text)).collect();
-        state.status = world.tab.status;
-        Ok(state)
-    }
-
-    fn answer_dialogs(&mut self, answers: DialogAnswers, _: bool) -> Result<(), Trouble> {
-        self.world().tab.answers = answers;
-        Ok(())
-    }
-
-    fn act(&mut self, act: &Act, timeout: Duration) -> Result<Acted, Trouble> {
-        self.perform(&act.clone().into(), timeout).map(Acted::from)
-    }
-
-    fn perform(&mut self, input: &Input, _: Duration) -> Result<Performed, Trouble> {
-        self.world().take_input(input)
-    }
-
-    fn scroll(&mut self, within: Option<Handle>, scroll: Scroll) -> Result<bool, Trouble> {
-        // What a list has shown once stays, so going back to its start brings nothing.
-        Ok(scroll == Scroll::Onward && self.world().scroll_on(within))
-    }
-
-    fn tabs(&mut self) -> Result<Vec<OpenTab>, Trouble> {
-        Ok(self.world().open_tabs())
-    }
-
-    fn change_tab(&mut self, change: TabChange) -> Result<(), Trouble> {
-        self.world().change_tab(change)
-    }
-
-    fn clipboard(&mut self) -> Result<String, Trouble> {
-        Ok(self.world().clipboard.clone())
+    fn act(&mut self, act: &Act, _: Duration) -> Result<Acted, Trouble> {
+        self.world().take_input(act)
     }
 
     fn wait(&mut self, longest: Duration) -> Result<(), Trouble> {
@@ -121,25 +48,46 @@ impl Page for Shared {
         Ok(())
     }
 
-    fn teachable(&mut self) -> Option<&mut dyn Teachable> {
+    fn tabs(&mut self) -> Result<&mut dyn Tabs, Trouble> {
+        Ok(self)
+    }
+
+    fn sessions(&mut self) -> Result<&mut dyn Sessions, Trouble> {
+        Ok(self)
+    }
+
+    fn drifting(&mut self) -> Result<&mut dyn Drifting, Trouble> {
+        Ok(self)
+    }
+
+    fn recording(&mut self) -> Result<&mut dyn Recording, Trouble> {
+        Ok(self)
+    }
+
+    fn dialogs(&mut self) -> Option<&mut dyn Dialogs> {
         Some(self)
     }
 
-    fn inject(&mut self, drift: usize, element: Handle, change: &Change) -> Result<(), Trouble> {
-        self.world().inject(drift, element, change);
+    fn inspecting(&mut self) -> &mut dyn Inspecting {
+        self
+    }
+}
+
+impl Dialogs for Shared {
+    fn answer(&mut self, answers: DialogAnswers) -> Result<(), Trouble> {
+        self.world().tab.answers = answers;
         Ok(())
     }
 }
 
-impl World {
-    /// Shows the page that is `distance` entries on in the history, and gives its status.
-    fn move_in_history(&mut self, distance: isize) -> Result<u16, LoadFailure> {
-        let index = self.tab.history_index.checked_add_signed(distance).ok_or(LoadFailure::EndOfHistory)?;
-        let url = self.tab.history.get(index).ok_or(LoadFailure::EndOfHistory)?.clone();
-        self.tab.history_index = index;
-        Ok(self.show(&url))
+impl Inspecting for Shared {
+    fn scroll(&mut self, within: Option<Handle>, scroll: Scroll) -> Result<bool, Trouble> {
+        // What a list has shown once stays, so going back to its start brings nothing.
+        Ok(scroll == Scroll::Onward && self.world().scroll_on(within))
     }
+}
 
+impl World {
     fn shown(&self) -> impl Iterator<Item = &Item> {
         self.tab.items.iter().filter(|item| self.is_shown(item))
     }
@@ -161,12 +109,11 @@ impl World {
         }
     }
 
-    pub fn find(&self, filter: &Filter) -> Vec<Element> {
-        let fits = |item: &&Item| {
-            let listed = filter.options_of.is_none_or(|list| self.upwards(item).any(|up| up.element.handle == list));
-            listed && (filter.roles.is_empty() || filter.roles.contains(&item.element.role))
-        };
-        self.shown().filter(fits).map(|item| self.report(item, filter.text.is_some())).collect()
+    pub fn find(&self, filter: &Filter) -> Result<Vec<Element>, Trouble> {
+        let has_role = |item: &&Item| filter.roles.is_empty() || filter.roles.contains(&item.element.role);
+        let mut found = self.shown().filter(has_role).map(|item| self.report(item, filter.text.is_some())).collect();
+        self.keep_fitting(filter, &mut found)?;
+        Ok(found)
     }
 
     fn occurrences(&self, wanted: &str) -> Vec<Occurrence> {
@@ -175,19 +122,23 @@ impl World {
         texts.flat_map(|text| Occurrence::all(&text, wanted)).collect()
     }
 
-    fn view(&self, look: &Look) -> View {
+    fn view(&mut self, look: &Look) -> Result<View, Trouble> {
+        self.tab.watched.clone_from(&look.watched);
+        self.note_glimpses();
+        let levels_of = |query: &Query| query.iter().map(|filter| self.find(filter)).collect();
         let next = self.next_event().map(|at| at - self.now);
         // What the app will do is like the answer to a request: a step waits for it, but not beyond its timeout.
         let answers = self.scheduled.iter().map(|it| it.effect.after - (it.at - self.now)).min();
-        View {
+        Ok(View {
             url: self.tab.url.clone(),
-            found: look.queries.iter().map(|query| query.iter().map(|filter| self.find(filter)).collect()).collect(),
-            elements: look
-                .handles
-                .iter()
-                .map(|it| Some(self.report(&self.tab.items[self.position(*it)?], true)))
-                .collect(),
-            texts: look.texts.iter().map(|text| !self.occurrences(text).is_empty()).collect(),
+            found: look.queries.iter().map(levels_of).collect::<Result<_, _>>()?,
+            applies_selectors: true,
+            elements: look.handles.iter().map(|handle| self.element(*handle)).collect(),
+            texts: look.texts.iter().map(|text| self.occurrences(text)).collect(),
+            glimpses: self.tab.glimpses.clone(),
+            widget: look.widget.and_then(|asked| self.widget(asked.control)),
+            status: self.tab.status,
+            met_server_error: false,
             activity: Activity {
                 own_request: answers,
                 next_timer: next,
@@ -195,7 +146,26 @@ impl World {
                 ..Activity::default()
             },
             effects: self.tab.effects.clone(),
-        }
+        })
+    }
+
+    fn element(&self, handle: Handle) -> Option<Element> {
+        Some(self.report(&self.tab.items[self.position(handle)?], true))
+    }
+
+    /// A control with the options and the fields in it.
+    pub fn widget(&self, control: Handle) -> Option<Widget> {
+        let is_option = |item: &&Item| {
+            let is_inside = self.upwards(item).any(|up| up.element.handle == control);
+            is_inside && OPTION_ROLES.contains(&item.element.role.as_str())
+        };
+        let parts = self.shown().filter(is_option).map(|item| self.report(item, false).into()).collect();
+        Some(Widget {
+            control: self.element(control)?.into(),
+            popups: vec![Popup { named: true, parts, ..Popup::default() }],
+            fields: self.fields_in(control),
+            ..Widget::default()
+        })
     }
 
     /// Begins to watch for the texts that the engine has named, since an action is about to be done.

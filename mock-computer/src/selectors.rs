@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{Element, Search};
+use teachreplay_engine::computer::{Element, Filter};
 
 use crate::world::{Condition, Item, World};
 
@@ -20,12 +20,12 @@ fn unescaped(css: &str) -> String {
 }
 
 impl World {
-    /// Drops those of `elements` that do not fit the selectors of `search`.
-    pub fn keep_fitting(&self, search: &Search, elements: &mut Vec<Element>) -> Result<(), Trouble> {
-        if let Some(test_id) = &search.test_id {
+    /// Drops those of `elements` that do not fit the selectors of `filter`.
+    pub fn keep_fitting(&self, filter: &Filter, elements: &mut Vec<Element>) -> Result<(), Trouble> {
+        if let Some(test_id) = &filter.test_id {
             elements.retain(|it| self.marked_up(it).is_some_and(|item| item.control.test_id.as_ref() == Some(test_id)));
         }
-        let Some(css) = search.css.as_deref().map(unescaped) else { return Ok(()) };
+        let Some(css) = filter.css.as_deref().map(unescaped) else { return Ok(()) };
         let mut controls = self.mock.pages.iter().flat_map(|page| &page.controls);
         if !controls.any(|control| control.css.contains(&css)) {
             let why =

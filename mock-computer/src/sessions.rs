@@ -1,7 +1,9 @@
 //! The sessions of the mock's browser. Each has tabs of its own. In place of cookies, it keeps what its login filled in.
 
-use teachreplay_engine::computer::Session;
+use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::{Session, Sessions};
 
+use crate::Shared;
 use crate::tabs::BLANK;
 use crate::world::{Tab, World};
 
@@ -12,11 +14,28 @@ pub(crate) struct Waiting {
     other_tabs: Vec<Tab>,
 }
 
-impl World {
-    pub fn save_session(&self) -> Session {
-        Session(serde_json::json!(self.values()))
+impl Sessions for Shared {
+    fn save(&mut self) -> Result<Session, Trouble> {
+        Ok(Session(serde_json::json!(self.world().values())))
     }
 
+    fn change(&mut self, name: Option<&str>, login: Option<&Session>) -> Result<(), Trouble> {
+        self.world().change_session(name, login);
+        Ok(())
+    }
+
+    fn cookies(&mut self, _: &str) -> Result<Vec<String>, Trouble> {
+        Ok(Vec::new())
+    }
+
+    fn set_cookies(&mut self, _: &str, _: &[String]) -> Result<(), Trouble> {
+        Ok(())
+    }
+
+    fn ignore_interrupt(&mut self, _: bool) {}
+}
+
+impl World {
     /// An empty tab, which starts from a login.
     pub fn first_tab(&mut self, login: Option<&Session>) -> Tab {
         self.tabs_opened += 1;

@@ -1,11 +1,34 @@
 //! The tabs of the mock's browser.
 
-use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{OpenTab, Session, TabChange};
+use std::time::Duration;
 
+use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::{Direction, OpenTab, Session, TabChange, Tabs};
+
+use crate::Shared;
 use crate::world::{Tab, World};
 
 pub(crate) const BLANK: &str = "about:blank";
+
+impl Tabs for Shared {
+    fn list(&mut self) -> Result<Vec<OpenTab>, Trouble> {
+        let world = self.world();
+        let describe = |tab: &Tab| OpenTab { url: tab.url.clone(), title: tab.title.clone() };
+        Ok(world.other_tabs.iter().chain([&world.tab]).map(describe).collect())
+    }
+
+    fn change(&mut self, change: TabChange) -> Result<(), Trouble> {
+        self.world().change_tab(change)
+    }
+
+    fn go(&mut self, direction: Direction, _: Duration) -> Result<Result<u16, String>, Trouble> {
+        Ok(self.world().move_in_history(direction).ok_or_else(|| Direction::NO_SUCH_PAGE.into()))
+    }
+
+    fn clipboard(&mut self) -> Result<String, Trouble> {
+        Ok(self.world().clipboard.clone())
+    }
+}
 
 impl World {
     /// Leaves one session with one empty tab, and an empty clipboard.
@@ -17,18 +40,19 @@ impl World {
         self.clipboard.clear();
     }
 
-    /// The current one is the last.
-    pub fn open_tabs(&self) -> Vec<OpenTab> {
-        let describe = |tab: &Tab| {
-            let mut open = OpenTab::default();
-            open.url.clone_from(&tab.url);
-            open.title.clone_from(&tab.title);
-            open
+    /// Shows that page of the history, if there is one, and gives its status.
+    fn move_in_history(&mut self, direction: Direction) -> Option<u16> {
+        let index = match direction {
+            Direction::Back => self.tab.history_index.checked_sub(1)?,
+            Direction::Forward => self.tab.history_index + 1,
+            Direction::Reload => self.tab.history_index,
         };
-        self.other_tabs.iter().chain([&self.tab]).map(describe).collect()
+        let url = self.tab.history.get(index)?.clone();
+        self.tab.history_index = index;
+        Some(self.show(&url))
     }
 
-    pub fn change_tab(&mut self, change: TabChange) -> Result<(), Trouble> {
+    fn change_tab(&mut self, change: TabChange) -> Result<(), Trouble> {
         if self.observed.is_some() {
             return Err(Trouble::Failed("the mock cannot record a change of tab".into()));
         }

@@ -1,442 +1,893 @@
-// Made from src/browser/agent/, where each type is explained, by:
+// Made from the types of src/browser/agent/ by:
 // UPDATE_PROTOCOL=1 cargo test -p teachreplay-real-computer --lib
 
 declare namespace Runner {
-  type Vec<T> = T[];
-  type Option<T> = T | null | undefined;
-  type String = string;
-  type bool = boolean;
-  type u64 = number;
-  type usize = number;
-  type Value = any;
-  type ElementRef = globalThis.Element;
-  type ActionKind = "click" | "drag" | "hover" | "keys" | "text";
-  type AdoptedStyles = {
-    tag: string;
-    css: string;
-  };
-  type Attribute = {
-    name: string;
-    value: string;
-  };
-  type Button = "left" | "middle" | "right";
-  type Choice = {
-    label: string;
-    value: string;
-    selected: boolean;
-    disabled: boolean;
-  };
-  type Cover = {
-    role: string;
-    tag: string;
-    label: string;
-  };
-  type Described = {
-    element: Element;
-    offers: FrameOffer[];
-    choice?: Option<string>;
-    record?: Option<string>;
-  };
-  type Description = {
-    role?: Option<string>;
-    name?: Option<string>;
-    text?: Option<string>;
-    near?: Option<string>;
-    test_id?: Option<string>;
-    css?: Option<string>;
-  };
-  type DocumentHistory = {
-    frame: string;
-    document: number;
-    snapshots: DocumentSnapshot[];
-    inserted_styles: string[];
-    adopted_styles: AdoptedStyles[];
-  };
-  type DocumentSnapshot = {
-    moment: number;
-    url: string;
-    base: string;
-    html?: Option<string>;
-    changes: ElementChange[];
-    states: ElementState[];
-  };
-  type Element = {
-    handle?: Handle;
-    role?: string;
-    name?: string;
-    unstyled_name?: Option<string>;
-    unbadged_name?: Option<string>;
-    text?: string;
-    near?: Option<string>;
-    ancestors?: Handle[];
-    kind?: Kind;
-    value?: Option<string>;
-    password?: boolean;
-    checked?: Option<boolean>;
-    options?: Choice[];
-    multiple?: boolean;
-    files?: string[];
-    disabled?: boolean;
-    read_only?: boolean;
-    gone?: boolean;
-    hears_blur?: boolean;
-    unwired?: boolean;
-    drifts?: number[];
-  };
-  type ElementChange = {
-    path?: ElementPlace[];
-    html?: Option<string>;
-    shadow_html?: Option<string>;
-    attributes?: Option<Attribute[]>;
-  };
-  type ElementPlace = {
-    tag: string;
-    nth: number;
-    of: number;
-  };
-  type ElementState = {
-    path?: ElementPlace[];
-    value?: Option<string>;
-    checked?: Option<boolean>;
-    selected?: Option<number[]>;
-    frame?: Option<string>;
-    scroll?: Option<number[]>;
-    near_miss?: Option<number>;
-    is_target?: boolean;
-    is_focused?: boolean;
-    is_hovered?: boolean;
-    is_on_top?: boolean;
-  };
-  type FieldState = {
-    filled: boolean;
-    by_keys: boolean;
-    hears_paste: boolean;
-    last_key?: Option<string>;
-    lines_set: number;
-  };
-  type Filter = {
-    roles: string[];
-    name?: Option<string>;
-    text?: Option<string>;
-    near: boolean;
-    options_of?: Option<Handle>;
-    limit?: Option<number>;
-  };
-  type FrameId = string;
-  type FrameLook = {
-    url: string;
-    found: Level[][];
-    elements: Option<Element>[];
-    occurrences: Occurrence[][];
-    glimpses: Glimpse[];
-    widget?: Option<Widget>;
-    frames: InnerFrame[];
-    status: Status;
-  };
-  type FrameOffer = {
-    levels: Description[];
-    found: Level[];
-  };
-  type GestureKind = { click: Mouse } | "double_click" | { drag: {
-    mouse: Mouse;
-    to: Handle;
-    to_at?: Option<Position>;
-  } } | "edit" | { key: string } | { select: string[] } | { check: boolean } | { upload: string[] } | { copy: string } | { unsupported: Unsupported };
-  type GestureResult = {
-    element?: Handle;
-    changed?: boolean;
-    requested?: boolean;
-    taken?: boolean;
-    checked?: Option<boolean>;
-    value?: Option<string>;
-    typed?: Option<string>;
-    replaced?: boolean;
-    pasted?: Option<string>;
-    formatted?: boolean;
-    selection?: Option<Selection>;
-    control?: Option<Widget>;
-  };
-  type Glimpse = {
-    text: string;
-    places: Occurrence[];
-    taken_back: boolean;
-  };
-  type Handle = number;
-  type Hidden = {
-    element: Element;
-    opener?: Option<Element>;
-    dialog?: Option<Element>;
-  };
-  type Hints = {
-    descriptions?: string[];
-    markup?: string[];
-    submits?: Option<string>;
-    dialog?: Option<string>;
-  };
-  type InnerFrame = {
-    id: FrameId;
-    shown: boolean;
-    outer: Handle[][][];
-    after: number[][];
-  };
-  type Kind = "field" | "editor" | "select" | "file" | "other";
-  type Layout = {
-    root: Part;
-    beside: Part[];
-  };
-  type Level = {
-    elements: Element[];
-    layouts: Layout[];
-  };
-  type LineKind = "control" | "text" | "heading" | "message";
-  type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { copied_text: string } | { held_on_socket: string } | "decoy_touched" | "outlives_page" | "started_worker" | { snapshots: DocumentHistory } | { recorded: Recorded };
-  type Moment = {
-    number: number;
-    frame: FrameId;
-    document: number;
-    target?: Option<Handle>;
-    near_misses: Handle[];
-  };
-  type Mouse = {
-    button: Button;
-    modifiers: string[];
-    hold?: Option<number>;
-    at?: Option<Position>;
-  };
-  type Obstacle = "out_of_view" | "moving" | { covered: Cover } | "ignores_pointer" | "ignores_focus" | "ignores_files";
-  type Occurrence = {
-    before: string;
-    after: string;
-  };
-  type PanelRequest = "undo" | { point: {
-    tool: PanelTool;
-    element: Handle;
-  } };
-  type PanelTool = "expect" | "remember" | "input";
-  type Part = {
-    handle?: Option<Handle>;
-    tag?: string;
-    role?: string;
-    class?: Option<string>;
-    first_child?: Option<string>;
-    child_count?: number;
-    rect?: Rect;
-    has_words?: boolean;
-    shows?: Option<string>;
-    wanted?: boolean;
-    parts?: Part[];
-  };
-  type Point = {
-    x: number;
-    y: number;
-  };
-  type PointerUse = "click" | "double_click" | "grab" | "hover";
-  type Popup = {
-    handle: Handle;
-    named: boolean;
-    floats: boolean;
-    moving: boolean;
-    multiple: boolean;
-    holds_other: boolean;
-    parts: WidgetPart[];
-  };
-  type Position = {
-    across: number;
-    down: number;
-  };
-  type Prepared<T> = { ready: T } | "done" | "stale" | { blocked: Obstacle };
-  type Progress = {
-    landed: boolean;
-    stopped: boolean;
-    presses: number;
-    released: boolean;
-    reacted: boolean;
-  };
-  type Question = {
-    queries: Search[][];
-    handles: Handle[];
-    texts: string[];
-    watched: string[];
-    widget?: Option<WidgetQuestion>;
-    thorough: boolean;
-    moot_while_busy?: Option<number>;
-  };
-  type Recorded = { page: SeenPage } | { described: Described } | { did: SeenGesture } | { result: GestureResult } | { left: Element } | { pointed_at: Handle } | { asked: PanelRequest } | { tool: Option<PanelTool> } | "leaves_by_script";
-  type Rect = {
-    left: number;
-    right: number;
-    top: number;
-    bottom: number;
-  };
-  type Scroll = "onward" | "rewind";
-  type Search = {
-    filter: Filter;
-    css?: Option<string>;
-    test_id?: Option<string>;
-  };
-  type SeenGesture = {
-    kind?: GestureKind;
-    element?: Handle;
-    control?: Option<Handle>;
-    open?: Option<Widget>;
-    part?: Option<Handle>;
-    heard?: boolean;
-    hovers?: Handle[];
-    scrolled_to?: boolean;
-  };
-  type SeenLine = {
-    text: string;
-    kind: LineKind;
-    unprompted: boolean;
-  };
-  type SeenPage = {
-    url: string;
-    title: string;
-    lines: SeenLine[];
-  };
-  type Selection = "all" | "part";
-  type Shown = {
-    text: string;
-    remover?: Option<Handle>;
-  };
-  type Status = {
-    request?: Option<number>;
-    ownRequest?: Option<number>;
-    owesReaction: boolean;
-    ownTimer?: Option<number>;
-    shortTimer: boolean;
-    nextTimer?: Option<number>;
-    quietFor?: Option<number>;
-    changed: boolean;
-    requested: boolean;
-  };
-  type Survey = {
-    url: string;
-    lines: string[];
-    elements: Surveyed[];
-  };
-  type Surveyed = {
-    element: Element;
-    traits: Traits;
-    hidden: boolean;
-  };
-  type Traits = {
-    tag?: string;
-    descriptions?: string[];
-    identifiers?: string[];
-    classes?: string[];
-    address?: Option<string>;
-    test_id?: Option<string>;
-    selectors?: string[];
-    neighbours?: string;
-    x?: number;
-    y?: number;
-    form?: Option<Handle>;
-    submits?: boolean;
-    clickable?: boolean;
-    opens?: boolean;
-    floats?: boolean;
-    required?: boolean;
-    focused?: boolean;
-  };
-  type Unsupported = "drawing" | "wheel" | "pasted_file" | "file_picker";
-  type Widget = {
-    control?: WidgetPart;
-    fields?: WidgetPart[];
-    shown?: Shown[];
-    popups?: Popup[];
-    month_names?: string[][];
-  };
-  type WidgetPart = {
-    element?: Element;
-    first_line?: Option<string>;
-    input_type?: string;
-    placeholder?: string;
-    max_length?: Option<number>;
-    number?: Option<number>;
-    expanded?: boolean;
-    focused?: boolean;
-  };
-  type WidgetQuestion = {
-    control: Handle;
-    other?: Option<Handle>;
-  };
-  type Changes = {
-    "decorate": undefined;
-    "wrap": undefined;
-    "move": undefined;
-    "delay": { secs: number; nanos: number };
-    "decoy": undefined;
-    "rename": string;
-    "remove": undefined;
-    "disable": undefined;
-    "cover": undefined;
-    "duplicate": undefined;
-    "swap": number;
-    "deaden": undefined;
-  };
-  type Change<Kind extends keyof Changes = keyof Changes> = { kind: Kind; with: Changes[Kind] };
-  type Calls = {
-    takeLook: (call: { look: Question, base: u64, outer: Vec<Vec<Vec<Handle>>>, test_id_attribute: Option<String> }, element?: ElementRef) => Option<FrameLook> | Promise<Option<FrameLook>>;
-    getHints: (call: { handle: Handle }, element?: ElementRef) => Hints | Promise<Hints>;
-    takeSurvey: (call: { base: u64, test_id_attribute: Option<String> }, element?: ElementRef) => Survey | Promise<Survey>;
-    getTraits: (call: { handle: Handle, test_id_attribute: Option<String> }, element?: ElementRef) => Traits | Promise<Traits>;
-    findHidden: (call: { search: Search }, element?: ElementRef) => Vec<Hidden> | Promise<Vec<Hidden>>;
-    scrollLists: (call: { within: Option<Handle>, scroll: Scroll }, element?: ElementRef) => bool | Promise<bool>;
-    reveal: (call: { handle: Handle }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
-    nameFrame: (call: { frame: FrameId }, element?: ElementRef) => void | Promise<void>;
-    renewDocument: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    injectDrift: (call: { drift: usize, handle: Handle, change: Change }, element?: ElementRef) => void | Promise<void>;
-    listPossibleHosts: (call: {  }, element?: ElementRef) => Vec<ElementRef> | Promise<Vec<ElementRef>>;
-    openRoot: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    listTexts: (call: {  }, element?: ElementRef) => Vec<String> | Promise<Vec<String>>;
-    prepareScreenshot: (call: { outline: Vec<Handle>, hidden: Option<Vec<usize>> }, element?: ElementRef) => void | Promise<void>;
-    endScreenshot: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    holdMessages: (call: { own: bool, others: bool }, element?: ElementRef) => void | Promise<void>;
-    beginAction: (call: { kind: ActionKind }, element?: ElementRef) => void | Promise<void>;
-    preparePointer: (call: { handle: Handle, at: Option<Position>, purpose: PointerUse, is_held: bool, already_pressed: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
-    reachDrop: (call: { place: Handle, at: Option<Position>, dragged: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
-    prepareDrop: (call: { place: Handle, at: Option<Position> }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
-    cancelDrag: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    prepareFill: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<FieldState> | Promise<Prepared<FieldState>>;
-    insertText: (call: { text: String }, element?: ElementRef) => void | Promise<void>;
-    finishSlider: (call: { handle: Handle, value: String }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
-    paste: (call: { handle: Handle, text: String }, element?: ElementRef) => bool | Promise<bool>;
-    prepareKeys: (call: { handle: Handle, is_text: bool }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
-    prepareSelect: (call: { handle: Handle, indexes: Vec<usize>, by_key: bool }, element?: ElementRef) => Prepared<String> | Promise<Prepared<String>>;
-    undoSelect: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
-    prepareUpload: (call: { handle: Handle }, element?: ElementRef) => Option<ElementRef> | Promise<Option<ElementRef>>;
-    blur: (call: { handle: Handle, towards: Option<Handle> }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
-    reach: (call: { handle: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
-    pointThroughFrame: (call: { frame: FrameId, point: Point, guarded: bool }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
-    stopIfSlipped: (call: { handle: Handle }, element?: ElementRef) => bool | Promise<bool>;
-    stopInput: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    isStopped: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
-    isDragging: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
-    endGuard: (call: {  }, element?: ElementRef) => Option<Progress> | Promise<Option<Progress>>;
-    prepareChooser: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    prepareFileDrop: (call: { handle: Handle }, element?: ElementRef) => Prepared<Point> | Promise<Prepared<Point>>;
-    checkFileDrag: (call: {  }, element?: ElementRef) => Prepared<null> | Promise<Prepared<null>>;
-    endFileDrop: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
-    getTitle: (call: {  }, element?: ElementRef) => String | Promise<String>;
-    catchPaste: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    takePaste: (call: {  }, element?: ElementRef) => Option<String> | Promise<Option<String>>;
-    pasteOnly: (call: { text: String }, element?: ElementRef) => void | Promise<void>;
-    sendSnapshots: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    readAsset: (call: { url: String, may_fetch: bool }, element?: ElementRef) => Option<String> | Promise<Option<String>>;
-    emptyStorage: (call: { origin: String }, element?: ElementRef) => bool | Promise<bool>;
-    emptyIfIdle: (call: { origin: String, blank_path: String }, element?: ElementRef) => bool | Promise<bool>;
-    hasStores: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
-    leavePage: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    clearClipboard: (call: {  }, element?: ElementRef) => bool | Promise<bool>;
-    saveStorage: (call: {  }, element?: ElementRef) => Option<Value> | Promise<Option<Value>>;
-    restoreStorage: (call: { stored: Value }, element?: ElementRef) => bool | Promise<bool>;
-    startRecording: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    flushRecording: (call: {  }, element?: ElementRef) => void | Promise<void>;
-    readPage: (call: {  }, element?: ElementRef) => SeenPage | Promise<SeenPage>;
-    findBySelector: (call: { parts: Vec<String> }, element?: ElementRef) => Option<Described> | Promise<Option<Described>>;
-    getUploadedFile: (call: { name: String }, element?: ElementRef) => Option<ElementRef> | Promise<Option<ElementRef>>;
-    updatePanel: (call: { steps: Vec<String> }, element?: ElementRef) => void | Promise<void>;
-    holdTool: (call: { tool: Option<PanelTool> }, element?: ElementRef) => void | Promise<void>;
-  };
+type ActionKind = "click" | "drag" | "hover" | "keys" | "text";
+type AdoptedStyles = { 
+/**
+ * The tag of the elements whose shadow roots have them; empty for the document.
+ */
+tag: string, 
+/**
+ * Their rules.
+ */
+css: string, };
+type Attribute = { 
+/**
+ * As in `class`.
+ */
+name: string, 
+/**
+ * Not escaped.
+ */
+value: string, };
+type Button = "left" | "middle" | "right";
+type Change = { "kind": "decorate" } | { "kind": "wrap" } | { "kind": "move" } | { "kind": "delay", "with": { secs: number, nanos: number } } | { "kind": "decoy" } | { "kind": "rename", "with": string } | { "kind": "remove" } | { "kind": "disable" } | { "kind": "cover" } | { "kind": "duplicate" } | { "kind": "swap", "with": Handle } | { "kind": "deaden" };
+type Choice = { 
+/**
+ * What a person reads.
+ */
+label: string, 
+/**
+ * What a form sends for it.
+ */
+value: string, 
+/**
+ * Whether it is chosen.
+ */
+selected: boolean, 
+/**
+ * Whether it cannot be chosen.
+ */
+disabled: boolean, };
+type Cover = { role: string, tag: string, 
+/**
+ * Its name, or else the start of its text.
+ */
+label: string, };
+type Described = { element: Element, offers: Array<FrameOffer>, choice?: string | null, record?: string | null, };
+type Description = { role?: string | null, name?: string | null, text?: string | null, near?: string | null, test_id?: string | null, css?: string | null, };
+type DocumentHistory = { 
+/**
+ * The id of the frame that showed it.
+ */
+frame: string, 
+/**
+ * Tells it from the other documents of that frame.
+ */
+document: number, 
+/**
+ * Each builds on the one before it.
+ */
+snapshots: Array<DocumentSnapshot>, 
+/**
+ * For each `<style>` with no text, the rules that a script has put into it.
+ */
+inserted_styles: Array<string>, 
+/**
+ * The style sheets that a script has made.
+ */
+adopted_styles: Array<AdoptedStyles>, };
+type DocumentSnapshot = { 
+/**
+ * The number of that moment.
+ */
+moment: number, 
+/**
+ * Its address.
+ */
+url: string, 
+/**
+ * What its relative addresses start from.
+ */
+base: string, 
+/**
+ * All of it, in the first snapshot and where much has changed.
+ */
+html?: string | null, 
+/**
+ * To be made in this order.
+ */
+changes: Array<ElementChange>, 
+/**
+ * What HTML does not tell. Unlike the changes, these do not carry over to the next snapshot.
+ */
+states: Array<ElementState>, };
+type Element = Partial<{ 
+/**
+ * What to act on.
+ */
+handle: Handle, 
+/**
+ * Its ARIA role.
+ */
+role: string, 
+/**
+ * Its accessible name.
+ */
+name: string, 
+/**
+ * Its name before a style changed the letter case, if one did.
+ */
+unstyled_name?: string | null, 
+/**
+ * Its name without the count that a badge element adds, if it has one.
+ */
+unbadged_name?: string | null, 
+/**
+ * Its visible text, where it was asked for.
+ */
+text: string, 
+/**
+ * The text that looks like its label, where it was asked for.
+ */
+near?: string | null, 
+/**
+ * Those of the elements around it that the same query found, innermost first.
+ */
+ancestors: Array<Handle>, 
+/**
+ * How it is worked.
+ */
+kind: Kind, 
+/**
+ * What a field holds, or what a drop-down shows.
+ */
+value?: string | null, 
+/**
+ * Whether its value is a password.
+ */
+password: boolean, 
+/**
+ * Whether it is checked, or as an option selected, if it can be.
+ */
+checked?: boolean | null, 
+/**
+ * The choices of a [`Kind::Select`].
+ */
+options: Array<Choice>, 
+/**
+ * Whether it takes several options or files.
+ */
+multiple: boolean, 
+/**
+ * The names of the files that it holds.
+ */
+files: Array<string>, 
+/**
+ * Whether it is disabled.
+ */
+disabled: boolean, 
+/**
+ * Whether it is read-only.
+ */
+read_only: boolean, 
+/**
+ * Whether it has left the page. Only an element asked for by handle can have.
+ */
+gone: boolean, 
+/**
+ * Whether a script would hear that it lost the focus.
+ */
+hears_blur: boolean, 
+/**
+ * Whether a click on it would do nothing at all, as before its script has loaded.
+ */
+unwired: boolean, 
+/**
+ * The numbers of the drifts that are in force on it.
+ */
+drifts: Array<number>, }>;
+type ElementChange = Partial<{ 
+/**
+ * The way to it.
+ */
+path: Array<ElementPlace>, 
+/**
+ * Its children.
+ */
+html?: string | null, 
+/**
+ * The children of its shadow root.
+ */
+shadow_html?: string | null, 
+/**
+ * All its attributes.
+ */
+attributes?: Array<Attribute> | null, }>;
+type ElementPlace = { 
+/**
+ * The element's tag.
+ */
+tag: string, 
+/**
+ * Which of the elements with that tag it is, from 0.
+ */
+nth: number, 
+/**
+ * How many of them there are.
+ */
+of: number, };
+type ElementRef = globalThis.Element;
+type ElementState = Partial<{ 
+/**
+ * The way to it.
+ */
+path: Array<ElementPlace>, 
+/**
+ * The text of a field, or the names of its files, one on each line.
+ */
+value?: string | null, 
+/**
+ * For a checkbox or a radio button.
+ */
+checked?: boolean | null, 
+/**
+ * The places of a list's chosen options.
+ */
+selected?: Array<number> | null, 
+/**
+ * The id of the frame that it holds.
+ */
+frame?: string | null, 
+/**
+ * How far it is scrolled, across and down.
+ */
+scroll?: Array<number> | null, 
+/**
+ * Its number among the near misses of the failure, from 1.
+ */
+near_miss?: number | null, 
+/**
+ * Whether the step works on it.
+ */
+is_target: boolean, 
+/**
+ * Whether it has the focus.
+ */
+is_focused: boolean, 
+/**
+ * Whether the pointer is on it.
+ */
+is_hovered: boolean, 
+/**
+ * Whether it is a modal dialog or an open popover.
+ */
+is_on_top: boolean, }>;
+type FieldState = { 
+/**
+ * Whether it holds text that has to go.
+ */
+filled: boolean, 
+/**
+ * Whether the page listens to its keys, so that the text has to come key by key.
+ */
+by_keys: boolean, 
+/**
+ * Whether it is an editor with a script for what is pasted.
+ */
+hears_paste: boolean, 
+/**
+ * For a slider that stands one step beside its value, the key that takes that step.
+ */
+last_key?: string | null, 
+/**
+ * How many lines at the start of a long text it has been given already.
+ */
+lines_set: number, };
+type Filter = { 
+/**
+ * Any of these; if there are none, every element with a role, or with the `text`.
+ */
+roles: Array<string>, 
+/**
+ * The name holds the letters and digits of this, in any case; but for a number at the end, if it has a badge.
+ */
+name?: string | null, 
+/**
+ * The text holds the letters and digits of this, in any case. Asks for [`Element::text`].
+ */
+text?: string | null, 
+/**
+ * Asks for [`Element::near`].
+ */
+near: boolean, 
+/**
+ * A CSS selector that it fits. See [`View::applies_selectors`].
+ */
+css?: string | null, 
+/**
+ * The value of its test id. See [`View::applies_selectors`].
+ */
+test_id?: string | null, 
+/**
+ * The most elements to report, where a sample will do.
+ */
+limit?: number | null, };
+type FrameId = string;
+type FrameLook = { url: string, 
+/**
+ * For each query, its levels.
+ */
+found: Array<Array<Level>>, elements: Array<Element | null>, occurrences: Array<Array<Occurrence>>, glimpses: Array<Glimpse>, widget?: Widget | null, frames: Array<InnerFrame>, status: Status, };
+type FrameOffer = { levels: Array<Description>, found: Array<Level>, };
+type GestureKind = { "click": Mouse } | "double_click" | { "drag": { 
+/**
+ * How it was picked up.
+ */
+mouse: Mouse, 
+/**
+ * What it was dropped on.
+ */
+to: Handle, 
+/**
+ * The place in that, where it matters.
+ */
+to_at?: Position, } } | "edit" | { "key": string } | { "select": Array<string> } | { "check": boolean } | { "upload": Array<string> } | { "copy": string } | { "unsupported": Unsupported };
+type GestureResult = Partial<{ 
+/**
+ * The element of the gesture.
+ */
+element: Handle, 
+/**
+ * Whether the page has changed because of it.
+ */
+changed: boolean, 
+/**
+ * Whether it has started a request.
+ */
+requested: boolean, 
+/**
+ * Whether the page's script has taken the key for itself.
+ */
+taken: boolean, 
+/**
+ * Whether the element is checked, if it can be.
+ */
+checked?: boolean | null, 
+/**
+ * What the field holds.
+ */
+value?: string | null, 
+/**
+ * The keys of an edit as a text, if they did nothing but type.
+ */
+typed?: string | null, 
+/**
+ * Whether those keys took the place of all that the field held.
+ */
+replaced: boolean, 
+/**
+ * What was pasted during an edit.
+ */
+pasted?: string | null, 
+/**
+ * Whether an editor holds more than lines of text, such as a heading.
+ */
+formatted: boolean, 
+/**
+ * How much of an editor's text was selected, if the gesture has changed that editor.
+ */
+selection?: Selection | null, 
+/**
+ * What the gesture's control shows.
+ */
+control?: Widget | null, }>;
+type Glimpse = { 
+/**
+ * The text.
+ */
+text: string, 
+/**
+ * Where it showed.
+ */
+places: Array<Occurrence>, 
+/**
+ * Whether it went after a request failed or as the server answered, or gave way to another message.
+ */
+taken_back: boolean, };
+type Handle = number;
+type Hidden = { 
+/**
+ * The element.
+ */
+element: Element, 
+/**
+ * The control that opens what it is in, such as a menu's button or a tab.
+ */
+opener?: Element | null, 
+/**
+ * The modal dialog that lies over it.
+ */
+dialog?: Element | null, };
+type Hints = Partial<{ 
+/**
+ * Its title, its description and its visible text.
+ */
+descriptions: Array<string>, 
+/**
+ * Words that are meant for programs: the names of its icons, and the address that it leads to.
+ */
+markup: Array<string>, 
+/**
+ * For a field, the name of the button that Enter presses.
+ */
+submits?: string | null, 
+/**
+ * The text of the dialog that it is in.
+ */
+dialog?: string | null, }>;
+type InnerFrame = { id: FrameId, shown: boolean, 
+/**
+ * For each query and level, the elements around it.
+ */
+outer: Array<Array<Array<Handle>>>, 
+/**
+ * For each query and level, how many of the outer document's elements stand before it.
+ */
+after: Array<Array<number>>, };
+type Kind = "field" | "editor" | "select" | "file" | "other";
+type Layout = { root: Part, 
+/**
+ * The siblings right before and after the root.
+ */
+beside: Array<Part>, };
+type Level = { elements: Array<Element>, layouts: Array<Layout>, };
+type LineKind = "control" | "text" | "heading" | "message";
+type Look = { 
+/**
+ * Searches for elements.
+ */
+queries: Array<Array<Filter>>, 
+/**
+ * Elements that were reported before.
+ */
+handles: Array<Handle>, 
+/**
+ * Strings to look for in the visible text, with white space folded.
+ */
+texts: Array<string>, 
+/**
+ * Texts to watch for from the next action on, so that even a brief showing is in [`View::glimpses`].
+ */
+watched: Array<string>, 
+/**
+ * A control to describe with its surroundings.
+ */
+widget?: WidgetQuestion | null, 
+/**
+ * Asks the page to let queued work run first. Only then must [`Activity::quiet_for`] be certain.
+ */
+thorough: boolean, 
+/**
+ * The answer is of no use while the page has a short timer, or a request younger than this many milliseconds.
+ * It may then save itself the search, and say that it is loading.
+ */
+moot_while_busy?: number | null, };
+type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { "copied_text": string } | { "held_on_socket": string } | "decoy_touched" | "outlives_page" | "started_worker" | { "snapshots": DocumentHistory } | { "recorded": Recorded };
+type Moment = { number: number, 
+/**
+ * The agent's own frame and document, which it does not know otherwise.
+ */
+frame: FrameId, document: number, 
+/**
+ * The elements to mark.
+ */
+target?: Handle | null, near_misses: Array<Handle>, };
+type Mouse = { 
+/**
+ * The button.
+ */
+button: Button, 
+/**
+ * The keys that were held.
+ */
+modifiers: Array<string>, 
+/**
+ * For how many milliseconds the button was held still, if the page made something of that.
+ */
+hold?: number | null, 
+/**
+ * The place in the element, where it matters.
+ */
+at?: Position | null, };
+type Obstacle = "out_of_view" | "moving" | { "covered": Cover } | "ignores_pointer" | "ignores_focus" | "ignores_files";
+type Occurrence = { 
+/**
+ * The two characters in front of it, or as many as there are.
+ */
+before: string, 
+/**
+ * The two characters behind it, or as many as there are.
+ */
+after: string, };
+type PanelRequest = "undo" | { "point": { 
+/**
+ * Which.
+ */
+tool: PanelTool, 
+/**
+ * The element.
+ */
+element: Handle, } };
+type PanelTool = "expect" | "remember" | "input";
+type Part = Partial<{ handle?: Handle | null, tag: string, role: string, 
+/**
+ * Its first class.
+ */
+class?: string | null, 
+/**
+ * The tag and classes of its first child.
+ */
+first_child?: string | null, child_count: number, rect: Rect, 
+/**
+ * Whether it shows words other than those of controls.
+ */
+has_words: boolean, 
+/**
+ * Its text, if it is a holder: a part that shows the text of the scope itself.
+ */
+shows?: string | null, 
+/**
+ * Whether the next level of the target has found it.
+ */
+wanted: boolean, parts: Array<Part>, }>;
+type Point = { x: number, y: number, };
+type PointerUse = "click" | "double_click" | "grab" | "hover";
+type Popup = { 
+/**
+ * The element.
+ */
+handle: Handle, 
+/**
+ * Whether the control names it as its own, or is that very element.
+ */
+named: boolean, 
+/**
+ * Whether it lies over the page.
+ */
+floats: boolean, 
+/**
+ * Whether it is being animated.
+ */
+moving: boolean, 
+/**
+ * Whether it says that several of its options can be chosen.
+ */
+multiple: boolean, 
+/**
+ * Whether it holds [`WidgetQuestion::other`].
+ */
+holds_other: boolean, 
+/**
+ * Its options, buttons, fields and other runs of text, in page order.
+ */
+parts: Array<WidgetPart>, };
+type Position = { 
+/**
+ * From its left edge.
+ */
+across: number, 
+/**
+ * From its top edge.
+ */
+down: number, };
+type Prepared<T> = { "ready": T } | "done" | "stale" | { "blocked": Obstacle };
+type Progress = { 
+/**
+ * Its first event reached the element.
+ */
+landed: boolean, 
+/**
+ * An event was stopped, and with it all that followed.
+ */
+stopped: boolean, 
+/**
+ * How often the button went down on the element.
+ */
+presses: number, 
+/**
+ * The page has seen the button come up.
+ */
+released: boolean, 
+/**
+ * What the page got before the stop had an effect beyond the element.
+ */
+reacted: boolean, };
+type Recorded = { "page": SeenPage } | { "described": Described } | { "did": SeenGesture } | { "result": GestureResult } | { "left": Element } | { "pointed_at": Handle } | { "asked": PanelRequest } | { "tool": PanelTool | null } | "leaves_by_script";
+type Rect = { left: number, right: number, top: number, bottom: number, };
+type Scroll = "onward" | "rewind";
+type SeenGesture = Partial<{ 
+/**
+ * Which.
+ */
+kind: GestureKind, 
+/**
+ * What it was on.
+ */
+element: Handle, 
+/**
+ * The control that it works: the list that the element is an option of, for one. It may be the element itself.
+ */
+control?: Handle | null, 
+/**
+ * That control with all that it had open, where the gesture may choose from that.
+ */
+open?: Widget | null, 
+/**
+ * The part of [`Self::open`] that it was on.
+ */
+part?: Handle | null, 
+/**
+ * Whether the page listens for it, so that it may have an effect that does not show.
+ */
+heard: boolean, 
+/**
+ * What had to be hovered for the element to show, outermost first.
+ */
+hovers: Array<Handle>, 
+/**
+ * Whether the page drew the element only as the teacher scrolled.
+ */
+scrolled_to: boolean, }>;
+type SeenLine = { 
+/**
+ * With white space folded.
+ */
+text: string, 
+/**
+ * What it is a part of.
+ */
+kind: LineKind, 
+/**
+ * Whether the page put it there by itself, and not because of a gesture.
+ */
+unprompted: boolean, };
+type SeenPage = { 
+/**
+ * Its address.
+ */
+url: string, 
+/**
+ * Its title.
+ */
+title: string, 
+/**
+ * Its text.
+ */
+lines: Array<SeenLine>, };
+type Selection = "all" | "part";
+type Shown = { 
+/**
+ * The text.
+ */
+text: string, 
+/**
+ * The small button right beside it, as a chip has for its removal.
+ */
+remover?: Handle | null, };
+type Status = { request?: number | null, ownRequest?: number | null, owesReaction: boolean, ownTimer?: number | null, shortTimer: boolean, nextTimer?: number | null, quietFor?: number | null, changed: boolean, requested: boolean, };
+type Stored = any;
+type Survey = { 
+/**
+ * Its address.
+ */
+url: string, 
+/**
+ * Its visible text, a line for each block.
+ */
+lines: Array<string>, 
+/**
+ * In page order: what has a role, takes a click or is a short text, small containers, and the hidden controls.
+ */
+elements: Array<Surveyed>, };
+type Surveyed = { 
+/**
+ * Its `ancestors` are those in the survey.
+ */
+element: Element, 
+/**
+ * What else there is to know it by.
+ */
+traits: Traits, 
+/**
+ * Whether it is in the document, but a person cannot see or reach it.
+ */
+hidden: boolean, };
+type Traits = Partial<{ 
+/**
+ * As in `button`, or `input:email`.
+ */
+tag: string, 
+/**
+ * Words for people: its title, tooltip and placeholder, and those of its icon.
+ */
+descriptions: Array<string>, 
+/**
+ * What programs know it by: its `id` and `name`, and the like.
+ */
+identifiers: Array<string>, 
+/**
+ * Its classes, and the classes and file names of its icons.
+ */
+classes: Array<string>, 
+/**
+ * Where it leads, or where it sends its form.
+ */
+address?: string | null, 
+/**
+ * Its test id.
+ */
+test_id?: string | null, 
+/**
+ * CSS selectors that it fits, the steadiest first.
+ */
+selectors: Array<string>, 
+/**
+ * The text around it.
+ */
+neighbours: string, 
+/**
+ * Its middle, in pixels from the left of the document.
+ */
+x: number, 
+/**
+ * Its middle, in pixels from the top of the document.
+ */
+y: number, 
+/**
+ * The form that it belongs to.
+ */
+form?: Handle | null, 
+/**
+ * Whether it sends that form.
+ */
+submits: boolean, 
+/**
+ * Whether it looks clickable, whatever its role.
+ */
+clickable: boolean, 
+/**
+ * Whether it says that it opens something, which is closed.
+ */
+opens: boolean, 
+/**
+ * Whether it lies in a layer above the page, as a menu, a dialog or a banner does.
+ */
+floats: boolean, 
+/**
+ * Whether it says that it needs a value, or that its value is wrong.
+ */
+required: boolean, 
+/**
+ * Whether it has the focus.
+ */
+focused: boolean, }>;
+type Unsupported = "drawing" | "wheel" | "pasted_file" | "file_picker";
+type Widget = Partial<{ 
+/**
+ * The control itself.
+ */
+control: WidgetPart, 
+/**
+ * The fields inside it, such as the boxes of a code.
+ */
+fields: Array<WidgetPart>, 
+/**
+ * The texts in its frame, where a list shows what is chosen.
+ */
+shown: Array<Shown>, 
+/**
+ * Everything that is open beside it or inside it.
+ */
+popups: Array<Popup>, 
+/**
+ * For each month from January, its names in English and in the page's language, in lower case.
+ */
+month_names: Array<Array<string>>, }>;
+type WidgetPart = Partial<{ 
+/**
+ * Its role, name, text and state.
+ */
+element: Element, 
+/**
+ * The first line of its text, if it has several.
+ */
+first_line?: string | null, 
+/**
+ * The `type` of an input.
+ */
+input_type: string, 
+/**
+ * What it shows while it is empty.
+ */
+placeholder: string, 
+/**
+ * The most characters that it takes.
+ */
+max_length?: number | null, 
+/**
+ * The number that a slider or a spin button stands at.
+ */
+number?: number | null, 
+/**
+ * Whether it says that it has opened something.
+ */
+expanded: boolean, 
+/**
+ * Whether it has the focus, or holds the element that has.
+ */
+focused: boolean, }>;
+type WidgetQuestion = { 
+/**
+ * The control.
+ */
+control: Handle, 
+/**
+ * An element to tell of in [`Popup::holds_other`].
+ */
+other?: Handle | null, };
+type Calls = {
+  takeLook: (call: { look: Look, base: number, outer: Array<Array<Array<Handle>>>, test_id_attribute: string | null, }, element?: globalThis.Element) => FrameLook | null | undefined | Promise<FrameLook | null | undefined>;
+  getHints: (call: { handle: Handle, }, element?: globalThis.Element) => Hints | Promise<Hints>;
+  takeSurvey: (call: { base: number, test_id_attribute: string | null, }, element?: globalThis.Element) => Survey | Promise<Survey>;
+  getTraits: (call: { handle: Handle, test_id_attribute: string | null, }, element?: globalThis.Element) => Traits | Promise<Traits>;
+  findHidden: (call: { filter: Filter, }, element?: globalThis.Element) => Array<Hidden> | Promise<Array<Hidden>>;
+  scrollLists: (call: { within: Handle | null, scroll: Scroll, }, element?: globalThis.Element) => boolean | Promise<boolean>;
+  reveal: (call: { handle: Handle, }, element?: globalThis.Element) => Prepared<null> | Promise<Prepared<null>>;
+  nameFrame: (call: { frame: FrameId, }, element?: globalThis.Element) => void | Promise<void>;
+  renewDocument: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  injectDrift: (call: { drift: number, handle: Handle, change: Change, }, element?: globalThis.Element) => void | Promise<void>;
+  listPossibleHosts: (call: Record<symbol, never>, element?: globalThis.Element) => Array<ElementRef> | Promise<Array<ElementRef>>;
+  openRoot: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  listTexts: (call: Record<symbol, never>, element?: globalThis.Element) => Array<string> | Promise<Array<string>>;
+  prepareScreenshot: (call: { outline: Array<Handle>, hidden: Array<number> | null, }, element?: globalThis.Element) => void | Promise<void>;
+  endScreenshot: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  holdMessages: (call: { own: boolean, others: boolean, }, element?: globalThis.Element) => void | Promise<void>;
+  beginAction: (call: { kind: ActionKind, }, element?: globalThis.Element) => void | Promise<void>;
+  preparePointer: (call: { handle: Handle, at: Position | null, purpose: PointerUse, is_held: boolean, already_pressed: boolean, }, element?: globalThis.Element) => Prepared<Point> | Promise<Prepared<Point>>;
+  reachDrop: (call: { place: Handle, at: Position | null, dragged: Handle, }, element?: globalThis.Element) => Prepared<Point> | Promise<Prepared<Point>>;
+  prepareDrop: (call: { place: Handle, at: Position | null, }, element?: globalThis.Element) => Prepared<Point> | Promise<Prepared<Point>>;
+  cancelDrag: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  prepareFill: (call: { handle: Handle, value: string, }, element?: globalThis.Element) => Prepared<FieldState> | Promise<Prepared<FieldState>>;
+  insertText: (call: { text: string, }, element?: globalThis.Element) => void | Promise<void>;
+  finishSlider: (call: { handle: Handle, value: string, }, element?: globalThis.Element) => Prepared<null> | Promise<Prepared<null>>;
+  paste: (call: { handle: Handle, text: string, }, element?: globalThis.Element) => boolean | Promise<boolean>;
+  prepareKeys: (call: { handle: Handle, is_text: boolean, }, element?: globalThis.Element) => Prepared<null> | Promise<Prepared<null>>;
+  prepareSelect: (call: { handle: Handle, indexes: Array<number>, by_key: boolean, }, element?: globalThis.Element) => Prepared<string> | Promise<Prepared<string>>;
+  undoSelect: (call: Record<symbol, never>, element?: globalThis.Element) => boolean | Promise<boolean>;
+  prepareUpload: (call: { handle: Handle, }, element?: globalThis.Element) => ElementRef | null | undefined | Promise<ElementRef | null | undefined>;
+  blur: (call: { handle: Handle, towards: Handle | null, }, element?: globalThis.Element) => Prepared<null> | Promise<Prepared<null>>;
+  reach: (call: { handle: Handle, }, element?: globalThis.Element) => Prepared<Point> | Promise<Prepared<Point>>;
+  pointThroughFrame: (call: { frame: FrameId, point: Point, guarded: boolean, }, element?: globalThis.Element) => Prepared<Point> | Promise<Prepared<Point>>;
+  stopIfSlipped: (call: { handle: Handle, }, element?: globalThis.Element) => boolean | Promise<boolean>;
+  stopInput: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  isStopped: (call: Record<symbol, never>, element?: globalThis.Element) => boolean | Promise<boolean>;
+  isDragging: (call: Record<symbol, never>, element?: globalThis.Element) => boolean | Promise<boolean>;
+  endGuard: (call: Record<symbol, never>, element?: globalThis.Element) => Progress | null | undefined | Promise<Progress | null | undefined>;
+  prepareChooser: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  prepareFileDrop: (call: { handle: Handle, }, element?: globalThis.Element) => Prepared<Point> | Promise<Prepared<Point>>;
+  checkFileDrag: (call: Record<symbol, never>, element?: globalThis.Element) => Prepared<null> | Promise<Prepared<null>>;
+  endFileDrop: (call: Record<symbol, never>, element?: globalThis.Element) => boolean | Promise<boolean>;
+  getTitle: (call: Record<symbol, never>, element?: globalThis.Element) => string | Promise<string>;
+  catchPaste: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  takePaste: (call: Record<symbol, never>, element?: globalThis.Element) => string | null | undefined | Promise<string | null | undefined>;
+  pasteOnly: (call: { text: string, }, element?: globalThis.Element) => void | Promise<void>;
+  sendSnapshots: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  readAsset: (call: { url: string, may_fetch: boolean, }, element?: globalThis.Element) => string | null | undefined | Promise<string | null | undefined>;
+  emptyStorage: (call: { origin: string, }, element?: globalThis.Element) => boolean | Promise<boolean>;
+  emptyIfIdle: (call: { origin: string, blank_path: string, }, element?: globalThis.Element) => boolean | Promise<boolean>;
+  hasStores: (call: Record<symbol, never>, element?: globalThis.Element) => boolean | Promise<boolean>;
+  leavePage: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  clearClipboard: (call: Record<symbol, never>, element?: globalThis.Element) => boolean | Promise<boolean>;
+  saveStorage: (call: Record<symbol, never>, element?: globalThis.Element) => Stored | null | undefined | Promise<Stored | null | undefined>;
+  restoreStorage: (call: { stored: Stored, }, element?: globalThis.Element) => boolean | Promise<boolean>;
+  startRecording: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  flushRecording: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
+  readPage: (call: Record<symbol, never>, element?: globalThis.Element) => SeenPage | Promise<SeenPage>;
+  findBySelector: (call: { parts: Array<string>, }, element?: globalThis.Element) => Described | null | undefined | Promise<Described | null | undefined>;
+  getUploadedFile: (call: { name: string, }, element?: globalThis.Element) => ElementRef | null | undefined | Promise<ElementRef | null | undefined>;
+  updatePanel: (call: { steps: Array<string>, }, element?: globalThis.Element) => void | Promise<void>;
+  holdTool: (call: { tool: PanelTool | null, }, element?: globalThis.Element) => void | Promise<void>;
+};
 }

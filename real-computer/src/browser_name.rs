@@ -2,7 +2,6 @@
 
 /// A kind of browser.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum BrowserName {
     /// Chromium, or a browser that is built on it, such as Chrome or Edge.
     #[default]

@@ -90,7 +90,8 @@ pub(crate) fn for_own_app(address: &str, cancel: &Cancel, warn: impl Fn(&str)) -
 /// A heading, or else a control, by which the page at `url` is known.
 fn landmark_on(url: &Url, cancel: &Cancel) -> Result<Option<Target>, Trouble> {
     let options = Options { cancel: cancel.clone(), ..Options::default() };
-    let mut computer = teachreplay_real_computer::open(&Address::Local, teachreplay_real_computer::BrowserName::Chromium, &options)?;
+    let mut computer =
+        teachreplay_real_computer::open(&Address::Local, teachreplay_real_computer::BrowserName::Chromium, &options)?;
     computer.page.reset(&BrowserSettings::default(), None)?;
     match computer.page.goto(url.as_str(), DEFAULT_TIMEOUT)? {
         Ok(..400) => {}

@@ -6,7 +6,6 @@ use teachreplay_engine::source::Source;
 
 /// What a new skill file will hold.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct SkillDraft {
     /// In kebab-case.
     pub id: String,
@@ -24,7 +23,6 @@ pub struct SkillDraft {
 
 /// An input of a [`SkillDraft`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct InputDraft {
     /// As references spell it.
     pub name: String,

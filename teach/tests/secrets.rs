@@ -111,7 +111,9 @@ fn a_token_that_the_app_stored_is_in_no_file() {
     let written = serde_json::json!(trajectory).to_string();
     assert!(!written.contains(TOKEN) && !written.contains("hunter2"), "{written}");
     assert!(written.contains(r#""value":"A7B2C9D4E1F8G3H6""#), "{written}");
-    assert!(truth.checks.is_empty() && truth.created.is_empty(), "{truth:?}");
+    let proposed = format!("{truth:?}");
+    assert!(!proposed.contains(TOKEN) && !proposed.contains("hunter2"), "{proposed}");
+    assert_eq!(truth.created, Vec::<String>::new());
 }
 
 #[test]

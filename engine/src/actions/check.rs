@@ -1,7 +1,7 @@
 //! `check` and `uncheck`: click a box unless it is in that state already. They have worked if it is afterwards.
 
 use super::Behaviour;
-use crate::computer::{Act, Element, Question};
+use crate::computer::{Act, Element, Look};
 use crate::declare;
 use crate::replay::find::Intent;
 use crate::replay::{Proof, Replay, Stop};
@@ -10,7 +10,6 @@ use crate::terms::Target;
 declare! {
     /// Checks a box.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Check {
         /// Checks this checkbox, switch or radio button.
         pub target as "check": Target,
@@ -20,7 +19,6 @@ declare! {
 declare! {
     /// Unchecks a box.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Uncheck {
         /// Unchecks this checkbox or switch.
         pub target as "uncheck": Target,
@@ -48,7 +46,7 @@ impl Behaviour for Uncheck {
 }
 
 fn set_checked(replay: &mut Replay<'_, '_>, target: &Target, checked: bool) -> Result<Proof, Stop> {
-    let found = replay.act_on(target, Question::default(), |element, _| match element.checked {
+    let found = replay.act_on(target, Look::default(), |element, _| match element.checked {
         Some(state) if state == checked => Intent::NoAction,
         Some(true) if element.role == "radio" => Intent::blocked("is unchecked only by checking another"),
         // A box that is neither checked nor unchecked is half checked.

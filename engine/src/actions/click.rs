@@ -1,19 +1,19 @@
 //! `click` and `double_click`. They are sent once, and have worked if the page makes something of them.
 
+use std::time::Duration;
+
 use super::Behaviour;
 use super::mouse::{Modifier, grip};
-use crate::computer::{Button, Grip, Input, Place, Position};
+use crate::computer::{Act, Button, Grip, Place, Position};
 use crate::declare;
 use crate::replay::find::Intent;
 use crate::replay::{Proof, Replay, Stop};
 use crate::source::OneOrMany;
 use crate::terms::Target;
-use std::time::Duration;
 
 declare! {
     /// Clicks.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Click {
         /// Clicks this element.
         pub target as "click": Target,
@@ -31,7 +31,6 @@ declare! {
 declare! {
     /// Clicks twice.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct DoubleClick {
         /// Clicks this element twice.
         pub target as "double_click": Target,
@@ -83,7 +82,7 @@ fn click(
             return Intent::blocked("is not ready");
         }
         let place = Place { element: element.handle, at };
-        Intent::unless_disabled(element, Input::Point { place, clicks, grip: grip.clone() })
+        Intent::unless_disabled(element, Act::point(place, clicks, grip.clone()))
     })?;
     replay.last_clicked = Some(found.element.handle);
     Ok(Proof::Reaction(Box::new(found.before)))

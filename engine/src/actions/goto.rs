@@ -1,15 +1,15 @@
 //! `goto`: loads an address. It has worked if the page loaded with a status below 400.
 
 use super::Behaviour;
-use crate::computer::{LoadFailure, Look};
+use crate::computer::{Look, Page};
 use crate::replay::{Cause, Proof, Reason, Replay, Stop, resolve_url};
 use crate::terms::not_blank;
 use crate::{Template, Trouble, Values, declare};
+use std::time::Duration;
 
 declare! {
     /// Loads an address.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Goto {
         /// Loads this address, which may be relative to the app's.
         pub url as "goto": Template = not_blank,
@@ -23,18 +23,20 @@ impl Behaviour for Goto {
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         let url = resolve_url(replay.plan.app_url, &self.url.render_url(&replay.values)).map_err(Trouble::Failed)?;
-        replay.let_page_finish()?;
-        let loaded = replay.computer.page.load(&url, replay.current.timeout)?;
-        judge_load(replay, &url, loaded)
+        load(replay, &url, |page, timeout| page.goto(&url, timeout))
     }
 }
 
-/// Judges what came of going to another page, which `place` names.
-pub(super) fn judge_load(
+/// Goes to another page, which `place` names, and judges what came of that.
+pub(super) fn load(
     replay: &mut Replay<'_, '_>,
     place: &str,
-    loaded: Result<u16, LoadFailure>,
+    go: impl FnOnce(&mut dyn Page, Duration) -> Result<Result<u16, String>, Trouble>,
 ) -> Result<Proof, Stop> {
+    replay.let_page_finish()?;
+    let started = replay.now();
+    let loaded = go(replay.computer.page.as_mut(), replay.current.timeout)?;
+    let has_timed_out = loaded.is_err() && replay.now() - started >= replay.current.timeout;
     replay.form.sent();
     let problem = match &loaded {
         Ok(..400) => return Ok(Proof::Checked),
@@ -46,10 +48,11 @@ pub(super) fn judge_load(
     // A page that asks before it is left, and a download, both end the navigation.
     let effects = replay.computer.page.look(&Look::default(), replay.answer_time())?.effects;
     replay.judge_dialogs(&effects.dialogs)?;
-    match loaded {
-        Err(LoadFailure::Aborted) if replay.step().download.is_some() => return Ok(Proof::Checked),
-        Err(LoadFailure::StillLoading(_)) => replay.reason = Some(Reason::StillLoading),
-        _ => {}
+    if loaded.is_err() && effects.navigation_called_off && replay.step().download.is_some() {
+        return Ok(Proof::Checked);
+    }
+    if has_timed_out {
+        replay.reason = Some(Reason::StillLoading);
     }
     Err(Cause::NavigationFailed.because(problem))
 }

@@ -1,19 +1,19 @@
 //! `hover`. What it reveals is often a matter of style alone, which the next step's target then proves.
 
+use std::time::Duration;
+
 use super::Behaviour;
 use super::mouse::{Modifier, grip};
-use crate::computer::{Input, Place, Position, Question};
+use crate::computer::{Act, Look, Place, Position};
 use crate::declare;
 use crate::replay::find::Intent;
 use crate::replay::{Proof, Replay, Stop};
 use crate::source::OneOrMany;
 use crate::terms::Target;
-use std::time::Duration;
 
 declare! {
     /// Points at an element.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Hover {
         /// Moves the pointer onto this element.
         pub target as "hover": Target,
@@ -36,8 +36,8 @@ impl Behaviour for Hover {
         // Pointing takes the focus from nothing.
         let focused = replay.form.focused.take();
         let grip = grip(None, self.modifiers.as_ref(), self.hold);
-        replay.act_on(&self.target, Question::default(), |element, _| {
-            Intent::Act(Input::Point {
+        replay.act_on(&self.target, Look::default(), |element, _| {
+            Intent::Act(Act::Point {
                 place: Place { element: element.handle, at: self.at },
                 clicks: 0,
                 grip: grip.clone(),

@@ -96,7 +96,6 @@ macro_rules! actions {
     ($($action:ident),* $(,)?) => {
         /// What a step does.
         #[derive(Clone, Debug)]
-        #[non_exhaustive]
         #[allow(missing_docs, clippy::large_enum_variant, reason = "each variant is its type, and a skill has few")]
         pub enum Action {
             $($action($action),)*

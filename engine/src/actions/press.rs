@@ -1,7 +1,7 @@
 //! `press`: one key, with its modifiers. It has worked if the page makes something of it.
 
 use super::Behaviour;
-use crate::computer::{Act, Handle, Input, Performed};
+use crate::computer::{Act, Acted, Handle};
 use crate::keys::Keys;
 use crate::replay::find::Intent;
 use crate::replay::{Cause, Proof, Replay, Stop};
@@ -12,7 +12,6 @@ use crate::{Template, Trouble, Values, declare};
 declare! {
     /// Presses a key.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Press {
         /// Presses this key, as in "Enter" or "Control+a".
         pub keys as "press": Template = keys,
@@ -40,7 +39,7 @@ impl Behaviour for Press {
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         let keys = Keys::parse(&self.keys.render(&replay.values)).map_err(|error| Trouble::Failed(error.message))?;
-        send_keys(replay, self.on.as_ref(), |on| Act::Press(on, keys.clone()).into())
+        send_keys(replay, self.on.as_ref(), |on| Act::Press(on, keys.clone()))
     }
 }
 
@@ -48,7 +47,7 @@ impl Behaviour for Press {
 pub(super) fn send_keys(
     replay: &mut Replay<'_, '_>,
     on: Option<&Target>,
-    input: impl Fn(Option<Handle>) -> Input,
+    input: impl Fn(Option<Handle>) -> Act,
 ) -> Result<Proof, Stop> {
     replay.last_clicked = None;
     if let Some(target) = on {
@@ -58,7 +57,7 @@ pub(super) fn send_keys(
         return Ok(Proof::Reaction(Box::new(found.before)));
     }
     let before = replay.when_calm(replay.then_question())?;
-    if replay.computer.page.perform(&input(None), replay.answer_time())? != Performed::Done {
+    if replay.computer.page.act(&input(None), replay.answer_time())? != Acted::Done {
         return Err(Cause::TargetBlocked.because("the page left before the key could be pressed"));
     }
     Ok(Proof::Reaction(Box::new(before)))

@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use super::Behaviour;
-use crate::computer::Question;
+use crate::computer::Look;
 use crate::names::{quoted, tidy};
 use crate::replay::find::Intent;
 use crate::replay::{Cause, Proof, Replay, Stop, Unmet};
@@ -14,7 +14,6 @@ use crate::{Template, Trouble, declare};
 declare! {
     /// Reads a value from the page.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Read {
         /// Reads the value or the text of this element, or "clipboard".
         pub(crate) source as "read": Source,
@@ -87,7 +86,7 @@ impl Behaviour for Read {
 
 fn read_element(replay: &mut Replay<'_, '_>, target: &Target, extractor: &Extractor) -> Result<String, Stop> {
     let mut value = String::new();
-    replay.act_on(target, Question::default(), |element, _| {
+    replay.act_on(target, Look::default(), |element, _| {
         let shown = element.value.clone().unwrap_or_else(|| tidy(&element.text));
         match extractor.extract(&shown) {
             Ok(part) => {
@@ -101,10 +100,10 @@ fn read_element(replay: &mut Replay<'_, '_>, target: &Target, extractor: &Extrac
 }
 
 fn read_clipboard(replay: &mut Replay<'_, '_>, extractor: &Extractor) -> Result<String, Stop> {
-    let mut wait = replay.begin_wait(Question::default());
+    let mut wait = replay.begin_wait(Look::default());
     loop {
         let moment = replay.next_calm(&mut wait)?;
-        let text = replay.computer.page.clipboard()?;
+        let text = replay.computer.page.tabs()?.clipboard()?;
         match (extractor.extract(&text), moment.end) {
             (Ok(part), _) => return Ok(part.into()),
             (Err(why), Some(end)) => return Err(Cause::NoEffect.because(format!("the clipboard {why} {end}"))),

@@ -13,7 +13,6 @@ use crate::{Template, Trouble, Values, declare};
 declare! {
     /// Runs a command.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Run {
         /// Runs this shell command in the work folder.
         pub command as "run": Template = command,

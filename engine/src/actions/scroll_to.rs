@@ -1,17 +1,15 @@
 //! `scroll_to`: scrolls until an element is shown, through lists that draw or load their items as they scroll.
 
 use super::Behaviour;
-use crate::Trouble;
-use crate::computer::{Handle, Input, Question, Scroll};
-use crate::declare;
+use crate::computer::{Act, Handle, Look, Scroll};
 use crate::replay::find::Intent;
 use crate::replay::{Proof, Replay, Stop};
 use crate::terms::Target;
+use crate::{Trouble, declare};
 
 declare! {
     /// Scrolls.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct ScrollTo {
         /// Scrolls until this element is shown.
         pub target as "scroll_to": Target,
@@ -25,13 +23,13 @@ impl Behaviour for ScrollTo {
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         let wanted = replay.own_target(&self.target);
-        let question = Question { queries: vec![wanted.searches()], ..Question::default() };
+        let question = Look { queries: vec![wanted.query()], ..Look::default() };
         let deadline = replay.now() + replay.current.timeout;
         let mut scrolling = Scrolling::default();
         let mut wait = replay.begin_wait(question);
         while replay.now() < deadline {
             let moment = replay.next_calm(&mut wait)?;
-            let found = &moment.view().found[0];
+            let found = &moment.view.found[0];
             if !wanted.matches(found).elements.is_empty() {
                 break;
             }
@@ -43,7 +41,7 @@ impl Behaviour for ScrollTo {
             }
         }
         // If scrolling did not bring it, this says so.
-        replay.act_on(&self.target, Question::default(), |element, _| Intent::Act(Input::Reveal(element.handle)))?;
+        replay.act_on(&self.target, Look::default(), |element, _| Intent::Act(Act::Reveal(element.handle)))?;
         Ok(Proof::NotNeeded)
     }
 }
@@ -63,13 +61,13 @@ impl Scrolling {
         list: Option<Handle>,
         settled: bool,
     ) -> Result<bool, Trouble> {
-        if replay.computer.page.scroll(list, Scroll::Onward)? {
+        if replay.computer.page.inspecting().scroll(list, Scroll::Onward)? {
             return Ok(true);
         }
         if !settled || self.rewound {
             return Ok(false);
         }
         self.rewound = true;
-        replay.computer.page.scroll(list, Scroll::Rewind)
+        replay.computer.page.inspecting().scroll(list, Scroll::Rewind)
     }
 }

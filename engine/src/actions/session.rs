@@ -8,7 +8,6 @@ use crate::{Template, Trouble, Values, declare};
 declare! {
     /// Changes the session.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Session {
         /// Goes on in the browser of this `[session.NAME]` of the suite, as it was left.
         pub name as "session": Template = not_blank,
@@ -28,7 +27,7 @@ impl Behaviour for Session {
         };
         replay.let_page_finish()?;
         replay.form.sent();
-        replay.computer.page.change_session(sessions.browser_of(&name), login.as_ref())?;
+        replay.computer.page.sessions()?.change(sessions.browser_of(&name), login.as_ref())?;
         Ok(Proof::Checked)
     }
 }

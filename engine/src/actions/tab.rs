@@ -1,7 +1,7 @@
 //! `tab`: makes another tab the current page.
 
 use super::Behaviour;
-use crate::computer::{OpenTab, Question, TabChange};
+use crate::computer::{Look, OpenTab, TabChange};
 use crate::matching::blank_in;
 use crate::names::{quoted, tidy};
 use crate::replay::conditions::url_contains;
@@ -13,7 +13,6 @@ use crate::{Template, Values, declare};
 declare! {
     /// Changes the tab.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Tab {
         /// The one open tab that holds this `url` and `title`, or "new", or "close" for the one before the current.
         pub(crate) which as "tab": WhichTab,
@@ -23,7 +22,6 @@ declare! {
 declare! {
     /// What an open tab must hold.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub(crate) struct TabMatch {
         /// Its address contains this.
         pub url: Option<Template> = not_blank,
@@ -82,12 +80,12 @@ impl Behaviour for Tab {
         let change = match &self.which {
             WhichTab::Open(wanted) => TabChange::To(wanted.find(replay)?),
             WhichTab::New => TabChange::New,
-            WhichTab::Close if replay.computer.page.tabs()?.len() < 2 => {
+            WhichTab::Close if replay.computer.page.tabs()?.list()?.len() < 2 => {
                 return Err(Cause::TargetMissing.because("no other tab is open to go back to"));
             }
             WhichTab::Close => TabChange::Close,
         };
-        replay.computer.page.change_tab(change)?;
+        replay.computer.page.tabs()?.change(change)?;
         Ok(Proof::Checked)
     }
 }
@@ -109,10 +107,10 @@ impl TabMatch {
 
     /// Waits until exactly one tab fits, and gives its place.
     fn find(&self, replay: &mut Replay<'_, '_>) -> Result<usize, Stop> {
-        let mut wait = replay.begin_wait(Question::default());
+        let mut wait = replay.begin_wait(Look::default());
         loop {
             let moment = replay.next_calm(&mut wait)?;
-            let tabs = replay.computer.page.tabs()?;
+            let tabs = replay.computer.page.tabs()?.list()?;
             let fitting: Vec<usize> = (0..tabs.len()).filter(|at| self.fits(&tabs[*at], &replay.values)).collect();
             if let [only] = fitting[..] {
                 return Ok(only);

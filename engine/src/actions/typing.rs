@@ -2,7 +2,7 @@
 
 use super::Behaviour;
 use super::press::send_keys;
-use crate::computer::Input;
+use crate::computer::Act;
 use crate::replay::{Proof, Replay, Stop};
 use crate::terms::Target;
 use crate::{Template, declare};
@@ -10,7 +10,6 @@ use crate::{Template, declare};
 declare! {
     /// Types.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Type {
         /// Types this text key by key, and clears nothing.
         pub text as "type": Template,
@@ -26,6 +25,6 @@ impl Behaviour for Type {
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
         let text = self.text.render(&replay.values);
-        send_keys(replay, self.on.as_ref(), |on| Input::Type(on, text.clone()))
+        send_keys(replay, self.on.as_ref(), |on| Act::Type(on, text.clone()))
     }
 }

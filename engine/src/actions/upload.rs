@@ -2,7 +2,7 @@
 //! app took them.
 
 use super::Behaviour;
-use crate::computer::{Act, Element, Input, Kind, Obstacle, Performed, Question};
+use crate::computer::{Act, Acted, Element, Kind, Look, Obstacle};
 use crate::matching::Candidate;
 use crate::replay::find::{Found, Intent};
 use crate::replay::{Cause, Proof, Replay, Stop};
@@ -13,7 +13,6 @@ use crate::{Template, Trouble, declare};
 declare! {
     /// Uploads files.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Upload {
         /// Gives files to this file input, control that opens a file chooser, or drop zone.
         pub target as "upload": Target,
@@ -36,7 +35,7 @@ impl Behaviour for Upload {
         let found = replay.act_on(&self.target, replay.then_question(), |element, _| match element.kind {
             _ if element.disabled => Intent::blocked("is disabled"),
             Kind::File if paths.len() > 1 && !element.multiple => Intent::blocked("takes one file only"),
-            Kind::File => Intent::Act(Act::Upload(element.handle, paths.clone()).into()),
+            Kind::File => Intent::Act(Act::Upload(element.handle, paths.clone())),
             _ => Intent::NoAction,
         })?;
         if found.acted {
@@ -74,13 +73,13 @@ fn confirm_input(replay: &mut Replay<'_, '_>, found: Found, paths: &[String]) ->
 
 /// Drops the files on an element. Says whether it took them.
 fn drop_on(replay: &mut Replay<'_, '_>, zone: &Element, paths: &[String]) -> Result<bool, Stop> {
-    let mut wait = replay.begin_wait(Question::default());
+    let mut wait = replay.begin_wait(Look::default());
     loop {
-        let why = match replay.perform(&Input::DropFiles(zone.handle, paths.into()), zone)? {
-            Performed::Done => return Ok(true),
-            Performed::Blocked(Obstacle::IgnoresFiles) => return Ok(false),
-            Performed::Blocked(obstacle) => obstacle.to_string(),
-            Performed::Stale | Performed::Interrupted | Performed::ClickedOnce => "keeps changing or moving".into(),
+        let why = match replay.perform(&Act::DropFiles(zone.handle, paths.into()), zone)? {
+            Acted::Done => return Ok(true),
+            Acted::Blocked(Obstacle::IgnoresFiles) => return Ok(false),
+            Acted::Blocked(obstacle) => obstacle.to_string(),
+            Acted::Stale | Acted::Interrupted | Acted::ClickedOnce => "keeps changing or moving".into(),
         };
         if let Some(end) = replay.next_calm(&mut wait)?.end {
             return Err(Cause::TargetBlocked.because(format!("{} {why} {end}", Candidate::from(zone))));
@@ -90,15 +89,15 @@ fn drop_on(replay: &mut Replay<'_, '_>, zone: &Element, paths: &[String]) -> Res
 
 /// Clicks a control, and gives the files to the chooser that this opens. Says whether it opened one.
 fn choose(replay: &mut Replay<'_, '_>, control: &Element, paths: &[String]) -> Result<bool, Stop> {
-    super::widget::act_until_done(replay, &Act::Click(control.handle).into(), control)?;
-    let mut wait = replay.begin_wait(Question::default());
+    super::widget::act_until_done(replay, &Act::Click(control.handle), control)?;
+    let mut wait = replay.begin_wait(Look::default());
     loop {
         let moment = replay.next_calm(&mut wait)?;
-        match replay.computer.page.perform(&Input::ChooseFiles(paths.into()), replay.answer_time())? {
-            Performed::Done => return Ok(true),
-            Performed::Blocked(why) => return Err(Cause::TargetBlocked.because(format!("the file chooser {why}"))),
-            Performed::Stale if moment.settled || moment.end.is_some() => return Ok(false),
-            Performed::Stale | Performed::Interrupted | Performed::ClickedOnce => {}
+        match replay.computer.page.act(&Act::ChooseFiles(paths.into()), replay.answer_time())? {
+            Acted::Done => return Ok(true),
+            Acted::Blocked(why) => return Err(Cause::TargetBlocked.because(format!("the file chooser {why}"))),
+            Acted::Stale if moment.settled || moment.end.is_some() => return Ok(false),
+            Acted::Stale | Acted::Interrupted | Acted::ClickedOnce => {}
         }
     }
 }

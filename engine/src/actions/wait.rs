@@ -9,7 +9,6 @@ use crate::terms::Condition;
 declare! {
     /// Waits.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Wait {
         /// Waits until this holds.
         pub condition as "wait": Box<Written<Condition>> = condition,

@@ -1,6 +1,6 @@
 //! What `select` and `fill` share when they work a control that is made of several elements.
 
-use crate::computer::{Act, Element, Handle, Input, Popup, Question, Widget, WidgetQuestion};
+use crate::computer::{Act, Element, Handle, Look, Popup, Widget, WidgetQuestion};
 use crate::keys::Keys;
 use crate::matching::{Candidate, Wanted};
 use crate::replay::find::{Found, Tried};
@@ -21,7 +21,7 @@ impl<'f> Control<'f> {
     pub fn new(replay: &mut Replay<'_, '_>, found: &'f Found) -> Result<Self, Stop> {
         replay.leave_field_for(&found.element)?;
         let widget = Some(WidgetQuestion { control: found.element.handle, other: None });
-        let wait = replay.begin_wait(Question { widget, ..Question::default() });
+        let wait = replay.begin_wait(Look { widget, ..Look::default() });
         let mut control = Self { wanted: &found.wanted, widget: Widget::default(), at_first: Widget::default(), wait };
         control.look(replay)?;
         control.at_first = control.widget.clone();
@@ -37,14 +37,14 @@ impl<'f> Control<'f> {
     pub fn look(&mut self, replay: &mut Replay<'_, '_>) -> Result<Moment, Stop> {
         loop {
             let mut moment = replay.next_calm(&mut self.wait)?;
-            let widget = moment.state.widget.take();
+            let widget = moment.view.widget.take();
             let is_gone = widget.as_ref().is_none_or(|widget| widget.control.element.gone);
             let question = &mut self.wait.question;
             if is_gone && moment.end.is_none() {
-                let successor = moment.view().found.first().and_then(|found| self.wanted.matches(found).only());
+                let successor = moment.view.found.first().and_then(|found| self.wanted.matches(found).only());
                 let has_searched = !question.queries.is_empty();
                 if successor.is_some() || !has_searched {
-                    question.queries = vec![self.wanted.searches()];
+                    question.queries = vec![self.wanted.query()];
                     question.widget =
                         successor.map(|it| WidgetQuestion { control: it.handle, other: None }).or(question.widget);
                     self.wait.hurry();
@@ -59,11 +59,11 @@ impl<'f> Control<'f> {
 
     /// Gives what follows a whole timeout of its own.
     pub fn restart_wait(&mut self, replay: &Replay<'_, '_>) {
-        self.wait = replay.begin_wait(Question { thorough: false, ..self.wait.question.clone() });
+        self.wait = replay.begin_wait(Look { thorough: false, ..self.wait.question.clone() });
     }
 
     /// Does `input` to the control or to one of its parts, waiting while that is blocked.
-    pub fn act(&mut self, replay: &mut Replay<'_, '_>, input: impl Into<Input>, part: &Element) -> Result<(), Stop> {
+    pub fn act(&mut self, replay: &mut Replay<'_, '_>, input: impl Into<Act>, part: &Element) -> Result<(), Stop> {
         act_until_done(replay, &input.into(), part)?;
         self.restart_wait(replay);
         Ok(())
@@ -101,14 +101,14 @@ impl<'f> Control<'f> {
     /// around the control may hear it too. Some lists close, and only then save, by another click on their control.
     pub fn close(&mut self, replay: &mut Replay<'_, '_>) -> Result<(), Stop> {
         let control = self.element().handle;
-        let leave = Input::Leave { field: control, towards: None };
-        let mut ways = [leave, press(None, "Escape"), Act::Click(control).into()].into_iter();
+        let leave = Act::Leave { field: control, towards: None };
+        let mut ways = [leave, press(None, "Escape"), Act::Click(control)].into_iter();
         while self.is_open() {
             let moment = self.look(replay)?;
             let has_reacted = moment.settled || (moment.was_thorough && !self.is_moving());
             if has_reacted && self.is_open() {
                 let Some(way) = ways.next() else { break };
-                replay.computer.page.perform(&way, replay.answer_time())?;
+                replay.computer.page.act(&way, replay.answer_time())?;
                 self.restart_wait(replay);
             }
         }
@@ -116,13 +116,13 @@ impl<'f> Control<'f> {
     }
 }
 
-pub(super) fn press(on: Option<Handle>, key: &str) -> Input {
-    Act::Press(on, Keys { modifiers: Vec::new(), key: key.into() }).into()
+pub(super) fn press(on: Option<Handle>, key: &str) -> Act {
+    Act::Press(on, Keys { modifiers: Vec::new(), key: key.into() })
 }
 
 /// Does `input` to `element`, and tries again while that is blocked or moving.
-pub(super) fn act_until_done(replay: &mut Replay<'_, '_>, input: &Input, element: &Element) -> Result<(), Stop> {
-    let mut wait = replay.begin_wait(Question::default());
+pub(super) fn act_until_done(replay: &mut Replay<'_, '_>, input: &Act, element: &Element) -> Result<(), Stop> {
+    let mut wait = replay.begin_wait(Look::default());
     loop {
         let why = match replay.act(input, element)? {
             Tried::Done => return Ok(()),

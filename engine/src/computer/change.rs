@@ -9,6 +9,7 @@ use super::Handle;
 /// A change to a page. `Text` and `Other` are as a suite writes them, or as a page is told them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case", tag = "kind", content = "with")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(concrete(Text = String, Other = Handle)))]
 pub enum Change<Text = String, Other = Handle> {
     /// Its name gains a mark that means nothing.
     Decorate,
@@ -17,7 +18,7 @@ pub enum Change<Text = String, Other = Handle> {
     /// It stands elsewhere.
     Move,
     /// It shows up this much later.
-    Delay(Duration),
+    Delay(#[cfg_attr(feature = "typescript", ts(type = "{ secs: number, nanos: number }"))] Duration),
     /// A look-alike with a longer name stands before it.
     Decoy,
     /// It has this name.

@@ -3,12 +3,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::observation::Observation;
+use super::recording::Observation;
 use super::{Button, Element, Handle, OpenTab, Position, Widget};
 
 /// Something that happened in the teacher's browser.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum TeachEvent {
     /// An address, a dialog or a download; or a gesture, where a page knows no more of it than this.
     Observed(Observation),
@@ -38,7 +37,6 @@ pub enum TeachEvent {
 
 /// What the teacher does with the browser itself, other than typing an address.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Browsing {
     /// The Back button.
     Back,
@@ -59,7 +57,7 @@ pub enum Browsing {
 
 /// What a page shows.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct SeenPage {
     /// Its address.
     pub url: String,
@@ -71,7 +69,7 @@ pub struct SeenPage {
 
 /// A line of visible text.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct SeenLine {
     /// With white space folded.
     pub text: String,
@@ -85,7 +83,7 @@ pub struct SeenLine {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum LineKind {
     Control,
     #[default]
@@ -96,7 +94,6 @@ pub enum LineKind {
 
 /// An element, just before it was worked.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct SeenElement {
     /// The element.
     pub element: Element,
@@ -110,7 +107,6 @@ pub struct SeenElement {
 
 /// A target that may mean an element, with all that the page found for it at that moment.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Offer {
     /// Outermost first.
     pub levels: Vec<Description>,
@@ -121,7 +117,7 @@ pub struct Offer {
 /// One level of a target. The fields are its keys.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[allow(missing_docs)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Description {
     pub role: Option<String>,
     pub name: Option<String>,
@@ -134,7 +130,7 @@ pub struct Description {
 /// One click, key, drag or edit.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct SeenGesture {
     /// Which.
     pub kind: GestureKind,
@@ -157,7 +153,7 @@ pub struct SeenGesture {
 /// The kinds of gesture.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum GestureKind {
     /// One click.
     Click(Mouse),
@@ -170,6 +166,7 @@ pub enum GestureKind {
         /// What it was dropped on.
         to: Handle,
         /// The place in that, where it matters.
+        #[cfg_attr(feature = "typescript", ts(optional))]
         to_at: Option<Position>,
     },
     /// Typing, deleting or pasting in a field began. Its result says what the field holds.
@@ -191,7 +188,7 @@ pub enum GestureKind {
 
 /// How the mouse was worked.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Mouse {
     /// The button.
     pub button: Button,
@@ -206,7 +203,7 @@ pub struct Mouse {
 /// What a person can do and a replay cannot.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Unsupported {
     /// A curved stroke on a canvas.
     Drawing,
@@ -221,7 +218,7 @@ pub enum Unsupported {
 /// What has come of a gesture.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct GestureResult {
     /// The element of the gesture.
     pub element: Handle,
@@ -253,6 +250,7 @@ pub struct GestureResult {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Selection {
     All,
     Part,
@@ -260,7 +258,6 @@ pub enum Selection {
 
 /// A request that may change what the app has stored.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SentRequest {
     /// As in `POST`.
     pub method: String,
@@ -273,7 +270,7 @@ pub struct SentRequest {
 /// What the teacher can ask for in the panel.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum PanelRequest {
     /// Take the last step back.
     Undo,
@@ -289,7 +286,7 @@ pub enum PanelRequest {
 /// What the teacher can say of an element by pointing at it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum PanelTool {
     /// This must be shown.
     Expect,

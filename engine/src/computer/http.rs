@@ -9,7 +9,6 @@ use super::BrowserSettings;
 
 /// An HTTP request, for [`super::Machine::request`].
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Request {
     /// As in `POST`.
     pub method: String,
@@ -63,7 +62,6 @@ fn same_origin(one: &str, other: &str) -> bool {
 
 /// The answer to a [`Request`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Reply {
     /// Its status code.
     pub status: u16,
@@ -82,13 +80,4 @@ impl Reply {
     pub fn new(status: u16, body: Vec<u8>) -> Self {
         Self { status, body, charset: None, location: None, set_cookies: Vec::new() }
     }
-}
-
-/// The answer to an HTTP request.
-#[derive(Clone, Debug)]
-pub struct Response {
-    /// Its status code.
-    pub status: u16,
-    /// Its body.
-    pub body: Vec<u8>,
 }

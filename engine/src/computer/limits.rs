@@ -13,7 +13,6 @@ pub trait GuessLimits: Send + Sync {
 
 /// Why a guess is refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum RedLine {
     /// The control says that it has this risk.
     #[error("red line: {words:?} {risk}")]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use regex::Regex;
 
-use super::{Reply, Request, Response, Trouble};
+use super::{Reply, Request, Trouble};
 use crate::shell::Command;
 
 /// Files, commands and time on a computer. Relative paths are in the work folder.
@@ -38,23 +38,9 @@ pub trait Machine: Send {
         None
     }
 
-    /// Asks for a URL from this machine. The inner error says why nothing answered.
-    fn get(
-        &mut self,
-        _url: &str,
-        _headers: &[(String, String)],
-        _timeout: Duration,
-    ) -> Result<Result<Response, String>, Trouble> {
-        Err(unsupported("ask for a URL"))
-    }
-
     /// Sends one request from this machine, and follows no redirect. The inner error says why nothing answered.
-    fn request(&mut self, request: &Request) -> Result<Result<Reply, String>, Trouble> {
-        if request.method != "GET" || request.body.is_some() {
-            return Err(unsupported("send any request but a plain GET"));
-        }
-        let response = self.get(&request.url, &request.headers, request.timeout)?;
-        Ok(response.map(|response| Reply::new(response.status, response.body)))
+    fn request(&mut self, _request: &Request) -> Result<Result<Reply, String>, Trouble> {
+        Err(unsupported("send a request"))
     }
 
     /// Opens a TCP connection from this machine, which also resolves the name. The inner error says why there is none.
@@ -143,7 +129,6 @@ pub struct Output {
 
 /// Why a command came to no result of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Unfinished {
     /// The shell found no such program.
     #[error("was not found")]

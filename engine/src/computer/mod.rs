@@ -1,32 +1,43 @@
 //! What the engine asks of a computer: a [`Page`] to observe and act on, and a [`Machine`] under it.
 
+mod act;
+mod capabilities;
 pub(crate) mod change;
-mod facts;
+mod element;
 mod fields;
 pub(crate) mod gestures;
 mod http;
-mod input;
 pub(crate) mod limits;
 mod machine;
-pub(crate) mod observation;
 mod page;
 mod reasons;
+pub(crate) mod recording;
+mod requests;
 mod roles;
+mod settings;
 mod survey;
+mod texts;
 pub mod trace;
 mod view;
 mod widget;
 
-pub use facts::{Glimpse, Hidden, Hints, Occurrence, PageState, Question, Search};
+pub use act::{Act, Button, Grip, Place, Position};
+pub use capabilities::{
+    Dialogs, Direction, Drifting, Evidence, Hidden, Hints, Inspecting, OpenTab, Scroll, Sessions, TabChange, Tabs,
+    Tracing, Wire,
+};
+pub use element::{Choice, Element, Handle, Kind};
 pub use fields::fields_in;
-pub use http::{Reply, Request, Response};
-pub use input::{Button, Grip, Input, OpenTab, Place, Position, Scroll, TabChange};
+pub use http::{Reply, Request};
 pub use machine::{App, Machine, Output, Unfinished};
-pub use page::{Act, Acted, Answer, BrowserSettings, DialogAnswers, Evidence, Page, Session};
-pub use reasons::{Busy, LoadFailure, Obstacle, Performed};
+pub use page::Page;
+pub use reasons::{Acted, Busy, Obstacle};
+pub use requests::{PageRequest, RequestFilter, is_loopback};
 pub use roles::CONTROL_ROLES;
-pub use survey::{PageRequest, RequestFilter, Survey, Surveyed, Traits};
-pub use view::{Activity, Choice, Download, Effects, Element, Filter, Handle, Kind, Look, Query, View};
+pub use settings::{Answer, BrowserSettings, DialogAnswers, Session};
+pub use survey::{Survey, Surveyed, Traits};
+pub use texts::{Glimpse, Occurrence, Texts};
+pub use view::{Activity, Download, Effects, Filter, Look, Query, View};
 pub use widget::{Part, Popup, Shown, Widget, WidgetQuestion};
 
 use std::sync::Arc;

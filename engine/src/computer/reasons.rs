@@ -1,12 +1,8 @@
 //! Why a page could not do what it was asked. A page gives the reason, and the words for it stand here alone.
 
-use std::time::Duration;
-
-use super::Acted;
-
 /// What came of an action. Unless it is `Done`, the app has not acted on it, and it may be tried again.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Performed {
+pub enum Acted {
     /// It was sent.
     Done,
     /// The element is gone, moved or no longer the same: look it up again.
@@ -21,7 +17,6 @@ pub enum Performed {
 
 /// Why an element cannot be reached. It reads as the end of a sentence about that element.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Obstacle {
     /// No scrolling brings it into view.
     #[error("is out of view")]
@@ -55,27 +50,8 @@ pub enum Obstacle {
     Other(String),
 }
 
-/// Why no page was loaded.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum LoadFailure {
-    /// The time ran out.
-    #[error("it was still loading after {0:?}")]
-    StillLoading(Duration),
-    /// The browser stayed where it was: the answer was a download, or the page asked not to be left.
-    #[error("net::ERR_ABORTED")]
-    Aborted,
-    /// The tab's history has no such page. It begins with the case's first page.
-    #[error("this case has opened no such page in this tab")]
-    EndOfHistory,
-    /// The browser gave this reason.
-    #[error("{0}")]
-    Failed(String),
-}
-
 /// What keeps a page from being idle. Its words follow "the page".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Busy {
     /// It has asked for this path again and again.
     #[error("keeps polling {0}")]
@@ -86,25 +62,4 @@ pub enum Busy {
     /// Its requests do not explain it.
     #[error("keeps a timer, a socket or a worker running")]
     Other,
-}
-
-impl From<Acted> for Performed {
-    fn from(acted: Acted) -> Self {
-        match acted {
-            Acted::Done => Self::Done,
-            Acted::Stale => Self::Stale,
-            Acted::Blocked(why) => Self::Blocked(Obstacle::Other(why)),
-        }
-    }
-}
-
-impl From<Performed> for Acted {
-    fn from(performed: Performed) -> Self {
-        match performed {
-            Performed::Done => Self::Done,
-            Performed::Interrupted | Performed::ClickedOnce => Self::Done,
-            Performed::Stale => Self::Stale,
-            Performed::Blocked(obstacle) => Self::Blocked(obstacle.to_string()),
-        }
-    }
 }

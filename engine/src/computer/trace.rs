@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 /// It may hold secrets. Times are in milliseconds since the trace began.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct PageTrace {
     /// The width and height of the page.
     pub viewport: (u32, u32),
@@ -26,7 +25,6 @@ pub struct PageTrace {
 
 /// Where the snapshots of a step are.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TracedStep {
     /// When it began.
     pub started_ms: u64,
@@ -38,7 +36,6 @@ pub struct TracedStep {
 
 /// The current tab at one moment.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct PageMoment {
     /// The id of its main frame.
     pub frame: String,
@@ -50,7 +47,7 @@ pub struct PageMoment {
 
 /// Some snapshots of one document.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct DocumentHistory {
     /// The id of the frame that showed it.
     pub frame: String,
@@ -66,7 +63,7 @@ pub struct DocumentHistory {
 
 /// The `adoptedStyleSheets` of a kind of component.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct AdoptedStyles {
     /// The tag of the elements whose shadow roots have them; empty for the document.
     pub tag: String,
@@ -76,7 +73,7 @@ pub struct AdoptedStyles {
 
 /// A document at one moment.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct DocumentSnapshot {
     /// The number of that moment.
     pub moment: u64,
@@ -94,7 +91,7 @@ pub struct DocumentSnapshot {
 
 /// One part of the way to an element: there is one for the document, and one for each shadow root below it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ElementPlace {
     /// The element's tag.
     pub tag: String,
@@ -107,7 +104,7 @@ pub struct ElementPlace {
 /// What an element has since the last snapshot.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct ElementChange {
     /// The way to it.
     pub path: Vec<ElementPlace>,
@@ -121,7 +118,7 @@ pub struct ElementChange {
 
 /// An attribute of an element.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Attribute {
     /// As in `class`.
     pub name: String,
@@ -132,7 +129,7 @@ pub struct Attribute {
 /// What HTML does not tell of an element.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct ElementState {
     /// The way to it.
     pub path: Vec<ElementPlace>,
@@ -160,7 +157,6 @@ pub struct ElementState {
 
 /// A request of the page.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TracedRequest {
     /// As in `POST`.
     pub method: String,
@@ -180,7 +176,6 @@ pub struct TracedRequest {
 
 /// What the page said outside its document.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct TracedMessage {
     /// Its words.
     pub text: String,
@@ -192,7 +187,6 @@ pub struct TracedMessage {
 
 /// A file that a document needs to look as it did.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Asset {
     /// As the document asked for it.
     pub url: String,

@@ -1,23 +1,15 @@
+//! What the engine asks of a page, and what the page answers.
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// A page's name for one element. It is never given to another.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Handle(pub u64);
-
-impl Handle {
-    /// A page numbers the elements of one document in this many of the lowest bits, and its documents in the rest.
-    pub const ELEMENT_BITS: u32 = 24;
-
-    /// The number of the element's document.
-    pub fn document(self) -> u64 {
-        self.0 >> Self::ELEMENT_BITS
-    }
-}
+use super::Element;
+use super::{Glimpse, Handle, Texts, Widget, WidgetQuestion};
 
 /// What the engine wants to know of a page.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Look {
     /// Searches for elements.
     pub queries: Vec<Query>,
@@ -25,8 +17,15 @@ pub struct Look {
     pub handles: Vec<Handle>,
     /// Strings to look for in the visible text, with white space folded.
     pub texts: Vec<String>,
+    /// Texts to watch for from the next action on, so that even a brief showing is in [`View::glimpses`].
+    pub watched: Vec<String>,
+    /// A control to describe with its surroundings.
+    pub widget: Option<WidgetQuestion>,
     /// Asks the page to let queued work run first. Only then must [`Activity::quiet_for`] be certain.
     pub thorough: bool,
+    /// The answer is of no use while the page has a short timer, or a request younger than this many milliseconds.
+    /// It may then save itself the search, and say that it is loading.
+    pub moot_while_busy: Option<u64>,
 }
 
 /// One filter for each level of a target, outermost first.
@@ -35,6 +34,7 @@ pub type Query = Vec<Filter>;
 /// Narrows a search so that big pages stay quick. A page may always report more than a filter asks for, but only
 /// elements that a person can perceive: none that is hidden or inert.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Filter {
     /// Any of these; if there are none, every element with a role, or with the `text`.
     pub roles: Vec<String>,
@@ -44,10 +44,19 @@ pub struct Filter {
     pub text: Option<String>,
     /// Asks for [`Element::near`].
     pub near: bool,
-    /// Only what is in the list that this element controls or holds.
-    pub options_of: Option<Handle>,
+    /// A CSS selector that it fits. See [`View::applies_selectors`].
+    pub css: Option<String>,
+    /// The value of its test id. See [`View::applies_selectors`].
+    pub test_id: Option<String>,
     /// The most elements to report, where a sample will do.
     pub limit: Option<usize>,
+}
+
+impl Filter {
+    /// Whether it has a `css` or a `test_id`.
+    pub fn has_selector(&self) -> bool {
+        self.css.is_some() || self.test_id.is_some()
+    }
 }
 
 /// The answer to a [`Look`].
@@ -59,91 +68,23 @@ pub struct View {
     pub found: Vec<Vec<Vec<Element>>>,
     /// For each handle its element with its text, unless its document is gone.
     pub elements: Vec<Option<Element>>,
-    /// For each text, whether it is shown.
-    pub texts: Vec<bool>,
+    /// Whether `found` has nothing that fails a filter's `css` or `test_id`. The engine cannot check those itself, so
+    /// it refuses a target with one on a page that does not say so.
+    pub applies_selectors: bool,
+    /// For each text, where it is shown.
+    pub texts: Texts,
+    /// The watched texts that have appeared since the latest action, whether they are still there or not.
+    pub glimpses: Vec<Glimpse>,
+    /// The control that was asked about, unless its document is gone.
+    pub widget: Option<Widget>,
+    /// The HTTP status of the page, or of the frame that was last acted in if that is higher.
+    pub status: Option<u16>,
+    /// Whether the app has answered this page's request for data or a frame with 500 or above, and no better since.
+    pub met_server_error: bool,
     /// What the page is still doing.
     pub activity: Activity,
     /// What came of the latest action.
     pub effects: Effects,
-}
-
-/// How an element is worked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    /// It takes text.
-    Field,
-    /// It takes rich text, whose white space is the editor's business.
-    Editor,
-    /// It lists its own `options`.
-    Select,
-    /// It takes files.
-    File,
-    /// By the pointer, if at all.
-    #[default]
-    Other,
-}
-
-/// An element, as a page reports it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Element {
-    /// What to act on.
-    pub handle: Handle,
-    /// Its ARIA role.
-    pub role: String,
-    /// Its accessible name.
-    pub name: String,
-    /// Its name before a style changed the letter case, if one did.
-    pub unstyled_name: Option<String>,
-    /// Its name without the count that a badge element adds, if it has one.
-    pub unbadged_name: Option<String>,
-    /// Its visible text, where it was asked for.
-    pub text: String,
-    /// The text that looks like its label, where it was asked for.
-    pub near: Option<String>,
-    /// Those of the elements around it that the same query found, innermost first.
-    pub ancestors: Vec<Handle>,
-    /// How it is worked.
-    pub kind: Kind,
-    /// What a field holds, or what a drop-down shows.
-    pub value: Option<String>,
-    /// Whether its value is a password.
-    pub password: bool,
-    /// Whether it is checked, or as an option selected, if it can be.
-    pub checked: Option<bool>,
-    /// The choices of a [`Kind::Select`].
-    pub options: Vec<Choice>,
-    /// Whether it takes several options or files.
-    pub multiple: bool,
-    /// The names of the files that it holds.
-    pub files: Vec<String>,
-    /// Whether it is disabled.
-    pub disabled: bool,
-    /// Whether it is read-only.
-    pub read_only: bool,
-    /// Whether it has left the page. Only an element asked for by handle can have.
-    pub gone: bool,
-    /// Whether a script would hear that it lost the focus.
-    pub hears_blur: bool,
-    /// Whether a click on it would do nothing at all, as before its script has loaded.
-    pub unwired: bool,
-    /// The numbers of the drifts that are in force on it.
-    pub drifts: Vec<usize>,
-}
-
-/// An option of a [`Kind::Select`].
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Choice {
-    /// What a person reads.
-    pub label: String,
-    /// What a form sends for it.
-    pub value: String,
-    /// Whether it is chosen.
-    pub selected: bool,
-    /// Whether it cannot be chosen.
-    pub disabled: bool,
 }
 
 /// What a page is still doing. Work that repeats by itself, such as a clock or polling, counts only in `quiet_for`.
@@ -183,6 +124,10 @@ pub struct Effects {
     pub download: Option<Download>,
     /// Why the page that it led to did not load.
     pub load_error: Option<String>,
+    /// Whether it was a fill that gave the page no key events, and all its text at once.
+    pub filled_at_once: bool,
+    /// Whether the browser has called off the latest navigation and stayed where it was, as it does for a download.
+    pub navigation_called_off: bool,
     /// Whether a decoy of this case was touched.
     pub decoy_touched: bool,
 }

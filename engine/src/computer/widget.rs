@@ -7,7 +7,7 @@ use super::{Element, Handle};
 
 /// Asks for a [`Widget`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct WidgetQuestion {
     /// The control.
     pub control: Handle,
@@ -18,7 +18,7 @@ pub struct WidgetQuestion {
 /// A control with its surroundings.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Widget {
     /// The control itself.
     pub control: Part,
@@ -35,7 +35,7 @@ pub struct Widget {
 /// One element of a widget.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename = "WidgetPart")]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Part {
     /// Its role, name, text and state.
     pub element: Element,
@@ -58,7 +58,7 @@ pub struct Part {
 /// A text in a control's frame.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Shown {
     /// The text.
     pub text: String,
@@ -69,7 +69,7 @@ pub struct Shown {
 /// An element that may be a control's list or calendar.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Popup {
     /// The element.
     pub handle: Handle,

@@ -2,7 +2,7 @@
 
 use super::wait::{Moment, Wait, path_of};
 use super::{Cause, Replay, Stop};
-use crate::computer::{CONTROL_ROLES, Element, Kind, Occurrence, PageState, Question, View};
+use crate::computer::{CONTROL_ROLES, Element, Kind, Look, Occurrence, View};
 use crate::matching::{Candidate, Wanted, blank_in};
 use crate::names::{quoted, tidy};
 use crate::terms::Condition;
@@ -74,25 +74,24 @@ impl Probe {
         self.visible.iter().map(|visible| &visible.wanted).chain(&self.gone)
     }
 
-    pub fn question(&self) -> Question {
-        Question {
-            queries: self.targets().map(Wanted::searches).collect(),
+    pub fn question(&self) -> Look {
+        Look {
+            queries: self.targets().map(Wanted::query).collect(),
             texts: self.text.iter().chain(&self.no_text).cloned().collect(),
-            ..Question::default()
+            ..Look::default()
         }
     }
 
     /// Whether it holds; the error says which part does not.
-    pub fn judge(&self, state: &PageState, settled: bool) -> Result<Held, String> {
+    pub fn judge(&self, view: &View, settled: bool) -> Result<Held, String> {
         if let Some(blank) = self.targets().find_map(Wanted::blank).or(self.blank.as_deref()) {
             return Err(format!("{blank}, so the condition cannot hold"));
         }
-        self.can_show_absence(state)?;
-        let view = &state.view;
+        self.can_show_absence(view)?;
         let page = path_of(&view.url);
         if let Some(text) = &self.text {
-            let mut places = state.occurrences.first().cloned().unwrap_or_default();
-            for glimpse in state.glimpses.iter().filter(|glimpse| self.counts_glimpses && glimpse.text == *text) {
+            let mut places = view.texts.places_of(0).unwrap_or_default().to_vec();
+            for glimpse in view.glimpses.iter().filter(|glimpse| self.counts_glimpses && glimpse.text == *text) {
                 if !glimpse.taken_back {
                     places.extend(glimpse.places.clone());
                 } else if places.is_empty() {
@@ -101,7 +100,10 @@ impl Probe {
             }
             is_shown(text, &places, &page)?;
         }
-        if let Some(text) = self.no_text.as_ref().filter(|_| view.texts.last() != Some(&false)) {
+        // It is asked about after `text`.
+        if let Some(text) = &self.no_text
+            && view.texts.places_of(usize::from(self.text.is_some())) != Some(&[])
+        {
             return Err(format!("the text {} is still on {page}", quoted(text)));
         }
         if let Some(part) = self.url.as_ref().filter(|part| !url_contains(&view.url, part)) {
@@ -125,23 +127,23 @@ impl Probe {
     }
 
     /// Refuses a page on which anything would be absent: one that is not the app's, or the server's error page.
-    fn can_show_absence(&self, state: &PageState) -> Result<(), String> {
+    fn can_show_absence(&self, view: &View) -> Result<(), String> {
         let counts_none = self.visible.as_ref().is_some_and(|visible| visible.count == Some(0));
         if self.no_text.is_none() && self.gone.is_none() && !counts_none {
             return Ok(());
         }
         // An app may send its own form back with a status like 422. What else the condition asks for proves that.
         let proves_the_page = self.text.is_some() || (self.visible.is_some() && !counts_none);
-        let page = path_of(&state.view.url);
-        match state.status {
-            None | Some(..400) if self.is_success && state.met_server_error && !proves_the_page => {
+        let page = path_of(&view.url);
+        match view.status {
+            None | Some(..400) if self.is_success && view.met_server_error && !proves_the_page => {
                 Err(format!("the app has answered {page} with a server error, after which absence proves nothing"))
             }
             Some(400..500) if proves_the_page => Ok(()),
             Some(status @ 400..) => {
                 Err(format!("{page} is an error page (status {status}), where absence proves nothing"))
             }
-            _ if state.view.url == "about:blank" && !proves_the_page => Err("no page is loaded".into()),
+            _ if view.url == "about:blank" && !proves_the_page => Err("no page is loaded".into()),
             _ => Ok(()),
         }
     }
@@ -222,7 +224,7 @@ pub(crate) fn url_contains(url: &str, part: &str) -> bool {
 impl Replay<'_, '_> {
     /// Judges a condition at one moment, noting any drift on the current step.
     pub fn holds(&mut self, probe: &Probe, moment: &Moment) -> Result<(), String> {
-        let held = probe.judge(&moment.state, moment.settled)?;
+        let held = probe.judge(&moment.view, moment.settled)?;
         self.note_drift(held.drift);
         Ok(())
     }
@@ -231,11 +233,11 @@ impl Replay<'_, '_> {
     pub(super) fn next_to_judge(&mut self, wait: &mut Wait, probe: Option<&Probe>) -> Result<Moment, Stop> {
         let moment = self.next_calm(wait)?;
         let Some(probe) = probe else { return Ok(moment) };
-        let is_unseen = match probe.judge(&moment.state, moment.settled) {
+        let is_unseen = match probe.judge(&moment.view, moment.settled) {
             Ok(_) => probe.rests_on_absence(),
             Err(_) => moment.settled,
         };
-        if is_unseen && self.computer.page.open_closed_roots()? {
+        if is_unseen && self.computer.page.inspecting().open_closed_roots()? {
             self.look_ahead = None;
             wait.hurry();
             return self.next_calm(wait);
@@ -273,7 +275,7 @@ impl Replay<'_, '_> {
         let mut wait = self.begin_wait(probe.question());
         loop {
             let moment = self.next_to_judge(&mut wait, Some(&probe))?;
-            let Err(why) = self.holds(&probe, &moment) else { return Ok(moment.state.view) };
+            let Err(why) = self.holds(&probe, &moment) else { return Ok(moment.view) };
             if moment.settled && self.leave_field()? {
                 wait = self.begin_wait(probe.question());
             } else if let Some(end) = moment.end {

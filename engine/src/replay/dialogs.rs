@@ -19,7 +19,13 @@ impl Replay<'_, '_> {
         };
         let answers = step.dialogs.iter().map(answer).collect();
         let limits = self.current.limits.clone();
-        self.computer.page.answer_dialogs(DialogAnswers { answers, limits }, step.download.is_some())
+        let mut answers = DialogAnswers { answers, limits };
+        if let Some(dialogs) = self.computer.page.dialogs() {
+            return dialogs.answer(answers);
+        }
+        // A page that takes one answer for all dialogs cannot ask about each, so a guess gets no yes from it.
+        let first = answers.answers.pop_front().filter(|_| answers.limits.is_none());
+        self.computer.page.begin_step(first, step.download.is_some())
     }
 
     /// Fails the step for a dialog that it had no answer for, or that a guess may not accept.
@@ -50,7 +56,7 @@ impl Replay<'_, '_> {
     /// Fails a guess that is about to work an element that deletes, pays or cannot be undone.
     pub fn keep_to_limits(&mut self, element: &Element, by_key: bool) -> Result<(), Stop> {
         let Some(limits) = &self.current.limits else { return Ok(()) };
-        let hints = self.computer.page.hints(element.handle)?;
+        let hints = self.computer.page.inspecting().hints(element.handle)?;
         let Err(line) = limits.allow_control(element, &hints, by_key) else { return Ok(()) };
         self.reason = Some(Reason::RedLine);
         Err(Cause::TargetBlocked.because(line.to_string()))

@@ -3,16 +3,16 @@
 use super::conditions::Probe;
 use super::find::Found;
 use super::{Cause, Replay, Stop};
-use crate::computer::{Download, Effects, Element, PageState, Question, View};
+use crate::computer::{Download, Effects, Element, Look, View};
 
 /// How it is known that an action has worked. A step's `then`, dialog and download are waited for in every case.
 pub(crate) enum Proof {
     /// The action has checked its own effect, as `fill` does by reading the field.
     Checked,
     /// The page has to make something of it, as of a click. This is the page as it was just before.
-    Reaction(Box<PageState>),
+    Reaction(Box<View>),
     /// The same, after an upload, which sends no form.
-    ReactionToFiles(Box<PageState>),
+    ReactionToFiles(Box<View>),
     /// Nothing need show. The page is only given time to react.
     NotNeeded,
 }
@@ -42,7 +42,7 @@ impl Confirmed {
 
 impl Replay<'_, '_> {
     /// What the step's `then` asks of the page.
-    pub fn then_question(&self) -> Question {
+    pub fn then_question(&self) -> Look {
         self.then_probe().map(|probe| probe.question()).unwrap_or_default()
     }
 
@@ -51,7 +51,7 @@ impl Replay<'_, '_> {
     }
 
     /// Whether the step has a `then` that did not hold `before` its action.
-    pub fn then_proves(&self, before: &PageState) -> bool {
+    pub fn then_proves(&self, before: &View) -> bool {
         self.then_probe().is_some_and(|probe| probe.judge(before, true).is_err())
     }
 
@@ -79,14 +79,14 @@ impl Replay<'_, '_> {
         loop {
             let moment = self.next_to_judge(&mut wait, then.as_ref())?;
             if self.step().is_refused
-                && let Some(status @ 500..) = moment.state.status
+                && let Some(status @ 500..) = moment.view.status
             {
                 return Err(Cause::NavigationFailed.because(format!("status {status} is a fault, and no refusal")));
             }
-            let effects = &moment.view().effects;
+            let effects = &moment.view.effects;
             let then_unmet = then.as_ref().and_then(|then| self.holds(then, &moment).err());
             // A message that came and went has left the page as it was, and is a reaction all the same.
-            let unmet = self.missing_effect(effects, needs_reaction && moment.state.glimpses.is_empty())?;
+            let unmet = self.missing_effect(effects, needs_reaction && moment.view.glimpses.is_empty())?;
             let unmet = unmet.or(then_unmet.map(|why| format!("after the {}, {why}", self.step().action.name())));
             let Some(why) = unmet else { return self.save_download(effects) };
             if moment.settled && self.leave_field()? {
@@ -138,19 +138,19 @@ impl Replay<'_, '_> {
     /// has put in its place.
     pub fn confirm(&mut self, found: &Found, complain: impl Fn(&Element) -> Option<String>) -> Result<Confirmed, Stop> {
         let wanted = &found.wanted;
-        let mut wait = self.begin_wait(Question { handles: vec![found.element.handle], ..Question::default() });
+        let mut wait = self.begin_wait(Look { handles: vec![found.element.handle], ..Look::default() });
         wait.foreseen = self.foresee_question(true);
         wait.is_stopped_by_drift = self.injector.has_harmed(&found.element);
         loop {
             let moment = self.next(&mut wait)?;
-            let acted_on = moment.view().elements[0].as_ref();
+            let acted_on = moment.view.elements[0].as_ref();
             let still_there = acted_on.filter(|element| !element.gone);
             if still_there.is_none() && wait.question.queries.is_empty() {
-                wait.question.queries.push(wanted.searches());
+                wait.question.queries.push(wanted.query());
                 wait.hurry();
                 continue;
             }
-            let successor = moment.view().found.first().and_then(|found| wanted.matches(found).only());
+            let successor = moment.view.found.first().and_then(|found| wanted.matches(found).only());
             let complaint = match still_there.or(successor).or(acted_on) {
                 Some(element) => complain(element),
                 // The action led to another page. Only the step's `then` can say whether it should have.
@@ -160,7 +160,7 @@ impl Replay<'_, '_> {
             // A page that has not settled may still set it right.
             if moment.calm && (complaint.is_none() || moment.settled) {
                 let complaint = complaint.map(|why| format!("{wanted} {why}"));
-                return Ok(Confirmed { view: moment.state.view, complaint });
+                return Ok(Confirmed { view: moment.view, complaint });
             }
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::wait::{End, Moment, path_of};
 use super::{Cause, Replay, Stop, Unmet};
-use crate::computer::{Act, Element, Filter, Input, Look, PageState, Performed, Question};
+use crate::computer::{Act, Acted, Element, Filter, Look, View};
 use crate::matching::{Candidate, Matches, Wanted};
 use crate::targets::locate;
 use crate::terms::Target;
@@ -29,7 +29,7 @@ pub fn outline_up_to(limit: usize, page: &mut dyn Page, timeout: Duration) -> Re
 
 /// What an action wants done with its element, once that is found.
 pub(crate) enum Intent {
-    Act(Input),
+    Act(Act),
     /// Nothing: it is as the step wants it, or is only read.
     NoAction,
     /// Look again. The reason continues a sentence about the element, as in `is disabled`.
@@ -42,7 +42,7 @@ impl Intent {
     }
 
     /// `input`, unless the element is disabled.
-    pub fn unless_disabled(element: &Element, input: impl Into<Input>) -> Self {
+    pub fn unless_disabled(element: &Element, input: impl Into<Act>) -> Self {
         if element.disabled { Self::blocked("is disabled") } else { Self::Act(input.into()) }
     }
 }
@@ -53,14 +53,14 @@ pub(crate) struct Found {
     /// As it was just before the action.
     pub element: Element,
     /// The page at that moment.
-    pub before: PageState,
+    pub before: View,
     /// False if it was left alone.
     pub acted: bool,
 }
 
 /// The one element of `matches`, or why there is none yet. Decoration counts only once the page has settled.
 pub(crate) fn only_match<'a>(wanted: &Wanted, matches: &Matches<'a>, moment: &Moment) -> Result<&'a Element, Unmet> {
-    let page = path_of(&moment.view().url);
+    let page = path_of(&moment.view.url);
     if let Some(blank) = wanted.blank() {
         return Err(Unmet::new(Cause::TargetMissing, format!("{blank}, so it matches no element on {page}")));
     }
@@ -93,14 +93,14 @@ impl Replay<'_, '_> {
     pub fn act_on(
         &mut self,
         target: &Target,
-        mut question: Question,
+        mut question: Look,
         mut intend: impl FnMut(&Element, &Moment) -> Intent,
     ) -> Result<Found, Stop> {
         let mut wanted = self.own_target(target);
         if self.step().action.stores().is_some() {
             wanted = wanted.with_text();
         }
-        question.queries.insert(0, wanted.searches());
+        question.queries.insert(0, wanted.query());
         let mut filled = self.watch_filled_fields(&mut question);
         let mut wait = self.begin_wait(question);
         loop {
@@ -109,7 +109,7 @@ impl Replay<'_, '_> {
                 wait = self.begin_wait(wait.question);
                 continue;
             }
-            let matches = wanted.matches(&moment.view().found[0]);
+            let matches = wanted.matches(&moment.view.found[0]);
             if matches.elements.is_empty() && moment.end.is_none() {
                 self.tell_of_waiting(&wait, &moment, &wanted);
             }
@@ -134,7 +134,7 @@ impl Replay<'_, '_> {
                             let element = element.clone();
                             self.record().drift.clone_from(&matches.drift);
                             self.elements[self.current.at] = Some(element.clone());
-                            return Ok(Found { wanted, element, before: moment.state, acted });
+                            return Ok(Found { wanted, element, before: moment.view, acted });
                         }
                         Tried::Stale if !matches!(moment.end, Some(End::Timeout(_))) => {
                             wait.hurry();
@@ -152,12 +152,12 @@ impl Replay<'_, '_> {
                 continue;
             }
             wait.is_stopped_by_drift = match matches.elements.is_empty() {
-                true => self.injector.has_taken_away(target, &moment.view().url),
+                true => self.injector.has_taken_away(target, &moment.view.url),
                 false => matches.elements.iter().any(|element| self.injector.has_harmed(element)),
             };
             let may_be_skipped = self.step().optional && moment.settled && is_missing;
             if moment.end.is_some() || may_be_skipped {
-                if is_missing && self.computer.page.open_closed_roots()? {
+                if is_missing && self.computer.page.inspecting().open_closed_roots()? {
                     wait.hurry();
                     continue;
                 }
@@ -176,42 +176,40 @@ impl Replay<'_, '_> {
     }
 
     /// Has the page do `input`, which works `element`.
-    pub fn act(&mut self, input: &Input, element: &Element) -> Result<Tried, Stop> {
+    pub fn act(&mut self, input: &Act, element: &Element) -> Result<Tried, Stop> {
         Ok(match self.perform(input, element)? {
-            Performed::Done => Tried::Done,
-            Performed::Stale => Tried::Stale,
-            Performed::Interrupted => {
+            Acted::Done => Tried::Done,
+            Acted::Stale => Tried::Stale,
+            Acted::Interrupted => {
                 let why = format!("{} lost the focus before it had all the keys", Candidate::from(element));
                 return Err(Cause::NoEffect.because(why));
             }
-            Performed::ClickedOnce => {
+            Acted::ClickedOnce => {
                 let why = format!("{} changed at the first click, so it got no second", Candidate::from(element));
                 return Err(Cause::NoEffect.because(why));
             }
-            Performed::Blocked(obstacle) => Tried::NotYet(Unmet::new(Cause::TargetBlocked, obstacle.to_string())),
+            Acted::Blocked(obstacle) => Tried::NotYet(Unmet::new(Cause::TargetBlocked, obstacle.to_string())),
         })
     }
 
     /// Like [`Self::act`], with the page's own answer.
-    pub fn perform(&mut self, input: &Input, element: &Element) -> Result<Performed, Stop> {
+    pub fn perform(&mut self, input: &Act, element: &Element) -> Result<Acted, Stop> {
         // Filling and pointing set nothing off.
         let harmless = matches!(
             input,
-            Input::Act(Act::Fill(..) | Act::Select(..) | Act::Upload(..))
-                | Input::Paste(..)
-                | Input::Point { clicks: 0, .. }
+            Act::Fill(..) | Act::Select(..) | Act::Upload(..) | Act::Paste(..) | Act::Point { clicks: 0, .. }
         );
         if !harmless {
-            self.keep_to_limits(element, matches!(input, Input::Act(Act::Press(..)) | Input::Type(..)))?;
+            self.keep_to_limits(element, matches!(input, Act::Press(..) | Act::Type(..)))?;
         }
         self.give_answers()?;
         self.look_ahead = None;
-        Ok(self.computer.page.perform(input, self.answer_time())?)
+        Ok(self.computer.page.act(input, self.answer_time())?)
     }
 
     fn give_up(&mut self, wanted: &Wanted, matches: &Matches<'_>, moment: &Moment, unmet: Unmet) -> Stop {
         let mut why = unmet.why;
-        if wanted.missing_scope(&moment.view().found[0]) {
+        if wanted.missing_scope(&moment.view.found[0]) {
             why += ", nor what it is within";
         }
         let stop = unmet.cause.because(format!("{why} {}", moment.end.unwrap_or(End::Idle)));
@@ -252,4 +250,13 @@ pub(crate) enum Tried {
     /// The element is no longer the one that was chosen.
     Stale,
     NotYet(Unmet),
+}
+
+/// One look. A page that would pass over a target's `css` or `test_id` is refused: anything would seem to fit.
+pub(super) fn look_at(page: &mut dyn Page, look: &Look, timeout: Duration) -> Result<View, Trouble> {
+    let view = page.look(look, timeout)?;
+    if !view.applies_selectors && look.queries.iter().flatten().any(Filter::has_selector) {
+        return Err(Trouble::Failed("this computer cannot search by `css` or `test_id`".into()));
+    }
+    Ok(view)
 }

@@ -3,7 +3,7 @@
 use super::find::Found;
 use super::wait::Moment;
 use super::{ActionKind, Cause, Replay, Stop};
-use crate::computer::{Element, Handle, Input, Question, WidgetQuestion};
+use crate::computer::{Act, Element, Handle, Look, WidgetQuestion};
 use crate::matching::Wanted;
 
 /// What has been filled in since the last click or key.
@@ -87,9 +87,8 @@ impl Replay<'_, '_> {
         if control == next.handle || RESULTS.contains(&next.role.as_str()) {
             return Ok(false);
         }
-        let question =
-            Question { widget: Some(WidgetQuestion { control, other: Some(next.handle) }), ..Question::default() };
-        let Some(widget) = self.computer.page.state(&question, self.answer_time())?.widget else { return Ok(false) };
+        let question = Look { widget: Some(WidgetQuestion { control, other: Some(next.handle) }), ..Look::default() };
+        let Some(widget) = self.computer.page.look(&question, self.answer_time())?.widget else { return Ok(false) };
         let is_its_own = widget.popups.iter().any(|popup| popup.holds_other && (popup.floats || popup.named));
         if is_its_own || !widget.control.focused {
             return Ok(false);
@@ -99,9 +98,9 @@ impl Replay<'_, '_> {
     }
 
     fn leave(&mut self, field: &FocusedField, towards: Option<Handle>) -> Result<(), Stop> {
-        let leave = Input::Leave { field: field.found.element.handle, towards };
+        let leave = Act::Leave { field: field.found.element.handle, towards };
         self.look_ahead = None;
-        self.computer.page.perform(&leave, self.answer_time())?;
+        self.computer.page.act(&leave, self.answer_time())?;
         field.filled.confirm_after_leaving(self, &field.found).map_err(|stop| self.blame(field.step, stop))
     }
 
@@ -115,9 +114,9 @@ impl Replay<'_, '_> {
     }
 
     /// If the current step may send the form, adds the filled fields to its look, right after its own target.
-    pub(super) fn watch_filled_fields(&self, question: &mut Question) -> Vec<FilledField> {
+    pub(super) fn watch_filled_fields(&self, question: &mut Look) -> Vec<FilledField> {
         let fields = self.fields_sent_by(self.current.at, None);
-        question.queries.splice(1..1, fields.iter().map(|field| field.wanted.searches()));
+        question.queries.splice(1..1, fields.iter().map(|field| field.wanted.query()));
         fields
     }
 
@@ -137,7 +136,7 @@ impl Replay<'_, '_> {
     /// Sets again, once, a field that the page put back while the step waited, as late hydration does.
     /// Says whether it did.
     pub(super) fn refill_emptied_field(&mut self, fields: &mut [FilledField], moment: &Moment) -> Result<bool, Stop> {
-        for (field, found) in fields.iter_mut().zip(&moment.view().found[1..]) {
+        for (field, found) in fields.iter_mut().zip(&moment.view.found[1..]) {
             let now = field.wanted.matches(found).only().map(Content::of);
             let at_first = field.at_first.get_or_insert_with(|| now.clone());
             let (Some(at_first), Some(now)) = (at_first, now) else { continue };

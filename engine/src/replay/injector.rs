@@ -3,7 +3,8 @@
 
 use std::time::Duration;
 
-use crate::computer::{Element, PageState, Question};
+use super::find::look_at;
+use crate::computer::{Element, Look, View};
 use crate::drift::Change;
 use crate::matching::Wanted;
 use crate::terms::{Drift, Target};
@@ -49,33 +50,33 @@ impl<'a> Injector<'a> {
     pub fn look(
         &mut self,
         page: &mut dyn Page,
-        question: &Question,
+        question: &Look,
         values: &Values,
         time: Duration,
-    ) -> Result<PageState, Trouble> {
+    ) -> Result<View, Trouble> {
         if self.drifts.is_empty() {
-            return page.state(question, time);
+            return look_at(page, question, time);
         }
         let wanted: Vec<Vec<Wanted>> =
             self.drifts.iter().map(|drift| drift.targets().map(|it| Wanted::of(it, values)).collect()).collect();
         let mut wider = question.clone();
-        wider.queries.extend(wanted.iter().flatten().map(Wanted::searches));
+        wider.queries.extend(wanted.iter().flatten().map(Wanted::query));
         for _ in 0..MAX_ROUNDS {
-            let mut state = page.state(&wider, time)?;
-            if state.view.activity.loading {
-                return Ok(state);
+            let mut view = look_at(page, &wider, time)?;
+            if view.activity.loading {
+                return Ok(view);
             }
-            let mut found = state.view.found.split_off(question.queries.len()).into_iter();
+            let mut found = view.found.split_off(question.queries.len()).into_iter();
             let mut injected = false;
             for (number, wanted) in wanted.iter().enumerate() {
                 let found: Vec<_> = found.by_ref().take(wanted.len()).collect();
                 if self.apply(page, number, wanted, &found, values)? {
                     injected = true;
-                    self.applied_on[number].clone_from(&state.view.url);
+                    self.applied_on[number].clone_from(&view.url);
                 }
             }
             if !injected {
-                return Ok(state);
+                return Ok(view);
             }
         }
         Err(Trouble::Failed("the page re-renders faster than drift can be injected into it".into()))
@@ -102,7 +103,7 @@ impl<'a> Injector<'a> {
         let Some(change) = drift.change.convert(|to| to.render(values), |_| other()) else { return Ok(false) };
         let fresh: Vec<_> = matches.elements.iter().filter(|element| !changed(element)).collect();
         for element in &fresh {
-            page.inject(number, element.handle, &change)?;
+            page.drifting()?.inject(number, element.handle, &change)?;
             self.applied[number] = true;
             self.met_exactly[number] |= matches.drift.is_none();
         }

@@ -7,22 +7,23 @@ use std::time::Duration;
 
 use super::Replay;
 use super::conditions::Probe;
+use super::find::look_at;
 use crate::Trouble;
-use crate::computer::{PageState, Question};
+use crate::computer::{Look, Texts, View};
 
 /// An answer that is older than this is not used. Only a hook that pauses between two steps lets it grow so old.
 const MAX_AGE: Duration = Duration::from_millis(20);
 
 /// An answer that came before its question.
 pub(super) struct LookAhead {
-    question: Question,
-    state: PageState,
+    question: Look,
+    view: View,
     taken: Duration,
 }
 
 impl Replay<'_, '_> {
     /// The first question after the current step, where that can be foreseen. `sets_field` says that the step sets one.
-    pub(super) fn foresee_question(&self, sets_field: bool) -> Option<Question> {
+    pub(super) fn foresee_question(&self, sets_field: bool) -> Option<Look> {
         let step = self.step();
         if !self.plan.drift.is_empty() || step.has_expectations() || !step.used_successes.is_empty() {
             return None;
@@ -36,45 +37,44 @@ impl Replay<'_, '_> {
         if !next.when.is_empty() || next.then.is_some() || next.action.stores().is_some() {
             return None;
         }
-        let mut queries = vec![self.wanted(next.action.target()?).searches()];
+        let mut queries = vec![self.wanted(next.action.target()?).query()];
         let filled = self.fields_sent_by(next_at, sets_field.then_some(self.current.at));
-        queries.extend(filled.iter().map(|field| field.wanted.searches()));
-        Some(Question { queries, watched: self.watched_texts(next_at), ..Question::default() })
+        queries.extend(filled.iter().map(|field| field.wanted.query()));
+        Some(Look { queries, watched: self.watched_texts(next_at), ..Look::default() })
     }
 
     /// Answers `question`, and `foreseen` with it if the two do not get in each other's way.
     pub(super) fn look(
         &mut self,
-        question: &Question,
-        foreseen: Option<&Question>,
+        question: &Look,
+        foreseen: Option<&Look>,
         moot_while_busy: Option<u64>,
-    ) -> Result<PageState, Trouble> {
+    ) -> Result<View, Trouble> {
         if let Some(ahead) = self.look_ahead.take()
             && ahead.question == *question
             && self.now() - ahead.taken < MAX_AGE
         {
-            return Ok(ahead.state);
+            return Ok(ahead.view);
         }
-        let question = &Question { moot_while_busy, ..question.clone() };
+        let question = &Look { moot_while_busy, ..question.clone() };
         let time = self.answer_time();
         let searches_nothing = question.queries.is_empty() && question.texts.is_empty() && question.widget.is_none();
         let Some(foreseen) = foreseen.filter(|_| searches_nothing) else {
             return self.injector.look(self.computer.page.as_mut(), question, &self.values, time);
         };
-        let both = Question {
+        let both = Look {
             handles: question.handles.clone(),
             thorough: question.thorough,
             moot_while_busy,
             ..foreseen.clone()
         };
-        let mut own = self.computer.page.state(&both, time)?;
-        let mut state = own.clone();
-        state.view.elements.clear();
-        self.look_ahead = Some(LookAhead { question: foreseen.clone(), state, taken: self.now() });
+        let mut own = look_at(self.computer.page.as_mut(), &both, time)?;
+        let mut view = own.clone();
+        view.elements.clear();
+        self.look_ahead = Some(LookAhead { question: foreseen.clone(), view, taken: self.now() });
 
-        own.view.found.clear();
-        own.view.texts.clear();
-        own.occurrences.clear();
+        own.found.clear();
+        own.texts = Texts::default();
         Ok(own)
     }
 }

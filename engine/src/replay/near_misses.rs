@@ -65,10 +65,10 @@ impl Replay<'_, '_> {
     ) -> Result<Option<String>, Trouble> {
         // Another record's button is not where this one is hiding.
         let in_its_scope = target.within.is_none() || !outline.iter().any(|element| wanted.could_mean(element));
-        let Some(search) = wanted.searches().pop().filter(|_| in_its_scope && wanted.blank().is_none()) else {
+        let Some(search) = wanted.query().pop().filter(|_| in_its_scope && wanted.blank().is_none()) else {
             return Ok(None);
         };
-        let hidden = self.computer.page.hidden(&search)?;
+        let hidden = self.computer.page.inspecting().hidden(&search)?;
         let mut places = hidden.iter().filter(|hidden| wanted.could_mean(&hidden.element));
         Ok(places.find_map(|Hidden { opener, dialog, .. }| match (opener, dialog) {
             (Some(tab), _) if tab.role == "tab" => {

@@ -173,7 +173,6 @@ pub struct Outcome {
 
 /// A replay that has ended.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Replayed {
     /// What it found out.
     pub outcome: Outcome,
@@ -194,7 +193,6 @@ pub struct LastAnswer {
 
 /// What lies behind the [`Cause`] of a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Reason {
     /// Behind any cause: a wait of the step lasted its whole timeout, so more time might have helped.
     WaitedOut,

@@ -12,7 +12,6 @@ use crate::terms::Condition;
 
 /// The sessions that `session` steps may go over to.
 #[derive(Clone, Default)]
-#[non_exhaustive]
 pub struct Sessions {
     /// The one in which the case begins, if that has a name.
     pub first: Option<String>,
@@ -45,9 +44,9 @@ impl Replay<'_, '_> {
     /// Loads `url`, and looks for the signs of the login that is the plan. A page that does not come shows none.
     pub fn login_signs(mut self, url: &str) -> Result<Option<LoginSigns>, Trouble> {
         self.current.timeout = self.plan.timeout;
-        self.computer.page.use_test_id(self.plan.test_id);
+        self.computer.page.inspecting().use_test_id(self.plan.test_id);
         self.computer.page.begin_step(None, false)?;
-        if self.computer.page.load(url, self.plan.timeout)?.is_err() {
+        if self.computer.page.goto(url, self.plan.timeout)?.is_err() {
             return Ok(None);
         }
         match self.look_for_login() {
@@ -62,7 +61,7 @@ impl Replay<'_, '_> {
         let mut wait = self.begin_wait(success.as_ref().map(Probe::question).unwrap_or_default());
         let shows_success = loop {
             let moment = self.next_calm(&mut wait)?;
-            let holds = success.as_ref().is_some_and(|success| success.judge(&moment.state, moment.settled).is_ok());
+            let holds = success.as_ref().is_some_and(|success| success.judge(&moment.view, moment.settled).is_ok());
             if holds || moment.settled {
                 break holds;
             }
@@ -72,7 +71,7 @@ impl Replay<'_, '_> {
         let form = Probe::new(&Condition { visible: first_target, ..Condition::default() }, &self.values);
         let state = self.when_calm(form.question())?;
         Ok(LoginSigns {
-            address: without_query(&state.view.url),
+            address: without_query(&state.url),
             status: state.status,
             shows_success,
             shows_form: form.judge(&state, true).is_ok(),

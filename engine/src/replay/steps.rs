@@ -104,7 +104,7 @@ impl<'a, 'c> Replay<'a, 'c> {
     }
 
     pub fn run(mut self) -> Replayed {
-        self.computer.page.use_test_id(self.plan.test_id);
+        self.computer.page.inspecting().use_test_id(self.plan.test_id);
         let ending = self.run_steps().and_then(|()| self.judge_success());
         if ending.is_err() && self.ran_out_of_patience {
             self.reason.get_or_insert(Reason::OutOfPatience);
@@ -131,7 +131,9 @@ impl<'a, 'c> Replay<'a, 'c> {
                 ..StepRecord::default()
             });
             let previous = self.elements.last().and_then(Option::as_ref).map(|element| element.handle);
-            self.computer.page.trace_step(previous);
+            if let Some(tracing) = self.computer.page.tracing() {
+                tracing.step_begins(previous);
+            }
             self.elements.push(None);
             self.hooks.step_begins(at, &self.values, self.computer.page.as_mut());
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Cause, LastAnswer, Reason, Replay, Stop};
 use crate::Trouble;
-use crate::computer::{Activity, PageState, Question, View};
+use crate::computer::{Activity, Busy, Look, View};
 
 /// The longest that a step waits for work that none of our actions caused.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -23,9 +23,9 @@ const WORTH_TELLING: Duration = Duration::from_millis(700);
 /// One wait, with one deadline.
 pub(crate) struct Wait {
     /// What is asked of the page each time.
-    pub question: Question,
+    pub question: Look,
     /// What is likely to be asked after this wait.
-    pub(super) foreseen: Option<Question>,
+    pub(super) foreseen: Option<Look>,
     /// Set once the case's own drift is known to stand in the way, so that nothing can come of waiting on.
     pub(super) is_stopped_by_drift: bool,
     started: Duration,
@@ -39,7 +39,7 @@ pub(crate) struct Wait {
 
 /// The page at one look of a [`Wait`].
 pub(crate) struct Moment {
-    pub state: PageState,
+    pub view: View,
     /// The page has reacted to what came before, so that acting and judging are safe.
     pub calm: bool,
     /// Nothing is under way but what repeats by itself, so that what is not there now is not about to come.
@@ -79,19 +79,13 @@ impl Wait {
     }
 }
 
-impl Moment {
-    pub fn view(&self) -> &View {
-        &self.state.view
-    }
-}
-
 fn is_under(time: Option<Duration>, limit: Duration) -> bool {
     time.is_some_and(|time| time < limit)
 }
 
 impl Replay<'_, '_> {
     /// Begins a wait, which has the step's whole timeout.
-    pub fn begin_wait(&self, mut question: Question) -> Wait {
+    pub fn begin_wait(&self, mut question: Look) -> Wait {
         question.watched = self.watched_texts(self.current.at);
         let started = self.now();
         let latest_start = started + MOST_OWED;
@@ -115,7 +109,7 @@ impl Replay<'_, '_> {
     pub fn next(&mut self, wait: &mut Wait) -> Result<Moment, Stop> {
         loop {
             let moment = self.look_again(wait)?;
-            let view = moment.view();
+            let view = &moment.view;
             self.judge_dialogs(&view.effects.dialogs)?;
             if let Some(error) = &view.effects.load_error {
                 return Err(Cause::NavigationFailed.because(format!("the next page did not load: {error}")));
@@ -141,8 +135,8 @@ impl Replay<'_, '_> {
     }
 
     /// Waits until the page is calm, and answers `question` then.
-    pub fn when_calm(&mut self, question: Question) -> Result<PageState, Stop> {
-        Ok(self.next_calm(&mut self.begin_wait(question))?.state)
+    pub fn when_calm(&mut self, question: Look) -> Result<View, Stop> {
+        Ok(self.next_calm(&mut self.begin_wait(question))?.view)
     }
 
     fn look_again(&mut self, wait: &mut Wait) -> Result<Moment, Trouble> {
@@ -155,20 +149,20 @@ impl Replay<'_, '_> {
         let now = self.now();
         let left = deadline.saturating_sub(now);
         let moot_while_busy = self.may_skip_search(wait, now).then(|| self.patience().as_millis() as u64);
-        let state = self.look(&wait.question, wait.foreseen.as_ref(), moot_while_busy)?;
-        self.current.is_on_error_page = state.status.is_some_and(|status| status >= 400);
-        self.last_answer = LastAnswer { status: state.status, met_server_error: state.met_server_error };
-        self.decoy_touched |= state.view.effects.decoy_touched;
+        let view = self.look(&wait.question, wait.foreseen.as_ref(), moot_while_busy)?;
+        self.current.is_on_error_page = view.status.is_some_and(|status| status >= 400);
+        self.last_answer = LastAnswer { status: view.status, met_server_error: view.met_server_error };
+        self.decoy_touched |= view.effects.decoy_touched;
 
         // The first look is a quick one, which is enough to act on. Only a thorough one can tell that nothing is coming.
         let was_thorough = wait.question.thorough;
         wait.question.thorough = true;
 
-        let activity = &state.view.activity;
+        let activity = &view.activity;
         if activity.owes_reaction && now < wait.latest_start {
             // The step's time begins when the page has done what the last action set going.
             (wait.started, wait.last_busy, wait.pause) = (now, now, true);
-            return Ok(Moment { calm: false, settled: false, was_thorough, end: None, state });
+            return Ok(Moment { calm: false, settled: false, was_thorough, end: None, view });
         }
         self.current.waited_out |= left.is_zero();
         let calm = !self.is_reacting(activity, now - wait.started);
@@ -195,7 +189,7 @@ impl Replay<'_, '_> {
         };
         self.ran_out_of_patience = end == Some(End::AtRest);
         wait.pause = was_thorough || !calm;
-        Ok(Moment { calm: calm || end.is_some(), settled: settled || end.is_some(), was_thorough, end, state })
+        Ok(Moment { calm: calm || end.is_some(), settled: settled || end.is_some(), was_thorough, end, view })
     }
 
     /// How long the current step waits for work that none of our actions caused.
@@ -220,8 +214,9 @@ impl Replay<'_, '_> {
 
     /// Tells the hooks why a wait goes on, once it is long and the page owes the step no answer.
     pub(super) fn tell_of_waiting(&mut self, wait: &Wait, moment: &Moment, awaited: impl std::fmt::Display) {
-        if self.now() - wait.started >= WORTH_TELLING && moment.view().activity.own_request.is_none() {
-            self.hooks.still_waiting(self.current.at, &awaited.to_string(), &self.computer.page.busy_with());
+        if self.now() - wait.started >= WORTH_TELLING && moment.view.activity.own_request.is_none() {
+            let busy = self.computer.page.wire().map_or(Busy::Other, |wire| wire.busy_with());
+            self.hooks.still_waiting(self.current.at, &awaited.to_string(), &busy);
         }
     }
 
@@ -230,11 +225,11 @@ impl Replay<'_, '_> {
     pub(crate) fn let_timers_run(&mut self) -> Result<bool, Trouble> {
         self.current.timeout = self.plan.timeout.max(OWED_FOR);
         let deadline = self.now() + self.current.timeout;
-        let mut wait = self.begin_wait(Question::default());
+        let mut wait = self.begin_wait(Look::default());
         let mut has_waited = false;
         loop {
             let moment = self.look_again(&mut wait)?;
-            let activity = &moment.view().activity;
+            let activity = &moment.view.activity;
             let is_due = is_under(activity.own_timer, deadline.saturating_sub(self.now()));
             has_waited |= is_due;
             let has_reacted = moment.calm && !activity.writing;
@@ -246,10 +241,10 @@ impl Replay<'_, '_> {
 
     /// Waits until the requests that the case started have ended.
     pub(super) fn let_writes_end(&mut self) -> Result<(), Trouble> {
-        let mut wait = self.begin_wait(Question::default());
+        let mut wait = self.begin_wait(Look::default());
         loop {
             let moment = self.look_again(&mut wait)?;
-            let activity = &moment.view().activity;
+            let activity = &moment.view.activity;
             // A page that a failed step gave up on is not waited for a second time.
             let has_reacted = moment.calm || activity.loading;
             if moment.end.is_some() || (has_reacted && !activity.writing) {

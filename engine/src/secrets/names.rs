@@ -1,5 +1,7 @@
 //! Telling from a name, or from a value alone, that nobody should see the value. No other file has words for that.
 
+use crate::names::words_without_digits as words;
+
 /// A name that holds one of these anywhere names a secret, as `PGPASSWORD` does.
 const SECRET_ANYWHERE: [&str; 12] = [
     "token",
@@ -62,20 +64,6 @@ const TOKEN_PREFIXES: [&str; 15] = [
 ];
 /// A shorter word is too likely to be an ordinary id.
 const SHORTEST_TOKEN: usize = 16;
-
-/// The words of a name in lower case: `api` and `key` for `apiKey`, `API_KEY` and `--api-key`.
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lower_case = false;
-    for c in name.chars() {
-        if c.is_uppercase() && after_lower_case {
-            spaced.push(' ');
-        }
-        after_lower_case = c.is_lowercase();
-        spaced.push(if c.is_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
-}
 
 /// Whether a variable, option, header or key of this name is likely to hold a secret.
 pub fn names_a_secret(name: &str) -> bool {

@@ -150,7 +150,6 @@ pub trait Value: Sized {
 
 /// One key of a table.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Key {
     /// As a file spells it.
     pub name: &'static str,

@@ -7,7 +7,6 @@ use crate::{Template, declare};
 declare! {
     /// Something that the page shows. All that is given must hold.
     #[derive(Clone, Debug, Default)]
-    #[non_exhaustive]
     pub struct Condition {
         /// The page shows this, and not from inside a word or number.
         pub text: Option<Template> = not_blank,

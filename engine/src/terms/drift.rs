@@ -7,7 +7,6 @@ use crate::source::Span;
 
 /// One entry of a case's `drift`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Drift {
     /// The element that changes.
     pub target: Target,

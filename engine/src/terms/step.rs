@@ -12,7 +12,6 @@ use crate::source::{Span, Written};
 /// A skill holds these with an [`Action`](crate::actions::Action), as [`Step`](crate::model::Step). The replay loop, which
 /// knows no action by name, sees the same steps with a `dyn AnyAction`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct StepWith<A: ?Sized> {
     /// Its name, if it has one.
     pub id: Option<String>,

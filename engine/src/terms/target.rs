@@ -20,7 +20,6 @@ pub const ROLES: &str = "alert alertdialog application article banner blockquote
 declare! {
     /// An element, described as a person would.
     #[derive(Clone, Debug, Default)]
-    #[non_exhaustive]
     pub struct Target {
         /// Its ARIA role.
         pub role: Option<Template> = role,

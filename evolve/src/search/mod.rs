@@ -56,7 +56,6 @@ impl Default for Budget {
 
 /// What the search tells as it goes.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Event<'a> {
     /// It turns to the skill with this name, which has a red case.
     Began(&'a str),
@@ -70,7 +69,6 @@ pub enum Event<'a> {
 
 /// Patches that belong together.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Guess {
     /// From 0 to 1: how well they fit the page.
     pub score: f64,
@@ -79,7 +77,6 @@ pub struct Guess {
 }
 
 /// One search for the repair of all the skills of a runner. Begin with [`Search::new`], and set what differs.
-#[non_exhaustive]
 pub struct Search<'a> {
     runner: &'a mut dyn CaseRunner,
     store: &'a Store,

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use teachreplay_engine::computer::{Output, Response};
+use teachreplay_engine::computer::{Output, Reply, Request};
 use teachreplay_engine::finding::Finding;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::{Node, Source};
@@ -72,9 +72,9 @@ impl Machine for Desk {
     }
 
     /// Answers with the file, and with the status that the path is.
-    fn get(&mut self, url: &str, _: &[(String, String)], _: Duration) -> Result<Result<Response, String>, Trouble> {
-        let status = url.rsplit('/').next().and_then(|path| path.parse().ok());
-        Ok(status.map(|status| Response { status, body: self.content().unwrap_or_default() }).ok_or("refused".into()))
+    fn request(&mut self, request: &Request) -> Result<Result<Reply, String>, Trouble> {
+        let status = request.url.rsplit('/').next().and_then(|path| path.parse().ok());
+        Ok(status.map(|status| Reply::new(status, self.content().unwrap_or_default())).ok_or("refused".into()))
     }
 
     fn now(&self) -> Duration {

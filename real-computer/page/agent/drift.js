@@ -110,8 +110,12 @@ function copy(element, where) {
   return twin;
 }
 
+/** What each kind of change comes with.
+ * @typedef {{ [One in Runner.Change as One["kind"]]: One extends { with: infer With } ? With : undefined }} Changes
+ */
+
 /** Each kind makes its change and gives the test of whether a re-render has left it in force.
- * @type {{ [Kind in keyof Runner.Changes]: (element: Element, argument: Runner.Changes[Kind], number: number) => () => boolean }}
+ * @type {{ [Kind in keyof Changes]: (element: Element, argument: Changes[Kind], number: number) => () => boolean }}
  */
 const KINDS = {
   rename,
@@ -205,13 +209,13 @@ function mark(element, number, inForce) {
   drifted.set(element, (drifted.get(element) ?? new Map()).set(number, inForce));
 }
 
-/** @type {<Kind extends keyof Runner.Changes>(change: Runner.Change<Kind>, element: Element, number: number) => () => boolean} */
+/** @type {<Kind extends keyof Changes>(change: { kind: Kind, with: Changes[Kind] }, element: Element, number: number) => () => boolean} */
 const makeChange = (change, element, number) => KINDS[change.kind](element, change.with, number);
 
 /** @type {Runner.Calls["injectDrift"]} */
 export function injectDrift({ drift: number, handle, change }) {
   const element = elementOf(handle);
   if (!element?.isConnected || drifted.get(element)?.get(number)?.()) return;
-  mark(element, number, makeChange(change, element, number));
+  mark(element, number, makeChange({ with: undefined, ...change }, element, number));
   askHooks("discard");
 }

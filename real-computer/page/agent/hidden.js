@@ -25,9 +25,9 @@ function openerOf(container) {
 }
 
 /** @type {Runner.Calls["findHidden"]} */
-export function findHidden({ search: { filter, css } }) {
+export function findHidden({ filter }) {
   const key = keyOf(filter.name ?? filter.text ?? "");
-  if (!key || css) return [];
+  if (!key || filter.css) return [];
   const wordsOf = (/** @type {Element} */ it) =>
     it.getAttribute("aria-label") ?? (nameOf(it).name || rawText(it).trim());
   const fits = (/** @type {Element} */ it) =>

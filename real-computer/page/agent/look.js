@@ -98,7 +98,7 @@ function activity(remains) {
   return status;
 }
 
-/** Whether the page is at work in a way for which the runner has said that it needs no answer. @param {Runner.Question} look */
+/** Whether the page is at work in a way for which the runner has said that it needs no answer. @param {Runner.Look} look */
 function isMoot({ moot_while_busy }) {
   if (!moot_while_busy) return false;
   const { shortTimer, request } = work();
@@ -139,7 +139,7 @@ export async function takeLook({ look, base, outer, test_id_attribute }) {
   return {
     url: location.href,
     found: found.map((levels, at) => report(queries[at], levels, outer[at] ?? [])),
-    elements: look.handles.map(elementOf).map((element) => element && describe(element, Infinity)),
+    elements: look.handles.map(elementOf).map((element) => (element ? describe(element, Infinity) : null)),
     occurrences: look.texts.map(occurrencesOf),
     glimpses: takeGlimpses(look.watched),
     widget: look.widget && describeWidget(look.widget),

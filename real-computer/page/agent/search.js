@@ -88,8 +88,9 @@ function mayHold(elements, text) {
   });
 }
 
-/** @type {(search: Runner.Search, attribute?: string | null) => Filter} */
-export function filterOf({ filter, css, test_id }, attribute) {
+/** @type {(filter: Runner.Filter, attribute?: string | null) => Filter} */
+export function filterOf(filter, attribute) {
+  const { css, test_id } = filter;
   const attributes = attribute ? [attribute] : TEST_ID_ATTRIBUTES;
   const byAttribute = (/** @type {string} */ name) => `[${CSS.escape(name)}="${CSS.escape(test_id ?? "")}"]`;
   const testId = typeof test_id === "string" ? attributes.map(byAttribute).join() : undefined;

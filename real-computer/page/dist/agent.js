@@ -333,9 +333,9 @@ split(" ").map(keyOf);const holdsAll=markup=>{const key=keyOf(markup);return par
 return elements2.filter(element=>{if(element instanceof HTMLInputElement)return holdsAll(element.value);if(element===document.
 documentElement)return false;const unread=lacking.has(parentOf(element))||UNSHOWN.includes(element.localName);if(!unread&&
 holdsAll(element===document.body?shownMarkup(element):rawText(element)))return true;lacking.add(element);return false})}
-function filterOf({filter,css,test_id},attribute){const attributes=attribute?[attribute]:TEST_ID_ATTRIBUTES;const byAttribute=name=>`\
-[${CSS.escape(name)}="${CSS.escape(test_id??"")}"]`;const testId=typeof test_id==="string"?attributes.map(byAttribute).join():
-void 0;return{...filter,testId,selectors:[css,testId].filter(it=>typeof it==="string")}}function withoutDoubles(found,filter){
+function filterOf(filter,attribute){const{css,test_id}=filter;const attributes=attribute?[attribute]:TEST_ID_ATTRIBUTES;
+const byAttribute=name=>`[${CSS.escape(name)}="${CSS.escape(test_id??"")}"]`;const testId=typeof test_id==="string"?attributes.
+map(byAttribute).join():void 0;return{...filter,testId,selectors:[css,testId].filter(it=>typeof it==="string")}}function withoutDoubles(found,filter){
 if(found.length<2||!filter.roles.some(role=>role==="combobox"||role==="listbox"))return found;return found.filter(element=>{
 const standIn=standInFor(element);const hasItsName=it=>!filter.name||nameOf(it).name===nameOf(element).name;return!standIn||
 !found.some(it=>it!==element&&(holds(standIn,it)||holds(it,element))&&hasItsName(it))})}function candidates(filter,scopes){
@@ -440,7 +440,7 @@ other,own));return rename(element,its)},deaden(element){for(const part of[elemen
 return()=>true}};function mark(element,number,inForce){drifted.set(element,(drifted.get(element)??new Map).set(number,inForce))}
 var makeChange=(change,element,number)=>KINDS[change.kind](element,change.with,number);function injectDrift({drift:number,
 handle,change}){const element=elementOf(handle);if(!element?.isConnected||drifted.get(element)?.get(number)?.())return;mark(
-element,number,makeChange(change,element,number));askHooks("discard")}var events;var logged=new WeakSet;addEventListener("invalid",event=>event.isTrusted&&events?.push(event),true);function watchForValidation(kind){
+element,number,makeChange({with:void 0,...change},element,number));askHooks("discard")}var events;var logged=new WeakSet;addEventListener("invalid",event=>event.isTrusted&&events?.push(event),true);function watchForValidation(kind){
 events=kind==="click"||kind==="keys"?[]:void 0}function shownEvent(){return events?.find(event=>event.target===focused()&&
 !event.defaultPrevented)}function validationMessage(){const field=shownEvent()?.target;return field?.validationMessage??
 ""}function logValidation(){const event=shownEvent();if(!event||logged.has(event))return;logged.add(event);const{name}=nameOf(
@@ -765,7 +765,7 @@ arget")].includes(container);const summary=container.matches("details")?select(c
 container,"aria-labelledby").find(it=>it.matches(`${BUTTONS},[role=tab]`));const before2=container.previousElementSibling;
 const looksLikeMenu=roleOf(container)==="menu"||isFloating(container)||before2?.hasAttribute("aria-expanded");const neighbour=looksLikeMenu&&
 before2?.matches(BUTTONS)?before2:void 0;return[owners.find(owns),summary,label,neighbour].find(it=>it&&isPerceivable(it))}
-function findHidden({search:{filter,css}}){const key=keyOf(filter.name??filter.text??"");if(!key||css)return[];const wordsOf=it=>it.
+function findHidden({filter}){const key=keyOf(filter.name??filter.text??"");if(!key||filter.css)return[];const wordsOf=it=>it.
 getAttribute("aria-label")??(nameOf(it).name||rawText(it).trim());const fits=it=>(filter.roles.length===0?it.childElementCount===
 0:filter.roles.includes(roleOf(it)))&&keyOf(wordsOf(it)).includes(key);const found=select(document.body??document,selectorFor(
 filter.roles)).filter(fits);const hidden=found.filter(element=>!isPerceivable(element)).slice(0,MAX_REPORTED);return hidden.
@@ -869,7 +869,7 @@ frame)){frame.loading="eager";askHooks("discard")}const precedes=element=>!(elem
 DOCUMENT_POSITION_PRECEDING);return{id:frameIds.get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.
 map((level,depth)=>[...outer[at]?.[depth]??[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.
 map(level=>level.filter(precedes).length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,
-outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element&&describe(element,Infinity)),occurrences:look.
+outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element?describe(element,Infinity):null),occurrences:look.
 texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(
 remains)}}var undos=[];var listed=[];function addPieces(element,pieces){if(UNSHOWN.includes(element.localName))return pieces;const isField2=element instanceof
 HTMLInputElement||element instanceof HTMLTextAreaElement;if(isField2)pieces.push({node:element,element,text:element.value||
@@ -950,8 +950,8 @@ textOf(header,40)||list&&nameOf(list).name||(roleOf(record)==="row"?"row":"item"
 radio,up=>["radiogroup","group"].includes(roleOf(up)));return group&&nameOf(group).name||radio.getAttribute("name")||"ch\
 oice"}var LANDMARKS=["dialog","alertdialog","form","navigation","main","banner","complementary","menu","listbox"];var MESSAGES=[
 "status","alert","log","timer"];var OPTIONS=["option","menuitemradio","menuitemcheckbox"];var TIME_BUDGET=80;var MAX_TEXT3=200;
-var MAX_RIVALS=300;function filterFor({role,name,text,near,test_id,css}){return filterOf({filter:{roles:role?[role]:[],name,
-text,near:Boolean(near)},css,test_id})}var holdsWords=(text,words)=>` ${text.replace(/[,;:!?()"]/g," ")} `.includes(` ${words}\
+var MAX_RIVALS=300;function filterFor({role,name,text,near,test_id,css}){return filterOf({roles:role?[role]:[],name,text,
+near:Boolean(near),css,test_id})}var holdsWords=(text,words)=>` ${text.replace(/[,;:!?()"]/g," ")} `.includes(` ${words}\
  `)||text===words;function rivalsOf(description,element){const{name,text,near}=description;const[found]=cached(JSON.stringify(
 description),()=>search([filterFor(description)],[]));const others=found.filter(other=>other!==element&&!(text&&holds(other,
 element)));if(others.length>MAX_RIVALS)return others;const fits=other=>(!name||[name,fold(nameOf(element).name)].includes(

@@ -18,7 +18,7 @@ impl Browser {
     pub(super) fn on_event(&mut self, event: Event) {
         self.recorder.on_event(&event, &self.state);
         let state = &mut self.state;
-        if let Some(tracing) = &mut state.case.tracing {
+        if let Some(tracing) = &mut self.trace {
             tracing.on_event(&event);
         }
         state.may_have_changed |= may_change_page(&event);
@@ -39,7 +39,12 @@ impl Browser {
             Event::NavigationRequested { frame, url, by_script } => {
                 state.on_navigation_requested(&frame, &url, by_script);
             }
-            Event::NavigatedWithinDocument { frame, url } => state.on_navigated_within_document(&frame, url),
+            Event::NavigatedWithinDocument { frame, url } => {
+                state.on_navigated_within_document(&frame, url);
+                if let Some(began) = state.action.began.filter(|_| state.action.navigated) {
+                    self.wire.forget_server_errors_before(began);
+                }
+            }
             Event::Committed(commit) => self.on_committed(commit),
             Event::DocumentFound(commit) => {
                 let is_news = state.frames.get(&commit.frame).is_none_or(|frame| frame.url.is_empty());
@@ -74,10 +79,14 @@ impl Browser {
             Event::RequestFinished { request } => self.end_request(&request),
             Event::RequestFailed { request, failure, canceled } => self.on_request_failed(&request, failure, canceled),
             Event::RequestPaused { pause, id, request, headers } => {
-                self.on_request_paused(&pause, id, request, headers)
+                let how = self.wire.judge(id, request, headers, &self.settings);
+                self.driver.resume(&pause, how);
             }
             Event::ResponsePaused { pause, request } => self.on_response_paused(&pause, &request),
-            Event::LoginRequired { pause, url } => self.on_login_required(&pause, &url),
+            Event::LoginRequired { pause, url } => {
+                let how = self.wire.answer_challenge(&pause, &url, &self.settings);
+                self.driver.resume(&pause, how);
+            }
 
             Event::WorkerStarted(worker) => {
                 state.workers.insert(worker);
@@ -112,11 +121,11 @@ impl Browser {
             Message::Clicked => state.action.clicks = state.action.clicks.saturating_add(1),
             Message::Changed => state.may_have_changed = true,
             Message::Copied => {
-                state.case.has_copied = true;
+                self.clipboard.note_copied();
                 self.recorder.on_copied();
             }
-            Message::CopiedText(text) => state.case.copied_text = text,
-            Message::HeldOnSocket(url) => self.note_held(PageRequest::message(&url)),
+            Message::CopiedText(text) => self.clipboard.note_text(text),
+            Message::HeldOnSocket(url) => self.wire.note_held(PageRequest::message(&url), &self.settings),
             Message::DecoyTouched => state.case.decoy_touched = true,
             Message::OutlivesPage => state.case.needs_new_context = true,
             Message::StartedWorker => {
@@ -124,7 +133,7 @@ impl Browser {
                 state.case.needs_new_context |= !self.driver.abilities().follows_workers;
             }
             Message::Snapshots(history) => {
-                if let Some(tracing) = &mut state.case.tracing {
+                if let Some(tracing) = &mut self.trace {
                     tracing.on_snapshots(history);
                 }
             }
@@ -145,7 +154,7 @@ impl Browser {
         let old = state.frames.remove(&commit.frame).unwrap_or_default();
         let is_current = state.is_current_tab(&commit.frame);
         if is_current {
-            state.case.server_errors.clear();
+            self.wire.forget_server_errors_before(Instant::now());
         }
         state.action.navigated |= is_current || state.action.is_in(&commit.frame);
         if is_current && let Some(url) = commit.unreachable_url {
@@ -232,10 +241,6 @@ impl State {
         let Some(frame) = self.frames.get_mut(id) else { return };
         // A link to `#` alone is how a page says that a script does the work.
         self.action.navigated |= is_near_action && url.trim_end_matches('#') != frame.url.trim_end_matches('#');
-        // What has failed before the action that leads to another view was the last view's.
-        if let Some(began) = self.action.began.filter(|_| self.action.navigated) {
-            self.case.server_errors.retain(|_, failed| *failed >= began);
-        }
         frame.url = url;
         frame.announced = None;
         frame.moved_in_document = true;

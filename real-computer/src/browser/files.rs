@@ -9,10 +9,10 @@ const PROBE_TEXT: &str = "shared";
 impl Browser {
     /// Refuses what needs shared files, where there are none. `purpose` ends the sentence "cannot …".
     pub(super) fn require_shared_files(&mut self, purpose: &str) -> Result<(), Trouble> {
-        if self.attached && self.shares_files.is_none() {
-            self.shares_files = Some(self.sees_new_file()?);
+        if self.process.attached && self.process.shares_files.is_none() {
+            self.process.shares_files = Some(self.sees_new_file()?);
         }
-        if self.shares_files == Some(false) {
+        if self.process.shares_files == Some(false) {
             return Err(Trouble::Failed(format!(
                 "cannot {purpose}: the browser at the cdp: address does not see this machine's files; use `local` or `ssh://`"
             )));
@@ -22,7 +22,7 @@ impl Browser {
 
     fn sees_new_file(&mut self) -> Result<bool, Trouble> {
         let tab = self.tab()?;
-        let probe = format!("{}/probe", self.downloads_folder());
+        let probe = format!("{}/probe", self.process.downloads_folder());
         std::fs::write(&probe, PROBE_TEXT)
             .map_err(|error| Trouble::Failed(format!("cannot write {probe}: {error}")))?;
         let size = self.require("look at a file", |driver| driver.size_of_file(&tab, &probe))?;

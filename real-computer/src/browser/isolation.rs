@@ -6,7 +6,7 @@ use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{BrowserSettings, Session};
 
 use super::agent::{calls, page_scripts};
-use super::driver::{BrowsingData, FrameId, Input, Point, Setup, User};
+use super::driver::{BrowsingData, FrameId, Input, Pending, Point, Setup, User};
 use super::running::{BROWSER_TIMEOUT, Browser};
 use super::session::BLANK_PATH;
 use super::state::{Action, Case, Request, State, Step};
@@ -25,6 +25,15 @@ const WRITE_TIMEOUT: Duration = Duration::from_secs(5);
 /// After this many documents, a reused tab is made to free them. Left to itself it keeps hundreds of megabytes of them.
 const MAX_KEPT_DOCUMENTS: u64 = 15;
 
+/// The browser context that is in use.
+#[derive(Default)]
+pub(super) struct Context {
+    /// Whether it is a private one, as those of cases are and a teacher's is not.
+    pub is_private: bool,
+    /// The parts of a wipe that are still on their way.
+    clearing: Vec<Pending<()>>,
+}
+
 impl Browser {
     pub(super) fn begin_case(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
         self.catch_up()?;
@@ -32,7 +41,7 @@ impl Browser {
         self.close_other_sessions()?;
         self.let_writes_end()?;
         let may_wipe = self.driver.abilities().wipes && self.has_settings(settings) && self.is_wipe_enough();
-        let copied = self.state.case.has_copied;
+        let copied = self.clipboard.was_written();
         self.settings = settings.clone();
         self.set_up_driver();
         let is_wiped = may_wipe && self.wipe()?;
@@ -43,6 +52,9 @@ impl Browser {
             self.clear_clipboard()?;
         }
         self.state.case = Case::default();
+        self.wire.begin_case();
+        self.trace = None;
+        self.clipboard.begin_case();
         if let Some(session) = session {
             self.restore_session(session)?;
         }
@@ -59,7 +71,7 @@ impl Browser {
             settings: self.settings.clone(),
             user: if recording { User::Teacher } else { User::Runner { width, height } },
             scripts: page_scripts(recording),
-            interception: self.interception(),
+            interception: self.wire.interception(&self.settings),
         });
     }
 
@@ -67,7 +79,7 @@ impl Browser {
     fn has_settings(&self, wanted: &BrowserSettings) -> bool {
         let mut present = self.settings.clone();
         // The app's address matters to a tab only where requests are changed on their way.
-        if !self.changes_requests() && !self.settings.is_fenced {
+        if !super::wire::changes_requests(&self.settings) && !self.settings.is_fenced {
             present.app_url = wanted.app_url.clone();
         }
         present == *wanted
@@ -78,21 +90,21 @@ impl Browser {
         let State { case, tabs, requests, .. } = &self.state;
         // Such a request could bring a cookie after the wipe.
         let has_lasting_request = requests.values().any(Request::may_outlive_page);
-        !case.needs_new_context && !case.has_copied && !has_lasting_request && case.origins.len() < 2 && tabs.len() == 1
+        let has_left_more = case.needs_new_context || self.clipboard.was_written() || has_lasting_request;
+        !has_left_more && case.origins.len() < 2 && tabs.len() == 1
     }
 
     /// Waits for the last case's requests that may write, so that none lands after the next case's hooks.
     pub(super) fn let_writes_end(&mut self) -> Result<(), Trouble> {
-        let have_ended = |browser: &Self| browser.open_writes().is_empty() && !browser.state.has_abandoned_write();
+        let have_ended = |browser: &Self| {
+            let is_writing = browser.state.requests.values().any(|request| browser.wire.is_awaited_write(request));
+            !is_writing && !browser.state.has_abandoned_write()
+        };
         self.wait_until(WRITE_TIMEOUT, have_ended)?;
-        self.long_polls.extend(self.open_writes());
+        for request in self.state.requests.values().filter(|request| request.may_write) {
+            self.wire.note_long_poll(request);
+        }
         Ok(())
-    }
-
-    /// The routes of the open requests that may write, other than the known long polls.
-    fn open_writes(&self) -> Vec<String> {
-        let writes = self.state.requests.values().filter(|request| request.may_write);
-        writes.map(Request::route).filter(|route| !self.long_polls.contains(route)).collect()
     }
 
     /// Stops the scripts of the last case's pages, which would send a beacon or save a draft as they are left.
@@ -125,12 +137,13 @@ impl Browser {
 
     /// Throws the private context away, with all that is known of its tabs.
     pub(super) fn discard_context(&mut self) -> Result<(), Trouble> {
-        if self.in_private_context {
-            self.in_private_context = false;
+        if self.context.is_private {
+            self.context.is_private = false;
             self.set_scripts_stopped(true)?;
         }
-        self.clearing.clear();
+        self.context.clearing.clear();
         self.driver.discard_context();
+        self.wire.set_filter(None);
         let documents = self.state.documents;
         self.state = State { documents, documents_freed: documents, ..State::default() };
         Ok(())
@@ -143,9 +156,9 @@ impl Browser {
 
     /// Makes a private context with one tab, when none is in use.
     pub(super) fn open_context(&mut self) -> Result<(), Trouble> {
-        let downloads = self.downloads_folder();
+        let downloads = self.process.downloads_folder();
         self.require("make a private context", |driver| driver.create_context(&downloads))?;
-        self.in_private_context = true;
+        self.context.is_private = true;
         self.open_tab()?;
         // The tab has the timezone already, if there is such a one. Setting it again is how to find out.
         if let Some(zone) = self.settings.timezone.clone() {
@@ -177,7 +190,7 @@ impl Browser {
         }
         let local_storage = BrowsingData::LocalStorage { origin: &origin };
         let all_data = [local_storage, BrowsingData::Cookies, BrowsingData::History, BrowsingData::Cache];
-        self.clearing = all_data.map(|data| self.driver.clear(&tab, data)).into();
+        self.context.clearing = all_data.map(|data| self.driver.clear(&tab, data)).into();
         // The pointer would hover over whatever comes to lie under it.
         self.driver.send_input(&tab, &Input::move_to(Point::OUTSIDE));
         if self.state.documents >= self.state.documents_freed + MAX_KEPT_DOCUMENTS {
@@ -209,7 +222,7 @@ impl Browser {
     /// Waits for the end of a wipe, which goes on while the case's hooks run. Whatever loads a page or touches cookies
     /// calls this first.
     pub(super) fn finish_wipe(&mut self) -> Result<(), Trouble> {
-        for pending in std::mem::take(&mut self.clearing) {
+        for pending in std::mem::take(&mut self.context.clearing) {
             if let Err(refusal) = self.reply(pending, BROWSER_TIMEOUT)? {
                 return Err(Trouble::Lost(format!("the browser did not wipe the last case's tab: {refusal}")));
             }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{
-    Activity, Download, Effects, Element, Glimpse, Handle, Occurrence, PageState, Question, Search, View, Widget,
+    Activity, Download, Effects, Element, Filter, Glimpse, Handle, Look, Occurrence, View, Widget,
 };
 
 use super::agent::types::{InnerFrame, Level, Status};
@@ -23,7 +23,7 @@ struct Asked {
     call: SentCall<calls::TakeLook>,
 }
 
-/// What a frame and those inside it show. The fields are as in [`View`] and [`PageState`].
+/// What a frame and those inside it show. The fields are as in [`View`].
 struct Content {
     url: String,
     found: Vec<Vec<Vec<Element>>>,
@@ -34,19 +34,18 @@ struct Content {
 }
 
 impl Browser {
-    pub(super) fn look(&mut self, look: &Question, timeout: Duration) -> Result<PageState, Trouble> {
+    pub(super) fn look(&mut self, look: &Look, timeout: Duration) -> Result<View, Trouble> {
         self.catch_up()?;
         self.close_last_case()?;
         let tab = self.tab()?;
         self.state.may_have_changed = false;
-        let mut page = PageState::default();
-        let view = &mut page.view;
+        let mut view = View { applies_selectors: true, ..View::default() };
         view.activity.quiet_for = Duration::MAX;
         let mut content = None;
         if !self.state.is_loading()
             && let Some(asked) = self.ask_frame(&tab, look, Vec::new(), timeout)?
         {
-            content = self.take_answer(asked, look, view, timeout)?;
+            content = self.take_answer(asked, look, &mut view, timeout)?;
         }
         let is_same_page = !self.state.is_loading() && self.state.is_current_tab(&tab);
         match content {
@@ -54,10 +53,9 @@ impl Browser {
                 view.url = content.url;
                 view.found = content.found;
                 view.elements = content.elements;
-                view.texts = content.occurrences.iter().map(|places| !places.is_empty()).collect();
-                page.occurrences = content.occurrences;
-                page.glimpses = content.glimpses;
-                page.widget = content.widget;
+                view.texts = content.occurrences.into_iter().collect();
+                view.glimpses = content.glimpses;
+                view.widget = content.widget;
             }
             _ => {
                 view.activity.loading = true;
@@ -67,10 +65,10 @@ impl Browser {
         self.add_browser_activity(&mut view.activity);
         self.add_browser_effects(&mut view.effects);
         let activity = &view.activity;
-        self.at_rest = activity.request.is_none() && !activity.short_timer && activity.quiet_for > Duration::ZERO;
-        page.status = self.page_status(&tab);
-        page.met_server_error = !self.state.case.server_errors.is_empty();
-        Ok(page)
+        self.state.at_rest = activity.request.is_none() && !activity.short_timer && activity.quiet_for > Duration::ZERO;
+        view.status = self.page_status(&tab);
+        view.met_server_error = self.wire.has_server_error();
+        Ok(view)
     }
 
     /// The status of the tab, or of the frame that was last acted in if that is higher.
@@ -107,6 +105,8 @@ impl Browser {
         effects.dialogs = state.step.dialogs.clone();
         effects.download = state.step.download.as_ref().map(|download| download.progress.clone());
         effects.load_error = state.step.load_error.clone();
+        effects.filled_at_once = state.action.filled_at_once;
+        effects.navigation_called_off = state.step.navigation_called_off;
         effects.decoy_touched = state.case.decoy_touched;
     }
 
@@ -114,7 +114,7 @@ impl Browser {
     fn ask_frame(
         &mut self,
         id: &FrameId,
-        look: &Question,
+        look: &Look,
         outer: Vec<Vec<Vec<Handle>>>,
         timeout: Duration,
     ) -> Result<Option<Asked>, Trouble> {
@@ -136,7 +136,7 @@ impl Browser {
     fn take_answer(
         &mut self,
         Asked { frame: id, document, call }: Asked,
-        look: &Question,
+        look: &Look,
         view: &mut View,
         timeout: Duration,
     ) -> Result<Option<Content>, Trouble> {
@@ -160,7 +160,7 @@ impl Browser {
         let mut for_frames = look.clone();
         // A frame that gave no answer would be taken for one whose document is on its way.
         for_frames.moot_while_busy = None;
-        let mut activity_only = Question::default();
+        let mut activity_only = Look::default();
         activity_only.thorough = look.thorough;
         let question_for = |frame: &InnerFrame| if frame.shown { &for_frames } else { &activity_only };
         let mut all_asked = Vec::new();
@@ -225,11 +225,11 @@ impl Content {
 }
 
 /// The elements of each level, once the engine has said which record each one belongs to.
-pub(super) fn tell_records_apart(query: &[Search], mut levels: Vec<Level>) -> Vec<Vec<Element>> {
-    for (depth, Search { filter, css, test_id, .. }) in query.iter().enumerate() {
+pub(super) fn tell_records_apart(query: &[Filter], mut levels: Vec<Level>) -> Vec<Vec<Element>> {
+    for (depth, filter) in query.iter().enumerate() {
         let [scope, inner, ..] = &mut levels[depth..] else { break };
-        let has_selector = css.is_some() || test_id.is_some();
-        let text_alone = !has_selector && filter.roles.is_empty() && filter.name.as_ref().is_none_or(String::is_empty);
+        let text_alone =
+            !filter.has_selector() && filter.roles.is_empty() && filter.name.as_ref().is_none_or(String::is_empty);
         for layout in &scope.layouts {
             layout.resolve(text_alone, &mut scope.elements, &mut inner.elements);
         }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::LoadFailure;
 
 use super::driver::{Destination, FrameId, Navigation};
 use super::running::Browser;
 use super::session::is_blank_page;
+use crate::browser::driver::LoadFailure;
 
 /// The status of a page that came from no server.
 const OK: u16 = 200;

@@ -1,87 +1,62 @@
 //! A browser that runs, and the ways to wait for it. Its events are handled during every wait, and only then.
 
-use std::collections::{BTreeSet, HashSet};
-use std::io;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use teachreplay_engine::computer::BrowserSettings;
-use teachreplay_engine::shell::quote;
 use teachreplay_engine::{Cancel, Trouble};
 
-use super::driver::{Disconnected, Driver, FrameId, Pending, Refusal};
+use super::clipboard::Clipboard;
+use super::driver::{Driver, FrameId, Pending, Refusal};
+use super::isolation::Context;
+use super::process::Process;
 use super::recorder::Recorder;
 use super::state::State;
+use super::trace::Trace;
 use super::users::Users;
-use crate::host::{Host, Shell, TICK};
-use crate::shell::Home;
+use super::wire::Wire;
+use crate::host::TICK;
 
 /// How long the browser itself may take over a call that no page is involved in.
 pub(super) const BROWSER_TIMEOUT: Duration = Duration::from_secs(30);
-const LOG_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// The driver, and the parts that its events keep up to date. Each part owns its state; what has to wait for the
+/// browser is a method here, since events are handled meanwhile.
 pub(super) struct Browser {
     pub driver: Box<dyn Driver>,
-    pub host: Arc<dyn Host>,
-    home: Home,
+    pub process: Process,
     pub cancel: Cancel,
-    /// Whether the browser is somebody else's.
-    pub attached: bool,
-    pub state: State,
-    pub users: Users,
     pub settings: BrowserSettings,
-    /// Whether its tabs are in a private context, as those of cases are and a teacher's are not.
-    pub in_private_context: bool,
-    /// Its name and version, once it has answered.
-    pub version: Option<String>,
-    /// Whether an attached browser sees this machine's files, once that is known.
-    pub shares_files: Option<bool>,
-    /// Whether a person or another worker may have the same clipboard: that of one browser, or of one screen.
-    pub shares_clipboard: bool,
-    /// Whether a page may have been told to hold the messages of its sockets back.
-    pub has_held_sockets: bool,
-    /// The parts of a wipe that are still on their way.
-    pub clearing: Vec<Pending<()>>,
-    /// Whether the last look found nothing under way.
-    pub at_rest: bool,
-    /// The requests, without their queries, that stay open for so long that their end is not waited for.
-    pub long_polls: HashSet<String>,
-    /// The addresses, without their queries, that pages write to as they are left.
-    pub written_on_leaving: BTreeSet<String>,
+    /// Its tabs and frames, and what the case, the step and the action have done to them.
+    pub state: State,
+    pub wire: Wire,
+    pub clipboard: Clipboard,
+    pub users: Users,
+    pub context: Context,
     pub recorder: Recorder,
+    /// That of the running case, if it is traced.
+    pub trace: Option<Box<Trace>>,
 }
 
 impl Browser {
-    pub fn new(driver: Box<dyn Driver>, attached: bool, host: Arc<dyn Host>, home: Home, cancel: Cancel) -> Self {
+    pub fn new(driver: Box<dyn Driver>, process: Process, clipboard: Clipboard, cancel: Cancel) -> Self {
         Self {
             driver,
-            host,
-            home,
+            process,
             cancel,
-            attached,
-            state: State::default(),
-            users: Users::default(),
             settings: BrowserSettings::default(),
-            in_private_context: false,
-            version: None,
-            shares_files: None,
-            shares_clipboard: false,
-            has_held_sockets: false,
-            clearing: Vec::new(),
-            at_rest: false,
-            long_polls: HashSet::new(),
-            written_on_leaving: BTreeSet::new(),
+            state: State::default(),
+            wire: Wire::default(),
+            clipboard,
+            users: Users::default(),
+            context: Context::default(),
             recorder: Recorder::default(),
+            trace: None,
         }
     }
 
     /// The current tab.
     pub fn tab(&self) -> Result<FrameId, Trouble> {
         self.state.tabs.last().cloned().ok_or_else(|| Trouble::Failed("the page closed its last tab".into()))
-    }
-
-    pub fn downloads_folder(&self) -> String {
-        format!("{}/downloads", self.home.root)
     }
 
     /// Handles events until `done`, and says whether that came before the timeout.
@@ -156,42 +131,13 @@ impl Browser {
         if self.state.case.crashed {
             return Err(Trouble::Lost("the browser's tab crashed".into()));
         }
-        let received = self.driver.receive(timeout).map_err(|ended| Trouble::Lost(self.explain(ended)))?;
+        let received =
+            self.driver.receive(timeout).map_err(|ended| Trouble::Lost(self.process.explain(ended, &self.cancel)))?;
         let Some(events) = received else { return Ok(false) };
         for event in events {
             self.on_event(event);
         }
         Ok(true)
-    }
-
-    fn explain(&self, Disconnected(why): Disconnected) -> String {
-        if let Some(host_is_lost) = self.host.lost() {
-            return host_is_lost;
-        }
-        if self.attached {
-            return format!("the connection to the browser ended {why}").trim().into();
-        }
-        if self.version.is_some() {
-            return "the browser ended unexpectedly".into();
-        }
-        match self.end_of_log() {
-            Some(log) if !log.is_empty() => format!("the browser ended as it started\n{log}"),
-            _ => "the browser ended as it started".into(),
-        }
-    }
-
-    /// The last lines that the browser printed.
-    fn end_of_log(&self) -> Option<String> {
-        let host = self.host.as_ref();
-        let mut shell = Shell::start(host).ok()?;
-        let end_reply = format!("printf '\\n{} \\n'", shell.token);
-        let script = format!("{end_reply}; tail -n 8 {}/browser.log; {end_reply}; exit\n", quote(&self.home.root));
-        shell.send(host, script).ok()?;
-        // The first reply is whatever the shell prints as it starts.
-        shell.reply(host, &self.cancel, LOG_TIMEOUT, &mut io::sink()).ok()?;
-        let mut log = Vec::new();
-        shell.reply(host, &self.cancel, LOG_TIMEOUT, &mut log).ok()?;
-        Some(String::from_utf8_lossy(&log).trim().into())
     }
 }
 

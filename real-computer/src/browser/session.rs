@@ -1,11 +1,14 @@
 //! Carries a login's cookies and storage into each case, and cookies to and from a `request`.
 
+use std::collections::BTreeMap;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::Session;
 
+use super::agent::types::Stored;
 use super::agent::{Call, calls};
 use super::driver::{Cookies, Destination, cookies};
 use super::running::{BROWSER_TIMEOUT, Browser};
@@ -24,14 +27,14 @@ pub(super) fn is_blank_page(url: &str) -> bool {
 struct Saved {
     cookies: Cookies,
     /// What the agent saved of each origin.
-    storage: Map<String, Value>,
+    storage: BTreeMap<String, Stored>,
 }
 
 impl Browser {
     pub(super) fn save_session(&mut self) -> Result<Session, Trouble> {
         self.finish_wipe()?;
         let cookies = self.require("give its cookies", |driver| driver.cookies())?;
-        let mut storage = Map::new();
+        let mut storage = BTreeMap::new();
         for origin in self.state.case.origins.clone() {
             if origin.starts_with("http")
                 && let Some(stored) = self.call_on_origin(&origin, calls::SaveStorage {})?

@@ -1,12 +1,12 @@
 //! What is known of the browser's tabs, frames and requests. `events.rs` and `network.rs` keep it true.
 
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, LoadFailure, PageRequest, RequestFilter};
+use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle};
 
-use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, PauseId, RequestId, Resource, WorkerId};
-use super::trace::Tracing;
+use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, RequestId, Resource, WorkerId};
+use crate::browser::driver::LoadFailure;
 
 /// A navigation or a popup that is announced and has not begun by then never will, as with a `mailto:` link.
 const ANNOUNCEMENT: Duration = Duration::from_millis(1000);
@@ -36,12 +36,12 @@ pub(super) struct State {
     pub documents_freed: u64,
     /// Set by every event after which a look may see something new.
     pub may_have_changed: bool,
+    /// Whether the last look found nothing under way.
+    pub at_rest: bool,
     /// Whether the tab still shows the last case's page, emptied and unable to do anything.
     pub shows_last_case: bool,
     /// The origin of the page that a wipe has left in the tab, until another is loaded.
     pub wiped_origin: Option<String>,
-    /// Picks the requests that are not sent.
-    pub held_back: Option<RequestFilter>,
     pub case: Case,
     pub step: Step,
     pub action: Action,
@@ -64,33 +64,15 @@ pub(super) struct Case {
     pub needs_new_context: bool,
     pub has_used_workers: bool,
     pub crashed: bool,
-    /// Whether it may have written to the clipboard, which all contexts of a browser share.
-    pub has_copied: bool,
-    /// The text that it copied last.
-    pub copied_text: String,
     pub has_acted: bool,
     /// The attribute that holds test ids, if the suite names one.
     pub test_id_attribute: Option<String>,
     pub decoy_touched: bool,
     pub console: Vec<String>,
-    pub failed_requests: Vec<String>,
-    /// Those for documents and data, since they were last asked for.
-    pub requests: Vec<PageRequest>,
-    /// Those that were not sent, because they would have left the app.
-    pub held_outside: Vec<PageRequest>,
-    /// Those that were held back. The browser may tell of their start only afterwards.
-    pub held_ids: HashSet<RequestId>,
-    /// The routes of the current page's data and frames whose latest request has failed, or got a status of 500 or above, and when.
-    pub server_errors: HashMap<String, Instant>,
     /// The documents that were searched for closed shadow roots.
     pub searched_for_roots: HashSet<Document>,
-    /// The paths that scripts have last asked for.
-    pub latest_reads: VecDeque<String>,
     /// When a script last arrived. It may run a little later.
     pub script_arrived: Option<Instant>,
-    /// The requests that were given the suite's password, each once.
-    pub logins_tried: HashSet<PauseId>,
-    pub tracing: Option<Box<Tracing>>,
 }
 
 /// What is forgotten when a step begins.
@@ -103,6 +85,7 @@ pub(super) struct Step {
     /// The tabs that pages have opened.
     pub popups: Vec<FrameId>,
     pub load_error: Option<String>,
+    pub navigation_called_off: bool,
 }
 
 pub(super) struct StepDownload {

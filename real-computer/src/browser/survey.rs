@@ -1,7 +1,7 @@
 //! A survey of the current page, put together from its frames.
 
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{Handle, Question, Survey, Traits};
+use teachreplay_engine::computer::{Handle, Look, Survey, Traits};
 
 use super::agent::calls;
 use super::running::{BROWSER_TIMEOUT, Browser};
@@ -10,7 +10,7 @@ impl Browser {
     /// The elements of a frame follow those of the page, and have no ancestors outside their frame.
     pub(super) fn survey(&mut self) -> Result<Survey, Trouble> {
         let mut page = Survey::default();
-        if self.look(&Question::default(), BROWSER_TIMEOUT)?.view.activity.loading {
+        if self.look(&Look::default(), BROWSER_TIMEOUT)?.activity.loading {
             return Ok(page);
         }
         for frame in self.state.page_frames() {

@@ -71,7 +71,7 @@ impl Browser {
         let waiting = self.users.waiting.remove(at);
         self.driver.take_up_context(&waiting.context);
         self.state.swap_pages(waiting.pages);
-        self.in_private_context = true;
+        self.context.is_private = true;
     }
 
     /// Throws away all sessions of the last case but one, each once its writes have ended.

@@ -47,7 +47,10 @@ impl ShellMachine {
                 (Some(_), None) => return Ok(()),
                 (Some(url), Some(path)) => {
                     let left = app.timeout.saturating_sub(started.elapsed()).max(Duration::from_millis(100));
-                    match self.get(&format!("{url}{}", path.trim_start_matches('/')), &[], left)? {
+                    let address = format!("{url}{}", path.trim_start_matches('/'));
+                    let answer = super::get(self.station.host.clone(), &address, &[], left);
+                    self.check_connection()?;
+                    match answer {
                         Ok(response) if response.status < 400 => return Ok(()),
                         Ok(response) => waiting = format!("{path} answered with status {}", response.status),
                         Err(why) => waiting = format!("{path} did not answer: {why}"),

@@ -1,6 +1,7 @@
 //! HTTP requests as the computer would make them: it opens the connection, and resolves the name.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io;
+use std::io::{ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
@@ -9,16 +10,16 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{Reply, Request, Response};
+use teachreplay_engine::computer::{Reply, Request};
 use ureq::config::Config;
+use ureq::http::Uri;
 use ureq::http::header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, LOCATION, SET_COOKIE};
-use ureq::http::{self, Uri};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::{
     Buffers, ConnectionDetails, Connector, LazyBuffers, NativeTlsConnector, NextTimeout, Transport,
 };
-use ureq::{Agent, Error};
+use ureq::{Agent, Error, http};
 
 use crate::host::{Host, name_to_dial, unless_shut_down};
 
@@ -32,11 +33,11 @@ pub(crate) fn get(
     url: &str,
     headers: &[(String, String)],
     timeout: Duration,
-) -> Result<Response, String> {
+) -> Result<Reply, String> {
     let mut request = Request::new(url, timeout);
     request.headers = headers.to_vec();
     let response = send(host, &request, MAX_REDIRECTS)?;
-    Ok(Response { status: response.status().as_u16(), body: response.into_body() })
+    Ok(Reply::new(response.status().as_u16(), response.into_body()))
 }
 
 /// See [`teachreplay_engine::Machine::request`].

@@ -1,10 +1,11 @@
 use std::io::{ErrorKind, Read, Seek};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{App, Output, Reply, Request, Response};
+use teachreplay_engine::computer::{App, Output, Reply, Request};
 use teachreplay_engine::shell::{Command, quote};
 use teachreplay_engine::source::io_reason;
 use teachreplay_engine::{Machine, Trouble};
@@ -124,17 +125,6 @@ impl Machine for ShellMachine {
 
     fn local_path(&self, path: &str) -> Option<PathBuf> {
         self.station.host.is_local().then(|| Path::new(&self.work).join(path))
-    }
-
-    fn get(
-        &mut self,
-        url: &str,
-        headers: &[(String, String)],
-        timeout: Duration,
-    ) -> Result<Result<Response, String>, Trouble> {
-        let response = super::get(self.station.host.clone(), url, headers, timeout);
-        self.check_connection()?;
-        Ok(response)
     }
 
     fn request(&mut self, request: &Request) -> Result<Result<Reply, String>, Trouble> {

@@ -31,7 +31,6 @@ const FIXED: [&str; 4] = ["frame", "tag", "kind", "method"];
 
 /// What is known of a case beside its result. It may hold secrets.
 #[derive(Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct CaseTrace {
     /// What its page recorded.
     pub page: PageTrace,

@@ -263,7 +263,6 @@ fn print_event(event: Event<'_>, dry_run: bool) {
         Event::Diagnosed(diagnosis, _) => print(&summary::diagnosis(diagnosis)),
         Event::Judged(generation) => print(&summary::generation_line(generation)),
         Event::Warning(text) => note(&explain::plain(&format!("warning: {text}\n"))),
-        _ => {}
     }
 }
 

@@ -420,7 +420,7 @@ impl Attempt<'_> {
             }
             Err(Stop::Trouble(trouble)) => {
                 self.result.replay = Replay::Error;
-                computer.page.hold_back(None);
+                teachreplay_evolve::let_all_through(computer.page.as_mut());
                 if matches!(trouble, Trouble::Failed(_)) {
                     self.last_page = LastPage::capture(computer, self.case, &[], &self.detail.secrets);
                     self.tracer.end(computer.page.as_mut(), self.last_page.screenshot());
@@ -434,7 +434,7 @@ impl Attempt<'_> {
     /// For `teach --verify`: keeps what the page has sent since the last call.
     fn keep_sent(&mut self, computer: &mut Computer) -> Result<(), Trouble> {
         let is_wanted = self.context.settings.compared.is_some() && self.case.spec.skill.uses_page();
-        if let Some(page) = computer.page.teachable().filter(|_| is_wanted) {
+        if let Some(page) = computer.page.recording().ok().filter(|_| is_wanted) {
             self.detail.sent = page.take_sent()?;
         }
         Ok(())

@@ -43,7 +43,8 @@ impl LastPage {
             return Self::default();
         }
         let outline = outline(computer.page.as_mut(), OUTLINE_TIMEOUT).unwrap_or_default();
-        let mut page = computer.page.evidence(near_misses, secrets).unwrap_or_default();
+        let mut page =
+            computer.page.tracing().and_then(|it| it.evidence(near_misses, secrets).ok()).unwrap_or_default();
         // A page puts tokens into these that no suite knows of.
         for line in page.console.iter_mut().chain(&mut page.failed_requests) {
             *line = mask_credentials(line);

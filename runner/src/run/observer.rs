@@ -43,7 +43,7 @@ impl<'a> Observer<'a> {
         {
             return None;
         }
-        let picture = page.evidence(&[], &self.secrets).ok()?.screenshot?;
+        let picture = page.tracing()?.evidence(&[], &self.secrets).ok()?.screenshot?;
         let path = self.context.folder.as_ref()?.of_case(&self.case.id).ok()?.join(format!("step-{number}.png"));
         write_whole(&path, |out| out.write_all(&picture)).ok()?;
         Some(path.display().to_string())

@@ -15,7 +15,6 @@ use crate::suite::Shared;
 
 /// How cases are run. Begin with [`Settings::default`], and set what differs.
 #[derive(Clone, Default)]
-#[non_exhaustive]
 pub struct Settings {
     /// The computer for every suite, by name, in place of the suite's own.
     pub computer: Option<String>,

@@ -39,8 +39,8 @@ impl Tracer {
             return Self::default();
         }
         let uses_page = case.spec.skill.uses_page();
-        if uses_page {
-            page.begin_trace();
+        if uses_page && let Some(tracing) = page.tracing() {
+            tracing.begin();
         }
         Self { trace: Some(Box::default()), uses_page, ..Self::default() }
     }
@@ -59,7 +59,8 @@ impl Tracer {
     /// Takes from the page what it has recorded. A page that cannot give it changes no verdict.
     pub fn end(&mut self, page: &mut dyn Page, screenshot: Option<&[u8]>) {
         if let Some(trace) = self.trace.as_mut().filter(|_| self.uses_page) {
-            trace.page = page.end_trace(self.last_element, &self.near_misses).unwrap_or_default();
+            trace.page =
+                page.tracing().and_then(|it| it.end(self.last_element, &self.near_misses).ok()).unwrap_or_default();
             trace.screenshot = screenshot.map(Into::into);
         }
     }

@@ -42,7 +42,7 @@ impl LoginWatch {
             let failed = FailedLogin { skill: skill.clone(), replayed, seen };
             *self.failed.lock().unwrap_or_else(PoisonError::into_inner) = Some(failed);
         }
-        computer.page.hold_back(None);
+        teachreplay_evolve::let_all_through(computer.page.as_mut());
         ending
     }
 

@@ -10,14 +10,13 @@ use teachreplay_teach::{TeachSession, Trajectory};
 
 use super::earlier::Earlier;
 use super::files;
-use super::teaching::{Teaching, Watched, recorder};
+use super::teaching::{Teaching, Watched};
 use crate::Settings;
 use crate::interactive::InteractiveSetup;
 use crate::output::resolve;
 
 /// What to teach, and where. Begin with [`Assignment::new`], and set what differs.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Assignment {
     /// The id of the skill, in kebab-case.
     pub id: String,
@@ -132,7 +131,7 @@ impl Assignment {
         let app_url = if suite_has_app { app.browser.app_url.clone() } else { origin_of(&first_page) };
 
         let watched = self.begin_watching(&mut computer)?;
-        recorder(&mut computer)?.record(app.session.as_ref())?;
+        computer.page.recording()?.record(app.session.as_ref())?;
         let mut session = TeachSession::new(trajectory, app_url.as_deref());
         if let Some(earlier) = &earlier {
             earlier.replay(&mut computer, &mut session, app_url.as_deref(), app.test_id.as_deref())?;

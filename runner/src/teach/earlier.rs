@@ -12,8 +12,6 @@ use teachreplay_engine::{Computer, Diagnostic, Trouble, Values};
 use teachreplay_teach::redaction::NamedSecret;
 use teachreplay_teach::{TeachSession, let_settle};
 
-use super::teaching::recorder;
-
 /// Steps to replay, with their values.
 pub(super) struct Earlier {
     pub skill: Skill,
@@ -69,8 +67,8 @@ impl Earlier {
             }
         }
         let_settle(computer)?;
-        recorder(computer)?.screen()?;
-        let events = recorder(computer)?.events(Duration::ZERO)?.unwrap_or_default();
+        computer.page.recording()?.screen()?;
+        let events = computer.page.recording()?.events(Duration::ZERO)?.unwrap_or_default();
         let inputs = self.skill.inputs.iter().filter(|input| input.secret);
         let named = inputs.filter_map(|input| Some(NamedSecret::new(&input.name, self.values.get(&input.name)?)));
         session.take_in_earlier(events, named.filter(NamedSecret::is_distinct).collect());

@@ -8,7 +8,7 @@ use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Stop, outline};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Source;
-use teachreplay_engine::teach::{GestureKind, Observation, TeachEvent, Teachable};
+use teachreplay_engine::teach::{GestureKind, Observation, TeachEvent};
 use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_ground_truth::Snapshot;
 use teachreplay_teach::{Demonstrated, RecordedStep, TeachSession, Trajectory, let_settle, perform};
@@ -47,10 +47,6 @@ impl Watched {
         let before = Snapshot::take(computer.machine.as_mut(), &paths)?;
         Ok(Self { paths, before })
     }
-}
-
-pub(super) fn recorder(computer: &mut Computer) -> Result<&mut dyn Teachable, Trouble> {
-    computer.page.teachable().ok_or_else(|| Trouble::Failed("this computer cannot record".into()))
 }
 
 fn is_only_shown(event: &TeachEvent) -> bool {
@@ -95,7 +91,7 @@ impl Teaching {
 
     /// Takes in what the teacher has done, waiting up to `longest` for it. False once the teacher has closed the tab.
     pub fn listen(&mut self, longest: Duration) -> Result<bool, Trouble> {
-        let Some(mut events) = recorder(&mut self.computer)?.events(longest)? else { return Ok(false) };
+        let Some(mut events) = self.computer.page.recording()?.events(longest)? else { return Ok(false) };
         self.name_files_in_work_folder(&mut events);
         let has_acted = !events.iter().all(is_only_shown);
         let old_headlines = self.session.headlines();
@@ -162,8 +158,8 @@ impl Teaching {
     /// All that is left to observe, and last what the page shows now.
     fn last_events(&mut self) -> Result<Vec<TeachEvent>, Trouble> {
         // Once the page has answered a question, all that it had to tell before has arrived.
-        let screen = recorder(&mut self.computer)?.screen()?;
-        let mut events = recorder(&mut self.computer)?.events(Duration::ZERO)?.unwrap_or_default();
+        let screen = self.computer.page.recording()?.screen()?;
+        let mut events = self.computer.page.recording()?.events(Duration::ZERO)?.unwrap_or_default();
         if !events.iter().any(|event| matches!(event, TeachEvent::Page(_))) {
             events.push(TeachEvent::Observed(Observation::Shown(screen)));
         }
@@ -212,7 +208,7 @@ impl Teaching {
     /// Has the teacher's browser show the steps so far, with the tools for assertions.
     pub(crate) fn show_panel(&mut self) -> Result<(), Trouble> {
         let steps: Vec<String> = self.saved.steps.iter().map(ToString::to_string).collect();
-        recorder(&mut self.computer)?.show_steps(&steps)
+        self.computer.page.recording()?.show_steps(&steps)
     }
 
     /// How many of the recorded steps no further gesture can change.

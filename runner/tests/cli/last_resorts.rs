@@ -4,9 +4,6 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use serde_json::{Value, json};
-use teachreplay::engine::model::Skill;
-use teachreplay::engine::source::Source;
-use teachreplay::teach::Assignment;
 
 use crate::support::{Project, Running, repository};
 
@@ -106,17 +103,6 @@ fn the_attribute_of_test_ids_holds_for_the_login_and_the_case() {
 
     project.edit("suites/a.suite.toml", "data-qa", "[data-qa]");
     project.run(&["check"]).exits(2).says("not the name of an attribute");
-}
-
-#[test]
-fn a_step_that_the_recorder_would_change_is_refused() {
-    let project = project();
-    let mut assignment = Assignment::new("taught", "/", project.path("taught"));
-    assignment.suite = Some(project.path("suites/a.suite.toml"));
-    let mut teaching = assignment.begin().unwrap();
-    let refused = teaching.perform("click = { name = 'Note' }\nbutton = 'right'").unwrap_err();
-    assert_eq!(refused.message, "this step cannot be recorded");
-    assert_eq!(teaching.trajectory().steps.len(), 1);
 }
 
 #[test]

@@ -72,7 +72,7 @@ impl Page for Faulty {
             let acted = match world.dice.u8(..20) {
                 0 => return Ok(Acted::Stale),
                 // The event is lost on its way.
-                1 => world.computer.page.act(&Act::Blur(*handle), timeout)?,
+                1 => world.computer.page.act(&Act::Leave { field: *handle, towards: None }, timeout)?,
                 _ => world.computer.page.act(act, timeout)?,
             };
             world.done.extend((acted == Acted::Done).then(|| (world.seen[handle].name.clone(), value.into())));
@@ -88,8 +88,14 @@ impl Page for Faulty {
         self.call(|world| world.computer.page.begin_step(answer, download))
     }
 
+    fn drifting(&mut self) -> Result<&mut dyn teachreplay::engine::computer::Drifting, Trouble> {
+        Ok(self)
+    }
+}
+
+impl teachreplay::engine::computer::Drifting for Faulty {
     fn inject(&mut self, drift: usize, element: Handle, change: &Change) -> Result<(), Trouble> {
-        self.call(|world| world.computer.page.inject(drift, element, change))
+        self.call(|world| world.computer.page.drifting()?.inject(drift, element, change))
     }
 }
 

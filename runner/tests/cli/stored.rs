@@ -58,7 +58,7 @@ fn remove_times(value: &mut Value) {
 #[test]
 fn every_key_of_a_suite_a_skill_a_mock_and_the_computers_is_read() {
     for (commit, summary) in [
-        (FIRST, "ok: 1 suite with 5 cases, 1 file\n"),
+        (FIRST, "ok: 1 suite with 5 cases, 1 of them with no ground truth, 1 file\n"),
         (SECOND, "ok: 1 suite with 3 cases, 1 of them with no ground truth, 1 file\n"),
     ] {
         let checked = written_by(commit).run(&["check", "every-key", "every-key/computers.toml"]).exits(0);
@@ -151,6 +151,9 @@ fn fingerprints_tell_evolve_what_a_target_was() {
         let name = file.file_name().into_string().unwrap();
         project.write(&format!(".teachreplay/fingerprints/{name}"), std::fs::read(file.path()).unwrap());
     }
+    let suite = project.read("suites/signup.suite.toml");
+    let (without_drift, _) = suite.split_once("[[case]]\nname = \"name marked required\"").unwrap();
+    project.write("suites/signup.suite.toml", without_drift);
     // No word of the old label is left, so that only the field's `name` and its place tell what it was.
     project.edit("suites/signup-app/signup.html", "<label>Name ", "<label>Who ");
     project.run(&["evolve", "suites/signup.suite.toml", "--json", "evolved.json"]).exits(0);

@@ -32,7 +32,6 @@ const WEAK_SUCCESS: &str =
 
 /// What a trajectory compiles to.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Compiled {
     /// The skill.
     pub skill: SkillDraft,

@@ -21,7 +21,6 @@ const OWN_WORDS: [&str; 5] = ["action", "role", "kind", "id", "suite"];
 
 /// A secret that a demonstration has met.
 #[derive(Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct NamedSecret {
     /// The name of its input.
     pub name: String,

@@ -18,7 +18,6 @@ impl TeachSession {
             Browsing::Reload => return go("reload"),
             Browsing::NewTab => Some(RecordedTab::New),
             Browsing::ToTab { tab, others } => self.tell_apart(tab, others),
-            _ => None,
         };
         let todo =
             || RecordedAction::Todo { what: "went to a tab that no address or title tells from the others".into() };

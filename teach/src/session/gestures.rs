@@ -36,9 +36,6 @@ impl StepBuilder<'_> {
             GestureKind::Unsupported(what) => {
                 self.push_todo(in_words(*what, subject));
             }
-            _ => {
-                self.push_todo(format!("did something to {} that no step can do", subject.in_words()));
-            }
         }
     }
 
@@ -246,6 +243,5 @@ fn in_words(what: Unsupported, subject: &Subject) -> String {
         Unsupported::FilePicker => {
             format!("chose a file in a picker that {element} opened, which a replay cannot answer")
         }
-        _ => format!("did something to {element} that no step can do"),
     }
 }

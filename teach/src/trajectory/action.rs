@@ -13,59 +13,89 @@ use super::RecordedTarget;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", tag = "action")]
 #[allow(missing_docs)]
-#[non_exhaustive]
 pub enum RecordedAction {
-    #[non_exhaustive]
-    Goto { url: String },
-    #[non_exhaustive]
-    Fill { target: RecordedTarget, value: String },
-    #[non_exhaustive]
-    Select { target: RecordedTarget, values: Vec<String> },
-    #[non_exhaustive]
-    Check { target: RecordedTarget },
-    #[non_exhaustive]
-    Uncheck { target: RecordedTarget },
-    #[non_exhaustive]
-    Click { target: RecordedTarget },
-    #[non_exhaustive]
-    DoubleClick { target: RecordedTarget },
-    #[non_exhaustive]
-    Hover { target: RecordedTarget },
-    #[non_exhaustive]
-    Press { keys: String, on: Option<RecordedTarget> },
-    #[non_exhaustive]
-    Upload { target: RecordedTarget, files: Vec<String> },
-    #[non_exhaustive]
-    Drag { target: RecordedTarget, to: RecordedTarget },
-    #[non_exhaustive]
-    Type { text: String, on: Option<RecordedTarget> },
-    #[non_exhaustive]
-    ScrollTo { target: RecordedTarget },
+    Goto {
+        url: String,
+    },
+    Fill {
+        target: RecordedTarget,
+        value: String,
+    },
+    Select {
+        target: RecordedTarget,
+        values: Vec<String>,
+    },
+    Check {
+        target: RecordedTarget,
+    },
+    Uncheck {
+        target: RecordedTarget,
+    },
+    Click {
+        target: RecordedTarget,
+    },
+    DoubleClick {
+        target: RecordedTarget,
+    },
+    Hover {
+        target: RecordedTarget,
+    },
+    Press {
+        keys: String,
+        on: Option<RecordedTarget>,
+    },
+    Upload {
+        target: RecordedTarget,
+        files: Vec<String>,
+    },
+    Drag {
+        target: RecordedTarget,
+        to: RecordedTarget,
+    },
+    Type {
+        text: String,
+        on: Option<RecordedTarget>,
+    },
+    ScrollTo {
+        target: RecordedTarget,
+    },
     /// `direction` is `back`, `forward` or `reload`.
-    #[non_exhaustive]
-    Go { direction: String },
-    #[non_exhaustive]
-    Tab { tab: RecordedTab },
+    Go {
+        direction: String,
+    },
+    Tab {
+        tab: RecordedTab,
+    },
     /// With no target, the clipboard is read. The value is named after `label`.
-    #[non_exhaustive]
-    Read { target: Option<RecordedTarget>, label: String, value: String },
+    Read {
+        target: Option<RecordedTarget>,
+        label: String,
+        value: String,
+    },
     /// The teacher said that this must be shown: a text, or an element with its value or its state.
-    #[non_exhaustive]
-    Expect { target: Option<RecordedTarget>, value: Option<String>, checked: Option<bool> },
+    Expect {
+        target: Option<RecordedTarget>,
+        value: Option<String>,
+        checked: Option<bool>,
+    },
     /// What no step can express, in words.
-    #[non_exhaustive]
-    Todo { what: String },
-    #[non_exhaustive]
-    Run { command: String, exit: i32, output: String },
+    Todo {
+        what: String,
+    },
+    Run {
+        command: String,
+        exit: i32,
+        output: String,
+    },
     /// An assertion of another recorder.
-    #[non_exhaustive]
-    Wait { condition: RecordedCondition },
+    Wait {
+        condition: RecordedCondition,
+    },
 }
 
 /// The tab that the teacher went on in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum RecordedTab {
     /// A new one.
     New,

@@ -23,7 +23,6 @@ const MAX_FILE: u64 = 64 << 20;
 /// One demonstration. Where a secret was, its strings hold `[secret:NAME]`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Trajectory {
     /// The format version.
     pub version: u64,
@@ -60,7 +59,6 @@ pub struct Trajectory {
 
 /// One step of a demonstration, and what came of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct RecordedStep {
     /// What was done.
     #[serde(flatten)]
@@ -99,7 +97,6 @@ pub struct RecordedStep {
 
 /// The keys of a click or a drag that say how the mouse was worked. They are named as in a skill file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct RecordedMouse {
     /// `right` or `middle`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -130,7 +127,6 @@ impl RecordedMouse {
 
 /// Words that the teacher chose, and that another replay may want otherwise.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Choice {
     /// What a person would call the choice, such as the heading of its column.
     pub label: String,

@@ -11,7 +11,6 @@ use teachreplay_engine::{Template, Values};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[allow(missing_docs)]
-#[non_exhaustive]
 pub struct RecordedTarget {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<String>,

@@ -21,7 +21,6 @@ const MAX_CHECKS: usize = 20;
 
 /// The truth that is proposed for a suite.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct ProposedTruth {
     /// They hold for any values of the inputs.
     pub checks: Vec<ProposedCheck>,

@@ -41,15 +41,11 @@ pub(crate) enum Kind {
 
 /// The words of a name such as `createdAt` or `auth_sessions`, in lower case and without the `s` of a plural.
 pub(crate) fn words_in_name(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for character in name.chars() {
-        if character.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(character);
+    let mut words = teachreplay_engine::names::words_in(name);
+    for word in words.iter_mut().filter(|word| word.len() > 3 && word.ends_with('s')) {
+        word.pop();
     }
-    let words = spaced.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(|word| word.strip_suffix('s').filter(|_| word.len() > 3).unwrap_or(word).to_lowercase()).collect()
+    words
 }
 
 fn has_word(name: &str, words: &[&str]) -> bool {

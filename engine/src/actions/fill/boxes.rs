@@ -3,7 +3,7 @@
 use super::date::numbers_in;
 use super::{Date, Text};
 use crate::actions::widget::Control;
-use crate::computer::{Act, Input, Kind, Part};
+use crate::computer::{Act, Kind, Part};
 use crate::names::{holds_value, quoted, tidy};
 use crate::replay::find::Found;
 use crate::replay::{Cause, Replay, Stop};
@@ -47,8 +47,8 @@ pub(super) fn fill(replay: &mut Replay<'_, '_>, found: &Found, text: &Text) -> R
         let handle = part.element.handle;
         // A segment that is no field of the browser's reads each key itself.
         let input = match part.element.kind {
-            Kind::Field => Act::Fill(handle, piece.clone()).into(),
-            _ => Input::Type(Some(handle), piece.clone()),
+            Kind::Field => Act::Fill(handle, piece.clone()),
+            _ => Act::Type(Some(handle), piece.clone()),
         };
         control.act(replay, input, &part.element)?;
         control.look(replay)?;

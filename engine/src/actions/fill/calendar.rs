@@ -56,8 +56,7 @@ fn wait_for_calendar(replay: &mut Replay<'_, '_>, control: &mut Control<'_>) -> 
     loop {
         let moment = control.look(replay)?;
         let is_open = Calendar::of(control).is_some();
-        if moment.settled
-            || (moment.was_thorough && !control.is_moving() && (is_open || !moment.view().effects.changed))
+        if moment.settled || (moment.was_thorough && !control.is_moving() && (is_open || !moment.view.effects.changed))
         {
             return Ok(is_open);
         }
@@ -90,7 +89,7 @@ fn pick(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, date: Date) -> R
             if day.disabled {
                 return Err(Cause::TargetBlocked.because(format!("the calendar of {wanted} has that day disabled")));
             }
-            if let Tried::Done = replay.act(&Act::Click(day.handle).into(), &day)? {
+            if let Tried::Done = replay.act(&Act::Click(day.handle), &day)? {
                 control.restart_wait(replay);
                 return Ok(());
             }

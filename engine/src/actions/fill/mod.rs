@@ -23,7 +23,6 @@ use text::Text;
 declare! {
     /// Fills a field.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Fill {
         /// Replaces what this field, editor, slider or group of boxes holds.
         pub target as "fill": Target,
@@ -64,7 +63,7 @@ impl Behaviour for Fill {
             let fix = "if it takes its value, give the step a `then` that shows it";
             return Err(Cause::NoEffect.because(format!("{} cleared itself; {fix}", found.wanted)));
         }
-        let at_once = replay.computer.page.filled_at_once();
+        let at_once = after.view.effects.filled_at_once;
         if may_type_again(&after, &found, at_once) && !found.element.read_only && !replay.record().retried {
             replay.record().retried = true;
             text.by_keys = true;

@@ -1,7 +1,7 @@
 //! What a field is to hold, and whether it does.
 
 use super::Date;
-use crate::computer::{Act, Element, Input, Kind, Question};
+use crate::computer::{Act, Element, Kind, Look};
 use crate::names::{holds_value, quoted, tidy};
 use crate::replay::conditions::holds_instead;
 use crate::replay::find::{Found, Intent};
@@ -40,7 +40,7 @@ impl Text {
         let value = self.value.clone();
         match element.kind {
             Kind::Field | Kind::Editor if element.read_only => Intent::blocked("is read-only"),
-            Kind::Editor if !self.by_keys => Intent::unless_disabled(element, Input::Paste(element.handle, value)),
+            Kind::Editor if !self.by_keys => Intent::unless_disabled(element, Act::Paste(element.handle, value)),
             Kind::Field | Kind::Editor => Intent::unless_disabled(element, Act::Fill(element.handle, value)),
             Kind::Select => Intent::blocked("takes no text; use `select`"),
             Kind::File => Intent::blocked("takes no text; use `upload`"),
@@ -74,8 +74,11 @@ impl Filled for Text {
             return Ok(());
         }
         // A popup that closes is a change too, so the value itself has to show.
-        let page = replay.when_calm(Question { texts: vec![tidy(&self.value)], ..Question::default() })?;
-        if after.view.effects.changed && page.view.texts[0] && self.date.is_none() {
+        let page = replay.when_calm(Look { texts: vec![tidy(&self.value)], ..Look::default() })?;
+        if after.view.effects.changed
+            && page.texts.places_of(0).is_some_and(|places| !places.is_empty())
+            && self.date.is_none()
+        {
             return Ok(());
         }
         let value = if self.secret { "its value".into() } else { quoted(&self.value) };

@@ -7,7 +7,6 @@ const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OP
 
 /// What a `request` step asks for.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct RequestLine {
     /// As in `POST`.
     pub method: String,

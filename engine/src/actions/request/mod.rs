@@ -21,7 +21,6 @@ const BODIES: [&str; 3] = ["json", "form", "body"];
 declare! {
     /// Sends a request.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Request {
         /// Sends this from the computer, as in "POST /api/items". A redirect is an answer, and is not followed.
         pub line as "request": RequestLine,
@@ -204,13 +203,13 @@ impl Request {
         // The browser may know the app by another address than the machine does.
         let address = self.line.url.render_url(&replay.values);
         let url_in_browser = resolve_url(replay.plan.app_url, &address).map_err(Trouble::Failed)?;
-        let cookies = replay.computer.page.cookies(&url_in_browser)?;
+        let cookies = replay.computer.page.sessions()?.cookies(&url_in_browser)?;
         if !cookies.is_empty() {
             request.headers.push(("Cookie".into(), cookies.join("; ")));
         }
         let answered = replay.computer.machine.request(&request)?;
         if let Ok(reply) = &answered {
-            replay.computer.page.set_cookies(&url_in_browser, &reply.set_cookies)?;
+            replay.computer.page.sessions()?.set_cookies(&url_in_browser, &reply.set_cookies)?;
         }
         Ok(answered)
     }

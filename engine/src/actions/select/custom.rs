@@ -183,7 +183,7 @@ impl List<'_> {
                 Ok(option) if option.disabled => Unmet::new(Cause::TargetBlocked, "has that option disabled"),
                 // A list that is fading out takes no click.
                 Ok(_) if self.control.is_moving() && !moment.settled => continue,
-                Ok(option) => match replay.act(&Act::Click(option.handle).into(), &option)? {
+                Ok(option) => match replay.act(&Act::Click(option.handle), &option)? {
                     Tried::Done => {
                         if count_whole(&label_of(&option), &label.text) == 0 {
                             replay.note_drift(label.drift(&label_of(&option)));
@@ -235,10 +235,7 @@ impl List<'_> {
         }
         if !is_open && !tries.pressed && moment.settled && self.control.element().role == "combobox" {
             tries.pressed = true;
-            replay
-                .computer
-                .page
-                .perform(&press(Some(self.control.element().handle), "ArrowDown"), replay.answer_time())?;
+            replay.computer.page.act(&press(Some(self.control.element().handle), "ArrowDown"), replay.answer_time())?;
             self.control.restart_wait(replay);
             return Ok(true);
         }
@@ -288,7 +285,7 @@ impl List<'_> {
         self.control.restart_wait(replay);
         loop {
             let moment = self.look(replay)?;
-            let effects = &moment.view().effects;
+            let effects = &moment.view.effects;
             let reacted = effects.changed || effects.requested || showed_before;
             if reacted && (self.shows(&label) || self.is_checked(&label) == Some(true)) {
                 return Ok(());

@@ -18,7 +18,6 @@ use label::Label;
 declare! {
     /// Chooses from a list.
     #[derive(Clone, Debug)]
-    #[non_exhaustive]
     pub struct Select {
         /// Chooses from this list, radio group, or control that opens a list.
         pub target as "select": Target,
@@ -40,7 +39,7 @@ impl Behaviour for Select {
             Kind::Select => match native_picks(list, &labels, moment.settled) {
                 Ok(found) => {
                     picks = found;
-                    Intent::Act(Act::Select(list.handle, picks.clone()).into())
+                    Intent::Act(Act::Select(list.handle, picks.clone()))
                 }
                 Err(unmet) => Intent::NotYet(unmet),
             },

@@ -124,7 +124,7 @@ function isSlottedText(surface, hit, { x, y }) {
  * @param {Element} element
  * @param {object} how
  * @param {boolean} [how.anyPart] A control inside it will do too, as for a hover or a drop.
- * @param {Runner.Option<Runner.Position>} [how.at] The one place in its box that will do.
+ * @param {Runner.Position | null} [how.at] The one place in its box that will do.
  * @param {boolean} [how.forKeys] It is not clicked, so its own label may lie over it as well.
  * @param {boolean} [how.mayMove] It need not be at rest, as the items of a list are not while one is dragged.
  * @param {(hit: Element) => boolean} [how.seesThrough] Whether something that lies over it is no obstacle.

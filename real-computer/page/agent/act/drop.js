@@ -65,7 +65,7 @@ export function noteGrab(surface) {
 }
 
 /** In a drag within one element, which may follow the pointer, the position is one in its box as it was.
- * @type {(place: Element, at: Runner.Option<Runner.Position>) => { point: Runner.Point } | undefined}
+ * @type {(place: Element, at: Runner.Position | null | undefined) => { point: Runner.Point } | undefined}
  */
 function aimWithinSource(place, at) {
   if (place !== source || !sourceBox || !at) return undefined;

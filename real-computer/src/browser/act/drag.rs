@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use teachreplay_engine::computer::{Grip, Handle, Obstacle, Performed, Place};
+use teachreplay_engine::computer::{Acted, Grip, Handle, Obstacle, Place};
 
 use super::mouse::Mouse;
 use super::pointer::prepare_pointer;
@@ -39,7 +39,7 @@ impl Acting<'_> {
         let place_frame = self.frame_of(to.element)?;
         let reach = calls::ReachDrop { place: to.element, at: to.at, dragged: from.element };
         let point = self.prepare(&place_frame, reach).map_err(|end| match end {
-            EarlyEnd::With(Performed::Blocked(obstacle)) => EarlyEnd::With(place_is_blocked(obstacle)),
+            EarlyEnd::With(Acted::Blocked(obstacle)) => EarlyEnd::With(place_is_blocked(obstacle)),
             other => other,
         })?;
         let heading = self.point_in_tab(&place_frame, point, false)?;
@@ -52,12 +52,12 @@ impl Acting<'_> {
         self.with_mouse(grip, |acting, mouse| {
             let mut dragging = Dragging { acting, mouse, frame, start, at: start };
             if !dragging.pick_up(from.element, heading)? {
-                return dragging.give_up(Performed::Stale);
+                return dragging.give_up(Acted::Stale);
             }
             match dragging.carry(to) {
                 Ok(()) => dragging.let_go(),
-                Err(EarlyEnd::With(Performed::Blocked(obstacle))) => dragging.give_up(place_is_blocked(obstacle)),
-                Err(EarlyEnd::With(_)) => dragging.give_up(Performed::Stale),
+                Err(EarlyEnd::With(Acted::Blocked(obstacle))) => dragging.give_up(place_is_blocked(obstacle)),
+                Err(EarlyEnd::With(_)) => dragging.give_up(Acted::Stale),
                 Err(trouble) => Err(trouble),
             }
         })
@@ -106,7 +106,7 @@ impl Dragging<'_, '_> {
                 return Ok(());
             }
         }
-        Err(EarlyEnd::With(Performed::Blocked(Obstacle::Moving)))
+        Err(EarlyEnd::With(Acted::Blocked(Obstacle::Moving)))
     }
 
     fn drop_point(&mut self, place: Place) -> Result<Point, EarlyEnd> {
@@ -154,7 +154,7 @@ impl Dragging<'_, '_> {
     }
 
     /// Goes back to where the drag began, and lets go so that the page sees no drop.
-    fn give_up(&mut self, outcome: Performed) -> Result<(), EarlyEnd> {
+    fn give_up(&mut self, outcome: Acted) -> Result<(), EarlyEnd> {
         self.stop_input()?;
         if self.is_native() {
             self.send(self.mouse.native_drag(DragPhase::Cancel, self.start))?;
@@ -191,8 +191,8 @@ impl Dragging<'_, '_> {
     }
 }
 
-fn place_is_blocked(obstacle: Obstacle) -> Performed {
-    Performed::Blocked(Obstacle::PlaceBlocked(Box::new(obstacle)))
+fn place_is_blocked(obstacle: Obstacle) -> Acted {
+    Acted::Blocked(Obstacle::PlaceBlocked(Box::new(obstacle)))
 }
 
 /// The point that lies `part` of the way from one point to another.

@@ -1,7 +1,7 @@
 //! The actions that do not use the pointer.
 
 use serde::de::DeserializeOwned;
-use teachreplay_engine::computer::{Handle, Performed};
+use teachreplay_engine::computer::{Acted, Handle};
 use teachreplay_engine::keys::Keys;
 
 use super::{Acting, EarlyEnd, STALE, keys, ready};
@@ -50,7 +50,7 @@ impl Acting<'_> {
         }
         match self.progress_if_stopped()? {
             None => Ok(()),
-            Some(progress) if progress.landed => Err(EarlyEnd::With(Performed::Interrupted)),
+            Some(progress) if progress.landed => Err(EarlyEnd::With(Acted::Interrupted)),
             Some(_) => Err(STALE),
         }
     }

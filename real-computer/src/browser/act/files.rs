@@ -1,19 +1,19 @@
 //! Giving files to a file chooser, and dropping them on an element.
 
-use teachreplay_engine::computer::{Handle, Obstacle, Performed};
+use teachreplay_engine::computer::{Acted, Handle, Obstacle};
 
 use super::{Acting, EarlyEnd, STALE};
 use crate::browser::agent::calls;
 use crate::browser::agent::types::ActionKind;
 use crate::browser::driver::{DragPhase, Input, Point, Refusal};
 
-const IGNORES_FILES: EarlyEnd = EarlyEnd::With(Performed::Blocked(Obstacle::IgnoresFiles));
+const IGNORES_FILES: EarlyEnd = EarlyEnd::With(Acted::Blocked(Obstacle::IgnoresFiles));
 
 impl Acting<'_> {
     pub(super) fn choose_files(&mut self, files: &[String]) -> Result<(), EarlyEnd> {
         let chooser = self.browser.state.action.chooser.take().ok_or(STALE)?;
         if files.len() > 1 && !chooser.multiple {
-            return Err(EarlyEnd::With(Performed::Blocked(Obstacle::OneFileOnly)));
+            return Err(EarlyEnd::With(Acted::Blocked(Obstacle::OneFileOnly)));
         }
         self.browser.require_shared_files("upload a file")?;
         // It is an action of its own: what the click did says nothing about whether the app takes the files.

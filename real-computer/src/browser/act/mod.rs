@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{self, Act, Grip, Handle, Performed, Place};
+use teachreplay_engine::computer::{Act, Acted, Grip, Handle, Place};
 
 use super::agent::types::{ActionKind, Prepared, Progress};
 use super::agent::{Call, calls};
@@ -25,11 +25,11 @@ use super::state::Action;
 
 /// Why an action ends before all its input is sent.
 enum EarlyEnd {
-    With(Performed),
+    With(Acted),
     Trouble(Trouble),
 }
 
-const STALE: EarlyEnd = EarlyEnd::With(Performed::Stale);
+const STALE: EarlyEnd = EarlyEnd::With(Acted::Stale);
 
 impl From<Trouble> for EarlyEnd {
     fn from(trouble: Trouble) -> Self {
@@ -48,15 +48,15 @@ struct Acting<'a> {
 }
 
 impl Browser {
-    pub(super) fn perform(&mut self, input: &computer::Input, timeout: Duration) -> Result<Performed, Trouble> {
+    pub(super) fn act(&mut self, act: &Act, timeout: Duration) -> Result<Acted, Trouble> {
         self.catch_up()?;
         if self.state.is_loading() {
-            return Ok(Performed::Stale);
+            return Ok(Acted::Stale);
         }
-        let is_traced = !matches!(input, computer::Input::Leave { .. } | computer::Input::Act(Act::Blur(_)));
+        let is_traced = !matches!(act, Act::Leave { .. });
         let mut acting = Acting { browser: self, timeout, guards: Vec::new(), is_traced };
-        match acting.perform(input) {
-            Ok(()) => Ok(Performed::Done),
+        match acting.act(act) {
+            Ok(()) => Ok(Acted::Done),
             Err(EarlyEnd::With(performed)) => Ok(performed),
             Err(EarlyEnd::Trouble(trouble)) => Err(trouble),
         }
@@ -64,33 +64,21 @@ impl Browser {
 }
 
 impl Acting<'_> {
-    fn perform(&mut self, input: &computer::Input) -> Result<(), EarlyEnd> {
-        match input {
-            computer::Input::Point { place, clicks: 0, grip } => self.hover(*place, grip),
-            computer::Input::Point { place, clicks, grip } => self.click(*place, *clicks, grip),
-            computer::Input::Drag { from, to, grip } => self.drag(*from, *to, grip),
-            computer::Input::Type(on, text) => self.type_text(*on, text),
-            computer::Input::Paste(editor, text) => self.paste(*editor, text),
-            computer::Input::Leave { field, towards } => self.leave(*field, *towards),
-            computer::Input::ChooseFiles(files) => self.choose_files(files),
-            computer::Input::DropFiles(handle, files) => self.drop_files(*handle, files),
-            computer::Input::Reveal(element) => self.reveal(*element),
-            _ => self.act(&input.as_act().ok_or(Trouble::Failed("this computer cannot do that gesture".into()))?),
-        }
-    }
-
     fn act(&mut self, act: &Act) -> Result<(), EarlyEnd> {
-        let anywhere_on = |element: &Handle| Place { element: *element, at: None };
-        let grip = &Grip::default();
         match act {
-            Act::Click(handle) => self.click(anywhere_on(handle), 1, grip),
-            Act::DoubleClick(handle) => self.click(anywhere_on(handle), 2, grip),
-            Act::Hover(handle) => self.hover(anywhere_on(handle), grip),
-            Act::Drag(dragged, place) => self.drag(anywhere_on(dragged), anywhere_on(place), grip),
-            Act::Fill(handle, value) => self.fill(*handle, value),
-            Act::Select(handle, indexes) => self.select(*handle, indexes),
-            Act::Upload(handle, files) => self.upload(*handle, files),
-            Act::Blur(handle) => self.leave(*handle, None),
+            Act::Click(element) => self.click(Place::on(*element), 1, &Grip::default()),
+            Act::Point { place, clicks: 0, grip } => self.hover(*place, grip),
+            Act::Point { place, clicks, grip } => self.click(*place, *clicks, grip),
+            Act::Drag { from, to, grip } => self.drag(*from, *to, grip),
+            Act::Fill(field, value) => self.fill(*field, value),
+            Act::Paste(editor, text) => self.paste(*editor, text),
+            Act::Type(on, text) => self.type_text(*on, text),
+            Act::Select(list, indexes) => self.select(*list, indexes),
+            Act::Leave { field, towards } => self.leave(*field, *towards),
+            Act::Upload(input, files) => self.upload(*input, files),
+            Act::ChooseFiles(files) => self.choose_files(files),
+            Act::DropFiles(zone, files) => self.drop_files(*zone, files),
+            Act::Reveal(element) => self.reveal(*element),
             Act::Press(Some(handle), keys) => self.press_on(*handle, keys),
             Act::Press(None, keys) => self.press(keys),
         }
@@ -101,8 +89,10 @@ impl Acting<'_> {
     fn begin(&mut self, handle: Handle, kind: ActionKind) -> Result<FrameId, EarlyEnd> {
         let own = self.frame_of(handle)?;
         self.forget_last_action(Some(own.clone()));
-        if self.is_traced {
-            self.browser.trace_action(handle);
+        if self.is_traced
+            && let Some(trace) = &mut self.browser.trace
+        {
+            trace.action_begins(handle, &self.browser.state);
         }
         for frame in self.browser.state.page_frames() {
             if frame != own {
@@ -114,14 +104,18 @@ impl Acting<'_> {
     }
 
     fn forget_last_action(&mut self, frame: Option<FrameId>) {
-        self.browser.keep_to_own_clipboard();
-        self.browser.hold_socket_messages();
+        if let Some(call) = self.browser.clipboard.ahead_of_action() {
+            self.browser.send_to_all_frames(&call);
+        }
+        if let Some(call) = self.browser.wire.ahead_of_action(&self.browser.settings) {
+            self.browser.send_to_all_frames(&call);
+        }
         let state = &mut self.browser.state;
         state.case.has_acted = true;
         state.action = Action {
             began: Some(Instant::now()),
             frame,
-            from_rest: self.browser.at_rest,
+            from_rest: state.at_rest,
             none_open: state.requests.is_empty(),
             ..Action::default()
         };
@@ -238,8 +232,8 @@ impl Acting<'_> {
 fn ready<T>(prepared: Prepared<T>) -> Result<T, EarlyEnd> {
     match prepared {
         Prepared::Ready(value) => Ok(value),
-        Prepared::Done => Err(EarlyEnd::With(Performed::Done)),
+        Prepared::Done => Err(EarlyEnd::With(Acted::Done)),
         Prepared::Stale => Err(STALE),
-        Prepared::Blocked(obstacle) => Err(EarlyEnd::With(Performed::Blocked(obstacle.into()))),
+        Prepared::Blocked(obstacle) => Err(EarlyEnd::With(Acted::Blocked(obstacle.into()))),
     }
 }

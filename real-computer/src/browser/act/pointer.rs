@@ -1,6 +1,6 @@
 //! Clicking and hovering.
 
-use teachreplay_engine::computer::{Grip, Performed, Place};
+use teachreplay_engine::computer::{Acted, Grip, Place};
 
 use super::mouse::Mouse;
 use super::{Acting, EarlyEnd, STALE};
@@ -36,7 +36,7 @@ impl Acting<'_> {
             let action = &acting.browser.state.action;
             let page_has_acted = progress.landed && (progress.reacted || action.navigated || action.requested);
             match page_has_acted {
-                true if count > 1 && progress.presses < count => Err(EarlyEnd::With(Performed::ClickedOnce)),
+                true if count > 1 && progress.presses < count => Err(EarlyEnd::With(Acted::ClickedOnce)),
                 true => Ok(()),
                 false => Err(STALE),
             }

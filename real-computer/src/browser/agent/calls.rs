@@ -1,13 +1,12 @@
 //! Every function of the agent, with its arguments and its reply. `page/protocol.d.ts` is made from this list.
 
 use serde::Serialize;
-use serde_json::Value;
-use teachreplay_engine::computer::{Handle, Hidden, Hints, Position, Question, Scroll, Search, Survey, Traits};
+use teachreplay_engine::computer::{Filter, Handle, Hidden, Hints, Look, Position, Scroll, Survey, Traits};
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::teach::{PanelTool, SeenPage};
 
 use super::Call;
-use super::types::{ActionKind, Described, FieldState, FrameLook, PointerUse, Prepared, Progress};
+use super::types::{ActionKind, Described, FieldState, FrameLook, PointerUse, Prepared, Progress, Stored};
 use crate::browser::driver::{ElementRef, FrameId, Point};
 
 /// Declares a struct for each call. A call is written `Name { argument: Type } -> Reply;`.
@@ -15,7 +14,8 @@ macro_rules! calls {
     ($($(#[$doc:meta])* $name:ident { $($argument:ident: $type:ty),* } -> $reply:ty;)*) => {
         $(
             $(#[$doc])*
-            #[derive(Serialize)]
+            #[derive(Clone, Serialize)]
+            #[cfg_attr(test, derive(ts_rs::TS))]
             pub struct $name { $(pub $argument: $type),* }
 
             impl Call for $name {
@@ -25,11 +25,9 @@ macro_rules! calls {
         )*
 
         #[cfg(test)]
-        pub(super) const SIGNATURES: &[super::declarations::Signature] = &[$(super::declarations::Signature {
-            name: stringify!($name),
-            arguments: stringify!($($argument: $type),*),
-            reply: stringify!($reply),
-        }),*];
+        pub(super) fn declare_all(declarations: &mut super::declarations::Declarations) {
+            $(declarations.add_call::<$name, $reply>(stringify!($name));)*
+        }
     };
 }
 
@@ -38,12 +36,12 @@ calls! {
 
     /// `base` is added to each handle. `outer` has, for each query and level, the elements around this frame.
     /// There is no reply while the document is being read.
-    TakeLook { look: Question, base: u64, outer: Vec<Vec<Vec<Handle>>>, test_id_attribute: Option<String> } -> Option<FrameLook>;
+    TakeLook { look: Look, base: u64, outer: Vec<Vec<Vec<Handle>>>, test_id_attribute: Option<String> } -> Option<FrameLook>;
     GetHints { handle: Handle } -> Hints;
     /// `base` is as in `TakeLook`.
     TakeSurvey { base: u64, test_id_attribute: Option<String> } -> Survey;
     GetTraits { handle: Handle, test_id_attribute: Option<String> } -> Traits;
-    FindHidden { search: Search } -> Vec<Hidden>;
+    FindHidden { filter: Filter } -> Vec<Hidden>;
     /// Says whether any list moved.
     ScrollLists { within: Option<Handle>, scroll: Scroll } -> bool;
     Reveal { handle: Handle } -> Prepared<()>;
@@ -124,7 +122,7 @@ calls! {
     /// From now on, a paste brings this text, whatever is on the clipboard.
     PasteOnly { text: String } -> ();
 
-    // Tracing
+    // Trace
 
     /// Sends the snapshots that it keeps, as a message.
     SendSnapshots {} -> ();
@@ -142,9 +140,9 @@ calls! {
     LeavePage {} -> ();
     ClearClipboard {} -> bool;
     /// The origin's storage, if it has any, in a form that only the agent reads.
-    SaveStorage {} -> Option<Value>;
+    SaveStorage {} -> Option<Stored>;
     /// Says whether it made a database.
-    RestoreStorage { stored: Value } -> bool;
+    RestoreStorage { stored: Stored } -> bool;
 
     // Recording
 

@@ -62,10 +62,17 @@ impl Browser {
         SentCall { frame: frame.clone(), reply, call: PhantomData }
     }
 
+    /// Calls the agent of each frame of the current page, without waiting.
+    pub fn send_to_all_frames<C: Call + Clone>(&mut self, call: &C) {
+        for frame in self.state.page_frames() {
+            self.send_to_agent(&frame, call.clone());
+        }
+    }
+
     /// A call, with the moment of the trace that is due in its frame.
     fn expression_for<C: Call>(&mut self, frame: &FrameId, call: &C) -> String {
         let document = self.state.document_of(frame);
-        match self.state.case.tracing.as_mut().and_then(|tracing| tracing.take_due(document?)) {
+        match self.trace.as_mut().and_then(|tracing| tracing.take_due(document?)) {
             Some(moment) => {
                 format!("teachreplay(\"{}\", {}, undefined, {})", function_name(C::NAME), json!(call), json!(moment))
             }

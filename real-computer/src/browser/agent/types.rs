@@ -11,6 +11,7 @@ use crate::browser::driver::FrameId;
 /// What the agent sends without being asked.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Message {
     /// The first event of an action reached its element.
     Landed,
@@ -40,6 +41,7 @@ pub enum Message {
 /// What the recorder of a document tells. Most are as in [`teachreplay_engine::teach::TeachEvent`].
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Recorded {
     Page(SeenPage),
     Described(Described),
@@ -56,6 +58,7 @@ pub enum Recorded {
 
 /// A [`teachreplay_engine::teach::SeenElement`], as far as its own document knows it.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Described {
     pub element: Element,
     pub offers: Vec<FrameOffer>,
@@ -65,13 +68,20 @@ pub struct Described {
 
 /// A target, with what one document has found for it.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FrameOffer {
     pub levels: Vec<Description>,
     pub found: Vec<Level>,
 }
 
+/// An origin's storage, in a form that only the agent reads.
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "any"))]
+pub struct Stored(serde_json::Value);
+
 /// Has the agent take a snapshot for the trace, ahead of the call that this comes with.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Moment {
     pub number: u64,
     /// The agent's own frame and document, which it does not know otherwise.
@@ -85,6 +95,7 @@ pub struct Moment {
 /// How an action works. It decides which of the page's reactions count as the action's effect.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum ActionKind {
     Click,
     Drag,
@@ -96,6 +107,7 @@ pub enum ActionKind {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum PointerUse {
     Click,
     DoubleClick,
@@ -107,6 +119,7 @@ pub enum PointerUse {
 /// What came of getting an element ready for input.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Prepared<T> {
     Ready(T),
     /// No input is needed: the agent did it itself, or there was nothing to do.
@@ -119,6 +132,7 @@ pub enum Prepared<T> {
 /// What keeps an element out of reach.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Obstacle {
     OutOfView,
     Moving,
@@ -130,6 +144,7 @@ pub enum Obstacle {
 
 /// An element that lies over another.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Cover {
     role: String,
     tag: String,
@@ -159,6 +174,7 @@ impl Cover {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct FieldState {
     /// Whether it holds text that has to go.
     pub filled: bool,
@@ -174,6 +190,7 @@ pub struct FieldState {
 
 /// How far guarded input got.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Progress {
     /// Its first event reached the element.
     pub landed: bool,
@@ -189,6 +206,7 @@ pub struct Progress {
 
 /// One look at one document.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct FrameLook {
     pub url: String,
     /// For each query, its levels.
@@ -203,6 +221,7 @@ pub struct FrameLook {
 
 /// What one level of a query found.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Level {
     pub elements: Vec<Element>,
     pub layouts: Vec<Layout>,
@@ -210,6 +229,7 @@ pub struct Level {
 
 /// A frame, as the document around it sees it.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct InnerFrame {
     pub id: FrameId,
     pub shown: bool,
@@ -223,6 +243,7 @@ pub struct InnerFrame {
 /// [`computer::Activity`] and [`computer::Effects`], with times in milliseconds.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Status {
     pub request: Option<f64>,
     pub own_request: Option<f64>,

@@ -5,7 +5,6 @@ use std::time::Duration;
 use base64::Engine;
 use cookie::Cookie;
 use serde_json::{Value, json};
-use teachreplay_engine::computer::LoadFailure;
 use url::Url;
 
 use super::network::load_failure;
@@ -13,7 +12,8 @@ use super::{AGENT_WORLD, Bidi, Failure, Order, cookies, no_result, text};
 use crate::BrowserName;
 use crate::browser::driver::{
     Abilities, BrowsingData, ContextId, Cookies, Destination, Disconnected, Driver, ElementRef, Event, FrameId, Input,
-    Interception, KeyAction, Modifiers, Navigation, PauseId, Pending, Promise, Refusal, Resume, Setup, User, World,
+    Interception, KeyAction, LoadFailure, Modifiers, Navigation, PauseId, Pending, Promise, Refusal, Resume, Setup,
+    User, World,
 };
 use crate::browser::session::is_blank_page;
 use crate::browser::transport::parse;

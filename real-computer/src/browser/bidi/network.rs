@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
-use teachreplay_engine::computer::{LoadFailure, PageRequest};
+use teachreplay_engine::computer::PageRequest;
 use url::Url;
 
 use super::{Bidi, Order, frame_id, text};
 use crate::browser::driver::{
-    Event, FrameId, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume,
+    Event, FrameId, LoadFailure, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume,
 };
 
 /// Firefox's code for a request that it gave up.

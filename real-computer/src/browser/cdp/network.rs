@@ -2,10 +2,12 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
-use teachreplay_engine::computer::{LoadFailure, PageRequest};
+use teachreplay_engine::computer::PageRequest;
 
 use super::{Cdp, frame_id, text};
-use crate::browser::driver::{Event, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume};
+use crate::browser::driver::{
+    Event, LoadFailure, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume,
+};
 
 /// Chromium's code for a request that it gave up.
 const ABORTED: &str = "net::ERR_ABORTED";

@@ -1,6 +1,6 @@
 //! What a driver reports.
 
-use teachreplay_engine::computer::{LoadFailure, PageRequest};
+use teachreplay_engine::computer::PageRequest;
 
 use super::{DownloadId, ElementRef, FrameId, NavigationId, PauseId, RequestId, WorkerId};
 
@@ -217,4 +217,21 @@ impl DialogKind {
             _ => Self::Alert,
         }
     }
+}
+
+/// Why no page was loaded.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LoadFailure {
+    /// The time ran out.
+    #[error("it was still loading after {0:?}")]
+    StillLoading(std::time::Duration),
+    /// The browser stayed where it was: the answer was a download, or the page asked not to be left.
+    #[error("net::ERR_ABORTED")]
+    Aborted,
+    /// The tab's history has no such page.
+    #[error("{}", teachreplay_engine::computer::Direction::NO_SUCH_PAGE)]
+    EndOfHistory,
+    /// The browser gave this reason.
+    #[error("{0}")]
+    Failed(String),
 }

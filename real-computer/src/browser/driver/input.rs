@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A place in a viewport, in CSS pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Point {
     pub x: f64,
     pub y: f64,

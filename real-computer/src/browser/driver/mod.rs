@@ -9,7 +9,7 @@ mod input;
 pub mod json;
 mod pending;
 
-pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, NavigationKind, NewRequest, Resource};
+pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, LoadFailure, NavigationKind, NewRequest, Resource};
 pub use input::{Button, DragPhase, Input, KeyAction, Modifiers, Point, PointerAction};
 pub use pending::{Pending, Promise, Refusal};
 
@@ -18,7 +18,7 @@ use std::time::Duration;
 use cookie::Cookie;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use teachreplay_engine::computer::{BrowserSettings, LoadFailure};
+use teachreplay_engine::computer::BrowserSettings;
 use url::Url;
 
 use crate::BrowserName;
@@ -150,6 +150,7 @@ pub struct ContextId(pub String);
 
 /// A frame. A tab goes by the id of its main frame.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FrameId(pub String);
 
 /// A request, through all its redirects.
@@ -173,6 +174,7 @@ pub struct DownloadId(pub String);
 
 /// The browser's name for an element.
 #[derive(Clone, Debug)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "globalThis.Element"))]
 pub enum ElementRef {
     /// One that a script gave.
     Object(String),

@@ -1,6 +1,6 @@
 //! Completes what an agent tells of an element, since it sees its own frame alone.
 
-use teachreplay_engine::computer::{Element, Question, Search};
+use teachreplay_engine::computer::{Element, Filter, Look};
 use teachreplay_engine::teach::{Description, Offer, SeenElement};
 use teachreplay_engine::{Page, Trouble};
 
@@ -36,13 +36,13 @@ fn put_in_document(element: &mut Element, base: u64) {
     }
 }
 
-fn searches_for(levels: &[Description]) -> Vec<Search> {
+fn searches_for(levels: &[Description]) -> Vec<Filter> {
     let search_for = |level: &Description| {
-        let mut search = Search::default();
-        search.filter.roles.extend(level.role.clone());
-        search.filter.name.clone_from(&level.name);
-        search.filter.text.clone_from(&level.text);
-        search.filter.near = level.near.is_some();
+        let mut search = Filter::default();
+        search.roles.extend(level.role.clone());
+        search.name.clone_from(&level.name);
+        search.text.clone_from(&level.text);
+        search.near = level.near.is_some();
         search.css.clone_from(&level.css);
         search.test_id.clone_from(&level.test_id);
         search
@@ -64,10 +64,10 @@ impl BrowserPage {
         any_frame.role = Some("iframe".into());
         let framed: Vec<Vec<Description>> =
             seen.offers.iter().map(|offer| [vec![any_frame.clone()], offer.levels.clone()].concat()).collect();
-        let mut question = Question::default();
+        let mut question = Look::default();
         question.queries.extend(seen.offers.iter().map(|offer| searches_for(&offer.levels)));
         question.queries.extend(framed.iter().map(|levels| searches_for(levels)));
-        let mut found = self.state(&question, BROWSER_TIMEOUT)?.view.found.into_iter();
+        let mut found = self.look(&question, BROWSER_TIMEOUT)?.found.into_iter();
 
         for (offer, now) in seen.offers.iter_mut().zip(&mut found) {
             for (then, now) in offer.found.iter_mut().zip(now) {

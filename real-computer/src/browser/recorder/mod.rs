@@ -2,7 +2,7 @@
 //!
 //! What the teacher does in a page is seen by that page's agent: a click in `page/agent/record/pointer.js`, for one.
 //! It arrives at [`Browser::on_recorded`]. What the teacher does in the browser itself, such as going back, is told
-//! from the browser's events in `browsing.rs`. [`Teachable::events`] hands both to the `teach` crate, which makes steps
+//! from the browser's events in `browsing.rs`. [`Recording::events`] hands both to the `teach` crate, which makes steps
 //! of them.
 
 mod browsing;
@@ -15,8 +15,8 @@ use std::time::Duration;
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{Handle, Session};
 use teachreplay_engine::teach::{
-    DialogAnswer, GestureKind, Observation, PanelRequest, Screen, SeenElement, SeenPage, SentRequest, Sighting,
-    TeachEvent, Teachable,
+    DialogAnswer, GestureKind, Observation, PanelRequest, Recording, Screen, SeenElement, SeenPage, SentRequest,
+    Sighting, TeachEvent,
 };
 
 use super::BrowserPage;
@@ -257,7 +257,7 @@ impl Browser {
 impl Drop for Browser {
     /// A private context goes with the connection, but the teacher's tabs in another's browser have to be closed.
     fn drop(&mut self) {
-        if self.attached && self.recorder.on {
+        if self.process.attached && self.recorder.on {
             for tab in self.state.tabs.clone() {
                 let closing = self.driver.close_tab(&tab);
                 self.reply(closing, CLOSE_TIMEOUT).ok();
@@ -286,19 +286,19 @@ impl BrowserPage {
     }
 }
 
-impl Teachable for BrowserPage {
+impl Recording for BrowserPage {
     fn record(&mut self, session: Option<&Session>) -> Result<(), Trouble> {
         let browser = self.start_browser()?;
         browser.discard_context()?;
         browser.recorder.on = true;
         browser.set_up_driver();
         // Another's browser keeps its own downloads folder and its own cookies.
-        if !browser.attached {
-            let folder = browser.downloads_folder();
+        if !browser.process.attached {
+            let folder = browser.process.downloads_folder();
             browser.driver.save_default_downloads(&folder);
         }
         browser.open_tab()?;
-        if !browser.attached
+        if !browser.process.attached
             && let Some(session) = session
         {
             browser.restore_session(session)?;

@@ -21,7 +21,7 @@ use super::driver::{Event, FrameId};
 use super::isolation::DEFAULT_VIEWPORT;
 use super::running::Browser;
 use super::session::is_blank_page;
-use super::state::Document;
+use super::state::{Document, State};
 
 /// How long a page gets to give its snapshots.
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -31,7 +31,7 @@ const MAX_HTML: usize = 64 << 20;
 const MAX_ACTIONS_OF_A_STEP: usize = 4;
 
 /// The trace of the case that is running.
-pub(super) struct Tracing {
+pub(super) struct Trace {
     log: Log,
     /// The documents up to this one are those of earlier cases, or of the login.
     last_foreign_document: u64,
@@ -60,7 +60,56 @@ struct Action {
     element: Handle,
 }
 
-impl Tracing {
+impl Trace {
+    /// For a case that begins once the browser has had this many documents.
+    pub fn beginning_after(documents: u64) -> Self {
+        Self {
+            log: Log::new(),
+            last_foreign_document: documents,
+            steps: Vec::new(),
+            moments: Vec::new(),
+            due: HashMap::new(),
+            holders: HashSet::new(),
+            documents: Vec::new(),
+            html_bytes: 0,
+        }
+    }
+
+    /// `previous` is the element of the step that has just ended.
+    pub fn step_begins(&mut self, previous: Option<Handle>, state: &State) {
+        let start = self.begin_moment(previous, &[], state);
+        self.end_step(previous);
+        self.steps.push(Step { started_ms: self.log.now_ms(), start, actions: Vec::new(), element: None });
+    }
+
+    pub fn action_begins(&mut self, element: Handle, state: &State) {
+        if self.steps.last().is_none_or(|step| step.actions.len() >= MAX_ACTIONS_OF_A_STEP) {
+            return;
+        }
+        let moment = self.begin_moment(Some(element), &[], state);
+        if let Some(step) = self.steps.last_mut() {
+            step.actions.push(Action { moment, element });
+        }
+    }
+
+    /// Makes a snapshot due in each frame of the current page, and gives its number.
+    fn begin_moment(&mut self, target: Option<Handle>, near_misses: &[Handle], state: &State) -> usize {
+        let number = self.moments.len();
+        let has_page = |tab: &&FrameId| state.frames.get(tab).is_some_and(|main| !is_blank_page(&main.url));
+        // A popup that its opener writes into has no address.
+        let tab = state.tabs.last().filter(|tab| has_page(tab) || state.tabs.len() > 1);
+        self.moments.push(tab.cloned());
+        self.due.clear();
+        for frame in tab.map(|tab| state.subtree(tab)).unwrap_or_default() {
+            if let Some(document) = state.document_of(&frame) {
+                let near_misses = near_misses.into();
+                let moment = Moment { number: number as u64, frame, document: document.0, target, near_misses };
+                self.due.insert(document, moment);
+            }
+        }
+        number
+    }
+
     pub fn on_event(&mut self, event: &Event) {
         self.log.on_event(event);
     }
@@ -126,63 +175,9 @@ impl Tracing {
 }
 
 impl Browser {
-    pub(super) fn begin_trace(&mut self) {
-        self.state.case.tracing = Some(Box::new(Tracing {
-            log: Log::new(),
-            last_foreign_document: self.state.documents,
-            steps: Vec::new(),
-            moments: Vec::new(),
-            due: HashMap::new(),
-            holders: HashSet::new(),
-            documents: Vec::new(),
-            html_bytes: 0,
-        }));
-    }
-
-    /// `previous` is the element of the step that has just ended.
-    pub(super) fn trace_step(&mut self, previous: Option<Handle>) {
-        let Some(start) = self.begin_moment(previous, &[]) else { return };
-        let Some(tracing) = &mut self.state.case.tracing else { return };
-        tracing.end_step(previous);
-        tracing.steps.push(Step { started_ms: tracing.log.now_ms(), start, actions: Vec::new(), element: None });
-    }
-
-    pub(super) fn trace_action(&mut self, element: Handle) {
-        let step = self.state.case.tracing.as_ref().and_then(|tracing| tracing.steps.last());
-        if step.is_none_or(|step| step.actions.len() >= MAX_ACTIONS_OF_A_STEP) {
-            return;
-        }
-        if let Some(moment) = self.begin_moment(Some(element), &[])
-            && let Some(step) = self.state.case.tracing.as_mut().and_then(|tracing| tracing.steps.last_mut())
-        {
-            step.actions.push(Action { moment, element });
-        }
-    }
-
-    /// Makes a snapshot due in each frame of the current page, and gives its number. `None` if the case is not traced.
-    fn begin_moment(&mut self, target: Option<Handle>, near_misses: &[Handle]) -> Option<usize> {
-        let mut tracing = self.state.case.tracing.take()?;
-        let state = &self.state;
-        let number = tracing.moments.len();
-        let has_page = |tab: &&FrameId| state.frames.get(tab).is_some_and(|main| !is_blank_page(&main.url));
-        // A popup that its opener writes into has no address.
-        let tab = state.tabs.last().filter(|tab| has_page(tab) || state.tabs.len() > 1);
-        tracing.moments.push(tab.cloned());
-        tracing.due.clear();
-        for frame in tab.map(|tab| state.subtree(tab)).unwrap_or_default() {
-            if let Some(document) = state.document_of(&frame) {
-                let near_misses = near_misses.into();
-                let moment = Moment { number: number as u64, frame, document: document.0, target, near_misses };
-                tracing.due.insert(document, moment);
-            }
-        }
-        self.state.case.tracing = Some(tracing);
-        Some(number)
-    }
-
     /// The frames, of any tab, that have snapshots to give.
     fn frames_with_snapshots(&self) -> Vec<FrameId> {
-        let Some(tracing) = &self.state.case.tracing else { return Vec::new() };
+        let Some(tracing) = &self.trace else { return Vec::new() };
         let has_some = |document: Document| tracing.holders.contains(&document) || tracing.due.contains_key(&document);
         let frames = self.state.frames.iter().filter(|(_, frame)| frame.document.is_some_and(has_some));
         frames.map(|(id, _)| id.clone()).collect()
@@ -206,10 +201,12 @@ impl Browser {
 
     pub(super) fn end_trace(&mut self, last: Option<Handle>, near_misses: &[Handle]) -> Result<PageTrace, Trouble> {
         self.catch_up()?;
-        self.begin_moment(last, near_misses);
+        if let Some(trace) = &mut self.trace {
+            trace.begin_moment(last, near_misses, &self.state);
+        }
         self.collect_snapshots();
         let mut trace = PageTrace::default();
-        let Some(mut tracing) = self.state.case.tracing.take() else { return Ok(trace) };
+        let Some(mut tracing) = self.trace.take() else { return Ok(trace) };
         tracing.end_step(last);
         trace.viewport = self.settings.viewport.unwrap_or(DEFAULT_VIEWPORT);
         trace.steps = tracing.traced_steps();

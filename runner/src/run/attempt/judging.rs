@@ -95,7 +95,7 @@ impl Attempt<'_> {
         if !self.context.settings.is_fenced || !self.case.spec.uses_page() {
             return;
         }
-        let held = page.held_outside();
+        let held = page.wire().map(|wire| wire.held_outside()).unwrap_or_default();
         let Some(request) = held.last().filter(|_| self.result.is_red()) else { return };
         let address = request.address();
         self.add_to_message(&format!(

@@ -45,8 +45,7 @@ impl Attempt<'_> {
         if case.spec.teardown.is_empty() {
             return troubles;
         }
-        computer.page.ignore_interrupt(true);
-        troubles.extend(computer.machine.ignore_interrupt(true).err());
+        troubles.extend(ignore_interrupt(computer, true).err());
         for (number, step) in (1..).zip(&case.spec.teardown) {
             // Without such a value, the step that would have stored it has not run, and has made nothing to remove.
             let is_sure = |name: &String| self.has_value(name) && !self.values_in_doubt.contains(name);
@@ -54,8 +53,7 @@ impl Attempt<'_> {
                 troubles.extend(self.run_teardown_step(computer, app, step, number).err());
             }
         }
-        computer.page.ignore_interrupt(false);
-        troubles.extend(computer.machine.ignore_interrupt(false).err());
+        troubles.extend(ignore_interrupt(computer, false).err());
         troubles
     }
 
@@ -68,7 +66,7 @@ impl Attempt<'_> {
     ) -> Result<(), Trouble> {
         // Its cookies are those of the session in which the case began, wherever the replay has stopped.
         if step.skill.uses_page() && !app.sessions.logins.is_empty() {
-            computer.page.change_session(None, None)?;
+            computer.page.sessions()?.change(None, None)?;
         }
         self.run_step(computer, app, step, &format!("step {number} of `teardown`"))
     }
@@ -101,4 +99,12 @@ impl Attempt<'_> {
             Err(Stop::Trouble(Trouble::Interrupted)) => Err(Trouble::Interrupted),
         }
     }
+}
+
+/// A `teardown` needs no more of the page than its cookies.
+fn ignore_interrupt(computer: &mut Computer, ignore: bool) -> Result<(), Trouble> {
+    if let Ok(sessions) = computer.page.sessions() {
+        sessions.ignore_interrupt(ignore);
+    }
+    computer.machine.ignore_interrupt(ignore)
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{BrowserSettings, Question, Session};
+use teachreplay_engine::computer::{BrowserSettings, Look, Session};
 use teachreplay_engine::replay::{LoginSigns, NoHooks, Stop, resolve_url};
 use teachreplay_engine::{Computer, Trouble, Values};
 use url::Url;
@@ -78,16 +78,16 @@ impl User<'_> {
     /// Logs in, and looks for a page that shows one thing with this login and another without.
     pub fn log_in_to_keep(&self, computer: &mut Computer, app: &ReadyApp) -> Result<LoggedIn, Trouble> {
         self.log_in(computer, app)?;
-        let last_page = computer.page.state(&Question::default(), self.timeout)?.view.url;
+        let last_page = computer.page.look(&Look::default(), self.timeout)?.url;
         let pages = self.pages_to_try(&last_page, app);
         let cookie_url = pages.first().cloned().unwrap_or(last_page);
         // On a computer that cannot give them, only a red case leads to a new login.
-        let cookies = computer.page.cookies(&cookie_url).unwrap_or_default();
-        let session = computer.page.session()?;
+        let cookies = computer.page.sessions().and_then(|it| it.cookies(&cookie_url)).unwrap_or_default();
+        let session = save_session(computer)?;
         for url in pages {
             let Some(signs) = self.signs(computer, app, &url, Some(&session))? else { continue };
             // The page may have exchanged a token that works only once.
-            let renewed = computer.page.session()?;
+            let renewed = save_session(computer)?;
             if self.signs(computer, app, &url, None)?.as_ref() != Some(&signs) {
                 return Ok(LoggedIn { session: renewed, test: LoginTest::Page { url, signs } });
             }
@@ -137,7 +137,7 @@ impl User<'_> {
         if self.signs(computer, app, url, Some(&kept.session))?.as_ref() != Some(signs) {
             return Ok(true);
         }
-        kept.session = computer.page.session()?;
+        kept.session = save_session(computer)?;
         Ok(false)
     }
 }
@@ -151,4 +151,9 @@ fn page_of(address: &str) -> Option<String> {
     let mut url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "file"))?;
     url.set_query(None);
     Some(url.into())
+}
+
+/// What later cases start from. A page that keeps no sessions has nothing to give.
+pub(super) fn save_session(computer: &mut Computer) -> Result<Session, Trouble> {
+    computer.page.sessions().map_or(Ok(Session::default()), |sessions| sessions.save())
 }

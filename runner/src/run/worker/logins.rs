@@ -204,9 +204,13 @@ impl Logins {
             let was_new = std::mem::replace(&mut kept.is_new, false);
             let LoginTest::Cookies { url, cookies } = &kept.login.test else { continue };
             let browser = user.session.as_deref().and_then(|name| app.sessions.browser_of(name));
+            let mut cookies_now = || {
+                let sessions = page.sessions()?;
+                sessions.change(browser, Some(&kept.login.session))?;
+                sessions.cookies(url)
+            };
             let has_lost_cookie = case.spec.uses_page()
-                && page.change_session(browser, Some(&kept.login.session)).is_ok()
-                && page.cookies(url).is_ok_and(|now| cookies.iter().any(|cookie| !now.contains(cookie)));
+                && cookies_now().is_ok_and(|now| cookies.iter().any(|cookie| !now.contains(cookie)));
             // A case may be red because the login had ended unnoticed.
             if has_lost_cookie || (result.is_red() && !was_new) {
                 self.kept.remove(&key);

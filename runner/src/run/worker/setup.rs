@@ -77,7 +77,7 @@ pub(crate) fn set_up(
         let user =
             User { session: session.map(Into::into), login, values: login.values.clone(), timeout: DEFAULT_TIMEOUT };
         user.log_in(computer, &app)?;
-        app.session = Some(computer.page.session()?);
+        app.session = Some(super::login::save_session(computer)?);
     }
     Ok(app)
 }

@@ -48,7 +48,7 @@ impl<'a> LiveApp<'a> {
     /// Scrolls on until the element comes, as in a list that draws or loads its items late.
     pub(super) fn look_up_by_scrolling(&mut self, locator: &Locator) -> Result<Option<SeenElement>, Trouble> {
         for _ in 0..MAX_SCROLLS {
-            if locator.selectors.is_empty() || !self.computer.page.scroll(None, Scroll::Onward)? {
+            if locator.selectors.is_empty() || !self.computer.page.inspecting().scroll(None, Scroll::Onward)? {
                 break;
             }
             if let Some(seen) = self.look_up(locator)? {
@@ -61,7 +61,7 @@ impl<'a> LiveApp<'a> {
     /// Looks in one frame, or with an empty `frame` in the page and then in each frame. Where a name was recorded too,
     /// an element with another name is not the one.
     fn look_up_now(&mut self, locator: &Locator, frame: &[usize]) -> Result<Option<SeenElement>, Trouble> {
-        let Some(page) = self.computer.page.teachable() else { return Ok(None) };
+        let Ok(page) = self.computer.page.recording() else { return Ok(None) };
         let name = locator.words.as_ref().and_then(|target| target.name.as_deref()).unwrap_or_default();
         for selector in &locator.selectors {
             let mut parts = selector.clone();
@@ -107,11 +107,11 @@ impl<'a> LiveApp<'a> {
 
     /// The open tabs. The last is the current page.
     pub(super) fn tabs(&mut self) -> Result<Vec<OpenTab>, Trouble> {
-        self.computer.page.tabs()
+        self.computer.page.tabs()?.list()
     }
 
     /// What the page shows now, on a computer that can tell.
     pub(super) fn screen(&mut self) -> Result<Option<Screen>, Trouble> {
-        self.computer.page.teachable().map(|page| page.screen()).transpose()
+        self.computer.page.recording().ok().map(|page| page.screen()).transpose()
     }
 }

@@ -21,7 +21,6 @@ use tabs::TabNames;
 
 /// What became of one recording.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Imported {
     /// What the other tool calls it.
     pub title: String,

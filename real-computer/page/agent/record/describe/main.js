@@ -31,7 +31,7 @@ const MAX_RIVALS = 300;
 
 /** @type {(description: Runner.Description) => import("../../search.js").Filter} */
 function filterFor({ role, name, text, near, test_id, css }) {
-  return filterOf({ filter: { roles: role ? [role] : [], name, text, near: Boolean(near) }, css, test_id });
+  return filterOf({ roles: role ? [role] : [], name, text, near: Boolean(near), css, test_id });
 }
 
 /** Whether a text holds some words, and not as a part of longer ones. @type {(text: string, words: string) => boolean} */

@@ -46,7 +46,7 @@ export function redrawPanel() {
   if (state && document.readyState === "complete") drawPanel(state);
 }
 
-/** @param {Runner.Option<Runner.PanelTool>} tool */
+/** @param {Runner.PanelTool | null | undefined} tool */
 function takeUp(tool) {
   holdTool({ tool });
   tell({ tool });

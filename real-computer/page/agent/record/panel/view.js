@@ -82,7 +82,7 @@ function attach() {
  * @typedef {object} PanelState
  * @property {string[]} steps
  * @property {boolean} isOpen
- * @property {Runner.Option<Runner.PanelTool>} tool
+ * @property {Runner.PanelTool | null | undefined} tool
  * @property {PanelButton} [hovered]
  * @property {Element} [pointedAt]
  */

@@ -9,7 +9,7 @@ use crate::computer::gestures::{SeenElement, SentRequest, TeachEvent};
 use crate::computer::{Element, Session};
 
 /// A page that can watch a demonstration.
-pub trait Teachable {
+pub trait Recording {
     /// Opens a tab for the teacher, starting from `session`, and begins to observe it.
     fn record(&mut self, session: Option<&Session>) -> Result<(), Trouble>;
 

@@ -1,22 +1,22 @@
-//! What a page is asked to do, beyond an [`Act`].
+//! What a page is asked to do.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Handle};
+use super::Handle;
+use crate::keys::Keys;
 
-/// One thing to do.
+/// One thing to do. A page that cannot do it gives [`Trouble::Failed`](super::Trouble::Failed).
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Input {
-    /// One of the plain actions, which every page can do.
-    Act(Act),
-    /// Click this many times; with 0, only move the pointer onto the element.
+pub enum Act {
+    /// Click once with the left button, wherever the element can be reached.
+    Click(Handle),
+    /// Work the mouse on an element in any other way. [`Act::point`] makes it.
     Point {
         /// Where.
         place: Place,
-        /// 0, 1 or 2.
+        /// 1 or 2; with 0, the pointer only moves there.
         clicks: u8,
         /// With which button and keys, and for how long.
         grip: Grip,
@@ -30,10 +30,16 @@ pub enum Input {
         /// With which keys, and how long it rests before it moves.
         grip: Grip,
     },
-    /// Type a text key by key, on an element or on whatever has the focus. Nothing is cleared.
-    Type(Option<Handle>, String),
+    /// Replace what the field holds.
+    Fill(Handle, String),
     /// Replace what an editor holds by pasting, which keeps lines and closes no brackets.
     Paste(Handle, String),
+    /// Type a text key by key, on an element or on whatever has the focus. Nothing is cleared.
+    Type(Option<Handle>, String),
+    /// Press keys on it, or on whatever has the focus.
+    Press(Option<Handle>, Keys),
+    /// Choose these of its `options`, and no others.
+    Select(Handle, Vec<usize>),
     /// Take the focus from a field.
     Leave {
         /// The field.
@@ -41,6 +47,8 @@ pub enum Input {
         /// The button that gets the focus, as it would from a click.
         towards: Option<Handle>,
     },
+    /// Give it these files, as [`super::Machine::locate`] names them.
+    Upload(Handle, Vec<String>),
     /// Give these files to the file chooser that the last click opened. It is stale if none is open.
     ChooseFiles(Vec<String>),
     /// Drop these files on an element. It is blocked if the element does not take them.
@@ -49,31 +57,11 @@ pub enum Input {
     Reveal(Handle),
 }
 
-impl From<Act> for Input {
-    fn from(act: Act) -> Self {
-        Self::Act(act)
-    }
-}
-
-impl Input {
-    /// The plain action that does the same, if there is one.
-    pub fn as_act(&self) -> Option<Act> {
-        match self {
-            Self::Act(act) => Some(act.clone()),
-            Self::Point { place: Place { element, at: None }, clicks, grip } if *grip == Grip::default() => {
-                Some(match clicks {
-                    0 => Act::Hover(*element),
-                    1 => Act::Click(*element),
-                    _ => Act::DoubleClick(*element),
-                })
-            }
-            Self::Drag { from, to, grip } if from.at.is_none() && to.at.is_none() && *grip == Grip::default() => {
-                Some(Act::Drag(from.element, to.element))
-            }
-            Self::Paste(editor, text) => Some(Act::Fill(*editor, text.clone())),
-            Self::Leave { field, .. } => Some(Act::Blur(*field)),
-            _ => None,
-        }
+impl Act {
+    /// An [`Act::Click`] where that says it all, and otherwise an [`Act::Point`].
+    pub fn point(place: Place, clicks: u8, grip: Grip) -> Self {
+        let is_plain_click = clicks == 1 && place.at.is_none() && grip == Grip::default();
+        if is_plain_click { Self::Click(place.element) } else { Self::Point { place, clicks, grip } }
     }
 }
 
@@ -86,8 +74,16 @@ pub struct Place {
     pub at: Option<Position>,
 }
 
+impl Place {
+    /// Anywhere on an element.
+    pub fn on(element: Handle) -> Self {
+        Self { element, at: None }
+    }
+}
+
 /// A position in a box, in shares of its size from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Position {
     /// From its left edge.
     pub across: f64,
@@ -97,7 +93,6 @@ pub struct Position {
 
 /// How the mouse is worked.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Grip {
     /// The button.
     pub button: Button,
@@ -111,40 +106,10 @@ pub struct Grip {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Button {
     #[default]
     Left,
     Middle,
     Right,
-}
-
-/// How [`super::Page::scroll`] scrolls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Scroll {
-    /// On by most of what is in view.
-    Onward,
-    /// Back to the start.
-    Rewind,
-}
-
-/// An open tab.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct OpenTab {
-    /// Its address.
-    pub url: String,
-    /// Its title.
-    pub title: String,
-}
-
-/// Which tab becomes the current page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TabChange {
-    /// The one at this place in [`super::Page::tabs`].
-    To(usize),
-    /// A new, empty one.
-    New,
-    /// The one that was current before this one, which is closed.
-    Close,
 }

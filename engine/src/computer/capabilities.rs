@@ -1,0 +1,216 @@
+//! What a page may be able to do beyond the core of [`Page`](super::Page).
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::change::Change;
+use super::trace::PageTrace;
+use super::{
+    Busy, DialogAnswers, Element, Filter, Handle, PageRequest, RequestFilter, Session, Survey, Traits, Trouble,
+};
+use crate::secrets::Secrets;
+
+/// Several tabs, their histories, and the clipboard.
+pub trait Tabs {
+    /// The open tabs. The last is the current page.
+    fn list(&mut self) -> Result<Vec<OpenTab>, Trouble>;
+
+    /// Makes another tab the current page.
+    fn change(&mut self, change: TabChange) -> Result<(), Trouble>;
+
+    /// Goes through the current tab's history, which begins with the case's first page. It answers as
+    /// [`Page::goto`](super::Page::goto) does.
+    fn go(&mut self, direction: Direction, timeout: Duration) -> Result<Result<u16, String>, Trouble>;
+
+    /// The text on the clipboard.
+    fn clipboard(&mut self) -> Result<String, Trouble>;
+}
+
+/// An open tab.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct OpenTab {
+    /// Its address.
+    pub url: String,
+    /// Its title.
+    pub title: String,
+}
+
+/// Which tab becomes the current page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TabChange {
+    /// The one at this place in [`Tabs::list`].
+    To(usize),
+    /// A new, empty one.
+    New,
+    /// The one that was current before this one, which is closed.
+    Close,
+}
+
+crate::choices! {
+    /// One of the browser's buttons for its history.
+    #[allow(missing_docs)]
+    pub enum Direction { Back = "back", Forward = "forward", Reload = "reload" }
+}
+
+impl Direction {
+    /// Why nothing loads where the history has no such page.
+    pub const NO_SUCH_PAGE: &str = "this case has opened no such page in this tab";
+
+    /// As a skill writes it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Back => "back",
+            Self::Forward => "forward",
+            Self::Reload => "reload",
+        }
+    }
+}
+
+/// Logins that are kept, several users in one case, and cookies.
+pub trait Sessions {
+    /// Cookies and storage, for later cases to start from.
+    fn save(&mut self) -> Result<Session, Trouble>;
+
+    /// Goes over to the browser of the session `name`, or with `None` to the one in which the case began. Each has
+    /// cookies, storage and tabs of its own, and stays as it is left. One that is new in this case starts from `login`.
+    fn change(&mut self, name: Option<&str>, login: Option<&Session>) -> Result<(), Trouble>;
+
+    /// The cookies that the browser would send to `url`, each as `name=value`.
+    fn cookies(&mut self, url: &str) -> Result<Vec<String>, Trouble>;
+
+    /// Takes in the `Set-Cookie` headers with which `url` has answered a request that the machine sent.
+    fn set_cookies(&mut self, url: &str, headers: &[String]) -> Result<(), Trouble>;
+
+    /// While `ignore` is set, these work although the run is cancelled, as `teardown` needs.
+    fn ignore_interrupt(&mut self, ignore: bool);
+}
+
+/// Changes to the page that stand for a new release.
+pub trait Drifting {
+    /// Changes an element as drift number `drift` says, and from then on lists that number in its `drifts`.
+    fn inject(&mut self, drift: usize, element: Handle, change: &Change) -> Result<(), Trouble>;
+}
+
+/// An answer of its own for each dialog of a step.
+pub trait Dialogs {
+    /// Sets how the dialogs from now to the end of the step are answered.
+    fn answer(&mut self, answers: DialogAnswers) -> Result<(), Trouble>;
+}
+
+/// What a look does not show. A page that knows nothing of one of these leaves it as it is.
+pub trait Inspecting {
+    /// The whole page, with all that is known of each element. `None` if it knows no more than a look tells.
+    fn survey(&mut self) -> Result<Option<Survey>, Trouble> {
+        Ok(None)
+    }
+
+    /// What a [`Self::survey`] would say of one element.
+    fn traits(&mut self, _element: Handle) -> Result<Traits, Trouble> {
+        Ok(Traits::default())
+    }
+
+    /// What else the page says about what an element does.
+    fn hints(&mut self, _element: Handle) -> Result<Hints, Trouble> {
+        Ok(Hints::default())
+    }
+
+    /// The elements that fit a filter, but are hidden or behind a dialog.
+    fn hidden(&mut self, _filter: &Filter) -> Result<Vec<Hidden>, Trouble> {
+        Ok(Vec::new())
+    }
+
+    /// Scrolls the lists in and around an element, or all of the page and its lists. Says whether any moved.
+    fn scroll(&mut self, _within: Option<Handle>, _scroll: Scroll) -> Result<bool, Trouble> {
+        Ok(false)
+    }
+
+    /// Finds the closed shadow roots that came with the page's HTML, which is too slow for every look. Says whether
+    /// looks now see more than before.
+    fn open_closed_roots(&mut self) -> Result<bool, Trouble> {
+        Ok(false)
+    }
+
+    /// Names the attribute that holds test ids, in place of the usual ones.
+    fn use_test_id(&mut self, _attribute: Option<&str>) {}
+}
+
+/// All that a page says about what a control does, other than its name.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
+pub struct Hints {
+    /// Its title, its description and its visible text.
+    pub descriptions: Vec<String>,
+    /// Words that are meant for programs: the names of its icons, and the address that it leads to.
+    pub markup: Vec<String>,
+    /// For a field, the name of the button that Enter presses.
+    pub submits: Option<String>,
+    /// The text of the dialog that it is in.
+    pub dialog: Option<String>,
+}
+
+/// An element that fits a filter, but that a person cannot get at now.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
+pub struct Hidden {
+    /// The element.
+    pub element: Element,
+    /// The control that opens what it is in, such as a menu's button or a tab.
+    pub opener: Option<Element>,
+    /// The modal dialog that lies over it.
+    pub dialog: Option<Element>,
+}
+
+/// How [`Inspecting::scroll`] scrolls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum Scroll {
+    /// On by most of what is in view.
+    Onward,
+    /// Back to the start.
+    Rewind,
+}
+
+/// The requests that a page makes.
+pub trait Wire {
+    /// Those of this case for documents and data, since this was last asked.
+    fn take_requests(&mut self) -> Result<Vec<PageRequest>, Trouble>;
+
+    /// Keeps the requests that `filter` picks from being sent, until it is given another or none.
+    fn hold_back(&mut self, filter: Option<RequestFilter>);
+
+    /// Those of this case that were held back because of [`BrowserSettings::is_fenced`](super::BrowserSettings).
+    fn held_outside(&self) -> Vec<PageRequest>;
+
+    /// What they say of why the page is not idle.
+    fn busy_with(&self) -> Busy;
+}
+
+/// Pictures and traces, for a person to look at.
+pub trait Tracing {
+    /// What a person needs to see why a case failed. `outline` is marked in the picture, and `hide` is blanked.
+    fn evidence(&mut self, outline: &[Handle], hide: &Secrets) -> Result<Evidence, Trouble>;
+
+    /// Records what happens from now to the end of the case, at as little cost as it can.
+    fn begin(&mut self);
+
+    /// Tells the trace, if one was begun, that a step begins. `previous` is the element of the step before it.
+    fn step_begins(&mut self, previous: Option<Handle>);
+
+    /// Gives what was recorded. In its last snapshot, the element of the `last` step and the `near_misses` are marked.
+    fn end(&mut self, last: Option<Handle>, near_misses: &[Handle]) -> Result<PageTrace, Trouble>;
+}
+
+/// The page at the moment of a failure.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    /// A PNG picture.
+    pub screenshot: Option<Vec<u8>>,
+    /// Errors on the console, and uncaught exceptions.
+    pub console: Vec<String>,
+    /// Requests that failed or were answered with 400 and above.
+    pub failed_requests: Vec<String>,
+}
