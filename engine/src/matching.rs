@@ -1,5 +1,6 @@
 //! Which element a target means. Exact first; decoration is tolerated; nothing else is.
 
+use std::borrow::Borrow;
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
@@ -266,7 +267,7 @@ impl Wanted {
     }
 
     /// Chooses among what the page found for [`Self::query`].
-    pub fn matches<'a, L: AsRef<[Element]>>(&self, found: &'a [L]) -> Matches<'a> {
+    pub fn matches<'a, E: Borrow<Element>>(&self, found: &'a [Vec<E>]) -> Matches<'a> {
         let mut matches = Matches::default();
         if self.blank.is_some() {
             return matches;
@@ -274,8 +275,12 @@ impl Wanted {
         for (depth, (level, candidates)) in self.levels.iter().zip(found).enumerate() {
             let scope: HashSet<Handle> = matches.elements.iter().map(|element| element.handle).collect();
             let in_scope = |element: &&Element| depth == 0 || element.ancestors.iter().any(|up| scope.contains(up));
-            let fits: Vec<_> =
-                candidates.as_ref().iter().filter(in_scope).map(|element| (level.fit(element), element)).collect();
+            let fits: Vec<_> = candidates
+                .iter()
+                .map(E::borrow)
+                .filter(in_scope)
+                .map(|element| (level.fit(element), element))
+                .collect();
             let best = fits.iter().map(|(fit, _)| *fit).min().unwrap_or(Fit::No);
             let mut elements: Vec<&Element> =
                 fits.iter().filter(|(fit, _)| *fit == best && best != Fit::No).map(|(_, element)| *element).collect();

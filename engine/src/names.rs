@@ -181,3 +181,16 @@ pub fn quoted(text: &str) -> String {
     }
     serde_json::Value::String(shown).to_string()
 }
+
+/// A longer text is no name that a person would use.
+pub(crate) const MAX_NAME_LENGTH: usize = 80;
+
+/// Whether `words` stand in `text`, and not from inside a word or number.
+pub fn has_words(text: &str, words: &str) -> bool {
+    whole_words(text, words).next().is_some()
+}
+
+/// Whether a name is nothing but characters of an icon font, which have no meaning outside that font.
+pub fn is_glyph(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_whitespace() || ('\u{e000}'..='\u{f8ff}').contains(&c))
+}

@@ -34,7 +34,7 @@ fn wanted(target: &str) -> Wanted {
 
 /// The places of the matches: with `~` where decoration was tolerated, and with `?` where the scope is in doubt.
 fn meant(target: &str, page: &[Element]) -> String {
-    let levels = [page, page, page];
+    let levels = vec![page.to_vec(); 3];
     let matches = wanted(target).matches(&levels);
     let places: String = matches.elements.iter().map(|element| element.handle.0.to_string()).collect();
     assert_eq!(matches.only().is_some(), places.len() == 1 && matches.rival_scopes.is_empty());

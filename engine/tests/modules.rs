@@ -21,6 +21,7 @@ const ORDER: &[&str] = &[
     "drift",
     "risk",
     "tokens",
+    "surveyed",
     "records",
     "terms",
     "matching",
@@ -30,7 +31,6 @@ const ORDER: &[&str] = &[
     "model",
     "replayer",
     "document",
-    "teach",
 ];
 
 /// The module in which an item that `lib.rs` re-exports is defined.

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::document::{Entries, SkillDocument, Value};
-use teachreplay_engine::model::Target;
+use teachreplay_engine::model::{Condition, Target};
 use teachreplay_engine::source::Span;
 use teachreplay_engine::{Diagnostic, Template};
 
 use crate::candidate::{Change, Home, Origin, Version, presses, sets_a_field, span_inside};
-use crate::patch::{EditStep, InsertStep, Patch, PatchCondition, PatchTarget, Which};
+use crate::patch::{EditStep, InsertStep, Patch, Which};
 
 /// The longest timeout that a patch may give a step.
 pub(crate) const MAX_TIMEOUT: Duration = Duration::from_secs(300);
@@ -72,7 +72,7 @@ impl Version {
                     Some(step) => self.in_home_of(self.position(step)?)?,
                     None => self.in_own_home()?,
                 };
-                editing.document.replace_success(Entries::from(&condition.condition()));
+                editing.document.replace_success(Entries::from(&**condition));
                 Ok(editing)
             }
             Patch::AdjustTimeout { step, timeout } => {
@@ -134,8 +134,8 @@ impl Version {
         editing.insert_step(at, entry, new)
     }
 
-    fn reword_step(&self, step: &Which, condition: &PatchCondition) -> Result<Editing<'_>, Diagnostic> {
-        let condition = Entries::from(&condition.condition());
+    fn reword_step(&self, step: &Which, condition: &Condition) -> Result<Editing<'_>, Diagnostic> {
+        let condition = Entries::from(condition);
         let at = self.position(step)?;
         let written = &self.steps[at].written;
         let mut editing = self.in_home_of(at)?;
@@ -161,7 +161,7 @@ impl Editing<'_> {
     fn edit_step(mut self, at: usize, change: &EditStep) -> Result<Self, Diagnostic> {
         let entry = self.version.entry(at);
         let old = self.version.action(at);
-        let target = change.target.as_ref().map(PatchTarget::target);
+        let target = change.target.clone();
         match change.action.as_deref() {
             Some(action) if action != old.name() => self.change_action(entry, old, action, target.as_ref())?,
             _ => self.change_target(entry, old, target.as_ref())?,
@@ -246,7 +246,7 @@ impl Editing<'_> {
 
     /// `at` is its position among the steps of the skill that is replayed, and `entry` that in this file.
     fn insert_step(mut self, at: usize, entry: usize, new: &InsertStep) -> Result<Self, Diagnostic> {
-        let target = new.target.as_ref().map(PatchTarget::target);
+        let target = new.target.clone();
         let mut step = match (new.action.as_str(), &target, &new.value) {
             (action @ ("click" | "double_click" | "hover" | "check"), Some(target), None) => {
                 Entries::of(action, target)

@@ -4,7 +4,8 @@ use std::fmt;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::Kind;
-use teachreplay_engine::model::{Step, Target};
+use teachreplay_engine::model::{Condition, Step, Target};
+use teachreplay_engine::names::has_words;
 use teachreplay_engine::risk::RedLine;
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_reports::Truth;
@@ -12,11 +13,11 @@ use teachreplay_reports::Truth;
 use crate::candidate::{Version, presses, sets_a_field};
 use crate::fingerprint::Fingerprints;
 use crate::page::SeenPage;
-use crate::patch::{Patch, PatchCondition, Which};
+use crate::patch::{Patch, Which};
 use crate::propose::{Patches, anchors_of};
 use crate::red_lines::{RedLines, Taught, is_list, label};
 use crate::trial::CaseRun;
-use crate::words::{Words, declines, has_words};
+use crate::words::{Words, declines};
 
 /// The actions that set nothing off, whatever their target is called.
 const SAFE_ACTIONS: [&str; 4] = ["fill", "read", "hover", "scroll_to"];
@@ -140,7 +141,7 @@ impl Gates<'_> {
     fn may_reword(
         &self,
         step: Option<&Which>,
-        new: &PatchCondition,
+        new: &Condition,
         version: &Version,
         ran: &Version,
     ) -> Result<(), Refusal> {
@@ -158,7 +159,7 @@ impl Gates<'_> {
         let values = version.values_at(at, &self.case.values);
         let asks_for_state = new.value.is_some() || new.checked.is_some() || new.enabled.is_some();
         match before {
-            Some(page) if !asks_for_state && page.meets(&new.condition(), &values) => Err(Refusal::HoldsBefore),
+            Some(page) if !asks_for_state && page.meets(new, &values) => Err(Refusal::HoldsBefore),
             _ => Ok(()),
         }
     }

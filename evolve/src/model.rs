@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use teachreplay_engine::computer::Element;
-use teachreplay_engine::model::{Skill, Step, Target};
+use teachreplay_engine::model::{PlainTarget, Skill, Step, Target};
 use teachreplay_engine::names::tidy;
 use teachreplay_engine::replay::{Cause, Failure};
 use teachreplay_engine::secrets::{Secrets, names_a_secret};
-use teachreplay_engine::targets::{locate, means};
-use teachreplay_engine::{Diagnostic, Values};
+use teachreplay_engine::surveyed::SurveyedPage;
+use teachreplay_engine::{Diagnostic, Template, Values, targets};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use url::Url;
 
 use crate::page::SeenPage;
-use crate::patch::{EditStep, Patch, PatchTarget, parse_patches};
+use crate::patch::{EditStep, Patch, parse_patches};
 use crate::red_lines::{RedLines, Taught};
 use crate::trial::CaseRun;
 
@@ -93,17 +93,16 @@ impl Model {
         let [Patch::EditStep(EditStep { target: Some(named), .. })] = &self.ask(question, secrets)?[..] else {
             return Err("it named no other target".into());
         };
-        let target = named.literal_target();
-        if !page.iter().any(|element| means(&target, element, page)) {
+        // The model was given the page's own words, in which braces are no references.
+        let mut target = named.clone();
+        for words in target.templates() {
+            *words = Template::literal(&words.to_string());
+        }
+        let page = SeenPage::new(SurveyedPage::of_outline(page));
+        if page.meant(&target, &Values::new()).len() != 1 {
             return Err("it named no element of the page".into());
         }
-        match red_lines.check_target(
-            step.action.name(),
-            &target,
-            &Taught::by(step, values),
-            values,
-            &[&SeenPage::of_outline(page)],
-        ) {
+        match red_lines.check_target(step.action.name(), &target, &Taught::by(step, values), values, &[&page]) {
             Ok(()) => Ok(target),
             Err(refusal) => Err(refusal.to_string()),
         }
@@ -195,13 +194,14 @@ fn described(number: usize, step: &Step) -> Value {
 }
 
 /// A target for each element of the page that has a name and can be worked.
-fn targets_on(page: &[Element]) -> Vec<PatchTarget> {
+fn targets_on(page: &[Element]) -> Vec<PlainTarget> {
     let is_offered = |element: &&Element| {
         let has_name = !element.name.is_empty() || element.near.is_some();
         has_name && !PASSIVE_ROLES.contains(&element.role.as_str())
     };
     let offered = page.iter().filter(is_offered).take(MAX_ELEMENTS);
-    offered.filter_map(|element| locate(element, page)).map(|target| PatchTarget::literal(&target)).collect()
+    let surveyed = SurveyedPage::of_outline(page);
+    offered.filter_map(|element| targets::best(&surveyed, surveyed.place_of(element.handle)?)).collect()
 }
 
 fn body_of(response: &mut Response) -> Result<String, String> {

@@ -5,8 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use teachreplay_engine::Diagnostic;
 use teachreplay_engine::model::{Condition, Target};
-use teachreplay_engine::{Diagnostic, Template, Values};
 
 /// A step, by its id or by its number at the time that the patch is applied.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -47,7 +47,7 @@ pub enum Patch {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         of_used_skill: bool,
         /// The new condition.
-        condition: Box<PatchCondition>,
+        condition: Box<Condition>,
     },
     /// Gives a step more time.
     AdjustTimeout {
@@ -70,7 +70,7 @@ pub struct EditStep {
     pub step: Which,
     /// Its new target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub target: Option<PatchTarget>,
+    pub target: Option<Target>,
     /// Its new action. `press` presses Enter.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub action: Option<String>,
@@ -101,7 +101,7 @@ pub struct InsertStep {
     pub action: String,
     /// What it works on. Only a `press` needs none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub target: Option<PatchTarget>,
+    pub target: Option<Target>,
     /// What it fills in or selects; for a `press`, `Enter`, `Escape` or `Tab`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
@@ -111,52 +111,6 @@ pub struct InsertStep {
     /// Whether the `then` and the `download` of the step before it move to it, as when it confirms that step.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub takes_then: bool,
-}
-
-/// A target, as a skill writes it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct PatchTarget {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub role: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub text: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub near: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub within: Option<Box<PatchTarget>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub nth: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub test_id: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub css: Option<String>,
-}
-
-/// A condition, as a skill writes it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct PatchCondition {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub text: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub no_text: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub url: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub visible: Option<PatchTarget>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub gone: Option<PatchTarget>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub value: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub checked: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub enabled: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub count: Option<usize>,
 }
 
 impl Which {
@@ -177,94 +131,13 @@ impl InsertStep {
     /// A step that does `action` to `target`, ahead of the step at this position and in its file.
     pub(crate) fn before(position: usize, action: &str, target: Option<&Target>) -> Self {
         let before = Some(Which::at(position));
-        Self { before, inside_use: true, action: action.into(), target: target.map(Into::into), ..Self::default() }
+        Self { before, inside_use: true, action: action.into(), target: target.cloned(), ..Self::default() }
     }
 
     /// The same, behind that step.
     pub(crate) fn after(position: usize, action: &str, target: Option<&Target>) -> Self {
         let after = Some(Which::at(position));
-        Self { after, action: action.into(), target: target.map(Into::into), ..Self::default() }
-    }
-}
-
-impl PatchTarget {
-    /// The target that it names. Its strings may hold references.
-    pub(crate) fn target(&self) -> Target {
-        self.read(Template::parse)
-    }
-
-    /// The target that it names, where its strings are a page's words.
-    pub(crate) fn literal_target(&self) -> Target {
-        self.read(Template::literal)
-    }
-
-    /// The reverse of [`Self::literal_target`].
-    pub(crate) fn literal(target: &Target) -> Self {
-        Self::written(target, |words| words.render(&Values::new()))
-    }
-
-    fn read(&self, read: fn(&str) -> Template) -> Target {
-        let mut target = Target::default();
-        target.role = self.role.as_deref().map(read);
-        target.name = self.name.as_deref().map(read);
-        target.text = self.text.as_deref().map(read);
-        target.near = self.near.as_deref().map(read);
-        target.within = self.within.as_ref().map(|outer| Box::new(outer.read(read)));
-        target.nth = self.nth;
-        target.test_id = self.test_id.as_deref().map(read);
-        target.css = self.css.as_deref().map(read);
-        target
-    }
-
-    fn written(target: &Target, write: fn(&Template) -> String) -> Self {
-        Self {
-            role: target.role.as_ref().map(write),
-            name: target.name.as_ref().map(write),
-            text: target.text.as_ref().map(write),
-            near: target.near.as_ref().map(write),
-            within: target.within.as_deref().map(|outer| Box::new(Self::written(outer, write))),
-            nth: target.nth,
-            test_id: target.test_id.as_ref().map(write),
-            css: target.css.as_ref().map(write),
-        }
-    }
-}
-
-impl From<&Target> for PatchTarget {
-    fn from(target: &Target) -> Self {
-        Self::written(target, Template::to_string)
-    }
-}
-
-impl PatchCondition {
-    pub(crate) fn condition(&self) -> Condition {
-        let mut condition = Condition::default();
-        condition.text = self.text.as_deref().map(Template::parse);
-        condition.no_text = self.no_text.as_deref().map(Template::parse);
-        condition.url = self.url.as_deref().map(Template::parse);
-        condition.visible = self.visible.as_ref().map(PatchTarget::target);
-        condition.gone = self.gone.as_ref().map(PatchTarget::target);
-        condition.value = self.value.as_deref().map(Template::parse);
-        condition.checked = self.checked;
-        condition.enabled = self.enabled;
-        condition.count = self.count;
-        condition
-    }
-}
-
-impl From<&Condition> for PatchCondition {
-    fn from(condition: &Condition) -> Self {
-        Self {
-            text: condition.text.as_ref().map(Template::to_string),
-            no_text: condition.no_text.as_ref().map(Template::to_string),
-            url: condition.url.as_ref().map(Template::to_string),
-            visible: condition.visible.as_ref().map(Into::into),
-            gone: condition.gone.as_ref().map(Into::into),
-            value: condition.value.as_ref().map(Template::to_string),
-            checked: condition.checked,
-            enabled: condition.enabled,
-            count: condition.count,
-        }
+        Self { after, action: action.into(), target: target.cloned(), ..Self::default() }
     }
 }
 
@@ -285,7 +158,7 @@ impl fmt::Display for Patch {
             Self::RemoveStep { step } => write!(f, "step {step} is removed"),
             Self::ReorderStep { step, before } => write!(f, "step {step} moves before step {before}"),
             Self::Reword { step, of_used_skill, condition } => {
-                let condition = teachreplay_engine::document::Entries::from(&condition.condition());
+                let condition = teachreplay_engine::document::Entries::from(&**condition);
                 match step {
                     Some(step) if !of_used_skill => write!(f, "step {step} waits for {condition}"),
                     _ => write!(f, "success is {condition}"),
@@ -305,7 +178,7 @@ impl fmt::Display for EditStep {
             Some(action) => changes.push(format!("becomes a {action}")),
             None => {}
         }
-        changes.extend(self.target.iter().map(|target| format!("works on {}", target.target())));
+        changes.extend(self.target.iter().map(|target| format!("works on {target}")));
         changes.extend(self.options.iter().map(|label| format!("selects {label:?}")));
         changes.extend(self.url.iter().map(|url| format!("goes to {url}")));
         match self.dialog.as_deref() {
@@ -321,8 +194,8 @@ impl fmt::Display for InsertStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.action.replace('_', "-"))?;
         match (&self.target, &self.value) {
-            (Some(target), Some(value)) => write!(f, " {} with {value:?}", target.target())?,
-            (Some(target), None) => write!(f, " {}", target.target())?,
+            (Some(target), Some(value)) => write!(f, " {target} with {value:?}")?,
+            (Some(target), None) => write!(f, " {target}")?,
             (None, Some(keys)) => write!(f, " {keys}")?,
             (None, None) => {}
         }

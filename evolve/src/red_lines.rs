@@ -5,14 +5,14 @@
 
 use std::path::Path;
 
-use teachreplay_engine::Diagnostic;
-use teachreplay_engine::Values;
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::model::{Step, Target};
-use teachreplay_engine::risk::{self, RedLine};
+use teachreplay_engine::names::has_words;
+use teachreplay_engine::risk::RedLine;
 use teachreplay_engine::source::{Node, Source};
+use teachreplay_engine::{Diagnostic, Values, risk};
 
-use crate::words::{Words, has_words, says_any};
+use crate::words::{Words, says_any};
 
 const FILE: &str = "evolve.toml";
 /// Words that do not widen what a risky control does.

@@ -9,6 +9,7 @@ use teachreplay_engine::computer::{Element, PageRequest, RequestFilter};
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Failure, ReplayHooks};
 use teachreplay_engine::risk::GuessLimits;
+use teachreplay_engine::surveyed::SurveyedPage;
 use teachreplay_engine::{Page, Values};
 
 use crate::candidate::{Candidate, Home, Version, presses, sets_a_field, span_inside};
@@ -240,7 +241,8 @@ impl Watch {
 impl Watched {
     /// For a run that was not watched: from the page's elements after each step that ran.
     pub fn from_outlines(outlines: &[Vec<Element>]) -> Self {
-        let pages: Vec<Arc<SeenPage>> = outlines.iter().map(|page| Arc::new(SeenPage::of_outline(page))).collect();
+        let pages: Vec<Arc<SeenPage>> =
+            outlines.iter().map(|page| Arc::new(SeenPage::new(SurveyedPage::of_outline(page)))).collect();
         let end = pages.last().cloned().unwrap_or_default();
         Self { before: (1..).zip(pages).collect(), end, explored: Exploring::Everything, ..Self::default() }
     }

@@ -1,6 +1,6 @@
 //! How alike two names are in meaning, as far as words can tell without a model. It only orders guesses.
 
-use teachreplay_engine::names::{Meaning, whole_words, words_in};
+use teachreplay_engine::names::{Meaning, has_words, words_in};
 
 /// How many characters of a text are looked at.
 const MAX_LENGTH: usize = 300;
@@ -205,11 +205,6 @@ fn word_likeness(a: &str, b: &str) -> f64 {
     // This is for misspellings, and for scripts that have no spaces.
     let shared_letters = strsim::sorensen_dice(a, b);
     if shared_letters >= 0.6 { 0.8 * shared_letters } else { 0.0 }
-}
-
-/// Whether `words` stand in `text` as whole words.
-pub(crate) fn has_words(text: &str, words: &str) -> bool {
-    whole_words(text, words).next().is_some()
 }
 
 /// Whether a name has any of these words or phrases, in any case.

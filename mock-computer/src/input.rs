@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use teachreplay_engine::computer::recording::{DialogAnswer, TeachEvent};
 use teachreplay_engine::computer::{
     Act, Acted, Answer, Button, Element, Grip, Handle, Kind, Obstacle, Place, Position,
 };
 use teachreplay_engine::keys::Keys;
-use teachreplay_engine::teach::{DialogAnswer, Observation};
 use teachreplay_engine::{Trouble, Values};
 
 use crate::declared::{Event, InputType};
@@ -37,7 +37,7 @@ fn cannot_model(what: &str) -> Trouble {
 
 /// What an input does to the control that it has reached.
 #[derive(Clone, Copy)]
-pub(crate) enum Work<'a> {
+enum Work<'a> {
     Click(Button),
     DoubleClick,
     Hover,
@@ -191,7 +191,6 @@ impl World {
     }
 
     fn work(&mut self, at: usize, work: Work<'_>, gesture: &Values) {
-        self.note_act(at, work);
         let Item { control, element, .. } = &mut self.tab.items[at];
         if !matches!(work, Work::Hover) {
             self.tab.focus = Some(element.handle);
@@ -272,7 +271,7 @@ impl World {
             let dialog = format!("the confirm {question:?}");
             let accepted = self.tab.answers.take(&dialog) != Answer::Dismiss;
             self.tab.effects.dialogs.push(dialog);
-            self.note(Observation::Answered(DialogAnswer { accepted, text: None }));
+            self.note(TeachEvent::Answered(DialogAnswer { accepted, text: None }));
             if !accepted {
                 return;
             }

@@ -1,11 +1,11 @@
 use std::time::Duration;
 
+use teachreplay_engine::computer::recording::{Recording, TeachEvent};
 use teachreplay_engine::computer::{
     Act, Acted, Activity, Answer, BrowserSettings, DialogAnswers, Dialogs, Drifting, Element, Filter, Glimpse, Handle,
     Inspecting, Kind, Look, Occurrence, Part, Popup, Query, Scroll, Session, Sessions, Tabs, View, Widget,
 };
 use teachreplay_engine::names::tidy;
-use teachreplay_engine::teach::{Observation, Recording};
 use teachreplay_engine::{Page, Trouble};
 
 use crate::Shared;
@@ -20,7 +20,8 @@ impl Page for Shared {
     }
 
     fn goto(&mut self, url: &str, _: Duration) -> Result<Result<u16, String>, Trouble> {
-        self.world().note(Observation::Went(url.into()));
+        self.world().note_page();
+        self.world().note(TeachEvent::Went(url.into()));
         self.world().begin_watching();
         Ok(url::Url::parse(url).map(|url| self.world().load(&url)).map_err(|error| error.to_string()))
     }
@@ -30,7 +31,8 @@ impl Page for Shared {
     }
 
     fn act(&mut self, act: &Act, _: Duration) -> Result<Acted, Trouble> {
-        self.world().take_input(act)
+        let mut world = self.world();
+        if world.recorder.is_some() { world.take_teachers_input(act) } else { world.take_input(act) }
     }
 
     fn wait(&mut self, longest: Duration) -> Result<(), Trouble> {
@@ -149,7 +151,7 @@ impl World {
         })
     }
 
-    fn element(&self, handle: Handle) -> Option<Element> {
+    pub fn element(&self, handle: Handle) -> Option<Element> {
         Some(self.report(&self.tab.items[self.position(handle)?], true))
     }
 

@@ -42,7 +42,7 @@ impl World {
     }
 
     /// The item behind an element, unless it is a container that drift has added.
-    fn marked_up(&self, element: &Element) -> Option<&Item> {
+    pub fn marked_up(&self, element: &Element) -> Option<&Item> {
         let item = &self.tab.items[self.position(element.handle)?];
         (item.condition != Condition::Wrapper).then_some(item)
     }

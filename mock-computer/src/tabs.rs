@@ -53,7 +53,7 @@ impl World {
     }
 
     fn change_tab(&mut self, change: TabChange) -> Result<(), Trouble> {
-        if self.observed.is_some() {
+        if self.recorder.is_some() {
             return Err(Trouble::Failed("the mock cannot record a change of tab".into()));
         }
         self.tab.awaited.clear();

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::Values;
+use teachreplay_engine::computer::recording::TeachEvent;
 use teachreplay_engine::computer::{DialogAnswers, Download, Effects, Element, Glimpse, Handle};
 
 use crate::declared::{Content, Control, Effect, EffectKind, Mock};
+use crate::recorder::Recorder;
 use crate::sessions::Waiting;
 
 pub(crate) type Files = BTreeMap<String, String>;
@@ -32,7 +34,7 @@ pub(crate) struct World {
     /// What the app will do.
     pub scheduled: Vec<Scheduled>,
     /// What the teacher has done, while there is one.
-    pub observed: Option<Vec<teachreplay_engine::teach::Observation>>,
+    pub recorder: Option<Recorder>,
     handles: u64,
 }
 
@@ -129,7 +131,7 @@ impl World {
             waiting: Vec::new(),
             clipboard: String::new(),
             scheduled: Vec::new(),
-            observed: None,
+            recorder: None,
             handles: 0,
         }
     }
@@ -315,7 +317,7 @@ impl World {
                 let path = format!(".downloads/{}", normal(&subject));
                 self.files.insert(path.clone(), content);
                 self.tab.effects.download = Some(Download::Finished(path));
-                self.note(teachreplay_engine::teach::Observation::Downloaded(subject));
+                self.note(TeachEvent::Downloaded(subject));
             }
             (EffectKind::Show, _) => self.tab.texts.push(subject),
             (EffectKind::Goto, _) => self.follow_link(effect, values),

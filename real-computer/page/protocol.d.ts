@@ -45,8 +45,6 @@ type Cover = { role: string, tag: string,
  * Its name, or else the start of its text.
  */
 label: string, };
-type Described = { element: Element, offers: Array<FrameOffer>, choice?: string | null, record?: string | null, };
-type Description = { role?: string | null, name?: string | null, text?: string | null, near?: string | null, test_id?: string | null, css?: string | null, };
 type DocumentHistory = { 
 /**
  * The id of the frame that showed it.
@@ -310,7 +308,6 @@ type FrameLook = { url: string,
  * For each query, its levels.
  */
 found: Array<Array<Level>>, elements: Array<Element | null>, occurrences: Array<Array<Occurrence>>, glimpses: Array<Glimpse>, widget?: Widget | null, frames: Array<InnerFrame>, status: Status, };
-type FrameOffer = { levels: Array<Description>, found: Array<Level>, };
 type GestureKind = { "click": Mouse } | "double_click" | { "drag": { 
 /**
  * How it was picked up.
@@ -594,9 +591,40 @@ released: boolean,
  * What the page got before the stop had an effect beyond the element.
  */
 reacted: boolean, };
-type Recorded = { "page": SeenPage } | { "described": Described } | { "did": SeenGesture } | { "result": GestureResult } | { "left": Element } | { "pointed_at": Handle } | { "asked": PanelRequest } | { "tool": PanelTool | null } | "leaves_by_script";
+type Recorded = { "page": SeenPage } | { "described": SeenElement } | { "did": SeenGesture } | { "result": GestureResult } | { "left": Element } | { "pointed_at": Handle } | { "asked": PanelRequest } | { "tool": PanelTool | null } | "leaves_by_script";
 type Rect = { left: number, right: number, top: number, bottom: number, };
+type Run = { 
+/**
+ * The innermost element around them.
+ */
+holder: Handle, 
+/**
+ * The words, or the first of many.
+ */
+text: string, };
 type Scroll = "onward" | "rewind";
+type Search = { 
+/**
+ * The element.
+ */
+of: Handle, 
+/**
+ * What was looked for.
+ */
+filter: Filter, 
+/**
+ * Whether the survey has all that was found. If not, it has a few from each part of the page that has any.
+ */
+is_whole: boolean, };
+type SeenElement = { 
+/**
+ * The element.
+ */
+element: Element, 
+/**
+ * It again, with what is around it and what it could be taken for. Its target is written from this.
+ */
+survey: Survey, };
 type SeenGesture = Partial<{ 
 /**
  * Which.
@@ -668,7 +696,28 @@ text: string,
 remover?: Handle | null, };
 type Status = { request?: number | null, ownRequest?: number | null, owesReaction: boolean, ownTimer?: number | null, shortTimer: boolean, nextTimer?: number | null, quietFor?: number | null, changed: boolean, requested: boolean, };
 type Stored = any;
-type Survey = { 
+type Structure = Partial<{ 
+/**
+ * Whether it has a sibling that is built as it is, and shows words.
+ */
+is_repeated: boolean, 
+/**
+ * Whether it lies over the page, and holds several links or buttons.
+ */
+is_menu: boolean, 
+/**
+ * Whether it is a row of headings.
+ */
+is_header: boolean, 
+/**
+ * For a cell, the heading of its column.
+ */
+column?: string | null, 
+/**
+ * Its first runs of words, if the page has read them.
+ */
+runs?: Array<Run> | null, }>;
+type Survey = Partial<{ 
 /**
  * Its address.
  */
@@ -678,9 +727,14 @@ url: string,
  */
 lines: Array<string>, 
 /**
- * In page order: what has a role, takes a click or is a short text, small containers, and the hidden controls.
+ * In page order. Of a whole page: what has a role, takes a click or is a short text, small containers, and the
+ * hidden controls. Around one element: what holds it, their texts, and what `searches` have found.
  */
-elements: Array<Surveyed>, };
+elements: Array<Surveyed>, 
+/**
+ * Around one element: how the page was searched for look-alikes. It may have others, which were not looked for.
+ */
+searches?: Array<Search> | null, }>;
 type Surveyed = { 
 /**
  * Its `ancestors` are those in the survey.
@@ -690,6 +744,10 @@ element: Element,
  * What else there is to know it by.
  */
 traits: Traits, 
+/**
+ * What part it plays in a list or a table.
+ */
+structure: Structure, 
 /**
  * Whether it is in the document, but a person cannot see or reach it.
  */
@@ -720,7 +778,7 @@ address?: string | null,
  */
 test_id?: string | null, 
 /**
- * CSS selectors that it fits, the steadiest first.
+ * CSS selectors that it fits, the steadiest first: by its id, attributes, classes and icons, and last its tag.
  */
 selectors: Array<string>, 
 /**
@@ -885,7 +943,7 @@ type Calls = {
   startRecording: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
   flushRecording: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
   readPage: (call: Record<symbol, never>, element?: globalThis.Element) => SeenPage | Promise<SeenPage>;
-  findBySelector: (call: { parts: Array<string>, }, element?: globalThis.Element) => Described | null | undefined | Promise<Described | null | undefined>;
+  findBySelector: (call: { parts: Array<string>, }, element?: globalThis.Element) => SeenElement | null | undefined | Promise<SeenElement | null | undefined>;
   getUploadedFile: (call: { name: string, }, element?: globalThis.Element) => ElementRef | null | undefined | Promise<ElementRef | null | undefined>;
   updatePanel: (call: { steps: Array<string>, }, element?: globalThis.Element) => void | Promise<void>;
   holdTool: (call: { tool: PanelTool | null, }, element?: globalThis.Element) => void | Promise<void>;

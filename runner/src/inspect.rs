@@ -7,8 +7,8 @@ use teachreplay_engine::computer::{CONTROL_ROLES, Element, Kind, Look};
 use teachreplay_engine::model::Target;
 use teachreplay_engine::names::quoted;
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, outline_up_to};
-use teachreplay_engine::targets::locate;
-use teachreplay_engine::{Computer, Trouble};
+use teachreplay_engine::surveyed::SurveyedPage;
+use teachreplay_engine::{Computer, Trouble, targets};
 
 /// Their names only repeat what is in them.
 const NAMED_BY_CONTENT: [&str; 5] = ["row", "cell", "gridcell", "rowheader", "columnheader"];
@@ -86,7 +86,8 @@ pub(crate) fn cut_short(page: &[Element], limit: usize) -> Option<String> {
 
 /// One element a line: those that a person works, and with `all` also those that have a name. `limit` is that of the outline.
 pub(crate) fn listing(page: &[Element], limit: usize, all: bool) -> String {
-    let listed = page.iter().filter(|element| {
+    let surveyed = SurveyedPage::of_outline(page);
+    let listed = page.iter().enumerate().filter(|(_, element)| {
         let role = element.role.as_str();
         let says_something = !element.name.is_empty() || role == "alert";
         CONTROL_ROLES.contains(&role)
@@ -95,14 +96,15 @@ pub(crate) fn listing(page: &[Element], limit: usize, all: bool) -> String {
     });
     let mut text = String::new();
     let twins = page.iter().counts_by(|element| (&element.role, &element.name));
-    for (at, element) in listed.enumerate() {
-        let located = if at * page.len() < LOCATING_BUDGET { locate(element, page) } else { None };
+    for (at, (place, element)) in listed.enumerate() {
+        let located = if at * page.len() < LOCATING_BUDGET { targets::best(&surveyed, place) } else { None };
         let mut notes = notes(element);
         let count = twins[&(&element.role, &element.name)];
         if located.is_none() && count > 1 {
             notes.push(format!("one of {count}: add `within`"));
         }
-        text.push_str(&located.unwrap_or_else(|| Target::named(&element.role, &element.name)).to_string());
+        let target = located.map_or_else(|| Target::named(&element.role, &element.name), |plain| plain.literal());
+        text.push_str(&target.to_string());
         if !notes.is_empty() {
             text.push_str(&format!("  # {}", notes.join("; ")));
         }

@@ -7,8 +7,8 @@ use teachreplay_engine::document::{Entries, SkillDocument, SuiteDocument, Value}
 use teachreplay_engine::model::Target;
 use teachreplay_engine::replay::{Cause, DEFAULT_TIMEOUT};
 use teachreplay_engine::secrets::mask_credentials;
-use teachreplay_engine::targets::locate;
-use teachreplay_engine::{Cancel, Diagnostic, Trouble};
+use teachreplay_engine::surveyed::SurveyedPage;
+use teachreplay_engine::{Cancel, Diagnostic, Trouble, targets};
 use teachreplay_real_computer::{Address, Options};
 use url::{Position, Url};
 
@@ -102,6 +102,8 @@ fn landmark_on(url: &Url, cancel: &Cancel) -> Result<Option<Target>, Trouble> {
     // A number is likely to be a count or a date, which will change.
     let is_steady = |element: &&Element| !element.name.is_empty() && !element.name.contains(char::is_numeric);
     let with_role = |role| page.iter().filter(move |element| element.role == role).filter(is_steady);
-    let mut candidates = ["heading", "button", "link", "textbox"].into_iter().flat_map(with_role);
-    Ok(candidates.find_map(|element| locate(element, &page).filter(|target| target.nth.is_none())))
+    let candidates = ["heading", "button", "link", "textbox"].into_iter().flat_map(with_role);
+    let surveyed = SurveyedPage::of_outline(&page);
+    let mut targets = candidates.filter_map(|element| targets::best(&surveyed, surveyed.place_of(element.handle)?));
+    Ok(targets.find(|target| target.nth.is_none()).map(|target| target.literal()))
 }

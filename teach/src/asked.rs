@@ -2,12 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use teachreplay_engine::model::Skill;
-use teachreplay_engine::teach::DialogAnswer;
+use teachreplay_engine::computer::recording::DialogAnswer;
+use teachreplay_engine::model::{PlainTarget, Skill};
 
 use crate::compile::literal_step;
 use crate::perform::skill_of_step;
-use crate::trajectory::{RecordedAction, RecordedStep, RecordedTab, RecordedTarget};
+use crate::trajectory::{RecordedAction, RecordedStep, RecordedTab};
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -36,12 +36,12 @@ pub struct AskedStep {
     /// What to do. `expect` says that a text, or a target, must be shown.
     action: Verb,
     /// The element, as the list of the page's elements gives it.
-    target: Option<RecordedTarget>,
+    target: Option<PlainTarget>,
     /// The text to fill in, type or expect; the option's label; the keys to press; the address to go to; `back`,
     /// `forward` or `reload`; or a part of a tab's address, `new` or `close`.
     value: Option<String>,
     /// What a drag ends on.
-    to: Option<RecordedTarget>,
+    to: Option<PlainTarget>,
     /// `right` or `middle`, for a click.
     button: Option<String>,
     /// The keys that are held during a click or a drag, as in `["Shift"]`.

@@ -8,9 +8,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use teachreplay_engine::computer::fields_in;
+use teachreplay_engine::computer::recording::SentRequest;
 use teachreplay_engine::names::quoted;
 use teachreplay_engine::secrets::{MASK, Secrets, looks_random, names_a_secret};
-use teachreplay_engine::teach::SentRequest;
 use teachreplay_ground_truth::Difference;
 
 use crate::compile::compile;

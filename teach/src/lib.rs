@@ -27,6 +27,6 @@ pub use draft::{InputDraft, SkillDraft};
 pub use perform::{let_settle, perform};
 pub use session::TeachSession;
 pub use trajectory::{
-    Choice, RecordedAction, RecordedCondition, RecordedMouse, RecordedStep, RecordedTab, RecordedTarget, Trajectory,
+    Choice, Line, RecordedAction, RecordedCondition, RecordedMouse, RecordedStep, RecordedTab, Screen, Trajectory,
 };
 pub use truth::{ProposedCheck, ProposedTruth, checks_of_inputs};

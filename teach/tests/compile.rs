@@ -1,10 +1,8 @@
-//! From observations to a trajectory, and from that to a skill and a suite.
+//! From a trajectory to a skill and a suite.
 
 use serde_json::{Value, json};
-use teachreplay_engine::computer::{Element, Handle, Output};
 use teachreplay_engine::document::SuiteDocument;
-use teachreplay_engine::teach::{Gesture, Observation, Sighting};
-use teachreplay_teach::{TeachSession, Trajectory, compile};
+use teachreplay_teach::{Trajectory, compile};
 
 /// A demonstration with each kind of step and of trace.
 fn everything() -> Value {
@@ -99,54 +97,4 @@ fn an_awaited_text_is_the_success_whatever_its_words() {
     assert!(wait("text = \"It is visible\"").ends_with("[success]\ntext = \"It is visible\"\n"));
     let weak = wait("visible = { name = \"A\" }");
     assert!(weak.starts_with("# The last action showed nothing new") && weak.ends_with("[success]\nurl = \"/\"\n"));
-}
-
-#[test]
-fn gestures_that_belong_together_are_one_step() {
-    let element = |number, role: &str, name: &str| Element {
-        handle: Handle(number),
-        role: role.into(),
-        name: name.into(),
-        password: name == "Password",
-        ..Element::default()
-    };
-    let page = [
-        element(1, "textbox", "Password"),
-        element(2, "combobox", "Plan"),
-        element(3, "option", "Team"),
-        element(4, "button", "Open"),
-        element(5, "checkbox", "Terms"),
-    ];
-    let mut session = TeachSession::new(Trajectory::new("x"), Some("http://app"));
-    session.observe(Observation::Went("http://app/first".into()));
-    session.observe(Observation::Went("http://app/second".into()));
-    for (at, gesture) in [
-        (0, Gesture::Fill("hunt".into())),
-        (0, Gesture::Fill("hunter2".into())),
-        (0, Gesture::Press("Enter".into())),
-        (1, Gesture::Click),
-        (2, Gesture::Click),
-        (3, Gesture::Click),
-        (3, Gesture::Click),
-        (3, Gesture::DoubleClick),
-        (4, Gesture::Check(true)),
-        (4, Gesture::Check(true)),
-    ] {
-        let seen = Sighting { element: page[at].clone(), page: page.to_vec() };
-        session.observe(Observation::Did(gesture, Some(Box::new(seen))));
-    }
-    session.record_command("echo hunter2; mysql -ps3cret", &Output { exit: Some(0), ..Output::default() });
-    let steps: Vec<String> = session.trajectory().steps.iter().map(|step| step.action.to_string()).collect();
-    let expected = [
-        "goto /second",
-        r#"fill textbox "Password" with "[secret:password]""#,
-        "press Enter",
-        r#"select "Team" in combobox "Plan""#,
-        r#"double_click button "Open""#,
-        r#"check checkbox "Terms""#,
-        "run echo [secret:password]; mysql -p[secret:token] (exit 0)",
-    ];
-    assert_eq!(steps, expected);
-    let values: Vec<String> = session.secrets().into_iter().map(|secret| secret.value).collect();
-    assert_eq!(values, ["hunter2", "s3cret"]);
 }

@@ -1,21 +1,36 @@
-//! All that a page can tell about its elements, for whoever has to guess what has become of a target.
+//! All that a page can tell about its elements, for whoever writes a target or guesses what has become of one.
 //! A replay needs none of it.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Element, Handle};
+use super::{Element, Filter, Handle};
 
-/// A whole page at one moment.
+/// A page at one moment: the whole of it, or what is around one element.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Survey {
     /// Its address.
     pub url: String,
     /// Its visible text, a line for each block.
     pub lines: Vec<String>,
-    /// In page order: what has a role, takes a click or is a short text, small containers, and the hidden controls.
+    /// In page order. Of a whole page: what has a role, takes a click or is a short text, small containers, and the
+    /// hidden controls. Around one element: what holds it, their texts, and what `searches` have found.
     pub elements: Vec<Surveyed>,
+    /// Around one element: how the page was searched for look-alikes. It may have others, which were not looked for.
+    pub searches: Option<Vec<Search>>,
+}
+
+/// A search for the look-alikes of an element, which has found that element too.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Search {
+    /// The element.
+    pub of: Handle,
+    /// What was looked for.
+    pub filter: Filter,
+    /// Whether the survey has all that was found. If not, it has a few from each part of the page that has any.
+    pub is_whole: bool,
 }
 
 /// An element of a [`Survey`].
@@ -27,8 +42,37 @@ pub struct Surveyed {
     pub element: Element,
     /// What else there is to know it by.
     pub traits: Traits,
+    /// What part it plays in a list or a table.
+    pub structure: Structure,
     /// Whether it is in the document, but a person cannot see or reach it.
     pub hidden: bool,
+}
+
+/// What tells whether an element is one record among others. See [`crate::records`].
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
+pub struct Structure {
+    /// Whether it has a sibling that is built as it is, and shows words.
+    pub is_repeated: bool,
+    /// Whether it lies over the page, and holds several links or buttons.
+    pub is_menu: bool,
+    /// Whether it is a row of headings.
+    pub is_header: bool,
+    /// For a cell, the heading of its column.
+    pub column: Option<String>,
+    /// Its first runs of words, if the page has read them.
+    pub runs: Option<Vec<Run>>,
+}
+
+/// Words that stand together, with no element between them.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Run {
+    /// The innermost element around them.
+    pub holder: Handle,
+    /// The words, or the first of many.
+    pub text: String,
 }
 
 /// What a control has besides its role and name. Some of it outlasts a redesign.
@@ -48,7 +92,7 @@ pub struct Traits {
     pub address: Option<String>,
     /// Its test id.
     pub test_id: Option<String>,
-    /// CSS selectors that it fits, the steadiest first.
+    /// CSS selectors that it fits, the steadiest first: by its id, attributes, classes and icons, and last its tag.
     pub selectors: Vec<String>,
     /// The text around it.
     pub neighbours: String,

@@ -12,4 +12,4 @@ pub use secrets::SecretValue;
 pub use skill::{Input, MAX_STEPS, Skill};
 pub use step::{Step, StepRef};
 
-pub use crate::terms::{Condition, Dialog, Drift, ROLES, StepWith, Target, toml_string};
+pub use crate::terms::{Condition, Dialog, Drift, PlainTarget, ROLES, StepWith, Target, toml_string};

@@ -6,9 +6,9 @@ use super::wait::{End, Moment, path_of};
 use super::{Cause, Replay, Stop, Unmet};
 use crate::computer::{Act, Acted, Element, Filter, Look, View};
 use crate::matching::{Candidate, Matches, Wanted};
-use crate::targets::locate;
+use crate::surveyed::SurveyedPage;
 use crate::terms::Target;
-use crate::{Page, Trouble};
+use crate::{Page, Trouble, targets};
 
 /// The most elements of an [`outline`].
 pub const OUTLINE_LIMIT: usize = 1500;
@@ -223,12 +223,11 @@ impl Replay<'_, '_> {
 
     /// Adds to each candidate of a failure the target that would mean it alone.
     pub(super) fn tell_apart(&mut self, mut stop: Stop) -> Result<Stop, Trouble> {
-        let page = outline(self.computer.page.as_mut(), self.current.timeout)?;
+        let page = SurveyedPage::of_outline(&outline(self.computer.page.as_mut(), self.current.timeout)?);
         if let Stop::Failed(failure) = &mut stop {
             for (candidate, handle) in failure.candidates.iter_mut().zip(&self.near_misses) {
-                let element = page.iter().find(|element| element.handle == *handle);
-                let target = element.and_then(|element| locate(element, &page));
-                candidate.target = target.map(|target| target.to_string());
+                let target = page.place_of(*handle).and_then(|place| targets::best(&page, place));
+                candidate.target = target.map(|target| target.literal().to_string());
             }
         }
         Ok(stop)

@@ -33,7 +33,7 @@ impl Replay<'_, '_> {
         let mut same_place = with_role(&TASK_AREAS);
         same_place.retain(|area| previous.is_some_and(|previous| previous.ancestors.contains(area)));
         if let Some(scope) = &target.within {
-            let levels = vec![outline; scope.chain().count()];
+            let levels = vec![outline.iter().collect::<Vec<_>>(); scope.chain().count()];
             same_place.extend(self.wanted(scope).matches(&levels).elements.iter().map(|scope| scope.handle));
         }
         let other_targets = self.plan.steps.iter().filter_map(|step| step.action.target());

@@ -24,7 +24,8 @@ use crate::Template;
 /// }
 /// ```
 ///
-/// `as` gives a key that differs from the field's name, and `=` a reader in place of that of the field's type.
+/// `as` gives a key that differs from the field's name, and `=` a reader in place of that of the field's type. A struct
+/// may have one type parameter, and is read with its default.
 ///
 /// With `#[table(name = "Greeting", what = "a greeting")]` at its very top, the struct is a [`Value`] too, and so may
 /// stand behind a key of another table. `name` is what a schema calls it, and `what` is what an error does.
@@ -49,13 +50,17 @@ macro_rules! declare {
     };
     (
         $(#[$attribute:meta])*
-        $visibility:vis struct $name:ident {
-            $($(#[doc = $about:literal])+ $field_visibility:vis $field:ident $(as $key:literal)?: $type:ty $(= $reader:expr)?,)*
+        $visibility:vis struct $name:ident $(<$parameter:ident = $default:ty>)? {
+            $(
+                $(#[doc = $about:literal])+
+                $(#[serde $serde:tt])?
+                $field_visibility:vis $field:ident $(as $key:literal)?: $type:ty $(= $reader:expr)?,
+            )*
         }
     ) => {
         $(#[$attribute])*
-        $visibility struct $name {
-            $($(#[doc = $about])+ $field_visibility $field: $type,)*
+        $visibility struct $name $(<$parameter = $default>)? {
+            $($(#[doc = $about])+ $(#[serde $serde])? $field_visibility $field: $type,)*
         }
 
         impl $crate::source::Declared for $name {
@@ -63,10 +68,12 @@ macro_rules! declare {
             const KEYS: &'static [&'static str] = &[$($crate::declare!(@key $field $($key)?)),*];
 
             fn keys() -> Vec<$crate::source::Key> {
+                $(type $parameter = $default;)?
                 vec![$($crate::source::Key::of::<$type>($crate::declare!(@key $field $($key)?), concat!($($about),+))),*]
             }
 
             fn from_table(table: $crate::source::Table<'_>) -> Result<Self, $crate::Diagnostic> {
+                $(type $parameter = $default;)?
                 Ok(Self {
                     $($field: table.value($crate::declare!(@key $field $($key)?), $crate::declare!(@reader $type $(, $reader)?))?,)*
                 })

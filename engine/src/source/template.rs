@@ -6,6 +6,8 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::source::{Diagnostic, Span};
 
@@ -22,7 +24,9 @@ static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r#"\{{\{{ *(?:({NAME})|"\{{\{{") *\}}\}}"#)).expect("a fixed pattern"));
 
 /// Text with references in it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "String", into = "String")]
+#[schemars(inline)]
 pub struct Template {
     parts: Vec<Part>,
     span: Option<Span>,
@@ -298,5 +302,26 @@ impl fmt::Display for Template {
             }
         }
         Ok(())
+    }
+}
+
+/// Two templates are the same if they are written the same.
+impl PartialEq for Template {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for Template {}
+
+impl From<String> for Template {
+    fn from(written: String) -> Self {
+        Self::parse(&written)
+    }
+}
+
+impl From<Template> for String {
+    fn from(template: Template) -> Self {
+        template.to_string()
     }
 }

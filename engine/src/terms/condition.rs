@@ -1,30 +1,43 @@
 //! What `then`, `wait` and `[success]` ask of the page. `replay/conditions.rs` judges it.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use super::{Target, not_blank};
 use crate::source::{Declared, Diagnostic, Node, Shape, Value};
 use crate::{Template, declare};
 
 declare! {
     /// Something that the page shows. All that is given must hold.
-    #[derive(Clone, Debug, Default)]
+    #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+    #[serde(deny_unknown_fields)]
     pub struct Condition {
         /// The page shows this, and not from inside a word or number.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub text: Option<Template> = not_blank,
         /// The page shows this nowhere.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub no_text: Option<Template> = not_blank,
         /// The address contains this.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub url: Option<Template> = not_blank,
         /// This element is shown.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub visible: Option<Target>,
         /// This element is not shown.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub gone: Option<Target>,
         /// What `visible` holds, or the label of its chosen option.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub value: Option<Template>,
         /// Whether `visible` is checked.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub checked: Option<bool>,
         /// Whether `visible` is enabled.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub enabled: Option<bool>,
         /// How many of `visible` there are.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub count: Option<usize>,
     }
 }

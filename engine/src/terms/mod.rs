@@ -12,7 +12,7 @@ pub use condition::Condition;
 pub use drift::Drift;
 pub use step::{Dialog, StepWith};
 pub(crate) use step::{UsedSuccess, When};
-pub use target::{ROLES, Target, toml_string};
+pub use target::{PlainTarget, ROLES, Target, toml_string};
 
 use crate::Template;
 use crate::source::{Diagnostic, Node};

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use super::not_blank;
 use crate::source::{Declared, Diagnostic, Node, Shape, Value};
 use crate::{Template, Values, declare};
@@ -19,26 +22,38 @@ pub const ROLES: &str = "alert alertdialog application article banner blockquote
 
 declare! {
     /// An element, described as a person would.
-    #[derive(Clone, Debug, Default)]
-    pub struct Target {
+    #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+    #[serde(deny_unknown_fields)]
+    pub struct Target<Words = Template> {
         /// Its ARIA role.
-        pub role: Option<Template> = role,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub role: Option<Words> = role,
         /// Its accessible name.
-        pub name: Option<Template>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub name: Option<Words>,
         /// Whole tokens of its visible text.
-        pub text: Option<Template> = not_blank,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub text: Option<Words> = not_blank,
         /// The text that looks like its label.
-        pub near: Option<Template> = not_blank,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub near: Option<Words> = not_blank,
         /// An element around it.
-        pub within: Option<Box<Target>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub within: Option<Box<Target<Words>>>,
         /// Which of several, from 1.
+        #[serde(skip_serializing_if = "Option::is_none")]
         pub nth: Option<usize> = |node| node.number::<usize>(1),
         /// Its `data-testid`, `data-test` or `data-cy`: a last resort, for what has no role or words.
-        pub test_id: Option<Template> = not_blank,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub test_id: Option<Words> = not_blank,
         /// A CSS selector that it fits: a last resort, for what has no role or words.
-        pub css: Option<Template> = not_blank,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub css: Option<Words> = not_blank,
     }
 }
+
+/// A target with a page's own words in it, and no references.
+pub type PlainTarget = Target<String>;
 
 impl Value for Target {
     fn read(node: &Node) -> Result<Self, Diagnostic> {
@@ -67,13 +82,7 @@ impl Value for Target {
     }
 }
 
-impl Target {
-    /// The element with that role and name, both taken literally.
-    pub fn named(role: &str, name: &str) -> Self {
-        let given = |text: &str| (!text.is_empty()).then(|| Template::literal(text));
-        Self { role: given(role), name: given(name), ..Self::default() }
-    }
-
+impl<Words> Target<Words> {
     /// This target, then each one around it.
     pub fn chain(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |target| target.within.as_deref())
@@ -86,6 +95,74 @@ impl Target {
     /// Whether it, or what it is within, rests on `test_id` or `css`.
     pub fn is_last_resort(&self) -> bool {
         self.chain().any(Self::has_selector)
+    }
+
+    /// The names and texts in it and around it.
+    pub fn words(&self) -> impl Iterator<Item = &Words> {
+        self.chain().flat_map(|level| [&level.name, &level.text, &level.near]).flatten()
+    }
+
+    /// The same target within `scope`.
+    #[must_use]
+    pub fn within(self, scope: Self) -> Self {
+        Self { within: Some(Box::new(scope)), ..self }
+    }
+
+    /// Converts what a person reads by `words`, and the role and the selectors by `markup`.
+    fn map<New>(&self, words: &dyn Fn(&Words) -> New, markup: &dyn Fn(&Words) -> New) -> Target<New> {
+        Target {
+            role: self.role.as_ref().map(markup),
+            name: self.name.as_ref().map(words),
+            text: self.text.as_ref().map(words),
+            near: self.near.as_ref().map(words),
+            within: self.within.as_ref().map(|outer| Box::new(outer.map(words, markup))),
+            nth: self.nth,
+            test_id: self.test_id.as_ref().map(markup),
+            css: self.css.as_ref().map(markup),
+        }
+    }
+}
+
+impl PlainTarget {
+    /// As the target of a step, with its words as they are.
+    pub fn literal(&self) -> Target {
+        self.with_references(&Template::literal)
+    }
+
+    /// As the target of a step. `template` may put references in its names and texts.
+    pub fn with_references(&self, template: &dyn Fn(&str) -> Template) -> Target {
+        self.map(&|words| template(words), &|markup| Template::literal(markup))
+    }
+
+    /// What a person would call it.
+    pub fn label(&self) -> &str {
+        self.name.as_deref().or(self.near.as_deref()).or(self.text.as_deref()).unwrap_or_default()
+    }
+
+    /// Whether it names one of these roles.
+    pub fn has_role(&self, roles: &[&str]) -> bool {
+        self.role.as_deref().is_some_and(|role| roles.contains(&role))
+    }
+
+    /// As in `button "Delete" within row with text "Ann"`.
+    pub fn in_words(&self) -> String {
+        self.literal().describe(&Values::new())
+    }
+}
+
+impl Target {
+    /// The element with that role and name, both taken literally.
+    pub fn named(role: &str, name: &str) -> Self {
+        let given = |text: &str| (!text.is_empty()).then(|| Template::literal(text));
+        Self { role: given(role), name: given(name), ..Self::default() }
+    }
+
+    /// With `values` in place of its references.
+    pub fn render(&self, values: &Values) -> PlainTarget {
+        let mut plain = self.map(&|words| words.render(values), &|key| key.render(values));
+        plain.css = self.css.as_ref().map(|css| css.render_css(values));
+        plain.within = self.within.as_ref().map(|outer| Box::new(outer.render(values)));
+        plain
     }
 
     /// Every string in it.

@@ -4,14 +4,15 @@ use teachreplay_engine::Template;
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::Kind;
 use teachreplay_engine::model::Target;
+use teachreplay_engine::names::has_words;
 
 use super::scene::{Scene, Sought};
-use super::spell::spell_helper;
+use super::targets::target_for_new_step;
 use super::{Proposal, factor_if, points_if};
 use crate::candidate::presses;
 use crate::page::SeenPage;
 use crate::patch::{InsertStep, Patch};
-use crate::words::{Words, complains, has_words, says_any};
+use crate::words::{Words, complains, says_any};
 
 /// Words of a sentence that asks for something to be typed.
 const ASKING: [&str; 5] = ["type", "enter", "confirm", "write", "input"];
@@ -82,7 +83,7 @@ fn fillings(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Vec<Filling> {
         });
         let is_required = traits.required || name.contains('*') || is_complained_of;
         let is_asked = scene.came_with_last_press(at, page, place) && page.floats(place);
-        let Some(target) = spell_helper(&sought, page, place) else { continue };
+        let Some(target) = target_for_new_step(&sought, page, place) else { continue };
         for Value { action, value, certainty, reason } in values_for(scene, &sought, at, page, place) {
             let score = certainty + points_if(is_required, 0.45) + points_if(is_asked, 0.1);
             // A form that has been left was accepted, and the skill has failed for something else.

@@ -5,7 +5,7 @@ use teachreplay_engine::computer::Kind;
 use teachreplay_engine::model::{Dialog, Target};
 
 use super::scene::{Scene, Sought};
-use super::spell::spell_helper;
+use super::targets::target_for_new_step;
 use super::{Proposal, factor_if, points_if};
 use crate::candidate::{presses, sets_a_field};
 use crate::page::SeenPage;
@@ -56,7 +56,7 @@ pub(super) fn ways_to_the_target(scene: &Scene<'_>) -> Vec<Proposal> {
         if score < 0.1 {
             continue;
         }
-        let Some(target) = spell_helper(&sought, page, place) else { continue };
+        let Some(target) = target_for_new_step(&sought, page, place) else { continue };
         let mut step = InsertStep::before(scene.failed, if is_box { "check" } else { "click" }, Some(&target));
         // A banner may not come every time. What a click has opened on the same page does.
 
@@ -167,7 +167,7 @@ fn answers(scene: &Scene<'_>, asking: usize) -> Vec<Answer> {
         let score =
             score * factor_if(!is_new && presses(action), 0.45) * factor_if(is_unrelated && !is_only_button, 0.5);
         if score >= 0.2
-            && let Some(target) = spell_helper(&sought, page, place)
+            && let Some(target) = target_for_new_step(&sought, page, place)
         {
             answers.push(Answer { target, score, described: page.describe(place) });
         }
@@ -192,7 +192,8 @@ pub(super) fn closing_key(scene: &Scene<'_>) -> Vec<Proposal> {
     let sought = scene.sought_as(at, &Target::named("textbox", ""));
     // The text beside such a field is often another record's.
     let by_role = Some(Target::named(page.role(field), "")).filter(|it| page.meant(it, &scene.values) == [field]);
-    let mut key = InsertStep::after(at, "press", by_role.or_else(|| spell_helper(&sought, page, field)).as_ref());
+    let mut key =
+        InsertStep::after(at, "press", by_role.or_else(|| target_for_new_step(&sought, page, field)).as_ref());
     key.value = Some("Enter".into());
     key.takes_then = step.then.is_some();
     let score = if awaited.is_some_and(|text| value.contains(&text)) { 0.9 } else { 0.45 };
@@ -221,7 +222,7 @@ pub(super) fn dialog_in_the_page(scene: &Scene<'_>, is_done: bool) -> Vec<Propos
         page.element(*place).kind == Kind::Field && scene.seen.before(at).is_some_and(|it| page.is_new(*place, it))
     };
     let field = page.controls().find(is_new_field).zip(scene.sought(at));
-    let field = field.and_then(|(place, sought)| spell_helper(&sought, page, place));
+    let field = field.and_then(|(place, sought)| target_for_new_step(&sought, page, place));
     for Answer { target, score, described } in answers(scene, at).into_iter().filter(|_| !is_done) {
         let mut patches = alone.patches.clone();
         let mut answer = InsertStep::after(at, "click", Some(&target));

@@ -13,7 +13,7 @@ mod reorder;
 mod retarget;
 mod reword;
 mod scene;
-mod spell;
+mod targets;
 
 pub(crate) use openers::openers;
 pub(crate) use scene::{Scene, Sought, anchors_of};
@@ -52,7 +52,7 @@ pub(crate) fn propose(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposal> {
     let is_guess = scene.version.is_guessed(scene.failed);
     match case.cause() {
         // The element was seen, so the fault is in how its target is written.
-        Some(Cause::TargetMissing | Cause::TargetAmbiguous) if is_guess => kinds.push(retarget::other_spellings(scene)),
+        Some(Cause::TargetMissing | Cause::TargetAmbiguous) if is_guess => kinds.push(retarget::other_targets(scene)),
         Some(Cause::TargetMissing) => {
             kinds.push(retarget::other_elements(scene));
             kinds.push(retarget::as_in_earlier_step(scene));

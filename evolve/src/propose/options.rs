@@ -6,7 +6,7 @@ use teachreplay_engine::names::tidy;
 
 use super::Proposal;
 use super::scene::Scene;
-use super::spell::spellings;
+use super::targets::targets_for;
 use crate::patch::{EditStep, Patch};
 use crate::words::Words;
 
@@ -90,10 +90,12 @@ pub(super) fn options_as_controls(scene: &Scene<'_>) -> Vec<Proposal> {
         if likeness < 0.6 {
             continue;
         }
-        let Some(target) = spellings(&sought, page, place, sought.needs_record()).into_iter().next() else { continue };
+        let Some(target) = targets_for(&sought, page, place, sought.needs_record()).into_iter().next() else {
+            continue;
+        };
         let is_box = matches!(page.role(place), "radio" | "checkbox");
         let action = Some(if is_box { "check" } else { "click" }.into());
-        let edit = Patch::EditStep(EditStep { target: Some((&target).into()), action, ..EditStep::at(scene.failed) });
+        let edit = Patch::EditStep(EditStep { target: Some(target.clone()), action, ..EditStep::at(scene.failed) });
         let reason = format!("the option has become {}", page.describe(place));
         proposals.push(Proposal::of(likeness * if is_box { 0.85 } else { 0.6 }, edit, reason));
     }

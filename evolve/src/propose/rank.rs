@@ -1,14 +1,14 @@
 //! How likely it is that an element is the one that a target used to mean: by its words, its kind and its place.
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::Kind;
+use teachreplay_engine::computer::{Kind, RECORD_ROLES};
 use teachreplay_engine::matching::family;
 use teachreplay_engine::risk;
 
 use super::scene::{Scene, Sought};
 use super::{factor_if, points_if};
 use crate::candidate::sets_a_field;
-use crate::page::{RECORDS, SeenPage};
+use crate::page::SeenPage;
 use crate::words::{CONFIRMERS, RETREATS, Words, says_any};
 
 /// The roles of what frames every page of an app.
@@ -195,7 +195,8 @@ pub(super) fn likeness(sought: &Sought, page: &SeenPage, place: usize) -> Likene
     let by_hints = compare(&sought.hints).degree;
     if sought.words.is_empty() {
         // It was known by a value alone, or by its role alone.
-        let shows_value = sought.anchors.iter().any(|anchor| crate::words::has_words(page.label(place), &anchor.text));
+        let shows_value =
+            sought.anchors.iter().any(|anchor| teachreplay_engine::names::has_words(page.label(place), &anchor.text));
         let was_named = sought.target.name.is_some() || sought.target.text.is_some();
         let degree =
             if shows_value && was_named { 0.5 + 0.5 / (1 + name.iter().count()) as f64 } else { 0.3 + 0.5 * by_hints };
@@ -251,7 +252,7 @@ fn fit(sought: &Sought, page: &SeenPage, place: usize) -> Option<Fit> {
             _ => as_it_is(0.6).filter(|_| shows_only_an_anchor(sought, page, place)),
         },
         _ if role == sought.role || family(&sought.role).contains(&role) => as_it_is(same_role),
-        _ if RECORDS.contains(&role) && RECORDS.contains(&sought.role.as_str()) => as_it_is(0.9),
+        _ if RECORD_ROLES.contains(&role) && RECORD_ROLES.contains(&sought.role.as_str()) => as_it_is(0.9),
         _ => as_it_is(0.7).filter(|_| !page.label(place).is_empty() && page.label(place).len() < 100),
     }
 }

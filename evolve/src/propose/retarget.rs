@@ -6,7 +6,7 @@ use teachreplay_engine::model::Target;
 
 use super::rank::{Suspect, likeness};
 use super::scene::{Scene, Sought};
-use super::spell::{spell_helper, spellings};
+use super::targets::{target_for_new_step, targets_for};
 use super::{PER_KIND, Patches, Proposal, factor_if};
 use crate::explore::{Finding, Gesture};
 use crate::page::SeenPage;
@@ -31,7 +31,7 @@ pub(super) fn as_in_earlier_step(scene: &Scene<'_>) -> Vec<Proposal> {
             && taught.is_some_and(|taught| taught.to_string() == old)
             && scene.page.meant(new, &scene.values).len() == 1
         {
-            let edit = EditStep { target: Some(new.into()), ..EditStep::at(scene.failed) };
+            let edit = EditStep { target: Some(new.clone()), ..EditStep::at(scene.failed) };
             proposals.push(Proposal::of(
                 0.8,
                 Patch::EditStep(edit),
@@ -63,7 +63,7 @@ fn replacements(scene: &Scene<'_>, sought: &Sought, page: &SeenPage, factor: f64
     let mut proposals = Vec::new();
     for suspect in scene.suspects(sought, page, None).into_iter().take(2 * PER_KIND) {
         let by_record = sought.is_in_record(page, suspect.place);
-        let Some(target) = spellings(sought, page, suspect.place, by_record).into_iter().next() else { continue };
+        let Some(target) = targets_for(sought, page, suspect.place, by_record).into_iter().next() else { continue };
         if own == Some(suspect.place) && suspect.action.is_none() {
             continue;
         }
@@ -74,7 +74,7 @@ fn replacements(scene: &Scene<'_>, sought: &Sought, page: &SeenPage, factor: f64
 }
 
 fn replacement(sought: &Sought, at: usize, page: &SeenPage, suspect: &Suspect, target: &Target) -> (Patch, String) {
-    let edit = EditStep { target: Some(target.into()), action: suspect.action.map(Into::into), ..EditStep::at(at) };
+    let edit = EditStep { target: Some(target.clone()), action: suspect.action.map(Into::into), ..EditStep::at(at) };
     let old = sought.target.describe(&sought.values);
     (Patch::EditStep(edit), format!("{} takes the place of {old}: {}", page.describe(suspect.place), suspect.why))
 }
@@ -87,8 +87,8 @@ pub(super) fn each_match(scene: &Scene<'_>) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     for suspect in scene.suspects(&sought, page, Some(&meant)) {
         let by_record = sought.is_in_record(page, suspect.place);
-        let Some(target) = spellings(&sought, page, suspect.place, by_record).into_iter().next() else { continue };
-        let edit = EditStep { target: Some((&target).into()), ..EditStep::at(scene.failed) };
+        let Some(target) = targets_for(&sought, page, suspect.place, by_record).into_iter().next() else { continue };
+        let edit = EditStep { target: Some(target.clone()), ..EditStep::at(scene.failed) };
         let reason =
             format!("{} elements are {}, and this is the one", meant.len(), sought.target.describe(&sought.values));
         // A twin that has come with the last click, and is no part of the page's frame, is the likelier.
@@ -103,7 +103,7 @@ pub(super) fn each_match(scene: &Scene<'_>) -> Vec<Proposal> {
 }
 
 /// For a guess that does not single its element out in a replay, or in another case: other ways to write it.
-pub(super) fn other_spellings(scene: &Scene<'_>) -> Vec<Proposal> {
+pub(super) fn other_targets(scene: &Scene<'_>) -> Vec<Proposal> {
     let Some(sought) = scene.sought(scene.failed) else { return Vec::new() };
     let page = scene.page;
     let has_opener = scene.failed > 0 && scene.version.is_inserted(scene.failed - 1);
@@ -122,7 +122,7 @@ pub(super) fn other_spellings(scene: &Scene<'_>) -> Vec<Proposal> {
     });
     for suspect in suspects.into_iter().take(1) {
         let mut score = suspect.score;
-        for target in spellings(&sought, page, suspect.place, sought.is_in_record(page, suspect.place)) {
+        for target in targets_for(&sought, page, suspect.place, sought.is_in_record(page, suspect.place)) {
             let (edit, reason) = replacement(&sought, scene.failed, page, &suspect, &target);
             proposals.push(Proposal::of(score, edit, reason));
             score *= 0.85;
@@ -150,7 +150,9 @@ pub(super) fn revealed_elements(scene: &Scene<'_>) -> Vec<Proposal> {
             if sought.needs_record() && !by_record && !is_by_record {
                 continue;
             }
-            let Some(target) = spellings(&sought, page, suspect.place, by_record).into_iter().next() else { continue };
+            let Some(target) = targets_for(&sought, page, suspect.place, by_record).into_iter().next() else {
+                continue;
+            };
             let mut patches = way.clone();
             patches.push(replacement(&sought, scene.failed + way.len(), page, &suspect, &target));
             proposals.push(Proposal { score: suspect.score * detour, patches });
@@ -173,7 +175,7 @@ fn steps_to(scene: &Scene<'_>, sought: &Sought, finding: &Finding) -> Option<Pat
             Gesture::Click if page.role(place) == "checkbox" => ("check", "shows once a record is chosen with"),
             Gesture::Click => ("click", "is behind"),
         };
-        let step = InsertStep::before(at, action, Some(&spell_helper(record, page, place)?));
+        let step = InsertStep::before(at, action, Some(&target_for_new_step(record, page, place)?));
         patches.push((Patch::InsertStep(step), format!("the next step's target {reason} {}", page.describe(place))));
     }
     Some(patches)
@@ -194,7 +196,7 @@ fn opener_in_its_place(scene: &Scene<'_>, sought: &Sought, finding: &Finding) ->
     if next_score < 0.55 || (sought.needs_record() && !by_record) {
         return None;
     }
-    let target = spellings(sought, &opener.page, opener.place, by_record).into_iter().next()?;
+    let target = targets_for(sought, &opener.page, opener.place, by_record).into_iter().next()?;
     let why = "it opens what the next step needs".into();
     let suspect = Suspect { place: opener.place, score: 0.85 * next_score, action, why };
     let (edit, reason) = replacement(sought, scene.failed, &opener.page, &suspect, &target);
@@ -230,7 +232,7 @@ fn enter_in_place_of(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Option<Pr
     let form = page.traits(field).form;
     let has_button =
         page.controls().any(|place| form.is_some() && page.traits(place).form == form && page.traits(place).submits);
-    let on = scene.step(fill).action.target().map(Into::into);
+    let on = scene.step(fill).action.target().cloned();
     let edit = EditStep { action: Some("press".into()), target: on, ..EditStep::at(at) };
     let reason = format!("the field is sent with Enter, and no longer by {}", click.target.describe(&scene.values));
     Some(Proposal::of(if has_button { 0.2 } else { 0.5 }, Patch::EditStep(edit), reason))
@@ -265,8 +267,8 @@ fn button_for_key(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Vec<Proposal
     let buttons: Vec<usize> = page.controls().filter(sends).collect();
     let mut proposals = Vec::new();
     for suspect in scene.suspects(&sought, page, Some(&buttons)) {
-        let Some(target) = spell_helper(&sought, page, suspect.place) else { continue };
-        let edit = EditStep { action: Some("click".into()), target: Some((&target).into()), ..EditStep::at(at) };
+        let Some(target) = target_for_new_step(&sought, page, suspect.place) else { continue };
+        let edit = EditStep { action: Some("click".into()), target: Some(target.clone()), ..EditStep::at(at) };
         let reason = format!("the form is sent by {}, and no longer by a key", page.describe(suspect.place));
         proposals.push(Proposal::of(0.8 * suspect.score, Patch::EditStep(edit), reason));
     }

@@ -11,7 +11,7 @@ use teachreplay_reports::Truth;
 use url::{Position, Url};
 
 use super::scene::Scene;
-use super::spell::spellings;
+use super::targets::targets_for;
 use super::{Proposal, factor_if, points_if};
 use crate::page::SeenPage;
 use crate::patch::{Patch, Which};
@@ -73,11 +73,8 @@ pub(super) fn other_conditions(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposa
         }
         let names = names_in(&condition);
         let loses_a_value = old_names.iter().any(|name| !names.contains(name));
-        let edit = Patch::Reword {
-            step: step.clone(),
-            of_used_skill: used.is_some(),
-            condition: Box::new((&condition).into()),
-        };
+        let edit =
+            Patch::Reword { step: step.clone(), of_used_skill: used.is_some(), condition: Box::new(condition.clone()) };
         if !proposals.iter().any(|known| known.patches[0].0 == edit) {
             let old = teachreplay_engine::document::Entries::from(old);
             let reason = format!("the page no longer shows {old}; it shows this after the action, and not before");
@@ -186,7 +183,7 @@ impl Rewording<'_> {
                 true => {
                     Some(Target::named(page.role(suspect.place), "")).filter(|_| page.role(suspect.place) != "generic")
                 }
-                false => spellings(&sought, page, suspect.place, sought.needs_record()).into_iter().next(),
+                false => targets_for(&sought, page, suspect.place, sought.needs_record()).into_iter().next(),
             };
             let mut condition = self.old.clone();
             let Condition { text, no_text, url, gone, .. } = self.kept.clone();

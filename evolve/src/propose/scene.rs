@@ -1,6 +1,7 @@
 //! The pages of a case that failed, and what its steps were looking for.
 
 use teachreplay_engine::actions::Action;
+use teachreplay_engine::computer::RECORD_ROLES;
 use teachreplay_engine::model::{Condition, Step, Target};
 use teachreplay_engine::names::tidy;
 use teachreplay_engine::references::References;
@@ -9,7 +10,7 @@ use teachreplay_engine::{Template, Values};
 use crate::candidate::{Version, presses, sets_a_field};
 use crate::fingerprint::{Fingerprint, Fingerprints};
 use crate::gates::references_in;
-use crate::page::{RECORDS, SeenPage};
+use crate::page::SeenPage;
 use crate::red_lines::label;
 use crate::watch::Watched;
 use crate::words::Words;
@@ -60,7 +61,7 @@ pub(crate) fn anchors_of(target: &Target, values: &Values) -> Vec<Anchor> {
     let mut anchors = Vec::new();
     for (depth, level) in target.chain().enumerate() {
         let role = level.role.as_ref().map(|role| role.render(values));
-        let is_record = role.as_deref().map_or(depth > 0, |role| RECORDS.contains(&role));
+        let is_record = role.as_deref().map_or(depth > 0, |role| RECORD_ROLES.contains(&role));
         for template in [&level.name, &level.text, &level.near].into_iter().flatten() {
             if is_record {
                 anchors.push(Anchor { template: template.clone(), text: tidy(&template.render(values)) });
@@ -224,8 +225,8 @@ impl Sought {
     /// Whether an element shows one of the anchors, or is in a record that does.
     pub fn is_in_record(&self, page: &SeenPage, place: usize) -> bool {
         let is_in = |anchor: &Anchor| {
-            crate::words::has_words(page.label(place), &anchor.text)
-                || page.record_showing(place, &anchor.text).is_some()
+            teachreplay_engine::names::has_words(page.label(place), &anchor.text)
+                || teachreplay_engine::records::showing(page, place, &anchor.text).is_some()
         };
         let is_in_scope = |scope: &Target| {
             !anchors_of(scope, &self.values).is_empty()

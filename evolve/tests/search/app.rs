@@ -38,7 +38,7 @@ impl App {
     }
 
     fn name_of_target(&self, step: &Step) -> Option<String> {
-        let pages = [&self.page];
+        let pages = [self.page.clone()];
         let found = Wanted::of(step.action.target()?, &Values::new()).matches(&pages).elements;
         found.first().map(|element| element.name.clone())
     }

@@ -3,7 +3,7 @@
 import { ariaOf, tagsWithInternals } from "./aria.js";
 import { closest, parentOf } from "./dom.js";
 
-export { CONTROLS } from "./control-roles.js";
+export { CONTROLS, RECORDS } from "./role-lists.js";
 
 const KNOWN = new Set([
   "alert",
@@ -236,3 +236,6 @@ function impliedRole(element) {
   }
   return BY_TAG.get(element.localName) ?? "generic";
 }
+
+/** Whether its role says nothing of what an element is for. @param {Element} element */
+export const hasNoRole = (element) => ["generic", "none"].includes(roleOf(element));

@@ -65,6 +65,13 @@ function quickTestFor(key) {
     spelled.test(element.textContent ?? "");
 }
 
+/** The letters and digits in an element, shown or not. @type {(element: Element) => string} */
+function keyOfMarkup(element) {
+  const keys = cached("keys of markup", () => new Map());
+  if (!keys.has(element)) keys.set(element, keyOf(element === document.body ? shownMarkup(element) : rawText(element)));
+  return keys.get(element);
+}
+
 /**
  * Those of `elements`, in page order, that have every word of a text somewhere in their markup. Hidden text may stand
  * between the words. An app may have megabytes of styles and scripts, and reading them at each look would stall it.
@@ -72,17 +79,14 @@ function quickTestFor(key) {
  */
 function mayHold(elements, text) {
   const parts = text.split(" ").map(keyOf);
-  const holdsAll = (/** @type {string} */ markup) => {
-    const key = keyOf(markup);
-    return parts.every((part) => key.includes(part));
-  };
+  const holdsAll = (/** @type {string} */ key) => parts.every((part) => key.includes(part));
   /** @type {Set<Element | null>} */
   const lacking = new Set();
   return elements.filter((element) => {
-    if (element instanceof HTMLInputElement) return holdsAll(element.value);
+    if (element instanceof HTMLInputElement) return holdsAll(keyOf(element.value));
     if (element === document.documentElement) return false;
     const unread = lacking.has(parentOf(element)) || UNSHOWN.includes(element.localName);
-    if (!unread && holdsAll(element === document.body ? shownMarkup(element) : rawText(element))) return true;
+    if (!unread && holdsAll(keyOfMarkup(element))) return true;
     lacking.add(element);
     return false;
   });
@@ -110,7 +114,7 @@ function withoutDoubles(found, filter) {
 }
 
 /** @type {(filter: Filter, scopes: (Document | Element)[]) => Element[]} */
-function candidates(filter, scopes) {
+export function candidates(filter, scopes) {
   const { selectors = [] } = filter;
   const selector = selectors[0] ?? selectorFor(filter.roles);
   let found =
@@ -180,7 +184,7 @@ export function search(query, outer) {
 }
 
 /** @type {(filter: Filter) => boolean} */
-const isTextAlone = (filter) => filter.roles.length === 0 && !filter.name && !filter.selectors?.length;
+export const isTextAlone = (filter) => filter.roles.length === 0 && !filter.name && !filter.selectors?.length;
 
 /** Whether an element has others of its role inside, as an item of a tree has. @type {(element: Element) => boolean} */
 const nestsItsKind = (element) =>

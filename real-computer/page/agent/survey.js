@@ -125,7 +125,7 @@ export function takeSurvey({ base, test_id_attribute }) {
     const text = hidden ? name : textOf(element, MAX_TEXT);
     const hasTraits = isControl || (element.childElementCount === 0 && element.matches("[id],[class],[data-testid]"));
     const traits = hasTraits ? { ...traitsOf(element, test_id_attribute), clickable: isControl } : {};
-    return { element: { ...described, name, text, near, ancestors }, traits, hidden };
+    return { element: { ...described, name, text, near, ancestors }, traits, structure: {}, hidden };
   });
   return { url: location.href, lines: visibleLines(), elements };
 }

@@ -5,13 +5,12 @@ import { elementOf, handleOf } from "./describe.js";
 import { cached, closest, focused, fold, parentOf, rawText, referenced, select, upFrom } from "./dom.js";
 import { roleOf } from "./roles.js";
 import { TEST_ID_ATTRIBUTES } from "./search.js";
+import { selectorsOf } from "./selectors.js";
 import { textOf } from "./visible-text.js";
 
 const DESCRIBING = /^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;
 const IDENTIFYING = /^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
 const ICON = /^(src|href|xlink:href|icon|data-(icon|lucide|feather|testid))$/;
-/** A digit, or a colon, is the mark of a name that a program has made up, and may make up otherwise next time. */
-const STEADY = /^[a-z][a-z_-]*$/i;
 const MAX_PARTS = 8;
 const MAX_WORDS = 120;
 
@@ -22,23 +21,12 @@ function valuesOf(elements, names) {
   return values.filter((value) => value && value.length <= MAX_WORDS);
 }
 
-/** @type {(element: Element, parts: Element[]) => string[]} */
-function selectorsOf(element, parts) {
-  const tag = CSS.escape(element.localName);
-  const byAttribute = (/** @type {Element} */ it, /** @type {RegExp} */ names) =>
-    [...it.attributes]
-      .filter(({ name, value }) => names.test(name) && value && value.length <= MAX_WORDS && !/[\d"\\\n{]/.test(value))
-      .map(({ name, value }) => `[${CSS.escape(name)}="${value}"]`);
-  const byClass = (/** @type {Element} */ it) =>
-    [...it.classList].filter((name) => STEADY.test(name)).map((name) => `.${name}`);
-  const own = [
-    ...(STEADY.test(element.id) ? [`#${element.id}`] : []),
-    ...[...byAttribute(element, /^(name|title|data-(action|command|icon))$/), ...byAttribute(element, DESCRIBING)],
-    ...byClass(element),
-  ];
-  const inner = parts.flatMap((part) => [...byAttribute(part, /^(alt|data-(icon|lucide))$/), ...byClass(part)]);
-  return [...new Set([...own.map((it) => (it[0] === "#" ? it : tag + it)), ...inner.map((it) => `${tag}:has(${it})`)])];
-}
+/** As in `button`, or `input:email`. @type {(element: Element) => string} */
+export const tagOf = (element) => (element instanceof HTMLInputElement ? `input:${element.type}` : element.localName);
+
+/** @type {(element: Element, attribute?: string | null) => string | undefined} */
+export const testIdOf = (element, attribute) =>
+  (attribute ? [attribute] : TEST_ID_ATTRIBUTES).map((name) => element.getAttribute(name) ?? "").find(Boolean);
 
 /** The text of the smallest container that says more than the element does. @type {(element: Element) => string} */
 function neighboursOf(element) {
@@ -86,9 +74,8 @@ export function traitsOf(element, testIdAttribute) {
     .filter((up) => up.childElementCount === 1 || up.shadowRoot);
   const described = [...referenced(element, "aria-describedby"), ...select(element, "svg > title")];
   const fileName = (/** @type {string} */ address) => address.split("?")[0].split("/").at(-1) ?? "";
-  const testIds = (testIdAttribute ? [testIdAttribute] : TEST_ID_ATTRIBUTES).map((it) => element.getAttribute(it));
   return {
-    tag: element.matches("input") ? `input:${control.type}` : element.localName,
+    tag: tagOf(element),
     descriptions: [
       ...valuesOf([element, ...parts, ...wrappers], DESCRIBING),
       ...described.map((other) => fold(rawText(other)).slice(0, MAX_WORDS)),
@@ -96,8 +83,8 @@ export function traitsOf(element, testIdAttribute) {
     identifiers: valuesOf([element, ...wrappers.filter((up) => up.shadowRoot)], IDENTIFYING),
     classes: [...[element, ...parts].flatMap((it) => [...it.classList]), ...valuesOf(parts, ICON).map(fileName)],
     address: leadsTo === null ? undefined : URL.parse(leadsTo, document.baseURI)?.href,
-    test_id: testIds.find(Boolean),
-    selectors: selectorsOf(element, parts),
+    test_id: testIdOf(element, testIdAttribute),
+    selectors: selectorsOf(element),
     neighbours: neighboursOf(element),
     x: Math.round(box.left + box.width / 2 + scrollX),
     y: Math.round(box.top + box.height / 2 + scrollY),

@@ -46,7 +46,8 @@ for(const[token,string,call,argument]of content2.matchAll(TOKEN)){if(token==="/"
 void 0)text+=unescaped(string);else if(call==="attr")text+=element.getAttribute(argument.trim())??"";else if(call.startsWith(
 "counter"))text+=cached("counters",countAll).get(element)?.[pseudo]?.[argument.split(",")[0]]??0}return text&&(alternative2||
 style.display!=="inline")?` ${text} `:text}var CONTROLS=new Set(["button","checkbox","combobox","link","listbox","menuitem","menuitemcheckbox","menuitemradio","opt\
-ion","radio","searchbox","slider","spinbutton","switch","tab","textbox","treeitem"]);var KNOWN=new Set(["alert","alertdialog","application","article","banner","blockquote","button","caption","cell","checkb\
+ion","radio","searchbox","slider","spinbutton","switch","tab","textbox","treeitem"]);var RECORDS=new Set(["row","listite\
+m","article","treeitem"]);var KNOWN=new Set(["alert","alertdialog","application","article","banner","blockquote","button","caption","cell","checkb\
 ox","code","columnheader","combobox","complementary","contentinfo","definition","deletion","dialog","document","emphasis",
 "feed","figure","form","generic","grid","gridcell","group","heading","image","img","insertion","link","list","listbox","\
 listitem","log","main","mark","marquee","math","menu","menubar","menuitem","menuitemcheckbox","menuitemradio","meter","n\
@@ -81,7 +82,7 @@ section":return isLabelled(element)?"region":"generic";case"header":case"footer"
 "article,aside,main,nav,section")))return"generic";break;case"td":return element.closest("table")?.matches("[role=grid],\
 [role=treegrid]")?"gridcell":"cell";case"th":{const scope=element.getAttribute("scope")??(element.parentElement?.querySelector(
 ":scope > td")&&!element.closest("thead")?"row":"col");return scope.startsWith("row")?"rowheader":"columnheader"}default:}
-return BY_TAG.get(element.localName)??"generic"}var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
+return BY_TAG.get(element.localName)??"generic"}var hasNoRole=element=>["generic","none"].includes(roleOf(element));var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
 kbox","menuitemradio","option","radio","row","rowheader","switch","tab","tooltip","treeitem","doc-backlink","doc-biblior\
 ef","doc-glossref","doc-noteref"]);var RANGES=new Set(["slider","spinbutton","progressbar","scrollbar","meter"]);var CAPTIONS={
 fieldset:"legend",table:"caption",figure:"figcaption",svg:"title"};var BUTTON_TEXTS={submit:"Submit",reset:"Reset",image:"\
@@ -294,9 +295,9 @@ const tokens=[];const lower=text.toLowerCase();const word=wanted.toLowerCase();f
 indexOf(word,at+1)){const end=text.indexOf(" ",at+word.length);tokens.push(text.slice(text.lastIndexOf(" ",at)+1,end<0?void 0:
 end))}return tokens.length>0?tokens:[text]};const before2=withNeighbours(shown);return()=>{const now=withNeighbours(textOf(
 element));return before2.every(tokens=>now.includes(tokens))}}var BOUNDS="tr,li,article,section,form,fieldset,dialog,[role=row],[role=listitem]";var SIBLINGS=12;var MAX_WANTED=500;function holdersOf(elements2,text){
-const words=text.split(" ").map(keyOf);const hasWords2=shown=>words.every(word=>keyOf(shown).includes(word));const wrappers=new Set;
-const holders=[];for(const element of elements2.toReversed()){if(!wrappers.has(element)&&!hasWords2(textOf(element)))continue;
-const own=[...childrenOf(element)].filter(child=>child instanceof Text&&hasWords2(child.data));const alone=!wrappers.has(
+const words=text.split(" ").map(keyOf);const hasWords3=shown=>words.every(word=>keyOf(shown).includes(word));const wrappers=new Set;
+const holders=[];for(const element of elements2.toReversed()){if(!wrappers.has(element)&&!hasWords3(textOf(element)))continue;
+const own=[...childrenOf(element)].filter(child=>child instanceof Text&&hasWords3(child.data));const alone=!wrappers.has(
 element)&&(own.length===0||!element.querySelector("br,hr"));holders.push(...alone?[element]:own.reverse());for(const up of upFrom(
 parentOf(element)))wrappers.add(up)}return holders.reverse()}function surroundingsOf(holders,wanted){const aroundWanted=new Set(
 wanted.flatMap(element=>[...upFrom(parentOf(element))]));return Map.groupBy(holders,holder=>{const own=holder instanceof
@@ -328,12 +329,13 @@ some(name=>keyOf(element.getAttribute(name)??"").includes(key)))return true;if(r
 element.querySelector("[alt],[aria-label],[aria-labelledby],[aria-hidden],[hidden],[title],input,select")!==null}function quickTestFor(key){
 if(roots().length>1||tagsWithInternals().length>0)return()=>true;const spelled=new RegExp(`${[...key.slice(0,64)].join("\
 [^a-z0-9]*")}|[^ -~\\s]`,"i");const labelled=labelsByControl();return element=>element.firstElementChild!==null||element.
-hasAttributes()||labelled.has(element)||spelled.test(element.textContent??"")}function mayHold(elements2,text){const parts=text.
-split(" ").map(keyOf);const holdsAll=markup=>{const key=keyOf(markup);return parts.every(part=>key.includes(part))};const lacking=new Set;
-return elements2.filter(element=>{if(element instanceof HTMLInputElement)return holdsAll(element.value);if(element===document.
-documentElement)return false;const unread=lacking.has(parentOf(element))||UNSHOWN.includes(element.localName);if(!unread&&
-holdsAll(element===document.body?shownMarkup(element):rawText(element)))return true;lacking.add(element);return false})}
-function filterOf(filter,attribute){const{css,test_id}=filter;const attributes=attribute?[attribute]:TEST_ID_ATTRIBUTES;
+hasAttributes()||labelled.has(element)||spelled.test(element.textContent??"")}function keyOfMarkup(element){const keys=cached(
+"keys of markup",()=>new Map);if(!keys.has(element))keys.set(element,keyOf(element===document.body?shownMarkup(element):
+rawText(element)));return keys.get(element)}function mayHold(elements2,text){const parts=text.split(" ").map(keyOf);const holdsAll=key=>parts.
+every(part=>key.includes(part));const lacking=new Set;return elements2.filter(element=>{if(element instanceof HTMLInputElement)
+return holdsAll(keyOf(element.value));if(element===document.documentElement)return false;const unread=lacking.has(parentOf(
+element))||UNSHOWN.includes(element.localName);if(!unread&&holdsAll(keyOfMarkup(element)))return true;lacking.add(element);
+return false})}function filterOf(filter,attribute){const{css,test_id}=filter;const attributes=attribute?[attribute]:TEST_ID_ATTRIBUTES;
 const byAttribute=name=>`[${CSS.escape(name)}="${CSS.escape(test_id??"")}"]`;const testId=typeof test_id==="string"?attributes.
 map(byAttribute).join():void 0;return{...filter,testId,selectors:[css,testId].filter(it=>typeof it==="string")}}function withoutDoubles(found,filter){
 if(found.length<2||!filter.roles.some(role=>role==="combobox"||role==="listbox"))return found;return found.filter(element=>{
@@ -356,9 +358,9 @@ filter)?surroundingsOf(holdersOf(found,text),candidates(next2,scopes)):new Map(f
 element,holdersIn(element)]));if(isTextAlone(filter))found=[...holders.keys()];holdersByLevel().set(found,holders)}levels.
 push(found)});return levels}var isTextAlone=filter=>filter.roles.length===0&&!filter.name&&!filter.selectors?.length;var nestsItsKind=element=>select(
 element,selectorFor([roleOf(element)])).some(inner=>roleOf(inner)===roleOf(element));function identityOf(element,filter,seen){
-const named=typeof filter.name==="string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords2=filter.
+const named=typeof filter.name==="string";const matchesSelectors=()=>!filter.testId||element.matches(filter.testId);const hasWords3=filter.
 text&&seen.text?keepsWords(element,filter.text,seen.text):()=>true;return()=>element.isConnected&&matchesSelectors()&&(!named||
-nameOf(element).name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??element)===seen.near)&&hasWords2()}
+nameOf(element).name===seen.name)&&(seen.near===void 0||nearText(originals.get(element)??element)===seen.near)&&hasWords3()}
 function keepsRecord(root2,holders,element){const tests=holders.slice(0,20).map(holder=>{const[text,isInPlace]=[rawText(
 holder),keepsDistance(root2,holder,element)];return()=>rawText(holder)===text&&isInPlace()});return()=>tests.every(test=>test())}
 function report(query,levels,outer,{remembers}={remembers:true}){const all=new Set(levels.flat());const scopes=new Map;return levels.
@@ -884,114 +886,116 @@ entries(frame))target.style.setProperty(property,`${value}`,"important");undos.p
 flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(element).slice(0,1));outlined[0]?.scrollIntoView({block:"\
 nearest",inline:"nearest",behavior:"instant"});for(const element of outlined)show(element,{outline:"3px solid #e11d48","\
 outline-offset":"2px"});for(const element of hidden?elementsToBlank(hidden):[])show(element,{"-webkit-text-security":"di\
-sc"});askHooks("discard")}function endScreenshot(){for(const undo of undos.reverse())undo();undos=[];askHooks("discard")}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
+sc"});askHooks("discard")}function endScreenshot(){for(const undo of undos.reverse())undo();undos=[];askHooks("discard")}var TELLING=/^(name|title|aria-label|alt|placeholder|href|value|col-id|data-[a-z-]+)$/;var STATE=/(^|[-_])(active|hover(ed)?|focus(ed|visible)?|selected|open|closed|checked|pressed|drag\w*|lifted|highlight\w*|expanded|collapsed|visible|hidden|state|index|changed|dirty|loading|current)($|[-_])/i;
+var MAX_VALUE=60;var MAX_CLASSES=4;var isWritten=word=>word!==""&&word.length<=MAX_VALUE&&!/\d|:|[A-Z][a-z]?[A-Z]/.test(
+word);var idSelectors=({id})=>isWritten(id)&&!/^_|«/.test(id)?[`#${CSS.escape(id)}`]:[];var classSelectors=element=>[...element.
+classList].filter(name=>isWritten(name)&&!STATE.test(name)).slice(0,MAX_CLASSES).map(name=>`.${CSS.escape(name)}`);function attributeSelectors(element){
+const isTelling=({name,value})=>TELLING.test(name)&&!STATE.test(name)&&isWritten(value)&&value!=="#"&&!/["\\\n]/.test(value);
+const attributes=[...element.attributes].filter(isTelling);const typed=element.matches("input:not([type=checkbox],[type=\
+radio],[type=submit],[type=button])");return attributes.filter(({name})=>name!=="value"||!typed).map(({name,value})=>`[${name}\
+="${value}"]`)}function iconSelectors(element){const icons=element.childElementCount<=2?select(element,"svg,use,i,img,sp\
+an").slice(0,3):[];const selectors=icons.flatMap(icon=>[...classSelectors(icon).reverse(),...attributeSelectors(icon)]);
+return selectors.map(icon=>`${CSS.escape(element.localName)}:has(${icon})`)}function selectorsOf(element){const tag=CSS.
+escape(element.localName);const classes=classSelectors(element);const all=[...idSelectors(element),...attributeSelectors(
+element),...classes,...iconSelectors(element)];if(classes.length>1)all.push(classes.join(""));if(element instanceof HTMLTableCellElement)
+all.push(`${tag}:nth-child(${element.cellIndex+1})`);if(!element.matches("input"))all.push(tag);return[...new Set(all)]}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
+var ICON=/^(src|href|xlink:href|icon|data-(icon|lucide|feather|testid))$/;var MAX_PARTS2=8;var MAX_WORDS=120;function valuesOf(elements2,names){
+const attributes=elements2.flatMap(element=>[...element.attributes]);const values=attributes.filter(({name})=>names.test(
+name)).map(({value})=>fold(value));return values.filter(value=>value&&value.length<=MAX_WORDS)}var tagOf=element=>element instanceof
+HTMLInputElement?`input:${element.type}`:element.localName;var testIdOf=(element,attribute)=>(attribute?[attribute]:TEST_ID_ATTRIBUTES).
+map(name=>element.getAttribute(name)??"").find(Boolean);function neighboursOf2(element){const own=rawText(element).trim().
+length;const known2=cached("neighbours",()=>new Map);const around2=closest(parentOf(element),up=>known2.has(up)||rawText(
+up).trim().length>own);if(!around2)return"";if(!known2.has(around2))known2.set(around2,textOf(around2,2*MAX_WORDS));return known2.
+get(around2)}function isInLayer(element){const known2=cached("layers",()=>new Map);if(!known2.has(element)){const parent=parentOf(
+element);const{position,zIndex}=getComputedStyle(element);const isLayer=position==="fixed"||position==="absolute"&&Number(
+zIndex)>=10;known2.set(element,isLayer||roleOf(element).endsWith("dialog")||parent!==null&&isInLayer(parent))}return known2.
+get(element)}function opensSomething(element){const expanded=ariaOf(element,"aria-expanded");if(expanded!==null)return expanded===
+"false";if(roleOf(element)==="tab")return ariaOf(element,"aria-selected")!=="true";if(element.matches("details:not([open\
+]) > summary,[popovertarget],[commandfor],[aria-controls]"))return true;const toggles=element.getAttributeNames().some(name=>/^data-.*toggle$/.
+test(name));return toggles||(ariaOf(element,"aria-haspopup")??"false")!=="false"}function traitsOf(element,testIdAttribute){
+const parts=select(element,":not(option,path,g)").slice(0,MAX_PARTS2);const control=element;const form=control.form instanceof
+HTMLFormElement?control.form:element.closest("form");const submits=form!==null&&element.matches("button,input")&&["submi\
+t","image"].includes(control.type);const leadsTo=element.getAttribute("href")??(submits?form.getAttribute("action"):null);
+const box=element.getBoundingClientRect();const wrappers=[...upFrom(parentOf(element))].slice(0,1).filter(up=>up.childElementCount===
+1||up.shadowRoot);const described=[...referenced(element,"aria-describedby"),...select(element,"svg > title")];const fileName=address=>address.
+split("?")[0].split("/").at(-1)??"";return{tag:tagOf(element),descriptions:[...valuesOf([element,...parts,...wrappers],DESCRIBING2),
+...described.map(other=>fold(rawText(other)).slice(0,MAX_WORDS))],identifiers:valuesOf([element,...wrappers.filter(up=>up.
+shadowRoot)],IDENTIFYING),classes:[...[element,...parts].flatMap(it=>[...it.classList]),...valuesOf(parts,ICON).map(fileName)],
+address:leadsTo===null?void 0:URL.parse(leadsTo,document.baseURI)?.href,test_id:testIdOf(element,testIdAttribute),selectors:selectorsOf(
+element),neighbours:neighboursOf2(element),x:Math.round(box.left+box.width/2+scrollX),y:Math.round(box.top+box.height/2+
+scrollY),form:form?handleOf(form):void 0,submits,opens:opensSomething(element),floats:isInLayer(element),required:element.
+matches(":required,input:invalid,[aria-required=true],[aria-invalid=true]"),focused:focused()===element}}function getTraits({
+handle,test_id_attribute}){const element=elementOf(handle);return element?traitsOf(element,test_id_attribute):{}}var SAMPLE2=3;var filterWith=keys=>({roles:[],near:false,...keys});function hasWords(text,words){const isInsideWord=at=>at>
+0&&/^[a-z\d]{2}/i.test(text.slice(at-1,at+1));for(let at=text.indexOf(words);at>=0;at=text.indexOf(words,at+1)){if(!isInsideWord(
+at)&&!isInsideWord(at+words.length))return true}return false}function hasSameWords({name,text},other){const letters=words=>keyOf(
+words).replace(/\d+$/,"");if(name&&letters(nameOf(other).name)!==letters(name))return false;return!text||hasWords(textOf(
+other),text)}function sampleOf(found,element,filter){const counts=new Map([...upFrom(element)].map(up=>[up,0]));return found.
+filter(other=>{if(other===element)return true;const junction=closest(other,up=>counts.has(up));const count=counts.get(junction)??
+0;if(count>=SAMPLE2||!hasSameWords(filter,other))return false;counts.set(junction,count+1);return true})}function searchFor(element,keys,most){
+const filter=filterWith(keys);const search2=filterOf(filter);let found=candidates(search2,[document]);if(!found.includes(
+element))return[];if(filter.text&&isTextAlone(search2)){const holders=holdersOf(found,filter.text).map(it=>it instanceof
+Text?parentOf(it):it);found=[...new Set(holders.filter(holder=>holder!==null))]}const isWhole=found.length<=most;return[
+{of:element,filter,elements:isWhole?found:sampleOf(found,element,filter),isWhole}]}function searchIfAlone(element,keys){
+const filter=filterWith(keys);const found=candidates(filterOf({...filter,limit:2}),[document]);return found.length===1&&
+found[0]===element?[{of:element,filter,elements:found,isWhole:true}]:[]}function partApart({of,elements:elements2,filter}){
+const others=elements2.filter(other=>!holds(other,of)&&!holds(of,other)&&hasSameWords(filter,other));const junctions=new Set(
+others.flatMap(other=>[...upFrom(other)]));return junctions.size>0?[...upFrom(of)].findLast(up=>!junctions.has(up)):void 0}var MAX_LENGTH=80;var MAX_RUNS=12;var hasWords2=text=>/[\p{L}\p{N}]/u.test(text);function shortened(text){if(text.length<=
+MAX_LENGTH)return text;const end=text.lastIndexOf(" ",MAX_LENGTH/2);return end>0?text.slice(0,end):""}function runsIn(element){
+const runs=[];const visit=holder=>{if(holder.matches("script,style,select,textarea")||isEditor(holder))return;for(const child of childrenOf(
+holder)){if(runs.length>=MAX_RUNS)return;if(child instanceof Element)visit(child);if(!(child instanceof Text)||!hasWords2(
+child.data)||!isReadable(child))continue;const text=shortened(holder.childElementCount===0?textOf(holder,200):fold(child.
+data));if(text&&runs.at(-1)?.text!==text)runs.push({holder,text})}};visit(element);return runs}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
 tocomplete~=one-time-code]";var secretFields=new WeakSet;var secretKeys=new Set;var keysOf=element=>[element.id,element.
 getAttribute("name")??""].filter(Boolean);function noteSecretFields(){for(const field of select(document,SECRET_FIELDS)){
 secretFields.add(field);for(const key of keysOf(field))secretKeys.add(key)}}function isSecretField(element){const isSuccessor=element.
 matches("input")&&keysOf(element).some(key=>secretKeys.has(key));if(element.matches(SECRET_FIELDS)||isSuccessor)secretFields.
-add(element);return secretFields.has(element)}var MAX_WORDS_LENGTH=80;var MAX_HOLDERS=12;var NAMED_BY_ALL=["row","listitem","article"];var hasNoRole=element=>["generi\
-c","none"].includes(roleOf(element));var hasWords=text=>/[\p{L}\p{N}]/u.test(text);function shortened(text){if(text.length<=
-MAX_WORDS_LENGTH)return text;const end=text.lastIndexOf(" ",MAX_WORDS_LENGTH/2);return end>0?text.slice(0,end):""}function textsIn2(element){
-const texts=[];const visit=holder=>{if(holder.matches("script,style,select,textarea")||isEditor(holder))return;for(const child of childrenOf(
-holder)){if(texts.length>=MAX_HOLDERS)return;if(child instanceof Element)visit(child);if(!(child instanceof Text)||!hasWords(
-child.data)||!isReadable(child))continue;const text=shortened(holder.childElementCount===0?textOf(holder,200):fold(child.
-data));if(text&&texts.at(-1)?.text!==text)texts.push({holder,text})}};visit(element);return texts}function withoutCount(element){
-const texts=textsIn2(element).map(({text})=>text);return texts.length===2&&/^\d{1,4}\+?$/.test(texts[1])&&!/\d/.test(texts[0])?
-texts[0]:void 0}function byLabel(element){const near=hasNoRole(element)?void 0:nearText(element);return near&&near.length<=
-MAX_WORDS_LENGTH?[{role:roleOf(element),near}]:[]}function byName(element){const role=roleOf(element);if(hasNoRole(element)||
-NAMED_BY_ALL.includes(role))return[];const described=describe(element);const name=fold(described.unbadged_name??described.
-unstyled_name??described.name);if(!name||name.length>MAX_WORDS_LENGTH)return[];const text=described.unbadged_name?void 0:
-withoutCount(element);const names=text?[{role,text},{role,name}]:[{role,name}];return described.unbadged_name?[...names,
-{role,name:fold(described.name)}]:names}function byWords(element){const role=hasNoRole(element)?void 0:roleOf(element);const names=byName(
-element);const showsValue=isField(element)||isEditor(element)||role==="combobox"||role==="listbox";const takesLabel=CONTROLS.
-has(role??"")||role==="group";if(names.length>0){const isTwinByLabel=showsValue||takesLabel&&!textOf(element,20);return isTwinByLabel?
-[...names,...byLabel(element).map(({near})=>({...names[0],near}))]:names}const all=[];if(!showsValue){const texts=textsIn2(
-element).filter(({holder})=>role!==void 0||holder===element);all.push(...texts.slice(0,3).map(({text})=>({role,text})))}
-const isIconButton=(role==="button"||role==="link")&&!element.matches("input");if(takesLabel&&!isIconButton&&!nameOf(element).
-name)all.unshift(...byLabel(element));return all}var TELLING=/^(name|title|aria-label|alt|href|value|col-id|data-[a-z-]+)$/;var STATE=/(^|[-_])(active|hover(ed)?|focus(ed|visible)?|selected|open|closed|checked|pressed|drag\w*|lifted|highlight\w*|expanded|collapsed|visible|hidden|state|index|changed|dirty|loading|current)($|[-_])/i;
-var MAX_VALUE=60;var MAX_CLASSES=4;var isWritten=word=>word!==""&&word.length<=MAX_VALUE&&!/\d|:|[A-Z][a-z]?[A-Z]/.test(
-word);var classSelectors=element=>[...element.classList].filter(name=>isWritten(name)&&!STATE.test(name)).slice(0,MAX_CLASSES).
-map(name=>`.${CSS.escape(name)}`);function attributeSelectors(element){const isTelling=({name,value})=>TELLING.test(name)&&
-!STATE.test(name)&&isWritten(value)&&value!=="#"&&!/["\\\n]/.test(value);const attributes=[...element.attributes].filter(
-isTelling);const typed=element.matches("input:not([type=checkbox],[type=radio],[type=submit],[type=button])");return attributes.
-filter(({name})=>name!=="value"||!typed).map(({name,value})=>`[${name}="${value}"]`)}function iconSelectors(element){const icons=element.
-childElementCount<=2?select(element,"svg,use,i,img,span").slice(0,3):[];const selectors=icons.flatMap(icon=>[...classSelectors(
-icon).reverse(),...attributeSelectors(icon)]);return selectors.map(icon=>`${CSS.escape(element.localName)}:has(${icon})`)}
-function byId(element){const all=[];for(const attribute of TEST_ID_ATTRIBUTES){const testId=element.getAttribute(attribute);
-if(testId&&!/\d/.test(testId))all.push({test_id:testId})}if(isWritten(element.id)&&!/^_|«/.test(element.id))all.push({css:`\
-#${CSS.escape(element.id)}`});return all}function byMarkup(element){const tag=CSS.escape(element.localName);const classes=classSelectors(
-element);const selectors=[...attributeSelectors(element),...classes,...iconSelectors(element)];if(classes.length>1)selectors.
-push(classes.join(""));if(element instanceof HTMLTableCellElement)selectors.push(`${tag}:nth-child(${element.cellIndex+1}\
-)`);const all=[...byId(element),...selectors.map(css=>({css}))];return hasNoRole(element)?[...all,{css:tag}]:[...all,{role:roleOf(
-element)}]}var RECORD_ROLES=["row","listitem","article","treeitem"];var COMMAND_ROLES=["navigation","menu","menubar","tablist","too\
-lbar","banner","contentinfo"];var COMMAND_CLASSES=/(^|[\s_-])(nav(bar|igation)?|menu|tabs|toolbar|breadcrumbs?|pagination)($|[\s_-])/i;
-var BOUNDS2="html,body,main,dialog,[role=dialog],[role=main]";var MAX_CARD_DEPTH=7;var MAX_KEYS=5;function hasPeer(element){
+add(element);return secretFields.has(element)}var CELLS="td,th,[role=cell],[role=gridcell],[role=rowheader]";var TABLES=["table","grid","treegrid"];function isRepeated(element){
 const[kind]=classSelectors(element);const parent=parentOf(element);if(!kind||!parent)return false;const isPeer=other=>other instanceof
 Element&&other!==element&&other.localName===element.localName&&classSelectors(other)[0]===kind&&other.childElementCount>
-0&&textOf(other,40)!=="";return[...childrenOf(parent)].some(isPeer)}var isAmongCommands=element=>[...upFrom(element)].some(
-(up,depth)=>COMMAND_ROLES.includes(roleOf(up))||depth<3&&COMMAND_CLASSES.test(up.getAttribute("class")??""));var isMenu=element=>isFloating(
-element)&&select(element,"a,button").length>1;function keysOf2(record){const isInButton=holder=>{const control=closest(holder,
-up=>up===record||CONTROLS.has(roleOf(up)));return control!==record&&control!==void 0&&roleOf(control)!=="link"};const isInMenu=holder=>closest(
-holder,up=>up===record||isMenu(up))!==record;const keys=textsIn2(record).filter(({holder})=>!isInButton(holder)&&!isInMenu(
-holder));const hasLetters=key=>Number(/\p{L}{2}/u.test(key.text));return keys.sort((a,b)=>hasLetters(b)-hasLetters(a)).slice(
-0,MAX_KEYS)}function recordAround(element){const bound=closest(element,up=>up.matches(BOUNDS2));const around2=[...upFrom(
-element)].filter(up=>RECORD_ROLES.includes(roleOf(up))&&!holds(up,bound??null));const menu=closest(element,up=>up===around2.
-at(-1)||isMenu(up));const records=menu===around2.at(-1)?around2:around2.filter(up=>holds(up,menu??null));const record=records.
-find(up=>keysOf2(up).length>0)??records[0];if(!record||isAmongCommands(record))return void 0;return record.querySelector(
-"th[scope=col],[role=columnheader]")||record.closest("thead")?void 0:record}function cardAround(element){const around2=[
-...upFrom(element)].slice(1,MAX_CARD_DEPTH);const card=around2.find(up=>up.matches(BOUNDS2)||hasPeer(up)&&textsIn2(up).length>
-1);return card&&!card.matches(BOUNDS2)&&!isAmongCommands(card)?card:void 0}function byKeys(record){const kind=hasNoRole(
-record)?byId(record).find(it=>it.test_id):{role:roleOf(record)};const[css]=classSelectors(record);return keysOf2(record).
-map(({text})=>({...kind??{css},text}))}function labelOfChoice(record,part){const list=closest(parentOf(record),up=>["tab\
-le","grid","treegrid","list","tree"].includes(roleOf(up)));const cells=select(record,"td,th,[role=cell],[role=gridcell],\
-[role=rowheader]");const column=cells.findIndex(cell=>holds(cell,part));const headers=list?select(list,"th,[role=columnh\
-eader]").filter(it=>roleOf(it)==="columnheader"):[];const header=headers.length===cells.length?headers[column]:void 0;return header&&
-textOf(header,40)||list&&nameOf(list).name||(roleOf(record)==="row"?"row":"item")}function labelOfGroup(radio){const group=closest(
-radio,up=>["radiogroup","group"].includes(roleOf(up)));return group&&nameOf(group).name||radio.getAttribute("name")||"ch\
-oice"}var LANDMARKS=["dialog","alertdialog","form","navigation","main","banner","complementary","menu","listbox"];var MESSAGES=[
-"status","alert","log","timer"];var OPTIONS=["option","menuitemradio","menuitemcheckbox"];var TIME_BUDGET=80;var MAX_TEXT3=200;
-var MAX_RIVALS=300;function filterFor({role,name,text,near,test_id,css}){return filterOf({roles:role?[role]:[],name,text,
-near:Boolean(near),css,test_id})}var holdsWords=(text,words)=>` ${text.replace(/[,;:!?()"]/g," ")} `.includes(` ${words}\
- `)||text===words;function rivalsOf(description,element){const{name,text,near}=description;const[found]=cached(JSON.stringify(
-description),()=>search([filterFor(description)],[]));const others=found.filter(other=>other!==element&&!(text&&holds(other,
-element)));if(others.length>MAX_RIVALS)return others;const fits=other=>(!name||[name,fold(nameOf(element).name)].includes(
-fold(nameOf(other).name)))&&(!near||nearText(other)===near)&&(!text||holdsWords(textOf(other),text));const fitting=others.
-filter(fits);return text?fitting.filter(other=>!fitting.some(inner=>inner!==other&&holds(other,inner))):fitting}var isAlone=(description,element,scope)=>rivalsOf(
-description,element).every(rival=>scope!==void 0&&(rival===scope||!holds(scope,rival)));function asScope(scope){const role=roleOf(
-scope);const all=role.endsWith("cell")||CONTROLS.has(role)?[]:byName(scope);if(LANDMARKS.includes(role))all.push({role});
-return all}function scoped(description,element){if(isAlone(description,element))return[[description]];const around2=[...upFrom(
-parentOf(element))].filter(up=>!up.matches("html,body"));const scopes=around2.filter(up=>isAlone(description,element,up));
-const card=scopes.at(-1);const byText=scope=>scope===card||scope===cardAround(element)?byKeys(scope).slice(0,3):[];const byClass=scope=>classSelectors(
-scope).map(css=>({css}));for(const describeScope of[asScope,byText,byId,byClass]){for(const scope of scopes){const alone=describeScope(
-scope).filter(outer=>isAlone(outer,scope));if(alone.length>0)return alone.slice(0,3).map(outer=>[outer,description])}}return[]}
-function namesItsRecord(element,record){const[words]=byWords(element);if(!words||words.near||isField(element)||!isAlone(
-words,element))return false;const keys=keysOf2(record);if(keys.length===0||!CONTROLS.has(roleOf(element)))return textsIn2(
-element).length>0;const longest=keys.toSorted((a,b)=>b.text.length-a.text.length)[0];return holds(element,keys[0].holder)||
-holds(element,longest.holder)}function withinRecord(element,record){const own=[...byWords(element).filter(it=>!it.near),
-...byMarkup(element)];const inner=own.find(description=>isAlone(description,element,record));if(!inner)return[];const keys=byKeys(
-record);const alone=keys.filter(key=>isAlone(key,record));const outers=alone.length>0?alone.map(key=>[key]):keys.slice(0,
-1).flatMap(key=>scoped(key,record));return outers.map(outer=>[...outer,inner])}function ownDescriptions(element,{isRead,
-isPlace}){if(element===document.body&&!isEditor(element))return[{css:"body"}];const marks=byMarkup(element);const isNamedByText=fold(
-nameOf(element).name)===textOf(element,MAX_TEXT3);if(isRead&&!isField(element))return[...isNamedByText?[]:byName(element),
-...marks,...byLabel(element)];if(isPlace&&!recordAround(element))return[...byName(element),...byId(element),...marks];const asMessage={
-role:roleOf(element)};if(MESSAGES.includes(asMessage.role)&&isAlone(asMessage,element))return[asMessage];const[firstClass]=classSelectors(
-element);const byClassAndText=hasNoRole(element)&&firstClass?textsIn2(element).slice(0,2):[];const byRole=isField(element)||
-isEditor(element)?[{role:roleOf(element)}]:[];const lone=byRole.filter(description=>isAlone(description,element));return[
-...byWords(element),...byClassAndText.map(({text})=>({css:firstClass,text})),...lone,...marks]}function choiceByOwnWords(element){
-const role=roleOf(element);if(role==="radio")return labelOfGroup(element);if(OPTIONS.includes(role))return"choice";const isPlain=role===
-"link"||!CONTROLS.has(role);const record=recordAround(element)??(isPlain?cardAround(element):void 0);return record&&namesItsRecord(
-element,record)?labelOfChoice(record,element):void 0}function describeElement(element,purpose={}){const deadline=performance.
-now()+TIME_BUDGET;const ownChoice=purpose.isRead?void 0:purpose.choiceOf??choiceByOwnWords(element);const record=recordAround(
-element);const isInForm=record!==void 0&&labelOfChoice(record,element)==="row";const labels=element.matches("input,texta\
-rea,select")?isInForm?byWords(element):byName(element):[];const isLabelled2=labels.some(it=>isAlone(it,element)&&!(it.near&&
-element.matches("[type=checkbox]")));const needsRecord=record&&record!==element&&ownChoice===void 0&&!isLabelled2;const chains=needsRecord?
-withinRecord(element,record):[];const own=ownDescriptions(element,purpose);let found=chains.length>0?1:0;for(const description of own){
-if(found>=2||found===1&&performance.now()>deadline)break;const more=scoped(description,element);chains.push(...more);if(more.
-length>0)found+=1}if(!chains.some(([first])=>first===own[0]))chains.push([own[0]]);const around2=record??cardAround(element);
-const key=around2&&keysOf2(around2)[0];return{element:{...describe(element,MAX_TEXT3),password:isSecretField(element)},offers:chains.
-map(levels=>{const query=levels.map(filterFor);return{levels,found:report(query,search(query,[]),[],{remembers:false})}}),
-choice:ownChoice,record:around2&&key&&labelOfChoice(around2,key.holder)}}function introduce(element,purpose){tell({described:describeElement(
-element,purpose)});return handleOf(element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
+0&&textOf(other,40)!=="";return[...childrenOf(parent)].some(isPeer)}var headersOf=table=>cached(table,()=>select(table,"\
+th,[role=columnheader]").filter(it=>roleOf(it)==="columnheader"));function columnOf(cell){const row=closest(cell,up=>roleOf(
+up)==="row");const table=closest(cell,up=>TABLES.includes(roleOf(up)));if(!row||!table)return void 0;const cells=select(
+row,CELLS);const header=headersOf(table).length===cells.length?headersOf(table)[cells.indexOf(cell)]:void 0;return header&&
+textOf(header,40)||void 0}var isHeader=element=>roleOf(element)==="row"&&(element.closest("thead")!==null||element.querySelector(
+"th[scope=col],[role=columnheader]")!==null);var structureOf=element=>({is_repeated:isRepeated(element),is_menu:isFloating(
+element)&&select(element,"a,button").length>1,is_header:isHeader(element),column:element.matches(CELLS)?columnOf(element):
+void 0});var MAX_TEXT3=200;var MAX_TWINS=300;var MAX_OTHERS=30;var MAX_OWN_RUNS=3;var MAX_CARD_DEPTH=7;function plainName(element){
+const{unbadged_name,unstyled_name,name}=describe(element);return fold(unbadged_name??unstyled_name??name)}function mayGoByLabel(element,isRead){
+const role=roleOf(element);const showsValue=isField(element)||isEditor(element)||role==="combobox"||role==="listbox";const isWordless=(CONTROLS.
+has(role)||role==="group")&&(!plainName(element)||runsIn(element).length===0);const areFew=()=>select(document,selectorFor(
+[role])).length<=MAX_TWINS;return(isRead||showsValue||isWordless)&&nearText(element)!==void 0&&areFew()}function searchOwn(element,isRead){
+const runs=runsIn(element);const first=runs.slice(0,MAX_OWN_RUNS);const byWords=[];const byMarkup=selectorsOf(element).map(
+css=>({css}));const testId=testIdOf(element);if(testId)byMarkup.push({test_id:testId});if(hasNoRole(element)){const[css]=classSelectors(
+element);byWords.push(...runs.filter(({holder})=>holder===element).map(({text})=>({text})));if(css)byWords.push(...first.
+map(({text})=>({css,text})))}else{const roles=[roleOf(element)];const name=plainName(element);const near=mayGoByLabel(element,
+isRead);if(name)byWords.push({roles,name,near});byWords.push(...first.map(({text})=>({roles,text})));(name&&!near?byMarkup:
+byWords).push({roles,near})}const mostByMarkup=byWords.length>0?MAX_OTHERS:MAX_TWINS;return[...byWords.flatMap(keys=>searchFor(
+element,keys,MAX_TWINS)),...byMarkup.flatMap(keys=>searchFor(element,keys,mostByMarkup))]}function searchOuter(outer){const testId=testIdOf(
+outer);const all=[...idSelectors(outer),...classSelectors(outer)].flatMap(css=>searchIfAlone(outer,{css}));if(testId)all.
+push(...searchIfAlone(outer,{test_id:testId}));if(hasNoRole(outer))return all;const roles=[roleOf(outer)];const isNamedByData=roles[0]===
+"row"||roles[0].endsWith("cell");const name=isNamedByData?"":plainName(outer);if(name)all.push(...searchFor(outer,{roles,
+name},MAX_OTHERS));return[...all,...searchIfAlone(outer,{roles})]}function kindOf(record){if(!hasNoRole(record))return{roles:[
+roleOf(record)]};const testId=testIdOf(record);return testId&&!/\d/.test(testId)?{test_id:testId}:{css:classSelectors(record)[0]}}
+var searchByRuns=record=>runsIn(record).flatMap(({text})=>searchFor(record,{...kindOf(record),text},MAX_OTHERS));var inPageOrder=elements2=>select(
+document,"*").filter(element=>elements2.has(element));function surveyAround(element,isRead){const around2=[...upFrom(parentOf(
+element))].filter(up=>!up.matches("html,body"));const own=searchOwn(element,isRead);const apart=new Set(own.map(partApart));
+const mayBeRecord2=(up,depth)=>RECORDS.has(roleOf(up))||apart.has(up)||depth<MAX_CARD_DEPTH&&isRepeated(up);const records=around2.
+filter(mayBeRecord2);const searches=[...own,...around2.flatMap(searchOuter),...records.flatMap(searchByRuns)];const runsBy=new Map(
+[element,...around2.slice(0,1),...records].map(it=>[it,runsIn(it)]));const holders=[...runsBy.values()].flat().flatMap(({
+holder})=>[...upFrom(holder)]);const nearby=new Set([element,...around2,...holders.filter(it=>!it.matches("html,body"))]);
+const foundBy=new Map;for(const{filter,elements:elements2}of searches){for(const found of elements2)foundBy.set(found,[...foundBy.
+get(found)??[],filter])}const all=new Set([...nearby,...foundBy.keys()]);const surveyed=it=>{const filters=foundBy.get(it)??
+[];const textLimit=filters.some(({text})=>text)?Infinity:it===element?MAX_TEXT3:void 0;const near=it===element||filters.
+some(({near:near2})=>near2)?nearText(it):void 0;const ancestors=[...upFrom(parentOf(it))].filter(up=>all.has(up)).map(handleOf);
+const ownSelectors=it===element?selectorsOf(it):around2.includes(it)?idAndClasses(it):[];const selectors=[...new Set([...ownSelectors,
+...filters.flatMap(({css})=>css??[])])];const runs=runsBy.get(it)?.map(({holder,text})=>({holder:handleOf(holder),text}));
+const name=it.getAttribute("name");return{element:{...describe(it,textLimit),near,ancestors},traits:{tag:tagOf(it),selectors,
+test_id:filters.find(({test_id})=>test_id)?.test_id??testIdOf(it),classes:nearby.has(it)?[...it.classList]:[],identifiers:it===
+element&&name?[name]:[]},structure:nearby.has(it)?{...structureOf(it),runs}:{},hidden:filters.length===0&&!isPerceivable(
+it)}};return{elements:inPageOrder(all).map(surveyed),searches:searches.map(({of,filter,isWhole})=>({of:handleOf(of),filter,
+is_whole:isWhole}))}}var idAndClasses=element=>[...idSelectors(element),...classSelectors(element)];var seenElement=(element,{
+isRead}={isRead:false})=>({element:{...describe(element,MAX_TEXT3),password:isSecretField(element)},survey:surveyAround(
+element,isRead)});function introduce(element,how){tell({described:seenElement(element,how)});return handleOf(element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
 ICON_SIZE&&height<=ICON_SIZE}function hiddenControlAt(node){let up=node;for(let depth=0;up&&depth<MAX_DEPTH3;depth+=1,up=
 parentOf(up)){const before2=up.previousElementSibling;if(before2?.matches("[type=checkbox],[type=radio]")&&drawingOf(before2)===
 up)return before2;const field=up.querySelector("textarea");if(field&&areaOf(field)===up)return field}return void 0}function controlAt(node){
@@ -999,15 +1003,15 @@ const isControl=up2=>CONTROLS.has(roleOf(up2))||isEditor(up2);const up=closest(n
 HTMLLabelElement&&each.control!==null);if(up instanceof HTMLOptionElement)return up.closest("select")??up;if(up instanceof
 HTMLLabelElement&&!isControl(up))return up.control??void 0;if(node===document.documentElement&&document.body&&isEditor(document.
 body))return document.body;return up??hiddenControlAt(node)}function isOwnPart(control,node){const role=roleOf(control);
-if(control===node||!holds(control,node))return false;if(role==="treeitem")return textsIn2(node).length===0;return role===
-"listbox"&&!(control instanceof HTMLSelectElement)}function plainElementAt(node){if(node.matches("html,body"))return document.
-body??node;const texts=textsIn2(node);if(hasOwnText(node)||!hasNoRole(node))return node;if(texts.length===1&&node.getBoundingClientRect().
+if(control===node||!holds(control,node))return false;if(role==="treeitem")return runsIn(node).length===0;return role==="\
+listbox"&&!(control instanceof HTMLSelectElement)}function plainElementAt(node){if(node.matches("html,body"))return document.
+body??node;const texts=runsIn(node);if(hasOwnText(node)||!hasNoRole(node))return node;if(texts.length===1&&node.getBoundingClientRect().
 height<=ICON_SIZE*2)return texts[0].holder;if(texts.length>0)return node;const picture=node instanceof SVGElement?node.ownerSVGElement:
 null;return picture&&isIconSized(picture)?picture:node}function elementMeantBy(node){const control=controlAt(node);return control&&
 !isOwnPart(control,node)?control:plainElementAt(node)}function positionIn({left,top:top2,width,height},{x,y}){const share=part=>Math.
 min(1,Math.max(0,part||0));return{across:share((x-left)/width),down:share((y-top2)/height)}}function isSurface(element){
 if(element.matches("canvas,video"))return true;if(CONTROLS.has(roleOf(element))||isIconSized(element)||hasOwnText(element))
-return false;return textsIn2(element).length!==1||element.getBoundingClientRect().height>ICON_SIZE*2}var MAX_DEPTH4=5;var MAX_RAIL=64;var MAX_BOX2=80;var BOXES="input:not([type=hidden]),[role=spinbutton]";var active;var around=element=>[
+return false;return runsIn(element).length!==1||element.getBoundingClientRect().height>ICON_SIZE*2}var MAX_DEPTH4=5;var MAX_RAIL=64;var MAX_BOX2=80;var BOXES="input:not([type=hidden]),[role=spinbutton]";var active;var around=element=>[
 ...upFrom(element)].slice(0,MAX_DEPTH4).filter(up=>!up.matches("html,body,form"));function distanceTo(element,{x,y}){const{
 left,top:top2,width,height}=element.getBoundingClientRect();return Math.hypot(left+width/2-x,top2+height/2-y)}function sliderAt(node,point){
 if(roleOf(node)==="slider")return node;if(!point||controlAt(node))return void 0;for(const up of around(node)){const{width,
@@ -1035,20 +1039,19 @@ part:open&&partAt(open,node)}}const list=listAt(node);const control=sliderAt(nod
 element!==control){const open=popupsOf(control,frameOf(control)).filter(popup=>textOf(popup.element,40)!=="");active={element:control,
 openBefore:new Set(open.map(popup=>popup.element))};if(control!==element)introduce(control)}const own=controlAt(node);return{
 control,isOnFrame:control===list&&(!own||roleOf(own)!=="button")}}var withAllOpen=control=>describeWidget({control:handleOf(
-control)});var stateOf2=control=>describeWidget({control:handleOf(control),other:handleOf(control)});var labelOf2=control=>nameOf(
-control).name||nearText(control)||textOf(control,40)||"choice";var MAX_BLOCKS=600;var MAX_LINE=300;var LEFT_OUT="script,style,select,textarea,[contenteditable],[role=option]";var CONTROLS2="\
+control)});var stateOf2=control=>describeWidget({control:handleOf(control),other:handleOf(control)});var MAX_BLOCKS=600;var MAX_LINE=300;var LEFT_OUT="script,style,select,textarea,[contenteditable],[role=option]";var CONTROLS2="\
 button,[role=button],[role=tab],[role=menuitem]";var MESSAGE_WORDS=["success","toast","flash","notice","notification","s\
-nackbar"];var MESSAGES2=`[role=status],[role=alert],output,[aria-live],.message,.messages,${MESSAGE_WORDS.map(word=>`[cl\
-ass*=${word} i]`)}`;var MAX_MESSAGE_HEIGHT=240;var prompted=new WeakMap;function noteOrigin(records,isPrompted){if(document.
+nackbar"];var MESSAGES=`[role=status],[role=alert],output,[aria-live],.message,.messages,${MESSAGE_WORDS.map(word=>`[cla\
+ss*=${word} i]`)}`;var MAX_MESSAGE_HEIGHT=240;var prompted=new WeakMap;function noteOrigin(records,isPrompted){if(document.
 readyState!=="complete")return;for(const{type,target,addedNodes}of records){const isMessage=target instanceof Element&&target.
-matches(MESSAGES2);if(type==="characterData"||type==="attributes"&&isMessage)prompted.set(target,isPrompted);for(const node of addedNodes)
+matches(MESSAGES);if(type==="characterData"||type==="attributes"&&isMessage)prompted.set(target,isPrompted);for(const node of addedNodes)
 prompted.set(node,isPrompted)}}function isUnprompted(text){const changed=prompted.has(text)?text:closest(text.parentElement,
 up=>prompted.has(up));return changed!==void 0&&!prompted.get(changed)}function readPage(){const lines=[];for(const[block,
 {text:blockText,unprompted}]of textByBlock()){const box=block.getBoundingClientRect();const isForReadersOnly=box.width<=
 2&&box.height<=2||isOffScreen(block,box);for(const text of blockText.split("\n").map(fold)){if(text&&text.length<=MAX_LINE&&
-!isForReadersOnly)lines.push({text,kind:kindOf(block),unprompted})}}return{url:location.href,title:document.title,lines}}
-function kindOf(block){if(closest(block,up=>up.matches(CONTROLS2)))return"control";const message=closest(block,up=>up.matches(
-MESSAGES2));if(message&&block.matches("a[href]"))return"control";if(message&&message.getBoundingClientRect().height<=MAX_MESSAGE_HEIGHT&&
+!isForReadersOnly)lines.push({text,kind:kindOf2(block),unprompted})}}return{url:location.href,title:document.title,lines}}
+function kindOf2(block){if(closest(block,up=>up.matches(CONTROLS2)))return"control";const message=closest(block,up=>up.matches(
+MESSAGES));if(message&&block.matches("a[href]"))return"control";if(message&&message.getBoundingClientRect().height<=MAX_MESSAGE_HEIGHT&&
 !message.matches("body"))return"message";if(block.querySelector(":scope > :is(output,[role=status],[role=alert])"))return"\
 message";return roleOf(block)==="heading"?"heading":"text"}function textByBlock(){const blocks=new Map;let limit=MAX_BLOCKS;
 const endLine=block=>{const read=blocks.get(block);if(read)read.text+="\n"};const visit=(node,outerBlock)=>{if(blocks.size>
@@ -1058,7 +1061,7 @@ node)){if(child instanceof Element){if(child.matches("br,select,input"))endLine(
 Text&&(!child.data.trim()||isReadable(child))){const read=blocks.get(block)??{text:"",unprompted:false};read.text+=child.
 data.replace(/\s/g," ");read.unprompted||=child.data.trim()!==""&&isUnprompted(child);if(read.text.trim())blocks.set(block,
 read)}}if(block!==outerBlock)endLine(outerBlock)};if(document.body)visit(document.body,document.body);if(blocks.size>limit){
-limit+=MAX_BLOCKS/10;for(const message of select(document,MESSAGES2).reverse())if(!blocks.has(message))visit(message,message)}
+limit+=MAX_BLOCKS/10;for(const message of select(document,MESSAGES).reverse())if(!blocks.has(message))visit(message,message)}
 return blocks}var REPORT_DELAY=40;var latest;var postponed;var reportTimer=0;var pageIsStale=true;var isPressing=false;function measureEffects(kind,element){
 if(!isGuarding())askHooks("beginGesture",kind,element)}function recordGesture(gesture,follow){tell({did:{...gesture,element:handleOf(
 follow.element),control:follow.control&&handleOf(follow.control)}});latest=follow;reportSoon()}function recordUnsupported(what,element){
@@ -1097,7 +1100,7 @@ put"))return()=>void 0;const content2=()=>isField(field)?field.value:`${textIn3(
 field)?field.value.slice(field.selectionStart??0,field.selectionEnd??0):getSelection()?.toString()??"";if(selected==="")
 return()=>void 0;const letters=text=>text.replace(/\s/g,"");const extent=letters(selected)===letters(textIn3(field))?"al\
 l":"part";const before2=content2();return()=>field.isConnected&&textIn3(field)!==""&&content2()!==before2?extent:void 0}var files=[];var chooser;var getUploadedFile=({name})=>files.find(file=>file.name===name);function recordUpload(given,element){
-const isRepeated=given.length===files.length&&[...given].every((file,at)=>file===files[at]);if(given.length===0||isRepeated)
+const isRepeated2=given.length===files.length&&[...given].every((file,at)=>file===files[at]);if(given.length===0||isRepeated2)
 return;files=[...given];if(latestElement2()!==element){endGesture();introduce(element)}measureEffects("click",element);recordGesture(
 {kind:{upload:files.map(file=>file.name)}},{element})}function noteChooser(input){const opener=latestElement2();if(opener)
 chooser={input,opener};if(input.isConnected&&input.getRootNode()===document)return;input.addEventListener("input",()=>onFilesChosen(
@@ -1110,13 +1113,13 @@ function onCopy2(){const selection=getSelection();const text=selection?.toString
 parentElement;if(!text||!holder||textFieldAt(holder)||textOf(holder)!==text)return;endGesture();introduce(holder,{isRead:true});
 recordGesture({kind:{copy:text}},{element:holder})}var ITEMS="[draggable=true],li,tr,[role=listitem],[role=option],[role=row],[role=treeitem],[role=tab]";var MAX_PEERS=500;
 var MAX_STRAY=12;var MIDDLE=.15;var added=new WeakSet;function noteAddedNodes(records){for(const record of records)for(const node of record.
-addedNodes)added.add(node)}function itemAround(element){const isItem=up=>{const[kind]=classSelectors(up);const hasPeer2=kind&&
-[up.previousElementSibling,up.nextElementSibling].some(other=>other?.matches(kind));return up.matches(ITEMS)||hasPeer2};
-return element instanceof SVGElement?element:[...upFrom(element)].slice(0,5).find(isItem)??element}function beginDrag(node,element,point){
-added=new WeakSet;const item=itemAround(element);const kind=CSS.escape(item.localName)+(classSelectors(item)[0]??"");const others=item===
-element&&!item.matches(ITEMS)&&textsIn2(item).length===0?[]:select(document,kind);const peers=others.filter(peer=>!holds(
-peer,item)&&!holds(item,peer)).slice(0,MAX_PEERS);const box=item.getBoundingClientRect();const isByHandle=node!==element&&
-textsIn2(node).length===0&&!isIconSized(element);return{element,at:isSurface(element)||isByHandle?positionIn(element.getBoundingClientRect(),
+addedNodes)added.add(node)}function itemAround(element){const isItem=up=>{const[kind]=classSelectors(up);const hasPeer=kind&&
+[up.previousElementSibling,up.nextElementSibling].some(other=>other?.matches(kind));return up.matches(ITEMS)||hasPeer};return element instanceof
+SVGElement?element:[...upFrom(element)].slice(0,5).find(isItem)??element}function beginDrag(node,element,point){added=new WeakSet;
+const item=itemAround(element);const kind=CSS.escape(item.localName)+(classSelectors(item)[0]??"");const others=item===element&&
+!item.matches(ITEMS)&&runsIn(item).length===0?[]:select(document,kind);const peers=others.filter(peer=>!holds(peer,item)&&
+!holds(item,peer)).slice(0,MAX_PEERS);const box=item.getBoundingClientRect();const isByHandle=node!==element&&runsIn(node).
+length===0&&!isIconSized(element);return{element,at:isSurface(element)||isByHandle?positionIn(element.getBoundingClientRect(),
 point):void 0,item,peers:new Map(peers.map(peer=>[peer,peer.getBoundingClientRect()])),path:[point],hasMoved(){const now=item.
 getBoundingClientRect();return now.left!==box.left||now.top!==box.top}}}function isCurved(path){const[from,to]=[path[0],
 path[path.length-1]];const length=Math.hypot(to.x-from.x,to.y-from.y);const stray=({x,y})=>Math.abs((to.x-from.x)*(from.
@@ -1182,33 +1185,30 @@ node.clientHeight&&event.offsetX>=node.clientWidth;return isBeside||node.scrollW
 clientHeight}function invitesClick(element){const isDrawnSo=getComputedStyle(element).cursor==="pointer"||element.matches(
 "canvas");const looksSo=CONTROLS.has(roleOf(element))||isDrawnSo||closest(element,up=>up.hasAttribute("onclick"));const submits=element.
 matches("a[href],form button,form [type=submit]");return submits||Boolean(looksSo)&&(askHooks("hears",PRESSES2,element)??
-true)}function introduceHovers(element){const record=recordAround(element);const hovered=hoversFor(element).map(it=>record&&
-holds(record,it)?record:elementMeantBy(it));return[...new Set(hovered)].filter(it=>it!==element).map(it=>introduce(it))}
-function onPointerDown(event,node){endPress();if(event.button>=BUTTONS2.length||isOnScrollbar(event,node))return;endGesture();
-endEdit();const point=pointOf(event);const meant=elementMeantBy(node);const{control,isOnFrame,open,part}=enterControl(node,
-meant,point);const element=isOnFrame?control:part&&holds(meant,part)?part:meant;const isCommand=["button","link","menuit\
-em"].includes(roleOf(element))&&roleOf(control)!=="combobox";const isOption=part!==void 0&&!isCommand&&!isField(element);
-const hovers=introduceHovers(element);introduce(element,{choiceOf:isOption?labelOf2(control):void 0});press={node,element,
-control,gesture:{heard:invitesClick(element),hovers,scrolled_to:wasDrawnByScrolling(element),open,part:part&&handleOf(part)},
-mouse:{button:BUTTONS2[event.button],modifiers:modifiersOf(event),at:isSurface(element)?positionIn(element.getBoundingClientRect(),
-point):void 0},point,since:event.timeStamp,reactedToHold:false,selection:watchSelection()};setPressing(true);measureEffects(
-"click",element)}function notePromptedChange(){if(press&&!press.drag&&performance.now()-press.since>HELD)press.reactedToHold=
-true}function timeHeld({reactedToHold,since},event){const time=Math.round(event.timeStamp-since);return reactedToHold&&time>=
-HELD?time:void 0}function onPointerMove(event){if(!press)return;const point=pointOf(event);const distance2=Math.hypot(point.
-x-press.point.x,point.y-press.point.y);if(!press.drag&&(distance2>=DRAG_DISTANCE/3||event.type==="dragstart")){press.mouse.
-hold=timeHeld(press,event);press.drag=beginDrag(press.node,press.element,press.point)}press.drag?.path.push(point)}function onPointerUp(event,node){
-if(!press)return;const point=pointOf(event);const isNear=Math.hypot(point.x-press.point.x,point.y-press.point.y)<DRAG_DISTANCE;
-const{element}=press;const isOnSameControl=element.matches("button,a[href],input")&&element===elementMeantBy(node);if(isNear||
-isOnSameControl||!press.drag){press.mouse.hold=timeHeld(press,event);endPress()}else{endDrag(press,point,{isNative:false})}}
-function onDragEnd(event){if(press?.drag)endDrag(press,pointOf(event),{isNative:true})}var isPressed=element=>press?.element===
-element;function endPress(){if(!press)return;const{element,control,gesture,mouse,selection}=press;press=void 0;setPressing(
-false);if(isDisabled(element))return;recordGesture({...gesture,kind:{click:mouse}},{element,control,more:()=>({selection:selection()})})}
-function endDrag({node,element,control,gesture,mouse,drag:drag3},point,{isNative}){press=void 0;setPressing(false);const isSlider=roleOf(
-control)==="slider";const selectsText=!isNative&&getSelection()?.isCollapsed===false&&!drag3?.hasMoved()&&!isSurface(element);
-if(!drag3||(textFieldAt(node)||selectsText)&&!isSlider)return;if(element.matches("canvas")&&isCurved(drag3.path)){recordUnsupported(
-"drawing",element);return}const drop2=describeDrop(drag3,point);const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(
-drop2.place,{isPlace:true}),to_at:drop2.at}};recordGesture({...gesture,kind},{element:drag3.element,control})}function onDoubleClick(_,node){
-recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
+true)}function introduceHovers(element){const hovered=new Set(hoversFor(element).map(elementMeantBy));return[...hovered].
+map(it=>it===element?handleOf(it):introduce(it))}function onPointerDown(event,node){endPress();if(event.button>=BUTTONS2.
+length||isOnScrollbar(event,node))return;endGesture();endEdit();const point=pointOf(event);const meant=elementMeantBy(node);
+const{control,isOnFrame,open,part}=enterControl(node,meant,point);const element=isOnFrame?control:part&&holds(meant,part)?
+part:meant;const hovers=introduceHovers(element);introduce(element);press={node,element,control,gesture:{heard:invitesClick(
+element),hovers,scrolled_to:wasDrawnByScrolling(element),open,part:part&&handleOf(part)},mouse:{button:BUTTONS2[event.button],
+modifiers:modifiersOf(event),at:isSurface(element)?positionIn(element.getBoundingClientRect(),point):void 0},point,since:event.
+timeStamp,reactedToHold:false,selection:watchSelection()};setPressing(true);measureEffects("click",element)}function notePromptedChange(){
+if(press&&!press.drag&&performance.now()-press.since>HELD)press.reactedToHold=true}function timeHeld({reactedToHold,since},event){
+const time=Math.round(event.timeStamp-since);return reactedToHold&&time>=HELD?time:void 0}function onPointerMove(event){
+if(!press)return;const point=pointOf(event);const distance2=Math.hypot(point.x-press.point.x,point.y-press.point.y);if(!press.
+drag&&(distance2>=DRAG_DISTANCE/3||event.type==="dragstart")){press.mouse.hold=timeHeld(press,event);press.drag=beginDrag(
+press.node,press.element,press.point)}press.drag?.path.push(point)}function onPointerUp(event,node){if(!press)return;const point=pointOf(
+event);const isNear=Math.hypot(point.x-press.point.x,point.y-press.point.y)<DRAG_DISTANCE;const{element}=press;const isOnSameControl=element.
+matches("button,a[href],input")&&element===elementMeantBy(node);if(isNear||isOnSameControl||!press.drag){press.mouse.hold=
+timeHeld(press,event);endPress()}else{endDrag(press,point,{isNative:false})}}function onDragEnd(event){if(press?.drag)endDrag(
+press,pointOf(event),{isNative:true})}var isPressed=element=>press?.element===element;function endPress(){if(!press)return;
+const{element,control,gesture,mouse,selection}=press;press=void 0;setPressing(false);if(isDisabled(element))return;recordGesture(
+{...gesture,kind:{click:mouse}},{element,control,more:()=>({selection:selection()})})}function endDrag({node,element,control,
+gesture,mouse,drag:drag3},point,{isNative}){press=void 0;setPressing(false);const isSlider=roleOf(control)==="slider";const selectsText=!isNative&&
+getSelection()?.isCollapsed===false&&!drag3?.hasMoved()&&!isSurface(element);if(!drag3||(textFieldAt(node)||selectsText)&&
+!isSlider)return;if(element.matches("canvas")&&isCurved(drag3.path)){recordUnsupported("drawing",element);return}const drop2=describeDrop(
+drag3,point);const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(drop2.place),to_at:drop2.at}};recordGesture({...gesture,
+kind},{element:drag3.element,control})}function onDoubleClick(_,node){recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
 ndo the last step"]];var CORNERS=["bottom right","bottom left","top right","top left"];var SHOWN_STEPS=8;var STYLE=`
   :host { all: initial }
   .panel, .mark { position: fixed; z-index: 2147483647; pointer-events: none; box-sizing: border-box }
@@ -1252,25 +1252,22 @@ find(isThere);return button?.getAttribute("data-button")??"panel"}var PRESS_EVEN
 var ownsPress=false;function updatePanel({steps}){state={isOpen:false,tool:void 0,...state,steps};redrawPanel()}function holdTool({
 tool}){if(state)Object.assign(state,{tool,pointedAt:void 0});redrawPanel()}function redrawPanel(){if(state&&document.readyState===
 "complete")drawPanel(state)}function takeUp(tool){holdTool({tool});tell({tool})}function elementUnder(event){const[first]=event.
-composedPath();const node=first instanceof Element?first:parentOf(first);return node?elementMeantBy(node):void 0}function labelOfValue(element){
-const{name}=nameOf(element);const own=textOf(element,200);const before2=textsIn2(parentOf(element)??element).find(({text})=>text!==
-own)?.text;return name!==own&&name||controlAt(element)&&nearText(element)||before2||nearText(element)||"value"}function useTool(tool,element){
-endGesture();const described=describeElement(element,{isRead:tool==="remember"});tell({described:tool==="expect"?described:
-{...described,choice:described.choice??labelOfValue(element)}});tell({asked:{point:{tool,element:handleOf(element)}}});takeUp(
-void 0)}function onPress(event){if(!state)return;const button=panelAt(event.clientX,event.clientY);const element=elementUnder(
-event);ownsPress=button!==void 0||Boolean(state.tool);if(button==="toggle"){state.isOpen=!state.isOpen}else if(button===
-"undo"){endGesture();tell({asked:"undo"})}else if(button&&button!=="panel"){takeUp(button===state.tool?void 0:button);state.
-isOpen=false}else if(!button&&state.tool&&element){useTool(state.tool,element)}else if(!button&&state.isOpen){state.isOpen=
-false}else{return}redrawPanel()}function onMove(event){if(!state||!(state.isOpen||state.tool))return;const button=panelAt(
-event.clientX,event.clientY);const hovered=button==="panel"?void 0:button;const pointedAt=state.tool&&!button?elementUnder(
-event):void 0;if(hovered===state.hovered&&pointedAt===state.pointedAt)return;Object.assign(state,{hovered,pointedAt});redrawPanel()}
-function onEvent(event){if(!state||!event.isTrusted)return;clearCache();let isOwn=ownsPress&&event instanceof MouseEvent&&
-(event.detail>0||event.type!=="click");if(event instanceof KeyboardEvent){isOwn=Boolean(state.tool)&&event.key==="Escape";
-if(isOwn)takeUp(void 0)}else if(event.type==="pointerdown"){onPress(event);isOwn=ownsPress}else if(event.type==="pointer\
-move"){onMove(event);isOwn=false}if(!isOwn)return;event.preventDefault();event.stopImmediatePropagation()}function keepFromPage(event){
-if(event.target instanceof Node&&isPanel(event.target))event.stopImmediatePropagation()}function listenForPanel(){for(const type of[
-...PRESS_EVENTS,"pointermove","keydown"])addEventListener(type,onEvent,true);for(const type of["beforetoggle","toggle"])
-addEventListener(type,keepFromPage,true);addEventListener("load",redrawPanel)}function onValueChanged(event,node){if(isPressed(node))endPress();if(node.matches("input[type=file]"))onFilesChosen(node);else
+composedPath();const node=first instanceof Element?first:parentOf(first);return node?elementMeantBy(node):void 0}function useTool(tool,element){
+endGesture();tell({asked:{point:{tool,element:introduce(element,{isRead:tool==="remember"})}}});takeUp(null)}function onPress(event){
+if(!state)return;const button=panelAt(event.clientX,event.clientY);const element=elementUnder(event);ownsPress=button!==
+void 0||Boolean(state.tool);if(button==="toggle"){state.isOpen=!state.isOpen}else if(button==="undo"){endGesture();tell(
+{asked:"undo"})}else if(button&&button!=="panel"){takeUp(button===state.tool?null:button);state.isOpen=false}else if(!button&&
+state.tool&&element){useTool(state.tool,element)}else if(!button&&state.isOpen){state.isOpen=false}else{return}redrawPanel()}
+function onMove(event){if(!state||!(state.isOpen||state.tool))return;const button=panelAt(event.clientX,event.clientY);const hovered=button===
+"panel"?void 0:button;const pointedAt=state.tool&&!button?elementUnder(event):void 0;if(hovered===state.hovered&&pointedAt===
+state.pointedAt)return;Object.assign(state,{hovered,pointedAt});redrawPanel()}function onEvent(event){if(!state||!event.
+isTrusted)return;clearCache();let isOwn=ownsPress&&event instanceof MouseEvent&&(event.detail>0||event.type!=="click");if(event instanceof
+KeyboardEvent){isOwn=Boolean(state.tool)&&event.key==="Escape";if(isOwn)takeUp(null)}else if(event.type==="pointerdown"){
+onPress(event);isOwn=ownsPress}else if(event.type==="pointermove"){onMove(event);isOwn=false}if(!isOwn)return;event.preventDefault();
+event.stopImmediatePropagation()}function keepFromPage(event){if(event.target instanceof Node&&isPanel(event.target))event.
+stopImmediatePropagation()}function listenForPanel(){for(const type of[...PRESS_EVENTS,"pointermove","keydown"])addEventListener(
+type,onEvent,true);for(const type of["beforetoggle","toggle"])addEventListener(type,keepFromPage,true);addEventListener(
+"load",redrawPanel)}function onValueChanged(event,node){if(isPressed(node))endPress();if(node.matches("input[type=file]"))onFilesChosen(node);else
 onChanged(event,node)}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointermove:onPointerMove,dragstart:onPointerMove,
 pointerup(event,node){reportFieldLeft();onPointerUp(event,node)},contextmenu:endPress,dblclick:onDoubleClick,drop(event,node){
 onDragEnd(event);onFilesDropped(event,node)},dragend:onDragEnd,wheel:onWheel,keydown:onKeyDown,keyup(){reportFieldLeft();
@@ -1294,7 +1291,7 @@ panelTimer);panelTimer=setTimeout(redrawPanel,PANEL_DELAY)});function onEvent2(e
 if(!(first instanceof Node)||!mayBeTeachers(event))return;const node=first instanceof Element?first:parentOf(first);if(!node)
 return;clearCache();if(!event.type.endsWith("move")&&!event.type.endsWith("over"))noteOtherCause();LISTENERS[event.type](
 event,node)}function mayBeTeachers(event){return event.isTrusted||event.type==="change"&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=findPart(part,found?.shadowRoot??found??document);
-if(!(node instanceof Element))return null;found=node}return found?describeElement(controlAt(found)??found):null}function findPart(part,scope){
+if(!(node instanceof Element))return null;found=node}return found?seenElement(controlAt(found)??found):null}function findPart(part,scope){
 try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);return document.evaluate(path,scope,null,XPathResult.
 FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("frame/"))return part===`frame${pathOf2(window)}`?document.documentElement:
 null;if(part.startsWith("pierce/"))return select(document,part.slice("pierce/".length))[0];return scope.querySelector(part)}catch{
@@ -1335,40 +1332,7 @@ for(const[key,value]of local)localStorage.setItem(key,value);for(const[key,value
 for(const{name,version,stores}of databases){const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{for(const{
 name:name2,keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,
 autoIncrement});for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.
-put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var DESCRIBING2=/^(title|alt|placeholder|aria-(label|description|placeholder)|data-.*(title|tooltip|tip|label).*)$/;var IDENTIFYING=/^(id|name|data-(action|command|cmd|name|key|field|test|testid|cy|(bs-)?target|modal))$/;
-var ICON=/^(src|href|xlink:href|icon|data-(icon|lucide|feather|testid))$/;var STEADY=/^[a-z][a-z_-]*$/i;var MAX_PARTS2=8;
-var MAX_WORDS=120;function valuesOf(elements2,names){const attributes=elements2.flatMap(element=>[...element.attributes]);
-const values=attributes.filter(({name})=>names.test(name)).map(({value})=>fold(value));return values.filter(value=>value&&
-value.length<=MAX_WORDS)}function selectorsOf(element,parts){const tag=CSS.escape(element.localName);const byAttribute=(it,names)=>[
-...it.attributes].filter(({name,value})=>names.test(name)&&value&&value.length<=MAX_WORDS&&!/[\d"\\\n{]/.test(value)).map(
-({name,value})=>`[${CSS.escape(name)}="${value}"]`);const byClass=it=>[...it.classList].filter(name=>STEADY.test(name)).
-map(name=>`.${name}`);const own=[...STEADY.test(element.id)?[`#${element.id}`]:[],...[...byAttribute(element,/^(name|title|data-(action|command|icon))$/),
-...byAttribute(element,DESCRIBING2)],...byClass(element)];const inner=parts.flatMap(part=>[...byAttribute(part,/^(alt|data-(icon|lucide))$/),
-...byClass(part)]);return[...new Set([...own.map(it=>it[0]==="#"?it:tag+it),...inner.map(it=>`${tag}:has(${it})`)])]}function neighboursOf2(element){
-const own=rawText(element).trim().length;const known2=cached("neighbours",()=>new Map);const around2=closest(parentOf(element),
-up=>known2.has(up)||rawText(up).trim().length>own);if(!around2)return"";if(!known2.has(around2))known2.set(around2,textOf(
-around2,2*MAX_WORDS));return known2.get(around2)}function isInLayer(element){const known2=cached("layers",()=>new Map);if(!known2.
-has(element)){const parent=parentOf(element);const{position,zIndex}=getComputedStyle(element);const isLayer=position==="\
-fixed"||position==="absolute"&&Number(zIndex)>=10;known2.set(element,isLayer||roleOf(element).endsWith("dialog")||parent!==
-null&&isInLayer(parent))}return known2.get(element)}function opensSomething(element){const expanded=ariaOf(element,"aria\
--expanded");if(expanded!==null)return expanded==="false";if(roleOf(element)==="tab")return ariaOf(element,"aria-selected")!==
-"true";if(element.matches("details:not([open]) > summary,[popovertarget],[commandfor],[aria-controls]"))return true;const toggles=element.
-getAttributeNames().some(name=>/^data-.*toggle$/.test(name));return toggles||(ariaOf(element,"aria-haspopup")??"false")!==
-"false"}function traitsOf(element,testIdAttribute){const parts=select(element,":not(option,path,g)").slice(0,MAX_PARTS2);
-const control=element;const form=control.form instanceof HTMLFormElement?control.form:element.closest("form");const submits=form!==
-null&&element.matches("button,input")&&["submit","image"].includes(control.type);const leadsTo=element.getAttribute("hre\
-f")??(submits?form.getAttribute("action"):null);const box=element.getBoundingClientRect();const wrappers=[...upFrom(parentOf(
-element))].slice(0,1).filter(up=>up.childElementCount===1||up.shadowRoot);const described=[...referenced(element,"aria-d\
-escribedby"),...select(element,"svg > title")];const fileName=address=>address.split("?")[0].split("/").at(-1)??"";const testIds=(testIdAttribute?
-[testIdAttribute]:TEST_ID_ATTRIBUTES).map(it=>element.getAttribute(it));return{tag:element.matches("input")?`input:${control.
-type}`:element.localName,descriptions:[...valuesOf([element,...parts,...wrappers],DESCRIBING2),...described.map(other=>fold(
-rawText(other)).slice(0,MAX_WORDS))],identifiers:valuesOf([element,...wrappers.filter(up=>up.shadowRoot)],IDENTIFYING),classes:[
-...[element,...parts].flatMap(it=>[...it.classList]),...valuesOf(parts,ICON).map(fileName)],address:leadsTo===null?void 0:
-URL.parse(leadsTo,document.baseURI)?.href,test_id:testIds.find(Boolean),selectors:selectorsOf(element,parts),neighbours:neighboursOf2(
-element),x:Math.round(box.left+box.width/2+scrollX),y:Math.round(box.top+box.height/2+scrollY),form:form?handleOf(form):
-void 0,submits,opens:opensSomething(element),floats:isInLayer(element),required:element.matches(":required,input:invalid\
-,[aria-required=true],[aria-invalid=true]"),focused:focused()===element}}function getTraits({handle,test_id_attribute}){
-const element=elementOf(handle);return element?traitsOf(element,test_id_attribute):{}}var MAX_SHOWN=1500;var MAX_HIDDEN=400;var MAX_LINES=1e3;var MAX_TEXT4=300;var PLAIN=["generic","none"];function looksClickable(element){
+put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var MAX_SHOWN=1500;var MAX_HIDDEN=400;var MAX_LINES=1e3;var MAX_TEXT4=300;var PLAIN=["generic","none"];function looksClickable(element){
 const hasHand=it=>it!==null&&getComputedStyle(it).cursor==="pointer";const saysSo=element.matches("a,[onclick],[aria-has\
 popup],[aria-expanded]");if(element.matches("html,body,label")||!(saysSo||hasHand(element)&&!hasHand(parentOf(element))))
 return false;if(closest(parentOf(element),up=>up.matches("a[href],button")))return false;const controls=select(element,"\
@@ -1399,7 +1363,7 @@ parentOf(element))].filter(up=>chosen.has(up)).map(handleOf);const name=hidden?h
 0,MAX_TEXT4);const takesValue=described.kind!==void 0||described.checked!==void 0;const near=!hidden&&isControl&&(takesValue||
 !name)?nearText(element):void 0;const text=hidden?name:textOf(element,MAX_TEXT4);const hasTraits=isControl||element.childElementCount===
 0&&element.matches("[id],[class],[data-testid]");const traits=hasTraits?{...traitsOf(element,test_id_attribute),clickable:isControl}:
-{};return{element:{...described,name,text,near,ancestors},traits,hidden}});return{url:location.href,lines:visibleLines(),
+{};return{element:{...described,name,text,near,ancestors},traits,structure:{},hidden}});return{url:location.href,lines:visibleLines(),
 elements:elements2}}function pathOf3(element){const root2=element.getRootNode();const tag=element.localName;const byTag=cached(root2,()=>new Map);
 const alike=byTag.get(tag)??root2.querySelectorAll(CSS.escape(tag));byTag.set(tag,alike);const place2={tag,nth:placeAmong(
 alike,element),of:alike.length};return root2 instanceof ShadowRoot?[...pathOf3(root2.host),place2]:[place2]}function placeAmong(elements2,element){

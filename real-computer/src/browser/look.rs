@@ -225,7 +225,7 @@ impl Content {
 }
 
 /// The elements of each level, once the engine has said which record each one belongs to.
-pub(super) fn tell_records_apart(query: &[Filter], mut levels: Vec<Level>) -> Vec<Vec<Element>> {
+fn tell_records_apart(query: &[Filter], mut levels: Vec<Level>) -> Vec<Vec<Element>> {
     for (depth, filter) in query.iter().enumerate() {
         let [scope, inner, ..] = &mut levels[depth..] else { break };
         let text_alone =

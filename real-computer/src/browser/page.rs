@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use teachreplay_engine::computer::recording::Recording;
 use teachreplay_engine::computer::trace::PageTrace;
 use teachreplay_engine::computer::{
     Act, Acted, Answer, BrowserSettings, Busy, DialogAnswers, Dialogs, Direction, Drifting, Evidence, Filter, Handle,
@@ -10,7 +11,6 @@ use teachreplay_engine::computer::{
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::teach::Recording;
 use teachreplay_engine::{Cancel, Page, Trouble};
 
 use super::BrowserPage;

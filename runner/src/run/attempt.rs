@@ -43,7 +43,7 @@ pub(crate) struct Detail {
     /// In a trial, the login that has failed. All else is then about that.
     pub failed_login: Option<Arc<Skill>>,
     /// Its requests that may have changed the app.
-    pub sent: Vec<teachreplay_engine::teach::SentRequest>,
+    pub sent: Vec<teachreplay_engine::computer::recording::SentRequest>,
 }
 
 /// A case that has run.

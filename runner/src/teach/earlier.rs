@@ -67,7 +67,7 @@ impl Earlier {
             }
         }
         let_settle(computer)?;
-        computer.page.recording()?.screen()?;
+        computer.page.recording()?.read_page()?;
         let events = computer.page.recording()?.events(Duration::ZERO)?.unwrap_or_default();
         let inputs = self.skill.inputs.iter().filter(|input| input.secret);
         let named = inputs.filter_map(|input| Some(NamedSecret::new(&input.name, self.values.get(&input.name)?)));

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use teachreplay_engine::computer::recording::{GestureKind, TeachEvent};
 use teachreplay_engine::computer::{Element, Output};
 use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Stop, outline};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Source;
-use teachreplay_engine::teach::{GestureKind, Observation, TeachEvent};
 use teachreplay_engine::{Computer, Diagnostic, Trouble};
 use teachreplay_ground_truth::Snapshot;
 use teachreplay_teach::{Demonstrated, RecordedStep, TeachSession, Trajectory, let_settle, perform};
@@ -50,18 +50,12 @@ impl Watched {
 }
 
 fn is_only_shown(event: &TeachEvent) -> bool {
-    matches!(event, TeachEvent::Page(_) | TeachEvent::Observed(Observation::Shown(_)))
+    matches!(event, TeachEvent::Page(_))
 }
 
 /// Whether an event tells what the teacher did, as opposed to what came of it.
 fn is_teachers(event: &TeachEvent) -> bool {
-    matches!(
-        event,
-        TeachEvent::Gesture(_)
-            | TeachEvent::Result(_)
-            | TeachEvent::Browsed(_)
-            | TeachEvent::Observed(Observation::Went(_) | Observation::Did(..))
-    )
+    matches!(event, TeachEvent::Gesture(_) | TeachEvent::Result(_) | TeachEvent::Browsed(_) | TeachEvent::Went(_))
 }
 
 impl Teaching {
@@ -158,10 +152,10 @@ impl Teaching {
     /// All that is left to observe, and last what the page shows now.
     fn last_events(&mut self) -> Result<Vec<TeachEvent>, Trouble> {
         // Once the page has answered a question, all that it had to tell before has arrived.
-        let screen = self.computer.page.recording()?.screen()?;
+        let page = self.computer.page.recording()?.read_page()?;
         let mut events = self.computer.page.recording()?.events(Duration::ZERO)?.unwrap_or_default();
         if !events.iter().any(|event| matches!(event, TeachEvent::Page(_))) {
-            events.push(TeachEvent::Observed(Observation::Shown(screen)));
+            events.push(TeachEvent::Page(page));
         }
         Ok(events)
     }

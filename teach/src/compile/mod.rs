@@ -18,12 +18,11 @@ pub(crate) use steps::literal_step;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::{Entries, Value};
-use teachreplay_engine::teach::Screen;
 use teachreplay_ground_truth::Difference;
 
 use crate::draft::SkillDraft;
 use crate::redaction;
-use crate::trajectory::{RecordedAction, RecordedStep, Trajectory};
+use crate::trajectory::{RecordedAction, RecordedStep, Screen, Trajectory};
 use crate::truth::{ProposedTruth, Task, propose_truth};
 use steps::StepWriter;
 

@@ -5,11 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
-use teachreplay_engine::teach::{Line, Screen};
 
 use super::flow::Flow;
 use crate::stable_text::{is_volatile, stable_text};
-use crate::trajectory::{RecordedAction, RecordedStep};
+use crate::trajectory::{Line, RecordedAction, RecordedStep, Screen};
 
 /// Where more lines than this are new, one that is neither a message nor a heading is as likely to be data.
 pub(crate) const FEW_LINES: usize = 3;

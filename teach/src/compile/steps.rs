@@ -1,21 +1,20 @@
 //! Writes recorded steps as the steps of a skill. Wherever a value comes again, a reference stands for it.
 
+use teachreplay_engine::computer::RECORD_ROLES;
+use teachreplay_engine::computer::recording::DialogAnswer;
 use teachreplay_engine::document::{Entries, Value, risk_of_step};
-use teachreplay_engine::model::Target;
+use teachreplay_engine::model::{PlainTarget, Target};
 use teachreplay_engine::references::{References, input_name};
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::teach::DialogAnswer;
 use teachreplay_engine::{Diagnostic, Template, risk};
 
 use super::flow::{Flow, Origin};
 use super::inputs::reference_to;
 use crate::draft::SkillDraft;
-use crate::trajectory::{Choice, RecordedAction, RecordedMouse, RecordedStep, RecordedTab, RecordedTarget};
+use crate::trajectory::{Choice, RecordedAction, RecordedMouse, RecordedStep, RecordedTab};
 
 /// The roles whose name is a label, and never one of the values.
 const FIELDS: [&str; 6] = ["textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider"];
-/// The roles of what shows one record among others.
-const RECORDS: [&str; 2] = ["row", "listitem"];
 /// The roles of the controls that change the record which they stand in.
 const RECORD_CONTROLS: [&str; 3] = ["checkbox", "radio", "button"];
 
@@ -129,7 +128,7 @@ impl StepWriter {
     }
 
     /// The start of a step that works on an element: its id, and its action with the target.
-    fn step_on(&mut self, recorded: &RecordedTarget, of: &RecordedStep) -> Entries {
+    fn step_on(&mut self, recorded: &PlainTarget, of: &RecordedStep) -> Entries {
         let target = self.target(recorded, of);
         let own_words = [&target.name, &target.near, &target.text];
         let mut step = Entries::new();
@@ -142,7 +141,7 @@ impl StepWriter {
         step.with(of.action.name(), &target)
     }
 
-    fn keys_on(&mut self, mut step: Entries, on: Option<&RecordedTarget>, of: &RecordedStep) -> Entries {
+    fn keys_on(&mut self, mut step: Entries, on: Option<&PlainTarget>, of: &RecordedStep) -> Entries {
         if let Some(on) = on {
             step.set("on", &self.target(on, of));
         }
@@ -164,7 +163,7 @@ impl StepWriter {
     }
 
     /// A target of the step `of`.
-    fn target(&mut self, recorded: &RecordedTarget, of: &RecordedStep) -> Target {
+    fn target(&mut self, recorded: &PlainTarget, of: &RecordedStep) -> Target {
         let template = |words: &str| {
             let is_chosen = of.choices.iter().any(|choice| choice.value == words);
             match self.name_of(words) {
@@ -173,7 +172,7 @@ impl StepWriter {
                 _ => self.flow.references.template(words),
             }
         };
-        let mut target = recorded.to_target(&template);
+        let mut target = recorded.with_references(&template);
         if recorded.has_role(&FIELDS) {
             target.name = recorded.name.as_deref().map(Template::literal);
         }
@@ -229,7 +228,7 @@ fn add_mouse(step: &mut Entries, mouse: &RecordedMouse) {
 }
 
 /// What the input of a field is named after: its label, or else the last word of its markup.
-fn label_of_field(field: &RecordedTarget) -> String {
+fn label_of_field(field: &PlainTarget) -> String {
     if !field.label().is_empty() {
         return field.label().into();
     }
@@ -244,7 +243,7 @@ fn label_of_field(field: &RecordedTarget) -> String {
 /// The record that a step changes, such as Ann's row for her Delete button, where the recorder did not name a choice.
 fn changed_record(step: &RecordedStep) -> Option<Choice> {
     let control = step.action.target().filter(|control| control.has_role(&RECORD_CONTROLS))?;
-    let around = control.within.as_deref().filter(|around| around.role.is_none() || around.has_role(&RECORDS))?;
+    let around = control.within.as_deref().filter(|around| around.role.is_none() || around.has_role(&RECORD_ROLES))?;
     Some(Choice { label: "row".into(), value: around.text.clone()? })
 }
 

@@ -3,14 +3,13 @@
 use serde_json::Value;
 use teachreplay_engine::computer::Button;
 use teachreplay_engine::keys::Keys;
-use teachreplay_engine::model::ROLES;
+use teachreplay_engine::model::{PlainTarget, ROLES};
 
 use super::locator::Locator;
 use super::translation::{
     Content, Expectation, FIRST_TAB, FOCUSED_BY_FILLING, ForeignStep, Mouse, NO_EQUAL, NO_JAVASCRIPT, Recording, State,
     Translation, Work, items, string,
 };
-use crate::trajectory::RecordedTarget;
 
 const MODIFIERS: [&str; 4] = ["Control", "Alt", "Shift", "Meta"];
 /// Keys that only change which text other keys give. That text is in a `change` step.
@@ -237,17 +236,17 @@ fn chain(selector: &Value) -> Vec<String> {
 }
 
 /// The last part of a chain that has a name. The Recorder may go on from a control to the icon in it that was hit.
-fn target_by_name(chain: &[String]) -> Option<RecordedTarget> {
+fn target_by_name(chain: &[String]) -> Option<PlainTarget> {
     chain.iter().rev().find_map(|part| named(part))
 }
 
-fn target_by_text(chain: &[String]) -> Option<RecordedTarget> {
+fn target_by_text(chain: &[String]) -> Option<PlainTarget> {
     let text = chain.last()?.strip_prefix("text/")?;
-    Some(RecordedTarget { text: Some(text.into()), ..RecordedTarget::default() })
+    Some(PlainTarget { text: Some(text.into()), ..PlainTarget::default() })
 }
 
 /// Reads `aria/Name` or `aria/Name[role="button"]`.
-fn named(selector: &str) -> Option<RecordedTarget> {
+fn named(selector: &str) -> Option<PlainTarget> {
     let selector = selector.strip_prefix("aria/")?;
     let (name, role) = selector.rsplit_once("[role=").unwrap_or((selector, ""));
     let name = name.trim();
@@ -256,5 +255,5 @@ fn named(selector: &str) -> Option<RecordedTarget> {
     }
     let role = role.trim_matches([']', '"', '\'']);
     let is_telling = role != "generic" && ROLES.split(' ').any(|known| known == role);
-    Some(RecordedTarget { role: is_telling.then(|| role.into()), name: Some(name.into()), ..RecordedTarget::default() })
+    Some(PlainTarget { role: is_telling.then(|| role.into()), name: Some(name.into()), ..PlainTarget::default() })
 }

@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-
-use crate::trajectory::RecordedTarget;
+use teachreplay_engine::model::PlainTarget;
 
 /// The most shadow roots, one inside the other, that a `css` target is made for.
 const MAX_CHAIN: usize = 6;
@@ -17,7 +16,7 @@ static TEST_ID: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Locator {
     /// Its role, name or text, if those were recorded.
-    pub words: Option<RecordedTarget>,
+    pub words: Option<PlainTarget>,
     /// CSS, `pierce/…` or `xpath/…`. Each is a chain, one part inside the other.
     pub selectors: Vec<Vec<String>>,
     /// Its frame's place among the page's frames, then among that frame's, and so on. Empty for the page itself.
@@ -26,16 +25,16 @@ pub(super) struct Locator {
 
 impl Locator {
     /// A `test_id` target, if a selector is a test id and nothing more.
-    pub fn by_test_id(&self) -> Option<RecordedTarget> {
+    pub fn by_test_id(&self) -> Option<PlainTarget> {
         self.selectors.iter().find_map(|chain| {
             let [only] = &chain[..] else { return None };
             let test_id = TEST_ID.captures(css_of(only)?)?[1].to_owned();
-            Some(RecordedTarget { test_id: Some(test_id), ..RecordedTarget::default() })
+            Some(PlainTarget { test_id: Some(test_id), ..PlainTarget::default() })
         })
     }
 
     /// A `test_id` target, or else a `css` one. No target can hold an XPath.
-    pub fn last_resort(&self) -> Option<RecordedTarget> {
+    pub fn last_resort(&self) -> Option<PlainTarget> {
         self.by_test_id().or_else(|| self.selectors.iter().find_map(|chain| css_target(chain)))
     }
 
@@ -70,14 +69,14 @@ fn css_of(part: &str) -> Option<&str> {
     if part.starts_with("xpath/") || css.trim().is_empty() { None } else { Some(css) }
 }
 
-fn css_target(chain: &[String]) -> Option<RecordedTarget> {
+fn css_target(chain: &[String]) -> Option<PlainTarget> {
     if chain.len() > MAX_CHAIN {
         return None;
     }
     let mut target = None;
     for part in chain {
         let css = Some(css_of(part)?.into());
-        target = Some(RecordedTarget { css, within: target.map(Box::new), ..RecordedTarget::default() });
+        target = Some(PlainTarget { css, within: target.map(Box::new), ..PlainTarget::default() });
     }
     target
 }

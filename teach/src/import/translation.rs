@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 use teachreplay_engine::computer::Button;
+use teachreplay_engine::computer::recording::{DialogAnswer, SeenPage};
 use teachreplay_engine::keys::Keys;
 use teachreplay_engine::model::is_id;
-use teachreplay_engine::teach::{DialogAnswer, Screen};
 
 use super::locator::Locator;
 use crate::draft::SkillDraft;
@@ -69,7 +69,7 @@ pub(super) enum Translation {
         in_a_list: bool,
     },
     /// The page showed this.
-    Shown(Screen),
+    Shown(SeenPage),
     /// The step before led to this address.
     Arrived(String),
     /// The step before opened a dialog, which was answered so.

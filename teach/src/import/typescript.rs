@@ -2,17 +2,18 @@
 
 use serde_json::Value as Json;
 use teachreplay_engine::Template;
+use teachreplay_engine::computer::recording::{SeenLine, SeenPage};
 use teachreplay_engine::document::{Entries, Value};
 use teachreplay_engine::keys::Keys;
+use teachreplay_engine::model::PlainTarget;
 use teachreplay_engine::names::tidy;
 use teachreplay_engine::references::input_name;
 use teachreplay_engine::shell::quote;
-use teachreplay_engine::teach::{Line, Screen};
 
 use super::translation::{Content, ForeignStep, NO_EQUAL, Recording, Translation, id_from, items, string};
 use crate::draft::{InputDraft, SkillDraft};
 use crate::redaction;
-use crate::trajectory::{RecordedAction, RecordedTarget};
+use crate::trajectory::RecordedAction;
 
 /// What it stores for a value that it never saw.
 const MASKED: &str = "«masked by the computer»";
@@ -91,7 +92,7 @@ fn add_step(skill: &mut SkillDraft, step: &Json, number: usize) -> Result<(), St
     if string(&step["value"]).contains(MASKED) && !skill.has_input(&secret) {
         skill.inputs.push(InputDraft::secret(&secret));
     }
-    let target = target_of(&step["match"]).to_target(&|text| template(text, skill));
+    let target = target_of(&step["match"]).with_references(&|text| template(text, skill));
     match string(&step["kind"]) {
         "navigate" => skill.steps.push(Entries::of("goto", &template(string(&step["url"]), skill))),
         "fill" => {
@@ -158,8 +159,12 @@ fn translate(event: &Json, follows_a_gesture: bool) -> Vec<Translation> {
         "navigate" if follows_a_gesture => Translation::Needless("the step before leads there"),
         "navigate" => Translation::Action(RecordedAction::Goto { url: string(&event["url"]).into() }),
         "observe" => {
-            let lines = string(&event["text"]).lines().map(|line| Line { text: tidy(line), weight: 0 });
-            Translation::Shown(Screen { url: string(&event["url"]).into(), lines: lines.collect() })
+            let lines = string(&event["text"]).lines().map(|line| SeenLine { text: tidy(line), ..SeenLine::default() });
+            Translation::Shown(SeenPage {
+                url: string(&event["url"]).into(),
+                lines: lines.collect(),
+                ..SeenPage::default()
+            })
         }
         "fill" => Translation::Action(fill(event)),
         "click" => Translation::Action(click(event)),
@@ -203,9 +208,9 @@ fn click(event: &Json) -> RecordedAction {
     }
 }
 
-fn target_of(element: &Json) -> RecordedTarget {
+fn target_of(element: &Json) -> PlainTarget {
     let given = |key: &str| element[key].as_str().filter(|text| !text.is_empty()).map(str::to_owned);
-    RecordedTarget { role: given("role"), name: given("name"), ..RecordedTarget::default() }
+    PlainTarget { role: given("role"), name: given("name"), ..PlainTarget::default() }
 }
 
 /// The keys of each press, as we spell them. It has the names of xdotool or of the browser, and a space between presses.

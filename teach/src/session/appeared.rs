@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use teachreplay_engine::Values;
-use teachreplay_engine::teach::{Line, LineKind, SeenLine, SeenPage};
+use teachreplay_engine::computer::recording::{LineKind, SeenLine, SeenPage};
 
 use super::journal::{Entry, Journal};
 use crate::compile::Flow;
 use crate::stable_text::stable_text;
+use crate::trajectory::Line;
 
 /// The most lines of a page that are kept for one step.
 const MAX_LINES: usize = 12;

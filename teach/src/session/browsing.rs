@@ -1,13 +1,15 @@
 //! The steps for what the teacher does with the browser's own controls, and with the panel.
 
+use teachreplay_engine::computer::recording::{Browsing, PanelTool};
 use teachreplay_engine::computer::{Kind, OpenTab};
 use teachreplay_engine::names::tidy;
-use teachreplay_engine::teach::{Browsing, PanelTool};
 
 use super::TeachSession;
-use super::subject::Subject;
+use super::choices;
 use crate::compile::{Flow, stable_path};
 use crate::trajectory::{Choice, RecordedAction, RecordedStep, RecordedTab};
+use teachreplay_engine::computer::Handle;
+use teachreplay_engine::targets::Purpose;
 
 impl TeachSession {
     pub(super) fn action_of(&self, browsing: &Browsing) -> RecordedAction {
@@ -35,7 +37,12 @@ impl TeachSession {
     }
 
     /// Takes in what the teacher has said of an element by pointing at it.
-    pub(super) fn use_tool(&mut self, tool: PanelTool, subject: Subject, label: String) {
+    pub(super) fn use_tool(&mut self, tool: PanelTool, handle: Handle) {
+        let purpose = if tool == PanelTool::Remember { Purpose::Read } else { Purpose::Act };
+        let subject = self.journal.subject(handle, purpose);
+        let label = self.journal.label_by(handle, |page, place| Some(choices::label_of_value(page, place)));
+        let own_choice = self.journal.label_by(handle, choices::by_own_words).filter(|_| purpose == Purpose::Act);
+        let label = own_choice.or(label).unwrap_or_default();
         let element = &subject.element;
         if element.password {
             self.warnings.push("that field holds a secret, which no step compares or stores".into());

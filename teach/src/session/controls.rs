@@ -2,9 +2,9 @@
 //! of that step would leave the control as the teacher did. Otherwise the gestures stay steps of their own.
 
 use teachreplay_engine::actions::values;
+use teachreplay_engine::computer::recording::GestureKind;
 use teachreplay_engine::computer::{Kind, Widget};
 use teachreplay_engine::names::{tidy, whole_words};
-use teachreplay_engine::teach::GestureKind;
 
 use super::journal::Gesture;
 

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use teachreplay_engine::computer::Handle;
-use teachreplay_engine::teach::GestureKind;
+use teachreplay_engine::computer::recording::GestureKind;
+use teachreplay_engine::model::PlainTarget;
 
 use super::controls::{Intent, Worked, worked_by};
 use super::journal::{Done, Entry, Gesture};
 use super::subject::Subject;
-use crate::trajectory::{RecordedAction, RecordedStep, RecordedTarget};
+use crate::trajectory::{RecordedAction, RecordedStep};
 
 /// A step, with where it came from.
 pub(super) struct Folded {
@@ -116,7 +117,7 @@ impl<'a> StepBuilder<'a> {
         &mut self,
         subject: &Subject,
         did: &str,
-        action: impl FnOnce(RecordedTarget) -> RecordedAction,
+        action: impl FnOnce(PlainTarget) -> RecordedAction,
     ) -> &mut Folded {
         let Some(target) = subject.target.clone() else {
             return self.push_todo(format!("{did} {} that no target singles out", subject.in_words()));

@@ -1,12 +1,13 @@
 //! The step for one click, key, edit or drag. Some change the step before them, as a second click does.
 
+use teachreplay_engine::computer::recording::{GestureKind, Mouse, Selection, Unsupported};
 use teachreplay_engine::computer::{Button, Kind, Position};
-use teachreplay_engine::teach::{GestureKind, Mouse, Selection, Unsupported};
+use teachreplay_engine::model::PlainTarget;
 
 use super::fold::{Folded, StepBuilder};
 use super::journal::{Entry, Gesture};
 use super::subject::Subject;
-use crate::trajectory::{RecordedAction, RecordedMouse, RecordedTarget};
+use crate::trajectory::{RecordedAction, RecordedMouse};
 
 /// The roles on which a click changes `checked`.
 const BOXES: [&str; 4] = ["checkbox", "switch", "radio", "menuitemcheckbox"];
@@ -49,7 +50,7 @@ impl StepBuilder<'_> {
         subject: &Subject,
         did: &str,
         is_replaced: fn(&RecordedAction) -> bool,
-        action: impl FnOnce(RecordedTarget) -> RecordedAction,
+        action: impl FnOnce(PlainTarget) -> RecordedAction,
     ) -> &mut Folded {
         let Some(earlier) = self.last_is_on(subject, is_replaced).then(|| self.take_back()).flatten() else {
             return self.push_on(subject, did, action);

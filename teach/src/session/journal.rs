@@ -3,14 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use teachreplay_engine::computer::{Element, Handle};
-use teachreplay_engine::names::holds_value;
-use teachreplay_engine::secrets::labels_a_secret;
-use teachreplay_engine::teach::{
+use teachreplay_engine::computer::recording::{
     DialogAnswer, GestureKind, GestureResult, LineKind, SeenElement, SeenGesture, SeenLine, SeenPage, SentRequest,
 };
+use teachreplay_engine::computer::{Element, Handle, Kind};
+use teachreplay_engine::names::holds_value;
+use teachreplay_engine::surveyed::SurveyedPage;
+use teachreplay_engine::targets::Purpose;
 
-use super::subject::{Known, Subject};
+use super::choices;
+use super::subject::{Known, Sighted, Subject};
 use crate::compile::ids_in;
 use crate::trajectory::{RecordedAction, RecordedStep};
 
@@ -81,7 +83,7 @@ pub(super) struct Journal {
     /// For each line that a page has shown, how many entries there were by then.
     pub first_shown: HashMap<String, usize>,
     /// Each element as it was last described.
-    subjects: HashMap<Handle, Subject>,
+    sighted: HashMap<Handle, Sighted>,
     known: Known,
 }
 
@@ -112,35 +114,69 @@ impl Journal {
         self.add(Done::Step { step: Box::new(step.into()), is_secret });
     }
 
-    pub fn describe(&mut self, seen: &SeenElement) {
+    pub fn describe(&mut self, seen: SeenElement) {
         self.known.values = self.entries.iter().filter_map(|entry| entry.gesture()?.result.value.clone()).collect();
-        self.remember(Subject::of(seen, &self.known));
+        self.sighted.insert(seen.element.handle, seen.into());
     }
 
-    pub fn remember(&mut self, mut subject: Subject) {
-        let element = &mut subject.element;
-        element.password |= element.role == "textbox" && labels_a_secret(element.label());
-        self.subjects.insert(subject.element.handle, subject);
+    pub fn subject(&self, element: Handle, purpose: Purpose) -> Subject {
+        self.subject_in_list(element, purpose, None)
     }
 
-    pub fn subject(&self, handle: Handle) -> Subject {
-        self.subjects.get(&handle).cloned().unwrap_or_default()
+    fn subject_in_list(&self, element: Handle, purpose: Purpose, option_of: Option<String>) -> Subject {
+        let sighted = self.sighted.get(&element);
+        sighted.map(|sighted| sighted.subject(purpose, option_of, &self.known)).unwrap_or_default()
+    }
+
+    /// What `label` makes of an element, if its page had that.
+    pub fn label_by(&self, element: Handle, label: fn(&SurveyedPage, usize) -> Option<String>) -> Option<String> {
+        let sighted = self.sighted.get(&element)?;
+        label(&sighted.page, sighted.place()?)
     }
 
     pub fn add_gesture(&mut self, seen: SeenGesture) {
+        let purpose = if matches!(seen.kind, GestureKind::Copy(_)) { Purpose::Read } else { Purpose::Act };
         let to = match seen.kind {
-            GestureKind::Drag { to, .. } => Some(self.subject(to)),
+            GestureKind::Drag { to, .. } => Some(self.subject(to, Purpose::DropOn)),
             _ => None,
         };
         let gesture = Gesture {
-            element: self.subject(seen.element),
-            control: seen.control.map(|control| self.subject(control)),
-            hovers: seen.hovers.iter().map(|hovered| self.subject(*hovered)).collect(),
+            element: self.subject_in_list(seen.element, purpose, self.list_of_option(&seen)),
+            control: seen.control.map(|control| self.subject(control, Purpose::Act)),
+            hovers: self.hovers_of(&seen),
             result: GestureResult::default(),
             to,
             seen,
         };
         self.add(Done::Gesture(Box::new(gesture)));
+    }
+
+    /// The label of the list that a gesture has clicked an option of, if it has.
+    fn list_of_option(&self, seen: &SeenGesture) -> Option<String> {
+        let element = &self.sighted.get(&seen.element)?.element;
+        let list = self.sighted.get(&seen.control?)?;
+        // In a list of choices, an option may well be a link.
+        let is_command =
+            matches!(element.role.as_str(), "button" | "link" | "menuitem") && list.element.role != "combobox";
+        let is_in_list = seen.part.is_some() && matches!(seen.kind, GestureKind::Click(_));
+        if !is_in_list || is_command || element.kind == Kind::Field {
+            return None;
+        }
+        Some(choices::label_of_control(&list.page, list.place()?))
+    }
+
+    /// What had to be hovered for the element of a gesture to show. In a record, that is the record.
+    fn hovers_of(&self, seen: &SeenGesture) -> Vec<Subject> {
+        let mut hovers: Vec<Subject> = Vec::new();
+        for hovered in seen.hovers.iter().filter_map(|hovered| self.sighted.get(hovered)) {
+            let record = self.sighted.get(&seen.element).and_then(|element| element.record_with(hovered, &self.known));
+            let subject = record.unwrap_or_else(|| hovered.subject(Purpose::Act, None, &self.known));
+            let handle = subject.element.handle;
+            if handle != seen.element && !hovers.iter().any(|earlier| earlier.element.handle == handle) {
+                hovers.push(subject);
+            }
+        }
+        hovers
     }
 
     /// The latest gesture on an element that `fits`.

@@ -1,12 +1,13 @@
 //! The steps for what is typed and pressed.
 
 use teachreplay_engine::computer::Kind;
-use teachreplay_engine::teach::GestureKind;
+use teachreplay_engine::computer::recording::GestureKind;
+use teachreplay_engine::model::PlainTarget;
 
 use super::fold::StepBuilder;
 use super::journal::Gesture;
 use super::subject::Subject;
-use crate::trajectory::{RecordedAction, RecordedTarget};
+use crate::trajectory::RecordedAction;
 
 fn is_fill(action: &RecordedAction) -> bool {
     matches!(action, RecordedAction::Fill { .. })
@@ -102,7 +103,7 @@ impl StepBuilder<'_> {
         // an earlier step.
         let ends_typing = !result.taken && self.last_is_on(subject, is_text);
         let is_idle_escape = keys == "Escape" && (!gesture.seen.heard || ends_typing);
-        let press = |on: Option<RecordedTarget>| RecordedAction::Press { keys: keys.into(), on };
+        let press = |on: Option<PlainTarget>| RecordedAction::Press { keys: keys.into(), on };
         let step = if has_focus {
             self.push(press(None), Some(subject.element.handle))
         } else {

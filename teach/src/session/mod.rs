@@ -5,28 +5,29 @@
 
 mod appeared;
 mod browsing;
+mod choices;
 mod controls;
 mod fold;
 mod gestures;
 mod journal;
 mod keys;
 mod needed_text;
-mod observed;
 mod passwords;
 mod subject;
 
 pub(crate) use subject::best_target;
 
+use teachreplay_engine::computer::recording::{LineKind, PanelRequest, SentRequest, TeachEvent};
 use teachreplay_engine::computer::{Handle, Output};
 use teachreplay_engine::names::whole_words;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::teach::{LineKind, Observation, PanelRequest, Screen, SentRequest, TeachEvent};
+use teachreplay_engine::targets::Purpose;
 use teachreplay_ground_truth::Difference;
 
 use crate::compare::Demonstrated;
 use crate::redaction;
 use crate::redaction::NamedSecret;
-use crate::trajectory::{RecordedAction, RecordedStep, Trajectory};
+use crate::trajectory::{RecordedAction, RecordedStep, Screen, Trajectory};
 use fold::{Folded, fold};
 use journal::Journal;
 use passwords::{Passwords, mailed_tokens};
@@ -38,8 +39,6 @@ pub struct TeachSession {
     journal: Journal,
     /// Addresses on this origin are recorded as paths.
     app: Option<url::Origin>,
-    /// What a person would call the element that was last described.
-    last_label: String,
     /// The element whose hover has begun a request that is not known yet.
     pointed_at: Option<Handle>,
     /// Of the steps that were replayed before the teacher took over.
@@ -55,7 +54,6 @@ impl TeachSession {
             trajectory,
             journal: Journal::default(),
             app: app_url.and_then(|url| url::Url::parse(url).ok()).map(|url| url.origin()),
-            last_label: String::new(),
             pointed_at: None,
             earlier_secrets: Vec::new(),
             sent_earlier: Vec::new(),
@@ -71,40 +69,26 @@ impl TeachSession {
             _ => None,
         };
         match event {
-            TeachEvent::Observed(observation) => self.observe(observation),
+            TeachEvent::Went(url) => self.record_goto(&url),
             TeachEvent::Page(page) => self.journal.note_page(page),
-            TeachEvent::Element(seen) => {
-                self.last_label = seen.choice.clone().unwrap_or_default();
-                self.journal.describe(&seen);
-            }
+            TeachEvent::Element(seen) => self.journal.describe(*seen),
             TeachEvent::Gesture(gesture) => self.journal.add_gesture(*gesture),
             TeachEvent::Result(result) => self.journal.note_result(*result),
             TeachEvent::Left(field) => self.journal.note_left(*field),
             TeachEvent::Browsed(browsing) => self.journal.add_step(self.action_of(&browsing), false),
-            TeachEvent::Asked(PanelRequest::Point { tool, element }) => {
-                self.use_tool(tool, self.journal.subject(element), self.last_label.clone());
-            }
-            TeachEvent::Asked(_) => self.undo(),
+            TeachEvent::Asked(PanelRequest::Point { tool, element }) => self.use_tool(tool, element),
+            TeachEvent::Asked(PanelRequest::Undo) => self.undo(),
             TeachEvent::Sent(request) if self.relative(&request.url) != request.url => {
                 if let Some(element) = pointed_at {
-                    self.journal.add_hover(self.journal.subject(element));
+                    self.journal.add_hover(self.journal.subject(element, Purpose::Act));
                 }
                 self.journal.note(|entry| entry.sent.push(request));
             }
             TeachEvent::LedAway => self.journal.note(|entry| entry.led_away = true),
             TeachEvent::Copied => self.journal.note(|entry| entry.copied = true),
-            _ => {}
-        }
-    }
-
-    /// Like [`Self::take_in`], for what a page tells by an [`Observation`].
-    pub fn observe(&mut self, observation: Observation) {
-        match observation {
-            Observation::Shown(screen) => self.journal.note_page(observed::page_of(screen)),
-            Observation::Went(url) => self.record_goto(&url),
-            Observation::Did(gesture, seen) => self.journal.add_observed(gesture, seen.as_deref()),
-            Observation::Answered(answer) => self.journal.note(|entry| entry.dialogs.push(answer)),
-            Observation::Downloaded(file) => self.journal.note(|entry| entry.download = Some(file)),
+            TeachEvent::Answered(answer) => self.journal.note(|entry| entry.dialogs.push(answer)),
+            TeachEvent::Downloaded(file) => self.journal.note(|entry| entry.download = Some(file)),
+            TeachEvent::Sent(_) | TeachEvent::PointedAt(_) => {}
         }
     }
 

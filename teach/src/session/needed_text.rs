@@ -1,12 +1,11 @@
 //! Takes out of a trajectory the text of pages that compiling has no use for. A page may show anybody's data.
 
 use teachreplay_engine::secrets::looks_random;
-use teachreplay_engine::teach::Line;
 
 use crate::compile::FEW_LINES;
 use crate::draft::SkillDraft;
 use crate::redaction;
-use crate::trajectory::{RecordedAction, Trajectory};
+use crate::trajectory::{Line, RecordedAction, Trajectory};
 
 /// What stands for a word that will be another next time. It has a digit, as such a word does.
 const CHANGING_WORD: &str = "x0x";

@@ -6,8 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::Entries;
-
-use super::RecordedTarget;
+use teachreplay_engine::model::PlainTarget;
 
 /// An action with the values that were demonstrated. The fields are named as in a skill file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,46 +17,46 @@ pub enum RecordedAction {
         url: String,
     },
     Fill {
-        target: RecordedTarget,
+        target: PlainTarget,
         value: String,
     },
     Select {
-        target: RecordedTarget,
+        target: PlainTarget,
         values: Vec<String>,
     },
     Check {
-        target: RecordedTarget,
+        target: PlainTarget,
     },
     Uncheck {
-        target: RecordedTarget,
+        target: PlainTarget,
     },
     Click {
-        target: RecordedTarget,
+        target: PlainTarget,
     },
     DoubleClick {
-        target: RecordedTarget,
+        target: PlainTarget,
     },
     Hover {
-        target: RecordedTarget,
+        target: PlainTarget,
     },
     Press {
         keys: String,
-        on: Option<RecordedTarget>,
+        on: Option<PlainTarget>,
     },
     Upload {
-        target: RecordedTarget,
+        target: PlainTarget,
         files: Vec<String>,
     },
     Drag {
-        target: RecordedTarget,
-        to: RecordedTarget,
+        target: PlainTarget,
+        to: PlainTarget,
     },
     Type {
         text: String,
-        on: Option<RecordedTarget>,
+        on: Option<PlainTarget>,
     },
     ScrollTo {
-        target: RecordedTarget,
+        target: PlainTarget,
     },
     /// `direction` is `back`, `forward` or `reload`.
     Go {
@@ -68,13 +67,13 @@ pub enum RecordedAction {
     },
     /// With no target, the clipboard is read. The value is named after `label`.
     Read {
-        target: Option<RecordedTarget>,
+        target: Option<PlainTarget>,
         label: String,
         value: String,
     },
     /// The teacher said that this must be shown: a text, or an element with its value or its state.
     Expect {
-        target: Option<RecordedTarget>,
+        target: Option<PlainTarget>,
         value: Option<String>,
         checked: Option<bool>,
     },
@@ -139,7 +138,7 @@ impl RecordedAction {
     }
 
     /// The element that it works on.
-    pub fn target(&self) -> Option<&RecordedTarget> {
+    pub fn target(&self) -> Option<&PlainTarget> {
         match self {
             Self::Fill { target, .. }
             | Self::Select { target, .. }
@@ -160,11 +159,11 @@ impl RecordedAction {
 
     /// The names and texts in its targets.
     pub(crate) fn words_of_targets(&self) -> Vec<&str> {
-        let mut words = self.target().map(RecordedTarget::words).unwrap_or_default();
+        let mut words: Vec<&String> = self.target().into_iter().flat_map(PlainTarget::words).collect();
         if let Self::Drag { to, .. } = self {
             words.extend(to.words());
         }
-        words
+        words.into_iter().map(String::as_str).collect()
     }
 
     /// What the teacher typed or chose in it.
@@ -185,27 +184,28 @@ impl RecordedAction {
 /// In words, as in `fill textbox "Title" with "Q4"`.
 impl fmt::Display for RecordedAction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let target = self.target().map(PlainTarget::in_words).unwrap_or_default();
         match self {
             Self::Goto { url } => write!(f, "goto {url}"),
-            Self::Fill { target, value } => write!(f, "fill {target} with {value:?}"),
-            Self::Select { target, values } => write!(f, "select {:?} in {target}", values.join(", ")),
-            Self::Upload { target, files } => write!(f, "upload {:?} in {target}", files.join(", ")),
-            Self::Check { target }
-            | Self::Uncheck { target }
-            | Self::Click { target }
-            | Self::DoubleClick { target }
-            | Self::ScrollTo { target }
-            | Self::Hover { target } => write!(f, "{} {target}", self.name()),
+            Self::Fill { value, .. } => write!(f, "fill {target} with {value:?}"),
+            Self::Select { values, .. } => write!(f, "select {:?} in {target}", values.join(", ")),
+            Self::Upload { files, .. } => write!(f, "upload {:?} in {target}", files.join(", ")),
+            Self::Check { .. }
+            | Self::Uncheck { .. }
+            | Self::Click { .. }
+            | Self::DoubleClick { .. }
+            | Self::ScrollTo { .. }
+            | Self::Hover { .. } => write!(f, "{} {target}", self.name()),
             Self::Press { keys, .. } => write!(f, "press {keys}"),
             Self::Type { text, .. } => write!(f, "type {text:?}"),
-            Self::Drag { target, to } => write!(f, "drag {target} to {to}"),
+            Self::Drag { to, .. } => write!(f, "drag {target} to {}", to.in_words()),
             Self::Go { direction } => write!(f, "go {direction}"),
             Self::Tab { tab: RecordedTab::New } => write!(f, "tab new"),
             Self::Tab { tab: RecordedTab::Close } => write!(f, "tab close"),
             Self::Tab { tab: RecordedTab::Url(part) | RecordedTab::Title(part) } => write!(f, "tab {part:?}"),
-            Self::Read { target: Some(target), .. } => write!(f, "read {target}"),
+            Self::Read { target: Some(_), .. } => write!(f, "read {target}"),
             Self::Read { target: None, .. } => write!(f, "read the clipboard"),
-            Self::Expect { target: Some(target), .. } => write!(f, "wait for {target}"),
+            Self::Expect { target: Some(_), .. } => write!(f, "wait for {target}"),
             Self::Expect { value, .. } => write!(f, "wait for {:?}", value.as_deref().unwrap_or_default()),
             Self::Todo { what } => write!(f, "todo: {what}"),
             Self::Run { command, exit, .. } => write!(f, "run {command} (exit {exit})"),

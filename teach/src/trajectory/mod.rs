@@ -1,10 +1,8 @@
 //! The `*.trajectory.json` format.
 
 mod action;
-mod target;
 
 pub use action::{RecordedAction, RecordedCondition, RecordedTab};
-pub use target::RecordedTarget;
 
 use std::path::Path;
 
@@ -12,9 +10,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::computer::Button;
+use teachreplay_engine::computer::recording::DialogAnswer;
 use teachreplay_engine::model::is_id;
 use teachreplay_engine::source::{FORMAT_VERSION, JsonFile, write_whole};
-use teachreplay_engine::teach::{DialogAnswer, Screen};
 use teachreplay_ground_truth::Difference;
 
 /// The largest trajectory file, in bytes.
@@ -196,4 +194,25 @@ impl std::fmt::Display for RecordedStep {
         how.extend(self.mouse.button.iter().map(|button| format!("{button} button")));
         if how.is_empty() { self.action.fmt(f) } else { write!(f, "{} ({})", self.action, how.join(", ")) }
     }
+}
+
+/// A line of visible text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Line {
+    /// With white space folded.
+    pub text: String,
+    /// 2 for a message, 1 for a heading, else 0.
+    pub weight: u8,
+}
+
+/// What a page shows, or the part of that which is new.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Screen {
+    /// Its address.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub url: String,
+    /// Its text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<Line>,
 }

@@ -1,17 +1,15 @@
 // Follows a control that is made of several elements, such as a list that opens, a slider or a row of boxes, so that
 // the runner can make one step of all that is done to it.
 
-import { nameOf } from "../accname.js";
 import { elementOf, handleOf, isField } from "../describe.js";
 import { holds, select, upFrom } from "../dom.js";
-import { nearText } from "../near.js";
 import { isEditor, roleOf } from "../roles.js";
 import { isPerceivable } from "../visibility.js";
 import { textOf } from "../visible-text.js";
 import { frameOf, standInFor } from "../widget/frame.js";
 import { describeWidget } from "../widget/main.js";
 import { popupsOf } from "../widget/popups.js";
-import { introduce } from "./describe/main.js";
+import { introduce } from "./introduce.js";
 import { controlAt } from "./element.js";
 
 /** How many elements above a node its control's frame may be. */
@@ -143,6 +141,3 @@ export const withAllOpen = (control) => describeWidget({ control: handleOf(contr
 
 /** What a control shows, without what it has open. @type {(control: Element) => Runner.Widget | undefined} */
 export const stateOf = (control) => describeWidget({ control: handleOf(control), other: handleOf(control) });
-
-/** What a person would call a control. @type {(control: Element) => string} */
-export const labelOf = (control) => nameOf(control).name || nearText(control) || textOf(control, 40) || "choice";

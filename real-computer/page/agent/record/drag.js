@@ -4,8 +4,8 @@
 import { closest, holds, parentOf, select, upFrom } from "../dom.js";
 import { roleOf } from "../roles.js";
 import { isSpeck } from "../widget/frame.js";
-import { classSelectors } from "./describe/markup.js";
-import { textsIn } from "./describe/words.js";
+import { classSelectors } from "../selectors.js";
+import { runsIn } from "./runs.js";
 import { elementMeantBy, isIconSized, isSurface, positionIn } from "./element.js";
 
 const ITEMS = "[draggable=true],li,tr,[role=listitem],[role=option],[role=row],[role=treeitem],[role=tab]";
@@ -48,11 +48,11 @@ export function beginDrag(node, element, point) {
   added = new WeakSet();
   const item = itemAround(element);
   const kind = CSS.escape(item.localName) + (classSelectors(item)[0] ?? "");
-  const others = item === element && !item.matches(ITEMS) && textsIn(item).length === 0 ? [] : select(document, kind);
+  const others = item === element && !item.matches(ITEMS) && runsIn(item).length === 0 ? [] : select(document, kind);
   const peers = others.filter((peer) => !holds(peer, item) && !holds(item, peer)).slice(0, MAX_PEERS);
   const box = item.getBoundingClientRect();
   // An item may have a handle that has no words, and move only by that.
-  const isByHandle = node !== element && textsIn(node).length === 0 && !isIconSized(element);
+  const isByHandle = node !== element && runsIn(node).length === 0 && !isIconSized(element);
   return {
     element,
     at: isSurface(element) || isByHandle ? positionIn(element.getBoundingClientRect(), point) : undefined,

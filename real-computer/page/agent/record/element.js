@@ -2,9 +2,9 @@
 
 import { closest, holds, parentOf } from "../dom.js";
 import { areaOf } from "../editors.js";
-import { CONTROLS, isEditor, roleOf } from "../roles.js";
+import { CONTROLS, hasNoRole, isEditor, roleOf } from "../roles.js";
 import { drawingOf, hasOwnText } from "../widget/frame.js";
-import { hasNoRole, textsIn } from "./describe/words.js";
+import { runsIn } from "./runs.js";
 
 /** An element of at most this many pixels each way is an icon. */
 const ICON_SIZE = 48;
@@ -49,14 +49,14 @@ export function controlAt(node) {
 function isOwnPart(control, node) {
   const role = roleOf(control);
   if (control === node || !holds(control, node)) return false;
-  if (role === "treeitem") return textsIn(node).length === 0;
+  if (role === "treeitem") return runsIn(node).length === 0;
   return role === "listbox" && !(control instanceof HTMLSelectElement);
 }
 
 /** What a press on a node is a press on, where it works no control. @type {(node: Element) => Element} */
 function plainElementAt(node) {
   if (node.matches("html,body")) return document.body ?? node;
-  const texts = textsIn(node);
+  const texts = runsIn(node);
   if (hasOwnText(node) || !hasNoRole(node)) return node;
   // The margin around a single text is that text.
   if (texts.length === 1 && node.getBoundingClientRect().height <= ICON_SIZE * 2) return texts[0].holder;
@@ -83,5 +83,5 @@ export function positionIn({ left, top, width, height }, { x, y }) {
 export function isSurface(element) {
   if (element.matches("canvas,video")) return true;
   if (CONTROLS.has(roleOf(element)) || isIconSized(element) || hasOwnText(element)) return false;
-  return textsIn(element).length !== 1 || element.getBoundingClientRect().height > ICON_SIZE * 2;
+  return runsIn(element).length !== 1 || element.getBoundingClientRect().height > ICON_SIZE * 2;
 }

@@ -6,7 +6,7 @@ import { closest, focused, select } from "../dom.js";
 import { tell } from "../messages.js";
 import { isEditor } from "../roles.js";
 import { enterControl } from "./control.js";
-import { introduce } from "./describe/main.js";
+import { introduce } from "./introduce.js";
 import { endGesture, latestElement, measureEffects, recordGesture, reportResult, reportSoon } from "./gesture.js";
 
 const CHECK_INPUTS = "input[type=checkbox],input[type=radio]";

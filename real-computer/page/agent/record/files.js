@@ -2,7 +2,7 @@
 
 import { closest } from "../dom.js";
 import { textOf } from "../visible-text.js";
-import { introduce } from "./describe/main.js";
+import { introduce } from "./introduce.js";
 import { elementMeantBy } from "./element.js";
 import { textFieldAt } from "./fields.js";
 import { endGesture, latestElement, measureEffects, recordGesture, recordUnsupported } from "./gesture.js";

@@ -3,7 +3,7 @@
 import { handleOf, isField } from "../describe.js";
 import { askHooks } from "../messages.js";
 import { enterControl, withAllOpen } from "./control.js";
-import { introduce } from "./describe/main.js";
+import { introduce } from "./introduce.js";
 import { controlAt } from "./element.js";
 import { editOf, endEdit, isChosenByBrowser, textFieldAt, textIn, watchSelection } from "./fields.js";
 import { afterPageReacts, endGesture, measureEffects, recordGesture, reportResult } from "./gesture.js";

@@ -7,7 +7,7 @@
 import { isField } from "../describe.js";
 import { clearCache, parentOf } from "../dom.js";
 import { askHooks, tell } from "../messages.js";
-import { introduce } from "./describe/main.js";
+import { introduce } from "./introduce.js";
 import { noteAddedNodes } from "./drag.js";
 import { elementMeantBy } from "./element.js";
 import { onBeforeInput, onChanged, onPaste, reportFieldLeft } from "./fields.js";

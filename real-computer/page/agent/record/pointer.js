@@ -1,13 +1,12 @@
 // Records clicks. `onPointerDown` describes what is under the pointer, before the page can change it, and
 // `onPointerUp` tells a click from a drag.
 
-import { handleOf, isDisabled, isField } from "../describe.js";
+import { handleOf, isDisabled } from "../describe.js";
 import { closest, holds } from "../dom.js";
 import { askHooks } from "../messages.js";
 import { CONTROLS, roleOf } from "../roles.js";
-import { enterControl, labelOf } from "./control.js";
-import { introduce } from "./describe/main.js";
-import { recordAround } from "./describe/records.js";
+import { enterControl } from "./control.js";
+import { introduce } from "./introduce.js";
 import { beginDrag, describeDrop, isCurved } from "./drag.js";
 import { elementMeantBy, isSurface, positionIn } from "./element.js";
 import { endEdit, textFieldAt, watchSelection } from "./fields.js";
@@ -60,11 +59,10 @@ function invitesClick(element) {
   return submits || (Boolean(looksSo) && (askHooks("hears", PRESSES, element) ?? true));
 }
 
-/** What has to be hovered for an element to show. In a record, that is the record. @param {Element} element */
+/** What has to be hovered for an element to show. @param {Element} element */
 function introduceHovers(element) {
-  const record = recordAround(element);
-  const hovered = hoversFor(element).map((it) => (record && holds(record, it) ? record : elementMeantBy(it)));
-  return [...new Set(hovered)].filter((it) => it !== element).map((it) => introduce(it));
+  const hovered = new Set(hoversFor(element).map(elementMeantBy));
+  return [...hovered].map((it) => (it === element ? handleOf(it) : introduce(it)));
 }
 
 /** @type {(event: PointerEvent, node: Element) => void} */
@@ -77,11 +75,8 @@ export function onPointerDown(event, node) {
   const meant = elementMeantBy(node);
   const { control, isOnFrame, open, part } = enterControl(node, meant, point);
   const element = isOnFrame ? control : part && holds(meant, part) ? part : meant;
-  // In a list of choices, an option may well be a link.
-  const isCommand = ["button", "link", "menuitem"].includes(roleOf(element)) && roleOf(control) !== "combobox";
-  const isOption = part !== undefined && !isCommand && !isField(element);
   const hovers = introduceHovers(element);
-  introduce(element, { choiceOf: isOption ? labelOf(control) : undefined });
+  introduce(element);
   press = {
     node,
     element,
@@ -177,7 +172,7 @@ function endDrag({ node, element, control, gesture, mouse, drag }, point, { isNa
   }
   const drop = describeDrop(drag, point);
   const kind = {
-    drag: { mouse: { ...mouse, at: drag.at }, to: introduce(drop.place, { isPlace: true }), to_at: drop.at },
+    drag: { mouse: { ...mouse, at: drag.at }, to: introduce(drop.place), to_at: drop.at },
   };
   recordGesture({ ...gesture, kind }, { element: drag.element, control });
 }

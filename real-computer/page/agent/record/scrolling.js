@@ -1,7 +1,7 @@
 // Scrolling is no step by itself, since a replay scrolls to each target. It matters where it made the page draw one.
 
 import { closest } from "../dom.js";
-import { introduce } from "./describe/main.js";
+import { introduce } from "./introduce.js";
 import { afterPageReacts, endGesture, latestElement, recordUnsupported } from "./gesture.js";
 
 /** Whether the teacher has scrolled since the last press. */

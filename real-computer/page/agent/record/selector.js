@@ -1,7 +1,7 @@
 // Finds the element that another recorder's selector means, for an imported recording.
 
 import { select } from "../dom.js";
-import { describeElement } from "./describe/main.js";
+import { seenElement } from "./introduce.js";
 import { controlAt } from "./element.js";
 
 /** Each part is looked for inside the one before. @type {Runner.Calls["findBySelector"]} */
@@ -13,7 +13,7 @@ export function findBySelector({ parts }) {
     if (!(node instanceof Element)) return null;
     found = node;
   }
-  return found ? describeElement(controlAt(found) ?? found) : null;
+  return found ? seenElement(controlAt(found) ?? found) : null;
 }
 
 /** @type {(part: string, scope: Document | ShadowRoot | Element) => Node | null} */

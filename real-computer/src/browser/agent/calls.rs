@@ -1,12 +1,12 @@
 //! Every function of the agent, with its arguments and its reply. `page/protocol.d.ts` is made from this list.
 
 use serde::Serialize;
+use teachreplay_engine::computer::recording::{PanelTool, SeenElement, SeenPage};
 use teachreplay_engine::computer::{Filter, Handle, Hidden, Hints, Look, Position, Scroll, Survey, Traits};
 use teachreplay_engine::drift::Change;
-use teachreplay_engine::teach::{PanelTool, SeenPage};
 
 use super::Call;
-use super::types::{ActionKind, Described, FieldState, FrameLook, PointerUse, Prepared, Progress, Stored};
+use super::types::{ActionKind, FieldState, FrameLook, PointerUse, Prepared, Progress, Stored};
 use crate::browser::driver::{ElementRef, FrameId, Point};
 
 /// Declares a struct for each call. A call is written `Name { argument: Type } -> Reply;`.
@@ -150,7 +150,7 @@ calls! {
     /// Sends all that the runner has not been told yet.
     FlushRecording {} -> ();
     ReadPage {} -> SeenPage;
-    FindBySelector { parts: Vec<String> } -> Option<Described>;
+    FindBySelector { parts: Vec<String> } -> Option<SeenElement>;
     /// The `File` of that name in the latest upload.
     GetUploadedFile { name: String } -> Option<ElementRef>;
     /// Has the panel show these steps.

@@ -3,18 +3,18 @@
 use std::any::TypeId;
 use std::collections::{BTreeMap, HashSet};
 
-use teachreplay_engine::computer::CONTROL_ROLES;
+use teachreplay_engine::computer::{CONTROL_ROLES, RECORD_ROLES};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::calls::declare_all;
 use super::types::{Message, Moment};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/page/protocol.d.ts");
-const ROLES_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/page/agent/control-roles.js");
+const ROLES_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/page/agent/role-lists.js");
 const UPDATE: &str = "UPDATE_PROTOCOL=1 cargo test -p teachreplay-real-computer --lib";
 
 /// The structs with `#[serde(default)]` of which the agent leaves fields out.
-const PARTIAL: [&str; 10] = [
+const PARTIAL: [&str; 12] = [
     "Element",
     "ElementChange",
     "ElementState",
@@ -22,6 +22,8 @@ const PARTIAL: [&str; 10] = [
     "Hints",
     "Part",
     "SeenGesture",
+    "Structure",
+    "Survey",
     "Traits",
     "Widget",
     "WidgetPart",
@@ -100,8 +102,12 @@ fn the_page_scripts_are_checked_against_the_present_types() {
 }
 
 #[test]
-fn the_page_scripts_have_the_control_roles_of_the_engine() {
+fn the_page_scripts_have_the_role_lists_of_the_engine() {
     let origin = "// Made from engine/src/computer/roles.rs by:";
-    let lines = CONTROL_ROLES.map(|role| format!("  {role:?},\n")).concat();
-    keep_up_to_date(ROLES_PATH, &format!("{origin}\n// {UPDATE}\n\nexport const CONTROLS = new Set([\n{lines}]);\n"));
+    let list = |name: &str, roles: &[&str]| {
+        let lines: String = roles.iter().map(|role| format!("  {role:?},\n")).collect();
+        format!("\nexport const {name} = new Set([\n{lines}]);\n")
+    };
+    let lists = list("CONTROLS", &CONTROL_ROLES) + &list("RECORDS", &RECORD_ROLES);
+    keep_up_to_date(ROLES_PATH, &format!("{origin}\n// {UPDATE}\n{lists}"));
 }

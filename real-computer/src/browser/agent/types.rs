@@ -1,10 +1,13 @@
 //! What goes to and comes from the agent, beside the engine's own types.
 
 use serde::{Deserialize, Serialize};
+use teachreplay_engine::computer;
+use teachreplay_engine::computer::recording::{
+    GestureResult, PanelRequest, PanelTool, SeenElement, SeenGesture, SeenPage,
+};
 use teachreplay_engine::computer::trace::DocumentHistory;
-use teachreplay_engine::computer::{self, Element, Glimpse, Handle, Occurrence, Widget};
+use teachreplay_engine::computer::{Element, Glimpse, Handle, Occurrence, Widget};
 use teachreplay_engine::records::Layout;
-use teachreplay_engine::teach::{Description, GestureResult, PanelRequest, PanelTool, SeenGesture, SeenPage};
 
 use crate::browser::driver::FrameId;
 
@@ -38,13 +41,13 @@ pub enum Message {
     Recorded(Box<Recorded>),
 }
 
-/// What the recorder of a document tells. Most are as in [`teachreplay_engine::teach::TeachEvent`].
+/// What the recorder of a document tells. Most are as in [`teachreplay_engine::computer::recording::TeachEvent`].
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Recorded {
     Page(SeenPage),
-    Described(Described),
+    Described(SeenElement),
     Did(SeenGesture),
     Result(GestureResult),
     Left(Element),
@@ -54,24 +57,6 @@ pub enum Recorded {
     Tool(Option<PanelTool>),
     /// The page's script goes through the history, or closes its tab.
     LeavesByScript,
-}
-
-/// A [`teachreplay_engine::teach::SeenElement`], as far as its own document knows it.
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
-pub struct Described {
-    pub element: Element,
-    pub offers: Vec<FrameOffer>,
-    pub choice: Option<String>,
-    pub record: Option<String>,
-}
-
-/// A target, with what one document has found for it.
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct FrameOffer {
-    pub levels: Vec<Description>,
-    pub found: Vec<Level>,
 }
 
 /// An origin's storage, in a form that only the agent reads.

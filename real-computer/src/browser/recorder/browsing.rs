@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use teachreplay_engine::computer::OpenTab;
-use teachreplay_engine::teach::{Browsing, Observation, SeenPage, TeachEvent};
+use teachreplay_engine::computer::recording::{Browsing, SeenPage, TeachEvent};
 
 use crate::browser::driver::{Event, FrameId, NavigationKind};
 use crate::browser::state::State;
@@ -128,7 +128,7 @@ impl Tabs {
             NavigationKind::Reload => TeachEvent::Browsed(Browsing::Reload),
             NavigationKind::Address if url.starts_with("http") || url.starts_with("file") => {
                 ahead.clear();
-                TeachEvent::Observed(Observation::Went(url))
+                TeachEvent::Went(url)
             }
             NavigationKind::Address => return Vec::new(),
         };

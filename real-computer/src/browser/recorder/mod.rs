@@ -7,17 +7,15 @@
 
 mod browsing;
 mod elements;
-mod released;
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{Handle, Session};
-use teachreplay_engine::teach::{
-    DialogAnswer, GestureKind, Observation, PanelRequest, Recording, Screen, SeenElement, SeenPage, SentRequest,
-    Sighting, TeachEvent,
+use teachreplay_engine::computer::recording::{
+    DialogAnswer, GestureKind, PanelRequest, Recording, SeenElement, SeenPage, SentRequest, TeachEvent,
 };
+use teachreplay_engine::computer::{Handle, Session};
 
 use super::BrowserPage;
 use super::agent::calls;
@@ -45,7 +43,6 @@ pub(super) struct Recorder {
     /// Whether it is still open, so that its page answers no question.
     dialog_is_open: bool,
     panel: Panel,
-    released: released::Translator,
     /// The requests that may write since they were last taken, once they have been asked for.
     sent: Option<Vec<SentRequest>>,
 }
@@ -98,10 +95,10 @@ impl Recorder {
             Event::DialogClosed { accepted, text } => {
                 self.dialog_is_open = false;
                 let text = self.dialog_is_prompt.then(|| text.clone());
-                self.push(TeachEvent::Observed(Observation::Answered(DialogAnswer { accepted: *accepted, text })));
+                self.push(TeachEvent::Answered(DialogAnswer { accepted: *accepted, text }));
             }
             Event::DownloadOffered { name, .. } => {
-                self.push(TeachEvent::Observed(Observation::Downloaded(name.clone())));
+                self.push(TeachEvent::Downloaded(name.clone()));
             }
             _ => {}
         }
@@ -174,9 +171,10 @@ impl Browser {
                 }
                 return;
             }
-            Recorded::Described(described) => {
+            Recorded::Described(mut seen) => {
                 self.enter_tab_of(frame);
-                TeachEvent::Element(Box::new(elements::seen_element(described, base)))
+                elements::put_in_document(&mut seen, base);
+                TeachEvent::Element(Box::new(seen))
             }
             Recorded::Did(mut gesture) => {
                 self.state.case.has_acted = true;
@@ -346,13 +344,7 @@ impl Recording for BrowserPage {
         Ok(())
     }
 
-    fn observe(&mut self, longest: Duration) -> Result<Option<Vec<Observation>>, Trouble> {
-        let Some(events) = self.events(longest)? else { return Ok(None) };
-        let translator = &mut self.running()?.recorder.released;
-        Ok(Some(events.into_iter().filter_map(|event| translator.observation_of(event)).collect()))
-    }
-
-    fn screen(&mut self) -> Result<Screen, Trouble> {
+    fn read_page(&mut self) -> Result<SeenPage, Trouble> {
         let browser = self.running()?;
         for frame in browser.state.page_frames() {
             browser.send_to_agent(&frame, calls::FlushRecording {});
@@ -361,20 +353,16 @@ impl Recording for BrowserPage {
             }
         }
         browser.recorder.page_is_new = true;
-        Ok(released::screen_of(browser.recorder.page(&browser.state)))
-    }
-
-    fn sight(&mut self, selector: &[String]) -> Result<Option<Sighting>, Trouble> {
-        Ok(self.find(selector)?.as_ref().map(released::sighting_of))
+        Ok(browser.recorder.page(&browser.state))
     }
 
     fn find(&mut self, selector: &[String]) -> Result<Option<SeenElement>, Trouble> {
         for frame in self.running()?.state.page_frames() {
             let browser = self.running()?;
             let call = calls::FindBySelector { parts: selector.into() };
-            if let Some(described) = browser.call_agent(&frame, call, BROWSER_TIMEOUT)?.flatten() {
+            if let Some(mut seen) = browser.call_agent(&frame, call, BROWSER_TIMEOUT)?.flatten() {
                 let base = browser.state.document_of(&frame).map_or(0, |document| document.handle_base());
-                let mut seen = elements::seen_element(described, base);
+                elements::put_in_document(&mut seen, base);
                 self.add_other_frames(&mut seen, &frame)?;
                 return Ok(Some(seen));
             }

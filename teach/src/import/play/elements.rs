@@ -1,16 +1,17 @@
 //! The steps and conditions that are about an element: its target, and what the recorded work means for its kind.
 
+use teachreplay_engine::computer::recording::SeenElement;
 use teachreplay_engine::computer::{Element, Kind};
 use teachreplay_engine::document::{Entries, Value};
+use teachreplay_engine::model::PlainTarget;
 use teachreplay_engine::names::tidy;
-use teachreplay_engine::teach::SeenElement;
 
 use super::step::Step;
 use super::{NotPlayed, Player};
 use crate::import::locator::{Locator, is_password};
 use crate::import::translation::{Expectation, Keystroke, ListOption, Mouse, State, Work};
 use crate::session::best_target;
-use crate::trajectory::{RecordedAction, RecordedTarget};
+use crate::trajectory::RecordedAction;
 
 /// The roles on which a click changes `checked`.
 const TOGGLES: [&str; 3] = ["checkbox", "radio", "switch"];
@@ -20,7 +21,7 @@ const PLACE_MATTERS: &str = "where it was clicked matters, and was recorded in p
 
 /// What a locator has led to.
 pub(super) struct Found {
-    pub target: RecordedTarget,
+    pub target: PlainTarget,
     /// The element, if the live app showed it.
     element: Option<Element>,
 }
@@ -103,7 +104,7 @@ fn no_target(locator: &Locator) -> String {
 }
 
 /// A test id is steadier than a place among namesakes. Any other selector is used only where nothing else will do.
-fn target_for(seen: &SeenElement, locator: &Locator) -> Option<RecordedTarget> {
+fn target_for(seen: &SeenElement, locator: &Locator) -> Option<PlainTarget> {
     match best_target(seen) {
         Some(target) if target.nth.is_some() || target.css.is_some() => locator.by_test_id().or(Some(target)),
         Some(target) => Some(target),

@@ -1,9 +1,9 @@
 //! The app that was recorded: finding elements on it, and doing steps.
 
+use teachreplay_engine::computer::recording::{SeenElement, SeenPage};
 use teachreplay_engine::computer::{Element, OpenTab, Scroll};
 use teachreplay_engine::document::{Entries, Value};
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Failure, Stop};
-use teachreplay_engine::teach::{Screen, SeenElement};
 use teachreplay_engine::{Computer, Trouble};
 
 use super::NotPlayed;
@@ -111,7 +111,7 @@ impl<'a> LiveApp<'a> {
     }
 
     /// What the page shows now, on a computer that can tell.
-    pub(super) fn screen(&mut self) -> Result<Option<Screen>, Trouble> {
-        self.computer.page.recording().ok().map(|page| page.screen()).transpose()
+    pub(super) fn read_page(&mut self) -> Result<Option<SeenPage>, Trouble> {
+        self.computer.page.recording().ok().map(|page| page.read_page()).transpose()
     }
 }

@@ -7,9 +7,8 @@ mod tabs;
 
 pub use live::LiveApp;
 
+use teachreplay_engine::computer::recording::{DialogAnswer, SeenPage};
 use teachreplay_engine::replay::{Cause, resolve_url};
-use teachreplay_engine::teach::DialogAnswer;
-use teachreplay_engine::teach::Screen;
 use teachreplay_engine::{Diagnostic, Trouble};
 
 use super::translation::{Content, ForeignStep, Recording, Translation, id_from};
@@ -169,14 +168,14 @@ impl Player<'_> {
                 self.scrolled = Some(Scrolled { in_a_list: *in_a_list });
                 return Err(NotPlayed::Needless("a step scrolls to its target"));
             }
-            Translation::Shown(screen) => {
-                self.demonstration.note_screen(screen.clone());
+            Translation::Shown(page) => {
+                self.demonstration.note_page(page.clone());
                 return Ok(());
             }
             // An app that is there shows where it leads itself.
             Translation::Arrived(url) => {
                 if self.app.is_none() {
-                    self.demonstration.note_screen(Screen { url: self.relative(url), lines: Vec::new() });
+                    self.demonstration.note_page(SeenPage { url: self.relative(url), ..SeenPage::default() });
                 }
                 return Ok(());
             }
@@ -252,8 +251,8 @@ impl Player<'_> {
         }
         let is_secret = step.is_secret;
         self.demonstration.add(step);
-        if let Some(screen) = app.screen()? {
-            self.demonstration.note_screen(screen);
+        if let Some(page) = app.read_page()? {
+            self.demonstration.note_page(page);
         }
         match failure {
             None => Ok(()),

@@ -1,14 +1,14 @@
 //! An imported step, and its way through the compiler.
 
 use teachreplay_engine::Diagnostic;
+use teachreplay_engine::computer::recording::{DialogAnswer, SeenPage, TeachEvent};
 use teachreplay_engine::document::Entries;
-use teachreplay_engine::teach::{DialogAnswer, Observation, Screen};
 
 use crate::compile::{compile, literal_step};
 use crate::draft::SkillDraft;
 use crate::import::translation::Mouse;
 use crate::session::TeachSession;
-use crate::trajectory::{RecordedAction, RecordedStep, RecordedTab, Trajectory};
+use crate::trajectory::{RecordedAction, RecordedStep, RecordedTab, Screen, Trajectory};
 
 /// The keys that are pressed for what they do to the page. Any other, such as `Control+c`, may well show nothing.
 const TELLING_KEYS: [&str; 3] = ["Enter", "Space", "Tab"];
@@ -98,8 +98,8 @@ impl Demonstration {
     }
 
     /// Notes what the page shows after the last step.
-    pub fn note_screen(&mut self, screen: Screen) {
-        self.session.observe(Observation::Shown(screen));
+    pub fn note_page(&mut self, page: SeenPage) {
+        self.session.take_in(TeachEvent::Page(page));
     }
 
     pub fn compile(self) -> Result<SkillDraft, Diagnostic> {

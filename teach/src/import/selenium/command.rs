@@ -4,14 +4,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
-use teachreplay_engine::teach::DialogAnswer;
+use teachreplay_engine::computer::recording::DialogAnswer;
+use teachreplay_engine::model::PlainTarget;
 
 use super::NO_VARIABLES;
 use crate::import::locator::Locator;
 use crate::import::translation::{
     Expectation, ListOption, Mouse, NO_EQUAL, NO_JAVASCRIPT, State, Translation, Work, items, string,
 };
-use crate::trajectory::RecordedTarget;
 
 /// How the names of the commands that check something begin, as in `assertText`.
 const CHECK_PREFIXES: [&str; 3] = ["assert", "verify", "waitFor"];
@@ -166,17 +166,17 @@ fn locator(selectors: &[&str], frame: &[usize]) -> Locator {
             continue;
         }
         let Some((kind, value)) = selector.split_once('=') else { continue };
-        let link = RecordedTarget { role: Some("link".into()), ..RecordedTarget::default() };
+        let link = PlainTarget { role: Some("link".into()), ..PlainTarget::default() };
         match kind {
             // CSS quotes a string as JSON does.
             "id" | "name" => locator.selectors.push(vec![format!("[{kind}={}]", Value::from(value))]),
             "css" => locator.selectors.push(vec![value.into()]),
             "xpath" => locator.selectors.push(vec![format!("xpath/{value}")]),
             "linkText" | "link" if locator.words.is_none() => {
-                locator.words = Some(RecordedTarget { name: Some(value.into()), ..link });
+                locator.words = Some(PlainTarget { name: Some(value.into()), ..link });
             }
             "partialLinkText" if locator.words.is_none() => {
-                locator.words = Some(RecordedTarget { text: Some(value.into()), ..link });
+                locator.words = Some(PlainTarget { text: Some(value.into()), ..link });
             }
             _ => {}
         }

@@ -1,15 +1,10 @@
 // The panel in which the teacher sees the steps so far, takes the last back, and says what an element means by
 // pointing at it. What is done with it reaches neither the page nor the recording.
 
-import { nameOf } from "../../accname.js";
-import { handleOf } from "../../describe.js";
 import { clearCache, parentOf } from "../../dom.js";
 import { tell } from "../../messages.js";
-import { nearText } from "../../near.js";
-import { textOf } from "../../visible-text.js";
-import { describeElement } from "../describe/main.js";
-import { textsIn } from "../describe/words.js";
-import { controlAt, elementMeantBy } from "../element.js";
+import { introduce } from "../introduce.js";
+import { elementMeantBy } from "../element.js";
 import { endGesture } from "../gesture.js";
 import { drawPanel, isPanel, panelAt } from "./view.js";
 
@@ -46,7 +41,7 @@ export function redrawPanel() {
   if (state && document.readyState === "complete") drawPanel(state);
 }
 
-/** @param {Runner.PanelTool | null | undefined} tool */
+/** @param {Runner.PanelTool | null} tool */
 function takeUp(tool) {
   holdTool({ tool });
   tell({ tool });
@@ -59,23 +54,11 @@ function elementUnder(event) {
   return node ? elementMeantBy(node) : undefined;
 }
 
-/** What a person would call the value that an element shows: its label, or the words ahead of it. @param {Element} element */
-function labelOfValue(element) {
-  const { name } = nameOf(element);
-  const own = textOf(element, 200);
-  const before = textsIn(parentOf(element) ?? element).find(({ text }) => text !== own)?.text;
-  return (name !== own && name) || (controlAt(element) && nearText(element)) || before || nearText(element) || "value";
-}
-
 /** @type {(tool: Runner.PanelTool, element: Element) => void} */
 function useTool(tool, element) {
   endGesture();
-  const described = describeElement(element, { isRead: tool === "remember" });
-  tell({
-    described: tool === "expect" ? described : { ...described, choice: described.choice ?? labelOfValue(element) },
-  });
-  tell({ asked: { point: { tool, element: handleOf(element) } } });
-  takeUp(undefined);
+  tell({ asked: { point: { tool, element: introduce(element, { isRead: tool === "remember" }) } } });
+  takeUp(null);
 }
 
 /** @param {PointerEvent} event */
@@ -90,7 +73,7 @@ function onPress(event) {
     endGesture();
     tell({ asked: "undo" });
   } else if (button && button !== "panel") {
-    takeUp(button === state.tool ? undefined : button);
+    takeUp(button === state.tool ? null : button);
     // Out of the way of what is to be pointed at.
     state.isOpen = false;
   } else if (!button && state.tool && element) {
@@ -121,7 +104,7 @@ function onEvent(event) {
   let isOwn = ownsPress && event instanceof MouseEvent && (event.detail > 0 || event.type !== "click");
   if (event instanceof KeyboardEvent) {
     isOwn = Boolean(state.tool) && event.key === "Escape";
-    if (isOwn) takeUp(undefined);
+    if (isOwn) takeUp(null);
   } else if (event.type === "pointerdown") {
     onPress(/** @type {PointerEvent} */ (event));
     isOwn = ownsPress;

@@ -6,12 +6,8 @@
 
 use serde::Deserialize;
 
-use crate::computer::{Element, Handle};
+use crate::computer::{Element, Handle, MESSAGE_ROLES, RECORD_ROLES};
 
-/// The roles of elements that are one record by their very kind.
-const RECORD_ROLES: [&str; 4] = ["row", "listitem", "article", "treeitem"];
-/// The roles of elements that show a passing message, which belongs to no record.
-const MESSAGE_ROLES: [&str; 3] = ["status", "alert", "log"];
 const HEADINGS: [&str; 7] = ["dt", "h1", "h2", "h3", "h4", "h5", "h6"];
 
 /// The surroundings of a text, as a page reports them.

@@ -3,14 +3,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::recording::Observation;
-use super::{Button, Element, Handle, OpenTab, Position, Widget};
+use crate::computer::{Button, Element, Handle, OpenTab, Position, Survey, Widget};
 
 /// Something that happened in the teacher's browser.
 #[derive(Clone, Debug)]
 pub enum TeachEvent {
-    /// An address, a dialog or a download; or a gesture, where a page knows no more of it than this.
-    Observed(Observation),
+    /// The teacher went to this address, as opposed to being led there by the page.
+    Went(String),
     /// The page looks like this, ahead of whatever happens next.
     Page(SeenPage),
     /// An element as it is now. The gesture that follows names it by its handle.
@@ -27,6 +26,10 @@ pub enum TeachEvent {
     Browsed(Browsing),
     /// The latest gesture has opened a tab, closed one, or led to another page.
     LedAway,
+    /// The teacher answered a dialog.
+    Answered(DialogAnswer),
+    /// A download with this name began.
+    Downloaded(String),
     /// The page has written to the clipboard.
     Copied,
     /// The page has sent this.
@@ -93,38 +96,23 @@ pub enum LineKind {
 }
 
 /// An element, just before it was worked.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct SeenElement {
     /// The element.
     pub element: Element,
-    /// The targets that may mean it, best first.
-    pub offers: Vec<Offer>,
-    /// If its own words pick one record or option among others: what a person would call that choice.
-    pub choice: Option<String>,
-    /// If it stands in a record: what a person would call the choice of that record.
-    pub record: Option<String>,
+    /// It again, with what is around it and what it could be taken for. Its target is written from this.
+    pub survey: Survey,
 }
 
-/// A target that may mean an element, with all that the page found for it at that moment.
-#[derive(Clone, Debug, Default)]
-pub struct Offer {
-    /// Outermost first.
-    pub levels: Vec<Description>,
-    /// For each level, the elements in page order.
-    pub found: Vec<Vec<Element>>,
-}
-
-/// One level of a target. The fields are its keys.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[allow(missing_docs)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
-pub struct Description {
-    pub role: Option<String>,
-    pub name: Option<String>,
+/// How a dialog was closed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct DialogAnswer {
+    /// With OK, rather than Cancel.
+    pub accepted: bool,
+    /// What was typed into a prompt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
-    pub near: Option<String>,
-    pub test_id: Option<String>,
-    pub css: Option<String>,
 }
 
 /// One click, key, drag or edit.

@@ -20,3 +20,10 @@ export const CONTROLS = new Set([
   "textbox",
   "treeitem",
 ]);
+
+export const RECORDS = new Set([
+  "row",
+  "listitem",
+  "article",
+  "treeitem",
+]);

@@ -1,12 +1,9 @@
-// Descriptions of an element by its markup: the last resort, for what has no role or words.
+// The CSS selectors that an element fits, of those that are likely to fit it on the next visit too.
 
-import { select } from "../../dom.js";
-import { roleOf } from "../../roles.js";
-import { TEST_ID_ATTRIBUTES } from "../../search.js";
-import { hasNoRole } from "./words.js";
+import { select } from "./dom.js";
 
 /** The attributes that may say what an element is for. */
-const TELLING = /^(name|title|aria-label|alt|href|value|col-id|data-[a-z-]+)$/;
+const TELLING = /^(name|title|aria-label|alt|placeholder|href|value|col-id|data-[a-z-]+)$/;
 /** Classes and attributes that tell a passing state. */
 const STATE =
   /(^|[-_])(active|hover(ed)?|focus(ed|visible)?|selected|open|closed|checked|pressed|drag\w*|lifted|highlight\w*|expanded|collapsed|visible|hidden|state|index|changed|dirty|loading|current)($|[-_])/i;
@@ -18,6 +15,9 @@ const MAX_CLASSES = 4;
  * @param {string} word
  */
 const isWritten = (word) => word !== "" && word.length <= MAX_VALUE && !/\d|:|[A-Z][a-z]?[A-Z]/.test(word);
+
+/** @type {(element: Element) => string[]} */
+export const idSelectors = ({ id }) => (isWritten(id) && !/^_|«/.test(id) ? [`#${CSS.escape(id)}`] : []);
 
 /** @type {(element: Element) => string[]} */
 export const classSelectors = (element) =>
@@ -42,26 +42,14 @@ function iconSelectors(element) {
   return selectors.map((icon) => `${CSS.escape(element.localName)}:has(${icon})`);
 }
 
-/** By the marks that its makers gave it alone: a test id, or an id. @type {(element: Element) => Runner.Description[]} */
-export function byId(element) {
-  /** @type {Runner.Description[]} */
-  const all = [];
-  for (const attribute of TEST_ID_ATTRIBUTES) {
-    const testId = element.getAttribute(attribute);
-    if (testId && !/\d/.test(testId)) all.push({ test_id: testId });
-  }
-  if (isWritten(element.id) && !/^_|«/.test(element.id)) all.push({ css: `#${CSS.escape(element.id)}` });
-  return all;
-}
-
-/** The descriptions of an element that need no words, best first. @type {(element: Element) => Runner.Description[]} */
-export function byMarkup(element) {
+/** The steadiest first, and last its tag. @type {(element: Element) => string[]} */
+export function selectorsOf(element) {
   const tag = CSS.escape(element.localName);
   const classes = classSelectors(element);
-  const selectors = [...attributeSelectors(element), ...classes, ...iconSelectors(element)];
-  if (classes.length > 1) selectors.push(classes.join(""));
+  const all = [...idSelectors(element), ...attributeSelectors(element), ...classes, ...iconSelectors(element)];
+  if (classes.length > 1) all.push(classes.join(""));
   // The cells of a row are told apart by their column.
-  if (element instanceof HTMLTableCellElement) selectors.push(`${tag}:nth-child(${element.cellIndex + 1})`);
-  const all = [...byId(element), ...selectors.map((css) => ({ css }))];
-  return hasNoRole(element) ? [...all, { css: tag }] : [...all, { role: roleOf(element) }];
+  if (element instanceof HTMLTableCellElement) all.push(`${tag}:nth-child(${element.cellIndex + 1})`);
+  if (!element.matches("input")) all.push(tag);
+  return [...new Set(all)];
 }

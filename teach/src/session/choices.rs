@@ -1,0 +1,103 @@
+//! The choices that a teacher makes by picking one record or option among others. Each becomes an input, which is
+//! named after its label.
+
+use teachreplay_engine::computer::{CONTROL_ROLES, Kind};
+use teachreplay_engine::model::PlainTarget;
+use teachreplay_engine::names::tidy;
+use teachreplay_engine::surveyed::SurveyedPage;
+use teachreplay_engine::{records, targets};
+
+use crate::trajectory::Choice;
+
+/// The roles of options, which are chosen by their words wherever they stand.
+const OPTIONS: [&str; 3] = ["option", "menuitemradio", "menuitemcheckbox"];
+/// The label of a choice that nothing on the page names.
+const UNNAMED: &str = "choice";
+/// The most characters of a control's text that stand for its label.
+const MAX_LABEL: usize = 40;
+
+/// The choices that are in the words of `target`. `own_choice` is the label of the one that its own words make.
+pub(super) fn made_by(
+    target: &PlainTarget,
+    page: &SurveyedPage,
+    place: usize,
+    own_choice: Option<String>,
+) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    // The record comes first, since the element's own name may repeat that record's words.
+    let key = target.within.as_ref().and_then(|record| record.text.clone());
+    if let (Some(label), Some(value)) = (label_of_record(page, place), key) {
+        choices.push(Choice { label, value });
+    }
+    if let (Some(label), Some(value)) = (own_choice, target.name.as_ref().or(target.text.as_ref())) {
+        choices.push(Choice { label, value: value.clone() });
+    }
+    choices
+}
+
+fn label_of_record(page: &SurveyedPage, place: usize) -> Option<String> {
+    let record = records::row_around(page, place).or_else(|| records::card_around(page, place))?;
+    let key = records::keys_of(page, record).into_iter().next()?;
+    Some(records::label_of_choice(page, record, key.holder))
+}
+
+/// The label of the choice that the teacher makes by this element's own words, if that is one.
+pub(super) fn by_own_words(page: &SurveyedPage, place: usize) -> Option<String> {
+    let role = page.role(place);
+    if role == "radio" {
+        return Some(label_of_group(page, place));
+    }
+    if OPTIONS.contains(&role) {
+        return Some(UNNAMED.into());
+    }
+    let may_title_a_card = role == "link" || !CONTROL_ROLES.contains(&role);
+    let record = match records::row_around(page, place) {
+        Some(row) => row,
+        None if may_title_a_card => records::card_around(page, place)?,
+        None => return None,
+    };
+    names_its_record(page, place, record).then(|| records::label_of_choice(page, record, place))
+}
+
+/// Whether the element's own words say which record is meant, as a row's title does and its Edit button does not.
+fn names_its_record(page: &SurveyedPage, place: usize, record: usize) -> bool {
+    let Some(words) = targets::by_words(page, place).into_iter().next() else { return false };
+    if words.near.is_some() || page.element(place).kind == Kind::Field || !page.is_alone(&words, place) {
+        return false;
+    }
+    let keys = records::keys_of(page, record);
+    if keys.is_empty() || !CONTROL_ROLES.contains(&page.role(place)) {
+        return !page.words_in(place).is_empty();
+    }
+    let longest = keys.iter().rev().max_by_key(|key| key.text.len());
+    [keys.first(), longest].into_iter().flatten().any(|key| page.is_or_holds(place, key.holder))
+}
+
+/// The name of the group that a radio button is one of, or else the name under which it is sent.
+fn label_of_group(page: &SurveyedPage, radio: usize) -> String {
+    let group = page.around(radio).find(|&up| matches!(page.role(up), "radiogroup" | "group"));
+    let group_name = group.map(|group| &page.element(group).name);
+    first_label([group_name, page.traits(radio).identifiers.first()], UNNAMED)
+}
+
+/// What a person would call a list.
+pub(super) fn label_of_control(page: &SurveyedPage, place: usize) -> String {
+    let element = page.element(place);
+    let text: String = element.text.chars().take(MAX_LABEL).collect();
+    first_label([Some(&element.name), element.near.as_ref(), Some(&text)], UNNAMED)
+}
+
+/// What a person would call the value that an element shows: its label, or the words ahead of it.
+pub(super) fn label_of_value(page: &SurveyedPage, place: usize) -> String {
+    let element = page.element(place);
+    let own_text = tidy(&element.text);
+    let name = Some(&element.name).filter(|name| **name != own_text);
+    let label = element.near.as_ref().filter(|_| page.is_control(place));
+    let beside = page.words_in(page.around(place).next().unwrap_or(place));
+    let ahead = beside.iter().map(|words| &words.text).find(|text| **text != own_text);
+    first_label([name, label, ahead, element.near.as_ref()], "value")
+}
+
+fn first_label<const N: usize>(labels: [Option<&String>; N], otherwise: &str) -> String {
+    labels.into_iter().flatten().find(|label| !label.is_empty()).map_or(otherwise, String::as_str).into()
+}
