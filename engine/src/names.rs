@@ -191,6 +191,6 @@ pub fn has_words(text: &str, words: &str) -> bool {
 }
 
 /// Whether a name is nothing but characters of an icon font, which have no meaning outside that font.
-pub fn is_glyph(name: &str) -> bool {
+pub(crate) fn is_glyph(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_whitespace() || ('\u{e000}'..='\u{f8ff}').contains(&c))
 }

@@ -7,9 +7,8 @@ mod names;
 mod reading;
 
 pub use commands::in_command;
-pub use names::{
-    is_too_plain, labels_a_secret, looks_random, names_a_credential, names_a_secret, names_a_stored_secret,
-};
+pub(crate) use names::names_a_stored_secret;
+pub use names::{is_too_plain, labels_a_secret, looks_random, names_a_credential, names_a_secret};
 
 use std::collections::BTreeSet;
 use std::ops::Range;

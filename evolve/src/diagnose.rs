@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use teachreplay_engine::replay::Cause;
 use teachreplay_reports::{Truth, Verdict, explain};
 
-use crate::patch::Patch;
-use crate::propose::Proposal;
-use crate::trial::CaseRun;
+use crate::facts::case::CaseRun;
+use crate::guesses::Proposal;
+use crate::patches::Patch;
 
 /// The most failed requests and console lines in a diagnosis.
 const MAX_BROWSER_NOTES: usize = 5;

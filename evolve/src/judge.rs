@@ -3,9 +3,9 @@
 use teachreplay_engine::replay::{Cause, Status};
 use teachreplay_reports::{CaseResult, Replay, Truth, Verdict, explain};
 
-use crate::candidate::Version;
-use crate::patch::Patch;
-use crate::trial::CaseRun;
+use crate::facts::case::CaseRun;
+use crate::patches::Patch;
+use crate::patches::candidate::Version;
 
 /// A candidate may take this many times as long on the cases that passed before, beyond the noise of a short run.
 const MAX_SLOWDOWN: f64 = 1.5;

@@ -4,49 +4,45 @@
 //! truth. It knows no computers: a [`Search`] asks for each run through [`CaseRunner`], and sees its pages through a
 //! [`Watch`].
 //!
+//! The work flows one way. Each module uses only those above it, and `gates` does not use `guesses`.
+//!
 //! | module | job |
 //! |---|---|
-//! | `edit`, `apply`, `candidate` | the patch language; what a patch does to a file; the files with patches applied |
-//! | `trial`, `watch`, `explore` | asks for a run; notes its pages; opens menus on the page where it failed |
-//! | `page`, `words`, `fingerprint` | what a page had; how alike two names are; what a target was when it last worked |
-//! | `propose` | the guesses for a failure, each with a score |
-//! | `gates`, `red_lines`, `limits` | what no guess may be, and what none may do at the moment of acting |
-//! | `writes` | what a guess may write to an app that cannot be reset |
-//! | `search`, `judge` | tries the best guess first, and proves the one that passes |
-//! | `store`, `masking`, `outcome`, `summary` | generations on disk, without secrets; how a search ended; that as text and Markdown |
+//! | `patches` | the patch language; what a patch does to a file; the files with patches applied |
+//! | `facts` | what a case came to, what its pages had, and what each target was when it last worked |
+//! | `guesses` | the guesses for a failure, each with a score from `guesses/weights.rs` |
+//! | `gates` | what no guess may be, and what none may do at the moment of acting |
+//! | `trial` | asks for a run; notes its pages; opens menus on the page where it failed |
+//! | `model`, `diagnose`, `judge` | a model's guess; what a red says of the app; whether a run got further |
+//! | `masking`, `store`, `outcome` | generations on disk, without secrets; how a search ended |
+//! | `search` | tries the best guess first, and proves the one that passes (`search/proof.rs`) |
+//! | `summary` | how a search ended, as text and Markdown |
 
-mod apply;
-mod candidate;
 mod diagnose;
-mod explore;
-mod fingerprint;
+mod facts;
 mod gates;
+mod guesses;
 mod judge;
-mod limits;
 mod masking;
 mod model;
 mod outcome;
-mod page;
-mod patch;
-mod propose;
-mod red_lines;
+mod patches;
 mod search;
 mod store;
 pub mod summary;
 mod trial;
-mod watch;
-mod words;
-mod writes;
 
-pub use candidate::Change;
 pub use diagnose::{Diagnosis, Fix};
-pub use fingerprint::{Fingerprinter, Fingerprints};
+pub use facts::case::CaseRun;
+pub use facts::fingerprint::{Fingerprinter, Fingerprints};
+pub use facts::watched::Watched;
+pub use facts::writes::{Resettable, TrialWrite};
+pub use gates::red_lines::RedLines;
 pub use model::Model;
-pub use outcome::{Ending, Outcome, SkillOutcome};
-pub use patch::{Patch, parse_patches};
-pub use red_lines::RedLines;
+pub use outcome::{Ending, Outcome, SkillOutcome, short_path};
+pub use patches::candidate::Change;
+pub use patches::{Patch, parse_patches};
 pub use search::{Budget, Event, Guess, Search};
 pub use store::{Generation, Standing, Store};
-pub use trial::{CaseRun, CaseRunner, Neighbours, SkillCases, TrialPlan};
-pub use watch::{Guide, Watch, Watched, let_all_through};
-pub use writes::{Resettable, TrialWrite};
+pub use trial::watch::{Guide, Watch, let_all_through};
+pub use trial::{CaseRunner, Neighbours, SkillCases, TrialPlan};

@@ -14,10 +14,10 @@ use teachreplay_engine::{Diagnostic, Template, Values, targets};
 use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use url::Url;
 
-use crate::page::SeenPage;
-use crate::patch::{EditStep, Patch, parse_patches};
-use crate::red_lines::{RedLines, Taught};
-use crate::trial::CaseRun;
+use crate::facts::case::CaseRun;
+use crate::facts::page::SeenPage;
+use crate::gates::red_lines::{RedLines, Taught};
+use crate::patches::{EditStep, Patch, parse_patches};
 
 const MAX_ELEMENTS: usize = 120;
 /// The roles of what is not worked, and so is not offered as a target.

@@ -1,13 +1,13 @@
 //! How a search ended.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::diagnose::Diagnosis;
+use crate::facts::case::CaseRun;
+use crate::facts::writes::TrialWrite;
 use crate::store::Generation;
-use crate::trial::CaseRun;
-use crate::writes::TrialWrite;
 
 /// What a search has come to, for all the skills that it was given.
 #[derive(Clone, Debug, Default)]
@@ -96,4 +96,10 @@ impl std::fmt::Display for Ending {
             Self::AppBroken => "the app is broken",
         })
     }
+}
+
+/// A path from the current folder, if it is under that.
+pub fn short_path(path: &Path) -> String {
+    let here = std::env::current_dir().and_then(|folder| folder.canonicalize()).unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
 }

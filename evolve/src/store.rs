@@ -9,10 +9,10 @@ use teachreplay_engine::document::rewrite;
 use teachreplay_engine::source::{FORMAT_VERSION, Source, identity, io_reason, write_whole};
 use teachreplay_reports::CaseResult;
 
-use crate::candidate::Change;
 use crate::diagnose::Diagnosis;
 use crate::masking::unmask;
-use crate::patch::Patch;
+use crate::patches::Patch;
+use crate::patches::candidate::Change;
 
 /// What has become of a generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

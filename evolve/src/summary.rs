@@ -1,27 +1,19 @@
 //! What evolve has done, for a person to read: as text, and as Markdown for a pull request. And as JSON.
 
-use std::path::Path;
-
 use serde_json::json;
 use teachreplay_reports::counted;
 use teachreplay_reports::markdown::{escape, fence_for};
 
 use crate::diagnose::Diagnosis;
-use crate::outcome::{Ending, Outcome, SkillOutcome};
+use crate::facts::writes::TrialWrite;
+use crate::outcome::{Ending, Outcome, SkillOutcome, short_path};
 use crate::search::Guess;
 use crate::store::Generation;
-use crate::writes::TrialWrite;
 
 /// What a Markdown summary begins with.
 pub const TITLE: &str = "## teachreplay evolve\n\n";
 const ENDINGS: [Ending; 5] =
     [Ending::Repaired, Ending::PartlyRepaired, Ending::NotRepaired, Ending::AppBroken, Ending::Sound];
-
-/// A path from the current folder, if it is under that.
-pub fn short_path(path: &Path) -> String {
-    let here = std::env::current_dir().and_then(|folder| folder.canonicalize()).unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).display().to_string()
-}
 
 /// Why a case is red, in a few lines.
 pub fn diagnosis(diagnosis: &Diagnosis) -> String {

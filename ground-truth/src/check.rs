@@ -10,6 +10,8 @@ use teachreplay_engine::document::Entries;
 use teachreplay_engine::source::Span;
 use teachreplay_engine::{Template, Trouble, Values};
 
+use crate::text::Assertion;
+
 use crate::dialect::Dialect;
 use crate::query::Query;
 use crate::server;
@@ -40,18 +42,6 @@ pub(crate) enum Source {
     Server { dialect: Dialect, url: Template, query: Query, rows: Option<Vec<Vec<Template>>> },
     Command { command: Template, exit: u8 },
     Http { url: Template, headers: Vec<(String, Template)>, status: Option<u16> },
-}
-
-/// What is asserted of a text.
-#[derive(Clone, Debug)]
-pub(crate) enum Assertion {
-    Equals(Template),
-    Contains(Template),
-    NotContains(Template),
-    Matches(Template),
-    Sha256(Template),
-    Lines(usize),
-    Unchanged(bool),
 }
 
 impl Check {

@@ -11,7 +11,7 @@ pub enum Dialect {
 
 impl Dialect {
     /// By the scheme of a URL. That may name the app's driver too, as in `postgresql+psycopg://`.
-    pub fn of_url(url: &str) -> Option<Self> {
+    pub(crate) fn of_url(url: &str) -> Option<Self> {
         let (scheme, _) = url.trim_start().split_once("://")?;
         match scheme.split('+').next()?.to_lowercase().as_str() {
             "postgres" | "postgresql" => Some(Self::Postgres),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use teachreplay_engine::finding::{Finding, Remark};
 use teachreplay_engine::{Machine, Trouble, Values};
 
-use crate::check::{Assertion, Check, Source, unread_name};
+use crate::check::{Check, Source, unread_name};
 use crate::fetch::LastFile;
 use crate::judge::{Baseline, Reading, When, judge};
 use crate::novelty::Novelty;
@@ -13,7 +13,7 @@ use crate::past::Past;
 use crate::path;
 use crate::server::Address;
 use crate::settings::Settings;
-use crate::text::Fingerprint;
+use crate::text::{Assertion, Fingerprint};
 
 /// The pauses between two readings of a check with `within` grow from the first to the longest.
 const FIRST_PAUSE: Duration = Duration::from_millis(5);

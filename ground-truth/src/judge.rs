@@ -12,12 +12,12 @@ use teachreplay_engine::shell::without_idle_fallbacks;
 use teachreplay_engine::{Template, Trouble, Values};
 
 use crate::answer::{Answer, Cell, QueryError};
-use crate::check::{Assertion, Check, Source};
+use crate::check::{Check, Source};
 use crate::fetch::Fetched;
 use crate::query::Query;
 use crate::settings::Settings;
 use crate::table::{DELIMITERS, Fault, Row, Rows};
-use crate::text::{Fingerprint, MAX_WHOLE, Scan, decoded, too_large};
+use crate::text::{Assertion, Fingerprint, MAX_WHOLE, Scan, decoded, too_large};
 
 const NO_FILE: &str = "no such file";
 const NO_VALUE: &str = "no such value";

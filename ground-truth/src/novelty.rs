@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use teachreplay_engine::Template;
 use teachreplay_engine::template::UNIQUE;
 
-use crate::check::{Assertion, Check, Source};
+use crate::check::{Check, Source};
 use crate::judge::Baseline;
+use crate::text::Assertion;
 
 /// What the state before the replay says of a case's checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,16 +1,27 @@
 //! The text assertions, judged in one pass so that a file of any size takes little memory.
 
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 
 use encoding_rs::{DecoderResult, Encoding};
 use infer::MatcherType;
 use memchr::memmem;
 use sha2::{Digest, Sha256};
-use teachreplay_engine::Values;
 use teachreplay_engine::escapes::{COMMON_ESCAPES, Escape};
 use teachreplay_engine::names::quoted;
+use teachreplay_engine::{Template, Values};
 
-use crate::check::Assertion;
+/// What is asserted of a text.
+#[derive(Clone, Debug)]
+pub(crate) enum Assertion {
+    Equals(Template),
+    Contains(Template),
+    NotContains(Template),
+    Matches(Template),
+    Sha256(Template),
+    Lines(usize),
+    Unchanged(bool),
+}
 
 /// The most that `matches` and `json` read: they need the whole text at once.
 pub(crate) const MAX_WHOLE: usize = 64 << 20;

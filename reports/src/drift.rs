@@ -99,7 +99,7 @@ pub struct Matrix {
 }
 
 /// What the words of a matrix mean.
-pub const LEGEND: &str =
+pub(crate) const LEGEND: &str =
     "ok: survived; fail: caught by a failing step; truth: caught by ground truth; *: left the machine changed";
 
 /// The column for a `rename` that is harmless.

@@ -254,12 +254,12 @@ impl CaseResult {
     }
 
     /// Whether it got a verdict with no ground truth.
-    pub fn is_unchecked(&self) -> bool {
+    pub(crate) fn is_unchecked(&self) -> bool {
         self.truth == Truth::Unchecked && matches!(self.verdict, Verdict::Passed | Verdict::Failed)
     }
 
     /// The part of its id that names its suite, and the rest.
-    pub fn split_id(&self) -> (&str, &str) {
+    pub(crate) fn split_id(&self) -> (&str, &str) {
         let file = Path::new(&self.suite).file_name().unwrap_or_default().to_string_lossy();
         let stem = file.trim_end_matches(".toml").trim_end_matches(".suite");
         // Folders may stand before the suite's name, as in `billing::report::october`.

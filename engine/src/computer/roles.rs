@@ -25,4 +25,4 @@ pub const CONTROL_ROLES: [&str; 17] = [
 pub const RECORD_ROLES: [&str; 4] = ["row", "listitem", "article", "treeitem"];
 
 /// The roles of what shows a passing message.
-pub const MESSAGE_ROLES: [&str; 4] = ["status", "alert", "log", "timer"];
+pub(crate) const MESSAGE_ROLES: [&str; 4] = ["status", "alert", "log", "timer"];

@@ -10,7 +10,7 @@ pub struct Texts(Vec<Vec<Occurrence>>);
 
 impl Texts {
     /// The places of the text at `position` in the look. `None` if the page has not answered for it.
-    pub fn places_of(&self, position: usize) -> Option<&[Occurrence]> {
+    pub(crate) fn places_of(&self, position: usize) -> Option<&[Occurrence]> {
         self.0.get(position).map(Vec::as_slice)
     }
 }

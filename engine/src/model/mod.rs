@@ -9,7 +9,9 @@ mod step;
 
 pub use load::is_id;
 pub use secrets::SecretValue;
-pub use skill::{Input, MAX_STEPS, Skill};
+pub(crate) use skill::MAX_STEPS;
+pub use skill::{Input, Skill};
 pub use step::{Step, StepRef};
 
-pub use crate::terms::{Condition, Dialog, Drift, PlainTarget, ROLES, StepWith, Target, toml_string};
+pub(crate) use crate::terms::toml_string;
+pub use crate::terms::{Condition, Dialog, Drift, PlainTarget, ROLES, StepWith, Target};

@@ -6,7 +6,7 @@ use crate::source::{Diagnostic, Span, Written};
 use crate::{Template, Values};
 
 /// The most steps in a skill, with those that `use` brings in.
-pub const MAX_STEPS: usize = 2000;
+pub(crate) const MAX_STEPS: usize = 2000;
 
 /// A task that can be replayed with other values.
 #[derive(Clone, Debug)]

@@ -31,7 +31,7 @@ const CARD_DEPTH: usize = 6;
 const MAX_KEYS: usize = 5;
 
 /// Whether the element at a place is a record by its role.
-pub fn has_record_role(page: &SurveyedPage, place: usize) -> bool {
+pub(crate) fn has_record_role(page: &SurveyedPage, place: usize) -> bool {
     RECORD_ROLES.contains(&page.role(place))
 }
 

@@ -80,7 +80,7 @@ pub fn names_a_secret(name: &str) -> bool {
 }
 
 /// Whether a value that a step stores under this name is likely to be a secret, or the id of a login.
-pub fn names_a_stored_secret(name: &str) -> bool {
+pub(crate) fn names_a_stored_secret(name: &str) -> bool {
     names_a_secret(name) || ["session", "sessionid", "sid"].contains(&words(name).concat().as_str())
 }
 

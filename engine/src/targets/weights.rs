@@ -52,10 +52,10 @@ pub(super) const LABEL_OF_A_VALUE: Cost = 1500;
 pub(super) const FIRST_SCOPE: Cost = 0;
 /// None at all.
 pub(super) const NO_SCOPE: Cost = 1;
-/// A record, by a key that the caller has given.
-pub(super) const GIVEN_KEY: Cost = 10;
 /// `{ role = "dialog", name = "Rename" }` or `{ role = "form" }`
-pub(super) const AREA: Cost = 15;
+pub(super) const AREA: Cost = 10;
+/// A record, by a key that the caller has given.
+pub(super) const GIVEN_KEY: Cost = 15;
 /// A record, by a text that it shows.
 pub(super) const KEY: Cost = 20;
 /// By its test id or id.

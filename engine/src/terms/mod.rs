@@ -12,7 +12,8 @@ pub use condition::Condition;
 pub use drift::Drift;
 pub use step::{Dialog, StepWith};
 pub(crate) use step::{UsedSuccess, When};
-pub use target::{PlainTarget, ROLES, Target, toml_string};
+pub(crate) use target::toml_string;
+pub use target::{PlainTarget, ROLES, Target};
 
 use crate::Template;
 use crate::source::{Diagnostic, Node};

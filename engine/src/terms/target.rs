@@ -201,7 +201,7 @@ fn role(node: &Node) -> Result<Template, Diagnostic> {
 }
 
 /// `text` as a TOML string on one line.
-pub fn toml_string(text: &str) -> String {
+pub(crate) fn toml_string(text: &str) -> String {
     // JSON's escapes are all valid in TOML, which forbids one more character.
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }

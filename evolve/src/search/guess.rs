@@ -14,23 +14,20 @@ use teachreplay_reports::{Truth, Verdict, explain};
 use super::proof::Proof;
 use super::skill::{Repair, WhyNot, why_stuck};
 use super::{Event, Guess, Halt, Manner};
-use crate::candidate::{Candidate, Home, Version, sets_a_field, span_inside};
 use crate::diagnose::{Diagnosis, broken_check, why_unfixable};
-use crate::explore::Exploring;
+use crate::facts::case::CaseRun;
+use crate::facts::watched::Exploring;
 use crate::gates::Refusal;
+use crate::guesses::weights::search as weight;
+use crate::guesses::{Proposal, Scene, propose};
 use crate::judge::{Attempt, Headway, is_proved};
-use crate::patch::Patch;
-use crate::propose::{Proposal, Scene, propose};
+use crate::patches::Patch;
+use crate::patches::candidate::{Candidate, Home, Version, sets_a_field, span_inside};
 use crate::store::Standing;
-use crate::trial::CaseRun;
-use crate::watch::Hurry;
+use crate::trial::watch::Hurry;
 
 /// How many guesses in a row may leave a case at the same step of the skill.
 const MAX_DETOURS: usize = 4;
-/// Nothing is tried below this priority.
-const NOT_WORTH_A_RUN: f64 = 0.06;
-/// From this weight on, a lead is probably right: its page is explored at once, and it is what a report tells of.
-const TRUSTED: f64 = 0.6;
 /// How many more guesses are run for the other cases, once some pass.
 const GUESSES_FOR_THE_REST: usize = 12;
 /// How many guesses a diagnosis tells of.
@@ -135,7 +132,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         // Of equals, `max_by` gives the last, and so the one that was queued first.
         let best =
             (0..self.queue.len()).rev().max_by(|&a, &b| self.queue[a].priority.total_cmp(&self.queue[b].priority))?;
-        Some(self.queue.remove(best)).filter(|task| task.priority >= NOT_WORTH_A_RUN)
+        Some(self.queue.remove(best)).filter(|task| task.priority >= weight::LEAST)
     }
 
     /// Queues all that can be done about a lead. A dry run ends here.
@@ -147,7 +144,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             self.diagnose(&lead.attempt, &proposals)?;
         }
         let is_furthest = self.furthest.as_ref().is_none_or(|known| lead.attempt.is_beyond(&known.attempt));
-        if is_furthest && lead.weight >= TRUSTED {
+        if is_furthest && lead.weight >= weight::TRUSTED {
             self.furthest = Some(lead.clone());
         }
         let tries = proposals.into_iter().map(|proposal| (proposal.score, Work::Try(proposal)));
@@ -227,7 +224,11 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         let takes_time = proposal.patches.iter().any(|(edit, _)| matches!(edit, Patch::AdjustTimeout { .. }));
         let manner = Manner {
             hurry: hurry(from, &version).filter(|_| !takes_time),
-            exploring: if lead.weight * proposal.score.sqrt() >= TRUSTED { Exploring::IfNeeded } else { Exploring::No },
+            exploring: if lead.weight * proposal.score.sqrt() >= weight::TRUSTED {
+                Exploring::IfNeeded
+            } else {
+                Exploring::No
+            },
             ..Manner::default()
         };
         let after = match self.attempt(&version.candidate, id, manner) {
@@ -236,7 +237,8 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             Err(halt) => return Err(halt),
         };
         if let Some(request) = after.case.seen.held_back() {
-            let why = format!("red line: it would have sent {}, which deletes", crate::fingerprint::route_of(request));
+            let why =
+                format!("red line: it would have sent {}, which deletes", crate::facts::fingerprint::route_of(request));
             return self.refuse(from, &proposal, priority, why).map(|()| false);
         }
         if is_proved(&after.case.result) {
@@ -329,15 +331,15 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             Headway::None => return Ok(()),
             Headway::Confirmed => {
                 for task in &mut self.queue {
-                    task.priority *= if sets { 0.8 } else { 0.5 };
+                    task.priority *= if sets { weight::OTHERS_AFTER_A_FIELD } else { weight::OTHERS_AFTER_A_PRESS };
                 }
-                (if sets { proposal.score.powf(0.25) } else { 1.0 }, 0)
+                (if sets { proposal.score.powf(weight::CONFIRMED_FIELD) } else { 1.0 }, 0)
             }
             Headway::Further => (lead.weight * proposal.score.sqrt(), 0),
-            Headway::Detour => (lead.weight * proposal.score.powf(0.75), lead.detours + 1),
+            Headway::Detour => (lead.weight * proposal.score.powf(weight::DETOUR), lead.detours + 1),
         };
         self.endings.insert(after.ending());
-        self.follow(Lead { attempt: after, weight, detours }, headway != Headway::Detour && weight >= TRUSTED)
+        self.follow(Lead { attempt: after, weight, detours }, headway != Headway::Detour && weight >= weight::TRUSTED)
     }
 
     /// Has all the cases decide on a candidate with which one passes.
@@ -368,7 +370,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
                 self.partial.get_or_insert_with(|| Partial { candidate: candidate.clone(), found_at_iteration });
                 if why_unfixable(&case).is_none() {
                     let attempt = Attempt { version: self.repair.version_of(&candidate, &case)?, case: *case };
-                    self.follow(Lead { attempt, weight: 0.9, detours: 0 }, true)?;
+                    self.follow(Lead { attempt, weight: weight::PASSES_IN_PART, detours: 0 }, true)?;
                 }
             }
         }
@@ -413,7 +415,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
                 "every step works and the machine disagrees{}: the app loses the write, or a guess is wrong",
                 broken_check(&furthest.case)
             ),
-            Some((priority, why)) if *priority >= 0.15 => {
+            Some((priority, why)) if *priority >= weight::REFUSAL_WORTH_TELLING => {
                 format!("{}; a guess was refused: {why}", why_stuck(furthest))
             }
             _ => why_stuck(furthest),
@@ -437,26 +439,26 @@ fn second_looks(Attempt { version, case }: &Attempt) -> Vec<(f64, Work)> {
     let is_taught = !version.is_guessed(case.failed_at());
     match case.cause() {
         Some(Cause::TargetMissing | Cause::TargetBlocked) if is_taught && explored == Exploring::UntilLikely => {
-            looks.push((0.2, Work::Explore(Exploring::Everything)));
+            looks.push((weight::EXPLORE_EVERYTHING, Work::Explore(Exploring::Everything)));
         }
         Some(Cause::TargetMissing | Cause::NavigationFailed | Cause::OptionMissing)
             if is_taught && explored == Exploring::No =>
         {
-            looks.push((crate::explore::LIKELY, Work::Explore(Exploring::UntilLikely)));
+            looks.push((weight::LIKELY, Work::Explore(Exploring::UntilLikely)));
         }
         Some(Cause::TargetBlocked) if is_taught && explored == Exploring::No => {
-            looks.push((0.3, Work::Explore(Exploring::UntilLikely)))
+            looks.push((weight::EXPLORE_FOR_BLOCKED_TARGET, Work::Explore(Exploring::UntilLikely)))
         }
         // A message may have come and gone while the step waited out its timeout.
         Some(Cause::NoEffect | Cause::SuccessUnmet)
             if case.reason != Some(Reason::OutOfPatience) && case.seen.knows_requests && case.used_up_timeout =>
         {
-            looks.push((0.4, Work::Explore(Exploring::UntilLikely)));
+            looks.push((weight::LOOK_FOR_PASSING_MESSAGE, Work::Explore(Exploring::UntilLikely)));
         }
         _ => {}
     }
     if case.reason == Some(Reason::OutOfPatience) && !version.candidate.changes.is_empty() {
-        looks.push((0.24, Work::Wait));
+        looks.push((weight::WAIT_OUT_TIMEOUTS, Work::Wait));
     }
     looks
 }

@@ -22,18 +22,18 @@ use std::time::{Duration, Instant};
 use teachreplay_engine::Diagnostic;
 use teachreplay_reports::explain;
 
-use crate::candidate::Candidate;
 use crate::diagnose::Diagnosis;
-use crate::explore::Exploring;
-use crate::fingerprint::Fingerprints;
+use crate::facts::case::CaseRun;
+use crate::facts::fingerprint::Fingerprints;
+use crate::facts::watched::Exploring;
+use crate::gates::red_lines::RedLines;
 use crate::model::Model;
-use crate::outcome::Outcome;
-use crate::patch::Patch;
-use crate::red_lines::RedLines;
+use crate::outcome::{Outcome, short_path};
+use crate::patches::Patch;
+use crate::patches::candidate::Candidate;
 use crate::store::{Generation, Store};
-use crate::summary::short_path;
-use crate::trial::{CaseRun, CaseRunner, SkillCases, TrialPlan};
-use crate::watch::{Guide, Hurry};
+use crate::trial::watch::{Guide, Hurry};
+use crate::trial::{CaseRunner, SkillCases, TrialPlan};
 use skill::Repair;
 
 /// Where the search for one skill stops.

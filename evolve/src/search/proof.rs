@@ -8,16 +8,16 @@ use teachreplay_reports::{Replay, Truth, Verdict, counted, explain};
 
 use super::skill::Repair;
 use super::{Halt, Manner};
-use crate::candidate::{Candidate, Home, Version, presses, sets_a_field, span_inside};
-use crate::gates::references_in;
+use crate::facts::case::CaseRun;
+use crate::facts::steps::references_in;
+use crate::facts::words::complains;
+use crate::gates::red_lines::Taught;
 use crate::judge::{Attempt, is_proved, why_outdated, why_slower, why_worse};
-use crate::patch::{Patch, Which};
-use crate::red_lines::Taught;
+use crate::outcome::short_path;
+use crate::patches::candidate::{Candidate, Home, Version, presses, sets_a_field, span_inside};
+use crate::patches::{Patch, Which};
 use crate::store::Standing;
-use crate::summary::short_path;
-use crate::trial::CaseRun;
-use crate::watch::Hurry;
-use crate::words::complains;
+use crate::trial::watch::Hurry;
 
 /// How many cases are asked whether they miss a step.
 const MAX_WITNESSES: usize = 4;
@@ -111,7 +111,7 @@ impl Repair<'_, '_, '_> {
     fn objection_of(&mut self, case: CaseRun, candidate: &Candidate, settles: bool) -> Result<Option<Proof>, Halt> {
         let id = case.result.id.clone();
         if let Some(request) = case.seen.held_back() {
-            let route = crate::fingerprint::route_of(request);
+            let route = crate::facts::fingerprint::route_of(request);
             return Ok(Some(Proof::Rejected(format!("red line: {id} would have sent {route}, which deletes"))));
         }
         if !case.result.is_red() {

@@ -6,12 +6,12 @@ use teachreplay_engine::source::FORMAT_VERSION;
 
 use super::skill::Repair;
 use super::{Event, Halt};
-use crate::candidate::{Candidate, Change};
+use crate::facts::case::CaseRun;
+use crate::guesses::Proposal;
 use crate::judge::Attempt;
 use crate::masking::mask;
-use crate::propose::Proposal;
+use crate::patches::candidate::{Candidate, Change};
 use crate::store::{Generation, Standing};
-use crate::trial::CaseRun;
 
 impl Repair<'_, '_, '_> {
     /// Makes a candidate the best one. Each file that it changes gets a generation, which waits for a person.

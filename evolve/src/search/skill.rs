@@ -9,17 +9,17 @@ use teachreplay_reports::{Truth, explain};
 use super::guess::Guessing;
 use super::proof::Proof;
 use super::{Event, Halt, Manner, Searching};
-use crate::candidate::{Home, Version, span_inside};
 use crate::diagnose::{Diagnosis, broken_check, why_unfixable};
+use crate::facts::case::CaseRun;
 use crate::gates::Refusal;
+use crate::guesses::Proposal;
 use crate::judge::Attempt;
 use crate::masking::mask;
 use crate::outcome::{Ending, SkillOutcome};
-use crate::patch::Patch;
-use crate::propose::Proposal;
+use crate::patches::Patch;
+use crate::patches::candidate::{Home, Version, span_inside};
 use crate::store::Standing;
-use crate::trial::CaseRun;
-use crate::watch::Hurry;
+use crate::trial::watch::Hurry;
 
 /// The most red cases that an outcome names.
 const MAX_RED: usize = 5;
@@ -194,7 +194,11 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
     }
 
     /// The skill that `case` has replayed, as `candidate` has it.
-    pub fn version_of(&self, candidate: &crate::candidate::Candidate, case: &CaseRun) -> Result<Version, Halt> {
+    pub fn version_of(
+        &self,
+        candidate: &crate::patches::candidate::Candidate,
+        case: &CaseRun,
+    ) -> Result<Version, Halt> {
         Version::new(candidate.clone(), case.skill.clone()).map_err(|error| Halt::CannotRun(error.message))
     }
 

@@ -161,7 +161,11 @@ fn show(generation: &Generation) {
 fn list_generations(file: &Path, store: &Store) {
     let generations = store.of_skill(file);
     let waiting = store.waiting(file).map(|it| format!("; generation {} waits", it.number)).unwrap_or_default();
-    print(&format!("{}: {}{waiting}\n", summary::short_path(file), counted(generations.len(), "generation")));
+    print(&format!(
+        "{}: {}{waiting}\n",
+        teachreplay_evolve::short_path(file),
+        counted(generations.len(), "generation")
+    ));
     for generation in generations {
         print(&summary::generation_line(&generation));
     }
@@ -185,7 +189,11 @@ fn decide(arguments: &Arguments, files: &[PathBuf], store: &Store) -> Exit {
     }
     for generation in generations {
         match store.decide(generation, standing) {
-            Ok(it) => print(&format!("generation {} of {} is {standing}\n", it.number, summary::short_path(&it.skill))),
+            Ok(it) => print(&format!(
+                "generation {} of {} is {standing}\n",
+                it.number,
+                teachreplay_evolve::short_path(&it.skill)
+            )),
             Err(error) => {
                 super::refuse(&[error]);
                 return Exit::Failed;

@@ -3,6 +3,7 @@
 mod generate;
 mod pin;
 mod recheck;
+mod stored;
 
 pub(crate) use pin::pin;
 
@@ -11,10 +12,12 @@ use std::sync::Arc;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::Entries;
+use teachreplay_ground_truth::Difference;
 use teachreplay_reports::drift::{Generated, Outcome};
 use teachreplay_reports::{CaseResult, Event, Report, Verdict};
 use teachreplay_teach::checks_of_inputs;
 
+use crate::run::witness::Testimonies;
 use crate::run::{Detail, RunPlan, Selection, path_word};
 use crate::suite::Expect;
 use crate::{Case, Run, Settings, Suite};
@@ -83,14 +86,18 @@ pub(crate) fn study(
     let run_ignored = settings.run_ignored || selection.ignored || selection.include_ignored;
     let settings = &Settings { run_ignored, ..settings.clone() };
     let bases: Vec<Case> = suites.iter().flat_map(|suite| bases(suite, selection)).collect();
-    let (plain, details) = Run::new(bases.clone(), Settings { study: true, keeps_detail: true, ..settings.clone() })?
-        .execute_keeping(|_| {});
+    let stored = Testimonies::default();
+    let witness = Some(stored::witness(stored.clone()));
+    let (plain, details) =
+        Run::new(bases.clone(), Settings { witness, keeps_detail: true, no_trace: true, ..settings.clone() })?
+            .execute_keeping(|_| {});
     let mut mutants = Vec::new();
     let mut proposals = HashMap::new();
     for ((base, result), detail) in bases.iter().zip(&plain.cases).zip(&details) {
         if let Some(detail) = detail.as_deref().filter(|_| result.verdict == Verdict::Passed) {
             mutants.extend(generate::mutants(base, detail, wanted)?);
-            proposals.insert(&base.id, proposal(base, detail));
+            let differences = stored.take(&base.id).unwrap_or_default();
+            proposals.insert(&base.id, proposal(base, detail, &differences));
         }
     }
     let mut plan = RunPlan::new(Settings { keeps_detail: true, ..settings.clone() });
@@ -130,11 +137,11 @@ pub(crate) fn study(
 }
 
 /// The truth checks that say exactly what the case left on the machine.
-fn proposal(base: &Case, detail: &Detail) -> Vec<String> {
+fn proposal(base: &Case, detail: &Detail, differences: &[Difference]) -> Vec<String> {
     let inputs = base.spec.skill.inputs.iter().filter(|input| !input.secret);
     let values = inputs.map(|input| (input.name.as_str(), detail.values[&input.name].as_str()));
     let mut sections = Vec::new();
-    for check in checks_of_inputs(&detail.traces, values) {
+    for check in checks_of_inputs(differences, values) {
         sections.push(detail.secrets.redact(check.entries().to_section("truth").trim_end()));
     }
     sections

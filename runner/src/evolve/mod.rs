@@ -1,10 +1,11 @@
 //! Runs suites for `teachreplay_evolve`, with drafts in place of their skills.
 
 mod neighbours;
+mod witness;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::RecvTimeoutError;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
@@ -16,9 +17,11 @@ use teachreplay_evolve::{CaseRun, CaseRunner, Neighbours, SkillCases, TrialPlan}
 use teachreplay_ground_truth::Check;
 use teachreplay_reports::{CaseResult, Verdict};
 
+use crate::run::witness::Testimonies;
 use crate::run::{Detail, WarmWorker};
 use crate::suite::{Expect, Spec};
 use crate::{Case, Overrides, Run, Settings, Suite};
+use witness::Seen;
 
 /// Up to this many cases are run one after another, since each further worker has to start an app of its own.
 const FEW_CASES: usize = 4;
@@ -114,16 +117,18 @@ impl<'a> SuiteTrials<'a> {
     }
 
     fn run_cases(&mut self, cases: &[Case], plan: &TrialPlan) -> Result<Vec<CaseRun>, Diagnostic> {
-        let trial = Some(plan.guide.clone());
+        let all_seen = Testimonies::default();
+        let witness = Some(witness::of_trial(plan.guide.clone(), all_seen.clone()));
         let settings =
-            Settings { trial, cancel: self.cut_short.clone(), fail_fast: plan.stop_at_red, ..self.settings.clone() };
+            Settings { witness, cancel: self.cut_short.clone(), fail_fast: plan.stop_at_red, ..self.settings.clone() };
         let mut runs = Vec::new();
         if cases.len() > FEW_CASES && settings.jobs != Some(1) {
             self.worker.close();
             let (report, details) = Run::new(cases.to_vec(), settings)?.execute_keeping(|_| {});
             for ((case, result), detail) in cases.iter().zip(report.cases).zip(details) {
                 if result.verdict != Verdict::Skipped {
-                    runs.push(self.case_run(case, result, *detail.unwrap_or_default()));
+                    let seen = all_seen.take(&case.id).unwrap_or_default();
+                    runs.push(self.case_run(case, result, *detail.unwrap_or_default(), seen));
                 }
             }
             return Ok(runs);
@@ -133,9 +138,10 @@ impl<'a> SuiteTrials<'a> {
         }
         for case in cases {
             let (result, detail) = self.worker.run(case, &settings)?;
-            self.app_is_used |= leaves_traces(case, &result, &detail);
+            let seen = all_seen.take(&case.id).unwrap_or_default();
+            self.app_is_used |= leaves_traces(case, &result, &seen);
             let is_last = (result.is_red() && plan.stop_at_red) || self.cut_short.is_cancelled();
-            runs.push(self.case_run(case, result, detail));
+            runs.push(self.case_run(case, result, detail, seen));
             if is_last {
                 break;
             }
@@ -143,10 +149,10 @@ impl<'a> SuiteTrials<'a> {
         Ok(runs)
     }
 
-    fn case_run(&self, case: &Case, result: CaseResult, detail: Detail) -> CaseRun {
+    fn case_run(&self, case: &Case, result: CaseResult, detail: Detail, seen: Seen) -> CaseRun {
         let spec = &case.spec;
-        let mut run = CaseRun::new(detail.failed_login.clone().unwrap_or_else(|| spec.skill.clone()), result);
-        run.login = detail.failed_login.and_then(|skill| case.suite.logins().position(|it| it.skill.id == skill.id));
+        let mut run = CaseRun::new(seen.failed_login.clone().unwrap_or_else(|| spec.skill.clone()), result);
+        run.login = seen.failed_login.and_then(|skill| case.suite.logins().position(|it| it.skill.id == skill.id));
         run.used_up_timeout = detail.reason == Some(Reason::WaitedOut);
         run.reason = detail.reason;
         run.should_succeed = spec.expect == Expect::Success;
@@ -160,7 +166,7 @@ impl<'a> SuiteTrials<'a> {
         run.varied = self.varied_inputs(case);
         run.values = detail.values;
         run.secrets = detail.secrets;
-        run.seen = detail.seen;
+        run.seen = seen.watched;
         run
     }
 
@@ -189,7 +195,7 @@ fn without_steps(spec: &Spec, positions: &[usize]) -> Spec {
 }
 
 /// Whether a case may have changed the app in a way that would stand in the way of running it again.
-fn leaves_traces(case: &Case, result: &CaseResult, detail: &Detail) -> bool {
+fn leaves_traces(case: &Case, result: &CaseResult, seen: &Seen) -> bool {
     let (spec, app) = (&case.spec, &case.suite.app);
     let is_reset =
         app.before_each.is_some() || app.after_each.is_some() || spec.before.is_some() || !spec.teardown.is_empty();
@@ -197,7 +203,7 @@ fn leaves_traces(case: &Case, result: &CaseResult, detail: &Detail) -> bool {
         case.values("a").values().filter(|value| case.values("b").values().all(|other| other != *value)).count() > 1;
     let has_commands =
         result.steps.iter().any(|step| step.action == "run" || step.action == "request") || !spec.setup.is_empty();
-    !is_reset && !is_unique && (detail.seen.may_have_written() || has_commands)
+    !is_reset && !is_unique && (seen.watched.may_have_written() || has_commands)
 }
 
 impl CaseRunner for SuiteTrials<'_> {

@@ -3,30 +3,27 @@
 mod judging;
 mod setup;
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use teachreplay_engine::computer::Element;
-use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Failure, LastAnswer, Outcome, Reason, Replayed, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::template::env_variable;
-use teachreplay_engine::{Computer, Machine, Template, Trouble, Values};
-use teachreplay_evolve::{Fingerprinter, Resettable, Watch, Watched};
-use teachreplay_ground_truth::{Before, Check, Snapshot};
+use teachreplay_engine::{Computer, Template, Trouble, Values};
+use teachreplay_ground_truth::Before;
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
 
 use super::evidence::{LastPage, mask_secrets};
 use super::observer::Observer;
 use super::trace::Tracer;
-use super::watched_login::{FailedLogin, LoginWatch};
+use super::witness::{Judged, Witness};
 use super::worker::{Logins, ReadyApp, Worker, run_hook, unique};
 use super::{Context, milliseconds, verdict};
 use crate::Case;
 use crate::suite::{Expect, UNIQUE};
 
-/// What `drift` and `evolve` need to know of a case beyond its result.
+/// What a replay has ended with, beyond the result of its case.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Detail {
     /// With those that steps read.
@@ -36,14 +33,6 @@ pub(crate) struct Detail {
     pub reason: Option<Reason>,
     /// The element that each step acted on.
     pub elements: Vec<Option<Element>>,
-    /// What it changed in the files that its truth reads.
-    pub traces: Vec<teachreplay_ground_truth::Difference>,
-    /// In a trial, its pages.
-    pub seen: Watched,
-    /// In a trial, the login that has failed. All else is then about that.
-    pub failed_login: Option<Arc<Skill>>,
-    /// Its requests that may have changed the app.
-    pub sent: Vec<teachreplay_engine::computer::recording::SentRequest>,
 }
 
 /// A case that has run.
@@ -75,10 +64,7 @@ struct Attempt<'a> {
     detail: Detail,
     last_page: LastPage,
     tracer: Tracer,
-    watch: Option<Watch>,
-    /// The names of the values that a guess has read on a live app. They may tell of the wrong record.
-    values_in_doubt: Vec<String>,
-    fingerprinter: Option<Fingerprinter>,
+    witnesses: Vec<Box<dyn Witness>>,
     last_answer: LastAnswer,
     /// Set by a finding that a retry must not wash away.
     never_retry: bool,
@@ -133,10 +119,8 @@ impl Worker {
             result: blank(case, ""),
             last_page: LastPage::default(),
             tracer: Tracer::default(),
-            watch: None,
-            fingerprinter: self.fingerprinter_for(case),
+            witnesses: context.witnesses_for(case, &self.fleet.computers),
             last_answer: LastAnswer::default(),
-            values_in_doubt: Vec::new(),
             never_retry: false,
         };
         attempt.note_inputs();
@@ -153,15 +137,6 @@ impl Worker {
             attempt.result.message = Some(trouble.to_string());
         }
         attempt
-    }
-
-    /// A mock has nothing to know an element by but its role and name.
-    fn fingerprinter_for(&self, case: &Case) -> Option<Fingerprinter> {
-        let is_plain = case.spec.expect == Expect::Success && case.spec.drift.is_empty();
-        if !is_plain || self.fleet.computers.is_mock() {
-            return None;
-        }
-        self.context.fingerprints.taker_for(&case.spec.skill)
     }
 
     /// Runs an attempt, and gives up an app or a computer that did not survive it.
@@ -190,10 +165,9 @@ impl Worker {
     fn log_in_and_run(&mut self, attempt: &mut Attempt<'_>, mut app: ReadyApp) -> Result<(), Trouble> {
         let login_values = attempt.values.clone();
         app.browser.is_fenced = attempt.context.settings.is_fenced;
-        app.login_watch =
-            attempt.context.settings.trial.as_ref().map(|guide| LoginWatch::new(guide, attempt.resettable(&app)));
+        app.login_witness = attempt.witnesses.iter().find_map(|witness| witness.of_logins(&app));
         if let Err(trouble) = self.log_in(attempt.case, &login_values, &mut app) {
-            let failed = app.login_watch.and_then(|watch| watch.take_failed());
+            let failed = app.login_witness.and_then(|witness| witness.take_failed());
             attempt.fail_by_login(failed.ok_or(trouble)?);
             self.forget_logins();
             return Ok(());
@@ -321,11 +295,8 @@ impl Attempt<'_> {
         let settings = self.settings_for_truth(app);
         let before = Before::read(computer.machine.as_mut(), &spec.truth, &self.values, &settings)?;
         let before_failure = Before::read(computer.machine.as_mut(), &spec.truth_if_failed, &self.values, &settings)?;
-        let stored_before = self.snapshot(computer.machine.as_mut());
 
-        self.keep_sent(computer)?;
         let outcome = self.replay(computer, app)?;
-        self.keep_sent(computer)?;
         self.require_a_real_failure()?;
 
         let was_caught = spec.expect == Expect::Caught && self.result.failure.is_some();
@@ -333,9 +304,6 @@ impl Attempt<'_> {
         let before = if was_caught { before_failure } else { before };
         let mut after = self.read_truth(before, computer, app, &outcome.values)?;
         self.tracer.note_truth_before(std::mem::take(&mut after.findings_before));
-        if let (Some(old), Some(new)) = (stored_before, self.snapshot(computer.machine.as_mut())) {
-            self.detail.traces = old.differences(&new);
-        }
         self.judge(checks, after, outcome.decoy_touched);
         self.tell_of_fence(computer.page.as_mut());
         self.require_a_listening_app(computer.machine.as_mut(), app)?;
@@ -349,34 +317,17 @@ impl Attempt<'_> {
         {
             self.tracer.end(computer.page.as_mut(), self.last_page.screenshot());
         }
-        self.keep_for_evolve(computer, app, &outcome.values);
+        let judged = Judged { result: &self.result, app, values: &outcome.values, secrets: &self.detail.secrets };
+        for witness in &mut self.witnesses {
+            witness.after_verdict(computer, &judged);
+        }
         self.detail.values = outcome.values;
         self.detail.elements = outcome.elements;
         Ok(())
     }
 
-    /// Ends the watch of a trial, and keeps the fingerprints of a case that has passed.
-    fn keep_for_evolve(&mut self, computer: &mut Computer, app: &ReadyApp, values: &Values) {
-        if let Some(watch) = self.watch.take() {
-            let failure = self.result.failure.as_ref().filter(|_| self.case.spec.expect == Expect::Success);
-            self.detail.seen = watch.end(failure, values, app.browser.app_url.as_deref(), computer.page.as_mut());
-        }
-        if let Some(mut taken) = self.fingerprinter.take().filter(|_| verdict::is_plain_success(&self.result)) {
-            taken.note_writes(computer.page.as_mut());
-            // They only serve `evolve`, so a run does not mind if they cannot be written.
-            let _ = self.context.fingerprints.keep(taken, values, &self.detail.secrets);
-        }
-    }
-
-    /// Which app is reset between trials, where a trial may reach others. Only one that the suite starts is: nothing
-    /// says that a hook takes a write back.
-    fn resettable(&self, app: &ReadyApp) -> Option<Resettable> {
-        let is_reset = self.case.suite.app.url.is_none();
-        (!self.context.settings.is_fenced).then(|| Resettable(app.browser.app_url.clone().filter(|_| is_reset)))
-    }
-
-    /// In a trial, a login that has failed takes the place of the case's own skill.
-    fn fail_by_login(&mut self, FailedLogin { skill, replayed, seen }: FailedLogin) {
+    /// Has a login that has failed take the place of the case's own skill.
+    fn fail_by_login(&mut self, replayed: Replayed) {
         if let Err(Stop::Failed(failure)) = replayed.outcome.ending {
             self.result.failure = Some(*failure);
         }
@@ -385,8 +336,6 @@ impl Attempt<'_> {
         self.result.steps = replayed.outcome.steps;
         self.detail.values = replayed.outcome.values;
         self.detail.reason = replayed.reason;
-        self.detail.seen = seen;
-        self.detail.failed_login = Some(skill);
         self.never_retry = true;
     }
 
@@ -395,23 +344,19 @@ impl Attempt<'_> {
         let spec = &self.case.spec;
         let mut plan = app.replayer(spec.replayed(), &self.values, spec.timeout);
         plan.drift = &spec.drift;
-        self.tracer = Tracer::begin(computer.page.as_mut(), self.case, self.context);
-        let mut observer = Observer::new(self.case, self.context, self.detail.secrets.clone());
-        let watch = self.context.settings.trial.as_ref().map(|guide| guide.watch(&spec.skill));
-        observer.watch = watch.transpose().map_err(Trouble::Failed)?;
-        if let (Some(watch), Some(resettable)) = (&mut observer.watch, self.resettable(app)) {
-            watch.guard_writes(resettable);
+        for witness in &mut self.witnesses {
+            witness.before_replay(computer, app, &self.values)?;
         }
-        observer.fingerprinter = self.fingerprinter.take();
+        self.tracer = Tracer::begin(computer.page.as_mut(), self.case, self.context);
+        let mut observer = Observer::new(self.case, self.context, self.detail.secrets.clone(), &mut self.witnesses);
         let Replayed { mut outcome, reason, last_answer, .. } = plan.replay(computer, &mut observer);
         self.tracer.note_outcome(&outcome);
         self.detail.reason = reason;
         self.last_answer = last_answer;
         self.detail.secrets = observer.secrets;
-        (self.watch, self.fingerprinter) = (observer.watch, observer.fingerprinter);
-        self.values_in_doubt = self.watch.iter().flat_map(Watch::values_in_doubt).collect();
         self.result.steps = std::mem::take(&mut outcome.steps);
         self.learn(&outcome.values);
+        let witnessed = self.witnesses.iter_mut().try_for_each(|witness| witness.after_replay(computer, &outcome));
         match &outcome.ending {
             Ok(()) => self.result.replay = Replay::Succeeded,
             Err(Stop::Failed(failure)) => {
@@ -420,7 +365,6 @@ impl Attempt<'_> {
             }
             Err(Stop::Trouble(trouble)) => {
                 self.result.replay = Replay::Error;
-                teachreplay_evolve::let_all_through(computer.page.as_mut());
                 if matches!(trouble, Trouble::Failed(_)) {
                     self.last_page = LastPage::capture(computer, self.case, &[], &self.detail.secrets);
                     self.tracer.end(computer.page.as_mut(), self.last_page.screenshot());
@@ -428,32 +372,7 @@ impl Attempt<'_> {
                 return Err(trouble.clone());
             }
         }
+        witnessed?;
         Ok(outcome)
-    }
-
-    /// For `teach --verify`: keeps what the page has sent since the last call.
-    fn keep_sent(&mut self, computer: &mut Computer) -> Result<(), Trouble> {
-        let is_wanted = self.context.settings.compared.is_some() && self.case.spec.skill.uses_page();
-        if let Some(page) = computer.page.recording().ok().filter(|_| is_wanted) {
-            self.detail.sent = page.take_sent()?;
-        }
-        Ok(())
-    }
-
-    /// For `teach --verify`, the watched files. For `drift`, those that the case's truth reads, or else the work folder.
-    /// The verdict needs none of it, so what cannot be read is left out.
-    fn snapshot(&self, machine: &mut dyn Machine) -> Option<Snapshot> {
-        if let Some(watched) = &self.context.settings.compared {
-            return Snapshot::take(machine, watched).ok();
-        }
-        if !self.context.settings.study {
-            return None;
-        }
-        let files = self.case.spec.truth.iter().filter_map(Check::file);
-        let mut paths: Vec<String> = files.map(|file| file.render(&self.values)).collect();
-        if paths.is_empty() {
-            paths.push(".".into());
-        }
-        Snapshot::take(machine, &paths).ok()
     }
 }

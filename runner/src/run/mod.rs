@@ -6,6 +6,7 @@
 mod attempt;
 mod browsers;
 mod evidence;
+mod fingerprints;
 mod fleet;
 mod hints;
 mod live;
@@ -20,7 +21,7 @@ mod settings;
 mod trace;
 mod verdict;
 mod warm;
-mod watched_login;
+pub(crate) mod witness;
 mod worker;
 
 pub(crate) use attempt::Detail;
@@ -75,7 +76,7 @@ struct Context {
     /// The reasons for waiting that have been told.
     told_waits: Mutex<HashSet<String>>,
     /// Where passing cases leave the fingerprints of their targets, for `evolve`.
-    fingerprints: Fingerprints,
+    fingerprints: Arc<Fingerprints>,
 }
 
 impl Context {
@@ -83,11 +84,21 @@ impl Context {
         let out = settings.out.as_deref();
         Self {
             folder: out.map(RunFolder::new),
-            fingerprints: out.map(Fingerprints::new).unwrap_or_default(),
+            fingerprints: Arc::new(out.map(Fingerprints::new).unwrap_or_default()),
             traces: 0.into(),
             told_waits: Mutex::default(),
             settings,
         }
+    }
+
+    /// Those who follow one attempt at a case.
+    fn witnesses_for(&self, case: &Case, computers: &Computers) -> Vec<Box<dyn witness::Witness>> {
+        let mut witnesses = Vec::from_iter(self.settings.witness.as_ref().map(|new_witness| new_witness(case)));
+        // A mock has nothing to know an element by but its role and name.
+        if !computers.is_mock() {
+            witnesses.extend(fingerprints::taker_for(case, &self.fingerprints));
+        }
+        witnesses
     }
 }
 

@@ -1,5 +1,4 @@
-//! Takes part in a replay: for `--trace`, `--slow` and `--recover`, for the trials of `evolve`, and to take
-//! fingerprints.
+//! Takes part in a replay: for `--trace`, `--slow` and `--recover`, and to tell the attempt's witnesses of each step.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,10 +10,10 @@ use teachreplay_engine::risk::GuessLimits;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::write_whole;
 use teachreplay_engine::{Page, Values};
-use teachreplay_evolve::{Fingerprinter, Watch};
 use teachreplay_reports::explain;
 
 use super::Context;
+use super::witness::Witness;
 use crate::Case;
 use crate::suite::Expect;
 
@@ -25,13 +24,12 @@ pub(super) struct Observer<'a> {
     pub secrets: Secrets,
     /// The values as the current step began.
     values: Values,
-    pub watch: Option<Watch>,
-    pub fingerprinter: Option<Fingerprinter>,
+    witnesses: &'a mut [Box<dyn Witness>],
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(case: &'a Case, context: &'a Context, secrets: Secrets) -> Self {
-        Self { case, context, secrets, values: Values::new(), watch: None, fingerprinter: None }
+    pub fn new(case: &'a Case, context: &'a Context, secrets: Secrets, witnesses: &'a mut [Box<dyn Witness>]) -> Self {
+        Self { case, context, secrets, values: Values::new(), witnesses }
     }
 
     /// Saves a screenshot of the step with this number, and gives its path.
@@ -60,18 +58,18 @@ impl ReplayHooks for Observer<'_> {
     }
 
     fn permits(&mut self, number: usize, values: &Values) -> bool {
-        self.watch.as_mut().is_none_or(|watch| watch.permits(number, values))
+        self.witnesses.iter_mut().all(|witness| witness.permits(number, values))
     }
 
     fn limits(&mut self, number: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {
         if recovered && let Some(recovery) = &self.context.settings.recovery {
             return Some(recovery.red_lines.of_recovered(&self.case.spec.skill.steps[number - 1], values));
         }
-        self.watch.as_mut()?.limits(number, values, recovered)
+        self.witnesses.iter_mut().find_map(|witness| witness.limits(number, values, recovered))
     }
 
     fn patience(&mut self, number: usize) -> Option<Duration> {
-        self.watch.as_mut()?.patience(number)
+        self.witnesses.iter_mut().find_map(|witness| witness.patience(number))
     }
 
     fn step_begins(&mut self, number: usize, values: &Values, page: &mut dyn Page) {
@@ -82,8 +80,8 @@ impl ReplayHooks for Observer<'_> {
                 self.secrets = Secrets::new(self.case.secrets(values)).and(&self.secrets);
             }
         }
-        if let Some(watch) = &mut self.watch {
-            watch.step_begins(number, values, page);
+        for witness in self.witnesses.iter_mut() {
+            witness.step_begins(number, values, page);
         }
     }
 
@@ -100,11 +98,8 @@ impl ReplayHooks for Observer<'_> {
             let typed = self.case.spec.skill.steps[number - 1].password_in(&self.values);
             self.secrets = Secrets::new(typed).and(&self.secrets);
         }
-        if let Some(watch) = &mut self.watch {
-            watch.target_found(number, element, page);
-        }
-        if let Some(fingerprinter) = &mut self.fingerprinter {
-            fingerprinter.target_found(number, element, page);
+        for witness in self.witnesses.iter_mut() {
+            witness.target_found(number, element, page);
         }
     }
 
@@ -113,8 +108,8 @@ impl ReplayHooks for Observer<'_> {
         if !self.case.spec.skill.uses_page() || record.status == Status::Error {
             return;
         }
-        if let Some(fingerprinter) = &mut self.fingerprinter {
-            fingerprinter.step_ended(number, page);
+        for witness in self.witnesses.iter_mut() {
+            witness.step_ended(number, record, page);
         }
         if settings.trace {
             record.screenshot = self.trace(number, page);

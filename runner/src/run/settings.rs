@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::{Cancel, Diagnostic};
-use teachreplay_evolve::{Guide, Model, RedLines};
+use teachreplay_evolve::{Model, RedLines};
 use teachreplay_real_computer::BrowserName;
 
 use super::Hints;
 use super::recovery::ModelRecovery;
+use super::witness::NewWitness;
 use crate::Computers;
 use crate::suite::Shared;
 
@@ -54,18 +55,14 @@ pub struct Settings {
     pub cancel: Cancel,
     /// Keeps more of each case than its result, for `drift` and `evolve`.
     pub(crate) keeps_detail: bool,
-    /// Keeps what changed on the machine as well.
-    pub(crate) study: bool,
+    /// Follows each attempt, for `drift`, `evolve` and `teach --verify`.
+    pub(crate) witness: Option<NewWitness>,
     /// Keeps the browser to the suite's own app: for `drift` and `evolve`, unless they may use live apps.
     pub(crate) is_fenced: bool,
     /// Told, once for each reason, why a step keeps waiting.
     pub(crate) on_waiting: Option<fn(&str)>,
-    /// For `teach --verify`: keeps each case's requests, and what it changed in these files and databases.
-    pub(crate) compared: Option<Vec<String>>,
     /// Set by `--recover`.
     pub(crate) recovery: Option<Arc<ModelRecovery>>,
-    /// Set for a trial of `evolve`.
-    pub(crate) trial: Option<Arc<Guide>>,
     /// What the commands that a red case suggests have to repeat.
     pub(crate) hints: Arc<Hints>,
 }

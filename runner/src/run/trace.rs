@@ -34,8 +34,7 @@ impl Tracer {
     pub fn begin(page: &mut dyn Page, case: &Case, context: &Context) -> Self {
         let settings = &context.settings;
         let has_enough = !settings.trace && context.traces.load(Ordering::Relaxed) >= MAX_UNASKED;
-        // `drift` and `evolve` make red cases by the hundred, and on purpose.
-        if context.folder.is_none() || settings.no_trace || settings.study || has_enough {
+        if context.folder.is_none() || settings.no_trace || has_enough {
             return Self::default();
         }
         let uses_page = case.spec.skill.uses_page();

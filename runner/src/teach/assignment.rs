@@ -66,7 +66,7 @@ impl Assignment {
     }
 
     /// Where its trajectory goes.
-    pub fn trajectory_file(&self) -> PathBuf {
+    pub(crate) fn trajectory_file(&self) -> PathBuf {
         self.out.join(format!("{}.trajectory.json", self.id))
     }
 

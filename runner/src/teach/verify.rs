@@ -6,7 +6,15 @@ use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_reports::Report;
 use teachreplay_teach::{Demonstrated, Replayed};
 
-use crate::{Overrides, Run, Settings, Suite};
+use crate::run::ReadyApp;
+use crate::run::witness::{Judged, NewWitness, Testimonies, Witness};
+use crate::{Case, Overrides, Run, Settings, Suite};
+use std::sync::Arc;
+use teachreplay_engine::computer::recording::SentRequest;
+use teachreplay_engine::replay::{Outcome, ReplayHooks, Stop};
+use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::{Computer, Trouble};
+use teachreplay_ground_truth::Snapshot;
 
 /// What came of a verifying replay.
 pub(crate) struct Verified {
@@ -26,12 +34,64 @@ pub(crate) fn verify(
     let suites = Suite::load_all(&[suite.into()], &Overrides { env: variables, ..Overrides::default() })?;
     // A suite that was there before has other cases too, which were not demonstrated.
     let cases = suites.into_iter().flat_map(|suite| suite.cases).take(1).collect();
-    let settings = Settings { compared: Some(watched), keeps_detail: true, jobs: Some(1), headed: false, ..settings };
-    let (report, details) = Run::new(cases, settings).map_err(|error| vec![error])?.execute_keeping(|_| {});
+    let replays = Testimonies::default();
+    let witness = Some(witness(watched, replays.clone()));
+    let settings = Settings { witness, jobs: Some(1), headed: false, ..settings };
+    let report = Run::new(cases, settings).map_err(|error| vec![error])?.execute(|_| {});
     let mut differences = Vec::new();
-    if let Some(detail) = details.into_iter().flatten().next() {
-        let replayed = Replayed::new(detail.sent, detail.traces);
-        differences = demonstrated.differences(&replayed).iter().map(|text| detail.secrets.redact(text)).collect();
+    if let Some((replayed, secrets)) = report.cases.first().and_then(|case| replays.take(&case.id)) {
+        differences = demonstrated.differences(&replayed).iter().map(|text| secrets.redact(text)).collect();
     }
     Ok(Verified { report, differences })
+}
+
+/// Notes what a replay sends, and what it changes in the watched files. What cannot be read is left out.
+struct ReplayWatch {
+    case: Case,
+    watched: Vec<String>,
+    before: Option<Snapshot>,
+    sent: Vec<SentRequest>,
+    replays: Testimonies<(Replayed, Secrets)>,
+}
+
+fn witness(watched: Vec<String>, replays: Testimonies<(Replayed, Secrets)>) -> NewWitness {
+    Arc::new(move |case| {
+        let (case, watched, replays) = (case.clone(), watched.clone(), replays.clone());
+        Box::new(ReplayWatch { case, watched, before: None, sent: Vec::new(), replays })
+    })
+}
+
+impl ReplayWatch {
+    /// What the page has sent since the last call.
+    fn take_sent(&self, computer: &mut Computer) -> Result<Vec<SentRequest>, Trouble> {
+        match computer.page.recording() {
+            Ok(page) if self.case.spec.skill.uses_page() => page.take_sent(),
+            _ => Ok(Vec::new()),
+        }
+    }
+}
+
+impl ReplayHooks for ReplayWatch {}
+
+impl Witness for ReplayWatch {
+    fn before_replay(&mut self, computer: &mut Computer, _: &ReadyApp, _: &Values) -> Result<(), Trouble> {
+        self.before = Snapshot::take(computer.machine.as_mut(), &self.watched).ok();
+        self.take_sent(computer).map(drop)
+    }
+
+    fn after_replay(&mut self, computer: &mut Computer, outcome: &Outcome) -> Result<(), Trouble> {
+        if !matches!(outcome.ending, Err(Stop::Trouble(_))) {
+            self.sent = self.take_sent(computer)?;
+        }
+        Ok(())
+    }
+
+    fn after_verdict(&mut self, computer: &mut Computer, judged: &Judged<'_>) {
+        let mut differences = Vec::new();
+        if let (Some(before), Ok(after)) = (&self.before, Snapshot::take(computer.machine.as_mut(), &self.watched)) {
+            differences = before.differences(&after);
+        }
+        let replayed = Replayed::new(std::mem::take(&mut self.sent), differences);
+        self.replays.give(&self.case.id, (replayed, judged.secrets.clone()));
+    }
 }

@@ -3,7 +3,7 @@
 
 mod traces;
 
-pub use traces::remove_tokens;
+pub(crate) use traces::remove_tokens;
 
 use std::cmp::Reverse;
 
@@ -46,12 +46,12 @@ pub fn marker(name: &str) -> String {
 }
 
 /// Whether a secret was taken out of `text`.
-pub fn has_marker(text: &str) -> bool {
+pub(crate) fn has_marker(text: &str) -> bool {
     MARKER.is_match(text)
 }
 
 /// The names of the secrets that were taken out of `text`.
-pub fn marked_names(text: &str) -> Vec<&str> {
+pub(crate) fn marked_names(text: &str) -> Vec<&str> {
     MARKER.captures_iter(text).filter_map(|marker| marker.get(1)).map(|name| name.as_str()).collect()
 }
 
@@ -59,7 +59,7 @@ pub fn marked_names(text: &str) -> Vec<&str> {
 /// page texts and output. `stored` is what [`remove_tokens`] has found in its traces. Gives all secrets that have a marker.
 ///
 /// It works on the trajectory as JSON, so that no string is missed when the format gains a field.
-pub fn redact_trajectory<T: Serialize + DeserializeOwned>(
+pub(crate) fn redact_trajectory<T: Serialize + DeserializeOwned>(
     trajectory: &mut T,
     known: Vec<NamedSecret>,
     stored: &[String],

@@ -9,7 +9,7 @@ use super::marker;
 const SHORTEST_IN_A_STORE: usize = 8;
 
 /// Takes the tokens out of `traces`, and gives them. What the teacher gave, as `is_given` tells, is no token.
-pub fn remove_tokens(traces: &mut [Difference], is_given: &dyn Fn(&str) -> bool) -> Vec<String> {
+pub(crate) fn remove_tokens(traces: &mut [Difference], is_given: &dyn Fn(&str) -> bool) -> Vec<String> {
     let mut remover = Remover { is_given, in_a_store: false, removed: Vec::new() };
     for trace in traces {
         remover.trace(trace);

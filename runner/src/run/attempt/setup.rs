@@ -46,9 +46,10 @@ impl Attempt<'_> {
             return troubles;
         }
         troubles.extend(ignore_interrupt(computer, true).err());
+        let in_doubt: Vec<String> = self.witnesses.iter().flat_map(|witness| witness.values_in_doubt()).collect();
         for (number, step) in (1..).zip(&case.spec.teardown) {
             // Without such a value, the step that would have stored it has not run, and has made nothing to remove.
-            let is_sure = |name: &String| self.has_value(name) && !self.values_in_doubt.contains(name);
+            let is_sure = |name: &String| self.has_value(name) && !in_doubt.contains(name);
             if step.skill.references().iter().all(is_sure) {
                 troubles.extend(self.run_teardown_step(computer, app, step, number).err());
             }

@@ -47,8 +47,8 @@ impl User<'_> {
         let values = self.all_values()?;
         computer.page.reset(&self.browser(app), None)?;
         let replayer = app.replayer(&self.login.skill, &values, self.timeout);
-        let ending = match &app.login_watch {
-            Some(watch) => watch.replay(replayer, &self.login.skill, computer),
+        let ending = match &app.login_witness {
+            Some(witness) => witness.replay(replayer, &self.login.skill, computer),
             None => replayer.replay(computer, &mut NoHooks).outcome.ending,
         };
         match ending {
@@ -63,7 +63,7 @@ impl User<'_> {
 
     /// A login may lead to another app, as single sign-on does. Only one with a guess in it is kept from that.
     fn browser(&self, app: &ReadyApp) -> BrowserSettings {
-        let has_guess = app.login_watch.as_ref().is_some_and(|watch| watch.has_guess_in(&self.login.skill));
+        let has_guess = app.login_witness.as_ref().is_some_and(|witness| witness.has_guess_in(&self.login.skill));
         BrowserSettings { is_fenced: app.browser.is_fenced && has_guess, ..app.browser.clone() }
     }
 

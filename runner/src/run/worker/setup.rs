@@ -11,7 +11,7 @@ use teachreplay_engine::{Computer, Machine, Trouble, Values};
 
 use super::login::User;
 use crate::Computers;
-use crate::run::watched_login::LoginWatch;
+use crate::run::witness::LoginWitness;
 use crate::suite::Shared;
 
 /// A suite's app, ready for a case.
@@ -30,7 +30,7 @@ pub(crate) struct ReadyApp {
     /// Whether the machine could reach the app at first. One behind a proxy may be open only to the browser.
     pub was_reachable: bool,
     /// Set in a trial of `evolve`.
-    pub login_watch: Option<Arc<LoginWatch>>,
+    pub login_witness: Option<Arc<dyn LoginWitness>>,
 }
 
 impl ReadyApp {
@@ -140,6 +140,6 @@ fn addresses(machine: &dyn Machine, suite: &Shared, computers: &Computers) -> Re
         session: None,
         sessions: Sessions::default(),
         was_reachable: true,
-        login_watch: None,
+        login_witness: None,
     }
 }

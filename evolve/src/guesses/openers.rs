@@ -1,0 +1,137 @@
+//! What is worth opening in search of a missing target, and in which order.
+
+use teachreplay_engine::computer::Kind;
+
+use super::rank::likeness;
+use super::scene::{Scene, Sought};
+use super::weights::openers as weight;
+use super::{factor_if, points_if};
+use crate::facts::page::SeenPage;
+use crate::facts::watched::Gesture;
+use crate::facts::words::{CONFIRMERS, OPENERS, RETREATS, Words, says_any};
+
+struct Ranked {
+    gesture: Gesture,
+    place: usize,
+    score: f64,
+}
+
+/// The gestures to try on `page`, or on the elements `among` some of its places, best first.
+pub(crate) fn openers(
+    scene: &Scene<'_>,
+    sought: &Sought,
+    page: &SeenPage,
+    among: Option<&[usize]>,
+    everything: bool,
+) -> Vec<(Gesture, usize)> {
+    // A step that follows the choice of a record, as a button of a toolbar does, may have moved into that record.
+    let previous = scene.version.last_action_before(sought.at).and_then(|at| scene.sought(at));
+    let record = if sought.anchors.is_empty() { previous.as_ref().unwrap_or(sought) } else { sought };
+
+    let mut ranked = Vec::new();
+    if among.is_none() {
+        ranked.extend(on_the_record(record, page));
+    }
+    ranked.extend(beside_hidden_suspects(sought, page));
+    for place in page.controls() {
+        ranked.push(Ranked { gesture: Gesture::Click, place, score: click_score(sought, record, page, place) });
+    }
+    let least = if everything && among.is_none() { f64::MIN_POSITIVE } else { weight::PROMISING };
+    ranked.retain(|it| it.score >= least && among.is_none_or(|among| among.contains(&it.place)));
+    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut gestures = Vec::new();
+    for Ranked { gesture, place, .. } in ranked {
+        if !gestures.contains(&(gesture, place)) {
+            gestures.push((gesture, place));
+        }
+    }
+    gestures
+}
+
+/// A record may show its controls under the pointer, in a context menu, or once it is chosen.
+fn on_the_record(record: &Sought, page: &SeenPage) -> Vec<Ranked> {
+    let mut ranked = Vec::new();
+    for anchor in &record.anchors {
+        for place in page.holders_of(&anchor.text).into_iter().take(2) {
+            ranked.push(Ranked { gesture: Gesture::Hover, place, score: weight::HOVER_THE_RECORD });
+            ranked.push(Ranked { gesture: Gesture::RightClick, place, score: weight::RIGHT_CLICK_THE_RECORD });
+            ranked.push(Ranked { gesture: Gesture::Click, place, score: weight::CLICK_THE_RECORD });
+        }
+    }
+    ranked
+}
+
+/// A hidden control that looks like the sought one points to what hides it: the thing around it, or a control just ahead.
+fn beside_hidden_suspects(sought: &Sought, page: &SeenPage) -> Vec<Ranked> {
+    let mut ranked = Vec::new();
+    for hidden in page.hidden() {
+        let degree = likeness(sought, page, hidden).degree;
+        if degree < weight::WORTH_REVEALING || (sought.needs_record() && !sought.is_in_record(page, hidden)) {
+            continue;
+        }
+        if let Some(place) = page.controls().rev().find(|&place| place < hidden) {
+            ranked.push(Ranked {
+                gesture: Gesture::Hover,
+                place,
+                score: weight::HOVER_AHEAD_OF_HIDDEN + weight::LIKENESS_OF_HIDDEN * degree,
+            });
+            if may_be_opened(page, place) {
+                let score = weight::CLICK_AHEAD_OF_HIDDEN
+                    + weight::LIKENESS_OF_HIDDEN * degree
+                    + points_if(page.traits(place).opens, weight::OPENS_HIDDEN);
+                ranked.push(Ranked {
+                    gesture: Gesture::Click,
+                    place,
+                    score: score * factor_if(page.navigates(place), weight::LINK_AHEAD_OF_HIDDEN),
+                });
+            }
+        }
+        if let Some(place) = page.around(hidden).next() {
+            ranked.push(Ranked {
+                gesture: Gesture::Hover,
+                place,
+                score: weight::HOVER_AROUND_HIDDEN + weight::LIKENESS_OF_HIDDEN * degree,
+            });
+        }
+    }
+    ranked
+}
+
+fn may_be_opened(page: &SeenPage, place: usize) -> bool {
+    let (element, traits) = (page.element(place), page.traits(place));
+    let address = traits.address.as_deref().unwrap_or_default();
+    let leads_away = says_any(page.label(place), &RETREATS) || Words::of(address).has_any(&["logout", "signout"]);
+    let has_a_value =
+        element.kind != Kind::Other || matches!(page.role(place), "switch" | "radio" | "slider" | "option");
+    !(element.disabled || has_a_value || leads_away || page.leaves_the_app(place) || (traits.submits && !traits.opens))
+}
+
+fn click_score(sought: &Sought, record: &Sought, page: &SeenPage, place: usize) -> f64 {
+    let traits = page.traits(place);
+    let is_in_record = record.is_in_record(page, place);
+    let is_box = page.role(place) == "checkbox";
+    let is_another_records = page.twins(place) > 2 || (page.twins(place) > 1 && !record.anchors.is_empty());
+    if !may_be_opened(page, place) || (!is_in_record && (is_box || is_another_records)) {
+        return 0.0;
+    }
+    let spoken = Words::of(page.label(place)).and(&Words::of_all(&traits.descriptions));
+    let markup = Words::of_all(traits.classes.iter().chain(&traits.identifiers));
+    let is_menu = matches!(page.role(place), "menuitem" | "tab") && page.is_within(place, &["menubar", "tablist"]);
+    let says_it_opens = spoken.has_any(&OPENERS) || (spoken.is_empty() && markup.has_any(&OPENERS));
+    let score = weight::ANY_CONTROL
+        + points_if(traits.opens || is_menu, weight::OPENS)
+        + points_if(says_it_opens, weight::NAMED_AS_AN_OPENER)
+        + points_if(
+            markup.has_any(&["dropdown", "menu", "toggle", "caret"]) && !page.navigates(place),
+            weight::MARKED_AS_A_MENU,
+        )
+        + points_if(is_in_record, weight::IN_THE_RECORD)
+        + weight::LIKENESS * likeness(sought, page, place).degree;
+    let commits = spoken.has_any(&CONFIRMERS[..12]) && !traits.opens;
+    // What is not in the record cannot lead to something that is.
+    let misses_record = sought.needs_record() && !is_in_record;
+    score
+        * factor_if(page.navigates(place), weight::NAVIGATES)
+        * factor_if(commits, weight::COMMITS)
+        * factor_if(misses_record, weight::OUTSIDE_THE_RECORD)
+}

@@ -1,0 +1,282 @@
+//! How likely it is that an element is the one that a target used to mean: by its words, its kind and its place.
+
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::computer::{Kind, RECORD_ROLES};
+use teachreplay_engine::matching::family;
+use teachreplay_engine::risk;
+
+use super::scene::{Scene, Sought};
+use super::weights::{kind, place, rank, source};
+use super::{factor_if, points_if};
+use crate::facts::page::SeenPage;
+use crate::facts::words::{CONFIRMERS, RETREATS, Words, says_any};
+use crate::patches::candidate::sets_a_field;
+
+/// The roles of what frames every page of an app.
+const PAGE_FRAME: [&str; 3] = ["navigation", "banner", "contentinfo"];
+
+/// An element that could be the sought one.
+pub(super) struct Suspect {
+    pub place: usize,
+    pub score: f64,
+    /// The action that the step needs for it, if that is not its own.
+    pub action: Option<&'static str>,
+    /// What speaks for it most.
+    pub why: String,
+}
+
+/// How well an element's kind fits a step.
+struct Fit {
+    action: Option<&'static str>,
+    /// 1 for the very kind that the step was taught on.
+    degree: f64,
+}
+
+/// How alike the words of an element are to the sought ones, and which of its words those are.
+pub(super) struct Likeness {
+    pub degree: f64,
+    source: &'static str,
+}
+
+/// Where the steps around the sought one have their elements.
+struct Surroundings {
+    previous: Option<usize>,
+    next: Option<usize>,
+    taken: Vec<usize>,
+    /// Whether the step before has set a field, so that this one may well send the form.
+    follows_field: bool,
+}
+
+impl Scene<'_> {
+    /// The elements of `page`, or those `among` some places, that could be the sought one, best first.
+    pub(super) fn suspects(&self, sought: &Sought, page: &SeenPage, among: Option<&[usize]>) -> Vec<Suspect> {
+        let places: Vec<usize> = among.map_or_else(|| page.shown().collect(), <[usize]>::to_vec);
+        let around = self.surroundings(sought, page);
+        let sets = sought.action.as_ref().is_some_and(sets_a_field);
+        // What a click has opened above the page is where the task goes on. A message has hardly any controls.
+        let is_in_new_layer = |place: &usize| page.floats(*place) && self.came_with_last_press(sought.at, page, *place);
+        let earlier = self.last_press_before(sought.at).and_then(|at| self.seen.before(at));
+        let has_stayed = earlier.is_some_and(|earlier| earlier.url == page.url);
+        let has_new_layer = among.is_none() && has_stayed && page.controls().filter(is_in_new_layer).count() > 1;
+        let mut fitting = Vec::new();
+        for place in places {
+            let Some(fit) = fit(sought, page, place) else { continue };
+            // What an opener has revealed belongs to the record that the opener is in.
+            let is_astray = among.is_none() && !sought.anchors.is_empty() && !sought.is_in_record(page, place);
+            let is_taken = around.taken.contains(&place);
+            if (is_astray && sought.needs_record()) || (is_taken && sets) || page.leaves_the_app(place) {
+                continue;
+            }
+            let is_behind = has_new_layer && !page.floats(place);
+            let mut factor = factor_if(is_astray, rank::OUTSIDE_ITS_RECORD);
+            factor *= factor_if(is_taken, rank::ANOTHER_STEPS_TARGET);
+            factor *= factor_if(is_behind, rank::BEHIND_A_NEW_LAYER);
+            fitting.push((place, fit, factor));
+        }
+        // The fewer there are to choose from, the likelier each is.
+        let for_being_few = rank::BEING_FEW / fitting.len().max(1) as f64;
+        let is_risky =
+            sought.words.iter().any(|word| risk::red_line(word).is_some()) && !sought.words.has_any(&CONFIRMERS);
+        let mut suspects = Vec::new();
+        for (place, fit, factor) in fitting {
+            let likeness = likeness(sought, page, place);
+            let for_its_place = self.place_score(sought, &around, page, place, among.is_some());
+            let mut score = rank::FITTING_THE_STEP + for_being_few;
+            score += rank::WORDS * likeness.degree;
+            score += rank::PLACE * for_its_place;
+            score *= fit.degree;
+            let mut why = if likeness.degree >= rank::ALIKE {
+                format!("its {} is the closest to the old target's", likeness.source)
+            } else {
+                "it stands in the old target's place".into()
+            };
+            if let Some(kept) = sought.fingerprint.as_ref().and_then(|it| super::fingerprint::likeness(it, page, place))
+            {
+                if kept > score {
+                    why = format!("it has {:.0}% of what the old target had when the skill last passed", kept * 100.0);
+                }
+                score += rank::FINGERPRINT_LEAD * (kept - score).max(0.0);
+                score += rank::FINGERPRINT * (kept - rank::EVEN_FINGERPRINT);
+            }
+            let leads_away = says_any(page.label(place), &RETREATS) && likeness.degree < rank::MAY_BE_A_RETREAT;
+            // What deletes is not renamed to something that says nothing of it.
+            let is_unlike_a_risk = is_risky && likeness.degree < rank::ALIKE && !page.label(place).is_empty();
+            score *= factor * factor_if(is_unlike_a_risk, rank::UNLIKE_A_RISK);
+            if score >= rank::LEAST && !leads_away {
+                suspects.push(Suspect { place, score: score.min(rank::MOST), action: fit.action, why });
+            }
+        }
+        suspects.sort_by(|a, b| b.score.total_cmp(&a.score));
+        suspects
+    }
+
+    /// The score of the likeliest element; 1 where the old target itself fits one that was revealed.
+    pub fn best_score(&self, sought: &Sought, page: &SeenPage, among: Option<&[usize]>) -> f64 {
+        if let (Some(among), [place]) = (among, &page.meant(&sought.target, &sought.values)[..])
+            && among.contains(place)
+        {
+            return 1.0;
+        }
+        self.suspects(sought, page, among).first().map_or(0.0, |suspect| suspect.score)
+    }
+
+    fn surroundings(&self, sought: &Sought, page: &SeenPage) -> Surroundings {
+        let count = self.version.steps.len();
+        let earlier = (0..sought.at.min(count)).rev().take(3);
+        Surroundings {
+            previous: earlier.into_iter().find_map(|at| self.only_place(at, page)),
+            next: (sought.at + 1..count).take(3).find_map(|at| self.only_place(at, page)),
+            taken: if sought.action.is_some() { self.taken_places(sought.at, page) } else { Vec::new() },
+            follows_field: self
+                .version
+                .last_action_before(sought.at)
+                .is_some_and(|at| sets_a_field(&self.step(at).action)),
+        }
+    }
+
+    /// How well an element's place fits that of the step among the others, from 0 to 1.
+    fn place_score(
+        &self,
+        sought: &Sought,
+        around: &Surroundings,
+        page: &SeenPage,
+        place: usize,
+        is_revealed: bool,
+    ) -> f64 {
+        let traits = page.traits(place);
+        let mut score = place::ANYWHERE;
+        let is_between = around.previous.is_none_or(|it| it < place) && around.next.is_none_or(|it| place < it);
+        if let Some(neighbour) = around.previous.or(around.next) {
+            let between = place.min(neighbour)..place.max(neighbour);
+            let controls_between = between.filter(|&other| page.is_shown(other) && page.is_control(other)).count();
+            score += points_if(is_between, place::BETWEEN_ITS_NEIGHBOURS)
+                + place::CLOSE_TO_A_NEIGHBOUR / controls_between.max(1) as f64;
+            let shares_a_form = traits.form.is_some() && traits.form == page.traits(neighbour).form;
+            score += points_if(shares_a_form, place::IN_THE_SAME_FORM);
+            score += points_if(shares_a_form && traits.submits && around.follows_field, place::SENDS_THAT_FORM);
+        }
+        let is_new = is_revealed || self.came_with_last_press(sought.at, page, place);
+        score += points_if(is_new, place::NEW) + points_if(is_new && page.floats(place), place::NEW_ABOVE_THE_PAGE);
+        let answers = sought.words.has_any(&CONFIRMERS) && is_new && (traits.submits || page.floats(place));
+        score += points_if(answers, place::ANSWERS_A_QUESTION);
+        score += points_if(!sought.anchors.is_empty() && sought.is_in_record(page, place), place::IN_ITS_RECORD);
+        if let Some(scope) = sought.target.within.as_deref().filter(|_| sought.anchors.is_empty()) {
+            score += points_if(
+                page.meant(scope, &sought.values).iter().any(|&up| page.holds(up, place)),
+                place::IN_THE_OLD_SCOPE,
+            );
+        }
+        let is_one_of_many = page.twins(place) > 2 && sought.anchors.is_empty() && sought.target.nth.is_none();
+        let is_frame = page.is_within(place, &PAGE_FRAME) && sought.role != "link" && !is_new;
+        score.min(1.0) * factor_if(is_one_of_many, place::ONE_OF_MANY) * factor_if(is_frame, place::IN_THE_PAGES_FRAME)
+    }
+}
+
+/// How alike an element's words are to those of the sought one, from 0 to 1.
+pub(super) fn likeness(sought: &Sought, page: &SeenPage, place: usize) -> Likeness {
+    let (element, traits) = (page.element(place), page.traits(place));
+    let values = Words::of_all(sought.anchors.iter().map(|anchor| &anchor.text));
+    let spoken = |text: &str| Words::of(text).without(&values);
+    let name = spoken(page.label(place));
+    let path =
+        traits.address.as_deref().and_then(|address| url::Url::parse(address).ok()).filter(|_| page.navigates(place));
+    let path = path.map(|url| format!("{} {}", url.path(), url.fragment().unwrap_or_default())).unwrap_or_default();
+
+    let compare = |wanted: &Words| {
+        let best_of = |texts: &[String]| texts.iter().map(|text| wanted.likeness(&spoken(text))).fold(0.0, f64::max);
+        let mut sources = [
+            (wanted.likeness(&name), "name"),
+            (source::LABEL * wanted.likeness(&spoken(element.near.as_deref().unwrap_or_default())), "label"),
+            (source::TOOLTIP * best_of(&traits.descriptions), "tooltip or placeholder"),
+            (source::ID * best_of(&traits.identifiers), "id"),
+            (source::ADDRESS * wanted.found_in(&spoken(&path)), "address"),
+            (source::ICON * wanted.found_in(&Words::of_all(&traits.classes)), "icon"),
+        ];
+        // The text beside a button says what it is near, and little of what it does.
+        if element.kind == Kind::Other && element.checked.is_none() && sought.target.near.is_none() {
+            sources[1].0 *= source::BESIDE_A_BUTTON;
+        }
+        sources.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let [(best, source), (second, _), ..] = sources;
+        Likeness { degree: best + (1.0 - best) * source::SECOND_BEST * second, source }
+    };
+    let by_hints = compare(&sought.hints).degree;
+    if sought.words.is_empty() {
+        // It was known by a value alone, or by its role alone.
+        let shows_value =
+            sought.anchors.iter().any(|anchor| teachreplay_engine::names::has_words(page.label(place), &anchor.text));
+        let was_named = sought.target.name.is_some() || sought.target.text.is_some();
+        let degree = if shows_value && was_named {
+            source::SHOWS_THE_VALUE + source::SHOWS_LITTLE_ELSE / (1 + name.iter().count()) as f64
+        } else {
+            source::NO_WORDS_TO_COMPARE + source::HINTS_ALONE * by_hints
+        };
+        return Likeness { degree, source: "name" };
+    }
+    let mut likeness = compare(&sought.words);
+    likeness.degree += (1.0 - likeness.degree) * source::HINTS * by_hints;
+    likeness
+}
+
+fn fit(sought: &Sought, page: &SeenPage, place: usize) -> Option<Fit> {
+    let element = page.element(place);
+    let role = element.role.as_str();
+    let as_it_is = |degree: f64| Some(Fit { action: None, degree });
+    let as_a = |action: &'static str, degree: f64| Some(Fit { action: Some(action), degree });
+    let takes_text = matches!(element.kind, Kind::Field | Kind::Editor);
+    let is_list =
+        element.kind == Kind::Select || matches!(role, "listbox" | "radiogroup") || (role == "combobox" && !takes_text);
+    let is_box = matches!(role, "checkbox" | "switch" | "radio" | "menuitemcheckbox" | "menuitemradio");
+    let is_pressed = page.is_control(place) && element.kind == Kind::Other && !is_list;
+    let same_role = if role == sought.role { 1.0 } else { kind::RELATED_ROLE };
+    match &sought.action {
+        Some(Action::Fill(_) | Action::Type(_)) if takes_text && !element.read_only && !element.disabled => {
+            let about = sought.words.clone().and(&sought.hints);
+            let wants_password = about.found_in(&Words::of("password")) > 0.0 || about.has_any(&["key", "pin", "code"]);
+            let is_search = role == "searchbox" && sought.role != "searchbox" && !about.has_any(&["search", "filter"]);
+            as_it_is(
+                factor_if(element.password && !wants_password && !about.is_empty(), kind::UNASKED_PASSWORD)
+                    * factor_if(is_search, kind::UNASKED_SEARCH),
+            )
+        }
+        Some(Action::Fill(_)) if is_list => as_a("select", kind::LIST_FOR_FIELD),
+        Some(Action::Fill(_)) if role == "slider" => as_it_is(kind::SLIDER_FOR_FIELD),
+        Some(Action::Fill(_) | Action::Type(_)) => None,
+        Some(Action::Select(_)) if is_list || role == "combobox" => as_it_is(1.0),
+        Some(Action::Select(select)) if takes_text && select.labels.len() == 1 => as_a("fill", kind::FIELD_FOR_LIST),
+        Some(Action::Select(_)) if is_pressed && !is_box && !page.navigates(place) => {
+            as_it_is(if page.traits(place).opens { kind::OPENER_FOR_LIST } else { kind::BUTTON_FOR_LIST })
+        }
+        Some(Action::Select(_)) => None,
+        Some(Action::Check(_) | Action::Uncheck(_)) if element.checked.is_some() => as_it_is(1.0),
+        Some(Action::Check(_) | Action::Uncheck(_)) if is_pressed => as_a("click", kind::BUTTON_FOR_BOX),
+        Some(Action::Check(_) | Action::Uncheck(_)) => None,
+        Some(Action::Upload(_)) if element.kind == Kind::File => as_it_is(1.0),
+        Some(Action::Upload(_)) => {
+            as_it_is(kind::BUTTON_FOR_FILE_INPUT).filter(|_| is_pressed && !page.navigates(place))
+        }
+        Some(Action::Press(_)) => as_it_is(same_role).filter(|_| role == sought.role || takes_text),
+        Some(Action::Click(_) | Action::DoubleClick(_)) if role != sought.role => match () {
+            _ if is_box => as_it_is(kind::BOX_FOR_BUTTON),
+            _ if is_pressed => as_it_is(same_role * factor_if(element.disabled, kind::DISABLED)),
+            _ if is_list => as_it_is(kind::LIST_FOR_BUTTON),
+            _ if sought.role.is_empty() && sought.words.likeness(&Words::of(page.label(place))) > kind::SAME_TEXT => {
+                as_it_is(kind::TEXT_FOR_TEXT)
+            }
+            _ if family(&sought.role).contains(&role) => as_it_is(same_role),
+            // A name in a list is often worked through a handler on the list.
+            _ => as_it_is(kind::NAME_IN_A_LIST).filter(|_| shows_only_an_anchor(sought, page, place)),
+        },
+        _ if role == sought.role || family(&sought.role).contains(&role) => as_it_is(same_role),
+        _ if RECORD_ROLES.contains(&role) && RECORD_ROLES.contains(&sought.role.as_str()) => {
+            as_it_is(kind::RECORD_FOR_RECORD)
+        }
+        _ => {
+            as_it_is(kind::ANYTHING_LABELLED).filter(|_| !page.label(place).is_empty() && page.label(place).len() < 100)
+        }
+    }
+}
+
+fn shows_only_an_anchor(sought: &Sought, page: &SeenPage, place: usize) -> bool {
+    sought.words.is_empty() && sought.anchors.iter().any(|anchor| page.holders_of(&anchor.text).contains(&place))
+}

@@ -1,0 +1,7 @@
+//! One run with a guess in place: how it is asked for, how it is watched, and how its last page is explored.
+
+mod explore;
+mod plan;
+pub(crate) mod watch;
+
+pub use plan::{CaseRunner, Neighbours, SkillCases, TrialPlan};
