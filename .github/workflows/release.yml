@@ -25,7 +25,7 @@ jobs:
         run: |
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           command -v google-chrome || npx --yes playwright install --with-deps --only-shell chromium
-      - run: scripts/try-packages dist
+      - run: tools/run try-packages dist
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}

@@ -34,7 +34,7 @@ for (const { path, text } of [...pageScripts.outputFiles, ...reportScripts.outpu
   if (!process.argv.includes("--check")) {
     writeFileSync(path, text);
   } else if (readFileSync(path, "utf8") !== text) {
-    console.error(`${path} is out of date; run: npm run bundle`);
+    console.error(`${path} is out of date; run: tools/run bundle`);
     process.exitCode = 1;
   }
 }

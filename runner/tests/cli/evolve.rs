@@ -1,4 +1,4 @@
-//! Repairs on the mock, and the model on a server of the test's own. `bench/repair` has the changed real pages.
+//! Repairs on the mock, and the model on a server of the test's own. `tools/bench/repair` has the changed real pages.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc;

@@ -154,8 +154,8 @@ fn fingerprints_tell_evolve_what_a_target_was() {
     let suite = project.read("suites/signup.suite.toml");
     let (without_drift, _) = suite.split_once("[[case]]\nname = \"name marked required\"").unwrap();
     project.write("suites/signup.suite.toml", without_drift);
-    // No word of the old label is left, so that only the field's `name` and its place tell what it was.
-    project.edit("suites/signup-app/signup.html", "<label>Name ", "<label>Who ");
+    // No word of the old name is left, so that only the button's place and kind tell what it was.
+    project.edit("suites/signup-app/signup.html", ">Join<", ">Zap<");
     project.run(&["evolve", "suites/signup.suite.toml", "--json", "evolved.json"]).exits(0);
     let evolved = json(&project, "evolved.json");
     let reason = evolved["files"][0]["reasons"][0].as_str().unwrap();

@@ -164,13 +164,8 @@ fn over_ssh_a_browser_here_reaches_the_app_there_and_a_crash_loses_nothing() {
 
 #[test]
 fn the_django_admin() {
-    let Ok(django) = std::env::var("TEACHREPLAY_TEST_DJANGO") else {
-        assert!(
-            std::env::var_os("CI").is_none(),
-            "scripts/test installs Django and names it in TEACHREPLAY_TEST_DJANGO"
-        );
-        return;
-    };
+    let django = repository("target") + "/tools";
+    assert!(std::path::Path::new(&django).join("django").is_dir(), "Django is installed; see tools/run setup");
     let app = r#"[app]
         before_all = "python3 -m django startproject site1 . && python3 manage.py migrate -v0 && python3 manage.py createsuperuser --noinput --username boss --email boss@example.com"
         start = "python3 manage.py runserver 127.0.0.1:$PORT --noreload""#;

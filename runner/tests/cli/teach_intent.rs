@@ -12,13 +12,9 @@ fn arguments<'a>(computer: &'a str, url: &'a str, more: &[&'a str]) -> Vec<&'a s
     [&["--suite", "suites/a.suite.toml", "--url", url, "--computer", computer], more].concat()
 }
 
-/// The panel is closed to the page's scripts, so its buttons are found by where they stand in the corner.
-fn use_panel(driver: &Driver, from_the_right: f64, from_the_bottom: f64) {
-    driver.until("document.querySelector('teachreplay-panel') !== null");
-    let size = driver.until("[document.documentElement.clientWidth, innerHeight]");
-    let (width, height) = (size[0].as_f64().unwrap(), size[1].as_f64().unwrap());
-    driver.click_at(width - 30.0, height - 20.0);
-    driver.click_at(width - from_the_right, height - from_the_bottom);
+fn use_panel(driver: &Driver, button: &str) {
+    driver.click_in_panel("toggle");
+    driver.click_in_panel(button);
 }
 
 #[test]
@@ -31,7 +27,7 @@ fn widgets_and_gestures_become_what_was_meant_and_are_verified() {
     driver.click("#nights").press("ArrowRight").press("ArrowRight").click("#code input").types("482");
     driver.click_with("#breakfast", json!({ "modifiers": 8 })).click_with("#plan", json!({ "button": "right" }));
     driver.click("#quiet").click("#again");
-    use_panel(&driver, 90.0, 85.0);
+    use_panel(&driver, "remember");
     driver.click("#reference");
     let reference = driver.until("document.getElementById('reference').textContent");
     driver.click("#again").types(reference.as_str().unwrap()).click("#book").sees("Saved");
@@ -39,7 +35,7 @@ fn widgets_and_gestures_become_what_was_meant_and_are_verified() {
     wait_until("the last click is recorded", || {
         project.read("taught/x.trajectory.json").matches("Late arrival").count() == 2
     });
-    use_panel(&driver, 90.0, 53.0);
+    use_panel(&driver, "undo");
     wait_until("it is taken back", || project.read("taught/x.trajectory.json").matches("Late arrival").count() == 1);
     end(&project, child, "").says("verified");
     insta::assert_snapshot!(project.read("taught/x.skill.toml"));

@@ -1,4 +1,4 @@
-//! Repairs in a browser, of skills whose app has been upgraded. `bench/upgrades` has real apps.
+//! Repairs in a browser, of skills whose app has been upgraded. `tools/bench/upgrades` has real apps.
 
 use crate::support::{Project, repository};
 

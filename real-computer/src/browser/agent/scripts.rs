@@ -1,4 +1,4 @@
-//! The page scripts. `npm run bundle` makes `page/dist/` from the modules in `page/agent/` and `page/hooks/`.
+//! The page scripts. `tools/run bundle` makes `page/dist/` from the modules in `page/agent/` and `page/hooks/`.
 
 use std::sync::LazyLock;
 

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
 use headless_chrome::browser::tab::point::Point;
-use headless_chrome::protocol::cdp::{Input, Page};
+use headless_chrome::protocol::cdp::{DOM, Input, Page};
 use headless_chrome::{Browser, Tab};
 use serde_json::{Value, json};
 
@@ -40,7 +40,7 @@ impl RunningBrowser {
             .process_group(0)
             .stderr(Stdio::piped())
             .spawn()
-            .expect("a browser is installed; see scripts/setup");
+            .expect("a browser is installed; see tools/run setup");
         let mut log = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
         let socket = log.find_map(|line| line.strip_prefix("DevTools listening on ").map(str::to_owned)).unwrap();
         std::thread::spawn(move || log.count());
@@ -137,10 +137,33 @@ impl Driver {
         self.clicks(selector, 1)
     }
 
-    pub fn click_at(&self, x: f64, y: f64) {
-        self.mouse("mouseMoved", Point { x, y }, 0);
-        self.mouse("mousePressed", Point { x, y }, 1);
-        self.mouse("mouseReleased", Point { x, y }, 1);
+    /// Clicks a button of the teacher's panel. The panel is closed to the page's scripts, but not to the protocol.
+    pub fn click_in_panel(&self, button: &str) {
+        let mut middle = None;
+        wait_until("the panel has that button", || {
+            middle = self.middle_in_panel(button);
+            middle.is_some()
+        });
+        for (kind, clicks) in [("mouseMoved", 0), ("mousePressed", 1), ("mouseReleased", 1)] {
+            self.mouse(kind, middle.unwrap(), clicks);
+        }
+    }
+
+    fn middle_in_panel(&self, button: &str) -> Option<Point> {
+        let document =
+            self.tab.call_method(DOM::GetDocument { depth: Some(u32::MAX >> 1), pierce: Some(true) }).ok()?;
+        let mut nodes = vec![document.root];
+        while let Some(node) = nodes.pop() {
+            if node.attributes.iter().flat_map(|all| all.chunks(2)).any(|pair| pair == ["data-button", button]) {
+                let asked = json!({ "backendNodeId": node.backend_node_id });
+                let model =
+                    self.tab.call_method(serde_json::from_value::<DOM::GetBoxModel>(asked).unwrap()).ok()?.model;
+                let [left, top, _, _, right, bottom, ..] = model.border[..] else { return None };
+                return Some(Point { x: (left + right) / 2.0, y: (top + bottom) / 2.0 });
+            }
+            nodes.extend(node.children.into_iter().chain(node.shadow_roots).flatten());
+        }
+        None
     }
 
     /// `how` has more fields of the protocol's mouse event, such as `button`.

@@ -29,7 +29,7 @@ pub struct DatabaseServer {
 
 impl DatabaseServer {
     pub fn postgres() -> Self {
-        let versions = std::fs::read_dir("/usr/lib/postgresql").expect("PostgreSQL is installed; see scripts/setup");
+        let versions = std::fs::read_dir("/usr/lib/postgresql").expect("PostgreSQL is installed; see tools/run setup");
         let bin = versions.flatten().map(|it| it.path().join("bin")).find(|bin| bin.join("initdb").exists()).unwrap();
         let (folder, port) = prepare();
         let home = folder.path();
@@ -99,7 +99,7 @@ impl DatabaseServer {
         );
         std::fs::write(home.join("pooler.ini"), settings).unwrap();
         let pooler = command(home, "/usr/sbin/pgbouncer", "pooler.ini").stderr(Stdio::null()).spawn();
-        let pooler = Running(pooler.expect("PgBouncer is installed; see scripts/setup"));
+        let pooler = Running(pooler.expect("PgBouncer is installed; see tools/run setup"));
         wait_until("PgBouncer listens", || std::net::TcpStream::connect(("127.0.0.1", port)).is_ok());
         (pooler, format!("postgres://qa@127.0.0.1:{port}/shop"))
     }
@@ -141,7 +141,7 @@ fn command(folder: &Path, program: impl AsRef<Path>, arguments: &str) -> Command
 
 #[track_caller]
 fn succeed(command: &mut Command) {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}; see scripts/setup"));
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}; see tools/run setup"));
     assert!(output.status.success(), "{command:?}: {output:?}");
 }
 

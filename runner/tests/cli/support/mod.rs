@@ -177,7 +177,7 @@ impl Project {
     pub fn bare_path(&self, more: &[&str]) -> String {
         std::fs::create_dir_all(self.path("bin")).unwrap();
         let installed = Command::new("busybox").args(["--install", "-s"]).arg(self.path("bin")).status();
-        assert!(installed.expect("BusyBox is installed; see scripts/setup").success());
+        assert!(installed.expect("BusyBox is installed; see tools/run setup").success());
         for program in more {
             self.script(&format!("bin/{program}"), &whole_path_script(program));
         }

@@ -13,7 +13,7 @@ pub struct Sshd {
 pub fn keygen(project: &Project, name: &str, kind: &str, passphrase: &str) {
     let made =
         Command::new("ssh-keygen").args(["-q", "-t", kind, "-N", passphrase, "-f"]).arg(project.path(name)).status();
-    assert!(made.expect("ssh-keygen is installed; see scripts/setup").success());
+    assert!(made.expect("ssh-keygen is installed; see tools/run setup").success());
 }
 
 /// Makes a key that the project's machines accept.
@@ -48,7 +48,7 @@ impl Sshd {
             .arg(project.path(&format!("sshd-{port}")))
             .stdin(Stdio::null())
             .spawn();
-        let server = Running(server.expect("sshd is installed; see scripts/setup"));
+        let server = Running(server.expect("sshd is installed; see tools/run setup"));
         wait_until("sshd listens", || TcpStream::connect(("127.0.0.1", port)).is_ok());
         Self { port, server }
     }
