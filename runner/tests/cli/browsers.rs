@@ -27,9 +27,9 @@ fn one_that_cannot_start_or_is_too_old_gives_way_to_the_next() {
     );
     run_with_own_browsers(&project)
         .exits(3)
-        .says("bin/chromium-headless-shell: the browser ended as it started")
-        .says("No usable sandbox!")
-        .says("bin/chromium: Chrome/99.0 is too old; Chromium 121 or later is needed");
+        .mentions("/message", "bin/chromium-headless-shell: the browser ended as it started")
+        .mentions("/message", "No usable sandbox!")
+        .mentions("/message", "bin/chromium: Chrome/99.0 is too old; Chromium 121 or later is needed");
 
     let downloaded =
         ".cache/ms-playwright/chromium_headless_shell-1200/chrome-headless-shell-linux64/chrome-headless-shell";
@@ -40,7 +40,10 @@ fn one_that_cannot_start_or_is_too_old_gives_way_to_the_next() {
 
 #[test]
 fn with_none_the_message_says_how_to_get_one() {
-    run_with_own_browsers(&Project::with(OPENS_A_PAGE)).exits(3).says("no browser was found").says("apt-get install");
+    run_with_own_browsers(&Project::with(OPENS_A_PAGE))
+        .exits(3)
+        .mentions("/message", "no browser was found")
+        .mentions("/message", "apt-get install");
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn trace_puts_a_picture_of_each_step_into_the_html_report() {
 fn init_keeps_what_is_there_and_its_suite_is_benchmarked() {
     let project = Project::signup();
     project.write(".github/workflows/teachreplay.yml", "mine");
-    project.run(&["init"]).exits(0).says("is there already");
+    project.run(&["init"]).exits(0).prints("is there already");
     assert_eq!(project.read(".github/workflows/teachreplay.yml"), "mine");
     assert_eq!(project.run(&["bench"]).exits(0).report["benchmark"]["correct_verdicts"]["count"], 7);
 }
@@ -79,6 +79,6 @@ fn inspect_lists_a_long_page_to_its_end() {
     project
         .run(&["inspect", &format!("{url}/p.html")])
         .exits(0)
-        .says("name = \"Last\"")
-        .says("one of 900: add `within`");
+        .prints("name = \"Last\"")
+        .prints("one of 900: add `within`");
 }

@@ -86,7 +86,7 @@ fn a_mariadb_without_tls_is_read_unless_the_url_asks_for_tls() {
     let plain = case("plain", server.url("127.0.0.1"));
     let required = case("required", server.url("127.0.0.1") + "?ssl-mode=REQUIRED");
     let project = Project::with(&format!("read_only = true\nskill.step = [{{ run = 'true' }}]\n{plain}{required}"));
-    let ran = project.run(&["run"]).says("it does not offer TLS");
+    let ran = project.run(&["run"]).mentions("/message", "it does not offer TLS");
     assert_eq!(ran.column("verdict"), ["passed", "error"]);
 }
 
@@ -101,7 +101,7 @@ fn a_url_that_cannot_work_is_refused_without_showing_its_password() {
     ] {
         let check = format!("[[truth]]\npostgres = '{url}'\nquery = 'select 1'\ncount = 1");
         let project = Project::with(&format!("skill.step = [{{ run = 'true' }}]\n[[case]]\nname = 'a'\n{check}"));
-        let ran = project.run(&["check"]).exits(2).says(complaint);
+        let ran = project.run(&["check"]).exits(2).warns(complaint);
         assert!(!ran.stderr.contains("canary7"), "{}", ran.stderr);
     }
 }
@@ -139,7 +139,7 @@ fn values_are_bound_and_read(server: &DatabaseServer, own_checks: &[&str], endle
     add_case("endless", &[&format!("query = '{endless_query}', count = 0")], "timeout = '200ms'");
     add_case("held", &[&HELD, own_checks].concat(), "");
 
-    let ran = run(&Project::with(&suite), server, &[]).says("the query ran out of time");
+    let ran = run(&Project::with(&suite), server, &[]).mentions("/message", "the query ran out of time");
     for (case, (entries, verdict, said)) in ran.cases().iter().zip(RED) {
         assert!(case["verdict"] == verdict && case.to_string().contains(said), "{entries}: {case}");
     }
@@ -197,11 +197,13 @@ fn tls_checks_the_real_host_over_ssh(server: &DatabaseServer, strict_tls: &str) 
     let project = Project::with(&suite);
     project.write("password", PASSWORD);
     let sshd = Sshd::start(&project, "");
-    let ran = run(&project, server, &["--computer", &sshd.address()]).says("mismatch").says("self-signed");
+    let ran = run(&project, server, &["--computer", &sshd.address()])
+        .mentions("/message", "mismatch")
+        .mentions("/message", "self-signed");
     assert_eq!(ran.column("verdict"), ["passed", "passed", "error", "error", "error", "failed"], "{}", ran.stdout);
 
     let closed = Sshd::start(&project, "AllowTcpForwarding no");
-    run(&project, server, &["--computer", &closed.address(), "::0"]).exits(3).says("cannot connect to");
+    run(&project, server, &["--computer", &closed.address(), "::0"]).exits(3).mentions("/message", "cannot connect to");
 }
 
 fn teaching_proposes_a_check(server: &DatabaseServer) {
@@ -212,7 +214,7 @@ fn teaching_proposes_a_check(server: &DatabaseServer) {
     let child = teach::begin(&project, &[], &[&place[..], &["--watch", &url]].concat());
     browser.driver("/note.html").click("input").types("Pears").press("Tab");
     let typed = format!("{} \"insert into sale values (9, 'Pears')\"\n", server.client);
-    teach::end(&project, child, &typed).says("DATABASE_URL=…");
+    teach::end(&project, child, &typed).warns("DATABASE_URL=…");
     let suite = project.read("taught/x.suite.toml");
     assert!(suite.contains(&format!("{} = {{ env = \"DATABASE_URL\" }}", server.kind)), "{suite}");
     assert!(!project.contents("taught").contains("canary"));
@@ -240,7 +242,7 @@ fn postgres_is_read_as_its_own_client_reads_it() {
     }
     run(&url.replace("//qa", "//clerk"), "query = 'select id from hidden', count = 0")
         .exits(3)
-        .says("row-level security");
+        .mentions("/message", "row-level security");
     for ruled_out in ["sslmode=require&channel_binding=require", "sslmode=require&sslrootcert=system"] {
         assert_ne!(run(&format!("{url}?{ruled_out}"), "query = 'select 1', count = 1").code, 0, "{ruled_out}");
     }

@@ -169,7 +169,7 @@ fn the_suite_in_the_readme_passes_and_fails_as_shown() {
     let app = repository("fixtures/report-app/app.py");
     let run =
         |more: &[&str]| project.run_with(&[("REPORT_APP", &app)], &[&["run", "report.suite.toml"], more].concat());
-    run(&[]).exits(0).says("2 passed");
+    run(&[]).exits(0).passes(2);
 
     project.edit("report.suite.toml", "rm -f latest.json", "echo renamed > variant");
     let red = run(&["october"]).exits(1);

@@ -26,8 +26,8 @@ fn a_swap_is_caught_by_truth_and_escapes_weak_truth() {
     let ran = project
         .run(&["drift"])
         .exits(1)
-        .says("no truth check tells {{name}} from {{plan}}")
-        .says("\"name\" = \"{{name}}\"");
+        .mentions("/message", "no truth check tells {{name}} from {{plan}}")
+        .mentions("/message", "\"name\" = \"{{name}}\"");
     let escaped: Vec<_> =
         ran.cases().iter().map(|case| &case["drift"]).filter(|drift| drift["outcome"] == "escaped").collect();
     assert_eq!(
@@ -41,10 +41,10 @@ fn pinned_cases_pass_and_are_added_once() {
     let project = project();
     let original = project.read(SUITE).replace('\n', "\r\n");
     project.write(SUITE, &original);
-    project.run(&["drift", "--pin"]).exits(0).says("pinned 37 new cases");
+    project.run(&["drift", "--pin"]).exits(0).prints("pinned 37 new cases");
     let pinned = project.read(SUITE);
     assert!(pinned.starts_with(&original) && pinned.contains("expect = { mismatch = \"false-success\" }\r\n"));
-    project.run(&["run"]).exits(0).says("44 passed");
+    project.run(&["run"]).exits(0).passes(44);
     project.run(&["drift", "--pin"]).exits(0);
     assert_eq!(project.read(SUITE), pinned);
 }
@@ -56,18 +56,18 @@ fn a_pinned_row_keeps_its_numbers_and_its_braces() {
     let (head, _) = suite.split_once("[[case]]").unwrap();
     let case = "[[case]]\nname = 'rows'\nmatrix = { name = ['{{plan}} {{uniqe}}'], plan = [1.50] }\n";
     project.write(SUITE, format!("{head}{case}"));
-    project.run(&["drift", "--kind", "wrap", "--step", "name", "--pin"]).exits(0).says("pinned 1 new case");
+    project.run(&["drift", "--kind", "wrap", "--step", "name", "--pin"]).exits(0).prints("pinned 1 new case");
     assert!(project.read(SUITE).contains("inputs = { plan = 1.50, name = "));
-    let ran = project.run(&["run"]).exits(0).says("2 passed");
+    let ran = project.run(&["run"]).exits(0).passes(2);
     assert_eq!(ran.cases()[1]["inputs"], ran.cases()[0]["inputs"]);
 }
 
 #[test]
 fn a_live_app_and_a_red_case_are_not_mutated() {
     let project = project();
-    project.run(&["drift", "--url", "http://127.0.0.1:9"]).exits(2).says("--allow-live");
+    project.run(&["drift", "--url", "http://127.0.0.1:9"]).exits(2).stderr_is_pinned();
     project.edit("suites/signup.mock.toml", "name = \"Join\"", "name = \"Leave\"");
-    assert_eq!(project.run(&["drift"]).exits(1).says("red without drift").cases().len(), 1);
+    assert_eq!(project.run(&["drift"]).exits(1).mentions("/message", "red without drift").cases().len(), 1);
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn it_holds_in_a_browser_on_a_page_that_is_rebuilt() {
         "skill = {{ step = {steps}, success.text = 'Saved' }}\ncase = [{{ name = 'x', truth = [{{ file = 'log.txt', equals = 'A B' }}] }}]\n{}",
         pages_app()
     );
-    Project::with(&suite).run(&["drift"]).exits(0).says("37 generated; 18 survived; 0 brittle; 19 caught; 0 escaped");
+    Project::with(&suite).run(&["drift"]).exits(0).prints("37 generated; 18 survived; 0 brittle; 19 caught; 0 escaped");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn the_mock_of_a_live_app_is_mutated_by_drift_and_by_bench() {
     let project = project();
     for command in ["drift", "bench"] {
         let arguments = [command, "--url", "http://127.0.0.1:9", "--computer", "mock"];
-        project.run(&arguments).exits(0).says("0 escaped");
+        project.run(&arguments).exits(0).prints("0 escaped");
     }
 }
 
@@ -106,7 +106,7 @@ fn an_app_that_a_goto_names_is_live_too() {
         project.write("suites/x.skill.toml", skill(&steps));
         project.write("suites/absolute.skill.toml", &absolute);
         for command in ["drift", "evolve"] {
-            project.run(&[command]).exits(2).says("--allow-live").says(".skill.toml:3:");
+            project.run(&[command]).exits(2).warns("--allow-live").warns(".skill.toml:3:");
         }
     }
 }
@@ -116,7 +116,7 @@ fn a_value_in_the_path_of_a_goto_stays_on_the_own_app() {
     let steps = "[{ run = 'true', into = 'id' }, { goto = '/items/{{id}}' }, { goto = 'about:blank' }]";
     let project =
         Project::with(&format!("skill = {{ step = {steps}, success.text = 'Hi' }}\ncase = [{{ name = 'x' }}]"));
-    project.run(&["drift"]).exits(4).says("no drift applies");
+    project.run(&["drift"]).exits(4).warns("no drift applies");
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn the_rerun_hint_of_a_drift_keeps_the_options() {
     let project = project();
     project.edit(SUITE, "csv = { name = \"{{name}}\", plan = \"{{plan}}\" }", "lines = 2");
     let ran = project.run(&["drift", "--kind", "swap", "--set", "name=Bo", "--computer", "mock"]).exits(1);
-    ran.says(&format!("teachreplay drift {SUITE} --kind swap --step 2 --set name=Bo --computer mock\n"));
+    ran.prints(&format!("teachreplay drift {SUITE} --kind swap --step 2 --set name=Bo --computer mock\n"));
 }
 
 #[test]
@@ -157,12 +157,12 @@ fn a_page_that_is_gone_catches_nothing() {
     const SAVE: &str = "<button onclick='save(`saved`)'>Save</button>";
     // From the second case on, the link is there, and its page is not.
     let project = clicking_save(SAVE, "before_all = 'mkdir $PROJECT/ran || rm q.html'");
-    project.run(&["drift", "--kind", "delay", "--step", "2"]).exits(3).says("without drift too");
+    project.run(&["drift", "--kind", "delay", "--step", "2"]).exits(3).mentions("/message", "without drift too");
     std::fs::remove_dir(project.path("ran")).unwrap();
     project.edit("suites/a.suite.toml", "/p.html", "/q.html");
     project
         .write("suites/q.html", format!("<script src=/common.js></script><a href=#x onclick=save(1)>Open</a>{SAVE}"));
-    project.run(&["drift", "--kind", "remove", "--step", "3"]).exits(3).says("0 caught");
+    project.run(&["drift", "--kind", "remove", "--step", "3"]).exits(3).prints("0 caught");
 }
 
 #[test]
@@ -170,16 +170,16 @@ fn a_command_that_fails_before_and_after_a_caught_drift_is_no_change() {
     const SUITE: &str = "suites/a.suite.toml";
     let project = clicking_save("<button onclick='save(`saved`)'>Save</button>", "");
     project.edit(SUITE, "file = 'log.txt'", "command = 'cat log.txt'");
-    let ran = project.run(&["drift", "--kind", "remove", "--step", "3", "--pin"]).exits(0).says("1 caught");
+    let ran = project.run(&["drift", "--kind", "remove", "--step", "3", "--pin"]).exits(0).prints("1 caught");
     assert!(!ran.stdout.contains("fail*") && !ran.stdout.contains("is now"), "{}", ran.stdout);
-    project.run(&["run"]).exits(0).says("2 passed");
+    project.run(&["run"]).exits(0).passes(2);
 }
 
 #[test]
 fn wrapping_keeps_a_layout_and_does_not_blame_the_skill_for_a_script() {
     let styled = "<style>button { display: none } .bar > button { display: block }</style>\
                   <div class=bar><button onclick='save(`saved`)'>Save</button></div>";
-    clicking_save(styled, "").run(&["drift", "--kind", "wrap", "--step", "3"]).exits(0).says("1 survived");
+    clicking_save(styled, "").run(&["drift", "--kind", "wrap", "--step", "3"]).exits(0).prints("1 survived");
     let scripted = "<div data-line=saved><button onclick='save(this.parentNode.dataset.line)'>Save</button></div>";
-    clicking_save(scripted, "").run(&["drift", "--kind", "wrap"]).exits(0).says("left out: a::n::wrap step 3");
+    clicking_save(scripted, "").run(&["drift", "--kind", "wrap"]).exits(0).prints("left out: a::n::wrap step 3");
 }

@@ -25,14 +25,14 @@ fn changed(changes: &[(&str, &str)]) -> Project {
 fn several_renames_are_repaired_and_written_only_on_request() {
     let project = changed(&[("\"Name\"", "\"Who are you?\""), ("\"Join\"", "\"Sign up\"")]);
     let original = project.read(SKILL);
-    project.run(&["evolve", "--dry-run"]).exits(1).says("\"fix\": \"edit-step\"");
-    project.run(&["evolve", "--max-iterations", "1"]).exits(1).says("the budget of 1 iterations is spent");
-    project.run(&["evolve", "--max-diff-lines", "3"]).exits(1).says("the budget is 3");
-    project.run(&["evolve"]).exits(0).says("stopped: every case passes");
+    project.run(&["evolve", "--dry-run"]).exits(1).stdout_is_pinned();
+    project.run(&["evolve", "--max-iterations", "1"]).exits(1).stdout_is_pinned();
+    project.run(&["evolve", "--max-diff-lines", "3"]).exits(1).stdout_is_pinned();
+    project.run(&["evolve"]).exits(0).stdout_is_pinned();
     project.run(&["evolve", "--accept"]).exits(0);
     assert_eq!(project.read(SKILL), original);
     project.write(SKILL, format!("{original}# edited\n"));
-    project.run(&["evolve", "--accept", "--apply"]).exits(1).says("was edited meanwhile");
+    project.run(&["evolve", "--accept", "--apply"]).exits(1).stderr_is_pinned();
     project.write(SKILL, &original);
     project.run(&["evolve", "--accept", "--apply"]).exits(0);
     assert_eq!(
@@ -40,7 +40,7 @@ fn several_renames_are_repaired_and_written_only_on_request() {
         original.replace("\"Name\"", "\"Who are you?\"").replace("\"Join\"", "\"Sign up\"")
     );
     project.run(&["run"]).exits(0);
-    project.run(&["evolve"]).exits(0).says("nothing to repair");
+    project.run(&["evolve"]).exits(0).stdout_is_pinned();
     project.run(&["evolve", "--rollback"]).exits(0);
     assert_eq!(project.read(SKILL), original);
     project.run(&["evolve"]).exits(0);
@@ -50,18 +50,12 @@ fn several_renames_are_repaired_and_written_only_on_request() {
 
 #[test]
 fn what_is_not_safe_or_not_proved_is_not_kept() {
-    changed(&[("\"Join\"", "\"Delete all\"")]).run(&["evolve"]).exits(1).says("red line: \"Delete all\" deletes");
-    changed(&[("\"Join\"", "\"Launch\"")])
-        .run(&["evolve", "--red-line", "launch"])
-        .exits(1)
-        .says("this project's list");
-    changed(&[("append = \"members.csv\"", "append = \"elsewhere\"")])
-        .run(&["evolve"])
-        .exits(1)
-        .says("the app itself is broken");
+    changed(&[("\"Join\"", "\"Delete all\"")]).run(&["evolve"]).exits(1).stdout_is_pinned();
+    changed(&[("\"Join\"", "\"Launch\"")]).run(&["evolve", "--red-line", "launch"]).exits(1).stdout_is_pinned();
+    changed(&[("append = \"members.csv\"", "append = \"elsewhere\"")]).run(&["evolve"]).exits(1).stdout_is_pinned();
     let unproved = changed(&[("\"Plan\"", "\"Tier\"")]);
     unproved.edit("suites/signup.suite.toml", ", plan = \"{{plan}}\"", "");
-    unproved.run(&["evolve"]).exits(1).says("passes just as well without step 3");
+    unproved.run(&["evolve"]).exits(1).stdout_is_pinned();
 }
 
 #[test]
@@ -71,15 +65,15 @@ fn a_persons_patch_passes_the_same_gates() {
         project.write("patch.json", patch.to_string());
         project.run(&["evolve", "--patch", "patch.json"])
     };
-    with(json!({ "kind": "edit-step", "step": "join", "value": "x" })).exits(2).says("unknown field `value`");
-    with(json!({ "kind": "edit-step", "step": 1, "target": { "name": "x" } })).exits(1).says("never changed");
+    with(json!({ "kind": "edit-step", "step": "join", "value": "x" })).exits(2).stderr_is_pinned();
+    with(json!({ "kind": "edit-step", "step": 1, "target": { "name": "x" } })).exits(1).stdout_is_pinned();
     with(json!({ "kind": "insert-step", "before": 2, "action": "click", "target": { "name": "Buy now" } }))
         .exits(1)
-        .says("red line");
+        .stdout_is_pinned();
     with(json!({ "kind": "edit-step", "step": "join", "target": { "role": "button", "name": "Sign up" } })).exits(0);
     with(json!({ "kind": "add-known-issue", "note": "the button moves" })).exits(0);
     project.run(&["evolve", "--accept", "--apply"]).exits(0);
-    project.run(&["run", "defaults"]).exits(1).says("= known:   the button moves");
+    project.run(&["run", "defaults"]).exits(1).stdout_is_pinned();
 }
 
 /// An endpoint that gives these statuses and messages in turn. Gives its address, and the requests that it gets.
@@ -140,12 +134,12 @@ fn a_model_gets_no_secret_and_can_only_answer_with_a_patch() {
     );
     let in_parts = json!([{ "type": "thinking", "thinking": "{}" }, { "type": "text", "text": naming("Go").1 }]);
     let busy_and_strict = endpoint(vec![(429, Value::Null), (400, Value::Null), (200, in_parts)]).0;
-    with(&busy_and_strict, &["run", "defaults", "--recover"]).exits(0).says("(recovered)");
+    with(&busy_and_strict, &["run", "defaults", "--recover"]).exits(0).prints("(recovered)");
     with(&endpoint(vec![(200, "run rm -rf".into())]).0, &["evolve", "--model"])
         .exits(0)
-        .says("the model gave no patch");
+        .warns("the model gave no patch");
     let refusing = endpoint(vec![(404, "no model for the key k1".into())]).0;
-    with(&refusing, &["evolve", "--model"]).exits(0).says("status 404").says("no model for the key [secret]");
+    with(&refusing, &["evolve", "--model"]).exits(0).warns("status 404").warns("no model for the key [secret]");
     let (url, requests) = endpoint(vec![naming("Go")]);
     let mut behind_proxy = project.command(&["run", "defaults", "--recover"]);
     behind_proxy.env("TEACHREPLAY_MODEL_URL", format!("{url}?api-version=1")).env("TEACHREPLAY_MODEL", "m");
@@ -153,19 +147,21 @@ fn a_model_gets_no_secret_and_can_only_answer_with_a_patch() {
     project.finish(behind_proxy.spawn().unwrap()).exits(0);
     assert!(requests.recv().unwrap().contains("/chat/completions?api-version=1 HTTP"));
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    with(&format!("http://{}", silent.local_addr().unwrap()), &["evolve", "--model"]).exits(0).says("timeout");
+    with(&format!("http://{}", silent.local_addr().unwrap()), &["evolve", "--model"]).exits(0).warns("timeout");
 
     let recovered =
-        with(&endpoint(vec![naming("Go")]).0, &["run", "defaults", "--recover"]).exits(0).says("(recovered)");
+        with(&endpoint(vec![naming("Go")]).0, &["run", "defaults", "--recover"]).exits(0).prints("(recovered)");
     assert_eq!(recovered.cases()[0]["steps"][3]["recovered"], "button \"Go\"");
     project.edit(
         "suites/signup.suite.toml",
         "[[truth]]\nfile = \"members.csv\"\ncsv = { name = \"{{name}}\", plan = \"{{plan}}\" }",
         "",
     );
-    with(&endpoint(vec![naming("Go")]).0, &["run", "defaults", "--recover"]).exits(1).says("no ground truth proves it");
+    with(&endpoint(vec![naming("Go")]).0, &["run", "defaults", "--recover"])
+        .exits(1)
+        .mentions("/message", "no ground truth proves it");
     project.edit(MOCK, "\"Go\"", "\"Pay now\"");
-    with(&endpoint(vec![naming("Pay now")]).0, &["run", "defaults", "--recover"]).exits(1).says("red line");
+    with(&endpoint(vec![naming("Pay now")]).0, &["run", "defaults", "--recover"]).exits(1).warns("red line");
 }
 
 /// What a page with this body was made to do while `evolve` looked for a repair of `step`.

@@ -26,7 +26,7 @@ fn a_target_is_missing_from_any_error_page() {
         Project::on_page(&format!("<button onclick='{go_on}'>Open</button>"), &steps, &keys)
             .run(&["run"])
             .exits(1)
-            .says(why);
+            .mentions("/message", why);
     }
 }
 
@@ -47,7 +47,7 @@ fn a_login_that_a_setup_with_cookies_has_ended_proves_nothing() {
     Project::with(&format!("{}{login}\n[[case]]\n{case}\n{skill}", team_app()))
         .run(&["run"])
         .exits(3)
-        .says("login ended");
+        .mentions("/message", "login ended");
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_login_that_a_hook_or_setup_has_ended_is_made_anew() {
         );
         let project =
             Project::with(&format!("{}{login}\n[[case]]\n{case}\nexpect.fail = 'target-missing'", team_app()));
-        project.run(&["run"]).exits(1).says("but the replay succeeded");
+        project.run(&["run"]).exits(1).mentions("/message", "but the replay succeeded");
     }
 }
 
@@ -74,19 +74,22 @@ fn the_work_folder_says_nothing_of_an_app_that_url_names() {
     let project = Project::on_page("", &click("Send"), &keys);
     project.write("site/p.html", page("<button onclick='save(1)'>Send</button>"));
     let (_app, url) = live_site(&project);
-    project.run(&["run", "--url", &url]).exits(3).says("where the app at --url writes nothing");
+    project.run(&["run", "--url", &url]).exits(3).mentions("/message", "where the app at --url writes nothing");
 }
 
 #[test]
 fn checks_have_to_show_something_new_about_the_cases_values() {
     let busy_log = "truth = [{ file = 'people', contains = '{{who}}' }, { file = 'log', contains = 'joined' }]";
-    running("echo Ann > people", "echo joined {{who}} | tee log", busy_log).run(&["run"]).exits(1).says("vacuous");
+    running("echo Ann > people", "echo joined {{who}} | tee log", busy_log)
+        .run(&["run"])
+        .exits(1)
+        .has("/truth", "vacuous");
     running("touch people", "echo joined {{who}} | tee log people", busy_log).run(&["run", "--require-truth"]).exits(0);
 
     let old_record =
         running("echo pears > 7", "true {{who}}; echo 7", "truth = [{ command = 'cat {{out}}', contains = 'pears' }]");
     assert_eq!(
-        old_record.run(&["run", "--require-truth"]).exits(1).says("an old record").column("truth"),
+        old_record.run(&["run", "--require-truth"]).exits(1).mentions("/message", "an old record").column("truth"),
         ["unchecked"]
     );
 }
@@ -102,7 +105,7 @@ fn not_contains_sees_through_escapes_and_refuses_what_is_packed() {
     ] {
         running(&format!("cat > made <<\\END\n{text}\nEND\n"), "echo {{who}}", keys).run(&["run"]).exits(status);
     }
-    running("echo x | gzip > made", "echo {{who}}", keys).run(&["run"]).exits(3).says("a .gz file");
+    running("echo x | gzip > made", "echo {{who}}", keys).run(&["run"]).exits(3).mentions("/message", "a .gz file");
 }
 
 #[test]
@@ -114,7 +117,7 @@ fn a_program_that_a_pipeline_lacks_is_an_error() {
         "no-such-tool ls || echo 0",
     ] {
         let keys = format!("read_only = true\ntruth = [{{ command = '{command}', equals = '0' }}]");
-        running("true", "echo {{who}}", &keys).run(&["run"]).exits(3).says("not found");
+        running("true", "echo {{who}}", &keys).run(&["run"]).exits(3).mentions("/message", "not found");
     }
     Project::with(
         "skill.step = [{ run = 'no-such-tool a || echo refresh: cache: not found >&2' }]\ncase = [{ name = 'n' }]",
@@ -130,7 +133,7 @@ fn a_double_click_is_whole_or_red() {
         let body = format!("<button style='width: 200px' onclick='save(1); {reaction}'>Buy</button>");
         Project::on_page(&body, step, &format!("{SAVED}\ntruth = [{{ file = 'log.txt', lines = 1 }}]")).run(&["run"])
     };
-    with("this.textContent = `Wait`").exits(1).says("it got no second");
+    with("this.textContent = `Wait`").exits(1).mentions("/failure/message", "it got no second");
     with("this.textContent = `Wait`; this.disabled = true").exits(0);
 }
 
@@ -158,7 +161,7 @@ fn an_icon_is_decoration_only_on_a_control() {
     let body = "<button>⭐ Keep</button><table><tr><th>State<th>Errors<tr><td>🚫 Approved<td>none</table>";
     Project::on_page(body, "", "skill.success.visible = { role = 'button', name = 'Keep' }").run(&["run"]).exits(0);
     let cell = Project::on_page(body, "", "skill.success.visible = { role = 'cell', name = 'Approved' }");
-    cell.run(&["run"]).exits(1).says("only cell \"🚫 Approved\"");
+    cell.run(&["run"]).exits(1).mentions("/failure/message", "only cell \"🚫 Approved\"");
 }
 
 #[test]
@@ -169,7 +172,7 @@ fn a_closed_root_of_the_html_is_seen_into() {
     );
     for browser in ["chromium", "firefox"] {
         let run = |steps: &str, keys: &str| Project::on_page(&body, steps, keys).run(&["run", "--browser", browser]);
-        run("", "skill.success.no_text = 'declined'").exits(1).says("is still on");
+        run("", "skill.success.no_text = 'declined'").exits(1).mentions("/failure/message", "is still on");
         let fill = "{ fill = { role = 'textbox', name = 'Card' }, value = '42' }";
         run(&format!("{fill}, {}", click("Pay")), SAVED).exits(0);
     }
@@ -197,8 +200,8 @@ fn no_earlier_report_stands_in_for_a_run_that_was_killed() {
     wait_until("the case has begun", || project.path("begun").exists());
     run.kill().and_then(|()| run.wait()).unwrap();
     assert!(!project.path("junit.xml").exists());
-    project.run(&["report"]).exits(2).says("it was killed");
-    project.run(&["run", "--failed"]).exits(2).says("it was killed");
+    project.run(&["report"]).exits(2).stderr_is_pinned();
+    project.run(&["run", "--failed"]).exits(2).stderr_is_pinned();
     project.expect_nothing_left();
 }
 

@@ -82,7 +82,10 @@ fn a_crash_is_an_error_and_the_next_case_starts_afresh() {
 fn a_page_in_an_endless_loop_is_an_error() {
     let looping = "[[case]]\nname = 'loop'\ntimeout = '1s'\nskill = { step = [{ goto = 'data:text/html,<button onclick=\"for(;;);\">Go' }, { click.name = 'Go' }], success.text = 'x' }";
     let project = Project::with(&format!("{}{looping}{SAVING}", pages_app()));
-    assert_eq!(project.run(&["run", "-j1"]).exits(3).says("endless loop").column("verdict"), ["error", "passed"]);
+    assert_eq!(
+        project.run(&["run", "-j1"]).exits(3).mentions("/message", "endless loop").column("verdict"),
+        ["error", "passed"]
+    );
     project.expect_nothing_left();
 }
 
@@ -92,7 +95,7 @@ fn an_app_that_does_not_come_up_is_an_error_with_its_output() {
         let project = Project::with(&format!(
             "app = {{ start = '{start}', start_timeout = '1s' }}\nskill.step = [{{ run = 'true' }}]\ncase = [{{ name = 'x' }}]"
         ));
-        project.run(&["run"]).exits(3).says(why);
+        project.run(&["run"]).exits(3).mentions("/message", why);
         project.expect_nothing_left();
     }
 }
@@ -109,7 +112,7 @@ fn unruly_commands_get_their_verdicts() {
           { name = "kills its group", skill.step = [{ run = "kill -9 0", exit = 137 }] },
         ]"#,
     );
-    let ran = project.run(&["run"]).exits(3).says("timed out");
+    let ran = project.run(&["run"]).exits(3).mentions("/message", "timed out");
     assert_eq!(ran.column("verdict").join(" "), "error error passed passed passed passed");
     project.expect_nothing_left();
 }
@@ -128,7 +131,11 @@ fn a_command_that_never_ran_is_no_expected_failure() {
           { name = "truth not found", skill.step = [{ run = "true" }], truth = [{ command = "./check.sh" }], expect.mismatch = "false-success" },
         ]"#,
     );
-    let ran = project.run(&["run"]).exits(3).says("was not found").says("could not start");
+    let ran = project
+        .run(&["run"])
+        .exits(3)
+        .mentions("/failure/message", "was not found")
+        .mentions("/failure/message", "could not start");
     assert_eq!(ran.column("verdict").join(" "), "error error passed passed passed failed failed error");
 }
 
@@ -146,15 +153,15 @@ fn an_app_that_does_not_listen_is_no_expected_failure() {
     ));
     project.run(&["run", "command"]).exits(0);
     drop(listener);
-    assert_eq!(project.run(&["run"]).exits(3).says("nothing listens").column("verdict"), ["error"; 3]);
+    assert_eq!(project.run(&["run"]).exits(3).mentions("/message", "nothing listens").column("verdict"), ["error"; 3]);
 }
 
 #[test]
 fn reports_are_written_whatever_becomes_of_the_others() {
     let project = Project::signup();
-    project.run(&["run", "--json", "suites"]).exits(2).says("cannot write suites");
+    project.run(&["run", "--json", "suites"]).exits(2).stderr_is_pinned();
     project.run(&["run", "--json", "suites/signup.suite.toml/x"]).exits(2);
-    project.run(&["run", "--json", "/dev/full", "--junit", "first.xml"]).exits(3).says("no space left");
+    project.run(&["run", "--json", "/dev/full", "--junit", "first.xml"]).exits(3).warns("no space left");
     let mut child = project.command(&["run", "--junit", "second.xml"]).spawn().unwrap();
     drop(child.stdout.take());
     project.finish(child).exits(0);
@@ -166,5 +173,5 @@ fn two_runs_share_a_folder() {
     let project = Project::with(&format!("{}{SAVING}", pages_app()));
     let runs = [(); 2].map(|()| project.command(&["run", "--repeat", "4", "--json", "both.json"]).spawn().unwrap());
     runs.into_iter().for_each(|child| drop(project.finish(child).exits(0)));
-    project.run(&["report", "both.json"]).exits(0).says("4 passed");
+    project.run(&["report", "both.json"]).exits(0).prints("4 passed");
 }

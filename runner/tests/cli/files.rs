@@ -44,7 +44,7 @@ fn a_table_that_is_in_doubt_is_refused_with_its_line() {
         ("first_name,coed\nA,1\n", "did you mean `code`?"),
         ("case,first_name,code\nx,A,1\nx,B,2\n", "two rows are named `x`"),
     ] {
-        with_table(table).exits(2).says(why);
+        with_table(table).exits(2).warns(why);
     }
 }
 
@@ -68,7 +68,7 @@ fn no_report_replaces_a_file_that_is_read_or_is_no_report() {
     let others = ["suites/a.suite.toml", "suites/new.suite.toml", "link", "new/../notes.md", ".teachreplay"];
     for path in files.iter().map(|(name, _)| *name).chain(others) {
         for (command, option) in [("run", "--json"), ("run", "--junit"), ("drift", "--html"), ("bench", "--markdown")] {
-            project.run(&[command, option, path]).exits(2).says(path);
+            project.run(&[command, option, path]).exits(2).warns(path);
         }
     }
     assert!(project.contents(".") == before && !project.path("ran").exists());
@@ -81,11 +81,11 @@ fn replay_evolve_and_report_keep_what_they_read() {
     project.write("notes", "mine");
     let before = project.contents(".");
     let (skill, mock) = ("suites/signup.skill.toml", "suites/signup.mock.toml");
-    project.run(&["replay", skill, "--mock", mock, "--json", mock]).exits(2).says("this command reads it");
-    project.run(&["evolve", "--json", skill]).exits(2).says("this command reads it");
-    project.run(&["evolve", "--json", "notes"]).exits(2).says("not a report");
-    project.run(&["report", "old.json", "--html", "./old.json"]).exits(2).says("this command reads it");
-    project.run(&["report", "--compare", "old.json", "--json", "old.json"]).exits(2).says("this command reads it");
+    project.run(&["replay", skill, "--mock", mock, "--json", mock]).exits(2).stderr_is_pinned();
+    project.run(&["evolve", "--json", skill]).exits(2).stderr_is_pinned();
+    project.run(&["evolve", "--json", "notes"]).exits(2).stderr_is_pinned();
+    project.run(&["report", "old.json", "--html", "./old.json"]).exits(2).stderr_is_pinned();
+    project.run(&["report", "--compare", "old.json", "--json", "old.json"]).exits(2).stderr_is_pinned();
     assert!(project.contents(".") == before);
 }
 
@@ -94,10 +94,10 @@ fn two_outputs_cannot_share_a_file_however_it_is_spelt() {
     let project = Project::with(TOUCHING);
     std::os::unix::fs::symlink("r", project.path("link")).unwrap();
     for other in ["r", "./r", "suites/../r", "link", "r/inside"] {
-        project.run(&["run", "--json", "r", "--html", other]).exits(2).says("two reports");
+        project.run(&["run", "--json", "r", "--html", other]).exits(2).warns("two reports");
     }
     project.write("mine/runs/latest", "mine");
-    project.run(&["run", "--out", "mine"]).exits(2).says("would be replaced");
+    project.run(&["run", "--out", "mine"]).exits(2).stderr_is_pinned();
     assert!(project.read("mine/runs/latest") == "mine" && !project.path("ran").exists());
 }
 
@@ -122,19 +122,19 @@ fn an_empty_file_an_earlier_report_and_standard_output_take_a_report() {
 #[test]
 fn a_file_that_the_run_itself_wrote_is_kept() {
     let project = Project::with("skill.step = [{ run = 'echo data > $PROJECT/out' }]\ncase = [{ name = 'x' }]");
-    project.run(&["run", "--json", "out"]).exits(3).says("not a report");
+    project.run(&["run", "--json", "out"]).exits(3).warns("not a report");
     assert_eq!(project.read("out"), "data\n");
 }
 
 #[test]
 fn teaching_replaces_neither_the_suite_that_it_borrows_nor_what_a_link_leads_to() {
     let project = Project::with(TOUCHING);
-    project.run(&["teach", "a", "--suite", "suites/a.suite.toml", "--out", "suites"]).exits(2).says("reads it");
+    project.run(&["teach", "a", "--suite", "suites/a.suite.toml", "--out", "suites"]).exits(2).stderr_is_pinned();
     let events = r#""events": [{ "action": "run", "command": "true", "exit": 0, "output": "" }]"#;
     project.write("suites/t.json", format!(r#"{{ "version": 1, "id": "a", "suite": "a.suite.toml", {events} }}"#));
-    project.run(&["compile", "suites/t.json"]).exits(2).says("reads it");
+    project.run(&["compile", "suites/t.json"]).exits(2).stderr_is_pinned();
     project.write("notes", "mine");
     std::os::unix::fs::symlink("notes", project.path("a.skill.toml")).unwrap();
-    project.run(&["compile", "suites/t.json", "--out", "."]).exits(2).says("is a link to");
+    project.run(&["compile", "suites/t.json", "--out", "."]).exits(2).stderr_is_pinned();
     assert!(project.read("suites/a.suite.toml") == TOUCHING && project.read("notes") == "mine");
 }

@@ -27,7 +27,7 @@ fn a_suite_names_its_browser_and_ctrl_c_leaves_nothing_of_it() {
     project.expect_nothing_left();
 
     project.edit("suites/a.suite.toml", "'firefox'", "'firefix'");
-    project.run(&["check"]).exits(2).says("there is no browser `firefix`").says("firefox");
+    project.run(&["check"]).exits(2).stderr_is_pinned();
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn a_blank_value_never_widens_a_path() {
 fn a_blank_value_is_followed_through_a_var_and_let_through_in_sed() {
     let case = "[[case]]\nname = 'n'\nvars = { user = '', folder = 'uploads/{{user}}' }";
     let with = |command: &str| Project::with(&format!("{case}\nskill.step = [{{ run = '{command}' }}]")).run(&["run"]);
-    with("rm -rf {{folder}}").exits(3).says("another path");
+    with("rm -rf {{folder}}").exits(3).mentions("/message", "another path");
     with(r#"echo a | sed "s/a/{{user}}/""#).exits(0);
 }
 
@@ -34,7 +34,11 @@ fn experiments_stay_out_of_an_app_that_a_page_leads_to() {
         format!("fetch(`{url}/log`, {{ method: `POST`, body: 1 }})"),
     ] {
         project.write("suites/p.html", page(&format!("<button onclick='{way}'>Billing</button>")));
-        project.run(&["drift", "--kind", "remove"]).exits(1).says("was held back").says("--allow-live");
+        project
+            .run(&["drift", "--kind", "remove"])
+            .exits(1)
+            .mentions("/message", "was held back")
+            .mentions("/message", "--allow-live");
         project.run(&["evolve"]).exits(1);
         assert_eq!(project.read("log.txt"), "", "{way}");
     }
@@ -66,12 +70,12 @@ fn a_guess_that_no_fingerprint_vouches_for_is_shown_and_not_sent() {
     let (project, _app) = on_a_live_app("Garden");
     project.edit("suites/a.suite.toml", "app.url", "app.before_each = 'true'\napp.url");
     project.write("site/p.html", records(&[("Garden", 1)], "Apply changes"));
-    let ran = project.run(&["evolve", "--allow-live"]).exits(1).says("held back: POST");
+    let ran = project.run(&["evolve", "--allow-live"]).exits(1).prints("held back: POST");
     assert!(!ran.stdout.contains("sent: "), "{}", ran.stdout);
     assert_eq!(project.read("log.txt"), "");
     let patch = ran.stdout.lines().rev().find_map(|line| line.split_once("give it to --patch: ")).unwrap().1;
     project.write("patch.json", patch);
-    project.run(&["evolve", "--allow-live", "--patch", "patch.json"]).exits(0).says("sent: POST");
+    project.run(&["evolve", "--allow-live", "--patch", "patch.json"]).exits(0).prints("sent: POST");
     assert_eq!(project.read("log.txt"), "id=1\n");
 }
 
@@ -81,9 +85,9 @@ fn a_guess_writes_once_and_only_to_the_record_of_its_fingerprint() {
     project.write("site/p.html", records(&[("Garden", 1), ("Garden shed", 2)], "Apply"));
     project.run(&["run"]).exits(0);
     project.write("site/p.html", records(&[("Garden shed", 2)], "Apply"));
-    project.run(&["evolve", "--allow-live"]).exits(1).says("held back: POST");
+    project.run(&["evolve", "--allow-live"]).exits(1).prints("held back: POST");
     project.write("site/p.html", records(&[("Garden", 1)], "Apply changes"));
-    project.run(&["evolve", "--allow-live", "--markdown", "summary.md"]).exits(0).says("(a::n, 1 time)");
+    project.run(&["evolve", "--allow-live", "--markdown", "summary.md"]).exits(0).prints("(a::n, 1 time)");
     assert!(project.read("summary.md").contains("### Writes to live apps"));
     assert_eq!(project.read("log.txt"), "id=1\nid=1\n");
 }
@@ -99,7 +103,7 @@ fn a_value_that_a_guess_has_read_reaches_no_request_and_no_teardown() {
     );
     project.edit("suites/a.suite.toml", "[[case]]", &format!("teardown = [{erase}]\n[[case]]"));
     project.write("site/p.html", page("<input aria-label='Invoice number' value=77>"));
-    project.run(&["evolve", "--allow-live"]).exits(1).says("held back: POST /log");
+    project.run(&["evolve", "--allow-live"]).exits(1).prints("held back: POST /log");
     assert_eq!(project.read("log.txt"), "");
 }
 
@@ -108,7 +112,7 @@ fn a_delete_is_not_moved_to_the_next_of_a_series() {
     let keys = "skill.success.text = 'Saved'\ntruth = [{ file = 'log.txt', lines = 1 }]";
     let project = Project::on_page("", &format!("{}, {}", click("Open album Spring"), click("Delete")), keys);
     project.write("suites/p.html", records(&[("Open album Summer", 2), ("Open album Winter", 3)], "Delete"));
-    project.run(&["evolve"]).exits(1).says("keep to the record");
+    project.run(&["evolve"]).exits(1).prints("keep to the record");
 }
 
 const MOCK: &str = "suites/signup.mock.toml";
@@ -119,8 +123,8 @@ fn a_repair_is_withdrawn_once_its_fault_is_gone() {
     project.edit(MOCK, "\"Join\"", "\"Join now\"");
     project.run(&["evolve"]).exits(0);
     project.edit(MOCK, "\"Join now\"", "\"Join\"");
-    project.run(&["evolve"]).exits(0).says("is withdrawn");
-    project.run(&["evolve", "--accept", "--apply"]).exits(1).says("there is no proved candidate");
+    project.run(&["evolve"]).exits(0).prints("is withdrawn");
+    project.run(&["evolve", "--accept", "--apply"]).exits(1).warns("there is no proved candidate");
 }
 
 #[test]
@@ -130,10 +134,10 @@ fn a_suite_that_shares_a_repaired_file_is_run_or_named() {
     project.write("suites/old.suite.toml", project.read("suites/signup.suite.toml").replace("signup.mock", "old.mock"));
     project.edit(MOCK, "\"Join\"", "\"Join now\"");
     let evolve = || project.run(&["evolve", "suites/signup.suite.toml"]);
-    evolve().exits(1).says("old::defaults is newly wrong");
+    evolve().exits(1).prints("old::defaults is newly wrong");
     project.write(
         "suites/old.suite.toml",
         "skill = 'signup.skill.toml'\napp.url = 'http://127.0.0.1:9'\ncase = [{ name = 'n' }]",
     );
-    evolve().exits(0).says("suites/old.suite.toml uses a changed file too");
+    evolve().exits(0).prints("suites/old.suite.toml uses a changed file too");
 }

@@ -75,21 +75,16 @@ fn what_cannot_be_carried_over_is_listed_by_step() {
     let project = Project::new();
     let steps = json!({ "title": "X", "steps": [{ "type": "navigate", "url": "/a" }, { "type": "scroll" }, { "type": "click", "selectors": [["xpath///a"]] }, { "type": "waitForExpression" }] });
     project.write("r.json", steps.to_string());
-    project
-        .run(&["import", "r.json"])
-        .exits(2)
-        .says("left out: step 2 (scroll)")
-        .says("step 3 (click): it has only an XPath")
-        .says("step 4 (waitForExpression)");
+    project.run(&["import", "r.json"]).exits(2).stderr_is_pinned();
     assert!(!project.path("x.skill.toml").exists());
     project.run(&["import", "r.json", "--partial"]).exits(1);
     assert!(project.read("x.skill.toml").contains("# Not carried over: step 3"));
     project.write("r.json", &steps.to_string()[..40]);
-    project.run(&["import", "r.json"]).exits(2).says("is cut short");
-    project.run(&["compile", "r.json"]).exits(2).says("is cut short");
+    project.run(&["import", "r.json"]).exits(2).stderr_is_pinned();
+    project.run(&["compile", "r.json"]).exits(2).stderr_is_pinned();
     project.write("r.json", "{\"name\": \"a package\"}");
-    project.run(&["import", "r.json"]).exits(2).says("holds no recording");
-    project.run(&["compile", "r.json"]).exits(2).says("is not a trajectory");
+    project.run(&["import", "r.json"]).exits(2).stderr_is_pinned();
+    project.run(&["compile", "r.json"]).exits(2).stderr_is_pinned();
 }
 
 /// Imports a file of `fixtures/imports/` on the page there, replays the skill, and gives what the page has logged.
@@ -122,5 +117,5 @@ fn a_selenium_test_does_on_the_app_what_was_recorded_and_its_assertions_can_fail
     );
     // The heading gains a word, and another heading has the old text.
     project.write("status.txt", "Paid in part</h2><h2>Paid");
-    project.run(&["replay", "desk.skill.toml", "--url", &url]).exits(1).says("Paid in part");
+    project.run(&["replay", "desk.skill.toml", "--url", &url]).exits(1).mentions("/failure/message", "Paid in part");
 }

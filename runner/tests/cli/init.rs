@@ -14,7 +14,7 @@ fn the_sample_runs_in_a_browser_with_python_or_with_node() {
         assert!(project.read("suites/signup.suite.toml").contains(&format!("start = \"{language} ")));
         let ran = project.run_with(&[("PATH", &path)], &["run", "--require-truth"]).exits(0);
         assert_eq!((ran.column("computer"), ran.column("truth")), (vec!["local"; 6], vec!["held"; 6]));
-        project.run(&["run", "--computer", "mock"]).exits(0).says("6 passed");
+        project.run(&["run", "--computer", "mock"]).exits(0).passes(6);
     }
 }
 
@@ -27,11 +27,11 @@ fn a_suite_for_the_users_own_app_knows_its_page() {
     let _server = Running(server.spawn().unwrap());
     wait_until("the app listens", || TcpStream::connect(("127.0.0.1", port)).is_ok());
 
-    project.run(&["init", "--url", &format!("http://qa:hunter22@127.0.0.1:{port}/")]).exits(2).says("holds a password");
+    project.run(&["init", "--url", &format!("http://qa:hunter22@127.0.0.1:{port}/")]).exits(2).stderr_is_pinned();
     project.run(&["init", "--url", &format!("http://127.0.0.1:{port}/named.html?name=Orders")]).exits(0);
-    project.run(&["run"]).exits(0).says("2 passed");
+    project.run(&["run"]).exits(0).passes(2);
     project.edit("suites/home.skill.toml", "name=Orders", "name=Other");
-    project.run(&["run", "opens"]).exits(1).says("no button \"Orders\"");
+    project.run(&["run", "opens"]).exits(1).mentions("/failure/message", "no button \"Orders\"");
 }
 
 #[test]
@@ -41,5 +41,5 @@ fn an_annotation_names_its_file_from_the_root_of_the_repository() {
     project.write("web/suites/a.suite.toml", "skill.step = [{ run = 'false' }]\ncase = [{ name = 'n' }]");
     let mut command = project.command(&["run"]);
     command.current_dir(project.path("web")).env("GITHUB_ACTIONS", "true");
-    project.finish(command.spawn().unwrap()).exits(1).says("::error file=web/suites/a.suite.toml,line=1,");
+    project.finish(command.spawn().unwrap()).exits(1).prints("::error file=web/suites/a.suite.toml,line=1,");
 }

@@ -44,15 +44,15 @@ control = [
 fn the_summary_counts_them_in_every_case_that_runs_and_over_shards() {
     const COUNTED: &str = "6 uses of test_id or css";
     let project = project();
-    let ran = project.run(&["run", "--markdown", "report.md"]).exits(0).says(COUNTED);
+    let ran = project.run(&["run", "--markdown", "report.md"]).exits(0).prints(COUNTED);
     assert_eq!(ran.report["summary"]["last_resorts"], 6);
     assert!(project.read("report.md").contains(&COUNTED.replace('_', "\\_")));
 
     project.run(&["run", "--shard", "1/2", "--json", "1.json"]).exits(0);
     project.run(&["run", "--shard", "2/2", "--json", "2.json"]).exits(0);
-    project.run(&["report", "1.json", "2.json", "--json", "all.json"]).exits(0).says(COUNTED);
+    project.run(&["report", "1.json", "2.json", "--json", "all.json"]).exits(0).prints(COUNTED);
     assert_eq!(serde_json::from_str::<Value>(&project.read("all.json")).unwrap()["summary"]["last_resorts"], 6);
-    project.run(&["schema", "report"]).says("last_resorts");
+    project.run(&["schema", "report"]).prints("last_resorts");
     assert!(!Project::signup().run(&["run"]).stdout.contains("test_id"));
 }
 
@@ -69,7 +69,7 @@ fn generated_drift_has_the_kinds_that_apply_and_can_be_pinned() {
     assert_eq!(kinds_of("menu"), "disable cover deaden");
     assert_eq!(kinds_of("draw"), "delay remove disable cover deaden");
     assert_eq!(kinds_of("save"), "decorate rename wrap move delay decoy disable cover duplicate deaden");
-    project.run(&["run"]).exits(0).says("37 passed");
+    project.run(&["run"]).exits(0).passes(37);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_repair_keeps_every_other_key() {
 fn a_target_whose_selector_is_gone_gets_its_name() {
     let project = project();
     project.edit(MOCK, "test_id = \"row\"", "name = \"Row\"");
-    project.run(&["evolve"]).exits(0).says("name = \"Row\"");
+    project.run(&["evolve"]).exits(0).prints("name = \"Row\"");
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn the_attribute_of_test_ids_holds_for_the_login_and_the_case() {
     project.run(&["run"]).exits(0);
 
     project.edit("suites/a.suite.toml", "data-qa", "[data-qa]");
-    project.run(&["check"]).exits(2).says("not the name of an attribute");
+    project.run(&["check"]).exits(2).stderr_is_pinned();
 }
 
 #[test]

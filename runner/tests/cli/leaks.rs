@@ -30,7 +30,7 @@ fn a_value_is_secret_by_where_it_comes_from_or_by_its_name() {
         let step = format!("skill.step = [{{ run = '''echo {used} ; false''' }}]");
         let project =
             Project::with(&format!("{suite}\n[[case]]\nname = 'n'\n{case}\n{step}").replace("CANARY", CANARY));
-        let ran = project.run_with(&[("WORD", CANARY), ("LONG", &long_key)], &["run"]).exits(1).says("[secret]");
+        let ran = project.run_with(&[("WORD", CANARY), ("LONG", &long_key)], &["run"]).exits(1).prints("[secret]");
         expect_no_canary(&project, &ran, ".teachreplay");
     }
 }
@@ -42,7 +42,7 @@ fn a_setting_or_a_word_that_only_looks_secret_is_shown() {
     Project::with(&format!("{env}\n{step}\ncase = [{{ name = 'n' }}]"))
         .run(&["run"])
         .exits(1)
-        .says("test database Maria Lopez 409600");
+        .prints("test database Maria Lopez 409600");
 }
 
 #[test]
@@ -79,10 +79,10 @@ fn a_pinned_case_leaves_a_rows_secret_in_its_table() {
         keys,
     );
     project.write("suites/users.csv", format!("case,password\nann,{CANARY}\nbob,other-word\n"));
-    project.run(&["drift", "--kind", "remove", "--step", "3", "--pin"]).exits(0).says("1 new case");
+    project.run(&["drift", "--kind", "remove", "--step", "3", "--pin"]).exits(0).prints("1 new case");
     let suite = project.read("suites/a.suite.toml");
     assert!(suite.contains("row = \"ann\"") && !suite.contains("Canary"), "{suite}");
-    project.run(&["run"]).exits(0).says("3 passed");
+    project.run(&["run"]).exits(0).passes(3);
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn input_past_a_limit_is_refused() {
         (nested, "not valid TOML"),
         ("#".repeat(17 << 20), "limit of 16 MiB"),
     ] {
-        Project::with(&suite).run(&["check"]).exits(2).says(why);
+        Project::with(&suite).run(&["check"]).exits(2).warns(why);
     }
 }
 
@@ -71,7 +71,7 @@ fn skills_cannot_multiply_a_value_without_end() {
         };
         project.write(&format!("{level}.skill.toml"), format!("id = 'x'\ninputs.a = {{}}\nstep = [{{ {step} }}]"));
     }
-    project.run(&["check", "0.skill.toml"]).exits(2).says("grow by more than 64 KiB");
+    project.run(&["check", "0.skill.toml"]).exits(2).stderr_is_pinned();
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_value_of_a_case_cannot_refer_to_what_it_cannot_have() {
         (format!("vars.v0 = 'x'\n{doubling}"), "grow by more than 64 KiB"),
     ] {
         let suite = format!("skill.step = [{{ run = 'echo 1', into = 'n' }}]\n[[case]]\nname = 'x'\n{values}");
-        Project::with(&suite).run(&["check"]).exits(2).says(why);
+        Project::with(&suite).run(&["check"]).exits(2).warns(why);
     }
 }
 
@@ -91,7 +91,7 @@ fn a_value_of_a_case_cannot_refer_to_what_it_cannot_have() {
 fn unchanged_cannot_depend_on_what_a_step_reads() {
     let case = "case = [{ name = 'x', truth = [{ file = '{{p}}', unchanged = true }] }]";
     let project = Project::with(&format!("skill.step = [{{ run = 'echo f', into = 'p' }}]\n{case}"));
-    project.run(&["check"]).exits(2).says("is not read yet");
+    project.run(&["check"]).exits(2).stderr_is_pinned();
 }
 
 #[test]

@@ -23,7 +23,10 @@ fn what_it_cannot_model_is_an_error_that_no_expect_accepts() {
         ("{ type = 'a', on = { name = 'Go' } }", "", "cannot model typing on what is no field"),
         ("{ type = \"a\\n\" }", "", "cannot model a line end"),
     ] {
-        project(BUTTON, step, &format!("{expect}\ndrift = [{drift}]")).run(&["run"]).exits(3).says(says);
+        project(BUTTON, step, &format!("{expect}\ndrift = [{drift}]"))
+            .run(&["run"])
+            .exits(3)
+            .mentions("/message", says);
     }
 }
 
@@ -52,5 +55,8 @@ fn a_code_is_spread_over_its_boxes() {
     let boxes = "{ id = 'code', role = 'group' }, { id = 'a', role = 'textbox', within = 'code', max_length = 2 }, \
                  { role = 'textbox', within = 'code', max_length = 2, on_change = { show = 'Done', if = { a = '12' } } }";
     project(boxes, "{ fill = { role = 'group' }, value = '1234' }", "").run(&["run"]).exits(0);
-    project(boxes, "{ fill = { role = 'group' }, value = '12345' }", "").run(&["run"]).exits(1).says("does not fit");
+    project(boxes, "{ fill = { role = 'group' }, value = '12345' }", "")
+        .run(&["run"])
+        .exits(1)
+        .mentions("/failure/message", "does not fit");
 }

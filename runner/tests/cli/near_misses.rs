@@ -11,5 +11,9 @@ skill.step = [{ goto = "/widgets.html?widget=menu" }, { click = { role = "button
 skill.success = { text = "Saved" }
 "#;
     let project = Project::with(&(pages_app() + case));
-    project.run(&["run"]).exits(1).says("target-missing").says(r#"it is in the menu "More", which is closed"#);
+    project
+        .run(&["run"])
+        .exits(1)
+        .has("/failure/cause", "target-missing")
+        .mentions("/failure/message", r#"it is in the menu "More", which is closed"#);
 }

@@ -12,7 +12,11 @@ fn rows_that_fail_for_one_reason_tell_it_once() {
         skill.step = [{{ run = "case {{{{name}}}} in *' 7') echo disk full;; *) echo no {{{{name}}}} {{{{unique}}}};; esac; exit 30" }}]
         "#
     ));
-    let ran = project.run(&["run"]).exits(1).says("18 more cases: 2, 3, 4, 5, 6, 8, 9,").says("disk full");
+    let ran = project
+        .run(&["run"])
+        .exits(1)
+        .prints("18 more cases: 2, 3, 4, 5, 6, 8, 9,")
+        .mentions("/failure/message", "disk full");
     let told: Vec<&str> = ran.stdout.lines().filter(|line| line.starts_with("FAIL ")).collect();
     assert_eq!(told, ["FAIL a::rows::1   step 1: command-failed", "FAIL a::rows::7   step 1: command-failed"]);
 }
@@ -24,7 +28,7 @@ fn a_red_fits_one_screen_and_the_rest_is_in_its_evidence() {
         "[[case]]\nname = 'long'\nskill.step = [{{ run = 'seq 101 130; exit 1' }}]\ntruth = [{}]",
         checks.join(",\n")
     ));
-    let ran = project.run(&["run"]).exits(1).says("130\n").says("in failure.txt of the evidence");
+    let ran = project.run(&["run"]).exits(1).prints("130\n").prints("in failure.txt of the evidence");
     let red: Vec<&str> =
         ran.stdout.lines().skip_while(|line| !line.starts_with("FAIL ")).take_while(|line| !line.is_empty()).collect();
     assert!(red.len() <= 24, "{}", ran.stdout);

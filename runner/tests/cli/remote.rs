@@ -22,7 +22,7 @@ fn suites_pass_unchanged_over_ssh_behind_a_talkative_login_shell() {
     project
         .run(&["run", &suites[0], &suites[1], &suites[2], "--computer", &sshd.address()])
         .exits(0)
-        .says(&format!("on {}", sshd.address()));
+        .prints(&format!("on {}", sshd.address()));
     project.expect_nothing_left();
 }
 
@@ -32,14 +32,14 @@ fn the_clipboard_and_files_are_reached_over_ssh() {
     let sshd = Sshd::start(&project, "");
     let [tabs, files] = ["tabs", "files"].map(|name| repository(&format!("suites/pages/{name}.suite.toml")));
     let cases = ["is read unnoticed", "several files"];
-    project.run(&["run", &tabs, &files, cases[0], cases[1], "--computer", &sshd.address()]).exits(0).says("3 passed");
+    project.run(&["run", &tabs, &files, cases[0], cases[1], "--computer", &sshd.address()]).exits(0).passes(3);
 }
 
 #[test]
 fn the_full_browser_downloads_what_it_could_show() {
     let project = Project::new();
     let mut command = project.command(&["run", &repository("suites/pages/files.suite.toml"), "download by"]);
-    project.finish(command.env("TEACHREPLAY_BROWSER", "chromium").spawn().unwrap()).exits(0).says("7 passed");
+    project.finish(command.env("TEACHREPLAY_BROWSER", "chromium").spawn().unwrap()).exits(0).passes(7);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn only_a_known_host_key_is_accepted() {
     run(&[]).exits(0);
     keygen(&project, "other", "ed25519", "");
     project.write(".ssh/known_hosts", format!("127.0.0.1 {}", project.read("other.pub").trim()));
-    run(&[]).exits(3).says("is unknown").says(&fingerprint);
+    run(&[]).exits(3).mentions("/message", "is unknown").mentions("/message", &fingerprint);
     run(&["--accept-host-key", "SHA256:another"]).exits(3);
     run(&["--accept-host-key", &fingerprint]).exits(0);
     Command::new("ssh-keygen").arg("-Hf").arg(project.path(".ssh/known_hosts")).output().unwrap();
@@ -74,9 +74,12 @@ fn only_a_known_host_key_is_accepted() {
         ".ssh/known_hosts",
         format!("{}@revoked * {}", project.read(".ssh/known_hosts"), project.read("host.pub")),
     );
-    run(&[]).exits(3).says("is revoked");
+    run(&[]).exits(3).mentions("/message", "is revoked");
     project.write(".ssh/known_hosts", format!("[127.0.0.1]:{} {}", sshd.port, project.read("other.pub")));
-    run(&["--accept-host-key", &fingerprint]).exits(3).says("has changed").says(&fingerprint);
+    run(&["--accept-host-key", &fingerprint])
+        .exits(3)
+        .mentions("/message", "has changed")
+        .mentions("/message", &fingerprint);
 }
 
 #[test]
@@ -91,16 +94,16 @@ fn keys_the_agent_and_aliases_log_in() {
     };
     project.write("computers.toml", ["rsa", "locked", "stranger"].map(entry).concat());
     project.run(&["run", "--computer", "rsa"]).exits(0);
-    project.run(&["run", "--computer", "stranger"]).exits(3).says("does not accept it");
-    project.run(&["run", "--computer", "locked"]).exits(3).says("needs a passphrase");
+    project.run(&["run", "--computer", "stranger"]).exits(3).mentions("/message", "does not accept it");
+    project.run(&["run", "--computer", "locked"]).exits(3).mentions("/message", "needs a passphrase");
     project
         .run_with(&[("TEACHREPLAY_SSH_PASSPHRASE", "wrong")], &["run", "--computer", "locked"])
         .exits(3)
-        .says("passphrase is wrong");
+        .mentions("/message", "passphrase is wrong");
     project.run_with(&[("TEACHREPLAY_SSH_PASSPHRASE", "open sesame")], &["run", "--computer", "locked"]).exits(0);
 
     std::fs::remove_file(project.path(".ssh/id_ed25519")).unwrap();
-    project.run(&["run", "--computer", &sshd.address()]).exits(3).says("cannot log in");
+    project.run(&["run", "--computer", &sshd.address()]).exits(3).mentions("/message", "cannot log in");
     project
         .write(".ssh/config", format!("Host lab\n  HostName 127.0.0.1\n  Port {}\n  IdentityFile ~/rsa\n", sshd.port));
     project.run(&["run", "--computer", "ssh://lab"]).exits(0);
@@ -128,7 +131,7 @@ fn the_cases_of_a_machine_that_dies_or_freezes_move_to_another() {
         project.write("computers.toml", format!("[pool]\nssh = ['{}', '{}']", first.address(), second.address()));
         let child = start_waiting(&project, &["-j1", "--computer", "pool"]);
         first.signal(which);
-        let ran = project.finish(child).exits(3).says("was lost").says("has left the pool");
+        let ran = project.finish(child).exits(3).mentions("/message", "was lost").warns("has left the pool");
         assert_eq!(ran.column("verdict"), ["error", "passed"]);
         assert!(ran.column("computer")[1].contains(&second.port.to_string()));
         first.signal(Signal::KILL);
@@ -167,5 +170,5 @@ fn a_running_browser_is_used_in_private_and_left_running() {
     assert!(browser.driver("about:blank").tab.get_cookies().unwrap().is_empty());
     let computer = browser.computer();
     drop(browser);
-    project.run(&["run", "--computer", &computer]).exits(3).says("no browser answers");
+    project.run(&["run", "--computer", &computer]).exits(3).mentions("/message", "no browser answers");
 }

@@ -29,7 +29,7 @@ fn a_red_run_says_what_where_and_why() {
     project.write("suites/a.suite.toml", HOSTILE);
     insta::assert_snapshot!(steady(&project.run(&["run", "-j1", "defaults", "lies", "breaks", "waits"]).exits(3)));
     let annotated = project.run_with(&[("GITHUB_ACTIONS", "true")], &["run", "defaults"]);
-    annotated.says("\n::error file=suites/signup.skill.toml,line=20,col=10,title=signup%3A%3Adefaults::FAIL");
+    annotated.stdout_is_pinned();
 }
 
 #[test]
@@ -88,21 +88,17 @@ fn shards_merge_into_the_whole_run_and_a_missing_one_is_named() {
     assert_eq!(merged.column("id"), whole.column("id"));
     (1..=8)
         .for_each(|part| drop(project.run(&["run", "--shard", &format!("{part}/8"), "--json", &format!("e{part}")])));
-    project.run(&["report", "e1", "e2", "e3", "e4", "e5", "e6", "e7", "e8"]).exits(0).says("; on mock;");
-    project.run(&["report", "1", "3"]).exits(2).says("shard 2/3 is missing");
-    project.run(&["report", "1", "2", "2", "3"]).exits(2).says("shard 2/3 is doubled");
+    project.run(&["report", "e1", "e2", "e3", "e4", "e5", "e6", "e7", "e8"]).exits(0).stdout_is_pinned();
+    project.run(&["report", "1", "3"]).exits(2).stderr_is_pinned();
+    project.run(&["report", "1", "2", "2", "3"]).exits(2).stderr_is_pinned();
     project.run(&["report", "whole.json", "--json", "again.json"]).exits(0);
     assert_eq!(project.read("again.json"), project.read("whole.json"));
 
     project.edit("suites/signup.mock.toml", "name = \"Join\"", "name = \"JOIN\"");
     project.edit("suites/signup.mock.toml", ", \"Team\"]", "]");
     project.run(&["run", "--json", "new.json"]).exits(1);
-    project
-        .run(&["report", "new.json", "--compare", "whole.json"])
-        .exits(1)
-        .says("newly failing: 2 cases")
-        .says("newly drifting: 3 cases");
-    project.run(&["report", "whole.json", "--compare", "new.json"]).exits(0).says("fixed: 2 cases");
+    project.run(&["report", "new.json", "--compare", "whole.json"]).exits(1).stdout_is_pinned();
+    project.run(&["report", "whole.json", "--compare", "new.json"]).exits(0).stdout_is_pinned();
 }
 
 const ROWS: &str = "skill.step = [{ run = 'true' }]\n[[case]]\nname = 'x'\nvars.n = 0\nmatrix.n = [1, 2, 3, 4, 5, 6]\n";
@@ -112,14 +108,14 @@ fn some_shards_are_not_the_whole_run() {
     let project = Project::with(ROWS);
     project.run(&["run", "--shard", "1/3", "--json", "first"]).exits(0);
     project.run(&["run", "--json", "whole"]).exits(0);
-    project.run(&["report", "first"]).exits(2).says("shards 2/3, 3/3 are missing");
-    project.run(&["report", "whole", "--compare", "first"]).exits(2).says("are missing");
-    project.run(&["report", "first", "--partial"]).says("shard 1/3 alone");
-    project.run(&["report", "first", "whole"]).exits(2).says("whole is not one of 3 shards");
+    project.run(&["report", "first"]).exits(2).stderr_is_pinned();
+    project.run(&["report", "whole", "--compare", "first"]).exits(2).stderr_is_pinned();
+    project.run(&["report", "first", "--partial"]).stderr_is_pinned();
+    project.run(&["report", "first", "whole"]).exits(2).stderr_is_pinned();
     project.edit("suites/a.suite.toml", ", 6]", "]");
     project.run(&["run", "--shard", "2/3", "--json", "second"]).exits(0);
     project.run(&["run", "--shard", "3/3", "--json", "third"]).exits(0);
-    project.run(&["report", "first", "second", "third"]).exits(2).says("shards of different runs");
+    project.run(&["report", "first", "second", "third"]).exits(2).stderr_is_pinned();
 }
 
 #[test]
@@ -130,15 +126,15 @@ fn a_comparison_passes_only_where_what_passed_has_run_again() {
         project.run(&[&["run", "--json", "new"], arguments].concat());
         project.run(&["report", "new", "--compare", "old"])
     };
-    compare(&[]).exits(0).says("on local");
-    compare(&["--skip", "::y"]).exits(1).says("a::y: no longer there");
-    compare(&["--computer", "mock"]).exits(4).says("no case ran");
-    project.run(&["report", "old", "--compare", "new"]).exits(4).says("nothing to compare with");
+    compare(&[]).exits(0).stdout_is_pinned();
+    compare(&["--skip", "::y"]).exits(1).stdout_is_pinned();
+    compare(&["--computer", "mock"]).exits(4).stdout_is_pinned();
+    project.run(&["report", "old", "--compare", "new"]).exits(4).stderr_is_pinned();
     project.edit("suites/a.suite.toml", "name = 'y'", "name = 'y'\nignore = 'later'");
-    compare(&[]).exits(1).says("a::y: skipped, later");
+    compare(&[]).exits(1).stdout_is_pinned();
     project.write("suites/a.suite.toml", format!("app.before_each = 'false'\n{ROWS}"));
-    compare(&[]).exits(1).says("newly failing: 6 cases");
-    project.run(&["report", "new", "--compare", "new"]).exits(3).says("every case errored");
+    compare(&[]).exits(1).stdout_is_pinned();
+    project.run(&["report", "new", "--compare", "new"]).exits(3).stderr_is_pinned();
 }
 
 #[test]
@@ -146,7 +142,7 @@ fn a_mock_run_does_not_stand_in_for_a_real_one() {
     let project = Project::signup();
     project.run(&["run", "--json", "mock.json"]).exits(0);
     project.write("real.json", project.read("mock.json").replace("\"computer\": \"mock\"", "\"computer\": \"local\""));
-    project.run(&["report", "mock.json", "--compare", "real.json"]).exits(1).says("it ran only on the mock");
+    project.run(&["report", "mock.json", "--compare", "real.json"]).exits(1).stdout_is_pinned();
 }
 
 /// The command after `label`, as the arguments of `teachreplay`.
@@ -168,7 +164,7 @@ fn a_rerun_hint_runs_the_same_case_in_the_same_way() {
                     --url http://127.0.0.1:9 --set month=May --computer local --out kept";
     assert_eq!(rerun, expected);
     assert!(ran.stdout.contains("same:    1 more case") && !ran.stdout.contains("--exact 'a::x #2'"), "{}", ran.stdout);
-    project.run(&rerun.split(' ').collect::<Vec<_>>()).exits(1).says("1 failed");
+    project.run(&rerun.split(' ').collect::<Vec<_>>()).exits(1).stdout_is_pinned();
 }
 
 #[test]

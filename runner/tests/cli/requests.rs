@@ -37,7 +37,11 @@ fn values_stay_data() {
         skill.step = [{ request = "GET /api/", headers.X-Name = "{{text}}" }]
         "#;
     let project = Project::with(&(team_app() + rest));
-    let ran = project.run(&["run", "-j1"]).exits(3).says("leads to another path").says("holds a line break");
+    let ran = project
+        .run(&["run", "-j1"])
+        .exits(3)
+        .mentions("/message", "leads to another path")
+        .mentions("/message", "holds a line break");
     assert_eq!(ran.column("verdict"), ["passed", "error", "error", "error"]);
     let [with_json, with_form, with_body] = &requests(&project)[..] else { panic!("{:?}", lines(&project)) };
     let text = "a/b?c&d=\"é\" \\";
@@ -78,7 +82,11 @@ fn setup_ends_before_truth_is_read_and_teardown_always_follows() {
         teardown = [{ run = "exit 4" }]
         "#;
     let project = Project::with(&format!("{around}{}{cases}", team_app()));
-    let ran = project.run(&["run", "-j1"]).exits(3).says("step 2 of `setup` failed").says("null at /none");
+    let ran = project
+        .run(&["run", "-j1"])
+        .exits(3)
+        .mentions("/message", "step 2 of `setup` failed")
+        .mentions("/message", "null at /none");
     assert_eq!(ran.column("verdict"), ["failed", "failed", "error", "error"]);
     assert_eq!(ran.column("truth")[0], "vacuous");
     assert!(ran.column("message")[1].contains("step 1 of `teardown` failed"));
@@ -115,7 +123,7 @@ fn a_request_that_gets_no_answer_satisfies_no_expect() {
         skill.step = [{ run = "echo $PORT", into = "port" }, { request = "GET http://127.0.0.1:{{port}}/" }]
         expect.fail = "command-failed"
         "#;
-    Project::with(suite).run(&["run"]).exits(3).says("got no answer, and that satisfies no `expect`");
+    Project::with(suite).run(&["run"]).exits(3).mentions("/message", "got no answer, and that satisfies no `expect`");
 }
 
 #[test]
@@ -134,7 +142,7 @@ fn a_bad_request_or_setup_is_refused_at_load() {
         ("teardown = [{ run = 'echo {{a}}' }]", "`{{a}}` is not an input"),
     ] {
         let suite = format!("[[case]]\nname = 'a'\nskill.step = [{{ run = 'true' }}]\n{keys}");
-        Project::with(&suite).run(&["check"]).exits(2).says(message);
+        Project::with(&suite).run(&["check"]).exits(2).warns(message);
     }
 }
 
@@ -142,10 +150,10 @@ fn a_bad_request_or_setup_is_refused_at_load() {
 fn the_apps_address_may_come_from_the_environment() {
     let project = Project::with("app.url.env = 'APP_URL'\n[[case]]\nname = 'a'\nskill.step = [{ run = 'true' }]");
     project.run(&["check"]).exits(0);
-    project.run(&["run"]).exits(2).says("APP_URL is not set");
+    project.run(&["run"]).exits(2).stderr_is_pinned();
     project.run(&["run", "--url", "file:///"]).exits(0);
     project.run_with(&[("APP_URL", "file:///")], &["run"]).exits(0);
-    let ran = project.run_with(&[("APP_URL", "canary")], &["run"]).exits(2).says("gives no web address");
+    let ran = project.run_with(&[("APP_URL", "canary")], &["run"]).exits(2).stderr_is_pinned();
     assert!(!ran.stderr.contains("canary"));
 }
 

@@ -50,7 +50,7 @@ fn a_pass_on_a_retry_is_flaky_and_a_mismatch_is_not_retried() {
           { name = "lies", skill.step = [{ run = "echo x >> two" }], truth = [{ file = "two", lines = 2 }] },
         ]"#,
     );
-    let ran = project.run(&["run"]).exits(1).says("flaky: passed on attempt 2");
+    let ran = project.run(&["run"]).exits(1).prints("flaky: passed on attempt 2");
     assert_eq!([&ran.cases()[0]["flaky"], &ran.cases()[1]["attempts"]], [&serde_json::json!(true), &1.into()]);
     project.run(&["run", "flaky"]).exits(0);
     project.run(&["run", "flaky", "--deny-flaky"]).exits(1);
@@ -73,7 +73,7 @@ fn filters_tags_and_shards_select_cases() {
     let sorted = |text: &str| text.lines().map(str::to_owned).collect::<std::collections::BTreeSet<_>>();
     assert_eq!((shards.lines().count(), sorted(&shards)), (9, sorted(&listed(&[]))));
     project.run(&["run", "nothing has this"]).exits(4);
-    project.run(&["run", "deep", "--computer", "mock"]).exits(4).says("the suite has no mock");
+    project.run(&["run", "deep", "--computer", "mock"]).exits(4).mentions("/message", "the suite has no mock");
     project.run(&["run", "defaults", "--shard", "1/1000"]).exits(0);
     project.run(&["run", "required", "--deny-drift"]).exits(1);
     assert_eq!(project.run(&["run", "deep", "--include-ignored"]).exits(0).report["summary"]["passed"], 2);
@@ -84,11 +84,11 @@ fn set_gives_what_a_case_leaves_open() {
     let project = Project::signup();
     let ran = project.run(&["run", "--set", "name=Kim"]).exits(0);
     assert_eq!([&ran.cases()[0]["inputs"]["name"], &ran.cases()[1]["inputs"]["name"]], ["Kim", "Zoë"]);
-    project.run(&["run", "--set", "nmae=Kim"]).exits(2).says("did you mean `name`?");
+    project.run(&["run", "--set", "nmae=Kim"]).exits(2).stderr_is_pinned();
     let replay = ["replay", "suites/signup.skill.toml", "--mock", "suites/signup.mock.toml", "--set"];
     project.run(&[&replay[..], &["plan=Team"]].concat()).exits(0);
-    project.run(&[&replay[..], &["plan=Gold"]].concat()).exits(1).says("option-missing");
-    project.run(&replay[..2]).exits(2).says("--url");
+    project.run(&[&replay[..], &["plan=Gold"]].concat()).exits(1).has("/failure/cause", "option-missing");
+    project.run(&replay[..2]).exits(2).stderr_is_pinned();
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_case_logs_in_as_its_own_user_once_unless_its_steps_use_that_input() {
     assert_eq!(project.read("logins"), "guest\nann\nadmin\n");
     assert_eq!(ran.cases()[0]["inputs"]["password"], "[secret]");
     project.edit("suites/a.suite.toml", r#"user = {}, password.default = "hunter22""#, "user = {}");
-    project.run(&["check"]).exits(2).says("the input `password` has no value");
+    project.run(&["check"]).exits(2).stderr_is_pinned();
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn the_mock_runs_nothing_on_the_host_and_waits_for_nothing() {
     project.edit("suites/signup.suite.toml", "version = 1", "timeout = \"23h\"");
     project.run(&["run"]).exits(0);
     project.edit("suites/signup.skill.toml", "goto = \"/signup\"", "run = \"touch $PROJECT/ran\"");
-    project.run(&["run", "defaults"]).exits(1).says("the mock declares no [[command]]");
+    project.run(&["run", "defaults"]).exits(1).prints("the mock declares no [[command]]");
     assert!(!project.path("ran").exists());
 }
 
@@ -155,8 +155,8 @@ fn no_browser_is_an_error_that_says_how_to_get_one() {
     project
         .run_with(&missing, &["run", &repository("suites/benchmark")])
         .exits(3)
-        .says("apt-get install chromium-headless-shell");
-    project.run_with(&missing, &["doctor"]).exits(1).says("FIX  local: no browser was found");
+        .mentions("/message", "apt-get install chromium-headless-shell");
+    project.run_with(&missing, &["doctor"]).exits(1).prints("FIX  local: no browser was found");
     project.run(&["doctor"]).exits(0);
     project.expect_nothing_left();
 }
@@ -178,7 +178,7 @@ fn the_benchmark_is_right_on_the_mock_and_in_the_browser_and_red_on_a_broken_app
         let text = std::fs::read_to_string(file.path()).unwrap().replace("../../fixtures", &repository("fixtures"));
         project.write(&format!("suites/{}", file.file_name().display()), text);
     }
-    project.run(&["bench", "--no-drift"]).exits(0).says("18/18 (100%)");
+    project.run(&["bench", "--no-drift"]).exits(0).prints("18/18 (100%)");
     project.edit("suites/report.suite.toml", "report.txt variant\"", "report.txt; echo broken > variant\"");
     assert_eq!(project.run(&["bench"]).exits(1).report["benchmark"]["false_successes"], 13);
     project.expect_nothing_left();
@@ -197,7 +197,11 @@ fn a_red_case_leaves_evidence_and_says_what_ended_the_wait() {
         case("still", "/named.html?name=Save"),
         case("busy", "/restless.html?by=clock")
     ));
-    let ran = project.run(&["run"]).exits(1).says("(the page was idle)").says("(waited out the timeout of 2s)");
+    let ran = project
+        .run(&["run"])
+        .exits(1)
+        .mentions("/failure/message", "(the page was idle)")
+        .mentions("/failure/message", "(waited out the timeout of 2s)");
     assert_eq!(ran.cases()[0]["failure"]["candidates"][0]["name"], "Save");
     assert!(
         project.read(".teachreplay/runs/latest/a/still/page.txt").contains(r#"{ role = "button", name = "Save" }"#)
@@ -208,14 +212,14 @@ fn a_red_case_leaves_evidence_and_says_what_ended_the_wait() {
     project
         .run(&["inspect", "/records.html", "--suite", "suites/a.suite.toml"])
         .exits(0)
-        .says(r#"{ role = "textbox", near = "Net" }"#);
+        .prints(r#"{ role = "textbox", near = "Net" }"#);
 }
 
 #[test]
 fn a_drift_whose_target_never_appears_is_an_error() {
     let project = Project::signup();
     project.edit("suites/signup.suite.toml", "{ remove = \"plan\" }", "{ remove = { name = \"Coupon\" } }");
-    project.run(&["run", "removed"]).exits(3).says("never applied");
+    project.run(&["run", "removed"]).exits(3).mentions("/message", "never applied");
 }
 
 #[test]

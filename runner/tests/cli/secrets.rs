@@ -23,7 +23,7 @@ fn a_canary_is_in_no_output_however_it_is_encoded() {
         "--markdown",
         "out/r.md",
     ];
-    let ran = project.run_with(&[("KEY", "Canary \"é/&+ Bird7")], &arguments).exits(1).says("note=[secret]");
+    let ran = project.run_with(&[("KEY", "Canary \"é/&+ Bird7")], &arguments).exits(1).prints("note=[secret]");
     let everything =
         [ran.stdout, ran.stderr, project.contents("out"), project.contents(".teachreplay"), project.read("processes")]
             .concat();
@@ -57,7 +57,7 @@ fn a_case_shows_no_secret_of_another_and_no_part_of_a_long_one() {
         (0..90).map(|line| format!("Canary{line:02} and the rest of its line, which is long\n")).collect();
     project.write("suites/t.csv", format!("key\nCanary-one\nCanary-two\n\"{long}\"\n"));
     for arguments in [&["run", "-j1"][..], &["run", "--exact", "a::x::2"]] {
-        let ran = project.run(arguments).exits(1).says("[secret]");
+        let ran = project.run(arguments).exits(1).prints("[secret]");
         let everything = ran.stdout + &project.contents(".teachreplay");
         assert_eq!(everything.lines().find(|line| line.contains("Canary") || line.contains("Q2FuYXJ5")), None);
     }

@@ -145,10 +145,13 @@ fn only_the_apps_own_no_is_a_refusal() {
         expect.refused.text = "Signed in"
         "#,
     );
-    let ran = project.run(&["run", "-j1"]).exits(1).says("expected a refusal at step 3, but got step 3: no-effect");
+    let ran = project
+        .run(&["run", "-j1"])
+        .exits(1)
+        .mentions("/message", "expected a refusal at step 3, but got step 3: no-effect");
     assert_eq!(ran.column("verdict"), ["passed", "passed", "failed", "failed", "failed", "failed", "failed"]);
     assert_eq!(ran.column("mismatch"), ["null", "null", "null", "null", "false-success", "null", "null"]);
-    ran.says("the browser stopped the form at the field \"Note\": Please fill out this field.");
+    ran.prints("the browser stopped the form at the field \"Note\": Please fill out this field.");
     assert!(!project.path("went-on").exists());
 }
 
@@ -166,7 +169,11 @@ fn the_success_of_a_used_skill_is_judged_where_it_is_written_unless_the_use_is_s
     ));
     let optional = "id = 'b'\nstep = [{ goto = '/', when.text = 'Absent' }]\nsuccess.text = 'Never'";
     project.write("suites/b.skill.toml", optional);
-    let ran = project.run(&["run"]).exits(1).says("suites/b.skill.toml:3:").says("used at suites/a.suite.toml:5:");
+    let ran = project
+        .run(&["run"])
+        .exits(1)
+        .prints("suites/b.skill.toml:3:")
+        .mentions("/failure/message", "used at suites/a.suite.toml:5:");
     assert_eq!(ran.column("verdict"), ["failed", "passed"]);
     assert_eq!(ran.cases()[0]["failure"]["cause"], "success-unmet");
 }
@@ -181,7 +188,7 @@ fn a_bad_session_is_refused_at_load() {
         ("with.user.env = 'NOT_SET'\n[[case]]\nname = 'a'", "NOT_SET is not set"),
         ("[session.cy]\nwith.user = 'cy'\n[[case]]\nname = 'a'", "this session has no login"),
     ] {
-        project(&format!("{known}{rest}")).run(&["run"]).exits(2).says(message);
+        project(&format!("{known}{rest}")).run(&["run"]).exits(2).warns(message);
     }
 }
 
@@ -207,7 +214,10 @@ fn a_token_and_a_password_reach_no_trace_report_or_log() {
     );
     let env = [("PASSWORD", "password \"canary\""), ("TOKEN", "token&canary"), ("HEADER", "header-canary")];
     let reports = ["--json", "out/r.json", "--html", "out/r.html", "--junit", "out/r.xml", "--markdown", "out/r.md"];
-    let ran = project.run_with(&env, &[&["run", "--trace"][..], &reports].concat()).exits(1).says("[secret]");
+    let ran = project
+        .run_with(&env, &[&["run", "--trace"][..], &reports].concat())
+        .exits(1)
+        .mentions("/failure/message", "[secret]");
     assert!(project.read("requests").contains("header-canary"));
     let written = [ran.stdout, ran.stderr, project.contents("out"), project.contents(".teachreplay")].concat();
     let leak = written.lines().find(|line| line.contains("canary"));
@@ -217,6 +227,9 @@ fn a_token_and_a_password_reach_no_trace_report_or_log() {
 #[test]
 fn inspect_shows_a_page_as_a_session_sees_it() {
     let project = project("[session.bob]\nlogin = 'login.skill.toml'\nwith.user = 'bob'");
-    project.run(&["inspect", "/desk", "--suite", "suites/a.suite.toml", "--session", "bob"]).exits(0).says("Sign out");
+    project
+        .run(&["inspect", "/desk", "--suite", "suites/a.suite.toml", "--session", "bob"])
+        .exits(0)
+        .prints("Sign out");
     assert_eq!(project.read("logins"), "bob\n");
 }

@@ -25,14 +25,19 @@ fn matches_includes_and_proxies_are_followed() {
     let project = Project::with(TRIVIAL);
     let sshd = Sshd::start(&project, "");
     project.write("stranger.conf", "Match originalhost lab\n User stranger\n");
-    run_on_lab(&project, &sshd, "Include HOME/stranger.conf").exits(3).says("cannot log in to ssh://stranger@");
+    run_on_lab(&project, &sshd, "Include HOME/stranger.conf")
+        .exits(3)
+        .mentions("/message", "cannot log in to ssh://stranger@");
     run_on_lab(&project, &sshd, "Host lab\n ProxyJump gate,gate").exits(0);
     let command = "Host lab\n ProxyCommand sh -c 'touch HOME/%n; exec busybox nc %h %p'";
     run_on_lab(&project, &sshd, command).exits(0);
     assert!(project.path("lab").exists());
     let refusing = "Host lab\n ProxyJump stranger@gate";
-    run_on_lab(&project, &sshd, refusing).exits(3).says("through its proxy").says("Permission denied");
-    run_on_lab(&project, &sshd, "Nonsense yes").exits(2).says("Bad configuration option");
+    run_on_lab(&project, &sshd, refusing)
+        .exits(3)
+        .mentions("/message", "through its proxy")
+        .mentions("/message", "Permission denied");
+    run_on_lab(&project, &sshd, "Nonsense yes").exits(2).warns("Bad configuration option");
     project.expect_nothing_left();
 }
 
@@ -40,7 +45,7 @@ fn matches_includes_and_proxies_are_followed() {
 fn a_host_key_is_known_by_its_alias_or_taken_as_the_configuration_says() {
     let project = Project::with(TRIVIAL);
     let sshd = Sshd::start(&project, "");
-    run_on_lab(&project, &sshd, "HostKeyAlias pool").exits(3).says("is unknown");
+    run_on_lab(&project, &sshd, "HostKeyAlias pool").exits(3).mentions("/message", "is unknown");
     run_on_lab(&project, &sshd, "HostKeyAlias pool\nStrictHostKeyChecking accept-new").exits(0);
     assert!(project.read(".ssh/known_hosts").contains("\npool ssh-ed25519 "));
     run_on_lab(&project, &sshd, "HostKeyAlias pool").exits(0);
@@ -62,7 +67,7 @@ fn certificates_and_the_agent_that_is_named_log_in() {
     let by_agent = "IdentityFile HOME/signed\nIdentityAgent HOME/agent\n";
     run_on_lab(&project, &sshd, by_agent).exits(0);
     let only_named = format!("{by_agent}IdentitiesOnly yes");
-    run_on_lab(&project, &sshd, &only_named).exits(3).says("none of the keys that are named");
+    run_on_lab(&project, &sshd, &only_named).exits(3).mentions("/message", "none of the keys that are named");
     let mut sign = Command::new("sh");
     sign.args(["-c", "ssh-keygen -q -s authority -I qa -n \"$(id -un)\" signed.pub"]).current_dir(project.path(""));
     assert!(sign.status().unwrap().success());
@@ -74,7 +79,7 @@ fn many_workers_do_not_log_in_all_at_once() {
     let names: Vec<String> = (0..16).map(|number| format!("{{ name = 'n{number}' }}")).collect();
     let project = Project::with(&TRIVIAL.replace("{ name = 'x' }", &names.join(", ")));
     let sshd = Sshd::start(&project, "MaxStartups 8");
-    project.run(&["run", "--computer", &sshd.address(), "--jobs", "16"]).exits(0).says("16 passed");
+    project.run(&["run", "--computer", &sshd.address(), "--jobs", "16"]).exits(0).passes(16);
 }
 
 #[test]
@@ -95,7 +100,7 @@ os._exit(0)' '''
     let project = Project::with(&format!("{}{SAVING}{database}", pages_app()));
     let path = project.bare_path(&["python3", "chromium-headless-shell"]);
     let sshd = Sshd::start(&project, &format!("ForceCommand PATH={path} exec sh -c \"$SSH_ORIGINAL_COMMAND\""));
-    project.run(&["run", "--computer", &sshd.address(), "-j1"]).exits(0).says("2 passed");
+    project.run(&["run", "--computer", &sshd.address(), "-j1"]).exits(0).passes(2);
     project.expect_nothing_left();
 }
 
@@ -113,7 +118,9 @@ fn a_revoked_host_key_is_refused() {
             run_on_lab(&project, &sshd, &format!("RevokedHostKeys HOME/{file}")).exits(status);
         }
     }
-    run_on_lab(&project, &sshd, "RevokedHostKeys HOME/missing").exits(3).says("cannot read the revoked host keys");
+    run_on_lab(&project, &sshd, "RevokedHostKeys HOME/missing")
+        .exits(3)
+        .mentions("/message", "cannot read the revoked host keys");
 }
 
 #[test]

@@ -37,12 +37,12 @@ fn a_workbook_that_is_in_doubt_is_refused() {
         ("sheet = 'Card'", "cell A2 has more digits"),
         ("delimiter = ';'", "only a CSV or TSV table"),
     ] {
-        workbook("libreoffice.xlsx", keys).exits(2).says(why);
+        workbook("libreoffice.xlsx", keys).exits(2).warns(why);
     }
-    workbook("openpyxl.xlsx", "sheet = 'Values'").exits(2).says("cell C12 has a formula with no result");
-    run("t.xlsx", "value\n1\n", "").exits(2).says("not a whole .xlsx file");
-    run("t.ods", "", "").exits(2).says("save it as .xlsx or .csv");
-    run("t.csv", "value\n1\n", "sheet = 'a'").exits(2).says("only an .xlsx table has sheets");
+    workbook("openpyxl.xlsx", "sheet = 'Values'").exits(2).stderr_is_pinned();
+    run("t.xlsx", "value\n1\n", "").exits(2).stderr_is_pinned();
+    run("t.ods", "", "").exits(2).stderr_is_pinned();
+    run("t.csv", "value\n1\n", "sheet = 'a'").exits(2).stderr_is_pinned();
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_list_of_objects_gives_its_values_as_they_are_written() {
         (r#"[{"value": 1}, {"value": 2, "value": 3}]"#, "`value` twice"),
         (r#"[{"value": ["hunter2"]}]"#, "not a string, a number or a boolean"),
     ] {
-        assert!(!run("t.json", list, "").exits(2).says(why).stderr.contains("hunter2"));
+        assert!(!run("t.json", list, "").exits(2).warns(why).stderr.contains("hunter2"));
     }
 }
 
@@ -85,7 +85,7 @@ fn totals_units_and_notes_are_cases_only_if_the_suite_says_so() {
         ("Ann,1\nWho,Value\nBo,2\n", "the header again"),
     ] {
         let table = format!("who,value\n{rows}");
-        run("t.csv", &table, "").exits(2).says(&format!("this row looks like {kind}"));
+        run("t.csv", &table, "").exits(2).warns(&format!("this row looks like {kind}"));
         assert_eq!(values(run("t.csv", &table, "summary_rows = 'skip'")), ["1", "2"]);
         assert_eq!(values(run("t.csv", &table, "summary_rows = 'cases'")).len(), 3);
     }
@@ -96,15 +96,15 @@ fn totals_units_and_notes_are_cases_only_if_the_suite_says_so() {
 #[test]
 fn a_column_of_remarks_is_left_out_by_name_and_a_row_is_picked_by_its_label() {
     let table = "case,value,Remarks\nfirst,1,ask Ann\nsecond,2,\n";
-    run("t.csv", table, "").exits(2).says("skip_columns = [\"Remarks\"]");
+    run("t.csv", table, "").exits(2).stderr_is_pinned();
     assert_eq!(values(run("t.csv", table, "skip_columns = ['remarks']")), ["1", "2"]);
     assert_eq!(values(run("t.csv", table, "skip_columns = ['remarks']\nrow = 'second'")), ["2"]);
-    run("t.csv", table, "skip_columns = ['Remark']").exits(2).says("has no column `Remark`");
-    run("t.csv", table, "skip_columns = ['remarks']\nrow = 'third'").exits(2).says("has no row `third`");
+    run("t.csv", table, "skip_columns = ['Remark']").exits(2).stderr_is_pinned();
+    run("t.csv", table, "skip_columns = ['remarks']\nrow = 'third'").exits(2).stderr_is_pinned();
 }
 
 #[test]
 fn a_cell_keeps_its_sign_and_is_rounded_as_a_spreadsheet_does() {
     assert_eq!(values(workbook("edited.xlsx", "sheet = 'Shown'")), ["-5", "(5)", "1.01", "29%", "09:30"]);
-    workbook("edited.xlsx", "sheet = 'Zero'").exits(2).says("cell B2 has a formula with no result");
+    workbook("edited.xlsx", "sheet = 'Zero'").exits(2).stderr_is_pinned();
 }

@@ -50,7 +50,7 @@ fn the_report_form_with_its_shell_step() {
     );
     fill_in_the_report(&browser.driver("/report"));
     end(&project, child, "./process.sh 'Sales review'\n")
-        .says("3. fill textbox \"Report title\" with \"Sales review\"");
+        .warns("3. fill textbox \"Report title\" with \"Sales review\"");
     let kept = std::fs::read_to_string(repository("suites/benchmark/report-and-process.skill.toml")).unwrap();
     assert_eq!(project.read("taught/x.skill.toml"), kept.replace("report-and-process", "x"));
     let ran = project
@@ -217,7 +217,7 @@ fn a_table_that_is_too_large_to_compare_is_named() {
     assert!(std::process::Command::new("sh").args(["-c", &sql(fill)]).status().unwrap().success());
     let child = begin(&project, &[], &["--url", &format!("{url}/p.html"), "--headless", "--watch", "shop.db"]);
     let ran =
-        end(&project, child, &sql("update sales set id = 0 where id = 100400")).says("the table sales has changed");
+        end(&project, child, &sql("update sales set id = 0 where id = 100400")).warns("the table sales has changed");
     assert!(!ran.stderr.contains("changed nothing"));
 }
 
@@ -227,7 +227,7 @@ fn a_demonstration_outlasts_a_file_that_cannot_be_written() {
     let (_app, url) = live_site(&project);
     let child = begin(&project, &[], &["--url", &format!("{url}/p.html"), "--headless"]);
     let spoil = format!("cd {}; rm -r taught; touch taught", project.path("").display());
-    let ran = end_with(&project, child, &format!("{spoil}\necho later\n")).exits(3).says("recording goes on");
+    let ran = end_with(&project, child, &format!("{spoil}\necho later\n")).exits(3).warns("recording goes on");
     let kept = ran.stderr.split_once("the demonstration is in ").unwrap().1.split_once(';').unwrap().0;
     assert!(project.read(kept).contains("echo later"));
 }

@@ -37,7 +37,7 @@ fn widgets_and_gestures_become_what_was_meant_and_are_verified() {
     });
     use_panel(&driver, "undo");
     wait_until("it is taken back", || project.read("taught/x.trajectory.json").matches("Late arrival").count() == 1);
-    end(&project, child, "").says("verified");
+    end(&project, child, "").prints("verified");
     insta::assert_snapshot!(project.read("taught/x.skill.toml"));
 
     let stored = "Jo|Attic|5|907|Parking true|plan 2|quiet|true|1";
@@ -56,14 +56,14 @@ fn what_cannot_be_replayed_is_left_to_do_and_can_be_taught_again() {
     let driver = browser.driver(PAGE);
     driver.click("#guest").types("Kim").draw("#plan");
     driver.click("#again").types("lost");
-    end_with(&project, child, "").exits(1).says("step 3: drew a curve on img \"Plan\"");
-    project.run(&["check", "taught"]).exits(2).says("this step is still to do");
+    end_with(&project, child, "").exits(1).warns("step 3: drew a curve on img \"Plan\"");
+    project.run(&["check", "taught"]).exits(2).stderr_is_pinned();
 
     project.edit("taught/x.skill.toml", "id = \"guest\"", "id = \"guest\" # mine");
     let child = begin(&project, &[], &arguments(&computer, "/", &["--from", "3", "--verify"]));
     browser.driver(PAGE).click("#book").sees("Saved");
     let ran = end_with(&project, child, "").exits(1);
-    ran.says("step 3 (click button \"Book\"): POST /log had \"Kim|None|1||false|");
+    ran.prints("step 3 (click button \"Book\"): POST /log had \"Kim|None|1||false|");
     let skill = project.read("taught/x.skill.toml");
     assert!(skill.contains("# mine") && !skill.contains("todo") && !skill.contains("lost"), "{skill}");
 

@@ -28,7 +28,7 @@ fn case(name: &str, steps: &str, logged: &str) -> String {
 fn each_kind_of_change_is_repaired_for_values_that_the_search_never_saw() {
     let project = upgraded();
     project.write(KINDS, std::fs::read(repository("fixtures/upgraded/kinds.suite.toml")).unwrap());
-    project.run(&["evolve", "--markdown", "summary.md"]).exits(0).says("5 skills: 5 repaired");
+    project.run(&["evolve", "--markdown", "summary.md"]).exits(0).prints("5 skills: 5 repaired");
     let summary = project.read("summary.md");
     let changes: Vec<&str> = summary.lines().filter(|line| line.starts_with(['+', '-'])).collect();
     insta::assert_snapshot!(changes.join("\n"));
@@ -46,7 +46,7 @@ fn a_removed_feature_and_a_lost_write_are_not_repaired_and_nothing_is_deleted() 
         case("renamed and lost", "{ goto = '/lossy' }, { click = { role = 'button', name = 'Submit' } }", "sent"),
     ];
     project.write("suites/a.suite.toml", format!("{APP}{}", cases.concat()));
-    project.run(&["evolve"]).exits(1).says("3 skills: 2 not repaired, 1 where the app is broken");
+    project.run(&["evolve"]).exits(1).prints("3 skills: 2 not repaired, 1 where the app is broken");
     let summary = project.read(".teachreplay/evolve/summary.md");
     let (unrepaired, broken) = summary.split_once("### The app itself is broken here").unwrap();
     for reason in ["the feature may have been removed", "it would have sent DELETE /items", "the app loses the write"] {
@@ -55,7 +55,7 @@ fn a_removed_feature_and_a_lost_write_are_not_repaired_and_nothing_is_deleted() 
     assert!(broken.contains("a::lost"), "{summary}");
     let audit = project.read("audit.txt");
     assert!(!audit.contains("wipe") && !audit.contains("DELETE"), "{audit}");
-    project.run(&["evolve", "--accept"]).exits(1).says("no proved candidate");
+    project.run(&["evolve", "--accept"]).exits(1).warns("no proved candidate");
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn a_login_and_a_used_skill_are_repaired_once_in_their_own_files() {
     project.write("suites/a.suite.toml", &of_app);
     project.write("suites/b.suite.toml", &of_session);
 
-    project.run(&["evolve"]).exits(0).says("2 skills: 2 repaired");
+    project.run(&["evolve"]).exits(0).prints("2 skills: 2 repaired");
     project.run(&["evolve", "--accept", "--apply"]).exits(0);
     assert!(project.read("suites/login.skill.toml").contains("name = \"Log in\""));
     assert!(project.read("suites/note.skill.toml").contains("name = \"Your note\" }, value = '{{text}}'"));
@@ -114,5 +114,5 @@ fn inspect_waits_for_a_page_that_draws_late() {
     let late = "<!-- /late --><script>setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<button>Late</button>'), 3500)</script>";
     project.write("suites/pages.html", project.read("suites/pages.html") + late);
     project.write("suites/a.suite.toml", APP);
-    project.run(&["inspect", "/late", "--suite", "suites/a.suite.toml"]).exits(0).says("name = \"Late\"");
+    project.run(&["inspect", "/late", "--suite", "suites/a.suite.toml"]).exits(0).prints("name = \"Late\"");
 }

@@ -32,7 +32,10 @@ fn a_step_that_drift_stops_does_not_wait_out_its_timeout() {
 #[test]
 fn a_long_wait_is_explained_and_later_cases_can_be_left_out() {
     let project = on_a_polling_page("Send", "2s", "{ name = 'a' }, { name = 'b' }, { name = 'c' }");
-    let ran = project.run(&["run", "-j1", "--max-failures", "2"]).exits(1).says("waited out the timeout of 2s");
+    let ran = project
+        .run(&["run", "-j1", "--max-failures", "2"])
+        .exits(1)
+        .mentions("/failure/message", "waited out the timeout of 2s");
     assert_eq!(ran.column("verdict"), ["failed", "failed", "skipped"]);
     assert_eq!(ran.cases()[2]["message"], "too many earlier cases were red (--max-failures 2)");
     let notice = "a::a: step 2 is waiting for button \"Send\"; the page keeps polling /echo\n";
@@ -122,7 +125,7 @@ fn an_autosave_that_looks_every_so_often_gets_its_next_round() {
     Project::on_page(body, "{ fill.name = 'Note', value = 'draft' }", keys)
         .run(&["run"])
         .exits(1)
-        .says("false-success");
+        .has("/mismatch", "false-success");
 }
 
 #[test]

@@ -4,6 +4,7 @@ pub mod browser;
 pub mod database;
 pub mod sshd;
 
+use std::cell::Cell;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -79,6 +80,30 @@ fn all_processes() -> impl Iterator<Item = (u32, String)> {
     })
 }
 
+/// Compares an output, without its folders, times and ports, with the next snapshot of the test that is running.
+fn pin(output: &str) {
+    thread_local!(static PINNED: Cell<usize> = const { Cell::new(0) });
+    let number = PINNED.replace(PINNED.get() + 1) + 1;
+    let test = std::thread::current().name().unwrap().replace("::", "/");
+    let (file, test) = test.split_once('/').unwrap();
+    let repository = regex::escape(&repository(""));
+    let filters = vec![
+        (r"/\S*/\.tmp\w{6}", "[project]"),
+        (repository.as_str(), "[repository]"),
+        (r"\d{8}T[\d.]+Z-\w+", "[run]"),
+        (r"\b\d+(\.\d+)? ?m?s\b", "[time]"),
+        (r"127\.0\.0\.1:\d+", "[address]"),
+        // Cases end in any order.
+        (r"(?m)^test .* \.\.\. .*\n", ""),
+    ];
+    insta::with_settings!({
+        filters => filters,
+        snapshot_path => format!("../snapshots/{file}"),
+        prepend_module_to_snapshot => false,
+        omit_expression => true,
+    }, { insta::assert_snapshot!(format!("{test}-{number}"), output) });
+}
+
 /// A process that ends with the test.
 pub struct Running(pub Child);
 
@@ -107,14 +132,55 @@ impl Ran {
         self
     }
 
+    /// The report counts so many passes.
     #[track_caller]
-    pub fn says(self, text: &str) -> Self {
-        assert!(
-            self.stdout.contains(text) || self.stderr.contains(text),
-            "no {text:?} in:\n{}\n{}",
-            self.stdout,
-            self.stderr
-        );
+    pub fn passes(self, count: u64) -> Self {
+        assert_eq!(self.report["summary"]["passed"], count, "{}", self.stdout);
+        self
+    }
+
+    /// A case of the report has this value at `pointer`.
+    #[track_caller]
+    pub fn has(self, pointer: &str, value: &str) -> Self {
+        assert!(self.fields(pointer).contains(&value), "no {value:?} in {:?}", self.fields(pointer));
+        self
+    }
+
+    /// The same for a part of a message, whose other parts differ from run to run.
+    #[track_caller]
+    pub fn mentions(self, pointer: &str, words: &str) -> Self {
+        let fields = self.fields(pointer);
+        assert!(fields.iter().any(|field| field.contains(words)), "no {words:?} in {fields:?}");
+        self
+    }
+
+    fn fields(&self, pointer: &str) -> Vec<&str> {
+        self.cases().iter().filter_map(|case| case.pointer(pointer)?.as_str()).collect()
+    }
+
+    /// Its whole standard output is as in the test's next snapshot.
+    pub fn stdout_is_pinned(self) -> Self {
+        pin(&self.stdout);
+        self
+    }
+
+    /// The same for its standard error.
+    pub fn stderr_is_pinned(self) -> Self {
+        pin(&self.stderr);
+        self
+    }
+
+    /// For standard output that no snapshot can hold, since it differs from run to run.
+    #[track_caller]
+    pub fn prints(self, words: &str) -> Self {
+        assert!(self.stdout.contains(words), "no {words:?} in:\n{}", self.stdout);
+        self
+    }
+
+    /// The same for standard error.
+    #[track_caller]
+    pub fn warns(self, words: &str) -> Self {
+        assert!(self.stderr.contains(words), "no {words:?} in:\n{}", self.stderr);
         self
     }
 
