@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use heck::ToSnakeCase;
-use regex::Regex;
+use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -45,9 +45,12 @@ pub fn words_in(name: &str) -> Vec<String> {
     name.to_snake_case().split_terminator('_').map(Into::into).collect()
 }
 
-/// Like [`words_in`], where a digit only stands between words: `pass` for `pass2`.
+/// Like [`words_in`], for the names of secrets. A digit only stands between words: `pass` for `pass2`. And no word
+/// begins after a capital, since `APIkey` is no `ap` and `ikey`.
 pub(crate) fn words_without_digits(name: &str) -> Vec<String> {
-    words_in(&name.replace(char::is_numeric, " "))
+    static CAPITALS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\p{Lu})(\p{Lu}+)").expect("a fixed pattern"));
+    let name = name.replace(char::is_numeric, " ");
+    words_in(&CAPITALS.replace_all(&name, |run: &Captures<'_>| run[1].to_owned() + &run[2].to_lowercase()))
 }
 
 /// A name taken apart into what it means and its icons.

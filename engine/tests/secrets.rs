@@ -52,3 +52,10 @@ fn the_plain_words_of_a_long_address_are_no_secrets() {
     let text = "postgres localhost database correcthorse Xk29fjq0Lm batterystaple";
     assert_eq!(secrets.redact(text), "postgres localhost database [secret] [secret] [secret]");
 }
+
+#[test]
+fn a_run_of_capitals_is_one_word_with_what_follows_it() {
+    assert!(teachreplay_engine::secrets::labels_a_secret("APIkey"));
+    assert!(teachreplay_engine::secrets::names_a_secret("secretDBUrl"));
+    assert!(!teachreplay_engine::secrets::names_a_secret("tokenUrl"));
+}

@@ -134,17 +134,28 @@ fn what_is_read_or_dropped_on_is_not_known_by_its_text() {
 fn counting_comes_last() {
     assert_eq!(best("button name:Add|button name:Add css:.extra", 1), "element with css '.extra'");
     assert_eq!(best("button name:Add|button name:Add", 1), "button 'Add' number 2");
+    let counting = Wish { prefers_counting: true, ..Wish::default() };
+    assert_eq!(best_for("button name:Add|button name:Add css:.extra", 1, counting), "button 'Add' number 2");
+}
+
+#[test]
+fn an_item_of_a_tree_goes_by_its_own_key_within_that_of_its_parent() {
+    let branch = |name: &str| format!("listitem text:{name}| list|  listitem text:Other|   button name:Delete");
+    let expected = "button 'Delete' within listitem with text 'Other' within listitem with text 'Fruit'";
+    assert_eq!(best(&format!("{}|{}", branch("Fruit"), branch("Veg")), 3), expected);
 }
 
 #[test]
 fn nothing_rests_on_what_the_page_was_not_searched_for() {
     let searched = |lines: &str, filter: Filter, is_whole: bool| {
-        let searches = Some(vec![Search { of: Handle(0), filter, is_whole }]);
+        let sample = (!is_whole).then(|| vec![Handle(0), Handle(1)]);
+        let searches = Some(vec![Search { of: Handle(0), filter, sample, layouts: Vec::new() }]);
         best_in(Survey { searches, ..survey(lines) }, 0, Wish::default())
     };
     let by_class = Filter { css: Some(".add".into()), ..Filter::default() };
     assert_eq!(searched("button name:Add css:.add", by_class, true), "element with css '.add'");
     let by_name = Filter { roles: vec!["button".into()], name: Some("Add".into()), ..Filter::default() };
     assert_eq!(searched("button name:Add|button name:Add", by_name.clone(), true), "button 'Add' number 1");
-    assert_eq!(searched("button name:Add|button name:Add", by_name, false), "none");
+    assert_eq!(searched("button name:Add|button name:Add", by_name.clone(), false), "none");
+    assert_eq!(searched("button name:Add|button name:Add_all", by_name, false), "none");
 }

@@ -15,7 +15,7 @@ use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
 use url::Url;
 
 use crate::facts::case::CaseRun;
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::gates::red_lines::{RedLines, Taught};
 use crate::patches::{EditStep, Patch, parse_patches};
 
@@ -98,7 +98,7 @@ impl Model {
         for words in target.templates() {
             *words = Template::literal(&words.to_string());
         }
-        let page = SeenPage::new(SurveyedPage::of_outline(page));
+        let page = TrialPage::new(SurveyedPage::of_outline(page));
         if page.meant(&target, &Values::new()).len() != 1 {
             return Err("it named no element of the page".into());
         }

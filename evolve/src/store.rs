@@ -55,9 +55,8 @@ pub struct Generation {
     pub reason: String,
     /// What it answers.
     pub diagnosis: Diagnosis,
-    /// Where the first files of this format have its patches, with no reasons. Later ones have `changes`.
-    #[serde(rename = "patches")]
-    pub(crate) bare_patches: Vec<Patch>,
+    /// The patches that lead from `base` to `text`.
+    pub patches: Vec<Patch>,
     /// From `base` to `text`.
     pub diff: String,
     /// The cases that a person has to update, each with the reason. They were not counted.
@@ -68,7 +67,7 @@ pub struct Generation {
     pub text: String,
     /// The cases that it was run on.
     pub run: Vec<CaseResult>,
-    /// The patches that lead from `base` to it, each with its reason.
+    /// Its `patches` again, each with its file and its reason, where the record has those.
     #[serde(default)]
     pub changes: Vec<Change>,
     /// What shows that it is right, if it was proved.
@@ -77,14 +76,6 @@ pub struct Generation {
 }
 
 impl Generation {
-    /// All that lead to it.
-    pub fn patches(&self) -> Vec<Patch> {
-        if self.changes.is_empty() {
-            return self.bare_patches.clone();
-        }
-        self.changes.iter().map(|change| change.patch.clone()).collect()
-    }
-
     /// Refuses a standing that would have to write its file, if that has been edited meanwhile.
     pub fn can_become(&self, standing: Standing) -> Result<(), Diagnostic> {
         self.text_for(standing).map(drop)
@@ -199,7 +190,7 @@ impl Store {
             if is_current || !matches!(generation.standing, Standing::Proved | Standing::Accepted) {
                 continue;
             }
-            if generation.patches().iter().all(|it| matches!(it, Patch::AddKnownIssue { .. })) {
+            if generation.patches.iter().all(|it| matches!(it, Patch::AddKnownIssue { .. })) {
                 continue;
             }
             generation.reason = "a later search no longer met the fault that it repairs".into();

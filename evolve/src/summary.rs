@@ -42,7 +42,7 @@ pub fn guesses(guesses: &[Guess]) -> String {
 
 /// A generation in two lines: its last patch, and why it has its standing.
 pub fn generation_line(generation: &Generation) -> String {
-    let last = generation.patches().last().map(ToString::to_string).unwrap_or_default();
+    let last = generation.patches.last().map(ToString::to_string).unwrap_or_default();
     format!("generation {:<3} {:<11} {last}\n{:27}{}\n", generation.number, generation.standing, "", generation.reason)
 }
 
@@ -94,7 +94,7 @@ pub fn json(outcome: &Outcome) -> serde_json::Value {
         json!({
             "number": generation.number,
             "file": generation.skill,
-            "patches": generation.patches(),
+            "patches": generation.patches,
             "reasons": generation.changes.iter().map(|change| &change.reason).collect::<Vec<_>>(),
             "diff": generation.diff,
             "proof": generation.proof,

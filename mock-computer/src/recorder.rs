@@ -17,8 +17,6 @@ use crate::world::World;
 pub(crate) struct Recorder {
     /// What the engine has yet to be given.
     events: Vec<TeachEvent>,
-    /// What the pointer has come onto since the last gesture.
-    hovers: Vec<Handle>,
 }
 
 impl Recording for Shared {
@@ -72,8 +70,6 @@ impl World {
             }
         } else if let Some(last) = gestures.last() {
             self.note(TeachEvent::Result(Box::new(self.result_of(last))));
-        } else if let Act::Point { place, clicks: 0, .. } = act {
-            self.note_hover(place.element);
         }
         Ok(acted)
     }
@@ -84,7 +80,8 @@ impl World {
         let upload = |paths: &Vec<String>| vec![GestureKind::Upload(paths.clone())];
         let (element, kinds) = match act {
             Act::Click(element) => (Some(*element), vec![click(&Grip::default(), None)]),
-            Act::Point { clicks: 0, .. } | Act::Leave { .. } | Act::Reveal(_) => (None, Vec::new()),
+            Act::Point { place, clicks: 0, .. } => (Some(place.element), vec![GestureKind::Hover]),
+            Act::Leave { .. } | Act::Reveal(_) => (None, Vec::new()),
             Act::Point { place, clicks: 1, grip } => (Some(place.element), vec![click(grip, place.at)]),
             Act::Point { place, grip, .. } => {
                 (Some(place.element), vec![click(grip, place.at), click(grip, place.at), GestureKind::DoubleClick])
@@ -126,7 +123,7 @@ impl World {
         Some(list.element.handle)
     }
 
-    fn note_gesture(&mut self, mut gesture: SeenGesture) {
+    fn note_gesture(&mut self, gesture: SeenGesture) {
         self.introduce(gesture.element);
         if let Some(control) = gesture.control.filter(|control| *control != gesture.element) {
             self.introduce(control);
@@ -134,17 +131,7 @@ impl World {
         if let GestureKind::Drag { to, .. } = gesture.kind {
             self.introduce(to);
         }
-        if let Some(recorder) = &mut self.recorder {
-            gesture.hovers = std::mem::take(&mut recorder.hovers);
-        }
         self.note(TeachEvent::Gesture(Box::new(gesture)));
-    }
-
-    fn note_hover(&mut self, element: Handle) {
-        self.introduce(element);
-        if let Some(recorder) = &mut self.recorder {
-            recorder.hovers.push(element);
-        }
     }
 
     fn result_of(&self, gesture: &SeenGesture) -> GestureResult {

@@ -308,7 +308,7 @@ type FrameLook = { url: string,
  * For each query, its levels.
  */
 found: Array<Array<Level>>, elements: Array<Element | null>, occurrences: Array<Array<Occurrence>>, glimpses: Array<Glimpse>, widget?: Widget | null, frames: Array<InnerFrame>, status: Status, };
-type GestureKind = { "click": Mouse } | "double_click" | { "drag": { 
+type GestureKind = { "click": Mouse } | "double_click" | "hover" | { "drag": { 
 /**
  * How it was picked up.
  */
@@ -613,9 +613,13 @@ of: Handle,
  */
 filter: Filter, 
 /**
- * Whether the survey has all that was found. If not, it has a few from each part of the page that has any.
+ * Set where the survey lacks some of what was found: a few from each part of the page, which stand for the rest.
  */
-is_whole: boolean, };
+sample?: Array<Handle> | null, 
+/**
+ * For a text alone: its surroundings, as a replay would get them in search of the survey's own element.
+ */
+layouts: Array<Layout>, };
 type SeenElement = { 
 /**
  * The element.

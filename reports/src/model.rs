@@ -1,10 +1,11 @@
 //! The results of a run, as the JSON report holds them.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use teachreplay_engine::finding::Finding;
+use teachreplay_engine::finding::{Finding, Remark};
 use teachreplay_engine::replay::{Failure, StepRecord};
 use teachreplay_engine::source::{FORMAT_VERSION, JsonFile};
 use teachreplay_engine::{Diagnostic, Values};
@@ -296,7 +297,14 @@ impl Report {
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
         let file = JsonFile::read(path, MAX_REPORT)?;
         file.require_known_version()?;
-        file.parse("a teachreplay JSON report")
+        let mut report: Self = file.parse("a teachreplay JSON report")?;
+        // A report with no `remark` tells of a missing file by these words alone.
+        for check in report.cases.iter_mut().flat_map(|case| &mut case.checks) {
+            if !check.held && check.found == "no such file" {
+                check.remark = Some(Remark::NoFile);
+            }
+        }
+        Ok(report)
     }
 
     /// Writes it as JSON.

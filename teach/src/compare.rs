@@ -141,7 +141,7 @@ impl Demonstrated {
     fn lasting(&self, name: &str, value: &str) -> String {
         let key = name.rsplit('/').find(|key| key.parse::<usize>().is_err()).unwrap_or_default();
         let is_given = !value.is_empty() && self.is_given(value);
-        if !is_given && (names_a_secret(key) || key.to_lowercase().contains("csrf") || noise::tells_a_time(key)) {
+        if !is_given && (names_a_secret(key) || noise::tells_a_time(key)) {
             return ANY.into();
         }
         let keep_if_given = |found: &regex::Captures<'_>| {

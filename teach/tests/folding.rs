@@ -86,7 +86,7 @@ fn a_password_is_one_step_and_a_secret_wherever_it_comes_again() {
 }
 
 #[test]
-fn a_hover_prepares_the_click_that_it_makes_possible() {
+fn a_hover_is_a_step_ahead_of_the_click_that_it_makes_possible() {
     let session = taught(&["hover = { name = 'More' }", "click = { name = 'Export' }"]);
     assert_eq!(steps_of(&session), ["goto /", r#"hover button "More""#, r#"click menuitem "Export""#]);
 }

@@ -34,9 +34,7 @@ pub(super) fn load(
     go: impl FnOnce(&mut dyn Page, Duration) -> Result<Result<u16, String>, Trouble>,
 ) -> Result<Proof, Stop> {
     replay.let_page_finish()?;
-    let started = replay.now();
     let loaded = go(replay.computer.page.as_mut(), replay.current.timeout)?;
-    let has_timed_out = loaded.is_err() && replay.now() - started >= replay.current.timeout;
     replay.form.sent();
     let problem = match &loaded {
         Ok(..400) => return Ok(Proof::Checked),
@@ -51,7 +49,7 @@ pub(super) fn load(
     if loaded.is_err() && effects.navigation_called_off && replay.step().download.is_some() {
         return Ok(Proof::Checked);
     }
-    if has_timed_out {
+    if loaded.is_err() && effects.navigation_timed_out {
         replay.reason = Some(Reason::StillLoading);
     }
     Err(Cause::NavigationFailed.because(problem))

@@ -21,7 +21,7 @@ impl<'f> Control<'f> {
     pub fn new(replay: &mut Replay<'_, '_>, found: &'f Found) -> Result<Self, Stop> {
         replay.leave_field_for(&found.element)?;
         let widget = Some(WidgetQuestion { control: found.element.handle, other: None });
-        let wait = replay.begin_wait(Look { widget, ..Look::default() });
+        let wait = replay.begin_wait(Look { widget, handles: vec![found.element.handle], ..Look::default() });
         let mut control = Self { wanted: &found.wanted, widget: Widget::default(), at_first: Widget::default(), wait };
         control.look(replay)?;
         control.at_first = control.widget.clone();
@@ -37,7 +37,9 @@ impl<'f> Control<'f> {
     pub fn look(&mut self, replay: &mut Replay<'_, '_>) -> Result<Moment, Stop> {
         loop {
             let mut moment = replay.next_calm(&mut self.wait)?;
-            let widget = moment.view.widget.take();
+            // A page that knows nothing of widgets still tells of the control itself.
+            let alone = |control: Element| Widget { control: control.into(), ..Widget::default() };
+            let widget = moment.view.widget.take().or_else(|| moment.view.elements.pop().flatten().map(alone));
             let is_gone = widget.as_ref().is_none_or(|widget| widget.control.element.gone);
             let question = &mut self.wait.question;
             if is_gone && moment.end.is_none() {
@@ -45,8 +47,10 @@ impl<'f> Control<'f> {
                 let has_searched = !question.queries.is_empty();
                 if successor.is_some() || !has_searched {
                     question.queries = vec![self.wanted.query()];
-                    question.widget =
-                        successor.map(|it| WidgetQuestion { control: it.handle, other: None }).or(question.widget);
+                    if let Some(successor) = successor {
+                        question.widget = Some(WidgetQuestion { control: successor.handle, other: None });
+                        question.handles = vec![successor.handle];
+                    }
                     self.wait.hurry();
                     continue;
                 }

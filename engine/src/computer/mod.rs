@@ -6,6 +6,7 @@ pub(crate) mod change;
 mod element;
 mod fields;
 mod http;
+pub(crate) mod layout;
 pub(crate) mod limits;
 mod machine;
 mod page;
@@ -28,6 +29,7 @@ pub use capabilities::{
 pub use element::{Choice, Element, Handle, Kind};
 pub use fields::fields_in;
 pub use http::{Reply, Request};
+pub use layout::Layout;
 pub use machine::{App, Machine, Output, Unfinished};
 pub use page::Page;
 pub use reasons::{Acted, Busy, Obstacle};

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Element, Filter, Handle};
+use super::{Element, Filter, Handle, Layout};
 
 /// A page at one moment: the whole of it, or what is around one element.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -23,14 +23,16 @@ pub struct Survey {
 
 /// A search for the look-alikes of an element, which has found that element too.
 #[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct Search {
     /// The element.
     pub of: Handle,
     /// What was looked for.
     pub filter: Filter,
-    /// Whether the survey has all that was found. If not, it has a few from each part of the page that has any.
-    pub is_whole: bool,
+    /// Set where the survey lacks some of what was found: a few from each part of the page, which stand for the rest.
+    pub sample: Option<Vec<Handle>>,
+    /// For a text alone: its surroundings, as a replay would get them in search of the survey's own element.
+    pub layouts: Vec<Layout>,
 }
 
 /// An element of a [`Survey`].

@@ -128,6 +128,8 @@ pub struct Effects {
     pub filled_at_once: bool,
     /// Whether the browser has called off the latest navigation and stayed where it was, as it does for a download.
     pub navigation_called_off: bool,
+    /// Whether the page of the latest navigation was still loading when its time was up.
+    pub navigation_timed_out: bool,
     /// Whether a decoy of this case was touched.
     pub decoy_touched: bool,
 }

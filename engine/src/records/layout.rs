@@ -4,53 +4,10 @@
 //! is Ann's row if the button is hers. If she has no button, it is the whole list, and the button is Bob's. The rules
 //! here tell the two apart, by the markup and by where things stand.
 
-use serde::Deserialize;
-
+use crate::computer::layout::{Layout, Part, Rect};
 use crate::computer::{Element, Handle, MESSAGE_ROLES, RECORD_ROLES};
 
 const HEADINGS: [&str; 7] = ["dt", "h1", "h2", "h3", "h4", "h5", "h6"];
-
-/// The surroundings of a text, as a page reports them.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Layout {
-    root: Part,
-    /// The siblings right before and after the root.
-    beside: Vec<Part>,
-}
-
-/// An element, or a run of text.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
-struct Part {
-    handle: Option<Handle>,
-    tag: String,
-    role: String,
-    /// Its first class.
-    class: Option<String>,
-    /// The tag and classes of its first child.
-    first_child: Option<String>,
-    child_count: usize,
-    rect: Rect,
-    /// Whether it shows words other than those of controls.
-    has_words: bool,
-    /// Its text, if it is a holder: a part that shows the text of the scope itself.
-    shows: Option<String>,
-    /// Whether the next level of the target has found it.
-    wanted: bool,
-    parts: Vec<Part>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-struct Rect {
-    left: f64,
-    right: f64,
-    top: f64,
-    bottom: f64,
-}
 
 /// The parts from the root down to one of them.
 type Path<'a> = Vec<&'a Part>;
@@ -106,6 +63,12 @@ impl Part {
 
 fn last<'a>(path: &[&'a Part]) -> &'a Part {
     path[path.len() - 1]
+}
+
+/// Whether a text with these surroundings is in just one record, which has a wanted element.
+pub(crate) fn are_one_record(layouts: &[Layout]) -> bool {
+    let records: Vec<Record> = layouts.iter().flat_map(Layout::records).collect();
+    matches!(&records[..], [only] if !only.members.is_empty())
 }
 
 impl Layout {

@@ -4,12 +4,12 @@
 //! several texts. A record's *keys* are the texts that may tell it from the others. The items of a menu or a toolbar
 //! are commands, and no records.
 //!
-//! This file answers for a surveyed page, which is what a target is written from. In a replay, [`Layout`] says which
+//! This file answers for a surveyed page, which is what a target is written from. In a replay, `layout.rs` says which
 //! record a `within = { text = "Ann" }` means, from the markup and the boxes of the live page.
 
 mod layout;
 
-pub use layout::Layout;
+pub(crate) use layout::are_one_record;
 
 use crate::computer::{CONTROL_ROLES, RECORD_ROLES};
 use crate::names::tidy;
@@ -90,7 +90,7 @@ fn has_a_word(text: &str) -> bool {
 }
 
 /// The record that an element belongs to, if that shows `text`: the smallest thing around both, unless that holds
-/// other records too. This is an estimate of what [`Layout`] would say.
+/// other records too. This is an estimate of what `layout.rs` would say.
 pub fn showing(page: &SurveyedPage, place: usize, text: &str) -> Option<usize> {
     for up in page.up_from(place) {
         if page.says(up, text) {

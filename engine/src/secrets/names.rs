@@ -1,4 +1,4 @@
-//! Telling from a name, or from a value alone, that nobody should see the value. No other file has words for that.
+//! Telling from a name, or from a value alone, that nobody should see the value.
 
 use crate::names::words_without_digits as words;
 

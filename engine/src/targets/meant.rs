@@ -76,13 +76,16 @@ impl SurveyedPage {
 
     /// How much it has of the elements that fit `own`, which describes the element at `place`.
     pub(super) fn searched(&self, own: &PlainTarget, place: usize) -> Searched {
-        let Some(searches) = self.searches() else { return Searched::Wholly };
-        let handle = self.element(place).handle;
-        match searches.iter().find(|search| search.of == handle && asks_for(search, own)) {
-            None => Searched::Not,
-            Some(search) if search.is_whole => Searched::Wholly,
-            Some(_) => Searched::InPart,
+        match self.search_for(own, place) {
+            None if self.searches().is_some() => Searched::Not,
+            Some(Search { sample: Some(_), .. }) => Searched::InPart,
+            _ => Searched::Wholly,
         }
+    }
+
+    fn search_for(&self, own: &PlainTarget, place: usize) -> Option<&Search> {
+        let handle = self.element(place).handle;
+        self.searches()?.iter().find(|search| search.of == handle && asks_for(search, own))
     }
 
     /// The other elements that `own` fits. `None` if it does not fit the one at `place`, or if there is no telling.
@@ -93,6 +96,10 @@ impl SurveyedPage {
         let (mut places, is_exact) = self.matched(&own.literal(), &Values::new());
         // A name without its badge is the only decoration that a new target may rest on.
         let fits = places.contains(&place) && (is_exact || self.element(place).unbadged_name.is_some());
+        // One of a sample stands for others that the survey lacks, so it counts even if it does not quite fit.
+        let sample = self.search_for(own, place).and_then(|search| search.sample.as_ref());
+        let sampled = sample.into_iter().flatten().filter_map(|&handle| self.place_of(handle));
+        places.extend(sampled.filter(|&other| !self.holds(other, place)));
         places.retain(|&other| other != place);
         fits.then_some(places)
     }
@@ -107,7 +114,11 @@ impl SurveyedPage {
         match scope {
             PlainTarget { text: Some(text), role: None, .. } if !scope.has_selector() => {
                 let is_inside = |holder: usize| self.is_or_holds(place, holder);
-                self.searched(scope, place) != Searched::Not && self.holders_of(text).into_iter().all(is_inside)
+                let is_its_record = match self.search_for(scope, place) {
+                    Some(search) => search.sample.is_none() && records::are_one_record(&search.layouts),
+                    None => self.searches().is_none(),
+                };
+                is_its_record && self.holders_of(text).into_iter().all(is_inside)
             }
             _ => self.is_alone(scope, place),
         }

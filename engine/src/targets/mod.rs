@@ -1,6 +1,8 @@
 //! The reverse of matching: writes the targets that mean one element of a page, and no other.
 //! `teach`, `inspect` and `evolve` all get their targets here.
 //!
+//! An element is named by its *place*: its position in the [`SurveyedPage`].
+//!
 //! 1. `own.rs` lists the ways to describe the element by itself: by its name, its text, a selector, and so on.
 //! 2. `scopes.rs` lists what it could be said to be `within`: its record, its dialog, and so on.
 //! 3. Each pair of the two is a candidate, whose cost is a sum from the table in `weights.rs`.
@@ -32,6 +34,9 @@ pub struct Wish<'a> {
     pub keys: Keys<'a>,
     /// Whether a control in a record is named by that record, even while no other record has one like it.
     pub keeps_to_record: bool,
+    /// Whether an element with words is told from its twins by `nth` sooner than by its markup. That suits a caller who
+    /// will try the target on several cases.
+    pub prefers_counting: bool,
     /// A scope to try ahead of all others.
     pub first_scope: Option<&'a PlainTarget>,
     /// Says whether some words will be the same in a replay.
@@ -75,6 +80,7 @@ impl Default for Wish<'_> {
             purpose: Purpose::Act,
             keys: Keys::Preferring(&[]),
             keeps_to_record: false,
+            prefers_counting: false,
             first_scope: None,
             steadiness: &|_| Steadiness::Steady,
         }
@@ -122,7 +128,7 @@ fn candidates(page: &SurveyedPage, place: usize, wish: &Wish<'_>) -> Vec<Candida
             let cost = own.cost + cost + cost_of_change(&target, wish);
             all.push(Candidate { target, cost, proof });
         };
-        // The text beside an element in a record is that record's data.
+        // The text beside an element in a record is that record's data, so a target with `near` does not keep to it.
         let is_in_record = |scope: &Scope| scope.is_by_key && scope.place == record && own.target.near.is_none();
         let straying = if record.is_some() { weights::OUTSIDE_ITS_RECORD } else { 0 };
 
@@ -136,11 +142,13 @@ fn candidates(page: &SurveyedPage, place: usize, wish: &Wish<'_>) -> Vec<Candida
                 add(own.target.clone().within(scope.target.clone()), cost, scope.proof.clone());
             }
         }
-        // Only the best description is counted, and only among all that it fits.
+        // Only the best description gets an `nth`, and only if the survey has all the elements that it fits.
         if !has_counted && page.searched(&own.target, place) == Searched::Wholly {
             has_counted = true;
+            let has_words = own.target.name.is_some() || own.target.text.is_some();
+            let penalty = if wish.prefers_counting && has_words { weights::COUNTED_BY_WISH } else { weights::COUNTED };
             for (target, cost) in counted(page, place, &own.target, &scopes) {
-                add(target, weights::COUNTED + cost, Proof::WholeTarget);
+                add(target, penalty + cost, Proof::WholeTarget);
             }
         }
     }

@@ -78,8 +78,15 @@ fn records_around(page: &SurveyedPage, place: usize, rivals: &[usize]) -> Vec<us
     all
 }
 
-/// A record by each of its keys. Where no key is its alone, also by the first key within something around it.
+/// A record by each of its keys. A row goes by its first key within something around it too, for where no key is
+/// its alone.
 fn by_keys(page: &SurveyedPage, record: usize, place: usize, preferred: &[String], wish: &Wish<'_>) -> Vec<Scope> {
+    // In a tree, an item means itself and not the items under it.
+    let mut between = page.around(place).take_while(|&up| up != record);
+    let is_inner_item = |up: usize| page.role(up) == page.role(record) && !records::keys_of(page, up).is_empty();
+    if records::has_record_role(page, record) && between.any(is_inner_item) {
+        return Vec::new();
+    }
     let mut all = Vec::new();
     for key in records::keys_of(page, record) {
         if wish.purpose == Purpose::Read && page.is_or_holds(place, key.holder) {
@@ -89,20 +96,30 @@ fn by_keys(page: &SurveyedPage, record: usize, place: usize, preferred: &[String
         let target = PlainTarget { text: Some(key.text), ..kind_of(page, record) };
         all.push(Scope { is_by_key: true, ..Scope::of(record, target, cost) });
     }
-    if wish.keeps_to_record
-        && records::has_record_role(page, record)
-        && let Some(first) = all.first().map(|scope| scope.target.clone())
-        && let Some(rivals) = page.rivals(&first, record)
-    {
-        for outer in areas_around(page, record) {
-            if outer.place.is_some_and(|outer| !rivals.iter().any(|&rival| page.holds(outer, rival))) {
-                let target = first.clone().within(outer.target);
-                let cost = weights::KEY + outer.cost;
-                all.push(Scope { target, cost, place: Some(record), is_by_key: true, proof: outer.proof });
-            }
-        }
+    if let Some(first) = all.first().filter(|_| records::has_record_role(page, record)) {
+        all.extend(within_something(page, record, &first.target));
     }
     all
+}
+
+/// A row that `by_key` does not tell from all others, within each thing around it that holds none of those.
+fn within_something(page: &SurveyedPage, row: usize, by_key: &PlainTarget) -> Vec<Scope> {
+    let Some(rivals) = page.rivals(by_key, row).filter(|rivals| !rivals.is_empty()) else { return Vec::new() };
+    let mut outers = areas_around(page, row);
+    for outer in page.around(row).filter(|&up| records::has_record_role(page, up)) {
+        for key in records::keys_of(page, outer).into_iter().take(1) {
+            outers.push(Scope::of(outer, PlainTarget { text: Some(key.text), ..kind_of(page, outer) }, weights::KEY));
+        }
+    }
+    outers.retain(|outer| outer.place.is_some_and(|outer| !rivals.iter().any(|&rival| page.holds(outer, rival))));
+    let within = |outer: Scope| Scope {
+        target: by_key.clone().within(outer.target),
+        cost: weights::KEY + outer.cost,
+        place: Some(row),
+        is_by_key: true,
+        proof: outer.proof,
+    };
+    outers.into_iter().map(within).collect()
 }
 
 /// What a record has in common with the others of its list: a role, or else a test id, or else a class.

@@ -69,6 +69,8 @@ pub(super) const SCOPE_BY_ROLE: Cost = 50;
 
 /// It has words that look like data. They still beat the markup.
 pub(super) const MAY_CHANGE: Cost = 550;
+/// It has words and needs `nth`, and the caller prefers that to the markup.
+pub(super) const COUNTED_BY_WISH: Cost = 570;
 /// It does not name the record that it should keep to.
 pub(super) const OUTSIDE_ITS_RECORD: Cost = 3_000;
 /// It has words that are known to change.

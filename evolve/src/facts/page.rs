@@ -16,13 +16,13 @@ const LOOK_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// What a page had at one moment, with the questions that only `evolve` asks of it.
 #[derive(Debug, Default)]
-pub(crate) struct SeenPage {
+pub(crate) struct TrialPage {
     page: SurveyedPage,
     /// How many shown elements have each role and label.
     counts: HashMap<(String, String), usize>,
 }
 
-impl Deref for SeenPage {
+impl Deref for TrialPage {
     type Target = SurveyedPage;
 
     fn deref(&self) -> &SurveyedPage {
@@ -30,7 +30,7 @@ impl Deref for SeenPage {
     }
 }
 
-impl SeenPage {
+impl TrialPage {
     /// The page as it is now.
     pub fn of(page: &mut dyn Page) -> Result<Self, Trouble> {
         if let Some(survey) = page.inspecting().survey()? {

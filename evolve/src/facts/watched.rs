@@ -6,15 +6,15 @@ use std::sync::Arc;
 use teachreplay_engine::computer::{Element, PageRequest};
 use teachreplay_engine::surveyed::SurveyedPage;
 
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::writes::Resettable;
 
 /// What a [`crate::Watch`] has seen.
 #[derive(Clone, Debug, Default)]
 pub struct Watched {
     /// By the position of a step, the page just before it acted.
-    pub(crate) before: BTreeMap<usize, Arc<SeenPage>>,
-    pub(crate) end: Arc<SeenPage>,
+    pub(crate) before: BTreeMap<usize, Arc<TrialPage>>,
+    pub(crate) end: Arc<TrialPage>,
     /// By the position of a step, the requests from its beginning to that of the next.
     pub(crate) requests: BTreeMap<usize, Vec<PageRequest>>,
     /// Whether the page tells of its requests, and can hold them back.
@@ -49,7 +49,7 @@ pub(crate) enum Gesture {
 #[derive(Clone, Debug)]
 pub(crate) struct Opener {
     pub gesture: Gesture,
-    pub page: Arc<SeenPage>,
+    pub page: Arc<TrialPage>,
     pub place: usize,
 }
 
@@ -58,7 +58,7 @@ pub(crate) struct Opener {
 pub(crate) struct Finding {
     /// In order. A page that was loaded by its address has none.
     pub way: Vec<Opener>,
-    pub page: Arc<SeenPage>,
+    pub page: Arc<TrialPage>,
     /// The places of the controls that the last gesture has shown.
     pub revealed: Vec<usize>,
 }
@@ -66,8 +66,8 @@ pub(crate) struct Finding {
 impl Watched {
     /// For a run that was not watched: from the page's elements after each step that ran.
     pub fn from_outlines(outlines: &[Vec<Element>]) -> Self {
-        let pages: Vec<Arc<SeenPage>> =
-            outlines.iter().map(|page| Arc::new(SeenPage::new(SurveyedPage::of_outline(page)))).collect();
+        let pages: Vec<Arc<TrialPage>> =
+            outlines.iter().map(|page| Arc::new(TrialPage::new(SurveyedPage::of_outline(page)))).collect();
         let end = pages.last().cloned().unwrap_or_default();
         Self { before: (1..).zip(pages).collect(), end, explored: Exploring::Everything, ..Self::default() }
     }
@@ -78,7 +78,7 @@ impl Watched {
     }
 
     /// The page just before the step at `at` acted, if it came that far.
-    pub(crate) fn before(&self, at: usize) -> Option<&SeenPage> {
+    pub(crate) fn before(&self, at: usize) -> Option<&TrialPage> {
         self.before.get(&at).map(Arc::as_ref)
     }
 
@@ -101,7 +101,7 @@ impl Watched {
         all.filter(|(_, request)| self.is_lasting(request))
     }
 
-    pub(crate) fn all_pages(&self) -> Vec<&SeenPage> {
+    pub(crate) fn all_pages(&self) -> Vec<&TrialPage> {
         let found = self.findings.iter().map(|finding| &finding.page);
         self.before.values().chain([&self.end]).chain(found).map(Arc::as_ref).collect()
     }

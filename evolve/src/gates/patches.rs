@@ -12,7 +12,7 @@ use teachreplay_reports::Truth;
 
 use crate::facts::case::CaseRun;
 use crate::facts::fingerprint::Fingerprints;
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::steps::{anchors_of, label, references_in};
 use crate::facts::words::{Words, declines};
 use crate::gates::red_lines::{RedLines, Taught, is_list};
@@ -208,7 +208,7 @@ impl Gates<'_> {
         let name = label(target, &values);
         let words = Words::of(&name);
         let role = target.role.as_ref().map(|role| role.render(&values));
-        let has_its_series = |page: &&SeenPage| {
+        let has_its_series = |page: &&TrialPage| {
             let alike = page.shown().filter(|&place| role.as_deref() == Some(page.role(place)));
             let shared = alike.map(|place| Words::of(page.label(place)).iter().filter(|word| words.has(word)).count());
             // One word in common may be chance, unless several have it.
@@ -229,7 +229,7 @@ impl Gates<'_> {
         if kept.is_empty() || gained.is_empty() || old.iter().all(|word| new.has(word)) {
             return None;
         }
-        let is_in_a_series = |page: &&SeenPage| {
+        let is_in_a_series = |page: &&TrialPage| {
             let Some(&own) = page.meant(target, values).first() else { return false };
             let is_fellow = |place: &usize| {
                 let words = Words::of(page.label(*place));
@@ -320,7 +320,7 @@ impl RedLines {
         target: &Target,
         taught: &Taught,
         values: &Values,
-        pages: &[&SeenPage],
+        pages: &[&TrialPage],
     ) -> Result<(), Refusal> {
         // `select` opens a list by a click, which on a button does whatever that button does.
         let names_a_list = target.role.as_ref().is_some_and(|role| is_list(&role.render(values)));
@@ -332,7 +332,7 @@ impl RedLines {
             meant.extend(page.meant(target, values).into_iter().map(|place| (*page, place)));
         }
         // `upload` clicks whatever is no file input, for the chooser that this may open.
-        let is_file_input = |(page, place): &(&SeenPage, usize)| page.element(*place).kind == Kind::File;
+        let is_file_input = |(page, place): &(&TrialPage, usize)| page.element(*place).kind == Kind::File;
         if action == "upload" && !meant.is_empty() && meant.iter().all(is_file_input) {
             return Ok(());
         }

@@ -10,7 +10,7 @@ use super::scene::{Scene, Sought};
 use super::targets::target_for_new_step;
 use super::weights::fields as weight;
 use super::{Proposal, factor_if, points_if};
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::words::{Words, complains, says_any};
 use crate::patches::candidate::presses;
 use crate::patches::{InsertStep, Patch};
@@ -62,7 +62,7 @@ pub(super) fn new_fields(scene: &Scene<'_>) -> Vec<Proposal> {
 }
 
 /// The ways to set each field of `page` that is empty when the step at `at` sends its form.
-fn fillings(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Vec<Filling> {
+fn fillings(scene: &Scene<'_>, at: usize, page: &TrialPage) -> Vec<Filling> {
     let sought = scene.sought_as(at, &Target::named("textbox", ""));
     let taken = scene.taken_places(at, page);
     let form = scene.only_place(at, page).and_then(|button| page.traits(button).form);
@@ -99,7 +99,7 @@ fn fillings(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Vec<Filling> {
     fillings
 }
 
-fn is_unset(page: &SeenPage, place: usize) -> bool {
+fn is_unset(page: &TrialPage, place: usize) -> bool {
     let element = page.element(place);
     match (element.kind, page.role(place)) {
         (_, "searchbox") => false,
@@ -131,7 +131,7 @@ struct Value {
     reason: String,
 }
 
-fn values_for(scene: &Scene<'_>, sought: &Sought, at: usize, page: &SeenPage, place: usize) -> Vec<Value> {
+fn values_for(scene: &Scene<'_>, sought: &Sought, at: usize, page: &TrialPage, place: usize) -> Vec<Value> {
     let (element, traits) = (page.element(place), page.traits(place));
     let words = Words::of(page.label(place)).and(&Words::of_all(traits.descriptions.iter().chain(&traits.identifiers)));
     let value = |action, value: String, certainty, reason: &str| Value {
@@ -192,7 +192,7 @@ fn values_for(scene: &Scene<'_>, sought: &Sought, at: usize, page: &SeenPage, pl
 }
 
 /// What the page asks to be typed into a field, as in `Type DELETE to confirm`, or the name of the record.
-fn demanded_texts(scene: &Scene<'_>, sought: &Sought, at: usize, page: &SeenPage, place: usize) -> Vec<String> {
+fn demanded_texts(scene: &Scene<'_>, sought: &Sought, at: usize, page: &TrialPage, place: usize) -> Vec<String> {
     let traits = page.traits(place);
     let earlier = scene.last_press_before(at).and_then(|press| scene.seen.before(press));
     let mut sentences: Vec<&str> = vec![page.label(place)];

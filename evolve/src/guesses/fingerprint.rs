@@ -4,11 +4,11 @@ use teachreplay_engine::computer::Traits;
 
 use super::weights::fingerprint as weight;
 use crate::facts::fingerprint::Fingerprint;
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::words::Words;
 
 /// How much of a fingerprint an element has, from 0 to 1. What it had nothing of does not count. `None` if it has no traits.
-pub(super) fn likeness(fingerprint: &Fingerprint, page: &SeenPage, place: usize) -> Option<f64> {
+pub(super) fn likeness(fingerprint: &Fingerprint, page: &TrialPage, place: usize) -> Option<f64> {
     let (old, new) = (&fingerprint.traits, page.traits(place));
     if old.tag.is_empty() {
         return None;

@@ -8,7 +8,7 @@ use super::scene::{Scene, Sought};
 use super::targets::target_for_new_step;
 use super::weights::{answer, obstacle, way};
 use super::{Proposal, factor_if, points_if};
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::steps::label;
 use crate::facts::words::{CONFIRMERS, DISMISSERS, OPENERS, RETREATS, Words, declines, says_any};
 use crate::patches::candidate::{presses, sets_a_field};
@@ -77,7 +77,7 @@ pub(super) fn ways_to_the_target(scene: &Scene<'_>) -> Vec<Proposal> {
     proposals
 }
 
-fn dismisses(page: &SeenPage, place: usize) -> bool {
+fn dismisses(page: &TrialPage, place: usize) -> bool {
     let traits = page.traits(place);
     let is_cross =
         page.label(place).is_empty() && Words::of_all(traits.classes.iter().chain(&traits.descriptions)).has("close");

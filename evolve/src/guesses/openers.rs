@@ -6,7 +6,7 @@ use super::rank::likeness;
 use super::scene::{Scene, Sought};
 use super::weights::openers as weight;
 use super::{factor_if, points_if};
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::watched::Gesture;
 use crate::facts::words::{CONFIRMERS, OPENERS, RETREATS, Words, says_any};
 
@@ -20,7 +20,7 @@ struct Ranked {
 pub(crate) fn openers(
     scene: &Scene<'_>,
     sought: &Sought,
-    page: &SeenPage,
+    page: &TrialPage,
     among: Option<&[usize]>,
     everything: bool,
 ) -> Vec<(Gesture, usize)> {
@@ -49,7 +49,7 @@ pub(crate) fn openers(
 }
 
 /// A record may show its controls under the pointer, in a context menu, or once it is chosen.
-fn on_the_record(record: &Sought, page: &SeenPage) -> Vec<Ranked> {
+fn on_the_record(record: &Sought, page: &TrialPage) -> Vec<Ranked> {
     let mut ranked = Vec::new();
     for anchor in &record.anchors {
         for place in page.holders_of(&anchor.text).into_iter().take(2) {
@@ -62,7 +62,7 @@ fn on_the_record(record: &Sought, page: &SeenPage) -> Vec<Ranked> {
 }
 
 /// A hidden control that looks like the sought one points to what hides it: the thing around it, or a control just ahead.
-fn beside_hidden_suspects(sought: &Sought, page: &SeenPage) -> Vec<Ranked> {
+fn beside_hidden_suspects(sought: &Sought, page: &TrialPage) -> Vec<Ranked> {
     let mut ranked = Vec::new();
     for hidden in page.hidden() {
         let degree = likeness(sought, page, hidden).degree;
@@ -97,7 +97,7 @@ fn beside_hidden_suspects(sought: &Sought, page: &SeenPage) -> Vec<Ranked> {
     ranked
 }
 
-fn may_be_opened(page: &SeenPage, place: usize) -> bool {
+fn may_be_opened(page: &TrialPage, place: usize) -> bool {
     let (element, traits) = (page.element(place), page.traits(place));
     let address = traits.address.as_deref().unwrap_or_default();
     let leads_away = says_any(page.label(place), &RETREATS) || Words::of(address).has_any(&["logout", "signout"]);
@@ -106,7 +106,7 @@ fn may_be_opened(page: &SeenPage, place: usize) -> bool {
     !(element.disabled || has_a_value || leads_away || page.leaves_the_app(place) || (traits.submits && !traits.opens))
 }
 
-fn click_score(sought: &Sought, record: &Sought, page: &SeenPage, place: usize) -> f64 {
+fn click_score(sought: &Sought, record: &Sought, page: &TrialPage, place: usize) -> f64 {
     let traits = page.traits(place);
     let is_in_record = record.is_in_record(page, place);
     let is_box = page.role(place) == "checkbox";

@@ -8,7 +8,7 @@ use teachreplay_engine::risk;
 use super::scene::{Scene, Sought};
 use super::weights::{kind, place, rank, source};
 use super::{factor_if, points_if};
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::words::{CONFIRMERS, RETREATS, Words, says_any};
 use crate::patches::candidate::sets_a_field;
 
@@ -49,7 +49,7 @@ struct Surroundings {
 
 impl Scene<'_> {
     /// The elements of `page`, or those `among` some places, that could be the sought one, best first.
-    pub(super) fn suspects(&self, sought: &Sought, page: &SeenPage, among: Option<&[usize]>) -> Vec<Suspect> {
+    pub(super) fn suspects(&self, sought: &Sought, page: &TrialPage, among: Option<&[usize]>) -> Vec<Suspect> {
         let places: Vec<usize> = among.map_or_else(|| page.shown().collect(), <[usize]>::to_vec);
         let around = self.surroundings(sought, page);
         let sets = sought.action.as_ref().is_some_and(sets_a_field);
@@ -111,7 +111,7 @@ impl Scene<'_> {
     }
 
     /// The score of the likeliest element; 1 where the old target itself fits one that was revealed.
-    pub fn best_score(&self, sought: &Sought, page: &SeenPage, among: Option<&[usize]>) -> f64 {
+    pub fn best_score(&self, sought: &Sought, page: &TrialPage, among: Option<&[usize]>) -> f64 {
         if let (Some(among), [place]) = (among, &page.meant(&sought.target, &sought.values)[..])
             && among.contains(place)
         {
@@ -120,7 +120,7 @@ impl Scene<'_> {
         self.suspects(sought, page, among).first().map_or(0.0, |suspect| suspect.score)
     }
 
-    fn surroundings(&self, sought: &Sought, page: &SeenPage) -> Surroundings {
+    fn surroundings(&self, sought: &Sought, page: &TrialPage) -> Surroundings {
         let count = self.version.steps.len();
         let earlier = (0..sought.at.min(count)).rev().take(3);
         Surroundings {
@@ -139,7 +139,7 @@ impl Scene<'_> {
         &self,
         sought: &Sought,
         around: &Surroundings,
-        page: &SeenPage,
+        page: &TrialPage,
         place: usize,
         is_revealed: bool,
     ) -> f64 {
@@ -173,7 +173,7 @@ impl Scene<'_> {
 }
 
 /// How alike an element's words are to those of the sought one, from 0 to 1.
-pub(super) fn likeness(sought: &Sought, page: &SeenPage, place: usize) -> Likeness {
+pub(super) fn likeness(sought: &Sought, page: &TrialPage, place: usize) -> Likeness {
     let (element, traits) = (page.element(place), page.traits(place));
     let values = Words::of_all(sought.anchors.iter().map(|anchor| &anchor.text));
     let spoken = |text: &str| Words::of(text).without(&values);
@@ -218,7 +218,7 @@ pub(super) fn likeness(sought: &Sought, page: &SeenPage, place: usize) -> Likene
     likeness
 }
 
-fn fit(sought: &Sought, page: &SeenPage, place: usize) -> Option<Fit> {
+fn fit(sought: &Sought, page: &TrialPage, place: usize) -> Option<Fit> {
     let element = page.element(place);
     let role = element.role.as_str();
     let as_it_is = |degree: f64| Some(Fit { action: None, degree });
@@ -277,6 +277,6 @@ fn fit(sought: &Sought, page: &SeenPage, place: usize) -> Option<Fit> {
     }
 }
 
-fn shows_only_an_anchor(sought: &Sought, page: &SeenPage, place: usize) -> bool {
+fn shows_only_an_anchor(sought: &Sought, page: &TrialPage, place: usize) -> bool {
     sought.words.is_empty() && sought.anchors.iter().any(|anchor| page.holders_of(&anchor.text).contains(&place))
 }

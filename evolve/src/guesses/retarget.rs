@@ -9,7 +9,7 @@ use super::scene::{Scene, Sought};
 use super::targets::{target_for_new_step, targets_for};
 use super::weights::retarget as weight;
 use super::{PER_KIND, Proposal, factor_if};
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::watched::{Finding, Gesture};
 use crate::facts::words::{CONFIRMERS, Words};
 use crate::patches::{EditStep, InsertStep, Patch, Patches};
@@ -59,7 +59,7 @@ pub(super) fn click_for_hover(scene: &Scene<'_>) -> Vec<Proposal> {
 }
 
 /// For each suspect on `page` but the step's own element, the guess that the step works on that.
-fn replacements(scene: &Scene<'_>, sought: &Sought, page: &SeenPage, factor: f64) -> Vec<Proposal> {
+fn replacements(scene: &Scene<'_>, sought: &Sought, page: &TrialPage, factor: f64) -> Vec<Proposal> {
     let own = scene.only_place(sought.at, page);
     let mut proposals = Vec::new();
     for suspect in scene.suspects(sought, page, None).into_iter().take(2 * PER_KIND) {
@@ -74,7 +74,7 @@ fn replacements(scene: &Scene<'_>, sought: &Sought, page: &SeenPage, factor: f64
     proposals
 }
 
-fn replacement(sought: &Sought, at: usize, page: &SeenPage, suspect: &Suspect, target: &Target) -> (Patch, String) {
+fn replacement(sought: &Sought, at: usize, page: &TrialPage, suspect: &Suspect, target: &Target) -> (Patch, String) {
     let edit = EditStep { target: Some(target.clone()), action: suspect.action.map(Into::into), ..EditStep::at(at) };
     let old = sought.target.describe(&sought.values);
     (Patch::EditStep(edit), format!("{} takes the place of {old}: {}", page.describe(suspect.place), suspect.why))
@@ -221,7 +221,7 @@ pub(super) fn enter_for_second_click(scene: &Scene<'_>) -> Vec<Proposal> {
     proposal.map(|proposal| Proposal { score: weight::ENTER_FOR_SECOND_CLICK, ..proposal }).into_iter().collect()
 }
 
-fn enter_in_place_of(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Option<Proposal> {
+fn enter_in_place_of(scene: &Scene<'_>, at: usize, page: &TrialPage) -> Option<Proposal> {
     let Action::Click(click) = &scene.version.steps.get(at)?.written.action else { return None };
     let fill = at.checked_sub(1).filter(|&previous| matches!(scene.step(previous).action, Action::Fill(_)))?;
     let field = scene.only_place(fill, page).or_else(|| page.controls().find(|&place| page.traits(place).focused))?;
@@ -260,7 +260,7 @@ pub(super) fn other_gestures(scene: &Scene<'_>) -> Vec<Proposal> {
 }
 
 /// An item that a click used to open may now only be chosen by one.
-fn double_click(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Option<Proposal> {
+fn double_click(scene: &Scene<'_>, at: usize, page: &TrialPage) -> Option<Proposal> {
     let is_item = scene.sought(at)?.needs_record() && scene.page.url == page.url;
     let edit = EditStep { action: Some("double_click".into()), ..EditStep::at(at) };
     let proposal = Proposal::of(weight::DOUBLE_CLICK, Patch::EditStep(edit), "a single click no longer opens it");
@@ -268,7 +268,7 @@ fn double_click(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Option<Proposa
 }
 
 /// A form that a key used to send may now need its button.
-fn button_for_key(scene: &Scene<'_>, at: usize, page: &SeenPage) -> Vec<Proposal> {
+fn button_for_key(scene: &Scene<'_>, at: usize, page: &TrialPage) -> Vec<Proposal> {
     let sought = scene.sought_as(at, &Target::named("button", "Submit"));
     let sends = |place: &usize| page.traits(*place).submits || Words::of(page.label(*place)).has_any(&CONFIRMERS);
     let buttons: Vec<usize> = page.controls().filter(sends).collect();

@@ -15,7 +15,7 @@ use super::targets::targets_for;
 use super::weights::reword as weight;
 use super::{Proposal, factor_if, points_if};
 use crate::facts::case::CaseRun;
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::steps::label;
 use crate::facts::words::{Words, complains};
 use crate::patches::{Patch, Which};
@@ -31,7 +31,7 @@ struct Rewording<'a> {
     /// The parts of it that still hold.
     kept: Condition,
     /// The page ahead of the action.
-    before: &'a SeenPage,
+    before: &'a TrialPage,
     references: References,
     found: Vec<(f64, Condition)>,
 }
@@ -54,7 +54,7 @@ pub(super) fn other_conditions(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposa
     if scene.page.meets(old, &scene.values) || (truth != Truth::Held && !has_more_to_do) {
         return Vec::new();
     }
-    let blank = SeenPage::default();
+    let blank = TrialPage::default();
     let before = action.and_then(|at| scene.seen.before(at)).unwrap_or(&blank);
     let kept = parts_that_hold(old, scene.page, &scene.values);
     let mut rewording =
@@ -93,7 +93,7 @@ fn names_in(condition: &Condition) -> Vec<String> {
     condition.clone().templates().iter().flat_map(|template| template.names()).map(str::to_owned).collect()
 }
 
-fn parts_that_hold(old: &Condition, page: &SeenPage, values: &Values) -> Condition {
+fn parts_that_hold(old: &Condition, page: &TrialPage, values: &Values) -> Condition {
     let holds = |pick: fn(&Condition, &mut Condition)| {
         let mut part = Condition::default();
         pick(old, &mut part);

@@ -6,7 +6,7 @@ use teachreplay_engine::model::{Condition, Step, Target};
 use teachreplay_engine::references::References;
 
 use crate::facts::fingerprint::{Fingerprint, Fingerprints};
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::steps::{Anchor, anchors_of, label, references_in, references_of};
 use crate::facts::watched::Watched;
 use crate::facts::words::Words;
@@ -16,7 +16,7 @@ pub(crate) struct Scene<'a> {
     pub version: &'a Version,
     pub seen: &'a Watched,
     /// The page on which it ended.
-    pub page: &'a SeenPage,
+    pub page: &'a TrialPage,
     /// The position of the step that failed; one past the last for `[success]`.
     pub failed: usize,
     /// By the names that they have where that step is written.
@@ -147,12 +147,12 @@ impl<'a> Scene<'a> {
     }
 
     /// The places of the elements that the step at `at` means on `page`.
-    pub fn meant_by(&self, at: usize, page: &SeenPage) -> Vec<usize> {
+    pub fn meant_by(&self, at: usize, page: &TrialPage) -> Vec<usize> {
         self.step(at).action.target().map(|target| page.meant(target, &self.values_at(at))).unwrap_or_default()
     }
 
     /// The place of the element that the step at `at` means on `page`, if it means just one.
-    pub fn only_place(&self, at: usize, page: &SeenPage) -> Option<usize> {
+    pub fn only_place(&self, at: usize, page: &TrialPage) -> Option<usize> {
         match self.meant_by(at, page)[..] {
             [place] => Some(place),
             _ => None,
@@ -160,7 +160,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The places of the elements that the steps other than the one at `own` mean on `page`.
-    pub fn taken_places(&self, own: usize, page: &SeenPage) -> Vec<usize> {
+    pub fn taken_places(&self, own: usize, page: &TrialPage) -> Vec<usize> {
         let has_words =
             |at: &usize| self.step(*at).action.target().is_some_and(|it| !label(it, &self.values).is_empty());
         let others = (0..self.version.steps.len()).filter(|&at| at != own).filter(has_words);
@@ -176,7 +176,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Whether an element has come with the last click or key ahead of the step at `end`.
-    pub fn came_with_last_press(&self, end: usize, page: &SeenPage, place: usize) -> bool {
+    pub fn came_with_last_press(&self, end: usize, page: &TrialPage, place: usize) -> bool {
         let earlier = self.last_press_before(end).and_then(|press| self.seen.before(press));
         earlier.is_some_and(|earlier| page.is_new(place, earlier))
     }
@@ -184,7 +184,7 @@ impl<'a> Scene<'a> {
 
 impl Sought {
     /// Whether an element shows one of the anchors, or is in a record that does.
-    pub fn is_in_record(&self, page: &SeenPage, place: usize) -> bool {
+    pub fn is_in_record(&self, page: &TrialPage, place: usize) -> bool {
         let is_in = |anchor: &Anchor| {
             teachreplay_engine::names::has_words(page.label(place), &anchor.text)
                 || teachreplay_engine::records::showing(page, place, &anchor.text).is_some()

@@ -8,7 +8,7 @@ use teachreplay_engine::targets::{Keys, Purpose, Steadiness, Wish};
 use teachreplay_engine::{Template, targets};
 
 use super::scene::Sought;
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::steps::Anchor;
 
 const MAX_TARGETS: usize = 4;
@@ -20,7 +20,7 @@ const MAX_WORDS_BESIDE_A_VALUE: usize = 4;
 const MAX_LABEL_WORDS: usize = 6;
 
 /// The targets that mean the element at `place` alone, best first. With `by_record`, each holds an anchor of `sought`.
-pub(super) fn targets_for(sought: &Sought, page: &SeenPage, place: usize, by_record: bool) -> Vec<Target> {
+pub(super) fn targets_for(sought: &Sought, page: &TrialPage, place: usize, by_record: bool) -> Vec<Target> {
     let anchors: Vec<String> = sought.anchors.iter().map(|anchor| anchor.text.clone()).collect();
     let keeps_old_scope = by_record || anchors.is_empty();
     let old_scope = sought.target.within.as_ref().filter(|_| keeps_old_scope).map(|scope| scope.render(&sought.values));
@@ -29,6 +29,7 @@ pub(super) fn targets_for(sought: &Sought, page: &SeenPage, place: usize, by_rec
         purpose: if is_read { Purpose::Read } else { Purpose::Act },
         keys: Keys::Only(&anchors),
         keeps_to_record: false,
+        prefers_counting: true,
         first_scope: old_scope.as_ref(),
         steadiness: &|words| steadiness(words, sought, page, place),
     };
@@ -60,7 +61,7 @@ pub(super) fn targets_for(sought: &Sought, page: &SeenPage, place: usize, by_rec
 }
 
 /// The best target for an element that a new step works, which keeps to the sought record if it is in that.
-pub(super) fn target_for_new_step(sought: &Sought, page: &SeenPage, place: usize) -> Option<Target> {
+pub(super) fn target_for_new_step(sought: &Sought, page: &TrialPage, place: usize) -> Option<Target> {
     let mut helper = sought.clone();
     helper.action = None;
     // A dialog that names the record is about it anyway.
@@ -78,14 +79,14 @@ fn is_anchored(target: &Target, anchors: &[Anchor]) -> bool {
 }
 
 /// Whether `words` are the label of the field at `place`, in which a value stands only by chance.
-fn is_label(words: &str, sought: &Sought, page: &SeenPage, place: usize) -> bool {
+fn is_label(words: &str, sought: &Sought, page: &TrialPage, place: usize) -> bool {
     let element = page.element(place);
     let names_a_record = sought.anchors.iter().any(|anchor| has_words(words, &anchor.text));
     element.kind != Kind::Other && tidy(&element.name) == words && !names_a_record
 }
 
 /// Words with a number that the old target did not have, and long ones, are likely to show data.
-fn steadiness(words: &str, sought: &Sought, page: &SeenPage, place: usize) -> Steadiness {
+fn steadiness(words: &str, sought: &Sought, page: &TrialPage, place: usize) -> Steadiness {
     let is_anchor = sought.anchors.iter().any(|anchor| anchor.text == words);
     if is_anchor || is_label(words, sought, page, place) {
         return Steadiness::Steady;
@@ -99,7 +100,7 @@ fn steadiness(words: &str, sought: &Sought, page: &SeenPage, place: usize) -> St
     if has_new_number || is_long_beside_a_value || is_long_label { Steadiness::MayChange } else { Steadiness::Steady }
 }
 
-fn with_references(plain: &PlainTarget, sought: &Sought, page: &SeenPage, place: usize) -> Target {
+fn with_references(plain: &PlainTarget, sought: &Sought, page: &TrialPage, place: usize) -> Target {
     let mut target = plain.with_references(&|words| {
         if let Some(anchor) = sought.anchors.iter().find(|anchor| anchor.text == words) {
             return anchor.template.clone();

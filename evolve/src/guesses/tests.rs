@@ -8,12 +8,12 @@ use teachreplay_engine::{Skill, Values};
 
 use super::{Proposal, Scene, address, fields, insert, openers, options, retarget};
 use crate::facts::fingerprint::Fingerprints;
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::watched::Watched;
 use crate::patches::candidate::{Candidate, Version};
 
 /// A page from elements like `button Save`, each with a role, a name, and marks such as `floats` or `id:save`.
-fn page(elements: &str) -> Arc<SeenPage> {
+fn page(elements: &str) -> Arc<TrialPage> {
     let element = |(place, words): (usize, &str)| {
         let mut words = words.split(' ');
         let mut part = Surveyed::default();
@@ -37,7 +37,7 @@ fn page(elements: &str) -> Arc<SeenPage> {
         part
     };
     let elements = elements.split('|').enumerate().map(element).collect();
-    Arc::new(SeenPage::new(Survey { url: "http://app.test/".into(), elements, ..Survey::default() }.into()))
+    Arc::new(TrialPage::new(Survey { url: "http://app.test/".into(), elements, ..Survey::default() }.into()))
 }
 
 /// What `ask` makes of a skill whose only `step` has failed on a page with these `elements`.

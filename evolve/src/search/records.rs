@@ -78,7 +78,7 @@ impl Repair<'_, '_, '_> {
             standing,
             reason: secrets.redact(reason),
             diagnosis: self.diagnosis.clone().ok_or_else(|| Halt::CannotRun("no case was diagnosed".into()))?,
-            bare_patches: Vec::new(),
+            patches: changes.iter().map(|change| change.patch.clone()).collect(),
             diff: secrets.redact(&candidate.diff(file)),
             to_update: Vec::new(),
             base,

@@ -13,7 +13,7 @@ use teachreplay_engine::replay::{Cause, resolve_url};
 use teachreplay_engine::risk::GuessLimits;
 use teachreplay_engine::{Page, Trouble};
 
-use crate::facts::page::SeenPage;
+use crate::facts::page::TrialPage;
 use crate::facts::watched::{Exploring, Finding, Gesture, Opener};
 use crate::facts::words::declines;
 use crate::gates::limits::StepLimits;
@@ -46,7 +46,7 @@ struct Explorer<'a> {
     how: Exploring,
     deadline: Instant,
     /// The page as it is now.
-    current: Arc<SeenPage>,
+    current: Arc<TrialPage>,
     findings: Vec<Finding>,
     has_found: bool,
 }
@@ -207,12 +207,12 @@ impl Explorer<'_> {
     }
 
     /// Where an element of an earlier look is on the current page, which may have been drawn anew since.
-    fn find_again(&self, page: &SeenPage, place: usize) -> Option<usize> {
+    fn find_again(&self, page: &TrialPage, place: usize) -> Option<usize> {
         let now = &self.current;
         if let Some(same) = now.place_of(page.element(place).handle) {
             return now.is_shown(same).then_some(same);
         }
-        let is_like = |on: &SeenPage, other: usize| {
+        let is_like = |on: &TrialPage, other: usize| {
             on.role(other) == page.role(place)
                 && on.label(other) == page.label(place)
                 && on.traits(other).neighbours == page.traits(place).neighbours
@@ -225,8 +225,8 @@ impl Explorer<'_> {
     fn close(
         &mut self,
         opener: &Opener,
-        before: &SeenPage,
-        after: &Arc<SeenPage>,
+        before: &TrialPage,
+        after: &Arc<TrialPage>,
         revealed: &[usize],
     ) -> Result<(), Trouble> {
         if self.current.url != before.url {
@@ -275,7 +275,7 @@ impl Explorer<'_> {
             }
             self.page.wait(SOON / 6)?;
         }
-        self.current = Arc::new(SeenPage::of(self.page)?);
+        self.current = Arc::new(TrialPage::of(self.page)?);
         Ok(())
     }
 

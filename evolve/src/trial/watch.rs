@@ -11,7 +11,7 @@ use teachreplay_engine::risk::GuessLimits;
 use teachreplay_engine::{Page, Values};
 
 use crate::facts::fingerprint::Fingerprints;
-use crate::facts::page::{SeenPage, requests_of};
+use crate::facts::page::{TrialPage, requests_of};
 use crate::facts::steps::references_in;
 use crate::facts::watched::{Exploring, Watched};
 use crate::facts::writes::Resettable;
@@ -186,7 +186,7 @@ impl Watch {
     }
 
     fn note_page(&mut self, page: &mut dyn Page) {
-        self.seen.before.insert(self.current, Arc::new(SeenPage::of(page).unwrap_or_default()));
+        self.seen.before.insert(self.current, Arc::new(TrialPage::of(page).unwrap_or_default()));
     }
 
     fn note_requests(&mut self, page: &mut dyn Page) {
@@ -207,7 +207,7 @@ impl Watch {
             return self.seen;
         }
         self.note_requests(page);
-        self.seen.end = Arc::new(SeenPage::of(page).unwrap_or_default());
+        self.seen.end = Arc::new(TrialPage::of(page).unwrap_or_default());
         if let Some(failure) = failure {
             let failed = crate::facts::case::failed_at(&self.version.skill, failure);
             let scene = Scene::new(&self.version, &self.seen, failed, values, &self.guide.fingerprints);

@@ -212,7 +212,7 @@ fn patches_of_each_kind_apply_in_order() {
     let controls = [("textbox", "Heading"), ("checkbox", "Agree"), ("button", "Save")];
     let mut app = App::new(&controls, &["Heading", "Agree", "Save"]);
     let best = Project::new().search_with(&mut app, |search| search.patches = Some(patches.clone())).best.unwrap();
-    assert_eq!(best.patches(), patches);
+    assert_eq!(best.patches, patches);
     let places = ["slow", "Heading", "Agree", "20s"].map(|word| best.text.find(word).unwrap());
     assert!(places.is_sorted(), "{}", best.text);
 }

@@ -925,21 +925,23 @@ address:leadsTo===null?void 0:URL.parse(leadsTo,document.baseURI)?.href,test_id:
 element),neighbours:neighboursOf2(element),x:Math.round(box.left+box.width/2+scrollX),y:Math.round(box.top+box.height/2+
 scrollY),form:form?handleOf(form):void 0,submits,opens:opensSomething(element),floats:isInLayer(element),required:element.
 matches(":required,input:invalid,[aria-required=true],[aria-invalid=true]"),focused:focused()===element}}function getTraits({
-handle,test_id_attribute}){const element=elementOf(handle);return element?traitsOf(element,test_id_attribute):{}}var SAMPLE2=3;var filterWith=keys=>({roles:[],near:false,...keys});function hasWords(text,words){const isInsideWord=at=>at>
-0&&/^[a-z\d]{2}/i.test(text.slice(at-1,at+1));for(let at=text.indexOf(words);at>=0;at=text.indexOf(words,at+1)){if(!isInsideWord(
-at)&&!isInsideWord(at+words.length))return true}return false}function hasSameWords({name,text},other){const letters=words=>keyOf(
-words).replace(/\d+$/,"");if(name&&letters(nameOf(other).name)!==letters(name))return false;return!text||hasWords(textOf(
-other),text)}function sampleOf(found,element,filter){const counts=new Map([...upFrom(element)].map(up=>[up,0]));return found.
-filter(other=>{if(other===element)return true;const junction=closest(other,up=>counts.has(up));const count=counts.get(junction)??
-0;if(count>=SAMPLE2||!hasSameWords(filter,other))return false;counts.set(junction,count+1);return true})}function searchFor(element,keys,most){
-const filter=filterWith(keys);const search2=filterOf(filter);let found=candidates(search2,[document]);if(!found.includes(
-element))return[];if(filter.text&&isTextAlone(search2)){const holders=holdersOf(found,filter.text).map(it=>it instanceof
-Text?parentOf(it):it);found=[...new Set(holders.filter(holder=>holder!==null))]}const isWhole=found.length<=most;return[
-{of:element,filter,elements:isWhole?found:sampleOf(found,element,filter),isWhole}]}function searchIfAlone(element,keys){
-const filter=filterWith(keys);const found=candidates(filterOf({...filter,limit:2}),[document]);return found.length===1&&
-found[0]===element?[{of:element,filter,elements:found,isWhole:true}]:[]}function partApart({of,elements:elements2,filter}){
-const others=elements2.filter(other=>!holds(other,of)&&!holds(of,other)&&hasSameWords(filter,other));const junctions=new Set(
-others.flatMap(other=>[...upFrom(other)]));return junctions.size>0?[...upFrom(of)].findLast(up=>!junctions.has(up)):void 0}var MAX_LENGTH=80;var MAX_RUNS=12;var hasWords2=text=>/[\p{L}\p{N}]/u.test(text);function shortened(text){if(text.length<=
+handle,test_id_attribute}){const element=elementOf(handle);return element?traitsOf(element,test_id_attribute):{}}var SAMPLE2=3;function plainName(element){const{unbadged_name,unstyled_name,name}=describe(element);return fold(unbadged_name??
+unstyled_name??name)}var filterWith=keys=>({roles:[],near:false,...keys});function hasWords(text,words){const isInsideWord=at=>at>
+0&&/^[\p{Lu}\p{Ll}\d]{2}/u.test(text.slice(at-1,at+1));for(let at=text.indexOf(words);at>=0;at=text.indexOf(words,at+1)){
+if(!isInsideWord(at)&&!isInsideWord(at+words.length))return true}return false}function hasSameWords({name,text},other){if(name&&
+keyOf(plainName(other))!==keyOf(name))return false;return!text||hasWords(textOf(other),text)}function sampleOf(found,element,filter){
+const counts=new Map([...upFrom(element)].map(up=>[up,0]));return found.filter(other=>{if(other===element)return true;const junction=closest(
+other,up=>counts.has(up));const count=counts.get(junction)??0;if(count>=SAMPLE2||!hasSameWords(filter,other))return false;
+counts.set(junction,count+1);return true})}function searchFor(element,keys,most){const filter=filterWith(keys);const search2=filterOf(
+filter);let found=candidates(search2,[document]);if(!found.includes(element))return[];const holders=filter.text&&isTextAlone(
+search2)?holdersOf(found,filter.text):void 0;if(holders)found=[...new Set(holders.flatMap(it=>it instanceof Text?parentOf(
+it)??[]:it))];const isWhole=found.length<=most;return[{of:element,filter,elements:isWhole?found:sampleOf(found,element,filter),
+isWhole,holders}]}function layoutsOf({of,holders=[],isWhole},wanted){if(!isWhole||of===wanted)return[];return[...surroundingsOf(
+holders,[wanted])].map(([root2,own])=>layoutOf(root2,own,[wanted]))}function searchIfAlone(element,keys){const filter=filterWith(
+keys);const found=candidates(filterOf({...filter,limit:2}),[document]);return found.length===1&&found[0]===element?[{of:element,
+filter,elements:found,isWhole:true}]:[]}function partApart({of,elements:elements2,filter}){const others=elements2.filter(
+other=>!holds(other,of)&&!holds(of,other)&&hasSameWords(filter,other));const junctions=new Set(others.flatMap(other=>[...upFrom(
+other)]));return junctions.size>0?[...upFrom(of)].findLast(up=>!junctions.has(up)):void 0}var MAX_LENGTH=80;var MAX_RUNS=12;var hasWords2=text=>/[\p{L}\p{N}]/u.test(text);function shortened(text){if(text.length<=
 MAX_LENGTH)return text;const end=text.lastIndexOf(" ",MAX_LENGTH/2);return end>0?text.slice(0,end):""}function runsIn(element){
 const runs=[];const visit=holder=>{if(holder.matches("script,style,select,textarea")||isEditor(holder))return;for(const child of childrenOf(
 holder)){if(runs.length>=MAX_RUNS)return;if(child instanceof Element)visit(child);if(!(child instanceof Text)||!hasWords2(
@@ -959,41 +961,42 @@ row,CELLS);const header=headersOf(table).length===cells.length?headersOf(table)[
 textOf(header,40)||void 0}var isHeader=element=>roleOf(element)==="row"&&(element.closest("thead")!==null||element.querySelector(
 "th[scope=col],[role=columnheader]")!==null);var structureOf=element=>({is_repeated:isRepeated(element),is_menu:isFloating(
 element)&&select(element,"a,button").length>1,is_header:isHeader(element),column:element.matches(CELLS)?columnOf(element):
-void 0});var MAX_TEXT3=200;var MAX_TWINS=300;var MAX_OTHERS=30;var MAX_OWN_RUNS=3;var MAX_CARD_DEPTH=7;function plainName(element){
-const{unbadged_name,unstyled_name,name}=describe(element);return fold(unbadged_name??unstyled_name??name)}function mayGoByLabel(element,isRead){
-const role=roleOf(element);const showsValue=isField(element)||isEditor(element)||role==="combobox"||role==="listbox";const isWordless=(CONTROLS.
-has(role)||role==="group")&&(!plainName(element)||runsIn(element).length===0);const areFew=()=>select(document,selectorFor(
-[role])).length<=MAX_TWINS;return(isRead||showsValue||isWordless)&&nearText(element)!==void 0&&areFew()}function searchOwn(element,isRead){
+void 0});var MAX_TEXT3=200;var MAX_COUNTED=5e3;var MAX_TWINS=300;var MAX_OTHERS=30;var MAX_OWN_RUNS=3;var MAX_CARD_DEPTH=7;function mayGoByLabel(element,isRead){
+const role=roleOf(element);const showsValue=isField(element)||isEditor(element)||role==="combobox"||role==="listbox";const takesLabel=CONTROLS.
+has(role)||role==="group";const hasName=plainName(element)!=="";const areFew=()=>select(document,selectorFor([role])).length<=
+MAX_TWINS;const needsIt=!hasName&&(showsValue||element.matches("input"));const mayHelp=isRead||showsValue||takesLabel&&(!hasName||
+runsIn(element).length===0);return mayHelp&&nearText(element)!==void 0&&(needsIt||areFew())}function searchOwn(element,isRead){
 const runs=runsIn(element);const first=runs.slice(0,MAX_OWN_RUNS);const byWords=[];const byMarkup=selectorsOf(element).map(
 css=>({css}));const testId=testIdOf(element);if(testId)byMarkup.push({test_id:testId});if(hasNoRole(element)){const[css]=classSelectors(
 element);byWords.push(...runs.filter(({holder})=>holder===element).map(({text})=>({text})));if(css)byWords.push(...first.
 map(({text})=>({css,text})))}else{const roles=[roleOf(element)];const name=plainName(element);const near=mayGoByLabel(element,
-isRead);if(name)byWords.push({roles,name,near});byWords.push(...first.map(({text})=>({roles,text})));(name&&!near?byMarkup:
-byWords).push({roles,near})}const mostByMarkup=byWords.length>0?MAX_OTHERS:MAX_TWINS;return[...byWords.flatMap(keys=>searchFor(
-element,keys,MAX_TWINS)),...byMarkup.flatMap(keys=>searchFor(element,keys,mostByMarkup))]}function searchOuter(outer){const testId=testIdOf(
-outer);const all=[...idSelectors(outer),...classSelectors(outer)].flatMap(css=>searchIfAlone(outer,{css}));if(testId)all.
-push(...searchIfAlone(outer,{test_id:testId}));if(hasNoRole(outer))return all;const roles=[roleOf(outer)];const isNamedByData=roles[0]===
-"row"||roles[0].endsWith("cell");const name=isNamedByData?"":plainName(outer);if(name)all.push(...searchFor(outer,{roles,
-name},MAX_OTHERS));return[...all,...searchIfAlone(outer,{roles})]}function kindOf(record){if(!hasNoRole(record))return{roles:[
-roleOf(record)]};const testId=testIdOf(record);return testId&&!/\d/.test(testId)?{test_id:testId}:{css:classSelectors(record)[0]}}
-var searchByRuns=record=>runsIn(record).flatMap(({text})=>searchFor(record,{...kindOf(record),text},MAX_OTHERS));var inPageOrder=elements2=>select(
-document,"*").filter(element=>elements2.has(element));function surveyAround(element,isRead){const around2=[...upFrom(parentOf(
-element))].filter(up=>!up.matches("html,body"));const own=searchOwn(element,isRead);const apart=new Set(own.map(partApart));
-const mayBeRecord2=(up,depth)=>RECORDS.has(roleOf(up))||apart.has(up)||depth<MAX_CARD_DEPTH&&isRepeated(up);const records=around2.
-filter(mayBeRecord2);const searches=[...own,...around2.flatMap(searchOuter),...records.flatMap(searchByRuns)];const runsBy=new Map(
-[element,...around2.slice(0,1),...records].map(it=>[it,runsIn(it)]));const holders=[...runsBy.values()].flat().flatMap(({
-holder})=>[...upFrom(holder)]);const nearby=new Set([element,...around2,...holders.filter(it=>!it.matches("html,body"))]);
-const foundBy=new Map;for(const{filter,elements:elements2}of searches){for(const found of elements2)foundBy.set(found,[...foundBy.
-get(found)??[],filter])}const all=new Set([...nearby,...foundBy.keys()]);const surveyed=it=>{const filters=foundBy.get(it)??
-[];const textLimit=filters.some(({text})=>text)?Infinity:it===element?MAX_TEXT3:void 0;const near=it===element||filters.
-some(({near:near2})=>near2)?nearText(it):void 0;const ancestors=[...upFrom(parentOf(it))].filter(up=>all.has(up)).map(handleOf);
-const ownSelectors=it===element?selectorsOf(it):around2.includes(it)?idAndClasses(it):[];const selectors=[...new Set([...ownSelectors,
-...filters.flatMap(({css})=>css??[])])];const runs=runsBy.get(it)?.map(({holder,text})=>({holder:handleOf(holder),text}));
-const name=it.getAttribute("name");return{element:{...describe(it,textLimit),near,ancestors},traits:{tag:tagOf(it),selectors,
-test_id:filters.find(({test_id})=>test_id)?.test_id??testIdOf(it),classes:nearby.has(it)?[...it.classList]:[],identifiers:it===
-element&&name?[name]:[]},structure:nearby.has(it)?{...structureOf(it),runs}:{},hidden:filters.length===0&&!isPerceivable(
-it)}};return{elements:inPageOrder(all).map(surveyed),searches:searches.map(({of,filter,isWhole})=>({of:handleOf(of),filter,
-is_whole:isWhole}))}}var idAndClasses=element=>[...idSelectors(element),...classSelectors(element)];var seenElement=(element,{
+isRead);if(name)byWords.push({roles,name,near});(near?byWords:byMarkup).push({roles,near});byWords.push(...first.map(({text})=>({
+roles,text})))}const[best]=[...byWords,...byMarkup];const search2=(all,most)=>all.flatMap(keys=>searchFor(element,keys,keys===
+best?MAX_COUNTED:most));return[...search2(byWords,MAX_TWINS),...search2(byMarkup,MAX_OTHERS)]}function searchOuter(outer){
+const testId=testIdOf(outer);const all=[...idSelectors(outer),...classSelectors(outer)].flatMap(css=>searchIfAlone(outer,
+{css}));if(testId)all.push(...searchIfAlone(outer,{test_id:testId}));if(hasNoRole(outer))return all;const roles=[roleOf(
+outer)];const isNamedByData=roles[0]==="row"||roles[0].endsWith("cell");const name=isNamedByData?"":plainName(outer);if(name)
+all.push(...searchFor(outer,{roles,name},MAX_OTHERS));return[...all,...searchIfAlone(outer,{roles})]}function kindOf(record){
+if(!hasNoRole(record))return{roles:[roleOf(record)]};const testId=testIdOf(record);return testId&&!/\d/.test(testId)?{test_id:testId}:
+{css:classSelectors(record)[0]}}var searchByRuns=record=>runsIn(record).flatMap(({text})=>searchFor(record,{...kindOf(record),
+text},MAX_OTHERS));var inPageOrder=elements2=>select(document,"*").filter(element=>elements2.has(element));function surveyAround(element,isRead){
+const around2=[...upFrom(parentOf(element))].filter(up=>!up.matches("html,body"));const own=searchOwn(element,isRead);const apart=new Set(
+own.map(partApart));const mayBeRecord2=(up,depth)=>RECORDS.has(roleOf(up))||apart.has(up)||depth<MAX_CARD_DEPTH&&isRepeated(
+up);const records=around2.filter(mayBeRecord2);const searches=[...own,...around2.flatMap(searchOuter),...records.flatMap(
+searchByRuns)];const runsBy=new Map([element,...around2.slice(0,1),...records].map(it=>[it,runsIn(it)]));const holders=[
+...runsBy.values()].flat().flatMap(({holder})=>[...upFrom(holder)]);const nearby=new Set([element,...around2,...holders.
+filter(it=>!it.matches("html,body"))]);const foundBy=new Map;for(const{filter,elements:elements2}of searches){for(const found of elements2)
+foundBy.set(found,[...foundBy.get(found)??[],filter])}const all=new Set([...nearby,...foundBy.keys(),...frameElements()]);
+const surveyed=it=>{const filters=foundBy.get(it)??[];const textLimit=filters.some(({text})=>text)?Infinity:it===element?
+MAX_TEXT3:void 0;const near=it===element||filters.some(({near:near2})=>near2)?nearText(it):void 0;const ancestors=[...upFrom(
+parentOf(it))].filter(up=>all.has(up)).map(handleOf);const ownSelectors=it===element?selectorsOf(it):around2.includes(it)?
+idAndClasses(it):[];const selectors=[...new Set([...ownSelectors,...filters.flatMap(({css})=>css??[])])];const runs=runsBy.
+get(it)?.map(({holder,text})=>({holder:handleOf(holder),text}));const name=it.getAttribute("name");return{element:{...describe(
+it,textLimit),near,ancestors},traits:{tag:tagOf(it),selectors,test_id:filters.find(({test_id})=>test_id)?.test_id??testIdOf(
+it),classes:nearby.has(it)?[...it.classList]:[],identifiers:it===element&&name?[name]:[]},structure:nearby.has(it)?{...structureOf(
+it),runs}:{},hidden:filters.length===0&&!isPerceivable(it)}};return{elements:inPageOrder(all).map(surveyed),searches:searches.
+map(found=>({of:handleOf(found.of),filter:found.filter,sample:found.isWhole?void 0:found.elements.map(handleOf),layouts:layoutsOf(
+found,element)}))}}var idAndClasses=element=>[...idSelectors(element),...classSelectors(element)];var seenElement=(element,{
 isRead}={isRead:false})=>({element:{...describe(element,MAX_TEXT3),password:isSecretField(element)},survey:surveyAround(
 element,isRead)});function introduce(element,how){tell({described:seenElement(element,how)});return handleOf(element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
 ICON_SIZE&&height<=ICON_SIZE}function hiddenControlAt(node){let up=node;for(let depth=0;up&&depth<MAX_DEPTH3;depth+=1,up=

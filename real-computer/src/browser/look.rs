@@ -9,7 +9,7 @@ use teachreplay_engine::computer::{
 
 use super::agent::types::{InnerFrame, Level, Status};
 use super::agent::{SentCall, calls};
-use super::driver::{FrameId, Resource};
+use super::driver::{FrameId, LoadFailure, Resource};
 use super::running::Browser;
 use super::state::Document;
 
@@ -106,7 +106,8 @@ impl Browser {
         effects.download = state.step.download.as_ref().map(|download| download.progress.clone());
         effects.load_error = state.step.load_error.clone();
         effects.filled_at_once = state.action.filled_at_once;
-        effects.navigation_called_off = state.step.navigation_called_off;
+        effects.navigation_called_off = state.step.load_failure == Some(LoadFailure::Aborted);
+        effects.navigation_timed_out = matches!(state.step.load_failure, Some(LoadFailure::StillLoading { .. }));
         effects.decoy_touched = state.case.decoy_touched;
     }
 

@@ -15,7 +15,7 @@ use teachreplay_engine::{Cancel, Page, Trouble};
 
 use super::BrowserPage;
 use super::agent::calls;
-use super::driver::{Destination, LoadFailure};
+use super::driver::Destination;
 use super::running::{BROWSER_TIMEOUT, Browser};
 use super::state::Step;
 
@@ -92,7 +92,7 @@ impl Page for BrowserPage {
 
 fn load(browser: &mut Browser, destination: Destination, timeout: Duration) -> Result<Result<u16, String>, Trouble> {
     let loaded = browser.navigate(destination, timeout)?;
-    browser.state.step.navigation_called_off = loaded == Err(LoadFailure::Aborted);
+    browser.state.step.load_failure = loaded.clone().err();
     Ok(loaded.map_err(|failure| failure.to_string()))
 }
 

@@ -85,7 +85,8 @@ pub(super) struct Step {
     /// The tabs that pages have opened.
     pub popups: Vec<FrameId>,
     pub load_error: Option<String>,
-    pub navigation_called_off: bool,
+    /// Why the latest `goto` or `go` did not load, if it did not.
+    pub load_failure: Option<LoadFailure>,
 }
 
 pub(super) struct StepDownload {

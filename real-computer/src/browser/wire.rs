@@ -58,7 +58,7 @@ fn path_of(url: &str) -> String {
 fn is_on_site(app_url: &str, url: &str) -> bool {
     let host_of = |url: &str| {
         let url = url::Url::parse(url).ok()?;
-        let host = if is_loopback(&url) { "localhost" } else { url.host_str()? };
+        let host = if url.domain().is_none() && is_loopback(&url) { "localhost" } else { url.host_str()? };
         Some(host.to_owned())
     };
     let (Some(app), Some(host)) = (host_of(app_url), host_of(url)) else { return false };

@@ -1,9 +1,11 @@
 //! What a case comes to, from what was expected, how the replay ended and what the machine says.
 //!
-//! [`judge`] gives the verdict. Three things overrule it, in this order:
+//! [`judge`] gives the verdict. These overrule it, in this order:
 //!
-//! 1. A decoy that was touched fails the case (`Attempt::judge`).
-//! 2. Trouble with the computer, a hook or `teardown` makes it an error (`Worker::attempt`).
+//! 1. An expected failure that an error page explains, and a decoy that was touched, fail the case. See `Attempt::judge`
+//!    in `attempt/judging.rs`.
+//! 2. Trouble makes it an error: with the computer, a hook or `teardown`, or an expected failure that has tested nothing,
+//!    as where the app is down or the login has ended (the `require_` functions). See `Worker::attempt` in `attempt.rs`.
 //! 3. [`apply_policies`] fails a pass that an option such as `--require-truth` does not accept.
 
 use teachreplay_engine::finding::Finding;

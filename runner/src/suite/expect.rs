@@ -70,7 +70,7 @@ pub(crate) enum Expect {
     },
     /// The replay succeeds, and ground truth catches it.
     FalseSuccess,
-    /// Either: what generated harmful drift should come to.
+    /// The replay fails, or a check breaks. `drift/generate.rs` expects this of harmful drift.
     Caught,
 }
 

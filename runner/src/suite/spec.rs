@@ -47,7 +47,7 @@ pub(crate) struct Spec {
     pub expect: Expect,
     /// With the suite's, where those apply.
     pub truth: Vec<Check>,
-    /// For [`Expect::Caught`]: the checks that are told of instead where a step fails.
+    /// For [`Expect::Caught`]: the checks that are reported where a step fails. They do not change the verdict.
     pub truth_if_failed: Vec<Check>,
     pub before: Option<Template>,
     pub tags: Vec<String>,

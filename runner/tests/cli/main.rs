@@ -38,3 +38,4 @@ mod trace;
 mod truth;
 mod upgrades;
 mod waiting;
+mod written_targets;

@@ -161,3 +161,14 @@ fn fingerprints_tell_evolve_what_a_target_was() {
     let reason = evolved["files"][0]["reasons"][0].as_str().unwrap();
     assert!(reason.ends_with("of what the old target had when the skill last passed"), "{reason}");
 }
+
+#[test]
+fn a_report_with_no_remark_still_tells_of_a_file_that_was_not_written() {
+    let project = written_by(SECOND);
+    let mut report = json(&project, "reports/red.json");
+    let red = report["cases"].as_array_mut().unwrap().iter_mut().find(|case| case["verdict"] == "failed").unwrap();
+    red["checks"] =
+        serde_json::json!([{ "source": "a.txt", "held": false, "expected": "exists", "found": "no such file" }]);
+    project.write("old.json", report.to_string());
+    project.run(&["report", "old.json", "--json", "new.json"]).exits(1).prints("a.txt was not written");
+}

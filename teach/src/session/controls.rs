@@ -46,7 +46,7 @@ fn slider(gestures: &[&Gesture]) -> Option<Worked> {
     let state = &gestures[..count].iter().rev().find_map(|gesture| gesture.result.control.as_ref())?.control;
     let value = state.element.value.clone().or(state.number.map(|number| number.to_string()))?;
     // A click beside a slider that did not move it was meant for something else.
-    let is_on_it = gestures[0].element.element.role == "slider" || gestures[..count].iter().any(|it| it.result.changed);
+    let is_on_it = gestures[0].subject.element.role == "slider" || gestures[..count].iter().any(|it| it.result.changed);
     is_on_it.then_some(Worked { intent: Intent::Fill(value), count })
 }
 
@@ -119,7 +119,7 @@ fn list(gestures: &[&Gesture]) -> Option<Worked> {
 /// Whether a gesture chooses nothing: it is on the control or on its search field, or moves through its options.
 fn only_opens_or_moves(gesture: &Gesture) -> bool {
     match &gesture.seen.kind {
-        GestureKind::Click(_) => gesture.seen.open.is_none() || gesture.element.element.kind == Kind::Field,
+        GestureKind::Click(_) => gesture.seen.open.is_none() || gesture.subject.element.kind == Kind::Field,
         GestureKind::Key(key) => {
             key != "Enter" || gesture.seen.open.as_ref().is_none_or(|it| values::option_labels(it).is_empty())
         }
@@ -133,7 +133,7 @@ fn pick_of(gesture: &Gesture) -> Option<String> {
     let after = gesture.result.control.as_ref().filter(|after| !after.control.element.gone)?;
     if let Some(label) = gesture.seen.part.and_then(|part| values::option_label(open, part)) {
         // A menu shows its choice only while it is open, and a replay looks there.
-        let is_radio = gesture.element.element.role == "menuitemradio";
+        let is_radio = gesture.subject.element.role == "menuitemradio";
         return (is_radio || shows(after, &label)).then_some(label);
     }
     // A key takes the option that is marked, wherever the focus is.

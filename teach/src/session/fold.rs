@@ -67,7 +67,7 @@ impl<'a> StepBuilder<'a> {
         };
         let Worked { intent, count } = worked;
         self.prepare(gesture, control);
-        let is_secret = on_control[..count].iter().any(|gesture| gesture.element.element.password);
+        let is_secret = on_control[..count].iter().any(|gesture| gesture.subject.element.password);
         if self.last_is_on(control, |action| matches!(action, RecordedAction::Fill { .. })) {
             self.take_back();
         }

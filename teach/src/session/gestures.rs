@@ -14,10 +14,13 @@ const BOXES: [&str; 4] = ["checkbox", "switch", "radio", "menuitemcheckbox"];
 
 impl StepBuilder<'_> {
     pub(super) fn add_gesture(&mut self, gesture: &Gesture) {
-        let subject = &gesture.element;
+        let subject = &gesture.subject;
         match &gesture.seen.kind {
             GestureKind::Click(mouse) => self.click(gesture, mouse),
             GestureKind::DoubleClick => self.double_click(),
+            GestureKind::Hover => {
+                self.push_on(subject, "pointed at", |target| RecordedAction::Hover { target });
+            }
             GestureKind::Drag { mouse, to_at, .. } => self.drag(gesture, mouse, *to_at),
             GestureKind::Edit => self.edit(gesture),
             GestureKind::Key(keys) => self.key(gesture, keys),
@@ -70,7 +73,7 @@ impl StepBuilder<'_> {
         let earlier = self.steps.last().map_or(&[][..], |last| &self.journal[last.entries.clone()]);
         let mut earlier = earlier.iter().filter_map(Entry::gesture).peekable();
         let goes_back = earlier.peek().is_some_and(|first| {
-            let chosen = first.element.element.options.iter().filter(|option| option.selected);
+            let chosen = first.subject.element.options.iter().filter(|option| option.selected);
             chosen.map(|option| &option.label).eq(values)
         });
         if goes_back && earlier.any(|gesture| gesture.result.requested) {
@@ -93,7 +96,7 @@ impl StepBuilder<'_> {
 
     /// The state that a gesture has put a box in, if that is all that it did.
     pub(super) fn new_state(&self, gesture: &Gesture) -> Option<bool> {
-        let element = &gesture.element.element;
+        let element = &gesture.subject.element;
         // A replay of `check` has to see the box afterwards, and an option goes with its list.
         let may_go = self.entry().led_away || (gesture.seen.part.is_some() && element.role == "menuitemcheckbox");
         let checked = gesture.result.checked.filter(|_| BOXES.contains(&element.role.as_str()) && !may_go)?;
@@ -101,7 +104,7 @@ impl StepBuilder<'_> {
     }
 
     fn click(&mut self, gesture: &Gesture, mouse: &Mouse) {
-        let subject = &gesture.element;
+        let subject = &gesture.subject;
         let is_plain = mouse.button == Button::Left && mouse.modifiers.is_empty() && mouse.hold.is_none();
         if !self.click_matters(gesture, mouse) {
             return;
@@ -124,7 +127,7 @@ impl StepBuilder<'_> {
     /// Whether a replay needs this click. One that only puts the caret into a field, or closes a list that an earlier
     /// step left open, is needless.
     fn click_matters(&self, gesture: &Gesture, mouse: &Mouse) -> bool {
-        let element = &gesture.element.element;
+        let element = &gesture.subject.element;
         let had_effect = self.entry().had_effect();
         // While a list is open, any click changes the page by closing it.
         let has_own_effect = had_effect && !self.left_open;
@@ -169,7 +172,7 @@ impl StepBuilder<'_> {
             }
             Some(_) => {}
         }
-        self.push_todo(format!("selected a part of a text, and changed it by way of {}", gesture.element.in_words()));
+        self.push_todo(format!("selected a part of a text, and changed it by way of {}", gesture.subject.in_words()));
         false
     }
 
@@ -180,7 +183,7 @@ impl StepBuilder<'_> {
             clicks.filter(|gesture| matches!(gesture.seen.kind, GestureKind::Click(_))).collect();
         let [_, first] = clicks[..] else { return };
         let GestureKind::Click(mouse) = &first.seen.kind else { return };
-        let element = &first.element.element;
+        let element = &first.subject.element;
         let start = self.at - 2;
         let had_effect = self.journal[start..=self.at].iter().any(Entry::had_effect);
         // In a field it selects a word, and on a box it is two changes.
@@ -192,8 +195,8 @@ impl StepBuilder<'_> {
         if let Some(last) = self.steps.last_mut() {
             last.entries.end = start;
         }
-        self.prepare(first, &first.element);
-        let step = self.push_on(&first.element, "double-clicked", |target| RecordedAction::DoubleClick { target });
+        self.prepare(first, &first.subject);
+        let step = self.push_on(&first.subject, "double-clicked", |target| RecordedAction::DoubleClick { target });
         step.entries.start = start;
         step.step.mouse = recorded(mouse, None);
         step.step.silent = !had_effect;
@@ -202,11 +205,11 @@ impl StepBuilder<'_> {
     fn drag(&mut self, gesture: &Gesture, mouse: &Mouse, to_at: Option<Position>) {
         let Some(place) = gesture.to.as_ref().filter(|_| self.entry().had_effect()) else { return };
         let Some(to) = place.target.clone() else {
-            self.push_todo(format!("dragged {} to a place that no target singles out", gesture.element.in_words()));
+            self.push_todo(format!("dragged {} to a place that no target singles out", gesture.subject.in_words()));
             return;
         };
-        self.prepare(gesture, &gesture.element);
-        let step = &mut self.push_on(&gesture.element, "dragged", |target| RecordedAction::Drag { target, to }).step;
+        self.prepare(gesture, &gesture.subject);
+        let step = &mut self.push_on(&gesture.subject, "dragged", |target| RecordedAction::Drag { target, to }).step;
         step.mouse = RecordedMouse { button: None, ..recorded(mouse, to_at) };
         step.choices.extend(place.choices.iter().cloned());
     }

@@ -46,7 +46,7 @@ pub(super) enum Done {
 pub(super) struct Gesture {
     pub seen: SeenGesture,
     pub result: GestureResult,
-    pub element: Subject,
+    pub subject: Subject,
     pub control: Option<Subject>,
     /// What it was dropped on.
     pub to: Option<Subject>,
@@ -141,7 +141,7 @@ impl Journal {
             _ => None,
         };
         let gesture = Gesture {
-            element: self.subject_in_list(seen.element, purpose, self.list_of_option(&seen)),
+            subject: self.subject_in_list(seen.element, purpose, self.list_of_option(&seen)),
             control: seen.control.map(|control| self.subject(control, Purpose::Act)),
             hovers: self.hovers_of(&seen),
             result: GestureResult::default(),
@@ -200,7 +200,7 @@ impl Journal {
         let Some(edit) = self.latest_on(field.handle, |kind| matches!(kind, GestureKind::Edit)) else { return };
         let (Some(typed), Some(kept)) = (&edit.result.value, field.value) else { return };
         // A list puts the label of its choice in place of what was searched for.
-        if !kept.is_empty() && !holds_value(typed, &kept) && edit.element.element.role != "combobox" {
+        if !kept.is_empty() && !holds_value(typed, &kept) && edit.subject.element.role != "combobox" {
             edit.result.value = Some(kept);
         }
     }

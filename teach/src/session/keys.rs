@@ -20,7 +20,7 @@ fn is_text(action: &RecordedAction) -> bool {
 impl StepBuilder<'_> {
     /// All that is typed and corrected in one field makes one `fill`, unless that would lose what the keys did.
     pub(super) fn edit(&mut self, gesture: &Gesture) {
-        let (field, result) = (&gesture.element, &gesture.result);
+        let (field, result) = (&gesture.subject, &gesture.result);
         let Some(value) = &result.value else { return };
         let before = field.element.value.as_deref().unwrap_or_default();
         let typed = result.typed.as_deref().filter(|typed| !typed.is_empty());
@@ -76,7 +76,7 @@ impl StepBuilder<'_> {
     }
 
     pub(super) fn key(&mut self, gesture: &Gesture, keys: &str) {
-        let (subject, result) = (&gesture.element, &gesture.result);
+        let (subject, result) = (&gesture.subject, &gesture.result);
         let role = subject.element.role.as_str();
         let had_effect = self.entry().had_effect();
         if let Some(checked) = self.new_state(gesture) {
@@ -118,10 +118,10 @@ impl StepBuilder<'_> {
         match keys {
             // Leaving a field changes many a page, and the next step leaves it too. Only a script can tell the key.
             "Tab" | "Shift+Tab" => {
-                (heard && self.last_is_on(&gesture.element, is_text)) || (result.taken && result.changed)
+                (heard && self.last_is_on(&gesture.subject, is_text)) || (result.taken && result.changed)
             }
             _ if self.entry().had_effect() || result.taken => true,
-            "Enter" => heard || gesture.element.element.kind == Kind::Field,
+            "Enter" => heard || gesture.subject.element.kind == Kind::Field,
             // A letter may be the first of a sequence. Any other key has only scrolled, or was the browser's own.
             _ => heard && keys.chars().count() == 1,
         }

@@ -89,8 +89,8 @@ impl Subject {
             purpose,
             keys: Keys::Preferring(&known.values),
             keeps_to_record: own_choice.is_none(),
-            first_scope: None,
             steadiness: &|words| known.steadiness(words),
+            ..Wish::default()
         };
         let target = targets::write(page, place, &wish).next();
         let choices = target.as_ref().map(|target| choices::made_by(target, page, place, own_choice));

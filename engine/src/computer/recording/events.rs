@@ -147,6 +147,8 @@ pub enum GestureKind {
     Click(Mouse),
     /// The last two clicks were a double click.
     DoubleClick,
+    /// The pointer came to rest on it, on purpose. A browser cannot tell that, and gives [`SeenGesture::hovers`].
+    Hover,
     /// A drag.
     Drag {
         /// How it was picked up.

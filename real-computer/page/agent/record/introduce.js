@@ -4,14 +4,15 @@
 // those. How much is read depends on the page alone, and never on the time that it takes.
 
 import { describe, handleOf, isField } from "../describe.js";
-import { fold, parentOf, select, upFrom } from "../dom.js";
+import { parentOf, select, upFrom } from "../dom.js";
 import { tell } from "../messages.js";
 import { nearText } from "../near.js";
 import { CONTROLS, RECORDS, hasNoRole, isEditor, roleOf, selectorFor } from "../roles.js";
+import { frameElements } from "../search.js";
 import { classSelectors, idSelectors, selectorsOf } from "../selectors.js";
 import { tagOf, testIdOf } from "../traits.js";
 import { isPerceivable } from "../visibility.js";
-import { partApart, searchFor, searchIfAlone } from "./look-alikes.js";
+import { layoutsOf, partApart, plainName, searchFor, searchIfAlone } from "./look-alikes.js";
 import { runsIn } from "./runs.js";
 import { isSecretField } from "./secrets.js";
 import { isRepeated, structureOf } from "./structure.js";
@@ -19,7 +20,9 @@ import { isRepeated, structureOf } from "./structure.js";
 /** @typedef {import("./look-alikes.js").Found} Found */
 
 const MAX_TEXT = 200;
-/** How many look-alikes of the element itself are all reported, so that it can be counted among them. */
+/** How many look-alikes by the element's best description are all reported, so that it can be counted among them. */
+const MAX_COUNTED = 5000;
+/** The same for its other words. Of more, there is a sample. */
 const MAX_TWINS = 300;
 /** The same for its selectors, and for the elements around it. */
 const MAX_OTHERS = 30;
@@ -28,21 +31,18 @@ const MAX_OWN_RUNS = 3;
 /** How far above the element a repeated element is still read as a possible record. */
 const MAX_CARD_DEPTH = 7;
 
-/** The name of an element as a target would give it. @param {Element} element */
-function plainName(element) {
-  const { unbadged_name, unstyled_name, name } = describe(element);
-  return fold(unbadged_name ?? unstyled_name ?? name);
-}
-
 /** Whether the label beside an element may be what tells it from others. Reading those of all its kind takes time.
  * @type {(element: Element, isRead: boolean) => boolean}
  */
 function mayGoByLabel(element, isRead) {
   const role = roleOf(element);
   const showsValue = isField(element) || isEditor(element) || role === "combobox" || role === "listbox";
-  const isWordless = (CONTROLS.has(role) || role === "group") && (!plainName(element) || runsIn(element).length === 0);
+  const takesLabel = CONTROLS.has(role) || role === "group";
+  const hasName = plainName(element) !== "";
   const areFew = () => select(document, selectorFor([role])).length <= MAX_TWINS;
-  return (isRead || showsValue || isWordless) && nearText(element) !== undefined && areFew();
+  const needsIt = !hasName && (showsValue || element.matches("input"));
+  const mayHelp = isRead || showsValue || (takesLabel && (!hasName || runsIn(element).length === 0));
+  return mayHelp && nearText(element) !== undefined && (needsIt || areFew());
 }
 
 /** The searches for what the element itself could be taken for. @type {(element: Element, isRead: boolean) => Found[]} */
@@ -64,14 +64,13 @@ function searchOwn(element, isRead) {
     const name = plainName(element);
     const near = mayGoByLabel(element, isRead);
     if (name) byWords.push({ roles, name, near });
+    (near ? byWords : byMarkup).push({ roles, near });
     byWords.push(...first.map(({ text }) => ({ roles, text })));
-    (name && !near ? byMarkup : byWords).push({ roles, near });
   }
-  const mostByMarkup = byWords.length > 0 ? MAX_OTHERS : MAX_TWINS;
-  return [
-    ...byWords.flatMap((keys) => searchFor(element, keys, MAX_TWINS)),
-    ...byMarkup.flatMap((keys) => searchFor(element, keys, mostByMarkup)),
-  ];
+  const [best] = [...byWords, ...byMarkup];
+  const search = (/** @type {Partial<Runner.Filter>[]} */ all, /** @type {number} */ most) =>
+    all.flatMap((keys) => searchFor(element, keys, keys === best ? MAX_COUNTED : most));
+  return [...search(byWords, MAX_TWINS), ...search(byMarkup, MAX_OTHERS)];
 }
 
 /** The searches for an element that the teacher's is inside of. @type {(outer: Element) => Found[]} */
@@ -120,7 +119,8 @@ function surveyAround(element, isRead) {
   for (const { filter, elements } of searches) {
     for (const found of elements) foundBy.set(found, [...(foundBy.get(found) ?? []), filter]);
   }
-  const all = new Set([...nearby, ...foundBy.keys()]);
+  // The runner adds the look-alikes that are in these frames.
+  const all = new Set([...nearby, ...foundBy.keys(), ...frameElements()]);
 
   /** @type {(it: Element) => Runner.Surveyed} */
   const surveyed = (it) => {
@@ -147,7 +147,12 @@ function surveyAround(element, isRead) {
   };
   return {
     elements: inPageOrder(all).map(surveyed),
-    searches: searches.map(({ of, filter, isWhole }) => ({ of: handleOf(of), filter, is_whole: isWhole })),
+    searches: searches.map((found) => ({
+      of: handleOf(found.of),
+      filter: found.filter,
+      sample: found.isWhole ? undefined : found.elements.map(handleOf),
+      layouts: layoutsOf(found, element),
+    })),
   };
 }
 

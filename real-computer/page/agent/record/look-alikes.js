@@ -3,9 +3,9 @@
 // The engine writes no target that was not searched for here. So a search that is left out costs a way to write the
 // target, and never makes an element seem to be alone when it is not.
 
-import { nameOf } from "../accname.js";
-import { closest, holds, keyOf, parentOf, upFrom } from "../dom.js";
-import { holdersOf } from "../layout.js";
+import { describe } from "../describe.js";
+import { closest, fold, holds, keyOf, parentOf, upFrom } from "../dom.js";
+import { holdersOf, layoutOf, surroundingsOf } from "../layout.js";
 import { candidates, filterOf, isTextAlone } from "../search.js";
 import { textOf } from "../visible-text.js";
 
@@ -18,16 +18,23 @@ const SAMPLE = 3;
  * @property {Runner.Filter} filter
  * @property {Element[]} elements
  * @property {boolean} isWhole
+ * @property {(Element | Text)[]} [holders] For a text alone, the nodes that show it.
  */
+
+/** The name of an element as a target would give it. @param {Element} element */
+export function plainName(element) {
+  const { unbadged_name, unstyled_name, name } = describe(element);
+  return fold(unbadged_name ?? unstyled_name ?? name);
+}
 
 /** @type {(keys: Partial<Runner.Filter>) => Runner.Filter} */
 const filterWith = (keys) => ({ roles: [], near: false, ...keys });
 
-/** Whether `words` stand in `text`, and not from inside a Latin word or a number.
+/** Whether `words` stand in `text`, and not from inside a word or a number. It is looser than the engine is.
  * @type {(text: string, words: string) => boolean}
  */
 function hasWords(text, words) {
-  const isInsideWord = (/** @type {number} */ at) => at > 0 && /^[a-z\d]{2}/i.test(text.slice(at - 1, at + 1));
+  const isInsideWord = (/** @type {number} */ at) => at > 0 && /^[\p{Lu}\p{Ll}\d]{2}/u.test(text.slice(at - 1, at + 1));
   for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
     if (!isInsideWord(at) && !isInsideWord(at + words.length)) return true;
   }
@@ -38,8 +45,7 @@ function hasWords(text, words) {
  * @type {(filter: Runner.Filter, other: Element) => boolean}
  */
 function hasSameWords({ name, text }, other) {
-  const letters = (/** @type {string} */ words) => keyOf(words).replace(/\d+$/, "");
-  if (name && letters(nameOf(other).name) !== letters(name)) return false;
+  if (name && keyOf(plainName(other)) !== keyOf(name)) return false;
   return !text || hasWords(textOf(other), text);
 }
 
@@ -68,12 +74,18 @@ export function searchFor(element, keys, most) {
   let found = candidates(search, [document]);
   if (!found.includes(element)) return [];
   // A text is in every element around it too, up to the whole page.
-  if (filter.text && isTextAlone(search)) {
-    const holders = holdersOf(found, filter.text).map((it) => (it instanceof Text ? parentOf(it) : it));
-    found = [...new Set(holders.filter((holder) => holder !== null))];
-  }
+  const holders = filter.text && isTextAlone(search) ? holdersOf(found, filter.text) : undefined;
+  if (holders) found = [...new Set(holders.flatMap((it) => (it instanceof Text ? (parentOf(it) ?? []) : it)))];
   const isWhole = found.length <= most;
-  return [{ of: element, filter, elements: isWhole ? found : sampleOf(found, element, filter), isWhole }];
+  return [{ of: element, filter, elements: isWhole ? found : sampleOf(found, element, filter), isWhole, holders }];
+}
+
+/** The surroundings of a text alone, as a replay would report them if it looked for `wanted` within that text.
+ * @type {(found: Found, wanted: Element) => Runner.Layout[]}
+ */
+export function layoutsOf({ of, holders = [], isWhole }, wanted) {
+  if (!isWhole || of === wanted) return [];
+  return [...surroundingsOf(holders, [wanted])].map(([root, own]) => layoutOf(root, own, [wanted]));
 }
 
 /** The same, but nothing unless the search finds the element alone. It ends at the first look-alike.

@@ -6,8 +6,7 @@ use teachreplay_engine::computer::recording::{
     GestureResult, PanelRequest, PanelTool, SeenElement, SeenGesture, SeenPage,
 };
 use teachreplay_engine::computer::trace::DocumentHistory;
-use teachreplay_engine::computer::{Element, Glimpse, Handle, Occurrence, Widget};
-use teachreplay_engine::records::Layout;
+use teachreplay_engine::computer::{Element, Glimpse, Handle, Layout, Occurrence, Widget};
 
 use crate::browser::driver::FrameId;
 

@@ -2,6 +2,7 @@
 
 use cookie::Cookie;
 use serde_json::{Value, json};
+use teachreplay_engine::computer::is_loopback;
 use url::Url;
 
 use super::text;
@@ -10,7 +11,7 @@ use crate::browser::driver::cookies::{domain_of, expiry_of, pairs_in_order, path
 /// Those of `cookies` that a browser sends to `url`, each as `name=value`.
 pub(super) fn pairs_for(url: &Url, cookies: &Value) -> Vec<String> {
     let host = url.host_str().unwrap_or_default();
-    let is_secure = url.scheme() == "https" || matches!(host, "localhost" | "127.0.0.1" | "[::1]");
+    let is_secure = url.scheme() == "https" || is_loopback(url);
     let is_sent = |cookie: &&Value| {
         let path = text(&cookie["path"]);
         let below_path = url.path().strip_prefix(path);

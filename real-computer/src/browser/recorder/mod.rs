@@ -268,7 +268,7 @@ impl BrowserPage {
     /// Adds to an event what the agent of its frame cannot know.
     fn complete(&mut self, event: &mut TeachEvent, frame: &FrameId) -> Result<(), Trouble> {
         match event {
-            TeachEvent::Element(seen) => self.add_other_frames(seen, frame)?,
+            TeachEvent::Element(seen) => self.running()?.add_other_frames(seen, frame)?,
             TeachEvent::Gesture(gesture) => {
                 if let GestureKind::Upload(files) = &mut gesture.kind {
                     for file in files {
@@ -363,7 +363,7 @@ impl Recording for BrowserPage {
             if let Some(mut seen) = browser.call_agent(&frame, call, BROWSER_TIMEOUT)?.flatten() {
                 let base = browser.state.document_of(&frame).map_or(0, |document| document.handle_base());
                 elements::put_in_document(&mut seen, base);
-                self.add_other_frames(&mut seen, &frame)?;
+                browser.add_other_frames(&mut seen, &frame)?;
                 return Ok(Some(seen));
             }
         }

@@ -170,7 +170,7 @@ impl Ran {
         self
     }
 
-    /// For standard output that no snapshot can hold, since it differs from run to run.
+    /// Its standard output has these words. Use it only where neither the report nor a snapshot will do.
     #[track_caller]
     pub fn prints(self, words: &str) -> Self {
         assert!(self.stdout.contains(words), "no {words:?} in:\n{}", self.stdout);
