@@ -180,9 +180,7 @@ impl World {
     /// Notes each awaited text that the page shows at this moment.
     pub fn note_glimpses(&mut self) {
         for text in self.tab.awaited.clone() {
-            let mut glimpse = Glimpse::default();
-            glimpse.places = self.occurrences(&text);
-            glimpse.text = text;
+            let glimpse = Glimpse { places: self.occurrences(&text), text, taken_back: false };
             let is_known = |known: &Glimpse| known.text == glimpse.text && known.places == glimpse.places;
             if !glimpse.places.is_empty() && !self.tab.glimpses.iter().any(is_known) {
                 self.tab.glimpses.push(glimpse);

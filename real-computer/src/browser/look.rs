@@ -161,8 +161,7 @@ impl Browser {
         let mut for_frames = look.clone();
         // A frame that gave no answer would be taken for one whose document is on its way.
         for_frames.moot_while_busy = None;
-        let mut activity_only = Look::default();
-        activity_only.thorough = look.thorough;
+        let activity_only = Look { thorough: look.thorough, ..Look::default() };
         let question_for = |frame: &InnerFrame| if frame.shown { &for_frames } else { &activity_only };
         let mut all_asked = Vec::new();
         for frame in &seen.frames {

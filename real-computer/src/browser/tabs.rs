@@ -24,9 +24,8 @@ impl Browser {
         let mut open = Vec::new();
         for id in &self.state.tabs {
             let url = self.state.frames.get(id).map(|main| main.url.as_str()).filter(|url| !url.is_empty());
-            let mut tab = OpenTab::default();
-            tab.url = url.unwrap_or("about:blank").into();
-            tab.title = titles.remove(id).unwrap_or_default();
+            let tab =
+                OpenTab { url: url.unwrap_or("about:blank").into(), title: titles.remove(id).unwrap_or_default() };
             open.push(tab);
         }
         Ok(open)

@@ -103,9 +103,7 @@ fn markup(found: &Captures<'_>) -> String {
     let Some(tag) = found.name("tag").filter(|_| written.contains('=')) else { return written.into() };
     let mut all = Vec::new();
     for pair in ATTRIBUTE.captures_iter(written) {
-        let mut attribute = Attribute::default();
-        attribute.name = pair["name"].into();
-        attribute.value = unescaped(&pair["value"]);
+        let attribute = Attribute { name: pair["name"].into(), value: unescaped(&pair["value"]) };
         all.push(attribute);
     }
     attributes(tag.as_str(), &mut all);

@@ -212,14 +212,15 @@ impl CaseRunner for SuiteTrials<'_> {
         for cases in &self.skills {
             let first = &cases[0];
             let file = first.spec.skill.span.source().path();
-            let mut skill = SkillCases::default();
-            skill.name = if file == first.suite.path {
-                format!("the skill of {}", first.id)
-            } else {
-                file.display().to_string()
+            let skill = SkillCases {
+                name: if file == first.suite.path {
+                    format!("the skill of {}", first.id)
+                } else {
+                    file.display().to_string()
+                },
+                files: skill_files(cases),
+                cases: cases.iter().map(|case| case.id.clone()).collect(),
             };
-            skill.files = skill_files(cases);
-            skill.cases = cases.iter().map(|case| case.id.clone()).collect();
             skills.push(skill);
         }
         skills

@@ -40,10 +40,10 @@ pub(super) fn tab_of(frame: &FrameId, state: &State) -> FrameId {
 }
 
 fn open_tab(id: &FrameId, state: &State, pages: &HashMap<FrameId, SeenPage>) -> OpenTab {
-    let mut open = OpenTab::default();
-    open.url = state.frames.get(id).map(|frame| frame.url.clone()).unwrap_or_default();
-    open.title = pages.get(id).map(|page| page.title.clone()).unwrap_or_default();
-    open
+    OpenTab {
+        url: state.frames.get(id).map(|frame| frame.url.clone()).unwrap_or_default(),
+        title: pages.get(id).map(|page| page.title.clone()).unwrap_or_default(),
+    }
 }
 
 impl Tabs {

@@ -87,10 +87,11 @@ impl Log {
 
     fn add_message(&mut self, text: &str, is_dialog: bool) {
         if self.messages.len() < MAX_NOTES {
-            let mut message = TracedMessage::default();
-            message.text = if text.len() > MAX_TEXT { "[a long message]".into() } else { text.into() };
-            message.is_dialog = is_dialog;
-            message.at_ms = self.now_ms();
+            let message = TracedMessage {
+                text: if text.len() > MAX_TEXT { "[a long message]".into() } else { text.into() },
+                is_dialog,
+                at_ms: self.now_ms(),
+            };
             self.messages.push(message);
         }
     }

@@ -164,10 +164,11 @@ impl Trace {
             let on_its_element = step.actions.iter().find(|action| Some(action.element) == step.element);
             let acting = on_its_element.or(step.actions.first()).and_then(|action| self.page_at(action.moment));
             let end = self.steps.get(at + 1).map_or(self.moments.len() - 1, |next| next.start);
-            let mut entry = TracedStep::default();
-            entry.started_ms = step.started_ms;
-            entry.before = acting.or_else(|| self.page_from(step.start));
-            entry.after = self.page_at(end).or_else(|| self.page_from(end));
+            let entry = TracedStep {
+                started_ms: step.started_ms,
+                before: acting.or_else(|| self.page_from(step.start)),
+                after: self.page_at(end).or_else(|| self.page_from(end)),
+            };
             traced.push(entry);
         }
         traced
