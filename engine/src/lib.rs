@@ -5,6 +5,7 @@
 //! This crate knows nothing of browsers, SSH, suites, terminals, agent hosts or models.
 
 pub mod actions;
+mod carried;
 pub mod computer;
 pub mod document;
 pub mod drift;

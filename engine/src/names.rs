@@ -36,8 +36,15 @@ pub fn tidy(text: &str) -> String {
     if words.is_ascii() {
         return words;
     }
-    let invisible = |c: &char| matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}');
-    words.chars().filter(|c| !invisible(c)).nfc().collect::<String>().trim().to_owned()
+    let visible: String = words.chars().filter(|c| !is_invisible(*c)).nfc().collect();
+    visible.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a character only says where a line may break, or which way a text runs.
+fn is_invisible(c: char) -> bool {
+    let is_of_direction =
+        matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    is_of_direction || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
 }
 
 /// The words of a name in lower case: `api` and `key` for `apiKey`, `API_KEY` and `--api-key`.
@@ -163,14 +170,20 @@ pub fn holds_value(value: &str, found: &str) -> bool {
     (only_separators && wanted.next().is_none() && !gained_point && !gained_sign) || padded(&value, &found)
 }
 
-/// Whether `found` is the number `value` with zeros after its decimal point, as in `12.5` and `$12.50`.
+/// Whether `found` is the number `value` with zeros after its decimal point, as in `12.5` and `$12.50`, or `1234,5`
+/// and `1.234,50 €`.
 fn padded(value: &str, found: &str) -> bool {
-    let bare: String = found.chars().filter(|c| !matches!(c, ',' | ' ' | '$' | '€' | '£' | '¥')).collect();
-    let zeros = bare.strip_prefix(value).and_then(|rest| match value.contains('.') {
-        true => Some(rest),
-        false => rest.strip_prefix('.').filter(|decimals| decimals.len() < 3),
-    });
-    value.parse::<f64>().is_ok() && zeros.is_some_and(|zeros| !zeros.is_empty() && zeros.bytes().all(|b| b == b'0'))
+    let is_padded = |(point, grouping): (char, char)| {
+        let is_added = |c: &char| *c == grouping || c.is_whitespace() || matches!(c, '$' | '€' | '£' | '¥');
+        let bare: String = found.chars().filter(|c| !is_added(c)).collect();
+        let zeros = bare.strip_prefix(value).and_then(|rest| match value.contains(point) {
+            true => Some(rest),
+            false => rest.strip_prefix(point).filter(|decimals| decimals.len() < 3),
+        });
+        let is_number = !value.contains(grouping) && value.replace(point, ".").parse::<f64>().is_ok();
+        is_number && zeros.is_some_and(|zeros| !zeros.is_empty() && zeros.bytes().all(|b| b == b'0'))
+    };
+    [('.', ','), (',', '.')].into_iter().any(is_padded)
 }
 
 /// `text` in double quotes for a message, cut if it is long.
@@ -196,4 +209,9 @@ pub fn has_words(text: &str, words: &str) -> bool {
 /// Whether a name is nothing but characters of an icon font, which have no meaning outside that font.
 pub(crate) fn is_glyph(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_whitespace() || ('\u{e000}'..='\u{f8ff}').contains(&c))
+}
+
+/// Whether a text has two letters in a row, as a number, a price or a date has not. In some scripts one is a word.
+pub fn has_a_word(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 2 || word.chars().count() > 1)
 }

@@ -74,7 +74,8 @@ impl SurveyedPage {
         &self.parts[place].traits
     }
 
-    pub(crate) fn structure(&self, place: usize) -> &Structure {
+    /// What part the element at a place plays in a list or a table.
+    pub fn structure(&self, place: usize) -> &Structure {
         &self.parts[place].structure
     }
 

@@ -37,7 +37,7 @@ impl Recording for Shared {
 fn mouse(grip: &Grip, at: Option<Position>) -> Mouse {
     let modifiers = grip.modifiers.iter().map(ToString::to_string).collect();
     let hold = u64::try_from(grip.hold.as_millis()).ok().filter(|time| *time > 0);
-    Mouse { button: grip.button, modifiers, hold, at }
+    Mouse { button: grip.button, modifiers, hold, at, down_for: None }
 }
 
 impl World {
@@ -157,7 +157,7 @@ impl World {
         let all = self.find(&Filter { text: Some(String::new()), ..Filter::default() }).unwrap_or_default();
         let elements = all.into_iter().map(|element| self.with_selectors(element.into())).collect();
         let survey = Survey { elements, ..Survey::default() };
-        self.note(TeachEvent::Element(Box::new(SeenElement { element, survey })));
+        self.note(TeachEvent::Element(Box::new(SeenElement { element, survey, path: Vec::new() })));
     }
 
     fn with_selectors(&self, mut surveyed: Surveyed) -> Surveyed {

@@ -1,4 +1,4 @@
-// Makes `dist/` from the modules in `agent/`, `hooks/` and `bidi/`, and that of the HTML report and the trace from theirs. With
+// Makes `dist/` from the modules in the folders beside it, and that of the HTML report and the trace from theirs. With
 // `--check` it only says whether they are up to date.
 // The bundles are committed, so that building teachreplay needs no Node.js.
 
@@ -8,7 +8,7 @@ import { buildSync } from "esbuild";
 
 const pageScripts = buildSync({
   absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
-  entryPoints: { agent: "agent/main.js", hooks: "hooks/main.js", bidi: "bidi/main.js" },
+  entryPoints: { agent: "agent/main.js", hooks: "hooks/main.js", bidi: "bidi/main.js", "stand-in": "stand-in/main.js" },
   outdir: "dist",
   bundle: true,
   // Bare statements: the runner puts them into a function, together with CHANNEL.

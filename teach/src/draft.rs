@@ -69,6 +69,13 @@ impl SkillDraft {
         self.inputs.iter().any(|input| input.name == name) || kept.any(|(kept, _)| kept == name)
     }
 
+    /// The names of its own inputs to which no step refers.
+    pub(crate) fn unused_inputs(&self) -> Vec<&str> {
+        let steps: String = self.steps.iter().map(ToString::to_string).collect();
+        let names = self.inputs.iter().map(|input| input.name.as_str());
+        names.filter(|name| !steps.contains(&format!("{{{{{name}}}}}"))).collect()
+    }
+
     /// How many entries its `step` has so far.
     pub(crate) fn step_count(&self) -> usize {
         self.kept.as_ref().map_or(0, |kept| kept.step_ids().len()) + self.steps.len()

@@ -4,7 +4,8 @@
 //!    file.
 //! 2. [`compile`] turns that into a skill and a suite, with no model and the same bytes every time.
 //! 3. The suite's checks, a [`ProposedTruth`], are found in what the task left on the machine.
-//! 4. [`Demonstrated::differences`] compares a replay of that suite with the demonstration.
+//! 4. [`rehearse`] replays the skill against the demonstration's own traffic, and mends what fails there.
+//! 5. [`Demonstrated::differences`] compares a replay of that suite with the demonstration.
 //!
 //! This crate knows no browsers and no terminals.
 
@@ -15,18 +16,22 @@ mod draft;
 pub mod import;
 mod perform;
 pub mod redaction;
+mod rehearsal;
 mod session;
 mod stable_text;
 mod trajectory;
 mod truth;
+mod writes;
 
 pub use asked::AskedStep;
 pub use compare::{Demonstrated, Replayed};
 pub use compile::{Compiled, compile};
 pub use draft::{InputDraft, SkillDraft};
 pub use perform::{let_settle, perform};
+pub use rehearsal::{Rehearsed, Stage, rehearse};
 pub use session::TeachSession;
 pub use trajectory::{
-    Choice, Line, RecordedAction, RecordedCondition, RecordedMouse, RecordedStep, RecordedTab, Screen, Trajectory,
+    Choice, Line, RecordedAction, RecordedCondition, RecordedMouse, RecordedSends, RecordedStep, RecordedTab, Screen,
+    Trajectory,
 };
 pub use truth::{ProposedCheck, ProposedTruth, checks_of_inputs};

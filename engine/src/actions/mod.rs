@@ -34,7 +34,7 @@ pub use goto::Goto;
 pub use hover::Hover;
 pub use press::Press;
 pub use read::Read;
-pub use request::{Request, RequestLine};
+pub use request::Request;
 pub use run::Run;
 pub use scroll_to::ScrollTo;
 pub use select::Select;

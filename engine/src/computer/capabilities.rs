@@ -1,5 +1,6 @@
 //! What a page may be able to do beyond the core of [`Page`](super::Page).
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::change::Change;
 use super::trace::PageTrace;
 use super::{
-    Busy, DialogAnswers, Element, Filter, Handle, PageRequest, RequestFilter, Session, Survey, Traits, Trouble,
+    Busy, DialogAnswers, Element, Filter, Handle, PageRequest, RequestHandler, Session, Survey, Traits, Trouble,
 };
 use crate::secrets::Secrets;
 
@@ -174,13 +175,22 @@ pub enum Scroll {
     Rewind,
 }
 
-/// The requests that a page makes.
+/// Watches, holds, answers and alters the requests that a page makes.
 pub trait Wire {
-    /// Those of this case for documents and data, since this was last asked.
+    /// The number that the case's next request will have.
+    fn request_count(&mut self) -> Result<usize, Trouble>;
+
+    /// The requests for documents and data, and the messages on sockets, from that number on.
+    fn requests_from(&mut self, first: usize) -> Result<Vec<PageRequest>, Trouble>;
+
+    /// The same since this was last asked, but of the messages only those that were held back.
     fn take_requests(&mut self) -> Result<Vec<PageRequest>, Trouble>;
 
-    /// Keeps the requests that `filter` picks from being sent, until it is given another or none.
-    fn hold_back(&mut self, filter: Option<RequestFilter>);
+    /// Has `handler` decide on each request, until it is given another or none.
+    fn handle_with(&mut self, handler: Option<Arc<dyn RequestHandler>>);
+
+    /// Asks the handler again about the requests that it has had wait, and for the messages that are due.
+    fn ask_again(&mut self);
 
     /// Those of this case that were held back because of [`BrowserSettings::is_fenced`](super::BrowserSettings).
     fn held_outside(&self) -> Vec<PageRequest>;

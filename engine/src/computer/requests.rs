@@ -1,25 +1,60 @@
 //! The requests that a page makes.
 
-use std::sync::Arc;
+use std::fmt;
 
 use url::{Host, Url};
 
 /// The methods that only read.
 const READING: [&str; 6] = ["GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH"];
 
-/// A request that a page has made for a document or for data.
+/// What stands in the place of a method for a message on a socket.
+const MESSAGE: &str = "MESSAGE";
+
+/// A request that a page has made for a document or for data, or a message that it has sent on a socket.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PageRequest {
+    /// Its place among those of its case, from 0. Each address of a redirect has one of its own.
+    pub number: usize,
     /// As in `POST`.
     pub method: String,
     /// Its address.
     pub url: String,
     /// What it sends, as far as the browser tells.
     pub body: String,
-    /// Whether it loads a page or a frame. That is known only to a [`RequestFilter`].
+    /// Whether it loads a page or a frame.
     pub is_for_page: bool,
-    /// Whether a [`RequestFilter`] kept it from being sent.
+    /// Whether the page makes it by itself, as it does a heartbeat. That is known only in a demonstration.
+    pub is_routine: bool,
+    /// Whether it was kept from being sent.
     pub held_back: bool,
+    /// How far it is.
+    pub status: RequestStatus,
+}
+
+/// How far a request is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RequestStatus {
+    /// It waits for its answer.
+    #[default]
+    Open,
+    /// Its answer has this status.
+    Answered(u16),
+    /// It has ended with no answer.
+    Failed,
+    /// It is a message on a socket.
+    NeedsNoAnswer,
+}
+
+/// It continues a sentence about the request.
+impl fmt::Display for RequestStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Open => f.write_str("has no answer"),
+            Self::Answered(status) => write!(f, "was answered with {status}"),
+            Self::Failed => f.write_str("ended with no answer"),
+            Self::NeedsNoAnswer => f.write_str("was sent on a socket"),
+        }
+    }
 }
 
 impl PageRequest {
@@ -30,7 +65,18 @@ impl PageRequest {
 
     /// A message on the socket at `url`.
     pub fn message(url: &str) -> Self {
-        Self::new("MESSAGE", url)
+        Self { status: RequestStatus::NeedsNoAnswer, ..Self::new(MESSAGE, url) }
+    }
+
+    /// Whether it is a message on a socket.
+    pub fn is_message(&self) -> bool {
+        self.method == MESSAGE
+    }
+
+    /// As in `POST /api/items`.
+    pub fn route(&self) -> String {
+        let path = Url::parse(&self.url).map(|url| url.path().to_owned());
+        format!("{} {}", self.method, path.unwrap_or_default())
     }
 
     /// It, sending `body`.
@@ -51,6 +97,18 @@ impl PageRequest {
         is_same_host && app.port_or_known_default() == own.port_or_known_default()
     }
 
+    /// Whether it goes to the app's host or to one beside it, as `api.example.com:8443` is for `app.example.com`.
+    pub fn goes_to_site_of(&self, app_url: &str) -> bool {
+        let host_of = |url: &str| {
+            let url = Url::parse(url).ok()?;
+            let host = if url.domain().is_none() && is_loopback(&url) { "localhost" } else { url.host_str()? };
+            Some(host.to_owned())
+        };
+        let (Some(app), Some(host)) = (host_of(app_url), host_of(&self.url)) else { return false };
+        let site = app.split_once('.').map(|(_, parent)| parent).filter(|parent| parent.contains('.')).unwrap_or(&app);
+        host == site || host.ends_with(&format!(".{site}"))
+    }
+
     /// Whether its method is one that may change the machine.
     pub fn may_write(&self) -> bool {
         !READING.contains(&self.method.as_str())
@@ -66,6 +124,3 @@ pub fn is_loopback(url: &Url) -> bool {
         None => false,
     }
 }
-
-/// Says of a request whether it is to be held back.
-pub type RequestFilter = Arc<dyn Fn(&PageRequest) -> bool + Send + Sync>;

@@ -56,6 +56,9 @@ pub struct BrowserSettings {
     /// Whether the browser is kept to that app: no page is loaded from another, and nothing is sent to another that may
     /// write. What is held back is in [`super::Wire::held_outside`].
     pub is_fenced: bool,
+    /// Whether nothing at all reaches a server, not even from a worker or on a socket. Pages get what a
+    /// [`super::RequestHandler`] gives them.
+    pub is_cut_off: bool,
 }
 
 /// Cookies and storage, in a form that only the page that made it reads. It is never written to a file.

@@ -63,6 +63,10 @@ pub struct Structure {
     pub is_header: bool,
     /// For a cell, the heading of its column.
     pub column: Option<String>,
+    /// For what may be a record, the runs of words of a few others of its list.
+    pub peers: Vec<Vec<String>>,
+    /// For the same, the last heading ahead of its list.
+    pub heading: Option<String>,
     /// Its first runs of words, if the page has read them.
     pub runs: Option<Vec<Run>>,
 }

@@ -14,4 +14,4 @@ pub use skill::{Input, Skill};
 pub use step::{Step, StepRef};
 
 pub(crate) use crate::terms::toml_string;
-pub use crate::terms::{Condition, Dialog, Drift, PlainTarget, ROLES, StepWith, Target};
+pub use crate::terms::{Condition, Dialog, Drift, PlainTarget, ROLES, RequestLine, Sends, StepWith, Target};

@@ -151,6 +151,7 @@ impl Skill {
         let step = &mut skill.steps[at];
         step.is_refused = true;
         step.then = Some(refusal.clone());
+        step.sends = None;
         step.download = None;
         step.optional = false;
         step.used_successes.clear();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::actions::Action;
 use crate::source::{Declared, Diagnostic, Node, OneOrMany, Shape, Span, Table, Value, Written};
-use crate::terms::{Condition, Dialog, StepWith, When, not_blank};
+use crate::terms::{Condition, Dialog, Sends, StepWith, When, not_blank};
 use crate::{Template, Values, declare};
 
 declare! {
@@ -18,6 +18,8 @@ declare! {
         pub timeout: Option<Duration>,
         /// What must hold afterwards.
         pub then: Option<Written<Condition>>,
+        /// The values that its requests or socket messages must carry, or a table that says more of them.
+        sends: Option<Sends>,
         /// The answer to the dialog that it opens. A list answers several, in order.
         dialog: Option<OneOrMany<Button>>,
         /// What is typed into a prompt that is accepted.
@@ -80,6 +82,7 @@ impl Step {
             action,
             timeout: None,
             then: None,
+            sends: None,
             dialogs: Vec::new(),
             download: None,
             optional: false,
@@ -111,6 +114,7 @@ impl Step {
             id: keys.id,
             timeout: keys.timeout,
             then: keys.then,
+            sends: keys.sends,
             download: keys.download,
             optional: keys.optional,
             no_effect: keys.effect.is_some(),
@@ -120,6 +124,10 @@ impl Step {
         if step.optional && (step.action.target().is_none() || step.action.stores().is_some()) {
             let error = table.need("optional")?.error("only a step that acts on a target can be optional");
             return Err(error.help("remove `optional`"));
+        }
+        if step.sends.is_some() && !step.action.uses_page() {
+            let error = table.need("sends")?.error("only a step in the browser has `sends`");
+            return Err(error.help("remove `sends`"));
         }
         Ok(step)
     }
@@ -174,6 +182,7 @@ impl Step {
     /// Every string of the conditions that follow it, which may refer to a value that the action has read.
     pub(super) fn then_templates(&mut self) -> Vec<&mut Template> {
         let mut all = self.then.as_deref_mut().map(Condition::templates).unwrap_or_default();
+        Value::collect_templates(&mut self.sends, &mut all);
         all.extend(self.used_successes.iter_mut().flat_map(|success| success.condition.templates()));
         all
     }

@@ -12,7 +12,7 @@ mod layout;
 pub(crate) use layout::are_one_record;
 
 use crate::computer::{CONTROL_ROLES, RECORD_ROLES};
-use crate::names::tidy;
+use crate::names::{has_a_word, has_words, tidy};
 use crate::surveyed::{ShownWords, SurveyedPage};
 
 /// The roles of what holds several records, or the whole page.
@@ -20,14 +20,10 @@ use crate::surveyed::{ShownWords, SurveyedPage};
 const COLLECTIONS: [&str; 9] = ["main", "table", "grid", "treegrid", "rowgroup", "list", "tree", "feed", "document"];
 /// The roles of what holds commands and places to go, and no data.
 const COMMAND_ROLES: [&str; 7] = ["navigation", "menu", "menubar", "tablist", "toolbar", "banner", "contentinfo"];
-/// The words by which a class says the same, where no role does.
-#[rustfmt::skip]
-const COMMAND_CLASSES: [&str; 9] =
-    ["nav", "navbar", "navigation", "menu", "tabs", "toolbar", "breadcrumb", "breadcrumbs", "pagination"];
-/// How many elements, from an item outwards, may have such a class.
-const COMMAND_CLASS_DEPTH: usize = 3;
 /// How far above an element its card may be.
-const CARD_DEPTH: usize = 6;
+const CARD_DEPTH: usize = 8;
+/// A longer heading is a sentence, and no name for what a list holds.
+const MAX_HEADING_WORDS: usize = 3;
 const MAX_KEYS: usize = 5;
 
 /// Whether the element at a place is a record by its role.
@@ -40,11 +36,11 @@ fn up_to_bounds(page: &SurveyedPage, place: usize) -> impl Iterator<Item = usize
     page.up_from(place).take_while(|&up| !matches!(page.role(up), "main" | "dialog" | "iframe"))
 }
 
-fn is_among_commands(page: &SurveyedPage, item: usize) -> bool {
+/// Whether an item is data, and no command of a menu or a toolbar.
+pub fn is_data(page: &SurveyedPage, item: usize) -> bool {
     let has_role = page.up_from(item).any(|up| COMMAND_ROLES.contains(&page.role(up)));
-    let classes = page.up_from(item).take(COMMAND_CLASS_DEPTH).flat_map(|up| &page.traits(up).classes);
-    let mut words = classes.flat_map(|class| class.split(['-', '_']));
-    has_role || words.any(|word| COMMAND_CLASSES.contains(&word.to_lowercase().as_str()))
+    let is_in_menu = page.around(item).any(|up| page.structure(up).is_menu);
+    !has_role && (!is_in_menu || page.words_in(item).len() > 1)
 }
 
 /// The row or item that an element is, or stands in.
@@ -59,34 +55,50 @@ pub fn row_around(page: &SurveyedPage, place: usize) -> Option<usize> {
     // An item that holds nothing but buttons is a part of the record around it.
     let with_keys = rows.iter().find(|&&row| !keys_of(page, row).is_empty());
     let row = *with_keys.or(rows.first())?;
-    let is_data = !is_among_commands(page, row) && !page.structure(row).is_header;
-    is_data.then_some(row)
+    (is_data(page, row) && !page.structure(row).is_header).then_some(row)
 }
 
 /// The card that an element stands in.
 pub fn card_around(page: &SurveyedPage, place: usize) -> Option<usize> {
     let is_card = |&up: &usize| page.structure(up).is_repeated && page.words_in(up).len() > 1;
     let card = up_to_bounds(page, place).skip(1).take(CARD_DEPTH).find(is_card)?;
-    (!is_among_commands(page, card)).then_some(card)
+    is_data(page, card).then_some(card)
 }
 
-/// The keys of a record, the most telling first. Its buttons and menus tell nothing.
+/// The keys of a record, the most telling first. Its menus tell nothing, and its buttons only where the words of the
+/// others' differ and it has no other words, as in an accordion.
 pub fn keys_of(page: &SurveyedPage, record: usize) -> Vec<ShownWords> {
-    let tells = |words: &ShownWords| {
-        let path: Vec<usize> = page.up_from(words.holder).take_while(|&up| up != record).collect();
-        let control = path.iter().map(|&up| page.role(up)).find(|role| CONTROL_ROLES.contains(role));
-        let is_in_menu = path.iter().any(|&up| page.structure(up).is_menu);
-        matches!(control, None | Some("link")) && !is_in_menu
+    let peers = &page.structure(record).peers;
+    let is_shared = |key: &ShownWords| peers.iter().flatten().any(|text| tidy(text) == key.text);
+    let path_to = |key: &ShownWords| page.up_from(key.holder).take_while(|&up| up != record);
+    let is_on_button = |key: &ShownWords| {
+        let control = path_to(key).map(|up| page.role(up)).find(|role| CONTROL_ROLES.contains(role));
+        !matches!(control, None | Some("link"))
     };
-    let mut keys: Vec<ShownWords> = page.words_in(record).into_iter().filter(tells).collect();
-    keys.sort_by_key(|key| !has_a_word(&key.text));
+    let mut all = page.words_in(record);
+    all.retain(|key| !path_to(key).any(|up| page.structure(up).is_menu));
+    let (on_buttons, mut keys): (Vec<ShownWords>, Vec<ShownWords>) = all.into_iter().partition(is_on_button);
+    if !peers.is_empty() && keys.iter().all(is_shared) {
+        keys.extend(on_buttons.into_iter().filter(|key| !is_shared(key)));
+    }
+    // `Select Ann` is the label of the checkbox in Ann's row, and `#ff0000` that of a swatch.
+    let texts: Vec<String> = keys.iter().map(|key| key.text.clone()).filter(|text| has_a_word(text)).collect();
+    let repeats_another = |key: &ShownWords| texts.iter().any(|text| *text != key.text && has_words(&key.text, text));
+    let is_code = |key: &ShownWords| !key.text.contains(' ') && key.text.contains(char::is_numeric);
+    let is_title = |key: &ShownWords| path_to(key).any(|up| page.role(up) == "heading");
+    keys.sort_by_key(|key| {
+        (is_shared(key), !has_a_word(&key.text), is_code(key), !is_title(key), repeats_another(key))
+    });
     keys.truncate(MAX_KEYS);
     keys
 }
 
-/// Whether a text has two letters in a row, as a number, a price or a date has not.
-fn has_a_word(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1)
+/// What another record of the same list shows in the place of these `words`.
+pub fn words_of_a_peer(page: &SurveyedPage, record: usize, words: &str) -> Option<String> {
+    let own = page.words_in(record);
+    let place = own.iter().position(|own| own.text == words)?;
+    let alike = page.structure(record).peers.iter().filter(|peer| peer.len() == own.len());
+    alike.map(|peer| tidy(&peer[place])).find(|other| other != words)
 }
 
 /// The record that an element belongs to, if that shows `text`: the smallest thing around both, unless that holds
@@ -116,16 +128,35 @@ fn holds_several_records(page: &SurveyedPage, outer: usize, place: usize, text: 
         || inside.any(|other| (!label.is_empty() && is_twin(other)) || is_own_record(other))
 }
 
-/// What a person would call the choice of a record by one of its parts: the part's column, or else the list.
-pub fn label_of_choice(page: &SurveyedPage, record: usize, part: usize) -> String {
+/// What the page calls a part of a record: the part's column, or else the list.
+pub(crate) fn own_label(page: &SurveyedPage, record: usize, part: usize) -> Option<String> {
     let mut inside = page.up_from(part).take_while(|&up| up != record);
     if let Some(column) = inside.find_map(|up| page.structure(up).column.clone()) {
-        return column;
+        return Some(column);
     }
     let list = page.around(record).find(|&up| matches!(page.role(up), "table" | "grid" | "treegrid" | "list" | "tree"));
-    match list.map(|list| &page.element(list).name) {
-        Some(name) if !name.is_empty() => name.clone(),
-        _ if page.role(record) == "row" => "row".into(),
-        _ => "item".into(),
+    Some(page.element(list?).name.clone()).filter(|name| !name.is_empty())
+}
+
+/// What a person would call the choice of a record by one of its parts. Where the page does not say, it is the kind of
+/// thing that the part links to, as in `/projects/office`, or else the heading above the list.
+pub fn label_of_choice(page: &SurveyedPage, record: usize, part: usize) -> String {
+    if let Some(label) = own_label(page, record, part) {
+        return label;
     }
+    let address = page.up_from(part).find_map(|up| page.traits(up).address.as_deref()).unwrap_or_default();
+    let path = address.split('?').next().unwrap_or_default();
+    let folder = path.trim_end_matches('/').rsplit('/').nth(1).filter(|it| it.chars().all(char::is_alphabetic));
+    let heading = page.structure(record).heading.as_deref().filter(|it| it.split(' ').count() <= MAX_HEADING_WORDS);
+    let kind = [folder, heading].into_iter().flatten().find(|words| has_a_word(words));
+    kind.map_or("record".into(), singular)
+}
+
+/// One of an English plural. Other words stay as they are.
+fn singular(words: &str) -> String {
+    if let Some(stem) = words.strip_suffix("ies") {
+        return format!("{stem}y");
+    }
+    let is_plain_plural = !["ss", "us", "is", "ses"].iter().any(|ending| words.ends_with(ending));
+    words.strip_suffix('s').filter(|_| is_plain_plural).unwrap_or(words).into()
 }

@@ -2,10 +2,10 @@
 
 use super::conditions::Probe;
 use super::find::Found;
-use super::{Cause, Replay, Stop};
+use super::{Cause, Lacking, Replay, Stop};
 use crate::computer::{Download, Effects, Element, Look, View};
 
-/// How it is known that an action has worked. A step's `then`, dialog and download are waited for in every case.
+/// How it is known that an action has worked. A step's `then`, `sends`, dialog and download are waited for in every case.
 pub(crate) enum Proof {
     /// The action has checked its own effect, as `fill` does by reading the field.
     Checked,
@@ -87,12 +87,19 @@ impl Replay<'_, '_> {
             let then_unmet = then.as_ref().and_then(|then| self.holds(then, &moment).err());
             // A message that came and went has left the page as it was, and is a reaction all the same.
             let unmet = self.missing_effect(effects, needs_reaction && moment.view.glimpses.is_empty())?;
-            let unmet = unmet.or(then_unmet.map(|why| format!("after the {}, {why}", self.step().action.name())));
-            let Some(why) = unmet else { return self.save_download(effects) };
+            let (unsent, sent) = self.unsent()?.unzip();
+            let then_unmet = then_unmet.map(|why| format!("after the {}, {why}", self.step().action.name()));
+            let (lacking, why) = match (unmet, unsent, then_unmet) {
+                (Some(why), ..) => (Lacking::Reaction, why),
+                (_, Some(why), _) => (Lacking::Request, why),
+                (.., Some(why)) => (Lacking::Then, why),
+                (None, None, None) => return self.save_download(effects),
+            };
             if moment.settled && self.leave_field()? {
                 wait = self.begin_wait(wait.question);
             } else if let Some(end) = moment.end {
-                return Err(Cause::NoEffect.because(format!("{why} {end}")));
+                self.lacking = Some(lacking);
+                return Err(Cause::NoEffect.because(format!("{why} {end}{}", sent.unwrap_or_default())));
             } else {
                 self.tell_of_waiting(&wait, &moment, "its effect");
             }
@@ -135,7 +142,7 @@ impl Replay<'_, '_> {
     }
 
     /// Waits until `complain` has nothing to say about the element that was acted on, or about the one that a re-render
-    /// has put in its place.
+    /// has put in its place. A list that sorts itself may have given the element to another record.
     pub fn confirm(&mut self, found: &Found, complain: impl Fn(&Element) -> Option<String>) -> Result<Confirmed, Stop> {
         let wanted = &found.wanted;
         let mut wait = self.begin_wait(Look { handles: vec![found.element.handle], ..Look::default() });
@@ -145,13 +152,14 @@ impl Replay<'_, '_> {
             let moment = self.next(&mut wait)?;
             let acted_on = moment.view.elements[0].as_ref();
             let still_there = acted_on.filter(|element| !element.gone);
-            if still_there.is_none() && wait.question.queries.is_empty() {
+            let is_in_doubt = still_there.is_none_or(|element| moment.calm && complain(element).is_some());
+            if is_in_doubt && wait.question.queries.is_empty() {
                 wait.question.queries.push(wanted.query());
                 wait.hurry();
                 continue;
             }
             let successor = moment.view.found.first().and_then(|found| wanted.matches(found).only());
-            let complaint = match still_there.or(successor).or(acted_on) {
+            let complaint = match successor.or(acted_on) {
                 Some(element) => complain(element),
                 // The action led to another page. Only the step's `then` can say whether it should have.
                 None if self.step().then.is_some() => None,
@@ -160,7 +168,12 @@ impl Replay<'_, '_> {
             // A page that has not settled may still set it right.
             if moment.calm && (complaint.is_none() || moment.settled) {
                 let complaint = complaint.map(|why| format!("{wanted} {why}"));
-                return Ok(Confirmed { view: moment.view, complaint });
+                let heir = successor.filter(|_| still_there.is_some()).cloned();
+                let mut view = moment.view;
+                if heir.is_some() {
+                    view.elements[0] = heir;
+                }
+                return Ok(Confirmed { view, complaint });
             }
         }
     }

@@ -147,7 +147,7 @@ impl Replay<'_, '_> {
             };
 
             // The page may be waiting for the last filled field to lose the focus.
-            if moment.settled && self.leave_field()? {
+            if moment.settled && (self.leave_field()? || (is_missing && self.take_focus_back()?)) {
                 wait = self.begin_wait(wait.question);
                 continue;
             }

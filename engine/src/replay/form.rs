@@ -13,6 +13,8 @@ pub(crate) struct Form {
     unsent: Vec<usize>,
     /// A filled field that still has the focus, although a script waits for it to lose it.
     pub focused: Option<FocusedField>,
+    /// The button that was given the focus as that field was left.
+    focused_ahead: Option<Handle>,
 }
 
 /// A filled field that is checked once more when it is left.
@@ -93,7 +95,17 @@ impl Replay<'_, '_> {
         if is_its_own || !widget.control.focused {
             return Ok(false);
         }
-        self.leave(&field, Some(next.handle).filter(|_| next.role == "button"))?;
+        self.form.focused_ahead = Some(next.handle).filter(|_| next.role == "button");
+        self.leave(&field, self.form.focused_ahead)?;
+        Ok(true)
+    }
+
+    /// Takes the focus from the button that was given it ahead of its click, which may have changed its words. Says
+    /// whether there was one.
+    pub(super) fn take_focus_back(&mut self) -> Result<bool, Stop> {
+        let Some(button) = self.form.focused_ahead.take() else { return Ok(false) };
+        self.look_ahead = None;
+        self.computer.page.act(&Act::Leave { field: button, towards: None }, self.answer_time())?;
         Ok(true)
     }
 

@@ -6,6 +6,7 @@
 //! | `steps.rs` | the loop over the steps |
 //! | `find.rs` | waits for a step's target, and acts on it; [`crate::matching`] says which element that is |
 //! | `effect.rs` | waits for what must follow an action |
+//! | `sends.rs` | judges what a step has sent |
 //! | `conditions.rs` | judges `then`, `wait` and `[success]` |
 //! | `wait.rs` | looks at the page again and again, and knows when that is pointless |
 //! | `look_ahead.rs` | lets the look that confirms one step also find the next one's target |
@@ -27,6 +28,7 @@ mod look_ahead;
 mod near_misses;
 mod outcome;
 mod plan;
+mod sends;
 mod sessions;
 mod steps;
 pub(crate) mod wait;
@@ -35,7 +37,7 @@ pub use crate::replayer::{NoHooks, ReplayHooks, Replayer};
 pub(crate) use effect::{Confirmed, Proof};
 pub use find::{OUTLINE_LIMIT, outline, outline_up_to};
 pub(crate) use outcome::Unmet;
-pub use outcome::{Cause, Failure, LastAnswer, Outcome, Reason, Replayed, Status, StepRecord, Stop};
+pub use outcome::{Cause, Failure, Lacking, LastAnswer, Outcome, Reason, Replayed, Status, StepRecord, Stop};
 pub(crate) use plan::{ActionKind, AnyAction, AnyStep, ReplayPlan, StepHooks};
 pub use sessions::{LoginSigns, Sessions};
 pub(crate) use steps::Replay;

@@ -178,8 +178,21 @@ pub struct Replayed {
     pub outcome: Outcome,
     /// More about its failure, where the cause alone does not say enough to decide on.
     pub reason: Option<Reason>,
+    /// What the step that failed was waiting for, if it had acted.
+    pub lacking: Option<Lacking>,
     /// How the server had answered as it ended.
     pub last_answer: LastAnswer,
+}
+
+/// The part of a step's effect that did not come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lacking {
+    /// Any reaction of the page, or else a dialog or a download.
+    Reaction,
+    /// What its `sends` says.
+    Request,
+    /// What its `then` says.
+    Then,
 }
 
 /// What the server has made of the page on which a replay stands.

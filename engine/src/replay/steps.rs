@@ -8,8 +8,10 @@ use super::find::outline;
 use super::form::Form;
 use super::injector::Injector;
 use super::look_ahead::LookAhead;
+use super::sends::Sender;
 use super::{
-    ActionKind, AnyStep, Cause, LastAnswer, Outcome, Reason, ReplayPlan, Replayed, Status, StepHooks, StepRecord, Stop,
+    ActionKind, AnyStep, Cause, Lacking, LastAnswer, Outcome, Reason, ReplayPlan, Replayed, Status, StepHooks,
+    StepRecord, Stop,
 };
 use crate::computer::{Element, Handle, View};
 use crate::risk::GuessLimits;
@@ -32,6 +34,7 @@ pub(crate) struct Replay<'a, 'c> {
     pub(super) injector: Injector<'a>,
     pub(super) look_ahead: Option<LookAhead>,
     pub form: Form,
+    pub(super) senders: Vec<Sender>,
     /// What the previous step clicked.
     pub last_clicked: Option<Handle>,
     /// The steps before this one are skipped, because a `when` did not hold.
@@ -40,6 +43,7 @@ pub(crate) struct Replay<'a, 'c> {
     skipped_successes: usize,
     /// What lies behind the failure.
     pub reason: Option<Reason>,
+    pub(super) lacking: Option<Lacking>,
     /// How the server had answered, as of the latest look.
     pub(super) last_answer: LastAnswer,
     /// Whether the latest look ended its wait ahead of the timeout, as a hook had asked.
@@ -91,10 +95,12 @@ impl<'a, 'c> Replay<'a, 'c> {
             injector: Injector::new(plan.drift),
             look_ahead: None,
             form: Form::default(),
+            senders: Vec::new(),
             last_clicked: None,
             skipped_until: 0,
             skipped_successes: 0,
             reason: None,
+            lacking: None,
             last_answer: LastAnswer::default(),
             ran_out_of_patience: false,
             near_misses: Vec::new(),
@@ -118,7 +124,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             near_misses: self.near_misses,
             decoy_touched: self.decoy_touched,
         };
-        Replayed { outcome, reason: self.reason, last_answer }
+        Replayed { outcome, reason: self.reason, lacking: self.lacking, last_answer }
     }
 
     fn run_steps(&mut self) -> Result<(), Stop> {
@@ -190,6 +196,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             self.look_ahead = None;
             self.give_answers()?;
         }
+        self.begin_sending()?;
         let proof = step.action.replay(self)?;
         self.verify(proof)
     }
@@ -279,6 +286,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         if self.plan.uses_page && !self.writes_ended {
             self.let_writes_end()?;
         }
+        let ending = ending.and_then(|()| self.count_again());
         let Some(mut message) = self.injector.unapplied(&self.values) else { return ending };
         if let Err(Stop::Failed(failure)) = ending {
             message += &format!("\nthe replay ended at {}: {}", failure.headline(), failure.message);

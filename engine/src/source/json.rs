@@ -34,14 +34,19 @@ impl<'a> JsonFile<'a> {
 
     /// Refuses a file that a later release has written.
     pub fn require_known_version(&self) -> Result<(), Diagnostic> {
+        self.require_version_up_to(FORMAT_VERSION)
+    }
+
+    /// The same, for a format whose latest version is `known`.
+    pub fn require_version_up_to(&self, known: u64) -> Result<(), Diagnostic> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u64,
         }
         match self.parse("versioned") {
-            Ok(Versioned { version }) if version > FORMAT_VERSION => {
+            Ok(Versioned { version }) if version > known => {
                 let file = self.path.display();
-                let message = format!("{file} has version {version}, but this release reads version {FORMAT_VERSION}");
+                let message = format!("{file} has version {version}, but this release reads version {known}");
                 Err(Diagnostic::new(message).help("upgrade teachreplay"))
             }
             _ => Ok(()),

@@ -44,9 +44,10 @@ pub struct Wish<'a> {
 }
 
 /// What a step does with an element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Purpose {
     /// Works it, or waits for it.
+    #[default]
     Act,
     /// Reads its words, which are therefore a value that will differ.
     Read,
@@ -190,7 +191,7 @@ fn record_to_keep_to(page: &SurveyedPage, place: usize, wish: &Wish<'_>) -> Opti
 fn has_own_label(page: &SurveyedPage, place: usize, record: usize) -> bool {
     let element = page.element(place);
     let is_input = element.kind != Kind::Other || page.traits(place).tag.starts_with("input");
-    let is_in_plain_table = records::label_of_choice(page, record, place) == "row";
+    let is_in_plain_table = page.role(record) == "row" && records::own_label(page, record, place).is_none();
     // The text beside a checkbox in a row is the row's name.
     let may_use_near = is_in_plain_table && element.role != "checkbox";
     let is_label = |own: &PlainTarget| if own.near.is_some() { may_use_near } else { own.name.is_some() };

@@ -3,7 +3,7 @@
 use super::weights::{self, Cost};
 use super::{Keys, Own, Purpose, Steadiness, Wish};
 use crate::computer::{Kind, MESSAGE_ROLES};
-use crate::names::{MAX_NAME_LENGTH, is_glyph, tidy};
+use crate::names::{MAX_NAME_LENGTH, has_a_word, is_glyph, tidy};
 use crate::records;
 use crate::surveyed::SurveyedPage;
 use crate::terms::PlainTarget;
@@ -134,6 +134,8 @@ impl Descriptions<'_> {
     fn add_label(&mut self, cost: Cost, described: PlainTarget) {
         let near = self.page.element(self.place).near.clone();
         if described.role.is_some() && near.as_ref().is_some_and(|near| near.chars().count() <= MAX_NAME_LENGTH) {
+            let has_a_word = near.as_deref().is_some_and(has_a_word);
+            let cost = if has_a_word { cost } else { cost.max(weights::LABEL_WITHOUT_A_WORD) };
             self.add(cost, PlainTarget { near, ..described });
         }
     }
@@ -181,11 +183,12 @@ impl Descriptions<'_> {
             }
         }
         let text = tidy(&page.element(place).text);
-        if (wish.steadiness)(&text) == Steadiness::MayChange && !records::has_record_role(page, place) {
+        if text.contains(char::is_numeric) && !records::has_record_role(page, place) {
             let words = text.split(' ').take_while(|word| !word.contains(char::is_numeric));
             let start = words.take(MAX_STEADY_WORDS).collect::<Vec<_>>().join(" ");
             if start.contains(char::is_alphabetic) {
-                self.add_text(weights::TEXT, &start);
+                let may_change = (wish.steadiness)(&text) == Steadiness::MayChange;
+                self.add_text(if may_change { weights::TEXT } else { weights::TEXT_WITHOUT_NUMBER }, &start);
             }
         }
     }

@@ -21,6 +21,8 @@ pub(super) const GIVEN_TEXT: Cost = 200;
 pub(super) const LABEL: Cost = 300;
 /// `{ text = "More" }`
 pub(super) const TEXT: Cost = 400;
+/// `{ role = "button", text = "Pay" }` for `Pay $19`, where the number is not known to change.
+pub(super) const TEXT_WITHOUT_NUMBER: Cost = 450;
 /// `{ css = ".tag", text = "More" }`
 pub(super) const CLASS_AND_TEXT: Cost = 500;
 /// `{ role = "textbox" }`, which says more to a reader than the field's markup does.
@@ -43,6 +45,8 @@ pub(super) const LABEL_OF_AN_ICON: Cost = 1300;
 pub(super) const GLYPH: Cost = 1300;
 /// `{ role = "button" }` or `{ css = "div" }`
 pub(super) const KIND_ALONE: Cost = 1400;
+/// `{ role = "textbox", near = "1" }`: a number or a single letter beside a field is seldom its label.
+pub(super) const LABEL_WITHOUT_A_WORD: Cost = 1450;
 /// `{ role = "cell", near = "Total" }` for a value that is read.
 pub(super) const LABEL_OF_A_VALUE: Cost = 1500;
 

@@ -5,11 +5,15 @@
 
 mod condition;
 mod drift;
+mod request_line;
+mod sends;
 mod step;
 mod target;
 
 pub use condition::Condition;
 pub use drift::Drift;
+pub use request_line::RequestLine;
+pub use sends::Sends;
 pub use step::{Dialog, StepWith};
 pub(crate) use step::{UsedSuccess, When};
 pub(crate) use target::toml_string;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::Condition;
+use super::{Condition, Sends};
 use crate::Template;
 use crate::source::{Span, Written};
 
@@ -27,6 +27,8 @@ pub struct StepWith<A: ?Sized> {
     pub timeout: Option<Duration>,
     /// What must hold afterwards.
     pub then: Option<Written<Condition>>,
+    /// What its requests have to carry.
+    pub sends: Option<Sends>,
     /// The answers to the dialogs that it opens, in order.
     pub dialogs: Vec<Dialog>,
     /// Where the download that it starts is saved.
@@ -77,8 +79,8 @@ pub(crate) struct UsedSuccess {
 }
 
 impl<A: ?Sized> StepWith<A> {
-    /// Whether it says what follows its action: a `then`, a dialog or a download.
+    /// Whether it says what follows its action: a `then`, a request, a dialog or a download.
     pub(crate) fn has_expectations(&self) -> bool {
-        self.then.is_some() || !self.dialogs.is_empty() || self.download.is_some()
+        self.then.is_some() || self.sends.is_some() || !self.dialogs.is_empty() || self.download.is_some()
     }
 }

@@ -120,7 +120,7 @@ pub(super) fn confirmations(scene: &Scene<'_>) -> Vec<Proposal> {
     for Answer { target, score, described } in answers(scene, asking) {
         let step = scene.step(asking);
         let mut answer = InsertStep::after(asking, "click", Some(&target));
-        answer.takes_then = step.then.is_some() || step.download.is_some();
+        answer.takes_then = step.then.is_some() || step.sends.is_some() || step.download.is_some();
         proposals.push(Proposal::of(
             score,
             Patch::InsertStep(answer),
@@ -204,7 +204,7 @@ pub(super) fn closing_key(scene: &Scene<'_>) -> Vec<Proposal> {
     let mut key =
         InsertStep::after(at, "press", by_role.or_else(|| target_for_new_step(&sought, page, field)).as_ref());
     key.value = Some("Enter".into());
-    key.takes_then = step.then.is_some();
+    key.takes_then = step.then.is_some() || step.sends.is_some();
     let score = if awaited.is_some_and(|text| value.contains(&text)) {
         answer::ENTER_ON_AWAITED_TEXT
     } else {
@@ -243,7 +243,7 @@ pub(super) fn dialog_in_the_page(scene: &Scene<'_>, is_done: bool) -> Vec<Propos
     for Answer { target, score, described } in answers(scene, at).into_iter().filter(|_| !is_done) {
         let mut patches = alone.patches.clone();
         let mut answer = InsertStep::after(at, "click", Some(&target));
-        answer.takes_then = step.then.is_some() || step.download.is_some();
+        answer.takes_then = step.then.is_some() || step.sends.is_some() || step.download.is_some();
         patches.push((Patch::InsertStep(answer), format!("the page asks instead, and {described} answers it")));
         if let (Some(typed), Some(field)) = (typed, &field) {
             let fill = InsertStep {

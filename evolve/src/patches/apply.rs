@@ -275,7 +275,7 @@ impl Editing<'_> {
             if at == 0 || new.optional || self.version.steps[at - 1].home != self.home {
                 return refuse("this step cannot take a `then`");
             }
-            for key in ["then", "download"] {
+            for key in ["then", "sends", "download"] {
                 step.set_if_given(key, self.document.take_from_step(self.version.entry(at - 1), key)?);
             }
         }
@@ -297,19 +297,23 @@ impl Editing<'_> {
         {
             return refuse(&format!("a `{}` is never removed", step.action.name()));
         }
-        if step.then.is_some() || step.download.is_some() {
+        if step.then.is_some() || step.sends.is_some() || step.download.is_some() {
             let previous = at.checked_sub(1).map(|previous| &self.version.steps[previous]);
             let can_take = |previous: &&crate::patches::candidate::StepInfo| {
-                previous.home == self.home && previous.written.then.is_none() && !previous.written.may_be_skipped()
+                let has_room =
+                    previous.written.then.is_none() && (previous.written.sends.is_none() || step.sends.is_none());
+                previous.home == self.home && has_room && !previous.written.may_be_skipped()
             };
             if let Some(heir) = previous.filter(can_take).map(|previous| previous.written.entry) {
-                for key in ["then", "download"] {
+                for key in ["then", "sends", "download"] {
                     if let Some(value) = self.document.take_from_step(entry, key)? {
                         self.document.set_in_step(heir, key, value)?;
                     }
                 }
             } else if step.download.is_some() {
                 return refuse("no step could take over its `download`");
+            } else if step.sends.is_some() {
+                return refuse("no step could take over its `sends`");
             } else if let Some(then) = &step.then {
                 // Its check stays, as a step of its own.
                 self.document.remove_step(entry)?;

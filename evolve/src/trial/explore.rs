@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Act, Acted, Button, Grip, Look, PageRequest, Place, TabChange};
+use teachreplay_engine::computer::{Act, Acted, Button, Grip, Look, PageRequest, Place, TabChange, holding};
 use teachreplay_engine::keys::Keys;
 use teachreplay_engine::replay::{Cause, resolve_url};
 use teachreplay_engine::risk::GuessLimits;
@@ -75,7 +75,7 @@ pub(crate) fn explore(
         return nothing(how);
     }
     let Some(wire) = page.wire() else { return nothing(Exploring::Everything) };
-    wire.hold_back(Some(Arc::new(PageRequest::may_write)));
+    wire.handle_with(Some(holding(Arc::new(PageRequest::may_write))));
     let taught = Taught { vocabulary: scene.version.vocabulary(), ..Taught::default() };
     let mut explorer = Explorer {
         scene,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Element, RequestFilter};
+use teachreplay_engine::computer::{Element, RequestFilter, holding};
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Failure, ReplayHooks};
 use teachreplay_engine::risk::GuessLimits;
@@ -128,7 +128,7 @@ impl ReplayHooks for Watch {
         let has_any = !filters.is_empty();
         let any: RequestFilter = Arc::new(move |request| filters.iter().any(|picks| picks(request)));
         if let Some(wire) = page.wire() {
-            wire.hold_back(has_any.then_some(any));
+            wire.handle_with(has_any.then(|| holding(any)));
         }
         if action.target().is_none() && !matches!(action.name(), "wait" | "run" | "request") && self.current > 0 {
             self.note_page(page);
@@ -222,6 +222,6 @@ impl Watch {
 /// Ends the holding back of requests that a [`Watch`] has begun.
 pub fn let_all_through(page: &mut dyn Page) {
     if let Some(wire) = page.wire() {
-        wire.hold_back(None);
+        wire.handle_with(None);
     }
 }

@@ -2,8 +2,11 @@
 
 import { askHooks } from "./messages.js";
 
+/** What only says where a line may break, or which way a text runs. The engine leaves the same out of its texts. */
+const INVISIBLE = /[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]/g;
+
 /** @type {(text: string) => string} */
-export const fold = (text) => text.replace(/\s+/g, " ").trim();
+export const fold = (text) => text.replace(INVISIBLE, "").replace(/\s+/g, " ").trim();
 
 /** The letters and digits of a text, which are all that a filter compares. @type {(text: string) => string} */
 export const keyOf = (text) =>

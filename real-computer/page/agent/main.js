@@ -69,6 +69,7 @@ const CALLS = {
   endScreenshot,
 
   holdMessages: (held) => askHooks("holdMessages", held),
+  deliver: (message) => void dispatchEvent(new CustomEvent(`${CHANNEL}-deliver`, { detail: JSON.stringify(message) })),
   beginAction: ({ kind }) => markStart(kind),
   preparePointer,
   reachDrop,
@@ -141,8 +142,12 @@ function renewDocument() {
 const onChanged = () => send("changed");
 const onOutlivesPage = () => send("outlives_page");
 const onStartedWorker = () => send("started_worker");
-/** @param {Event} event */
-const onHeldMessage = (event) => send({ held_on_socket: /** @type {CustomEvent<string>} */ (event).detail });
+/** @param {any} event */
+const onSocketMessage = (event) => send({ on_socket: JSON.parse(event.detail) });
+/** @param {any} event */
+const onStandIn = (event) => send({ stand_in: JSON.parse(event.detail) });
+/** @param {any} event */
+const onRoutine = (event) => send({ routine: event.detail });
 
 /** Opening a document anew removes every listener of its window. Adding one that is there already does nothing. */
 function keepListening() {
@@ -152,7 +157,9 @@ function keepListening() {
   addEventListener(`${CHANNEL}-changed`, onChanged);
   addEventListener(`${CHANNEL}-outlives-page`, onOutlivesPage);
   addEventListener(`${CHANNEL}-started-worker`, onStartedWorker);
-  addEventListener(`${CHANNEL}-held-message`, onHeldMessage);
+  addEventListener(`${CHANNEL}-on-socket`, onSocketMessage);
+  addEventListener(`${CHANNEL}-stand-in`, onStandIn);
+  addEventListener(`${CHANNEL}-routine`, onRoutine);
 }
 
 keepListening();

@@ -46,7 +46,9 @@ export async function scrollLists({ within, scroll }) {
 export async function reveal({ handle }) {
   const element = elementOf(handle);
   if (!element?.isConnected) return "stale";
-  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  // The last text of a list takes the list to its very end, as a person's scrolling would.
+  const isTall = element.getBoundingClientRect().height > innerHeight / 4;
+  element.scrollIntoView({ block: isTall ? "end" : "center", inline: "nearest", behavior: "instant" });
   await nextFrame();
   return "done";
 }

@@ -1,8 +1,9 @@
 function askHooks(question,argument,about=window){let reply;const onReply=event=>{reply=JSON.parse(event.detail)};addEventListener(
 `${CHANNEL}-reply`,onReply);about.dispatchEvent(new CustomEvent(CHANNEL,{detail:JSON.stringify({question,argument}),composed:true}));
 removeEventListener(`${CHANNEL}-reply`,onReply);return reply}function send(message){teachreplaySend(JSON.stringify(message))}
-function tell(recorded){send({recorded})}var fold=text=>text.replace(/\s+/g," ").trim();var keyOf=text=>/^[ -~\s]*$/.test(text)?text.toLowerCase().replace(/[^a-z0-9]+/g,
-""):text.normalize("NFC").toUpperCase().toLowerCase().replace(/[^\p{L}\p{N}]+/gu,"").replaceAll("\u03C2","\u03C3");function parentOf(node){
+function tell(recorded){send({recorded})}var INVISIBLE=/[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]/g;var fold=text=>text.replace(INVISIBLE,
+"").replace(/\s+/g," ").trim();var keyOf=text=>/^[ -~\s]*$/.test(text)?text.toLowerCase().replace(/[^a-z0-9]+/g,""):text.
+normalize("NFC").toUpperCase().toLowerCase().replace(/[^\p{L}\p{N}]+/gu,"").replaceAll("\u03C2","\u03C3");function parentOf(node){
 const slot=node.assignedSlot;const parent=slot??node.parentNode;if(parent instanceof ShadowRoot)return parent.host;return parent instanceof
 Element?parent:null}function childrenOf(node){if(node instanceof HTMLSlotElement){const assigned=node.assignedNodes();if(assigned.
 length>0)return assigned}return(node instanceof Element?node.shadowRoot??node:node).childNodes}function*upFrom(element){
@@ -124,14 +125,17 @@ mg,svg");text+=apart?` ${part} `:part}}return text+generated(element,"::after")}
 ppercase")return text.toUpperCase();if(how==="lowercase")return text.toLowerCase();return how==="capitalize"?text.replace(
 /(?<![\p{L}\p{N}'’])\p{L}/gu,letter=>letter.toUpperCase()):text}var ABOVE_MODAL="[role=listbox],[role=menu],[role=tooltip],[role=alert],[role=status],[role=option],:popover-open";var overlays=new WeakSet;
 var isMuteIcon=element=>element.matches(":is(svg,canvas,img,:empty)[aria-hidden=true]:not(input,textarea,iframe)");var isInMuteIcon=element=>isMuteIcon(
-element.closest("[aria-hidden=true]")??element);var modal=()=>cached("modal",()=>{const open=roots().flatMap(root2=>[...root2.
-querySelectorAll("dialog:modal,[aria-modal=true]")]).filter(dialog=>{const box=dialog.getBoundingClientRect();const onScreen=box.
-right>0&&box.bottom>0&&box.left<innerWidth&&box.top<innerHeight;return onScreen&&isShown(dialog)&&!dialog.closest("[aria\
--hidden=true],[inert]")});const onTop=dialog=>{const box=dialog.getBoundingClientRect();return holds(dialog,elementAt(box.
-left+box.width/2,Math.max(box.top,0)+Math.min(box.height,innerHeight)/2))};return open.length>1?open.findLast(onTop)??open.
-at(-1):open[0]});function isInert(element){const top2=modal();let inside=!top2;for(const up of upFrom(element)){if(up.hasAttribute(
-"inert")||up.getAttribute("aria-hidden")==="true"&&!isMuteIcon(up))return true;if(up===top2&&up.matches(":modal"))return false;
-inside||=up===top2||!top2?.matches(":modal")&&(up.matches(ABOVE_MODAL)||overlays.has(up))}return!inside}function containersOf(element){if(!element)return[];const known2=cached("containers",()=>new Map);if(!known2.has(element)){
+element.closest("[aria-hidden=true]")??element);function isOnTop(dialog){const box=dialog.getBoundingClientRect();const hit=elementAt(
+box.left+box.width/2,Math.max(box.top,0)+Math.min(box.height,innerHeight)/2);return holds(dialog,hit)}var isOpenDialog=element=>element.
+matches("dialog,[role=dialog],[role=alertdialog]")&&cached("dialogs on top",()=>select(document,"dialog,[role=dialog],[r\
+ole=alertdialog]").filter(isShown).filter(isOnTop)).includes(element);var modal=()=>cached("modal",()=>{const open=roots().
+flatMap(root2=>[...root2.querySelectorAll("dialog:modal,[aria-modal=true]")]).filter(dialog=>{const box=dialog.getBoundingClientRect();
+const onScreen=box.right>0&&box.bottom>0&&box.left<innerWidth&&box.top<innerHeight;const isHidden=dialog.closest("[aria-\
+hidden=true]")!==null&&!isOpenDialog(dialog);return onScreen&&isShown(dialog)&&!isHidden&&!dialog.closest("[inert]")});return open.
+length>1?open.findLast(isOnTop)??open.at(-1):open[0]});function isInert(element){const top2=modal();let inside=!top2;const isInOpenDialogUnder=hider=>closest(
+element,up=>holds(hider,up)&&isOpenDialog(up))!==void 0;for(const up of upFrom(element)){if(up.hasAttribute("inert"))return true;
+if(up.getAttribute("aria-hidden")==="true"&&!isMuteIcon(up)&&!isInOpenDialogUnder(up))return true;if(up===top2&&up.matches(
+":modal"))return false;inside||=up===top2||!top2?.matches(":modal")&&(up.matches(ABOVE_MODAL)||overlays.has(up))}return!inside}function containersOf(element){if(!element)return[];const known2=cached("containers",()=>new Map);if(!known2.has(element)){
 const style=getComputedStyle(element);const matters=style.position!=="static"||style.overflow!=="visible"||isShifted(style);
 const outer=containersOf(parentOf(element));known2.set(element,matters?[{element,style},...outer]:outer)}return known2.get(
 element)}var isShifted=style=>style.transform!=="none"||style.translate!=="none";function isOffScreen(element,box,slides=false){
@@ -571,9 +575,10 @@ place()!==before.place;if(before?.kind!=="click"||!focus)return false;if(!isFiel
 latestElement)}function elementToActOn(handle){const element=elementOf(handle);latestElement=element;return element?.isConnected&&
 isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){const row=element.closest("tr,li,[rol\
 e=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
-var SCROLLS=[void 0,"center","end","start"];var MAX_BOXES=6;function movesBox({effect}){const frames=effect instanceof KeyframeEffect?
-effect.getKeyframes():[];return frames.some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))}var isMoving=element=>[
-...upFrom(element)].flatMap(up=>up.getAnimations()).some(animation=>willEnd(animation)&&movesBox(animation));function otherControl(element,surface,hit){
+var SCROLLS=[[void 0,void 0],["center","center"],["end","center"],["start","center"],["center","end"],["center","start"]];
+var MAX_BOXES=6;function movesBox({effect}){const frames=effect instanceof KeyframeEffect?effect.getKeyframes():[];return frames.
+some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))}var isMoving=element=>[...upFrom(element)].flatMap(
+up=>up.getAnimations()).some(animation=>willEnd(animation)&&movesBox(animation));function otherControl(element,surface,hit){
 if(element instanceof HTMLSelectElement&&surface!==element){const button=closest(hit,up=>up===surface||roleOf(up)==="but\
 ton"&&!up.ariaHasPopup);return button===surface?void 0:button}const inner=closest(hit,up=>up===surface||up!==element&&CONTROLS.
 has(roleOf(up)));if(!inner||inner===surface||!holds(surface,inner))return void 0;const same=textOf(inner)===textOf(surface)&&
@@ -595,18 +600,18 @@ html,body")&&getComputedStyle(up).overflow!=="visible";return closest(parentOf(e
 getBoundingClientRect()))!==void 0}function isSlottedText(surface,hit,{x,y}){if(!hit.shadowRoot?.contains(surface))return false;
 return hit.shadowRoot.elementsFromPoint(x,y).some(it=>it!==hit&&holds(hit,it)&&holds(surface,it))}function aimAt(element,{
 anyPart,at,forKeys,mayMove,seesThrough}){let blocked="out_of_view";for(const surface of surfacesOf(element)){if(!mayMove&&
-isMoving(surface))return{blocked:"moving"};for(const block of SCROLLS){if(block)surface.scrollIntoView({block,inline:"ce\
-nter",behavior:"instant"});if(block&&at)scrollToPoint(surface,at,block);placeCovers();for(const point of at?[pointAt(surface.
-getBoundingClientRect(),at)]:pointsIn(surface)){const hit=elementAt(point.x,point.y);if(!hit)continue;const isInside=holds(
-surface,hit);const other=isInside&&!anyPart&&!forKeys?otherControl(element,surface,hit):void 0;const reaches=isInside?!other:
-isSlottedText(surface,hit,point);if(reaches||forKeys&&isDecorationOf(element,hit))return{point,surface};if(seesThrough?.(
-hit)&&!isClipped(surface,point))return{point,surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}
-return{blocked}}function aimThrough(frame,inner){let blocked="out_of_view";for(const hasScrolled2 of[false,true]){const box=frame.
-getBoundingClientRect();const{paddingLeft,paddingTop}=getComputedStyle(frame);const scale=box.width/frame.offsetWidth;const x=box.
-left+(frame.clientLeft+parseFloat(paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.
-y)*scale;const hit=elementAt(x,y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=
-coveredBy(hit);if(hasScrolled2)break;frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy(
-{top:frame.getBoundingClientRect().top+y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var SAMPLE=200;function surroundingText(element){const own=textOf(element,SAMPLE);let inner=element;for(const up of upFrom(
+isMoving(surface))return{blocked:"moving"};for(const[block,inline]of SCROLLS){if(block)surface.scrollIntoView({block,inline,
+behavior:"instant"});if(block&&at)scrollToPoint(surface,at,block);placeCovers();for(const point of at?[pointAt(surface.getBoundingClientRect(),
+at)]:pointsIn(surface)){const hit=elementAt(point.x,point.y);if(!hit)continue;const isInside=holds(surface,hit);const other=isInside&&
+!anyPart&&!forKeys?otherControl(element,surface,hit):void 0;const reaches=isInside?!other:isSlottedText(surface,hit,point);
+if(reaches||forKeys&&isDecorationOf(element,hit))return{point,surface};if(seesThrough?.(hit)&&!isClipped(surface,point))
+return{point,surface};blocked=holds(hit,surface)?"ignores_pointer":coveredBy(other??hit)}}}return{blocked}}function aimThrough(frame,inner){
+let blocked="out_of_view";for(const hasScrolled2 of[false,true]){const box=frame.getBoundingClientRect();const{paddingLeft,
+paddingTop}=getComputedStyle(frame);const scale=box.width/frame.offsetWidth;const x=box.left+(frame.clientLeft+parseFloat(
+paddingLeft)+inner.x)*scale;const y=box.top+(frame.clientTop+parseFloat(paddingTop)+inner.y)*scale;const hit=elementAt(x,
+y);if(hit===frame)return isMoving(frame)?{blocked:"moving"}:{point:{x,y}};if(hit)blocked=coveredBy(hit);if(hasScrolled2)
+break;frame.scrollIntoView({block:"center",inline:"center",behavior:"instant"});scrollBy({top:frame.getBoundingClientRect().
+top+y-box.top-innerHeight/2,behavior:"instant"})}return{blocked}}var SAMPLE=200;function surroundingText(element){const own=textOf(element,SAMPLE);let inner=element;for(const up of upFrom(
 parentOf(element))){if(textOf(up,SAMPLE)!==own){const twins=[...up.children].filter(it=>it.localName===inner.localName&&
 textOf(it,SAMPLE)===own);if(twins.length>1)return inner.previousElementSibling?textOf(inner.previousElementSibling,SAMPLE):
 "";return textOf(up,SAMPLE,text=>!element.contains(text))}inner=up}return""}var ownPrint=element=>`${element.localName} ${nameOf(
@@ -834,9 +839,9 @@ ia-owns]")]){for(const owned of ownedBy(part))if(!isChosenPart(owned,frame))add(
 LISTS)){if(!isChosenPart(list,frame))add(list,holds(control,list))}for(const hit of probeAround(frame))if(layerOf(hit,frame))
 add(hit,false);for(const follower of followersOf(frame))add(follower,false);const all=[...popups.values()];const isInner=popup=>all.
 some(it=>it!==popup&&holds(it.element,popup.element));const outermost=all.filter(popup=>popup.named||!isInner(popup));for(const{
-element,floats}of outermost)if(floats&&isOnTop(element))overlays.add(element);return outermost}function isChosenPart(element,frame){
+element,floats}of outermost)if(floats&&isOnTop2(element))overlays.add(element);return outermost}function isChosenPart(element,frame){
 if(!holds(frame,element)||closest(element,up=>up===frame||isFloating(up))!==frame)return false;const firstLine=frame.getBoundingClientRect().
-top+20;return element.getBoundingClientRect().top<firstLine}function isOnTop(element){const{left,top:top2,width,height}=element.
+top+20;return element.getBoundingClientRect().top<firstLine}function isOnTop2(element){const{left,top:top2,width,height}=element.
 getBoundingClientRect();return holds(element,elementAt(left+width/2,top2+height/2))}var MONTHS=Array.from({length:12},(_,month)=>new Date(2001,month,15));var months;function monthNames(){const page=document.
 documentElement.lang.match(/^[a-z]{2,3}\b/i)?.[0];const languages=new Set(["en",navigator.language,page??"en"]);const lengths=[
 "long","short"];const formats=[...languages].flatMap(it=>lengths.map(month=>new Intl.DateTimeFormat(it,{month})));return MONTHS.
@@ -886,7 +891,12 @@ entries(frame))target.style.setProperty(property,`${value}`,"important");undos.p
 flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(element).slice(0,1));outlined[0]?.scrollIntoView({block:"\
 nearest",inline:"nearest",behavior:"instant"});for(const element of outlined)show(element,{outline:"3px solid #e11d48","\
 outline-offset":"2px"});for(const element of hidden?elementsToBlank(hidden):[])show(element,{"-webkit-text-security":"di\
-sc"});askHooks("discard")}function endScreenshot(){for(const undo of undos.reverse())undo();undos=[];askHooks("discard")}var TELLING=/^(name|title|aria-label|alt|placeholder|href|value|col-id|data-[a-z-]+)$/;var STATE=/(^|[-_])(active|hover(ed)?|focus(ed|visible)?|selected|open|closed|checked|pressed|drag\w*|lifted|highlight\w*|expanded|collapsed|visible|hidden|state|index|changed|dirty|loading|current)($|[-_])/i;
+sc"});askHooks("discard")}function endScreenshot(){for(const undo of undos.reverse())undo();undos=[];askHooks("discard")}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
+tocomplete~=one-time-code]";var secretFields=new WeakSet;var secretKeys=new Set;var keysOf=element=>[element.id,element.
+getAttribute("name")??""].filter(Boolean);function noteSecretFields(){for(const field of select(document,SECRET_FIELDS)){
+secretFields.add(field);for(const key of keysOf(field))secretKeys.add(key)}}function isSecretField(element){const isSuccessor=element.
+matches("input")&&keysOf(element).some(key=>secretKeys.has(key));if(element.matches(SECRET_FIELDS)||isSuccessor)secretFields.
+add(element);return secretFields.has(element)}var TELLING=/^(name|title|aria-label|alt|placeholder|href|value|col-id|data-[a-z-]+)$/;var STATE=/(^|[-_])(active|hover(ed)?|focus(ed|visible)?|selected|open|closed|checked|pressed|drag\w*|lifted|highlight\w*|expanded|collapsed|visible|hidden|state|index|changed|dirty|loading|current)($|[-_])/i;
 var MAX_VALUE=60;var MAX_CLASSES=4;var isWritten=word=>word!==""&&word.length<=MAX_VALUE&&!/\d|:|[A-Z][a-z]?[A-Z]/.test(
 word);var idSelectors=({id})=>isWritten(id)&&!/^_|«/.test(id)?[`#${CSS.escape(id)}`]:[];var classSelectors=element=>[...element.
 classList].filter(name=>isWritten(name)&&!STATE.test(name)).slice(0,MAX_CLASSES).map(name=>`.${CSS.escape(name)}`);function attributeSelectors(element){
@@ -946,33 +956,44 @@ MAX_LENGTH)return text;const end=text.lastIndexOf(" ",MAX_LENGTH/2);return end>0
 const runs=[];const visit=holder=>{if(holder.matches("script,style,select,textarea")||isEditor(holder))return;for(const child of childrenOf(
 holder)){if(runs.length>=MAX_RUNS)return;if(child instanceof Element)visit(child);if(!(child instanceof Text)||!hasWords2(
 child.data)||!isReadable(child))continue;const text=shortened(holder.childElementCount===0?textOf(holder,200):fold(child.
-data));if(text&&runs.at(-1)?.text!==text)runs.push({holder,text})}};visit(element);return runs}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
-tocomplete~=one-time-code]";var secretFields=new WeakSet;var secretKeys=new Set;var keysOf=element=>[element.id,element.
-getAttribute("name")??""].filter(Boolean);function noteSecretFields(){for(const field of select(document,SECRET_FIELDS)){
-secretFields.add(field);for(const key of keysOf(field))secretKeys.add(key)}}function isSecretField(element){const isSuccessor=element.
-matches("input")&&keysOf(element).some(key=>secretKeys.has(key));if(element.matches(SECRET_FIELDS)||isSuccessor)secretFields.
-add(element);return secretFields.has(element)}var CELLS="td,th,[role=cell],[role=gridcell],[role=rowheader]";var TABLES=["table","grid","treegrid"];function isRepeated(element){
-const[kind]=classSelectors(element);const parent=parentOf(element);if(!kind||!parent)return false;const isPeer=other=>other instanceof
-Element&&other!==element&&other.localName===element.localName&&classSelectors(other)[0]===kind&&other.childElementCount>
-0&&textOf(other,40)!=="";return[...childrenOf(parent)].some(isPeer)}var headersOf=table=>cached(table,()=>select(table,"\
-th,[role=columnheader]").filter(it=>roleOf(it)==="columnheader"));function columnOf(cell){const row=closest(cell,up=>roleOf(
-up)==="row");const table=closest(cell,up=>TABLES.includes(roleOf(up)));if(!row||!table)return void 0;const cells=select(
-row,CELLS);const header=headersOf(table).length===cells.length?headersOf(table)[cells.indexOf(cell)]:void 0;return header&&
-textOf(header,40)||void 0}var isHeader=element=>roleOf(element)==="row"&&(element.closest("thead")!==null||element.querySelector(
-"th[scope=col],[role=columnheader]")!==null);var structureOf=element=>({is_repeated:isRepeated(element),is_menu:isFloating(
-element)&&select(element,"a,button").length>1,is_header:isHeader(element),column:element.matches(CELLS)?columnOf(element):
-void 0});var MAX_TEXT3=200;var MAX_COUNTED=5e3;var MAX_TWINS=300;var MAX_OTHERS=30;var MAX_OWN_RUNS=3;var MAX_CARD_DEPTH=7;function mayGoByLabel(element,isRead){
+data));if(text&&runs.at(-1)?.text!==text)runs.push({holder,text})}};visit(element);return runs}function placeOfFrame(frame){if(frame===frame.parent)return"";const siblings=Array.from({length:frame.parent.length},(_,place2)=>frame.
+parent[place2]);return`${placeOfFrame(frame.parent)}/${siblings.indexOf(frame)}`}var childrenWithTag=(parent,tag)=>[...parent?.
+children??[]].filter(child=>child.localName===tag);function pathTo(element){const{parentNode,localName}=element;const parent=parentNode instanceof
+ShadowRoot?parentNode.host:element.parentElement;if(!parent)return[window===top?"html":`frame${placeOfFrame(window)}`];const way=parentNode===
+parent?"child":"shadow";return[...pathTo(parent),`${way}/${localName}/${childrenWithTag(parentNode,localName).indexOf(element)}`]}
+function childAt(parent,part){const[way,tag,place2]=part.split("/");if(way!=="child"&&way!=="shadow")return void 0;return childrenWithTag(
+way==="child"?parent:parent.shadowRoot,tag)[Number(place2)]}var CELLS="td,th,[role=cell],[role=gridcell],[role=rowheader]";var TABLES=["table","grid","treegrid"];var MAX_PEERS=6;var tagsIn=element=>[
+...element.children].map(child=>child.localName).join();function peersOf(element){const[kind]=classSelectors(element);const role=roleOf(
+element);const isBuiltAlike=other=>{if(RECORDS.has(role))return roleOf(other)===role&&!isHeader(other);if(kind)return classSelectors(
+other)[0]===kind&&other.childElementCount>0;return element.childElementCount>1&&other.classList.length===element.classList.
+length&&tagsIn(other)===tagsIn(element)};const peers=[];let[before2,after]=[element.previousElementSibling,element.nextElementSibling];
+while((before2||after)&&peers.length<MAX_PEERS){for(const other of[after,before2]){if(other?.localName===element.localName&&
+isBuiltAlike(other)&&textOf(other,40)!=="")peers.push(other)}[before2,after]=[before2?.previousElementSibling??null,after?.
+nextElementSibling??null]}return peers}var isRepeated=element=>!element.matches(CELLS)&&peersOf(element).length>0;function headingAbove(record){
+const list=parentOf(record)??record;const isAhead=it=>list.compareDocumentPosition(it)&Node.DOCUMENT_POSITION_PRECEDING;
+const heading=select(document,"h1,h2,h3,h4,[role=heading]").findLast(it=>isAhead(it)&&it.checkVisibility());return heading&&
+textOf(heading,60)}var listAround=record=>({peers:peersOf(record).map(peer=>runsIn(peer).map(({text})=>text)),heading:headingAbove(
+record)});var headersOf=table=>cached(table,()=>select(table,"th,[role=columnheader]").filter(it=>roleOf(it)==="columnhe\
+ader"));function columnOf(cell){const row=closest(cell,up=>roleOf(up)==="row");const table=closest(cell,up=>TABLES.includes(
+roleOf(up)));if(!row||!table)return void 0;const cells=select(row,CELLS);const header=headersOf(table).length===cells.length?
+headersOf(table)[cells.indexOf(cell)]:void 0;return header&&textOf(header,40)||void 0}var isHeader=element=>roleOf(element)===
+"row"&&(element.closest("thead")!==null||element.querySelector("th[scope=col],[role=columnheader]")!==null);var structureOf=element=>({
+is_repeated:isRepeated(element),is_menu:isFloating(element)&&select(element,"a,button").length>1,is_header:isHeader(element),
+column:element.matches(CELLS)?columnOf(element):void 0});var MAX_TEXT3=200;var MAX_COUNTED=5e3;var MAX_TWINS=300;var MAX_OTHERS=30;var MAX_OWN_RUNS=3;var MAX_CARD_DEPTH=9;var MAX_STEADY_WORDS=6;
+function wordsAheadOfNumber(element){const words=textOf(element,MAX_TEXT3).split(" ");const count=words.findIndex(word=>/\p{N}/u.
+test(word));return count>0?[words.slice(0,Math.min(count,MAX_STEADY_WORDS)).join(" ")]:[]}function mayGoByLabel(element,isRead){
 const role=roleOf(element);const showsValue=isField(element)||isEditor(element)||role==="combobox"||role==="listbox";const takesLabel=CONTROLS.
 has(role)||role==="group";const hasName=plainName(element)!=="";const areFew=()=>select(document,selectorFor([role])).length<=
 MAX_TWINS;const needsIt=!hasName&&(showsValue||element.matches("input"));const mayHelp=isRead||showsValue||takesLabel&&(!hasName||
 runsIn(element).length===0);return mayHelp&&nearText(element)!==void 0&&(needsIt||areFew())}function searchOwn(element,isRead){
 const runs=runsIn(element);const first=runs.slice(0,MAX_OWN_RUNS);const byWords=[];const byMarkup=selectorsOf(element).map(
 css=>({css}));const testId=testIdOf(element);if(testId)byMarkup.push({test_id:testId});if(hasNoRole(element)){const[css]=classSelectors(
-element);byWords.push(...runs.filter(({holder})=>holder===element).map(({text})=>({text})));if(css)byWords.push(...first.
-map(({text})=>({css,text})))}else{const roles=[roleOf(element)];const name=plainName(element);const near=mayGoByLabel(element,
-isRead);if(name)byWords.push({roles,name,near});(near?byWords:byMarkup).push({roles,near});byWords.push(...first.map(({text})=>({
-roles,text})))}const[best]=[...byWords,...byMarkup];const search2=(all,most)=>all.flatMap(keys=>searchFor(element,keys,keys===
-best?MAX_COUNTED:most));return[...search2(byWords,MAX_TWINS),...search2(byMarkup,MAX_OTHERS)]}function searchOuter(outer){
+element);byWords.push(...runs.filter(({holder})=>holder===element).map(({text})=>({text})));byWords.push(...wordsAheadOfNumber(
+element).map(text=>({text})));if(css)byWords.push(...first.map(({text})=>({css,text})))}else{const roles=[roleOf(element)];
+const name=plainName(element);const near=mayGoByLabel(element,isRead);if(name)byWords.push({roles,name,near});(near?byWords:
+byMarkup).push({roles,near});byWords.push(...first.map(({text})=>({roles,text})));byWords.push(...wordsAheadOfNumber(element).
+map(text=>({roles,text})))}const[best]=[...byWords,...byMarkup];const search2=(all,most)=>all.flatMap(keys=>searchFor(element,
+keys,keys===best?MAX_COUNTED:most));return[...search2(byWords,MAX_TWINS),...search2(byMarkup,MAX_OTHERS)]}function searchOuter(outer){
 const testId=testIdOf(outer);const all=[...idSelectors(outer),...classSelectors(outer)].flatMap(css=>searchIfAlone(outer,
 {css}));if(testId)all.push(...searchIfAlone(outer,{test_id:testId}));if(hasNoRole(outer))return all;const roles=[roleOf(
 outer)];const isNamedByData=roles[0]==="row"||roles[0].endsWith("cell");const name=isNamedByData?"":plainName(outer);if(name)
@@ -993,12 +1014,14 @@ parentOf(it))].filter(up=>all.has(up)).map(handleOf);const ownSelectors=it===ele
 idAndClasses(it):[];const selectors=[...new Set([...ownSelectors,...filters.flatMap(({css})=>css??[])])];const runs=runsBy.
 get(it)?.map(({holder,text})=>({holder:handleOf(holder),text}));const name=it.getAttribute("name");return{element:{...describe(
 it,textLimit),near,ancestors},traits:{tag:tagOf(it),selectors,test_id:filters.find(({test_id})=>test_id)?.test_id??testIdOf(
-it),classes:nearby.has(it)?[...it.classList]:[],identifiers:it===element&&name?[name]:[]},structure:nearby.has(it)?{...structureOf(
-it),runs}:{},hidden:filters.length===0&&!isPerceivable(it)}};return{elements:inPageOrder(all).map(surveyed),searches:searches.
-map(found=>({of:handleOf(found.of),filter:found.filter,sample:found.isWhole?void 0:found.elements.map(handleOf),layouts:layoutsOf(
-found,element)}))}}var idAndClasses=element=>[...idSelectors(element),...classSelectors(element)];var seenElement=(element,{
-isRead}={isRead:false})=>({element:{...describe(element,MAX_TEXT3),password:isSecretField(element)},survey:surveyAround(
-element,isRead)});function introduce(element,how){tell({described:seenElement(element,how)});return handleOf(element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
+it),classes:nearby.has(it)?[...it.classList]:[],identifiers:it===element&&name?[name]:[],address:nearby.has(it)&&it instanceof
+HTMLAnchorElement?it.pathname+it.search+it.hash:void 0},structure:nearby.has(it)?{...structureOf(it),...it===element||records.
+includes(it)?listAround(it):{},runs}:{},hidden:filters.length===0&&!isPerceivable(it)}};return{elements:inPageOrder(all).
+map(surveyed),searches:searches.map(found=>({of:handleOf(found.of),filter:found.filter,sample:found.isWhole?void 0:found.
+elements.map(handleOf),layouts:layoutsOf(found,element)}))}}var idAndClasses=element=>[...idSelectors(element),...classSelectors(
+element)];var seenElement=(element,{isRead}={isRead:false})=>({element:{...describe(element,MAX_TEXT3),password:isSecretField(
+element)},survey:surveyAround(element,isRead),path:pathTo(element)});function introduce(element,how){tell({described:seenElement(
+element,how)});return handleOf(element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
 ICON_SIZE&&height<=ICON_SIZE}function hiddenControlAt(node){let up=node;for(let depth=0;up&&depth<MAX_DEPTH3;depth+=1,up=
 parentOf(up)){const before2=up.previousElementSibling;if(before2?.matches("[type=checkbox],[type=radio]")&&drawingOf(before2)===
 up)return before2;const field=up.querySelector("textarea");if(field&&areaOf(field)===up)return field}return void 0}function controlAt(node){
@@ -1081,28 +1104,32 @@ setTimeout(()=>{clearCache();flushRecording()},REPORT_DELAY)}function notePageCh
 quote,a,hr,table,img[alt]:not([alt='']),[data-mention]";var edit;var beingLeft;var hasPicker=element=>element.matches(`s\
 elect,input[type=file],${PICKED_INPUTS}`);var isChosenByBrowser=element=>element.matches(CHECK_INPUTS)||hasPicker(element);
 var textFieldAt=node=>isField(node)?node:closest(node,isEditor);var textIn3=field=>describe(field).value??"";var countFormats=field=>isEditor(
-field)?select(field,FORMATS).length:0;function resultOf(edit2){const{field,typed,replaced,pasted}=edit2;const now=field.
-isConnected?textIn3(field):edit2.value;if(now!==""||edit2.deletes)edit2.value=now;return{value:edit2.value,typed,replaced,
-pasted,formatted:countFormats(field)>0}}function editOf(field){if(edit?.field===field&&latestElement2()===field)return edit;
-endGesture();const{control}=enterControl(field,field);introduce(field);measureEffects("text",field);const begun={field,value:textIn3(
-field),typed:"",deletes:false,replaced:false};recordGesture({kind:"edit"},{element:field,control,more:()=>resultOf(begun)});
-edit=begun;beingLeft=field;return begun}function endEdit(){edit=void 0}function reportFieldLeft(){if(!beingLeft||beingLeft===
-focused())return;if(beingLeft.isConnected)tell({left:{handle:handleOf(beingLeft),value:textIn3(beingLeft)}});beingLeft=void 0}
-function onBeforeInput(event,node){const field=textFieldAt(node);const isEnter=event.inputType==="insertLineBreak"&&node.
-matches("input");if(!field||isEnter||event.inputType.startsWith("format"))return;const current=editOf(field);current.deletes=
-event.inputType.startsWith("delete")||event.inputType.startsWith("history");reportSoon()}function onPaste2(event,node){const field=textFieldAt(
-node);if(!field)return;const current=editOf(field);current.pasted=event.clipboardData?.getData("text/plain");current.typed=
-void 0;reportSoon()}function recordChoice(control,kind){if(latestElement2()!==control){endGesture();introduce(control)}recordGesture(
-{kind},{element:control})}function onChanged(event,node){if(node instanceof HTMLSelectElement){recordChoice(node,{select:[
-...node.selectedOptions].map(option=>option.label)})}else if(node instanceof HTMLInputElement&&node.matches(CHECK_INPUTS)){
-const isByKey=event.type==="input"&&event.isTrusted&&node===focused()&&latestElement2()!==node;if(isByKey)recordChoice(node,
-{check:node.checked})}else if(node.matches(PICKED_INPUTS)||isField(node)&&node.matches(":autofill,[type=number],[list]")){
-if(event.type==="input"||hasPicker(node))editOf(node).deletes=true}if(event.type==="input"||hasPicker(node))reportResult()}
-function watchSelection(){const active2=focused();const field=active2&&textFieldAt(active2);if(!field||field.matches("in\
-put"))return()=>void 0;const content2=()=>isField(field)?field.value:`${textIn3(field)} ${countFormats(field)}`;const selected=isField(
-field)?field.value.slice(field.selectionStart??0,field.selectionEnd??0):getSelection()?.toString()??"";if(selected==="")
-return()=>void 0;const letters=text=>text.replace(/\s/g,"");const extent=letters(selected)===letters(textIn3(field))?"al\
-l":"part";const before2=content2();return()=>field.isConnected&&textIn3(field)!==""&&content2()!==before2?extent:void 0}var files=[];var chooser;var getUploadedFile=({name})=>files.find(file=>file.name===name);function recordUpload(given,element){
+field)?select(field,FORMATS).length:0;function resultOf(edit2){const{field,typed,inserted,replaced,pasted}=edit2;const now=field.
+isConnected?textIn3(field):edit2.value;if(now!==""||edit2.deletes)edit2.value=now;const formatted=countFormats(field)>0;
+return{value:edit2.value,typed,inserted,replaced,pasted,formatted,is_set_from_outside:edit2.isSetFromOutside}}function editOf(field){
+if(edit?.field===field&&latestElement2()===field)return edit;endGesture();const{control}=enterControl(field,field);introduce(
+field);measureEffects("text",field);const begun={field,value:textIn3(field),typed:"",inserted:"",deletes:false,replaced:false};
+recordGesture({kind:"edit"},{element:field,control,more:()=>resultOf(begun)});edit=begun;beingLeft=field;return begun}function endEdit(){
+edit=void 0}function reportFieldLeft(){if(!beingLeft||beingLeft===focused())return;if(beingLeft.isConnected)tell({left:{
+handle:handleOf(beingLeft),value:textIn3(beingLeft)}});beingLeft=void 0}function onBeforeInput(event,node){const field=textFieldAt(
+node);const isEnter=event.inputType==="insertLineBreak"&&node.matches("input");if(!field||isEnter||event.inputType.startsWith(
+"format"))return;const current=editOf(field);current.deletes=event.inputType.startsWith("delete")||event.inputType.startsWith(
+"history");if(event.inputType==="deleteContentBackward")current.inserted=[...current.inserted].slice(0,-1).join("");else
+current.inserted+=/^insert(LineBreak|Paragraph)$/.test(event.inputType)?"\n":event.data??"";reportSoon()}function onPaste2(event,node){
+const field=textFieldAt(node);if(!field)return;const current=editOf(field);current.pasted=event.clipboardData?.getData("\
+text/plain");current.typed=void 0;reportSoon()}function recordChoice(control,kind){if(latestElement2()!==control){endGesture();
+introduce(control)}recordGesture({kind},{element:control})}function onChanged(event,node){if(node instanceof HTMLSelectElement){
+recordChoice(node,{select:[...node.selectedOptions].map(option=>option.label)})}else if(node instanceof HTMLInputElement&&
+node.matches(CHECK_INPUTS)){const isByKey=event.type==="input"&&event.isTrusted&&node===focused()&&latestElement2()!==node;
+if(isByKey)recordChoice(node,{check:node.checked})}else if(node.matches(PICKED_INPUTS)||isField(node)&&node.matches(":au\
+tofill,[type=number],[list]")){if(event.type==="input"||hasPicker(node))editOf(node).deletes=true}if(!event.isTrusted&&isField(
+node)&&!isGuarding()){Object.assign(editOf(node),{isSetFromOutside:true,deletes:true});reportResult()}if(event.type==="i\
+nput"||hasPicker(node))reportResult()}function watchSelection(){const active2=focused();const field=active2&&textFieldAt(
+active2);if(!field||field.matches("input"))return()=>void 0;const content2=()=>isField(field)?field.value:`${textIn3(field)}\
+ ${countFormats(field)}`;const selected=isField(field)?field.value.slice(field.selectionStart??0,field.selectionEnd??0):
+getSelection()?.toString()??"";if(selected==="")return()=>void 0;const letters=text=>text.replace(/\s/g,"");const extent=letters(
+selected)===letters(textIn3(field))?"all":"part";const before2=content2();return()=>field.isConnected&&textIn3(field)!==
+""&&content2()!==before2?extent:void 0}var files=[];var chooser;var getUploadedFile=({name})=>files.find(file=>file.name===name);function recordUpload(given,element){
 const isRepeated2=given.length===files.length&&[...given].every((file,at)=>file===files[at]);if(given.length===0||isRepeated2)
 return;files=[...given];if(latestElement2()!==element){endGesture();introduce(element)}measureEffects("click",element);recordGesture(
 {kind:{upload:files.map(file=>file.name)}},{element})}function noteChooser(input){const opener=latestElement2();if(opener)
@@ -1112,16 +1139,19 @@ files,chooser?.input===input?chooser.opener:input)}function onFilesDropped({data
 up=>up.matches("[aria-label],[aria-labelledby]")&&textOf(up,200)===textOf(node,200));if(dataTransfer)recordUpload(dataTransfer.
 files,zone??elementMeantBy(node))}function recordPastedFiles({clipboardData},node){if(!clipboardData?.files.length)return false;
 const element=textFieldAt(node)??node;endGesture();introduce(element);recordUnsupported("pasted_file",element);return true}
-function onCopy2(){const selection=getSelection();const text=selection?.toString().trim();const holder=selection?.anchorNode?.
-parentElement;if(!text||!holder||textFieldAt(holder)||textOf(holder)!==text)return;endGesture();introduce(holder,{isRead:true});
-recordGesture({kind:{copy:text}},{element:holder})}var ITEMS="[draggable=true],li,tr,[role=listitem],[role=option],[role=row],[role=treeitem],[role=tab]";var MAX_PEERS=500;
+function whollySelected(node){if(isField(node)){const isWhole=node.selectionStart===0&&node.selectionEnd===node.value.length;
+return isWhole&&!isSecretField(node)?[node,node.value.trim()]:[]}const selection=getSelection();const text=selection?.toString().
+trim();const holder=selection?.anchorNode?.parentElement;return text&&holder&&!textFieldAt(holder)&&textOf(holder)===fold(
+text)?[holder,text]:[]}function onCopy2(_,node){const[holder,text]=whollySelected(node);if(!holder||!text||isField(holder)&&
+latestElement2()!==holder)return;endGesture();endEdit();introduce(holder,{isRead:true});recordGesture({kind:{copy:text}},
+{element:holder})}var ITEMS="[draggable=true],li,tr,[role=listitem],[role=option],[role=row],[role=treeitem],[role=tab]";var MAX_PEERS2=500;
 var MAX_STRAY=12;var MIDDLE=.15;var added=new WeakSet;function noteAddedNodes(records){for(const record of records)for(const node of record.
 addedNodes)added.add(node)}function itemAround(element){const isItem=up=>{const[kind]=classSelectors(up);const hasPeer=kind&&
 [up.previousElementSibling,up.nextElementSibling].some(other=>other?.matches(kind));return up.matches(ITEMS)||hasPeer};return element instanceof
 SVGElement?element:[...upFrom(element)].slice(0,5).find(isItem)??element}function beginDrag(node,element,point){added=new WeakSet;
 const item=itemAround(element);const kind=CSS.escape(item.localName)+(classSelectors(item)[0]??"");const others=item===element&&
 !item.matches(ITEMS)&&runsIn(item).length===0?[]:select(document,kind);const peers=others.filter(peer=>!holds(peer,item)&&
-!holds(item,peer)).slice(0,MAX_PEERS);const box=item.getBoundingClientRect();const isByHandle=node!==element&&runsIn(node).
+!holds(item,peer)).slice(0,MAX_PEERS2);const box=item.getBoundingClientRect();const isByHandle=node!==element&&runsIn(node).
 length===0&&!isIconSized(element);return{element,at:isSurface(element)||isByHandle?positionIn(element.getBoundingClientRect(),
 point):void 0,item,peers:new Map(peers.map(peer=>[peer,peer.getBoundingClientRect()])),path:[point],hasMoved(){const now=item.
 getBoundingClientRect();return now.left!==box.left||now.top!==box.top}}}function isCurved(path){const[from,to]=[path[0],
@@ -1175,44 +1205,50 @@ function recordKey(event,element){endGesture();endEdit();const{control,open,part
 element);const selection=watchSelection();const gesture={kind:{key:spell(event,element)},heard:askHooks("hears",["keydow\
 n","keypress","keyup"],element)??true,open:CHOOSING_KEYS.includes(event.key)?open??withAllOpen(control):void 0,part:part&&
 handleOf(part)};measureEffects("keys",element);const field=textFieldAt(element);const more=()=>({taken:event.defaultPrevented,
-selection:selection(),value:field&&textIn3(field)});recordGesture(gesture,{element,control,more})}var hasScrolled=false;var drawn=new WeakSet;function onScroll(){hasScrolled=true}function onWheel(event,node){hasScrolled=
-true;const picture=closest(node,up=>up.matches("canvas,svg,img,[role=application]"));if(!picture||latestElement2()===picture)
-return;afterPageReacts(()=>{if(!event.defaultPrevented)return;endGesture();introduce(picture);recordUnsupported("wheel",
-picture)})}function noteDrawnNodes(records){if(!hasScrolled)return;for(const{type,target,addedNodes}of records){const nodes=type===
-"characterData"?[target]:[...addedNodes];for(const node of nodes)drawn.add(node instanceof Element?node:node.parentElement??
-node)}}function wasDrawnByScrolling(element){const wasDrawn=hasScrolled&&closest(element,up=>drawn.has(up))!==void 0;hasScrolled=
-false;return wasDrawn}var DRAG_DISTANCE=12;var HELD=250;var BUTTONS2=["left","middle","right"];var PRESSES2=["click","dblclick","mousedown","m\
-ouseup","pointerdown","pointerup","contextmenu"];var press;var pointOf=event=>({x:event.clientX,y:event.clientY});function isOnScrollbar(event,node){
-if(!(node instanceof HTMLElement)||node.clientWidth===0||event.target!==node)return false;const isBeside=node.scrollHeight>
-node.clientHeight&&event.offsetX>=node.clientWidth;return isBeside||node.scrollWidth>node.clientWidth&&event.offsetY>=node.
-clientHeight}function invitesClick(element){const isDrawnSo=getComputedStyle(element).cursor==="pointer"||element.matches(
-"canvas");const looksSo=CONTROLS.has(roleOf(element))||isDrawnSo||closest(element,up=>up.hasAttribute("onclick"));const submits=element.
-matches("a[href],form button,form [type=submit]");return submits||Boolean(looksSo)&&(askHooks("hears",PRESSES2,element)??
-true)}function introduceHovers(element){const hovered=new Set(hoversFor(element).map(elementMeantBy));return[...hovered].
-map(it=>it===element?handleOf(it):introduce(it))}function onPointerDown(event,node){endPress();if(event.button>=BUTTONS2.
-length||isOnScrollbar(event,node))return;endGesture();endEdit();const point=pointOf(event);const meant=elementMeantBy(node);
-const{control,isOnFrame,open,part}=enterControl(node,meant,point);const element=isOnFrame?control:part&&holds(meant,part)?
-part:meant;const hovers=introduceHovers(element);introduce(element);press={node,element,control,gesture:{heard:invitesClick(
-element),hovers,scrolled_to:wasDrawnByScrolling(element),open,part:part&&handleOf(part)},mouse:{button:BUTTONS2[event.button],
-modifiers:modifiersOf(event),at:isSurface(element)?positionIn(element.getBoundingClientRect(),point):void 0},point,since:event.
-timeStamp,reactedToHold:false,selection:watchSelection()};setPressing(true);measureEffects("click",element)}function notePromptedChange(){
-if(press&&!press.drag&&performance.now()-press.since>HELD)press.reactedToHold=true}function timeHeld({reactedToHold,since},event){
-const time=Math.round(event.timeStamp-since);return reactedToHold&&time>=HELD?time:void 0}function onPointerMove(event){
-if(!press)return;const point=pointOf(event);const distance2=Math.hypot(point.x-press.point.x,point.y-press.point.y);if(!press.
-drag&&(distance2>=DRAG_DISTANCE/3||event.type==="dragstart")){press.mouse.hold=timeHeld(press,event);press.drag=beginDrag(
-press.node,press.element,press.point)}press.drag?.path.push(point)}function onPointerUp(event,node){if(!press)return;const point=pointOf(
+selection:selection(),value:field&&textIn3(field)});recordGesture(gesture,{element,control,more})}var hasScrolled=false;var drawn=new WeakSet;var scrolled;function onScroll({target}){hasScrolled=true;if(target instanceof
+Element)scrolled=target;else scrolled??=document.documentElement}function introduceScrolledPast(){const box=scrolled;scrolled=
+void 0;if(!box?.isConnected)return void 0;const bottom=box===document.documentElement?innerHeight:box.getBoundingClientRect().
+bottom;const isInView2=it=>it.checkVisibility()&&it.getBoundingClientRect().top<bottom;const last=select(box,"*").findLast(
+it=>hasOwnText(it)&&isInView2(it));return introduce(last??box)}function onWheel(event,node){hasScrolled=true;const picture=closest(
+node,up=>up.matches("canvas,svg,img,[role=application]"));if(!picture||latestElement2()===picture)return;afterPageReacts(
+()=>{if(!event.defaultPrevented)return;endGesture();introduce(picture);recordUnsupported("wheel",picture)})}function noteDrawnNodes(records){
+if(!hasScrolled)return;for(const{type,target,addedNodes}of records){const nodes=type==="characterData"?[target]:[...addedNodes];
+for(const node of nodes)drawn.add(node instanceof Element?node:node.parentElement??node)}}function wasDrawnByScrolling(element){
+const wasDrawn=hasScrolled&&closest(element,up=>drawn.has(up))!==void 0;hasScrolled=false;return wasDrawn}var DRAG_DISTANCE=12;var HELD=250;var LONG_PRESS=400;var BUTTONS2=["left","middle","right"];var PRESSES2=["click","dblcl\
+ick","mousedown","mouseup","pointerdown","pointerup","contextmenu"];var press;var pointOf=event=>({x:event.clientX,y:event.
+clientY});function isOnScrollbar(event,node){if(!(node instanceof HTMLElement)||node.clientWidth===0||event.target!==node)
+return false;const isBeside=node.scrollHeight>node.clientHeight&&event.offsetX>=node.clientWidth;return isBeside||node.scrollWidth>
+node.clientWidth&&event.offsetY>=node.clientHeight}function invitesClick(element){const isDrawnSo=getComputedStyle(element).
+cursor==="pointer"||element.matches("canvas");const looksSo=CONTROLS.has(roleOf(element))||isDrawnSo||closest(element,up=>up.
+hasAttribute("onclick"));const submits=element.matches("a[href],form button,form [type=submit]");return submits||Boolean(
+looksSo)&&(askHooks("hears",PRESSES2,element)??true)}function introduceHovers(element){const hovered=new Set(hoversFor(element).
+map(elementMeantBy));return[...hovered].map(it=>it===element?handleOf(it):introduce(it))}function onPointerDown(event,node){
+endPress();if(event.button>=BUTTONS2.length||isOnScrollbar(event,node))return;endGesture();endEdit();const point=pointOf(
+event);const meant=elementMeantBy(node);const{control,isOnFrame,open,part}=enterControl(node,meant,point);const element=isOnFrame?
+control:part&&holds(meant,part)?part:meant;const hovers=introduceHovers(element);const scrolledPast=introduceScrolledPast();
+introduce(element);press={node,element,control,gesture:{heard:invitesClick(element),hovers,scrolled_to:wasDrawnByScrolling(
+element),scrolled_past:scrolledPast,open,part:part&&handleOf(part)},mouse:{button:BUTTONS2[event.button],modifiers:modifiersOf(
+event),at:isSurface(element)?positionIn(element.getBoundingClientRect(),point):void 0},point,since:event.timeStamp,reactedToHold:false,
+selection:watchSelection()};setPressing(true);measureEffects("click",element)}function notePromptedChange(){if(press&&!press.
+drag&&performance.now()-press.since>HELD)press.reactedToHold=true}function timeHeld({reactedToHold,since},event){const time=Math.
+round(event.timeStamp-since);return reactedToHold&&time>=HELD?time:void 0}function onPointerMove(event){if(!press)return;
+const point=pointOf(event);const distance2=Math.hypot(point.x-press.point.x,point.y-press.point.y);if(!press.drag&&(distance2>=
+DRAG_DISTANCE/3||event.type==="dragstart")){press.mouse.hold=timeHeld(press,event);press.drag=beginDrag(press.node,press.
+element,press.point)}press.drag?.path.push(point)}function onPointerUp(event,node){if(!press)return;const point=pointOf(
 event);const isNear=Math.hypot(point.x-press.point.x,point.y-press.point.y)<DRAG_DISTANCE;const{element}=press;const isOnSameControl=element.
 matches("button,a[href],input")&&element===elementMeantBy(node);if(isNear||isOnSameControl||!press.drag){press.mouse.hold=
-timeHeld(press,event);endPress()}else{endDrag(press,point,{isNative:false})}}function onDragEnd(event){if(press?.drag)endDrag(
-press,pointOf(event),{isNative:true})}var isPressed=element=>press?.element===element;function endPress(){if(!press)return;
-const{element,control,gesture,mouse,selection}=press;press=void 0;setPressing(false);if(isDisabled(element))return;recordGesture(
-{...gesture,kind:{click:mouse}},{element,control,more:()=>({selection:selection()})})}function endDrag({node,element,control,
-gesture,mouse,drag:drag3},point,{isNative}){press=void 0;setPressing(false);const isSlider=roleOf(control)==="slider";const selectsText=!isNative&&
-getSelection()?.isCollapsed===false&&!drag3?.hasMoved()&&!isSurface(element);if(!drag3||(textFieldAt(node)||selectsText)&&
-!isSlider)return;if(element.matches("canvas")&&isCurved(drag3.path)){recordUnsupported("drawing",element);return}const drop2=describeDrop(
+timeHeld(press,event);const time=Math.round(event.timeStamp-press.since);if(time>=LONG_PRESS)press.mouse.down_for=time;endPress()}else{
+endDrag(press,point,{isNative:false})}}function onDragEnd(event){if(press?.drag)endDrag(press,pointOf(event),{isNative:true})}
+var isPressed=element=>press?.element===element;function endPress(){if(!press)return;const{element,control,gesture,mouse,
+selection}=press;press=void 0;setPressing(false);if(isDisabled(element))return;recordGesture({...gesture,kind:{click:mouse}},
+{element,control,more:()=>({selection:selection()})})}function endDrag({node,element,control,gesture,mouse,drag:drag3},point,{
+isNative}){press=void 0;setPressing(false);const isSlider=roleOf(control)==="slider";const selectsText=!isNative&&getSelection()?.
+isCollapsed===false&&!drag3?.hasMoved()&&!isSurface(element);if(!drag3||(textFieldAt(node)||selectsText)&&!isSlider)return;
+if(element.matches("canvas")&&isCurved(drag3.path)){recordUnsupported("drawing",element);return}const drop2=describeDrop(
 drag3,point);const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(drop2.place),to_at:drop2.at}};recordGesture({...gesture,
 kind},{element:drag3.element,control})}function onDoubleClick(_,node){recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
-ndo the last step"]];var CORNERS=["bottom right","bottom left","top right","top left"];var SHOWN_STEPS=8;var STYLE=`
+ndo the last step"],["finish","Finish"]];var CORNERS=["bottom right","bottom left","top right","top left"];var SHOWN_STEPS=8;
+var STYLE=`
   :host { all: initial }
   .panel, .mark { position: fixed; z-index: 2147483647; pointer-events: none; box-sizing: border-box }
   .panel { font: 13px/1.4 system-ui, sans-serif; color: #f4f4f5; background: #27272a; border: 1px solid #71717a;
@@ -1227,6 +1263,8 @@ ndo the last step"]];var CORNERS=["bottom right","bottom left","top right","top 
   .todo { color: #fbbf24 }
   .buttons { display: grid; grid-template-columns: 1fr 1fr; gap: 4px; padding: 0 6px 6px }
   .buttons div { padding: 5px 8px; border-radius: 5px; background: #3f3f46; text-align: center }
+  .buttons [data-button=finish] { grid-column: span 2; background: #166534; font-weight: 600 }
+  .buttons [data-button=finish].hovered { background: #15803d }
   .buttons .hovered { background: #52525b } .buttons .held { background: #2563eb }
   .mark { border: 2px solid #2563eb; background: #2563eb22; border-radius: 3px }`;var host=document.createElement("teach\
 replay-panel");var root;var modalBelow=null;var corner=CORNERS[0];var isPanel=node=>node===host;function make(tag,className,...content2){
@@ -1258,19 +1296,19 @@ tool}){if(state)Object.assign(state,{tool,pointedAt:void 0});redrawPanel()}funct
 composedPath();const node=first instanceof Element?first:parentOf(first);return node?elementMeantBy(node):void 0}function useTool(tool,element){
 endGesture();tell({asked:{point:{tool,element:introduce(element,{isRead:tool==="remember"})}}});takeUp(null)}function onPress(event){
 if(!state)return;const button=panelAt(event.clientX,event.clientY);const element=elementUnder(event);ownsPress=button!==
-void 0||Boolean(state.tool);if(button==="toggle"){state.isOpen=!state.isOpen}else if(button==="undo"){endGesture();tell(
-{asked:"undo"})}else if(button&&button!=="panel"){takeUp(button===state.tool?null:button);state.isOpen=false}else if(!button&&
-state.tool&&element){useTool(state.tool,element)}else if(!button&&state.isOpen){state.isOpen=false}else{return}redrawPanel()}
-function onMove(event){if(!state||!(state.isOpen||state.tool))return;const button=panelAt(event.clientX,event.clientY);const hovered=button===
-"panel"?void 0:button;const pointedAt=state.tool&&!button?elementUnder(event):void 0;if(hovered===state.hovered&&pointedAt===
-state.pointedAt)return;Object.assign(state,{hovered,pointedAt});redrawPanel()}function onEvent(event){if(!state||!event.
-isTrusted)return;clearCache();let isOwn=ownsPress&&event instanceof MouseEvent&&(event.detail>0||event.type!=="click");if(event instanceof
-KeyboardEvent){isOwn=Boolean(state.tool)&&event.key==="Escape";if(isOwn)takeUp(null)}else if(event.type==="pointerdown"){
-onPress(event);isOwn=ownsPress}else if(event.type==="pointermove"){onMove(event);isOwn=false}if(!isOwn)return;event.preventDefault();
-event.stopImmediatePropagation()}function keepFromPage(event){if(event.target instanceof Node&&isPanel(event.target))event.
-stopImmediatePropagation()}function listenForPanel(){for(const type of[...PRESS_EVENTS,"pointermove","keydown"])addEventListener(
-type,onEvent,true);for(const type of["beforetoggle","toggle"])addEventListener(type,keepFromPage,true);addEventListener(
-"load",redrawPanel)}function onValueChanged(event,node){if(isPressed(node))endPress();if(node.matches("input[type=file]"))onFilesChosen(node);else
+void 0||Boolean(state.tool);if(button==="toggle"){state.isOpen=!state.isOpen}else if(button==="undo"||button==="finish"){
+endGesture();tell({asked:button})}else if(button&&button!=="panel"){takeUp(button===state.tool?null:button);state.isOpen=
+false}else if(!button&&state.tool&&element){useTool(state.tool,element)}else if(!button&&state.isOpen){state.isOpen=false}else{
+return}redrawPanel()}function onMove(event){if(!state||!(state.isOpen||state.tool))return;const button=panelAt(event.clientX,
+event.clientY);const hovered=button==="panel"?void 0:button;const pointedAt=state.tool&&!button?elementUnder(event):void 0;
+if(hovered===state.hovered&&pointedAt===state.pointedAt)return;Object.assign(state,{hovered,pointedAt});redrawPanel()}function onEvent(event){
+if(!state||!event.isTrusted)return;clearCache();let isOwn=ownsPress&&event instanceof MouseEvent&&(event.detail>0||event.
+type!=="click");if(event instanceof KeyboardEvent){isOwn=Boolean(state.tool)&&event.key==="Escape";if(isOwn)takeUp(null)}else if(event.
+type==="pointerdown"){onPress(event);isOwn=ownsPress}else if(event.type==="pointermove"){onMove(event);isOwn=false}if(!isOwn)
+return;event.preventDefault();event.stopImmediatePropagation()}function keepFromPage(event){if(event.target instanceof Node&&
+isPanel(event.target))event.stopImmediatePropagation()}function listenForPanel(){for(const type of[...PRESS_EVENTS,"poin\
+termove","keydown"])addEventListener(type,onEvent,true);for(const type of["beforetoggle","toggle"])addEventListener(type,
+keepFromPage,true);addEventListener("load",redrawPanel)}function onValueChanged(event,node){if(isPressed(node))endPress();if(node.matches("input[type=file]"))onFilesChosen(node);else
 onChanged(event,node)}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointermove:onPointerMove,dragstart:onPointerMove,
 pointerup(event,node){reportFieldLeft();onPointerUp(event,node)},contextmenu:endPress,dblclick:onDoubleClick,drop(event,node){
 onDragEnd(event);onFilesDropped(event,node)},dragend:onDragEnd,wheel:onWheel,keydown:onKeyDown,keyup(){reportFieldLeft();
@@ -1293,13 +1331,13 @@ records);noteDrawnNodes(records);noteRevealedControls();if(isPrompted)notePrompt
 panelTimer);panelTimer=setTimeout(redrawPanel,PANEL_DELAY)});function onEvent2(event){const[first]=event.composedPath();
 if(!(first instanceof Node)||!mayBeTeachers(event))return;const node=first instanceof Element?first:parentOf(first);if(!node)
 return;clearCache();if(!event.type.endsWith("move")&&!event.type.endsWith("over"))noteOtherCause();LISTENERS[event.type](
-event,node)}function mayBeTeachers(event){return event.isTrusted||event.type==="change"&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=findPart(part,found?.shadowRoot??found??document);
-if(!(node instanceof Element))return null;found=node}return found?seenElement(controlAt(found)??found):null}function findPart(part,scope){
-try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);return document.evaluate(path,scope,null,XPathResult.
-FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("frame/"))return part===`frame${pathOf2(window)}`?document.documentElement:
-null;if(part.startsWith("pierce/"))return select(document,part.slice("pierce/".length))[0];return scope.querySelector(part)}catch{
-return null}}function pathOf2(frame){if(frame===frame.parent)return"";const siblings=Array.from({length:frame.parent.length},
-(_,place2)=>frame.parent[place2]);return`${pathOf2(frame.parent)}/${siblings.indexOf(frame)}`}var STRIDE=.8;function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textar\
+event,node)}function mayBeTeachers(event){const[target]=event.composedPath();const tellsOfValue=event.type==="change"||event.
+type==="input"&&target instanceof Element&&isField(target);return event.isTrusted||tellsOfValue&&scriptedEvents===0}function findBySelector({parts}){let found;for(const part of parts){const node=(found&&childAt(found,part))??findPart(part,
+found?.shadowRoot??found??document);if(!(node instanceof Element))return null;found=node}return found?seenElement(controlAt(
+found)??found):null}function findPart(part,scope){try{if(part.startsWith("xpath/")){const path=part.slice("xpath/".length);
+return document.evaluate(path,scope,null,XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue}if(part.startsWith("frame/"))
+return part===`frame${placeOfFrame(window)}`?document.documentElement:null;if(part.startsWith("pierce/"))return select(document,
+part.slice("pierce/".length))[0];return scope.querySelector(part)}catch{return null}}var STRIDE=.8;function scrolls(element,inPopup){if(element.scrollHeight<=element.clientHeight+1||element.matches("textar\
 ea"))return false;if(element===document.scrollingElement)return true;const{overflowY}=getComputedStyle(element);const hidesItems=inPopup&&
 overflowY==="hidden"&&element.scrollHeight>element.clientHeight*1.5;return(overflowY==="auto"||overflowY==="scroll"||hidesItems)&&
 isShown(element)}function listsOf(scope){if(!scope)return select(document,"*").filter(element=>scrolls(element,false));const isPopup=isFloating(
@@ -1308,8 +1346,8 @@ const around2=[...upFrom(parentOf(scope))].find(up=>scrolls(up,false));return ar
 within,scroll}){let moved=false;for(const list of listsOf(within?elementOf(within):void 0)){const from=list.scrollTop;const top2=scroll===
 "rewind"?0:from+list.clientHeight*STRIDE;list.scrollTo({top:top2,behavior:"instant"});moved||=Math.abs(list.scrollTop-from)>=
 1}if(moved)await nextFrame().then(nextFrame);return moved}async function reveal({handle}){const element=elementOf(handle);
-if(!element?.isConnected)return"stale";element.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});await nextFrame();
-return"done"}function leavePage(){location.replace("about:blank")}function emptyStorage(origin){window.name="";if(self.origin!==origin)
+if(!element?.isConnected)return"stale";const isTall=element.getBoundingClientRect().height>innerHeight/4;element.scrollIntoView(
+{block:isTall?"end":"center",inline:"nearest",behavior:"instant"});await nextFrame();return"done"}function leavePage(){location.replace("about:blank")}function emptyStorage(origin){window.name="";if(self.origin!==origin)
 return false;sessionStorage.clear();localStorage.clear();return true}async function hasStores(){const{storage,storageBuckets}=navigator;
 const filesIn=folder=>Array.fromAsync(folder.keys());const lists=[indexedDB.databases(),window.caches?.keys(),storage?.getDirectory().
 then(filesIn),storageBuckets?.keys()];try{return(await Promise.all(lists)).some(list=>list?.length>0)}catch{return true}}
@@ -1367,9 +1405,9 @@ parentOf(element))].filter(up=>chosen.has(up)).map(handleOf);const name=hidden?h
 !name)?nearText(element):void 0;const text=hidden?name:textOf(element,MAX_TEXT4);const hasTraits=isControl||element.childElementCount===
 0&&element.matches("[id],[class],[data-testid]");const traits=hasTraits?{...traitsOf(element,test_id_attribute),clickable:isControl}:
 {};return{element:{...described,name,text,near,ancestors},traits,structure:{},hidden}});return{url:location.href,lines:visibleLines(),
-elements:elements2}}function pathOf3(element){const root2=element.getRootNode();const tag=element.localName;const byTag=cached(root2,()=>new Map);
+elements:elements2}}function pathOf2(element){const root2=element.getRootNode();const tag=element.localName;const byTag=cached(root2,()=>new Map);
 const alike=byTag.get(tag)??root2.querySelectorAll(CSS.escape(tag));byTag.set(tag,alike);const place2={tag,nth:placeAmong(
-alike,element),of:alike.length};return root2 instanceof ShadowRoot?[...pathOf3(root2.host),place2]:[place2]}function placeAmong(elements2,element){
+alike,element),of:alike.length};return root2 instanceof ShadowRoot?[...pathOf2(root2.host),place2]:[place2]}function placeAmong(elements2,element){
 let low=0;let high=elements2.length-1;while(low<high){const middle=low+high>>1;if(isBefore(elements2[middle],element))low=
 middle+1;else high=middle}return low}var isBefore=(one,other)=>(one.compareDocumentPosition(other)&Node.DOCUMENT_POSITION_FOLLOWING)!==
 0;var MAX_CHANGED=50;var EVERYTHING={subtree:true,childList:true,attributes:true,characterData:true};var withNewContent=new Set;
@@ -1381,11 +1419,11 @@ has(document)||withNewContent.has(document)||withNewContent.has(document.documen
 has(root2))continue;watched.add(root2);withNewContent.add(root2);observer3.observe(root2,EVERYTHING)}const taken=isWhole?
 wholeDocument():{changes:changedParts()};withNewContent.clear();withNewAttributes.clear();return taken}function wholeDocument(){
 const top2=document.documentElement;const doctype=document.compatMode==="BackCompat"?"":"<!doctype html>";return{html:doctype+
-contentOf3(top2),changes:[{path:pathOf3(top2),attributes:attributesOf(top2)}]}}function changedParts(){const changed=[...new Set(
+contentOf3(top2),changes:[{path:pathOf2(top2),attributes:attributesOf(top2)}]}}function changedParts(){const changed=[...new Set(
 [...withNewContent,...withNewAttributes])];const outermost=changed.filter(node=>node.isConnected&&!isInNewContent(node));
 const byRoot=Map.groupBy(outermost,node=>node.getRootNode());const changes=[];for(const root2 of roots()){for(const node of byRoot.
-get(root2)?.sort((one,other)=>isBefore(one,other)?-1:1)??[]){if(node instanceof ShadowRoot)changes.push({path:pathOf3(node.
-host),shadow_html:contentOf3(node)});if(!(node instanceof Element)||node.localName==="script")continue;changes.push({path:pathOf3(
+get(root2)?.sort((one,other)=>isBefore(one,other)?-1:1)??[]){if(node instanceof ShadowRoot)changes.push({path:pathOf2(node.
+host),shadow_html:contentOf3(node)});if(!(node instanceof Element)||node.localName==="script")continue;changes.push({path:pathOf2(
 node),html:withNewContent.has(node)?contentOf3(node):null,attributes:withNewAttributes.has(node)?attributesOf(node):null})}}
 return changes}function isInNewContent(node){const parent=(node instanceof ShadowRoot?node.host:node).parentNode;return parent!==
 null&&(withNewContent.has(parent)||isInNewContent(parent))}function contentOf3(node){const shadowRoots=roots().filter(root2=>root2 instanceof
@@ -1393,7 +1431,7 @@ ShadowRoot);return node.getHTML({shadowRoots:shadowRoots.filter(root2=>root2.hos
 getAttributeNames().map(name=>({name,value:element.getAttribute(name)?.toWellFormed()??""}));var STATEFUL="input,textarea,select,iframe,frame,dialog[open],:popover-open";var MAX_STATEFUL=300;var WITHOUT_TEXT=["hid\
 den","button","submit","reset","image"];var PASSWORD="********";var touched=new Set;var heard=new WeakSet;var lastTarget;
 function onScroll2({target}){if(target instanceof Element)touched.add(target)}function takeStates({target:handle,near_misses}){
-const states=[];const add=(element,state2)=>{if(state2&&element?.isConnected)states.push({path:pathOf3(element),...state2})};
+const states=[];const add=(element,state2)=>{if(state2&&element?.isConnected)states.push({path:pathOf2(element),...state2})};
 const target=handle?elementOf(handle):void 0;if(target)touched.add(target);for(const element of statefulElements())add(element,
 stateOf3(element));for(const element of[document.scrollingElement,...touched]){if(element?.scrollLeft||element?.scrollTop)
 add(element,{scroll:[element.scrollLeft,element.scrollTop]})}const focus=focused();if(focus!==document.body)add(focus,{is_focused:true});
@@ -1422,7 +1460,8 @@ url,may_fetch}){try{const response=await fetch(url,may_fetch?{cache:"force-cache
 igin"});if(!response.ok)return null;const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
 resolve=>reader.onloadend=resolve);return`${reader.result}`.split(",").at(-1)}catch{return null}}var CALLS={takeLook,getHints,takeSurvey,getTraits,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.
 set(element,frame)},renewDocument,injectDrift,listPossibleHosts,openRoot,listTexts,prepareScreenshot,endScreenshot,holdMessages:held=>askHooks(
-"holdMessages",held),beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked(
+"holdMessages",held),deliver:message=>void dispatchEvent(new CustomEvent(`${CHANNEL}-deliver`,{detail:JSON.stringify(message)})),
+beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked(
 {...call,unless_held:true}),insertText,paste,prepareKeys,prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,
 stopIfSlipped,stopInput,isStopped,isDragging,endGuard,prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.
 title,catchPaste,takePaste,pasteOnly,sendSnapshots,readAsset,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle(call){
@@ -1430,8 +1469,10 @@ forgetSnapshots();return emptyIfIdle(call)},leavePage(){forgetSnapshots();leaveP
 restoreStorage,startRecording,flushRecording,readPage,getUploadedFile,updatePanel,holdTool,findBySelector};var knownDocument=document;
 function renewDocument(){if(knownDocument===document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},
 true);askHooks("renew");watchDocument()}var onChanged2=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");
-var onStartedWorker=()=>send("started_worker");var onHeldMessage=event=>send({held_on_socket:event.detail});function keepListening(){
-listenForClipboard();listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged2);addEventListener(
-`${CHANNEL}-outlives-page`,onOutlivesPage);addEventListener(`${CHANNEL}-started-worker`,onStartedWorker);addEventListener(
-`${CHANNEL}-held-message`,onHeldMessage)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){
-clearCache();keepListening();renewDocument();if(moment)takeSnapshot(moment);return CALLS[name](call,element)}});
+var onStartedWorker=()=>send("started_worker");var onSocketMessage=event=>send({on_socket:JSON.parse(event.detail)});var onStandIn=event=>send(
+{stand_in:JSON.parse(event.detail)});var onRoutine=event=>send({routine:event.detail});function keepListening(){listenForClipboard();
+listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlive\
+s-page`,onOutlivesPage);addEventListener(`${CHANNEL}-started-worker`,onStartedWorker);addEventListener(`${CHANNEL}-on-so\
+cket`,onSocketMessage);addEventListener(`${CHANNEL}-stand-in`,onStandIn);addEventListener(`${CHANNEL}-routine`,onRoutine)}
+keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){clearCache();keepListening();renewDocument();
+if(moment)takeSnapshot(moment);return CALLS[name](call,element)}});

@@ -25,12 +25,12 @@ for(let up=parent;up;up=up.parent){if(up.key===key)rounds+=callback&&up.callback
 owedUntil!==void 0&&delay>0&&delay<LONGEST_REMAINDER;return{action:parent.action,countsAsEffect:parent.countsAsEffect,pointing:parent.
 pointing,owedUntil:callback?parent.owedUntil:void 0,answered:!callback||parent.answered&&delay<SHORTEST_PAUSE,onChange:parent.
 onChange,repeats:rounds>1&&!isRemainder||length>LONGEST_CHAIN,key,callback,parent}}var isOfLatestAction=(cause=state.cause)=>cause.
-countsAsEffect&&cause.action===state.action;function reportChange(){if(!state.watched)return;state.watched=false;dispatch(
-window,new NativeEvent(`${CHANNEL}-changed`))}function beginWork(kind,cause){const id=addWork({kind,cause,since:now()});
-return()=>endWork(id)}function addWork(work){serial+=1;pending[`work${serial}`]=work;return`work${serial}`}function endWork(id){
-const work=pending[id];delete pending[id];if(work&&!work.cause.repeats)reportChange()}function noteRequest(){if(state.cause.
-pointing)dispatch(window,new NativeEvent(`${CHANNEL}-pointing-sends`));if(isOfLatestAction(currentCause()))state.requested=
-true}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true,characterDataOldValue:true};
+countsAsEffect&&cause.action===state.action;var isRoutine=()=>state.cause.repeats||(state.cause===UNKNOWN?state:state.cause).
+action<=1;function reportChange(){if(!state.watched)return;state.watched=false;dispatch(window,new NativeEvent(`${CHANNEL}\
+-changed`))}function beginWork(kind,cause){const id=addWork({kind,cause,since:now()});return()=>endWork(id)}function addWork(work){
+serial+=1;pending[`work${serial}`]=work;return`work${serial}`}function endWork(id){const work=pending[id];delete pending[id];
+if(work&&!work.cause.repeats)reportChange()}function noteRequest(){if(state.cause.pointing)dispatch(window,new NativeEvent(
+`${CHANNEL}-pointing-sends`));if(isOfLatestAction(currentCause()))state.requested=true}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true,characterDataOldValue:true};
 var PRESSES=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu","keydown","keyp\
 ress","keyup","beforeinput","dragstart","dragenter","dragover","drop","dragend"];var EDITS=["input","change","reset","to\
 ggle"];var MOVES=["pointerover","pointerout","pointerenter","pointerleave","pointermove","mouseover","mouseout","mouseen\
@@ -129,22 +129,26 @@ for(const name of["readAsText","readAsDataURL","readAsArrayBuffer","readAsBinary
 reader,state.cause,call))}});for(const name of["alert","confirm","prompt"]){hookMethod(page,name,call=>{const{cause}=state;
 const done=beginWork("request",cause);try{return call()}finally{done();runFor(cause)}})}beforeCalls(FontFace.prototype,[
 "load"],noteRequest);beforeCalls(Navigator.prototype,["sendBeacon"],noteRequest);for(const owner of[HTMLImageElement,HTMLMediaElement,
-HTMLScriptElement,HTMLIFrameElement]){beforeAccess(owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}var NativeUrl=URL;var held={own:false,others:false};function holdMessages(which){held=which}function sendUnlessHeld(call,socket){
-if(!held.others||currentCause().repeats)return call();if(!held.own&&new NativeUrl(socket.url).host===location.host)return call();
-noteRequest();dispatch(window,new NativeEvent(`${CHANNEL}-held-message`,{detail:socket.url}));return void 0}function hookConnection(name,{
-send,close}){hookClass(name,connection=>{const done=beginWork("open",BACKGROUND);noteRequest();followEvents(connection,[
-"open","message","close","error"]);if(name!=="BroadcastChannel")followAnswers(connection,name);listen(connection,"close",
-done);if(close)beforeCalls(connection,[close],done)});if(!send)return;hookMethod(page[name]?.prototype,send,(call,connection,args)=>{
-noteRequest();const result=call();expectAnswer(connection,args[0]);return result})}var queues=new WeakMap;function addQueue(port){
-const queue={sent:0,arrived:0,onArrival:{}};weakSet(queues,port,queue);return queue}function noteArrival(queue){queue.arrived+=
-1;queue.onArrival[queue.arrived]?.();delete queue.onArrival[queue.arrived]}function followPort(from,to){const queue=addQueue(
-from);listen(to,"message",()=>noteArrival(queue))}function followSharedWorker({port}){const queue=addQueue(port);listen(
-port,"message",()=>{while(queue.arrived<queue.sent)noteArrival(queue)})}function hookChannels(){hookConnection("WebSocke\
-t",{send:"send"});hookMethod(WebSocket.prototype,"send",sendUnlessHeld);hookConnection("EventSource",{close:"close"});hookConnection(
-"Worker",{send:"postMessage",close:"terminate"});hookConnection("BroadcastChannel",{send:"postMessage",close:"close"});hookClass(
-"MessageChannel",({port1,port2})=>{followPort(port1,port2);followPort(port2,port1)});hookClass("SharedWorker",followSharedWorker);
-hookMethod(MessagePort.prototype,"postMessage",(call,self)=>{const{cause}=state;const done=beginWork("task",cause);const queue=weakGet(
-queues,self);if(queue){queue.sent+=1;queue.onArrival[queue.sent]=()=>{done();runFor(cause)}}return call()})}var hostOf=getterOf(ShadowRoot.prototype,"host");var currentTargetOf=getterOf(Event.prototype,"currentTarget");var NativeShadowRoot=ShadowRoot;
+HTMLScriptElement,HTMLIFrameElement]){beforeAccess(owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}var NativeUrl=URL;var NativeBlob=Blob;var readBlob=Blob.prototype.text;var decoder=new TextDecoder;var held={own:false,others:false};
+function holdMessages(which){held=which}function tellOfMessage({url},data,isHeld){const facts={url,held_back:isHeld,is_routine:isRoutine()};
+const tell2=text=>dispatch(window,new NativeEvent(`${CHANNEL}-on-socket`,{detail:stringify({...facts,text})}));if(data instanceof
+NativeBlob)then(readBlob.call(data),tell2);else tell2(data?.byteLength===void 0?`${data}`:decoder.decode(data))}function sendUnlessHeld(call,socket,args){
+const isHeld=held.others&&!currentCause().repeats&&(held.own||new NativeUrl(socket.url).host!==location.host);if(isHeld)
+noteRequest();const result=isHeld?void 0:call();if(isHeld||socket.readyState===socket.OPEN)tellOfMessage(socket,args[0],
+isHeld);return result}function hookConnection(name,{send,close}){hookClass(name,connection=>{const done=beginWork("open",
+BACKGROUND);noteRequest();followEvents(connection,["open","message","close","error"]);if(name!=="BroadcastChannel")followAnswers(
+connection,name);listen(connection,"close",done);if(close)beforeCalls(connection,[close],done)});if(!send)return;hookMethod(
+page[name]?.prototype,send,(call,connection,args)=>{noteRequest();const result=call();expectAnswer(connection,args[0]);return result})}
+var queues=new WeakMap;function addQueue(port){const queue={sent:0,arrived:0,onArrival:{}};weakSet(queues,port,queue);return queue}
+function noteArrival(queue){queue.arrived+=1;queue.onArrival[queue.arrived]?.();delete queue.onArrival[queue.arrived]}function followPort(from,to){
+const queue=addQueue(from);listen(to,"message",()=>noteArrival(queue))}function followSharedWorker({port}){const queue=addQueue(
+port);listen(port,"message",()=>{while(queue.arrived<queue.sent)noteArrival(queue)})}function hookChannels(){hookConnection(
+"WebSocket",{send:"send"});hookMethod(WebSocket.prototype,"send",sendUnlessHeld);hookConnection("EventSource",{close:"cl\
+ose"});hookConnection("Worker",{send:"postMessage",close:"terminate"});hookConnection("BroadcastChannel",{send:"postMess\
+age",close:"close"});hookClass("MessageChannel",({port1,port2})=>{followPort(port1,port2);followPort(port2,port1)});hookClass(
+"SharedWorker",followSharedWorker);hookMethod(MessagePort.prototype,"postMessage",(call,self)=>{const{cause}=state;const done=beginWork(
+"task",cause);const queue=weakGet(queues,self);if(queue){queue.sent+=1;queue.onArrival[queue.sent]=()=>{done();runFor(cause)}}
+return call()})}var hostOf=getterOf(ShadowRoot.prototype,"host");var currentTargetOf=getterOf(Event.prototype,"currentTarget");var NativeShadowRoot=ShadowRoot;
 var NativeNode=Node;var closed=new WeakMap;var hasClosedRoots=false;function isInside(node,root){if(!(node instanceof NativeNode))
 return false;const own=rootOf(node);return own===root||own instanceof NativeShadowRoot&&isInside(hostOf(own),root)}function isHiddenFrom(node,viewer){
 if(!(node instanceof NativeNode))return false;const root=rootOf(node);if(!(root instanceof NativeShadowRoot)||isInside(viewer,
@@ -196,17 +200,20 @@ beforeCalls(page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(pa
 beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);beforeCalls(page.StorageBucketManager?.prototype,
 ["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,
 "open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();
-return call()});for(const name of["write","writeText"])hookMethod(page.Clipboard?.prototype,name,followCopy)}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
--${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;dispatch(
-window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function hookForRecorder(){beginAction("click",
-[window]);hookMethod(EventTarget.prototype,"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??
-window;if(event?.type==="click")tellOfChooser(self);dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:true}));
-try{return call()}finally{dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:false}))}});for(const[owner,name]of[
-[HTMLElement.prototype,"click"],[HTMLInputElement.prototype,"showPicker"]]){hookMethod(owner,name,(call,self)=>{tellOfChooser(
-self);return call()})}if(page.showOpenFilePicker)beforeCalls(window,["showOpenFilePicker","showSaveFilePicker"],()=>tell(
-"picker"));beforeCalls(History.prototype,["back","forward","go"],()=>tell("leaves"));beforeCalls(window,["close"],()=>tell(
-"leaves"))}function beginGesture(actionKind,path){beginAction(actionKind,path);runFor({action:state.action,countsAsEffect:true,
-repeats:false})}var isPrompted=()=>state.action<=1&&!state.cause.repeats||isOfLatestAction(currentCause());var LONGEST_SAVE=1e3;function isOwed({kind,cause,firstRound=cause,since,delay=0},time){if(kind==="answer")return true;const{
+return call()});for(const name of["write","writeText"])hookMethod(page.Clipboard?.prototype,name,followCopy)}var NativeUrl2=URL;var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(
+`${CHANNEL}-${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;
+dispatch(window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function tellIfRoutine(address){const url=isRoutine()&&
+NativeUrl2.parse(`${address?.url??address}`,document.baseURI);if(url)dispatch(window,new NativeEvent(`${CHANNEL}-routine`,
+{detail:url.href}))}function hookForRecorder(){beginAction("click",[window]);hookMethod(page,"fetch",(call,_,args)=>{tellIfRoutine(
+args[0]);return call()});hookMethod(XMLHttpRequest.prototype,"open",(call,_,args)=>{tellIfRoutine(args[1]);return call()});
+hookMethod(EventTarget.prototype,"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??window;
+if(event?.type==="click")tellOfChooser(self);dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:true}));try{return call()}finally{
+dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:false}))}});for(const[owner,name]of[[HTMLElement.prototype,"\
+click"],[HTMLInputElement.prototype,"showPicker"]]){hookMethod(owner,name,(call,self)=>{tellOfChooser(self);return call()})}
+if(page.showOpenFilePicker)beforeCalls(window,["showOpenFilePicker","showSaveFilePicker"],()=>tell("picker"));beforeCalls(
+History.prototype,["back","forward","go"],()=>tell("leaves"));beforeCalls(window,["close"],()=>tell("leaves"))}function beginGesture(actionKind,path){
+beginAction(actionKind,path);runFor({action:state.action,countsAsEffect:true,repeats:false})}var isPrompted=()=>state.action<=
+1&&!state.cause.repeats||isOfLatestAction(currentCause());var LONGEST_SAVE=1e3;function isOwed({kind,cause,firstRound=cause,since,delay=0},time){if(kind==="answer")return true;const{
 owedUntil:owedUntil2=0,repeats}=firstRound;return kind==="timer"&&!repeats&&since+delay<=owedUntil2&&time<=owedUntil2}function mayWriteLate({
 kind,cause,firstRound=cause,since,delay=0},time){const{typedAt}=state;if(kind==="request")return since>typedAt&&since<typedAt+
 OWED_FOR&&time-since<LONGEST_SAVE;if(kind!=="timer")return false;const isOfAction=firstRound.action>0&&!firstRound.repeats;

@@ -129,6 +129,9 @@ export function causeOfNewWork(key, callback, delay = 0) {
 /** Whether what happens now is the latest action's doing. */
 export const isOfLatestAction = (cause = state.cause) => cause.countsAsEffect && cause.action === state.action;
 
+/** In a demonstration: whether the page does by itself what it does now. Its loading counts as the first action. */
+export const isRoutine = () => state.cause.repeats || (state.cause === UNKNOWN ? state : state.cause).action <= 1;
+
 /** Wakes the runner, once after each look. */
 export function reportChange() {
   if (!state.watched) return;

@@ -9,13 +9,18 @@ import {
   hookMethod,
   listen,
   page,
+  stringify,
+  then,
   weakGet,
   weakSet,
 } from "./builtins.js";
-import { BACKGROUND, beginWork, currentCause, noteRequest, runFor, state } from "./causes.js";
+import { BACKGROUND, beginWork, currentCause, isRoutine, noteRequest, runFor, state } from "./causes.js";
 import { followEvents } from "./requests.js";
 
 const NativeUrl = URL;
+const NativeBlob = Blob;
+const readBlob = Blob.prototype.text;
+const decoder = new TextDecoder();
 
 /** Whether messages are held back on sockets to the page's own server, and on those to others. */
 let held = { own: false, others: false };
@@ -25,13 +30,24 @@ export function holdMessages(which) {
   held = which;
 }
 
-/** A heartbeat goes through, or the socket would close. @type {(call: () => unknown, socket: WebSocket) => unknown} */
-function sendUnlessHeld(call, socket) {
-  if (!held.others || currentCause().repeats) return call();
-  if (!held.own && new NativeUrl(socket.url).host === location.host) return call();
-  noteRequest();
-  dispatch(window, new NativeEvent(`${CHANNEL}-held-message`, { detail: socket.url }));
-  return undefined;
+/** Tells the runner of a message, as far as that is text. @type {(socket: WebSocket, data: any, isHeld: boolean) => void} */
+function tellOfMessage({ url }, data, isHeld) {
+  const facts = { url, held_back: isHeld, is_routine: isRoutine() };
+  const tell = (/** @type {string} */ text) =>
+    dispatch(window, new NativeEvent(`${CHANNEL}-on-socket`, { detail: stringify({ ...facts, text }) }));
+  if (data instanceof NativeBlob) then(readBlob.call(data), tell);
+  else tell(data?.byteLength === undefined ? `${data}` : decoder.decode(data));
+}
+
+/** @type {(call: () => unknown, socket: WebSocket, args: unknown[]) => unknown} */
+function sendUnlessHeld(call, socket, args) {
+  // A heartbeat goes through, or the socket would close.
+  const isHeld =
+    held.others && !currentCause().repeats && (held.own || new NativeUrl(socket.url).host !== location.host);
+  if (isHeld) noteRequest();
+  const result = isHeld ? undefined : call();
+  if (isHeld || socket.readyState === socket.OPEN) tellOfMessage(socket, args[0], isHeld);
+  return result;
 }
 
 /** Hooks a class that can bring a message at any time, until its method `close` is called. Sending counts as a request.

@@ -1,9 +1,10 @@
 // What the recorder needs to know of the page's own script.
 
 import { NativeEvent, beforeCalls, dispatch, hookMethod, page } from "./builtins.js";
-import { currentCause, isOfLatestAction, runFor, state } from "./causes.js";
+import { currentCause, isOfLatestAction, isRoutine, runFor, state } from "./causes.js";
 import { beginAction } from "./effects.js";
 
+const NativeUrl = URL;
 const NativeInput = HTMLInputElement;
 const NativeMouseEvent = MouseEvent;
 
@@ -16,8 +17,22 @@ function tellOfChooser(element) {
   dispatch(window, new NativeMouseEvent(`${CHANNEL}-chooser`, { relatedTarget: element }));
 }
 
+/** Announces a request that the page is about to make by itself. @param {any} address */
+function tellIfRoutine(address) {
+  const url = isRoutine() && NativeUrl.parse(`${address?.url ?? address}`, document.baseURI);
+  if (url) dispatch(window, new NativeEvent(`${CHANNEL}-routine`, { detail: url.href }));
+}
+
 export function hookForRecorder() {
   beginAction("click", [window]);
+  hookMethod(page, "fetch", (call, _, args) => {
+    tellIfRoutine(args[0]);
+    return call();
+  });
+  hookMethod(XMLHttpRequest.prototype, "open", (call, _, args) => {
+    tellIfRoutine(args[1]);
+    return call();
+  });
   // Tells which events are the page's own making, in whichever frame they land.
   hookMethod(EventTarget.prototype, "dispatchEvent", (call, self, [event]) => {
     const view = self?.ownerDocument?.defaultView ?? window;

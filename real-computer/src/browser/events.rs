@@ -9,6 +9,7 @@ use super::agent::types::Message;
 use super::driver::{BrowsingData, Commit, DownloadId, Event, FrameId};
 use super::running::Browser;
 use super::state::{Document, Frame, MAX_NOTES, State, StepDownload};
+use super::wire::Paused;
 
 /// The schemes of addresses that a tab loads itself, rather than hand them to another program.
 const PAGE_SCHEMES: [&str; 5] = ["http:", "https:", "file:", "about:", "blob:"];
@@ -16,7 +17,10 @@ const MAX_CONSOLE_MESSAGE: usize = 8000;
 
 impl Browser {
     pub(super) fn on_event(&mut self, event: Event) {
-        self.recorder.on_event(&event, &self.state);
+        for number in self.wire.log.on_event(&event) {
+            self.recorder.on_request(self.wire.log.entry(number));
+        }
+        self.recorder.on_event(&event, &self.state, self.recording_time());
         let state = &mut self.state;
         if let Some(tracing) = &mut self.trace {
             tracing.on_event(&event);
@@ -79,8 +83,17 @@ impl Browser {
             Event::RequestFinished { request } => self.end_request(&request),
             Event::RequestFailed { request, failure, canceled } => self.on_request_failed(&request, failure, canceled),
             Event::RequestPaused { pause, id, request, headers } => {
-                let how = self.wire.judge(id, request, headers, &self.settings);
-                self.driver.resume(&pause, how);
+                self.on_request_paused(Paused { pause, id, request, headers });
+            }
+            Event::RequestBody { request, body } => {
+                if let Some(tape) = &mut self.wire.tape {
+                    tape.on_request_body(&request, &body);
+                }
+            }
+            Event::Traffic(request, event) => {
+                if let Some(tape) = &mut self.wire.tape {
+                    tape.on_event(request, event);
+                }
             }
             Event::ResponsePaused { pause, request } => self.on_response_paused(&pause, &request),
             Event::LoginRequired { pause, url } => {
@@ -125,7 +138,17 @@ impl Browser {
                 self.recorder.on_copied();
             }
             Message::CopiedText(text) => self.clipboard.note_text(text),
-            Message::HeldOnSocket(url) => self.wire.note_held(PageRequest::message(&url), &self.settings),
+            Message::OnSocket { url, text, held_back, is_routine } => {
+                let message = PageRequest { held_back, is_routine, ..PageRequest::message(&url).with_body(text) };
+                let number = self.wire.log.add(message, None);
+                self.recorder.on_request(self.wire.log.entry(number));
+            }
+            Message::Routine(url) => self.wire.log.note_routine(url),
+            Message::StandIn { socket, event } => {
+                if let Some(frame) = frame {
+                    self.on_stand_in(frame, socket, event);
+                }
+            }
             Message::DecoyTouched => state.case.decoy_touched = true,
             Message::OutlivesPage => state.case.needs_new_context = true,
             Message::StartedWorker => {
@@ -269,6 +292,7 @@ fn may_change_page(event: &Event) -> bool {
             | Event::AgentMessage { .. }
             | Event::ConsoleError { .. }
             | Event::RequestStarted(_)
+            | Event::Traffic(..)
             | Event::ResponseReceived { .. }
             | Event::WorkerRequested { .. }
             | Event::RequestFinished { .. }

@@ -70,7 +70,8 @@ impl Browser {
         self.driver.set_up(Setup {
             settings: self.settings.clone(),
             user: if recording { User::Teacher } else { User::Runner { width, height } },
-            scripts: page_scripts(recording),
+            scripts: page_scripts(recording, self.settings.is_cut_off),
+            keeps_traffic: self.wire.tape.is_some(),
             interception: self.wire.interception(&self.settings),
         });
     }
@@ -143,7 +144,7 @@ impl Browser {
         }
         self.context.clearing.clear();
         self.driver.discard_context();
-        self.wire.set_filter(None);
+        self.wire.set_handler(None);
         let documents = self.state.documents;
         self.state = State { documents, documents_freed: documents, ..State::default() };
         Ok(())

@@ -65,6 +65,12 @@ impl Launcher {
         Err(Trouble::Lost(if outcome == "missing" { self.why_none(program) } else { self.why_no_display() }))
     }
 
+    /// Has the next browser start with no window.
+    pub(super) fn hide_window(&mut self) {
+        self.options.headed = false;
+        self.failures.clear();
+    }
+
     /// Takes in that the latest program did not start, so that the next is tried.
     pub(super) fn note_failure(&mut self, why: &str) {
         self.failures.push(format!("{}: {}", self.program, why.replace('\n', "\n  ")));

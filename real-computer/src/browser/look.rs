@@ -93,7 +93,8 @@ impl Browser {
         let is_busy = activity.writing || !state.requests.is_empty() || state.tabs.len() != 1;
         let is_downloading = state.step.download.as_ref().is_some_and(|it| it.progress == Download::Started);
         // More may follow from something that happened during the look.
-        if is_busy || is_downloading || state.script_may_run() || state.may_have_changed {
+        if is_busy || is_downloading || self.wire.log.lacks_a_body() || state.script_may_run() || state.may_have_changed
+        {
             activity.quiet_for = Duration::ZERO;
         }
     }

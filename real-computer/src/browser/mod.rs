@@ -80,6 +80,17 @@ impl BrowserPage {
         Ok(())
     }
 
+    /// Lets go of the teacher's browser. The next one has no window, and is one of our own if the computer has any:
+    /// somebody else's browser may have other clients, which answer dialogs too.
+    fn leave_teacher(&mut self) {
+        self.browser = None;
+        self.launcher.hide_window();
+        let teachers = std::mem::replace(&mut self.start, Start::Launch);
+        if teachers.is_attach() && self.start_browser().is_err() {
+            self.start = teachers;
+        }
+    }
+
     /// The browser, once it answers. One that ends as it starts, or is too old, gives way to the next.
     fn start_browser(&mut self) -> Result<&mut Browser, Trouble> {
         while self.browser.as_ref().is_none_or(|browser| browser.process.version.is_none()) {

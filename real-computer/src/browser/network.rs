@@ -1,4 +1,4 @@
-//! Follows which requests are open, and which frame is loading. `wire.rs` notes them, and decides how they go on.
+//! Follows which requests are open, and which frame is loading. `wire/` notes them, and decides how they go on.
 
 use std::time::{Duration, Instant};
 
@@ -70,7 +70,7 @@ impl Browser {
         let state = &mut self.state;
         let Some(request) = state.requests.get(id) else { return };
         // An error from another origin seldom has the headers by which the browser would let it through.
-        if !canceled && !self.wire.was_held(id) {
+        if !canceled && !self.wire.log.was_held(id) {
             self.wire.note_answer(request, true, &self.settings);
         }
         let page_is_left = state.frames.get(&request.frame).is_some_and(|frame| frame.fetching.is_some());

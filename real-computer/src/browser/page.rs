@@ -1,13 +1,14 @@
 //! [`Page`] and its capabilities, each handed to the part of the browser that has it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::computer::recording::Recording;
 use teachreplay_engine::computer::trace::PageTrace;
 use teachreplay_engine::computer::{
     Act, Acted, Answer, BrowserSettings, Busy, DialogAnswers, Dialogs, Direction, Drifting, Evidence, Filter, Handle,
-    Hidden, Hints, Inspecting, Look, OpenTab, PageRequest, RequestFilter, Scroll, Session, Sessions, Survey, TabChange,
-    Tabs, Tracing, Traits, View, Wire,
+    Hidden, Hints, Inspecting, Look, OpenTab, PageRequest, RequestHandler, Scroll, Session, Sessions, Survey,
+    TabChange, Tabs, Tracing, Traits, View, Wire,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::secrets::Secrets;
@@ -210,21 +211,35 @@ impl Inspecting for BrowserPage {
 }
 
 impl Wire for Browser {
-    fn take_requests(&mut self) -> Result<Vec<PageRequest>, Trouble> {
+    fn request_count(&mut self) -> Result<usize, Trouble> {
         self.catch_up()?;
-        Ok(self.wire.take_requests())
+        Ok(self.wire.log.count())
     }
 
-    fn hold_back(&mut self, filter: Option<RequestFilter>) {
+    fn requests_from(&mut self, first: usize) -> Result<Vec<PageRequest>, Trouble> {
+        self.catch_up()?;
+        self.wire.log.requests_from(first)
+    }
+
+    fn take_requests(&mut self) -> Result<Vec<PageRequest>, Trouble> {
+        self.catch_up()?;
+        Ok(self.wire.take_requests(&self.settings))
+    }
+
+    fn ask_again(&mut self) {
+        self.ask_handler_again();
+    }
+
+    fn handle_with(&mut self, handler: Option<Arc<dyn RequestHandler>>) {
         let was_judging = self.wire.judges_requests(&self.settings);
-        self.wire.set_filter(filter);
+        self.wire.set_handler(handler);
         if was_judging != self.wire.judges_requests(&self.settings) {
             self.driver.intercept(self.wire.interception(&self.settings));
         }
     }
 
     fn held_outside(&self) -> Vec<PageRequest> {
-        self.wire.held_outside().into()
+        self.wire.held_outside(&self.settings)
     }
 
     fn busy_with(&self) -> Busy {
@@ -243,7 +258,7 @@ impl Tracing for Browser {
     }
 
     fn begin(&mut self) {
-        self.trace = Some(Box::new(super::trace::Trace::beginning_after(self.state.documents)));
+        self.trace = Some(Box::new(super::trace::Trace::beginning_after(self.state.documents, self.wire.log.count())));
     }
 
     fn step_begins(&mut self, previous: Option<Handle>) {

@@ -16,6 +16,7 @@ use super::common::{Where, interrupt};
 use super::{Refusal, note, say};
 use crate::run::path_word;
 use crate::teach::files::{Written, write_files};
+use crate::teach::told::rehearsal_in_words;
 use crate::teach::verify::{Verified, verify};
 use crate::teach::{Assignment, NotBegun, Taught, Teaching};
 use crate::{Exit, Settings, output};
@@ -23,10 +24,14 @@ use crate::{Exit, Settings, output};
 /// How soon a typed line, or Ctrl-C, is noticed.
 const ATTENTION: Duration = Duration::from_millis(50);
 
+const HOW_TO_FINISH: &str =
+    "To end, press Finish in the page's panel, or Ctrl-D in this terminal (in the browser, that makes a bookmark).";
+
 const EXAMPLES: &str = "\
 Do the task in the browser that opens; the panel in its corner adds assertions, and takes a step back.
 Each line that you type here is run on the computer, and recorded too.
-Finish with Ctrl-D or Ctrl-C, or by closing the browser.
+Finish with the panel's Finish button, with Ctrl-D in this terminal, or by closing the browser.
+The new skill is then rehearsed against the recorded answers of the app, which gets no second write.
 
 Examples:
   teachreplay teach monthly-report --url http://localhost:3000/report --out suites
@@ -53,6 +58,9 @@ pub(super) struct Arguments {
     /// Replay the new suite once, and compare it with the demonstration. This does the task a second time
     #[arg(long)]
     verify: bool,
+    /// Write the skill without rehearsing it
+    #[arg(long)]
+    no_rehearse: bool,
     /// Replay this skill first, such as a login; the new skill will use it
     #[arg(long, value_name = "SKILL")]
     after: Option<PathBuf>,
@@ -101,7 +109,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     assignment.from_step = arguments.from.clone();
     assignment.remote_browser = arguments.place.headed;
     let mut teaching = assignment.begin()?;
-    note(&format!("Recording {}. Type shell commands here; finish with Ctrl-D.\n", arguments.id));
+    note(&format!("Recording {}. Type shell commands here.\n{HOW_TO_FINISH}\n", arguments.id));
 
     let mut printer = StepPrinter::default();
     let typed = typed_lines();
@@ -111,6 +119,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         return Err(trouble.clone().into());
     }
     printer.print_all(&mut teaching);
+    let is_whole = attended.is_ok() && finished.is_ok();
+    let rehearsal = if is_whole && !arguments.no_rehearse { rehearse_and_tell(&mut teaching) } else { Ok(None) };
     let (demonstrated, watched) = teaching.demonstrated();
     let secrets = teaching.secrets();
     drop(teaching);
@@ -126,6 +136,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     if !written.compiled.todos.is_empty() {
         return Ok(tell_todos(&written));
     }
+    if let Some(failure) = rehearsal? {
+        return Ok(tell_failure(&written.taught, &failure));
+    }
     let mut exit = Exit::Success;
     if arguments.verify || is_asked_to_verify(&typed) {
         let mut variables = Snapshot::variables(&watched);
@@ -140,6 +153,34 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     }
     tell_next(&written.taught, &assignment.settings.computer_options());
     Ok(exit)
+}
+
+/// Gives the step that fails and cannot be mended, with the cause.
+fn rehearse_and_tell(teaching: &mut Teaching) -> Result<Option<String>, Trouble> {
+    // A Ctrl-C that ended the demonstration is not meant for this.
+    interrupt().flag().store(false, Ordering::SeqCst);
+    if std::io::stderr().is_terminal() {
+        note("Rehearsing against the recorded answers; the app gets no request.\n");
+    }
+    match teaching.rehearse(&interrupt()) {
+        Ok(None) => Ok(None),
+        Ok(Some(rehearsed)) => {
+            say(&explain::plain(&rehearsal_in_words(&rehearsed)));
+            Ok(rehearsed.failure)
+        }
+        Err(Trouble::Failed(why) | Trouble::Lost(why)) if teaching.is_saved() => {
+            let secrets = Secrets::new(teaching.secrets().into_iter().map(|(_, value)| value));
+            Err(Trouble::Failed(secrets.redact(&format!("the skill is written, but could not be rehearsed: {why}"))))
+        }
+        Err(trouble) => Err(trouble),
+    }
+}
+
+fn tell_failure(taught: &Taught, failure: &str) -> Exit {
+    let failure = failure.replace('\n', "\n  ");
+    note(&explain::plain(&format!("error: {} fails its rehearsal at\n  {failure}\n", taught.skill.display())));
+    note("next: change that step by hand, or do it another way with `teach --from STEP`\n");
+    Exit::Failed
 }
 
 /// Offers a person at a terminal to verify the new suite.

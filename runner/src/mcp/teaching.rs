@@ -17,6 +17,7 @@ use super::tools::Nothing;
 use super::{Call, Reply, State, locked};
 use crate::Settings;
 use crate::teach::files::{Written, write_files};
+use crate::teach::told::rehearsal_in_words;
 use crate::teach::{Assignment, Teaching};
 
 /// How often the teacher's browser is listened to between calls.
@@ -215,9 +216,13 @@ pub(super) fn stop(call: &Call, _: Nothing) -> Reply {
     let (mut teaching, _) = state.open.take().ok_or("nothing is being recorded; call teach_start first")?;
     let file = teaching.finish().map_err(|trouble| trouble.to_string())?.to_owned();
     state.met = teaching.secrets();
+    let rehearsed = teaching.rehearse(&Cancel::default()).map_err(|trouble| trouble.to_string())?;
     let steps: Vec<String> = teaching.trajectory().steps.iter().map(ToString::to_string).collect();
-    let warnings = teaching.warnings();
-    let text = format!("Recorded:\n{}\nNext: teach_compile.", [&steps[..], &warnings].concat().join("\n"));
+    let mut warnings = teaching.warnings();
+    let failure = rehearsed.as_ref().and_then(|rehearsed| rehearsed.failure.as_ref());
+    warnings.extend(failure.map(|failure| format!("the skill fails its rehearsal at {failure}")));
+    let told = rehearsed.as_ref().map(rehearsal_in_words).unwrap_or_default();
+    let text = format!("Recorded:\n{}\n{told}Next: teach_compile.", [&steps[..], &warnings].concat().join("\n"));
     Ok((text, json!({ "skillId": state.last, "trajectory": file, "steps": steps, "warnings": warnings })))
 }
 

@@ -161,6 +161,7 @@ impl Loader<'_> {
             secrets.push(password.clone());
         }
         Ok(BrowserSettings {
+            is_cut_off: false,
             viewport: keys.viewport.map(|Viewport { width, height }| (width.into(), height.into())),
             locale: keys.locale,
             timezone: keys.timezone,

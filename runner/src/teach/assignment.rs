@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use teachreplay_engine::computer::BrowserSettings;
 use teachreplay_engine::model::is_id;
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, resolve_url};
 use teachreplay_engine::source::io_reason;
-use teachreplay_engine::{Computer, Diagnostic, Trouble};
+use teachreplay_engine::{Computer, Diagnostic, Trouble, Values};
 use teachreplay_teach::{TeachSession, Trajectory};
 
 use super::earlier::Earlier;
 use super::files;
-use super::teaching::{Teaching, Watched};
+use super::teaching::{Setting, Teaching, Watched};
 use crate::Settings;
 use crate::interactive::InteractiveSetup;
 use crate::output::resolve;
@@ -133,8 +134,9 @@ impl Assignment {
         let watched = self.begin_watching(&mut computer)?;
         computer.page.recording()?.record(app.session.as_ref())?;
         let mut session = TeachSession::new(trajectory, app_url.as_deref());
+        let mut earlier_values = Values::new();
         if let Some(earlier) = &earlier {
-            earlier.replay(&mut computer, &mut session, app_url.as_deref(), app.test_id.as_deref())?;
+            earlier_values = earlier.replay(&mut computer, &mut session, app_url.as_deref(), app.test_id.as_deref())?;
         }
         // After another skill, an address with no path only says where the app is.
         let has_path = url::Url::parse(&first_page).is_ok_and(|url| &url[url::Position::BeforePath..] != "/");
@@ -153,7 +155,14 @@ impl Assignment {
         {
             return Err(Trouble::Failed(format!("cannot keep {}: {}", file.display(), io_reason(&error))));
         }
-        Teaching::start(computer, session, app_url, app.test_id, watched, file)
+        let setting = Setting {
+            browser: BrowserSettings { app_url, ..app.browser },
+            login: app.session,
+            test_id: app.test_id,
+            skill_file: self.out.join(format!("{}.skill.toml", self.id)),
+            earlier_values,
+        };
+        Teaching::start(computer, session, setting, watched, file)
     }
 
     fn begin_watching(&self, computer: &mut Computer) -> Result<Option<Watched>, Trouble> {

@@ -42,18 +42,19 @@ impl Earlier {
         Self::of(skill, Some(document.to_string()))
     }
 
-    /// Replays them in the teacher's tab.
+    /// Replays them in the teacher's tab. Gives their values, with those that they have read.
     pub fn replay(
         &self,
         computer: &mut Computer,
         session: &mut TeachSession,
         app_url: Option<&str>,
         test_id: Option<&str>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<Values, Trouble> {
         let secrets = Secrets::new(self.skill.secrets(&self.values));
         let mut replayer = Replayer::new(&self.skill, &self.values, app_url);
         replayer.test_id = test_id;
-        match replayer.replay(computer, &mut NoHooks).outcome.ending {
+        let outcome = replayer.replay(computer, &mut NoHooks).outcome;
+        match outcome.ending {
             Ok(()) => {}
             Err(Stop::Trouble(trouble)) => return Err(trouble),
             Err(Stop::Failed(failure)) => {
@@ -72,7 +73,7 @@ impl Earlier {
         let inputs = self.skill.inputs.iter().filter(|input| input.secret);
         let named = inputs.filter_map(|input| Some(NamedSecret::new(&input.name, self.values.get(&input.name)?)));
         session.take_in_earlier(events, named.filter(NamedSecret::is_distinct).collect());
-        Ok(())
+        Ok(outcome.values)
     }
 
     fn of(skill: Skill, kept: Option<String>) -> Result<Self, Diagnostic> {

@@ -6,8 +6,10 @@ mod assignment;
 mod earlier;
 pub(crate) mod files;
 mod teaching;
+pub(crate) mod told;
 pub(crate) mod verify;
 
 pub use assignment::{Assignment, NotBegun};
 pub use files::{Taught, write_compiled};
 pub use teaching::Teaching;
+pub use teachreplay_teach::Rehearsed;

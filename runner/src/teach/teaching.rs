@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use teachreplay_engine::computer::recording::{GestureKind, TeachEvent};
-use teachreplay_engine::computer::{Element, Output};
+use teachreplay_engine::computer::{BrowserSettings, Element, Output, Session};
 use teachreplay_engine::model::{Skill, Step};
-use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Stop, outline};
+use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Outcome, Stop, outline};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Source;
-use teachreplay_engine::{Computer, Diagnostic, Trouble};
+use teachreplay_engine::{Cancel, Computer, Diagnostic, Trouble, Values};
 use teachreplay_ground_truth::Snapshot;
-use teachreplay_teach::{Demonstrated, RecordedStep, TeachSession, Trajectory, let_settle, perform};
+use teachreplay_teach::{
+    Demonstrated, RecordedStep, Rehearsed, Stage, TeachSession, Trajectory, compile, let_settle, perform, rehearse,
+};
 
 use super::files::cannot_write;
 
@@ -22,10 +24,7 @@ const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
 pub struct Teaching {
     computer: Computer,
     session: TeachSession,
-    /// The app's address, as the browser reaches it.
-    app_url: Option<String>,
-    /// The attribute that holds its test ids, where a suite names one.
-    test_id: Option<String>,
+    setting: Setting,
     watched: Option<Watched>,
     file: PathBuf,
     /// What `file` is to hold.
@@ -34,6 +33,18 @@ pub struct Teaching {
     write_error: Option<String>,
     /// Whether the teacher has been told of such a failure.
     has_told_of_error: bool,
+}
+
+/// What a replay of the demonstration's steps begins with.
+pub(super) struct Setting {
+    /// With the app's address as the teacher's browser reaches it.
+    pub browser: BrowserSettings,
+    pub login: Option<Session>,
+    /// The attribute that holds its test ids, where a suite names one.
+    pub test_id: Option<String>,
+    pub skill_file: PathBuf,
+    /// The values of the steps that were replayed before the teacher took over.
+    pub earlier_values: Values,
 }
 
 /// The files and folders whose changes are proposed as ground truth.
@@ -63,16 +74,14 @@ impl Teaching {
     pub(super) fn start(
         computer: Computer,
         session: TeachSession,
-        app_url: Option<String>,
-        test_id: Option<String>,
+        setting: Setting,
         watched: Option<Watched>,
         file: PathBuf,
     ) -> Result<Self, Trouble> {
         let mut teaching = Self {
             computer,
             session,
-            app_url,
-            test_id,
+            setting,
             watched,
             file,
             saved: Trajectory::default(),
@@ -83,7 +92,8 @@ impl Teaching {
         Ok(teaching)
     }
 
-    /// Takes in what the teacher has done, waiting up to `longest` for it. False once the teacher has closed the tab.
+    /// Takes in what the teacher has done, waiting up to `longest` for it. False once the teacher has closed the tab,
+    /// or pressed Finish.
     pub fn listen(&mut self, longest: Duration) -> Result<bool, Trouble> {
         let Some(mut events) = self.computer.page.recording()?.events(longest)? else { return Ok(false) };
         self.name_files_in_work_folder(&mut events);
@@ -96,7 +106,7 @@ impl Teaching {
         if has_acted || self.session.headlines() != old_headlines {
             self.save();
         }
-        Ok(true)
+        Ok(!self.session.is_finished())
     }
 
     /// An uploaded file that the work folder has too, as it does one of `[app] copy`, goes by its name alone.
@@ -138,7 +148,7 @@ impl Teaching {
 
     /// Lets the page finish, and takes in all that is left to observe.
     fn catch_up(&mut self) -> Result<(), Trouble> {
-        let is_open = self.listen(Duration::ZERO)?;
+        let is_open = self.listen(Duration::ZERO)? || self.session.is_finished();
         if !is_open {
             return Ok(());
         }
@@ -179,18 +189,25 @@ impl Teaching {
         if skill.steps.iter().any(Step::may_be_skipped) {
             return Err(Diagnostic::new("this step cannot be recorded").help("add it to the skill afterwards"));
         }
-        let ending = perform(&mut self.computer, &skill, self.app_url.as_deref(), self.test_id.as_deref()).ending;
+        let ending = self.perform_skill(&skill).ending;
         Ok(self.catch_up().map_err(Stop::from).and(ending))
+    }
+
+    fn perform_skill(&mut self, skill: &Skill) -> Outcome {
+        perform(&mut self.computer, skill, self.setting.browser.app_url.as_deref(), self.setting.test_id.as_deref())
     }
 
     /// Does `skill`, which is `step` alone, in the teacher's place. If that works, the step is recorded as it is asked
     /// for; if not, as much of it as reached the page.
     pub(crate) fn replay(&mut self, step: RecordedStep, skill: &Skill) -> Result<(), Stop> {
         self.catch_up()?;
-        let outcome = perform(&mut self.computer, skill, self.app_url.as_deref(), self.test_id.as_deref());
+        let outcome = self.perform_skill(skill);
         let_settle(&mut self.computer)?;
         let mut events = self.last_events()?;
         if outcome.ending.is_ok() {
+            if let Some(began) = events.iter().find(|event| matches!(event, TeachEvent::Time(_))) {
+                self.session.take_in(began.clone());
+            }
             self.session.record_step(step, outcome.elements.iter().flatten().any(|element| element.password));
             events.retain(|event| !is_teachers(event));
         }
@@ -257,5 +274,30 @@ impl Teaching {
         self.save();
         self.require_saved().and(read)?;
         Ok(&self.file)
+    }
+
+    /// After [`Self::finish`]: closes the teacher's tabs, replays the skill against the demonstration's traffic, and saves
+    /// the trajectory with what it needed. `None` if there is nothing to rehearse: the skill works on no page or has a
+    /// `todo`, or the computer keeps no traffic.
+    pub fn rehearse(&mut self, cancel: &Cancel) -> Result<Option<Rehearsed>, Trouble> {
+        let works_the_page =
+            self.saved.steps.iter().any(|step| step.action.target().is_some() || step.action.name() == "goto");
+        if !works_the_page || !compile(&self.saved).is_ok_and(|compiled| compiled.todos.is_empty()) {
+            return Ok(None);
+        }
+        let Some(traffic) = self.computer.page.recording()?.end() else { return Ok(None) };
+        let stage = Stage {
+            computer: &mut self.computer,
+            settings: self.setting.browser.clone(),
+            session: self.setting.login.as_ref(),
+            test_id: self.setting.test_id.as_deref(),
+            skill_file: &self.setting.skill_file,
+            earlier_values: self.setting.earlier_values.clone(),
+            cancel: cancel.clone(),
+        };
+        let rehearsed = rehearse(&mut self.session, traffic, stage)?;
+        self.save();
+        self.require_saved()?;
+        Ok(Some(rehearsed))
     }
 }

@@ -10,7 +10,7 @@ use crate::run::ReadyApp;
 use crate::run::witness::{Judged, NewWitness, Testimonies, Witness};
 use crate::{Case, Overrides, Run, Settings, Suite};
 use std::sync::Arc;
-use teachreplay_engine::computer::recording::SentRequest;
+use teachreplay_engine::computer::PageRequest;
 use teachreplay_engine::replay::{Outcome, ReplayHooks, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Computer, Trouble};
@@ -50,38 +50,35 @@ struct ReplayWatch {
     case: Case,
     watched: Vec<String>,
     before: Option<Snapshot>,
-    sent: Vec<SentRequest>,
+    /// The address of the app, and the number of the replay's first request.
+    start: Option<(String, usize)>,
+    sent: Vec<PageRequest>,
     replays: Testimonies<(Replayed, Secrets)>,
 }
 
 fn witness(watched: Vec<String>, replays: Testimonies<(Replayed, Secrets)>) -> NewWitness {
     Arc::new(move |case| {
         let (case, watched, replays) = (case.clone(), watched.clone(), replays.clone());
-        Box::new(ReplayWatch { case, watched, before: None, sent: Vec::new(), replays })
+        Box::new(ReplayWatch { case, watched, before: None, start: None, sent: Vec::new(), replays })
     })
-}
-
-impl ReplayWatch {
-    /// What the page has sent since the last call.
-    fn take_sent(&self, computer: &mut Computer) -> Result<Vec<SentRequest>, Trouble> {
-        match computer.page.recording() {
-            Ok(page) if self.case.spec.skill.uses_page() => page.take_sent(),
-            _ => Ok(Vec::new()),
-        }
-    }
 }
 
 impl ReplayHooks for ReplayWatch {}
 
 impl Witness for ReplayWatch {
-    fn before_replay(&mut self, computer: &mut Computer, _: &ReadyApp, _: &Values) -> Result<(), Trouble> {
+    fn before_replay(&mut self, computer: &mut Computer, app: &ReadyApp, _: &Values) -> Result<(), Trouble> {
         self.before = Snapshot::take(computer.machine.as_mut(), &self.watched).ok();
-        self.take_sent(computer).map(drop)
+        if let Some((wire, app_url)) = computer.page.wire().zip(app.browser.app_url.clone()) {
+            self.start = Some((app_url, wire.request_count()?));
+        }
+        Ok(())
     }
 
     fn after_replay(&mut self, computer: &mut Computer, outcome: &Outcome) -> Result<(), Trouble> {
-        if !matches!(outcome.ending, Err(Stop::Trouble(_))) {
-            self.sent = self.take_sent(computer)?;
+        let is_usable = !matches!(outcome.ending, Err(Stop::Trouble(_)));
+        if let Some((wire, (app_url, first))) = computer.page.wire().zip(self.start.as_ref()).filter(|_| is_usable) {
+            self.sent = wire.requests_from(*first)?;
+            self.sent.retain(|request| request.goes_to_site_of(app_url));
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! Makes inputs of the values that were typed or chosen.
 
+use teachreplay_engine::Template;
 use teachreplay_engine::document::Value;
 use teachreplay_engine::references::{References, input_name};
-use teachreplay_engine::{Template, risk};
 
 use super::flow::Origin;
 use super::steps::StepWriter;
@@ -20,19 +20,10 @@ pub(super) fn reference_to(name: &str) -> Template {
 }
 
 impl StepWriter {
-    /// What stands for the options that were chosen in the list with that label.
-    pub(super) fn options(&mut self, label: &str, options: &[String]) -> Value {
-        match options {
-            // A choice that deletes or pays is what the skill does, not one of its values.
-            [only] if risk::red_line(only).is_some() => Value::literal(only),
-            _ => self.inputs(label, options, Origin::Option),
-        }
-    }
-
     /// Makes an input of the words by which a record or an option was picked, unless they are a value already.
     pub(super) fn add_choice(&mut self, Choice { label, value }: &Choice) {
         let is_given = self.name_of(value).is_some() || self.flow.references.template(value).is_templated();
-        if self.makes_inputs && !is_given && risk::red_line(value).is_none() {
+        if self.makes_inputs && !is_given {
             self.input(label, value, Origin::Record);
         }
     }

@@ -40,6 +40,10 @@ pub struct Compiled {
     pub step_numbers: Vec<usize>,
     /// What no step expresses, each with the number of its `todo`. The skill loads only if there is none.
     pub todos: Vec<String>,
+    /// Each value that was typed, chosen or read, with the place in the trajectory of the step that gave it.
+    pub(crate) given: Vec<(Given, usize)>,
+    /// Whether its `[success]` would hold without the task, too.
+    pub(crate) is_success_weak: bool,
     /// The names of the inputs that were typed.
     typed: Vec<String>,
 }
@@ -58,6 +62,7 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
     let mut success = None;
     let mut step_numbers = Vec::new();
     let mut todos = Vec::new();
+    let mut given_at = vec![0; writer.flow.given.len()];
     for (at, recorded) in steps.iter().enumerate() {
         let number = writer.skill.step_count() + 1;
         step_numbers.push(number);
@@ -78,6 +83,7 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
         if !outcome::races_an_autosave(steps, at) {
             add_effect(&mut step, recorded, &writer.flow);
         }
+        writer.add_sends(&mut step, &recorded.sends);
         writer.skill.steps.push(step);
         if let RecordedAction::Goto { url } = &recorded.action {
             writer.flow.visit(url);
@@ -85,11 +91,13 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
         writer.flow.visit(&recorded.appeared.url);
         let reads = writer.read_new_ids(recorded, &steps[at + 1..]);
         writer.skill.steps.extend(reads);
+        given_at.resize(writer.flow.given.len(), at);
     }
 
     let StepWriter { mut skill, flow, .. } = writer;
     let only_runs = steps.iter().all(|step| matches!(step.action, RecordedAction::Run { .. }));
-    if success.is_none() && (!only_runs || trajectory.after.is_some() || trajectory.kept.is_some()) {
+    let is_success_weak = success.is_none() && (!only_runs || trajectory.after.is_some() || trajectory.kept.is_some());
+    if is_success_weak {
         skill.notes.push(WEAK_SUCCESS.into());
         success = Some(outcome::at_rest(&trajectory.end, &flow));
     }
@@ -99,7 +107,8 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
     let task = Task { flow: &flow, boxes: checked_labels(trajectory), is_reset: suite::can_reset(trajectory) };
     let truth = propose_truth(&left_on_the_machine(trajectory), &task);
     let typed = flow.given.iter().filter(|given| given.origin == Origin::Typed).map(|it| it.name.clone()).collect();
-    Ok(Compiled { skill, truth, step_numbers, todos, typed })
+    let given = flow.given.iter().cloned().zip(given_at).collect();
+    Ok(Compiled { skill, truth, step_numbers, todos, given, is_success_weak, typed })
 }
 
 impl StepWriter {
@@ -180,7 +189,9 @@ fn success_after(
         _ => {}
     }
     let gone = recorded.gone.first().map(|words| Entries::of("no_text", &flow.references.template(words)));
-    outcome::success_for(&recorded.appeared, flow).or(gone).or(earlier.filter(|it| outcome::is_still_shown(it, end)))
+    // What was shown before the task's last write says nothing of that.
+    let earlier = earlier.filter(|it| recorded.sends.is_empty() && outcome::is_still_shown(it, end));
+    outcome::success_for(&recorded.appeared, flow).or(gone).or(earlier)
 }
 
 /// What changed in the watched files, and the files that were downloaded.

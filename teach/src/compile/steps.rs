@@ -4,6 +4,7 @@ use teachreplay_engine::computer::RECORD_ROLES;
 use teachreplay_engine::computer::recording::DialogAnswer;
 use teachreplay_engine::document::{Entries, Value, risk_of_step};
 use teachreplay_engine::model::{PlainTarget, Target};
+use teachreplay_engine::names::has_a_word;
 use teachreplay_engine::references::{References, input_name};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Diagnostic, Template, risk};
@@ -11,7 +12,8 @@ use teachreplay_engine::{Diagnostic, Template, risk};
 use super::flow::{Flow, Origin};
 use super::inputs::reference_to;
 use crate::draft::SkillDraft;
-use crate::trajectory::{Choice, RecordedAction, RecordedMouse, RecordedStep, RecordedTab};
+use crate::redaction::has_marker;
+use crate::trajectory::{Choice, RecordedAction, RecordedMouse, RecordedSends, RecordedStep, RecordedTab};
 
 /// The roles whose name is a label, and never one of the values.
 const FIELDS: [&str; 6] = ["textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider"];
@@ -56,11 +58,24 @@ impl StepWriter {
         if let Some(file) = &recorded.download {
             step.set("download", self.declaring_secrets(self.flow.references.template(file)));
         }
+        step.set_if_given("optional", recorded.optional.then_some(true));
+        step.set_if_given("timeout", recorded.timeout.map(|seconds| Value::text(&format!("{seconds}s"))));
         if let Some(risk) = risk_of(&recorded.action) {
             let number = self.skill.step_count() + 1;
             self.skill.risks.push(risk_of_step(number, &risk));
         }
         Ok(step)
+    }
+
+    /// Has a step send the inputs that it carried, or else its request.
+    pub fn add_sends(&self, step: &mut Entries, sends: &RecordedSends) {
+        let references: Vec<Template> =
+            sends.values.iter().filter_map(|value| self.name_of(value)).map(reference_to).collect();
+        if !references.is_empty() {
+            step.set("sends", Value::list(&references));
+        } else if let Some(request) = sends.request.as_ref().filter(|request| !has_marker(request)) {
+            step.set("sends", Entries::of("request", Value::literal(request)));
+        }
     }
 
     fn action(&mut self, recorded: &RecordedStep, typed: Origin) -> Result<Entries, Diagnostic> {
@@ -73,11 +88,14 @@ impl StepWriter {
             }
             RecordedAction::Select { target, values } => {
                 let step = self.step_on(target, recorded);
-                step.with("value", self.options(&label_of_field(target), values))
+                step.with("value", self.inputs(&label_of_field(target), values, Origin::Option))
             }
             RecordedAction::Upload { target, files } => {
                 let step = self.step_on(target, recorded);
-                step.with("file", self.inputs(target.label(), files, Origin::File))
+                // A record that files are dropped on is an input of its own.
+                let label =
+                    if recorded.choices.is_empty() && has_a_word(target.label()) { target.label() } else { "file" };
+                step.with("file", self.inputs(label, files, Origin::File))
             }
             RecordedAction::Check { target }
             | RecordedAction::Uncheck { target }
@@ -229,7 +247,7 @@ fn add_mouse(step: &mut Entries, mouse: &RecordedMouse) {
 
 /// What the input of a field is named after: its label, or else the last word of its markup.
 fn label_of_field(field: &PlainTarget) -> String {
-    if !field.label().is_empty() {
+    if field.label().contains(char::is_alphabetic) {
         return field.label().into();
     }
     if field.has_role(&["searchbox"]) {

@@ -70,6 +70,9 @@ impl Compiled {
                  given. Give each case a `truth` with what the app stores for it"
             ));
         }
+        for name in self.skill.unused_inputs() {
+            warnings.push(format!("no step uses the input `{name}`, so another value for it would change nothing"));
+        }
         for step in &trajectory.steps {
             let RecordedAction::Upload { files, .. } = &step.action else { continue };
             for file in files {

@@ -8,7 +8,7 @@ use teachreplay_engine::computer::recording::{LineKind, SeenLine, SeenPage};
 
 use super::journal::{Entry, Journal};
 use crate::compile::Flow;
-use crate::stable_text::stable_text;
+use crate::stable_text::{is_volatile, stable_text};
 use crate::trajectory::Line;
 
 /// The most lines of a page that are kept for one step.
@@ -66,6 +66,14 @@ pub(super) fn gone<'a>(before: &SeenPage, after: &SeenPage, words: impl Iterator
         words.filter(|it| stayed && before.contains(it) && !after.contains(it)).map(Into::into).collect();
     gone.dedup();
     gone
+}
+
+/// The heading that the page showed before and shows no more, as that of a dialog which has closed.
+pub(super) fn closed_heading(before: &SeenPage, after: &SeenPage) -> Vec<String> {
+    let headings = before.lines.iter().filter(|line| line.kind == LineKind::Heading).map(|line| line.text.as_str());
+    let mut closed = gone(before, after, headings.filter(|text| !text.split(' ').any(is_volatile)));
+    closed.truncate(1);
+    closed
 }
 
 fn text_of(page: &SeenPage) -> String {

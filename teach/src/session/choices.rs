@@ -3,10 +3,11 @@
 
 use teachreplay_engine::computer::{CONTROL_ROLES, Kind};
 use teachreplay_engine::model::PlainTarget;
-use teachreplay_engine::names::tidy;
+use teachreplay_engine::names::{has_a_word, has_words, tidy};
 use teachreplay_engine::surveyed::SurveyedPage;
 use teachreplay_engine::{records, targets};
 
+use super::subject::Peer;
 use crate::trajectory::Choice;
 
 /// The roles of options, which are chosen by their words wherever they stand.
@@ -25,20 +26,49 @@ pub(super) fn made_by(
 ) -> Vec<Choice> {
     let mut choices = Vec::new();
     // The record comes first, since the element's own name may repeat that record's words.
-    let key = target.within.as_ref().and_then(|record| record.text.clone());
-    if let (Some(label), Some(value)) = (label_of_record(page, place), key) {
-        choices.push(Choice { label, value });
+    let own_words = [&target.name, &target.text, &target.near].into_iter().flatten().next();
+    let scope_words = target.within.as_ref().and_then(|record| record.text.as_ref());
+    let picks_by = |record: usize, key: &str| match (scope_words, own_words) {
+        (Some(words), _) => words == key,
+        // Of the buttons `Delete Ann` and `Delete Bob`, each names its record.
+        (None, Some(words)) => {
+            let tells = has_a_word(key) && records::words_of_a_peer(page, record, key).is_some();
+            own_choice.is_none()
+                && page.element(place).kind == Kind::Other
+                && tells
+                && words != key
+                && has_words(words, key)
+        }
+        (None, None) => false,
+    };
+    for record in possible_records(page, place) {
+        if let Some(key) = records::keys_of(page, record).into_iter().find(|key| picks_by(record, &key.text)) {
+            choices.push(Choice { label: records::label_of_choice(page, record, key.holder), value: key.text });
+            break;
+        }
     }
-    if let (Some(label), Some(value)) = (own_choice, target.name.as_ref().or(target.text.as_ref())) {
+    if let (Some(label), Some(value)) = (own_choice, own_words) {
         choices.push(Choice { label, value: value.clone() });
     }
     choices
 }
 
-fn label_of_record(page: &SurveyedPage, place: usize) -> Option<String> {
-    let record = records::row_around(page, place).or_else(|| records::card_around(page, place))?;
-    let key = records::keys_of(page, record).into_iter().next()?;
-    Some(records::label_of_choice(page, record, key.holder))
+/// The row that an element stands in, and all around it that has siblings built like it.
+fn possible_records(page: &SurveyedPage, place: usize) -> impl Iterator<Item = usize> {
+    let repeated = page.up_from(place).filter(|&up| page.structure(up).is_repeated && records::is_data(page, up));
+    records::row_around(page, place).into_iter().chain(repeated)
+}
+
+/// Another record of the list in which `words` have picked the one that an element stands in.
+pub(super) fn peer_of(page: &SurveyedPage, place: usize, words: &str) -> Option<Peer> {
+    possible_records(page, place).find_map(|record| {
+        let has_no_id = page.traits(place).address.as_ref().is_some_and(|address| !address.contains(char::is_numeric));
+        Some(Peer {
+            words: records::words_of_a_peer(page, record, words)?,
+            in_place_of: words.into(),
+            is_plain_link: has_no_id && page.words_in(record).len() == 1,
+        })
+    })
 }
 
 /// The label of the choice that the teacher makes by this element's own words, if that is one.
@@ -50,7 +80,7 @@ pub(super) fn by_own_words(page: &SurveyedPage, place: usize) -> Option<String> 
     if OPTIONS.contains(&role) {
         return Some(UNNAMED.into());
     }
-    let may_title_a_card = role == "link" || !CONTROL_ROLES.contains(&role);
+    let may_title_a_card = matches!(role, "link" | "button") || !CONTROL_ROLES.contains(&role);
     let record = match records::row_around(page, place) {
         Some(row) => row,
         None if may_title_a_card => records::card_around(page, place)?,
@@ -66,6 +96,9 @@ fn names_its_record(page: &SurveyedPage, place: usize, record: usize) -> bool {
         return false;
     }
     let keys = records::keys_of(page, record);
+    if keys.is_empty() && page.role(place) == "button" && records::row_around(page, place).is_none() {
+        return false;
+    }
     if keys.is_empty() || !CONTROL_ROLES.contains(&page.role(place)) {
         return !page.words_in(place).is_empty();
     }

@@ -1,14 +1,17 @@
 //! Makes steps of the journal. Each entry belongs to a step, or had no effect, or becomes a `todo`.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use teachreplay_engine::actions::values;
 use teachreplay_engine::computer::Handle;
 use teachreplay_engine::computer::recording::GestureKind;
 use teachreplay_engine::model::PlainTarget;
 
 use super::controls::{Intent, Worked, worked_by};
 use super::journal::{Done, Entry, Gesture};
-use super::subject::Subject;
+use super::mends::{Mend, Reading, StepKey, reads};
+use super::subject::{Facts, Subject};
 use crate::trajectory::{RecordedAction, RecordedStep};
 
 /// A step, with where it came from.
@@ -22,19 +25,27 @@ pub(super) struct Folded {
     pub is_secret: bool,
     /// Whether it only prepares the next step, as a hover does. What its entries led to is that step's.
     pub prepares: bool,
+    pub facts: Arc<Facts>,
+}
+
+impl Folded {
+    pub fn key(&self) -> StepKey {
+        StepKey { entry: self.entries.start, element: self.element, prepares: self.prepares }
+    }
 }
 
 /// The steps so far, and the entry that is being read.
 pub(super) struct StepBuilder<'a> {
     pub journal: &'a [Entry],
+    mends: &'a [Mend],
     pub at: usize,
     pub steps: Vec<Folded>,
     /// Whether the last step has left a list or a calendar open, which its replay closes.
     pub left_open: bool,
 }
 
-pub(super) fn fold(journal: &[Entry]) -> Vec<Folded> {
-    let mut folder = StepBuilder { journal, at: 0, steps: Vec::new(), left_open: false };
+pub(super) fn fold(journal: &[Entry], mends: &[Mend]) -> Vec<Folded> {
+    let mut folder = StepBuilder { journal, mends, at: 0, steps: Vec::new(), left_open: false };
     while let Some(entry) = journal.get(folder.at) {
         let count = match &entry.done {
             Done::Step { step, is_secret } => {
@@ -52,6 +63,11 @@ pub(super) fn fold(journal: &[Entry]) -> Vec<Folded> {
 }
 
 impl<'a> StepBuilder<'a> {
+    /// Whether the entry at hand is to be read in that way.
+    pub fn reads(&self, reading: Reading) -> bool {
+        reads(self.mends, self.at, reading)
+    }
+
     fn add_step(&mut self, step: &RecordedStep, is_secret: bool) {
         self.left_open = false;
         self.push(step.clone(), None).is_secret = is_secret;
@@ -60,7 +76,8 @@ impl<'a> StepBuilder<'a> {
     /// Reads the gesture at hand, with those after it that are a part of the same step. Says how many it has read.
     fn add_gestures(&mut self, gesture: &'a Gesture) -> usize {
         let on_control = self.gestures_on_control();
-        let Some((worked, control)) = worked_by(&on_control).zip(gesture.control.as_ref()) else {
+        let worked = worked_by(&on_control).filter(|_| !self.reads(Reading::Apart));
+        let Some((worked, control)) = worked.zip(gesture.control.as_ref()) else {
             self.add_gesture(gesture);
             self.left_open = false;
             return 1;
@@ -76,6 +93,9 @@ impl<'a> StepBuilder<'a> {
             Intent::Fill(value) => RecordedAction::Fill { target, value },
         });
         step.is_secret = is_secret;
+        if let Some(open) = on_control[..count].iter().rev().find_map(|gesture| gesture.seen.open.as_ref()) {
+            Arc::make_mut(&mut step.facts).shown_options = values::option_labels(open);
+        }
         let state = on_control[count - 1].result.control.as_ref();
         self.left_open = state.is_some_and(|state| state.popups.iter().any(|popup| popup.floats));
         count
@@ -107,7 +127,8 @@ impl<'a> StepBuilder<'a> {
 
     pub fn push(&mut self, step: impl Into<RecordedStep>, element: Option<Handle>) -> &mut Folded {
         let entries = self.at..self.at + 1;
-        self.steps.push(Folded { step: step.into(), entries, element, is_secret: false, prepares: false });
+        let facts = Arc::default();
+        self.steps.push(Folded { step: step.into(), entries, element, is_secret: false, prepares: false, facts });
         let last = self.steps.len() - 1;
         &mut self.steps[last]
     }
@@ -123,7 +144,9 @@ impl<'a> StepBuilder<'a> {
             return self.push_todo(format!("{did} {} that no target singles out", subject.in_words()));
         };
         let step = RecordedStep { choices: subject.choices.clone(), ..action(target).into() };
-        self.push(step, Some(subject.element.handle))
+        let folded = self.push(step, Some(subject.element.handle));
+        folded.facts = subject.facts.clone();
+        folded
     }
 
     pub fn push_todo(&mut self, what: String) -> &mut Folded {
@@ -134,7 +157,11 @@ impl<'a> StepBuilder<'a> {
     pub fn last_is_on(&self, subject: &Subject, fits: fn(&RecordedAction) -> bool) -> bool {
         self.steps.last().is_some_and(|last| {
             let had_dialog = self.journal[last.entries.clone()].iter().any(|entry| !entry.dialogs.is_empty());
-            last.element == Some(subject.element.handle) && fits(&last.step.action) && !had_dialog
+            // A list that sorts itself may have given the element to another record.
+            let record_of = |target: Option<&PlainTarget>| target?.within.as_ref()?.text.clone();
+            let records = record_of(last.step.action.target()).zip(record_of(subject.target.as_ref()));
+            let is_reused = records.is_some_and(|(earlier, own)| earlier != own);
+            last.element == Some(subject.element.handle) && !is_reused && fits(&last.step.action) && !had_dialog
         })
     }
 

@@ -6,6 +6,7 @@ use teachreplay_engine::model::PlainTarget;
 
 use super::fold::{Folded, StepBuilder};
 use super::journal::{Entry, Gesture};
+use super::mends::Reading;
 use super::subject::Subject;
 use crate::trajectory::{RecordedAction, RecordedMouse};
 
@@ -60,7 +61,8 @@ impl StepBuilder<'_> {
         };
         // The first gesture may have changed what the element is called.
         let target = earlier.step.action.target().cloned().or(subject.target.clone());
-        let first = Subject { target, choices: earlier.step.choices, element: subject.element.clone() };
+        let first =
+            Subject { target, choices: earlier.step.choices, element: subject.element.clone(), facts: earlier.facts };
         let step = self.push_on(&first, did, action);
         step.entries.start = earlier.entries.start;
         step
@@ -105,8 +107,10 @@ impl StepBuilder<'_> {
 
     fn click(&mut self, gesture: &Gesture, mouse: &Mouse) {
         let subject = &gesture.subject;
+        let hold = mouse.hold.or(mouse.down_for.filter(|_| self.reads(Reading::Held)));
+        let mouse = &Mouse { hold, ..mouse.clone() };
         let is_plain = mouse.button == Button::Left && mouse.modifiers.is_empty() && mouse.hold.is_none();
-        if !self.click_matters(gesture, mouse) {
+        if !self.click_matters(gesture, mouse) && !self.reads(Reading::Kept) {
             return;
         }
         self.prepare(gesture, subject);

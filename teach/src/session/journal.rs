@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use teachreplay_engine::computer::recording::{
-    DialogAnswer, GestureKind, GestureResult, LineKind, SeenElement, SeenGesture, SeenLine, SeenPage, SentRequest,
+    DialogAnswer, GestureKind, GestureResult, LineKind, SeenElement, SeenGesture, SeenLine, SeenPage,
 };
-use teachreplay_engine::computer::{Element, Handle, Kind};
+use teachreplay_engine::computer::{Element, Handle, Kind, PageRequest};
 use teachreplay_engine::names::holds_value;
 use teachreplay_engine::surveyed::SurveyedPage;
 use teachreplay_engine::targets::Purpose;
@@ -19,6 +20,7 @@ use crate::trajectory::{RecordedAction, RecordedStep};
 /// One thing that the teacher did, and what followed it.
 pub(super) struct Entry {
     pub done: Done,
+    pub began: Duration,
     pub page_before: Arc<SeenPage>,
     /// The page as it was last seen before the next entry.
     pub page_after: Arc<SeenPage>,
@@ -30,7 +32,8 @@ pub(super) struct Entry {
     pub copied: bool,
     pub dialogs: Vec<DialogAnswer>,
     pub download: Option<String>,
-    pub sent: Vec<SentRequest>,
+    /// The requests that may write, and the messages on sockets.
+    pub sent: Vec<PageRequest>,
 }
 
 pub(super) enum Done {
@@ -51,6 +54,7 @@ pub(super) struct Gesture {
     /// What it was dropped on.
     pub to: Option<Subject>,
     pub hovers: Vec<Subject>,
+    pub scrolled_past: Option<Subject>,
 }
 
 impl Entry {
@@ -66,6 +70,10 @@ impl Entry {
         let in_page = self.gesture().is_some_and(|gesture| gesture.result.changed || gesture.result.requested);
         let moved = self.page_before.url != self.page_after.url;
         in_page || moved || self.led_away || !self.dialogs.is_empty() || self.download.is_some()
+    }
+
+    pub fn has_written(&self) -> bool {
+        self.sent.iter().any(|request| !request.is_message())
     }
 
     pub fn works_the_page(&self) -> bool {
@@ -84,13 +92,16 @@ pub(super) struct Journal {
     pub first_shown: HashMap<String, usize>,
     /// Each element as it was last described.
     sighted: HashMap<Handle, Sighted>,
-    known: Known,
+    pub known: Known,
+    /// When the next entry began.
+    pub now: Duration,
 }
 
 impl Journal {
     pub fn add(&mut self, done: Done) {
         self.entries.push(Entry {
             done,
+            began: self.now,
             page_before: self.page.clone(),
             page_after: self.page.clone(),
             messages: Vec::new(),
@@ -144,6 +155,7 @@ impl Journal {
             subject: self.subject_in_list(seen.element, purpose, self.list_of_option(&seen)),
             control: seen.control.map(|control| self.subject(control, Purpose::Act)),
             hovers: self.hovers_of(&seen),
+            scrolled_past: seen.scrolled_past.map(|text| self.subject(text, Purpose::Act)),
             result: GestureResult::default(),
             to,
             seen,
@@ -217,6 +229,13 @@ impl Journal {
         }
     }
 
+    /// Takes in more of a request that an entry has already. Says whether one has.
+    pub fn update(&mut self, request: &PageRequest) -> bool {
+        let mut sent = self.entries.iter_mut().rev().flat_map(|entry| entry.sent.iter_mut().rev());
+        let known = sent.find(|known| known.number <= request.number).filter(|known| known.number == request.number);
+        known.map(|known| known.clone_from(request)).is_some()
+    }
+
     pub fn add_hover(&mut self, subject: Subject) {
         let todo =
             RecordedAction::Todo { what: format!("pointed at {} that no target singles out", subject.in_words()) };
@@ -226,7 +245,7 @@ impl Journal {
 
     pub fn note_page(&mut self, page: SeenPage) {
         let page = Arc::new(page);
-        let has_written = self.cause().is_some_and(|entry| !entry.sent.is_empty());
+        let has_written = self.cause().is_some_and(|entry| entry.has_written());
         let mut new_texts = vec![page.url.as_str()];
         for line in &page.lines {
             if !self.first_shown.contains_key(&line.text) {

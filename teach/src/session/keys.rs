@@ -3,9 +3,11 @@
 use teachreplay_engine::computer::Kind;
 use teachreplay_engine::computer::recording::GestureKind;
 use teachreplay_engine::model::PlainTarget;
+use teachreplay_engine::names::has_a_word;
 
 use super::fold::StepBuilder;
 use super::journal::Gesture;
+use super::mends::Reading;
 use super::subject::Subject;
 use crate::trajectory::RecordedAction;
 
@@ -24,7 +26,7 @@ impl StepBuilder<'_> {
         let Some(value) = &result.value else { return };
         let before = field.element.value.as_deref().unwrap_or_default();
         let typed = result.typed.as_deref().filter(|typed| !typed.is_empty());
-        if value == before && typed.is_none() {
+        if value == before && typed.is_none() && !result.is_set_from_outside {
             if result.requested {
                 self.push_todo(format!(
                     "pressed a key in {} that changed no text, and yet sent a request",
@@ -39,7 +41,22 @@ impl StepBuilder<'_> {
             return self.type_into(field, typed, result.replaced);
         }
         self.read_clipboard_for(gesture);
-        self.fill(field, value);
+        let inserted = result.inserted.as_deref().filter(|inserted| !inserted.is_empty());
+        match inserted {
+            Some(text) if self.reads(Reading::Keys) && !field.element.password => {
+                self.type_into(field, Some(text), !before.is_empty())
+            }
+            Some(text) if self.reads(Reading::Typed) => self.fill(field, text),
+            Some(text) if self.adds_to(field, before) && value.strip_suffix(text) == Some(before) => {
+                self.type_into(field, Some(text), false);
+            }
+            _ => self.fill(field, value),
+        }
+    }
+
+    /// Whether what a field held `before` an edit is the app's own, and so may be another text next time.
+    fn adds_to(&self, field: &Subject, before: &str) -> bool {
+        has_a_word(before) && !field.element.password && !self.last_is_on(field, is_fill)
     }
 
     fn fill(&mut self, field: &Subject, value: &str) {
@@ -58,9 +75,10 @@ impl StepBuilder<'_> {
             self.push_on(editor, "typed into", select_all).step.silent = true;
         }
         let on = |target| Some(target).filter(|_| !replaces);
-        self.push_on(editor, "typed into", |target| RecordedAction::Type { text: text.into(), on: on(target) })
-            .step
-            .silent = true;
+        let step =
+            self.push_on(editor, "typed into", |target| RecordedAction::Type { text: text.into(), on: on(target) });
+        step.step.silent = true;
+        step.is_secret = editor.element.password;
     }
 
     /// What is pasted after a click has had the page copy something is that, and may be another text next time.
@@ -92,7 +110,8 @@ impl StepBuilder<'_> {
         if role == "spinbutton" && keys.starts_with("Arrow") && result.value != subject.element.value {
             return self.fill(subject, result.value.as_deref().unwrap_or_default());
         }
-        if !self.key_matters(gesture, keys) || !self.restore_text_selection(gesture) {
+        let matters = self.key_matters(gesture, keys) || self.reads(Reading::Kept);
+        if !matters || !self.restore_text_selection(gesture) {
             return;
         }
         // A key goes to the field that was just filled without being told to.

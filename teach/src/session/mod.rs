@@ -1,7 +1,8 @@
 //! Turns what a page observes into the steps that the teacher meant.
 //!
 //! Everything goes into the `journal` as it happens. `fold` makes steps of that, anew each time, since a later gesture
-//! may show what an earlier one was for: the click on a list was the start of a `select`.
+//! may show what an earlier one was for: the click on a list was the start of a `select`. `plan` adds what came
+//! of each step, and the `mends` that a rehearsal has found.
 
 mod appeared;
 mod browsing;
@@ -11,26 +12,27 @@ mod fold;
 mod gestures;
 mod journal;
 mod keys;
+mod mends;
 mod needed_text;
 mod passwords;
+mod plan;
+mod sends;
 mod subject;
 
-pub(crate) use subject::best_target;
+pub(crate) use mends::{Change, Mend, Reading};
+pub(crate) use plan::{Plan, PlannedStep};
+pub(crate) use subject::{Aim, best_target};
 
-use teachreplay_engine::computer::recording::{LineKind, PanelRequest, SentRequest, TeachEvent};
-use teachreplay_engine::computer::{Handle, Output};
-use teachreplay_engine::names::whole_words;
-use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::computer::recording::{LineKind, PanelRequest, SeenElement, TeachEvent};
+use teachreplay_engine::computer::{Element, Handle, Output, PageRequest};
 use teachreplay_engine::targets::Purpose;
 use teachreplay_ground_truth::Difference;
 
-use crate::compare::Demonstrated;
-use crate::redaction;
 use crate::redaction::NamedSecret;
-use crate::trajectory::{RecordedAction, RecordedStep, Screen, Trajectory};
+use crate::trajectory::{RecordedAction, RecordedStep, Trajectory};
 use fold::{Folded, fold};
 use journal::Journal;
-use passwords::{Passwords, mailed_tokens};
+use subject::{Facts, Sighted};
 
 /// A demonstration in progress.
 pub struct TeachSession {
@@ -43,7 +45,9 @@ pub struct TeachSession {
     pointed_at: Option<Handle>,
     /// Of the steps that were replayed before the teacher took over.
     earlier_secrets: Vec<NamedSecret>,
-    sent_earlier: Vec<SentRequest>,
+    pub(crate) sent_earlier: Vec<PageRequest>,
+    pub(crate) mends: Vec<Mend>,
+    is_finished: bool,
     warnings: Vec<String>,
 }
 
@@ -57,18 +61,26 @@ impl TeachSession {
             pointed_at: None,
             earlier_secrets: Vec::new(),
             sent_earlier: Vec::new(),
+            mends: Vec::new(),
+            is_finished: false,
             warnings: Vec::new(),
         }
     }
 
     /// Takes in one thing that happened in the teacher's browser.
     pub fn take_in(&mut self, event: TeachEvent) {
+        if let TeachEvent::Sent(request) = &event
+            && (self.journal.update(request) || !self.is_to_the_app(request))
+        {
+            return;
+        }
         let pointed_at = match &event {
             TeachEvent::PointedAt(element) => self.pointed_at.replace(*element),
             TeachEvent::Gesture(_) | TeachEvent::Sent(_) => self.pointed_at.take(),
             _ => None,
         };
         match event {
+            TeachEvent::Time(time) => self.journal.now = time,
             TeachEvent::Went(url) => self.record_goto(&url),
             TeachEvent::Page(page) => self.journal.note_page(page),
             TeachEvent::Element(seen) => self.journal.describe(*seen),
@@ -78,8 +90,9 @@ impl TeachSession {
             TeachEvent::Browsed(browsing) => self.journal.add_step(self.action_of(&browsing), false),
             TeachEvent::Asked(PanelRequest::Point { tool, element }) => self.use_tool(tool, element),
             TeachEvent::Asked(PanelRequest::Undo) => self.undo(),
-            TeachEvent::Sent(request) if self.relative(&request.url) != request.url => {
-                if let Some(element) = pointed_at {
+            TeachEvent::Asked(PanelRequest::Finish) => self.is_finished = true,
+            TeachEvent::Sent(request) => {
+                if let Some(element) = pointed_at.filter(|_| !request.is_message()) {
                     self.journal.add_hover(self.journal.subject(element, Purpose::Act));
                 }
                 self.journal.note(|entry| entry.sent.push(request));
@@ -88,13 +101,26 @@ impl TeachSession {
             TeachEvent::Copied => self.journal.note(|entry| entry.copied = true),
             TeachEvent::Answered(answer) => self.journal.note(|entry| entry.dialogs.push(answer)),
             TeachEvent::Downloaded(file) => self.journal.note(|entry| entry.download = Some(file)),
-            TeachEvent::Sent(_) | TeachEvent::PointedAt(_) => {}
+            TeachEvent::PointedAt(_) => {}
         }
+    }
+
+    fn is_to_the_app(&self, request: &PageRequest) -> bool {
+        self.app.as_ref().is_some_and(|app| request.goes_to_site_of(&app.ascii_serialization()))
+    }
+
+    /// Whether the teacher has said in the panel that the task is done.
+    pub fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+
+    fn folded(&self) -> Vec<Folded> {
+        fold(&self.journal.entries, &self.mends)
     }
 
     fn record_goto(&mut self, url: &str) {
         // Where the teacher leaves the first page at once, the skill begins at the second.
-        if let [only] = &fold(&self.journal.entries)[..]
+        if let [only] = &self.folded()[..]
             && matches!(only.step.action, RecordedAction::Goto { .. })
             && self.journal.entries.iter().all(|entry| entry.download.is_none())
         {
@@ -105,7 +131,7 @@ impl TeachSession {
 
     /// Takes the last step back, unless it is the first page. What it did to the app stays done.
     fn undo(&mut self) {
-        match fold(&self.journal.entries).last().map(|last| last.entries.start) {
+        match self.folded().last().map(|last| last.entries.start) {
             Some(start) if start > 0 || !self.begins_with_goto() => self.journal.truncate(start),
             _ => self.warnings.push("there is no step to undo".into()),
         }
@@ -162,7 +188,7 @@ impl TeachSession {
         let open =
             self.journal.entries.iter().rev().take_while(|entry| control_of(entry) == Some(last) && !entry.led_away);
         let first_open = self.journal.entries.len() - open.count();
-        fold(&self.journal.entries).iter().take_while(|step| step.entries.start < first_open).count()
+        self.folded().iter().take_while(|step| step.entries.start < first_open).count()
     }
 
     /// Takes in what happened while earlier steps were replayed, which no new step has done. `secrets` are theirs.
@@ -177,111 +203,26 @@ impl TeachSession {
         }
     }
 
-    /// The demonstration so far, to compare a replay with.
-    pub fn demonstrated(&self) -> Demonstrated {
-        let sent_by = |step: &Folded| self.entries_of(step).iter().flat_map(|entry| entry.sent.clone()).collect();
-        let (trajectory, secrets) = self.redacted();
-        Demonstrated {
-            trajectory,
-            sent: fold(&self.journal.entries).iter().map(sent_by).collect(),
-            sent_earlier: self.sent_earlier.clone(),
-            secrets: Secrets::new(secrets.into_iter().map(|secret| secret.value)),
-        }
-    }
-
     /// The demonstration so far, with no secret in it.
     pub fn trajectory(&self) -> Trajectory {
-        self.redacted().0
+        self.plan(&self.mends).trajectory
     }
 
     /// The secrets that [`Self::trajectory`] leaves out.
     pub fn secrets(&self) -> Vec<NamedSecret> {
-        self.redacted().1
+        self.plan(&self.mends).secrets
     }
 
-    /// Takes the passwords and whatever looks like a token out of the demonstration, and gives both.
-    fn redacted(&self) -> (Trajectory, Vec<NamedSecret>) {
-        let folded = fold(&self.journal.entries);
-        let mut passwords = Passwords::default();
-        let mut trajectory = self.trajectory.clone();
-        for at in 0..folded.len() {
-            let mut step = self.completed(&folded[at], &folded[..at]);
-            if let RecordedAction::Fill { target, value } | RecordedAction::Type { on: Some(target), text: value } =
-                &mut step.action
-                && folded[at].is_secret
-                && !value.is_empty()
-                && !redaction::has_marker(value)
-            {
-                *value = passwords.keep(target.label(), value);
-            }
-            if let RecordedAction::Goto { url } = &step.action {
-                for token in mailed_tokens(url, &trajectory.steps) {
-                    passwords.keep("token", token);
-                }
-            }
-            trajectory.steps.push(step);
-        }
-        let page = &self.journal.page;
-        trajectory.end =
-            Screen { url: self.relative(&page.url), lines: appeared::most_telling(page.lines.iter(), &[]) };
-
-        // What the teacher typed is a value, however random it looks in a watched file.
-        let typed: String = trajectory.steps.iter().map(|step| format!("{}\n", step.action)).collect();
-        let traces = trajectory.traces.as_deref_mut().unwrap_or_default();
-        let stored = redaction::remove_tokens(traces, &|text| typed.contains(text));
-        let mut secrets = redaction::redact_trajectory(
-            &mut trajectory,
-            [passwords.distinct(), self.earlier_secrets.clone()].concat(),
-            &stored,
-        );
-        secrets.extend(passwords.too_short());
-        needed_text::keep_only_needed(&mut trajectory);
-        (trajectory, secrets)
+    /// The best target for an element that a rehearsal has found in the place of the one with these `facts`.
+    pub(crate) fn aim_at(&self, seen: SeenElement, facts: &Facts) -> Option<(Element, Aim)> {
+        let subject = Sighted::from(seen).subject(facts.purpose, facts.option_of.clone(), &self.journal.known);
+        Some((subject.element, Aim { target: subject.target?, choices: subject.choices }))
     }
 
-    fn entries_of(&self, step: &Folded) -> &[journal::Entry] {
-        if step.prepares { &[] } else { &self.journal.entries[step.entries.clone()] }
-    }
-
-    /// A step with what came of it. `earlier` are the steps before it.
-    fn completed(&self, folded: &Folded, earlier: &[Folded]) -> RecordedStep {
-        let mut step = folded.step.clone();
-        step.fixed = self.fixed_words(&step, earlier);
-        let entries = self.entries_of(folded);
-        let Some(last) = entries.iter().rfind(|entry| entry.works_the_page()) else { return step };
-        let mut values: Vec<&str> = earlier.iter().flat_map(|step| step.step.action.values()).collect();
-        values.extend(earlier.iter().chain([folded]).flat_map(|it| &it.step.choices).map(|it| it.value.as_str()));
-        step.appeared.lines = appeared::new_lines(entries, &self.journal, &values);
-        let choices = earlier.iter().chain([folded]).flat_map(|it| &it.step.choices).map(|it| it.value.as_str());
-        step.gone = appeared::gone(&entries[0].page_before, &last.page_after, choices);
-        if last.page_after.url != entries[0].page_before.url {
-            step.appeared.url = self.relative(&last.page_after.url);
-        }
-        let mut dialogs = entries.iter().flat_map(|entry| entry.dialogs.iter().cloned());
-        step.dialog = step.dialog.or(dialogs.next());
-        step.more_dialogs.extend(dialogs);
-        step.download = step.download.or(entries.iter().find_map(|entry| entry.download.clone()));
-        step.wrote = entries.iter().any(|entry| !entry.sent.is_empty());
-        step
-    }
-
-    /// The words of a step's targets that hold an earlier value by chance: a page showed them before that was given.
-    /// A record that is searched for is the exception, and is picked by the very words of the search.
-    fn fixed_words(&self, step: &RecordedStep, earlier: &[Folded]) -> Vec<String> {
-        let is_fixed = |words: &&str| {
-            let gives_a_part = |other: &&Folded| {
-                let choices = other.step.choices.iter().map(|choice| choice.value.as_str());
-                choices.chain(other.step.action.values()).any(|value| whole_words(words, value).next().is_some())
-            };
-            let given_at = earlier.iter().find(gives_a_part).map(|other| other.entries.start);
-            let shown_at = self.journal.first_shown.get(*words);
-            let is_chosen = step.choices.iter().any(|choice| choice.value == *words);
-            let is_record =
-                step.action.target().is_some_and(|it| !it.has_role(&["button", "tab", "menuitem", "checkbox"]));
-            let is_searched = is_record && earlier.iter().any(|other| other.step.action.values().contains(words));
-            !is_chosen && !is_searched && shown_at.zip(given_at).is_some_and(|(shown, given)| *shown <= given)
-        };
-        step.action.words_of_targets().into_iter().filter(is_fixed).map(Into::into).collect()
+    /// The last text in view of what the teacher had scrolled ahead of a step.
+    pub(crate) fn scrolled_past(&self, step: &PlannedStep) -> Option<Aim> {
+        let subject = self.journal.entries[step.entries.start].gesture()?.scrolled_past.as_ref()?;
+        Some(Aim { target: subject.target.clone()?, choices: Vec::new() })
     }
 
     fn relative(&self, address: &str) -> String {

@@ -1,9 +1,10 @@
 //! An element that the teacher worked, with the target that the engine writes for it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use teachreplay_engine::computer::Element;
 use teachreplay_engine::computer::recording::SeenElement;
+use teachreplay_engine::computer::{self, Element};
 use teachreplay_engine::model::PlainTarget;
 use teachreplay_engine::records;
 use teachreplay_engine::secrets::{labels_a_secret, looks_random};
@@ -14,11 +15,15 @@ use super::choices;
 use crate::compile::ids_in;
 use crate::trajectory::Choice;
 
+/// The most other targets that are kept for a rehearsal to try.
+const MAX_OTHER_AIMS: usize = 6;
+
 /// An element with what was around it, just before it was worked.
 #[derive(Default)]
 pub(super) struct Sighted {
     pub element: Element,
     pub page: SurveyedPage,
+    path: Vec<String>,
 }
 
 /// An element that the teacher worked.
@@ -30,6 +35,45 @@ pub(super) struct Subject {
     pub target: Option<PlainTarget>,
     /// The words of that target which pick a record or an option.
     pub choices: Vec<Choice>,
+    pub facts: Arc<Facts>,
+}
+
+/// A target, with the words of it that pick a record or an option.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Aim {
+    pub target: PlainTarget,
+    pub choices: Vec<Choice>,
+}
+
+/// What a step does not say of its element.
+#[derive(Clone, Default)]
+pub(crate) struct Facts {
+    pub role: String,
+    /// Its name, or else its text.
+    pub words: String,
+    /// The way to it from the top of its page.
+    pub path: Vec<String>,
+    /// What else meant it and no other, the best first.
+    pub other_aims: Vec<Aim>,
+    /// Those of the browser's own list.
+    pub options: Vec<computer::Choice>,
+    /// The labels that its list showed as one was picked.
+    pub shown_options: Vec<String>,
+    pub peer: Option<Peer>,
+    pub is_in_dialog: bool,
+    pub(super) purpose: Purpose,
+    pub(super) option_of: Option<String>,
+}
+
+/// Another record of the list that one was picked from.
+#[derive(Clone)]
+pub(crate) struct Peer {
+    /// What it shows.
+    pub words: String,
+    /// The words of the one that was picked.
+    pub in_place_of: String,
+    /// Whether that one is nothing but a link, with no id in its address.
+    pub is_plain_link: bool,
 }
 
 /// What the demonstration so far tells of the words on a page.
@@ -51,9 +95,9 @@ impl Known {
 }
 
 impl From<SeenElement> for Sighted {
-    fn from(SeenElement { mut element, survey }: SeenElement) -> Self {
+    fn from(SeenElement { mut element, survey, path }: SeenElement) -> Self {
         element.password |= element.role == "textbox" && labels_a_secret(element.label());
-        Self { element, page: survey.into() }
+        Self { element, page: survey.into(), path }
     }
 }
 
@@ -67,7 +111,9 @@ impl Sighted {
     pub fn subject(&self, purpose: Purpose, option_of: Option<String>, known: &Known) -> Subject {
         let element = self.element.clone();
         let Some(place) = self.place() else { return Subject { element, ..Subject::default() } };
-        Subject { element, ..Subject::at(&self.page, place, purpose, option_of, known) }
+        let mut subject = Subject::at(&self.page, place, purpose, option_of, known);
+        Arc::make_mut(&mut subject.facts).path.clone_from(&self.path);
+        Subject { element, ..subject }
     }
 
     /// The record that it stands in as a subject, if `part` is in that record too.
@@ -83,7 +129,7 @@ impl Subject {
     fn at(page: &SurveyedPage, place: usize, purpose: Purpose, option_of: Option<String>, known: &Known) -> Self {
         let own_choice = match purpose {
             Purpose::Read => None,
-            Purpose::Act | Purpose::DropOn => option_of.or_else(|| choices::by_own_words(page, place)),
+            Purpose::Act | Purpose::DropOn => option_of.clone().or_else(|| choices::by_own_words(page, place)),
         };
         let wish = Wish {
             purpose,
@@ -92,9 +138,22 @@ impl Subject {
             steadiness: &|words| known.steadiness(words),
             ..Wish::default()
         };
-        let target = targets::write(page, place, &wish).next();
-        let choices = target.as_ref().map(|target| choices::made_by(target, page, place, own_choice));
-        Self { element: page.element(place).clone(), target, choices: choices.unwrap_or_default() }
+        let aim = |target| Aim { choices: choices::made_by(&target, page, place, own_choice.clone()), target };
+        let mut aims = targets::write(page, place, &wish).map(aim);
+        let (target, choices) = aims.next().map(|best| (Some(best.target), best.choices)).unwrap_or_default();
+        let element = page.element(place).clone();
+        let facts = Facts {
+            role: element.role.clone(),
+            words: if element.name.is_empty() { element.text.clone() } else { element.name.clone() },
+            other_aims: aims.take(MAX_OTHER_AIMS).collect(),
+            options: element.options.clone(),
+            peer: choices.iter().find_map(|choice| choices::peer_of(page, place, &choice.value)),
+            is_in_dialog: page.around(place).any(|up| matches!(page.role(up), "dialog" | "alertdialog")),
+            purpose,
+            option_of,
+            ..Facts::default()
+        };
+        Self { element, target, choices, facts: Arc::new(facts) }
     }
 
     /// What a message calls it.

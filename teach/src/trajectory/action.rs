@@ -157,6 +157,30 @@ impl RecordedAction {
         }
     }
 
+    pub(crate) fn target_mut(&mut self) -> Option<&mut PlainTarget> {
+        match self {
+            Self::Fill { target, .. }
+            | Self::Select { target, .. }
+            | Self::Check { target }
+            | Self::Uncheck { target }
+            | Self::Click { target }
+            | Self::DoubleClick { target }
+            | Self::Hover { target }
+            | Self::Upload { target, .. }
+            | Self::ScrollTo { target }
+            | Self::Drag { target, .. } => Some(target),
+            Self::Press { on, .. } | Self::Type { on, .. } => on.as_mut(),
+            Self::Read { target, .. } | Self::Expect { target, .. } => target.as_mut(),
+            Self::Goto { .. } | Self::Go { .. } | Self::Tab { .. } | Self::Todo { .. } => None,
+            Self::Run { .. } | Self::Wait { .. } => None,
+        }
+    }
+
+    /// Whether it is done with the browser's own controls, which lead to another page.
+    pub(crate) fn only_goes(&self) -> bool {
+        matches!(self, Self::Goto { .. } | Self::Go { .. } | Self::Tab { .. })
+    }
+
     /// The names and texts in its targets.
     pub(crate) fn words_of_targets(&self) -> Vec<&str> {
         let mut words: Vec<&String> = self.target().into_iter().flat_map(PlainTarget::words).collect();

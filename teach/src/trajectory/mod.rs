@@ -12,9 +12,12 @@ use teachreplay_engine::Diagnostic;
 use teachreplay_engine::computer::Button;
 use teachreplay_engine::computer::recording::DialogAnswer;
 use teachreplay_engine::model::is_id;
-use teachreplay_engine::source::{FORMAT_VERSION, JsonFile, write_whole};
+use teachreplay_engine::source::{JsonFile, write_whole};
 use teachreplay_ground_truth::Difference;
 
+/// Version 1 lacks `sends`, `optional` and `timeout`, and reads as it is. A release that knows only that would compile
+/// a later file without them.
+const VERSION: u64 = 2;
 /// The largest trajectory file, in bytes.
 const MAX_FILE: u64 = 64 << 20;
 
@@ -76,10 +79,19 @@ pub struct RecordedStep {
     /// Whether it sent a request that may change what the app has stored.
     #[serde(default, skip_serializing_if = "is_false")]
     pub wrote: bool,
+    /// What a replay of it has to send.
+    #[serde(default, skip_serializing_if = "RecordedSends::is_empty")]
+    pub sends: RecordedSends,
+    /// Whether a replay may find its target missing.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub optional: bool,
+    /// The seconds that a replay gives it, where the app was slow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<u64>,
     /// The text that was new on the page afterwards, and its address if that was new.
     #[serde(default, skip_serializing_if = "shows_nothing")]
     pub appeared: Screen,
-    /// The words of records that were picked, and that the page showed before it and not afterwards.
+    /// What the page showed before it and not afterwards: the words of records that were picked, or else a heading.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gone: Vec<String>,
     /// How the dialog that it opened was answered.
@@ -91,6 +103,34 @@ pub struct RecordedStep {
     /// The name of the download that it began.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub download: Option<String>,
+}
+
+/// What the requests of a step were known by.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct RecordedSends {
+    /// Its write, as in `DELETE /api/tags/*`, where that carried no value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request: Option<String>,
+    /// The values of the task that they carried.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
+}
+
+impl RecordedSends {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.request.is_none() && self.values.is_empty()
+    }
+
+    /// Adds what another step was to send.
+    pub(crate) fn take_in(&mut self, other: Self) {
+        self.request = self.request.take().or(other.request);
+        for value in other.values {
+            if !self.values.contains(&value) {
+                self.values.push(value);
+            }
+        }
+    }
 }
 
 /// The keys of a click or a drag that say how the mouse was worked. They are named as in a skill file.
@@ -143,7 +183,7 @@ fn shows_nothing(screen: &Screen) -> bool {
 impl Trajectory {
     /// An empty demonstration of the skill `id`.
     pub fn new(id: &str) -> Self {
-        Self { version: FORMAT_VERSION, id: id.into(), ..Self::default() }
+        Self { version: VERSION, id: id.into(), ..Self::default() }
     }
 
     /// Reads a trajectory file.
@@ -151,7 +191,7 @@ impl Trajectory {
         const KIND: &str = "a trajectory of teachreplay";
         const HELP: &str = "for other recorders' files, use `teachreplay import`";
         let file = JsonFile::read(path, MAX_FILE)?;
-        file.require_known_version()?;
+        file.require_version_up_to(VERSION)?;
         let trajectory: Self = file.parse(KIND).map_err(|error| error.help(HELP))?;
         if !is_id(&trajectory.id) {
             let message = format!("{} is not {KIND}: its id is not kebab-case", path.display());
@@ -169,6 +209,15 @@ impl Trajectory {
     }
 }
 
+impl RecordedStep {
+    /// Whether any of these texts is in what it made appear or go.
+    pub(crate) fn shows_any(&self, texts: &[String]) -> bool {
+        let lines = self.appeared.lines.iter().map(|line| &line.text);
+        let mut own = lines.chain(&self.gone).chain([&self.appeared.url]);
+        own.any(|own| texts.iter().any(|text| own.contains(text)))
+    }
+}
+
 impl From<RecordedAction> for RecordedStep {
     fn from(action: RecordedAction) -> Self {
         Self {
@@ -178,6 +227,9 @@ impl From<RecordedAction> for RecordedStep {
             fixed: Vec::new(),
             silent: false,
             wrote: false,
+            sends: RecordedSends::default(),
+            optional: false,
+            timeout: None,
             appeared: Screen::default(),
             gone: Vec::new(),
             dialog: None,

@@ -11,8 +11,6 @@ use crate::replay::{ActionKind, Cause, Replay, Stop};
 
 /// The most times that a calendar is turned to another month or year.
 const MAX_TURNS: usize = 400;
-/// What the name of an arrow says, where it has one.
-const ARROW_WORDS: [&str; 6] = ["prev", "next", "month", "year", "back", "forward"];
 
 /// Puts `date` into the field, and leaves in `text` what the field is then expected to hold.
 pub(super) fn fill(replay: &mut Replay<'_, '_>, found: &Found, text: &mut Text, date: Date) -> Result<(), Stop> {
@@ -112,6 +110,9 @@ fn pick(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, date: Date) -> R
         if !arrow.disabled {
             control.act(replay, Act::Click(arrow.handle), arrow)?;
             turned = wait_for_turn(replay, control, from)?;
+            if Calendar::of(control).is_none() {
+                bring_days_back(replay, control, arrow)?;
+            }
         }
         match choice.and_then(|at| turns.get_mut(at)) {
             Some(known) => *known = turned,
@@ -119,6 +120,17 @@ fn pick(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, date: Date) -> R
         }
     }
     failed("is too many months away from that day")
+}
+
+/// After a click on what was no arrow: a sign that has opened a list of years closes it again, and a calendar that was
+/// closed opens with a click on its field.
+fn bring_days_back(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, sign: &Element) -> Result<(), Stop> {
+    let mut parts = control.popups().into_iter().flat_map(|popup| &popup.parts);
+    match parts.find(|part| part.element.handle == sign.handle).map(|part| part.element.clone()) {
+        Some(sign) => control.act(replay, Act::Click(sign.handle), &sign)?,
+        None => control.click(replay)?,
+    }
+    wait_for_calendar(replay, control).map(drop)
 }
 
 /// Gives by how many months the calendar has turned.
@@ -185,7 +197,7 @@ impl Calendar {
         let year = *numbers.iter().find(|number| **number >= 1000)?;
         let month = month_named_first(&heading, month_names)
             .or(numbers.iter().copied().find(|number| (1..=12).contains(number)))?;
-        let arrows = elements.iter().filter(|element| is_arrow(element)).map(|element| (*element).clone()).collect();
+        let arrows = possible_arrows(&elements, first_day, month_names);
         (!months.is_empty()).then(|| Self { first_month: Date { year, month, day: 1 }.month_number(), months, arrows })
     }
 
@@ -200,12 +212,19 @@ fn month_named_first(heading: &str, month_names: &[Vec<String>]) -> Option<u32> 
     heading.split(' ').find_map(|word| month_named(word, month_names))
 }
 
-/// Whether an element is a mere sign that may turn the calendar, and no word such as `Clear` or `Today`.
-fn is_arrow(element: &Element) -> bool {
-    let name = element.name.to_lowercase();
-    let is_named_so = ARROW_WORDS.iter().any(|word| name.contains(word));
-    let says_to_turn = ARROW_WORDS[..2].iter().any(|word| name.contains(word));
-    let has_no_words =
-        !element.text.contains(char::is_alphanumeric) && (is_named_so || !name.contains(char::is_alphanumeric));
-    element.kind == Kind::Other && (says_to_turn || has_no_words) && !name.contains("switch")
+/// What may turn a calendar, in the order in which to try it: the signs above its days, then other signs, and last the
+/// buttons above its days that have words. Its heading is none of these, nor is what opens another view.
+fn possible_arrows(elements: &[&Element], first_day: usize, month_names: &[Vec<String>]) -> Vec<Element> {
+    let mut arrows = Vec::new();
+    for (at, element) in elements.iter().enumerate().filter(|(_, element)| element.kind == Kind::Other) {
+        let is_above = at < first_day;
+        let is_heading = element.text.contains(char::is_numeric) || month_named(&element.text, month_names).is_some();
+        let is_sign = !element.text.contains(char::is_alphanumeric);
+        let is_button = matches!(element.role.as_str(), "button" | "link");
+        if is_sign || (is_above && is_button && !is_heading) {
+            arrows.push(((!is_sign, !is_above), (*element).clone()));
+        }
+    }
+    arrows.sort_by_key(|(rank, _)| *rank);
+    arrows.into_iter().map(|(_, arrow)| arrow).collect()
 }

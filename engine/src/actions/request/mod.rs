@@ -1,9 +1,5 @@
 //! `request`: an HTTP request from the machine. It has worked if it is answered with the expected status.
 
-mod line;
-
-pub use line::RequestLine;
-
 use encoding_rs::{Encoding, UTF_8};
 use url::form_urlencoded;
 
@@ -13,7 +9,7 @@ use crate::json::{JsonTemplate, json_at};
 use crate::replay::{Cause, Proof, Reason, Replay, Stop, resolve_url};
 use crate::secrets::{mask_credentials, names_a_secret};
 use crate::source::{Diagnostic, Entries, Node, OneOrMany, Table, TemplateOrEnv};
-use crate::terms::value_name;
+use crate::terms::{RequestLine, value_name};
 use crate::{Template, Trouble, Values, declare};
 
 const BODIES: [&str; 3] = ["json", "form", "body"];

@@ -1,13 +1,17 @@
 //! The facts of a demonstration: each gesture, the element that it was on, and what came of it. Which steps they make
 //! is decided in the crate `teachreplay-teach`.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
-use crate::computer::{Button, Element, Handle, OpenTab, Position, Survey, Widget};
+use crate::computer::{Button, Element, Handle, OpenTab, PageRequest, Position, Survey, Widget};
 
 /// Something that happened in the teacher's browser.
 #[derive(Clone, Debug)]
 pub enum TeachEvent {
+    /// What the teacher does next began this long after the recording did.
+    Time(Duration),
     /// The teacher went to this address, as opposed to being led there by the page.
     Went(String),
     /// The page looks like this, ahead of whatever happens next.
@@ -32,8 +36,8 @@ pub enum TeachEvent {
     Downloaded(String),
     /// The page has written to the clipboard.
     Copied,
-    /// The page has sent this.
-    Sent(SentRequest),
+    /// The page has sent this, which may write. It comes again, with the same number, once more is known of it.
+    Sent(PageRequest),
     /// The teacher asked for this in the panel.
     Asked(PanelRequest),
 }
@@ -103,6 +107,10 @@ pub struct SeenElement {
     pub element: Element,
     /// It again, with what is around it and what it could be taken for. Its target is written from this.
     pub survey: Survey,
+    /// The way to it from the top of its page, as [`super::Recording::find`] takes it. That finds it again only where
+    /// the page is built just as it was.
+    #[serde(default)]
+    pub path: Vec<String>,
 }
 
 /// How a dialog was closed.
@@ -136,6 +144,8 @@ pub struct SeenGesture {
     pub hovers: Vec<Handle>,
     /// Whether the page drew the element only as the teacher scrolled.
     pub scrolled_to: bool,
+    /// The last text in view of what the teacher has scrolled since the gesture before.
+    pub scrolled_past: Option<Handle>,
 }
 
 /// The kinds of gesture.
@@ -186,6 +196,8 @@ pub struct Mouse {
     pub modifiers: Vec<String>,
     /// For how many milliseconds the button was held still, if the page made something of that.
     pub hold: Option<u64>,
+    /// For how many milliseconds it was down, if that was longer than a click takes.
+    pub down_for: Option<u64>,
     /// The place in the element, where it matters.
     pub at: Option<Position>,
 }
@@ -224,6 +236,10 @@ pub struct GestureResult {
     pub value: Option<String>,
     /// The keys of an edit as a text, if they did nothing but type.
     pub typed: Option<String>,
+    /// The text that an edit has put in, wherever the caret was.
+    pub inserted: Option<String>,
+    /// Whether something other than the page has set the field with no keys, as an extension does.
+    pub is_set_from_outside: bool,
     /// Whether those keys took the place of all that the field held.
     pub replaced: bool,
     /// What was pasted during an edit.
@@ -246,17 +262,6 @@ pub enum Selection {
     Part,
 }
 
-/// A request that may change what the app has stored.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct SentRequest {
-    /// As in `POST`.
-    pub method: String,
-    /// Its whole address.
-    pub url: String,
-    /// Its body, as far as that is text.
-    pub body: String,
-}
-
 /// What the teacher can ask for in the panel.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -264,6 +269,8 @@ pub struct SentRequest {
 pub enum PanelRequest {
     /// Take the last step back.
     Undo,
+    /// End the demonstration.
+    Finish,
     /// Use a tool on an element.
     Point {
         /// Which.

@@ -1,13 +1,15 @@
 //! What a page tells of a demonstration.
 
 mod events;
+mod traffic;
 
 use std::time::Duration;
 
 pub use events::{
     Browsing, DialogAnswer, GestureKind, GestureResult, LineKind, Mouse, PanelRequest, PanelTool, SeenElement,
-    SeenGesture, SeenLine, SeenPage, Selection, SentRequest, TeachEvent, Unsupported,
+    SeenGesture, SeenLine, SeenPage, Selection, TeachEvent, Unsupported,
 };
+pub use traffic::{Exchange, RecordedAnswer, RecordedMessage, RecordedSocket, Traffic};
 
 use crate::Trouble;
 use crate::computer::Session;
@@ -28,10 +30,10 @@ pub trait Recording {
         Ok(None)
     }
 
-    /// The requests that may have changed the app since the last call, with no demonstration going on. A page keeps
-    /// them only from the first call on.
-    fn take_sent(&mut self) -> Result<Vec<SentRequest>, Trouble> {
-        Ok(Vec::new())
+    /// Closes the teacher's tabs, and gives the demonstration's traffic where a page keeps that. From then on the page
+    /// serves for replays that nobody sees.
+    fn end(&mut self) -> Option<Traffic> {
+        None
     }
 
     /// Shows the teacher a panel with the steps so far, where a page can.

@@ -20,8 +20,16 @@ const PLACES_IN_BOX = [
 ];
 const MOVING = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
 
-/** How the page is scrolled for each try. The first is with the page as it stands. */
-const SCROLLS = /** @type {const} */ ([undefined, "center", "end", "start"]);
+/** How the page is scrolled for each try, down and across. The first is with the page as it stands, and the last ones
+ * get an element out from under a frozen column. */
+const SCROLLS = /** @type {const} */ ([
+  [undefined, undefined],
+  ["center", "center"],
+  ["end", "center"],
+  ["start", "center"],
+  ["center", "end"],
+  ["center", "start"],
+]);
 const MAX_BOXES = 6;
 
 /** @param {Animation} animation */
@@ -135,8 +143,8 @@ export function aimAt(element, { anyPart, at, forKeys, mayMove, seesThrough }) {
   let blocked = "out_of_view";
   for (const surface of surfacesOf(element)) {
     if (!mayMove && isMoving(surface)) return { blocked: "moving" };
-    for (const block of SCROLLS) {
-      if (block) surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    for (const [block, inline] of SCROLLS) {
+      if (block) surface.scrollIntoView({ block, inline, behavior: "instant" });
       if (block && at) scrollToPoint(surface, at, block);
       placeCovers();
       for (const point of at ? [pointAt(surface.getBoundingClientRect(), at)] : pointsIn(surface)) {

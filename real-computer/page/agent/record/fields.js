@@ -1,6 +1,7 @@
 // Records what is typed and chosen in the browser's own fields. An edit says what the field holds, not how it got there.
 
 import { PICKED_INPUTS } from "../act/fields.js";
+import { isGuarding } from "../act/guard.js";
 import { describe, handleOf, isField } from "../describe.js";
 import { closest, focused, select } from "../dom.js";
 import { tell } from "../messages.js";
@@ -20,6 +21,8 @@ const FORMATS =
  * @property {Element} field
  * @property {string} value What it holds.
  * @property {string} [typed] The keys as a text, unless the caret was moved or something was pasted.
+ * @property {string} inserted All text that was put in.
+ * @property {boolean} [isSetFromOutside]
  * @property {string} [pasted]
  * @property {boolean} deletes Whether the last key takes text away.
  * @property {boolean} replaced Whether all was selected before those keys.
@@ -47,11 +50,20 @@ const countFormats = (field) => (isEditor(field) ? select(field, FORMATS).length
 
 /** @type {(edit: Edit) => Runner.GestureResult} */
 function resultOf(edit) {
-  const { field, typed, replaced, pasted } = edit;
+  const { field, typed, inserted, replaced, pasted } = edit;
   const now = field.isConnected ? textIn(field) : edit.value;
   // A field that empties itself has taken its value.
   if (now !== "" || edit.deletes) edit.value = now;
-  return { value: edit.value, typed, replaced, pasted, formatted: countFormats(field) > 0 };
+  const formatted = countFormats(field) > 0;
+  return {
+    value: edit.value,
+    typed,
+    inserted,
+    replaced,
+    pasted,
+    formatted,
+    is_set_from_outside: edit.isSetFromOutside,
+  };
 }
 
 /** The edit that the present event is a part of. It begins one if there is none. @type {(field: Element) => Edit} */
@@ -61,7 +73,7 @@ export function editOf(field) {
   const { control } = enterControl(field, field);
   introduce(field);
   measureEffects("text", field);
-  const begun = { field, value: textIn(field), typed: "", deletes: false, replaced: false };
+  const begun = { field, value: textIn(field), typed: "", inserted: "", deletes: false, replaced: false };
   recordGesture({ kind: "edit" }, { element: field, control, more: () => resultOf(begun) });
   edit = begun;
   beingLeft = field;
@@ -87,6 +99,8 @@ export function onBeforeInput(event, node) {
   if (!field || isEnter || event.inputType.startsWith("format")) return;
   const current = editOf(field);
   current.deletes = event.inputType.startsWith("delete") || event.inputType.startsWith("history");
+  if (event.inputType === "deleteContentBackward") current.inserted = [...current.inserted].slice(0, -1).join("");
+  else current.inserted += /^insert(LineBreak|Paragraph)$/.test(event.inputType) ? "\n" : (event.data ?? "");
   reportSoon();
 }
 
@@ -121,6 +135,10 @@ export function onChanged(event, node) {
   } else if (node.matches(PICKED_INPUTS) || (isField(node) && node.matches(":autofill,[type=number],[list]"))) {
     // These change with no `beforeinput`: by a picker, a suggestion or the browser's own arrows.
     if (event.type === "input" || hasPicker(node)) editOf(node).deletes = true;
+  }
+  if (!event.isTrusted && isField(node) && !isGuarding()) {
+    Object.assign(editOf(node), { isSetFromOutside: true, deletes: true });
+    reportResult();
   }
   if (event.type === "input" || hasPicker(node)) reportResult();
 }

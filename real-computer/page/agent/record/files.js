@@ -1,10 +1,12 @@
 // Records the files that the teacher gives to the page, and what the teacher copies from it.
 
-import { closest } from "../dom.js";
+import { isField } from "../describe.js";
+import { closest, fold } from "../dom.js";
+import { isSecretField } from "./secrets.js";
 import { textOf } from "../visible-text.js";
 import { introduce } from "./introduce.js";
 import { elementMeantBy } from "./element.js";
-import { textFieldAt } from "./fields.js";
+import { endEdit, textFieldAt } from "./fields.js";
 import { endGesture, latestElement, measureEffects, recordGesture, recordUnsupported } from "./gesture.js";
 
 /** The files of the latest upload. @type {File[]} */
@@ -63,13 +65,27 @@ export function recordPastedFiles({ clipboardData }, node) {
   return true;
 }
 
-/** The whole text of an element that is copied is a value that a replay has to read anew. */
-export function onCopy() {
+/** The element whose whole text is selected, with that text. @type {(node: Element) => [Element, string] | []} */
+function whollySelected(node) {
+  if (isField(node)) {
+    const isWhole = node.selectionStart === 0 && node.selectionEnd === node.value.length;
+    return isWhole && !isSecretField(node) ? [node, node.value.trim()] : [];
+  }
   const selection = getSelection();
   const text = selection?.toString().trim();
   const holder = selection?.anchorNode?.parentElement;
-  if (!text || !holder || textFieldAt(holder) || textOf(holder) !== text) return;
+  return text && holder && !textFieldAt(holder) && textOf(holder) === fold(text) ? [holder, text] : [];
+}
+
+/** The whole text of an element or a field that is copied is a value that a replay has to read anew.
+ * @type {(event: Event, node: Element) => void}
+ */
+export function onCopy(_, node) {
+  const [holder, text] = whollySelected(node);
+  // A script that copies does so from a field of its own, within a click.
+  if (!holder || !text || (isField(holder) && latestElement() !== holder)) return;
   endGesture();
+  endEdit();
   introduce(holder, { isRead: true });
   recordGesture({ kind: { copy: text } }, { element: holder });
 }

@@ -12,10 +12,12 @@ import { frameElements } from "../search.js";
 import { classSelectors, idSelectors, selectorsOf } from "../selectors.js";
 import { tagOf, testIdOf } from "../traits.js";
 import { isPerceivable } from "../visibility.js";
+import { textOf } from "../visible-text.js";
 import { layoutsOf, partApart, plainName, searchFor, searchIfAlone } from "./look-alikes.js";
 import { runsIn } from "./runs.js";
 import { isSecretField } from "./secrets.js";
-import { isRepeated, structureOf } from "./structure.js";
+import { pathTo } from "./path.js";
+import { isRepeated, listAround, structureOf } from "./structure.js";
 
 /** @typedef {import("./look-alikes.js").Found} Found */
 
@@ -29,7 +31,16 @@ const MAX_OTHERS = 30;
 /** How many of the element's own runs of words are searched for. */
 const MAX_OWN_RUNS = 3;
 /** How far above the element a repeated element is still read as a possible record. */
-const MAX_CARD_DEPTH = 7;
+const MAX_CARD_DEPTH = 9;
+/** The most words ahead of a number that are searched for. The engine takes as many. */
+const MAX_STEADY_WORDS = 6;
+
+/** The words of an element ahead of its first number, if it has one. @type {(element: Element) => string[]} */
+function wordsAheadOfNumber(element) {
+  const words = textOf(element, MAX_TEXT).split(" ");
+  const count = words.findIndex((word) => /\p{N}/u.test(word));
+  return count > 0 ? [words.slice(0, Math.min(count, MAX_STEADY_WORDS)).join(" ")] : [];
+}
 
 /** Whether the label beside an element may be what tells it from others. Reading those of all its kind takes time.
  * @type {(element: Element, isRead: boolean) => boolean}
@@ -58,6 +69,7 @@ function searchOwn(element, isRead) {
   if (hasNoRole(element)) {
     const [css] = classSelectors(element);
     byWords.push(...runs.filter(({ holder }) => holder === element).map(({ text }) => ({ text })));
+    byWords.push(...wordsAheadOfNumber(element).map((text) => ({ text })));
     if (css) byWords.push(...first.map(({ text }) => ({ css, text })));
   } else {
     const roles = [roleOf(element)];
@@ -66,6 +78,7 @@ function searchOwn(element, isRead) {
     if (name) byWords.push({ roles, name, near });
     (near ? byWords : byMarkup).push({ roles, near });
     byWords.push(...first.map(({ text }) => ({ roles, text })));
+    byWords.push(...wordsAheadOfNumber(element).map((text) => ({ roles, text })));
   }
   const [best] = [...byWords, ...byMarkup];
   const search = (/** @type {Partial<Runner.Filter>[]} */ all, /** @type {number} */ most) =>
@@ -140,8 +153,11 @@ function surveyAround(element, isRead) {
         test_id: filters.find(({ test_id }) => test_id)?.test_id ?? testIdOf(it),
         classes: nearby.has(it) ? [...it.classList] : [],
         identifiers: it === element && name ? [name] : [],
+        address: nearby.has(it) && it instanceof HTMLAnchorElement ? it.pathname + it.search + it.hash : undefined,
       },
-      structure: nearby.has(it) ? { ...structureOf(it), runs } : {},
+      structure: nearby.has(it)
+        ? { ...structureOf(it), ...(it === element || records.includes(it) ? listAround(it) : {}), runs }
+        : {},
       hidden: filters.length === 0 && !isPerceivable(it),
     };
   };
@@ -165,6 +181,7 @@ const idAndClasses = (element) => [...idSelectors(element), ...classSelectors(el
 export const seenElement = (element, { isRead } = { isRead: false }) => ({
   element: { ...describe(element, MAX_TEXT), password: isSecretField(element) },
   survey: surveyAround(element, isRead),
+  path: pathTo(element),
 });
 
 /** Describes an element to the runner, and gives the handle by which a gesture names it.

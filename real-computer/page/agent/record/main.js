@@ -163,6 +163,9 @@ function onEvent(event) {
 
 /** @param {Event} event */
 function mayBeTeachers(event) {
-  // Automation tools choose options and dates by a `change` from a world of their own.
-  return event.isTrusted || (event.type === "change" && scriptedEvents === 0);
+  // Extensions and automation tools set a field from a world of their own, and then tell the page.
+  const [target] = event.composedPath();
+  const tellsOfValue =
+    event.type === "change" || (event.type === "input" && target instanceof Element && isField(target));
+  return event.isTrusted || (tellsOfValue && scriptedEvents === 0);
 }

@@ -12,12 +12,14 @@ import { elementMeantBy, isSurface, positionIn } from "./element.js";
 import { endEdit, textFieldAt, watchSelection } from "./fields.js";
 import { endGesture, measureEffects, modifiersOf, recordGesture, recordUnsupported, setPressing } from "./gesture.js";
 import { hoversFor } from "./hover.js";
-import { wasDrawnByScrolling } from "./scrolling.js";
+import { introduceScrolledPast, wasDrawnByScrolling } from "./scrolling.js";
 
 /** A press that ends further away than this many pixels is a drag. */
 const DRAG_DISTANCE = 12;
 /** What the page does this many milliseconds into a press, it does because the button is held. */
 const HELD = 250;
+/** A press of this many milliseconds is longer than a click takes. */
+const LONG_PRESS = 400;
 const BUTTONS = /** @type {const} */ (["left", "middle", "right"]);
 const PRESSES = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
 
@@ -76,6 +78,7 @@ export function onPointerDown(event, node) {
   const { control, isOnFrame, open, part } = enterControl(node, meant, point);
   const element = isOnFrame ? control : part && holds(meant, part) ? part : meant;
   const hovers = introduceHovers(element);
+  const scrolledPast = introduceScrolledPast();
   introduce(element);
   press = {
     node,
@@ -85,6 +88,7 @@ export function onPointerDown(event, node) {
       heard: invitesClick(element),
       hovers,
       scrolled_to: wasDrawnByScrolling(element),
+      scrolled_past: scrolledPast,
       open,
       part: part && handleOf(part),
     },
@@ -135,6 +139,8 @@ export function onPointerUp(event, node) {
   const isOnSameControl = element.matches("button,a[href],input") && element === elementMeantBy(node);
   if (isNear || isOnSameControl || !press.drag) {
     press.mouse.hold = timeHeld(press, event);
+    const time = Math.round(event.timeStamp - press.since);
+    if (time >= LONG_PRESS) press.mouse.down_for = time;
     endPress();
   } else {
     endDrag(press, point, { isNative: false });

@@ -1,6 +1,8 @@
-// Scrolling is no step by itself, since a replay scrolls to each target. It matters where it made the page draw one.
+// Scrolling is no step by itself, since a replay scrolls to each target. It matters where it made the page draw one,
+// or where the page was waiting for it.
 
-import { closest } from "../dom.js";
+import { closest, select } from "../dom.js";
+import { hasOwnText } from "../widget/frame.js";
 import { introduce } from "./introduce.js";
 import { afterPageReacts, endGesture, latestElement, recordUnsupported } from "./gesture.js";
 
@@ -9,8 +11,26 @@ let hasScrolled = false;
 /** What the page has added or rewritten since then. @type {WeakSet<Node>} */
 const drawn = new WeakSet();
 
-export function onScroll() {
+/** What was scrolled last since then. @type {Element | undefined} */
+let scrolled;
+
+/** @param {Event} event */
+export function onScroll({ target }) {
   hasScrolled = true;
+  // A page that has moved to show a field must not hide a box that was read.
+  if (target instanceof Element) scrolled = target;
+  else scrolled ??= document.documentElement;
+}
+
+/** Describes the last text in view of what was scrolled since the last press, if anything was. */
+export function introduceScrolledPast() {
+  const box = scrolled;
+  scrolled = undefined;
+  if (!box?.isConnected) return undefined;
+  const bottom = box === document.documentElement ? innerHeight : box.getBoundingClientRect().bottom;
+  const isInView = (/** @type {Element} */ it) => it.checkVisibility() && it.getBoundingClientRect().top < bottom;
+  const last = select(box, "*").findLast((it) => hasOwnText(it) && isInView(it));
+  return introduce(last ?? box);
 }
 
 /** A wheel that a picture takes for itself zooms or pans it. @type {(event: WheelEvent, node: Element) => void} */

@@ -64,6 +64,8 @@ calls! {
 
     /// From now on, nothing is sent on sockets to the page's `own` server, or to `others`.
     HoldMessages { own: bool, others: bool } -> ();
+    /// Gives a message to what stands in for a socket.
+    Deliver { socket: u32, data: String, is_base64: bool } -> ();
     /// Begins an action whose element is in another frame, or that has none.
     BeginAction { kind: ActionKind } -> ();
     /// With `already_pressed`, it goes on with a click whose element moved away while the button was down.

@@ -1,4 +1,4 @@
-//! The page scripts. `tools/run bundle` makes `page/dist/` from the modules in `page/agent/` and `page/hooks/`.
+//! The page scripts. `tools/run bundle` makes `page/dist/` from the modules in the folders beside it.
 
 use std::sync::LazyLock;
 
@@ -10,6 +10,7 @@ static CHANNEL: LazyLock<String> = LazyLock::new(crate::host::token);
 
 static AGENT: LazyLock<String> = LazyLock::new(|| with_channel(include_str!("../../../page/dist/agent.js")));
 static HOOKS: LazyLock<String> = LazyLock::new(|| with_channel(include_str!("../../../page/dist/hooks.js")));
+static STAND_IN: LazyLock<String> = LazyLock::new(|| with_channel(include_str!("../../../page/dist/stand-in.js")));
 static START_RECORDING: LazyLock<String> = LazyLock::new(|| expression(&calls::StartRecording {}));
 
 fn with_channel(bundle: &str) -> String {
@@ -17,9 +18,13 @@ fn with_channel(bundle: &str) -> String {
 }
 
 /// What runs in each document ahead of its own scripts. The agent is first, so that its listeners are.
-pub fn page_scripts(recording: bool) -> Vec<Script> {
-    let mut scripts =
-        vec![Script { source: &AGENT, world: World::Agent }, Script { source: &HOOKS, world: World::Page }];
+pub fn page_scripts(recording: bool, is_cut_off: bool) -> Vec<Script> {
+    let mut scripts = vec![Script { source: &AGENT, world: World::Agent }];
+    // The hooks take the stand-in for the browser's own class.
+    if is_cut_off {
+        scripts.push(Script { source: &STAND_IN, world: World::Page });
+    }
+    scripts.push(Script { source: &HOOKS, world: World::Page });
     if recording {
         scripts.push(Script { source: &START_RECORDING, world: World::Agent });
     }

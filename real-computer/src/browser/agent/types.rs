@@ -27,8 +27,20 @@ pub enum Message {
     Copied,
     /// The page has put this text on the clipboard.
     CopiedText(String),
-    /// A message was kept from a socket with this address.
-    HeldOnSocket(String),
+    /// The page has a message for the socket at `url`. The fields are as in [`computer::PageRequest`].
+    OnSocket {
+        url: String,
+        text: String,
+        held_back: bool,
+        is_routine: bool,
+    },
+    /// In a demonstration: the page is about to make a request to this address by itself.
+    Routine(String),
+    /// In a browser that is cut off: the page has used the socket with this number.
+    StandIn {
+        socket: u32,
+        event: StandInEvent,
+    },
     DecoyTouched,
     /// The page has begun something that may outlive it, such as a service worker or a database.
     OutlivesPage,
@@ -38,6 +50,15 @@ pub enum Message {
     Snapshots(DocumentHistory),
     /// It comes only while a demonstration is recorded.
     Recorded(Box<Recorded>),
+}
+
+/// As [`computer::SocketEvent`].
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum StandInEvent {
+    Opened(String),
+    Sent(String),
 }
 
 /// What the recorder of a document tells. Most are as in [`teachreplay_engine::computer::recording::TeachEvent`].

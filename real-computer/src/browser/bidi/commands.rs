@@ -56,6 +56,7 @@ impl Driver for Bidi {
             promise.settle(capabilities.map(|it| format!("Firefox/{}", text(&it["browserVersion"]))));
         });
         self.post(Order::First, "session.subscribe", json!({ "events": EVENTS }));
+        self.collect_request_bodies();
         version
     }
 
@@ -70,6 +71,10 @@ impl Driver for Bidi {
     fn create_context(&mut self, downloads: &str) -> Pending<()> {
         let downloads = downloads.to_owned();
         let (pending, promise) = Pending::new();
+        if self.setup.settings.is_cut_off {
+            promise.settle(Err(Refusal::Refused("only Chromium can be cut off from all servers".into())));
+            return pending;
+        }
         let params = json!({ "acceptInsecureCerts": self.setup.settings.insecure_tls });
         self.send_then(Order::First, "browser.createUserContext", params, move |bidi, reply| {
             let used = reply.map(|created| bidi.use_context(text(&created["userContext"]), &downloads));

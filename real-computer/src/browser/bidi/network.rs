@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use teachreplay_engine::computer::PageRequest;
 use url::Url;
@@ -13,6 +14,8 @@ use crate::browser::driver::{
 
 /// Firefox's code for a request that it gave up.
 const ABORTED: &str = "NS_BINDING_ABORTED";
+/// The largest body of a request that Firefox keeps for us.
+const MAX_BODY: usize = 32 << 20;
 const REDIRECTS: [u16; 5] = [301, 302, 303, 307, 308];
 
 /// Firefox's intercepts are only ever added to. A request that is paused and no longer wanted is let go at once.
@@ -26,6 +29,8 @@ pub(super) struct Interceptor {
     at_response: HashSet<PauseId>,
     /// Where the open requests that were redirected have gone. A challenge names only their first address.
     redirected: HashMap<RequestId, String>,
+    /// The status of each redirect that has not been followed yet.
+    redirect_statuses: HashMap<RequestId, u16>,
 }
 
 pub(super) fn load_failure(error: &str) -> LoadFailure {
@@ -35,7 +40,38 @@ pub(super) fn load_failure(error: &str) -> LoadFailure {
     }
 }
 
+fn has_body(request: &Value) -> bool {
+    request["bodySize"].as_u64().is_some_and(|size| size > 0)
+}
+
+fn header_entries(headers: &[(String, String)]) -> Value {
+    headers.iter().map(|(name, value)| json!({ "name": name, "value": { "type": "string", "value": value } })).collect()
+}
+
+fn bytes_value(bytes: &[u8]) -> Value {
+    json!({ "type": "base64", "value": BASE64_STANDARD.encode(bytes) })
+}
+
 impl Bidi {
+    /// An event does not have the body of its request. Firefox keeps that until it is asked for.
+    pub(super) fn collect_request_bodies(&mut self) {
+        let params = json!({ "dataTypes": ["request"], "maxEncodedDataSize": MAX_BODY });
+        self.post(Order::First, "network.addDataCollector", params);
+    }
+
+    /// Calls `next` with the body of a request, which is empty if Firefox does not have it.
+    fn with_body(&mut self, id: &RequestId, next: impl FnOnce(&mut Self, String) + Send + 'static) {
+        let params = json!({ "dataType": "request", "request": id.0 });
+        self.send_then(Order::AtOnce, "network.getData", params, |bidi, reply| {
+            let bytes = reply.unwrap_or_default()["bytes"].take();
+            let mut body = text(&bytes["value"]).to_owned();
+            if bytes["type"] == "base64" {
+                body = String::from_utf8_lossy(&BASE64_STANDARD.decode(&body).unwrap_or_default()).into();
+            }
+            next(bidi, body);
+        });
+    }
+
     /// Has Firefox pause all that the set-up asks for. A password is always asked of the driver, or a dialog would open.
     pub(super) fn apply_interception(&mut self) {
         let mut wanted = vec![json!({ "phases": ["authRequired"] })];
@@ -82,6 +118,13 @@ impl Bidi {
         } else if name == "fetchError" || (name == "responseCompleted" && !is_redirect && status != 401) {
             self.interception.redirected.remove(&request);
         }
+        if name == "responseStarted" && is_redirect {
+            self.interception.redirect_statuses.insert(request.clone(), status);
+        }
+        if name == "beforeRequestSent" && has_body(&params["request"]) {
+            let (frame, id) = (frame.clone(), request.clone());
+            self.with_body(&request, move |bidi, body| bidi.report(&frame, Event::RequestBody { request: id, body }));
+        }
         let event = match name {
             "beforeRequestSent" => Some(Event::RequestStarted(self.read_request(request, &frame, params))),
             "responseStarted" if !is_redirect => {
@@ -122,15 +165,14 @@ impl Bidi {
         }
         let of_document = self.frames.get(frame).map(|frame| frame.committed.as_str());
         NewRequest {
+            redirected_with: self.interception.redirect_statuses.remove(&id),
             id,
             frame: frame.clone(),
             navigation: NavigationId(navigation.or(of_document).unwrap_or_default().into()),
             resource,
             method: text(&request["method"]).into(),
             url: text(&request["url"]).into(),
-            // Only the recorder needs these.
-            redirected_with: None,
-            body: String::new(),
+            body: (!has_body(request)).then(String::new),
         }
     }
 
@@ -161,11 +203,12 @@ impl Bidi {
             _ if is_wanted => {
                 let mut request = PageRequest::new(text(&sent["method"]), text(&sent["url"]));
                 request.is_for_page = params["navigation"].is_string();
-                self.events.push(Event::RequestPaused {
-                    pause,
-                    id: RequestId(id.into()),
-                    request,
-                    headers: headers_of(sent),
+                let (id, headers) = (RequestId(id.into()), headers_of(sent));
+                if !has_body(sent) {
+                    return self.events.push(Event::RequestPaused { pause, id, request, headers });
+                }
+                self.with_body(&id.clone(), |bidi, body| {
+                    bidi.events.push(Event::RequestPaused { pause, id, request: request.with_body(body), headers });
                 });
             }
             _ => self.resume_request(&pause, Resume::Unchanged),
@@ -173,19 +216,20 @@ impl Bidi {
     }
 
     pub(super) fn resume_request(&mut self, pause: &PauseId, how: Resume) {
-        let header = |name: &str, value: &str| json!({ "name": name, "value": { "type": "string", "value": value } });
         let (method, mut params) = match how {
             _ if self.interception.at_response.remove(pause) => ("network.continueResponse", json!({})),
             Resume::Unchanged => ("network.continueRequest", json!({})),
-            Resume::WithHeaders(headers) => {
-                let headers: Vec<_> = headers.iter().map(|(name, value)| header(name, value)).collect();
-                ("network.continueRequest", json!({ "headers": headers }))
+            Resume::Altered { headers, body } => {
+                let mut params = json!({ "headers": header_entries(&headers) });
+                if let Some(body) = body {
+                    params["body"] = bytes_value(&body);
+                }
+                ("network.continueRequest", params)
             }
             Resume::Never => ("network.failRequest", json!({})),
-            Resume::WithEmptyPage => {
-                let body = json!({ "type": "string", "value": "<!doctype html>" });
-                let headers = [header("Content-Type", "text/html")];
-                ("network.provideResponse", json!({ "statusCode": 200, "headers": headers, "body": body }))
+            Resume::WithAnswer(response) => {
+                let (headers, body) = (header_entries(&response.headers), bytes_value(&response.body));
+                ("network.provideResponse", json!({ "statusCode": response.status, "headers": headers, "body": body }))
             }
             Resume::WithLogin { user, password } => {
                 let credentials = json!({ "type": "password", "username": user, "password": password });

@@ -56,7 +56,12 @@ impl Driver for Cdp {
     fn create_context(&mut self, downloads: &str) -> Pending<()> {
         self.downloads = downloads.into();
         let (pending, promise) = Pending::new();
-        let params = json!({ "disposeOnDetach": true });
+        let mut params = json!({ "disposeOnDetach": true });
+        if self.setup.settings.is_cut_off {
+            // Nothing can listen on port 0. Without the second entry, loopback addresses would go past a proxy.
+            params["proxyServer"] = "http://127.0.0.1:0".into();
+            params["proxyBypassList"] = "<-loopback>".into();
+        }
         self.send_step(BROWSER, "Target.createBrowserContext", params, promise, |cdp, created, promise| {
             cdp.use_context(text(&created["browserContextId"]));
             promise.settle(Ok(()));

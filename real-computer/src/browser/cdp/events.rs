@@ -2,13 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::{AGENT_WORLD, BROWSER, Cdp, frame_id, network, text};
+use super::{AGENT_WORLD, BROWSER, Cdp, frame_id, text};
 use crate::browser::driver::{
     Commit, Dialog, DialogKind, DownloadId, ElementRef, Event, FileChooser, FrameId, NavigationId, NavigationKind,
 };
 
 impl Cdp {
     pub(super) fn on_event(&mut self, session: &str, method: &str, params: &Value) {
+        let is_ours = self.workers.contains(session) || self.targets.contains_key(session);
+        if let Some(name) = method.strip_prefix("Network.").filter(|_| self.setup.keeps_traffic && is_ours) {
+            self.on_traffic(session, name, params);
+        }
         if self.workers.contains(session) {
             return self.on_worker_event(session, method, params);
         }
@@ -18,7 +22,7 @@ impl Cdp {
         let (domain, name) = method.split_once('.').unwrap_or_default();
         let event = match domain {
             "Runtime" => self.on_runtime(session, name, params),
-            "Network" => network::read_event(name, params),
+            "Network" => self.on_network(session, name, params),
             "Fetch" => Some(self.on_paused(session, name, params)),
             "Page" => self.on_page(session, name, params).or(Some(Event::OtherProgress)),
             _ => self.on_other(session, method, params).or(Some(Event::OtherProgress)),

@@ -12,6 +12,7 @@ mod input;
 mod launch;
 mod network;
 mod targets;
+mod traffic;
 mod wire;
 mod workers;
 
@@ -54,6 +55,7 @@ pub(super) struct Cdp {
     workers: HashSet<String>,
     /// The session of each request that is paused.
     paused: HashMap<PauseId, String>,
+    traffic: traffic::Listener,
     /// What the page gave to its latest native drag.
     drag_data: Value,
     /// The commands whose reply matters, by their ids.
@@ -104,6 +106,7 @@ impl Cdp {
             frames: HashMap::new(),
             workers: HashSet::new(),
             paused: HashMap::new(),
+            traffic: traffic::Listener::default(),
             drag_data: Value::Null,
             awaited: HashMap::new(),
             events: Vec::new(),
@@ -123,7 +126,7 @@ impl Cdp {
         params: Value,
         on_reply: impl FnOnce(&mut Self, Reply) + Send + 'static,
     ) {
-        if session == BROWSER || self.targets.contains_key(session) {
+        if session == BROWSER || self.targets.contains_key(session) || self.workers.contains(session) {
             let id = self.wire.send(session, method, params);
             self.awaited.insert(id, Awaited { session: session.into(), on_reply: Box::new(on_reply) });
         }

@@ -12,16 +12,11 @@ use crate::browser::driver::{
 /// Chromium's code for a request that it gave up.
 const ABORTED: &str = "net::ERR_ABORTED";
 
-/// What `Network.enable` takes, so that the browser keeps no bodies for us.
-pub(super) fn without_buffers() -> Value {
-    json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 })
-}
-
 pub(super) fn load_failure(code: &str) -> LoadFailure {
     if code == ABORTED { LoadFailure::Aborted } else { LoadFailure::Failed(code.into()) }
 }
 
-pub(super) fn read_event(name: &str, params: &Value) -> Option<Event> {
+fn read_event(name: &str, params: &Value) -> Option<Event> {
     let request = RequestId(text(&params["requestId"]).into());
     Some(match name {
         // That is a worker's script, whose end is reported in the worker's session alone.
@@ -38,7 +33,7 @@ pub(super) fn read_event(name: &str, params: &Value) -> Option<Event> {
     })
 }
 
-fn status_of(response: &Value) -> Option<u16> {
+pub(super) fn status_of(response: &Value) -> Option<u16> {
     response["status"].as_u64()?.try_into().ok()
 }
 
@@ -73,28 +68,42 @@ fn read_request(id: RequestId, params: &Value) -> NewRequest {
     }
 }
 
-/// What a request sends. One with a file in it has only its parts.
-fn body_of(request: &Value) -> String {
-    if let Some(body) = request["postData"].as_str() {
-        return body.into();
-    }
+/// What a request sends. One with a file in it has only its other parts. `None` if the browser has to be asked.
+pub(super) fn body_of(request: &Value) -> Option<String> {
     let entries = request["postDataEntries"].as_array().into_iter().flatten();
     let bytes: Vec<u8> = entries.flat_map(|entry| BASE64_STANDARD.decode(text(&entry["bytes"]))).flatten().collect();
-    String::from_utf8_lossy(&bytes).into()
+    if !bytes.is_empty() {
+        return Some(String::from_utf8_lossy(&bytes).into());
+    }
+    let whole = request["postData"].as_str().map(Into::into);
+    whole.or((request["hasPostData"] != true).then(String::new))
+}
+
+fn header_entries(headers: &[(String, String)]) -> Value {
+    headers.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect()
 }
 
 pub(super) fn resume_command(pause: &PauseId, how: Resume) -> (&'static str, Value) {
     let id = &pause.0;
     match how {
         Resume::Unchanged => ("Fetch.continueRequest", json!({ "requestId": id })),
-        Resume::WithHeaders(headers) => {
-            let headers: Vec<_> = headers.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect();
-            ("Fetch.continueRequest", json!({ "requestId": id, "headers": headers }))
+        Resume::Altered { headers, body } => {
+            let mut params = json!({ "requestId": id, "headers": header_entries(&headers) });
+            if let Some(body) = body {
+                params["postData"] = BASE64_STANDARD.encode(body).into();
+            }
+            ("Fetch.continueRequest", params)
         }
         Resume::Never => ("Fetch.failRequest", json!({ "requestId": id, "errorReason": "Aborted" })),
-        Resume::WithEmptyPage => {
-            let headers = json!([{ "name": "Content-Type", "value": "text/html" }]);
-            let params = json!({ "requestId": id, "responseCode": 200, "responseHeaders": headers, "body": "" });
+        Resume::WithAnswer(response) => {
+            let params = json!({
+                "requestId": id,
+                "responseCode": response.status,
+                // The browser refuses a status that it has no words for.
+                "responsePhrase": "Answered",
+                "responseHeaders": header_entries(&response.headers),
+                "body": BASE64_STANDARD.encode(&response.body),
+            });
             ("Fetch.fulfillRequest", params)
         }
         Resume::WithLogin { user, password } => {
@@ -109,6 +118,30 @@ pub(super) fn resume_command(pause: &PauseId, how: Resume) -> (&'static str, Val
 }
 
 impl Cdp {
+    /// What `Network.enable` takes. Unless the traffic is kept, the browser keeps no answers for us.
+    pub(super) fn network_params(&self) -> Value {
+        if self.setup.keeps_traffic {
+            return super::traffic::with_buffers();
+        }
+        json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 })
+    }
+
+    pub(super) fn on_network(&mut self, session: &str, name: &str, params: &Value) -> Option<Event> {
+        let event = read_event(name, params)?;
+        if let Event::RequestStarted(NewRequest { id, body: None, .. }) = &event {
+            let request = id.clone();
+            self.send_then(session, "Network.getRequestPostData", json!({ "requestId": id.0 }), |cdp, reply| {
+                let reply = reply.unwrap_or_default();
+                let mut body = text(&reply["postData"]).to_owned();
+                if reply["base64Encoded"] == true {
+                    body = String::from_utf8_lossy(&BASE64_STANDARD.decode(&body).unwrap_or_default()).into();
+                }
+                cdp.events.push(Event::RequestBody { request, body });
+            });
+        }
+        Some(event)
+    }
+
     pub(super) fn on_paused(&mut self, session: &str, name: &str, params: &Value) -> Event {
         let pause = PauseId(text(&params["requestId"]).into());
         self.paused.insert(pause.clone(), session.into());
@@ -121,7 +154,7 @@ impl Cdp {
         let sent = params["request"]["headers"].as_object().into_iter().flatten();
         let headers = sent.map(|(name, value)| (name.clone(), text(value).into())).collect();
         let request = PageRequest::new(text(&params["request"]["method"]), text(&params["request"]["url"]));
-        let mut request = request.with_body(body_of(&params["request"]));
+        let mut request = request.with_body(body_of(&params["request"]).unwrap_or_default());
         request.is_for_page = params["resourceType"] == "Document";
         Event::RequestPaused { pause, id: RequestId(text(&params["networkId"]).into()), request, headers }
     }

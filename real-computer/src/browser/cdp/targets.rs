@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::events::read_commit;
-use super::{AGENT_WORLD, BROWSER, Cdp, Route, Target, frame_id, network, text};
+use super::{AGENT_WORLD, BROWSER, Cdp, Route, Target, frame_id, text};
 use crate::browser::driver::{Event, FrameId, SEND_FUNCTION, User, World};
 
 impl Cdp {
@@ -19,7 +19,8 @@ impl Cdp {
     }
 
     pub(super) fn on_attached(&mut self, parent_session: &str, session: &str, target: &Value) {
-        if self.follows_workers() && matches!(text(&target["type"]), "worker" | "shared_worker") {
+        let is_listened_to = self.setup.keeps_traffic && parent_session != BROWSER;
+        if (self.follows_workers() || is_listened_to) && matches!(text(&target["type"]), "worker" | "shared_worker") {
             return self.on_worker_attached(session);
         }
         let frame = frame_id(&target["targetId"]);
@@ -68,7 +69,7 @@ impl Cdp {
     fn set_up_session(&mut self, session: &str, is_tab: bool) {
         self.post(session, "Page.enable", json!({}));
         self.post(session, "Runtime.enable", json!({}));
-        self.post(session, "Network.enable", network::without_buffers());
+        self.post(session, "Network.enable", self.network_params());
         self.add_scripts(session);
         self.watch_targets(session);
         if let User::Runner { width, height } = self.setup.user {

@@ -13,7 +13,7 @@ impl Cdp {
 
     pub(super) fn on_worker_attached(&mut self, session: &str) {
         self.workers.insert(session.into());
-        self.post(session, "Network.enable", network::without_buffers());
+        self.post(session, "Network.enable", self.network_params());
         // A worker may start others.
         self.watch_targets(session);
         self.let_worker_start(session);

@@ -1,6 +1,6 @@
 //! What a driver reports.
 
-use teachreplay_engine::computer::PageRequest;
+use teachreplay_engine::computer::{PageRequest, SocketMessage};
 
 use super::{DownloadId, ElementRef, FrameId, NavigationId, PauseId, RequestId, WorkerId};
 
@@ -70,6 +70,13 @@ pub enum Event {
 
     /// A request began, or was redirected.
     RequestStarted(NewRequest),
+    /// The body of a request that began with [`NewRequest::body`] unknown. It is empty if the browser would not tell.
+    RequestBody {
+        request: RequestId,
+        body: String,
+    },
+    /// It comes only with [`super::Setup::keeps_traffic`], and for the requests of workers too.
+    Traffic(RequestId, TrafficEvent),
     ResponseReceived {
         request: RequestId,
         status: u16,
@@ -167,8 +174,43 @@ pub struct NewRequest {
     pub url: String,
     /// The status of the answer that sent it on to this address, if one did.
     pub redirected_with: Option<u16>,
-    /// What it sends, as far as that is text.
-    pub body: String,
+    /// What it sends, as far as that is text. `None` if [`Event::RequestBody`] will tell.
+    pub body: Option<String>,
+}
+
+/// What is needed to answer a request or a socket once more.
+pub enum TrafficEvent {
+    /// It began, or was redirected.
+    Began(PageRequest),
+    /// The status and the headers of an answer, or of a redirect.
+    Head {
+        status: u16,
+        headers: Vec<(String, String)>,
+    },
+    /// The `Set-Cookie` headers of the answer with this status, which [`Self::Head`] lacks. It may come before that.
+    Cookies {
+        status: u16,
+        values: Vec<String>,
+    },
+    /// All of the answer has come, and [`Self::Body`] will follow.
+    Finished,
+    /// `None` if the browser no longer has it.
+    Body(Option<Body>),
+    Failed,
+    SocketOpened {
+        url: String,
+    },
+    SocketMessage {
+        is_sent: bool,
+        content: SocketMessage,
+    },
+}
+
+/// The body of an answer.
+pub enum Body {
+    /// The browser has decoded it, from whatever encoding it had.
+    Text(String),
+    Bytes(Vec<u8>),
 }
 
 /// What a request is for.

@@ -9,7 +9,10 @@ mod input;
 pub mod json;
 mod pending;
 
-pub use event::{Commit, Dialog, DialogKind, Event, FileChooser, LoadFailure, NavigationKind, NewRequest, Resource};
+pub use event::{
+    Body, Commit, Dialog, DialogKind, Event, FileChooser, LoadFailure, NavigationKind, NewRequest, Resource,
+    TrafficEvent,
+};
 pub use input::{Button, DragPhase, Input, KeyAction, Modifiers, Point, PointerAction};
 pub use pending::{Pending, Promise, Refusal};
 
@@ -18,7 +21,7 @@ use std::time::Duration;
 use cookie::Cookie;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use teachreplay_engine::computer::BrowserSettings;
+use teachreplay_engine::computer::{BrowserSettings, Response};
 use url::Url;
 
 use crate::BrowserName;
@@ -189,12 +192,14 @@ pub struct Cookies(pub Value);
 /// What each tab and frame gets.
 #[derive(Default)]
 pub struct Setup {
-    /// The driver applies the locale, the timezone and `insecure_tls`.
+    /// The driver applies the locale, the timezone, `insecure_tls` and `is_cut_off`.
     pub settings: BrowserSettings,
     pub user: User,
     /// These run in each document ahead of its own, in this order.
     pub scripts: Vec<Script>,
     pub interception: Interception,
+    /// Whether [`Event::Traffic`] is wanted.
+    pub keeps_traffic: bool,
 }
 
 /// Who works the tabs.
@@ -244,11 +249,15 @@ pub enum Requests {
 /// How a paused request goes on.
 pub enum Resume<'a> {
     Unchanged,
-    WithHeaders(Vec<(String, String)>),
+    /// It is sent with these headers, and with this body if one is given.
+    Altered {
+        headers: Vec<(String, String)>,
+        body: Option<Vec<u8>>,
+    },
     /// It is not sent, and the page is told that it was cancelled.
     Never,
-    /// It is not sent, and gets an empty HTML page for an answer.
-    WithEmptyPage,
+    /// It is not sent, and gets this answer.
+    WithAnswer(Response),
     WithLogin {
         user: &'a str,
         password: &'a str,

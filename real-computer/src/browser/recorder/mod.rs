@@ -13,20 +13,20 @@ use std::time::Duration;
 
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::recording::{
-    DialogAnswer, GestureKind, PanelRequest, Recording, SeenElement, SeenPage, SentRequest, TeachEvent,
+    DialogAnswer, GestureKind, PanelRequest, Recording, SeenElement, SeenPage, TeachEvent, Traffic,
 };
 use teachreplay_engine::computer::{Handle, Session};
 
 use super::BrowserPage;
 use super::agent::calls;
 use super::agent::types::Recorded;
-use super::driver::{DialogKind, Event, FrameId, NewRequest, Resource};
+use super::driver::{DialogKind, Event, FrameId};
 use super::running::{BROWSER_TIMEOUT, Browser};
 use super::state::State;
+use super::wire::{Entry, Tape};
 use browsing::Tabs;
 
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
-const READING_METHODS: [&str; 3] = ["GET", "HEAD", "OPTIONS"];
 
 #[derive(Default)]
 pub(super) struct Recorder {
@@ -43,8 +43,8 @@ pub(super) struct Recorder {
     /// Whether it is still open, so that its page answers no question.
     dialog_is_open: bool,
     panel: Panel,
-    /// The requests that may write since they were last taken, once they have been asked for.
-    sent: Option<Vec<SentRequest>>,
+    /// When the latest navigation of a tab began. That it was the teacher's is known only once it has arrived.
+    navigation_began: Duration,
 }
 
 struct Queued {
@@ -68,18 +68,19 @@ impl Recorder {
     }
 
     /// Takes in an event of the browser's, with the state as it was before that event.
-    pub fn on_event(&mut self, event: &Event, state: &State) {
-        if let Event::RequestStarted(request) = event {
-            self.on_request(request);
-        }
+    pub fn on_event(&mut self, event: &Event, state: &State, now: Duration) {
         if !self.on {
             return;
         }
         for browsed in self.tabs.on_event(event, state, &self.pages) {
             self.push_page(state);
+            if !matches!(browsed, TeachEvent::LedAway) {
+                self.push(TeachEvent::Time(self.navigation_began));
+            }
             self.push(browsed);
         }
         match event {
+            Event::NavigationStarted { frame, .. } if state.parent_of(frame).is_none() => self.navigation_began = now,
             Event::Committed(commit) => {
                 self.push_page(state);
                 self.pages.remove(&commit.frame);
@@ -104,18 +105,10 @@ impl Recorder {
         }
     }
 
-    fn on_request(&mut self, request: &NewRequest) {
-        let is_wanted = self.on || self.sent.is_some();
-        if !is_wanted || READING_METHODS.contains(&request.method.as_str()) || request.resource == Resource::Beacon {
-            return;
-        }
-        let mut sent = SentRequest::default();
-        sent.method.clone_from(&request.method);
-        sent.url.clone_from(&request.url);
-        sent.body.clone_from(&request.body);
-        match &mut self.sent {
-            Some(all) => all.push(sent),
-            None => self.push(TeachEvent::Sent(sent)),
+    /// Takes in a request that is new on the wire, or of which more is known.
+    pub fn on_request(&mut self, entry: Option<&Entry>) {
+        if let Some(entry) = entry.filter(|entry| self.on && entry.request.may_write()) {
+            self.push(TeachEvent::Sent(entry.request.clone()));
         }
     }
 
@@ -152,6 +145,11 @@ impl Recorder {
 }
 
 impl Browser {
+    /// How long the demonstration has been recorded.
+    pub(super) fn recording_time(&self) -> Duration {
+        self.wire.tape.as_ref().map(Tape::now).unwrap_or_default()
+    }
+
     /// Takes in what the agent of a frame tells of the demonstration.
     pub(super) fn on_recorded(&mut self, frame: &FrameId, recorded: Recorded) {
         // An agent learns the number of its document only with its first look, so its handles may lack that.
@@ -172,6 +170,7 @@ impl Browser {
                 return;
             }
             Recorded::Described(mut seen) => {
+                self.recorder.push(TeachEvent::Time(self.recording_time()));
                 self.enter_tab_of(frame);
                 elements::put_in_document(&mut seen, base);
                 TeachEvent::Element(Box::new(seen))
@@ -289,6 +288,7 @@ impl Recording for BrowserPage {
         let browser = self.start_browser()?;
         browser.discard_context()?;
         browser.recorder.on = true;
+        browser.wire.tape = Some(Tape::new());
         browser.set_up_driver();
         // Another's browser keeps its own downloads folder and its own cookies.
         if !browser.process.attached {
@@ -328,10 +328,14 @@ impl Recording for BrowserPage {
         Ok(Some(events))
     }
 
-    fn take_sent(&mut self) -> Result<Vec<SentRequest>, Trouble> {
-        let browser = self.running()?;
-        browser.catch_up()?;
-        Ok(browser.recorder.sent.replace(Vec::new()).unwrap_or_default())
+    fn end(&mut self) -> Option<Traffic> {
+        let browser = self.browser.as_mut()?;
+        let has_all = |browser: &Browser| !browser.wire.tape.as_ref().is_some_and(Tape::awaits_a_body);
+        // A browser that the teacher has closed gives no more.
+        browser.wait_until(CLOSE_TIMEOUT, has_all).ok();
+        let tape = browser.wire.tape.take()?;
+        self.leave_teacher();
+        Some(tape.into_traffic())
     }
 
     fn show_steps(&mut self, steps: &[String]) -> Result<(), Trouble> {

@@ -1,14 +1,16 @@
 //! The requests and messages of a traced case.
 
-use std::collections::HashMap;
 use std::time::Instant;
 
 use teachreplay_engine::computer::trace::{TracedMessage, TracedRequest};
 
+use teachreplay_engine::computer::RequestStatus;
+
 use super::assets::UsedAsset;
-use crate::browser::driver::{Event, NewRequest, RequestId, Resource};
+use crate::browser::driver::{Event, FrameId, Resource};
 use crate::browser::session::is_blank_page;
 use crate::browser::state::MAX_NOTES;
+use crate::browser::wire;
 
 const MAX_REQUESTS: usize = 2000;
 /// A longer text is left out and not cut, since the half of a secret could not be masked.
@@ -16,73 +18,64 @@ const MAX_TEXT: usize = 8000;
 
 pub(super) struct Log {
     began: Instant,
-    pub requests: Vec<TracedRequest>,
-    /// Where in `requests` each one stands, after its latest redirect.
-    places: HashMap<RequestId, usize>,
+    /// The number of the case's first request on the wire.
+    first_request: usize,
     pub messages: Vec<TracedMessage>,
-    pub assets: Vec<UsedAsset>,
 }
 
 impl Log {
-    pub fn new() -> Self {
-        let began = Instant::now();
-        Self { began, requests: Vec::new(), places: HashMap::new(), messages: Vec::new(), assets: Vec::new() }
+    pub fn beginning_after(requests: usize) -> Self {
+        Self { began: Instant::now(), first_request: requests, messages: Vec::new() }
     }
 
     pub fn now_ms(&self) -> u64 {
-        self.began.elapsed().as_millis().try_into().unwrap_or(u64::MAX)
+        self.ms_at(Instant::now())
+    }
+
+    fn ms_at(&self, time: Instant) -> u64 {
+        time.saturating_duration_since(self.began).as_millis().try_into().unwrap_or(u64::MAX)
     }
 
     pub fn on_event(&mut self, event: &Event) {
         match event {
-            Event::RequestStarted(request) => self.on_request_started(request),
-            Event::ResponseReceived { request, status } => self.update(request, |it| it.status = Some(*status)),
-            Event::RequestFinished { request } => self.update(request, |_| {}),
-            // A browser gives up a body that nobody reads, often much later.
-            Event::RequestFailed { request, canceled: true, .. } if self.is_answered(request) => {}
-            Event::RequestFailed { request, failure, canceled } => {
-                let why = if *canceled { "canceled".into() } else { failure.to_string() };
-                self.update(request, |it| it.failure = Some(why));
-            }
             Event::ConsoleError { text } => self.add_message(text, false),
             Event::DialogOpened { dialog, .. } => self.add_message(&dialog.message, true),
             _ => {}
         }
     }
 
-    fn on_request_started(&mut self, request: &NewRequest) {
-        self.update(&request.id, |redirected| redirected.status = request.redirected_with);
-        self.places.remove(&request.id);
-        let is_noise = request.url.starts_with("data:") || request.url.ends_with("/favicon.ico");
-        if is_noise || self.requests.len() >= MAX_REQUESTS || is_blank_page(&request.url) {
-            return;
-        }
-        let mut traced = TracedRequest::default();
-        traced.method.clone_from(&request.method);
-        traced.url = if request.url.len() > MAX_TEXT { "[a long address]".into() } else { request.url.clone() };
-        traced.kind = kind_of(request.resource).into();
-        traced.started_ms = self.now_ms();
-        self.places.insert(request.id.clone(), self.requests.len());
-        self.requests.push(traced);
-
-        let is_style_sheet = request.resource == Resource::Stylesheet;
-        let is_asset = is_style_sheet || matches!(request.resource, Resource::Image | Resource::Font);
-        if is_asset && request.redirected_with.is_none() {
-            self.assets.push(UsedAsset { frame: request.frame.clone(), url: request.url.clone(), is_style_sheet });
-        }
+    /// The requests that a trace has, each with its frame and what it was for.
+    fn entries<'a>(&self, wire: &'a wire::Log) -> impl Iterator<Item = (&'a wire::Entry, &'a FrameId, Resource)> {
+        let entries = wire.entries_from(self.first_request).filter(|entry| !is_blank_page(&entry.request.url));
+        let with_origin = entries.filter_map(|entry| entry.origin.as_ref().map(|(frame, kind)| (entry, frame, *kind)));
+        with_origin.take(MAX_REQUESTS)
     }
 
-    fn is_answered(&self, id: &RequestId) -> bool {
-        self.places.get(id).is_some_and(|place| self.requests[*place].status.is_some())
+    pub fn requests(&self, wire: &wire::Log) -> Vec<TracedRequest> {
+        let traced = |(entry, _, resource): (&wire::Entry, _, _)| {
+            let request = &entry.request;
+            TracedRequest {
+                method: request.method.clone(),
+                url: if request.url.len() > MAX_TEXT { "[a long address]".into() } else { request.url.clone() },
+                kind: kind_of(resource).into(),
+                status: if let RequestStatus::Answered(status) = request.status { Some(status) } else { None },
+                failure: entry.failure.clone(),
+                started_ms: self.ms_at(entry.began),
+                ended_ms: entry.ended.map(|time| self.ms_at(time)),
+            }
+        };
+        self.entries(wire).map(traced).collect()
     }
 
-    fn update(&mut self, id: &RequestId, change: impl FnOnce(&mut TracedRequest)) {
-        let now = self.now_ms();
-        if let Some(place) = self.places.get(id) {
-            let request = &mut self.requests[*place];
-            request.ended_ms = Some(now);
-            change(request);
+    pub fn assets(&self, wire: &wire::Log) -> Vec<UsedAsset> {
+        let mut assets = Vec::new();
+        for (entry, frame, resource) in self.entries(wire).filter(|(entry, ..)| !entry.is_redirected) {
+            let is_style_sheet = resource == Resource::Stylesheet;
+            if is_style_sheet || matches!(resource, Resource::Image | Resource::Font) {
+                assets.push(UsedAsset { frame: frame.clone(), url: entry.request.url.clone(), is_style_sheet });
+            }
         }
+        assets
     }
 
     fn add_message(&mut self, text: &str, is_dialog: bool) {

@@ -61,10 +61,10 @@ struct Action {
 }
 
 impl Trace {
-    /// For a case that begins once the browser has had this many documents.
-    pub fn beginning_after(documents: u64) -> Self {
+    /// For a case that begins once the browser has had this many documents, and the wire this many requests.
+    pub fn beginning_after(documents: u64, requests: usize) -> Self {
         Self {
-            log: Log::new(),
+            log: Log::beginning_after(requests),
             last_foreign_document: documents,
             steps: Vec::new(),
             moments: Vec::new(),
@@ -212,8 +212,8 @@ impl Browser {
         trace.viewport = self.settings.viewport.unwrap_or(DEFAULT_VIEWPORT);
         trace.steps = tracing.traced_steps();
         trace.documents = tracing.documents;
-        trace.assets = self.read_assets(&tracing.log.assets)?;
-        trace.requests = tracing.log.requests;
+        trace.requests = tracing.log.requests(&self.wire.log);
+        trace.assets = self.read_assets(&tracing.log.assets(&self.wire.log))?;
         trace.messages = tracing.log.messages;
         Ok(trace)
     }

@@ -69,9 +69,9 @@ function onPress(event) {
   ownsPress = button !== undefined || Boolean(state.tool);
   if (button === "toggle") {
     state.isOpen = !state.isOpen;
-  } else if (button === "undo") {
+  } else if (button === "undo" || button === "finish") {
     endGesture();
-    tell({ asked: "undo" });
+    tell({ asked: button });
   } else if (button && button !== "panel") {
     takeUp(button === state.tool ? null : button);
     // Out of the way of what is to be pointed at.

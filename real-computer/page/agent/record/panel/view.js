@@ -5,7 +5,7 @@ import { CONTROLS, roleOf } from "../../roles.js";
 import { closest, elementAt } from "../../dom.js";
 import { askHooks } from "../../messages.js";
 
-/** @typedef {Runner.PanelTool | "undo" | "toggle"} PanelButton */
+/** @typedef {Runner.PanelTool | "undo" | "finish" | "toggle"} PanelButton */
 
 /** @type {[PanelButton, string][]} */
 const BUTTONS = [
@@ -13,6 +13,7 @@ const BUTTONS = [
   ["remember", "Remember this value"],
   ["input", "This is an input"],
   ["undo", "Undo the last step"],
+  ["finish", "Finish"],
 ];
 const CORNERS = ["bottom right", "bottom left", "top right", "top left"];
 const SHOWN_STEPS = 8;
@@ -31,6 +32,8 @@ const STYLE = `
   .todo { color: #fbbf24 }
   .buttons { display: grid; grid-template-columns: 1fr 1fr; gap: 4px; padding: 0 6px 6px }
   .buttons div { padding: 5px 8px; border-radius: 5px; background: #3f3f46; text-align: center }
+  .buttons [data-button=finish] { grid-column: span 2; background: #166534; font-weight: 600 }
+  .buttons [data-button=finish].hovered { background: #15803d }
   .buttons .hovered { background: #52525b } .buttons .held { background: #2563eb }
   .mark { border: 2px solid #2563eb; background: #2563eb22; border-radius: 3px }`;
 

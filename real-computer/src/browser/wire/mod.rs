@@ -1,13 +1,24 @@
-//! What the browser sends: notes each request, holds back those that may not be sent, and adds the suite's headers
-//! and login to those that go to the app. Which requests are still open is in `network.rs`.
+//! The wire: watches, holds, answers and alters what the browser sends.
+//!
+//! This file decides how each request goes on. `log.rs` lists the requests of a case, `tape.rs` keeps those of a
+//! demonstration with their answers, and `sockets.rs` answers sockets. Which requests are open is in `../network.rs`.
+
+mod log;
+mod sockets;
+mod tape;
+
+pub(super) use log::{Entry, Log};
+pub(super) use tape::Tape;
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::sync::Arc;
 use std::time::Instant;
 
-use teachreplay_engine::computer::{BrowserSettings, Busy, PageRequest, RequestFilter, is_loopback};
+use teachreplay_engine::computer::{BrowserSettings, Busy, Handling, PageRequest, RequestHandler, Response};
 
 use super::agent::calls::HoldMessages;
 use super::driver::{Interception, NewRequest, PauseId, RequestId, Requests, Resource, Resume};
+use super::running::Browser;
 use super::session::BLANK_PATH;
 use super::state::{MAX_NOTES, Request};
 
@@ -16,26 +27,28 @@ const POLL_MEMORY: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Wire {
-    /// Picks the requests that are not sent.
-    filter: Option<RequestFilter>,
+    /// The requests of the case.
+    pub log: Log,
+    /// The traffic of the demonstration, while one is recorded.
+    pub tape: Option<Tape>,
+    handler: Option<Arc<dyn RequestHandler>>,
     /// Whether a page may have been told to hold the messages of its sockets back.
     has_held_sockets: bool,
     /// The routes of the requests that stay open for so long that their end is not waited for.
     long_polls: HashSet<String>,
     /// The addresses, without their queries, that pages write to as they are left.
     written_on_leaving: BTreeSet<String>,
-    case: CaseLog,
+    case: Case,
 }
 
-/// What is forgotten when a case begins.
+/// What is forgotten when a case begins, besides the log.
 #[derive(Default)]
-struct CaseLog {
-    /// Those for documents and data, since they were last taken.
-    requests: Vec<PageRequest>,
-    /// Those that were not sent, because they would have left the app.
-    held_outside: Vec<PageRequest>,
-    /// Those that were held back. The browser may tell of their start only afterwards.
-    held_ids: HashSet<RequestId>,
+struct Case {
+    /// The number of the first request that has not been taken.
+    taken: usize,
+    /// Those that the handler has had wait.
+    waiting: Vec<Paused>,
+    sockets: Vec<sockets::Socket>,
     failures: Vec<String>,
     /// The routes of the current page's data and frames whose latest request has failed or got 500 or above, and when.
     server_errors: HashMap<String, Instant>,
@@ -45,6 +58,14 @@ struct CaseLog {
     logins_tried: HashSet<PauseId>,
 }
 
+/// A request that the browser has not sent yet.
+pub(super) struct Paused {
+    pub pause: PauseId,
+    pub id: RequestId,
+    pub request: PageRequest,
+    pub headers: Vec<(String, String)>,
+}
+
 pub(super) fn origin_of(url: &str) -> Option<String> {
     let origin = url::Url::parse(url).ok()?.origin();
     origin.is_tuple().then(|| origin.ascii_serialization())
@@ -52,18 +73,6 @@ pub(super) fn origin_of(url: &str) -> Option<String> {
 
 fn path_of(url: &str) -> String {
     url::Url::parse(url).map(|url| url.path().into()).unwrap_or_default()
-}
-
-/// Whether `url` is on the app's host or beside it, as `api.example.com:8443` is for `app.example.com`.
-fn is_on_site(app_url: &str, url: &str) -> bool {
-    let host_of = |url: &str| {
-        let url = url::Url::parse(url).ok()?;
-        let host = if url.domain().is_none() && is_loopback(&url) { "localhost" } else { url.host_str()? };
-        Some(host.to_owned())
-    };
-    let (Some(app), Some(host)) = (host_of(app_url), host_of(url)) else { return false };
-    let site = app.split_once('.').map(|(_, parent)| parent).filter(|parent| parent.contains('.')).unwrap_or(&app);
-    host == site || host.ends_with(&format!(".{site}"))
 }
 
 /// Without an app, any address counts as the app's.
@@ -83,18 +92,55 @@ pub(super) fn changes_requests(settings: &BrowserSettings) -> bool {
     !settings.headers.is_empty() || settings.basic_auth.is_some()
 }
 
+fn empty_page() -> Response {
+    let headers = vec![("Content-Type".into(), "text/html".into())];
+    Response { status: 200, headers, body: Arc::from(*b"<!doctype html>") }
+}
+
+/// The answer that allows all that a CORS preflight asks for, if the request with these headers is one.
+fn allowing(headers: &[(String, String)]) -> Option<Response> {
+    let header =
+        |wanted: &str| headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|it| it.1.clone());
+    let allowed = [
+        ("Methods", header("access-control-request-method")?),
+        ("Origin", header("origin")?),
+        ("Headers", header("access-control-request-headers").unwrap_or_default()),
+        ("Credentials", "true".into()),
+    ];
+    let headers = allowed.map(|(what, value)| (format!("Access-Control-Allow-{what}"), value)).into();
+    Some(Response { status: 204, headers, body: Arc::default() })
+}
+
+impl Browser {
+    pub(super) fn on_request_paused(&mut self, paused: Paused) {
+        let pause = paused.pause.clone();
+        if let Some(how) = self.wire.judge(paused, &self.settings) {
+            self.driver.resume(&pause, how);
+        }
+        self.deliver_due_messages();
+    }
+
+    pub(super) fn ask_handler_again(&mut self) {
+        for paused in std::mem::take(&mut self.wire.case.waiting) {
+            self.on_request_paused(paused);
+        }
+        self.deliver_due_messages();
+    }
+}
+
 impl Wire {
     pub fn begin_case(&mut self) {
-        self.case = CaseLog::default();
+        self.log = Log::default();
+        self.case = Case::default();
     }
 
-    pub fn set_filter(&mut self, filter: Option<RequestFilter>) {
-        self.filter = filter;
+    pub fn set_handler(&mut self, handler: Option<Arc<dyn RequestHandler>>) {
+        self.handler = handler;
     }
 
-    /// Whether any request may have to be held back.
+    /// Whether any request may have to be kept from its server.
     pub fn judges_requests(&self, settings: &BrowserSettings) -> bool {
-        settings.is_fenced || self.filter.is_some()
+        settings.is_fenced || settings.is_cut_off || self.handler.is_some()
     }
 
     /// What the browser has to pause for it.
@@ -108,32 +154,47 @@ impl Wire {
         Interception { requests, responses: self.written_on_leaving.iter().cloned().collect() }
     }
 
-    /// How a request that is paused goes on.
-    pub fn judge(
-        &mut self,
-        id: RequestId,
-        request: PageRequest,
-        mut headers: Vec<(String, String)>,
-        settings: &BrowserSettings,
-    ) -> Resume<'static> {
-        if request.url.ends_with(BLANK_PATH) {
-            return Resume::WithEmptyPage;
+    /// How a request that is paused goes on. `None` if it has to wait.
+    fn judge(&mut self, paused: Paused, settings: &BrowserSettings) -> Option<Resume<'static>> {
+        if paused.request.url.ends_with(BLANK_PATH) {
+            return Some(Resume::WithAnswer(empty_page()));
         }
-        if crosses_fence(&request, settings) || self.picks(&request) {
-            self.case.held_ids.insert(id);
-            self.note_held(request, settings);
-            return Resume::Never;
+        if let Some(response) = allowing(&paused.headers).filter(|_| settings.is_cut_off) {
+            return Some(Resume::WithAnswer(response));
         }
-        if settings.headers.is_empty() || !has_origin_of_app(&request.url, settings) {
-            return Resume::Unchanged;
+        let body = match self.handling_of(&paused.request, settings) {
+            Handling::Send => None,
+            Handling::SendWithBody(body) => Some(body),
+            Handling::Answer(response) => return Some(Resume::WithAnswer(response)),
+            Handling::Hold => {
+                self.log.note_held(paused.id, paused.request);
+                return Some(Resume::Never);
+            }
+            Handling::Wait => {
+                self.case.waiting.push(paused);
+                return None;
+            }
+        };
+        let added = if has_origin_of_app(&paused.request.url, settings) { &settings.headers[..] } else { &[] };
+        if added.is_empty() && body.is_none() {
+            return Some(Resume::Unchanged);
         }
-        headers.retain(|(name, _)| !settings.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name)));
-        headers.extend(settings.headers.iter().cloned());
-        Resume::WithHeaders(headers)
+        let mut headers = paused.headers;
+        headers.retain(|(name, _)| !added.iter().any(|(own, _)| own.eq_ignore_ascii_case(name)));
+        headers.extend(added.iter().cloned());
+        for (_, length) in headers.iter_mut().filter(|(name, _)| name.eq_ignore_ascii_case("content-length")) {
+            *length = body.as_ref().map_or(length.clone(), |body| body.len().to_string());
+        }
+        Some(Resume::Altered { headers, body })
     }
 
-    fn picks(&self, request: &PageRequest) -> bool {
-        self.filter.as_ref().is_some_and(|picks| picks(request))
+    fn handling_of(&self, request: &PageRequest, settings: &BrowserSettings) -> Handling {
+        match &self.handler {
+            _ if crosses_fence(request, settings) => Handling::Hold,
+            Some(handler) => handler.handle(request),
+            None if settings.is_cut_off => Handling::Hold,
+            None => Handling::Send,
+        }
     }
 
     /// How a request goes on whose server asks for a login.
@@ -150,23 +211,17 @@ impl Wire {
 
     /// What each frame has to be told of its sockets, if anything. The browser cannot pause a message.
     pub fn ahead_of_action(&mut self, settings: &BrowserSettings) -> Option<HoldMessages> {
-        if !self.judges_requests(settings) && !self.has_held_sockets {
+        if settings.is_cut_off || (!self.judges_requests(settings) && !self.has_held_sockets) {
             return None;
         }
         self.has_held_sockets = self.judges_requests(settings);
-        let own = self.picks(&PageRequest::message(settings.app_url.as_deref().unwrap_or_default()));
+        let message = PageRequest::message(settings.app_url.as_deref().unwrap_or_default());
+        let own = self.handler.as_ref().is_some_and(|handler| matches!(handler.handle(&message), Handling::Hold));
         Some(HoldMessages { own, others: own || settings.is_fenced })
     }
 
     pub fn note_started(&mut self, request: &NewRequest) {
         let case = &mut self.case;
-        let is_asset = matches!(request.resource, Resource::Script | Resource::Stylesheet | Resource::Other);
-        let noted = PageRequest { body: request.body.clone(), ..PageRequest::new(&request.method, &request.url) };
-        // A page that reads much must not crowd out a write.
-        let room = if noted.may_write() { 2 * MAX_NOTES } else { MAX_NOTES };
-        if !is_asset && !case.held_ids.contains(&request.id) && case.requests.len() < room {
-            case.requests.push(noted);
-        }
         if matches!(request.resource, Resource::Fetch | Resource::XmlHttpRequest) {
             case.latest_reads.push_back(path_of(&request.url));
             if case.latest_reads.len() > POLL_MEMORY {
@@ -175,28 +230,11 @@ impl Wire {
         }
     }
 
-    pub fn note_held(&mut self, mut request: PageRequest, settings: &BrowserSettings) {
-        request.held_back = true;
-        let case = &mut self.case;
-        let as_begun =
-            |noted: &PageRequest| !noted.held_back && noted.method == request.method && noted.url == request.url;
-        if let Some(at) = case.requests.iter().rposition(as_begun) {
-            case.requests.remove(at);
-        }
-        let list = if crosses_fence(&request, settings) { &mut case.held_outside } else { &mut case.requests };
-        if list.len() < 2 * MAX_NOTES {
-            list.push(request);
-        }
-    }
-
-    pub fn was_held(&self, id: &RequestId) -> bool {
-        self.case.held_ids.contains(id)
-    }
-
     /// Only data and frames from the app's site count as its errors.
     pub fn note_answer(&mut self, request: &Request, is_server_error: bool, settings: &BrowserSettings) {
         let is_content = matches!(request.resource, Resource::Fetch | Resource::XmlHttpRequest | Resource::Document);
-        if !is_content || settings.app_url.as_deref().is_some_and(|app| !is_on_site(app, &request.url)) {
+        let asked = PageRequest::new(&request.method, &request.url);
+        if !is_content || settings.app_url.as_deref().is_some_and(|app| !asked.goes_to_site_of(app)) {
             return;
         }
         if is_server_error {
@@ -235,12 +273,18 @@ impl Wire {
         request.may_write && !self.long_polls.contains(&request.route())
     }
 
-    pub fn take_requests(&mut self) -> Vec<PageRequest> {
-        std::mem::take(&mut self.case.requests)
+    /// The requests since this was last asked, but for those that the fence has held and the messages that were sent.
+    pub fn take_requests(&mut self, settings: &BrowserSettings) -> Vec<PageRequest> {
+        let first = std::mem::replace(&mut self.case.taken, self.log.count());
+        let requests = self.log.entries_from(first).filter(|entry| entry.is_for_content()).map(|entry| &entry.request);
+        let is_wanted = |it: &&PageRequest| if it.held_back { !crosses_fence(it, settings) } else { !it.is_message() };
+        requests.filter(is_wanted).cloned().collect()
     }
 
-    pub fn held_outside(&self) -> &[PageRequest] {
-        &self.case.held_outside
+    /// The requests that were not sent, because they would have left the app.
+    pub fn held_outside(&self, settings: &BrowserSettings) -> Vec<PageRequest> {
+        let requests = self.log.entries_from(0).map(|entry| &entry.request);
+        requests.filter(|request| request.held_back && crosses_fence(request, settings)).cloned().collect()
     }
 
     pub fn failures(&self) -> &[String] {
@@ -277,9 +321,10 @@ mod tests {
             ("GET", "http://example.com:8000/font", false),
         ] {
             let mut wire = Wire::default();
-            let how = wire.judge(RequestId("1".into()), PageRequest::new(method, address), Vec::new(), &settings);
-            assert_eq!(matches!(how, Resume::Never), is_held, "{address}");
-            assert_eq!(wire.held_outside().len(), usize::from(is_held), "{address}");
+            let (pause, id) = (PauseId("1".into()), RequestId("1".into()));
+            let paused = Paused { pause, id, request: PageRequest::new(method, address), headers: Vec::new() };
+            assert_eq!(matches!(wire.judge(paused, &settings), Some(Resume::Never)), is_held, "{address}");
+            assert_eq!(wire.held_outside(&settings).len(), usize::from(is_held), "{address}");
         }
     }
 }

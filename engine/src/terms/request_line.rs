@@ -5,7 +5,7 @@ use crate::{Template, Values};
 
 const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
-/// What a `request` step asks for.
+/// What a `request` step asks for, or a `sends` waits for.
 #[derive(Clone, Debug)]
 pub struct RequestLine {
     /// As in `POST`.
@@ -38,7 +38,7 @@ impl Value for RequestLine {
 impl RequestLine {
     /// Whether a value makes a whole part of the path `..`, `.` or blank, and so sends the request to another path than
     /// the one that is written. No encoding prevents that: with a blank id, `DELETE /items/{{id}}` is about all items.
-    pub(super) fn is_misled_by(&self, values: &Values) -> bool {
+    pub(crate) fn is_misled_by(&self, values: &Values) -> bool {
         let mut with_plain_values = values.clone();
         for name in self.url.names() {
             if values.get(name).is_none_or(|value| is_no_segment(value)) {

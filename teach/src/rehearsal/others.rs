@@ -1,0 +1,192 @@
+//! Rehearses with other values: another text, another option, another record of the same list.
+//!
+//! A pass goes as far as the recording has answers, which is up to the first page or write that the values change.
+//! The next pass leaves the inputs up to there as they were, and changes the later ones.
+
+use teachreplay_engine::Trouble;
+use teachreplay_engine::names::{has_a_word, quoted};
+
+use super::candidates::{other_conditions, other_targets};
+use super::trial::{Miss, MissKind, Script, Trial};
+use super::{Rehearsal, progress};
+use crate::compile::{Given, Origin};
+use crate::session::{Change, Mend, PlannedStep};
+
+/// An input, with a value that was not demonstrated.
+pub(super) struct Other {
+    pub name: String,
+    value: String,
+    pub other: String,
+    origin: Origin,
+    /// The place of the step that gives it.
+    step: usize,
+}
+
+/// Another value for each input that a step from the place `first` on gives. A login stays as it is.
+fn others_from(script: &Script, first: usize) -> Vec<Other> {
+    let is_input = |given: &Given| script.compiled.skill.inputs.iter().any(|input| input.name == given.name);
+    let mut others = Vec::new();
+    for (given, step) in script.compiled.given.iter().filter(|(given, step)| *step >= first && is_input(given)) {
+        let Given { name, value, origin } = given.clone();
+        if let Some(other) = another(given, &script.plan.steps[*step]) {
+            others.push(Other { name, value, other, origin, step: *step });
+        }
+    }
+    others
+}
+
+fn another(given: &Given, step: &PlannedStep) -> Option<String> {
+    let facts = &step.facts;
+    match given.origin {
+        Origin::Typed => another_text(&given.value),
+        Origin::Option => {
+            let usable = facts.options.iter().filter(|it| !it.disabled && !it.selected && !it.value.is_empty());
+            let mut labels = usable.map(|option| &option.label).chain(&facts.shown_options);
+            let chosen = step.step.action.values();
+            labels.find(|label| !label.trim().is_empty() && !chosen.contains(&label.as_str())).cloned()
+        }
+        Origin::Record => facts.peer.as_ref().filter(|peer| peer.in_place_of == given.value).map(|it| it.words.clone()),
+        Origin::UserName | Origin::File | Origin::Read => None,
+    }
+}
+
+/// A text of the same form, so that a field takes it too: the last letter of its longest word is another, or else its
+/// last number is one less.
+fn another_text(text: &str) -> Option<String> {
+    let words = text.split(|c: char| !c.is_alphabetic());
+    let longest = words.max_by_key(|word| word.chars().count());
+    if longest.is_none_or(|word| word.chars().count() <= 3)
+        && let Some(last) = text.rfind(|c: char| c.is_ascii_digit())
+    {
+        let ahead = text[..=last].trim_end_matches(|c: char| c.is_ascii_digit());
+        let digits = &text[ahead.len()..=last];
+        let number: u128 = digits.parse().ok()?;
+        let other = if number > 1 { number - 1 } else { number + 1 };
+        return Some(format!("{ahead}{other:0width$}{}", &text[last + 1..], width = digits.len()));
+    }
+    let word = longest?;
+    let place = text.rfind(word)? + word.char_indices().next_back()?.0;
+    let old = text[place..].chars().next()?;
+    let new = match old {
+        'x' => 'y',
+        'X' => 'Y',
+        _ if old.is_uppercase() => 'X',
+        _ => 'x',
+    };
+    Some(format!("{}{new}{}", &text[..place], &text[place + old.len_utf8()..]))
+}
+
+/// The step during which the page first asked for what the recording cannot know, or else for anything new.
+fn strayed_at(trial: &Trial, decisively: bool) -> Option<usize> {
+    trial.strays.iter().find(|(_, stray)| stray.is_decisive() || !decisively).and_then(|(step, _)| *step)
+}
+
+/// The trial's miss, if the skill is to blame for it and not the recording.
+fn own_miss(trial: &Trial) -> Option<&Miss> {
+    trial.miss.as_ref().filter(|_| strayed_at(trial, true).is_none())
+}
+
+impl Rehearsal<'_> {
+    /// Gives the names of the inputs that it has tried.
+    pub(super) fn try_other_values(&mut self) -> Result<Vec<String>, Trouble> {
+        let mut tried: Vec<String> = Vec::new();
+        let mut first = 0;
+        while self.has_time() {
+            let script = self.script(&[])?;
+            let others = others_from(&script, first);
+            let Some(earliest) = others.iter().map(|other| other.step).min() else { break };
+            let trial = self.replay(&script, &others)?;
+            let stop = own_miss(&trial).and_then(|miss| miss.step).or(strayed_at(&trial, true));
+            if let Some((miss, at)) = own_miss(&trial).zip(stop).filter(|(miss, _)| miss.kind != MissKind::Request) {
+                if self.mend_for(&others, &script, miss, at)? {
+                    continue;
+                }
+                // A record or an option may be missing only because an earlier value has searched for another.
+                let picks =
+                    others.iter().any(|other| other.step == at) || !script.plan.steps[at].step.choices.is_empty();
+                if picks && earliest < at {
+                    first = at;
+                    continue;
+                }
+                self.tell_of_miss(&others, &script, &trial, miss, at);
+            } else if let Some(at) = stop {
+                self.check_that_it_follows(&others, &script, &trial, at);
+            }
+            let last = stop.unwrap_or(script.plan.steps.len()).max(earliest);
+            tried.extend(others.iter().filter(|other| other.step <= last).map(|other| other.name.clone()));
+            first = last + 1;
+        }
+        Ok(tried)
+    }
+
+    /// Takes the first candidate with which the replay gets further. Says whether there was one.
+    fn mend_for(&mut self, others: &[Other], script: &Script, miss: &Miss, at: usize) -> Result<bool, Trouble> {
+        let step = &script.plan.steps[at];
+        let has_own_number = step.step.action.words_of_targets().iter().any(|words| words.contains(char::is_numeric));
+        let candidates = match miss.kind {
+            MissKind::Target if has_own_number || step.step.choices.is_empty() => other_targets(step),
+            MissKind::Then | MissKind::Success => other_conditions(script, miss, at),
+            _ => Vec::new(),
+        };
+        for candidate in candidates {
+            let Some(mended) = self.script_if_worth_trying(script, at, &candidate)? else { continue };
+            let trial = self.replay(&mended, others)?;
+            let gets_further = progress(&mended, trial.miss.as_ref()) > progress(script, Some(miss));
+            if gets_further && self.judged(&mended)?.miss.is_none() {
+                self.accept(script, at, candidate);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn tell_of_miss(&mut self, others: &[Other], script: &Script, trial: &Trial, miss: &Miss, at: usize) {
+        // What the page shows after an answer to another question says nothing of the skill.
+        if strayed_at(trial, false).is_some() || trial.gap.is_some() {
+            return;
+        }
+        let given = others.iter().filter(|other| other.step <= at);
+        let values: Vec<String> = given.map(|other| format!("{} = {}", other.name, quoted(&other.other))).collect();
+        self.notes.push(format!("with {}, {} fails: {}", values.join(", "), script.name_of(at), miss.in_words));
+    }
+
+    /// Holds the requests of the step `at` against its `sends`. A value that they carried by chance goes from that.
+    fn check_that_it_follows(&mut self, others: &[Other], script: &Script, trial: &Trial, at: usize) {
+        let step = &script.plan.steps[at];
+        let sent = || trial.sent.iter().filter(|(sender, it)| *sender == Some(at) && it.may_write()).map(|(_, it)| it);
+        if sent().next().is_none() {
+            return;
+        }
+        for other in others.iter().filter(|other| step.step.sends.values.contains(&other.value)) {
+            if sent().any(|request| request.carries(&other.other)) {
+                continue;
+            }
+            let is_typed_text = other.origin == Origin::Typed && has_a_word(&other.value);
+            if is_typed_text && sent().any(|request| request.carries(&other.value)) {
+                let (name, step) = (&other.name, script.name_of(at));
+                self.notes.push(format!("with another {name}, {step} still sends {}, and fails", quoted(&other.value)));
+            } else {
+                self.accept(script, at, vec![Mend::Change(step.key, Change::NotCarried(other.value.clone()))]);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn another_text_keeps_the_form_of_the_first() {
+        for (text, other) in [
+            ("ann@example.com", "ann@examplx.com"),
+            ("2031-04-30", "2031-04-29"),
+            ("2031-04-01", "2031-04-02"),
+            ("12.50 EUR", "12.49 EUR"),
+            ("3", "2"),
+            ("Box", "Boy"),
+            ("東京", "東x"),
+        ] {
+            assert_eq!(super::another_text(text).as_deref(), Some(other));
+        }
+        assert_eq!(super::another_text("?!"), None);
+    }
+}

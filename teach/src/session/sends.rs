@@ -1,0 +1,98 @@
+//! Gives each step that wrote its `sends`: the values that it carried, or else the request itself.
+
+use teachreplay_engine::computer::{PageRequest, RequestStatus};
+use teachreplay_engine::names::has_a_word;
+use teachreplay_engine::secrets::looks_random;
+use url::{Origin, Url};
+
+use super::plan::PlannedStep;
+use crate::trajectory::{RecordedAction, RecordedSends};
+use crate::writes::is_read;
+
+pub(super) fn add_to(steps: &mut [PlannedStep], app: Option<&Origin>) {
+    let sent: Vec<&[PageRequest]> = steps.iter().map(|step| &step.sent[..]).collect();
+    let mut all = vec![RecordedSends::default(); steps.len()];
+    let mut given = Vec::new();
+    for (at, step) in steps.iter().enumerate() {
+        for value in values_of(step) {
+            for carrier in carriers_of(value, &steps[at..]) {
+                all[at + carrier].take_in(RecordedSends { request: None, values: vec![value.into()] });
+            }
+            given.push(value);
+        }
+        if all[at].is_empty() && !is_typing(&step.step.action) && !step.step.action.only_goes() {
+            let is_own = |request: &&PageRequest| !request.is_message() && !is_read(request, &sent);
+            let write = step.sent.iter().filter(has_gone_well).find(is_own);
+            all[at].request = write.map(|write| pattern_of(write, &given, app));
+        }
+    }
+    for (step, sends) in steps.iter_mut().zip(all) {
+        step.step.sends = sends;
+    }
+}
+
+fn has_gone_well(request: &&PageRequest) -> bool {
+    matches!(request.status, RequestStatus::Answered(..400) | RequestStatus::NeedsNoAnswer)
+}
+
+fn is_typing(action: &RecordedAction) -> bool {
+    matches!(action, RecordedAction::Fill { .. } | RecordedAction::Type { .. })
+}
+
+/// What the teacher typed or chose in a step, if another value would be sent in its place.
+fn values_of(planned: &PlannedStep) -> Vec<&str> {
+    let step = &planned.step;
+    let is_sent_as_code = planned.facts.options.iter().any(|it| !it.value.is_empty() && !it.value.contains(&it.label));
+    if planned.is_secret || is_sent_as_code {
+        return Vec::new();
+    }
+    let mut values = step.action.values();
+    values.extend(step.choices.iter().map(|choice| choice.value.as_str()));
+    values.extend(step.dialog.iter().filter_map(|answer| answer.text.as_deref()));
+    values
+}
+
+/// A number, or a letter or two, is in many a request by chance, and counts only as a whole field.
+fn carries(request: &PageRequest, value: &str) -> bool {
+    let is_telling = value.len() > 4 || (value.len() > 2 && has_a_word(value));
+    let is_same_number = |own: &str| own.parse::<f64>().is_ok_and(|own| value.parse() == Ok(own));
+    let is_a_field = || request.fields().iter().any(|(_, own)| own == value || is_same_number(own));
+    request.carries(value) && (is_telling || is_a_field())
+}
+
+/// The places of the steps that are to send a value, which the first of `steps` gives. They end with its page: what a
+/// server has had and given back may be spelt otherwise for another value.
+fn carriers_of(value: &str, steps: &[PlannedStep]) -> Vec<usize> {
+    let leaves =
+        |(at, step): (usize, &PlannedStep)| (step.led_away || (at > 0 && step.step.action.only_goes())).then_some(at);
+    let last = steps.iter().enumerate().find_map(leaves).unwrap_or(steps.len() - 1);
+    let (mut on_purpose, mut by_the_way) = (Vec::new(), Vec::new());
+    for (at, step) in steps[..=last].iter().enumerate().filter(|(_, step)| step.step.action.works_the_page()) {
+        let mut carriers = step.sent.iter().filter(has_gone_well).filter(|it| carries(it, value)).peekable();
+        if carriers.peek().is_none() {
+            continue;
+        }
+        let is_saved = carriers.any(|request| !request.is_routine) && !is_typing(&step.step.action);
+        if is_saved { on_purpose.push(at) } else { by_the_way.push(at) }
+    }
+    // A draft is not waited for where a later step saves, and an autosave only once.
+    if on_purpose.is_empty() { by_the_way.into_iter().take(1).collect() } else { on_purpose }
+}
+
+/// As in `DELETE /api/tags/*`: the path up to its first part that may be another for another record.
+fn pattern_of(write: &PageRequest, given: &[&str], app: Option<&Origin>) -> String {
+    let words =
+        |text: &str| -> Vec<String> { text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect() };
+    let given_words: Vec<String> = given.iter().flat_map(|value| words(value)).filter(|word| word.len() > 2).collect();
+    let is_steady = |part: &&String| {
+        let is_plain = part.chars().all(|c| c.is_ascii_alphabetic() || "-_.".contains(c)) && !looks_random(part);
+        is_plain && !words(part).iter().any(|word| given_words.contains(word))
+    };
+    let parts = write.path_parts();
+    let mut steady: Vec<&str> = parts.iter().take_while(is_steady).map(String::as_str).collect();
+    if steady.len() < parts.len() {
+        steady.push("*");
+    }
+    let is_to_the_app = Url::parse(&write.url).is_ok_and(|url| Some(&url.origin()) == app);
+    format!("{} {}/{}", write.method, if is_to_the_app { "" } else { "*" }, steady.join("/"))
+}
