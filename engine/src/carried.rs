@@ -51,7 +51,7 @@ impl PageRequest {
         lines.peek().is_some() && lines.all(|line| texts.iter().any(|text| holds(text, &line)))
     }
 
-    /// As in `POST /orders with name = "Ann", token = ***; it was answered with 200`.
+    /// As in `POST /orders with name = "Ann", token = ***, which was answered with 200`.
     pub fn in_words(&self) -> String {
         let fields = self.fields();
         let mut shown: Vec<String> = fields.iter().take(MAX_SHOWN_FIELDS).map(field_in_words).collect();
@@ -61,7 +61,7 @@ impl PageRequest {
         let route = self.route();
         let route: Vec<&str> = route.split('/').map(|part| if looks_random(part) { MASK } else { part }).collect();
         let with = if shown.is_empty() { String::new() } else { format!(" with {}", shown.join(", ")) };
-        format!("{}{with}; it {}", route.join("/"), self.status)
+        format!("{}{with}, which {}", route.join("/"), self.status)
     }
 }
 
@@ -127,6 +127,9 @@ mod tests {
     #[test]
     fn a_message_shows_no_token() {
         let request = PageRequest::new("POST", "http://app/a?csrf_token=abc").with_body(r#"{"name":"Ann"}"#.into());
-        assert_eq!(request.in_words(), format!("POST /a with csrf_token = {MASK}, name = \"Ann\"; it has no answer"));
+        assert_eq!(
+            request.in_words(),
+            format!("POST /a with csrf_token = {MASK}, name = \"Ann\", which has no answer")
+        );
     }
 }

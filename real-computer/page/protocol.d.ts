@@ -351,6 +351,14 @@ value?: string | null,
  */
 typed?: string | null, 
 /**
+ * The text that an edit has put in, wherever the caret was.
+ */
+inserted?: string | null, 
+/**
+ * Whether something other than the page has set the field with no keys, as an extension does.
+ */
+is_set_from_outside: boolean, 
+/**
  * Whether those keys took the place of all that the field held.
  */
 replaced: boolean, 
@@ -461,7 +469,7 @@ thorough: boolean,
  * It may then save itself the search, and say that it is loading.
  */
 moot_while_busy?: number | null, };
-type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { "copied_text": string } | { "held_on_socket": string } | "decoy_touched" | "outlives_page" | "started_worker" | { "snapshots": DocumentHistory } | { "recorded": Recorded };
+type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { "copied_text": string } | { "on_socket": { url: string, text: string, held_back: boolean, is_routine: boolean, } } | { "routine": string } | { "stand_in": { socket: number, event: StandInEvent, } } | "decoy_touched" | "outlives_page" | "started_worker" | { "snapshots": DocumentHistory } | { "recorded": Recorded };
 type Moment = { number: number, 
 /**
  * The agent's own frame and document, which it does not know otherwise.
@@ -485,6 +493,10 @@ modifiers: Array<string>,
  */
 hold?: number | null, 
 /**
+ * For how many milliseconds it was down, if that was longer than a click takes.
+ */
+down_for?: number | null, 
+/**
  * The place in the element, where it matters.
  */
 at?: Position | null, };
@@ -498,7 +510,7 @@ before: string,
  * The two characters behind it, or as many as there are.
  */
 after: string, };
-type PanelRequest = "undo" | { "point": { 
+type PanelRequest = "undo" | "finish" | { "point": { 
 /**
  * Which.
  */
@@ -628,7 +640,12 @@ element: Element,
 /**
  * It again, with what is around it and what it could be taken for. Its target is written from this.
  */
-survey: Survey, };
+survey: Survey, 
+/**
+ * The way to it from the top of its page, as [`super::Recording::find`] takes it. That finds it again only where
+ * the page is built just as it was.
+ */
+path: Array<string>, };
 type SeenGesture = Partial<{ 
 /**
  * Which.
@@ -661,7 +678,11 @@ hovers: Array<Handle>,
 /**
  * Whether the page drew the element only as the teacher scrolled.
  */
-scrolled_to: boolean, }>;
+scrolled_to: boolean, 
+/**
+ * The last text in view of what the teacher has scrolled since the gesture before.
+ */
+scrolled_past?: Handle | null, }>;
 type SeenLine = { 
 /**
  * With white space folded.
@@ -698,6 +719,7 @@ text: string,
  * The small button right beside it, as a chip has for its removal.
  */
 remover?: Handle | null, };
+type StandInEvent = { "opened": string } | { "sent": string };
 type Status = { request?: number | null, ownRequest?: number | null, owesReaction: boolean, ownTimer?: number | null, shortTimer: boolean, nextTimer?: number | null, quietFor?: number | null, changed: boolean, requested: boolean, };
 type Stored = any;
 type Structure = Partial<{ 
@@ -717,6 +739,14 @@ is_header: boolean,
  * For a cell, the heading of its column.
  */
 column?: string | null, 
+/**
+ * For what may be a record, the runs of words of a few others of its list.
+ */
+peers: Array<Array<string>>, 
+/**
+ * For the same, the last heading ahead of its list.
+ */
+heading?: string | null, 
 /**
  * Its first runs of words, if the page has read them.
  */
@@ -906,6 +936,7 @@ type Calls = {
   prepareScreenshot: (call: { outline: Array<Handle>, hidden: Array<number> | null, }, element?: globalThis.Element) => void | Promise<void>;
   endScreenshot: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
   holdMessages: (call: { own: boolean, others: boolean, }, element?: globalThis.Element) => void | Promise<void>;
+  deliver: (call: { socket: number, data: string, is_base64: boolean, }, element?: globalThis.Element) => void | Promise<void>;
   beginAction: (call: { kind: ActionKind, }, element?: globalThis.Element) => void | Promise<void>;
   preparePointer: (call: { handle: Handle, at: Position | null, purpose: PointerUse, is_held: boolean, already_pressed: boolean, }, element?: globalThis.Element) => Prepared<Point> | Promise<Prepared<Point>>;
   reachDrop: (call: { place: Handle, at: Position | null, dragged: Handle, }, element?: globalThis.Element) => Prepared<Point> | Promise<Prepared<Point>>;

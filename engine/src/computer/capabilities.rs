@@ -177,6 +177,9 @@ pub enum Scroll {
 
 /// Watches, holds, answers and alters the requests that a page makes.
 pub trait Wire {
+    /// From now on, requests have even the bodies that cost a browser some memory to tell, such as a form with a file.
+    fn watch_bodies(&mut self);
+
     /// The number that the case's next request will have.
     fn request_count(&mut self) -> Result<usize, Trouble>;
 

@@ -60,7 +60,10 @@ pub fn row_around(page: &SurveyedPage, place: usize) -> Option<usize> {
 
 /// The card that an element stands in.
 pub fn card_around(page: &SurveyedPage, place: usize) -> Option<usize> {
-    let is_card = |&up: &usize| page.structure(up).is_repeated && page.words_in(up).len() > 1;
+    // A closed fold of an accordion shows its title alone.
+    let is_title = |inner: usize| page.role(inner) == "heading" || page.traits(inner).tag == "summary";
+    let has_title = |card: usize| page.up_from(place).take_while(|&up| up != card).any(is_title);
+    let is_card = |&up: &usize| page.structure(up).is_repeated && (page.words_in(up).len() > 1 || has_title(up));
     let card = up_to_bounds(page, place).skip(1).take(CARD_DEPTH).find(is_card)?;
     is_data(page, card).then_some(card)
 }
@@ -145,7 +148,8 @@ pub fn label_of_choice(page: &SurveyedPage, record: usize, part: usize) -> Strin
         return label;
     }
     let address = page.up_from(part).find_map(|up| page.traits(up).address.as_deref()).unwrap_or_default();
-    let path = address.split('?').next().unwrap_or_default();
+    let leads_into_page = address.contains('#') && !address.contains("#/");
+    let path = address.split('?').next().filter(|_| !leads_into_page).unwrap_or_default();
     let folder = path.trim_end_matches('/').rsplit('/').nth(1).filter(|it| it.chars().all(char::is_alphabetic));
     let heading = page.structure(record).heading.as_deref().filter(|it| it.split(' ').count() <= MAX_HEADING_WORDS);
     let kind = [folder, heading].into_iter().flatten().find(|words| has_a_word(words));

@@ -99,11 +99,11 @@ fn what_was_sent(requests: &[PageRequest]) -> String {
     let has_write = requests.iter().any(PageRequest::may_write);
     let shown: Vec<&PageRequest> = requests.iter().filter(|request| request.may_write() == has_write).collect();
     if shown.is_empty() {
-        return "\nnothing was sent".into();
+        return "; nothing was sent".into();
     }
     let left_out = shown.len().saturating_sub(MAX_SHOWN);
-    let lines: String = shown[left_out..].iter().map(|request| format!("\nsent: {}", request.in_words())).collect();
-    if left_out == 0 { lines } else { format!("{lines}\nand {left_out} more before those") }
+    let lines: String = shown[left_out..].iter().map(|request| format!("; sent {}", request.in_words())).collect();
+    if left_out == 0 { lines } else { format!("{lines}; and {left_out} more before those") }
 }
 
 impl Replay<'_, '_> {
@@ -112,6 +112,7 @@ impl Replay<'_, '_> {
         if self.step().sends.is_some()
             && let Some(wire) = self.computer.page.wire()
         {
+            wire.watch_bodies();
             self.senders.push(Sender { at: self.current.at, first_request: wire.request_count()? });
         }
         Ok(())

@@ -211,7 +211,8 @@ if(event?.type==="click")tellOfChooser(self);dispatch(view,new NativeEvent(`${CH
 dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:false}))}});for(const[owner,name]of[[HTMLElement.prototype,"\
 click"],[HTMLInputElement.prototype,"showPicker"]]){hookMethod(owner,name,(call,self)=>{tellOfChooser(self);return call()})}
 if(page.showOpenFilePicker)beforeCalls(window,["showOpenFilePicker","showSaveFilePicker"],()=>tell("picker"));beforeCalls(
-History.prototype,["back","forward","go"],()=>tell("leaves"));beforeCalls(window,["close"],()=>tell("leaves"))}function beginGesture(actionKind,path){
+History.prototype,["back","forward","go"],()=>tell("leaves"));beforeCalls(page.Navigation?.prototype,["back","forward","\
+traverseTo"],()=>tell("leaves"));beforeCalls(window,["close"],()=>tell("leaves"))}function beginGesture(actionKind,path){
 beginAction(actionKind,path);runFor({action:state.action,countsAsEffect:true,repeats:false})}var isPrompted=()=>state.action<=
 1&&!state.cause.repeats||isOfLatestAction(currentCause());var LONGEST_SAVE=1e3;function isOwed({kind,cause,firstRound=cause,since,delay=0},time){if(kind==="answer")return true;const{
 owedUntil:owedUntil2=0,repeats}=firstRound;return kind==="timer"&&!repeats&&since+delay<=owedUntil2&&time<=owedUntil2}function mayWriteLate({

@@ -56,6 +56,7 @@ export function hookForRecorder() {
   if (page.showOpenFilePicker) beforeCalls(window, ["showOpenFilePicker", "showSaveFilePicker"], () => tell("picker"));
   // The browser reports these as it does the teacher's own Back button, or the closing of a tab.
   beforeCalls(History.prototype, ["back", "forward", "go"], () => tell("leaves"));
+  beforeCalls(page.Navigation?.prototype, ["back", "forward", "traverseTo"], () => tell("leaves"));
   beforeCalls(window, ["close"], () => tell("leaves"));
 }
 

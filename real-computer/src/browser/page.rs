@@ -211,6 +211,10 @@ impl Inspecting for BrowserPage {
 }
 
 impl Wire for Browser {
+    fn watch_bodies(&mut self) {
+        self.driver.keep_request_bodies();
+    }
+
     fn request_count(&mut self) -> Result<usize, Trouble> {
         self.catch_up()?;
         Ok(self.wire.log.count())
@@ -232,6 +236,9 @@ impl Wire for Browser {
 
     fn handle_with(&mut self, handler: Option<Arc<dyn RequestHandler>>) {
         let was_judging = self.wire.judges_requests(&self.settings);
+        if handler.is_some() {
+            self.driver.keep_request_bodies();
+        }
         self.wire.set_handler(handler);
         if was_judging != self.wire.judges_requests(&self.settings) {
             self.driver.intercept(self.wire.interception(&self.settings));

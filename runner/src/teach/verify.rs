@@ -69,6 +69,7 @@ impl Witness for ReplayWatch {
     fn before_replay(&mut self, computer: &mut Computer, app: &ReadyApp, _: &Values) -> Result<(), Trouble> {
         self.before = Snapshot::take(computer.machine.as_mut(), &self.watched).ok();
         if let Some((wire, app_url)) = computer.page.wire().zip(app.browser.app_url.clone()) {
+            wire.watch_bodies();
             self.start = Some((app_url, wire.request_count()?));
         }
         Ok(())

@@ -1,7 +1,6 @@
 //! What else could be written where a step has failed, the likeliest first. Only a replay says whether it is right.
 
 use teachreplay_engine::Trouble;
-use teachreplay_engine::names::{has_words, tidy};
 
 use super::Rehearsal;
 use super::trial::{Miss, MissKind, Script, Trial};
@@ -129,10 +128,9 @@ impl Rehearsal<'_> {
         for depth in 0..path.len().saturating_sub(2).min(MAX_DEPTH + 1) {
             let seen = self.stage.computer.page.recording()?.find(&path[..path.len() - depth])?;
             let Some((element, aim)) = seen.and_then(|seen| self.session.aim_at(seen, &step.facts)) else { continue };
-            let (old, new) =
-                (tidy(&step.facts.words), tidy(if element.name.is_empty() { &element.text } else { &element.name }));
-            let shares_words = old.is_empty() || new.is_empty() || old.split(' ').any(|word| has_words(&new, word));
-            let is_same = element.role == step.facts.role && (shares_words || !step.step.sends.is_empty());
+            // A tooltip may have been all of its name. Then only what it sends can show that it is the same.
+            let is_same =
+                element.role == step.facts.role && (step.facts.may_be(&element) || !step.step.sends.is_empty());
             if depth == 0 && is_same {
                 own = Some(aim);
             } else if depth > 0 && !around.contains(&aim) {

@@ -28,7 +28,7 @@ use teachreplay_engine::{Cancel, Computer, Trouble, Values};
 
 use crate::session::{Change, Mend, PlannedStep, TeachSession};
 use crate::trajectory::RecordedAction;
-use crate::writes::{Comparer, Server};
+use crate::writes::{Comparer, Server, Shape};
 use candidates::Candidate;
 use trial::{Miss, MissKind, Script, Trial};
 
@@ -84,8 +84,8 @@ struct Rehearsal<'a> {
     began: Instant,
     /// Those that were accepted, each with its words for the teacher.
     mends: Vec<(Candidate, String)>,
-    /// The routes of the stray requests that a replay with the teacher's values has, too.
-    usual_strays: Vec<String>,
+    /// The stray requests that a replay with the teacher's values has, too.
+    usual_strays: Vec<Shape>,
     /// How long each step took in the last replay that held.
     took: Vec<Duration>,
     notes: Vec<String>,
@@ -134,11 +134,30 @@ fn progress(script: &Script, miss: Option<&Miss>) -> (bool, usize, bool, Option<
     )
 }
 
+/// Whether the trial of a `mended` script has got past the step at which `script` had its `miss`.
+fn is_past(script: &Script, miss: &Miss, mended: &Script, trial: &Trial) -> bool {
+    let Some(next) = &trial.miss else { return true };
+    let end = miss.step.map_or(0, |at| script.plan.steps[at].entries.end);
+    let is_later = next.step.is_some_and(|at| mended.plan.steps[at].key.entry >= end);
+    is_later && (next.kind == MissKind::Write || miss.kind != MissKind::Write)
+}
+
+/// Whether a new target has meant another element than the teacher's, and no write shows that to make no difference.
+fn has_strayed(candidate: &[Mend], mended: &Script, trial: &Trial) -> bool {
+    let mut steps = mended.plan.steps.iter().zip(&trial.elements);
+    steps.any(|(step, element)| {
+        let is_retargeted =
+            candidate.iter().any(|it| matches!(it, Mend::Change(key, Change::Target(_)) if *key == step.key));
+        let is_proved = !step.step.sends.is_empty() && trial.miss.is_none();
+        is_retargeted && !is_proved && element.as_ref().is_some_and(|element| !step.facts.may_be(element))
+    })
+}
+
 impl Rehearsal<'_> {
     fn run(&mut self) -> Result<Rehearsed, Trouble> {
         let mut script = self.script(&[])?;
         let mut trial = self.judged(&script)?;
-        // The first failure that was got past by asking less, which stands unless all writes then turn out right.
+        // A mend counts only if all writes then turn out right. Those that merely got a step to hold are kept even so.
         let mut unproved = None;
         while let Some(miss) = trial.miss.clone() {
             let accepted = self.mends.len();
@@ -147,14 +166,15 @@ impl Rehearsal<'_> {
                 self.mends.truncate(accepted);
                 return Ok(failed(&script, &trial));
             };
-            if unproved.is_none() && self.mends[accepted].0.iter().any(Mend::asks_less) {
+            let asks_less = self.mends[accepted].0.iter().any(Mend::asks_less);
+            if unproved.is_none() && (asks_less || !is_past(&script, &miss, &mended, &next)) {
                 unproved = Some((accepted, script, trial));
             }
             (script, trial) = (mended, next);
         }
         self.give_time(&script, &trial);
         let trial = self.leave_out_hovers(trial)?;
-        self.usual_strays = trial.strays.iter().map(|(_, stray)| stray.request.route()).collect();
+        self.usual_strays = trial.strays.iter().map(|(_, stray)| self.comparer.shape_of(&stray.request)).collect();
         self.took = trial.took;
         let tried = self.try_other_values()?;
         let script = self.script(&[])?;
@@ -232,9 +252,10 @@ impl Rehearsal<'_> {
         let is_hover = matches!(step.step.action, RecordedAction::Hover { .. });
         let is_weaker = mended.compiled.is_success_weak && !script.compiled.is_success_weak;
         let asks_less = is_weaker || (candidate.iter().any(Mend::asks_less) && !is_hover && !step.key.prepares);
-        // The messages on a socket are compared only by a `sends`.
-        let is_compared = |later: &PlannedStep| {
-            later.key.entry >= step.key.entry && (later.step.wrote || !later.step.sends.is_empty())
+        // The messages on a socket are compared only by a `sends`. All writes vouch for `[success]`.
+        let is_of_success = at + 1 == script.plan.steps.len() && !candidate.iter().any(Mend::asks_less);
+        let is_compared = |other: &PlannedStep| {
+            (is_of_success || other.key.entry >= step.key.entry) && (other.step.wrote || !other.step.sends.is_empty())
         };
         let has_proof = mended.plan.steps.iter().any(is_compared);
         Ok((!is_same && (has_proof || !asks_less)).then_some(mended))
@@ -243,8 +264,7 @@ impl Rehearsal<'_> {
     /// Takes the first candidate that gets a replay past its miss, or else the one that gets it furthest.
     fn mend(&mut self, script: &Script, trial: &Trial, miss: &Miss) -> Result<Option<(Script, Trial)>, Trouble> {
         let Some(at) = miss.step else { return Ok(None) };
-        let start = progress(script, Some(miss));
-        let (mut best, mut furthest) = (None, start);
+        let (mut best, mut furthest) = (None, progress(script, Some(miss)));
         let mut tried = Vec::new();
         for candidate in self.candidates(script, trial, miss)? {
             let Some(mended) = self.script_if_worth_trying(script, at, &candidate)? else { continue };
@@ -254,9 +274,11 @@ impl Rehearsal<'_> {
             }
             tried.push(text);
             let next = self.judged(&mended)?;
+            if has_strayed(&candidate, &mended, &next) {
+                continue;
+            }
             let reached = progress(&mended, next.miss.as_ref());
-            let is_past =
-                next.miss.is_none() || (reached.1 >= script.plan.steps[at].entries.end && reached.0 >= start.0);
+            let is_past = is_past(script, miss, &mended, &next);
             if reached > furthest {
                 (best, furthest) = (Some((candidate, mended, next)), reached);
             }
@@ -335,7 +357,10 @@ fn failed(script: &Script, trial: &Trial) -> Rehearsed {
     match &trial.gap {
         Some(gap) if miss.kind != MissKind::Write => rehearsed.left_out.push(format!("from {place} on: {gap}")),
         _ => {
-            let held = trial.strays.iter().find(|(step, it)| !it.is_answered && it.is_decisive() && *step == miss.step);
+            let held = trial
+                .strays
+                .iter()
+                .find(|(step, it)| !it.is_answered && it.is_decisive() && step.map(|at| at + 1) >= miss.step);
             let asked = held
                 .map(|(_, it)| format!("\nthe page asked for {}, which the demonstration had not", it.request.route()));
             rehearsed.failure = Some(format!("{place}: {}{}", miss.in_words, asked.unwrap_or_default()));

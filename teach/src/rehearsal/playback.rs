@@ -205,9 +205,15 @@ impl State {
         if !same.is_empty() {
             return Some((self.choose(same)?, true));
         }
-        // A page with another query is another page.
         if request.is_for_page && !request.may_write() {
-            return None;
+            // A page with another query is another page, unless this very step went there. A number names a record.
+            let is_same_record = |fields: &[(String, String)]| {
+                let mut numbers = shape.fields.iter().filter(|(_, value)| value.parse::<u64>().is_ok());
+                numbers.all(|number| fields.contains(number) || fields.iter().all(|(name, _)| *name != number.0))
+            };
+            let is_due = |place: usize| !self.played[place] && self.step.contains(&self.traffic.exchanges[place].began);
+            let due = shapes.iter().find(|(place, other)| is_due(*place) && is_same_record(&other.fields));
+            return due.map(|(place, _)| (*place, false));
         }
         let likeness = |fields: &[(String, String)]| {
             let same_names = fields.iter().filter(|(name, _)| shape.fields.iter().any(|(own, _)| own == name));

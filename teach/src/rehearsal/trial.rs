@@ -17,6 +17,7 @@ use super::playback::{Playback, Stray};
 use super::{Rehearsal, Stage};
 use crate::compile::{Compiled, compile};
 use crate::session::{Mend, Plan, TeachSession};
+use crate::writes::{Comparer, Shape};
 
 /// What a page is given beyond the time that it had from the teacher.
 const MARGIN: Duration = Duration::from_millis(1500);
@@ -40,6 +41,8 @@ pub(super) struct Trial {
     /// All that the page sent, each with its step.
     pub sent: Vec<(Option<usize>, PageRequest)>,
     pub strays: Vec<(Option<usize>, Stray)>,
+    /// The element that each step worked on.
+    pub elements: Vec<Option<Element>>,
     /// How long each step took.
     pub took: Vec<Duration>,
     /// How long the app had taken over the answers that each step got at once.
@@ -140,7 +143,7 @@ impl Rehearsal<'_> {
         stage.computer.page.reset(&settings, stage.session)?;
         let comparer = self.comparer.also_given(others.iter().map(|other| other.other.clone()));
         let taught_from = script.plan.steps.first().map_or(Duration::MAX, |step| step.began);
-        let playback = Arc::new(Playback::new(traffic.clone(), comparer, taught_from));
+        let playback = Arc::new(Playback::new(traffic.clone(), comparer.clone(), taught_from));
         let no_wire = || Trouble::Failed("this computer cannot answer a page's requests".into());
         stage.computer.page.wire().ok_or_else(no_wire)?.handle_with(Some(playback.clone()));
 
@@ -157,7 +160,8 @@ impl Rehearsal<'_> {
             playback: &playback,
             cancel: &stage.cancel,
             patience: if others.is_empty() { pauses.clone() } else { steps.clone().map(brisk).collect() },
-            ends_at_stray: (!others.is_empty()).then_some(&self.usual_strays),
+            usual_strays: (!others.is_empty()).then_some(&self.usual_strays),
+            comparer: &comparer,
             current: None,
             acted: None,
             first_requests: Vec::new(),
@@ -183,7 +187,13 @@ impl Rehearsal<'_> {
         let Hooks { first_requests, strays, took, waited, .. } = hooks;
         let step_of = |request: &PageRequest| first_requests.iter().rfind(|(first, _)| *first <= request.number)?.1;
         let sent = requests.into_iter().map(|request| (step_of(&request), request)).collect();
-        Ok(Trial { miss, sent, strays, took, waited, gap })
+        let mut elements = vec![None; steps.len()];
+        for (at, element) in outcome.elements.into_iter().enumerate().rev() {
+            if let Some(place) = script.place_of(at + 1) {
+                elements[place] = element;
+            }
+        }
+        Ok(Trial { miss, sent, strays, elements, took, waited, gap })
     }
 }
 
@@ -200,8 +210,9 @@ struct Hooks<'a> {
     playback: &'a Playback,
     cancel: &'a Cancel,
     patience: Vec<Duration>,
-    /// If the replay is to end at a decisive stray request: the routes of those that any replay has.
-    ends_at_stray: Option<&'a Vec<String>>,
+    /// With other values: the stray requests that any replay has. This one ends at another, if that is decisive.
+    usual_strays: Option<&'a Vec<Shape>>,
+    comparer: &'a Comparer,
     current: Option<usize>,
     /// The step whose time the playback has.
     acted: Option<usize>,
@@ -215,7 +226,8 @@ struct Hooks<'a> {
 impl Hooks<'_> {
     fn note_strays(&mut self) {
         let new = std::mem::take(&mut self.playback.state().strays);
-        let is_usual = |stray: &Stray| self.ends_at_stray.is_some_and(|usual| usual.contains(&stray.request.route()));
+        let is_usual =
+            |it: &Stray| self.usual_strays.is_some_and(|all| all.contains(&self.comparer.shape_of(&it.request)));
         let new: Vec<Stray> = new.into_iter().filter(|stray| !is_usual(stray)).collect();
         self.strays.extend(new.into_iter().map(|stray| (self.current, stray)));
     }
@@ -255,7 +267,7 @@ impl ReplayHooks for Hooks<'_> {
     }
 
     fn permits(&mut self, _: usize, _: &Values) -> bool {
-        let has_strayed = self.ends_at_stray.is_some() && self.strays.iter().any(|(_, stray)| stray.is_decisive());
+        let has_strayed = self.usual_strays.is_some() && self.strays.iter().any(|(_, stray)| stray.is_decisive());
         !has_strayed && !self.cancel.is_cancelled()
     }
 

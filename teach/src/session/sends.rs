@@ -1,7 +1,7 @@
 //! Gives each step that wrote its `sends`: the values that it carried, or else the request itself.
 
 use teachreplay_engine::computer::{PageRequest, RequestStatus};
-use teachreplay_engine::names::has_a_word;
+use teachreplay_engine::names::{has_a_word, has_words};
 use teachreplay_engine::secrets::looks_random;
 use url::{Origin, Url};
 
@@ -26,7 +26,10 @@ pub(super) fn add_to(steps: &mut [PlannedStep], app: Option<&Origin>) {
             all[at].request = write.map(|write| pattern_of(write, &given, app));
         }
     }
-    for (step, sends) in steps.iter_mut().zip(all) {
+    for (step, mut sends) in steps.iter_mut().zip(all) {
+        // A word that was searched for is in the text that is saved, and need not be in the next.
+        let values = sends.values.clone();
+        sends.values.retain(|value| !values.iter().any(|other| other != value && has_words(other, value)));
         step.step.sends = sends;
     }
 }
@@ -52,11 +55,12 @@ fn values_of(planned: &PlannedStep) -> Vec<&str> {
     values
 }
 
-/// A number, or a letter or two, is in many a request by chance, and counts only as a whole field.
+/// A number, or a letter or two, is in many a request by chance, and counts only as a whole field or word.
 fn carries(request: &PageRequest, value: &str) -> bool {
     let is_telling = value.len() > 4 || (value.len() > 2 && has_a_word(value));
     let is_same_number = |own: &str| own.parse::<f64>().is_ok_and(|own| value.parse() == Ok(own));
-    let is_a_field = || request.fields().iter().any(|(_, own)| own == value || is_same_number(own));
+    let is_a_field =
+        || request.fields().iter().any(|(_, own)| own.split(' ').any(|word| word == value) || is_same_number(own));
     request.carries(value) && (is_telling || is_a_field())
 }
 

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use teachreplay_engine::computer::Element;
 use teachreplay_engine::computer::recording::SeenElement;
-use teachreplay_engine::computer::{self, Element};
 use teachreplay_engine::model::PlainTarget;
-use teachreplay_engine::records;
+use teachreplay_engine::names::{has_a_word, has_words, tidy};
 use teachreplay_engine::secrets::{labels_a_secret, looks_random};
 use teachreplay_engine::surveyed::SurveyedPage;
-use teachreplay_engine::targets::{self, Keys, Purpose, Steadiness, Wish};
+use teachreplay_engine::targets::{Keys, Purpose, Steadiness, Wish};
+use teachreplay_engine::{computer, records, targets};
 
 use super::choices;
 use crate::compile::ids_in;
@@ -50,7 +51,7 @@ pub(crate) struct Aim {
 pub(crate) struct Facts {
     pub role: String,
     /// Its name, or else its text.
-    pub words: String,
+    words: String,
     /// The way to it from the top of its page.
     pub path: Vec<String>,
     /// What else meant it and no other, the best first.
@@ -63,6 +64,19 @@ pub(crate) struct Facts {
     pub is_in_dialog: bool,
     pub(super) purpose: Purpose,
     pub(super) option_of: Option<String>,
+}
+
+impl Facts {
+    /// Whether an element of a rehearsal may be this one. Its name may lack what the pointer brought, or a number.
+    pub fn may_be(&self, element: &Element) -> bool {
+        let (own, other) = (tidy(&self.words), tidy(words_of(element)));
+        let shares_a_word = own.split(' ').any(|word| has_a_word(word) && has_words(&other, word));
+        own == other || shares_a_word || !has_a_word(&own) || other.is_empty()
+    }
+}
+
+fn words_of(element: &Element) -> &str {
+    if element.name.is_empty() { &element.text } else { &element.name }
 }
 
 /// Another record of the list that one was picked from.
@@ -144,7 +158,7 @@ impl Subject {
         let element = page.element(place).clone();
         let facts = Facts {
             role: element.role.clone(),
-            words: if element.name.is_empty() { element.text.clone() } else { element.name.clone() },
+            words: words_of(&element).into(),
             other_aims: aims.take(MAX_OTHER_AIMS).collect(),
             options: element.options.clone(),
             peer: choices.iter().find_map(|choice| choices::peer_of(page, place, &choice.value)),

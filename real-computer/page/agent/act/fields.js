@@ -289,6 +289,9 @@ export function prepareUpload({ handle }) {
   return input;
 }
 
+/** A focus that a press would bring shows no ring, and no tooltip. @type {FocusOptions & { focusVisible: boolean }} */
+const AS_BY_POINTER = { preventScroll: true, focusVisible: false };
+
 /** @type {Runner.Calls["blur"]} */
 export function blur({ handle, towards }) {
   const element = elementOf(handle);
@@ -296,7 +299,7 @@ export function blur({ handle, towards }) {
   if (element && focus instanceof HTMLElement && holds(element, focus)) {
     markStart("text", focus);
     const next = towards ? elementOf(towards) : undefined;
-    if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+    if (next instanceof HTMLElement) next.focus(AS_BY_POINTER);
     if (focused() === focus) focus.blur();
   }
   return "done";

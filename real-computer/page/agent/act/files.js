@@ -1,6 +1,6 @@
 // Follows files that come through a chooser or a drop, to tell whether the page takes them.
 
-import { clearCache } from "../dom.js";
+import { clearCache, holds } from "../dom.js";
 import { isSame } from "../identity.js";
 import { askHooks } from "../messages.js";
 import { elementToActOn, markStart, noteFileInput } from "./action.js";
@@ -36,7 +36,8 @@ export function prepareFileDrop({ handle }) {
   let hasArrived = false;
   /** @param {EventTarget[]} path */
   const isOnZone = (path) => {
-    if (!path.includes(aim.surface)) return false;
+    // While files are over a zone, what is in it may take no pointer events.
+    if (!path.includes(aim.surface)) return hasArrived && path[0] instanceof Element && holds(path[0], aim.surface);
     hasArrived ||= isSame(zone);
     return hasArrived;
   };

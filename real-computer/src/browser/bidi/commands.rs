@@ -56,7 +56,6 @@ impl Driver for Bidi {
             promise.settle(capabilities.map(|it| format!("Firefox/{}", text(&it["browserVersion"]))));
         });
         self.post(Order::First, "session.subscribe", json!({ "events": EVENTS }));
-        self.collect_request_bodies();
         version
     }
 
@@ -277,6 +276,10 @@ impl Driver for Bidi {
             params["userText"] = text.into();
         }
         self.post(Order::AtOnce, "browsingContext.handleUserPrompt", params);
+    }
+
+    fn keep_request_bodies(&mut self) {
+        self.collect_request_bodies();
     }
 
     fn intercept(&mut self, interception: Interception) {

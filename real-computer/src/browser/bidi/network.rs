@@ -9,13 +9,12 @@ use url::Url;
 
 use super::{Bidi, Order, frame_id, text};
 use crate::browser::driver::{
-    Event, FrameId, LoadFailure, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume,
+    Event, FrameId, LoadFailure, MAX_REQUEST_BODY, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource,
+    Resume,
 };
 
 /// Firefox's code for a request that it gave up.
 const ABORTED: &str = "NS_BINDING_ABORTED";
-/// The largest body of a request that Firefox keeps for us.
-const MAX_BODY: usize = 32 << 20;
 const REDIRECTS: [u16; 5] = [301, 302, 303, 307, 308];
 
 /// Firefox's intercepts are only ever added to. A request that is paused and no longer wanted is let go at once.
@@ -31,6 +30,7 @@ pub(super) struct Interceptor {
     redirected: HashMap<RequestId, String>,
     /// The status of each redirect that has not been followed yet.
     redirect_statuses: HashMap<RequestId, u16>,
+    collects_bodies: bool,
 }
 
 pub(super) fn load_failure(error: &str) -> LoadFailure {
@@ -38,10 +38,6 @@ pub(super) fn load_failure(error: &str) -> LoadFailure {
         ABORTED => LoadFailure::Aborted,
         code => LoadFailure::Failed(code.into()),
     }
-}
-
-fn has_body(request: &Value) -> bool {
-    request["bodySize"].as_u64().is_some_and(|size| size > 0)
 }
 
 fn header_entries(headers: &[(String, String)]) -> Value {
@@ -55,8 +51,15 @@ fn bytes_value(bytes: &[u8]) -> Value {
 impl Bidi {
     /// An event does not have the body of its request. Firefox keeps that until it is asked for.
     pub(super) fn collect_request_bodies(&mut self) {
-        let params = json!({ "dataTypes": ["request"], "maxEncodedDataSize": MAX_BODY });
+        if std::mem::replace(&mut self.interception.collects_bodies, true) {
+            return;
+        }
+        let params = json!({ "dataTypes": ["request"], "maxEncodedDataSize": MAX_REQUEST_BODY });
         self.post(Order::First, "network.addDataCollector", params);
+    }
+
+    fn awaits_body(&self, request: &Value) -> bool {
+        self.interception.collects_bodies && request["bodySize"].as_u64().is_some_and(|size| size > 0)
     }
 
     /// Calls `next` with the body of a request, which is empty if Firefox does not have it.
@@ -121,7 +124,7 @@ impl Bidi {
         if name == "responseStarted" && is_redirect {
             self.interception.redirect_statuses.insert(request.clone(), status);
         }
-        if name == "beforeRequestSent" && has_body(&params["request"]) {
+        if name == "beforeRequestSent" && self.awaits_body(&params["request"]) {
             let (frame, id) = (frame.clone(), request.clone());
             self.with_body(&request, move |bidi, body| bidi.report(&frame, Event::RequestBody { request: id, body }));
         }
@@ -172,7 +175,7 @@ impl Bidi {
             resource,
             method: text(&request["method"]).into(),
             url: text(&request["url"]).into(),
-            body: (!has_body(request)).then(String::new),
+            body: (!self.awaits_body(request)).then(String::new),
         }
     }
 
@@ -204,7 +207,7 @@ impl Bidi {
                 let mut request = PageRequest::new(text(&sent["method"]), text(&sent["url"]));
                 request.is_for_page = params["navigation"].is_string();
                 let (id, headers) = (RequestId(id.into()), headers_of(sent));
-                if !has_body(sent) {
+                if !self.awaits_body(sent) {
                     return self.events.push(Event::RequestPaused { pause, id, request, headers });
                 }
                 self.with_body(&id.clone(), |bidi, body| {

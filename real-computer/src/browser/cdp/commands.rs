@@ -306,6 +306,14 @@ impl Driver for Cdp {
         self.post_to(frame, "Page.handleJavaScriptDialog", params);
     }
 
+    fn keep_request_bodies(&mut self) {
+        if !std::mem::replace(&mut self.keeps_bodies, true) {
+            for session in self.sessions() {
+                self.post(&session, "Network.enable", self.network_params());
+            }
+        }
+    }
+
     fn intercept(&mut self, interception: Interception) {
         self.setup.interception = interception;
         for session in self.sessions() {

@@ -56,6 +56,8 @@ pub(super) struct Cdp {
     /// The session of each request that is paused.
     paused: HashMap<PauseId, String>,
     traffic: traffic::Listener,
+    /// Whether the browser keeps the bodies of requests until it is asked for them.
+    keeps_bodies: bool,
     /// What the page gave to its latest native drag.
     drag_data: Value,
     /// The commands whose reply matters, by their ids.
@@ -107,6 +109,7 @@ impl Cdp {
             workers: HashSet::new(),
             paused: HashMap::new(),
             traffic: traffic::Listener::default(),
+            keeps_bodies: false,
             drag_data: Value::Null,
             awaited: HashMap::new(),
             events: Vec::new(),

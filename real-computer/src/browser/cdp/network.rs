@@ -6,7 +6,7 @@ use teachreplay_engine::computer::PageRequest;
 
 use super::{Cdp, frame_id, text};
 use crate::browser::driver::{
-    Event, LoadFailure, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume,
+    Event, LoadFailure, MAX_REQUEST_BODY, NavigationId, NewRequest, PauseId, RequestId, Requests, Resource, Resume,
 };
 
 /// Chromium's code for a request that it gave up.
@@ -118,12 +118,13 @@ pub(super) fn resume_command(pause: &PauseId, how: Resume) -> (&'static str, Val
 }
 
 impl Cdp {
-    /// What `Network.enable` takes. Unless the traffic is kept, the browser keeps no answers for us.
+    /// What `Network.enable` takes. The bodies of requests share their buffer with those of answers.
     pub(super) fn network_params(&self) -> Value {
         if self.setup.keeps_traffic {
             return super::traffic::with_buffers();
         }
-        json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0 })
+        let size = if self.keeps_bodies { MAX_REQUEST_BODY } else { 0 };
+        json!({ "maxTotalBufferSize": size, "maxResourceBufferSize": size, "maxPostDataSize": 0 })
     }
 
     pub(super) fn on_network(&mut self, session: &str, name: &str, params: &Value) -> Option<Event> {

@@ -112,6 +112,8 @@ pub trait Driver: Send {
 
     // Network
 
+    /// From now on, [`Event::RequestBody`] has every body that the browser can keep.
+    fn keep_request_bodies(&mut self);
     /// Replaces [`Setup::interception`], also in the tabs that are open.
     fn intercept(&mut self, interception: Interception);
     /// Pauses a tab's requests for `path` and no others, and takes them past any service worker.
@@ -225,6 +227,9 @@ pub enum World {
     /// An isolated one, where calling [`SEND_FUNCTION`] with a string makes an [`Event::AgentMessage`].
     Agent,
 }
+
+/// The largest body of a request that a browser is asked to keep.
+pub const MAX_REQUEST_BODY: usize = 32 << 20;
 
 /// The global function by which the agent reaches the runner.
 pub const SEND_FUNCTION: &str = "teachreplaySend";

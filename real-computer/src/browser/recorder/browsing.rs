@@ -52,7 +52,13 @@ impl Tabs {
     }
 
     pub fn on_leaving_by_script(&mut self, frame: &FrameId, state: &State) {
-        self.leaving_by_script.insert(tab_of(frame, state));
+        // The browser may have told of the navigation before the page's own word of it has arrived.
+        match self.navigations.get_mut(frame).filter(|navigation| navigation.kind == NavigationKind::History) {
+            Some(navigation) => navigation.by_page = true,
+            None => {
+                self.leaving_by_script.insert(tab_of(frame, state));
+            }
+        }
     }
 
     /// Takes in an event, with the state as it was before that. Gives what it shows the teacher to have done.

@@ -178,7 +178,7 @@ impl Browser {
             Recorded::Did(mut gesture) => {
                 self.state.case.has_acted = true;
                 whole(&mut gesture.element);
-                gesture.control.iter_mut().chain(&mut gesture.hovers).for_each(whole);
+                gesture.control.iter_mut().chain(&mut gesture.hovers).chain(&mut gesture.scrolled_past).for_each(whole);
                 if let GestureKind::Drag { to, .. } = &mut gesture.kind {
                     whole(to);
                 }

@@ -177,6 +177,34 @@ impl Driver {
         self
     }
 
+    /// Keeps the button down on an element until an expression holds.
+    pub fn hold(&self, selector: &str, until: &str) {
+        let at = self.hover(selector);
+        self.mouse("mousePressed", at, 1);
+        self.until(until);
+        self.mouse("mouseReleased", at, 1);
+    }
+
+    /// Gives one of the browser's editing commands, such as `copy`.
+    pub fn edits(&self, command: &str) -> &Self {
+        let event = json!({ "type": "rawKeyDown", "key": "Control", "modifiers": 2, "commands": [command] });
+        self.tab.call_method(serde_json::from_value::<Input::DispatchKeyEvent>(event).unwrap()).unwrap();
+        self
+    }
+
+    /// Goes through the history, as the browser's own buttons do.
+    pub fn goes(&self, distance: i32) -> &Self {
+        let mut history = None;
+        wait_until("the tab tells its history", || {
+            history = self.tab.call_method(Page::GetNavigationHistory(None)).ok();
+            history.is_some()
+        });
+        let history = history.unwrap();
+        let entry_id = history.entries[history.current_index.checked_add_signed(distance).unwrap() as usize].id;
+        self.tab.call_method(Page::NavigateToHistoryEntry { entry_id }).unwrap();
+        self
+    }
+
     /// Draws an arch from the middle of an element.
     pub fn draw(&self, selector: &str) {
         let Point { x, y } = self.hover(selector);

@@ -1,0 +1,281 @@
+//! The rehearsal, on one small page for each kind of miss. What the app has stored is the judge.
+
+use std::process::Child;
+
+use serde_json::json;
+
+use crate::support::browser::{Driver, RunningBrowser};
+use crate::support::{Project, Ran, Running, live_site, page, wait_until};
+use crate::teach::{begin, end_with};
+
+/// A page of a live app, on which the skill `x` is taught.
+struct Lesson {
+    project: Project,
+    url: String,
+    _app: Running,
+}
+
+impl Lesson {
+    fn on(body: &str) -> Self {
+        let project = Project::new();
+        let (_app, url) = live_site(&project);
+        project.write("site/p.html", page(body));
+        Self { project, url, _app }
+    }
+
+    fn begin(&self, browser: &RunningBrowser, options: &[&str]) -> Child {
+        let (url, computer) = (format!("{}/p.html", self.url), browser.computer());
+        begin(&self.project, &[], &[&["--url", &url, "--computer", &computer], options].concat())
+    }
+
+    /// Demonstrates until the app has `stored` that. The rehearsal may add nothing to it.
+    fn teach_with(&self, options: &[&str], stored: &str, demonstrate: impl FnOnce(&Driver)) -> Ran {
+        let browser = RunningBrowser::start();
+        let child = self.begin(&browser, options);
+        demonstrate(&browser.driver("/p.html"));
+        wait_until(stored, || self.stored() == stored);
+        let ran = end_with(&self.project, child, "");
+        assert_eq!(self.stored(), stored);
+        ran
+    }
+
+    fn teach(&self, stored: &str, demonstrate: impl FnOnce(&Driver)) -> Ran {
+        self.teach_with(&[], stored, demonstrate)
+    }
+
+    fn stored(&self) -> String {
+        self.project.read("log.txt").trim_end().into()
+    }
+
+    fn skill(&self) -> String {
+        self.project.read("taught/x.skill.toml")
+    }
+
+    fn replay(&self, values: &[&str]) -> Ran {
+        self.project.write("log.txt", "");
+        let sets = values.iter().flat_map(|value| ["--set", value]);
+        self.project.run(&["run", "taught"].into_iter().chain(sets).collect::<Vec<_>>())
+    }
+
+    #[track_caller]
+    fn replays(&self, values: &[&str], stored: &str) {
+        println!("{}", self.skill());
+        self.replay(values).exits(0);
+        assert_eq!(self.stored(), stored);
+    }
+}
+
+const NAME: &str = "<label>Name <input id=who></label>";
+
+#[test]
+fn a_deleted_record_is_there_again_and_the_app_is_asked_nothing() {
+    let lesson = Lesson::on(
+        "<h2>Pets</h2><div id=list></div><script>
+        const draw = async () => $('list').innerHTML = (await (await fetch('/pets.txt')).text()).split(' ').map((pet) =>
+          `<div><b>${pet}</b> <button id=${pet} onclick=\"save('gone ${pet}').then(draw)\">Remove ${pet}</button></div>`).join('');
+        draw();
+        new Worker(URL.createObjectURL(new Blob([`fetch('${location.origin}/log', { method: 'POST', body: 'worker' })`])));
+        </script>",
+    );
+    lesson.project.write("site/pets.txt", "Rex Tom Ada");
+    let ran = lesson.teach("worker\ngone Tom", |person| {
+        person.sees("Tom");
+        wait_until("the worker has written", || lesson.stored() == "worker");
+        lesson.project.write("site/pets.txt", "Rex Ada");
+        person.click("#Tom").until("!document.getElementById('Tom')");
+    });
+    ran.exits(0).stdout_is_pinned();
+    insta::assert_snapshot!(lesson.skill());
+    lesson.replay(&["pet=Ada"]).exits(0);
+    assert!(lesson.stored().contains("gone Ada"));
+}
+
+#[test]
+fn a_name_that_changes_under_the_pointer_is_no_target() {
+    let lesson = Lesson::on(
+        "<button id=pin onmouseenter=\"this.ariaLabel = 'Pin to the top'\" onmouseleave=\"this.ariaLabel = 'Pin'\"
+           aria-label=Pin onclick=\"save('pinned')\">*</button> <button>Other</button>",
+    );
+    let ran = lesson.teach("pinned", |person| {
+        person.click("#pin").sees("Saved");
+    });
+    ran.exits(0).stdout_is_pinned();
+    lesson.replays(&[], "pinned");
+}
+
+#[test]
+fn a_rows_action_that_is_off_the_screen_until_hovered_gets_a_hover() {
+    let row =
+        |name: &str| format!("<li id={name}><span>{name}</span> <button onclick=\"save('{name}')\">Archive</button>");
+    let style = "<style>li { position: relative } button { position: absolute; left: -9999px } li:hover button { left: 200px }</style>";
+    let lesson = Lesson::on(&format!("{style}<ul aria-label=Mail>{}{}</ul>", row("Taxi"), row("Hotel")));
+    let ran = lesson.teach("Hotel", |person| {
+        person.hover("#Hotel span");
+        person.click("#Hotel button").sees("Saved");
+    });
+    ran.exits(0);
+    lesson.replays(&["mail=Taxi"], "Taxi");
+}
+
+#[test]
+fn terms_that_have_to_be_scrolled_are_scrolled() {
+    let lesson = Lesson::on(
+        "<div id=terms style='height: 80px; overflow: auto'
+           onscroll=\"$('go').disabled &&= scrollTop + clientHeight < scrollHeight - 2\"><p style='height: 900px'>Terms<p>The end</div>
+         <button id=go disabled onclick=\"save('agreed')\">Agree</button>",
+    );
+    let ran = lesson.teach("agreed", |person| {
+        person.until("(terms.scrollTop = 9999) && !go.disabled");
+        person.click("#go").sees("Saved");
+    });
+    ran.exits(0);
+    lesson.replays(&[], "agreed");
+}
+
+#[test]
+fn a_price_in_a_button_is_found_out_by_another_value() {
+    let lesson = Lesson::on(
+        "<label>Seats <input id=seats oninput=\"$('go').textContent = `Book for ${value * 12} EUR`\"></label>
+         <button id=go onclick=\"save(JSON.stringify({ seats: $('seats').value }))\">Book</button> <button>Back</button>",
+    );
+    let ran = lesson.teach(r#"{"seats":"3"}"#, |person| {
+        person.click("#seats").types("3").click("#go").sees("Saved");
+    });
+    ran.exits(0).stdout_is_pinned();
+    lesson.replays(&["seats=5"], r#"{"seats":"5"}"#);
+}
+
+#[test]
+fn a_press_that_is_timed_at_its_release_is_held() {
+    let lesson = Lesson::on(
+        "<button id=go onpointerdown='window.since = event.timeStamp'
+           onpointerup=\"save(event.timeStamp - since > 400 ? 'long' : 'short')\">Talk</button>",
+    );
+    let ran = lesson.teach("long", |person| person.hold("#go", "performance.now() - since > 500"));
+    ran.exits(0);
+    lesson.replays(&[], "long");
+}
+
+#[test]
+fn what_cannot_be_mended_is_told_with_its_step() {
+    let body = "<p id=word onclick=\"event.detail === 3 && save('chosen')\">Word</p><button id=go onclick=\"save('done')\">Go</button>";
+    let demonstrate = |person: &Driver| {
+        person.clicks("#word", 3).sees("Saved").click("#go");
+    };
+    let lesson = Lesson::on(body);
+    let ran = lesson.teach("chosen\ndone", demonstrate).exits(1);
+    insta::assert_snapshot!(ran.stderr.split_once("error: ").unwrap().1);
+    let lesson = Lesson::on(body);
+    lesson.teach_with(&["--no-rehearse"], "chosen\ndone", demonstrate).exits(0);
+}
+
+#[test]
+fn ids_that_the_page_makes_up_are_no_difference() {
+    let lesson = Lesson::on(&format!(
+        "{NAME}<button id=go onclick=\"const [id, dice] = [crypto.randomUUID(), Math.random().toString(36).slice(2, 7)];
+           fetch('/status/200', {{ method: 'POST', body: JSON.stringify({{ id, dice, name: $('who').value }}) }})
+             .then(() => fetch(`/echo?text=${{id}}`)).then((it) => it.text()).then((told) => told === id && save('matched'))\">Go</button>"
+    ));
+    let ran = lesson.teach("matched", |person| {
+        person.click("#who").types("Kim").click("#go").sees("Saved");
+    });
+    ran.exits(0).prints("rehearsed 3 steps");
+    lesson.replays(&["name=Jo"], "matched");
+}
+
+#[test]
+fn a_socket_is_played_and_a_stream_is_named() {
+    let show = "onmessage = () => document.body.append(Object.assign(button('Go'), { id: 'go' }))";
+    let lesson =
+        Lesson::on(&format!("<script>new WebSocket(`ws://${{location.host}}/socket?after=50`).{show}</script>"));
+    lesson
+        .teach("Go", |person| {
+            person.click("#go").sees("Saved");
+        })
+        .exits(0)
+        .prints("rehearsed 2 steps\n");
+    let lesson = Lesson::on(&format!(
+        "<script>const events = new EventSource('/events'); events.onerror = events.close; events.{show}</script>"
+    ));
+    lesson
+        .teach("Go", |person| {
+            person.click("#go").sees("Saved");
+        })
+        .exits(0)
+        .stdout_is_pinned();
+}
+
+#[test]
+fn a_text_that_is_added_to_and_one_that_is_copied_follow_the_page() {
+    let lesson = Lesson::on(
+        "<label>Code <input id=code readonly onclick=select()></label> <label>Again <input id=again></label>
+         <label>Notes <textarea id=notes></textarea></label>
+         <button id=go onclick=\"save(`${$('again').value === $('code').value} ${$('notes').value}`)\">Go</button>
+         <script>fetch('/old.txt').then((it) => it.text()).then((old) => [$('notes').value, $('code').value] = [old, `code of ${old}`])</script>",
+    );
+    lesson.project.write("site/old.txt", "Old.");
+    let ran = lesson.teach("true Old. New.", |person| {
+        person.until("code.value !== ''");
+        person.click("#code").edits("copy").click("#again").edits("paste");
+        person.click("#notes").types(" New.").click("#go").sees("Saved");
+    });
+    ran.exits(0);
+    lesson.project.write("site/old.txt", "Other.");
+    lesson.replays(&[], "true Other. New.");
+}
+
+#[test]
+fn back_and_forward_are_both_steps_and_a_menu_is_no_input() {
+    let menu = "<ul><li><a id=home href=/p.html>Home</a><li><a id=form href=/q.html>Forms</a></ul>";
+    let lesson = Lesson::on(menu);
+    lesson.project.write("site/q.html", page(&format!("{menu}<button id=go onclick=\"save('sent')\">Go</button>")));
+    let ran = lesson.teach("sent", |person| {
+        person.click("#form").sees("Go").goes(-1).until("location.pathname === '/p.html'");
+        person.goes(1).click("#go").sees("Saved");
+    });
+    ran.exits(0);
+    insta::assert_snapshot!(lesson.skill());
+    lesson.replays(&[], "sent");
+}
+
+#[test]
+fn records_are_known_by_their_structure_and_keyed_by_what_tells_them_apart() {
+    let row = |name: &str| {
+        format!(
+            "<tr><td>#ff00{}<td><label><input type=checkbox id={name} onclick=\"save('{name}')\"> Select {name}</label><td>Open<td>{name}",
+            name.len()
+        )
+    };
+    let fold = |name: &str| {
+        format!(
+            "<section><h3><button id={name} onclick=\"save('{name}')\">{name}</button></h3><p hidden>More</section>"
+        )
+    };
+    let head = "<tr><th>Colour<th>Pick<th>State<th>Label";
+    let body = format!(
+        "<table>{head}{}{}</table><h2>Topics</h2><div>{}{}</div>",
+        row("Order"),
+        row("Pay"),
+        fold("Tax"),
+        fold("Post")
+    );
+    let lesson = Lesson::on(&body);
+    lesson
+        .teach("Order\nPost", |person| {
+            person.click("#Order").sees("Saved").click("#Post");
+        })
+        .exits(0);
+    lesson.replays(&["label=Pay", "topic=Tax"], "Pay\nTax");
+}
+
+#[test]
+fn the_panel_ends_a_demonstration() {
+    let (lesson, browser) = (Lesson::on("<button id=go onclick=\"save('done')\">Go</button>"), RunningBrowser::start());
+    let mut child = lesson.begin(&browser, &[]);
+    let _open_input = child.stdin.take();
+    let person = browser.driver("/p.html");
+    person.click_with("#go", json!({})).sees("Saved").click_in_panel("toggle");
+    person.click_in_panel("finish");
+    lesson.project.finish(child).exits(0);
+    lesson.replays(&[], "done");
+}
