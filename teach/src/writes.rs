@@ -43,7 +43,7 @@ pub(crate) struct Shape {
 #[derive(Clone)]
 pub(crate) struct Comparer {
     server: Server,
-    /// What the teacher typed, and the secrets.
+    /// What the teacher typed or chose.
     given: Vec<String>,
     /// The routes and names of the fields that have differed between two replays.
     passing: BTreeSet<(String, String)>,
@@ -69,8 +69,7 @@ pub(crate) fn is_read(request: &PageRequest, sent: &[&[PageRequest]]) -> bool {
 
 impl Comparer {
     pub fn new(plan: &Plan, server: Server) -> Self {
-        let mut given: Vec<String> = plan.secrets.iter().map(|secret| secret.value.clone()).collect();
-        given.extend(plan.steps.iter().flat_map(|planned| planned.step.action.values()).map(str::to_owned));
+        let given = plan.steps.iter().flat_map(|planned| planned.step.action.values()).map(str::to_owned).collect();
         Self { server, given, passing: BTreeSet::new() }
     }
 

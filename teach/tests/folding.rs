@@ -102,5 +102,5 @@ fn the_only_record_of_a_list_is_named_and_is_a_choice() {
     let trajectory = taught(&["click = { name = 'Delete' }"]).trajectory();
     let step = &trajectory.steps[1];
     assert_eq!(step.action.to_string(), r#"click button "Delete" within row with text "Ann""#);
-    assert_eq!((step.choices[0].label.as_str(), step.choices[0].value.as_str()), ("row", "Ann"));
+    assert_eq!((step.choices[0].label.as_str(), step.choices[0].value.as_str()), ("record", "Ann"));
 }

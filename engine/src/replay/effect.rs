@@ -71,6 +71,7 @@ impl Replay<'_, '_> {
             Proof::ReactionToFiles(before) => !self.then_proves(&before) && !self.step().no_effect,
             Proof::NotNeeded => false,
         };
+        let needs_reaction = needs_reaction && !self.awaits_request();
         let then = self.then_probe().map(Probe::counting_glimpses);
         let mut wait = self.begin_wait(self.then_question());
         wait.foreseen = self.foresee_question(false);

@@ -122,6 +122,12 @@ impl Replay<'_, '_> {
         self.computer.page.wire().map_or(Ok(Vec::new()), |wire| wire.requests_from(first))
     }
 
+    /// Whether the current step holds only if it sends something, which is a reaction too.
+    pub(super) fn awaits_request(&self) -> bool {
+        let is_judged = self.senders.last().is_some_and(|sender| sender.at == self.current.at);
+        is_judged && self.step().sends.as_ref().is_some_and(|sends| sends.count != Some(0))
+    }
+
     /// What the current step has yet to send, and the lines that tell what it has sent.
     pub(super) fn unsent(&mut self) -> Result<Option<(String, String)>, Trouble> {
         let sender = self.senders.last().filter(|sender| sender.at == self.current.at).copied();

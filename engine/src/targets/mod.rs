@@ -133,13 +133,17 @@ fn candidates(page: &SurveyedPage, place: usize, wish: &Wish<'_>) -> Vec<Candida
         let is_in_record = |scope: &Scope| scope.is_by_key && scope.place == record && own.target.near.is_none();
         let straying = if record.is_some() { weights::OUTSIDE_ITS_RECORD } else { 0 };
 
+        let has_peers = record.is_some_and(|record| !page.structure(record).peers.is_empty());
+        let is_own_markup = has_peers && rivals.is_empty() && own.target.has_selector();
+        let unshared = if is_own_markup { weights::OWN_TO_ITS_RECORD } else { 0 };
+
         if rivals.is_empty() {
             add(own.target.clone(), weights::NO_SCOPE + straying, Proof::NoneNeeded);
         }
         for scope in &scopes {
             let has_rival = scope.place.is_some_and(|outer| rivals.iter().any(|&rival| page.holds(outer, rival)));
             if !has_rival {
-                let cost = if is_in_record(scope) { scope.cost } else { scope.cost + straying };
+                let cost = if is_in_record(scope) { scope.cost + unshared } else { scope.cost + straying };
                 add(own.target.clone().within(scope.target.clone()), cost, scope.proof.clone());
             }
         }
@@ -183,7 +187,10 @@ fn record_to_keep_to(page: &SurveyedPage, place: usize, wish: &Wish<'_>) -> Opti
     if !wish.keeps_to_record {
         return None;
     }
-    let record = records::row_around(page, place).filter(|&record| record != place)?;
+    // A radio button with no words of its own is known by its card alone.
+    let is_bare_radio = page.role(place) == "radio" && by_words(page, place).is_empty();
+    let card = || records::card_around(page, place).filter(|_| is_bare_radio);
+    let record = records::row_around(page, place).or_else(card).filter(|&record| record != place)?;
     (!has_own_label(page, place, record)).then_some(record)
 }
 

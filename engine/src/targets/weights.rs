@@ -21,8 +21,6 @@ pub(super) const GIVEN_TEXT: Cost = 200;
 pub(super) const LABEL: Cost = 300;
 /// `{ text = "More" }`
 pub(super) const TEXT: Cost = 400;
-/// `{ role = "button", text = "Pay" }` for `Pay $19`, where the number is not known to change.
-pub(super) const TEXT_WITHOUT_NUMBER: Cost = 450;
 /// `{ css = ".tag", text = "More" }`
 pub(super) const CLASS_AND_TEXT: Cost = 500;
 /// `{ role = "textbox" }`, which says more to a reader than the field's markup does.
@@ -47,6 +45,8 @@ pub(super) const GLYPH: Cost = 1300;
 pub(super) const KIND_ALONE: Cost = 1400;
 /// `{ role = "textbox", near = "1" }`: a number or a single letter beside a field is seldom its label.
 pub(super) const LABEL_WITHOUT_A_WORD: Cost = 1450;
+/// `{ role = "button", text = "Pay" }` for `Pay $19`. The number may be what tells it, unless it is known to change.
+pub(super) const TEXT_WITHOUT_NUMBER: Cost = 1460;
 /// `{ role = "cell", near = "Total" }` for a value that is read.
 pub(super) const LABEL_OF_A_VALUE: Cost = 1500;
 
@@ -73,6 +73,8 @@ pub(super) const SCOPE_BY_ROLE: Cost = 50;
 
 /// It has words that look like data. They still beat the markup.
 pub(super) const MAY_CHANGE: Cost = 550;
+/// It is within a record, by markup that the other records lack, and so would fit none of them.
+pub(super) const OWN_TO_ITS_RECORD: Cost = 560;
 /// It has words and needs `nth`, and the caller prefers that to the markup.
 pub(super) const COUNTED_BY_WISH: Cost = 570;
 /// It does not name the record that it should keep to.

@@ -203,7 +203,10 @@ fn role(node: &Node) -> Result<Template, Diagnostic> {
 /// `text` as a TOML string on one line.
 pub(crate) fn toml_string(text: &str) -> String {
     // JSON's escapes are all valid in TOML, which forbids one more character.
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+    let quoted = serde_json::Value::from(text).to_string();
+    // No reader of the file could see a character of an icon font.
+    let is_unseen = |c: char| c == '\u{7f}' || ('\u{e000}'..='\u{f8ff}').contains(&c);
+    quoted.chars().map(|c| if is_unseen(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
 }
 
 /// As an inline TOML table, ready to paste.

@@ -71,24 +71,25 @@ s")return false;if(key===void 0)return type==="input"||type==="beforeinput"||typ
 const isEnterInField=event.key==="Enter"&&pathOf(event)[0]instanceof NativeInput;return isEnterInField?now()+OWED_FOR_ENTER+
 TYPING_SLACK:void 0}function onInput(event){if(state.action===0||scripted>0||event.target.localName===PANEL)return;const group=groups[event.
 type];const hasCause=state.cause!==UNKNOWN;if(group===FOCUS&&isOfLatestAction()&&state.cause!==mouseDownCause)return;if(hasCause&&
-!event.isTrusted)return;const onTheWay=isOnTheWay(event);const isOtherWork=hasCause&&state.cause.action!==state.action;if(isOtherWork&&
-group!==PRESSES&&!onTheWay)return;if(isTyping(event))state.typedAt=now();const pointing=group===MOVES;runFor({action:state.
-action,countsAsEffect:!onTheWay,repeats:false,pointing,owedUntil:owedUntil(event)});if(event.type==="mousedown")mouseDownCause=
-state.cause;if(group===EDITS&&pathOf(event)[0]!==field)noteChange(pathOf(event)[0])}function onFilesChosen(){if(state.action>
-0)runFor({action:state.action,countsAsEffect:true,repeats:false})}var NativeInput=HTMLInputElement;function followChooser(call,self){
-if(self instanceof NativeInput&&!self.isConnected){listen(self,"input",onFilesChosen,true);listen(self,"change",onFilesChosen,
-true)}return call()}hookMethod(HTMLElement.prototype,"click",followChooser);hookMethod(HTMLInputElement.prototype,"showP\
-icker",followChooser);function listenForInput(){for(const type in groups)listen(window,type,onInput,{capture:true,passive:true})}
-function watchShadowRoot(root){observe(observer,root,WATCHED);for(const type in groups){if(groups[type]===FOCUS||groups[type]===
-MOVES)listen(root,type,onInput,{capture:true,passive:true})}}function beginAction(actionKind,path){noteMutations(takeRecords(
-observer));for(let at=0;at<path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(path[at]);state.action+=
-1;state.actionKind=actionKind;state.changed=false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].
-nodeType===ELEMENT_NODE?path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=
-false}function hasReacted(){noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];
-if(kind!=="task"&&cause.countsAsEffect&&cause.action===state.action)return true}return changedElsewhere||state.requested}
-function discardMutations(){noteGrowth(takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));
-for(let at=0;at<attributes.length;at+=1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name===
-"class"||name==="style"?(value??"")!==(old??""):value!==old)return true}return state.changed}var FOLLOW_UP=1e3;var HABIT=2;var NEWS=2;var MOST_SHAPES=100;var SHAPE_LENGTH=400;var talks=new WeakMap;function shapeOf(data){
+!event.isTrusted)return;const onTheWay=isOnTheWay(event);const isOtherWork=hasCause&&state.cause.action!==state.action;const bringsFiles=group===
+EDITS&&pathOf(event)[0].type==="file";if(isOtherWork&&group!==PRESSES&&!onTheWay&&!bringsFiles)return;if(isTyping(event))
+state.typedAt=now();const pointing=group===MOVES;runFor({action:state.action,countsAsEffect:!onTheWay,repeats:false,pointing,
+owedUntil:owedUntil(event)});if(event.type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==
+field)noteChange(pathOf(event)[0])}function onFilesChosen(){if(state.action>0)runFor({action:state.action,countsAsEffect:true,
+repeats:false})}var NativeInput=HTMLInputElement;function followChooser(call,self){if(self instanceof NativeInput&&!self.
+isConnected){listen(self,"input",onFilesChosen,true);listen(self,"change",onFilesChosen,true)}return call()}hookMethod(HTMLElement.
+prototype,"click",followChooser);hookMethod(HTMLInputElement.prototype,"showPicker",followChooser);function listenForInput(){
+for(const type in groups)listen(window,type,onInput,{capture:true,passive:true})}function watchShadowRoot(root){observe(
+observer,root,WATCHED);for(const type in groups){if(groups[type]===FOCUS||groups[type]===MOVES)listen(root,type,onInput,
+{capture:true,passive:true})}}function beginAction(actionKind,path){noteMutations(takeRecords(observer));for(let at=0;at<
+path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(path[at]);state.action+=1;state.actionKind=actionKind;
+state.changed=false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].nodeType===ELEMENT_NODE?
+path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=false}function hasReacted(){
+noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&
+cause.action===state.action)return true}return changedElsewhere||state.requested}function discardMutations(){noteGrowth(
+takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));for(let at=0;at<attributes.length;at+=
+1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name==="class"||name==="style"?(value??
+"")!==(old??""):value!==old)return true}return state.changed}var FOLLOW_UP=1e3;var HABIT=2;var NEWS=2;var MOST_SHAPES=100;var SHAPE_LENGTH=400;var talks=new WeakMap;function shapeOf(data){
 if(typeof data!=="string")return`${data?.byteLength??data?.size??keysOf(data??{})} ${data?.type}`;let shape="";for(let at=0;at<
 data.length&&at<SHAPE_LENGTH;at+=1){if(!matches(/\d/,data[at]))shape+=data[at]}return shape}function oldestOwed({owed}){
 for(let at=0;at<owed.length;at+=1)if((pending[owed[at]]?.until??0)>now())return owed[at];owed.length=0;return void 0}function expectAnswer(connection,data){

@@ -263,7 +263,8 @@ function onInput(event) {
   if (hasCause && !event.isTrusted) return;
   const onTheWay = isOnTheWay(event);
   const isOtherWork = hasCause && state.cause.action !== state.action;
-  if (isOtherWork && group !== PRESSES && !onTheWay) return;
+  const bringsFiles = group === EDITS && pathOf(event)[0].type === "file";
+  if (isOtherWork && group !== PRESSES && !onTheWay && !bringsFiles) return;
   if (isTyping(event)) state.typedAt = now();
   const pointing = group === MOVES;
   runFor({ action: state.action, countsAsEffect: !onTheWay, repeats: false, pointing, owedUntil: owedUntil(event) });

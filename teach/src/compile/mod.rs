@@ -191,7 +191,7 @@ fn success_after(
     let gone = recorded.gone.first().map(|words| Entries::of("no_text", &flow.references.template(words)));
     // What was shown before the task's last write says nothing of that.
     let earlier = earlier.filter(|it| recorded.sends.is_empty() && outcome::is_still_shown(it, end));
-    outcome::success_for(&recorded.appeared, flow).or(gone).or(earlier)
+    outcome::success_for(&recorded.appeared, gone, flow).or(earlier)
 }
 
 /// What changed in the watched files, and the files that were downloaded.

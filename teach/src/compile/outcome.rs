@@ -53,16 +53,24 @@ pub(super) fn races_an_autosave(steps: &[RecordedStep], at: usize) -> bool {
     has_autosaved && saves(&steps[at]) && later.any(saves)
 }
 
-/// `[success]`, if the action after which this `appeared` is the last. A value that the page shows back says most.
-pub(super) fn success_for(appeared: &Screen, flow: &Flow) -> Option<Entries> {
-    let (headings, others) = (texts(appeared, HEADING, flow), texts(appeared, 0, flow));
-    let is_small_change = appeared.lines.len() <= FEW_LINES && appeared.url.is_empty();
-    let with_a_value = headings.iter().chain(&others).find(|text| text.is_templated());
+/// `[success]`, if the action after which this `appeared` is the last. A value that the page shows back says most,
+/// and that a record is `gone` says more than what has moved up into its place.
+pub(super) fn success_for(appeared: &Screen, gone: Option<Entries>, flow: &Flow) -> Option<Entries> {
+    let (messages, headings, others) =
+        (texts(appeared, MESSAGE, flow), texts(appeared, HEADING, flow), texts(appeared, 0, flow));
     let text = |text: &Template| Entries::of("text", text);
-    (texts(appeared, MESSAGE, flow).first().or(with_a_value).map(text))
-        .or_else(|| headings.first().filter(|_| !flow.has_record()).map(text))
-        .or_else(|| url_condition(&appeared.url, flow))
-        .or_else(|| headings.first().or(others.first().filter(|_| is_small_change)).map(text))
+    let with_a_value = headings.iter().chain(&others).find(|text| text.is_templated());
+    if let Some(telling) = messages.first().or(with_a_value) {
+        return Some(text(telling));
+    }
+    if let Some(heading) = headings.first().filter(|_| !flow.has_record()) {
+        return Some(text(heading));
+    }
+    if let Some(condition) = url_condition(&appeared.url, flow).or(gone) {
+        return Some(condition);
+    }
+    let is_small_change = appeared.lines.len() <= FEW_LINES && appeared.url.is_empty();
+    headings.first().or(others.first().filter(|_| is_small_change)).map(text)
 }
 
 /// The best that can be said of the last page where no action made anything appear.

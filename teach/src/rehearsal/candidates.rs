@@ -42,10 +42,9 @@ pub(super) fn other_targets(step: &PlannedStep) -> Vec<Candidate> {
     let keeps_choices =
         |aim: &&Aim| step.step.choices.iter().all(|own| aim.choices.iter().any(|it| it.value == own.value));
     let mut aims: Vec<&Aim> = step.facts.other_aims.iter().filter(keeps_choices).collect();
-    // The same words in another scope would be missing too.
+    // The same words in another scope would be missing too. Other words say more than markup does.
     let own_words = step.step.action.target().map(|target| target.label());
-    aims.sort_by_key(|aim| Some(aim.target.label()) == own_words);
-    aims.dedup_by_key(|aim| aim.target.label().to_owned());
+    aims.sort_by_key(|aim| (Some(aim.target.label()) == own_words, aim.target.label().is_empty()));
     aims.into_iter().take(MAX_TARGETS).map(|aim| change(step, Change::Target(aim.clone()))).collect()
 }
 

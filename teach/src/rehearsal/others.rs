@@ -123,8 +123,10 @@ impl Rehearsal<'_> {
     fn mend_for(&mut self, others: &[Other], script: &Script, miss: &Miss, at: usize) -> Result<bool, Trouble> {
         let step = &script.plan.steps[at];
         let has_own_number = step.step.action.words_of_targets().iter().any(|words| words.contains(char::is_numeric));
+        // A record that an earlier value has filtered away is missing by any target.
+        let may_be_filtered = !step.step.choices.is_empty() && others.iter().any(|other| other.step < at);
         let candidates = match miss.kind {
-            MissKind::Target if has_own_number || step.step.choices.is_empty() => other_targets(step),
+            MissKind::Target if has_own_number || !may_be_filtered => other_targets(step),
             MissKind::Then | MissKind::Success => other_conditions(script, miss, at),
             _ => Vec::new(),
         };
@@ -147,7 +149,9 @@ impl Rehearsal<'_> {
         }
         let given = others.iter().filter(|other| other.step <= at);
         let values: Vec<String> = given.map(|other| format!("{} = {}", other.name, quoted(&other.other))).collect();
-        self.notes.push(format!("with {}, {} fails: {}", values.join(", "), script.name_of(at), miss.in_words));
+        let occasion =
+            if values.is_empty() { "in another replay".into() } else { format!("with {}", values.join(", ")) };
+        self.notes.push(format!("{occasion}, {} fails: {}", script.name_of(at), miss.in_words));
     }
 
     /// Holds the requests of the step `at` against its `sends`. A value that they carried by chance goes from that.

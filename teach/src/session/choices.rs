@@ -41,7 +41,9 @@ pub(super) fn made_by(
         }
         (None, None) => false,
     };
-    for record in possible_records(page, place) {
+    // What the target is within shows its words by itself, whatever its siblings look like. A form is no record.
+    let scopes = page.around(place).filter(|&up| scope_words.is_some() && page.role(up) != "form");
+    for record in possible_records(page, place).chain(scopes) {
         if let Some(key) = records::keys_of(page, record).into_iter().find(|key| picks_by(record, &key.text)) {
             choices.push(Choice { label: records::label_of_choice(page, record, key.holder), value: key.text });
             break;

@@ -15,12 +15,15 @@ pub(super) fn add_to(steps: &mut [PlannedStep], app: Option<&Origin>) {
     let mut given = Vec::new();
     for (at, step) in steps.iter().enumerate() {
         for value in values_of(step) {
-            for carrier in carriers_of(value, &steps[at..]) {
+            // A user's name, such as `admin`, is in many later requests for other reasons.
+            let is_user_name = steps[at + 1..].iter().take(2).any(|next| next.is_secret);
+            let most = if is_user_name { 1 } else { usize::MAX };
+            for carrier in carriers_of(value, &steps[at..]).into_iter().take(most) {
                 all[at + carrier].take_in(RecordedSends { request: None, values: vec![value.into()] });
             }
             given.push(value);
         }
-        if all[at].is_empty() && !is_typing(&step.step.action) && !step.step.action.only_goes() {
+        if all[at].is_empty() && !is_typing(&step.step.action) && !only_leads_on(step) {
             let is_own = |request: &&PageRequest| !request.is_message() && !is_read(request, &sent);
             let write = step.sent.iter().filter(has_gone_well).find(is_own);
             all[at].request = write.map(|write| pattern_of(write, &given, app));
@@ -36,6 +39,14 @@ pub(super) fn add_to(steps: &mut [PlannedStep], app: Option<&Origin>) {
 
 fn has_gone_well(request: &&PageRequest) -> bool {
     matches!(request.status, RequestStatus::Answered(..400) | RequestStatus::NeedsNoAnswer)
+}
+
+/// Whether a step goes to another address by the browser's own controls, or by a link that a script follows. What is
+/// asked for then is that address's data, whatever the method.
+fn only_leads_on(planned: &PlannedStep) -> bool {
+    let step = &planned.step;
+    let is_routed = !planned.led_away && !step.appeared.url.is_empty() && step.dialog.is_none();
+    step.action.only_goes() || (is_routed && planned.facts.role == "link")
 }
 
 fn is_typing(action: &RecordedAction) -> bool {

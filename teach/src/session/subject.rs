@@ -16,8 +16,8 @@ use super::choices;
 use crate::compile::ids_in;
 use crate::trajectory::Choice;
 
-/// The most other targets that are kept for a rehearsal to try.
-const MAX_OTHER_AIMS: usize = 6;
+/// Among how many targets those are looked for that a rehearsal may try.
+const MAX_AIMS_LOOKED_AT: usize = 60;
 
 /// An element with what was around it, just before it was worked.
 #[derive(Default)]
@@ -77,6 +77,22 @@ impl Facts {
 
 fn words_of(element: &Element) -> &str {
     if element.name.is_empty() { &element.text } else { &element.name }
+}
+
+fn has_own_words(page: &SurveyedPage, place: usize) -> bool {
+    !targets::by_words(page, place).is_empty()
+}
+
+/// The first few, with each description of the element itself only once.
+fn unlike_each_other(aims: impl Iterator<Item = Aim>) -> Vec<Aim> {
+    let own_part = |aim: &Aim| PlainTarget { within: None, nth: None, ..aim.target.clone() };
+    let mut kept: Vec<Aim> = Vec::new();
+    for aim in aims.take(MAX_AIMS_LOOKED_AT) {
+        if kept.iter().all(|other| own_part(other) != own_part(&aim)) {
+            kept.push(aim);
+        }
+    }
+    kept
 }
 
 /// Another record of the list that one was picked from.
@@ -148,7 +164,7 @@ impl Subject {
         let wish = Wish {
             purpose,
             keys: Keys::Preferring(&known.values),
-            keeps_to_record: own_choice.is_none(),
+            keeps_to_record: own_choice.is_none() || !has_own_words(page, place),
             steadiness: &|words| known.steadiness(words),
             ..Wish::default()
         };
@@ -159,7 +175,7 @@ impl Subject {
         let facts = Facts {
             role: element.role.clone(),
             words: words_of(&element).into(),
-            other_aims: aims.take(MAX_OTHER_AIMS).collect(),
+            other_aims: unlike_each_other(aims),
             options: element.options.clone(),
             peer: choices.iter().find_map(|choice| choices::peer_of(page, place, &choice.value)),
             is_in_dialog: page.around(place).any(|up| matches!(page.role(up), "dialog" | "alertdialog")),

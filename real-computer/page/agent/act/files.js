@@ -10,7 +10,7 @@ import { setGuard } from "./guard.js";
 /**
  * @typedef {object} FileDrag
  * @property {(path: EventTarget[]) => boolean} isOnZone
- * @property {{ event: Event, path: EventTarget[] }} [over] The latest `dragover`.
+ * @property {{ event: Event, path: EventTarget[] }} [over] The latest `dragenter` or `dragover`.
  * @property {number} [readsBefore] How often the page had asked a drag for its files when the drop came.
  */
 
@@ -47,11 +47,11 @@ export function prepareFileDrop({ handle }) {
 }
 
 /** @type {Runner.Calls["checkFileDrag"]} */
-export function checkFileDrag() {
+export function checkFileDrag({ is_last }) {
   const over = drag?.over;
   const isOnZone = over !== undefined && drag?.isOnZone(over.path);
   if (isOnZone && (over.event.defaultPrevented || isFileInput(over.path[0]))) return { ready: null };
-  drag = undefined;
+  if (is_last) drag = undefined;
   return isOnZone ? { blocked: "ignores_files" } : "stale";
 }
 
@@ -80,7 +80,7 @@ function onDrag(event) {
   const path = event.composedPath();
   clearCache();
   drag.isOnZone(path);
-  if (event.type === "dragover") drag.over = { event, path };
+  if (event.type !== "drop") drag.over = { event, path };
   if (event.type !== "drop") return;
   drag.readsBefore = askHooks("fileReads");
   if (!isFileInput(path[0])) cancelAtEnd(event);

@@ -38,10 +38,17 @@ impl Acting<'_> {
         let at = self.point_in_tab(&frame, point, false)?;
         let drag = |phase, at| Input::DragFiles { phase, at, files: files.into() };
         // The first move into an element is its `dragenter`, and only the next its `dragover`.
-        for phase in [DragPhase::Enter, DragPhase::Over, DragPhase::Over] {
-            self.send(&[drag(phase, at)])?;
+        self.send(&[drag(DragPhase::Enter, at)])?;
+        let mut is_taken = Err(STALE);
+        // A zone that changes under the files is entered once more, and may take them only then.
+        for is_last in [false, true] {
+            self.send(&[drag(DragPhase::Over, at)])?;
+            is_taken = self.prepare(&frame, calls::CheckFileDrag { is_last });
+            if is_taken.is_ok() {
+                break;
+            }
         }
-        if let Err(end) = self.prepare(&frame, calls::CheckFileDrag {}) {
+        if let Err(end) = is_taken {
             // Files that are let go where no page takes them are opened by the browser.
             self.send(&[drag(DragPhase::Over, Point::OUTSIDE)])?;
             self.send(&[drag(DragPhase::Cancel, Point::OUTSIDE)])?;

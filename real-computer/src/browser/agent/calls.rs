@@ -113,7 +113,8 @@ calls! {
     PrepareChooser {} -> ();
     PrepareFileDrop { handle: Handle } -> Prepared<Point>;
     /// Whether the files that are being dragged are over their element, and the page lets them be dropped there.
-    CheckFileDrag {} -> Prepared<()>;
+    /// If not, and this `is_last`, the drag is forgotten.
+    CheckFileDrag { is_last: bool } -> Prepared<()>;
     /// Says whether the page took the files out of the drop.
     EndFileDrop {} -> bool;
     GetTitle {} -> String;

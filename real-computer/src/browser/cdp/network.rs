@@ -79,6 +79,12 @@ pub(super) fn body_of(request: &Value) -> Option<String> {
     whole.or((request["hasPostData"] != true).then(String::new))
 }
 
+/// The browser refuses a status with no words, and has them for only some.
+fn phrase_of(status: u16) -> &'static str {
+    let known = ureq::http::StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
+    known.unwrap_or("Unknown")
+}
+
 fn header_entries(headers: &[(String, String)]) -> Value {
     headers.iter().map(|(name, value)| json!({ "name": name, "value": value })).collect()
 }
@@ -99,8 +105,7 @@ pub(super) fn resume_command(pause: &PauseId, how: Resume) -> (&'static str, Val
             let params = json!({
                 "requestId": id,
                 "responseCode": response.status,
-                // The browser refuses a status that it has no words for.
-                "responsePhrase": "Answered",
+                "responsePhrase": phrase_of(response.status),
                 "responseHeaders": header_entries(&response.headers),
                 "body": BASE64_STANDARD.encode(&response.body),
             });

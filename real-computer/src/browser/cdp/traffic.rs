@@ -1,7 +1,7 @@
 //! Reads from the `Network` domain what is needed to answer a demonstration's requests once more. It only listens, so
 //! the teacher's pages are never kept waiting.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
@@ -20,8 +20,10 @@ const BINARY_FRAME: u64 = 2;
 
 #[derive(Default)]
 pub(super) struct Listener {
-    /// The requests whose answers are wanted.
-    open: HashSet<RequestId>,
+    /// The requests whose answers are wanted, each with its frame and address.
+    open: HashMap<RequestId, Value>,
+    /// Those whose server has said that the cache has the answer.
+    revalidated: HashSet<RequestId>,
 }
 
 /// What `Network.enable` takes. A durable answer can still be had when its page is gone.
@@ -47,8 +49,8 @@ fn head_of(response: &Value) -> TrafficEvent {
     TrafficEvent::Head { status: status_of(response).unwrap_or_default(), headers: headers_of(response) }
 }
 
-fn read_body(reply: &Value) -> Option<Body> {
-    let body = reply["body"].as_str()?;
+fn read_body(reply: &Value, key: &str) -> Option<Body> {
+    let body = reply[key].as_str()?;
     if reply["base64Encoded"] == true {
         BASE64_STANDARD.decode(body).ok().map(Body::Bytes)
     } else {
@@ -75,14 +77,17 @@ impl Cdp {
                 let cookies =
                     headers_of(params).into_iter().filter(|(name, _)| name.eq_ignore_ascii_case("set-cookie"));
                 let status = params["statusCode"].as_u64().and_then(|status| status.try_into().ok());
+                if status == Some(304) {
+                    self.traffic.revalidated.insert(id.clone());
+                }
                 status.map(|status| TrafficEvent::Cookies { status, values: cookies.map(|(_, value)| value).collect() })
             }
             "responseReceived" => Some(head_of(&params["response"])),
-            "loadingFinished" if self.traffic.open.remove(&id) => {
-                self.ask_for_answer(session, id.clone());
-                Some(TrafficEvent::Finished)
-            }
-            "loadingFailed" if self.traffic.open.remove(&id) => Some(TrafficEvent::Failed),
+            "loadingFinished" => self.traffic.open.remove(&id).map(|resource| {
+                self.ask_for_answer(session, id.clone(), resource);
+                TrafficEvent::Finished
+            }),
+            "loadingFailed" => self.traffic.open.remove(&id).map(|_| TrafficEvent::Failed),
             "webSocketCreated" => Some(TrafficEvent::SocketOpened { url: text(&params["url"]).into() }),
             "webSocketFrameSent" => read_frame(&params["response"], true),
             "webSocketFrameReceived" => read_frame(&params["response"], false),
@@ -100,14 +105,20 @@ impl Cdp {
         if !url.starts_with("http") {
             return None;
         }
-        self.traffic.open.insert(id.clone());
+        self.traffic.open.insert(id.clone(), json!({ "frameId": params["frameId"], "url": url }));
         let request = PageRequest::new(text(&sent["method"]), url).with_body(body_of(sent).unwrap_or_default());
         Some(TrafficEvent::Began(PageRequest { is_for_page: resource == Resource::Document, ..request }))
     }
 
-    fn ask_for_answer(&mut self, session: &str, id: RequestId) {
-        self.send_then(session, "Network.getResponseBody", json!({ "requestId": id.0 }), move |cdp, reply| {
-            let body = reply.ok().and_then(|reply| read_body(&reply));
+    /// The network has had no body for what came from the cache. The page still has its scripts and styles.
+    fn ask_for_answer(&mut self, session: &str, id: RequestId, resource: Value) {
+        let (method, params, key) = if self.traffic.revalidated.remove(&id) {
+            ("Page.getResourceContent", resource, "content")
+        } else {
+            ("Network.getResponseBody", json!({ "requestId": id.0 }), "body")
+        };
+        self.send_then(session, method, params, move |cdp, reply| {
+            let body = reply.ok().and_then(|reply| read_body(&reply, key));
             cdp.events.push(Event::Traffic(id, TrafficEvent::Body(body)));
         });
     }

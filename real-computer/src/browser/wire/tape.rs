@@ -36,6 +36,8 @@ struct Hops {
     places: Vec<usize>,
     /// The cookies that answers have set, each with the answer's status.
     cookies: Vec<(u16, Vec<String>)>,
+    /// Whether its server has said that the cache has the answer.
+    is_revalidated: bool,
 }
 
 impl Tape {
@@ -90,6 +92,7 @@ impl Tape {
                     exchange.answer = answer_with_head(status, headers);
                 }
             }
+            TrafficEvent::Cookies { status: 304, .. } => self.requests.entry(id).or_default().is_revalidated = true,
             TrafficEvent::Cookies { values, .. } if values.is_empty() => {}
             TrafficEvent::Cookies { status, values } => {
                 self.requests.entry(id).or_default().cookies.push((status, values))
@@ -127,8 +130,11 @@ impl Tape {
 
     fn on_body(&mut self, id: &RequestId, body: Option<Body>) {
         let Some(url) = self.latest(id).map(|exchange| exchange.request.url.clone()) else { return };
-        let is_text = matches!(body, Some(Body::Text(_)));
-        let kept = body.and_then(|body| self.keep(url, body));
+        let is_recoded = matches!(&body, Some(Body::Text(text)) if !text.is_ascii());
+        // What the cache has answered is what the address gave last.
+        let is_revalidated = self.requests.get(id).is_some_and(|hops| hops.is_revalidated);
+        let known = self.bodies.get(&url).filter(|_| is_revalidated).cloned();
+        let kept = known.or_else(|| self.keep(url, body?));
         let Some(exchange) = self.latest(id) else { return };
         let RecordedAnswer::Whole(response) = &mut exchange.answer else { return };
         match kept {
@@ -137,10 +143,8 @@ impl Tape {
             None if response.status == 204 || exchange.request.method == "HEAD" || may_lack_body(response) => {}
             None => return exchange.answer = RecordedAnswer::NotKept,
         }
-        if is_text {
-            for (_, kind) in response.headers.iter_mut().filter(|(name, _)| name.eq_ignore_ascii_case("content-type")) {
-                *kind = format!("{}; charset=utf-8", kind.split(';').next().unwrap_or_default());
-            }
+        if is_recoded {
+            declare_utf8(response);
         }
     }
 
@@ -171,7 +175,7 @@ impl Tape {
     }
 
     pub fn into_traffic(mut self) -> Traffic {
-        for Hops { places, mut cookies } in self.requests.into_values() {
+        for Hops { places, mut cookies, .. } in self.requests.into_values() {
             for place in places {
                 let RecordedAnswer::Whole(response) = &mut self.traffic.exchanges[place].answer else { continue };
                 response.headers.retain(|(name, _)| !TRANSPORT_HEADERS.iter().any(|it| name.eq_ignore_ascii_case(it)));
@@ -183,6 +187,15 @@ impl Tape {
             }
         }
         self.traffic
+    }
+}
+
+/// JSON is UTF-8 by itself, and a page may compare the header that it came with.
+fn declare_utf8(response: &mut Response) {
+    for (_, kind) in response.headers.iter_mut().filter(|(name, _)| name.eq_ignore_ascii_case("content-type")) {
+        if !kind.contains("json") && !kind.to_lowercase().contains("utf-8") {
+            *kind = format!("{}; charset=utf-8", kind.split(';').next().unwrap_or_default());
+        }
     }
 }
 
