@@ -43,7 +43,10 @@ impl Behaviour for Upload {
         }
         // A drop that is not taken does nothing, whereas a click on what is no button might do anything.
         let element = &found.element;
-        let is_button = matches!(element.role.as_str(), "button" | "link" | "menuitem");
+        let is_button = match element.role.as_str() {
+            "link" => !leads_away(replay, element)?,
+            role => matches!(role, "button" | "menuitem"),
+        };
         let [first_way, second_way] = if is_button { [choose, drop_on] } else { [drop_on, choose] };
         let were_given = first_way(replay, element, &paths)? || second_way(replay, element, &paths)?;
         if !were_given {
@@ -52,6 +55,12 @@ impl Behaviour for Upload {
         }
         Ok(Proof::ReactionToFiles(Box::new(found.before)))
     }
+}
+
+/// Whether a link has the address of a page, and so is no button that opens a file chooser.
+fn leads_away(replay: &mut Replay<'_, '_>, link: &Element) -> Result<bool, Trouble> {
+    let address = replay.computer.page.inspecting().traits(link.handle)?.address;
+    Ok(address.is_some_and(|address| address.starts_with("http") && !address.contains('#')))
 }
 
 /// An input holds its files. An app that takes them out of it at once has to show that it did something with them.

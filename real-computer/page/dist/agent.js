@@ -999,10 +999,12 @@ keys,keys===best?MAX_COUNTED:most));return[...search2(byWords,MAX_TWINS),...sear
 const testId=testIdOf(outer);const all=[...idSelectors(outer),...classSelectors(outer)].flatMap(css=>searchIfAlone(outer,
 {css}));if(testId)all.push(...searchIfAlone(outer,{test_id:testId}));if(hasNoRole(outer))return all;const roles=[roleOf(
 outer)];const isNamedByData=roles[0]==="row"||roles[0].endsWith("cell");const name=isNamedByData?"":plainName(outer);if(name)
-all.push(...searchFor(outer,{roles,name},MAX_OTHERS));return[...all,...searchIfAlone(outer,{roles})]}function kindOf(record){
-if(!hasNoRole(record))return{roles:[roleOf(record)]};const testId=testIdOf(record);return testId&&!/\d/.test(testId)?{test_id:testId}:
-{css:classSelectors(record)[0]}}var searchByRuns=record=>runsIn(record).flatMap(({text})=>searchFor(record,{...kindOf(record),
-text},MAX_OTHERS));var inPageOrder=elements2=>select(document,"*").filter(element=>elements2.has(element));function surveyAround(element,isRead){
+all.push(...searchFor(outer,{roles,name},MAX_OTHERS));return[...all,...searchIfAlone(outer,{roles})]}function selectorOfKind(record){
+const classes=classSelectors(record);const isOwn=css=>!record.querySelector(css)&&!record.parentElement?.closest(css);return classes.
+length===0?void 0:[...classes,classes.join("")].find(isOwn)??classes[0]}function kindOf(record){if(!hasNoRole(record))return{
+roles:[roleOf(record)]};const testId=testIdOf(record);return testId&&!/\d/.test(testId)?{test_id:testId}:{css:selectorOfKind(
+record)}}var searchByRuns=record=>runsIn(record).flatMap(({text})=>searchFor(record,{...kindOf(record),text},MAX_OTHERS));
+var inPageOrder=elements2=>select(document,"*").filter(element=>elements2.has(element));function surveyAround(element,isRead){
 const around2=[...upFrom(parentOf(element))].filter(up=>!up.matches("html,body"));const own=searchOwn(element,isRead);const apart=new Set(
 own.map(partApart));const mayBeRecord2=(up,depth)=>RECORDS.has(roleOf(up))||apart.has(up)||depth<MAX_CARD_DEPTH&&isRepeated(
 up);const records=around2.filter(mayBeRecord2);const searches=[...own,...around2.flatMap(searchOuter),...records.flatMap(
@@ -1013,17 +1015,18 @@ foundBy.set(found,[...foundBy.get(found)??[],filter])}const all=new Set([...near
 const surveyed=it=>{const filters=foundBy.get(it)??[];const textLimit=filters.some(({text})=>text)?Infinity:it===element?
 MAX_TEXT3:void 0;const near=it===element||filters.some(({near:near2})=>near2)?nearText(it):void 0;const ancestors=[...upFrom(
 parentOf(it))].filter(up=>all.has(up)).map(handleOf);const ownSelectors=it===element?selectorsOf(it):around2.includes(it)?
-idAndClasses(it):[];const selectors=[...new Set([...ownSelectors,...filters.flatMap(({css})=>css??[])])];const runs=runsBy.
-get(it)?.map(({holder,text})=>({holder:handleOf(holder),text}));const name=it.getAttribute("name");return{element:{...describe(
-it,textLimit),near,ancestors},traits:{tag:tagOf(it),selectors,test_id:filters.find(({test_id})=>test_id)?.test_id??testIdOf(
-it),classes:nearby.has(it)?[...it.classList]:[],identifiers:it===element&&name?[name]:[],address:nearby.has(it)&&it instanceof
-HTMLAnchorElement?it.pathname+it.search+it.hash:void 0},structure:nearby.has(it)?{...structureOf(it),...it===element||records.
-includes(it)?listAround(it):{},runs}:{},hidden:filters.length===0&&!isPerceivable(it)}};return{elements:inPageOrder(all).
-map(surveyed),searches:searches.map(found=>({of:handleOf(found.of),filter:found.filter,sample:found.isWhole?void 0:found.
-elements.map(handleOf),layouts:layoutsOf(found,element)}))}}var idAndClasses=element=>[...idSelectors(element),...classSelectors(
-element)];var seenElement=(element,{isRead}={isRead:false})=>({element:{...describe(element,MAX_TEXT3),password:isSecretField(
-element)},survey:surveyAround(element,isRead),path:pathTo(element)});function introduce(element,how){tell({described:seenElement(
-element,how)});return handleOf(element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
+idAndClasses(it):[];const ofKind=records.includes(it)&&selectorOfKind(it)||[];const selectors=[...new Set([...[ofKind].flat(),
+...ownSelectors,...filters.flatMap(({css})=>css??[])])];const runs=runsBy.get(it)?.map(({holder,text})=>({holder:handleOf(
+holder),text}));const name=it.getAttribute("name");return{element:{...describe(it,textLimit),near,ancestors},traits:{tag:tagOf(
+it),selectors,test_id:filters.find(({test_id})=>test_id)?.test_id??testIdOf(it),classes:nearby.has(it)?[...it.classList]:
+[],identifiers:it===element&&name?[name]:[],address:nearby.has(it)&&it instanceof HTMLAnchorElement?it.pathname+it.search+
+it.hash:void 0},structure:nearby.has(it)?{...structureOf(it),...it===element||records.includes(it)?listAround(it):{},runs}:
+{},hidden:filters.length===0&&!isPerceivable(it)}};return{elements:inPageOrder(all).map(surveyed),searches:searches.map(
+found=>({of:handleOf(found.of),filter:found.filter,sample:found.isWhole?void 0:found.elements.map(handleOf),layouts:layoutsOf(
+found,element)}))}}var idAndClasses=element=>[...idSelectors(element),...classSelectors(element)];var seenElement=(element,{
+isRead}={isRead:false})=>({element:{...describe(element,MAX_TEXT3),password:isSecretField(element)},survey:surveyAround(
+element,isRead),path:pathTo(element)});function introduce(element,how){tell({described:seenElement(element,how)});return handleOf(
+element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
 ICON_SIZE&&height<=ICON_SIZE}function hiddenControlAt(node){let up=node;for(let depth=0;up&&depth<MAX_DEPTH3;depth+=1,up=
 parentOf(up)){const before2=up.previousElementSibling;if(before2?.matches("[type=checkbox],[type=radio]")&&drawingOf(before2)===
 up)return before2;const field=up.querySelector("textarea");if(field&&areaOf(field)===up)return field}return void 0}function controlAt(node){

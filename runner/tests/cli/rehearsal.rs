@@ -269,6 +269,24 @@ fn records_are_known_by_their_structure_and_keyed_by_what_tells_them_apart() {
 }
 
 #[test]
+fn a_card_with_classes_for_its_layout_is_a_record() {
+    let card = |name: &str| {
+        format!(
+            "<div class='flex boxed'><input type=radio name=plan id={name} onclick=\"save(id)\"><label for={name} class=flex>
+               <b>{name}</b> <p>All that a team needs, in words that go on for far too long to be the name of a button</p></label></div>"
+        )
+    };
+    let lesson =
+        Lesson::on(&format!("<main class=flex><h2>Plans</h2><div>{}{}</div></main>", card("Basic"), card("Grand")));
+    lesson
+        .teach("Basic", |person| {
+            person.click("#Basic");
+        })
+        .exits(0);
+    lesson.replays(&["plan=Grand"], "Grand");
+}
+
+#[test]
 fn the_panel_ends_a_demonstration() {
     let (lesson, browser) = (Lesson::on("<button id=go onclick=\"save('done')\">Go</button>"), RunningBrowser::start());
     let mut child = lesson.begin(&browser, &[]);

@@ -252,10 +252,12 @@ impl List<'_> {
     fn type_next_text(&mut self, replay: &mut Replay<'_, '_>, label: &Label, tries: &mut Tries) -> Result<bool, Stop> {
         let Some(field) = self.search_field() else { return Ok(false) };
         let is_control = field.handle == self.control.element().handle;
-        let texts = if is_control { search_texts(&label.text) } else { vec![label.text.clone()] };
+        let mut texts = if is_control { search_texts(&label.text) } else { vec![label.text.clone()] };
+        // A list may search by something other than its labels, and show the option only with no search at all.
+        texts.push(String::new());
         let Some(text) = texts.get(tries.typed) else { return Ok(false) };
         tries.typed += 1;
-        self.typed = is_control.then(|| text.clone());
+        self.typed = (is_control && !text.is_empty()).then(|| text.clone());
         self.control.act(replay, Act::Fill(field.handle, text.clone()), &field)?;
         Ok(true)
     }

@@ -99,11 +99,21 @@ function searchOuter(outer) {
   return [...all, ...searchIfAlone(outer, { roles })];
 }
 
+/** The selector by which a possible record is known. One that fits what is in it or around it too, as a class for a
+ * layout does, would not say which of those is meant.
+ * @type {(record: Element) => string | undefined}
+ */
+function selectorOfKind(record) {
+  const classes = classSelectors(record);
+  const isOwn = (/** @type {string} */ css) => !record.querySelector(css) && !record.parentElement?.closest(css);
+  return classes.length === 0 ? undefined : ([...classes, classes.join("")].find(isOwn) ?? classes[0]);
+}
+
 /** What a possible record has in common with the others of its list. @type {(record: Element) => Partial<Runner.Filter>} */
 function kindOf(record) {
   if (!hasNoRole(record)) return { roles: [roleOf(record)] };
   const testId = testIdOf(record);
-  return testId && !/\d/.test(testId) ? { test_id: testId } : { css: classSelectors(record)[0] };
+  return testId && !/\d/.test(testId) ? { test_id: testId } : { css: selectorOfKind(record) };
 }
 
 /** The searches for the others of a possible record's kind that show any of its words. @type {(record: Element) => Found[]} */
@@ -142,7 +152,8 @@ function surveyAround(element, isRead) {
     const near = it === element || filters.some(({ near }) => near) ? nearText(it) : undefined;
     const ancestors = [...upFrom(parentOf(it))].filter((up) => all.has(up)).map(handleOf);
     const ownSelectors = it === element ? selectorsOf(it) : around.includes(it) ? idAndClasses(it) : [];
-    const selectors = [...new Set([...ownSelectors, ...filters.flatMap(({ css }) => css ?? [])])];
+    const ofKind = (records.includes(it) && selectorOfKind(it)) || [];
+    const selectors = [...new Set([...[ofKind].flat(), ...ownSelectors, ...filters.flatMap(({ css }) => css ?? [])])];
     const runs = runsBy.get(it)?.map(({ holder, text }) => ({ holder: handleOf(holder), text }));
     const name = it.getAttribute("name");
     return {
