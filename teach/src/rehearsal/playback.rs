@@ -79,21 +79,7 @@ impl Playback {
 
 impl RequestHandler for Playback {
     fn handle(&self, request: &PageRequest) -> Handling {
-        let handling = self.state().handle(request); // DBG
-        if std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "    {} {} {} -> {} strays {}",
-                request.method,
-                request.url.chars().take(130).collect::<String>(),
-                request.body.chars().take(80).collect::<String>(),
-                match &handling {
-                    Handling::Answer(r) => format!("{} {}b", r.status, r.body.len()),
-                    other => format!("{other:?}"),
-                },
-                self.state().strays.len()
-            );
-        } // DBG
-        handling // DBG
+        self.state().handle(request)
     }
 
     fn on_socket(&self, socket: SocketId, event: SocketEvent) {

@@ -180,16 +180,6 @@ impl Rehearsal<'_> {
             Err(Stop::Failed(failure)) => Some(script.miss_of(&failure, lacking, &script.values)),
             Err(Stop::Trouble(trouble)) => return Err(trouble),
         };
-        if std::env::var_os("DBG").is_some() {
-            eprintln!(
-                "TRIAL at {:?} others {} {:?} {:?}\n  took {:?}",
-                self.began.elapsed(),
-                others.len(),
-                miss.as_ref().map(|m| (m.step, m.kind, &m.in_words)),
-                miss.as_ref().and_then(|m| m.step).map(|at| script.name_of(at)),
-                hooks.took
-            );
-        } // DBG
         let gap = playback.state().gap();
         hooks.note_strays();
         hooks.leave_step(Duration::MAX..Duration::MAX);
@@ -264,9 +254,6 @@ impl Hooks<'_> {
 impl ReplayHooks for Hooks<'_> {
     fn step_begins(&mut self, number: usize, _: &Values, page: &mut dyn Page) {
         self.note_strays();
-        if std::env::var_os("DBG").is_some() {
-            eprintln!("  STEP {number}");
-        } // DBG
         self.current = self.script.place_of(number);
         let count = page.wire().and_then(|wire| wire.request_count().ok());
         self.first_requests.push((count.unwrap_or_default(), self.current));
