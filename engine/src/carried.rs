@@ -58,10 +58,18 @@ impl PageRequest {
         if fields.len() > MAX_SHOWN_FIELDS {
             shown.push(format!("and {} more", fields.len() - MAX_SHOWN_FIELDS));
         }
-        let route = self.route();
-        let route: Vec<&str> = route.split('/').map(|part| if looks_random(part) { MASK } else { part }).collect();
+        if self.is_body_unknown {
+            shown.push("a body that is too large to look through".into());
+        }
         let with = if shown.is_empty() { String::new() } else { format!(" with {}", shown.join(", ")) };
-        format!("{}{with}, which {}", route.join("/"), self.status)
+        format!("{}{with}, which {}", self.shown_route(), self.status)
+    }
+
+    /// Its [`Self::route`] without any part that may be a token.
+    pub fn shown_route(&self) -> String {
+        let route = self.route();
+        let parts: Vec<&str> = route.split('/').map(|part| if looks_random(part) { MASK } else { part }).collect();
+        parts.join("/")
     }
 }
 

@@ -146,7 +146,7 @@ impl Attempt {
         let first_taught = last_guess.map_or(before.case.failed_at(), |guess| guess + 1);
         let has_target = |at: usize| self.version.action(at).target().is_some();
         let is_borne_out = (first_taught..failed).any(|at| has_passed(at) && has_target(at))
-            || last_guess.is_some_and(|guess| self.version.steps[guess].written.then.is_some())
+            || last_guess.is_some_and(|guess| self.version.steps[guess].written.checks_its_effect())
             || (self.case.result.truth == Truth::Held && self.case.truth_proves)
             || caused_old_request;
         if is_borne_out && self.case.result.mismatch.is_none() { Headway::Confirmed } else { Headway::Further }

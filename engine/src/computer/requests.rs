@@ -21,6 +21,8 @@ pub struct PageRequest {
     pub url: String,
     /// What it sends, as far as the browser tells.
     pub body: String,
+    /// Whether it has a body that the browser has not kept.
+    pub is_body_unknown: bool,
     /// Whether it loads a page or a frame.
     pub is_for_page: bool,
     /// Whether the page makes it by itself, as it does a heartbeat. That is known only in a demonstration.

@@ -71,6 +71,11 @@ impl Value for Button {
 pub type Step = StepWith<Action>;
 
 impl Step {
+    /// Whether it says what has to come of its action, by a `then` or a `sends`.
+    pub fn checks_its_effect(&self) -> bool {
+        self.then.is_some() || self.sends.is_some()
+    }
+
     /// A step that is nothing but `action`.
     pub(crate) fn new(action: Action, span: Span) -> Self {
         Self {

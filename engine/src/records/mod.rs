@@ -11,6 +11,8 @@ mod layout;
 
 pub(crate) use layout::are_one_record;
 
+use std::collections::BTreeSet;
+
 use crate::computer::{CONTROL_ROLES, RECORD_ROLES};
 use crate::names::{has_a_word, has_words, tidy};
 use crate::surveyed::{ShownWords, SurveyedPage};
@@ -89,8 +91,16 @@ pub fn keys_of(page: &SurveyedPage, record: usize) -> Vec<ShownWords> {
     let repeats_another = |key: &ShownWords| texts.iter().any(|text| *text != key.text && has_words(&key.text, text));
     let is_code = |key: &ShownWords| !key.text.contains(' ') && key.text.contains(char::is_numeric);
     let is_title = |key: &ShownWords| path_to(key).any(|up| page.role(up) == "heading");
+    // A word such as a category may be this record's alone today. Its column shows that others can have it too.
+    let own = page.words_in(record);
+    let repeats_in_its_column = |key: &ShownWords| {
+        let Some(place) = own.iter().position(|words| words.holder == key.holder) else { return false };
+        let column: Vec<&String> = peers.iter().filter(|it| it.len() == own.len()).map(|it| &it[place]).collect();
+        column.iter().collect::<BTreeSet<_>>().len() < column.len()
+    };
     keys.sort_by_key(|key| {
-        (is_shared(key), !has_a_word(&key.text), is_code(key), !is_title(key), repeats_another(key))
+        let tells_little = (is_shared(key), !has_a_word(&key.text), repeats_in_its_column(key));
+        (tells_little, is_code(key), !is_title(key), repeats_another(key))
     });
     keys.truncate(MAX_KEYS);
     keys
@@ -101,7 +111,9 @@ pub fn words_of_a_peer(page: &SurveyedPage, record: usize, words: &str) -> Optio
     let own = page.words_in(record);
     let place = own.iter().position(|own| own.text == words)?;
     let alike = page.structure(record).peers.iter().filter(|peer| peer.len() == own.len());
-    alike.map(|peer| tidy(&peer[place])).find(|other| other != words)
+    let others: Vec<String> = alike.map(|peer| tidy(&peer[place])).filter(|other| other != words).collect();
+    let is_alone = |words: &&String| others.iter().filter(|other| other == words).count() == 1;
+    others.iter().find(is_alone).or(others.first()).cloned()
 }
 
 /// The record that an element belongs to, if that shows `text`: the smallest thing around both, unless that holds

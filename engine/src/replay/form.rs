@@ -100,6 +100,11 @@ impl Replay<'_, '_> {
         Ok(true)
     }
 
+    /// The focus that a button was given ahead of its click matters to that step alone.
+    pub(super) fn forget_focus_ahead(&mut self) {
+        self.form.focused_ahead = None;
+    }
+
     /// Takes the focus from the button that was given it ahead of its click, which may have changed its words. Says
     /// whether there was one.
     pub(super) fn take_focus_back(&mut self) -> Result<bool, Stop> {

@@ -34,18 +34,37 @@ impl<'a> Expected<'a> {
 
     /// Those of `requests` that it speaks of.
     fn among<'r>(&self, requests: &'r [PageRequest]) -> Vec<&'r PageRequest> {
-        if let Some(pattern) = &self.sends.request {
-            let fits = pattern.matcher(self.values, self.app_url);
-            return requests.iter().filter(|request| fits(request)).collect();
+        let mut own: Vec<&PageRequest> = match &self.sends.request {
+            Some(pattern) => {
+                let fits = pattern.matcher(self.values, self.app_url);
+                requests.iter().filter(|request| fits(request)).collect()
+            }
+            None => self.without_a_pattern(requests),
+        };
+        // What the browser sends again to another address is still one request.
+        let is_passed_on = |request: &PageRequest| matches!(request.status, RequestStatus::Answered(307 | 308));
+        let has_later_twin = |request: &PageRequest, all: &[&PageRequest]| {
+            all.iter().any(|it| it.number > request.number && it.method == request.method && it.body == request.body)
+        };
+        let all = own.clone();
+        own.retain(|request| !(is_passed_on(request) && has_later_twin(request, &all)));
+        own
+    }
+
+    /// The writes that carry a value, or else the reads that do. Those to the app's site come before any others.
+    fn without_a_pattern<'r>(&self, requests: &'r [PageRequest]) -> Vec<&'r PageRequest> {
+        let is_to_the_app = |request: &PageRequest| self.app_url.is_none_or(|app| request.goes_to_site_of(app));
+        let carries = |it: &&PageRequest| self.has.is_empty() || self.has.iter().any(|value| it.carries(value));
+        let mut own: Vec<&PageRequest> = requests.iter().filter(|it| it.may_write()).filter(carries).collect();
+        if own.is_empty() && self.sends.has.is_some() {
+            // What is read after a write often has a value in its address, which says nothing of that write.
+            own = requests.iter().take_while(|it| !is_write_to(self.app_url, it)).filter(carries).collect();
         }
-        let carries = |request: &&PageRequest| self.has.iter().any(|value| request.carries(value));
-        let carriers: Vec<&PageRequest> = requests.iter().filter(carries).collect();
-        // The page that a write leads to often has a value in its address, which says nothing of the write.
-        if self.has.is_empty() || carriers.iter().any(|request| request.may_write()) {
-            let pool = if self.has.is_empty() { requests.iter().collect() } else { carriers };
-            return pool.into_iter().filter(|request| request.may_write()).collect();
+        let has_gone_to_the_app = |value: &String| own.iter().any(|it| is_to_the_app(it) && it.carries(value));
+        if own.iter().any(|request| is_to_the_app(request)) && self.has.iter().all(has_gone_to_the_app) {
+            own.retain(|request| is_to_the_app(request));
         }
-        carriers
+        own
     }
 
     fn is_right(&self, status: RequestStatus) -> bool {
@@ -87,11 +106,17 @@ impl<'a> Expected<'a> {
             };
             if !own[at + 1..].iter().any(is_repeated_by) {
                 let wanted = self.sends.status.map(|status| format!(", and `status` is {status}"));
-                return Some(format!("{} {}{}", request.route(), request.status, wanted.unwrap_or_default()));
+                return Some(format!("{} {}{}", request.shown_route(), request.status, wanted.unwrap_or_default()));
             }
         }
         self.wrong_count(own.len())
     }
+}
+
+/// Whether a request may write to the app's site, and is neither a beacon nor a message, which a heartbeat could be.
+fn is_write_to(app_url: Option<&str>, request: &PageRequest) -> bool {
+    let is_on_purpose = !request.is_message() && !request.is_routine;
+    request.may_write() && is_on_purpose && app_url.is_none_or(|app| request.goes_to_site_of(app))
 }
 
 /// What a failure says of the requests that a step did send: its writes, or else its latest reads.
@@ -116,6 +141,22 @@ impl Replay<'_, '_> {
             self.senders.push(Sender { at: self.current.at, first_request: wire.request_count()? });
         }
         Ok(())
+    }
+
+    /// The number that the page's next request is going to have.
+    pub fn request_count(&mut self) -> Result<usize, Trouble> {
+        self.computer.page.wire().map_or(Ok(0), |wire| wire.request_count())
+    }
+
+    /// Whether the page has sent the app a request that may write, from the one with that number on.
+    pub fn has_written_since(&mut self, first: usize) -> Result<bool, Trouble> {
+        let app_url = self.plan.app_url;
+        Ok(self.requests_from(first)?.iter().any(|request| is_write_to(app_url, request)))
+    }
+
+    /// Undoes [`Self::begin_sending`] for a step that has not acted.
+    pub(super) fn forget_sending(&mut self) {
+        self.senders.pop_if(|sender| sender.at == self.current.at);
     }
 
     fn requests_from(&mut self, first: usize) -> Result<Vec<PageRequest>, Trouble> {
@@ -194,5 +235,33 @@ mod tests {
         );
         let other = post("/save", "name=Anna", RequestStatus::Answered(200));
         assert_eq!(unmet(&[other]).as_deref(), Some("no request carried \"Ann\""));
+    }
+
+    fn judged(value: &str, count: Option<usize>, requests: &[(&str, &str, u16)]) -> Option<String> {
+        let sends = Sends { has: Some(OneOrMany(vec![Template::literal(value)])), count, ..Sends::default() };
+        let request = |(number, (method, url, status)): (usize, &(&str, &str, u16))| PageRequest {
+            number,
+            status: RequestStatus::Answered(*status),
+            ..PageRequest::new(method, url)
+        };
+        let requests: Vec<PageRequest> = requests.iter().enumerate().map(request).collect();
+        Expected::new(&sends, &Values::new(), Some("http://app")).unmet(&requests)
+    }
+
+    #[test]
+    fn a_read_counts_unless_it_follows_a_write() {
+        let (read, write) = (("GET", "http://app/list?q=Ann", 200), ("POST", "http://app/save", 200));
+        assert_eq!(judged("Ann", None, &[read, write]), None);
+        assert_eq!(judged("Ann", None, &[write, read]).as_deref(), Some("no request carried \"Ann\""));
+        assert_eq!(judged("", None, &[("GET", "http://app/list?q=", 200)]), None);
+        assert_eq!(judged("", None, &[]).as_deref(), Some("no request was sent"));
+    }
+
+    #[test]
+    fn neither_another_site_nor_a_redirect_spoils_a_good_write() {
+        let good = ("POST", "http://app/save?name=Ann", 200);
+        assert_eq!(judged("Ann", Some(1), &[good, ("POST", "http://tracker/?name=Ann", 500)]), None);
+        assert_eq!(judged("Ann", Some(1), &[("POST", "http://app/old?name=Ann", 307), good]), None);
+        assert!(judged("Ann", Some(1), &[good, good]).is_some());
     }
 }

@@ -196,6 +196,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             self.look_ahead = None;
             self.give_answers()?;
         }
+        self.forget_focus_ahead();
         self.begin_sending()?;
         let proof = step.action.replay(self)?;
         self.verify(proof)
@@ -226,6 +227,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         if !(is_own_failure && self.current.target_missing) {
             return Err(stop);
         }
+        self.forget_sending();
         let step = self.step();
         if step.optional {
             self.record().status = Status::Skipped;

@@ -18,7 +18,7 @@ pub(super) fn needless_steps(scene: &Scene<'_>, is_done: bool) -> Vec<Proposal> 
     let mut patches = Vec::new();
     for at in (scene.failed..version.steps.len()).take(MAX_REMOVED) {
         let action = &scene.step(at).action;
-        let has_acted = scene.seen.before(at).is_some() && scene.step(at).then.is_some();
+        let has_acted = scene.seen.before(at).is_some() && scene.step(at).checks_its_effect();
         if version.is_guessed(at)
             || has_acted
             || !(presses(action) || sets_a_field(action) || matches!(action, Action::Hover(_)))

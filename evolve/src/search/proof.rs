@@ -269,7 +269,8 @@ impl Repair<'_, '_, '_> {
         for at in (0..passed.version.steps.len()).rev().filter(|&at| own_changes > 1 && passed.version.is_inserted(at))
         {
             let info = &passed.version.steps[at];
-            let is_checked = info.written.optional || info.written.then.is_some() || info.written.download.is_some();
+            let is_checked =
+                info.written.optional || info.written.checks_its_effect() || info.written.download.is_some();
             if is_checked || !changed.contains(&info.home.file) || leads_to_next(&passed.version, &passed.case, at) {
                 continue;
             }

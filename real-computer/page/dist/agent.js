@@ -964,7 +964,7 @@ children??[]].filter(child=>child.localName===tag);function pathTo(element){cons
 ShadowRoot?parentNode.host:element.parentElement;if(!parent)return[window===top?"html":`frame${placeOfFrame(window)}`];const way=parentNode===
 parent?"child":"shadow";return[...pathTo(parent),`${way}/${localName}/${childrenWithTag(parentNode,localName).indexOf(element)}`]}
 function childAt(parent,part){const[way,tag,place2]=part.split("/");if(way!=="child"&&way!=="shadow")return void 0;return childrenWithTag(
-way==="child"?parent:parent.shadowRoot,tag)[Number(place2)]}var CELLS="td,th,[role=cell],[role=gridcell],[role=rowheader]";var TABLES=["table","grid","treegrid"];var MAX_PEERS=6;var tagsIn=element=>[
+way==="child"?parent:parent.shadowRoot,tag)[Number(place2)]}var CELLS="td,th,[role=cell],[role=gridcell],[role=rowheader]";var TABLES=["table","grid","treegrid"];var MAX_PEERS=16;var tagsIn=element=>[
 ...element.children].map(child=>child.localName).join();function peersOf(element){const[kind]=classSelectors(element);const role=roleOf(
 element);const isBuiltAlike=other=>{if(RECORDS.has(role))return roleOf(other)===role&&!isHeader(other);if(kind)return classSelectors(
 other)[0]===kind&&other.childElementCount>0;return element.childElementCount>1&&other.classList.length===element.classList.

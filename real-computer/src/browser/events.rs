@@ -86,7 +86,7 @@ impl Browser {
                 self.on_request_paused(Paused { pause, id, request, headers });
             }
             Event::RequestBody { request, body } => {
-                if let Some(tape) = &mut self.wire.tape {
+                if let Some((tape, body)) = self.wire.tape.as_mut().zip(body) {
                     tape.on_request_body(&request, &body);
                 }
             }
@@ -122,7 +122,7 @@ impl Browser {
 
             // These matter to the recorder alone.
             Event::NavigationStarted { .. } | Event::DialogClosed { .. } | Event::DownloadOffered { .. } => {}
-            Event::OtherProgress => {}
+            Event::OfWorker(_) | Event::OtherProgress => {}
         }
     }
 

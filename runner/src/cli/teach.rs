@@ -162,18 +162,9 @@ fn rehearse_and_tell(teaching: &mut Teaching) -> Result<Option<String>, Trouble>
     if std::io::stderr().is_terminal() {
         note("Rehearsing against the recorded answers; the app gets no request.\n");
     }
-    match teaching.rehearse(&interrupt()) {
-        Ok(None) => Ok(None),
-        Ok(Some(rehearsed)) => {
-            say(&explain::plain(&rehearsal_in_words(&rehearsed)));
-            Ok(rehearsed.failure)
-        }
-        Err(Trouble::Failed(why) | Trouble::Lost(why)) if teaching.is_saved() => {
-            let secrets = Secrets::new(teaching.secrets().into_iter().map(|(_, value)| value));
-            Err(Trouble::Failed(secrets.redact(&format!("the skill is written, but could not be rehearsed: {why}"))))
-        }
-        Err(trouble) => Err(trouble),
-    }
+    let Some(rehearsed) = teaching.rehearse(&interrupt())? else { return Ok(None) };
+    say(&explain::plain(&rehearsal_in_words(&rehearsed)));
+    Ok(rehearsed.failure)
 }
 
 fn tell_failure(taught: &Taught, failure: &str) -> Exit {

@@ -31,6 +31,8 @@ pub(super) struct TeachState {
     last: Option<String>,
     /// The secrets that it met, by the names of their inputs.
     met: Vec<(String, String)>,
+    /// Where its skill has failed the rehearsal.
+    failure: Option<String>,
 }
 
 impl TeachState {
@@ -159,7 +161,7 @@ pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
     assignment.watch = config.watch.clone();
     let mut teaching = cancellable(call, &computer, || assignment.begin()).map_err(|reason| reason.to_string())?;
     let elements = page(call, &mut teaching);
-    *state = TeachState { open: Some((teaching, computer)), last: Some(id.clone()), met: Vec::new() };
+    *state = TeachState { open: Some((teaching, computer)), last: Some(id.clone()), ..TeachState::default() };
     keep_listening(&call.state);
     Ok((
         format!("Recording {id}. The page has:\n{elements}"),
@@ -216,14 +218,19 @@ pub(super) fn stop(call: &Call, _: Nothing) -> Reply {
     let (mut teaching, _) = state.open.take().ok_or("nothing is being recorded; call teach_start first")?;
     let file = teaching.finish().map_err(|trouble| trouble.to_string())?.to_owned();
     state.met = teaching.secrets();
-    let rehearsed = teaching.rehearse(&Cancel::default()).map_err(|trouble| trouble.to_string())?;
+    let rehearsed = teaching.rehearse(&call.cancel).map_err(|trouble| trouble.to_string())?;
     let steps: Vec<String> = teaching.trajectory().steps.iter().map(ToString::to_string).collect();
     let mut warnings = teaching.warnings();
     let failure = rehearsed.as_ref().and_then(|rehearsed| rehearsed.failure.as_ref());
-    warnings.extend(failure.map(|failure| format!("the skill fails its rehearsal at {failure}")));
+    state.failure = failure.map(|failure| format!("the skill fails its rehearsal at {failure}"));
+    warnings.extend(state.failure.clone());
     let told = rehearsed.as_ref().map(rehearsal_in_words).unwrap_or_default();
     let text = format!("Recorded:\n{}\n{told}Next: teach_compile.", [&steps[..], &warnings].concat().join("\n"));
-    Ok((text, json!({ "skillId": state.last, "trajectory": file, "steps": steps, "warnings": warnings })))
+    let mut data = json!({ "skillId": state.last, "trajectory": file, "steps": steps, "warnings": warnings });
+    if let Some(rehearsed) = &rehearsed {
+        data["rehearsal"] = json!({ "held": rehearsed.held, "steps": rehearsed.steps, "failure": rehearsed.failure });
+    }
+    Ok((text, data))
 }
 
 pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
@@ -254,6 +261,9 @@ pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
                 locked(&call.state.secrets).insert(variable, value.clone());
             }
         }
+    }
+    if let Some(failure) = state.failure.as_ref().filter(|_| state.last.as_ref() == Some(&id)) {
+        return Err(format!("the files were written, but {failure}"));
     }
     let (text, mut data) = super::suites::describe(&skill);
     data["truthChecks"] = taught.checks.into();

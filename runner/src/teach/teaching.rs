@@ -7,6 +7,7 @@ use teachreplay_engine::computer::recording::{GestureKind, TeachEvent};
 use teachreplay_engine::computer::{BrowserSettings, Element, Output, Session};
 use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Outcome, Stop, outline};
+use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Source;
 use teachreplay_engine::{Cancel, Computer, Diagnostic, Trouble, Values};
@@ -280,6 +281,17 @@ impl Teaching {
     /// the trajectory with what it needed. `None` if there is nothing to rehearse: the skill works on no page or has a
     /// `todo`, or the computer keeps no traffic.
     pub fn rehearse(&mut self, cancel: &Cancel) -> Result<Option<Rehearsed>, Trouble> {
+        match self.rehearse_and_save(cancel) {
+            Err(Trouble::Failed(why) | Trouble::Lost(why)) if self.is_saved() => {
+                let secrets = Secrets::new(self.secrets().into_iter().map(|(_, value)| value));
+                let told = format!("the demonstration is kept, but could not be rehearsed: {why}");
+                Err(Trouble::Failed(secrets.redact(&told)))
+            }
+            other => other,
+        }
+    }
+
+    fn rehearse_and_save(&mut self, cancel: &Cancel) -> Result<Option<Rehearsed>, Trouble> {
         let works_the_page =
             self.saved.steps.iter().any(|step| step.action.target().is_some() || step.action.name() == "goto");
         if !works_the_page || !compile(&self.saved).is_ok_and(|compiled| compiled.todos.is_empty()) {

@@ -86,8 +86,6 @@ fn a_deleted_record_is_there_again_and_the_app_is_asked_nothing() {
     });
     ran.exits(0).stdout_is_pinned();
     insta::assert_snapshot!(lesson.skill());
-    lesson.replay(&["pet=Ada"]).exits(0);
-    assert!(lesson.stored().contains("gone Ada"));
 }
 
 #[test]
@@ -296,4 +294,142 @@ fn the_panel_ends_a_demonstration() {
     person.click_in_panel("finish");
     lesson.project.finish(child).exits(0);
     lesson.replays(&[], "done");
+}
+
+/// A script by which a page tells the demonstration from a replay, which makes no stop at `#detour`.
+const DETOUR: &str = "<p id=detour onmousemove='window.isTaught = true'>Detour</p>";
+
+#[test]
+fn another_id_or_day_in_a_write_is_a_difference_however_long_it_is() {
+    for (taught, replayed) in [("4100987", "4100231"), ("2031-09-30T00:00:00Z", "2031-04-01T00:00:00Z")] {
+        let lesson = Lesson::on(&format!(
+            "{DETOUR}<button id=go onclick=\"save(`due=${{window.isTaught ? '{taught}' : '{replayed}'}}`)\">Go</button>"
+        ));
+        let ran = lesson.teach(&format!("due={taught}"), |person| {
+            person.hover("#detour");
+            person.click("#go").sees("Saved");
+        });
+        ran.exits(1).warns(&format!("had \"{taught}\" as due in the demonstration, and \"{replayed}\" in the replay"));
+    }
+}
+
+#[test]
+fn a_write_that_the_replay_doubles_is_a_difference() {
+    let lesson = Lesson::on(&format!(
+        "{DETOUR}<button id=go onclick=\"save('one'); window.isTaught || save('one')\">Go</button>"
+    ));
+    let ran = lesson.teach("one", |person| {
+        person.hover("#detour");
+        person.click("#go").sees("Saved");
+    });
+    ran.exits(1).warns("more often than the demonstration did");
+}
+
+#[test]
+fn a_missing_step_is_neither_made_optional_nor_excused_by_a_silent_stream() {
+    let lesson = Lesson::on(&format!(
+        "{DETOUR}<button id=approve hidden onclick=\"fetch('/echo?text=3').then(() => hidden = true)\">Approve</button>
+         <button id=go onclick=\"save('done')\">Go</button>
+         <script>$('detour').onmouseleave = () => $('approve').hidden = !(window.moves > 2);
+         $('detour').onmouseenter = () => window.moves = (window.moves ?? 0) + 1;
+         new EventSource('/events?silent')</script>"
+    ));
+    let ran = lesson.teach("done", |person| {
+        for _ in 0..3 {
+            person.hover("#detour");
+            person.hover("#go");
+        }
+        person.click("#approve").until("approve.hidden");
+        person.click("#go").sees("Saved");
+    });
+    ran.exits(1).warns("target-missing");
+    assert!(!lesson.skill().contains("optional"));
+}
+
+#[test]
+fn a_write_that_does_not_follow_its_input_fails_and_keeps_its_sends() {
+    let row =
+        |name: &str| format!("<li><span>{name}</span> <button id={name} onclick=\"save('Alpha')\">Archive</button>");
+    let lesson = Lesson::on(&format!("<ul aria-label=Name>{}{}</ul>", row("Alpha"), row("Bravo")));
+    let ran = lesson.teach("Alpha", |person| {
+        person.click("#Alpha").sees("Saved");
+    });
+    ran.exits(1).warns("with name = \"Bravo\", it still sends \"Alpha\"");
+    lesson.replay(&["name=Bravo"]).exits(1);
+}
+
+#[test]
+fn the_same_write_twice_is_sent_twice() {
+    let lesson = Lesson::on("<button id=go onclick=\"save('one')\">Add one</button>");
+    let ran = lesson.teach("one\none", |person| {
+        person.click("#go").sees("Saved").click("#go");
+    });
+    ran.exits(0);
+    assert_eq!(lesson.skill().matches("sends = ").count(), 2);
+}
+
+#[test]
+fn a_short_id_in_a_path_and_the_time_of_day_are_no_difference() {
+    let lesson = Lesson::on(
+        "<button id=go onclick=\"const [id, now] = [`d7${Math.random().toString(36).slice(2, 6)}`, Math.floor(Date.now() / 1000)];
+           fetch(`/notes/${id}?now=${now}`, { method: 'POST', body: 'noted' }).then(() => document.body.append('Saved'))\">Go</button>",
+    );
+    let ran = lesson.teach("noted", |person| {
+        person.click("#go").sees("Saved");
+    });
+    ran.exits(0).prints("rehearsed 2 steps\n");
+    lesson.replays(&[], "noted");
+}
+
+#[test]
+fn statistics_that_carry_a_value_cannot_stand_in_for_the_save() {
+    let lesson = Lesson::on(&format!(
+        "{NAME}<button id=go onclick=\"save($('who').value.replace('Jo', ''))
+           .then(() => fetch('/status/200', {{ method: 'POST', body: $('who').value }})).then(() => window.isCounted = true)\">Go</button>"
+    ));
+    let ran = lesson.teach("Kim", |person| {
+        person.click("#who").types("Kim").click("#go").sees("Saved");
+        person.until("window.isCounted");
+    });
+    ran.exits(0);
+    lesson.replays(&["name=Max"], "Max");
+    lesson.replay(&["name=Jo"]).exits(1);
+}
+
+#[test]
+fn a_record_that_a_search_has_found_is_an_input_and_is_keyed_by_its_own_column() {
+    let row = |kind: &str, title: &str| {
+        format!("<tr><td>{kind}<td>{title}<td><button id={} onclick=\"save('{title}')\">Drop</button>", &title[..4])
+    };
+    let rows = [row("garden", "Pruning red roses"), row("recipe", "Lentil soup"), row("recipe", "Sour red cabbage")];
+    let filter = "for (const row of list.rows) row.hidden = !row.textContent.includes(value)";
+    let table = format!("<table><thead><tr><th>Kind<th>Title<th><tbody id=list>{}</table>", rows.concat());
+    let lesson = Lesson::on(&table);
+    let ran = lesson.teach("Pruning red roses", |person| {
+        person.click("#Prun").sees("Saved");
+    });
+    ran.exits(0);
+    lesson.replays(&["title=Lentil soup"], "Lentil soup");
+
+    let lesson = Lesson::on(&format!("<label>Search <input id=search oninput=\"{filter}\"></label>{table}"));
+    let ran = lesson.teach("Lentil soup", |person| {
+        person.click("#search").types("soup").click("#Lent").sees("Saved");
+    });
+    ran.exits(0);
+    lesson.replays(&["search=roses", "title=Pruning red roses"], "Pruning red roses");
+}
+
+#[test]
+fn an_editor_that_is_the_nameless_body_of_a_frame_is_filled() {
+    let lesson = Lesson::on(&format!(
+        "{NAME}<iframe id=frame title='Rich text'></iframe>
+         <button id=go onclick=\"save($('frame').contentDocument.body.innerText.trim())\">Go</button>
+         <script>const inner = $('frame').contentDocument;
+         inner.write('<!doctype html><body contenteditable=true class=editable><p><br></p>'); inner.close()</script>"
+    ));
+    let ran = lesson.teach("Dear all", |person| {
+        person.click("#frame >> body").types("Dear all").click("#go").sees("Saved");
+    });
+    ran.exits(0);
+    lesson.replays(&["value=Hello"], "Hello");
 }

@@ -132,7 +132,7 @@ fn one_of_each_kind_of_control() {
         "country=Peru",
         "receipt=b.txt",
         "nickname=jo",
-        "row=Bo",
+        "record=Bo",
     ];
     let arguments: Vec<&str> =
         ["run", "taught"].into_iter().chain(values.into_iter().flat_map(|value| ["--set", value])).collect();

@@ -21,8 +21,9 @@ pub(super) fn reference_to(name: &str) -> Template {
 
 impl StepWriter {
     /// Makes an input of the words by which a record or an option was picked, unless they are a value already.
-    pub(super) fn add_choice(&mut self, Choice { label, value }: &Choice) {
-        let is_given = self.name_of(value).is_some() || self.flow.references.template(value).is_templated();
+    pub(super) fn add_choice(&mut self, Choice { label, value, is_found }: &Choice) {
+        let follows_a_value = !is_found && self.flow.references.template(value).is_templated();
+        let is_given = self.name_of(value).is_some() || follows_a_value;
         if self.makes_inputs && !is_given {
             self.input(label, value, Origin::Record);
         }

@@ -67,14 +67,16 @@ impl StepWriter {
         Ok(step)
     }
 
-    /// Has a step send the inputs that it carried, or else its request.
+    /// Has a step send the inputs that it carried. Its request is named where they do not single that out.
     pub fn add_sends(&self, step: &mut Entries, sends: &RecordedSends) {
         let references: Vec<Template> =
             sends.values.iter().filter_map(|value| self.name_of(value)).map(reference_to).collect();
-        if !references.is_empty() {
-            step.set("sends", Value::list(&references));
-        } else if let Some(request) = sends.request.as_ref().filter(|request| !has_marker(request)) {
-            step.set("sends", Entries::of("request", Value::literal(request)));
+        let request = sends.request.as_ref().filter(|request| !has_marker(request));
+        match request.map(|request| Entries::of("request", Value::literal(request))) {
+            Some(table) if references.is_empty() => step.set("sends", table),
+            Some(table) if sends.has_rival => step.set("sends", table.with("has", Value::list(&references))),
+            _ if references.is_empty() => {}
+            _ => step.set("sends", Value::list(&references)),
         }
     }
 
@@ -262,7 +264,7 @@ fn label_of_field(field: &PlainTarget) -> String {
 fn changed_record(step: &RecordedStep) -> Option<Choice> {
     let control = step.action.target().filter(|control| control.has_role(&RECORD_CONTROLS))?;
     let around = control.within.as_deref().filter(|around| around.role.is_none() || around.has_role(&RECORD_ROLES))?;
-    Some(Choice { label: "row".into(), value: around.text.clone()? })
+    Some(Choice::new("row".into(), around.text.clone()?))
 }
 
 /// What a reader should be warned of, as in `deletes: click button "Delete"`.

@@ -170,6 +170,9 @@ fn givers_of<'a>(values: &'a [String], steps: &'a [PlannedStep]) -> impl Iterato
 fn sender_in<'a>(trial: &Trial, script: &'a Script, at: usize) -> Option<&'a PlannedStep> {
     let step = &script.plan.steps[at];
     let values = &step.step.sends.values;
+    if values.is_empty() {
+        return None;
+    }
     let routes: Vec<String> = step.sent.iter().map(|request| request.route()).collect();
     let (sender, _) = trial.sent.iter().rfind(|(sender, request)| {
         let has_values = values.iter().all(|value| request.carries(value));

@@ -30,6 +30,7 @@ use crate::session::{Change, Mend, PlannedStep, TeachSession};
 use crate::trajectory::RecordedAction;
 use crate::writes::{Comparer, Server, Shape};
 use candidates::Candidate;
+use others::Tried;
 use trial::{Miss, MissKind, Script, Trial};
 
 /// After this long, no further replay is begun.
@@ -176,9 +177,14 @@ impl Rehearsal<'_> {
         let trial = self.leave_out_hovers(trial)?;
         self.usual_strays = trial.strays.iter().map(|(_, stray)| self.comparer.shape_of(&stray.request)).collect();
         self.took = trial.took;
-        let tried = self.try_other_values()?;
+        let Tried { inputs, untried, failure } = self.try_other_values()?;
         let script = self.script(&[])?;
-        Ok(Rehearsed { tried, ..up_to(&script, script.plan.steps.len()) })
+        let mut rehearsed = Rehearsed { tried: inputs, failure, ..up_to(&script, script.plan.steps.len()) };
+        if !untried.is_empty() {
+            let limit = TIME_LIMIT.as_secs();
+            rehearsed.left_out.push(format!("other values for {}, since {limit} s were over", untried.join(", ")));
+        }
+        Ok(rehearsed)
     }
 
     fn has_time(&self) -> bool {
@@ -201,9 +207,8 @@ impl Rehearsal<'_> {
         if trial.miss.is_some() {
             // What differs between two replays is a token or a time, whatever it is called.
             let second = self.replay(script, &[])?;
-            if self.comparer.learn_passing(&self.writes_of(&trial, |_| true), &self.writes_of(&second, |_| true)) {
-                trial.miss = self.other_write(script, &trial);
-            }
+            self.comparer.learn_passing(&self.writes_of(&trial, |_| true), &self.writes_of(&second, |_| true));
+            trial.miss = self.other_write(script, &trial);
         }
         Ok(trial)
     }
@@ -274,7 +279,7 @@ impl Rehearsal<'_> {
             }
             tried.push(text);
             let next = self.judged(&mended)?;
-            if has_strayed(&candidate, &mended, &next) {
+            if has_strayed(&candidate, &mended, &next) || self.loses_a_request(script, at, &candidate, &next) {
                 continue;
             }
             let reached = progress(&mended, next.miss.as_ref());
@@ -289,6 +294,23 @@ impl Rehearsal<'_> {
         let Some((candidate, mended, next)) = best else { return Ok(None) };
         self.accept(script, at, candidate);
         Ok(Some((mended, next)))
+    }
+
+    /// Whether a candidate does without the step `at`, and its trial without something that this step had asked the app
+    /// for. Even a `GET` may write.
+    fn loses_a_request(&self, script: &Script, at: usize, candidate: &[Mend], trial: &Trial) -> bool {
+        let step = &script.plan.steps[at];
+        let skips = candidate.iter().any(|mend| matches!(mend, Mend::Change(_, Change::Optional | Change::LeaveOut)));
+        if !skips || step.key.prepares || step.step.action.only_goes() || step.step.action.name() == "hover" {
+            return false;
+        }
+        let asked: Vec<Shape> = trial.sent.iter().map(|(_, request)| self.comparer.shape_of(request)).collect();
+        let app_url = self.stage.settings.app_url.as_deref().unwrap_or_default();
+        let time = script.time_of(at);
+        let own =
+            self.traffic.exchanges.iter().filter(|exchange| time.contains(&exchange.began) && !exchange.is_asset());
+        let mut requests = own.map(|exchange| &exchange.request).filter(|request| request.goes_to_site_of(app_url));
+        requests.any(|request| !asked.contains(&self.comparer.shape_of(request)))
     }
 
     fn accept(&mut self, script: &Script, at: usize, candidate: Candidate) {
@@ -355,7 +377,9 @@ fn failed(script: &Script, trial: &Trial) -> Rehearsed {
         None => "a step that was replayed before the demonstration".into(),
     };
     match &trial.gap {
-        Some(gap) if miss.kind != MissKind::Write => rehearsed.left_out.push(format!("from {place} on: {gap}")),
+        Some(gap) if miss.kind != MissKind::Write => {
+            rehearsed.left_out.push(format!("from {place} on: {gap}\nwithout that, it fails: {}", miss.in_words));
+        }
         _ => {
             let held = trial
                 .strays

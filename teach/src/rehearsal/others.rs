@@ -4,7 +4,8 @@
 //! The next pass leaves the inputs up to there as they were, and changes the later ones.
 
 use teachreplay_engine::Trouble;
-use teachreplay_engine::names::{has_a_word, quoted};
+use teachreplay_engine::computer::PageRequest;
+use teachreplay_engine::names::quoted;
 
 use super::candidates::{other_conditions, other_targets};
 use super::trial::{Miss, MissKind, Script, Trial};
@@ -20,6 +21,17 @@ pub(super) struct Other {
     origin: Origin,
     /// The place of the step that gives it.
     step: usize,
+}
+
+/// What the passes have come to.
+#[derive(Default)]
+pub(super) struct Tried {
+    /// The names of the inputs that were given another value.
+    pub inputs: Vec<String>,
+    /// Those for which no time was left.
+    pub untried: Vec<String>,
+    /// The first step whose write does not follow an input.
+    pub failure: Option<String>,
 }
 
 /// Another value for each input that a step from the place `first` on gives. A login stays as it is.
@@ -87,14 +99,17 @@ fn own_miss(trial: &Trial) -> Option<&Miss> {
 }
 
 impl Rehearsal<'_> {
-    /// Gives the names of the inputs that it has tried.
-    pub(super) fn try_other_values(&mut self) -> Result<Vec<String>, Trouble> {
-        let mut tried: Vec<String> = Vec::new();
+    pub(super) fn try_other_values(&mut self) -> Result<Tried, Trouble> {
+        let mut tried = Tried::default();
         let mut first = 0;
-        while self.has_time() {
+        loop {
             let script = self.script(&[])?;
             let others = others_from(&script, first);
             let Some(earliest) = others.iter().map(|other| other.step).min() else { break };
+            if !self.has_time() {
+                tried.untried = others.into_iter().map(|other| other.name).collect();
+                break;
+            }
             let trial = self.replay(&script, &others)?;
             let stop = own_miss(&trial).and_then(|miss| miss.step).or(strayed_at(&trial, true));
             if let Some((miss, at)) = own_miss(&trial).zip(stop).filter(|(miss, _)| miss.kind != MissKind::Request) {
@@ -110,10 +125,11 @@ impl Rehearsal<'_> {
                 }
                 self.tell_of_miss(&others, &script, &trial, miss, at);
             } else if let Some(at) = stop {
-                self.check_that_it_follows(&others, &script, &trial, at);
+                let failure = self.check_that_it_follows(&others, &script, &trial, at)?;
+                tried.failure = tried.failure.or(failure);
             }
             let last = stop.unwrap_or(script.plan.steps.len()).max(earliest);
-            tried.extend(others.iter().filter(|other| other.step <= last).map(|other| other.name.clone()));
+            tried.inputs.extend(others.iter().filter(|other| other.step <= last).map(|other| other.name.clone()));
             first = last + 1;
         }
         Ok(tried)
@@ -155,24 +171,41 @@ impl Rehearsal<'_> {
     }
 
     /// Holds the requests of the step `at` against its `sends`. A value that they carried by chance goes from that.
-    fn check_that_it_follows(&mut self, others: &[Other], script: &Script, trial: &Trial, at: usize) {
+    /// Gives the failure where an input changes nothing that the page sends.
+    fn check_that_it_follows(
+        &mut self,
+        others: &[Other],
+        script: &Script,
+        trial: &Trial,
+        at: usize,
+    ) -> Result<Option<String>, Trouble> {
         let step = &script.plan.steps[at];
         let sent = || trial.sent.iter().filter(|(sender, it)| *sender == Some(at) && it.may_write()).map(|(_, it)| it);
-        if sent().next().is_none() {
-            return;
-        }
+        let mut failure = None;
         for other in others.iter().filter(|other| step.step.sends.values.contains(&other.value)) {
-            if sent().any(|request| request.carries(&other.other)) {
+            if sent().next().is_none() || sent().any(|request| request.carries(&other.other)) {
                 continue;
             }
-            let is_typed_text = other.origin == Origin::Typed && has_a_word(&other.value);
-            if is_typed_text && sent().any(|request| request.carries(&other.value)) {
-                let (name, step) = (&other.name, script.name_of(at));
-                self.notes.push(format!("with another {name}, {step} still sends {}, and fails", quoted(&other.value)));
-            } else {
-                self.accept(script, at, vec![Mend::Change(step.key, Change::NotCarried(other.value.clone()))]);
+            if sent().any(|request| request.carries(&other.value)) {
+                // Only a replay in which nothing else is changed shows what this input does.
+                let alone = self.replay(script, std::slice::from_ref(other))?;
+                let is_write_the_same =
+                    strayed_at(&alone, true).is_none() && alone.miss.is_some_and(|miss| miss.step == Some(at));
+                let (name, value) = (&other.name, quoted(&other.value));
+                let in_words = format!("with {name} = {}, it still sends {value}", quoted(&other.other));
+                if is_write_the_same && alone.strays.is_empty() {
+                    failure.get_or_insert(format!("{}: {in_words}", script.name_of(at)));
+                    continue;
+                }
+                let is_a_field = |request: &PageRequest| request.fields().iter().any(|(_, own)| *own == other.value);
+                if is_write_the_same && other.origin != Origin::Option && sent().any(is_a_field) {
+                    self.notes.push(format!("{} fails: {in_words}", script.name_of(at)));
+                    continue;
+                }
             }
+            self.accept(script, at, vec![Mend::Change(step.key, Change::NotCarried(other.value.clone()))]);
         }
+        Ok(failure)
     }
 }
 

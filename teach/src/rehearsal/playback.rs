@@ -15,7 +15,7 @@ use teachreplay_engine::computer::{
 
 use super::sockets::Sockets;
 use super::tokens::Tokens;
-use crate::writes::Comparer;
+use crate::writes::{Comparer, common_route};
 
 /// An answer that took longer than this, and came during a later step, is that of a long poll.
 const LONG_POLL: Duration = Duration::from_secs(2);
@@ -48,11 +48,15 @@ pub(super) struct State {
     pub strays: Vec<Stray>,
     /// What the page has asked for that the recording could not keep.
     lacking: Option<String>,
+    /// The streams that the page has opened, each with the time of its first event.
+    streams: Vec<(String, Duration)>,
+    /// Whether it is known which ids the page makes up, so that any other names another record.
+    knows_ids: bool,
 }
 
 impl Playback {
     /// It begins at the time of what was replayed before the teacher took over.
-    pub fn new(traffic: Arc<Traffic>, comparer: Comparer, taught_from: Duration) -> Self {
+    pub fn new(traffic: Arc<Traffic>, comparer: Comparer, taught_from: Duration, knows_ids: bool) -> Self {
         let mut by_route: HashMap<String, Vec<usize>> = HashMap::new();
         for (place, exchange) in traffic.exchanges.iter().enumerate() {
             by_route.entry(comparer.route_of(&exchange.request)).or_default().push(place);
@@ -69,6 +73,8 @@ impl Playback {
             waited: Default::default(),
             strays: Vec::new(),
             lacking: None,
+            streams: Vec::new(),
+            knows_ids,
         }))
     }
 
@@ -125,6 +131,9 @@ impl State {
         if self.traffic.is_cut_short {
             return Some("the demonstration had more traffic than is kept".into());
         }
+        if let Some((route, _)) = self.streams.iter().find(|(_, first_event)| *first_event < self.step.end) {
+            return Some(format!("{route} is a stream, which is not recorded"));
+        }
         self.lacking.clone().or_else(|| self.sockets.gap(&self.traffic, self.step.end))
     }
 
@@ -165,8 +174,8 @@ impl State {
         match &exchange.answer {
             RecordedAnswer::Whole(response) => Handling::Answer(self.with_tokens(response)),
             RecordedAnswer::None => Handling::Hold,
-            RecordedAnswer::Stream => {
-                self.lacking.get_or_insert(format!("{} is a stream, which is not recorded", request.route()));
+            RecordedAnswer::Stream { first_event } => {
+                self.streams.extend(first_event.map(|time| (request.route(), time)));
                 Handling::Wait
             }
             RecordedAnswer::NotKept => {
@@ -192,7 +201,10 @@ impl State {
 
     /// The place of the exchange that answers a request, and whether it is the same one but for tokens and times.
     fn find(&self, request: &PageRequest) -> Option<(usize, bool)> {
-        let on_route = self.by_route.get(&self.comparer.route_of(request))?;
+        let route = self.comparer.route_of(request);
+        let Some(on_route) = self.by_route.get(&route) else {
+            return self.due_write_beside(&route).map(|place| (place, false));
+        };
         let recorded = |place: &usize| &self.traffic.exchanges[*place].request;
         let mut same: Vec<usize> = on_route.clone();
         same.retain(|place| recorded(place).url == request.url && recorded(place).body == request.body);
@@ -203,7 +215,9 @@ impl State {
         let shapes: Vec<_> = on_route.iter().map(|place| (*place, self.comparer.shape_of(recorded(place)))).collect();
         let same: Vec<usize> = shapes.iter().filter(|(_, other)| *other == shape).map(|(place, _)| *place).collect();
         if !same.is_empty() {
-            return Some((self.choose(same)?, true));
+            let place = self.choose(same)?;
+            let may_differ = self.knows_ids && request.may_write();
+            return Some((place, !may_differ || self.comparer.other_ids(recorded(&place), request).is_empty()));
         }
         if request.is_for_page && !request.may_write() {
             // A page with another query is another page, unless this very step went there. A number names a record.
@@ -229,11 +243,20 @@ impl State {
         Some((self.choose(alike)?, false))
     }
 
+    /// The write of this step whose path differs from `route` in one part, which may be an id that the page made up.
+    fn due_write_beside(&self, route: &str) -> Option<usize> {
+        let mut exchanges = self.traffic.exchanges.iter().zip(&self.played);
+        exchanges.position(|(exchange, is_played)| {
+            let is_due = !is_played && exchange.request.may_write() && self.step.contains(&exchange.began);
+            is_due && common_route(&self.comparer.route_of(&exchange.request), route).is_some()
+        })
+    }
+
     /// Of several exchanges, in order: the next one of this step, or else the latest so far, or else the first to come.
     fn choose(&self, mut places: Vec<usize>) -> Option<usize> {
         let exchange = |place: &usize| -> &Exchange { &self.traffic.exchanges[*place] };
         let is_of_use = |place: &usize| match exchange(place).answer {
-            RecordedAnswer::Whole(_) | RecordedAnswer::Stream => true,
+            RecordedAnswer::Whole(_) | RecordedAnswer::Stream { .. } => true,
             RecordedAnswer::None => exchange(place).ended.is_none() && exchange(place).began >= self.now,
             RecordedAnswer::NotKept => false,
         };

@@ -97,7 +97,7 @@ impl Script {
     }
 
     /// The time in the recording from a step to the next that the teacher took on the page.
-    fn time_of(&self, place: usize) -> Range<Duration> {
+    pub fn time_of(&self, place: usize) -> Range<Duration> {
         let began = self.plan.steps[place].began;
         let next = self.plan.steps[place..].iter().map(|step| step.began).find(|later| *later > began);
         began..next.unwrap_or(Duration::MAX)
@@ -143,7 +143,7 @@ impl Rehearsal<'_> {
         stage.computer.page.reset(&settings, stage.session)?;
         let comparer = self.comparer.also_given(others.iter().map(|other| other.other.clone()));
         let taught_from = script.plan.steps.first().map_or(Duration::MAX, |step| step.began);
-        let playback = Arc::new(Playback::new(traffic.clone(), comparer.clone(), taught_from));
+        let playback = Arc::new(Playback::new(traffic.clone(), comparer.clone(), taught_from, !others.is_empty()));
         let no_wire = || Trouble::Failed("this computer cannot answer a page's requests".into());
         stage.computer.page.wire().ok_or_else(no_wire)?.handle_with(Some(playback.clone()));
 

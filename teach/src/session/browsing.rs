@@ -58,7 +58,7 @@ impl TeachSession {
             PanelTool::Input if words.is_empty() => {
                 return self.warnings.push("that has no words to make an input of".into());
             }
-            PanelTool::Input => return self.trajectory.inputs.push(Choice { label, value: words }),
+            PanelTool::Input => return self.trajectory.inputs.push(Choice::new(label, words)),
             PanelTool::Expect if !is_field && element.checked.is_none() && !element.text.is_empty() => {
                 RecordedAction::Expect { target: None, value: Some(words), checked: None }
             }

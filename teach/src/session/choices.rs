@@ -45,12 +45,12 @@ pub(super) fn made_by(
     let scopes = page.around(place).filter(|&up| scope_words.is_some() && page.role(up) != "form");
     for record in possible_records(page, place).chain(scopes) {
         if let Some(key) = records::keys_of(page, record).into_iter().find(|key| picks_by(record, &key.text)) {
-            choices.push(Choice { label: records::label_of_choice(page, record, key.holder), value: key.text });
+            choices.push(Choice::new(records::label_of_choice(page, record, key.holder), key.text));
             break;
         }
     }
     if let (Some(label), Some(value)) = (own_choice, own_words) {
-        choices.push(Choice { label, value: value.clone() });
+        choices.push(Choice::new(label, value.clone()));
     }
     choices
 }

@@ -53,6 +53,7 @@ impl TeachSession {
             (0..folded.len()).map(|at| self.planned(&folded[at], &folded[..at])).collect();
         mark_passing_dialog(&mut steps);
         sends::add_to(&mut steps, self.app.as_ref());
+        self.mark_found_records(&mut steps);
         self.redacted(changed(steps, mends))
     }
 
@@ -71,6 +72,27 @@ impl TeachSession {
         let mut later_writes = self.journal.entries[folded.entries.start..].iter().flat_map(|entry| &entry.sent);
         if has_moved && has_stayed && !later_writes.any(|write| write.carries(&peer.in_place_of)) {
             folded.step.choices.retain(|choice| choice.value != peer.in_place_of);
+        }
+    }
+
+    /// A record whose words hold a typed value was either made of that value or found by it. It was found if a page had
+    /// shown it before, or if no step has saved the value.
+    fn mark_found_records(&self, steps: &mut [PlannedStep]) {
+        for at in 0..steps.len() {
+            let (earlier, own) = steps.split_at_mut(at);
+            let own = &mut own[0];
+            let is_option = own.facts.option_of.is_some() || own.facts.role == "option";
+            for choice in own.step.choices.iter_mut().filter(|_| !is_option) {
+                let is_part = |value: &str| value != choice.value && has_words(&choice.value, value);
+                let Some(giver) = earlier.iter().find(|it| it.step.action.values().into_iter().any(is_part)) else {
+                    continue;
+                };
+                let shown_at = self.journal.first_shown.get(&choice.value);
+                let saves = |step: &PlannedStep| {
+                    step.step.sends.request.is_some() && step.step.sends.values.iter().any(|value| is_part(value))
+                };
+                choice.is_found = shown_at.is_some_and(|it| *it <= giver.entries.start) || !earlier.iter().any(saves);
+            }
         }
     }
 

@@ -10,7 +10,6 @@ use crate::trajectory::{RecordedAction, RecordedSends};
 use crate::writes::is_read;
 
 pub(super) fn add_to(steps: &mut [PlannedStep], app: Option<&Origin>) {
-    let sent: Vec<&[PageRequest]> = steps.iter().map(|step| &step.sent[..]).collect();
     let mut all = vec![RecordedSends::default(); steps.len()];
     let mut given = Vec::new();
     for (at, step) in steps.iter().enumerate() {
@@ -19,14 +18,18 @@ pub(super) fn add_to(steps: &mut [PlannedStep], app: Option<&Origin>) {
             let is_user_name = steps[at + 1..].iter().take(2).any(|next| next.is_secret);
             let most = if is_user_name { 1 } else { usize::MAX };
             for carrier in carriers_of(value, &steps[at..]).into_iter().take(most) {
-                all[at + carrier].take_in(RecordedSends { request: None, values: vec![value.into()] });
+                all[at + carrier].take_in(RecordedSends { values: vec![value.into()], ..RecordedSends::default() });
             }
             given.push(value);
         }
-        if all[at].is_empty() && !is_typing(&step.step.action) && !only_leads_on(step) {
-            let is_own = |request: &&PageRequest| !request.is_message() && !is_read(request, &sent);
-            let write = step.sent.iter().filter(has_gone_well).find(is_own);
-            all[at].request = write.map(|write| pattern_of(write, &given, app));
+        let writes: Vec<&PageRequest> = step.sent.iter().filter(has_gone_well).collect();
+        let is_own = |request: &PageRequest| !request.is_message() && !is_read(request, steps);
+        let values = &all[at].values;
+        let write = writes.iter().find(|write| is_own(write) && values.iter().all(|value| write.carries(value)));
+        if let Some(write) = write.filter(|_| !is_typing(&step.step.action) && !only_leads_on(step)) {
+            let stands_in = |it: &&PageRequest| it.route() != write.route() && values.iter().any(|own| it.carries(own));
+            all[at].has_rival = writes.iter().any(stands_in);
+            all[at].request = Some(pattern_of(write, &given, app));
         }
     }
     for (step, mut sends) in steps.iter_mut().zip(all) {

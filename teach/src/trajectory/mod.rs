@@ -109,12 +109,15 @@ pub struct RecordedStep {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct RecordedSends {
-    /// Its write, as in `DELETE /api/tags/*`, where that carried no value.
+    /// Its write, as in `DELETE /api/tags/*`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub request: Option<String>,
     /// The values of the task that they carried.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<String>,
+    /// Whether another request carried them too, and so could be taken for that write.
+    #[serde(skip_serializing_if = "is_false")]
+    pub has_rival: bool,
 }
 
 impl RecordedSends {
@@ -170,6 +173,15 @@ pub struct Choice {
     pub label: String,
     /// The words.
     pub value: String,
+    /// Whether they are a record's own, though they hold an earlier value, as those of a search result do.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_found: bool,
+}
+
+impl Choice {
+    pub(crate) fn new(label: String, value: String) -> Self {
+        Self { label, value, is_found: false }
+    }
 }
 
 fn is_false(flag: &bool) -> bool {

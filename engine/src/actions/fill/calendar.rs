@@ -5,9 +5,10 @@ use super::date::{month_named, numbers_in};
 use super::{Date, Text};
 use crate::actions::widget::Control;
 use crate::computer::{Act, Element, Handle, Kind, Part, Widget};
-use crate::names::{holds_value, tidy};
+use crate::names::{holds_value, quoted, tidy};
 use crate::replay::find::{Found, Tried};
 use crate::replay::{ActionKind, Cause, Replay, Stop};
+use crate::risk;
 
 /// The most times that a calendar is turned to another month or year.
 const MAX_TURNS: usize = 400;
@@ -108,8 +109,12 @@ fn pick(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, date: Date) -> R
         };
         let mut turned = 0;
         if !arrow.disabled {
+            let first_request = replay.request_count()?;
             control.act(replay, Act::Click(arrow.handle), arrow)?;
             turned = wait_for_turn(replay, control, from)?;
+            if turned == 0 && replay.has_written_since(first_request)? {
+                return failed(&format!("has a button {} that looks like an arrow, but writes", quoted(arrow.label())));
+            }
             if Calendar::of(control).is_none() {
                 bring_days_back(replay, control, arrow)?;
             }
@@ -213,16 +218,20 @@ fn month_named_first(heading: &str, month_names: &[Vec<String>]) -> Option<u32> 
 }
 
 /// What may turn a calendar, in the order in which to try it: the signs above its days, then other signs, and last the
-/// buttons above its days that have words. Its heading is none of these, nor is what opens another view.
+/// buttons above its days that have words. Of each kind, those next to its heading come first. The heading itself is
+/// none of these, nor is a button whose name announces a risk.
 fn possible_arrows(elements: &[&Element], first_day: usize, month_names: &[Vec<String>]) -> Vec<Element> {
+    let is_heading = |it: &Element| it.text.contains(char::is_numeric) || month_named(&it.text, month_names).is_some();
+    let headings: Vec<usize> = (0..first_day).filter(|at| is_heading(elements[*at])).collect();
     let mut arrows = Vec::new();
     for (at, element) in elements.iter().enumerate().filter(|(_, element)| element.kind == Kind::Other) {
         let is_above = at < first_day;
-        let is_heading = element.text.contains(char::is_numeric) || month_named(&element.text, month_names).is_some();
         let is_sign = !element.text.contains(char::is_alphanumeric);
         let is_button = matches!(element.role.as_str(), "button" | "link");
-        if is_sign || (is_above && is_button && !is_heading) {
-            arrows.push(((!is_sign, !is_above), (*element).clone()));
+        let may_be_arrow = is_sign || (is_above && is_button && !is_heading(element));
+        if may_be_arrow && risk::of_label(element.label()).is_none() {
+            let distance = headings.iter().map(|heading| heading.abs_diff(at)).min();
+            arrows.push(((!is_sign, !is_above, distance), (*element).clone()));
         }
     }
     arrows.sort_by_key(|(rank, _)| *rank);

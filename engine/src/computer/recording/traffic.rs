@@ -27,6 +27,15 @@ pub struct Exchange {
     pub answer: RecordedAnswer,
 }
 
+impl Exchange {
+    /// Whether its answer is a picture, a font, a style or a script.
+    pub fn is_asset(&self) -> bool {
+        let RecordedAnswer::Whole(response) = &self.answer else { return false };
+        let mut kinds = response.headers.iter().filter(|(name, _)| name.eq_ignore_ascii_case("content-type"));
+        kinds.any(|(_, kind)| ["image/", "font", "css", "javascript"].iter().any(|part| kind.contains(part)))
+    }
+}
+
 /// What a recording has of an answer.
 pub enum RecordedAnswer {
     /// All that the page has read.
@@ -34,7 +43,10 @@ pub enum RecordedAnswer {
     /// None came.
     None,
     /// It is a stream of events, which is not kept.
-    Stream,
+    Stream {
+        /// When the first came, if any did.
+        first_event: Option<Duration>,
+    },
     /// One came that could not be kept, such as a very large one.
     NotKept,
 }

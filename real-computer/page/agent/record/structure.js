@@ -11,7 +11,7 @@ const CELLS = "td,th,[role=cell],[role=gridcell],[role=rowheader]";
 const TABLES = ["table", "grid", "treegrid"];
 
 /** The most others of a list whose words are read. */
-const MAX_PEERS = 6;
+const MAX_PEERS = 16;
 
 /** @param {Element} element */
 const tagsIn = (element) => [...element.children].map((child) => child.localName).join();

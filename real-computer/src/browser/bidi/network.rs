@@ -62,15 +62,18 @@ impl Bidi {
         self.interception.collects_bodies && request["bodySize"].as_u64().is_some_and(|size| size > 0)
     }
 
-    /// Calls `next` with the body of a request, which is empty if Firefox does not have it.
-    fn with_body(&mut self, id: &RequestId, next: impl FnOnce(&mut Self, String) + Send + 'static) {
+    /// Calls `next` with the body of a request, if Firefox has it.
+    fn with_body(&mut self, id: &RequestId, next: impl FnOnce(&mut Self, Option<String>) + Send + 'static) {
         let params = json!({ "dataType": "request", "request": id.0 });
         self.send_then(Order::AtOnce, "network.getData", params, |bidi, reply| {
-            let bytes = reply.unwrap_or_default()["bytes"].take();
-            let mut body = text(&bytes["value"]).to_owned();
-            if bytes["type"] == "base64" {
-                body = String::from_utf8_lossy(&BASE64_STANDARD.decode(&body).unwrap_or_default()).into();
-            }
+            let body = reply.ok().map(|reply| {
+                let body = text(&reply["bytes"]["value"]);
+                if reply["bytes"]["type"] == "base64" {
+                    String::from_utf8_lossy(&BASE64_STANDARD.decode(body).unwrap_or_default()).into()
+                } else {
+                    body.to_owned()
+                }
+            });
             next(bidi, body);
         });
     }
@@ -211,7 +214,8 @@ impl Bidi {
                     return self.events.push(Event::RequestPaused { pause, id, request, headers });
                 }
                 self.with_body(&id.clone(), |bidi, body| {
-                    bidi.events.push(Event::RequestPaused { pause, id, request: request.with_body(body), headers });
+                    let request = request.with_body(body.unwrap_or_default());
+                    bidi.events.push(Event::RequestPaused { pause, id, request, headers });
                 });
             }
             _ => self.resume_request(&pause, Resume::Unchanged),

@@ -51,7 +51,7 @@ pub(super) fn resource_of(params: &Value) -> Resource {
     }
 }
 
-pub(super) fn read_worker_request(params: &Value) -> Event {
+fn read_worker_request(params: &Value) -> Event {
     Event::WorkerRequested { resource: resource_of(params), url: text(&params["request"]["url"]).into() }
 }
 
@@ -134,18 +134,38 @@ impl Cdp {
 
     pub(super) fn on_network(&mut self, session: &str, name: &str, params: &Value) -> Option<Event> {
         let event = read_event(name, params)?;
-        if let Event::RequestStarted(NewRequest { id, body: None, .. }) = &event {
-            let request = id.clone();
-            self.send_then(session, "Network.getRequestPostData", json!({ "requestId": id.0 }), |cdp, reply| {
-                let reply = reply.unwrap_or_default();
-                let mut body = text(&reply["postData"]).to_owned();
-                if reply["base64Encoded"] == true {
-                    body = String::from_utf8_lossy(&BASE64_STANDARD.decode(&body).unwrap_or_default()).into();
-                }
-                cdp.events.push(Event::RequestBody { request, body });
-            });
-        }
+        self.ask_for_lacking_body(session, &event);
         Some(event)
+    }
+
+    /// Takes in an event of the `Network` domain of a worker.
+    pub(super) fn on_worker_network(&mut self, session: &str, name: &str, params: &Value) {
+        let event = if name == "requestWillBeSent" {
+            self.events.push(read_worker_request(params));
+            Some(Event::RequestStarted(read_request(RequestId(text(&params["requestId"]).into()), params)))
+        } else {
+            read_event(name, params)
+        };
+        if let Some(event) = event {
+            self.ask_for_lacking_body(session, &event);
+            self.events.push(Event::OfWorker(Box::new(event)));
+        }
+    }
+
+    fn ask_for_lacking_body(&mut self, session: &str, event: &Event) {
+        let Event::RequestStarted(NewRequest { id, body: None, .. }) = event else { return };
+        let request = id.clone();
+        self.send_then(session, "Network.getRequestPostData", json!({ "requestId": id.0 }), |cdp, reply| {
+            let body = reply.ok().map(|reply| {
+                let body = text(&reply["postData"]);
+                if reply["base64Encoded"] == true {
+                    String::from_utf8_lossy(&BASE64_STANDARD.decode(body).unwrap_or_default()).into()
+                } else {
+                    body.to_owned()
+                }
+            });
+            cdp.events.push(Event::RequestBody { request, body });
+        });
     }
 
     pub(super) fn on_paused(&mut self, session: &str, name: &str, params: &Value) -> Event {

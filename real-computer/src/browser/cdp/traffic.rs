@@ -22,6 +22,8 @@ const BINARY_FRAME: u64 = 2;
 pub(super) struct Listener {
     /// The requests whose answers are wanted, each with its frame and address.
     open: HashMap<RequestId, Value>,
+    /// Those of an `EventSource`, whose data may be mere comments that keep it open.
+    event_sources: HashSet<RequestId>,
     /// Those whose server has said that the cache has the answer.
     revalidated: HashSet<RequestId>,
 }
@@ -83,6 +85,8 @@ impl Cdp {
                 status.map(|status| TrafficEvent::Cookies { status, values: cookies.map(|(_, value)| value).collect() })
             }
             "responseReceived" => Some(head_of(&params["response"])),
+            "eventSourceMessageReceived" => Some(TrafficEvent::Data),
+            "dataReceived" if !self.traffic.event_sources.contains(&id) => Some(TrafficEvent::Data),
             "loadingFinished" => self.traffic.open.remove(&id).map(|resource| {
                 self.ask_for_answer(session, id.clone(), resource);
                 TrafficEvent::Finished
@@ -104,6 +108,9 @@ impl Cdp {
         let url = text(&sent["url"]);
         if !url.starts_with("http") {
             return None;
+        }
+        if params["type"] == "EventSource" {
+            self.traffic.event_sources.insert(id.clone());
         }
         self.traffic.open.insert(id.clone(), json!({ "frameId": params["frameId"], "url": url }));
         let request = PageRequest::new(text(&sent["method"]), url).with_body(body_of(sent).unwrap_or_default());

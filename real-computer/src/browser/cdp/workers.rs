@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Cdp, network};
+use super::Cdp;
 use crate::browser::driver::{Event, User, WorkerId};
 
 impl Cdp {
@@ -35,11 +35,14 @@ impl Cdp {
             // A shared worker's session lasts from one of its runs to the next, and calls the end of each a crash.
             "Inspector.targetCrashed" => self.events.push(Event::WorkerEnded(WorkerId(session.into()))),
             "Inspector.targetReloadedAfterCrash" => self.let_worker_start(session),
-            "Network.requestWillBeSent" => self.events.push(network::read_worker_request(params)),
             "Target.attachedToTarget" | "Target.detachedFromTarget" => {
                 self.on_other(session, method, params);
             }
-            _ => {}
+            _ => {
+                if let Some(name) = method.strip_prefix("Network.") {
+                    self.on_worker_network(session, name, params);
+                }
+            }
         }
     }
 }

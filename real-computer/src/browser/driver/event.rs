@@ -70,10 +70,10 @@ pub enum Event {
 
     /// A request began, or was redirected.
     RequestStarted(NewRequest),
-    /// The body of a request that began with [`NewRequest::body`] unknown. It is empty if the browser would not tell.
+    /// The body of a request that began with [`NewRequest::body`] unknown. `None` if the browser has not kept it.
     RequestBody {
         request: RequestId,
-        body: String,
+        body: Option<String>,
     },
     /// It comes only with [`super::Setup::keeps_traffic`], and for the requests of workers too.
     Traffic(RequestId, TrafficEvent),
@@ -112,6 +112,8 @@ pub enum Event {
         resource: Resource,
         url: String,
     },
+    /// An event of a worker's request, which belongs to no frame.
+    OfWorker(Box<Event>),
     WorkerEnded(WorkerId),
 
     DialogOpened {
@@ -192,6 +194,8 @@ pub enum TrafficEvent {
         status: u16,
         values: Vec<String>,
     },
+    /// A part of an answer has come.
+    Data,
     /// All of the answer has come, and [`Self::Body`] will follow.
     Finished,
     /// `None` if the browser no longer has it.

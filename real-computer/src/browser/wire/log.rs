@@ -93,9 +93,13 @@ impl Log {
             Event::RequestStarted(request) => return self.on_started(request),
             Event::RequestBody { request, body } => {
                 let number = self.lacking_body.remove(request);
-                self.bytes += body.len();
-                self.change(number, |entry| entry.request.body.clone_from(body))
+                self.bytes += body.as_ref().map_or(0, String::len);
+                self.change(number, |entry| {
+                    entry.request.body = body.clone().unwrap_or_default();
+                    entry.request.is_body_unknown = body.is_none();
+                })
             }
+            Event::OfWorker(event) => return self.on_event(event),
             Event::ResponseReceived { request, status } => self.change(self.open.get(request).copied(), |entry| {
                 entry.request.status = RequestStatus::Answered(*status);
                 entry.ended = Some(Instant::now());

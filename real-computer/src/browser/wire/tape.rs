@@ -97,6 +97,11 @@ impl Tape {
             TrafficEvent::Cookies { status, values } => {
                 self.requests.entry(id).or_default().cookies.push((status, values))
             }
+            TrafficEvent::Data => {
+                if let Some(Exchange { answer: RecordedAnswer::Stream { first_event }, .. }) = self.latest(&id) {
+                    first_event.get_or_insert(now);
+                }
+            }
             TrafficEvent::Finished => self.bodies_due += 1,
             TrafficEvent::Body(body) => {
                 self.bodies_due = self.bodies_due.saturating_sub(1);
@@ -213,7 +218,7 @@ fn may_lack_body(response: &Response) -> bool {
 /// An answer whose body has not come. That of one which the page never reads may never come, and is not missed.
 fn answer_with_head(status: u16, headers: Vec<(String, String)>) -> RecordedAnswer {
     if has_header(&headers, "content-type", |kind| kind.starts_with("text/event-stream")) {
-        return RecordedAnswer::Stream;
+        return RecordedAnswer::Stream { first_event: None };
     }
     // The browser gives the body from its cache, which a rehearsal does not have.
     let status = if status == 304 { 200 } else { status };
