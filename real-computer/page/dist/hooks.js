@@ -36,7 +36,8 @@ ress","keyup","beforeinput","dragstart","dragenter","dragover","drop","dragend"]
 ggle"];var MOVES=["pointerover","pointerout","pointerenter","pointerleave","pointermove","mouseover","mouseout","mouseen\
 ter","mouseleave","mousemove"];var FOCUS=["focus","blur","focusin","focusout"];var DRAWING=["clearRect","fillRect","stro\
 keRect","drawImage","putImageData","stroke","fill","fillText"];var PANEL="teachreplay-panel";var OWED_FOR_ENTER=1500;var TYPING_SLACK=250;
-var MOST_ATTRIBUTES=200;var{ELEMENT_NODE,TEXT_NODE,DOCUMENT_FRAGMENT_NODE:SHADOW_ROOT_NODE}=Node;var field=null;var attributes=[];
+var MOST_ATTRIBUTES=200;var BUTTONS="a, button, [role=button], input[type=button], input[type=submit]";var{ELEMENT_NODE,
+TEXT_NODE,DOCUMENT_FRAGMENT_NODE:SHADOW_ROOT_NODE}=Node;var field=null;var lastField=null;var isButtonClicked=false;var attributes=[];
 var actedOn=null;var changedElsewhere=false;function isActionsDoing(){if(state.cause===UNKNOWN&&state.action===0)state.changesByItself||=
 document.readyState==="complete";return isOfLatestAction(currentCause())}function reportTouch(node){if(state.actionKind===
 "drag"&&node)dispatch(node,new NativeEvent(`${CHANNEL}-touched`,{composed:true}))}function noteChange(node){state.cause.
@@ -75,7 +76,8 @@ type];const hasCause=state.cause!==UNKNOWN;if(group===FOCUS&&isOfLatestAction()&
 EDITS&&pathOf(event)[0].type==="file";if(isOtherWork&&group!==PRESSES&&!onTheWay&&!bringsFiles)return;if(isTyping(event))
 state.typedAt=now();const pointing=group===MOVES;runFor({action:state.action,countsAsEffect:!onTheWay,repeats:false,pointing,
 owedUntil:owedUntil(event)});if(event.type==="mousedown")mouseDownCause=state.cause;if(group===EDITS&&pathOf(event)[0]!==
-field)noteChange(pathOf(event)[0])}function onFilesChosen(){if(state.action>0)runFor({action:state.action,countsAsEffect:true,
+field&&!isLeftForButton(event))noteChange(pathOf(event)[0])}function isLeftForButton(event){return event.type==="change"&&
+isButtonClicked&&pathOf(event)[0]===lastField}function onFilesChosen(){if(state.action>0)runFor({action:state.action,countsAsEffect:true,
 repeats:false})}var NativeInput=HTMLInputElement;function followChooser(call,self){if(self instanceof NativeInput&&!self.
 isConnected){listen(self,"input",onFilesChosen,true);listen(self,"change",onFilesChosen,true)}return call()}hookMethod(HTMLElement.
 prototype,"click",followChooser);hookMethod(HTMLInputElement.prototype,"showPicker",followChooser);function listenForInput(){
@@ -84,12 +86,13 @@ observer,root,WATCHED);for(const type in groups){if(groups[type]===FOCUS||groups
 {capture:true,passive:true})}}function beginAction(actionKind,path){noteMutations(takeRecords(observer));for(let at=0;at<
 path.length;at+=1)if(path[at].nodeType===SHADOW_ROOT_NODE)watchShadowRoot(path[at]);state.action+=1;state.actionKind=actionKind;
 state.changed=false;state.requested=false;state.cause=UNKNOWN;field=actionKind==="text"&&path[0].nodeType===ELEMENT_NODE?
-path[0]:null;attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=false}function hasReacted(){
-noteMutations(takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&
-cause.action===state.action)return true}return changedElsewhere||state.requested}function discardMutations(){noteGrowth(
-takeRecords(observer))}function hasChanged(){noteMutations(takeRecords(observer));for(let at=0;at<attributes.length;at+=
-1){const{element,name,old}=attributes[at];const value=element.getAttribute(name);if(name==="class"||name==="style"?(value??
-"")!==(old??""):value!==old)return true}return state.changed}var FOLLOW_UP=1e3;var HABIT=2;var NEWS=2;var MOST_SHAPES=100;var SHAPE_LENGTH=400;var talks=new WeakMap;function shapeOf(data){
+path[0]:null;lastField=field??lastField;isButtonClicked=actionKind==="click"&&path[0]!==lastField&&!!path[0].closest?.(BUTTONS);
+attributes=[];actedOn=path[0].nodeType===ELEMENT_NODE?path[0]:null;changedElsewhere=false}function hasReacted(){noteMutations(
+takeRecords(observer));for(const id in pending){const{kind,cause}=pending[id];if(kind!=="task"&&cause.countsAsEffect&&cause.
+action===state.action)return true}return changedElsewhere||state.requested}function discardMutations(){noteGrowth(takeRecords(
+observer))}function hasChanged(){noteMutations(takeRecords(observer));for(let at=0;at<attributes.length;at+=1){const{element,
+name,old}=attributes[at];const value=element.getAttribute(name);if(name==="class"||name==="style"?(value??"")!==(old??""):
+value!==old)return true}return state.changed}var FOLLOW_UP=1e3;var HABIT=2;var NEWS=2;var MOST_SHAPES=100;var SHAPE_LENGTH=400;var talks=new WeakMap;function shapeOf(data){
 if(typeof data!=="string")return`${data?.byteLength??data?.size??keysOf(data??{})} ${data?.type}`;let shape="";for(let at=0;at<
 data.length&&at<SHAPE_LENGTH;at+=1){if(!matches(/\d/,data[at]))shape+=data[at]}return shape}function oldestOwed({owed}){
 for(let at=0;at<owed.length;at+=1)if((pending[owed[at]]?.until??0)>now())return owed[at];owed.length=0;return void 0}function expectAnswer(connection,data){

@@ -65,10 +65,15 @@ const OWED_FOR_ENTER = 1500;
 /** How much later than the typing its timer may have been set, as by a framework that renders first. */
 const TYPING_SLACK = 250;
 const MOST_ATTRIBUTES = 200;
+const BUTTONS = "a, button, [role=button], input[type=button], input[type=submit]";
 const { ELEMENT_NODE, TEXT_NODE, DOCUMENT_FRAGMENT_NODE: SHADOW_ROOT_NODE } = Node;
 
 /** The element that is being typed into: what happens inside it is no reaction of the page's. @type {Node | null} */
 let field = null;
+/** The element that was typed into last. @type {Node | null} */
+let lastField = null;
+/** Whether the latest action is a click on a button or a link. */
+let isButtonClicked = false;
 /** Attributes as they were before the action. One that is set and unset again, as on a press, is no change.
  * @type {{ element: Element, name: string, old: string | null }[]}
  */
@@ -269,7 +274,12 @@ function onInput(event) {
   const pointing = group === MOVES;
   runFor({ action: state.action, countsAsEffect: !onTheWay, repeats: false, pointing, owedUntil: owedUntil(event) });
   if (event.type === "mousedown") mouseDownCause = state.cause;
-  if (group === EDITS && pathOf(event)[0] !== field) noteChange(pathOf(event)[0]);
+  if (group === EDITS && pathOf(event)[0] !== field && !isLeftForButton(event)) noteChange(pathOf(event)[0]);
+}
+
+/** A field that was typed into tells of that once more when it is left. That is no answer of a button. @param {Event} event */
+function isLeftForButton(event) {
+  return event.type === "change" && isButtonClicked && pathOf(event)[0] === lastField;
 }
 
 /** Makes the latest action the cause of what the page does with the files of a chooser. */
@@ -314,6 +324,8 @@ export function beginAction(actionKind, path) {
   state.requested = false;
   state.cause = UNKNOWN;
   field = actionKind === "text" && path[0].nodeType === ELEMENT_NODE ? path[0] : null;
+  lastField = field ?? lastField;
+  isButtonClicked = actionKind === "click" && path[0] !== lastField && !!path[0].closest?.(BUTTONS);
   attributes = [];
   actedOn = path[0].nodeType === ELEMENT_NODE ? path[0] : null;
   changedElsewhere = false;

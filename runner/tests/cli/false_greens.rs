@@ -218,3 +218,12 @@ fn an_option_that_only_its_whole_label_brings_up_needs_a_then() {
         Project::on_page(&body, &step, "skill.success.url = 'p.html'").run(&["run"]).exits(status);
     }
 }
+
+#[test]
+fn leaving_a_field_is_no_answer_of_a_dead_button() {
+    let steps = format!("{{ fill = {{ role = 'textbox', name = 'Name' }}, value = 'Ann' }}, {}", click("Save"));
+    Project::on_page("<label>Name <input></label> <button>Save</button>", &steps, "skill.success.text = 'Name'")
+        .run(&["run"])
+        .exits(1)
+        .has("/failure/cause", "no-effect");
+}

@@ -433,3 +433,20 @@ fn an_editor_that_is_the_nameless_body_of_a_frame_is_filled() {
     ran.exits(0);
     lesson.replays(&["value=Hello"], "Hello");
 }
+
+#[test]
+fn the_one_record_that_a_search_leaves_is_an_input() {
+    let lesson = Lesson::on(
+        "<label>Search <input id=q oninput=draw()></label><div id=list></div><script>
+        const draw = () => $('list').innerHTML = ['Taxi to the fair', 'Hotel in Ghent', 'Lunch']
+          .filter((it) => it.toLowerCase().includes($('q').value))
+          .map((it) => `<details><summary>${it}</summary><button onclick=\"save('${it}')\">Approve</button></details>`).join('');
+        draw();
+        </script>",
+    );
+    let ran = lesson.teach("Taxi to the fair", |person| {
+        person.click("#q").types("taxi").click("summary").click("details button").sees("Saved");
+    });
+    ran.exits(0);
+    lesson.replays(&["search=hotel", "result=Hotel in Ghent"], "Hotel in Ghent");
+}

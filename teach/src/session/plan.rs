@@ -14,7 +14,10 @@ use super::passwords::{Passwords, mailed_tokens};
 use super::subject::Facts;
 use super::{TeachSession, appeared, needed_text, sends};
 use crate::redaction::{self, NamedSecret};
-use crate::trajectory::{RecordedAction, RecordedStep, Screen, Trajectory};
+use crate::trajectory::{Choice, RecordedAction, RecordedStep, Screen, Trajectory};
+
+/// The label of the choice of the one record that a search has left.
+const SOLE_RESULT: &str = "result";
 
 /// A trajectory, with what no file may hold.
 pub(crate) struct Plan {
@@ -53,6 +56,7 @@ impl TeachSession {
             (0..folded.len()).map(|at| self.planned(&folded[at], &folded[..at])).collect();
         mark_passing_dialog(&mut steps);
         sends::add_to(&mut steps, self.app.as_ref());
+        self.choose_sole_results(&mut steps);
         self.mark_found_records(&mut steps);
         self.redacted(changed(steps, mends))
     }
@@ -72,6 +76,31 @@ impl TeachSession {
         let mut later_writes = self.journal.entries[folded.entries.start..].iter().flat_map(|entry| &entry.sent);
         if has_moved && has_stayed && !later_writes.any(|write| write.carries(&peer.in_place_of)) {
             folded.step.choices.retain(|choice| choice.value != peer.in_place_of);
+        }
+    }
+
+    /// A search may leave one record, with no sibling to show that it is one. It is told by what the teacher saw: its words
+    /// hold what was typed, and they stayed on the page as others went.
+    fn choose_sole_results(&self, steps: &mut [PlannedStep]) {
+        let lines_before = |step: &PlannedStep| &self.journal.entries[step.entries.start].page_before.lines;
+        for at in 0..steps.len() {
+            let (earlier, own) = steps.split_at_mut(at);
+            let own = &mut own[0];
+            let RecordedAction::Click { target } = &own.step.action else { continue };
+            let words = target.label();
+            let finds_it = |step: &&PlannedStep| match &step.step.action {
+                RecordedAction::Fill { value, .. } => {
+                    value != words && has_words(&words.to_lowercase(), &value.to_lowercase())
+                }
+                _ => false,
+            };
+            let Some(search) = earlier.iter().rev().take(2).find(finds_it) else { continue };
+            let (all, left) = (lines_before(search), lines_before(own));
+            let was_listed = all.iter().any(|line| has_words(&line.text, words));
+            if own.step.choices.is_empty() && own.step.sends.request.is_none() && was_listed && left.len() < all.len() {
+                own.step.fixed.retain(|fixed| fixed != words);
+                own.step.choices.push(Choice::new(SOLE_RESULT.into(), words.into()));
+            }
         }
     }
 
