@@ -14,6 +14,8 @@ export function hasBox(element) {
     box.bottom + scrollY <= -1000 || (box.right + scrollX <= 0 && getComputedStyle(element).direction === "ltr");
   if (box.width > 0 && box.height > 0)
     return !before || closest(element, (up) => up.scrollTop > 0 || up.scrollLeft > 0) !== undefined;
+  // A document that is edited is as large as its frame, even while it is empty.
+  if (element === document.body && document.body.isContentEditable) return innerHeight > 0;
   if (getComputedStyle(element).overflow !== "visible") return false;
   return [...childrenOf(element)].some((child) =>
     child instanceof Element ? hasBox(child) : child instanceof Text && boxOf(child).width > 0,

@@ -183,27 +183,28 @@ bobox]")||!isRendered(control)||!isShown(parentOf(control)??control)){return voi
 control?void 0:frame}var hasOwnText=element=>[...childrenOf(element)].some(child=>child instanceof Text&&child.data.trim()!==
 ""&&boxOf(child).width>0);function hasBox(element){const box=element.getBoundingClientRect();const before2=box.bottom+scrollY<=-1e3||box.right+scrollX<=
 0&&getComputedStyle(element).direction==="ltr";if(box.width>0&&box.height>0)return!before2||closest(element,up=>up.scrollTop>
-0||up.scrollLeft>0)!==void 0;if(getComputedStyle(element).overflow!=="visible")return false;return[...childrenOf(element)].
-some(child=>child instanceof Element?hasBox(child):child instanceof Text&&boxOf(child).width>0)}function conceals(element,style){
-if(style.opacity==="0"&&style.pointerEvents==="none")return true;if(style.overflow==="visible"||style.display==="inline"||
-style.display==="contents"||element.matches("html,body"))return false;const box=element.getBoundingClientRect();return box.
-height===0&&style.overflowY!=="visible"||box.width===0&&style.overflowX!=="visible"}function isRendered(element){const contents=up=>getComputedStyle(
-up).display==="contents";return closest(element,up=>!contents(up))?.checkVisibility({visibilityProperty:!contents(element)})??
-false}function isConcealed(element){if(!element)return false;const known2=cached("concealed",()=>new Map);if(!known2.has(
-element)){const style=getComputedStyle(element);const escapes=style.position==="fixed"&&!closest(parentOf(element),up=>getComputedStyle(
-up).opacity==="0");known2.set(element,conceals(element,style)||!escapes&&isConcealed(parentOf(element)))}return known2.get(
-element)}var isShown=element=>isRendered(element)&&hasBox(element)&&!isConcealed(element)&&!isOffScreen(element,element.
-getBoundingClientRect());function surfacesOf(element){if(element instanceof HTMLOptionElement)return element.parentElement?.
-closest("select:is([multiple],[size])")&&isShown(element)?[element]:[];const standIn=standInFor(element)??areaOf(element);
-if(standIn)return[standIn].filter(isUsable);const isBox=element.matches("input:is([type=checkbox],[type=radio])");const labels=isBox||
-element.matches("input[type=file]")?labelsOf(element):[];const drawn2=isBox?drawingOf(element):frameAround(element);return[
-element,...drawn2?[drawn2]:[],...labels].filter(isUsable)}var isUsable=surface=>isShown(surface)&&!isInert(surface);function isLaidOut(element){
-if(!element)return false;const known2=cached("laid out",()=>new Map);if(!known2.has(element)){const lendsContent=()=>isLaidOut(
-parentOf(element))&&getComputedStyle(element).display==="contents";known2.set(element,element.checkVisibility()||lendsContent())}
-return known2.get(element)}var mayBePerceivable=element=>isLaidOut(element)||element.matches("input,select,textarea,opti\
-on");function isPerceivable(element){if(!(element instanceof HTMLOptionElement)&&isUsable(element))return true;if(element.
-matches("input,select,textarea,option")&&surfacesOf(element).length>0)return true;const around2=element.matches("input[t\
-ype=file]")?parentOf(element):null;return around2!==null&&isShown(around2)&&!isInert(around2)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
+0||up.scrollLeft>0)!==void 0;if(element===document.body&&document.body.isContentEditable)return innerHeight>0;if(getComputedStyle(
+element).overflow!=="visible")return false;return[...childrenOf(element)].some(child=>child instanceof Element?hasBox(child):
+child instanceof Text&&boxOf(child).width>0)}function conceals(element,style){if(style.opacity==="0"&&style.pointerEvents===
+"none")return true;if(style.overflow==="visible"||style.display==="inline"||style.display==="contents"||element.matches(
+"html,body"))return false;const box=element.getBoundingClientRect();return box.height===0&&style.overflowY!=="visible"||
+box.width===0&&style.overflowX!=="visible"}function isRendered(element){const contents=up=>getComputedStyle(up).display===
+"contents";return closest(element,up=>!contents(up))?.checkVisibility({visibilityProperty:!contents(element)})??false}function isConcealed(element){
+if(!element)return false;const known2=cached("concealed",()=>new Map);if(!known2.has(element)){const style=getComputedStyle(
+element);const escapes=style.position==="fixed"&&!closest(parentOf(element),up=>getComputedStyle(up).opacity==="0");known2.
+set(element,conceals(element,style)||!escapes&&isConcealed(parentOf(element)))}return known2.get(element)}var isShown=element=>isRendered(
+element)&&hasBox(element)&&!isConcealed(element)&&!isOffScreen(element,element.getBoundingClientRect());function surfacesOf(element){
+if(element instanceof HTMLOptionElement)return element.parentElement?.closest("select:is([multiple],[size])")&&isShown(element)?
+[element]:[];const standIn=standInFor(element)??areaOf(element);if(standIn)return[standIn].filter(isUsable);const isBox=element.
+matches("input:is([type=checkbox],[type=radio])");const labels=isBox||element.matches("input[type=file]")?labelsOf(element):
+[];const drawn2=isBox?drawingOf(element):frameAround(element);return[element,...drawn2?[drawn2]:[],...labels].filter(isUsable)}
+var isUsable=surface=>isShown(surface)&&!isInert(surface);function isLaidOut(element){if(!element)return false;const known2=cached(
+"laid out",()=>new Map);if(!known2.has(element)){const lendsContent=()=>isLaidOut(parentOf(element))&&getComputedStyle(element).
+display==="contents";known2.set(element,element.checkVisibility()||lendsContent())}return known2.get(element)}var mayBePerceivable=element=>isLaidOut(
+element)||element.matches("input,select,textarea,option");function isPerceivable(element){if(!(element instanceof HTMLOptionElement)&&
+isUsable(element))return true;if(element.matches("input,select,textarea,option")&&surfacesOf(element).length>0)return true;
+const around2=element.matches("input[type=file]")?parentOf(element):null;return around2!==null&&isShown(around2)&&!isInert(
+around2)}var hidesText=(element,style)=>style.display==="none"||style.opacity==="0"&&element.getAnimations().length===0||conceals(
 element,style);function isReadable(text){const parent=parentOf(text);if(!parent||parent.matches("option,textarea,noscrip\
 t")||!isRendered(parent)||!hasBox(parent))return false;if(parent instanceof HTMLDetailsElement&&!parent.open)return false;
 return!closest(parent,up=>hidesText(up,getComputedStyle(up)))}function textOf(element,limit=Infinity,keeps=()=>true){let text="";

@@ -450,3 +450,17 @@ fn the_one_record_that_a_search_leaves_is_an_input() {
     ran.exits(0);
     lesson.replays(&["search=hotel", "result=Hotel in Ghent"], "Hotel in Ghent");
 }
+
+#[test]
+fn an_editor_whose_document_is_empty_once_it_has_the_focus_is_filled() {
+    let lesson = Lesson::on(&format!(
+        "{NAME}<iframe id=editor srcdoc=\"<!doctype html><body class=text contenteditable style='height: 20px'
+           onfocus='document.body.style.height = 0'>\"></iframe>
+        <button id=send onclick=\"save($('editor').contentDocument.body.textContent)\">Send</button>"
+    ));
+    let ran = lesson.teach("Hello", |person| {
+        person.click("#who").press("Tab").types("Hello").click("#send").sees("Saved");
+    });
+    ran.exits(0);
+    lesson.replays(&[], "Hello");
+}
