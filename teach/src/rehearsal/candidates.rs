@@ -45,7 +45,7 @@ pub(super) fn other_targets(step: &PlannedStep) -> Vec<Candidate> {
     // The same words in another scope would be missing too. Other words say more than markup does.
     let own_words = step.step.action.target().map(|target| target.label());
     aims.sort_by_key(|aim| (Some(aim.target.label()) == own_words, aim.target.label().is_empty()));
-    aims.into_iter().take(MAX_TARGETS).map(|aim| change(step, Change::Target(aim.clone()))).collect()
+    aims.into_iter().take(MAX_TARGETS).map(|aim| change(step, Change::Target(Box::new(aim.clone())))).collect()
 }
 
 /// Counting on other text of the page than the one that did not come.
@@ -137,7 +137,7 @@ impl Rehearsal<'_> {
             }
         }
         let mut all = Vec::new();
-        all.extend(own.map(|aim| change(step, Change::Target(aim))));
+        all.extend(own.map(|aim| change(step, Change::Target(Box::new(aim)))));
         if let Some(aim) = self.session.scrolled_past(step) {
             all.push(first_doing(step, RecordedAction::ScrollTo { target: aim.target.clone() }, aim));
         }
@@ -154,7 +154,9 @@ impl Rehearsal<'_> {
         all.extend(other_targets(step));
         // What was only a passing part, as a spinner or the hint in a drop zone is, stands for what it is in.
         let picks_the_same = |aim: &Aim| aim.choices.len() >= step.step.choices.len();
-        all.extend(around.into_iter().filter(picks_the_same).take(2).map(|aim| change(step, Change::Target(aim))));
+        all.extend(
+            around.into_iter().filter(picks_the_same).take(2).map(|aim| change(step, Change::Target(Box::new(aim)))),
+        );
         Ok(all)
     }
 }

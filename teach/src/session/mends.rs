@@ -45,7 +45,7 @@ pub(crate) enum Reading {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Change {
-    Target(Aim),
+    Target(Box<Aim>),
     /// This step comes ahead of it.
     Prepare(Box<RecordedStep>),
     LeaveOut,
