@@ -11,6 +11,7 @@ pub mod document;
 pub mod drift;
 pub mod escapes;
 pub mod finding;
+mod garble;
 pub mod json;
 pub mod keys;
 pub mod matching;

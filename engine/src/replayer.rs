@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::computer::{BrowserSettings, Busy, Element};
-use crate::model::{Drift, Skill, Step, Target};
+use crate::model::{Drift, Skill, Step, Target, WriteFault};
 use crate::replay::{
     AnyStep, DEFAULT_TIMEOUT, LoginSigns, Replay, ReplayPlan, Replayed, Sessions, StepHooks, StepRecord,
 };
@@ -30,6 +30,8 @@ pub struct Replayer<'a> {
     pub timeout: Duration,
     /// What to inject into the page.
     pub drift: &'a [Drift],
+    /// What becomes of the writes of some steps.
+    pub faults: &'a [WriteFault],
     /// The attribute that holds test ids, where it is none of the usual ones.
     pub test_id: Option<&'a str>,
 }
@@ -46,6 +48,7 @@ impl<'a> Replayer<'a> {
             sessions: Sessions::NONE,
             timeout: DEFAULT_TIMEOUT,
             drift: &[],
+            faults: &[],
             test_id: None,
         }
     }
@@ -84,6 +87,7 @@ impl<'a> Replayer<'a> {
             sessions: self.sessions,
             timeout: self.timeout,
             drift: self.drift,
+            faults: self.faults,
             test_id: self.test_id,
         })
     }

@@ -39,6 +39,9 @@ impl std::fmt::Display for QueryError {
     }
 }
 
+/// Takes each row of a query that is too large to keep.
+pub(crate) type RowSink<'a> = &'a mut dyn FnMut(Vec<Cell>);
+
 /// Whether the order of an answer's rows means anything.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Order {
@@ -120,34 +123,37 @@ fn is_row(row: &[Cell], expected: &[String]) -> bool {
 
 /// One value of a row.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Cell {
+pub enum Cell {
+    /// None.
     Null,
     /// In its shortest decimal form.
     Number(String),
+    /// Of a database that has that type.
     Boolean(bool),
     /// A date, a time or both, as in `2026-03-01 09:30:00`. It ends in its offset, if it has one other than UTC's.
     Time(String),
+    /// Of a database that has that type.
     Json(String),
     /// Text or a blob; as in `x'ff01'` where it is not UTF-8.
     Text(String),
 }
 
 impl Cell {
-    pub fn of_bytes(bytes: &[u8]) -> Self {
+    pub(crate) fn of_bytes(bytes: &[u8]) -> Self {
         Self::Text(std::str::from_utf8(bytes).map_or_else(|_| format!("x'{}'", hex(bytes)), Into::into))
     }
 
     /// For a number with a fixed count of decimals, such as `12.50`.
-    pub fn of_decimal(text: &str) -> Self {
+    pub(crate) fn of_decimal(text: &str) -> Self {
         Self::Number(unpadded(text).into())
     }
 
-    pub fn of_time(text: &str) -> Self {
+    pub(crate) fn of_time(text: &str) -> Self {
         Self::Time(plain_time(text))
     }
 
     /// Whether this is what a suite wrote. TOML has no null, so `NULL` is written `"NULL"`.
-    fn is(&self, expected: &str) -> bool {
+    pub(crate) fn is(&self, expected: &str) -> bool {
         match self {
             Self::Null | Self::Boolean(_) | Self::Text(_) => self.text() == expected,
             Self::Number(number) => {
@@ -181,4 +187,14 @@ fn in_utc(time: &str) -> String {
         Ok(moment) => plain_time(&moment.to_string()),
         Err(_) => plain_time(time),
     }
+}
+
+/// A table of a database.
+pub(crate) struct TableName {
+    /// As a suite writes it. One outside the default schema is named as in `shop.orders`.
+    pub name: String,
+    /// As a query has to write it.
+    pub in_queries: String,
+    /// The columns of its primary key.
+    pub key: Vec<String>,
 }

@@ -10,11 +10,11 @@ use teachreplay_engine::document::Entries;
 use teachreplay_engine::source::Span;
 use teachreplay_engine::{Template, Trouble, Values};
 
-use crate::text::Assertion;
-
+use crate::changes::Changes;
 use crate::dialect::Dialect;
 use crate::query::Query;
 use crate::server;
+use crate::text::Assertion;
 
 /// A whole path, an address or a variable in a command.
 static ELSEWHERE: LazyLock<Regex> =
@@ -29,6 +29,8 @@ pub struct Check {
     pub(crate) text: Vec<Assertion>,
     pub(crate) count: Option<usize>,
     pub(crate) within: Option<Duration>,
+    /// It applies only where these inputs have these values.
+    pub(crate) when: Vec<(Template, Template)>,
     /// Whether a source that fails just as it did before the replay counts as unchanged.
     pub(crate) may_fail_as_before: bool,
     pub(crate) span: Span,
@@ -42,6 +44,7 @@ pub(crate) enum Source {
     Server { dialect: Dialect, url: Template, query: Query, rows: Option<Vec<Vec<Template>>> },
     Command { command: Template, exit: u8 },
     Http { url: Template, headers: Vec<(String, Template)>, status: Option<u16> },
+    Changes(Changes),
 }
 
 impl Check {
@@ -59,11 +62,22 @@ impl Check {
                 all.extend(query.templates());
                 all.extend(rows.iter().flatten().flatten());
             }
+            Source::Changes(changes) => all.extend(changes.templates()),
             Source::File(_) | Source::Command { .. } | Source::Http { .. } => {}
         }
         all.extend(&self.json);
         all.extend(self.text.iter().filter_map(Assertion::template));
         all
+    }
+
+    /// Those of its `when`: a reference to each input, and its value.
+    pub fn conditions(&self) -> impl Iterator<Item = &Template> {
+        self.when.iter().flat_map(|(input, value)| [input, value])
+    }
+
+    /// Whether its `when` holds for these values, or it has none.
+    pub fn applies_to(&self, values: &Values) -> bool {
+        self.when.iter().all(|(input, value)| input.render(values) == value.render(values))
     }
 
     /// The headers of its own that it sends, by name.
@@ -78,6 +92,7 @@ impl Check {
     pub fn server(&self) -> Option<&Template> {
         match &self.source {
             Source::Server { url, .. } => Some(url),
+            Source::Changes(changes) if changes.may_be_of_a_server() => Some(&changes.source),
             _ => None,
         }
     }
@@ -95,7 +110,12 @@ impl Check {
     /// A check that the same source is as it was before the replay. A command that shows a file which the task would
     /// have made fails both before and after, and that is no change.
     pub fn as_unchanged(&self) -> Self {
+        let mut text = vec![Assertion::Unchanged(true)];
         let source = match self.source.clone() {
+            Source::Changes(changes) => {
+                text.clear();
+                Source::Changes(changes.as_unchanged())
+            }
             Source::Csv { file, .. } => Source::File(file),
             Source::Sqlite { file, query, .. } => Source::Sqlite { file, query, rows: None },
             Source::Server { dialect, url, query, .. } => Source::Server { dialect, url, query, rows: None },
@@ -105,17 +125,19 @@ impl Check {
             source,
             json: None,
             exists: None,
-            text: vec![Assertion::Unchanged(true)],
+            text,
             count: None,
             within: None,
+            when: self.when.clone(),
             may_fail_as_before: true,
             span: self.span.clone(),
         }
     }
 
-    /// The keys that name its source, as a suite writes them.
-    pub fn source_keys(&self) -> Entries {
-        match &self.source {
+    /// The keys of [`Self::as_unchanged`], as a suite writes them.
+    pub fn unchanged_keys(&self) -> Entries {
+        let source = match &self.source {
+            Source::Changes(changes) => return changes.unchanged_keys(),
             Source::File(file) | Source::Csv { file, .. } => Entries::of("file", file),
             Source::Command { command, exit } => Entries::of("command", command).with("exit", i64::from(*exit)),
             Source::Sqlite { file, query, .. } => query.add_to(Entries::of("sqlite", file)),
@@ -127,18 +149,15 @@ impl Check {
                 }
                 Entries::of("http", url).with("headers", written)
             }
-        }
-    }
-
-    /// [`Self::source_keys`] as text: the entries of an inline table.
-    pub fn source_entries(&self) -> String {
-        self.source_keys().to_line()
+        };
+        source.with("unchanged", true)
     }
 
     /// The file or database that it reads, if it reads one.
     pub fn file(&self) -> Option<&Template> {
         match &self.source {
             Source::File(file) | Source::Csv { file, .. } | Source::Sqlite { file, .. } => Some(file),
+            Source::Changes(changes) if !changes.may_be_of_a_server() => Some(&changes.source),
             _ => None,
         }
     }
@@ -150,7 +169,7 @@ impl Check {
             let command = command.render(values).replace("/dev/null", "");
             return command.contains("PORT") || !ELSEWHERE.is_match(&command);
         }
-        self.file().is_some_and(|file| !file.render(values).starts_with('/'))
+        self.store(values).is_some_and(|store| !store.starts_with('/') && !store.contains("://"))
     }
 
     /// Its command, if it runs one.
@@ -178,6 +197,7 @@ impl Check {
     pub(crate) fn is_negative(&self) -> bool {
         let no_rows = match &self.source {
             Source::Sqlite { rows, .. } | Source::Server { rows, .. } => rows.as_ref().is_some_and(Vec::is_empty),
+            Source::Changes(changes) => changes.groups.is_empty(),
             _ => false,
         };
         let absent =
@@ -203,6 +223,7 @@ impl Source {
         match self {
             Self::File(file) | Self::Csv { file, .. } | Self::Sqlite { file, .. } => file,
             Self::Command { command, .. } => command,
+            Self::Changes(changes) => &changes.source,
             Self::Server { url, .. } | Self::Http { url, .. } => url,
         }
     }

@@ -1,4 +1,11 @@
-//! The databases whose rows a [`Difference`](crate::Difference) tells of.
+//! The kinds of database server, and how a suite names one.
+
+use std::collections::BTreeMap;
+
+use crate::server;
+
+/// The variable that a suite is told to find a URL in, if none holds it already.
+const URL_VARIABLE: &str = "DATABASE_URL";
 
 /// The kind of a database server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,28 +34,9 @@ impl Dialect {
             Self::Mysql => "mysql",
         }
     }
-
-    /// A column's name, as a query has to write it.
-    pub fn column(self, name: &str) -> String {
-        match self {
-            Self::Postgres => format!("\"{}\"", name.replace('"', "\"\"")),
-            Self::Mysql => format!("`{}`", name.replace('`', "``")),
-        }
-    }
-
-    /// A table's name, which may have its schema in front, as a query has to write it.
-    pub fn table(self, name: &str) -> String {
-        match name.split_once('.') {
-            Some((schema, table)) if self == Self::Postgres => {
-                format!("{}.{}", self.column(schema), self.column(table))
-            }
-            _ => self.column(name),
-        }
-    }
 }
 
-/// A database server that was watched. As text, it is the `file` of a [`Difference::Row`](crate::Difference::Row): either its
-/// URL, or as in `postgres://$DATABASE_URL`.
+/// A database server that was watched. As text, it is either its URL, or as in `postgres://$DATABASE_URL`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WatchedServer {
     /// Its kind.
@@ -72,7 +60,38 @@ impl WatchedServer {
         Self { dialect, address: ServerAddress::Variable(variable.into()) }
     }
 
-    /// Reads the `file` of a difference. Gives `None` for the path of a SQLite database.
+    /// The URLs among `paths` that no file is to hold, by the environment variables that stand for them: those that a
+    /// variable holds already, and those with a password.
+    pub fn variables(paths: &[String]) -> BTreeMap<String, String> {
+        let mut variables = BTreeMap::new();
+        for url in paths.iter().filter(|path| Dialect::of_url(path).is_some()) {
+            let holders = std::env::vars_os().filter(|(_, value)| value == url.as_str());
+            if let Some(holder) = holders.filter_map(|(name, _)| name.into_string().ok()).min() {
+                variables.insert(holder, url.clone());
+            } else if !server::passwords(url).is_empty() {
+                let mut name = URL_VARIABLE.to_owned();
+                let mut number = 1;
+                while variables.contains_key(&name) || std::env::var_os(&name).is_some() {
+                    number += 1;
+                    name = format!("{URL_VARIABLE}_{number}");
+                }
+                variables.insert(name, url.clone());
+            }
+        }
+        variables
+    }
+
+    /// What a file may call each of `paths`.
+    pub fn names_of(paths: &[String]) -> Vec<String> {
+        let variables = Self::variables(paths);
+        let name_of = |path: &String| {
+            let (variable, _) = variables.iter().find(|(_, url)| *url == path)?;
+            Some(Self::in_variable(Dialect::of_url(path)?, variable).to_string())
+        };
+        paths.iter().map(|path| name_of(path).unwrap_or_else(|| path.clone())).collect()
+    }
+
+    /// Reads its text. Gives `None` for a path.
     pub fn parse(file: &str) -> Option<Self> {
         let dialect = Dialect::of_url(file)?;
         Some(match file.split_once("://$") {

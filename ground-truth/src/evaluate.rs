@@ -13,6 +13,7 @@ use crate::past::Past;
 use crate::path;
 use crate::server::Address;
 use crate::settings::Settings;
+use crate::sources::Sources;
 use crate::text::{Assertion, Fingerprint};
 
 /// The pauses between two readings of a check with `within` grow from the first to the longest.
@@ -27,6 +28,7 @@ pub struct Before<'a> {
     baselines: Vec<Option<Baseline>>,
     /// The sources of the checks that need a value which a step has yet to read, by the positions of those checks.
     kept: Vec<(usize, Past)>,
+    sources: Sources,
 }
 
 /// What a case's checks found after the replay.
@@ -49,7 +51,8 @@ impl<'a> Before<'a> {
         settings: &'a Settings,
     ) -> Result<Self, Trouble> {
         let (mut baselines, mut kept) = (Vec::new(), Vec::new());
-        let mut evaluator = Evaluator::new(machine, values, settings);
+        let mut sources = Sources::read(machine, checks, values)?;
+        let mut evaluator = Evaluator::new(machine, values, settings, &mut sources);
         for (at, check) in checks.iter().enumerate() {
             let baseline = evaluator.before(check)?;
             if baseline.is_none() {
@@ -57,7 +60,13 @@ impl<'a> Before<'a> {
             }
             baselines.push(baseline);
         }
-        Ok(Self { checks, settings, baselines, kept })
+        Ok(Self { checks, settings, baselines, kept, sources })
+    }
+
+    /// A replay that has gone wrong may never have made the source of a `changes` check. That is then no mistake of the
+    /// check's.
+    pub fn excuse_missing_sources(&mut self) {
+        self.sources.may_be_missing = true;
     }
 
     /// Whether one of the checks says that something did not happen. What held all along does, however it is worded.
@@ -67,7 +76,8 @@ impl<'a> Before<'a> {
 
     /// Evaluates the checks after the replay. `values` includes those that it read.
     pub fn after(&mut self, machine: &mut dyn Machine, values: &Values) -> Result<After, Trouble> {
-        let mut evaluator = Evaluator::new(machine, values, self.settings);
+        self.sources.forget_readings();
+        let mut evaluator = Evaluator::new(machine, values, self.settings, &mut self.sources);
         for (at, past) in self.kept.drain(..) {
             self.baselines[at] = evaluator.in_the_past(&self.checks[at], past);
         }
@@ -106,15 +116,26 @@ struct Evaluator<'a> {
     values: &'a Values,
     settings: &'a Settings,
     last_file: LastFile,
+    sources: &'a mut Sources,
+    began: Duration,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(machine: &'a mut dyn Machine, values: &'a Values, settings: &'a Settings) -> Self {
-        Self { machine, values, settings, last_file: LastFile::default() }
+    pub fn new(
+        machine: &'a mut dyn Machine,
+        values: &'a Values,
+        settings: &'a Settings,
+        sources: &'a mut Sources,
+    ) -> Self {
+        Self { began: machine.now(), machine, values, settings, last_file: LastFile::default(), sources }
     }
 
     /// Gives `None` for a check that needs a value that is not read yet.
     pub fn before(&mut self, check: &Check) -> Result<Option<Baseline>, Trouble> {
+        if check.changes().is_some() {
+            let found = "no change yet".into();
+            return Ok(Some(Baseline { held: check.is_negative(), found, fingerprint: None, file_exists: true }));
+        }
         if unread_name(check.templates(), self.values).is_some() {
             return Ok(None);
         }
@@ -174,7 +195,9 @@ impl<'a> Evaluator<'a> {
 
     /// With `within`, what should happen is waited for, and what should not is watched all that time.
     fn watch(&mut self, check: &Check, held_before: bool, before: Option<Fingerprint>) -> Result<Reading, Trouble> {
-        let deadline = self.machine.now() + check.within.unwrap_or_default();
+        // Checks on the changes of a task wait for the same writes, and so wait together.
+        let since = if check.changes().is_some() { self.began } else { self.machine.now() };
+        let deadline = since + check.within.unwrap_or_default();
         let mut pause = FIRST_PAUSE;
         loop {
             let left = deadline.saturating_sub(self.machine.now());
@@ -185,11 +208,15 @@ impl<'a> Evaluator<'a> {
                 return Ok(reading);
             }
             self.machine.pause(pause.min(left))?;
+            self.sources.forget_readings();
             pause = (pause * 2).min(MAX_PAUSE);
         }
     }
 
     fn read(&mut self, check: &Check, when: When) -> Result<Reading, Trouble> {
+        if let Some(changes) = check.changes() {
+            return self.sources.judge(self.machine, check, changes, self.values).map(Reading::of_changes);
+        }
         let fetched = self.last_file.fetch(self.machine, check, self.values, self.settings)?;
         judge(check, fetched, self.values, self.settings, when)
     }
@@ -223,6 +250,7 @@ impl<'a> Evaluator<'a> {
             },
             Source::Command { command, .. } => format!("`{}`", command.render(self.values).trim()),
             Source::Http { url, .. } => url.render_url(self.values),
+            Source::Changes(changes) => self.sources.name_of(changes, self.values),
         };
         if let Some(pointer) = &check.json {
             source.push_str(&format!(" at {}", pointer.render(self.values)));

@@ -102,6 +102,7 @@ pub(crate) fn fetch(
             }
             Ok(Fetched::Output(output))
         }
+        Source::Changes(_) => unreachable!("`Sources` reads these"),
         Source::Http { url, headers, .. } => {
             let url = resolve_url(settings.app_url.as_deref(), &url.render_url(values));
             let mut request = Request::new(url.map_err(|why| check.unusable(why))?, settings.timeout);

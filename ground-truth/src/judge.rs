@@ -12,6 +12,7 @@ use teachreplay_engine::shell::without_idle_fallbacks;
 use teachreplay_engine::{Template, Trouble, Values};
 
 use crate::answer::{Answer, Cell, QueryError};
+use crate::changes::Verdict;
 use crate::check::{Check, Source};
 use crate::fetch::Fetched;
 use crate::query::Query;
@@ -52,6 +53,19 @@ impl Reading {
             self.broken = true;
         }
         self.expected.push(expected);
+    }
+
+    /// That of a `changes` check, or of what is wrong with one.
+    pub fn of_changes(judged: Result<Verdict, String>) -> Self {
+        let mut reading = Self { file_exists: true, ..Self::default() };
+        match judged {
+            Ok(verdict) => {
+                reading.assert(verdict.expected.clone(), (!verdict.holds()).then(|| verdict.found()));
+                reading.saw(verdict.found());
+            }
+            Err(why) => reading.note_mistake(why),
+        }
+        reading
     }
 
     fn saw(&mut self, found: String) {
@@ -127,7 +141,7 @@ pub(crate) fn judge(
         (Source::Http { status, .. }, Fetched::NoReply(why)) => {
             judge.reading.assert(answers_with_status(*status), Some(format!("no answer: {why}")));
         }
-        (Source::Server { .. } | Source::Command { .. } | Source::Http { .. }, _) => {
+        (Source::Server { .. } | Source::Command { .. } | Source::Http { .. } | Source::Changes(_), _) => {
             unreachable!("a check is judged on its own source")
         }
     }

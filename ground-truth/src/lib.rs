@@ -4,9 +4,10 @@
 //! This crate knows nothing of pages, nor of what a replay reported.
 
 mod answer;
+mod changes;
 mod check;
 mod dialect;
-mod difference;
+pub mod difference;
 mod evaluate;
 mod fetch;
 mod json;
@@ -18,13 +19,15 @@ mod path;
 mod query;
 mod server;
 mod settings;
+mod sources;
 mod sqlite;
 pub mod table;
 mod text;
 
+pub use answer::Cell;
+pub use changes::{Form, Pattern, Readings};
 pub use check::Check;
 pub use dialect::{Dialect, ServerAddress, WatchedServer};
-pub use difference::{Difference, Snapshot};
 pub use evaluate::{After, Before};
 pub use novelty::Novelty;
 pub use settings::Settings;

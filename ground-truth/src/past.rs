@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::io::{Read, Seek};
 use std::path::{Component, Path, PathBuf};
 
+use teachreplay_engine::computer::Listing;
 use teachreplay_engine::{Machine, Template, Trouble, Values};
 
 use crate::check::{Check, Source, unread_name};
@@ -76,7 +77,11 @@ impl Folder {
         if folder == "/" {
             return Ok(Past::Unknown);
         }
-        let Some(listed) = if_readable(machine.list(Path::new(folder)))? else { return Ok(Past::Unknown) };
+        let listed: Vec<String> = match if_readable(machine.list(folder))? {
+            Some(Listing::Folder(files)) => files.iter().map(|file| format!("{folder}{file}")).collect(),
+            Some(Listing::Missing | Listing::File) => Vec::new(),
+            None => return Ok(Past::Unknown),
+        };
         let work = if_readable(machine.locate("."))?.flatten().map(|work| plain(&work, None));
         let start = plain(start, work.as_deref()).to_string_lossy().into_owned();
         let end = plain(end, None).to_string_lossy().into_owned();

@@ -11,11 +11,13 @@ use sha2::{Digest, Sha256};
 use teachreplay_engine::{Machine, Trouble};
 use tempfile::TempDir;
 
-use crate::answer::{Answer, Cell, Order, QueryError};
+use crate::answer::{Answer, Cell, Order, QueryError, RowSink, TableName};
 use crate::query::BoundQuery;
 
 /// How often a database that is being written is copied before that is given up.
 const MAX_COPIES: usize = 20;
+const TABLES: &str = r"select name, type = 'virtual' from pragma_table_list
+    where schema = 'main' and type in ('table', 'virtual') and name not like 'sqlite\_%' escape '\'";
 
 /// An open database.
 pub(crate) struct Database {
@@ -79,10 +81,34 @@ impl Database {
         Self::new(copy, self.timeout, None).ok()
     }
 
-    /// Runs a query that takes no parameters. Its answer has a fingerprint.
-    pub fn select(&self, sql: &str) -> Result<Answer, String> {
-        let answer = self.prepare(sql).and_then(|statement| read_rows(statement, true));
-        answer.map_err(|error| error.to_string())
+    /// Its tables, which are all read as they are now. A search index counts by what it holds, and not by how it keeps that.
+    pub fn tables(&self) -> Result<Vec<TableName>, QueryError> {
+        self.connection.execute_batch("begin")?;
+        let mut names = self.prepare(TABLES)?;
+        let mut keys = self.prepare("select name from pragma_table_info(?) where pk > 0 order by pk")?;
+        let mut tables = Vec::new();
+        for listed in names.query_map([], |row| Ok((row.get::<_, String>(0)?, row.get::<_, bool>(1)?)))? {
+            let (name, is_virtual) = listed?;
+            let in_queries = format!("\"{}\"", name.replace('"', "\"\""));
+            // One of an extension that is not here has its data in tables that are listed as plain ones.
+            if is_virtual && self.connection.prepare(&format!("select * from {in_queries}")).is_err() {
+                continue;
+            }
+            let key = keys.query_map([&name], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            tables.push(TableName { name, in_queries, key });
+        }
+        Ok(tables)
+    }
+
+    /// Gives each row of a table to `sink`, and then the names of its columns.
+    pub fn scan(&self, table: &TableName, sink: RowSink<'_>) -> Result<Vec<String>, QueryError> {
+        let mut statement = self.prepare(&format!("select * from {}", table.in_queries))?;
+        let columns: Vec<String> = statement.column_names().into_iter().map(Into::into).collect();
+        let mut rows = statement.raw_query();
+        while let Some(row) = rows.next()? {
+            sink((0..columns.len()).map(|at| cell(row.get_ref_unwrap(at))).collect());
+        }
+        Ok(columns)
     }
 
     pub(crate) fn query(&self, query: &BoundQuery, fingerprinted: bool) -> Result<Answer, QueryError> {

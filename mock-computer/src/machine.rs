@@ -1,10 +1,10 @@
 //! The mock as a machine: its commands, files and HTTP answers.
 
 use std::io::{Cursor, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use teachreplay_engine::computer::{App, Output, Reply, Request};
+use teachreplay_engine::computer::{App, Listing, Output, Reply, Request};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Machine, Trouble, Values};
 
@@ -151,8 +151,13 @@ impl Machine for Shared {
         world.files = world.pristine.get_or_insert_with(|| world.files.clone()).clone();
     }
 
-    fn list(&mut self, path: &Path) -> Result<Vec<String>, Trouble> {
-        let folder = normal(&path.to_string_lossy());
-        Ok(self.world().files.keys().filter(|file| is_under(file, &folder)).cloned().collect())
+    fn list(&mut self, path: &str) -> Result<Listing, Trouble> {
+        let (world, path) = (self.world(), normal(path));
+        if world.files.contains_key(&path) {
+            return Ok(Listing::File);
+        }
+        let inside = world.files.keys().filter(|file| is_under(file, &path));
+        let files: Vec<String> = inside.map(|file| file[path.len()..].trim_start_matches('/').into()).collect();
+        Ok(if files.is_empty() && !path.is_empty() { Listing::Missing } else { Listing::Folder(files) })
     }
 }

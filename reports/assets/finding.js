@@ -19,6 +19,7 @@ export function finding({ source, held, expected, found }) {
     make(tag, text.slice(head, text.length - tail)),
     text.slice(text.length - tail),
   ];
-  const lines = make("pre", "expected ", marked("del", wanted), "\nfound    ", marked("ins", found));
+  const listed = verb ? found : found.replaceAll("\n", "\n         ");
+  const lines = make("pre", "expected ", marked("del", wanted), "\nfound    ", marked("ins", listed));
   return make("div", make("p", make("span.failed", "broken "), make("code", `${source} ${verb}`)), lines);
 }

@@ -24,7 +24,7 @@ const isLie = (/** @type {Case} */ each) => each.mismatch !== null && isRed(each
 /** @type {(rows: string[][]) => HTMLElement} */
 function table([header, ...rows]) {
   const cell = (/** @type {string} */ text) =>
-    make(`td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?$/.exec(text)?.[1] ?? ""}`, text);
+    make(`td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?(?: \(.*)?$/.exec(text)?.[1] ?? ""}`, text);
   return make(
     "div.scrolls",
     make(

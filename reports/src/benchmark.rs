@@ -90,6 +90,8 @@ pub struct Benchmark {
     pub actions: BTreeMap<String, Timing>,
     /// What came of generated drift, unless that was left out.
     pub generated_drift: Option<Counts>,
+    /// Of the generated write faults that left other data than a plain run does, those that ground truth caught.
+    pub write_faults_caught: Option<Rate>,
     /// The system and processor that the cases ran on.
     pub machine: String,
     /// The browser's name and version.
@@ -115,6 +117,7 @@ impl Benchmark {
             ("truth mismatches", self.truth_mismatches.to_string()),
             ("flaky cases", self.flaky_cases.to_string()),
             ("generated drift", self.generated_drift.map_or_else(|| "not run".into(), |counts| counts.to_string())),
+            ("write faults caught", self.write_faults_caught.map_or_else(|| "not run".into(), |rate| rate.to_string())),
             ("time per replay", timing(&self.replay)),
             ("time per step", timing(&self.step)),
             ("repeats", self.repeat.to_string()),

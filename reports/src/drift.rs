@@ -1,8 +1,9 @@
 //! Generated drift: what each case of it came to, and the matrix of steps and kinds.
 
 use serde::{Deserialize, Serialize};
-use teachreplay_engine::drift::KINDS;
+use teachreplay_engine::drift::{FAULT_KINDS, KINDS};
 
+use crate::benchmark::Rate;
 use crate::explain::{GREEN, RED, YELLOW};
 use crate::model::words;
 use crate::text::{aligned, counted, one_line};
@@ -11,7 +12,8 @@ use crate::{CaseResult, Truth, Verdict};
 words! {
     /// What became of a generated case.
     Outcome {
-        /// The drift is harmless, and the skill succeeded with its truth held.
+        /// The drift is harmless, and the skill succeeded with its truth held. Or it is a write fault that has left the data
+        /// as a plain run does.
         Survived = "survived",
         /// The drift is harmless, and the skill did not.
         Brittle = "brittle",
@@ -31,8 +33,11 @@ words! {
 pub struct Generated {
     /// Its key in a suite.
     pub kind: String,
-    /// The number of the step whose target it changes.
+    /// The number of the step whose target or writes it changes.
     pub step: usize,
+    /// For `garble`, the input that it alters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
     /// What became of it.
     pub outcome: Outcome,
     /// Whether a skill should survive it.
@@ -46,6 +51,20 @@ pub struct Generated {
     /// For one that escaped, the truth checks that would catch it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub proposed: Vec<String>,
+}
+
+impl Generated {
+    /// Whether it is a fault in the writes of its step, and no change to the page.
+    pub fn is_write_fault(&self) -> bool {
+        FAULT_KINDS.contains(&self.kind.as_str())
+    }
+}
+
+/// Of the write faults among `cases` that did any harm, those that were caught.
+pub fn faults_caught(cases: &[CaseResult]) -> Rate {
+    let faults = cases.iter().filter_map(|case| case.drift.as_ref()).filter(|drift| drift.is_write_fault());
+    let harmful = faults.filter(|fault| matches!(fault.outcome, Outcome::Caught | Outcome::Escaped));
+    Rate::of(harmful.map(|fault| fault.outcome == Outcome::Caught))
 }
 
 /// How many generated cases came to what.
@@ -99,8 +118,15 @@ pub struct Matrix {
 }
 
 /// What the words of a matrix mean.
-pub(crate) const LEGEND: &str =
+const LEGEND: &str =
     "ok: survived; fail: caught by a failing step; truth: caught by ground truth; *: left the machine changed";
+/// The same for the words that only write faults get.
+const LEGEND_OF_FAULTS: &str = "same: left the data as a plain run does; page only: a step failed, but truth held";
+
+pub(crate) fn legend(cases: &[CaseResult]) -> String {
+    let has_faults = GeneratedCase::among(cases).iter().any(|case| case.drift.is_write_fault());
+    if has_faults { format!("{LEGEND}\n  {LEGEND_OF_FAULTS}") } else { LEGEND.into() }
+}
 
 /// The column for a `rename` that is harmless.
 const RELABEL: &str = "relabel";
@@ -117,6 +143,8 @@ enum Cell {
     CaughtTooLate,
     Survived,
     CaughtByTruth,
+    /// A write fault has left the data as a plain run does.
+    Same,
 }
 
 impl Cell {
@@ -130,13 +158,14 @@ impl Cell {
             Self::CaughtTooLate => "fail*",
             Self::Survived => "ok",
             Self::CaughtByTruth => "truth",
+            Self::Same => "same",
         }
     }
 }
 
 /// The style of a [`Cell::word`] on a terminal.
 fn style_of(word: &str) -> anstyle::Style {
-    match word {
+    match word.split(' ').next().unwrap_or_default() {
         "ok" | "fail" | "truth" => GREEN,
         "fail*" => YELLOW,
         "BRITTLE" | "ESCAPED" | "ERROR" => RED,
@@ -158,8 +187,17 @@ impl<'a> GeneratedCase<'a> {
         if self.drift.kind == "rename" && self.drift.harmless { RELABEL } else { &self.drift.kind }
     }
 
+    /// For a write fault that has escaped: its input, and whether the page noticed it.
+    fn how_it_escaped(&self) -> Option<String> {
+        let page_only = self.result.failure.is_some().then_some("page only");
+        let remarks: Vec<&str> = self.drift.input.as_deref().into_iter().chain(page_only).collect();
+        let has_escaped = self.drift.is_write_fault() && self.drift.outcome == Outcome::Escaped;
+        (has_escaped && !remarks.is_empty()).then(|| remarks.join(": "))
+    }
+
     fn cell(&self) -> Cell {
         match self.drift.outcome {
+            Outcome::Survived if self.drift.is_write_fault() => Cell::Same,
             Outcome::Survived => Cell::Survived,
             Outcome::Caught if self.result.mismatch.is_some() => Cell::CaughtByTruth,
             Outcome::Caught if self.result.truth == Truth::Broken => Cell::CaughtTooLate,
@@ -192,8 +230,11 @@ fn matrix(cases: &[GeneratedCase<'_>]) -> Matrix {
         let mut row = vec![one_line(&format!("{} {}", drift.step, drift.step_name))];
         for column in &columns {
             // A step may be swapped with several others; the worst outcome stands for all.
-            let worst = of_step.iter().filter(|case| case.column() == *column).map(GeneratedCase::cell).min();
-            row.push(worst.map_or("-", Cell::word).to_owned());
+            let own = || of_step.iter().filter(|case| case.column() == *column);
+            let worst = own().map(GeneratedCase::cell).min();
+            let escapes: Vec<String> = own().filter_map(GeneratedCase::how_it_escaped).collect();
+            let word = worst.map_or("-", Cell::word);
+            row.push(if escapes.is_empty() { word.into() } else { format!("{word} ({})", escapes.join(", ")) });
         }
         rows.push(row);
     }
@@ -206,7 +247,7 @@ pub fn terminal(cases: &[CaseResult]) -> String {
     for matrix in matrices(cases) {
         text.push_str(&format!("\n{}\n{}", one_line(&matrix.base), aligned(&matrix.rows, style_of)));
     }
-    format!("{text}  {LEGEND}\n{}\ndrift: {}\n", left_changed(cases), Counts::of(cases))
+    format!("{text}  {}\n{}\ndrift: {}\n", legend(cases), left_changed(cases), Counts::of(cases))
 }
 
 /// What the cases that failed too late have left on the machine.

@@ -216,7 +216,8 @@ fn finding(check: &Finding) -> String {
     } else if check.remark == Some(Remark::NoFile) {
         format!("{} was not written", check.source)
     } else {
-        format!("{}\nexpected: {}\nfound:    {}", check.source, check.expected, check.found)
+        let found = check.found.replace('\n', "\n          ");
+        format!("{}\nexpected: {}\nfound:    {found}", check.source, check.expected)
     }
 }
 

@@ -40,7 +40,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             "headlines": report.cases.iter().map(explain::in_brief).collect::<Vec<_>>(),
             "figures": report.benchmark.as_ref().map(|benchmark| benchmark.rows(&report.computer)),
             "matrices": drift::matrices(&report.cases),
-            "legend": drift::LEGEND,
+            "legend": drift::legend(&report.cases),
             "pictures": pictures(report),
             "traces_left_out": trace::copy_all(report, out)?,
         });

@@ -72,7 +72,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         table(out, &matrix.rows)?;
     }
     if !matrices.is_empty() {
-        writeln!(out, "\n{}\n\n{}", escape(drift::LEGEND), drift::Counts::of(&report.cases))?;
+        writeln!(out, "\n{}\n\n{}", escape(&drift::legend(&report.cases)), drift::Counts::of(&report.cases))?;
     }
     let (mismatches, others): (Vec<_>, Vec<_>) =
         report.cases.iter().filter(|case| case.is_red()).partition(|case| case.mismatch.is_some());

@@ -31,7 +31,7 @@ fn should_succeed(case: &Case) -> bool {
 }
 
 fn has_drift(case: &Case) -> bool {
-    !case.spec.drift.is_empty() || case.spec.tags.iter().any(|tag| tag == "drift")
+    case.spec.has_drift() || case.spec.tags.iter().any(|tag| tag == "drift")
 }
 
 /// The figures of a run that has given `report`. Skipped cases are not counted.
@@ -92,6 +92,8 @@ fn count_flaky(results: &[&CaseResult]) -> usize {
 #[derive(Default)]
 pub(crate) struct DriftFigures {
     pub counts: Option<Counts>,
+    /// Of the write faults that left other data than a plain run does, those that truth caught.
+    pub faults_caught: Option<Rate>,
     /// The suites that were left out, because their app is live.
     pub live_suites: Vec<PathBuf>,
     /// A case of which "0 escaped" says nothing: its drift errored, or it was red and so got none.
@@ -128,6 +130,7 @@ pub(crate) fn generate_drift(
         return Ok(figures);
     }
     figures.counts = Some(Counts::of(&drifted.cases));
+    figures.faults_caught = Some(teachreplay_reports::drift::faults_caught(&drifted.cases));
     figures.unmeasured = drifted.cases.into_iter().find(|case| case.verdict == Verdict::Error || case.drift.is_none());
     Ok(figures)
 }

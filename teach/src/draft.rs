@@ -64,6 +64,12 @@ impl SkillDraft {
         inputs.filter_map(|(name, default)| Some((name, default?))).collect()
     }
 
+    /// The name and the default of each input that has one.
+    pub(crate) fn defaults(&self) -> Vec<(String, String)> {
+        let own = self.inputs.iter().filter_map(|input| Some((input.name.clone(), input.default.clone()?)));
+        self.kept_defaults().into_iter().chain(own).collect()
+    }
+
     pub(crate) fn has_input(&self, name: &str) -> bool {
         let mut kept = self.kept.iter().flat_map(SkillDocument::input_defaults);
         self.inputs.iter().any(|input| input.name == name) || kept.any(|(kept, _)| kept == name)

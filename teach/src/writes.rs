@@ -16,7 +16,7 @@ use teachreplay_engine::secrets::{MASK, looks_random, names_a_credential, names_
 
 use crate::session::{Plan, PlannedStep};
 use crate::trajectory::RecordedAction;
-use crate::truth::noise;
+use crate::truth::names::tells_a_time;
 
 /// What stands for a part that is not compared.
 const ANY: &str = "…";
@@ -162,7 +162,7 @@ impl Comparer {
     /// One live replay cannot show which fields are new each time, so there their names have to tell.
     fn is_named_as_passing(&self, name: &str, value: &str) -> bool {
         let key = name.rsplit('/').find(|key| key.parse::<usize>().is_err()).unwrap_or_default();
-        self.server == Server::Live && !self.is_given(value) && (names_a_secret(key) || noise::tells_a_time(key))
+        self.server == Server::Live && !self.is_given(value) && (names_a_secret(key) || tells_a_time(key))
     }
 
     /// A text without the times, long numbers and random words that the teacher did not give.

@@ -1,10 +1,7 @@
-//! Secrets that nobody declared: in a taught command, and in a watched file.
+//! Secrets that nobody declared, in a taught command.
 
 use teachreplay_engine::computer::Output;
-use teachreplay_ground_truth::Difference;
 use teachreplay_teach::{TeachSession, Trajectory, compile};
-
-const TOKEN: &str = "q7Zp02LmX9vB41sKd8Rw";
 
 fn taught(command: &str) -> TeachSession {
     let mut session = TeachSession::new(Trajectory::new("x"), None);
@@ -81,39 +78,6 @@ fn ordinary_arguments_are_no_secrets() {
     ] {
         assert!(taught(command).secrets().is_empty(), "{command}");
     }
-}
-
-#[test]
-fn a_token_that_the_app_stored_is_in_no_file() {
-    let file = || "data/state".to_owned();
-    let json = |file: &str, pointer: &str, value: &str| Difference::Json {
-        file: file.into(),
-        pointer: pointer.into(),
-        value: value.into(),
-    };
-    let traces = vec![
-        json("state.json", &format!("/{TOKEN}/user"), "ann"),
-        json("state.json", "/ann/last", TOKEN),
-        json("state.json", "/ann/apiKey", "hunter2"),
-        json("state.json", "/database", "mysql://root:hunter2@db"),
-        json("sessions.json", "/hunter2abc/user", "ann"),
-        json("state.json", "/order", "A7B2C9D4E1F8G3H6"),
-        Difference::Text { file: file(), line: format!("ann {TOKEN}"), whole: true },
-        Difference::Csv { file: file(), cells: vec![("id".into(), TOKEN.into())] },
-        Difference::Row { file: file(), table: "login".into(), cells: vec![("id".into(), TOKEN.into())], added: true },
-        Difference::Written { file: format!("data/sess_{TOKEN}"), new: true },
-    ];
-    let mut session = taught("order A7B2C9D4E1F8G3H6");
-    session.record_command("log-in", &Output { exit: Some(0), stdout: TOKEN.into(), ..Output::default() });
-    session.record_traces(traces);
-    let trajectory = session.trajectory();
-    let truth = compile(&trajectory).unwrap().truth;
-    let written = serde_json::json!(trajectory).to_string();
-    assert!(!written.contains(TOKEN) && !written.contains("hunter2"), "{written}");
-    assert!(written.contains(r#""value":"A7B2C9D4E1F8G3H6""#), "{written}");
-    let proposed = format!("{truth:?}");
-    assert!(!proposed.contains(TOKEN) && !proposed.contains("hunter2"), "{proposed}");
-    assert_eq!(truth.created, Vec::<String>::new());
 }
 
 #[test]

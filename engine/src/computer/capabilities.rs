@@ -180,6 +180,12 @@ pub trait Wire {
     /// From now on, requests have even the bodies that cost a browser some memory to tell, such as a form with a file.
     fn watch_bodies(&mut self);
 
+    /// From now on, keeps each request with its answer, until [`Self::take_traffic`]. Only Chromium does.
+    fn keep_traffic(&mut self);
+
+    /// All that was kept.
+    fn take_traffic(&mut self) -> Option<super::recording::Traffic>;
+
     /// The number that the case's next request will have.
     fn request_count(&mut self) -> Result<usize, Trouble>;
 

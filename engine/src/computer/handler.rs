@@ -23,8 +23,9 @@ pub trait RequestHandler: Send + Sync {
 pub enum Handling {
     /// It goes to its server.
     Send,
-    /// It goes there with this body in place of its own.
-    SendWithBody(Vec<u8>),
+    /// It goes there, with what is given here in place of its own. The page knows nothing of that.
+    #[allow(missing_docs)]
+    Alter { url: Option<String>, body: Option<Vec<u8>> },
     /// It is not sent, and the page is told that it was cancelled.
     Hold,
     /// It is not sent, and the page gets this answer.

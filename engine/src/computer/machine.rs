@@ -1,6 +1,6 @@
 use std::io::Read;
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -93,10 +93,21 @@ pub trait Machine: Send {
         Ok(())
     }
 
-    /// The files under `path`, which may itself be one.
-    fn list(&mut self, path: &Path) -> Result<Vec<String>, Trouble> {
-        Ok(self.locate(&path.to_string_lossy())?.into_iter().collect())
+    /// What is at `path`. A folder that cannot be searched to its end is trouble.
+    fn list(&mut self, path: &str) -> Result<Listing, Trouble> {
+        Ok(if self.locate(path)?.is_some() { Listing::File } else { Listing::Missing })
     }
+}
+
+/// What is at a path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// Nothing.
+    Missing,
+    /// A file.
+    File,
+    /// A folder, with the paths from there to all files under it, in order. Links are followed.
+    Folder(Vec<String>),
 }
 
 fn unsupported(what: &str) -> Trouble {

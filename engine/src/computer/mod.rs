@@ -32,7 +32,7 @@ pub use fields::fields_in;
 pub use handler::{Handling, RequestFilter, RequestHandler, Response, SocketEvent, SocketId, SocketMessage, holding};
 pub use http::{Reply, Request};
 pub use layout::Layout;
-pub use machine::{App, Machine, Output, Unfinished};
+pub use machine::{App, Listing, Machine, Output, Unfinished};
 pub use page::Page;
 pub use reasons::{Acted, Busy, Obstacle};
 pub use requests::{PageRequest, RequestStatus, is_loopback};

@@ -19,6 +19,8 @@ pub struct PageRequest {
     pub method: String,
     /// Its address.
     pub url: String,
+    /// Its headers, in one that a [`RequestHandler`](super::RequestHandler) is asked about.
+    pub headers: Vec<(String, String)>,
     /// What it sends, as far as the browser tells.
     pub body: String,
     /// Whether it has a body that the browser has not kept.
@@ -109,6 +111,17 @@ impl PageRequest {
         let (Some(app), Some(host)) = (host_of(app_url), host_of(&self.url)) else { return false };
         let site = app.split_once('.').map(|(_, parent)| parent).filter(|parent| parent.contains('.')).unwrap_or(&app);
         host == site || host.ends_with(&format!(".{site}"))
+    }
+
+    /// The value of the header with this name, in any letter case.
+    pub fn header(&self, wanted: &str) -> Option<&str> {
+        self.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.as_str())
+    }
+
+    /// Whether it may write to the app's site, and is neither a beacon nor a message, which a heartbeat could be.
+    pub fn is_write_to(&self, app_url: Option<&str>) -> bool {
+        let is_on_purpose = !self.is_message() && !self.is_routine;
+        self.may_write() && is_on_purpose && app_url.is_none_or(|app| self.goes_to_site_of(app))
     }
 
     /// Whether its method is one that may change the machine.

@@ -45,6 +45,25 @@ impl Value {
         Self(list.into())
     }
 
+    /// A list with each item on a line of its own, and behind that its comment, if it has one.
+    pub fn lines<'a>(items: impl IntoIterator<Item = (Self, Option<&'a str>)>) -> Self {
+        let mut list = Array::new();
+        let mut end_of_line = "\n".to_owned();
+        for (item, remark) in items {
+            list.push_formatted(item.0.decorated(format!("{end_of_line}  "), ""));
+            end_of_line = remark.map_or("\n".into(), |remark| format!(" {}", super::comment(remark)));
+        }
+        list.set_trailing_comma(true);
+        list.set_trailing(end_of_line);
+        Self(list.into())
+    }
+
+    /// A table whose entries are each written with its key in front, as in `added.orders = []`.
+    pub fn dotted(Entries(mut table): Entries) -> Self {
+        table.set_dotted(true);
+        Self(table.into())
+    }
+
     /// Its entries, if it is a table.
     pub fn into_entries(self) -> Option<Entries> {
         match self.0 {

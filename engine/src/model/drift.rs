@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Drift, Skill, StepRef, Target};
+use super::{Drift, Fault, Skill, StepRef, Target, WriteFault};
 use crate::drift::Change;
-use crate::source::{Declared, Described, Diagnostic, Node, Shape, Unread, Value};
+use crate::source::{Declared, Described, Diagnostic, Node, Shape, Unread, Value, Written};
 use crate::{Template, declare};
 
 const DEFAULT_DELAY: Duration = Duration::from_millis(300);
@@ -36,6 +36,36 @@ declare! {
         swap: Option<Unread<Subject>>,
         /// It swallows events.
         deaden: Option<Unread<Subject>>,
+        /// The writes of this step never arrive.
+        lose: Option<Unread<Writer>>,
+        /// The writes of this step arrive twice.
+        double: Option<Unread<Writer>>,
+        /// The writes of this step arrive with the value of an `input` altered.
+        garble: Option<Unread<Writer>>,
+    }
+}
+
+declare! {
+    struct GarbleKeys {
+        /// For `garble`: the name of the input.
+        input: Written<String>,
+    }
+}
+
+/// One entry of a case's `drift`.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub enum DriftEntry {
+    Page(Box<Drift>),
+    Write(WriteFault),
+}
+
+/// The id or number of a step that writes.
+enum Writer {}
+
+impl Described for Writer {
+    fn written_shape() -> Shape {
+        Shape::Either(vec![Shape::Text, Shape::Integer])
     }
 }
 
@@ -69,10 +99,12 @@ impl Described for Subject {
     }
 }
 
-impl Described for Drift {
+impl Described for DriftEntry {
     fn written_shape() -> Shape {
         let keys = || {
-            let mut keys = [KindKeys::keys(), RenameKeys::keys(), DelayKeys::keys(), SwapKeys::keys()].concat();
+            let mut keys =
+                [KindKeys::keys(), RenameKeys::keys(), DelayKeys::keys(), SwapKeys::keys(), GarbleKeys::keys()]
+                    .concat();
             for key in &mut keys {
                 key.required = false;
             }
@@ -82,15 +114,28 @@ impl Described for Drift {
     }
 }
 
-impl Drift {
+impl DriftEntry {
     /// Reads `{ KIND = TARGET or step, … }`.
     pub fn load(node: &Node, skill: &Skill) -> Result<Self, Diagnostic> {
-        let arguments = [RenameKeys::KEYS, DelayKeys::KEYS, SwapKeys::KEYS].concat();
+        let arguments = [RenameKeys::KEYS, DelayKeys::KEYS, SwapKeys::KEYS, GarbleKeys::KEYS].concat();
         let table = node.table("a drift", &[KindKeys::KEYS, &arguments].concat())?;
         let subject = table.one_of("kind", KindKeys::KEYS)?;
         let mut spelled_out = subject.is_table();
         let mut own_arguments: &[&str] = &[];
+        let fault = |fault, own_arguments| {
+            table.only(&arguments, own_arguments, subject.key())?;
+            Ok(Self::Write(WriteFault { at: writer(subject, skill)?, fault, span: node.span().clone() }))
+        };
         let change = match KindKeys::from_table(table)? {
+            KindKeys { lose: Some(_), .. } => return fault(Fault::Lose(Vec::new()), &[]),
+            KindKeys { double: Some(_), .. } => return fault(Fault::Double, &[]),
+            KindKeys { garble: Some(_), .. } => {
+                let input = GarbleKeys::from_table(table)?.input;
+                if skill.input(&input).is_none() {
+                    return Err(skill.unknown_input(&input).at(&input.span));
+                }
+                return fault(Fault::Garble(input.value), GarbleKeys::KEYS);
+            }
             KindKeys { decorate: Some(_), .. } => Change::Decorate,
             KindKeys { wrap: Some(_), .. } => Change::Wrap,
             KindKeys { moved: Some(_), .. } => Change::Move,
@@ -117,9 +162,12 @@ impl Drift {
             _ => unreachable!("`one_of` has found a kind"),
         };
         table.only(&arguments, own_arguments, subject.key())?;
-        Ok(Self { target: target(subject, skill)?, change, spelled_out, span: node.span().clone() })
+        let drift = Drift { target: target(subject, skill)?, change, spelled_out, span: node.span().clone() };
+        Ok(Self::Page(Box::new(drift)))
     }
+}
 
+impl Drift {
     /// Its target, and the other field of a swap.
     pub fn targets(&self) -> impl Iterator<Item = &Target> {
         let other = if let Change::Swap(other) = &self.change { Some(other) } else { None };
@@ -144,11 +192,26 @@ fn target(node: &Node, skill: &Skill) -> Result<Target, Diagnostic> {
     if node.is_table() {
         return Target::read(node);
     }
+    let (step, at) = sole_step(node, skill)?;
+    let target = skill.steps[at].action.target().cloned();
+    target.ok_or_else(|| node.error(format!("step `{step}` has no target to change")).help("name a step that has one"))
+}
+
+/// The place of the step whose writes a fault is for.
+fn writer(node: &Node, skill: &Skill) -> Result<usize, Diagnostic> {
+    if node.is_table() {
+        return Err(node
+            .error("a write fault is for a step, and not for a target")
+            .help("give that step's id or number"));
+    }
+    Ok(sole_step(node, skill)?.1)
+}
+
+fn sole_step(node: &Node, skill: &Skill) -> Result<(StepRef, usize), Diagnostic> {
     let step = StepRef::load(node)?;
     let found = skill.steps_named(&step).map_err(|error| error.at(node.span()))?;
     let [at] = found[..] else {
         return Err(node.error(format!("`{step}` names {} steps", found.len())).help("name one of them by its number"));
     };
-    let target = skill.steps[at].action.target().cloned();
-    target.ok_or_else(|| node.error(format!("step `{step}` has no target to change")).help("name a step that has one"))
+    Ok((step, at))
 }

@@ -14,4 +14,7 @@ pub use skill::{Input, Skill};
 pub use step::{Step, StepRef};
 
 pub(crate) use crate::terms::toml_string;
-pub use crate::terms::{Condition, Dialog, Drift, PlainTarget, ROLES, RequestLine, Sends, StepWith, Target};
+pub use crate::terms::{
+    Condition, Dialog, Drift, Fault, PlainTarget, ROLES, RequestLine, Sends, StepWith, Target, WriteFault,
+};
+pub use drift::DriftEntry;

@@ -14,13 +14,14 @@
 //! | `form.rs` | keeps what was filled in until it is sent |
 //! | `near_misses.rs` | says what stands in the place of a missing target |
 //! | `sessions.rs` | the users of a case, and what shows that one is logged in |
-//! | `injector.rs` | keeps a case's drift in force |
+//! | `injector.rs`, `faults.rs` | keep a case's drift in force: in the page, and in its writes |
 //!
 //! What each action does with these is in [`crate::actions`]. [`Replayer`] starts the loop on a skill.
 
 pub(crate) mod conditions;
 mod dialogs;
 mod effect;
+mod faults;
 pub(crate) mod find;
 pub(crate) mod form;
 mod injector;

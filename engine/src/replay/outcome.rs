@@ -169,6 +169,8 @@ pub struct Outcome {
     pub near_misses: Vec<Handle>,
     /// Whether anything touched a decoy.
     pub decoy_touched: bool,
+    /// Whether the app has refused the writes that a `double` sent a second time.
+    pub were_repeats_refused: bool,
 }
 
 /// A replay that has ended.

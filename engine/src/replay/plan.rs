@@ -7,7 +7,7 @@ use super::{Proof, Replay, Sessions, StepRecord, Stop};
 use crate::computer::{BrowserSettings, Busy, Element};
 use crate::risk::GuessLimits;
 use crate::source::Written;
-use crate::terms::{Condition, Drift, StepWith, Target};
+use crate::terms::{Condition, Drift, StepWith, Target, WriteFault};
 use crate::{Page, Values};
 
 /// A skill, and the settings of its replay. [`super::Replayer`] says what each setting is.
@@ -24,6 +24,7 @@ pub(crate) struct ReplayPlan<'a> {
     pub sessions: &'a Sessions,
     pub timeout: Duration,
     pub drift: &'a [Drift],
+    pub faults: &'a [WriteFault],
     pub test_id: Option<&'a str>,
 }
 

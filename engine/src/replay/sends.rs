@@ -58,7 +58,7 @@ impl<'a> Expected<'a> {
         let mut own: Vec<&PageRequest> = requests.iter().filter(|it| it.may_write()).filter(carries).collect();
         if own.is_empty() && self.sends.has.is_some() {
             // What is read after a write often has a value in its address, which says nothing of that write.
-            own = requests.iter().take_while(|it| !is_write_to(self.app_url, it)).filter(carries).collect();
+            own = requests.iter().take_while(|it| !it.is_write_to(self.app_url)).filter(carries).collect();
         }
         let has_gone_to_the_app = |value: &String| own.iter().any(|it| is_to_the_app(it) && it.carries(value));
         if own.iter().any(|request| is_to_the_app(request)) && self.has.iter().all(has_gone_to_the_app) {
@@ -113,12 +113,6 @@ impl<'a> Expected<'a> {
     }
 }
 
-/// Whether a request may write to the app's site, and is neither a beacon nor a message, which a heartbeat could be.
-fn is_write_to(app_url: Option<&str>, request: &PageRequest) -> bool {
-    let is_on_purpose = !request.is_message() && !request.is_routine;
-    request.may_write() && is_on_purpose && app_url.is_none_or(|app| request.goes_to_site_of(app))
-}
-
 /// What a failure says of the requests that a step did send: its writes, or else its latest reads.
 fn what_was_sent(requests: &[PageRequest]) -> String {
     let has_write = requests.iter().any(PageRequest::may_write);
@@ -151,7 +145,7 @@ impl Replay<'_, '_> {
     /// Whether the page has sent the app a request that may write, from the one with that number on.
     pub fn has_written_since(&mut self, first: usize) -> Result<bool, Trouble> {
         let app_url = self.plan.app_url;
-        Ok(self.requests_from(first)?.iter().any(|request| is_write_to(app_url, request)))
+        Ok(self.requests_from(first)?.iter().any(|request| request.is_write_to(app_url)))
     }
 
     /// Undoes [`Self::begin_sending`] for a step that has not acted.

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::faults::Faults;
 use super::find::outline;
 use super::form::Form;
 use super::injector::Injector;
@@ -32,6 +33,7 @@ pub(crate) struct Replay<'a, 'c> {
     /// For each of those steps, the element that it acted on.
     pub(super) elements: Vec<Option<Element>>,
     pub(super) injector: Injector<'a>,
+    pub(super) faults: Faults,
     pub(super) look_ahead: Option<LookAhead>,
     pub form: Form,
     pub(super) senders: Vec<Sender>,
@@ -93,6 +95,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             records: Vec::new(),
             elements: Vec::new(),
             injector: Injector::new(plan.drift),
+            faults: Faults::default(),
             look_ahead: None,
             form: Form::default(),
             senders: Vec::new(),
@@ -116,8 +119,11 @@ impl<'a, 'c> Replay<'a, 'c> {
             self.reason.get_or_insert(Reason::OutOfPatience);
         }
         let last_answer = self.last_answer;
+        let ending = self.finish(ending);
+        self.drop_faults();
         let outcome = Outcome {
-            ending: self.finish(ending),
+            ending,
+            were_repeats_refused: self.faults.were_repeats_refused,
             steps: self.records,
             elements: self.elements,
             values: self.values,
@@ -129,6 +135,7 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     fn run_steps(&mut self) -> Result<(), Stop> {
         for (at, step) in self.plan.steps.iter().enumerate() {
+            self.begin_faults(at)?;
             let started = self.now();
             self.records.push(StepRecord {
                 action: step.action.name().into(),
@@ -289,7 +296,9 @@ impl<'a, 'c> Replay<'a, 'c> {
             self.let_writes_end()?;
         }
         let ending = ending.and_then(|()| self.count_again());
-        let Some(mut message) = self.injector.unapplied(&self.values) else { return ending };
+        self.end_faults()?;
+        let unapplied = self.injector.unapplied(&self.values).or_else(|| self.unapplied_fault());
+        let Some(mut message) = unapplied else { return ending };
         if let Err(Stop::Failed(failure)) = ending {
             message += &format!("\nthe replay ended at {}: {}", failure.headline(), failure.message);
         }

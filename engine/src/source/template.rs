@@ -141,7 +141,9 @@ impl Template {
         }
     }
 
-    pub(crate) fn at(self, span: Span) -> Self {
+    /// It, as written at that place.
+    #[must_use]
+    pub fn at(self, span: Span) -> Self {
         Self { span: Some(span), ..self }
     }
 

@@ -11,7 +11,7 @@ mod step;
 mod target;
 
 pub use condition::Condition;
-pub use drift::Drift;
+pub use drift::{Drift, Fault, WriteFault};
 pub use request_line::RequestLine;
 pub use sends::Sends;
 pub use step::{Dialog, StepWith};

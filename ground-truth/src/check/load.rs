@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::{
-    Declared, Entries, Node, OneOrMany, Shape, StringTemplate, Table, TemplateOrEnv, Value,
+    Declared, Entries, Node, OneOrMany, Shape, StringTemplate, Table, TemplateOrEnv, Value, Written,
 };
 use teachreplay_engine::{Diagnostic, Template, Values, declare};
 
 use super::{Assertion, Check, Source};
+use crate::changes::ChangesKeys;
 use crate::dialect::Dialect;
 use crate::query::{Parameter, Query};
 use crate::server::Address;
@@ -28,6 +29,9 @@ declare! {
         command: Option<StringTemplate> = not_blank,
         /// Sends a GET to this address, from the computer, and reads the body.
         http: Option<StringTemplate>,
+        /// Compares this SQLite database, file or folder, or the database at this postgres:// or mysql:// URL, before
+        /// and after the replay.
+        changes: Option<TemplateOrEnv> = store,
     }
 }
 
@@ -82,6 +86,25 @@ declare! {
     struct TimeKeys {
         /// How long to wait for it to hold. A check that something did not happen is watched for all that time.
         within: Option<Duration>,
+        /// The check applies only to the cases that this names.
+        when: Option<Inputs>,
+    }
+}
+
+declare! {
+    #[table(name = "CheckWhen", what = "a check's `when`")]
+    struct Inputs {
+        /// The inputs and vars, with the values that they must have.
+        input: Entries<Template>,
+    }
+}
+
+impl Inputs {
+    /// A reference to each, with its value.
+    fn into_pairs(self) -> Vec<(Template, Template)> {
+        let reference =
+            |name: &Written<String>| Template::parse(&format!("{{{{{}}}}}", name.value)).at(name.span.clone());
+        self.input.0.into_iter().map(|entry| (reference(&entry.key), entry.value)).collect()
     }
 }
 
@@ -91,7 +114,9 @@ impl Value for Check {
     }
 
     fn shape() -> Shape {
-        let keys = || [SourceKeys::keys(), TextKeys::keys(), DetailKeys::keys(), TimeKeys::keys()].concat();
+        let keys = || {
+            [SourceKeys::keys(), TextKeys::keys(), DetailKeys::keys(), ChangesKeys::keys(), TimeKeys::keys()].concat()
+        };
         Shape::Table { name: "Check", keys }
     }
 }
@@ -99,20 +124,22 @@ impl Value for Check {
 impl Check {
     /// Reads one check, refusing assertions that its source does not have and a check that asserts nothing.
     pub fn load(node: &Node) -> Result<Self, Diagnostic> {
-        let assertions = [TextKeys::KEYS, DetailKeys::KEYS].concat();
+        let assertions = [TextKeys::KEYS, DetailKeys::KEYS, ChangesKeys::KEYS].concat();
         let table = node.table("a truth check", &[SourceKeys::KEYS, &assertions, TimeKeys::KEYS].concat())?;
         table.one_of("source", SourceKeys::KEYS)?;
         let details = DetailKeys::from_table(table)?;
         let (exists, count, json) = (details.exists, details.count, details.json.clone());
         let source = Source::load(table, details)?;
         table.only(&assertions, &source.keys(), source.name())?;
+        let TimeKeys { within, when } = TimeKeys::from_table(table)?;
         let check = Self {
             source,
             json: json.map(|StringTemplate(pointer)| pointer),
             exists,
             text: TextKeys::from_table(table)?.into_assertions(),
             count,
-            within: TimeKeys::from_table(table)?.within,
+            within,
+            when: when.map(Inputs::into_pairs).unwrap_or_default(),
             may_fail_as_before: false,
             span: node.span().clone(),
         };
@@ -135,6 +162,9 @@ impl Check {
             Source::File(_) => Some("contains = \"…\""),
             Source::Sqlite { rows: None, .. } | Source::Server { rows: None, .. } => Some("rows = [[\"…\"]]"),
             Source::Csv { cells, .. } if cells.is_empty() => Some("count = 1"),
+            Source::Changes(changes) if changes.groups.is_empty() && !changes.is_exact => {
+                Some("added.orders = [{ customer = \"…\" }]")
+            }
             _ => None,
         }
     }
@@ -165,6 +195,9 @@ impl Source {
                 let headers = headers.map(|(name, TemplateOrEnv(value))| (name, value)).collect();
                 Self::Http { url, headers, status: details.status }
             }
+            SourceKeys { changes: Some(TemplateOrEnv(source)), .. } => {
+                Self::Changes(ChangesKeys::from_table(table)?.into_changes(source)?)
+            }
             _ => unreachable!("`one_of` has found a source"),
         })
     }
@@ -177,6 +210,7 @@ impl Source {
             Self::Server { dialect, .. } => dialect.key(),
             Self::Command { .. } => "command",
             Self::Http { .. } => "http",
+            Self::Changes(_) => "changes",
         }
     }
 
@@ -188,6 +222,7 @@ impl Source {
             Self::Sqlite { .. } | Self::Server { .. } => vec!["query", "params", "rows", "count", "unchanged"],
             Self::Command { .. } => [TextKeys::KEYS, &["exit", "json"]].concat(),
             Self::Http { .. } => [TextKeys::KEYS, &["headers", "status", "json", "exists"]].concat(),
+            Self::Changes(_) => ChangesKeys::KEYS.to_vec(),
         }
     }
 }
@@ -226,6 +261,22 @@ fn server_url(node: &Node, dialect: Dialect) -> Result<TemplateOrEnv, Diagnostic
         Address::parse(dialect, &url.render(&Values::new())).map_err(|why| node.error(why))?;
     }
     Ok(TemplateOrEnv(url))
+}
+
+/// A path, or the URL of a database.
+fn store(node: &Node) -> Result<TemplateOrEnv, Diagnostic> {
+    if node.is_table() {
+        return TemplateOrEnv::read(node);
+    }
+    let written = node.string()?;
+    match Dialect::of_url(written) {
+        Some(dialect) => server_url(node, dialect),
+        None if written.contains("://") => Err(node.error("`changes` takes a path, or a postgres:// or mysql:// URL")),
+        None if written.contains('*') => {
+            Err(node.error("`changes` takes one file or folder").help("name the folder, and put the `*` into an entry"))
+        }
+        None => not_blank(node).map(|StringTemplate(path)| TemplateOrEnv(path)),
+    }
 }
 
 fn pointer(node: &Node) -> Result<StringTemplate, Diagnostic> {

@@ -1,273 +1,230 @@
-//! What some files and databases hold at one moment, and what has changed by another.
+//! What a database, a file or a folder holds at one moment, and how it differs at another.
 
-use std::collections::{BTreeMap, HashSet};
-use std::io::{Cursor, Read};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::time::Duration;
 
-use serde_json::Value;
-use sha2::{Digest, Sha256};
-use teachreplay_engine::secrets::names_a_credential;
+use teachreplay_engine::computer::Listing;
+use teachreplay_engine::source::io_reason;
 use teachreplay_engine::{Machine, Trouble};
 
-use super::Difference;
-use crate::answer::{Answer, Cell, MAX_ROWS};
-use crate::dialect::{Dialect, WatchedServer};
-use crate::query::ServerQuery;
-use crate::server;
+use super::files::{self, Bytes};
+use super::spool::Spool;
+use super::tables::{self, Reading, Tables};
+use super::{Content, DatabaseDifference, Difference, FileDifference, Presence, counters};
+use crate::dialect::Dialect;
 use crate::server::{Address, Server};
 use crate::sqlite::Database;
-use crate::table::{DELIMITERS, Rows};
-use crate::text::Fingerprint;
 
-const MAX_FILES: usize = 2000;
-/// Of a larger file, only that it changed is noted.
-const MAX_TEXT: u64 = 4 << 20;
-/// The most that is told of one file or table.
-const MAX_TOLD: usize = 20;
-const QUERY_TIMEOUT: Duration = Duration::from_secs(30);
+/// The most files of a folder, beside those that are not wanted.
+const MAX_FILES: usize = 20_000;
+/// How long one table may take to read.
+const TABLE_TIMEOUT: Duration = Duration::from_secs(120);
+const SQLITE_START: &[u8] = b"SQLite format 3\0";
+/// How the names end of the files that are a part of the SQLite database beside them.
+const SQLITE_SIDE_FILES: [&str; 3] = ["-wal", "-shm", "-journal"];
+/// How the names of our own files and folders begin.
+const OWN_FILES: &str = ".teachreplay";
 
-/// The variable that a suite is told to find a URL in, if none holds it already.
-const URL_VARIABLE: &str = "DATABASE_URL";
-
-type Cells = Vec<(String, String)>;
-
-/// The files under some paths, and the tables of some database servers.
-#[derive(Debug, Default)]
-pub struct Snapshot(BTreeMap<String, Content>);
-
-#[derive(Debug, PartialEq)]
-enum Content {
-    Text(String),
-    Tables(Tables),
-    Other([u8; 32]),
+pub(crate) struct Snapshot {
+    /// With no password.
+    pub name: String,
+    source: Stored,
+    spool: Spool,
 }
 
-type Tables = BTreeMap<String, Table>;
-
-#[derive(Debug, PartialEq)]
-enum Table {
-    Rows(Vec<Cells>),
-    /// It has more rows than an answer keeps, so that only a change as such is seen.
-    Large(Option<Fingerprint>),
+enum Stored {
+    Missing,
+    Database(Tables),
+    Bytes(Bytes),
+    Folder(BTreeMap<String, Stored>),
 }
 
-impl Table {
-    fn of(answer: &Answer) -> Self {
-        if answer.count > MAX_ROWS {
-            return Self::Large(answer.fingerprint);
-        }
-        let texts = |row: &Vec<Cell>| row.iter().map(|cell| cell.text().to_owned()).collect::<Vec<_>>();
-        Self::Rows(answer.rows.iter().map(|row| answer.columns.iter().cloned().zip(texts(row)).collect()).collect())
-    }
+struct Reader<'a> {
+    machine: &'a mut dyn Machine,
+    spool: Spool,
 }
 
 impl Snapshot {
-    /// Reads every file at or under `paths`. One of them may instead be the URL of a PostgreSQL or MySQL database.
-    pub fn take(machine: &mut dyn Machine, paths: &[String]) -> Result<Self, Trouble> {
-        let mut files = BTreeMap::new();
-        let variables = Self::variables(paths);
-        for path in paths {
-            if let Some(dialect) = Dialect::of_url(path) {
-                let name = match variables.iter().find(|(_, url)| *url == path) {
-                    Some((variable, _)) => WatchedServer::in_variable(dialect, variable).to_string(),
-                    None => path.clone(),
-                };
-                files.insert(name, Content::Tables(server_tables(machine, dialect, path)?));
-                continue;
+    /// Reads `source`, which is a path or a URL. Of its tables or its files, only the `wanted` ones are compared.
+    pub fn take(machine: &mut dyn Machine, source: &str, wanted: &dyn Fn(&str) -> bool) -> Result<Self, Trouble> {
+        let mut reader = Reader { machine, spool: Spool::new() };
+        let (name, source) = match Dialect::of_url(source) {
+            Some(dialect) => {
+                let address = Address::parse(dialect, source).map_err(Trouble::Failed)?;
+                (address.to_string(), reader.server(&address, wanted)?)
             }
-            let listed = machine.list(path.as_ref())?;
-            if listed.len() > MAX_FILES {
-                return Err(Trouble::Failed(format!(
-                    "{path} holds more than the {MAX_FILES} files that can be watched"
-                )));
-            }
-            let incidental = |file: &String| {
-                ["-wal", "-shm", "-journal", ".pyc", ".trajectory.json", ".bak"]
-                    .iter()
-                    .any(|ending| file.ends_with(ending))
-                    || file.contains(".teachreplay")
-            };
-            for file in listed.into_iter().filter(|file| !incidental(file)) {
-                files.extend(content(machine, &file)?.map(|content| (file, content)));
-            }
-        }
-        Ok(Self(files))
-    }
-
-    /// The URLs among `paths` that no file is to hold, by the environment variables that stand for them: those that a
-    /// variable holds already, and those with a password.
-    pub fn variables(paths: &[String]) -> BTreeMap<String, String> {
-        let mut variables = BTreeMap::new();
-        for url in paths.iter().filter(|path| Dialect::of_url(path).is_some()) {
-            let holders = std::env::vars_os().filter(|(_, value)| value == url.as_str());
-            if let Some(holder) = holders.filter_map(|(name, _)| name.into_string().ok()).min() {
-                variables.insert(holder, url.clone());
-            } else if !server::passwords(url).is_empty() {
-                let mut name = URL_VARIABLE.to_owned();
-                let mut number = 1;
-                while variables.contains_key(&name) || std::env::var_os(&name).is_some() {
-                    number += 1;
-                    name = format!("{URL_VARIABLE}_{number}");
-                }
-                variables.insert(name, url.clone());
-            }
-        }
-        variables
+            None => (source.to_owned(), reader.path(source, wanted)?),
+        };
+        Ok(Self { name, source, spool: reader.spool })
     }
 
     /// What is different in `later`.
-    pub fn differences(&self, later: &Self) -> Vec<Difference> {
-        let gone = self.0.keys().filter(|file| !later.0.contains_key(*file));
-        let mut differences: Vec<Difference> = gone.map(|file| Difference::Removed { file: file.clone() }).collect();
-        for (file, now) in later.0.iter().filter(|(file, now)| self.0.get(*file) != Some(now)) {
-            let before = self.0.get(file);
-            if !matches!(now, Content::Tables(_)) {
-                differences.push(Difference::Written { file: file.clone(), new: before.is_none() });
+    pub fn difference(&mut self, later: &mut Self) -> Result<Difference, Trouble> {
+        let mut spools = Spools { before: &mut self.spool, after: &mut later.spool };
+        let file_name = self.name.rsplit('/').next().unwrap_or_default();
+        let difference = match (&self.source, &later.source) {
+            (Stored::Missing, Stored::Missing) => Ok(Difference::NoSource),
+            (before @ Stored::Folder(_), after) | (before, after @ Stored::Folder(_)) => {
+                spools.of_folder(before.files(file_name), after.files(file_name)).map(Difference::Files)
             }
-            match (before, now) {
-                (Some(Content::Text(old)), Content::Text(new)) => differences.extend(text_changes(file, old, new)),
-                (_, Content::Text(new)) => differences.extend(text_changes(file, "", new)),
-                (Some(Content::Tables(old)), Content::Tables(new)) => differences.extend(row_changes(file, old, new)),
-                (_, Content::Tables(new)) => differences.extend(row_changes(file, &BTreeMap::new(), new)),
-                (_, Content::Other(_)) => {}
+            (before, after) => match spools.of_database(before, after) {
+                Some(database) => database.map(Difference::Database),
+                None => spools.of_file(file_name, before, after).map(|file| Difference::Files(Vec::from_iter(file))),
+            },
+        };
+        difference.map_err(|error| self.unreadable(&error))
+    }
+
+    /// Whether it is of a single file.
+    pub fn is_file(&self) -> bool {
+        matches!(self.source, Stored::Bytes(_))
+    }
+
+    /// Notes the counters of each table in a `difference` from this snapshot.
+    pub fn find_counters(&mut self, difference: &mut Difference) -> Result<(), Trouble> {
+        let mut databases = Vec::new();
+        match (difference, &self.source) {
+            (Difference::Database(database), before) => databases.push((database, Some(before))),
+            (Difference::Files(files), Stored::Folder(before)) => {
+                for FileDifference { path, content, .. } in files {
+                    if let Content::Database(database) = content {
+                        databases.push((database, before.get(path)));
+                    }
+                }
+            }
+            _ => {}
+        }
+        for (database, before) in databases {
+            let Some(Stored::Database(before)) = before else { continue };
+            for table in &mut database.tables {
+                if let Some(Some(old)) = before.get(&table.name) {
+                    let found = counters::of(table, Reading { table: old, spool: &mut self.spool });
+                    table.counters = found.map_err(|error| self.unreadable(&error))?;
+                }
             }
         }
-        differences
+        Ok(())
+    }
+
+    fn unreadable(&self, error: &io::Error) -> Trouble {
+        Trouble::Failed(format!("cannot compare {}: {}", self.name, io_reason(error)))
     }
 }
 
-fn content(machine: &mut dyn Machine, file: &str) -> Result<Option<Content>, Trouble> {
-    let unreadable = |why: String| Trouble::Failed(format!("cannot read {file}: {why}"));
-    let Some(mut reader) = machine.open(file)? else { return Ok(None) };
-    let mut bytes = Vec::new();
-    reader.by_ref().take(MAX_TEXT).read_to_end(&mut bytes).map_err(|error| unreadable(error.to_string()))?;
-    if bytes.starts_with(b"SQLite format 3\0") {
-        let database = Database::open(machine, file, QUERY_TIMEOUT)?;
-        return database.map(|database| tables(&database).map(Content::Tables)).transpose().map_err(unreadable);
+impl Reader<'_> {
+    fn server(&mut self, address: &Address, wanted: &dyn Fn(&str) -> bool) -> Result<Stored, Trouble> {
+        let unreadable = |why: String| Trouble::Failed(format!("cannot read {address}: {why}"));
+        let mut server = Server::open(self.machine, address, TABLE_TIMEOUT)?.map_err(Trouble::Failed)?;
+        let names = server.tables(address.dialect).map_err(|why| unreadable(why.to_string()))?;
+        let tables = tables::read(names, wanted, &mut self.spool, |table, sink| server.scan(table, sink));
+        tables.map(Stored::Database).map_err(unreadable)
     }
-    if let Some(text) =
-        std::str::from_utf8(&bytes).ok().filter(|text| (text.len() as u64) < MAX_TEXT && !text.contains('\0'))
-    {
-        return Ok(Some(Content::Text(text.trim_start_matches('\u{feff}').into())));
-    }
-    let mut hasher = Sha256::new_with_prefix(&bytes);
-    std::io::copy(&mut reader, &mut hasher).map_err(|error| unreadable(error.to_string()))?;
-    Ok(Some(Content::Other(hasher.finalize().into())))
-}
 
-fn tables(database: &Database) -> Result<Tables, String> {
-    let names = database.select("select name from sqlite_master where type = 'table' and name not like 'sqlite_%' and sql not like 'create virtual%'")?;
-    let table = |name: &str| {
-        let answer = database.select(&format!("select * from \"{}\"", name.replace('"', "\"\"")))?;
-        Ok((name.to_owned(), Table::of(&answer)))
-    };
-    names.rows.iter().map(|row| table(row[0].text())).collect()
-}
-
-fn server_tables(machine: &mut dyn Machine, dialect: Dialect, url: &str) -> Result<Tables, Trouble> {
-    let address = Address::parse(dialect, url).map_err(Trouble::Failed)?;
-    let unreadable = |why| Trouble::Failed(format!("cannot read {address}: {why}"));
-    let mut server = Server::open(machine, &address, QUERY_TIMEOUT)?.map_err(Trouble::Failed)?;
-    let mut tables = BTreeMap::new();
-    for name in server.tables(dialect).map_err(unreadable)? {
-        let sql = format!("select * from {}", dialect.table(&name));
-        let answer = server.query(&ServerQuery::plain(&sql), true).map_err(unreadable)?;
-        tables.insert(name, Table::of(&answer));
-    }
-    Ok(tables)
-}
-
-fn only_in<'a, T: Eq + std::hash::Hash>(these: &'a [T], those: &'a [T]) -> impl Iterator<Item = &'a T> {
-    let those: HashSet<&T> = those.iter().collect();
-    these.iter().filter(move |item| !those.contains(item)).take(MAX_TOLD)
-}
-
-/// A trajectory holds only short cells that are no credentials: it is a file that people share.
-fn shareable(cells: &Cells) -> Cells {
-    // A record may well be known by its `key`.
-    let is_private = |name: &str| names_a_credential(name) && !name.to_lowercase().ends_with("key");
-    cells.iter().filter(|(name, value)| value.len() <= 1000 && !is_private(name)).cloned().collect()
-}
-
-fn row_changes(file: &str, old: &Tables, new: &Tables) -> Vec<Difference> {
-    let mut differences = Vec::new();
-    for (table, now) in new {
-        let (before, now) = match (old.get(table), now) {
-            (Some(Table::Rows(before)), Table::Rows(now)) => (&before[..], now),
-            (None, Table::Rows(now)) => (&[][..], now),
-            (before, now) => {
-                if before != Some(now) {
-                    // A row with no cells says that the table has changed, and no more.
-                    differences.push(Difference::Row {
-                        file: file.into(),
-                        table: table.clone(),
-                        cells: Vec::new(),
-                        added: true,
-                    });
-                }
+    fn path(&mut self, path: &str, wanted: &dyn Fn(&str) -> bool) -> Result<Stored, Trouble> {
+        let Listing::Folder(listed) = self.machine.list(path)? else { return self.file(path, wanted) };
+        let is_own = |file: &str| file.split('/').any(|part| part.starts_with(OWN_FILES));
+        let files: Vec<&String> = listed.iter().filter(|file| !is_own(file) && wanted(file)).collect();
+        if files.len() > MAX_FILES {
+            return Err(Trouble::Failed(format!("{path} holds more than the {MAX_FILES} files that can be compared")));
+        }
+        let mut folder: BTreeMap<String, Stored> = BTreeMap::new();
+        for file in files {
+            let is_of_database = |main: &str| !wanted(main) || matches!(folder.get(main), Some(Stored::Database(_)));
+            if SQLITE_SIDE_FILES.iter().filter_map(|ending| file.strip_suffix(ending)).any(is_of_database) {
                 continue;
             }
+            match self.file(&format!("{}/{file}", path.trim_end_matches('/')), &|_| true)? {
+                Stored::Missing => {}
+                stored => drop(folder.insert(file.clone(), stored)),
+            }
+        }
+        Ok(Stored::Folder(folder))
+    }
+
+    fn file(&mut self, path: &str, wanted_tables: &dyn Fn(&str) -> bool) -> Result<Stored, Trouble> {
+        let unreadable = |why: String| Trouble::Failed(format!("cannot read {path}: {why}"));
+        let Some(mut file) = self.machine.open(path)? else { return Ok(Stored::Missing) };
+        let head = files::head_of(&mut file).map_err(|error| unreadable(io_reason(&error)))?;
+        if !head.starts_with(SQLITE_START) {
+            let bytes = Bytes::read(head, &mut file, &mut self.spool);
+            return bytes.map(Stored::Bytes).map_err(|error| unreadable(io_reason(&error)));
+        }
+        drop(file);
+        let Some(database) = Database::open(self.machine, path, TABLE_TIMEOUT)? else { return Ok(Stored::Missing) };
+        let names = database.tables().map_err(|why| unreadable(why.to_string()))?;
+        let tables = tables::read(names, wanted_tables, &mut self.spool, |table, sink| database.scan(table, sink));
+        tables.map(Stored::Database).map_err(unreadable)
+    }
+}
+
+impl Stored {
+    /// The files in it, or else itself by that `name`.
+    fn files<'a>(&'a self, name: &'a str) -> BTreeMap<&'a str, &'a Self> {
+        match self {
+            Self::Missing => BTreeMap::new(),
+            Self::Folder(files) => files.iter().map(|(path, file)| (path.as_str(), file)).collect(),
+            file => BTreeMap::from([(name, file)]),
+        }
+    }
+
+    /// Its tables, if it is a database or may yet become one.
+    fn tables(&self) -> Option<&Tables> {
+        static NONE: Tables = Tables::new();
+        match self {
+            Self::Database(tables) => Some(tables),
+            Self::Missing | Self::Bytes(Bytes { is_empty: true, .. }) => Some(&NONE),
+            Self::Bytes(_) | Self::Folder(_) => None,
+        }
+    }
+}
+
+/// Those of two snapshots that are compared.
+struct Spools<'a> {
+    before: &'a mut Spool,
+    after: &'a mut Spool,
+}
+
+impl Spools<'_> {
+    fn of_database(&mut self, before: &Stored, after: &Stored) -> Option<io::Result<DatabaseDifference>> {
+        let is_database = matches!(before, Stored::Database(_)) || matches!(after, Stored::Database(_));
+        let (old, new) = before.tables().zip(after.tables()).filter(|_| is_database)?;
+        Some(tables::difference((old, self.before), (new, self.after)))
+    }
+
+    fn of_folder(
+        &mut self,
+        before: BTreeMap<&str, &Stored>,
+        after: BTreeMap<&str, &Stored>,
+    ) -> io::Result<Vec<FileDifference>> {
+        let mut files = Vec::new();
+        for path in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+            let [old, new] = [&before, &after].map(|folder| folder.get(path).copied().unwrap_or(&Stored::Missing));
+            files.extend(self.of_file(path, old, new)?);
+        }
+        Ok(files)
+    }
+
+    /// `None` if it holds the same as before, if in other bytes.
+    fn of_file(&mut self, path: &str, before: &Stored, after: &Stored) -> io::Result<Option<FileDifference>> {
+        let presence = Presence::of(!matches!(before, Stored::Missing), !matches!(after, Stored::Missing));
+        let content = match (self.of_database(before, after), before, after) {
+            (Some(database), ..) => Content::Database(database?),
+            (_, Stored::Bytes(old), Stored::Bytes(new)) if old.hash == new.hash => return Ok(None),
+            (_, Stored::Bytes(old), Stored::Bytes(new)) => self.of_bytes(path, Some(old), Some(new))?,
+            (_, Stored::Bytes(old), Stored::Missing) => self.of_bytes(path, Some(old), None)?,
+            (_, Stored::Missing, Stored::Bytes(new)) => self.of_bytes(path, None, Some(new))?,
+            _ => Content::Unreadable,
         };
-        let rows = only_in(now, before).map(|row| (row, true)).chain(only_in(before, now).map(|row| (row, false)));
-        differences.extend(rows.map(|(row, added)| Difference::Row {
-            file: file.into(),
-            table: table.clone(),
-            cells: shareable(row),
-            added,
-        }));
+        let is_same = match &content {
+            Content::Text(text) => text.records.is_empty(),
+            Content::Database(database) => database.tables.is_empty(),
+            Content::Unreadable => false,
+        };
+        Ok((presence != Presence::Stays || !is_same).then(|| FileDifference { path: path.into(), presence, content }))
     }
-    differences
-}
 
-fn leaves(value: &Value, pointer: String, all: &mut Cells) {
-    match value {
-        Value::Object(entries) => entries
-            .iter()
-            .for_each(|(key, it)| leaves(it, format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1")), all)),
-        Value::Array(items) => items.iter().enumerate().for_each(|(at, it)| leaves(it, format!("{pointer}/{at}"), all)),
-        Value::String(text) => all.push((pointer, text.clone())),
-        other => all.push((pointer, other.to_string())),
+    fn of_bytes(&mut self, path: &str, before: Option<&Bytes>, after: Option<&Bytes>) -> io::Result<Content> {
+        files::difference(path, (before, self.before), (after, self.after))
     }
-}
-
-fn text_changes(file: &str, old: &str, new: &str) -> Vec<Difference> {
-    let json = |text: &str| {
-        let value = serde_json::from_str::<Value>(text).ok().filter(|value| value.is_object() || value.is_array())?;
-        let mut all = Vec::new();
-        leaves(&value, String::new(), &mut all);
-        Some(shareable(&all))
-    };
-    let csv = |text: &str| {
-        let rows = Rows::open(Cursor::new(text.to_owned()), &[], &DELIMITERS)
-            .ok()
-            .filter(|_| file.ends_with(".csv") || file.ends_with(".tsv"))?;
-        let header = rows.header.cells.clone();
-        let rows: Vec<Cells> =
-            rows.map_while(Result::ok).map(|row| shareable(&header.iter().cloned().zip(row.cells).collect())).collect();
-        Some(rows).filter(|rows| !rows.is_empty())
-    };
-    let file = || file.to_owned();
-    if let Some(now) = json(new) {
-        let before = json(old).unwrap_or_default();
-        // Each value of a JSON file is a change of its own, so one record makes many.
-        let known: HashSet<&(String, String)> = before.iter().collect();
-        return now
-            .iter()
-            .filter(|leaf| !known.contains(leaf))
-            .take(MAX_TOLD * 10)
-            .cloned()
-            .map(|(pointer, value)| Difference::Json { file: file(), pointer, value })
-            .collect();
-    }
-    if let Some(now) = csv(new) {
-        return only_in(&now, &csv(old).unwrap_or_default())
-            .map(|cells| Difference::Csv { file: file(), cells: cells.clone() })
-            .collect();
-    }
-    let (now, before): (Vec<&str>, Vec<&str>) = (new.lines().collect(), old.lines().collect());
-    let whole = now.len() == 1 && before.len() <= 1;
-    only_in(&now, &before)
-        .filter(|line| line.len() <= 2000)
-        .map(|line| Difference::Text { file: file(), line: line.to_string(), whole })
-        .collect()
 }

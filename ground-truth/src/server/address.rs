@@ -43,7 +43,7 @@ const TLS_MODES: [(&str, TlsMode); 10] = [
 
 /// It has no `Debug`, since it holds a password.
 pub(crate) struct Address {
-    pub(super) dialect: Dialect,
+    pub dialect: Dialect,
     pub(super) host: String,
     pub(super) port: u16,
     pub(super) user: String,

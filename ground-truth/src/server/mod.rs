@@ -13,7 +13,7 @@ use tokio::net::UnixStream;
 use tokio::runtime::Runtime;
 
 use self::address::TlsMode;
-use crate::answer::{Answer, QueryError};
+use crate::answer::{Answer, Cell, MAX_ROWS, QueryError, RowSink, TableName};
 use crate::dialect::Dialect;
 use crate::query::ServerQuery;
 
@@ -93,13 +93,24 @@ impl Server {
     }
 
     pub fn query(&mut self, query: &ServerQuery, fingerprinted: bool) -> Result<Answer, QueryError> {
+        self.in_time(async |connection| match connection {
+            Connection::Postgres(connection) => connection.query(query, fingerprinted).await,
+            Connection::Mysql(connection) => connection.query(query, fingerprinted).await,
+        })
+    }
+
+    /// Gives each row of a table to `sink`, and then the names of its columns.
+    pub fn scan(&mut self, table: &TableName, sink: RowSink<'_>) -> Result<Vec<String>, QueryError> {
+        let query = ServerQuery::plain(&format!("select * from {}", table.in_queries));
+        self.in_time(async |connection| match connection {
+            Connection::Postgres(connection) => connection.scan(&query, sink).await,
+            Connection::Mysql(connection) => connection.scan(&query, sink).await,
+        })
+    }
+
+    fn in_time<T>(&mut self, ask: impl AsyncFnOnce(&mut Connection) -> Result<T, QueryError>) -> Result<T, QueryError> {
         let Some(connection) = &mut self.connection else { return Err(QueryError::out_of_time()) };
-        let ask = async {
-            match connection {
-                Connection::Postgres(connection) => connection.query(query, fingerprinted).await,
-                Connection::Mysql(connection) => connection.query(query, fingerprinted).await,
-            }
-        };
+        let ask = ask(connection);
         let limit = self.timeout + GRACE;
         match self.runtime.block_on(async { tokio::time::timeout(limit, ask).await }) {
             Ok(answer) => answer,
@@ -110,14 +121,23 @@ impl Server {
         }
     }
 
-    /// The tables that may be read. One outside the default schema is named as in `shop.orders`.
-    pub fn tables(&mut self, dialect: Dialect) -> Result<Vec<String>, QueryError> {
+    /// The tables that its user may read.
+    pub fn tables(&mut self, dialect: Dialect) -> Result<Vec<TableName>, QueryError> {
         let sql = match dialect {
             Dialect::Postgres => postgres::TABLES,
             Dialect::Mysql => mysql::TABLES,
         };
+        // Each table comes once for each column of its key.
         let answer = self.query(&ServerQuery::plain(sql), false)?;
-        Ok(answer.rows.iter().flatten().map(|name| name.text().into()).collect())
+        if answer.count > answer.rows.len() {
+            return Err(QueryError::Other(format!("it has more than {MAX_ROWS} tables and key columns")));
+        }
+        let table = |rows: &[Vec<Cell>]| TableName {
+            name: rows[0][0].text().into(),
+            in_queries: rows[0][1].text().into(),
+            key: rows.iter().filter(|row| row[2] != Cell::Null).map(|row| row[2].text().into()).collect(),
+        };
+        Ok(answer.rows.chunk_by(|one, next| one[1] == next[1]).map(table).collect())
     }
 }
 

@@ -5,16 +5,22 @@ use std::time::Duration;
 
 use mysql_async::consts::ColumnType;
 use mysql_async::prelude::Queryable;
-use mysql_async::{Column, Conn, DriverError, Error, OptsBuilder, SslOpts, Value};
+use mysql_async::{Column, Conn, DriverError, Error, OptsBuilder, SslOpts, Statement, Value};
 use tokio::net::{TcpListener, UnixStream};
 
 use super::address::{Address, TlsMode};
 use super::{NotOpened, read_pem, root_cause};
-use crate::answer::{Answer, Cell, QueryError};
+use crate::answer::{Answer, Cell, QueryError, RowSink};
 use crate::query::{Bound, ServerQuery};
 
-pub(super) const TABLES: &str =
-    "select table_name from information_schema.tables where table_schema = database() and table_type = 'BASE TABLE'";
+pub(super) const TABLES: &str = "
+    select t.table_name, concat('`', replace(t.table_name, '`', '``'), '`'), k.column_name
+    from information_schema.tables t
+    left join (select table_name, column_name from information_schema.statistics
+               where table_schema = database() and index_name = 'PRIMARY') k
+      on cast(k.table_name as binary) = cast(t.table_name as binary)
+    where t.table_schema = database() and t.table_type in ('BASE TABLE', 'SYSTEM VERSIONED')
+    order by cast(t.table_name as binary)";
 /// The codes for a query that ran out of time, in MySQL and in MariaDB.
 const OUT_OF_TIME: [u16; 2] = [3024, 1969];
 const WRITE_IN_READ_ONLY: u16 = 1792;
@@ -69,13 +75,7 @@ impl Connection {
         }
         let names = columns.iter().map(|column| column.name_str().into()).collect();
         let mut answer = Answer::new(names, query.order, fingerprinted);
-        let values: Vec<Value> = query.values.iter().map(value_of).collect();
-        let mut rows = self.0.exec_iter(&statement, values).await?;
-        while let Some(row) = rows.next().await? {
-            let columns = row.columns();
-            answer.push(columns.iter().zip(row.unwrap()).map(|(column, value)| cell(column, value)).collect());
-        }
-        rows.drop_result().await?;
+        self.read(&statement, query, &mut |row| answer.push(row)).await?;
         self.refuse_misread_values().await?;
         for row in answer.rows.iter_mut().take(query.compared_rows) {
             for (cell, column) in row.iter_mut().zip(statement.columns().iter()) {
@@ -85,6 +85,25 @@ impl Connection {
             }
         }
         Ok(answer)
+    }
+
+    /// A `timestamp` comes in UTC here.
+    pub async fn scan(&mut self, query: &ServerQuery, sink: RowSink<'_>) -> Result<Vec<String>, QueryError> {
+        self.0.query_drop("set time_zone = '+00:00'").await?;
+        let statement = self.0.prep(&query.sql).await?;
+        self.read(&statement, query, sink).await?;
+        self.refuse_misread_values().await?;
+        Ok(statement.columns().iter().map(|column| column.name_str().into()).collect())
+    }
+
+    async fn read(&mut self, statement: &Statement, query: &ServerQuery, sink: RowSink<'_>) -> Result<(), Error> {
+        let values: Vec<Value> = query.values.iter().map(value_of).collect();
+        let mut rows = self.0.exec_iter(statement, values).await?;
+        while let Some(row) = rows.next().await? {
+            let columns = row.columns();
+            sink(columns.iter().zip(row.unwrap()).map(|(column, value)| cell(column, value)).collect());
+        }
+        rows.drop_result().await
     }
 
     /// A `timestamp` comes in the session's zone, and does not say which that is.

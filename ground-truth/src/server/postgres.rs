@@ -14,14 +14,18 @@ use tokio_postgres::{Client, Config, Error, SimpleQueryMessage, Statement};
 
 use super::address::{Address, TlsMode};
 use super::{NotOpened, read_pem, root_cause};
-use crate::answer::{Answer, Cell, QueryError};
+use crate::answer::{Answer, Cell, QueryError, RowSink};
 use crate::query::{Bound, ServerQuery};
 
 pub(super) const TABLES: &str = "
-    select case when pg_table_is_visible(c.oid) then relname else nspname || '.' || relname end
+    select case when pg_table_is_visible(c.oid) then relname::text else nspname || '.' || relname end,
+      case relkind when 'r' then 'only ' else '' end || format('%I.%I', nspname, relname), attname
     from pg_class c join pg_namespace n on n.oid = relnamespace
+    left join pg_index i on indrelid = c.oid and indisprimary
+    left join pg_attribute on attrelid = c.oid and attnum = any(indkey)
     where relkind in ('r', 'p') and not relispartition and nspname !~ '^pg_' and nspname <> 'information_schema'
-      and has_schema_privilege(n.oid, 'usage') and has_table_privilege(c.oid, 'select')";
+      and has_schema_privilege(n.oid, 'usage') and has_table_privilege(c.oid, 'select')
+    order by c.oid";
 /// How many rows are fetched at a time.
 const BATCH: usize = 2000;
 /// What the server says of a number where the query needs another type.
@@ -85,20 +89,27 @@ impl Connection {
     }
 
     pub async fn query(&self, query: &ServerQuery, fingerprinted: bool) -> Result<Answer, QueryError> {
-        let answer = match self.prepare(query).await {
-            Ok(statement) => self.read(query, statement, fingerprinted).await,
-            Err(error) if has_code(&error, &MARKS_DIFFER) => self.read_with_shared_marks(query, fingerprinted).await,
+        let mut answer = Answer::new(Vec::new(), query.order, fingerprinted);
+        answer.columns = self.scan(query, &mut |row| answer.push(row)).await?;
+        Ok(answer)
+    }
+
+    /// Gives each row to `sink`, and then the names of the columns.
+    pub async fn scan(&self, query: &ServerQuery, sink: RowSink<'_>) -> Result<Vec<String>, QueryError> {
+        let columns = match self.prepare(query).await {
+            Ok(statement) => self.read(query, statement, sink).await,
+            Err(error) if has_code(&error, &MARKS_DIFFER) => self.read_with_shared_marks(query, sink).await,
             Err(error) => Err(error.into()),
         };
         self.start_over().await?;
-        answer
+        columns
     }
 
     /// One value may be a number in one place and a text in another, so its marks are made one only where they must be.
-    async fn read_with_shared_marks(&self, query: &ServerQuery, fingerprinted: bool) -> Result<Answer, QueryError> {
+    async fn read_with_shared_marks(&self, query: &ServerQuery, sink: RowSink<'_>) -> Result<Vec<String>, QueryError> {
         self.start_over().await?;
         let query = query.with_shared_marks();
-        self.read(&query, self.prepare(&query).await?, fingerprinted).await
+        self.read(&query, self.prepare(&query).await?, sink).await
     }
 
     /// Forgets an error, a cursor and the locks that a query took.
@@ -106,7 +117,12 @@ impl Connection {
         self.client.batch_execute("rollback to opened").await
     }
 
-    async fn read(&self, query: &ServerQuery, statement: Statement, fingerprinted: bool) -> Result<Answer, QueryError> {
+    async fn read(
+        &self,
+        query: &ServerQuery,
+        statement: Statement,
+        sink: RowSink<'_>,
+    ) -> Result<Vec<String>, QueryError> {
         let columns = statement.columns();
         // Only a `select` can be made a cursor, and only a cursor gives its rows as text.
         let declare = format!("declare answer no scroll cursor for {}", query.sql);
@@ -117,18 +133,16 @@ impl Connection {
         };
         self.client.execute_raw(&declare, query.values.iter().map(|value| AsText(value.text()))).await?;
 
-        let names = columns.iter().map(|column| column.name().into()).collect();
-        let mut answer = Answer::new(names, query.order, fingerprinted);
         loop {
-            let count_before = answer.count;
+            let mut count = 0;
             for message in self.client.simple_query(&format!("fetch {BATCH} from answer")).await? {
                 if let SimpleQueryMessage::Row(row) = message {
-                    let cells = columns.iter().enumerate().map(|(at, column)| cell(column.type_(), row.get(at)));
-                    answer.push(cells.collect());
+                    sink(columns.iter().enumerate().map(|(at, column)| cell(column.type_(), row.get(at))).collect());
+                    count += 1;
                 }
             }
-            if answer.count - count_before < BATCH {
-                return Ok(answer);
+            if count < BATCH {
+                return Ok(columns.iter().map(|column| column.name().into()).collect());
             }
         }
     }

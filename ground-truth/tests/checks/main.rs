@@ -1,5 +1,6 @@
 //! Checks on a machine in memory. Verdicts are asserted; what a finding says is in a snapshot.
 
+mod changes;
 mod desk;
 mod loading;
 mod sqlite;

@@ -1,20 +1,18 @@
 use std::time::Duration;
 
-use teachreplay_ground_truth::Snapshot;
-
 use crate::desk::{Desk, load};
 use crate::judge_all;
 
 const MEMBERS: &str =
     "create table t (name, price, note, paid); insert into t values ('O''Neil', 1.5, null, 1), ('10', 10, x'61', 0)";
 
-fn database(script: &str) -> tempfile::NamedTempFile {
+pub fn database(script: &str) -> tempfile::NamedTempFile {
     let file = tempfile::NamedTempFile::new().unwrap();
     rusqlite::Connection::open(file.path()).unwrap().execute_batch(script).unwrap();
     file
 }
 
-fn far(file: &tempfile::NamedTempFile) -> Desk {
+pub fn far(file: &tempfile::NamedTempFile) -> Desk {
     Desk::with(Some(&std::fs::read(file.path()).unwrap()))
 }
 
@@ -98,13 +96,6 @@ fn a_query_that_never_ends_is_an_error() {
     let file = database(MEMBERS);
     let check = format!("sqlite = 'f'; query = 'select count(*) from ({})'; count = 1", numbers(1 << 60));
     assert!(judge_all(&[("error", &check)], || far(&file)).contains("ran out of time"));
-}
-
-#[test]
-fn a_snapshot_tells_of_a_new_row() {
-    let take = |script: &str| Snapshot::take(&mut far(&database(script)), &["f".into()]).unwrap();
-    let changes = take(MEMBERS).differences(&take(&format!("{MEMBERS}; insert into t (name) values ('Newcomer')")));
-    assert!(changes.len() == 1 && format!("{changes:?}").contains("Newcomer"), "{changes:?}");
 }
 
 #[test]

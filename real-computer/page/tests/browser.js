@@ -43,7 +43,7 @@ export const look = (wanted) =>
 /** What each level of a query finds. */
 export async function levelsOf(...filters) {
   const { found } = await look({
-    queries: [filters.map((filter) => ({ filter: { roles: [], near: false, ...filter } }))],
+    queries: [filters.map((filter) => ({ roles: [], near: false, ...filter }))],
   });
   return found[0];
 }

@@ -82,9 +82,7 @@ impl Browser {
             Event::ResponseReceived { request, status } => self.on_response(&request, status),
             Event::RequestFinished { request } => self.end_request(&request),
             Event::RequestFailed { request, failure, canceled } => self.on_request_failed(&request, failure, canceled),
-            Event::RequestPaused { pause, id, request, headers } => {
-                self.on_request_paused(Paused { pause, id, request, headers });
-            }
+            Event::RequestPaused { pause, id, request } => self.on_request_paused(Paused { pause, id, request }),
             Event::RequestBody { request, body } => {
                 if let Some((tape, body)) = self.wire.tape.as_mut().zip(body) {
                     tape.on_request_body(&request, &body);

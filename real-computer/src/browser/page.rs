@@ -215,6 +215,17 @@ impl Wire for Browser {
         self.driver.keep_request_bodies();
     }
 
+    fn keep_traffic(&mut self) {
+        self.wire.tape = Some(super::wire::Tape::new());
+        self.set_up_driver();
+    }
+
+    fn take_traffic(&mut self) -> Option<teachreplay_engine::computer::recording::Traffic> {
+        let traffic = self.end_tape();
+        self.set_up_driver();
+        traffic
+    }
+
     fn request_count(&mut self) -> Result<usize, Trouble> {
         self.catch_up()?;
         Ok(self.wire.log.count())

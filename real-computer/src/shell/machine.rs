@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use teachreplay_engine::computer::{App, Output, Reply, Request};
+use teachreplay_engine::computer::{App, Listing, Output, Reply, Request};
 use teachreplay_engine::shell::{Command, quote};
 use teachreplay_engine::source::io_reason;
 use teachreplay_engine::{Machine, Trouble};
@@ -17,6 +17,8 @@ use crate::host::TICK;
 const SPOOL: usize = 4 << 20;
 /// How long an interrupted run waits for the answer to a request. It may tell `teardown` what there is to remove.
 const LAST_ANSWER: Duration = Duration::from_secs(2);
+/// How often a folder is searched before that is given up.
+const MAX_SEARCHES: usize = 3;
 
 pub(crate) struct ShellMachine {
     pub(super) station: Station,
@@ -216,14 +218,25 @@ impl Machine for ShellMachine {
         self.station.ignore_interrupt(ignore)
     }
 
-    fn list(&mut self, path: &Path) -> Result<Vec<String>, Trouble> {
-        let whole = self.absolute(&path.to_string_lossy())?;
-        let (_, found) = self.station.ask(&format!("find {} -type f </dev/null; tr_reply", quote(&whole)))?;
-        let inside = format!("{}/", self.work);
-        let relative =
-            |line: &str| line.strip_prefix(&inside).map_or(line, |rest| rest.trim_start_matches("./")).into();
-        let mut files: Vec<String> = found.lines().map(relative).collect();
-        files.sort();
-        Ok(files)
+    fn list(&mut self, path: &str) -> Result<Listing, Trouble> {
+        let script = format!("tr_list {}", quote(&self.absolute(path)?));
+        let unreadable = |why: &str| Trouble::Failed(format!("cannot list {path}: {why}"));
+        // A folder that goes while it is searched fails the search too.
+        for _ in 0..MAX_SEARCHES {
+            let mut found = Vec::new();
+            match self.station.ask_into(&script, &mut found)?.as_str() {
+                "missing" => return Ok(Listing::Missing),
+                "file" => return Ok(Listing::File),
+                "0" => {
+                    let found = String::from_utf8(found).map_err(|_| unreadable("a file's name is not in UTF-8"))?;
+                    let paths = found.split('\0').filter_map(|path| path.strip_prefix("./"));
+                    let mut files: Vec<String> = paths.map(Into::into).collect();
+                    files.sort();
+                    return Ok(Listing::Folder(files));
+                }
+                _ => {}
+            }
+        }
+        Err(unreadable("a folder in it may not be read, or a link in it leads in a circle"))
     }
 }

@@ -135,6 +135,18 @@ tr_read() {
   fi
 }
 
+# Prints the paths of the files under the folder $1, each ended by a NUL.
+tr_list() {
+  if [ -d "$1" ]; then
+    (cd "$1" && find -L . -type f -print0) </dev/null
+    tr_reply $?
+  elif [ -e "$1" ]; then
+    tr_reply file
+  else
+    tr_reply missing
+  fi
+}
+
 # Replies with the path that the link $1 leads to in the end. Not every readlink has -f.
 tr_follow() {
   tr_file=$1

@@ -7,9 +7,9 @@ const element=make("div.bar");element.classList.add(kind);Object.assign(element.
 "p",make("span.passed","held "),make("code",`${source2} ${expected}`));const[,verb="",wanted=expected]=COMPARISON.exec(expected)??
 [];let[head,tail]=[0,0];while(verb&&head<wanted.length&&wanted[head]===found[head])head+=1;while(verb&&head+tail<Math.min(
 wanted.length,found.length)&&wanted.at(-1-tail)===found.at(-1-tail))tail+=1;const marked=(tag,text)=>[text.slice(0,head),
-make(tag,text.slice(head,text.length-tail)),text.slice(text.length-tail)];const lines=make("pre","expected ",marked("del",
-wanted),"\nfound    ",marked("ins",found));return make("div",make("p",make("span.failed","broken "),make("code",`${source2}\
- ${verb}`)),lines)}function rebuild(trace,{frame,moment}){const ofFrame=trace.page.documents.filter(history2=>history2.frame===frame);const history=ofFrame.
+make(tag,text.slice(head,text.length-tail)),text.slice(text.length-tail)];const listed=verb?found:found.replaceAll("\n",
+"\n         ");const lines=make("pre","expected ",marked("del",wanted),"\nfound    ",marked("ins",listed));return make("\
+div",make("p",make("span.failed","broken "),make("code",`${source2} ${verb}`)),lines)}function rebuild(trace,{frame,moment}){const ofFrame=trace.page.documents.filter(history2=>history2.frame===frame);const history=ofFrame.
 find(({snapshots})=>snapshots.some(snapshot2=>snapshot2.moment===moment));if(!history)return void 0;const ofDocument=ofFrame.
 filter(other=>other.document===history.document);const upToNow=ofDocument.flatMap(({snapshots})=>snapshots).filter(snapshot2=>snapshot2.
 moment<=moment);const start=upToNow.findLastIndex(snapshot2=>typeof snapshot2.html==="string");if(start<0)return void 0;
@@ -199,9 +199,9 @@ this.#panel.querySelector(".current")?.scrollIntoView({block:"nearest"})}async#r
 ter")await this.#showView("After");this.#stage.reveal(label)}};var counted=(count,thing)=>`${count} ${thing}${count===1?
 "":"s"}`;var PAGE=200;var BINS=30;var report=dataOf("report");var extras=dataOf("extras");var isRed=each=>each.verdict==="failed"||
 each.verdict==="error";var isLie=each=>each.mismatch!==null&&isRed(each);function table2([header,...rows]){const cell=text=>make(
-`td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?$/.exec(text)?.[1]??""}`,text);return make("div.scrolls",make("table",make(
-"tr",header.map(text=>make("th",text))),rows.map(row2=>make("tr",row2.map(cell)))))}var picture=(path,alt)=>path&&extras.
-pictures[path]&&Object.assign(make("img"),{src:`data:image/png;base64,${extras.pictures[path]}`,alt});function timeline(steps){
+`td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?(?: \(.*)?$/.exec(text)?.[1]??""}`,text);return make("div.scrolls",make(
+"table",make("tr",header.map(text=>make("th",text))),rows.map(row2=>make("tr",row2.map(cell)))))}var picture=(path,alt)=>path&&
+extras.pictures[path]&&Object.assign(make("img"),{src:`data:image/png;base64,${extras.pictures[path]}`,alt});function timeline(steps){
 const whole=steps.reduce((sum,step)=>sum+step.duration_ms,0);let start=0;const rows=steps.map((step,at)=>{const shot=picture(
 step.screenshot,`The page after step ${at+1}`);const about=[make("div",make("b",step.action),` ${step.subject??""}`),step.
 drift&&make("div.error",`drift: ${step.drift}`),step.recovered&&make("div.error",`recovered on ${step.recovered}`),step.

@@ -7,9 +7,9 @@ const element=make("div.bar");element.classList.add(kind);Object.assign(element.
 "p",make("span.passed","held "),make("code",`${source2} ${expected}`));const[,verb="",wanted=expected]=COMPARISON.exec(expected)??
 [];let[head,tail]=[0,0];while(verb&&head<wanted.length&&wanted[head]===found[head])head+=1;while(verb&&head+tail<Math.min(
 wanted.length,found.length)&&wanted.at(-1-tail)===found.at(-1-tail))tail+=1;const marked=(tag,text)=>[text.slice(0,head),
-make(tag,text.slice(head,text.length-tail)),text.slice(text.length-tail)];const lines=make("pre","expected ",marked("del",
-wanted),"\nfound    ",marked("ins",found));return make("div",make("p",make("span.failed","broken "),make("code",`${source2}\
- ${verb}`)),lines)}function rebuild(trace2,{frame,moment}){const ofFrame=trace2.page.documents.filter(history2=>history2.frame===frame);const history=ofFrame.
+make(tag,text.slice(head,text.length-tail)),text.slice(text.length-tail)];const listed=verb?found:found.replaceAll("\n",
+"\n         ");const lines=make("pre","expected ",marked("del",wanted),"\nfound    ",marked("ins",listed));return make("\
+div",make("p",make("span.failed","broken "),make("code",`${source2} ${verb}`)),lines)}function rebuild(trace2,{frame,moment}){const ofFrame=trace2.page.documents.filter(history2=>history2.frame===frame);const history=ofFrame.
 find(({snapshots})=>snapshots.some(snapshot2=>snapshot2.moment===moment));if(!history)return void 0;const ofDocument=ofFrame.
 filter(other=>other.document===history.document);const upToNow=ofDocument.flatMap(({snapshots})=>snapshots).filter(snapshot2=>snapshot2.
 moment<=moment);const start=upToNow.findLastIndex(snapshot2=>typeof snapshot2.html==="string");if(start<0)return void 0;

@@ -60,6 +60,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     }
     let mut figures = bench::figures(&run, &report, *repeat);
     figures.generated_drift = drift.counts;
+    figures.write_faults_caught = drift.faults_caught;
     figures.commit = bench::commit(&path);
     report.benchmark = Some(figures);
     terminal.finish(&report);

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Cancel, Diagnostic, Trouble};
-use teachreplay_ground_truth::Snapshot;
+use teachreplay_ground_truth::WatchedServer;
+use teachreplay_reports::drift::{Outcome, faults_caught};
 use teachreplay_reports::terminal::Terminal;
 use teachreplay_reports::{Event, counted, explain};
 
@@ -17,7 +18,7 @@ use super::{Refusal, note, say};
 use crate::run::path_word;
 use crate::teach::files::{Written, write_files};
 use crate::teach::told::rehearsal_in_words;
-use crate::teach::verify::{Verified, verify};
+use crate::teach::verify::{FaultsTried, Verified, Verifier};
 use crate::teach::{Assignment, NotBegun, Taught, Teaching};
 use crate::{Exit, Settings, output};
 
@@ -55,7 +56,7 @@ pub(super) struct Arguments {
     /// Write the trajectory, the skill and the suite to this folder
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
-    /// Replay the new suite once, and compare it with the demonstration. This does the task a second time
+    /// Replay the new suite, and compare it with the demonstration. This does the task a second time; on an app that is reset, it also tries the write faults
     #[arg(long)]
     verify: bool,
     /// Write the skill without rehearsing it
@@ -141,15 +142,27 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     }
     let mut exit = Exit::Success;
     if arguments.verify || is_asked_to_verify(&typed) {
-        let mut variables = Snapshot::variables(&watched);
+        let mut variables = WatchedServer::variables(&watched);
         for (name, value) in secrets {
             variables.extend(written.compiled.skill.variable_of(&name).map(|variable| (variable, value)));
         }
-        note("Verifying: the new suite is replayed once.\n");
+        let is_reset = written.compiled.can_reset() && !written.kept_suite;
+        note(if is_reset {
+            "Verifying: the new suite is replayed.\n"
+        } else {
+            "Verifying: the new suite is replayed once.\n"
+        });
         // A Ctrl-C that ended the demonstration is not meant for this.
         interrupt().flag().store(false, Ordering::SeqCst);
         let settings = Settings { out: Some(output::DEFAULT.into()), ..arguments.place.settings() };
-        exit = tell_verified(&verify(&written.taught.suite, &demonstrated, variables, watched, settings)?);
+        let verifier = Verifier { suite: &written.taught.suite, variables, watched, settings };
+        if is_reset && !verifier.watched.is_empty() {
+            verifier.find_noise(&trajectory, &assignment.out)?;
+        }
+        exit = tell_verified(&verifier.compare(&demonstrated)?);
+        if is_reset && exit == Exit::Success {
+            tell_faults(&verifier.try_faults()?, &written.taught);
+        }
     }
     tell_next(&written.taught, &assignment.settings.computer_options());
     Ok(exit)
@@ -206,6 +219,25 @@ fn tell_verified(Verified { report, differences }: &Verified) -> Exit {
     }
     say("verified: the replay passed, and did what the demonstration did\n");
     Exit::Success
+}
+
+fn tell_faults(FaultsTried { cases, added_checks }: &FaultsTried, taught: &Taught) {
+    let caught = faults_caught(cases);
+    if caught.total > 0 {
+        say(&format!("write faults: ground truth caught {} of {}\n", caught.count, caught.total));
+    }
+    if *added_checks > 0 {
+        say(&format!("added {} to {} for the others\n", counted(*added_checks, "truth check"), taught.suite.display()));
+    }
+    for drift in cases.iter().filter_map(|case| case.drift.as_ref()) {
+        match drift.outcome {
+            Outcome::Escaped if drift.proposed.is_empty() => {
+                note(&format!("note: no check catches {}: add one of what the task stores\n", drift.declaration));
+            }
+            Outcome::Error => note(&format!("note: {} got no verdict\n", drift.declaration)),
+            _ => {}
+        }
+    }
 }
 
 /// Listens to the browser and to the terminal, until either ends the demonstration.

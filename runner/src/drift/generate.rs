@@ -5,12 +5,13 @@ use std::sync::Arc;
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{Element, Kind};
 use teachreplay_engine::document::{Entries, Value};
-use teachreplay_engine::model::{Drift, Skill, Step, StepRef, Target};
+use teachreplay_engine::model::{DriftEntry, Fault, Skill, Step, StepRef, Target};
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
 use teachreplay_reports::drift::Generated;
 
-use super::{Mutant, Wanted};
+use super::footprint::Footprint;
+use super::{Mutant, Wanted, faults};
 use crate::Case;
 use crate::run::Detail;
 use crate::suite::{Expect, Spec};
@@ -34,14 +35,16 @@ struct Subject<'a> {
     was_looked_at: bool,
 }
 
-/// One drift for a subject.
-struct Mutation {
+/// One drift for a step.
+pub(super) struct Mutation {
     /// Its key in a suite.
-    kind: &'static str,
-    harmless: bool,
+    pub kind: &'static str,
+    pub harmless: bool,
     /// As in `swap title with notes`.
-    title: String,
-    declaration: Entries,
+    pub title: String,
+    pub declaration: Entries,
+    /// If it is a write fault: that, with the answers that no suite can declare.
+    pub fault: Option<Fault>,
 }
 
 impl Mutation {
@@ -51,29 +54,44 @@ impl Mutation {
     }
 }
 
-/// The cases that are `base`, whose run gave `detail`, with one drift each.
-pub(super) fn mutants(base: &Case, detail: &Detail, wanted: &Wanted) -> Result<Vec<Mutant>, Diagnostic> {
-    let subjects = subjects(&base.spec.skill, detail);
-    let unchanged = nothing_changed(&base.spec);
+/// The cases that are `base`, whose `plain` run gave `detail`, with one drift each.
+pub(super) fn mutants(
+    base: &Case,
+    detail: &Detail,
+    plain: &Footprint,
+    wanted: &Wanted,
+) -> Result<Vec<Mutant>, Diagnostic> {
+    let skill = &base.spec.skill;
+    let subjects = subjects(skill, detail);
+    let unchanged = nothing_changed(&base.spec, &detail.values);
     let mut mutants = Vec::new();
-    for (at, subject) in subjects.iter().enumerate() {
-        if !wanted.steps.is_empty() && !wanted.steps.iter().any(|name| subject.is_named(name)) {
+    for (number, step) in (1..).zip(&skill.steps) {
+        let is_named = |name: &String| *name == number.to_string() || step.id.as_ref() == Some(name);
+        if !wanted.steps.is_empty() && !wanted.steps.iter().any(is_named) {
             continue;
         }
         let mut mutations = Vec::new();
-        if !subject.was_looked_at {
-            mutations.extend(subject.harmless_mutations(&detail.values));
+        if let Some(at) = subjects.iter().position(|subject| subject.number == number) {
+            mutations = subjects[at].mutations(&subjects[at + 1..], &detail.values);
         }
-        mutations.extend(subject.harmful_mutations());
-        let partners = subjects[at + 1..].iter().filter(|other| subject.can_swap_with(other));
-        mutations.extend(partners.take(MAX_SWAPS).map(|other| subject.swap_with(other)));
+        mutations.extend(faults::of_step(
+            base,
+            plain,
+            number,
+            &reference_to(skill, number - 1),
+            &name_of(step, number),
+        ));
         for mutation in mutations {
             if wanted.kinds.is_empty() || wanted.kinds.iter().any(|kind| kind == mutation.kind) {
-                mutants.push(mutant(base, subject, mutation, &unchanged, detail)?);
+                mutants.push(mutant(base, number, mutation, &unchanged, detail)?);
             }
         }
     }
     Ok(mutants)
+}
+
+fn name_of(step: &Step, number: usize) -> String {
+    step.id.clone().unwrap_or_else(|| format!("step {number}"))
 }
 
 fn subjects<'a>(skill: &'a Skill, detail: &'a Detail) -> Vec<Subject<'a>> {
@@ -107,13 +125,14 @@ fn reference_to(skill: &Skill, at: usize) -> StepRef {
 }
 
 /// For each source of a case's truth, the check that it is as it was. They apply where a harmful drift stops the skill.
-fn nothing_changed(spec: &Spec) -> Vec<Check> {
+fn nothing_changed(spec: &Spec, values: &Values) -> Vec<Check> {
     let is_read_by_a_step = |name: &str| spec.skill.read_names().any(|read| read == name);
     let mut checks: Vec<Check> = Vec::new();
-    for check in spec.truth.iter().map(Check::as_unchanged) {
+    for check in spec.truth.iter().filter(|check| check.applies_to(values)).map(Check::as_unchanged) {
         // A replay that stops may not have read that value.
         let needs_a_read = check.templates().into_iter().flat_map(Template::names).any(is_read_by_a_step);
-        let is_repeated = checks.iter().any(|earlier| earlier.source_entries() == check.source_entries());
+        let keys = check.unchanged_keys().to_string();
+        let is_repeated = checks.iter().any(|earlier| earlier.unchanged_keys().to_string() == keys);
         if !needs_a_read && !is_repeated {
             checks.push(check);
         }
@@ -123,30 +142,37 @@ fn nothing_changed(spec: &Spec) -> Vec<Check> {
 
 fn mutant(
     base: &Case,
-    subject: &Subject<'_>,
+    number: usize,
     mutation: Mutation,
     unchanged: &[Check],
     detail: &Detail,
 ) -> Result<Mutant, Diagnostic> {
-    let Mutation { kind, harmless, title, declaration } = mutation;
-    let drift = Drift::load(&declaration.to_node("generated drift", "drift")?, &base.spec.skill)?;
-    let spec = Spec {
-        drift: vec![drift],
+    let Mutation { kind, harmless, title, declaration, fault } = mutation;
+    let input = if let Some(Fault::Garble(input)) = &fault { Some(input.clone()) } else { None };
+    let mut entry = DriftEntry::load(&declaration.to_node("generated drift", "drift")?, &base.spec.skill)?;
+    if let (DriftEntry::Write(declared), Some(fault)) = (&mut entry, fault) {
+        declared.fault = fault;
+    }
+    let mut spec = Spec {
         expect: if harmless { Expect::Success } else { Expect::Caught },
-        truth_if_failed: unchanged.to_vec(),
+        truth_if_failed: if matches!(entry, DriftEntry::Page(_)) { unchanged.to_vec() } else { Vec::new() },
         retries: 0,
         ..Spec::clone(&base.spec)
     };
-    let step_name = subject.step.id.clone().unwrap_or_else(|| {
-        let label = detail.secrets.redact(subject.element.label());
-        format!("{} {label}", subject.step.action.name()).chars().take(MAX_STEP_NAME).collect()
+    spec.add_drift(entry);
+    let step = &base.spec.skill.steps[number - 1];
+    let step_name = step.id.clone().unwrap_or_else(|| {
+        let element = detail.elements.get(number - 1).and_then(Option::as_ref);
+        let label = detail.secrets.redact(element.map(Element::label).unwrap_or_default());
+        format!("{} {label}", step.action.name()).trim_end().chars().take(MAX_STEP_NAME).collect()
     });
     Ok(Mutant {
         case: Case { id: format!("{}::{title}", base.id), spec: Arc::new(spec), ..base.clone() },
         base: base.clone(),
         drift: Generated {
             kind: kind.into(),
-            step: subject.number,
+            step: number,
+            input,
             harmless,
             base: base.id.clone(),
             step_name,
@@ -160,12 +186,16 @@ fn mutant(
 
 impl Subject<'_> {
     fn name(&self) -> String {
-        self.step.id.clone().unwrap_or_else(|| format!("step {}", self.number))
+        name_of(self.step, self.number)
     }
 
-    /// Whether `--step` means it by this.
-    fn is_named(&self, id_or_number: &str) -> bool {
-        id_or_number == self.number.to_string() || self.step.id.as_deref() == Some(id_or_number)
+    /// All changes to its element. `later` are the subjects after it.
+    fn mutations(&self, later: &[Self], values: &Values) -> Vec<Mutation> {
+        let mut mutations = if self.was_looked_at { Vec::new() } else { self.harmless_mutations(values) };
+        mutations.extend(self.harmful_mutations());
+        let partners = later.iter().filter(|other| self.can_swap_with(other));
+        mutations.extend(partners.take(MAX_SWAPS).map(|other| self.swap_with(other)));
+        mutations
     }
 
     fn label(&self) -> Option<&Template> {
@@ -174,7 +204,7 @@ impl Subject<'_> {
 
     fn mutation(&self, kind: &'static str, harmless: bool) -> Mutation {
         let title = format!("{kind} {}", self.name());
-        Mutation { kind, harmless, title, declaration: Entries::of(kind, &self.reference) }
+        Mutation { kind, harmless, title, declaration: Entries::of(kind, &self.reference), fault: None }
     }
 
     /// The changes that the step has to survive.
@@ -270,13 +300,13 @@ impl Subject<'_> {
 }
 
 impl Mutant {
-    /// The inputs that the drifted steps put into the page.
+    /// The inputs that the drifted steps put into the page, or the one that is garbled.
     pub fn inputs(&self) -> Vec<&str> {
         let spec = &self.case.spec;
-        let mut inputs = Vec::new();
+        let mut inputs = Vec::from_iter(self.drift.input.as_deref());
         for step in &spec.skill.steps {
             let Some(own) = step.action.target() else { continue };
-            if spec.drift[0].targets().any(|drifted| is_same_target(drifted, own)) {
+            if spec.drift.iter().flat_map(|drift| drift.targets()).any(|drifted| is_same_target(drifted, own)) {
                 inputs.extend(value_templates(step).iter().flat_map(Template::names));
             }
         }

@@ -1,9 +1,11 @@
 //! Generated drift: mutation testing for skills.
 
+mod faults;
+pub(crate) mod footprint;
 mod generate;
 mod pin;
+mod proposal;
 mod recheck;
-mod stored;
 
 pub(crate) use pin::pin;
 
@@ -12,15 +14,15 @@ use std::sync::Arc;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::Entries;
-use teachreplay_ground_truth::Difference;
+use teachreplay_engine::secrets::Secrets;
 use teachreplay_reports::drift::{Generated, Outcome};
 use teachreplay_reports::{CaseResult, Event, Report, Verdict};
-use teachreplay_teach::checks_of_inputs;
 
 use crate::run::witness::Testimonies;
-use crate::run::{Detail, RunPlan, Selection, path_word};
-use crate::suite::Expect;
+use crate::run::{RunPlan, Selection, path_word};
 use crate::{Case, Run, Settings, Suite};
+use footprint::{Footprint, Notes};
+use proposal::{Proposed, propose};
 use recheck::{Rechecker, breaks_the_app};
 
 /// Which drift is generated; all of it where a list is empty.
@@ -53,16 +55,14 @@ pub(crate) struct Study {
     pub mutants: Vec<Mutant>,
     /// The ids of the generated cases that are left out, because their drift has broken the app itself.
     pub left_out: Vec<String>,
+    /// The checks that would catch the write faults that have escaped.
+    pub lacking_checks: Vec<Entries>,
 }
 
 /// For each skill of a suite, the first selected case that should succeed as it is. One with ground truth goes first.
 fn bases(suite: &Suite, selection: &Selection) -> Vec<Case> {
     let takes_ignored = selection.ignored || selection.include_ignored;
-    let plain = |case: &&Case| {
-        case.spec.expect == Expect::Success
-            && case.spec.drift.is_empty()
-            && (takes_ignored || case.spec.ignore.is_none())
-    };
+    let plain = |case: &&Case| case.spec.is_plain() && (takes_ignored || case.spec.ignore.is_none());
     let mut cases: Vec<&Case> = suite.cases.iter().filter(plain).filter(|case| selection.wants(case)).collect();
     cases.retain(|case| case.spec.skill.steps.iter().any(|step| step.action.target().is_some()));
     cases.sort_by_key(|case| case.spec.truth.is_empty());
@@ -86,35 +86,48 @@ pub(crate) fn study(
     let run_ignored = settings.run_ignored || selection.ignored || selection.include_ignored;
     let settings = &Settings { run_ignored, ..settings.clone() };
     let bases: Vec<Case> = suites.iter().flat_map(|suite| bases(suite, selection)).collect();
-    let stored = Testimonies::default();
-    let witness = Some(stored::witness(stored.clone()));
+    let footprints = Testimonies::default();
+    let witness = Some(footprint::witness(Notes { has_answers: true, ..Notes::default() }, footprints.clone()));
     let (plain, details) =
         Run::new(bases.clone(), Settings { witness, keeps_detail: true, no_trace: true, ..settings.clone() })?
             .execute_keeping(|_| {});
     let mut mutants = Vec::new();
-    let mut proposals = HashMap::new();
+    let mut plain_runs = HashMap::new();
     for ((base, result), detail) in bases.iter().zip(&plain.cases).zip(&details) {
         if let Some(detail) = detail.as_deref().filter(|_| result.verdict == Verdict::Passed) {
-            mutants.extend(generate::mutants(base, detail, wanted)?);
-            let differences = stored.take(&base.id).unwrap_or_default();
-            proposals.insert(&base.id, proposal(base, detail, &differences));
+            let footprint = footprints.take(&base.id).unwrap_or_default();
+            mutants.extend(generate::mutants(base, detail, &footprint, wanted)?);
+            plain_runs.insert(&base.id, PlainRun { footprint, secrets: detail.secrets.clone(), proposed: None });
         }
     }
-    let mut plan = RunPlan::new(Settings { keeps_detail: true, ..settings.clone() });
+    let witness = Some(footprint::witness(Notes { is_for_faults: true, ..Notes::default() }, footprints.clone()));
+    let mut plan = RunPlan::new(Settings { witness: witness.clone(), keeps_detail: true, ..settings.clone() });
     plan.selection.shard = selection.shard;
     let run = plan.prepare(mutants.iter().map(|mutant| mutant.case.clone()).collect())?;
     let in_this_shard: HashSet<&str> = run.cases().iter().map(Case::id).collect();
     mutants.retain(|mutant| in_this_shard.contains(mutant.case.id()));
     let (mut drifted, details) = run.execute_keeping(&mut on_event);
 
-    let mut rechecker = Rechecker::new(&Settings { out: None, ..settings.clone() });
+    let mut rechecker = Rechecker::new(&Settings { witness, out: None, ..settings.clone() });
+    let mut lacking_checks: Vec<Entries> = Vec::new();
     let mut left_out = Vec::new();
     for ((result, mutant), detail) in drifted.cases.iter_mut().zip(&mutants).zip(details) {
         rechecker.recheck(mutant, result, &detail.unwrap_or_default())?;
         if breaks_the_app(mutant, result) {
             left_out.push(result.id.clone());
         }
-        conclude(result, mutant, &proposals[&mutant.base.id]);
+        let plain_run = plain_runs.get_mut(&mutant.base.id).expect("each mutant is made of a plain run");
+        let has_escaped = result.verdict == Verdict::Failed && !mutant.drift.harmless;
+        if has_escaped && plain_run.proposed.is_none() && !settings.cancel.is_cancelled() {
+            plain_run.proposed = Some(propose(&mutant.base, &plain_run.footprint, &mut rechecker)?);
+        }
+        let own_run = footprints.take(&result.id).unwrap_or_default();
+        for check in conclude(result, mutant, plain_run, &own_run).into_iter().filter(|_| mutant.drift.is_write_fault())
+        {
+            if lacking_checks.iter().all(|known| known.to_string() != check.entries.to_string()) {
+                lacking_checks.push(check.entries.clone());
+            }
+        }
         if let Some(evidence) = &mut result.evidence {
             evidence.rerun = rerun(mutant, suites, settings);
         }
@@ -133,22 +146,26 @@ pub(crate) fn study(
         plain.summary.duration_ms + drifted.summary.duration_ms,
     );
     let report = Report { browser: plain.browser, started: plain.started, interrupted: drifted.interrupted, ..whole };
-    Ok(Study { run, report, mutants, left_out })
+    Ok(Study { run, report, mutants, left_out, lacking_checks })
 }
 
-/// The truth checks that say exactly what the case left on the machine.
-fn proposal(base: &Case, detail: &Detail, differences: &[Difference]) -> Vec<String> {
-    let inputs = base.spec.skill.inputs.iter().filter(|input| !input.secret);
-    let values = inputs.map(|input| (input.name.as_str(), detail.values[&input.name].as_str()));
-    let mut sections = Vec::new();
-    for check in checks_of_inputs(differences, values) {
-        sections.push(detail.secrets.redact(check.entries().to_section("truth").trim_end()));
-    }
-    sections
+/// What a case does without drift.
+struct PlainRun {
+    footprint: Footprint,
+    secrets: Secrets,
+    /// The checks for that, once a drift has escaped.
+    proposed: Option<Vec<Proposed>>,
 }
 
-fn conclude(result: &mut CaseResult, mutant: &Mutant, proposed: &[String]) {
+/// Gives a generated case its outcome. If that is an escape, it also gives the checks that would catch it.
+fn conclude<'a>(
+    result: &mut CaseResult,
+    mutant: &Mutant,
+    plain: &'a PlainRun,
+    own_run: &Footprint,
+) -> Vec<&'a Proposed> {
     let mut drift = mutant.drift.clone();
+    let mut lacking: Vec<&Proposed> = plain.proposed.iter().flatten().collect();
     drift.outcome = match (result.verdict, drift.harmless) {
         (Verdict::Passed, true) => Outcome::Survived,
         (Verdict::Passed, false) => Outcome::Caught,
@@ -156,25 +173,48 @@ fn conclude(result: &mut CaseResult, mutant: &Mutant, proposed: &[String]) {
         (Verdict::Failed, false) => Outcome::Escaped,
         (Verdict::Error | Verdict::Skipped, _) => Outcome::Error,
     };
+    if drift.outcome == Outcome::Escaped && drift.is_write_fault() {
+        let is_data_seen = !lacking.is_empty();
+        lacking = Vec::from_iter(lacking.into_iter().find(|check| check.is_broken_in(own_run)));
+        let is_harmless = match is_data_seen {
+            true => lacking.is_empty(),
+            false => !faults::is_likely_harmful(&mutant.base, &plain.footprint, own_run, drift.step, &drift.kind),
+        };
+        if is_harmless {
+            drift.outcome = Outcome::Survived;
+            result.verdict = Verdict::Passed;
+            result.message = None;
+        }
+    }
     let why = result.message.clone().unwrap_or_else(|| teachreplay_reports::explain::headline(result));
     if drift.outcome == Outcome::Brittle {
         result.message = Some(format!("brittle: {why}\nthe drift was {}", drift.declaration));
-    } else if drift.outcome == Outcome::Escaped {
-        let names: Vec<String> = mutant.inputs().iter().map(|name| format!("{{{{{name}}}}}")).collect();
-        let missing = match &names[..] {
-            [one, other] => format!("no truth check tells {one} from {other}"),
-            [only] => format!("no truth check shows that {only} arrived"),
-            _ => format!("no truth check shows what step {} does", drift.step),
-        };
-        let fix = if proposed.is_empty() {
-            "add a check of what the task stores".into()
-        } else {
-            format!("add:\n{}", proposed.join("\n"))
-        };
-        result.message = Some(format!("{why}\n{missing}; {fix}"));
-        drift.proposed = proposed.to_vec();
+    }
+    if drift.outcome == Outcome::Escaped {
+        drift.proposed = lacking.iter().map(|check| check.to_section(&plain.secrets)).collect();
+        result.message = Some(format!("{why}\n{}", what_is_lacking(mutant, &drift.proposed)));
+    } else {
+        lacking.clear();
     }
     result.drift = Some(Box::new(drift));
+    lacking
+}
+
+fn what_is_lacking(mutant: &Mutant, proposed: &[String]) -> String {
+    let names: Vec<String> = mutant.inputs().iter().map(|name| format!("{{{{{name}}}}}")).collect();
+    let missing = match &names[..] {
+        [one, other] => format!("no truth check tells {one} from {other}"),
+        [only] => format!("no truth check shows that {only} arrived"),
+        _ if mutant.drift.kind == "double" => {
+            format!("no truth check shows that step {} writes only once", mutant.drift.step)
+        }
+        _ => format!("no truth check shows what step {} does", mutant.drift.step),
+    };
+    if proposed.is_empty() {
+        format!("{missing}; add a check of what the task stores")
+    } else {
+        format!("{missing}; add:\n{}", proposed.join("\n"))
+    }
 }
 
 /// The word that picks a case among those of its suite, unless it is the only one that would be taken.

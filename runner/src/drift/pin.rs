@@ -46,7 +46,9 @@ pub(crate) fn pin(
     let generated = results.iter().filter(|result| result.drift.is_some());
     let mut right = Vec::new();
     for (mutant, result) in mutants.iter().zip(generated) {
-        if result.verdict == Verdict::Passed {
+        // A pinned case has no recorded answers, so only a fault that truth has caught is sure to end alike.
+        let is_steady = !mutant.drift.is_write_fault() || result.mismatch.is_some();
+        if result.verdict == Verdict::Passed && is_steady {
             right.push(Judged { mutant, result });
         }
     }
@@ -99,12 +101,13 @@ fn pinned_case(name: &str, base: &Entries, Judged { mutant, result }: &Judged<'_
         }
         case.set_if_given("row", label.map(|(_, label)| Value::text(label)));
     }
-    if result.failure.is_none() {
+    let failure = result.failure.as_ref().filter(|_| !mutant.drift.is_write_fault());
+    if failure.is_none() {
         case.set_if_given("truth", base.get("truth"));
     }
     case.set("tags", Value::list([Value::text("drift")]));
     case.set("drift", Value::list([mutant.declaration.clone()]));
-    if let Some(failure) = &result.failure {
+    if let Some(failure) = failure {
         case.set("expect", expectation_of(failure));
         let checks = unchanged_checks(mutant, result);
         if !checks.is_empty() {
@@ -145,7 +148,7 @@ fn unchanged_checks(mutant: &Mutant, result: &CaseResult) -> Vec<Entries> {
     for (check, finding) in mutant.case.spec.truth_if_failed.iter().zip(&result.checks) {
         // In a suite, `unchanged` does not hold of a source that fails.
         if finding.held && finding.remark != Some(Remark::FailsAsBefore) {
-            checks.push(check.source_keys().with("unchanged", true));
+            checks.push(check.unchanged_keys());
         }
     }
     checks

@@ -10,8 +10,10 @@ use teachreplay_engine::replay::{Cause, Reason};
 use teachreplay_reports::{CaseResult, Verdict, explain};
 
 use super::Mutant;
-use crate::Settings;
+use super::footprint::{self, Footprint, Notes};
+use crate::run::witness::Testimonies;
 use crate::run::{Detail, WarmWorker};
+use crate::{Case, Settings};
 
 pub(super) struct Rechecker {
     settings: Settings,
@@ -48,6 +50,17 @@ impl Rechecker {
         Self { settings, worker: WarmWorker::default(), repeats: HashMap::new(), controls: HashMap::new() }
     }
 
+    /// Runs a plain case once more, on an app of its own unless it passes twice on one.
+    pub fn track(&mut self, base: &Case, notes: Notes) -> Result<Footprint, Diagnostic> {
+        if !self.repeats(base)? {
+            self.worker.forget_app();
+        }
+        let footprints = Testimonies::default();
+        let witness = Some(footprint::witness(notes, footprints.clone()));
+        self.worker.run(base, &Settings { witness, no_trace: true, ..self.settings.clone() })?;
+        Ok(footprints.take(&base.id).unwrap_or_default())
+    }
+
     /// Puts the result of a run on a fresh app in place of one that is in doubt.
     pub fn recheck(&mut self, mutant: &Mutant, result: &mut CaseResult, detail: &Detail) -> Result<(), Diagnostic> {
         if self.settings.cancel.is_cancelled() || !self.is_in_doubt(mutant, result, detail)? {
@@ -57,10 +70,11 @@ impl Rechecker {
         let (mut again, detail) = self.worker.run(&mutant.case, &self.settings)?;
         let has_ended_as_it_should = match mutant.drift.harmless {
             true => again.verdict == Verdict::Passed,
-            false => fails_on_its_step(mutant, &again, &detail),
+            false => !mutant.drift.is_write_fault() && fails_on_its_step(mutant, &again, &detail),
         };
         if !has_ended_as_it_should && again.verdict != Verdict::Error {
-            let is_early = again.failure.as_ref().and_then(|it| it.step).is_some_and(|step| step <= mutant.drift.step);
+            let last_plain_step = mutant.drift.step - usize::from(mutant.drift.is_write_fault());
+            let is_early = again.failure.as_ref().and_then(|it| it.step).is_some_and(|step| step <= last_plain_step);
             let why = match self.control(mutant)? {
                 Some(why) => Some(format!("the case is red by now without drift too ({why})")),
                 None if is_early && is_on_no_page(&again, &detail) => Some("the app's page did not load".to_owned()),
@@ -84,20 +98,21 @@ impl Rechecker {
             Verdict::Skipped => false,
             Verdict::Error => true,
             verdict if mutant.drift.harmless => verdict == Verdict::Failed,
+            _ if mutant.drift.is_write_fault() => !self.repeats(&mutant.base)?,
             _ if fails_on_its_step(mutant, result, detail) => false,
-            _ => fails_early || is_on_no_page(result, detail) || !self.repeats(mutant)?,
+            _ => fails_early || is_on_no_page(result, detail) || !self.repeats(&mutant.base)?,
         })
     }
 
-    fn repeats(&mut self, mutant: &Mutant) -> Result<bool, Diagnostic> {
-        if let Some(repeats) = self.repeats.get(&mutant.base.id) {
+    fn repeats(&mut self, base: &Case) -> Result<bool, Diagnostic> {
+        if let Some(repeats) = self.repeats.get(&base.id) {
             return Ok(*repeats);
         }
         let mut repeats = true;
         for _ in 0..2 {
-            repeats = repeats && self.worker.run(&mutant.base, &self.settings)?.0.verdict == Verdict::Passed;
+            repeats = repeats && self.worker.run(base, &self.settings)?.0.verdict == Verdict::Passed;
         }
-        self.repeats.insert(mutant.base.id.clone(), repeats);
+        self.repeats.insert(base.id.clone(), repeats);
         Ok(repeats)
     }
 

@@ -57,10 +57,6 @@ pub(crate) fn skill_files<'c>(cases: impl IntoIterator<Item = &'c Case>) -> Vec<
     paths.into_iter().unique().map(identity).unique().collect()
 }
 
-fn is_plain(case: &Case) -> bool {
-    case.spec.expect == Expect::Success && case.spec.drift.is_empty()
-}
-
 impl<'a> SuiteTrials<'a> {
     pub fn new(
         path: &'a Path,
@@ -72,14 +68,15 @@ impl<'a> SuiteTrials<'a> {
         let run = Run::new(suites.iter().flat_map(|suite| suite.cases.clone()).collect(), settings.clone())?;
         let skipped: std::collections::HashSet<&str> = run.cases_to_skip().into_iter().map(Case::id).collect();
         let mut skills: Vec<Vec<Case>> = Vec::new();
-        for case in run.cases().iter().filter(|case| !skipped.contains(case.id())) {
+        // A case with a write fault tests the suite's checks, and says nothing of a repair.
+        for case in run.cases().iter().filter(|case| !skipped.contains(case.id()) && case.spec.faults.is_empty()) {
             match skills.iter_mut().find(|cases| Arc::ptr_eq(&cases[0].spec.skill, &case.spec.skill)) {
                 Some(cases) => cases.push(case.clone()),
                 None => skills.push(vec![case.clone()]),
             }
         }
         for cases in &mut skills {
-            cases.sort_by_key(|case| !is_plain(case));
+            cases.sort_by_key(|case| !case.spec.is_plain());
         }
         let (worker, cut_short) = (WarmWorker::default(), Cancel::default());
         Ok(Self { path, overrides, settings, skills, worker, cut_short, app_is_used: false })
@@ -156,7 +153,7 @@ impl<'a> SuiteTrials<'a> {
         run.used_up_timeout = detail.reason == Some(Reason::WaitedOut);
         run.reason = detail.reason;
         run.should_succeed = spec.expect == Expect::Success;
-        run.has_truth = !spec.truth.is_empty();
+        run.has_truth = spec.truth.iter().any(|check| check.applies_to(&detail.values));
         let checked: Vec<&str> = spec.truth.iter().flat_map(Check::templates).flat_map(|it| it.names()).collect();
         run.truth_proves = !spec.read_only || spec.skill.read_names().any(|name| checked.contains(&name));
         for drift in spec.drift.iter().filter(|drift| drift.spelled_out) {
@@ -174,7 +171,7 @@ impl<'a> SuiteTrials<'a> {
     fn varied_inputs(&self, case: &Case) -> Vec<String> {
         let own = case.values("");
         let fellows = self.skills.iter().find(|cases| cases.iter().any(|other| other.id == case.id));
-        let others = fellows.into_iter().flatten().filter(|other| is_plain(other)).take(FEW_CASES);
+        let others = fellows.into_iter().flatten().filter(|other| other.spec.is_plain()).take(FEW_CASES);
         let others: Vec<_> = others.map(|other| other.values("")).collect();
         own.iter()
             .filter(|(name, value)| others.iter().any(|it| it.get(*name) != Some(value)))

@@ -16,7 +16,7 @@ use super::tools::Nothing;
 use super::{Call, Reply, locked};
 use crate::evolve::SuiteTrials;
 use crate::run::{Hints, RunPlan, path_word};
-use crate::suite::{Expect, SUFFIX};
+use crate::suite::SUFFIX;
 use crate::{Case, Exit, Overrides, Settings, Suite, output};
 
 /// The most cases that a result tells of one by one.
@@ -217,9 +217,7 @@ pub(super) fn replay(call: &Call, ReplayArguments { skill_id, inputs }: ReplayAr
     };
     let hints = Hints::new(std::slice::from_ref(&suite), &Overrides { set: inputs.clone(), ..Overrides::default() });
     let hints = if own_suite.is_ok() { hints } else { hints.of_replay(None) };
-    let plain = |case: &Case| {
-        case.spec.expect == Expect::Success && case.spec.drift.is_empty() && case.spec.skill.id == skill.id
-    };
+    let plain = |case: &Case| case.spec.is_plain() && case.spec.skill.id == skill.id;
     let mut case = suite.cases.into_iter().find(plain).ok_or("its suite has no case that should succeed")?;
     case.row.extend(inputs);
     let plan = RunPlan::new(Settings { hints: Arc::new(hints), ..settings(call) });

@@ -11,7 +11,7 @@ use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::template::env_variable;
 use teachreplay_engine::{Computer, Template, Trouble, Values};
-use teachreplay_ground_truth::Before;
+use teachreplay_ground_truth::{Before, Check};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
 
 use super::evidence::{LastPage, mask_secrets};
@@ -293,15 +293,20 @@ impl Attempt<'_> {
     fn replay_and_judge(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<(), Trouble> {
         let spec = &self.case.spec;
         let settings = self.settings_for_truth(app);
-        let before = Before::read(computer.machine.as_mut(), &spec.truth, &self.values, &settings)?;
-        let before_failure = Before::read(computer.machine.as_mut(), &spec.truth_if_failed, &self.values, &settings)?;
+        let applying = |checks: &[Check]| checks.iter().filter(|it| it.applies_to(&self.values)).cloned().collect();
+        let (truth, truth_if_failed): (Vec<Check>, Vec<Check>) =
+            (applying(&spec.truth), applying(&spec.truth_if_failed));
+        let before = Before::read(computer.machine.as_mut(), &truth, &self.values, &settings)?;
+        let before_failure = Before::read(computer.machine.as_mut(), &truth_if_failed, &self.values, &settings)?;
 
         let outcome = self.replay(computer, app)?;
         self.require_a_real_failure()?;
 
-        let was_caught = spec.expect == Expect::Caught && self.result.failure.is_some();
-        let checks = if was_caught { &spec.truth_if_failed } else { &spec.truth };
-        let before = if was_caught { before_failure } else { before };
+        let was_caught = spec.expect == Expect::Caught && self.result.failure.is_some() && !spec.tests_its_truth();
+        let (checks, mut before) = if was_caught { (&truth_if_failed, before_failure) } else { (&truth, before) };
+        if self.result.failure.is_some() || spec.has_drift() {
+            before.excuse_missing_sources();
+        }
         let mut after = self.read_truth(before, computer, app, &outcome.values)?;
         self.tracer.note_truth_before(std::mem::take(&mut after.findings_before));
         self.judge(checks, after, outcome.decoy_touched);
@@ -344,6 +349,7 @@ impl Attempt<'_> {
         let spec = &self.case.spec;
         let mut plan = app.replayer(spec.replayed(), &self.values, spec.timeout);
         plan.drift = &spec.drift;
+        plan.faults = &spec.faults;
         for witness in &mut self.witnesses {
             witness.before_replay(computer, app, &self.values)?;
         }

@@ -10,7 +10,6 @@ use teachreplay_evolve::{Fingerprinter, Fingerprints};
 use super::verdict;
 use super::witness::{Judged, Witness};
 use crate::Case;
-use crate::suite::Expect;
 
 struct Taker {
     fingerprints: Arc<Fingerprints>,
@@ -19,7 +18,7 @@ struct Taker {
 
 /// The witness that takes them, if the case should pass as it is and they are not fresh.
 pub(super) fn taker_for(case: &Case, fingerprints: &Arc<Fingerprints>) -> Option<Box<dyn Witness>> {
-    if case.spec.expect != Expect::Success || !case.spec.drift.is_empty() {
+    if !case.spec.is_plain() {
         return None;
     }
     let taken = fingerprints.taker_for(&case.spec.skill)?;

@@ -92,6 +92,14 @@ pub(super) fn judge(expect: &Expect, failure: Option<&Failure>, truth: Truth) ->
     }
 }
 
+/// For a replay that has failed after a write fault. That fault tests the checks, and so they alone judge it.
+pub(super) fn judge_fault_that_showed(failure: &Failure, truth: Truth) -> Judgement {
+    match truth {
+        Truth::Broken => Judgement::PASSED.with(Mismatch::FalseSuccess),
+        _ => Judgement::failed(format!("escaped: only the page noticed the write fault, at {}", failure.headline())),
+    }
+}
+
 /// For a replay that succeeded.
 fn judge_success(expect: &Expect, truth: Truth) -> Judgement {
     match (expect, truth) {

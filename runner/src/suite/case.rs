@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::declare;
-use teachreplay_engine::model::{Drift, Skill};
+use teachreplay_engine::model::{DriftEntry, Skill};
 use teachreplay_engine::source::{
     Declared, Described, Entries, Node, Scalar, Shape, StringTemplate, Unread, Value, Written,
 };
@@ -44,7 +44,7 @@ declare! {
         /// `request` and `run` steps that follow its checks, however it has ended.
         teardown: Vec<SetupStep>,
         /// Changes that are injected into the page.
-        drift: Vec<Unread<Drift>>,
+        drift: Vec<Unread<DriftEntry>>,
         /// What it should come to. Default: "success".
         expect: Option<Unread<Expect>>,
         /// Its own checks, beside the suite's. A case that is expected to fail or to be refused has only these.
@@ -149,7 +149,8 @@ impl Loader<'_> {
                 }
                 _ => Vec::new(),
             },
-            drift: keys.drift.iter().map(|node| Drift::load(node, &skill)).collect::<Result<_, _>>()?,
+            drift: Vec::new(),
+            faults: Vec::new(),
             counts_steps: keys.drift.iter().any(|node| names_a_number(node))
                 || keys.expect.as_deref().is_some_and(names_a_number),
             expect,
@@ -165,6 +166,9 @@ impl Loader<'_> {
             span: name.span,
             skill,
         };
+        for node in &keys.drift {
+            spec.add_drift(DriftEntry::load(node, &spec.skill)?);
+        }
         let rows = rows::load(&table_keys, keys.matrix.as_deref(), &spec.possible_columns(suite))?;
         spec.note_credentials(suite, &rows.names);
         self.complete_values(&mut spec, &own_values, &rows.names)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::model::{Drift, SecretValue, Skill};
+use teachreplay_engine::model::{Drift, DriftEntry, SecretValue, Skill, WriteFault};
 use teachreplay_engine::secrets::names_a_secret;
 use teachreplay_engine::source::{Span, Written};
 use teachreplay_engine::template::env_variable;
@@ -43,7 +43,9 @@ pub(crate) struct Spec {
     pub numbers: BTreeSet<String>,
     /// The names of those that it gives to `[app] login`.
     pub login_inputs: Vec<String>,
+    /// The entries of its `drift` that change the page, and those that are write faults.
     pub drift: Vec<Drift>,
+    pub faults: Vec<WriteFault>,
     pub expect: Expect,
     /// With the suite's, where those apply.
     pub truth: Vec<Check>,
@@ -60,6 +62,27 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
+    pub fn add_drift(&mut self, entry: DriftEntry) {
+        match entry {
+            DriftEntry::Page(drift) => self.drift.push(*drift),
+            DriftEntry::Write(fault) => self.faults.push(fault),
+        }
+    }
+
+    pub fn has_drift(&self) -> bool {
+        !self.drift.is_empty() || !self.faults.is_empty()
+    }
+
+    /// Whether it should succeed, on the app as that is.
+    pub fn is_plain(&self) -> bool {
+        self.expect == Expect::Success && !self.has_drift()
+    }
+
+    /// Whether it is there to show that its checks catch a write fault, however the replay ends.
+    pub fn tests_its_truth(&self) -> bool {
+        !self.faults.is_empty() && matches!(self.expect, Expect::FalseSuccess | Expect::Caught)
+    }
+
     /// Its skill, as far as that runs.
     pub fn replayed(&self) -> &Skill {
         self.cut_skill.as_ref().unwrap_or(&self.skill)
@@ -158,6 +181,9 @@ impl Spec {
     pub(super) fn check_names(&self, suite: &Shared) -> Result<(), Diagnostic> {
         let mut known = self.check_names_of_setup(suite)?;
         self.replayed().check_names(&known)?;
+        for template in self.truth.iter().flat_map(Check::conditions) {
+            template.check(&known)?;
+        }
         for template in self.truth.iter().filter(|check| check.compares()).flat_map(Check::templates) {
             if let Some(name) = self.replayed().read_names().find(|name| template.names().contains(name)) {
                 let why = format!("`unchanged` looks before the replay too, when `{{{{{name}}}}}` is not read yet");

@@ -11,7 +11,8 @@ use teachreplay_teach::{TeachSession, Trajectory};
 
 use super::earlier::Earlier;
 use super::files;
-use super::teaching::{Setting, Teaching, Watched};
+use super::teaching::{Setting, Teaching};
+use super::watching::Watching;
 use crate::Settings;
 use crate::interactive::InteractiveSetup;
 use crate::output::resolve;
@@ -131,7 +132,7 @@ impl Assignment {
         // Through a tunnel, the browser has another address for the app than the suite will.
         let app_url = if suite_has_app { app.browser.app_url.clone() } else { origin_of(&first_page) };
 
-        let watched = self.begin_watching(&mut computer)?;
+        let watching = self.begin_watching(&mut computer)?;
         computer.page.recording()?.record(app.session.as_ref())?;
         let mut session = TeachSession::new(trajectory, app_url.as_deref());
         let mut earlier_values = Values::new();
@@ -162,10 +163,10 @@ impl Assignment {
             skill_file: self.out.join(format!("{}.skill.toml", self.id)),
             earlier_values,
         };
-        Teaching::start(computer, session, setting, watched, file)
+        Teaching::start(computer, session, setting, watching, file)
     }
 
-    fn begin_watching(&self, computer: &mut Computer) -> Result<Option<Watched>, Trouble> {
+    fn begin_watching(&self, computer: &mut Computer) -> Result<Option<Watching>, Trouble> {
         if self.watch.is_empty() {
             return Ok(None);
         }
@@ -175,14 +176,16 @@ impl Assignment {
         if is_this_machine && self.suite.is_none() {
             paths = paths.into_iter().map(in_current_folder).collect();
         }
-        Watched::begin(computer, paths).map(Some)
+        Watching::begin(computer.machine.as_mut(), paths).map(Some)
     }
 }
 
 /// A path as seen from the current folder, if the folder that it leads to exists. `.` stays the work folder.
 fn in_current_folder(path: String) -> String {
     match std::path::absolute(&path) {
-        Ok(whole) if path != "." && whole.parent().is_some_and(Path::exists) => whole.display().to_string(),
+        Ok(whole) if path != "." && !path.contains("://") && whole.parent().is_some_and(Path::exists) => {
+            whole.display().to_string()
+        }
         _ => path,
     }
 }

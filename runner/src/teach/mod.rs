@@ -8,6 +8,7 @@ pub(crate) mod files;
 mod teaching;
 pub(crate) mod told;
 pub(crate) mod verify;
+mod watching;
 
 pub use assignment::{Assignment, NotBegun};
 pub use files::{Taught, write_compiled};

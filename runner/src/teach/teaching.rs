@@ -11,12 +11,12 @@ use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Source;
 use teachreplay_engine::{Cancel, Computer, Diagnostic, Trouble, Values};
-use teachreplay_ground_truth::Snapshot;
 use teachreplay_teach::{
     Demonstrated, RecordedStep, Rehearsed, Stage, TeachSession, Trajectory, compile, let_settle, perform, rehearse,
 };
 
 use super::files::cannot_write;
+use super::watching::Watching;
 
 /// How long a command that is typed during a demonstration may run.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
@@ -26,7 +26,7 @@ pub struct Teaching {
     computer: Computer,
     session: TeachSession,
     setting: Setting,
-    watched: Option<Watched>,
+    watching: Option<Watching>,
     file: PathBuf,
     /// What `file` is to hold.
     saved: Trajectory,
@@ -48,19 +48,6 @@ pub(super) struct Setting {
     pub earlier_values: Values,
 }
 
-/// The files and folders whose changes are proposed as ground truth.
-pub(super) struct Watched {
-    paths: Vec<String>,
-    before: Snapshot,
-}
-
-impl Watched {
-    pub fn begin(computer: &mut Computer, paths: Vec<String>) -> Result<Self, Trouble> {
-        let before = Snapshot::take(computer.machine.as_mut(), &paths)?;
-        Ok(Self { paths, before })
-    }
-}
-
 fn is_only_shown(event: &TeachEvent) -> bool {
     matches!(event, TeachEvent::Page(_))
 }
@@ -76,14 +63,14 @@ impl Teaching {
         computer: Computer,
         session: TeachSession,
         setting: Setting,
-        watched: Option<Watched>,
+        watching: Option<Watching>,
         file: PathBuf,
     ) -> Result<Self, Trouble> {
         let mut teaching = Self {
             computer,
             session,
             setting,
-            watched,
+            watching,
             file,
             saved: Trajectory::default(),
             write_error: None,
@@ -106,6 +93,9 @@ impl Teaching {
         // Of the page's text, only a new message or heading is a reason to write the file again.
         if has_acted || self.session.headlines() != old_headlines {
             self.save();
+        }
+        if let Some(watching) = &mut self.watching {
+            watching.keep_up(self.computer.machine.as_mut(), &self.session);
         }
         Ok(!self.session.is_finished())
     }
@@ -230,7 +220,10 @@ impl Teaching {
 
     /// The demonstration, and the paths that were watched, to compare a replay with.
     pub(crate) fn demonstrated(&self) -> (Demonstrated, Vec<String>) {
-        (self.session.demonstrated(), self.watched.as_ref().map(|watched| watched.paths.clone()).unwrap_or_default())
+        (
+            self.session.demonstrated(),
+            self.watching.as_ref().map(|watching| watching.sources.clone()).unwrap_or_default(),
+        )
     }
 
     /// The elements of the teacher's page.
@@ -268,9 +261,9 @@ impl Teaching {
         // A browser that the teacher has closed takes nothing from what was recorded.
         self.catch_up().ok();
         let mut read = Ok(());
-        if let Some(watched) = &self.watched {
-            let after = Snapshot::take(self.computer.machine.as_mut(), &watched.paths);
-            read = after.map(|after| self.session.record_traces(watched.before.differences(&after)));
+        if let Some(watching) = &mut self.watching {
+            read = watching.end(self.computer.machine.as_mut());
+            watching.tell(&mut self.session);
         }
         self.save();
         self.require_saved().and(read)?;
@@ -308,6 +301,10 @@ impl Teaching {
             cancel: cancel.clone(),
         };
         let rehearsed = rehearse(&mut self.session, traffic, stage)?;
+        // A mend may have made an input of other words.
+        if let Some(watching) = self.watching.as_ref().filter(|_| !rehearsed.mended.is_empty()) {
+            watching.tell(&mut self.session);
+        }
         self.save();
         self.require_saved()?;
         Ok(Some(rehearsed))

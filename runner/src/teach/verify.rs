@@ -1,20 +1,31 @@
-//! `teach --verify`: replays the new suite once, and compares what it did with what the teacher did.
+//! `teach --verify`: replays the new suite, and compares what it did with what the teacher did. On an app that is reset,
+//! it also finds out what differs from run to run, and whether the suite's checks catch each write fault.
 
 use std::path::Path;
 
-use teachreplay_engine::{Diagnostic, Values};
-use teachreplay_reports::Report;
-use teachreplay_teach::{Demonstrated, Replayed};
-
-use crate::run::ReadyApp;
-use crate::run::witness::{Judged, NewWitness, Testimonies, Witness};
-use crate::{Case, Overrides, Run, Settings, Suite};
-use std::sync::Arc;
-use teachreplay_engine::computer::PageRequest;
-use teachreplay_engine::replay::{Outcome, ReplayHooks, Stop};
+use teachreplay_engine::document::{SuiteDocument, rewrite};
+use teachreplay_engine::drift::FAULT_KINDS;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::{Computer, Trouble};
-use teachreplay_ground_truth::Snapshot;
+use teachreplay_engine::source::Source;
+use teachreplay_engine::{Diagnostic, Values};
+use teachreplay_reports::{CaseResult, Report};
+use teachreplay_teach::{Demonstrated, Trajectory};
+
+use super::files::{cannot_write, write_files};
+use crate::drift::footprint::{self, Footprint, Notes};
+use crate::drift::{Wanted, study};
+use crate::run::witness::Testimonies;
+use crate::{Case, Overrides, Run, Settings, Suite};
+
+/// A suite that has just been taught.
+pub(crate) struct Verifier<'a> {
+    pub suite: &'a Path,
+    /// The secrets that the demonstration met, by the variables that the new files take them from.
+    pub variables: Values,
+    /// The files, folders and databases that were watched.
+    pub watched: Vec<String>,
+    pub settings: Settings,
+}
 
 /// What came of a verifying replay.
 pub(crate) struct Verified {
@@ -23,73 +34,91 @@ pub(crate) struct Verified {
     pub differences: Vec<String>,
 }
 
-/// `variables` holds the secrets that the demonstration met, by the variables that the new files take them from.
-pub(crate) fn verify(
-    suite: &Path,
-    demonstrated: &Demonstrated,
-    variables: Values,
-    watched: Vec<String>,
-    settings: Settings,
-) -> Result<Verified, Vec<Diagnostic>> {
-    let suites = Suite::load_all(&[suite.into()], &Overrides { env: variables, ..Overrides::default() })?;
-    // A suite that was there before has other cases too, which were not demonstrated.
-    let cases = suites.into_iter().flat_map(|suite| suite.cases).take(1).collect();
-    let replays = Testimonies::default();
-    let witness = Some(witness(watched, replays.clone()));
-    let settings = Settings { witness, jobs: Some(1), headed: false, ..settings };
-    let report = Run::new(cases, settings).map_err(|error| vec![error])?.execute(|_| {});
-    let mut differences = Vec::new();
-    if let Some((replayed, secrets)) = report.cases.first().and_then(|case| replays.take(&case.id)) {
-        differences = demonstrated.differences(&replayed).iter().map(|text| secrets.redact(text)).collect();
+/// One run of the suite's case.
+struct Replayed {
+    report: Report,
+    /// `None` if it got no verdict.
+    tracked: Option<(Case, Footprint)>,
+}
+
+/// What came of the write faults.
+pub(crate) struct FaultsTried {
+    pub cases: Vec<CaseResult>,
+    /// How many checks the suite has gained for those that escaped.
+    pub added_checks: usize,
+}
+
+impl Verifier<'_> {
+    /// With its first case alone. A suite that was there before has others too, which were not demonstrated.
+    fn load(&self) -> Result<Vec<Suite>, Vec<Diagnostic>> {
+        let overrides = Overrides { env: self.variables.clone(), ..Overrides::default() };
+        let mut suites = Suite::load_all(&[self.suite.into()], &overrides)?;
+        for suite in &mut suites {
+            suite.cases.truncate(1);
+        }
+        Ok(suites)
     }
-    Ok(Verified { report, differences })
-}
 
-/// Notes what a replay sends, and what it changes in the watched files. What cannot be read is left out.
-struct ReplayWatch {
-    case: Case,
-    watched: Vec<String>,
-    before: Option<Snapshot>,
-    /// The address of the app, and the number of the replay's first request.
-    start: Option<(String, usize)>,
-    sent: Vec<PageRequest>,
-    replays: Testimonies<(Replayed, Secrets)>,
-}
+    fn replay(&self, sources: &[String]) -> Result<Replayed, Vec<Diagnostic>> {
+        let cases: Vec<Case> = self.load()?.into_iter().flat_map(|suite| suite.cases).collect();
+        let footprints = Testimonies::default();
+        let notes = Notes { sources: Some(sources.to_vec()), ..Notes::default() };
+        let witness = Some(footprint::witness(notes, footprints.clone()));
+        let settings = Settings { witness, jobs: Some(1), headed: false, ..self.settings.clone() };
+        let report = Run::new(cases.clone(), settings).map_err(|error| vec![error])?.execute(|_| {});
+        let tracked = cases.into_iter().next().and_then(|case| footprints.take(&case.id).map(|it| (case, it)));
+        Ok(Replayed { report, tracked })
+    }
 
-fn witness(watched: Vec<String>, replays: Testimonies<(Replayed, Secrets)>) -> NewWitness {
-    Arc::new(move |case| {
-        let (case, watched, replays) = (case.clone(), watched.clone(), replays.clone());
-        Box::new(ReplayWatch { case, watched, before: None, start: None, sent: Vec::new(), replays })
-    })
-}
-
-impl ReplayHooks for ReplayWatch {}
-
-impl Witness for ReplayWatch {
-    fn before_replay(&mut self, computer: &mut Computer, app: &ReadyApp, _: &Values) -> Result<(), Trouble> {
-        self.before = Snapshot::take(computer.machine.as_mut(), &self.watched).ok();
-        if let Some((wire, app_url)) = computer.page.wire().zip(app.browser.app_url.clone()) {
-            wire.watch_bodies();
-            self.start = Some((app_url, wire.request_count()?));
+    /// Replays it twice, notes in the `trajectory` what those runs leave otherwise, and compiles that again.
+    pub fn find_noise(&self, trajectory: &Path, out: &Path) -> Result<(), Vec<Diagnostic>> {
+        let mut runs = Vec::new();
+        for _ in 0..2 {
+            let Replayed { report, tracked } = self.replay(&self.watched)?;
+            let has_succeeded = report.cases.iter().all(|case| case.failure.is_none());
+            let Some((case, footprint)) = tracked.filter(|_| has_succeeded) else { return Ok(()) };
+            runs.push(footprint.changes(&case));
+        }
+        let old = Trajectory::load(trajectory).map_err(|error| vec![error])?;
+        let mut new = old.clone();
+        if let Some(changes) = &mut new.changes {
+            changes.note_two_runs(&runs[0], &runs[1]);
+        }
+        if new != old {
+            new.save(trajectory).map_err(|error| vec![cannot_write(trajectory, &error)])?;
+            // What stood there was written a moment ago, and is nobody's work.
+            for backup in write_files(trajectory, out).map_err(|error| vec![error])?.taught.backups {
+                std::fs::remove_file(backup).ok();
+            }
         }
         Ok(())
     }
 
-    fn after_replay(&mut self, computer: &mut Computer, outcome: &Outcome) -> Result<(), Trouble> {
-        let is_usable = !matches!(outcome.ending, Err(Stop::Trouble(_)));
-        if let Some((wire, (app_url, first))) = computer.page.wire().zip(self.start.as_ref()).filter(|_| is_usable) {
-            self.sent = wire.requests_from(*first)?;
-            self.sent.retain(|request| request.goes_to_site_of(app_url));
-        }
-        Ok(())
-    }
-
-    fn after_verdict(&mut self, computer: &mut Computer, judged: &Judged<'_>) {
+    pub fn compare(&self, demonstrated: &Demonstrated) -> Result<Verified, Vec<Diagnostic>> {
+        let Replayed { report, tracked } = self.replay(&[])?;
         let mut differences = Vec::new();
-        if let (Some(before), Ok(after)) = (&self.before, Snapshot::take(computer.machine.as_mut(), &self.watched)) {
-            differences = before.differences(&after);
+        if let Some((case, footprint)) = tracked {
+            let secrets = Secrets::new(case.secrets(&footprint.values));
+            differences = demonstrated.differences(&footprint.sent).iter().map(|text| secrets.redact(text)).collect();
         }
-        let replayed = Replayed::new(std::mem::take(&mut self.sent), differences);
-        self.replays.give(&self.case.id, (replayed, judged.secrets.clone()));
+        Ok(Verified { report, differences })
+    }
+
+    /// Runs each write fault once, and adds to the suite the checks that catch those which have escaped.
+    pub fn try_faults(&self) -> Result<FaultsTried, Vec<Diagnostic>> {
+        let wanted = Wanted { kinds: FAULT_KINDS.map(Into::into).into(), ..Wanted::default() };
+        let settings = Settings { out: None, is_fenced: true, headed: false, ..self.settings.clone() };
+        let study = study(&self.load()?, &wanted, &settings, |_| {}).map_err(|error| vec![error])?;
+        if !study.lacking_checks.is_empty() {
+            let parsed = Source::read(self.suite).and_then(|source| SuiteDocument::parse(&source));
+            let mut suite = parsed.map_err(|error| vec![error])?;
+            suite.add_empty_line();
+            suite.add_comment("Added by `teach --verify`: without these checks, a write fault escaped.");
+            for check in &study.lacking_checks {
+                suite.add_truth(check.clone());
+            }
+            rewrite(self.suite, &suite.to_string()).map_err(|error| vec![cannot_write(self.suite, &error)])?;
+        }
+        Ok(FaultsTried { cases: study.report.cases, added_checks: study.lacking_checks.len() })
     }
 }

@@ -42,7 +42,7 @@ impl RequestHandler for Obliging {
     fn handle(&self, request: &PageRequest) -> Handling {
         match request.body.as_str() {
             "hold" => Handling::Hold,
-            "alter" => Handling::SendWithBody("a longer, altered body".into()),
+            "alter" => Handling::Alter { url: None, body: Some("a longer, altered body".into()) },
             "answer" => Handling::Answer(Response { status: 201, headers: Vec::new(), body: Arc::from(*b"stand-in") }),
             _ => Handling::Send,
         }

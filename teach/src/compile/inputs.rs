@@ -13,7 +13,7 @@ use crate::trajectory::Choice;
 /// Words in the label of a field that asks for an earlier value once more.
 const REPEAT_WORDS: [&str; 5] = ["confirm", "repeat", "again", "retype", "verify"];
 
-pub(super) fn reference_to(name: &str) -> Template {
+pub(crate) fn reference_to(name: &str) -> Template {
     let mut reference = Template::default();
     reference.push_reference(name);
     reference

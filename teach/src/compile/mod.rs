@@ -12,18 +12,19 @@ mod steps;
 mod suite;
 
 pub(crate) use flow::{Flow, Given, Origin};
+pub(crate) use inputs::reference_to;
 pub(crate) use new_ids::ids_in;
 pub(crate) use outcome::{FEW_LINES, stable_path};
 pub(crate) use steps::literal_step;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::{Entries, Value};
-use teachreplay_ground_truth::Difference;
 
+use crate::changes::{Changes, Reader};
 use crate::draft::SkillDraft;
 use crate::redaction;
 use crate::trajectory::{RecordedAction, RecordedStep, Screen, Trajectory};
-use crate::truth::{ProposedTruth, Task, propose_truth};
+use crate::truth::{ProposedCheck, ProposedTruth, Task, propose_truth};
 use steps::StepWriter;
 
 const WEAK_SUCCESS: &str =
@@ -46,6 +47,10 @@ pub struct Compiled {
     pub(crate) is_success_weak: bool,
     /// The names of the inputs that were typed.
     typed: Vec<String>,
+    /// Whether anything was watched.
+    was_watched: bool,
+    /// Whether each case can be given the data that the task began with.
+    can_reset: bool,
 }
 
 /// Compiles a demonstration. What it adds to the skill is checked to load.
@@ -104,11 +109,17 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
     skill.success = success;
     skill.check_own_steps()?;
 
-    let task = Task { flow: &flow, boxes: checked_labels(trajectory), is_reset: suite::can_reset(trajectory) };
-    let truth = propose_truth(&left_on_the_machine(trajectory), &task);
+    let changes = changes_of(trajectory, &flow);
+    let was_watched = changes.is_some();
+    let changes = changes.unwrap_or_default();
+    let can_reset = suite::can_reset(trajectory, &changes);
+    let has_drag = steps.iter().any(|step| matches!(step.action, RecordedAction::Drag { .. }));
+    let mut truth =
+        propose_truth(&changes, &Task { flow: &flow, inputs: skill.defaults(), is_reset: can_reset, has_drag });
+    add_downloads(&mut truth, trajectory, &flow);
     let typed = flow.given.iter().filter(|given| given.origin == Origin::Typed).map(|it| it.name.clone()).collect();
     let given = flow.given.iter().cloned().zip(given_at).collect();
-    Ok(Compiled { skill, truth, step_numbers, todos, given, is_success_weak, typed })
+    Ok(Compiled { skill, truth, step_numbers, todos, given, is_success_weak, typed, was_watched, can_reset })
 }
 
 impl StepWriter {
@@ -194,26 +205,22 @@ fn success_after(
     outcome::success_for(&recorded.appeared, gone, flow).or(earlier)
 }
 
-/// What changed in the watched files, and the files that were downloaded.
-fn left_on_the_machine(trajectory: &Trajectory) -> Vec<Difference> {
-    let mut traces = trajectory.traces.clone().unwrap_or_default();
-    for step in &trajectory.steps {
-        if let Some(file) = &step.download {
-            traces.push(Difference::Written { file: file.clone(), new: true });
-        }
-    }
-    traces
+/// What changed in the files and databases that were watched, if any were.
+fn changes_of(trajectory: &Trajectory, flow: &Flow) -> Option<Changes> {
+    let Some(traces) = &trajectory.traces else { return trajectory.changes.clone() };
+    let values: Vec<String> = flow.given.iter().map(|given| given.value.clone()).collect();
+    Some(Reader::new(&values, 0).changes_in_traces(traces))
 }
 
-/// The labels of the boxes that were checked or unchecked.
-fn checked_labels(trajectory: &Trajectory) -> Vec<&str> {
-    let mut labels = Vec::new();
-    for step in &trajectory.steps {
-        if let RecordedAction::Check { target } | RecordedAction::Uncheck { target } = &step.action
-            && step.choices.is_empty()
-        {
-            labels.push(target.label());
+/// Requires each file that was downloaded, unless it is named like `report-17.pdf` and will have another name next time.
+fn add_downloads(truth: &mut ProposedTruth, trajectory: &Trajectory, flow: &Flow) {
+    for file in trajectory.steps.iter().filter_map(|step| step.download.as_ref()) {
+        let file = flow.references.template(file);
+        let own_name = file.render(&teachreplay_engine::Values::new());
+        let digits = own_name.split('.').next().unwrap_or_default().matches(char::is_numeric).count();
+        if digits <= 1 && !redaction::has_marker(&own_name) && !truth.created.contains(&file.to_string()) {
+            truth.checks.push(ProposedCheck::of_download(&file));
+            truth.created.push(file.to_string());
         }
     }
-    labels
 }

@@ -6,11 +6,16 @@ use teachreplay_engine::shell::quote;
 use teachreplay_ground_truth::WatchedServer;
 
 use super::Compiled;
+use crate::changes::Changes;
 use crate::trajectory::{RecordedAction, Trajectory};
-use crate::truth::file_of;
 
 const EXAMPLE_CHECK: [&str; 3] =
-    ["[[truth]]", r#"file = "path/on/the/computer""#, r#"contains = "what the task leaves there""#];
+    ["[[truth]]", r#"changes = "path/of/the/app.db""#, r#"added.table = [{ column = "what the task stores there" }]"#];
+/// The check for a store that cannot be read.
+const READING_BACK: [&str; 3] =
+    ["[[truth]]", r#"http = "/a/page/that/shows/the/record""#, r#"contains = "what the task stores""#];
+/// The most files that a note names.
+const MAX_NAMED: usize = 3;
 /// The folder in which a reset keeps the files as the first case found them.
 const ORIGINALS: &str = ".teachreplay-reset";
 /// Copies one SQLite database over another, which is safe while the app has that open.
@@ -23,11 +28,16 @@ fn is_in_work_folder(path: &str) -> bool {
 }
 
 /// Whether each case can be given the data that the task began with. A live app's data is never written to.
-pub(super) fn can_reset(trajectory: &Trajectory) -> bool {
-    trajectory.own_app && trajectory.traces.iter().flatten().all(|trace| is_in_work_folder(file_of(trace)))
+pub(super) fn can_reset(trajectory: &Trajectory, changes: &Changes) -> bool {
+    trajectory.own_app && changes.stores.iter().all(|store| is_in_work_folder(&store.source))
 }
 
 impl Compiled {
+    /// Whether each case of its suite begins with the data that the task began with.
+    pub fn can_reset(&self) -> bool {
+        self.can_reset
+    }
+
     /// Adds all to a `suite` that names the skill, and has the app that the `trajectory` borrowed, if any.
     pub fn complete_suite(&self, suite: &mut SuiteDocument, trajectory: &Trajectory) {
         if let Some(url) = &trajectory.url {
@@ -46,10 +56,10 @@ impl Compiled {
             suite.add_truth(check.entries());
         }
         if self.truth.checks.is_empty() {
-            explain_missing_truth(suite, trajectory);
+            self.explain_missing_truth(suite);
         }
         suite.add_case(Entries::of("name", Value::text("as demonstrated")));
-        if !can_reset(trajectory) {
+        if !self.can_reset {
             self.offer_unique(suite);
         }
     }
@@ -57,17 +67,23 @@ impl Compiled {
     /// What the suite's user should know before running it.
     pub fn warnings(&self, trajectory: &Trajectory) -> Vec<String> {
         let mut warnings = Vec::new();
-        for table in &self.truth.unread_tables {
-            warnings
-                .push(format!("the table {table} has changed, and is too large to tell how: write its check by hand"));
+        let truth = &self.truth;
+        for table in &truth.large_tables {
+            warnings.push(format!("too many rows of {table} have changed to list them: add a query on what they hold"));
         }
-        if trajectory.traces.is_some() && self.truth.checks.is_empty() && warnings.is_empty() {
-            warnings.push("no truth check was found: the task changed nothing that lasts in what was watched".into());
-        } else if trajectory.traces.is_some() && !self.truth.unchecked.is_empty() {
-            let names = self.truth.unchecked.join(", ");
+        if !truth.unread_files.is_empty() {
+            let files = truth.unread_files[..truth.unread_files.len().min(MAX_NAMED)].join(", ");
             warnings.push(format!(
-                "no check looks for {names}, so a wrong value would pass: what was watched does not hold it as it was \
-                 given. Give each case a `truth` with what the app stores for it"
+                "no truth check was found: {files} changed, but what the task stored there cannot be read. Add a check \
+                 that reads the value back through the app"
+            ));
+        } else if self.was_watched && truth.checks.is_empty() && warnings.is_empty() {
+            warnings.push("no truth check was found: the task changed nothing that lasts in what was watched".into());
+        } else if self.was_watched && !truth.unchecked.is_empty() {
+            let names = truth.unchecked.join(", ");
+            warnings.push(format!(
+                "no check follows {names}: what was watched does not hold it as it was given, so with another value a \
+                 wrong one would pass. Give such a case a `truth` with what the app stores for it"
             ));
         }
         for name in self.skill.unused_inputs() {
@@ -107,7 +123,7 @@ impl Compiled {
 
     /// Where runs pile up in a live app, a value that must not come twice needs `{{unique}}`.
     fn offer_unique(&self, suite: &mut SuiteDocument) {
-        let checked: Vec<&str> = self.truth.checks.iter().flat_map(|check| check.inputs()).collect();
+        let checked: Vec<&str> = self.truth.checks.iter().flat_map(|check| &check.inputs).map(String::as_str).collect();
         let is_word = |value: &&String| value.contains(char::is_alphabetic) && !value.contains('\n');
         let mut typed = self.skill.inputs.iter().filter(|input| self.typed.contains(&input.name));
         let first = typed.find_map(|input| {
@@ -122,18 +138,19 @@ impl Compiled {
         );
         suite.add_comment(&format!("inputs = {}", Entries::of(name, &fresh)));
     }
-}
 
-fn explain_missing_truth(suite: &mut SuiteDocument, trajectory: &Trajectory) {
-    suite.add_empty_line();
-    suite.add_comment("This suite has no ground truth yet: a pass shows only that the page said so.");
-    if trajectory.traces.is_some() {
-        suite.add_comment("Watch another place, or add a check:");
-    } else {
-        suite.add_comment("Teach with --watch PATH to have checks proposed, or add one:");
-    }
-    suite.add_comment("");
-    for line in EXAMPLE_CHECK {
-        suite.add_comment(line);
+    fn explain_missing_truth(&self, suite: &mut SuiteDocument) {
+        let (advice, example) = if !self.truth.unread_files.is_empty() {
+            ("Read the value back through the app:", READING_BACK)
+        } else if self.was_watched {
+            ("Watch another place, or add a check:", EXAMPLE_CHECK)
+        } else {
+            ("Teach with --watch PATH to have checks proposed, or add one:", EXAMPLE_CHECK)
+        };
+        suite.add_empty_line();
+        suite.add_comment("This suite has no ground truth yet: a pass shows only that the page said so.");
+        for line in [advice, ""].into_iter().chain(example) {
+            suite.add_comment(line);
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! Keeps passwords and tokens out of a trajectory. Each becomes a marker, `[secret:NAME]`, and so a secret input of
 //! the skill.
 
-mod traces;
+mod stored;
 
-pub(crate) use traces::remove_tokens;
+pub(crate) use stored::{STORED, TokenRemover};
 
 use std::cmp::Reverse;
 
@@ -17,7 +17,7 @@ use teachreplay_engine::secrets::{MASK, Secrets, credentials, in_command, looks_
 /// A secret of fewer characters is in too many other words to be looked for everywhere.
 const SHORTEST_DISTINCT: usize = 4;
 /// The keys of a trajectory whose strings are words of ours, which stay as they are.
-const OWN_WORDS: [&str; 5] = ["action", "role", "kind", "id", "suite"];
+const OWN_WORDS: [&str; 8] = ["action", "role", "kind", "id", "suite", "presence", "evidence", "form"];
 
 /// A secret that a demonstration has met.
 #[derive(Clone, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub(crate) fn marked_names(text: &str) -> Vec<&str> {
 }
 
 /// Takes the `known` secrets out of a trajectory, and whatever looks like a token in its addresses, commands, values,
-/// page texts and output. `stored` is what [`remove_tokens`] has found in its traces. Gives all secrets that have a marker.
+/// page texts and output. `stored` are the tokens that the app has stored. Gives all secrets that have a marker.
 ///
 /// It works on the trajectory as JSON, so that no string is missed when the format gains a field.
 pub(crate) fn redact_trajectory<T: Serialize + DeserializeOwned>(

@@ -18,15 +18,16 @@ mod passwords;
 mod plan;
 mod sends;
 mod subject;
+mod watched;
 
 pub(crate) use mends::{Change, Mend, Reading};
 pub(crate) use plan::{Plan, PlannedStep};
 pub(crate) use subject::{Aim, best_target};
+pub use watched::Progress;
 
 use teachreplay_engine::computer::recording::{LineKind, PanelRequest, SeenElement, TeachEvent};
 use teachreplay_engine::computer::{Element, Handle, Output, PageRequest};
 use teachreplay_engine::targets::Purpose;
-use teachreplay_ground_truth::Difference;
 
 use crate::redaction::NamedSecret;
 use crate::trajectory::{RecordedAction, RecordedStep, Trajectory};
@@ -45,6 +46,8 @@ pub struct TeachSession {
     pointed_at: Option<Handle>,
     /// Of the steps that were replayed before the teacher took over.
     earlier_secrets: Vec<NamedSecret>,
+    /// Those that the app has written into what was watched.
+    stored_tokens: Vec<String>,
     pub(crate) sent_earlier: Vec<PageRequest>,
     pub(crate) mends: Vec<Mend>,
     is_finished: bool,
@@ -60,6 +63,7 @@ impl TeachSession {
             app: app_url.and_then(|url| url::Url::parse(url).ok()).map(|url| url.origin()),
             pointed_at: None,
             earlier_secrets: Vec::new(),
+            stored_tokens: Vec::new(),
             sent_earlier: Vec::new(),
             mends: Vec::new(),
             is_finished: false,
@@ -158,11 +162,6 @@ impl TeachSession {
             *url = self.relative(url);
         }
         self.journal.add_step(step, is_secret);
-    }
-
-    /// Records what changed in the files that were watched.
-    pub fn record_traces(&mut self, traces: Vec<Difference>) {
-        self.trajectory.traces = Some(traces);
     }
 
     /// The messages and headings that the page shows now.

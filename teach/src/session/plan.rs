@@ -208,14 +208,10 @@ impl TeachSession {
         trajectory.end =
             Screen { url: self.relative(&page.url), lines: appeared::most_telling(page.lines.iter(), &[]) };
 
-        // What the teacher typed is a value, however random it looks in a watched file.
-        let typed: String = trajectory.steps.iter().map(|step| format!("{}\n", step.action)).collect();
-        let traces = trajectory.traces.as_deref_mut().unwrap_or_default();
-        let stored = redaction::remove_tokens(traces, &|text| typed.contains(text));
         let mut secrets = redaction::redact_trajectory(
             &mut trajectory,
             [passwords.distinct(), self.earlier_secrets.clone()].concat(),
-            &stored,
+            &self.stored_tokens,
         );
         secrets.extend(passwords.too_short());
         needed_text::keep_only_needed(&mut trajectory);

@@ -13,10 +13,10 @@ use teachreplay_engine::computer::Button;
 use teachreplay_engine::computer::recording::DialogAnswer;
 use teachreplay_engine::model::is_id;
 use teachreplay_engine::source::{JsonFile, write_whole};
-use teachreplay_ground_truth::Difference;
 
-/// Version 1 lacks `sends`, `optional` and `timeout`, and reads as it is. A release that knows only that would compile
-/// a later file without them.
+use crate::changes::{Changes, Trace};
+
+/// Version 1 lacks `sends`, `optional` and `timeout`, and has `traces` in place of `changes`. It reads as it is.
 const VERSION: u64 = 2;
 /// The largest trajectory file, in bytes.
 const MAX_FILE: u64 = 64 << 20;
@@ -53,9 +53,12 @@ pub struct Trajectory {
     /// What the page showed at the end.
     #[serde(default)]
     pub end: Screen,
-    /// What changed in the files that were watched; absent if none were.
+    /// What changed in the files and databases that were watched; absent if none were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub traces: Option<Vec<Difference>>,
+    pub changes: Option<Changes>,
+    /// What version 1 has of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traces: Option<Vec<Trace>>,
 }
 
 /// One step of a demonstration, and what came of it.
@@ -184,7 +187,7 @@ impl Choice {
     }
 }
 
-fn is_false(flag: &bool) -> bool {
+pub(crate) fn is_false(flag: &bool) -> bool {
     !flag
 }
 

@@ -2,168 +2,194 @@
 
 use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
-use teachreplay_ground_truth::{Dialect, ServerAddress, WatchedServer};
+use teachreplay_ground_truth::{ServerAddress, WatchedServer};
 
-use super::noise::are_related;
+use super::search::Search;
+use crate::changes::{Evidence, Noise, Store, StoreKind};
+
+/// How long a replay waits for what an app writes after it has answered.
+const WITHIN: &str = "5s";
+/// A longer list has a line for each entry.
+const MAX_LINE: usize = 90;
 
 /// One truth check.
 #[derive(Clone, Debug)]
 pub struct ProposedCheck {
-    /// The file or database that it reads.
-    pub(super) file: Template,
-    pub(super) claim: Claim,
+    entries: Entries,
+    /// The names of the inputs that it looks for.
+    pub(crate) inputs: Vec<String>,
+    pub(super) has_when: bool,
+    /// The environment variable that holds the URL of its database.
+    pub(super) variable: Option<String>,
 }
 
-/// What a check says of its file.
-#[derive(Clone, Debug)]
-pub(super) enum Claim {
-    Exists(bool),
+/// The values for which a check is to hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    AnyValues,
+    Demonstrated,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Added,
     Changed,
-    Equals(Template),
-    Contains(Template),
-    JsonValue {
-        pointer: String,
-        equals: Template,
-    },
-    CsvRow(Vec<Cell>),
-    /// Of the rows of a table that have these cells.
-    Rows {
-        table: String,
-        cells: Vec<Cell>,
-        claim: RowsClaim,
-    },
+    Removed,
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum RowsClaim {
-    Exist(bool),
-    /// There are more or fewer than before.
-    CountChanged,
-    /// These columns hold something else than before.
-    Changed(Vec<String>),
+/// Why a check ignores something.
+#[derive(Clone, Copy)]
+pub(super) enum Reason {
+    Seen(Evidence),
+    TimeOfTask,
+    NothingLasts,
+    DependsOnValues,
+    TooMany,
+    NamedSo,
 }
 
-/// What a row has in a column.
-#[derive(Clone, Debug)]
-pub(super) struct Cell {
-    pub column: String,
-    pub value: Template,
-    pub test: CellTest,
+/// A check that is being put together.
+pub(super) struct Draft {
+    pub scope: Scope,
+    groups: Vec<Group>,
+    ignored: Vec<(String, Reason)>,
+    /// Whether it says more than that something has changed.
+    pub is_telling: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum CellTest {
-    Equals,
-    /// A form sends the ends of lines as CR LF, and an app may keep them so.
-    HasLines,
-    /// An option that reads `Medium` is often stored as `medium`.
-    EqualsInAnyCase,
-    Contains,
+struct Group {
+    kind: Kind,
+    name: String,
+    entries: Vec<Value>,
 }
 
 impl ProposedCheck {
-    /// The names of the inputs that it looks for.
-    pub(crate) fn inputs(&self) -> Vec<&str> {
-        let mut templates = vec![&self.file];
-        match &self.claim {
-            Claim::Exists(_) | Claim::Changed => {}
-            Claim::Equals(text) | Claim::Contains(text) | Claim::JsonValue { equals: text, .. } => templates.push(text),
-            Claim::CsvRow(cells) | Claim::Rows { cells, .. } => templates.extend(cells.iter().map(|cell| &cell.value)),
-        }
-        templates.into_iter().flat_map(Template::names).collect()
-    }
-
-    /// Whether it requires a column that is named like this input to have changed.
-    pub(super) fn follows(&self, input: &str) -> bool {
-        let Claim::Rows { claim: RowsClaim::Changed(columns), .. } = &self.claim else { return false };
-        columns.iter().any(|column| are_related(input, column))
-    }
-
-    /// Whether it reads the same file, and in that the same table.
-    pub(super) fn reads_what(&self, other: &Self) -> bool {
-        self.file.to_string() == other.file.to_string() && self.table() == other.table()
-    }
-
-    pub(super) fn table(&self) -> Option<&str> {
-        match &self.claim {
-            Claim::Rows { table, .. } => Some(table),
-            _ => None,
-        }
-    }
-
-    /// The database server that it reads, if it reads one.
-    pub(super) fn server(&self) -> Option<WatchedServer> {
-        WatchedServer::parse(&self.file.to_string())
+    /// That a download has left this file.
+    pub(crate) fn of_download(file: &Template) -> Self {
+        let entries = Entries::of("file", file).with("exists", true);
+        Self { entries, inputs: file.names().into_iter().map(Into::into).collect(), has_when: false, variable: None }
     }
 
     /// As a suite has it.
     pub fn entries(&self) -> Entries {
-        let server = self.server();
-        let source = match &server {
-            Some(WatchedServer { dialect, address: ServerAddress::Variable(name), .. }) => {
-                Entries::of(dialect.key(), Entries::of("env", Value::literal(name)))
-            }
-            Some(WatchedServer { dialect, .. }) => Entries::of(dialect.key(), &self.file),
-            None => Entries::of(if self.table().is_some() { "sqlite" } else { "file" }, &self.file),
-        };
-        match &self.claim {
-            Claim::Exists(exists) => source.with("exists", *exists),
-            Claim::Changed => source.with("unchanged", false),
-            Claim::Equals(text) => source.with("equals", text),
-            Claim::Contains(text) => source.with("contains", text),
-            Claim::JsonValue { pointer, equals } => source.with("json", Value::literal(pointer)).with("equals", equals),
-            Claim::CsvRow(cells) => {
-                let mut row = Entries::new();
-                for cell in cells {
-                    row.set_quoted(&cell.column, &cell.value);
-                }
-                source.with("csv", row)
-            }
-            Claim::Rows { table, cells, claim } => {
-                let query = query_for(server.map(|server| server.dialect), table, cells, claim);
-                let mut check = source.with("query", Value::literal(&query));
-                if !cells.is_empty() {
-                    check.set("params", Value::list(cells.iter().map(|cell| &cell.value)));
-                }
-                match claim {
-                    RowsClaim::Exist(exist) => check.with("count", usize::from(*exist)),
-                    RowsClaim::CountChanged | RowsClaim::Changed(_) => check.with("unchanged", false),
-                }
-            }
+        self.entries.clone()
+    }
+}
+
+impl Reason {
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Seen(Evidence::PageLoads) => "it changed on mere page loads, or at the login",
+            Self::Seen(Evidence::TwoRuns) => "two replays left it otherwise",
+            Self::Seen(Evidence::OwnStore) => "this database has a check of its own",
+            Self::TimeOfTask => "it got the time of the task",
+            Self::NothingLasts => "it got only times, tokens or running numbers",
+            Self::DependsOnValues => "it holds no input, and other values may change it otherwise",
+            Self::TooMany => "more rows changed than are listed here",
+            Self::NamedSo => "it holds no input, and is named like a log or a cache",
         }
     }
 }
 
-/// Two checks are the same if they are written alike.
-impl PartialEq for ProposedCheck {
-    fn eq(&self, other: &Self) -> bool {
-        self.entries().to_string() == other.entries().to_string()
+impl Draft {
+    pub fn new(scope: Scope) -> Self {
+        Self { scope, groups: Vec::new(), ignored: Vec::new(), is_telling: false }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.groups.is_empty()
+    }
+
+    /// Adds a row or a text under `name`, or with `None` the table or the file itself.
+    pub fn add(&mut self, kind: Kind, name: &str, entry: Option<Value>) {
+        match self.groups.iter_mut().find(|group| group.kind == kind && group.name == name) {
+            Some(group) => group.entries.extend(entry),
+            None => self.groups.push(Group { kind, name: name.into(), entries: entry.into_iter().collect() }),
+        }
+    }
+
+    /// Whether it has this key already.
+    pub fn has(&self, kind: Kind, name: &str) -> bool {
+        self.groups.iter().any(|group| group.kind == kind && group.name == name)
+    }
+
+    /// `name` is written as a template.
+    pub fn ignore(&mut self, name: &str, reason: Reason) {
+        if self.ignored.iter().all(|(earlier, _)| earlier != name) {
+            self.ignored.push((name.into(), reason));
+        }
+    }
+
+    pub fn ignore_noise(&mut self, store: &Store, Noise { name, part, evidence }: &Noise) {
+        let mark = if store.kind == StoreKind::Database { '.' } else { ':' };
+        let whole = part.as_ref().map_or(name.clone(), |part| format!("{name}{mark}{part}"));
+        self.ignore(&Template::literal(&whole).to_string(), Reason::Seen(*evidence));
+    }
+
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        self.claims(Entries::new()).to_string() == other.claims(Entries::new()).to_string()
+    }
+
+    /// `keys` with its entries and what it ignores.
+    fn claims(&self, mut keys: Entries) -> Entries {
+        for (kind, key) in [(Kind::Added, "added"), (Kind::Changed, "changed"), (Kind::Removed, "removed")] {
+            let mut own = Entries::new();
+            for group in self.groups.iter().filter(|group| group.kind == kind) {
+                own.set(&group.name, list_of(&group.entries));
+            }
+            if self.groups.iter().any(|group| group.kind == kind) {
+                keys.set(key, Value::dotted(own));
+            }
+        }
+        if !self.ignored.is_empty() {
+            let lines = self.ignored.iter().map(|(name, reason)| (Value::text(name), Some(reason.in_words())));
+            keys.set("ignore", Value::lines(lines));
+        }
+        keys
+    }
+
+    /// It applies where the inputs have the values of `when`.
+    pub fn into_check(mut self, store: &Store, when: &[(String, String)], search: &Search<'_>) -> ProposedCheck {
+        let mut keys = Entries::new();
+        if !when.is_empty() {
+            let inputs = when.iter().fold(Entries::new(), |all, (name, value)| all.with(name, Value::literal(value)));
+            keys.set("when", Entries::of("input", inputs));
+        }
+        let variable = match WatchedServer::parse(&store.source).map(|server| server.address) {
+            Some(ServerAddress::Variable(name)) => Some(name),
+            Some(ServerAddress::Url(_)) | None => None,
+        };
+        match &variable {
+            Some(name) => keys.set("changes", Entries::of("env", Value::literal(name))),
+            None => keys.set("changes", &source_of(store, search)),
+        }
+        if search.changes.is_partial {
+            self.ignored.clear();
+            keys.set("exact", false);
+        }
+        let claims = self.claims(Entries::new()).to_string();
+        let mut entries = self.claims(keys);
+        if !self.is_empty() {
+            entries.set("within", Value::text(WITHIN));
+        }
+        let names = search.task.flow.given.iter().map(|given| given.name.clone());
+        let inputs = names.filter(|name| claims.contains(&format!("{{{{{name}}}}}"))).collect();
+        ProposedCheck { entries, inputs, has_when: !when.is_empty(), variable }
     }
 }
 
-/// The query for a claim, with the cells' values as its parameters. With no `server`, it is for SQLite.
-fn query_for(server: Option<Dialect>, table: &str, cells: &[Cell], claim: &RowsClaim) -> String {
-    // SQLite quotes a name as PostgreSQL does, and has no schemas.
-    let column = |name: &str| server.unwrap_or(Dialect::Postgres).column(name);
-    let table = server.map_or_else(|| column(table), |dialect| dialect.table(table));
-    let test = |cell: &Cell| match (cell.test, column(&cell.column), server) {
-        (CellTest::Equals, name, _) => format!("{name} = ?"),
-        (CellTest::EqualsInAnyCase, name, Some(Dialect::Postgres)) => format!("lower({name}::text) = lower(?)"),
-        (CellTest::EqualsInAnyCase, name, _) => format!("lower({name}) = lower(?)"),
-        (CellTest::HasLines, name, Some(Dialect::Postgres)) => format!("replace({name}, chr(13), '') = ?"),
-        (CellTest::HasLines, name, _) => format!("replace({name}, char(13), '') = ?"),
-        (CellTest::Contains, name, Some(Dialect::Postgres)) => format!("strpos({name}::text, ?) > 0"),
-        (CellTest::Contains, name, _) => format!("instr({name}, ?) > 0"),
-    };
-    let selected = match claim {
-        RowsClaim::Exist(_) => "distinct 1".into(),
-        RowsClaim::CountChanged => "count(*)".into(),
-        RowsClaim::Changed(columns) => columns.iter().map(|name| column(name)).collect::<Vec<_>>().join(", "),
-    };
-    let tests: Vec<String> = cells.iter().map(test).collect();
-    let mut query = format!("select {selected} from {table}");
-    if !tests.is_empty() {
-        query += &format!(" where {}", tests.join(" and "));
+/// Only the name of a single file may follow an input.
+fn source_of(store: &Store, search: &Search<'_>) -> Template {
+    let name_start = store.source.rfind('/').map_or(0, |slash| slash + 1);
+    let (folder, name) =
+        store.source.split_at(if store.kind == StoreKind::File { name_start } else { store.source.len() });
+    Template::parse(&format!("{}{}", Template::literal(folder), search.name_with_references(name)))
+}
+
+fn list_of(entries: &[Value]) -> Value {
+    let on_one_line = Value::list(entries.iter().cloned());
+    if entries.len() < 2 || Entries::of("list", on_one_line.clone()).to_string().len() <= MAX_LINE {
+        return on_one_line;
     }
-    query
+    Value::lines(entries.iter().map(|entry| (entry.clone(), None)))
 }

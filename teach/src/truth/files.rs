@@ -1,125 +1,133 @@
-//! Checks on files.
+//! What a check has of one file.
 
-use teachreplay_engine::{Template, Values};
-use teachreplay_ground_truth::Difference;
+use teachreplay_engine::Template;
+use teachreplay_engine::document::{Entries, Value};
+use teachreplay_ground_truth::difference::Presence;
 
-use super::check::{Cell, CellTest, Claim, ProposedCheck};
-use super::noise::Kind;
-use super::rows::cells_of_inputs;
-use super::{Task, file_of, noise};
-use crate::compile::Origin;
-use crate::redaction;
-use crate::stable_text::stable_text;
+use super::check::{Draft, Kind, Reason, Scope};
+use super::names::housekeeping_part;
+use super::search::{Search, Standing};
+use crate::changes::passing::with_stars;
+use crate::changes::{File, Gain, Store, StoreKind};
+use crate::compile::reference_to;
+use crate::redaction::has_marker;
 
-/// The longest content of a file, in bytes, that is taken for a fixed message.
-const MAX_MESSAGE: usize = 80;
+/// A text that a check lists.
+struct Listed<'a> {
+    gain: &'a Gain,
+    text: Template,
+}
 
-/// The checks on what the files hold.
-pub(super) fn checks(traces: &[Difference], task: &Task<'_>) -> Vec<ProposedCheck> {
-    let mut checks = Vec::new();
-    for trace in traces {
-        let file = task.flow.references.template(file_of(trace));
-        if let Some(claim) = claim_of(trace, task).filter(|_| !has_numbered_name(&file)) {
-            checks.push(ProposedCheck { file, claim });
+/// Whether the coming or going of a file says something of the task, whatever it holds.
+pub(super) fn is_telling_by_itself(file: &File, search: &Search<'_>) -> bool {
+    let path = search.name_with_references(&file.path);
+    let name = with_stars(&path.to_string());
+    let stem = name.rsplit('/').next().unwrap_or_default().split('.').next().unwrap_or_default();
+    file.presence != Presence::Stays && (path.is_templated() || stem.contains(char::is_alphabetic))
+}
+
+pub(super) fn add(draft: &mut Draft, store: &Store, file: &File, search: &Search<'_>) {
+    let standing = search.standing_of(store, &file.path);
+    let path = path_of(store, file, draft.scope, search);
+    let mut listed = texts_of_inputs(file, standing, search);
+    let has_input = !listed.is_empty() || (path.contains("{{") && standing != Standing::Noise);
+    if standing == Standing::Noise && !has_input {
+        return;
+    }
+    if let Some(part) = housekeeping_part(&file.path).filter(|_| !has_input && search.has_data()) {
+        return draft.ignore(&with_stars(&Template::literal(part).to_string()), Reason::NamedSo);
+    }
+    if draft.scope == Scope::Demonstrated && standing != Standing::Noise && !search.changes.is_partial {
+        listed.extend(lasting_texts(file, search));
+    } else if !has_input && !search.needs_all_changes() {
+        return draft.ignore(&path, Reason::DependsOnValues);
+    }
+    // Which lines a record has that is gone is that record's own matter.
+    if file.presence == Presence::Removed && path.contains("{{") {
+        listed.clear();
+    }
+    let whole = match file.presence {
+        Presence::Added => Kind::Added,
+        Presence::Removed => Kind::Removed,
+        Presence::Stays => Kind::Changed,
+    };
+    // One key stands for one file.
+    if [whole, Kind::Added].into_iter().any(|kind| draft.has(kind, &path)) {
+        return draft.ignore(&path, Reason::TooMany);
+    }
+    draft.is_telling |= !listed.is_empty() || is_telling_by_itself(file, search);
+    if listed.is_empty() && file.presence == Presence::Stays && !search.needs_all_changes() {
+        return draft.ignore(&path, Reason::NothingLasts);
+    }
+    if listed.is_empty() {
+        return draft.add(whole, &path, None);
+    }
+    for text in &listed {
+        draft.add(if text.gain.times > 0 { Kind::Added } else { Kind::Removed }, &path, Some(text.entry()));
+    }
+    let reason = if draft.scope == Scope::AnyValues { Reason::DependsOnValues } else { Reason::NothingLasts };
+    let is_listed = |at: &usize| listed.iter().any(|text| text.gain.records.contains(at));
+    for at in (0..file.records.len()).filter(|at| !is_listed(at)) {
+        for pattern in file.records[at].iter().map(|pattern| if has_marker(pattern) { "*" } else { pattern }) {
+            draft.ignore(&format!("{path}:{}", Template::literal(pattern)), reason);
         }
     }
-    checks
 }
 
-/// That a new file is there, where none of `others` reads it; and that an old one has changed, where one does or where
-/// there is no other check.
-pub(super) fn whole_file_checks(
-    traces: &[Difference],
-    others: &[ProposedCheck],
-    task: &Task<'_>,
-) -> Vec<ProposedCheck> {
-    let mut checks = Vec::new();
-    for trace in traces {
-        let Difference::Written { file, new } = trace else { continue };
-        let file = task.flow.references.template(file);
-        let is_read = others.iter().any(|check| check.file.to_string() == file.to_string());
-        let is_telling =
-            noise::kind_of(trace) == Kind::Data || (noise::kind_of(trace) == Kind::Log && others.is_empty());
-        let is_in_work_folder = !file_of(trace).starts_with('/');
-        let mut claims = Vec::new();
-        if *new && !is_read && is_telling && (is_in_work_folder || file.is_templated() || others.is_empty()) {
-            claims.push(Claim::Exists(true));
+/// As a check writes it. The numbers in the name of a new file will be others, and so will words that echo an input.
+fn path_of(store: &Store, file: &File, scope: Scope, search: &Search<'_>) -> String {
+    let path =
+        search.name_with_references(&teachreplay_engine::references::MARKER.replace_all(&file.path, "*")).to_string();
+    if store.kind == StoreKind::File {
+        return path;
+    }
+    let is_new = file.presence == Presence::Added;
+    let may_be_of_record = scope == Scope::AnyValues && search.task.flow.has_record();
+    let path = if is_new || may_be_of_record || search.passing(&path).is_some() { with_stars(&path) } else { path };
+    if scope == Scope::Demonstrated || path.contains("{{") {
+        return path;
+    }
+    let (stem, ending) = path.rfind('.').map_or((&path[..], ""), |dot| path.split_at(dot));
+    let parts: Vec<&str> = stem.split('/').map(|part| if search.task.flow.echoes(part) { "*" } else { part }).collect();
+    let is_upload =
+        search.task.flow.given.iter().any(|given| given.value.ends_with(ending)) && parts.last() == Some(&"*");
+    with_one_star(&(parts.join("/") + if is_upload { "" } else { ending }))
+}
+
+fn with_one_star(path: &str) -> String {
+    if path.contains("*/*") { with_one_star(&path.replace("*/*", "*")) } else { path.into() }
+}
+
+fn texts_of_inputs<'a>(file: &'a File, standing: Standing, search: &Search<'_>) -> Vec<Listed<'a>> {
+    let listed = |gain: &'a Gain| {
+        let given = search.input_of(standing, gain)?;
+        let (start, end) = gain.words.rsplit_once(&given.value)?;
+        let text = format!("{}{}{}", Template::literal(start), reference_to(&given.name), Template::literal(end));
+        Some(Listed { gain, text: Template::parse(&text) })
+    };
+    file.gains.iter().filter_map(listed).collect()
+}
+
+fn lasting_texts<'a>(file: &'a File, search: &Search<'_>) -> Vec<Listed<'a>> {
+    let task = search.task;
+    let lasts = |gain: &&Gain| {
+        let is_place = task.has_drag && gain.words.ends_with(|c: char| c.is_ascii_digit());
+        let counts_on = gain.counts_on && !task.is_reset;
+        gain.given.is_none() && !has_marker(&gain.words) && !is_place && !counts_on
+    };
+    let listed = |gain: &'a Gain| Listed { gain, text: task.flow.references.template(&gain.words) };
+    file.gains.iter().filter(lasts).map(listed).collect()
+}
+
+impl Listed<'_> {
+    fn entry(&self) -> Value {
+        let Gain { times, form, .. } = self.gain;
+        if times.abs() == 1 && form.is_none() {
+            return Value::from(&self.text);
         }
-        // What no case removes is there from the second run on.
-        let stays = !*new || !is_in_work_folder;
-        if stays && (is_read || (!*new && is_telling && others.is_empty())) {
-            claims.push(Claim::Changed);
-        }
-        if !has_numbered_name(&file) {
-            checks.extend(claims.into_iter().map(|claim| ProposedCheck { file: file.clone(), claim }));
-        }
+        let mut entry = Entries::of("text", &self.text);
+        entry.set_if_given("times", Some(times.abs()).filter(|times| *times > 1));
+        entry.set_if_given("as", form.as_deref().map(Value::text));
+        entry.into()
     }
-    checks
-}
-
-fn claim_of(trace: &Difference, task: &Task<'_>) -> Option<Claim> {
-    match trace {
-        Difference::Written { .. } | Difference::Row { .. } => None,
-        Difference::Removed { .. } => Some(Claim::Exists(false)),
-        Difference::Text { line, whole, .. } => claim_of_line(line, *whole, task),
-        Difference::Json { pointer, value, .. } => claim_of_json(pointer, value, task),
-        Difference::Csv { cells, .. } => {
-            let mut cells = cells_of_inputs(cells, task.flow);
-            cells.retain(|cell| cell.test == CellTest::Equals);
-            (!cells.is_empty()).then_some(Claim::CsvRow(cells))
-        }
-    }
-}
-
-fn claim_of_json(pointer: &str, value: &str, task: &Task<'_>) -> Option<Claim> {
-    let key = pointer.rsplit('/').next().unwrap_or_default();
-    let own = cells_of_inputs(&[(key.into(), value.into())], task.flow).pop();
-    let is_whole = |cell: &Cell| cell.test == CellTest::Equals;
-    let equals = own.filter(is_whole).map(|cell| cell.value).or_else(|| made_of_inputs(value, task))?;
-    let is_record = |name: &str| task.flow.given.iter().any(|it| it.name == name && it.origin == Origin::Record);
-    // In a list that grows with each run, the place of a value is another each time.
-    let is_in_a_list = pointer.split('/').any(|key| key.parse::<usize>().is_ok());
-    let is_escaped = value.contains(['"', '\\', '\n']) || !value.is_ascii();
-    if equals.names().into_iter().all(is_record) && is_in_a_list {
-        None
-    } else if is_in_a_list && !task.is_reset && !is_escaped && value.len() > 2 {
-        Some(Claim::Contains(equals))
-    } else {
-        Some(Claim::JsonValue { pointer: pointer.into(), equals })
-    }
-}
-
-fn claim_of_line(line: &str, is_whole_file: bool, task: &Task<'_>) -> Option<Claim> {
-    // A file that no case removes gains lines.
-    let stays_whole = is_whole_file && task.is_reset;
-    if let Some(text) = made_of_inputs(line, task) {
-        return Some(if stays_whole { Claim::Equals(text) } else { Claim::Contains(text) });
-    }
-    if stays_whole && is_fixed_message(line) && !task.flow.echoes(line) {
-        return Some(Claim::Equals(Template::literal(line)));
-    }
-    stable_text(line, task.flow).filter(Template::is_templated).map(Claim::Contains)
-}
-
-/// Whether a line reads like `done`, and not like an id, a code in capitals or a list.
-fn is_fixed_message(line: &str) -> bool {
-    let has_lower_case = line.to_uppercase() != line;
-    line.len() <= MAX_MESSAGE && has_lower_case && !line.contains(|c: char| c.is_numeric() || c == '[')
-}
-
-/// `text` as a template, if it holds the value of an input and nothing that would differ on another run.
-fn made_of_inputs(text: &str, task: &Task<'_>) -> Option<Template> {
-    let template = task.flow.references.template(text);
-    let own = template.render(&Values::new());
-    let is_stable =
-        !own.contains(|c: char| c.is_ascii_digit()) && !redaction::has_marker(text) && !task.flow.echoes(&own);
-    (template.is_templated() && is_stable).then_some(template)
-}
-
-/// Whether a file is named like `report-17.pdf`, and so will have another name next time.
-fn has_numbered_name(file: &Template) -> bool {
-    let path = file.render(&Values::new());
-    let name = path.rsplit('/').next().unwrap_or_default();
-    let stem = name.split('.').next().unwrap_or_default();
-    stem.matches(char::is_numeric).count() > 1
 }

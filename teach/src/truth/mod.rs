@@ -1,175 +1,155 @@
-//! Proposes ground truth from what a task left on the machine: checks on the rows and files that hold the inputs.
+//! Proposes `changes` checks from what a task has changed on the machine.
 //!
-//! `rows` and `files` say what can be checked of each change. Sessions, logs and the like, which `noise` knows, are
-//! checked only for an input that reached nothing else.
+//! Each database and folder gets up to two. One holds for any values: it has what follows the inputs. The other holds
+//! `when` the inputs are the demonstrated ones, and has every value that lasts.
+//!
+//! | file | job |
+//! |---|---|
+//! | `search.rs` | finds where the inputs are stored |
+//! | `rows.rs`, `files.rs` | say what a check has of a table, and of a file |
+//! | `names.rs` | what a name suggests, where nothing else decides |
+//! | `check.rs` | writes a check |
 
 mod check;
 mod files;
-pub(crate) mod noise;
+pub(crate) mod names;
 mod rows;
+mod search;
 
 pub use check::ProposedCheck;
 
-use teachreplay_ground_truth::{Difference, ServerAddress, WatchedServer};
+use teachreplay_ground_truth::difference::Presence;
 
+use crate::changes::{Changes, Store, StoreKind};
 use crate::compile::{Flow, Origin};
-use crate::redaction;
-use noise::Kind;
-
-/// The most checks that are proposed.
-const MAX_CHECKS: usize = 20;
+use crate::redaction::{NamedSecret, redact_trajectory};
+use check::{Draft, Scope};
+use search::{Search, Standing};
 
 /// The truth that is proposed for a suite.
 #[derive(Clone, Debug, Default)]
 pub struct ProposedTruth {
-    /// They hold for any values of the inputs.
+    /// Those for any values come first.
     pub checks: Vec<ProposedCheck>,
     /// The files that the task made.
     pub created: Vec<String>,
-    /// The files that it changed or removed, and that a check reads.
+    /// The files that it changed or removed.
     pub changed: Vec<String>,
     /// Likewise the SQLite databases.
     pub databases: Vec<String>,
-    /// The inputs that no check looks for.
+    /// The inputs that are stored in no form that a check can follow.
     pub unchecked: Vec<String>,
-    /// The tables that have changed, and are too large to tell how.
-    pub unread_tables: Vec<String>,
+    /// The tables in which more rows have changed than a check lists.
+    pub large_tables: Vec<String>,
+    /// The files that have changed and cannot be read, if there is no check for that reason.
+    pub unread_files: Vec<String>,
 }
 
-/// What is known of the task beside its traces.
+/// What is known of the task beside its changes.
 pub(crate) struct Task<'a> {
     pub flow: &'a Flow,
-    /// The labels of the boxes that it checked or unchecked.
-    pub boxes: Vec<&'a str>,
+    /// Each input that is no secret, with its value.
+    pub inputs: Vec<(String, String)>,
     /// Whether each case will begin with the data that the task began with.
     pub is_reset: bool,
+    /// Whether it drags something, so that a stored number may be a place on the screen.
+    pub has_drag: bool,
 }
 
-/// The checks for `traces` that look for one of these inputs, each given with its name and its value.
-pub fn checks_of_inputs<'a>(
-    traces: &[Difference],
-    inputs: impl Iterator<Item = (&'a str, &'a str)>,
-) -> Vec<ProposedCheck> {
+/// The checks for the `changes` of a replay that had these inputs, each with its name and its value.
+pub fn checks_of_replay(changes: &Changes, inputs: Vec<(String, String)>, secrets: &[String]) -> Vec<ProposedCheck> {
+    let mut changes = changes.clone();
+    redact_trajectory(&mut changes, secrets.iter().map(|value| NamedSecret::new("stored", value)).collect(), &[]);
     let mut flow = Flow::default();
-    for (name, value) in inputs {
+    for (name, value) in &inputs {
         flow.add(name, value, Origin::Typed);
     }
-    let mut checks = propose_truth(traces, &Task { flow: &flow, boxes: Vec::new(), is_reset: true }).checks;
-    checks.retain(|check| !check.inputs().is_empty());
-    checks
+    propose_truth(&changes, &Task { flow: &flow, inputs, is_reset: false, has_drag: false }).checks
 }
 
-/// The checks for `traces`, with references in place of the inputs' values.
-pub(crate) fn propose_truth(traces: &[Difference], task: &Task<'_>) -> ProposedTruth {
-    let mut traces = traces.to_vec();
-    redaction::remove_tokens(&mut traces, &|text| task.flow.references.holds(text));
-    let unread_tables = traces.iter().filter_map(unread_table).map(Into::into).collect();
-    traces.retain(|trace| !is_behind_a_token(trace) && unread_table(trace).is_none());
-    let of_kind =
-        |kind: Kind| -> Vec<Difference> { traces.iter().filter(|it| noise::kind_of(it) == kind).cloned().collect() };
-    let (data, logs) = (of_kind(Kind::Data), of_kind(Kind::Log));
+pub(crate) fn propose_truth(changes: &Changes, task: &Task<'_>) -> ProposedTruth {
+    let search = Search::new(changes, task);
+    let mut truth = ProposedTruth { unchecked: search.inputs_not_found(), ..ProposedTruth::default() };
+    let drafts = |scope| changes.stores.iter().map(|store| draft(store, scope, &search)).collect::<Vec<_>>();
+    let (general, exact) = (drafts(Scope::AnyValues), drafts(Scope::Demonstrated));
 
-    let mut truth = ProposedTruth { unread_tables, ..ProposedTruth::default() };
-    truth.add(files::checks(&data, task));
-    truth.add(rows::checks(&data, task));
-    truth.add_for_other_inputs(rows::weaker_checks(&data, task), task.flow);
-    truth.add_for_other_inputs([files::checks(&logs, task), rows::checks(&logs, task)].concat(), task.flow);
-    truth.add(files::whole_file_checks(&traces, &truth.checks, task));
-    if truth.checks.is_empty() {
-        truth.add(rows::any_change(&data));
+    let opaque = opaque_files(changes, &search);
+    if !exact.iter().any(|draft| draft.is_telling) || (search.lacks_all_typed() && !opaque.is_empty()) {
+        truth.unread_files = opaque;
+        return truth;
     }
-    truth.checks.truncate(MAX_CHECKS);
-    truth.note_files(&traces, task.flow);
-    let inputs =
-        task.flow.given.iter().filter(|given| matches!(given.origin, Origin::Typed | Origin::Option | Origin::File));
-    truth.unchecked = inputs.map(|given| given.name.clone()).filter(|name| !truth.looks_for(name)).collect();
+    let has_general = general.iter().any(|draft| draft.is_telling);
+    for ((store, general), exact) in changes.stores.iter().zip(general).zip(exact) {
+        if changes.is_partial && exact.is_empty() {
+            continue;
+        }
+        if task.inputs.is_empty() || (has_general && general.says_the_same_as(&exact)) {
+            truth.checks.push(exact.into_check(store, &[], &search));
+            continue;
+        }
+        if has_general {
+            truth.checks.push(general.into_check(store, &[], &search));
+        }
+        truth.checks.push(exact.into_check(store, &task.inputs, &search));
+    }
+    truth.checks.sort_by_key(|check| check.has_when);
+    for store in &changes.stores {
+        truth.note_what_to_reset(store, &search);
+    }
     truth
+}
+
+fn draft(store: &Store, scope: Scope, search: &Search<'_>) -> Draft {
+    let mut draft = Draft::new(scope);
+    for table in &store.tables {
+        rows::add(&mut draft, store, table, search);
+    }
+    for file in &store.files {
+        files::add(&mut draft, store, file, search);
+    }
+    for noise in &store.noise {
+        draft.ignore_noise(store, noise);
+    }
+    draft
+}
+
+/// The files of data that have changed in a way that no check can describe.
+fn opaque_files(changes: &Changes, search: &Search<'_>) -> Vec<String> {
+    let mut paths = Vec::new();
+    for store in &changes.stores {
+        for file in store.files.iter().filter(|file| search.standing_of(store, &file.path) == Standing::Data) {
+            if file.gains.is_empty() && !files::is_telling_by_itself(file, search) {
+                paths.push(store.path_of(&file.path));
+            }
+        }
+    }
+    paths.dedup();
+    paths
 }
 
 impl ProposedTruth {
     /// The environment variables that its checks take the URLs of databases from.
     pub fn variables(&self) -> Vec<String> {
-        let mut variables = Vec::new();
-        for server in self.checks.iter().filter_map(ProposedCheck::server) {
-            if let ServerAddress::Variable(name) = server.address
-                && !variables.contains(&name)
-            {
-                variables.push(name);
-            }
-        }
+        let mut variables: Vec<String> = self.checks.iter().filter_map(|check| check.variable.clone()).collect();
+        variables.sort();
+        variables.dedup();
         variables
     }
 
-    fn looks_for(&self, input: &str) -> bool {
-        self.checks.iter().any(|check| check.inputs().contains(&input) || check.follows(input))
-    }
-
-    fn add(&mut self, checks: Vec<ProposedCheck>) {
-        for check in checks {
-            if !self.checks.contains(&check) {
-                self.checks.push(check);
+    fn note_what_to_reset(&mut self, store: &Store, search: &Search<'_>) {
+        let is_of_task = |name: &str| search.standing_of(store, name) != Standing::Noise;
+        let mut tables = store.tables.iter().filter(|table| is_of_task(&table.name));
+        let large = tables.clone().filter(|table| table.has_more);
+        self.large_tables.extend(large.map(|table| table.name.clone()));
+        if store.kind == StoreKind::Database && tables.next().is_some() {
+            self.databases.push(store.source.clone());
+        }
+        for file in store.files.iter().filter(|file| is_of_task(&file.path) && !file.path.contains('*')) {
+            let path = store.path_of(&file.path);
+            match file.presence {
+                Presence::Added => self.created.push(search.task.flow.references.template(&path).to_string()),
+                Presence::Removed | Presence::Stays => self.changed.push(path),
             }
         }
     }
-
-    /// Adds those of `checks` that look for an input which no check does yet. A user's name is in every log.
-    fn add_for_other_inputs(&mut self, checks: Vec<ProposedCheck>, flow: &Flow) {
-        let is_user_name = |name: &str| flow.given.iter().any(|it| it.name == name && it.origin == Origin::UserName);
-        let is_news =
-            |check: &ProposedCheck| check.inputs().iter().any(|name| !self.looks_for(name) && !is_user_name(name));
-        let Some(first) = checks.iter().find(|check| is_news(check)) else { return };
-        let (same_place, others) = checks.iter().cloned().partition(|check| check.reads_what(first));
-        self.add(same_place);
-        self.add_for_other_inputs(others, flow);
-    }
-
-    /// Notes what a reset has to undo.
-    fn note_files(&mut self, traces: &[Difference], flow: &Flow) {
-        for trace in traces.iter().filter(|trace| WatchedServer::parse(file_of(trace)).is_none()) {
-            let file = flow.references.template(file_of(trace));
-            let is_checked = self.checks.iter().any(|check| check.file.to_string() == file.to_string());
-            let list = match trace {
-                Difference::Written { new: true, .. } if is_checked => &mut self.created,
-                Difference::Written { .. } | Difference::Removed { .. } if is_checked && !file.is_templated() => {
-                    &mut self.changed
-                }
-                Difference::Row { .. } if is_checked => &mut self.databases,
-                _ => continue,
-            };
-            if !list.contains(&file.to_string()) {
-                list.push(file.to_string());
-            }
-        }
-    }
-}
-
-pub(crate) fn file_of(trace: &Difference) -> &str {
-    match trace {
-        Difference::Written { file, .. }
-        | Difference::Removed { file }
-        | Difference::Text { file, .. }
-        | Difference::Json { file, .. }
-        | Difference::Csv { file, .. }
-        | Difference::Row { file, .. } => file,
-    }
-}
-
-/// The table of a trace that says no more than that it has changed.
-fn unread_table(trace: &Difference) -> Option<&str> {
-    match trace {
-        Difference::Row { table, cells, .. } if cells.is_empty() && noise::kind_of(trace) == Kind::Data => Some(table),
-        _ => None,
-    }
-}
-
-/// Whether the way to a trace leads through a token, which will be another next time.
-fn is_behind_a_token(trace: &Difference) -> bool {
-    let inside_the_file = match trace {
-        Difference::Json { pointer, .. } => redaction::has_marker(pointer),
-        Difference::Csv { cells, .. } => cells.iter().any(|(column, _)| redaction::has_marker(column)),
-        Difference::Written { .. } | Difference::Removed { .. } | Difference::Text { .. } | Difference::Row { .. } => {
-            false
-        }
-    };
-    inside_the_file || redaction::has_marker(file_of(trace))
 }

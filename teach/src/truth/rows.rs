@@ -1,231 +1,252 @@
-//! Checks on the rows of a database.
+//! What a check has of one table.
 
 use teachreplay_engine::Template;
-use teachreplay_engine::names::whole_words;
-use teachreplay_ground_truth::{Difference, WatchedServer};
+use teachreplay_engine::document::{Entries, Value};
+use teachreplay_ground_truth::difference::Presence;
 
-use super::Task;
-use super::check::{Cell, CellTest, Claim, ProposedCheck, RowsClaim};
-use super::noise::{are_related, numbers_or_counts, tells_a_time};
-use crate::compile::{Flow, Given, Origin};
-use crate::redaction;
-use crate::stable_text::is_volatile;
+use super::check::{Draft, Kind, Reason, Scope};
+use super::names::tells_a_state;
+use super::search::{Held, Likeness, Search, Standing};
+use crate::changes::passing::Passing;
+use crate::changes::{Cells, Row, Store, Table};
+use crate::compile::{Origin, reference_to};
 
-/// A shorter value is in many cells by chance.
-const SHORTEST_DISTINCT: usize = 3;
-/// How a database may say yes and no.
-const FLAGS: [&str; 6] = ["0", "1", "true", "false", "t", "f"];
+/// A longer text is no value to review.
+const MAX_TEXT: usize = 200;
+/// What a column holds that was never set.
+const UNSET: [&str; 3] = ["NULL", "", "0"];
 
-/// The columns of a row with what they hold.
-type Row = [(String, String)];
-
-/// A row that was added, removed or changed.
-struct Change<'a> {
-    file: &'a str,
-    table: &'a str,
-    before: Option<&'a Row>,
-    after: Option<&'a Row>,
+/// A row, with the inputs that it held before and holds after.
+struct Found<'a> {
+    row: &'a Row,
+    before: Vec<Held<'a>>,
+    after: Vec<Held<'a>>,
 }
 
-/// A row that was changed is told as one lost and one gained. Its first column, which as a rule is its key, pairs them.
-fn changes_in(traces: &[Difference]) -> Vec<Change<'_>> {
-    let mut changes: Vec<Change<'_>> = Vec::new();
-    for trace in traces {
-        let Difference::Row { file, table, cells, added } = trace else { continue };
-        let is_other_half = |change: &&mut Change<'_>| {
-            let (own, other) = if *added { (change.after, change.before) } else { (change.before, change.after) };
-            change.file == file
-                && change.table == table
-                && own.is_none()
-                && other.is_some_and(|it| it.first() == cells.first())
+impl Found<'_> {
+    fn has_input(&self) -> bool {
+        self.before.iter().chain(&self.after).any(|held| held.given.origin != Origin::UserName)
+    }
+}
+
+struct Writer<'a> {
+    draft: &'a mut Draft,
+    store: &'a Store,
+    table: &'a Table,
+    search: &'a Search<'a>,
+    /// The table's, as a check writes it.
+    name: String,
+}
+
+pub(super) fn add<'a>(draft: &'a mut Draft, store: &'a Store, table: &'a Table, search: &'a Search<'a>) {
+    // Only a table that comes or goes is named after an input, unless that has picked it.
+    let name = search.name_with_references(&table.name);
+    let is_named_so = table.presence != Presence::Stays || name.sole_name().is_some();
+    let name = if is_named_so { name } else { Template::literal(&table.name) }.to_string();
+    Writer { draft, store, table, search, name }.write();
+}
+
+impl<'a> Writer<'a> {
+    fn write(mut self) {
+        let (store, table, search) = (self.store, self.table, self.search);
+        let found = |row: &'a Row| Found {
+            row,
+            before: search.inputs_in(store, table, row.before.as_ref()),
+            after: search.inputs_in(store, table, row.after.as_ref()),
         };
-        match changes.iter_mut().find(is_other_half) {
-            Some(change) if *added => change.after = Some(cells),
-            Some(change) => change.before = Some(cells),
-            None if *added => changes.push(Change { file, table, before: None, after: Some(cells) }),
-            None => changes.push(Change { file, table, before: Some(cells), after: None }),
+        let (with_inputs, others): (Vec<Found<'_>>, Vec<Found<'_>>) =
+            table.rows.iter().map(found).partition(Found::has_input);
+        let standing = search.standing_of(store, &table.name);
+        let has_input = !with_inputs.is_empty() || self.name.contains("{{");
+        if standing == Standing::Housekeeping && !has_input && search.has_data() {
+            return self.draft.ignore(&self.name, Reason::NamedSo);
+        }
+        for row in &with_inputs {
+            self.add_row(row);
+        }
+        if standing == Standing::Noise {
+            return;
+        }
+        self.add_structure();
+        if table.has_more {
+            return self.add_many(has_input);
+        }
+        for row in &others {
+            self.add_other_row(row, has_input);
         }
     }
-    changes
-}
 
-impl Change<'_> {
-    fn check(&self, cells: Vec<Cell>, claim: RowsClaim, flow: &Flow) -> ProposedCheck {
-        let is_server = WatchedServer::parse(self.file).is_some();
-        let file = if is_server { Template::literal(self.file) } else { flow.references.template(self.file) };
-        ProposedCheck { file, claim: Claim::Rows { table: self.table.into(), cells, claim } }
+    fn is_exact(&self) -> bool {
+        self.draft.scope == Scope::Demonstrated
     }
 
-    /// The cells that are other than before, but for times.
-    fn changed_cells(&self) -> Vec<&(String, String)> {
-        let (Some(before), Some(after)) = (self.before, self.after) else { return Vec::new() };
-        after.iter().filter(|cell| !before.contains(cell) && !tells_a_time(&cell.0)).collect()
+    fn needs_all_changes(&self) -> bool {
+        self.is_exact() || self.search.needs_all_changes()
     }
-}
 
-/// The checks on rows that have an input as a whole cell.
-pub(super) fn checks(traces: &[Difference], task: &Task<'_>) -> Vec<ProposedCheck> {
-    let flow = task.flow;
-    let mut checks = Vec::new();
-    for change in changes_in(traces) {
-        let mut cells = cells_of_inputs(change.after.or(change.before).unwrap_or_default(), flow);
-        let is_telling =
-            |cell: &Cell| cell.test != CellTest::Contains && origin_of(cell, flow) != Some(Origin::UserName);
-        let has_telling_cell = cells.iter().any(is_telling);
-        match (change.before, change.after) {
-            (None, Some(row)) if has_telling_cell || cells.iter().any(|cell| cell.test == CellTest::Equals) => {
-                checks.extend(of_new_row(&change, [cells, flags_of_boxes(row, change.table, task)].concat(), task));
+    /// Says that the table or its columns have come or gone.
+    fn add_structure(&mut self) {
+        let mut things = vec![(self.name.clone(), self.table.presence)];
+        for column in &self.table.other_columns {
+            things.push((format!("{}.{}", self.name, self.search.name_with_references(&column.name)), column.presence));
+        }
+        for (name, presence) in things {
+            match presence {
+                Presence::Added if self.table.rows.is_empty() || name != self.name => {
+                    self.draft.add(Kind::Added, &name, None)
+                }
+                Presence::Removed => self.draft.add(Kind::Removed, &name, None),
+                Presence::Added | Presence::Stays => continue,
             }
-            (Some(_), None) if has_telling_cell => checks.push(change.check(cells, RowsClaim::Exist(false), flow)),
+            self.draft.is_telling = true;
+        }
+    }
+
+    fn add_many(&mut self, has_input: bool) {
+        if has_input || !self.needs_all_changes() {
+            return self.draft.ignore(&self.name, Reason::TooMany);
+        }
+        let kind = if self.table.presence == Presence::Added { Kind::Added } else { Kind::Changed };
+        self.draft.add(kind, &self.name, None);
+    }
+
+    /// A row that holds no input. How many there are of those that go with a record is that record's own matter.
+    fn add_other_row(&mut self, found: &Found<'a>, table_has_input: bool) {
+        match (&found.row.before, &found.row.after) {
+            _ if self.is_exact() => self.add_row(found),
+            (None, _) if self.needs_all_changes() || table_has_input => self.add_row(found),
+            (Some(_), Some(_)) if self.needs_all_changes() => self.add_row(found),
+            (Some(_), Some(after)) if table_has_input => {
+                for (column, _) in after {
+                    self.ignore_column(column, Reason::DependsOnValues);
+                }
+            }
+            (Some(_), None) if self.needs_all_changes() && !table_has_input => self.add_row(found),
+            _ => self.draft.ignore(&self.name, Reason::DependsOnValues),
+        }
+    }
+
+    fn ignore_column(&mut self, column: &str, reason: Reason) {
+        self.draft.ignore(&format!("{}.{}", self.name, Template::literal(column)), reason);
+    }
+
+    fn add_row(&mut self, found: &Found<'a>) {
+        let (kind, entry) = match (&found.row.before, &found.row.after) {
+            (None, Some(after)) => (Kind::Added, self.new_row(after, &found.after)),
+            (Some(before), None) => (Kind::Removed, self.old_row(before, &found.before)),
             (Some(before), Some(after)) => {
-                let is_new = |cell: &Cell| after.iter().any(|it| it.0 == cell.column && !before.contains(it));
-                let states = if has_telling_cell { new_states(&change, &cells, flow) } else { Vec::new() };
-                for column in columns_of_options(&change, &cells, flow).into_iter().filter(|_| has_telling_cell) {
-                    checks.push(change.check(cells.clone(), RowsClaim::Changed(vec![column]), flow));
-                }
-                if cells.iter().any(is_new) || !states.is_empty() {
-                    cells.extend(states);
-                    checks.push(change.check(cells, RowsClaim::Exist(true), flow));
-                }
+                let Some(to) = self.new_values(found, before, after) else { return };
+                (Kind::Changed, Entries::of("where", self.old_row(before, &found.before)).with("to", to))
             }
-            _ => {}
-        }
-    }
-    checks
-}
-
-/// Where no case begins afresh, an earlier run has left such a row too. Only their number shows that this one added one.
-fn of_new_row(change: &Change<'_>, cells: Vec<Cell>, task: &Task<'_>) -> Vec<ProposedCheck> {
-    let mut checks = vec![change.check(cells.clone(), RowsClaim::Exist(true), task.flow)];
-    if !task.is_reset {
-        checks.push(change.check(cells, RowsClaim::CountChanged, task.flow));
-    }
-    checks
-}
-
-/// The checks on new rows that have an input inside a cell, and on changed rows that an input only names.
-pub(super) fn weaker_checks(traces: &[Difference], task: &Task<'_>) -> Vec<ProposedCheck> {
-    let mut checks = Vec::new();
-    for change in changes_in(traces) {
-        let cells = cells_of_inputs(change.after.unwrap_or_default(), task.flow);
-        let columns: Vec<String> = change.changed_cells().iter().map(|(column, _)| column.clone()).collect();
-        if change.before.is_none() {
-            checks.extend(of_new_row(&change, cells, task));
-        } else if !columns.is_empty() {
-            checks.push(change.check(cells, RowsClaim::Changed(columns), task.flow));
-        }
-    }
-    checks
-}
-
-/// That each table has changed, for a task that left no input in any.
-pub(super) fn any_change(traces: &[Difference]) -> Vec<ProposedCheck> {
-    let mut checks = Vec::new();
-    for change in changes_in(traces) {
-        let mut columns: Vec<String> = change.changed_cells().iter().map(|(column, _)| column.clone()).collect();
-        columns.retain(|column| !numbers_or_counts(column));
-        // Each column by itself, since the app may lose one of them.
-        let claims = match change.before.and(change.after) {
-            None => vec![RowsClaim::CountChanged],
-            Some(_) => columns.into_iter().map(|column| RowsClaim::Changed(vec![column])).collect(),
+            (None, None) => return,
         };
-        checks.extend(claims.into_iter().map(|claim| change.check(Vec::new(), claim, &Flow::default())));
+        self.draft.add(kind, &self.name, Some(entry.into()));
+        self.draft.is_telling = true;
     }
-    checks
-}
 
-fn origin_of(cell: &Cell, flow: &Flow) -> Option<Origin> {
-    flow.given.iter().find(|given| Some(given.name.as_str()) == cell.value.sole_name()).map(|given| given.origin)
-}
+    fn is_noise(&self, column: &str) -> bool {
+        self.store.noise_for(&self.table.name, Some(column)).is_some()
+    }
 
-fn literal_cell((column, value): &(String, String)) -> Cell {
-    Cell { column: column.clone(), value: Template::literal(value), test: CellTest::Equals }
-}
+    /// Whether the next run is going to write the same into this column.
+    fn lasts(&self, column: &str, text: &str) -> bool {
+        let is_place = self.search.task.has_drag && text.parse::<f64>().is_ok();
+        let is_plain = text.len() <= MAX_TEXT && self.search.passing(text).is_none() && !is_place;
+        let has_read_value =
+            self.search.task.flow.given.iter().any(|it| it.origin == Origin::Read && text.contains(&it.value));
+        is_plain && !has_read_value && !self.is_noise(column) && !self.search.is_fresh(self.table, column, text)
+    }
 
-/// The changed cells that the task always sets the same, such as `is_closed`. Where an option was chosen, a cell may be
-/// the code of that, and only a yes or a no is sure not to be.
-fn new_states(change: &Change<'_>, known: &[Cell], flow: &Flow) -> Vec<Cell> {
-    let has_option = flow.given.iter().any(|given| given.origin == Origin::Option);
-    let is_state = |(column, value): &&(String, String)| {
-        let is_flag = FLAGS.contains(&value.as_str());
-        let is_word = !value.is_empty() && !is_volatile(value) && !flow.echoes(value) && !redaction::has_marker(value);
-        let is_of_input = flow.given.iter().any(|given| are_related(&given.name, column));
-        let is_known = known.iter().any(|cell| cell.column == *column);
-        (is_flag || (is_word && !has_option)) && !numbers_or_counts(column) && !is_known && !is_of_input
-    };
-    change.changed_cells().into_iter().filter(is_state).map(literal_cell).collect()
-}
-
-/// The changed columns that hold the code of an input, as `folder_id` does for a folder that was chosen by its name.
-fn columns_of_options(change: &Change<'_>, known: &[Cell], flow: &Flow) -> Vec<String> {
-    let is_of_input = |column: &String| {
-        let is_known = known.iter().any(|cell| cell.column == *column);
-        !is_known && flow.given.iter().any(|given| are_related(&given.name, column))
-    };
-    change.changed_cells().into_iter().map(|(column, _)| column.clone()).filter(is_of_input).collect()
-}
-
-/// The cells of a new row that say yes or no to a box that was checked.
-fn flags_of_boxes(row: &Row, table: &str, task: &Task<'_>) -> Vec<Cell> {
-    let is_of_box = |(column, value): &&(String, String)| {
-        let is_related = task.boxes.iter().any(|label| are_related(label, column)) && !are_related(table, column);
-        is_related && FLAGS.contains(&value.as_str()) && !numbers_or_counts(column)
-    };
-    row.iter().filter(is_of_box).map(literal_cell).collect()
-}
-
-/// For each input that a row holds, the one cell that holds it best.
-pub(super) fn cells_of_inputs(row: &Row, flow: &Flow) -> Vec<Cell> {
-    let mut cells: Vec<(usize, Cell)> = Vec::new();
-    for given in &flow.given {
-        let free = row
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| !cells.iter().any(|(taken, cell)| taken == at && cell.test != CellTest::Contains));
-        let holders = free.filter_map(|(at, (column, text))| Some((at, column, test_for(given, column, text)?)));
-        // An app may keep a second copy, as in `lower_name`, that equals the value only as long as that has no capitals.
-        let best = holders.min_by_key(|(_, column, test)| {
-            (
-                *test == CellTest::Contains,
-                *test == CellTest::EqualsInAnyCase,
-                !are_related(&given.name, column),
-                column.len(),
-            )
-        });
-        if let Some((at, column, test)) = best {
-            let mut value = Template::default();
-            value.push_reference(&given.name);
-            cells.push((at, Cell { column: column.clone(), value, test }));
+    fn new_row(&self, cells: &Cells, inputs: &[Held<'_>]) -> Entries {
+        let has_all = self.is_exact() && !self.search.changes.is_partial;
+        let mut row = Entries::new();
+        for (column, text) in cells {
+            let own = (has_all && !text.is_empty() && self.lasts(column, text)).then(|| literal(text));
+            row.set_if_given(column, test_for(column, inputs, own));
         }
+        row
     }
-    cells.sort_by_key(|(at, _)| *at);
-    cells.into_iter().map(|(_, cell)| cell).collect()
+
+    /// A row that was there is known by the inputs that it holds. With none, it is by its key and its first text.
+    fn old_row(&self, cells: &Cells, inputs: &[Held<'_>]) -> Entries {
+        let is_usable = |text: &str| !text.is_empty() && text.len() <= MAX_TEXT && self.search.passing(text).is_none();
+        let usable = || cells.iter().filter(|(column, text)| is_usable(text) && !self.is_noise(column));
+        let first_text = usable().find(|(_, text)| text.contains(char::is_alphabetic));
+        let has_key = usable().any(|(column, _)| self.table.key.contains(column));
+        let mut row = Entries::new();
+        for cell @ (column, text) in cells {
+            let tells = self.table.key.contains(column) || Some(cell) == first_text || !has_key;
+            let is_needed = self.is_exact() && inputs.is_empty() && tells && usable().any(|it| it == cell);
+            row.set_if_given(column, test_for(column, inputs, is_needed.then(|| literal(text))));
+        }
+        row
+    }
+
+    /// The `to` of a changed row. `None` if only times and noise have changed in it.
+    fn new_values(&mut self, found: &Found<'a>, before: &Cells, after: &Cells) -> Option<Entries> {
+        let old_text = |column: &str| before.iter().find(|cell| cell.0 == column).map_or(UNSET[0], |cell| &cell.1);
+        // A time that is set for the first time may be all that the task does, as where a record is marked as deleted.
+        let has_first_times = found.has_input() || self.search.needs_all_changes();
+        let mut to = Entries::new();
+        let mut is_changed = false;
+        for (column, text) in after {
+            let is_input = found.after.iter().any(|held| held.column == column);
+            let is_first_time = has_first_times && UNSET.contains(&old_text(column));
+            if !is_input && self.is_noise(column) {
+                continue;
+            }
+            if !is_input && self.search.passing(text) == Some(Passing::Time) && !is_first_time {
+                self.ignore_column(column, Reason::TimeOfTask);
+                continue;
+            }
+            let own = self.new_value(column, old_text(column), text);
+            to.set(column, test_for(column, &found.after, own).unwrap_or_else(|| Entries::of("any", true).into()));
+            is_changed = true;
+        }
+        is_changed.then_some(to)
+    }
+
+    /// What a column that holds no input has become, if that can be said.
+    fn new_value(&self, column: &str, old: &str, new: &str) -> Option<Value> {
+        let growth = old.parse::<i64>().ok().zip(new.parse::<i64>().ok()).and_then(|(old, new)| new.checked_sub(old));
+        let growth = growth.filter(|_| !tells_a_state(column) && self.search.passing(new).is_none());
+        if let Some(growth) = growth
+            && let Some(given) = self.search.input_with_value(&growth.unsigned_abs().to_string())
+        {
+            let sign = if growth < 0 { "-" } else { "" };
+            return Some(Entries::of("by", Value::text(&format!("{sign}{}", reference_to(&given.name)))).into());
+        }
+        let is_flag = |text: &str| ["0", "1", "true", "false"].contains(&text);
+        let is_switched = is_flag(old) && is_flag(new) && self.search.inputs_not_found().is_empty();
+        let is_counted = growth.is_some_and(|growth| growth.abs() == 1) && !self.search.task.has_drag;
+        if !(self.is_exact() || is_switched) || !(self.lasts(column, new) || (is_counted && self.search.task.is_reset))
+        {
+            return None;
+        }
+        // Where runs pile up, a count goes on from the last one's.
+        let is_count = !self.search.task.is_reset || !self.is_exact();
+        Some(growth.filter(|_| is_count).map_or_else(|| literal(new), |growth| Entries::of("by", growth).into()))
+    }
 }
 
-/// How a cell with this text holds an input, if it does.
-fn test_for(given: &Given, column: &str, text: &str) -> Option<CellTest> {
-    let value = given.value.as_str();
-    let number = value.parse::<f64>().ok();
-    let is_by_chance = value.len() < SHORTEST_DISTINCT || (number.is_some() && numbers_or_counts(column));
-    if is_by_chance && !are_related(&given.name, column) {
-        return None;
-    }
-    let is_among_words =
-        number.is_none() && value.len() > SHORTEST_DISTINCT && whole_words(text, value).next().is_some();
-    if value.contains('\n') && text.replace('\r', "") == value {
-        Some(CellTest::HasLines)
-    } else if text == value || (number.is_some() && text.parse().ok() == number) {
-        Some(CellTest::Equals)
-    } else if given.origin == Origin::Option && text.eq_ignore_ascii_case(value) {
-        Some(CellTest::EqualsInAnyCase)
-    } else if is_among_words || is_time_with_seconds(text, value) {
-        Some(CellTest::Contains)
-    } else {
-        None
-    }
+fn literal(text: &str) -> Value {
+    let is_plain_number = text.parse::<f64>().is_ok_and(|number| number.to_string() == text && number.is_finite());
+    Value::number(text).filter(|_| is_plain_number).unwrap_or_else(|| Value::literal(text))
 }
 
-/// Whether `text` is the time `value` as a database keeps it: `09:30:00` for `09:30`.
-fn is_time_with_seconds(text: &str, value: &str) -> bool {
-    value.contains(':') && text.strip_prefix(value).is_some_and(|rest| rest.starts_with(":00"))
+/// What a check says of a column: the input that it is, else its `own` value, else the inputs that are in it.
+fn test_for(column: &str, inputs: &[Held<'_>], own: Option<Value>) -> Option<Value> {
+    let mut held: Vec<&Held<'_>> = inputs.iter().filter(|held| held.column == column).collect();
+    held.sort_by_key(|held| held.likeness);
+    let Some(best) = held.first().filter(|best| best.likeness == Likeness::Whole || own.is_none()) else { return own };
+    let alike = held.iter().filter(|other| other.form == best.form).map(|held| reference_to(&held.given.name));
+    let references: Vec<Template> = alike.collect();
+    let mut test = match (&references[..], best.likeness) {
+        ([only, ..], Likeness::Whole) if best.form.is_none() => return Some(only.into()),
+        ([only, ..], Likeness::Whole | Likeness::Words) => Entries::of("is", only),
+        ([only], _) => Entries::of("contains", only),
+        (several, _) => Entries::of("contains", Value::list(several)),
+    };
+    test.set_if_given("as", best.form.map(|form| Value::text(form.word())));
+    Some(test.into())
 }

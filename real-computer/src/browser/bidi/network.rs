@@ -209,13 +209,16 @@ impl Bidi {
             _ if is_wanted => {
                 let mut request = PageRequest::new(text(&sent["method"]), text(&sent["url"]));
                 request.is_for_page = params["navigation"].is_string();
-                let (id, headers) = (RequestId(id.into()), headers_of(sent));
+                request.is_routine = matches!(text(&sent["initiatorType"]), "beacon" | "ping");
+                request.headers = headers_of(sent);
+                let id = RequestId(id.into());
                 if !self.awaits_body(sent) {
-                    return self.events.push(Event::RequestPaused { pause, id, request, headers });
+                    return self.events.push(Event::RequestPaused { pause, id, request });
                 }
                 self.with_body(&id.clone(), |bidi, body| {
+                    request.is_body_unknown = body.is_none();
                     let request = request.with_body(body.unwrap_or_default());
-                    bidi.events.push(Event::RequestPaused { pause, id, request, headers });
+                    bidi.events.push(Event::RequestPaused { pause, id, request });
                 });
             }
             _ => self.resume_request(&pause, Resume::Unchanged),
@@ -226,8 +229,11 @@ impl Bidi {
         let (method, mut params) = match how {
             _ if self.interception.at_response.remove(pause) => ("network.continueResponse", json!({})),
             Resume::Unchanged => ("network.continueRequest", json!({})),
-            Resume::Altered { headers, body } => {
+            Resume::Altered { url, headers, body } => {
                 let mut params = json!({ "headers": header_entries(&headers) });
+                if let Some(url) = url {
+                    params["url"] = url.into();
+                }
                 if let Some(body) = body {
                     params["body"] = bytes_value(&body);
                 }

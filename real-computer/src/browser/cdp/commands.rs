@@ -50,7 +50,11 @@ impl Driver for Cdp {
     }
 
     fn set_up(&mut self, setup: Setup) {
+        let keeps_other_traffic = setup.keeps_traffic != self.setup.keeps_traffic;
         self.setup = setup;
+        if keeps_other_traffic {
+            self.enable_network();
+        }
     }
 
     fn create_context(&mut self, downloads: &str) -> Pending<()> {
@@ -308,9 +312,7 @@ impl Driver for Cdp {
 
     fn keep_request_bodies(&mut self) {
         if !std::mem::replace(&mut self.keeps_bodies, true) {
-            for session in self.sessions() {
-                self.post(&session, "Network.enable", self.network_params());
-            }
+            self.enable_network();
         }
     }
 

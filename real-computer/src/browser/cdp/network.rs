@@ -93,8 +93,11 @@ pub(super) fn resume_command(pause: &PauseId, how: Resume) -> (&'static str, Val
     let id = &pause.0;
     match how {
         Resume::Unchanged => ("Fetch.continueRequest", json!({ "requestId": id })),
-        Resume::Altered { headers, body } => {
+        Resume::Altered { url, headers, body } => {
             let mut params = json!({ "requestId": id, "headers": header_entries(&headers) });
+            if let Some(url) = url {
+                params["url"] = url.into();
+            }
             if let Some(body) = body {
                 params["postData"] = BASE64_STANDARD.encode(body).into();
             }
@@ -130,6 +133,13 @@ impl Cdp {
         }
         let size = if self.keeps_bodies { MAX_REQUEST_BODY } else { 0 };
         json!({ "maxTotalBufferSize": size, "maxResourceBufferSize": size, "maxPostDataSize": 0 })
+    }
+
+    /// Has each page keep as much of its traffic as is wanted now.
+    pub(super) fn enable_network(&mut self) {
+        for session in self.sessions() {
+            self.post(&session, "Network.enable", self.network_params());
+        }
     }
 
     pub(super) fn on_network(&mut self, session: &str, name: &str, params: &Value) -> Option<Event> {
@@ -178,11 +188,16 @@ impl Cdp {
             return Event::ResponsePaused { pause, request: RequestId(text(&params["networkId"]).into()) };
         }
         let sent = params["request"]["headers"].as_object().into_iter().flatten();
-        let headers = sent.map(|(name, value)| (name.clone(), text(value).into())).collect();
-        let request = PageRequest::new(text(&params["request"]["method"]), text(&params["request"]["url"]));
-        let mut request = request.with_body(body_of(&params["request"]).unwrap_or_default());
-        request.is_for_page = params["resourceType"] == "Document";
-        Event::RequestPaused { pause, id: RequestId(text(&params["networkId"]).into()), request, headers }
+        let body = body_of(&params["request"]);
+        let request = PageRequest {
+            headers: sent.map(|(name, value)| (name.clone(), text(value).into())).collect(),
+            is_body_unknown: body.is_none(),
+            body: body.unwrap_or_default(),
+            is_for_page: params["resourceType"] == "Document",
+            is_routine: params["resourceType"] == "Ping",
+            ..PageRequest::new(text(&params["request"]["method"]), text(&params["request"]["url"]))
+        };
+        Event::RequestPaused { pause, id: RequestId(text(&params["networkId"]).into()), request }
     }
 
     /// What `Fetch.enable` takes, if any request is to be paused.

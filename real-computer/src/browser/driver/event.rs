@@ -94,7 +94,6 @@ pub enum Event {
         pause: PauseId,
         id: RequestId,
         request: PageRequest,
-        headers: Vec<(String, String)>,
     },
     ResponsePaused {
         pause: PauseId,

@@ -254,8 +254,9 @@ pub enum Requests {
 /// How a paused request goes on.
 pub enum Resume<'a> {
     Unchanged,
-    /// It is sent with these headers, and with this body if one is given.
+    /// It is sent with these headers, and to this address and with this body where they are given.
     Altered {
+        url: Option<String>,
         headers: Vec<(String, String)>,
         body: Option<Vec<u8>>,
     },

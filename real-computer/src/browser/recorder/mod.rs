@@ -329,13 +329,9 @@ impl Recording for BrowserPage {
     }
 
     fn end(&mut self) -> Option<Traffic> {
-        let browser = self.browser.as_mut()?;
-        let has_all = |browser: &Browser| !browser.wire.tape.as_ref().is_some_and(Tape::awaits_a_body);
-        // A browser that the teacher has closed gives no more.
-        browser.wait_until(CLOSE_TIMEOUT, has_all).ok();
-        let tape = browser.wire.tape.take()?;
+        let traffic = self.browser.as_mut()?.end_tape()?;
         self.leave_teacher();
-        Some(tape.into_traffic())
+        Some(traffic)
     }
 
     fn show_steps(&mut self, steps: &[String]) -> Result<(), Trouble> {

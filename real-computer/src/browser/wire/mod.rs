@@ -12,8 +12,9 @@ pub(super) use tape::Tape;
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use teachreplay_engine::computer::recording::Traffic;
 use teachreplay_engine::computer::{BrowserSettings, Busy, Handling, PageRequest, RequestHandler, Response};
 
 use super::agent::calls::HoldMessages;
@@ -24,12 +25,14 @@ use super::state::{MAX_NOTES, Request};
 
 /// A path that comes twice among this many requests of scripts is being polled.
 const POLL_MEMORY: usize = 8;
+/// How long the last bodies of a tape are waited for.
+const BODY_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub(super) struct Wire {
     /// The requests of the case.
     pub log: Log,
-    /// The traffic of the demonstration, while one is recorded.
+    /// The traffic of a demonstration, or of a run whose answers a lost write is to get.
     pub tape: Option<Tape>,
     handler: Option<Arc<dyn RequestHandler>>,
     /// Whether a page may have been told to hold the messages of its sockets back.
@@ -63,7 +66,6 @@ pub(super) struct Paused {
     pub pause: PauseId,
     pub id: RequestId,
     pub request: PageRequest,
-    pub headers: Vec<(String, String)>,
 }
 
 pub(super) fn origin_of(url: &str) -> Option<String> {
@@ -97,10 +99,9 @@ fn empty_page() -> Response {
     Response { status: 200, headers, body: Arc::from(*b"<!doctype html>") }
 }
 
-/// The answer that allows all that a CORS preflight asks for, if the request with these headers is one.
-fn allowing(headers: &[(String, String)]) -> Option<Response> {
-    let header =
-        |wanted: &str| headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|it| it.1.clone());
+/// The answer that allows all that a CORS preflight asks for, if the request is one.
+fn allowing(request: &PageRequest) -> Option<Response> {
+    let header = |name: &str| request.header(name).map(str::to_owned);
     let allowed = [
         ("Methods", header("access-control-request-method")?),
         ("Origin", header("origin")?),
@@ -118,6 +119,13 @@ impl Browser {
             self.driver.resume(&pause, how);
         }
         self.deliver_due_messages();
+    }
+
+    pub(super) fn end_tape(&mut self) -> Option<Traffic> {
+        let has_all = |browser: &Self| !browser.wire.tape.as_ref().is_some_and(Tape::awaits_a_body);
+        // A browser that has been closed gives no more.
+        self.wait_until(BODY_TIMEOUT, has_all).ok();
+        self.wire.tape.take().map(Tape::into_traffic)
     }
 
     pub(super) fn ask_handler_again(&mut self) {
@@ -159,12 +167,12 @@ impl Wire {
         if paused.request.url.ends_with(BLANK_PATH) {
             return Some(Resume::WithAnswer(empty_page()));
         }
-        if let Some(response) = allowing(&paused.headers).filter(|_| settings.is_cut_off) {
+        if let Some(response) = allowing(&paused.request).filter(|_| settings.is_cut_off) {
             return Some(Resume::WithAnswer(response));
         }
-        let body = match self.handling_of(&paused.request, settings) {
-            Handling::Send => None,
-            Handling::SendWithBody(body) => Some(body),
+        let (url, body) = match self.handling_of(&paused.request, settings) {
+            Handling::Send => (None, None),
+            Handling::Alter { url, body } => (url, body),
             Handling::Answer(response) => return Some(Resume::WithAnswer(response)),
             Handling::Hold => {
                 self.log.note_held(paused.id, paused.request);
@@ -176,16 +184,16 @@ impl Wire {
             }
         };
         let added = if has_origin_of_app(&paused.request.url, settings) { &settings.headers[..] } else { &[] };
-        if added.is_empty() && body.is_none() {
+        if added.is_empty() && url.is_none() && body.is_none() {
             return Some(Resume::Unchanged);
         }
-        let mut headers = paused.headers;
+        let mut headers = paused.request.headers;
         headers.retain(|(name, _)| !added.iter().any(|(own, _)| own.eq_ignore_ascii_case(name)));
         headers.extend(added.iter().cloned());
         for (_, length) in headers.iter_mut().filter(|(name, _)| name.eq_ignore_ascii_case("content-length")) {
             *length = body.as_ref().map_or(length.clone(), |body| body.len().to_string());
         }
-        Some(Resume::Altered { headers, body })
+        Some(Resume::Altered { url, headers, body })
     }
 
     fn handling_of(&self, request: &PageRequest, settings: &BrowserSettings) -> Handling {
@@ -322,7 +330,7 @@ mod tests {
         ] {
             let mut wire = Wire::default();
             let (pause, id) = (PauseId("1".into()), RequestId("1".into()));
-            let paused = Paused { pause, id, request: PageRequest::new(method, address), headers: Vec::new() };
+            let paused = Paused { pause, id, request: PageRequest::new(method, address) };
             assert_eq!(matches!(wire.judge(paused, &settings), Some(Resume::Never)), is_held, "{address}");
             assert_eq!(wire.held_outside(&settings).len(), usize::from(is_held), "{address}");
         }

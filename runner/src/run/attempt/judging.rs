@@ -60,7 +60,10 @@ impl Attempt<'_> {
         result.truth = verdict::truth(&after.findings, novelty);
         result.checks = after.findings;
 
-        let judgement = verdict::judge(&spec.expect, result.failure.as_ref(), result.truth);
+        let judgement = match &result.failure {
+            Some(failure) if spec.tests_its_truth() => verdict::judge_fault_that_showed(failure, result.truth),
+            failure => verdict::judge(&spec.expect, failure.as_ref(), result.truth),
+        };
         result.verdict = judgement.verdict;
         result.mismatch = judgement.mismatch;
         result.message = judgement.message.or(verdict::doubt(&result.checks, novelty).map(Into::into));

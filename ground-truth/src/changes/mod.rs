@@ -1,0 +1,188 @@
+//! The `changes` check: these rows and files were added, changed and removed, and nothing else was.
+//!
+//! | file | job |
+//! |---|---|
+//! | `load.rs` | reads its keys |
+//! | `rows.rs`, `files.rs` | judge the [`Difference`] of a database, and of a folder |
+//! | `assign.rs` | gives each entry a row or a file of its own |
+//! | `pattern.rs` | names with `*` in them |
+//! | `form.rs`, `readings.rs` | the other spellings in which an app may store a value |
+//! | `verdict.rs` | what is missing and what is extra, in words |
+
+mod assign;
+mod files;
+mod form;
+mod load;
+mod pattern;
+mod readings;
+mod rows;
+mod verdict;
+
+pub use form::Form;
+pub(crate) use load::ChangesKeys;
+pub use pattern::Pattern;
+pub use readings::Readings;
+pub(crate) use verdict::Verdict;
+
+use teachreplay_engine::document::{Entries, Value};
+use teachreplay_engine::{Template, Values};
+
+use crate::difference::{DatabaseDifference, Difference, FileDifference};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Changes {
+    /// A path or a URL.
+    pub source: Template,
+    pub groups: Vec<Group>,
+    pub ignore: Vec<Template>,
+    /// Whether a difference that no entry names breaks it.
+    pub is_exact: bool,
+}
+
+/// The entries under one key, such as `added.orders`. With none, it speaks of the table or the file itself.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    kind: Kind,
+    name: Template,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Added,
+    Changed,
+    Removed,
+}
+
+/// Only the source shows whether `{ text = "a" }` is a text of a file or a row with that column.
+#[derive(Clone, Debug)]
+enum Entry {
+    Text(Template),
+    Row(Cells),
+    Change { found_by: Cells, to: Cells },
+}
+
+type Cells = Vec<(String, Wanted)>;
+
+/// What a column is to hold.
+#[derive(Clone, Debug)]
+enum Wanted {
+    Is(Template, Option<Form>),
+    Contains(Vec<Template>, Option<Form>),
+    Any,
+    /// So much more than before.
+    By(Template),
+}
+
+/// A difference, wherever it is kept.
+#[derive(Clone, Copy)]
+pub(crate) enum Seen<'a> {
+    NoSource,
+    Database(&'a DatabaseDifference),
+    Files(&'a [FileDifference]),
+}
+
+impl<'a> From<&'a Difference> for Seen<'a> {
+    fn from(difference: &'a Difference) -> Self {
+        match difference {
+            Difference::NoSource => Self::NoSource,
+            Difference::Database(database) => Self::Database(database),
+            Difference::Files(files) => Self::Files(files),
+        }
+    }
+}
+
+impl Kind {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Changed => "changed",
+            Self::Removed => "removed",
+        }
+    }
+}
+
+impl Wanted {
+    fn templates(&self) -> &[Template] {
+        match self {
+            Self::Is(value, _) | Self::By(value) => std::slice::from_ref(value),
+            Self::Contains(parts, _) => parts,
+            Self::Any => &[],
+        }
+    }
+}
+
+impl Entry {
+    fn cells(&self) -> impl Iterator<Item = &(String, Wanted)> {
+        let (first, second): (&[_], &[_]) = match self {
+            Self::Text(_) => (&[], &[]),
+            Self::Row(cells) => (cells, &[]),
+            Self::Change { found_by, to } => (found_by, to),
+        };
+        first.iter().chain(second)
+    }
+}
+
+impl Changes {
+    /// Every string in it but its source.
+    pub fn templates(&self) -> Vec<&Template> {
+        let mut all: Vec<&Template> = self.ignore.iter().collect();
+        for Group { name, entries, .. } in &self.groups {
+            all.push(name);
+            for entry in entries {
+                if let Entry::Text(text) = entry {
+                    all.push(text);
+                }
+                all.extend(entry.cells().flat_map(|(_, wanted)| wanted.templates()));
+            }
+        }
+        all
+    }
+
+    /// Whether its source is a URL, or a value that may be one.
+    pub fn may_be_of_a_server(&self) -> bool {
+        self.source.sole_name().is_some() || self.source.to_string().contains("://")
+    }
+
+    /// A check that the same source has not changed, apart from what this one ignores.
+    pub fn as_unchanged(&self) -> Self {
+        Self { groups: Vec::new(), is_exact: true, ..self.clone() }
+    }
+
+    /// The keys of [`Self::as_unchanged`].
+    pub fn unchanged_keys(&self) -> Entries {
+        let mut keys = Entries::of("changes", &self.source);
+        if !self.ignore.is_empty() {
+            keys.set("ignore", Value::list(&self.ignore));
+        }
+        keys
+    }
+
+    /// Tells whether a table or a file has to be read for it. A value that is not known yet may be any.
+    pub fn needs(&self, values: &Values) -> impl Fn(&str) -> bool + use<> {
+        let named: Vec<Pattern> = self.groups.iter().map(|group| Pattern::of(&group.name, values)).collect();
+        let ready = self.ignore.iter().filter(|name| name.is_ready(values));
+        let ignored: Vec<Pattern> = ready.map(|name| Pattern::of(name, values)).collect();
+        let has_columns = self.groups.iter().any(|group| group.entries.is_empty());
+        let is_exact = self.is_exact;
+        move |name| {
+            // `added."orders.note" = []` names a column.
+            let is_named = named.iter().any(|it| it.fits_loosely(name) || (has_columns && it.is_of_table(name)));
+            is_named || (is_exact && !ignored.iter().any(|pattern| pattern.covers(name)))
+        }
+    }
+
+    /// The error says what is wrong with the check, or why it cannot be judged.
+    pub fn judge(&self, seen: Seen<'_>, values: &Values) -> Result<Verdict, String> {
+        let ignored: Vec<Pattern> = self.ignore.iter().map(|name| Pattern::of(name, values)).collect();
+        let mut verdict = Verdict::new(self);
+        match seen {
+            Seen::Database(database) => rows::judge(self, database, values, &ignored, &mut verdict)?,
+            Seen::Files(files) => files::judge(self, files, values, &ignored, &mut verdict)?,
+            Seen::NoSource => {
+                files::judge(self, &[], values, &ignored, &mut verdict).unwrap_or_else(|_| verdict.lack_all())
+            }
+        }
+        Ok(verdict)
+    }
+}

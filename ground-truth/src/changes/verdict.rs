@@ -1,0 +1,101 @@
+//! What a `changes` check has found missing and extra, in words that a report may hold.
+
+use teachreplay_engine::names::quoted;
+use teachreplay_engine::secrets::{MASK, credentials, looks_random, names_a_credential};
+
+use super::{Changes, Kind};
+use crate::answer::Cell;
+
+/// The most lines of either kind that are shown.
+const MAX_LINES: usize = 20;
+/// A longer text is left out and not cut, since the half of a secret could not be masked.
+const MAX_SHOWN_TEXT: usize = 300;
+
+pub(crate) struct Verdict {
+    /// As in `has 2 rows added and 1 changed, and no other change`.
+    pub expected: String,
+    missing: Vec<String>,
+    extra: Vec<String>,
+    is_exact: bool,
+}
+
+impl Verdict {
+    pub(super) fn new(changes: &Changes) -> Self {
+        let mut counts = Vec::new();
+        for kind in [Kind::Added, Kind::Changed, Kind::Removed] {
+            let own = changes.groups.iter().filter(|group| group.kind == kind);
+            let count: usize = own.map(|group| group.entries.len().max(1)).sum();
+            if count > 0 {
+                counts.push(format!("{count} {}", kind.key()));
+            }
+        }
+        let expected = match (counts.join(", "), changes.is_exact) {
+            (counts, _) if counts.is_empty() => "has no change".into(),
+            (counts, true) => format!("has {counts}, and no other change"),
+            (counts, false) => format!("has {counts}"),
+        };
+        Self { expected, missing: Vec::new(), extra: Vec::new(), is_exact: changes.is_exact }
+    }
+
+    pub(super) fn lack(&mut self, kind: Kind, name: &str, what: &str) {
+        self.missing.push(format!("{} {name} {what}", kind.key()).trim_end().into());
+    }
+
+    pub(super) fn lack_all(&mut self) {
+        self.missing.push("all, as there is no such database".into());
+    }
+
+    /// Notes a difference that no entry names, unless those are allowed.
+    pub(super) fn note_extra(&mut self, kind: Kind, name: &str, what: &str) {
+        if self.is_exact {
+            self.extra.push(format!("{} {name} {what}", kind.key()).trim_end().into());
+        }
+    }
+
+    pub fn holds(&self) -> bool {
+        self.missing.is_empty() && self.extra.is_empty()
+    }
+
+    /// A line for each thing that is missing or extra.
+    pub fn found(&self) -> String {
+        let mut lines = Vec::new();
+        for (label, all) in [("missing:", &self.missing), ("extra:  ", &self.extra)] {
+            lines.extend(all.iter().take(MAX_LINES).map(|line| format!("{label} {line}")));
+            if all.len() > MAX_LINES {
+                lines.push(format!("{label} and {} more", all.len() - MAX_LINES));
+            }
+        }
+        if lines.is_empty() { "as expected".into() } else { lines.join("\n") }
+    }
+}
+
+/// A text that the app has stored, without what may be a token.
+pub(super) fn shown_text(text: &str) -> String {
+    if text.len() > MAX_SHOWN_TEXT {
+        return "[a long text]".into();
+    }
+    let text = credentials::replace(text, &credentials::in_text(text), |_| MASK.into());
+    let is_in_token = |c: char| c.is_ascii_alphanumeric() || "-_+".contains(c);
+    let mut shown = String::new();
+    for piece in text.split_inclusive(|c| !is_in_token(c)) {
+        let word = piece.trim_end_matches(|c| !is_in_token(c));
+        shown.push_str(if looks_random(word) { MASK } else { word });
+        shown.push_str(&piece[word.len()..]);
+    }
+    shown.replace('\n', r"\n")
+}
+
+pub(super) fn shown_cell(column: &str, cell: &Cell) -> String {
+    match cell {
+        Cell::Null => cell.text().into(),
+        _ if names_a_credential(column) => MASK.into(),
+        Cell::Number(_) | Cell::Boolean(_) => cell.text().into(),
+        Cell::Time(text) | Cell::Json(text) | Cell::Text(text) => quoted(&shown_text(text)).replace(r"\\n", r"\n"),
+    }
+}
+
+/// As in `{ name = "Ann", total = 12 }`.
+pub(super) fn in_braces(pairs: impl Iterator<Item = (impl std::fmt::Display, String)>) -> String {
+    let pairs: Vec<String> = pairs.map(|(name, value)| format!("{name} = {value}")).collect();
+    if pairs.is_empty() { "{}".into() } else { format!("{{ {} }}", pairs.join(", ")) }
+}
