@@ -2,18 +2,18 @@
 
 use teachreplay_engine::{Machine, Trouble, Values};
 
-use crate::changes::{Changes, Verdict};
+use crate::changes::{Changes, Seen, Verdict};
 use crate::check::{Check, Source};
-use crate::difference::{Difference, Snapshot};
+use crate::difference::{Content, Difference, Snapshot, Watched, path_in};
 
 #[derive(Default)]
 pub(crate) struct Sources {
-    watched: Vec<Watched>,
+    watched: Vec<Compared>,
     /// Whether a source that is never there is one with no changes, and no mistake.
     pub may_be_missing: bool,
 }
 
-struct Watched {
+struct Compared {
     source: String,
     /// For each of its checks, whether that needs a table or a file.
     needs: Vec<Need>,
@@ -60,7 +60,7 @@ impl Sources {
             let needs: Vec<Need> = own.map(|(_, other)| Box::new(other.needs(values)) as _).collect();
             let before = Snapshot::take(machine, &source, &|name| is_needed(&needs, name));
             let before = before.map_err(|trouble| of_check(check, trouble))?;
-            sources.watched.push(Watched { source, needs, before, difference: None });
+            sources.watched.push(Compared { source, needs, before, difference: None });
         }
         Ok(sources)
     }
@@ -90,7 +90,7 @@ impl Sources {
         values: &Values,
     ) -> Result<Result<Verdict, String>, Trouble> {
         let place = self.place_of(changes, values);
-        let Watched { source, needs, before, difference } = &mut self.watched[place];
+        let Compared { source, needs, before, difference } = &mut self.watched[place];
         let difference = match difference {
             Some(difference) => difference,
             None => {
@@ -124,10 +124,21 @@ impl Check {
     }
 
     /// Whether it is a `changes` check that what was `watched` breaks.
-    pub fn is_broken_by(&self, watched: &[crate::difference::Watched], values: &Values) -> bool {
+    pub fn is_broken_by(&self, watched: &[Watched], values: &Values) -> bool {
         let Some(changes) = self.changes() else { return false };
         let source = source_of(changes, values);
-        let seen = watched.iter().find_map(|watched| watched.difference_of(&source));
-        !changes.judge(seen.unwrap_or(crate::changes::Seen::NoSource), values).is_ok_and(|verdict| verdict.holds())
+        let seen = watched.iter().find_map(|watched| difference_of(&source, watched));
+        !changes.judge(seen.unwrap_or(Seen::NoSource), values).is_ok_and(|verdict| verdict.holds())
     }
+}
+
+/// What has become of `source`, if that is what was `watched` or a SQLite database in it.
+fn difference_of<'a>(source: &str, watched: &'a Watched) -> Option<Seen<'a>> {
+    if source == watched.source {
+        return Some((&watched.difference).into());
+    }
+    let Difference::Files(files) = &watched.difference else { return None };
+    let file = files.iter().find(|file| path_in(&watched.source, &file.path) == source)?;
+    let Content::Database(database) = &file.content else { return None };
+    Some(Seen::Database(database))
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use regex::Regex;
 use walkdir::WalkDir;
 
-const ENGINE: &str = "url_data escapes names secrets source references json keys shell finding computer carried drift risk \
+const ENGINE: &str = "url_data escapes names secrets source references json keys shell finding computer carried garble drift risk \
     tokens surveyed records terms matching targets replay actions model replayer document";
-const GROUND_TRUTH: &str = "number json path settings text table answer dialect query sqlite server check difference fetch judge novelty past evaluate";
+const GROUND_TRUTH: &str = "number json path settings text table answer dialect query sqlite server difference changes check sources fetch judge novelty past evaluate";
 /// `gates` stands ahead of `guesses`, so that nothing that refuses a guess can rest on how it was made.
 const EVOLVE: &str = "patches facts gates guesses trial model diagnose judge masking store outcome search summary";
 

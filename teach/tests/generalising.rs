@@ -80,7 +80,7 @@ fn a_new_id_is_read_from_its_message_or_else_left_to_do() {
 }
 
 #[test]
-fn checks_hold_the_inputs_and_no_times_ids_sessions_or_logs() {
+fn the_traces_of_version_1_give_a_check_that_allows_other_changes() {
     let box_checked = json!({ "action": "check", "target": { "role": "checkbox", "name": "Keep it private" } });
     let events =
         [fill("Name", "recipes"), fill("Text", "one\ntwo"), fill("Seats", "7"), fill("Lost", "nowhere"), box_checked];
@@ -93,20 +93,13 @@ fn checks_hold_the_inputs_and_no_times_ids_sessions_or_logs() {
         ("is_private", "1"),
         ("created_at", "1700000000"),
     ];
-    let traces = [
-        row("book", true, &cells),
-        row("audit_log", true, &[("id", "1"), ("what", "recipes")]),
-        row("sessions", true, &[("id", "1"), ("last", "nowhere")]),
-    ];
+    let traces = [row("book", true, &cells), row("sessions", true, &[("id", "1"), ("user", "2")])];
     let suite = suite_of(json!({ "url": "http://app", "events": events, "traces": traces }));
-    let tests =
-        r#"where \"name\" = ? and replace(\"body\", char(13), '') = ? and \"seats\" = ? and \"is_private\" = ?""#;
-    has(
-        &suite,
-        &[&format!(r#"select distinct 1 from \"book\" {tests}"#), &format!(r#"count(*) from \"book\" {tests}"#)],
-    );
-    has(&suite, &["no check looks for lost", r#"# inputs = { name = "recipes-{{unique}}" }"#]);
-    assert_eq!(suite.matches("[[truth]]").count(), 2, "{suite}");
+    let book = r#"added.book = [{ name = "{{name}}", body = { is = "{{text}}", as = "text" }, seats = "{{seats}}" }]"#;
+    has(&suite, &["exact = false", book]);
+    has(&suite, &["no check follows lost", r#"# inputs = { name = "recipes-{{unique}}" }"#]);
+    assert_eq!(suite.matches("[[truth]]").count(), 1, "{suite}");
+    assert!(!suite.contains("sessions"), "{suite}");
     assert!(!suite.contains("before_each"), "{suite}");
 }
 
@@ -118,7 +111,7 @@ fn a_changed_row_is_known_by_the_record_that_was_picked() {
         |closed, at| [("id", "3"), ("title", "Printer jam"), ("is_closed", closed), ("updated", at), ("num_views", at)];
     let traces = [row("issue", true, &issue("1", "9")), row("issue", false, &issue("0", "8"))];
     let suite = suite_of(json!({ "url": "http://app", "events": [pick], "traces": traces }));
-    has(&suite, &[r#"where \"title\" = ? and \"is_closed\" = ?""#, r#"params = ["{{issue}}", "1"]"#]);
+    has(&suite, &[r#"changed.issue = [{ where = { title = "{{issue}}" }, to = { is_closed = 1, "#]);
 }
 
 #[test]
@@ -141,7 +134,7 @@ fn a_typed_time_is_checked_where_it_is_stored_with_seconds() {
     let events = [fill("Title", "Market"), fill("When", "2040-11-20 09:00")];
     let traces = [row("page", true, &cells), row("page_revision", true, &cells)];
     let suite = suite_of(json!({ "url": "http://app", "events": events, "traces": traces }));
-    has(&suite, &[r#"\"page\" where \"title\" = ? and instr(\"starts_at\", ?) > 0"#, r#"["{{title}}", "{{when}}"]"#]);
+    has(&suite, &[r#"added.page = [{ title = "{{title}}", starts_at = { is = "{{when}}", as = "date" } }]"#]);
     has(&suite, &["page_revision"]);
 }
 
@@ -151,7 +144,7 @@ fn an_option_that_is_stored_in_another_letter_case_is_checked() {
     let size = json!({ "action": "select", "target": { "role": "combobox", "name": "Size" }, "values": ["Medium"] });
     let events = [fill("Name", "Kim"), size];
     let suite = suite_of(json!({ "url": "http://app", "events": events, "traces": [row("orders", true, &cells)] }));
-    has(&suite, &[r#"where \"customer\" = ? and lower(\"size\") = lower(?)""#, r#"["{{name}}", "{{size}}"]"#]);
+    has(&suite, &[r#"[{ customer = "{{name}}", size = { is = "{{size}}", as = "words" } }]"#]);
 }
 
 #[test]

@@ -175,7 +175,7 @@ fn a_token_that_the_app_stored_is_in_no_file() {
             disk.write("sessions.json", r#"{ "hunter2abc": "ann" }"#);
             disk.write("state.txt", format!("ann {TOKEN}\npassword=hunter2"));
             disk.write(&format!("sess_{TOKEN}"), "ann");
-            disk.sql(&format!("create table login (id, salt); insert into login values ('{TOKEN}', 'hunter2')"));
+            disk.sql(&format!("create table login (id, hash); insert into login values ('{TOKEN}', 'hunter2')"));
         },
     );
     for written in [json!(taught.trajectory).to_string(), taught.suite()] {

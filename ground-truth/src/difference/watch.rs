@@ -2,7 +2,7 @@
 
 use teachreplay_engine::{Machine, Trouble};
 
-use super::{Content, Difference, Snapshot};
+use super::{Difference, Snapshot};
 
 /// Some files, folders and databases, as they were when watching began.
 pub struct Watch(Vec<(String, Snapshot)>);
@@ -35,19 +35,6 @@ impl Watch {
             all.push(Watched { source: source.clone(), is_file: before.is_file() || after.is_file(), difference });
         }
         Ok(all)
-    }
-}
-
-impl Watched {
-    /// What has become of `source`, if that is this one or a SQLite database in it.
-    pub(crate) fn difference_of(&self, source: &str) -> Option<crate::changes::Seen<'_>> {
-        if source == self.source {
-            return Some((&self.difference).into());
-        }
-        let Difference::Files(files) = &self.difference else { return None };
-        let file = files.iter().find(|file| path_in(&self.source, &file.path) == source)?;
-        let Content::Database(database) = &file.content else { return None };
-        Some(crate::changes::Seen::Database(database))
     }
 }
 

@@ -3,9 +3,11 @@
 mod address;
 mod mysql;
 mod postgres;
+mod watched;
 
 use std::path::Path;
 use std::time::Duration;
+pub use watched::{ServerAddress, WatchedServer};
 
 use teachreplay_engine::source::io_reason;
 use teachreplay_engine::{Machine, Trouble};

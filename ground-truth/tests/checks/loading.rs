@@ -36,6 +36,6 @@ fn a_check_tells_its_references_its_file_and_its_source() {
         assert_eq!(check.templates().into_iter().flat_map(Template::names).collect::<String>(), names);
         assert_eq!(check.file().map(ToString::to_string).as_deref(), file.then_some("{{a}}"));
         assert!(!check.compares() && check.as_unchanged().compares());
-        assert_eq!(check.as_unchanged().source_entries(), source.replace("; ", ", "));
+        assert_eq!(check.unchanged_keys().to_line(), source.replace("; ", ", ") + ", unchanged = true");
     }
 }

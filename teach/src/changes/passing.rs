@@ -58,6 +58,14 @@ pub(crate) fn passing(text: &str, began: i64) -> Option<Passing> {
     (!numbers.is_empty() || days.iter().any(|day| *day > began)).then_some(Passing::Other)
 }
 
+/// Whether a time has seconds that a clock would give and a person would not. The end of a day is a person's.
+pub(crate) fn has_odd_seconds(time: &str) -> bool {
+    match time.get(..10).and_then(|start| start.parse::<i64>().ok()) {
+        Some(seconds) => ![0, 59].contains(&(seconds % 60)),
+        None => TIME_OF_DAY.is_match(time) && !time.contains("59:59"),
+    }
+}
+
 fn second_of(date: &Captures<'_>) -> Option<i64> {
     let date = Date::new(date[1].parse().ok()?, date[2].parse().ok()?, date[3].parse().ok()?).ok()?;
     Some(TimeZone::UTC.to_timestamp(date.into()).ok()?.as_second())

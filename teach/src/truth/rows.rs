@@ -133,10 +133,10 @@ impl<'a> Writer<'a> {
     fn add_row(&mut self, found: &Found<'a>) {
         let (kind, entry) = match (&found.row.before, &found.row.after) {
             (None, Some(after)) => (Kind::Added, self.new_row(after, &found.after)),
-            (Some(before), None) => (Kind::Removed, self.old_row(before, &found.before)),
+            (Some(before), None) => (Kind::Removed, self.old_row(before, &[], &found.before)),
             (Some(before), Some(after)) => {
                 let Some(to) = self.new_values(found, before, after) else { return };
-                (Kind::Changed, Entries::of("where", self.old_row(before, &found.before)).with("to", to))
+                (Kind::Changed, Entries::of("where", self.old_row(before, after, &found.before)).with("to", to))
             }
             (None, None) => return,
         };
@@ -167,10 +167,12 @@ impl<'a> Writer<'a> {
         row
     }
 
-    /// A row that was there is known by the inputs that it holds. With none, it is by its key and its first text.
-    fn old_row(&self, cells: &Cells, inputs: &[Held<'_>]) -> Entries {
+    /// A row that was there is known by the inputs that it holds. With none, it is by its key and its first text, but for
+    /// what has `changed` in it.
+    fn old_row(&self, cells: &Cells, changed: &[(String, String)], inputs: &[Held<'_>]) -> Entries {
         let is_usable = |text: &str| !text.is_empty() && text.len() <= MAX_TEXT && self.search.passing(text).is_none();
-        let usable = || cells.iter().filter(|(column, text)| is_usable(text) && !self.is_noise(column));
+        let stays = |column: &String| !self.is_noise(column) && changed.iter().all(|(other, _)| other != column);
+        let usable = || cells.iter().filter(|(column, text)| is_usable(text) && stays(column));
         let first_text = usable().find(|(_, text)| text.contains(char::is_alphabetic));
         let has_key = usable().any(|(column, _)| self.table.key.contains(column));
         let mut row = Entries::new();

@@ -8,7 +8,7 @@ use teachreplay_ground_truth::{Form, Readings};
 
 use super::Task;
 use super::names::{are_related, housekeeping_part, tells_an_id};
-use crate::changes::passing::{Passing, is_by_chance, may_have_form, passing, with_stars};
+use crate::changes::passing::{Passing, has_odd_seconds, is_by_chance, may_have_form, passing, with_stars};
 use crate::changes::{Changes, Gain, Row, Store, Table};
 use crate::compile::{Given, Origin};
 
@@ -158,10 +158,11 @@ impl<'a> Search<'a> {
         if text == value {
             return Some((Likeness::Whole, None));
         }
-        let is_time_of_task =
-            self.passing(text) == Some(Passing::Time) && !text.contains(":00") && text.len() > value.len();
-        let mut forms = Form::ALL.into_iter().filter(|form| may_have_form(value, *form));
-        if is_time_of_task {
+        let is_date = |form: &Form| matches!(form, Form::Date | Form::DayFirstDate);
+        let is_clock = self.passing(text) == Some(Passing::Time) && has_odd_seconds(text);
+        let mut forms =
+            Form::ALL.into_iter().filter(|form| may_have_form(value, *form) && !(is_clock && is_date(form)));
+        if is_clock && text.starts_with(value) {
             return None;
         }
         match forms.clone().find(|form| form.is(text, value) && (*form != Form::Cents || !is_by_chance(value))) {
