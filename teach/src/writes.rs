@@ -14,9 +14,9 @@ use teachreplay_engine::computer::PageRequest;
 use teachreplay_engine::names::quoted;
 use teachreplay_engine::secrets::{MASK, looks_random, names_a_credential, names_a_secret};
 
+use crate::changes::names::tells_a_time;
 use crate::session::{Plan, PlannedStep};
 use crate::trajectory::RecordedAction;
-use crate::truth::names::tells_a_time;
 
 /// What stands for a part that is not compared.
 const ANY: &str = "…";

@@ -3,7 +3,7 @@
 //! | file | job |
 //! |---|---|
 //! | `load.rs` | reads its keys |
-//! | `rows.rs`, `files.rs` | judge the [`Difference`] of a database, and of a folder |
+//! | `rows/`, `files.rs` | judge the [`Difference`] of a database, and of a folder |
 //! | `assign.rs` | gives each entry a row or a file of its own |
 //! | `pattern.rs` | names with `*` in them |
 //! | `form.rs`, `readings.rs` | the other spellings in which an app may store a value |

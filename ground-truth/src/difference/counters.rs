@@ -27,19 +27,22 @@ fn forerunners(text: &str) -> Vec<[String; 2]> {
     STRIDES.iter().filter_map(|stride| Some([counted_back(text, *stride)?, counted_back(text, 2 * stride)?])).collect()
 }
 
-/// The columns of `table` that count on from the rows that it had `before`.
-pub(super) fn of(table: &TableDifference, mut before: Reading<'_>) -> io::Result<Vec<String>> {
+/// Notes in `table` which of its new values count on from the rows that it had `before`, and which those had too.
+pub(super) fn note_in(table: &mut TableDifference, mut before: Reading<'_>) -> io::Result<()> {
     let added = table.rows.iter().filter(|row| row.before.is_none()).flat_map(|row| &row.after);
     let new_cells: Vec<(usize, &str)> =
         added.take(MAX_ROWS).flat_map(|row| row.iter().map(|cell| cell.text()).enumerate()).collect();
     let mut wanted: HashMap<usize, HashSet<String>> = HashMap::new();
     for (column, text) in &new_cells {
         for forerunners in forerunners(text) {
-            wanted.entry(*column).or_default().extend(forerunners.into_iter().chain([text.to_string()]));
+            wanted.entry(*column).or_default().extend(forerunners);
+        }
+        if text.contains(|c: char| c.is_ascii_digit()) {
+            wanted.entry(*column).or_default().insert(text.to_string());
         }
     }
     if wanted.is_empty() {
-        return Ok(Vec::new());
+        return Ok(());
     }
 
     let mut found = HashSet::new();
@@ -56,5 +59,8 @@ pub(super) fn of(table: &TableDifference, mut before: Reading<'_>) -> io::Result
         new_cells.iter().filter(counts_on).map(|(at, _)| table.columns[*at].clone()).collect();
     columns.sort();
     columns.dedup();
-    Ok(columns)
+    let familiar = new_cells.iter().filter(|(column, text)| found.contains(&(*column, *text)));
+    table.familiar = familiar.map(|(at, text)| (table.columns[*at].clone(), text.to_string())).collect();
+    table.counters = columns;
+    Ok(())
 }

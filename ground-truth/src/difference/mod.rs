@@ -75,6 +75,13 @@ pub struct DatabaseDifference {
     pub(crate) columns: BTreeMap<String, Vec<String>>,
 }
 
+impl DatabaseDifference {
+    /// Those of all its tables, before or after.
+    pub fn table_names(&self) -> impl Iterator<Item = &String> {
+        self.columns.keys()
+    }
+}
+
 /// What has become of a table.
 #[derive(Debug, Default)]
 pub struct TableDifference {
@@ -90,6 +97,8 @@ pub struct TableDifference {
     pub other_columns: Vec<(String, Presence)>,
     /// Those in which an added row has the next of a run of numbers. Only a [`Watch`] finds them.
     pub counters: Vec<String>,
+    /// Each column and number of an added row that an older row has too. Only a [`Watch`] finds them.
+    pub familiar: Vec<(String, String)>,
     /// A row that was changed is known by its key. In a table with none, it is one removed and one added.
     pub rows: Vec<RowDifference>,
     /// Whether more than [`MAX_DIFFERING_ROWS`] differ, so that none is listed.

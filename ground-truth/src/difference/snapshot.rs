@@ -99,8 +99,8 @@ impl Snapshot {
             let Some(Stored::Database(before)) = before else { continue };
             for table in &mut database.tables {
                 if let Some(Some(old)) = before.get(&table.name) {
-                    let found = counters::of(table, Reading { table: old, spool: &mut self.spool });
-                    table.counters = found.map_err(|error| self.unreadable(&error))?;
+                    let noted = counters::note_in(table, Reading { table: old, spool: &mut self.spool });
+                    noted.map_err(|error| self.unreadable(&error))?;
                 }
             }
         }

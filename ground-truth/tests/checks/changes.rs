@@ -44,6 +44,16 @@ fn a_failure_lists_what_is_missing_and_what_is_extra() {
 }
 
 #[test]
+fn of_a_long_entry_and_the_row_that_is_nearly_it_only_the_difference_is_shown() {
+    let entry = "added.t = [{ a = 1, name = 'Ann', b = 2, c = 3, d = 4, e = 5, total = 7.5 }]";
+    let (_, said) =
+        on_rows("create table t (a, name, b, c, d, e, total)", "insert into t values (1, 'Ann', 2, 3, 4, 5, 0)", entry);
+    let lines =
+        [r#"missing: added t { name = "Ann", total = 7.5, … }"#, r#"extra:   added t { name = "Ann", total = 0, … }"#];
+    assert_eq!(said, lines.join("\n"));
+}
+
+#[test]
 fn too_many_rows_are_an_error_unless_their_table_is_ignored() {
     let edit =
         "with recursive n(i) as (select 1 union all select i + 1 from n limit 20001) insert into t select i from n";

@@ -722,22 +722,26 @@ beside)return false;list.selectedIndex=was;return true}function prepareUpload({h
 if(input)markStart("text",input);return input}var AS_BY_POINTER={preventScroll:true,focusVisible:false};function blur({handle,
 towards}){const element=elementOf(handle);const focus=focused();if(element&&focus instanceof HTMLElement&&holds(element,
 focus)){markStart("text",focus);const next2=towards?elementOf(towards):void 0;if(next2 instanceof HTMLElement)next2.focus(
-AS_BY_POINTER);if(focused()===focus)focus.blur()}return"done"}var drag2;var awaitsChooser=false;var isFileInput=target=>target instanceof HTMLInputElement&&target.type==="file"&&!target.
-disabled;function prepareChooser(){awaitsChooser=true}function prepareFileDrop({handle}){const zone=elementToActOn(handle);
-if(!zone)return"stale";const aim=aimAt(zone,{anyPart:true});if("blocked"in aim)return aim;markStart("click",zone);let hasArrived=false;
-const isOnZone=path=>{if(!path.includes(aim.surface))return hasArrived&&path[0]instanceof Element&&holds(path[0],aim.surface);
-hasArrived||=isSame(zone);return hasArrived};drag2={isOnZone};setGuard({kind:"drop",allows:isOnZone});return{ready:aim.point}}
-function checkFileDrag({is_last}){const over=drag2?.over;const isOnZone=over!==void 0&&drag2?.isOnZone(over.path);if(isOnZone&&
-(over.event.defaultPrevented||isFileInput(over.path[0])))return{ready:null};if(is_last)drag2=void 0;return isOnZone?{blocked:"\
-ignores_files"}:"stale"}function endFileDrop(){const{over,readsBefore}=drag2??{};drag2=void 0;if(readsBefore===void 0)return false;
-return isFileInput(over?.path[0])||askHooks("fileReads")!==readsBefore}function cancelAtEnd(drop2){const cancel=event=>{
-if(event===drop2&&(event.cancelBubble||event.currentTarget===window))event.preventDefault()};for(const target of drop2.composedPath())
-target.addEventListener("drop",cancel,{once:true})}function onDrag(event){if(!drag2||!event.isTrusted)return;const path=event.
-composedPath();clearCache();drag2.isOnZone(path);if(event.type!=="drop")drag2.over={event,path};if(event.type!=="drop")return;
-drag2.readsBefore=askHooks("fileReads");if(!isFileInput(path[0]))cancelAtEnd(event)}function onInput2(event){const[input]=event.
-composedPath();if(!awaitsChooser||!event.isTrusted)return;awaitsChooser=false;if(!isFileInput(input))return;markStart("t\
-ext",input);noteFileInput(input)}function listenForFiles(){for(const type of["dragenter","dragover","drop"])addEventListener(
-type,onDrag,true);addEventListener("input",onInput2,true)}var ownText;var isCatching=false;var caught=null;function catchPaste(){isCatching=true;caught=null}function takePaste(){
+AS_BY_POINTER);if(focused()===focus)focus.blur()}return"done"}var SHARES=[.5,.25,.75,.1,.9,.02,.98];var drag2;var awaitsChooser=false;var isFileInput=target=>target instanceof HTMLInputElement&&
+target.type==="file"&&!target.disabled;function prepareChooser(){awaitsChooser=true}function prepareFileDrop({handle}){const zone=elementToActOn(
+handle);if(!zone)return"stale";const aim=aimAt(zone,{anyPart:true});if("blocked"in aim)return aim;markStart("click",zone);
+let hasArrived=false;const isOnZone=path=>{if(!path.includes(aim.surface))return hasArrived&&path[0]instanceof Element&&
+holds(path[0],aim.surface);hasArrived||=isSame(zone);return hasArrived};drag2={isOnZone};setGuard({kind:"drop",allows:isOnZone});
+return{ready:aim.point}}function barePointOf(zone){const{left,top:top2,width,height}=zone.getBoundingClientRect();const children=[
+...zone.children].map(child=>child.getBoundingClientRect());const points=SHARES.map(share=>({x:left+width*share,y:top2+height/
+2}));return points.find(({x,y})=>!children.some(it=>x>=it.left&&x<=it.right&&y>=it.top&&y<=it.bottom))}function checkFileDrag({
+is_last}){const over=drag2?.over;const isOnZone=over!==void 0&&drag2?.isOnZone(over.path);const hasTakenOver=isOnZone&&over.
+event.type==="dragenter"&&over.path[0]instanceof Element;const barePoint=hasTakenOver&&!is_last?barePointOf(over.path[0]):
+void 0;if(barePoint)return{ready:barePoint};if(isOnZone&&(over.event.defaultPrevented||isFileInput(over.path[0])))return{
+ready:null};if(is_last)drag2=void 0;return isOnZone?{blocked:"ignores_files"}:"stale"}function endFileDrop(){const{over,
+readsBefore}=drag2??{};drag2=void 0;if(readsBefore===void 0)return false;return isFileInput(over?.path[0])||askHooks("fi\
+leReads")!==readsBefore}function cancelAtEnd(drop2){const cancel=event=>{if(event===drop2&&(event.cancelBubble||event.currentTarget===
+window))event.preventDefault()};for(const target of drop2.composedPath())target.addEventListener("drop",cancel,{once:true})}
+function onDrag(event){if(!drag2||!event.isTrusted)return;const path=event.composedPath();clearCache();drag2.isOnZone(path);
+if(event.type!=="drop")drag2.over={event,path};if(event.type!=="drop")return;drag2.readsBefore=askHooks("fileReads");if(!isFileInput(
+path[0]))cancelAtEnd(event)}function onInput2(event){const[input]=event.composedPath();if(!awaitsChooser||!event.isTrusted)
+return;awaitsChooser=false;if(!isFileInput(input))return;markStart("text",input);noteFileInput(input)}function listenForFiles(){
+for(const type of["dragenter","dragover","drop"])addEventListener(type,onDrag,true);addEventListener("input",onInput2,true)}var ownText;var isCatching=false;var caught=null;function catchPaste(){isCatching=true;caught=null}function takePaste(){
 isCatching=false;return caught}function onKeyOrPaste(event){if(!isCatching||!event.isTrusted)return;event.stopImmediatePropagation();
 if(!(event instanceof ClipboardEvent))return;event.preventDefault();caught=event.clipboardData?.getData("text/plain")??null}
 function pasteOnly({text}){ownText=text}function onPaste(event){if(ownText===void 0||!event.isTrusted)return;if(ownText&&

@@ -46,8 +46,6 @@ pub(crate) struct Notes {
     /// The files, folders and databases to watch. With `None`, those of the case's truth, and the work folder.
     pub sources: Option<Vec<String>>,
     pub has_answers: bool,
-    /// Whether only runs with a write fault are noted.
-    pub is_for_faults: bool,
     /// The number of the step ahead of which the run is to end.
     pub stop_before: Option<usize>,
 }
@@ -78,7 +76,6 @@ impl Footprint {
 pub(crate) fn witness(notes: Notes, footprints: Testimonies<Footprint>) -> NewWitness {
     Arc::new(move |case| {
         Box::new(Tracker {
-            is_on: !notes.is_for_faults || !case.spec.faults.is_empty(),
             case: case.clone(),
             notes: notes.clone(),
             watch: None,
@@ -91,7 +88,6 @@ pub(crate) fn witness(notes: Notes, footprints: Testimonies<Footprint>) -> NewWi
 }
 
 struct Tracker {
-    is_on: bool,
     case: Case,
     notes: Notes,
     watch: Option<Watch>,
@@ -151,7 +147,7 @@ impl ReplayHooks for Tracker {
     }
 
     fn step_begins(&mut self, _: usize, _: &Values, page: &mut dyn Page) {
-        if self.is_on && self.app_url.is_some() {
+        if self.app_url.is_some() {
             self.first_requests.extend(page.wire().and_then(|wire| wire.request_count().ok()));
         }
     }
@@ -159,9 +155,6 @@ impl ReplayHooks for Tracker {
 
 impl Witness for Tracker {
     fn before_replay(&mut self, computer: &mut Computer, app: &ReadyApp, values: &Values) -> Result<(), Trouble> {
-        if !self.is_on {
-            return Ok(());
-        }
         let machine = computer.machine.as_mut();
         self.watch = self.sources(values).iter().find_map(|sources| Watch::begin(machine, sources).ok());
         self.footprint.began = jiff::Timestamp::now().as_second();
@@ -177,7 +170,7 @@ impl Witness for Tracker {
 
     fn after_replay(&mut self, computer: &mut Computer, outcome: &Outcome) -> Result<(), Trouble> {
         self.footprint.were_repeats_refused = outcome.were_repeats_refused;
-        let Some(wire) = computer.page.wire().filter(|_| self.is_on) else { return Ok(()) };
+        let Some(wire) = computer.page.wire() else { return Ok(()) };
         let traffic = if self.notes.has_answers { wire.take_traffic() } else { None };
         if let Some(first) = self.first_requests.first().filter(|_| !matches!(outcome.ending, Err(Stop::Trouble(_)))) {
             let sent = wire.requests_from(*first)?;

@@ -87,7 +87,8 @@ pub(crate) fn study(
     let settings = &Settings { run_ignored, ..settings.clone() };
     let bases: Vec<Case> = suites.iter().flat_map(|suite| bases(suite, selection)).collect();
     let footprints = Testimonies::default();
-    let witness = Some(footprint::witness(Notes { has_answers: true, ..Notes::default() }, footprints.clone()));
+    let notes = Notes { sources: Some(Vec::new()), has_answers: true, stop_before: None };
+    let witness = Some(footprint::witness(notes, footprints.clone()));
     let (plain, details) =
         Run::new(bases.clone(), Settings { witness, keeps_detail: true, no_trace: true, ..settings.clone() })?
             .execute_keeping(|_| {});
@@ -100,15 +101,14 @@ pub(crate) fn study(
             plain_runs.insert(&base.id, PlainRun { footprint, secrets: detail.secrets.clone(), proposed: None });
         }
     }
-    let witness = Some(footprint::witness(Notes { is_for_faults: true, ..Notes::default() }, footprints.clone()));
-    let mut plan = RunPlan::new(Settings { witness: witness.clone(), keeps_detail: true, ..settings.clone() });
+    let mut plan = RunPlan::new(Settings { keeps_detail: true, ..settings.clone() });
     plan.selection.shard = selection.shard;
     let run = plan.prepare(mutants.iter().map(|mutant| mutant.case.clone()).collect())?;
     let in_this_shard: HashSet<&str> = run.cases().iter().map(Case::id).collect();
     mutants.retain(|mutant| in_this_shard.contains(mutant.case.id()));
     let (mut drifted, details) = run.execute_keeping(&mut on_event);
 
-    let mut rechecker = Rechecker::new(&Settings { witness, out: None, ..settings.clone() });
+    let mut rechecker = Rechecker::new(&Settings { out: None, ..settings.clone() });
     let mut lacking_checks: Vec<Entries> = Vec::new();
     let mut left_out = Vec::new();
     for ((result, mutant), detail) in drifted.cases.iter_mut().zip(&mutants).zip(details) {
@@ -121,7 +121,10 @@ pub(crate) fn study(
         if has_escaped && plain_run.proposed.is_none() && !settings.cancel.is_cancelled() {
             plain_run.proposed = Some(propose(&mutant.base, &plain_run.footprint, &mut rechecker)?);
         }
-        let own_run = footprints.take(&result.id).unwrap_or_default();
+        let mut own_run = Footprint::default();
+        if has_escaped && mutant.drift.is_write_fault() {
+            own_run = rechecker.track(&mutant.case, &mutant.base, Notes::default())?;
+        }
         for check in conclude(result, mutant, plain_run, &own_run).into_iter().filter(|_| mutant.drift.is_write_fault())
         {
             if lacking_checks.iter().all(|known| known.to_string() != check.entries.to_string()) {

@@ -28,9 +28,10 @@ impl Proposed {
     }
 }
 
-/// Finds out what is noise in the `plain` run of `base`, by one more run and by one that stops ahead of its first write.
+/// Watches two runs of `base`, and one that stops ahead of the first write of its `plain` run. These show what is noise.
 pub(super) fn propose(base: &Case, plain: &Footprint, rechecker: &mut Rechecker) -> Result<Vec<Proposed>, Diagnostic> {
-    let mut changes = plain.changes(base);
+    let first = rechecker.track(base, base, Notes::default())?;
+    let mut changes = first.changes(base);
     if changes.is_empty() {
         return Ok(Vec::new());
     }
@@ -38,21 +39,21 @@ pub(super) fn propose(base: &Case, plain: &Footprint, rechecker: &mut Rechecker)
         let is_outside = |action: &Action| matches!(action, Action::Run(_) | Action::Request(_));
         let first_command = base.spec.skill.steps.iter().position(|step| is_outside(&step.action));
         let stop = first_command.map_or(first_write.step, |at| first_write.step.min(at + 1));
-        let quiet = rechecker.track(base, Notes { stop_before: Some(stop), ..Notes::default() })?;
+        let quiet = rechecker.track(base, base, Notes { stop_before: Some(stop), ..Notes::default() })?;
         changes.note_page_loads(&quiet.changes(base));
     }
-    let second = rechecker.track(base, Notes::default())?;
-    let has_same_inputs = second.inputs(base) == plain.inputs(base);
+    let second = rechecker.track(base, base, Notes::default())?;
+    let has_same_inputs = second.inputs(base) == first.inputs(base);
     if has_same_inputs {
-        changes.note_two_runs(&plain.changes(base), &second.changes(base));
+        changes.note_two_runs(&first.changes(base), &second.changes(base));
     }
 
     let mut proposed = Vec::new();
-    for check in checks_of_replay(&changes, plain.inputs(base), &base.secrets(&plain.values)) {
+    for check in checks_of_replay(&changes, first.inputs(base), &base.secrets(&first.values)) {
         let entries = check.entries();
         let Ok(check) = Check::load(&entries.to_node("proposed truth", "truth")?) else { continue };
         let own = Proposed { entries, check };
-        if own.check.applies_to(&second.values) && !own.is_broken_in(plain) && !own.is_broken_in(&second) {
+        if own.check.applies_to(&second.values) && !own.is_broken_in(&first) && !own.is_broken_in(&second) {
             proposed.push(own);
         }
     }

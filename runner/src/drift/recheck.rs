@@ -50,15 +50,15 @@ impl Rechecker {
         Self { settings, worker: WarmWorker::default(), repeats: HashMap::new(), controls: HashMap::new() }
     }
 
-    /// Runs a plain case once more, on an app of its own unless it passes twice on one.
-    pub fn track(&mut self, base: &Case, notes: Notes) -> Result<Footprint, Diagnostic> {
+    /// Runs `case` once more, with no other beside it. It gets an app of its own unless `base` passes twice on one.
+    pub fn track(&mut self, case: &Case, base: &Case, notes: Notes) -> Result<Footprint, Diagnostic> {
         if !self.repeats(base)? {
             self.worker.forget_app();
         }
         let footprints = Testimonies::default();
         let witness = Some(footprint::witness(notes, footprints.clone()));
-        self.worker.run(base, &Settings { witness, no_trace: true, ..self.settings.clone() })?;
-        Ok(footprints.take(&base.id).unwrap_or_default())
+        self.worker.run(case, &Settings { witness, no_trace: true, ..self.settings.clone() })?;
+        Ok(footprints.take(&case.id).unwrap_or_default())
     }
 
     /// Puts the result of a run on a fresh app in place of one that is in doubt.

@@ -105,7 +105,11 @@ impl Reader<'_> {
             !gained.iter().any(|other| gain.given.as_ref() != Some(other) && has_words(other, &gain.words))
         });
         if file.presence != Presence::Removed {
-            let lasting = self.lasting_texts(text).into_iter().take(MAX_TEXTS);
+            // A value may be stored word by word, as a list of tags is.
+            let others = self.values.iter().filter(|value| !gained.contains(value) && !value.contains('/'));
+            let words = others.flat_map(|value| value.split([' ', ','])).filter(|word| !is_by_chance(word));
+            let lasting =
+                self.lasting_texts(text).into_iter().take(MAX_TEXTS).chain(words.map(Into::into).take(MAX_TEXTS));
             for mut gain in lasting.filter_map(|words| counter.gain(&words, None)) {
                 gain.counts_on = gain.times > 0 && counter.counts_on(&gain.words);
                 if gains.iter().all(|earlier| earlier.words != gain.words) {

@@ -6,10 +6,12 @@
 //! | `tables.rs`, `files.rs` | make that of the difference of a table, and of a file |
 //! | `noise.rs` | notes what changes without the task, or is other on each run |
 //! | `passing.rs` | knows the values that will be other next time |
+//! | `names.rs` | what a name suggests, where nothing else decides |
 //! | `first_version.rs` | reads the `traces` of version 1 |
 
 mod files;
 mod first_version;
+pub(crate) mod names;
 mod noise;
 pub(crate) mod passing;
 mod tables;
@@ -53,6 +55,9 @@ pub(crate) struct Store {
     pub tables: Vec<Table>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<File>,
+    /// The tables that are named as caches, and that the task has not changed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub caches: Vec<String>,
     /// What changes in it whatever the task does.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub noise: Vec<Noise>,
@@ -82,6 +87,9 @@ pub(crate) struct Table {
     /// The columns in which a new row has the next of a run of numbers.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub counters: Vec<String>,
+    /// Each column and key of a new row that an older row has too, and that so cannot refer to another new row.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub familiar: Cells,
     pub rows: Vec<Row>,
     /// Whether more rows differ than are listed.
     #[serde(skip_serializing_if = "is_false")]
@@ -231,7 +239,9 @@ impl<'a> Reader<'a> {
 
     fn database(&mut self, source: &str, database: &DatabaseDifference) -> Store {
         let tables = database.tables.iter().map(|table| self.table(table)).collect();
-        Store { tables, ..Store::new(source, StoreKind::Database) }
+        let is_unchanged = |name: &&String| database.tables.iter().all(|table| table.name != **name);
+        let caches = database.table_names().filter(is_unchanged).filter(|name| names::tells_a_cache(name));
+        Store { tables, caches: caches.cloned().collect(), ..Store::new(source, StoreKind::Database) }
     }
 
     /// The databases in it, and then the folder itself.

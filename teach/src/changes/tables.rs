@@ -10,6 +10,8 @@ use crate::redaction::STORED;
 const MAX_ROWS: usize = 30;
 /// Of a longer cell, only the values of the task that it holds are kept.
 const MAX_CELL: usize = 2000;
+/// A longer number is no new key by chance.
+const KEY_DIGITS: usize = 4;
 
 impl Reader<'_> {
     pub(super) fn table(&mut self, table: &TableDifference) -> Table {
@@ -25,6 +27,13 @@ impl Reader<'_> {
             key: table.key.clone(),
             other_columns: table.other_columns.iter().map(other_column).collect(),
             counters: table.counters.clone(),
+            familiar: table
+                .familiar
+                .iter()
+                .filter(|(_, text)| text.len() < KEY_DIGITS)
+                .take(MAX_ROWS)
+                .cloned()
+                .collect(),
             has_more: table.has_too_many || rows.len() > MAX_ROWS,
             rows: rows.into_iter().take(MAX_ROWS).map(|row| self.row(&table.columns, row)).collect(),
         }

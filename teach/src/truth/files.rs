@@ -4,9 +4,10 @@ use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
 use teachreplay_ground_truth::difference::Presence;
 
+use super::FEW;
 use super::check::{Draft, Kind, Reason, Scope};
-use super::names::housekeeping_part;
 use super::search::{Search, Standing};
+use crate::changes::names::housekeeping_part;
 use crate::changes::passing::with_stars;
 use crate::changes::{File, Gain, Store, StoreKind};
 use crate::compile::reference_to;
@@ -39,7 +40,7 @@ pub(super) fn add(draft: &mut Draft, store: &Store, file: &File, search: &Search
     }
     if draft.scope == Scope::Demonstrated && standing != Standing::Noise && !search.changes.is_partial {
         listed.extend(lasting_texts(file, search));
-    } else if !has_input && !search.needs_all_changes() {
+    } else if !has_input && !search.needs_all_changes() && !is_one_of_few_new(store, file, search) {
         return draft.ignore(&path, Reason::DependsOnValues);
     }
     // Which lines a record has that is gone is that record's own matter.
@@ -72,6 +73,13 @@ pub(super) fn add(draft: &mut Draft, store: &Store, file: &File, search: &Search
             draft.ignore(&format!("{path}:{}", Template::literal(pattern)), reason);
         }
     }
+}
+
+/// A task makes a file or two whatever its values are.
+fn is_one_of_few_new(store: &Store, file: &File, search: &Search<'_>) -> bool {
+    let is_new =
+        |file: &File| file.presence == Presence::Added && search.standing_of(store, &file.path) == Standing::Data;
+    is_new(file) && store.files.iter().filter(|file| is_new(file)).count() <= FEW
 }
 
 /// As a check writes it. The numbers in the name of a new file will be others, and so will words that echo an input.

@@ -7,24 +7,26 @@
 //! |---|---|
 //! | `search.rs` | finds where the inputs are stored |
 //! | `rows.rs`, `files.rs` | say what a check has of a table, and of a file |
-//! | `names.rs` | what a name suggests, where nothing else decides |
 //! | `check.rs` | writes a check |
 
 mod check;
 mod files;
-pub(crate) mod names;
 mod rows;
 mod search;
 
 pub use check::ProposedCheck;
 
+use teachreplay_engine::Template;
 use teachreplay_ground_truth::difference::Presence;
 
 use crate::changes::{Changes, Store, StoreKind};
 use crate::compile::{Flow, Origin};
 use crate::redaction::{NamedSecret, redact_trajectory};
-use check::{Draft, Scope};
+use check::{Draft, Reason, Scope};
 use search::{Search, Standing};
+
+/// Up to so many rows or files that hold no input are expected for any values.
+const FEW: usize = 2;
 
 /// The truth that is proposed for a suite.
 #[derive(Clone, Debug, Default)]
@@ -106,6 +108,9 @@ fn draft(store: &Store, scope: Scope, search: &Search<'_>) -> Draft {
     }
     for file in &store.files {
         files::add(&mut draft, store, file, search);
+    }
+    for cache in &store.caches {
+        draft.ignore(&Template::literal(cache).to_string(), Reason::NamedSo);
     }
     for noise in &store.noise {
         draft.ignore_noise(store, noise);

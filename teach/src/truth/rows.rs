@@ -4,9 +4,10 @@ use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
 use teachreplay_ground_truth::difference::Presence;
 
+use super::FEW;
 use super::check::{Draft, Kind, Reason, Scope};
-use super::names::tells_a_state;
 use super::search::{Held, Likeness, Search, Standing};
+use crate::changes::names::{tells_a_count, tells_a_measure, tells_a_state};
 use crate::changes::passing::Passing;
 use crate::changes::{Cells, Row, Store, Table};
 use crate::compile::{Origin, reference_to};
@@ -72,7 +73,7 @@ impl<'a> Writer<'a> {
             return self.add_many(has_input);
         }
         for row in &others {
-            self.add_other_row(row, has_input);
+            self.add_other_row(row, others.len(), has_input);
         }
     }
 
@@ -110,18 +111,23 @@ impl<'a> Writer<'a> {
         self.draft.add(kind, &self.name, None);
     }
 
-    /// A row that holds no input. How many there are of those that go with a record is that record's own matter.
-    fn add_other_row(&mut self, found: &Found<'a>, table_has_input: bool) {
+    /// One of so many rows that hold no input. A task adds or changes a few such rows whatever its values are. How many go
+    /// with a record, or with each word of a text, is another matter.
+    fn add_other_row(&mut self, found: &Found<'a>, count: usize, table_has_input: bool) {
+        let is_removed = found.row.after.is_none();
+        let is_sure = if is_removed {
+            self.needs_all_changes() && !table_has_input
+        } else {
+            count <= FEW || self.needs_all_changes()
+        };
         match (&found.row.before, &found.row.after) {
-            _ if self.is_exact() => self.add_row(found),
-            (None, _) if self.needs_all_changes() || table_has_input => self.add_row(found),
-            (Some(_), Some(_)) if self.needs_all_changes() => self.add_row(found),
+            _ if self.is_exact() || is_sure => self.add_row(found),
+            (None, _) if table_has_input => self.add_row(found),
             (Some(_), Some(after)) if table_has_input => {
                 for (column, _) in after {
                     self.ignore_column(column, Reason::DependsOnValues);
                 }
             }
-            (Some(_), None) if self.needs_all_changes() && !table_has_input => self.add_row(found),
             _ => self.draft.ignore(&self.name, Reason::DependsOnValues),
         }
     }
@@ -151,7 +157,9 @@ impl<'a> Writer<'a> {
     /// Whether the next run is going to write the same into this column.
     fn lasts(&self, column: &str, text: &str) -> bool {
         let is_place = self.search.task.has_drag && text.parse::<f64>().is_ok();
-        let is_plain = text.len() <= MAX_TEXT && self.search.passing(text).is_none() && !is_place;
+        let has_upload = self.search.task.flow.given.iter().any(|given| given.origin == Origin::File);
+        let is_measure = tells_a_measure(column) && !has_upload && text.parse::<f64>().is_ok();
+        let is_plain = text.len() <= MAX_TEXT && self.search.passing(text).is_none() && !is_place && !is_measure;
         let has_read_value =
             self.search.task.flow.given.iter().any(|it| it.origin == Origin::Read && text.contains(&it.value));
         is_plain && !has_read_value && !self.is_noise(column) && !self.search.is_fresh(self.table, column, text)
@@ -174,11 +182,12 @@ impl<'a> Writer<'a> {
         let stays = |column: &String| !self.is_noise(column) && changed.iter().all(|(other, _)| other != column);
         let usable = || cells.iter().filter(|(column, text)| is_usable(text) && stays(column));
         let first_text = usable().find(|(_, text)| text.contains(char::is_alphabetic));
+        let has_input = inputs.iter().any(|held| held.given.origin != Origin::UserName);
         let has_key = usable().any(|(column, _)| self.table.key.contains(column));
         let mut row = Entries::new();
         for cell @ (column, text) in cells {
             let tells = self.table.key.contains(column) || Some(cell) == first_text || !has_key;
-            let is_needed = self.is_exact() && inputs.is_empty() && tells && usable().any(|it| it == cell);
+            let is_needed = self.is_exact() && !has_input && tells && usable().any(|it| it == cell);
             row.set_if_given(column, test_for(column, inputs, is_needed.then(|| literal(text))));
         }
         row
@@ -219,15 +228,18 @@ impl<'a> Writer<'a> {
             return Some(Entries::of("by", Value::text(&format!("{sign}{}", reference_to(&given.name)))).into());
         }
         let is_flag = |text: &str| ["0", "1", "true", "false"].contains(&text);
-        let is_switched = is_flag(old) && is_flag(new) && self.search.inputs_not_found().is_empty();
-        let is_counted = growth.is_some_and(|growth| growth.abs() == 1) && !self.search.task.has_drag;
-        if !(self.is_exact() || is_switched) || !(self.lasts(column, new) || (is_counted && self.search.task.is_reset))
-        {
+        let is_switched = is_flag(old) && is_flag(new) && !tells_a_count(column);
+        let is_counted = growth.is_some_and(|growth| growth.abs() == 1) && !self.search.task.has_drag && !is_switched;
+        // With other values, a switch is thrown all the same, unless one of them may be what has thrown it.
+        let follows_no_input =
+            self.search.inputs_not_found().is_empty() && (is_switched || (is_counted && tells_a_count(column)));
+        let is_known = is_counted || self.lasts(column, new);
+        if !is_known || !(self.is_exact() || follows_no_input) {
             return None;
         }
         // Where runs pile up, a count goes on from the last one's.
-        let is_count = !self.search.task.is_reset || !self.is_exact();
-        Some(growth.filter(|_| is_count).map_or_else(|| literal(new), |growth| Entries::of("by", growth).into()))
+        let goes_on = !is_switched && (!self.search.task.is_reset || !self.is_exact());
+        Some(growth.filter(|_| goes_on).map_or_else(|| literal(new), |growth| Entries::of("by", growth).into()))
     }
 }
 

@@ -7,7 +7,7 @@ use teachreplay_engine::names::has_words;
 use teachreplay_ground_truth::{Form, Readings};
 
 use super::Task;
-use super::names::{are_related, housekeeping_part, tells_an_id};
+use crate::changes::names::{are_related, housekeeping_part, tells_a_state, tells_an_id};
 use crate::changes::passing::{Passing, has_odd_seconds, is_by_chance, may_have_form, passing, with_stars};
 use crate::changes::{Changes, Gain, Row, Store, Table};
 use crate::compile::{Given, Origin};
@@ -264,6 +264,15 @@ impl<'a> Search<'a> {
 
     /// Whether a cell that was written is a fresh key, or refers to one. A lone 1 is more often a yes than a key.
     pub fn is_fresh(&self, table: &Table, column: &str, text: &str) -> bool {
+        // A column that may refer to any table has the keys of all.
+        let stem = column.trim_end_matches("id").trim_end_matches('_');
+        let is_of_any_table = stem == "object" || new_cells(table).any(|(other, _)| *other == format!("{stem}_type"));
+        let is_familiar = table.familiar.iter().any(|cell| cell.0 == column && cell.1 == text) && !is_of_any_table;
+        if is_familiar
+            || (tells_a_state(column) && !tells_an_id(column) && !table.counters.iter().any(|it| it == column))
+        {
+            return false;
+        }
         if text == "0" || text == "1" {
             let is_own_key = new_cells(table).any(|cell| cell.0 == column) && is_fresh_column(table, column, text);
             return is_own_key || (self.fresh.contains(&text) && tells_an_id(column));

@@ -14,6 +14,9 @@ import { setGuard } from "./guard.js";
  * @property {number} [readsBefore] How often the page had asked a drag for its files when the drop came.
  */
 
+/** How far across a zone a bare point is looked for. */
+const SHARES = [0.5, 0.25, 0.75, 0.1, 0.9, 0.02, 0.98];
+
 /** @type {FileDrag | undefined} */
 let drag;
 let awaitsChooser = false;
@@ -46,10 +49,24 @@ export function prepareFileDrop({ handle }) {
   return { ready: aim.point };
 }
 
+/** A point of `zone` that none of its children has, if there is one. @param {Element} zone */
+function barePointOf(zone) {
+  const { left, top, width, height } = zone.getBoundingClientRect();
+  const children = [...zone.children].map((child) => child.getBoundingClientRect());
+  const points = SHARES.map((share) => ({ x: left + width * share, y: top + height / 2 }));
+  return points.find(
+    ({ x, y }) => !children.some((it) => x >= it.left && x <= it.right && y >= it.top && y <= it.bottom),
+  );
+}
+
 /** @type {Runner.Calls["checkFileDrag"]} */
 export function checkFileDrag({ is_last }) {
   const over = drag?.over;
   const isOnZone = over !== undefined && drag?.isOnZone(over.path);
+  // A zone that takes over from its child is left by that child, and may lose the files again with each move.
+  const hasTakenOver = isOnZone && over.event.type === "dragenter" && over.path[0] instanceof Element;
+  const barePoint = hasTakenOver && !is_last ? barePointOf(/** @type {Element} */ (over.path[0])) : undefined;
+  if (barePoint) return { ready: barePoint };
   if (isOnZone && (over.event.defaultPrevented || isFileInput(over.path[0]))) return { ready: null };
   if (is_last) drag = undefined;
   return isOnZone ? { blocked: "ignores_files" } : "stale";

@@ -35,7 +35,7 @@ impl Acting<'_> {
         self.require_native_drags("drop files on a page")?;
         let frame = self.begin(handle, ActionKind::Click)?;
         let point = self.prepare(&frame, calls::PrepareFileDrop { handle })?;
-        let at = self.point_in_tab(&frame, point, false)?;
+        let mut at = self.point_in_tab(&frame, point, false)?;
         let drag = |phase, at| Input::DragFiles { phase, at, files: files.into() };
         // The first move into an element is its `dragenter`, and only the next its `dragover`.
         self.send(&[drag(DragPhase::Enter, at)])?;
@@ -44,8 +44,13 @@ impl Acting<'_> {
         for is_last in [false, true] {
             self.send(&[drag(DragPhase::Over, at)])?;
             is_taken = self.prepare(&frame, calls::CheckFileDrag { is_last });
-            if is_taken.is_ok() {
-                break;
+            match is_taken {
+                Ok(None) => break,
+                Ok(Some(point)) => {
+                    at = self.point_in_tab(&frame, point, false)?;
+                    self.send(&[drag(DragPhase::Over, Point::OUTSIDE), drag(DragPhase::Over, at)])?;
+                }
+                Err(_) => {}
             }
         }
         if let Err(end) = is_taken {

@@ -113,8 +113,8 @@ calls! {
     PrepareChooser {} -> ();
     PrepareFileDrop { handle: Handle } -> Prepared<Point>;
     /// Whether the files that are being dragged are over their element, and the page lets them be dropped there.
-    /// If not, and this `is_last`, the drag is forgotten.
-    CheckFileDrag { is_last: bool } -> Prepared<()>;
+    /// If not, and this `is_last`, the drag is forgotten. It gives a point if the drag has to begin anew there.
+    CheckFileDrag { is_last: bool } -> Prepared<Option<Point>>;
     /// Says whether the page took the files out of the drop.
     EndFileDrop {} -> bool;
     GetTitle {} -> String;

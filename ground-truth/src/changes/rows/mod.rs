@@ -1,5 +1,7 @@
 //! Judges the difference of a database.
 
+mod words;
+
 use std::collections::HashMap;
 
 use teachreplay_engine::Values;
@@ -7,7 +9,6 @@ use teachreplay_engine::names::quoted;
 use teachreplay_engine::source::nearest;
 
 use super::assign::assign;
-use super::verdict::{in_braces, shown_cell};
 use super::{Cells, Changes, Entry, Group, Kind, Pattern, Readings, Verdict, Wanted};
 use crate::answer::Cell;
 use crate::difference::{DatabaseDifference, MAX_DIFFERING_ROWS, Presence, RowDifference, TableDifference};
@@ -162,16 +163,22 @@ impl<'a> TableJudge<'a> {
         let mut order: Vec<usize> = (0..rows.len()).collect();
         order.sort_by_key(|at| passing[*at]);
         let given = assign(entries.len(), order.len(), |entry, place| self.fits(entries[entry], rows[order[place]]));
+        let left = (0..order.len()).filter(|place| !given.contains(&Some(*place)));
+        rows = left.map(|place| rows[order[place]]).collect();
+        let mut extra: Vec<Row<'_>> = rows.iter().zip(self.passing(&rows)).filter(|it| !it.1).map(|it| *it.0).collect();
         for ((kind, entry), _) in entries.iter().zip(&given).filter(|(_, row)| row.is_none()) {
-            verdict.lack(*kind, &table.name, &self.entry_in_words(entry));
+            let Some(miss) = self.near_miss(*kind, entry, &extra) else {
+                verdict.lack(*kind, &table.name, &self.entry_in_words(entry));
+                continue;
+            };
+            extra.remove(miss.row);
+            verdict.lack(*kind, &table.name, &miss.expected);
+            if !allows_others {
+                verdict.note_extra(*kind, &table.name, &miss.found);
+            }
         }
-        if allows_others {
-            return Ok(());
-        }
-        rows =
-            (0..order.len()).filter(|place| !given.contains(&Some(*place))).map(|place| rows[order[place]]).collect();
-        for (row, _) in rows.iter().zip(self.passing(&rows)).filter(|(_, is_passing)| !is_passing) {
-            let (kind, words) = self.row_in_words(*row);
+        for row in extra.into_iter().filter(|_| !allows_others) {
+            let (kind, words) = self.row_in_words(row);
             verdict.note_extra(kind, &table.name, &words);
         }
         Ok(())
@@ -303,49 +310,6 @@ impl<'a> TableJudge<'a> {
                 let numbers = old.zip(number(cell.text())).zip(number(&amount.render(self.values)));
                 numbers.is_some_and(|((old, new), by)| (new - old - by).abs() <= ROUNDING.max(new.abs() * f64::EPSILON))
             }
-        }
-    }
-
-    fn entry_in_words(&self, entry: &Entry) -> String {
-        let in_words = |cells: &Cells| in_braces(cells.iter().map(|(column, it)| (column, self.wanted_in_words(it))));
-        match entry {
-            Entry::Text(text) => quoted(&text.render(self.values)),
-            Entry::Row(cells) => in_words(cells),
-            Entry::Change { found_by, to } => format!("{} to {}", in_words(found_by), in_words(to)),
-        }
-    }
-
-    fn wanted_in_words(&self, wanted: &Wanted) -> String {
-        let texts = wanted.templates().iter().map(|it| it.render(self.values));
-        let texts: Vec<String> =
-            texts.map(|text| if text.parse::<f64>().is_ok() { text } else { quoted(&text) }).collect();
-        let texts = texts.join(" and ");
-        match wanted {
-            Wanted::Is(_, None) => texts,
-            Wanted::Is(_, Some(form)) => format!("{texts} as {}", form.word()),
-            Wanted::Contains(..) => format!("a text with {texts}"),
-            Wanted::Any => "anything".into(),
-            Wanted::By(_) => format!("{texts} more"),
-        }
-    }
-
-    fn row_in_words(&self, row: Row<'_>) -> (Kind, String) {
-        let in_words = |row: &[Cell], is_shown: &dyn Fn(usize) -> bool| {
-            let cells = self.table.columns.iter().zip(row).enumerate().filter(|(at, _)| is_shown(*at));
-            in_braces(cells.map(|(_, (column, cell))| (column, shown_cell(column, cell))))
-        };
-        let filled = |row: &[Cell]| in_words(row, &|at| row[at] != Cell::Null);
-        match (row.before, row.after) {
-            (Some(before), Some(after)) => {
-                let differs = |at: usize| before[at] != after[at] && !self.ignored_columns[at];
-                // Its first text tells a reader more than its key does.
-                let first_text = before.iter().position(|cell| matches!(cell, Cell::Text(text) if !text.is_empty()));
-                let tells = |at: usize| self.table.key.contains(&self.table.columns[at]) || Some(at) == first_text;
-                let old = in_words(before, &|at| differs(at) || tells(at));
-                (Kind::Changed, format!("{old} to {}", in_words(after, &differs)))
-            }
-            (Some(before), None) => (Kind::Removed, filled(before)),
-            (None, after) => (Kind::Added, filled(after.unwrap_or_default())),
         }
     }
 }
