@@ -109,7 +109,22 @@ impl SurveyedPage {
         self.rivals(own, place).is_some_and(|rivals| rivals.is_empty())
     }
 
-    /// The same for a scope, where a text alone means the record around that text.
+    /// Where a `scope` is a text alone, and other records show that too: the number of the one at `place` among them.
+    pub(super) fn number_of_scope(&self, scope: &PlainTarget, place: usize) -> Option<usize> {
+        let text = scope.text.as_ref().filter(|_| scope.role.is_none() && !scope.has_selector())?;
+        let has_all = self.search_for(scope, place).is_some_and(|search| search.sample.is_none());
+        let holders = self.holders_of(text);
+        let own: Vec<usize> = (0..holders.len()).filter(|at| self.is_or_holds(place, holders[*at])).collect();
+        // The others are taken for records only if they stand beside it.
+        let list = self.around(place).next()?;
+        let are_beside = holders.iter().all(|&holder| self.holds(list, holder));
+        match own[..] {
+            [at] if has_all && are_beside && holders.len() > 1 => Some(at + 1),
+            _ => None,
+        }
+    }
+
+    /// The same as [`Self::is_alone`] for a scope, where a text alone means the record around that text.
     pub(super) fn is_only_scope(&self, scope: &PlainTarget, place: usize) -> bool {
         match scope {
             PlainTarget { text: Some(text), role: None, .. } if !scope.has_selector() => {

@@ -81,5 +81,7 @@ pub(super) const COUNTED_BY_WISH: Cost = 570;
 pub(super) const OUTSIDE_ITS_RECORD: Cost = 3_000;
 /// It has words that are known to change.
 pub(super) const WILL_CHANGE: Cost = 6_000;
+/// It is within the second or so of the records that show its key, as `Tables` is after `Foreign Tables`.
+pub(super) const COUNTED_RECORD: Cost = 15_000;
 /// It needs `nth`, and so means another element once the order is another.
 pub(super) const COUNTED: Cost = 20_000;

@@ -1162,8 +1162,8 @@ SVGElement?element:[...upFrom(element)].slice(0,5).find(isItem)??element}functio
 const item=itemAround(element);const kind=CSS.escape(item.localName)+(classSelectors(item)[0]??"");const others=item===element&&
 !item.matches(ITEMS)&&runsIn(item).length===0?[]:select(document,kind);const peers=others.filter(peer=>!holds(peer,item)&&
 !holds(item,peer)).slice(0,MAX_PEERS2);const box=item.getBoundingClientRect();const isByHandle=node!==element&&runsIn(node).
-length===0&&!isIconSized(element);return{element,at:isSurface(element)||isByHandle?positionIn(element.getBoundingClientRect(),
-point):void 0,item,peers:new Map(peers.map(peer=>[peer,peer.getBoundingClientRect()])),path:[point],hasMoved(){const now=item.
+length===0&&!isIconSized(element);return{element,at:positionIn(element.getBoundingClientRect(),point),isHeldExactly:isSurface(
+element)||isByHandle,item,peers:new Map(peers.map(peer=>[peer,peer.getBoundingClientRect()])),path:[point],hasMoved(){const now=item.
 getBoundingClientRect();return now.left!==box.left||now.top!==box.top}}}function isCurved(path){const[from,to]=[path[0],
 path[path.length-1]];const length=Math.hypot(to.x-from.x,to.y-from.y);const stray=({x,y})=>Math.abs((to.x-from.x)*(from.
 y-y)-(from.x-x)*(to.y-from.y))/length;return path.some(point=>stray(point)>MAX_STRAY)}function placeAt({item,element},{x,
@@ -1173,7 +1173,8 @@ position==="fixed"&&it.textContent===item.textContent;const hit=document.element
 const isUnder=({left,right,top:top2,bottom})=>point.x>=left&&point.x<=right&&point.y>=top2&&point.y<=bottom;const[peer,box]=[
 ...drag3.peers].findLast(([it,first])=>it.isConnected&&isUnder(first))??[];const place2=peer??placeAt(drag3,point);const at=positionIn(
 box??place2.getBoundingClientRect(),point);const isMiddle=Math.abs(at.across-.5)<MIDDLE&&Math.abs(at.down-.5)<MIDDLE;const isExact=!peer&&
-isSurface(place2)&&roleOf(place2)!=="list";return{place:place2,at:isExact||!isMiddle&&!isIconSized(place2)?at:void 0}}var MAX_CONTROLS=3e3;var MAX_ENTERED=50;var MAX_DEPTH5=4;var entered=[];var controlsBefore=new Set;var hasChanged2=true;
+isSurface(place2)&&roleOf(place2)!=="list";const heldAt=isExact||drag3.isHeldExactly?drag3.at:void 0;return{place:place2,
+at:isExact||!isMiddle&&!isIconSized(place2)?at:void 0,heldAt}}var MAX_CONTROLS=3e3;var MAX_ENTERED=50;var MAX_DEPTH5=4;var entered=[];var controlsBefore=new Set;var hasChanged2=true;
 var revealedBy=new WeakMap;var renderedControls=()=>new Set(select(document,selectorFor([...CONTROLS])).slice(0,MAX_CONTROLS).
 filter(control=>control.checkVisibility({visibilityProperty:true})));function onPointerOver(_,node){entered=[...entered.
 slice(-MAX_ENTERED),node];const controls=renderedControls();if(!hasChanged2)noteRevealed(controls,node);controlsBefore=controls;
@@ -1255,8 +1256,8 @@ selection}=press;press=void 0;setPressing(false);if(isDisabled(element))return;r
 isNative}){press=void 0;setPressing(false);const isSlider=roleOf(control)==="slider";const selectsText=!isNative&&getSelection()?.
 isCollapsed===false&&!drag3?.hasMoved()&&!isSurface(element);if(!drag3||(textFieldAt(node)||selectsText)&&!isSlider)return;
 if(element.matches("canvas")&&isCurved(drag3.path)){recordUnsupported("drawing",element);return}const drop2=describeDrop(
-drag3,point);const kind={drag:{mouse:{...mouse,at:drag3.at},to:introduce(drop2.place),to_at:drop2.at}};recordGesture({...gesture,
-kind},{element:drag3.element,control})}function onDoubleClick(_,node){recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
+drag3,point);const kind={drag:{mouse:{...mouse,at:drop2.heldAt},to:introduce(drop2.place),to_at:drop2.at}};recordGesture(
+{...gesture,kind},{element:drag3.element,control})}function onDoubleClick(_,node){recordGesture({kind:"double_click"},{element:node})}var BUTTONS3=[["expect","This must be shown"],["remember","Remember this value"],["input","This is an input"],["undo","U\
 ndo the last step"],["finish","Finish"]];var CORNERS=["bottom right","bottom left","top right","top left"];var SHOWN_STEPS=8;
 var STYLE=`
   :host { all: initial }

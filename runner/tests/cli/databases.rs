@@ -216,7 +216,7 @@ fn teaching_proposes_a_check(server: &DatabaseServer) {
     let typed = format!("{} \"insert into sale values (9, 'Pears')\"\n", server.client);
     teach::end(&project, child, &typed).warns("DATABASE_URL=…");
     let suite = project.read("taught/x.suite.toml");
-    assert!(suite.contains(&format!("{} = {{ env = \"DATABASE_URL\" }}", server.kind)), "{suite}");
+    assert!(suite.contains("changes = { env = \"DATABASE_URL\" }"), "{suite}");
     assert!(!project.contents("taught").contains("canary"));
     server.execute("delete from sale");
     project.run_with(&[("DATABASE_URL", &url)], &["run", "taught", "--require-truth"]).exits(0);

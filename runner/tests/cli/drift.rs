@@ -77,7 +77,7 @@ fn it_holds_in_a_browser_on_a_page_that_is_rebuilt() {
         "skill = {{ step = {steps}, success.text = 'Saved' }}\ncase = [{{ name = 'x', truth = [{{ file = 'log.txt', equals = 'A B' }}] }}]\n{}",
         pages_app()
     );
-    Project::with(&suite).run(&["drift"]).exits(0).prints("37 generated; 18 survived; 0 brittle; 19 caught; 0 escaped");
+    Project::with(&suite).run(&["drift"]).exits(0).prints("39 generated; 18 survived; 0 brittle; 21 caught; 0 escaped");
 }
 
 #[test]

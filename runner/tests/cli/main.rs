@@ -1,6 +1,7 @@
 //! Tests of the `teachreplay` binary, as its users run it.
 
 mod browsers;
+mod changes;
 mod conformance;
 mod daily;
 mod databases;
@@ -40,4 +41,5 @@ mod truth;
 mod upgrades;
 mod waiting;
 mod wire;
+mod write_faults;
 mod written_targets;

@@ -53,10 +53,11 @@ fn the_report_form_with_its_shell_step() {
         .warns("3. fill textbox \"Report title\" with \"Sales review\"");
     let kept = std::fs::read_to_string(repository("suites/benchmark/report-and-process.skill.toml")).unwrap();
     assert_eq!(project.read("taught/x.skill.toml"), kept.replace("report-and-process", "x"));
-    let ran = project
+    assert!(project.read("taught/x.suite.toml").contains(r#"\"title\":\"{{report_title}}\""#));
+    project.run(&["run", "taught", "--require-truth", "--repeat", "2"]).exits(0);
+    project
         .run(&["run", "taught", "--require-truth", "--set", "month=December", "--set", "report_title=It's \"new\""])
         .exits(0);
-    assert_eq!(ran.cases()[0]["checks"][1]["found"], r#""It's \"new\"""#);
 }
 
 #[test]
@@ -199,8 +200,9 @@ fn the_django_admin() {
         .sees("was added successfully");
     end(&project, child, "");
     assert!(!project.contents("taught").contains("green-kettle-4"));
-    let ran = project.run_with(&env, &["run", "taught", "--require-truth", "--set", "name=O'Neil & 编辑"]).exits(0);
-    assert!(ran.cases()[0]["checks"].to_string().contains("auth_group"));
+    assert!(project.read("taught/x.suite.toml").contains("added.auth_group = [{ name = \"{{name}}\" }]"));
+    project.run_with(&env, &["run", "taught", "--require-truth"]).exits(0);
+    project.run_with(&env, &["run", "taught", "--require-truth", "--set", "name=O'Neil & 编辑"]).exits(0);
 }
 
 #[test]
@@ -216,8 +218,7 @@ fn a_table_that_is_too_large_to_compare_is_named() {
     let fill = "create table sales as with recursive n(id) as (select 1 union all select id + 1 from n limit 100500) select id from n";
     assert!(std::process::Command::new("sh").args(["-c", &sql(fill)]).status().unwrap().success());
     let child = begin(&project, &[], &["--url", &format!("{url}/p.html"), "--headless", "--watch", "shop.db"]);
-    let ran =
-        end(&project, child, &sql("update sales set id = 0 where id = 100400")).warns("the table sales has changed");
+    let ran = end(&project, child, &sql("update sales set id = -id")).warns("too many rows of sales have changed");
     assert!(!ran.stderr.contains("changed nothing"));
 }
 

@@ -33,6 +33,14 @@ fn a_text_alone_is_a_scope_only_where_a_replay_takes_it_for_the_record() {
 }
 
 #[test]
+fn a_record_whose_words_are_part_of_another_is_counted_among_those_alone() {
+    let line =
+        |name: &str, mark: &str| format!("<div><i class=toggle style='padding: 0 9px' {mark}></i> <b>{name}</b></div>");
+    let lines = [line("Domains", ""), line("Foreign Tables", ""), line("Functions", ""), line("Tables", MARK)].concat();
+    assert_eq!(target_on(&lines), "{ css = '.toggle', within = { text = 'Tables', nth = 2 } }");
+}
+
+#[test]
 fn a_key_is_not_taken_for_unique_because_its_twin_is_far_down_a_long_list() {
     let row = |user: &str, city: &str, mark: &str| format!("<tr><td>{user}<td>{city}<td><button {mark}>Edit</button>");
     let mut rows: String = (0..40).map(|number| row(&format!("admin@h{number}.org"), "Bern", "")).collect();

@@ -1,11 +1,14 @@
 //! What a trajectory keeps of a file that has changed. Each text is counted in the file as a check is going to count it.
 
+use std::io::Cursor;
+
 use serde_json::Value;
 use teachreplay_engine::Values;
 use teachreplay_engine::names::has_words;
 use teachreplay_ground_truth::difference::{
     Content, FileDifference, Format, Part, Presence, TextDifference, counted_back,
 };
+use teachreplay_ground_truth::table::{DELIMITERS, Rows};
 use teachreplay_ground_truth::{Form, Readings};
 
 use super::passing::{is_by_chance, passing, without_tokens};
@@ -104,6 +107,7 @@ impl Reader<'_> {
         gains.retain(|gain| {
             !gained.iter().any(|other| gain.given.as_ref() != Some(other) && has_words(other, &gain.words))
         });
+        note_columns(&mut gains, text);
         if file.presence != Presence::Removed {
             // A value may be stored word by word, as a list of tags is.
             let others = self.values.iter().filter(|value| !gained.contains(value) && !value.contains('/'));
@@ -203,6 +207,19 @@ impl Reader<'_> {
         kept.dedup_by(|one, other| one == other && *one == ANY_RECORD);
         let pattern = kept.join(separator);
         if pattern.contains(char::is_alphabetic) { pattern } else { ANY_RECORD.into() }
+    }
+}
+
+/// Notes the column of each value in the row of a CSV file that has most of them.
+fn note_columns(gains: &mut [Gain], text: &TextDifference) {
+    let is_searched = text.format == Format::Rows && text.after.len() <= MAX_SEARCHED && !text.after.starts_with('{');
+    let rows = is_searched.then(|| Rows::open(Cursor::new(text.after.clone()), &[], &DELIMITERS).ok());
+    let Some(rows) = rows.flatten() else { return };
+    let header = rows.header.cells.clone();
+    let count_in = |cells: &[String]| gains.iter().filter(|gain| cells.contains(&gain.words)).count();
+    let Some(row) = rows.map_while(Result::ok).max_by_key(|row| count_in(&row.cells)) else { return };
+    for gain in gains.iter_mut().filter(|gain| gain.times > 0) {
+        gain.column = header.iter().zip(&row.cells).find(|(_, cell)| **cell == gain.words).map(|it| it.0.clone());
     }
 }
 

@@ -142,6 +142,9 @@ pub(crate) struct Gain {
     /// The form in which the file has that value, as `as` names it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form: Option<String>,
+    /// The column of a CSV file in which a new row has that value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<String>,
     /// Below zero if it is lost.
     pub times: i64,
     /// The places in the file's `records` of those that hold it.

@@ -27,7 +27,9 @@ pub(super) fn made_by(
     let mut choices = Vec::new();
     // The record comes first, since the element's own name may repeat that record's words.
     let own_words = [&target.name, &target.text, &target.near].into_iter().flatten().next();
-    let scope_words = target.within.as_ref().and_then(|record| record.text.as_ref());
+    // Other words would be in other records, so those of a record that is counted are no choice.
+    let scope_words =
+        target.within.as_ref().filter(|record| record.nth.is_none()).and_then(|record| record.text.as_ref());
     let picks_by = |record: usize, key: &str| match (scope_words, own_words) {
         (Some(words), _) => words == key,
         // Of the buttons `Delete Ann` and `Delete Bob`, each names its record.

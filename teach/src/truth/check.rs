@@ -66,7 +66,10 @@ struct Group {
 impl ProposedCheck {
     /// That a download has left this file.
     pub(crate) fn of_download(file: &Template) -> Self {
-        let entries = Entries::of("file", file).with("exists", true);
+        Self::of_file(file, Entries::of("file", file).with("exists", true))
+    }
+
+    pub(super) fn of_file(file: &Template, entries: Entries) -> Self {
         Self { entries, inputs: file.names().into_iter().map(Into::into).collect(), has_when: false, variable: None }
     }
 

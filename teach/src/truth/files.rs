@@ -2,15 +2,16 @@
 
 use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
+use teachreplay_engine::references::MARKER;
 use teachreplay_ground_truth::difference::Presence;
 
 use super::FEW;
-use super::check::{Draft, Kind, Reason, Scope};
+use super::check::{Draft, Kind, ProposedCheck, Reason, Scope};
 use super::search::{Search, Standing};
 use crate::changes::names::housekeeping_part;
 use crate::changes::passing::with_stars;
 use crate::changes::{File, Gain, Store, StoreKind};
-use crate::compile::reference_to;
+use crate::compile::{Origin, reference_to};
 use crate::redaction::has_marker;
 
 /// A text that a check lists.
@@ -75,6 +76,24 @@ pub(super) fn add(draft: &mut Draft, store: &Store, file: &File, search: &Search
     }
 }
 
+/// The texts of a `changes` check may stand anywhere in a row. This one says which column of a CSV file has which input.
+pub(super) fn check_of_columns(store: &Store, file: &File, search: &Search<'_>) -> Option<ProposedCheck> {
+    let standing = search.standing_of(store, &file.path);
+    let mut row = Entries::new();
+    let mut count = 0;
+    for gain in &file.gains {
+        if let Some((column, given)) = gain.column.as_ref().zip(search.input_of(standing, gain)) {
+            row.set_quoted(column, &reference_to(&given.name));
+            count += 1;
+        }
+    }
+    let path = path_of(store, file, Scope::AnyValues, search);
+    let folder = Template::literal(store.path_of(&file.path).strip_suffix(&file.path)?);
+    let whole = Template::parse(&format!("{folder}{path}"));
+    (count > 1 && !path.contains('*'))
+        .then(|| ProposedCheck::of_file(&whole, Entries::of("file", &whole).with("csv", row)))
+}
+
 /// A task makes a file or two whatever its values are.
 fn is_one_of_few_new(store: &Store, file: &File, search: &Search<'_>) -> bool {
     let is_new =
@@ -82,23 +101,30 @@ fn is_one_of_few_new(store: &Store, file: &File, search: &Search<'_>) -> bool {
     is_new(file) && store.files.iter().filter(|file| is_new(file)).count() <= FEW
 }
 
-/// As a check writes it. The numbers in the name of a new file will be others, and so will words that echo an input.
+/// As a check writes it. The numbers in the name of a new file will be others. So, with other values, will the name of an
+/// upload, and words that echo an input.
 fn path_of(store: &Store, file: &File, scope: Scope, search: &Search<'_>) -> String {
-    let path =
-        search.name_with_references(&teachreplay_engine::references::MARKER.replace_all(&file.path, "*")).to_string();
+    let flow = search.task.flow;
+    let mut path = MARKER.replace_all(&file.path, "*").into_owned();
+    for upload in flow.given.iter().filter(|given| given.origin == Origin::File && scope == Scope::AnyValues) {
+        let name = upload.value.rsplit('/').next().unwrap_or_default();
+        if let Some(start) = path.rfind(name).filter(|_| store.kind == StoreKind::Folder) {
+            path.replace_range(start..start + name.len(), "*");
+        }
+    }
+    let path = search.name_with_references(&path).to_string();
     if store.kind == StoreKind::File {
         return path;
     }
-    let is_new = file.presence == Presence::Added;
-    let may_be_of_record = scope == Scope::AnyValues && search.task.flow.has_record();
-    let path = if is_new || may_be_of_record || search.passing(&path).is_some() { with_stars(&path) } else { path };
+    let may_be_of_record = scope == Scope::AnyValues && flow.has_record();
+    let has_other_numbers = file.presence == Presence::Added || may_be_of_record || search.passing(&path).is_some();
+    let path = if has_other_numbers { with_stars(&path) } else { path };
     if scope == Scope::Demonstrated || path.contains("{{") {
         return path;
     }
     let (stem, ending) = path.rfind('.').map_or((&path[..], ""), |dot| path.split_at(dot));
-    let parts: Vec<&str> = stem.split('/').map(|part| if search.task.flow.echoes(part) { "*" } else { part }).collect();
-    let is_upload =
-        search.task.flow.given.iter().any(|given| given.value.ends_with(ending)) && parts.last() == Some(&"*");
+    let parts: Vec<&str> = stem.split('/').map(|part| if flow.echoes(part) { "*" } else { part }).collect();
+    let is_upload = flow.given.iter().any(|given| given.origin == Origin::File) && parts.last() == Some(&"*");
     with_one_star(&(parts.join("/") + if is_upload { "" } else { ending }))
 }
 

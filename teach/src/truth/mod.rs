@@ -72,6 +72,11 @@ pub fn checks_of_replay(changes: &Changes, inputs: Vec<(String, String)>, secret
 pub(crate) fn propose_truth(changes: &Changes, task: &Task<'_>) -> ProposedTruth {
     let search = Search::new(changes, task);
     let mut truth = ProposedTruth { unchecked: search.inputs_not_found(), ..ProposedTruth::default() };
+    for store in &changes.stores {
+        let large =
+            store.tables.iter().filter(|it| it.has_more && search.standing_of(store, &it.name) == Standing::Data);
+        truth.large_tables.extend(large.map(|table| table.name.clone()));
+    }
     let drafts = |scope| changes.stores.iter().map(|store| draft(store, scope, &search)).collect::<Vec<_>>();
     let (general, exact) = (drafts(Scope::AnyValues), drafts(Scope::Demonstrated));
 
@@ -94,10 +99,11 @@ pub(crate) fn propose_truth(changes: &Changes, task: &Task<'_>) -> ProposedTruth
         }
         truth.checks.push(exact.into_check(store, &task.inputs, &search));
     }
-    truth.checks.sort_by_key(|check| check.has_when);
     for store in &changes.stores {
+        truth.checks.extend(store.files.iter().filter_map(|file| files::check_of_columns(store, file, &search)));
         truth.note_what_to_reset(store, &search);
     }
+    truth.checks.sort_by_key(|check| check.has_when);
     truth
 }
 
@@ -143,10 +149,7 @@ impl ProposedTruth {
 
     fn note_what_to_reset(&mut self, store: &Store, search: &Search<'_>) {
         let is_of_task = |name: &str| search.standing_of(store, name) != Standing::Noise;
-        let mut tables = store.tables.iter().filter(|table| is_of_task(&table.name));
-        let large = tables.clone().filter(|table| table.has_more);
-        self.large_tables.extend(large.map(|table| table.name.clone()));
-        if store.kind == StoreKind::Database && tables.next().is_some() {
+        if store.kind == StoreKind::Database && store.tables.iter().any(|table| is_of_task(&table.name)) {
             self.databases.push(store.source.clone());
         }
         for file in store.files.iter().filter(|file| is_of_task(&file.path) && !file.path.contains('*')) {

@@ -18,7 +18,8 @@ const MIDDLE = 0.15;
 /**
  * @typedef {object} Drag
  * @property {Element} element
- * @property {Runner.Position} [at] Where it is held, if that matters.
+ * @property {Runner.Position} at Where it is held.
+ * @property {boolean} isHeldExactly Whether that matters wherever it goes.
  * @property {Element} item The whole of what moves.
  * @property {Map<Element, DOMRect>} peers The items of its kind, and where each stood at first.
  * @property {Runner.Point[]} path
@@ -55,7 +56,8 @@ export function beginDrag(node, element, point) {
   const isByHandle = node !== element && runsIn(node).length === 0 && !isIconSized(element);
   return {
     element,
-    at: isSurface(element) || isByHandle ? positionIn(element.getBoundingClientRect(), point) : undefined,
+    at: positionIn(element.getBoundingClientRect(), point),
+    isHeldExactly: isSurface(element) || isByHandle,
     item,
     peers: new Map(peers.map((peer) => [peer, peer.getBoundingClientRect()])),
     path: [point],
@@ -89,7 +91,9 @@ function placeAt({ item, element }, { x, y }) {
   return holds(hit, item) || roleOf(hit) === "list" ? hit : elementMeantBy(hit);
 }
 
-/** @type {(drag: Drag, point: Runner.Point) => { place: Element, at?: Runner.Position }} */
+/** What is let go on a free surface comes to lie by where it is held, too.
+ * @type {(drag: Drag, point: Runner.Point) => { place: Element, at?: Runner.Position, heldAt?: Runner.Position }}
+ */
 export function describeDrop(drag, point) {
   const isUnder = (/** @type {DOMRect} */ { left, right, top, bottom }) =>
     point.x >= left && point.x <= right && point.y >= top && point.y <= bottom;
@@ -98,5 +102,6 @@ export function describeDrop(drag, point) {
   const at = positionIn(box ?? place.getBoundingClientRect(), point);
   const isMiddle = Math.abs(at.across - 0.5) < MIDDLE && Math.abs(at.down - 0.5) < MIDDLE;
   const isExact = !peer && isSurface(place) && roleOf(place) !== "list";
-  return { place, at: isExact || (!isMiddle && !isIconSized(place)) ? at : undefined };
+  const heldAt = isExact || drag.isHeldExactly ? drag.at : undefined;
+  return { place, at: isExact || (!isMiddle && !isIconSized(place)) ? at : undefined, heldAt };
 }

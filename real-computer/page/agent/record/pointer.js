@@ -178,7 +178,7 @@ function endDrag({ node, element, control, gesture, mouse, drag }, point, { isNa
   }
   const drop = describeDrop(drag, point);
   const kind = {
-    drag: { mouse: { ...mouse, at: drag.at }, to: introduce(drop.place), to_at: drop.at },
+    drag: { mouse: { ...mouse, at: drop.heldAt }, to: introduce(drop.place), to_at: drop.at },
   };
   recordGesture({ ...gesture, kind }, { element: drag.element, control });
 }
