@@ -6,6 +6,10 @@ use crate::computer::PageRequest;
 use crate::escapes::Escape;
 use crate::names::whole_words;
 
+/// What stands ahead of a value and behind it, in a form, in JSON or in a path.
+const FIELD_STARTS: [char; 6] = ['=', '"', ':', '[', '/', '\n'];
+const FIELD_ENDS: [char; 8] = ['&', '"', ',', '}', ']', '/', '?', '\r'];
+
 impl PageRequest {
     /// Whether all of its body is known, so that it can be sent again or altered. The bytes of a file are not.
     pub fn is_known_whole(&self) -> bool {
@@ -21,11 +25,14 @@ impl PageRequest {
         let words = if self.carries(value) { vec![longest_line, longest_word] } else { Vec::new() };
         let path_start = self.url.match_indices('/').nth(2)?.0;
         let (origin, path) = self.url.split_at(path_start);
-        for words in words {
-            if let Some(body) = garbled_in(&self.body, words) {
+        // A field that is the value is the input's own. Another input may merely have it among its words.
+        for (words, is_whole_field) in
+            words.iter().take(1).map(|it| (it, true)).chain(words.iter().map(|it| (it, false)))
+        {
+            if let Some(body) = garbled_in(&self.body, words, is_whole_field) {
                 return self.is_known_whole().then(|| self.clone().with_body(body));
             }
-            if let Some(path) = garbled_in(path, words) {
+            if let Some(path) = garbled_in(path, words, is_whole_field) {
                 return Some(Self { url: format!("{origin}{path}"), ..self.clone() });
             }
         }
@@ -33,10 +40,17 @@ impl PageRequest {
     }
 }
 
-fn garbled_in(text: &str, words: &str) -> Option<String> {
+fn garbled_in(text: &str, words: &str, is_whole_field: bool) -> Option<String> {
     let (offset, last) = words.char_indices().rfind(|(_, c)| c.is_alphanumeric())?;
     let places_in = |read: &str| -> Vec<Range<usize>> {
-        whole_words(read, words).map(|start| start + offset..start + offset + last.len_utf8()).collect()
+        let is_field = |start: &usize| {
+            let (ahead, behind) = (&read[..*start], &read[start + words.len()..]);
+            ahead.ends_with(FIELD_STARTS) && (behind.is_empty() || behind.starts_with(FIELD_ENDS))
+        };
+        whole_words(read, words)
+            .filter(|start| !is_whole_field || is_field(start))
+            .map(|start| start + offset..start + offset + last.len_utf8())
+            .collect()
     };
     let escaped = [Escape::Percent, Escape::Backslash, Escape::Entity].into_iter().filter_map(|escape| {
         let undone = escape.undo(text.as_bytes())?;
@@ -73,6 +87,7 @@ mod tests {
             ("say \"hello\"", "/a d=%7B%22t%22%3A%22say+%5C%22hello%5C%22%22%7D", Some("hellp")),
             ("12.59", r#"/a {"n":12.59}"#, Some(r#"/a {"n":12.58}"#)),
             ("old tag", "/tags/old%20tag ", Some("/tags/old%20tah ")),
+            ("Rose", r#"/a?room=Rose {"guest":"Rose Ash"}"#, Some(r#"/a?room=Rosf {"guest":"Rose Ash"}"#)),
             ("Ann", "/a name=Anna", None),
             ("Ann", "/a --b\r\nContent-Disposition: form-data; name=\"f\"; filename=\"Ann\"\r\n\r\nAnn\r\n--b--", None),
         ] {

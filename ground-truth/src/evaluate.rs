@@ -51,7 +51,7 @@ impl<'a> Before<'a> {
         settings: &'a Settings,
     ) -> Result<Self, Trouble> {
         let (mut baselines, mut kept) = (Vec::new(), Vec::new());
-        let mut sources = Sources::read(machine, checks, values)?;
+        let mut sources = Sources::read(machine, checks, values, &settings.secrets)?;
         let mut evaluator = Evaluator::new(machine, values, settings, &mut sources);
         for (at, check) in checks.iter().enumerate() {
             let baseline = evaluator.before(check)?;
@@ -63,8 +63,8 @@ impl<'a> Before<'a> {
         Ok(Self { checks, settings, baselines, kept, sources })
     }
 
-    /// A replay that has gone wrong may never have made the source of a `changes` check. That is then no mistake of the
-    /// check's.
+    /// A replay that has gone wrong may never have made the source of a `changes` check. Where that cannot make a case
+    /// pass, or a plain run has shown the source, it is no mistake of the check's.
     pub fn excuse_missing_sources(&mut self) {
         self.sources.may_be_missing = true;
     }
@@ -256,7 +256,11 @@ impl<'a> Evaluator<'a> {
             source.push_str(&format!(" at {}", pointer.render(self.values)));
         }
         let expected = reading.expected.join(", and ");
-        let remark = (reading.broken && reading.lacks_file).then_some(Remark::NoFile);
+        let has_no_source = check.changes().is_some_and(|changes| self.sources.is_missing(changes, self.values));
+        let remark = match reading.broken {
+            true => (reading.lacks_file || has_no_source).then_some(Remark::NoFile),
+            false => has_no_source.then_some(Remark::FailsAsBefore),
+        };
         Finding { source, held: !reading.broken, expected, found: reading.found, remark, place: None }
     }
 }

@@ -22,6 +22,8 @@ pub struct Settings {
     pub fresh: BTreeSet<String>,
     /// Whether a running app has taken the place of the one that would have written in the work folder.
     pub is_app_elsewhere: bool,
+    /// What no finding may show, in whole or line by line.
+    pub secrets: Vec<String>,
 }
 
 impl Settings {
@@ -35,6 +37,7 @@ impl Settings {
             given: BTreeSet::new(),
             fresh: BTreeSet::new(),
             is_app_elsewhere: false,
+            secrets: Vec::new(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use teachreplay_engine::{Machine, Trouble, Values};
 
-use crate::changes::{Changes, Seen, Verdict};
+use crate::changes::{Changes, Mask, Seen, Verdict};
 use crate::check::{Check, Source};
 use crate::difference::{Content, Difference, Snapshot, Watched, path_in};
 
@@ -11,6 +11,7 @@ pub(crate) struct Sources {
     watched: Vec<Compared>,
     /// Whether a source that is never there is one with no changes, and no mistake.
     pub may_be_missing: bool,
+    mask: Mask,
 }
 
 struct Compared {
@@ -42,8 +43,13 @@ fn of_check(check: &Check, trouble: Trouble) -> Trouble {
 }
 
 impl Sources {
-    pub fn read(machine: &mut dyn Machine, checks: &[Check], values: &Values) -> Result<Self, Trouble> {
-        let mut sources = Self::default();
+    pub fn read(
+        machine: &mut dyn Machine,
+        checks: &[Check],
+        values: &Values,
+        secrets: &[String],
+    ) -> Result<Self, Trouble> {
+        let mut sources = Self { mask: Mask::new(secrets), ..Self::default() };
         let all = || checks.iter().filter_map(|check| Some((check, check.changes()?)));
         for (check, changes) in all() {
             if !changes.source.is_ready(values) {
@@ -77,6 +83,11 @@ impl Sources {
         self.watched[self.place_of(changes, values)].before.name.clone()
     }
 
+    /// Whether the source of `changes` was there neither before nor at its latest reading.
+    pub fn is_missing(&self, changes: &Changes, values: &Values) -> bool {
+        matches!(self.watched[self.place_of(changes, values)].difference, Some(Difference::NoSource))
+    }
+
     fn place_of(&self, changes: &Changes, values: &Values) -> usize {
         let source = source_of(changes, values);
         self.watched.iter().position(|watched| watched.source == source).expect("each source was read before")
@@ -100,9 +111,9 @@ impl Sources {
             }
         };
         if matches!(difference, Difference::NoSource) && !self.may_be_missing && !check.may_fail_as_before {
-            return Ok(Err(format!("there is a {source} neither before nor after the replay")));
+            return Ok(Err(format!("{source} does not exist, before or after the replay")));
         }
-        Ok(changes.judge((&*difference).into(), values))
+        Ok(changes.judge((&*difference).into(), values, &self.mask))
     }
 }
 
@@ -112,6 +123,11 @@ impl Check {
             Source::Changes(changes) => Some(changes),
             _ => None,
         }
+    }
+
+    /// Whether it is a `changes` check.
+    pub fn is_of_changes(&self) -> bool {
+        self.changes().is_some()
     }
 
     /// The path or the URL of the file, the folder or the database that it reads, if it reads one.
@@ -128,7 +144,7 @@ impl Check {
         let Some(changes) = self.changes() else { return false };
         let source = source_of(changes, values);
         let seen = watched.iter().find_map(|watched| difference_of(&source, watched));
-        !changes.judge(seen.unwrap_or(Seen::NoSource), values).is_ok_and(|verdict| verdict.holds())
+        !changes.judge(seen.unwrap_or(Seen::NoSource), values, &Mask::default()).is_ok_and(|verdict| verdict.holds())
     }
 }
 

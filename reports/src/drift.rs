@@ -60,11 +60,11 @@ impl Generated {
     }
 }
 
-/// Of the write faults among `cases` that did any harm, those that were caught.
+/// Of the write faults among `cases` that have put the checks to a test, those that were caught.
 pub fn faults_caught(cases: &[CaseResult]) -> Rate {
-    let faults = cases.iter().filter_map(|case| case.drift.as_ref()).filter(|drift| drift.is_write_fault());
-    let harmful = faults.filter(|fault| matches!(fault.outcome, Outcome::Caught | Outcome::Escaped));
-    Rate::of(harmful.map(|fault| fault.outcome == Outcome::Caught))
+    let faults = GeneratedCase::among(cases).into_iter().filter(|case| case.drift.is_write_fault());
+    let cells = faults.map(|fault| fault.cell()).filter(|cell| matches!(cell, Cell::CaughtByTruth | Cell::Escaped));
+    Rate::of(cells.map(|cell| cell == Cell::CaughtByTruth))
 }
 
 /// How many generated cases came to what.
@@ -232,9 +232,13 @@ fn matrix(cases: &[GeneratedCase<'_>]) -> Matrix {
             // A step may be swapped with several others; the worst outcome stands for all.
             let own = || of_step.iter().filter(|case| case.column() == *column);
             let worst = own().map(GeneratedCase::cell).min();
-            let escapes: Vec<String> = own().filter_map(GeneratedCase::how_it_escaped).collect();
+            let mut remarks: Vec<String> = own().filter_map(GeneratedCase::how_it_escaped).collect();
+            if worst == Some(Cell::CaughtByTruth) {
+                let same = own().filter(|case| case.cell() == Cell::Same).filter_map(|case| case.drift.input.as_ref());
+                remarks.extend(same.map(|input| format!("{input}: same")));
+            }
             let word = worst.map_or("-", Cell::word);
-            row.push(if escapes.is_empty() { word.into() } else { format!("{word} ({})", escapes.join(", ")) });
+            row.push(if remarks.is_empty() { word.into() } else { format!("{word} ({})", remarks.join(", ")) });
         }
         rows.push(row);
     }

@@ -115,6 +115,13 @@ fn a_changed_row_is_known_by_the_record_that_was_picked() {
 }
 
 #[test]
+fn a_selector_that_has_the_words_of_its_record_follows_them() {
+    let target = json!({ "css": "[title=\"Apron\"]", "within": { "role": "article", "text": "Apron" } });
+    let pick = json!({ "action": "click", "target": target, "choices": [{ "label": "Item", "value": "Apron" }] });
+    has(&skill_of(&[pick]), &[r#"css = "[title=\"{{item}}\"]""#]);
+}
+
+#[test]
 fn the_message_of_a_save_that_races_an_autosave_is_not_required() {
     let skill_after = |autosaves: bool| {
         let mut title = fill("Title", "Market");

@@ -121,6 +121,59 @@ fn a_name_hides_no_row_that_holds_an_input_nor_the_only_change() {
 }
 
 #[test]
+fn a_table_that_page_loads_add_to_is_ignored_only_in_those_rows() {
+    let disk = Disk::new();
+    disk.sql("create table posts (id integer primary key, title, state); insert into posts values (50, 'Old', 'live')");
+    let draft = |disk: &Disk| disk.sql("insert into posts values (null, '', 'draft')");
+    let post = "insert into posts values (null, 'News', 'live');";
+    let mut taught = teach(disk, &[("title", "News")], draft, |disk| disk.sql(post));
+    assert!(taught.holds(&[], |disk| {
+        (0..3).for_each(|_| draft(disk));
+        disk.sql(post);
+    }));
+    for wrong in [post.repeat(2), format!("{post} delete from posts where id = 50")] {
+        assert!(!taught.holds(&[], |disk| disk.sql(&wrong)), "{wrong}");
+    }
+}
+
+#[test]
+fn sums_go_on_and_a_quantity_is_not_frozen() {
+    let disk = Disk::new();
+    disk.sql("create table sale (buyer, quantity, refund); create table ticket (kind); create table jobs (id integer primary key, state);
+              create table till (id integer primary key, balance, email); insert into till values (1, 100.25, 'x'); insert into jobs values (7, 'open')");
+    let sell = |quantity: usize, refund: &'static str| {
+        move |disk: &Disk| {
+            disk.sql(&format!("insert into sale values ('Kim', {quantity}, {refund}); update till set balance = balance + 6.25 * {quantity}"));
+            disk.sql(&"insert into ticket values ('day');".repeat(quantity));
+            disk.sql("update jobs set state = 'closed'");
+        }
+    };
+    let mut taught = teach(disk, &[("buyer", "Kim"), ("quantity", "2")], |_| {}, sell(2, "null"));
+    assert!(!taught.holds(&[], sell(2, "null")), "the job was closed already");
+    for (quantity, refund, holds) in [(2, "null", true), (3, "null", true), (2, "'all'", false)] {
+        taught.disk.sql("update jobs set state = 'open'");
+        assert_eq!(
+            taught.holds(&[("quantity", &quantity.to_string())], sell(quantity, refund)),
+            holds,
+            "{}",
+            taught.suite()
+        );
+    }
+}
+
+#[test]
+fn each_of_two_files_of_one_kind_is_counted_and_a_backup_of_the_app_is_known() {
+    let mail = |numbers: std::ops::Range<u32>| {
+        move |disk: &Disk| {
+            numbers.for_each(|number| disk.write(&format!("mail-{number}.eml"), "Dear Kimberly"));
+            disk.write("names.bak", format!("{:?}", std::time::Instant::now()));
+        }
+    };
+    let mut taught = teach(Disk::new(), &[("name", "Kimberly")], |_| {}, mail(10..12));
+    assert_eq!([12..14, 14..15, 15..18].map(|numbers| taught.holds(&[], mail(numbers))), [true, false, false]);
+}
+
+#[test]
 fn a_table_that_is_dropped_is_named_by_its_input() {
     let disk = Disk::new();
     disk.sql("create table apples (a); create table pears (a); create table plums (a)");
@@ -153,7 +206,16 @@ fn files_are_checked_though_their_paths_and_lines_hold_times_and_hashes() {
 fn a_store_that_cannot_be_read_gets_no_check() {
     let disk = Disk::new();
     disk.write("store.bin", [0, 1, 2]);
-    let suite = teach(disk, &[("name", "Kim")], |_| {}, |disk| disk.write("store.bin", [0, 7, 9, 3])).suite();
+    let suite = teach(
+        disk,
+        &[("name", "Kim")],
+        |_| {},
+        |disk| {
+            disk.write("store.bin", [0, 7, 9, 3]);
+            disk.write("app.log", "name=Kim");
+        },
+    )
+    .suite();
     assert!(suite.contains("store.bin changed, but what the task stored there cannot be read"), "{suite}");
     assert!(!suite.contains("\n[[truth]]"), "{suite}");
 }

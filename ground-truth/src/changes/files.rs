@@ -7,9 +7,8 @@ use teachreplay_engine::names::quoted;
 use teachreplay_engine::secrets::{MASK, names_a_credential};
 
 use super::assign::assign;
-use super::verdict::shown_text;
-use super::{Changes, Entry, Form, Group, Kind, Pattern, Readings, Verdict, Wanted};
-use crate::difference::{Content, FileDifference, Part, Presence, Record, TextDifference};
+use super::{Changes, Entry, Form, Group, Kind, Mask, Pattern, Readings, Verdict, Wanted};
+use crate::difference::{Content, FileDifference, Format, Part, Presence, Record, TextDifference};
 
 /// How many lines of a file that has come or gone are shown.
 const SHOWN_LINES: usize = 3;
@@ -30,6 +29,7 @@ struct Claim {
 
 struct File<'a> {
     difference: &'a FileDifference,
+    mask: &'a Mask,
     /// Before and after.
     readings: OnceCell<[Readings; 2]>,
 }
@@ -39,12 +39,13 @@ pub(super) fn judge(
     differences: &[FileDifference],
     values: &Values,
     ignored: &[Pattern],
+    mask: &Mask,
     verdict: &mut Verdict,
 ) -> Result<(), String> {
     let claims = changes.groups.iter().map(|group| Claim::of(group, values)).collect::<Result<Vec<_>, _>>()?;
     let is_ignored = |file: &File<'_>| ignored.iter().any(|pattern| pattern.covers(&file.difference.path));
     let mut files: Vec<File<'_>> =
-        differences.iter().map(|difference| File { difference, readings: OnceCell::new() }).collect();
+        differences.iter().map(|difference| File { difference, mask, readings: OnceCell::new() }).collect();
     // Those that need no entry are given out last.
     files.sort_by_key(is_ignored);
 
@@ -173,27 +174,64 @@ impl File<'_> {
 
     fn note_extras(&self, claims: &[&Claim], ignored: &[Pattern], is_near_miss: bool, verdict: &mut Verdict) {
         let FileDifference { path, presence, content } = self.difference;
-        let is_whole = claims.iter().any(|claim| claim.texts.is_empty() || *presence != Presence::Stays);
+        let shown_path = || self.mask.text(path);
         match (presence, content) {
-            _ if is_whole => {}
-            (Presence::Stays, Content::Text(text)) => {
-                for record in text.records.iter().filter(|record| !is_claimed(record, claims)) {
-                    note_parts(path, &record.parts, ignored, verdict);
-                }
+            _ if claims.iter().any(|claim| claim.texts.is_empty()) => {}
+            (Presence::Stays, Content::Text(text)) => self.note_records(text, claims, ignored, verdict),
+            // A list that has gone has lost its other records too.
+            (Presence::Removed, Content::Text(text)) if !claims.is_empty() && is_a_list(text) => {
+                self.note_records(text, claims, ignored, verdict);
             }
+            _ if !claims.is_empty() && *presence != Presence::Stays => {}
             (Presence::Stays, Content::Database(database)) => {
                 let tables: Vec<&str> = database.tables.iter().map(|table| table.name.as_str()).collect();
                 verdict.note_extra(Kind::Changed, path, &format!("(a database, in {})", tables.join(", ")));
             }
             (Presence::Stays, Content::Unreadable) => verdict.note_extra(Kind::Changed, path, ""),
             // What it holds shows why it is not the file that was meant.
-            (Presence::Added, Content::Text(text)) if is_near_miss && text.after.lines().count() <= SHOWN_LINES => {
-                verdict.note_extra(Kind::Added, path, &format!("with {}", shown_text(text.after.trim_end())));
+            (Presence::Added, Content::Text(text)) if is_near_miss && is_shown_whole(text) => {
+                verdict.note_extra(Kind::Added, path, &format!("with {}", self.mask.text(text.after.trim_end())));
             }
-            (Presence::Added, _) => verdict.note_extra(Kind::Added, &shown_text(path), "(the file itself)"),
-            (Presence::Removed, _) => verdict.note_extra(Kind::Removed, &shown_text(path), "(the file itself)"),
+            (Presence::Added, _) => verdict.note_extra(Kind::Added, &shown_path(), "(the file itself)"),
+            (Presence::Removed, _) => verdict.note_extra(Kind::Removed, &shown_path(), "(the file itself)"),
         }
     }
+
+    fn note_records(&self, text: &TextDifference, claims: &[&Claim], ignored: &[Pattern], verdict: &mut Verdict) {
+        let path = &self.difference.path;
+        let header = text.after.lines().chain(text.before.lines()).next().filter(|_| text.format == Format::Rows);
+        let header = header.filter(|line| !line.starts_with('{'));
+        let others = text.records.iter().filter(|record| !is_claimed(record, claims));
+        for Part { pointer, before, after } in others.flat_map(|record| &record.parts) {
+            let is_named = |text: &String| ignored.iter().any(|pattern| pattern.is_in(&format!("{pointer} {text}")));
+            let is_blank = before.trim().is_empty() && after.trim().is_empty();
+            let is_header_of_lost_file = text.after.is_empty() && header == Some(before);
+            if is_blank || is_header_of_lost_file || is_named(before) || is_named(after) {
+                continue;
+            }
+            let shown = |text: &String| match header {
+                _ if names_a_credential(pointer.rsplit('/').next().unwrap_or_default()) => MASK.into(),
+                Some(header) => self.mask.row(header, text),
+                None => self.mask.text(text),
+            };
+            let place =
+                if pointer.is_empty() { format!("{path}:") } else { format!("{path} at {}:", self.mask.text(pointer)) };
+            match (before.is_empty(), after.is_empty()) {
+                (true, _) => verdict.note_extra(Kind::Added, &place, &shown(after)),
+                (_, true) => verdict.note_extra(Kind::Removed, &place, &shown(before)),
+                _ => verdict.note_extra(Kind::Changed, &place, &format!("{} to {}", shown(before), shown(after))),
+            }
+        }
+    }
+}
+
+fn is_a_list(text: &TextDifference) -> bool {
+    text.format == Format::Rows || (text.format == Format::Json && text.before.trim_start().starts_with('['))
+}
+
+/// A CSV file may have a column of passwords.
+fn is_shown_whole(text: &TextDifference) -> bool {
+    text.after.lines().count() <= SHOWN_LINES && text.format != Format::Rows
 }
 
 fn is_claimed(record: &Record, claims: &[&Claim]) -> bool {
@@ -201,22 +239,4 @@ fn is_claimed(record: &Record, claims: &[&Claim]) -> bool {
         let readings = Readings::of(if claim.kind == Kind::Removed { &record.before } else { &record.after });
         claim.texts.iter().any(|text| text.times > 0 && readings.has_line_of(&text.value, text.form))
     })
-}
-
-fn note_parts(path: &str, parts: &[Part], ignored: &[Pattern], verdict: &mut Verdict) {
-    for Part { pointer, before, after } in parts {
-        let is_named = |text: &String| ignored.iter().any(|pattern| pattern.is_in(&format!("{pointer} {text}")));
-        let is_blank = before.trim().is_empty() && after.trim().is_empty();
-        if is_blank || is_named(before) || is_named(after) {
-            continue;
-        }
-        let is_private = names_a_credential(pointer.rsplit('/').next().unwrap_or_default());
-        let [old, new] = [before, after].map(|text| if is_private { MASK.into() } else { shown_text(text) });
-        let place = if pointer.is_empty() { format!("{path}:") } else { format!("{path} at {}:", shown_text(pointer)) };
-        match (before.is_empty(), after.is_empty()) {
-            (true, _) => verdict.note_extra(Kind::Added, &place, &new),
-            (_, true) => verdict.note_extra(Kind::Removed, &place, &old),
-            _ => verdict.note_extra(Kind::Changed, &place, &format!("{old} to {new}")),
-        }
-    }
 }

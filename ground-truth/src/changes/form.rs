@@ -30,8 +30,10 @@ choices! {
 
 /// The ways to write a date that leave no doubt.
 const DATES: [&str; 7] = ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"];
-/// How far from midnight in UTC a day begins somewhere, in seconds.
-const FARTHEST_ZONE: i64 = 14 * 3600;
+/// In seconds.
+const DAY: i64 = 24 * 3600;
+/// Time zones differ by whole numbers of this.
+const QUARTER_HOUR: i64 = 900;
 
 static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"</?[a-zA-Z][^<>]*>"));
 /// A number with a short unit or a currency on either side.
@@ -147,14 +149,25 @@ impl Form {
     fn is_same_moment(self, stored: &str, value: &str) -> bool {
         let (date, time) = self.moment_in(value);
         if let Some((date, stamp)) = date.zip(timestamp_in(stored)) {
-            let slack = if time.is_some() { 0 } else { FARTHEST_ZONE };
             let meant = TimeZone::UTC.to_timestamp(date.to_datetime(time.unwrap_or_default()));
-            return meant.is_ok_and(|meant| (stamp.as_second() - meant.as_second()).abs() <= slack);
+            let found = if time.is_some() { stamp.as_second() } else { day_of(stamp.as_second()) };
+            return meant.is_ok_and(|meant| meant.as_second() == found);
         }
         let (stored_date, stored_time) = self.moment_in(stored);
         let says_something = date.is_some() || time.is_some();
         says_something && (date.is_none() || date == stored_date) && (time.is_none() || time == stored_time)
     }
+}
+
+/// The midnight in UTC of the day that a second since 1970 stands for. That may be the first or the last of that day in
+/// any time zone.
+fn day_of(second: i64) -> i64 {
+    let in_that_day = match second.rem_euclid(QUARTER_HOUR) {
+        0 => second + DAY / 2 - 1,
+        rest if rest == QUARTER_HOUR - 1 => second - DAY / 2,
+        _ => second,
+    };
+    in_that_day - in_that_day.rem_euclid(DAY)
 }
 
 /// Reads seconds or milliseconds since 1970.
@@ -204,6 +217,8 @@ mod tests {
             (DayFirstDate, "03/04/2040", "2040-04-03", "2040-03-04"),
             (Date, "March 4, 2040 1:30 PM", "2040-03-04T13:30:00Z", "2040-03-04 01:30:00"),
             (Date, "2040-03-04", "2214432000", "2214518400"),
+            (Date, "2040-03-04", "2214424800", "2214388800"),
+            (Date, "2040-03-04", "2214518399", "2214431999"),
             (Date, "09:30", "09:30:00", "09:31:00"),
             (Json, r#"{"a": 1}"#, r#"{"a":1}"#, r#"{"a":2}"#),
             (FileName, "/tmp/a b.txt", "uploads/a b.txt", "b.txt"),

@@ -7,12 +7,13 @@
 //! | `assign.rs` | gives each entry a row or a file of its own |
 //! | `pattern.rs` | names with `*` in them |
 //! | `form.rs`, `readings.rs` | the other spellings in which an app may store a value |
-//! | `verdict.rs` | what is missing and what is extra, in words |
+//! | `verdict.rs`, `mask.rs` | what is missing and what is extra, in words that hold no secret |
 
 mod assign;
 mod files;
 mod form;
 mod load;
+mod mask;
 mod pattern;
 mod readings;
 mod rows;
@@ -20,6 +21,7 @@ mod verdict;
 
 pub use form::Form;
 pub(crate) use load::ChangesKeys;
+pub(crate) use mask::Mask;
 pub use pattern::Pattern;
 pub use readings::Readings;
 pub(crate) use verdict::Verdict;
@@ -173,14 +175,14 @@ impl Changes {
     }
 
     /// The error says what is wrong with the check, or why it cannot be judged.
-    pub fn judge(&self, seen: Seen<'_>, values: &Values) -> Result<Verdict, String> {
+    pub fn judge(&self, seen: Seen<'_>, values: &Values, mask: &Mask) -> Result<Verdict, String> {
         let ignored: Vec<Pattern> = self.ignore.iter().map(|name| Pattern::of(name, values)).collect();
         let mut verdict = Verdict::new(self);
         match seen {
-            Seen::Database(database) => rows::judge(self, database, values, &ignored, &mut verdict)?,
-            Seen::Files(files) => files::judge(self, files, values, &ignored, &mut verdict)?,
+            Seen::Database(database) => rows::judge(self, database, values, &ignored, mask, &mut verdict)?,
+            Seen::Files(files) => files::judge(self, files, values, &ignored, mask, &mut verdict)?,
             Seen::NoSource => {
-                files::judge(self, &[], values, &ignored, &mut verdict).unwrap_or_else(|_| verdict.lack_all())
+                files::judge(self, &[], values, &ignored, mask, &mut verdict).unwrap_or_else(|_| verdict.lack_all())
             }
         }
         Ok(verdict)

@@ -57,11 +57,14 @@ fn runs_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
     }
 }
 
-/// `Ann` is not in `Anna`, nor `12` in `12.5`.
+/// `Ann` is not in `Anna`, nor `12` in `12.5` or `-12`.
 pub(super) fn count_whole(text: &str, value: &str) -> usize {
     let is_whole = |(at, _): &(usize, &str)| {
-        !runs_on(value.chars().next(), text[..*at].chars().rev())
-            && !runs_on(value.chars().next_back(), text[at + value.len()..].chars())
+        let has_minus = text[..*at].strip_suffix('-').is_some_and(|start| !start.ends_with(is_in_word));
+        let is_negated = has_minus && value.starts_with(|c: char| c.is_ascii_digit());
+        let begins_inside = runs_on(value.chars().next(), text[..*at].chars().rev());
+        let ends_inside = runs_on(value.chars().next_back(), text[at + value.len()..].chars());
+        !(is_negated || begins_inside || ends_inside)
     };
     if value.is_empty() { 0 } else { text.match_indices(value).filter(is_whole).count() }
 }

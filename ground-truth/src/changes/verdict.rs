@@ -1,15 +1,9 @@
 //! What a `changes` check has found missing and extra, in words that a report may hold.
 
-use teachreplay_engine::names::quoted;
-use teachreplay_engine::secrets::{MASK, credentials, looks_random, names_a_credential};
-
 use super::{Changes, Kind};
-use crate::answer::Cell;
 
 /// The most lines of either kind that are shown.
 const MAX_LINES: usize = 20;
-/// A longer text is left out and not cut, since the half of a secret could not be masked.
-const MAX_SHOWN_TEXT: usize = 300;
 
 pub(crate) struct Verdict {
     /// As in `has 2 rows added and 1 changed, and no other change`.
@@ -66,31 +60,6 @@ impl Verdict {
             }
         }
         if lines.is_empty() { "as expected".into() } else { lines.join("\n") }
-    }
-}
-
-/// A text that the app has stored, without what may be a token.
-pub(super) fn shown_text(text: &str) -> String {
-    if text.len() > MAX_SHOWN_TEXT {
-        return "[a long text]".into();
-    }
-    let text = credentials::replace(text, &credentials::in_text(text), |_| MASK.into());
-    let is_in_token = |c: char| c.is_ascii_alphanumeric() || "-_+".contains(c);
-    let mut shown = String::new();
-    for piece in text.split_inclusive(|c| !is_in_token(c)) {
-        let word = piece.trim_end_matches(|c| !is_in_token(c));
-        shown.push_str(if looks_random(word) { MASK } else { word });
-        shown.push_str(&piece[word.len()..]);
-    }
-    shown.replace('\n', r"\n")
-}
-
-pub(super) fn shown_cell(column: &str, cell: &Cell) -> String {
-    match cell {
-        Cell::Null => cell.text().into(),
-        _ if names_a_credential(column) => MASK.into(),
-        Cell::Number(_) | Cell::Boolean(_) => cell.text().into(),
-        Cell::Time(text) | Cell::Json(text) | Cell::Text(text) => quoted(&shown_text(text)).replace(r"\\n", r"\n"),
     }
 }
 

@@ -12,6 +12,8 @@ use crate::text::decoded;
 pub(super) const MAX_TEXT: u64 = 128 << 20;
 /// The same for one that is no text, such as a picture.
 const MAX_BINARY: u64 = 1 << 20;
+/// The same for JSON, which takes many times its size in memory.
+const MAX_JSON: usize = 32 << 20;
 const PIECE: u64 = 256 << 10;
 
 /// A file at one moment.
@@ -29,11 +31,14 @@ pub(super) fn head_of(file: &mut dyn Read) -> io::Result<Vec<u8>> {
     Ok(head)
 }
 
+fn is_binary(bytes: &[u8]) -> bool {
+    bytes.contains(&0) && encoding_rs::Encoding::for_bom(bytes).is_none()
+}
+
 impl Bytes {
     /// Reads the `rest` of a file that begins with `head`.
     pub fn read(head: Vec<u8>, rest: &mut dyn Read, spool: &mut Spool) -> io::Result<Self> {
-        let is_binary = head.contains(&0) && encoding_rs::Encoding::for_bom(&head).is_none();
-        let limit = if is_binary && !unpack::is_packed(&head) { MAX_BINARY } else { MAX_TEXT };
+        let limit = if is_binary(&head) && !unpack::is_packed(&head) { MAX_BINARY } else { MAX_TEXT };
         let start = spool.end();
         let mut hasher = XxHash3_128::new();
         let mut size = 0;
@@ -84,7 +89,17 @@ pub(super) fn difference(
     let Some((before, after)) = content_of(before, spool_before)?.zip(content_of(after, spool_after)?) else {
         return Ok(Content::Unreadable);
     };
+    let is_large_json = |bytes: &[u8]| {
+        bytes.len() > MAX_JSON && matches!(bytes.trim_ascii_start(), [b'[' | b'{', ..]) && path.ends_with(".json")
+    };
+    let differs_as_binary = before != after && (is_binary(&before) || is_binary(&after));
+    if is_large_json(&before) || is_large_json(&after) {
+        return Ok(Content::Unreadable);
+    }
     let (before, after) = (text_of(before)?, text_of(after)?);
     let (format, records) = records::differing(path, &before, &after);
+    if records.is_empty() && differs_as_binary {
+        return Ok(Content::Unreadable);
+    }
     Ok(Content::Text(TextDifference { before, after, format, records }))
 }

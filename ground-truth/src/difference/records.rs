@@ -50,11 +50,14 @@ fn of_lines(old: &[&str], new: &[&str]) -> Vec<Record> {
     stretches(old, new).map(record).collect()
 }
 
-/// A line break between quotes ends no row.
+/// A line break in a quoted field ends no row. A quote inside a field, as in `5" disk`, opens none.
 fn csv_rows(text: &str) -> Vec<&str> {
-    let mut is_quoted = false;
+    let (mut is_quoted, mut may_open) = (false, true);
     let ends_row = |c: char| {
-        is_quoted ^= c == '"';
+        is_quoted ^= c == '"' && (is_quoted || may_open);
+        // A doubled quote closes the field and opens it again.
+        may_open = !is_quoted && (",;\t\n".contains(c) || (c == '"' && may_open));
+        may_open |= is_quoted;
         c == '\n' && !is_quoted
     };
     text.split(ends_row).filter(|row| !row.is_empty()).collect()
@@ -78,7 +81,7 @@ fn of_rows(old: &[&str], new: &[&str]) -> Vec<Record> {
 }
 
 fn are_mostly_same<T: PartialEq>(old: &[T], new: &[T]) -> bool {
-    old.iter().zip(new).filter(|(old, new)| old == new).count() * 2 >= old.len().max(new.len())
+    old.iter().zip(new).filter(|(old, new)| old == new).count() * 2 > old.len().max(new.len())
 }
 
 /// Each of `old` with the next of `new` that is like it, and all others by themselves.
@@ -201,8 +204,7 @@ fn are_alike(old: &Value, new: &Value) -> bool {
     match (old, new) {
         (Value::Object(old), Value::Object(new)) if old.contains_key("id") => old.get("id") == new.get("id"),
         (Value::Object(old), Value::Object(new)) => {
-            let has_same_start = old.iter().next() == new.iter().next();
-            has_same_start || old.iter().filter(|(key, value)| new.get(*key) == Some(value)).count() * 2 >= old.len()
+            old.iter().filter(|(key, value)| new.get(*key) == Some(value)).count() * 2 > old.len()
         }
         (Value::Array(_), Value::Array(_)) => true,
         _ => !old.is_object() && !new.is_object(),

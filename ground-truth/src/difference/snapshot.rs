@@ -11,13 +11,15 @@ use teachreplay_engine::{Machine, Trouble};
 use super::files::{self, Bytes};
 use super::spool::Spool;
 use super::tables::{self, Reading, Tables};
-use super::{Content, DatabaseDifference, Difference, FileDifference, Presence, counters};
+use super::{Content, DatabaseDifference, Difference, FileDifference, Presence, counters, path_in};
 use crate::dialect::Dialect;
 use crate::server::{Address, Server};
 use crate::sqlite::Database;
 
 /// The most files of a folder, beside those that are not wanted.
 const MAX_FILES: usize = 20_000;
+/// The most text, before and after, in all files of a folder that differ.
+const MAX_DIFFERING_MB: usize = 256;
 /// How long one table may take to read.
 const TABLE_TIMEOUT: Duration = Duration::from_secs(120);
 const SQLITE_START: &[u8] = b"SQLite format 3\0";
@@ -130,16 +132,24 @@ impl Reader<'_> {
         }
         let mut folder: BTreeMap<String, Stored> = BTreeMap::new();
         for file in files {
-            let is_of_database = |main: &str| !wanted(main) || matches!(folder.get(main), Some(Stored::Database(_)));
-            if SQLITE_SIDE_FILES.iter().filter_map(|ending| file.strip_suffix(ending)).any(is_of_database) {
+            let main = SQLITE_SIDE_FILES.iter().find_map(|ending| file.strip_suffix(ending));
+            if let Some(main) = main.filter(|main| listed.iter().any(|other| other == main))
+                && self.is_database(&path_in(path, main))?
+            {
                 continue;
             }
-            match self.file(&format!("{}/{file}", path.trim_end_matches('/')), &|_| true)? {
+            match self.file(&path_in(path, file), &|_| true)? {
                 Stored::Missing => {}
                 stored => drop(folder.insert(file.clone(), stored)),
             }
         }
         Ok(Stored::Folder(folder))
+    }
+
+    fn is_database(&mut self, path: &str) -> Result<bool, Trouble> {
+        let Some(mut file) = self.machine.open(path)? else { return Ok(false) };
+        // A new database is empty until its first write has ended.
+        Ok(files::head_of(&mut file).is_ok_and(|head| head.is_empty() || head.starts_with(SQLITE_START)))
     }
 
     fn file(&mut self, path: &str, wanted_tables: &dyn Fn(&str) -> bool) -> Result<Stored, Trouble> {
@@ -198,9 +208,19 @@ impl Spools<'_> {
         after: BTreeMap<&str, &Stored>,
     ) -> io::Result<Vec<FileDifference>> {
         let mut files = Vec::new();
+        let mut size = 0;
         for path in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
             let [old, new] = [&before, &after].map(|folder| folder.get(path).copied().unwrap_or(&Stored::Missing));
-            files.extend(self.of_file(path, old, new)?);
+            let file = self.of_file(path, old, new)?;
+            if let Some(FileDifference { content: Content::Text(text), .. }) = &file {
+                size += text.before.len() + text.after.len();
+            }
+            if size > MAX_DIFFERING_MB << 20 {
+                return Err(io::Error::other(format!(
+                    "the files that differ hold more than {MAX_DIFFERING_MB} MB of text"
+                )));
+            }
+            files.extend(file);
         }
         Ok(files)
     }

@@ -42,7 +42,10 @@ fn of_packed(bytes: &[u8]) -> io::Result<Vec<u8>> {
     } else if bytes.starts_with(ZIP) {
         of_zip(bytes)
     } else {
-        all_of(ZlibDecoder::new(bytes))
+        let mut decoder = ZlibDecoder::new(bytes);
+        let content = all_of(&mut decoder)?;
+        // What follows the stream would be compared by nothing.
+        if decoder.total_in() == bytes.len() as u64 { Ok(content) } else { Err(io::ErrorKind::InvalidData.into()) }
     }
 }
 

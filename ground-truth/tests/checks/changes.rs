@@ -30,6 +30,8 @@ fn a_failure_lists_what_is_missing_and_what_is_extra() {
         ("held", format!("{right}; ignore = ['t.paid']")),
         ("held", format!("{right}; exact = false")),
         ("held", "changed.t = []".into()),
+        ("held", "removed.t = [{ name = 'Bob' }]; ignore = ['t.paid', 't:name=C*']".into()),
+        ("broken", "added.t = [{ name = 'Cy' }]; ignore = ['t.paid', 't:name=C*']".into()),
         ("broken", right.into()),
         ("broken", "added.t = [{ name = '{{v}}' }]; removed.u = []".into()),
         ("broken", "added.t = [{ name = 'Cy' }, { name = 'Cy' }]; exact = false".into()),
@@ -51,6 +53,13 @@ fn of_a_long_entry_and_the_row_that_is_nearly_it_only_the_difference_is_shown() 
     let lines =
         [r#"missing: added t { name = "Ann", total = 7.5, … }"#, r#"extra:   added t { name = "Ann", total = 0, … }"#];
     assert_eq!(said, lines.join("\n"));
+}
+
+#[test]
+fn a_column_that_is_dropped_takes_its_values_along() {
+    let seed = "create table t (id integer primary key, color); insert into t values (1, 'red')";
+    let verdicts = ["removed.'t.color' = []", "exact = true"].map(|it| on_rows(seed, "alter table t drop color", it).0);
+    assert_eq!(verdicts, ["held", "broken"]);
 }
 
 #[test]
@@ -77,6 +86,9 @@ fn a_file_has_gained_its_texts_and_no_other_record() {
         ("broken", "", "O'Neil\nO'Neil\n".into(), "added.f = ['{{v}}']"),
         ("held", "", "O'Neil\nO'Neil\n".into(), "added.f = [{ text = '{{v}}', times = 2 }]"),
         ("broken", "Ann\nBob\nCy\n", "Bob\nCy\nO'Neil\n".into(), "added.f = ['{{v}}']"),
+        ("broken", "", "-12\n".into(), "added.f = ['12']"),
+        ("broken", r#"[{"type":"u","name":"Bob"}]"#, r#"[{"type":"u","name":"Ann"}]"#.into(), "added.f = ['Ann']"),
+        ("broken", "\0\r\n", "\0\n".into(), "exact = true"),
         ("held", list, longer.clone(), "added.f = ['{{v}}']"),
         ("broken", list, longer.replace("Ann", "Al"), "added.f = ['{{v}}']"),
         ("broken", list, longer.replacen('1', "2", 1), "added.f = ['{{v}}']"),

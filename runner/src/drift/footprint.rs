@@ -62,11 +62,21 @@ impl Footprint {
         Changes::of(&self.watched, &values, self.began)
     }
 
-    /// The writes of the task itself. The first to carry a secret is a login, if another step writes after it.
+    pub fn carries_an_input(&self, case: &Case) -> bool {
+        self.own_writes(case).iter().any(|write| self.count_of_inputs(case, write) > 0)
+    }
+
+    fn count_of_inputs(&self, case: &Case, write: &Write) -> usize {
+        self.inputs(case).iter().filter(|(_, value)| write.request.carries(value)).count()
+    }
+
+    /// The writes of the task itself. The first to carry a secret is a login, if it has at most a name beside that, and
+    /// another step writes after it.
     pub fn own_writes(&self, case: &Case) -> &[Write] {
         let secrets = case.spec.skill.inputs.iter().filter(|input| input.secret);
         let secrets: Vec<&String> = secrets.filter_map(|input| self.values.get(&input.name)).collect();
         let login = self.writes.iter().find(|write| secrets.iter().any(|secret| write.request.carries(secret)));
+        let login = login.filter(|login| self.count_of_inputs(case, login) <= 1);
         let later = login.and_then(|login| self.writes.iter().position(|write| write.step > login.step));
         &self.writes[later.unwrap_or(0)..]
     }
@@ -107,7 +117,9 @@ impl Tracker {
         let mut of_truth: Vec<String> = self.case.spec.truth.iter().filter_map(|check| check.store(values)).collect();
         of_truth.sort();
         of_truth.dedup();
-        let elsewhere = of_truth.iter().filter(|source| source.starts_with(['/', '~']) || source.contains("://"));
+        let elsewhere = of_truth
+            .iter()
+            .filter(|source| source.starts_with(['/', '~']) || source.contains("..") || source.contains("://"));
         vec![elsewhere.cloned().chain([WORK_FOLDER.into()]).collect(), of_truth]
     }
 

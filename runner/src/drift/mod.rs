@@ -16,7 +16,7 @@ use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::Entries;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_reports::drift::{Generated, Outcome};
-use teachreplay_reports::{CaseResult, Event, Report, Verdict};
+use teachreplay_reports::{CaseResult, Event, Report, Truth, Verdict};
 
 use crate::run::witness::Testimonies;
 use crate::run::{RunPlan, Selection, path_word};
@@ -176,14 +176,23 @@ fn conclude<'a>(
         (Verdict::Failed, false) => Outcome::Escaped,
         (Verdict::Error | Verdict::Skipped, _) => Outcome::Error,
     };
+    let failed_step = result.failure.as_ref().and_then(|failure| failure.step).unwrap_or(usize::MAX);
+    let has_left_a_write =
+        plain.footprint.writes.iter().any(|write| write.step > drift.step && write.step >= failed_step);
+    if drift.outcome == Outcome::Caught && drift.is_write_fault() && has_left_a_write {
+        // Any check breaks where the replay stops ahead of a write, so that says nothing of the checks.
+        result.mismatch = None;
+        result.truth = Truth::Unchecked;
+        result.checks.clear();
+    }
     if drift.outcome == Outcome::Escaped && drift.is_write_fault() {
-        let is_data_seen = !lacking.is_empty();
+        // A log that says "booked" does not show what was booked.
+        let carries_an_input = plain.footprint.carries_an_input(&mutant.base);
+        let is_data_seen = lacking.iter().any(|check| check.looks_for_an_input() || !carries_an_input);
         lacking = Vec::from_iter(lacking.into_iter().find(|check| check.is_broken_in(own_run)));
-        let is_harmless = match is_data_seen {
-            true => lacking.is_empty(),
-            false => !faults::is_likely_harmful(&mutant.base, &plain.footprint, own_run, drift.step, &drift.kind),
-        };
-        if is_harmless {
+        let may_be_harmful = !is_data_seen
+            && faults::is_likely_harmful(&mutant.base, &plain.footprint, own_run, drift.step, &drift.kind);
+        if lacking.is_empty() && !may_be_harmful {
             drift.outcome = Outcome::Survived;
             result.verdict = Verdict::Passed;
             result.message = None;

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::{Entries, SuiteDocument, Value, rewrite};
-use teachreplay_engine::finding::Remark;
+use teachreplay_engine::finding::{Finding, Remark};
 use teachreplay_engine::replay::Failure;
 use teachreplay_engine::source::{Source, io_reason};
+use teachreplay_ground_truth::Check;
 use teachreplay_reports::{CaseResult, Verdict};
 
 use super::Mutant;
@@ -46,8 +47,12 @@ pub(crate) fn pin(
     let generated = results.iter().filter(|result| result.drift.is_some());
     let mut right = Vec::new();
     for (mutant, result) in mutants.iter().zip(generated) {
-        // A pinned case has no recorded answers, so only a fault that truth has caught is sure to end alike.
-        let is_steady = !mutant.drift.is_write_fault() || result.mismatch.is_some();
+        // A pinned case has no recorded answers, so only a fault that truth has caught is sure to end alike. In a suite,
+        // the source of a `changes` check has to be there.
+        let lacks_a_source = |finding: &Finding| finding.remark == Some(Remark::NoFile);
+        let has_sources =
+            !mutant.case.spec.truth.iter().any(Check::is_of_changes) || !result.checks.iter().any(lacks_a_source);
+        let is_steady = !mutant.drift.is_write_fault() || (result.mismatch.is_some() && has_sources);
         if result.verdict == Verdict::Passed && is_steady {
             right.push(Judged { mutant, result });
         }

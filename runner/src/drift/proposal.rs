@@ -23,6 +23,10 @@ impl Proposed {
         self.check.applies_to(&run.values) && self.check.is_broken_by(&run.watched, &run.values)
     }
 
+    pub fn looks_for_an_input(&self) -> bool {
+        self.check.templates().iter().any(|template| template.is_templated() && template.env_variable().is_none())
+    }
+
     pub fn to_section(&self, secrets: &Secrets) -> String {
         secrets.redact(self.entries.to_section("truth").trim_end())
     }

@@ -304,7 +304,8 @@ impl Attempt<'_> {
 
         let was_caught = spec.expect == Expect::Caught && self.result.failure.is_some() && !spec.tests_its_truth();
         let (checks, mut before) = if was_caught { (&truth_if_failed, before_failure) } else { (&truth, before) };
-        if self.result.failure.is_some() || spec.has_drift() {
+        let is_red_anyway = spec.expect == Expect::Success && self.result.failure.is_some();
+        if is_red_anyway || spec.expect == Expect::Caught {
             before.excuse_missing_sources();
         }
         let mut after = self.read_truth(before, computer, app, &outcome.values)?;

@@ -23,9 +23,8 @@ pub(super) struct Watching {
     is_slow: bool,
     /// The latest look, until it is known that the task had not written by then.
     unconfirmed: Option<Changes>,
-    /// The first look, the last one of the opening, and the last one of all.
+    /// The first look, and the last one before the task wrote.
     first: Option<Changes>,
-    opening: Changes,
     latest: Changes,
     /// What had changed in the end.
     watched: Option<Vec<Watched>>,
@@ -41,7 +40,6 @@ impl Watching {
             is_slow: false,
             unconfirmed: None,
             first: None,
-            opening: Changes::default(),
             latest: Changes::default(),
             watched: None,
         })
@@ -56,9 +54,6 @@ impl Watching {
         let progress = session.progress();
         if let Some(seen) = self.unconfirmed.take().filter(|_| progress != Progress::Writing) {
             self.first.get_or_insert_with(|| seen.clone());
-            if progress == Progress::Opening {
-                self.opening = seen.clone();
-            }
             self.latest = seen;
         }
         if !is_due {
@@ -83,12 +78,9 @@ impl Watching {
     /// Gives `session` what has changed, as its steps are now.
     pub fn tell(&self, session: &mut TeachSession) {
         let Some(watched) = &self.watched else { return };
-        // With no write that is known as one, the task is a link that writes, or else the login itself.
-        let quiet = match session.progress() {
-            Progress::Writing => &self.latest,
-            Progress::Looking => &self.opening,
-            Progress::Opening => self.first.as_ref().unwrap_or(&self.opening),
-        };
+        // With no later write that is known as one, the task is a link that writes, or what looked like a login.
+        let is_sure = session.progress() == Progress::Writing;
+        let quiet = self.first.as_ref().filter(|_| !is_sure).unwrap_or(&self.latest);
         session.record_changes(watched, quiet, self.began);
     }
 }

@@ -39,6 +39,36 @@ ignore = ["*.log"]
 }
 
 #[test]
+fn other_records_of_a_list_are_not_lost_unseen_and_no_secret_is_shown() {
+    let cases = [
+        ("gone", "rm people.csv", "removed.'people.csv' = ['ann']"),
+        ("quote", "sed -i '/^bob/c cy,x,y' people.csv", "added.'people.csv' = ['cy']"),
+        ("key", "echo {{key}} >> notes.txt", ""),
+        ("journal", "echo 1 > notes.txt-journal", "ignore = ['notes.txt']"),
+    ];
+    let case = |(name, command, entries)| {
+        let skill =
+            format!("skill.inputs.key = {{ secret = true, env = 'KEY' }}\nskill.step = [{{ run = \"{command}\" }}]");
+        format!("[[case]]\nname = '{name}'\nread_only = true\n{skill}\n[[case.truth]]\nchanges = '.'\n{entries}\n")
+    };
+    let reset = r#"rm -f notes*; echo Notes > notes.txt; printf 'name,disk,password\nann,5" wide,\nbob,3,hunter2\n' > people.csv"#;
+    let project = Project::with(&format!("[app]\nbefore_each = \'\'\'{reset}\'\'\'\n{}", cases.map(case).concat()));
+    let ran = project.run_with(&[("KEY", "first half\nXk29q7Zp02LmX9vB41s.second!half")], &["run"]).exits(1);
+    assert_eq!(ran.column("mismatch"), ["false-success"; 4]);
+    let all = ran.stdout + &project.contents(".teachreplay");
+    assert!(
+        all.contains("bob,3,") && !["hunter2", "first half", "second!half"].iter().any(|it| all.contains(it)),
+        "{all}"
+    );
+}
+
+#[test]
+fn a_source_that_is_misspelt_passes_in_no_case() {
+    let case = "[[case]]\nname = 'n'\nskill.step = [{ run = 'false' }]\nexpect.fail = 'command-failed'\ntruth = [{ changes = 'typo.db' }]";
+    Project::with(case).run(&["run"]).exits(3).mentions("/message", "typo.db does not exist");
+}
+
+#[test]
 fn the_files_of_the_mock_are_compared() {
     let project = Project::new();
     project.run(&["init"]).exits(0);

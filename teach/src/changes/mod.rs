@@ -5,6 +5,7 @@
 //! |---|---|
 //! | `tables.rs`, `files.rs` | make that of the difference of a table, and of a file |
 //! | `noise.rs` | notes what changes without the task, or is other on each run |
+//! | `privacy.rs` | takes out what no check needs, and all secrets |
 //! | `passing.rs` | knows the values that will be other next time |
 //! | `names.rs` | what a name suggests, where nothing else decides |
 //! | `first_version.rs` | reads the `traces` of version 1 |
@@ -14,10 +15,14 @@ mod first_version;
 pub(crate) mod names;
 mod noise;
 pub(crate) mod passing;
+mod privacy;
 mod tables;
 
 pub use first_version::Trace;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use teachreplay_ground_truth::WatchedServer;
@@ -28,8 +33,9 @@ use teachreplay_ground_truth::difference::{
 use crate::redaction::TokenRemover;
 use crate::trajectory::is_false;
 
-/// How the names end of the files that teaching writes while it watches.
-const OWN_ENDINGS: [&str; 2] = [".trajectory.json", ".bak"];
+/// The files that teaching writes while it watches.
+static OWN_FILE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\.trajectory\.json(\.\d+\.bak)?$").expect("a fixed pattern"));
 
 /// What a task has changed in what was watched.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -105,7 +111,7 @@ pub(crate) struct OtherColumn {
 /// Columns with what they hold.
 pub(crate) type Cells = Vec<(String, String)>;
 
-/// A row that was added, changed or removed. Empty columns are left out.
+/// A row that was added, changed or removed. In a wide table, empty columns are left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Row {
@@ -251,7 +257,7 @@ impl<'a> Reader<'a> {
     fn folder(&mut self, watched: &Watched, files: &[FileDifference]) -> Vec<Store> {
         let mut stores = Vec::new();
         let mut folder = Store::new(&watched.source, if watched.is_file { StoreKind::File } else { StoreKind::Folder });
-        for file in files.iter().filter(|file| !OWN_ENDINGS.iter().any(|ending| file.path.ends_with(ending))) {
+        for file in files.iter().filter(|file| !OWN_FILE.is_match(&file.path)) {
             match &file.content {
                 Content::Database(database) if file.presence != Presence::Removed => {
                     stores.push(self.database(&folder.path_of(&file.path), database));

@@ -4,7 +4,7 @@ use teachreplay_ground_truth::Pattern;
 use teachreplay_ground_truth::difference::Presence;
 
 use super::passing::{passing, with_stars};
-use super::{Changes, Evidence, File, Noise, Row, Store, Table};
+use super::{Changes, Evidence, File, Gain, Noise, Row, Store, Table};
 
 impl Changes {
     /// Takes all for noise that `quiet` has, which are the changes of a run up to its first write.
@@ -29,28 +29,9 @@ impl Changes {
                 for table in &seen.tables {
                     store.compare_tables(table, twin.tables.iter().find(|it| it.name == table.name), one.began);
                 }
-                for file in seen.files.iter().filter(|file| !twin.files.iter().any(|twin| is_same_file(file, twin))) {
-                    store.note(&with_stars(&file.path), None, Evidence::TwoRuns);
+                for file in &seen.files {
+                    store.compare_files(file, twin.files.iter().find(|twin| is_same_file(file, twin)));
                 }
-            }
-        }
-    }
-
-    /// Keeps of the rows and files that are noise only what holds one of the task's `values`, and the keys of new rows.
-    /// The rest may be anybody's.
-    pub(crate) fn forget_noise_without(&mut self, values: &[String]) {
-        for store in &mut self.stores {
-            let known = Store { noise: store.noise.clone(), ..Store::default() };
-            for table in store.tables.iter_mut().filter(|table| known.noise_for(&table.name, None).is_some()) {
-                for cells in table.rows.iter_mut().flat_map(|row| [&mut row.before, &mut row.after]).flatten() {
-                    if !cells.iter().any(|(_, text)| values.iter().any(|value| text.contains(value))) {
-                        cells.retain(|(column, _)| table.key.contains(column));
-                    }
-                }
-            }
-            for file in store.files.iter_mut().filter(|file| known.noise_for(&with_stars(&file.path), None).is_some()) {
-                file.gains.retain(|gain| gain.given.is_some());
-                file.records.clear();
             }
         }
     }
@@ -71,7 +52,7 @@ impl Changes {
 }
 
 fn is_same_file(one: &File, other: &File) -> bool {
-    with_stars(&one.path) == with_stars(&other.path) && one.presence == other.presence && one.gains == other.gains
+    with_stars(&one.path) == with_stars(&other.path) && one.presence == other.presence
 }
 
 /// Whether it was there before, and whether it is there after.
@@ -103,7 +84,7 @@ impl Store {
     }
 
     fn note_file(&mut self, file: &File, evidence: Evidence) {
-        let path = with_stars(&file.path);
+        let path = if file.presence == Presence::Stays { file.path.clone() } else { with_stars(&file.path) };
         let patterns: Vec<&String> = file.records.iter().flatten().collect();
         // The next line of a log is like none before it, where a value in JSON keeps its place.
         if patterns.is_empty() || !patterns.iter().all(|pattern| pattern.starts_with('/')) {
@@ -111,6 +92,16 @@ impl Store {
         }
         for pattern in patterns {
             self.note(&path, Some(pattern), evidence);
+        }
+    }
+
+    /// Of a file that both runs have changed, only the texts that one of them lacks are noise.
+    fn compare_files(&mut self, file: &File, twin: Option<&File>) {
+        let Some(twin) = twin else { return self.note(&with_stars(&file.path), None, Evidence::TwoRuns) };
+        let has =
+            |file: &File, gain: &Gain| file.gains.iter().any(|it| it.words == gain.words && it.times == gain.times);
+        for own in self.files.iter_mut().filter(|own| is_same_file(own, file) && file.gains != twin.gains) {
+            own.gains.retain(|gain| gain.given.is_some() || (has(file, gain) && has(twin, gain)));
         }
     }
 

@@ -13,6 +13,8 @@ use crate::redaction::has_marker;
 
 /// How far from the task's beginning a time may be and still be that of the task, in any time zone. In seconds.
 const NEAR: i64 = 2 * 24 * 3600;
+/// A date that is less than this much later may have been counted from the time of the task.
+const FARTHEST: i64 = 400 * 24 * 3600;
 /// A longer text has more in it than a time.
 const LONGEST_TIME: usize = 40;
 /// A value with fewer characters, or a number with no more digits than this, is in many places by chance.
@@ -20,8 +22,10 @@ const SHORTEST_DISTINCT: usize = 3;
 
 static DATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|\D)(20\d\d)[-/]?(\d\d)[-/]?(\d\d)"));
 /// Its first ten digits may be the seconds since 1970.
-static LONG_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{9,10}"));
+static LONG_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{10}"));
 static TIME_OF_DAY: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d:\d\d:(?:0[1-9]|[1-5]\d)"));
+/// Packed data, which may have a time in it.
+static BASE64: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[A-Za-z0-9+/\n]{16,}(?:={1,2}\n?|\n)$"));
 /// The port of an app that was started for the task, and the name of the browser.
 static OF_THE_RUN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:localhost|127\.0\.0\.1):\d+|Mozilla/\d"));
 /// A word of a file's name, with the letters that may stand ahead of a token, as in `sess_`.
@@ -42,20 +46,20 @@ pub(crate) enum Passing {
 
 /// For a task that `began` at that second since 1970. If that is 0, any time may be the task's.
 pub(crate) fn passing(text: &str, began: i64) -> Option<Passing> {
-    if has_marker(text) || looks_random(text) || OF_THE_RUN.is_match(text) {
+    if has_marker(text) || looks_random(text) || BASE64.is_match(text) || OF_THE_RUN.is_match(text) {
         return Some(Passing::Other);
     }
     let is_near = |second: &i64| began == 0 || (second - began).abs() <= NEAR;
     let days: Vec<i64> = DATE.captures_iter(text).filter_map(|date| second_of(&date)).collect();
     let numbers: Vec<i64> = LONG_NUMBER.find_iter(text).filter_map(|number| number.as_str().parse().ok()).collect();
     let year = Timestamp::from_second(began).map(|time| TimeZone::UTC.to_datetime(time).year().to_string());
-    let has_this_year =
-        year.is_ok_and(|year| text != year && text.split(|c: char| !c.is_numeric()).any(|it| it == year));
+    let has_this_year = year
+        .is_ok_and(|year| text.parse::<f64>().is_err() && text.split(|c: char| !c.is_numeric()).any(|it| it == year));
     let is_other_spelling = days.is_empty() && (TIME_OF_DAY.is_match(text) || has_this_year);
     if days.iter().chain(&numbers).any(is_near) || is_other_spelling {
         return Some(if text.len() <= LONGEST_TIME { Passing::Time } else { Passing::Other });
     }
-    (!numbers.is_empty() || days.iter().any(|day| *day > began)).then_some(Passing::Other)
+    (!numbers.is_empty() || days.iter().any(|day| (began..began + FARTHEST).contains(day))).then_some(Passing::Other)
 }
 
 /// Whether a time has seconds that a clock would give and a person would not. The end of a day is a person's.
@@ -134,7 +138,7 @@ mod tests {
         for other in ["2031-06-03", "0.1234567891", "http://127.0.0.1:4711/a", "0cc175b9c0f1b6a831c399e269772661"] {
             assert_eq!(passing(other, began), Some(Passing::Other), "{other}");
         }
-        for lasting in ["2020-01-01T09:00:07", "12.50", "2031", "09:30:00", "open"] {
+        for lasting in ["2020-01-01T09:00:07", "12.50", "2031", "2031.5", "2040-01-01", "09:30:00", "open"] {
             assert_eq!(passing(lasting, began), None, "{lasting}");
         }
     }

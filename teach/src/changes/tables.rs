@@ -10,6 +10,8 @@ use crate::redaction::STORED;
 const MAX_ROWS: usize = 30;
 /// Of a longer cell, only the values of the task that it holds are kept.
 const MAX_CELL: usize = 2000;
+/// In a table with no more columns, a check also says which of a new row are empty.
+const NARROW: usize = 12;
 /// A longer number is no new key by chance.
 const KEY_DIGITS: usize = 4;
 
@@ -45,8 +47,12 @@ impl Reader<'_> {
     }
 
     fn row(&mut self, columns: &[String], RowDifference { before, after }: &RowDifference) -> Row {
+        let keeps_empty_cells = before.is_none() && columns.len() <= NARROW;
         let mut cells = |row: &[Cell], others: Option<&Vec<Cell>>| -> Cells {
-            let differs = |at: &usize| row[*at] != *others.map_or(&Cell::Null, |others| &others[*at]);
+            let differs = |at: &usize| match others {
+                Some(others) => row[*at] != others[*at],
+                None => keeps_empty_cells || !(row[*at] == Cell::Null || row[*at].text().is_empty()),
+            };
             let places = (0..columns.len()).filter(differs);
             places.map(|at| (columns[at].clone(), self.cell(&columns[at], row[at].text()))).collect()
         };
@@ -57,6 +63,9 @@ impl Reader<'_> {
     }
 
     pub(super) fn cell(&mut self, column: &str, text: &str) -> String {
+        if text == Cell::Null.text() {
+            return text.into();
+        }
         if text.len() <= MAX_CELL || self.values.iter().any(|value| value == text) {
             return self.remover.value(column, text);
         }

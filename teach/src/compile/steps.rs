@@ -196,6 +196,14 @@ impl StepWriter {
         if recorded.has_role(&FIELDS) {
             target.name = recorded.name.as_deref().map(Template::literal);
         }
+        // A picture may be known by nothing but the title of its record, as in `[title="Apron"]`.
+        if let Some((start, rest)) = recorded.css.as_ref().and_then(|css| css.split_once("=\""))
+            && let Some((words, end)) = rest.split_once('"')
+            && let Some(name) = self.name_of(words).filter(|_| of.choices.iter().any(|choice| choice.value == words))
+        {
+            let [start, end] = [start, end].map(Template::literal);
+            target.css = Some(Template::parse(&format!("{start}=\"{}\"{end}", reference_to(name))));
+        }
         for template in target.templates() {
             self.declare_secrets(template);
         }

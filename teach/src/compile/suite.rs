@@ -54,6 +54,12 @@ impl Compiled {
         }
         for check in &self.truth.checks {
             suite.add_truth(check.entries());
+            if !check.left_out.is_empty() {
+                suite.add_comment("These columns are not checked, as they hold a key, a time, a token or a long text:");
+            }
+            for columns in &check.left_out {
+                suite.add_comment(&format!("  {columns}"));
+            }
         }
         if self.truth.checks.is_empty() {
             self.explain_missing_truth(suite);
@@ -70,6 +76,10 @@ impl Compiled {
         let truth = &self.truth;
         for table in &truth.large_tables {
             warnings.push(format!("too many rows of {table} have changed to list them: add a query on what they hold"));
+        }
+        for name in &truth.loose {
+            warnings
+                .push(format!("the checks allow more changes in {name} than the task made: add one that counts them"));
         }
         if !truth.unread_files.is_empty() {
             let files = truth.unread_files[..truth.unread_files.len().min(MAX_NAMED)].join(", ");
@@ -137,6 +147,11 @@ impl Compiled {
             "The app keeps what each run leaves. Where it takes a value only once, give a new one each time:",
         );
         suite.add_comment(&format!("inputs = {}", Entries::of(name, &fresh)));
+        if self.truth.checks.iter().any(|check| check.has_when) {
+            suite.add_comment(&format!(
+                "Then take {name} out of each `when`, with what depends on it, or that check no longer applies."
+            ));
+        }
     }
 
     fn explain_missing_truth(&self, suite: &mut SuiteDocument) {

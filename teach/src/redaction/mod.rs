@@ -17,7 +17,7 @@ use teachreplay_engine::secrets::{MASK, Secrets, credentials, in_command, looks_
 /// A secret of fewer characters is in too many other words to be looked for everywhere.
 const SHORTEST_DISTINCT: usize = 4;
 /// The keys of a trajectory whose strings are words of ours, which stay as they are.
-const OWN_WORDS: [&str; 8] = ["action", "role", "kind", "id", "suite", "presence", "evidence", "form"];
+const OWN_WORDS: [&str; 5] = ["action", "role", "kind", "id", "suite"];
 
 /// A secret that a demonstration has met.
 #[derive(Clone, PartialEq, Eq)]
@@ -75,16 +75,24 @@ pub(crate) fn redact_trajectory<T: Serialize + DeserializeOwned>(
         }
     }
 
-    let mut distinct: Vec<&NamedSecret> = found.secrets.iter().filter(|secret| secret.is_distinct()).collect();
-    // The longest first, since one may hold another.
-    distinct.sort_by_key(|secret| Reverse(secret.value.len()));
-    for secret in distinct {
-        let spellings = Secrets::whole(&secret.value);
-        let marker = marker(&secret.name);
-        each_string(&mut tree, "", &mut |_, text| *text = mask(text, &spellings, &marker));
-    }
+    let mask = masker(&found.secrets);
+    each_string(&mut tree, "", &mut |_, text| mask(text));
     *trajectory = serde_json::from_value(tree).expect("a trajectory reads back as it was written");
     found.secrets
+}
+
+/// Puts the marker of each of these `secrets` in its place in a text.
+pub(crate) fn masker(secrets: &[NamedSecret]) -> impl Fn(&mut String) + use<> {
+    let mut distinct: Vec<&NamedSecret> = secrets.iter().filter(|secret| secret.is_distinct()).collect();
+    // The longest first, since one may hold another.
+    distinct.sort_by_key(|secret| Reverse(secret.value.len()));
+    let masks: Vec<(Secrets, String)> =
+        distinct.iter().map(|it| (Secrets::whole(&it.value), marker(&it.name))).collect();
+    move |text| {
+        for (spellings, marker) in &masks {
+            *text = mask(text, spellings, marker);
+        }
+    }
 }
 
 /// Calls `visit` with each string of `tree`, and the key that it stands under. `tree` itself stands under `key`.

@@ -208,11 +208,16 @@ impl TeachSession {
         trajectory.end =
             Screen { url: self.relative(&page.url), lines: appeared::most_telling(page.lines.iter(), &[]) };
 
+        let mut changes = trajectory.changes.take();
         let mut secrets = redaction::redact_trajectory(
             &mut trajectory,
             [passwords.distinct(), self.earlier_secrets.clone()].concat(),
             &self.stored_tokens,
         );
+        if let Some(changes) = &mut changes {
+            changes.mask(&secrets);
+        }
+        trajectory.changes = changes;
         secrets.extend(passwords.too_short());
         needed_text::keep_only_needed(&mut trajectory);
         Plan { trajectory, steps, secrets }

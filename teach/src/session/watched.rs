@@ -29,7 +29,9 @@ fn login_length(steps: &[PlannedStep]) -> usize {
     let end = (password..steps.len()).find(|at| !steps[*at].sent.is_empty()).map_or(steps.len(), |at| at + 1);
     let typed = steps[..end].iter().filter(|step| matches!(step.step.action, RecordedAction::Fill { .. }));
     let has_one_password = steps[..end].iter().filter(|step| step.is_secret).count() == 1;
-    if has_one_password && typed.count() <= MAX_LOGIN_FIELDS { end } else { 0 }
+    let has_written_before =
+        steps[..password].iter().skip(1).any(|step| step.step.wrote && !step.sent.iter().all(|it| it.is_routine));
+    if has_one_password && !has_written_before && typed.count() <= MAX_LOGIN_FIELDS { end } else { 0 }
 }
 
 impl TeachSession {
@@ -63,7 +65,7 @@ impl TeachSession {
         let mut reader = Reader::new(&values, began);
         let mut changes = reader.changes(watched);
         changes.note_page_loads(quiet);
-        changes.forget_noise_without(&values);
+        changes.keep_only_needed(&values);
         self.stored_tokens = reader.into_tokens();
         self.trajectory.changes = Some(changes);
     }

@@ -18,7 +18,9 @@ pub struct ProposedCheck {
     entries: Entries,
     /// The names of the inputs that it looks for.
     pub(crate) inputs: Vec<String>,
-    pub(super) has_when: bool,
+    pub(crate) has_when: bool,
+    /// For each table, the columns of its new rows that will differ, as in `orders: id, created_at`.
+    pub(crate) left_out: Vec<String>,
     /// The environment variable that holds the URL of its database.
     pub(super) variable: Option<String>,
 }
@@ -55,6 +57,10 @@ pub(super) struct Draft {
     ignored: Vec<(String, Reason)>,
     /// Whether it says more than that something has changed.
     pub is_telling: bool,
+    /// The tables and files that it has entries for, and ignores otherwise.
+    pub loose: Vec<String>,
+    /// Each table with the columns that it leaves out of its new rows.
+    left_out: Vec<(String, Vec<String>)>,
 }
 
 struct Group {
@@ -70,7 +76,13 @@ impl ProposedCheck {
     }
 
     pub(super) fn of_file(file: &Template, entries: Entries) -> Self {
-        Self { entries, inputs: file.names().into_iter().map(Into::into).collect(), has_when: false, variable: None }
+        Self {
+            entries,
+            inputs: file.names().into_iter().map(Into::into).collect(),
+            has_when: false,
+            left_out: Vec::new(),
+            variable: None,
+        }
     }
 
     /// As a suite has it.
@@ -96,7 +108,14 @@ impl Reason {
 
 impl Draft {
     pub fn new(scope: Scope) -> Self {
-        Self { scope, groups: Vec::new(), ignored: Vec::new(), is_telling: false }
+        Self {
+            scope,
+            groups: Vec::new(),
+            ignored: Vec::new(),
+            is_telling: false,
+            loose: Vec::new(),
+            left_out: Vec::new(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -108,6 +127,14 @@ impl Draft {
         match self.groups.iter_mut().find(|group| group.kind == kind && group.name == name) {
             Some(group) => group.entries.extend(entry),
             None => self.groups.push(Group { kind, name: name.into(), entries: entry.into_iter().collect() }),
+        }
+    }
+
+    pub fn note_left_out(&mut self, table: &str, column: &str) {
+        match self.left_out.iter_mut().find(|(name, _)| name == table) {
+            Some((_, columns)) if columns.iter().any(|known| known == column) => {}
+            Some((_, columns)) => columns.push(column.into()),
+            None => self.left_out.push((table.into(), vec![column.into()])),
         }
     }
 
@@ -177,7 +204,9 @@ impl Draft {
         }
         let names = search.task.flow.given.iter().map(|given| given.name.clone());
         let inputs = names.filter(|name| claims.contains(&format!("{{{{{name}}}}}"))).collect();
-        ProposedCheck { entries, inputs, has_when: !when.is_empty(), variable }
+        let left_out =
+            self.left_out.iter().map(|(table, columns)| format!("{table}: {}", columns.join(", "))).collect();
+        ProposedCheck { entries, inputs, left_out, has_when: !when.is_empty(), variable }
     }
 }
 

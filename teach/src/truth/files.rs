@@ -14,6 +14,9 @@ use crate::changes::{File, Gain, Store, StoreKind};
 use crate::compile::{Origin, reference_to};
 use crate::redaction::has_marker;
 
+/// The most files that a check lists under one pattern.
+const MAX_ALIKE: usize = 5;
+
 /// A text that a check lists.
 struct Listed<'a> {
     gain: &'a Gain,
@@ -53,14 +56,16 @@ pub(super) fn add(draft: &mut Draft, store: &Store, file: &File, search: &Search
         Presence::Removed => Kind::Removed,
         Presence::Stays => Kind::Changed,
     };
-    // One key stands for one file.
-    if [whole, Kind::Added].into_iter().any(|kind| draft.has(kind, &path)) {
+    // One key stands for one file, so another of the same kind takes one more star.
+    let is_taken = |key: &String| [whole, Kind::Added].into_iter().any(|kind| draft.has(kind, key));
+    let mut keys = (1..=MAX_ALIKE).map(|stars| path.replacen('*', &"*".repeat(stars), 1));
+    let Some(path) = keys.find(|key| !is_taken(key)) else {
+        if !draft.loose.contains(&path) {
+            draft.loose.push(path.clone());
+        }
         return draft.ignore(&path, Reason::TooMany);
-    }
+    };
     draft.is_telling |= !listed.is_empty() || is_telling_by_itself(file, search);
-    if listed.is_empty() && file.presence == Presence::Stays && !search.needs_all_changes() {
-        return draft.ignore(&path, Reason::NothingLasts);
-    }
     if listed.is_empty() {
         return draft.add(whole, &path, None);
     }

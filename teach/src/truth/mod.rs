@@ -6,9 +6,10 @@
 //! | file | job |
 //! |---|---|
 //! | `search.rs` | finds where the inputs are stored |
-//! | `rows.rs`, `files.rs` | say what a check has of a table, and of a file |
+//! | `rows.rs`, `cells.rs`, `files.rs` | say what a check has of a table, of a row, and of a file |
 //! | `check.rs` | writes a check |
 
+mod cells;
 mod check;
 mod files;
 mod rows;
@@ -19,9 +20,9 @@ pub use check::ProposedCheck;
 use teachreplay_engine::Template;
 use teachreplay_ground_truth::difference::Presence;
 
-use crate::changes::{Changes, Store, StoreKind};
+use crate::changes::{Changes, Noise, Store, StoreKind};
 use crate::compile::{Flow, Origin};
-use crate::redaction::{NamedSecret, redact_trajectory};
+use crate::redaction::NamedSecret;
 use check::{Draft, Reason, Scope};
 use search::{Search, Standing};
 
@@ -43,6 +44,8 @@ pub struct ProposedTruth {
     pub unchecked: Vec<String>,
     /// The tables in which more rows have changed than a check lists.
     pub large_tables: Vec<String>,
+    /// The tables and files that hold an input, and in which a check has to allow any other change.
+    pub loose: Vec<String>,
     /// The files that have changed and cannot be read, if there is no check for that reason.
     pub unread_files: Vec<String>,
 }
@@ -61,7 +64,7 @@ pub(crate) struct Task<'a> {
 /// The checks for the `changes` of a replay that had these inputs, each with its name and its value.
 pub fn checks_of_replay(changes: &Changes, inputs: Vec<(String, String)>, secrets: &[String]) -> Vec<ProposedCheck> {
     let mut changes = changes.clone();
-    redact_trajectory(&mut changes, secrets.iter().map(|value| NamedSecret::new("stored", value)).collect(), &[]);
+    changes.mask(&secrets.iter().map(|value| NamedSecret::new("stored", value)).collect::<Vec<_>>());
     let mut flow = Flow::default();
     for (name, value) in &inputs {
         flow.add(name, value, Origin::Typed);
@@ -85,6 +88,7 @@ pub(crate) fn propose_truth(changes: &Changes, task: &Task<'_>) -> ProposedTruth
         truth.unread_files = opaque;
         return truth;
     }
+    truth.loose = exact.iter().flat_map(|draft| draft.loose.clone()).collect();
     let has_general = general.iter().any(|draft| draft.is_telling);
     for ((store, general), exact) in changes.stores.iter().zip(general).zip(exact) {
         if changes.is_partial && exact.is_empty() {
@@ -118,7 +122,9 @@ fn draft(store: &Store, scope: Scope, search: &Search<'_>) -> Draft {
     for cache in &store.caches {
         draft.ignore(&Template::literal(cache).to_string(), Reason::NamedSo);
     }
-    for noise in &store.noise {
+    // What is ignored of a table that has changed is decided with its rows.
+    let is_decided = |noise: &&Noise| noise.part.is_none() && store.tables.iter().any(|table| table.name == noise.name);
+    for noise in store.noise.iter().filter(|noise| !is_decided(noise)) {
         draft.ignore_noise(store, noise);
     }
     draft

@@ -227,10 +227,10 @@ impl<'a> Search<'a> {
         lacking.map(|sought| sought.given.name.clone()).collect()
     }
 
-    /// Whether values were typed, and none of them is anywhere.
+    /// Whether values were typed, and none of them is anywhere but in a log.
     pub fn lacks_all_typed(&self) -> bool {
         let mut typed = self.sought.iter().filter(|sought| sought.given.origin == Origin::Typed).peekable();
-        typed.peek().is_some() && typed.all(|sought| sought.best.is_none())
+        typed.peek().is_some() && typed.all(|sought| !matches!(sought.best, Some((Standing::Data, _))))
     }
 
     /// Whether a check for any values has to say which other rows and files change, as they may be all there is to see of
@@ -271,6 +271,11 @@ impl<'a> Search<'a> {
         if is_familiar
             || (tells_a_state(column) && !tells_an_id(column) && !table.counters.iter().any(|it| it == column))
         {
+            return false;
+        }
+        let keys_of_own_table = new_cells(table).filter(|(column, text)| is_fresh_column(table, column, text));
+        let is_key_beside_it = keys_of_own_table.into_iter().any(|(own, key)| key == text && own != column);
+        if is_key_beside_it && !tells_an_id(column) && !is_fresh_column(table, column, text) {
             return false;
         }
         if text == "0" || text == "1" {

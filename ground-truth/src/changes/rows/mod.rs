@@ -9,7 +9,7 @@ use teachreplay_engine::names::quoted;
 use teachreplay_engine::source::nearest;
 
 use super::assign::assign;
-use super::{Cells, Changes, Entry, Group, Kind, Pattern, Readings, Verdict, Wanted};
+use super::{Cells, Changes, Entry, Group, Kind, Mask, Pattern, Readings, Verdict, Wanted};
 use crate::answer::Cell;
 use crate::difference::{DatabaseDifference, MAX_DIFFERING_ROWS, Presence, RowDifference, TableDifference};
 
@@ -21,6 +21,7 @@ pub(super) fn judge(
     database: &DatabaseDifference,
     values: &Values,
     ignored: &[Pattern],
+    mask: &Mask,
     verdict: &mut Verdict,
 ) -> Result<(), String> {
     let mut named: Vec<(&Group, String)> = Vec::new();
@@ -31,17 +32,35 @@ pub(super) fn judge(
         let same = TableDifference { name: name.clone(), columns: columns.clone(), ..TableDifference::default() };
         let table = database.tables.iter().find(|table| table.name == *name).unwrap_or(&same);
         let is_ignored = ignored.iter().any(|pattern| pattern.fits_loosely(name));
-        let mut judge =
-            TableJudge { table, values, is_ignored, ignored_columns: Vec::new(), is_exact: changes.is_exact };
-        for column in columns {
-            let names_it = |(own, its): (Pattern, Pattern)| own.fits_loosely(name) && its.fits_loosely(column);
-            judge.ignored_columns.push(ignored.iter().flat_map(|pattern| pattern.split_at('.')).any(names_it));
-        }
+        let (ignored_columns, ignored_rows) = (ignored_columns(table, ignored), ignored_rows(table, ignored));
+        let is_exact = changes.is_exact;
+        let mut judge = TableJudge { table, values, mask, is_ignored, ignored_columns, ignored_rows, is_exact };
         judge.judge_structure(&named, verdict);
+        // What a column held goes with it, and a new one comes with its default.
+        for (column, is_ignored) in columns.iter().zip(&mut judge.ignored_columns) {
+            *is_ignored |= named.iter().any(|(_, own)| *own == format!("{name}.{column}"));
+        }
         let groups: Vec<&Group> = named.iter().filter(|(_, own)| own == name).map(|(group, _)| *group).collect();
         judge.judge_rows(&groups, verdict)?;
     }
     Ok(())
+}
+
+/// For each column, whether `ignore` names it, as in `stock.updated_at`.
+fn ignored_columns(table: &TableDifference, ignored: &[Pattern]) -> Vec<bool> {
+    let halves = ignored.iter().flat_map(|pattern| pattern.split_at('.'));
+    let own: Vec<Pattern> =
+        halves.filter(|(name, _)| name.fits_loosely(&table.name)).map(|(_, column)| column).collect();
+    table.columns.iter().map(|column| own.iter().any(|pattern| pattern.fits_loosely(column))).collect()
+}
+
+/// The place of the column and the value of each entry of `ignore` like `posts:state=draft`.
+fn ignored_rows(table: &TableDifference, ignored: &[Pattern]) -> Vec<(usize, Pattern)> {
+    let halves = ignored.iter().filter_map(|pattern| pattern.split_at(':').next());
+    let own =
+        halves.filter(|(name, _)| name.fits_loosely(&table.name)).filter_map(|(_, test)| test.split_at('=').next());
+    own.filter_map(|(column, value)| Some((table.columns.iter().position(|it| column.fits_loosely(it))?, value)))
+        .collect()
 }
 
 /// The place of `name` among `names`, in the same letter case if it can be had.
@@ -51,7 +70,7 @@ fn find<'a>(mut names: impl Iterator<Item = &'a String> + Clone, name: &str) -> 
 
 fn no_such(what: &str, name: &str, known: &[String]) -> String {
     let help = nearest(name, known.iter().map(String::as_str)).map(|near| format!("; did you mean `{near}`?"));
-    format!("{what} `{name}` neither before nor after the replay{}", help.unwrap_or_default())
+    format!("{what} `{name}`, before or after the replay{}", help.unwrap_or_default())
 }
 
 /// What a group is about, as the database spells it: a table, or for one with no entries, also `table.column`.
@@ -63,14 +82,14 @@ fn name_of(group: &Group, database: &DatabaseDifference, values: &Values) -> Res
         }
     }
     let name = group.name.render(values);
-    let at = find(known.iter(), &name).ok_or_else(|| no_such("there is a table", &name, &known))?;
+    let at = find(known.iter(), &name).ok_or_else(|| no_such("there is no table", &name, &known))?;
     let columns = database.columns.get(&known[at]).map_or(&[][..], Vec::as_slice);
     for entry in &group.entries {
         if let Entry::Text(text) = entry {
             return Err(format!("{name} is a table, so its entries are rows, as in {{ column = \"{text}\" }}"));
         }
         for (column, wanted) in entry.cells() {
-            find(columns.iter(), column).ok_or_else(|| no_such(&format!("{name} has a column"), column, columns))?;
+            find(columns.iter(), column).ok_or_else(|| no_such(&format!("{name} has no column"), column, columns))?;
             match wanted {
                 Wanted::Contains(parts, _) if parts.iter().any(|part| part.is_blank(values)) => {
                     return Err(format!("what {column} is to contain is blank, so looking for it proves nothing"));
@@ -109,9 +128,11 @@ impl<'a> From<&'a RowDifference> for Row<'a> {
 struct TableJudge<'a> {
     table: &'a TableDifference,
     values: &'a Values,
+    mask: &'a Mask,
     is_ignored: bool,
     /// One for each column.
     ignored_columns: Vec<bool>,
+    ignored_rows: Vec<(usize, Pattern)>,
     is_exact: bool,
 }
 
@@ -221,7 +242,7 @@ impl<'a> TableJudge<'a> {
         })
     }
 
-    /// For each row, whether it is the same as before but for ignored columns. It may have been written anew.
+    /// For each row, whether it is ignored, or the same as before but for ignored columns. It may have been written anew.
     fn passing(&self, rows: &[Row<'_>]) -> Vec<bool> {
         let compared = |row: &[Cell]| -> Vec<Cell> {
             row.iter()
@@ -244,6 +265,10 @@ impl<'a> TableJudge<'a> {
                 passing[at] = true;
                 passing[twin] = true;
             }
+        }
+        let is_ignored = |cells: &[Cell]| self.ignored_rows.iter().any(|(at, value)| value.fits(cells[*at].text()));
+        for (is_passing, row) in passing.iter_mut().zip(rows) {
+            *is_passing |= row.before.into_iter().chain(row.after).all(is_ignored);
         }
         passing
     }

@@ -4,7 +4,7 @@ use teachreplay_engine::names::quoted;
 
 use super::{Row, TableJudge};
 use crate::answer::Cell;
-use crate::changes::verdict::{in_braces, shown_cell};
+use crate::changes::verdict::in_braces;
 use crate::changes::{Cells, Entry, Kind, Wanted};
 
 /// Of an entry or a row with more columns, only those are shown that tell something.
@@ -40,7 +40,7 @@ impl TableJudge<'_> {
             cells.iter().enumerate().filter(|(at, cell)| Some(*at) == first_text || differs(row, cell)).map(|it| it.1)
         };
         let expected = in_braces(shown().map(|(column, wanted)| (column, self.wanted_in_words(wanted))));
-        let found = in_braces(shown().map(|(column, _)| (column, shown_cell(column, &row[self.place_of(column)]))));
+        let found = in_braces(shown().map(|(column, _)| (column, self.mask.cell(column, &row[self.place_of(column)]))));
         let [expected, found] = [expected, found].map(|cells| format!("{}, … }}", cells.trim_end_matches(" }")));
         Some(NearMiss { row: at, expected, found })
     }
@@ -71,7 +71,7 @@ impl TableJudge<'_> {
     pub(super) fn row_in_words(&self, row: Row<'_>) -> (Kind, String) {
         let in_words = |row: &[Cell], is_shown: &dyn Fn(usize) -> bool| {
             let cells = self.table.columns.iter().zip(row).enumerate().filter(|(at, _)| is_shown(*at));
-            in_braces(cells.map(|(_, (column, cell))| (column, shown_cell(column, cell))))
+            in_braces(cells.map(|(_, (column, cell))| (column, self.mask.cell(column, cell))))
         };
         let is_wide = self.table.columns.len() > FEW_COLUMNS;
         let says_little = |cell: &Cell| *cell == Cell::Null || (is_wide && ["", "0"].contains(&cell.text()));

@@ -16,6 +16,9 @@ impl Attempt<'_> {
         let spec = &self.case.spec;
         let mut settings = ground_truth::Settings::new(app.app_url.as_deref(), spec.timeout);
         settings.browser = app.browser.clone();
+        if spec.truth.iter().chain(&spec.truth_if_failed).any(Check::is_of_changes) {
+            settings.secrets = self.case.secrets(&self.values);
+        }
         settings.numbers = self.case.numbers();
         settings.is_app_elsewhere = self.case.suite.app.is_elsewhere;
         let inputs = spec.skill.inputs.iter().filter(|input| !input.secret).map(|input| input.name.as_str());
