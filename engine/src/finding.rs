@@ -15,6 +15,9 @@ pub struct Finding {
     pub expected: String,
     /// What was there.
     pub found: String,
+    /// Whether `found` lists what is missing and extra, as that of a `changes` check does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lists_differences: bool,
     /// What sets it apart from an ordinary finding, if something does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remark: Option<Remark>,

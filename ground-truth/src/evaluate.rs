@@ -261,6 +261,15 @@ impl<'a> Evaluator<'a> {
             true => (reading.lacks_file || has_no_source).then_some(Remark::NoFile),
             false => has_no_source.then_some(Remark::FailsAsBefore),
         };
-        Finding { source, held: !reading.broken, expected, found: reading.found, remark, place: None }
+        let lists_differences = reading.broken && check.changes().is_some();
+        Finding {
+            source,
+            held: !reading.broken,
+            expected,
+            found: reading.found,
+            lists_differences,
+            remark,
+            place: None,
+        }
     }
 }

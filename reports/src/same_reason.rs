@@ -64,10 +64,11 @@ impl Wording {
         if case.replay != Replay::Succeeded {
             told.extend(case.steps.last().and_then(|step| step.output.clone()));
         }
-        Self {
-            words: told.iter().flat_map(|text| words(text)).collect(),
-            values: case.inputs.values().flat_map(|value| words(value)).collect(),
-        }
+        let mut all: Vec<String> = told.iter().flat_map(|text| words(text)).collect();
+        // The numbers in a difference are mostly keys and times, which no two cases share.
+        let differences = case.checks.iter().filter(|check| check.lists_differences);
+        all.extend(differences.flat_map(|check| words(&check.found)).filter(|word| !word.contains(char::is_numeric)));
+        Self { words: all, values: case.inputs.values().flat_map(|value| words(value)).collect() }
     }
 
     /// Whether the two say the same, but for the values that their cases ran with.

@@ -116,8 +116,8 @@ impl SurveyedPage {
         let holders = self.holders_of(text);
         let own: Vec<usize> = (0..holders.len()).filter(|at| self.is_or_holds(place, holders[*at])).collect();
         // The others are taken for records only if they stand beside it.
-        let list = self.around(place).next()?;
-        let are_beside = holders.iter().all(|&holder| self.holds(list, holder));
+        let list = self.around(place).next();
+        let are_beside = list.is_none_or(|list| holders.iter().all(|&holder| self.holds(list, holder)));
         match own[..] {
             [at] if has_all && are_beside && holders.len() > 1 => Some(at + 1),
             _ => None,

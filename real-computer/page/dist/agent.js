@@ -1210,8 +1210,9 @@ field),typed:edit2.typed};const character=event.key==="Enter"?"\n":event.key;con
 length===1;edit2.deletes=!types;if(isShortcut(event,field)&&event.key==="a")Object.assign(edit2,{typed:"",replaced:true});else if(edit2.
 typed!==void 0&&types)edit2.typed+=character;else if(edit2.typed&&event.key==="Backspace")edit2.typed=[...edit2.typed].slice(
 0,-1).join("");else if(edit2.typed!==""||before2.value!=="")edit2.typed=void 0;const mayHaveSent=types&&before2.value.trim()!==
-"";afterPageReacts(()=>{if(!mayHaveSent||field.isConnected&&textIn3(field).trim()!=="")return reportResult();Object.assign(
-edit2,before2);reportResult();endEdit();return recordGesture({kind:{key:spell(event,field)},heard:true},{element:field})})}
+"";afterPageReacts(()=>{const gone=!field.isConnected||textIn3(field).trim()==="";const kept=character==="\n"&&field.matches(
+"textarea")&&textIn3(field)===before2.value;if(!mayHaveSent||!(gone||kept&&event.defaultPrevented))return reportResult();
+Object.assign(edit2,before2);reportResult();endEdit();return recordGesture({kind:{key:spell(event,field)},heard:true},{element:field})})}
 function recordKey(event,element){endGesture();endEdit();const{control,open,part}=enterControl(element,element);introduce(
 element);const selection=watchSelection();const gesture={kind:{key:spell(event,element)},heard:askHooks("hears",["keydow\
 n","keypress","keyup"],element)??true,open:CHOOSING_KEYS.includes(event.key)?open??withAllOpen(control):void 0,part:part&&

@@ -224,6 +224,7 @@ mod tests {
             held,
             expected: String::new(),
             found: String::new(),
+            lists_differences: false,
             remark: None,
             place: None,
         };

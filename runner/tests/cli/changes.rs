@@ -32,9 +32,8 @@ ignore = ["*.log"]
     for computer in ["local", &sshd.address()] {
         let ran = project.run(&["run", "--computer", computer]).exits(1);
         assert_eq!(ran.column("verdict"), ["passed", "failed", "failed"]);
-        let (_, red) = ran.stdout.rsplit_once("FAIL a::more").unwrap();
-        let truth: Vec<&str> = red.lines().skip_while(|line| !line.contains("= truth:")).take(5).collect();
-        insta::allow_duplicates!(insta::assert_snapshot!(truth.join("\n")));
+        let found = ran.stdout.lines().filter(|line| line.contains("missing:") || line.contains("extra:"));
+        insta::allow_duplicates!(insta::assert_snapshot!(found.collect::<Vec<_>>().join("\n")));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use teachreplay::engine::drift::KINDS;
+use teachreplay::engine::drift::{FAULT_KINDS, KINDS};
 use teachreplay::engine::model::Step;
 use teachreplay::engine::replay::Cause;
 
@@ -118,7 +118,8 @@ fn every_action_cause_and_kind_of_drift_has_a_case() {
 
     let causes: BTreeSet<&str> = ran.cases().iter().filter_map(|case| case["failure"]["cause"].as_str()).collect();
     assert_eq!(causes, Cause::ALL.iter().map(|(name, _)| *name).collect());
-    for kind in KINDS {
+    // The mock sends no requests, so `write_faults.rs` has those kinds.
+    for kind in KINDS.into_iter().filter(|kind| !FAULT_KINDS.contains(kind)) {
         assert!(ran.column("id").contains(&format!("drift::{kind}").as_str()), "no case has the drift `{kind}`");
     }
 }

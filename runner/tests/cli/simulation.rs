@@ -8,7 +8,7 @@ use std::time::Duration;
 use teachreplay::engine::computer::{
     Act, Acted, Answer, App, BrowserSettings, Element, Handle, Look, Output, Session, View,
 };
-use teachreplay::engine::drift::{Change, KINDS};
+use teachreplay::engine::drift::{Change, FAULT_KINDS, KINDS};
 use teachreplay::engine::shell::Command;
 use teachreplay::engine::source::Source;
 use teachreplay::engine::{Computer, Machine, Page, Trouble};
@@ -152,7 +152,8 @@ fn round(seed: u64) -> Verdict {
     let steps: String = (0..used)
         .map(|at| format!("{{ fill = {{ role = 'textbox', name = '{}' }}, value = 'v{at}' }},", names[at]))
         .collect();
-    let drift = match (KINDS[dice.usize(..KINDS.len())], dice.usize(2..used + 3)) {
+    let page_kinds: Vec<&str> = KINDS.into_iter().filter(|kind| !FAULT_KINDS.contains(kind)).collect();
+    let drift = match (page_kinds[dice.usize(..page_kinds.len())], dice.usize(2..used + 3)) {
         _ if dice.u8(..4) == 0 => String::new(),
         ("rename", step) => {
             format!("{{ rename = {step}, to = '{}' }}", ["Save as", "Email 3", "Amount"][dice.usize(..3)])

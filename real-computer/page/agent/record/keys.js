@@ -88,7 +88,10 @@ function recordEditingKey(event, field) {
   // A key after which the text is gone has sent it, as Enter does in a chat and a comma in a list of tags.
   const mayHaveSent = types && before.value.trim() !== "";
   afterPageReacts(() => {
-    if (!mayHaveSent || (field.isConnected && textIn(field).trim() !== "")) return reportResult();
+    const gone = !field.isConnected || textIn(field).trim() === "";
+    // So has an Enter that the page kept from a text area, where it would have begun a new line.
+    const kept = character === "\n" && field.matches("textarea") && textIn(field) === before.value;
+    if (!mayHaveSent || !(gone || (kept && event.defaultPrevented))) return reportResult();
     Object.assign(edit, before);
     reportResult();
     endEdit();
