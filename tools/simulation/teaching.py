@@ -61,16 +61,18 @@ def browser(folder: Path) -> Iterator[str]:
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def teach(binary: Path, address: str, url: str, case: Case, seed: int, folder: Path) -> int:
-    """Has `demonstrate.mjs` work the page while `teach` records, and gives the exit status of that."""
+def teach(binary: Path, address: str, url: str, case: Case, seed: int, folder: Path) -> tuple[int, str]:
+    """Has `demonstrate.mjs` work the page while `teach` records, and gives its exit status and its complaints."""
     command = [str(binary), "teach", NAME, "--url", url, "--computer", f"cdp:{address}", "--out", str(folder)]
+    # These pages post each raw event to their judge, so no replay's writes could equal the demonstration's.
+    command.append("--no-rehearse")
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as teacher:
         assert teacher.stderr is not None
         teacher.stderr.readline()
         task = json.dumps({"address": address, "control": case.settings["control"], "seed": seed})
         subprocess.run(["node", str(HERE / "demonstrate.mjs"), task], check=True)
-        teacher.communicate()
-    return teacher.returncode
+        _, complaints = teacher.communicate()
+    return teacher.returncode, complaints.decode()
 
 
 def run_round(binary: Path, address: str, random: Random, folder: Path) -> tuple[Ending, str]:
@@ -79,7 +81,8 @@ def run_round(binary: Path, address: str, random: Random, folder: Path) -> tuple
         Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
             app = f"http://127.0.0.1:{server.server_port}"
-            status = teach(binary, address, f"{app}/case/{NAME}/start", case, random.getrandbits(31), folder)
+            start = f"{app}/case/{NAME}/start"
+            status, complaints = teach(binary, address, start, case, random.getrandbits(31), folder)
             skill = folder / f"{NAME}.skill.toml"
             if status == 1 and "\ntodo = " in skill.read_text("utf-8"):
                 return Ending.TODO, case.about
@@ -91,7 +94,7 @@ def run_round(binary: Path, address: str, random: Random, folder: Path) -> tuple
             server.shutdown()
     stored = server.logs[NAME].data
     if status != 0 or replay.returncode != 0:
-        return Ending.RED, f"{case.about}\n{replay.stdout}{replay.stderr}"
+        return Ending.RED, f"{case.about}\n{complaints}{replay.stdout}{replay.stderr}"
     if stored != demonstrated:
         return Ending.FALSE_GREEN, f"{case.about}: {stored}, not {demonstrated}"
     return Ending.SAME, case.about
