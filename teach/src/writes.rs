@@ -235,25 +235,20 @@ impl Comparer {
         for (at, step) in plan.steps.iter().enumerate() {
             for (place, write) in step.sent.iter().enumerate().filter(|(_, write)| !write.is_message()) {
                 let shape = self.shape_of(write);
-                // A person types more slowly, so a draft or a search goes out more often.
-                let is_superseded = || {
-                    let later_steps = plan.steps[at + 1..].iter().flat_map(|later| &later.sent);
-                    let mut later = step.sent[place + 1..].iter().chain(later_steps);
-                    sets_a_field(&step.step.action)
-                        && later.any(|later| self.supersedes(later, write, &step.step.action))
-                };
                 let is_same = |(other, its_shape): &(&PageRequest, Shape)| {
                     *its_shape == shape && self.other_ids(write, other).is_empty()
                 };
                 match unmatched.iter().position(is_same) {
                     Some(same) => drop(unmatched.remove(same)),
-                    None if is_read(write, &plan.steps) || is_superseded() => {}
-                    None => missing.push((at, write, shape)),
+                    None if is_read(write, &plan.steps) => {}
+                    None => missing.push((at, place, write, shape)),
                 }
             }
         }
+        let extra: Vec<&PageRequest> = unmatched.iter().map(|(write, _)| *write).collect();
+        missing.retain(|(at, place, ..)| !self.is_needless_draft(&plan.steps[*at..], *place, &extra));
         let mut differences = Vec::new();
-        for (at, write, shape) in missing {
+        for (at, _, write, shape) in missing {
             let other = unmatched.iter().position(|(_, it)| it.route == shape.route).map(|at| unmatched.remove(at));
             differences.push(match other {
                 Some((other, its_shape)) if its_shape == shape => self.difference_in_id(at, write, other),
@@ -294,11 +289,27 @@ impl Comparer {
         Difference { step: Some(at), in_words, value: None }
     }
 
-    /// Whether a `later` write makes needless the `draft` that went out as a field was set.
-    fn supersedes(&self, later: &PageRequest, draft: &PageRequest, action: &RecordedAction) -> bool {
-        let has_the_value = action.values().iter().any(|value| later.carries(value));
-        has_the_value
-            || (self.route_of(later) == self.route_of(draft) && !action.values().iter().any(|it| draft.carries(it)))
+    /// Whether a replay may do without the write at `place` of the first of `steps`. A person types more slowly, so a draft
+    /// or a search goes out more often. `extra` is what the replay alone has sent.
+    fn is_needless_draft(&self, steps: &[PlannedStep], place: usize, extra: &[&PageRequest]) -> bool {
+        let (own, later_steps) = (&steps[0], &steps[1..]);
+        if !sets_a_field(&own.step.action) {
+            return false;
+        }
+        let (draft, values) = (&own.sent[place], own.step.action.values());
+        let has_the_value = |write: &PageRequest| values.iter().any(|value| write.carries(value));
+        let is_on_its_route = |write: &PageRequest| self.route_of(write) == self.route_of(draft);
+        let own_later = || own.sent[place + 1..].iter();
+
+        // A step that gives the same value to another field says nothing of this one.
+        let others = later_steps.iter().filter(|later| later.step.action.values() != values);
+        if own_later().chain(others.flat_map(|later| &later.sent)).any(has_the_value) {
+            return true;
+        }
+        let is_overtaken = own_later().chain(later_steps.iter().flat_map(|later| &later.sent)).any(is_on_its_route);
+        let is_replaced = extra.iter().any(|write| is_on_its_route(write) && has_the_value(write));
+        let begins = |value: &&str| value.char_indices().any(|(end, _)| draft.carries(&value[..end]));
+        is_overtaken && !has_the_value(draft) && (!is_replaced || values.iter().any(begins))
     }
 }
 

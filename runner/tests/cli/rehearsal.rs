@@ -223,6 +223,22 @@ fn a_text_that_is_added_to_and_one_that_is_copied_follow_the_page() {
 }
 
 #[test]
+fn a_field_that_goes_to_another_record_as_it_is_left_gets_what_was_typed() {
+    let lesson = Lesson::on(
+        "<table><tr><td id=upper>Oak<td><input id=first aria-label=Height value=7>
+         <tr><td id=lower>Elm<td><input id=second aria-label=Height ></table> <button id=go onclick=\"save('end')\">Go</button>
+         <script>second.onchange = () => save(`${lower.textContent} ${second.value}`).then(() => {
+           [upper.textContent, lower.textContent, first.value, second.value] = ['Elm', 'Oak', second.value, first.value];
+         })</script>",
+    );
+    let ran = lesson.teach("Elm 9\nend", |person| {
+        person.click("#second").types("9").hold("#go", "upper.textContent === 'Elm'");
+    });
+    ran.exits(0);
+    lesson.replays(&[], "Elm 9\nend");
+}
+
+#[test]
 fn back_and_forward_are_both_steps_and_a_menu_is_no_input() {
     let menu = "<ul><li><a id=home href=/p.html>Home</a><li><a id=form href=/q.html>Forms</a></ul>";
     let lesson = Lesson::on(menu);
