@@ -62,8 +62,11 @@ impl Footprint {
         Changes::of(&self.watched, &values, self.began)
     }
 
-    pub fn carries_an_input(&self, case: &Case) -> bool {
-        self.own_writes(case).iter().any(|write| self.count_of_inputs(case, write) > 0)
+    /// Those of the inputs that a write of the task itself carries.
+    pub fn carried_inputs(&self, case: &Case) -> Vec<(String, String)> {
+        let mut inputs = self.inputs(case);
+        inputs.retain(|(_, value)| self.own_writes(case).iter().any(|write| write.request.carries(value)));
+        inputs
     }
 
     fn count_of_inputs(&self, case: &Case, write: &Write) -> usize {

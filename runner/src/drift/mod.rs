@@ -15,6 +15,7 @@ use std::sync::Arc;
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::Entries;
 use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::template::is_name;
 use teachreplay_reports::drift::{Generated, Outcome};
 use teachreplay_reports::{CaseResult, Event, Report, Truth, Verdict};
 
@@ -186,9 +187,7 @@ fn conclude<'a>(
         result.checks.clear();
     }
     if drift.outcome == Outcome::Escaped && drift.is_write_fault() {
-        // A log that says "booked" does not show what was booked.
-        let carries_an_input = plain.footprint.carries_an_input(&mutant.base);
-        let is_data_seen = lacking.iter().any(|check| check.looks_for_an_input() || !carries_an_input);
+        let is_data_seen = shows_the_data(&lacking, mutant, &plain.footprint);
         lacking = Vec::from_iter(lacking.into_iter().find(|check| check.is_broken_in(own_run)));
         let may_be_harmful = !is_data_seen
             && faults::is_likely_harmful(&mutant.base, &plain.footprint, own_run, drift.step, &drift.kind);
@@ -212,8 +211,22 @@ fn conclude<'a>(
     lacking
 }
 
+/// Whether the `proposed` checks would show what a write fault has done. A log that says "booked" does not show what was
+/// booked. Nor does a database show what is kept where only a command or a request of the truth can see it.
+fn shows_the_data(proposed: &[&Proposed], mutant: &Mutant, plain: &Footprint) -> bool {
+    let inputs = plain.carried_inputs(&mutant.base);
+    let has_other_store = mutant.base.spec.truth.iter().any(|check| check.store(&plain.values).is_none());
+    let garbled = inputs.iter().find(|(name, _)| mutant.drift.input.as_ref() == Some(name));
+    if let Some((name, value)) = garbled.filter(|_| has_other_store) {
+        return proposed.iter().any(|check| check.looks_for(name, value));
+    }
+    let looks_for_one = |check: &Proposed| inputs.iter().any(|(name, value)| check.looks_for(name, value));
+    proposed.iter().any(|check| inputs.is_empty() || check.refers_to_a_value() || looks_for_one(check))
+}
+
 fn what_is_lacking(mutant: &Mutant, proposed: &[String]) -> String {
-    let names: Vec<String> = mutant.inputs().iter().map(|name| format!("{{{{{name}}}}}")).collect();
+    let written = |name: &&str| if is_name(name) { format!("{{{{{name}}}}}") } else { format!("the input {name}") };
+    let names: Vec<String> = mutant.inputs().iter().map(written).collect();
     let missing = match &names[..] {
         [one, other] => format!("no truth check tells {one} from {other}"),
         [only] => format!("no truth check shows that {only} arrived"),

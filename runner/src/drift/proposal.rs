@@ -1,10 +1,11 @@
 //! The checks that say exactly what a case leaves on the machine. They show whether a write fault has done harm, and
 //! they are what a suite has to add if it has escaped.
 
-use teachreplay_engine::Diagnostic;
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::document::Entries;
 use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::template::is_name;
+use teachreplay_engine::{Diagnostic, Template};
 use teachreplay_ground_truth::Check;
 use teachreplay_teach::checks_of_replay;
 
@@ -23,8 +24,14 @@ impl Proposed {
         self.check.applies_to(&run.values) && self.check.is_broken_by(&run.watched, &run.values)
     }
 
-    pub fn looks_for_an_input(&self) -> bool {
+    pub fn refers_to_a_value(&self) -> bool {
         self.check.templates().iter().any(|template| template.is_templated() && template.env_variable().is_none())
+    }
+
+    /// Whether it looks for the input of this name, or for its value.
+    pub fn looks_for(&self, name: &str, value: &str) -> bool {
+        let is_it = |template: &&Template| template.names().contains(&name) || template.to_string() == value;
+        self.check.templates().iter().any(is_it)
     }
 
     pub fn to_section(&self, secrets: &Secrets) -> String {
@@ -47,13 +54,20 @@ pub(super) fn propose(base: &Case, plain: &Footprint, rechecker: &mut Rechecker)
         changes.note_page_loads(&quiet.changes(base));
     }
     let second = rechecker.track(base, base, Notes::default())?;
-    let has_same_inputs = second.inputs(base) == first.inputs(base);
-    if has_same_inputs {
+    if second.inputs(base) == first.inputs(base) {
         changes.note_two_runs(&first.changes(base), &second.changes(base));
+    } else {
+        changes.note_two_runs_with_other_values(first.changes(base), second.changes(base));
     }
 
+    let secrets = base.secrets(&first.values);
+    let mut varying: Vec<(String, String)> = first.values.clone().into_iter().collect();
+    varying.retain(|(name, value)| second.values.get(name) != Some(value) && !secrets.contains(value));
+    // No suite can refer to the input of a used skill, or give it another value.
+    let mut inputs = first.inputs(base);
+    inputs.retain(|(name, _)| is_name(name));
     let mut proposed = Vec::new();
-    for check in checks_of_replay(&changes, first.inputs(base), &base.secrets(&first.values)) {
+    for check in checks_of_replay(&changes, inputs, &varying, &secrets) {
         let entries = check.entries();
         let Ok(check) = Check::load(&entries.to_node("proposed truth", "truth")?) else { continue };
         let own = Proposed { entries, check };

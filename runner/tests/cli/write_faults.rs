@@ -109,6 +109,18 @@ fn a_doubled_update_has_not_escaped() {
 }
 
 #[test]
+fn a_value_that_is_other_in_each_run_does_not_hide_what_a_fault_has_done() {
+    let skill = SKILL.replace("Zoë Ash", "Guest {{unique}}");
+    let truth =
+        "[[truth]]\nsqlite = 'data/bookings.db'\nquery = 'select 1 from booking where guest = {{guest}}'\ncount = 1\n";
+    let weak = format!("{}{skill}{truth}{PLAIN}", app());
+    let ran = Project::with(&weak).run(&[&FAULTS[..], &["--step=book"]].concat()).exits(1);
+    assert_eq!(escaped(&ran), ["garble room in book"]);
+    let proposed = ran.cases()[3]["drift"]["proposed"][0].as_str().unwrap();
+    Project::with(&format!("{weak}{proposed}")).run(&[&FAULTS[..], &["--step=book"]].concat()).exits(0);
+}
+
+#[test]
 fn verify_finds_what_differs_between_runs_and_adds_the_checks_that_are_lacking() {
     for watch in [&["--watch", "data"][..], &[]] {
         let (project, browser) = (Project::new(), RunningBrowser::start());

@@ -36,6 +36,15 @@ impl Changes {
         }
     }
 
+    /// As [`Self::note_two_runs`], for two replays with other values. These may be in the names of files, so only tables
+    /// are compared.
+    pub fn note_two_runs_with_other_values(&mut self, mut one: Self, mut other: Self) {
+        for store in one.stores.iter_mut().chain(&mut other.stores) {
+            store.files.clear();
+        }
+        self.note_two_runs(&one, &other);
+    }
+
     /// Its own store of the same source, which is added if it has none.
     fn store_like(&mut self, seen: &Store) -> &mut Store {
         let known = self.stores.iter().position(|store| store.source == seen.source);

@@ -126,9 +126,21 @@ impl CellWriter<'_> {
         }
         let mut row = Entries::new();
         for cell @ (column, text) in cells() {
-            row.set_if_given(column, test_for(column, &found.before, telling.contains(&cell).then(|| literal(text))));
+            row.set_if_given(
+                column,
+                test_for(column, &found.before, telling.contains(&cell).then(|| self.old_value(column, text))),
+            );
         }
         row
+    }
+
+    /// A key that was read, as the id of what a `setup` has made, is another in the next run.
+    fn old_value(&self, column: &String, text: &str) -> Value {
+        let mut read = self.search.task.flow.given.iter().filter(|given| given.origin == Origin::Read);
+        match read.find(|given| given.value == text && self.table.key.contains(column)) {
+            Some(given) => (&reference_to(&given.name)).into(),
+            None => literal(text),
+        }
     }
 
     /// The columns of a changed row that have merely got the time. One that gets a time for the first time may be all that

@@ -61,14 +61,26 @@ pub(crate) struct Task<'a> {
     pub has_drag: bool,
 }
 
-/// The checks for the `changes` of a replay that had these inputs, each with its name and its value.
-pub fn checks_of_replay(changes: &Changes, inputs: Vec<(String, String)>, secrets: &[String]) -> Vec<ProposedCheck> {
+/// The checks for the `changes` of a replay that had these `inputs`, each with its name and its value.
+///
+/// `varying` are the values of its case that are other in each run, such as a unique name or an id that `setup` has read.
+/// A check refers to them, and no `when` has them.
+pub fn checks_of_replay(
+    changes: &Changes,
+    mut inputs: Vec<(String, String)>,
+    varying: &[(String, String)],
+    secrets: &[String],
+) -> Vec<ProposedCheck> {
     let mut changes = changes.clone();
     changes.mask(&secrets.iter().map(|value| NamedSecret::new("stored", value)).collect::<Vec<_>>());
     let mut flow = Flow::default();
     for (name, value) in &inputs {
         flow.add(name, value, Origin::Typed);
     }
+    for (name, value) in varying.iter().filter(|named| !inputs.contains(named)) {
+        flow.add(name, value, Origin::Read);
+    }
+    inputs.retain(|named| !varying.contains(named));
     propose_truth(&changes, &Task { flow: &flow, inputs, is_reset: false, has_drag: false }).checks
 }
 
