@@ -33,5 +33,5 @@ mod url_data;
 
 pub use computer::{Cancel, Computer, Machine, Page, Trouble};
 pub use model::Skill;
-pub use source::{Diagnostic, template};
+pub use source::{Diagnostic, days, lists, template};
 pub use template::{Template, Values};

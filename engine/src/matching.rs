@@ -1,5 +1,9 @@
 //! Which element a target means. Exact first; decoration is tolerated; nothing else is.
 
+mod record;
+
+pub(crate) use record::KnownRecord;
+
 use std::borrow::Borrow;
 use std::collections::{HashMap, HashSet};
 
@@ -35,6 +39,8 @@ struct Level {
     nth: Option<usize>,
     css: Option<String>,
     test_id: Option<String>,
+    /// The one element that it means, among those that fit the rest.
+    record: Option<KnownRecord>,
 }
 
 #[derive(Debug)]
@@ -191,8 +197,26 @@ impl Level {
 impl Wanted {
     /// Puts `values` into `target`.
     pub fn of(target: &Target, values: &Values) -> Self {
+        let mut wanted =
+            Self { levels: Vec::new(), description: target.describe(values), with_text: false, blank: None };
+        wanted.add_levels(target, values);
+        wanted
+    }
+
+    fn add_levels(&mut self, target: &Target, values: &Values) {
+        if let Some(name) = &target.record {
+            return self.add_record(name, values);
+        }
+        if let Some(outer) = &target.within {
+            self.add_levels(outer, values);
+        }
+        let texts = [&target.role, &target.name, &target.text, &target.near, &target.test_id, &target.css];
+        let nth = target.nth.as_ref().map(|nth| nth.get(1, values)).transpose();
+        if let Some(why) = texts.into_iter().flatten().find_map(|text| blank_in(text, values)).or(nth.clone().err()) {
+            self.blank = Some(why);
+        }
         let words = |template: &Option<Template>| template.as_ref().map(|template| Words::new(template, values));
-        let level = |target: &Target| Level {
+        self.levels.push(Level {
             role: target.role.as_ref().map(|role| role.render(values)).map(|role| match role.as_str() {
                 "image" => "img".into(),
                 _ => role,
@@ -200,17 +224,23 @@ impl Wanted {
             name: words(&target.name),
             text: words(&target.text),
             near: words(&target.near),
-            nth: target.nth,
+            nth: nth.unwrap_or_default(),
             css: target.css.as_ref().map(|css| css.render_css(values)),
             test_id: target.test_id.as_ref().map(|id| id.render(values)),
+            record: None,
+        });
+    }
+
+    fn add_record(&mut self, name: &str, values: &Values) {
+        let Some(record) = KnownRecord::named(name, values) else {
+            self.add_levels(&Target::named("row", ""), values);
+            self.blank = Some(format!("no round has a record `{name}`"));
+            return;
         };
-        let mut levels: Vec<Level> = target.chain().map(level).collect();
-        levels.reverse();
-        let texts = target
-            .chain()
-            .flat_map(|target| [&target.role, &target.name, &target.text, &target.near, &target.test_id, &target.css]);
-        let blank = texts.flatten().find_map(|text| blank_in(text, values));
-        Self { levels, description: target.describe(values), with_text: false, blank }
+        self.add_levels(&record.kind.literal(), values);
+        if let Some(level) = self.levels.last_mut() {
+            level.record = Some(record);
+        }
     }
 
     /// Says which value is blank, if the target rests on one that is.
@@ -236,7 +266,7 @@ impl Wanted {
                 true => name.text.clone(),
                 false => Meaning::of(&name.text).words,
             }),
-            text: level.text.as_ref().map(|text| text.text.clone()),
+            text: level.text.as_ref().map(|text| text.text.clone()).or(level.record.as_ref().map(|_| String::new())),
             near: level.near.is_some(),
             css: level.css.clone(),
             test_id: level.test_id.clone(),
@@ -287,6 +317,9 @@ impl Wanted {
             level.drop_wrappers(&mut elements, best);
             if let Some(nth) = level.nth {
                 elements = level.pick_nth(nth, &elements, &fits);
+            }
+            if let Some(record) = &level.record {
+                elements = Vec::from_iter(record.among(&elements));
             }
             let Some(first) = elements.first() else { return Matches::default() };
             if best == Fit::Decorated {

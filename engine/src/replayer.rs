@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::computer::{BrowserSettings, Busy, Element};
-use crate::model::{Drift, Skill, Step, Target, WriteFault};
+use crate::model::{Drift, Skill, Step, Stub, Target, Whenever, WriteFault};
 use crate::replay::{
     AnyStep, DEFAULT_TIMEOUT, LoginSigns, Replay, ReplayPlan, Replayed, Sessions, StepHooks, StepRecord,
 };
@@ -34,6 +34,10 @@ pub struct Replayer<'a> {
     pub faults: &'a [WriteFault],
     /// The attribute that holds test ids, where it is none of the usual ones.
     pub test_id: Option<&'a str>,
+    /// What answers in place of a server. The first that fits a request does.
+    pub stubs: &'a [Stub],
+    /// What is dismissed at any step, beside what the skill names.
+    pub whenever: &'a [Whenever],
 }
 
 impl<'a> Replayer<'a> {
@@ -50,6 +54,8 @@ impl<'a> Replayer<'a> {
             drift: &[],
             faults: &[],
             test_id: None,
+            stubs: &[],
+            whenever: &[],
         }
     }
 
@@ -89,11 +95,15 @@ impl<'a> Replayer<'a> {
             drift: self.drift,
             faults: self.faults,
             test_id: self.test_id,
+            stubs: self.stubs,
+            whenever: self.skill.whenever.iter().chain(self.whenever).map(|whenever| &whenever.click).collect(),
         })
     }
 }
 
 /// Where a caller can take part in a replay.
+///
+/// The `number` of a step is its place in [`Skill::steps`], from 1. A step in a group is told of in each round.
 pub trait ReplayHooks {
     /// Asked once when a step's target is missing, with the page's elements. A target that it gives is tried instead,
     /// and the step is marked as recovered.

@@ -24,7 +24,7 @@ fn a_target_is_written_as_it_is_displayed() {
     target.test_id = target.name.clone();
     target.css = target.name.clone();
     target.within = Some(Box::new(target.clone()));
-    target.nth = Some(2);
+    target.nth = Some(2.into());
     assert_eq!(Entries::of("on", &target).to_line(), format!("on = {target}"));
 }
 

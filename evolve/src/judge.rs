@@ -142,7 +142,9 @@ impl Attempt {
             return if went_back || guesses.is_empty() { Headway::None } else { Headway::Detour };
         }
         let last_guess = guesses.last().copied();
-        let has_passed = |at: usize| self.case.result.steps.get(at).is_some_and(|step| step.status == Status::Ok);
+        let has_passed = |at: usize| {
+            self.case.skill.last_record_of(at, &self.case.result.steps).is_some_and(|step| step.status == Status::Ok)
+        };
         let first_taught = last_guess.map_or(before.case.failed_at(), |guess| guess + 1);
         let has_target = |at: usize| self.version.action(at).target().is_some();
         let is_borne_out = (first_taught..failed).any(|at| has_passed(at) && has_target(at))

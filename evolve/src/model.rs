@@ -71,7 +71,7 @@ impl Model {
     /// The patches that the model proposes for a case that failed.
     pub(crate) fn repair(&self, skill: &Skill, case: &CaseRun, failure: &Failure) -> Result<Vec<Patch>, String> {
         let steps: Vec<Value> = (1..).zip(&skill.steps).map(|(number, step)| described(number, step)).collect();
-        let failed = json!({ "step": failure.step, "cause": failure.cause, "message": failure.message });
+        let failed = json!({ "step": failure.step.map(|_| case.failed_at() + 1), "cause": failure.cause, "message": failure.message });
         let question = json!({ "steps": steps, "failed": failed, "page": targets_on(&case.seen.end.outline()) });
         self.ask(question, &case.secrets)
     }

@@ -1,5 +1,6 @@
 //! A truth check, once it is read. `load` has its keys.
 
+mod lists;
 mod load;
 
 use std::sync::LazyLock;
@@ -7,7 +8,9 @@ use std::time::Duration;
 
 use regex::Regex;
 use teachreplay_engine::document::Entries;
+use teachreplay_engine::model::InputValues;
 use teachreplay_engine::source::Span;
+use teachreplay_engine::template::has_value;
 use teachreplay_engine::{Template, Trouble, Values};
 
 use crate::changes::Changes;
@@ -30,7 +33,7 @@ pub struct Check {
     pub(crate) count: Option<usize>,
     pub(crate) within: Option<Duration>,
     /// It applies only where these inputs have these values.
-    pub(crate) when: Vec<(Template, Template)>,
+    pub(crate) when: InputValues,
     /// Whether a source that fails just as it did before the replay counts as unchanged.
     pub(crate) may_fail_as_before: bool,
     pub(crate) span: Span,
@@ -72,12 +75,12 @@ impl Check {
 
     /// Those of its `when`: a reference to each input, and its value.
     pub fn conditions(&self) -> impl Iterator<Item = &Template> {
-        self.when.iter().flat_map(|(input, value)| [input, value])
+        self.when.0.iter().flat_map(|(input, value)| [input, value])
     }
 
     /// Whether its `when` holds for these values, or it has none.
     pub fn applies_to(&self, values: &Values) -> bool {
-        self.when.iter().all(|(input, value)| input.render(values) == value.render(values))
+        self.when.unmet(values).is_none()
     }
 
     /// The headers of its own that it sends, by name.
@@ -240,5 +243,5 @@ impl Source {
 
 /// The first name in `templates` that has no value yet.
 pub(crate) fn unread_name<'t>(templates: Vec<&'t Template>, values: &Values) -> Option<&'t str> {
-    templates.into_iter().flat_map(Template::names).find(|name| !values.contains_key(*name))
+    templates.into_iter().flat_map(Template::names).find(|name| !has_value(values, name))
 }

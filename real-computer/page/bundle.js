@@ -8,7 +8,13 @@ import { buildSync } from "esbuild";
 
 const pageScripts = buildSync({
   absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
-  entryPoints: { agent: "agent/main.js", hooks: "hooks/main.js", bidi: "bidi/main.js", "stand-in": "stand-in/main.js" },
+  entryPoints: {
+    agent: "agent/main.js",
+    hooks: "hooks/main.js",
+    bidi: "bidi/main.js",
+    clock: "clock/main.js",
+    "stand-in": "stand-in/main.js",
+  },
   outdir: "dist",
   bundle: true,
   // Bare statements: the runner puts them into a function, together with CHANNEL.

@@ -7,7 +7,13 @@ export default [
   js.configs.recommended,
   {
     languageOptions: {
-      globals: { ...globals.browser, CHANNEL: "readonly", teachreplaySend: "readonly", toDriver: "readonly" },
+      globals: {
+        ...globals.browser,
+        CHANNEL: "readonly",
+        CLOCK: "readonly",
+        teachreplaySend: "readonly",
+        toDriver: "readonly",
+      },
     },
   },
   {

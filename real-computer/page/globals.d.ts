@@ -6,6 +6,9 @@ declare function teachreplaySend(message: string): void;
 /** In the script for WebDriver BiDi, the channel to the driver. */
 declare function toDriver(message: string): void;
 
+/** In the script that sets the clock: a local time, and when it was that, in milliseconds since 1970. */
+declare const CLOCK: { local: string; began: number };
+
 /** The part of the Navigation API that is used. Not every browser has it. */
 interface NavigateEvent extends Event {
   destination: { sameDocument: boolean; url: string };

@@ -1,6 +1,7 @@
 // Builds the report from its JSON.
 
 import { bar, byId, dataOf, make, section, time } from "./elements.js";
+import { numberOf, ownTime } from "./steps.js";
 import { finding } from "./finding.js";
 import { showTrace } from "./trace/viewer.js";
 
@@ -46,22 +47,24 @@ const picture = (path, alt) =>
 
 /** @param {Results.Step[]} steps */
 function timeline(steps) {
-  const whole = steps.reduce((sum, step) => sum + step.duration_ms, 0);
+  const whole = steps.reduce((sum, step) => sum + ownTime(step), 0);
   let start = 0;
   const rows = steps.map((step, at) => {
-    const shot = picture(step.screenshot, `The page after step ${at + 1}`);
+    const shot = picture(step.screenshot, `The page after step ${numberOf(step, at)}`);
     const about = [
       make("div", make("b", step.action), ` ${step.subject ?? ""}`),
+      step.round && make("div.quiet", step.round),
+      step.dismissed && make("div.error", `dismissed ${step.dismissed.join(", ")}`),
       step.drift && make("div.error", `drift: ${step.drift}`),
       step.recovered && make("div.error", `recovered on ${step.recovered}`),
       step.output && make("pre", step.output),
       shot && make("details", make("summary", "Screenshot"), shot),
     ];
-    start += step.duration_ms;
-    const span = bar(step.status, start - step.duration_ms, step.duration_ms, whole);
+    const span = bar(step.status, start, Math.min(step.duration_ms, whole - start), whole);
+    start += ownTime(step);
     return make(
       "tr",
-      make("td", `${at + 1}`),
+      make("td", numberOf(step, at)),
       make("td", about),
       make(`td.${step.status}`, step.status),
       make("td", time(step.duration_ms)),
@@ -89,6 +92,10 @@ function traceButton(at) {
   return path && make("p.quiet", "This report has no room for its trace, which is at ", make("code", path));
 }
 
+/** @param {{ request: string, count: number, writes: number }} stub */
+const stubInWords = ({ request, count, writes }) =>
+  `${request}: ${count} answered${writes > 0 ? ", and not stored" : ""}`;
+
 /** @param {number} at */
 function detail(at) {
   const each = report.cases[at];
@@ -114,6 +121,8 @@ function detail(at) {
     section("Inputs", [
       lines(Object.entries(each.inputs).map(([name, value]) => `${name} = ${JSON.stringify(value)}`)),
     ]),
+    section("Stubs", [lines(each.stubs?.map(stubInWords))]),
+    section("Page errors", [lines(each.page_errors)]),
     section("Console", [lines(evidence?.console)]),
     section("Failed requests", [lines(evidence?.failed_requests)]),
     section("Known issues", [lines(evidence?.known_issues)]),
@@ -140,7 +149,7 @@ function row(at, open = false) {
 function plots() {
   const times = report.cases
     .filter((each) => each.steps.length > 0)
-    .map((each) => each.steps.reduce((sum, step) => sum + step.duration_ms, 0));
+    .map((each) => each.steps.reduce((sum, step) => sum + ownTime(step), 0));
   const longest = times.reduce((a, b) => Math.max(a, b), 1);
   const bins = Array.from({ length: BINS }, () => 0);
   for (const ms of times) bins[Math.min(BINS - 1, Math.floor((BINS * ms) / longest))] += 1;

@@ -3,6 +3,9 @@ declare namespace Results {
   type Place = { file: string; line: number; column: number; text: string };
   type Check = { source: string; held: boolean; expected: string; found: string };
   type Step = {
+    number?: string;
+    round?: string;
+    dismissed?: string[];
     action: string;
     id?: string;
     subject?: string;
@@ -17,6 +20,7 @@ declare namespace Results {
   type Failure = {
     cause: string;
     step: number | null;
+    inner_step?: string;
     message: string;
     place?: Place;
     candidates: { role: string; name: string; target?: string }[];
@@ -41,6 +45,8 @@ declare namespace Results {
     steps: Step[];
     checks: Check[];
     inputs: Record<string, string>;
+    page_errors?: string[];
+    stubs?: { request: string; count: number; writes: number }[];
     evidence?: Evidence;
     drift?: { proposed?: string[] };
     duration_ms: number;

@@ -35,6 +35,9 @@ pub struct Generated {
     pub kind: String,
     /// The number of the step whose target or writes it changes.
     pub step: usize,
+    /// If that step is a group, the number of the one in it, as in `2.1`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inner_step: Option<String>,
     /// For `garble`, the input that it alters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
@@ -54,6 +57,11 @@ pub struct Generated {
 }
 
 impl Generated {
+    /// The number of its very step, as in `3` or `2.1`.
+    pub fn number(&self) -> String {
+        self.inner_step.clone().unwrap_or_else(|| self.step.to_string())
+    }
+
     /// Whether it is a fault in the writes of its step, and no change to the page.
     pub fn is_write_fault(&self) -> bool {
         FAULT_KINDS.contains(&self.kind.as_str())
@@ -225,9 +233,9 @@ fn matrix(cases: &[GeneratedCase<'_>]) -> Matrix {
     let mut header = vec!["step".to_owned()];
     header.extend(columns.iter().map(ToString::to_string));
     let mut rows = vec![header];
-    for of_step in cases.chunk_by(|a, b| a.drift.step == b.drift.step) {
+    for of_step in cases.chunk_by(|a, b| a.drift.number() == b.drift.number()) {
         let drift = of_step[0].drift;
-        let mut row = vec![one_line(&format!("{} {}", drift.step, drift.step_name))];
+        let mut row = vec![one_line(&format!("{} {}", drift.number(), drift.step_name))];
         for column in &columns {
             // A step may be swapped with several others; the worst outcome stands for all.
             let own = || of_step.iter().filter(|case| case.column() == *column);
@@ -264,7 +272,7 @@ fn left_changed(cases: &[CaseResult]) -> String {
     let count = counted(cases.len(), "case");
     let mut text = format!("\n{count} failed and left the machine changed; the first of each step:\n");
     // What one step's cases left is mostly the same.
-    cases.dedup_by(|a, b| a.drift.base == b.drift.base && a.drift.step == b.drift.step);
+    cases.dedup_by(|a, b| a.drift.base == b.drift.base && a.drift.number() == b.drift.number());
     for GeneratedCase { result, .. } in cases {
         for check in result.checks.iter().filter(|check| !check.held) {
             let line = format!("{}: {} is now {}", result.id, check.source, check.found);

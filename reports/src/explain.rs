@@ -9,7 +9,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::finding::{Finding, Remark};
-use teachreplay_engine::replay::{Cause, Failure};
+use teachreplay_engine::replay::{Cause, Failure, StubUse};
 use teachreplay_engine::shell::quote;
 use teachreplay_engine::source::Place;
 
@@ -80,6 +80,7 @@ pub(crate) fn remarks(case: &CaseResult) -> Vec<String> {
     if let Some(drift) = case.steps.iter().find_map(|step| step.drift.as_deref()) {
         remarks.push(format!("drift: {}", one_line(drift)));
     }
+    remarks.extend(surroundings(case).into_iter().map(|(label, what)| format!("{label}: {}", one_line(&what))));
     if case.is_unchecked() {
         remarks.push("unchecked".into());
     }
@@ -89,6 +90,24 @@ pub(crate) fn remarks(case: &CaseResult) -> Vec<String> {
         remarks.push(reason.clone());
     }
     remarks
+}
+
+/// What has gone on around the steps of a case, each with a label: what was dismissed, stubbed and thrown.
+pub(crate) fn surroundings(case: &CaseResult) -> Vec<(&'static str, String)> {
+    let mut dismissed: Vec<&str> = case.steps.iter().flat_map(|step| &step.dismissed).map(String::as_str).collect();
+    dismissed.sort_unstable();
+    dismissed.dedup();
+    let in_words = |stub: &StubUse| match stub.writes {
+        0 => stub.request.clone(),
+        writes => format!("{} ({} not stored)", stub.request, counted(writes, "write")),
+    };
+    let stubbed: Vec<String> = case.stubs.iter().map(in_words).collect();
+    let mut errors: Vec<String> = case.page_errors.iter().take(1).cloned().collect();
+    if case.page_errors.len() > 1 {
+        errors.push(format!("and {} more", case.page_errors.len() - 1));
+    }
+    let all = [("dismissed", dismissed.join(", ")), ("stubbed", stubbed.join(", ")), ("page error", errors.join(", "))];
+    all.into_iter().filter(|(_, what)| !what.is_empty()).collect()
 }
 
 /// The place in a file that a red case is best understood from.
@@ -146,8 +165,11 @@ fn findings_of(case: &CaseResult, length: Length) -> Block {
     add_cause(&mut block, case);
     add_steps(&mut block, case);
     add_truth(&mut block, case);
+    for (label, what) in surroundings(case) {
+        block.note(label, &what);
+    }
     if let Some(evidence) = &case.evidence {
-        add_evidence(&mut block, evidence);
+        add_evidence(&mut block, evidence, case.page_errors.first().map(String::as_str));
     }
     block
 }
@@ -190,7 +212,14 @@ fn add_steps(block: &mut Block, case: &CaseResult) {
     {
         block.note("output", output);
     }
-    for (number, step) in (1..).zip(&case.steps) {
+    let mut told = Vec::new();
+    for (index, step) in case.steps.iter().enumerate() {
+        let number = step.number_at(index);
+        // Each round would say the same.
+        if (step.drift.is_none() && step.recovered.is_none()) || told.contains(&number) {
+            continue;
+        }
+        told.push(number.clone());
         if let Some(drift) = &step.drift {
             block.note("drift", &format!("step {number}: {drift}"));
         }
@@ -221,9 +250,11 @@ fn finding(check: &Finding) -> String {
     }
 }
 
-fn add_evidence(block: &mut Block, evidence: &Evidence) {
-    for error in evidence.console.iter().take(MAX_LOG_LINES) {
-        block.note("console", error.lines().next().unwrap_or_default());
+/// One error may have been `told` as a page error.
+fn add_evidence(block: &mut Block, evidence: &Evidence, told: Option<&str>) {
+    let first_lines = evidence.console.iter().filter_map(|error| error.lines().next());
+    for error in first_lines.filter(|line| Some(*line) != told).take(MAX_LOG_LINES) {
+        block.note("console", error);
     }
     for request in evidence.failed_requests.iter().take(MAX_LOG_LINES) {
         block.note("request", request);
@@ -261,11 +292,20 @@ fn options_for_evolve(rerun: &str) -> Option<String> {
 /// The steps of a case, one a line.
 pub fn steps(case: &CaseResult) -> String {
     let mut text = String::new();
-    for (number, step) in (1..).zip(&case.steps) {
+    for (index, step) in case.steps.iter().enumerate() {
+        let number = step.number_at(index);
         let status = format!("{:?}", step.status).to_lowercase();
         let line = format!("{number:>2}. {} {} ... {status} ({} ms)", step.action, step.subject, step.duration_ms);
         let _ = writeln!(text, "{}", one_line(&line));
-        for (label, note) in [("drift", &step.drift), ("recovered on", &step.recovered), ("output", &step.output)] {
+        let dismissed = (!step.dismissed.is_empty()).then(|| step.dismissed.join(", "));
+        let notes = [
+            ("in", &step.round),
+            ("dismissed", &dismissed),
+            ("drift", &step.drift),
+            ("recovered on", &step.recovered),
+            ("output", &step.output),
+        ];
+        for (label, note) in notes {
             if let Some(note) = note {
                 let _ = writeln!(text, "    {label}: {}", printable(note).replace('\n', "\n    "));
             }

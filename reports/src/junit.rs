@@ -31,7 +31,10 @@ fn failure_type(case: &CaseResult) -> String {
 fn system_out(case: &CaseResult) -> String {
     let mut output = format!("computer: {}\n{}", case.computer, explain::steps(case));
     if let Some(drift) = &case.drift {
-        output.push_str(&format!("drift: {} at step {}: {}\n", drift.kind, drift.step, drift.outcome));
+        output.push_str(&format!("drift: {} at step {}: {}\n", drift.kind, drift.number(), drift.outcome));
+    }
+    for (label, what) in explain::surroundings(case) {
+        output.push_str(&format!("{label}: {}\n", one_line(&what)));
     }
     if case.flaky {
         output.push_str(&format!("flaky: passed on attempt {}\n", case.attempts));

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use teachreplay_engine::finding::{Finding, Remark};
-use teachreplay_engine::replay::{Failure, StepRecord};
+use teachreplay_engine::replay::{Failure, StepRecord, StubUse};
 use teachreplay_engine::source::{FORMAT_VERSION, JsonFile};
 use teachreplay_engine::{Diagnostic, Values};
 
@@ -80,6 +80,10 @@ pub struct Summary {
     pub truth_mismatches: usize,
     /// Those that passed only on a retry.
     pub flaky: usize,
+    /// Those in which a page of the app threw an exception that it did not catch.
+    pub page_errors: usize,
+    /// Those in which a stub answered in place of a server.
+    pub stubbed: usize,
     /// Those that filters left out.
     pub filtered_out: usize,
     /// From start to end.
@@ -202,6 +206,12 @@ pub struct CaseResult {
     /// What each truth check found.
     #[serde(default)]
     pub checks: Vec<Finding>,
+    /// The uncaught exceptions of the app's pages.
+    #[serde(default)]
+    pub page_errors: Vec<String>,
+    /// The stubs that answered in place of a server.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stubs: Vec<StubUse>,
     /// What a red case left behind to look at.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
@@ -286,6 +296,8 @@ impl Report {
             unchecked: count(&CaseResult::is_unchecked),
             truth_mismatches: count(&|case| case.mismatch.is_some()),
             flaky: count(&|case| case.flaky),
+            page_errors: count(&|case| !case.page_errors.is_empty()),
+            stubbed: count(&|case| !case.stubs.is_empty()),
             filtered_out: 0,
             last_resorts: 0,
             duration_ms,

@@ -38,7 +38,7 @@ pub(crate) fn groups<'a>(red: &[&'a CaseResult]) -> Vec<Group<'a>> {
 
 /// What must be equal in cases that have one reason.
 fn kind_and_place(case: &CaseResult) -> String {
-    let cause = case.failure.as_ref().map(|failure| (failure.cause, failure.step));
+    let cause = case.failure.as_ref().map(|failure| (failure.cause, failure.number()));
     let place = explain::place(case).map(ToString::to_string);
     let place_of = |check: &Finding| check.place.as_ref().map_or_else(|| check.source.clone(), ToString::to_string);
     let broken: Vec<String> = case.checks.iter().filter(|check| !check.held).map(place_of).collect();

@@ -130,6 +130,8 @@ pub fn summary(report: &Report) -> String {
     ];
     let rare = [
         (counts.flaky, "flaky"),
+        (counts.stubbed, "stubbed"),
+        (counts.page_errors, "with page errors"),
         (counts.truth_mismatches, "against ground truth"),
         (counts.filtered_out, "filtered out"),
     ];

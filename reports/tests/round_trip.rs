@@ -14,7 +14,7 @@ prop_compose! {
     fn case()(texts in prop::array::uniform8(TEXT), verdict in 0..4_usize, cause in 0..12_usize, duration_ms in 0..1_u64 << 40) -> CaseResult {
         let [id, message, subject, output, source, expected, found, input] = texts;
         let failure = |(_, cause): &(&str, Cause)| {
-            Failure { cause: *cause, step: Some(1), step_id: None, message: message.clone(), candidates: Vec::new(), place: None }
+            Failure { cause: *cause, step: Some(1), inner_step: None, round: None, step_id: None, message: message.clone(), candidates: Vec::new(), place: None }
         };
         CaseResult {
             id,

@@ -48,8 +48,9 @@ pub(crate) fn figures(run: &Run, report: &Report, repeat: usize) -> Benchmark {
     let mut replay_times = Vec::new();
     let mut step_times: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
     for result in results.iter().filter(|result| !result.steps.is_empty()) {
-        replay_times.push(result.steps.iter().map(|step| step.duration_ms).sum());
-        for step in &result.steps {
+        let steps = result.steps.iter().filter(|step| !step.is_group());
+        replay_times.push(steps.clone().map(|step| step.duration_ms).sum());
+        for step in steps {
             step_times.entry(&step.action).or_default().push(step.duration_ms);
         }
     }

@@ -2,10 +2,12 @@
 
 use super::Behaviour;
 use crate::computer::{Act, Element, Look};
-use crate::declare;
+use crate::lists::yes_or_no;
+use crate::names::quoted;
 use crate::replay::find::Intent;
 use crate::replay::{Proof, Replay, Stop};
 use crate::terms::Target;
+use crate::{Template, Trouble, Values, declare};
 
 declare! {
     /// Checks a box.
@@ -13,6 +15,18 @@ declare! {
     pub struct Check {
         /// Checks this checkbox, switch or radio button.
         pub target as "check": Target,
+        /// Whether it is to be checked: true, yes or 1 checks it, and false, no or 0 unchecks it.
+        pub value: Option<Template>,
+    }
+}
+
+impl Check {
+    /// Whether it checks its box, or else unchecks it. The error is for a `value` that says neither.
+    pub fn wanted_state(&self, values: &Values) -> Result<bool, String> {
+        let Some(value) = &self.value else { return Ok(true) };
+        let text = value.render(values);
+        yes_or_no(&text)
+            .ok_or_else(|| format!("{value} is {}, and a `check` takes true, yes, 1, false, no or 0", quoted(&text)))
     }
 }
 
@@ -31,7 +45,8 @@ impl Behaviour for Check {
     }
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
-        set_checked(replay, &self.target, true)
+        let checked = self.wanted_state(&replay.values).map_err(Trouble::Failed)?;
+        set_checked(replay, &self.target, checked)
     }
 }
 

@@ -9,6 +9,7 @@ mod drag;
 mod fill;
 mod go;
 mod goto;
+mod group;
 mod hover;
 mod mouse;
 mod press;
@@ -47,7 +48,7 @@ pub use wait::Wait;
 use crate::replay::{ActionKind, AnyAction, Proof, Replay, Stop};
 use crate::secrets::names_a_stored_secret;
 use crate::source::{Declared, Diagnostic, Key, Table};
-use crate::terms::Target;
+use crate::terms::{Group, Target};
 use crate::{Template, Values};
 
 /// How an action is replayed. The first of its declared keys is its name.
@@ -99,6 +100,8 @@ macro_rules! actions {
         #[allow(missing_docs, clippy::large_enum_variant, reason = "each variant is its type, and a skill has few")]
         pub enum Action {
             $($action($action),)*
+            /// It runs the steps that follow it.
+            Group(Group),
         }
 
         impl Action {
@@ -126,6 +129,7 @@ macro_rules! actions {
             pub fn name(&self) -> &'static str {
                 match self {
                     $(Self::$action(_) => $action::KEYS[0],)*
+                    Self::Group(group) => group.word(),
                 }
             }
 
@@ -134,6 +138,7 @@ macro_rules! actions {
                 let mut all = Vec::new();
                 match self {
                     $(Self::$action(action) => action.collect_templates(&mut all),)*
+                    Self::Group(group) => group.collect_templates(&mut all),
                 }
                 all
             }
@@ -141,6 +146,7 @@ macro_rules! actions {
             fn behaviour(&self) -> &dyn Behaviour {
                 match self {
                     $(Self::$action(action) => action,)*
+                    Self::Group(group) => group,
                 }
             }
         }
@@ -214,6 +220,10 @@ impl AnyAction for Action {
             Self::Run(_) | Self::Request(_) => ActionKind::Run,
             _ => ActionKind::Other,
         }
+    }
+
+    fn own_steps(&self) -> usize {
+        if let Self::Group(group) = self { group.steps } else { 0 }
     }
 
     fn target(&self) -> Option<&Target> {

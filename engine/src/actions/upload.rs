@@ -3,9 +3,10 @@
 
 use super::Behaviour;
 use crate::computer::{Act, Acted, Element, Kind, Look, Obstacle};
+use crate::lists::spread_all;
 use crate::matching::Candidate;
 use crate::replay::find::{Found, Intent};
-use crate::replay::{Cause, Proof, Replay, Stop};
+use crate::replay::{Cause, Proof, Replay, Status, Stop};
 use crate::source::OneOrMany;
 use crate::terms::Target;
 use crate::{Template, Trouble, declare};
@@ -16,7 +17,7 @@ declare! {
     pub struct Upload {
         /// Gives files to this file input, control that opens a file chooser, or drop zone.
         pub target as "upload": Target,
-        /// The path of each file on the computer.
+        /// The path of each file on the computer. A list input stands for all its items.
         pub files as "file": OneOrMany<Template>,
     }
 }
@@ -27,8 +28,13 @@ impl Behaviour for Upload {
     }
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
+        let files = spread_all(&self.files, &replay.values).map_err(Trouble::Failed)?;
+        if files.is_empty() {
+            replay.record().status = Status::Skipped;
+            return Ok(Proof::Checked);
+        }
         let mut paths = Vec::new();
-        for file in self.files.iter().map(|file| file.render(&replay.values)) {
+        for file in files.iter().map(|file| file.render(&replay.values)) {
             let missing = || Trouble::Failed(format!("there is no {file} on the computer to upload; add it to `copy`"));
             paths.push(replay.computer.machine.locate(&file)?.ok_or_else(missing)?);
         }

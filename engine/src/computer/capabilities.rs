@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::change::Change;
 use super::trace::PageTrace;
 use super::{
-    Busy, DialogAnswers, Element, Filter, Handle, PageRequest, RequestHandler, Session, Survey, Traits, Trouble,
+    Busy, DialogAnswers, Element, Filter, Handle, PageRequest, RequestHandler, Session, Stubs, Survey, Traits, Trouble,
 };
 use crate::secrets::Secrets;
 
@@ -132,6 +132,11 @@ pub trait Inspecting {
         Ok(false)
     }
 
+    /// The uncaught exceptions of the app's pages, since the case began.
+    fn page_errors(&mut self) -> Result<Vec<String>, Trouble> {
+        Ok(Vec::new())
+    }
+
     /// Names the attribute that holds test ids, in place of the usual ones.
     fn use_test_id(&mut self, _attribute: Option<&str>) {}
 }
@@ -197,6 +202,9 @@ pub trait Wire {
 
     /// Has `handler` decide on each request, until it is given another or none.
     fn handle_with(&mut self, handler: Option<Arc<dyn RequestHandler>>);
+
+    /// Has `stubs` answer the requests that are theirs, ahead of any handler, until the next case begins.
+    fn stub_with(&mut self, stubs: Arc<dyn Stubs>);
 
     /// Asks the handler again about the requests that it has had wait, and for the messages that are due.
     fn ask_again(&mut self);

@@ -1,6 +1,7 @@
 //! How a caller has a page's requests held, answered or altered.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::PageRequest;
 
@@ -43,6 +44,51 @@ pub struct Response {
     pub headers: Vec<(String, String)>,
     /// Not compressed.
     pub body: Arc<[u8]>,
+}
+
+impl Response {
+    /// The answer to a CORS `preflight` that allows all that it asks for, with this `method`.
+    pub fn allowing(method: &str, preflight: &PageRequest) -> Self {
+        let mut response = Self { status: 204, ..Self::default() };
+        response.add_missing_header("Access-Control-Allow-Methods", method);
+        let headers = preflight.header("access-control-request-headers").unwrap_or_default();
+        response.add_missing_header("Access-Control-Allow-Headers", headers);
+        response.readable_by(preflight)
+    }
+
+    /// It, with the headers that let the page which has sent `request` read it, whatever its origin.
+    #[must_use]
+    pub fn readable_by(mut self, request: &PageRequest) -> Self {
+        if let Some(origin) = request.header("origin") {
+            let own: Vec<&str> = self.headers.iter().map(|(name, _)| name.as_str()).collect();
+            self.add_missing_header("Access-Control-Expose-Headers", &own.join(", "));
+            self.add_missing_header("Access-Control-Allow-Origin", origin);
+            self.add_missing_header("Access-Control-Allow-Credentials", "true");
+        }
+        self
+    }
+
+    /// Adds a header with a value, unless it has one of that name.
+    pub(crate) fn add_missing_header(&mut self, name: &str, value: &str) {
+        if !value.is_empty() && !self.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name)) {
+            self.headers.push((name.into(), value.into()));
+        }
+    }
+}
+
+/// Answers some requests in place of their servers.
+pub trait Stubs: Send + Sync {
+    /// `None` if the request is none of those.
+    fn answer(&self, request: &PageRequest) -> Option<StubAnswer>;
+}
+
+/// What a page gets from a stub.
+#[derive(Clone, Debug)]
+pub struct StubAnswer {
+    /// With `None` the request fails, as it would with no network.
+    pub response: Option<Response>,
+    /// How long that takes.
+    pub delay: Duration,
 }
 
 /// One socket of a case.

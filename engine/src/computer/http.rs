@@ -53,6 +53,12 @@ impl Request {
     }
 }
 
+/// Whether this can be sent as a header: it has a plain name, and a value on one line.
+pub fn is_header(name: &str, value: &str) -> bool {
+    let is_plain_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    is_plain_name && !value.contains(['\r', '\n', '\0'])
+}
+
 fn same_origin(one: &str, other: &str) -> bool {
     match (Url::parse(one), Url::parse(other)) {
         (Ok(one), Ok(other)) => one.origin() == other.origin(),

@@ -29,8 +29,10 @@ pub use capabilities::{
 };
 pub use element::{Choice, Element, Handle, Kind};
 pub use fields::fields_in;
-pub use handler::{Handling, RequestFilter, RequestHandler, Response, SocketEvent, SocketId, SocketMessage, holding};
-pub use http::{Reply, Request};
+pub use handler::{
+    Handling, RequestFilter, RequestHandler, Response, SocketEvent, SocketId, SocketMessage, StubAnswer, Stubs, holding,
+};
+pub use http::{Reply, Request, is_header};
 pub use layout::Layout;
 pub use machine::{App, Listing, Machine, Output, Unfinished};
 pub use page::Page;
@@ -38,7 +40,7 @@ pub use reasons::{Acted, Busy, Obstacle};
 pub use requests::{PageRequest, RequestStatus, is_loopback};
 pub(crate) use roles::MESSAGE_ROLES;
 pub use roles::{CONTROL_ROLES, RECORD_ROLES};
-pub use settings::{Answer, BrowserSettings, DialogAnswers, Session};
+pub use settings::{Answer, BrowserSettings, Device, DialogAnswers, Geolocation, Session, Viewport};
 pub use survey::{Run, Search, Structure, Survey, Surveyed, Traits};
 pub use texts::{Glimpse, Occurrence, Texts};
 pub use view::{Activity, Download, Effects, Filter, Look, Query, View};

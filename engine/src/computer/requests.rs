@@ -31,6 +31,8 @@ pub struct PageRequest {
     pub is_routine: bool,
     /// Whether it was kept from being sent.
     pub held_back: bool,
+    /// Whether a stub has answered it, so that it has reached no server.
+    pub is_stubbed: bool,
     /// How far it is.
     pub status: RequestStatus,
 }
@@ -118,9 +120,16 @@ impl PageRequest {
         self.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.as_str())
     }
 
-    /// Whether it may write to the app's site, and is neither a beacon nor a message, which a heartbeat could be.
+    /// The request that it asks leave for, if it is a CORS preflight.
+    pub fn announced(&self) -> Option<Self> {
+        let method = self.header("access-control-request-method").filter(|_| self.method == "OPTIONS")?;
+        Some(Self::new(method, &self.url))
+    }
+
+    /// Whether it may write to the app's site, and is not stubbed. Beacons and messages do not count, as a heartbeat
+    /// could be one.
     pub fn is_write_to(&self, app_url: Option<&str>) -> bool {
-        let is_on_purpose = !self.is_message() && !self.is_routine;
+        let is_on_purpose = !self.is_message() && !self.is_routine && !self.is_stubbed;
         self.may_write() && is_on_purpose && app_url.is_none_or(|app| self.goes_to_site_of(app))
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table};
 
-use crate::model::{Condition, StepRef, Target, toml_string};
+use crate::model::{Condition, Number, StepRef, Target, toml_string};
 use crate::source::{Node, Source};
 use crate::{Diagnostic, Template};
 
@@ -125,6 +125,15 @@ impl From<&StepRef> for Value {
     }
 }
 
+impl From<&Number> for Value {
+    fn from(number: &Number) -> Self {
+        match number {
+            Number::Fixed(number) => Self::from(*number),
+            Number::Given(template) => Self::from(&**template),
+        }
+    }
+}
+
 impl From<&Target> for Value {
     fn from(target: &Target) -> Self {
         let mut entries = Entries::new();
@@ -134,8 +143,15 @@ impl From<&Target> for Value {
         entries.set_if_given("near", target.near.as_ref());
         entries.set_if_given("test_id", target.test_id.as_ref());
         entries.set_if_given("css", target.css.as_ref());
-        entries.set_if_given("within", target.within.as_deref());
-        entries.set_if_given("nth", target.nth);
+        entries.set_if_given(
+            "within",
+            target.within.as_deref().map(|outer| match &outer.record {
+                Some(name) => Self::text(name),
+                None => outer.into(),
+            }),
+        );
+        entries.set_if_given("nth", target.nth.as_ref());
+        entries.set_if_given("record", target.record.as_deref().map(Self::text));
         entries.into()
     }
 }
@@ -149,7 +165,19 @@ impl From<&Condition> for Entries {
         entries.set_if_given("value", condition.value.as_ref());
         entries.set_if_given("checked", condition.checked);
         entries.set_if_given("enabled", condition.enabled);
-        entries.set_if_given("count", condition.count);
+        entries.set_if_given("count", condition.count.as_ref());
+        entries.set_if_given("matches", condition.matches.as_ref());
+        entries.set_if_given("texts", condition.texts.as_ref().map(Value::list));
+        let table =
+            |cells: &[(String, Template)]| cells.iter().fold(Self::new(), |all, (key, text)| all.with(key, text));
+        entries.set_if_given(
+            "rows",
+            condition.rows.as_ref().map(|rows| Value::list(rows.iter().map(|row| table(&row.0)))),
+        );
+        if let Some(input) = &condition.input {
+            let by_name = input.0.iter().map(|(reference, wanted)| (reference.names().concat(), wanted.clone()));
+            entries.set("input", table(&Vec::from_iter(by_name)));
+        }
         entries.set_if_given("no_text", condition.no_text.as_ref());
         entries.set_if_given("gone", condition.gone.as_ref());
         entries

@@ -13,7 +13,8 @@ use crate::source::{FORMAT_VERSION, Node, Source, Span};
 
 /// The text of a skill, to be written or changed. Its `Display` is the file.
 ///
-/// A step is named by its position in the file, from 0. A `use` counts as one, however many steps it stands for.
+/// A step is named by its position in the file, from 0. A `use` counts as one, however many steps it stands for. A
+/// group counts as one, and so does each step in it.
 #[derive(Clone, Debug)]
 pub struct SkillDocument {
     toml: DocumentMut,
@@ -144,7 +145,7 @@ impl SkillDocument {
     /// does not ask for.
     pub fn cut_from(&mut self, first: usize, is_needed: &dyn Fn(&str) -> bool) {
         for at in (first..self.step_ids().len()).rev() {
-            match self.steps() {
+            match self.steps(&[]) {
                 Steps::Tables(tables) => drop(tables.remove(at)),
                 Steps::Inline(list) => drop(list.remove(at)),
             }
@@ -185,16 +186,30 @@ impl SkillDocument {
 
     /// Adds a step behind the last one.
     pub fn add_step(&mut self, step: Entries) {
-        match self.steps() {
+        match self.steps(&[]) {
             Steps::Tables(tables) => tables.push(step.into_table()),
             Steps::Inline(list) => list.push(step.0),
         }
     }
 
-    /// Adds a step ahead of the one at `before`, which may be one past the last.
+    /// Adds a step ahead of the one at `before`, and in the same group. That may be one past the last.
     pub fn insert_step(&mut self, before: usize, step: Entries) -> Result<(), Diagnostic> {
-        self.require_gap(before)?;
-        match self.steps() {
+        let paths = self.paths();
+        let end = vec![paths.iter().filter(|path| path.len() == 1).count()];
+        self.insert_at(paths.get(before).or((before == paths.len()).then_some(&end)).ok_or_else(no_such_step)?, step);
+        Ok(())
+    }
+
+    /// Adds a step behind the one at `at`, and in the same group.
+    pub fn insert_step_behind(&mut self, at: usize, step: Entries) -> Result<(), Diagnostic> {
+        let (group, own) = self.place_of_plain_step(at)?;
+        self.insert_at(&[group, vec![own + 1]].concat(), step);
+        Ok(())
+    }
+
+    fn insert_at(&mut self, path: &[usize], step: Entries) {
+        let Some((&before, group)) = path.split_last() else { return };
+        match self.steps(group) {
             Steps::Tables(tables) => rearrange(tables, |all| all.insert(before, step.into_table())),
             Steps::Inline(list) => {
                 let mut step = Value::from(step).0;
@@ -202,25 +217,35 @@ impl SkillDocument {
                 list.insert_formatted(before, step);
             }
         }
-        Ok(())
     }
 
     /// Removes the step at `at`, with its comments.
     pub fn remove_step(&mut self, at: usize) -> Result<(), Diagnostic> {
-        self.step(at)?;
-        match self.steps() {
-            Steps::Tables(tables) => drop(tables.remove(at)),
-            Steps::Inline(list) => drop(list.remove(at)),
+        let (group, own) = self.place_of_plain_step(at)?;
+        match self.steps(&group) {
+            Steps::Tables(tables) => drop(tables.remove(own)),
+            Steps::Inline(list) => drop(list.remove(own)),
         }
         Ok(())
     }
 
-    /// Moves the step at `from`, with its comments, ahead of the one that is at `before` until then.
+    /// Moves the step at `from`, with its comments, ahead of the one that is at `before` until then. It stays in its group.
     pub fn move_step(&mut self, from: usize, before: usize) -> Result<(), Diagnostic> {
-        self.step(from)?;
-        self.require_gap(before)?;
+        let (group, from) = self.place_of_plain_step(from)?;
+        let paths = self.paths();
+        let is_inside = |path: &Vec<usize>| path.len() > group.len() && path.starts_with(&group);
+        let is_beside = |path: &Vec<usize>| is_inside(path) && path.len() == group.len() + 1;
+        let is_at_the_end = paths.iter().rposition(is_inside).map(|last| last + 1) == Some(before);
+        if !is_at_the_end && !paths.get(before).is_some_and(is_beside) {
+            return Err(if before > paths.len() {
+                no_such_step()
+            } else {
+                Diagnostic::new("a step stays in its group")
+            });
+        }
+        let before = paths[..before].iter().filter(|path| is_beside(path)).count();
         let to = if from < before { before - 1 } else { before };
-        match self.steps() {
+        match self.steps(&group) {
             Steps::Tables(tables) => rearrange(tables, |all| {
                 let step = all.remove(from);
                 all.insert(to, step);
@@ -286,8 +311,30 @@ impl SkillDocument {
         item
     }
 
-    fn steps(&mut self) -> Steps<'_> {
-        let steps = &mut self.skill()["step"];
+    /// The table of the step at the end of `path`, or with an empty one that of the skill.
+    fn item(&mut self, path: &[usize]) -> &mut Item {
+        path.iter().fold(self.skill(), |item, at| &mut item["step"][at])
+    }
+
+    /// For each step, the positions of the groups around it and its own, each in its list.
+    fn paths(&mut self) -> Vec<Vec<usize>> {
+        let mut all = Vec::new();
+        add_paths(self.skill(), &[], &mut all);
+        all
+    }
+
+    /// The path of the group that the step at `at` is in, and its position there. It may be no group itself.
+    fn place_of_plain_step(&mut self, at: usize) -> Result<(Vec<usize>, usize), Diagnostic> {
+        if self.step(at)?.contains_key("step") {
+            return Err(Diagnostic::new("this step is a group"));
+        }
+        let mut path = self.paths().swap_remove(at);
+        path.pop().map(|own| (path, own)).ok_or_else(no_such_step)
+    }
+
+    /// The steps of the `group` with this path.
+    fn steps(&mut self, group: &[usize]) -> Steps<'_> {
+        let steps = &mut self.item(group)["step"];
         if !steps.is_array() && !steps.is_array_of_tables() {
             *steps = ArrayOfTables::new().into();
         }
@@ -299,17 +346,17 @@ impl SkillDocument {
     }
 
     fn step(&mut self, at: usize) -> Result<&mut dyn TableLike, Diagnostic> {
-        let step = self.skill().get_mut("step").and_then(|steps| steps.get_mut(at));
-        step.and_then(Item::as_table_like_mut).ok_or_else(no_such_step)
+        let path = self.paths().into_iter().nth(at).ok_or_else(no_such_step)?;
+        self.item(&path).as_table_like_mut().ok_or_else(no_such_step)
     }
+}
 
-    /// Refuses a position that is neither that of a step nor one past the last.
-    fn require_gap(&mut self, before: usize) -> Result<(), Diagnostic> {
-        let count = match self.steps() {
-            Steps::Tables(tables) => tables.len(),
-            Steps::Inline(list) => list.len(),
-        };
-        if before <= count { Ok(()) } else { Err(no_such_step()) }
+/// Adds the path of each step in `owner`, whose own is `path`.
+fn add_paths(owner: &Item, path: &[usize], all: &mut Vec<Vec<usize>>) {
+    for (at, step) in (0..).map_while(|at: usize| Some((at, owner.get("step")?.get(at)?))) {
+        let own = [path, &[at]].concat();
+        all.push(own.clone());
+        add_paths(step, &own, all);
     }
 }
 
@@ -363,8 +410,10 @@ fn rearrange(tables: &mut ArrayOfTables, change: impl FnOnce(&mut Vec<Table>)) {
 fn set_position(table: &mut Table, position: isize) {
     table.set_position(position);
     for (_, item) in table.iter_mut() {
-        if let Some(inner) = item.as_table_mut() {
-            set_position(inner, position);
+        match item {
+            Item::Table(inner) => set_position(inner, position),
+            Item::ArrayOfTables(steps) => steps.iter_mut().for_each(|step| set_position(step, position)),
+            _ => {}
         }
     }
 }

@@ -210,6 +210,10 @@ fn writer(node: &Node, skill: &Skill) -> Result<usize, Diagnostic> {
 fn sole_step(node: &Node, skill: &Skill) -> Result<(StepRef, usize), Diagnostic> {
     let step = StepRef::load(node)?;
     let found = skill.steps_named(&step).map_err(|error| error.at(node.span()))?;
+    if found.len() > 1 && found[..] == Vec::from_iter(skill.extent_of(found[0])) {
+        let error = node.error(format!("`{step}` is a group"));
+        return Err(error.help(format!("name one of its steps, by its id or as \"{}\"", skill.steps[found[1]].number)));
+    }
     let [at] = found[..] else {
         return Err(node.error(format!("`{step}` names {} steps", found.len())).help("name one of them by its number"));
     };

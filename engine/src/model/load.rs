@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::groups::{self, GroupKeys, outermost};
 use super::step::StepKeys;
-use super::{Condition, Input, MAX_STEPS, Skill, Step};
+use super::{Condition, Input, MAX_STEPS, Skill, Step, Whenever};
 use crate::actions::Action;
+use crate::computer::Viewport;
+use crate::lists::TextOrList;
 use crate::secrets::names_a_secret;
 use crate::source::{
-    Declared, Diagnostic, Entries, Entry, Key, Node, Scalar, Shape, Source, Table, TemplateOrEnv, Value, Written,
-    identity,
+    Declared, Diagnostic, Entries, Entry, Key, Node, Shape, Source, Table, TemplateOrEnv, Value, Written, identity,
 };
 use crate::template::{UNIQUE, is_name};
-use crate::terms::{UsedSuccess, When};
+use crate::terms::UsedSuccess;
 use crate::{Template, declare};
 
 const MAX_USE_DEPTH: usize = 16;
@@ -33,6 +35,10 @@ declare! {
         known_issues: Vec<String>,
         /// The values that a case may give, by name.
         inputs: Entries<InputKeys>,
+        /// The width and height of the window, where no suite gives them.
+        viewport: Option<Viewport>,
+        /// What is dismissed at whichever step it turns up.
+        whenever: Vec<Whenever>,
         /// The steps, each with one action.
         step: Written<Vec<StepNode>>,
         /// How success shows on the page. A skill of only `run`, `request` and `session` steps needs none.
@@ -43,7 +49,9 @@ declare! {
 declare! {
     struct InputKeys {
         /// Used unless the case or the environment gives a value.
-        default: Option<Scalar>,
+        default: Option<TextOrList>,
+        /// Its value is a list. Default: true where its default is one.
+        list: Option<bool>,
         /// Keeps the value out of all output. Default: true for an input with `env` or a name such as `password`.
         secret: Option<bool>,
         /// The environment variable that gives the value.
@@ -58,9 +66,29 @@ declare! {
         /// Stands for the steps of the skill in this file.
         file as "use": Written<PathBuf> = existing_file,
         /// Values for the inputs of that skill.
-        with: Entries<TemplateOrEnv>,
+        with: Entries<Given>,
         /// That skill's `[success]` must hold after its steps.
         check_success: bool,
+    }
+}
+
+/// What `with` gives to an input.
+enum Given {
+    Value(Template),
+    /// As JSON.
+    List(String),
+}
+
+impl Value for Given {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        if node.list().is_ok() {
+            return Ok(Self::List(TextOrList::read(node)?.text));
+        }
+        Ok(Self::Value(TemplateOrEnv::read(node)?.0))
+    }
+
+    fn shape() -> Shape {
+        Shape::Either(vec![TemplateOrEnv::shape(), TextOrList::shape()])
     }
 }
 
@@ -79,7 +107,12 @@ impl Value for InputKeys {
             let error = node.error(format!("the input `{name}` must be a table"));
             return Err(error.help(format!("write it like {name} = {{ default = \"…\" }}")));
         }
-        Self::from_node(node, "an input")
+        let keys = Self::from_node(node, "an input")?;
+        if keys.default.as_ref().zip(keys.list).is_some_and(|(default, list)| default.is_list != list) {
+            let error = node.error(format!("`list` and the default of `{name}` disagree on whether it is a list"));
+            return Err(error.help("write it like { default = [\"Pen\", \"Ink\"] }"));
+        }
+        Ok(keys)
     }
 
     fn shape() -> Shape {
@@ -88,7 +121,7 @@ impl Value for InputKeys {
 }
 
 /// A step as it is written. Which keys it may have depends on its action.
-struct StepNode(Node);
+pub(super) struct StepNode(Node);
 
 impl Value for StepNode {
     fn read(node: &Node) -> Result<Self, Diagnostic> {
@@ -107,7 +140,7 @@ impl StepNode {
             let error = todo.error(format!("this step is still to do: {}", todo.string()?));
             return Err(error.help("write steps that do this in its place, or delete it if nothing depends on it"));
         }
-        let groups: Vec<&[&str]> = Action::KEYS.iter().copied().chain([UseKeys::KEYS]).collect();
+        let groups: Vec<&[&str]> = Action::KEYS.iter().copied().chain([GroupKeys::KEYS, UseKeys::KEYS]).collect();
         let actions: Vec<&str> = groups.iter().map(|keys| keys[0]).collect();
         let mut arguments = Vec::new();
         for key in groups.iter().flat_map(|keys| &keys[1..]) {
@@ -116,6 +149,10 @@ impl StepNode {
             }
         }
         let table = self.0.table("a step", &[&actions, &arguments, StepKeys::KEYS].concat())?;
+        if let Some(key) = table.get("each").or(table.get("until")).filter(|_| table.get("step").is_none()) {
+            let error = key.key_span().error(format!("`{}` repeats the steps of a group", key.key()));
+            return Err(error.help("list them, as in step = [{ click = … }]"));
+        }
         let action = table.one_of("action", &actions)?;
         let own = groups.iter().find(|keys| keys[0] == action.key()).copied().unwrap_or_default();
         table.only(&arguments, own, action.key())?;
@@ -132,7 +169,7 @@ impl Step {
     /// The keys of each action, which its own key leads, and last those that any step may have.
     pub fn key_groups() -> Vec<Vec<Key>> {
         let mut groups = Action::key_groups();
-        groups.extend([UseKeys::keys(), StepKeys::keys()]);
+        groups.extend([GroupKeys::keys(), UseKeys::keys(), StepKeys::keys()]);
         groups
     }
 
@@ -182,6 +219,8 @@ impl Skill {
             known_issues: Vec::new(),
             inputs: Vec::new(),
             steps: vec![Step::read(table, action)?],
+            whenever: Vec::new(),
+            viewport: None,
             success: None,
             span: node.span().clone(),
             secret_values: Vec::new(),
@@ -219,15 +258,21 @@ fn read(node: &Node, default_id: Option<&str>, using: &mut Vec<PathBuf>) -> Resu
         known_issues: keys.known_issues,
         inputs: keys.inputs.0.into_iter().map(input).collect(),
         steps: Vec::new(),
+        whenever: keys.whenever,
+        viewport: keys.viewport,
         success: keys.success,
         span: node.span().clone(),
         secret_values: Vec::new(),
     };
-    read_steps(&mut skill, &keys.step, using)?;
+    skill.steps = StepReader { skill: &mut skill, using, ids: Vec::new(), entries: 0, steps: 0 }.read(&keys.step)?;
+    groups::number(&mut skill.steps, &[])?;
+    skill.check_groups()?;
     if skill.steps.is_empty() {
         return Err(keys.step.span.error("a skill needs at least one step").help("add a [[step]]"));
     }
-    let shows_nothing = |step: &Step| matches!(step.action, Action::Run(_) | Action::Request(_) | Action::Session(_));
+    let shows_nothing = |step: &Step| {
+        matches!(step.action, Action::Run(_) | Action::Request(_) | Action::Session(_) | Action::Group(_))
+    };
     if skill.success.is_none() && !skill.steps.iter().all(shows_nothing) {
         let error = node.error(format!("the skill `{}` does not say how success shows on the page", skill.id));
         return Err(error.help("add [success] with, say, text = \"Saved\""));
@@ -247,47 +292,91 @@ fn input(Entry { key, value }: Entry<InputKeys>) -> Input {
         declared_secret: value.secret,
         name: key.value,
         description: value.description,
-        default: value.default.map(|text| text.0),
+        is_list: value.list.unwrap_or(value.default.as_ref().is_some_and(|default| default.is_list)),
+        default: value.default.map(|default| default.text),
         env: value.env,
         span: key.span,
     }
 }
 
-fn read_steps(skill: &mut Skill, nodes: &[StepNode], using: &mut Vec<PathBuf>) -> Result<(), Diagnostic> {
-    let mut ids = Vec::new();
-    for (entry, node) in nodes.iter().enumerate() {
-        let (table, action) = node.split()?;
-        if let Some(id) = table.get("id") {
-            if ids.contains(&id.string()?) {
-                return Err(id.error(format!("two steps have the id `{}`", id.string()?)).help("rename one of them"));
+/// Reads the steps of one skill, with those of its groups.
+struct StepReader<'a> {
+    skill: &'a mut Skill,
+    using: &'a mut Vec<PathBuf>,
+    ids: Vec<String>,
+    /// How many entries have been read, and how many steps they stand for.
+    entries: usize,
+    steps: usize,
+}
+
+impl StepReader<'_> {
+    fn read(&mut self, nodes: &[StepNode]) -> Result<Vec<Step>, Diagnostic> {
+        let mut all = Vec::new();
+        for node in nodes {
+            let (table, action) = node.split()?;
+            if let Some(id) = table.get("id") {
+                self.note_id(id)?;
             }
-            ids.push(id.string()?);
+            let entry = self.entries;
+            self.entries += 1;
+            let (steps, inside) = match action.key() {
+                "use" => (used_steps(self.skill, table, self.using)?, Vec::new()),
+                "step" => {
+                    let (group, inside) = self.read_group(table, action)?;
+                    (vec![Step { own_entry: entry, ..group }], inside)
+                }
+                _ => (vec![Step { own_entry: entry, ..Step::read(table, action)? }], Vec::new()),
+            };
+            self.steps += steps.len();
+            if self.steps > MAX_STEPS {
+                return Err(node
+                    .0
+                    .error(format!("a skill has at most {MAX_STEPS} steps"))
+                    .help("split it into several"));
+            }
+            all.extend(steps.into_iter().map(|step| Step { entry, ..step }));
+            all.extend(inside);
         }
-        let steps = match action.key() {
-            "use" => used_steps(skill, table, using)?,
-            _ => vec![Step { own_entry: entry, ..Step::read(table, action)? }],
-        };
-        skill.steps.extend(steps.into_iter().map(|step| Step { entry, ..step }));
-        if skill.steps.len() > MAX_STEPS {
-            return Err(node.0.error(format!("a skill has at most {MAX_STEPS} steps")).help("split it into several"));
-        }
+        Ok(all)
     }
-    Ok(())
+
+    fn note_id(&mut self, node: &Node) -> Result<(), Diagnostic> {
+        let id = node.string()?.to_owned();
+        if self.ids.contains(&id) {
+            return Err(node.error(format!("two steps have the id `{id}`")).help("rename one of them"));
+        }
+        self.ids.push(id);
+        Ok(())
+    }
+
+    /// A group, and its own steps.
+    fn read_group(&mut self, table: Table<'_>, action: &Node) -> Result<(Step, Vec<Step>), Diagnostic> {
+        table.only(StepKeys::KEYS, &["id", "timeout", "then", "when", "unless", "optional"], "step")?;
+        let keys = GroupKeys::from_table(table)?;
+        let mut inside = self.read(&keys.step)?;
+        let group = keys.into_group(table, &mut inside)?;
+        let head = ["each", "until", "when", "unless"].into_iter().find_map(|key| table.get(key));
+        let step = Step::read_around(Action::Group(group), head.map_or(action.key_span(), Node::span), table)?;
+        for own in &mut inside {
+            own.timeout = own.timeout.or(step.timeout);
+        }
+        Ok((step, inside))
+    }
 }
 
 /// The steps that a `use` step of `skill` stands for.
 fn used_steps(skill: &mut Skill, table: Table<'_>, using: &mut Vec<PathBuf>) -> Result<Vec<Step>, Diagnostic> {
-    table.only(StepKeys::KEYS, &["id", "timeout", "then", "when"], "use")?;
+    table.only(StepKeys::KEYS, &["id", "timeout", "then", "when", "unless"], "use")?;
     let keys = UseKeys::from_table(table)?;
     let common = StepKeys::from_table(table)?;
     let mut used = read_used(&keys.file, using)?;
+    let last = outermost(&used.steps).last().unwrap_or_default();
     if keys.check_success {
         let Some(condition) = used.success.take() else {
             let error = table.need("check_success")?.error(format!("the skill `{}` has no [success]", used.id));
             return Err(error.help("remove `check_success`"));
         };
         let success = UsedSuccess { condition, skill: used.id.clone(), used_at: keys.file.span.clone() };
-        let last = used.steps.len() - 1;
         used.steps[last].used_successes.push(success);
     }
     let bindings = bind_inputs(skill, &used, keys)?;
@@ -295,20 +384,24 @@ fn used_steps(skill: &mut Skill, table: Table<'_>, using: &mut Vec<PathBuf>) -> 
         secret.template.bind(&bindings)?;
     }
     skill.secret_values.append(&mut used.secret_values);
+    for mut whenever in used.whenever {
+        whenever.click.templates().into_iter().try_for_each(|template| template.bind(&bindings))?;
+        if skill.whenever.iter().all(|known| known.click != whenever.click) {
+            skill.whenever.push(whenever);
+        }
+    }
+    skill.viewport = skill.viewport.or(used.viewport);
 
     for step in &mut used.steps {
-        step.action_templates().into_iter().try_for_each(|template| template.bind(&bindings))?;
-        step.then_templates().into_iter().try_for_each(|template| template.bind(&bindings))?;
+        step.templates().into_iter().try_for_each(|template| template.bind(&bindings))?;
         step.bind_own_inputs(&bindings)?;
         step.used_by.extend(common.id.clone());
         step.timeout = step.timeout.or(common.timeout);
     }
-    if let Some(condition) = common.when {
-        let steps = used.steps.len();
-        let successes = used.steps[steps - 1].used_successes.len();
-        used.steps[0].when.insert(0, When { condition, steps, successes });
-    }
-    if let (Some(then), Some(last)) = (common.then, used.steps.last_mut()) {
+    let conditions = common.conditions(used.steps.len(), used.steps[last].used_successes.len());
+    used.steps[0].when.splice(0..0, conditions);
+    if let Some(then) = common.then {
+        let last = &mut used.steps[last];
         if last.then.is_some() {
             let error = then.span.error(format!("the last step of `{}` has a `then` of its own", used.id));
             return Err(error.help("make this a `wait` step"));
@@ -335,10 +428,22 @@ fn read_used(file: &Written<PathBuf>, using: &mut Vec<PathBuf>) -> Result<Skill,
 /// What stands for each input of `used` in the steps that it brings into `skill`.
 fn bind_inputs(skill: &mut Skill, used: &Skill, keys: UseKeys) -> Result<BTreeMap<String, Template>, Diagnostic> {
     let mut bindings = BTreeMap::new();
-    for Entry { key, value: TemplateOrEnv(value) } in keys.with.0 {
-        if used.input(&key).is_none() {
-            return Err(used.unknown_input(&key).at(&key.span));
-        }
+    for Entry { key, value } in keys.with.0 {
+        let Some(input) = used.input(&key) else { return Err(used.unknown_input(&key).at(&key.span)) };
+        let value = match value {
+            Given::Value(value) => value,
+            Given::List(_) if !input.is_list => {
+                return Err(key.span.error(format!("the input `{}` is no list", key.value)));
+            }
+            Given::List(json) => {
+                // Only an input is known to be a list, so it becomes one, under a name that no reference can spell.
+                let name = format!("{}.{}.{}", used.id, input.name, skill.inputs.len() + 1);
+                let mut reference = Template::default();
+                reference.push_reference(&name);
+                skill.inputs.push(Input { name, default: Some(json), env: None, ..input.clone() });
+                reference
+            }
+        };
         bindings.insert(key.value, value);
     }
     for input in &used.inputs {

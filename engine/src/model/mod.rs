@@ -2,6 +2,7 @@
 //! [`crate::actions`].
 
 mod drift;
+mod groups;
 mod load;
 mod secrets;
 mod skill;
@@ -15,6 +16,7 @@ pub use step::{Step, StepRef};
 
 pub(crate) use crate::terms::toml_string;
 pub use crate::terms::{
-    Condition, Dialog, Drift, Fault, PlainTarget, ROLES, RequestLine, Sends, StepWith, Target, WriteFault,
+    Condition, Dialog, Drift, Fault, Group, InputValues, Number, PlainTarget, ROLES, RequestLine, Rounds, Sends,
+    StepWith, Stub, Target, Whenever, WriteFault,
 };
 pub use drift::DriftEntry;

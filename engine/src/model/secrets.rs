@@ -2,7 +2,8 @@
 
 use super::{Skill, Step};
 use crate::actions::Action;
-use crate::secrets::{found_in_command, found_in_text, is_too_plain, labels_a_secret};
+use crate::lists;
+use crate::secrets::{found_in_command, found_in_text, is_too_plain, labels_a_secret, names_a_secret};
 use crate::template::env_variable;
 use crate::{Template, Values};
 
@@ -126,6 +127,24 @@ impl Skill {
         for (name, value) in values {
             if env_variable(name).is_some() {
                 secrets.push(value.clone());
+            }
+        }
+        for input in self.inputs.iter().filter(|input| input.secret && input.is_list) {
+            secrets.extend(lists::texts_of(values, &input.name));
+        }
+        secrets.extend(self.secrets_among_items(values));
+        secrets
+    }
+
+    /// Those that a round of a group would come to, and those under a key such as `password`.
+    fn secrets_among_items(&self, values: &Values) -> Vec<String> {
+        let mut secrets = Vec::new();
+        for (_, list, name) in self.loops_over_items() {
+            for item in lists::parse(&list.render(values)).unwrap_or_default() {
+                let own = item.values_as(name);
+                let by_key = own.keys().filter(|key| key.split_once('.').is_some_and(|(_, key)| names_a_secret(key)));
+                let by_key: Vec<SecretValue> = by_key.map(|key| SecretValue::named(key)).collect();
+                secrets.extend(self.secret_values.iter().chain(&by_key).filter_map(|secret| secret.render(&own)));
             }
         }
         secrets

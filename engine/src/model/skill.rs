@@ -1,7 +1,9 @@
 //! A skill, and what its inputs and references come to.
 
-use super::{Condition, SecretValue, Step, StepRef};
+use super::{Condition, Number, SecretValue, Step, StepRef, Target, Whenever};
 use crate::actions::Action;
+use crate::computer::Viewport;
+use crate::lists;
 use crate::source::{Diagnostic, Span, Written};
 use crate::{Template, Values};
 
@@ -21,8 +23,12 @@ pub struct Skill {
     pub known_issues: Vec<String>,
     /// In the order of the file.
     pub inputs: Vec<Input>,
-    /// With every `use` replaced by the steps that it stands for.
+    /// With every `use` replaced by the steps that it stands for, and every group followed by its own.
     pub steps: Vec<Step>,
+    /// With those of the skills that it uses.
+    pub whenever: Vec<Whenever>,
+    /// The size of the window, where no suite gives one.
+    pub viewport: Option<Viewport>,
     /// Absent only where no step works on a page.
     pub success: Option<Written<Condition>>,
     /// Where it was written.
@@ -40,6 +46,8 @@ pub struct Input {
     pub description: Option<String>,
     /// Used when neither the case nor the environment gives one.
     pub default: Option<String>,
+    /// Whether its value is a list, which is written as a JSON array.
+    pub is_list: bool,
     /// Whether it is kept out of all output.
     pub secret: bool,
     /// What its `secret` key says, if it has one.
@@ -66,6 +74,9 @@ impl Skill {
     /// Adds to `values` every input that it lacks, from the environment or else from its default.
     pub fn complete(&self, values: &mut Values) -> Result<(), Diagnostic> {
         for input in &self.inputs {
+            if input.is_list {
+                lists::mark(values, &input.name);
+            }
             if values.contains_key(&input.name) {
                 continue;
             }
@@ -92,8 +103,10 @@ impl Skill {
         let mut all = Vec::new();
         let mut note = |templates: Vec<&mut Template>| all.extend(templates.into_iter().map(std::mem::take));
         for mut step in self.steps.iter().cloned() {
-            note(step.action_templates());
-            note(step.then_templates());
+            note(step.templates());
+        }
+        for mut whenever in self.whenever.iter().cloned() {
+            note(whenever.click.templates());
         }
         if let Some(mut success) = self.success.clone() {
             note(success.templates());
@@ -111,11 +124,25 @@ impl Skill {
         let mut known: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
         known.extend(vars);
         let check = |templates: Vec<&mut Template>, known: &[&str]| templates.iter().try_for_each(|it| it.check(known));
-        for step in &self.steps {
+        for mut whenever in self.whenever.iter().cloned() {
+            check(whenever.click.templates(), &known)?;
+        }
+        for (at, step) in self.steps.iter().enumerate() {
+            let items: Vec<&str> = self.groups_around(at).filter_map(|group| group.name()).collect();
+            let own_item = step.group().and_then(|group| group.name());
+            if let Some(name) = own_item.filter(|name| known.contains(name) || items.contains(name)) {
+                let error = step.span.error(format!("`as` is `{name}`, and so is another value"));
+                return Err(error.help("give one of them another name"));
+            }
             let mut copy = step.clone();
-            check(copy.action_templates(), &known)?;
+            let (before, after) = copy.templates_before_and_after();
+            let outside = known.len();
+            known.extend(&items);
+            check(before, &known)?;
+            known.extend(self.steps[self.extent_of(at)].iter().filter_map(|step| step.action.stores()));
+            check(after, &known)?;
+            known.truncate(outside);
             known.extend(step.action.stores());
-            check(copy.then_templates(), &known)?;
         }
         match self.success.clone() {
             Some(mut success) => check(success.templates(), &known),
@@ -125,21 +152,47 @@ impl Skill {
 
     /// How many targets of its steps and conditions rest on `test_id` or `css`.
     pub fn last_resorts(&self) -> usize {
-        let mut conditions: Vec<&Condition> = self.success.as_deref().into_iter().collect();
-        let mut targets = Vec::new();
-        for step in &self.steps {
-            conditions.extend(step.then.as_deref());
-            conditions.extend(step.used_successes.iter().map(|success| &success.condition.value));
-            conditions.extend(step.when.iter().map(|when| &when.condition));
-            targets.extend(step.action.target());
-            match &step.action {
-                Action::Drag(drag) => targets.push(&drag.to),
-                Action::Wait(wait) => conditions.push(&wait.condition),
-                _ => {}
+        self.targets().filter(|target| target.is_last_resort()).count()
+    }
+
+    fn targets(&self) -> impl Iterator<Item = &Target> {
+        let of_success = self.success.iter().flat_map(|success| success.targets());
+        let of_whenever = self.whenever.iter().map(|whenever| &whenever.click);
+        self.steps.iter().flat_map(Step::targets).chain(of_success).chain(of_whenever)
+    }
+
+    /// Refuses `values` with which a step could not be done at all: a list that is none, or an `nth`, a `count` or the
+    /// `value` of a `check` that makes no sense. A step that may be skipped is left to the replay.
+    pub fn check_values(&self, values: &Values) -> Result<(), Diagnostic> {
+        self.check_lists(values)?;
+        let always = self.steps.iter().filter(|step| step.when.is_empty() && !step.number.contains('.'));
+        for step in always {
+            let numbers =
+                step.targets().into_iter().flat_map(Target::chain).filter_map(|it| Some((it.nth.as_ref()?, 1)));
+            let counts = step.conditions().into_iter().filter_map(|it| Some((it.count.as_ref()?, 0)));
+            for (number, least) in numbers.chain(counts) {
+                if matches!(number, Number::Given(template) if template.is_ready(values)) {
+                    number.get(least, values).map_err(Diagnostic::new)?;
+                }
+            }
+            if let Action::Check(check) = &step.action
+                && check.value.as_ref().is_some_and(|value| value.is_ready(values))
+            {
+                check.wanted_state(values).map_err(Diagnostic::new)?;
             }
         }
-        targets.extend(conditions.iter().flat_map(|condition| condition.visible.iter().chain(&condition.gone)));
-        targets.iter().filter(|target| target.is_last_resort()).count()
+        Ok(())
+    }
+
+    /// Whether [`Self::check_values`] could refuse any.
+    pub fn needs_values_checked(&self) -> bool {
+        let is_given = |number: &Option<Number>| matches!(number, Some(Number::Given(_)));
+        let has_own = |step: &Step| match &step.action {
+            Action::Check(check) if check.value.is_some() => true,
+            _ => step.group().is_some() || step.conditions().iter().any(|condition| is_given(&condition.count)),
+        };
+        let has_nth = self.targets().flat_map(Target::chain).any(|target| is_given(&target.nth));
+        has_nth || self.inputs.iter().any(|input| input.is_list) || self.steps.iter().any(has_own)
     }
 
     /// This skill up to its step at `at`, from 0, to which the app is to say no. `refusal` takes the place of all that
@@ -148,6 +201,15 @@ impl Skill {
     pub fn refused_at(&self, at: usize, refusal: &Written<Condition>) -> Self {
         let mut skill = self.clone();
         skill.steps.truncate(at + 1);
+        for (head, step) in skill.steps.iter_mut().enumerate() {
+            if let Action::Group(group) = &mut step.action
+                && head + group.steps >= at
+            {
+                group.steps = at - head;
+                step.then = None;
+                step.used_successes.clear();
+            }
+        }
         let step = &mut skill.steps[at];
         step.is_refused = true;
         step.then = Some(refusal.clone());
@@ -175,18 +237,25 @@ impl Skill {
         self.success.is_some() || self.steps.iter().any(Step::uses_page)
     }
 
-    /// The positions, from 0, of the steps that `reference` names. A `use` step's id names all that it brought in.
+    /// The positions, from 0, of the steps that `reference` names. A `use` step's id names all that it brought in, and
+    /// a group is named with its own steps.
     pub fn steps_named(&self, reference: &StepRef) -> Result<Vec<usize>, Diagnostic> {
-        let named = |(at, step): &(usize, &Step)| match reference {
-            StepRef::Number(number) => at + 1 == *number,
-            StepRef::Id(id) => step.id.iter().chain(&step.used_by).any(|own| own == id),
+        let named = |at: &usize| {
+            let step = &self.steps[*at];
+            match reference {
+                StepRef::Number(number) => step.number == number.to_string(),
+                StepRef::Id(id) if id.contains('.') && step.number == *id => true,
+                StepRef::Id(id) => step.id.iter().chain(&step.used_by).any(|own| own == id),
+            }
         };
-        let found: Vec<usize> = self.steps.iter().enumerate().filter(named).map(|(at, _)| at).collect();
+        let mut found: Vec<usize> = (0..self.steps.len()).filter(named).flat_map(|at| self.extent_of(at)).collect();
+        found.sort_unstable();
+        found.dedup();
         if !found.is_empty() {
             return Ok(found);
         }
         let error = Diagnostic::new(format!("the skill `{}` has no step `{reference}`", self.id))
-            .help(format!("its steps are numbered from 1 to {}", self.steps.len()));
+            .help(format!("its steps are numbered from 1 to {}", super::groups::outermost(&self.steps).count()));
         Err(match reference {
             StepRef::Id(id) => error.suggest(id, self.steps.iter().filter_map(|step| step.id.as_deref())),
             StepRef::Number(_) => error,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::actions::Action;
 use crate::source::{Declared, Diagnostic, Node, OneOrMany, Shape, Span, Table, Value, Written};
-use crate::terms::{Condition, Dialog, Sends, StepWith, When, not_blank};
+use crate::terms::{Condition, Dialog, Group, Rounds, Sends, StepWith, Target, When, not_blank};
 use crate::{Template, Values, declare};
 
 declare! {
@@ -29,9 +29,22 @@ declare! {
         /// Skips the step where its target is not on the settled page.
         optional: bool,
         /// Skips the step unless this holds on the settled page.
-        pub when: Option<Condition>,
+        when: Option<Condition>,
+        /// Skips the step if this holds on the settled page.
+        unless: Option<Condition>,
         /// "none" for a gesture that shows nothing.
         effect: Option<Written<NoEffect>>,
+    }
+}
+
+impl StepKeys {
+    /// Its `when` and its `unless`, for so many `steps`, of which the last has so many used `successes`.
+    pub fn conditions(&self, steps: usize, successes: usize) -> Vec<When> {
+        let both = [(&self.when, true), (&self.unless, false)].into_iter();
+        both.filter_map(|(condition, must_hold)| {
+            Some(When { condition: condition.clone()?, must_hold, steps, successes })
+        })
+        .collect()
     }
 }
 
@@ -79,6 +92,7 @@ impl Step {
     /// A step that is nothing but `action`.
     pub(crate) fn new(action: Action, span: Span) -> Self {
         Self {
+            number: "1".into(),
             id: None,
             used_by: Vec::new(),
             entry: 0,
@@ -101,6 +115,11 @@ impl Step {
 
     /// Reads a step whose action stands at `action`.
     pub(super) fn read(table: Table<'_>, action: &Node) -> Result<Self, Diagnostic> {
+        Self::read_around(Action::read(action.key(), table)?, action.span(), table)
+    }
+
+    /// Reads the keys that go with an `action`, which is written at `span`.
+    pub(super) fn read_around(action: Action, span: &Span, table: Table<'_>) -> Result<Self, Diagnostic> {
         let keys = StepKeys::from_table(table)?;
         let buttons = keys.dialog.as_deref().unwrap_or_default();
         if let Some(answer) = keys.answer.as_ref().filter(|_| !buttons.contains(&Button::Accept)) {
@@ -116,6 +135,7 @@ impl Step {
         };
         let step = Self {
             dialogs: buttons.iter().map(dialog).collect(),
+            when: keys.conditions(1, 0),
             id: keys.id,
             timeout: keys.timeout,
             then: keys.then,
@@ -123,8 +143,7 @@ impl Step {
             download: keys.download,
             optional: keys.optional,
             no_effect: keys.effect.is_some(),
-            when: keys.when.into_iter().map(|condition| When { condition, steps: 1, successes: 0 }).collect(),
-            ..Self::new(Action::read(action.key(), table)?, action.span().clone())
+            ..Self::new(action, span.clone())
         };
         if step.optional && (step.action.target().is_none() || step.action.stores().is_some()) {
             let error = table.need("optional")?.error("only a step that acts on a target can be optional");
@@ -167,36 +186,66 @@ impl Step {
 
     /// Whether it takes a browser.
     pub fn uses_page(&self) -> bool {
-        let has_conditions = !self.when.is_empty() || !self.used_successes.is_empty();
+        let has_conditions = self.when.iter().any(|when| when.condition.uses_page()) || !self.used_successes.is_empty();
         self.has_expectations() || has_conditions || self.action.uses_page()
+    }
+
+    /// Every target of its action and its conditions.
+    pub(super) fn targets(&self) -> Vec<&Target> {
+        let mut targets = Vec::from_iter(self.action.target());
+        if let Action::Drag(drag) = &self.action {
+            targets.push(&drag.to);
+        }
+        targets.extend(self.conditions().into_iter().flat_map(Condition::targets));
+        targets
+    }
+
+    /// Every condition in it.
+    pub(super) fn conditions(&self) -> Vec<&Condition> {
+        let mut conditions = Vec::from_iter(self.then.as_deref());
+        conditions.extend(self.used_successes.iter().map(|success| &success.condition.value));
+        conditions.extend(self.when.iter().map(|when| &when.condition));
+        match &self.action {
+            Action::Wait(wait) => conditions.push(&wait.condition),
+            Action::Group(Group { rounds: Rounds::Until { condition, .. }, .. }) => conditions.push(condition),
+            _ => {}
+        }
+        conditions
+    }
+
+    /// Every string in it.
+    pub fn templates(&mut self) -> Vec<&mut Template> {
+        let (mut before, after) = self.templates_before_and_after();
+        before.extend(after);
+        before
     }
 
     /// Every string that is needed before its action has ended: all but those of `then`.
     pub fn action_templates(&mut self) -> Vec<&mut Template> {
-        let mut all = self.action.templates();
-        all.extend(self.when.iter_mut().flat_map(|when| when.condition.templates()));
-        all.extend(&mut self.download);
-        for dialog in &mut self.dialogs {
-            if let Dialog::Accept(Some(answer)) = dialog {
-                all.push(answer);
-            }
-        }
-        all
+        self.templates_before_and_after().0
     }
 
-    /// Every string of the conditions that follow it, which may refer to a value that the action has read.
-    pub(super) fn then_templates(&mut self) -> Vec<&mut Template> {
-        let mut all = self.then.as_deref_mut().map(Condition::templates).unwrap_or_default();
-        Value::collect_templates(&mut self.sends, &mut all);
-        all.extend(self.used_successes.iter_mut().flat_map(|success| success.condition.templates()));
-        all
+    /// Those, and the strings of the conditions that follow it, which may refer to a value that the action has read.
+    pub(super) fn templates_before_and_after(&mut self) -> (Vec<&mut Template>, Vec<&mut Template>) {
+        let mut before = self.action.templates();
+        before.extend(self.when.iter_mut().flat_map(|when| when.condition.templates()));
+        before.extend(&mut self.download);
+        for dialog in &mut self.dialogs {
+            if let Dialog::Accept(Some(answer)) = dialog {
+                before.push(answer);
+            }
+        }
+        let mut after = self.then.as_deref_mut().map(Condition::templates).unwrap_or_default();
+        Value::collect_templates(&mut self.sends, &mut after);
+        after.extend(self.used_successes.iter_mut().flat_map(|success| success.condition.templates()));
+        (before, after)
     }
 }
 
 /// A step, as a suite names it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StepRef {
-    /// By its `id`.
+    /// By its `id`, or in a group by a number such as `2.1`.
     Id(String),
     /// By its place, from 1.
     Number(usize),

@@ -1,12 +1,16 @@
 //! Judging `then`, `wait` and `[success]`.
 
+use regex::Regex;
+
+use super::tables::{self, WantedRow};
 use super::wait::{Moment, Wait, path_of};
 use super::{Cause, Replay, Stop};
-use crate::computer::{CONTROL_ROLES, Element, Kind, Look, Occurrence, View};
+use crate::computer::{CONTROL_ROLES, Element, Kind, Look, Occurrence, Query, View};
+use crate::lists::{spread, spread_all};
 use crate::matching::{Candidate, Wanted, blank_in};
 use crate::names::{quoted, tidy};
-use crate::terms::Condition;
-use crate::tokens::stands_clear;
+use crate::terms::{Condition, Target};
+use crate::tokens::{count_whole, stands_clear};
 use crate::{Template, Values};
 
 /// A condition with its values in place. Its queries stand last in a look, so that a step may put its own in front.
@@ -16,8 +20,11 @@ pub(crate) struct Probe {
     url: Option<String>,
     visible: Option<Visible>,
     gone: Option<Wanted>,
-    /// Which of its texts has no value, if one has none.
+    /// Why it cannot hold with these values, if so: a text is blank, say.
     blank: Option<String>,
+    /// Which value is not as its `input` says, if one is not.
+    other_input: Option<String>,
+    uses_page: bool,
     /// Whether a `text` that has shown since the last action counts, even if it is gone again.
     counts_glimpses: bool,
     /// Whether it is a `[success]`.
@@ -31,6 +38,9 @@ struct Visible {
     checked: Option<bool>,
     enabled: Option<bool>,
     count: Option<usize>,
+    pattern: Option<Regex>,
+    texts: Option<Vec<String>>,
+    rows: Option<Vec<WantedRow>>,
 }
 
 /// A condition that holds.
@@ -42,26 +52,20 @@ pub(crate) struct Held {
 impl Probe {
     pub fn new(condition: &Condition, values: &Values) -> Self {
         let render = |template: &Option<Template>| template.as_ref().map(|template| template.render(values));
-        let visible = condition.visible.as_ref().map(|target| {
-            let wanted = Wanted::of(target, values);
-            Visible {
-                wanted: if condition.value.is_some() { wanted.with_text() } else { wanted },
-                value: render(&condition.value),
-                checked: condition.checked,
-                enabled: condition.enabled,
-                count: condition.count,
-            }
-        });
+        let visible = condition.visible.as_ref().map(|target| Visible::new(target, condition, values)).transpose();
+        let unusable = visible.as_ref().err().cloned();
         let texts = [&condition.text, &condition.no_text, &condition.url];
         Self {
             text: render(&condition.text).as_deref().map(tidy),
             no_text: render(&condition.no_text).as_deref().map(tidy),
             url: render(&condition.url),
-            visible,
+            visible: visible.unwrap_or_default(),
+            other_input: condition.input.as_ref().and_then(|input| input.unmet(values)),
+            uses_page: condition.uses_page(),
             counts_glimpses: false,
             is_success: false,
             gone: condition.gone.as_ref().map(|target| Wanted::of(target, values)),
-            blank: texts.into_iter().flatten().find_map(|text| blank_in(text, values)),
+            blank: texts.into_iter().flatten().find_map(|text| blank_in(text, values)).or(unusable),
         }
     }
 
@@ -75,8 +79,9 @@ impl Probe {
     }
 
     pub fn question(&self) -> Look {
+        let of_visible = self.visible.iter().map(Visible::query);
         Look {
-            queries: self.targets().map(Wanted::query).collect(),
+            queries: of_visible.chain(self.gone.iter().map(Wanted::query)).collect(),
             texts: self.text.iter().chain(&self.no_text).cloned().collect(),
             ..Look::default()
         }
@@ -84,6 +89,9 @@ impl Probe {
 
     /// Whether it holds; the error says which part does not.
     pub fn judge(&self, view: &View, settled: bool) -> Result<Held, String> {
+        if let Some(why) = &self.other_input {
+            return Err(why.clone());
+        }
         if let Some(blank) = self.targets().find_map(Wanted::blank).or(self.blank.as_deref()) {
             return Err(format!("{blank}, so the condition cannot hold"));
         }
@@ -123,7 +131,9 @@ impl Probe {
 
     /// Whether it can hold because something is not seen.
     fn rests_on_absence(&self) -> bool {
-        self.no_text.is_some() || self.gone.is_some() || self.visible.as_ref().is_some_and(|it| it.count.is_some())
+        self.no_text.is_some()
+            || self.gone.is_some()
+            || self.visible.as_ref().is_some_and(|it| it.count.is_some() || it.rows.is_some())
     }
 
     /// Refuses a page on which anything would be absent: one that is not the app's, or the server's error page.
@@ -161,11 +171,59 @@ fn is_shown(text: &str, places: &[Occurrence], page: &str) -> Result<(), String>
 }
 
 impl Visible {
+    /// The error says which value does not fit.
+    fn new(target: &Target, condition: &Condition, values: &Values) -> Result<Self, String> {
+        let text_of = |template: &Template| tidy(&template.render(values));
+        let texts = condition.texts.as_ref().map(|texts| spread_all(texts, values)).transpose()?;
+        if let Some(why) = texts.iter().flatten().find_map(|text| blank_in(text, values)) {
+            return Err(why);
+        }
+        let mut rows = condition.rows.as_ref().map(|_| Vec::new());
+        for row in condition.rows.iter().flatten() {
+            for row in spread(&row.0, |cells| cells.iter_mut().map(|(_, text)| text).collect(), values)? {
+                let cells = row.iter().map(|(header, text)| (tidy(header), text_of(text)));
+                rows.get_or_insert_default().push(cells.collect());
+            }
+        }
+        let pattern = condition.matches.as_ref().map(|pattern| pattern.render_regex(values));
+        let count = condition.count.as_ref().map(|count| count.get(0, values)).transpose()?;
+        let wanted = Wanted::of(target, values);
+        let needs_text = condition.value.is_some() || pattern.is_some() || texts.is_some();
+        Ok(Self {
+            wanted: if needs_text { wanted.with_text() } else { wanted },
+            value: condition.value.as_ref().map(|value| value.render(values)),
+            checked: condition.checked,
+            enabled: condition.enabled,
+            count: count.or(texts.as_ref().map(Vec::len)),
+            pattern: pattern.transpose().map_err(|error| error.message)?,
+            texts: texts.map(|texts| texts.iter().map(text_of).collect()),
+            rows,
+        })
+    }
+
+    fn query(&self) -> Query {
+        if self.rows.is_some() { tables::query(&self.wanted) } else { self.wanted.query() }
+    }
+
+    /// How the texts of `elements` differ from those that are asked for, in their order.
+    fn complaint_of_texts(&self, elements: &[&Element]) -> Option<String> {
+        let texts = self.texts.as_ref()?;
+        let shown: Vec<String> = elements.iter().map(|element| tidy(shown_by(element))).collect();
+        if shown.len() == texts.len() && shown.iter().zip(texts).all(|(shown, text)| count_whole(shown, text) > 0) {
+            return None;
+        }
+        Some(format!("each {} holds {}, not {}", self.wanted, listed(&shown), listed(texts)))
+    }
+
     fn judge(&self, found: &[Vec<Element>], settled: bool, page: &str) -> Result<Held, String> {
         let wanted = &self.wanted;
         let matches = wanted.matches(found);
         let count = matches.elements.len();
-        let has_state = self.value.is_some() || self.checked.is_some() || self.enabled.is_some();
+        let has_content = self.value.is_some() || self.pattern.is_some() || self.rows.is_some();
+        let has_state = has_content || self.checked.is_some() || self.enabled.is_some();
+        if let Some(why) = self.complaint_of_texts(&matches.elements) {
+            return Err(why);
+        }
         match self.count {
             Some(expected) if expected != count => {
                 return Err(format!("{count} elements are {wanted}, not {expected}"));
@@ -180,7 +238,8 @@ impl Visible {
         if let Some(other) = matches.elements.iter().find(says_more) {
             return Err(format!("no {wanted} on {page}, only {}", Candidate::from(*other)));
         }
-        match matches.elements.iter().find_map(|element| self.complaint(element)) {
+        let of_rows = |table: &Element| tables::judge(table, found, self.rows.as_ref()?).err();
+        match matches.elements.iter().find_map(|element| self.complaint(element).or_else(|| of_rows(element))) {
             Some(why) => Err(format!("{wanted} {why}")),
             None => Ok(Held { drift: matches.drift }),
         }
@@ -189,11 +248,15 @@ impl Visible {
     /// How an element differs from the state that is asked for.
     fn complaint(&self, element: &Element) -> Option<String> {
         if let Some(value) = &self.value {
-            let shown = element.value.as_deref().unwrap_or(&element.text);
+            let shown = shown_by(element);
             let same = if element.kind == Kind::Field { shown == value } else { tidy(shown) == tidy(value) };
             if !same {
                 return Some(holds_instead(element, value));
             }
+        }
+        if let Some(pattern) = self.pattern.as_ref().filter(|pattern| !pattern.is_match(&tidy(shown_by(element)))) {
+            let shown = if element.password { "a value".into() } else { quoted(&tidy(shown_by(element))) };
+            return Some(format!("holds {shown}, in which {} matches nothing", quoted(pattern.as_str())));
         }
         if let Some(checked) = self.checked.filter(|checked| element.checked != Some(*checked)) {
             return Some(if checked { "is not checked" } else { "is not unchecked" }.into());
@@ -211,8 +274,22 @@ pub(crate) fn holds_instead(element: &Element, value: &str) -> String {
     if element.password {
         return "holds another value".into();
     }
-    let shown = element.value.as_deref().unwrap_or(&element.text);
-    format!("holds {}, not {}", quoted(shown), quoted(value))
+    format!("holds {}, not {}", quoted(shown_by(element)), quoted(value))
+}
+
+/// What a field holds, or else the text of an element.
+fn shown_by(element: &Element) -> &str {
+    element.value.as_deref().unwrap_or(&element.text)
+}
+
+/// As in `["a", "b"]`, with only the first of many.
+fn listed(texts: &[String]) -> String {
+    const MAX_LISTED: usize = 12;
+    let mut listed: Vec<String> = texts.iter().take(MAX_LISTED).map(|text| quoted(text)).collect();
+    if texts.len() > MAX_LISTED {
+        listed.push(format!("and {} more", texts.len() - MAX_LISTED));
+    }
+    format!("[{}]", listed.join(", "))
 }
 
 /// An address holds a text as it was typed, or in either of the encodings that links and forms give it.
@@ -237,6 +314,10 @@ impl Replay<'_, '_> {
             Ok(_) => probe.rests_on_absence(),
             Err(_) => moment.settled,
         };
+        if is_unseen && self.dismiss(&moment, None)? {
+            *wait = self.begin_wait(wait.question.clone());
+            return self.next_to_judge(wait, Some(probe));
+        }
         if is_unseen && self.computer.page.inspecting().open_closed_roots()? {
             self.look_ahead = None;
             wait.hurry();
@@ -247,21 +328,31 @@ impl Replay<'_, '_> {
 
     /// The texts of the conditions that follow the action of the step `at` at once, and so may be met by a brief message.
     pub(super) fn watched_texts(&self, at: usize) -> Vec<String> {
-        let step = self.plan.steps[at];
         let is_last = at + 1 == self.plan.steps.len();
-        let of_used_skills = step.used_successes.iter().map(|used| &used.condition);
-        let conditions = step.then.iter().chain(of_used_skills).chain(self.plan.success.filter(|_| is_last));
+        // The groups that end with the step have their conditions judged right after its own.
+        let first = if self.plan.steps[at].number.contains('.') { 0 } else { at };
+        let ending = (first..=at).filter(|head| self.end_of(*head) == at + 1).map(|head| self.plan.steps[head]);
+        let of_steps =
+            ending.flat_map(|step| step.then.iter().chain(step.used_successes.iter().map(|it| &it.condition)));
+        let conditions = of_steps.chain(self.plan.success.filter(|_| is_last));
         conditions.filter_map(|condition| Some(tidy(&condition.text.as_ref()?.render(&self.values)))).collect()
     }
 
     /// Whether a condition holds once the page has settled.
     pub(super) fn holds_when_settled(&mut self, condition: &Condition) -> Result<bool, Stop> {
-        let probe = Probe::new(condition, &self.values);
+        Ok(self.judge_when_settled(&Probe::new(condition, &self.values))?.is_ok())
+    }
+
+    /// Likewise, with the reason why it does not. What the values alone decide takes no look.
+    pub(super) fn judge_when_settled(&mut self, probe: &Probe) -> Result<Result<(), String>, Stop> {
+        if probe.other_input.is_some() || !probe.uses_page {
+            return Ok(probe.other_input.clone().map_or(Ok(()), Err));
+        }
         let mut wait = self.begin_wait(probe.question());
         loop {
-            let moment = self.next_to_judge(&mut wait, Some(&probe))?;
+            let moment = self.next_to_judge(&mut wait, Some(probe))?;
             if moment.settled {
-                return Ok(self.holds(&probe, &moment).is_ok());
+                return Ok(self.holds(probe, &moment));
             }
         }
     }

@@ -66,7 +66,8 @@ impl RequestHandler for Saboteur {
                 Fault::Double if sent.is_known_whole() => met.repeats.push(sent.clone()),
                 Fault::Double => continue,
                 Fault::Garble(input) => {
-                    let Some(garbled) = self.values.get(input).and_then(|value| sent.garbled(value)) else { continue };
+                    let texts = crate::lists::texts_of(&self.values, input);
+                    let Some(garbled) = texts.iter().find_map(|text| sent.garbled(text)) else { continue };
                     altered = Some(garbled);
                 }
             }
@@ -79,11 +80,8 @@ impl RequestHandler for Saboteur {
     }
 }
 
-/// A page may read it from any origin.
 fn empty_answer(request: &PageRequest) -> Response {
-    let mut headers = vec![("Access-Control-Allow-Credentials".to_owned(), "true".to_owned())];
-    headers.extend(request.header("origin").map(|origin| ("Access-Control-Allow-Origin".into(), origin.into())));
-    Response { status: 200, headers, body: Arc::default() }
+    Response { status: 200, ..Response::default() }.readable_by(request)
 }
 
 fn origin_of(url: Option<&str>) -> Option<String> {
@@ -174,6 +172,7 @@ impl Replay<'_, '_> {
             Fault::Double => "no write that can be sent again".into(),
             Fault::Garble(input) => format!("no write in which {input} can be altered"),
         };
-        Some(format!("the drift `{}` at {} never applied: step {} sent {write}", fault.kind(), span.place(), at + 1))
+        let step = self.plan.steps.get(*at).map_or((at + 1).to_string(), |step| step.number.clone());
+        Some(format!("the drift `{}` at {} never applied: step {step} sent {write}", fault.kind(), span.place()))
     }
 }

@@ -117,6 +117,14 @@ impl Replay<'_, '_> {
                 continue;
             }
 
+            if self.dismiss(&moment, matches.only())? {
+                wait = self.begin_wait(wait.question);
+                self.when_calm(Look::default())?;
+                self.forget_sending();
+                self.begin_sending()?;
+                continue;
+            }
+
             let chosen = only_match(&wanted, &matches, &moment);
             let is_missing = chosen.as_ref().is_err_and(|unmet| unmet.cause == Cause::TargetMissing);
             let unmet = match chosen {
@@ -134,6 +142,7 @@ impl Replay<'_, '_> {
                             let element = element.clone();
                             self.record().drift.clone_from(&matches.drift);
                             self.elements[self.current.at] = Some(element.clone());
+                            self.has_acted = true;
                             return Ok(Found { wanted, element, before: moment.view, acted });
                         }
                         Tried::Stale if !matches!(moment.end, Some(End::Timeout(_))) => {

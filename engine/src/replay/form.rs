@@ -40,6 +40,11 @@ impl Form {
         !self.unsent.is_empty()
     }
 
+    /// Stops watching the fields of the steps from that position on.
+    pub fn forget_steps_from(&mut self, first: usize) {
+        self.unsent.retain(|step| *step < first);
+    }
+
     /// Forgets the fields: the page has been given its chance to send them.
     pub fn sent(&mut self) {
         *self = Self::default();
@@ -123,7 +128,7 @@ impl Replay<'_, '_> {
 
     /// Lets the page send what it was given. A command or another page that follows may count on that.
     pub fn let_page_finish(&mut self) -> Result<(), Stop> {
-        if self.elements[..self.current.at].iter().any(Option::is_some) {
+        if self.has_acted {
             self.leave_field()?;
             self.let_writes_end()?;
         }
@@ -168,10 +173,9 @@ impl Replay<'_, '_> {
     }
 
     fn refill(&mut self, field: &FilledField) -> Result<(), Stop> {
-        if self.records[field.step].retried {
+        if std::mem::replace(&mut self.records[self.latest_records[field.step]].retried, true) {
             return Err(Cause::NoEffect.because(format!("the page keeps undoing {}", field.wanted)));
         }
-        self.records[field.step].retried = true;
         // That step runs as the current one, and gives no answer to a dialog a second time.
         let again = super::steps::CurrentStep {
             at: field.step,

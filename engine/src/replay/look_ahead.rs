@@ -25,7 +25,8 @@ impl Replay<'_, '_> {
     /// The first question after the current step, where that can be foreseen. `sets_field` says that the step sets one.
     pub(super) fn foresee_question(&self, sets_field: bool) -> Option<Look> {
         let step = self.step();
-        if !self.plan.drift.is_empty() || step.has_expectations() || !step.used_successes.is_empty() {
+        let searches_more = !self.plan.drift.is_empty() || !self.plan.whenever.is_empty();
+        if searches_more || step.has_expectations() || !step.used_successes.is_empty() {
             return None;
         }
         let next_at = self.current.at + 1;
@@ -34,7 +35,8 @@ impl Replay<'_, '_> {
             question.watched = self.watched_texts(self.current.at);
             return Some(question);
         };
-        if !next.when.is_empty() || next.then.is_some() || next.action.stores().is_some() {
+        if !next.when.is_empty() || next.then.is_some() || next.action.own_steps() > 0 || next.action.stores().is_some()
+        {
             return None;
         }
         let mut queries = vec![self.wanted(next.action.target()?).query()];
@@ -58,6 +60,13 @@ impl Replay<'_, '_> {
         }
         let question = &Look { moot_while_busy, ..question.clone() };
         let time = self.answer_time();
+        if !self.plan.whenever.is_empty() {
+            let mut wider = question.clone();
+            wider.queries.extend(self.queries_of_whenever());
+            let mut view = self.injector.look(self.computer.page.as_mut(), &wider, &self.values, time)?;
+            self.note_interruptions(question, &mut view);
+            return Ok(view);
+        }
         let searches_nothing = question.queries.is_empty() && question.texts.is_empty() && question.widget.is_none();
         let Some(foreseen) = foreseen.filter(|_| searches_nothing) else {
             return self.injector.look(self.computer.page.as_mut(), question, &self.values, time);

@@ -4,10 +4,13 @@
 //! |---|---|
 //! | `plan.rs` | what the loop is given: steps whose actions it does not know by name |
 //! | `steps.rs` | the loop over the steps |
+//! | `groups.rs` | runs the steps of a group, once or in rounds |
 //! | `find.rs` | waits for a step's target, and acts on it; [`crate::matching`] says which element that is |
 //! | `effect.rs` | waits for what must follow an action |
 //! | `sends.rs` | judges what a step has sent |
-//! | `conditions.rs` | judges `then`, `wait` and `[success]` |
+//! | `conditions.rs`, `tables.rs` | judge `then`, `wait` and `[success]` |
+//! | `whenever.rs` | dismisses what may turn up at any step |
+//! | `stubs.rs` | answers requests in place of their servers |
 //! | `wait.rs` | looks at the page again and again, and knows when that is pointless |
 //! | `look_ahead.rs` | lets the look that confirms one step also find the next one's target |
 //! | `dialogs.rs` | answers dialogs, and keeps a guess within its red lines |
@@ -24,6 +27,7 @@ mod effect;
 mod faults;
 pub(crate) mod find;
 pub(crate) mod form;
+mod groups;
 mod injector;
 mod look_ahead;
 mod near_misses;
@@ -32,13 +36,16 @@ mod plan;
 mod sends;
 mod sessions;
 mod steps;
+mod stubs;
+mod tables;
 pub(crate) mod wait;
+mod whenever;
 
 pub use crate::replayer::{NoHooks, ReplayHooks, Replayer};
 pub(crate) use effect::{Confirmed, Proof};
 pub use find::{OUTLINE_LIMIT, outline, outline_up_to};
 pub(crate) use outcome::Unmet;
-pub use outcome::{Cause, Failure, Lacking, LastAnswer, Outcome, Reason, Replayed, Status, StepRecord, Stop};
+pub use outcome::{Cause, Failure, Lacking, LastAnswer, Outcome, Reason, Replayed, Status, StepRecord, Stop, StubUse};
 pub(crate) use plan::{ActionKind, AnyAction, AnyStep, ReplayPlan, StepHooks};
 pub use sessions::{LoginSigns, Sessions};
 pub(crate) use steps::Replay;

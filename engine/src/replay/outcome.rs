@@ -49,6 +49,8 @@ impl Cause {
         Stop::Failed(Box::new(Failure {
             cause: self,
             step: None,
+            inner_step: None,
+            round: None,
             step_id: None,
             message: message.into(),
             candidates: Vec::new(),
@@ -70,6 +72,12 @@ pub struct Failure {
     pub cause: Cause,
     /// The step's number, from 1; none for [`Cause::SuccessUnmet`].
     pub step: Option<usize>,
+    /// If that step is a group, the number of the one in it that failed, as in `2.1`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inner_step: Option<String>,
+    /// The round of each group around the step, with its item.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<String>,
     /// The step's id, if it has one.
     #[serde(default)]
     pub step_id: Option<String>,
@@ -83,13 +91,17 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// As in `step 2 (month): target-missing`.
+    /// The number of the very step that failed, as in `3` or `2.1`.
+    pub fn number(&self) -> Option<String> {
+        self.inner_step.clone().or(self.step.map(|step| step.to_string()))
+    }
+
+    /// As in `step 2 (month): target-missing`, or `step 2.1 in round 2 of 3, "Glue": target-missing`.
     pub fn headline(&self) -> String {
-        match (self.step, &self.step_id) {
-            (Some(step), Some(id)) => format!("step {step} ({id}): {}", self.cause),
-            (Some(step), None) => format!("step {step}: {}", self.cause),
-            (None, _) => self.cause.to_string(),
-        }
+        let mut place = Vec::from_iter(self.number().map(|number| format!("step {number}")));
+        place.extend(self.step_id.iter().map(|id| format!("({id})")));
+        place.extend(self.round.iter().map(|round| format!("in {round}")));
+        if place.is_empty() { self.cause.to_string() } else { format!("{}: {}", place.join(" "), self.cause) }
     }
 }
 
@@ -127,6 +139,12 @@ pub enum Status {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub struct StepRecord {
+    /// Its number, as in `2.1`, where groups make that another than its place among the steps that ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<String>,
+    /// The round of each group around it, with its item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<String>,
     /// Its action's key.
     pub action: String,
     /// Its id, if it has one.
@@ -144,6 +162,9 @@ pub struct StepRecord {
     /// Whether it was done a second time, because the page undid it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub retried: bool,
+    /// What `whenever` has clicked during it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dismissed: Vec<String>,
     /// The end of what its command printed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
@@ -154,6 +175,29 @@ pub struct StepRecord {
     pub duration_ms: u64,
 }
 
+impl StepRecord {
+    /// Whether it is that of a group, whose time includes that of its steps.
+    pub fn is_group(&self) -> bool {
+        matches!(self.action.as_str(), "group" | "each" | "until")
+    }
+
+    /// Its number, given its `index` among the steps that ran.
+    pub fn number_at(&self, index: usize) -> String {
+        self.number.clone().unwrap_or_else(|| (index + 1).to_string())
+    }
+}
+
+/// What one stub has answered.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct StubUse {
+    /// Its `request`, as in `GET /rates/*`.
+    pub request: String,
+    /// How many requests it has answered.
+    pub count: usize,
+    /// How many of those were writes, which so were not stored.
+    pub writes: usize,
+}
+
 /// All that a replay found out.
 #[derive(Clone, Debug)]
 pub struct Outcome {
@@ -161,8 +205,12 @@ pub struct Outcome {
     pub ending: Result<(), Stop>,
     /// The steps that ran.
     pub steps: Vec<StepRecord>,
-    /// The element that each of those steps acted on.
+    /// The element that each step of the skill has last acted on, as far as they have begun.
     pub elements: Vec<Option<Element>>,
+    /// That of the step which began last.
+    pub last_element: Option<Handle>,
+    /// One for each stub, unless the computer sends no requests.
+    pub stubs: Vec<StubUse>,
     /// The values that it was given, with those that it read.
     pub values: Values,
     /// The elements behind the failure's `candidates`.

@@ -7,7 +7,7 @@ use super::{Proof, Replay, Sessions, StepRecord, Stop};
 use crate::computer::{BrowserSettings, Busy, Element};
 use crate::risk::GuessLimits;
 use crate::source::Written;
-use crate::terms::{Condition, Drift, StepWith, Target, WriteFault};
+use crate::terms::{Condition, Drift, StepWith, Stub, Target, WriteFault};
 use crate::{Page, Values};
 
 /// A skill, and the settings of its replay. [`super::Replayer`] says what each setting is.
@@ -26,6 +26,9 @@ pub(crate) struct ReplayPlan<'a> {
     pub drift: &'a [Drift],
     pub faults: &'a [WriteFault],
     pub test_id: Option<&'a str>,
+    pub stubs: &'a [Stub],
+    /// The targets of the skill's `whenever`, and of the suite's.
+    pub whenever: Vec<&'a Target>,
 }
 
 /// A step, as the loop sees it.
@@ -37,6 +40,9 @@ pub(crate) trait AnyAction {
     fn name(&self) -> &'static str;
 
     fn kind(&self) -> ActionKind;
+
+    /// For a group, how many of the steps that follow it are its own.
+    fn own_steps(&self) -> usize;
 
     /// The element that it works on.
     fn target(&self) -> Option<&Target>;

@@ -2,6 +2,7 @@
 
 use super::{Cause, Replay, Stop};
 use crate::computer::{PageRequest, RequestStatus};
+use crate::lists::spread_all;
 use crate::names::quoted;
 use crate::terms::Sends;
 use crate::{Trouble, Values};
@@ -10,9 +11,13 @@ use crate::{Trouble, Values};
 const MAX_SHOWN: usize = 4;
 
 /// A step with a `sends` that has begun.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Sender {
     at: usize,
+    /// Its place among the records.
+    record: usize,
+    /// The values as it began, with the items of its round.
+    values: Values,
     /// The number of the first request since then.
     first_request: usize,
 }
@@ -28,7 +33,10 @@ struct Expected<'a> {
 
 impl<'a> Expected<'a> {
     fn new(sends: &'a Sends, values: &'a Values, app_url: Option<&'a str>) -> Self {
-        let has = sends.has.iter().flat_map(|has| has.iter()).map(|value| value.render(values));
+        let written = sends.has.as_deref().unwrap_or_default();
+        // An item that does not fit leaves the reference to its list, which no request carries.
+        let each = spread_all(written, values).unwrap_or_else(|_| written.into());
+        let has = each.iter().map(|value| value.render(values));
         Self { sends, values, app_url, has: has.filter(|value| !value.trim().is_empty()).collect() }
     }
 
@@ -132,7 +140,13 @@ impl Replay<'_, '_> {
             && let Some(wire) = self.computer.page.wire()
         {
             wire.watch_bodies();
-            self.senders.push(Sender { at: self.current.at, first_request: wire.request_count()? });
+            let (at, values) = (self.current.at, self.values.clone());
+            self.senders.push(Sender {
+                at,
+                record: self.latest_records[at],
+                values,
+                first_request: wire.request_count()?,
+            });
         }
         Ok(())
     }
@@ -150,7 +164,7 @@ impl Replay<'_, '_> {
 
     /// Undoes [`Self::begin_sending`] for a step that has not acted.
     pub(super) fn forget_sending(&mut self) {
-        self.senders.pop_if(|sender| sender.at == self.current.at);
+        self.senders.pop_if(|sender| sender.record == self.latest_records[self.current.at]);
     }
 
     fn requests_from(&mut self, first: usize) -> Result<Vec<PageRequest>, Trouble> {
@@ -165,7 +179,7 @@ impl Replay<'_, '_> {
 
     /// What the current step has yet to send, and the lines that tell what it has sent.
     pub(super) fn unsent(&mut self) -> Result<Option<(String, String)>, Trouble> {
-        let sender = self.senders.last().filter(|sender| sender.at == self.current.at).copied();
+        let sender = self.senders.last().filter(|sender| sender.at == self.current.at);
         let Some((sender, sends)) = sender.zip(self.step().sends.as_ref()) else { return Ok(None) };
         let requests = self.requests_from(sender.first_request)?;
         let unmet = Expected::new(sends, &self.values, self.plan.app_url).unmet(&requests);
@@ -175,7 +189,7 @@ impl Replay<'_, '_> {
     /// Judges each `count` again. A request that a later step's own `sends` speaks of is that step's.
     pub(super) fn count_again(&mut self) -> Result<(), Stop> {
         let plan = self.plan;
-        let sends_of = |sender: &Sender| Some((*sender, plan.steps[sender.at].sends.as_ref()?));
+        let sends_of = |sender: &Sender| Some((sender.clone(), plan.steps[sender.at].sends.as_ref()?));
         let senders: Vec<(Sender, &Sends)> = self.senders.iter().filter_map(sends_of).collect();
         if senders.iter().all(|(_, sends)| sends.count.is_none()) {
             return Ok(());
@@ -184,18 +198,18 @@ impl Replay<'_, '_> {
         for (place, (sender, sends)) in senders.iter().enumerate().filter(|(_, (_, sends))| sends.count.is_some()) {
             let mut requests = self.requests_from(sender.first_request)?;
             for (later, later_sends) in senders[place + 1..].iter().rev() {
-                let theirs = Expected::new(later_sends, &self.values, plan.app_url);
+                let theirs = Expected::new(later_sends, &later.values, plan.app_url);
                 let since: Vec<PageRequest> =
                     requests.iter().filter(|request| request.number >= later.first_request).cloned().collect();
                 let claimed: Vec<usize> = theirs.among(&since).iter().map(|request| request.number).collect();
                 requests.retain(|request| !claimed.contains(&request.number));
             }
-            let expected = Expected::new(sends, &self.values, plan.app_url);
+            let expected = Expected::new(sends, &sender.values, plan.app_url);
             if let Some(why) = expected.wrong_count(expected.among(&requests).len()) {
                 let stop =
                     Cause::NoEffect.because(format!("by the end of the case, {why}{}", what_was_sent(&requests)));
-                self.records[sender.at].status = super::Status::Failed;
-                return Err(self.blame(sender.at, stop));
+                self.records[sender.record].status = super::Status::Failed;
+                return Err(self.blame_in_round(sender.at, sender.record, stop));
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! The loop over a skill's steps.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,6 +11,8 @@ use super::form::Form;
 use super::injector::Injector;
 use super::look_ahead::LookAhead;
 use super::sends::Sender;
+use super::stubs::StubsInForce;
+use super::whenever::Interruptions;
 use super::{
     ActionKind, AnyStep, Cause, Lacking, LastAnswer, Outcome, Reason, ReplayPlan, Replayed, Status, StepHooks,
     StepRecord, Stop,
@@ -20,6 +23,9 @@ use crate::source::Written;
 use crate::terms::{Condition, Target, UsedSuccess};
 use crate::{Computer, Trouble, Values};
 
+/// The most steps that one replay runs, in all rounds of its groups.
+const MAX_STEPS_RUN: usize = 20_000;
+
 /// A replay under way. An action does its work through the methods that the files beside this one give it.
 pub(crate) struct Replay<'a, 'c> {
     pub plan: &'a ReplayPlan<'a>,
@@ -28,10 +34,20 @@ pub(crate) struct Replay<'a, 'c> {
     /// The inputs and vars, with the values that steps have read.
     pub values: Values,
     pub current: CurrentStep,
-    /// One for each step that has begun.
+    /// One for each time that a step has begun.
     pub records: Vec<StepRecord>,
-    /// For each of those steps, the element that it acted on.
+    /// For each step of the skill, as far as they have begun: the place among those of its latest.
+    pub(super) latest_records: Vec<usize>,
+    /// Likewise, the element that it acted on then.
     pub(super) elements: Vec<Option<Element>>,
+    /// The position of the step that began last.
+    last_begun: usize,
+    /// Whether any step has found an element.
+    pub(super) has_acted: bool,
+    /// The round of each loop that is running, in words, outermost first.
+    pub(super) rounds: Vec<String>,
+    pub(super) stubs: Option<Arc<StubsInForce>>,
+    pub(super) interruptions: Interruptions,
     pub(super) injector: Injector<'a>,
     pub(super) faults: Faults,
     pub(super) look_ahead: Option<LookAhead>,
@@ -93,7 +109,13 @@ impl<'a, 'c> Replay<'a, 'c> {
             values: values.clone(),
             current: CurrentStep::default(),
             records: Vec::new(),
+            latest_records: Vec::new(),
             elements: Vec::new(),
+            last_begun: 0,
+            has_acted: false,
+            rounds: Vec::new(),
+            stubs: None,
+            interruptions: Interruptions::default(),
             injector: Injector::new(plan.drift),
             faults: Faults::default(),
             look_ahead: None,
@@ -114,7 +136,8 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     pub fn run(mut self) -> Replayed {
         self.computer.page.inspecting().use_test_id(self.plan.test_id);
-        let ending = self.run_steps().and_then(|()| self.judge_success());
+        let begun = self.begin_stubs().map_err(Stop::from);
+        let ending = begun.and_then(|()| self.run_steps(0..self.plan.steps.len())).and_then(|()| self.judge_success());
         if ending.is_err() && self.ran_out_of_patience {
             self.reason.get_or_insert(Reason::OutOfPatience);
         }
@@ -123,6 +146,8 @@ impl<'a, 'c> Replay<'a, 'c> {
         self.drop_faults();
         let outcome = Outcome {
             ending,
+            last_element: self.last_element(),
+            stubs: self.stub_uses(),
             were_repeats_refused: self.faults.were_repeats_refused,
             steps: self.records,
             elements: self.elements,
@@ -133,24 +158,17 @@ impl<'a, 'c> Replay<'a, 'c> {
         Replayed { outcome, reason: self.reason, lacking: self.lacking, last_answer }
     }
 
-    fn run_steps(&mut self) -> Result<(), Stop> {
-        for (at, step) in self.plan.steps.iter().enumerate() {
+    /// Runs the steps at these positions. Those of a group are left to that.
+    pub(super) fn run_steps(&mut self, positions: Range<usize>) -> Result<(), Stop> {
+        let mut at = positions.start;
+        while at < positions.end {
             self.begin_faults(at)?;
             let started = self.now();
-            self.records.push(StepRecord {
-                action: step.action.name().into(),
-                id: step.id.clone(),
-                subject: step.action.subject(&self.values),
-                ..StepRecord::default()
-            });
-            let previous = self.elements.last().and_then(Option::as_ref).map(|element| element.handle);
-            if let Some(tracing) = self.computer.page.tracing() {
-                tracing.step_begins(previous);
-            }
-            self.elements.push(None);
+            self.begin_record(at)?;
             self.hooks.step_begins(at, &self.values, self.computer.page.as_mut());
+            let depth = self.rounds.len();
 
-            let ending = self.run_step(at, None).or_else(|stop| self.after_failure(stop));
+            let ending = self.run_step(at, None).or_else(|stop| self.after_failure(at, stop));
 
             if ending.is_err() && self.current.is_on_error_page {
                 self.reason.get_or_insert(Reason::ErrorPage);
@@ -159,7 +177,7 @@ impl<'a, 'c> Replay<'a, 'c> {
                 self.reason.get_or_insert(Reason::WaitedOut);
             }
             let took = self.now() - started;
-            let record = &mut self.records[at];
+            let record = &mut self.records[self.latest_records[at]];
             record.duration_ms = took.as_millis().try_into().unwrap_or(u64::MAX);
             match &ending {
                 Err(Stop::Failed(_)) => record.status = Status::Failed,
@@ -167,9 +185,50 @@ impl<'a, 'c> Replay<'a, 'c> {
                 Ok(()) => {}
             }
             self.hooks.step_ended(at, record, self.computer.page.as_mut());
+            self.rounds.truncate(depth);
             ending.map_err(|stop| self.blame(at, stop))?;
             self.judge_used_successes()?;
+            at = self.end_of(at);
         }
+        Ok(())
+    }
+
+    /// The position behind the step at `at` and its own steps.
+    pub(super) fn end_of(&self, at: usize) -> usize {
+        at + 1 + self.plan.steps[at].action.own_steps()
+    }
+
+    fn last_element(&self) -> Option<Handle> {
+        Some(self.elements.get(self.last_begun)?.as_ref()?.handle)
+    }
+
+    fn round_in_words(&self) -> Option<String> {
+        (!self.rounds.is_empty()).then(|| self.rounds.join("; "))
+    }
+
+    fn begin_record(&mut self, at: usize) -> Result<(), Trouble> {
+        let (step, index) = (self.plan.steps[at], self.records.len());
+        if index == MAX_STEPS_RUN {
+            return Err(Trouble::Failed(format!(
+                "a replay runs at most {MAX_STEPS_RUN} steps, in all rounds together"
+            )));
+        }
+        self.records.push(StepRecord {
+            number: (step.number != (index + 1).to_string()).then(|| step.number.clone()),
+            round: self.round_in_words(),
+            action: step.action.name().into(),
+            id: step.id.clone(),
+            subject: step.action.subject(&self.values),
+            ..StepRecord::default()
+        });
+        let previous = self.last_element();
+        if let Some(tracing) = self.computer.page.tracing() {
+            tracing.step_begins(previous);
+        }
+        let begun = self.elements.len().max(at + 1);
+        self.elements.resize(begun, None);
+        self.latest_records.resize(begun, index);
+        (self.elements[at], self.latest_records[at], self.last_begun) = (None, index, at);
         Ok(())
     }
 
@@ -215,8 +274,8 @@ impl<'a, 'c> Replay<'a, 'c> {
             return Ok(false);
         }
         for when in &self.step().when {
-            if !self.holds_when_settled(&when.condition)? {
-                self.skipped_until = self.current.at + when.steps;
+            if self.holds_when_settled(&when.condition)? != when.must_hold {
+                self.skipped_until = self.end_of(self.current.at).max(self.current.at + when.steps);
                 self.skipped_successes = when.successes;
                 return Ok(false);
             }
@@ -224,9 +283,24 @@ impl<'a, 'c> Replay<'a, 'c> {
         Ok(true)
     }
 
+    /// What a `when` has skipped in one round says nothing of the next, or of the group itself.
+    pub(super) fn forget_skipping(&mut self) {
+        self.skipped_until = 0;
+    }
+
     /// Skips or recovers a step whose target is missing, or else adds to its failure what the page has instead.
-    fn after_failure(&mut self, stop: Stop) -> Result<(), Stop> {
+    fn after_failure(&mut self, at: usize, stop: Stop) -> Result<(), Stop> {
         let Stop::Failed(failure) = &stop else { return Err(stop) };
+        // A step of this group has failed, and all this was done for it.
+        if self.current.at != at {
+            return Err(stop);
+        }
+        // Something may have turned up, and taken the focus. A field can be filled twice, as nothing else can be done.
+        let was_filling = self.step().action.kind() == ActionKind::Fill && failure.cause == Cause::NoEffect;
+        if was_filling && failure.step.is_none() && !self.step().has_expectations() && self.dismiss_any()? {
+            self.record().retried = true;
+            return self.run_step(at, None);
+        }
         if failure.cause == Cause::TargetAmbiguous {
             return Err(self.tell_apart(stop)?);
         }
@@ -257,7 +331,7 @@ impl<'a, 'c> Replay<'a, 'c> {
     /// Judges the `[success]` of each used skill that ends with the current step, unless its `use` was skipped.
     fn judge_used_successes(&mut self) -> Result<(), Stop> {
         let successes = &self.step().used_successes;
-        let skipped = match (self.current.at + 1).cmp(&self.skipped_until) {
+        let skipped = match self.end_of(self.current.at).cmp(&self.skipped_until) {
             Ordering::Less => successes.len(),
             Ordering::Equal => self.skipped_successes,
             Ordering::Greater => 0,
@@ -278,6 +352,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             Ok(view) => Ok(view),
             Err(Stop::Failed(mut failure)) if failure.cause == Cause::SuccessUnmet => {
                 failure.place = Some(success.span.place());
+                failure.round = self.round_in_words();
                 if let Some(UsedSuccess { skill, used_at, .. }) = used {
                     failure.message += &format!("; this is the [success] of `{skill}`, used at {}", used_at.place());
                 }
@@ -306,12 +381,20 @@ impl<'a, 'c> Replay<'a, 'c> {
     }
 
     /// Gives a failure that has no step yet to the step at `at`.
-    pub(super) fn blame(&self, at: usize, mut stop: Stop) -> Stop {
+    pub(super) fn blame(&self, at: usize, stop: Stop) -> Stop {
+        self.blame_in_round(at, self.latest_records[at], stop)
+    }
+
+    /// Likewise, for the time that it ran as the one with this place among the records.
+    pub(super) fn blame_in_round(&self, at: usize, record: usize, mut stop: Stop) -> Stop {
         if let Stop::Failed(failure) = &mut stop
             && failure.step.is_none()
+            && failure.cause != Cause::SuccessUnmet
         {
             let step = self.plan.steps[at];
-            failure.step = Some(at + 1);
+            failure.step = Some(step.outermost_number());
+            failure.inner_step = step.inner_number();
+            failure.round.clone_from(&self.records[record].round);
             failure.step_id.clone_from(&step.id);
             failure.place = Some(step.span.place());
         }
@@ -325,12 +408,13 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     /// What the step after that one does, if there is one.
     pub fn next_action(&self) -> Option<ActionKind> {
-        self.plan.steps.get(self.current.at + 1).map(|step| step.action.kind())
+        let mut later = self.plan.steps[self.current.at + 1..].iter();
+        later.find(|step| step.action.own_steps() == 0).map(|step| step.action.kind())
     }
 
     /// What the report says of the step that is running.
     pub fn record(&mut self) -> &mut StepRecord {
-        &mut self.records[self.current.at]
+        &mut self.records[self.latest_records[self.current.at]]
     }
 
     /// Notes decoration that the step has tolerated. The first note stands.

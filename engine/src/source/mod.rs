@@ -1,11 +1,13 @@
 //! Reading the files that people write and keep, with errors that name the place, the cause and the fix.
 
 mod conceal;
+pub mod days;
 mod declare;
 mod diagnostic;
 mod drafts;
 mod env;
 mod json;
+pub mod lists;
 mod node;
 pub mod template;
 

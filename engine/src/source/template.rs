@@ -9,6 +9,8 @@ use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::days::{self, is_day};
+use super::lists::Item;
 use crate::source::{Diagnostic, Span};
 
 /// The built-in name whose value no earlier case or run has had.
@@ -20,8 +22,10 @@ pub type Values = BTreeMap<String, String>;
 /// How much one `use` may add to a template, in bytes. Skills that use each other could multiply it without end.
 const MAX_GROWTH: usize = 64 << 10;
 const NAME: &str = r"[\p{L}\p{M}\p{N}_-]+";
-static REFERENCE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(&format!(r#"\{{\{{ *(?:({NAME})|"\{{\{{") *\}}\}}"#)).expect("a fixed pattern"));
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = format!(r#"\{{\{{ *(?:(today\+[0-9]{{1,4}}|{NAME}(?:\.{NAME})?)|"\{{\{{") *\}}\}}"#);
+    Regex::new(&pattern).expect("a fixed pattern")
+});
 
 /// Text with references in it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -38,6 +42,16 @@ enum Part {
     Reference(String),
     /// What `use … with` put in place of a reference. It is one value, like the reference was.
     Bound(Template),
+    /// As in `{{line.title}}`. It is the text that is `written`, unless `line` turns out to be an item or a list.
+    Dotted {
+        written: String,
+        name: String,
+    },
+    /// One item in place of a reference to its list.
+    Item {
+        list: String,
+        text: String,
+    },
 }
 
 /// A stretch of a rendered template.
@@ -50,7 +64,24 @@ pub enum Piece<'a> {
 
 /// Whether `{{name}}` would be a reference.
 pub fn is_name(name: &str) -> bool {
-    REFERENCE.captures(&format!("{{{{{name}}}}}")).and_then(|found| found.get(1)).is_some_and(|it| it.as_str() == name)
+    let written = format!("{{{{{name}}}}}");
+    let is_whole = REFERENCE.captures(&written).and_then(|found| found.get(1)).is_some_and(|it| it.as_str() == name);
+    is_whole && !name.contains(['.', '+'])
+}
+
+/// Whether a name is one of those that values have for the program's own use, and that no file can spell.
+pub fn is_internal(name: &str) -> bool {
+    name.starts_with('@')
+}
+
+/// Whether a reference to `name` has something to stand for.
+pub fn has_value(values: &Values, name: &str) -> bool {
+    values.contains_key(name) || is_day(name)
+}
+
+/// The key, if `name` is that of a key of `owner`.
+fn key_in<'a>(name: &'a str, owner: &str) -> Option<&'a str> {
+    name.strip_prefix(owner)?.strip_prefix('.')
 }
 
 /// The environment variable that a value's name stands for, if that name comes from `{ env = "NAME" }`.
@@ -79,7 +110,7 @@ impl Template {
     /// meant for the app. A near miss of a known name, such as `{{uniqe}}`, is refused.
     pub fn parse_value(text: &str, known: &[&str]) -> Result<Self, Diagnostic> {
         for word in Self::parse(text).names() {
-            if known.contains(&word) {
+            if known.contains(&word) || is_day(word) {
                 continue;
             }
             if let Some(name) = known.iter().find(|name| is_near_miss(word, name)) {
@@ -87,7 +118,16 @@ impl Template {
                 return Err(Diagnostic::new(format!("`{{{{{word}}}}}` is not an input or a var")).help(help));
             }
         }
-        Ok(Self::parse_where(text, |name| known.contains(&name)))
+        Ok(Self::parse_where(text, |name| known.contains(&name) || is_day(name)))
+    }
+
+    /// `text` with `values` and days in place of the references to them. All else stays as it is written.
+    pub fn fill_in(text: &str, values: &Values) -> String {
+        let value = |found: &regex::Captures<'_>| match found.get(1) {
+            Some(name) if has_value(values, name.as_str()) => Self::parse(&found[0]).render(values),
+            _ => found[0].to_owned(),
+        };
+        REFERENCE.replace_all(text, value).into()
     }
 
     fn parse_where(text: &str, is_reference: impl Fn(&str) -> bool) -> Self {
@@ -100,6 +140,9 @@ impl Template {
             let whole = found.get_match();
             template.push_text(&text[rest..whole.start()]);
             match found.get(1) {
+                Some(name) if name.as_str().contains('.') => {
+                    template.parts.push(Part::Dotted { written: whole.as_str().into(), name: name.as_str().into() });
+                }
                 Some(name) if is_reference(name.as_str()) => template.push_reference(name.as_str()),
                 Some(_) => template.push_text(whole.as_str()),
                 None => template.push_text("{{"),
@@ -157,7 +200,50 @@ impl Template {
 
     /// Whether any part of it is a value.
     pub fn is_templated(&self) -> bool {
-        self.parts.iter().any(|part| !matches!(part, Part::Text(_)))
+        self.parts.iter().any(|part| !matches!(part, Part::Text(_) | Part::Dotted { .. }))
+    }
+
+    /// Whether it has something like `{{line.title}}`.
+    pub(crate) fn may_refer_to_a_key(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Dotted { .. }))
+    }
+
+    /// Takes each `{{item.key}}` for a reference, where `item` is this name.
+    pub(crate) fn refer_to_keys_of(&mut self, item: &str) {
+        for part in &mut self.parts {
+            match part {
+                Part::Dotted { name, .. } if key_in(name, item).is_some() => *part = Part::Reference(name.clone()),
+                Part::Bound(inner) => inner.refer_to_keys_of(item),
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether it has `{{list}}` or `{{list.key}}`.
+    pub(super) fn refers_to_list(&self, list: &str) -> bool {
+        self.parts.iter().any(|part| match part {
+            Part::Reference(name) => name == list,
+            Part::Dotted { name, .. } => key_in(name, list).is_some(),
+            Part::Bound(inner) => inner.refers_to_list(list),
+            Part::Text(_) | Part::Item { .. } => false,
+        })
+    }
+
+    /// Puts one item of the list in place of those. The error continues a sentence about the item.
+    pub(super) fn put_item(&mut self, list: &str, item: &Item) -> Result<(), String> {
+        for part in &mut self.parts {
+            let key = match part {
+                Part::Reference(name) if name == list => None,
+                Part::Dotted { name, .. } if key_in(name, list).is_some() => key_in(name, list),
+                Part::Bound(inner) => {
+                    inner.put_item(list, item)?;
+                    continue;
+                }
+                _ => continue,
+            };
+            *part = Part::Item { list: list.into(), text: item.get(key)?.into() };
+        }
+        Ok(())
     }
 
     /// Whether its values leave nothing of it but white space, so that looking for it would prove nothing.
@@ -167,7 +253,7 @@ impl Template {
 
     /// Whether `values` has all that it refers to.
     pub fn is_ready(&self, values: &Values) -> bool {
-        self.names().iter().all(|name| values.contains_key(*name))
+        self.names().iter().all(|name| has_value(values, name))
     }
 
     /// The name, if one reference is the whole of it.
@@ -175,6 +261,14 @@ impl Template {
         match self.parts.as_slice() {
             [Part::Reference(name)] => Some(name),
             _ => None,
+        }
+    }
+
+    /// Likewise, also where `with` has put that reference in place of another.
+    pub(crate) fn whole_name(&self) -> Option<&str> {
+        match self.parts.as_slice() {
+            [Part::Bound(inner)] => inner.whole_name(),
+            _ => self.sole_name(),
         }
     }
 
@@ -186,18 +280,22 @@ impl Template {
     /// The names that it refers to.
     pub fn names(&self) -> Vec<&str> {
         let names = self.parts.iter().map(|part| match part {
-            Part::Text(_) => Vec::new(),
-            Part::Reference(name) => vec![name.as_str()],
+            Part::Text(_) | Part::Dotted { .. } => Vec::new(),
+            Part::Reference(name) | Part::Item { list: name, .. } => vec![name.as_str()],
             Part::Bound(inner) => inner.names(),
         });
         names.flatten().collect()
     }
 
-    /// Refuses a reference to anything but `known` and the environment.
+    /// Refuses a reference to anything but `known`, their keys, a day and the environment.
     pub fn check(&self, known: &[&str]) -> Result<(), Diagnostic> {
+        let is_known = |name: &str| {
+            let is_given = known.iter().any(|known| *known == name || key_in(name, known).is_some());
+            is_given || is_day(name) || env_variable(name).is_some()
+        };
         for part in &self.parts {
             match part {
-                Part::Reference(name) if !known.contains(&name.as_str()) && env_variable(name).is_none() => {
+                Part::Reference(name) if !is_known(name) => {
                     let why = format!("`{{{{{name}}}}}` is not an input, a var or a value read by an earlier step");
                     return Err(self.error(why).suggest(name, known.iter().copied().filter(|name| is_name(name))));
                 }
@@ -232,7 +330,9 @@ impl Template {
     /// About how many bytes it takes.
     fn weight(&self) -> usize {
         let own = |part: &Part| match part {
-            Part::Text(text) | Part::Reference(text) => text.len(),
+            Part::Text(text) | Part::Reference(text) | Part::Dotted { written: text, .. } | Part::Item { text, .. } => {
+                text.len()
+            }
             Part::Bound(inner) => inner.weight(),
         };
         self.parts.iter().map(|part| size_of::<Part>() + own(part)).sum()
@@ -241,8 +341,12 @@ impl Template {
     /// Its text and values in order. Names are checked at load, so a missing one is only ever a skipped `read`.
     pub fn pieces<'a>(&'a self, values: &'a Values) -> impl Iterator<Item = Piece<'a>> {
         self.parts.iter().map(|part| match part {
-            Part::Text(text) => Piece::Text(text),
-            Part::Reference(name) => Piece::Value(values.get(name).map_or("", String::as_str).into()),
+            Part::Text(text) | Part::Dotted { written: text, .. } => Piece::Text(text),
+            Part::Reference(name) => Piece::Value(match values.get(name) {
+                Some(value) => value.into(),
+                None => days::date_named(name, values).unwrap_or_default().into(),
+            }),
+            Part::Item { text, .. } => Piece::Value(text.into()),
             Part::Bound(inner) => Piece::Value(inner.render(values).into()),
         })
     }
@@ -297,8 +401,10 @@ impl fmt::Display for Template {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for part in &self.parts {
             match part {
-                Part::Text(text) if REFERENCE.is_match(text) => f.write_str(&text.replace("{{", "{{\"{{\"}}"))?,
-                Part::Text(text) => f.write_str(text)?,
+                Part::Text(text) | Part::Item { text, .. } if REFERENCE.is_match(text) => {
+                    f.write_str(&text.replace("{{", "{{\"{{\"}}"))?;
+                }
+                Part::Text(text) | Part::Item { text, .. } | Part::Dotted { written: text, .. } => f.write_str(text)?,
                 Part::Reference(name) => write!(f, "{{{{{name}}}}}")?,
                 Part::Bound(inner) => inner.fmt(f)?,
             }

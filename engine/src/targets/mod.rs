@@ -168,7 +168,7 @@ fn counted(page: &SurveyedPage, place: usize, own: &PlainTarget, scopes: &[Scope
     }
     all.retain_mut(|(target, _)| {
         let meant = page.meant(&target.literal(), &Values::new());
-        target.nth = meant.iter().position(|&other| other == place).map(|index| index + 1);
+        target.nth = meant.iter().position(|&other| other == place).map(|index| (index + 1).into());
         target.nth.is_some() && meant.len() > 1
     });
     all

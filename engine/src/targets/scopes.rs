@@ -102,7 +102,7 @@ fn by_keys(page: &SurveyedPage, record: usize, place: usize, preferred: &[String
     if let Some(by_key) = all.first().map(|first| first.target.clone())
         && let Some(nth) = page.number_of_scope(&by_key, record)
     {
-        let counted = Scope::of(record, PlainTarget { nth: Some(nth), ..by_key }, weights::COUNTED_RECORD);
+        let counted = Scope::of(record, PlainTarget { nth: Some(nth.into()), ..by_key }, weights::COUNTED_RECORD);
         all.push(Scope { proof: Proof::NoneNeeded, ..counted });
     }
     all

@@ -5,19 +5,27 @@
 
 mod condition;
 mod drift;
+mod group;
+mod number;
 mod request_line;
 mod sends;
 mod step;
+mod stub;
 mod target;
+mod whenever;
 
-pub use condition::Condition;
+pub use condition::{Condition, InputValues};
 pub use drift::{Drift, Fault, WriteFault};
+pub use group::{Group, Rounds};
+pub use number::Number;
 pub use request_line::RequestLine;
 pub use sends::Sends;
 pub use step::{Dialog, StepWith};
 pub(crate) use step::{UsedSuccess, When};
+pub use stub::Stub;
 pub(crate) use target::toml_string;
 pub use target::{PlainTarget, ROLES, Target};
+pub use whenever::Whenever;
 
 use crate::Template;
 use crate::source::{Diagnostic, Node};

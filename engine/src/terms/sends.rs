@@ -25,7 +25,7 @@ declare! {
     }
 }
 
-fn status(node: &Node) -> Result<u16, Diagnostic> {
+pub(super) fn status(node: &Node) -> Result<u16, Diagnostic> {
     let status = node.number(0)?;
     if !(200..600).contains(&status) {
         return Err(node.error("a status is a number from 200 to 599").help("write it like status = 204"));
@@ -86,7 +86,8 @@ impl RequestPattern {
     }
 
     /// Gives the test of whether a request fits. A path fits only the app at `app_url`, if there is one.
-    pub fn matcher<'a>(&'a self, values: &Values, app_url: Option<&'a str>) -> impl Fn(&PageRequest) -> bool + use<'a> {
+    pub fn matcher(&self, values: &Values, app_url: Option<&str>) -> impl Fn(&PageRequest) -> bool + use<> {
+        let (method, app_url) = (self.0.method.clone(), app_url.map(str::to_owned));
         let mut pattern = String::from("(?s)^");
         let mut has_query = false;
         for piece in self.0.url.pieces(values) {
@@ -103,7 +104,7 @@ impl RequestPattern {
         let is_path = self.0.url.render(values).starts_with('/');
         move |request| {
             let Ok(url) = Url::parse(&request.url) else { return false };
-            if request.method != self.0.method || (is_path && app_url.is_some_and(|app| !request.goes_to(app))) {
+            if request.method != method || (is_path && app_url.as_ref().is_some_and(|app| !request.goes_to(app))) {
                 return false;
             }
             let start = if is_path { Position::BeforePath } else { Position::BeforeScheme };

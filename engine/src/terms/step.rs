@@ -13,11 +13,13 @@ use crate::source::{Span, Written};
 /// knows no action by name, sees the same steps with a `dyn AnyAction`.
 #[derive(Clone, Debug)]
 pub struct StepWith<A: ?Sized> {
+    /// As a person counts it: `3`, or `2.1` for the first step of the group that is step 2.
+    pub number: String,
     /// Its name, if it has one.
     pub id: Option<String>,
     /// The ids of the `use` steps that brought it in.
     pub used_by: Vec<String>,
-    /// Which entry of its skill's `step` it is, or was brought in by, from 0.
+    /// Which entry of its skill's `step` it is, or was brought in by, from 0. The entries of a group count too.
     pub entry: usize,
     /// Which entry it is of the skill in which it is written.
     pub own_entry: usize,
@@ -58,10 +60,12 @@ pub enum Dialog {
     Dismiss,
 }
 
-/// A `when`: the condition on which a step runs.
+/// A `when` or an `unless`: the condition on which a step runs.
 #[derive(Clone, Debug)]
 pub(crate) struct When {
     pub condition: Condition,
+    /// Whether the step runs where the condition holds, or else where it does not.
+    pub must_hold: bool,
     /// How many steps it is for, from this one on: more than one where it stands on a `use`.
     pub steps: usize,
     /// How many `used_successes` of the last of those steps it is for. The others belong to a `use` around it.
@@ -79,6 +83,16 @@ pub(crate) struct UsedSuccess {
 }
 
 impl<A: ?Sized> StepWith<A> {
+    /// Its number, or that of the outermost group around it.
+    pub fn outermost_number(&self) -> usize {
+        self.number.split('.').next().and_then(|outermost| outermost.parse().ok()).unwrap_or_default()
+    }
+
+    /// Its number, if it is in a group.
+    pub fn inner_number(&self) -> Option<String> {
+        self.number.contains('.').then(|| self.number.clone())
+    }
+
     /// Whether it says what follows its action: a `then`, a request, a dialog or a download.
     pub(crate) fn has_expectations(&self) -> bool {
         self.then.is_some() || self.sends.is_some() || !self.dialogs.is_empty() || self.download.is_some()

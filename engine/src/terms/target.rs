@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::not_blank;
+use super::{Number, not_blank, value_name};
 use crate::source::{Declared, Diagnostic, Node, Shape, Value};
 use crate::{Template, Values, declare};
 
@@ -37,18 +37,21 @@ declare! {
         /// The text that looks like its label.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub near: Option<Words> = not_blank,
-        /// An element around it.
+        /// An element around it, or what an `each` calls its record.
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub within: Option<Box<Target<Words>>>,
+        pub within: Option<Box<Target<Words>>> = scope,
         /// Which of several, from 1.
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub nth: Option<usize> = |node| node.number::<usize>(1),
+        pub nth: Option<Number> = |node| Number::read_from(1, node),
         /// Its `data-testid`, `data-test` or `data-cy`: a last resort, for what has no role or words.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub test_id: Option<Words> = not_blank,
         /// A CSS selector that it fits: a last resort, for what has no role or words.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub css: Option<Words> = not_blank,
+        /// In place of all others: it is the record that an `each` calls so.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub record: Option<String> = value_name,
     }
 }
 
@@ -62,7 +65,9 @@ impl Value for Target {
             return Err(error.help(format!("write it like {} = {{ role = \"button\", name = \"Save\" }}", node.key())));
         }
         let target = Self::from_node(node, "a target")?;
-        if target.role.is_none() && target.name.is_none() && target.text.is_none() && !target.has_selector() {
+        if target.record.is_some() {
+            node.table("a target", Self::KEYS)?.only(Self::KEYS, &["record"], "record")?;
+        } else if target.role.is_none() && target.name.is_none() && target.text.is_none() && !target.has_selector() {
             return Err(node
                 .error("a target needs at least one of `role`, `name`, `text`, `test_id` and `css`")
                 .help("add role = \"…\""));
@@ -74,7 +79,14 @@ impl Value for Target {
     }
 
     fn shape() -> Shape {
-        Shape::table::<Self>()
+        let keys = || {
+            let mut keys = Self::keys();
+            for key in keys.iter_mut().filter(|key| key.name == "within") {
+                key.shape = Shape::Either(vec![key.shape.clone(), Shape::Text]);
+            }
+            keys
+        };
+        Shape::Table { name: Self::NAME, keys }
     }
 
     fn collect_templates<'a>(&'a mut self, all: &mut Vec<&'a mut Template>) {
@@ -116,7 +128,8 @@ impl<Words> Target<Words> {
             text: self.text.as_ref().map(words),
             near: self.near.as_ref().map(words),
             within: self.within.as_ref().map(|outer| Box::new(outer.map(words, markup))),
-            nth: self.nth,
+            nth: self.nth.clone(),
+            record: self.record.clone(),
             test_id: self.test_id.as_ref().map(markup),
             css: self.css.as_ref().map(markup),
         }
@@ -174,6 +187,9 @@ impl Target {
 
     /// In words, as in `button "Delete" within row with text "Ann"`.
     pub fn describe(&self, values: &Values) -> String {
+        if let Some(name) = &self.record {
+            return values.get(name).map_or(name.clone(), |text| format!("{name} {}", crate::names::quoted(text)));
+        }
         let quoted = |template: &Template| crate::names::quoted(&template.render(values));
         let mut words = vec![self.role.as_ref().map_or_else(|| "element".into(), |role| role.render(values))];
         words.extend(self.name.iter().map(quoted));
@@ -181,9 +197,18 @@ impl Target {
         words.extend(self.test_id.iter().map(|id| format!("with test id {}", quoted(id))));
         words.extend(self.css.iter().map(|css| format!("with css {}", quoted(css))));
         words.extend(self.near.iter().map(|near| format!("near {}", quoted(near))));
-        words.extend(self.nth.map(|nth| format!("number {nth}")));
+        words.extend(self.nth.iter().map(|nth| format!("number {}", nth.render(values))));
         words.extend(self.within.iter().map(|outer| format!("within {}", outer.describe(values))));
         words.join(" ")
+    }
+}
+
+fn scope(node: &Node) -> Result<Box<Target>, Diagnostic> {
+    match node.string() {
+        Ok(name) if crate::template::is_name(name) => {
+            Ok(Box::new(Target { record: Some(name.into()), ..Target::default() }))
+        }
+        _ => Box::read(node),
     }
 }
 
@@ -224,8 +249,12 @@ impl fmt::Display for Target {
             .iter()
             .filter_map(|(key, value)| Some(format!("{key} = {}", toml_string(&value.as_ref()?.to_string()))))
             .collect();
-        entries.extend(self.within.iter().map(|outer| format!("within = {outer}")));
-        entries.extend(self.nth.map(|nth| format!("nth = {nth}")));
+        entries.extend(self.within.iter().map(|outer| match &outer.record {
+            Some(name) => format!("within = {}", toml_string(name)),
+            None => format!("within = {outer}"),
+        }));
+        entries.extend(self.nth.iter().map(|nth| format!("nth = {nth}")));
+        entries.extend(self.record.iter().map(|name| format!("record = {}", toml_string(name))));
         write!(f, "{{ {} }}", entries.join(", "))
     }
 }

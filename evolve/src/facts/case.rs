@@ -48,10 +48,7 @@ pub struct CaseRun {
 /// belongs to its last step.
 pub(crate) fn failed_at(skill: &Skill, failure: &Failure) -> usize {
     let is_its = |step: &Step| step.used_success_spans().any(|span| Some(span.place()) == failure.place);
-    match failure.step {
-        Some(number) => number - 1,
-        None => skill.steps.iter().position(is_its).unwrap_or(skill.steps.len()),
-    }
+    skill.position_of_failure(failure).or_else(|| skill.steps.iter().position(is_its)).unwrap_or(skill.steps.len())
 }
 
 impl CaseRun {

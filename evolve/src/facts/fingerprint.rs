@@ -111,7 +111,8 @@ impl Fingerprints {
             let taken = self.with_file(step.span.source(), |file| file.get(&key_of(step)).and_then(when_whole));
             taken.is_some_and(|taken| now().saturating_sub(taken) < FRESH_FOR.as_secs())
         };
-        let mut steps = skill.steps.iter().filter(|step| step.action.target().is_some() && !step.may_be_skipped());
+        let acts = |step: &&Step| step.action.target().is_some() && step.group().is_none();
+        let mut steps = skill.steps.iter().filter(acts).filter(|step| !step.may_be_skipped());
         (!steps.all(is_fresh)).then(|| Fingerprinter {
             skill: skill.clone(),
             taken: BTreeMap::new(),

@@ -123,8 +123,8 @@ impl TrialPage {
             let decoded = percent_encoding::percent_decode_str(&self.url).decode_utf8_lossy();
             self.url.contains(&part) || decoded.contains(&part)
         };
-        let is_visible = |target: &Target| match condition.count {
-            Some(count) => self.meant(target, values).len() == count,
+        let is_visible = |target: &Target| match &condition.count {
+            Some(count) => count.get(0, values) == Ok(self.meant(target, values).len()),
             None => !self.meant(target, values).is_empty(),
         };
         condition.text.as_ref().is_none_or(|text| self.shows(&text.render(values)))

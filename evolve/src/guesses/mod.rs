@@ -127,7 +127,7 @@ fn more_time(scene: &Scene<'_>, case: &CaseRun) -> Option<Proposal> {
     if !case.used_up_timeout && !case.was_cut_short() {
         return None;
     }
-    let took_ms = case.result.steps.get(scene.failed)?.duration_ms;
+    let took_ms = case.skill.last_record_of(scene.failed, &case.result.steps)?.duration_ms;
     let step = &scene.version.steps.get(scene.failed)?.written;
     let has_come = match (case.cause()?, step.action.target(), scene.condition_of(scene.failed)) {
         (Cause::TargetMissing, Some(target), _) => scene.page.meant(target, &scene.values).len() == 1,

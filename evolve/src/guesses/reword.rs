@@ -112,7 +112,7 @@ fn parts_that_hold(old: &Condition, page: &TrialPage, values: &Values) -> Condit
     if !holds(|old, part| part.gone = old.gone.clone()) {
         kept.gone = None;
     }
-    if !holds(|old, part| (part.visible, part.count) = (old.visible.clone(), old.count)) {
+    if !holds(|old, part| (part.visible, part.count) = (old.visible.clone(), old.count.clone())) {
         kept = Condition {
             text: kept.text,
             no_text: kept.no_text,

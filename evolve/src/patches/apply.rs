@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::document::{Entries, SkillDocument, Value};
-use teachreplay_engine::model::{Condition, Target};
+use teachreplay_engine::model::{Condition, Skill, Step, Target};
 use teachreplay_engine::source::Span;
 use teachreplay_engine::{Diagnostic, Template};
 
@@ -68,6 +68,13 @@ impl Version {
             }
             Patch::Reword { step: Some(step), of_used_skill: false, condition } => self.reword_step(step, condition),
             Patch::Reword { step, condition, .. } => {
+                let old = match step {
+                    Some(step) => Skill::parse(self.skill.steps[self.position(step)?].span.source())
+                        .ok()
+                        .and_then(|it| it.success),
+                    None => self.skill.success.clone(),
+                };
+                keeps_its_data(old.as_deref(), condition)?;
                 let mut editing = match step {
                     Some(step) => self.in_home_of(self.position(step)?)?,
                     None => self.in_own_home()?,
@@ -135,9 +142,14 @@ impl Version {
     }
 
     fn reword_step(&self, step: &Which, condition: &Condition) -> Result<Editing<'_>, Diagnostic> {
-        let condition = Entries::from(condition);
         let at = self.position(step)?;
         let written = &self.steps[at].written;
+        let old = match &written.action {
+            Action::Wait(wait) => Some(&wait.condition.value),
+            _ => written.then.as_deref().or(self.skill.steps[at].then.as_deref()),
+        };
+        keeps_its_data(old, condition)?;
+        let condition = Entries::from(condition);
         let mut editing = self.in_home_of(at)?;
         match &written.action {
             Action::Wait(_) => editing.document.set_in_step(self.entry(at), "wait", condition)?,
@@ -194,6 +206,7 @@ impl Editing<'_> {
         let Some(target) = target else { return Ok(()) };
         let key = match old {
             Action::Press(_) | Action::Type(_) => "on",
+            Action::Group(_) => return refuse("which records a group works on is never changed"),
             _ if old.target().is_some() => old.name(),
             _ => return refuse("that step has no target, and a command or a request is never changed"),
         };
@@ -282,9 +295,14 @@ impl Editing<'_> {
         // It is a part of the step beside it, and is skipped whenever that is.
         let owner = if new.after.is_some() { at - 1 } else { at };
         if self.version.steps.get(owner).is_some_and(|owner| owner.home == self.home) {
-            step.set_if_given("when", self.document.get_from_step(self.version.entry(owner), "when")?);
+            for key in ["when", "unless"] {
+                step.set_if_given(key, self.document.get_from_step(self.version.entry(owner), key)?);
+            }
         }
-        self.document.insert_step(entry, step)?;
+        match new.after {
+            Some(_) => self.document.insert_step_behind(entry - 1, step)?,
+            None => self.document.insert_step(entry, step)?,
+        }
         self.renumber(|old| if old < entry { old } else { old + 1 });
         self.origins.insert(entry, Origin { taught: None, is_guessed: true });
         Ok(self)
@@ -302,7 +320,8 @@ impl Editing<'_> {
             let can_take = |previous: &&crate::patches::candidate::StepInfo| {
                 let has_room =
                     previous.written.then.is_none() && (previous.written.sends.is_none() || step.sends.is_none());
-                previous.home == self.home && has_room && !previous.written.may_be_skipped()
+                let is_beside = group_of(&self.version.skill.steps[at - 1]) == group_of(&self.version.skill.steps[at]);
+                previous.home == self.home && is_beside && has_room && !previous.written.may_be_skipped()
             };
             if let Some(heir) = previous.filter(can_take).map(|previous| previous.written.entry) {
                 for key in ["then", "sends", "download"] {
@@ -316,8 +335,8 @@ impl Editing<'_> {
                 return refuse("no step could take over its `sends`");
             } else if let Some(then) = &step.then {
                 // Its check stays, as a step of its own.
+                self.document.insert_step_behind(entry, Entries::of("wait", Entries::from(&then.value)))?;
                 self.document.remove_step(entry)?;
-                self.document.insert_step(entry, Entries::of("wait", Entries::from(&then.value)))?;
                 return Ok(self);
             }
         }
@@ -356,6 +375,20 @@ impl Editing<'_> {
         let origins = std::mem::take(&mut self.origins);
         self.origins = origins.into_iter().map(|(entry, origin)| (new_entry(entry), origin)).collect();
     }
+}
+
+/// What a condition says of a page's data is no wording. Other data is a fault of the app.
+fn keeps_its_data(old: Option<&Condition>, new: &Condition) -> Result<(), Diagnostic> {
+    let data = |it: &Condition| (it.matches.clone(), it.texts.clone(), it.rows.clone(), it.input.clone());
+    if old.is_some_and(|old| data(old) != data(new)) {
+        return refuse("the `matches`, `texts`, `rows` and `input` of a condition are never changed");
+    }
+    Ok(())
+}
+
+/// The number of the group that a step is in.
+fn group_of(step: &Step) -> Option<&str> {
+    step.number.rsplit_once('.').map(|(group, _)| group)
 }
 
 /// Whether the address `new` is on the host that `old` is on, whatever values it is given.

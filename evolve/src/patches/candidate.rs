@@ -189,6 +189,8 @@ impl Version {
     /// The position of a step, from 0.
     pub fn position(&self, step: &Which) -> Result<usize, Diagnostic> {
         let reference = match step {
+            // The steps of a group count too.
+            Which::Number(number) if (1..=self.steps.len()).contains(number) => return Ok(number - 1),
             Which::Number(number) => StepRef::Number(*number),
             Which::Id(id) => StepRef::Id(id.clone()),
         };

@@ -62,7 +62,16 @@ impl App {
                 // The words of a message must decide nothing.
                 let message = "still loading, was ended after, waited out".into();
                 let step = Some(number);
-                result.failure = Some(Failure { cause, step, step_id: None, message, candidates: vec![], place: None });
+                result.failure = Some(Failure {
+                    cause,
+                    step,
+                    inner_step: None,
+                    round: None,
+                    step_id: None,
+                    message,
+                    candidates: vec![],
+                    place: None,
+                });
                 break;
             }
         }

@@ -3,6 +3,7 @@
 //! | file | job |
 //! |---|---|
 //! | `load.rs` | reads its keys |
+//! | `lists.rs` | has an entry stand for each item of a list |
 //! | `rows/`, `files.rs` | judge the [`Difference`] of a database, and of a folder |
 //! | `assign.rs` | gives each entry a row or a file of its own |
 //! | `pattern.rs` | names with `*` in them |
@@ -12,6 +13,7 @@
 mod assign;
 mod files;
 mod form;
+mod lists;
 mod load;
 mod mask;
 mod pattern;

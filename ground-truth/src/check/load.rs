@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use teachreplay_engine::model::InputValues;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::{
-    Declared, Entries, Node, OneOrMany, Shape, StringTemplate, Table, TemplateOrEnv, Value, Written,
+    Declared, Entries, Node, OneOrMany, Shape, StringTemplate, Table, TemplateOrEnv, Value,
 };
 use teachreplay_engine::{Diagnostic, Template, Values, declare};
 
@@ -95,16 +96,7 @@ declare! {
     #[table(name = "CheckWhen", what = "a check's `when`")]
     struct Inputs {
         /// The inputs and vars, with the values that they must have.
-        input: Entries<Template>,
-    }
-}
-
-impl Inputs {
-    /// A reference to each, with its value.
-    fn into_pairs(self) -> Vec<(Template, Template)> {
-        let reference =
-            |name: &Written<String>| Template::parse(&format!("{{{{{}}}}}", name.value)).at(name.span.clone());
-        self.input.0.into_iter().map(|entry| (reference(&entry.key), entry.value)).collect()
+        input: InputValues,
     }
 }
 
@@ -139,7 +131,7 @@ impl Check {
             text: TextKeys::from_table(table)?.into_assertions(),
             count,
             within,
-            when: when.map(Inputs::into_pairs).unwrap_or_default(),
+            when: when.map(|when| when.input).unwrap_or_default(),
             may_fail_as_before: false,
             span: node.span().clone(),
         };

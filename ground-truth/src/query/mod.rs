@@ -72,6 +72,10 @@ impl Query {
         std::iter::once(&self.sql).chain(self.params.iter().map(|parameter| &parameter.value))
     }
 
+    pub fn templates_mut(&mut self) -> impl Iterator<Item = &mut Template> {
+        std::iter::once(&mut self.sql).chain(self.params.iter_mut().map(|parameter| &mut parameter.value))
+    }
+
     /// Adds its keys to those of a check.
     pub fn add_to(&self, mut check: Entries) -> Entries {
         check.set("query", &self.sql);

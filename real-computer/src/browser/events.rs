@@ -76,7 +76,12 @@ impl Browser {
                     self.on_agent_message(frame, message);
                 }
             }
-            Event::ConsoleError { text } => state.on_console_error(text),
+            Event::ConsoleError { text, thrown_in } => {
+                if let Some(frame) = thrown_in {
+                    state.on_page_error(&frame, &text, self.settings.app_url.as_deref());
+                }
+                state.on_console_error(text);
+            }
 
             Event::RequestStarted(request) => self.on_request_started(request),
             Event::ResponseReceived { request, status } => self.on_response(&request, status),
@@ -265,6 +270,18 @@ impl State {
         frame.url = url;
         frame.announced = None;
         frame.moved_in_document = true;
+    }
+
+    /// Notes an uncaught exception by its first line, unless it is that of another site's page.
+    fn on_page_error(&mut self, frame: &FrameId, text: &str, app_url: Option<&str>) {
+        let url = self.frames.get(frame).map(|frame| frame.url.as_str()).filter(|url| url.starts_with("http"));
+        let is_foreign = url.zip(app_url).is_some_and(|(url, app)| !PageRequest::new("GET", url).goes_to_site_of(app));
+        let line = text.lines().next().unwrap_or_default();
+        let error = if line.len() > MAX_CONSOLE_MESSAGE { "[a long message]" } else { line }.to_owned();
+        let errors = &mut self.case.page_errors;
+        if !is_foreign && errors.len() < MAX_NOTES && !errors.contains(&error) {
+            errors.push(error);
+        }
     }
 
     fn on_console_error(&mut self, text: String) {

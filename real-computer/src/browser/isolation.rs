@@ -5,13 +5,13 @@ use std::time::Duration;
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{BrowserSettings, Session};
 
-use super::agent::{calls, page_scripts};
+use super::agent::{calls, clock_script, page_scripts};
 use super::driver::{BrowsingData, FrameId, Input, Pending, Point, Setup, User};
 use super::running::{BROWSER_TIMEOUT, Browser};
 use super::session::BLANK_PATH;
 use super::state::{Action, Case, Request, State, Step};
 
-pub(super) const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
+const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
 
 /// How long a page may take to let itself be left before its whole context is thrown away.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -36,12 +36,24 @@ pub(super) struct Context {
 
 impl Browser {
     pub(super) fn begin_case(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
+        if settings.device.is_some() && !self.driver.abilities().emulates_devices {
+            return Err(Trouble::Failed("only Chromium can pass for a phone or a tablet, as `device` asks".into()));
+        }
+        self.give_stubbed_answers(true);
         self.catch_up()?;
         self.finish_wipe()?;
         self.close_other_sessions()?;
         self.let_writes_end()?;
-        let may_wipe = self.driver.abilities().wipes && self.has_settings(settings) && self.is_wipe_enough();
+        // The clock of a tab runs on.
+        let is_as_new = settings.clock.is_none() && !self.wire.has_stubs();
+        let may_wipe =
+            self.driver.abilities().wipes && is_as_new && self.has_settings(settings) && self.is_wipe_enough();
         let copied = self.clipboard.was_written();
+        if self.wire.has_stubs() {
+            // They answer until the pages that might ask are gone.
+            self.discard_context()?;
+            self.wire.set_stubs(None);
+        }
         self.settings = settings.clone();
         self.set_up_driver();
         let is_wiped = may_wipe && self.wipe()?;
@@ -66,14 +78,20 @@ impl Browser {
     /// Tells the driver what each new tab and frame gets.
     pub(super) fn set_up_driver(&mut self) {
         let recording = self.recorder.is_on();
-        let (width, height) = self.settings.viewport.unwrap_or(DEFAULT_VIEWPORT);
+        let (width, height) = self.viewport();
         self.driver.set_up(Setup {
             settings: self.settings.clone(),
+            clock: self.settings.clock.map(|local| clock_script(&local.to_string())),
             user: if recording { User::Teacher } else { User::Runner { width, height } },
             scripts: page_scripts(recording, self.settings.is_cut_off),
             keeps_traffic: self.wire.tape.is_some(),
             interception: self.wire.interception(&self.settings),
         });
+    }
+
+    /// The size of the runner's tabs.
+    pub(super) fn viewport(&self) -> (u32, u32) {
+        self.settings.viewport.or(self.settings.device.map(super::device::viewport)).unwrap_or(DEFAULT_VIEWPORT)
     }
 
     /// Whether the open tab was set up as these settings ask.

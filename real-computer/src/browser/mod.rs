@@ -6,6 +6,7 @@ mod bidi;
 mod cdp;
 mod clipboard;
 mod closed_roots;
+mod device;
 mod dialogs;
 mod driver;
 mod events;

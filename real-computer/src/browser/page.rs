@@ -7,7 +7,7 @@ use teachreplay_engine::computer::recording::Recording;
 use teachreplay_engine::computer::trace::PageTrace;
 use teachreplay_engine::computer::{
     Act, Acted, Answer, BrowserSettings, Busy, DialogAnswers, Dialogs, Direction, Drifting, Evidence, Filter, Handle,
-    Hidden, Hints, Inspecting, Look, OpenTab, PageRequest, RequestHandler, Scroll, Session, Sessions, Survey,
+    Hidden, Hints, Inspecting, Look, OpenTab, PageRequest, RequestHandler, Scroll, Session, Sessions, Stubs, Survey,
     TabChange, Tabs, Tracing, Traits, View, Wire,
 };
 use teachreplay_engine::drift::Change;
@@ -203,6 +203,12 @@ impl Inspecting for BrowserPage {
         self.running()?.open_closed_roots()
     }
 
+    fn page_errors(&mut self) -> Result<Vec<String>, Trouble> {
+        let browser = self.running()?;
+        browser.catch_up()?;
+        Ok(browser.state.case.page_errors.clone())
+    }
+
     fn use_test_id(&mut self, attribute: Option<&str>) {
         if let Some(browser) = &mut self.browser {
             browser.state.case.test_id_attribute = attribute.map(Into::into);
@@ -254,6 +260,11 @@ impl Wire for Browser {
         if was_judging != self.wire.judges_requests(&self.settings) {
             self.driver.intercept(self.wire.interception(&self.settings));
         }
+    }
+
+    fn stub_with(&mut self, stubs: Arc<dyn Stubs>) {
+        self.wire.set_stubs(Some(stubs));
+        self.driver.intercept(self.wire.interception(&self.settings));
     }
 
     fn held_outside(&self) -> Vec<PageRequest> {

@@ -131,6 +131,8 @@ impl Browser {
         if self.state.case.crashed {
             return Err(Trouble::Lost("the browser's tab crashed".into()));
         }
+        self.give_stubbed_answers(false);
+        let timeout = self.wire.time_to_next_answer().map_or(timeout, |due| due.min(timeout));
         let received =
             self.driver.receive(timeout).map_err(|ended| Trouble::Lost(self.process.explain(ended, &self.cancel)))?;
         let Some(events) = received else { return Ok(false) };

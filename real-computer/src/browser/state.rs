@@ -69,6 +69,8 @@ pub(super) struct Case {
     pub test_id_attribute: Option<String>,
     pub decoy_touched: bool,
     pub console: Vec<String>,
+    /// The uncaught exceptions of the app's pages, each once.
+    pub page_errors: Vec<String>,
     /// The documents that were searched for closed shadow roots.
     pub searched_for_roots: HashSet<Document>,
     /// When a script last arrived. It may run a little later.

@@ -3,7 +3,9 @@ const[name,className]=tag.split(".");const element=document.createElement(name);
 for(const child of children.flat())if(child)element.append(child);return element}var section=(title,body)=>body.some(Boolean)?
 [make("h3",title),...body]:[];var time=ms=>ms<1e3?`${ms} ms`:`${(ms/1e3).toFixed(2)} s`;function bar(kind,start,length,whole){
 const element=make("div.bar");element.classList.add(kind);Object.assign(element.style,{marginLeft:`${100*start/(whole||1)}\
-%`,width:`${100*length/(whole||1)}%`});return element}var COMPARISON=/^(equals |.* with (?=\[))(.*)$/s;function finding({source:source2,held,expected,found}){if(held)return make(
+%`,width:`${100*length/(whole||1)}%`});return element}var numberOf=(step,at)=>step.number??`${at+1}`;var ownTime=step=>["group","each","until"].includes(step.action)?0:step.duration_ms;
+function placeOfEnding({failure,steps}){const number=failure?.inner_step??`${failure?.step}`;const failed=steps.findLastIndex(
+(step,at)=>numberOf(step,at)===number&&step.status==="failed");return failed<0?steps.length-1:failed}var COMPARISON=/^(equals |.* with (?=\[))(.*)$/s;function finding({source:source2,held,expected,found}){if(held)return make(
 "p",make("span.passed","held "),make("code",`${source2} ${expected}`));const[,verb="",wanted=expected]=COMPARISON.exec(expected)??
 [];let[head,tail]=[0,0];while(verb&&head<wanted.length&&wanted[head]===found[head])head+=1;while(verb&&head+tail<Math.min(
 wanted.length,found.length)&&wanted.at(-1-tail)===found.at(-1-tail))tail+=1;const marked=(tag,text)=>[text.slice(0,head),
@@ -84,27 +86,28 @@ r-events","position","z-index"];function stepAt({page},ms){return Math.max(0,pag
 ms))}var hasFailed=({status,failure})=>(status??0)>=400||failure!==null&&failure!=="canceled";var source=({file,line,text})=>make(
 "pre",make("span.quiet",`${file}:${line}
 `),text.trim());function stepPanel(trace,at,onReveal){const{failure,steps}=trace.case;const step=steps[at];if(!step)return[
-make("p.quiet","No step ran.")];const ownFailure=failure&&(failure.step??steps.length)===at+1?failure:void 0;const place=ownFailure?.
+make("p.quiet","No step ran.")];const ownFailure=failure&&placeOfEnding(trace.case)===at?failure:void 0;const place=ownFailure?.
 place??trace.places[at];const nearMisses=(ownFailure?.candidates??[]).map(({role,name,target},number)=>{const label=`${number+
 1}`;const button=Object.assign(make("button.number",label),{type:"button",onclick:()=>onReveal(label)});return make("p",
 button,make("code",target??`${role} "${name}"`))});const requests=trace.page.requests.filter(it=>hasFailed(it)&&stepAt(trace,
 it.started_ms)===at);const messages=trace.page.messages.filter(it=>stepAt(trace,it.at_ms)===at);const left=[...section("\
-Written at",[place&&source(place)]),...section("Notes",[step.drift&&make("p.error",`drift: ${step.drift}`),step.recovered&&
-make("p.error",`recovered on ${step.recovered}`),step.retried&&make("p.error","done a second time, because the page undi\
-d it")]),...section("Output",[step.output&&make("pre",step.output)])];const right=[...section(ownFailure?.cause==="targe\
-t-ambiguous"?"These all fit":"Near misses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make(
-"code",`${outcomeOf(it)} ${it.method} ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.c\
-olumns",make("div",left),right.length>0&&make("div",right))]}var outcomeOf=({status,failure})=>failure??`${status??"no a\
-nswer"}`;var messageText=({text,is_dialog})=>is_dialog?make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make(
-"table.log",make("tr",names.map(name=>make("th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"t\
-r.current":"tr",make("td",`${step+1}`),cells);function requestsPanel(trace,at){const{requests}=trace.page;if(requests.length===
-0)return[make("p.quiet","The page made no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.
-started_ms));const appOrigin=UP_TO_PATH.exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,
-started_ms,ended_ms}=request;const state=hasFailed(request)?"failed":request.status===null?"error":"ok";const address=url.
-startsWith(`${appOrigin}/`)?url.slice(appOrigin?.length):url;return rowOfStep(stepAt(trace,started_ms),at,[make(`td.${state}`,
-outcomeOf(request)),make("td",method),Object.assign(make("td.wide",make("code",address)),{title:url}),make("td.quiet",kind),
-make("td",ended_ms!==null&&time(ended_ms-started_ms)),make("td.waterfall",bar(state,started_ms,(ended_ms??whole)-started_ms,
-whole))])});return[table(["Step","Status","Method","Address","Kind","Time",""],rows)]}function consolePanel(trace,at){const rows=trace.
+Written at",[place&&source(place)]),...section("Notes",[step.round&&make("p",step.round),step.dismissed&&make("p.error",
+`dismissed ${step.dismissed.join(", ")}`),step.drift&&make("p.error",`drift: ${step.drift}`),step.recovered&&make("p.err\
+or",`recovered on ${step.recovered}`),step.retried&&make("p.error","done a second time, because the page undid it")]),...section(
+"Output",[step.output&&make("pre",step.output)])];const right=[...section(ownFailure?.cause==="target-ambiguous"?"These \
+all fit":"Near misses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make("code",`${outcomeOf(
+it)} ${it.method} ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.columns",make("div",left),
+right.length>0&&make("div",right))]}var outcomeOf=({status,failure})=>failure??`${status??"no answer"}`;var messageText=({
+text,is_dialog})=>is_dialog?make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make("table.lo\
+g",make("tr",names.map(name=>make("th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"tr.current":
+"tr",make("td",`${step+1}`),cells);function requestsPanel(trace,at){const{requests}=trace.page;if(requests.length===0)return[
+make("p.quiet","The page made no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.started_ms));
+const appOrigin=UP_TO_PATH.exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,started_ms,
+ended_ms}=request;const state=hasFailed(request)?"failed":request.status===null?"error":"ok";const address=url.startsWith(
+`${appOrigin}/`)?url.slice(appOrigin?.length):url;return rowOfStep(stepAt(trace,started_ms),at,[make(`td.${state}`,outcomeOf(
+request)),make("td",method),Object.assign(make("td.wide",make("code",address)),{title:url}),make("td.quiet",kind),make("\
+td",ended_ms!==null&&time(ended_ms-started_ms)),make("td.waterfall",bar(state,started_ms,(ended_ms??whole)-started_ms,whole))])});
+return[table(["Step","Status","Method","Address","Kind","Time",""],rows)]}function consolePanel(trace,at){const rows=trace.
 page.messages.map(message=>rowOfStep(stepAt(trace,message.at_ms),at,[make("td",time(message.at_ms)),make("td.wide",messageText(
 message))]));return[rows.length>0?table(["Step","At","Message"],rows):make("p.quiet","No errors, and no dialogs.")]}function truthPanel({
 case:{checks},truth_before}){if(checks.length===0)return[make("p.quiet","No ground truth was read.")];const reading=(check,stateIfHeld,stateIfNot)=>{
@@ -165,19 +168,20 @@ bs");#panel=make("div.panel");#trace;#stage;#at=0;#view="Before";#chosenPanel="S
 trace;this.#stage=new Stage(trace,element=>{this.#inspected=element;this.#showPanel("Element")});this.steps.ariaLabel="S\
 teps";this.steps.append(...trace.case.steps.map((step,at)=>this.#stepButton(step,at)));this.steps.addEventListener("keyd\
 own",event=>this.#onKey(event));this.page.append(make("div.toolbar",this.#views,this.#address),this.#stage.element);this.
-page.hidden=trace.page.steps.length===0;this.details.append(this.#tabs,this.#panel)}start(){const{failure,steps,truth}=this.#trace.
-case;if(!failure&&(truth==="broken"||truth==="vacuous"))this.#chosenPanel="Truth";this.#view="After";this.#showStep((failure?.
-step??steps.length)-1)}#stepButton(step,at){const{case:each,page}=this.#trace;const failedRequests=page.requests.filter(
-it=>hasFailed(it)&&stepAt(this.#trace,it.started_ms)===at);const errors=page.messages.filter(it=>!it.is_dialog&&stepAt(this.#trace,
-it.at_ms)===at);const notes=[step.status!=="ok"&&make(`span.${step.status}`,step.status),each.failure?.step===null&&at===
-each.steps.length-1&&make("span.failed",`then ${each.failure.cause}`),step.drift&&make("span.error","drift"),failedRequests.
-length>0&&make("span.failed",counted(failedRequests.length,"failed request")),errors.length>0&&make("span.failed",counted(
-errors.length,"console error"))].filter(Boolean);const longest=Math.max(...each.steps.map(other=>other.duration_ms));const choose=()=>{
-this.#view=step.status==="failed"||!page.steps[at]?.before?"After":"Before";this.#showStep(at)};return choice(false,choose,
-make(`span.${step.status}`,`${at+1}`),make("span.what",make("b",step.action),` ${step.subject??""}`,notes.length>0&&make(
-"span.notes",notes)),make("span.quiet",time(step.duration_ms),bar(step.status,0,step.duration_ms,longest)))}#onKey(event){
-if(event.key==="ArrowUp")this.#showStep(this.#at-1);else if(event.key==="ArrowDown")this.#showStep(this.#at+1);else if(event.
-key==="ArrowLeft")this.#showView("Before");else if(event.key==="ArrowRight")this.#showView("After");else return;event.preventDefault()}#showStep(at){
+page.hidden=trace.page.steps.length===0;this.details.append(this.#tabs,this.#panel)}start(){const{failure,truth}=this.#trace.
+case;if(!failure&&(truth==="broken"||truth==="vacuous"))this.#chosenPanel="Truth";this.#view="After";this.#showStep(placeOfEnding(
+this.#trace.case))}#stepButton(step,at){const{case:each,page}=this.#trace;const failedRequests=page.requests.filter(it=>hasFailed(
+it)&&stepAt(this.#trace,it.started_ms)===at);const errors=page.messages.filter(it=>!it.is_dialog&&stepAt(this.#trace,it.
+at_ms)===at);const notes=[step.status!=="ok"&&make(`span.${step.status}`,step.status),each.failure?.step===null&&at===each.
+steps.length-1&&make("span.failed",`then ${each.failure.cause}`),step.round&&make("span.quiet",step.round),step.dismissed&&
+make("span.error","dismissed"),step.drift&&make("span.error","drift"),failedRequests.length>0&&make("span.failed",counted(
+failedRequests.length,"failed request")),errors.length>0&&make("span.failed",counted(errors.length,"console error"))].filter(
+Boolean);const longest=Math.max(...each.steps.map(other=>other.duration_ms));const choose=()=>{this.#view=step.status===
+"failed"||!page.steps[at]?.before?"After":"Before";this.#showStep(at)};return choice(false,choose,make(`span.${step.status}`,
+numberOf(step,at)),make("span.what",make("b",step.action),` ${step.subject??""}`,notes.length>0&&make("span.notes",notes)),
+make("span.quiet",time(step.duration_ms),bar(step.status,0,step.duration_ms,longest)))}#onKey(event){if(event.key==="Arr\
+owUp")this.#showStep(this.#at-1);else if(event.key==="ArrowDown")this.#showStep(this.#at+1);else if(event.key==="ArrowLe\
+ft")this.#showView("Before");else if(event.key==="ArrowRight")this.#showView("After");else return;event.preventDefault()}#showStep(at){
 const buttons=[...this.steps.querySelectorAll("button")];this.#at=Math.max(0,Math.min(at,buttons.length-1));for(const[place,
 button]of buttons.entries())button.ariaPressed=`${place===this.#at}`;this.#showView(this.#view==="Screenshot"?"After":this.#view);
 this.#showPanel(this.#chosenPanel==="Element"?"Step":this.#chosenPanel)}async#showView(view){const{page,screenshot}=this.#trace;
@@ -202,38 +206,41 @@ each.verdict==="error";var isLie=each=>each.mismatch!==null&&isRed(each);functio
 `td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?(?: \(.*)?$/.exec(text)?.[1]??""}`,text);return make("div.scrolls",make(
 "table",make("tr",header.map(text=>make("th",text))),rows.map(row2=>make("tr",row2.map(cell)))))}var picture=(path,alt)=>path&&
 extras.pictures[path]&&Object.assign(make("img"),{src:`data:image/png;base64,${extras.pictures[path]}`,alt});function timeline(steps){
-const whole=steps.reduce((sum,step)=>sum+step.duration_ms,0);let start=0;const rows=steps.map((step,at)=>{const shot=picture(
-step.screenshot,`The page after step ${at+1}`);const about=[make("div",make("b",step.action),` ${step.subject??""}`),step.
-drift&&make("div.error",`drift: ${step.drift}`),step.recovered&&make("div.error",`recovered on ${step.recovered}`),step.
-output&&make("pre",step.output),shot&&make("details",make("summary","Screenshot"),shot)];start+=step.duration_ms;const span=bar(
-step.status,start-step.duration_ms,step.duration_ms,whole);return make("tr",make("td",`${at+1}`),make("td",about),make(`\
-td.${step.status}`,step.status),make("td",time(step.duration_ms)),make("td",span))});return rows.length>0&&make("table.t\
-imeline",rows)}function openTrace(at){const dialog=make("dialog.trace-window");dialog.addEventListener("close",()=>dialog.
-remove());document.body.append(dialog);dialog.showModal();showTrace(dialog,dataOf(`trace-${at}`),()=>dialog.close())}function traceButton(at){
-if(document.getElementById(`trace-${at}`)){return Object.assign(make("button.primary","Open the trace"),{type:"button",onclick:()=>openTrace(
-at)})}const path=extras.traces_left_out[at];return path&&make("p.quiet","This report has no room for its trace, which is\
- at ",make("code",path))}function detail(at){const each=report.cases[at];const{failure,evidence}=each;const place=failure?.
-place;const lines=all=>all&&all.length>0&&make("pre",all.join("\n"));const left=[traceButton(at),section("Why",[each.message&&
-make("pre",each.message),failure&&make("pre",place&&`${place.file}:${place.line}:${place.column}
+const whole=steps.reduce((sum,step)=>sum+ownTime(step),0);let start=0;const rows=steps.map((step,at)=>{const shot=picture(
+step.screenshot,`The page after step ${numberOf(step,at)}`);const about=[make("div",make("b",step.action),` ${step.subject??
+""}`),step.round&&make("div.quiet",step.round),step.dismissed&&make("div.error",`dismissed ${step.dismissed.join(", ")}`),
+step.drift&&make("div.error",`drift: ${step.drift}`),step.recovered&&make("div.error",`recovered on ${step.recovered}`),
+step.output&&make("pre",step.output),shot&&make("details",make("summary","Screenshot"),shot)];const span=bar(step.status,
+start,Math.min(step.duration_ms,whole-start),whole);start+=ownTime(step);return make("tr",make("td",numberOf(step,at)),make(
+"td",about),make(`td.${step.status}`,step.status),make("td",time(step.duration_ms)),make("td",span))});return rows.length>
+0&&make("table.timeline",rows)}function openTrace(at){const dialog=make("dialog.trace-window");dialog.addEventListener("\
+close",()=>dialog.remove());document.body.append(dialog);dialog.showModal();showTrace(dialog,dataOf(`trace-${at}`),()=>dialog.
+close())}function traceButton(at){if(document.getElementById(`trace-${at}`)){return Object.assign(make("button.primary",
+"Open the trace"),{type:"button",onclick:()=>openTrace(at)})}const path=extras.traces_left_out[at];return path&&make("p.\
+quiet","This report has no room for its trace, which is at ",make("code",path))}var stubInWords=({request,count,writes})=>`${request}\
+: ${count} answered${writes>0?", and not stored":""}`;function detail(at){const each=report.cases[at];const{failure,evidence}=each;
+const place=failure?.place;const lines=all=>all&&all.length>0&&make("pre",all.join("\n"));const left=[traceButton(at),section(
+"Why",[each.message&&make("pre",each.message),failure&&make("pre",place&&`${place.file}:${place.line}:${place.column}
 ${place.text.trim()}
 
 `,failure.message)]),section("Near misses",[lines(failure?.candidates.map(({role,name,target})=>target??`${role} "${name}\
 "`))]),section("Ground truth",each.checks.map(finding)),section("Truth that would catch it",[lines(each.drift?.proposed)]),
 section("Steps",[timeline(each.steps)])];const right=[section("The page at the end",[picture(evidence?.screenshot,"The p\
 age at the end, with the near misses outlined")]),section("Inputs",[lines(Object.entries(each.inputs).map(([name,value])=>`${name}\
- = ${JSON.stringify(value)}`))]),section("Console",[lines(evidence?.console)]),section("Failed requests",[lines(evidence?.
-failed_requests)]),section("Known issues",[lines(evidence?.known_issues)]),section("Run it again",[evidence?.rerun&&make(
-"pre",evidence.rerun)]),section("About",[make("p",`Expected ${each.expected}, on ${each.computer}; truth ${each.truth}.`)])];
-return make("div.columns",make("div",left.flat()),make("div",right.flat()))}function row(at,open=false){const each=report.
-cases[at];const cells=[make(`span.${each.verdict}`,each.verdict),make("span",each.id),make("span.quiet",extras.headlines[at]),
-make("span.quiet",time(each.duration_ms))];const element=Object.assign(make("details.case",make("summary",cells)),{open});
-element.addEventListener("toggle",()=>element.append(detail(at)),{once:true});return element}function plots(){const times=report.
-cases.filter(each=>each.steps.length>0).map(each=>each.steps.reduce((sum,step)=>sum+step.duration_ms,0));const longest=times.
-reduce((a,b)=>Math.max(a,b),1);const bins=Array.from({length:BINS},()=>0);for(const ms of times)bins[Math.min(BINS-1,Math.
-floor(BINS*ms/longest))]+=1;const columns=bins.map((count,at)=>{const column=Object.assign(make("div"),{title:`${count} \
-from ${time(Math.round(at*longest/BINS))}`});column.style.height=`${100*count/Math.max(...bins,1)}%`;return column});const actions=Object.
-entries(report.benchmark?.actions??{});const slowest=Math.max(...actions.map(([,timing])=>timing.p95_ms));const rows=actions.
-map(([action,{median_ms:median,p95_ms:p95}])=>make("tr",make("td",action),make("td"),make("td",time(median)),make("td",time(
+ = ${JSON.stringify(value)}`))]),section("Stubs",[lines(each.stubs?.map(stubInWords))]),section("Page errors",[lines(each.
+page_errors)]),section("Console",[lines(evidence?.console)]),section("Failed requests",[lines(evidence?.failed_requests)]),
+section("Known issues",[lines(evidence?.known_issues)]),section("Run it again",[evidence?.rerun&&make("pre",evidence.rerun)]),
+section("About",[make("p",`Expected ${each.expected}, on ${each.computer}; truth ${each.truth}.`)])];return make("div.co\
+lumns",make("div",left.flat()),make("div",right.flat()))}function row(at,open=false){const each=report.cases[at];const cells=[
+make(`span.${each.verdict}`,each.verdict),make("span",each.id),make("span.quiet",extras.headlines[at]),make("span.quiet",
+time(each.duration_ms))];const element=Object.assign(make("details.case",make("summary",cells)),{open});element.addEventListener(
+"toggle",()=>element.append(detail(at)),{once:true});return element}function plots(){const times=report.cases.filter(each=>each.
+steps.length>0).map(each=>each.steps.reduce((sum,step)=>sum+ownTime(step),0));const longest=times.reduce((a,b)=>Math.max(
+a,b),1);const bins=Array.from({length:BINS},()=>0);for(const ms of times)bins[Math.min(BINS-1,Math.floor(BINS*ms/longest))]+=
+1;const columns=bins.map((count,at)=>{const column=Object.assign(make("div"),{title:`${count} from ${time(Math.round(at*
+longest/BINS))}`});column.style.height=`${100*count/Math.max(...bins,1)}%`;return column});const actions=Object.entries(
+report.benchmark?.actions??{});const slowest=Math.max(...actions.map(([,timing])=>timing.p95_ms));const rows=actions.map(
+([action,{median_ms:median,p95_ms:p95}])=>make("tr",make("td",action),make("td"),make("td",time(median)),make("td",time(
 p95)),make("td",bar("ok",median,p95-median,slowest))));const axis=make("div.axis",make("span","0"),make("span",time(longest)));
 return make("div",section("Replays by their time",[make("div.plot",columns),axis]),section("Steps, from median to p95",[
 make("table.timeline",rows)]))}function overview(){const{summary}=report;const red=summary.failed+summary.errors;const verdict=report.

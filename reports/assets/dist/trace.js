@@ -3,7 +3,8 @@ const[name,className]=tag.split(".");const element=document.createElement(name);
 for(const child of children.flat())if(child)element.append(child);return element}var section=(title,body)=>body.some(Boolean)?
 [make("h3",title),...body]:[];var time=ms=>ms<1e3?`${ms} ms`:`${(ms/1e3).toFixed(2)} s`;function bar(kind,start,length,whole){
 const element=make("div.bar");element.classList.add(kind);Object.assign(element.style,{marginLeft:`${100*start/(whole||1)}\
-%`,width:`${100*length/(whole||1)}%`});return element}var COMPARISON=/^(equals |.* with (?=\[))(.*)$/s;function finding({source:source2,held,expected,found}){if(held)return make(
+%`,width:`${100*length/(whole||1)}%`});return element}var numberOf=(step,at)=>step.number??`${at+1}`;function placeOfEnding({failure,steps}){const number=failure?.inner_step??`${failure?.step}`;const failed=steps.findLastIndex(
+(step,at)=>numberOf(step,at)===number&&step.status==="failed");return failed<0?steps.length-1:failed}var COMPARISON=/^(equals |.* with (?=\[))(.*)$/s;function finding({source:source2,held,expected,found}){if(held)return make(
 "p",make("span.passed","held "),make("code",`${source2} ${expected}`));const[,verb="",wanted=expected]=COMPARISON.exec(expected)??
 [];let[head,tail]=[0,0];while(verb&&head<wanted.length&&wanted[head]===found[head])head+=1;while(verb&&head+tail<Math.min(
 wanted.length,found.length)&&wanted.at(-1-tail)===found.at(-1-tail))tail+=1;const marked=(tag,text)=>[text.slice(0,head),
@@ -84,23 +85,24 @@ r-events","position","z-index"];function stepAt({page},ms){return Math.max(0,pag
 ms))}var hasFailed=({status,failure})=>(status??0)>=400||failure!==null&&failure!=="canceled";var source=({file,line,text})=>make(
 "pre",make("span.quiet",`${file}:${line}
 `),text.trim());function stepPanel(trace2,at,onReveal){const{failure,steps}=trace2.case;const step=steps[at];if(!step)return[
-make("p.quiet","No step ran.")];const ownFailure=failure&&(failure.step??steps.length)===at+1?failure:void 0;const place=ownFailure?.
+make("p.quiet","No step ran.")];const ownFailure=failure&&placeOfEnding(trace2.case)===at?failure:void 0;const place=ownFailure?.
 place??trace2.places[at];const nearMisses=(ownFailure?.candidates??[]).map(({role,name,target},number)=>{const label=`${number+
 1}`;const button=Object.assign(make("button.number",label),{type:"button",onclick:()=>onReveal(label)});return make("p",
 button,make("code",target??`${role} "${name}"`))});const requests=trace2.page.requests.filter(it=>hasFailed(it)&&stepAt(
 trace2,it.started_ms)===at);const messages=trace2.page.messages.filter(it=>stepAt(trace2,it.at_ms)===at);const left=[...section(
-"Written at",[place&&source(place)]),...section("Notes",[step.drift&&make("p.error",`drift: ${step.drift}`),step.recovered&&
-make("p.error",`recovered on ${step.recovered}`),step.retried&&make("p.error","done a second time, because the page undi\
-d it")]),...section("Output",[step.output&&make("pre",step.output)])];const right=[...section(ownFailure?.cause==="targe\
-t-ambiguous"?"These all fit":"Near misses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make(
-"code",`${outcomeOf(it)} ${it.method} ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.c\
-olumns",make("div",left),right.length>0&&make("div",right))]}var outcomeOf=({status,failure})=>failure??`${status??"no a\
-nswer"}`;var messageText=({text,is_dialog})=>is_dialog?make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make(
-"table.log",make("tr",names.map(name=>make("th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"t\
-r.current":"tr",make("td",`${step+1}`),cells);function requestsPanel(trace2,at){const{requests}=trace2.page;if(requests.
-length===0)return[make("p.quiet","The page made no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??
-request.started_ms));const appOrigin=UP_TO_PATH.exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,
-url,kind,started_ms,ended_ms}=request;const state=hasFailed(request)?"failed":request.status===null?"error":"ok";const address=url.
+"Written at",[place&&source(place)]),...section("Notes",[step.round&&make("p",step.round),step.dismissed&&make("p.error",
+`dismissed ${step.dismissed.join(", ")}`),step.drift&&make("p.error",`drift: ${step.drift}`),step.recovered&&make("p.err\
+or",`recovered on ${step.recovered}`),step.retried&&make("p.error","done a second time, because the page undid it")]),...section(
+"Output",[step.output&&make("pre",step.output)])];const right=[...section(ownFailure?.cause==="target-ambiguous"?"These \
+all fit":"Near misses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make("code",`${outcomeOf(
+it)} ${it.method} ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.columns",make("div",left),
+right.length>0&&make("div",right))]}var outcomeOf=({status,failure})=>failure??`${status??"no answer"}`;var messageText=({
+text,is_dialog})=>is_dialog?make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make("table.lo\
+g",make("tr",names.map(name=>make("th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"tr.current":
+"tr",make("td",`${step+1}`),cells);function requestsPanel(trace2,at){const{requests}=trace2.page;if(requests.length===0)
+return[make("p.quiet","The page made no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.
+started_ms));const appOrigin=UP_TO_PATH.exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,
+started_ms,ended_ms}=request;const state=hasFailed(request)?"failed":request.status===null?"error":"ok";const address=url.
 startsWith(`${appOrigin}/`)?url.slice(appOrigin?.length):url;return rowOfStep(stepAt(trace2,started_ms),at,[make(`td.${state}`,
 outcomeOf(request)),make("td",method),Object.assign(make("td.wide",make("code",address)),{title:url}),make("td.quiet",kind),
 make("td",ended_ms!==null&&time(ended_ms-started_ms)),make("td.waterfall",bar(state,started_ms,(ended_ms??whole)-started_ms,
@@ -165,19 +167,20 @@ bs");#panel=make("div.panel");#trace;#stage;#at=0;#view="Before";#chosenPanel="S
 trace2;this.#stage=new Stage(trace2,element=>{this.#inspected=element;this.#showPanel("Element")});this.steps.ariaLabel=
 "Steps";this.steps.append(...trace2.case.steps.map((step,at)=>this.#stepButton(step,at)));this.steps.addEventListener("k\
 eydown",event=>this.#onKey(event));this.page.append(make("div.toolbar",this.#views,this.#address),this.#stage.element);this.
-page.hidden=trace2.page.steps.length===0;this.details.append(this.#tabs,this.#panel)}start(){const{failure,steps,truth}=this.#trace.
-case;if(!failure&&(truth==="broken"||truth==="vacuous"))this.#chosenPanel="Truth";this.#view="After";this.#showStep((failure?.
-step??steps.length)-1)}#stepButton(step,at){const{case:each,page}=this.#trace;const failedRequests=page.requests.filter(
-it=>hasFailed(it)&&stepAt(this.#trace,it.started_ms)===at);const errors=page.messages.filter(it=>!it.is_dialog&&stepAt(this.#trace,
-it.at_ms)===at);const notes=[step.status!=="ok"&&make(`span.${step.status}`,step.status),each.failure?.step===null&&at===
-each.steps.length-1&&make("span.failed",`then ${each.failure.cause}`),step.drift&&make("span.error","drift"),failedRequests.
-length>0&&make("span.failed",counted(failedRequests.length,"failed request")),errors.length>0&&make("span.failed",counted(
-errors.length,"console error"))].filter(Boolean);const longest=Math.max(...each.steps.map(other=>other.duration_ms));const choose=()=>{
-this.#view=step.status==="failed"||!page.steps[at]?.before?"After":"Before";this.#showStep(at)};return choice(false,choose,
-make(`span.${step.status}`,`${at+1}`),make("span.what",make("b",step.action),` ${step.subject??""}`,notes.length>0&&make(
-"span.notes",notes)),make("span.quiet",time(step.duration_ms),bar(step.status,0,step.duration_ms,longest)))}#onKey(event){
-if(event.key==="ArrowUp")this.#showStep(this.#at-1);else if(event.key==="ArrowDown")this.#showStep(this.#at+1);else if(event.
-key==="ArrowLeft")this.#showView("Before");else if(event.key==="ArrowRight")this.#showView("After");else return;event.preventDefault()}#showStep(at){
+page.hidden=trace2.page.steps.length===0;this.details.append(this.#tabs,this.#panel)}start(){const{failure,truth}=this.#trace.
+case;if(!failure&&(truth==="broken"||truth==="vacuous"))this.#chosenPanel="Truth";this.#view="After";this.#showStep(placeOfEnding(
+this.#trace.case))}#stepButton(step,at){const{case:each,page}=this.#trace;const failedRequests=page.requests.filter(it=>hasFailed(
+it)&&stepAt(this.#trace,it.started_ms)===at);const errors=page.messages.filter(it=>!it.is_dialog&&stepAt(this.#trace,it.
+at_ms)===at);const notes=[step.status!=="ok"&&make(`span.${step.status}`,step.status),each.failure?.step===null&&at===each.
+steps.length-1&&make("span.failed",`then ${each.failure.cause}`),step.round&&make("span.quiet",step.round),step.dismissed&&
+make("span.error","dismissed"),step.drift&&make("span.error","drift"),failedRequests.length>0&&make("span.failed",counted(
+failedRequests.length,"failed request")),errors.length>0&&make("span.failed",counted(errors.length,"console error"))].filter(
+Boolean);const longest=Math.max(...each.steps.map(other=>other.duration_ms));const choose=()=>{this.#view=step.status===
+"failed"||!page.steps[at]?.before?"After":"Before";this.#showStep(at)};return choice(false,choose,make(`span.${step.status}`,
+numberOf(step,at)),make("span.what",make("b",step.action),` ${step.subject??""}`,notes.length>0&&make("span.notes",notes)),
+make("span.quiet",time(step.duration_ms),bar(step.status,0,step.duration_ms,longest)))}#onKey(event){if(event.key==="Arr\
+owUp")this.#showStep(this.#at-1);else if(event.key==="ArrowDown")this.#showStep(this.#at+1);else if(event.key==="ArrowLe\
+ft")this.#showView("Before");else if(event.key==="ArrowRight")this.#showView("After");else return;event.preventDefault()}#showStep(at){
 const buttons=[...this.steps.querySelectorAll("button")];this.#at=Math.max(0,Math.min(at,buttons.length-1));for(const[place,
 button]of buttons.entries())button.ariaPressed=`${place===this.#at}`;this.#showView(this.#view==="Screenshot"?"After":this.#view);
 this.#showPanel(this.#chosenPanel==="Element"?"Step":this.#chosenPanel)}async#showView(view){const{page,screenshot}=this.#trace;

@@ -1,6 +1,7 @@
 // What is told under the snapshot: the step, requests, the console, ground truth, and an element.
 
 import { bar, make, section, time } from "../elements.js";
+import { placeOfEnding } from "../steps.js";
 import { COMPARISON, finding } from "../finding.js";
 import { upFrom } from "./frame.js";
 import { FOCUSED, HOVERED } from "./offline.js";
@@ -34,7 +35,7 @@ export function stepPanel(trace, at, onReveal) {
   const { failure, steps } = trace.case;
   const step = steps[at];
   if (!step) return [make("p.quiet", "No step ran.")];
-  const ownFailure = failure && (failure.step ?? steps.length) === at + 1 ? failure : undefined;
+  const ownFailure = failure && placeOfEnding(trace.case) === at ? failure : undefined;
   const place = ownFailure?.place ?? trace.places[at];
   const nearMisses = (ownFailure?.candidates ?? []).map(({ role, name, target }, number) => {
     const label = `${number + 1}`;
@@ -46,6 +47,8 @@ export function stepPanel(trace, at, onReveal) {
   const left = [
     ...section("Written at", [place && source(place)]),
     ...section("Notes", [
+      step.round && make("p", step.round),
+      step.dismissed && make("p.error", `dismissed ${step.dismissed.join(", ")}`),
       step.drift && make("p.error", `drift: ${step.drift}`),
       step.recovered && make("p.error", `recovered on ${step.recovered}`),
       step.retried && make("p.error", "done a second time, because the page undid it"),

@@ -1,6 +1,7 @@
 // The trace of one case: why it is red, its steps, the page around the chosen one, and the panels.
 
 import { bar, make, time } from "../elements.js";
+import { numberOf, placeOfEnding } from "../steps.js";
 import {
   casePanel,
   consolePanel,
@@ -87,10 +88,10 @@ class Viewer {
 
   /** Where a step has acted in vain, what it left says most. Where it could not act, that is the same page. */
   start() {
-    const { failure, steps, truth } = this.#trace.case;
+    const { failure, truth } = this.#trace.case;
     if (!failure && (truth === "broken" || truth === "vacuous")) this.#chosenPanel = "Truth";
     this.#view = "After";
-    this.#showStep((failure?.step ?? steps.length) - 1);
+    this.#showStep(placeOfEnding(this.#trace.case));
   }
 
   /** @param {Results.Step} step @param {number} at */
@@ -101,6 +102,8 @@ class Viewer {
     const notes = [
       step.status !== "ok" && make(`span.${step.status}`, step.status),
       each.failure?.step === null && at === each.steps.length - 1 && make("span.failed", `then ${each.failure.cause}`),
+      step.round && make("span.quiet", step.round),
+      step.dismissed && make("span.error", "dismissed"),
       step.drift && make("span.error", "drift"),
       failedRequests.length > 0 && make("span.failed", counted(failedRequests.length, "failed request")),
       errors.length > 0 && make("span.failed", counted(errors.length, "console error")),
@@ -113,7 +116,7 @@ class Viewer {
     return choice(
       false,
       choose,
-      make(`span.${step.status}`, `${at + 1}`),
+      make(`span.${step.status}`, numberOf(step, at)),
       make(
         "span.what",
         make("b", step.action),

@@ -46,6 +46,9 @@ pub(super) struct Arguments {
     /// Make tolerated drift red
     #[arg(long)]
     deny_drift: bool,
+    /// Make a case red in which a page of the app throws an exception that it does not catch
+    #[arg(long)]
+    deny_page_errors: bool,
     /// Run only the cases that were red in the last run
     #[arg(long)]
     failed: bool,
@@ -103,6 +106,7 @@ impl Arguments {
             require_truth: self.require_truth,
             deny_flaky: self.deny_flaky,
             deny_drift: self.deny_drift,
+            deny_page_errors: self.deny_page_errors,
             slow: self.slow,
             trace: self.trace == Tracing::Always,
             no_trace: self.trace == Tracing::Off,

@@ -27,11 +27,10 @@ pub(super) fn of_step(base: &Case, plain: &Footprint, number: usize, reference: 
     if writes.iter().any(|write| write.request.is_known_whole()) {
         mutations.push(mutation(Fault::Double));
     }
-    for (input, value) in plain.inputs(base) {
-        if writes.iter().any(|write| write.request.garbled(&value).is_some()) {
-            mutations.push(mutation(Fault::Garble(input)));
-        }
-    }
+    let mut carried = plain.inputs(base);
+    carried.retain(|(_, value)| writes.iter().any(|write| write.request.garbled(value).is_some()));
+    carried.dedup_by(|(one, _), (other, _)| one == other);
+    mutations.extend(carried.into_iter().map(|(input, _)| mutation(Fault::Garble(input))));
     mutations
 }
 

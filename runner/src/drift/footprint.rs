@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use teachreplay_engine::computer::recording::{RecordedAnswer, Traffic};
 use teachreplay_engine::computer::{PageRequest, Response};
+use teachreplay_engine::lists::texts_of;
 use teachreplay_engine::replay::{Outcome, ReplayHooks, Stop};
 use teachreplay_engine::{Computer, Page, Trouble, Values};
 use teachreplay_ground_truth::difference::{Watch, Watched};
@@ -51,10 +52,14 @@ pub(crate) struct Notes {
 }
 
 impl Footprint {
-    /// Each input of `case` that is no secret, with the value that it had.
+    /// Each input of `case` that is no secret, with the value that it had. A list comes once for each text in it.
     pub fn inputs(&self, case: &Case) -> Vec<(String, String)> {
         let inputs = case.spec.skill.inputs.iter().filter(|input| !input.secret);
-        inputs.filter_map(|input| Some((input.name.clone(), self.values.get(&input.name)?.clone()))).collect()
+        let mut all = Vec::new();
+        for input in inputs {
+            all.extend(texts_of(&self.values, &input.name).into_iter().map(|text| (input.name.clone(), text)));
+        }
+        all
     }
 
     pub fn changes(&self, case: &Case) -> Changes {
@@ -105,8 +110,8 @@ struct Tracker {
     notes: Notes,
     watch: Option<Watch>,
     app_url: Option<String>,
-    /// For each step that has begun, the number of its first request.
-    first_requests: Vec<usize>,
+    /// For each time that a step has begun, its number and that of its first request.
+    first_requests: Vec<(usize, usize)>,
     footprint: Footprint,
     footprints: Testimonies<Footprint>,
 }
@@ -137,7 +142,7 @@ impl Tracker {
                 Some(RecordedAnswer::Whole(response)) => Some(for_another_run(response, request)),
                 _ => None,
             };
-            let step = self.first_requests.partition_point(|first| *first <= request.number);
+            let step = self.first_requests.iter().rfind(|(_, first)| *first <= request.number).map_or(0, |it| it.0);
             self.footprint.writes.push(Write { step, request: request.clone(), answer });
         }
         self.footprint.sent = sent;
@@ -161,9 +166,9 @@ impl ReplayHooks for Tracker {
         self.notes.stop_before != Some(number)
     }
 
-    fn step_begins(&mut self, _: usize, _: &Values, page: &mut dyn Page) {
+    fn step_begins(&mut self, number: usize, _: &Values, page: &mut dyn Page) {
         if self.app_url.is_some() {
-            self.first_requests.extend(page.wire().and_then(|wire| wire.request_count().ok()));
+            self.first_requests.extend(page.wire().and_then(|wire| Some((number, wire.request_count().ok()?))));
         }
     }
 }
@@ -187,7 +192,9 @@ impl Witness for Tracker {
         self.footprint.were_repeats_refused = outcome.were_repeats_refused;
         let Some(wire) = computer.page.wire() else { return Ok(()) };
         let traffic = if self.notes.has_answers { wire.take_traffic() } else { None };
-        if let Some(first) = self.first_requests.first().filter(|_| !matches!(outcome.ending, Err(Stop::Trouble(_)))) {
+        if let Some((_, first)) =
+            self.first_requests.first().filter(|_| !matches!(outcome.ending, Err(Stop::Trouble(_))))
+        {
             let sent = wire.requests_from(*first)?;
             self.note_requests(sent, traffic.unwrap_or_default());
         }

@@ -64,23 +64,19 @@ pub(super) fn mutants(
     let skill = &base.spec.skill;
     let subjects = subjects(skill, detail);
     let unchanged = nothing_changed(&base.spec, &detail.values);
+    let is_named = |step: &Step| wanted.steps.iter().any(|name| *name == step.number || step.id.as_ref() == Some(name));
+    let named = (0..skill.steps.len()).filter(|at| is_named(&skill.steps[*at]));
+    let named: Vec<usize> = named.flat_map(|at| skill.extent_of(at)).collect();
     let mut mutants = Vec::new();
     for (number, step) in (1..).zip(&skill.steps) {
-        let is_named = |name: &String| *name == number.to_string() || step.id.as_ref() == Some(name);
-        if !wanted.steps.is_empty() && !wanted.steps.iter().any(is_named) {
+        if !wanted.steps.is_empty() && !named.contains(&(number - 1)) {
             continue;
         }
         let mut mutations = Vec::new();
         if let Some(at) = subjects.iter().position(|subject| subject.number == number) {
             mutations = subjects[at].mutations(&subjects[at + 1..], &detail.values);
         }
-        mutations.extend(faults::of_step(
-            base,
-            plain,
-            number,
-            &reference_to(skill, number - 1),
-            &name_of(step, number),
-        ));
+        mutations.extend(faults::of_step(base, plain, number, &reference_to(skill, number - 1), &name_of(step)));
         for mutation in mutations {
             if wanted.kinds.is_empty() || wanted.kinds.iter().any(|kind| kind == mutation.kind) {
                 mutants.push(mutant(base, number, mutation, &unchanged, detail)?);
@@ -90,8 +86,8 @@ pub(super) fn mutants(
     Ok(mutants)
 }
 
-fn name_of(step: &Step, number: usize) -> String {
-    step.id.clone().unwrap_or_else(|| format!("step {number}"))
+fn name_of(step: &Step) -> String {
+    step.id.clone().unwrap_or_else(|| format!("step {}", step.number))
 }
 
 fn subjects<'a>(skill: &'a Skill, detail: &'a Detail) -> Vec<Subject<'a>> {
@@ -121,7 +117,8 @@ fn reference_to(skill: &Skill, at: usize) -> StepRef {
             return by_id;
         }
     }
-    StepRef::Number(at + 1)
+    let number = &skill.steps[at].number;
+    number.parse().map_or_else(|_| StepRef::Id(number.clone()), StepRef::Number)
 }
 
 /// For each source of a case's truth, the check that it is as it was. They apply where a harmful drift stops the skill.
@@ -171,7 +168,8 @@ fn mutant(
         base: base.clone(),
         drift: Generated {
             kind: kind.into(),
-            step: number,
+            step: step.outermost_number(),
+            inner_step: step.inner_number(),
             input,
             harmless,
             base: base.id.clone(),
@@ -179,6 +177,7 @@ fn mutant(
             declaration: declaration.to_string(),
             ..Generated::default()
         },
+        place: number,
         declaration,
         title,
     })
@@ -186,7 +185,7 @@ fn mutant(
 
 impl Subject<'_> {
     fn name(&self) -> String {
-        name_of(self.step, self.number)
+        name_of(self.step)
     }
 
     /// All changes to its element. `later` are the subjects after it.

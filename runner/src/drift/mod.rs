@@ -41,10 +41,19 @@ pub(crate) struct Mutant {
     pub case: Case,
     pub base: Case,
     pub drift: Generated,
+    /// The place of its step among those of the skill, from 1. The steps of groups count too.
+    pub place: usize,
     /// The entry of its case's `drift`.
     pub declaration: Entries,
     /// As in `swap title with notes`.
     pub title: String,
+}
+
+impl Mutant {
+    /// The place of the step at which its replay has failed, counted like its own.
+    fn failed_place(&self, result: &CaseResult) -> Option<usize> {
+        Some(self.case.spec.skill.position_of_failure(result.failure.as_ref()?)? + 1)
+    }
 }
 
 /// What came of generating drift.
@@ -177,9 +186,9 @@ fn conclude<'a>(
         (Verdict::Failed, false) => Outcome::Escaped,
         (Verdict::Error | Verdict::Skipped, _) => Outcome::Error,
     };
-    let failed_step = result.failure.as_ref().and_then(|failure| failure.step).unwrap_or(usize::MAX);
+    let failed_step = mutant.failed_place(result).unwrap_or(usize::MAX);
     let has_left_a_write =
-        plain.footprint.writes.iter().any(|write| write.step > drift.step && write.step >= failed_step);
+        plain.footprint.writes.iter().any(|write| write.step > mutant.place && write.step >= failed_step);
     if drift.outcome == Outcome::Caught && drift.is_write_fault() && has_left_a_write {
         // Any check breaks where the replay stops ahead of a write, so that says nothing of the checks.
         result.mismatch = None;
@@ -190,7 +199,7 @@ fn conclude<'a>(
         let is_data_seen = shows_the_data(&lacking, mutant, &plain.footprint);
         lacking = Vec::from_iter(lacking.into_iter().find(|check| check.is_broken_in(own_run)));
         let may_be_harmful = !is_data_seen
-            && faults::is_likely_harmful(&mutant.base, &plain.footprint, own_run, drift.step, &drift.kind);
+            && faults::is_likely_harmful(&mutant.base, &plain.footprint, own_run, mutant.place, &drift.kind);
         if lacking.is_empty() && !may_be_harmful {
             drift.outcome = Outcome::Survived;
             result.verdict = Verdict::Passed;
@@ -231,9 +240,9 @@ fn what_is_lacking(mutant: &Mutant, proposed: &[String]) -> String {
         [one, other] => format!("no truth check tells {one} from {other}"),
         [only] => format!("no truth check shows that {only} arrived"),
         _ if mutant.drift.kind == "double" => {
-            format!("no truth check shows that step {} writes only once", mutant.drift.step)
+            format!("no truth check shows that step {} writes only once", mutant.drift.number())
         }
-        _ => format!("no truth check shows what step {} does", mutant.drift.step),
+        _ => format!("no truth check shows what step {} does", mutant.drift.number()),
     };
     if proposed.is_empty() {
         format!("{missing}; add a check of what the task stores")
@@ -261,7 +270,7 @@ fn rerun(mutant: &Mutant, suites: &[Suite], settings: &Settings) -> String {
         path_word(&shared.path),
         filter_for(&mutant.base, suites),
         mutant.drift.kind,
-        mutant.drift.step,
+        mutant.drift.number(),
         settings.common_options(Some(shared)),
         if settings.is_fenced { "" } else { " --allow-live" },
     )

@@ -140,7 +140,7 @@ fn with_its_row(written: &Entries, case: &Case) -> Entries {
 
 fn expectation_of(failure: &Failure) -> Entries {
     let mut expect = Entries::of("fail", Value::text(&failure.cause.to_string()));
-    match &failure.step_id {
+    match failure.step_id.as_ref().or(failure.inner_step.as_ref()) {
         Some(id) => expect.set("step", Value::text(id)),
         None => expect.set_if_given("step", failure.step),
     }

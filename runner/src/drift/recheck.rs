@@ -26,8 +26,9 @@ pub(super) struct Rechecker {
 
 /// Whether the step whose target has drifted is the one that has failed, on a page of the app.
 fn fails_on_its_step(mutant: &Mutant, result: &CaseResult, detail: &Detail) -> bool {
-    let Some(failure) = result.failure.as_ref().filter(|_| result.verdict != Verdict::Error) else { return false };
-    failure.step == Some(mutant.drift.step) && !is_on_no_page(result, detail)
+    result.verdict != Verdict::Error
+        && mutant.failed_place(result) == Some(mutant.place)
+        && !is_on_no_page(result, detail)
 }
 
 fn is_on_no_page(result: &CaseResult, detail: &Detail) -> bool {
@@ -39,7 +40,7 @@ fn is_on_no_page(result: &CaseResult, detail: &Detail) -> bool {
 pub(super) fn breaks_the_app(mutant: &Mutant, result: &CaseResult) -> bool {
     let lost_a_target = result.failure.as_ref().is_some_and(|failure| {
         matches!(failure.cause, Cause::TargetMissing | Cause::TargetAmbiguous)
-            && failure.step == Some(mutant.drift.step)
+            && mutant.failed_place(result) == Some(mutant.place)
     });
     mutant.drift.kind == "wrap" && result.verdict == Verdict::Failed && !lost_a_target
 }
@@ -73,8 +74,8 @@ impl Rechecker {
             false => !mutant.drift.is_write_fault() && fails_on_its_step(mutant, &again, &detail),
         };
         if !has_ended_as_it_should && again.verdict != Verdict::Error {
-            let last_plain_step = mutant.drift.step - usize::from(mutant.drift.is_write_fault());
-            let is_early = again.failure.as_ref().and_then(|it| it.step).is_some_and(|step| step <= last_plain_step);
+            let last_plain_step = mutant.place - usize::from(mutant.drift.is_write_fault());
+            let is_early = mutant.failed_place(&again).is_some_and(|step| step <= last_plain_step);
             let why = match self.control(mutant)? {
                 Some(why) => Some(format!("the case is red by now without drift too ({why})")),
                 None if is_early && is_on_no_page(&again, &detail) => Some("the app's page did not load".to_owned()),
@@ -93,7 +94,7 @@ impl Rechecker {
     }
 
     fn is_in_doubt(&mut self, mutant: &Mutant, result: &CaseResult, detail: &Detail) -> Result<bool, Diagnostic> {
-        let fails_early = result.failure.as_ref().and_then(|it| it.step).is_some_and(|step| step < mutant.drift.step);
+        let fails_early = mutant.failed_place(result).is_some_and(|step| step < mutant.place);
         Ok(match result.verdict {
             Verdict::Skipped => false,
             Verdict::Error => true,

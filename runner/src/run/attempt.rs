@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use teachreplay_engine::computer::Element;
 use teachreplay_engine::replay::{Failure, LastAnswer, Outcome, Reason, Replayed, Stop};
-use teachreplay_engine::secrets::Secrets;
+use teachreplay_engine::secrets::{Secrets, mask_credentials};
 use teachreplay_engine::shell::Command;
-use teachreplay_engine::template::env_variable;
+use teachreplay_engine::template::{env_variable, is_internal};
 use teachreplay_engine::{Computer, Template, Trouble, Values};
 use teachreplay_ground_truth::{Before, Check};
 use teachreplay_reports::{CaseResult, Replay, Verdict, explain};
@@ -172,6 +172,7 @@ impl Worker {
             self.forget_logins();
             return Ok(());
         }
+        attempt.case.spec.browser.apply_to(&mut app.browser, attempt.case.spec.skill.viewport);
         let fleet = self.fleet.clone();
         let (computer, logins) = self.computer_and_logins().ok_or(Trouble::Interrupted)?;
         let started = Instant::now();
@@ -269,7 +270,7 @@ impl Attempt<'_> {
     /// Tells the result of the values that the case runs with.
     fn note_inputs(&mut self) {
         self.result.inputs = self.values.clone();
-        self.result.inputs.retain(|name, _| name != UNIQUE && env_variable(name).is_none());
+        self.result.inputs.retain(|name, _| name != UNIQUE && env_variable(name).is_none() && !is_internal(name));
     }
 
     /// Takes in the values that a replay has ended with. A request or a check may send one of them as a token.
@@ -293,9 +294,8 @@ impl Attempt<'_> {
     fn replay_and_judge(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<(), Trouble> {
         let spec = &self.case.spec;
         let settings = self.settings_for_truth(app);
-        let applying = |checks: &[Check]| checks.iter().filter(|it| it.applies_to(&self.values)).cloned().collect();
-        let (truth, truth_if_failed): (Vec<Check>, Vec<Check>) =
-            (applying(&spec.truth), applying(&spec.truth_if_failed));
+        let truth = Check::for_case(&spec.truth, &self.values)?;
+        let truth_if_failed = Check::for_case(&spec.truth_if_failed, &self.values)?;
         let before = Before::read(computer.machine.as_mut(), &truth, &self.values, &settings)?;
         let before_failure = Before::read(computer.machine.as_mut(), &truth_if_failed, &self.values, &settings)?;
 
@@ -311,6 +311,12 @@ impl Attempt<'_> {
         let mut after = self.read_truth(before, computer, app, &outcome.values)?;
         self.tracer.note_truth_before(std::mem::take(&mut after.findings_before));
         self.judge(checks, after, outcome.decoy_touched);
+        if spec.uses_page() {
+            // A page puts tokens into these that no suite knows of.
+            self.result.page_errors =
+                computer.page.inspecting().page_errors()?.iter().map(|it| mask_credentials(it)).collect();
+        }
+        self.require_stubs_asked_for(&outcome.stubs)?;
         self.tell_of_fence(computer.page.as_mut());
         self.require_a_listening_app(computer.machine.as_mut(), app)?;
 
@@ -351,6 +357,7 @@ impl Attempt<'_> {
         let mut plan = app.replayer(spec.replayed(), &self.values, spec.timeout);
         plan.drift = &spec.drift;
         plan.faults = &spec.faults;
+        plan.stubs = &spec.stubs;
         for witness in &mut self.witnesses {
             witness.before_replay(computer, app, &self.values)?;
         }
@@ -362,6 +369,7 @@ impl Attempt<'_> {
         self.last_answer = last_answer;
         self.detail.secrets = observer.secrets;
         self.result.steps = std::mem::take(&mut outcome.steps);
+        self.result.stubs = outcome.stubs.iter().filter(|stub| stub.count > 0).cloned().collect();
         self.learn(&outcome.values);
         let witnessed = self.witnesses.iter_mut().try_for_each(|witness| witness.after_replay(computer, &outcome));
         match &outcome.ending {

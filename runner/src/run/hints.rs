@@ -147,6 +147,7 @@ impl Settings {
             (" --require-truth", self.require_truth),
             (" --deny-flaky", self.deny_flaky),
             (" --deny-drift", self.deny_drift),
+            (" --deny-page-errors", self.deny_page_errors),
             (" --recover", self.recovery.is_some()),
         ];
         let switches: String = switches.iter().filter(|(_, is_on)| *is_on).map(|(switch, _)| *switch).collect();

@@ -79,7 +79,8 @@ fn case_elsewhere(case: &Case, read: &str) -> Option<Span> {
 }
 
 fn with_read(mut values: Values, skill: &Skill, read: &str) -> Values {
-    values.extend(skill.read_names().map(|name| (name.to_owned(), read.to_owned())));
+    let names = skill.read_names().map(str::to_owned).chain(skill.item_names());
+    values.extend(names.map(|name| (name, read.to_owned())));
     values
 }
 

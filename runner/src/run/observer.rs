@@ -25,11 +25,13 @@ pub(super) struct Observer<'a> {
     /// The values as the current step began.
     values: Values,
     witnesses: &'a mut [Box<dyn Witness>],
+    /// How many steps have ended.
+    ended: usize,
 }
 
 impl<'a> Observer<'a> {
     pub fn new(case: &'a Case, context: &'a Context, secrets: Secrets, witnesses: &'a mut [Box<dyn Witness>]) -> Self {
-        Self { case, context, secrets, values: Values::new(), witnesses }
+        Self { case, context, secrets, values: Values::new(), witnesses, ended: 0 }
     }
 
     /// Saves a screenshot of the step with this number, and gives its path.
@@ -42,7 +44,7 @@ impl<'a> Observer<'a> {
             return None;
         }
         let picture = page.tracing()?.evidence(&[], &self.secrets).ok()?.screenshot?;
-        let path = self.context.folder.as_ref()?.of_case(&self.case.id).ok()?.join(format!("step-{number}.png"));
+        let path = self.context.folder.as_ref()?.of_case(&self.case.id).ok()?.join(format!("step-{}.png", self.ended));
         write_whole(&path, |out| out.write_all(&picture)).ok()?;
         Some(path.display().to_string())
     }
@@ -87,6 +89,7 @@ impl ReplayHooks for Observer<'_> {
 
     fn still_waiting(&mut self, number: usize, awaited: &str, busy: &Busy) {
         let Some(tell) = self.context.settings.on_waiting else { return };
+        let number = &self.case.spec.skill.steps[number - 1].number;
         let why = self.secrets.redact(&format!("step {number} is waiting for {awaited}; the page {busy}"));
         if self.context.told_waits.lock().is_ok_and(|mut told| told.insert(why.clone())) {
             tell(&explain::plain(&format!("{}: {why}\n", self.secrets.redact(&self.case.id))));
@@ -105,6 +108,7 @@ impl ReplayHooks for Observer<'_> {
 
     fn step_ended(&mut self, number: usize, record: &mut StepRecord, page: &mut dyn Page) {
         let settings = &self.context.settings;
+        self.ended += 1;
         if !self.case.spec.skill.uses_page() || record.status == Status::Error {
             return;
         }

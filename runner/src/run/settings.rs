@@ -43,6 +43,8 @@ pub struct Settings {
     pub deny_flaky: bool,
     /// Makes tolerated drift red.
     pub deny_drift: bool,
+    /// Whether an uncaught exception of a page makes a pass red.
+    pub deny_page_errors: bool,
     /// Shows the browser.
     pub headed: bool,
     /// Pauses this long after each step.

@@ -1,5 +1,6 @@
 //! Records the trace of a case, and writes it if the case turns out to need one.
 
+use std::collections::HashMap;
 use std::io;
 use std::sync::atomic::Ordering;
 
@@ -45,7 +46,7 @@ impl Tracer {
     }
 
     pub fn note_outcome(&mut self, outcome: &Outcome) {
-        self.last_element = outcome.elements.last().and_then(Option::as_ref).map(|element| element.handle);
+        self.last_element = outcome.last_element;
         self.near_misses.clone_from(&outcome.near_misses);
     }
 
@@ -79,8 +80,10 @@ impl Tracer {
             return Ok(());
         }
         context.traces.fetch_add(1, Ordering::Relaxed);
-        trace.places =
-            case.spec.replayed().steps.iter().take(shown.steps.len()).map(|step| step.span.place()).collect();
+        let spans: HashMap<&String, _> =
+            case.spec.replayed().steps.iter().map(|step| (&step.number, &step.span)).collect();
+        let ran = shown.steps.iter().enumerate().map_while(|(index, step)| spans.get(&step.number_at(index)));
+        trace.places = ran.map(|span| span.place()).collect();
         let cannot_keep = |error: io::Error| format!("cannot keep the trace of {}: {}", case.id, io_reason(&error));
         let folder = folder.of_case(&case.id).map_err(cannot_keep)?;
         write_whole(&folder.join(trace::FILE), |out| trace.write(shown, secrets, out)).map_err(cannot_keep)?;

@@ -169,6 +169,8 @@ fn objection(result: &CaseResult, settings: &Settings) -> Option<&'static str> {
         Some("it has no ground truth (--require-truth)")
     } else if settings.deny_drift && result.drifted() {
         Some("it passed by tolerating drift (--deny-drift)")
+    } else if settings.deny_page_errors && !result.page_errors.is_empty() {
+        Some("a page threw an exception (--deny-page-errors)")
     } else if settings.deny_flaky && result.flaky {
         Some("it passed only on a retry (--deny-flaky)")
     } else {
@@ -185,12 +187,21 @@ mod tests {
     const TRUTHS: [Truth; 4] = [Truth::Held, Truth::Broken, Truth::Vacuous, Truth::Unchecked];
 
     fn failure(cause: Cause, step: usize) -> Failure {
-        Failure { cause, step: Some(step), step_id: None, message: String::new(), candidates: Vec::new(), place: None }
+        Failure {
+            cause,
+            step: Some(step),
+            inner_step: None,
+            round: None,
+            step_id: None,
+            message: String::new(),
+            candidates: Vec::new(),
+            place: None,
+        }
     }
 
     #[test]
     fn every_expectation_against_every_ending_and_truth() {
-        let expected = Expect::Failure { causes: vec![Cause::TargetMissing], steps: vec![2] };
+        let expected = Expect::Failure { causes: vec![Cause::TargetMissing], steps: vec!["2".into()] };
         let (same, elsewhere) = (failure(Cause::TargetMissing, 2), failure(Cause::TargetMissing, 3));
         let other = failure(Cause::NoEffect, 2);
         // For each of TRUTHS: `+` passes and `-` is red; `f` is a false success and `d` a dirty failure.
@@ -201,8 +212,8 @@ mod tests {
             (&expected, Some(&same), "+ -d + +"),
             (&expected, Some(&elsewhere), "- - - -"),
             (&expected, Some(&other), "- - - -"),
-            (&Expect::Refusal { step: 2 }, None, "+ -f + +"),
-            (&Expect::Refusal { step: 2 }, Some(&other), "- - - -"),
+            (&Expect::Refusal { step: "2".into() }, None, "+ -f + +"),
+            (&Expect::Refusal { step: "2".into() }, Some(&other), "- - - -"),
             (&Expect::FalseSuccess, None, "- +f - -"),
             (&Expect::FalseSuccess, Some(&same), "- - - -"),
             (&Expect::Caught, None, "- +f - -"),

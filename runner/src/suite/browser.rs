@@ -1,6 +1,9 @@
 //! The `[browser]` table.
 
-use teachreplay_engine::computer::BrowserSettings;
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime};
+use jiff::tz::TimeZone;
+use teachreplay_engine::computer::{BrowserSettings, Device, Geolocation, Viewport, is_header};
 use teachreplay_engine::source::{Declared, Entries, Node, Shape, TemplateOrEnv, Value, Written};
 use teachreplay_engine::{Diagnostic, Template, Values, declare};
 
@@ -20,6 +23,12 @@ declare! {
         locale: Option<String>,
         /// As in "Europe/Berlin".
         timezone: Option<String>,
+        /// The local time at which the pages' clock starts, as in "2031-03-04T13:59:00". It runs.
+        clock: Option<Clock>,
+        /// What it passes for: its viewport, touch, a coarse pointer and a mobile user agent.
+        device: Option<Device>,
+        /// Latitude and longitude, which pages may ask for.
+        geolocation: Option<Geolocation>,
         /// Sent with every request to the app, and with no other.
         headers: Entries<Written<TemplateOrEnv>>,
         /// The user and password for HTTP basic authentication; also "user:password", or a list of the two.
@@ -28,6 +37,69 @@ declare! {
         insecure_tls: bool,
         /// The attribute that a target's `test_id` means, in place of `data-testid`, `data-test` and `data-cy`.
         pub test_id: Option<String> = attribute_name,
+    }
+}
+
+declare! {
+    #[table(name = "CaseBrowser", what = "a case's `browser`")]
+    #[derive(Clone, Debug, Default)]
+    pub(crate) struct CaseBrowser {
+        /// In place of the suite's.
+        viewport: Option<Viewport>,
+        /// Likewise.
+        locale: Option<String>,
+        /// Likewise.
+        timezone: Option<String>,
+        /// Likewise.
+        clock: Option<Clock>,
+        /// Likewise. Its viewport takes the place of the suite's too.
+        device: Option<Device>,
+        /// Likewise.
+        geolocation: Option<Geolocation>,
+    }
+}
+
+impl CaseBrowser {
+    /// Puts its own on top of the settings of its suite. The viewport `of_skill` serves where neither gives a size.
+    pub fn apply_to(&self, settings: &mut BrowserSettings, of_skill: Option<Viewport>) {
+        let of_suite = settings.viewport.filter(|_| self.device.is_none());
+        settings.device = self.device.or(settings.device);
+        let of_skill = of_skill.filter(|_| settings.device.is_none());
+        settings.viewport = self.viewport.map(|it| it.0).or(of_suite).or(of_skill.map(|it| it.0));
+        settings.locale = self.locale.clone().or(settings.locale.take());
+        settings.timezone = self.timezone.clone().or(settings.timezone.take());
+        settings.clock = self.clock.map(|it| it.0).or(settings.clock);
+        settings.geolocation = self.geolocation.or(settings.geolocation);
+    }
+
+    /// The date that its pages have, given the settings of its suite.
+    pub fn today(&self, suite: &BrowserSettings) -> Date {
+        if let Some(clock) = self.clock.map(|it| it.0).or(suite.clock) {
+            return clock.date();
+        }
+        // The browser refuses a zone that there is not.
+        let zone = self.timezone.as_ref().or(suite.timezone.as_ref()).and_then(|name| TimeZone::get(name).ok());
+        zone.unwrap_or_else(TimeZone::system).to_datetime(Timestamp::now()).date()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Clock(DateTime);
+
+impl Value for Clock {
+    fn read(node: &Node) -> Result<Self, Diagnostic> {
+        let text = node.scalar()?;
+        let has_offset = text.parse::<Timestamp>().is_ok();
+        match text.parse::<DateTime>() {
+            Ok(local) if !has_offset && local.year() >= 1000 => Ok(Self(local)),
+            _ => Err(node
+                .error("a clock is a local date and time, with no offset")
+                .help("write it like clock = \"2031-03-04T13:59:00\", and give the zone as `timezone`")),
+        }
+    }
+
+    fn shape() -> Shape {
+        Shape::Scalar
     }
 }
 
@@ -71,24 +143,6 @@ declare! {
     }
 }
 
-struct Viewport {
-    width: u16,
-    height: u16,
-}
-
-impl Value for Viewport {
-    fn read(node: &Node) -> Result<Self, Diagnostic> {
-        let [width, height] = node.list()? else {
-            return Err(node.error("a viewport is a width and a height").help("write it like viewport = [1280, 720]"));
-        };
-        Ok(Self { width: width.number(1)?, height: height.number(1)? })
-    }
-
-    fn shape() -> Shape {
-        Vec::<u16>::shape()
-    }
-}
-
 enum BasicAuth {
     Apart {
         user: TemplateOrEnv,
@@ -124,11 +178,6 @@ impl Value for BasicAuth {
     }
 }
 
-fn can_be_sent(name: &str, value: &str) -> bool {
-    let is_plain_name = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-    is_plain_name && !value.contains(['\r', '\n', '\0'])
-}
-
 impl Loader<'_> {
     pub(super) fn browser(
         &self,
@@ -140,7 +189,7 @@ impl Loader<'_> {
         let mut headers = Vec::new();
         for (name, setting) in keys.headers.into_pairs() {
             let value = self.setting(&setting, vars, secrets)?;
-            if !can_be_sent(&name, &value) {
+            if !is_header(&name, &value) {
                 let error = setting.span.error("this cannot be sent as a header");
                 return Err(error.help("use a plain name, and a value on one line"));
             }
@@ -162,7 +211,10 @@ impl Loader<'_> {
         }
         Ok(BrowserSettings {
             is_cut_off: false,
-            viewport: keys.viewport.map(|Viewport { width, height }| (width.into(), height.into())),
+            viewport: keys.viewport.map(|viewport| viewport.0),
+            clock: keys.clock.map(|clock| clock.0),
+            device: keys.device,
+            geolocation: keys.geolocation,
             locale: keys.locale,
             timezone: keys.timezone,
             headers,

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::declare;
-use teachreplay_engine::model::{DriftEntry, Skill};
-use teachreplay_engine::source::{
-    Declared, Described, Entries, Node, Scalar, Shape, StringTemplate, Unread, Value, Written,
-};
+use teachreplay_engine::lists::TextOrList;
+use teachreplay_engine::model::{DriftEntry, Skill, Stub};
+use teachreplay_engine::source::{Declared, Described, Entries, Node, Shape, StringTemplate, Unread, Value, Written};
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
 
 use super::app::Hook;
+use super::browser::CaseBrowser;
 use super::expect::Expected;
 use super::loader::SkillOrPath;
 use super::rows::{self, Row, TableKeys};
@@ -36,13 +36,17 @@ declare! {
         /// Template values that are no inputs, beside the suite's.
         vars: WrittenValues,
         /// Lists of values, which give a case for each combination. Not with `table`.
-        matrix: Option<Unread<Entries<Vec<Scalar>>>>,
+        matrix: Option<Unread<Entries<Vec<TextOrList>>>>,
         /// The `[session.NAME]` in which it begins, in place of the login of `[app]`.
         session: Option<Written<StringTemplate>>,
         /// `request` and `run` steps that end before its checks are first read. A failure in them is an error.
         setup: Vec<SetupStep>,
         /// `request` and `run` steps that follow its checks, however it has ended.
         teardown: Vec<SetupStep>,
+        /// How the browser presents itself, on top of `[browser]`.
+        browser: Option<CaseBrowser>,
+        /// What answers requests in place of their servers, ahead of the suite's. One that nothing asks for is an error.
+        stub: Vec<Stub>,
         /// Changes that are injected into the page.
         drift: Vec<Unread<DriftEntry>>,
         /// What it should come to. Default: "success".
@@ -142,6 +146,10 @@ impl Loader<'_> {
             secret_values: Vec::new(),
             values: keys.values(&skill, suite)?,
             derived: Vec::new(),
+            verbatim: Vec::new(),
+            browser: keys.browser.clone().unwrap_or_default(),
+            stubs: [&keys.stub[..], &suite.stubs].concat(),
+            own_stubs: keys.stub.len(),
             numbers: self.numbers(&all_values, &skill),
             login_inputs: match &suite.app.login {
                 Some(login) if keys.session.is_none() => {
@@ -190,6 +198,8 @@ impl Loader<'_> {
         let stored = spec.setup_names();
         let later = [columns, &stored].concat();
         self.complete(&spec.skill, &mut spec.values, &later).map_err(|error| error.at(&spec.span))?;
+        let lists = spec.skill.inputs.iter().filter(|input| input.is_list).map(|input| input.name.clone());
+        spec.verbatim = lists.filter(|name| self.overrides.set.get(name) == spec.values.get(name)).collect();
         spec.derived = values::derived(own, &spec.values, &spec.skill)?;
         spec.values.retain(|name, _| !stored.contains(name));
         spec.numbers.retain(|name| !stored.contains(name));
@@ -233,6 +243,12 @@ impl OtherKeys {
     fn values(&self, skill: &Skill, suite: &Shared) -> Result<Values, Diagnostic> {
         if let Some(unknown) = self.inputs.entries.iter().find(|input| skill.input(input.key()).is_none()) {
             return Err(skill.unknown_input(unknown.key()).at(unknown.key_span()));
+        }
+        for entry in self.vars.entries.iter().chain(&self.inputs.entries).filter(|entry| entry.list().is_ok()) {
+            if !skill.input(entry.key()).is_some_and(|input| input.is_list) {
+                let error = entry.error(format!("`{}` is no list", entry.key()));
+                return Err(error.help("only an input with list = true, or with a list as its default, is one"));
+            }
         }
         let mut values = suite.vars.clone();
         values.extend(self.vars.texts()?);

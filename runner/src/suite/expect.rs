@@ -1,7 +1,7 @@
 //! A case's `expect`.
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::model::{Condition, Skill, StepRef};
+use teachreplay_engine::model::{Condition, Group, Skill, StepRef};
 use teachreplay_engine::replay::{Cause, Failure};
 use teachreplay_engine::source::{Declared, Described, Node, OneOrMany, Shape, Unread, Value, Written};
 use teachreplay_engine::{choices, declare};
@@ -62,11 +62,11 @@ pub(crate) enum Expect {
     /// The replay fails for one of these causes, at one of these steps if any is named.
     Failure {
         causes: Vec<Cause>,
-        steps: Vec<usize>,
+        steps: Vec<String>,
     },
     /// The app says no to the step with this number, and the replay ends there.
     Refusal {
-        step: usize,
+        step: String,
     },
     /// The replay succeeds, and ground truth catches it.
     FalseSuccess,
@@ -103,16 +103,20 @@ impl Expected {
         }
         let Some(refusal) = &keys.refused else { return Expect::failure(keys, outcome, skill).map(Self::from) };
         // Of the steps that a `use` stands for, the last is the one that the app answers.
-        let named = keys.step.map(|step| numbers_of(&step, skill)).transpose()?;
-        let step = named.and_then(|numbers| numbers.last().copied()).unwrap_or(skill.steps.len());
-        Ok(Self { expect: Expect::Refusal { step }, cut_skill: Some(skill.refused_at(step - 1, refusal)) })
+        let named = keys.step.map(|step| positions_of(&step, skill)).transpose()?;
+        let at = named.and_then(|positions| positions.last().copied()).unwrap_or(skill.steps.len() - 1);
+        let step = skill.steps[at].number.clone();
+        if skill.groups_around(at).any(Group::is_loop) {
+            let error = outcome.error(format!("step {step} runs in rounds, so it is open which of them is refused"));
+            return Err(error.help("expect the failure of that step, or give the case a skill without the group"));
+        }
+        Ok(Self { expect: Expect::Refusal { step }, cut_skill: Some(skill.refused_at(at, refusal)) })
     }
 }
 
-/// The numbers of the steps that `step` names.
-fn numbers_of(step: &Node, skill: &Skill) -> Result<Vec<usize>, Diagnostic> {
-    let positions = skill.steps_named(&StepRef::load(step)?).map_err(|error| error.at(step.span()))?;
-    Ok(positions.into_iter().map(|at| at + 1).collect())
+/// The positions of the steps that `step` names.
+fn positions_of(step: &Node, skill: &Skill) -> Result<Vec<usize>, Diagnostic> {
+    skill.steps_named(&StepRef::load(step)?).map_err(|error| error.at(step.span()))
 }
 
 impl Expect {
@@ -125,14 +129,26 @@ impl Expect {
         if causes == [Cause::SuccessUnmet] {
             return Err(step.error("`success-unmet` belongs to no step").help("remove `step`"));
         }
-        Ok(Self::Failure { causes, steps: numbers_of(&step, skill)? })
+        let mut steps: Vec<String> = Vec::new();
+        for number in positions_of(&step, skill)?.into_iter().map(|at| &skill.steps[at].number) {
+            if !steps.iter().any(|group| is_or_is_in(number, group)) {
+                steps.push(number.clone());
+            }
+        }
+        Ok(Self::Failure { causes, steps })
     }
 
     /// Whether this is the very failure that is expected.
     pub fn covers(&self, failure: &Failure) -> bool {
         let Self::Failure { causes, steps } = self else { return false };
-        causes.contains(&failure.cause) && (steps.is_empty() || failure.step.is_some_and(|step| steps.contains(&step)))
+        let is_named = |number: String| steps.iter().any(|step| is_or_is_in(&number, step));
+        causes.contains(&failure.cause) && (steps.is_empty() || failure.number().is_some_and(is_named))
     }
+}
+
+/// Whether the step with this `number` is the one with the `other`, or is in that group.
+fn is_or_is_in(number: &str, other: &str) -> bool {
+    number.strip_prefix(other).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 impl std::fmt::Display for Expect {

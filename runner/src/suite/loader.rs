@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Duration;
 
 use teachreplay_engine::declare;
-use teachreplay_engine::model::Skill;
+use teachreplay_engine::model::{Skill, Stub, Whenever};
 use teachreplay_engine::replay::DEFAULT_TIMEOUT;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Declared, Described, Entries, Node, Shape, Source, Table, Unread, Value, Written};
@@ -42,6 +42,10 @@ declare! {
         app: Option<AppKeys>,
         /// How the browser presents itself.
         browser: Option<BrowserKeys>,
+        /// What answers requests in place of their servers.
+        stub: Vec<Stub>,
+        /// What is dismissed at whichever step it turns up.
+        whenever: Vec<Whenever>,
         /// Its users, by name. Each has a browser of their own.
         session: Entries<SessionKeys>,
     }
@@ -180,6 +184,11 @@ impl<'a> Loader<'a> {
         for case in cases.iter().filter(|case| !case.spec.sessions.is_empty()) {
             case.check_sessions()?;
         }
+        for of_one_spec in cases.chunk_by(|one, other| Arc::ptr_eq(&one.spec, &other.spec)) {
+            if of_one_spec[0].spec.skill.needs_values_checked() {
+                of_one_spec.iter().try_for_each(Case::check_values)?;
+            }
+        }
         let secrets = cases.iter().filter(|case| case.has_secrets()).flat_map(|case| case.secrets(&case.values("")));
         shared.case_secrets.get_or_init(|| Secrets::new(secrets));
         Ok(Suite { shared, cases })
@@ -212,6 +221,8 @@ impl<'a> Loader<'a> {
             browser: self.browser(keys.browser, &vars, &mut secrets)?,
             sessions: self.sessions(keys.session, &vars, &mut secrets)?,
             serial: !keys.parallel.unwrap_or(app.url.is_none()),
+            stubs: keys.stub,
+            whenever: keys.whenever,
             mock,
             app,
             vars,

@@ -28,12 +28,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use teachreplay_engine::computer::BrowserSettings;
-use teachreplay_engine::model::Skill;
+use teachreplay_engine::model::{Skill, Stub, Whenever};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Drafts, Source, Span};
 pub(crate) use teachreplay_engine::template::UNIQUE;
 use teachreplay_engine::template::env_variable;
-use teachreplay_engine::{Diagnostic, Values, shell};
+use teachreplay_engine::{Diagnostic, Template, Values, days, shell};
 use teachreplay_mock_computer::Mock;
 use teachreplay_real_computer::BrowserName;
 
@@ -79,6 +79,8 @@ pub(crate) struct Shared {
     pub browser_name: BrowserName,
     /// The attribute that holds test ids, where `[browser]` names one.
     pub test_id: Option<String>,
+    pub stubs: Vec<Stub>,
+    pub whenever: Vec<Whenever>,
     pub vars: Values,
     /// By name, with the login of each that has one.
     pub sessions: BTreeMap<String, Option<Login>>,
@@ -112,11 +114,15 @@ impl Case {
     /// Every input and var that it has ahead of its `setup`, with `{{unique}}` standing for `unique`.
     pub(crate) fn values(&self, unique: &str) -> Values {
         let mut values = self.spec.values.clone();
-        for value in values.values_mut() {
-            *value = value.replace("{{unique}}", unique).replace("{{ unique }}", unique);
+        let today = self.spec.browser.today(&self.suite.browser).to_string();
+        let built_in = Values::from([(UNIQUE.into(), unique.into()), (days::TODAY.into(), today)]);
+        for (name, value) in &mut values {
+            if value.contains("{{") && !self.spec.verbatim.contains(name) {
+                *value = Template::fill_in(value, &built_in);
+            }
         }
         values.extend(self.row.clone());
-        values.insert(UNIQUE.into(), unique.into());
+        values.extend(built_in);
         for derived in self.derived() {
             values.remove(&derived.name);
         }
@@ -143,6 +149,18 @@ impl Case {
             }
         }
         Ok(())
+    }
+
+    /// Refuses values that its skill can make no sense of.
+    fn check_values(&self) -> Result<(), Diagnostic> {
+        self.spec.replayed().check_values(&self.values("")).map_err(|mut error| {
+            error.message = self.suite_secrets().redact(&format!("in the case `{}`, {}", self.id, error.message));
+            error.at(&self.spec.span)
+        })
+    }
+
+    fn suite_secrets(&self) -> Secrets {
+        Secrets::new([self.suite.secrets.clone(), self.secrets(&self.values(""))].concat())
     }
 
     /// Refuses a session that the suite does not have. Its name may come from a row.
@@ -188,7 +206,8 @@ impl Case {
         let has_values = !self.spec.skill.secret_values().is_empty() || !self.spec.secret_values.is_empty();
         let mut given = self.spec.values.values().chain(self.row.iter().map(|(_, cell)| cell));
         let has_address = given.any(|value| credentials::in_address(value).is_some());
-        has_values || has_address || !self.spec.login_inputs.is_empty() || logs_in || reads_env
+        let has_lists = self.spec.skill.steps.iter().any(|step| step.group().is_some());
+        has_values || has_lists || has_address || !self.spec.login_inputs.is_empty() || logs_in || reads_env
     }
 
     /// The secrets among its `values`, in its login, and in what its requests and checks send.

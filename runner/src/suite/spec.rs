@@ -5,13 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::model::{Drift, DriftEntry, SecretValue, Skill, WriteFault};
+use teachreplay_engine::days::is_day;
+use teachreplay_engine::model::{Drift, DriftEntry, SecretValue, Skill, Stub, WriteFault};
 use teachreplay_engine::secrets::names_a_secret;
 use teachreplay_engine::source::{Span, Written};
-use teachreplay_engine::template::env_variable;
+use teachreplay_engine::template::{env_variable, is_internal};
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_ground_truth::Check;
 
+use super::browser::CaseBrowser;
 use super::values::Derived;
 use super::{Expect, SetupStep, Shared, UNIQUE};
 
@@ -39,6 +41,12 @@ pub(crate) struct Spec {
     pub values: Values,
     /// Those of `values` that refer to others, in the order in which they are filled in.
     pub derived: Vec<Derived>,
+    /// The names of the lists that `--set` gives, in whose items nothing is a reference.
+    pub verbatim: Vec<String>,
+    pub browser: CaseBrowser,
+    /// So many of its own, and then the suite's.
+    pub stubs: Vec<Stub>,
+    pub own_stubs: usize,
     /// The names of those that are written as numbers.
     pub numbers: BTreeSet<String>,
     /// The names of those that it gives to `[app] login`.
@@ -159,6 +167,14 @@ impl Spec {
         for template in self.hooks(suite).chain(&self.first_session).chain(checks) {
             names.extend(template.names().into_iter().map(str::to_owned));
         }
+        names.extend(
+            self.stubs
+                .iter()
+                .flat_map(Stub::templates)
+                .flat_map(|it| Vec::from_iter(it.names().into_iter().map(str::to_owned))),
+        );
+        let items = self.skill.item_names();
+        names.retain(|name| !is_internal(name) && !items.contains(name));
         let stored: Vec<&str> = self.skills().flat_map(Skill::read_names).chain(self.skill.read_names()).collect();
         names.retain(|name| name != UNIQUE && env_variable(name).is_none() && !stored.contains(&name.as_str()));
         names
@@ -170,7 +186,7 @@ impl Spec {
         known.retain(|name| self.derived.iter().all(|derived| derived.name != *name));
         known.extend(stored);
         for derived in &self.derived {
-            if derived.template.names().iter().all(|name| known.contains(name)) {
+            if derived.template.names().iter().all(|name| known.contains(name) || is_day(name)) {
                 known.push(&derived.name);
             }
         }
@@ -181,6 +197,12 @@ impl Spec {
     pub(super) fn check_names(&self, suite: &Shared) -> Result<(), Diagnostic> {
         let mut known = self.check_names_of_setup(suite)?;
         self.replayed().check_names(&known)?;
+        for template in self.stubs.iter().flat_map(Stub::templates) {
+            template.check(&known)?;
+        }
+        for mut whenever in suite.whenever.iter().cloned() {
+            whenever.click.templates().iter().try_for_each(|template| template.check(&known))?;
+        }
         for template in self.truth.iter().flat_map(Check::conditions) {
             template.check(&known)?;
         }
@@ -194,8 +216,10 @@ impl Spec {
         for template in self.truth.iter().flat_map(Check::templates) {
             template.check(&known)?;
         }
+        let items = self.skill.item_names();
+        let in_a_round: Vec<&str> = known.iter().copied().chain(items.iter().map(String::as_str)).collect();
         for drift in &self.drift {
-            drift.check_names(&known)?;
+            drift.check_names(&in_a_round)?;
         }
         // A step that a refusal cuts off stores nothing, and a step of `teardown` that needs it is left out.
         known.extend(self.skill.read_names());

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use teachreplay_engine::lists::TextOrList;
 use teachreplay_engine::model::{Input, Skill};
 use teachreplay_engine::source::{Node, Shape, TemplateOrEnv, Value};
-use teachreplay_engine::template::is_name;
+use teachreplay_engine::template::{has_value, is_name};
 use teachreplay_engine::{Diagnostic, Template, Values};
 
 use super::{Loader, UNIQUE, credentials};
@@ -32,7 +33,7 @@ impl Value for WrittenValues {
     }
 
     fn shape() -> Shape {
-        Shape::Map(Box::new(TemplateOrEnv::shape()))
+        Shape::Map(Box::new(Shape::Either(vec![TemplateOrEnv::shape(), TextOrList::shape()])))
     }
 
     fn if_absent() -> Option<Self> {
@@ -49,8 +50,8 @@ impl WrittenValues {
                 let error = entry.key_span().error("this cannot be a name");
                 return Err(error.help("use letters, digits, `_` and `-`; `unique` is built in"));
             }
-            let text = if entry.is_table() { "" } else { entry.scalar()? };
-            values.insert(entry.key().into(), text.into());
+            let text = if entry.is_table() { String::new() } else { TextOrList::read(entry)?.text };
+            values.insert(entry.key().into(), text);
         }
         Ok(values)
     }
@@ -72,7 +73,8 @@ pub(super) fn derived(entries: &[&Node], values: &Values, skill: &Skill) -> Resu
             waiting.push((entry, from_env));
             continue;
         }
-        let text = entry.scalar()?;
+        // The items of a list refer to no other values.
+        let Ok(text) = entry.scalar() else { continue };
         if !text.contains("{{") {
             continue;
         }
@@ -83,7 +85,7 @@ pub(super) fn derived(entries: &[&Node], values: &Values, skill: &Skill) -> Resu
             Err(_) if is_secret => continue,
             Err(near_miss) => return Err(near_miss.at(entry.span())),
         };
-        if let Some(name) = template.names().into_iter().find(|name| *name != UNIQUE && !values.contains_key(*name)) {
+        if let Some(name) = template.names().into_iter().find(|name| *name != UNIQUE && !has_value(values, name)) {
             let error = entry.error(format!("`{{{{{name}}}}}` is read by a step, so a case cannot start with it"));
             return Err(error.help("refer to it in a later step, or in a check"));
         }
@@ -118,6 +120,9 @@ impl Loader<'_> {
         let mut values = vars.texts()?;
         for var in &vars.entries {
             let name = var.key();
+            if var.list().is_ok() {
+                return Err(var.error("a var is no list").help("give the list to an input"));
+            }
             let written = TemplateOrEnv::read(var)?;
             if !var.is_table() {
                 Template::parse_value(var.scalar()?, &[UNIQUE]).map_err(|near_miss| near_miss.at(var.span()))?;

@@ -65,7 +65,7 @@ impl Behaviour for Request {
             return Err(pick.error("what is picked needs a name").help("add into = \"…\""));
         }
         for header in &self.headers.0 {
-            if header.key.is_empty() || !header.key.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
+            if !computer::is_header(&header.key, "") {
                 return Err(header.key.span.error("this cannot be the name of a header"));
             }
             if self.cookies && header.key.eq_ignore_ascii_case("cookie") {

@@ -2,12 +2,13 @@
 
 use super::Behaviour;
 use crate::computer::{Act, Element, Kind};
+use crate::lists::spread_all;
 use crate::names::{quoted, tidy};
 use crate::replay::find::Intent;
 use crate::replay::{Cause, Proof, Replay, Stop, Unmet};
 use crate::source::OneOrMany;
 use crate::terms::Target;
-use crate::{Template, declare};
+use crate::{Template, Trouble, declare};
 
 mod custom;
 mod label;
@@ -21,7 +22,7 @@ declare! {
     pub struct Select {
         /// Chooses from this list, radio group, or control that opens a list.
         pub target as "select": Target,
-        /// The label of each option to choose.
+        /// The label of each option to choose. A list input stands for all its items.
         pub labels as "value": OneOrMany<Template>,
     }
 }
@@ -32,7 +33,8 @@ impl Behaviour for Select {
     }
 
     fn replay(&self, replay: &mut Replay<'_, '_>) -> Result<Proof, Stop> {
-        let labels: Vec<Label> = self.labels.iter().map(|label| Label::new(label, &replay.values)).collect();
+        let written = spread_all(&self.labels, &replay.values).map_err(Trouble::Failed)?;
+        let labels: Vec<Label> = written.iter().map(|label| Label::new(label, &replay.values)).collect();
         let mut picks = Vec::new();
         let found = replay.act_on(&self.target, replay.then_question(), |list, moment| match list.kind {
             _ if list.disabled => Intent::blocked("is disabled"),
@@ -46,6 +48,9 @@ impl Behaviour for Select {
             _ if NO_LISTS.contains(&list.role.as_str()) || list.kind == Kind::File => Intent::blocked("has no options"),
             _ => Intent::NoAction,
         })?;
+        if !found.acted && labels.is_empty() {
+            return Ok(Proof::Checked);
+        }
         if !found.acted {
             custom::choose(replay, &found, &labels)?;
             return Ok(Proof::Checked);

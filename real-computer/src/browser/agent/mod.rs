@@ -6,7 +6,7 @@ mod declarations;
 mod scripts;
 pub mod types;
 
-pub use scripts::page_scripts;
+pub use scripts::{clock_script, page_scripts};
 
 use std::marker::PhantomData;
 use std::time::Duration;

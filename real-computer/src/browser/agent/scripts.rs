@@ -1,6 +1,7 @@
 //! The page scripts. `tools/run bundle` makes `page/dist/` from the modules in the folders beside it.
 
 use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use super::{calls, expression};
 use crate::browser::driver::{Script, World};
@@ -15,6 +16,13 @@ static START_RECORDING: LazyLock<String> = LazyLock::new(|| expression(&calls::S
 
 fn with_channel(bundle: &str) -> String {
     format!("(() => {{\n\"use strict\";\nconst CHANNEL = \"{}\";\n{bundle}}})();", *CHANNEL)
+}
+
+/// Sets the clock of each document so that it is this `local` time now, as in `2031-03-04T13:59:00`.
+pub fn clock_script(local: &str) -> String {
+    let began = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+    let clock = serde_json::json!({ "local": local, "began": began });
+    format!("(() => {{\n\"use strict\";\nconst CLOCK = {clock};\n{}}})();", include_str!("../../../page/dist/clock.js"))
 }
 
 /// What runs in each document ahead of its own scripts. The agent is first, so that its listeners are.

@@ -43,6 +43,7 @@ impl Driver for Bidi {
             follows_workers: false,
             inserts_text: false,
             drags_natively: false,
+            emulates_devices: false,
         }
     }
 
@@ -340,6 +341,20 @@ impl Bidi {
         }
         if let Some(zone) = &self.setup.settings.timezone {
             commands.push(("emulation.setTimezoneOverride", json!({ "timezone": zone })));
+        }
+        if let Some(clock) = &self.setup.clock {
+            commands
+                .push(("script.addPreloadScript", json!({ "functionDeclaration": format!("() => {{\n{clock}\n}}") })));
+        }
+        if let Some(place) = self.setup.settings.geolocation {
+            let coordinates = json!({ "latitude": place.latitude, "longitude": place.longitude });
+            commands.push(("emulation.setGeolocationOverride", json!({ "coordinates": coordinates })));
+            if let Some(origin) = self.setup.settings.app_url.as_deref().and_then(crate::browser::wire::origin_of) {
+                let descriptor = json!({ "name": "geolocation" });
+                let params =
+                    json!({ "descriptor": descriptor, "state": "granted", "origin": origin, "userContext": context });
+                self.post(Order::First, "permissions.setPermission", params);
+            }
         }
         for (method, mut params) in commands {
             params["userContexts"] = json!([context]);

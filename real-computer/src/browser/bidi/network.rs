@@ -239,7 +239,7 @@ impl Bidi {
                 }
                 ("network.continueRequest", params)
             }
-            Resume::Never => ("network.failRequest", json!({})),
+            Resume::Never | Resume::Offline => ("network.failRequest", json!({})),
             Resume::WithAnswer(response) => {
                 let (headers, body) = (header_entries(&response.headers), bytes_value(&response.body));
                 ("network.provideResponse", json!({ "statusCode": response.status, "headers": headers, "body": body }))

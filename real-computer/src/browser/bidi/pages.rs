@@ -56,7 +56,8 @@ impl Bidi {
                 return self.on_notice(&sender.unwrap_or(frame), params);
             }
             "log.entryAdded" if params["level"] == "error" => {
-                Some(Event::ConsoleError { text: text(&params["text"]).into() })
+                let thrown_in = (params["type"] == "javascript").then(|| frame.clone());
+                Some(Event::ConsoleError { text: text(&params["text"]).into(), thrown_in })
             }
             "input.fileDialogOpened" => Some(Event::FileChooserOpened(read_chooser(&frame, params))),
             _ => method.strip_prefix("browsingContext.").and_then(|name| self.on_browsing(name, &frame, params)),

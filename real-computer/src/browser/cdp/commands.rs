@@ -37,6 +37,7 @@ impl Driver for Cdp {
             follows_workers: self.follows_workers(),
             inserts_text: true,
             drags_natively: true,
+            emulates_devices: true,
         }
     }
 
@@ -44,6 +45,7 @@ impl Driver for Cdp {
         let (pending, promise) = Pending::new();
         self.send_step(BROWSER, "Browser.getVersion", json!({}), promise, |cdp, version, promise| {
             cdp.is_on_mac = text(&version["userAgent"]).contains("Macintosh");
+            cdp.major_version = text(&version["product"]).split(['/', '.']).nth(1).unwrap_or_default().into();
             promise.settle(Ok(text(&version["product"]).into()));
         });
         pending
@@ -317,8 +319,12 @@ impl Driver for Cdp {
     }
 
     fn intercept(&mut self, interception: Interception) {
-        self.setup.interception = interception;
+        let skips = interception.skips_service_workers;
+        let skipped = std::mem::replace(&mut self.setup.interception, interception).skips_service_workers;
         for session in self.sessions() {
+            if skips != skipped {
+                self.post(&session, "Network.setBypassServiceWorker", json!({ "bypass": skips }));
+            }
             self.apply_interception(&session);
         }
     }
@@ -330,7 +336,11 @@ impl Driver for Cdp {
 
     fn end_intercepting_path(&mut self, tab: &FrameId) {
         let Some(session) = self.session_of(tab) else { return };
-        self.post(&session, "Network.setBypassServiceWorker", json!({ "bypass": false }));
+        self.post(
+            &session,
+            "Network.setBypassServiceWorker",
+            json!({ "bypass": self.setup.interception.skips_service_workers }),
+        );
         self.apply_interception(&session);
     }
 
@@ -380,6 +390,11 @@ impl Cdp {
         let clipboard =
             json!({ "permission": { "name": "clipboard-write" }, "setting": "granted", "browserContextId": context });
         self.post(BROWSER, "Browser.setPermission", clipboard);
+        if self.setup.settings.geolocation.is_some() {
+            let place =
+                json!({ "permission": { "name": "geolocation" }, "setting": "granted", "browserContextId": context });
+            self.post(BROWSER, "Browser.setPermission", place);
+        }
     }
 
     /// Goes `distance` entries forward in a tab's history, or back if it is negative.

@@ -137,12 +137,21 @@ impl Cdp {
             }
             "consoleAPICalled" if params["type"] == "error" || params["type"] == "assert" => {
                 let words: Vec<String> = params["args"].as_array()?.iter().map(console_argument).collect();
-                Some(Event::ConsoleError { text: words.join(" ") })
+                Some(Event::ConsoleError { text: words.join(" "), thrown_in: None })
             }
             "exceptionThrown" => {
                 let thrown = &params["exceptionDetails"];
                 let description = text(&thrown["exception"]["description"]);
-                Some(Event::ConsoleError { text: format!("{} {description}", text(&thrown["text"])) })
+                let description =
+                    if description.is_empty() { console_argument(&thrown["exception"]) } else { description.into() };
+                let is_agents = |route: &super::Route| {
+                    route.session == session
+                        && route.agent.is_some()
+                        && route.agent == thrown["executionContextId"].as_u64()
+                };
+                let target = self.targets.get(session).filter(|_| !self.frames.values().any(is_agents));
+                let thrown_in = target.map(|target| target.frame.clone());
+                Some(Event::ConsoleError { text: format!("{} {description}", text(&thrown["text"])), thrown_in })
             }
             _ => None,
         }

@@ -37,6 +37,8 @@ pub(super) struct Cdp {
     /// Whether the browser is somebody else's.
     attached: bool,
     is_on_mac: bool,
+    /// As in `156`.
+    major_version: String,
     setup: Setup,
     /// The id of the private context; none while the default one is in use.
     context: Option<String>,
@@ -98,6 +100,7 @@ impl Cdp {
             wire,
             attached: start.is_attach(),
             is_on_mac: false,
+            major_version: String::new(),
             setup: Setup::default(),
             context: None,
             aside: HashMap::new(),

@@ -104,6 +104,7 @@ pub(super) fn resume_command(pause: &PauseId, how: Resume) -> (&'static str, Val
             ("Fetch.continueRequest", params)
         }
         Resume::Never => ("Fetch.failRequest", json!({ "requestId": id, "errorReason": "Aborted" })),
+        Resume::Offline => ("Fetch.failRequest", json!({ "requestId": id, "errorReason": "InternetDisconnected" })),
         Resume::WithAnswer(response) => {
             let params = json!({
                 "requestId": id,

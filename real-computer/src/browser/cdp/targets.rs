@@ -1,9 +1,11 @@
 //! Attaches to new tabs and frames, and sets them up before their pages run.
 
 use serde_json::{Value, json};
+use teachreplay_engine::computer::Device;
 
 use super::events::read_commit;
 use super::{AGENT_WORLD, BROWSER, Cdp, Route, Target, frame_id, text};
+use crate::browser::device;
 use crate::browser::driver::{Event, FrameId, SEND_FUNCTION, User, World};
 
 impl Cdp {
@@ -75,7 +77,8 @@ impl Cdp {
         if let User::Runner { width, height } = self.setup.user {
             self.post(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
             if is_tab {
-                let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+                let mobile = self.setup.settings.device.is_some();
+                let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": mobile });
                 self.post(session, "Emulation.setDeviceMetricsOverride", metrics);
                 self.post(session, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
             }
@@ -83,6 +86,9 @@ impl Cdp {
         self.apply_settings(session);
         if let Some(params) = self.interception_params() {
             self.post(session, "Fetch.enable", params);
+        }
+        if self.setup.interception.skips_service_workers {
+            self.post(session, "Network.setBypassServiceWorker", json!({ "bypass": true }));
         }
         if self.attached {
             self.ask_for_frame_tree(session);
@@ -100,13 +106,33 @@ impl Cdp {
             }
             self.wire.send(session, "Page.addScriptToEvaluateOnNewDocument", params);
         }
+        if let Some(clock) = &self.setup.clock {
+            let params = json!({ "source": clock, "runImmediately": true });
+            self.wire.send(session, "Page.addScriptToEvaluateOnNewDocument", params);
+        }
     }
 
     fn apply_settings(&mut self, session: &str) {
         let settings = self.setup.settings.clone();
-        if let Some(locale) = settings.locale {
+        let mut agent = json!({ "userAgent": "" });
+        if let Some(locale) = &settings.locale {
             self.post(session, "Emulation.setLocaleOverride", json!({ "locale": locale }));
-            self.post(session, "Emulation.setUserAgentOverride", json!({ "userAgent": "", "acceptLanguage": locale }));
+            agent["acceptLanguage"] = locale.as_str().into();
+        }
+        if let Some(kind) = settings.device {
+            self.post(session, "Emulation.setTouchEmulationEnabled", json!({ "enabled": true, "maxTouchPoints": 5 }));
+            agent["userAgent"] = device::user_agent(kind, &self.major_version).into();
+            agent["userAgentMetadata"] = json!({
+                "platform": "Android", "platformVersion": "10", "architecture": "", "model": "K",
+                "mobile": kind == Device::Phone,
+            });
+        }
+        if settings.locale.is_some() || settings.device.is_some() {
+            self.post(session, "Emulation.setUserAgentOverride", agent);
+        }
+        if let Some(place) = settings.geolocation {
+            let params = json!({ "latitude": place.latitude, "longitude": place.longitude, "accuracy": 1 });
+            self.post(session, "Emulation.setGeolocationOverride", params);
         }
         if let Some(zone) = settings.timezone {
             self.post(session, "Emulation.setTimezoneOverride", json!({ "timezoneId": zone }));

@@ -65,6 +65,8 @@ pub enum Event {
     },
     /// An error on the console, or an uncaught exception.
     ConsoleError {
+        /// For an exception of a page's, the frame that it was thrown in, or else the nearest one around that is known.
+        thrown_in: Option<FrameId>,
         text: String,
     },
 

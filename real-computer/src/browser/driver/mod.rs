@@ -138,6 +138,8 @@ pub struct Abilities {
     pub inserts_text: bool,
     /// Whether it takes [`Input::Drag`] and [`Input::DragFiles`].
     pub drags_natively: bool,
+    /// Whether it can pass for a phone or a tablet.
+    pub emulates_devices: bool,
 }
 
 impl Abilities {
@@ -194,8 +196,10 @@ pub struct Cookies(pub Value);
 /// What each tab and frame gets.
 #[derive(Default)]
 pub struct Setup {
-    /// The driver applies the locale, the timezone, `insecure_tls` and `is_cut_off`.
+    /// The driver applies the locale, the timezone, the device, the geolocation, `insecure_tls` and `is_cut_off`.
     pub settings: BrowserSettings,
+    /// The script that sets the clock of each document, if the settings have one.
+    pub clock: Option<String>,
     pub user: User,
     /// These run in each document ahead of its own, in this order.
     pub scripts: Vec<Script>,
@@ -241,6 +245,8 @@ pub struct Interception {
     pub requests: Requests,
     /// Requests to addresses that begin with one of these are paused when their answer comes.
     pub responses: Vec<String>,
+    /// Whether requests go past service workers, which would send them on unseen.
+    pub skips_service_workers: bool,
 }
 
 #[derive(Default, PartialEq, Eq)]
@@ -262,6 +268,8 @@ pub enum Resume<'a> {
     },
     /// It is not sent, and the page is told that it was cancelled.
     Never,
+    /// It is not sent, and fails as it would with no network.
+    Offline,
     /// It is not sent, and gets this answer.
     WithAnswer(Response),
     WithLogin {

@@ -38,7 +38,7 @@ impl Log {
 
     pub fn on_event(&mut self, event: &Event) {
         match event {
-            Event::ConsoleError { text } => self.add_message(text, false),
+            Event::ConsoleError { text, .. } => self.add_message(text, false),
             Event::DialogOpened { dialog, .. } => self.add_message(&dialog.message, true),
             _ => {}
         }

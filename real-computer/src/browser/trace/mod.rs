@@ -18,7 +18,6 @@ use self::log::Log;
 use super::agent::calls;
 use super::agent::types::Moment;
 use super::driver::{Event, FrameId};
-use super::isolation::DEFAULT_VIEWPORT;
 use super::running::Browser;
 use super::session::is_blank_page;
 use super::state::{Document, State};
@@ -209,7 +208,7 @@ impl Browser {
         let mut trace = PageTrace::default();
         let Some(mut tracing) = self.trace.take() else { return Ok(trace) };
         tracing.end_step(last);
-        trace.viewport = self.settings.viewport.unwrap_or(DEFAULT_VIEWPORT);
+        trace.viewport = self.viewport();
         trace.steps = tracing.traced_steps();
         trace.documents = tracing.documents;
         trace.requests = tracing.log.requests(&self.wire.log);

@@ -25,6 +25,8 @@ pub struct Log {
     lacking_body: HashMap<RequestId, usize>,
     /// Those that were held back. The browser may tell of their start only afterwards.
     held: HashSet<RequestId>,
+    /// Those that a stub has answered before the browser told of their start.
+    stubbed: HashSet<RequestId>,
     /// The address of the request that a page has said it is about to make by itself.
     routine: Option<String>,
 }
@@ -142,6 +144,7 @@ impl Log {
         let request = PageRequest {
             body: new.body.clone().unwrap_or_default(),
             is_for_page: new.resource == Resource::Document,
+            is_stubbed: self.stubbed.remove(&new.id),
             is_routine: self.routine.take_if(|url| *url == new.url).is_some() || new.resource == Resource::Beacon,
             ..PageRequest::new(&new.method, &new.url)
         };
@@ -168,6 +171,14 @@ impl Log {
             self.add(held, None);
         }
         self.held.insert(id);
+    }
+
+    /// Notes that a stub answers a request, whether the browser has told of its start or not.
+    pub fn note_stubbed(&mut self, id: &RequestId) {
+        let begun = self.open.get(id).copied();
+        if self.change(begun, |entry| entry.request.is_stubbed = true).is_none() {
+            self.stubbed.insert(id.clone());
+        }
     }
 
     /// Gives its number.

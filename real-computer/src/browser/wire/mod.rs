@@ -1,10 +1,11 @@
 //! The wire: watches, holds, answers and alters what the browser sends.
 //!
 //! This file decides how each request goes on. `log.rs` lists the requests of a case, `tape.rs` keeps those of a
-//! demonstration with their answers, and `sockets.rs` answers sockets. Which requests are open is in `../network.rs`.
+//! demonstration with their answers, `sockets.rs` answers sockets, and `stubs.rs` what a case stubs. Which requests are open is in `../network.rs`.
 
 mod log;
 mod sockets;
+mod stubs;
 mod tape;
 
 pub(super) use log::{Entry, Log};
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use teachreplay_engine::computer::recording::Traffic;
-use teachreplay_engine::computer::{BrowserSettings, Busy, Handling, PageRequest, RequestHandler, Response};
+use teachreplay_engine::computer::{BrowserSettings, Busy, Handling, PageRequest, RequestHandler, Response, Stubs};
 
 use super::agent::calls::HoldMessages;
 use super::driver::{Interception, NewRequest, PauseId, RequestId, Requests, Resource, Resume};
@@ -51,6 +52,8 @@ struct Case {
     taken: usize,
     /// Those that the handler has had wait.
     waiting: Vec<Paused>,
+    stubs: Option<Arc<dyn Stubs>>,
+    delayed: Vec<stubs::Delayed>,
     sockets: Vec<sockets::Socket>,
     failures: Vec<String>,
     /// The routes of the current page's data and frames whose latest request has failed or got 500 or above, and when.
@@ -99,25 +102,13 @@ fn empty_page() -> Response {
     Response { status: 200, headers, body: Arc::from(*b"<!doctype html>") }
 }
 
-/// The answer that allows all that a CORS preflight asks for, if the request is one.
-fn allowing(request: &PageRequest) -> Option<Response> {
-    let header = |name: &str| request.header(name).map(str::to_owned);
-    let allowed = [
-        ("Methods", header("access-control-request-method")?),
-        ("Origin", header("origin")?),
-        ("Headers", header("access-control-request-headers").unwrap_or_default()),
-        ("Credentials", "true".into()),
-    ];
-    let headers = allowed.map(|(what, value)| (format!("Access-Control-Allow-{what}"), value)).into();
-    Some(Response { status: 204, headers, body: Arc::default() })
-}
-
 impl Browser {
     pub(super) fn on_request_paused(&mut self, paused: Paused) {
         let pause = paused.pause.clone();
         if let Some(how) = self.wire.judge(paused, &self.settings) {
             self.driver.resume(&pause, how);
         }
+        self.give_stubbed_answers(false);
         self.deliver_due_messages();
     }
 
@@ -146,6 +137,14 @@ impl Wire {
         self.handler = handler;
     }
 
+    pub fn set_stubs(&mut self, stubs: Option<Arc<dyn Stubs>>) {
+        self.case.stubs = stubs;
+    }
+
+    pub fn has_stubs(&self) -> bool {
+        self.case.stubs.is_some()
+    }
+
     /// Whether any request may have to be kept from its server.
     pub fn judges_requests(&self, settings: &BrowserSettings) -> bool {
         settings.is_fenced || settings.is_cut_off || self.handler.is_some()
@@ -154,12 +153,13 @@ impl Wire {
     /// What the browser has to pause for it.
     pub fn interception(&self, settings: &BrowserSettings) -> Interception {
         let requests = match settings.app_url.as_deref().and_then(origin_of) {
-            _ if self.judges_requests(settings) => Requests::All,
+            _ if self.judges_requests(settings) || self.has_stubs() => Requests::All,
             _ if !changes_requests(settings) => Requests::None,
             Some(origin) => Requests::ToOrigin(origin),
             None => Requests::All,
         };
-        Interception { requests, responses: self.written_on_leaving.iter().cloned().collect() }
+        let responses = self.written_on_leaving.iter().cloned().collect();
+        Interception { requests, responses, skips_service_workers: self.has_stubs() }
     }
 
     /// How a request that is paused goes on. `None` if it has to wait.
@@ -167,8 +167,11 @@ impl Wire {
         if paused.request.url.ends_with(BLANK_PATH) {
             return Some(Resume::WithAnswer(empty_page()));
         }
-        if let Some(response) = allowing(&paused.request).filter(|_| settings.is_cut_off) {
-            return Some(Resume::WithAnswer(response));
+        if let Some(announced) = paused.request.announced().filter(|_| settings.is_cut_off) {
+            return Some(Resume::WithAnswer(Response::allowing(&announced.method, &paused.request)));
+        }
+        if self.take_for_stub(&paused) {
+            return None;
         }
         let (url, body) = match self.handling_of(&paused.request, settings) {
             Handling::Send => (None, None),

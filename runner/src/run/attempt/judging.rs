@@ -1,10 +1,9 @@
 //! Reading an attempt's truth, and making sure that its verdict rests on the right evidence.
 
-use teachreplay_engine::actions::Action;
-use teachreplay_engine::replay::{Cause, Reason, Status};
+use teachreplay_engine::replay::{Cause, Reason, Status, StubUse};
 use teachreplay_engine::{Computer, Machine, Page, Trouble, Values};
 use teachreplay_ground_truth::{self as ground_truth, After, Before, Check};
-use teachreplay_reports::Verdict;
+use teachreplay_reports::{Verdict, explain};
 
 use super::Attempt;
 use crate::run::verdict;
@@ -96,6 +95,25 @@ impl Attempt<'_> {
         verdict::other_explanation(self.result.failure.as_ref()?.cause, self.last_answer)
     }
 
+    /// A case whose own stub was not asked for has not tested what it was written for. Generated drift may stop it ahead
+    /// of the request.
+    pub(super) fn require_stubs_asked_for(&mut self, uses: &[StubUse]) -> Result<(), Trouble> {
+        let spec = &self.case.spec;
+        let mut own = spec.stubs[..spec.own_stubs].iter().zip(uses);
+        let Some((stub, used)) = own.find(|(_, used)| used.count == 0) else { return Ok(()) };
+        let why = format!("nothing asked for the stub `{}` at {}", used.request, stub.span.place());
+        if spec.expect == Expect::Caught && self.result.failure.is_some() {
+            return Ok(());
+        }
+        if !self.result.is_red() {
+            return Err(Trouble::Failed(why));
+        }
+        self.result.message =
+            Some(format!("{why}\n{}", self.result.message.clone().unwrap_or_else(|| explain::headline(&self.result))));
+        self.result.verdict = Verdict::Error;
+        Ok(())
+    }
+
     /// A case that was kept from another app has not shown what it would have done there.
     pub(super) fn tell_of_fence(&mut self, page: &mut dyn Page) {
         if !self.context.settings.is_fenced || !self.case.spec.uses_page() {
@@ -116,7 +134,7 @@ impl Attempt<'_> {
         let spec = &self.case.spec;
         let Some(failure) = &self.result.failure else { return Ok(()) };
         let would_pass = spec.expect == Expect::Caught || spec.expect.covers(failure);
-        let Some(number) = failure.step.filter(|_| would_pass) else { return Ok(()) };
+        let Some(number) = failure.number().filter(|_| would_pass) else { return Ok(()) };
         let what = match self.detail.reason {
             Some(Reason::Command(why)) => format!("the command of step {number} {why}"),
             Some(Reason::NoAnswer) => format!("the request of step {number} got no answer"),
@@ -129,8 +147,7 @@ impl Attempt<'_> {
     pub(super) fn require_a_listening_app(&self, machine: &mut dyn Machine, app: &ReadyApp) -> Result<(), Trouble> {
         let result = &self.result;
         let Some(url) = &self.case.suite.app.url else { return Ok(()) };
-        let mut steps = result.steps.iter().zip(&self.case.spec.skill.steps);
-        let loaded_a_page = steps.any(|(ran, step)| ran.status == Status::Ok && matches!(step.action, Action::Goto(_)));
+        let loaded_a_page = result.steps.iter().any(|step| step.status == Status::Ok && step.action == "goto");
         let failed_to_load = result.failure.as_ref().is_some_and(|failure| failure.cause == Cause::NavigationFailed);
         let open_only_to_the_browser = !app.was_reachable && loaded_a_page && !failed_to_load;
         if verdict::is_plain_success(result) || open_only_to_the_browser || machine.listens(url)? {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::computer::{App, BrowserSettings, Session};
-use teachreplay_engine::model::Skill;
+use teachreplay_engine::model::{Skill, Stub, Whenever};
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Replayer, Sessions};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Computer, Machine, Trouble, Values};
@@ -23,6 +23,9 @@ pub(crate) struct ReadyApp {
     pub browser: BrowserSettings,
     /// The attribute that holds its test ids, where the suite names one.
     pub test_id: Option<String>,
+    /// Those of the suite, which serve its logins too.
+    pub stubs: Arc<[Stub]>,
+    pub whenever: Arc<[Whenever]>,
     /// The login that the case starts from.
     pub session: Option<Session>,
     /// The named sessions that the case uses.
@@ -41,6 +44,8 @@ impl ReadyApp {
         replayer.browser = Some(&self.browser);
         replayer.sessions = &self.sessions;
         replayer.test_id = self.test_id.as_deref();
+        replayer.stubs = &self.stubs;
+        replayer.whenever = &self.whenever;
         replayer.timeout = timeout;
         replayer
     }
@@ -137,6 +142,8 @@ fn addresses(machine: &dyn Machine, suite: &Shared, computers: &Computers) -> Re
         app_url,
         browser,
         test_id: suite.test_id.clone(),
+        stubs: suite.stubs.clone().into(),
+        whenever: suite.whenever.clone().into(),
         session: None,
         sessions: Sessions::default(),
         was_reachable: true,

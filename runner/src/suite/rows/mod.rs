@@ -4,7 +4,8 @@ mod summary;
 mod table;
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::source::Node;
+use teachreplay_engine::lists::TextOrList;
+use teachreplay_engine::source::{Node, Value};
 
 pub(super) use self::table::TableKeys;
 
@@ -73,7 +74,7 @@ fn matrix(node: &Node, known: &[&str]) -> Result<RowSet, Diagnostic> {
     }
     let mut bytes = 0_usize;
     for choices in axes.iter().flat_map(Node::list) {
-        let written: usize = choices.iter().flat_map(Node::scalar).map(str::len).sum();
+        let written: usize = choices.iter().flat_map(TextOrList::read).map(|choice| choice.text.len()).sum();
         bytes = bytes.saturating_add(written.saturating_mul(size / choices.len()));
     }
     require_room(node, size, bytes)?;
@@ -84,7 +85,7 @@ fn matrix(node: &Node, known: &[&str]) -> Result<RowSet, Diagnostic> {
         for axis in axes.iter().rev() {
             let choices = axis.list()?;
             let choice = &choices[rest % choices.len()];
-            row.values.push((axis.key().into(), choice.scalar()?.into()));
+            row.values.push((axis.key().into(), TextOrList::read(choice)?.text));
             if choice.is_number() {
                 row.numbers.push(axis.key().into());
             }
