@@ -174,6 +174,11 @@ impl World {
         let messages = self.find(&Filter { roles, text: Some(String::new()), ..Filter::default() }).unwrap_or_default();
         let messages = messages.into_iter().map(|message| line(message.text, LineKind::Message));
         let texts = self.tab.texts.iter().map(|text| line(text.clone(), LineKind::Heading));
-        SeenPage { url: self.tab.url.clone(), title: self.tab.title.clone(), lines: messages.chain(texts).collect() }
+        SeenPage {
+            viewport: None,
+            url: self.tab.url.clone(),
+            title: self.tab.title.clone(),
+            lines: messages.chain(texts).collect(),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::{Entries, SkillDocument, Value};
+use teachreplay_engine::lists::{self, Item};
 use teachreplay_engine::source::Source;
 
 /// What a new skill file will hold.
@@ -17,6 +18,8 @@ pub struct SkillDraft {
     pub(crate) kept: Option<SkillDocument>,
     pub(crate) description: Option<String>,
     pub(crate) risks: Vec<String>,
+    pub(crate) viewport: Option<(u32, u32)>,
+    pub(crate) whenever: Vec<Entries>,
     pub(crate) steps: Vec<Entries>,
     pub(crate) success: Option<Entries>,
 }
@@ -30,15 +33,26 @@ pub struct InputDraft {
     pub default: Option<String>,
     /// Whether it comes from the environment instead.
     pub secret: bool,
+    /// How a file writes its default, if not as a text.
+    pub(crate) written: Option<Value>,
 }
 
 impl InputDraft {
     pub(crate) fn plain(name: &str, default: Option<&str>) -> Self {
-        Self { name: name.into(), default: default.map(Into::into), secret: false }
+        Self { name: name.into(), default: default.map(Into::into), secret: false, written: None }
+    }
+
+    /// One whose default a file has as a boolean or a number.
+    pub(crate) fn bare(name: &str, default: impl ToString + Into<Value>) -> Self {
+        Self { default: Some(default.to_string()), written: Some(default.into()), ..Self::plain(name, None) }
+    }
+
+    pub(crate) fn list(name: &str, items: &[Item]) -> Self {
+        Self { written: Some(Value::list(items)), ..Self::plain(name, Some(&lists::to_json(items))) }
     }
 
     pub(crate) fn secret(name: &str) -> Self {
-        Self { name: name.into(), default: None, secret: true }
+        Self { name: name.into(), default: None, secret: true, written: None }
     }
 }
 
@@ -129,6 +143,12 @@ impl SkillDraft {
         if !self.risks.is_empty() {
             document.add_risks(&self.risks);
         }
+        if let Some(viewport) = self.viewport {
+            document.set_viewport(viewport);
+        }
+        for entry in &self.whenever {
+            document.add_whenever(entry.clone());
+        }
         for (at, input) in self.inputs.iter().enumerate() {
             document.add_input(&input.name, self.entries_of(at));
         }
@@ -145,6 +165,7 @@ impl SkillDraft {
     fn entries_of(&self, at: usize) -> Entries {
         match &self.inputs[at] {
             InputDraft { secret: true, .. } => Entries::of("secret", true).with("env", Value::text(&self.variable(at))),
+            InputDraft { written: Some(default), .. } => Entries::of("default", default.clone()),
             InputDraft { default: Some(default), .. } => Entries::of("default", Value::text(default)),
             InputDraft { default: None, .. } => Entries::new(),
         }

@@ -40,7 +40,7 @@ pub use reasons::{Acted, Busy, Obstacle};
 pub use requests::{PageRequest, RequestStatus, is_loopback};
 pub(crate) use roles::MESSAGE_ROLES;
 pub use roles::{CONTROL_ROLES, RECORD_ROLES};
-pub use settings::{Answer, BrowserSettings, Device, DialogAnswers, Geolocation, Session, Viewport};
+pub use settings::{Answer, BrowserSettings, DEFAULT_VIEWPORT, Device, DialogAnswers, Geolocation, Session, Viewport};
 pub use survey::{Run, Search, Structure, Survey, Surveyed, Traits};
 pub use texts::{Glimpse, Occurrence, Texts};
 pub use view::{Activity, Download, Effects, Filter, Look, Query, View};

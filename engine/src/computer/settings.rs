@@ -8,6 +8,9 @@ use jiff::civil::DateTime;
 use super::limits::GuessLimits;
 use crate::source::{Diagnostic, Node, Shape, Value};
 
+/// The width and the height of a window for which nothing gives others.
+pub const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
+
 /// The answer to a dialog.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table};
 
+use crate::lists;
 use crate::model::{Condition, Number, StepRef, Target, toml_string};
 use crate::source::{Node, Source};
 use crate::{Diagnostic, Template};
@@ -121,6 +122,17 @@ impl From<&StepRef> for Value {
         match step {
             StepRef::Id(id) => Self::text(id),
             StepRef::Number(number) => Self::from(*number),
+        }
+    }
+}
+
+impl From<&lists::Item> for Value {
+    fn from(item: &lists::Item) -> Self {
+        match item {
+            lists::Item::Text(text) => Self::text(text),
+            lists::Item::Table(table) => {
+                table.iter().fold(Entries::new(), |all, (key, text)| all.with(key, Self::text(text))).into()
+            }
         }
     }
 }

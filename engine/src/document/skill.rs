@@ -112,6 +112,19 @@ impl SkillDocument {
         self.toml.insert("risks", toml_edit::value(list));
     }
 
+    /// Sets `viewport`.
+    pub fn set_viewport(&mut self, (width, height): (u32, u32)) {
+        set_keeping_comment(self.toml.as_table_mut(), "viewport", Value::list([width, height].map(i64::from)));
+    }
+
+    /// Adds an entry to `whenever`.
+    pub fn add_whenever(&mut self, entry: Entries) {
+        match self.toml.entry("whenever").or_insert(toml_edit::value(Array::new())) {
+            Item::ArrayOfTables(tables) => tables.push(entry.into_table()),
+            list => list.as_array_mut().into_iter().for_each(|list| list.push(entry.0.clone())),
+        }
+    }
+
     /// Adds a note to `known_issues`.
     pub fn add_known_issue(&mut self, note: &str) {
         let notes = self.skill()["known_issues"].or_insert(toml_edit::value(Array::new()));

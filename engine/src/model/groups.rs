@@ -153,6 +153,18 @@ impl Skill {
         names
     }
 
+    /// Leaves out the steps that `is_kept` does not want. Groups stay, and the others keep their numbers.
+    pub fn retain_steps(&mut self, is_kept: impl Fn(&Step) -> bool) {
+        let stays = |step: &Step| step.group().is_some() || is_kept(step);
+        for at in 0..self.steps.len() {
+            let left = self.steps[self.extent_of(at)][1..].iter().filter(|step| stays(step)).count();
+            if let Action::Group(group) = &mut self.steps[at].action {
+                group.steps = left;
+            }
+        }
+        self.steps.retain(stays);
+    }
+
     /// The position of the step with this number, as in `3` or `2.1`.
     pub fn position_of(&self, number: &str) -> Option<usize> {
         self.steps.iter().position(|step| step.number == number)

@@ -7,6 +7,7 @@ use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use regex::Regex;
 use teachreplay_engine::choices;
+use teachreplay_engine::lists::yes_or_no;
 use teachreplay_engine::names::tidy;
 
 use super::Readings;
@@ -25,6 +26,7 @@ choices! {
         Json = "json",
         FileName = "file-name",
         Words = "words",
+        YesOrNo = "yes-or-no",
     }
 }
 
@@ -48,7 +50,7 @@ fn pattern(text: &str) -> Regex {
 
 impl Form {
     /// All of them, the strictest first.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Text,
         Self::Number,
         Self::Cents,
@@ -57,6 +59,7 @@ impl Form {
         Self::Json,
         Self::FileName,
         Self::Words,
+        Self::YesOrNo,
     ];
 
     /// The one with this [`Self::word`].
@@ -75,6 +78,7 @@ impl Form {
             Self::Json => "json",
             Self::FileName => "file-name",
             Self::Words => "words",
+            Self::YesOrNo => "yes-or-no",
         }
     }
 
@@ -93,12 +97,14 @@ impl Form {
             Self::Json => is_same_json(stored, value),
             Self::FileName => file_name(stored) == file_name(value),
             Self::Words => !words_of(value).is_empty() && words_of(stored) == words_of(value),
+            Self::YesOrNo => yes_or_no(value).is_some() && yes_or_no(stored) == yes_or_no(value),
         }
     }
 
     /// How often `text` holds `value` in this form.
     pub(super) fn count(self, text: &str, value: &str) -> usize {
         match self {
+            Self::YesOrNo => text.split(|c: char| !c.is_alphanumeric()).filter(|word| self.is(word, value)).count(),
             Self::Text => count_whole(&tidy(&TAG.replace_all(text, " ")), &tidy(value)),
             Self::Number | Self::Cents => {
                 let Some(number) = self.number_for(value) else { return 0 };

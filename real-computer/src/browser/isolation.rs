@@ -3,15 +3,13 @@
 use std::time::Duration;
 
 use teachreplay_engine::Trouble;
-use teachreplay_engine::computer::{BrowserSettings, Session};
+use teachreplay_engine::computer::{BrowserSettings, DEFAULT_VIEWPORT, Session};
 
 use super::agent::{calls, clock_script, page_scripts};
 use super::driver::{BrowsingData, FrameId, Input, Pending, Point, Setup, User};
 use super::running::{BROWSER_TIMEOUT, Browser};
 use super::session::BLANK_PATH;
 use super::state::{Action, Case, Request, State, Step};
-
-const DEFAULT_VIEWPORT: (u32, u32) = (1280, 720);
 
 /// How long a page may take to let itself be left before its whole context is thrown away.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);

@@ -91,6 +91,8 @@ pub(crate) fn may_have_form(value: &str, form: Form) -> bool {
         Form::Json => value.starts_with(['{', '[']),
         Form::Words => value.contains(char::is_alphabetic),
         Form::Text | Form::Date | Form::DayFirstDate => true,
+        // Only a box has it, and no value that was typed.
+        Form::YesOrNo => false,
     }
 }
 

@@ -1,5 +1,7 @@
 //! Where the values that the teacher gave have flowed to. Only there does a reference stand for one.
 
+use std::collections::BTreeMap;
+
 use teachreplay_engine::Template;
 use teachreplay_engine::references::References;
 
@@ -28,6 +30,10 @@ pub(crate) enum Origin {
     File,
     /// Read from the page by a step.
     Read,
+    /// One item of a list. A reference to the list stands for all of them, so none stands for this one.
+    Item,
+    /// Whether a box is ticked, or which of several elements is meant. No text on a page is such a value.
+    Switch,
 }
 
 /// The values of one skill so far, and the addresses that it has been at.
@@ -44,6 +50,9 @@ pub(crate) struct Flow {
 impl Flow {
     pub fn add(&mut self, name: &str, value: &str, origin: Origin) {
         self.given.push(Given { name: name.into(), value: value.into(), origin });
+        if matches!(origin, Origin::Item | Origin::Switch) {
+            return;
+        }
         self.references.add(name, value);
         if origin != Origin::UserName {
             self.in_addresses.add(name, value);
@@ -80,12 +89,27 @@ impl Flow {
     pub fn echoes(&self, word: &str) -> bool {
         let own = words_of(word);
         let is_echo = |given: &Given| words_of(&given.value).iter().any(|word| own.contains(word));
-        self.given.iter().filter(|given| !redaction::has_marker(&given.value)).any(is_echo)
+        let may_show = |given: &&Given| given.origin != Origin::Switch && !redaction::has_marker(&given.value);
+        self.given.iter().filter(may_show).any(is_echo)
     }
 
     /// Whether a record was picked, so that what the page shows may be that record's own.
     pub fn has_record(&self) -> bool {
-        self.given.iter().any(|given| given.origin == Origin::Record)
+        self.given.iter().any(|given| matches!(given.origin, Origin::Record | Origin::Item))
+    }
+
+    /// The values that a reference can stand for by themselves.
+    pub fn single_values(&self) -> impl DoubleEndedIterator<Item = &Given> {
+        self.given.iter().filter(|given| !matches!(given.origin, Origin::Item | Origin::Switch))
+    }
+
+    /// The items of each list, by its name. A list of tables comes once for each key.
+    pub fn lists(&self) -> BTreeMap<&str, Vec<&String>> {
+        let mut lists: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
+        for given in self.given.iter().filter(|given| given.origin == Origin::Item) {
+            lists.entry(&given.name).or_default().push(&given.value);
+        }
+        lists
     }
 }
 

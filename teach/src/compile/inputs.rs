@@ -2,6 +2,8 @@
 
 use teachreplay_engine::Template;
 use teachreplay_engine::document::Value;
+use teachreplay_engine::lists::Item;
+use teachreplay_engine::model::{Number, Target};
 use teachreplay_engine::references::{References, input_name};
 
 use super::flow::Origin;
@@ -31,11 +33,45 @@ impl StepWriter {
 
     /// The name of the value that is exactly this.
     pub(super) fn name_of(&self, value: &str) -> Option<&str> {
-        self.flow.given.iter().rfind(|given| given.value == value).map(|given| given.name.as_str())
+        self.flow.single_values().rfind(|given| given.value == value).map(|given| given.name.as_str())
     }
 
-    /// Like [`Self::input`] for each of `values`. Several make a list.
+    /// An input that says whether a box is ticked, or which of several elements is meant.
+    pub(super) fn switch(&mut self, label: &str, default: impl ToString + Into<Value>) -> Template {
+        let name = self.new_name(label);
+        self.flow.add(&name, &default.to_string(), Origin::Switch);
+        self.skill.inputs.push(InputDraft::bare(&name, default));
+        reference_to(&name)
+    }
+
+    /// Makes an input of each `nth` in a target. Where the same elements were counted before, it is the same input.
+    pub(super) fn positions_in(&mut self, target: &mut Target) {
+        if let Some(outer) = &mut target.within {
+            self.positions_in(outer);
+        }
+        let Some(Number::Fixed(nth)) = target.nth.clone().filter(|_| self.makes_inputs) else { return };
+        let written = target.to_string();
+        let known = self.positions.iter().find(|(counted, _)| *counted == written).map(|(_, input)| input.clone());
+        let input = known.unwrap_or_else(|| self.switch("position", nth));
+        self.positions.push((written, input.clone()));
+        target.nth = Some(Number::Given(input.into()));
+    }
+
+    /// Like [`Self::input`] for each of `values`. Several that are new make one list input.
     pub(super) fn inputs(&mut self, label: &str, values: &[String], origin: Origin) -> Value {
+        let is_new = |value: &String| {
+            let is_known = self.name_of(value).is_some() || self.read_values().template(value).is_templated();
+            !is_known && !value.is_empty() && !redaction::has_marker(value)
+        };
+        if self.makes_inputs && values.len() > 1 && values.iter().all(is_new) {
+            let name = self.new_name(label);
+            let items: Vec<Item> = values.iter().cloned().map(Item::Text).collect();
+            self.skill.inputs.push(InputDraft::list(&name, &items));
+            for value in values {
+                self.flow.add(&name, value, Origin::Item);
+            }
+            return (&reference_to(&name)).into();
+        }
         let templates: Vec<Template> = values.iter().map(|value| self.input(label, value, origin)).collect();
         match &templates[..] {
             [only] => only.into(),
@@ -74,7 +110,9 @@ impl StepWriter {
     }
 
     fn is_taken(&self, name: &str) -> bool {
-        self.skill.has_input(name) || self.flow.given.iter().any(|given| given.name == name)
+        let is_given =
+            self.flow.given.iter().any(|given| given.name.split('.').next() == Some(name) || given.name == name);
+        self.skill.has_input(name) || is_given || self.items.iter().any(|item| item == name)
     }
 
     fn read_values(&self) -> References {
@@ -90,7 +128,7 @@ impl StepWriter {
     fn repeated_input(&self, label: &str, value: &str) -> Option<String> {
         let asks_again = REPEAT_WORDS.iter().any(|word| label.to_lowercase().contains(word));
         let own_name = input_name(label, |_| false);
-        let mut with_this_value = self.flow.given.iter().filter(|given| given.value == value);
+        let mut with_this_value = self.flow.single_values().filter(|given| given.value == value);
         let repeated =
             with_this_value.find(|given| asks_again || given.name == own_name || given.origin == Origin::Record);
         repeated.map(|given| given.name.clone())

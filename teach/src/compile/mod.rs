@@ -1,10 +1,11 @@
 //! The compiler: from a trajectory to a skill and its suite.
 //!
-//! `steps` writes each recorded step. `inputs` makes inputs of the values that were typed and chosen, and `flow` says
+//! `steps` writes each recorded step, and `groups` those that were done in rounds. `inputs` makes inputs of the values that were typed and chosen, and `flow` says
 //! where those come again. `outcome` says what shows that a step, and the whole task, has worked. `suite` writes the
 //! suite.
 
 mod flow;
+mod groups;
 mod inputs;
 mod new_ids;
 mod outcome;
@@ -68,9 +69,25 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
     let mut step_numbers = Vec::new();
     let mut todos = Vec::new();
     let mut given_at = vec![0; writer.flow.given.len()];
+    writer.skill.viewport = trajectory.viewport;
     for (at, recorded) in steps.iter().enumerate() {
         let number = writer.skill.step_count() + 1;
+        if at < step_numbers.len() {
+            continue;
+        }
+        if let Some(group) = recorded.group.filter(|group| group.fits(&steps[at..])) {
+            let step = writer.write_group(group, &steps[at..])?;
+            step_numbers.resize(at + group.length(), number);
+            success = success_after(&steps[step_numbers.len() - 1], &step, None, &trajectory.end, &writer.flow);
+            writer.skill.steps.push(step);
+            given_at.resize(writer.flow.given.len(), at);
+            continue;
+        }
         step_numbers.push(number);
+        if let Some(target) = recorded.action.target().filter(|_| recorded.is_popup) {
+            writer.skill.whenever.push(Entries::of("click", &target.literal()));
+            continue;
+        }
         if let Some(what) = writer.todo_for(recorded, &steps[..at]) {
             todos.push(format!("step {number}: {what}"));
             writer.skill.steps.push(Entries::of("todo", Value::text(&what)));
@@ -199,7 +216,12 @@ fn success_after(
         }
         _ => {}
     }
-    let gone = recorded.gone.first().map(|words| Entries::of("no_text", &flow.references.template(words)));
+    let is_an_item = |words: &String| flow.lists().values().any(|items| items.contains(&words));
+    let gone = recorded
+        .gone
+        .iter()
+        .find(|words| !is_an_item(words))
+        .map(|words| Entries::of("no_text", &flow.references.template(words)));
     // What was shown before the task's last write says nothing of that.
     let earlier = earlier.filter(|it| recorded.sends.is_empty() && outcome::is_still_shown(it, end));
     outcome::success_for(&recorded.appeared, gone, flow).or(earlier)
@@ -208,7 +230,7 @@ fn success_after(
 /// What changed in the files and databases that were watched, if any were.
 fn changes_of(trajectory: &Trajectory, flow: &Flow) -> Option<Changes> {
     let Some(traces) = &trajectory.traces else { return trajectory.changes.clone() };
-    let values: Vec<String> = flow.given.iter().map(|given| given.value.clone()).collect();
+    let values: Vec<String> = flow.single_values().map(|given| given.value.clone()).collect();
     Some(Reader::new(&values, 0).changes_in_traces(traces))
 }
 

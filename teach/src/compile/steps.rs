@@ -26,6 +26,10 @@ pub(super) struct StepWriter {
     pub flow: Flow,
     /// The ids that steps have been given, as [`input_name`] spells them.
     pub ids: Vec<String>,
+    /// What its groups call their items.
+    pub items: Vec<String>,
+    /// Each target that was counted, with the input that gives its `nth`.
+    pub positions: Vec<(String, Template)>,
     /// False where values are written as they are, and steps get no ids.
     pub makes_inputs: bool,
 }
@@ -43,7 +47,14 @@ pub(crate) fn literal_step(recorded: &RecordedStep) -> Result<Entries, Diagnosti
 
 impl StepWriter {
     pub fn new(id: &str) -> Self {
-        Self { skill: SkillDraft::new(id), flow: Flow::default(), ids: Vec::new(), makes_inputs: true }
+        Self {
+            skill: SkillDraft::new(id),
+            flow: Flow::default(),
+            ids: Vec::new(),
+            items: Vec::new(),
+            positions: Vec::new(),
+            makes_inputs: true,
+        }
     }
 
     /// The skill's next step, all but its `then`. `typed` says what a value that it fills in is.
@@ -69,8 +80,13 @@ impl StepWriter {
 
     /// Has a step send the inputs that it carried. Its request is named where they do not single that out.
     pub fn add_sends(&self, step: &mut Entries, sends: &RecordedSends) {
-        let references: Vec<Template> =
+        let mut references: Vec<Template> =
             sends.values.iter().filter_map(|value| self.name_of(value)).map(reference_to).collect();
+        for (list, items) in self.flow.lists() {
+            if items.iter().all(|item| sends.values.contains(item)) {
+                references.push(reference_to(list));
+            }
+        }
         let request = sends.request.as_ref().filter(|request| !has_marker(request));
         match request.map(|request| Entries::of("request", Value::literal(request))) {
             Some(table) if references.is_empty() => step.set("sends", table),
@@ -98,6 +114,12 @@ impl StepWriter {
                 let label =
                     if recorded.choices.is_empty() && has_a_word(target.label()) { target.label() } else { "file" };
                 step.with("file", self.inputs(label, files, Origin::File))
+            }
+            RecordedAction::Check { target } | RecordedAction::Uncheck { target }
+                if self.is_a_switch(target, recorded) =>
+            {
+                let step = self.step_doing("check", target, recorded);
+                step.with("value", &self.switch(&label_of_field(target), key == "check"))
             }
             RecordedAction::Check { target }
             | RecordedAction::Uncheck { target }
@@ -147,8 +169,19 @@ impl StepWriter {
         })
     }
 
+    /// Whether a box says yes or no to what its own label names. One that picks a record or an item is always ticked.
+    fn is_a_switch(&self, target: &PlainTarget, of: &RecordedStep) -> bool {
+        let has_value = target.words().any(|words| self.flow.references.template(words).is_templated());
+        let picks = !of.choices.is_empty() || changed_record(of).is_some() || target.nth.is_some();
+        self.makes_inputs && target.has_role(&["checkbox", "switch"]) && !picks && !has_value
+    }
+
     /// The start of a step that works on an element: its id, and its action with the target.
     fn step_on(&mut self, recorded: &PlainTarget, of: &RecordedStep) -> Entries {
+        self.step_doing(of.action.name(), recorded, of)
+    }
+
+    fn step_doing(&mut self, action: &str, recorded: &PlainTarget, of: &RecordedStep) -> Entries {
         let target = self.target(recorded, of);
         let own_words = [&target.name, &target.near, &target.text];
         let mut step = Entries::new();
@@ -158,7 +191,7 @@ impl StepWriter {
         {
             step.set("id", Value::text(&id));
         }
-        step.with(of.action.name(), &target)
+        step.with(action, &target)
     }
 
     fn keys_on(&mut self, mut step: Entries, on: Option<&PlainTarget>, of: &RecordedStep) -> Entries {
@@ -183,7 +216,7 @@ impl StepWriter {
     }
 
     /// A target of the step `of`.
-    fn target(&mut self, recorded: &PlainTarget, of: &RecordedStep) -> Target {
+    pub fn target(&mut self, recorded: &PlainTarget, of: &RecordedStep) -> Target {
         let template = |words: &str| {
             let is_chosen = of.choices.iter().any(|choice| choice.value == words);
             match self.name_of(words) {
@@ -207,6 +240,7 @@ impl StepWriter {
         for template in target.templates() {
             self.declare_secrets(template);
         }
+        self.positions_in(&mut target);
         target
     }
 

@@ -1,6 +1,7 @@
 //! What else could be written where a step has failed, the likeliest first. Only a replay says whether it is right.
 
 use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::DEFAULT_VIEWPORT;
 
 use super::Rehearsal;
 use super::trial::{Miss, MissKind, Script, Trial};
@@ -85,6 +86,15 @@ impl Rehearsal<'_> {
         }
         match miss.kind {
             MissKind::Target => {
+                // In another window a page may have another layout, and so other controls.
+                let own_size = step
+                    .viewport
+                    .filter(|_| self.stage.settings.viewport.is_none() && self.stage.settings.device.is_none());
+                all.extend(
+                    own_size
+                        .filter(|size| size.0 != DEFAULT_VIEWPORT.0)
+                        .map(|size| change(step, Change::Viewport(size))),
+                );
                 all.extend(self.for_target(step)?);
                 all.extend(readings_of(step));
                 all.extend(earlier().take(1).flat_map(readings_of));

@@ -6,10 +6,12 @@
 //! | `playback.rs`, `sockets.rs`, `tokens.rs` | answer the page in the app's place |
 //! | `candidates.rs` | what else could be written where a step has failed |
 //! | `others.rs` | the passes with other values |
+//! | `groups.rs` | the steps that were done in rounds |
 //!
 //! Recorded answers say "Saved" whatever was sent. So a replay holds only if its writes equal the demonstration's.
 
 mod candidates;
+mod groups;
 mod others;
 mod playback;
 mod sockets;
@@ -178,6 +180,9 @@ impl Rehearsal<'_> {
         self.usual_strays = trial.strays.iter().map(|(_, stray)| self.comparer.shape_of(&stray.request)).collect();
         self.took = trial.took;
         let Tried { inputs, untried, failure } = self.try_other_values()?;
+        if failure.is_none() {
+            self.make_groups()?;
+        }
         let script = self.script(&[])?;
         let mut rehearsed = Rehearsed { tried: inputs, failure, ..up_to(&script, script.plan.steps.len()) };
         if !untried.is_empty() {

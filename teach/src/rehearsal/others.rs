@@ -58,7 +58,7 @@ fn another(given: &Given, step: &PlannedStep) -> Option<String> {
             labels.find(|label| !label.trim().is_empty() && !chosen.contains(&label.as_str())).cloned()
         }
         Origin::Record => facts.peer.as_ref().filter(|peer| peer.in_place_of == given.value).map(|it| it.words.clone()),
-        Origin::UserName | Origin::File | Origin::Read => None,
+        Origin::UserName | Origin::File | Origin::Read | Origin::Item | Origin::Switch => None,
     }
 }
 
@@ -132,7 +132,28 @@ impl Rehearsal<'_> {
             tried.inputs.extend(others.iter().filter(|other| other.step <= last).map(|other| other.name.clone()));
             first = last + 1;
         }
+        tried.inputs.extend(self.try_boxes_the_other_way()?);
         Ok(tried)
+    }
+
+    /// One pass in which each box that is an input has the other state. Gives their names.
+    fn try_boxes_the_other_way(&mut self) -> Result<Vec<String>, Trouble> {
+        let script = self.script(&[])?;
+        let mut others = Vec::new();
+        for (Given { name, value, origin }, step) in script.compiled.given.clone() {
+            if let (Origin::Switch, Ok(is_ticked)) = (origin, value.parse::<bool>()) {
+                others.push(Other { name, value, other: (!is_ticked).to_string(), origin, step });
+            }
+        }
+        if others.is_empty() || !self.has_time() {
+            return Ok(Vec::new());
+        }
+        let trial = self.replay(&script, &others)?;
+        let miss = own_miss(&trial).filter(|miss| miss.kind != MissKind::Request);
+        if let Some((miss, at)) = miss.and_then(|miss| Some((miss, miss.step?))) {
+            self.tell_of_miss(&others, &script, &trial, miss, at);
+        }
+        Ok(others.into_iter().map(|other| other.name).collect())
     }
 
     /// Takes the first candidate with which the replay gets further. Says whether there was one.

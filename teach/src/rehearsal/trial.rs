@@ -1,14 +1,15 @@
 //! One replay of a skill against the recording.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{BrowserSettings, Element, PageRequest};
-use teachreplay_engine::model::Skill;
+use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::replay::{
-    Cause, DEFAULT_TIMEOUT, Failure, Lacking, ReplayHooks, Replayed, Replayer, StepRecord, Stop,
+    Cause, DEFAULT_TIMEOUT, Failure, Lacking, ReplayHooks, Replayed, Replayer, StepRecord, Stop, outline,
 };
 use teachreplay_engine::{Cancel, Diagnostic, Page, Trouble, Values};
 
@@ -27,12 +28,17 @@ const MARGIN_WITH_OTHERS: Duration = Duration::from_millis(300);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
 /// A demonstration with some mends, ready to be replayed.
+#[derive(Clone)]
 pub(super) struct Script {
     pub plan: Plan,
     pub compiled: Compiled,
     /// Without the steps that work on the machine, which are not done again.
     pub skill: Skill,
     pub values: Values,
+    /// For each of those steps, the number in the file of the entry that it is, or is in.
+    entry_numbers: Vec<usize>,
+    /// The number of the step ahead of which the page's words are noted, each time.
+    pub watched_step: Option<usize>,
 }
 
 /// What a replay came to. Steps are named by their places in the plan.
@@ -49,6 +55,8 @@ pub(super) struct Trial {
     pub waited: Vec<Duration>,
     /// What the page had to do without.
     pub gap: Option<String>,
+    /// The words on the page ahead of the watched step.
+    pub pages: Vec<HashSet<String>>,
 }
 
 /// How a replay has failed.
@@ -82,24 +90,32 @@ impl Script {
         let plan = session.plan(mends);
         let compiled = compile(&plan.trajectory)?;
         let mut skill = compiled.skill.document().load(stage.skill_file)?;
-        skill.steps.retain(|step| !matches!(step.action, Action::Run(_) | Action::Request(_)));
+        let is_rehearsed = |step: &Step| !matches!(step.action, Action::Run(_) | Action::Request(_));
+        let numbered = skill.steps.iter().zip(entry_numbers(&skill));
+        let entry_numbers = numbered.filter(|(step, _)| is_rehearsed(step)).map(|(_, number)| number).collect();
+        skill.retain_steps(is_rehearsed);
         let mut values = stage.earlier_values.clone();
         values.retain(|name, _| compiled.skill.inputs.iter().all(|input| input.name != *name));
         values.extend(plan.secrets.iter().map(|secret| (secret.name.clone(), secret.value.clone())));
         skill.complete(&mut values)?;
-        Ok(Self { plan, compiled, skill, values })
+        Ok(Self { plan, compiled, skill, values, entry_numbers, watched_step: None })
     }
 
-    /// The place in the plan of the skill's step with that number.
-    fn place_of(&self, number: usize) -> Option<usize> {
-        let entry = self.skill.steps.get(number - 1)?.entry;
-        self.compiled.step_numbers.iter().rposition(|first| *first <= entry + 1)
+    /// The place in the plan of the skill's step with that number. For all steps of a group it is that of the first.
+    pub fn place_of(&self, number: usize) -> Option<usize> {
+        let (entry, numbers) = (self.entry_numbers.get(number - 1)?, &self.compiled.step_numbers);
+        let last = numbers.iter().rposition(|first| first <= entry)?;
+        let is_its_group =
+            |place: &usize| numbers[*place] == numbers[last] && self.plan.steps[*place].step.group.is_some();
+        Some((0..last).find(is_its_group).unwrap_or(last))
     }
 
     /// The time in the recording from a step to the next that the teacher took on the page.
     pub fn time_of(&self, place: usize) -> Range<Duration> {
         let began = self.plan.steps[place].began;
-        let next = self.plan.steps[place..].iter().map(|step| step.began).find(|later| *later > began);
+        let length = self.plan.steps[place].step.group.map_or(1, |group| group.length());
+        let later = self.plan.steps.iter().skip(place + length).filter(|step| !step.step.is_popup);
+        let next = later.map(|step| step.began).find(|later| *later > began);
         began..next.unwrap_or(Duration::MAX)
     }
 
@@ -124,8 +140,8 @@ impl Script {
             (_, Some(Lacking::Then)) => MissKind::Then,
             _ => MissKind::Action,
         };
-        let (step, condition) = match failure.step {
-            Some(number) => (self.place_of(number), self.skill.steps[number - 1].then.as_ref()),
+        let (step, condition) = match self.skill.position_of_failure(failure) {
+            Some(at) => (self.place_of(at + 1), self.skill.steps[at].then.as_ref()),
             None => (self.plan.steps.len().checked_sub(1), self.skill.success.as_ref()),
         };
         let texts = condition.into_iter().flat_map(|it| [&it.text, &it.no_text, &it.url]).flatten();
@@ -134,12 +150,31 @@ impl Script {
     }
 }
 
+/// For each step of a skill, the number in its file of the outermost entry that it is in, or was brought in by.
+fn entry_numbers(skill: &Skill) -> Vec<usize> {
+    let (mut numbers, mut entries) = (Vec::new(), Vec::new());
+    for step in &skill.steps {
+        if step.inner_number().is_none() && entries.last() != Some(&step.entry) {
+            entries.push(step.entry);
+        }
+        numbers.push(entries.len());
+    }
+    numbers
+}
+
+/// What the elements of a page say.
+pub(super) fn words_on(page: &mut dyn Page) -> HashSet<String> {
+    let elements = outline(page, DEFAULT_TIMEOUT).unwrap_or_default();
+    elements.into_iter().map(|element| format!("{} {}", element.role, element.label())).collect()
+}
+
 impl Rehearsal<'_> {
     /// Replays a script in a clean browser. With `others`, it ends where the recording has no answer to their like.
     pub(super) fn replay(&mut self, script: &Script, others: &[Other]) -> Result<Trial, Trouble> {
         let Self { stage, traffic, .. } = self;
         stage.cancel.check()?;
-        let settings = BrowserSettings { is_cut_off: true, ..stage.settings.clone() };
+        let viewport = stage.settings.viewport.or(script.skill.viewport.map(|viewport| viewport.0));
+        let settings = BrowserSettings { is_cut_off: true, viewport, ..stage.settings.clone() };
         stage.computer.page.reset(&settings, stage.session)?;
         let comparer = self.comparer.also_given(others.iter().map(|other| other.other.clone()));
         let taught_from = script.plan.steps.first().map_or(Duration::MAX, |step| step.began);
@@ -166,6 +201,7 @@ impl Rehearsal<'_> {
             acted: None,
             first_requests: Vec::new(),
             strays: Vec::new(),
+            pages: Vec::new(),
             took: vec![Duration::ZERO; steps.len()],
             waited: vec![Duration::ZERO; steps.len()],
         };
@@ -184,7 +220,7 @@ impl Rehearsal<'_> {
         hooks.note_strays();
         hooks.leave_step(Duration::MAX..Duration::MAX);
         let requests = stage.computer.page.wire().ok_or_else(no_wire)?.requests_from(0)?;
-        let Hooks { first_requests, strays, took, waited, .. } = hooks;
+        let Hooks { first_requests, strays, took, waited, pages, .. } = hooks;
         let step_of = |request: &PageRequest| first_requests.iter().rfind(|(first, _)| *first <= request.number)?.1;
         let sent = requests.into_iter().map(|request| (step_of(&request), request)).collect();
         let mut elements = vec![None; steps.len()];
@@ -193,7 +229,7 @@ impl Rehearsal<'_> {
                 elements[place] = element;
             }
         }
-        Ok(Trial { miss, sent, strays, elements, took, waited, gap })
+        Ok(Trial { miss, sent, strays, elements, took, waited, gap, pages })
     }
 }
 
@@ -219,6 +255,7 @@ struct Hooks<'a> {
     /// The number of the first request of each step.
     first_requests: Vec<(usize, Option<usize>)>,
     strays: Vec<(Option<usize>, Stray)>,
+    pages: Vec<HashSet<String>>,
     took: Vec<Duration>,
     waited: Vec<Duration>,
 }
@@ -257,6 +294,9 @@ impl ReplayHooks for Hooks<'_> {
         self.current = self.script.place_of(number);
         let count = page.wire().and_then(|wire| wire.request_count().ok());
         self.first_requests.push((count.unwrap_or_default(), self.current));
+        if self.script.watched_step == Some(number) {
+            self.pages.push(words_on(page));
+        }
         if self.script.skill.steps[number - 1].action.target().is_none() {
             self.act(page);
         }
@@ -277,7 +317,7 @@ impl ReplayHooks for Hooks<'_> {
     }
 
     fn step_ended(&mut self, _: usize, record: &mut StepRecord, _: &mut dyn Page) {
-        if let Some(place) = self.current {
+        if let Some(place) = self.current.filter(|_| !record.is_group()) {
             self.took[place] += Duration::from_millis(record.duration_ms);
         }
     }

@@ -1,7 +1,7 @@
 //! The choices that a teacher makes by picking one record or option among others. Each becomes an input, which is
 //! named after its label.
 
-use teachreplay_engine::computer::{CONTROL_ROLES, Kind};
+use teachreplay_engine::computer::{CONTROL_ROLES, Handle, Kind};
 use teachreplay_engine::model::PlainTarget;
 use teachreplay_engine::names::{has_a_word, has_words, tidy};
 use teachreplay_engine::surveyed::SurveyedPage;
@@ -16,6 +16,9 @@ const OPTIONS: [&str; 3] = ["option", "menuitemradio", "menuitemcheckbox"];
 const UNNAMED: &str = "choice";
 /// The most characters of a control's text that stand for its label.
 const MAX_LABEL: usize = 40;
+
+/// Two boxes that stand together are two questions, and no list.
+const MIN_OTHER_BOXES: usize = 2;
 
 /// The choices that are in the words of `target`. `own_choice` is the label of the one that its own words make.
 pub(super) fn made_by(
@@ -61,6 +64,17 @@ pub(super) fn made_by(
 fn possible_records(page: &SurveyedPage, place: usize) -> impl Iterator<Item = usize> {
     let repeated = page.up_from(place).filter(|&up| page.structure(up).is_repeated && records::is_data(page, up));
     records::row_around(page, place).into_iter().chain(repeated)
+}
+
+/// The list that a checkbox is one of: what holds it and siblings that are built alike.
+pub(super) fn list_around(page: &SurveyedPage, checkbox: usize) -> Option<Handle> {
+    if page.role(checkbox) != "checkbox" {
+        return None;
+    }
+    // An item is the box with its label, and no section of a form.
+    let mut items = page.up_from(checkbox).take_while(|&up| page.words_in(up).len() <= 2);
+    let item = items.find(|&up| page.structure(up).is_repeated && page.structure(up).peers.len() >= MIN_OTHER_BOXES)?;
+    page.around(item).next().map(|list| page.element(list).handle)
 }
 
 /// Another record of the list in which `words` have picked the one that an element stands in.

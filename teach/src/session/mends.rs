@@ -8,7 +8,7 @@ use teachreplay_engine::computer::Handle;
 use teachreplay_engine::names::quoted;
 
 use super::subject::Aim;
-use crate::trajectory::RecordedStep;
+use crate::trajectory::{RecordedGroup, RecordedStep};
 
 /// One departure from the plainest steps.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +61,10 @@ pub(crate) enum Change {
     /// Its `sends` goes to that step, or to none.
     SendsMoved(Option<StepKey>),
     Timeout(Duration),
+    /// It is the first of a group.
+    Group(RecordedGroup),
+    /// The skill has the size that the window had at this step.
+    Viewport((u32, u32)),
 }
 
 impl Mend {
@@ -106,6 +110,18 @@ impl fmt::Display for Mend {
             Self::Change(_, Change::SendsMoved(Some(_))) => f.write_str("its `sends` is now that of an earlier step"),
             Self::Change(_, Change::SendsMoved(None)) => f.write_str("it has no `sends`"),
             Self::Change(_, Change::Timeout(time)) => write!(f, "it has a timeout of {}s", time.as_secs()),
+            Self::Change(_, Change::Group(RecordedGroup::Each { rounds, .. })) => {
+                write!(f, "it begins an `each` over a list of {rounds}")
+            }
+            Self::Change(_, Change::Group(RecordedGroup::Pages(_))) => {
+                f.write_str("it is repeated until the record shows")
+            }
+            Self::Change(_, Change::Group(RecordedGroup::Tabs(_))) => {
+                f.write_str("tabs are opened until the record shows")
+            }
+            Self::Change(_, Change::Viewport((width, height))) => {
+                write!(f, "the window is {width} × {height}, as yours was")
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::computer::PageRequest;
+use teachreplay_engine::model::PlainTarget;
 use teachreplay_engine::names::{has_words, whole_words};
 
 use super::fold::{Folded, fold};
@@ -20,6 +21,7 @@ use crate::trajectory::{Choice, RecordedAction, RecordedStep, Screen, Trajectory
 const SOLE_RESULT: &str = "result";
 
 /// A trajectory, with what no file may hold.
+#[derive(Clone)]
 pub(crate) struct Plan {
     pub trajectory: Trajectory,
     /// One for each of its steps.
@@ -42,6 +44,8 @@ pub(crate) struct PlannedStep {
     pub sent: Vec<PageRequest>,
     /// Whether another page came of it.
     pub led_away: bool,
+    /// The width and the height of the teacher's window.
+    pub viewport: Option<(u32, u32)>,
 }
 
 impl TeachSession {
@@ -58,11 +62,36 @@ impl TeachSession {
         sends::add_to(&mut steps, self.app.as_ref());
         self.choose_sole_results(&mut steps);
         self.mark_found_records(&mut steps);
-        self.redacted(changed(steps, mends))
+        self.mark_popups(&mut steps);
+        let mut plan = self.redacted(changed(steps, mends));
+        for mend in mends {
+            if let Mend::Change(_, Change::Viewport(size)) = mend {
+                plan.trajectory.viewport = Some(*size);
+            }
+        }
+        plan
     }
 
     fn entries_of(&self, step: &Folded) -> &[Entry] {
         if step.prepares { &[] } else { &self.journal.entries[step.entries.clone()] }
+    }
+
+    /// A dialog that came by itself in the midst of the task, and that the teacher only clicked away, may come at any step.
+    /// Its button has to be known by that dialog, or another `Close` would be clicked too.
+    fn mark_popups(&self, steps: &mut [PlannedStep]) {
+        for at in 1..steps.len().saturating_sub(1) {
+            let own = &steps[at];
+            let (RecordedAction::Click { target }, Some(dialog)) = (&own.step.action, &own.facts.dialog) else {
+                continue;
+            };
+            let lines = &self.journal.entries[own.entries.start].page_before.lines;
+            let came_by_itself = lines.iter().any(|line| line.unprompted && has_words(&line.text, target.label()));
+            if came_by_itself && !own.step.optional && only_closes(own, &steps[at + 1]) {
+                let target = PlainTarget { within: None, ..target.clone() }.within(dialog.clone());
+                steps[at].step.action = RecordedAction::Click { target };
+                steps[at].step.is_popup = true;
+            }
+        }
     }
 
     /// A link of a menu is no record. It is told by what the teacher saw: the links beside it stayed as it led to
@@ -137,6 +166,7 @@ impl TeachSession {
             began: self.journal.entries[folded.entries.start].began,
             sent: entries.iter().flat_map(|entry| entry.sent.clone()).collect(),
             led_away: entries.iter().any(|entry| entry.led_away),
+            viewport: self.journal.entries[folded.entries.start].page_before.viewport,
         }
     }
 
@@ -240,12 +270,17 @@ fn mark_passing_dialog(steps: &mut [PlannedStep]) {
     for at in 1..steps.len().saturating_sub(1) {
         let (before, own, after) = (&steps[at - 1], &steps[at], &steps[at + 1]);
         let is_first_on_page = before.led_away || matches!(before.step.action, RecordedAction::Goto { .. });
-        let only_closes = !own.led_away && own.step.choices.is_empty() && !after.facts.is_in_dialog;
-        let is_click = matches!(own.step.action, RecordedAction::Click { .. });
-        if is_click && is_first_on_page && own.facts.is_in_dialog && only_closes && !own.step.wrote {
+        if is_first_on_page && only_closes(own, after) {
             steps[at].step.optional = true;
         }
     }
+}
+
+/// Whether a step does nothing but click a dialog away.
+fn only_closes(own: &PlannedStep, next: &PlannedStep) -> bool {
+    let is_click = matches!(own.step.action, RecordedAction::Click { .. });
+    let does_more = own.led_away || own.step.wrote || !own.step.choices.is_empty();
+    is_click && own.facts.is_in_dialog && !next.facts.is_in_dialog && !does_more
 }
 
 /// The steps with all changes but those of targets.
@@ -259,7 +294,8 @@ fn changed(steps: Vec<PlannedStep>, mends: &[Mend]) -> Vec<PlannedStep> {
         for change in changes_of(mends, planned.key) {
             let step = &mut planned.step;
             match change {
-                Change::Target(_) => {}
+                Change::Target(_) | Change::Viewport(_) => {}
+                Change::Group(group) => step.group = Some(*group),
                 Change::Prepare(first) => done.push(preparing(&planned, first)),
                 Change::LeaveOut => is_left_out = true,
                 Change::Optional => step.optional = true,

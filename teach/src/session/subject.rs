@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use teachreplay_engine::computer::Element;
 use teachreplay_engine::computer::recording::SeenElement;
+use teachreplay_engine::computer::{Element, Handle};
 use teachreplay_engine::model::PlainTarget;
 use teachreplay_engine::names::{has_a_word, has_words, tidy};
 use teachreplay_engine::secrets::{labels_a_secret, looks_random};
@@ -62,6 +62,10 @@ pub(crate) struct Facts {
     pub shown_options: Vec<String>,
     pub peer: Option<Peer>,
     pub is_in_dialog: bool,
+    /// What tells that dialog from others, if anything does.
+    pub(super) dialog: Option<PlainTarget>,
+    /// For a checkbox, what it has in common with the others of its list.
+    pub list: Option<Handle>,
     pub(super) purpose: Purpose,
     pub(super) option_of: Option<String>,
 }
@@ -77,6 +81,20 @@ impl Facts {
 
 fn words_of(element: &Element) -> &str {
     if element.name.is_empty() { &element.text } else { &element.name }
+}
+
+/// A dialog by its name, or else by its first words, unless those are the ones of its `button`.
+fn by_its_title(page: &SurveyedPage, dialog: usize, button: usize) -> Option<PlainTarget> {
+    let by_role = PlainTarget { role: Some(page.role(dialog).into()), ..PlainTarget::default() };
+    let name = tidy(&page.element(dialog).name);
+    if has_a_word(&name) {
+        return Some(PlainTarget { name: Some(name), ..by_role });
+    }
+    let title = page
+        .words_in(dialog)
+        .into_iter()
+        .find(|words| has_a_word(&words.text) && !page.is_or_holds(button, words.holder))?;
+    Some(PlainTarget { text: Some(title.text), ..by_role })
 }
 
 fn has_own_words(page: &SurveyedPage, place: usize) -> bool {
@@ -172,13 +190,16 @@ impl Subject {
         let mut aims = targets::write(page, place, &wish).map(aim);
         let (target, choices) = aims.next().map(|best| (Some(best.target), best.choices)).unwrap_or_default();
         let element = page.element(place).clone();
+        let dialog = page.around(place).find(|&up| matches!(page.role(up), "dialog" | "alertdialog"));
         let facts = Facts {
             role: element.role.clone(),
             words: words_of(&element).into(),
             other_aims: unlike_each_other(aims),
             options: element.options.clone(),
             peer: choices.iter().find_map(|choice| choices::peer_of(page, place, &choice.value)),
-            is_in_dialog: page.around(place).any(|up| matches!(page.role(up), "dialog" | "alertdialog")),
+            is_in_dialog: dialog.is_some(),
+            dialog: dialog.and_then(|dialog| by_its_title(page, dialog, place)),
+            list: choices::list_around(page, place),
             purpose,
             option_of,
             ..Facts::default()

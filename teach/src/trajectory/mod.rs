@@ -1,8 +1,11 @@
 //! The `*.trajectory.json` format.
 
 mod action;
+mod groups;
 
 pub use action::{RecordedAction, RecordedCondition, RecordedTab};
+pub use groups::RecordedGroup;
+pub(crate) use groups::{Column, columns_of};
 
 use std::path::Path;
 
@@ -16,7 +19,7 @@ use teachreplay_engine::source::{JsonFile, write_whole};
 
 use crate::changes::{Changes, Trace};
 
-/// Version 1 lacks `sends`, `optional` and `timeout`, and has `traces` in place of `changes`. It reads as it is.
+/// Version 1 lacks `sends`, `optional`, `timeout` and groups, and has `traces` in place of `changes`. It reads as it is.
 const VERSION: u64 = 2;
 /// The largest trajectory file, in bytes.
 const MAX_FILE: u64 = 64 << 20;
@@ -47,6 +50,9 @@ pub struct Trajectory {
     /// The words that the teacher pointed at as inputs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<Choice>,
+    /// The size of the teacher's window, where the task needs that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub viewport: Option<(u32, u32)>,
     /// What the teacher did.
     #[serde(rename = "events")]
     pub steps: Vec<RecordedStep>,
@@ -88,6 +94,12 @@ pub struct RecordedStep {
     /// Whether a replay may find its target missing.
     #[serde(default, skip_serializing_if = "is_false")]
     pub optional: bool,
+    /// Whether it only dismissed what had come by itself, and may come at any step.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_popup: bool,
+    /// The group that begins with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<RecordedGroup>,
     /// The seconds that a replay gives it, where the app was slow.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timeout: Option<u64>,
@@ -244,6 +256,8 @@ impl From<RecordedAction> for RecordedStep {
             wrote: false,
             sends: RecordedSends::default(),
             optional: false,
+            is_popup: false,
+            group: None,
             timeout: None,
             appeared: Screen::default(),
             gone: Vec::new(),

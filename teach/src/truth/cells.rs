@@ -173,7 +173,7 @@ impl CellWriter<'_> {
     fn new_value(&self, column: &str, old: &str, new: &str) -> Option<Value> {
         let is_demonstrated = self.scope == Scope::Demonstrated;
         // An input that is nowhere to be seen may be what has thrown a switch.
-        let has_all_inputs = self.search.inputs_not_found().is_empty();
+        let has_all_inputs = self.search.inputs_not_found().is_empty() && !self.search.has_unseen_switch();
         match self.development(column, old, new) {
             Development::ByInput(amount) => Some(Entries::of("by", Value::text(&amount)).into()),
             Development::Switched if is_demonstrated || has_all_inputs => Some(literal(new)),

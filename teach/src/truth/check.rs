@@ -1,11 +1,12 @@
 //! One proposed check, and how a suite writes it.
 
-use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
+use teachreplay_engine::{Template, lists};
 use teachreplay_ground_truth::{ServerAddress, WatchedServer};
 
 use super::search::Search;
 use crate::changes::{Evidence, Noise, Store, StoreKind};
+use crate::compile::{Flow, Origin, reference_to};
 
 /// How long a replay waits for what an app writes after it has answered.
 const WITHIN: &str = "5s";
@@ -46,6 +47,7 @@ pub(super) enum Reason {
     TimeOfTask,
     NothingLasts,
     DependsOnValues,
+    ItemsDiffer,
     TooMany,
     NamedSo,
 }
@@ -100,6 +102,7 @@ impl Reason {
             Self::TimeOfTask => "it got the time of the task",
             Self::NothingLasts => "it got only times, tokens or running numbers",
             Self::DependsOnValues => "it holds no input, and other values may change it otherwise",
+            Self::ItemsDiffer => "the items of a list are not all stored alike in it",
             Self::TooMany => "more rows changed than are listed here",
             Self::NamedSo => "it holds no input, and is named like a log or a cache",
         }
@@ -156,6 +159,29 @@ impl Draft {
         self.ignore(&Template::literal(&whole).to_string(), Reason::Seen(*evidence));
     }
 
+    /// An entry that refers to a list stands for each of its items, and so far there is one for each. Where the items are
+    /// not all stored alike, nothing can be said of other lists.
+    pub fn keep_one_entry_for_all_items(&mut self, flow: &Flow) {
+        let lists = flow.lists();
+        let text_of = |entry: &Value| Entries::of("entry", entry.clone()).to_string();
+        for mut group in std::mem::take(&mut self.groups) {
+            let texts: Vec<String> = group.entries.iter().map(text_of).collect();
+            let mut is_alike = true;
+            let mut places = 0..;
+            group.entries.retain(|entry| {
+                let (text, at) = (text_of(entry), places.next().unwrap_or_default());
+                let is_of =
+                    |list: &str| [&text, &group.name].iter().any(|it| it.contains(&reference_to(list).to_string()));
+                let Some((_, items)) = lists.iter().find(|(list, _)| is_of(list)) else { return true };
+                let twins = |among: &[String]| among.iter().filter(|other| **other == text).count();
+                is_alike &= twins(&texts) % items.len() == 0;
+                twins(&texts[..at]) % items.len() == 0
+            });
+            if is_alike { self.groups.push(group) } else { self.ignore(&group.name, Reason::ItemsDiffer) }
+        }
+        self.is_telling &= !self.groups.is_empty();
+    }
+
     pub fn says_the_same_as(&self, other: &Self) -> bool {
         self.claims(Entries::new()).to_string() == other.claims(Entries::new()).to_string()
     }
@@ -182,7 +208,8 @@ impl Draft {
     pub fn into_check(mut self, store: &Store, when: &[(String, String)], search: &Search<'_>) -> ProposedCheck {
         let mut keys = Entries::new();
         if !when.is_empty() {
-            let inputs = when.iter().fold(Entries::new(), |all, (name, value)| all.with(name, Value::literal(value)));
+            let inputs =
+                when.iter().fold(Entries::new(), |all, (name, value)| all.with(name, as_written(name, value, search)));
             keys.set("when", Entries::of("input", inputs));
         }
         let variable = match WatchedServer::parse(&store.source).map(|server| server.address) {
@@ -207,6 +234,16 @@ impl Draft {
         let left_out =
             self.left_out.iter().map(|(table, columns)| format!("{table}: {}", columns.join(", "))).collect();
         ProposedCheck { entries, inputs, left_out, has_when: !when.is_empty(), variable }
+    }
+}
+
+/// The value of an input, as `when` has it.
+fn as_written(name: &str, value: &str, search: &Search<'_>) -> Value {
+    let given = search.task.flow.given.iter().find(|given| given.name.split('.').next() == Some(name));
+    match (given.map(|given| given.origin), lists::parse(value), value.parse::<bool>()) {
+        (Some(Origin::Item), Ok(items), _) => Value::list(&items),
+        (Some(Origin::Switch), _, Ok(is_ticked)) => is_ticked.into(),
+        _ => Value::literal(value),
     }
 }
 

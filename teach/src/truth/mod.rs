@@ -92,8 +92,17 @@ pub(crate) fn propose_truth(changes: &Changes, task: &Task<'_>) -> ProposedTruth
             store.tables.iter().filter(|it| it.has_more && search.standing_of(store, &it.name) == Standing::Data);
         truth.large_tables.extend(large.map(|table| table.name.clone()));
     }
-    let drafts = |scope| changes.stores.iter().map(|store| draft(store, scope, &search)).collect::<Vec<_>>();
-    let (general, exact) = (drafts(Scope::AnyValues), drafts(Scope::Demonstrated));
+    let drafts = |scope, search| changes.stores.iter().map(|store| draft(store, scope, search)).collect::<Vec<_>>();
+    let mut general = drafts(Scope::AnyValues, &search);
+    for draft in &mut general {
+        draft.keep_one_entry_for_all_items(task.flow);
+    }
+    // A check of the demonstrated values has each item by its own words, beside what else its row holds.
+    let mut without_items = task.flow.clone();
+    without_items.given.retain(|given| given.origin != Origin::Item);
+    let task_without_items = Task { flow: &without_items, inputs: task.inputs.clone(), ..*task };
+    let search_without_items = Search::new(changes, &task_without_items);
+    let exact = drafts(Scope::Demonstrated, &search_without_items);
 
     let opaque = opaque_files(changes, &search);
     if !exact.iter().any(|draft| draft.is_telling) || (search.lacks_all_typed() && !opaque.is_empty()) {

@@ -145,9 +145,13 @@ impl<'a> Writer<'a> {
         }
         let given = &self.search.task.flow.given;
         let alike = self.others.iter().filter(|other| other.kind() == found.kind()).count();
-        let is_counted_by_an_input = given.iter().any(|given| given.value == alike.to_string());
-        let has_option = given.iter().any(|given| given.origin == Origin::Option);
+        let flow = self.search.task.flow;
+        let is_counted_by_a_list = flow.lists().values().any(|items| alike % items.len() == 0);
+        let is_counted_by_an_input = flow.single_values().any(|given| given.value == alike.to_string());
+        let has_option =
+            given.iter().any(|given| matches!(given.origin, Origin::Option | Origin::Item | Origin::Switch));
         match found.kind() {
+            _ if is_counted_by_a_list => false,
             Kind::Added if is_counted_by_an_input => false,
             // Another record has another number of parts.
             Kind::Removed => self.search.needs_all_changes() && !self.has_input(),

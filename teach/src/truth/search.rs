@@ -98,6 +98,9 @@ impl<'a> Search<'a> {
 
     /// A short value needs no name only if just one column was given it, and that is no key and no flag.
     fn needs_its_name(&self, given: &Given) -> bool {
+        if given.origin == Origin::Switch {
+            return true;
+        }
         let has_twin = self.task.flow.given.iter().any(|other| other.name != given.name && other.value == given.value);
         let mut holders = Vec::new();
         for (_, table) in self.tables() {
@@ -144,8 +147,9 @@ impl<'a> Search<'a> {
     /// The name of a table or the path of a file, with a reference for each input in it.
     pub fn name_with_references(&self, name: &str) -> teachreplay_engine::Template {
         let mut references = teachreplay_engine::references::References::default();
-        for given in self.task.flow.given.iter().filter(|it| it.origin != Origin::UserName && !is_by_chance(&it.value))
-        {
+        let may_name =
+            |it: &&Given| !matches!(it.origin, Origin::UserName | Origin::Switch) && !is_by_chance(&it.value);
+        for given in self.task.flow.given.iter().filter(may_name) {
             references.add(&given.name, &given.value);
         }
         // A value is known ahead of a file's ending only behind a slash.
@@ -155,6 +159,10 @@ impl<'a> Search<'a> {
 
     fn likeness(&self, given: &Given, text: &str) -> Option<(Likeness, Option<Form>)> {
         let value = given.value.as_str();
+        if given.origin == Origin::Switch {
+            let is_its_state = value.parse::<bool>().is_ok() && Form::YesOrNo.is(text, value);
+            return is_its_state.then_some((Likeness::Whole, Some(Form::YesOrNo)));
+        }
         if text == value {
             return Some((Likeness::Whole, None));
         }
@@ -216,7 +224,10 @@ impl<'a> Search<'a> {
 
     /// The input by which a number has grown, if it is a sum of that.
     pub fn input_with_value(&self, amount: &str) -> Option<&'a Given> {
-        let mut sought = self.sought.iter().filter(|sought| sought.given.value == amount && amount != "1");
+        let mut sought = self
+            .sought
+            .iter()
+            .filter(|sought| sought.given.value == amount && amount != "1" && sought.given.origin != Origin::Switch);
         sought.next().map(|sought| sought.given)
     }
 
@@ -225,6 +236,11 @@ impl<'a> Search<'a> {
         let is_to_be_stored = |origin| matches!(origin, Origin::Typed | Origin::Option | Origin::File);
         let lacking = self.sought.iter().filter(|sought| sought.best.is_none() && is_to_be_stored(sought.given.origin));
         lacking.map(|sought| sought.given.name.clone()).collect()
+    }
+
+    /// Whether a box or a position is an input that no column is known to follow.
+    pub fn has_unseen_switch(&self) -> bool {
+        self.sought.iter().any(|sought| sought.given.origin == Origin::Switch && sought.best.is_none())
     }
 
     /// Whether values were typed, and none of them is anywhere but in a log.

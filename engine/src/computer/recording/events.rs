@@ -72,6 +72,8 @@ pub struct SeenPage {
     pub title: String,
     /// Its text.
     pub lines: Vec<SeenLine>,
+    /// The width and the height of its window, where it has one.
+    pub viewport: Option<(u32, u32)>,
 }
 
 /// A line of visible text.

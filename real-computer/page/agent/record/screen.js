@@ -45,7 +45,7 @@ export function readPage() {
       if (text && text.length <= MAX_LINE && !isForReadersOnly) lines.push({ text, kind: kindOf(block), unprompted });
     }
   }
-  return { url: location.href, title: document.title, lines };
+  return { url: location.href, title: document.title, lines, viewport: [innerWidth, innerHeight] };
 }
 
 /** @type {(block: Element) => Runner.LineKind} */
