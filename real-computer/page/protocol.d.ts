@@ -708,7 +708,11 @@ title: string,
 /**
  * Its text.
  */
-lines: Array<SeenLine>, };
+lines: Array<SeenLine>, 
+/**
+ * The width and the height of its window, where it has one.
+ */
+viewport: [number, number] | null, };
 type Selection = "all" | "part";
 type Shown = { 
 /**
@@ -902,6 +906,10 @@ max_length?: number | null,
  * The number that a slider or a spin button stands at.
  */
 number?: number | null, 
+/**
+ * Whether it tells that number itself. Otherwise the number is only shown beside it.
+ */
+tells_number: boolean, 
 /**
  * Whether it says that it has opened something.
  */

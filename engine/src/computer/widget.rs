@@ -49,6 +49,8 @@ pub struct Part {
     pub max_length: Option<usize>,
     /// The number that a slider or a spin button stands at.
     pub number: Option<f64>,
+    /// Whether it tells that number itself. Otherwise the number is only shown beside it.
+    pub tells_number: bool,
     /// Whether it says that it has opened something.
     pub expanded: bool,
     /// Whether it has the focus, or holds the element that has.

@@ -12,6 +12,8 @@ use crate::terms::PlainTarget;
 const MAX_TEXTS: usize = 3;
 /// The most words that are kept of a text which goes on with data.
 const MAX_STEADY_WORDS: usize = 6;
+/// Fewer words ahead of a full stop may be a label, as `Order no.` is.
+const MIN_SENTENCE_WORDS: usize = 4;
 
 /// The descriptions of the element at `place`, so far.
 struct Descriptions<'a> {
@@ -46,6 +48,9 @@ pub(super) fn descriptions(page: &SurveyedPage, place: usize, wish: &Wish<'_>) -
         }
     }
     own.add_markup();
+    if wish.purpose == Purpose::Read {
+        own.all.retain(|own| !repeats_the_value(&own.target, &element.text));
+    }
     own.all.sort_by_key(|own| own.cost);
     own.all
 }
@@ -79,10 +84,22 @@ pub(super) fn selectors_with(page: &SurveyedPage, place: usize, sign: char) -> i
     page.traits(place).selectors.iter().map(String::as_str).filter(move |selector| selector.starts_with(sign))
 }
 
+/// Whether a selector finds a value by that value, as `[title="Ann"]` does, and so would find no other.
+fn repeats_the_value(target: &PlainTarget, value: &str) -> bool {
+    let attribute = target.css.as_deref().and_then(|css| css.split('"').nth(1));
+    let words = |text: &str| text.trim_matches(|c: char| !c.is_alphanumeric()).to_owned();
+    attribute.is_some_and(|attribute| words(attribute) == words(value))
+}
+
 /// Whether a text is a count, as a badge shows one: `2` or `99+`.
 fn is_count(text: &str) -> bool {
     let digits = text.trim_end_matches('+');
     (1..=4).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether a text tells something, and does not only name it. A question is a label.
+fn is_a_sentence(text: &str) -> bool {
+    text.ends_with(['.', '!']) && text.split(' ').count() >= MIN_SENTENCE_WORDS
 }
 
 impl Descriptions<'_> {
@@ -133,11 +150,16 @@ impl Descriptions<'_> {
     /// Adds `described`, told from its twins by the text beside it.
     fn add_label(&mut self, cost: Cost, described: PlainTarget) {
         let near = self.page.element(self.place).near.clone();
-        if described.role.is_some() && near.as_ref().is_some_and(|near| near.chars().count() <= MAX_NAME_LENGTH) {
-            let has_a_word = near.as_deref().is_some_and(has_a_word);
-            let cost = if has_a_word { cost } else { cost.max(weights::LABEL_WITHOUT_A_WORD) };
-            self.add(cost, PlainTarget { near, ..described });
-        }
+        let Some(words) = near.as_deref().filter(|near| near.chars().count() <= MAX_NAME_LENGTH) else { return };
+        let least = match described.role.as_deref() {
+            None => return,
+            // The number beside a slider is its value.
+            Some("slider") if !has_a_word(words) => return,
+            _ if !has_a_word(words) => weights::LABEL_WITHOUT_A_WORD,
+            _ if is_a_sentence(words) => weights::SENTENCE_FOR_A_LABEL,
+            _ => cost,
+        };
+        self.add(cost.max(least), PlainTarget { near, ..described });
     }
 
     /// By its name, or else by its label or its text.

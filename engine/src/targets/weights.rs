@@ -37,6 +37,8 @@ pub(super) const SELECTOR: Cost = 1200;
 
 // The element by what is left
 
+/// `{ role = "textbox", near = "We have sent a code to Ann." }`: a sentence may hold data, or be reworded.
+pub(super) const SENTENCE_FOR_A_LABEL: Cost = 1410;
 /// `{ role = "button", near = "Ann" }` for an icon, whose neighbour is seldom its label.
 pub(super) const LABEL_OF_AN_ICON: Cost = 1300;
 /// A name in the characters of an icon font, which no reader of the skill can see.

@@ -142,7 +142,7 @@ const IMPLIED = {
   search: "search",
   searchbox: "input",
   separator: "hr",
-  slider: "input",
+  slider: "input,[tabindex][style]",
   spinbutton: "input",
   status: "output",
   strong: "strong",
@@ -234,7 +234,13 @@ function impliedRole(element) {
     }
     default:
   }
-  return BY_TAG.get(element.localName) ?? "generic";
+  return BY_TAG.get(element.localName) ?? (isThumb(element) ? "slider" : "generic");
+}
+
+/** Whether an empty element takes keys, and a script has put it at a share of its rail. @param {Element} element */
+function isThumb(element) {
+  if (!element.hasAttribute("tabindex") || !(element instanceof HTMLElement) || element.hasChildNodes()) return false;
+  return element.tabIndex >= 0 && [element.style.left, element.style.bottom].some((place) => place.endsWith("%"));
 }
 
 /** Whether its role says nothing of what an element is for. @param {Element} element */

@@ -62,13 +62,13 @@ figure:"figure",form:"form",generic:"*",gridcell:"td",group:"fieldset,details,op
 ,h4,h5,h6",iframe:"iframe,frame",img:"img,svg",insertion:"ins",link:"a,area",list:"ul,ol,menu",listbox:"select",listitem:"\
 li",main:"main",mark:"mark",math:"math",meter:"meter",navigation:"nav",option:"option",paragraph:"p",progressbar:"progre\
 ss",radio:"input",region:"section",row:"tr",rowgroup:"tbody,thead,tfoot",rowheader:"th",search:"search",searchbox:"input",
-separator:"hr",slider:"input",spinbutton:"input",status:"output",strong:"strong",subscript:"sub",superscript:"sup",table:"\
-table",term:"dt,dfn",textbox:"input,textarea,[contenteditable]",time:"time"};var BY_TAG=new Map(Object.entries(IMPLIED).
-flatMap(([role,tags])=>tags.split(",").map(tag=>[tag,role])));var BY_INPUT_TYPE={button:"button",submit:"button",reset:"\
-button",image:"button",file:"button",checkbox:"checkbox",radio:"radio",range:"slider",number:"spinbutton",search:"search\
-box",hidden:"generic"};function selectorFor(roles){if(roles.length===0)return"*";return roles.flatMap(role=>[`[role~="${CSS.
-escape(role)}" i]`,IMPLIED[role]??[]].flat()).concat(roles.includes("textbox")&&document.designMode==="on"?"body":[]).concat(
-roles.includes("img")?"[role~=image]":[]).concat(tagsWithInternals().map(tag=>CSS.escape(tag))).join()}var isEditor=element=>element instanceof
+separator:"hr",slider:"input,[tabindex][style]",spinbutton:"input",status:"output",strong:"strong",subscript:"sub",superscript:"\
+sup",table:"table",term:"dt,dfn",textbox:"input,textarea,[contenteditable]",time:"time"};var BY_TAG=new Map(Object.entries(
+IMPLIED).flatMap(([role,tags])=>tags.split(",").map(tag=>[tag,role])));var BY_INPUT_TYPE={button:"button",submit:"button",
+reset:"button",image:"button",file:"button",checkbox:"checkbox",radio:"radio",range:"slider",number:"spinbutton",search:"\
+searchbox",hidden:"generic"};function selectorFor(roles){if(roles.length===0)return"*";return roles.flatMap(role=>[`[rol\
+e~="${CSS.escape(role)}" i]`,IMPLIED[role]??[]].flat()).concat(roles.includes("textbox")&&document.designMode==="on"?"bo\
+dy":[]).concat(roles.includes("img")?"[role~=image]":[]).concat(tagsWithInternals().map(tag=>CSS.escape(tag))).join()}var isEditor=element=>element instanceof
 HTMLElement&&element.isContentEditable&&element!==document.documentElement&&(element===document.body||!element.parentElement?.
 isContentEditable);var isLabelled=element=>element.matches("[aria-label],[aria-labelledby],[title]");function roleOf(element){
 const stated=ariaOf(element,"role")?.toLowerCase().split(/\s+/).find(role=>KNOWN.has(role));if(stated!=="none"&&stated!==
@@ -83,7 +83,10 @@ section":return isLabelled(element)?"region":"generic";case"header":case"footer"
 "article,aside,main,nav,section")))return"generic";break;case"td":return element.closest("table")?.matches("[role=grid],\
 [role=treegrid]")?"gridcell":"cell";case"th":{const scope=element.getAttribute("scope")??(element.parentElement?.querySelector(
 ":scope > td")&&!element.closest("thead")?"row":"col");return scope.startsWith("row")?"rowheader":"columnheader"}default:}
-return BY_TAG.get(element.localName)??"generic"}var hasNoRole=element=>["generic","none"].includes(roleOf(element));var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
+return BY_TAG.get(element.localName)??(isThumb(element)?"slider":"generic")}function isThumb(element){if(!element.hasAttribute(
+"tabindex")||!(element instanceof HTMLElement)||element.hasChildNodes())return false;return element.tabIndex>=0&&[element.
+style.left,element.style.bottom].some(place2=>place2.endsWith("%"))}var hasNoRole=element=>["generic","none"].includes(roleOf(
+element));var FROM_CONTENT=new Set(["button","cell","checkbox","columnheader","gridcell","heading","link","menuitem","menuitemchec\
 kbox","menuitemradio","option","radio","row","rowheader","switch","tab","tooltip","treeitem","doc-backlink","doc-biblior\
 ef","doc-glossref","doc-noteref"]);var RANGES=new Set(["slider","spinbutton","progressbar","scrollbar","meter"]);var CAPTIONS={
 fieldset:"legend",table:"caption",figure:"figcaption",svg:"title"};var BUTTON_TEXTS={submit:"Submit",reset:"Reset",image:"\
@@ -498,28 +501,32 @@ pointerdown","mousedown","dragstart"],hover:["pointerover","pointermove"],drop:[
 down","keypress","beforeinput"]};var PRESSES=["pointerdown","mousedown"];var MODIFIERS=["Alt","Control","Meta","Shift"];
 var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointermove","mousemove"];var EVENTS=new Set([...Object.
 values(CHECKED).flat(),...MOVES,"keyup","input","change"]);var guard;var progress={landed:false,presses:0,stopped:false,
-released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;function setGuard(next2){guard=next2;
-progress={landed:next2.alreadyPressed??false,presses:0,stopped:false,released:false,reacted:false};pointerCapture=void 0;
-lastClickPath=[];dragStart=void 0}function endGuard(){const reached=guard?progress:null;guard=void 0;return reached}function stopInput(){
-progress.stopped=true}function letsTextThrough(field){if(!guard)return true;clearCache();if(progress.stopped||!guard.allows(
-[...upFrom(field)],!progress.landed)){stopInput();return false}if(!progress.landed)send("landed");progress.landed=true;return true}
-var isGuarding=()=>guard!==void 0;var isStopped=()=>guard!==void 0&&progress.stopped;var isDragging=()=>dragStart?.defaultPrevented===
-false;function listenForGuard(){for(const type of EVENTS)addEventListener(type,onInput,true)}function onInput(event){if(event.
-type==="dragstart")dragStart=event;if(event.type==="pointermove")guard?.onMove?.();if(guard?.kind!=="keys"&&event instanceof
+released:false,reacted:false};var pointerCapture;var lastClickPath=[];var dragStart;var focusedField;function setGuard(next2){
+guard=next2;progress={landed:next2.alreadyPressed??false,presses:0,stopped:false,released:false,reacted:false};pointerCapture=
+void 0;lastClickPath=[];dragStart=void 0;focusedField=void 0}function endGuard(){const reached=guard?progress:null;guard=
+void 0;return reached}function stopInput(){progress.stopped=true}function letsTextThrough(field){if(!guard)return true;clearCache();
+if(progress.stopped||!guard.allows([...upFrom(field)],!progress.landed)){stopInput();return false}if(!progress.landed)send(
+"landed");progress.landed=true;return true}var isGuarding=()=>guard!==void 0;var isStopped=()=>guard!==void 0&&progress.
+stopped;var isDragging=()=>dragStart?.defaultPrevented===false;var hasFocusedField=()=>focusedField?.isConnected===true;
+function onFocus(event){if(guard?.kind!=="click"||!progress.landed||!event.isTrusted)return;const path=pathOf(event);const[
+target]=path;if(target instanceof Element&&isField(target)&&guard.allows(path,false))focusedField=target}function listenForGuard(){
+for(const type of EVENTS)addEventListener(type,onInput,true);addEventListener("focus",onFocus,true)}function onInput(event){
+if(event.type==="dragstart")dragStart=event;if(event.type==="pointermove")guard?.onMove?.();if(guard?.kind!=="keys"&&event instanceof
 KeyboardEvent&&MODIFIERS.includes(event.key))return;const isMove=MOVES.includes(event.type);if(guard&&event.isTrusted&&(!isMove||
 guard.kind==="hover")){if(guard.alreadyPressed&&PRESSES.includes(event.type)){event.stopImmediatePropagation();return}if(!letsThrough(
 guard,event)){event.preventDefault();event.stopImmediatePropagation();return}if(event.type==="click")lastClickPath=pathOf(
 event)}if(!isMove||event.type.endsWith("over"))applyDriftTo(event)}function letsThrough(guard2,event){if(guard2.kind==="\
 drop"&&event.type==="click")return false;if(progress.stopped)return false;if(!CHECKED[guard2.kind].includes(event.type)||
 isClickFromLabel(event))return true;if(isAsAimed(guard2,event)){noteArrival(event);return true}stopInput();progress.reacted=
-progress.landed&&askHooks("reacted")!==false;return false}function isAsAimed({allows},event){const path=pathOf(event);const[
-target]=path;if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){pointerCapture=
-target}clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.landed)}function completesClick(event){
-const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type==="click"||event.type==="contextmenu"||event.
-type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send("landed");if(completesClick(event))send(
-"clicked");progress.landed=true;if(event.type==="pointerdown")progress.presses+=1;if(event.type==="pointerup")progress.released=
-true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){const[target]=pathOf(event);return event.type===
-"click"&&lastClickPath.some(it=>it instanceof HTMLLabelElement&&it.control===target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
+progress.landed&&(hasFocusedField()||askHooks("reacted")!==false);return false}function isAsAimed({allows},event){const path=pathOf(
+event);const[target]=path;if(event instanceof PointerEvent&&target instanceof Element&&target.hasPointerCapture(event.pointerId)){
+pointerCapture=target}clearCache();if(progress.landed&&target===pointerCapture)return true;return allows(path,!progress.
+landed)}function completesClick(event){const isMiddle=event instanceof MouseEvent&&event.button===1;return event.type===
+"click"||event.type==="contextmenu"||event.type==="auxclick"&&isMiddle}function noteArrival(event){if(!progress.landed)send(
+"landed");if(completesClick(event))send("clicked");progress.landed=true;if(event.type==="pointerdown")progress.presses+=
+1;if(event.type==="pointerup")progress.released=true;if(guard?.kind==="hover")guard=void 0}function isClickFromLabel(event){
+const[target]=pathOf(event);return event.type==="click"&&lastClickPath.some(it=>it instanceof HTMLLabelElement&&it.control===
+target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
 if(!isRunning(animation))return Infinity;const{endTime}=animation.effect?.getComputedTiming()??{};return Number(endTime??
 0)-Number(animation.currentTime)}var willEnd=(animation,longest=Infinity)=>timeLeft(animation)<longest;var CONTENT=["aria-valuenow","aria-valuetext","aria-checked","src","href","d","points","fill"];var LEAST_MOVE=3;var STILLNESS=100;
 var LONGEST_RETURN=1500;var drag;function onTouched(event){const node=event.composedPath()[0];const element=node instanceof
@@ -571,11 +578,11 @@ field?.selectionStart,field?.selectionEnd,selection?.toString().length,selection
 join()}function markStart(kind,element){endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForValidation(kind);
 watchForGlimpses();if(kind==="drag")noteBeforeDrag(element);else forgetDrag();before={kind,focus:focused(),place:kind===
 "keys"?place():""}}function hasMovedFocus(){const focus=focused();if(before?.kind==="keys")return focus!==before.focus||
-place()!==before.place;if(before?.kind!=="click"||!focus)return false;if(!isField(focus)&&!isEditor(focus)&&!focus.matches(
-"select"))return false;if(focus!==before.focus)return true;return latestElement!==void 0&&holds(latestElement,focus)&&!isDead(
-latestElement)}function elementToActOn(handle){const element=elementOf(handle);latestElement=element;return element?.isConnected&&
-isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){const row=element.closest("tr,li,[rol\
-e=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
+place()!==before.place;if(before?.kind!=="click")return false;if(hasFocusedField())return true;if(!focus)return false;if(!isField(
+focus)&&!isEditor(focus)&&!focus.matches("select"))return false;if(focus!==before.focus)return true;return latestElement!==
+void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){const element=elementOf(handle);
+latestElement=element;return element?.isConnected&&isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){
+const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
 var SCROLLS=[[void 0,void 0],["center","center"],["end","center"],["start","center"],["center","end"],["center","start"]];
 var MAX_BOXES=6;function movesBox({effect}){const frames=effect instanceof KeyframeEffect?effect.getKeyframes():[];return frames.
 some(frame=>Object.keys(frame).some(property=>MOVING.test(property)))}var isMoving=element=>[...upFrom(element)].flatMap(
@@ -795,11 +802,15 @@ element,"aria-describedby").map(other=>other.textContent??"");const{form}=elemen
 up).endsWith("dialog"));const isAsked=text=>!closest(parentOf(text),up=>up.matches(LABELS));return{descriptions:[...valuesOf2(
 DESCRIBING),...described,textOf(element,80)],markup:[...valuesOf2(MARKUP),submits(element)?form?.getAttribute("action")??
 "":""],submits:button&&nameOf(button).name,dialog:dialog&&`${nameOf(dialog).name} ${textOf(dialog,MAX_TEXT,isAsked)}`}}var MAX_PARTS=3e3;var MAX_TEXT2=300;var CROSS=/^[×✕✖✗⨯x]$/iu;var numberIn=text=>text?.trim()&&Number.isFinite(Number(
-text))?Number(text):void 0;function describePart(element){const input=element instanceof HTMLInputElement?element:void 0;
-const lines=element instanceof HTMLElement?element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(
-element,MAX_TEXT2),first_line:lines.length>1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute(
-"placeholder")??ariaOf(element,"aria-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,number:numberIn(
-ariaOf(element,"aria-valuenow")),expanded:ariaOf(element,"aria-expanded")==="true",focused:holds(element,focused())}}function describeWithoutPopups(control,popups){
+text))?Number(text):void 0;function numberBeside(element){if(roleOf(element)!=="slider"||element instanceof HTMLInputElement)
+return void 0;const rail=element.parentElement;for(const beside of[rail?.nextElementSibling,rail?.previousElementSibling]){
+const shown=beside instanceof HTMLInputElement?beside.value:beside&&textOf(beside,MAX_TEXT2);const number=numberIn(shown??
+null);if(number!==void 0)return number}return void 0}function describePart(element){const told=numberIn(ariaOf(element,"\
+aria-valuenow"));const input=element instanceof HTMLInputElement?element:void 0;const lines=element instanceof HTMLElement?
+element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(element,MAX_TEXT2),first_line:lines.length>
+1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute("placeholder")??ariaOf(element,"aria\
+-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,number:told??numberBeside(element),tells_number:told!==
+void 0,expanded:ariaOf(element,"aria-expanded")==="true",focused:holds(element,focused())}}function describeWithoutPopups(control,popups){
 const element=describe(control,MAX_TEXT2);const inner=popups.filter(popup=>popup!==control&&holds(control,popup));const isInPopup2=part=>inner.
 some(popup=>holds(popup,part));if(inner.length>0)element.text=textOf(control,MAX_TEXT2,text=>!isInPopup2(text.parentElement));
 const field=fieldOf(control);if(field!==control&&(isInPopup2(field)||!isRendered(field)))element.value=void 0;return{...describePart(
@@ -1051,31 +1062,34 @@ return false;return runsIn(element).length!==1||element.getBoundingClientRect().
 ...upFrom(element)].slice(0,MAX_DEPTH4).filter(up=>!up.matches("html,body,form"));function distanceTo(element,{x,y}){const{
 left,top:top2,width,height}=element.getBoundingClientRect();return Math.hypot(left+width/2-x,top2+height/2-y)}function sliderAt(node,point){
 if(roleOf(node)==="slider")return node;if(!point||controlAt(node))return void 0;for(const up of around(node)){const{width,
-height}=up.getBoundingClientRect();if(Math.min(width,height)>MAX_RAIL)break;const sliders=select(up,"[role=slider],input\
-[type=range]");if(sliders.length>0)return sliders.sort((a,b)=>distanceTo(a,point)-distanceTo(b,point))[0]}return void 0}
-function boxesAt(node){let group;for(const up of around(node)){const boxes=select(up,BOXES).filter(it=>it.ariaHidden!=="\
-true"&&isPerceivable(it));if(boxes.length<2)continue;const rectangles=boxes.map(it=>it.getBoundingClientRect());const isBox=it=>isField(
-it)||roleOf(it)==="spinbutton";const inLine=rectangles.every(({top:top2})=>Math.abs(top2-rectangles[0].top)<rectangles[0].
-height/2);const isSmall=rectangles.every(({width})=>width<=MAX_BOX2)||boxes.every(takesOneCharacter);if(!boxes.every(isBox)||
-!inLine||!isSmall)break;if(roleOf(up)==="group")return up;if(!group||select(group,BOXES).length<boxes.length)group=up}return group}
-var takesOneCharacter=box=>box.matches("[maxlength='1'],[size='1']");function listAt(node){const own=controlAt(node);const isOwnList=list=>{
-const frame=list instanceof HTMLSelectElement?standInFor(list):frameOf(list);return frame!==void 0&&holds(frame,node)};for(const up of[
-...upFrom(node)].slice(0,MAX_DEPTH4+2)){const hidden=select(up,"select").slice(0,10).find(isOwnList);if(hidden)return hidden}
-if(own&&roleOf(own)==="combobox")return own;if(own&&roleOf(own)!=="button")return void 0;const lists=around(node).flatMap(
-up=>select(up,"[role=combobox]").slice(0,2));return lists.find(isOwnList)}var opensList=element=>isField(element)||element.
-matches("select,[role=combobox],[aria-haspopup]:not([aria-haspopup=dialog])");function isInPopup(node){if(!active?.element.
-isConnected)return false;const{element,openBefore}=active;const popup=popupsOf(element,frameOf(element)).find(it=>holds(
-it.element,node));if(!popup||popup.element===element||!popup.named&&openBefore.has(popup.element))return false;const own=controlAt(
-node);return!own||opensList(element)||!(isField(own)||isEditor(own)||roleOf(own)==="combobox")}function partAt(widget,node){
-const handles2=(widget.popups??[]).flatMap(popup=>popup.parts).map(part=>part.element?.handle??0);const parts=handles2.flatMap(
-handle=>elementOf(handle)??[]);const inside=parts.filter(part=>holds(node,part)&&textOf(part,40)!=="");return parts.findLast(
-part=>holds(part,node))??(inside.length===1?inside[0]:void 0)}function enterControl(node,element,point){if(active&&isInPopup(
-node)){const open=describeWidget({control:handleOf(active.element)});return{control:active.element,isOnFrame:false,open,
-part:open&&partAt(open,node)}}const list=listAt(node);const control=sliderAt(node,point)??list??boxesAt(node)??element;if(active?.
-element!==control){const open=popupsOf(control,frameOf(control)).filter(popup=>textOf(popup.element,40)!=="");active={element:control,
-openBefore:new Set(open.map(popup=>popup.element))};if(control!==element)introduce(control)}const own=controlAt(node);return{
-control,isOnFrame:control===list&&(!own||roleOf(own)!=="button")}}var withAllOpen=control=>describeWidget({control:handleOf(
-control)});var stateOf2=control=>describeWidget({control:handleOf(control),other:handleOf(control)});var MAX_BLOCKS=600;var MAX_LINE=300;var LEFT_OUT="script,style,select,textarea,[contenteditable],[role=option]";var CONTROLS2="\
+height}=up.getBoundingClientRect();if(Math.min(width,height)>MAX_RAIL)break;const sliders=select(up,selectorFor(["slider"])).
+filter(it=>roleOf(it)==="slider");if(sliders.length>0)return sliders.sort((a,b)=>distanceTo(a,point)-distanceTo(b,point))[0]}
+return void 0}function spinButtonAt(node){const arrow=around(node).find(up=>up.matches("[tabindex='-1'],[aria-hidden=tru\
+e]")&&isIconSized(up));const beside=arrow?.parentElement?select(arrow.parentElement,BOXES):[];return beside.length===1&&
+roleOf(beside[0])==="spinbutton"?beside[0]:void 0}function boxesAt(node){let group;for(const up of around(node)){const boxes=select(
+up,BOXES).filter(it=>it.ariaHidden!=="true"&&isPerceivable(it));if(boxes.length<2)continue;const rectangles=boxes.map(it=>it.
+getBoundingClientRect());const isBox=it=>isField(it)||roleOf(it)==="spinbutton";const inLine=rectangles.every(({top:top2})=>Math.
+abs(top2-rectangles[0].top)<rectangles[0].height/2);const isSmall=rectangles.every(({width})=>width<=MAX_BOX2)||boxes.every(
+takesOneCharacter);if(!boxes.every(isBox)||!inLine||!isSmall)break;if(roleOf(up)==="group")return up;if(!group||select(group,
+BOXES).length<boxes.length)group=up}return group}var takesOneCharacter=box=>box.matches("[maxlength='1'],[size='1']");function listAt(node){
+const own=controlAt(node);const isOwnList=list=>{const frame=list instanceof HTMLSelectElement?standInFor(list):frameOf(
+list);return frame!==void 0&&holds(frame,node)};for(const up of[...upFrom(node)].slice(0,MAX_DEPTH4+2)){const hidden=select(
+up,"select").slice(0,10).find(isOwnList);if(hidden)return hidden}if(own&&roleOf(own)==="combobox")return own;if(own&&roleOf(
+own)!=="button")return void 0;const lists=around(node).flatMap(up=>select(up,"[role=combobox]").slice(0,2));return lists.
+find(isOwnList)}var opensList=element=>isField(element)||element.matches("select,[role=combobox],[aria-haspopup]:not([ar\
+ia-haspopup=dialog])");function isInPopup(node){if(!active?.element.isConnected)return false;const{element,openBefore}=active;
+const popup=popupsOf(element,frameOf(element)).find(it=>holds(it.element,node));if(!popup||popup.element===element||!popup.
+named&&openBefore.has(popup.element))return false;const own=controlAt(node);return!own||opensList(element)||!(isField(own)||
+isEditor(own)||roleOf(own)==="combobox")}function partAt(widget,node){const handles2=(widget.popups??[]).flatMap(popup=>popup.
+parts).map(part=>part.element?.handle??0);const parts=handles2.flatMap(handle=>elementOf(handle)??[]);const inside=parts.
+filter(part=>holds(node,part)&&textOf(part,40)!=="");return parts.findLast(part=>holds(part,node))??(inside.length===1?inside[0]:
+void 0)}function enterControl(node,element,point){if(active&&isInPopup(node)){const open=describeWidget({control:handleOf(
+active.element)});return{control:active.element,isOnFrame:false,open,part:open&&partAt(open,node)}}const list=listAt(node);
+const control=sliderAt(node,point)??list??boxesAt(node)??spinButtonAt(node)??element;if(active?.element!==control){const open=popupsOf(
+control,frameOf(control)).filter(popup=>textOf(popup.element,40)!=="");active={element:control,openBefore:new Set(open.map(
+popup=>popup.element))};if(control!==element)introduce(control)}const own=controlAt(node);return{control,isOnFrame:control===
+list&&(!own||roleOf(own)!=="button")}}var withAllOpen=control=>describeWidget({control:handleOf(control)});var stateOf2=control=>describeWidget(
+{control:handleOf(control),other:handleOf(control)});var MAX_BLOCKS=600;var MAX_LINE=300;var LEFT_OUT="script,style,select,textarea,[contenteditable],[role=option]";var CONTROLS2="\
 button,[role=button],[role=tab],[role=menuitem]";var MESSAGE_WORDS=["success","toast","flash","notice","notification","s\
 nackbar"];var MESSAGES=`[role=status],[role=alert],output,[aria-live],.message,.messages,${MESSAGE_WORDS.map(word=>`[cla\
 ss*=${word} i]`)}`;var MAX_MESSAGE_HEIGHT=240;var prompted=new WeakMap;function noteOrigin(records,isPrompted){if(document.
@@ -1150,10 +1164,10 @@ up=>up.matches("[aria-label],[aria-labelledby]")&&textOf(up,200)===textOf(node,2
 files,zone??elementMeantBy(node))}function recordPastedFiles({clipboardData},node){if(!clipboardData?.files.length)return false;
 const element=textFieldAt(node)??node;endGesture();introduce(element);recordUnsupported("pasted_file",element);return true}
 function whollySelected(node){if(isField(node)){const isWhole=node.selectionStart===0&&node.selectionEnd===node.value.length;
-return isWhole&&!isSecretField(node)?[node,node.value.trim()]:[]}const selection=getSelection();const text=selection?.toString().
+return isWhole&&!isSecretField(node)?[node,node.value]:[]}const selection=getSelection();const text=selection?.toString().
 trim();const holder=selection?.anchorNode?.parentElement;return text&&holder&&!textFieldAt(holder)&&textOf(holder)===fold(
-text)?[holder,text]:[]}function onCopy2(_,node){const[holder,text]=whollySelected(node);if(!holder||!text||isField(holder)&&
-latestElement2()!==holder)return;endGesture();endEdit();introduce(holder,{isRead:true});recordGesture({kind:{copy:text}},
+text)?[holder,text]:[]}function onCopy2(_,node){const[holder,text]=whollySelected(node);if(!holder||!text?.trim()||isField(
+holder)&&latestElement2()!==holder)return;endGesture();endEdit();introduce(holder,{isRead:true});recordGesture({kind:{copy:text}},
 {element:holder})}var ITEMS="[draggable=true],li,tr,[role=listitem],[role=option],[role=row],[role=treeitem],[role=tab]";var MAX_PEERS2=500;
 var MAX_STRAY=12;var MIDDLE=.15;var added=new WeakSet;function noteAddedNodes(records){for(const record of records)for(const node of record.
 addedNodes)added.add(node)}function itemAround(element){const isItem=up=>{const[kind]=classSelectors(up);const hasPeer=kind&&

@@ -3,7 +3,7 @@
 use teachreplay_ground_truth::Pattern;
 use teachreplay_ground_truth::difference::Presence;
 
-use super::passing::{passing, with_stars};
+use super::passing::{Passing, passing, with_stars};
 use super::{Changes, Evidence, File, Gain, Noise, Row, Store, Table};
 
 impl Changes {
@@ -121,6 +121,17 @@ impl Store {
         let theirs: Vec<_> = twin.rows.iter().flat_map(|row| row.after.iter().flatten()).collect();
         for cell in table.rows.iter().flat_map(|row| row.after.iter().flatten()) {
             if !theirs.contains(&cell) && passing(&cell.1, began).is_none() && !table.key.contains(&cell.0) {
+                self.note(&table.name, Some(&cell.0), Evidence::TwoRuns);
+            }
+        }
+        // A time that the setup has only just stored changes with the task or not, as the seconds happen to fall.
+        let changed_before = |table: &Table| -> Vec<(String, String)> {
+            let changed = table.rows.iter().filter(|row| kind_of(row) == (true, true));
+            changed.flat_map(|row| row.before.iter().flatten()).cloned().collect()
+        };
+        let theirs = changed_before(twin);
+        for cell in changed_before(table) {
+            if !theirs.contains(&cell) && passing(&cell.1, began) == Some(Passing::Time) {
                 self.note(&table.name, Some(&cell.0), Evidence::TwoRuns);
             }
         }

@@ -12,6 +12,8 @@ use crate::trajectory::{Line, RecordedAction, RecordedStep, Screen};
 
 /// Where more lines than this are new, one that is neither a message nor a heading is as likely to be data.
 pub(crate) const FEW_LINES: usize = 3;
+/// A line with more words is a paragraph.
+const MAX_OWN_WORDS: usize = 8;
 /// The weights of lines.
 const MESSAGE: u8 = 2;
 const HEADING: u8 = 1;
@@ -93,8 +95,10 @@ pub(super) fn is_still_shown(condition: &Entries, end: &Screen) -> bool {
 /// The stable words of each line of that weight that lasts.
 fn texts(screen: &Screen, weight: u8, flow: &Flow) -> Vec<Template> {
     let lasts = |line: &&Line| line.weight == weight && !IN_PROGRESS.is_match(&line.text);
-    let mut texts: Vec<Template> =
-        screen.lines.iter().filter(lasts).filter_map(|line| stable_text(&line.text, flow)).collect();
+    let mut lines: Vec<&Line> = screen.lines.iter().filter(lasts).collect();
+    // What an app says of its own is short. A paragraph is more likely what somebody has stored.
+    lines.sort_by_key(|line| weight != MESSAGE && line.text.split(' ').count() > MAX_OWN_WORDS);
+    let mut texts: Vec<Template> = lines.into_iter().filter_map(|line| stable_text(&line.text, flow)).collect();
     // Beside a message there may be a single word that is its title, or its button.
     texts.sort_by_key(|text| weight == MESSAGE && !text.to_string().contains(' '));
     texts

@@ -146,8 +146,12 @@ impl StepWriter {
                     None => Value::text("clipboard"),
                 };
                 let name = self.new_name(label);
-                self.flow.add(&name, value, Origin::Read);
-                Entries::of(key, source).with("into", Value::text(&name))
+                let mut step = Entries::of(key, source).with("into", Value::text(&name));
+                // The colon of a label is no part of its words.
+                let words = value.strip_suffix(':').filter(|words| has_a_word(words));
+                step.set_if_given("matches", words.map(|_| Value::text("(.*):")));
+                self.flow.add(&name, words.unwrap_or(value), Origin::Read);
+                step
             }
             RecordedAction::Expect { target, value, checked } => {
                 let mut condition = Entries::new();

@@ -48,17 +48,18 @@ fn search_for_a_record(plan: &Plan, at: usize) -> Option<RecordedGroup> {
         is_click && step.step.sends.request.is_none() && step.step.dialog.is_none() && !step.step.optional
     };
     let first = steps.first().filter(only_shows)?;
-    let is_tab = first.facts.role == "tab";
-    let goes_on =
-        |step: &&PlannedStep| if is_tab { step.facts.role == "tab" } else { step.step.action == first.step.action };
+    let is_tab = first.facts.is_tab;
+    let goes_on = |step: &&PlannedStep| if is_tab { step.facts.is_tab } else { step.step.action == first.step.action };
     let clicks = steps.iter().take_while(|step| only_shows(step) && goes_on(step)).count();
     let next = &steps.get(clicks)?.step;
     let is_picked_by = |words: &str| next.action.words_of_targets().iter().any(|own| has_words(own, words));
     let picks = next.choices.iter().chain(&plan.trajectory.inputs).any(|choice| is_picked_by(&choice.value));
     match clicks {
         _ if !picks => None,
-        // A person who opens one tab knows where the record is.
-        1 if is_tab => None,
+        // A person who opens one tab by its name knows where the record is. A number says nothing of that.
+        1 if is_tab && !first.step.action.words_of_targets().iter().any(|words| words.contains(char::is_numeric)) => {
+            None
+        }
         _ if is_tab => Some(RecordedGroup::Tabs(clicks)),
         _ => first.step.choices.is_empty().then_some(RecordedGroup::Pages(clicks)),
     }

@@ -40,7 +40,10 @@ impl TeachSession {
     pub(super) fn use_tool(&mut self, tool: PanelTool, handle: Handle) {
         let purpose = if tool == PanelTool::Remember { Purpose::Read } else { Purpose::Act };
         let subject = self.journal.subject(handle, purpose);
-        let label = self.journal.label_by(handle, |page, place| Some(choices::label_of_value(page, place)));
+        let label = match purpose {
+            Purpose::Read => self.journal.label_by(handle, |page, place| Some(choices::label_of_value(page, place))),
+            _ => self.journal.label_by(handle, |page, place| Some(choices::label_of_marked_words(page, place))),
+        };
         let own_choice = self.journal.label_by(handle, choices::by_own_words).filter(|_| purpose == Purpose::Act);
         let label = own_choice.or(label).unwrap_or_default();
         let element = &subject.element;

@@ -16,6 +16,8 @@ const OPTIONS: [&str; 3] = ["option", "menuitemradio", "menuitemcheckbox"];
 const UNNAMED: &str = "choice";
 /// The most characters of a control's text that stand for its label.
 const MAX_LABEL: usize = 40;
+/// The most words of a text that labels the one beside it.
+const MAX_LABEL_WORDS: usize = 3;
 
 /// Two boxes that stand together are two questions, and no list.
 const MIN_OTHER_BOXES: usize = 2;
@@ -147,6 +149,15 @@ pub(super) fn label_of_value(page: &SurveyedPage, place: usize) -> String {
     let beside = page.words_in(page.around(place).next().unwrap_or(place));
     let ahead = beside.iter().map(|words| &words.text).find(|text| **text != own_text);
     first_label([name, label, ahead, element.near.as_ref()], "value")
+}
+
+/// What a person would call the words that they mark as an input. Neither the next button nor a sentence labels them.
+pub(super) fn label_of_marked_words(page: &SurveyedPage, place: usize) -> String {
+    if page.element(place).kind == Kind::Other && page.is_control(place) {
+        return page.role(place).into();
+    }
+    let label = label_of_value(page, place);
+    if label.split(' ').count() <= MAX_LABEL_WORDS && !label.ends_with('.') { label } else { "text".into() }
 }
 
 fn first_label<const N: usize>(labels: [Option<&String>; N], otherwise: &str) -> String {

@@ -31,6 +31,7 @@ pub(super) fn worked_by(gestures: &[&Gesture]) -> Option<Worked> {
     let control = &first.control.as_ref()?.element;
     match control.role.as_str() {
         "slider" => slider(gestures),
+        "spinbutton" if first.subject.element.handle != control.handle => spin_button(gestures),
         "group" | "generic" if first.result.control.as_ref().is_some_and(|it| it.fields.len() > 1) => boxes(gestures),
         _ if control.kind == Kind::Field => calendar(gestures).or_else(|| list(gestures)),
         _ => list(gestures),
@@ -48,6 +49,16 @@ fn slider(gestures: &[&Gesture]) -> Option<Worked> {
     // A click beside a slider that did not move it was meant for something else.
     let is_on_it = gestures[0].subject.element.role == "slider" || gestures[..count].iter().any(|it| it.result.changed);
     is_on_it.then_some(Worked { intent: Intent::Fill(value), count })
+}
+
+/// Clicks on the arrows of a spin button are the number that they end at, unless the app was told of each.
+fn spin_button(gestures: &[&Gesture]) -> Option<Worked> {
+    let only_steps = |gesture: &&&Gesture| {
+        matches!(gesture.seen.kind, GestureKind::Click(_) | GestureKind::DoubleClick) && !gesture.result.requested
+    };
+    let count = gestures.iter().take_while(only_steps).count();
+    let state = gestures[..count].iter().rev().find_map(|gesture| gesture.result.control.as_ref())?;
+    Some(Worked { intent: Intent::Fill(state.control.element.value.clone()?), count })
 }
 
 /// Boxes are one value where they are the segments of a date, or where the typing went from one to the next by itself.

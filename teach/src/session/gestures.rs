@@ -221,7 +221,7 @@ impl StepBuilder<'_> {
     /// A text that is copied matters only if it is pasted.
     fn copy(&mut self, subject: &Subject, text: &str) {
         let later = self.journal[self.at..].iter().filter_map(Entry::gesture);
-        if later.filter_map(|gesture| gesture.result.pasted.as_deref()).any(|pasted| pasted.trim() == text) {
+        if later.filter_map(|gesture| gesture.result.pasted.as_deref()).any(|pasted| pasted.trim() == text.trim()) {
             let read =
                 |target| RecordedAction::Read { target: Some(target), label: "copied".into(), value: text.into() };
             self.push_on(subject, "copied the text of", read);
@@ -230,7 +230,8 @@ impl StepBuilder<'_> {
 }
 
 fn recorded(mouse: &Mouse, to_at: Option<Position>) -> RecordedMouse {
-    let percent = |at: Position| [at.across, at.down].map(|share| (share * 10_000.0).round() / 100.0);
+    // A drawing board may be many thousand pixels wide.
+    let percent = |at: Position| [at.across, at.down].map(|share| (share * 100_000.0).round() / 1000.0);
     let mut recorded = RecordedMouse {
         button: None,
         modifiers: mouse.modifiers.clone(),

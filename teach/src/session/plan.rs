@@ -15,7 +15,7 @@ use super::passwords::{Passwords, mailed_tokens};
 use super::subject::Facts;
 use super::{TeachSession, appeared, needed_text, sends};
 use crate::redaction::{self, NamedSecret};
-use crate::trajectory::{Choice, RecordedAction, RecordedStep, Screen, Trajectory};
+use crate::trajectory::{Choice, RecordedAction, RecordedGroup, RecordedStep, Screen, Trajectory};
 
 /// The label of the choice of the one record that a search has left.
 const SOLE_RESULT: &str = "result";
@@ -317,7 +317,21 @@ fn changed(steps: Vec<PlannedStep>, mends: &[Mend]) -> Vec<PlannedStep> {
     if let Some(last) = done.last_mut() {
         last.sent.append(&mut still_due);
     }
+    for at in 0..done.len() {
+        if let Some(RecordedGroup::Tabs(clicks)) = done[at].step.group {
+            forget_tab(done.get_mut(at + clicks).and_then(|next| next.step.action.target_mut()));
+        }
+    }
     done
+}
+
+/// Lets a target be in the panel of any tab.
+fn forget_tab(target: Option<&mut PlainTarget>) {
+    let Some(target) = target else { return };
+    if target.has_role(&["tabpanel"]) {
+        target.name = None;
+    }
+    forget_tab(target.within.as_deref_mut());
 }
 
 fn preparing(main: &PlannedStep, first: &RecordedStep) -> PlannedStep {

@@ -61,6 +61,8 @@ pub(crate) struct Facts {
     /// The labels that its list showed as one was picked.
     pub shown_options: Vec<String>,
     pub peer: Option<Peer>,
+    /// Whether it is a tab, or a link in one.
+    pub is_tab: bool,
     pub is_in_dialog: bool,
     /// What tells that dialog from others, if anything does.
     pub(super) dialog: Option<PlainTarget>,
@@ -197,6 +199,7 @@ impl Subject {
             other_aims: unlike_each_other(aims),
             options: element.options.clone(),
             peer: choices.iter().find_map(|choice| choices::peer_of(page, place, &choice.value)),
+            is_tab: page.up_from(place).any(|up| page.role(up) == "tab"),
             is_in_dialog: dialog.is_some(),
             dialog: dialog.and_then(|dialog| by_its_title(page, dialog, place)),
             list: choices::list_around(page, place),

@@ -218,7 +218,7 @@ fn month_named_first(heading: &str, month_names: &[Vec<String>]) -> Option<u32> 
 }
 
 /// What may turn a calendar, in the order in which to try it: the signs above its days, then other signs, and last the
-/// buttons above its days that have words. Of each kind, those next to its heading come first. The heading itself is
+/// buttons above its days and the words ahead of its heading. Of each kind, those next to its heading come first. The heading itself is
 /// none of these, nor is a button whose name announces a risk.
 fn possible_arrows(elements: &[&Element], first_day: usize, month_names: &[Vec<String>]) -> Vec<Element> {
     let is_heading = |it: &Element| it.text.contains(char::is_numeric) || month_named(&it.text, month_names).is_some();
@@ -228,7 +228,9 @@ fn possible_arrows(elements: &[&Element], first_day: usize, month_names: &[Vec<S
         let is_above = at < first_day;
         let is_sign = !element.text.contains(char::is_alphanumeric);
         let is_button = matches!(element.role.as_str(), "button" | "link");
-        let may_be_arrow = is_sign || (is_above && is_button && !is_heading(element));
+        // The names of the weekdays come after the heading.
+        let is_ahead_of_heading = headings.first().is_some_and(|heading| at < *heading);
+        let may_be_arrow = is_sign || is_ahead_of_heading || (is_above && is_button && !is_heading(element));
         if may_be_arrow && risk::of_label(element.label()).is_none() {
             let distance = headings.iter().map(|heading| heading.abs_diff(at)).min();
             arrows.push(((!is_sign, !is_above, distance), (*element).clone()));

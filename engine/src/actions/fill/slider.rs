@@ -30,6 +30,9 @@ pub(super) fn set(replay: &mut Replay<'_, '_>, found: &Found, value: &str) -> Re
         .control
         .number
         .ok_or_else(|| Cause::TargetBlocked.because(format!("{wanted} does not tell its value")))?;
+    if !control.widget.control.tells_number && (goal - now).abs() < TOLERANCE {
+        now += nudge(replay, &mut control, now)?;
+    }
     for _ in 0..MAX_PRESSES {
         let distance = goal - now;
         if distance.abs() < TOLERANCE {
@@ -44,6 +47,19 @@ pub(super) fn set(replay: &mut Replay<'_, '_>, found: &Found, value: &str) -> Re
         pair.step = Some(if forwards { moved } else { -moved });
     }
     Err(Cause::NoEffect.because(format!("{wanted} stands at {now}, and its keys do not bring it to {goal}")))
+}
+
+/// Moves a slider by one step, and says how far. A number beside it is its value only if that moves too.
+fn nudge(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, from: f64) -> Result<f64, Stop> {
+    for key in ["ArrowRight", "ArrowLeft"] {
+        let slider = control.element().clone();
+        control.act(replay, press(Some(slider.handle), key), &slider)?;
+        let moved = wait_for_move(replay, control, from)?;
+        if moved.abs() > TOLERANCE {
+            return Ok(moved);
+        }
+    }
+    Err(Cause::TargetBlocked.because(format!("{} does not tell its value", control.wanted)))
 }
 
 /// The keys with the largest step that does not go too far, or else some that have not been tried.

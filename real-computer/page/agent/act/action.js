@@ -10,7 +10,7 @@ import { isEditor } from "../roles.js";
 import { watchForValidation } from "../validation.js";
 import { isPerceivable } from "../visibility.js";
 import { textOf } from "../visible-text.js";
-import { endGuard } from "./guard.js";
+import { endGuard, hasFocusedField } from "./guard.js";
 import { forgetDrag, noteBeforeDrag } from "./net-effect.js";
 
 /** @type {{ kind: Runner.ActionKind, focus: Element | null, place: string } | undefined} */
@@ -55,7 +55,9 @@ export function markStart(kind, element) {
 export function hasMovedFocus() {
   const focus = focused();
   if (before?.kind === "keys") return focus !== before.focus || place() !== before.place;
-  if (before?.kind !== "click" || !focus) return false;
+  if (before?.kind !== "click") return false;
+  if (hasFocusedField()) return true;
+  if (!focus) return false;
   if (!isField(focus) && !isEditor(focus) && !focus.matches("select")) return false;
   if (focus !== before.focus) return true;
   // A click into the field that had the focus already does all that it should.

@@ -4,6 +4,7 @@
 // the window's first, so an event that they stop has reached no code of the page's.
 
 import { pathOf } from "../closed-roots.js";
+import { isField } from "../describe.js";
 import { clearCache, upFrom } from "../dom.js";
 import { applyDriftTo } from "../drift.js";
 import { askHooks, send } from "../messages.js";
@@ -46,6 +47,8 @@ let pointerCapture;
 let lastClickPath = [];
 /** @type {Event | undefined} */
 let dragStart;
+/** The field that the press of a click has given the focus. @type {Element | undefined} */
+let focusedField;
 
 /** Guards the input that comes next. @param {Guard} next */
 export function setGuard(next) {
@@ -54,6 +57,7 @@ export function setGuard(next) {
   pointerCapture = undefined;
   lastClickPath = [];
   dragStart = undefined;
+  focusedField = undefined;
 }
 
 /** Ends the guard, and says how far the input got. @returns {Runner.Progress | null} */
@@ -88,9 +92,21 @@ export const isStopped = () => guard !== undefined && progress.stopped;
 /** Whether the page has let a native drag begin since the guard was set. */
 export const isDragging = () => dragStart?.defaultPrevented === false;
 
+/** Whether a click has put the focus into its field, whatever the page did with the focus then. */
+export const hasFocusedField = () => focusedField?.isConnected === true;
+
+/** @param {Event} event */
+function onFocus(event) {
+  if (guard?.kind !== "click" || !progress.landed || !event.isTrusted) return;
+  const path = pathOf(event);
+  const [target] = path;
+  if (target instanceof Element && isField(target) && guard.allows(path, false)) focusedField = target;
+}
+
 /** Opening a document anew removes every listener of its window. Adding one that is there already does nothing. */
 export function listenForGuard() {
   for (const type of EVENTS) addEventListener(type, onInput, true);
+  addEventListener("focus", onFocus, true);
 }
 
 /** @param {Event} event */
@@ -126,7 +142,7 @@ function letsThrough(guard, event) {
     return true;
   }
   stopInput();
-  progress.reacted = progress.landed && askHooks("reacted") !== false;
+  progress.reacted = progress.landed && (hasFocusedField() || askHooks("reacted") !== false);
   return false;
 }
 

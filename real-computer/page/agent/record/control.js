@@ -3,14 +3,14 @@
 
 import { elementOf, handleOf, isField } from "../describe.js";
 import { holds, select, upFrom } from "../dom.js";
-import { isEditor, roleOf } from "../roles.js";
+import { isEditor, roleOf, selectorFor } from "../roles.js";
 import { isPerceivable } from "../visibility.js";
 import { textOf } from "../visible-text.js";
 import { frameOf, standInFor } from "../widget/frame.js";
 import { describeWidget } from "../widget/main.js";
 import { popupsOf } from "../widget/popups.js";
 import { introduce } from "./introduce.js";
-import { controlAt } from "./element.js";
+import { controlAt, isIconSized } from "./element.js";
 
 /** How many elements above a node its control's frame may be. */
 const MAX_DEPTH = 5;
@@ -41,10 +41,19 @@ function sliderAt(node, point) {
   for (const up of around(node)) {
     const { width, height } = up.getBoundingClientRect();
     if (Math.min(width, height) > MAX_RAIL) break;
-    const sliders = select(up, "[role=slider],input[type=range]");
+    const sliders = select(up, selectorFor(["slider"])).filter((it) => roleOf(it) === "slider");
     if (sliders.length > 0) return sliders.sort((a, b) => distanceTo(a, point) - distanceTo(b, point))[0];
   }
   return undefined;
+}
+
+/** The spin button whose arrow a node is. Such an arrow is kept from keys and readers, since the field has keys of its own.
+ * @type {(node: Element) => Element | undefined}
+ */
+function spinButtonAt(node) {
+  const arrow = around(node).find((up) => up.matches("[tabindex='-1'],[aria-hidden=true]") && isIconSized(up));
+  const beside = arrow?.parentElement ? select(arrow.parentElement, BOXES) : [];
+  return beside.length === 1 && roleOf(beside[0]) === "spinbutton" ? beside[0] : undefined;
 }
 
 /** The element around the small fields in one line that a node is among. @type {(node: Element) => Element | undefined} */
@@ -126,7 +135,7 @@ export function enterControl(node, element, point) {
     return { control: active.element, isOnFrame: false, open, part: open && partAt(open, node) };
   }
   const list = listAt(node);
-  const control = sliderAt(node, point) ?? list ?? boxesAt(node) ?? element;
+  const control = sliderAt(node, point) ?? list ?? boxesAt(node) ?? spinButtonAt(node) ?? element;
   if (active?.element !== control) {
     const open = popupsOf(control, frameOf(control)).filter((popup) => textOf(popup.element, 40) !== "");
     active = { element: control, openBefore: new Set(open.map((popup) => popup.element)) };

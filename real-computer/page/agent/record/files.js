@@ -69,7 +69,7 @@ export function recordPastedFiles({ clipboardData }, node) {
 function whollySelected(node) {
   if (isField(node)) {
     const isWhole = node.selectionStart === 0 && node.selectionEnd === node.value.length;
-    return isWhole && !isSecretField(node) ? [node, node.value.trim()] : [];
+    return isWhole && !isSecretField(node) ? [node, node.value] : [];
   }
   const selection = getSelection();
   const text = selection?.toString().trim();
@@ -83,7 +83,7 @@ function whollySelected(node) {
 export function onCopy(_, node) {
   const [holder, text] = whollySelected(node);
   // A script that copies does so from a field of its own, within a click.
-  if (!holder || !text || (isField(holder) && latestElement() !== holder)) return;
+  if (!holder || !text?.trim() || (isField(holder) && latestElement() !== holder)) return;
   endGesture();
   endEdit();
   introduce(holder, { isRead: true });

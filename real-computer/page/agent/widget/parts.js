@@ -17,8 +17,21 @@ const CROSS = /^[×✕✖✗⨯x]$/iu;
 /** @type {(text: string | null) => number | undefined} */
 const numberIn = (text) => (text?.trim() && Number.isFinite(Number(text)) ? Number(text) : undefined);
 
+/** The number that is shown next to the rail of a slider which does not tell its value. @param {Element} element */
+function numberBeside(element) {
+  if (roleOf(element) !== "slider" || element instanceof HTMLInputElement) return undefined;
+  const rail = element.parentElement;
+  for (const beside of [rail?.nextElementSibling, rail?.previousElementSibling]) {
+    const shown = beside instanceof HTMLInputElement ? beside.value : beside && textOf(beside, MAX_TEXT);
+    const number = numberIn(shown ?? null);
+    if (number !== undefined) return number;
+  }
+  return undefined;
+}
+
 /** @type {(element: Element) => Runner.WidgetPart} */
 export function describePart(element) {
+  const told = numberIn(ariaOf(element, "aria-valuenow"));
   const input = element instanceof HTMLInputElement ? element : undefined;
   const lines = element instanceof HTMLElement ? element.innerText.split("\n").filter((line) => line.trim()) : [];
   return {
@@ -27,7 +40,8 @@ export function describePart(element) {
     input_type: input?.type ?? "",
     placeholder: element.getAttribute("placeholder") ?? ariaOf(element, "aria-placeholder") ?? "",
     max_length: input && input.maxLength > 0 ? input.maxLength : undefined,
-    number: numberIn(ariaOf(element, "aria-valuenow")),
+    number: told ?? numberBeside(element),
+    tells_number: told !== undefined,
     expanded: ariaOf(element, "aria-expanded") === "true",
     focused: holds(element, focused()),
   };
