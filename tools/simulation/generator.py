@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
+import groups
 import outcomes
 import records
 import searches
@@ -11,6 +12,9 @@ from model import Case
 
 SCENARIO_WEIGHTS: dict[Callable[[Random], list[Case]], int] = {
     records.act_on_a_record: 70,
+    groups.each_record: 6,
+    groups.each_item: 3,
+    groups.until_it_shows: 3,
     outcomes.dialogs: 5,
     outcomes.text_that_nearly_holds: 6,
     outcomes.text_out_of_sight: 2,

@@ -49,6 +49,8 @@ export async function reveal({ handle }) {
   // The last text of a list takes the list to its very end, as a person's scrolling would.
   const isTall = element.getBoundingClientRect().height > innerHeight / 4;
   element.scrollIntoView({ block: isTall ? "end" : "center", inline: "nearest", behavior: "instant" });
+  // Terms may have to be read to their end, and the lines of a text area are no elements to go to.
+  if (element instanceof HTMLTextAreaElement) element.scrollTo({ top: element.scrollHeight, behavior: "instant" });
   await nextFrame();
   return "done";
 }

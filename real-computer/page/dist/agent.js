@@ -1373,7 +1373,8 @@ within,scroll}){let moved=false;for(const list of listsOf(within?elementOf(withi
 "rewind"?0:from+list.clientHeight*STRIDE;list.scrollTo({top:top2,behavior:"instant"});moved||=Math.abs(list.scrollTop-from)>=
 1}if(moved)await nextFrame().then(nextFrame);return moved}async function reveal({handle}){const element=elementOf(handle);
 if(!element?.isConnected)return"stale";const isTall=element.getBoundingClientRect().height>innerHeight/4;element.scrollIntoView(
-{block:isTall?"end":"center",inline:"nearest",behavior:"instant"});await nextFrame();return"done"}function leavePage(){location.replace("about:blank")}function emptyStorage(origin){window.name="";if(self.origin!==origin)
+{block:isTall?"end":"center",inline:"nearest",behavior:"instant"});if(element instanceof HTMLTextAreaElement)element.scrollTo(
+{top:element.scrollHeight,behavior:"instant"});await nextFrame();return"done"}function leavePage(){location.replace("about:blank")}function emptyStorage(origin){window.name="";if(self.origin!==origin)
 return false;sessionStorage.clear();localStorage.clear();return true}async function hasStores(){const{storage,storageBuckets}=navigator;
 const filesIn=folder=>Array.fromAsync(folder.keys());const lists=[indexedDB.databases(),window.caches?.keys(),storage?.getDirectory().
 then(filesIn),storageBuckets?.keys()];try{return(await Promise.all(lists)).some(list=>list?.length>0)}catch{return true}}

@@ -35,7 +35,7 @@ pub(super) struct Context {
 impl Browser {
     pub(super) fn begin_case(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
         if settings.device.is_some() && !self.driver.abilities().emulates_devices {
-            return Err(Trouble::Failed("only Chromium can pass for a phone or a tablet, as `device` asks".into()));
+            return Err(self.limit("pass for a phone or a tablet, as `device` asks"));
         }
         self.give_stubbed_answers(true);
         self.catch_up()?;

@@ -38,6 +38,14 @@ pub(super) struct Browser {
 }
 
 impl Browser {
+    /// The error for what this browser cannot be made to do.
+    pub(super) fn limit(&self, what: &str) -> Trouble {
+        let browser = self.driver.abilities().browser;
+        Trouble::Failed(format!(
+            "a limit of {browser}: it cannot be made to {what}\nrun this case with --browser chromium"
+        ))
+    }
+
     pub fn new(driver: Box<dyn Driver>, process: Process, clipboard: Clipboard, cancel: Cancel) -> Self {
         Self {
             driver,

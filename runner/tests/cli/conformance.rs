@@ -112,6 +112,9 @@ fn every_action_cause_and_kind_of_drift_has_a_case() {
     let mut replayed: BTreeSet<&str> = steps.filter_map(|step| step["action"].as_str()).collect();
     // A report has the steps that a `use` stands for.
     replayed.insert("use");
+    // It names a group by the kind of its rounds.
+    assert!(["group", "each", "until"].into_iter().all(|kind| replayed.remove(kind)));
+    replayed.insert("step");
     let mut keys_by_action = Step::key_groups();
     let _keys_of_any_step = keys_by_action.pop();
     assert_eq!(replayed, keys_by_action.iter().map(|keys| keys[0].name).collect());

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Project, Running, repository, start_app};
+use crate::support::{Project, Running, live_site, page, repository, start_app};
 
 fn start(project: &Project, app: &str) -> (Running, String) {
     start_app(project, &repository(app))
@@ -118,4 +118,43 @@ fn a_selenium_test_does_on_the_app_what_was_recorded_and_its_assertions_can_fail
     // The heading gains a word, and another heading has the old text.
     project.write("status.txt", "Paid in part</h2><h2>Paid");
     project.run(&["replay", "desk.skill.toml", "--url", &url]).exits(1).mentions("/failure/message", "Paid in part");
+}
+
+#[test]
+fn the_loops_and_branches_of_a_selenium_test_are_groups() {
+    let commands = [
+        ["store", "pro", "plan"],
+        ["storeJson", r#"["Ann", "Bob"]"#, "people"],
+        ["open", "/p.html", ""],
+        ["forEach", "people", "person"],
+        ["click", "linkText=${person}", ""],
+        ["end", "", ""],
+        ["if", r#"${plan} == "free""#, ""],
+        ["click", "linkText=Free", ""],
+        ["else", "", ""],
+        ["times", "2", ""],
+        ["click", "linkText=More", ""],
+        ["end", "", ""],
+        ["end", "", ""],
+        ["assertElementPresent", "linkText=Cy", ""],
+    ];
+    let commands =
+        commands.map(|[command, target, value]| json!({ "command": command, "target": target, "value": value }));
+    let project = Project::new();
+    let (_app, url) = live_site(&project);
+    let link = |name: &str| format!("<p><a href=# onclick=\"save('{name}'); return false\">{name}</a>");
+    project.write("site/p.html", page(&["Ann", "Bob", "Cy", "Free", "More"].map(link).concat()));
+    project.write("a.side", json!({ "tests": [{ "name": "x", "commands": commands }] }).to_string());
+    for options in [&[][..], &["--url", &url]] {
+        project.run(&[&["import", "a.side"], options].concat()).exits(0);
+        for (values, log) in
+            [(["plan=pro", r#"persons=["Cy"]"#], "Cy\nMore\nMore\n"), (["plan=free", "persons=[]"], "Free\n")]
+        {
+            project.write("log.txt", "");
+            project.run(&["replay", "x.skill.toml", "--url", &url, "--set", values[0], "--set", values[1]]).exits(0);
+            assert_eq!(project.read("log.txt"), log);
+        }
+    }
+    project.edit("a.side", r#""command":"times""#, r#""command":"while""#);
+    project.run(&["import", "a.side", "--partial"]).exits(1).stderr_is_pinned();
 }

@@ -9,14 +9,14 @@ use crate::support::{Project, Ran, Running, live_site, page, wait_until};
 use crate::teach::{begin, end_with};
 
 /// A page of a live app, on which the skill `x` is taught.
-struct Lesson {
+pub struct Lesson {
     project: Project,
     url: String,
     _app: Running,
 }
 
 impl Lesson {
-    fn on(body: &str) -> Self {
+    pub fn on(body: &str) -> Self {
         let project = Project::new();
         let (_app, url) = live_site(&project);
         project.write("site/p.html", page(body));
@@ -39,7 +39,7 @@ impl Lesson {
         ran
     }
 
-    fn teach(&self, stored: &str, demonstrate: impl FnOnce(&Driver)) -> Ran {
+    pub fn teach(&self, stored: &str, demonstrate: impl FnOnce(&Driver)) -> Ran {
         self.teach_with(&[], stored, demonstrate)
     }
 
@@ -47,7 +47,7 @@ impl Lesson {
         self.project.read("log.txt").trim_end().into()
     }
 
-    fn skill(&self) -> String {
+    pub fn skill(&self) -> String {
         self.project.read("taught/x.skill.toml")
     }
 
@@ -58,7 +58,7 @@ impl Lesson {
     }
 
     #[track_caller]
-    fn replays(&self, values: &[&str], stored: &str) {
+    pub fn replays(&self, values: &[&str], stored: &str) {
         println!("{}", self.skill());
         self.replay(values).exits(0);
         assert_eq!(self.stored(), stored);

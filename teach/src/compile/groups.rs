@@ -47,6 +47,19 @@ fn with_key(name: &str, key: &Option<String>) -> String {
     key.as_ref().map_or(name.into(), |key| format!("{name}.{key}"))
 }
 
+/// The values that become the items of lists.
+pub(super) fn items_in(steps: &[RecordedStep]) -> Vec<String> {
+    let mut items = Vec::new();
+    for (at, first) in steps.iter().enumerate() {
+        if let Some(group @ RecordedGroup::Each { steps: length, .. }) = first.group.filter(|it| it.fits(&steps[at..]))
+        {
+            let columns = columns_of(&steps[at..at + group.length()], length);
+            items.extend(columns.into_iter().flat_map(|column| column.values));
+        }
+    }
+    items
+}
+
 impl StepWriter {
     /// The `group` that begins with the first of `steps`.
     pub(super) fn write_group(&mut self, group: RecordedGroup, steps: &[RecordedStep]) -> Result<Entries, Diagnostic> {

@@ -28,7 +28,7 @@ use crate::trajectory::{RecordedAction, RecordedStep, Screen, Trajectory};
 use crate::truth::{ProposedCheck, ProposedTruth, Task, propose_truth};
 use steps::StepWriter;
 
-const WEAK_SUCCESS: &str =
+pub(crate) const WEAK_SUCCESS: &str =
     "The last action showed nothing new, so [success] is weak: say there what success looks like.";
 
 /// What a trajectory compiles to.
@@ -62,7 +62,8 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
     }
     let mut writer = StepWriter::new(&trajectory.id);
     writer.continue_skill(trajectory)?;
-    for choice in &trajectory.inputs {
+    let items = groups::items_in(steps);
+    for choice in trajectory.inputs.iter().filter(|choice| !items.contains(&choice.value)) {
         writer.add_choice(choice);
     }
     let mut success = None;

@@ -42,6 +42,7 @@ pub(super) fn read(title: &str, steps: &[Value]) -> Recording {
             label: format!("step {} ({})", at + 1, string(&step["type"])),
             tab: Some(step["target"].as_str().unwrap_or(FIRST_TAB).into()),
             translation,
+            picks: Vec::new(),
         }));
     }
     Recording(Content::Steps { title: title.into(), base_url: None, steps: translated })

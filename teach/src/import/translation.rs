@@ -8,7 +8,7 @@ use teachreplay_engine::model::is_id;
 
 use super::locator::Locator;
 use crate::draft::SkillDraft;
-use crate::trajectory::RecordedAction;
+use crate::trajectory::{Choice, RecordedAction};
 
 /// The name of the tab that a recording begins in.
 pub(super) const FIRST_TAB: &str = "main";
@@ -43,6 +43,31 @@ pub(super) struct ForeignStep {
     /// What the recording calls the tab that it is done in. `None` for a tool that knows no tabs.
     pub tab: Option<String>,
     pub translation: Translation,
+    /// The items of loops by which it finds its element.
+    pub picks: Vec<Choice>,
+}
+
+/// What some steps stand in.
+#[derive(Clone)]
+pub(super) enum Block {
+    /// A loop over a list, all of whose rounds are written out.
+    Each {
+        rounds: usize,
+    },
+    Branch(Branch),
+}
+
+/// Steps that are done only for some values of an input.
+#[derive(Clone)]
+pub(super) struct Branch {
+    /// The value that the input has in the recording.
+    pub default: String,
+    /// The value that it is compared with.
+    pub wanted: String,
+    /// Whether the steps are done if the two are equal, or else if they differ.
+    pub needs_equal: bool,
+    /// Whether they are done in the recording.
+    pub is_taken: bool,
 }
 
 /// What such a step is to us.
@@ -74,6 +99,13 @@ pub(super) enum Translation {
     Arrived(String),
     /// The step before opened a dialog, which was answered so.
     Answer(DialogAnswer),
+    /// This value is an input wherever a step has it.
+    Input(Choice),
+    /// The steps up to the matching `End` stand in this.
+    Begin(Block),
+    /// The next round of a loop begins.
+    Round,
+    End,
     /// It changes nothing that a replay depends on, for this reason.
     Needless(&'static str),
     /// It matters and has no equal, for this reason.

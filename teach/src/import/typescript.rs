@@ -141,7 +141,12 @@ pub(super) fn read_trajectory(trajectory: &Json, file_name: &str) -> Recording {
     for (number, event) in (1..).zip(items(&trajectory["events"])) {
         let kind = string(&event["kind"]);
         for translation in translate(event, follows_a_gesture) {
-            steps.push(ForeignStep { label: format!("event {number} ({kind})"), tab: None, translation });
+            steps.push(ForeignStep {
+                label: format!("event {number} ({kind})"),
+                tab: None,
+                translation,
+                picks: Vec::new(),
+            });
         }
         if kind != "observe" {
             follows_a_gesture = matches!(kind, "click" | "press");

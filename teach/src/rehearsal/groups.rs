@@ -10,7 +10,7 @@ use teachreplay_engine::names::has_words;
 use super::Rehearsal;
 use super::trial::Script;
 use crate::session::{Change, Mend, Plan, PlannedStep};
-use crate::trajectory::{RecordedAction, RecordedGroup};
+use crate::trajectory::{Choice, Column, RecordedAction, RecordedGroup, columns_of};
 
 /// The most steps in one round.
 const MAX_ROUND: usize = 20;
@@ -23,20 +23,28 @@ fn groups_at(plan: &Plan, at: usize) -> Vec<RecordedGroup> {
     let mut groups = Vec::from_iter(search_for_a_record(plan, at));
     for length in 1..=MAX_ROUND.min(steps.len() / 2) {
         let each = |rounds| RecordedGroup::Each { steps: length, rounds };
-        let fits =
-            |rounds: &usize| each(*rounds).fits(recorded) && ticks_in_one_list(&steps[..length * rounds], length);
+        let fits = |rounds: &usize| {
+            let count = length * rounds;
+            each(*rounds).fits(recorded)
+                && columns_of(&recorded[..count], length).iter().any(Column::picks_records)
+                && ticks_in_one_list(&steps[..count], length, &plan.trajectory.inputs)
+        };
         groups.extend((2..).take_while(fits).last().map(each));
     }
     groups.retain(|group| group.fits(recorded) && !recorded[..group.length()].iter().any(|step| step.is_popup));
     groups
 }
 
-/// Whether the boxes that each round ticks by their labels are of one list. Those of a form are no such items.
-fn ticks_in_one_list(steps: &[PlannedStep], length: usize) -> bool {
+/// Whether the boxes that each round ticks by their labels are of one list. Those of a form are no such items,
+/// unless the teacher has `marked` their labels as inputs.
+fn ticks_in_one_list(steps: &[PlannedStep], length: usize, marked: &[Choice]) -> bool {
+    let is_marked = |pick: &Choice| marked.iter().any(|input| input.value == pick.value);
     (length..steps.len()).all(|at| {
         let (own, first) = (&steps[at], &steps[at % length]);
         let is_another_box = own.step.choices.is_empty() && own.step.picks() != first.step.picks();
-        !is_another_box || (own.facts.list.is_some() && own.facts.list == first.facts.list)
+        !is_another_box
+            || own.step.picks().iter().all(is_marked)
+            || (own.facts.list.is_some() && own.facts.list == first.facts.list)
     })
 }
 

@@ -53,6 +53,13 @@ pub(crate) struct Column {
     pub picks: bool,
 }
 
+impl Column {
+    /// Whether each round works on another record by it.
+    pub fn picks_records(&self) -> bool {
+        self.picks && has_no_twins(&self.values)
+    }
+}
+
 impl RecordedStep {
     /// The words by which it picks something. A box that is in no record is picked by its label.
     pub(crate) fn picks(&self) -> Vec<Choice> {
@@ -94,7 +101,7 @@ fn blank_out(target: &mut PlainTarget, words: &str) {
 }
 
 /// What differs between the rounds, each of this `length`, that `steps` are. It is nothing unless the rounds are alike
-/// otherwise, and each picks another record.
+/// otherwise.
 pub(crate) fn columns_of(steps: &[RecordedStep], length: usize) -> Vec<Column> {
     let mut columns: Vec<Column> = Vec::new();
     for (at, first) in steps[..length].iter().enumerate() {
@@ -120,19 +127,13 @@ pub(crate) fn columns_of(steps: &[RecordedStep], length: usize) -> Vec<Column> {
             varying.push(column);
         }
     }
-    let has_no_twins =
-        |column: &Column| (1..column.values.len()).all(|at| !column.values[..at].contains(&column.values[at]));
     // The first round is written for all, so each of its values has to say which column it is of.
-    let firsts = Column {
-        values: varying.iter().map(|column| column.values[0].clone()).collect(),
-        label: String::new(),
-        picks: false,
-    };
+    let firsts: Vec<String> = varying.iter().map(|column| column.values[0].clone()).collect();
     let is_plain = |value: &String| !value.is_empty() && !crate::redaction::has_marker(value);
     let can_be_written = has_no_twins(&firsts) && varying.iter().flat_map(|column| &column.values).all(is_plain);
-    if can_be_written && varying.iter().any(|column| column.picks && has_no_twins(column)) {
-        varying
-    } else {
-        Vec::new()
-    }
+    if can_be_written { varying } else { Vec::new() }
+}
+
+fn has_no_twins(values: &[String]) -> bool {
+    (1..values.len()).all(|at| !values[..at].contains(&values[at]))
 }

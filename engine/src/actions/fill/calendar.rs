@@ -4,7 +4,7 @@
 use super::date::{month_named, numbers_in};
 use super::{Date, Text};
 use crate::actions::widget::Control;
-use crate::computer::{Act, Element, Handle, Kind, Part, Widget};
+use crate::computer::{Act, Acted, Element, Handle, Kind, Obstacle, Part, Widget};
 use crate::names::{holds_value, quoted, tidy};
 use crate::replay::find::{Found, Tried};
 use crate::replay::{ActionKind, Cause, Replay, Stop};
@@ -108,9 +108,8 @@ fn pick(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, date: Date) -> R
             return failed("cannot be turned to that month");
         };
         let mut turned = 0;
-        if !arrow.disabled {
-            let first_request = replay.request_count()?;
-            control.act(replay, Act::Click(arrow.handle), arrow)?;
+        let first_request = replay.request_count()?;
+        if click_unless_disabled(replay, control, arrow)? {
             turned = wait_for_turn(replay, control, from)?;
             if turned == 0 && replay.has_written_since(first_request)? {
                 return failed(&format!("has a button {} that looks like an arrow, but writes", quoted(arrow.label())));
@@ -125,6 +124,24 @@ fn pick(replay: &mut Replay<'_, '_>, control: &mut Control<'_>, date: Date) -> R
         }
     }
     failed("is too many months away from that day")
+}
+
+/// Says whether it was clicked. An arrow with no role is disabled by being kept from the pointer.
+fn click_unless_disabled(
+    replay: &mut Replay<'_, '_>,
+    control: &mut Control<'_>,
+    arrow: &Element,
+) -> Result<bool, Stop> {
+    if arrow.disabled {
+        return Ok(false);
+    }
+    let click = Act::Click(arrow.handle);
+    match replay.perform(&click, arrow)? {
+        Acted::Blocked(Obstacle::IgnoresPointer) => return Ok(false),
+        Acted::Done => control.restart_wait(replay),
+        _ => control.act(replay, click, arrow)?,
+    }
+    Ok(true)
 }
 
 /// After a click on what was no arrow: a sign that has opened a list of years closes it again, and a calendar that was

@@ -70,6 +70,9 @@ impl Behaviour for Fill {
             found = replay.act_on(&self.target, replay.then_question(), |element, _| text.intent(element))?;
             after = replay.confirm(&found, |element| text.complaint(element))?;
         }
+        if takes_only_steps(&after, &found) && slider::tells_its_number(replay, &found)? {
+            return slider::set(replay, &found, &text.value).map(|()| Proof::Checked);
+        }
         after.require()?;
 
         replay.note_filled();
@@ -118,6 +121,12 @@ fn has_cleared_itself(after: &Confirmed, text: &Text) -> bool {
 fn may_type_again(after: &Confirmed, found: &Found, at_once: bool) -> bool {
     let is_back = |field: &Element| field.value == found.element.value || field.value.as_deref() == Some("");
     after.complaint.is_some() && (at_once || after.element().is_none_or(is_back)) && !after.view.effects.requested
+}
+
+/// Whether a spin button has taken none of the typing. Its arrow keys may still work.
+fn takes_only_steps(after: &Confirmed, found: &Found) -> bool {
+    let is_as_before = after.element().is_some_and(|field| field.value == found.element.value);
+    found.element.role == "spinbutton" && after.complaint.is_some() && is_as_before && !after.view.effects.requested
 }
 
 /// Whether the next step needs the focus in the field: keys go to it, and leaving it would close the suggestions that

@@ -1,4 +1,4 @@
-//! Setting a slider that is no input of the browser's, by its keys.
+//! Setting a slider that is no input of the browser's, or a spin button that takes no typing, by its keys.
 
 use crate::actions::widget::{Control, press};
 use crate::names::quoted;
@@ -15,6 +15,10 @@ const MAX_PRESSES: usize = 2000;
 struct KeyPair {
     keys: [&'static str; 2],
     step: Option<f64>,
+}
+
+pub(super) fn tells_its_number(replay: &mut Replay<'_, '_>, found: &Found) -> Result<bool, Stop> {
+    Ok(Control::new(replay, found)?.widget.control.tells_number)
 }
 
 pub(super) fn set(replay: &mut Replay<'_, '_>, found: &Found, value: &str) -> Result<(), Stop> {

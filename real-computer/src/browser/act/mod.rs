@@ -172,7 +172,7 @@ impl Acting<'_> {
             for pending in sent {
                 // An event may close its own tab, and is then refused although it arrived.
                 if let Err(Refusal::Unsupported(gesture)) = self.browser.reply(pending, self.timeout)? {
-                    return Err(self.limit(&gesture).into());
+                    return Err(self.browser.limit(&gesture).into());
                 }
             }
         }
@@ -191,15 +191,7 @@ impl Acting<'_> {
 
     /// Refuses a gesture that needs the browser's own drag and drop, where the driver cannot work that.
     fn require_native_drags(&self, gesture: &str) -> Result<(), Trouble> {
-        if self.browser.driver.abilities().drags_natively { Ok(()) } else { Err(self.limit(gesture)) }
-    }
-
-    /// The error for a gesture that this browser cannot be made to do.
-    fn limit(&self, gesture: &str) -> Trouble {
-        let browser = self.browser.driver.abilities().browser;
-        Trouble::Failed(format!(
-            "a limit of {browser}: it cannot be made to {gesture}\nrun this case with --browser chromium"
-        ))
+        if self.browser.driver.abilities().drags_natively { Ok(()) } else { Err(self.browser.limit(gesture)) }
     }
 
     /// Sends events, and finds out whether the guard let the first through. If it did not, nothing has happened.

@@ -1,11 +1,14 @@
 //! Plays foreign steps into a demonstration. On a live app each is also done, so that the next finds its page.
 
+mod blocks;
 mod elements;
 mod live;
 mod step;
 mod tabs;
 
 pub use live::LiveApp;
+
+use std::collections::HashSet;
 
 use teachreplay_engine::computer::recording::{DialogAnswer, SeenPage};
 use teachreplay_engine::replay::{Cause, resolve_url};
@@ -134,7 +137,11 @@ impl Player<'_> {
     fn play_all(mut self, title: String, steps: &[ForeignStep]) -> Result<Imported, Trouble> {
         let mut imported = Imported { title, ..Imported::default() };
         for (at, step) in steps.iter().enumerate() {
-            match self.play(step, &steps[at + 1..]) {
+            // The app cannot show what a branch that is passed over works on.
+            let app = self.app.take_if(|_| self.demonstration.blocks.is_passed_over());
+            let played = self.play(step, &steps[at + 1..]);
+            self.app = self.app.take().or(app);
+            match played {
                 Ok(()) => {}
                 Err(NotPlayed::Needless(why)) => imported.needless.push(format!("{}: {why}", step.label)),
                 Err(NotPlayed::Missing(why)) => imported.missing.push(format!("{}: {why}", step.label)),
@@ -142,6 +149,11 @@ impl Player<'_> {
             }
         }
 
+        // The rounds of a loop have the same reasons.
+        for reasons in [&mut imported.needless, &mut imported.missing] {
+            let mut seen = HashSet::new();
+            reasons.retain(|reason| seen.insert(reason.clone()));
+        }
         match self.demonstration.compile() {
             Ok(mut skill) => {
                 if let Some(origin) = self.recorded_on {
@@ -163,7 +175,19 @@ impl Player<'_> {
             Translation::Needless(why) => return Err(NotPlayed::Needless(why)),
             Translation::Impossible(why) => return Err(why.clone().into()),
             // The step that opens the dialog has taken it.
-            Translation::Answer(_) => return Ok(()),
+            Translation::Answer(_) | Translation::Round => return Ok(()),
+            Translation::Input(input) => {
+                self.demonstration.inputs.push(input.clone());
+                return Ok(());
+            }
+            Translation::Begin(block) => {
+                self.demonstration.begin(block.clone());
+                return Ok(());
+            }
+            Translation::End => {
+                self.demonstration.end();
+                return Ok(());
+            }
             Translation::Scrolled { in_a_list } => {
                 self.scrolled = Some(Scrolled { in_a_list: *in_a_list });
                 return Err(NotPlayed::Needless("a step scrolls to its target"));
@@ -213,7 +237,7 @@ impl Player<'_> {
                 RecordedAction::Go { direction: direction.to_string() }.into()
             }
         };
-        self.record(Step { dialogs: answers_in(later), ..step })
+        self.record(Step { dialogs: answers_in(later), picks: foreign.picks.clone(), ..step })
     }
 
     /// As [`Self::enter_tab`].

@@ -4,11 +4,12 @@ use teachreplay_engine::Diagnostic;
 use teachreplay_engine::computer::recording::{DialogAnswer, SeenPage, TeachEvent};
 use teachreplay_engine::document::Entries;
 
+use super::blocks::Blocks;
 use crate::compile::{compile, literal_step};
 use crate::draft::SkillDraft;
-use crate::import::translation::Mouse;
+use crate::import::translation::{Block, Mouse};
 use crate::session::TeachSession;
-use crate::trajectory::{RecordedAction, RecordedStep, RecordedTab, Screen, Trajectory};
+use crate::trajectory::{Choice, RecordedAction, RecordedStep, RecordedTab, Screen, Trajectory};
 
 /// The keys that are pressed for what they do to the page. Any other, such as `Control+c`, may well show nothing.
 const TELLING_KEYS: [&str; 3] = ["Enter", "Space", "Tab"];
@@ -18,6 +19,8 @@ pub(super) struct Step {
     pub action: RecordedAction,
     pub mouse: Mouse,
     pub dialogs: Vec<DialogAnswer>,
+    /// The items of loops by which it finds its element.
+    pub picks: Vec<Choice>,
     /// Whether it gets `effect = "none"`.
     pub shows_nothing: bool,
     /// Whether it works on a password field.
@@ -32,6 +35,7 @@ impl From<RecordedAction> for Step {
             action,
             mouse: Mouse::default(),
             dialogs: Vec::new(),
+            picks: Vec::new(),
             shows_nothing: false,
             is_secret: false,
             is_only_written: false,
@@ -71,6 +75,7 @@ impl Step {
         step.mouse.set_button(self.mouse.button);
         step.mouse.modifiers = self.mouse.modifiers.iter().map(ToString::to_string).collect();
         step.mouse.hold = self.mouse.hold;
+        step.choices.clone_from(&self.picks);
         step.silent = self.shows_nothing;
         step.dialog = self.dialogs.first().cloned();
         step.more_dialogs = self.dialogs.iter().skip(1).cloned().collect();
@@ -83,11 +88,24 @@ pub(super) struct Demonstration {
     session: TeachSession,
     /// The address of the last `goto`.
     last_url: String,
+    /// The recording's variables.
+    pub inputs: Vec<Choice>,
+    pub blocks: Blocks,
 }
 
 impl Demonstration {
     pub fn new(id: &str, app_url: Option<&str>) -> Self {
-        Self { session: TeachSession::new(Trajectory::new(id), app_url), last_url: String::new() }
+        let session = TeachSession::new(Trajectory::new(id), app_url);
+        Self { session, last_url: String::new(), inputs: Vec::new(), blocks: Blocks::default() }
+    }
+
+    /// The steps up to the matching [`Self::end`] stand in this block.
+    pub fn begin(&mut self, block: Block) {
+        self.blocks.begin(block, self.session.trajectory().steps.len());
+    }
+
+    pub fn end(&mut self) {
+        self.blocks.end(self.session.trajectory().steps.len());
     }
 
     pub fn add(&mut self, step: Step) {
@@ -107,6 +125,8 @@ impl Demonstration {
         if trajectory.end.url.is_empty() {
             trajectory.end = Screen { url: self.last_url, lines: Vec::new() };
         }
-        Ok(compile(&trajectory)?.skill)
+        trajectory.inputs.extend(self.inputs);
+        self.blocks.mark_loops(&mut trajectory);
+        Ok(self.blocks.with_branches(compile(&trajectory)?))
     }
 }

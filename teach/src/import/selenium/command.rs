@@ -46,6 +46,12 @@ impl<'a> Command<'a> {
         }
     }
 
+    /// The variable that it gives a value.
+    pub fn stores_into(&self) -> Option<&'a str> {
+        let stores = self.name.starts_with("store") || self.name.starts_with("execute");
+        Some(self.value).filter(|_| stores && !self.is_off)
+    }
+
     /// `frame` is as in [`Locator`].
     pub fn translate(&self, frame: &[usize]) -> Translation {
         if matches!(self.name, "echo" | "setWindowSize" | "setSpeed" | "debugger" | "mouseOut") {

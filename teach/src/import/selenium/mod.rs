@@ -1,7 +1,9 @@
 //! Selenium IDE's `.side` projects. Each test is one recording.
 //!
-//! This file has the commands whose meaning depends on those around them, and `command` has the rest.
+//! This file has the commands whose meaning depends on those around them, `blocks` has variables, loops and
+//! branches, and `command` has the rest.
 
+mod blocks;
 mod command;
 mod keys;
 
@@ -15,21 +17,24 @@ use super::translation::{
 };
 use command::{ANSWERED_BY_ITS_STEP, Command};
 
-const NO_VARIABLES: &str = "variables are not carried over; use an input or a `read` step";
+const NO_VARIABLES: &str = "only a variable that is stored from a text of its own is carried over; use a `read` step";
 /// The keys that may move the focus.
 const MOVING_KEYS: [&str; 2] = ["Tab", "Enter"];
-const BLOCK_STARTS: [&str; 5] = ["if", "while", "do", "times", "forEach"];
-const BLOCK_ENDS: [&str; 2] = ["end", "repeatIf"];
 
 pub(super) fn read(project: &Value, test: &Value) -> Recording {
-    let commands: Vec<Command<'_>> = items(&test["commands"]).iter().map(Command::read).collect();
+    let unfolded = blocks::unfold(items(&test["commands"]));
+    let (lines, own): (Vec<_>, Vec<_>) =
+        unfolded.into_iter().map(|line| (line.command, (line.number, line.translation, line.picks))).unzip();
+    let commands: Vec<Command<'_>> = lines.iter().map(Command::read).collect();
     let base_url = project["url"].as_str().filter(|url| url.starts_with("http"));
     let mut reader = Reader { base_url: base_url.and_then(|url| Url::parse(url).ok()), ..Reader::default() };
     let mut steps = Vec::new();
-    for (at, command) in commands.iter().enumerate() {
-        for translation in reader.translate(command, commands.get(at + 1)) {
-            let label = format!("step {} ({})", at + 1, command.name);
-            steps.push(ForeignStep { label, tab: Some(reader.tab().into()), translation });
+    for (at, (number, translation, picks)) in own.into_iter().enumerate() {
+        let command = &commands[at];
+        for translation in translation.map_or_else(|| reader.translate(command, commands.get(at + 1)), |own| vec![own])
+        {
+            let label = format!("step {number} ({})", command.name);
+            steps.push(ForeignStep { label, tab: Some(reader.tab().into()), translation, picks: picks.clone() });
         }
     }
     Recording(Content::Steps { title: string(&test["name"]).into(), base_url: base_url.map(Into::into), steps })
@@ -38,8 +43,6 @@ pub(super) fn read(project: &Value, test: &Value) -> Recording {
 #[derive(Default)]
 struct Reader<'a> {
     base_url: Option<Url>,
-    /// How many conditions and loops the next command stands in.
-    depth: usize,
     /// The tab that `selectWindow` has chosen.
     selected_tab: Option<&'a str>,
     /// The tab that each variable of a `storeWindowHandle` stands for.
@@ -61,27 +64,12 @@ impl<'a> Reader<'a> {
         if command.is_off {
             return vec![Translation::Needless("it is a comment, or turned off")];
         }
-        if self.is_control_flow(command.name) {
-            return vec![Translation::impossible("a skill has no control flow, so what stands in it is missing too")];
-        }
         if command.name == "sendKeys" && !command.target.contains("${") {
             return self.send_keys(command);
         }
         let translation = self.translate_one(command, next.filter(|next| !next.is_off));
         self.has_chosen = matches!(command.name, "select" | "addSelection" | "removeSelection");
         vec![translation]
-    }
-
-    /// Whether a command begins, ends or stands in a condition or a loop.
-    fn is_control_flow(&mut self, name: &str) -> bool {
-        if BLOCK_ENDS.contains(&name) {
-            self.depth = self.depth.saturating_sub(1);
-            return true;
-        }
-        if BLOCK_STARTS.contains(&name) {
-            self.depth += 1;
-        }
-        self.depth > 0
     }
 
     /// Keys go to the element until one of them may have moved the focus, and from then on they follow that.

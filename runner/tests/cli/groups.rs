@@ -1,0 +1,90 @@
+//! What reports and tools say of groups, stubs and page errors. `suites/pages/` has the cases that pass.
+
+use serde_json::json;
+
+use crate::support::{Project, Ran, click, pages_app, repository};
+
+const ARCHIVE_EACH: &str = "[[step]]\ngoto = '/orders.html'\n\n[[step]]\neach = '{{orders}}'\nas = 'order'\nstep = [\n  \
+    { click = { role = 'button', name = 'Archive', within = { role = 'row', text = '{{order}}' } } },\n]\n";
+
+fn archiving() -> Project {
+    let truth = "truth = [{ file = 'log.txt', contains = '{{orders}}' }]";
+    let project = Project::with(&format!("skill = 'a.skill.toml'\n{}[[case]]\nname = 'n'\n{truth}", pages_app()));
+    let head = "id = 'a'\ninputs.orders.default = ['1001', '1003']\nsuccess.text = 'Saved'\n";
+    project.write("suites/a.skill.toml", format!("{head}{ARCHIVE_EACH}"));
+    project
+}
+
+fn in_surroundings(button: &str, keys: &str, options: &[&str]) -> Ran {
+    let steps = format!("skill.step = [{{ goto = '/surroundings.html' }}, {}]", click(button));
+    Project::with(&format!("{}[[case]]\nname = 'n'\n{steps}\n{keys}", pages_app())).run(&[&["run"], options].concat())
+}
+
+#[test]
+fn they_hold_in_firefox_too() {
+    let suites = ["groups", "surroundings"].map(|name| repository(&format!("suites/pages/{name}.suite.toml")));
+    Project::new().run(&["run", &suites[0], &suites[1], "--browser", "firefox"]).exits(0);
+}
+
+#[test]
+fn a_red_names_its_round_and_item() {
+    archiving().run(&["run", "--set", r#"orders=["1003", "2000"]"#]).exits(1).stdout_is_pinned();
+}
+
+#[test]
+fn a_list_that_is_none_is_refused() {
+    archiving().run(&["run", "--set", "orders=1003, 1004"]).exits(2).stderr_is_pinned();
+}
+
+#[test]
+fn drift_reaches_the_steps_of_a_group() {
+    archiving().run(&["drift", "--kind", "remove", "--kind", "lose"]).exits(0).stdout_is_pinned();
+}
+
+#[test]
+fn evolve_mends_a_step_of_a_group() {
+    let project = archiving();
+    project.edit("suites/a.skill.toml", "'Archive'", "'Archive order'");
+    project.run(&["evolve", "suites/a.suite.toml"]).exits(0);
+    project.run(&["evolve", "--accept", "--apply"]).exits(0);
+    assert!(project.read("suites/a.skill.toml").contains(r#"name = "Archive", within"#));
+    project.run(&["run"]).exits(0);
+}
+
+#[test]
+fn a_stubbed_write_is_reported_and_proves_nothing_stored() {
+    let keys = "stub = [{ request = 'POST /log', body = 'Saved' }]\nskill.success.text = '200 Saved'\n\
+        truth = [{ file = 'log.txt', equals = 'order', within = '100ms' }]";
+    let ran = in_surroundings("Order", keys, &[]).exits(1).has("/truth", "broken");
+    assert_eq!(ran.report["summary"]["stubbed"], 1);
+    ran.stdout_is_pinned();
+}
+
+#[test]
+fn a_stub_that_nothing_asks_for_is_an_error() {
+    let keys = "stub = [{ request = 'POST /logs', status = 500 }]\nskill.success.text = '200 Saved'";
+    in_surroundings("Order", keys, &[]).exits(3).stdout_is_pinned();
+}
+
+#[test]
+fn a_page_that_throws_is_reported_and_red_on_request() {
+    let keys = "skill.success.text = 'Pressed'";
+    let ran = in_surroundings("Throw", keys, &[]).exits(0);
+    assert_eq!(ran.report["summary"]["page_errors"], json!(1));
+    ran.mentions("/page_errors/0", "missing is not defined");
+    for browser in ["chromium", "firefox"] {
+        in_surroundings("Throw", keys, &["--deny-page-errors", "--browser", browser]).exits(1);
+    }
+}
+
+#[test]
+fn a_phone_is_one_for_its_case_alone_and_firefox_names_its_limit() {
+    let case = |name: &str, keys: &str| {
+        format!(
+            "[[case]]\nname = '{name}'\nskill.step = [{{ goto = '/surroundings.html' }}]\nskill.success.text = '{name}'\n{keys}\n"
+        )
+    };
+    let project = Project::with(&[pages_app(), case("Phone", "browser.device = 'phone'"), case("Desk", "")].concat());
+    project.run(&["run", "-j1"]).exits(0).passes(2);
+    project.run(&["run", "--browser", "firefox"]).exits(3).passes(1).mentions("/message", "a limit of Firefox");
+}
