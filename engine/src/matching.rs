@@ -2,7 +2,7 @@
 
 mod record;
 
-pub(crate) use record::KnownRecord;
+pub(crate) use record::{KnownRecord, own_words};
 
 use std::borrow::Borrow;
 use std::collections::{HashMap, HashSet};
@@ -294,6 +294,11 @@ impl Wanted {
     /// The elements that its `within` means.
     pub(crate) fn scopes<'a>(&self, found: &'a [Vec<Element>]) -> Vec<&'a Element> {
         self.matches(&found[..found.len().min(self.levels.len() - 1)]).elements
+    }
+
+    /// Whether it has a `within`, which means nothing.
+    pub(crate) fn lacks_its_scope(&self, found: &[Vec<Element>]) -> bool {
+        self.levels.len() > 1 && self.scopes(found).is_empty()
     }
 
     /// Chooses among what the page found for [`Self::query`].

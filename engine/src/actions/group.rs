@@ -2,8 +2,12 @@
 
 use super::Behaviour;
 use crate::Values;
+use crate::lists;
 use crate::replay::{Proof, Replay, Stop};
 use crate::terms::{Group, Rounds, Target};
+
+/// A list with more characters is named by its length.
+const LONGEST_LIST: usize = 200;
 
 impl Behaviour for Group {
     fn target(&self) -> Option<&Target> {
@@ -16,7 +20,13 @@ impl Behaviour for Group {
     fn subject(&self, values: &Values) -> String {
         match &self.rounds {
             Rounds::Once => String::new(),
-            Rounds::EachItem { list, .. } => list.render(values),
+            Rounds::EachItem { list, .. } => {
+                let json = lists::render(list, values);
+                match lists::parse(&json) {
+                    Ok(items) if json.len() > LONGEST_LIST => format!("of {} items", items.len()),
+                    _ => json,
+                }
+            }
             Rounds::EachRecord { target, .. } => target.describe(values),
             Rounds::Until { condition, .. } => condition.describe(values),
         }

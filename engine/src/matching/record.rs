@@ -3,6 +3,8 @@
 //! A page may give a row's element to another record, so its handle alone proves nothing. Its text does, unless another
 //! record had the same.
 
+use std::collections::{HashMap, HashSet};
+
 use serde::{Deserialize, Serialize};
 
 use crate::Values;
@@ -19,6 +21,18 @@ pub(crate) struct KnownRecord {
     pub text: String,
     /// The texts of the other records at the start.
     pub others: Vec<String>,
+    /// Its first word that no other of its kind had, such as its number. With that gone, it is another record.
+    pub own_word: Option<String>,
+}
+
+/// For each of `texts`, its first word that no other of `all` has. They are among `all`.
+pub(crate) fn own_words(texts: &[String], all: &[String]) -> Vec<Option<String>> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for word in all.iter().flat_map(|text| text.split(' ').collect::<HashSet<_>>()) {
+        *counts.entry(word).or_default() += 1;
+    }
+    let is_own = |word: &&str| counts.get(word).is_none_or(|count| *count == 1);
+    texts.iter().map(|text| text.split(' ').find(is_own).map(Into::into)).collect()
 }
 
 impl KnownRecord {
@@ -58,8 +72,11 @@ impl KnownRecord {
         self.may_have_become(&tidy(&own.text)).then_some(own)
     }
 
-    /// Whether `text` has at least half of its words, and more of them than of any other record.
+    /// Whether `text` has its own word and at least half of its words, and more of them than of any other record.
     fn may_have_become(&self, text: &str) -> bool {
+        if self.own_word.as_ref().is_some_and(|own| !text.split(' ').any(|word| word == own)) {
+            return false;
+        }
         let shared_with = |old: &str| text.split(' ').filter(|word| old.split(' ').any(|own| own == *word)).count();
         let own = shared_with(&self.text);
         let mut others = self.others.iter().filter(|other| **other != self.text);
@@ -73,9 +90,14 @@ mod tests {
 
     /// The handle that the record "2 Ann Lunch", of handle 2, is taken to have among these rows.
     fn found(others: &[&str], rows: &[(u64, &str)]) -> Option<u64> {
-        let others = others.iter().map(|text| (*text).into()).collect();
-        let record =
-            KnownRecord { kind: PlainTarget::default(), handle: Handle(2), text: "2 Ann Lunch".into(), others };
+        let all: Vec<String> = ["2 Ann Lunch"].iter().chain(others).map(|text| (*text).into()).collect();
+        let record = KnownRecord {
+            kind: PlainTarget::default(),
+            handle: Handle(2),
+            text: all[0].clone(),
+            others: all[1..].to_vec(),
+            own_word: own_words(&all, &all).swap_remove(0),
+        };
         let row = |(handle, text): &(u64, &str)| Element {
             handle: Handle(*handle),
             text: (*text).into(),
@@ -93,6 +115,7 @@ mod tests {
         assert_eq!(found(&others, &[(2, "2 Ann Lunch Saved")]), Some(2));
         assert_eq!(found(&others, &[(2, "3 Ann Trip")]), None);
         assert_eq!(found(&others, &[(2, "4 Ann Dinner")]), None);
+        assert_eq!(found(&others, &[(2, "9 Ann Lunch")]), None);
         assert_eq!(found(&["2 Ann Lunch"], &[(9, "2 Ann Lunch")]), None);
     }
 }

@@ -42,9 +42,8 @@ impl Value for Each {
         if node.is_table() {
             return Box::read(node).map(Self::Record);
         }
-        let written = TextOrList::read(node)?;
-        if written.is_list {
-            return Ok(Self::Item(Template::literal(&written.text).at(node.span().clone())));
+        if TextOrList::read(node)?.is_list {
+            return lists::template_of(node, Node::template).map(Self::Item);
         }
         let list = node.template()?;
         if list.sole_name().is_none() {
@@ -220,7 +219,7 @@ impl Skill {
             let keys = needed.iter().filter_map(|it| {
                 if it == name { Some(None) } else { it.strip_prefix(name)?.strip_prefix('.').map(Some) }
             });
-            let items = lists::parse(&list.render(values)).unwrap_or_default();
+            let items = lists::parse(&lists::render(list, values)).unwrap_or_default();
             for key in keys {
                 for (number, item) in (1..).zip(&items) {
                     item.get(key).map_err(|why| Diagnostic::new(format!("item {number} of {list} {why}")))?;

@@ -82,7 +82,12 @@ enum Given {
 impl Value for Given {
     fn read(node: &Node) -> Result<Self, Diagnostic> {
         if node.list().is_ok() {
-            return Ok(Self::List(TextOrList::read(node)?.text));
+            let written = TextOrList::read(node)?;
+            if crate::lists::template_of(node, Node::template)?.is_templated() {
+                let error = node.error("the items of a list in `with` cannot refer to other values");
+                return Err(error.help("give it a list input, as in items = \"{{items}}\""));
+            }
+            return Ok(Self::List(written.text));
         }
         Ok(Self::Value(TemplateOrEnv::read(node)?.0))
     }

@@ -138,10 +138,15 @@ impl Skill {
 
     /// Those that a round of a group would come to, and those under a key such as `password`.
     fn secrets_among_items(&self, values: &Values) -> Vec<String> {
+        let of_groups = self.steps.iter().filter_map(|step| match &step.group()?.rounds {
+            super::Rounds::EachItem { list, name } => Some((lists::render(list, values), name.as_deref())),
+            _ => None,
+        });
+        let given = lists::lists_among(values).filter_map(|name| Some((values.get(name)?.clone(), None)));
         let mut secrets = Vec::new();
-        for (_, list, name) in self.loops_over_items() {
-            for item in lists::parse(&list.render(values)).unwrap_or_default() {
-                let own = item.values_as(name);
+        for (list, name) in of_groups.chain(given) {
+            for item in lists::parse(&list).unwrap_or_default() {
+                let own = item.values_as(name.unwrap_or("@item"));
                 let by_key = own.keys().filter(|key| key.split_once('.').is_some_and(|(_, key)| names_a_secret(key)));
                 let by_key: Vec<SecretValue> = by_key.map(|key| SecretValue::named(key)).collect();
                 secrets.extend(self.secret_values.iter().chain(&by_key).filter_map(|secret| secret.render(&own)));

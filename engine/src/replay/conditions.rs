@@ -11,7 +11,7 @@ use crate::matching::{Candidate, Wanted, blank_in};
 use crate::names::{quoted, tidy};
 use crate::terms::{Condition, Target};
 use crate::tokens::{count_whole, stands_clear};
-use crate::{Template, Values};
+use crate::{Template, Trouble, Values};
 
 /// A condition with its values in place. Its queries stand last in a look, so that a step may put its own in front.
 pub(crate) struct Probe {
@@ -20,8 +20,10 @@ pub(crate) struct Probe {
     url: Option<String>,
     visible: Option<Visible>,
     gone: Option<Wanted>,
-    /// Why it cannot hold with these values, if so: a text is blank, say.
+    /// Why it cannot hold with these values, if so: a text is blank.
     blank: Option<String>,
+    /// Why it cannot be judged with these values, if so: a count is no number, say.
+    unusable: Option<String>,
     /// Which value is not as its `input` says, if one is not.
     other_input: Option<String>,
     uses_page: bool,
@@ -53,7 +55,7 @@ impl Probe {
     pub fn new(condition: &Condition, values: &Values) -> Self {
         let render = |template: &Option<Template>| template.as_ref().map(|template| template.render(values));
         let visible = condition.visible.as_ref().map(|target| Visible::new(target, condition, values)).transpose();
-        let unusable = visible.as_ref().err().cloned();
+        let unusable = visible.as_ref().err().cloned().or_else(|| condition.input.as_ref()?.no_flag(values));
         let texts = [&condition.text, &condition.no_text, &condition.url];
         Self {
             text: render(&condition.text).as_deref().map(tidy),
@@ -65,7 +67,8 @@ impl Probe {
             counts_glimpses: false,
             is_success: false,
             gone: condition.gone.as_ref().map(|target| Wanted::of(target, values)),
-            blank: texts.into_iter().flatten().find_map(|text| blank_in(text, values)).or(unusable),
+            blank: texts.into_iter().flatten().find_map(|text| blank_in(text, values)),
+            unusable,
         }
     }
 
@@ -92,7 +95,9 @@ impl Probe {
         if let Some(why) = &self.other_input {
             return Err(why.clone());
         }
-        if let Some(blank) = self.targets().find_map(Wanted::blank).or(self.blank.as_deref()) {
+        if let Some(blank) =
+            self.targets().find_map(Wanted::blank).or(self.blank.as_deref()).or(self.unusable.as_deref())
+        {
             return Err(format!("{blank}, so the condition cannot hold"));
         }
         self.can_show_absence(view)?;
@@ -134,6 +139,19 @@ impl Probe {
         self.no_text.is_some()
             || self.gone.is_some()
             || self.visible.as_ref().is_some_and(|it| it.count.is_some() || it.rows.is_some())
+    }
+
+    /// Whether the page shows something that it rules out.
+    fn sees_too_much(&self, view: &View) -> bool {
+        let places = view.texts.places_of(usize::from(self.text.is_some())).unwrap_or_default();
+        let count_of = |wanted: &Wanted, found: Option<&Vec<Vec<Element>>>| {
+            found.map_or(0, |found| wanted.matches(found).elements.len())
+        };
+        let is_over_count =
+            |it: &Visible| it.count.is_some_and(|count| count_of(&it.wanted, view.found.first()) > count);
+        (self.no_text.is_some() && !places.is_empty())
+            || self.gone.as_ref().is_some_and(|gone| count_of(gone, view.found.last()) > 0)
+            || self.visible.as_ref().is_some_and(is_over_count)
     }
 
     /// Refuses a page on which anything would be absent: one that is not the app's, or the server's error page.
@@ -223,6 +241,9 @@ impl Visible {
         let has_state = has_content || self.checked.is_some() || self.enabled.is_some();
         if let Some(why) = self.complaint_of_texts(&matches.elements) {
             return Err(why);
+        }
+        if self.texts.as_ref().is_some_and(Vec::is_empty) && wanted.lacks_its_scope(found) {
+            return Err(format!("what {wanted} is within is not on {page}"));
         }
         match self.count {
             Some(expected) if expected != count => {
@@ -314,7 +335,8 @@ impl Replay<'_, '_> {
             Ok(_) => probe.rests_on_absence(),
             Err(_) => moment.settled,
         };
-        if is_unseen && self.dismiss(&moment, None)? {
+        // What the condition rules out may be the very message that a click would take away.
+        if is_unseen && !probe.sees_too_much(&moment.view) && self.dismiss(&moment, None)? {
             *wait = self.begin_wait(wait.question.clone());
             return self.next_to_judge(wait, Some(probe));
         }
@@ -345,6 +367,9 @@ impl Replay<'_, '_> {
 
     /// Likewise, with the reason why it does not. What the values alone decide takes no look.
     pub(super) fn judge_when_settled(&mut self, probe: &Probe) -> Result<Result<(), String>, Stop> {
+        if let Some(why) = &probe.unusable {
+            return Err(Trouble::Failed(format!("{why}, so the condition cannot be judged")).into());
+        }
         if probe.other_input.is_some() || !probe.uses_page {
             return Ok(probe.other_input.clone().map_or(Ok(()), Err));
         }

@@ -5,7 +5,7 @@ use super::wait::path_of;
 use super::{Cause, Replay, Stop};
 use crate::computer::{Element, Look};
 use crate::lists::{self, MAX_ITEMS};
-use crate::matching::{KnownRecord, Wanted};
+use crate::matching::{KnownRecord, Wanted, own_words};
 use crate::names::{quoted, tidy};
 use crate::terms::{Condition, Group, Rounds, Target};
 use crate::{Template, Trouble, Values};
@@ -46,7 +46,8 @@ impl Replay<'_, '_> {
     }
 
     fn run_for_each_item(&mut self, list: &Template, name: Option<&str>) -> Result<(), Stop> {
-        let items = lists::parse(&list.render(&self.values)).map_err(|why| Trouble::Failed(format!("{list} {why}")))?;
+        let items =
+            lists::parse(&lists::render(list, &self.values)).map_err(|why| Trouble::Failed(format!("{list} {why}")))?;
         for (number, item) in (1..).zip(&items) {
             let own = name.map(|name| item.values_as(name)).unwrap_or_default();
             self.run_round(round_in_words(number, items.len(), &item.texts().join(", ")), own)?;
@@ -68,22 +69,22 @@ impl Replay<'_, '_> {
 
     fn run_for_each_record(&mut self, target: &Target, name: &str) -> Result<(), Stop> {
         let wanted = self.own_target(target).with_text();
-        let at_start = self.records_at_start(&wanted)?;
-        if at_start.len() > MAX_ITEMS {
-            let why = format!("{} elements are {wanted}, and a group has at most {MAX_ITEMS} rounds", at_start.len());
-            return Err(Trouble::Failed(why).into());
-        }
         let mut kind = self.current.recovered.as_ref().unwrap_or(target).render(&self.values);
         if kind.role.is_some() || kind.has_selector() {
             // A record that is being edited may no longer show the words that it was found by.
             (kind.name, kind.text) = (None, None);
         }
         kind.nth = None;
+        let (at_start, of_its_kind) = self.records_at_start(&wanted, &self.wanted(&kind.literal()).with_text())?;
+        if at_start.len() > MAX_ITEMS {
+            let why = format!("{} elements are {wanted}, and a group has at most {MAX_ITEMS} rounds", at_start.len());
+            return Err(Trouble::Failed(why).into());
+        }
         let texts: Vec<String> = at_start.iter().map(|element| tidy(&element.text)).collect();
-        for (at, element) in at_start.iter().enumerate() {
+        for (at, (element, own_word)) in at_start.iter().zip(own_words(&texts, &of_its_kind)).enumerate() {
             let others = [&texts[..at], &texts[at + 1..]].concat();
             let mut record =
-                KnownRecord { kind: kind.clone(), handle: element.handle, text: texts[at].clone(), others };
+                KnownRecord { kind: kind.clone(), handle: element.handle, text: texts[at].clone(), others, own_word };
             let words = round_in_words(at + 1, texts.len(), &record.text);
             if at > 0 {
                 let twins_to_do = texts[at..].iter().filter(|text| **text == record.text).count();
@@ -95,9 +96,9 @@ impl Replay<'_, '_> {
         Ok(())
     }
 
-    /// All that `wanted` means on the settled page, once that is something.
-    fn records_at_start(&mut self, wanted: &Wanted) -> Result<Vec<Element>, Stop> {
-        let mut wait = self.begin_wait(Look { queries: vec![wanted.query()], ..Look::default() });
+    /// All that `wanted` means on the settled page, once that is something, with the texts of all of that `kind`.
+    fn records_at_start(&mut self, wanted: &Wanted, kind: &Wanted) -> Result<(Vec<Element>, Vec<String>), Stop> {
+        let mut wait = self.begin_wait(Look { queries: vec![wanted.query(), kind.query()], ..Look::default() });
         loop {
             let moment = self.next_clear(&mut wait)?;
             let matches = wanted.matches(&moment.view.found[0]);
@@ -111,7 +112,9 @@ impl Replay<'_, '_> {
             }
             if !matches.elements.is_empty() {
                 self.note_drift(matches.drift);
-                return Ok(matches.elements.into_iter().cloned().collect());
+                let of_its_kind = kind.matches(&moment.view.found[1]).elements;
+                let texts = of_its_kind.iter().map(|element| tidy(&element.text)).collect();
+                return Ok((matches.elements.into_iter().cloned().collect(), texts));
             }
             if moment.end.is_some() || self.step().optional {
                 self.current.target_missing = true;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::{Replay, StubUse};
 use crate::Trouble;
 use crate::computer::{PageRequest, RequestFilter, Response, StubAnswer, Stubs};
+use crate::secrets::mask_credentials;
 
 /// The stubs of one replay, with its values in place.
 pub(super) struct StubsInForce(Vec<StubInForce>);
@@ -46,7 +47,7 @@ impl Replay<'_, '_> {
         let mut stubs = Vec::new();
         for stub in self.plan.stubs {
             stubs.push(StubInForce {
-                words: stub.request.in_words(&self.values),
+                words: mask_credentials(&stub.request.in_words(&self.values)),
                 fits: Arc::new(stub.request.matcher(&self.values, self.plan.app_url)),
                 response: stub.response(&self.values).map_err(Trouble::Failed)?,
                 delay: stub.delay,

@@ -5,14 +5,17 @@ use crate::matching::Wanted;
 use crate::names::{Meaning, quoted, tidy};
 
 const CELL_ROLES: [&str; 4] = ["cell", "gridcell", "rowheader", "columnheader"];
+/// The roles of what shows a value in a cell.
+const FIELD_ROLES: [&str; 4] = ["textbox", "searchbox", "spinbutton", "combobox"];
 
 /// Headers, each with the text that a row is to have under it.
 pub(super) type WantedRow = Vec<(String, String)>;
 
-/// What to ask the page for: the table, then its rows, then their cells.
+/// What to ask the page for: the table, then its rows, then their cells and the fields in those.
 pub(super) fn query(table: &Wanted) -> Query {
     let rows = Filter { roles: vec!["row".into()], ..Filter::default() };
-    let cells = Filter { roles: CELL_ROLES.map(Into::into).into(), text: Some(String::new()), ..Filter::default() };
+    let roles = CELL_ROLES.into_iter().chain(FIELD_ROLES).map(Into::into).collect();
+    let cells = Filter { roles, text: Some(String::new()), ..Filter::default() };
     [table.query(), vec![rows, cells]].concat()
 }
 
@@ -25,7 +28,7 @@ fn rows_of<'a>(table: &Element, rows: &[Element], cells: &'a [Element]) -> Vec<V
     };
     let mut own: Vec<(Handle, Vec<&Element>)> =
         rows.iter().filter(is_own).map(|row| (row.handle, Vec::new())).collect();
-    for cell in cells {
+    for cell in cells.iter().filter(|it| CELL_ROLES.contains(&it.role.as_str())) {
         let around = cell.ancestors.iter().find(is_row);
         if let Some((_, cells)) = own.iter_mut().find(|(row, _)| Some(row) == around) {
             cells.push(cell);
@@ -58,7 +61,7 @@ pub(super) fn judge(table: &Element, found: &[Vec<Element>], wanted: &[WantedRow
             if row.len() != headers.len() {
                 return Err(format!("has {} cells in row {number}, under {} headers", row.len(), headers.len()));
             }
-            let shown = tidy(&row[column].text);
+            let shown = shown_in(row[column], cells);
             if shown != *text {
                 return Err(format!(
                     "has {} under {} in row {number}, not {}",
@@ -70,6 +73,13 @@ pub(super) fn judge(table: &Element, found: &[Vec<Element>], wanted: &[WantedRow
         }
     }
     Ok(())
+}
+
+/// The text of a cell, or the values of the fields in it. `all` has those among others.
+fn shown_in(cell: &Element, all: &[Element]) -> String {
+    let fields = all.iter().filter(|it| !it.password && it.value.is_some() && it.ancestors.contains(&cell.handle));
+    let values: Vec<&str> = fields.filter_map(|field| field.value.as_deref()).collect();
+    if values.is_empty() { tidy(&cell.text) } else { tidy(&values.join(" ")) }
 }
 
 /// A header may have decoration, such as the arrow of the column that is sorted by.

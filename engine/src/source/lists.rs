@@ -93,6 +93,44 @@ pub fn to_json(items: &[Item]) -> String {
     serde_json::to_string(items).expect("texts and tables of texts are JSON")
 }
 
+/// A list that is written out, with references in its items. `read` makes the template of one text. [`render`] fills it in.
+pub fn template_of(list: &Node, read: impl Fn(&Node) -> Result<Template, Diagnostic>) -> Result<Template, Diagnostic> {
+    let mut json = Template::literal("[");
+    let add_text = |json: &mut Template, text: &Node| {
+        json.push_text("\"");
+        json.append(read(text)?, within_json);
+        json.push_text("\"");
+        Ok::<_, Diagnostic>(())
+    };
+    for (at, item) in list.list()?.iter().enumerate() {
+        json.push_text(if at > 0 { "," } else { "" });
+        if !item.is_table() {
+            add_text(&mut json, item)?;
+            continue;
+        }
+        json.push_text("{");
+        for (at, entry) in item.entries()?.iter().enumerate() {
+            json.push_text(&format!("{}\"{}\":", if at > 0 { "," } else { "" }, within_json(entry.key())));
+            add_text(&mut json, entry)?;
+        }
+        json.push_text("}");
+    }
+    json.push_text("]");
+    Ok(json.at(list.span().clone()))
+}
+
+/// The value of a reference to a list, or of what [`template_of`] has made.
+pub fn render(list: &Template, values: &Values) -> String {
+    let is_written_out = matches!(list.pieces(values).next(), Some(super::template::Piece::Text(_)));
+    if is_written_out { list.render_with(values, within_json) } else { list.render(values) }
+}
+
+/// A text as it stands between the quotes of a JSON string.
+fn within_json(text: &str) -> String {
+    let quoted = serde_json::Value::from(text).to_string();
+    quoted[1..quoted.len() - 1].into()
+}
+
 /// Notes that the value with this name is a list.
 pub fn mark(values: &mut Values, name: &str) {
     if !is_list(values, name) {
@@ -119,7 +157,8 @@ pub fn refers_to_a_list(template: &Template, values: &Values) -> bool {
     lists_among(values).any(|list| template.refers_to_list(list))
 }
 
-fn lists_among(values: &Values) -> impl Iterator<Item = &str> {
+/// The names of the values that are lists.
+pub(crate) fn lists_among(values: &Values) -> impl Iterator<Item = &str> {
     values.get(LISTS).into_iter().flat_map(|names| names.split_whitespace())
 }
 

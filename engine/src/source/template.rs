@@ -351,7 +351,7 @@ impl Template {
         })
     }
 
-    fn render_with(&self, values: &Values, escape: impl Fn(&str) -> String) -> String {
+    pub(super) fn render_with(&self, values: &Values, escape: impl Fn(&str) -> String) -> String {
         let pieces = self.pieces(values).map(|piece| match piece {
             Piece::Text(text) => Cow::Borrowed(text),
             Piece::Value(value) => escape(&value).into(),
@@ -373,11 +373,21 @@ impl Template {
         }
     }
 
-    /// As a CSS selector in which values are only ever part of a name or a string.
+    /// As a CSS selector in which values are only ever part of a name or a string, or a place.
     pub(crate) fn render_css(&self, values: &Values) -> String {
         // The space ends the escape, and is no part of the selector.
-        let escape = |c: char| if c.is_ascii_alphabetic() { c.into() } else { format!("\\{:06x} ", u32::from(c)) };
-        self.render_with(values, |value| value.chars().map(escape).collect())
+        let escape =
+            |c: char| -> String { if c.is_ascii_alphabetic() { c.into() } else { format!("\\{:06x} ", u32::from(c)) } };
+        let mut selector = String::new();
+        for piece in self.pieces(values) {
+            match piece {
+                Piece::Text(text) => selector.push_str(text),
+                // As in `:nth-child(2)`.
+                Piece::Value(number) if selector.ends_with('(') && number.parse::<u32>().is_ok() => selector += &number,
+                Piece::Value(value) => selector.extend(value.chars().map(escape)),
+            }
+        }
+        selector
     }
 
     /// As a regular expression in which values match only themselves.

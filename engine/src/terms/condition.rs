@@ -113,6 +113,15 @@ impl Value for InputValues {
 }
 
 impl InputValues {
+    /// The first value that is compared with `true` or `false`, and says neither yes nor no, in words.
+    pub(crate) fn no_flag(&self, values: &Values) -> Option<String> {
+        self.0.iter().find_map(|(reference, wanted)| {
+            let value = reference.render(values);
+            let is_no_flag = wanted.to_string().parse::<bool>().is_ok() && crate::lists::yes_or_no(&value).is_none();
+            is_no_flag.then(|| format!("{reference} is {}, which is neither yes nor no", quoted(&value)))
+        })
+    }
+
     /// The first value that is not as it has to be, in words.
     pub fn unmet(&self, values: &Values) -> Option<String> {
         self.0.iter().find_map(|(reference, wanted)| {

@@ -17,10 +17,26 @@ impl Check {
     }
 
     fn for_each_item(mut self, values: &Values) -> Result<Vec<Self>, String> {
-        let (own, _) = self.own_templates_and_entries();
-        if own.iter().any(|template| refers_to_a_list(template, values)) {
-            // Its entries are then about the same item.
-            return spread(&self, Self::templates_mut, values);
+        let assertions = std::mem::take(&mut self.text);
+        let (of_source, _) = self.own_templates_and_entries();
+        if of_source.iter().any(|template| refers_to_a_list(template, values)) {
+            // Its assertions and entries are then about the same item.
+            return spread(&Self { text: assertions, ..self }, Self::templates_mut, values);
+        }
+
+        // Each assertion stands by itself, so that an empty list takes no other with it.
+        let mut checks = Vec::new();
+        let mut has_lists = false;
+        for mut assertion in assertions {
+            if template_of(&mut assertion).is_some_and(|template| refers_to_a_list(template, values)) {
+                has_lists = true;
+                checks.extend(spread(&Self { text: vec![assertion], ..self.clone() }, Self::templates_mut, values)?);
+            } else {
+                self.text.push(assertion);
+            }
+        }
+        if has_lists && self.text.is_empty() && !(checks.is_empty() && self.asks_more_than_text()) {
+            return Ok(checks);
         }
         match &mut self.source {
             Source::Changes(changes) => changes.spread_entries(values)?,
@@ -30,7 +46,19 @@ impl Check {
             }
             _ => {}
         }
-        Ok(vec![self])
+        checks.push(self);
+        Ok(checks)
+    }
+
+    fn asks_more_than_text(&self) -> bool {
+        let of_source = match &self.source {
+            Source::File(_) => false,
+            Source::Command { exit, .. } => *exit != 0,
+            Source::Http { status, .. } => status.is_some(),
+            Source::Sqlite { rows, .. } | Source::Server { rows, .. } => rows.is_some(),
+            Source::Csv { .. } | Source::Changes(_) => true,
+        };
+        of_source || self.exists.is_some() || self.count.is_some()
     }
 
     fn templates_mut(&mut self) -> Vec<&mut Template> {
@@ -42,13 +70,7 @@ impl Check {
     /// The strings of the check itself, and those of its `rows` or of the entries of its `changes`.
     fn own_templates_and_entries(&mut self) -> (Vec<&mut Template>, Vec<&mut Template>) {
         let mut own = Vec::from_iter(&mut self.json);
-        for assertion in &mut self.text {
-            match assertion {
-                Assertion::Equals(it) | Assertion::Contains(it) | Assertion::NotContains(it) => own.push(it),
-                Assertion::Matches(it) | Assertion::Sha256(it) => own.push(it),
-                Assertion::Lines(_) | Assertion::Unchanged(_) => {}
-            }
-        }
+        own.extend(self.text.iter_mut().filter_map(template_of));
         let mut of_entries = Vec::new();
         match &mut self.source {
             Source::File(subject) | Source::Command { command: subject, .. } => own.push(subject),
@@ -68,5 +90,13 @@ impl Check {
             }
         }
         (own, of_entries)
+    }
+}
+
+fn template_of(assertion: &mut Assertion) -> Option<&mut Template> {
+    match assertion {
+        Assertion::Equals(it) | Assertion::Contains(it) | Assertion::NotContains(it) => Some(it),
+        Assertion::Matches(it) | Assertion::Sha256(it) => Some(it),
+        Assertion::Lines(_) | Assertion::Unchanged(_) => None,
     }
 }

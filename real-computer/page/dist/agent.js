@@ -805,11 +805,11 @@ DESCRIBING),...described,textOf(element,80)],markup:[...valuesOf2(MARKUP),submit
 text))?Number(text):void 0;function numberBeside(element){if(roleOf(element)!=="slider"||element instanceof HTMLInputElement)
 return void 0;const rail=element.parentElement;for(const beside of[rail?.nextElementSibling,rail?.previousElementSibling]){
 const shown=beside instanceof HTMLInputElement?beside.value:beside&&textOf(beside,MAX_TEXT2);const number=numberIn(shown??
-null);if(number!==void 0)return number}return void 0}function describePart(element){const told=numberIn(ariaOf(element,"\
-aria-valuenow"));const input=element instanceof HTMLInputElement?element:void 0;const lines=element instanceof HTMLElement?
-element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(element,MAX_TEXT2),first_line:lines.length>
-1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute("placeholder")??ariaOf(element,"aria\
--placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,number:told??numberBeside(element),tells_number:told!==
+null);if(number!==void 0)return number}return void 0}function describePart(element){const input=element instanceof HTMLInputElement?
+element:void 0;const told=numberIn(ariaOf(element,"aria-valuenow")??(input?.role==="spinbutton"?input.value:null));const lines=element instanceof
+HTMLElement?element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(element,MAX_TEXT2),first_line:lines.
+length>1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute("placeholder")??ariaOf(element,
+"aria-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,number:told??numberBeside(element),tells_number:told!==
 void 0,expanded:ariaOf(element,"aria-expanded")==="true",focused:holds(element,focused())}}function describeWithoutPopups(control,popups){
 const element=describe(control,MAX_TEXT2);const inner=popups.filter(popup=>popup!==control&&holds(control,popup));const isInPopup2=part=>inner.
 some(popup=>holds(popup,part));if(inner.length>0)element.text=textOf(control,MAX_TEXT2,text=>!isInPopup2(text.parentElement));
@@ -1344,12 +1344,13 @@ clearCache();if(hovered)tell({pointed_at:introduce(elementMeantBy(hovered))})}va
 event.detail?1:-1,chooser:event=>noteChooser(event.relatedTarget),picker:()=>recordUnsupported("file_picker",latestElement2()??
 document.body),"pointing-sends":onPointingSends,leaves:()=>tell("leaves_by_script")};var PANEL_DELAY=150;var panelTimer=0;
 var isRecording=false;var scriptedEvents=0;function startRecording(){askHooks("recording");isRecording=true;watchDocument()}
-function beforeGesture(){clearCache();noteSecretFields()}function onLeaving(){clearCache();endPress();flushRecording()}function watchDocument(){
-if(!isRecording)return;listen();observer2.observe(document,{subtree:true,childList:true,attributes:true,characterData:true})}
-function listen(){listenForPanel();for(const type of["pointerdown","keydown"])addEventListener(type,beforeGesture,{capture:true,
-passive:true});for(const type in HOOK_LISTENERS)addEventListener(`${CHANNEL}-${type}`,HOOK_LISTENERS[type]);for(const type in LISTENERS)
-addEventListener(type,onEvent2,{capture:true,passive:true});for(const type of["load","pageshow","popstate","transitionen\
-d","animationend"]){addEventListener(type,notePageChange,true)}addEventListener("scroll",onScroll,{capture:true,passive:true});
+function beforeGesture(){clearCache();noteSecretFields()}function onResize(){noteOtherCause();notePageChange()}function onLeaving(){
+clearCache();endPress();flushRecording()}function watchDocument(){if(!isRecording)return;listen();observer2.observe(document,
+{subtree:true,childList:true,attributes:true,characterData:true})}function listen(){listenForPanel();for(const type of["\
+pointerdown","keydown"])addEventListener(type,beforeGesture,{capture:true,passive:true});for(const type in HOOK_LISTENERS)
+addEventListener(`${CHANNEL}-${type}`,HOOK_LISTENERS[type]);for(const type in LISTENERS)addEventListener(type,onEvent2,{
+capture:true,passive:true});for(const type of["load","pageshow","popstate","transitionend","animationend"]){addEventListener(
+type,notePageChange,true)}addEventListener("scroll",onScroll,{capture:true,passive:true});addEventListener("resize",onResize);
 addEventListener("pagehide",onLeaving);addEventListener("blur",onLeaving)}var observer2=new MutationObserver(all=>{const records=all.
 filter(record=>!isPanel(record.target)&&!isPanel(record.addedNodes[0]));if(records.length===0)return;if(records.some(record=>record.
 target===document))listen();clearCache();const isPrompted=askHooks("prompted")??true;noteOrigin(records,isPrompted);noteAddedNodes(

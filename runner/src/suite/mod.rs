@@ -134,7 +134,7 @@ impl Case {
     pub(crate) fn derive(&self, values: &mut Values) {
         for derived in self.derived() {
             if derived.template.is_ready(values) && !values.contains_key(&derived.name) {
-                values.insert(derived.name.clone(), derived.template.render(values));
+                values.insert(derived.name.clone(), derived.render(values));
             }
         }
     }

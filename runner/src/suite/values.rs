@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use teachreplay_engine::lists::TextOrList;
+use teachreplay_engine::lists::{self, TextOrList};
 use teachreplay_engine::model::{Input, Skill};
 use teachreplay_engine::source::{Node, Shape, TemplateOrEnv, Value};
 use teachreplay_engine::template::{has_value, is_name};
@@ -19,6 +19,14 @@ const MAX_GROWTH: usize = 64 << 10;
 pub(crate) struct Derived {
     pub name: String,
     pub template: Template,
+    /// Whether it is written as a list.
+    is_list: bool,
+}
+
+impl Derived {
+    pub fn render(&self, values: &Values) -> String {
+        if self.is_list { lists::render(&self.template, values) } else { self.template.render(values) }
+    }
 }
 
 /// A table of `vars` or `inputs`. Its entries are kept as they are written, for errors to point at.
@@ -73,17 +81,17 @@ pub(super) fn derived(entries: &[&Node], values: &Values, skill: &Skill) -> Resu
             waiting.push((entry, from_env));
             continue;
         }
-        // The items of a list refer to no other values.
-        let Ok(text) = entry.scalar() else { continue };
-        if !text.contains("{{") {
+        if !entry.span().text().contains("{{") {
             continue;
         }
         // No error may quote a part of a password.
         let is_secret = skill.input(entry.key()).is_some_and(|input| input.secret);
-        let template = match Template::parse_value(text, &known) {
+        let read =
+            |text: &Node| Template::parse_value(text.scalar()?, &known).map_err(|near_miss| near_miss.at(text.span()));
+        let template = match if entry.list().is_ok() { lists::template_of(entry, read) } else { read(entry) } {
             Ok(template) => template,
             Err(_) if is_secret => continue,
-            Err(near_miss) => return Err(near_miss.at(entry.span())),
+            Err(near_miss) => return Err(near_miss),
         };
         if let Some(name) = template.names().into_iter().find(|name| *name != UNIQUE && !has_value(values, name)) {
             let error = entry.error(format!("`{{{{{name}}}}}` is read by a step, so a case cannot start with it"));
@@ -103,7 +111,7 @@ pub(super) fn derived(entries: &[&Node], values: &Values, skill: &Skill) -> Resu
             return Err(entry.error(format!("its references make this grow by more than {} KiB", MAX_GROWTH >> 10)));
         }
         lengths.insert(entry.key(), entry.span().text().len() + growth);
-        ordered.push(Derived { name: entry.key().into(), template });
+        ordered.push(Derived { name: entry.key().into(), template, is_list: entry.list().is_ok() });
     }
     Ok(ordered)
 }

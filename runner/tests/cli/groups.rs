@@ -88,3 +88,71 @@ fn a_phone_is_one_for_its_case_alone_and_firefox_names_its_limit() {
     project.run(&["run", "-j1"]).exits(0).passes(2);
     project.run(&["run", "--browser", "firefox"]).exits(3).passes(1).mentions("/message", "a limit of Firefox");
 }
+
+#[test]
+fn a_record_that_moves_into_the_row_of_another_gets_none_of_its_steps() {
+    let body = "<table id=t></table><script>
+        const orders = ['1001 Ann Open Oslo', '1002 Bob Open Oslo'];
+        t.innerHTML = orders.map((_, at) => `<tr><td></td><td><button onclick='archive(${at})'>Archive</button>`).join('');
+        const draw = () => [...t.rows].forEach((row, at) => orders[at] ? row.cells[0].textContent = orders[at] : row.remove());
+        const archive = (at) => save(orders.splice(at, 1)[0]).then(draw);
+        draw();</script>";
+    let archive = "{ click = { role = 'button', within = 'row' }, optional = true }";
+    let each = format!("{{ each = {{ role = 'row', text = 'Ann' }}, as = 'row', step = [{archive}, {archive}] }}");
+    let keys = "skill.success.text = 'Saved'\ntruth = [{ file = 'log.txt', equals = '1001 Ann Open Oslo' }]";
+    Project::on_page(body, &each, keys).run(&["run"]).exits(0);
+}
+
+#[test]
+fn an_empty_list_takes_no_other_assertion_with_it() {
+    let keys = "skill.inputs = { added.default = ['b'], removed.default = [] }\nskill.success.text = 'Saved'\n\
+        truth = [{ file = 'log.txt', contains = '{{added}}', not_contains = '{{removed}}', within = '100ms' }]";
+    let project = Project::on_page("<button onclick=\"save('a')\">Go</button>", &click("Go"), keys);
+    project.run(&["run"]).exits(1).has("/truth", "broken");
+}
+
+#[test]
+fn whenever_leaves_the_message_that_a_condition_rules_out() {
+    let body = "<button onclick='m.hidden = false'>Go</button>
+        <p id=m role=alert hidden>Save failed <button onclick='m.hidden = true'>Close</button>";
+    for success in ["no_text = 'Save failed'", "gone.role = 'alert'"] {
+        let keys = format!("skill.whenever = [{}]\nskill.success.{success}", click("Close"));
+        Project::on_page(body, &click("Go"), &keys).run(&["run"]).exits(1).has("/failure/cause", "success-unmet");
+    }
+}
+
+#[test]
+fn a_branch_that_cannot_be_judged_is_an_error() {
+    for condition in ["{ visible.role = 'button', count = '{{odd}}' }", "{ input.odd = true }"] {
+        let step = format!("{{ unless = {condition}, step = [{}] }}", click("Go"));
+        let keys = "skill.inputs.odd.default = 'on'\nskill.success.text = 'Saved'";
+        Project::on_page("<button onclick=\"save('a')\">Go</button>", &step, keys).run(&["run"]).exits(3);
+    }
+}
+
+#[test]
+fn a_password_among_the_items_of_a_list_reaches_no_report() {
+    let keys = "skill.inputs.users.default = [{ name = 'ann', password = 'opensesame' }]\nskill.success.text = 'a'";
+    let project = Project::on_page("", &format!("{{ each = '{{{{users}}}}', step = [{}] }}", click("Go")), keys);
+    let ran = project.run(&["run"]).exits(1);
+    assert!(!(ran.stdout + &project.contents(".teachreplay")).contains("opensesame"));
+}
+
+#[test]
+fn a_stub_answers_a_shared_worker_too() {
+    let body = "<button onclick=\"new SharedWorker(window.URL.createObjectURL(new Blob([code]))).port.onmessage = ({ data }) => out.append(data)\">Go</button>
+        <p id=out></p><script>const code = `onconnect = async ({ ports }) =>
+          ports[0].postMessage(await (await fetch('${location.origin}/log', { method: 'POST', body: 'a' })).text())`</script>";
+    let keys = "stub = [{ request = 'POST /log', body = 'Stubbed' }]\nskill.success.text = 'Stubbed'";
+    Project::on_page(body, &click("Go"), keys).run(&["run"]).exits(0);
+}
+
+#[test]
+fn a_cell_with_a_field_shows_its_value() {
+    let body = "<table><tr><th>Item<th>Count<tr><td>Pen<td><input type=number value=5></table>";
+    for (count, code) in [("5", 0), ("", 1)] {
+        let keys =
+            format!("skill.success = {{ visible.role = 'table', rows = [{{ Item = 'Pen', Count = '{count}' }}] }}");
+        Project::on_page(body, "", &keys).run(&["run"]).exits(code);
+    }
+}

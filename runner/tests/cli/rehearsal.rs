@@ -131,6 +131,21 @@ fn terms_that_have_to_be_scrolled_are_scrolled() {
 }
 
 #[test]
+fn so_are_terms_in_a_text_area_ahead_of_a_field() {
+    let lesson = Lesson::on(&format!(
+        "<textarea id=terms readonly aria-label=Terms onscroll=\"$('who').disabled &&= scrollTop + clientHeight < scrollHeight - 2\">{}</textarea>
+         <input id=who aria-label=Name disabled> <button id=go onclick=\"save($('who').value)\">Sign</button>",
+        "A term.\n".repeat(50)
+    ));
+    let ran = lesson.teach("Ann", |person| {
+        person.until("(terms.scrollTop = 9999) && !who.disabled");
+        person.click("#who").types("Ann").click("#go").sees("Saved");
+    });
+    ran.exits(0);
+    lesson.replays(&["name=Bob"], "Bob");
+}
+
+#[test]
 fn a_price_in_a_button_is_found_out_by_another_value() {
     let lesson = Lesson::on(
         "<label>Seats <input id=seats oninput=\"$('go').textContent = `Book for ${value * 12} EUR`\"></label>

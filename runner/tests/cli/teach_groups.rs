@@ -88,11 +88,11 @@ fn a_slider_that_only_shows_its_number_is_filled() {
 #[test]
 fn the_arrows_of_a_spin_button_that_takes_no_typing_are_a_fill() {
     let lesson = Lesson::on(
-        "<label for=n>Seats</label> <span><input id=n role=spinbutton value=0 aria-valuenow=0
+        "<label for=n>Seats</label> <span><input id=n role=spinbutton value=0
            onkeydown='event.preventDefault(); turn({ ArrowUp: 1, ArrowDown: -1 }[event.key] ?? 0)'
            onbeforeinput='event.preventDefault()'><a id=up tabindex=-1 aria-hidden=true onclick='turn(1)'>▲</a></span>
          <p><button id=go onclick=\"save($('n').value)\">Book</button>
-         <script>const turn = (by) => $('n').ariaValueNow = $('n').value = Number($('n').value) + by</script>",
+         <script>const turn = (by) => $('n').value = Number($('n').value) + by</script>",
     );
     let ran = lesson.teach("1", |person| {
         person.click("#up").click("#go").sees("Saved");
@@ -113,4 +113,21 @@ fn a_field_is_copied_with_its_blanks() {
     ran.exits(0);
     assert!(lesson.skill().contains("value = \"{{copied}}\""), "{}", lesson.skill());
     lesson.replays(&[], "[a b ]");
+}
+
+#[test]
+fn a_suggestion_is_chosen_by_what_was_typed() {
+    let lesson = Lesson::on(
+        "<label>Airport <input id=to></label><ul id=all style='position: absolute; background: white'></ul>
+         <button id=go onclick=\"save($('to').value)\">Search</button><script>
+         const airports = ['Oslo (OSL)', 'Bergen (BGO)', 'Bodø (BOO)'];
+         const suggest = (found) => $('all').innerHTML = found.map((it) => `<li><div class=hint>${it}</div>`).join('');
+         $('to').oninput = () => suggest(airports.filter((it) => it.includes($('to').value)));
+         $('all').onclick = ({ target }) => { $('to').value = target.textContent; suggest([]) };</script>",
+    );
+    let ran = lesson.teach("Oslo (OSL)", |person| {
+        person.click("#to").types("OSL").click(".hint").click("#go").sees("Saved");
+    });
+    ran.exits(0);
+    lesson.replays(&["airport=BGO"], "Bergen (BGO)");
 }

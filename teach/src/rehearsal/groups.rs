@@ -29,7 +29,9 @@ fn groups_at(plan: &Plan, at: usize) -> Vec<RecordedGroup> {
                 && columns_of(&recorded[..count], length).iter().any(Column::picks_records)
                 && ticks_in_one_list(&steps[..count], length, &plan.trajectory.inputs)
         };
-        groups.extend((2..).take_while(fits).last().map(each));
+        // Two rounds that differ in their values too may well be two different things.
+        let is_a_list = |rounds: &usize| *rounds > 2 || columns_of(&recorded[..length * rounds], length).len() == 1;
+        groups.extend((2..).take_while(fits).last().filter(is_a_list).map(each));
     }
     groups.retain(|group| group.fits(recorded) && !recorded[..group.length()].iter().any(|step| step.is_popup));
     groups

@@ -4,7 +4,8 @@
 use teachreplay_engine::actions::values;
 use teachreplay_engine::computer::recording::GestureKind;
 use teachreplay_engine::computer::{Kind, Widget};
-use teachreplay_engine::names::{tidy, whole_words};
+use teachreplay_engine::model::PlainTarget;
+use teachreplay_engine::names::{has_words, tidy, whole_words};
 
 use super::journal::Gesture;
 
@@ -23,6 +24,8 @@ pub(super) struct Worked {
 pub(super) enum Intent {
     Select(Vec<String>),
     Fill(String),
+    /// These words were typed, and the next gesture clicks the one suggestion that has them, which this means.
+    Suggest(String, Box<PlainTarget>),
 }
 
 /// What the first of `gestures`, which all work one control, come to.
@@ -33,7 +36,9 @@ pub(super) fn worked_by(gestures: &[&Gesture]) -> Option<Worked> {
         "slider" => slider(gestures),
         "spinbutton" if first.subject.element.handle != control.handle => spin_button(gestures),
         "group" | "generic" if first.result.control.as_ref().is_some_and(|it| it.fields.len() > 1) => boxes(gestures),
-        _ if control.kind == Kind::Field => calendar(gestures).or_else(|| list(gestures)),
+        _ if control.kind == Kind::Field => {
+            calendar(gestures).or_else(|| suggestion(gestures)).or_else(|| list(gestures))
+        }
         _ => list(gestures),
     }
 }
@@ -88,6 +93,39 @@ fn calendar(gestures: &[&Gesture]) -> Option<Worked> {
     // A field that shows more than a day, such as a time or a second day, takes that as it is typed.
     let value = if values::shows_day(open, shown, &day) { Some(day) } else { (!field.read_only).then(|| shown.into()) };
     Some(Worked { intent: Intent::Fill(value?), count: last + 1 })
+}
+
+/// A field for free text offers suggestions. Where the typed words single one out, they are the value, and not its label.
+fn suggestion(gestures: &[&Gesture]) -> Option<Worked> {
+    let count = gestures.iter().position(|gesture| gesture.seen.part.is_some())?;
+    let (typing, pick) = (gestures[..count].last()?, gestures[count]);
+    let typed = typing.result.value.as_deref().filter(|_| matches!(typing.seen.kind, GestureKind::Edit))?;
+    let label = pick_of(pick).filter(|label| label != typed && has_words(label, typed))?;
+    let rivals = values::option_labels(pick.seen.open.as_ref()?).into_iter().filter(|it| has_words(it, typed));
+    let is_free_text = matches!(typing.subject.element.role.as_str(), "textbox" | "searchbox");
+    let is_click = matches!(pick.seen.kind, GestureKind::Click(_));
+    if !is_free_text
+        || !is_click
+        || rivals.count() > 1
+        || !gestures[..count - 1].iter().all(|it| only_opens_or_moves(it))
+    {
+        return None;
+    }
+    // Words alone could be anywhere on the page.
+    let others = pick.subject.facts.other_aims.iter().map(|aim| &aim.target);
+    let own = pick
+        .subject
+        .target
+        .iter()
+        .chain(others)
+        .find(|it| it.label() == label && (it.role.is_some() || it.css.is_some()))?;
+    let target = PlainTarget {
+        role: own.role.clone(),
+        css: own.css.clone(),
+        text: Some(typed.into()),
+        ..PlainTarget::default()
+    };
+    Some(Worked { intent: Intent::Suggest(typed.into(), target.into()), count })
 }
 
 fn list(gestures: &[&Gesture]) -> Option<Worked> {

@@ -42,10 +42,12 @@ pub(super) struct StepBuilder<'a> {
     pub steps: Vec<Folded>,
     /// Whether the last step has left a list or a calendar open, which its replay closes.
     pub left_open: bool,
+    /// The suggestion that the next gesture clicks, by the words that were typed for it.
+    suggestion: Option<PlainTarget>,
 }
 
 pub(super) fn fold(journal: &[Entry], mends: &[Mend]) -> Vec<Folded> {
-    let mut folder = StepBuilder { journal, mends, at: 0, steps: Vec::new(), left_open: false };
+    let mut folder = StepBuilder { journal, mends, at: 0, steps: Vec::new(), left_open: false, suggestion: None };
     while let Some(entry) = journal.get(folder.at) {
         let count = match &entry.done {
             Done::Step { step, is_secret } => {
@@ -78,7 +80,13 @@ impl<'a> StepBuilder<'a> {
         let on_control = self.gestures_on_control();
         let worked = worked_by(&on_control).filter(|_| !self.reads(Reading::Apart));
         let Some((worked, control)) = worked.zip(gesture.control.as_ref()) else {
-            self.add_gesture(gesture);
+            match self.suggestion.take() {
+                Some(target) => {
+                    let subject = Subject { target: Some(target), choices: Vec::new(), ..gesture.subject.clone() };
+                    self.push_on(&subject, "clicked", |target| RecordedAction::Click { target });
+                }
+                None => self.add_gesture(gesture),
+            }
             self.left_open = false;
             return 1;
         };
@@ -88,9 +96,12 @@ impl<'a> StepBuilder<'a> {
         if self.last_is_on(control, |action| matches!(action, RecordedAction::Fill { .. })) {
             self.take_back();
         }
+        if let Intent::Suggest(_, target) = &intent {
+            self.suggestion = Some(*target.clone());
+        }
         let step = self.push_on(control, "worked", |target| match intent {
             Intent::Select(values) => RecordedAction::Select { target, values },
-            Intent::Fill(value) => RecordedAction::Fill { target, value },
+            Intent::Fill(value) | Intent::Suggest(value, _) => RecordedAction::Fill { target, value },
         });
         step.is_secret = is_secret;
         if let Some(open) = on_control[..count].iter().rev().find_map(|gesture| gesture.seen.open.as_ref()) {

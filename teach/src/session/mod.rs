@@ -220,7 +220,12 @@ impl TeachSession {
 
     /// The last text in view of what the teacher had scrolled ahead of a step.
     pub(crate) fn scrolled_past(&self, step: &PlannedStep) -> Option<Aim> {
-        let subject = self.journal.entries[step.entries.start].gesture()?.scrolled_past.as_ref()?;
+        let up_to_it = &self.journal.entries[..=step.entries.start];
+        let element = up_to_it.last()?.gesture()?.seen.element;
+        // The click that has put the caret into a field is no step.
+        let mut on_it =
+            up_to_it.iter().rev().map_while(|entry| entry.gesture().filter(|it| it.seen.element == element));
+        let subject = on_it.find_map(|gesture| gesture.scrolled_past.as_ref())?;
         Some(Aim { target: subject.target.clone()?, choices: Vec::new() })
     }
 

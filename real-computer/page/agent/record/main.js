@@ -105,6 +105,12 @@ function beforeGesture() {
   noteSecretFields();
 }
 
+/** Another size may show other controls, which no hover has revealed. */
+function onResize() {
+  noteOtherCause();
+  notePageChange();
+}
+
 function onLeaving() {
   clearCache();
   endPress();
@@ -129,6 +135,7 @@ function listen() {
     addEventListener(type, notePageChange, true);
   }
   addEventListener("scroll", onScroll, { capture: true, passive: true });
+  addEventListener("resize", onResize);
   addEventListener("pagehide", onLeaving);
   addEventListener("blur", onLeaving);
 }

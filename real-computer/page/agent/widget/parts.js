@@ -31,8 +31,8 @@ function numberBeside(element) {
 
 /** @type {(element: Element) => Runner.WidgetPart} */
 export function describePart(element) {
-  const told = numberIn(ariaOf(element, "aria-valuenow"));
   const input = element instanceof HTMLInputElement ? element : undefined;
+  const told = numberIn(ariaOf(element, "aria-valuenow") ?? (input?.role === "spinbutton" ? input.value : null));
   const lines = element instanceof HTMLElement ? element.innerText.split("\n").filter((line) => line.trim()) : [];
   return {
     element: describe(element, MAX_TEXT),

@@ -327,6 +327,10 @@ impl Driver for Cdp {
             }
             self.apply_interception(&session);
         }
+        // Only a shared worker knows this command.
+        for worker in self.workers.clone() {
+            self.apply_interception(&worker);
+        }
     }
 
     fn begin_intercepting_path(&mut self, tab: &FrameId, path: &str) {

@@ -11,9 +11,13 @@ impl Cdp {
         !self.attached && self.setup.user != User::Teacher
     }
 
-    pub(super) fn on_worker_attached(&mut self, session: &str) {
+    pub(super) fn on_worker_attached(&mut self, session: &str, is_shared: bool) {
         self.workers.insert(session.into());
         self.post(session, "Network.enable", self.network_params());
+        // The requests of a dedicated worker are paused with those of its page.
+        if is_shared {
+            self.apply_interception(session);
+        }
         // A worker may start others.
         self.watch_targets(session);
         self.let_worker_start(session);
@@ -41,6 +45,9 @@ impl Cdp {
             _ => {
                 if let Some(name) = method.strip_prefix("Network.") {
                     self.on_worker_network(session, name, params);
+                } else if let Some(name) = method.strip_prefix("Fetch.") {
+                    let paused = self.on_paused(session, name, params);
+                    self.events.push(paused);
                 }
             }
         }

@@ -135,6 +135,7 @@ impl Recorder {
         if let Some(main) = state.tabs.last().and_then(|tab| state.frames.get(tab)) {
             page.url.clone_from(&main.url);
         }
+        page.viewport = state.tabs.last().and_then(|tab| self.pages.get(tab)?.viewport);
         for frame in state.page_frames() {
             if let Some(own) = self.pages.get(&frame) {
                 page.lines.extend(own.lines.iter().cloned());

@@ -62,10 +62,12 @@ struct Unfolder<'a> {
     lines: Vec<Line>,
     /// How many blocks the next command stands in.
     depth: usize,
+    /// How many commands all rounds have had, those that were taken back too.
+    work: usize,
 }
 
 pub(super) fn unfold(commands: &[Value]) -> Vec<Line> {
-    let mut unfolder = Unfolder { commands, variables: HashMap::new(), lines: Vec::new(), depth: 0 };
+    let mut unfolder = Unfolder { commands, variables: HashMap::new(), lines: Vec::new(), depth: 0, work: 0 };
     unfolder.add_all(0, commands.len());
     unfolder.lines
 }
@@ -130,9 +132,13 @@ impl<'a> Unfolder<'a> {
     }
 
     fn add_round(&mut self, at: usize, end: usize) -> Result<(), &'static str> {
+        self.work += end - at;
+        if self.work > MAX_LINES {
+            return Err("it has too many rounds");
+        }
         self.add_own(at, Translation::Round);
         self.add_all(at + 1, end);
-        if self.lines.len() > MAX_LINES { Err("it has too many rounds") } else { Ok(()) }
+        Ok(())
     }
 
     fn add_times(&mut self, at: usize, end: usize) -> Result<(), &'static str> {
