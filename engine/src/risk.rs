@@ -1,7 +1,7 @@
 //! Which steps delete, pay, send or cannot be undone, as far as their words tell.
 
 pub use crate::computer::limits::{GuessLimits, RedLine};
-use crate::names::whole_words;
+use crate::names::{Meaning, has_words, whole_words};
 
 /// A risk, with the words that announce it.
 struct Risk {
@@ -58,6 +58,14 @@ fn announced(risks: &[Risk], text: &str) -> Option<&'static str> {
         if unspaced { text.contains(word) } else { whole_words(&text, word).next().is_some() }
     };
     risks.iter().find(|risk| risk.words.iter().any(has)).map(|risk| risk.name)
+}
+
+/// Whether a control with this name turns a question down, which is safe whatever it asks.
+pub fn declines(name: &str) -> bool {
+    const ANSWERS: [&str; 4] = ["close", "cancel", "no", "×"];
+    const PHRASES: [&str; 6] = ["not now", "no thanks", "dismiss", "later", "skip", "decline"];
+    let answer = Meaning::of(name).words;
+    ANSWERS.contains(&answer.as_str()) || PHRASES.iter().any(|phrase| has_words(&answer.to_lowercase(), phrase))
 }
 
 /// What a control with this label risks, as in `deletes`.

@@ -1,6 +1,6 @@
 //! How alike two names are in meaning, as far as words can tell without a model. It only orders guesses.
 
-use teachreplay_engine::names::{Meaning, has_words, words_in};
+use teachreplay_engine::names::{has_words, words_in};
 
 /// The share in a likeness of the words that were lost. The rest is that of the words that were added.
 const LOST_WORDS: f64 = 0.6;
@@ -226,14 +226,6 @@ pub(crate) fn says_any(name: &str, phrases: &[&str]) -> bool {
 /// Whether a line of a page says that something did not work.
 pub(crate) fn complains(line: &str) -> bool {
     says_any(line, &COMPLAINTS)
-}
-
-/// Whether a control with this name turns a question down, which is safe whatever it asks.
-pub(crate) fn declines(name: &str) -> bool {
-    const ANSWERS: [&str; 4] = ["close", "cancel", "no", "×"];
-    const PHRASES: [&str; 6] = ["not now", "no thanks", "dismiss", "later", "skip", "decline"];
-    let answer = Meaning::of(name).words;
-    ANSWERS.contains(&answer.as_str()) || says_any(&answer, &PHRASES)
 }
 
 #[cfg(test)]

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{Element, Hints, PageRequest, RequestFilter};
 use teachreplay_engine::model::{Step, Target};
+use teachreplay_engine::risk::declines;
 use teachreplay_engine::risk::{GuessLimits, RedLine};
 use teachreplay_engine::{Values, risk};
 
 use crate::facts::fingerprint::Fingerprints;
 use crate::facts::steps::{anchors_of, label};
-use crate::facts::words::{CONFIRMERS, Words, declines, says_any};
+use crate::facts::words::{CONFIRMERS, Words, says_any};
 use crate::gates::red_lines::{RedLines, Taught, is_list};
 use crate::patches::candidate::{Version, presses, sets_a_field};
 

@@ -7,6 +7,7 @@ use teachreplay_engine::computer::Kind;
 use teachreplay_engine::model::{Condition, Step, Target};
 use teachreplay_engine::names::has_words;
 use teachreplay_engine::risk::RedLine;
+use teachreplay_engine::risk::declines;
 use teachreplay_engine::{Diagnostic, Template, Values};
 use teachreplay_reports::Truth;
 
@@ -14,7 +15,7 @@ use crate::facts::case::CaseRun;
 use crate::facts::fingerprint::Fingerprints;
 use crate::facts::page::TrialPage;
 use crate::facts::steps::{anchors_of, label, references_in};
-use crate::facts::words::{Words, declines};
+use crate::facts::words::Words;
 use crate::gates::red_lines::{RedLines, Taught, is_list};
 use crate::patches::candidate::{Version, presses, sets_a_field};
 use crate::patches::{Patch, Patches, Which};

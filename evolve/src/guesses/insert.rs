@@ -3,6 +3,7 @@
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::Kind;
 use teachreplay_engine::model::{Dialog, Target};
+use teachreplay_engine::risk::declines;
 
 use super::scene::{Scene, Sought};
 use super::targets::target_for_new_step;
@@ -10,7 +11,7 @@ use super::weights::{answer, obstacle, way};
 use super::{Proposal, factor_if, points_if};
 use crate::facts::page::TrialPage;
 use crate::facts::steps::label;
-use crate::facts::words::{CONFIRMERS, DISMISSERS, OPENERS, RETREATS, Words, declines, says_any};
+use crate::facts::words::{CONFIRMERS, DISMISSERS, OPENERS, RETREATS, Words, says_any};
 use crate::patches::candidate::{presses, sets_a_field};
 use crate::patches::{EditStep, InsertStep, Patch, Which};
 

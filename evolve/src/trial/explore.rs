@@ -11,11 +11,11 @@ use teachreplay_engine::computer::{Act, Acted, Button, Grip, Look, PageRequest, 
 use teachreplay_engine::keys::Keys;
 use teachreplay_engine::replay::{Cause, resolve_url};
 use teachreplay_engine::risk::GuessLimits;
+use teachreplay_engine::risk::declines;
 use teachreplay_engine::{Page, Trouble};
 
 use crate::facts::page::TrialPage;
 use crate::facts::watched::{Exploring, Finding, Gesture, Opener};
-use crate::facts::words::declines;
 use crate::gates::limits::StepLimits;
 use crate::gates::red_lines::Taught;
 use crate::guesses::weights::search::LIKELY;

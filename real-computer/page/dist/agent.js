@@ -1099,12 +1099,12 @@ prompted.set(node,isPrompted)}}function isUnprompted(text){const changed=prompte
 up=>prompted.has(up));return changed!==void 0&&!prompted.get(changed)}function readPage(){const lines=[];for(const[block,
 {text:blockText,unprompted}]of textByBlock()){const box=block.getBoundingClientRect();const isForReadersOnly=box.width<=
 2&&box.height<=2||isOffScreen(block,box);for(const text of blockText.split("\n").map(fold)){if(text&&text.length<=MAX_LINE&&
-!isForReadersOnly)lines.push({text,kind:kindOf2(block),unprompted})}}return{url:location.href,title:document.title,lines,
-viewport:[innerWidth,innerHeight]}}function kindOf2(block){if(closest(block,up=>up.matches(CONTROLS2)))return"control";const message=closest(
-block,up=>up.matches(MESSAGES));if(message&&block.matches("a[href]"))return"control";if(message&&message.getBoundingClientRect().
-height<=MAX_MESSAGE_HEIGHT&&!message.matches("body"))return"message";if(block.querySelector(":scope > :is(output,[role=s\
-tatus],[role=alert])"))return"message";return roleOf(block)==="heading"?"heading":"text"}function textByBlock(){const blocks=new Map;
-let limit=MAX_BLOCKS;const endLine=block=>{const read=blocks.get(block);if(read)read.text+="\n"};const visit=(node,outerBlock)=>{
+!isForReadersOnly)lines.push({text,kind:kindOf2(block),unprompted})}}const viewport=[innerWidth,innerHeight];return{url:location.
+href,title:document.title,lines,viewport}}function kindOf2(block){if(closest(block,up=>up.matches(CONTROLS2)))return"con\
+trol";const message=closest(block,up=>up.matches(MESSAGES));if(message&&block.matches("a[href]"))return"control";if(message&&
+message.getBoundingClientRect().height<=MAX_MESSAGE_HEIGHT&&!message.matches("body"))return"message";if(block.querySelector(
+":scope > :is(output,[role=status],[role=alert])"))return"message";return roleOf(block)==="heading"?"heading":"text"}function textByBlock(){
+const blocks=new Map;let limit=MAX_BLOCKS;const endLine=block=>{const read=blocks.get(block);if(read)read.text+="\n"};const visit=(node,outerBlock)=>{
 if(blocks.size>limit||node.matches(LEFT_OUT))return;const{display}=getComputedStyle(node);if(display==="none")return;const flows=(display===
 "inline"||display==="contents")&&!node.matches(CONTROLS2);const block=flows?outerBlock:node;for(const child of childrenOf(
 node)){if(child instanceof Element){if(child.matches("br,select,input"))endLine(block);visit(child,block)}else if(child instanceof

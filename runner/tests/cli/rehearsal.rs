@@ -23,6 +23,10 @@ impl Lesson {
         Self { project, url, _app }
     }
 
+    pub fn edit_page(&self, old: &str, new: &str) {
+        self.project.edit("site/p.html", old, new);
+    }
+
     fn begin(&self, browser: &RunningBrowser, options: &[&str]) -> Child {
         let (url, computer) = (format!("{}/p.html", self.url), browser.computer());
         begin(&self.project, &[], &[&["--url", &url, "--computer", &computer], options].concat())

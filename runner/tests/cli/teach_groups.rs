@@ -131,3 +131,31 @@ fn a_suggestion_is_chosen_by_what_was_typed() {
     ran.exits(0);
     lesson.replays(&["airport=BGO"], "Bergen (BGO)");
 }
+
+#[test]
+fn a_button_that_takes_records_off_a_queue_is_no_loop() {
+    let lesson = pets(3);
+    lesson.edit_page(">Next<", ">Reject the first<");
+    let ran = lesson.teach("Gus", |person| {
+        person.click("#next").sees("Cleo").hover(".Cleo");
+        person.click("#next").sees("Gus").click(".Gus").sees("Saved");
+    });
+    ran.exits(0);
+    assert!(!lesson.skill().contains("until"), "{}", lesson.skill());
+}
+
+#[test]
+fn one_link_after_another_is_no_list() {
+    let lesson = Lesson::on(
+        "<ul id=list></ul><button id=go onclick='save(query.at)'>Pin</button><script>
+        $('list').innerHTML = (query.at ? ['Rex', 'Tom', 'Ada'] : ['Cats', 'Dogs', 'Fish'])
+          .map((name) => `<li><a id=${name} href='?at=${name}'>${name}</a> <i>${name.length} of them</i>`).join('');
+        </script>",
+    );
+    let ran = lesson.teach("Tom", |person| {
+        person.click("#Dogs").sees("Tom").click("#Tom").until("query.at === 'Tom'");
+        person.click("#go").sees("Saved");
+    });
+    ran.exits(0);
+    assert!(!lesson.skill().contains("each"), "{}", lesson.skill());
+}

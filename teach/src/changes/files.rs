@@ -77,10 +77,27 @@ fn leaves_in(part: &str) -> Vec<(String, Value)> {
         }
     }
     let mut leaves = Vec::new();
-    if let Ok(value) = serde_json::from_str(part).or_else(|_| serde_json::from_str(&format!("{{{part}}}"))) {
-        collect("", value, &mut leaves);
-    }
+    collect("", value_of(part), &mut leaves);
     leaves
+}
+
+/// The lists of texts in one part of a JSON file.
+fn lists_in(part: &str) -> Vec<Vec<String>> {
+    fn collect(value: Value) -> Vec<Vec<String>> {
+        match (serde_json::from_value(value.clone()), value) {
+            (Ok(texts), _) => vec![texts],
+            (_, Value::Object(entries)) => entries.into_iter().flat_map(|(_, value)| collect(value)).collect(),
+            (_, Value::Array(items)) => items.into_iter().flat_map(collect).collect(),
+            _ => Vec::new(),
+        }
+    }
+    collect(value_of(part))
+}
+
+/// A part may be a value, or a key with its value. Anything else is as an empty list.
+fn value_of(part: &str) -> Value {
+    let parsed = serde_json::from_str(part).or_else(|_| serde_json::from_str(&format!("{{{part}}}")));
+    parsed.unwrap_or(Value::Array(Vec::new()))
 }
 
 /// As in `"name":`.
@@ -133,12 +150,21 @@ impl Reader<'_> {
             for part in record.parts.iter().take(MAX_TEXTS) {
                 let written = if has_gained { &part.after } else { &part.before };
                 match text.format {
-                    Format::Json => texts.extend(leaves_in(written).iter().filter_map(|leaf| self.lasting_leaf(leaf))),
+                    Format::Json => {
+                        texts.extend(leaves_in(written).iter().filter_map(|leaf| self.lasting_leaf(leaf)));
+                        // Its items alone would not rule out another beside them.
+                        let lists = lists_in(written).into_iter().filter(|list| self.is_of_values(list));
+                        texts.extend(lists.map(|list| Value::from(list).to_string()).collect::<Vec<_>>());
+                    }
                     Format::Rows | Format::Lines => texts.extend(self.lasting_stretches(written)),
                 }
             }
         }
         texts
+    }
+
+    fn is_of_values(&self, list: &[String]) -> bool {
+        list.len() > 1 && list.iter().all(|item| self.values.contains(item) && !has_marker(item))
     }
 
     fn lasting_leaf(&mut self, (key, value): &(String, Value)) -> Option<String> {

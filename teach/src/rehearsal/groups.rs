@@ -1,11 +1,14 @@
 //! Finds the steps that were done in rounds, and keeps each group with which a replay does just the same.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use teachreplay_engine::Trouble;
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::model::Rounds;
 use teachreplay_engine::names::has_words;
+use teachreplay_engine::risk;
 
 use super::Rehearsal;
 use super::trial::Script;
@@ -17,11 +20,22 @@ const MAX_ROUND: usize = 20;
 /// Words that no record has.
 const NO_RECORD: &str = "zqzq no such record";
 
+/// What a control that turns pages says. No replay can tell it from one that takes the first record off a queue, since
+/// both bring new records, and a loop would click it up to 50 times.
+static LEADS_ON: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^\W*(go to (the )?)?(next|older|((load|show|see|view) )?more)\b|^[>›»→▶⟩❯]$")
+        .expect("a fixed pattern")
+});
+
 /// The groups that may begin at a place, the likeliest first.
 fn groups_at(plan: &Plan, at: usize) -> Vec<RecordedGroup> {
     let (steps, recorded) = (&plan.steps[at..], &plan.trajectory.steps[at..]);
     let mut groups = Vec::from_iter(search_for_a_record(plan, at));
     for length in 1..=MAX_ROUND.min(steps.len() / 2) {
+        // One link after another is a way to somewhere, and no work on several records.
+        if steps[..length].iter().all(only_leads_on) {
+            continue;
+        }
         let each = |rounds| RecordedGroup::Each { steps: length, rounds };
         let fits = |rounds: &usize| {
             let count = length * rounds;
@@ -35,6 +49,11 @@ fn groups_at(plan: &Plan, at: usize) -> Vec<RecordedGroup> {
     }
     groups.retain(|group| group.fits(recorded) && !recorded[..group.length()].iter().any(|step| step.is_popup));
     groups
+}
+
+fn only_leads_on(step: &PlannedStep) -> bool {
+    let moves = step.led_away || !step.step.appeared.url.is_empty();
+    matches!(step.step.action, RecordedAction::Click { .. }) && moves && !step.step.wrote && step.step.sends.is_empty()
 }
 
 /// Whether the boxes that each round ticks by their labels are of one list. Those of a form are no such items,
@@ -64,15 +83,20 @@ fn search_for_a_record(plan: &Plan, at: usize) -> Option<RecordedGroup> {
     let next = &steps.get(clicks)?.step;
     let is_picked_by = |words: &str| next.action.words_of_targets().iter().any(|own| has_words(own, words));
     let picks = next.choices.iter().chain(&plan.trajectory.inputs).any(|choice| is_picked_by(&choice.value));
-    match clicks {
-        _ if !picks => None,
-        // A person who opens one tab by its name knows where the record is. A number says nothing of that.
-        1 if is_tab && !first.step.action.words_of_targets().iter().any(|words| words.contains(char::is_numeric)) => {
-            None
-        }
-        _ if is_tab => Some(RecordedGroup::Tabs(clicks)),
-        _ => first.step.choices.is_empty().then_some(RecordedGroup::Pages(clicks)),
+    let label = first.step.action.target().map_or("", |target| target.label());
+    let is_risky = |label: &str| risk::of_label(label).is_some();
+    if !picks || is_risky(label) {
+        return None;
     }
+    if !is_tab {
+        let leads_on = first.facts.is_in_navigation || LEADS_ON.is_match(label);
+        return (leads_on && first.step.choices.is_empty()).then_some(RecordedGroup::Pages(clicks));
+    }
+    // A person who opens one tab by its name knows where the record is. A number says nothing of that.
+    let has_searched = clicks > 1 || label.parse::<u8>().is_ok();
+    // Another tab may hold a namesake.
+    let can_be_undone = !next.action.target().is_some_and(|target| is_risky(target.label()));
+    (has_searched && can_be_undone).then_some(RecordedGroup::Tabs(clicks))
 }
 
 impl Rehearsal<'_> {

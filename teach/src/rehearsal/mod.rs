@@ -179,11 +179,13 @@ impl Rehearsal<'_> {
         let trial = self.leave_out_hovers(trial)?;
         self.usual_strays = trial.strays.iter().map(|(_, stray)| self.comparer.shape_of(&stray.request)).collect();
         self.took = trial.took;
-        let Tried { inputs, untried, failure } = self.try_other_values()?;
+        let Tried { mut inputs, untried, failure } = self.try_other_values()?;
         if failure.is_none() {
             self.make_groups()?;
         }
         let script = self.script(&[])?;
+        // Those that have become the items of a list were tried one by one.
+        inputs.retain(|name| script.compiled.skill.has_input(name));
         let mut rehearsed = Rehearsed { tried: inputs, failure, ..up_to(&script, script.plan.steps.len()) };
         if !untried.is_empty() {
             let limit = TIME_LIMIT.as_secs();

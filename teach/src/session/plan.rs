@@ -7,6 +7,7 @@ use std::time::Duration;
 use teachreplay_engine::computer::PageRequest;
 use teachreplay_engine::model::PlainTarget;
 use teachreplay_engine::names::{has_words, whole_words};
+use teachreplay_engine::risk;
 
 use super::fold::{Folded, fold};
 use super::journal::Entry;
@@ -86,7 +87,9 @@ impl TeachSession {
             };
             let lines = &self.journal.entries[own.entries.start].page_before.lines;
             let came_by_itself = lines.iter().any(|line| line.unprompted && has_words(&line.text, target.label()));
-            if came_by_itself && !own.step.optional && only_closes(own, &steps[at + 1]) {
+            // A yes is an answer to one question, and may be wrong for the next.
+            let dismisses = !own.facts.has_alternative || risk::declines(target.label());
+            if came_by_itself && dismisses && !own.step.optional && only_closes(own, &steps[at + 1]) {
                 let target = PlainTarget { within: None, ..target.clone() }.within(dialog.clone());
                 steps[at].step.action = RecordedAction::Click { target };
                 steps[at].step.is_popup = true;

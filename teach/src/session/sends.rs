@@ -65,6 +65,12 @@ fn values_of(planned: &PlannedStep) -> Vec<&str> {
     }
     let mut values = step.action.values();
     values.extend(step.choices.iter().map(|choice| choice.value.as_str()));
+    if let RecordedAction::Check { target } = &step.action
+        && planned.facts.list.is_some()
+        && step.choices.is_empty()
+    {
+        values.push(target.label());
+    }
     values.extend(step.dialog.iter().filter_map(|answer| answer.text.as_deref()));
     values
 }

@@ -63,7 +63,10 @@ pub(crate) struct Facts {
     pub peer: Option<Peer>,
     /// Whether it is a tab, or a link in one.
     pub is_tab: bool,
+    pub is_in_navigation: bool,
     pub is_in_dialog: bool,
+    /// Whether that dialog has another button or link, so that it asks a question.
+    pub(super) has_alternative: bool,
     /// What tells that dialog from others, if anything does.
     pub(super) dialog: Option<PlainTarget>,
     /// For a checkbox, what it has in common with the others of its list.
@@ -97,6 +100,13 @@ fn by_its_title(page: &SurveyedPage, dialog: usize, button: usize) -> Option<Pla
         .into_iter()
         .find(|words| has_a_word(&words.text) && !page.is_or_holds(button, words.holder))?;
     Some(PlainTarget { text: Some(title.text), ..by_role })
+}
+
+fn has_another_button(page: &SurveyedPage, dialog: usize, button: usize) -> bool {
+    let is_in_another = |holder: usize| {
+        page.up_from(holder).take_while(|&up| up != dialog).any(|up| up != button && page.is_control(up))
+    };
+    page.words_in(dialog).iter().any(|words| is_in_another(words.holder))
 }
 
 fn has_own_words(page: &SurveyedPage, place: usize) -> bool {
@@ -200,7 +210,9 @@ impl Subject {
             options: element.options.clone(),
             peer: choices.iter().find_map(|choice| choices::peer_of(page, place, &choice.value)),
             is_tab: page.up_from(place).any(|up| page.role(up) == "tab"),
+            is_in_navigation: page.around(place).any(|up| page.role(up) == "navigation"),
             is_in_dialog: dialog.is_some(),
+            has_alternative: dialog.is_some_and(|dialog| has_another_button(page, dialog, place)),
             dialog: dialog.and_then(|dialog| by_its_title(page, dialog, place)),
             list: choices::list_around(page, place),
             purpose,

@@ -85,8 +85,17 @@ pub fn checks_of_replay(
 }
 
 pub(crate) fn propose_truth(changes: &Changes, task: &Task<'_>) -> ProposedTruth {
+    let not_found = Search::new(changes, task).lists_not_found();
+    let mut flow = task.flow.clone();
+    flow.given.retain(|given| !not_found.contains(&given.name.as_str()));
+    let task = &Task { flow: &flow, inputs: task.inputs.clone(), ..*task };
     let search = Search::new(changes, task);
     let mut truth = ProposedTruth { unchecked: search.inputs_not_found(), ..ProposedTruth::default() };
+    for list in not_found.iter().map(ToString::to_string) {
+        if !truth.unchecked.contains(&list) {
+            truth.unchecked.push(list);
+        }
+    }
     for store in &changes.stores {
         let large =
             store.tables.iter().filter(|it| it.has_more && search.standing_of(store, &it.name) == Standing::Data);

@@ -238,6 +238,12 @@ impl<'a> Search<'a> {
         lacking.map(|sought| sought.given.name.clone()).collect()
     }
 
+    /// The lists that have an item which is nowhere. A check cannot ask for each item of those.
+    pub fn lists_not_found(&self) -> Vec<&'a str> {
+        let lacking = self.sought.iter().filter(|sought| sought.best.is_none() && sought.given.origin == Origin::Item);
+        lacking.map(|sought| sought.given.name.as_str()).collect()
+    }
+
     /// Whether a box or a position is an input that no column is known to follow.
     pub fn has_unseen_switch(&self) -> bool {
         self.sought.iter().any(|sought| sought.given.origin == Origin::Switch && sought.best.is_none())

@@ -45,7 +45,8 @@ export function readPage() {
       if (text && text.length <= MAX_LINE && !isForReadersOnly) lines.push({ text, kind: kindOf(block), unprompted });
     }
   }
-  return { url: location.href, title: document.title, lines, viewport: [innerWidth, innerHeight] };
+  const viewport = /** @type {[number, number]} */ ([innerWidth, innerHeight]);
+  return { url: location.href, title: document.title, lines, viewport };
 }
 
 /** @type {(block: Element) => Runner.LineKind} */
