@@ -15,7 +15,7 @@ const EVOLVE: &str = "patches facts gates guesses trial model diagnose judge mas
 /// The module in which an item that `lib.rs` re-exports is defined.
 fn module_of(name: &str) -> &str {
     match name {
-        "Diagnostic" | "Template" | "Values" | "template" | "declare" | "choices" => "source",
+        "Diagnostic" | "Template" | "Values" | "template" | "lists" | "days" | "declare" | "choices" => "source",
         "Cancel" | "Computer" | "Machine" | "Page" | "Trouble" => "computer",
         "Skill" => "model",
         module => module,

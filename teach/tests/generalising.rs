@@ -95,7 +95,7 @@ fn the_traces_of_version_1_give_a_check_that_allows_other_changes() {
     ];
     let traces = [row("book", true, &cells), row("sessions", true, &[("id", "1"), ("user", "2")])];
     let suite = suite_of(json!({ "url": "http://app", "events": events, "traces": traces }));
-    let book = r#"added.book = [{ name = "{{name}}", body = { is = "{{text}}", as = "text" }, seats = "{{seats}}" }]"#;
+    let book = r#"added.book = [{ name = "{{name}}", body = { is = "{{text}}", as = "text" }, seats = "{{seats}}", is_private = { is = "{{keep_it_private}}", as = "yes-or-no" } }]"#;
     has(&suite, &["exact = false", book]);
     has(&suite, &["no check follows lost", r#"# inputs = { name = "recipes-{{unique}}" }"#]);
     assert_eq!(suite.matches("[[truth]]").count(), 1, "{suite}");

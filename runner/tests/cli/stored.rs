@@ -111,6 +111,20 @@ fn trajectories_compile_to_a_suite_that_passes_or_to_the_skill_that_they_gave() 
     project.run(&["run", "compiled", "--require-truth", "--set", "name=Zoë"]).exits(0);
 
     let project = written_by(SECOND);
+    // A checkbox is an input by now.
+    for (old, new) in [
+        ("\"Urgent\" }\n", "\"Urgent\" }\nvalue = \"{{urgent}}\"\n"),
+        (
+            "uncheck = { role = \"checkbox\", name = \"News\" }",
+            "check = { role = \"checkbox\", name = \"News\" }\nvalue = \"{{news}}\"",
+        ),
+        ("\"Large\" }\n", "\"Large\" }\nurgent = { default = true }\nnews = { default = false }\n"),
+    ] {
+        project.edit("taught/desk.skill.toml", old, new);
+    }
+    // So is a place.
+    project.edit("taught/tabs.skill.toml", "\"Plan\" }\n", "\"Plan\" }\nposition = { default = 2 }\n");
+    project.edit("taught/tabs.skill.toml", "nth = 2", "nth = \"{{position}}\"");
     for id in ["desk", "tabs"] {
         project.run(&["compile", &format!("taught/{id}.trajectory.json"), "--out", "compiled"]).exits(0);
         assert_eq!(

@@ -17,7 +17,9 @@ fn target_on(body: &str) -> String {
     project.write("r.json", json!({ "title": "r", "steps": steps }).to_string());
     project.run(&["import", "r.json", "--url", &url]).exits(0);
     let skill = project.read("r.skill.toml");
-    skill.lines().find_map(|line| line.strip_prefix("click = ")).unwrap().replace('"', "'")
+    let after = |start: &str| skill.lines().find_map(|line| line.strip_prefix(start)).unwrap_or_default();
+    let position = after("position = { default = ").trim_end_matches(" }");
+    after("click = ").replace("\"{{position}}\"", position).replace('"', "'")
 }
 
 #[test]

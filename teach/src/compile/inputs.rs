@@ -4,6 +4,7 @@ use teachreplay_engine::Template;
 use teachreplay_engine::document::Value;
 use teachreplay_engine::lists::Item;
 use teachreplay_engine::model::{Number, Target};
+use teachreplay_engine::names::has_words;
 use teachreplay_engine::references::{References, input_name};
 
 use super::flow::Origin;
@@ -46,7 +47,8 @@ impl StepWriter {
 
     /// Makes an input of each `nth` in a target. Where the same elements were counted before, it is the same input.
     pub(super) fn positions_in(&mut self, target: &mut Target) {
-        if let Some(outer) = &mut target.within {
+        // A record with words is counted only among those that have them too, which other words would change.
+        if let Some(outer) = target.within.as_mut().filter(|outer| outer.text.is_none()) {
             self.positions_in(outer);
         }
         let Some(Number::Fixed(nth)) = target.nth.clone().filter(|_| self.makes_inputs) else { return };
@@ -57,11 +59,13 @@ impl StepWriter {
         target.nth = Some(Number::Given(input.into()));
     }
 
-    /// Like [`Self::input`] for each of `values`. Several that are new make one list input.
+    /// Like [`Self::input`] for each of `values`. Several that are new make one list input, unless a later step needs
+    /// one of them by itself.
     pub(super) fn inputs(&mut self, label: &str, values: &[String], origin: Origin) -> Value {
         let is_new = |value: &String| {
             let is_known = self.name_of(value).is_some() || self.read_values().template(value).is_templated();
-            !is_known && !value.is_empty() && !redaction::has_marker(value)
+            let is_needed_later = self.later_texts.iter().any(|text| has_words(text, value));
+            !is_known && !is_needed_later && !value.is_empty() && !redaction::has_marker(value)
         };
         if self.makes_inputs && values.len() > 1 && values.iter().all(is_new) {
             let name = self.new_name(label);

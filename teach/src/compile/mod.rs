@@ -101,6 +101,9 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
                 writer.add_choice(choice);
             }
         }
+        if recorded.action.values().len() > 1 {
+            writer.later_texts = steps[at..].iter().flat_map(texts_beside_the_page).collect();
+        }
         let mut step = writer.write(recorded, typed)?;
         success = success_after(recorded, &step, success, &trajectory.end, &writer.flow);
         if !outcome::races_an_autosave(steps, at) {
@@ -138,6 +141,15 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
     let typed = flow.given.iter().filter(|given| given.origin == Origin::Typed).map(|it| it.name.clone()).collect();
     let given = flow.given.iter().cloned().zip(given_at).collect();
     Ok(Compiled { skill, truth, step_numbers, todos, given, is_success_weak, typed, was_watched, can_reset })
+}
+
+/// A step's command or address, and the name of its download.
+fn texts_beside_the_page(step: &RecordedStep) -> impl Iterator<Item = String> {
+    let own = match &step.action {
+        RecordedAction::Run { command: text, .. } | RecordedAction::Goto { url: text } => Some(text),
+        _ => None,
+    };
+    own.into_iter().chain(&step.download).cloned()
 }
 
 impl StepWriter {

@@ -30,6 +30,8 @@ pub(super) struct StepWriter {
     pub items: Vec<String>,
     /// Each target that was counted, with the input that gives its `nth`.
     pub positions: Vec<(String, Template)>,
+    /// The commands, addresses and downloads from the step at hand on.
+    pub later_texts: Vec<String>,
     /// False where values are written as they are, and steps get no ids.
     pub makes_inputs: bool,
 }
@@ -53,6 +55,7 @@ impl StepWriter {
             ids: Vec::new(),
             items: Vec::new(),
             positions: Vec::new(),
+            later_texts: Vec::new(),
             makes_inputs: true,
         }
     }

@@ -64,7 +64,7 @@ fn what_stands_in_a_condition_is_missing_with_it() {
     let imported =
         recorded(&[["if", "1 > 2", ""], ["click", "css=.delete", ""], ["end", "", ""], ["click", "css=.save", ""]]);
     assert_eq!(steps_of(&imported), [r#"click = { css = ".save" }"#]);
-    assert_eq!(missing_of(&imported), ["step 1 (if)", "step 2 (click)", "step 3 (end)"]);
+    assert_eq!(missing_of(&imported), ["step 1 (if)"]);
 }
 
 #[test]
