@@ -129,6 +129,12 @@ impl Unescaped {
     }
 }
 
+/// `text` as it stands between the quotes of a JSON string.
+pub(crate) fn within_json(text: &str) -> String {
+    let quoted = serde_json::Value::from(text).to_string();
+    quoted[1..quoted.len() - 1].into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::Escape::*;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::value::RawValue;
 
+use crate::escapes::within_json;
 use crate::source::{Diagnostic, Node, Shape, Value};
 use crate::template::Piece;
 use crate::{Template, Values};
@@ -50,9 +51,9 @@ impl JsonTemplate {
                     in_string = ends_in_string(text, in_string);
                     json.push_str(text);
                 }
-                Piece::Value(value) if in_string => json.push_str(&escaped(&value)),
+                Piece::Value(value) if in_string => json.push_str(&within_json(&value)),
                 Piece::Value(value) if is_literal(&value) => json.push_str(&value),
-                Piece::Value(value) => json.push_str(&format!("\"{}\"", escaped(&value))),
+                Piece::Value(value) => json.push_str(&format!("\"{}\"", within_json(&value))),
             }
         }
         json
@@ -74,12 +75,6 @@ fn ends_in_string(text: &str, begins_in_string: bool) -> bool {
 
 fn is_literal(text: &str) -> bool {
     matches!(text, "true" | "false" | "null") || text.parse::<serde_json::Number>().is_ok()
-}
-
-/// `text` as it stands between the quotes of a string.
-fn escaped(text: &str) -> String {
-    let quoted = serde_json::Value::from(text).to_string();
-    quoted[1..quoted.len() - 1].into()
 }
 
 fn write_node(node: &Node, json: &mut Template) -> Result<(), Diagnostic> {
@@ -119,7 +114,7 @@ fn write_node(node: &Node, json: &mut Template) -> Result<(), Diagnostic> {
 
 fn write_string(content: Template, json: &mut Template) {
     json.push_text("\"");
-    json.append(content, escaped);
+    json.append(content, within_json);
     json.push_text("\"");
 }
 

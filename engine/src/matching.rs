@@ -17,7 +17,7 @@ use crate::tokens::count_whole;
 use crate::{Template, Values};
 
 const PRESSED: &[&str] = &["button", "link", "menuitem"];
-const TYPED: &[&str] = &["textbox", "searchbox", "spinbutton", "combobox"];
+pub(crate) const TYPED: &[&str] = &["textbox", "searchbox", "spinbutton", "combobox"];
 
 /// A target with its values in place.
 #[derive(Debug)]

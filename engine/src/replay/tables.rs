@@ -1,12 +1,10 @@
 //! Judges `rows`: what a table or a grid has in its rows, by the headers of its columns.
 
 use crate::computer::{Element, Filter, Handle, Query};
-use crate::matching::Wanted;
+use crate::matching::{TYPED, Wanted};
 use crate::names::{Meaning, quoted, tidy};
 
 const CELL_ROLES: [&str; 4] = ["cell", "gridcell", "rowheader", "columnheader"];
-/// The roles of what shows a value in a cell.
-const FIELD_ROLES: [&str; 4] = ["textbox", "searchbox", "spinbutton", "combobox"];
 
 /// Headers, each with the text that a row is to have under it.
 pub(super) type WantedRow = Vec<(String, String)>;
@@ -14,7 +12,7 @@ pub(super) type WantedRow = Vec<(String, String)>;
 /// What to ask the page for: the table, then its rows, then their cells and the fields in those.
 pub(super) fn query(table: &Wanted) -> Query {
     let rows = Filter { roles: vec!["row".into()], ..Filter::default() };
-    let roles = CELL_ROLES.into_iter().chain(FIELD_ROLES).map(Into::into).collect();
+    let roles = CELL_ROLES.iter().chain(TYPED).map(ToString::to_string).collect();
     let cells = Filter { roles, text: Some(String::new()), ..Filter::default() };
     [table.query(), vec![rows, cells]].concat()
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::template::{Template, Values};
+use super::template::{Piece, Template, Values};
 use super::{Diagnostic, Node, Shape, Value};
+use crate::escapes::within_json;
 
 /// The most items in a list, and the most rounds of a group.
 pub const MAX_ITEMS: usize = 1000;
@@ -121,14 +122,8 @@ pub fn template_of(list: &Node, read: impl Fn(&Node) -> Result<Template, Diagnos
 
 /// The value of a reference to a list, or of what [`template_of`] has made.
 pub fn render(list: &Template, values: &Values) -> String {
-    let is_written_out = matches!(list.pieces(values).next(), Some(super::template::Piece::Text(_)));
+    let is_written_out = matches!(list.pieces(values).next(), Some(Piece::Text(_)));
     if is_written_out { list.render_with(values, within_json) } else { list.render(values) }
-}
-
-/// A text as it stands between the quotes of a JSON string.
-fn within_json(text: &str) -> String {
-    let quoted = serde_json::Value::from(text).to_string();
-    quoted[1..quoted.len() - 1].into()
 }
 
 /// Notes that the value with this name is a list.

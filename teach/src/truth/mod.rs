@@ -85,7 +85,8 @@ pub fn checks_of_replay(
 }
 
 pub(crate) fn propose_truth(changes: &Changes, task: &Task<'_>) -> ProposedTruth {
-    let not_found = Search::new(changes, task).lists_not_found();
+    let has_lists = !task.flow.lists().is_empty();
+    let not_found = if has_lists { Search::new(changes, task).lists_not_found() } else { Vec::new() };
     let mut flow = task.flow.clone();
     flow.given.retain(|given| !not_found.contains(&given.name.as_str()));
     let task = &Task { flow: &flow, inputs: task.inputs.clone(), ..*task };
@@ -110,8 +111,8 @@ pub(crate) fn propose_truth(changes: &Changes, task: &Task<'_>) -> ProposedTruth
     let mut without_items = task.flow.clone();
     without_items.given.retain(|given| given.origin != Origin::Item);
     let task_without_items = Task { flow: &without_items, inputs: task.inputs.clone(), ..*task };
-    let search_without_items = Search::new(changes, &task_without_items);
-    let exact = drafts(Scope::Demonstrated, &search_without_items);
+    let search_without_items = has_lists.then(|| Search::new(changes, &task_without_items));
+    let exact = drafts(Scope::Demonstrated, search_without_items.as_ref().unwrap_or(&search));
 
     let opaque = opaque_files(changes, &search);
     if !exact.iter().any(|draft| draft.is_telling) || (search.lacks_all_typed() && !opaque.is_empty()) {
