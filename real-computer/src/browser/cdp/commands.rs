@@ -54,6 +54,7 @@ impl Driver for Cdp {
     fn set_up(&mut self, setup: Setup) {
         let keeps_other_traffic = setup.keeps_traffic != self.setup.keeps_traffic;
         self.setup = setup;
+        self.intercept_shared_workers();
         if keeps_other_traffic {
             self.enable_network();
         }
@@ -327,10 +328,7 @@ impl Driver for Cdp {
             }
             self.apply_interception(&session);
         }
-        // Only a shared worker knows this command.
-        for worker in self.workers.clone() {
-            self.apply_interception(&worker);
-        }
+        self.intercept_shared_workers();
     }
 
     fn begin_intercepting_path(&mut self, tab: &FrameId, path: &str) {

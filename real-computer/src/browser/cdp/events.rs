@@ -23,6 +23,7 @@ impl Cdp {
         let event = match domain {
             "Runtime" => self.on_runtime(session, name, params),
             "Network" => self.on_network(session, name, params),
+            "Fetch" if session == BROWSER => self.on_paused_by_browser(name, params),
             "Fetch" => Some(self.on_paused(session, name, params)),
             "Page" => self.on_page(session, name, params).or(Some(Event::OtherProgress)),
             _ => self.on_other(session, method, params).or(Some(Event::OtherProgress)),

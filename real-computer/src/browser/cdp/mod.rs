@@ -55,6 +55,8 @@ pub(super) struct Cdp {
     frames: HashMap<FrameId, Route>,
     /// The sessions of the workers that are followed, in any context.
     workers: HashSet<String>,
+    /// The target id of each shared one, by its session.
+    shared_workers: HashMap<String, String>,
     /// The session of each request that is paused.
     paused: HashMap<PauseId, String>,
     traffic: traffic::Listener,
@@ -110,6 +112,7 @@ impl Cdp {
             targets: HashMap::new(),
             frames: HashMap::new(),
             workers: HashSet::new(),
+            shared_workers: HashMap::new(),
             paused: HashMap::new(),
             traffic: traffic::Listener::default(),
             keeps_bodies: false,

@@ -23,7 +23,7 @@ impl Cdp {
     pub(super) fn on_attached(&mut self, parent_session: &str, session: &str, target: &Value) {
         let is_listened_to = self.setup.keeps_traffic && parent_session != BROWSER;
         if (self.follows_workers() || is_listened_to) && matches!(text(&target["type"]), "worker" | "shared_worker") {
-            return self.on_worker_attached(session, target["type"] == "shared_worker");
+            return self.on_worker_attached(session, target);
         }
         let frame = frame_id(&target["targetId"]);
         let is_tab = target["type"] == "page" && text(&target["subtype"]).is_empty();
