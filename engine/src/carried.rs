@@ -6,10 +6,12 @@ use url::Url;
 use crate::computer::{PageRequest, fields_in};
 use crate::escapes::Escape;
 use crate::names::{has_words, quoted, tidy};
-use crate::secrets::{MASK, looks_random, names_a_credential};
+use crate::secrets::{MASK, looks_random, mask_credentials, names_a_credential};
 
 /// The most fields of one request that a message shows.
 const MAX_SHOWN_FIELDS: usize = 12;
+/// The same for a trace.
+const MAX_TRACED_FIELDS: usize = 100;
 /// A longer value is left out of a message and not cut, since the half of a secret could not be masked.
 const MAX_SHOWN_VALUE: usize = 200;
 
@@ -17,17 +19,7 @@ impl PageRequest {
     /// The names and values of its query and its body. A value that is JSON is taken apart too.
     pub fn fields(&self) -> Vec<(String, String)> {
         let query = Url::parse(&self.url).map(|url| url.query_pairs().into_owned().collect::<Vec<_>>());
-        let mut fields = Vec::new();
-        for (name, value) in query.unwrap_or_default().into_iter().chain(fields_in(&self.body)) {
-            let is_json =
-                value.starts_with(['{', '[']) && serde_json::from_str::<serde::de::IgnoredAny>(&value).is_ok();
-            if is_json {
-                fields.extend(fields_in(&value).into_iter().map(|(inner, value)| (format!("{name}{inner}"), value)));
-            } else {
-                fields.push((name, value));
-            }
-        }
-        fields
+        taken_apart(query.unwrap_or_default().into_iter().chain(fields_in(&self.body)))
     }
 
     /// The parts of its path, decoded.
@@ -65,12 +57,39 @@ impl PageRequest {
         format!("{}{with}, which {}", self.shown_route(), self.status)
     }
 
+    /// The fields of its body, as in `name = "Ann"`, for a trace.
+    pub fn body_in_words(&self) -> Vec<String> {
+        if self.is_body_unknown {
+            return vec!["a body that the browser did not keep".into()];
+        }
+        let fields = taken_apart(fields_in(&self.body));
+        let mut lines: Vec<String> = fields.iter().take(MAX_TRACED_FIELDS).map(field_in_words).collect();
+        if fields.len() > MAX_TRACED_FIELDS {
+            lines.push(format!("and {} more", fields.len() - MAX_TRACED_FIELDS));
+        }
+        lines
+    }
+
     /// Its [`Self::route`] without any part that may be a token.
     pub fn shown_route(&self) -> String {
         let route = self.route();
         let parts: Vec<&str> = route.split('/').map(|part| if looks_random(part) { MASK } else { part }).collect();
         parts.join("/")
     }
+}
+
+/// `fields`, with those of each value that is JSON in its place.
+fn taken_apart(fields: impl IntoIterator<Item = (String, String)>) -> Vec<(String, String)> {
+    let mut all = Vec::new();
+    for (name, value) in fields {
+        let is_json = value.starts_with(['{', '[']) && serde_json::from_str::<serde::de::IgnoredAny>(&value).is_ok();
+        if is_json {
+            all.extend(fields_in(&value).into_iter().map(|(inner, value)| (format!("{name}{inner}"), value)));
+        } else {
+            all.push((name, value));
+        }
+    }
+    all
 }
 
 fn field_in_words((name, value): &(String, String)) -> String {
@@ -80,7 +99,7 @@ fn field_in_words((name, value): &(String, String)) -> String {
     } else if value.len() > MAX_SHOWN_VALUE {
         format!("{name} = [a long text]")
     } else {
-        format!("{name} = {}", quoted(value))
+        format!("{name} = {}", quoted(&mask_credentials(value)))
     }
 }
 

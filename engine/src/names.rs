@@ -1,5 +1,6 @@
 //! When two names mean the same, when a text holds some words, and when a field holds a value.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use heck::ToSnakeCase;
@@ -195,7 +196,41 @@ pub fn quoted(text: &str) -> String {
         shown.truncate(shown.rfind(char::is_whitespace).unwrap_or(0));
         shown.push('…');
     }
-    serde_json::Value::String(shown).to_string()
+    quoted_whole(&shown)
+}
+
+/// As in `["a", "b"]`, with only the first of many.
+pub(crate) fn listed(texts: &[impl AsRef<str>]) -> String {
+    const MAX_LISTED: usize = 12;
+    let mut listed: Vec<String> = texts.iter().take(MAX_LISTED).map(|text| quoted(text.as_ref())).collect();
+    if texts.len() > MAX_LISTED {
+        listed.push(format!("and {} more", texts.len() - MAX_LISTED));
+    }
+    format!("[{}]", listed.join(", "))
+}
+
+/// `text` as a string of TOML, in which every character can be seen.
+pub fn quoted_whole(text: &str) -> String {
+    visible(&serde_json::Value::from(text).to_string()).into()
+}
+
+/// `text` with each character that shows nothing, needs an icon font or passes for a space written as TOML does: `\u200b`. Line ends and
+/// tabs stay. So does what joins letters or pictures, unless it follows a character of ASCII, which needs none.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"[[\p{Cc}\p{Cf}\p{Co}\p{Z}\p{Default_Ignorable_Code_Point}\x{fffe}\x{ffff}]--[ \n\t]]")
+    });
+    if text.bytes().all(|byte| byte.is_ascii_graphic() || b" \n\t".contains(&byte)) {
+        return text.into();
+    }
+    UNSEEN.replace_all(text, |found: &Captures<'_>| {
+        let follows_ascii = text[..found.get_match().start()].chars().next_back().is_none_or(|c| c.is_ascii());
+        match found[0].chars().next().unwrap_or_default() {
+            '\u{200c}' | '\u{200d}' | '\u{fe0e}' | '\u{fe0f}' if !follows_ascii => found[0].to_owned(),
+            c @ ..='\u{ffff}' => format!("\\u{:04x}", u32::from(c)),
+            c => format!("\\U{:08x}", u32::from(c)),
+        }
+    })
 }
 
 /// A longer text is no name that a person would use.

@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::computer::{BrowserSettings, Busy, Element};
 use crate::model::{Drift, Skill, Step, Stub, Target, Whenever, WriteFault};
 use crate::replay::{
-    AnyStep, DEFAULT_TIMEOUT, LoginSigns, Replay, ReplayPlan, Replayed, Sessions, StepHooks, StepRecord,
+    AnyStep, DEFAULT_TIMEOUT, LoginSigns, NewSteps, Pause, Replay, ReplayPlan, Replayed, Resume, Sessions, StepHooks,
+    StepRecord,
 };
 use crate::risk::GuessLimits;
 use crate::{Computer, Page, Trouble, Values};
@@ -97,6 +98,7 @@ impl<'a> Replayer<'a> {
             test_id: self.test_id,
             stubs: self.stubs,
             whenever: self.skill.whenever.iter().chain(self.whenever).map(|whenever| &whenever.click).collect(),
+            own_whenever: self.skill.whenever.len(),
         })
     }
 }
@@ -114,6 +116,11 @@ pub trait ReplayHooks {
     /// What step `number` of the skill may not do, if it is a guess. `recovered` says that [`Self::recover`] gave it
     /// its target.
     fn limits(&mut self, _number: usize, _values: &Values, _recovered: bool) -> Option<Arc<dyn GuessLimits>> {
+        None
+    }
+
+    /// Asked before each step, at a failure and at the end. Only a debugger answers.
+    fn pause(&mut self, _pause: Pause<'_>) -> Option<Resume<&'static Skill>> {
         None
     }
 
@@ -159,6 +166,23 @@ impl StepHooks for HooksOnSkill<'_> {
 
     fn limits(&mut self, at: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {
         self.hooks.limits(at + 1, values, recovered)
+    }
+
+    fn pause(&mut self, pause: Pause<'_>) -> Option<Resume<NewSteps>> {
+        Some(match self.hooks.pause(pause)? {
+            Resume::Go => Resume::Go,
+            Resume::Skip => Resume::Skip,
+            Resume::Quit => Resume::Quit,
+            Resume::With(skill) => {
+                self.skill = skill;
+                Resume::With(NewSteps {
+                    steps: skill.steps.iter().map(|step| step as &AnyStep).collect(),
+                    success: skill.success.as_ref(),
+                    uses_page: skill.uses_page(),
+                    whenever: skill.whenever.iter().map(|whenever| &whenever.click).collect(),
+                })
+            }
+        })
     }
 
     fn permits(&mut self, at: usize, values: &Values) -> bool {

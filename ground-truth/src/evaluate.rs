@@ -102,9 +102,9 @@ impl<'a> Before<'a> {
             let was_broken = before.as_ref().map_or(!check.is_negative(), |before| !before.held);
             if self.settings.is_app_elsewhere && check.reads_work_folder(values) && !(was_broken && after.held) {
                 let fix = "check the app by `http`, its database or a whole path";
-                return Err(
-                    check.unusable(format!("it reads the work folder, where the app at --url writes nothing; {fix}"))
-                );
+                return Err(check.unusable(format!(
+                    "it reads the work folder, where the app at --url or at a profile's url writes nothing; {fix}"
+                )));
             }
         }
         Ok(())

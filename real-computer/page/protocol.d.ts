@@ -469,7 +469,7 @@ thorough: boolean,
  * It may then save itself the search, and say that it is loading.
  */
 moot_while_busy?: number | null, };
-type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { "copied_text": string } | { "on_socket": { url: string, text: string, held_back: boolean, is_routine: boolean, } } | { "routine": string } | { "stand_in": { socket: number, event: StandInEvent, } } | "decoy_touched" | "outlives_page" | "started_worker" | { "snapshots": DocumentHistory } | { "recorded": Recorded };
+type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { "copied_text": string } | { "on_socket": { url: string, text: string, held_back: boolean, is_routine: boolean, } } | { "routine": string } | { "stand_in": { socket: number, event: StandInEvent, } } | "decoy_touched" | { "left_text": string } | { "picked": SeenElement } | "outlives_page" | "started_worker" | { "snapshots": DocumentHistory } | { "recorded": Recorded };
 type Moment = { number: number, 
 /**
  * The agent's own frame and document, which it does not know otherwise.
@@ -614,6 +614,20 @@ holder: Handle,
  * The words, or the first of many.
  */
 text: string, };
+type Said = { 
+/**
+ * How the page said it.
+ */
+kind: SaidKind, 
+/**
+ * Its words. A field may be marked as invalid with none.
+ */
+text: string, 
+/**
+ * The name of the field that it is about.
+ */
+field?: string | null, };
+type SaidKind = "alert" | "invalid" | "new" | "brief";
 type Scroll = "onward" | "rewind";
 type Search = { 
 /**
@@ -933,6 +947,7 @@ type Calls = {
   takeSurvey: (call: { base: number, test_id_attribute: string | null, }, element?: globalThis.Element) => Survey | Promise<Survey>;
   getTraits: (call: { handle: Handle, test_id_attribute: string | null, }, element?: globalThis.Element) => Traits | Promise<Traits>;
   findHidden: (call: { filter: Filter, }, element?: globalThis.Element) => Array<Hidden> | Promise<Array<Hidden>>;
+  getSaid: (call: { base: number, left_text: string | null, }, element?: globalThis.Element) => Array<[Said, Handle | null]> | Promise<Array<[Said, Handle | null]>>;
   scrollLists: (call: { within: Handle | null, scroll: Scroll, }, element?: globalThis.Element) => boolean | Promise<boolean>;
   reveal: (call: { handle: Handle, }, element?: globalThis.Element) => Prepared<null> | Promise<Prepared<null>>;
   nameFrame: (call: { frame: FrameId, }, element?: globalThis.Element) => void | Promise<void>;
@@ -989,6 +1004,7 @@ type Calls = {
   findBySelector: (call: { parts: Array<string>, }, element?: globalThis.Element) => SeenElement | null | undefined | Promise<SeenElement | null | undefined>;
   getUploadedFile: (call: { name: string, }, element?: globalThis.Element) => ElementRef | null | undefined | Promise<ElementRef | null | undefined>;
   updatePanel: (call: { steps: Array<string>, }, element?: globalThis.Element) => void | Promise<void>;
+  showPicker: (call: { title: string | null, marked: Array<Handle>, }, element?: globalThis.Element) => void | Promise<void>;
   holdTool: (call: { tool: PanelTool | null, }, element?: globalThis.Element) => void | Promise<void>;
 };
 }

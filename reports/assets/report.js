@@ -8,15 +8,15 @@ import { showTrace } from "./trace/viewer.js";
 /**
  * @typedef {import("./elements.js").Child} Child
  * @typedef {Results.Case} Case
- * @typedef {{ median_ms: number, p95_ms: number }} Timing
  */
 
 const PAGE = 200;
 const BINS = 30;
 
-/** @type {{ computer: string, browser: string | null, started: string, interrupted: boolean, summary: Record<string, number>, cases: Case[], benchmark?: { actions: Record<string, Timing> } }} */
-const report = dataOf("report");
-/** @type {{ headlines: string[], figures: string[][] | null, matrices: { base: string, rows: string[][] }[], legend: string, pictures: Record<string, string>, traces_left_out: Record<number, string> }} */
+/** @type {{ run: Results.Run, cases: Case[] }} */
+const { run, cases } = dataOf("report");
+const report = { ...run, cases };
+/** @type {Results.Extras} */
 const extras = dataOf("extras");
 
 const isRed = (/** @type {Case} */ each) => each.verdict === "failed" || each.verdict === "error";
@@ -109,6 +109,7 @@ function detail(at) {
       failure &&
         make("pre", place && `${place.file}:${place.line}:${place.column}\n${place.text.trim()}\n\n`, failure.message),
     ]),
+    section("The page said", [lines(extras.said[at])]),
     section("Near misses", [lines(failure?.candidates.map(({ role, name, target }) => target ?? `${role} "${name}"`))]),
     section("Ground truth", each.checks.map(finding)),
     section("Truth that would catch it", [lines(each.drift?.proposed)]),
@@ -127,7 +128,13 @@ function detail(at) {
     section("Failed requests", [lines(evidence?.failed_requests)]),
     section("Known issues", [lines(evidence?.known_issues)]),
     section("Run it again", [evidence?.rerun && make("pre", evidence.rerun)]),
-    section("About", [make("p", `Expected ${each.expected}, on ${each.computer}; truth ${each.truth}.`)]),
+    section("Go through it step by step", [evidence?.debug && make("pre", evidence.debug)]),
+    section("About", [
+      make(
+        "p",
+        `Expected ${each.expected}, on ${each.computer}${each.url ? ` at ${each.url}` : ""}; truth ${each.truth}.`,
+      ),
+    ]),
   ];
   return make("div.columns", make("div", left.flat()), make("div", right.flat()));
 }
@@ -194,7 +201,9 @@ function overview() {
   });
   document.title = `${verdict} · teachreplay`;
   byId("about").append(
-    [`on ${report.computer}`, report.browser, report.started, time(summary.duration_ms)].filter(Boolean).join(" · "),
+    [`on ${report.computer}`, ...extras.aim, report.browser, report.started, time(summary.duration_ms)]
+      .filter(Boolean)
+      .join(" · "),
   );
   const lies = [...report.cases.keys()].filter((at) => isLie(report.cases[at]));
   const warning = "The page and the machine tell different stories in these cases.";
@@ -208,6 +217,10 @@ function overview() {
           make("p", warning),
           lies.slice(0, 20).map((at) => row(at)),
         ),
+      extras.unsteady.length > 0 && [
+        make("h2", "Verdicts differ between repeats"),
+        make("pre", extras.unsteady.join("\n")),
+      ],
       extras.figures && [make("h2", "Benchmark"), make("div.columns", table(extras.figures), plots())],
       extras.matrices.flatMap(({ base, rows }) => [
         make("h2", `Drift of ${base}`),
@@ -231,26 +244,55 @@ const FILTERS = {
   unchecked: (each) => each.truth === "unchecked" && (each.verdict === "passed" || each.verdict === "failed"),
 };
 const search = /** @type {HTMLInputElement} */ (byId("search"));
-const order = [...report.cases.keys()].sort((a, b) => Number(isRed(report.cases[b])) - Number(isRed(report.cases[a])));
+/** The red cases in a list for each reason, and then each other case in one of its own. */
+const order = [
+  ...extras.groups,
+  ...[...report.cases.keys()].filter((at) => !isRed(report.cases[at])).map((at) => [at]),
+];
 const haystacks = report.cases.map((each, at) =>
   [each.id, extras.headlines[at], each.failure?.message, ...Object.values(each.inputs)].join("\n").toLowerCase(),
 );
 let filter = "all";
-/** @type {number[]} */
+/** @type {number[][]} */
 let matching = [];
+
+/** The cases that are red for the same reason as the one above them. They are listed once it is opened.
+ * @param {number[]} others
+ */
+function sameReason(others) {
+  const title = `${others.length} more ${others.length === 1 ? "case is" : "cases are"} red for the same reason`;
+  const element = make("details.same", make("summary", title));
+  const rest = others.length > PAGE && make("p.quiet", `Search to find the other ${others.length - PAGE}.`);
+  const list = () =>
+    element.append(
+      make(
+        "div",
+        others.slice(0, PAGE).map((at) => row(at)),
+        rest,
+      ),
+    );
+  element.addEventListener("toggle", list, { once: true });
+  return element;
+}
+
+/** The first red case is open, and so is a case that is shown alone. @type {(group: number[], place: number) => HTMLElement} */
+function groupOfCases([first, ...others], place) {
+  const isOpen = place === 0 && (matching.length === 1 || isRed(report.cases[first]));
+  return make("div", row(first, isOpen), others.length > 0 && sameReason(others));
+}
 
 function showMore() {
   const shown = byId("cases").childElementCount;
-  byId("cases").append(...matching.slice(shown, shown + PAGE).map((at) => row(at, matching.length === 1)));
+  byId("cases").append(...matching.slice(shown, shown + PAGE).map((group, at) => groupOfCases(group, shown + at)));
   byId("more").hidden = shown + PAGE >= matching.length;
-  byId("count").textContent = `Showing ${byId("cases").childElementCount} of ${matching.length}`;
+  byId("count").textContent = `Showing ${matching.slice(0, shown + PAGE).flat().length} of ${matching.flat().length}`;
 }
 
 function refresh() {
   const words = search.value.toLowerCase().split(/\s+/);
-  matching = order.filter(
-    (at) => FILTERS[filter](report.cases[at]) && words.every((word) => haystacks[at].includes(word)),
-  );
+  const fits = (/** @type {number} */ at) =>
+    FILTERS[filter](report.cases[at]) && words.every((word) => haystacks[at].includes(word));
+  matching = order.map((group) => group.filter(fits)).filter((group) => group.length > 0);
   for (const button of byId("filters").querySelectorAll("button")) button.ariaPressed = `${button.value === filter}`;
   byId("cases").replaceChildren();
   showMore();

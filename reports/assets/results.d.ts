@@ -31,10 +31,12 @@ declare namespace Results {
     failed_requests: string[];
     known_issues: string[];
     rerun: string;
+    debug?: string;
   };
   type Case = {
     id: string;
     computer: string;
+    url?: string | null;
     verdict: string;
     truth: string;
     mismatch: string | null;
@@ -51,6 +53,27 @@ declare namespace Results {
     drift?: { proposed?: string[] };
     duration_ms: number;
   };
+  type Run = {
+    computer: string;
+    browser: string | null;
+    started: string;
+    interrupted: boolean;
+    summary: Record<string, number>;
+    benchmark: { actions: Record<string, { median_ms: number; p95_ms: number }> } | null;
+  };
+  /** See reports/src/html.rs. A case is named by its place in the report. */
+  type Extras = {
+    headlines: string[];
+    groups: number[][];
+    said: Record<number, string[]>;
+    aim: string[];
+    unsteady: string[];
+    figures: string[][] | null;
+    matrices: { base: string; rows: string[][] }[];
+    legend: string;
+    pictures: Record<string, string>;
+    traces_left_out: Record<number, string>;
+  };
 
   /** See engine/src/computer/trace.rs. */
   type Moment = { frame: string; moment: number; has_target: boolean };
@@ -58,6 +81,7 @@ declare namespace Results {
     method: string;
     url: string;
     kind: string;
+    body?: string[];
     status: number | null;
     failure: string | null;
     started_ms: number;
@@ -67,6 +91,7 @@ declare namespace Results {
   type Trace = {
     case: Case;
     headline: string;
+    said?: string[];
     places: Place[];
     truth_before: (Check | null)[];
     screenshot: string | null;

@@ -9,7 +9,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::finding::{Finding, Remark};
-use teachreplay_engine::replay::{Cause, Failure, StubUse};
+use teachreplay_engine::replay::{Cause, Failure, StepRecord, StubUse};
 use teachreplay_engine::shell::quote;
 use teachreplay_engine::source::Place;
 
@@ -82,7 +82,7 @@ pub(crate) fn remarks(case: &CaseResult) -> Vec<String> {
     }
     remarks.extend(surroundings(case).into_iter().map(|(label, what)| format!("{label}: {}", one_line(&what))));
     if case.is_unchecked() {
-        remarks.push("unchecked".into());
+        remarks.push(case.unchecked.as_ref().map_or_else(|| "unchecked".into(), |why| format!("unchecked: {why}")));
     }
     if case.verdict == Verdict::Skipped
         && let Some(reason) = &case.message
@@ -163,6 +163,9 @@ fn findings_of(case: &CaseResult, length: Length) -> Block {
     let mut block = Block::new(place(case), length);
     block.title(label, &format!("{BOLD}{}{BOLD:#}   ", one_line(&case.id)), &headline(case));
     add_cause(&mut block, case);
+    if !said(case).is_empty() {
+        block.note("page", &said(case).join("\n"));
+    }
     add_steps(&mut block, case);
     add_truth(&mut block, case);
     for (label, what) in surroundings(case) {
@@ -174,12 +177,22 @@ fn findings_of(case: &CaseResult, length: Length) -> Block {
     block
 }
 
+/// What the page said as the case failed, a line for each message.
+pub(crate) fn said(case: &CaseResult) -> Vec<String> {
+    case.evidence.iter().flat_map(|evidence| &evidence.said).map(ToString::to_string).collect()
+}
+
 fn add_ways_on(block: &mut Block, case: &CaseResult) {
     let Some(evidence) = &case.evidence else { return };
     if let Some(folder) = &evidence.folder {
         block.note("evidence", &format!("{folder}/"));
     }
-    add_next_command(block, case, &evidence.rerun);
+    if let Some(command) = evidence.debug.as_ref().filter(|_| case.drift.is_none()) {
+        block.note("debug", command);
+    }
+    if !evidence.rerun.is_empty() {
+        add_next_command(block, case, &evidence.rerun);
+    }
 }
 
 fn add_cause(block: &mut Block, case: &CaseResult) {
@@ -239,7 +252,8 @@ fn add_truth(block: &mut Block, case: &CaseResult) {
     }
 }
 
-fn finding(check: &Finding) -> String {
+/// What a check has found.
+pub fn finding(check: &Finding) -> String {
     if check.held {
         format!("{} {}", check.source, check.expected)
     } else if check.remark == Some(Remark::NoFile) {
@@ -291,24 +305,25 @@ fn options_for_evolve(rerun: &str) -> Option<String> {
 
 /// The steps of a case, one a line.
 pub fn steps(case: &CaseResult) -> String {
-    let mut text = String::new();
-    for (index, step) in case.steps.iter().enumerate() {
-        let number = step.number_at(index);
-        let status = format!("{:?}", step.status).to_lowercase();
-        let line = format!("{number:>2}. {} {} ... {status} ({} ms)", step.action, step.subject, step.duration_ms);
-        let _ = writeln!(text, "{}", one_line(&line));
-        let dismissed = (!step.dismissed.is_empty()).then(|| step.dismissed.join(", "));
-        let notes = [
-            ("in", &step.round),
-            ("dismissed", &dismissed),
-            ("drift", &step.drift),
-            ("recovered on", &step.recovered),
-            ("output", &step.output),
-        ];
-        for (label, note) in notes {
-            if let Some(note) = note {
-                let _ = writeln!(text, "    {label}: {}", printable(note).replace('\n', "\n    "));
-            }
+    case.steps.iter().enumerate().map(|(index, record)| step(record, &record.number_at(index))).collect()
+}
+
+/// The line of one step, and its notes.
+pub fn step(step: &StepRecord, number: &str) -> String {
+    let status = format!("{:?}", step.status).to_lowercase();
+    let line = format!("{number:>2}. {} {} ... {status} ({} ms)", step.action, step.subject, step.duration_ms);
+    let mut text = format!("{}\n", one_line(&line));
+    let dismissed = (!step.dismissed.is_empty()).then(|| step.dismissed.join(", "));
+    let notes = [
+        ("in", &step.round),
+        ("dismissed", &dismissed),
+        ("drift", &step.drift),
+        ("recovered on", &step.recovered),
+        ("output", &step.output),
+    ];
+    for (label, note) in notes {
+        if let Some(note) = note {
+            let _ = writeln!(text, "    {label}: {}", printable(note).replace('\n', "\n    "));
         }
     }
     text

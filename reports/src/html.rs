@@ -1,14 +1,17 @@
 //! One HTML file that works offline. Its data is JSON, which its script puts on the page as text alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
+use std::ptr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use teachreplay_engine::source::read_limited;
 
 use crate::page::{Page, write_data};
-use crate::{Report, drift, explain, trace};
+use crate::same_reason::{self, Group};
+use crate::text::printable_json;
+use crate::{CaseResult, Report, drift, explain, trace};
 
 const PAGE: Page =
     Page { html: include_str!("../assets/report.html"), script: include_str!("../assets/dist/report.js") };
@@ -33,18 +36,56 @@ fn pictures(report: &Report) -> BTreeMap<&str, String> {
     pictures
 }
 
+/// The places of the red cases in the report, in one list for each reason.
+fn groups(report: &Report) -> Vec<Vec<usize>> {
+    let red = report.cases.iter().enumerate().filter(|(_, case)| case.is_red());
+    let places: HashMap<*const CaseResult, usize> = red.clone().map(|(at, case)| (ptr::from_ref(case), at)).collect();
+    let red: Vec<&CaseResult> = red.map(|(_, case)| case).collect();
+    let places_of = |group: Group<'_>| {
+        [group.first].into_iter().chain(group.others).map(|case| places[&ptr::from_ref(case)]).collect()
+    };
+    same_reason::groups(&red).into_iter().map(places_of).collect()
+}
+
+/// What the page said in each case, by its place in the report.
+fn said(report: &Report) -> BTreeMap<usize, Vec<String>> {
+    let all = report.cases.iter().map(explain::said).enumerate();
+    all.filter(|(_, lines)| !lines.is_empty()).collect()
+}
+
+/// The report as JSON. Its cases are converted one by one, since there may be a million.
+fn shown(report: &Report) -> serde_json::Result<String> {
+    let mut cases = Vec::new();
+    for case in &report.cases {
+        cases.push(printable_json(case)?.to_string());
+    }
+    let rest = printable_json(&json!({
+        "computer": report.computer,
+        "browser": report.browser,
+        "started": report.started,
+        "interrupted": report.interrupted,
+        "summary": report.summary,
+        "benchmark": report.benchmark,
+    }))?;
+    Ok(format!(r#"{{"run":{rest},"cases":[{}]}}"#, cases.join(",")))
+}
+
 /// Writes the page.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     PAGE.write(out, |out| {
         let extras = json!({
             "headlines": report.cases.iter().map(explain::in_brief).collect::<Vec<_>>(),
+            "groups": groups(report),
+            "said": said(report),
+            "aim": report.aim(),
+            "unsteady": report.unsteady_cases(),
             "figures": report.benchmark.as_ref().map(|benchmark| benchmark.rows(&report.computer)),
             "matrices": drift::matrices(&report.cases),
             "legend": drift::legend(&report.cases),
             "pictures": pictures(report),
             "traces_left_out": trace::copy_all(report, out)?,
         });
-        write_data(out, "report", &serde_json::to_string(report)?)?;
+        write_data(out, "report", &shown(report)?)?;
         write_data(out, "extras", &extras.to_string())
     })
 }

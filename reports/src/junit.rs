@@ -28,8 +28,11 @@ fn failure_type(case: &CaseResult) -> String {
     }
 }
 
-fn system_out(case: &CaseResult) -> String {
-    let mut output = format!("computer: {}\n{}", case.computer, explain::steps(case));
+fn system_out(case: &CaseResult, profile: Option<&str>) -> String {
+    let mut output = format!("computer: {}\n", case.computer);
+    output.extend(profile.map(|name| format!("profile: {name}\n")));
+    output.extend(case.url.iter().map(|url| format!("app: {url}\n")));
+    output.push_str(&explain::steps(case));
     if let Some(drift) = &case.drift {
         output.push_str(&format!("drift: {} at step {}: {}\n", drift.kind, drift.number(), drift.outcome));
     }
@@ -47,7 +50,7 @@ fn system_out(case: &CaseResult) -> String {
     output
 }
 
-fn test_case(case: &CaseResult) -> TestCase {
+fn test_case(case: &CaseResult, profile: Option<&str>) -> TestCase {
     let (suite, name) = case.split_id();
     let name = one_line(name);
     let time = Duration::milliseconds(case.duration_ms.try_into().unwrap_or(i64::MAX));
@@ -62,7 +65,7 @@ fn test_case(case: &CaseResult) -> TestCase {
         Verdict::Skipped => TestCase::skipped_with_cause(&name, "skipped", &why),
     };
     test.set_classname(&one_line(suite));
-    test.set_system_out(&cdata(&system_out(case)));
+    test.set_system_out(&cdata(&system_out(case, profile)));
     if let TestResult::Failure { cause, .. } | TestResult::Error { cause, .. } = &mut test.result {
         *cause = Some(cdata(&explain::red_case(case)));
     }
@@ -82,7 +85,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let mut suite = TestSuite::new(&one_line(suite_name(&cases[0])));
         suite.set_timestamp(started);
         suite.hostname = one_line(&cases[0].computer);
-        suite.add_testcases(cases.iter().map(test_case));
+        suite.add_testcases(cases.iter().map(|case| test_case(case, report.profile.as_deref())));
         all.add_testsuite(suite);
     }
     let mut xml = Vec::new();

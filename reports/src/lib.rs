@@ -11,6 +11,7 @@ pub mod junit;
 pub mod markdown;
 mod model;
 mod page;
+pub mod repeats;
 mod same_reason;
 pub mod terminal;
 mod text;

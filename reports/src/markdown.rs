@@ -76,6 +76,13 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     let (mismatches, others): (Vec<_>, Vec<_>) =
         report.cases.iter().filter(|case| case.is_red()).partition(|case| case.mismatch.is_some());
+    let unsteady = report.unsteady_cases();
+    if !unsteady.is_empty() {
+        writeln!(out, "\n### Verdicts differ between repeats\n")?;
+    }
+    for line in unsteady.iter().take(MAX_LISTED) {
+        writeln!(out, "- {}", escape(line))?;
+    }
     explained(out, "The machine disagrees", &mismatches)?;
     explained(out, "Red cases", &others)?;
     list(out, &report.cases)

@@ -1,10 +1,12 @@
 //! The results of a run, as the JSON report holds them.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::io::Write;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use teachreplay_engine::computer::Said;
 use teachreplay_engine::finding::{Finding, Remark};
 use teachreplay_engine::replay::{Failure, StepRecord, StubUse};
 use teachreplay_engine::source::{FORMAT_VERSION, JsonFile};
@@ -39,6 +41,12 @@ pub struct Report {
     /// The computers that it ran on.
     #[serde(default)]
     pub computer: String,
+    /// The profile of `teachreplay.toml` that it ran with.
+    #[serde(default)]
+    pub profile: Option<String>,
+    /// How often each case ran, if more than once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<usize>,
     /// The browser's name and version, if one ran.
     #[serde(default)]
     pub browser: Option<String>,
@@ -173,6 +181,12 @@ pub struct CaseResult {
     pub id: String,
     /// Where it ran.
     pub computer: String,
+    /// The address of the app that it ran against.
+    #[serde(default)]
+    pub url: Option<String>,
+    /// Whether its suite started that app, whose port then differs from run to run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub own_app: bool,
     /// How often it ran.
     pub attempts: u32,
     /// Whether it passed only on a retry.
@@ -200,6 +214,9 @@ pub struct CaseResult {
     /// What was expected of it, as in `success`.
     #[serde(default)]
     pub expected: String,
+    /// Why it has no ground truth, where that is on purpose.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unchecked: Option<String>,
     /// The values that it was given.
     #[serde(default)]
     pub inputs: Values,
@@ -239,6 +256,12 @@ pub struct Evidence {
     pub known_issues: Vec<String>,
     /// The command that runs it again.
     pub rerun: String,
+    /// The command that goes through it step by step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub debug: Option<String>,
+    /// What the page said as the case failed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub said: Vec<Said>,
 }
 
 impl CaseResult {
@@ -267,6 +290,11 @@ impl CaseResult {
     /// Whether it got a verdict with no ground truth.
     pub(crate) fn is_unchecked(&self) -> bool {
         self.truth == Truth::Unchecked && matches!(self.verdict, Verdict::Passed | Verdict::Failed)
+    }
+
+    /// Its app in words that are the same from run to run, if it had one.
+    pub(crate) fn app(&self) -> Option<&str> {
+        if self.own_app { Some("the suite's own app") } else { self.url.as_deref() }
     }
 
     /// The part of its id that names its suite, and the rest.
@@ -303,6 +331,28 @@ impl Report {
             duration_ms,
         };
         Self { version: FORMAT_VERSION, computer, summary, cases, ..Self::default() }
+    }
+
+    /// The profile and the running apps that it ran against, each in a few words.
+    pub(crate) fn aim(&self) -> Vec<String> {
+        const MAX_NAMED: usize = 3;
+        let running = self.cases.iter().filter(|case| !case.own_app);
+        let urls: BTreeSet<&str> = running.filter_map(|case| case.url.as_deref()).collect();
+        let mut parts = Vec::from_iter(self.profile.iter().map(|name| format!("profile {name}")));
+        if urls.len() > MAX_NAMED {
+            parts.push(format!("against {} apps", urls.len()));
+        } else if !urls.is_empty() {
+            parts.push(format!("against {}", Vec::from_iter(urls).join(", ")));
+        }
+        parts
+    }
+
+    /// A line for each case that did not get the same verdict in all its repeats.
+    pub(crate) fn unsteady_cases(&self) -> Vec<String> {
+        if self.repeat.is_none() {
+            return Vec::new();
+        }
+        crate::repeats::differing(self.cases.iter()).iter().map(ToString::to_string).collect()
     }
 
     /// Reads a saved JSON report.

@@ -61,6 +61,9 @@ impl Wording {
             told.push(failure.message.clone());
             told.extend(failure.candidates.iter().map(ToString::to_string));
         }
+        // New text is mostly data, which differs from case to case.
+        let said = case.evidence.iter().flat_map(|evidence| &evidence.said).filter(|said| said.is_a_complaint());
+        told.extend(said.map(|said| said.text.clone()));
         if case.replay != Replay::Succeeded {
             told.extend(case.steps.last().and_then(|step| step.output.clone()));
         }

@@ -106,6 +106,11 @@ pub fn failures(report: &Report) -> String {
     for case in &red {
         text.push_str(&format!("    {}\n", one_line(&case.id)));
     }
+    let unsteady = report.unsteady_cases();
+    if !unsteady.is_empty() {
+        text.push_str("\nverdicts differ between repeats:\n");
+        text.extend(unsteady.iter().map(|line| format!("    {}\n", one_line(line))));
+    }
     text
 }
 
@@ -144,5 +149,7 @@ pub fn summary(report: &Report) -> String {
         parts.push(format!("{} of test_id or css", counted(counts.last_resorts, "use")));
     }
     let seconds = Duration::from_millis(counts.duration_ms).as_secs_f64();
-    format!("test result: {result}. {}; on {}; finished in {seconds:.2}s", parts.join("; "), one_line(&report.computer))
+    parts.push(format!("on {}", report.computer));
+    parts.extend(report.aim());
+    format!("test result: {result}. {}; finished in {seconds:.2}s", one_line(&parts.join("; ")))
 }

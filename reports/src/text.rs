@@ -1,10 +1,11 @@
 //! Making text from pages and commands safe to print, and laying it out.
 
 use anstyle::Style;
+use teachreplay_engine::names::visible;
 use unicode_width::UnicodeWidthStr;
 
-/// `text` without terminal escape sequences, and with other control characters, which XML forbids and terminals
-/// obey, written out.
+/// `text` without terminal escape sequences, and with the characters written out that show nothing. XML forbids some of
+/// those, and terminals obey them.
 pub(crate) fn printable(text: &str) -> String {
     let mut clean = String::with_capacity(text.len());
     let mut chars = text.chars().peekable();
@@ -16,12 +17,10 @@ pub(crate) fn printable(text: &str) -> String {
                 chars.next_if(|c| ('@'..='~').contains(c));
             }
             '\r' if chars.peek() == Some(&'\n') => {}
-            '\n' | '\t' => clean.push(c),
-            _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => clean.extend(c.escape_unicode()),
             _ => clean.push(c),
         }
     }
-    clean
+    visible(&clean).into()
 }
 
 /// Like [`printable`], on one line.
@@ -48,4 +47,19 @@ pub(crate) fn aligned(rows: &[Vec<String>], style_of: impl Fn(&str) -> Style) ->
         text.push_str(&format!("  {}\n", line.trim_end()));
     }
     text
+}
+
+/// `value` as JSON whose strings are [`printable`], for a page to show.
+pub(crate) fn printable_json(value: &impl serde::Serialize) -> serde_json::Result<serde_json::Value> {
+    fn clean(value: &mut serde_json::Value) {
+        match value {
+            serde_json::Value::String(text) => *text = printable(text),
+            serde_json::Value::Array(items) => items.iter_mut().for_each(clean),
+            serde_json::Value::Object(entries) => entries.values_mut().for_each(clean),
+            _ => {}
+        }
+    }
+    let mut json = serde_json::to_value(value)?;
+    clean(&mut json);
+    Ok(json)
 }

@@ -8,9 +8,9 @@ use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Diagnostic, Template};
 use teachreplay_reports::benchmark::{Benchmark, Rate, Timing};
 use teachreplay_reports::drift::Counts;
+use teachreplay_reports::repeats::{self, unrepeated};
 use teachreplay_reports::{CaseResult, Mismatch, Replay, Report, Truth, Verdict};
 
-use crate::run::repeat::unrepeated;
 use crate::suite::Expect;
 use crate::{Case, Computers, Exit, Run, Settings, Suite, drift};
 
@@ -77,15 +77,8 @@ pub(crate) fn figures(run: &Run, report: &Report, repeat: usize) -> Benchmark {
 
 /// How many cases passed only on a retry, or have different verdicts in their repeats.
 fn count_flaky(results: &[&CaseResult]) -> usize {
-    let mut first_verdicts = BTreeMap::new();
-    let mut flaky = BTreeSet::new();
-    for result in results {
-        let id = unrepeated(&result.id);
-        let first_verdict = *first_verdicts.entry(id).or_insert(result.verdict);
-        if result.flaky || result.verdict != first_verdict {
-            flaky.insert(id);
-        }
-    }
+    let mut flaky: BTreeSet<&str> = results.iter().filter(|it| it.flaky).map(|it| unrepeated(&it.id)).collect();
+    flaky.extend(repeats::differing(results.iter().copied()).iter().map(|case| case.id));
     flaky.len()
 }
 

@@ -25,11 +25,17 @@ type WaitingTests = HashMap<String, Sender<Result<(), Failed>>>;
 /// Runs every case of the suites at or under `paths` as a test. Call it from `main` of a `harness = false` target.
 ///
 /// Filters, `--list`, `--ignored` and cargo-nextest work as for any test. `TEACHREPLAY_COMPUTER` stands for
-/// `--computer`, and `TEACHREPLAY_URL` for `--url`. Each suite runs in the browser of its `[browser]` table.
+/// `--computer`, `TEACHREPLAY_URL` for `--url`, and `TEACHREPLAY_PROFILE` for `--profile`. Each suite runs in the browser
+/// of its `[browser]` table.
 pub fn harness(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> ExitCode {
     let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
     let arguments = Arguments::from_args();
-    let overrides = Overrides { url: variable("TEACHREPLAY_URL"), without_env: arguments.list, ..Overrides::default() };
+    let overrides = Overrides {
+        url: variable("TEACHREPLAY_URL"),
+        profile: variable("TEACHREPLAY_PROFILE"),
+        without_env: arguments.list,
+        ..Overrides::default()
+    };
     let suites = match Suite::load_all(&paths, &overrides) {
         Ok(suites) if suites.is_empty() => Err(vec![Diagnostic::new(format!("there is no *.suite.toml in {paths:?}"))]),
         loaded => loaded,

@@ -8,7 +8,7 @@ use teachreplay_engine::model::Target;
 use teachreplay_engine::names::quoted;
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, outline_up_to};
 use teachreplay_engine::surveyed::SurveyedPage;
-use teachreplay_engine::{Computer, Trouble, targets};
+use teachreplay_engine::{Computer, Page, Trouble, targets};
 
 /// Their names only repeat what is in them.
 const NAMED_BY_CONTENT: [&str; 5] = ["row", "cell", "gridcell", "rowheader", "columnheader"];
@@ -16,6 +16,8 @@ const NAMED_BY_CONTENT: [&str; 5] = ["row", "cell", "gridcell", "rowheader", "co
 pub(crate) const MAX_ELEMENTS: usize = 20_000;
 /// Telling an element from its twins takes time that grows with the page. This many times the page is spent on it.
 const LOCATING_BUDGET: usize = 450_000;
+/// The most elements that a page reports in a survey.
+const MAX_SURVEYED: usize = 1500;
 /// The most options of a list that are shown.
 const MAX_OPTIONS: usize = 8;
 
@@ -112,4 +114,27 @@ pub(crate) fn listing(page: &[Element], limit: usize, all: bool) -> String {
     }
     text.extend(cut_short(page, limit).map(|remark| format!("# {remark}\n")));
     text
+}
+
+/// Lines like those of [`listing`], for what takes a click and has no role that says so.
+pub(crate) fn without_a_role(page: &mut dyn Page) -> Result<String, Trouble> {
+    let Some(survey) = page.inspecting().survey()? else { return Ok(String::new()) };
+    let surveyed = SurveyedPage::from(survey);
+    let is_wanted = |place: &usize| {
+        surveyed.is_shown(*place)
+            && surveyed.traits(*place).clickable
+            && !CONTROL_ROLES.contains(&surveyed.role(*place))
+    };
+    let mut text = String::new();
+    for place in surveyed.places().filter(is_wanted) {
+        text.push_str(&match targets::best(&surveyed, place) {
+            Some(target) => format!("{}  # takes a click\n", target.literal()),
+            None => format!("# a <{}> takes a click, and no target singles it out\n", surveyed.traits(place).tag),
+        });
+    }
+    let shown = surveyed.places().filter(|place| surveyed.is_shown(*place)).count();
+    if shown >= MAX_SURVEYED {
+        text.push_str(&format!("# past {MAX_SURVEYED} elements, what takes a click without a role is not listed\n"));
+    }
+    Ok(text)
 }

@@ -1,6 +1,5 @@
 //! A computer for a person or an agent to work on, outside any case: with a suite's app, if one is borrowed.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use teachreplay_engine::shell::Command;
@@ -10,10 +9,10 @@ use teachreplay_real_computer::Options;
 use crate::output::Inputs;
 use crate::run::{Fleet, ReadyApp, run_hook, set_up};
 use crate::suite::Shared;
-use crate::{Computers, Overrides, Settings, Suite};
+use crate::{Computers, Settings};
 
 pub(crate) struct InteractiveSetup {
-    suite: Arc<Shared>,
+    pub suite: Arc<Shared>,
     pub computers: Computers,
     pub options: Options,
     accept_host_keys: Vec<String>,
@@ -21,8 +20,7 @@ pub(crate) struct InteractiveSetup {
 }
 
 impl InteractiveSetup {
-    pub fn new(suite: Option<&Path>, settings: &Settings) -> Result<Self, Diagnostic> {
-        let suite = Suite::app_of(suite, &Overrides::default())?;
+    pub fn new(suite: Arc<Shared>, settings: &Settings) -> Result<Self, Diagnostic> {
         let computers = settings.computers_for(&suite)?;
         if computers.is_mock() && suite.mock.is_none() {
             return Err(Diagnostic::new("there is no mock to work on").help("name a suite that has one with --suite"));

@@ -16,6 +16,7 @@ mod bench;
 pub mod cli;
 mod computers;
 mod console;
+mod debug;
 mod drift;
 mod evolve;
 mod exit;

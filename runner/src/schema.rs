@@ -2,6 +2,9 @@
 
 #[cfg(test)]
 mod reference;
+mod tie;
+
+pub(crate) use tie::tied;
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -11,6 +14,7 @@ use teachreplay_engine::source::{Key, Shape};
 use teachreplay_mock_computer::Mock;
 
 use crate::Suite;
+use crate::suite::Project;
 
 /// A kind of file.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -18,6 +22,7 @@ pub(crate) enum Format {
     Suite,
     Skill,
     Mock,
+    Project,
     Report,
     Trajectory,
     Patch,
@@ -29,6 +34,7 @@ impl Format {
             Self::Suite => declared(&Suite::shape()),
             Self::Skill => declared(&Skill::shape()),
             Self::Mock => declared(&Mock::shape()),
+            Self::Project => declared(&Project::shape()),
             Self::Report => derived::<teachreplay_reports::Report>(),
             Self::Trajectory => derived::<teachreplay_teach::Trajectory>(),
             Self::Patch => derived::<teachreplay_evolve::Patch>(),

@@ -5,12 +5,15 @@ use std::process::{Command, Stdio};
 use teachreplay_engine::computer::{BrowserSettings, Element};
 use teachreplay_engine::document::{Entries, SkillDocument, SuiteDocument, Value};
 use teachreplay_engine::model::Target;
+use teachreplay_engine::names::quoted_whole;
 use teachreplay_engine::replay::{Cause, DEFAULT_TIMEOUT};
 use teachreplay_engine::secrets::mask_credentials;
 use teachreplay_engine::surveyed::SurveyedPage;
 use teachreplay_engine::{Cancel, Diagnostic, Trouble, targets};
 use teachreplay_real_computer::{Address, Options};
 use url::{Position, Url};
+
+use crate::suite::project;
 
 pub(crate) struct File {
     /// From the project's folder.
@@ -33,14 +36,15 @@ fn is_installed(program: &str) -> bool {
 
 /// A small app, in Python or else for Node.js, and a suite for it.
 pub(crate) fn with_sample_app() -> Vec<File> {
-    let mut suite = include_str!("../templates/signup.suite.toml").to_owned();
+    let mut settings = include_str!("../templates/teachreplay.toml").to_owned();
     let mut server = file("suites/signup-app/server.py", include_str!("../templates/signup-app/server.py"));
     if !is_installed("python3") && is_installed("node") {
-        suite = suite.replace("python3 signup-app/server.py", "node signup-app/server.mjs");
+        settings = settings.replace("python3 signup-app/server.py", "node signup-app/server.mjs");
         server = file("suites/signup-app/server.mjs", include_str!("../templates/signup-app/server.mjs"));
     }
     vec![
-        file("suites/signup.suite.toml", suite),
+        file(project::FILE, settings),
+        file("suites/signup.suite.toml", include_str!("../templates/signup.suite.toml")),
         file("suites/signup.skill.toml", include_str!("../templates/signup.skill.toml")),
         file("suites/signup.csv", include_str!("../templates/signup.csv")),
         file("suites/signup.mock.toml", include_str!("../templates/signup.mock.toml")),
@@ -72,7 +76,6 @@ pub(crate) fn for_own_app(address: &str, cancel: &Cancel, warn: impl Fn(&str)) -
         None => Entries::of("url", Value::literal(url.host_str().unwrap_or_default())),
     });
     let mut suite = SuiteDocument::new("home.skill.toml");
-    suite.set_app_default("url", &url[..Position::BeforePath]);
     suite.add_empty_line();
     suite
         .add_comment("This task writes nothing, so it has no ground truth. `teachreplay teach --watch` proposes that.");
@@ -84,7 +87,9 @@ pub(crate) fn for_own_app(address: &str, cancel: &Cancel, warn: impl Fn(&str)) -
         suite.add_case(case.with("expect", Entries::of("fail", Value::text(&Cause::SuccessUnmet.to_string()))));
     }
     let skill = file("suites/home.skill.toml", skill.to_string());
-    Ok(vec![file("suites/home.suite.toml", suite.to_string()), skill, workflow()])
+    let address = quoted_whole(&url[..Position::BeforePath]);
+    let settings = include_str!("../templates/own-app.toml").replace("\"URL\"", &address);
+    Ok(vec![file(project::FILE, settings), file("suites/home.suite.toml", suite.to_string()), skill, workflow()])
 }
 
 /// A heading, or else a control, by which the page at `url` is known.

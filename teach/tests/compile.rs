@@ -72,7 +72,7 @@ fn a_suite_removes_what_the_task_made() {
     let events = json!([{ "action": "click", "target": { "name": "Go" }, "download": "a b.csv" }]);
     let trajectory = trajectory(json!({ "version": 1, "id": "x", "url": "http://app", "events": events }));
     let mut suite = SuiteDocument::new("x.skill.toml");
-    compile(&trajectory).unwrap().complete_suite(&mut suite, &trajectory);
+    compile(&trajectory).unwrap().complete_suite(&mut suite, &trajectory, None);
     let expected = r#"version = 1
 skill = "x.skill.toml"
 

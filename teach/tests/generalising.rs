@@ -34,7 +34,7 @@ fn skill_of(events: &[Value]) -> String {
 fn suite_of(trajectory: Value) -> String {
     let (compiled, trajectory) = compiled(trajectory);
     let mut suite = SuiteDocument::new("x.skill.toml");
-    compiled.complete_suite(&mut suite, &trajectory);
+    compiled.complete_suite(&mut suite, &trajectory, None);
     suite.to_string()
 }
 

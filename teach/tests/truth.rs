@@ -52,7 +52,7 @@ fn teach(mut disk: Disk, typed: &[(&str, &str)], page_load: impl Fn(&Disk), task
 impl Taught {
     fn suite(&self) -> String {
         let mut suite = SuiteDocument::new("x.skill.toml");
-        compile(&self.trajectory).unwrap().complete_suite(&mut suite, &self.trajectory);
+        compile(&self.trajectory).unwrap().complete_suite(&mut suite, &self.trajectory, None);
         suite.to_string()
     }
 

@@ -5,6 +5,7 @@ use super::Behaviour;
 use crate::computer::{Act, Acted, Element, Kind, Look, Obstacle};
 use crate::lists::spread_all;
 use crate::matching::Candidate;
+use crate::names::listed;
 use crate::replay::find::{Found, Intent};
 use crate::replay::{Cause, Proof, Replay, Status, Stop};
 use crate::source::OneOrMany;
@@ -74,7 +75,7 @@ fn confirm_input(replay: &mut Replay<'_, '_>, found: Found, paths: &[String]) ->
     let names: Vec<&str> = paths.iter().filter_map(|path| path.rsplit('/').next()).collect();
     let complain = |input: &Element| {
         let holds_others = !input.files.is_empty() && input.files != names;
-        holds_others.then(|| format!("holds {:?}, not {names:?}", input.files))
+        holds_others.then(|| format!("holds {}, not {}", listed(&input.files), listed(&names)))
     };
     let after = replay.confirm(&found, complain)?;
     let is_emptied = after.element().is_none_or(|input| input.files.is_empty());

@@ -6,9 +6,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::change::Change;
+use super::recording::SeenElement;
 use super::trace::PageTrace;
 use super::{
-    Busy, DialogAnswers, Element, Filter, Handle, PageRequest, RequestHandler, Session, Stubs, Survey, Traits, Trouble,
+    Busy, DialogAnswers, Element, Filter, Handle, PageRequest, RequestHandler, Said, Session, Stubs, Survey, Traits,
+    Trouble,
 };
 use crate::secrets::Secrets;
 
@@ -137,6 +139,11 @@ pub trait Inspecting {
         Ok(Vec::new())
     }
 
+    /// What it tells its user now, each with the element that shows it.
+    fn said(&mut self) -> Result<Vec<(Said, Option<Handle>)>, Trouble> {
+        Ok(Vec::new())
+    }
+
     /// Names the attribute that holds test ids, in place of the usual ones.
     fn use_test_id(&mut self, _attribute: Option<&str>) {}
 }
@@ -214,6 +221,15 @@ pub trait Wire {
 
     /// What they say of why the page is not idle.
     fn busy_with(&self) -> Busy;
+}
+
+/// Lets a person who sees the page click an element to learn its target.
+pub trait Picking {
+    /// Shows the picker with this title, and a mark on these elements. With no title, it goes away.
+    fn show(&mut self, title: Option<&str>, marked: &[Handle]);
+
+    /// The elements that were clicked since this was last asked. Those clicks have not reached the page.
+    fn take_picked(&mut self) -> Result<Vec<SeenElement>, Trouble>;
 }
 
 /// Pictures and traces, for a person to look at.

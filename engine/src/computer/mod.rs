@@ -15,6 +15,7 @@ mod reasons;
 pub mod recording;
 mod requests;
 mod roles;
+mod said;
 mod settings;
 mod survey;
 mod texts;
@@ -24,8 +25,8 @@ mod widget;
 
 pub use act::{Act, Button, Grip, Place, Position};
 pub use capabilities::{
-    Dialogs, Direction, Drifting, Evidence, Hidden, Hints, Inspecting, OpenTab, Scroll, Sessions, TabChange, Tabs,
-    Tracing, Wire,
+    Dialogs, Direction, Drifting, Evidence, Hidden, Hints, Inspecting, OpenTab, Picking, Scroll, Sessions, TabChange,
+    Tabs, Tracing, Wire,
 };
 pub use element::{Choice, Element, Handle, Kind};
 pub use fields::fields_in;
@@ -40,6 +41,7 @@ pub use reasons::{Acted, Busy, Obstacle};
 pub use requests::{PageRequest, RequestStatus, is_loopback};
 pub(crate) use roles::MESSAGE_ROLES;
 pub use roles::{CONTROL_ROLES, RECORD_ROLES};
+pub use said::{Said, SaidKind};
 pub use settings::{Answer, BrowserSettings, DEFAULT_VIEWPORT, Device, DialogAnswers, Geolocation, Session, Viewport};
 pub use survey::{Run, Search, Structure, Survey, Surveyed, Traits};
 pub use texts::{Glimpse, Occurrence, Texts};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::capabilities::{Dialogs, Drifting, Inspecting, Sessions, Tabs, Tracing, Wire};
+use super::capabilities::{Dialogs, Drifting, Inspecting, Picking, Sessions, Tabs, Tracing, Wire};
 use super::recording::Recording;
 use super::{Act, Acted, Answer, BrowserSettings, Look, Session, Trouble, View};
 
@@ -63,6 +63,11 @@ pub trait Page: Send {
 
     /// The requests that the page makes.
     fn wire(&mut self) -> Option<&mut dyn Wire> {
+        None
+    }
+
+    /// A way for a person to point at an element.
+    fn picking(&mut self) -> Option<&mut dyn Picking> {
         None
     }
 

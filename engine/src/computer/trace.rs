@@ -164,6 +164,9 @@ pub struct TracedRequest {
     pub url: String,
     /// What it was for, as in `document` or `fetch`.
     pub kind: String,
+    /// What it sent, a line for each field, with the passwords and tokens that their form gives away masked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub body: Vec<String>,
     /// That of its answer, if one came.
     pub status: Option<u16>,
     /// Why it did not end well.

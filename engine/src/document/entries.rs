@@ -5,7 +5,8 @@ use std::fmt;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table};
 
 use crate::lists;
-use crate::model::{Condition, Number, StepRef, Target, toml_string};
+use crate::model::{Condition, Number, StepRef, Target};
+use crate::names::quoted_whole;
 use crate::source::{Node, Source};
 use crate::{Diagnostic, Template};
 
@@ -25,7 +26,7 @@ impl Value {
     /// A string that the file takes as it stands, such as an id or a path.
     pub fn text(text: &str) -> Self {
         // Left to itself, toml_edit picks one of four kinds of quotes by the content. Our files use one.
-        Self(toml_string(text).parse().unwrap_or_else(|_| text.into()))
+        Self(quoted_whole(text).parse().unwrap_or_else(|_| text.into()))
     }
 
     /// A string in a place where the file reads references, of which it has none.
@@ -86,10 +87,15 @@ impl Value {
 
 impl From<&Template> for Value {
     fn from(template: &Template) -> Self {
-        match template.env_variable() {
-            Some(variable) => Entries::of("env", Self::text(variable)).into(),
-            None => Self::text(&template.to_string()),
+        let Some(from_env) = template.env_value() else { return Self::text(&template.to_string()) };
+        let mut entries = Entries::of("env", Self::text(from_env.variable));
+        if let Some(default) = from_env.default {
+            entries.set("default", Self::text(default));
         }
+        if !from_env.is_secret {
+            entries.set("secret", false);
+        }
+        entries.into()
     }
 }
 
@@ -244,7 +250,7 @@ impl Entries {
 
     /// Sets a key that is the user's own word, such as the name of a column. It is written in quotes.
     pub fn set_quoted(&mut self, key: &str, value: impl Into<Value>) {
-        let quoted = toml_string(key).parse().unwrap_or_else(|_| Key::new(key));
+        let quoted = quoted_whole(key).parse().unwrap_or_else(|_| Key::new(key));
         self.0.insert_formatted(&quoted, value.into().0);
     }
 

@@ -14,7 +14,6 @@ pub(crate) use skill::MAX_STEPS;
 pub use skill::{Input, Skill};
 pub use step::{Step, StepRef};
 
-pub(crate) use crate::terms::toml_string;
 pub use crate::terms::{
     Condition, Dialog, Drift, Fault, Group, InputValues, Number, PlainTarget, ROLES, RequestLine, Rounds, Sends,
     StepWith, Stub, Target, Whenever, WriteFault,

@@ -4,7 +4,7 @@ use super::{Skill, Step};
 use crate::actions::Action;
 use crate::lists;
 use crate::secrets::{found_in_command, found_in_text, is_too_plain, labels_a_secret, names_a_secret};
-use crate::template::env_variable;
+use crate::template::EnvValue;
 use crate::{Template, Values};
 
 /// Something that comes to a secret, once its references have values.
@@ -125,7 +125,7 @@ impl Skill {
     pub fn secrets(&self, values: &Values) -> Vec<String> {
         let mut secrets: Vec<String> = self.secret_values.iter().filter_map(|secret| secret.render(values)).collect();
         for (name, value) in values {
-            if env_variable(name).is_some() {
+            if EnvValue::named(name).is_some_and(|it| it.is_secret) {
                 secrets.push(value.clone());
             }
         }

@@ -8,7 +8,7 @@ use super::{Cause, Replay, Stop};
 use crate::computer::{CONTROL_ROLES, Element, Kind, Look, Occurrence, Query, View};
 use crate::lists::{spread, spread_all};
 use crate::matching::{Candidate, Wanted, blank_in};
-use crate::names::{quoted, tidy};
+use crate::names::{listed, quoted, tidy};
 use crate::terms::{Condition, Target};
 use crate::tokens::{count_whole, stands_clear};
 use crate::{Template, Trouble, Values};
@@ -301,16 +301,6 @@ pub(crate) fn holds_instead(element: &Element, value: &str) -> String {
 /// What a field holds, or else the text of an element.
 fn shown_by(element: &Element) -> &str {
     element.value.as_deref().unwrap_or(&element.text)
-}
-
-/// As in `["a", "b"]`, with only the first of many.
-fn listed(texts: &[String]) -> String {
-    const MAX_LISTED: usize = 12;
-    let mut listed: Vec<String> = texts.iter().take(MAX_LISTED).map(|text| quoted(text)).collect();
-    if texts.len() > MAX_LISTED {
-        listed.push(format!("and {} more", texts.len() - MAX_LISTED));
-    }
-    format!("[{}]", listed.join(", "))
 }
 
 /// An address holds a text as it was typed, or in either of the encodings that links and forms give it.

@@ -24,7 +24,7 @@ impl Replay<'_, '_> {
     /// Runs the steps of the current group, which is then the current step again.
     fn run_own_steps(&mut self) -> Result<(), Stop> {
         let group = std::mem::take(&mut self.current);
-        self.run_steps(group.at + 1..self.end_of(group.at))?;
+        self.run_steps(group.at + 1, Some(group.at))?;
         self.current = group;
         self.forget_skipping();
         if self.plan.uses_page {

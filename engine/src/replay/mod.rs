@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `plan.rs` | what the loop is given: steps whose actions it does not know by name |
 //! | `steps.rs` | the loop over the steps |
+//! | `pauses.rs` | lets a debugger hold that loop up |
 //! | `groups.rs` | runs the steps of a group, once or in rounds |
 //! | `find.rs` | waits for a step's target, and acts on it; [`crate::matching`] says which element that is |
 //! | `effect.rs` | waits for what must follow an action |
@@ -32,6 +33,7 @@ mod injector;
 mod look_ahead;
 mod near_misses;
 mod outcome;
+mod pauses;
 mod plan;
 mod sends;
 mod sessions;
@@ -46,6 +48,8 @@ pub(crate) use effect::{Confirmed, Proof};
 pub use find::{OUTLINE_LIMIT, outline, outline_up_to};
 pub(crate) use outcome::Unmet;
 pub use outcome::{Cause, Failure, Lacking, LastAnswer, Outcome, Reason, Replayed, Status, StepRecord, Stop, StubUse};
+pub(crate) use pauses::NewSteps;
+pub use pauses::{Pause, Resume};
 pub(crate) use plan::{ActionKind, AnyAction, AnyStep, ReplayPlan, StepHooks};
 pub use sessions::{LoginSigns, Sessions};
 pub(crate) use steps::Replay;

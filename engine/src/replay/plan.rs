@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Proof, Replay, Sessions, StepRecord, Stop};
+use super::{NewSteps, Pause, Proof, Replay, Resume, Sessions, StepRecord, Stop};
 use crate::computer::{BrowserSettings, Busy, Element};
 use crate::risk::GuessLimits;
 use crate::source::Written;
@@ -29,6 +29,8 @@ pub(crate) struct ReplayPlan<'a> {
     pub stubs: &'a [Stub],
     /// The targets of the skill's `whenever`, and of the suite's.
     pub whenever: Vec<&'a Target>,
+    /// How many of those are the skill's.
+    pub own_whenever: usize,
 }
 
 /// A step, as the loop sees it.
@@ -75,6 +77,7 @@ pub(crate) trait StepHooks {
 
     fn limits(&mut self, at: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>>;
 
+    fn pause(&mut self, pause: Pause<'_>) -> Option<Resume<NewSteps>>;
     fn permits(&mut self, at: usize, values: &Values) -> bool;
     fn patience(&mut self, at: usize) -> Option<Duration>;
     fn step_begins(&mut self, at: usize, values: &Values, page: &mut dyn Page);

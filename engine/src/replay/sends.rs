@@ -13,7 +13,7 @@ const MAX_SHOWN: usize = 4;
 /// A step with a `sends` that has begun.
 #[derive(Clone)]
 pub(super) struct Sender {
-    at: usize,
+    pub at: usize,
     /// Its place among the records.
     record: usize,
     /// The values as it began, with the items of its round.

@@ -1,7 +1,6 @@
 //! The loop over a skill's steps.
 
 use std::cmp::Ordering;
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -71,6 +70,8 @@ pub(crate) struct Replay<'a, 'c> {
     pub(super) decoy_touched: bool,
     /// Whether the look that found `[success]` also showed that no request of the case is open.
     pub(super) writes_ended: bool,
+    /// Whether a debugger has said that it is to end.
+    pub(super) has_quit: bool,
 }
 
 /// What is known of the step that is running. While `[success]` is judged, that is still the last one.
@@ -131,13 +132,14 @@ impl<'a, 'c> Replay<'a, 'c> {
             near_misses: Vec::new(),
             decoy_touched: false,
             writes_ended: false,
+            has_quit: false,
         }
     }
 
     pub fn run(mut self) -> Replayed {
         self.computer.page.inspecting().use_test_id(self.plan.test_id);
         let begun = self.begin_stubs().map_err(Stop::from);
-        let ending = begun.and_then(|()| self.run_steps(0..self.plan.steps.len())).and_then(|()| self.judge_success());
+        let ending = begun.and_then(|()| self.run_to_the_end());
         if ending.is_err() && self.ran_out_of_patience {
             self.reason.get_or_insert(Reason::OutOfPatience);
         }
@@ -158,39 +160,65 @@ impl<'a, 'c> Replay<'a, 'c> {
         Replayed { outcome, reason: self.reason, lacking: self.lacking, last_answer }
     }
 
-    /// Runs the steps at these positions. Those of a group are left to that.
-    pub(super) fn run_steps(&mut self, positions: Range<usize>) -> Result<(), Stop> {
-        let mut at = positions.start;
-        while at < positions.end {
-            self.begin_faults(at)?;
-            let started = self.now();
-            self.begin_record(at)?;
-            self.hooks.step_begins(at, &self.values, self.computer.page.as_mut());
-            let depth = self.rounds.len();
+    fn run_to_the_end(&mut self) -> Result<(), Stop> {
+        let mut next = 0;
+        loop {
+            self.run_steps(next, None)?;
+            next = self.plan.steps.len();
+            let ending = self.judge_success();
+            if !self.pause_at_the_end(&ending) {
+                return ending;
+            }
+        }
+    }
 
-            let ending = self.run_step(at, None).or_else(|stop| self.after_failure(at, stop));
-
-            if ending.is_err() && self.current.is_on_error_page {
-                self.reason.get_or_insert(Reason::ErrorPage);
+    /// Runs the steps of the skill, or of the `group` at that position, from `at` on. Those of an inner group are left
+    /// to that.
+    pub(super) fn run_steps(&mut self, mut at: usize, group: Option<usize>) -> Result<(), Stop> {
+        while at < self.end_of_steps(group) {
+            if self.pause_before(at, group)? {
+                self.until_it_holds(at, group, |replay| replay.run_and_record(at))?;
+                self.until_it_holds(at, group, Self::judge_used_successes)?;
             }
-            if ending.is_err() && self.current.waited_out {
-                self.reason.get_or_insert(Reason::WaitedOut);
+            // A debugger may have taken the step away.
+            if at < self.end_of_steps(group) {
+                at = self.end_of(at);
             }
-            let took = self.now() - started;
-            let record = &mut self.records[self.latest_records[at]];
-            record.duration_ms = took.as_millis().try_into().unwrap_or(u64::MAX);
-            match &ending {
-                Err(Stop::Failed(_)) => record.status = Status::Failed,
-                Err(Stop::Trouble(_)) => record.status = Status::Error,
-                Ok(()) => {}
-            }
-            self.hooks.step_ended(at, record, self.computer.page.as_mut());
-            self.rounds.truncate(depth);
-            ending.map_err(|stop| self.blame(at, stop))?;
-            self.judge_used_successes()?;
-            at = self.end_of(at);
         }
         Ok(())
+    }
+
+    fn run_and_record(&mut self, at: usize) -> Result<(), Stop> {
+        self.begin_faults(at)?;
+        let started = self.now();
+        self.begin_record(at)?;
+        self.hooks.step_begins(at, &self.values, self.computer.page.as_mut());
+        let depth = self.rounds.len();
+
+        let ending = self.run_step(at, None).or_else(|stop| self.after_failure(at, stop));
+
+        if ending.is_err() && self.current.is_on_error_page {
+            self.reason.get_or_insert(Reason::ErrorPage);
+        }
+        if ending.is_err() && self.current.waited_out {
+            self.reason.get_or_insert(Reason::WaitedOut);
+        }
+        let took = self.now() - started;
+        let record = &mut self.records[self.latest_records[at]];
+        record.duration_ms = took.as_millis().try_into().unwrap_or(u64::MAX);
+        match &ending {
+            Err(Stop::Failed(_)) => record.status = Status::Failed,
+            Err(Stop::Trouble(_)) => record.status = Status::Error,
+            Ok(()) => {}
+        }
+        self.hooks.step_ended(at, record, self.computer.page.as_mut());
+        self.rounds.truncate(depth);
+        ending.map_err(|stop| self.blame(at, stop))
+    }
+
+    /// The position behind the last step of a group, or else of the skill.
+    pub(super) fn end_of_steps(&self, group: Option<usize>) -> usize {
+        group.map_or(self.plan.steps.len(), |at| self.end_of(at))
     }
 
     /// The position behind the step at `at` and its own steps.
@@ -202,7 +230,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         Some(self.elements.get(self.last_begun)?.as_ref()?.handle)
     }
 
-    fn round_in_words(&self) -> Option<String> {
+    pub(super) fn round_in_words(&self) -> Option<String> {
         (!self.rounds.is_empty()).then(|| self.rounds.join("; "))
     }
 
@@ -382,7 +410,11 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     /// Gives a failure that has no step yet to the step at `at`.
     pub(super) fn blame(&self, at: usize, stop: Stop) -> Stop {
-        self.blame_in_round(at, self.latest_records[at], stop)
+        // A debugger may have had every step so far left out.
+        match self.latest_records.get(at) {
+            Some(&record) => self.blame_in_round(at, record, stop),
+            None => stop,
+        }
     }
 
     /// Likewise, for the time that it ran as the one with this place among the records.
@@ -419,8 +451,10 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     /// Notes decoration that the step has tolerated. The first note stands.
     pub fn note_drift(&mut self, drift: Option<String>) {
-        if self.record().drift.is_none() {
-            self.record().drift = drift;
+        if let Some(&latest) = self.latest_records.get(self.current.at)
+            && self.records[latest].drift.is_none()
+        {
+            self.records[latest].drift = drift;
         }
     }
 

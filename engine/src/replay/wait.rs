@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::{Cause, LastAnswer, Reason, Replay, Stop};
 use crate::Trouble;
 use crate::computer::{Activity, Busy, Look, View};
+use crate::secrets::mask_credentials;
 
 /// The longest that a step waits for work that none of our actions caused.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -254,10 +255,13 @@ impl Replay<'_, '_> {
     }
 }
 
-/// The path of an address, which is all that a message needs of it.
+/// The path of an address with its `#` part, which is all that a message needs of it.
 pub(crate) fn path_of(url: &str) -> String {
     match url::Url::parse(url) {
-        Ok(url) if !url.cannot_be_a_base() => url.path().into(),
+        Ok(url) if !url.cannot_be_a_base() => {
+            let fragment = url.fragment().filter(|it| !it.is_empty()).map(|it| format!("#{it}")).unwrap_or_default();
+            format!("{}{}", url.path(), mask_credentials(&fragment))
+        }
         _ => url.chars().take(60).collect(),
     }
 }

@@ -44,7 +44,9 @@ fn holds_secrets(key: &str) -> bool {
 }
 
 fn collect_table(text: &str, table: &DeTable<'_>, is_secret: bool, ranges: &mut Vec<Range<usize>>) {
-    let is_secret_input = table.keys().any(|key| is_like(key.get_ref(), "secret"));
+    let is_public = table.get("secret").is_some_and(|value| matches!(value.get_ref(), DeValue::Boolean(false)));
+    let says_secret = table.keys().any(|key| is_like(key.get_ref(), "secret"));
+    let is_secret_input = !is_public && (says_secret || table.get("env").is_some_and(|name| name.get_ref().is_str()));
     let field = table.get("fill").and_then(|target| text.get(target.span()));
     let fills_a_secret = field.is_some_and(|target| target.split(['"', '\'']).any(names_a_secret));
     for (key, value) in table {

@@ -210,6 +210,15 @@ impl Shape {
     pub fn table<T: Declared>() -> Self {
         Self::Table { name: T::NAME, keys: T::keys }
     }
+
+    /// That of the value of a key, if this is a table that may have it.
+    pub fn of_key(&self, name: &str) -> Option<Self> {
+        match self {
+            Self::Table { keys, .. } => Some(keys().into_iter().find(|key| key.name == name)?.shape),
+            Self::Map(value) => Some(Self::clone(value)),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Table<'a> {

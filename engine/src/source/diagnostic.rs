@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 
 use super::Source;
-use super::conceal::{conceal, is_like};
+use super::conceal::{SecretValues, conceal, is_like};
 use crate::secrets::{MASK, credentials};
 
 /// A stretch of a source file.
@@ -54,6 +54,11 @@ impl Span {
         }
     }
 
+    /// Whether it is a value that its key, or one above it, gives away as a secret.
+    pub fn looks_secret(&self) -> bool {
+        matches!(self.source.secret_values(), SecretValues::At(ranges) if ranges.contains(&self.range))
+    }
+
     /// An error at this place.
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(message).at(self)
@@ -79,6 +84,18 @@ pub struct Place {
     pub length: usize,
     /// The line itself.
     pub text: String,
+}
+
+impl Place {
+    /// Where much of its line is ahead of it, as in a skill that is written on one, the text begins at the place.
+    #[must_use]
+    pub fn without_long_lead(mut self) -> Self {
+        const MAX_LEAD: usize = 200;
+        if self.column > MAX_LEAD {
+            self.text = std::iter::once('…').chain(self.text.chars().skip(self.column - 1)).collect();
+        }
+        self
+    }
 }
 
 impl fmt::Display for Place {

@@ -1,16 +1,21 @@
-//! `{ env = "NAME" }`: a secret value from the runner's environment.
+//! `{ env = "NAME" }`: a value from the runner's environment.
 //!
-//! It is read as a template with one reference, to `$NAME`. No file can spell that name, and whoever gathers the values
-//! of a case gives it the variable's value. So it goes wherever a template does.
+//! It is read as a template with one reference, whose name begins with `$`. No file can spell such a name, and whoever
+//! gathers the values of a case gives it the variable's value. So it goes wherever a template does.
 
-use super::{Diagnostic, Node, Shape, Value};
+use super::template::EnvValue;
+use super::{Diagnostic, Node, Scalar, Shape, Value};
 use crate::{Template, declare};
 
 declare! {
     #[table(name = "FromEnvironment", what = "a value from the environment")]
     struct FromEnvironment {
-        /// The variable, in the runner's environment, that holds the value. The value is a secret.
+        /// The variable, in the runner's environment, that holds the value.
         env: String = variable_name,
+        /// The value where that variable is not set, or is empty.
+        default: Option<Scalar>,
+        /// Whether the value is kept out of all output. Default: true.
+        secret: Option<bool>,
     }
 }
 
@@ -31,8 +36,14 @@ impl Value for TemplateOrEnv {
         if !node.is_table() {
             return node.template().map(Self);
         }
+        let keys = FromEnvironment::read(node)?;
+        let value = EnvValue {
+            variable: &keys.env,
+            default: keys.default.as_ref().map(|Scalar(text)| text.as_str()),
+            is_secret: keys.secret.unwrap_or(true),
+        };
         let mut template = Template::default();
-        template.push_reference(&format!("${}", FromEnvironment::read(node)?.env));
+        template.push_reference(&value.name());
         Ok(Self(template.at(node.span().clone())))
     }
 

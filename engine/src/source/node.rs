@@ -251,6 +251,30 @@ impl Node {
         }
     }
 
+    /// The value of `key`, if this is a table that has it.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().ok()?.iter().find(|entry| entry.key() == key)
+    }
+
+    /// A table in the place of this value. Its entries may come from other files.
+    #[must_use]
+    pub fn with_entries(&self, entries: Vec<Self>) -> Self {
+        Self { value: Value::Table(entries.into()), ..self.clone() }
+    }
+
+    /// Likewise, a list.
+    #[must_use]
+    pub fn with_items(&self, items: Vec<Self>) -> Self {
+        Self { value: Value::List(items.into()), ..self.clone() }
+    }
+
+    /// This value, less these keys if it is a table.
+    #[must_use]
+    pub fn without(&self, keys: &[&str]) -> Self {
+        let Ok(entries) = self.entries() else { return self.clone() };
+        self.with_entries(entries.iter().filter(|entry| !keys.contains(&entry.key())).cloned().collect())
+    }
+
     /// A table with no keys but `known`; `what` names it in errors.
     pub fn table(&self, what: &'static str, known: &[&str]) -> Result<Table<'_>, Diagnostic> {
         let entries = self.entries()?;

@@ -84,9 +84,39 @@ fn key_in<'a>(name: &'a str, owner: &str) -> Option<&'a str> {
     name.strip_prefix(owner)?.strip_prefix('.')
 }
 
+/// What `{ env = "NAME" }` says. The name of its reference holds all of that, as in `$NAME=default`.
+#[derive(Clone, Copy, Debug)]
+pub struct EnvValue<'a> {
+    /// The variable.
+    pub variable: &'a str,
+    /// The value where that is not set, or is empty.
+    pub default: Option<&'a str>,
+    /// Whether the value is kept out of all output.
+    pub is_secret: bool,
+}
+
+impl<'a> EnvValue<'a> {
+    /// Marks one that is no secret. No variable has it in its name.
+    const PUBLIC: &'static str = "=";
+
+    /// What the name of a value stands for, if it comes from `{ env = "NAME" }`.
+    pub fn named(name: &'a str) -> Option<Self> {
+        let marked = name.strip_prefix('$')?;
+        let rest = marked.trim_start_matches(Self::PUBLIC);
+        let (variable, default) = rest.split_once('=').map_or((rest, None), |(name, text)| (name, Some(text)));
+        Some(Self { variable, default, is_secret: rest == marked })
+    }
+
+    pub(super) fn name(&self) -> String {
+        let mark = if self.is_secret { "" } else { Self::PUBLIC };
+        let default = self.default.map(|text| format!("={text}")).unwrap_or_default();
+        format!("${mark}{}{default}", self.variable)
+    }
+}
+
 /// The environment variable that a value's name stands for, if that name comes from `{ env = "NAME" }`.
 pub fn env_variable(name: &str) -> Option<&str> {
-    name.strip_prefix('$')
+    Some(EnvValue::named(name)?.variable)
 }
 
 /// Whether `word` is `name` with a slip of the hand: one in a short name, and up to two in a longer one.
@@ -275,6 +305,11 @@ impl Template {
     /// The variable, if it was written as `{ env = "NAME" }`.
     pub fn env_variable(&self) -> Option<&str> {
         env_variable(self.sole_name()?)
+    }
+
+    /// The same, with what else is said there.
+    pub fn env_value(&self) -> Option<EnvValue<'_>> {
+        EnvValue::named(self.sole_name()?)
     }
 
     /// The names that it refers to.

@@ -23,7 +23,6 @@ pub use sends::Sends;
 pub use step::{Dialog, StepWith};
 pub(crate) use step::{UsedSuccess, When};
 pub use stub::Stub;
-pub(crate) use target::toml_string;
 pub use target::{PlainTarget, ROLES, Target};
 pub use whenever::Whenever;
 

@@ -79,7 +79,7 @@ impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Fixed(number) => number.fmt(f),
-            Self::Given(template) => f.write_str(&super::toml_string(&template.to_string())),
+            Self::Given(template) => f.write_str(&crate::names::quoted_whole(&template.to_string())),
         }
     }
 }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Number, not_blank, value_name};
+use crate::names::quoted_whole;
 use crate::source::{Declared, Diagnostic, Node, Shape, Value};
 use crate::{Template, Values, declare};
 
@@ -225,15 +226,6 @@ fn role(node: &Node) -> Result<Template, Diagnostic> {
     })
 }
 
-/// `text` as a TOML string on one line.
-pub(crate) fn toml_string(text: &str) -> String {
-    // JSON's escapes are all valid in TOML, which forbids one more character.
-    let quoted = serde_json::Value::from(text).to_string();
-    // No reader of the file could see a character of an icon font.
-    let is_unseen = |c: char| c == '\u{7f}' || ('\u{e000}'..='\u{f8ff}').contains(&c);
-    quoted.chars().map(|c| if is_unseen(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
-}
-
 /// As an inline TOML table, ready to paste.
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -247,14 +239,14 @@ impl fmt::Display for Target {
         ];
         let mut entries: Vec<String> = strings
             .iter()
-            .filter_map(|(key, value)| Some(format!("{key} = {}", toml_string(&value.as_ref()?.to_string()))))
+            .filter_map(|(key, value)| Some(format!("{key} = {}", quoted_whole(&value.as_ref()?.to_string()))))
             .collect();
         entries.extend(self.within.iter().map(|outer| match &outer.record {
-            Some(name) => format!("within = {}", toml_string(name)),
+            Some(name) => format!("within = {}", quoted_whole(name)),
             None => format!("within = {outer}"),
         }));
         entries.extend(self.nth.iter().map(|nth| format!("nth = {nth}")));
-        entries.extend(self.record.iter().map(|name| format!("record = {}", toml_string(name))));
+        entries.extend(self.record.iter().map(|name| format!("record = {}", quoted_whole(name))));
         write!(f, "{{ {} }}", entries.join(", "))
     }
 }

@@ -81,6 +81,9 @@ export function takeGlimpses(watched) {
   return glimpses;
 }
 
+/** The latest short texts that have gone since the action, if a text is awaited. */
+export const textsThatWent = () => goneTexts;
+
 /** Begins to watch. A text that shows already says nothing of the action that is about to begin. */
 export function watchForGlimpses() {
   observer.disconnect();

@@ -12,7 +12,6 @@ import { takeGlimpses } from "./glimpses.js";
 import { askHooks } from "./messages.js";
 import { filterOf, frameElements, frameIds, report, search } from "./search.js";
 import { occurrencesOf } from "./texts.js";
-import { logValidation } from "./validation.js";
 import { isPerceivable } from "./visibility.js";
 import { describeWidget } from "./widget/main.js";
 
@@ -112,7 +111,6 @@ export async function takeLook({ look, base, outer, test_id_attribute }) {
   const remains = look.thorough ? await letQueuedWorkRun() : undefined;
   if (remains && isMoot(look)) return null;
   clearCache();
-  logValidation();
   handles.base = base;
   const queries = look.queries.map((query) => query.map((level) => filterOf(level, test_id_attribute)));
   const found = queries.map((query, at) => search(query, outer[at] ?? []));

@@ -30,9 +30,10 @@ import { endScreenshot, listTexts, prepareScreenshot } from "./picture.js";
 import { getUploadedFile } from "./record/files.js";
 import { flushRecording } from "./record/gesture.js";
 import { startRecording, watchDocument } from "./record/main.js";
-import { holdTool, updatePanel } from "./record/panel/main.js";
+import { holdTool, showPicker, updatePanel } from "./record/panel/main.js";
 import { readPage } from "./record/screen.js";
 import { findBySelector } from "./record/selector.js";
+import { getSaid } from "./said.js";
 import { reveal, scrollLists } from "./scroll.js";
 import { frameIds } from "./search.js";
 import {
@@ -55,6 +56,7 @@ const CALLS = {
   takeSurvey,
   getTraits,
   findHidden,
+  getSaid,
   scrollLists,
   reveal,
   nameFrame({ frame }, element) {
@@ -123,6 +125,7 @@ const CALLS = {
   readPage,
   getUploadedFile,
   updatePanel,
+  showPicker,
   holdTool,
   findBySelector,
 };

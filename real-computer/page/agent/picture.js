@@ -43,6 +43,12 @@ function elementsToBlank(picked) {
   return new Set(doubtful.map(({ element }) => element));
 }
 
+/** @param {Element} element */
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
+}
+
 /** @type {Runner.Calls["prepareScreenshot"]} */
 export function prepareScreenshot({ outline, hidden }) {
   /** @type {(element: Element, frame: Keyframe) => void} */
@@ -55,7 +61,11 @@ export function prepareScreenshot({ outline, hidden }) {
   const outlined = outline
     .flatMap((handle) => elementOf(handle) ?? [])
     .flatMap((element) => surfacesOf(element).slice(0, 1));
-  outlined[0]?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  outlined[0]?.scrollIntoView({
+    block: isInView(outlined[0]) ? "nearest" : "center",
+    inline: "nearest",
+    behavior: "instant",
+  });
   for (const element of outlined) show(element, { outline: "3px solid #e11d48", "outline-offset": "2px" });
   for (const element of hidden ? elementsToBlank(hidden) : []) show(element, { "-webkit-text-security": "disc" });
   askHooks("discard");

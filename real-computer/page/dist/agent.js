@@ -450,11 +450,9 @@ other,own));return rename(element,its)},deaden(element){for(const part of[elemen
 return()=>true}};function mark(element,number,inForce){drifted.set(element,(drifted.get(element)??new Map).set(number,inForce))}
 var makeChange=(change,element,number)=>KINDS[change.kind](element,change.with,number);function injectDrift({drift:number,
 handle,change}){const element=elementOf(handle);if(!element?.isConnected||drifted.get(element)?.get(number)?.())return;mark(
-element,number,makeChange({with:void 0,...change},element,number));askHooks("discard")}var events;var logged=new WeakSet;addEventListener("invalid",event=>event.isTrusted&&events?.push(event),true);function watchForValidation(kind){
-events=kind==="click"||kind==="keys"?[]:void 0}function shownEvent(){return events?.find(event=>event.target===focused()&&
-!event.defaultPrevented)}function validationMessage(){const field=shownEvent()?.target;return field?.validationMessage??
-""}function logValidation(){const event=shownEvent();if(!event||logged.has(event))return;logged.add(event);const{name}=nameOf(
-event.target);console.error(`the browser stopped the form at the field ${JSON.stringify(name)}: ${validationMessage()}`)}var CONTEXT=2;var MAX_PLACES=100;var WORD_GAP=2;var plain=text=>text.normalize("NFC").replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g,
+element,number,makeChange({with:void 0,...change},element,number));askHooks("discard")}var events;addEventListener("invalid",event=>event.isTrusted&&events?.push(event),true);function watchForValidation(kind){
+events=kind==="click"||kind==="keys"?[]:void 0}function stoppedField(){const shown=events?.find(event=>event.target===focused()&&
+!event.defaultPrevented);return shown?.target}var validationMessage=()=>stoppedField()?.validationMessage??"";var CONTEXT=2;var MAX_PLACES=100;var WORD_GAP=2;var plain=text=>text.normalize("NFC").replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g,
 "");function isDot(element){const{width,height}=element.getBoundingClientRect();if(width>1||height>1)return false;const{
 overflow,display}=getComputedStyle(element);return overflow!=="visible"&&display!=="contents"&&!element.matches("html,bo\
 dy")}function isOnScreen(text){const parent=parentOf(text);return!parent||!text.data.trim()||!(isOffScreen(parent,boxOf(
@@ -494,9 +492,37 @@ LONGEST_MESSAGE)].slice(-MOST_GONE);for(const text of awaited){const places=occu
 const glimpse={text,places,taken_back:false};glimpses=[...glimpses.filter(earlier=>earlier.text!==text),glimpse];const wasAnswered=askHooks(
 "answered")===true;showing.push({glimpse,wasAnswered,failures:countFailures(),replaced:goneTexts})}const watched2=[...awaited,
 ...gone.map(({glimpse})=>glimpse.text)];awaited=watched2.filter(text=>!showing.some(({glimpse})=>glimpse.text===text))});
-function takeGlimpses(watched2){if(watched2.length>0)next=watched2;return glimpses}function watchForGlimpses(){observer.
-disconnect();glimpses=[];showing=[];goneTexts=[];awaited=next.filter(text=>occurrencesOf(text).length===0);if(awaited.length>
-0)for(const root2 of roots())observer.observe(root2,WATCHED)}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"],grab:["\
+function takeGlimpses(watched2){if(watched2.length>0)next=watched2;return glimpses}var textsThatWent=()=>goneTexts;function watchForGlimpses(){
+observer.disconnect();glimpses=[];showing=[];goneTexts=[];awaited=next.filter(text=>occurrencesOf(text).length===0);if(awaited.
+length>0)for(const root2 of roots())observer.observe(root2,WATCHED)}var MAX_TEXT=200;var MAX_OF_A_KIND=4;var MAX_LAID_OUT=3e3;var MAX_HANDED_ON=2e5;var NO_MESSAGE="nav,[role=navigation],bu\
+tton,select,[role=menu],[role=listbox],script,style";var textBefore;function noteTextBefore(kind){if(kind!=="click"&&kind!==
+"keys"&&textBefore!==void 0)return;const isSmall=document.getElementsByTagName("*").length<=MAX_LAID_OUT;const own=isSmall?
+document.body?.innerText:document.body?.textContent;textBefore=[own,...roots().map(root2=>root2 instanceof ShadowRoot?root2.
+textContent:"")].join(" ");if(window.navigation)window.navigation.addEventListener("navigate",onNavigate);else addEventListener(
+"pagehide",handOn,true)}function onNavigate(event){if(!event.destination.sameDocument)handOn()}function handOn(){if(textBefore!==
+void 0)send({left_text:textBefore.slice(0,MAX_HANDED_ON).toWellFormed()})}var squeezed=text=>text.replace(/\s+/g,"").toLowerCase();
+function alerts(){const all=select(document,"[role=alert],[role=alertdialog],[aria-live=assertive]").filter(isPerceivable);
+return all.map(element=>({kind:"alert",text:textOf(element,MAX_TEXT),element}))}function messageOf(field){const ids=field.
+getAttribute("aria-errormessage")??field.getAttribute("aria-describedby")??"";const root2=field.getRootNode();const parts=ids.
+split(" ").flatMap(id=>root2.getElementById(id)??[]);return fold(parts.filter(isPerceivable).map(part=>textOf(part,MAX_TEXT)).
+join(" "))}function complaints(){const stopped=stoppedField();const marked=select(document,"[aria-invalid=true]").filter(
+field=>field!==stopped&&isPerceivable(field));const about=(element,text)=>({kind:"invalid",text,field:nameOf(element).name,
+element});return[...stopped?[about(stopped,stopped.validationMessage)]:[],...marked.map(it=>about(it,messageOf(it)))]}function lineOf(text){
+const parent=parentOf(text);const block=closest(parent,up=>!["inline","contents"].includes(getComputedStyle(up).display))??
+parent;const hasOneLine=[...block.children].every(child=>getComputedStyle(child).display.startsWith("inline"));if(hasOneLine)
+return{kind:"new",text:textOf(block,MAX_TEXT),element:block};return{kind:"new",text:textOf(parent,MAX_TEXT,other=>other===
+text),element:parent}}function newLines(before2,told){const lines=[];let cursor=0;const wasThere=words=>{const at=before2.
+indexOf(words,cursor);if(at>=0)cursor=at;return at>=0||before2.includes(words)};const visit=element=>{if(element.matches(
+NO_MESSAGE)||told.some(it=>it.element&&holds(it.element,element)))return;for(const child of childrenOf(element)){if(lines.
+length>=MAX_OF_A_KIND)return;if(child instanceof Element)visit(child);if(!(child instanceof Text)||wasThere(squeezed(child.
+data))||!isReadable(child))continue;const line=lineOf(child);if(line.text&&![...told,...lines].some(it=>it.text.includes(
+line.text)))lines.push(line)}};if(document.body)visit(document.body);return lines}function briefTexts(before2){const now=squeezed(
+document.body?.textContent??"");const wasBrief=text=>!before2.includes(squeezed(text))&&!now.includes(squeezed(text));const texts=[
+...new Set(textsThatWent())].filter(wasBrief).slice(-MAX_OF_A_KIND);return texts.map(text=>({kind:"brief",text}))}function getSaid({
+base,left_text}){handles.base=base;const marked=[alerts().filter(({text})=>text),complaints()].flatMap(all=>all.slice(0,
+MAX_OF_A_KIND));const known2=textBefore??left_text;const before2=squeezed(known2??"");const news=known2===null||known2===
+void 0?[]:[...newLines(before2,marked),...briefTexts(before2)];return[...marked,...news].map(({element,kind,text,field})=>[
+{kind,text:text.toWellFormed(),field:field?.toWellFormed()},element?handleOf(element):null])}var CHECKED={click:["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"],grab:["\
 pointerdown","mousedown","dragstart"],hover:["pointerover","pointermove"],drop:["drop","pointerup","mouseup"],keys:["key\
 down","keypress","beforeinput"]};var PRESSES=["pointerdown","mousedown"];var MODIFIERS=["Alt","Control","Meta","Shift"];
 var MOVES=["pointerover","mouseover","pointerenter","mouseenter","pointermove","mousemove"];var EVENTS=new Set([...Object.
@@ -576,10 +602,10 @@ latest2,element))}var before;var latestElement;var fileInput;function noteFileIn
 isConnected&&fileInput.files?.length);function place(){const field=focused();const selection=getSelection();const caret=[
 field?.selectionStart,field?.selectionEnd,selection?.toString().length,selection?.focusOffset];return[...caret,scrollY].
 join()}function markStart(kind,element){endGuard();fileInput=void 0;askHooks("begin",kind,element);watchForValidation(kind);
-watchForGlimpses();if(kind==="drag")noteBeforeDrag(element);else forgetDrag();before={kind,focus:focused(),place:kind===
-"keys"?place():""}}function hasMovedFocus(){const focus=focused();if(before?.kind==="keys")return focus!==before.focus||
-place()!==before.place;if(before?.kind!=="click")return false;if(hasFocusedField())return true;if(!focus)return false;if(!isField(
-focus)&&!isEditor(focus)&&!focus.matches("select"))return false;if(focus!==before.focus)return true;return latestElement!==
+watchForGlimpses();noteTextBefore(kind);if(kind==="drag")noteBeforeDrag(element);else forgetDrag();before={kind,focus:focused(),
+place:kind==="keys"?place():""}}function hasMovedFocus(){const focus=focused();if(before?.kind==="keys")return focus!==before.
+focus||place()!==before.place;if(before?.kind!=="click")return false;if(hasFocusedField())return true;if(!focus)return false;
+if(!isField(focus)&&!isEditor(focus)&&!focus.matches("select"))return false;if(focus!==before.focus)return true;return latestElement!==
 void 0&&holds(latestElement,focus)&&!isDead(latestElement)}function elementToActOn(handle){const element=elementOf(handle);
 latestElement=element;return element?.isConnected&&isSame(element)&&isPerceivable(element)?element:void 0}function rowWordOf(element){
 const row=element.closest("tr,li,[role=row],[role=listitem]");return row?textOf(row,200).split(" ")[0]:""}var PLACES_IN_BOX=[[.5,.5],[.25,.5],[.75,.5],[.5,.2],[.5,.8],[.05,.5],[.95,.5]];var MOVING=/^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|width|height|max)/;
@@ -633,7 +659,7 @@ min(width,height)<=HAIRLINE}function reachDrop({place:handle,at,dragged}){const 
 return"stale";const aim=aimAt(place2,{anyPart:true,at,seesThrough:isHairline});if("blocked"in aim)return aim;source=elementOf(
 dragged);older=new WeakSet(select(document,"*"));drop=void 0;return{ready:aim.point}}function noteGrab(surface){sourceBox=
 surface.getBoundingClientRect()}function aimWithinSource(place2,at){if(place2!==source||!sourceBox||!at)return void 0;const point=pointAt(
-sourceBox,at);const isInView2=elementAt(point.x,point.y)!==null&&!isClipped(place2,point);return isInView2?{point}:void 0}
+sourceBox,at);const isInView3=elementAt(point.x,point.y)!==null&&!isClipped(place2,point);return isInView3?{point}:void 0}
 function prepareDrop({place:handle,at}){if(drop&&isOverPlace(drop))return{ready:drop.point};const place2=source?.isConnected&&
 elementOf(handle)===source?source:elementToActOn(handle);if(!place2)return"stale";const seesThrough=hit=>isPartOfDrag(hit,
 place2)||holds(hit,place2)||isHairline(hit);const aim=aimWithinSource(place2,at)??aimAt(place2,{anyPart:true,at,mayMove:true,
@@ -794,48 +820,48 @@ map(element=>{const isClosed=up=>!isShown(up)||up.matches("details:not([open])")
 isClosed).map(openerOf).find(Boolean);const dialog=modal();const isBehind=dialog&&!holds(dialog,element)&&!closest(element,
 isClosed);return{element:{...describe(element),name:wordsOf(element),text:wordsOf(element)},opener:opener&&describe(opener,
 80),dialog:isBehind?describe(dialog):void 0}})}var DESCRIBING=/^(title|alt|aria-description|data-.*(title|tooltip|tip|confirm).*)$/;var MARKUP=/^(class|id|href|xlink:href|src|formaction|icon|name|data-(icon|lucide|method|action|testid)|hx-.*)$/;
-var LABELS="a[href],button,[role=button],[role=tab],[role=menuitem]";var MAX_TEXT=2e3;function getHints({handle}){const element=elementOf(
+var LABELS="a[href],button,[role=button],[role=tab],[role=menuitem]";var MAX_TEXT2=2e3;function getHints({handle}){const element=elementOf(
 handle);if(!element)return{};const parts=[element,...select(element,"*").slice(0,20)];const attributes=parts.flatMap(part=>[
 ...part.attributes]);const valuesOf2=names=>attributes.filter(({name})=>names.test(name)).map(it=>it.value);const described=referenced(
 element,"aria-describedby").map(other=>other.textContent??"");const{form}=element;const submits=control=>control.type===
 "submit";const button=isField(element)?[...form?.elements??[]].find(submits):void 0;const dialog=closest(element,up=>roleOf(
 up).endsWith("dialog"));const isAsked=text=>!closest(parentOf(text),up=>up.matches(LABELS));return{descriptions:[...valuesOf2(
 DESCRIBING),...described,textOf(element,80)],markup:[...valuesOf2(MARKUP),submits(element)?form?.getAttribute("action")??
-"":""],submits:button&&nameOf(button).name,dialog:dialog&&`${nameOf(dialog).name} ${textOf(dialog,MAX_TEXT,isAsked)}`}}var MAX_PARTS=3e3;var MAX_TEXT2=300;var CROSS=/^[×✕✖✗⨯x]$/iu;var numberIn=text=>text?.trim()&&Number.isFinite(Number(
+"":""],submits:button&&nameOf(button).name,dialog:dialog&&`${nameOf(dialog).name} ${textOf(dialog,MAX_TEXT2,isAsked)}`}}var MAX_PARTS=3e3;var MAX_TEXT3=300;var CROSS=/^[×✕✖✗⨯x]$/iu;var numberIn=text=>text?.trim()&&Number.isFinite(Number(
 text))?Number(text):void 0;function numberBeside(element){if(roleOf(element)!=="slider"||element instanceof HTMLInputElement)
 return void 0;const rail=element.parentElement;for(const beside of[rail?.nextElementSibling,rail?.previousElementSibling]){
-const shown=beside instanceof HTMLInputElement?beside.value:beside&&textOf(beside,MAX_TEXT2);const number=numberIn(shown??
+const shown=beside instanceof HTMLInputElement?beside.value:beside&&textOf(beside,MAX_TEXT3);const number=numberIn(shown??
 null);if(number!==void 0)return number}return void 0}function describePart(element){const input=element instanceof HTMLInputElement?
 element:void 0;const told=numberIn(ariaOf(element,"aria-valuenow")??(input?.role==="spinbutton"?input.value:null));const lines=element instanceof
-HTMLElement?element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(element,MAX_TEXT2),first_line:lines.
+HTMLElement?element.innerText.split("\n").filter(line=>line.trim()):[];return{element:describe(element,MAX_TEXT3),first_line:lines.
 length>1?fold(lines[0]):void 0,input_type:input?.type??"",placeholder:element.getAttribute("placeholder")??ariaOf(element,
 "aria-placeholder")??"",max_length:input&&input.maxLength>0?input.maxLength:void 0,number:told??numberBeside(element),tells_number:told!==
 void 0,expanded:ariaOf(element,"aria-expanded")==="true",focused:holds(element,focused())}}function describeWithoutPopups(control,popups){
-const element=describe(control,MAX_TEXT2);const inner=popups.filter(popup=>popup!==control&&holds(control,popup));const isInPopup2=part=>inner.
-some(popup=>holds(popup,part));if(inner.length>0)element.text=textOf(control,MAX_TEXT2,text=>!isInPopup2(text.parentElement));
+const element=describe(control,MAX_TEXT3);const inner=popups.filter(popup=>popup!==control&&holds(control,popup));const isInPopup2=part=>inner.
+some(popup=>holds(popup,part));if(inner.length>0)element.text=textOf(control,MAX_TEXT3,text=>!isInPopup2(text.parentElement));
 const field=fieldOf(control);if(field!==control&&(isInPopup2(field)||!isRendered(field)))element.value=void 0;return{...describePart(
 control),element}}var childElements=element=>[...childrenOf(element)].filter(child=>child instanceof Element);function isRunOfText(element){
 if(select(element,"input,select,button,a[href],[role]").length>0)return false;const children=childElements(element).filter(
-child=>textOf(child,MAX_TEXT2)!=="");if(hasOwnText(element))return true;return children.length>1&&children.every(child=>getComputedStyle(
-child).display==="inline")}var isSign=element=>getComputedStyle(element).cursor==="pointer"&&textOf(element,MAX_TEXT2)===
+child=>textOf(child,MAX_TEXT3)!=="");if(hasOwnText(element))return true;return children.length>1&&children.every(child=>getComputedStyle(
+child).display==="inline")}var isSign=element=>getComputedStyle(element).cursor==="pointer"&&textOf(element,MAX_TEXT3)===
 "";function partsOf2(popup){const parts=[];const visit=element=>{if(parts.length>=MAX_PARTS)return;const role=roleOf(element);
 const isControl=CONTROLS.has(role)&&(role!=="listbox"||element instanceof HTMLSelectElement);if(isControl&&element!==popup){
 if(isPerceivable(element))parts.push(element);for(const group of childElements(element).filter(it=>roleOf(it)==="group"))
 visit(group)}else if(isRendered(element)){const isLeaf=isRunOfText(element)||isSign(element);if((isLeaf||hasOwnText(element))&&
 isPerceivable(element))parts.push(element);if(!isLeaf)childElements(element).forEach(visit)}};visit(popup);return parts.
-map(element=>{const text=textOf(element,MAX_TEXT2);if(!isField(element))identities.set(element,{own:()=>textOf(element,MAX_TEXT2)===
+map(element=>{const text=textOf(element,MAX_TEXT3);if(!isField(element))identities.set(element,{own:()=>textOf(element,MAX_TEXT3)===
 text,record:()=>true});return describePart(element)})}function fieldsIn(frame,control){const all=select(frame,"input,tex\
 tarea,[role=spinbutton],[contenteditable]");const takesKeys=it=>isField(it)||isEditor(it)||roleOf(it)==="spinbutton";return all.
 filter(it=>it!==control&&takesKeys(it)&&isPerceivable(it)).map(describePart)}function removerOf(run,frame){const around2=[
 ...upFrom(run)].slice(0,3);const inFrame=around2.filter(up=>up!==frame&&holds(frame,up)&&select(up,"input,textarea").length===
-0);const chip=inFrame.find(isPainted);const isRemover=it=>{const text=textOf(it,MAX_TEXT2);return!holds(it,run)&&(CROSS.
+0);const chip=inFrame.find(isPainted);const isRemover=it=>{const text=textOf(it,MAX_TEXT3);return!holds(it,run)&&(CROSS.
 test(text)||text===""||it.matches("button"))&&isShown(it)};const remover=chip&&select(chip,"*").findLast(isRemover);return remover&&
 ([...upFrom(remover)].find(up=>up!==chip&&holds(chip,up)&&isButton(up))??remover)}var isButton=element=>roleOf(element)===
 "button";function shownIn(frame,control,popups){const apart=[...popups,...labelsOf(control)];const shown=[];const visit=element=>{
 if(apart.includes(element)||element.matches("select,textarea,legend,[aria-live]")||!isRendered(element))return;if(!hasOwnText(
 element)){childElements(element).forEach(visit);return}if(isSpeck(element)||!isShown(element))return;const isOwn=text2=>{
 const inButton=[...upFrom(text2.parentElement)].some(up=>up!==element&&holds(element,up)&&isButton(up));return!inButton&&
-!CROSS.test(text2.data.trim())&&!apart.some(it=>holds(it,text2.parentElement))};const text=textOf(element,MAX_TEXT2,isOwn);
+!CROSS.test(text2.data.trim())&&!apart.some(it=>holds(it,text2.parentElement))};const text=textOf(element,MAX_TEXT3,isOwn);
 const remover=removerOf(element,frame);if(text)shown.push({text,remover:remover&&handleOf(remover)})};visit(frame);return shown}var LISTS="[role=listbox],[role=menu],[role=tree],[role=dialog],:popover-open";var OPEN_LISTS=["listbox","radiogroup","t\
 ree","menu"];var OWNING=["aria-controls","aria-owns","popovertarget"];var PROBE_DISTANCES=[8,24,60];function layerOf(element,control){
 let layer;for(const up of upFrom(element)){if(holds(up,control))break;const{width,height}=up.getBoundingClientRect();const isBackdrop=width>=
@@ -887,29 +913,30 @@ Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));status.quietFor=Ma
 status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(status);return status}function isMoot({moot_while_busy}){if(!moot_while_busy)
 return false;const{shortTimer,request}=work();return shortTimer||request<moot_while_busy}async function takeLook({look,base,
 outer,test_id_attribute}){endGuard();if(!isParsed()||isMoot(look))return null;const remains=look.thorough?await letQueuedWorkRun():
-void 0;if(remains&&isMoot(look))return null;clearCache();logValidation();handles.base=base;const queries=look.queries.map(
-query=>query.map(level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??
-[]));const frames=frameElements().map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(
-frame)){frame.loading="eager";askHooks("discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.
-DOCUMENT_POSITION_PRECEDING);return{id:frameIds.get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.
-map((level,depth)=>[...outer[at]?.[depth]??[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.
-map(level=>level.filter(precedes).length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,
-outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element?describe(element,Infinity):null),occurrences:look.
-texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(
-remains)}}var undos=[];var listed=[];function addPieces(element,pieces){if(UNSHOWN.includes(element.localName))return pieces;const isField2=element instanceof
+void 0;if(remains&&isMoot(look))return null;clearCache();handles.base=base;const queries=look.queries.map(query=>query.map(
+level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
+map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks(
+"discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.
+get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??
+[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).
+length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,outer[at]??[])),elements:look.
+handles.map(elementOf).map(element=>element?describe(element,Infinity):null),occurrences:look.texts.map(occurrencesOf),glimpses:takeGlimpses(
+look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(remains)}}var undos=[];var listed=[];function addPieces(element,pieces){if(UNSHOWN.includes(element.localName))return pieces;const isField2=element instanceof
 HTMLInputElement||element instanceof HTMLTextAreaElement;if(isField2)pieces.push({node:element,element,text:element.value||
 element.placeholder});const shownBy=element.closest("select")??element;for(const node of isField2?[]:childrenOf(element)){
 if(node instanceof Element)addPieces(node,pieces);else if(node instanceof Text)pieces.push({node,element:shownBy,text:node.
 data})}return pieces}var allPieces=()=>addPieces(document.documentElement,[]).filter(({text})=>text.trim());function listTexts(){
 listed=allPieces();return listed.map(({text})=>text.toWellFormed())}function elementsToBlank(picked){const harmless=new Map(
 listed.map(({node,text})=>[node,text]));for(const at of picked)harmless.delete(listed[at]?.node);listed=[];const doubtful=allPieces().
-filter(({node,text})=>harmless.get(node)!==text);return new Set(doubtful.map(({element})=>element))}function prepareScreenshot({
-outline,hidden}){const show=(element,frame)=>{const target=element;const old=target.style.cssText;for(const[property,value]of Object.
+filter(({node,text})=>harmless.get(node)!==text);return new Set(doubtful.map(({element})=>element))}function isInView2(element){
+const{top:top2,bottom}=element.getBoundingClientRect();return top2>=0&&bottom<=innerHeight}function prepareScreenshot({outline,
+hidden}){const show=(element,frame)=>{const target=element;const old=target.style.cssText;for(const[property,value]of Object.
 entries(frame))target.style.setProperty(property,`${value}`,"important");undos.push(()=>target.style.cssText=old)};const outlined=outline.
-flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(element).slice(0,1));outlined[0]?.scrollIntoView({block:"\
-nearest",inline:"nearest",behavior:"instant"});for(const element of outlined)show(element,{outline:"3px solid #e11d48","\
-outline-offset":"2px"});for(const element of hidden?elementsToBlank(hidden):[])show(element,{"-webkit-text-security":"di\
-sc"});askHooks("discard")}function endScreenshot(){for(const undo of undos.reverse())undo();undos=[];askHooks("discard")}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
+flatMap(handle=>elementOf(handle)??[]).flatMap(element=>surfacesOf(element).slice(0,1));outlined[0]?.scrollIntoView({block:isInView2(
+outlined[0])?"nearest":"center",inline:"nearest",behavior:"instant"});for(const element of outlined)show(element,{outline:"\
+3px solid #e11d48","outline-offset":"2px"});for(const element of hidden?elementsToBlank(hidden):[])show(element,{"-webki\
+t-text-security":"disc"});askHooks("discard")}function endScreenshot(){for(const undo of undos.reverse())undo();undos=[];
+askHooks("discard")}var SECRET_FIELDS="[type=password],[autocomplete~=current-password],[autocomplete~=cc-number],[autocomplete~=cc-csc],[au\
 tocomplete~=one-time-code]";var secretFields=new WeakSet;var secretKeys=new Set;var keysOf=element=>[element.id,element.
 getAttribute("name")??""].filter(Boolean);function noteSecretFields(){for(const field of select(document,SECRET_FIELDS)){
 secretFields.add(field);for(const key of keysOf(field))secretKeys.add(key)}}function isSecretField(element){const isSuccessor=element.
@@ -997,8 +1024,8 @@ roleOf(up)));if(!row||!table)return void 0;const cells=select(row,CELLS);const h
 headersOf(table)[cells.indexOf(cell)]:void 0;return header&&textOf(header,40)||void 0}var isHeader=element=>roleOf(element)===
 "row"&&(element.closest("thead")!==null||element.querySelector("th[scope=col],[role=columnheader]")!==null);var structureOf=element=>({
 is_repeated:isRepeated(element),is_menu:isFloating(element)&&select(element,"a,button").length>1,is_header:isHeader(element),
-column:element.matches(CELLS)?columnOf(element):void 0});var MAX_TEXT3=200;var MAX_COUNTED=5e3;var MAX_TWINS=300;var MAX_OTHERS=30;var MAX_OWN_RUNS=3;var MAX_CARD_DEPTH=9;var MAX_STEADY_WORDS=6;
-function wordsAheadOfNumber(element){const words=textOf(element,MAX_TEXT3).split(" ");const count=words.findIndex(word=>/\p{N}/u.
+column:element.matches(CELLS)?columnOf(element):void 0});var MAX_TEXT4=200;var MAX_COUNTED=5e3;var MAX_TWINS=300;var MAX_OTHERS=30;var MAX_OWN_RUNS=3;var MAX_CARD_DEPTH=9;var MAX_STEADY_WORDS=6;
+function wordsAheadOfNumber(element){const words=textOf(element,MAX_TEXT4).split(" ");const count=words.findIndex(word=>/\p{N}/u.
 test(word));return count>0?[words.slice(0,Math.min(count,MAX_STEADY_WORDS)).join(" ")]:[]}function mayGoByLabel(element,isRead){
 const role=roleOf(element);const showsValue=isField(element)||isEditor(element)||role==="combobox"||role==="listbox";const takesLabel=CONTROLS.
 has(role)||role==="group";const hasName=plainName(element)!=="";const areFew=()=>select(document,selectorFor([role])).length<=
@@ -1029,7 +1056,7 @@ searchByRuns)];const runsBy=new Map([element,...around2.slice(0,1),...records].m
 filter(it=>!it.matches("html,body"))]);const foundBy=new Map;for(const{filter,elements:elements2}of searches){for(const found of elements2)
 foundBy.set(found,[...foundBy.get(found)??[],filter])}const all=new Set([...nearby,...foundBy.keys(),...frameElements()]);
 const surveyed=it=>{const filters=foundBy.get(it)??[];const textLimit=filters.some(({text})=>text)?Infinity:it===element?
-MAX_TEXT3:void 0;const near=it===element||filters.some(({near:near2})=>near2)?nearText(it):void 0;const ancestors=[...upFrom(
+MAX_TEXT4:void 0;const near=it===element||filters.some(({near:near2})=>near2)?nearText(it):void 0;const ancestors=[...upFrom(
 parentOf(it))].filter(up=>all.has(up)).map(handleOf);const ownSelectors=it===element?selectorsOf(it):around2.includes(it)?
 idAndClasses(it):[];const ofKind=records.includes(it)&&selectorOfKind(it)||[];const selectors=[...new Set([...[ofKind].flat(),
 ...ownSelectors,...filters.flatMap(({css})=>css??[])])];const runs=runsBy.get(it)?.map(({holder,text})=>({holder:handleOf(
@@ -1040,7 +1067,7 @@ it.hash:void 0},structure:nearby.has(it)?{...structureOf(it),...it===element||re
 {},hidden:filters.length===0&&!isPerceivable(it)}};return{elements:inPageOrder(all).map(surveyed),searches:searches.map(
 found=>({of:handleOf(found.of),filter:found.filter,sample:found.isWhole?void 0:found.elements.map(handleOf),layouts:layoutsOf(
 found,element)}))}}var idAndClasses=element=>[...idSelectors(element),...classSelectors(element)];var seenElement=(element,{
-isRead}={isRead:false})=>({element:{...describe(element,MAX_TEXT3),password:isSecretField(element)},survey:surveyAround(
+isRead}={isRead:false})=>({element:{...describe(element,MAX_TEXT4),password:isSecretField(element)},survey:surveyAround(
 element,isRead),path:pathTo(element)});function introduce(element,how){tell({described:seenElement(element,how)});return handleOf(
 element)}var ICON_SIZE=48;var MAX_DEPTH3=6;function isIconSized(element){const{width,height}=element.getBoundingClientRect();return width<=
 ICON_SIZE&&height<=ICON_SIZE}function hiddenControlAt(node){let up=node;for(let depth=0;up&&depth<MAX_DEPTH3;depth+=1,up=
@@ -1234,8 +1261,8 @@ handleOf(part)};measureEffects("keys",element);const field=textFieldAt(element);
 selection:selection(),value:field&&textIn3(field)});recordGesture(gesture,{element,control,more})}var hasScrolled=false;var drawn=new WeakSet;var scrolled;function onScroll({target}){hasScrolled=true;if(target instanceof
 Element)scrolled=target;else scrolled??=document.documentElement}function introduceScrolledPast(){const box=scrolled;scrolled=
 void 0;if(!box?.isConnected)return void 0;const bottom=box===document.documentElement?innerHeight:box.getBoundingClientRect().
-bottom;const isInView2=it=>it.checkVisibility()&&it.getBoundingClientRect().top<bottom;const last=select(box,"*").findLast(
-it=>hasOwnText(it)&&isInView2(it));return introduce(last??box)}function onWheel(event,node){hasScrolled=true;const picture=closest(
+bottom;const isInView3=it=>it.checkVisibility()&&it.getBoundingClientRect().top<bottom;const last=select(box,"*").findLast(
+it=>hasOwnText(it)&&isInView3(it));return introduce(last??box)}function onWheel(event,node){hasScrolled=true;const picture=closest(
 node,up=>up.matches("canvas,svg,img,[role=application]"));if(!picture||latestElement2()===picture)return;afterPageReacts(
 ()=>{if(!event.defaultPrevented)return;endGesture();introduce(picture);recordUnsupported("wheel",picture)})}function noteDrawnNodes(records){
 if(!hasScrolled)return;for(const{type,target,addedNodes}of records){const nodes=type==="characterData"?[target]:[...addedNodes];
@@ -1292,49 +1319,58 @@ var STYLE=`
   .buttons [data-button=finish] { grid-column: span 2; background: #166534; font-weight: 600 }
   .buttons [data-button=finish].hovered { background: #15803d }
   .buttons .hovered { background: #52525b } .buttons .held { background: #2563eb }
-  .mark { border: 2px solid #2563eb; background: #2563eb22; border-radius: 3px }`;var host=document.createElement("teach\
-replay-panel");var root;var modalBelow=null;var corner=CORNERS[0];var isPanel=node=>node===host;function make(tag,className,...content2){
+  .mark { border: 2px solid #2563eb; background: #2563eb22; border-radius: 3px }
+  .next { border: 0; background: none; outline: 3px solid #ea580c; outline-offset: 2px }`;var host=document.createElement(
+"teachreplay-panel");var root;var modalBelow=null;var corner=CORNERS[0];var isPanel=node=>node===host;function make(tag,className,...content2){
 const element=Object.assign(document.createElement(tag),{className});element.append(...content2);return element}function makeButton(button,label,className=""){
 const element=make("div",className,label);element.dataset.button=button;return element}function attach(){if(!root){root=
 host.attachShadow({mode:"closed"});const sheet=new CSSStyleSheet;sheet.replaceSync(STYLE);root.adoptedStyleSheets=[sheet];
 Object.assign(host,{popover:"manual",ariaHidden:"true"})}const modal2=document.querySelector("dialog:modal");if(host.parentNode!==
 document.documentElement||modal2!==modalBelow){modalBelow=modal2;document.documentElement.append(host);host.showPopover();
-askHooks("discard")}return root}function makePanel({steps,isOpen,tool,hovered}){const count=`${steps.length} ${steps.length===
-1?"step":"steps"}`;const title=tool?"Click what you mean, or press Escape":isOpen?`Recording: ${count}`:count;const panel=make(
-"div",`panel ${corner} ${isOpen?"open":""}`,makeButton("toggle",title));if(!isOpen)return panel;const items=steps.slice(
--SHOWN_STEPS).map(it=>make("li",it.startsWith("todo")?"todo":"",make("div","",it)));const list=make("ol","",...items);list.
-setAttribute("start",String(steps.length-items.length+1));const stateOf4=it=>it===tool?"held":it===hovered?"hovered":"";
-panel.append(list,make("div","buttons",...BUTTONS3.map(([it,label])=>makeButton(it,label,stateOf4(it)))));return panel}function makeMark(element){
-const{left,top:top2,width,height}=element.getBoundingClientRect();const mark2=make("div","mark");Object.assign(mark2.style,
-{left:`${left}px`,top:`${top2}px`,width:`${width}px`,height:`${height}px`});return mark2}function coversAControl(panel){
+askHooks("discard")}return root}function makePanel({steps,isOpen,tool,hovered,picker}){if(picker){const use=tool?"a clic\
+k prints a target. Click here to use the page":"click here to pick targets";return make("div",`panel ${corner}`,makeButton(
+"toggle",`${picker.title}: ${use}`))}const count=`${steps.length} ${steps.length===1?"step":"steps"}`;const title=tool?"\
+Click what you mean, or press Escape":isOpen?`Recording: ${count}`:count;const panel=make("div",`panel ${corner} ${isOpen?
+"open":""}`,makeButton("toggle",title));if(!isOpen)return panel;const items=steps.slice(-SHOWN_STEPS).map(it=>make("li",
+it.startsWith("todo")?"todo":"",make("div","",it)));const list=make("ol","",...items);list.setAttribute("start",String(steps.
+length-items.length+1));const stateOf4=it=>it===tool?"held":it===hovered?"hovered":"";panel.append(list,make("div","butt\
+ons",...BUTTONS3.map(([it,label])=>makeButton(it,label,stateOf4(it)))));return panel}function makeMark(element,className=""){
+const{left,top:top2,width,height}=element.getBoundingClientRect();const mark2=make("div",`mark ${className}`);Object.assign(
+mark2.style,{left:`${left}px`,top:`${top2}px`,width:`${width}px`,height:`${height}px`});return mark2}function coversAControl(panel){
 const{left,right,top:top2,bottom}=panel.getBoundingClientRect();const isControl=it=>CONTROLS.has(roleOf(it))||getComputedStyle(
 it).cursor==="pointer";for(let x=left;x<=right;x+=12){for(const y of[top2,(top2+bottom)/2,bottom])if(closest(elementAt(x,
-y),isControl))return true}return false}function drawPanel(state2){const mark2=state2.pointedAt?[makeMark(state2.pointedAt)]:
-[];if(window!==top&&mark2.length===0&&!root)return;const shadow=attach();shadow.replaceChildren(...mark2);if(window!==top)
-return;for(const place2 of[corner,...CORNERS]){corner=place2;const panel=makePanel(state2);shadow.replaceChildren(...mark2,
-panel);if(state2.isOpen||state2.tool||!coversAControl(panel))return}}function panelAt(x,y){const isThere=element=>{const{
-left,right,top:top2,bottom}=element.getBoundingClientRect();return x>=left&&x<=right&&y>=top2&&y<=bottom};if(![...root?.
-querySelectorAll(".panel")??[]].some(isThere))return void 0;const button=[...root?.querySelectorAll("[data-button]")??[]].
-find(isThere);return button?.getAttribute("data-button")??"panel"}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"];var state;
-var ownsPress=false;function updatePanel({steps}){state={isOpen:false,tool:void 0,...state,steps};redrawPanel()}function holdTool({
+y),isControl))return true}return false}function drawPanel(state2){const mark2=(state2.picker?.marked??[]).map(element=>makeMark(
+element,"next"));if(state2.pointedAt)mark2.push(makeMark(state2.pointedAt));if(window!==top&&mark2.length===0&&!root)return;
+const shadow=attach();shadow.replaceChildren(...mark2);if(window!==top)return;for(const place2 of[corner,...CORNERS]){corner=
+place2;const panel=makePanel(state2);shadow.replaceChildren(...mark2,panel);if(state2.isOpen||state2.tool&&!state2.picker||
+!coversAControl(panel))return}}function removePanel(){if(!host.isConnected)return;root?.replaceChildren();host.remove();
+askHooks("discard")}function panelAt(x,y){const isThere=element=>{const{left,right,top:top2,bottom}=element.getBoundingClientRect();
+return x>=left&&x<=right&&y>=top2&&y<=bottom};if(![...root?.querySelectorAll(".panel")??[]].some(isThere))return void 0;
+const button=[...root?.querySelectorAll("[data-button]")??[]].find(isThere);return button?.getAttribute("data-button")??
+"panel"}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu"];var state;
+var ownsPress=false;function updatePanel({steps}){state={isOpen:false,tool:void 0,...state,steps};redrawPanel()}var PICK="\
+expect";function showPicker({title,marked}){if(!title){state=void 0;ownsPress=false;return removePanel()}listenForPanel();
+const elements2=marked.flatMap(handle=>elementOf(handle)??[]);if(!state)elements2[0]?.scrollIntoView({block:"nearest",behavior:"\
+instant"});state={steps:[],isOpen:false,tool:PICK,...state,picker:{title,marked:elements2}};redrawPanel()}function holdTool({
 tool}){if(state)Object.assign(state,{tool,pointedAt:void 0});redrawPanel()}function redrawPanel(){if(state&&document.readyState===
 "complete")drawPanel(state)}function takeUp(tool){holdTool({tool});tell({tool})}function elementUnder(event){const[first]=event.
 composedPath();const node=first instanceof Element?first:parentOf(first);return node?elementMeantBy(node):void 0}function useTool(tool,element){
-endGesture();tell({asked:{point:{tool,element:introduce(element,{isRead:tool==="remember"})}}});takeUp(null)}function onPress(event){
-if(!state)return;const button=panelAt(event.clientX,event.clientY);const element=elementUnder(event);ownsPress=button!==
-void 0||Boolean(state.tool);if(button==="toggle"){state.isOpen=!state.isOpen}else if(button==="undo"||button==="finish"){
-endGesture();tell({asked:button})}else if(button&&button!=="panel"){takeUp(button===state.tool?null:button);state.isOpen=
-false}else if(!button&&state.tool&&element){useTool(state.tool,element)}else if(!button&&state.isOpen){state.isOpen=false}else{
-return}redrawPanel()}function onMove(event){if(!state||!(state.isOpen||state.tool))return;const button=panelAt(event.clientX,
-event.clientY);const hovered=button==="panel"?void 0:button;const pointedAt=state.tool&&!button?elementUnder(event):void 0;
-if(hovered===state.hovered&&pointedAt===state.pointedAt)return;Object.assign(state,{hovered,pointedAt});redrawPanel()}function onEvent(event){
-if(!state||!event.isTrusted)return;clearCache();let isOwn=ownsPress&&event instanceof MouseEvent&&(event.detail>0||event.
-type!=="click");if(event instanceof KeyboardEvent){isOwn=Boolean(state.tool)&&event.key==="Escape";if(isOwn)takeUp(null)}else if(event.
-type==="pointerdown"){onPress(event);isOwn=ownsPress}else if(event.type==="pointermove"){onMove(event);isOwn=false}if(!isOwn)
-return;event.preventDefault();event.stopImmediatePropagation()}function keepFromPage(event){if(event.target instanceof Node&&
-isPanel(event.target))event.stopImmediatePropagation()}function listenForPanel(){for(const type of[...PRESS_EVENTS,"poin\
-termove","keydown"])addEventListener(type,onEvent,true);for(const type of["beforetoggle","toggle"])addEventListener(type,
-keepFromPage,true);addEventListener("load",redrawPanel)}function onValueChanged(event,node){if(isPressed(node))endPress();if(node.matches("input[type=file]"))onFilesChosen(node);else
+if(state?.picker)return send({picked:seenElement(element)});endGesture();tell({asked:{point:{tool,element:introduce(element,
+{isRead:tool==="remember"})}}});takeUp(null)}function onPress(event){if(!state)return;const button=panelAt(event.clientX,
+event.clientY);const element=elementUnder(event);ownsPress=button!==void 0||Boolean(state.tool);if(button==="toggle"&&state.
+picker){takeUp(state.tool?null:PICK)}else if(button==="toggle"){state.isOpen=!state.isOpen}else if(button==="undo"||button===
+"finish"){endGesture();tell({asked:button})}else if(button&&button!=="panel"){takeUp(button===state.tool?null:button);state.
+isOpen=false}else if(!button&&state.tool&&element){useTool(state.tool,element)}else if(!button&&state.isOpen){state.isOpen=
+false}else{return}redrawPanel()}function onMove(event){if(!state||!(state.isOpen||state.tool))return;const button=panelAt(
+event.clientX,event.clientY);const hovered=button==="panel"?void 0:button;const pointedAt=state.tool&&!button?elementUnder(
+event):void 0;if(hovered===state.hovered&&pointedAt===state.pointedAt)return;Object.assign(state,{hovered,pointedAt});redrawPanel()}
+function onEvent(event){if(!state||!event.isTrusted)return;clearCache();let isOwn=ownsPress&&event instanceof MouseEvent&&
+(event.detail>0||event.type!=="click");if(event instanceof KeyboardEvent){isOwn=Boolean(state.tool)&&event.key==="Escape";
+if(isOwn)takeUp(null)}else if(event.type==="pointerdown"){onPress(event);isOwn=ownsPress}else if(event.type==="pointermo\
+ve"){onMove(event);isOwn=false}if(!isOwn)return;event.preventDefault();event.stopImmediatePropagation()}function keepFromPage(event){
+if(event.target instanceof Node&&isPanel(event.target))event.stopImmediatePropagation()}function listenForPanel(){for(const type of[
+...PRESS_EVENTS,"pointermove","keydown"])addEventListener(type,onEvent,true);for(const type of["beforetoggle","toggle"])
+addEventListener(type,keepFromPage,true);addEventListener("load",redrawPanel)}function onValueChanged(event,node){if(isPressed(node))endPress();if(node.matches("input[type=file]"))onFilesChosen(node);else
 onChanged(event,node)}var LISTENERS={pointerover:onPointerOver,pointerdown:onPointerDown,pointermove:onPointerMove,dragstart:onPointerMove,
 pointerup(event,node){reportFieldLeft();onPointerUp(event,node)},contextmenu:endPress,dblclick:onDoubleClick,drop(event,node){
 onDragEnd(event);onFilesDropped(event,node)},dragend:onDragEnd,wheel:onWheel,keydown:onKeyDown,keyup(){reportFieldLeft();
@@ -1401,15 +1437,15 @@ for(const[key,value]of local)localStorage.setItem(key,value);for(const[key,value
 for(const{name,version,stores}of databases){const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{for(const{
 name:name2,keyPath,autoIncrement,indexes,keys,values}of stores){const store=opening.result.createObjectStore(name2,{keyPath,
 autoIncrement});for(const index of indexes)store.createIndex(index.name,index.keyPath,index);values.forEach((value,at)=>store.
-put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var MAX_SHOWN=1500;var MAX_HIDDEN=400;var MAX_LINES=1e3;var MAX_TEXT4=300;var PLAIN=["generic","none"];function looksClickable(element){
+put(value,keyPath===null?keys[at]:void 0))}};(await answerTo(opening)).close()}return databases.length>0}var MAX_SHOWN=1500;var MAX_HIDDEN=400;var MAX_LINES=1e3;var MAX_TEXT5=300;var PLAIN=["generic","none"];function looksClickable(element){
 const hasHand=it=>it!==null&&getComputedStyle(it).cursor==="pointer";const saysSo=element.matches("a,[onclick],[aria-has\
 popup],[aria-expanded]");if(element.matches("html,body,label")||!(saysSo||hasHand(element)&&!hasHand(parentOf(element))))
 return false;if(closest(parentOf(element),up=>up.matches("a[href],button")))return false;const controls=select(element,"\
 *").filter(part=>CONTROLS.has(roleOf(part)));return controls.length!==1||fold(rawText(controls[0]))!==fold(rawText(element))}
 function mayBeRecord(element){if(element.childElementCount<2||element.matches("html,body"))return false;const text=rawText(
-element);return text.length<20*MAX_TEXT4&&fold(text).length<=3*MAX_TEXT4}function isShortText(element){if(element.childElementCount>
+element);return text.length<20*MAX_TEXT5&&fold(text).length<=3*MAX_TEXT5}function isShortText(element){if(element.childElementCount>
 0||element.matches("script,style,label"))return false;const text=fold(rawText(element));const saysTheSame=up=>!PLAIN.includes(
-roleOf(up))&&fold(rawText(up))===text;return text!==""&&text.length<=MAX_TEXT4/3&&![...upFrom(parentOf(element))].slice(
+roleOf(up))&&fold(rawText(up))===text;return text!==""&&text.length<=MAX_TEXT5/3&&![...upFrom(parentOf(element))].slice(
 0,3).some(saysTheSame)}function visibleLines(){const lines=[];let line="";const endLine=()=>{if(fold(line))lines.push(fold(
 line));line=""};const visit=element=>{if(lines.length>=MAX_LINES||element.matches("script,style,select,textarea"))return;
 const{display}=getComputedStyle(element);if(display==="none")return;const isBlock=display!=="inline"&&display!=="content\
@@ -1417,7 +1453,7 @@ s"||element.localName==="br";if(isBlock)endLine();for(const child of childrenOf(
 child);else if(child instanceof Text&&(!child.data.trim()||isReadable(child)))line+=child.data}if(isBlock)endLine()};if(document.
 body)visit(document.body);return lines}function hiddenName(element){const labels=labelsOf(element).map(rawText).join(" ");
 const words=[element.getAttribute("aria-label"),labels,element.matches("select")?"":rawText(element)];return fold(words.
-find(it=>it?.trim())??element.getAttribute("title")??"").slice(0,MAX_TEXT4)}function chooseElements(){const all=select(document.
+find(it=>it?.trim())??element.getAttribute("title")??"").slice(0,MAX_TEXT5)}function chooseElements(){const all=select(document.
 body??document,"*");const chosen=new Map;const counts={shown:0,hidden:0};for(const element of all){if(element instanceof
 SVGElement&&element.ownerSVGElement&&element.localName!=="a")continue;const role=roleOf(element);const isControl=CONTROLS.
 has(role)||isRendered(element)&&looksClickable(element);if(!isControl&&PLAIN.includes(role)&&!isShortText(element))continue;
@@ -1429,8 +1465,8 @@ control))){if(visited.has(up))break;visited.add(up);if(!chosen.has(up)&&mayBeRec
 inOrder.set(element,entry)}return inOrder}function takeSurvey({base,test_id_attribute}){handles.base=base;const chosen=chooseElements();
 const elements2=[...chosen].map(([element,{hidden,isControl}])=>{const described=describe(element);const ancestors=[...upFrom(
 parentOf(element))].filter(up=>chosen.has(up)).map(handleOf);const name=hidden?hiddenName(element):described.name.slice(
-0,MAX_TEXT4);const takesValue=described.kind!==void 0||described.checked!==void 0;const near=!hidden&&isControl&&(takesValue||
-!name)?nearText(element):void 0;const text=hidden?name:textOf(element,MAX_TEXT4);const hasTraits=isControl||element.childElementCount===
+0,MAX_TEXT5);const takesValue=described.kind!==void 0||described.checked!==void 0;const near=!hidden&&isControl&&(takesValue||
+!name)?nearText(element):void 0;const text=hidden?name:textOf(element,MAX_TEXT5);const hasTraits=isControl||element.childElementCount===
 0&&element.matches("[id],[class],[data-testid]");const traits=hasTraits?{...traitsOf(element,test_id_attribute),clickable:isControl}:
 {};return{element:{...described,name,text,near,ancestors},traits,structure:{},hidden}});return{url:location.href,lines:visibleLines(),
 elements:elements2}}function pathOf2(element){const root2=element.getRootNode();const tag=element.localName;const byTag=cached(root2,()=>new Map);
@@ -1477,7 +1513,7 @@ files2,file=>file.name).join("\n")};return{value:type==="password"?PASSWORD:valu
 documentNumber=moment.document;if(!unsent)listenForLeaving();unsent??={frame:moment.frame,document:moment.document,snapshots:[]};
 const about={moment:moment.number,url:location.href,base:document.baseURI};unsent.snapshots.push({...about,...takeChanges(),
 states:takeStates(moment)})}catch{stopWatching()}}function listenForLeaving(){window.navigation?.addEventListener("navig\
-ate",onNavigate);addEventListener("pagehide",sendSnapshots,true)}function onNavigate(event){if(!event.destination.sameDocument)
+ate",onNavigate2);addEventListener("pagehide",sendSnapshots,true)}function onNavigate2(event){if(!event.destination.sameDocument)
 sendSnapshots()}function sendSnapshots(){if(!unsent)return;send({snapshots:{...unsent,inserted_styles:insertedStyles(),adopted_styles:adoptedStyles()}});
 unsent=void 0}function forgetSnapshots(){unsent=void 0;stopWatching()}var rulesOf2=sheet=>Array.from(sheet?.cssRules??[],
 rule=>rule.cssText).join("\n").toWellFormed();function insertedStyles(){const empty=document.querySelectorAll("style:emp\
@@ -1486,21 +1522,21 @@ const tag=root2 instanceof ShadowRoot?root2.host.localName:"";if(byTag.has(tag)|
 byTag.set(tag,{tag,css:root2.adoptedStyleSheets.map(rulesOf2).join("\n")})}return[...byTag.values()]}async function readAsset({
 url,may_fetch}){try{const response=await fetch(url,may_fetch?{cache:"force-cache"}:{cache:"only-if-cached",mode:"same-or\
 igin"});if(!response.ok)return null;const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
-resolve=>reader.onloadend=resolve);return`${reader.result}`.split(",").at(-1)}catch{return null}}var CALLS={takeLook,getHints,takeSurvey,getTraits,findHidden,scrollLists,reveal,nameFrame({frame},element){if(element)frameIds.
-set(element,frame)},renewDocument,injectDrift,listPossibleHosts,openRoot,listTexts,prepareScreenshot,endScreenshot,holdMessages:held=>askHooks(
-"holdMessages",held),deliver:message=>void dispatchEvent(new CustomEvent(`${CHANNEL}-deliver`,{detail:JSON.stringify(message)})),
-beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,prepareDrop,cancelDrag,prepareFill,finishSlider:call=>setPicked(
-{...call,unless_held:true}),insertText,paste,prepareKeys,prepareSelect,undoSelect,prepareUpload,blur,reach,pointThroughFrame,
-stopIfSlipped,stopInput,isStopped,isDragging,endGuard,prepareChooser,prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.
-title,catchPaste,takePaste,pasteOnly,sendSnapshots,readAsset,emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle(call){
-forgetSnapshots();return emptyIfIdle(call)},leavePage(){forgetSnapshots();leavePage()},hasStores,clearClipboard,saveStorage,
-restoreStorage,startRecording,flushRecording,readPage,getUploadedFile,updatePanel,holdTool,findBySelector};var knownDocument=document;
-function renewDocument(){if(knownDocument===document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},
-true);askHooks("renew");watchDocument()}var onChanged2=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");
-var onStartedWorker=()=>send("started_worker");var onSocketMessage=event=>send({on_socket:JSON.parse(event.detail)});var onStandIn=event=>send(
-{stand_in:JSON.parse(event.detail)});var onRoutine=event=>send({routine:event.detail});function keepListening(){listenForClipboard();
-listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlive\
-s-page`,onOutlivesPage);addEventListener(`${CHANNEL}-started-worker`,onStartedWorker);addEventListener(`${CHANNEL}-on-so\
-cket`,onSocketMessage);addEventListener(`${CHANNEL}-stand-in`,onStandIn);addEventListener(`${CHANNEL}-routine`,onRoutine)}
-keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){clearCache();keepListening();renewDocument();
-if(moment)takeSnapshot(moment);return CALLS[name](call,element)}});
+resolve=>reader.onloadend=resolve);return`${reader.result}`.split(",").at(-1)}catch{return null}}var CALLS={takeLook,getHints,takeSurvey,getTraits,findHidden,getSaid,scrollLists,reveal,nameFrame({frame},element){if(element)
+frameIds.set(element,frame)},renewDocument,injectDrift,listPossibleHosts,openRoot,listTexts,prepareScreenshot,endScreenshot,
+holdMessages:held=>askHooks("holdMessages",held),deliver:message=>void dispatchEvent(new CustomEvent(`${CHANNEL}-deliver`,
+{detail:JSON.stringify(message)})),beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,prepareDrop,cancelDrag,
+prepareFill,finishSlider:call=>setPicked({...call,unless_held:true}),insertText,paste,prepareKeys,prepareSelect,undoSelect,
+prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,prepareChooser,prepareFileDrop,
+checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,pasteOnly,sendSnapshots,readAsset,emptyStorage:({
+origin})=>emptyStorage(origin),emptyIfIdle(call){forgetSnapshots();return emptyIfIdle(call)},leavePage(){forgetSnapshots();
+leavePage()},hasStores,clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readPage,getUploadedFile,
+updatePanel,showPicker,holdTool,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)
+return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged2=()=>send(
+"changed");var onOutlivesPage=()=>send("outlives_page");var onStartedWorker=()=>send("started_worker");var onSocketMessage=event=>send(
+{on_socket:JSON.parse(event.detail)});var onStandIn=event=>send({stand_in:JSON.parse(event.detail)});var onRoutine=event=>send(
+{routine:event.detail});function keepListening(){listenForClipboard();listenForFiles();listenForGuard();addEventListener(
+`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);addEventListener(`${CHANNEL}\
+-started-worker`,onStartedWorker);addEventListener(`${CHANNEL}-on-socket`,onSocketMessage);addEventListener(`${CHANNEL}-\
+stand-in`,onStandIn);addEventListener(`${CHANNEL}-routine`,onRoutine)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){
+clearCache();keepListening();renewDocument();if(moment)takeSnapshot(moment);return CALLS[name](call,element)}});

@@ -158,6 +158,8 @@ impl Browser {
                 state.case.has_used_workers = true;
                 state.case.needs_new_context |= !self.driver.abilities().follows_workers;
             }
+            Message::LeftText(text) => self.state.case.left_text = Some(text),
+            Message::Picked(seen) => self.state.case.picked.extend(frame.map(|frame| (frame, *seen))),
             Message::Snapshots(history) => {
                 if let Some(tracing) = &mut self.trace {
                     tracing.on_snapshots(history);

@@ -17,6 +17,7 @@ mod look;
 mod navigate;
 mod network;
 mod page;
+mod picker;
 mod process;
 mod recorder;
 mod running;

@@ -7,8 +7,8 @@ use teachreplay_engine::computer::recording::Recording;
 use teachreplay_engine::computer::trace::PageTrace;
 use teachreplay_engine::computer::{
     Act, Acted, Answer, BrowserSettings, Busy, DialogAnswers, Dialogs, Direction, Drifting, Evidence, Filter, Handle,
-    Hidden, Hints, Inspecting, Look, OpenTab, PageRequest, RequestHandler, Scroll, Session, Sessions, Stubs, Survey,
-    TabChange, Tabs, Tracing, Traits, View, Wire,
+    Hidden, Hints, Inspecting, Look, OpenTab, PageRequest, Picking, RequestHandler, Said, Scroll, Session, Sessions,
+    Stubs, Survey, TabChange, Tabs, Tracing, Traits, View, Wire,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::secrets::Secrets;
@@ -79,6 +79,10 @@ impl Page for BrowserPage {
     }
 
     fn wire(&mut self) -> Option<&mut dyn Wire> {
+        Some(self.browser.as_mut()?)
+    }
+
+    fn picking(&mut self) -> Option<&mut dyn Picking> {
         Some(self.browser.as_mut()?)
     }
 
@@ -207,6 +211,10 @@ impl Inspecting for BrowserPage {
         let browser = self.running()?;
         browser.catch_up()?;
         Ok(browser.state.case.page_errors.clone())
+    }
+
+    fn said(&mut self) -> Result<Vec<(Said, Option<Handle>)>, Trouble> {
+        self.running()?.said()
     }
 
     fn use_test_id(&mut self, attribute: Option<&str>) {

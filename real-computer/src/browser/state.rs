@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
+use teachreplay_engine::computer::recording::SeenElement;
 use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle};
 
 use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, RequestId, Resource, WorkerId};
@@ -71,6 +72,10 @@ pub(super) struct Case {
     pub console: Vec<String>,
     /// The uncaught exceptions of the app's pages, each once.
     pub page_errors: Vec<String>,
+    /// The text of the last page that was acted on and then left.
+    pub left_text: Option<String>,
+    /// What a person has clicked with the picker, each with its frame.
+    pub picked: Vec<(FrameId, SeenElement)>,
     /// The documents that were searched for closed shadow roots.
     pub searched_for_roots: HashSet<Document>,
     /// When a script last arrived. It may run a little later.

@@ -94,19 +94,20 @@ it.started_ms)===at);const messages=trace.page.messages.filter(it=>stepAt(trace,
 Written at",[place&&source(place)]),...section("Notes",[step.round&&make("p",step.round),step.dismissed&&make("p.error",
 `dismissed ${step.dismissed.join(", ")}`),step.drift&&make("p.error",`drift: ${step.drift}`),step.recovered&&make("p.err\
 or",`recovered on ${step.recovered}`),step.retried&&make("p.error","done a second time, because the page undid it")]),...section(
-"Output",[step.output&&make("pre",step.output)])];const right=[...section(ownFailure?.cause==="target-ambiguous"?"These \
-all fit":"Near misses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make("code",`${outcomeOf(
-it)} ${it.method} ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.columns",make("div",left),
-right.length>0&&make("div",right))]}var outcomeOf=({status,failure})=>failure??`${status??"no answer"}`;var messageText=({
-text,is_dialog})=>is_dialog?make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make("table.lo\
-g",make("tr",names.map(name=>make("th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"tr.current":
-"tr",make("td",`${step+1}`),cells);function requestsPanel(trace,at){const{requests}=trace.page;if(requests.length===0)return[
-make("p.quiet","The page made no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.started_ms));
-const appOrigin=UP_TO_PATH.exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,started_ms,
-ended_ms}=request;const state=hasFailed(request)?"failed":request.status===null?"error":"ok";const address=url.startsWith(
-`${appOrigin}/`)?url.slice(appOrigin?.length):url;return rowOfStep(stepAt(trace,started_ms),at,[make(`td.${state}`,outcomeOf(
-request)),make("td",method),Object.assign(make("td.wide",make("code",address)),{title:url}),make("td.quiet",kind),make("\
-td",ended_ms!==null&&time(ended_ms-started_ms)),make("td.waterfall",bar(state,started_ms,(ended_ms??whole)-started_ms,whole))])});
+"Output",[step.output&&make("pre",step.output)])];const right=[...section("The page said",[ownFailure&&Boolean(trace.said?.
+length)&&make("pre",trace.said?.join("\n"))]),...section(ownFailure?.cause==="target-ambiguous"?"These all fit":"Near mi\
+sses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make("code",`${outcomeOf(it)} ${it.method}\
+ ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.columns",make("div",left),right.length>
+0&&make("div",right))]}var outcomeOf=({status,failure})=>failure??`${status??"no answer"}`;var messageText=({text,is_dialog})=>is_dialog?
+make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make("table.log",make("tr",names.map(name=>make(
+"th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"tr.current":"tr",make("td",`${step+1}`),cells);
+function requestsPanel(trace,at){const{requests}=trace.page;if(requests.length===0)return[make("p.quiet","The page made \
+no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.started_ms));const appOrigin=UP_TO_PATH.
+exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,body,started_ms,ended_ms}=request;const state=hasFailed(
+request)?"failed":request.status===null?"error":"ok";const address=url.startsWith(`${appOrigin}/`)?url.slice(appOrigin?.
+length):url;return rowOfStep(stepAt(trace,started_ms),at,[make(`td.${state}`,outcomeOf(request)),make("td",method),Object.
+assign(make("td.wide",make("code",address),body&&make("pre",body.join("\n"))),{title:url}),make("td.quiet",kind),make("t\
+d",ended_ms!==null&&time(ended_ms-started_ms)),make("td.waterfall",bar(state,started_ms,(ended_ms??whole)-started_ms,whole))])});
 return[table(["Step","Status","Method","Address","Kind","Time",""],rows)]}function consolePanel(trace,at){const rows=trace.
 page.messages.map(message=>rowOfStep(stepAt(trace,message.at_ms),at,[make("td",time(message.at_ms)),make("td.wide",messageText(
 message))]));return[rows.length>0?table(["Step","At","Message"],rows):make("p.quiet","No errors, and no dialogs.")]}function truthPanel({
@@ -130,8 +131,8 @@ MAX_ELEMENT_TEXT)}\u2026`:text;function casePanel({case:each,page}){const inputs
 value])=>`${name} = ${JSON.stringify(value)}`);const size=page.steps.length>0?`, at ${page.viewport.join(" \xD7 ")}`:"";
 const about=`Expected ${each.expected}, on ${each.computer}${size}. It took ${time(each.duration_ms)}.`;const left=section(
 "Inputs",[inputs.length>0&&make("pre",inputs.join("\n"))]);const right=[...section("About",[make("p",about)]),...section(
-"Run it again",[each.evidence?.rerun&&make("pre",each.evidence.rerun)])];return[make("div.columns",left.length>0&&make("\
-div",left),make("div",right))]}var LEAST_SIZE=4;var LABEL_HEIGHT=22;var Stage=class{element=make("div.stage");#screen=make("div.screen");#boxes=make("d\
+"Run it again",[each.evidence?.rerun&&make("pre",each.evidence.rerun)]),...section("Go through it step by step",[each.evidence?.
+debug&&make("pre",each.evidence.debug)])];return[make("div.columns",left.length>0&&make("div",left),make("div",right))]}var LEAST_SIZE=4;var LABEL_HEIGHT=22;var Stage=class{element=make("div.stage");#screen=make("div.screen");#boxes=make("d\
 iv.boxes");#marks=[];#pointedAt;#trace;#onInspect;constructor(trace,onInspect){this.#trace=trace;this.#onInspect=onInspect;
 const[width,height]=trace.page.viewport;Object.assign(this.#screen.style,{width:`${width}px`,height:`${height}px`});new ResizeObserver(
 ()=>{const scale=Math.min(1,this.element.clientWidth/width,this.element.clientHeight/height);this.element.style.setProperty(
@@ -201,10 +202,10 @@ replaceChildren();for(const[name,badge,content]of panels){const tab=this.#tabs.a
 name),name,badge));if(name!==chosen)continue;if(hadFocus)tab.focus();this.#panel.replaceChildren(make("div",content()))}
 this.#panel.querySelector(".current")?.scrollIntoView({block:"nearest"})}async#revealNearMiss(label){if(this.#view!=="Af\
 ter")await this.#showView("After");this.#stage.reveal(label)}};var counted=(count,thing)=>`${count} ${thing}${count===1?
-"":"s"}`;var PAGE=200;var BINS=30;var report=dataOf("report");var extras=dataOf("extras");var isRed=each=>each.verdict==="failed"||
-each.verdict==="error";var isLie=each=>each.mismatch!==null&&isRed(each);function table2([header,...rows]){const cell=text=>make(
-`td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?(?: \(.*)?$/.exec(text)?.[1]??""}`,text);return make("div.scrolls",make(
-"table",make("tr",header.map(text=>make("th",text))),rows.map(row2=>make("tr",row2.map(cell)))))}var picture=(path,alt)=>path&&
+"":"s"}`;var PAGE=200;var BINS=30;var{run,cases}=dataOf("report");var report={...run,cases};var extras=dataOf("extras");var isRed=each=>each.
+verdict==="failed"||each.verdict==="error";var isLie=each=>each.mismatch!==null&&isRed(each);function table2([header,...rows]){
+const cell=text=>make(`td.${/^(ok|fail|truth|BRITTLE|ESCAPED|ERROR)\*?(?: \(.*)?$/.exec(text)?.[1]??""}`,text);return make(
+"div.scrolls",make("table",make("tr",header.map(text=>make("th",text))),rows.map(row2=>make("tr",row2.map(cell)))))}var picture=(path,alt)=>path&&
 extras.pictures[path]&&Object.assign(make("img"),{src:`data:image/png;base64,${extras.pictures[path]}`,alt});function timeline(steps){
 const whole=steps.reduce((sum,step)=>sum+ownTime(step),0);let start=0;const rows=steps.map((step,at)=>{const shot=picture(
 step.screenshot,`The page after step ${numberOf(step,at)}`);const about=[make("div",make("b",step.action),` ${step.subject??
@@ -223,48 +224,57 @@ const place=failure?.place;const lines=all=>all&&all.length>0&&make("pre",all.jo
 "Why",[each.message&&make("pre",each.message),failure&&make("pre",place&&`${place.file}:${place.line}:${place.column}
 ${place.text.trim()}
 
-`,failure.message)]),section("Near misses",[lines(failure?.candidates.map(({role,name,target})=>target??`${role} "${name}\
-"`))]),section("Ground truth",each.checks.map(finding)),section("Truth that would catch it",[lines(each.drift?.proposed)]),
-section("Steps",[timeline(each.steps)])];const right=[section("The page at the end",[picture(evidence?.screenshot,"The p\
-age at the end, with the near misses outlined")]),section("Inputs",[lines(Object.entries(each.inputs).map(([name,value])=>`${name}\
- = ${JSON.stringify(value)}`))]),section("Stubs",[lines(each.stubs?.map(stubInWords))]),section("Page errors",[lines(each.
-page_errors)]),section("Console",[lines(evidence?.console)]),section("Failed requests",[lines(evidence?.failed_requests)]),
-section("Known issues",[lines(evidence?.known_issues)]),section("Run it again",[evidence?.rerun&&make("pre",evidence.rerun)]),
-section("About",[make("p",`Expected ${each.expected}, on ${each.computer}; truth ${each.truth}.`)])];return make("div.co\
-lumns",make("div",left.flat()),make("div",right.flat()))}function row(at,open=false){const each=report.cases[at];const cells=[
-make(`span.${each.verdict}`,each.verdict),make("span",each.id),make("span.quiet",extras.headlines[at]),make("span.quiet",
-time(each.duration_ms))];const element=Object.assign(make("details.case",make("summary",cells)),{open});element.addEventListener(
-"toggle",()=>element.append(detail(at)),{once:true});return element}function plots(){const times=report.cases.filter(each=>each.
-steps.length>0).map(each=>each.steps.reduce((sum,step)=>sum+ownTime(step),0));const longest=times.reduce((a,b)=>Math.max(
-a,b),1);const bins=Array.from({length:BINS},()=>0);for(const ms of times)bins[Math.min(BINS-1,Math.floor(BINS*ms/longest))]+=
-1;const columns=bins.map((count,at)=>{const column=Object.assign(make("div"),{title:`${count} from ${time(Math.round(at*
-longest/BINS))}`});column.style.height=`${100*count/Math.max(...bins,1)}%`;return column});const actions=Object.entries(
-report.benchmark?.actions??{});const slowest=Math.max(...actions.map(([,timing])=>timing.p95_ms));const rows=actions.map(
-([action,{median_ms:median,p95_ms:p95}])=>make("tr",make("td",action),make("td"),make("td",time(median)),make("td",time(
-p95)),make("td",bar("ok",median,p95-median,slowest))));const axis=make("div.axis",make("span","0"),make("span",time(longest)));
-return make("div",section("Replays by their time",[make("div.plot",columns),axis]),section("Steps, from median to p95",[
-make("table.timeline",rows)]))}function overview(){const{summary}=report;const red=summary.failed+summary.errors;const verdict=report.
-interrupted?"Interrupted":red>0?`${red} of ${summary.cases} cases red`:summary.passed>0?`${summary.passed} of ${summary.
-cases} cases passed`:"No case ran";Object.assign(byId("verdict"),{textContent:verdict,className:red>0||report.interrupted?
-"failed":summary.passed>0?"passed":""});document.title=`${verdict} \xB7 teachreplay`;byId("about").append([`on ${report.
-computer}`,report.browser,report.started,time(summary.duration_ms)].filter(Boolean).join(" \xB7 "));const lies=[...report.
-cases.keys()].filter(at=>isLie(report.cases[at]));const warning="The page and the machine tell different stories in thes\
-e cases.";byId("overview").append(make("div",lies.length>0&&make("section.alarm",make("h2",`False successes and dirty fa\
-ilures: ${lies.length}`),make("p",warning),lies.slice(0,20).map(at=>row(at))),extras.figures&&[make("h2","Benchmark"),make(
-"div.columns",table2(extras.figures),plots())],extras.matrices.flatMap(({base,rows})=>[make("h2",`Drift of ${base}`),table2(
-rows),make("p.quiet",extras.legend)])))}var FILTERS={all:()=>true,failed:each=>each.verdict==="failed","against truth":isLie,
-errors:each=>each.verdict==="error",passed:each=>each.verdict==="passed",skipped:each=>each.verdict==="skipped",flaky:each=>each.
-flaky,drifting:each=>each.steps.some(step=>step.drift),unchecked:each=>each.truth==="unchecked"&&(each.verdict==="passed"||
-each.verdict==="failed")};var search=byId("search");var order=[...report.cases.keys()].sort((a,b)=>Number(isRed(report.cases[b]))-
-Number(isRed(report.cases[a])));var haystacks=report.cases.map((each,at)=>[each.id,extras.headlines[at],each.failure?.message,
-...Object.values(each.inputs)].join("\n").toLowerCase());var filter="all";var matching=[];function showMore(){const shown=byId(
-"cases").childElementCount;byId("cases").append(...matching.slice(shown,shown+PAGE).map(at=>row(at,matching.length===1)));
-byId("more").hidden=shown+PAGE>=matching.length;byId("count").textContent=`Showing ${byId("cases").childElementCount} of\
- ${matching.length}`}function refresh(){const words=search.value.toLowerCase().split(/\s+/);matching=order.filter(at=>FILTERS[filter](
-report.cases[at])&&words.every(word=>haystacks[at].includes(word)));for(const button of byId("filters").querySelectorAll(
-"button"))button.ariaPressed=`${button.value===filter}`;byId("cases").replaceChildren();showMore()}overview();for(const[
-name,test]of Object.entries(FILTERS)){const count=report.cases.filter(test).length;const choose=()=>{filter=name;refresh()};
-if(count>0)byId("filters").append(Object.assign(make("button",`${name} ${count}`),{type:"button",value:name,onclick:choose}))}
-search.addEventListener("input",refresh);byId("controls").addEventListener("submit",event=>event.preventDefault());byId(
-"more").addEventListener("click",showMore);addEventListener("keydown",event=>{if(event.key!=="/"||event.target===search||
-document.querySelector("dialog"))return;event.preventDefault();search.focus()});refresh();
+`,failure.message)]),section("The page said",[lines(extras.said[at])]),section("Near misses",[lines(failure?.candidates.
+map(({role,name,target})=>target??`${role} "${name}"`))]),section("Ground truth",each.checks.map(finding)),section("Trut\
+h that would catch it",[lines(each.drift?.proposed)]),section("Steps",[timeline(each.steps)])];const right=[section("The\
+ page at the end",[picture(evidence?.screenshot,"The page at the end, with the near misses outlined")]),section("Inputs",
+[lines(Object.entries(each.inputs).map(([name,value])=>`${name} = ${JSON.stringify(value)}`))]),section("Stubs",[lines(each.
+stubs?.map(stubInWords))]),section("Page errors",[lines(each.page_errors)]),section("Console",[lines(evidence?.console)]),
+section("Failed requests",[lines(evidence?.failed_requests)]),section("Known issues",[lines(evidence?.known_issues)]),section(
+"Run it again",[evidence?.rerun&&make("pre",evidence.rerun)]),section("Go through it step by step",[evidence?.debug&&make(
+"pre",evidence.debug)]),section("About",[make("p",`Expected ${each.expected}, on ${each.computer}${each.url?` at ${each.
+url}`:""}; truth ${each.truth}.`)])];return make("div.columns",make("div",left.flat()),make("div",right.flat()))}function row(at,open=false){
+const each=report.cases[at];const cells=[make(`span.${each.verdict}`,each.verdict),make("span",each.id),make("span.quiet",
+extras.headlines[at]),make("span.quiet",time(each.duration_ms))];const element=Object.assign(make("details.case",make("s\
+ummary",cells)),{open});element.addEventListener("toggle",()=>element.append(detail(at)),{once:true});return element}function plots(){
+const times=report.cases.filter(each=>each.steps.length>0).map(each=>each.steps.reduce((sum,step)=>sum+ownTime(step),0));
+const longest=times.reduce((a,b)=>Math.max(a,b),1);const bins=Array.from({length:BINS},()=>0);for(const ms of times)bins[Math.
+min(BINS-1,Math.floor(BINS*ms/longest))]+=1;const columns=bins.map((count,at)=>{const column=Object.assign(make("div"),{
+title:`${count} from ${time(Math.round(at*longest/BINS))}`});column.style.height=`${100*count/Math.max(...bins,1)}%`;return column});
+const actions=Object.entries(report.benchmark?.actions??{});const slowest=Math.max(...actions.map(([,timing])=>timing.p95_ms));
+const rows=actions.map(([action,{median_ms:median,p95_ms:p95}])=>make("tr",make("td",action),make("td"),make("td",time(median)),
+make("td",time(p95)),make("td",bar("ok",median,p95-median,slowest))));const axis=make("div.axis",make("span","0"),make("\
+span",time(longest)));return make("div",section("Replays by their time",[make("div.plot",columns),axis]),section("Steps,\
+ from median to p95",[make("table.timeline",rows)]))}function overview(){const{summary}=report;const red=summary.failed+
+summary.errors;const verdict=report.interrupted?"Interrupted":red>0?`${red} of ${summary.cases} cases red`:summary.passed>
+0?`${summary.passed} of ${summary.cases} cases passed`:"No case ran";Object.assign(byId("verdict"),{textContent:verdict,
+className:red>0||report.interrupted?"failed":summary.passed>0?"passed":""});document.title=`${verdict} \xB7 teachreplay`;
+byId("about").append([`on ${report.computer}`,...extras.aim,report.browser,report.started,time(summary.duration_ms)].filter(
+Boolean).join(" \xB7 "));const lies=[...report.cases.keys()].filter(at=>isLie(report.cases[at]));const warning="The page\
+ and the machine tell different stories in these cases.";byId("overview").append(make("div",lies.length>0&&make("section\
+.alarm",make("h2",`False successes and dirty failures: ${lies.length}`),make("p",warning),lies.slice(0,20).map(at=>row(at))),
+extras.unsteady.length>0&&[make("h2","Verdicts differ between repeats"),make("pre",extras.unsteady.join("\n"))],extras.figures&&
+[make("h2","Benchmark"),make("div.columns",table2(extras.figures),plots())],extras.matrices.flatMap(({base,rows})=>[make(
+"h2",`Drift of ${base}`),table2(rows),make("p.quiet",extras.legend)])))}var FILTERS={all:()=>true,failed:each=>each.verdict===
+"failed","against truth":isLie,errors:each=>each.verdict==="error",passed:each=>each.verdict==="passed",skipped:each=>each.
+verdict==="skipped",flaky:each=>each.flaky,drifting:each=>each.steps.some(step=>step.drift),unchecked:each=>each.truth===
+"unchecked"&&(each.verdict==="passed"||each.verdict==="failed")};var search=byId("search");var order=[...extras.groups,...[
+...report.cases.keys()].filter(at=>!isRed(report.cases[at])).map(at=>[at])];var haystacks=report.cases.map((each,at)=>[each.
+id,extras.headlines[at],each.failure?.message,...Object.values(each.inputs)].join("\n").toLowerCase());var filter="all";
+var matching=[];function sameReason(others){const title=`${others.length} more ${others.length===1?"case is":"cases are"}\
+ red for the same reason`;const element=make("details.same",make("summary",title));const rest=others.length>PAGE&&make("\
+p.quiet",`Search to find the other ${others.length-PAGE}.`);const list=()=>element.append(make("div",others.slice(0,PAGE).
+map(at=>row(at)),rest));element.addEventListener("toggle",list,{once:true});return element}function groupOfCases([first,
+...others],place){const isOpen=place===0&&(matching.length===1||isRed(report.cases[first]));return make("div",row(first,
+isOpen),others.length>0&&sameReason(others))}function showMore(){const shown=byId("cases").childElementCount;byId("cases").
+append(...matching.slice(shown,shown+PAGE).map((group,at)=>groupOfCases(group,shown+at)));byId("more").hidden=shown+PAGE>=
+matching.length;byId("count").textContent=`Showing ${matching.slice(0,shown+PAGE).flat().length} of ${matching.flat().length}`}
+function refresh(){const words=search.value.toLowerCase().split(/\s+/);const fits=at=>FILTERS[filter](report.cases[at])&&
+words.every(word=>haystacks[at].includes(word));matching=order.map(group=>group.filter(fits)).filter(group=>group.length>
+0);for(const button of byId("filters").querySelectorAll("button"))button.ariaPressed=`${button.value===filter}`;byId("ca\
+ses").replaceChildren();showMore()}overview();for(const[name,test]of Object.entries(FILTERS)){const count=report.cases.filter(
+test).length;const choose=()=>{filter=name;refresh()};if(count>0)byId("filters").append(Object.assign(make("button",`${name}\
+ ${count}`),{type:"button",value:name,onclick:choose}))}search.addEventListener("input",refresh);byId("controls").addEventListener(
+"submit",event=>event.preventDefault());byId("more").addEventListener("click",showMore);addEventListener("keydown",event=>{
+if(event.key!=="/"||event.target===search||document.querySelector("dialog"))return;event.preventDefault();search.focus()});
+refresh();

@@ -93,20 +93,21 @@ trace2,it.started_ms)===at);const messages=trace2.page.messages.filter(it=>stepA
 "Written at",[place&&source(place)]),...section("Notes",[step.round&&make("p",step.round),step.dismissed&&make("p.error",
 `dismissed ${step.dismissed.join(", ")}`),step.drift&&make("p.error",`drift: ${step.drift}`),step.recovered&&make("p.err\
 or",`recovered on ${step.recovered}`),step.retried&&make("p.error","done a second time, because the page undid it")]),...section(
-"Output",[step.output&&make("pre",step.output)])];const right=[...section(ownFailure?.cause==="target-ambiguous"?"These \
-all fit":"Near misses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make("code",`${outcomeOf(
-it)} ${it.method} ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.columns",make("div",left),
-right.length>0&&make("div",right))]}var outcomeOf=({status,failure})=>failure??`${status??"no answer"}`;var messageText=({
-text,is_dialog})=>is_dialog?make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make("table.lo\
-g",make("tr",names.map(name=>make("th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"tr.current":
-"tr",make("td",`${step+1}`),cells);function requestsPanel(trace2,at){const{requests}=trace2.page;if(requests.length===0)
-return[make("p.quiet","The page made no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.
-started_ms));const appOrigin=UP_TO_PATH.exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,
-started_ms,ended_ms}=request;const state=hasFailed(request)?"failed":request.status===null?"error":"ok";const address=url.
-startsWith(`${appOrigin}/`)?url.slice(appOrigin?.length):url;return rowOfStep(stepAt(trace2,started_ms),at,[make(`td.${state}`,
-outcomeOf(request)),make("td",method),Object.assign(make("td.wide",make("code",address)),{title:url}),make("td.quiet",kind),
-make("td",ended_ms!==null&&time(ended_ms-started_ms)),make("td.waterfall",bar(state,started_ms,(ended_ms??whole)-started_ms,
-whole))])});return[table(["Step","Status","Method","Address","Kind","Time",""],rows)]}function consolePanel(trace2,at){const rows=trace2.
+"Output",[step.output&&make("pre",step.output)])];const right=[...section("The page said",[ownFailure&&Boolean(trace2.said?.
+length)&&make("pre",trace2.said?.join("\n"))]),...section(ownFailure?.cause==="target-ambiguous"?"These all fit":"Near m\
+isses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make("code",`${outcomeOf(it)} ${it.method}\
+ ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.columns",make("div",left),right.length>
+0&&make("div",right))]}var outcomeOf=({status,failure})=>failure??`${status??"no answer"}`;var messageText=({text,is_dialog})=>is_dialog?
+make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make("table.log",make("tr",names.map(name=>make(
+"th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"tr.current":"tr",make("td",`${step+1}`),cells);
+function requestsPanel(trace2,at){const{requests}=trace2.page;if(requests.length===0)return[make("p.quiet","The page mad\
+e no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.started_ms));const appOrigin=UP_TO_PATH.
+exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,body,started_ms,ended_ms}=request;const state=hasFailed(
+request)?"failed":request.status===null?"error":"ok";const address=url.startsWith(`${appOrigin}/`)?url.slice(appOrigin?.
+length):url;return rowOfStep(stepAt(trace2,started_ms),at,[make(`td.${state}`,outcomeOf(request)),make("td",method),Object.
+assign(make("td.wide",make("code",address),body&&make("pre",body.join("\n"))),{title:url}),make("td.quiet",kind),make("t\
+d",ended_ms!==null&&time(ended_ms-started_ms)),make("td.waterfall",bar(state,started_ms,(ended_ms??whole)-started_ms,whole))])});
+return[table(["Step","Status","Method","Address","Kind","Time",""],rows)]}function consolePanel(trace2,at){const rows=trace2.
 page.messages.map(message=>rowOfStep(stepAt(trace2,message.at_ms),at,[make("td",time(message.at_ms)),make("td.wide",messageText(
 message))]));return[rows.length>0?table(["Step","At","Message"],rows):make("p.quiet","No errors, and no dialogs.")]}function truthPanel({
 case:{checks},truth_before}){if(checks.length===0)return[make("p.quiet","No ground truth was read.")];const reading=(check,stateIfHeld,stateIfNot)=>{
@@ -129,8 +130,8 @@ MAX_ELEMENT_TEXT)}\u2026`:text;function casePanel({case:each,page}){const inputs
 value])=>`${name} = ${JSON.stringify(value)}`);const size=page.steps.length>0?`, at ${page.viewport.join(" \xD7 ")}`:"";
 const about=`Expected ${each.expected}, on ${each.computer}${size}. It took ${time(each.duration_ms)}.`;const left=section(
 "Inputs",[inputs.length>0&&make("pre",inputs.join("\n"))]);const right=[...section("About",[make("p",about)]),...section(
-"Run it again",[each.evidence?.rerun&&make("pre",each.evidence.rerun)])];return[make("div.columns",left.length>0&&make("\
-div",left),make("div",right))]}var LEAST_SIZE=4;var LABEL_HEIGHT=22;var Stage=class{element=make("div.stage");#screen=make("div.screen");#boxes=make("d\
+"Run it again",[each.evidence?.rerun&&make("pre",each.evidence.rerun)]),...section("Go through it step by step",[each.evidence?.
+debug&&make("pre",each.evidence.debug)])];return[make("div.columns",left.length>0&&make("div",left),make("div",right))]}var LEAST_SIZE=4;var LABEL_HEIGHT=22;var Stage=class{element=make("div.stage");#screen=make("div.screen");#boxes=make("d\
 iv.boxes");#marks=[];#pointedAt;#trace;#onInspect;constructor(trace2,onInspect){this.#trace=trace2;this.#onInspect=onInspect;
 const[width,height]=trace2.page.viewport;Object.assign(this.#screen.style,{width:`${width}px`,height:`${height}px`});new ResizeObserver(
 ()=>{const scale=Math.min(1,this.element.clientWidth/width,this.element.clientHeight/height);this.element.style.setProperty(

@@ -56,6 +56,7 @@ export function stepPanel(trace, at, onReveal) {
     ...section("Output", [step.output && make("pre", step.output)]),
   ];
   const right = [
+    ...section("The page said", [ownFailure && Boolean(trace.said?.length) && make("pre", trace.said?.join("\n"))]),
     ...section(ownFailure?.cause === "target-ambiguous" ? "These all fit" : "Near misses", nearMisses),
     ...section(
       "Failed requests",
@@ -96,13 +97,13 @@ export function requestsPanel(trace, at) {
   const whole = Math.max(...requests.map((request) => request.ended_ms ?? request.started_ms));
   const appOrigin = UP_TO_PATH.exec(requests[0].url)?.[0];
   const rows = requests.map((request) => {
-    const { method, url, kind, started_ms, ended_ms } = request;
+    const { method, url, kind, body, started_ms, ended_ms } = request;
     const state = hasFailed(request) ? "failed" : request.status === null ? "error" : "ok";
     const address = url.startsWith(`${appOrigin}/`) ? url.slice(appOrigin?.length) : url;
     return rowOfStep(stepAt(trace, started_ms), at, [
       make(`td.${state}`, outcomeOf(request)),
       make("td", method),
-      Object.assign(make("td.wide", make("code", address)), { title: url }),
+      Object.assign(make("td.wide", make("code", address), body && make("pre", body.join("\n"))), { title: url }),
       make("td.quiet", kind),
       make("td", ended_ms !== null && time(ended_ms - started_ms)),
       make("td.waterfall", bar(state, started_ms, (ended_ms ?? whole) - started_ms, whole)),
@@ -186,6 +187,7 @@ export function casePanel({ case: each, page }) {
   const right = [
     ...section("About", [make("p", about)]),
     ...section("Run it again", [each.evidence?.rerun && make("pre", each.evidence.rerun)]),
+    ...section("Go through it step by step", [each.evidence?.debug && make("pre", each.evidence.debug)]),
   ];
   return [make("div.columns", left.length > 0 && make("div", left), make("div", right))];
 }

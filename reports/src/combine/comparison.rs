@@ -1,6 +1,6 @@
 //! One run against an earlier one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::text::{counted, one_line};
 use crate::{CaseResult, Report, Verdict, explain, markdown};
@@ -11,8 +11,12 @@ const SLOWER_BY_MS: u64 = 100;
 const MOCK: &str = "mock";
 
 /// What is different in a run, against an earlier one: for each kind of difference, a line for each case.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Comparison {
+    /// How the two runs differ in their profile and their apps.
+    other_aims: BTreeSet<String>,
+    /// They were red against another app or with another profile, which this run says nothing of.
+    passing_elsewhere: Vec<String>,
     newly_failing: Vec<String>,
     /// They passed, and the later run does not show that they still do.
     unproved: Vec<String>,
@@ -52,18 +56,15 @@ fn passed(case: &CaseResult) -> bool {
 impl Comparison {
     /// Compares cases by their ids.
     pub fn new(before: &Report, after: &Report) -> Self {
-        let mut comparison = Self {
-            newly_failing: Vec::new(),
-            unproved: Vec::new(),
-            fixed: Vec::new(),
-            newly_drifting: Vec::new(),
-            newly_unchecked: Vec::new(),
-            slower: Vec::new(),
-            gone: Vec::new(),
-        };
+        let mut comparison = Self::default();
+        let has_other_profile = before.profile != after.profile;
+        if has_other_profile {
+            let name = |report: &Report| report.profile.clone().unwrap_or_else(|| "none".into());
+            comparison.other_aims.insert(format!("the profile was {}, and is now {}", name(before), name(after)));
+        }
         let (old_cases, new_cases) = (Cases::of(before), Cases::of(after));
         for new in &after.cases {
-            comparison.add(old_cases.counterpart(new, &new_cases), new);
+            comparison.add(old_cases.counterpart(new, &new_cases), new, has_other_profile);
         }
         for old in before.cases.iter().filter(|old| new_cases.counterpart(old, &old_cases).is_none()) {
             if passed(old) {
@@ -75,7 +76,7 @@ impl Comparison {
         comparison
     }
 
-    fn add(&mut self, old: Option<&CaseResult>, new: &CaseResult) {
+    fn add(&mut self, old: Option<&CaseResult>, new: &CaseResult, has_other_profile: bool) {
         let id = &new.id;
         if new.is_red() && !old.is_some_and(CaseResult::is_red) {
             self.newly_failing.push(format!("{id}: {}", explain::headline(new)));
@@ -87,8 +88,12 @@ impl Comparison {
         }
         let Some(old) = old else { return };
         let moved_to_the_mock = new.computer == MOCK && old.computer != MOCK;
+        let other_apps = old.app().zip(new.app()).filter(|(was, is)| was != is);
+        self.other_aims.extend(other_apps.map(|(was, is)| format!("the app was {was}, and is now {is}")));
         if old.is_red() && passed(new) && !moved_to_the_mock {
-            self.fixed.push(id.clone());
+            let is_elsewhere = has_other_profile || other_apps.is_some();
+            let list = if is_elsewhere { &mut self.passing_elsewhere } else { &mut self.fixed };
+            list.push(id.clone());
         }
         if passed(old) && new.verdict == Verdict::Skipped {
             self.unproved.push(format!("{id}: skipped, {}", new.message.as_deref().unwrap_or("with no reason")));
@@ -119,6 +124,7 @@ impl Comparison {
             ("newly failing", &self.newly_failing),
             ("passed before, and did not run", &self.unproved),
             ("fixed", &self.fixed),
+            ("passing here, and red where the earlier run was", &self.passing_elsewhere),
             ("newly drifting", &self.newly_drifting),
             ("newly without ground truth", &self.newly_unchecked),
             ("slower", &self.slower),
@@ -136,6 +142,11 @@ impl Comparison {
                 }
             }
         }
-        if text.is_empty() { "\nno case is newly failing, fixed, newly drifting or slower\n".into() } else { text }
+        if text.is_empty() {
+            text.push_str("\nno case is newly failing, fixed, newly drifting or slower\n");
+        }
+        let shown = if markdown { markdown::escape } else { one_line };
+        let aims = self.other_aims.iter().map(|aim| format!("\nthe runs differ: {}\n", shown(aim)));
+        aims.chain([text]).collect()
     }
 }

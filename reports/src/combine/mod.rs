@@ -5,7 +5,7 @@ mod shards;
 
 pub use comparison::Comparison;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use teachreplay_engine::Diagnostic;
 
@@ -29,7 +29,10 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
     }
     // Shards run side by side.
     let duration_ms = reports().map(|report| report.summary.duration_ms).max().unwrap_or(0);
+    let profiles: BTreeSet<&str> = reports().filter_map(|report| report.profile.as_deref()).collect();
     let mut merged = Report {
+        profile: (!profiles.is_empty()).then(|| Vec::from_iter(profiles).join(", ")),
+        repeat: reports().find_map(|report| report.repeat),
         browser: reports().find_map(|report| report.browser.clone()),
         started: reports().map(|report| report.started.clone()).min().unwrap_or_default(),
         interrupted: reports().any(|report| report.interrupted),

@@ -41,7 +41,7 @@ fn missing(files: &BTreeMap<usize, &str>, of: usize) -> Diagnostic {
 
 /// Shards of one run were cut from the same cases: they agree on their number, and fill every position once.
 fn require_one_selection(parts: &[(String, Report)]) -> Result<(), Diagnostic> {
-    let help = "run every shard on the same suites, with the same filters";
+    let help = "run every shard on the same suites, with the same filters and profile";
     let of_other_runs =
         |one: &str, other: &str| Diagnostic::new(format!("{one} and {other} are shards of different runs")).help(help);
     let mut owners: BTreeMap<usize, &str> = BTreeMap::new();
@@ -52,7 +52,7 @@ fn require_one_selection(parts: &[(String, Report)]) -> Result<(), Diagnostic> {
         let Some(positions) = positions else { return Ok(()) };
         let loaded = positions.len().saturating_add(report.summary.filtered_out);
         let (first_name, first_loaded) = *first.get_or_insert((name, loaded));
-        if loaded != first_loaded {
+        if loaded != first_loaded || report.profile != parts[0].1.profile {
             return Err(of_other_runs(first_name, name));
         }
         for position in positions {

@@ -13,8 +13,8 @@ const FRAME: Style = AnsiColor::Blue.on_default();
 /// The most characters that are shown of a line before the place in it.
 const LEAD: usize = 100;
 
-/// On one screen, notes end at this line. That leaves room for the four that say where to go on.
-const SCREEN_LINES: usize = 20;
+/// On one screen, notes end at this line. That leaves room for the five that say where to go on.
+const SCREEN_LINES: usize = 19;
 const SCREEN_LINES_OF_NOTE: usize = 6;
 const SCREEN_CHARS_OF_LINE: usize = 400;
 

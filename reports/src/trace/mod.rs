@@ -16,6 +16,7 @@ use teachreplay_engine::secrets::{Secrets, mask_credentials};
 use teachreplay_engine::source::{Place, read_limited};
 
 use crate::page::{Page, read_data, write_data};
+use crate::text::printable_json;
 use crate::{CaseResult, Report, explain};
 
 /// Its name in the folder of a case.
@@ -61,7 +62,8 @@ impl CaseTrace {
         secrets.redact_all(&mut self, &FIXED)?;
 
         let mut data = serde_json::to_value(&self)?;
-        data["case"] = json!(case);
+        data["case"] = printable_json(case)?;
+        data["said"] = json!(explain::said(case));
         data["headline"] = json!(explain::in_brief(case));
         data["screenshot"] = json!(screenshot);
         data["assets"] = json!(ids_by_url);

@@ -7,7 +7,7 @@ use teachreplay_reports::explain;
 use super::common::{Jobs, Running, SUITES, at_least_one};
 use super::{Refusal, note};
 use crate::output::Inputs;
-use crate::run::RunPlan;
+use crate::run::{Hints, RunPlan};
 use crate::{Exit, Suite, bench};
 
 /// The suites that are measured unless a path is given, if there are any.
@@ -39,8 +39,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         None if Path::new(BENCHMARK).is_dir() => BENCHMARK.into(),
         None => SUITES.into(),
     };
-    let suites = Suite::load_all(std::slice::from_ref(&path), &running.given.overrides())?;
-    let settings = running.settings(arguments.jobs, running.hints(&suites));
+    let overrides = running.given.overrides()?;
+    let suites = Suite::load_all(std::slice::from_ref(&path), &overrides)?;
+    let settings = running.settings(arguments.jobs, Hints::new(&suites, &overrides));
     let plan = RunPlan { repeat: *repeat, ..RunPlan::new(settings.clone()) };
     let run = plan.prepare(suites.iter().flat_map(|suite| suite.cases.clone()).collect())?;
     running.reports.begin_run(&Inputs::of_suites(&suites))?;

@@ -14,6 +14,7 @@ use teachreplay_reports::terminal::Terminal;
 use teachreplay_reports::{Report, html, junit, markdown};
 
 use super::destination;
+use super::environment::Environment;
 use crate::output::Inputs;
 use crate::run::Hints;
 use crate::{Exit, Overrides, Run, Settings, Suite, output};
@@ -82,6 +83,8 @@ pub(super) struct Given {
     /// Give an input or a var a value, wherever a case does not
     #[arg(long, value_name = "k=v", value_parser = assignment)]
     pub set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub environment: Environment,
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
@@ -89,8 +92,12 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Given {
-    pub fn overrides(&self) -> Overrides {
-        Overrides { url: self.url.clone(), set: self.set.iter().cloned().collect(), ..Overrides::default() }
+    pub fn overrides(&self) -> Result<Overrides, Diagnostic> {
+        Ok(Overrides {
+            url: self.url.clone(),
+            set: self.set.iter().cloned().collect(),
+            ..self.environment.overrides()?
+        })
     }
 }
 
@@ -143,7 +150,7 @@ pub(super) struct Reports {
 }
 
 /// The options of every command that runs cases and reports on them.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct Running {
     #[command(flatten)]
     pub given: Given,
@@ -154,10 +161,6 @@ pub(super) struct Running {
 }
 
 impl Running {
-    pub fn hints(&self, suites: &[Suite]) -> Hints {
-        Hints::new(suites, &self.given.overrides())
-    }
-
     pub fn settings(&self, jobs: Jobs, hints: Hints) -> Settings {
         let out = Some(self.reports.out.clone());
         let on_waiting = (!self.reports.quiet).then_some(super::note as fn(&str));

@@ -9,6 +9,7 @@ use super::common::{Jobs, Running, SUITES, refuse_live};
 use super::{Refusal, note, say};
 use crate::drift::{Wanted, pin, study};
 use crate::output::Inputs;
+use crate::run::Hints;
 use crate::run::Selection;
 use crate::{Exit, Suite};
 
@@ -50,9 +51,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let overrides = arguments.running.given.overrides();
+    let overrides = arguments.running.given.overrides()?;
     let suites = Suite::load_all(std::slice::from_ref(&arguments.path), &overrides)?;
-    let mut settings = arguments.running.settings(arguments.jobs, arguments.running.hints(&suites));
+    let mut settings = arguments.running.settings(arguments.jobs, Hints::new(&suites, &overrides));
     settings.is_fenced = !arguments.allow_live;
     refuse_live(&suites, &settings, arguments.allow_live, "drift would submit dozens of altered forms")?;
     arguments.running.reports.begin_run(&Inputs::of_suites(&suites))?;

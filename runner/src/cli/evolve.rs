@@ -131,7 +131,7 @@ fn print(text: &str) {
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let decides = arguments.status || arguments.accept || arguments.reject || arguments.rollback;
-    let overrides = Overrides { without_env: decides || arguments.show.is_some(), ..arguments.given.overrides() };
+    let overrides = Overrides { without_env: decides || arguments.show.is_some(), ..arguments.given.overrides()? };
     let suites = Suite::load_all(std::slice::from_ref(&arguments.path), &overrides)?;
     let store = Store::new(&arguments.out);
     if let Some(number) = arguments.show {

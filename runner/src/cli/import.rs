@@ -8,10 +8,11 @@ use teachreplay_teach::import::{Imported, LiveApp, convert, read};
 
 use super::common::Where;
 use super::{Refusal, note, say};
-use crate::Exit;
 use crate::interactive::InteractiveSetup;
 use crate::output::Inputs;
+use crate::schema::tied;
 use crate::teach::files::{check_replaceable, write_keeping};
+use crate::{Exit, Suite};
 
 const EXAMPLES: &str = "\
 Exit status: 0 all was imported; 1 a part was; 2 nothing was.
@@ -43,7 +44,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let url = arguments.url.as_deref().map(crate::suite::web_address).transpose()?;
     let mut browser = None;
     if url.is_some() {
-        browser = Some(InteractiveSetup::new(None, &arguments.place.settings())?.open()?);
+        browser = Some(InteractiveSetup::new(Suite::no_app()?, &arguments.place.settings())?.open()?);
     }
     let mut written_ids = Vec::new();
     let mut backups = Vec::new();
@@ -67,7 +68,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         }
         let path = arguments.out.join(format!("{}.skill.toml", skill.id));
         check_replaceable(&path, &Inputs::from_iter([&arguments.file]))?;
-        write_keeping(&path, &skill.document().to_string(), &mut backups)?;
+        write_keeping(&path, &tied(&path, &skill.document().to_string()), &mut backups)?;
         say(&format!("wrote {}\n", path.display()));
         written_ids.push(skill.id);
     }

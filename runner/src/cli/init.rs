@@ -7,7 +7,7 @@ use teachreplay_engine::source::write_whole;
 use super::common::{SUITES, cannot_write, interrupt};
 use super::{Refusal, note, say};
 use crate::run::path_word;
-use crate::{Exit, starter};
+use crate::{Exit, schema, starter};
 
 #[derive(clap::Args)]
 #[command(
@@ -32,9 +32,11 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         // A link counts too, even one that leads nowhere.
         if path.symlink_metadata().is_ok() {
             say(&format!("kept  {}, which is there already\n", path.display()));
+            // This brings its schema up to date.
+            schema::tied(&path, "");
         } else {
-            write_whole(&path, |out| out.write_all(file.text.as_bytes()))
-                .map_err(|error| cannot_write(&path, &error))?;
+            let text = schema::tied(&path, &file.text);
+            write_whole(&path, |out| out.write_all(text.as_bytes())).map_err(|error| cannot_write(&path, &error))?;
             say(&format!("wrote {}\n", path.display()));
         }
     }
@@ -43,9 +45,8 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         Some(_) => note(&format!("next: teachreplay run {suites}\n")),
         None => note("next: teachreplay run\n"),
     }
-    if let Some(url) = &arguments.url {
-        let url = path_word(url.as_ref());
-        note(&format!("then: teachreplay teach my-task --url {url} --out {suites} --watch DATA\n"));
+    if arguments.url.is_some() {
+        note(&format!("then: teachreplay teach my-task --out {suites} --watch DATA\n"));
         note("      where DATA is the app's data folder or database, from which the ground truth comes\n");
     }
     Ok(Exit::Success)

@@ -8,23 +8,24 @@ use teachreplay_engine::{Diagnostic, Trouble};
 use teachreplay_reports::explain;
 
 use super::common::Where;
+use super::environment::Environment;
 use super::{Refusal, note, say};
-use crate::Exit;
-use crate::inspect::{MAX_ELEMENTS, cut_short, listing, when_drawn};
+use crate::inspect::{MAX_ELEMENTS, cut_short, listing, when_drawn, without_a_role};
 use crate::interactive::InteractiveSetup;
+use crate::{Exit, Suite};
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  teachreplay inspect http://localhost:3000/report\n  teachreplay inspect /report --suite suites/report.suite.toml"
 )]
 pub(super) struct Arguments {
-    /// The page; with --suite, it may be relative to that suite's app
+    /// The page; it may be relative to the app of teachreplay.toml or of --suite
     url: String,
     /// Start this suite's [app], and log in as it does
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
-    /// Log in as this [session.NAME] of the suite
-    #[arg(long, value_name = "NAME", requires = "suite")]
+    /// Log in as this [session.NAME]
+    #[arg(long, value_name = "NAME")]
     session: Option<String>,
     /// Also list headings, regions and whatever else has a name
     #[arg(long)]
@@ -36,16 +37,17 @@ pub(super) struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    environment: Environment,
+    #[command(flatten)]
     place: Where,
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let mut setup = InteractiveSetup::new(arguments.suite.as_deref(), &arguments.place.settings())?;
+    let overrides = arguments.environment.overrides()?;
+    let app = Suite::app_at(&arguments.url, arguments.suite.as_deref(), ".".as_ref(), &overrides)?;
+    let mut setup = InteractiveSetup::new(app, &arguments.place.settings())?;
     if let Some(name) = &arguments.session {
         setup.use_session(name)?;
-    }
-    if arguments.suite.is_none() {
-        resolve_url(None, &arguments.url).map_err(Diagnostic::new)?;
     }
     let (mut computer, app) = setup.open()?;
     let url = resolve_url(app.browser.app_url.as_deref(), &arguments.url).map_err(Diagnostic::new)?;
@@ -56,7 +58,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         Err(why) => return Err(Trouble::Failed(format!("{url} did not load: {why}")).into()),
     }
     let mut elements = when_drawn(&mut computer, arguments.timeout)?;
-    let listing = listing(&elements, MAX_ELEMENTS, arguments.all);
+    let listing = listing(&elements, MAX_ELEMENTS, arguments.all) + &without_a_role(computer.page.as_mut())?;
     if listing.is_empty() {
         note("warning: the page shows no control; a longer --timeout waits for one that draws later\n");
     }

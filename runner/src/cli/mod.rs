@@ -1,11 +1,14 @@
 //! The command line.
 
+mod again;
 mod bench;
 mod check;
 mod common;
+mod debug;
 mod destination;
 mod doctor;
 mod drift;
+mod environment;
 mod evolve;
 mod import;
 mod init;
@@ -46,6 +49,8 @@ enum Command {
     Run(Box<run::Arguments>),
     /// Load and validate suites, skills and mocks; run nothing
     Check(check::Arguments),
+    /// Open one case in a window, and go through it step by step
+    Debug(debug::Arguments),
     /// Replay one skill, with no suite
     Replay(replay::Arguments),
     /// Record a demonstration, and compile it to a skill and a suite
@@ -64,7 +69,7 @@ enum Command {
     Report(report::Arguments),
     /// List a page's elements as targets, ready to paste
     Inspect(inspect::Arguments),
-    /// Write a first suite, its mock and a CI workflow
+    /// Write a teachreplay.toml, a first suite and a CI workflow
     Init(init::Arguments),
     /// Check the suites, the browser and the SSH machines, and say how to fix each
     Doctor(doctor::Arguments),
@@ -122,6 +127,7 @@ pub fn main() -> Exit {
     let done = match Cli::parse().command {
         Command::Run(arguments) => run::main(&arguments),
         Command::Check(arguments) => check::main(&arguments),
+        Command::Debug(arguments) => debug::main(&arguments),
         Command::Replay(arguments) => replay::main(&arguments),
         Command::Teach(arguments) => teach::main(&arguments),
         Command::Compile(arguments) => teach::compile(&arguments),

@@ -8,6 +8,7 @@ use teachreplay_reports::explain;
 use super::Refusal;
 use super::common::{Jobs, Running};
 use crate::output::Inputs;
+use crate::run::Hints;
 use crate::{Exit, Run, Suite};
 
 #[derive(clap::Args)]
@@ -28,13 +29,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     if arguments.running.place.computer.as_deref() == Some("mock") && arguments.mock.is_none() {
         return Err(Diagnostic::new("there is no mock to replay on").help("name one with --mock").into());
     }
-    let suite = Suite::of_skill(&arguments.skill, arguments.mock.as_deref(), &arguments.running.given.overrides())?;
+    let overrides = arguments.running.given.overrides()?;
+    let suite = Suite::of_skill(&arguments.skill, arguments.mock.as_deref(), &overrides)?;
     let suites = std::slice::from_ref(&suite);
     let mut inputs = Inputs::of_suites(suites);
     if let Some(mock) = &arguments.mock {
         inputs.add(mock);
     }
-    let hints = arguments.running.hints(suites).of_replay(arguments.mock.as_deref());
+    let hints = Hints::new(suites, &overrides).of_replay(arguments.mock.as_deref());
     let run = Run::new(suite.cases, arguments.running.settings(Jobs::default(), hints))?;
     arguments.running.reports.begin_run(&inputs)?;
     let mut terminal = arguments.running.reports.terminal();

@@ -17,6 +17,7 @@ Examples:
   teachreplay run                                    every suite in suites/
   teachreplay run suites/report.suite.toml october   the cases of one suite whose id has \"october\"
   teachreplay run --computer mock                    with no browser
+  teachreplay run --profile staging                  against another environment
   teachreplay run --shard 2/4 --junit junit.xml      one part, in CI
   teachreplay run --failed --headed --slow           watch the last red cases again";
 
@@ -49,7 +50,10 @@ pub(super) struct Arguments {
     /// Make a case red in which a page of the app throws an exception that it does not catch
     #[arg(long)]
     deny_page_errors: bool,
-    /// Run only the cases that were red in the last run
+    /// Try a red case again up to N times, whatever its files say
+    #[arg(long, value_name = "N")]
+    retries: Option<u32>,
+    /// Run only the cases that were red in the last run, against what that ran against
     #[arg(long)]
     failed: bool,
     /// Run every case N times
@@ -99,7 +103,7 @@ impl Arguments {
         Ok(selection)
     }
 
-    fn settings(&self, hints: Hints) -> Settings {
+    fn settings(&self, running: &Running, hints: Hints) -> Settings {
         Settings {
             fail_fast: self.fail_fast,
             max_failures: self.max_failures,
@@ -110,7 +114,7 @@ impl Arguments {
             slow: self.slow,
             trace: self.trace == Tracing::Always,
             no_trace: self.trace == Tracing::Off,
-            ..self.running.settings(self.jobs, hints)
+            ..running.settings(self.jobs, hints)
         }
     }
 }
@@ -127,11 +131,10 @@ fn is_path(word: &str) -> bool {
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    if arguments.watch {
-        super::watch::on_change(&arguments.paths(), &arguments.running.given.overrides(), || once(arguments))
-    } else {
-        once(arguments)
-    }
+    let running = if arguments.failed { arguments.running.as_last_time()? } else { arguments.running.clone() };
+    let overrides = Overrides { retries: arguments.retries, without_env: arguments.list, ..running.given.overrides()? };
+    let once = || once(arguments, &running, &overrides);
+    if arguments.watch { super::watch::on_change(&arguments.paths(), &overrides, once) } else { once() }
 }
 
 fn list(cases: &[Case]) {
@@ -139,16 +142,16 @@ fn list(cases: &[Case]) {
     note(&format!("\n{}\n", counted(cases.len(), "case")));
 }
 
-fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let Running { given, reports, .. } = &arguments.running;
+fn once(arguments: &Arguments, running: &Running, overrides: &Overrides) -> Result<Exit, Refusal> {
+    let reports = &running.reports;
     let paths = arguments.paths();
-    let suites = Suite::load_all(&paths, &Overrides { without_env: arguments.list, ..given.overrides() })?;
+    let suites = Suite::load_all(&paths, overrides)?;
     let has_suites = !suites.is_empty();
     let inputs = Inputs::of_suites(&suites);
     let mut plan = RunPlan {
         selection: arguments.selection()?,
         repeat: arguments.repeat.unwrap_or(1),
-        settings: arguments.settings(arguments.running.hints(&suites)),
+        settings: arguments.settings(running, Hints::new(&suites, overrides)),
     };
     let cases: Vec<Case> = suites.into_iter().flat_map(|suite| suite.cases).collect();
     if arguments.list {
@@ -157,6 +160,10 @@ fn once(arguments: &Arguments) -> Result<Exit, Refusal> {
     }
     if arguments.recover {
         plan.settings.recover_by_model(&paths[0], note)?;
+    }
+    let options = plan.settings.common_options(None);
+    if arguments.failed && !options.is_empty() {
+        note(&format!("running with{options}\n"));
     }
     let run = plan.prepare(cases)?;
     reports.begin_run(&inputs)?;

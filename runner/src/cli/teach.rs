@@ -3,7 +3,7 @@
 use std::io::{BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use teachreplay_engine::secrets::Secrets;
@@ -14,8 +14,9 @@ use teachreplay_reports::terminal::Terminal;
 use teachreplay_reports::{Event, counted, explain};
 
 use super::common::{Where, interrupt};
+use super::environment::Environment;
 use super::{Refusal, note, say};
-use crate::run::path_word;
+use crate::run::{Hints, path_word};
 use crate::teach::files::{Written, write_files};
 use crate::teach::told::rehearsal_in_words;
 use crate::teach::verify::{FaultsTried, Verified, Verifier};
@@ -44,8 +45,8 @@ Examples:
 pub(super) struct Arguments {
     /// The name of the new skill, in kebab-case
     id: String,
-    /// The first page; with --suite, it may be relative to that suite's app
-    #[arg(long, value_name = "U", required_unless_present = "suite")]
+    /// The first page; it may be relative to the app of teachreplay.toml or of --suite (default: /)
+    #[arg(long, value_name = "U")]
     url: Option<String>,
     /// Start this suite's [app], and give it to the new suite too
     #[arg(long, value_name = "FILE")]
@@ -71,6 +72,8 @@ pub(super) struct Arguments {
     /// Show no window, so that only typed commands are recorded
     #[arg(long, conflicts_with = "headed")]
     headless: bool,
+    #[command(flatten)]
+    environment: Environment,
     #[command(flatten)]
     place: Where,
 }
@@ -100,11 +103,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
             .help("teach on it through the library")
             .into());
     }
+    let overrides = arguments.environment.overrides()?;
     let mut assignment = Assignment::new(&arguments.id, arguments.url.as_deref().unwrap_or("/"), &arguments.out);
     // Ctrl-C ends the demonstration, not the computer: the last page and the watched files are still to be read.
     assignment.settings =
         Settings { headed: !arguments.headless, cancel: Cancel::default(), ..arguments.place.settings() };
     assignment.suite = arguments.suite.clone();
+    assignment.profile = overrides.profile.clone();
+    assignment.settings.hints = Arc::new(Hints::new(&[], &overrides));
     assignment.watch = arguments.watch.clone();
     assignment.after = arguments.after.clone();
     assignment.from_step = arguments.from.clone();
@@ -154,8 +160,10 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         });
         // A Ctrl-C that ended the demonstration is not meant for this.
         interrupt().flag().store(false, Ordering::SeqCst);
-        let settings = Settings { out: Some(output::DEFAULT.into()), ..arguments.place.settings() };
-        let verifier = Verifier { suite: &written.taught.suite, variables, watched, settings };
+        let hints = assignment.settings.hints.clone();
+        let settings = Settings { out: Some(output::DEFAULT.into()), hints, ..arguments.place.settings() };
+        let verifier =
+            Verifier { suite: &written.taught.suite, variables, watched, profile: overrides.profile, settings };
         if is_reset && !verifier.watched.is_empty() {
             verifier.find_noise(&trajectory, &assignment.out)?;
         }
@@ -164,7 +172,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
             tell_faults(&verifier.try_faults()?, &written.taught);
         }
     }
-    tell_next(&written.taught, &assignment.settings.computer_options());
+    tell_next(&written.taught, &assignment.settings.common_options(None));
     Ok(exit)
 }
 

@@ -67,6 +67,7 @@ pub(super) fn on_change(
             let skills: std::collections::BTreeSet<PathBuf> =
                 steps.map(|step| step.span.source().path().into()).collect();
             used = suites.iter().flat_map(|suite| suite.shared.app.copy.clone()).chain(skills).collect();
+            used.extend(suites.iter().filter_map(|suite| suite.shared.project.clone()));
         }
         let before = stamps(paths, &used);
         run().unwrap_or_else(Refusal::report);

@@ -87,6 +87,7 @@ impl<P: AsRef<Path>> FromIterator<P> for Inputs {
 
 fn of_app(suite: &Shared) -> Vec<PathBuf> {
     let mut paths = vec![suite.path.clone()];
+    paths.extend(suite.project.clone());
     paths.extend(suite.app.copy.iter().cloned());
     for login in suite.logins() {
         paths.extend(of_skill(&login.skill));

@@ -48,6 +48,7 @@ pub(super) fn blank(case: &Case, computer: &str) -> CaseResult {
         computer: computer.into(),
         suite: case.suite.path.display().to_string(),
         expected: case.spec.expect.to_string(),
+        unchecked: case.spec.unchecked.clone(),
         ..CaseResult::default()
     }
 }
@@ -116,7 +117,7 @@ impl Worker {
             detail: Detail { secrets: self.secrets(case, &values), ..Detail::default() },
             known: values.clone(),
             values,
-            result: blank(case, ""),
+            result: CaseResult { url: case.suite.app.url.as_deref().map(mask_credentials), ..blank(case, "") },
             last_page: LastPage::default(),
             tracer: Tracer::default(),
             witnesses: context.witnesses_for(case, &self.fleet.computers),
@@ -142,6 +143,8 @@ impl Worker {
     /// Runs an attempt, and gives up an app or a computer that did not survive it.
     fn run_on_computer(&mut self, attempt: &mut Attempt<'_>) -> Result<(), Trouble> {
         let app = self.app_for(attempt.case)?;
+        attempt.result.url = app.app_url.as_deref().map(mask_credentials);
+        attempt.result.own_app = app.app_url.is_some() && app.app_url != attempt.case.suite.app.url;
         let mut ended = self.log_in_and_run(attempt, app);
         let needs_live_app = match &ended {
             Ok(()) => !verdict::is_plain_success(&attempt.result),
@@ -296,10 +299,10 @@ impl Attempt<'_> {
         let settings = self.settings_for_truth(app);
         let truth = Check::for_case(&spec.truth, &self.values)?;
         let truth_if_failed = Check::for_case(&spec.truth_if_failed, &self.values)?;
-        let before = Before::read(computer.machine.as_mut(), &truth, &self.values, &settings)?;
+        let mut before = Before::read(computer.machine.as_mut(), &truth, &self.values, &settings)?;
         let before_failure = Before::read(computer.machine.as_mut(), &truth_if_failed, &self.values, &settings)?;
 
-        let outcome = self.replay(computer, app)?;
+        let outcome = self.replay(computer, app, &mut before)?;
         self.require_a_real_failure()?;
 
         let was_caught = spec.expect == Expect::Caught && self.result.failure.is_some() && !spec.tests_its_truth();
@@ -321,7 +324,13 @@ impl Attempt<'_> {
         self.require_a_listening_app(computer.machine.as_mut(), app)?;
 
         if self.result.is_red() && self.context.folder.is_some() {
-            self.last_page = LastPage::capture(computer, self.case, &outcome.near_misses, &self.detail.secrets);
+            self.last_page = LastPage::capture(
+                computer,
+                self.case,
+                self.result.failure.as_ref(),
+                &outcome.near_misses,
+                &self.detail.secrets,
+            );
         }
         if self.result.is_red()
             || verdict::is_denied(&self.result, &self.context.settings)
@@ -352,7 +361,7 @@ impl Attempt<'_> {
     }
 
     /// Replays the skill, and notes in the result how that ended.
-    fn replay(&mut self, computer: &mut Computer, app: &ReadyApp) -> Result<Outcome, Trouble> {
+    fn replay(&mut self, computer: &mut Computer, app: &ReadyApp, truth: &mut Before<'_>) -> Result<Outcome, Trouble> {
         let spec = &self.case.spec;
         let mut plan = app.replayer(spec.replayed(), &self.values, spec.timeout);
         plan.drift = &spec.drift;
@@ -362,7 +371,17 @@ impl Attempt<'_> {
             witness.before_replay(computer, app, &self.values)?;
         }
         self.tracer = Tracer::begin(computer.page.as_mut(), self.case, self.context);
-        let mut observer = Observer::new(self.case, self.context, self.detail.secrets.clone(), &mut self.witnesses);
+        let mut observer = Observer {
+            case: self.case,
+            skill: &spec.skill,
+            context: self.context,
+            app,
+            truth,
+            secrets: self.detail.secrets.clone(),
+            values: Values::new(),
+            witnesses: &mut self.witnesses,
+            ended: 0,
+        };
         let Replayed { mut outcome, reason, last_answer, .. } = plan.replay(computer, &mut observer);
         self.tracer.note_outcome(&outcome);
         self.detail.reason = reason;
@@ -381,7 +400,7 @@ impl Attempt<'_> {
             Err(Stop::Trouble(trouble)) => {
                 self.result.replay = Replay::Error;
                 if matches!(trouble, Trouble::Failed(_)) {
-                    self.last_page = LastPage::capture(computer, self.case, &[], &self.detail.secrets);
+                    self.last_page = LastPage::capture(computer, self.case, None, &[], &self.detail.secrets);
                     self.tracer.end(computer.page.as_mut(), self.last_page.screenshot());
                 }
                 return Err(trouble.clone());

@@ -4,11 +4,11 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use teachreplay_engine::Computer;
-use teachreplay_engine::computer::{self, Element, Handle};
-use teachreplay_engine::replay::{OUTLINE_LIMIT, outline};
+use teachreplay_engine::computer::{self, Element, Handle, Said};
+use teachreplay_engine::replay::{Cause, Failure, OUTLINE_LIMIT, outline};
 use teachreplay_engine::secrets::{MASK, Secrets, mask_credentials};
 use teachreplay_engine::source::{io_reason, write_whole};
+use teachreplay_engine::{Computer, Page};
 use teachreplay_reports::{CaseResult, Evidence, explain};
 
 use super::Context;
@@ -16,8 +16,20 @@ use crate::Case;
 
 const OUTLINE_TIMEOUT: Duration = Duration::from_secs(5);
 /// The keys of a result that hold words of ours, or names from the suite, and never a value.
-const FIXED: [&str; 11] =
-    ["id", "verdict", "replay", "truth", "mismatch", "cause", "status", "action", "suite", "file", "screenshot"];
+const FIXED: [&str; 12] = [
+    "id",
+    "kind",
+    "verdict",
+    "replay",
+    "truth",
+    "mismatch",
+    "cause",
+    "status",
+    "action",
+    "suite",
+    "file",
+    "screenshot",
+];
 
 /// Makes a result fit to be shown.
 pub(super) fn mask_secrets(result: &mut CaseResult, case: &Case, secrets: &Secrets) {
@@ -29,27 +41,48 @@ pub(super) fn mask_secrets(result: &mut CaseResult, case: &Case, secrets: &Secre
     result.expected = expected;
 }
 
+/// What the page says that bears on a failure. Any new text does where something was expected of the page, and
+/// otherwise only a complaint.
+pub(crate) fn said_at(failure: &Failure, page: &mut dyn Page) -> Vec<(Said, Option<Handle>)> {
+    let was_expecting = matches!(failure.cause, Cause::NoEffect | Cause::SuccessUnmet);
+    let mut all = page.inspecting().said().unwrap_or_default();
+    all.retain(|(said, _)| failure.cause != Cause::CommandFailed && (was_expecting || said.is_a_complaint()));
+    for (said, _) in &mut all {
+        said.text = mask_credentials(&said.text);
+    }
+    all
+}
+
 /// The page at the end of a red case.
 #[derive(Default)]
 pub(super) struct LastPage {
     page: computer::Evidence,
     outline: Vec<Element>,
+    said: Vec<Said>,
 }
 
 impl LastPage {
     /// A page that cannot be pictured changes no verdict.
-    pub fn capture(computer: &mut Computer, case: &Case, near_misses: &[Handle], secrets: &Secrets) -> Self {
+    pub fn capture(
+        computer: &mut Computer,
+        case: &Case,
+        failure: Option<&Failure>,
+        near_misses: &[Handle],
+        secrets: &Secrets,
+    ) -> Self {
         if !case.spec.skill.uses_page() {
             return Self::default();
         }
         let outline = outline(computer.page.as_mut(), OUTLINE_TIMEOUT).unwrap_or_default();
-        let mut page =
-            computer.page.tracing().and_then(|it| it.evidence(near_misses, secrets).ok()).unwrap_or_default();
+        let said = failure.map(|failure| said_at(failure, computer.page.as_mut())).unwrap_or_default();
+        let (said, shown_by): (Vec<Said>, Vec<Option<Handle>>) = said.into_iter().unzip();
+        let marked: Vec<Handle> = near_misses.iter().copied().chain(shown_by.into_iter().flatten()).collect();
+        let mut page = computer.page.tracing().and_then(|it| it.evidence(&marked, secrets).ok()).unwrap_or_default();
         // A page puts tokens into these that no suite knows of.
         for line in page.console.iter_mut().chain(&mut page.failed_requests) {
             *line = mask_credentials(line);
         }
-        Self { page, outline }
+        Self { page, outline, said }
     }
 
     pub fn screenshot(&self) -> Option<&[u8]> {
@@ -76,6 +109,8 @@ impl LastPage {
                 failed_requests: self.page.failed_requests.clone(),
                 known_issues: case.spec.skill.known_issues.clone(),
                 rerun: context.settings.rerun(case),
+                debug: context.settings.debug(case).filter(|_| context.folder.is_some() && !result.steps.is_empty()),
+                said: self.said.clone(),
                 ..Evidence::default()
             }));
         }

@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 
 use teachreplay_engine::secrets::{MASK, Secrets, mask_credentials, names_a_secret};
 use teachreplay_engine::shell::quote;
+use teachreplay_reports::repeats::unrepeated;
 
-use super::Settings;
-use super::repeat::unrepeated;
+use super::{Aim, Settings};
 use crate::suite::Shared;
 use crate::{Case, Overrides, Suite, computers, output};
 
 /// What the command line said, beyond [`Settings`].
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hints {
-    /// As `--url U`, or empty.
-    url: String,
+    /// It has nothing of the computer, which [`Settings`] knows.
+    aim: Aim,
     sets: Vec<SetOption>,
     /// For each suite, the path that was given to find it.
     roots: HashMap<PathBuf, PathBuf>,
@@ -63,32 +63,44 @@ fn is_secret_input(suite: &Suite, name: &str) -> bool {
 impl Hints {
     pub fn new(suites: &[Suite], overrides: &Overrides) -> Self {
         let roots = suites.iter().map(|suite| (suite.path().to_owned(), suite.shared.root.clone())).collect();
+        let mut aim =
+            Aim { profile: overrides.profile.clone(), env_file: overrides.env_file.clone(), ..Aim::default() };
         if overrides.url.is_none() && overrides.set.is_empty() {
-            return Self { roots, ..Self::default() };
+            return Self { aim, roots, ..Self::default() };
         }
         let of_apps = Secrets::new(suites.iter().flat_map(|suite| suite.shared.secrets.clone()));
         let secrets = suites.iter().filter_map(|suite| suite.shared.case_secrets.get()).fold(of_apps, Secrets::and);
         let masked = |text: &str| secrets.redact(&mask_credentials(text));
-        let set = |(name, value): (&String, &String)| {
+        aim.url = overrides.url.as_deref().map(masked);
+        let mut sets = Vec::new();
+        for (name, value) in &overrides.set {
             let is_secret = names_a_secret(name) || suites.iter().any(|suite| is_secret_input(suite, name));
             let shown = if is_secret { MASK.to_owned() } else { masked(value) };
             let takers = suites.iter().filter(|suite| takes(suite, name, value));
-            SetOption {
+            sets.push(SetOption {
                 written: format!(" --set {}={}", quote(name), quote(&shown)),
                 taken_by: takers.map(|suite| suite.path().to_owned()).collect(),
-            }
-        };
-        Self {
-            url: overrides.url.as_ref().map(|url| option("--url", &masked(url))).unwrap_or_default(),
-            sets: overrides.set.iter().map(set).collect(),
-            roots,
-            ..Self::default()
+            });
+            aim.set.insert(name.clone(), shown);
         }
+        Self { aim, sets, roots, ..Self::default() }
     }
 
     /// For a skill that is replayed with no suite.
     pub fn of_replay(self, mock: Option<&Path>) -> Self {
         Self { replay: Some(ReplayOptions { mock: mock.map(Path::to_owned) }), ..self }
+    }
+
+    /// The other suites under the same path are loaded too, and may not load without theirs.
+    fn sets_of_others(&self, suite: &Shared) -> String {
+        let is_loaded = |other: &PathBuf| self.roots.get(other) == Some(&suite.root);
+        self.sets(|set| !set.is_for(suite) && set.taken_by.iter().any(is_loaded))
+    }
+
+    /// As a word of a command.
+    fn id_of(&self, case: &Case) -> String {
+        let is_repeat = self.repeated && !case.id.ends_with(&case.spec.name);
+        quote(if is_repeat { unrepeated(&case.id) } else { &case.id })
     }
 
     fn sets(&self, is_wanted: impl Fn(&SetOption) -> bool) -> String {
@@ -103,27 +115,34 @@ impl SetOption {
 }
 
 impl Settings {
-    /// The options that name the computer. Like the others here, each has a space before it.
-    pub(crate) fn computer_options(&self) -> String {
-        let mut options = String::new();
-        if let Some(computer) = &self.computer {
-            options.push_str(&option("--computer", &computers::with_credentials_masked(computer)));
+    pub(super) fn aim(&self) -> Aim {
+        Aim {
+            computer: self.computer.as_deref().map(computers::with_credentials_masked),
+            browser: self.browsers.iter().map(|browser| browser.key().into()).collect(),
+            app_host: self.app_host.clone(),
+            ..self.hints.aim.clone()
         }
-        if !self.browsers.is_empty() {
-            let keys: Vec<&str> = self.browsers.iter().map(|browser| browser.key()).collect();
-            options.push_str(&option("--browser", &keys.join(",")));
-        }
-        if let Some(host) = &self.app_host {
-            options.push_str(&option("--app-host", host));
-        }
-        options
     }
 
-    /// The options that `run`, `drift` and `evolve` all take, for one suite or else for all.
+    /// The options that say what runs against what, for one suite or else for all. Each has a space before it.
+    fn aiming_options(&self, suite: Option<&Shared>) -> String {
+        let aim = self.aim();
+        let optional = |name: &str, value: Option<String>| value.map(|value| option(name, &value)).unwrap_or_default();
+        [
+            optional("--profile", aim.profile),
+            optional("--env-file", aim.env_file.map(|file| file.display().to_string())),
+            optional("--url", aim.url),
+            self.hints.sets(|set| suite.is_none_or(|suite| set.is_for(suite))),
+            optional("--computer", aim.computer),
+            optional("--browser", (!aim.browser.is_empty()).then(|| aim.browser.join(","))),
+            optional("--app-host", aim.app_host),
+        ]
+        .concat()
+    }
+
+    /// Those, and the others that `run`, `drift` and `evolve` all take.
     pub(crate) fn common_options(&self, suite: Option<&Shared>) -> String {
-        let mut options = self.hints.url.clone();
-        options.push_str(&self.hints.sets(|set| suite.is_none_or(|suite| set.is_for(suite))));
-        options.push_str(&self.computer_options());
+        let mut options = self.aiming_options(suite);
         if let Some(out) = self.out.as_deref().filter(|out| *out != Path::new(output::DEFAULT)) {
             options.push_str(&format!(" --out {}", path_word(out)));
         }
@@ -151,11 +170,16 @@ impl Settings {
             (" --recover", self.recovery.is_some()),
         ];
         let switches: String = switches.iter().filter(|(_, is_on)| *is_on).map(|(switch, _)| *switch).collect();
-        // The other suites under the same path are loaded too, and may not load without theirs.
-        let is_loaded = |other: &PathBuf| hints.roots.get(other) == Some(&suite.root);
-        let of_others = hints.sets(|set| !set.is_for(suite) && set.taken_by.iter().any(is_loaded));
-        let is_repeat = hints.repeated && !case.id.ends_with(&case.spec.name);
-        let id = if is_repeat { unrepeated(&case.id) } else { &case.id };
-        format!("teachreplay run {root}{switches}{of_others} --exact {}{common}", quote(id))
+        format!("teachreplay run {root}{switches}{} --exact {}{common}", hints.sets_of_others(suite), hints.id_of(case))
+    }
+
+    /// The command that goes through a case step by step, unless it has no suite.
+    pub(crate) fn debug(&self, case: &Case) -> Option<String> {
+        let (hints, suite) = (&self.hints, &*case.suite);
+        let options = self.aiming_options(Some(suite)) + &hints.sets_of_others(suite);
+        hints
+            .replay
+            .is_none()
+            .then(|| format!("teachreplay debug {} {}{options}", path_word(&suite.root), hints.id_of(case)))
     }
 }

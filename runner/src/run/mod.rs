@@ -3,9 +3,10 @@
 //! A [`RunPlan`] selects cases and prepares a [`Run`]. Its scheduler (`schedule`) hands them to workers (`worker`),
 //! each with a computer of its own. A worker makes attempts at a case (`attempt`), and `verdict` judges each.
 
+mod aim;
 mod attempt;
 mod browsers;
-mod evidence;
+pub(crate) mod evidence;
 mod fingerprints;
 mod fleet;
 mod hints;
@@ -14,7 +15,7 @@ pub(crate) mod observer;
 mod plan;
 mod queue;
 mod recovery;
-pub(crate) mod repeat;
+mod repeat;
 mod schedule;
 mod selection;
 mod settings;
@@ -24,6 +25,7 @@ mod warm;
 pub(crate) mod witness;
 mod worker;
 
+pub(crate) use aim::Aim;
 pub(crate) use attempt::Detail;
 pub(crate) use fleet::Fleet;
 pub(crate) use hints::{Hints, path_word};
@@ -53,6 +55,8 @@ use selection::{LeftOut, Shard};
 pub struct Run {
     cases: Vec<Case>,
     shares: Vec<Share>,
+    /// How often each case is among them.
+    repeat: usize,
     shard: Option<Shard>,
     /// For each of `cases`, its place among those of all shards. Shards are merged back into suite order by it.
     positions: Vec<usize>,
@@ -95,7 +99,7 @@ impl Context {
     fn witnesses_for(&self, case: &Case, computers: &Computers) -> Vec<Box<dyn witness::Witness>> {
         let mut witnesses = Vec::from_iter(self.settings.witness.as_ref().map(|new_witness| new_witness(case)));
         // A mock has nothing to know an element by but its role and name.
-        if !computers.is_mock() {
+        if !computers.is_mock() && self.settings.out.is_some() {
             witnesses.extend(fingerprints::taker_for(case, &self.fingerprints));
         }
         witnesses
@@ -142,6 +146,9 @@ impl Run {
         let browsers = self.shares.iter().filter_map(|share| share.fleet.browser.get());
         report.browser = Some(browsers.unique().join(", ")).filter(|names| !names.is_empty());
         report.started = humantime::format_rfc3339_seconds(started).to_string();
+        report.profile = self.cases.first().and_then(|case| case.suite.profile.clone());
+        report.profile = report.profile.or_else(|| self.context.settings.aim().profile);
+        report.repeat = (self.repeat > 1).then_some(self.repeat);
         report.interrupted = self.context.settings.cancel.is_cancelled();
         report.shard = self.shard.map(|shard| (shard.number, shard.of));
         report.summary.filtered_out = self.left_out.by_filters + self.left_out.in_other_shards;
@@ -168,6 +175,8 @@ impl Run {
     pub(crate) fn keep(&self, report: &Report) -> std::io::Result<()> {
         let Some(folder) = &self.context.folder else { return Ok(()) };
         write_whole(&folder.path()?.join(REPORT), |out| report.write_json(out))?;
+        let aim = self.context.settings.aim();
+        write_whole(&folder.path()?.join(aim::FILE), |out| Ok(serde_json::to_writer_pretty(out, &aim)?))?;
         folder.conclude()
     }
 

@@ -4,40 +4,52 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::computer::{Busy, Element};
-use teachreplay_engine::model::{Step, Target};
-use teachreplay_engine::replay::{ReplayHooks, Status, StepRecord};
+use teachreplay_engine::model::{Skill, Step, Target};
+use teachreplay_engine::replay::{Pause, ReplayHooks, Resume, Status, StepRecord};
 use teachreplay_engine::risk::GuessLimits;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::write_whole;
 use teachreplay_engine::{Page, Values};
+use teachreplay_ground_truth::Before;
 use teachreplay_reports::explain;
 
-use super::Context;
-use super::witness::Witness;
+use super::witness::{AtPause, Witness};
+use super::{Context, ReadyApp};
 use crate::Case;
 use crate::suite::Expect;
 
-pub(super) struct Observer<'a> {
-    case: &'a Case,
-    context: &'a Context,
+pub(super) struct Observer<'a, 't> {
+    pub case: &'a Case,
+    /// The case's, unless a debugger has read it again.
+    pub skill: &'a Skill,
+    pub context: &'a Context,
+    pub app: &'a ReadyApp,
+    pub truth: &'a mut Before<'t>,
     /// With those that steps have read or typed so far.
     pub secrets: Secrets,
     /// The values as the current step began.
-    values: Values,
-    witnesses: &'a mut [Box<dyn Witness>],
+    pub values: Values,
+    pub witnesses: &'a mut [Box<dyn Witness>],
     /// How many steps have ended.
-    ended: usize,
+    pub ended: usize,
 }
 
-impl<'a> Observer<'a> {
-    pub fn new(case: &'a Case, context: &'a Context, secrets: Secrets, witnesses: &'a mut [Box<dyn Witness>]) -> Self {
-        Self { case, context, secrets, values: Values::new(), witnesses, ended: 0 }
+impl Observer<'_, '_> {
+    /// A value that a step has read may be a secret.
+    fn note_values(&mut self, values: &Values) {
+        if self.values != *values {
+            let has_grown = !self.values.is_empty();
+            self.values.clone_from(values);
+            if has_grown {
+                self.secrets = Secrets::new(self.case.secrets(values)).and(&self.secrets);
+            }
+        }
     }
 
     /// Saves a screenshot of the step with this number, and gives its path.
     fn trace(&self, number: usize, page: &mut dyn Page) -> Option<String> {
         // What a step has yet to read cannot be blanked, and may be on the page already.
-        if self.case.spec.skill.steps[number - 1..]
+        if self.skill.steps[number - 1..]
             .iter()
             .any(|step| step.action.stores_a_secret() && step.action.target().is_some())
         {
@@ -50,7 +62,17 @@ impl<'a> Observer<'a> {
     }
 }
 
-impl ReplayHooks for Observer<'_> {
+impl ReplayHooks for Observer<'_, '_> {
+    fn pause(&mut self, mut pause: Pause<'_>) -> Option<Resume<&'static Skill>> {
+        self.note_values(pause.values);
+        let mut around = AtPause { app: self.app, truth: self.truth, secrets: &self.secrets };
+        let resume = self.witnesses.iter_mut().find_map(|witness| witness.at_pause(&mut pause, &mut around))?;
+        if let Resume::With(skill) = resume {
+            self.skill = skill;
+        }
+        Some(resume)
+    }
+
     fn recover(&mut self, step: &Step, values: &Values, outline: &[Element]) -> Option<Target> {
         // A case that expects its target to be missing is not helped out of that.
         if self.case.spec.expect != Expect::Success {
@@ -65,7 +87,7 @@ impl ReplayHooks for Observer<'_> {
 
     fn limits(&mut self, number: usize, values: &Values, recovered: bool) -> Option<Arc<dyn GuessLimits>> {
         if recovered && let Some(recovery) = &self.context.settings.recovery {
-            return Some(recovery.red_lines.of_recovered(&self.case.spec.skill.steps[number - 1], values));
+            return Some(recovery.red_lines.of_recovered(&self.skill.steps[number - 1], values));
         }
         self.witnesses.iter_mut().find_map(|witness| witness.limits(number, values, recovered))
     }
@@ -75,13 +97,7 @@ impl ReplayHooks for Observer<'_> {
     }
 
     fn step_begins(&mut self, number: usize, values: &Values, page: &mut dyn Page) {
-        if self.values != *values {
-            let has_grown = !self.values.is_empty();
-            self.values.clone_from(values);
-            if has_grown {
-                self.secrets = Secrets::new(self.case.secrets(values)).and(&self.secrets);
-            }
-        }
+        self.note_values(values);
         for witness in self.witnesses.iter_mut() {
             witness.step_begins(number, values, page);
         }
@@ -89,7 +105,7 @@ impl ReplayHooks for Observer<'_> {
 
     fn still_waiting(&mut self, number: usize, awaited: &str, busy: &Busy) {
         let Some(tell) = self.context.settings.on_waiting else { return };
-        let number = &self.case.spec.skill.steps[number - 1].number;
+        let number = &self.skill.steps[number - 1].number;
         let why = self.secrets.redact(&format!("step {number} is waiting for {awaited}; the page {busy}"));
         if self.context.told_waits.lock().is_ok_and(|mut told| told.insert(why.clone())) {
             tell(&explain::plain(&format!("{}: {why}\n", self.secrets.redact(&self.case.id))));
@@ -98,7 +114,7 @@ impl ReplayHooks for Observer<'_> {
 
     fn target_found(&mut self, number: usize, element: &Element, page: &mut dyn Page) {
         if element.password {
-            let typed = self.case.spec.skill.steps[number - 1].password_in(&self.values);
+            let typed = self.skill.steps[number - 1].password_in(&self.values);
             self.secrets = Secrets::new(typed).and(&self.secrets);
         }
         for witness in self.witnesses.iter_mut() {
@@ -109,7 +125,7 @@ impl ReplayHooks for Observer<'_> {
     fn step_ended(&mut self, number: usize, record: &mut StepRecord, page: &mut dyn Page) {
         let settings = &self.context.settings;
         self.ended += 1;
-        if !self.case.spec.skill.uses_page() || record.status == Status::Error {
+        if !self.skill.uses_page() || record.status == Status::Error {
             return;
         }
         for witness in self.witnesses.iter_mut() {

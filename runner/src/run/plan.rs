@@ -45,6 +45,7 @@ impl RunPlan {
             cases,
             // The repeats of a case share its position.
             positions: positions.into_iter().flat_map(|position| std::iter::repeat_n(position, repeat)).collect(),
+            repeat,
             shard: selection.shard,
             left_out,
             context: Arc::new(Context::new(settings)),

@@ -22,11 +22,3 @@ pub(super) fn repeated(cases: Vec<Case>, times: usize) -> Result<Vec<Case>, Diag
     }
     Ok(all)
 }
-
-/// The id that a repeat is of.
-pub(crate) fn unrepeated(id: &str) -> &str {
-    match id.rsplit_once(" #") {
-        Some((first, round)) if round.parse::<usize>().is_ok() => first,
-        _ => id,
-    }
-}

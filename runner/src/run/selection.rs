@@ -5,8 +5,8 @@ use std::path::Path;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_reports::Report;
+use teachreplay_reports::repeats::unrepeated;
 
-use super::repeat::unrepeated;
 use crate::{Case, output};
 
 /// The filters and the shard of a run. The default selects every case.

@@ -83,7 +83,7 @@ impl Tracer {
         let spans: HashMap<&String, _> =
             case.spec.replayed().steps.iter().map(|step| (&step.number, &step.span)).collect();
         let ran = shown.steps.iter().enumerate().map_while(|(index, step)| spans.get(&step.number_at(index)));
-        trace.places = ran.map(|span| span.place()).collect();
+        trace.places = ran.map(|span| span.place().without_long_lead()).collect();
         let cannot_keep = |error: io::Error| format!("cannot keep the trace of {}: {}", case.id, io_reason(&error));
         let folder = folder.of_case(&case.id).map_err(cannot_keep)?;
         write_whole(&folder.join(trace::FILE), |out| trace.write(shown, secrets, out)).map_err(cannot_keep)?;

@@ -165,7 +165,7 @@ pub(super) fn is_denied(result: &CaseResult, settings: &Settings) -> bool {
 fn objection(result: &CaseResult, settings: &Settings) -> Option<&'static str> {
     if result.recovered() && result.truth != Truth::Held {
         Some("a step was recovered, and no ground truth proves it right")
-    } else if settings.require_truth && result.truth == Truth::Unchecked {
+    } else if settings.require_truth && result.truth == Truth::Unchecked && result.unchecked.is_none() {
         Some("it has no ground truth (--require-truth)")
     } else if settings.deny_drift && result.drifted() {
         Some("it passed by tolerating drift (--deny-drift)")

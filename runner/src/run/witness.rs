@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use teachreplay_engine::model::Skill;
-use teachreplay_engine::replay::{Outcome, ReplayHooks, Replayed, Replayer, Stop};
+use teachreplay_engine::replay::{Outcome, Pause, ReplayHooks, Replayed, Replayer, Resume, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Computer, Trouble, Values};
+use teachreplay_ground_truth::Before;
 use teachreplay_reports::CaseResult;
 
 use super::ReadyApp;
@@ -28,6 +29,11 @@ pub(crate) trait Witness: ReplayHooks {
         Ok(())
     }
 
+    /// The replay waits. Only a debugger says how it goes on.
+    fn at_pause(&mut self, _pause: &mut Pause<'_>, _around: &mut AtPause<'_, '_>) -> Option<Resume<&'static Skill>> {
+        None
+    }
+
     /// The replay has ended, well or badly. Truth has yet to be read.
     fn after_replay(&mut self, _computer: &mut Computer, _outcome: &Outcome) -> Result<(), Trouble> {
         Ok(())
@@ -40,6 +46,14 @@ pub(crate) trait Witness: ReplayHooks {
     fn values_in_doubt(&self) -> Vec<String> {
         Vec::new()
     }
+}
+
+/// What an attempt has beside its replay, while that waits.
+pub(crate) struct AtPause<'a, 't> {
+    pub app: &'a ReadyApp,
+    /// The case's checks, with what they found before the replay.
+    pub truth: &'a mut Before<'t>,
+    pub secrets: &'a Secrets,
 }
 
 /// An attempt that has its verdict.

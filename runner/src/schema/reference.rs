@@ -8,6 +8,7 @@ use teachreplay_mock_computer::Mock;
 
 use crate::Suite;
 use crate::computers::ComputerKeys;
+use crate::suite::Project;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/keys.md");
 const REGENERATE: &str = "TEACHREPLAY_UPDATE_DOCS=1 cargo test -p teachreplay --lib reference";
@@ -123,6 +124,7 @@ fn page() -> String {
          source, and a drift exactly one kind, which names a step or a target.",
         &Suite::shape(),
     );
+    page.file("`teachreplay.toml`", "[Projects](../guides/projects.md) explains these.", &Project::shape());
     page.file(
         "`*.mock.toml`",
         "[The mock computer](mock.md) explains these. An effect has exactly one kind.",

@@ -23,8 +23,10 @@ const UNKNOWN_URL: &str = "http://unknown.invalid/";
 #[derive(Debug, Default)]
 pub(crate) struct App {
     pub url: Option<String>,
-    /// Whether `--url` has taken the place of its `start`.
+    /// Whether `--url` or a profile has taken the place of its `start`.
     pub is_elsewhere: bool,
+    /// Whether its `url` is that of `--url`, and stands in no file.
+    pub is_url_given: bool,
     pub copy: Vec<PathBuf>,
     pub env: Vec<(String, String)>,
     pub start: Option<Command>,
@@ -136,10 +138,11 @@ impl Loader<'_> {
         }
         let address = self.setting(url, vars, secrets)?;
         let is_secret = secrets.iter().any(|secret| address.contains(secret));
+        let is_unknown = is_secret || address.is_empty();
         match web_address(&address) {
             Ok(address) => Ok(Some(address)),
             // Files that are only checked need no environment.
-            Err(_) if is_secret && self.overrides.without_env => Ok(Some(UNKNOWN_URL.into())),
+            Err(_) if is_unknown && self.overrides.without_env => Ok(Some(UNKNOWN_URL.into())),
             Err(error) if is_secret => Err(url
                 .span
                 .error("the environment gives no web address for this")
@@ -155,7 +158,10 @@ impl Loader<'_> {
         secrets: &mut Vec<String>,
     ) -> Result<App, Diagnostic> {
         let given_url = self.overrides.url.as_deref().map(web_address).transpose()?;
-        let Some(keys) = keys else { return Ok(App { url: given_url, hook_timeout: HOOK_TIMEOUT, ..App::default() }) };
+        let is_url_given = given_url.is_some();
+        let Some(keys) = keys else {
+            return Ok(App { url: given_url, is_url_given, hook_timeout: HOOK_TIMEOUT, ..App::default() });
+        };
         let own_url = keys.url.as_ref().map(|url| self.own_url(url, vars, secrets)).transpose()?.flatten();
         for address in given_url.iter().chain(&own_url).flat_map(|address| url::Url::parse(address)) {
             secrets.extend(address.password().map(str::to_owned));
@@ -179,6 +185,7 @@ impl Loader<'_> {
         }
         let start = keys.start.map(|hook| hook.with_vars(vars)).transpose()?;
         Ok(App {
+            is_url_given,
             is_elsewhere: given_url.is_some() && start.is_some(),
             start: if given_url.is_some() { None } else { start },
             url: given_url.or(own_url),

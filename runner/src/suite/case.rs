@@ -65,6 +65,16 @@ declare! {
         retries: Option<u32>,
         /// Its skill changes nothing, so its checks may hold beforehand. In place of the suite's.
         read_only: Option<bool>,
+        /// Why it has no ground truth. `--require-truth` then lets it pass. In place of the suite's.
+        unchecked: Option<String> = reason,
+    }
+}
+
+pub(super) fn reason(node: &Node) -> Result<String, Diagnostic> {
+    let help = "say why there is no ground truth, as in unchecked = \"it only looks\"";
+    match node.string() {
+        Ok(text) if !text.trim().is_empty() => Ok(text.into()),
+        _ => Err(node.error("`unchecked` needs a reason").help(help)),
     }
 }
 
@@ -132,7 +142,7 @@ impl Loader<'_> {
             table.only(&["matrix"], &[], "table")?;
         }
         let own_values = values::own_entries(&keys.vars, &keys.inputs);
-        let all_values: Vec<&Node> = defaults.vars.iter().chain(own_values.iter().copied()).collect();
+        let all_values: Vec<&Node> = defaults.vars.entries.iter().chain(own_values.iter().copied()).collect();
         let (Expected { expect, cut_skill }, truth) = keys.expect_and_truth(&skill, defaults)?;
         let first_session =
             keys.session.as_ref().map(|name| Written { value: name.0.clone(), span: name.span.clone() });
@@ -168,7 +178,8 @@ impl Loader<'_> {
             tags: [defaults.tags.clone(), keys.tags].concat(),
             ignore: keys.ignore.and_then(|ignore| ignore.reason),
             timeout: keys.timeout.unwrap_or(defaults.timeout),
-            retries: keys.retries.unwrap_or(defaults.retries),
+            retries: self.overrides.retries.or(keys.retries).unwrap_or(defaults.retries),
+            unchecked: keys.unchecked.or_else(|| defaults.unchecked.clone()),
             read_only: keys.read_only.unwrap_or(defaults.read_only),
             name: name.value,
             span: name.span,
@@ -178,7 +189,8 @@ impl Loader<'_> {
             spec.add_drift(DriftEntry::load(node, &spec.skill)?);
         }
         let rows = rows::load(&table_keys, keys.matrix.as_deref(), &spec.possible_columns(suite))?;
-        spec.note_credentials(suite, &rows.names);
+        let public: Vec<String> = defaults.vars.public_names().chain(keys.vars.public_names()).collect();
+        spec.note_credentials(suite, &rows.names, &public);
         self.complete_values(&mut spec, &own_values, &rows.names)?;
         spec.check_names(suite)?;
         Ok(CaseEntry { spec: Arc::new(spec), rows: rows.rows })

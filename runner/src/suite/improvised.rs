@@ -10,6 +10,7 @@ use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::resolve_url;
 use teachreplay_engine::source::{Node, Source};
 
+use super::merge::Merged;
 use super::{Loader, Overrides, Shared, Suite};
 
 impl Suite {
@@ -27,7 +28,8 @@ impl Suite {
         let unplaced =
             |error: Diagnostic| Diagnostic { place: error.place.filter(|place| !text.contains(&place.text)), ..error };
         let suite = Loader::new(&overrides).suite(&source, &skill.id, path).map_err(unplaced)?;
-        for step in skill.steps.iter().filter(|_| overrides.url.is_none() && mock.is_none()) {
+        let has_app = suite.shared.app.url.is_some() || suite.shared.app.start.is_some() || mock.is_some();
+        for step in skill.steps.iter().filter(|_| !has_app) {
             if let Action::Goto(goto) = &step.action
                 && resolve_url(None, &goto.url.render_url(&suite.cases[0].values(""))).is_err()
                 && goto.url.to_string().starts_with('/')
@@ -41,11 +43,48 @@ impl Suite {
         Ok(suite)
     }
 
-    /// All of the suite at `path` but its cases; with no path, that of an empty suite.
-    pub(crate) fn app_of(path: Option<&Path>, overrides: &Overrides) -> Result<Arc<Shared>, Diagnostic> {
-        let source = path.map_or_else(|| Ok(Source::new(".", "")), Source::read)?;
-        let file = Node::parse(&source)?;
-        Loader::new(overrides).shared(file.table("a suite", &super::loader::KEYS)?, source.path(), source.path())
+    /// All of the suite at `path` but its cases.
+    pub(crate) fn app_of(path: &Path, overrides: &Overrides) -> Result<Arc<Shared>, Diagnostic> {
+        Self::app_in(&Source::read(path)?, overrides)
+    }
+
+    /// The same for an empty suite in `folder`, which has only what its project gives it.
+    pub(crate) fn app_of_project(folder: &Path, overrides: &Overrides) -> Result<Arc<Shared>, Diagnostic> {
+        Self::app_in(&Source::new(folder.join("a new suite"), ""), overrides)
+    }
+
+    /// What a person works on who begins at `address`: the app of `suite`, or else that of the project at `folder`. With
+    /// no suite, a whole address that is not the project's own takes the place of its app.
+    pub(crate) fn app_at(
+        address: &str,
+        suite: Option<&Path>,
+        folder: &Path,
+        overrides: &Overrides,
+    ) -> Result<Arc<Shared>, Diagnostic> {
+        if let Some(suite) = suite {
+            return Self::app_of(suite, overrides);
+        }
+        let shared = Self::app_of_project(folder, overrides)?;
+        let has_app = shared.app.url.is_some() || shared.app.start.is_some();
+        let own = shared.app.url.as_deref().and_then(origin_of);
+        match resolve_url(None, address) {
+            Err(_) if has_app => Ok(shared),
+            Err(why) => Err(Diagnostic::new(why)),
+            Ok(_) if shared.project.is_none() || origin_of(address) == own => Ok(shared),
+            Ok(_) => Self::app_of_project(folder, &Overrides { url: origin_of(address), ..overrides.clone() }),
+        }
+    }
+
+    fn app_in(source: &Arc<Source>, overrides: &Overrides) -> Result<Arc<Shared>, Diagnostic> {
+        let mut loader = Loader::new(overrides);
+        let (merged, project) = loader.in_project(source)?;
+        loader.shared_of(&merged, project, source.path())
+    }
+
+    /// An empty suite, which belongs to no project.
+    pub(crate) fn no_app() -> Result<Arc<Shared>, Diagnostic> {
+        let empty = Merged { file: Node::parse(&Source::new(".", ""))?, is_start_replaced: false };
+        Loader::new(&Overrides::default()).shared_of(&empty, None, Path::new("."))
     }
 }
 
@@ -55,6 +94,9 @@ fn replay_suite(skill: &Path, mock: Option<&Path>, overrides: &Overrides) -> Sui
     let mut suite = SuiteDocument::new(&absolute(skill));
     if let Some(mock) = mock {
         suite.set("mock", Value::text(&absolute(mock)));
+        if overrides.url.is_none() {
+            suite.set("computer", Value::text("mock"));
+        }
     }
     let mut vars = Entries::new();
     for name in overrides.set.keys() {
@@ -63,4 +105,10 @@ fn replay_suite(skill: &Path, mock: Option<&Path>, overrides: &Overrides) -> Sui
     suite.set("vars", vars);
     suite.add_case(Entries::of("name", Value::text("replay")));
     suite
+}
+
+/// As in `http://localhost:3000`.
+pub(crate) fn origin_of(url: &str) -> Option<String> {
+    let origin = url::Url::parse(url).ok()?.origin();
+    origin.is_tuple().then(|| origin.ascii_serialization())
 }

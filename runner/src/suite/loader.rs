@@ -9,7 +9,7 @@ use teachreplay_engine::declare;
 use teachreplay_engine::model::{Skill, Stub, Whenever};
 use teachreplay_engine::replay::DEFAULT_TIMEOUT;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::source::{Declared, Described, Entries, Node, Shape, Source, Table, Unread, Value, Written};
+use teachreplay_engine::source::{Declared, Described, Entries, Node, Shape, Source, Unread, Value, Written};
 use teachreplay_engine::{Diagnostic, Values};
 use teachreplay_ground_truth::Check;
 use teachreplay_mock_computer::Mock;
@@ -18,6 +18,8 @@ use super::app::AppKeys;
 use super::browser::BrowserKeys;
 use super::case::CaseEntry;
 use super::login::SessionKeys;
+use super::merge::Merged;
+use super::project::{self, Project};
 use super::setup::SetupStep;
 use super::values::WrittenValues;
 use super::{Case, Overrides, Shared, Suite, rows};
@@ -68,6 +70,8 @@ declare! {
         retries: Option<u32>,
         /// Its skill changes nothing, so its checks may hold beforehand.
         read_only: bool,
+        /// Why its cases have no ground truth. `--require-truth` then lets them pass.
+        unchecked: Option<String> = super::case::reason,
         /// For `--tag`.
         tags: Vec<String>,
         /// Its cases; at least one.
@@ -76,7 +80,7 @@ declare! {
 }
 
 /// The keys at the top of a suite.
-pub(super) static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| [SharedKeys::KEYS, CasesKeys::KEYS].concat());
+static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| [SharedKeys::KEYS, CasesKeys::KEYS].concat());
 
 /// A skill as a suite gives it: by the path of its file, or inline.
 pub(super) enum SkillOrPath {}
@@ -97,14 +101,14 @@ impl Suite {
 /// What a case has unless it says otherwise.
 pub(super) struct Defaults {
     pub skill: Option<Arc<Skill>>,
-    /// As they are written.
-    pub vars: Vec<Node>,
+    pub vars: WrittenValues,
     pub truth: Vec<Check>,
     pub setup: Vec<SetupStep>,
     pub teardown: Vec<SetupStep>,
     pub timeout: Duration,
     pub retries: u32,
     pub read_only: bool,
+    pub unchecked: Option<String>,
     pub tags: Vec<String>,
 }
 
@@ -112,6 +116,7 @@ pub(super) struct Defaults {
 pub(super) struct Loader<'a> {
     pub overrides: &'a Overrides,
     skills: HashMap<PathBuf, Arc<Skill>>,
+    projects: HashMap<PathBuf, Project>,
     /// The files in which the default of an input was looked up.
     pub parsed: Vec<Node>,
     /// The names of `--set` that some case or suite took.
@@ -129,6 +134,7 @@ impl<'a> Loader<'a> {
         Self {
             overrides,
             skills: known.collect(),
+            projects: HashMap::new(),
             parsed: Vec::new(),
             taken: Vec::new(),
             secret_names: BTreeSet::new(),
@@ -140,11 +146,11 @@ impl<'a> Loader<'a> {
     }
 
     fn read(&mut self, source: &Arc<Source>, name: &str, root: &Path) -> Result<Suite, Diagnostic> {
-        let file = Node::parse(source)?;
+        let (merged, project) = self.in_project(source)?;
+        let file = &merged.file;
         let table = file.table("a suite", &KEYS)?;
-        let shared_keys = SharedKeys::from_table(table)?;
-        let vars = shared_keys.vars.entries.clone();
-        let shared = self.shared_of(shared_keys, source.path(), root)?;
+        let vars = table.value("vars", WrittenValues::read)?;
+        let shared = self.shared_of(&merged, project, root)?;
         let keys = CasesKeys::from_table(table)?;
         let defaults = Defaults {
             skill: keys.skill.map(|node| self.skill(&node)).transpose()?,
@@ -155,6 +161,7 @@ impl<'a> Loader<'a> {
             timeout: keys.timeout.unwrap_or(DEFAULT_TIMEOUT),
             retries: keys.retries.unwrap_or(0),
             read_only: keys.read_only,
+            unchecked: keys.unchecked,
             tags: keys.tags,
         };
         let mut cases: Vec<Case> = Vec::new();
@@ -194,16 +201,35 @@ impl<'a> Loader<'a> {
         Ok(Suite { shared, cases })
     }
 
-    /// All of a suite but its cases.
-    pub fn shared(&mut self, table: Table<'_>, path: &Path, root: &Path) -> Result<Arc<Shared>, Diagnostic> {
-        self.shared_of(SharedKeys::from_table(table)?, path, root)
+    /// The top level of a suite with the settings of its project, and the file of that project.
+    pub fn in_project(&mut self, source: &Arc<Source>) -> Result<(Merged, Option<PathBuf>), Diagnostic> {
+        let file = Node::parse(source)?;
+        let profile = self.overrides.profile.as_deref();
+        let Some(path) = Project::file_for(source.path().parent().unwrap_or(Path::new("."))) else {
+            return match profile {
+                Some(name) => Err(project::no_file(name, source.path())),
+                None => Ok((Merged { file, is_start_replaced: false }, None)),
+            };
+        };
+        if !self.projects.contains_key(&path) {
+            self.projects.insert(path.clone(), Project::load(&path, &self.overrides.drafts)?);
+        }
+        Ok((self.projects[&path].around(&file, profile)?, Some(path)))
     }
 
-    fn shared_of(&mut self, keys: SharedKeys, path: &Path, root: &Path) -> Result<Arc<Shared>, Diagnostic> {
+    /// All of a suite but its cases.
+    pub fn shared_of(
+        &mut self,
+        merged: &Merged,
+        project: Option<PathBuf>,
+        root: &Path,
+    ) -> Result<Arc<Shared>, Diagnostic> {
+        let keys = SharedKeys::from_table(merged.file.table("a suite", &KEYS)?)?;
         let mut secrets = Vec::new();
         let vars = self.suite_vars(&keys.vars, &mut secrets)?;
         let has_app_table = keys.app.is_some();
-        let app = self.app(keys.app, &vars, &mut secrets)?;
+        let mut app = self.app(keys.app, &vars, &mut secrets)?;
+        app.is_elsewhere |= merged.is_start_replaced;
         let mut computer = keys.computer.map(|name| (name.value, name.span));
         let mut mock = None;
         if let Some(node) = &keys.mock {
@@ -213,7 +239,9 @@ impl<'a> Loader<'a> {
             }
         }
         Ok(Arc::new(Shared {
-            path: path.into(),
+            path: merged.file.span().source().path().into(),
+            project,
+            profile: self.overrides.profile.clone(),
             root: root.into(),
             computer,
             browser_name: keys.browser.as_ref().and_then(|browser| Some(browser.name?.0)).unwrap_or_default(),

@@ -9,6 +9,9 @@ mod expect;
 mod improvised;
 mod loader;
 mod login;
+mod merge;
+mod merged_text;
+pub(crate) mod project;
 mod rows;
 mod setting;
 mod setup;
@@ -18,7 +21,9 @@ mod values;
 pub(crate) use app::{App, web_address};
 pub(crate) use discover::SUFFIX;
 pub(crate) use expect::Expect;
+pub(crate) use improvised::origin_of;
 pub(crate) use login::Login;
+pub(crate) use project::Project;
 pub(crate) use rows::MAX_CASES;
 pub(crate) use setup::SetupStep;
 pub(crate) use spec::Spec;
@@ -46,12 +51,18 @@ use loader::{Defaults, Loader};
 pub struct Overrides {
     /// The address of a running app, in place of the one that `[app]` starts or names.
     pub url: Option<String>,
+    /// The `[profile.NAME]` of `teachreplay.toml` that goes on top of each suite.
+    pub profile: Option<String>,
+    /// How often a red case is tried again, in place of what its files say.
+    pub retries: Option<u32>,
     /// Values for inputs and vars. They beat defaults, the environment and a suite's `vars`, but not a case's own.
     pub set: Values,
     /// Values that stand in for environment variables.
     pub env: Values,
     /// Whether an input may lack the environment variable that gives it, as when files are only checked.
     pub without_env: bool,
+    /// The file that the process has taken environment variables from, which a suggested command has to name too.
+    pub(crate) env_file: Option<PathBuf>,
     /// Skills to use in place of the files that they were read from.
     pub(crate) skills: Vec<Arc<Skill>>,
     /// Texts to read in place of files.
@@ -70,6 +81,9 @@ pub struct Suite {
 #[derive(Debug)]
 pub(crate) struct Shared {
     pub path: PathBuf,
+    /// The `teachreplay.toml` that applies to it, and the profile of that which is in use.
+    pub project: Option<PathBuf>,
+    pub profile: Option<String>,
     /// The path that was given to find it.
     pub root: PathBuf,
     pub computer: Option<(String, Span)>,
@@ -206,7 +220,9 @@ impl Case {
         let has_values = !self.spec.skill.secret_values().is_empty() || !self.spec.secret_values.is_empty();
         let mut given = self.spec.values.values().chain(self.row.iter().map(|(_, cell)| cell));
         let has_address = given.any(|value| credentials::in_address(value).is_some());
-        let has_lists = self.spec.skill.steps.iter().any(|step| step.group().is_some());
+        let skill = &self.spec.skill;
+        let has_lists =
+            skill.inputs.iter().any(|input| input.is_list) || skill.steps.iter().any(|it| it.group().is_some());
         has_values || has_lists || has_address || !self.spec.login_inputs.is_empty() || logs_in || reads_env
     }
 
@@ -263,6 +279,14 @@ impl Suite {
         let mut loader = Loader::new(overrides);
         let suite = loader.suite(source, &discover::stem(source.path()), source.path())?;
         loader.unused().map_or(Ok(suite), Err)
+    }
+
+    /// Its settings, each with the file that it comes from, and with its secrets masked.
+    pub(crate) fn merged_text(&self, overrides: &Overrides) -> Result<String, Diagnostic> {
+        let (merged, _project) = Loader::new(overrides).in_project(&Source::read(self.path())?)?;
+        let own = Secrets::new(self.shared.secrets.clone());
+        let secrets = self.shared.case_secrets.get().into_iter().fold(own, Secrets::and);
+        Ok(secrets.redact(&merged_text::of(&merged.file)))
     }
 
     /// The files of the suites under a folder, as far as that can be read.

@@ -67,6 +67,8 @@ pub(crate) struct Spec {
     /// Whether its drift or its expectation names a step by its number.
     pub counts_steps: bool,
     pub read_only: bool,
+    /// Why it has no ground truth, where that is on purpose.
+    pub unchecked: Option<String>,
 }
 
 impl Spec {
@@ -108,12 +110,14 @@ impl Spec {
         self.skills().any(Skill::uses_page)
     }
 
-    /// Notes where it may hold, send or get a credential. `columns` are the names that its rows give.
-    pub(super) fn note_credentials(&mut self, suite: &Shared, columns: &[String]) {
+    /// Notes where it may hold, send or get a credential. `columns` are the names that its rows give, and `public`
+    /// those of the vars that say `secret = false`.
+    pub(super) fn note_credentials(&mut self, suite: &Shared, columns: &[String], public: &[String]) {
         let of_checks = self.truth.iter().flat_map(Check::headers).cloned();
         self.headers = self.skills().flat_map(Skill::headers).chain(of_checks).collect();
         // The skill knows its own inputs, which may say `secret = false`.
         let vars = self.values.keys().chain(columns).filter(|name| self.skill.input(name).is_none());
+        let vars = vars.filter(|name| !public.contains(name));
         let mut secrets: Vec<_> =
             vars.filter(|name| names_a_secret(name)).map(|name| SecretValue::named(name)).collect();
         for step in self.setup.iter().chain(&self.teardown) {

@@ -50,6 +50,12 @@ impl Value for WrittenValues {
 }
 
 impl WrittenValues {
+    /// The names of those that say `secret = false`, whatever their names suggest.
+    pub fn public_names(&self) -> impl Iterator<Item = String> {
+        let is_public = |entry: &&Node| entry.get("secret").is_some_and(|secret| secret.boolean() == Ok(false));
+        self.entries.iter().filter(is_public).map(|entry| entry.key().into())
+    }
+
     /// The text of each, by name. That of one from the environment is left blank.
     pub fn texts(&self) -> Result<Values, Diagnostic> {
         let mut values = Values::new();
@@ -135,17 +141,19 @@ impl Loader<'_> {
             if !var.is_table() {
                 Template::parse_value(var.scalar()?, &[UNIQUE]).map_err(|near_miss| near_miss.at(var.span()))?;
             }
+            let from_env = written.0.env_value();
             if let Some(value) = self.overrides.set.get(name) {
                 values.insert(name.into(), value.clone());
                 self.taken.push(name.into());
-                if var.is_table() {
+                if from_env.is_some_and(|it| it.is_secret) {
                     secrets.extend(credentials::with_parts(value));
                 }
             } else if var.is_table() {
                 values.insert(name.into(), self.setting(&written, &Values::new(), secrets)?);
             }
+            let is_public = from_env.is_some_and(|it| !it.is_secret);
             // One that refers to `{{unique}}` is masked as each case has it.
-            if !values[name].contains("{{") {
+            if !is_public && !values[name].contains("{{") {
                 secrets.extend(credentials::in_variable(name, &values[name]));
             }
         }

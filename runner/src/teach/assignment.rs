@@ -13,21 +13,24 @@ use super::earlier::Earlier;
 use super::files;
 use super::teaching::{Setting, Teaching};
 use super::watching::Watching;
-use crate::Settings;
 use crate::interactive::InteractiveSetup;
 use crate::output::resolve;
+use crate::suite::{Project, origin_of};
+use crate::{Overrides, Settings, Suite};
 
 /// What to teach, and where. Begin with [`Assignment::new`], and set what differs.
 #[derive(Clone)]
 pub struct Assignment {
     /// The id of the skill, in kebab-case.
     pub id: String,
-    /// The first page. With `suite`, it may be relative to that suite's app.
+    /// The first page. It may be relative to the app of `suite`, or else to that of the project in which `out` is.
     pub url: String,
     /// The folder for the files.
     pub out: PathBuf,
     /// The suite whose app or mock is borrowed.
     pub suite: Option<PathBuf>,
+    /// The profile of the project whose app is taught on.
+    pub profile: Option<String>,
     /// The files and folders on the computer whose changes are proposed as ground truth.
     pub watch: Vec<String>,
     /// The computer, and whether its browser is shown.
@@ -59,6 +62,7 @@ impl Assignment {
             url: url.into(),
             out: out.into(),
             suite: None,
+            profile: None,
             watch: Vec::new(),
             settings: Settings::default(),
             remote_browser: false,
@@ -97,10 +101,17 @@ impl Assignment {
             let error = Diagnostic::new(format!("`{}` is not kebab-case", self.id));
             return Err(error.help("write it like monthly-report"));
         }
-        if self.suite.is_none() {
-            resolve_url(None, &self.url).map_err(Diagnostic::new)?;
+        let overrides = Overrides { profile: self.profile.clone(), ..Overrides::default() };
+        let app = Suite::app_at(&self.url, self.suite.as_deref(), &self.out, &overrides)?;
+        if let Some(project) = &app.project
+            && Project::file_for(&self.out).is_none_or(|own| resolve(&own) != resolve(project))
+        {
+            let (project, out) = (project.display(), self.out.display());
+            let error =
+                Diagnostic::new(format!("the suite has settings from {project}, which does not apply in {out}"));
+            return Err(error.help("name a folder of that project with --out"));
         }
-        let mut setup = InteractiveSetup::new(self.suite.as_deref(), &self.settings)?;
+        let mut setup = InteractiveSetup::new(app, &self.settings)?;
         for ending in files::ENDINGS {
             files::check_replaceable(&self.out.join(format!("{}{ending}", self.id)), &setup.inputs())?;
         }
@@ -122,7 +133,8 @@ impl Assignment {
 
         let mut trajectory = Trajectory::new(&self.id);
         trajectory.suite = self.suite.as_deref().map(|suite| files::relative(suite, &self.out));
-        let suite_has_app = self.suite.is_some() && app.app_url.is_some();
+        let is_in_a_file = self.suite.is_some() || (setup.suite.project.is_some() && !setup.suite.app.is_url_given);
+        let suite_has_app = is_in_a_file && app.app_url.is_some();
         trajectory.own_app = suite_has_app && setup.starts_app();
         trajectory.kept = earlier.as_ref().and_then(|earlier| earlier.kept.clone());
         trajectory.after = self.after.as_deref().map(|skill| files::relative(skill, &self.out));
@@ -132,7 +144,7 @@ impl Assignment {
         // Through a tunnel, the browser has another address for the app than the suite will.
         let app_url = if suite_has_app { app.browser.app_url.clone() } else { origin_of(&first_page) };
 
-        let watching = self.begin_watching(&mut computer)?;
+        let watching = self.begin_watching(&mut computer, setup.starts_app())?;
         computer.page.recording()?.record(app.session.as_ref())?;
         let mut session = TeachSession::new(trajectory, app_url.as_deref());
         let mut earlier_values = Values::new();
@@ -166,14 +178,14 @@ impl Assignment {
         Teaching::start(computer, session, setting, watching, file)
     }
 
-    fn begin_watching(&self, computer: &mut Computer) -> Result<Option<Watching>, Trouble> {
+    fn begin_watching(&self, computer: &mut Computer, starts_app: bool) -> Result<Option<Watching>, Trouble> {
         if self.watch.is_empty() {
             return Ok(None);
         }
         let mut paths = self.watch.clone();
         // With no app in it, the work folder is empty, and a relative path can only mean one of the teacher's.
         let is_this_machine = computer.machine.local_path("").is_some();
-        if is_this_machine && self.suite.is_none() {
+        if is_this_machine && self.suite.is_none() && !starts_app {
             paths = paths.into_iter().map(in_current_folder).collect();
         }
         Watching::begin(computer.machine.as_mut(), paths).map(Some)
@@ -188,10 +200,4 @@ fn in_current_folder(path: String) -> String {
         }
         _ => path,
     }
-}
-
-/// As in `http://localhost:3000`.
-fn origin_of(url: &str) -> Option<String> {
-    let origin = url::Url::parse(url).ok()?.origin();
-    origin.is_tuple().then(|| origin.ascii_serialization())
 }

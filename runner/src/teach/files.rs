@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::SuiteDocument;
-use teachreplay_engine::source::{Source, io_reason, write_whole};
+use teachreplay_engine::source::{Drafts, Source, io_reason, write_whole};
 use teachreplay_teach::{Compiled, Trajectory, compile};
 
 use crate::output::{Inputs, resolve};
+use crate::schema::tied;
+use crate::suite::Project;
 use crate::{Overrides, Suite};
 
 /// How the names of the files that teaching writes end.
@@ -106,7 +108,9 @@ pub(crate) fn write_files(path: &Path, out: &Path) -> Result<Written, Diagnostic
         borrow_app(&mut suite, &borrowed, out)?;
     }
     inputs.add(path);
-    compiled.complete_suite(&mut suite, &trajectory);
+    let project = Project::file_for(out).map(|file| Project::load(&file, &Drafts::default())).transpose()?;
+    let shared_reset = project.as_ref().and_then(|project| project.app_text("before_each"));
+    compiled.complete_suite(&mut suite, &trajectory, shared_reset);
 
     let mut taught = Taught {
         skill: out.join(skill_name),
@@ -118,10 +122,11 @@ pub(crate) fn write_files(path: &Path, out: &Path) -> Result<Written, Diagnostic
     };
     check_replaceable(&taught.skill, &inputs)?;
     check_replaceable(&taught.suite, &inputs)?;
-    write_keeping(&taught.skill, &compiled.skill.document().to_string(), &mut taught.backups)?;
+    let skill = tied(&taught.skill, &compiled.skill.document().to_string());
+    write_keeping(&taught.skill, &skill, &mut taught.backups)?;
     let kept_suite = trajectory.kept.is_some() && taught.suite.exists();
     if !kept_suite {
-        write_keeping(&taught.suite, &suite.to_string(), &mut taught.backups)?;
+        write_keeping(&taught.suite, &tied(&taught.suite, &suite.to_string()), &mut taught.backups)?;
     }
     Ok(Written { taught, compiled, kept_suite })
 }
@@ -133,7 +138,7 @@ fn beside(file: &Path, path: &str) -> PathBuf {
 
 /// A suite, and the files of its app. Compiling needs only the suite's text, so it does not have to load here.
 fn files_of_app(suite: &Path) -> Inputs {
-    match Suite::app_of(Some(suite), &Overrides { without_env: true, ..Overrides::default() }) {
+    match Suite::app_of(suite, &Overrides { without_env: true, ..Overrides::default() }) {
         Ok(app) => Inputs::of_app(&app),
         Err(_) => Inputs::from_iter([suite]),
     }

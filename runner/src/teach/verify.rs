@@ -24,6 +24,7 @@ pub(crate) struct Verifier<'a> {
     pub variables: Values,
     /// The files, folders and databases that were watched.
     pub watched: Vec<String>,
+    pub profile: Option<String>,
     pub settings: Settings,
 }
 
@@ -51,7 +52,8 @@ pub(crate) struct FaultsTried {
 impl Verifier<'_> {
     /// With its first case alone. A suite that was there before has others too, which were not demonstrated.
     fn load(&self) -> Result<Vec<Suite>, Vec<Diagnostic>> {
-        let overrides = Overrides { env: self.variables.clone(), ..Overrides::default() };
+        let overrides =
+            Overrides { env: self.variables.clone(), profile: self.profile.clone(), ..Overrides::default() };
         let mut suites = Suite::load_all(&[self.suite.into()], &overrides)?;
         for suite in &mut suites {
             suite.cases.truncate(1);

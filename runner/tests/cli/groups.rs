@@ -139,12 +139,26 @@ fn a_password_among_the_items_of_a_list_reaches_no_report() {
 }
 
 #[test]
+fn a_password_in_a_list_that_no_group_uses_is_masked_in_the_other_cases_too() {
+    let project = Project::with(
+        "[[case]]
+        name = 'stores'
+        skill.inputs.users.default = [{ name = 'ann', password = 'opensesame' }]
+        skill.step = [{ run = 'true' }]
+        [[case]]
+        name = 'finds'
+        skill.step = [{ run = 'echo open\"\"sesame; false' }]",
+    );
+    project.run(&["run"]).exits(1).has("/steps/0/output", "[secret]");
+}
+
+#[test]
 fn a_stub_answers_a_shared_worker_too() {
     let body = "<button onclick=\"new SharedWorker(window.URL.createObjectURL(new Blob([code]))).port.onmessage = ({ data }) => out.append(data)\">Go</button>
         <p id=out></p><script>const code = `onconnect = async ({ ports }) =>
           ports[0].postMessage(await (await fetch('${location.origin}/log', { method: 'POST', body: 'a' })).text())`</script>";
     let keys = "stub = [{ request = 'POST /log', body = 'Stubbed' }]\nskill.success.text = 'Stubbed'";
-    Project::on_page(body, &click("Go"), keys).run(&["run"]).exits(0);
+    Project::on_page(body, &click("Go"), keys).run(&["run", "--repeat", "8", "--jobs", "2"]).exits(0);
 }
 
 #[test]

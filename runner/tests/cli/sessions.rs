@@ -151,7 +151,7 @@ fn only_the_apps_own_no_is_a_refusal() {
         .mentions("/message", "expected a refusal at step 3, but got step 3: no-effect");
     assert_eq!(ran.column("verdict"), ["passed", "passed", "failed", "failed", "failed", "failed", "failed"]);
     assert_eq!(ran.column("mismatch"), ["null", "null", "null", "null", "false-success", "null", "null"]);
-    ran.prints("the browser stopped the form at the field \"Note\": Please fill out this field.");
+    ran.prints("the field \"Note\" is invalid: \"Please fill out this field.\"");
     assert!(!project.path("went-on").exists());
 }
 

@@ -39,12 +39,18 @@ impl Compiled {
     }
 
     /// Adds all to a `suite` that names the skill, and has the app that the `trajectory` borrowed, if any.
-    pub fn complete_suite(&self, suite: &mut SuiteDocument, trajectory: &Trajectory) {
+    /// `shared_reset` is the `before_each` of its project.
+    pub fn complete_suite(&self, suite: &mut SuiteDocument, trajectory: &Trajectory, shared_reset: Option<&str>) {
         if let Some(url) = &trajectory.url {
             suite.set_app_default("url", url);
         }
-        let reset = self.reset(trajectory, &suite.app_text("before_each").unwrap_or_default());
+        let earlier = suite.app_text("before_each").or(shared_reset.map(Into::into));
+        let reset = self.reset(trajectory, earlier.as_deref().unwrap_or_default());
         if !reset.is_empty() {
+            // The suite's hook takes the place of the project's, and so has to begin with it.
+            if let Some(earlier) = &earlier {
+                suite.set_app_default("before_each", earlier);
+            }
             suite.add_app_lines("before_each", &reset);
             suite
                 .add_comment("Note: `before_each` undoes the task in the work folder, so that each case begins alike.");

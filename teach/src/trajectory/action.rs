@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::Entries;
 use teachreplay_engine::model::PlainTarget;
+use teachreplay_engine::names::quoted;
 
 /// An action with the values that were demonstrated. The fields are named as in a skill file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -211,9 +212,9 @@ impl fmt::Display for RecordedAction {
         let target = self.target().map(PlainTarget::in_words).unwrap_or_default();
         match self {
             Self::Goto { url } => write!(f, "goto {url}"),
-            Self::Fill { value, .. } => write!(f, "fill {target} with {value:?}"),
-            Self::Select { values, .. } => write!(f, "select {:?} in {target}", values.join(", ")),
-            Self::Upload { files, .. } => write!(f, "upload {:?} in {target}", files.join(", ")),
+            Self::Fill { value, .. } => write!(f, "fill {target} with {}", quoted(value)),
+            Self::Select { values, .. } => write!(f, "select {} in {target}", quoted(&values.join(", "))),
+            Self::Upload { files, .. } => write!(f, "upload {} in {target}", quoted(&files.join(", "))),
             Self::Check { .. }
             | Self::Uncheck { .. }
             | Self::Click { .. }
@@ -221,16 +222,16 @@ impl fmt::Display for RecordedAction {
             | Self::ScrollTo { .. }
             | Self::Hover { .. } => write!(f, "{} {target}", self.name()),
             Self::Press { keys, .. } => write!(f, "press {keys}"),
-            Self::Type { text, .. } => write!(f, "type {text:?}"),
+            Self::Type { text, .. } => write!(f, "type {}", quoted(text)),
             Self::Drag { to, .. } => write!(f, "drag {target} to {}", to.in_words()),
             Self::Go { direction } => write!(f, "go {direction}"),
             Self::Tab { tab: RecordedTab::New } => write!(f, "tab new"),
             Self::Tab { tab: RecordedTab::Close } => write!(f, "tab close"),
-            Self::Tab { tab: RecordedTab::Url(part) | RecordedTab::Title(part) } => write!(f, "tab {part:?}"),
+            Self::Tab { tab: RecordedTab::Url(part) | RecordedTab::Title(part) } => write!(f, "tab {}", quoted(part)),
             Self::Read { target: Some(_), .. } => write!(f, "read {target}"),
             Self::Read { target: None, .. } => write!(f, "read the clipboard"),
             Self::Expect { target: Some(_), .. } => write!(f, "wait for {target}"),
-            Self::Expect { value, .. } => write!(f, "wait for {:?}", value.as_deref().unwrap_or_default()),
+            Self::Expect { value, .. } => write!(f, "wait for {}", quoted(value.as_deref().unwrap_or_default())),
             Self::Todo { what } => write!(f, "todo: {what}"),
             Self::Run { command, exit, .. } => write!(f, "run {command} (exit {exit})"),
             Self::Wait { condition } => write!(f, "wait {}", condition.0),

@@ -3,6 +3,7 @@
 use super::Behaviour;
 use crate::computer::{Act, Element, Kind};
 use crate::lists::spread_all;
+use crate::names::listed;
 use crate::names::{quoted, tidy};
 use crate::replay::find::Intent;
 use crate::replay::{Cause, Proof, Replay, Stop, Unmet};
@@ -61,7 +62,7 @@ impl Behaviour for Select {
             (0..options.len()).filter(|at| picks.contains(at)).map(|at| tidy(&options[at].label)).collect();
         let complain = |list: &Element| {
             let chosen: Vec<String> = list.options.iter().filter(|it| it.selected).map(|it| tidy(&it.label)).collect();
-            (chosen != expected).then(|| format!("has {chosen:?} chosen, not {expected:?}"))
+            (chosen != expected).then(|| format!("has {} chosen, not {}", listed(&chosen), listed(&expected)))
         };
         replay.confirm(&found, complain)?.require()?;
         replay.note_filled();

@@ -7,6 +7,7 @@ import { watchForGlimpses } from "../glimpses.js";
 import { isSame } from "../identity.js";
 import { askHooks } from "../messages.js";
 import { isEditor } from "../roles.js";
+import { noteTextBefore } from "../said.js";
 import { watchForValidation } from "../validation.js";
 import { isPerceivable } from "../visibility.js";
 import { textOf } from "../visible-text.js";
@@ -46,6 +47,7 @@ export function markStart(kind, element) {
   askHooks("begin", kind, element);
   watchForValidation(kind);
   watchForGlimpses();
+  noteTextBefore(kind);
   if (kind === "drag") noteBeforeDrag(element);
   else forgetDrag();
   before = { kind, focus: focused(), place: kind === "keys" ? place() : "" };

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use teachreplay_engine::computer::recording::{PanelTool, SeenElement, SeenPage};
-use teachreplay_engine::computer::{Filter, Handle, Hidden, Hints, Look, Position, Scroll, Survey, Traits};
+use teachreplay_engine::computer::{Filter, Handle, Hidden, Hints, Look, Position, Said, Scroll, Survey, Traits};
 use teachreplay_engine::drift::Change;
 
 use super::Call;
@@ -42,6 +42,8 @@ calls! {
     TakeSurvey { base: u64, test_id_attribute: Option<String> } -> Survey;
     GetTraits { handle: Handle, test_id_attribute: Option<String> } -> Traits;
     FindHidden { filter: Filter } -> Vec<Hidden>;
+    /// A document that was not acted on compares its text with `left_text`, and with none tells of no new text.
+    GetSaid { base: u64, left_text: Option<String> } -> Vec<(Said, Option<Handle>)>;
     /// Says whether any list moved.
     ScrollLists { within: Option<Handle>, scroll: Scroll } -> bool;
     Reveal { handle: Handle } -> Prepared<()>;
@@ -158,6 +160,8 @@ calls! {
     GetUploadedFile { name: String } -> Option<ElementRef>;
     /// Has the panel show these steps.
     UpdatePanel { steps: Vec<String> } -> ();
+    /// Has the panel pick elements, and mark these. With no title, it goes away.
+    ShowPicker { title: Option<String>, marked: Vec<Handle> } -> ();
     /// The teacher has taken up this tool in another frame, or put it down.
     HoldTool { tool: Option<PanelTool> } -> ();
 }

@@ -42,6 +42,10 @@ pub enum Message {
         event: StandInEvent,
     },
     DecoyTouched,
+    /// The page is being left, and this was its text ahead of the last click or key.
+    LeftText(String),
+    /// A person has clicked this element with the picker.
+    Picked(Box<SeenElement>),
     /// The page has begun something that may outlive it, such as a service worker or a database.
     OutlivesPage,
     /// The page has started a dedicated or a shared worker.

@@ -11,7 +11,7 @@ use crate::browser::driver::FrameId;
 use crate::browser::running::{BROWSER_TIMEOUT, Browser};
 
 /// Adds `base`, which is the number of the element's document, to each handle.
-pub(super) fn put_in_document(seen: &mut SeenElement, base: u64) {
+pub fn put_in_document(seen: &mut SeenElement, base: u64) {
     let complete = |handle: &mut Handle| handle.0 |= base;
     complete(&mut seen.element.handle);
     for Surveyed { element, structure, .. } in &mut seen.survey.elements {
@@ -39,7 +39,11 @@ struct OtherFrame {
 
 impl Browser {
     /// Makes the survey's searches in the page's other frames too, and adds the frames that the element is within.
-    pub(super) fn add_other_frames(&mut self, seen: &mut SeenElement, frame: &FrameId) -> Result<(), Trouble> {
+    pub(in crate::browser) fn add_other_frames(
+        &mut self,
+        seen: &mut SeenElement,
+        frame: &FrameId,
+    ) -> Result<(), Trouble> {
         let frames = self.state.page_frames();
         let own = seen.element.handle;
         if frames.len() < 2 || !frames.contains(frame) || self.state.frame_of(own).is_none() {

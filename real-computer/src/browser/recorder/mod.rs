@@ -25,6 +25,7 @@ use super::running::{BROWSER_TIMEOUT, Browser};
 use super::state::State;
 use super::wire::{Entry, Tape};
 use browsing::Tabs;
+pub(super) use elements::put_in_document;
 
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -173,7 +174,7 @@ impl Browser {
             Recorded::Described(mut seen) => {
                 self.recorder.push(TeachEvent::Time(self.recording_time()));
                 self.enter_tab_of(frame);
-                elements::put_in_document(&mut seen, base);
+                put_in_document(&mut seen, base);
                 TeachEvent::Element(Box::new(seen))
             }
             Recorded::Did(mut gesture) => {
@@ -363,7 +364,7 @@ impl Recording for BrowserPage {
             let call = calls::FindBySelector { parts: selector.into() };
             if let Some(mut seen) = browser.call_agent(&frame, call, BROWSER_TIMEOUT)?.flatten() {
                 let base = browser.state.document_of(&frame).map_or(0, |document| document.handle_base());
-                elements::put_in_document(&mut seen, base);
+                put_in_document(&mut seen, base);
                 browser.add_other_frames(&mut seen, &frame)?;
                 return Ok(Some(seen));
             }

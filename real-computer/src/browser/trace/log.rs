@@ -57,6 +57,7 @@ impl Log {
             TracedRequest {
                 method: request.method.clone(),
                 url: if request.url.len() > MAX_TEXT { "[a long address]".into() } else { request.url.clone() },
+                body: request.body_in_words(),
                 kind: kind_of(resource).into(),
                 status: if let RequestStatus::Answered(status) = request.status { Some(status) } else { None },
                 failure: entry.failure.clone(),

@@ -1,12 +1,13 @@
 // The panel in which the teacher sees the steps so far, takes the last back, and says what an element means by
 // pointing at it. What is done with it reaches neither the page nor the recording.
 
+import { elementOf } from "../../describe.js";
 import { clearCache, parentOf } from "../../dom.js";
-import { tell } from "../../messages.js";
-import { introduce } from "../introduce.js";
+import { send, tell } from "../../messages.js";
+import { introduce, seenElement } from "../introduce.js";
 import { elementMeantBy } from "../element.js";
 import { endGesture } from "../gesture.js";
-import { drawPanel, isPanel, panelAt } from "./view.js";
+import { drawPanel, isPanel, panelAt, removePanel } from "./view.js";
 
 const PRESS_EVENTS = [
   "pointerdown",
@@ -27,6 +28,23 @@ let ownsPress = false;
 /** @type {Runner.Calls["updatePanel"]} */
 export function updatePanel({ steps }) {
   state = { isOpen: false, tool: undefined, ...state, steps };
+  redrawPanel();
+}
+
+/** The tool that the picker holds. What it would do in a demonstration does not matter. */
+const PICK = "expect";
+
+/** @type {Runner.Calls["showPicker"]} */
+export function showPicker({ title, marked }) {
+  if (!title) {
+    state = undefined;
+    ownsPress = false;
+    return removePanel();
+  }
+  listenForPanel();
+  const elements = marked.flatMap((handle) => elementOf(handle) ?? []);
+  if (!state) elements[0]?.scrollIntoView({ block: "nearest", behavior: "instant" });
+  state = { steps: [], isOpen: false, tool: PICK, ...state, picker: { title, marked: elements } };
   redrawPanel();
 }
 
@@ -56,6 +74,7 @@ function elementUnder(event) {
 
 /** @type {(tool: Runner.PanelTool, element: Element) => void} */
 function useTool(tool, element) {
+  if (state?.picker) return send({ picked: seenElement(element) });
   endGesture();
   tell({ asked: { point: { tool, element: introduce(element, { isRead: tool === "remember" }) } } });
   takeUp(null);
@@ -67,7 +86,9 @@ function onPress(event) {
   const button = panelAt(event.clientX, event.clientY);
   const element = elementUnder(event);
   ownsPress = button !== undefined || Boolean(state.tool);
-  if (button === "toggle") {
+  if (button === "toggle" && state.picker) {
+    takeUp(state.tool ? null : PICK);
+  } else if (button === "toggle") {
     state.isOpen = !state.isOpen;
   } else if (button === "undo" || button === "finish") {
     endGesture();

@@ -35,7 +35,8 @@ const STYLE = `
   .buttons [data-button=finish] { grid-column: span 2; background: #166534; font-weight: 600 }
   .buttons [data-button=finish].hovered { background: #15803d }
   .buttons .hovered { background: #52525b } .buttons .held { background: #2563eb }
-  .mark { border: 2px solid #2563eb; background: #2563eb22; border-radius: 3px }`;
+  .mark { border: 2px solid #2563eb; background: #2563eb22; border-radius: 3px }
+  .next { border: 0; background: none; outline: 3px solid #ea580c; outline-offset: 2px }`;
 
 const host = document.createElement("teachreplay-panel");
 /** @type {ShadowRoot | undefined} */
@@ -88,10 +89,15 @@ function attach() {
  * @property {Runner.PanelTool | null | undefined} tool
  * @property {PanelButton} [hovered]
  * @property {Element} [pointedAt]
+ * @property {{ title: string, marked: Element[] }} [picker] Set where it serves the debugger, and records nothing.
  */
 
 /** @type {(state: PanelState) => HTMLElement} */
-function makePanel({ steps, isOpen, tool, hovered }) {
+function makePanel({ steps, isOpen, tool, hovered, picker }) {
+  if (picker) {
+    const use = tool ? "a click prints a target. Click here to use the page" : "click here to pick targets";
+    return make("div", `panel ${corner}`, makeButton("toggle", `${picker.title}: ${use}`));
+  }
   const count = `${steps.length} ${steps.length === 1 ? "step" : "steps"}`;
   const title = tool ? "Click what you mean, or press Escape" : isOpen ? `Recording: ${count}` : count;
   const panel = make("div", `panel ${corner} ${isOpen ? "open" : ""}`, makeButton("toggle", title));
@@ -106,10 +112,10 @@ function makePanel({ steps, isOpen, tool, hovered }) {
   return panel;
 }
 
-/** @param {Element} element */
-function makeMark(element) {
+/** @type {(element: Element, className?: string) => HTMLElement} */
+function makeMark(element, className = "") {
   const { left, top, width, height } = element.getBoundingClientRect();
-  const mark = make("div", "mark");
+  const mark = make("div", `mark ${className}`);
   Object.assign(mark.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
   return mark;
 }
@@ -127,7 +133,8 @@ function coversAControl(panel) {
 
 /** A frame draws only the mark. The closed panel takes a corner where it is in no control's way. @param {PanelState} state */
 export function drawPanel(state) {
-  const mark = state.pointedAt ? [makeMark(state.pointedAt)] : [];
+  const mark = (state.picker?.marked ?? []).map((element) => makeMark(element, "next"));
+  if (state.pointedAt) mark.push(makeMark(state.pointedAt));
   if (window !== top && mark.length === 0 && !root) return;
   const shadow = attach();
   shadow.replaceChildren(...mark);
@@ -136,8 +143,15 @@ export function drawPanel(state) {
     corner = place;
     const panel = makePanel(state);
     shadow.replaceChildren(...mark, panel);
-    if (state.isOpen || state.tool || !coversAControl(panel)) return;
+    if (state.isOpen || (state.tool && !state.picker) || !coversAControl(panel)) return;
   }
+}
+
+export function removePanel() {
+  if (!host.isConnected) return;
+  root?.replaceChildren();
+  host.remove();
+  askHooks("discard");
 }
 
 /** What the panel has at a point: a button, only itself, or nothing. @type {(x: number, y: number) => PanelButton | "panel" | undefined} */

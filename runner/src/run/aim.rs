@@ -1,0 +1,36 @@
+//! What a run was aimed at by its command line. It is kept beside the report, so that `run --failed` aims at the same.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use teachreplay_engine::source::JsonFile;
+use teachreplay_engine::{Diagnostic, Values};
+
+use crate::output;
+
+pub(super) const FILE: &str = "options.json";
+const MAX_FILE: u64 = 16 << 20;
+
+/// Each field is the option of that name. Secrets are masked.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Aim {
+    pub url: Option<String>,
+    pub profile: Option<String>,
+    pub env_file: Option<PathBuf>,
+    pub set: Values,
+    pub computer: Option<String>,
+    pub browser: Vec<String>,
+    pub app_host: Option<String>,
+}
+
+impl Aim {
+    /// That of the last run that is kept in `out`.
+    pub fn of_last_run(out: &Path) -> Result<Self, Diagnostic> {
+        let path = output::latest_run(out).join(FILE);
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        JsonFile::read(&path, MAX_FILE)?.parse("the options of a run")
+    }
+}
