@@ -103,7 +103,7 @@ impl<'a> Before<'a> {
             if self.settings.is_app_elsewhere && check.reads_work_folder(values) && !(was_broken && after.held) {
                 let fix = "check the app by `http`, its database or a whole path";
                 return Err(check.unusable(format!(
-                    "it reads the work folder, where the app at --url or at a profile's url writes nothing; {fix}"
+                    "it reads the work folder, where an app that runs elsewhere writes nothing; {fix}"
                 )));
             }
         }

@@ -1,17 +1,15 @@
 //! One HTML file that works offline. Its data is JSON, which its script puts on the page as text alone.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::ptr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use teachreplay_engine::source::read_limited;
 
 use crate::page::{Page, write_data};
-use crate::same_reason::{self, Group};
 use crate::text::printable_json;
-use crate::{CaseResult, Report, drift, explain, trace};
+use crate::{Report, drift, explain, same_reason, trace};
 
 const PAGE: Page =
     Page { html: include_str!("../assets/report.html"), script: include_str!("../assets/dist/report.js") };
@@ -34,17 +32,6 @@ fn pictures(report: &Report) -> BTreeMap<&str, String> {
         }
     }
     pictures
-}
-
-/// The places of the red cases in the report, in one list for each reason.
-fn groups(report: &Report) -> Vec<Vec<usize>> {
-    let red = report.cases.iter().enumerate().filter(|(_, case)| case.is_red());
-    let places: HashMap<*const CaseResult, usize> = red.clone().map(|(at, case)| (ptr::from_ref(case), at)).collect();
-    let red: Vec<&CaseResult> = red.map(|(_, case)| case).collect();
-    let places_of = |group: Group<'_>| {
-        [group.first].into_iter().chain(group.others).map(|case| places[&ptr::from_ref(case)]).collect()
-    };
-    same_reason::groups(&red).into_iter().map(places_of).collect()
 }
 
 /// What the page said in each case, by its place in the report.
@@ -75,7 +62,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     PAGE.write(out, |out| {
         let extras = json!({
             "headlines": report.cases.iter().map(explain::in_brief).collect::<Vec<_>>(),
-            "groups": groups(report),
+            "groups": same_reason::groups(&report.cases).into_iter().map(|group| group.places).collect::<Vec<_>>(),
             "said": said(report),
             "aim": report.aim(),
             "unsteady": report.unsteady_cases(),

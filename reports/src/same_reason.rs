@@ -16,20 +16,25 @@ const UNIQUE_LENGTH: usize = 10;
 pub(crate) struct Group<'a> {
     pub first: &'a CaseResult,
     pub others: Vec<&'a CaseResult>,
+    /// The places of them all among the cases.
+    pub places: Vec<usize>,
 }
 
-/// In the order of their first cases.
-pub(crate) fn groups<'a>(red: &[&'a CaseResult]) -> Vec<Group<'a>> {
+/// The red ones of `cases`, in the order of each group's first.
+pub(crate) fn groups<'a>(cases: &'a [CaseResult]) -> Vec<Group<'a>> {
     let mut groups: Vec<Group<'a>> = Vec::new();
     let mut by_place: HashMap<String, Vec<(usize, Wording)>> = HashMap::new();
-    for &case in red {
+    for (place, case) in cases.iter().enumerate().filter(|(_, case)| case.is_red()) {
         let wording = Wording::of(case);
         let known = by_place.entry(kind_and_place(case)).or_default();
         match known.iter().rev().take(MAX_COMPARED).find(|(_, other)| other.is_like(&wording)) {
-            Some((at, _)) => groups[*at].others.push(case),
+            Some((at, _)) => {
+                groups[*at].others.push(case);
+                groups[*at].places.push(place);
+            }
             None => {
                 known.push((groups.len(), wording));
-                groups.push(Group { first: case, others: Vec::new() });
+                groups.push(Group { first: case, others: Vec::new(), places: vec![place] });
             }
         }
     }

@@ -99,7 +99,7 @@ pub fn failures(report: &Report) -> String {
         return String::new();
     }
     let mut text = String::from("\nfailures:\n");
-    for group in same_reason::groups(&red) {
+    for group in same_reason::groups(&report.cases) {
         text.push_str(&format!("\n{}", explain::red_case_on_screen(group.first, &group.others)));
     }
     text.push_str("\nfailures:\n");

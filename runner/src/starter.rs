@@ -35,27 +35,58 @@ fn is_installed(program: &str) -> bool {
 }
 
 /// A small app, in Python or else for Node.js, and a suite for it.
-pub(crate) fn with_sample_app() -> Vec<File> {
+pub(crate) fn with_sample_app(place: AppPlace) -> Vec<File> {
     let mut settings = include_str!("../templates/teachreplay.toml").to_owned();
     let mut server = file("suites/signup-app/server.py", include_str!("../templates/signup-app/server.py"));
     if !is_installed("python3") && is_installed("node") {
         settings = settings.replace("python3 signup-app/server.py", "node signup-app/server.mjs");
         server = file("suites/signup-app/server.mjs", include_str!("../templates/signup-app/server.mjs"));
     }
-    vec![
-        file(project::FILE, settings),
-        file("suites/signup.suite.toml", include_str!("../templates/signup.suite.toml")),
+    let suite = file("suites/signup.suite.toml", include_str!("../templates/signup.suite.toml"));
+    let others = vec![
         file("suites/signup.skill.toml", include_str!("../templates/signup.skill.toml")),
         file("suites/signup.csv", include_str!("../templates/signup.csv")),
         file("suites/signup.mock.toml", include_str!("../templates/signup.mock.toml")),
         file("suites/signup-app/signup.html", include_str!("../templates/signup-app/signup.html")),
         server,
         workflow(),
-    ]
+    ];
+    place.with_app(settings, suite, others)
+}
+
+/// Where the `[app]` of the first suite goes.
+#[derive(Clone, Copy)]
+pub(crate) enum AppPlace {
+    NewProject,
+    /// There is a project or a suite already, whose app is another.
+    Suite,
+}
+
+impl AppPlace {
+    /// `settings` is the text of a new project, in which `[app]` is followed by an empty line.
+    fn with_app(self, settings: String, mut suite: File, others: Vec<File>) -> Vec<File> {
+        let mut files = Vec::new();
+        match self {
+            Self::NewProject => files.push(file(project::FILE, settings)),
+            Self::Suite => {
+                let app = settings.lines().skip_while(|line| *line != "[app]").take_while(|line| !line.is_empty());
+                let app: Vec<String> = app.map(|line| line.replace("\"suites/", "\"")).collect();
+                suite.text.push_str(&format!("\n{}\n", app.join("\n")));
+            }
+        }
+        files.push(suite);
+        files.extend(others);
+        files
+    }
 }
 
 /// A suite that opens the page at `address`, and changes nothing. `warn` is told if the page cannot be looked at.
-pub(crate) fn for_own_app(address: &str, cancel: &Cancel, warn: impl Fn(&str)) -> Result<Vec<File>, Diagnostic> {
+pub(crate) fn for_own_app(
+    address: &str,
+    place: AppPlace,
+    cancel: &Cancel,
+    warn: impl Fn(&str),
+) -> Result<Vec<File>, Diagnostic> {
     let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url =
         url.ok_or_else(|| Diagnostic::new("--url is no web address").help("write it like http://localhost:3000"))?;
@@ -89,7 +120,7 @@ pub(crate) fn for_own_app(address: &str, cancel: &Cancel, warn: impl Fn(&str)) -
     let skill = file("suites/home.skill.toml", skill.to_string());
     let address = quoted_whole(&url[..Position::BeforePath]);
     let settings = include_str!("../templates/own-app.toml").replace("\"URL\"", &address);
-    Ok(vec![file(project::FILE, settings), file("suites/home.suite.toml", suite.to_string()), skill, workflow()])
+    Ok(place.with_app(settings, file("suites/home.suite.toml", suite.to_string()), vec![skill, workflow()]))
 }
 
 /// A heading, or else a control, by which the page at `url` is known.

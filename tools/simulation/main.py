@@ -1,4 +1,4 @@
-"""Runs seeded rounds against a real browser, and judges each by what the generator knows. See docs/testing.md."""
+"""Runs seeded rounds against a real browser, and judges each by what the generator knows. See tools/README.md."""
 
 import argparse
 import json

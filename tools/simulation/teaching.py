@@ -1,4 +1,4 @@
-"""Seeded random demonstrations: each must give a skill that stores the same, or a `todo`. See docs/testing.md."""
+"""Seeded random demonstrations: each must give a skill that stores the same, or a `todo`. See tools/README.md."""
 
 import argparse
 import json

@@ -42,13 +42,17 @@ pub(crate) struct NewSteps {
 }
 
 impl Replay<'_, '_> {
-    /// Whether the step at `at` is to run. With no debugger, it is.
+    /// Whether there still is a step at `at`. With no debugger, there is.
     pub(super) fn pause_before(&mut self, at: usize, group: Option<usize>) -> Result<bool, Stop> {
         loop {
             return match self.pause(at, None) {
                 Some(Resume::With(())) if at < self.end_of_steps(group) => continue,
                 None | Some(Resume::Go) => Ok(true),
-                Some(Resume::Skip | Resume::With(())) => Ok(false),
+                Some(Resume::Skip) => {
+                    self.skips_next = true;
+                    Ok(true)
+                }
+                Some(Resume::With(())) => Ok(false),
                 Some(Resume::Quit) => Err(Trouble::Failed("it was left before its end".into()).into()),
             };
         }

@@ -72,6 +72,8 @@ pub(crate) struct Replay<'a, 'c> {
     pub(super) writes_ended: bool,
     /// Whether a debugger has said that it is to end.
     pub(super) has_quit: bool,
+    /// Whether one has said that the next step is to be left out.
+    pub(super) skips_next: bool,
 }
 
 /// What is known of the step that is running. While `[success]` is judged, that is still the last one.
@@ -133,6 +135,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             decoy_touched: false,
             writes_ended: false,
             has_quit: false,
+            skips_next: false,
         }
     }
 
@@ -274,8 +277,9 @@ impl<'a, 'c> Replay<'a, 'c> {
         if self.plan.uses_page {
             self.computer.page.begin_step(None, step.download.is_some())?;
         }
-        if !self.should_run()? {
-            if step.is_refused {
+        let is_left_out = std::mem::take(&mut self.skips_next);
+        if !self.should_run()? || is_left_out {
+            if step.is_refused && !is_left_out {
                 return Err(Cause::NoEffect.because("a `when` skipped this step, so the app had nothing to refuse"));
             }
             self.record().status = Status::Skipped;
@@ -410,11 +414,7 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     /// Gives a failure that has no step yet to the step at `at`.
     pub(super) fn blame(&self, at: usize, stop: Stop) -> Stop {
-        // A debugger may have had every step so far left out.
-        match self.latest_records.get(at) {
-            Some(&record) => self.blame_in_round(at, record, stop),
-            None => stop,
-        }
+        self.blame_in_round(at, self.latest_records[at], stop)
     }
 
     /// Likewise, for the time that it ran as the one with this place among the records.
@@ -451,10 +451,8 @@ impl<'a, 'c> Replay<'a, 'c> {
 
     /// Notes decoration that the step has tolerated. The first note stands.
     pub fn note_drift(&mut self, drift: Option<String>) {
-        if let Some(&latest) = self.latest_records.get(self.current.at)
-            && self.records[latest].drift.is_none()
-        {
-            self.records[latest].drift = drift;
+        if self.record().drift.is_none() {
+            self.record().drift = drift;
         }
     }
 

@@ -1,7 +1,7 @@
 //! Looking at a page until something holds, and knowing when looking on is pointless.
 //!
 //! A page is *calm* once it has reacted to the last action, *settled* once only work that repeats by itself is left,
-//! and *idle* once nothing at all can change it. docs/waiting.md has the thresholds.
+//! and *idle* once nothing at all can change it. This crate's README has the thresholds.
 
 use std::time::Duration;
 

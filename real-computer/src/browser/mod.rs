@@ -1,4 +1,4 @@
-//! The page: a browser behind a [`driver::Driver`]. `docs/browser-driver.md` says how the parts fit.
+//! The page: a browser behind a [`driver::Driver`]. This crate's README says how the parts fit.
 
 mod act;
 mod agent;

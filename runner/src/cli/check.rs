@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::model::Skill;
-use teachreplay_engine::source::Source;
 use teachreplay_mock_computer::Mock;
 use teachreplay_reports::counted;
 
@@ -36,7 +35,7 @@ fn other_file(path: &Path, overrides: &Overrides) -> Option<Result<(), Diagnosti
     } else if name.ends_with(".mock.toml") {
         Some(Mock::load(path).map(drop))
     } else if name == project::FILE {
-        Some(Source::read(path).and_then(|_| Suite::app_of_project(&path.with_file_name(""), overrides)).map(drop))
+        Some(Suite::check_project(path, overrides))
     } else if name == computers::FILE {
         Some(Computers::load_file(path).map(drop))
     } else {
@@ -85,6 +84,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     errors.extend(Run::new(cases, Settings::default()).err());
     if !errors.is_empty() {
         return Err(errors.into());
+    }
+    if arguments.merged && suites.is_empty() {
+        return Err(Diagnostic::new("--merged prints the settings of suites")
+            .help("name a suite, or a folder of them")
+            .into());
+    }
+    if arguments.merged && (overrides.url.is_some() || !overrides.set.is_empty()) {
+        say("# --url and --set go on top of these\n");
     }
     for suite in suites.iter().filter(|_| arguments.merged) {
         say(&format!("# {}\n{}\n", suite.path().display(), suite.merged_text(&overrides)?));

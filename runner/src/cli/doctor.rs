@@ -11,6 +11,7 @@ use teachreplay_real_computer::{BrowserName, Options};
 use teachreplay_reports::{counted, explain};
 
 use super::common::{SUITES, Where};
+use super::environment::Environment;
 use super::{Refusal, say};
 use crate::computers::nearest_file;
 use crate::run::Fleet;
@@ -26,6 +27,8 @@ pub(super) struct Arguments {
     /// The suites to check, with the computers that they and their computers.toml name
     #[arg(default_value = SUITES)]
     path: PathBuf,
+    #[command(flatten)]
+    environment: Environment,
     #[command(flatten)]
     place: Where,
 }
@@ -47,14 +50,14 @@ impl Findings {
     }
 
     /// Loads the suites at `path`, and gives the computers that they name unless `--computer` replaces those.
-    fn of_suites(&mut self, path: &Path, settings: &Settings) -> Vec<Computers> {
+    fn of_suites(&mut self, path: &Path, overrides: &Overrides, settings: &Settings) -> Vec<Computers> {
         const SUBJECT: &str = "suites";
         let mut named = Vec::new();
         if !path.exists() {
             self.ok(SUBJECT, &format!("there is no {} yet; `teachreplay init` writes one", path.display()));
             return named;
         }
-        match Suite::load_all(&[path.into()], &Overrides::default()) {
+        match Suite::load_all(&[path.into()], overrides) {
             Ok(suites) => {
                 for suite in suites.iter().filter(|_| settings.computer.is_none()) {
                     match settings.computers_for(&suite.shared) {
@@ -129,7 +132,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let settings = arguments.place.settings();
     let mut findings = Findings::default();
     let mut all = vec![Computers::named(settings.computer.as_deref().unwrap_or("local"), path)?];
-    all.extend(findings.of_suites(path, &settings));
+    all.extend(findings.of_suites(path, &arguments.environment.overrides()?, &settings));
     if settings.computer.is_none()
         && let Some(file) = nearest_file(path)
     {

@@ -1,5 +1,6 @@
 //! `--profile` and `--env-file`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use teachreplay_engine::Diagnostic;
@@ -40,6 +41,7 @@ fn load(file: &Path) -> Result<(), Diagnostic> {
     if let Some(index) = lines.iter().position(|line| line.contains('\0')) {
         return Err(at_line(Some(index)));
     }
+    require_plain_meaning(file, source.text())?;
     dotenvy::from_read(lines.join("\n").as_bytes()).map_err(|error| match error {
         dotenvy::Error::LineParse(text, _) => {
             let first = text.lines().next().unwrap_or_default().trim();
@@ -47,6 +49,28 @@ fn load(file: &Path) -> Result<(), Diagnostic> {
         }
         _ => at_line(None),
     })
+}
+
+/// Refuses a name that is given twice, and a reference to a variable that has no value. Readers of such files differ
+/// in what they make of those.
+fn require_plain_meaning(file: &Path, text: &str) -> Result<(), Diagnostic> {
+    let mut lines_by_name = HashMap::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let Some((name, value)) = line.trim_start().trim_start_matches("export ").split_once('=') else { continue };
+        if name.starts_with('#') {
+            continue;
+        }
+        let refuse = |why: String| Err(Diagnostic::new(format!("{}:{number}: {why}", file.display())));
+        let references = value.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+        let mut unset = references.filter(|name| !lines_by_name.contains_key(name) && std::env::var_os(name).is_none());
+        if !value.trim_start().starts_with('\'') && unset.next().is_some() {
+            return refuse("its ${…} names a variable that is not set; for text, use single quotes".into());
+        }
+        if let Some(first) = lines_by_name.insert(name.trim(), number) {
+            return refuse(format!("this variable is given on line {first} too"));
+        }
+    }
+    Ok(())
 }
 
 /// Only `${NAME}` refers to another variable. Any other `$` is likely to be a part of a password.

@@ -7,7 +7,9 @@ use teachreplay_engine::source::write_whole;
 use super::common::{SUITES, cannot_write, interrupt};
 use super::{Refusal, note, say};
 use crate::run::path_word;
-use crate::{Exit, schema, starter};
+use crate::starter::AppPlace;
+use crate::suite::Project;
+use crate::{Exit, Suite, schema, starter};
 
 #[derive(clap::Args)]
 #[command(
@@ -23,12 +25,20 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
+    let folder = arguments.folder.clone().unwrap_or_default();
+    let project = Project::file_for(&folder);
+    let is_new = project.is_none() && !Suite::any_under(&folder.join("."));
+    let place = if is_new { AppPlace::NewProject } else { AppPlace::Suite };
+    if let Some(file) = &project {
+        // This brings its schema up to date.
+        schema::tied(file, "");
+    }
     let files = match &arguments.url {
-        Some(url) => starter::for_own_app(url, &interrupt(), |why| note(&format!("warning: {why}\n")))?,
-        None => starter::with_sample_app(),
+        Some(url) => starter::for_own_app(url, place, &interrupt(), |why| note(&format!("warning: {why}\n")))?,
+        None => starter::with_sample_app(place),
     };
     for file in files {
-        let path = arguments.folder.clone().unwrap_or_default().join(file.path);
+        let path = folder.join(file.path);
         // A link counts too, even one that leads nowhere.
         if path.symlink_metadata().is_ok() {
             say(&format!("kept  {}, which is there already\n", path.display()));
@@ -40,13 +50,14 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
             say(&format!("wrote {}\n", path.display()));
         }
     }
-    let suites = path_word(&arguments.folder.clone().unwrap_or_default().join(SUITES));
+    let suites = path_word(&folder.join(SUITES));
     match &arguments.folder {
         Some(_) => note(&format!("next: teachreplay run {suites}\n")),
         None => note("next: teachreplay run\n"),
     }
-    if arguments.url.is_some() {
-        note(&format!("then: teachreplay teach my-task --out {suites} --watch DATA\n"));
+    if let Some(url) = &arguments.url {
+        let url = path_word(url.as_ref());
+        note(&format!("then: teachreplay teach my-task --url {url} --out {suites} --watch DATA\n"));
         note("      where DATA is the app's data folder or database, from which the ground truth comes\n");
     }
     Ok(Exit::Success)

@@ -44,7 +44,7 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let overrides = arguments.environment.overrides()?;
-    let app = Suite::app_at(&arguments.url, arguments.suite.as_deref(), ".".as_ref(), &overrides)?;
+    let app = Suite::app_to_look_at(&arguments.url, arguments.suite.as_deref(), &overrides)?;
     let mut setup = InteractiveSetup::new(app, &arguments.place.settings())?;
     if let Some(name) = &arguments.session {
         setup.use_session(name)?;

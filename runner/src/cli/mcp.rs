@@ -7,6 +7,7 @@ use teachreplay_engine::{Diagnostic, Trouble, Values};
 
 use super::Refusal;
 use super::common::{SUITES, Where, interrupt};
+use super::environment::Environment;
 use crate::mcp::{Config, serve};
 use crate::{Exit, output};
 
@@ -40,6 +41,8 @@ pub(super) struct Arguments {
     #[arg(long)]
     headless: bool,
     #[command(flatten)]
+    environment: Environment,
+    #[command(flatten)]
     place: Where,
 }
 
@@ -61,6 +64,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         folder: arguments.dir.clone(),
         out: arguments.out.clone().unwrap_or_else(|| arguments.dir.join(output::DEFAULT)),
         settings: arguments.place.settings(),
+        profile: arguments.environment.overrides()?.profile,
         suite: arguments.suite.clone(),
         watch: arguments.watch.clone(),
         allow_shell: arguments.allow_shell,

@@ -51,7 +51,7 @@ enum Command {
     Check(check::Arguments),
     /// Open one case in a window, and go through it step by step
     Debug(debug::Arguments),
-    /// Replay one skill, with no suite
+    /// Replay one skill with no suite, in its project if it has one
     Replay(replay::Arguments),
     /// Record a demonstration, and compile it to a skill and a suite
     Teach(teach::Arguments),

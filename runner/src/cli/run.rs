@@ -131,9 +131,10 @@ fn is_path(word: &str) -> bool {
 }
 
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
-    let running = if arguments.failed { arguments.running.as_last_time()? } else { arguments.running.clone() };
+    let again = if arguments.failed { arguments.running.as_last_time()? } else { None };
+    let running = again.as_ref().unwrap_or(&arguments.running);
     let overrides = Overrides { retries: arguments.retries, without_env: arguments.list, ..running.given.overrides()? };
-    let once = || once(arguments, &running, &overrides);
+    let once = || once(arguments, running, &overrides, again.is_some());
     if arguments.watch { super::watch::on_change(&arguments.paths(), &overrides, once) } else { once() }
 }
 
@@ -142,7 +143,12 @@ fn list(cases: &[Case]) {
     note(&format!("\n{}\n", counted(cases.len(), "case")));
 }
 
-fn once(arguments: &Arguments, running: &Running, overrides: &Overrides) -> Result<Exit, Refusal> {
+fn once(
+    arguments: &Arguments,
+    running: &Running,
+    overrides: &Overrides,
+    is_as_last_time: bool,
+) -> Result<Exit, Refusal> {
     let reports = &running.reports;
     let paths = arguments.paths();
     let suites = Suite::load_all(&paths, overrides)?;
@@ -162,10 +168,13 @@ fn once(arguments: &Arguments, running: &Running, overrides: &Overrides) -> Resu
         plan.settings.recover_by_model(&paths[0], note)?;
     }
     let options = plan.settings.common_options(None);
-    if arguments.failed && !options.is_empty() {
+    if is_as_last_time && !options.is_empty() {
         note(&format!("running with{options}\n"));
     }
     let run = plan.prepare(cases)?;
+    if is_as_last_time {
+        super::again::require_same_apps(run.cases(), &reports.out)?;
+    }
     reports.begin_run(&inputs)?;
 
     let mut terminal = reports.terminal();

@@ -11,7 +11,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Pause, ReplayHooks, Resume};
-use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Cancel, Diagnostic};
 use teachreplay_reports::CaseResult;
 
@@ -33,18 +32,20 @@ pub(crate) struct Debugged {
 struct Debugger {
     case: Case,
     overrides: Overrides,
-    /// What is replayed, which `reload` replaces.
-    skill: Arc<Skill>,
+    /// What is replayed. After a `reload`, that is the old steps that have run, and then the new ones.
+    skill: Skill,
+    /// Its file, as that was last read.
+    skill_in_file: Skill,
     prompt: Prompt,
     cancel: Cancel,
     /// Whether a person can see the page.
     is_shown: bool,
     running: Running,
-    /// Those of the steps that were tried or read again.
-    secrets: Secrets,
+    /// Why the page could not be looked at while a line was awaited, once that has been told.
+    page_trouble: Option<String>,
     /// How many of the steps that ran have been printed.
     printed: usize,
-    /// Whether the next pause only follows a `reload`, so that its failure has been told.
+    /// Whether the skill has been read again since a step last ran.
     has_reloaded: bool,
     was_left: bool,
     was_helped: bool,
@@ -54,8 +55,11 @@ struct Debugger {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Running {
     OneStep,
-    /// Up to the step at this position.
-    Until(usize),
+    /// Up to the step at `place`. It also stops at `beyond`, in case that step does not come.
+    Until {
+        place: usize,
+        beyond: usize,
+    },
     ToTheEnd,
 }
 
@@ -69,12 +73,13 @@ pub(crate) fn debug(
     let debugger = Arc::new(Mutex::new(Debugger {
         case: case.clone(),
         overrides: overrides.clone(),
-        skill: Arc::new(case.spec.replayed().clone()),
+        skill: case.spec.replayed().clone(),
+        skill_in_file: case.spec.replayed().clone(),
         prompt: Prompt::new(),
         cancel: settings.cancel.clone(),
         is_shown,
         running: Running::OneStep,
-        secrets: Secrets::default(),
+        page_trouble: None,
         printed: 0,
         has_reloaded: false,
         was_left: false,
@@ -82,11 +87,9 @@ pub(crate) fn debug(
     }));
     let shared = debugger.clone();
     let witness = Arc::new(move |_: &Case| Box::new(Following(shared.clone())) as Box<dyn Witness>);
-    let (mut result, _detail) =
+    let (result, _detail) =
         WarmWorker::default().run(case, &Settings { witness: Some(witness), ..settings.clone() })?;
     let debugger = debugger.lock().unwrap_or_else(PoisonError::into_inner);
-    debugger.secrets.redact_all(&mut result.steps, &["status", "action"]).ok();
-    debugger.secrets.redact_all(&mut result.failure, &["cause", "file"]).ok();
     Ok(Debugged { result, was_left: debugger.was_left, was_helped: debugger.was_helped })
 }
 

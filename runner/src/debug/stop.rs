@@ -1,13 +1,13 @@
 //! One pause of the replay: says where it stands, and does what the person types until one of those goes on.
 
-use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
 use teachreplay_engine::computer::{Handle, Look};
 use teachreplay_engine::matching::Wanted;
 use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::names::quoted;
-use teachreplay_engine::replay::{Failure, NoHooks, Pause, Resume, StepRecord, Stop, outline_up_to};
+use teachreplay_engine::replay::{Cause, Failure, NoHooks, Pause, Resume, StepRecord, Stop, outline_up_to};
 use teachreplay_engine::secrets::{Secrets, mask_credentials};
 use teachreplay_engine::source::Source;
 use teachreplay_engine::surveyed::SurveyedPage;
@@ -63,15 +63,19 @@ impl Stopped<'_, '_, '_, '_> {
         let is_at_a_step = self.pause.failure.is_none() && self.next_step().is_some();
         match self.debugger.running {
             Running::ToTheEnd if is_at_a_step => return Resume::Go,
-            Running::Until(place) if is_at_a_step && place != self.pause.at => return Resume::Go,
+            Running::Until { place, beyond } if is_at_a_step && self.pause.at != place && self.pause.at < beyond => {
+                return Resume::Go;
+            }
             _ => self.debugger.running = Running::OneStep,
         }
-        let resume = self.converse().unwrap_or_else(|trouble| {
+        let resume = self.converse();
+        self.debugger.was_left = is_at_a_step && matches!(resume, Ok(Resume::Quit));
+        let resume = resume.unwrap_or_else(|trouble| {
             self.debugger.prompt.abandon();
             self.print(&format!("{trouble}\n"));
             Resume::Quit
         });
-        self.debugger.was_left = is_at_a_step && matches!(resume, Resume::Quit);
+        self.debugger.has_reloaded = matches!(resume, Resume::With(_));
         if let Some(picking) = self.pause.computer.page.picking() {
             picking.show(None, &[]);
         }
@@ -96,7 +100,7 @@ impl Stopped<'_, '_, '_, '_> {
         match command {
             Command::Step => return self.go(Running::OneStep),
             Command::Continue => return self.go(Running::ToTheEnd),
-            Command::Until(step) => return self.go(Running::Until(self.position_ahead(&step)?)),
+            Command::Until(step) => return self.go(self.until(&step)?),
             Command::Skip if self.next_step().is_none() => return Err(Diagnostic::new("no step is left").into()),
             Command::Skip => {
                 self.debugger.was_helped = true;
@@ -117,8 +121,12 @@ impl Stopped<'_, '_, '_, '_> {
         if self.next_step().is_none() && !has_failed {
             return Err(Diagnostic::new("no step is left").help("`quit` gives the verdict").into());
         }
-        if running == Running::Until(self.pause.at) && self.pause.round.is_none() {
+        if matches!(running, Running::Until { place, .. } if place == self.pause.at) && self.pause.round.is_none() {
             return self.tell_next_step().map(|()| None);
+        }
+        if running != Running::OneStep && self.may_have_acted() && !self.debugger.has_reloaded {
+            let error = Diagnostic::new("the step that failed may have reached the app already");
+            return Err(error.help("an empty line does it again, and `skip` goes past it").into());
         }
         self.debugger.was_helped |= has_failed;
         self.debugger.running = running;
@@ -129,22 +137,45 @@ impl Stopped<'_, '_, '_, '_> {
         self.debugger.skill.steps.get(self.pause.at)
     }
 
-    /// The position of the step with this id or number, if the replay may yet come to it.
-    fn position_ahead(&self, name: &str) -> Result<usize, Diagnostic> {
-        let steps = &self.debugger.skill.steps;
-        let Some(place) = steps.iter().rposition(|step| step.number == name || step.id.as_deref() == Some(name)) else {
-            let ids = steps.iter().filter_map(|step| step.id.as_deref());
-            return Err(Diagnostic::new(format!("the skill has no step `{name}`")).suggest(name, ids));
+    /// Whether the step that has failed did so after it had done something.
+    fn may_have_acted(&self) -> bool {
+        let Some((failure, step)) = self.pause.failure.zip(self.next_step()) else { return false };
+        let found_nothing =
+            matches!(failure.cause, Cause::TargetMissing | Cause::TargetAmbiguous | Cause::TargetBlocked);
+        !self.is_at_success() && (!found_nothing || step.group().is_some())
+    }
+
+    /// Whether what has failed is a `[success]`: the skill's, or that of one which it uses.
+    fn is_at_success(&self) -> bool {
+        self.pause.failure.is_some_and(|failure| failure.cause == Cause::SuccessUnmet)
+    }
+
+    /// The way to the next step with this id or number. In a loop, that may be one of the next round.
+    fn until(&self, name: &str) -> Result<Running, Diagnostic> {
+        let (skill, at) = (&self.debugger.skill, self.pause.at);
+        let names_of = |step: &'_ Step| -> Vec<String> { step.id.iter().chain(&step.used_by).cloned().collect() };
+        let is_meant = |place: &usize| {
+            let step = &skill.steps[*place];
+            step.number == name || names_of(step).iter().any(|own| own == name)
         };
-        if place < self.pause.at && self.pause.round.is_none() {
+        if let Some(place) = (at..skill.steps.len()).find(is_meant) {
+            return Ok(Running::Until { place, beyond: place + 1 });
+        }
+        let group = (0..at).map(|head| skill.extent_of(head)).find(|steps| steps.contains(&at));
+        if let Some(steps) = group.filter(|_| self.pause.round.is_some())
+            && let Some(place) = (steps.start + 1..at).find(is_meant)
+        {
+            return Ok(Running::Until { place, beyond: steps.end });
+        }
+        if (0..at).any(|place| is_meant(&place)) {
             return Err(Diagnostic::new(format!("step {name} has run already")));
         }
-        Ok(place)
+        let known: Vec<String> = skill.steps.iter().flat_map(names_of).unique().collect();
+        Err(Diagnostic::new(format!("the skill has no step `{name}`")).suggest(name, known.iter().map(String::as_str)))
     }
 
     fn print(&mut self, text: &str) {
-        let masked = self.debugger.secrets.redact(&self.around.secrets.redact(text));
-        self.debugger.prompt.print(&masked);
+        self.debugger.prompt.print(&self.around.secrets.redact(text));
     }
 
     fn print_steps_that_ran(&mut self) {
@@ -156,12 +187,11 @@ impl Stopped<'_, '_, '_, '_> {
     }
 
     fn tell_where(&mut self) -> Result<(), Problem> {
-        let has_reloaded = std::mem::take(&mut self.debugger.has_reloaded);
         match self.pause.failure {
-            Some(_) if has_reloaded && self.next_step().is_some() => self.tell_next_step(),
+            Some(_) if self.debugger.has_reloaded && !self.is_at_success() => self.tell_next_step(),
             Some(failure) => {
                 self.print_failure(failure, self.pause.records);
-                let again = if self.next_step().is_some() { "does the step again" } else { "looks again" };
+                let again = if self.is_at_success() { "looks again" } else { "does the step again" };
                 self.print(&format!("stopped at the failure: an empty line {again}; `help` lists the commands\n"));
                 Ok(())
             }
@@ -189,7 +219,11 @@ impl Stopped<'_, '_, '_, '_> {
     }
 
     fn print_failure(&mut self, failure: &Failure, steps: &[StepRecord]) {
-        let said = if self.uses_page() { said_at(failure, self.pause.computer.page.as_mut()) } else { Vec::new() };
+        let said = if self.uses_page() {
+            said_at(failure, &self.debugger.skill, self.pause.computer.page.as_mut())
+        } else {
+            Vec::new()
+        };
         let result = CaseResult {
             id: self.debugger.case.id.clone(),
             verdict: Verdict::Failed,
@@ -226,8 +260,12 @@ impl Stopped<'_, '_, '_, '_> {
                 Typed::Line(line) => return Ok(Some(line)),
                 Typed::End => return Ok(None),
                 Typed::NothingYet if self.uses_page() => match self.offer_picker() {
-                    // The page may be between two documents.
-                    Ok(()) | Err(Trouble::Failed(_)) => {}
+                    Ok(()) => self.debugger.page_trouble = None,
+                    Err(Trouble::Failed(why)) => {
+                        if self.debugger.page_trouble.replace(why.clone()).is_none() {
+                            self.print(&format!("{why}\n"));
+                        }
+                    }
                     Err(trouble) => return Err(trouble),
                 },
                 Typed::NothingYet => {}
@@ -319,7 +357,7 @@ impl Stopped<'_, '_, '_, '_> {
     }
 
     fn learn_secrets(&mut self, secrets: Vec<String>) {
-        self.debugger.secrets = Secrets::new(secrets).and(&self.debugger.secrets);
+        *self.around.secrets = Secrets::new(secrets).and(self.around.secrets);
     }
 
     /// The replay keeps what this gives for as long as it runs, and a person asks for few.
@@ -332,7 +370,10 @@ impl Stopped<'_, '_, '_, '_> {
         else {
             return Err(Diagnostic::new(format!("the suite no longer has the case {}", old.id)).into());
         };
-        let skill = reload::spliced(&self.debugger.skill, self.pause.at, case.spec.replayed())?;
+        let running = &self.debugger.skill;
+        let has_run = self.is_at_success() && self.next_step().is_some();
+        let next = if has_run { running.extent_of(self.pause.at).end } else { self.pause.at };
+        let skill = reload::spliced(running, next, &self.debugger.skill_in_file, case.spec.replayed())?;
         if skill.uses_page() && !self.uses_page() {
             return Err(Diagnostic::new("the case began with no page").help("quit, and begin again").into());
         }
@@ -342,10 +383,10 @@ impl Stopped<'_, '_, '_, '_> {
         for (name, value) in values {
             self.pause.values.entry(name).or_insert(value);
         }
-        self.debugger.skill = Arc::new(skill.clone());
-        self.debugger.has_reloaded = true;
+        self.debugger.skill = skill.clone();
+        self.debugger.skill_in_file = case.spec.replayed().clone();
         self.debugger.was_helped = true;
-        self.print("the skill was read again\n");
+        self.print("the skill was read again; the case keeps its values and its checks\n");
         Ok(Box::leak(Box::new(skill)))
     }
 }

@@ -31,6 +31,7 @@ pub(crate) struct Config {
     pub folder: PathBuf,
     pub out: PathBuf,
     pub settings: Settings,
+    pub profile: Option<String>,
     pub suite: Option<PathBuf>,
     pub watch: Vec<String>,
     pub allow_shell: bool,

@@ -97,7 +97,11 @@ fn suite_path(call: &Call, name: &str) -> Result<PathBuf, String> {
 }
 
 fn overrides(call: &Call) -> Overrides {
-    Overrides { env: locked(&call.state.secrets).clone(), ..Overrides::default() }
+    Overrides {
+        env: locked(&call.state.secrets).clone(),
+        profile: call.state.config.profile.clone(),
+        ..Overrides::default()
+    }
 }
 
 fn settings(call: &Call) -> Settings {

@@ -158,6 +158,7 @@ pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
     let mut assignment = Assignment::new(&id, &url, &config.folder);
     assignment.settings = Settings { headed: config.attended, cancel: computer.clone(), ..config.settings.clone() };
     assignment.suite = config.suite.clone();
+    assignment.profile = config.profile.clone();
     assignment.watch = config.watch.clone();
     let mut teaching = cancellable(call, &computer, || assignment.begin()).map_err(|reason| reason.to_string())?;
     let elements = page(call, &mut teaching);

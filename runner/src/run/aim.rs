@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use teachreplay_engine::secrets::MASK;
 use teachreplay_engine::source::JsonFile;
 use teachreplay_engine::{Diagnostic, Values};
+use teachreplay_reports::Report;
 
 use crate::output;
 
@@ -25,6 +27,17 @@ pub(crate) struct Aim {
 }
 
 impl Aim {
+    /// A value may turn out to be a secret only as it is typed. So one is kept only if the report shows it too.
+    pub(super) fn masked_like(mut self, report: &Report) -> Self {
+        for (name, value) in &mut self.set {
+            let shown: Vec<&String> = report.cases.iter().filter_map(|case| case.inputs.get(name)).collect();
+            if !shown.contains(&&*value) || shown.iter().any(|text| text.contains(MASK)) {
+                *value = MASK.into();
+            }
+        }
+        self
+    }
+
     /// That of the last run that is kept in `out`.
     pub fn of_last_run(out: &Path) -> Result<Self, Diagnostic> {
         let path = output::latest_run(out).join(FILE);

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use teachreplay_engine::computer::{self, Element, Handle, Said};
+use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Cause, Failure, OUTLINE_LIMIT, outline};
 use teachreplay_engine::secrets::{MASK, Secrets, mask_credentials};
 use teachreplay_engine::source::{io_reason, write_whole};
@@ -41,9 +42,17 @@ pub(super) fn mask_secrets(result: &mut CaseResult, case: &Case, secrets: &Secre
     result.expected = expected;
 }
 
+/// Whether a step from position `at` on reads a secret off the page, where it may be showing already.
+pub(super) fn will_read_a_secret(skill: &Skill, at: usize) -> bool {
+    skill.steps[at..].iter().any(|step| step.action.stores_a_secret() && step.action.target().is_some())
+}
+
 /// What the page says that bears on a failure. Any new text does where something was expected of the page, and
 /// otherwise only a complaint.
-pub(crate) fn said_at(failure: &Failure, page: &mut dyn Page) -> Vec<(Said, Option<Handle>)> {
+pub(crate) fn said_at(failure: &Failure, skill: &Skill, page: &mut dyn Page) -> Vec<(Said, Option<Handle>)> {
+    if skill.position_of_failure(failure).is_some_and(|at| will_read_a_secret(skill, at)) {
+        return Vec::new();
+    }
     let was_expecting = matches!(failure.cause, Cause::NoEffect | Cause::SuccessUnmet);
     let mut all = page.inspecting().said().unwrap_or_default();
     all.retain(|(said, _)| failure.cause != Cause::CommandFailed && (was_expecting || said.is_a_complaint()));
@@ -74,7 +83,8 @@ impl LastPage {
             return Self::default();
         }
         let outline = outline(computer.page.as_mut(), OUTLINE_TIMEOUT).unwrap_or_default();
-        let said = failure.map(|failure| said_at(failure, computer.page.as_mut())).unwrap_or_default();
+        let said =
+            failure.map(|failure| said_at(failure, &case.spec.skill, computer.page.as_mut())).unwrap_or_default();
         let (said, shown_by): (Vec<Said>, Vec<Option<Handle>>) = said.into_iter().unzip();
         let marked: Vec<Handle> = near_misses.iter().copied().chain(shown_by.into_iter().flatten()).collect();
         let mut page = computer.page.tracing().and_then(|it| it.evidence(&marked, secrets).ok()).unwrap_or_default();

@@ -175,7 +175,7 @@ impl Run {
     pub(crate) fn keep(&self, report: &Report) -> std::io::Result<()> {
         let Some(folder) = &self.context.folder else { return Ok(()) };
         write_whole(&folder.path()?.join(REPORT), |out| report.write_json(out))?;
-        let aim = self.context.settings.aim();
+        let aim = self.context.settings.aim().masked_like(report);
         write_whole(&folder.path()?.join(aim::FILE), |out| Ok(serde_json::to_writer_pretty(out, &aim)?))?;
         folder.conclude()
     }

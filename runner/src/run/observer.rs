@@ -13,6 +13,7 @@ use teachreplay_engine::{Page, Values};
 use teachreplay_ground_truth::Before;
 use teachreplay_reports::explain;
 
+use super::evidence::will_read_a_secret;
 use super::witness::{AtPause, Witness};
 use super::{Context, ReadyApp};
 use crate::Case;
@@ -49,10 +50,7 @@ impl Observer<'_, '_> {
     /// Saves a screenshot of the step with this number, and gives its path.
     fn trace(&self, number: usize, page: &mut dyn Page) -> Option<String> {
         // What a step has yet to read cannot be blanked, and may be on the page already.
-        if self.skill.steps[number - 1..]
-            .iter()
-            .any(|step| step.action.stores_a_secret() && step.action.target().is_some())
-        {
+        if will_read_a_secret(self.skill, number - 1) {
             return None;
         }
         let picture = page.tracing()?.evidence(&[], &self.secrets).ok()?.screenshot?;
@@ -65,7 +63,7 @@ impl Observer<'_, '_> {
 impl ReplayHooks for Observer<'_, '_> {
     fn pause(&mut self, mut pause: Pause<'_>) -> Option<Resume<&'static Skill>> {
         self.note_values(pause.values);
-        let mut around = AtPause { app: self.app, truth: self.truth, secrets: &self.secrets };
+        let mut around = AtPause { app: self.app, truth: self.truth, secrets: &mut self.secrets };
         let resume = self.witnesses.iter_mut().find_map(|witness| witness.at_pause(&mut pause, &mut around))?;
         if let Resume::With(skill) = resume {
             self.skill = skill;

@@ -53,7 +53,7 @@ pub(crate) struct AtPause<'a, 't> {
     pub app: &'a ReadyApp,
     /// The case's checks, with what they found before the replay.
     pub truth: &'a mut Before<'t>,
-    pub secrets: &'a Secrets,
+    pub secrets: &'a mut Secrets,
 }
 
 /// An attempt that has its verdict.

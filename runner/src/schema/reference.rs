@@ -1,4 +1,4 @@
-//! Makes `docs/keys.md` from the keys that the readers declare, and holds the committed page to that.
+//! Makes `docs/reference/keys.md` from the keys that the readers declare, and holds the committed page to that.
 
 use std::collections::BTreeSet;
 
@@ -10,12 +10,12 @@ use crate::Suite;
 use crate::computers::ComputerKeys;
 use crate::suite::Project;
 
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/keys.md");
+const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reference/keys.md");
 const REGENERATE: &str = "TEACHREPLAY_UPDATE_DOCS=1 cargo test -p teachreplay --lib reference";
 
 const INTRODUCTION: &str = "\
 Every key of every TOML file. An unknown key is an error. For an editor, `teachreplay schema suite` prints
-the same as a JSON Schema, as do `schema skill` and `schema mock`.
+the same as a JSON Schema, as do `schema skill`, `schema project` and `schema mock`.
 
 A **value** is a string, or a number, boolean or date that is taken as it is written. A time is a string with its unit, such
 as \"5s\" or \"300ms\". A path on the computer, in a step or a check, starts in the work folder; any other is relative to the
@@ -50,7 +50,10 @@ impl Page {
                     return;
                 }
                 self.text.push_str(&format!("\n### {name}\n"));
-                if *name == "Step" {
+                if *name == "Profile" {
+                    self.text
+                        .push_str("\nIt has the keys of a [project](#project), but for `version` and `profile`.\n");
+                } else if *name == "Step" {
                     self.steps();
                 } else {
                     self.table(&keys());
@@ -117,22 +120,22 @@ fn inner_type_of(shape: &Shape) -> String {
 fn page() -> String {
     let text = format!("# Keys\n\n<!-- Generated from the readers: {REGENERATE} -->\n\n{INTRODUCTION}");
     let mut page = Page { text, ..Page::default() };
-    page.file("`*.skill.toml`", "[Skills](skills.md) explains these.", &Skill::shape());
+    page.file("`*.skill.toml`", "[Steps](steps.md) and [targets](targets.md) explain these.", &Skill::shape());
     page.file(
         "`*.suite.toml`",
-        "[Suites](suites.md), [ground truth](ground-truth.md) and [drift](drift.md) explain these. A check has exactly one\n\
+        "[Cases](../guides/cases.md), [checks](checks.md) and [drift](../guides/drift.md) explain these. A check has exactly one\n\
          source, and a drift exactly one kind, which names a step or a target.",
         &Suite::shape(),
     );
     page.file("`teachreplay.toml`", "[Projects](../guides/projects.md) explains these.", &Project::shape());
     page.file(
         "`*.mock.toml`",
-        "[The mock computer](mock.md) explains these. An effect has exactly one kind.",
+        "[The mock computer](../guides/mock.md) explains these. An effect has exactly one kind.",
         &Mock::shape(),
     );
     page.file(
         "`computers.toml`",
-        "Each table of the file names a [computer](computers.md), and has either `ssh` or `cdp`.",
+        "Each table of the file names a [computer](../guides/computers.md), and has either `ssh` or `cdp`.",
         &Shape::Table { name: "Computer", keys: ComputerKeys::keys },
     );
     page.text
@@ -143,5 +146,8 @@ fn the_page_of_keys_is_up_to_date() {
     if std::env::var_os("TEACHREPLAY_UPDATE_DOCS").is_some() {
         std::fs::write(PAGE, page()).unwrap();
     }
-    assert!(std::fs::read_to_string(PAGE).unwrap() == page(), "docs/keys.md is out of date; run: {REGENERATE}");
+    assert!(
+        std::fs::read_to_string(PAGE).unwrap() == page(),
+        "docs/reference/keys.md is out of date; run: {REGENERATE}"
+    );
 }

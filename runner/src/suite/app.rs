@@ -11,7 +11,7 @@ use teachreplay_engine::source::{
 };
 use teachreplay_engine::{Diagnostic, Template, Values};
 
-use super::loader::SkillOrPath;
+use super::login::{LoginSkill, is_turned_off};
 use super::setting::require_only_vars;
 use super::{Loader, Login, credentials};
 
@@ -23,7 +23,7 @@ const UNKNOWN_URL: &str = "http://unknown.invalid/";
 #[derive(Debug, Default)]
 pub(crate) struct App {
     pub url: Option<String>,
-    /// Whether `--url` or a profile has taken the place of its `start`.
+    /// Whether `--url` or another file's `url` has taken the place of its `start`.
     pub is_elsewhere: bool,
     /// Whether its `url` is that of `--url`, and stands in no file.
     pub is_url_given: bool,
@@ -62,8 +62,8 @@ declare! {
         /// A command that runs after each case.
         after_each: Option<Hook>,
         /// A skill that runs once per worker, and again when its login has ended. Each case that names no `session`
-        /// starts with its cookies and storage.
-        login: Option<Unread<SkillOrPath>>,
+        /// starts with its cookies and storage. `false` turns the project's off.
+        login: Option<Unread<LoginSkill>>,
     }
 }
 
@@ -177,7 +177,7 @@ impl Loader<'_> {
             secrets.extend(credentials::in_variable(&variable.key, &value));
             env.push((variable.key.value, value));
         }
-        let login = keys.login.map(|node| self.login(&node, vars)).transpose()?;
+        let login = keys.login.filter(|node| !is_turned_off(node)).map(|node| self.login(&node, vars)).transpose()?;
         secrets.extend(login.iter().flat_map(Login::secrets));
         for hook in keys.start.iter().chain(&keys.before_all) {
             let found = found_in_command(&hook.template.render(vars));

@@ -11,7 +11,7 @@ use teachreplay_engine::replay::resolve_url;
 use teachreplay_engine::source::{Node, Source};
 
 use super::merge::Merged;
-use super::{Loader, Overrides, Shared, Suite};
+use super::{Loader, Overrides, Project, Shared, Suite};
 
 impl Suite {
     /// A suite of one case, which replays the skill at `path` with no ground truth.
@@ -53,6 +53,16 @@ impl Suite {
         Self::app_in(&Source::new(folder.join("a new suite"), ""), overrides)
     }
 
+    /// Reads a `teachreplay.toml` with no suite: by itself, and with each of its profiles.
+    pub(crate) fn check_project(file: &Path, overrides: &Overrides) -> Result<(), Diagnostic> {
+        let profiles = Project::load(file, &overrides.drafts)?.profile_names();
+        for profile in [overrides.profile.clone()].into_iter().chain(profiles.into_iter().map(Some)) {
+            let overrides = Overrides { profile, ..overrides.clone() };
+            Loader::new(&overrides).settings_alone(&Source::new(file.with_file_name("a new suite"), ""))?;
+        }
+        Ok(())
+    }
+
     /// What a person works on who begins at `address`: the app of `suite`, or else that of the project at `folder`. With
     /// no suite, a whole address that is not the project's own takes the place of its app.
     pub(crate) fn app_at(
@@ -71,8 +81,29 @@ impl Suite {
             Err(_) if has_app => Ok(shared),
             Err(why) => Err(Diagnostic::new(why)),
             Ok(_) if shared.project.is_none() || origin_of(address) == own => Ok(shared),
+            Ok(_) if own.is_some() && shared.has_credentials() => {
+                let error =
+                    Diagnostic::new("that is not the project's app, and the project's login or headers would go to it");
+                Err(error.help("give a path of that app, or make this address the `url` of a profile"))
+            }
             Ok(_) => Self::app_of_project(folder, &Overrides { url: origin_of(address), ..overrides.clone() }),
         }
+    }
+
+    /// The same for a look at one page. Nothing of the project applies to an address that is not its own.
+    pub(crate) fn app_to_look_at(
+        address: &str,
+        suite: Option<&Path>,
+        overrides: &Overrides,
+    ) -> Result<Arc<Shared>, Diagnostic> {
+        let here = Path::new(".");
+        if suite.is_none() && resolve_url(None, address).is_ok() {
+            let project = Self::app_of_project(here, &Overrides { without_env: true, ..overrides.clone() })?;
+            if origin_of(address).is_none() || origin_of(address) != project.app.url.as_deref().and_then(origin_of) {
+                return Self::no_app();
+            }
+        }
+        Self::app_at(address, suite, here, overrides)
     }
 
     fn app_in(source: &Arc<Source>, overrides: &Overrides) -> Result<Arc<Shared>, Diagnostic> {
@@ -85,6 +116,12 @@ impl Suite {
     pub(crate) fn no_app() -> Result<Arc<Shared>, Diagnostic> {
         let empty = Merged { file: Node::parse(&Source::new(".", ""))?, is_start_replaced: false };
         Loader::new(&Overrides::default()).shared_of(&empty, None, Path::new("."))
+    }
+}
+
+impl Shared {
+    fn has_credentials(&self) -> bool {
+        self.app.login.is_some() || self.browser.basic_auth.is_some() || !self.browser.headers.is_empty()
     }
 }
 

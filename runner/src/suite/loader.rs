@@ -217,6 +217,13 @@ impl<'a> Loader<'a> {
         Ok((self.projects[&path].around(&file, profile)?, Some(path)))
     }
 
+    /// Reads all keys of a suite that has no cases.
+    pub fn settings_alone(&mut self, source: &Arc<Source>) -> Result<(), Diagnostic> {
+        let (merged, project) = self.in_project(source)?;
+        self.shared_of(&merged, project, source.path())?;
+        CasesKeys::from_table(merged.file.table("a suite", &KEYS)?).map(drop)
+    }
+
     /// All of a suite but its cases.
     pub fn shared_of(
         &mut self,

@@ -1,24 +1,37 @@
 //! `[app] login` and `[session.NAME]`, and the values with which they log in.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use teachreplay_engine::model::Skill;
-use teachreplay_engine::source::{Entries, Entry, Node, TemplateOrEnv, Unread};
+use teachreplay_engine::source::{Described, Entries, Entry, Node, Shape, TemplateOrEnv, Unread, Value};
 use teachreplay_engine::template::is_name;
 use teachreplay_engine::{Diagnostic, Values, declare};
 
-use super::loader::SkillOrPath;
 use super::{Loader, Shared, UNIQUE, credentials};
 
 declare! {
     #[table(name = "Session", what = "a session")]
     pub(super) struct SessionKeys {
-        /// The skill that logs it in: once per worker, and again when that login has ended. Without one, it is a visitor.
-        login: Option<Unread<SkillOrPath>>,
+        /// The skill that logs it in: once per worker, and again when that login has ended. Without one, or with `false`, it is a visitor.
+        login: Option<Unread<LoginSkill>>,
         /// Values for the inputs of that skill.
         with: Entries<TemplateOrEnv>,
     }
+}
+
+/// The skill of a login, or `false` to do without the one that the project has.
+pub(super) enum LoginSkill {}
+
+impl Described for LoginSkill {
+    fn written_shape() -> Shape {
+        Shape::Either(vec![PathBuf::shape(), Skill::shape(), Shape::Boolean])
+    }
+}
+
+pub(super) fn is_turned_off(login: &Node) -> bool {
+    login.boolean() == Ok(false)
 }
 
 #[derive(Debug)]
@@ -100,6 +113,9 @@ impl Loader<'_> {
                 .error("this session has no login to give this to")
                 .help("add login = \"….skill.toml\""));
         };
+        if is_turned_off(node) {
+            return Ok(None);
+        }
         let skill = self.skill(node)?;
         skill.check_names(&vars.keys().map(String::as_str).chain([UNIQUE]).collect::<Vec<_>>())?;
         let mut values = vars.clone();

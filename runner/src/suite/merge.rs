@@ -13,7 +13,7 @@ const OF_START: [&str; 3] = ["start", "ready", "start_timeout"];
 /// The top level of a suite, with what its project and its profile add.
 pub(super) struct Merged {
     pub file: Node,
-    /// Whether the profile's `url` has taken the place of a `start`.
+    /// Whether a later `url` has taken the place of a `start`.
     pub is_start_replaced: bool,
 }
 
@@ -24,13 +24,13 @@ pub(super) fn layers(
     profile: Option<&Node>,
     shape: &Shape,
 ) -> Result<Merged, Diagnostic> {
-    let file = suite.with_entries(entries(project, suite, shape)?);
-    let Some(profile) = profile else { return Ok(Merged { file, is_start_replaced: false }) };
     let app_has = |layer: &Node, key: &str| layer.get("app").is_some_and(|app| app.get(key).is_some());
-    Ok(Merged {
-        is_start_replaced: app_has(&file, "start") && app_has(profile, "url"),
-        file: suite.with_entries(entries(&file, profile, shape)?),
-    })
+    let mut file = suite.with_entries(entries(project, suite, shape)?);
+    if let Some(profile) = profile {
+        file = suite.with_entries(entries(&file, profile, shape)?);
+    }
+    let had_start = app_has(project, "start") || app_has(suite, "start");
+    Ok(Merged { is_start_replaced: had_start && app_has(&file, "url"), file })
 }
 
 /// The entries of two tables together.

@@ -100,6 +100,11 @@ impl Project {
         merge::layers(&self.file.without(&["version", "profile"]), suite, profile, &Shape::table::<Settings>())
     }
 
+    pub fn profile_names(&self) -> Vec<String> {
+        let profiles = self.file.get("profile").and_then(|profiles| profiles.entries().ok());
+        profiles.unwrap_or_default().iter().map(|profile| profile.key().into()).collect()
+    }
+
     fn profile(&self, name: &str) -> Result<&Node, Diagnostic> {
         let profiles = self.file.get("profile").map(Node::entries).transpose()?.unwrap_or_default();
         profiles.iter().find(|profile| profile.key() == name).ok_or_else(|| {

@@ -120,6 +120,11 @@ pub(crate) fn write_files(path: &Path, out: &Path) -> Result<Written, Diagnostic
         warnings: compiled.warnings(&trajectory),
         backups: Vec::new(),
     };
+    let is_of_a_project =
+        trajectory.url.is_none() && trajectory.suite.is_none() && Project::file_for(&beside(path, ".")).is_some();
+    if is_of_a_project && project.is_none() {
+        taught.warnings.push(format!("the suite has no app, since {} is outside the project", out.display()));
+    }
     check_replaceable(&taught.skill, &inputs)?;
     check_replaceable(&taught.suite, &inputs)?;
     let skill = tied(&taught.skill, &compiled.skill.document().to_string());

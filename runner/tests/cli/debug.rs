@@ -132,3 +132,13 @@ fn it_opens_one_case() {
     project.run(&["debug", "a.suite.toml", "--headless"]).exits(2).stderr_is_pinned();
     project.run(&["debug", "a.suite.toml", "one", "--headless"]).exits(0).warns("debugging a::one:");
 }
+
+#[test]
+fn nothing_is_done_unasked() {
+    let branch = format!("{{ when.text = 'Never', step = [{}] }}", click("B"));
+    let unmet = "{ click = { name = 'A' }, then.text = 'Never' }";
+    let (project, _app) = clicking(&format!("{branch}, {unmet}, {}", click("C")));
+    debugged(&project, "until 2.1\n").exits(0).prints("next: step 3");
+    debugged(&project, "continue\ncontinue\n").exits(1).prints("may have reached the app");
+    assert_eq!(project.read("log.txt"), "teardown\nA\nteardown\n");
+}

@@ -1,8 +1,14 @@
 //! The manual holds against the binary: its examples load and run, its commands parse, and its links lead somewhere.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
+use crate::support::browser::RunningBrowser;
 use crate::support::{Project, repository};
+
+/// Begins the comment of a block that goes at the end of its file.
+const ADD_TO: &str = "add to ";
 
 struct Page {
     path: PathBuf,
@@ -22,8 +28,14 @@ impl Block<'_> {
         if self.info != "toml" {
             return self.info.strip_prefix("csv ");
         }
-        let comment = self.body.lines().next()?.strip_prefix("# ")?;
+        let comment = self.body.lines().next()?.strip_prefix("# ")?.trim_start_matches(ADD_TO);
         (comment.ends_with(".toml") && !comment.contains(' ')).then_some(comment)
+    }
+
+    fn write_to(&self, project: &Project) {
+        let Some(name) = self.file_name() else { return };
+        let earlier = if self.body.starts_with(&format!("# {ADD_TO}")) { project.read(name) } else { String::new() };
+        project.write(name, format!("{earlier}\n{}", self.body).trim_start());
     }
 }
 
@@ -34,13 +46,15 @@ impl Page {
     }
 
     fn all() -> Vec<Self> {
-        let mut paths: Vec<PathBuf> =
-            std::fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path()).collect();
-        paths.retain(|path| path.is_file());
-        paths.extend(
-            ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "examples/README.md"].map(|path| repository(path).into()),
-        );
-        paths.into_iter().map(Self::read).collect()
+        let is_searched = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
+        };
+        let files = walkdir::WalkDir::new(repository("")).into_iter().filter_entry(is_searched).map(Result::unwrap);
+        files
+            .filter(|file| file.path().extension().is_some_and(|it| it == "md"))
+            .map(|it| Self::read(it.path()))
+            .collect()
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
@@ -57,9 +71,7 @@ impl Page {
     fn project(&self) -> Project {
         let project = Project::new();
         for block in self.blocks() {
-            if let Some(name) = block.file_name() {
-                project.write(name, block.body);
-            }
+            block.write_to(&project);
         }
         project
     }
@@ -94,7 +106,8 @@ impl Page {
 fn every_file_that_a_page_shows_passes_check() {
     const NOT_OURS_TO_CHECK: [&str; 2] = ["Cargo.toml", "evolve.toml"];
     let mut checked = 0;
-    for page in Page::all() {
+    // The tutorial's files are run.
+    for page in Page::all().into_iter().filter(|page| !page.path.ends_with("tutorial.md")) {
         let project = page.project();
         for block in page.blocks().filter(|block| block.info == "toml") {
             block.body.parse::<toml_edit::DocumentMut>().unwrap();
@@ -109,7 +122,7 @@ fn every_file_that_a_page_shows_passes_check() {
 
 #[test]
 fn every_recipe_is_steps_that_load() {
-    let recipes = Page::read(repository("docs/recipes.md"));
+    let recipes = Page::read(repository("docs/guides/recipes.md"));
     let project = Project::new();
     for block in recipes.blocks() {
         project.write("a.skill.toml", format!("id = 'a'\nsuccess.text = 'Done'\n{}", block.body));
@@ -159,7 +172,10 @@ fn has_heading(path: &Path, anchor: &str) -> bool {
 
 #[test]
 fn the_suite_on_the_page_of_the_mock_passes() {
-    Page::read(repository("docs/mock.md")).project().run(&["run", "signup.suite.toml", "--require-truth"]).exits(0);
+    Page::read(repository("docs/guides/mock.md"))
+        .project()
+        .run(&["run", "signup.suite.toml", "--require-truth"])
+        .exits(0);
 }
 
 #[test]
@@ -177,4 +193,50 @@ fn the_suite_in_the_readme_passes_and_fails_as_shown() {
     for line in shown.body.lines().filter(|line| !line.contains("evidence:")) {
         assert!(red.stdout.contains(line), "no {line:?} in:\n{}", red.stdout);
     }
+}
+
+#[test]
+fn every_example_loads() {
+    Project::new().run(&["check", &repository("examples")]).exits(0);
+    Project::new().run(&["check", &repository("examples/gitea"), "--profile", "second"]).exits(0);
+}
+
+/// Each line of a shell block is run, and each text block must be in what the last one has printed.
+#[test]
+fn the_tutorial_works_as_written() {
+    let project = Project::new();
+    let mut printed = String::new();
+    for block in Page::read(repository("docs/start/tutorial.md")).blocks() {
+        match block.info {
+            "sh" => block.body.lines().for_each(|line| printed += &follow(line, &project)),
+            "text" => assert!(std::mem::take(&mut printed).contains(block.body), "{}", block.body),
+            _ if block.file_name().is_some() => block.write_to(&project),
+            _ => assert!(project.read("suites/join.skill.toml").contains(block.body), "{}", block.body),
+        }
+    }
+    assert!(project.read("junit.xml").contains("<testsuite "));
+}
+
+/// Does a line of the tutorial as its reader would, and gives what that prints.
+fn follow(line: &str, project: &Project) -> String {
+    let (line, status) = line.strip_suffix("   # red").map_or((line, 0), |line| (line, 1));
+    let Some(words) = line.strip_prefix("teachreplay ") else {
+        assert!(Command::new("sh").args(["-c", line]).current_dir(project.path("")).status().unwrap().success());
+        return String::new();
+    };
+    let mut command = project.command(&words.split(' ').collect::<Vec<_>>());
+    command.stdin(Stdio::piped());
+    if words.starts_with("teach ") {
+        let browser = RunningBrowser::start();
+        let mut child = command.args(["--computer", &browser.computer()]).spawn().unwrap();
+        crate::teach::await_recording(&mut child);
+        browser.driver("/signup").click("input").types("Sam").click("button").sees("Welcome");
+        return project.finish(child).exits(status).stdout;
+    }
+    let is_debugging = words.starts_with("debug ");
+    let mut child = command.args(is_debugging.then_some("--headless")).spawn().unwrap();
+    if is_debugging {
+        child.stdin.as_mut().unwrap().write_all(b"continue\ninspect\nquit\n").unwrap();
+    }
+    project.finish(child).exits(status).stdout
 }

@@ -74,7 +74,10 @@ fn the_work_folder_says_nothing_of_an_app_that_url_names() {
     let project = Project::on_page("", &click("Send"), &keys);
     project.write("site/p.html", page("<button onclick='save(1)'>Send</button>"));
     let (_app, url) = live_site(&project);
-    project.run(&["run", "--url", &url]).exits(3).mentions("/message", "where the app at --url writes nothing");
+    project
+        .run(&["run", "--url", &url])
+        .exits(3)
+        .mentions("/message", "where an app that runs elsewhere writes nothing");
 }
 
 #[test]

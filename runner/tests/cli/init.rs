@@ -11,7 +11,7 @@ fn the_sample_runs_in_a_browser_with_python_or_with_node() {
         let project = Project::new();
         let path = project.bare_path(&[language, "chromium-headless-shell"]);
         project.run_with(&[("PATH", &path)], &["init"]).exits(0);
-        assert!(project.read("suites/signup.suite.toml").contains(&format!("start = \"{language} ")));
+        assert!(project.read("teachreplay.toml").contains(&format!("start = \"{language} ")));
         let ran = project.run_with(&[("PATH", &path)], &["run", "--require-truth"]).exits(0);
         assert_eq!((ran.column("computer"), ran.column("truth")), (vec!["local"; 6], vec!["held"; 6]));
         project.run(&["run", "--computer", "mock"]).exits(0).passes(6);

@@ -79,8 +79,10 @@ fn an_env_file_is_read_as_people_save_it_and_the_environment_beats_it() {
     );
     project.run_with(&[("D", "own")], &["run", "--env-file", "qa.env"]).exits(0);
     assert_eq!(project.read("said"), "pa$$w$rd x $y own$1 own $e\n");
-    project.write("qa.env", "A=1\nB=open sesame\n");
-    project.run(&["run", "--env-file", "qa.env"]).exits(2).stderr_is_pinned();
+    for unclear in ["A=1\nB=open sesame\n", "A=1\nA=2", "A=1\nB=${NOT_SET}"] {
+        project.write("qa.env", unclear);
+        project.run(&["run", "--env-file", "qa.env"]).exits(2).stderr_is_pinned();
+    }
 }
 
 #[test]
@@ -160,4 +162,51 @@ fn taplo_checks_each_generated_file_by_its_schema() {
         project.write(file, project.read(file).replacen('\n', "\nversoin = 1\n", 1));
         assert!(!is_valid(file), "{file}");
     }
+}
+
+#[test]
+fn failed_refuses_an_app_that_the_environment_has_changed() {
+    let project = Project::with("case = [{ name = 'n', skill.step = [{ run = 'false' }] }]");
+    let (_staging, url) = live_site(&project);
+    project.write("teachreplay.toml", format!("app.url = {{ env = 'APP', default = '{url}/local', secret = false }}"));
+    project.run_with(&[("APP", &url)], &["run"]).exits(1);
+    project.run(&["run", "--failed"]).exits(2).stderr_is_pinned();
+    project.run_with(&[("APP", &url)], &["run", "--failed"]).exits(1);
+}
+
+#[test]
+fn a_value_that_turns_out_to_be_a_password_is_not_kept_for_failed() {
+    let step = "{ fill = { name = 'Word' }, value = '{{word}}' }";
+    let project =
+        Project::on_page("<label>Word <input type=password>", step, "skill.inputs.word = {}\nskill.success.text = 'a'");
+    project.run(&["run", "--set", "word=opensesame"]).exits(1);
+    assert!(!project.contents(".teachreplay").contains("opensesame"));
+}
+
+#[test]
+fn the_projects_login_goes_to_no_other_address_and_may_be_turned_off() {
+    let project = Project::with(&format!("app.login = false\n{}", saying("case")));
+    let (_site, url) = live_site(&project);
+    let own = url.replace("127.0.0.1", "localhost");
+    project.write("teachreplay.toml", format!("[app]\nurl = '{own}'\nlogin.step = [{}]", says("login")));
+    project.run(&["inspect", &format!("{url}/p.html")]).exits(0);
+    project.run(&["teach", "t", "--headless", "--url", &url]).exits(2).stderr_is_pinned();
+    project.run(&["run"]).exits(0);
+    assert_eq!(project.read("said"), "case\n");
+}
+
+#[test]
+fn init_gives_its_app_to_no_suite_that_is_there() {
+    let project = Project::with(&saying("x"));
+    project.run(&["init"]).exits(0);
+    assert!(!project.path("teachreplay.toml").exists());
+    project.run(&["run", "signup::defaults", "--require-truth"]).exits(0);
+}
+
+#[test]
+fn checking_the_project_reads_each_profile() {
+    with_settings("profile.p.timeout = 5", &saying("x"))
+        .run(&["check", "teachreplay.toml"])
+        .exits(2)
+        .warns("teachreplay.toml:1:21");
 }

@@ -48,7 +48,7 @@ fn hostile_text_stays_text_in_every_report() {
             .unwrap()
             .descendants()
             .filter_map(|node| node.text())
-            .any(|text| text.contains("]]>\\u{0}"))
+            .any(|text| text.contains("]]>\\u0000"))
     );
     assert!(
         junit.descendants().filter_map(|node| node.attribute("time")).all(|time| time

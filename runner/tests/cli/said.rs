@@ -77,3 +77,10 @@ fn the_trace_of_a_skill_on_one_line_grows_in_step_with_it() {
     let [small, middle, large] = [50, 100, 150].map(size_with);
     assert!((large - middle) * 10 < (middle - small) * 11, "{small} {middle} {large}");
 }
+
+#[test]
+fn nothing_is_told_while_a_secret_is_yet_to_be_read() {
+    let body = "<p id=key role=status></p><button onclick=\"key.append('open', 'sesame')\">Save</button>";
+    let steps = "{ click = { name = 'Save' }, then.text = 'Copied' }, { read = { role = 'status' }, into = 'api_key' }";
+    assert_eq!(said(&Project::on_page(body, steps, "skill.success.text = 'Done'")), Value::Null);
+}

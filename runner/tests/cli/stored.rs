@@ -128,7 +128,7 @@ fn trajectories_compile_to_a_suite_that_passes_or_to_the_skill_that_they_gave() 
     for id in ["desk", "tabs"] {
         project.run(&["compile", &format!("taught/{id}.trajectory.json"), "--out", "compiled"]).exits(0);
         assert_eq!(
-            project.read(&format!("compiled/{id}.skill.toml")),
+            project.read_untied(&format!("compiled/{id}.skill.toml")),
             project.read(&format!("taught/{id}.skill.toml"))
         );
     }

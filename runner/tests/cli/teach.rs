@@ -11,10 +11,14 @@ use crate::support::{Project, Ran, live_site, pages_app, repository, signal, wai
 pub fn begin(project: &Project, env: &[(&str, &str)], arguments: &[&str]) -> Child {
     let mut command = project.command(&[&["teach", "x", "--out", "taught"], arguments].concat());
     let mut child = command.envs(env.iter().copied()).stdin(Stdio::piped()).spawn().unwrap();
+    await_recording(&mut child);
+    child
+}
+
+pub fn await_recording(child: &mut Child) {
     let mut first = String::new();
     BufReader::with_capacity(1, child.stderr.as_mut().unwrap()).read_line(&mut first).unwrap();
     assert!(first.contains("Recording"), "{first}");
-    child
 }
 
 pub fn end_with(project: &Project, mut child: Child, typed: &str) -> Ran {
@@ -52,7 +56,7 @@ fn the_report_form_with_its_shell_step() {
     end(&project, child, "./process.sh 'Sales review'\n")
         .warns("3. fill textbox \"Report title\" with \"Sales review\"");
     let kept = std::fs::read_to_string(repository("suites/benchmark/report-and-process.skill.toml")).unwrap();
-    assert_eq!(project.read("taught/x.skill.toml"), kept.replace("report-and-process", "x"));
+    assert_eq!(project.read_untied("taught/x.skill.toml"), kept.replace("report-and-process", "x"));
     assert!(project.read("taught/x.suite.toml").contains(r#"\"title\":\"{{report_title}}\""#));
     project.run(&["run", "taught", "--require-truth", "--repeat", "2"]).exits(0);
     project
@@ -68,7 +72,7 @@ fn the_skills_of_the_benchmark_are_what_their_trajectories_compile_to() {
             .run(&["compile", &repository(&format!("suites/benchmark/{id}.trajectory.json")), "--out", "."])
             .exits(0);
         let kept = std::fs::read_to_string(repository(&format!("suites/benchmark/{id}.skill.toml"))).unwrap();
-        assert_eq!(project.read(&format!("{id}.skill.toml")), kept);
+        assert_eq!(project.read_untied(&format!("{id}.skill.toml")), kept);
     }
 }
 

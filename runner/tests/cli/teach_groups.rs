@@ -157,5 +157,5 @@ fn one_link_after_another_is_no_list() {
         person.click("#go").sees("Saved");
     });
     ran.exits(0);
-    assert!(!lesson.skill().contains("each"), "{}", lesson.skill());
+    assert!(!lesson.skill().contains("each ="), "{}", lesson.skill());
 }

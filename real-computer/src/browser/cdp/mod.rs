@@ -37,6 +37,8 @@ pub(super) struct Cdp {
     /// Whether the browser is somebody else's.
     attached: bool,
     is_on_mac: bool,
+    /// Whether it was started with windows.
+    has_windows: bool,
     /// As in `156`.
     major_version: String,
     setup: Setup,
@@ -102,6 +104,7 @@ impl Cdp {
             wire,
             attached: start.is_attach(),
             is_on_mac: false,
+            has_windows: launcher.options.headed && !start.is_attach(),
             major_version: String::new(),
             setup: Setup::default(),
             context: None,

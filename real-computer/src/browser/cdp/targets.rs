@@ -81,6 +81,9 @@ impl Cdp {
                 let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": mobile });
                 self.post(session, "Emulation.setDeviceMetricsOverride", metrics);
                 self.post(session, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+                if self.has_windows {
+                    self.fit_window(session, width, height);
+                }
             }
         }
         self.apply_settings(session);
@@ -94,6 +97,15 @@ impl Cdp {
             self.ask_for_frame_tree(session);
         }
         self.post(session, "Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    /// Gives the tab's window room for the whole page.
+    fn fit_window(&mut self, session: &str, width: u32, height: u32) {
+        self.send_then(session, "Browser.getWindowForTarget", json!({}), move |cdp, reply| {
+            let Ok(window) = reply else { return };
+            let size = json!({ "windowId": window["windowId"], "width": width, "height": height });
+            cdp.post(BROWSER, "Browser.setContentsSize", size);
+        });
     }
 
     fn add_scripts(&mut self, session: &str) {

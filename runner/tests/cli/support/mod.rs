@@ -220,6 +220,7 @@ impl Project {
     pub fn signup() -> Self {
         let project = Self::new();
         project.run(&["init"]).exits(0);
+        std::fs::remove_file(project.path("teachreplay.toml")).unwrap();
         project.write("suites/signup.suite.toml", include_str!("../../../../fixtures/signup/on-the-mock.toml"));
         project
     }
@@ -252,6 +253,11 @@ impl Project {
 
     pub fn read(&self, path: &str) -> String {
         std::fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    /// A file that teachreplay wrote, without the line that names its schema.
+    pub fn read_untied(&self, path: &str) -> String {
+        self.read(path).strip_prefix("#:schema ").unwrap().split_once('\n').unwrap().1.into()
     }
 
     #[track_caller]
