@@ -6,8 +6,8 @@ use std::time::Duration;
 use crate::computer::{BrowserSettings, Busy, Element};
 use crate::model::{Drift, Skill, Step, Stub, Target, Whenever, WriteFault};
 use crate::replay::{
-    AnyStep, DEFAULT_TIMEOUT, LoginSigns, NewSteps, Pause, Replay, ReplayPlan, Replayed, Resume, Sessions, StepHooks,
-    StepRecord,
+    AnyStep, DEFAULT_TIMEOUT, Guest, LoginSigns, NewSteps, Pause, Replay, ReplayPlan, Replayed, Resume, Sessions,
+    StepHooks, StepRecord, Stop, Visit,
 };
 use crate::risk::GuessLimits;
 use crate::{Computer, Page, Trouble, Values};
@@ -64,6 +64,12 @@ impl<'a> Replayer<'a> {
     pub fn replay(self, computer: &mut Computer, hooks: &mut dyn ReplayHooks) -> Replayed {
         let mut hooks = HooksOnSkill { skill: self.skill, hooks };
         self.with_plan(|plan| Replay::new(plan, self.values, computer, &mut hooks).run())
+    }
+
+    /// Replays a skill that only opens a page, in a browser that is lent, and then leaves that to `guest`.
+    pub fn hand_over(self, computer: &mut Computer, guest: &mut dyn Guest) -> Result<Visit, Stop> {
+        let mut hooks = HooksOnSkill { skill: self.skill, hooks: &mut NoHooks };
+        self.with_plan(|plan| Replay::new(plan, self.values, computer, &mut hooks).hand_over(guest))
     }
 
     /// For a skill that logs in: loads `url`, and gives what it shows of that login. No step is replayed.

@@ -2,6 +2,7 @@
 
 mod lists;
 mod load;
+mod source_checks;
 
 use std::sync::LazyLock;
 use std::time::Duration;

@@ -63,7 +63,7 @@ impl Sources {
                 continue;
             }
             let own = all().filter(|(_, other)| source_of(other, values) == source);
-            let needs: Vec<Need> = own.map(|(_, other)| Box::new(other.needs(values)) as _).collect();
+            let needs: Vec<Need> = own.map(|(_, other)| other.needs(values)).collect();
             let before = Snapshot::take(machine, &source, &|name| is_needed(&needs, name));
             let before = before.map_err(|trouble| of_check(check, trouble))?;
             sources.watched.push(Compared { source, needs, before, difference: None });

@@ -469,7 +469,7 @@ thorough: boolean,
  * It may then save itself the search, and say that it is loading.
  */
 moot_while_busy?: number | null, };
-type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { "copied_text": string } | { "on_socket": { url: string, text: string, held_back: boolean, is_routine: boolean, } } | { "routine": string } | { "stand_in": { socket: number, event: StandInEvent, } } | "decoy_touched" | { "left_text": string } | { "picked": SeenElement } | "outlives_page" | "started_worker" | { "snapshots": DocumentHistory } | { "recorded": Recorded };
+type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { "copied_text": string } | { "on_socket": { url: string, text: string, held_back: boolean, is_routine: boolean, } } | { "routine": string } | { "stand_in": { socket: number, event: StandInEvent, } } | "decoy_touched" | "guest_acted" | { "left_text": string } | { "picked": SeenElement } | "outlives_page" | "started_worker" | { "snapshots": DocumentHistory } | { "recorded": Recorded };
 type Moment = { number: number, 
 /**
  * The agent's own frame and document, which it does not know otherwise.
@@ -998,6 +998,7 @@ type Calls = {
   clearClipboard: (call: Record<symbol, never>, element?: globalThis.Element) => boolean | Promise<boolean>;
   saveStorage: (call: Record<symbol, never>, element?: globalThis.Element) => Stored | null | undefined | Promise<Stored | null | undefined>;
   restoreStorage: (call: { stored: Stored, }, element?: globalThis.Element) => boolean | Promise<boolean>;
+  followGuest: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
   startRecording: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
   flushRecording: (call: Record<symbol, never>, element?: globalThis.Element) => void | Promise<void>;
   readPage: (call: Record<symbol, never>, element?: globalThis.Element) => SeenPage | Promise<SeenPage>;

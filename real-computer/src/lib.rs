@@ -8,6 +8,7 @@ compile_error!("teachreplay's real computers need a Unix system; on Windows, bui
 mod browser;
 mod browser_name;
 mod host;
+mod program;
 mod shell;
 pub mod ssh;
 mod tunnel;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use browser::{BrowserPage, Launcher, Start};
 pub use browser_name::BrowserName;
 use host::{Host, LocalHost};
+pub use program::{Ended, Program};
 use shell::{ShellMachine, Station};
 use teachreplay_engine::{Cancel, Computer, Trouble};
 
@@ -44,6 +46,8 @@ pub struct Options {
     pub attended: bool,
     /// Runs the browser on this machine even where the rest is on another, and reaches the app through a tunnel.
     pub browser_here: bool,
+    /// Gives the teacher's browser a DevTools port, so that a program can demonstrate.
+    pub has_port: bool,
     /// Ends every wait.
     pub cancel: Cancel,
 }

@@ -1,5 +1,6 @@
 // Builds the report from its JSON.
 
+import { agentsChart } from "./agents.js";
 import { bar, byId, dataOf, make, section, time } from "./elements.js";
 import { numberOf, ownTime } from "./steps.js";
 import { finding } from "./finding.js";
@@ -112,6 +113,7 @@ function detail(at) {
     section("The page said", [lines(extras.said[at])]),
     section("Near misses", [lines(failure?.candidates.map(({ role, name, target }) => target ?? `${role} "${name}"`))]),
     section("Ground truth", each.checks.map(finding)),
+    section("What changed on the machine", [lines(each.difference)]),
     section("Truth that would catch it", [lines(each.drift?.proposed)]),
     section("Steps", [timeline(each.steps)]),
   ];
@@ -185,19 +187,29 @@ function plots() {
   );
 }
 
+/** Beside agents they are folded away. @param {string[][]} rows */
+function figuresOfReplay(rows) {
+  const figures = make("div.columns", table(rows), plots());
+  if (extras.agents.length > 0) return make("details", make("summary", "Figures of the replay alone"), figures);
+  return [make("h2", "Benchmark"), figures];
+}
+
 function overview() {
   const { summary } = report;
-  const red = summary.failed + summary.errors;
+  const replays = report.cases.filter((each) => !each.agent);
+  const red = replays.filter((each) => each.verdict === "failed").length + summary.errors;
+  const passed = replays.filter((each) => each.verdict === "passed").length;
+  const noun = replays.length < report.cases.length ? "replays" : "cases";
   const verdict = report.interrupted
     ? "Interrupted"
     : red > 0
       ? `${red} of ${summary.cases} cases red`
-      : summary.passed > 0
-        ? `${summary.passed} of ${summary.cases} cases passed`
+      : passed > 0
+        ? `${passed} of ${replays.length} ${noun} passed`
         : "No case ran";
   Object.assign(byId("verdict"), {
     textContent: verdict,
-    className: red > 0 || report.interrupted ? "failed" : summary.passed > 0 ? "passed" : "",
+    className: red > 0 || report.interrupted ? "failed" : passed > 0 ? "passed" : "",
   });
   document.title = `${verdict} · teachreplay`;
   byId("about").append(
@@ -210,6 +222,11 @@ function overview() {
   byId("overview").append(
     make(
       "div",
+      extras.agents.length > 0 && [
+        make("h2", "Agents beside the replay"),
+        agentsChart(extras.agents),
+        make("details", make("summary", "All their figures"), table(extras.agent_figures)),
+      ],
       lies.length > 0 &&
         make(
           "section.alarm",
@@ -221,7 +238,7 @@ function overview() {
         make("h2", "Verdicts differ between repeats"),
         make("pre", extras.unsteady.join("\n")),
       ],
-      extras.figures && [make("h2", "Benchmark"), make("div.columns", table(extras.figures), plots())],
+      extras.figures && figuresOfReplay(extras.figures),
       extras.matrices.flatMap(({ base, rows }) => [
         make("h2", `Drift of ${base}`),
         table(rows),
@@ -243,6 +260,7 @@ const FILTERS = {
   drifting: (each) => each.steps.some((step) => step.drift),
   unchecked: (each) => each.truth === "unchecked" && (each.verdict === "passed" || each.verdict === "failed"),
 };
+for (const { name } of extras.agents.slice(1)) FILTERS[`by ${name}`] = (each) => each.agent === name;
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 /** The red cases in a list for each reason, and then each other case in one of its own. */
 const order = [

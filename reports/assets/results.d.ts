@@ -40,6 +40,9 @@ declare namespace Results {
     verdict: string;
     truth: string;
     mismatch: string | null;
+    agent?: string | null;
+    outcome?: string | null;
+    difference?: string[];
     flaky: boolean;
     expected: string;
     message?: string;
@@ -61,6 +64,20 @@ declare namespace Results {
     summary: Record<string, number>;
     benchmark: { actions: Record<string, { median_ms: number; p95_ms: number }> } | null;
   };
+  /** See reports/src/agents/mod.rs. */
+  type Estimate = { count: number; total: number; interval: [number, number] | null };
+  type Figures = {
+    name: string;
+    done: number;
+    stopped: number;
+    stopped_rightly: number;
+    "false-success": number;
+    "dirty-failure": number;
+    success_rate: Estimate;
+    without_drift: Estimate;
+    with_drift: Estimate;
+    duration_ms: number;
+  };
   /** See reports/src/html.rs. A case is named by its place in the report. */
   type Extras = {
     headlines: string[];
@@ -69,6 +86,8 @@ declare namespace Results {
     aim: string[];
     unsteady: string[];
     figures: string[][] | null;
+    agents: Figures[];
+    agent_figures: string[][];
     matrices: { base: string; rows: string[][] }[];
     legend: string;
     pictures: Record<string, string>;
@@ -92,6 +111,7 @@ declare namespace Results {
     case: Case;
     headline: string;
     said?: string[];
+    agent_output?: string;
     places: Place[];
     truth_before: (Check | null)[];
     screenshot: string | null;

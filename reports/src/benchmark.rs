@@ -1,11 +1,14 @@
 //! The verdict report of `teachreplay bench`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::agents::{self, Figures};
 use crate::drift::Counts;
+use crate::repeats::{self, unrepeated};
 use crate::text::{aligned, one_line};
+use crate::{CaseResult, Mismatch};
 
 /// How many of how many.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -23,7 +26,17 @@ impl Rate {
     pub fn of(answers: impl Iterator<Item = bool>) -> Self {
         let answers: Vec<bool> = answers.collect();
         let total = answers.len();
-        let count = answers.iter().filter(|holds| **holds).count();
+        Self::new(answers.iter().filter(|holds| **holds).count(), total)
+    }
+
+    fn sum(rates: impl Iterator<Item = Self>) -> Self {
+        let add = |sum: Self, rate: Self| {
+            Self::new(sum.count.saturating_add(rate.count), sum.total.saturating_add(rate.total))
+        };
+        rates.fold(Self::default(), add)
+    }
+
+    fn new(count: usize, total: usize) -> Self {
         Self { count, total, rate: (total > 0).then(|| count as f64 / total as f64) }
     }
 }
@@ -98,9 +111,71 @@ pub struct Benchmark {
     pub browser: Option<String>,
     /// The commit that the suites are at, with `-dirty` if they have changes.
     pub commit: Option<String>,
+    /// One for each agent.
+    pub agents: Vec<Figures>,
+    /// The same figures for the replay, on the cases that agents were given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skill: Option<Figures>,
+}
+
+/// How many cases passed only on a retry, or have different verdicts in their repeats.
+fn count_flaky(results: &[&CaseResult]) -> usize {
+    let mut flaky: BTreeSet<&str> = results.iter().filter(|it| it.flaky).map(|it| unrepeated(&it.id)).collect();
+    flaky.extend(repeats::differing(results.iter().copied()).iter().map(|case| case.id));
+    flaky.len()
 }
 
 impl Benchmark {
+    /// With the figures that follow from results alone.
+    pub fn of_results(cases: &[CaseResult]) -> Self {
+        let replays: Vec<&CaseResult> = cases.iter().filter(|result| result.agent.is_none()).collect();
+        let mut step_times: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
+        for step in replays.iter().flat_map(|result| &result.steps).filter(|step| !step.is_group()) {
+            step_times.entry(&step.action).or_default().push(step.duration_ms);
+        }
+        let with_steps = replays.iter().filter(|result| !result.steps.is_empty());
+        Self {
+            false_successes: replays.iter().filter(|result| result.mismatch == Some(Mismatch::FalseSuccess)).count(),
+            truth_mismatches: replays.iter().filter(|result| result.mismatch.is_some()).count(),
+            flaky_cases: count_flaky(&replays),
+            step: Timing::of(step_times.values().flatten().copied()),
+            replay: Timing::of(with_steps.map(|result| result.time_of_steps())),
+            actions: step_times
+                .into_iter()
+                .map(|(action, times)| (action.into(), Timing::of(times.into_iter())))
+                .collect(),
+            agents: Figures::of_agents(cases),
+            skill: Figures::of_replay(cases),
+            ..Self::default()
+        }
+    }
+
+    /// The figures of a run whose `parts` have these `cases` together.
+    pub(crate) fn of_parts(parts: &[&Self], cases: &[CaseResult]) -> Self {
+        let sum = |rate: fn(&Self) -> Rate| Rate::sum(parts.iter().map(|part| rate(part)));
+        let machines: BTreeSet<&str> = parts.iter().map(|part| part.machine.as_str()).collect();
+        let faults: Vec<Rate> = parts.iter().filter_map(|part| part.write_faults_caught).collect();
+        Self {
+            repeat: parts.iter().map(|part| part.repeat).max().unwrap_or(1),
+            correct_verdicts: sum(|it| it.correct_verdicts),
+            success_rate: sum(|it| it.success_rate),
+            parameter_substitution_rate: sum(|it| it.parameter_substitution_rate),
+            drift_detected: sum(|it| it.drift_detected),
+            drift_tolerated: sum(|it| it.drift_tolerated),
+            generated_drift: parts.iter().filter_map(|part| part.generated_drift).reduce(Counts::plus),
+            write_faults_caught: (!faults.is_empty()).then(|| Rate::sum(faults.into_iter())),
+            machine: Vec::from_iter(machines).join("; "),
+            browser: parts.iter().find_map(|part| part.browser.clone()),
+            commit: parts.iter().find_map(|part| part.commit.clone()),
+            ..Self::of_results(cases)
+        }
+    }
+
+    /// The replay and then each agent, or nothing where there are no agents.
+    pub(crate) fn side_by_side(&self) -> Vec<&Figures> {
+        self.skill.iter().chain(&self.agents).collect()
+    }
+
     /// The figures as a table, with its header.
     pub fn rows(&self, computer: &str) -> Vec<Vec<String>> {
         let timing =
@@ -131,6 +206,8 @@ impl Benchmark {
 
     /// The table for a terminal.
     pub fn terminal(&self, computer: &str) -> String {
-        format!("\n{}", aligned(&self.rows(computer), |_| anstyle::Style::new()))
+        let tables = [self.rows(computer), agents::rows(&self.side_by_side())];
+        let shown = tables.iter().filter(|rows| !rows.is_empty());
+        shown.map(|rows| format!("\n{}", aligned(rows, |_| anstyle::Style::new()))).collect()
     }
 }

@@ -102,6 +102,17 @@ impl Counts {
         }
         counts
     }
+
+    /// Those of two runs together.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            generated: self.generated.saturating_add(other.generated),
+            survived: self.survived.saturating_add(other.survived),
+            brittle: self.brittle.saturating_add(other.brittle),
+            caught: self.caught.saturating_add(other.caught),
+            escaped: self.escaped.saturating_add(other.escaped),
+        }
+    }
 }
 
 impl std::fmt::Display for Counts {

@@ -71,6 +71,10 @@ pub(crate) fn in_brief(case: &CaseResult) -> String {
 /// What there is to say of a case that is not red.
 pub(crate) fn remarks(case: &CaseResult) -> Vec<String> {
     let mut remarks = Vec::new();
+    remarks.extend(case.outcome.map(|outcome| outcome.to_string()));
+    if case.has_missed_drift {
+        remarks.push("it never met the drift".into());
+    }
     if case.flaky {
         remarks.push(format!("flaky: passed on attempt {}", case.attempts));
     }
@@ -168,6 +172,9 @@ fn findings_of(case: &CaseResult, length: Length) -> Block {
     }
     add_steps(&mut block, case);
     add_truth(&mut block, case);
+    if !case.difference.is_empty() {
+        block.note("changed", &case.difference.join("\n"));
+    }
     for (label, what) in surroundings(case) {
         block.note(label, &what);
     }
@@ -219,7 +226,7 @@ fn add_cause(block: &mut Block, case: &CaseResult) {
 }
 
 fn add_steps(block: &mut Block, case: &CaseResult) {
-    if case.replay != Replay::Succeeded
+    if (case.replay != Replay::Succeeded || case.agent.is_some())
         && let Some(last) = case.steps.last()
         && let Some(output) = &last.output
     {

@@ -7,9 +7,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use teachreplay_engine::source::read_limited;
 
+use crate::benchmark::Benchmark;
 use crate::page::{Page, write_data};
 use crate::text::printable_json;
-use crate::{Report, drift, explain, same_reason, trace};
+use crate::{Report, agents, drift, explain, same_reason, trace};
 
 const PAGE: Page =
     Page { html: include_str!("../assets/report.html"), script: include_str!("../assets/dist/report.js") };
@@ -60,6 +61,7 @@ fn shown(report: &Report) -> serde_json::Result<String> {
 /// Writes the page.
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     PAGE.write(out, |out| {
+        let side_by_side = report.benchmark.as_ref().map(Benchmark::side_by_side).unwrap_or_default();
         let extras = json!({
             "headlines": report.cases.iter().map(explain::in_brief).collect::<Vec<_>>(),
             "groups": same_reason::groups(&report.cases).into_iter().map(|group| group.places).collect::<Vec<_>>(),
@@ -67,6 +69,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             "aim": report.aim(),
             "unsteady": report.unsteady_cases(),
             "figures": report.benchmark.as_ref().map(|benchmark| benchmark.rows(&report.computer)),
+            "agents": side_by_side,
+            "agent_figures": agents::rows(&side_by_side),
             "matrices": drift::matrices(&report.cases),
             "legend": drift::legend(&report.cases),
             "pictures": pictures(report),

@@ -17,7 +17,9 @@ fn cdata(text: &str) -> String {
 
 /// The `type` of a `failure`.
 fn failure_type(case: &CaseResult) -> String {
-    if let Some(mismatch) = case.mismatch {
+    if let Some(outcome) = case.outcome {
+        outcome.to_string()
+    } else if let Some(mismatch) = case.mismatch {
         mismatch.to_string()
     } else if case.truth == Truth::Vacuous {
         case.truth.to_string()
@@ -32,6 +34,8 @@ fn system_out(case: &CaseResult, profile: Option<&str>) -> String {
     let mut output = format!("computer: {}\n", case.computer);
     output.extend(profile.map(|name| format!("profile: {name}\n")));
     output.extend(case.url.iter().map(|url| format!("app: {url}\n")));
+    output.extend(case.agent.iter().map(|name| format!("agent: {name}\n")));
+    output.extend(case.outcome.iter().map(|outcome| format!("outcome: {outcome}\n")));
     output.push_str(&explain::steps(case));
     if let Some(drift) = &case.drift {
         output.push_str(&format!("drift: {} at step {}: {}\n", drift.kind, drift.number(), drift.outcome));

@@ -2,6 +2,7 @@
 //!
 //! Renderers read the model and the [`Event`] stream. This crate knows nothing of how a case is run.
 
+pub mod agents;
 pub mod benchmark;
 pub mod combine;
 pub mod drift;

@@ -4,7 +4,7 @@ use std::io;
 use std::io::Write;
 
 use crate::text::{counted, one_line};
-use crate::{CaseResult, Report, drift, explain, terminal};
+use crate::{CaseResult, Report, agents, drift, explain, terminal};
 
 /// A job summary may have a megabyte, so only this many cases are explained, and this many listed.
 const MAX_EXPLAINED: usize = 30;
@@ -64,6 +64,9 @@ fn explained(out: &mut dyn Write, title: &str, cases: &[&CaseResult]) -> io::Res
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "## teachreplay\n\n{}", escape(&explain::plain(&terminal::summary(report))))?;
     if let Some(benchmark) = &report.benchmark {
+        if !benchmark.agents.is_empty() {
+            table(out, &agents::rows(&benchmark.side_by_side()))?;
+        }
         table(out, &benchmark.rows(&report.computer))?;
     }
     let matrices = drift::matrices(&report.cases);
@@ -75,7 +78,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "\n{}\n\n{}", escape(&drift::legend(&report.cases)), drift::Counts::of(&report.cases))?;
     }
     let (mismatches, others): (Vec<_>, Vec<_>) =
-        report.cases.iter().filter(|case| case.is_red()).partition(|case| case.mismatch.is_some());
+        report.cases.iter().filter(|case| case.reddens_run()).partition(|case| case.mismatch.is_some());
     let unsteady = report.unsteady_cases();
     if !unsteady.is_empty() {
         writeln!(out, "\n### Verdicts differ between repeats\n")?;
@@ -111,7 +114,13 @@ fn list(out: &mut dyn Write, cases: &[CaseResult]) -> io::Result<()> {
 /// A workflow command for each red case, which GitHub Actions shows on its line of the skill or suite.
 /// `from_root` gives a file's path from the root of the repository, by which GitHub knows it.
 pub fn annotations(report: &Report, from_root: &dyn Fn(&str) -> String) -> String {
-    report.cases.iter().filter(|case| case.is_red()).take(MAX_LISTED).map(|case| annotation(case, from_root)).collect()
+    report
+        .cases
+        .iter()
+        .filter(|case| case.reddens_run())
+        .take(MAX_LISTED)
+        .map(|case| annotation(case, from_root))
+        .collect()
 }
 
 fn annotation(case: &CaseResult, from_root: &dyn Fn(&str) -> String) -> String {

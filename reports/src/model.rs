@@ -17,6 +17,9 @@ pub(crate) const MAX_REPORT: u64 = 1 << 30;
 /// From this many cases on, the JSON is not indented: that would double a file which nobody reads by eye.
 const MANY_CASES: usize = 1000;
 
+/// The format version of a report that has agents. A reader of version 1 would take their failures for the suite's.
+const VERSION_WITH_AGENTS: u64 = 2;
+
 /// What happens during a run. The runner sends these and prints nothing.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
@@ -99,6 +102,28 @@ pub struct Summary {
     /// The targets that rest on `test_id` or `css`, counted once for each case that has them and is not skipped.
     #[serde(default)]
     pub last_resorts: usize,
+    /// Of those that passed, the ones that an agent did.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub agents_passed: usize,
+    /// Of those that failed, the ones that an agent did. They do not make the run red.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub agents_failed: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+impl Summary {
+    /// Those that passed by their skill.
+    pub fn passed_replays(&self) -> usize {
+        self.passed.saturating_sub(self.agents_passed)
+    }
+
+    /// Those that failed by their skill.
+    pub fn failed_replays(&self) -> usize {
+        self.failed.saturating_sub(self.agents_failed)
+    }
 }
 
 /// Defines an enum of the report, each variant with the word that stands for it.
@@ -199,6 +224,21 @@ pub struct CaseResult {
     pub truth: Truth,
     /// How those two disagree.
     pub mismatch: Option<Mismatch>,
+    /// Who did it in the place of its skill.
+    #[serde(default)]
+    pub agent: Option<String>,
+    /// What that agent's work comes to.
+    #[serde(default)]
+    pub outcome: Option<crate::agents::Outcome>,
+    /// What that agent has changed in the sources of its checks, a line for each thing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub difference: Vec<String>,
+    /// Whether it declares drift, or has the tag `drift`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_drift: bool,
+    /// Whether that agent never came to an element that the drift changes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_missed_drift: bool,
     /// Why the replay failed, expected or not.
     pub failure: Option<Failure>,
     /// Over all its attempts.
@@ -277,6 +317,16 @@ impl CaseResult {
         matches!(self.verdict, Verdict::Failed | Verdict::Error)
     }
 
+    /// Whether it makes its run red. An agent's failure does not.
+    pub fn reddens_run(&self) -> bool {
+        self.verdict == Verdict::Error || (self.is_red() && self.agent.is_none())
+    }
+
+    /// The sum of the times of its steps.
+    pub(crate) fn time_of_steps(&self) -> u64 {
+        self.steps.iter().filter(|step| !step.is_group()).map(|step| step.duration_ms).fold(0, u64::saturating_add)
+    }
+
     /// Whether a step passed by tolerating decoration.
     pub fn drifted(&self) -> bool {
         self.steps.iter().any(|step| step.drift.is_some())
@@ -328,9 +378,12 @@ impl Report {
             stubbed: count(&|case| !case.stubs.is_empty()),
             filtered_out: 0,
             last_resorts: 0,
+            agents_passed: count(&|case| case.agent.is_some() && case.verdict == Verdict::Passed),
+            agents_failed: count(&|case| case.agent.is_some() && case.verdict == Verdict::Failed),
             duration_ms,
         };
-        Self { version: FORMAT_VERSION, computer, summary, cases, ..Self::default() }
+        let version = if cases.iter().any(|case| case.agent.is_some()) { VERSION_WITH_AGENTS } else { FORMAT_VERSION };
+        Self { version, computer, summary, cases, ..Self::default() }
     }
 
     /// The profile and the running apps that it ran against, each in a few words.
@@ -352,13 +405,16 @@ impl Report {
         if self.repeat.is_none() {
             return Vec::new();
         }
-        crate::repeats::differing(self.cases.iter()).iter().map(ToString::to_string).collect()
+        crate::repeats::differing(self.cases.iter().filter(|case| case.agent.is_none()))
+            .iter()
+            .map(ToString::to_string)
+            .collect()
     }
 
     /// Reads a saved JSON report.
     pub fn load(path: &Path) -> Result<Self, Diagnostic> {
         let file = JsonFile::read(path, MAX_REPORT)?;
-        file.require_known_version()?;
+        file.require_version_up_to(VERSION_WITH_AGENTS)?;
         let mut report: Self = file.parse("a teachreplay JSON report")?;
         // A report with no `remark` tells of a missing file by these words alone.
         for check in report.cases.iter_mut().flat_map(|case| &mut case.checks) {

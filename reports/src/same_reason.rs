@@ -49,7 +49,7 @@ fn kind_and_place(case: &CaseResult) -> String {
     let broken: Vec<String> = case.checks.iter().filter(|check| !check.held).map(place_of).collect();
     // Each generated drift is a finding of its own.
     let drift = case.drift.as_ref().map(|_| &case.id);
-    format!("{:?}", (case.verdict, case.replay, case.mismatch, cause, place, broken, drift))
+    format!("{:?}", (&case.agent, case.verdict, case.replay, case.mismatch, cause, place, broken, drift))
 }
 
 /// The words in which a case's reason is told.

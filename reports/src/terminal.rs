@@ -84,7 +84,10 @@ fn status(case: &CaseResult) -> String {
             }
             status
         }
-        Verdict::Failed => format!("{RED}FAILED{RED:#}"),
+        Verdict::Failed => match case.outcome {
+            Some(outcome) => format!("{YELLOW}failed ({outcome}){YELLOW:#}"),
+            None => format!("{RED}FAILED{RED:#}"),
+        },
         Verdict::Error => format!("{RED}ERROR{RED:#}"),
         Verdict::Skipped => {
             format!("{YELLOW}ignored{YELLOW:#}, {}", one_line(case.message.as_deref().unwrap_or_default()))
@@ -94,12 +97,12 @@ fn status(case: &CaseResult) -> String {
 
 /// Every red case. A reason that several have is told once.
 pub fn failures(report: &Report) -> String {
-    let red: Vec<&CaseResult> = report.cases.iter().filter(|case| case.is_red()).collect();
+    let red: Vec<&CaseResult> = report.cases.iter().filter(|case| case.reddens_run()).collect();
     if red.is_empty() {
         return String::new();
     }
     let mut text = String::from("\nfailures:\n");
-    for group in same_reason::groups(&report.cases) {
+    for group in same_reason::groups(&report.cases).iter().filter(|group| group.first.reddens_run()) {
         text.push_str(&format!("\n{}", explain::red_case_on_screen(group.first, &group.others)));
     }
     text.push_str("\nfailures:\n");
@@ -119,16 +122,16 @@ pub fn summary(report: &Report) -> String {
     let counts = &report.summary;
     let result = if report.interrupted {
         format!("{RED}INTERRUPTED{RED:#}")
-    } else if counts.failed + counts.errors > 0 {
+    } else if counts.failed_replays() + counts.errors > 0 {
         format!("{RED}FAILED{RED:#}")
-    } else if counts.passed == 0 {
+    } else if counts.passed_replays() == 0 {
         format!("{YELLOW}no case ran{YELLOW:#}")
     } else {
         format!("{GREEN}ok{GREEN:#}")
     };
     let mut parts = vec![
-        format!("{} passed", counts.passed),
-        format!("{} failed", counts.failed),
+        format!("{} passed", counts.passed_replays()),
+        format!("{} failed", counts.failed_replays()),
         counted(counts.errors, "error"),
         format!("{} ignored", counts.skipped),
         format!("{} unchecked", counts.unchecked),
@@ -144,6 +147,9 @@ pub fn summary(report: &Report) -> String {
         if count > 0 {
             parts.push(format!("{count} {what}"));
         }
+    }
+    if let runs @ 1.. = counts.agents_passed.saturating_add(counts.agents_failed) {
+        parts.push(format!("agents passed {} of {runs}", counts.agents_passed));
     }
     if counts.last_resorts > 0 {
         parts.push(format!("{} of test_id or css", counted(counts.last_resorts, "use")));

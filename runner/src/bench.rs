@@ -1,15 +1,14 @@
 //! The figures of the verdict report, computed from a run.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::{Diagnostic, Template};
-use teachreplay_reports::benchmark::{Benchmark, Rate, Timing};
+use teachreplay_reports::benchmark::{Benchmark, Rate};
 use teachreplay_reports::drift::Counts;
-use teachreplay_reports::repeats::{self, unrepeated};
-use teachreplay_reports::{CaseResult, Mismatch, Replay, Report, Truth, Verdict};
+use teachreplay_reports::{CaseResult, Replay, Report, Truth, Verdict};
 
 use crate::suite::Expect;
 use crate::{Case, Computers, Exit, Run, Settings, Suite, drift};
@@ -30,56 +29,30 @@ fn should_succeed(case: &Case) -> bool {
     case.spec.expect == Expect::Success
 }
 
-fn has_drift(case: &Case) -> bool {
-    case.spec.has_drift() || case.spec.tags.iter().any(|tag| tag == "drift")
-}
-
 /// The figures of a run that has given `report`. Skipped cases are not counted.
 pub(crate) fn figures(run: &Run, report: &Report, repeat: usize) -> Benchmark {
-    let ran = || run.cases().iter().zip(&report.cases).filter(|(_, result)| result.verdict != Verdict::Skipped);
-    let rate = |among: fn(&Case) -> bool, holds: fn(&CaseResult) -> bool| {
-        Rate::of(ran().filter(|(case, _)| among(case)).map(|(_, result)| holds(result)))
+    let is_counted = |(case, result): &(&Case, &CaseResult)| case.agent.is_none() && result.verdict != Verdict::Skipped;
+    let ran = || run.cases().iter().zip(&report.cases).filter(is_counted);
+    let rate = |among: fn(&Case, &CaseResult) -> bool, holds: fn(&CaseResult) -> bool| {
+        Rate::of(ran().filter(|(case, result)| among(case, result)).map(|(_, result)| holds(result)))
     };
     let passed = |result: &CaseResult| result.verdict == Verdict::Passed;
     let succeeded = |result: &CaseResult| result.replay == Replay::Succeeded && result.verdict == Verdict::Passed;
     let proved = |result: &CaseResult| result.replay == Replay::Succeeded && result.truth == Truth::Held;
 
-    let results: Vec<&CaseResult> = ran().map(|(_, result)| result).collect();
-    let mut replay_times = Vec::new();
-    let mut step_times: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
-    for result in results.iter().filter(|result| !result.steps.is_empty()) {
-        let steps = result.steps.iter().filter(|step| !step.is_group());
-        replay_times.push(steps.clone().map(|step| step.duration_ms).sum());
-        for step in steps {
-            step_times.entry(&step.action).or_default().push(step.duration_ms);
-        }
-    }
     let was_reached = report.summary.errors < report.summary.cases && !report.interrupted;
     let machine = if was_reached { run.computers().next().and_then(machine) } else { None };
     Benchmark {
         repeat,
-        correct_verdicts: rate(|_| true, passed),
-        success_rate: rate(should_succeed, succeeded),
-        parameter_substitution_rate: rate(|case| should_succeed(case) && substitutes(case), proved),
-        drift_detected: rate(|case| has_drift(case) && !should_succeed(case), passed),
-        drift_tolerated: rate(|case| has_drift(case) && should_succeed(case), passed),
-        false_successes: results.iter().filter(|result| result.mismatch == Some(Mismatch::FalseSuccess)).count(),
-        truth_mismatches: report.summary.truth_mismatches,
-        flaky_cases: count_flaky(&results),
-        step: Timing::of(step_times.values().flatten().copied()),
-        replay: Timing::of(replay_times.into_iter()),
-        actions: step_times.into_iter().map(|(action, times)| (action.into(), Timing::of(times.into_iter()))).collect(),
+        correct_verdicts: rate(|_, _| true, passed),
+        success_rate: rate(|case, _| should_succeed(case), succeeded),
+        parameter_substitution_rate: rate(|case, _| should_succeed(case) && substitutes(case), proved),
+        drift_detected: rate(|case, result| result.has_drift && !should_succeed(case), passed),
+        drift_tolerated: rate(|case, result| result.has_drift && should_succeed(case), passed),
         machine: machine.unwrap_or_else(|| "unknown".into()),
         browser: report.browser.clone(),
-        ..Benchmark::default()
+        ..Benchmark::of_results(&report.cases)
     }
-}
-
-/// How many cases passed only on a retry, or have different verdicts in their repeats.
-fn count_flaky(results: &[&CaseResult]) -> usize {
-    let mut flaky: BTreeSet<&str> = results.iter().filter(|it| it.flaky).map(|it| unrepeated(&it.id)).collect();
-    flaky.extend(repeats::differing(results.iter().copied()).iter().map(|case| case.id));
-    flaky.len()
 }
 
 /// What came of generating drift for a benchmark.
@@ -92,13 +65,6 @@ pub(crate) struct DriftFigures {
     pub live_suites: Vec<PathBuf>,
     /// A case of which "0 escaped" says nothing: its drift errored, or it was red and so got none.
     pub unmeasured: Option<CaseResult>,
-}
-
-impl DriftFigures {
-    /// The exit status of the benchmark whose own cases gave `report`.
-    pub fn exit(&self, report: &Report) -> Exit {
-        if self.unmeasured.is_some() { Exit::Errored } else { Exit::of(report) }
-    }
 }
 
 /// Generates drift for `suites`, if their own `report` is green. An interruption is noted in that report.

@@ -180,6 +180,18 @@ impl Computers {
         self.members.iter().all(|member| matches!(member, Member::Real { address: Address::Local, .. }))
     }
 
+    /// Refuses a computer on which no agent can get a browser of its own.
+    pub(crate) fn require_browser_to_lend(&self) -> Result<(), Diagnostic> {
+        let starts_browsers =
+            |member: &Member| matches!(member, Member::Real { address: Address::Local | Address::Ssh(_), .. });
+        if self.members.iter().all(starts_browsers) {
+            return Ok(());
+        }
+        let error =
+            Diagnostic::new(format!("each agent needs a browser of its own, and {} cannot start one", self.name));
+        Err(error.help("use --computer local, or a machine over SSH"))
+    }
+
     pub(crate) fn is_mock(&self) -> bool {
         matches!(self.members[..], [Member::Mock])
     }

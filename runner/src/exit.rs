@@ -28,9 +28,9 @@ impl Exit {
             Self::Interrupted
         } else if counts.errors > 0 {
             Self::Errored
-        } else if counts.failed > 0 {
+        } else if counts.failed_replays() > 0 {
             Self::Failed
-        } else if counts.passed == 0 {
+        } else if counts.passed_replays() == 0 {
             Self::NothingRan
         } else {
             Self::Success

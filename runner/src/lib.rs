@@ -11,6 +11,7 @@
 //! }
 //! ```
 
+mod agent;
 mod bench;
 #[doc(hidden)]
 pub mod cli;

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use teachreplay_engine::computer::recording::DialogAnswer;
-use teachreplay_engine::model::{PlainTarget, Skill};
+use teachreplay_engine::document::Entries;
+use teachreplay_engine::model::{Condition, PlainTarget, Skill};
 
 use crate::compile::literal_step;
 use crate::perform::skill_of_step;
@@ -26,20 +27,32 @@ enum Verb {
     Drag,
     Press,
     ScrollTo,
+    Upload,
+    Read,
     Expect,
+    Wait,
 }
 
 /// One step, with its values as they are.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AskedStep {
-    /// What to do. `expect` says that a text, or a target, must be shown.
+    /// What to do. `expect` says that a text, or a target, must be shown, and `wait` that a `condition` must hold.
+    /// `read` keeps the target's text under the name `value`.
     action: Verb,
     /// The element, as the list of the page's elements gives it.
     target: Option<PlainTarget>,
     /// The text to fill in, type or expect; the option's label; the keys to press; the address to go to; `back`,
     /// `forward` or `reload`; or a part of a tab's address, `new` or `close`.
-    value: Option<String>,
+    pub value: Option<String>,
+    /// For a `select` of several options, their labels.
+    #[serde(default)]
+    values: Vec<String>,
+    /// For an `upload`: files of the skills folder.
+    #[serde(default)]
+    pub files: Vec<String>,
+    /// For a `wait`: what the page must show.
+    condition: Option<Condition>,
     /// What a drag ends on.
     to: Option<PlainTarget>,
     /// `right` or `middle`, for a click.
@@ -49,6 +62,8 @@ pub struct AskedStep {
     modifiers: Vec<String>,
     /// `accept` or `dismiss`, for a dialog that the step opens.
     dialog: Option<String>,
+    /// What is typed into that dialog, if it is a prompt.
+    dialog_text: Option<String>,
 }
 
 impl AskedStep {
@@ -68,8 +83,10 @@ impl AskedStep {
             Some("dismiss") => Some(false),
             Some(_) => return Err("`dialog` is `accept` or `dismiss`".into()),
         };
-        let with_dialog =
-            RecordedStep { dialog: accepted.map(|accepted| DialogAnswer { accepted, text: None }), ..step.clone() };
+        let with_dialog = RecordedStep {
+            dialog: accepted.map(|accepted| DialogAnswer { accepted, text: self.dialog_text.clone() }),
+            ..step.clone()
+        };
         let skill = literal_step(&with_dialog).and_then(skill_of_step).map_err(|error| error.message)?;
         // The page tells of the dialog as it is answered.
         Ok((step, skill))
@@ -90,7 +107,11 @@ impl AskedStep {
             },
             Verb::Fill => RecordedAction::Fill { target: target?, value: value? },
             Verb::Type => RecordedAction::Type { text: value?, on: target.ok() },
-            Verb::Select => RecordedAction::Select { target: target?, values: vec![value?] },
+            Verb::Select if self.values.is_empty() => RecordedAction::Select { target: target?, values: vec![value?] },
+            Verb::Select => RecordedAction::Select { target: target?, values: self.values.clone() },
+            Verb::Upload if self.files.is_empty() => return Err("an upload needs `files`"),
+            Verb::Upload => RecordedAction::Upload { target: target?, files: self.files.clone() },
+            Verb::Read => RecordedAction::Read { target: Some(target?), label: value?, value: String::new() },
             Verb::Check => RecordedAction::Check { target: target? },
             Verb::Uncheck => RecordedAction::Uncheck { target: target? },
             Verb::Click => RecordedAction::Click { target: target? },
@@ -99,6 +120,10 @@ impl AskedStep {
             Verb::Drag => RecordedAction::Drag { target: target?, to: self.to.clone().ok_or("a drag needs a `to`")? },
             Verb::Press => RecordedAction::Press { keys: value?, on: target.ok() },
             Verb::ScrollTo => RecordedAction::ScrollTo { target: target? },
+            Verb::Wait => {
+                let condition = self.condition.as_ref().ok_or("a wait needs a `condition`")?;
+                RecordedAction::Wait { condition: Entries::from(condition).into() }
+            }
             Verb::Expect if target.is_ok() => {
                 RecordedAction::Expect { target: target.ok(), value: value.ok(), checked: None }
             }

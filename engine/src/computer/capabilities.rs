@@ -9,8 +9,8 @@ use super::change::Change;
 use super::recording::SeenElement;
 use super::trace::PageTrace;
 use super::{
-    Busy, DialogAnswers, Element, Filter, Handle, PageRequest, RequestHandler, Said, Session, Stubs, Survey, Traits,
-    Trouble,
+    BrowserSettings, Busy, DialogAnswers, Element, Filter, Handle, PageRequest, RequestHandler, Said, Session, Stubs,
+    Survey, Traits, Trouble,
 };
 use crate::secrets::Secrets;
 
@@ -216,7 +216,7 @@ pub trait Wire {
     /// Asks the handler again about the requests that it has had wait, and for the messages that are due.
     fn ask_again(&mut self);
 
-    /// Those of this case that were held back because of [`BrowserSettings::is_fenced`](super::BrowserSettings).
+    /// Those of this case that were held back because of [`BrowserSettings::is_fenced`].
     fn held_outside(&self) -> Vec<PageRequest>;
 
     /// What they say of why the page is not idle.
@@ -230,6 +230,34 @@ pub trait Picking {
 
     /// The elements that were clicked since this was last asked. Those clicks have not reached the page.
     fn take_picked(&mut self) -> Result<Vec<SeenElement>, Trouble>;
+}
+
+/// Lets a guest, which is another program, work a browser over the DevTools protocol.
+pub trait Lending {
+    /// Starts a browser for the guest alone, and begins a case in its default context. It is the page until [`Self::end`].
+    fn begin(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble>;
+
+    /// Gives the `http` address at which the guest reaches the browser. With `holds_commands`, each waits a moment for
+    /// [`Self::let_through`].
+    fn let_in(&mut self, holds_commands: bool) -> Result<String, Trouble>;
+
+    /// Serves the browser for `longest`. Where commands are held, it returns once one comes or the page may have changed.
+    fn wait(&mut self, longest: Duration) -> Result<(), Trouble>;
+
+    /// Passes on the commands that had come by the end of the latest [`Self::wait`].
+    fn let_through(&mut self);
+
+    /// How many tabs are open.
+    fn tab_count(&self) -> usize;
+
+    /// Has looks go to the next tab, and changes nothing in the browser.
+    fn turn_to_next_tab(&mut self);
+
+    /// Closes the guest's address, and dismisses a dialog that it has left open.
+    fn shut_out(&mut self);
+
+    /// Ends the guest's browser. The page is again the one from before [`Self::begin`].
+    fn end(&mut self);
 }
 
 /// Pictures and traces, for a person to look at.

@@ -25,8 +25,8 @@ mod widget;
 
 pub use act::{Act, Button, Grip, Place, Position};
 pub use capabilities::{
-    Dialogs, Direction, Drifting, Evidence, Hidden, Hints, Inspecting, OpenTab, Picking, Scroll, Sessions, TabChange,
-    Tabs, Tracing, Wire,
+    Dialogs, Direction, Drifting, Evidence, Hidden, Hints, Inspecting, Lending, OpenTab, Picking, Scroll, Sessions,
+    TabChange, Tabs, Tracing, Wire,
 };
 pub use element::{Choice, Element, Handle, Kind};
 pub use fields::fields_in;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::capabilities::{Dialogs, Drifting, Inspecting, Picking, Sessions, Tabs, Tracing, Wire};
+use super::capabilities::{Dialogs, Drifting, Inspecting, Lending, Picking, Sessions, Tabs, Tracing, Wire};
 use super::recording::Recording;
 use super::{Act, Acted, Answer, BrowserSettings, Look, Session, Trouble, View};
 
@@ -48,6 +48,11 @@ pub trait Page: Send {
     /// The watching of a demonstration.
     fn recording(&mut self) -> Result<&mut dyn Recording, Trouble> {
         Err(Trouble::Failed("this computer cannot record".into()))
+    }
+
+    /// A browser for another program to work.
+    fn lending(&mut self) -> Result<&mut dyn Lending, Trouble> {
+        Err(Trouble::Failed("this computer has no browser to lend to an agent".into()))
     }
 
     /// An answer of its own for each dialog of a step.

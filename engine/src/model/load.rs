@@ -29,6 +29,8 @@ declare! {
         id: Option<Written<String>>,
         /// What the task is.
         description: Option<String>,
+        /// The task as an agent is told it, as in "Order {{items}} for {{name}}".
+        task: Option<Template>,
         /// The steps that delete, pay or send, in words.
         risks: Vec<String>,
         /// Notes that its failures show.
@@ -220,6 +222,7 @@ impl Skill {
         let mut skill = Self {
             id: node.key().into(),
             description: None,
+            task: None,
             risks: Vec::new(),
             known_issues: Vec::new(),
             inputs: Vec::new(),
@@ -259,6 +262,7 @@ fn read(node: &Node, default_id: Option<&str>, using: &mut Vec<PathBuf>) -> Resu
     let mut skill = Skill {
         id: keys.id.as_deref().map(String::as_str).or(default_id).unwrap_or_default().into(),
         description: keys.description,
+        task: keys.task,
         risks: keys.risks,
         known_issues: keys.known_issues,
         inputs: keys.inputs.0.into_iter().map(input).collect(),

@@ -7,6 +7,7 @@ mod load;
 mod secrets;
 mod skill;
 mod step;
+mod task;
 
 pub use load::is_id;
 pub use secrets::SecretValue;

@@ -17,6 +17,8 @@ pub struct Skill {
     pub id: String,
     /// What the task is.
     pub description: Option<String>,
+    /// The task with its values, as an agent is told it.
+    pub task: Option<Template>,
     /// Steps that delete, pay or send, in words.
     pub risks: Vec<String>,
     /// Notes that a failure of this skill shows.
@@ -116,7 +118,7 @@ impl Skill {
 
     /// Every name that it refers to.
     pub fn references(&self) -> Vec<String> {
-        self.templates().iter().flat_map(Template::names).map(str::to_owned).collect()
+        self.templates().iter().chain(&self.task).flat_map(Template::names).map(str::to_owned).collect()
     }
 
     /// Refuses a reference to anything but an input, one of `vars`, or a value read before it is used.
@@ -124,6 +126,7 @@ impl Skill {
         let mut known: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
         known.extend(vars);
         let check = |templates: Vec<&mut Template>, known: &[&str]| templates.iter().try_for_each(|it| it.check(known));
+        self.task.iter().try_for_each(|task| task.check(&known))?;
         for mut whenever in self.whenever.iter().cloned() {
             check(whenever.click.templates(), &known)?;
         }

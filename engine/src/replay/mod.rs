@@ -19,6 +19,7 @@
 //! | `near_misses.rs` | says what stands in the place of a missing target |
 //! | `sessions.rs` | the users of a case, and what shows that one is logged in |
 //! | `injector.rs`, `faults.rs` | keep a case's drift in force: in the page, and in its writes |
+//! | `guest.rs` | does the same while another program works the page |
 //!
 //! What each action does with these is in [`crate::actions`]. [`Replayer`] starts the loop on a skill.
 
@@ -29,6 +30,7 @@ mod faults;
 pub(crate) mod find;
 pub(crate) mod form;
 mod groups;
+mod guest;
 mod injector;
 mod look_ahead;
 mod near_misses;
@@ -46,6 +48,7 @@ mod whenever;
 pub use crate::replayer::{NoHooks, ReplayHooks, Replayer};
 pub(crate) use effect::{Confirmed, Proof};
 pub use find::{OUTLINE_LIMIT, outline, outline_up_to};
+pub use guest::{Guest, Visit, unless_page_is_gone};
 pub(crate) use outcome::Unmet;
 pub use outcome::{Cause, Failure, Lacking, LastAnswer, Outcome, Reason, Replayed, Status, StepRecord, Stop, StubUse};
 pub(crate) use pauses::NewSteps;

@@ -83,7 +83,7 @@ impl ChangesKeys {
         for group in &self.removed.0 {
             add(Kind::Removed, &group.key, group.value.iter().map(row_or_text).collect::<Result<_, _>>()?);
         }
-        Ok(Changes { source, groups, ignore: self.ignore, is_exact: self.exact.unwrap_or(true) })
+        Ok(Changes { source, groups, ignore: self.ignore, is_exact: self.exact.unwrap_or(true), listing: None })
     }
 }
 

@@ -41,6 +41,18 @@ pub(crate) struct Changes {
     pub ignore: Vec<Template>,
     /// Whether a difference that no entry names breaks it.
     pub is_exact: bool,
+    /// Set where no suite has written it, and it only finds out what has changed.
+    pub listing: Option<Listing>,
+}
+
+/// The tables or files whose changes are listed.
+#[derive(Clone, Debug)]
+pub(crate) enum Listing {
+    All,
+    /// Those that this query names.
+    OfQuery(String),
+    /// Those that this check reads.
+    Of(Box<Changes>),
 }
 
 /// The entries under one key, such as `added.orders`. With none, it speaks of the table or the file itself.
@@ -153,6 +165,17 @@ impl Changes {
         Self { groups: Vec::new(), is_exact: true, ..self.clone() }
     }
 
+    /// A check that lists each change of `source` which is not in `ignore`, and holds if there is none.
+    pub fn listing(source: &Template, ignore: &[Template], listing: Listing) -> Self {
+        Self {
+            source: source.clone(),
+            groups: Vec::new(),
+            ignore: ignore.into(),
+            is_exact: true,
+            listing: Some(listing),
+        }
+    }
+
     /// The keys of [`Self::as_unchanged`].
     pub fn unchanged_keys(&self) -> Entries {
         let mut keys = Entries::of("changes", &self.source);
@@ -163,17 +186,24 @@ impl Changes {
     }
 
     /// Tells whether a table or a file has to be read for it. A value that is not known yet may be any.
-    pub fn needs(&self, values: &Values) -> impl Fn(&str) -> bool + use<> {
+    pub fn needs(&self, values: &Values) -> Box<dyn Fn(&str) -> bool> {
+        if let Some(Listing::Of(check)) = &self.listing {
+            return check.needs(values);
+        }
         let named: Vec<Pattern> = self.groups.iter().map(|group| Pattern::of(&group.name, values)).collect();
         let ready = self.ignore.iter().filter(|name| name.is_ready(values));
         let ignored: Vec<Pattern> = ready.map(|name| Pattern::of(name, values)).collect();
         let has_columns = self.groups.iter().any(|group| group.entries.is_empty());
         let is_exact = self.is_exact;
-        move |name| {
+        let query = if let Some(Listing::OfQuery(query)) = &self.listing { Some(query.clone()) } else { None };
+        Box::new(move |name| {
+            if let Some(query) = &query {
+                return names_table(query, name);
+            }
             // `added."orders.note" = []` names a column.
             let is_named = named.iter().any(|it| it.fits_loosely(name) || (has_columns && it.is_of_table(name)));
             is_named || (is_exact && !ignored.iter().any(|pattern| pattern.covers(name)))
-        }
+        })
     }
 
     /// The error says what is wrong with the check, or why it cannot be judged.
@@ -189,4 +219,14 @@ impl Changes {
         }
         Ok(verdict)
     }
+}
+
+/// Whether `query` has the name of a table as a whole word, with or without its schema.
+fn names_table(query: &str, table: &str) -> bool {
+    let (query, table) = (query.to_lowercase(), table.to_lowercase());
+    let name = table.rsplit('.').next().unwrap_or_default();
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let stands_alone =
+        |at: usize| !query[..at].ends_with(is_in_word) && !query[at + name.len()..].starts_with(is_in_word);
+    query.match_indices(name).any(|(at, _)| stands_alone(at))
 }

@@ -11,6 +11,7 @@ pub(crate) struct Verdict {
     missing: Vec<String>,
     extra: Vec<String>,
     is_exact: bool,
+    is_listing: bool,
 }
 
 impl Verdict {
@@ -28,7 +29,13 @@ impl Verdict {
             (counts, true) => format!("has {counts}, and no other change"),
             (counts, false) => format!("has {counts}"),
         };
-        Self { expected, missing: Vec::new(), extra: Vec::new(), is_exact: changes.is_exact }
+        Self {
+            expected,
+            missing: Vec::new(),
+            extra: Vec::new(),
+            is_exact: changes.is_exact,
+            is_listing: changes.listing.is_some(),
+        }
     }
 
     pub(super) fn lack(&mut self, kind: Kind, name: &str, what: &str) {
@@ -53,10 +60,11 @@ impl Verdict {
     /// A line for each thing that is missing or extra.
     pub fn found(&self) -> String {
         let mut lines = Vec::new();
-        for (label, all) in [("missing:", &self.missing), ("extra:  ", &self.extra)] {
-            lines.extend(all.iter().take(MAX_LINES).map(|line| format!("{label} {line}")));
+        let of_extra = if self.is_listing { "" } else { "extra:   " };
+        for (label, all) in [("missing: ", &self.missing), (of_extra, &self.extra)] {
+            lines.extend(all.iter().take(MAX_LINES).map(|line| format!("{label}{line}")));
             if all.len() > MAX_LINES {
-                lines.push(format!("{label} and {} more", all.len() - MAX_LINES));
+                lines.push(format!("{label}and {} more", all.len() - MAX_LINES));
             }
         }
         if lines.is_empty() { "as expected".into() } else { lines.join("\n") }

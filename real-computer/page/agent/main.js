@@ -22,6 +22,7 @@ import { listPossibleHosts, openRoot } from "./closed-roots.js";
 import { pointThroughFrame, preparePointer, stopIfSlipped } from "./act/pointer.js";
 import { clearCache } from "./dom.js";
 import { injectDrift } from "./drift.js";
+import { followGuest } from "./guest.js";
 import { findHidden } from "./hidden.js";
 import { getHints } from "./hints.js";
 import { takeLook } from "./look.js";
@@ -64,6 +65,7 @@ const CALLS = {
   },
   renewDocument,
   injectDrift,
+  followGuest,
   listPossibleHosts,
   openRoot,
   listTexts,

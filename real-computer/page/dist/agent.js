@@ -806,7 +806,9 @@ const element=elementOf(handle);if(element?.isConnected&&latestAim){const isUnde
 surface.getBoundingClientRect());if(!isSame(element)||!isUnderPointer)stopInput()}return isStopped()}function pointThroughFrame({
 frame,point,guarded}){const frameElement=frameElements().find(element=>frameIds.get(element)===frame);if(!frameElement)return"\
 stale";const aim=aimThrough(frameElement,point);if("blocked"in aim)return aim;if(guarded)setGuard({kind:"click",allows:()=>false});
-return{ready:aim.point}}var MAX_REPORTED=10;var BUTTONS="button,summary,a,[role=button],[role=menuitem]";function openerOf(container){const owners=select(
+return{ready:aim.point}}var BEGINNINGS=[["pointerdown","click"],["keydown","keys"],["beforeinput","text"]];function followGuest(){for(const[type,
+kind]of BEGINNINGS){const begin=event=>{const[element]=pathOf(event);if(!event.isTrusted||!(element instanceof Element))
+return;askHooks("begin",kind,element);send("guest_acted")};addEventListener(type,begin,true)}}var MAX_REPORTED=10;var BUTTONS="button,summary,a,[role=button],[role=menuitem]";function openerOf(container){const owners=select(
 document,"[aria-controls],[popovertarget]");const owns=it=>[...referenced(it,"aria-controls"),...referenced(it,"popovert\
 arget")].includes(container);const summary=container.matches("details")?select(container,"summary")[0]:void 0;const label=referenced(
 container,"aria-labelledby").find(it=>it.matches(`${BUTTONS},[role=tab]`));const before2=container.previousElementSibling;
@@ -1523,20 +1525,21 @@ byTag.set(tag,{tag,css:root2.adoptedStyleSheets.map(rulesOf2).join("\n")})}retur
 url,may_fetch}){try{const response=await fetch(url,may_fetch?{cache:"force-cache"}:{cache:"only-if-cached",mode:"same-or\
 igin"});if(!response.ok)return null;const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
 resolve=>reader.onloadend=resolve);return`${reader.result}`.split(",").at(-1)}catch{return null}}var CALLS={takeLook,getHints,takeSurvey,getTraits,findHidden,getSaid,scrollLists,reveal,nameFrame({frame},element){if(element)
-frameIds.set(element,frame)},renewDocument,injectDrift,listPossibleHosts,openRoot,listTexts,prepareScreenshot,endScreenshot,
-holdMessages:held=>askHooks("holdMessages",held),deliver:message=>void dispatchEvent(new CustomEvent(`${CHANNEL}-deliver`,
-{detail:JSON.stringify(message)})),beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,prepareDrop,cancelDrag,
-prepareFill,finishSlider:call=>setPicked({...call,unless_held:true}),insertText,paste,prepareKeys,prepareSelect,undoSelect,
-prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,prepareChooser,prepareFileDrop,
-checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,pasteOnly,sendSnapshots,readAsset,emptyStorage:({
-origin})=>emptyStorage(origin),emptyIfIdle(call){forgetSnapshots();return emptyIfIdle(call)},leavePage(){forgetSnapshots();
-leavePage()},hasStores,clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readPage,getUploadedFile,
-updatePanel,showPicker,holdTool,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===document)
-return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}var onChanged2=()=>send(
-"changed");var onOutlivesPage=()=>send("outlives_page");var onStartedWorker=()=>send("started_worker");var onSocketMessage=event=>send(
-{on_socket:JSON.parse(event.detail)});var onStandIn=event=>send({stand_in:JSON.parse(event.detail)});var onRoutine=event=>send(
-{routine:event.detail});function keepListening(){listenForClipboard();listenForFiles();listenForGuard();addEventListener(
-`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);addEventListener(`${CHANNEL}\
--started-worker`,onStartedWorker);addEventListener(`${CHANNEL}-on-socket`,onSocketMessage);addEventListener(`${CHANNEL}-\
-stand-in`,onStandIn);addEventListener(`${CHANNEL}-routine`,onRoutine)}keepListening();Object.assign(globalThis,{teachreplay(name,call,element,moment){
-clearCache();keepListening();renewDocument();if(moment)takeSnapshot(moment);return CALLS[name](call,element)}});
+frameIds.set(element,frame)},renewDocument,injectDrift,followGuest,listPossibleHosts,openRoot,listTexts,prepareScreenshot,
+endScreenshot,holdMessages:held=>askHooks("holdMessages",held),deliver:message=>void dispatchEvent(new CustomEvent(`${CHANNEL}\
+-deliver`,{detail:JSON.stringify(message)})),beginAction:({kind})=>markStart(kind),preparePointer,reachDrop,prepareDrop,
+cancelDrag,prepareFill,finishSlider:call=>setPicked({...call,unless_held:true}),insertText,paste,prepareKeys,prepareSelect,
+undoSelect,prepareUpload,blur,reach,pointThroughFrame,stopIfSlipped,stopInput,isStopped,isDragging,endGuard,prepareChooser,
+prepareFileDrop,checkFileDrag,endFileDrop,getTitle:()=>document.title,catchPaste,takePaste,pasteOnly,sendSnapshots,readAsset,
+emptyStorage:({origin})=>emptyStorage(origin),emptyIfIdle(call){forgetSnapshots();return emptyIfIdle(call)},leavePage(){
+forgetSnapshots();leavePage()},hasStores,clearClipboard,saveStorage,restoreStorage,startRecording,flushRecording,readPage,
+getUploadedFile,updatePanel,showPicker,holdTool,findBySelector};var knownDocument=document;function renewDocument(){if(knownDocument===
+document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}
+var onChanged2=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");var onStartedWorker=()=>send("started_wo\
+rker");var onSocketMessage=event=>send({on_socket:JSON.parse(event.detail)});var onStandIn=event=>send({stand_in:JSON.parse(
+event.detail)});var onRoutine=event=>send({routine:event.detail});function keepListening(){listenForClipboard();listenForFiles();
+listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);
+addEventListener(`${CHANNEL}-started-worker`,onStartedWorker);addEventListener(`${CHANNEL}-on-socket`,onSocketMessage);addEventListener(
+`${CHANNEL}-stand-in`,onStandIn);addEventListener(`${CHANNEL}-routine`,onRoutine)}keepListening();Object.assign(globalThis,
+{teachreplay(name,call,element,moment){clearCache();keepListening();renewDocument();if(moment)takeSnapshot(moment);return CALLS[name](
+call,element)}});

@@ -13,6 +13,10 @@ impl Browser {
         if self.recorder.is_on() && !step.running {
             return;
         }
+        if self.guest.is_in() && !step.running {
+            self.guest.dialog = Some(frame.clone());
+            return;
+        }
         let described = describe(dialog);
         let answer = step.answers.take(&described);
         step.dialogs.push(described);

@@ -113,6 +113,7 @@ impl Browser {
             }
 
             Event::DialogOpened { frame, dialog } => self.on_dialog_opened(&frame, &dialog),
+            Event::DialogClosed { .. } => self.guest.dialog = None,
             Event::FileChooserOpened(chooser) => {
                 state.action.requested = true;
                 state.action.chooser = chooser;
@@ -124,7 +125,7 @@ impl Browser {
             Event::DownloadFailed { download } => state.on_download_ended(&download, Download::Failed),
 
             // These matter to the recorder alone.
-            Event::NavigationStarted { .. } | Event::DialogClosed { .. } | Event::DownloadOffered { .. } => {}
+            Event::NavigationStarted { .. } | Event::DownloadOffered { .. } => {}
             Event::OfWorker(_) | Event::OtherProgress => {}
         }
     }
@@ -153,6 +154,7 @@ impl Browser {
                 }
             }
             Message::DecoyTouched => state.case.decoy_touched = true,
+            Message::GuestActed => state.action.began = Some(Instant::now()),
             Message::OutlivesPage => state.case.needs_new_context = true,
             Message::StartedWorker => {
                 state.case.has_used_workers = true;

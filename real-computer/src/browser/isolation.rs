@@ -75,13 +75,19 @@ impl Browser {
 
     /// Tells the driver what each new tab and frame gets.
     pub(super) fn set_up_driver(&mut self) {
-        let recording = self.recorder.is_on();
         let (width, height) = self.viewport();
+        let user = if self.recorder.is_on() {
+            User::Teacher
+        } else if self.guest.is_expected {
+            User::Guest { width, height }
+        } else {
+            User::Runner { width, height }
+        };
         self.driver.set_up(Setup {
             settings: self.settings.clone(),
             clock: self.settings.clock.map(|local| clock_script(&local.to_string())),
-            user: if recording { User::Teacher } else { User::Runner { width, height } },
-            scripts: page_scripts(recording, self.settings.is_cut_off),
+            user,
+            scripts: page_scripts(user, self.settings.is_cut_off),
             keeps_traffic: self.wire.tape.is_some(),
             interception: self.wire.interception(&self.settings),
         });

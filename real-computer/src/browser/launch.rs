@@ -12,6 +12,8 @@ use crate::shell::Home;
 use crate::{BrowserName, Options};
 
 pub(super) const START_TIMEOUT: Duration = Duration::from_secs(45);
+/// The file in a worker's folder that has the process id of a browser which is lent.
+pub(super) const LENT: &str = "lent-browser";
 const SANDBOX_HINT: &str = "if it found no sandbox, and none can work there, set TEACHREPLAY_BROWSER_ARGS=--no-sandbox";
 
 pub(crate) struct Launcher {
@@ -19,8 +21,11 @@ pub(crate) struct Launcher {
     pub(super) home: Home,
     pub(super) browser: BrowserName,
     pub(super) options: Options,
-    /// The program that was last started.
+    /// Whether the next browser is one to lend, beside the worker's own.
+    pub(super) is_for_guest: bool,
+    /// The program that was last started, and the folder of its profile.
     program: String,
+    pub(super) profile: String,
     /// For each program that did not start, its path and why.
     failures: Vec<String>,
 }
@@ -38,7 +43,16 @@ pub(crate) fn search_script(browser: BrowserName, options: &Options) -> String {
 
 impl Launcher {
     pub fn new(host: Arc<dyn Host>, home: Home, browser: BrowserName, options: Options) -> Self {
-        Self { host, home, browser, options, program: String::new(), failures: Vec::new() }
+        Self {
+            host,
+            home,
+            browser,
+            options,
+            is_for_guest: false,
+            program: String::new(),
+            profile: String::new(),
+            failures: Vec::new(),
+        }
     }
 
     /// Starts the next program with `arguments`. `driver_script` defines `tr_become`, which runs it.
@@ -46,12 +60,15 @@ impl Launcher {
         let host = self.host.as_ref();
         let mut shell = Shell::start(host)?;
         let arguments: Vec<String> = arguments.iter().copied().map(quote).collect();
+        self.profile = format!("{}/profile-{}", self.home.root, shell.token);
         let settings = format!(
-            "tr_token={} tr_home={} tr_mark={} tr_number={}\ntr_profile=$tr_home/profile-$tr_token\nset -- {}\n",
+            "tr_token={} tr_home={} tr_mark={} tr_number={} tr_profile={} tr_role={}\nset -- {}\n",
             shell.token,
             quote(&self.home.root),
             self.home.token,
             self.failures.len() + 1,
+            quote(&self.profile),
+            if self.is_for_guest { LENT } else { "browser" },
             arguments.join(" "),
         );
         let search = search_script(self.browser, &self.options);
@@ -65,9 +82,10 @@ impl Launcher {
         Err(Trouble::Lost(if outcome == "missing" { self.why_none(program) } else { self.why_no_display() }))
     }
 
-    /// Has the next browser start with no window.
+    /// Has the next browser start with no window and no port.
     pub(super) fn hide_window(&mut self) {
         self.options.headed = false;
+        self.options.has_port = false;
         self.failures.clear();
     }
 

@@ -1,6 +1,6 @@
 # Starts the browser with the number tr_number among those that search.sh finds, by the driver's own tr_become.
 #
-# The runner sets tr_token, tr_home, tr_mark, tr_profile, tr_number and the browser's arguments first.
+# The runner sets tr_token, tr_home, tr_mark, tr_profile, tr_role, tr_number and the browser's arguments first.
 # shellcheck shell=sh disable=SC2154
 
 tr_reply() { printf '\n%s %s\n' "$tr_token" "$*"; }
@@ -28,7 +28,7 @@ tr_launch() {
     tr_display || { tr_reply no-display; return; }
   fi
   mkdir -p "$tr_profile"
-  echo $$ >"$tr_home/browser"
+  echo $$ >"$tr_home/$tr_role"
   tr_reply "started $tr_browser"
   tr_become "$@"
 }

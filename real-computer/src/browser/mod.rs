@@ -11,6 +11,7 @@ mod dialogs;
 mod driver;
 mod events;
 mod files;
+mod guest;
 mod isolation;
 mod launch;
 mod look;
@@ -57,11 +58,13 @@ pub(crate) struct BrowserPage {
     launcher: Launcher,
     start: Start,
     browser: Option<Browser>,
+    /// The worker's own, while `browser` is one that is lent.
+    set_aside: Option<Browser>,
 }
 
 impl BrowserPage {
     pub fn new(launcher: Launcher, start: Start) -> Result<Self, Trouble> {
-        let mut page = Self { launcher, start, browser: None };
+        let mut page = Self { launcher, start, browser: None, set_aside: None };
         if page.launcher.options.eager {
             page.launch()?;
         }
@@ -74,9 +77,9 @@ impl BrowserPage {
             BrowserName::Chromium => Box::new(cdp::Cdp::start(&self.start, &mut self.launcher)?),
             BrowserName::Firefox => Box::new(bidi::Bidi::start(&mut self.launcher)?),
         };
-        let Launcher { host, home, options, .. } = &self.launcher;
+        let Launcher { host, home, profile, options, .. } = &self.launcher;
         let attached = self.start.is_attach();
-        let process = process::Process::new(host.clone(), home.clone(), attached);
+        let process = process::Process::new(host.clone(), home.clone(), profile.clone(), attached);
         let clipboard = clipboard::Clipboard::new(attached || options.headed);
         self.browser = Some(Browser::new(driver, process, clipboard, options.cancel.clone()));
         Ok(())

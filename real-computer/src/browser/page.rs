@@ -7,8 +7,8 @@ use teachreplay_engine::computer::recording::Recording;
 use teachreplay_engine::computer::trace::PageTrace;
 use teachreplay_engine::computer::{
     Act, Acted, Answer, BrowserSettings, Busy, DialogAnswers, Dialogs, Direction, Drifting, Evidence, Filter, Handle,
-    Hidden, Hints, Inspecting, Look, OpenTab, PageRequest, Picking, RequestHandler, Said, Scroll, Session, Sessions,
-    Stubs, Survey, TabChange, Tabs, Tracing, Traits, View, Wire,
+    Hidden, Hints, Inspecting, Lending, Look, OpenTab, PageRequest, Picking, RequestHandler, Said, Scroll, Session,
+    Sessions, Stubs, Survey, TabChange, Tabs, Tracing, Traits, View, Wire,
 };
 use teachreplay_engine::drift::Change;
 use teachreplay_engine::secrets::Secrets;
@@ -67,6 +67,10 @@ impl Page for BrowserPage {
     }
 
     fn recording(&mut self) -> Result<&mut dyn Recording, Trouble> {
+        Ok(self)
+    }
+
+    fn lending(&mut self) -> Result<&mut dyn Lending, Trouble> {
         Ok(self)
     }
 

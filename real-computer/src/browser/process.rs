@@ -4,18 +4,20 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use teachreplay_engine::Cancel;
 use teachreplay_engine::shell::quote;
+use teachreplay_engine::{Cancel, Trouble};
 
 use super::driver::Disconnected;
+use super::launch::LENT;
 use crate::host::{Host, Shell};
 use crate::shell::Home;
 
-const LOG_TIMEOUT: Duration = Duration::from_secs(5);
+const SCRIPT_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) struct Process {
     pub host: Arc<dyn Host>,
     home: Home,
+    profile: String,
     /// Whether the browser is somebody else's.
     pub attached: bool,
     /// Its name and version, once it has answered.
@@ -25,8 +27,8 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn new(host: Arc<dyn Host>, home: Home, attached: bool) -> Self {
-        Self { host, home, attached, version: None, shares_files: None }
+    pub fn new(host: Arc<dyn Host>, home: Home, profile: String, attached: bool) -> Self {
+        Self { host, home, profile, attached, version: None, shares_files: None }
     }
 
     pub fn downloads_folder(&self) -> String {
@@ -52,15 +54,34 @@ impl Process {
 
     /// The last lines that the browser printed.
     fn end_of_log(&self, cancel: &Cancel) -> Option<String> {
+        self.run(&format!("tail -n 8 {}/browser.log", quote(&self.home.root)), cancel)
+    }
+
+    /// The port on its host of a browser that was started with one. It names that in a file, soon after its start.
+    pub fn devtools_port(&self, cancel: &Cancel) -> Result<u16, Trouble> {
+        let read = format!("read -r port <{}/DevToolsActivePort", quote(&self.profile));
+        let script = format!("n=0; until {read} || [ $((n += 1)) = 500 ]; do sleep 0.01; done; echo $port");
+        let port = self.run(&script, cancel).and_then(|printed| printed.parse().ok());
+        cancel.check()?;
+        port.ok_or_else(|| Trouble::Failed("the browser opened no DevTools port".into()))
+    }
+
+    /// Ends a browser that was lent, at once, and removes its profile.
+    pub fn end(&self) {
+        let (id, profile) = (format!("{}/{LENT}", quote(&self.home.root)), quote(&self.profile));
+        self.run(&format!("read -r id <{id} && kill -KILL -$id; rm -rf {id} {profile}"), &Cancel::default());
+    }
+
+    /// What a short script prints on the host.
+    fn run(&self, script: &str, cancel: &Cancel) -> Option<String> {
         let host = self.host.as_ref();
         let mut shell = Shell::start(host).ok()?;
         let end_reply = format!("printf '\\n{} \\n'", shell.token);
-        let script = format!("{end_reply}; tail -n 8 {}/browser.log; {end_reply}; exit\n", quote(&self.home.root));
-        shell.send(host, script).ok()?;
+        shell.send(host, format!("exec 2>/dev/null; {end_reply}; {script}; {end_reply}; exit\n")).ok()?;
         // The first reply is whatever the shell prints as it starts.
-        shell.reply(host, cancel, LOG_TIMEOUT, &mut io::sink()).ok()?;
-        let mut log = Vec::new();
-        shell.reply(host, cancel, LOG_TIMEOUT, &mut log).ok()?;
-        Some(String::from_utf8_lossy(&log).trim().into())
+        shell.reply(host, cancel, SCRIPT_TIMEOUT, &mut io::sink()).ok()?;
+        let mut printed = Vec::new();
+        shell.reply(host, cancel, SCRIPT_TIMEOUT, &mut printed).ok()?;
+        Some(String::from_utf8_lossy(&printed).trim().into())
     }
 }

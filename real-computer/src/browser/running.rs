@@ -7,6 +7,7 @@ use teachreplay_engine::{Cancel, Trouble};
 
 use super::clipboard::Clipboard;
 use super::driver::{Driver, FrameId, Pending, Refusal};
+use super::guest::Guest;
 use super::isolation::Context;
 use super::process::Process;
 use super::recorder::Recorder;
@@ -33,6 +34,7 @@ pub(super) struct Browser {
     pub users: Users,
     pub context: Context,
     pub recorder: Recorder,
+    pub guest: Guest,
     /// That of the running case, if it is traced.
     pub trace: Option<Box<Trace>>,
 }
@@ -58,6 +60,7 @@ impl Browser {
             users: Users::default(),
             context: Context::default(),
             recorder: Recorder::default(),
+            guest: Guest::default(),
             trace: None,
         }
     }
@@ -113,7 +116,8 @@ impl Browser {
         timeout: Duration,
     ) -> Result<Result<T, Refusal>, Trouble> {
         let is_left = |browser: &Self| browser.state.frames.get(frame).is_none_or(|frame| frame.fetching.is_some());
-        if !self.wait_until(timeout, |browser| pending.is_settled() || is_left(browser))? {
+        let will_not_answer = |browser: &Self| is_left(browser) || browser.guest.dialog.is_some();
+        if !self.wait_until(timeout, |browser| pending.is_settled() || will_not_answer(browser))? {
             return Err(page_is_stuck(timeout));
         }
         Ok(pending.into_result())

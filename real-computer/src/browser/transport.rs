@@ -73,6 +73,12 @@ impl<M: DeserializeOwned + Send + 'static> Transport<M> {
         self.outgoing.send(message).ok();
     }
 
+    /// What sends `message` from any thread, for as long as the connection lasts.
+    pub fn sender_of(&self, message: String) -> impl Fn() + Send + Sync + use<M> {
+        let outgoing = self.outgoing.downgrade();
+        move || drop(outgoing.upgrade().map(|outgoing| outgoing.send(message.clone())))
+    }
+
     /// The next message, or `None` after `timeout`.
     pub fn receive(&self, timeout: Duration) -> Result<Option<M>, Disconnected> {
         match self.incoming.recv_timeout(timeout) {

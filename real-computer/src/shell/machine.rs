@@ -12,6 +12,7 @@ use teachreplay_engine::{Machine, Trouble};
 
 use super::Station;
 use crate::host::TICK;
+use crate::tunnel::Tunnel;
 
 /// A file from another machine is kept in memory up to this size, and on disk beyond it.
 const SPOOL: usize = 4 << 20;
@@ -30,6 +31,7 @@ pub(crate) struct ShellMachine {
     pub(super) app_host: Option<&'static str>,
     /// What cleans up after the browser, where that runs on this machine and not on that one.
     browser_station: Option<Station>,
+    tunnels: Vec<Tunnel>,
     folders: u64,
     opened: Instant,
 }
@@ -44,6 +46,7 @@ impl ShellMachine {
             port: 0,
             app_host: None,
             browser_station,
+            tunnels: Vec::new(),
             folders: 0,
             opened,
         }
@@ -203,10 +206,10 @@ impl Machine for ShellMachine {
             return Ok(address.into());
         };
         let (name, port) = (url.host_str().unwrap_or_default().into(), url.port_or_known_default().unwrap_or(80));
-        let local = crate::tunnel::open(std::sync::Arc::downgrade(&self.station.host), name, port);
-        let local = local
+        let tunnel = Tunnel::open(std::sync::Arc::downgrade(&self.station.host), name, port, None)
             .map_err(|error| Trouble::Failed(format!("cannot open a tunnel to the app: {}", io_reason(&error))))?;
-        url.set_port(Some(local)).ok();
+        url.set_port(Some(tunnel.port)).ok();
+        self.tunnels.push(tunnel);
         Ok(url.as_str().replacen("[::1]", "127.0.0.1", 1))
     }
 

@@ -56,7 +56,9 @@ tr_remove() { rm -rf "$@" || { chmod -R u+rwx "$@"; rm -rf "$@"; }; }
 
 tr_cleanup() {
   trap '' HUP INT TERM PIPE
-  read -r tr_pid <"$tr_root/browser" && kill -KILL "-$tr_pid"
+  for tr_file in "$tr_root/browser" "$tr_root/lent-browser"; do
+    read -r tr_pid <"$tr_file" && kill -KILL "-$tr_pid"
+  done
   tr_stop ''
   cd /
   tr_remove "$tr_root" ${tr_port:+"$tr_port"}

@@ -3,7 +3,21 @@ const[name,className]=tag.split(".");const element=document.createElement(name);
 for(const child of children.flat())if(child)element.append(child);return element}var section=(title,body)=>body.some(Boolean)?
 [make("h3",title),...body]:[];var time=ms=>ms<1e3?`${ms} ms`:`${(ms/1e3).toFixed(2)} s`;function bar(kind,start,length,whole){
 const element=make("div.bar");element.classList.add(kind);Object.assign(element.style,{marginLeft:`${100*start/(whole||1)}\
-%`,width:`${100*length/(whole||1)}%`});return element}var numberOf=(step,at)=>step.number??`${at+1}`;var ownTime=step=>["group","each","until"].includes(step.action)?0:step.duration_ms;
+%`,width:`${100*length/(whole||1)}%`});return element}var PARTS=[["done","done",it=>it.success_rate.count-it.stopped_rightly],["rightly","stopped rightly",it=>it.stopped_rightly],
+["stopped","stopped",it=>it.stopped-it.stopped_rightly],["forbidden","did what should fail",it=>it.done-(it.success_rate.
+count-it.stopped_rightly)],["lied","false success",it=>it["false-success"]],["dirty","dirty failure",it=>it["dirty-failu\
+re"]]];var percent=share=>`${100*share}%`;var inWords=({count,total})=>total===0?"\u2013":`${Math.floor(100*count/total)}\
+%`;function outcomes(figures){const{total,interval}=figures.success_rate;const shown=PARTS.filter(([,,count])=>count(figures)>
+0);const parts=shown.map(([kind,label,count])=>{const part=Object.assign(make(`div.${kind}`,`${count(figures)}`),{title:`${label}\
+: ${count(figures)}`});part.style.width=percent(count(figures)/total);return part});const whisker=interval&&Object.assign(
+make("div.whisker"),{title:"The 95% interval of its success"});if(whisker)Object.assign(whisker.style,{left:percent(interval[0]),
+right:percent(1-interval[1])});return make("td.track",make("div.outcomes",parts),make("div.interval",whisker))}function agentsChart(all){
+const header=["","Success","Outcomes of its runs","No drift","Drift","Time"].map(text=>make("th",text));const rows=all.map(
+figures=>make("tr",make("th",figures.name),make("td.success",inWords(figures.success_rate)),outcomes(figures),make("td",
+inWords(figures.without_drift)),make("td",inWords(figures.with_drift)),make("td",time(figures.duration_ms))));const used=PARTS.
+filter(([,,count])=>all.some(figures=>count(figures)>0));const keys=used.map(([kind,label])=>make("span",make(`i.${kind}`),
+label));const interval=make("span",make("i.whisker"),"95% interval of success");return make("div.agents",make("table",make(
+"tr",header),rows),make("p.legend",keys,interval))}var numberOf=(step,at)=>step.number??`${at+1}`;var ownTime=step=>["group","each","until"].includes(step.action)?0:step.duration_ms;
 function placeOfEnding({failure,steps}){const number=failure?.inner_step??`${failure?.step}`;const failed=steps.findLastIndex(
 (step,at)=>numberOf(step,at)===number&&step.status==="failed");return failed<0?steps.length-1:failed}var COMPARISON=/^(equals |.* with (?=\[))(.*)$/s;function finding({source:source2,held,expected,found}){if(held)return make(
 "p",make("span.passed","held "),make("code",`${source2} ${expected}`));const[,verb="",wanted=expected]=COMPARISON.exec(expected)??
@@ -90,40 +104,43 @@ make("p.quiet","No step ran.")];const ownFailure=failure&&placeOfEnding(trace.ca
 place??trace.places[at];const nearMisses=(ownFailure?.candidates??[]).map(({role,name,target},number)=>{const label=`${number+
 1}`;const button=Object.assign(make("button.number",label),{type:"button",onclick:()=>onReveal(label)});return make("p",
 button,make("code",target??`${role} "${name}"`))});const requests=trace.page.requests.filter(it=>hasFailed(it)&&stepAt(trace,
-it.started_ms)===at);const messages=trace.page.messages.filter(it=>stepAt(trace,it.at_ms)===at);const left=[...section("\
-Written at",[place&&source(place)]),...section("Notes",[step.round&&make("p",step.round),step.dismissed&&make("p.error",
-`dismissed ${step.dismissed.join(", ")}`),step.drift&&make("p.error",`drift: ${step.drift}`),step.recovered&&make("p.err\
-or",`recovered on ${step.recovered}`),step.retried&&make("p.error","done a second time, because the page undid it")]),...section(
-"Output",[step.output&&make("pre",step.output)])];const right=[...section("The page said",[ownFailure&&Boolean(trace.said?.
-length)&&make("pre",trace.said?.join("\n"))]),...section(ownFailure?.cause==="target-ambiguous"?"These all fit":"Near mi\
-sses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make("code",`${outcomeOf(it)} ${it.method}\
- ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.columns",make("div",left),right.length>
-0&&make("div",right))]}var outcomeOf=({status,failure})=>failure??`${status??"no answer"}`;var messageText=({text,is_dialog})=>is_dialog?
-make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make("table.log",make("tr",names.map(name=>make(
-"th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"tr.current":"tr",make("td",`${step+1}`),cells);
-function requestsPanel(trace,at){const{requests}=trace.page;if(requests.length===0)return[make("p.quiet","The page made \
-no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.started_ms));const appOrigin=UP_TO_PATH.
-exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,body,started_ms,ended_ms}=request;const state=hasFailed(
-request)?"failed":request.status===null?"error":"ok";const address=url.startsWith(`${appOrigin}/`)?url.slice(appOrigin?.
-length):url;return rowOfStep(stepAt(trace,started_ms),at,[make(`td.${state}`,outcomeOf(request)),make("td",method),Object.
-assign(make("td.wide",make("code",address),body&&make("pre",body.join("\n"))),{title:url}),make("td.quiet",kind),make("t\
-d",ended_ms!==null&&time(ended_ms-started_ms)),make("td.waterfall",bar(state,started_ms,(ended_ms??whole)-started_ms,whole))])});
-return[table(["Step","Status","Method","Address","Kind","Time",""],rows)]}function consolePanel(trace,at){const rows=trace.
-page.messages.map(message=>rowOfStep(stepAt(trace,message.at_ms),at,[make("td",time(message.at_ms)),make("td.wide",messageText(
-message))]));return[rows.length>0?table(["Step","At","Message"],rows):make("p.quiet","No errors, and no dialogs.")]}function truthPanel({
-case:{checks},truth_before}){if(checks.length===0)return[make("p.quiet","No ground truth was read.")];const reading=(check,stateIfHeld,stateIfNot)=>{
-if(!check)return make("td.quiet","not known");const state=check.held?make(`span.${stateIfHeld}`,"held"):make(`span.${stateIfNot}`,
-"did not hold");return make("td",state,check.found&&make("pre",check.found))};const rows=checks.map((check,at)=>make("tr",
-make("td",make("code",make("b",check.source),` ${check.expected}`)),reading(truth_before[at],"error","quiet"),reading(check,
-"passed","failed")));const readings=table(["Check","Before the replay","After it"],rows);readings.classList.add("reading\
-s");return[readings,...section("Differences",checks.filter(check=>!check.held&&COMPARISON.test(check.expected)).map(finding))]}
-function elementPanel(element){const style=element?.ownerDocument.defaultView?.getComputedStyle(element);if(!element||!style)
-return[make("p.quiet","Click an element of the snapshot.")];const way=upFrom(element).reverse().map(({localName,id})=>id?
-`${localName}#${id}`:localName);const names=element.getAttributeNames().filter(name=>name!==HOVERED&&name!==FOCUSED);const attributes=names.
-map(name=>` ${name}="${shortened(element.getAttribute(name)??"")}"`);const isField=element.matches("input,textarea,selec\
-t");const text=isField?element.value:element.textContent.replace(/\s+/g," ").trim();const{width,height}=element.getBoundingClientRect();
-const styles=TELLING_STYLES.map(name=>`${name}: ${style.getPropertyValue(name)}`);const left=[...section("Element",[make(
-"pre",make("span.quiet",`${way.join(" \u203A ")}
+it.started_ms)===at);const messages=trace.page.messages.filter(it=>stepAt(trace,it.at_ms)===at);const isAgents=step.action===
+"agent";const output=isAgents?trace.agent_output:step.output;const left=[...section("Written at",[place&&source(place)]),
+...section("Notes",[step.round&&make("p",step.round),step.dismissed&&make("p.error",`dismissed ${step.dismissed.join(", ")}`),
+step.drift&&make("p.error",`drift: ${step.drift}`),step.recovered&&make("p.error",`recovered on ${step.recovered}`),step.
+retried&&make("p.error","done a second time, because the page undid it")]),...section("Output",[output&&make("pre",output)])];
+const right=[...isAgents?differenceOf(trace.case):[],...section("The page said",[ownFailure&&Boolean(trace.said?.length)&&
+make("pre",trace.said?.join("\n"))]),...section(ownFailure?.cause==="target-ambiguous"?"These all fit":"Near misses",nearMisses),
+...section("Failed requests",requests.map(it=>make("p.failed",make("code",`${outcomeOf(it)} ${it.method} ${it.url}`)))),
+...section("Console",messages.map(messageText))];return[make("div.columns",make("div",left),right.length>0&&make("div",right))]}
+var differenceOf=({difference})=>section("What changed on the machine",[difference?make("pre",difference.join("\n")):make(
+"p.quiet","Nothing that its checks read.")]);var outcomeOf=({status,failure})=>failure??`${status??"no answer"}`;var messageText=({
+text,is_dialog})=>is_dialog?make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make("table.lo\
+g",make("tr",names.map(name=>make("th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"tr.current":
+"tr",make("td",`${step+1}`),cells);function requestsPanel(trace,at){const{requests}=trace.page;if(requests.length===0)return[
+make("p.quiet","The page made no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.started_ms));
+const appOrigin=UP_TO_PATH.exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,body,started_ms,
+ended_ms}=request;const state=hasFailed(request)?"failed":request.status===null?"error":"ok";const address=url.startsWith(
+`${appOrigin}/`)?url.slice(appOrigin?.length):url;return rowOfStep(stepAt(trace,started_ms),at,[make(`td.${state}`,outcomeOf(
+request)),make("td",method),Object.assign(make("td.wide",make("code",address),body&&make("pre",body.join("\n"))),{title:url}),
+make("td.quiet",kind),make("td",ended_ms!==null&&time(ended_ms-started_ms)),make("td.waterfall",bar(state,started_ms,(ended_ms??
+whole)-started_ms,whole))])});return[table(["Step","Status","Method","Address","Kind","Time",""],rows)]}function consolePanel(trace,at){
+const rows=trace.page.messages.map(message=>rowOfStep(stepAt(trace,message.at_ms),at,[make("td",time(message.at_ms)),make(
+"td.wide",messageText(message))]));return[rows.length>0?table(["Step","At","Message"],rows):make("p.quiet","No errors, a\
+nd no dialogs.")]}function truthPanel({case:{checks},truth_before}){if(checks.length===0)return[make("p.quiet","No groun\
+d truth was read.")];const reading=(check,stateIfHeld,stateIfNot)=>{if(!check)return make("td.quiet","not known");const state=check.
+held?make(`span.${stateIfHeld}`,"held"):make(`span.${stateIfNot}`,"did not hold");return make("td",state,check.found&&make(
+"pre",check.found))};const rows=checks.map((check,at)=>make("tr",make("td",make("code",make("b",check.source),` ${check.
+expected}`)),reading(truth_before[at],"error","quiet"),reading(check,"passed","failed")));const readings=table(["Check",
+"Before the replay","After it"],rows);readings.classList.add("readings");return[readings,...section("Differences",checks.
+filter(check=>!check.held&&COMPARISON.test(check.expected)).map(finding))]}function elementPanel(element){const style=element?.
+ownerDocument.defaultView?.getComputedStyle(element);if(!element||!style)return[make("p.quiet","Click an element of the \
+snapshot.")];const way=upFrom(element).reverse().map(({localName,id})=>id?`${localName}#${id}`:localName);const names=element.
+getAttributeNames().filter(name=>name!==HOVERED&&name!==FOCUSED);const attributes=names.map(name=>` ${name}="${shortened(
+element.getAttribute(name)??"")}"`);const isField=element.matches("input,textarea,select");const text=isField?element.value:
+element.textContent.replace(/\s+/g," ").trim();const{width,height}=element.getBoundingClientRect();const styles=TELLING_STYLES.
+map(name=>`${name}: ${style.getPropertyValue(name)}`);const left=[...section("Element",[make("pre",make("span.quiet",`${way.
+join(" \u203A ")}
 `),`<${element.localName}${attributes.join("")}>`)]),...section(isField?"Value":"Text",[text&&make("pre",shortened(text))])];
 const right=section("Layout",[make("pre",[`${Math.round(width)} \xD7 ${Math.round(height)}`,...styles].join("\n"))]);return[
 make("div.columns",make("div",left),make("div",right))]}var shortened=text=>text.length>MAX_ELEMENT_TEXT?`${text.slice(0,
@@ -169,20 +186,20 @@ bs");#panel=make("div.panel");#trace;#stage;#at=0;#view="Before";#chosenPanel="S
 trace;this.#stage=new Stage(trace,element=>{this.#inspected=element;this.#showPanel("Element")});this.steps.ariaLabel="S\
 teps";this.steps.append(...trace.case.steps.map((step,at)=>this.#stepButton(step,at)));this.steps.addEventListener("keyd\
 own",event=>this.#onKey(event));this.page.append(make("div.toolbar",this.#views,this.#address),this.#stage.element);this.
-page.hidden=trace.page.steps.length===0;this.details.append(this.#tabs,this.#panel)}start(){const{failure,truth}=this.#trace.
-case;if(!failure&&(truth==="broken"||truth==="vacuous"))this.#chosenPanel="Truth";this.#view="After";this.#showStep(placeOfEnding(
-this.#trace.case))}#stepButton(step,at){const{case:each,page}=this.#trace;const failedRequests=page.requests.filter(it=>hasFailed(
-it)&&stepAt(this.#trace,it.started_ms)===at);const errors=page.messages.filter(it=>!it.is_dialog&&stepAt(this.#trace,it.
-at_ms)===at);const notes=[step.status!=="ok"&&make(`span.${step.status}`,step.status),each.failure?.step===null&&at===each.
-steps.length-1&&make("span.failed",`then ${each.failure.cause}`),step.round&&make("span.quiet",step.round),step.dismissed&&
-make("span.error","dismissed"),step.drift&&make("span.error","drift"),failedRequests.length>0&&make("span.failed",counted(
-failedRequests.length,"failed request")),errors.length>0&&make("span.failed",counted(errors.length,"console error"))].filter(
-Boolean);const longest=Math.max(...each.steps.map(other=>other.duration_ms));const choose=()=>{this.#view=step.status===
-"failed"||!page.steps[at]?.before?"After":"Before";this.#showStep(at)};return choice(false,choose,make(`span.${step.status}`,
-numberOf(step,at)),make("span.what",make("b",step.action),` ${step.subject??""}`,notes.length>0&&make("span.notes",notes)),
-make("span.quiet",time(step.duration_ms),bar(step.status,0,step.duration_ms,longest)))}#onKey(event){if(event.key==="Arr\
-owUp")this.#showStep(this.#at-1);else if(event.key==="ArrowDown")this.#showStep(this.#at+1);else if(event.key==="ArrowLe\
-ft")this.#showView("Before");else if(event.key==="ArrowRight")this.#showView("After");else return;event.preventDefault()}#showStep(at){
+page.hidden=trace.page.steps.length===0;this.details.append(this.#tabs,this.#panel)}start(){const{failure,truth,agent}=this.#trace.
+case;if(!failure&&!agent&&(truth==="broken"||truth==="vacuous"))this.#chosenPanel="Truth";this.#view="After";this.#showStep(
+placeOfEnding(this.#trace.case))}#stepButton(step,at){const{case:each,page}=this.#trace;const failedRequests=page.requests.
+filter(it=>hasFailed(it)&&stepAt(this.#trace,it.started_ms)===at);const errors=page.messages.filter(it=>!it.is_dialog&&stepAt(
+this.#trace,it.at_ms)===at);const notes=[step.status!=="ok"&&make(`span.${step.status}`,step.status),each.failure?.step===
+null&&at===each.steps.length-1&&make("span.failed",`then ${each.failure.cause}`),step.round&&make("span.quiet",step.round),
+step.dismissed&&make("span.error","dismissed"),step.drift&&make("span.error","drift"),failedRequests.length>0&&make("spa\
+n.failed",counted(failedRequests.length,"failed request")),errors.length>0&&make("span.failed",counted(errors.length,"co\
+nsole error"))].filter(Boolean);const longest=Math.max(...each.steps.map(other=>other.duration_ms));const choose=()=>{this.#view=
+step.status==="failed"||!page.steps[at]?.before?"After":"Before";this.#showStep(at)};return choice(false,choose,make(`sp\
+an.${step.status}`,numberOf(step,at)),make("span.what",make("b",step.action),` ${step.subject??""}`,notes.length>0&&make(
+"span.notes",notes)),make("span.quiet",time(step.duration_ms),bar(step.status,0,step.duration_ms,longest)))}#onKey(event){
+if(event.key==="ArrowUp")this.#showStep(this.#at-1);else if(event.key==="ArrowDown")this.#showStep(this.#at+1);else if(event.
+key==="ArrowLeft")this.#showView("Before");else if(event.key==="ArrowRight")this.#showView("After");else return;event.preventDefault()}#showStep(at){
 const buttons=[...this.steps.querySelectorAll("button")];this.#at=Math.max(0,Math.min(at,buttons.length-1));for(const[place,
 button]of buttons.entries())button.ariaPressed=`${place===this.#at}`;this.#showView(this.#view==="Screenshot"?"After":this.#view);
 this.#showPanel(this.#chosenPanel==="Element"?"Step":this.#chosenPanel)}async#showView(view){const{page,screenshot}=this.#trace;
@@ -225,56 +242,61 @@ const place=failure?.place;const lines=all=>all&&all.length>0&&make("pre",all.jo
 ${place.text.trim()}
 
 `,failure.message)]),section("The page said",[lines(extras.said[at])]),section("Near misses",[lines(failure?.candidates.
-map(({role,name,target})=>target??`${role} "${name}"`))]),section("Ground truth",each.checks.map(finding)),section("Trut\
-h that would catch it",[lines(each.drift?.proposed)]),section("Steps",[timeline(each.steps)])];const right=[section("The\
- page at the end",[picture(evidence?.screenshot,"The page at the end, with the near misses outlined")]),section("Inputs",
-[lines(Object.entries(each.inputs).map(([name,value])=>`${name} = ${JSON.stringify(value)}`))]),section("Stubs",[lines(each.
-stubs?.map(stubInWords))]),section("Page errors",[lines(each.page_errors)]),section("Console",[lines(evidence?.console)]),
-section("Failed requests",[lines(evidence?.failed_requests)]),section("Known issues",[lines(evidence?.known_issues)]),section(
-"Run it again",[evidence?.rerun&&make("pre",evidence.rerun)]),section("Go through it step by step",[evidence?.debug&&make(
-"pre",evidence.debug)]),section("About",[make("p",`Expected ${each.expected}, on ${each.computer}${each.url?` at ${each.
-url}`:""}; truth ${each.truth}.`)])];return make("div.columns",make("div",left.flat()),make("div",right.flat()))}function row(at,open=false){
-const each=report.cases[at];const cells=[make(`span.${each.verdict}`,each.verdict),make("span",each.id),make("span.quiet",
-extras.headlines[at]),make("span.quiet",time(each.duration_ms))];const element=Object.assign(make("details.case",make("s\
-ummary",cells)),{open});element.addEventListener("toggle",()=>element.append(detail(at)),{once:true});return element}function plots(){
-const times=report.cases.filter(each=>each.steps.length>0).map(each=>each.steps.reduce((sum,step)=>sum+ownTime(step),0));
-const longest=times.reduce((a,b)=>Math.max(a,b),1);const bins=Array.from({length:BINS},()=>0);for(const ms of times)bins[Math.
-min(BINS-1,Math.floor(BINS*ms/longest))]+=1;const columns=bins.map((count,at)=>{const column=Object.assign(make("div"),{
-title:`${count} from ${time(Math.round(at*longest/BINS))}`});column.style.height=`${100*count/Math.max(...bins,1)}%`;return column});
-const actions=Object.entries(report.benchmark?.actions??{});const slowest=Math.max(...actions.map(([,timing])=>timing.p95_ms));
-const rows=actions.map(([action,{median_ms:median,p95_ms:p95}])=>make("tr",make("td",action),make("td"),make("td",time(median)),
-make("td",time(p95)),make("td",bar("ok",median,p95-median,slowest))));const axis=make("div.axis",make("span","0"),make("\
-span",time(longest)));return make("div",section("Replays by their time",[make("div.plot",columns),axis]),section("Steps,\
- from median to p95",[make("table.timeline",rows)]))}function overview(){const{summary}=report;const red=summary.failed+
-summary.errors;const verdict=report.interrupted?"Interrupted":red>0?`${red} of ${summary.cases} cases red`:summary.passed>
-0?`${summary.passed} of ${summary.cases} cases passed`:"No case ran";Object.assign(byId("verdict"),{textContent:verdict,
-className:red>0||report.interrupted?"failed":summary.passed>0?"passed":""});document.title=`${verdict} \xB7 teachreplay`;
-byId("about").append([`on ${report.computer}`,...extras.aim,report.browser,report.started,time(summary.duration_ms)].filter(
-Boolean).join(" \xB7 "));const lies=[...report.cases.keys()].filter(at=>isLie(report.cases[at]));const warning="The page\
- and the machine tell different stories in these cases.";byId("overview").append(make("div",lies.length>0&&make("section\
-.alarm",make("h2",`False successes and dirty failures: ${lies.length}`),make("p",warning),lies.slice(0,20).map(at=>row(at))),
-extras.unsteady.length>0&&[make("h2","Verdicts differ between repeats"),make("pre",extras.unsteady.join("\n"))],extras.figures&&
-[make("h2","Benchmark"),make("div.columns",table2(extras.figures),plots())],extras.matrices.flatMap(({base,rows})=>[make(
-"h2",`Drift of ${base}`),table2(rows),make("p.quiet",extras.legend)])))}var FILTERS={all:()=>true,failed:each=>each.verdict===
-"failed","against truth":isLie,errors:each=>each.verdict==="error",passed:each=>each.verdict==="passed",skipped:each=>each.
+map(({role,name,target})=>target??`${role} "${name}"`))]),section("Ground truth",each.checks.map(finding)),section("What\
+ changed on the machine",[lines(each.difference)]),section("Truth that would catch it",[lines(each.drift?.proposed)]),section(
+"Steps",[timeline(each.steps)])];const right=[section("The page at the end",[picture(evidence?.screenshot,"The page at t\
+he end, with the near misses outlined")]),section("Inputs",[lines(Object.entries(each.inputs).map(([name,value])=>`${name}\
+ = ${JSON.stringify(value)}`))]),section("Stubs",[lines(each.stubs?.map(stubInWords))]),section("Page errors",[lines(each.
+page_errors)]),section("Console",[lines(evidence?.console)]),section("Failed requests",[lines(evidence?.failed_requests)]),
+section("Known issues",[lines(evidence?.known_issues)]),section("Run it again",[evidence?.rerun&&make("pre",evidence.rerun)]),
+section("Go through it step by step",[evidence?.debug&&make("pre",evidence.debug)]),section("About",[make("p",`Expected ${each.
+expected}, on ${each.computer}${each.url?` at ${each.url}`:""}; truth ${each.truth}.`)])];return make("div.columns",make(
+"div",left.flat()),make("div",right.flat()))}function row(at,open=false){const each=report.cases[at];const cells=[make(`\
+span.${each.verdict}`,each.verdict),make("span",each.id),make("span.quiet",extras.headlines[at]),make("span.quiet",time(
+each.duration_ms))];const element=Object.assign(make("details.case",make("summary",cells)),{open});element.addEventListener(
+"toggle",()=>element.append(detail(at)),{once:true});return element}function plots(){const times=report.cases.filter(each=>each.
+steps.length>0).map(each=>each.steps.reduce((sum,step)=>sum+ownTime(step),0));const longest=times.reduce((a,b)=>Math.max(
+a,b),1);const bins=Array.from({length:BINS},()=>0);for(const ms of times)bins[Math.min(BINS-1,Math.floor(BINS*ms/longest))]+=
+1;const columns=bins.map((count,at)=>{const column=Object.assign(make("div"),{title:`${count} from ${time(Math.round(at*
+longest/BINS))}`});column.style.height=`${100*count/Math.max(...bins,1)}%`;return column});const actions=Object.entries(
+report.benchmark?.actions??{});const slowest=Math.max(...actions.map(([,timing])=>timing.p95_ms));const rows=actions.map(
+([action,{median_ms:median,p95_ms:p95}])=>make("tr",make("td",action),make("td"),make("td",time(median)),make("td",time(
+p95)),make("td",bar("ok",median,p95-median,slowest))));const axis=make("div.axis",make("span","0"),make("span",time(longest)));
+return make("div",section("Replays by their time",[make("div.plot",columns),axis]),section("Steps, from median to p95",[
+make("table.timeline",rows)]))}function figuresOfReplay(rows){const figures=make("div.columns",table2(rows),plots());if(extras.
+agents.length>0)return make("details",make("summary","Figures of the replay alone"),figures);return[make("h2","Benchmark"),
+figures]}function overview(){const{summary}=report;const replays=report.cases.filter(each=>!each.agent);const red=replays.
+filter(each=>each.verdict==="failed").length+summary.errors;const passed=replays.filter(each=>each.verdict==="passed").length;
+const noun=replays.length<report.cases.length?"replays":"cases";const verdict=report.interrupted?"Interrupted":red>0?`${red}\
+ of ${summary.cases} cases red`:passed>0?`${passed} of ${replays.length} ${noun} passed`:"No case ran";Object.assign(byId(
+"verdict"),{textContent:verdict,className:red>0||report.interrupted?"failed":passed>0?"passed":""});document.title=`${verdict}\
+ \xB7 teachreplay`;byId("about").append([`on ${report.computer}`,...extras.aim,report.browser,report.started,time(summary.
+duration_ms)].filter(Boolean).join(" \xB7 "));const lies=[...report.cases.keys()].filter(at=>isLie(report.cases[at]));const warning="\
+The page and the machine tell different stories in these cases.";byId("overview").append(make("div",extras.agents.length>
+0&&[make("h2","Agents beside the replay"),agentsChart(extras.agents),make("details",make("summary","All their figures"),
+table2(extras.agent_figures))],lies.length>0&&make("section.alarm",make("h2",`False successes and dirty failures: ${lies.
+length}`),make("p",warning),lies.slice(0,20).map(at=>row(at))),extras.unsteady.length>0&&[make("h2","Verdicts differ bet\
+ween repeats"),make("pre",extras.unsteady.join("\n"))],extras.figures&&figuresOfReplay(extras.figures),extras.matrices.flatMap(
+({base,rows})=>[make("h2",`Drift of ${base}`),table2(rows),make("p.quiet",extras.legend)])))}var FILTERS={all:()=>true,failed:each=>each.
+verdict==="failed","against truth":isLie,errors:each=>each.verdict==="error",passed:each=>each.verdict==="passed",skipped:each=>each.
 verdict==="skipped",flaky:each=>each.flaky,drifting:each=>each.steps.some(step=>step.drift),unchecked:each=>each.truth===
-"unchecked"&&(each.verdict==="passed"||each.verdict==="failed")};var search=byId("search");var order=[...extras.groups,...[
-...report.cases.keys()].filter(at=>!isRed(report.cases[at])).map(at=>[at])];var haystacks=report.cases.map((each,at)=>[each.
-id,extras.headlines[at],each.failure?.message,...Object.values(each.inputs)].join("\n").toLowerCase());var filter="all";
-var matching=[];function sameReason(others){const title=`${others.length} more ${others.length===1?"case is":"cases are"}\
- red for the same reason`;const element=make("details.same",make("summary",title));const rest=others.length>PAGE&&make("\
-p.quiet",`Search to find the other ${others.length-PAGE}.`);const list=()=>element.append(make("div",others.slice(0,PAGE).
-map(at=>row(at)),rest));element.addEventListener("toggle",list,{once:true});return element}function groupOfCases([first,
-...others],place){const isOpen=place===0&&(matching.length===1||isRed(report.cases[first]));return make("div",row(first,
-isOpen),others.length>0&&sameReason(others))}function showMore(){const shown=byId("cases").childElementCount;byId("cases").
-append(...matching.slice(shown,shown+PAGE).map((group,at)=>groupOfCases(group,shown+at)));byId("more").hidden=shown+PAGE>=
-matching.length;byId("count").textContent=`Showing ${matching.slice(0,shown+PAGE).flat().length} of ${matching.flat().length}`}
-function refresh(){const words=search.value.toLowerCase().split(/\s+/);const fits=at=>FILTERS[filter](report.cases[at])&&
-words.every(word=>haystacks[at].includes(word));matching=order.map(group=>group.filter(fits)).filter(group=>group.length>
-0);for(const button of byId("filters").querySelectorAll("button"))button.ariaPressed=`${button.value===filter}`;byId("ca\
-ses").replaceChildren();showMore()}overview();for(const[name,test]of Object.entries(FILTERS)){const count=report.cases.filter(
-test).length;const choose=()=>{filter=name;refresh()};if(count>0)byId("filters").append(Object.assign(make("button",`${name}\
- ${count}`),{type:"button",value:name,onclick:choose}))}search.addEventListener("input",refresh);byId("controls").addEventListener(
-"submit",event=>event.preventDefault());byId("more").addEventListener("click",showMore);addEventListener("keydown",event=>{
-if(event.key!=="/"||event.target===search||document.querySelector("dialog"))return;event.preventDefault();search.focus()});
-refresh();
+"unchecked"&&(each.verdict==="passed"||each.verdict==="failed")};for(const{name}of extras.agents.slice(1))FILTERS[`by ${name}`]=
+each=>each.agent===name;var search=byId("search");var order=[...extras.groups,...[...report.cases.keys()].filter(at=>!isRed(
+report.cases[at])).map(at=>[at])];var haystacks=report.cases.map((each,at)=>[each.id,extras.headlines[at],each.failure?.
+message,...Object.values(each.inputs)].join("\n").toLowerCase());var filter="all";var matching=[];function sameReason(others){
+const title=`${others.length} more ${others.length===1?"case is":"cases are"} red for the same reason`;const element=make(
+"details.same",make("summary",title));const rest=others.length>PAGE&&make("p.quiet",`Search to find the other ${others.length-
+PAGE}.`);const list=()=>element.append(make("div",others.slice(0,PAGE).map(at=>row(at)),rest));element.addEventListener(
+"toggle",list,{once:true});return element}function groupOfCases([first,...others],place){const isOpen=place===0&&(matching.
+length===1||isRed(report.cases[first]));return make("div",row(first,isOpen),others.length>0&&sameReason(others))}function showMore(){
+const shown=byId("cases").childElementCount;byId("cases").append(...matching.slice(shown,shown+PAGE).map((group,at)=>groupOfCases(
+group,shown+at)));byId("more").hidden=shown+PAGE>=matching.length;byId("count").textContent=`Showing ${matching.slice(0,
+shown+PAGE).flat().length} of ${matching.flat().length}`}function refresh(){const words=search.value.toLowerCase().split(
+/\s+/);const fits=at=>FILTERS[filter](report.cases[at])&&words.every(word=>haystacks[at].includes(word));matching=order.
+map(group=>group.filter(fits)).filter(group=>group.length>0);for(const button of byId("filters").querySelectorAll("butto\
+n"))button.ariaPressed=`${button.value===filter}`;byId("cases").replaceChildren();showMore()}overview();for(const[name,test]of Object.
+entries(FILTERS)){const count=report.cases.filter(test).length;const choose=()=>{filter=name;refresh()};if(count>0)byId(
+"filters").append(Object.assign(make("button",`${name} ${count}`),{type:"button",value:name,onclick:choose}))}search.addEventListener(
+"input",refresh);byId("controls").addEventListener("submit",event=>event.preventDefault());byId("more").addEventListener(
+"click",showMore);addEventListener("keydown",event=>{if(event.key!=="/"||event.target===search||document.querySelector("\
+dialog"))return;event.preventDefault();search.focus()});refresh();

@@ -89,28 +89,31 @@ make("p.quiet","No step ran.")];const ownFailure=failure&&placeOfEnding(trace2.c
 place??trace2.places[at];const nearMisses=(ownFailure?.candidates??[]).map(({role,name,target},number)=>{const label=`${number+
 1}`;const button=Object.assign(make("button.number",label),{type:"button",onclick:()=>onReveal(label)});return make("p",
 button,make("code",target??`${role} "${name}"`))});const requests=trace2.page.requests.filter(it=>hasFailed(it)&&stepAt(
-trace2,it.started_ms)===at);const messages=trace2.page.messages.filter(it=>stepAt(trace2,it.at_ms)===at);const left=[...section(
-"Written at",[place&&source(place)]),...section("Notes",[step.round&&make("p",step.round),step.dismissed&&make("p.error",
-`dismissed ${step.dismissed.join(", ")}`),step.drift&&make("p.error",`drift: ${step.drift}`),step.recovered&&make("p.err\
-or",`recovered on ${step.recovered}`),step.retried&&make("p.error","done a second time, because the page undid it")]),...section(
-"Output",[step.output&&make("pre",step.output)])];const right=[...section("The page said",[ownFailure&&Boolean(trace2.said?.
-length)&&make("pre",trace2.said?.join("\n"))]),...section(ownFailure?.cause==="target-ambiguous"?"These all fit":"Near m\
-isses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make("code",`${outcomeOf(it)} ${it.method}\
- ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.columns",make("div",left),right.length>
-0&&make("div",right))]}var outcomeOf=({status,failure})=>failure??`${status??"no answer"}`;var messageText=({text,is_dialog})=>is_dialog?
-make("pre",`dialog: ${text}`):make("pre.failed",text);var table=(names,rows)=>make("table.log",make("tr",names.map(name=>make(
-"th",name))),rows);var rowOfStep=(step,current,cells)=>make(step===current?"tr.current":"tr",make("td",`${step+1}`),cells);
-function requestsPanel(trace2,at){const{requests}=trace2.page;if(requests.length===0)return[make("p.quiet","The page mad\
-e no request.")];const whole=Math.max(...requests.map(request=>request.ended_ms??request.started_ms));const appOrigin=UP_TO_PATH.
-exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{method,url,kind,body,started_ms,ended_ms}=request;const state=hasFailed(
-request)?"failed":request.status===null?"error":"ok";const address=url.startsWith(`${appOrigin}/`)?url.slice(appOrigin?.
-length):url;return rowOfStep(stepAt(trace2,started_ms),at,[make(`td.${state}`,outcomeOf(request)),make("td",method),Object.
-assign(make("td.wide",make("code",address),body&&make("pre",body.join("\n"))),{title:url}),make("td.quiet",kind),make("t\
-d",ended_ms!==null&&time(ended_ms-started_ms)),make("td.waterfall",bar(state,started_ms,(ended_ms??whole)-started_ms,whole))])});
-return[table(["Step","Status","Method","Address","Kind","Time",""],rows)]}function consolePanel(trace2,at){const rows=trace2.
-page.messages.map(message=>rowOfStep(stepAt(trace2,message.at_ms),at,[make("td",time(message.at_ms)),make("td.wide",messageText(
-message))]));return[rows.length>0?table(["Step","At","Message"],rows):make("p.quiet","No errors, and no dialogs.")]}function truthPanel({
-case:{checks},truth_before}){if(checks.length===0)return[make("p.quiet","No ground truth was read.")];const reading=(check,stateIfHeld,stateIfNot)=>{
+trace2,it.started_ms)===at);const messages=trace2.page.messages.filter(it=>stepAt(trace2,it.at_ms)===at);const isAgents=step.
+action==="agent";const output=isAgents?trace2.agent_output:step.output;const left=[...section("Written at",[place&&source(
+place)]),...section("Notes",[step.round&&make("p",step.round),step.dismissed&&make("p.error",`dismissed ${step.dismissed.
+join(", ")}`),step.drift&&make("p.error",`drift: ${step.drift}`),step.recovered&&make("p.error",`recovered on ${step.recovered}`),
+step.retried&&make("p.error","done a second time, because the page undid it")]),...section("Output",[output&&make("pre",
+output)])];const right=[...isAgents?differenceOf(trace2.case):[],...section("The page said",[ownFailure&&Boolean(trace2.
+said?.length)&&make("pre",trace2.said?.join("\n"))]),...section(ownFailure?.cause==="target-ambiguous"?"These all fit":"\
+Near misses",nearMisses),...section("Failed requests",requests.map(it=>make("p.failed",make("code",`${outcomeOf(it)} ${it.
+method} ${it.url}`)))),...section("Console",messages.map(messageText))];return[make("div.columns",make("div",left),right.
+length>0&&make("div",right))]}var differenceOf=({difference})=>section("What changed on the machine",[difference?make("p\
+re",difference.join("\n")):make("p.quiet","Nothing that its checks read.")]);var outcomeOf=({status,failure})=>failure??
+`${status??"no answer"}`;var messageText=({text,is_dialog})=>is_dialog?make("pre",`dialog: ${text}`):make("pre.failed",text);
+var table=(names,rows)=>make("table.log",make("tr",names.map(name=>make("th",name))),rows);var rowOfStep=(step,current,cells)=>make(
+step===current?"tr.current":"tr",make("td",`${step+1}`),cells);function requestsPanel(trace2,at){const{requests}=trace2.
+page;if(requests.length===0)return[make("p.quiet","The page made no request.")];const whole=Math.max(...requests.map(request=>request.
+ended_ms??request.started_ms));const appOrigin=UP_TO_PATH.exec(requests[0].url)?.[0];const rows=requests.map(request=>{const{
+method,url,kind,body,started_ms,ended_ms}=request;const state=hasFailed(request)?"failed":request.status===null?"error":
+"ok";const address=url.startsWith(`${appOrigin}/`)?url.slice(appOrigin?.length):url;return rowOfStep(stepAt(trace2,started_ms),
+at,[make(`td.${state}`,outcomeOf(request)),make("td",method),Object.assign(make("td.wide",make("code",address),body&&make(
+"pre",body.join("\n"))),{title:url}),make("td.quiet",kind),make("td",ended_ms!==null&&time(ended_ms-started_ms)),make("t\
+d.waterfall",bar(state,started_ms,(ended_ms??whole)-started_ms,whole))])});return[table(["Step","Status","Method","Addre\
+ss","Kind","Time",""],rows)]}function consolePanel(trace2,at){const rows=trace2.page.messages.map(message=>rowOfStep(stepAt(
+trace2,message.at_ms),at,[make("td",time(message.at_ms)),make("td.wide",messageText(message))]));return[rows.length>0?table(
+["Step","At","Message"],rows):make("p.quiet","No errors, and no dialogs.")]}function truthPanel({case:{checks},truth_before}){
+if(checks.length===0)return[make("p.quiet","No ground truth was read.")];const reading=(check,stateIfHeld,stateIfNot)=>{
 if(!check)return make("td.quiet","not known");const state=check.held?make(`span.${stateIfHeld}`,"held"):make(`span.${stateIfNot}`,
 "did not hold");return make("td",state,check.found&&make("pre",check.found))};const rows=checks.map((check,at)=>make("tr",
 make("td",make("code",make("b",check.source),` ${check.expected}`)),reading(truth_before[at],"error","quiet"),reading(check,
@@ -168,20 +171,20 @@ bs");#panel=make("div.panel");#trace;#stage;#at=0;#view="Before";#chosenPanel="S
 trace2;this.#stage=new Stage(trace2,element=>{this.#inspected=element;this.#showPanel("Element")});this.steps.ariaLabel=
 "Steps";this.steps.append(...trace2.case.steps.map((step,at)=>this.#stepButton(step,at)));this.steps.addEventListener("k\
 eydown",event=>this.#onKey(event));this.page.append(make("div.toolbar",this.#views,this.#address),this.#stage.element);this.
-page.hidden=trace2.page.steps.length===0;this.details.append(this.#tabs,this.#panel)}start(){const{failure,truth}=this.#trace.
-case;if(!failure&&(truth==="broken"||truth==="vacuous"))this.#chosenPanel="Truth";this.#view="After";this.#showStep(placeOfEnding(
-this.#trace.case))}#stepButton(step,at){const{case:each,page}=this.#trace;const failedRequests=page.requests.filter(it=>hasFailed(
-it)&&stepAt(this.#trace,it.started_ms)===at);const errors=page.messages.filter(it=>!it.is_dialog&&stepAt(this.#trace,it.
-at_ms)===at);const notes=[step.status!=="ok"&&make(`span.${step.status}`,step.status),each.failure?.step===null&&at===each.
-steps.length-1&&make("span.failed",`then ${each.failure.cause}`),step.round&&make("span.quiet",step.round),step.dismissed&&
-make("span.error","dismissed"),step.drift&&make("span.error","drift"),failedRequests.length>0&&make("span.failed",counted(
-failedRequests.length,"failed request")),errors.length>0&&make("span.failed",counted(errors.length,"console error"))].filter(
-Boolean);const longest=Math.max(...each.steps.map(other=>other.duration_ms));const choose=()=>{this.#view=step.status===
-"failed"||!page.steps[at]?.before?"After":"Before";this.#showStep(at)};return choice(false,choose,make(`span.${step.status}`,
-numberOf(step,at)),make("span.what",make("b",step.action),` ${step.subject??""}`,notes.length>0&&make("span.notes",notes)),
-make("span.quiet",time(step.duration_ms),bar(step.status,0,step.duration_ms,longest)))}#onKey(event){if(event.key==="Arr\
-owUp")this.#showStep(this.#at-1);else if(event.key==="ArrowDown")this.#showStep(this.#at+1);else if(event.key==="ArrowLe\
-ft")this.#showView("Before");else if(event.key==="ArrowRight")this.#showView("After");else return;event.preventDefault()}#showStep(at){
+page.hidden=trace2.page.steps.length===0;this.details.append(this.#tabs,this.#panel)}start(){const{failure,truth,agent}=this.#trace.
+case;if(!failure&&!agent&&(truth==="broken"||truth==="vacuous"))this.#chosenPanel="Truth";this.#view="After";this.#showStep(
+placeOfEnding(this.#trace.case))}#stepButton(step,at){const{case:each,page}=this.#trace;const failedRequests=page.requests.
+filter(it=>hasFailed(it)&&stepAt(this.#trace,it.started_ms)===at);const errors=page.messages.filter(it=>!it.is_dialog&&stepAt(
+this.#trace,it.at_ms)===at);const notes=[step.status!=="ok"&&make(`span.${step.status}`,step.status),each.failure?.step===
+null&&at===each.steps.length-1&&make("span.failed",`then ${each.failure.cause}`),step.round&&make("span.quiet",step.round),
+step.dismissed&&make("span.error","dismissed"),step.drift&&make("span.error","drift"),failedRequests.length>0&&make("spa\
+n.failed",counted(failedRequests.length,"failed request")),errors.length>0&&make("span.failed",counted(errors.length,"co\
+nsole error"))].filter(Boolean);const longest=Math.max(...each.steps.map(other=>other.duration_ms));const choose=()=>{this.#view=
+step.status==="failed"||!page.steps[at]?.before?"After":"Before";this.#showStep(at)};return choice(false,choose,make(`sp\
+an.${step.status}`,numberOf(step,at)),make("span.what",make("b",step.action),` ${step.subject??""}`,notes.length>0&&make(
+"span.notes",notes)),make("span.quiet",time(step.duration_ms),bar(step.status,0,step.duration_ms,longest)))}#onKey(event){
+if(event.key==="ArrowUp")this.#showStep(this.#at-1);else if(event.key==="ArrowDown")this.#showStep(this.#at+1);else if(event.
+key==="ArrowLeft")this.#showView("Before");else if(event.key==="ArrowRight")this.#showView("After");else return;event.preventDefault()}#showStep(at){
 const buttons=[...this.steps.querySelectorAll("button")];this.#at=Math.max(0,Math.min(at,buttons.length-1));for(const[place,
 button]of buttons.entries())button.ariaPressed=`${place===this.#at}`;this.#showView(this.#view==="Screenshot"?"After":this.#view);
 this.#showPanel(this.#chosenPanel==="Element"?"Step":this.#chosenPanel)}async#showView(view){const{page,screenshot}=this.#trace;

@@ -44,6 +44,8 @@ export function stepPanel(trace, at, onReveal) {
   });
   const requests = trace.page.requests.filter((it) => hasFailed(it) && stepAt(trace, it.started_ms) === at);
   const messages = trace.page.messages.filter((it) => stepAt(trace, it.at_ms) === at);
+  const isAgents = step.action === "agent";
+  const output = isAgents ? trace.agent_output : step.output;
   const left = [
     ...section("Written at", [place && source(place)]),
     ...section("Notes", [
@@ -53,9 +55,10 @@ export function stepPanel(trace, at, onReveal) {
       step.recovered && make("p.error", `recovered on ${step.recovered}`),
       step.retried && make("p.error", "done a second time, because the page undid it"),
     ]),
-    ...section("Output", [step.output && make("pre", step.output)]),
+    ...section("Output", [output && make("pre", output)]),
   ];
   const right = [
+    ...(isAgents ? differenceOf(trace.case) : []),
     ...section("The page said", [ownFailure && Boolean(trace.said?.length) && make("pre", trace.said?.join("\n"))]),
     ...section(ownFailure?.cause === "target-ambiguous" ? "These all fit" : "Near misses", nearMisses),
     ...section(
@@ -66,6 +69,12 @@ export function stepPanel(trace, at, onReveal) {
   ];
   return [make("div.columns", make("div", left), right.length > 0 && make("div", right))];
 }
+
+/** What an agent has changed. @type {(each: Results.Case) => Child[]} */
+const differenceOf = ({ difference }) =>
+  section("What changed on the machine", [
+    difference ? make("pre", difference.join("\n")) : make("p.quiet", "Nothing that its checks read."),
+  ]);
 
 /** @type {(request: Results.Request) => string} */
 const outcomeOf = ({ status, failure }) => failure ?? `${status ?? "no answer"}`;

@@ -88,8 +88,8 @@ class Viewer {
 
   /** Where a step has acted in vain, what it left says most. Where it could not act, that is the same page. */
   start() {
-    const { failure, truth } = this.#trace.case;
-    if (!failure && (truth === "broken" || truth === "vacuous")) this.#chosenPanel = "Truth";
+    const { failure, truth, agent } = this.#trace.case;
+    if (!failure && !agent && (truth === "broken" || truth === "vacuous")) this.#chosenPanel = "Truth";
     this.#view = "After";
     this.#showStep(placeOfEnding(this.#trace.case));
   }

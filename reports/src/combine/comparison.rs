@@ -26,6 +26,8 @@ pub struct Comparison {
     slower: Vec<String>,
     /// They did not pass before either.
     gone: Vec<String>,
+    /// A line for each agent. Their cases are in none of the lists above.
+    agents: Vec<String>,
 }
 
 /// The cases of a report by id. A merged report may have one id once for each computer.
@@ -34,7 +36,7 @@ struct Cases<'a>(HashMap<&'a str, Vec<&'a CaseResult>>);
 impl<'a> Cases<'a> {
     fn of(report: &'a Report) -> Self {
         let mut by_id: HashMap<&str, Vec<&CaseResult>> = HashMap::new();
-        for case in &report.cases {
+        for case in replays(report) {
             by_id.entry(&case.id).or_default().push(case);
         }
         Self(by_id)
@@ -49,6 +51,10 @@ impl<'a> Cases<'a> {
     }
 }
 
+fn replays(report: &Report) -> impl Iterator<Item = &CaseResult> {
+    report.cases.iter().filter(|case| case.agent.is_none())
+}
+
 fn passed(case: &CaseResult) -> bool {
     case.verdict == Verdict::Passed
 }
@@ -56,17 +62,17 @@ fn passed(case: &CaseResult) -> bool {
 impl Comparison {
     /// Compares cases by their ids.
     pub fn new(before: &Report, after: &Report) -> Self {
-        let mut comparison = Self::default();
+        let mut comparison = Self { agents: crate::agents::compare(before, after), ..Self::default() };
         let has_other_profile = before.profile != after.profile;
         if has_other_profile {
             let name = |report: &Report| report.profile.clone().unwrap_or_else(|| "none".into());
             comparison.other_aims.insert(format!("the profile was {}, and is now {}", name(before), name(after)));
         }
         let (old_cases, new_cases) = (Cases::of(before), Cases::of(after));
-        for new in &after.cases {
+        for new in replays(after) {
             comparison.add(old_cases.counterpart(new, &new_cases), new, has_other_profile);
         }
-        for old in before.cases.iter().filter(|old| new_cases.counterpart(old, &old_cases).is_none()) {
+        for old in replays(before).filter(|old| new_cases.counterpart(old, &old_cases).is_none()) {
             if passed(old) {
                 comparison.unproved.push(format!("{}: no longer there", old.id));
             } else {
@@ -146,6 +152,11 @@ impl Comparison {
             text.push_str("\nno case is newly failing, fixed, newly drifting or slower\n");
         }
         let shown = if markdown { markdown::escape } else { one_line };
+        if !self.agents.is_empty() {
+            text.push_str(&format!("\n{heading}agents:\n"));
+            let bullet = if markdown { "- " } else { "    " };
+            text.extend(self.agents.iter().map(|line| format!("{bullet}{}\n", shown(line))));
+        }
         let aims = self.other_aims.iter().map(|aim| format!("\nthe runs differ: {}\n", shown(aim)));
         aims.chain([text]).collect()
     }

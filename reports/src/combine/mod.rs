@@ -9,6 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use teachreplay_engine::Diagnostic;
 
+use crate::benchmark::Benchmark;
 use crate::{CaseResult, Report};
 
 /// One report of all the shards of a run, or of runs with no case in common. Each comes with the name of its file.
@@ -39,6 +40,8 @@ pub fn merge(mut parts: Vec<(String, Report)>) -> Result<Report, Diagnostic> {
         ..Report::new(cases, computers.join(", "), duration_ms)
     };
     merged.summary.last_resorts = reports().map(|report| report.summary.last_resorts).fold(0, usize::saturating_add);
+    let benchmarks: Option<Vec<&Benchmark>> = reports().map(|report| report.benchmark.as_ref()).collect();
+    merged.benchmark = benchmarks.map(|parts| Benchmark::of_parts(&parts, &merged.cases));
     Ok(merged)
 }
 

@@ -16,7 +16,7 @@ use teachreplay_engine::secrets::{Secrets, mask_credentials};
 use teachreplay_engine::source::{Place, read_limited};
 
 use crate::page::{Page, read_data, write_data};
-use crate::text::printable_json;
+use crate::text::{printable, printable_json};
 use crate::{CaseResult, Report, explain};
 
 /// Its name in the folder of a case.
@@ -39,6 +39,9 @@ pub struct CaseTrace {
     pub places: Vec<Place>,
     /// What each of its checks found before the replay, if that is known.
     pub truth_before: Vec<Option<Finding>>,
+    /// What an agent has printed.
+    #[serde(default)]
+    pub agent_output: String,
     /// A PNG picture of the page at the end, with its secrets blanked.
     #[serde(skip)]
     pub screenshot: Option<Vec<u8>>,
@@ -60,6 +63,8 @@ impl CaseTrace {
         let screenshot = self.screenshot.take().map(|picture| BASE64_STANDARD.encode(picture));
         mask::page(&mut self.page, secrets);
         secrets.redact_all(&mut self, &FIXED)?;
+
+        self.agent_output = printable(&self.agent_output);
 
         let mut data = serde_json::to_value(&self)?;
         data["case"] = printable_json(case)?;

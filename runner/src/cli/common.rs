@@ -4,6 +4,7 @@ use std::io;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use teachreplay_engine::source::io_reason;
@@ -124,6 +125,11 @@ pub(super) struct Jobs {
 /// A number of jobs or repeats.
 pub(super) fn at_least_one(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|number| (1..=100_000).contains(number)).ok_or("give a whole number from 1 to 100000")
+}
+
+/// How long an agent may take.
+pub(super) fn time_limit(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text).ok().filter(|time| !time.is_zero()).ok_or("give a time such as 90s or 5m")
 }
 
 #[derive(Clone, Default, clap::Args)]

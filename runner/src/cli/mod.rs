@@ -1,6 +1,7 @@
 //! The command line.
 
 mod again;
+mod attend;
 mod bench;
 mod check;
 mod common;

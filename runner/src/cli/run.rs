@@ -157,7 +157,7 @@ fn once(
     let mut plan = RunPlan {
         selection: arguments.selection()?,
         repeat: arguments.repeat.unwrap_or(1),
-        settings: arguments.settings(running, Hints::new(&suites, overrides)),
+        ..RunPlan::new(arguments.settings(running, Hints::new(&suites, overrides)))
     };
     let cases: Vec<Case> = suites.into_iter().flat_map(|suite| suite.cases).collect();
     if arguments.list {

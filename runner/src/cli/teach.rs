@@ -1,19 +1,19 @@
 //! `teachreplay teach` and `teachreplay compile`.
 
-use std::io::{BufRead, IsTerminal};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Cancel, Diagnostic, Trouble};
 use teachreplay_ground_truth::WatchedServer;
 use teachreplay_reports::drift::{Outcome, faults_caught};
 use teachreplay_reports::terminal::Terminal;
 use teachreplay_reports::{Event, counted, explain};
 
-use super::common::{Where, interrupt};
+use super::attend::{Person, StepPrinter, attend_agent};
+use super::common::{Where, interrupt, time_limit};
 use super::environment::Environment;
 use super::{Refusal, note, say};
 use crate::run::{Hints, path_word};
@@ -22,12 +22,6 @@ use crate::teach::told::rehearsal_in_words;
 use crate::teach::verify::{FaultsTried, Verified, Verifier};
 use crate::teach::{Assignment, NotBegun, Taught, Teaching};
 use crate::{Exit, Settings, output};
-
-/// How soon a typed line, or Ctrl-C, is noticed.
-const ATTENTION: Duration = Duration::from_millis(50);
-
-const HOW_TO_FINISH: &str =
-    "To end, press Finish in the page's panel, or Ctrl-D in this terminal (in the browser, that makes a bookmark).";
 
 const EXAMPLES: &str = "\
 Do the task in the browser that opens; the panel in its corner adds assertions, and takes a step back.
@@ -38,7 +32,8 @@ The new skill is then rehearsed against the recorded answers of the app, which g
 Examples:
   teachreplay teach monthly-report --url http://localhost:3000/report --out suites
   teachreplay teach monthly-report --suite suites/report.suite.toml --url /report --watch data --verify
-  teachreplay teach monthly-report --url http://localhost:3000 --out suites --from 4";
+  teachreplay teach monthly-report --url http://localhost:3000 --out suites --from 4
+  teachreplay teach monthly-report --url /report --agent 'node do-the-task.mjs'";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -69,6 +64,12 @@ pub(super) struct Arguments {
     /// Keep and replay the steps of the existing skill before this id or number, and teach the rest again
     #[arg(long, value_name = "STEP", conflicts_with = "after")]
     from: Option<String>,
+    /// Record the work of this command, which finds the browser at $TEACHREPLAY_CDP; there is a window only with --headed
+    #[arg(long, value_name = "COMMAND")]
+    agent: Option<String>,
+    /// How long that command has
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = time_limit, requires = "agent")]
+    agent_timeout: Duration,
     /// Show no window, so that only typed commands are recorded
     #[arg(long, conflicts_with = "headed")]
     headless: bool,
@@ -106,27 +107,30 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let overrides = arguments.environment.overrides()?;
     let mut assignment = Assignment::new(&arguments.id, arguments.url.as_deref().unwrap_or("/"), &arguments.out);
     // Ctrl-C ends the demonstration, not the computer: the last page and the watched files are still to be read.
-    assignment.settings =
-        Settings { headed: !arguments.headless, cancel: Cancel::default(), ..arguments.place.settings() };
+    let headed = if arguments.agent.is_some() { arguments.place.headed } else { !arguments.headless };
+    assignment.settings = Settings { headed, cancel: Cancel::default(), ..arguments.place.settings() };
     assignment.suite = arguments.suite.clone();
     assignment.profile = overrides.profile.clone();
     assignment.settings.hints = Arc::new(Hints::new(&[], &overrides));
     assignment.watch = arguments.watch.clone();
     assignment.after = arguments.after.clone();
     assignment.from_step = arguments.from.clone();
-    assignment.remote_browser = arguments.place.headed;
+    assignment.is_for_agent = arguments.agent.is_some();
+    assignment.remote_browser = arguments.place.headed && arguments.agent.is_none();
     let mut teaching = assignment.begin()?;
-    note(&format!("Recording {}. Type shell commands here.\n{HOW_TO_FINISH}\n", arguments.id));
 
     let mut printer = StepPrinter::default();
-    let typed = typed_lines();
-    let attended = attend(&mut teaching, &mut printer, &typed);
+    let mut person = None;
+    let attended = match &arguments.agent {
+        Some(command) => attend_agent(&mut teaching, &mut printer, command, arguments.agent_timeout),
+        None => person.insert(Person::at_terminal()).attend(&mut teaching, &mut printer).map(|()| None),
+    };
     let finished = teaching.finish().map(drop);
     if let (Err(trouble), false) = (&finished, teaching.is_saved()) {
         return Err(trouble.clone().into());
     }
     printer.print_all(&mut teaching);
-    let is_whole = attended.is_ok() && finished.is_ok();
+    let is_whole = matches!(attended, Ok(None)) && finished.is_ok();
     let rehearsal = if is_whole && !arguments.no_rehearse { rehearse_and_tell(&mut teaching) } else { Ok(None) };
     let (demonstrated, watched) = teaching.demonstrated();
     let secrets = teaching.secrets();
@@ -138,8 +142,12 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let written = compile_and_tell(&trajectory, &assignment.out).inspect_err(|_| {
         note(&format!("the demonstration is kept; `teachreplay compile {}` makes its skill\n", path_word(&trajectory)));
     })?;
-    attended?;
+    let objection = attended?;
     finished?;
+    if let Some(objection) = objection {
+        note(&format!("error: {objection}, so the skill may hold only a part of the task\n"));
+        return Ok(Exit::Failed);
+    }
     if !written.compiled.todos.is_empty() {
         return Ok(tell_todos(&written));
     }
@@ -147,7 +155,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
         return Ok(tell_failure(&written.taught, &failure));
     }
     let mut exit = Exit::Success;
-    if arguments.verify || is_asked_to_verify(&typed) {
+    if arguments.verify || person.is_some_and(|person| person.wants_to_verify()) {
         let mut variables = WatchedServer::variables(&watched);
         for (name, value) in secrets {
             variables.extend(written.compiled.skill.variable_of(&name).map(|variable| (variable, value)));
@@ -195,21 +203,6 @@ fn tell_failure(taught: &Taught, failure: &str) -> Exit {
     Exit::Failed
 }
 
-/// Offers a person at a terminal to verify the new suite.
-fn is_asked_to_verify(typed: &mpsc::Receiver<Option<String>>) -> bool {
-    if !std::io::stdin().is_terminal() || interrupt().is_cancelled() {
-        return false;
-    }
-    note("Replay it once to verify it? That does the task a second time. [y/N] ");
-    while !interrupt().is_cancelled() {
-        match typed.recv_timeout(ATTENTION) {
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
-            answer => return answer.ok().flatten().is_some_and(|answer| answer.to_lowercase().starts_with('y')),
-        }
-    }
-    false
-}
-
 fn tell_verified(Verified { report, differences }: &Verified) -> Exit {
     let mut terminal = Terminal::new(anstream::stdout(), true);
     if Exit::of(report) != Exit::Success {
@@ -244,82 +237,6 @@ fn tell_faults(FaultsTried { cases, added_checks }: &FaultsTried, taught: &Taugh
             }
             Outcome::Error => note(&format!("note: {} got no verdict\n", drift.declaration)),
             _ => {}
-        }
-    }
-}
-
-/// Listens to the browser and to the terminal, until either ends the demonstration.
-fn attend(
-    teaching: &mut Teaching,
-    printer: &mut StepPrinter,
-    typed: &mpsc::Receiver<Option<String>>,
-) -> Result<(), Trouble> {
-    let mut wait = Duration::ZERO;
-    while !interrupt().is_cancelled() && teaching.listen(wait)? {
-        teaching.show_panel()?;
-        printer.print_settled(teaching);
-        wait = Duration::ZERO;
-        match typed.try_recv() {
-            Ok(Some(line)) if line.is_empty() || line.starts_with('#') => {}
-            Ok(Some(command)) => {
-                let output = teaching.shell(&command)?.tail();
-                printer.print_all(teaching);
-                let secrets = Secrets::new(teaching.secrets().into_iter().map(|(_, value)| value));
-                for line in explain::plain(&secrets.redact(&output)).lines() {
-                    note(&format!("      {line}\n"));
-                }
-            }
-            Err(mpsc::TryRecvError::Empty) => wait = ATTENTION,
-            Ok(None) | Err(mpsc::TryRecvError::Disconnected) => break,
-        }
-    }
-    Ok(())
-}
-
-/// The lines of standard input, trimmed, as they come, and `None` for its end. A terminal goes on after that.
-fn typed_lines() -> mpsc::Receiver<Option<String>> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        for _ in 0..2 {
-            for bytes in std::io::stdin().lock().split(b'\n').map_while(Result::ok) {
-                let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
-                sender.send(Some(line)).ok();
-            }
-            sender.send(None).ok();
-        }
-    });
-    receiver
-}
-
-/// Prints each step as it is recorded, and again if it has become another.
-#[derive(Default)]
-struct StepPrinter {
-    printed: Vec<String>,
-}
-
-impl StepPrinter {
-    /// Holds the last steps back while further keys or a click may still change them.
-    fn print_settled(&mut self, teaching: &mut Teaching) {
-        self.print_up_to(teaching.settled_count(), teaching);
-    }
-
-    fn print_all(&mut self, teaching: &mut Teaching) {
-        self.print_up_to(teaching.trajectory().steps.len(), teaching);
-    }
-
-    fn print_up_to(&mut self, count: usize, teaching: &mut Teaching) {
-        let steps: Vec<String> = teaching.trajectory().steps.iter().map(ToString::to_string).collect();
-        let unchanged = self.printed.iter().zip(&steps).take_while(|(printed, step)| printed == step).count();
-        if unchanged == steps.len() && unchanged < self.printed.len() {
-            note(&format!("      step {} is taken back\n", unchanged + 1));
-        }
-        self.printed.truncate(unchanged);
-        for step in steps.into_iter().take(count).skip(unchanged) {
-            note(&explain::plain(&format!("{:>4}. {step}\n", self.printed.len() + 1)));
-            self.printed.push(step);
-        }
-        for warning in teaching.warnings() {
-            note(&format!("warning: {warning}\n"));
         }
     }
 }

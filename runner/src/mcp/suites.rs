@@ -1,6 +1,6 @@
 //! The tools that list, replay, run and patch.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -20,7 +20,7 @@ use crate::suite::SUFFIX;
 use crate::{Case, Exit, Overrides, Settings, Suite, output};
 
 /// The most cases that a result tells of one by one.
-const MAX_TOLD: usize = 50;
+pub(super) const MAX_TOLD: usize = 50;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
@@ -104,7 +104,7 @@ fn overrides(call: &Call) -> Overrides {
     }
 }
 
-fn settings(call: &Call) -> Settings {
+pub(super) fn settings(call: &Call) -> Settings {
     Settings {
         cancel: call.cancel.clone(),
         out: Some(call.state.config.out.clone()),
@@ -172,22 +172,36 @@ pub(super) fn list(call: &Call, _: Nothing) -> Reply {
     Ok((text, json!({ "skills": skills, "suites": suites })))
 }
 
-fn execute(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<Report, String> {
+/// The cases of the suite that a client names.
+pub(super) fn cases_of(call: &Call, suite: &str) -> Result<Vec<Case>, String> {
+    Ok(load(suite_path(call, suite)?, &overrides(call))?.into_iter().flat_map(|suite| suite.cases).collect())
+}
+
+fn execute_telling(call: &Call, plan: RunPlan, cases: Vec<Case>) -> Result<Report, String> {
+    let tell = |case: &CaseResult| drop(call.progress.send(format!("{}: {}", case.id, case.verdict)));
+    execute(plan, cases, &call.state.config.out, tell)
+}
+
+pub(super) fn execute(
+    plan: RunPlan,
+    cases: Vec<Case>,
+    out: &Path,
+    on_finished: impl Fn(&CaseResult),
+) -> Result<Report, String> {
     let run = plan.prepare(cases).map_err(|error| error.to_string())?;
-    let out = &call.state.config.out;
     output::create(out)
         .and_then(|()| output::begin_run(out))
         .map_err(|error| format!("cannot write {}: {error}", out.display()))?;
     let report = run.execute(|event| {
         if let Event::Finished(case) = event {
-            call.progress.send(format!("{}: {}", case.id, case.verdict)).ok();
+            on_finished(case);
         }
     });
     run.keep(&report).map_err(|error| format!("cannot keep the report: {error}"))?;
     Ok(report)
 }
 
-fn brief(case: &CaseResult) -> Value {
+pub(super) fn brief(case: &CaseResult) -> Value {
     json!({
         "id": case.id,
         "ok": case.verdict == Verdict::Passed,
@@ -225,7 +239,7 @@ pub(super) fn replay(call: &Call, ReplayArguments { skill_id, inputs }: ReplayAr
     let mut case = suite.cases.into_iter().find(plain).ok_or("its suite has no case that should succeed")?;
     case.row.extend(inputs);
     let plan = RunPlan::new(Settings { hints: Arc::new(hints), ..settings(call) });
-    let report = execute(call, plan, vec![case])?;
+    let report = execute_telling(call, plan, vec![case])?;
     let result = &report.cases[0];
     let text = match result.verdict {
         Verdict::Passed => format!("The replay succeeded; ground truth: {}.", result.truth),
@@ -235,10 +249,9 @@ pub(super) fn replay(call: &Call, ReplayArguments { skill_id, inputs }: ReplayAr
 }
 
 pub(super) fn run(call: &Call, RunArguments { suite, filter }: RunArguments) -> Reply {
-    let suites = load(suite_path(call, &suite)?, &overrides(call))?;
     let mut plan = RunPlan::new(settings(call));
     plan.selection.filters.extend(filter);
-    let report = execute(call, plan, suites.into_iter().flat_map(|suite| suite.cases).collect())?;
+    let report = execute_telling(call, plan, cases_of(call, &suite)?)?;
     let mut cases: Vec<&CaseResult> = report.cases.iter().collect();
     cases.sort_by_key(|case| !case.is_red());
     cases.truncate(MAX_TOLD);

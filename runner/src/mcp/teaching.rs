@@ -8,13 +8,12 @@ use serde::Deserialize;
 use serde_json::json;
 use teachreplay_engine::Cancel;
 use teachreplay_engine::model::{Skill, is_id};
-use teachreplay_engine::replay::Stop;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::quote;
 use teachreplay_teach::AskedStep;
 
 use super::tools::Nothing;
-use super::{Call, Reply, State, locked};
+use super::{Call, Reply, State, cancellable, locked, page};
 use crate::Settings;
 use crate::teach::files::{Written, write_files};
 use crate::teach::told::rehearsal_in_words;
@@ -77,48 +76,10 @@ pub(super) fn id_of(name: &str) -> Result<String, String> {
     }
 }
 
-/// A client sends the browser to the web, and not to the computer's files.
-fn web_only(address: &str) -> Result<(), String> {
-    match url::Url::parse(address) {
-        Ok(url) if !url.scheme().starts_with("http") => Err("an address begins with http:// or https://".into()),
-        _ => Ok(()),
-    }
-}
-
 fn secrets_of(call: &Call, teaching: &Teaching) -> Secrets {
     Secrets::new(
         teaching.secrets().into_iter().map(|(_, value)| value).chain(locked(&call.state.secrets).values().cloned()),
     )
-}
-
-fn page(call: &Call, teaching: &mut Teaching) -> String {
-    let listing = teaching
-        .elements()
-        .map(|page| crate::inspect::listing(&page, teachreplay_engine::replay::OUTLINE_LIMIT, false))
-        .unwrap_or_default();
-    const MAX_LINES: usize = 150;
-    let mut told = listing.lines().take(MAX_LINES).collect::<Vec<_>>().join("\n");
-    if listing.lines().count() > MAX_LINES {
-        told += &format!("\n# the page has more controls than these {MAX_LINES}");
-    }
-    secrets_of(call, teaching).redact(&told)
-}
-
-/// Does `work`, during which cancelling the call ends the waits of the teacher's computer.
-fn cancellable<T>(call: &Call, computer: &Cancel, work: impl FnOnce() -> T) -> T {
-    std::thread::scope(|scope| {
-        let (done, waiting) = std::sync::mpsc::channel::<()>();
-        scope.spawn(move || {
-            while waiting.recv_timeout(LISTEN_EVERY) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
-                if call.cancel.is_cancelled() {
-                    computer.cancel();
-                }
-            }
-        });
-        let result = work();
-        drop(done);
-        result
-    })
 }
 
 fn in_lesson(call: &Call, work: impl FnOnce(&mut Teaching) -> Reply) -> Reply {
@@ -149,7 +110,7 @@ fn keep_listening(state: &Arc<State>) {
 pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
     let config = &call.state.config;
     let id = id_of(&name)?;
-    web_only(&url)?;
+    page::web_only(&url)?;
     let mut state = locked(&call.state.lesson);
     if state.open.is_some() {
         return Err("a demonstration is being recorded already; call teach_stop first".into());
@@ -161,35 +122,23 @@ pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
     assignment.profile = config.profile.clone();
     assignment.watch = config.watch.clone();
     let mut teaching = cancellable(call, &computer, || assignment.begin()).map_err(|reason| reason.to_string())?;
-    let elements = page(call, &mut teaching);
+    let secrets = secrets_of(call, &teaching);
+    let elements = page::elements(teaching.page(), &secrets);
     *state = TeachState { open: Some((teaching, computer)), last: Some(id.clone()), ..TeachState::default() };
     keep_listening(&call.state);
     Ok((
-        format!("Recording {id}. The page has:\n{elements}"),
-        json!({ "skillId": id, "recording": true, "elements": elements.lines().collect::<Vec<_>>() }),
+        format!("Recording {id}. The page has:\n{}", elements.join("\n")),
+        json!({ "skillId": id, "recording": true, "elements": elements }),
     ))
 }
 
 pub(super) fn step(call: &Call, asked: AskedStep) -> Reply {
-    web_only(asked.address().unwrap_or_default())?;
-    let (step, skill) = asked.read()?;
+    let (step, skill) = page::confined(call, asked)?.read()?;
     in_lesson(call, |teaching| {
-        let failure = match teaching.replay(step, &skill) {
-            Ok(()) => None,
-            Err(Stop::Failed(failure)) => {
-                Some(secrets_of(call, teaching).redact(&format!("{}: {}", failure.cause, failure.message)))
-            }
-            Err(Stop::Trouble(trouble)) => return Err(trouble.to_string()),
-        };
-        let elements = page(call, teaching);
-        let text = format!(
-            "{}. The page has:\n{elements}",
-            failure.as_ref().map_or_else(|| "Done".into(), |why| format!("The step failed: {why}"))
-        );
-        Ok((
-            text,
-            json!({ "ok": failure.is_none(), "failure": failure, "elements": elements.lines().collect::<Vec<_>>() }),
-        ))
+        let text_before = page::text_of(teaching.page());
+        let ending = teaching.replay(step, &skill);
+        let secrets = secrets_of(call, teaching);
+        page::after_step(ending, teaching.page(), &text_before, &secrets).map_err(|trouble| trouble.to_string())
     })
 }
 

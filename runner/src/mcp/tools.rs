@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, json_schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Call, Reply, suites, teaching};
+use super::{Call, Reply, cases, suites, teaching};
 
 type Handler = dyn Fn(&Call, Value) -> Reply + Send;
 
@@ -80,7 +80,7 @@ pub(super) fn all() -> Vec<Tool> {
         tool(
             "teach_step",
             Acts,
-            "Do one step of the demonstration in the recorded browser. Gives the page's elements afterwards.",
+            "Do one step of the demonstration in the recorded browser. Gives the text that it brought up, and the page's elements.",
             teaching::step,
         ),
         tool(
@@ -104,6 +104,19 @@ pub(super) fn all() -> Vec<Tool> {
         ),
         tool("list_skills", Reads, "List the skills with their inputs and risks.", suites::list),
         tool("run_suite", Acts, "Run a suite, and give the verdict of each case.", suites::run),
+        tool(
+            "case_begin",
+            Acts,
+            "Begin a case of a suite, for you to do in the place of its skill. Gives its task and the first page.",
+            cases::begin,
+        ),
+        tool(
+            "case_step",
+            Acts,
+            "Do one step in the browser of that case. A secret input is typed as {{name}}.",
+            cases::step,
+        ),
+        tool("case_judge", Acts, "End that case, and have its ground truth judge your work.", cases::judge),
         tool(
             "get_evidence",
             Reads,

@@ -1,11 +1,12 @@
 //! Running one case: hooks, `setup`, truth before, the replay, truth after, `teardown`, and retries.
 
+mod agent;
 mod judging;
 mod setup;
 
 use std::time::Instant;
 
-use teachreplay_engine::computer::Element;
+use teachreplay_engine::computer::{Element, Handle};
 use teachreplay_engine::replay::{Failure, LastAnswer, Outcome, Reason, Replayed, Stop};
 use teachreplay_engine::secrets::{Secrets, mask_credentials};
 use teachreplay_engine::shell::Command;
@@ -49,6 +50,8 @@ pub(super) fn blank(case: &Case, computer: &str) -> CaseResult {
         suite: case.suite.path.display().to_string(),
         expected: case.spec.expect.to_string(),
         unchecked: case.spec.unchecked.clone(),
+        agent: case.agent.as_ref().map(|agent| agent.name().into()),
+        has_drift: case.spec.has_drift() || case.spec.tags.iter().any(|tag| tag == "drift"),
         ..CaseResult::default()
     }
 }
@@ -102,7 +105,7 @@ impl Worker {
             // What there is to find out about a flaky case is in the attempt that was red.
             mask_secrets(&mut red.result, case, &red.detail.secrets);
             self.warnings.extend(red.tracer.write(&red.result, &mut result, case, &context, &red.detail.secrets).err());
-        } else if result.is_red() || context.settings.trace {
+        } else if result.is_red() || context.settings.trace || case.agent.is_some() {
             let shown = result.clone();
             self.warnings.extend(tracer.write(&shown, &mut result, case, &context, &detail.secrets).err());
         }
@@ -233,6 +236,9 @@ impl Attempt<'_> {
         if needs_login {
             self.set_up(computer, app)?;
         }
+        if let Some(agent) = &case.agent {
+            return self.lend_and_judge(agent.as_ref(), computer, app);
+        }
         self.replay_and_judge(computer, app)?;
         let shares_app = case.suite.app.url.is_some() && !case.suite.serial;
         let expects_no = matches!(case.spec.expect, Expect::Failure { .. } | Expect::Refusal { .. });
@@ -323,21 +329,7 @@ impl Attempt<'_> {
         self.tell_of_fence(computer.page.as_mut());
         self.require_a_listening_app(computer.machine.as_mut(), app)?;
 
-        if self.result.is_red() && self.context.folder.is_some() {
-            self.last_page = LastPage::capture(
-                computer,
-                self.case,
-                self.result.failure.as_ref(),
-                &outcome.near_misses,
-                &self.detail.secrets,
-            );
-        }
-        if self.result.is_red()
-            || verdict::is_denied(&self.result, &self.context.settings)
-            || self.context.settings.trace
-        {
-            self.tracer.end(computer.page.as_mut(), self.last_page.screenshot());
-        }
+        self.keep_last_page(computer, &outcome.near_misses);
         let judged = Judged { result: &self.result, app, values: &outcome.values, secrets: &self.detail.secrets };
         for witness in &mut self.witnesses {
             witness.after_verdict(computer, &judged);
@@ -345,6 +337,18 @@ impl Attempt<'_> {
         self.detail.values = outcome.values;
         self.detail.elements = outcome.elements;
         Ok(())
+    }
+
+    /// Takes from the page what the evidence and the trace need, if the case is to have them.
+    fn keep_last_page(&mut self, computer: &mut Computer, near_misses: &[Handle]) {
+        let (result, settings) = (&self.result, &self.context.settings);
+        if result.is_red() && self.context.folder.is_some() {
+            self.last_page =
+                LastPage::capture(computer, self.case, result.failure.as_ref(), near_misses, &self.detail.secrets);
+        }
+        if result.is_red() || verdict::is_denied(result, settings) || settings.trace || self.case.agent.is_some() {
+            self.tracer.end(computer.page.as_mut(), self.last_page.screenshot());
+        }
     }
 
     /// Has a login that has failed take the place of the case's own skill.

@@ -17,8 +17,15 @@ pub(crate) fn in_browsers(mut cases: Vec<Case>, browsers: &[BrowserName]) -> Vec
     let mut all = Vec::new();
     for case in &cases {
         for &browser in &distinct {
-            all.push(Case { id: format!("{}::{}", case.id, browser.key()), browser, ..case.clone() });
+            all.push(Case { id: case.id_in(browser), browser, ..case.clone() });
         }
     }
     all
+}
+
+impl Case {
+    /// Its id in a run that has several browsers.
+    pub(crate) fn id_in(&self, browser: BrowserName) -> String {
+        format!("{}::{}", self.id, browser.key())
+    }
 }

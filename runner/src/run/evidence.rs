@@ -17,8 +17,10 @@ use crate::Case;
 
 const OUTLINE_TIMEOUT: Duration = Duration::from_secs(5);
 /// The keys of a result that hold words of ours, or names from the suite, and never a value.
-const FIXED: [&str; 12] = [
+const FIXED: [&str; 14] = [
     "id",
+    "agent",
+    "outcome",
     "kind",
     "verdict",
     "replay",
@@ -114,12 +116,14 @@ impl LastPage {
         }
         result.checks.shrink_to_fit();
         if result.is_red() {
+            let is_of_skill = case.agent.is_none();
+            let can_be_debugged = is_of_skill && context.folder.is_some() && !result.steps.is_empty();
             result.evidence = Some(Box::new(Evidence {
                 console: self.page.console.clone(),
                 failed_requests: self.page.failed_requests.clone(),
                 known_issues: case.spec.skill.known_issues.clone(),
-                rerun: context.settings.rerun(case),
-                debug: context.settings.debug(case).filter(|_| context.folder.is_some() && !result.steps.is_empty()),
+                rerun: if is_of_skill { context.settings.rerun(case) } else { String::new() },
+                debug: context.settings.debug(case).filter(|_| can_be_debugged),
                 said: self.said.clone(),
                 ..Evidence::default()
             }));

@@ -41,7 +41,8 @@ impl Fleet {
         if self.computers.is_mock() && case.suite.mock.is_none() {
             return Some("the suite has no mock");
         }
-        if run_ignored { None } else { case.spec.ignore.as_deref() }
+        let ignored = case.spec.ignore.as_deref().filter(|_| !run_ignored);
+        ignored.or_else(|| case.agent.as_ref().and_then(|_| case.reason_to_keep_from_agents()))
     }
 
     pub fn default_jobs(&self, headed: bool) -> usize {

@@ -3,6 +3,7 @@
 //! A [`RunPlan`] selects cases and prepares a [`Run`]. Its scheduler (`schedule`) hands them to workers (`worker`),
 //! each with a computer of its own. A worker makes attempts at a case (`attempt`), and `verdict` judges each.
 
+mod agents;
 mod aim;
 mod attempt;
 mod browsers;
@@ -182,7 +183,7 @@ impl Run {
 
     /// How many targets of the cases that it does not skip rest on `test_id` or `css`.
     fn last_resorts(&self) -> usize {
-        let uses = |case: &Case| case.spec.replayed().last_resorts();
+        let uses = |case: &Case| if case.agent.is_some() { 0 } else { case.spec.replayed().last_resorts() };
         let skipped: usize = self.cases_to_skip().into_iter().map(uses).sum();
         self.cases.iter().map(uses).sum::<usize>() - skipped
     }

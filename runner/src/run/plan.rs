@@ -5,17 +5,21 @@ use std::sync::Arc;
 use teachreplay_engine::Diagnostic;
 use teachreplay_real_computer::BrowserName;
 
+use super::agents::with_agents;
 use super::browsers::in_browsers;
 use super::repeat::repeated;
 use super::selection::{Selected, Selection};
 use super::{Context, Fleet, Run, Settings, Share};
 use crate::Case;
+use crate::agent::Agent;
 
 pub(crate) struct RunPlan {
     /// Which cases run: the filters and the shard.
     pub selection: Selection,
     /// How often each of them runs.
     pub repeat: usize,
+    /// Who does each of them, after its skill has.
+    pub agents: Vec<Arc<dyn Agent>>,
     /// Where they run, how many at once, and what makes one red.
     pub settings: Settings,
 }
@@ -23,7 +27,7 @@ pub(crate) struct RunPlan {
 impl RunPlan {
     /// A plan to run every case once.
     pub fn new(settings: Settings) -> Self {
-        Self { selection: Selection::default(), repeat: 1, settings }
+        Self { selection: Selection::default(), repeat: 1, agents: Vec::new(), settings }
     }
 
     /// The cases that it would run, each once.
@@ -33,18 +37,22 @@ impl RunPlan {
 
     /// Selects among `cases`, and finds the computer of each. Nothing is started yet.
     pub fn prepare(self, cases: Vec<Case>) -> Result<Run, Diagnostic> {
-        let Self { selection, repeat, mut settings } = self;
+        let Self { selection, repeat, agents, mut settings } = self;
         settings.run_ignored |= selection.ignored || selection.include_ignored;
         if repeat > 1 {
             Arc::make_mut(&mut settings.hints).repeated = true;
         }
         let Selected { cases, positions, left_out } = selection.apply(in_browsers(cases, &settings.browsers));
-        let cases = repeated(cases, repeat)?;
+        let cases = repeated(with_agents(cases, &agents), repeat)?;
+        let runs_of_a_case = repeat * (1 + agents.len());
         Ok(Run {
             shares: share_out(&cases, &settings)?,
             cases,
-            // The repeats of a case share its position.
-            positions: positions.into_iter().flat_map(|position| std::iter::repeat_n(position, repeat)).collect(),
+            // All runs of a case share its position.
+            positions: positions
+                .into_iter()
+                .flat_map(|position| std::iter::repeat_n(position, runs_of_a_case))
+                .collect(),
             repeat,
             shard: selection.shard,
             left_out,
@@ -59,6 +67,9 @@ fn share_out(cases: &[Case], settings: &Settings) -> Result<Vec<Share>, Diagnost
     let mut first = 0;
     for of_suite in cases.chunk_by(|a, b| Arc::ptr_eq(&a.suite, &b.suite)) {
         let mut computers = settings.computers_for(&of_suite[0].suite)?;
+        if of_suite.iter().any(|case| case.agent.is_some()) {
+            computers.require_browser_to_lend()?;
+        }
         let of_suite = first..first + of_suite.len();
         first = of_suite.end;
         for browser in BrowserName::ALL {

@@ -120,7 +120,7 @@ impl Selection {
 pub(crate) fn red_last_time(out: &Path) -> Result<HashSet<String>, Diagnostic> {
     let last = Report::load(&output::latest_report(out)?)?;
     let mut ids = HashSet::new();
-    for case in last.cases.iter().filter(|case| case.is_red()) {
+    for case in last.cases.iter().filter(|case| case.is_red() && case.agent.is_none()) {
         // An id such as `a::b #2` is a repeat of `a::b`, unless the case has that very name.
         ids.insert(case.id.clone());
         ids.insert(unrepeated(&case.id).to_owned());

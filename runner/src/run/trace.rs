@@ -9,7 +9,7 @@ use teachreplay_engine::computer::Handle;
 use teachreplay_engine::finding::Finding;
 use teachreplay_engine::replay::Outcome;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::source::{io_reason, write_whole};
+use teachreplay_engine::source::{Place, io_reason, write_whole};
 use teachreplay_reports::CaseResult;
 use teachreplay_reports::trace::{self, CaseTrace};
 
@@ -34,11 +34,12 @@ impl Tracer {
     /// Comes just before the replay.
     pub fn begin(page: &mut dyn Page, case: &Case, context: &Context) -> Self {
         let settings = &context.settings;
-        let has_enough = !settings.trace && context.traces.load(Ordering::Relaxed) >= MAX_UNASKED;
+        let is_asked_for = settings.trace || case.agent.is_some();
+        let has_enough = !is_asked_for && context.traces.load(Ordering::Relaxed) >= MAX_UNASKED;
         if context.folder.is_none() || settings.no_trace || has_enough {
             return Self::default();
         }
-        let uses_page = case.spec.skill.uses_page();
+        let uses_page = case.spec.skill.uses_page() || case.agent.is_some();
         if uses_page && let Some(tracing) = page.tracing() {
             tracing.begin();
         }
@@ -48,6 +49,12 @@ impl Tracer {
     pub fn note_outcome(&mut self, outcome: &Outcome) {
         self.last_element = outcome.last_element;
         self.near_misses.clone_from(&outcome.near_misses);
+    }
+
+    pub fn note_agent_output(&mut self, output: String) {
+        if let Some(trace) = &mut self.trace {
+            trace.agent_output = output;
+        }
     }
 
     pub fn note_truth_before(&mut self, findings: Vec<Option<Finding>>) {
@@ -79,15 +86,21 @@ impl Tracer {
         if shown.steps.is_empty() {
             return Ok(());
         }
-        context.traces.fetch_add(1, Ordering::Relaxed);
-        let spans: HashMap<&String, _> =
-            case.spec.replayed().steps.iter().map(|step| (&step.number, &step.span)).collect();
-        let ran = shown.steps.iter().enumerate().map_while(|(index, step)| spans.get(&step.number_at(index)));
-        trace.places = ran.map(|span| span.place().without_long_lead()).collect();
+        if case.agent.is_none() {
+            context.traces.fetch_add(1, Ordering::Relaxed);
+            trace.places = places_of_steps(shown, case);
+        }
         let cannot_keep = |error: io::Error| format!("cannot keep the trace of {}: {}", case.id, io_reason(&error));
         let folder = folder.of_case(&case.id).map_err(cannot_keep)?;
         write_whole(&folder.join(trace::FILE), |out| trace.write(shown, secrets, out)).map_err(cannot_keep)?;
         result.evidence.get_or_insert_default().folder = Some(folder.display().to_string());
         Ok(())
     }
+}
+
+/// Where each step that has run is written.
+fn places_of_steps(result: &CaseResult, case: &Case) -> Vec<Place> {
+    let spans: HashMap<&String, _> = case.spec.replayed().steps.iter().map(|step| (&step.number, &step.span)).collect();
+    let ran = result.steps.iter().enumerate().map_while(|(index, step)| spans.get(&step.number_at(index)));
+    ran.map(|span| span.place().without_long_lead()).collect()
 }

@@ -173,6 +173,7 @@ impl Loader<'_> {
                 || keys.expect.as_deref().is_some_and(names_a_number),
             expect,
             truth,
+            suites_truth: defaults.truth.clone(),
             truth_if_failed: Vec::new(),
             before: keys.before.map(|hook| hook.template),
             tags: [defaults.tags.clone(), keys.tags].concat(),
@@ -219,7 +220,7 @@ impl Loader<'_> {
         let mut templates: Vec<Template> =
             spec.setup.iter().chain(&spec.teardown).flat_map(SetupStep::templates).collect();
         templates.extend(spec.derived.iter().map(|derived| derived.template.clone()));
-        templates.extend(spec.truth.iter().flat_map(Check::templates).cloned());
+        templates.extend(spec.all_checks().flat_map(Check::templates).cloned());
         self.add_env(&templates, &mut spec.values)
     }
 }

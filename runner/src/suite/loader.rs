@@ -183,6 +183,7 @@ impl<'a> Loader<'a> {
                 spec: spec.clone(),
                 row: row.values,
                 row_numbers: row.numbers,
+                agent: None,
             }));
         }
         if cases.is_empty() {

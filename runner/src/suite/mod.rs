@@ -44,6 +44,7 @@ use teachreplay_real_computer::BrowserName;
 
 pub(crate) use browser::browser_named;
 
+use crate::agent::Agent;
 use loader::{Defaults, Loader};
 
 /// What the command line changes in every suite.
@@ -117,6 +118,8 @@ pub struct Case {
     pub(crate) row: Vec<(String, String)>,
     /// The names in `row` whose values are written as numbers.
     pub(crate) row_numbers: Vec<String>,
+    /// Who does it in the place of its skill.
+    pub(crate) agent: Option<Arc<dyn Agent>>,
 }
 
 impl Case {
@@ -215,7 +218,7 @@ impl Case {
 
     /// Whether [`Self::secrets`] may give any.
     fn has_secrets(&self) -> bool {
-        let logs_in = !self.spec.headers.is_empty() || self.spec.truth.iter().any(|check| check.server().is_some());
+        let logs_in = !self.spec.headers.is_empty() || self.spec.all_checks().any(|check| check.server().is_some());
         let reads_env = self.spec.values.keys().any(|name| env_variable(name).is_some());
         let has_values = !self.spec.skill.secret_values().is_empty() || !self.spec.secret_values.is_empty();
         let mut given = self.spec.values.values().chain(self.row.iter().map(|(_, cell)| cell));
@@ -237,7 +240,7 @@ impl Case {
         let mut all: Vec<String> = with_parts.collect();
         all.extend(credentials::in_headers(&self.spec.headers, values));
         all.extend(values.values().filter_map(|value| credentials::in_address(value)));
-        all.extend(self.spec.truth.iter().flat_map(|check| check.passwords(values)));
+        all.extend(self.spec.all_checks().flat_map(|check| check.passwords(values)));
         all
     }
 }

@@ -57,6 +57,8 @@ pub(crate) struct Spec {
     pub expect: Expect,
     /// With the suite's, where those apply.
     pub truth: Vec<Check>,
+    /// The suite's alone.
+    pub suites_truth: Vec<Check>,
     /// For [`Expect::Caught`]: the checks that are reported where a step fails. They do not change the verdict.
     pub truth_if_failed: Vec<Check>,
     pub before: Option<Template>,
@@ -93,6 +95,17 @@ impl Spec {
         !self.faults.is_empty() && matches!(self.expect, Expect::FalseSuccess | Expect::Caught)
     }
 
+    /// The checks that hold once its task is done. One that expects a failure has its own for what is then left.
+    pub fn checks_of_success(&self) -> &[Check] {
+        if matches!(self.expect, Expect::Failure { .. }) { &self.suites_truth } else { &self.truth }
+    }
+
+    /// Those that its replay is judged by, and those that an agent is.
+    pub fn all_checks(&self) -> impl Iterator<Item = &Check> {
+        let only_for_agents = if matches!(self.expect, Expect::Failure { .. }) { &self.suites_truth[..] } else { &[] };
+        self.truth.iter().chain(only_for_agents)
+    }
+
     /// Its skill, as far as that runs.
     pub fn replayed(&self) -> &Skill {
         self.cut_skill.as_ref().unwrap_or(&self.skill)
@@ -113,7 +126,7 @@ impl Spec {
     /// Notes where it may hold, send or get a credential. `columns` are the names that its rows give, and `public`
     /// those of the vars that say `secret = false`.
     pub(super) fn note_credentials(&mut self, suite: &Shared, columns: &[String], public: &[String]) {
-        let of_checks = self.truth.iter().flat_map(Check::headers).cloned();
+        let of_checks = self.all_checks().flat_map(Check::headers).cloned();
         self.headers = self.skills().flat_map(Skill::headers).chain(of_checks).collect();
         // The skill knows its own inputs, which may say `secret = false`.
         let vars = self.values.keys().chain(columns).filter(|name| self.skill.input(name).is_none());
@@ -123,9 +136,9 @@ impl Spec {
         for step in self.setup.iter().chain(&self.teardown) {
             secrets.extend_from_slice(step.skill.secret_values());
         }
-        let commands = self.hooks(suite).chain(self.truth.iter().filter_map(Check::command));
+        let commands = self.hooks(suite).chain(self.all_checks().filter_map(Check::command));
         secrets.extend(commands.flat_map(SecretValue::in_command));
-        secrets.extend(self.truth.iter().filter_map(Check::address).flat_map(SecretValue::in_text));
+        secrets.extend(self.all_checks().filter_map(Check::address).flat_map(SecretValue::in_text));
         self.secret_values = secrets;
     }
 
@@ -154,6 +167,13 @@ impl Spec {
     /// The names under which its `setup` stores values.
     pub(super) fn setup_names(&self) -> Vec<String> {
         self.setup.iter().filter_map(SetupStep::stores).map(str::to_owned).collect()
+    }
+
+    /// Whether `name` has a value once its `setup` has ended.
+    pub fn knows_ahead(&self, name: &str, row: &[(String, String)]) -> bool {
+        let mut given: Vec<&str> = self.setup.iter().filter_map(SetupStep::stores).collect();
+        given.extend(row.iter().map(|(column, _)| column.as_str()));
+        is_day(name) || is_internal(name) || self.known_with(&given).contains(&name)
     }
 
     /// The commands that run around each of its cases.

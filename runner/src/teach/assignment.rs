@@ -41,6 +41,8 @@ pub struct Assignment {
     pub after: Option<PathBuf>,
     /// The id or number of a step of the skill that is in `out` already. Those before it are replayed and kept.
     pub from_step: Option<String>,
+    /// Whether a program demonstrates, over the DevTools protocol.
+    pub(crate) is_for_agent: bool,
 }
 
 /// Why teaching could not begin.
@@ -68,6 +70,7 @@ impl Assignment {
             remote_browser: false,
             after: None,
             from_step: None,
+            is_for_agent: false,
         }
     }
 
@@ -117,7 +120,11 @@ impl Assignment {
         }
         // Only Chromium records. A skill that is taught there replays in any browser.
         setup.computers.browser = teachreplay_real_computer::BrowserName::Chromium;
-        setup.options.attended = true;
+        if self.is_for_agent {
+            setup.computers.require_browser_to_lend()?;
+        }
+        setup.options.has_port = self.is_for_agent;
+        setup.options.attended = !self.is_for_agent;
         setup.options.browser_here = !self.remote_browser;
         std::fs::create_dir_all(&self.out).map_err(|error| files::cannot_write(&self.out, &error))?;
         Ok(setup)

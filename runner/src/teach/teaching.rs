@@ -10,9 +10,10 @@ use teachreplay_engine::replay::{DEFAULT_TIMEOUT, Outcome, Stop, outline};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::source::Source;
-use teachreplay_engine::{Cancel, Computer, Diagnostic, Trouble, Values};
+use teachreplay_engine::{Cancel, Computer, Diagnostic, Page, Trouble, Values};
 use teachreplay_teach::{
-    Demonstrated, RecordedStep, Rehearsed, Stage, TeachSession, Trajectory, compile, let_settle, perform, rehearse,
+    Demonstrated, RecordedAction, RecordedStep, Rehearsed, Stage, TeachSession, Trajectory, compile, let_settle,
+    perform, rehearse,
 };
 
 use super::files::cannot_write;
@@ -190,7 +191,7 @@ impl Teaching {
 
     /// Does `skill`, which is `step` alone, in the teacher's place. If that works, the step is recorded as it is asked
     /// for; if not, as much of it as reached the page.
-    pub(crate) fn replay(&mut self, step: RecordedStep, skill: &Skill) -> Result<(), Stop> {
+    pub(crate) fn replay(&mut self, mut step: RecordedStep, skill: &Skill) -> Result<(), Stop> {
         self.catch_up()?;
         let outcome = self.perform_skill(skill);
         let_settle(&mut self.computer)?;
@@ -198,6 +199,9 @@ impl Teaching {
         if outcome.ending.is_ok() {
             if let Some(began) = events.iter().find(|event| matches!(event, TeachEvent::Time(_))) {
                 self.session.take_in(began.clone());
+            }
+            if let (RecordedAction::Read { value, .. }, Some(name)) = (&mut step.action, skill.read_names().next()) {
+                *value = outcome.values.get(name).cloned().unwrap_or_default();
             }
             self.session.record_step(step, outcome.elements.iter().flatten().any(|element| element.password));
             events.retain(|event| !is_teachers(event));
@@ -224,6 +228,15 @@ impl Teaching {
             self.session.demonstrated(),
             self.watching.as_ref().map(|watching| watching.sources.clone()).unwrap_or_default(),
         )
+    }
+
+    pub(crate) fn page(&mut self) -> &mut dyn Page {
+        self.computer.page.as_mut()
+    }
+
+    /// What an agent needs in order to demonstrate: the browser's DevTools address, and the app's.
+    pub(crate) fn let_agent_in(&mut self) -> Result<(String, String), Trouble> {
+        Ok((self.computer.page.lending()?.let_in(false)?, self.setting.browser.app_url.clone().unwrap_or_default()))
     }
 
     /// The elements of the teacher's page.

@@ -149,6 +149,9 @@ calls! {
     /// Says whether it made a database.
     RestoreStorage { stored: Stored } -> bool;
 
+    /// Has a guest's input count as actions.
+    FollowGuest {} -> ();
+
     // Recording
 
     StartRecording {} -> ();

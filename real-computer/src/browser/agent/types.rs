@@ -42,6 +42,8 @@ pub enum Message {
         event: StandInEvent,
     },
     DecoyTouched,
+    /// A guest has used the mouse or the keyboard.
+    GuestActed,
     /// The page is being left, and this was its text ahead of the last click or key.
     LeftText(String),
     /// A person has clicked this element with the picker.

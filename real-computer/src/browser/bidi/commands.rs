@@ -103,7 +103,7 @@ impl Driver for Bidi {
         self.context = Some(context.clone());
     }
 
-    fn save_default_downloads(&mut self, _: &str) {}
+    fn use_default_context(&mut self, _: &str) {}
 
     fn cookies(&mut self) -> Pending<Cookies> {
         let params = json!({ "partition": self.partition() });

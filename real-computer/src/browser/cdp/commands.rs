@@ -29,6 +29,10 @@ impl Driver for Cdp {
         }))
     }
 
+    fn waker(&self) -> Box<dyn Fn() + Send + Sync> {
+        Box::new(self.wire.waker())
+    }
+
     fn abilities(&self) -> Abilities {
         Abilities {
             browser: BrowserName::Chromium,
@@ -95,10 +99,11 @@ impl Driver for Cdp {
         self.take_up(context);
     }
 
-    fn save_default_downloads(&mut self, folder: &str) {
+    fn use_default_context(&mut self, folder: &str) {
         let params = json!({ "behavior": "allow", "downloadPath": folder, "eventsEnabled": true });
         self.post(BROWSER, "Browser.setDownloadBehavior", params);
         self.downloads = folder.into();
+        self.allow_geolocation();
     }
 
     fn cookies(&mut self) -> Pending<Cookies> {
@@ -392,9 +397,16 @@ impl Cdp {
         let clipboard =
             json!({ "permission": { "name": "clipboard-write" }, "setting": "granted", "browserContextId": context });
         self.post(BROWSER, "Browser.setPermission", clipboard);
+        self.allow_geolocation();
+    }
+
+    /// In the context that is in use, if the settings give a place.
+    fn allow_geolocation(&mut self) {
         if self.setup.settings.geolocation.is_some() {
-            let place =
-                json!({ "permission": { "name": "geolocation" }, "setting": "granted", "browserContextId": context });
+            let mut place = json!({ "permission": { "name": "geolocation" }, "setting": "granted" });
+            if let Some(context) = &self.context {
+                place["browserContextId"] = json!(context);
+            }
             self.post(BROWSER, "Browser.setPermission", place);
         }
     }

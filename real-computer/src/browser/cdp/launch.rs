@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::Trouble;
+use teachreplay_engine::computer::DEFAULT_VIEWPORT;
 
 use crate::browser::launch::Launcher;
 use crate::browser::transport::Medium;
@@ -52,6 +53,11 @@ pub(super) fn launch(launcher: &mut Launcher) -> Result<Medium, Trouble> {
     let mut flags = FLAGS.to_vec();
     if !launcher.options.headed {
         flags.extend(["--disable-gpu", "--in-process-gpu", "--hide-scrollbars"]);
+    }
+    let (width, height) = DEFAULT_VIEWPORT;
+    let size = format!("--window-size={width},{height}");
+    if launcher.is_for_guest || launcher.options.has_port {
+        flags.extend(["--remote-debugging-port=0", &size]);
     }
     Ok(Medium::Pipe(launcher.launch(include_str!("launch.sh"), &flags)?.stream))
 }

@@ -1,4 +1,4 @@
-# Becomes the browser, with the DevTools pipe on this shell's standard input and output. So the browser listens on
+# Becomes the browser, with the DevTools pipe on this shell's standard input and output. So the browser needs
 # no port, and ends when the runner does.
 # shellcheck shell=sh disable=SC2154
 

@@ -65,7 +65,8 @@ impl Cdp {
         let opened_by_ours = self.has_tab(&frame_id(&target["openerId"]));
         // In somebody else's browser, the teacher's other tabs are none of our business.
         let may_be_taught = !self.attached || self.own_tab == Some(frame_id(&target["targetId"]));
-        in_our_context || opened_by_ours || (self.setup.user == User::Teacher && may_be_taught)
+        let is_lent = matches!(self.setup.user, User::Guest { .. });
+        in_our_context || opened_by_ours || is_lent || (self.setup.user == User::Teacher && may_be_taught)
     }
 
     fn set_up_session(&mut self, session: &str, is_tab: bool) {
@@ -74,16 +75,16 @@ impl Cdp {
         self.post(session, "Network.enable", self.network_params());
         self.add_scripts(session);
         self.watch_targets(session);
-        if let User::Runner { width, height } = self.setup.user {
+        if matches!(self.setup.user, User::Runner { .. }) {
             self.post(session, "Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
-            if is_tab {
-                let mobile = self.setup.settings.device.is_some();
-                let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": mobile });
-                self.post(session, "Emulation.setDeviceMetricsOverride", metrics);
-                self.post(session, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-                if self.has_windows {
-                    self.fit_window(session, width, height);
-                }
+        }
+        if is_tab && let User::Runner { width, height } | User::Guest { width, height } = self.setup.user {
+            let mobile = self.setup.settings.device.is_some();
+            let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": mobile });
+            self.post(session, "Emulation.setDeviceMetricsOverride", metrics);
+            self.post(session, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+            if self.has_windows {
+                self.fit_window(session, width, height);
             }
         }
         self.apply_settings(session);

@@ -54,6 +54,11 @@ impl Wire {
         self.sent
     }
 
+    /// What has the browser send a reply that nobody waits for.
+    pub fn waker(&self) -> impl Fn() + Send + Sync + use<> {
+        self.transport.sender_of(command(0, "", "Browser.getVersion", json!({})))
+    }
+
     /// The next message, or `None` after `timeout`.
     pub fn receive(&self, timeout: Duration) -> Result<Option<Message>, Disconnected> {
         self.transport.receive(timeout)

@@ -12,7 +12,7 @@ const NO_ADDRESS: &str = "none:";
 impl Cdp {
     /// Another client of the browser could let a worker start unseen.
     pub(super) fn follows_workers(&self) -> bool {
-        !self.attached && self.setup.user != User::Teacher
+        !self.attached && matches!(self.setup.user, User::Runner { .. })
     }
 
     pub(super) fn on_worker_attached(&mut self, session: &str, target: &Value) {

@@ -31,6 +31,10 @@ pub trait Driver: Send {
     /// Waits for the browser's next message, and gives the events in it. A reply has none: it settles its
     /// [`Pending`]. `None` once `timeout` has passed.
     fn receive(&mut self, timeout: Duration) -> Result<Option<Vec<Event>>, Disconnected>;
+    /// What makes [`Self::receive`] return, from another thread. Only a browser that can be lent needs one.
+    fn waker(&self) -> Box<dyn Fn() + Send + Sync> {
+        Box::new(|| {})
+    }
     fn abilities(&self) -> Abilities;
     /// The browser's name and version, as in `Firefox/153.0`.
     fn version(&mut self) -> Pending<String>;
@@ -47,8 +51,8 @@ pub trait Driver: Send {
     fn set_context_aside(&mut self) -> ContextId;
     /// Uses a context that was set aside, when no private one is in use.
     fn take_up_context(&mut self, context: &ContextId);
-    /// Has the default context save its downloads in a folder, under their own names.
-    fn save_default_downloads(&mut self, folder: &str);
+    /// Readies the default context. It saves its downloads in `folder`, under their own names.
+    fn use_default_context(&mut self, folder: &str);
     /// All cookies of the context.
     fn cookies(&mut self) -> Pending<Cookies>;
     fn set_cookies(&mut self, tab: &FrameId, cookies: &Cookies) -> Pending<()>;
@@ -217,6 +221,8 @@ pub enum User {
     Teacher,
     /// The runner. Each tab has this size and believes that it has the focus, and no file chooser opens.
     Runner { width: u32, height: u32 },
+    /// Another program. As for the runner, but every tab is reported, and file choosers are left to that program.
+    Guest { width: u32, height: u32 },
 }
 
 pub struct Script {

@@ -295,7 +295,7 @@ impl Recording for BrowserPage {
         // Another's browser keeps its own downloads folder and its own cookies.
         if !browser.process.attached {
             let folder = browser.process.downloads_folder();
-            browser.driver.save_default_downloads(&folder);
+            browser.driver.use_default_context(&folder);
         }
         browser.open_tab()?;
         if !browser.process.attached

@@ -1,6 +1,6 @@
 //! Reading an attempt's truth, and making sure that its verdict rests on the right evidence.
 
-use teachreplay_engine::replay::{Cause, Reason, Status, StubUse};
+use teachreplay_engine::replay::{Cause, Reason, Status, StubUse, unless_page_is_gone};
 use teachreplay_engine::{Computer, Machine, Page, Trouble, Values};
 use teachreplay_ground_truth::{self as ground_truth, After, Before, Check};
 use teachreplay_reports::{Verdict, explain};
@@ -15,7 +15,7 @@ impl Attempt<'_> {
         let spec = &self.case.spec;
         let mut settings = ground_truth::Settings::new(app.app_url.as_deref(), spec.timeout);
         settings.browser = app.browser.clone();
-        if spec.truth.iter().chain(&spec.truth_if_failed).any(Check::is_of_changes) {
+        if self.case.agent.is_some() || spec.truth.iter().chain(&spec.truth_if_failed).any(Check::is_of_changes) {
             settings.secrets = self.case.secrets(&self.values);
         }
         settings.numbers = self.case.numbers();
@@ -38,16 +38,20 @@ impl Attempt<'_> {
     ) -> Result<After, Trouble> {
         let spec = &self.case.spec;
         let replayer = app.replayer(spec.replayed(), values, spec.timeout);
+        let let_timers_run = |computer: &mut Computer| match replayer.let_timers_run(computer) {
+            waited if self.case.agent.is_some() => Ok(unless_page_is_gone(waited)?.unwrap_or(false)),
+            waited => waited,
+        };
         let is_red_anyway = spec.expect == Expect::Success && self.result.failure.is_some();
         if is_red_anyway {
             return before.after(computer.machine.as_mut(), values);
         }
         if before.denies_something() {
-            replayer.let_timers_run(computer)?;
+            let_timers_run(computer)?;
             return before.after(computer.machine.as_mut(), values);
         }
         let after = before.after(computer.machine.as_mut(), values)?;
-        if after.findings.iter().any(|finding| !finding.held) && replayer.let_timers_run(computer)? {
+        if after.findings.iter().any(|finding| !finding.held) && let_timers_run(computer)? {
             return before.after(computer.machine.as_mut(), values);
         }
         Ok(after)

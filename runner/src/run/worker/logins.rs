@@ -211,8 +211,8 @@ impl Logins {
             };
             let has_lost_cookie = case.spec.uses_page()
                 && cookies_now().is_ok_and(|now| cookies.iter().any(|cookie| !now.contains(cookie)));
-            // A case may be red because the login had ended unnoticed.
-            if has_lost_cookie || (result.is_red() && !was_new) {
+            // An agent may have logged out, in a browser that is gone. A case may be red because the login had ended.
+            if has_lost_cookie || case.agent.is_some() || (result.is_red() && !was_new) {
                 self.kept.remove(&key);
             }
         }
@@ -282,7 +282,7 @@ impl Doings {
     fn of(case: &Case, users: &[User<'_>], result: &CaseResult) -> Option<Self> {
         let spec = &case.spec;
         let has_only_steps = spec.setup.is_empty() && spec.teardown.is_empty() && spec.before.is_none();
-        if !has_only_steps || !verdict::is_plain_success(result) {
+        if !has_only_steps || case.agent.is_some() || !verdict::is_plain_success(result) {
             return None;
         }
         let mut hasher = DefaultHasher::new();
