@@ -18,6 +18,7 @@ export default [
   },
   {
     files: [
+      "examples/agents/**",
       "tools/bench/**",
       "real-computer/page/bundle.js",
       "real-computer/page/tests/**",

@@ -340,9 +340,11 @@ impl Replay<'_, '_> {
 
     /// The texts of the conditions that follow the action of the step `at` at once, and so may be met by a brief message.
     pub(super) fn watched_texts(&self, at: usize) -> Vec<String> {
+        // A guest may get a page that no step has opened.
+        let Some(step) = self.plan.steps.get(at) else { return Vec::new() };
         let is_last = at + 1 == self.plan.steps.len();
         // The groups that end with the step have their conditions judged right after its own.
-        let first = if self.plan.steps[at].number.contains('.') { 0 } else { at };
+        let first = if step.number.contains('.') { 0 } else { at };
         let ending = (first..=at).filter(|head| self.end_of(*head) == at + 1).map(|head| self.plan.steps[head]);
         let of_steps =
             ending.flat_map(|step| step.then.iter().chain(step.used_successes.iter().map(|it| &it.condition)));

@@ -189,7 +189,7 @@ impl File<'_> {
             }
             (Presence::Stays, Content::Unreadable) => verdict.note_extra(Kind::Changed, path, ""),
             // What it holds shows why it is not the file that was meant.
-            (Presence::Added, Content::Text(text)) if is_near_miss && is_shown_whole(text) => {
+            (Presence::Added, Content::Text(text)) if (is_near_miss || verdict.is_listing) && is_shown_whole(text) => {
                 verdict.note_extra(Kind::Added, path, &format!("with {}", self.mask.text(text.after.trim_end())));
             }
             (Presence::Added, _) => verdict.note_extra(Kind::Added, &shown_path(), "(the file itself)"),

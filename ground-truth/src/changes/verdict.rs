@@ -11,7 +11,7 @@ pub(crate) struct Verdict {
     missing: Vec<String>,
     extra: Vec<String>,
     is_exact: bool,
-    is_listing: bool,
+    pub(super) is_listing: bool,
 }
 
 impl Verdict {

@@ -1,5 +1,6 @@
 //! `teachreplay check`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use teachreplay_engine::Diagnostic;
@@ -50,6 +51,19 @@ fn check_skill(skill: &Skill, path: &Path, overrides: &Overrides) -> Result<(), 
     skill.check_names(&names)
 }
 
+/// Tells of each check whose `when` holds in none of a suite's `cases`.
+fn warn_of_idle_checks(cases: &[Case]) {
+    let mut applies: BTreeMap<String, bool> = BTreeMap::new();
+    for case in cases {
+        for check in case.spec.truth.iter().filter(|check| check.conditions().next().is_some()) {
+            *applies.entry(check.span().place().to_string()).or_default() |= check.applies_to(&case.values(""));
+        }
+    }
+    for (place, _) in applies.iter().filter(|(_, applies)| !**applies) {
+        super::note(&format!("warning: the check at {place} applies to no case, because of its `when`\n"));
+    }
+}
+
 pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     let overrides = Overrides { without_env: true, ..arguments.given.overrides()? };
     let mut errors = Vec::new();
@@ -79,6 +93,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
     }
     if checked.is_empty() {
         errors.push(Diagnostic::new(format!("there is no *{SUFFIX} in {}", suite_paths[0].display())));
+    }
+    for suite in &suites {
+        warn_of_idle_checks(&suite.cases);
     }
     // This looks up the computer of each suite, and starts nothing.
     errors.extend(Run::new(cases, Settings::default()).err());

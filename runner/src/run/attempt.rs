@@ -245,6 +245,12 @@ impl Attempt<'_> {
         if (shares_app || needs_login) && expects_no && case.spec.uses_page() && !self.result.is_red() {
             logins.require_in_force(computer, case, &login_values, app)?;
         }
+        let is_the_login = case.suite.app.login.as_ref().is_some_and(|login| login.skill.id == case.spec.skill.id);
+        if self.result.is_red() && self.result.failure.is_some() && is_the_login && case.spec.first_session.is_none() {
+            self.add_to_message(
+                "its skill is the `login` too, so it began logged in; say app.login = false in its suite",
+            );
+        }
         if self.result.is_red() && self.result.failure.is_some() && logins.is_in_doubt(case, &login_values) {
             self.add_to_message("its login may have ended, which no page of the login skill shows");
         }

@@ -166,7 +166,7 @@ fn objection(result: &CaseResult, settings: &Settings) -> Option<&'static str> {
     if result.recovered() && result.truth != Truth::Held {
         Some("a step was recovered, and no ground truth proves it right")
     } else if settings.require_truth && result.truth == Truth::Unchecked && result.unchecked.is_none() {
-        Some("it has no ground truth (--require-truth)")
+        Some("it has no ground truth (--require-truth)\nadd a check, or say why there is none: unchecked = \"…\"")
     } else if settings.deny_drift && result.drifted() {
         Some("it passed by tolerating drift (--deny-drift)")
     } else if settings.deny_page_errors && !result.page_errors.is_empty() {

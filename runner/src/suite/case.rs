@@ -189,7 +189,8 @@ impl Loader<'_> {
         for node in &keys.drift {
             spec.add_drift(DriftEntry::load(node, &spec.skill)?);
         }
-        let rows = rows::load(&table_keys, keys.matrix.as_deref(), &spec.possible_columns(suite))?;
+        let columns = [spec.possible_columns(suite), values::names_in(&own_values)].concat();
+        let rows = rows::load(&table_keys, keys.matrix.as_deref(), &columns)?;
         let public: Vec<String> = defaults.vars.public_names().chain(keys.vars.public_names()).collect();
         spec.note_credentials(suite, &rows.names, &public);
         self.complete_values(&mut spec, &own_values, &rows.names)?;

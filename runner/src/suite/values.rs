@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use teachreplay_engine::days::is_day;
 use teachreplay_engine::lists::{self, TextOrList};
 use teachreplay_engine::model::{Input, Skill};
 use teachreplay_engine::source::{Node, Shape, TemplateOrEnv, Value};
@@ -75,6 +76,15 @@ impl WrittenValues {
 pub(super) fn own_entries<'a>(vars: &'a WrittenValues, inputs: &'a WrittenValues) -> Vec<&'a Node> {
     let is_overridden = |var: &Node| inputs.entries.iter().any(|input| input.key() == var.key());
     vars.entries.iter().filter(|var| !is_overridden(var)).chain(&inputs.entries).collect()
+}
+
+/// The names that `entries` refer to, which the columns of a table may give.
+pub(super) fn names_in(entries: &[&Node]) -> Vec<String> {
+    let templates = entries.iter().filter_map(|entry| entry.string().ok()).map(Template::parse);
+    let mut names: Vec<String> =
+        templates.flat_map(|it| Vec::from_iter(it.names().into_iter().map(str::to_owned))).collect();
+    names.retain(|name| name != UNIQUE && is_name(name) && !is_day(name));
+    names
 }
 
 /// Those of `entries` that refer to others of the case's `values`, each after the ones that it needs.

@@ -1,5 +1,6 @@
 //! Tests of the `teachreplay` binary, as its users run it.
 
+mod agents;
 mod browsers;
 mod changes;
 mod conformance;

@@ -233,3 +233,18 @@ fn inspect_shows_a_page_as_a_session_sees_it() {
         .prints("Sign out");
     assert_eq!(project.read("logins"), "bob\n");
 }
+
+#[test]
+fn a_login_whose_success_cannot_fail_does_not_pass_with_a_wrong_password() {
+    let form = "<label>Password <input type=password id=p></label>
+        <button onclick=\"document.body.innerHTML += 'Checked'; if (typed === 'right-one') $('p').remove()\">Go</button>
+        <script>addEventListener('input', (event) => (window.typed = event.target.value))</script>";
+    let project = Project::on_page(form, "{ wait.text = 'Go' }", "skill.success.text = 'Go'");
+    project.edit("suites/a.suite.toml", "[app]", "[app]\nlogin = 'login.skill.toml'");
+    let steps = "{ goto = '/p.html' }, { fill = { role = 'textbox', name = 'Password' }, value = 'wrong-one' },
+        { click = { role = 'button', name = 'Go' } }";
+    project.write("suites/login.skill.toml", format!("id = 'login'\nstep = [{steps}]\nsuccess.url = '/'"));
+    project.run(&["run"]).exits(3).prints("still asks for a password");
+    project.edit("suites/login.skill.toml", "wrong-one", "right-one");
+    project.run(&["run"]).exits(0);
+}

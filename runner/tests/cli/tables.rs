@@ -108,3 +108,15 @@ fn a_cell_keeps_its_sign_and_is_rounded_as_a_spreadsheet_does() {
     assert_eq!(values(workbook("edited.xlsx", "sheet = 'Shown'")), ["-5", "(5)", "1.01", "29%", "09:30"]);
     workbook("edited.xlsx", "sheet = 'Zero'").exits(2).stderr_is_pinned();
 }
+
+#[test]
+fn a_column_may_be_a_part_of_an_input_and_a_check_for_no_case_is_told_of() {
+    let project = Project::with(
+        "skill = { inputs.name = {}, step = [{ run = 'echo {{name}} > out' }] }
+        truth = [{ file = 'out', matches = '^sales-[a-z0-9]{10}$' }, { file = 'out', lines = 9, when.input.name = 'sales' }]
+        case = [{ name = 'n', table = 't.csv', inputs.name = '{{base}}-{{unique}}' }]",
+    );
+    project.write("suites/t.csv", "base\nsales\n");
+    project.run(&["run"]).exits(0).passes(1);
+    project.run(&["check"]).exits(0).warns("a.suite.toml:2:").warns("applies to no case");
+}

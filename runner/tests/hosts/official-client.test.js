@@ -94,7 +94,7 @@ test("teaching and replaying in a browser", async (t) => {
 
   await t.test("the tools are described, and no browser is started for that", async () => {
     const { tools } = await client.listTools();
-    assert.equal(tools.length, 10);
+    assert.equal(tools.length, 13);
     assert.ok(tools.every((tool) => tool.description && tool.inputSchema.type === "object"));
     assert.ok(
       tools.every(({ inputSchema }) => inputSchema.properties && !JSON.stringify(inputSchema).includes("$ref")),
@@ -336,4 +336,82 @@ test("care in a demonstration", async (t) => {
     const kept = readdirSync(folder).filter((name) => name.startsWith("chores.trajectory"));
     assert.ok(kept.some((name) => readFileSync(join(folder, name), "utf8") === earlier));
   });
+});
+
+/** A suite on a real page, whose form stores its fields. One of those is a secret. */
+function withAForm(folder) {
+  const pages = new URL("../../../fixtures/pages", import.meta.url).pathname;
+  writeFileSync(
+    join(folder, "p.html"),
+    `<script src=/common.js></script><p id=code role=status>K-7</p><form onsubmit="return send(this)">
+    <label>Name <input name=name></label><label>PIN <input name=pin type=password></label>
+    <label>Scan <input type=file onchange="$('code').after('Got ' + files[0].name)"></label><button>Save</button></form>`,
+  );
+  writeFileSync(
+    join(folder, "join.suite.toml"),
+    `app = { copy = ["${pages}", "p.html"], start = "cp p.html pages; python3 pages/server.py $PORT", before_each = "rm -f log.txt" }
+truth = [{ file = "log.txt", equals = "name={{name}} pin={{pin}}" }]
+[skill]
+task = "Sign {{name}} up with the PIN {{pin}}"
+inputs = { name = { default = "Ann" }, pin = { secret = true, default = "pin-4711" } }
+step = [{ goto = "/p.html" }, { id = "save", click = { role = "button", name = "Save" } }]
+success.text = "Saved"
+[[case]]
+name = "plain"
+[[case]]
+name = "blocked"
+drift = [{ disable = "save" }]
+expect.fail = "target-blocked"`,
+  );
+  return folder;
+}
+
+test("the client does a case itself, and is judged", async (t) => {
+  const { call, pid } = await connect(t, withAForm(scratch()));
+  const act = async (action, role, name, value) =>
+    ok(await call("case_step", { action, target: { role, name }, value }));
+  refused(await call("case_judge", { done: true }), /case_begin first/);
+  refused(await call("case_begin", { suite: "join" }), /join::plain\njoin::blocked/);
+
+  const brief = await call("case_begin", { suite: "join", case: "plain" });
+  assert.equal(ok(brief).task, "Sign Ann up with the PIN {{pin}}");
+  assert.equal(brief.data.cdp, undefined);
+  assert.doesNotMatch(JSON.stringify(brief), /4711|log\.txt/);
+  refused(await call("case_begin", { suite: "join", case: "plain" }), /case_judge first/);
+  refused(await call("case_step", { action: "goto", value: "file:///" }), /http/);
+  await act("fill", "textbox", "Name", "Ann");
+  await act("fill", "textbox", "PIN", "{{pin}}");
+  assert.deepEqual((await act("click", "button", "Save")).appeared, ["Saved"]);
+  const judged = await call("case_judge", { done: true });
+  assert.deepEqual([ok(judged).outcome, judged.data.ok], ["done", true]);
+  assert.doesNotMatch(JSON.stringify([judged, await call("get_evidence", { case: judged.data.id })]), /4711/);
+
+  ok(await call("case_begin", { suite: "join", case: "blocked" }));
+  assert.match((await act("click", "button", "Save")).failure, /target-blocked/);
+  assert.equal(ok(await call("case_judge", { done: true })).outcome, "false-success");
+  await until(() => descendants(pid).length === 0, "the case has left nothing");
+});
+
+test("teach_step uploads, reads and waits, and tells the text that a step brought up", async (t) => {
+  const folder = withAForm(scratch());
+  writeFileSync(join(folder, "scan.txt"), "a scan");
+  const { call } = await connect(t, folder, "--headless", "--suite", join(folder, "join.suite.toml"));
+  ok(await call("teach_start", { name: "scan", url: "/p.html" }));
+  const target = { role: "button", name: "Scan" };
+  refused(await call("teach_step", { action: "upload", target, files: ["../scan.txt"] }), /in the skills folder/);
+  assert.match((await call("teach_step", { action: "upload", target, files: ["scan.txt"] })).text, /Got scan\.txt/);
+  assert.equal(ok(await call("teach_step", { action: "read", target: { role: "status" }, value: "code" })).ok, true);
+  await step(call, "fill", "textbox", "Name", "K-7");
+  await step(call, "click", "button", "Save");
+  assert.equal(
+    ok(await call("teach_step", { action: "wait", condition: { text: "Saved", no_text: "Oops" } })).ok,
+    true,
+  );
+  ok(await call("teach_stop"));
+  ok(await call("teach_compile"));
+  assert.match(
+    readFileSync(join(folder, "scan.skill.toml"), "utf8"),
+    /upload =[^]*into = "code"[^]*\{\{code\}\}[^]*Oops/,
+  );
+  assert.equal(ok(await call("teach_replay", { skillId: "scan" })).ok, true);
 });

@@ -122,6 +122,7 @@ pub fn compile(trajectory: &Trajectory) -> Result<Compiled, Diagnostic> {
 
     let StepWriter { mut skill, flow, .. } = writer;
     let only_runs = steps.iter().all(|step| matches!(step.action, RecordedAction::Run { .. }));
+    success = success.or_else(|| outcome::password_field_gone(steps));
     let is_success_weak = success.is_none() && (!only_runs || trajectory.after.is_some() || trajectory.kept.is_some());
     if is_success_weak {
         skill.notes.push(WEAK_SUCCESS.into());

@@ -7,6 +7,7 @@ use teachreplay_engine::Template;
 use teachreplay_engine::document::{Entries, Value};
 
 use super::flow::Flow;
+use crate::redaction;
 use crate::stable_text::{is_volatile, stable_text};
 use crate::trajectory::{Line, RecordedAction, RecordedStep, Screen};
 
@@ -73,6 +74,18 @@ pub(super) fn success_for(appeared: &Screen, gone: Option<Entries>, flow: &Flow)
     }
     let is_small_change = appeared.lines.len() <= FEW_LINES && appeared.url.is_empty();
     headings.first().or(others.first().filter(|_| is_small_change)).map(text)
+}
+
+/// `[success]` for a login that has led to another page and shown nothing new: it no longer asks for the password.
+pub(super) fn password_field_gone(steps: &[RecordedStep]) -> Option<Entries> {
+    let (_, earlier) = steps.split_last().filter(|(last, _)| !last.appeared.url.is_empty())?;
+    let is_on_this_page = |step: &&RecordedStep| step.appeared.url.is_empty() && step.action.name() != "goto";
+    earlier.iter().rev().take_while(is_on_this_page).find_map(|step| match &step.action {
+        RecordedAction::Fill { target, value } if redaction::has_marker(value) => {
+            Some(Entries::of("gone", &target.literal()))
+        }
+        _ => None,
+    })
 }
 
 /// The best that can be said of the last page where no action made anything appear.

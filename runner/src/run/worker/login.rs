@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{BrowserSettings, Look, Session};
-use teachreplay_engine::replay::{LoginSigns, NoHooks, Stop, resolve_url};
+use teachreplay_engine::model::Condition;
+use teachreplay_engine::replay::{LoginSigns, NoHooks, Stop, outline, resolve_url};
 use teachreplay_engine::{Computer, Trouble, Values};
 use url::Url;
 
 use super::{ReadyApp, unique};
+use crate::run::evidence::said_at;
 use crate::suite::{Login, UNIQUE};
 
 /// Somebody who logs in.
@@ -52,13 +54,40 @@ impl User<'_> {
             None => replayer.replay(computer, &mut NoHooks).outcome.ending,
         };
         match ending {
+            Ok(()) if self.is_still_asked_for_password(computer)? => Err(Trouble::Failed(format!(
+                "{login} failed: the page still asks for a password\nits [success] has only a `url`, which holds there too"
+            ))),
             Ok(()) => Ok(()),
             Err(Stop::Trouble(trouble)) => Err(trouble),
             Err(Stop::Failed(failure)) => {
                 let place = failure.place.as_ref().map(|place| format!("\nat {place}")).unwrap_or_default();
-                Err(Trouble::Failed(format!("{login} failed: {}\n{}{place}", failure.headline(), failure.message)))
+                let said = said_at(&failure, &self.login.skill, computer.page.as_mut());
+                let said: String = said.iter().map(|(said, _)| format!("\nthe page: {said}")).collect();
+                Err(Trouble::Failed(format!(
+                    "{login} failed: {}\n{}{said}{place}",
+                    failure.headline(),
+                    failure.message
+                )))
             }
         }
+    }
+
+    /// A `[success]` such as `url = "/"` holds on the login's own page. Then that page has to show the failure.
+    fn is_still_asked_for_password(&self, computer: &mut Computer) -> Result<bool, Trouble> {
+        let skill = &self.login.skill;
+        let Some(Condition { url: Some(url), .. }) = skill.success.as_deref() else { return Ok(false) };
+        let is_only_url =
+            skill.success.as_deref() == Some(&Condition { url: Some(url.clone()), ..Condition::default() });
+        let held_at_first = skill
+            .opening(&self.values)
+            .steps
+            .iter()
+            .any(|step| step.action.subject(&self.values).contains(&url.render(&self.values)));
+        let fills = skill.steps.iter().any(|step| matches!(step.action, Action::Fill(_)));
+        if !is_only_url || !held_at_first || !fills {
+            return Ok(false);
+        }
+        Ok(outline(computer.page.as_mut(), self.timeout)?.iter().any(|element| element.password))
     }
 
     /// A login may lead to another app, as single sign-on does. Only one with a guess in it is kept from that.
