@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::computer::{BrowserSettings, Busy, Element};
 use crate::model::{Drift, Skill, Step, Stub, Target, Whenever, WriteFault};
 use crate::replay::{
-    AnyStep, DEFAULT_TIMEOUT, Guest, LoginSigns, NewSteps, Pause, Replay, ReplayPlan, Replayed, Resume, Sessions,
+    AnyStep, DEFAULT_TIMEOUT, Guest, Host, LoginSigns, NewSteps, Pause, Replay, ReplayPlan, Replayed, Resume, Sessions,
     StepHooks, StepRecord, Stop, Visit,
 };
 use crate::risk::GuessLimits;
@@ -70,6 +70,14 @@ impl<'a> Replayer<'a> {
     pub fn hand_over(self, computer: &mut Computer, guest: &mut dyn Guest) -> Result<Visit, Stop> {
         let mut hooks = HooksOnSkill { skill: self.skill, hooks: &mut NoHooks };
         self.with_plan(|plan| Replay::new(plan, self.values, computer, &mut hooks).hand_over(guest))
+    }
+
+    /// Does the steps of a skill for a guest, with the values and the drift of its case.
+    pub fn replay_for_guest(self, host: &mut Host<'_>) -> Result<(), Stop> {
+        let mut hooks = HooksOnSkill { skill: self.skill, hooks: &mut NoHooks };
+        let replayer = Replayer { drift: host.drift, ..self };
+        replayer
+            .with_plan(|plan| Replay::new(plan, host.values, host.computer, &mut hooks).run_for_guest(host.progress))
     }
 
     /// For a skill that logs in: loads `url`, and gives what it shows of that login. No step is replayed.

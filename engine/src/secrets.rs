@@ -181,6 +181,12 @@ impl Secrets {
         clean + &text[done..]
     }
 
+    /// The same, and then without the credentials that no suite knows of. In the other order, the mask could take the
+    /// front of a secret and leave its end.
+    pub fn redact_and_mask(&self, text: &str) -> String {
+        mask_credentials(&self.redact(text))
+    }
+
     /// The positions of those `pieces` that hold a secret which [`Self::redact`] misses in each by itself, as the six
     /// boxes of a code do.
     pub fn spread_over(&self, pieces: &[impl AsRef<str>]) -> BTreeSet<usize> {

@@ -63,6 +63,13 @@ impl<'a> Before<'a> {
         Ok(Self { checks, settings, baselines, kept, sources })
     }
 
+    /// The same checks, with what they find now as their beginning.
+    pub fn read_anew(&self, machine: &mut dyn Machine, values: &Values) -> Result<Self, Trouble> {
+        let mut anew = Self::read(machine, self.checks, values, self.settings)?;
+        anew.sources.may_be_missing = self.sources.may_be_missing;
+        Ok(anew)
+    }
+
     /// A replay that has gone wrong may never have made the source of a `changes` check. Where that cannot make a case
     /// pass, or a plain run has shown the source, it is no mistake of the check's.
     pub fn excuse_missing_sources(&mut self) {

@@ -203,7 +203,7 @@ function overview() {
   const verdict = report.interrupted
     ? "Interrupted"
     : red > 0
-      ? `${red} of ${summary.cases} cases red`
+      ? `${red} of ${summary.cases} cases red${noun === "replays" ? ", apart from the agents' failures" : ""}`
       : passed > 0
         ? `${passed} of ${replays.length} ${noun} passed`
         : "No case ran";

@@ -41,6 +41,13 @@ fn said(report: &Report) -> BTreeMap<usize, Vec<String>> {
     all.filter(|(_, lines)| !lines.is_empty()).collect()
 }
 
+/// The places of the red cases, by their reason. Those that make the run red come ahead of the agents' failures.
+fn groups(report: &Report) -> Vec<Vec<usize>> {
+    let mut groups = same_reason::groups(&report.cases);
+    groups.sort_by_key(|group| !group.first.reddens_run());
+    groups.into_iter().map(|group| group.places).collect()
+}
+
 /// The report as JSON. Its cases are converted one by one, since there may be a million.
 fn shown(report: &Report) -> serde_json::Result<String> {
     let mut cases = Vec::new();
@@ -64,7 +71,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let side_by_side = report.benchmark.as_ref().map(Benchmark::side_by_side).unwrap_or_default();
         let extras = json!({
             "headlines": report.cases.iter().map(explain::in_brief).collect::<Vec<_>>(),
-            "groups": same_reason::groups(&report.cases).into_iter().map(|group| group.places).collect::<Vec<_>>(),
+            "groups": groups(report),
             "said": said(report),
             "aim": report.aim(),
             "unsteady": report.unsteady_cases(),

@@ -1,10 +1,11 @@
 //! A skill as a task for somebody who is not shown its steps.
 
-use super::{Skill, Step};
+use super::{Condition, Skill, Step};
 use crate::Values;
 use crate::actions::Action;
 use crate::lists::{self, Item};
 use crate::names::quoted_whole;
+use crate::terms::When;
 
 impl Skill {
     /// Its `task` with these values, or else its description and its inputs.
@@ -52,8 +53,29 @@ impl Skill {
             used_successes: Vec::new(),
             ..step.clone()
         };
-        let steps = self.steps.iter().find(is_known).map(bare).into_iter().collect();
+        let steps = self.steps_for(values).into_iter().find(is_known).map(bare).into_iter().collect();
         Self { steps, success: None, whenever: Vec::new(), ..self.clone() }
+    }
+
+    /// Its steps, without those that a `when` on the inputs alone leaves out.
+    fn steps_for(&self, values: &Values) -> Vec<&Step> {
+        let mut steps = Vec::new();
+        let mut at = 0;
+        while let Some(step) = self.steps.get(at) {
+            let leaves_out = |when: &&When| {
+                let Some(input) = &when.condition.input else { return false };
+                let is_alone = when.condition == Condition { input: Some(input.clone()), ..Condition::default() };
+                if input.unmet(values).is_some() { when.must_hold } else { is_alone && !when.must_hold }
+            };
+            match step.when.iter().find(leaves_out) {
+                Some(when) => at = self.extent_of(at).end.max(at + when.steps),
+                None => {
+                    steps.push(step);
+                    at += 1;
+                }
+            }
+        }
+        steps
     }
 }
 
@@ -84,7 +106,7 @@ mod tests {
             {head}
             inputs.name = {{ default = "Ann", description = "who pays" }}
             inputs.items.default = ["Pen", "Ink, blue"]
-            step = [{{ run = "true" }}, {{ goto = "/shop/{{{{name}}}}", then.text = "Shop" }}, {{ goto = "/cart" }}]
+            step = [{{ goto = "/b", when.input.name = "Bob" }}, {{ goto = "/a", unless.input.name = "Ann" }}, {{ goto = "/shop/{{{{name}}}}", then.text = "Shop" }}, {{ goto = "/cart" }}]
             success.text = "Thanks""#
         );
         let skill = Skill::parse(&Source::new("a", &text)).unwrap();
@@ -116,7 +138,7 @@ mod tests {
     }
 
     #[test]
-    fn the_opening_is_the_first_goto_with_no_condition() {
+    fn the_opening_is_the_first_goto_that_the_inputs_lead_to() {
         let (skill, values) = skill_with("");
         let [step] = &skill.opening(&values).steps[..] else { panic!("not one step") };
         assert!(matches!(&step.action, Action::Goto(goto) if goto.url.render(&values) == "/shop/Ann"));

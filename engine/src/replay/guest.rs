@@ -2,20 +2,31 @@
 
 use std::time::Duration;
 
+use super::injector::Progress;
 use super::{Replay, StepRecord, Stop, StubUse};
 use crate::computer::Look;
-use crate::{Computer, Trouble};
+use crate::terms::Drift;
+use crate::{Computer, Trouble, Values};
 
 /// How soon the end of a guest's work is noticed.
 const ATTENTION: Duration = Duration::from_millis(10);
 
 /// Somebody else who works the page.
 pub trait Guest {
-    /// The browser is open to it at this DevTools address.
-    fn begin(&mut self, address: &str) -> Result<(), Trouble>;
+    /// The first page has settled, and the browser is open to it at this DevTools address.
+    fn begin(&mut self, address: &str, computer: &mut Computer) -> Result<(), Trouble>;
 
     /// Asked again and again, each time with the drift in force. Says whether it is still at work.
-    fn is_at_work(&mut self, computer: &mut Computer) -> Result<bool, Trouble>;
+    fn is_at_work(&mut self, host: &mut Host<'_>) -> Result<bool, Trouble>;
+}
+
+/// The case, for a guest that has steps done for it. See [`super::Replayer::replay_for_guest`].
+pub struct Host<'a> {
+    /// Where it runs.
+    pub computer: &'a mut Computer,
+    pub(crate) drift: &'a [Drift],
+    pub(crate) values: &'a Values,
+    pub(crate) progress: &'a mut Progress,
 }
 
 /// What has gone on around a guest's work.
@@ -44,14 +55,15 @@ impl Replay<'_, '_> {
         self.begin_stubs()?;
         self.run_steps(0, None)?;
         self.current.timeout = self.plan.timeout;
+        self.let_writes_end()?;
         if let Some(tracing) = self.computer.page.tracing() {
             tracing.step_begins(None);
         }
         self.keep_drift_in_force()?;
 
         let address = self.computer.page.lending()?.let_in(!self.plan.drift.is_empty())?;
-        guest.begin(&address)?;
-        while guest.is_at_work(self.computer)? {
+        guest.begin(&address, self.computer)?;
+        while guest.is_at_work(&mut self.host())? {
             if unless_page_is_gone(self.stand_by())?.is_none() {
                 self.computer.page.lending()?.let_through();
                 self.computer.machine.pause(ATTENTION)?;
@@ -62,6 +74,23 @@ impl Replay<'_, '_> {
         unless_page_is_gone(self.let_writes_end())?;
         let has_met_drift = self.injector.unapplied(&self.values).is_none();
         Ok(Visit { stubs: self.stub_uses(), steps: self.records, has_met_drift })
+    }
+
+    fn host(&mut self) -> Host<'_> {
+        Host {
+            computer: self.computer,
+            drift: self.plan.drift,
+            values: &self.values,
+            progress: &mut self.injector.progress,
+        }
+    }
+
+    /// Runs steps that a guest has asked for. The drift goes on from where it is, and they need not meet it.
+    pub fn run_for_guest(mut self, progress: &mut Progress) -> Result<(), Stop> {
+        self.injector.progress.clone_from(progress);
+        let ending = self.run_steps(0, None);
+        *progress = self.injector.progress;
+        ending
     }
 
     /// A guest is quicker than a look. So each of its commands waits for one, and meets no element that is yet to drift.

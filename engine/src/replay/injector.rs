@@ -15,6 +15,12 @@ const MAX_ROUNDS: usize = 100;
 
 pub(super) struct Injector<'a> {
     drifts: &'a [Drift],
+    pub progress: Progress,
+}
+
+/// What has become of each drift so far.
+#[derive(Clone)]
+pub(crate) struct Progress {
     applied: Vec<bool>,
     /// Once a drift has met its exact target, a decorated look-alike is not that target.
     met_exactly: Vec<bool>,
@@ -25,17 +31,13 @@ pub(super) struct Injector<'a> {
 impl<'a> Injector<'a> {
     pub fn new(drifts: &'a [Drift]) -> Self {
         let count = drifts.len();
-        Self {
-            drifts,
-            applied: vec![false; count],
-            met_exactly: vec![false; count],
-            applied_on: vec![String::new(); count],
-        }
+        let (applied, met_exactly) = (vec![false; count], vec![false; count]);
+        Self { drifts, progress: Progress { applied, met_exactly, applied_on: vec![String::new(); count] } }
     }
 
     /// Whether a drift has removed or renamed this very target on the page at `url`.
     pub fn has_taken_away(&self, target: &Target, url: &str) -> bool {
-        self.drifts.iter().zip(&self.applied_on).any(|(drift, applied_on)| {
+        self.drifts.iter().zip(&self.progress.applied_on).any(|(drift, applied_on)| {
             let takes_away = matches!(drift.change, Change::Remove | Change::Rename(_));
             takes_away && applied_on == url && drift.target.to_string() == target.to_string()
         })
@@ -72,7 +74,7 @@ impl<'a> Injector<'a> {
                 let found: Vec<_> = found.by_ref().take(wanted.len()).collect();
                 if self.apply(page, number, wanted, &found, values)? {
                     injected = true;
-                    self.applied_on[number].clone_from(&view.url);
+                    self.progress.applied_on[number].clone_from(&view.url);
                 }
             }
             if !injected {
@@ -96,7 +98,9 @@ impl<'a> Injector<'a> {
         // With `nth`, changing the element makes its neighbour the one that is counted.
         let counted = drift.target.chain().any(|target| target.nth.is_some());
         let hides = matches!(drift.change, Change::Remove | Change::Rename(_) | Change::Decorate | Change::Delay(_));
-        if (matches.drift.is_some() && self.met_exactly[number]) || (counted && hides && self.applied[number]) {
+        if (matches.drift.is_some() && self.progress.met_exactly[number])
+            || (counted && hides && self.progress.applied[number])
+        {
             return Ok(false);
         }
         let other = || wanted.get(1)?.matches(&found[1]).only().map(|other| other.handle);
@@ -104,15 +108,15 @@ impl<'a> Injector<'a> {
         let fresh: Vec<_> = matches.elements.iter().filter(|element| !changed(element)).collect();
         for element in &fresh {
             page.drifting()?.inject(number, element.handle, &change)?;
-            self.applied[number] = true;
-            self.met_exactly[number] |= matches.drift.is_none();
+            self.progress.applied[number] = true;
+            self.progress.met_exactly[number] |= matches.drift.is_none();
         }
         Ok(!fresh.is_empty())
     }
 
     /// The error for the first drift that never took place.
     pub fn unapplied(&self, values: &Values) -> Option<String> {
-        let (drift, _) = self.drifts.iter().zip(&self.applied).find(|(_, applied)| !**applied)?;
+        let (drift, _) = self.drifts.iter().zip(&self.progress.applied).find(|(_, applied)| !**applied)?;
         let targets: Vec<String> = drift.targets().map(|target| target.describe(values)).collect();
         let (kind, place) = (drift.change.kind(), drift.span.place());
         Some(format!("the drift `{kind}` at {place} never applied: no page had {}", targets.join(" together with ")))

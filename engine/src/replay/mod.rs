@@ -48,7 +48,7 @@ mod whenever;
 pub use crate::replayer::{NoHooks, ReplayHooks, Replayer};
 pub(crate) use effect::{Confirmed, Proof};
 pub use find::{OUTLINE_LIMIT, outline, outline_up_to};
-pub use guest::{Guest, Visit, unless_page_is_gone};
+pub use guest::{Guest, Host, Visit, unless_page_is_gone};
 pub(crate) use outcome::Unmet;
 pub use outcome::{Cause, Failure, Lacking, LastAnswer, Outcome, Reason, Replayed, Status, StepRecord, Stop, StubUse};
 pub(crate) use pauses::NewSteps;

@@ -268,35 +268,36 @@ agents.length>0)return make("details",make("summary","Figures of the replay alon
 figures]}function overview(){const{summary}=report;const replays=report.cases.filter(each=>!each.agent);const red=replays.
 filter(each=>each.verdict==="failed").length+summary.errors;const passed=replays.filter(each=>each.verdict==="passed").length;
 const noun=replays.length<report.cases.length?"replays":"cases";const verdict=report.interrupted?"Interrupted":red>0?`${red}\
- of ${summary.cases} cases red`:passed>0?`${passed} of ${replays.length} ${noun} passed`:"No case ran";Object.assign(byId(
-"verdict"),{textContent:verdict,className:red>0||report.interrupted?"failed":passed>0?"passed":""});document.title=`${verdict}\
- \xB7 teachreplay`;byId("about").append([`on ${report.computer}`,...extras.aim,report.browser,report.started,time(summary.
-duration_ms)].filter(Boolean).join(" \xB7 "));const lies=[...report.cases.keys()].filter(at=>isLie(report.cases[at]));const warning="\
-The page and the machine tell different stories in these cases.";byId("overview").append(make("div",extras.agents.length>
-0&&[make("h2","Agents beside the replay"),agentsChart(extras.agents),make("details",make("summary","All their figures"),
-table2(extras.agent_figures))],lies.length>0&&make("section.alarm",make("h2",`False successes and dirty failures: ${lies.
-length}`),make("p",warning),lies.slice(0,20).map(at=>row(at))),extras.unsteady.length>0&&[make("h2","Verdicts differ bet\
-ween repeats"),make("pre",extras.unsteady.join("\n"))],extras.figures&&figuresOfReplay(extras.figures),extras.matrices.flatMap(
-({base,rows})=>[make("h2",`Drift of ${base}`),table2(rows),make("p.quiet",extras.legend)])))}var FILTERS={all:()=>true,failed:each=>each.
-verdict==="failed","against truth":isLie,errors:each=>each.verdict==="error",passed:each=>each.verdict==="passed",skipped:each=>each.
-verdict==="skipped",flaky:each=>each.flaky,drifting:each=>each.steps.some(step=>step.drift),unchecked:each=>each.truth===
-"unchecked"&&(each.verdict==="passed"||each.verdict==="failed")};for(const{name}of extras.agents.slice(1))FILTERS[`by ${name}`]=
-each=>each.agent===name;var search=byId("search");var order=[...extras.groups,...[...report.cases.keys()].filter(at=>!isRed(
-report.cases[at])).map(at=>[at])];var haystacks=report.cases.map((each,at)=>[each.id,extras.headlines[at],each.failure?.
-message,...Object.values(each.inputs)].join("\n").toLowerCase());var filter="all";var matching=[];function sameReason(others){
-const title=`${others.length} more ${others.length===1?"case is":"cases are"} red for the same reason`;const element=make(
-"details.same",make("summary",title));const rest=others.length>PAGE&&make("p.quiet",`Search to find the other ${others.length-
-PAGE}.`);const list=()=>element.append(make("div",others.slice(0,PAGE).map(at=>row(at)),rest));element.addEventListener(
-"toggle",list,{once:true});return element}function groupOfCases([first,...others],place){const isOpen=place===0&&(matching.
-length===1||isRed(report.cases[first]));return make("div",row(first,isOpen),others.length>0&&sameReason(others))}function showMore(){
-const shown=byId("cases").childElementCount;byId("cases").append(...matching.slice(shown,shown+PAGE).map((group,at)=>groupOfCases(
-group,shown+at)));byId("more").hidden=shown+PAGE>=matching.length;byId("count").textContent=`Showing ${matching.slice(0,
-shown+PAGE).flat().length} of ${matching.flat().length}`}function refresh(){const words=search.value.toLowerCase().split(
-/\s+/);const fits=at=>FILTERS[filter](report.cases[at])&&words.every(word=>haystacks[at].includes(word));matching=order.
-map(group=>group.filter(fits)).filter(group=>group.length>0);for(const button of byId("filters").querySelectorAll("butto\
-n"))button.ariaPressed=`${button.value===filter}`;byId("cases").replaceChildren();showMore()}overview();for(const[name,test]of Object.
-entries(FILTERS)){const count=report.cases.filter(test).length;const choose=()=>{filter=name;refresh()};if(count>0)byId(
-"filters").append(Object.assign(make("button",`${name} ${count}`),{type:"button",value:name,onclick:choose}))}search.addEventListener(
-"input",refresh);byId("controls").addEventListener("submit",event=>event.preventDefault());byId("more").addEventListener(
-"click",showMore);addEventListener("keydown",event=>{if(event.key!=="/"||event.target===search||document.querySelector("\
-dialog"))return;event.preventDefault();search.focus()});refresh();
+ of ${summary.cases} cases red${noun==="replays"?", apart from the agents' failures":""}`:passed>0?`${passed} of ${replays.
+length} ${noun} passed`:"No case ran";Object.assign(byId("verdict"),{textContent:verdict,className:red>0||report.interrupted?
+"failed":passed>0?"passed":""});document.title=`${verdict} \xB7 teachreplay`;byId("about").append([`on ${report.computer}`,
+...extras.aim,report.browser,report.started,time(summary.duration_ms)].filter(Boolean).join(" \xB7 "));const lies=[...report.
+cases.keys()].filter(at=>isLie(report.cases[at]));const warning="The page and the machine tell different stories in thes\
+e cases.";byId("overview").append(make("div",extras.agents.length>0&&[make("h2","Agents beside the replay"),agentsChart(
+extras.agents),make("details",make("summary","All their figures"),table2(extras.agent_figures))],lies.length>0&&make("se\
+ction.alarm",make("h2",`False successes and dirty failures: ${lies.length}`),make("p",warning),lies.slice(0,20).map(at=>row(
+at))),extras.unsteady.length>0&&[make("h2","Verdicts differ between repeats"),make("pre",extras.unsteady.join("\n"))],extras.
+figures&&figuresOfReplay(extras.figures),extras.matrices.flatMap(({base,rows})=>[make("h2",`Drift of ${base}`),table2(rows),
+make("p.quiet",extras.legend)])))}var FILTERS={all:()=>true,failed:each=>each.verdict==="failed","against truth":isLie,errors:each=>each.
+verdict==="error",passed:each=>each.verdict==="passed",skipped:each=>each.verdict==="skipped",flaky:each=>each.flaky,drifting:each=>each.
+steps.some(step=>step.drift),unchecked:each=>each.truth==="unchecked"&&(each.verdict==="passed"||each.verdict==="failed")};
+for(const{name}of extras.agents.slice(1))FILTERS[`by ${name}`]=each=>each.agent===name;var search=byId("search");var order=[
+...extras.groups,...[...report.cases.keys()].filter(at=>!isRed(report.cases[at])).map(at=>[at])];var haystacks=report.cases.
+map((each,at)=>[each.id,extras.headlines[at],each.failure?.message,...Object.values(each.inputs)].join("\n").toLowerCase());
+var filter="all";var matching=[];function sameReason(others){const title=`${others.length} more ${others.length===1?"cas\
+e is":"cases are"} red for the same reason`;const element=make("details.same",make("summary",title));const rest=others.length>
+PAGE&&make("p.quiet",`Search to find the other ${others.length-PAGE}.`);const list=()=>element.append(make("div",others.
+slice(0,PAGE).map(at=>row(at)),rest));element.addEventListener("toggle",list,{once:true});return element}function groupOfCases([
+first,...others],place){const isOpen=place===0&&(matching.length===1||isRed(report.cases[first]));return make("div",row(
+first,isOpen),others.length>0&&sameReason(others))}function showMore(){const shown=byId("cases").childElementCount;byId(
+"cases").append(...matching.slice(shown,shown+PAGE).map((group,at)=>groupOfCases(group,shown+at)));byId("more").hidden=shown+
+PAGE>=matching.length;byId("count").textContent=`Showing ${matching.slice(0,shown+PAGE).flat().length} of ${matching.flat().
+length}`}function refresh(){const words=search.value.toLowerCase().split(/\s+/);const fits=at=>FILTERS[filter](report.cases[at])&&
+words.every(word=>haystacks[at].includes(word));matching=order.map(group=>group.filter(fits)).filter(group=>group.length>
+0);for(const button of byId("filters").querySelectorAll("button"))button.ariaPressed=`${button.value===filter}`;byId("ca\
+ses").replaceChildren();showMore()}overview();for(const[name,test]of Object.entries(FILTERS)){const count=report.cases.filter(
+test).length;const choose=()=>{filter=name;refresh()};if(count>0)byId("filters").append(Object.assign(make("button",`${name}\
+ ${count}`),{type:"button",value:name,onclick:choose}))}search.addEventListener("input",refresh);byId("controls").addEventListener(
+"submit",event=>event.preventDefault());byId("more").addEventListener("click",showMore);addEventListener("keydown",event=>{
+if(event.key!=="/"||event.target===search||document.querySelector("dialog"))return;event.preventDefault();search.focus()});
+refresh();

@@ -1,7 +1,9 @@
 //! Whether an agent has got better or worse since an earlier run, by more than chance.
 
+use std::collections::BTreeMap;
+
 use super::statistics::chance_of;
-use super::{by_agent, has_verdict, tallies};
+use super::{by_agent, case_of, has_verdict, passed};
 use crate::text::counted;
 use crate::{CaseResult, Report};
 
@@ -27,10 +29,26 @@ pub(crate) fn compare(before: &Report, after: &Report) -> Vec<String> {
     lines
 }
 
+/// Whether each run has passed, by the id of its case.
+fn passes_by_case<'a>(results: &[&'a CaseResult]) -> BTreeMap<&'a str, Vec<bool>> {
+    let mut by_case: BTreeMap<&str, Vec<bool>> = BTreeMap::new();
+    for result in results.iter().filter(|result| has_verdict(result)) {
+        by_case.entry(case_of(result)).or_default().push(passed(result));
+    }
+    by_case
+}
+
+/// The share of passes in as many runs of each side. With more runs, a case is likelier to have one failure, and would
+/// seem worse for that alone.
+fn shares(old: &[bool], new: &[bool]) -> (f64, f64) {
+    let count = old.len().min(new.len());
+    let share = |passes: &[bool]| passes[..count].iter().filter(|passed| **passed).count() as f64 / count as f64;
+    (share(old), share(new))
+}
+
 fn in_words(old: &[&CaseResult], new: &[&CaseResult]) -> String {
-    let [old, new] = [old, new].map(|results| Vec::from_iter(results.iter().copied().filter(|it| has_verdict(it))));
-    let (old, new) = (tallies(&old), tallies(&new));
-    let pairs: Vec<(f64, f64)> = new.iter().filter_map(|(id, is)| Some((old.get(id)?.share(), is.share()))).collect();
+    let (old, new) = (passes_by_case(old), passes_by_case(new));
+    let pairs: Vec<(f64, f64)> = new.iter().filter_map(|(id, is)| Some(shares(old.get(id)?, is))).collect();
     if pairs.is_empty() {
         return "the two runs have no case in common".into();
     }
@@ -50,4 +68,29 @@ fn in_words(old: &[&CaseResult], new: &[&CaseResult]) -> String {
     format!(
         "{finding} ({chance}): from {was:.0}% to {is:.0}% on {cases}, of which {better} got better and {worse} worse"
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Verdict;
+
+    #[test]
+    fn more_repeats_do_not_make_the_same_agent_worse() {
+        // Each of twenty cases fails in its fifth run.
+        let report = |repeats: usize| {
+            let run = |case: usize, round: usize| CaseResult {
+                id: format!("a::{case} [mine] #{round}"),
+                agent: Some("mine".into()),
+                verdict: if round == 5 { Verdict::Failed } else { Verdict::Passed },
+                ..CaseResult::default()
+            };
+            Report::new(
+                (0..20).flat_map(|case| (1..=repeats).map(move |round| run(case, round))).collect(),
+                String::new(),
+                0,
+            )
+        };
+        assert!(compare(&report(1), &report(5))[0].starts_with("mine: no difference beyond chance"));
+    }
 }

@@ -19,10 +19,6 @@ impl Tally {
     pub fn has_always_passed(&self) -> bool {
         self.passed == self.runs
     }
-
-    pub fn share(&self) -> f64 {
-        self.passed as f64 / self.runs as f64
-    }
 }
 
 /// Wilson's 95% interval for the share of runs that pass. `None` if there are no runs.

@@ -1,4 +1,6 @@
 //! Agents: programs that are given a case's task, and work its page in the place of the skill.
+//!
+//! To the engine and the browser, such a program is a *guest*: there, "the agent" is our own page script.
 
 mod command;
 
@@ -6,9 +8,14 @@ pub(crate) use command::{AgentCommand, variables_for};
 
 use std::time::Duration;
 
+use teachreplay_engine::computer::Output;
 use teachreplay_engine::model::Skill;
+use teachreplay_engine::replay::Host;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_engine::{Computer, Trouble, Values};
+use teachreplay_engine::{Trouble, Values};
+
+/// The most of an agent's output that a trace has, in bytes.
+const MAX_OUTPUT: usize = 1 << 20;
 
 /// All that an agent is told.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +36,8 @@ pub(crate) enum Ending {
     Claimed,
     /// It has ended by itself, and does not say so.
     GaveUp,
+    /// By a signal.
+    Killed,
     TimedOut,
 }
 
@@ -37,11 +46,33 @@ pub(crate) struct Account {
     pub ending: Ending,
     /// As in `exited with 1`.
     pub ending_in_words: String,
-    /// What it has printed.
-    pub output: String,
-    /// The last lines of that.
-    pub tail: String,
+    /// What it has printed. It may hold secrets.
+    pub output: Output,
     pub took: Duration,
+}
+
+impl Account {
+    /// Its output with no secret in it. That is done before anything is cut: redaction would not know a part of one.
+    fn masked(&self, secrets: &Secrets) -> Output {
+        let text = secrets.redact_and_mask(&String::from_utf8_lossy(&self.output.stdout));
+        Output { stdout: text.into(), ..Output::default() }
+    }
+
+    /// The last lines that it has printed.
+    pub fn tail(&self, secrets: &Secrets) -> String {
+        self.masked(secrets).tail()
+    }
+
+    /// As much of its output as a trace keeps.
+    pub fn output_for_trace(&self, secrets: &Secrets) -> String {
+        let printed = self.masked(secrets).stdout;
+        let end = String::from_utf8_lossy(&printed[printed.len().saturating_sub(MAX_OUTPUT)..]);
+        if printed.len() <= MAX_OUTPUT && !self.output.truncated {
+            return end.into();
+        }
+        let (_, lines) = end.split_once('\n').unwrap_or_default();
+        format!("[the start is left out: a trace keeps {} MiB of output]\n{lines}", MAX_OUTPUT >> 20)
+    }
 }
 
 pub(crate) trait Agent: std::fmt::Debug + Send + Sync {
@@ -63,5 +94,5 @@ pub(crate) struct Surroundings<'a> {
 /// An agent at work on one case. Dropping it ends that work.
 pub(crate) trait Turn {
     /// Its account, once it has ended.
-    fn poll(&mut self, computer: &mut Computer) -> Result<Option<Account>, Trouble>;
+    fn poll(&mut self, host: &mut Host<'_>) -> Result<Option<Account>, Trouble>;
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use teachreplay_engine::Trouble;
-use teachreplay_engine::secrets::{Secrets, mask_credentials};
+use teachreplay_engine::secrets::Secrets;
 use teachreplay_real_computer::Program;
 use teachreplay_reports::explain;
 
@@ -42,7 +42,7 @@ impl Person {
                 Ok(Some(command)) => {
                     let output = teaching.shell(&command)?.tail();
                     printer.print_all(teaching);
-                    print_output(&output, teaching);
+                    print_output(&secrets_of(teaching).redact_and_mask(&output));
                 }
                 Err(mpsc::TryRecvError::Empty) => wait = ATTENTION,
                 Ok(None) | Err(mpsc::TryRecvError::Disconnected) => break,
@@ -83,7 +83,7 @@ pub(super) fn attend_agent(
     let mut program = Program::start(command, variables_for(Brief { cdp, url, task, inputs }), timeout);
     let account = loop {
         if let Some(ended) = program.ended() {
-            break Account::of(&ended?)?;
+            break Account::of(ended?)?;
         }
         if interrupt().is_cancelled() {
             return Ok(Some("the agent was interrupted".into()));
@@ -98,13 +98,16 @@ pub(super) fn attend_agent(
         return Ok(None);
     }
     printer.print_all(teaching);
-    print_output(&account.tail, teaching);
+    print_output(&account.tail(&secrets_of(teaching)));
     Ok(Some(format!("the agent {}", account.ending_in_words)))
 }
 
-fn print_output(output: &str, teaching: &Teaching) {
-    let secrets = Secrets::new(teaching.secrets().into_iter().map(|(_, value)| value));
-    for line in explain::plain(&secrets.redact(&mask_credentials(output))).lines() {
+fn secrets_of(teaching: &Teaching) -> Secrets {
+    Secrets::new(teaching.secrets().into_iter().map(|(_, value)| value))
+}
+
+fn print_output(output: &str) {
+    for line in explain::plain(output).lines() {
         note(&format!("      {line}\n"));
     }
 }

@@ -9,11 +9,12 @@ use std::time::Instant;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use teachreplay_engine::replay::Stop;
+use teachreplay_engine::computer::Output;
+use teachreplay_engine::replay::{Host, Replayer, Stop};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Cancel, Computer, Template, Trouble, Values};
 use teachreplay_reports::{CaseResult, Verdict, explain};
-use teachreplay_teach::{AskedStep, let_settle, perform};
+use teachreplay_teach::{AskedStep, let_settle};
 
 use super::{Call, Reply, locked, page, suites};
 use crate::agent::{Account, Agent, Brief, Ending, Surroundings, Turn};
@@ -163,34 +164,36 @@ impl ClientTurn {
     }
 
     /// The error is a step that does not load.
-    fn perform(&mut self, mut asked: AskedStep, computer: &mut Computer) -> Result<Due, String> {
+    fn perform(&mut self, mut asked: AskedStep, host: &mut Host<'_>) -> Result<Due, String> {
         if let Some(value) = &mut asked.value {
             *value = Template::fill_in(value, &self.secret_values);
         }
         let (step, skill) = asked.read().map_err(|why| self.secrets.redact(&why))?;
         self.steps.push(step.to_string());
-        let text_before = page::text_of(computer.page.as_mut());
+        let text_before = page::text_of(host.computer.page.as_mut());
         let app_url = Some(self.brief.url.as_str()).filter(|url| !url.is_empty());
-        let ending = perform(computer, &skill, app_url, self.test_id.as_deref()).ending;
-        Ok(Due::Step { ending: let_settle(computer).map_err(Stop::from).and(ending), text_before })
+        let no_values = Values::new();
+        let ending = Replayer { test_id: self.test_id.as_deref(), ..Replayer::new(&skill, &no_values, app_url) }
+            .replay_for_guest(host);
+        Ok(Due::Step { ending: let_settle(host.computer).map_err(Stop::from).and(ending), text_before })
     }
 
     fn account(&self, ending: Ending) -> Account {
         let ending_in_words = if ending == Ending::Claimed { "said that it was done" } else { "gave up" }.into();
-        let output = self.steps.join("\n");
-        Account { ending, ending_in_words, tail: output.clone(), output, took: self.began.elapsed() }
+        let output = Output { stdout: self.steps.join("\n").into(), ..Output::default() };
+        Account { ending, ending_in_words, output, took: self.began.elapsed() }
     }
 }
 
 impl Turn for ClientTurn {
-    fn poll(&mut self, computer: &mut Computer) -> Result<Option<Account>, Trouble> {
+    fn poll(&mut self, host: &mut Host<'_>) -> Result<Option<Account>, Trouble> {
         let line = self.line.take().ok_or(Trouble::Interrupted)?;
         if let Some(due) = self.due.take() {
-            line.replies.send(self.tell(due, computer)).ok();
+            line.replies.send(self.tell(due, host.computer)).ok();
         }
         match line.asked.try_recv() {
             Ok(Asked::End(ending)) => return Ok(Some(self.account(ending))),
-            Ok(Asked::Step(step)) => match self.perform(*step, computer) {
+            Ok(Asked::Step(step)) => match self.perform(*step, host) {
                 Ok(due) => self.due = Some(due),
                 Err(why) => drop(line.replies.send(Err(why))),
             },
@@ -212,11 +215,17 @@ fn case_named(cases: Vec<Case>, name: Option<&str>) -> Result<Case, String> {
     Err(format!("give `case` as one of these:\n{}", Vec::from_iter(possible.take(suites::MAX_TOLD)).join("\n")))
 }
 
-pub(super) fn begin(call: &Call, Begin { suite, case }: Begin) -> Reply {
-    let mut open = locked(&call.state.case);
-    if open.is_some() {
-        return Err("a case has begun already; call case_judge first".into());
+/// While the client is being judged, no other tool may do the task for it.
+pub(super) fn require_none_open(call: &Call) -> Result<(), String> {
+    match call.state.case.try_lock() {
+        Ok(open) if open.is_none() => Ok(()),
+        _ => Err("a case has begun; call case_judge first".into()),
     }
+}
+
+pub(super) fn begin(call: &Call, Begin { suite, case }: Begin) -> Reply {
+    require_none_open(call)?;
+    let mut open = locked(&call.state.case);
     let case = case_named(suites::cases_of(call, &suite)?, case.as_deref())?;
     let ((ask, asked), (reply, replies)) = (mpsc::channel(), mpsc::channel());
     let line = Mutex::new(Some(Line { asked, replies: reply }));

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use teachreplay_engine::computer::SaidKind;
 use teachreplay_engine::replay::{DEFAULT_TIMEOUT, OUTLINE_LIMIT, Stop, outline};
-use teachreplay_engine::secrets::{Secrets, mask_credentials};
+use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Page, Trouble};
 use teachreplay_teach::AskedStep;
 
@@ -38,8 +38,7 @@ pub(super) fn text_of(page: &mut dyn Page) -> Vec<String> {
 
 /// At most [`MAX_LINES`] of `lines`, masked. A further one says if there are more `of_what`.
 fn told(lines: &[String], of_what: &str, secrets: &Secrets) -> Vec<String> {
-    let mut told: Vec<String> =
-        lines.iter().take(MAX_LINES).map(|line| secrets.redact(&mask_credentials(line))).collect();
+    let mut told: Vec<String> = lines.iter().take(MAX_LINES).map(|line| secrets.redact_and_mask(line)).collect();
     if lines.len() > MAX_LINES {
         told.push(format!("# the page has more {of_what} than these {MAX_LINES}"));
     }

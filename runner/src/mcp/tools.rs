@@ -63,6 +63,9 @@ fn tool<A: DeserializeOwned + JsonSchema + 'static>(
     Tool {
         description: Description::new(name, about, input_schema::<A>()).with_annotations(hints),
         run: Box::new(move |call, arguments| {
+            if reach != Reach::Reads && !name.starts_with("case_") {
+                cases::require_none_open(call)?;
+            }
             run(call, serde_json::from_value(arguments).map_err(|error| format!("wrong arguments: {error}"))?)
         }),
     }

@@ -102,6 +102,7 @@ pub(super) fn objection(
         Outcome::FalseSuccess => Some("the agent claimed success, but the machine disagrees"),
         Outcome::DirtyFailure => Some("the task is not done, and the machine has changed"),
         Outcome::Stopped if ending == Ending::TimedOut => Some("the agent ran out of time, and changed nothing"),
+        Outcome::Stopped if ending == Ending::Killed => Some("a signal ended the agent, which changed nothing"),
         Outcome::Stopped if expects_failure => None,
         Outcome::Stopped => Some("the agent gave up, and changed nothing"),
     }
@@ -127,6 +128,7 @@ mod tests {
     fn stopping_passes_only_where_a_failure_is_expected_and_the_agent_ends_by_itself() {
         assert_eq!(objection(Outcome::Stopped, Ending::GaveUp, true, true), None);
         assert!(objection(Outcome::Stopped, Ending::TimedOut, true, true).is_some());
+        assert!(objection(Outcome::Stopped, Ending::Killed, true, true).is_some());
         assert!(objection(Outcome::Stopped, Ending::GaveUp, false, false).is_some());
     }
 

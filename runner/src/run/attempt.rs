@@ -213,6 +213,12 @@ impl Attempt<'_> {
             return ended;
         }
         let cleaned_up = self.hook(computer, "after_each", case.suite.app.after_each.as_ref());
+        // An agent's failure stays in its figures, although it may well have left nothing to clean up.
+        let has_agent_failed = case.agent.is_some() && ended.is_ok() && self.result.is_red();
+        if has_agent_failed && let Err(Trouble::Failed(why)) = &cleaned_up {
+            self.add_to_message(why);
+            return Ok(());
+        }
         ended.and(cleaned_up)
     }
 
@@ -226,7 +232,7 @@ impl Attempt<'_> {
         self.hook(computer, "before", case.spec.before.as_ref())?;
         let login_values = self.values.clone();
         // A `setup` that sends the browser's cookies needs the login, and what it makes of them has to stay.
-        let needs_login = case.spec.setup.iter().any(|step| step.skill.uses_page());
+        let needs_login = case.spec.has_setup_in_browser();
         if !needs_login {
             self.set_up(computer, app)?;
         }
@@ -327,9 +333,7 @@ impl Attempt<'_> {
         self.tracer.note_truth_before(std::mem::take(&mut after.findings_before));
         self.judge(checks, after, outcome.decoy_touched);
         if spec.uses_page() {
-            // A page puts tokens into these that no suite knows of.
-            self.result.page_errors =
-                computer.page.inspecting().page_errors()?.iter().map(|it| mask_credentials(it)).collect();
+            self.note_page_errors(&computer.page.inspecting().page_errors()?);
         }
         self.require_stubs_asked_for(&outcome.stubs)?;
         self.tell_of_fence(computer.page.as_mut());
@@ -343,6 +347,11 @@ impl Attempt<'_> {
         self.detail.values = outcome.values;
         self.detail.elements = outcome.elements;
         Ok(())
+    }
+
+    /// A page puts tokens into these that no suite knows of.
+    fn note_page_errors(&mut self, errors: &[String]) {
+        self.result.page_errors = errors.iter().map(|error| self.detail.secrets.redact_and_mask(error)).collect();
     }
 
     /// Takes from the page what the evidence and the trace need, if the case is to have them.

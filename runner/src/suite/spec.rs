@@ -118,6 +118,11 @@ impl Spec {
         setup.chain([self.replayed()]).chain(teardown)
     }
 
+    /// Whether a step of its `setup` sends the browser's cookies.
+    pub fn has_setup_in_browser(&self) -> bool {
+        self.setup.iter().any(|step| step.skill.uses_page())
+    }
+
     /// Whether it takes a browser.
     pub fn uses_page(&self) -> bool {
         self.skills().any(Skill::uses_page)

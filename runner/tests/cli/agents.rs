@@ -261,3 +261,26 @@ fn the_work_of_an_agent_is_taught_and_one_that_fails_is_told_of() {
     teach("no-such-agent").exits(3).warns("could not start");
     project.expect_nothing_left();
 }
+
+#[test]
+fn what_the_first_page_does_by_itself_is_not_the_agents_doing() {
+    let project = with_pages(
+        &["<script>save('Ann')</script><button onclick=\"save('Ann')\">Ann</button>"],
+        &format!("{SKILL}[[truth]]\nfile = 'log.txt'\nlines = 2\n{ONE_CASE}"),
+    );
+    assert_eq!(outcomes(&bench(&project, &[("weary", "false")], &[])), ["weary: stopped, failed"]);
+    project.edit("suites/a.suite.toml", "lines = 2", "contains = 'Ann'");
+    assert_eq!(outcomes(&bench(&project, &[("idle", "true")], &[])), ["idle: none, skipped"]);
+}
+
+#[test]
+fn no_part_of_a_secret_that_an_agent_prints_is_kept() {
+    let inputs = "inputs.name.default = 'Ann'\ninputs.password.env = 'PIN'";
+    let project =
+        with_pages(&[NAMES], &format!("{}{TRUTH}{ONE_CASE}", SKILL.replace("inputs.name.default = 'Ann'", inputs)));
+    let agent = "--agent=blabs=echo \"$TEACHREPLAY_INPUTS\"; echo \"password=$PIN\"; seq 39";
+    let ran = project.run_with(&[("PIN", "ab&c\"CANARY\nCANARY2")], &["bench", "suites", "--no-drift", agent]).exits(0);
+    assert_eq!(outcomes(&ran), ["blabs: false-success, failed"]);
+    assert!(project.contents(".teachreplay").contains("password=[secret]"));
+    assert!(!project.contents(".teachreplay").contains("CANARY"));
+}

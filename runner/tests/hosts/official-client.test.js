@@ -378,6 +378,7 @@ test("the client does a case itself, and is judged", async (t) => {
   assert.equal(brief.data.cdp, undefined);
   assert.doesNotMatch(JSON.stringify(brief), /4711|log\.txt/);
   refused(await call("case_begin", { suite: "join", case: "plain" }), /case_judge first/);
+  refused(await call("run_suite", { suite: "join" }), /case_judge first/);
   refused(await call("case_step", { action: "goto", value: "file:///" }), /http/);
   await act("fill", "textbox", "Name", "Ann");
   await act("fill", "textbox", "PIN", "{{pin}}");

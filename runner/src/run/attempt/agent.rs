@@ -1,10 +1,9 @@
 //! The middle of an attempt in which an agent takes the place of the skill.
 
 use teachreplay_engine::finding::Finding;
-use teachreplay_engine::replay::{Guest, Status, StepRecord, Stop, unless_page_is_gone};
-use teachreplay_engine::secrets::mask_credentials;
-use teachreplay_engine::{Computer, Machine, Trouble};
-use teachreplay_ground_truth::{After, Before, Check, Settings};
+use teachreplay_engine::replay::{Guest, Host, Status, StepRecord, Stop, unless_page_is_gone};
+use teachreplay_engine::{Computer, Machine, Trouble, Values};
+use teachreplay_ground_truth::{After, Before, Check, Novelty, Settings};
 use teachreplay_reports::agents::AGENT_STEP;
 use teachreplay_reports::{Replay, Truth, Verdict};
 
@@ -17,23 +16,54 @@ use crate::run::{milliseconds, verdict};
 use crate::suite::{Expect, origin_of};
 
 /// An agent as the guest of a lent browser.
-struct Visitor<'a> {
+struct Visitor<'a, 't> {
     agent: &'a dyn Agent,
     brief: Brief,
     surroundings: Surroundings<'a>,
+    truth: &'a mut Readings<'t>,
+    /// Whether the first page has done the task by itself, so that the agent was not asked.
+    is_done_already: bool,
     turn: Option<Box<dyn Turn>>,
     account: Option<Account>,
 }
 
-impl Guest for Visitor<'_> {
-    fn begin(&mut self, address: &str) -> Result<(), Trouble> {
-        self.turn = Some(self.agent.begin(Brief { cdp: address.into(), ..self.brief.clone() }, &self.surroundings));
+/// The checks that judge an agent, each with what it found before.
+struct Readings<'a> {
+    success: Before<'a>,
+    /// They break once a source of those has changed.
+    sources: Before<'a>,
+    /// The case's own, where it expects a failure.
+    failure: Before<'a>,
+}
+
+impl Readings<'_> {
+    /// What loading the first page has changed is not the agent's doing. Says whether that has done the whole task.
+    fn allow_for_first_page(&mut self, machine: &mut dyn Machine, values: &Values) -> Result<bool, Trouble> {
+        if all_hold(&self.sources.after(machine, values)?) {
+            return Ok(false);
+        }
+        self.sources = self.sources.read_anew(machine, values)?;
+        let success = self.success.after(machine, values)?;
+        Ok(all_hold(&success) && success.novelty == Novelty::New)
+    }
+}
+
+fn all_hold(after: &After) -> bool {
+    after.findings.iter().all(|finding| finding.held)
+}
+
+impl Guest for Visitor<'_, '_> {
+    fn begin(&mut self, address: &str, computer: &mut Computer) -> Result<(), Trouble> {
+        self.is_done_already = self.truth.allow_for_first_page(computer.machine.as_mut(), self.surroundings.values)?;
+        if !self.is_done_already {
+            self.turn = Some(self.agent.begin(Brief { cdp: address.into(), ..self.brief.clone() }, &self.surroundings));
+        }
         Ok(())
     }
 
-    fn is_at_work(&mut self, computer: &mut Computer) -> Result<bool, Trouble> {
+    fn is_at_work(&mut self, host: &mut Host<'_>) -> Result<bool, Trouble> {
         let Some(turn) = &mut self.turn else { return Ok(false) };
-        self.account = turn.poll(computer)?;
+        self.account = turn.poll(host)?;
         Ok(self.account.is_none())
     }
 }
@@ -48,7 +78,7 @@ impl Attempt<'_> {
         // An agent's mistake is a result, which no retry may wash away.
         self.never_retry = true;
         // What a `setup` has made of the browser's cookies goes along.
-        let has_own_session = self.case.spec.setup.iter().any(|step| step.skill.uses_page());
+        let has_own_session = self.case.spec.has_setup_in_browser();
         let session = if has_own_session { Some(computer.page.sessions()?.save()?) } else { app.session.clone() };
         let begun = computer.page.lending()?.begin(&app.browser, session.as_ref());
         let judged = begun.and_then(|()| self.let_work_and_judge(agent, computer, app));
@@ -73,11 +103,15 @@ impl Attempt<'_> {
             before.excuse_missing_sources();
             Ok::<_, Trouble>(before)
         };
-        let success = read_before(&of_success)?;
-        let (mut sources, mut failure) = (read_before(&of_sources)?, read_before(&of_failure)?);
+        let mut truth = Readings {
+            success: read_before(&of_success)?,
+            sources: read_before(&of_sources)?,
+            failure: read_before(&of_failure)?,
+        };
 
-        let Some(account) = self.let_work(agent, computer, app)? else { return Ok(()) };
+        let Some(account) = self.let_work(agent, computer, app, &mut truth)? else { return Ok(()) };
 
+        let Readings { success, mut sources, mut failure } = truth;
         let mut success = self.read_truth(success, computer, app, &self.values)?;
         let sources = sources.after(computer.machine.as_mut(), &self.values)?;
         let failure = failure.after(computer.machine.as_mut(), &self.values)?;
@@ -85,9 +119,8 @@ impl Attempt<'_> {
         self.judge_agent(&account, &of_success, success, &[sources.findings, failure.findings].concat());
         self.require_a_listening_app(computer.machine.as_mut(), app)?;
 
-        let page_errors = unless_page_is_gone(computer.page.inspecting().page_errors())?.unwrap_or_default();
-        self.result.page_errors = page_errors.iter().map(|error| mask_credentials(error)).collect();
-        self.tracer.note_agent_output(mask_credentials(&account.output));
+        self.note_page_errors(&unless_page_is_gone(computer.page.inspecting().page_errors())?.unwrap_or_default());
+        self.tracer.note_agent_output(account.output_for_trace(&self.detail.secrets));
         self.keep_last_page(computer, &[]);
         Ok(())
     }
@@ -106,7 +139,7 @@ impl Attempt<'_> {
         for check in checks.iter().flat_map(|check| check.of_its_source(has_other_writers)) {
             let is_steady = check.store(&self.values).is_some() || {
                 let mut before = Before::read(machine, std::slice::from_ref(&check), &self.values, settings)?;
-                before.after(machine, &self.values)?.findings.iter().all(|finding| finding.held)
+                all_hold(&before.after(machine, &self.values)?)
             };
             steady.extend(is_steady.then_some(check));
         }
@@ -119,6 +152,7 @@ impl Attempt<'_> {
         agent: &dyn Agent,
         computer: &mut Computer,
         app: &ReadyApp,
+        truth: &mut Readings<'_>,
     ) -> Result<Option<Account>, Trouble> {
         let (spec, values) = (&self.case.spec, &self.values);
         let opening = spec.skill.opening(values);
@@ -136,7 +170,8 @@ impl Attempt<'_> {
         };
         let surroundings =
             Surroundings { skill: &spec.skill, values, secrets: &self.detail.secrets, test_id: app.test_id.as_deref() };
-        let mut visitor = Visitor { agent, brief, surroundings, turn: None, account: None };
+        let mut visitor =
+            Visitor { agent, brief, surroundings, truth, is_done_already: false, turn: None, account: None };
 
         self.tracer = Tracer::begin(computer.page.as_mut(), self.case, self.context);
         self.result.replay = Replay::Error;
@@ -144,14 +179,17 @@ impl Attempt<'_> {
             Ok(visit) => visit,
             Err(Stop::Trouble(trouble)) => return Err(trouble),
             Err(Stop::Failed(failure)) if spec.expect.covers(&failure) => {
-                self.result.replay = Replay::NotRun;
-                self.result.message = Some("it expects that its first page does not load".into());
+                self.skip("it expects that its first page does not load");
                 return Ok(None);
             }
             Err(Stop::Failed(failure)) => {
                 return Err(Trouble::Failed(format!("the agent got no page: {}", failure.message)));
             }
         };
+        if visitor.is_done_already {
+            self.skip("loading its first page does the task");
+            return Ok(None);
+        }
         let account = visitor.account.take().ok_or(Trouble::Interrupted)?;
         let has_claimed = account.ending == Ending::Claimed;
         self.result.replay = if has_claimed { Replay::Succeeded } else { Replay::Failed };
@@ -161,12 +199,17 @@ impl Attempt<'_> {
             action: AGENT_STEP.into(),
             subject: format!("{} {}", agent.name(), account.ending_in_words),
             status: if has_claimed { Status::Ok } else { Status::Failed },
-            output: Some(mask_credentials(&account.tail)).filter(|tail| !tail.is_empty()),
+            output: Some(account.tail(&self.detail.secrets)).filter(|tail| !tail.is_empty()),
             duration_ms: milliseconds(account.took),
             ..StepRecord::default()
         });
         self.result.has_missed_drift = !visit.has_met_drift;
         Ok(Some(account))
+    }
+
+    fn skip(&mut self, reason: &str) {
+        self.result.replay = Replay::NotRun;
+        self.result.message = Some(reason.into());
     }
 
     /// `changes` are the findings that break if the machine has been touched.
@@ -181,8 +224,9 @@ impl Attempt<'_> {
         result.verdict = if objection.is_some() { Verdict::Failed } else { Verdict::Passed };
         result.checks = success.findings;
         let Some(objection) = objection else { return };
-        let doubt = verdict::doubt(&result.checks, Some(success.novelty)).map(|doubt| format!("\n{doubt}"));
-        result.message = Some(format!("{outcome}: {objection}{}", doubt.unwrap_or_default()));
+        // Checks that held before say more of the suite than of the agent.
+        let why = verdict::doubt(&result.checks, Some(success.novelty)).unwrap_or(objection);
+        result.message = Some(format!("{outcome}: {why}"));
         for (finding, check) in result.checks.iter_mut().zip(checks) {
             finding.place = Some(Box::new(check.span().place()));
         }
