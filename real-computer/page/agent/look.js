@@ -6,7 +6,7 @@ import { keepNetEffect } from "./act/net-effect.js";
 import { isRunning, timeLeft } from "./animations.js";
 import { describe, elementOf, handleOf, handles } from "./describe.js";
 import { clearCache, holds, roots } from "./dom.js";
-import { delays } from "./drift.js";
+import { delays, placeCovers } from "./drift.js";
 import { FRAME_TIMEOUT, nextFrame, usesFrames } from "./frames.js";
 import { takeGlimpses } from "./glimpses.js";
 import { askHooks } from "./messages.js";
@@ -107,6 +107,8 @@ function isMoot({ moot_while_busy }) {
 /** @type {Runner.Calls["takeLook"]} */
 export async function takeLook({ look, base, outer, test_id_attribute }) {
   endGuard();
+  // A guest scrolls by itself, and a look comes ahead of each of its clicks.
+  placeCovers();
   if (!isParsed() || isMoot(look)) return null;
   const remains = look.thorough ? await letQueuedWorkRun() : undefined;
   if (remains && isMoot(look)) return null;

@@ -81,7 +81,7 @@ impl Lending for BrowserPage {
         if self.start.is_attach() || self.launcher.browser != BrowserName::Chromium {
             return Err(Trouble::Failed("only a Chromium that teachreplay starts can be lent".into()));
         }
-        self.set_aside = self.browser.take();
+        self.set_aside = std::mem::replace(&mut self.browser, self.spare.take());
         self.launcher.is_for_guest = true;
         self.start_browser()?.begin_case_for_guest(settings, session)
     }
@@ -141,11 +141,15 @@ impl Lending for BrowserPage {
     }
 
     fn end(&mut self) {
-        if !std::mem::take(&mut self.launcher.is_for_guest) {
+        if !self.launcher.is_for_guest {
             return;
         }
-        if let Some(lent) = std::mem::replace(&mut self.browser, self.set_aside.take()) {
+        if let Some(lent) = self.browser.take() {
             lent.process.end();
+            // One that does not start is told of when it is needed.
+            self.launch().ok();
         }
+        self.spare = std::mem::replace(&mut self.browser, self.set_aside.take());
+        self.launcher.is_for_guest = false;
     }
 }

@@ -60,11 +60,13 @@ pub(crate) struct BrowserPage {
     browser: Option<Browser>,
     /// The worker's own, while `browser` is one that is lent.
     set_aside: Option<Browser>,
+    /// The next one to lend, which starts while other work is done.
+    spare: Option<Browser>,
 }
 
 impl BrowserPage {
     pub fn new(launcher: Launcher, start: Start) -> Result<Self, Trouble> {
-        let mut page = Self { launcher, start, browser: None, set_aside: None };
+        let mut page = Self { launcher, start, browser: None, set_aside: None, spare: None };
         if page.launcher.options.eager {
             page.launch()?;
         }

@@ -96,6 +96,9 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
 
     let mut drift = bench::DriftFigures::default();
     if !arguments.no_drift {
+        if !arguments.agent.is_empty() {
+            note("generating drift for the replay, which may take minutes; --no-drift leaves it out\n");
+        }
         let has_run: HashSet<&str> = run.cases().iter().map(Case::id).collect();
         // With several browsers, an id has the name of one at its end.
         let is_selected =

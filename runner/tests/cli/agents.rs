@@ -284,3 +284,13 @@ fn no_part_of_a_secret_that_an_agent_prints_is_kept() {
     assert!(project.contents(".teachreplay").contains("password=[secret]"));
     assert!(!project.contents(".teachreplay").contains("CANARY"));
 }
+
+#[test]
+fn a_cover_stays_on_its_element_when_an_agent_scrolls() {
+    let case = "drift = [{ cover = 'approve' }]\nexpect.fail = 'target-blocked'\n";
+    let body = format!("<div style='height: 3000px'></div>{NAMES}");
+    let project = with_pages(&[&body], &format!("{SKILL}{TRUTH}{ONE_CASE}{case}"));
+    let code = "await page.getByText('Ann').click({ force: true }); process.exitCode = 1";
+    let ran = bench(&project, &[("scrolls", &playwright(&project, "scrolls", code))], &[]).exits(0);
+    assert_eq!(outcomes(&ran), ["scrolls: stopped, passed"]);
+}

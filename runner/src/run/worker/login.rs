@@ -99,7 +99,10 @@ impl User<'_> {
     fn all_values(&self) -> Result<Values, Trouble> {
         let mut values = self.values.clone();
         let completed = self.login.skill.complete(&mut values);
-        completed.map_err(|error| Trouble::Failed(format!("cannot log in: {}", error.message)))?;
+        completed.map_err(|error| {
+            let help = error.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
+            Trouble::Failed(format!("cannot log in: {}{help}", error.message))
+        })?;
         values.insert(UNIQUE.into(), unique());
         Ok(values)
     }
