@@ -4,6 +4,7 @@ mod agent;
 mod judging;
 mod setup;
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use teachreplay_engine::computer::{Element, Handle};
@@ -19,7 +20,7 @@ use super::evidence::{LastPage, mask_secrets};
 use super::observer::Observer;
 use super::trace::Tracer;
 use super::witness::{Judged, Witness};
-use super::worker::{Logins, ReadyApp, Worker, run_hook, unique};
+use super::worker::{Ended, Logins, ReadyApp, Worker, run_hook, unique};
 use super::{Context, milliseconds, verdict};
 use crate::Case;
 use crate::suite::{Expect, UNIQUE};
@@ -70,6 +71,8 @@ struct Attempt<'a> {
     tracer: Tracer,
     witnesses: Vec<Box<dyn Witness>>,
     last_answer: LastAnswer,
+    /// The method and the address of each request of an agent's browser.
+    agents_requests: Option<BTreeSet<(String, String)>>,
     /// Set by a finding that a retry must not wash away.
     never_retry: bool,
 }
@@ -125,6 +128,7 @@ impl Worker {
             tracer: Tracer::default(),
             witnesses: context.witnesses_for(case, &self.fleet.computers),
             last_answer: LastAnswer::default(),
+            agents_requests: None,
             never_retry: false,
         };
         attempt.note_inputs();
@@ -188,7 +192,12 @@ impl Worker {
             fleet.browser.get_or_init(|| browser);
         }
         if !matches!(ended, Err(Trouble::Lost(_) | Trouble::Interrupted)) {
-            self.note_case(attempt.case, &login_values, &app, &attempt.result);
+            self.note_case(
+                attempt.case,
+                &login_values,
+                &app,
+                &Ended { result: &attempt.result, agents_requests: attempt.agents_requests.as_ref() },
+            );
         }
         ended
     }

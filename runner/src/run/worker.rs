@@ -4,7 +4,7 @@ mod login;
 mod logins;
 mod setup;
 
-pub(super) use logins::Logins;
+pub(super) use logins::{Ended, Logins};
 pub(crate) use setup::{ReadyApp, run_hook, set_up};
 
 use std::sync::Arc;
@@ -12,7 +12,6 @@ use std::sync::Arc;
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Computer, Trouble, Values};
 use teachreplay_real_computer::Options;
-use teachreplay_reports::CaseResult;
 
 use super::{Context, Fleet};
 use crate::Case;
@@ -119,9 +118,9 @@ impl Worker {
     }
 
     /// Takes in what a case that logged in with `values` may have done to the logins.
-    pub(super) fn note_case(&mut self, case: &Case, values: &Values, app: &ReadyApp, result: &CaseResult) {
+    pub(super) fn note_case(&mut self, case: &Case, values: &Values, app: &ReadyApp, ended: &Ended<'_>) {
         if let (Some(computer), Some(current)) = (&mut self.computer, &mut self.current) {
-            current.logins.note(computer.page.as_mut(), case, values, app, result);
+            current.logins.note(computer.page.as_mut(), case, values, app, ended);
         }
     }
 

@@ -120,6 +120,8 @@ impl Attempt<'_> {
         self.require_a_listening_app(computer.machine.as_mut(), app)?;
 
         self.note_page_errors(&unless_page_is_gone(computer.page.inspecting().page_errors())?.unwrap_or_default());
+        let requests = computer.page.wire().and_then(|wire| wire.requests_from(0).ok());
+        self.agents_requests = requests.map(|all| all.into_iter().map(|it| (it.method, it.url)).collect());
         self.tracer.note_agent_output(account.output_for_trace(&self.detail.secrets));
         self.keep_last_page(computer, &[]);
         Ok(())

@@ -1,6 +1,6 @@
 //! The logins that a worker keeps for the cases of one suite, and when each is tested or made anew.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -70,6 +70,13 @@ fn users_of<'a>(case: &'a Case, values: &Values) -> Vec<User<'a>> {
         }
     }
     users
+}
+
+/// A case that has ended.
+pub(in crate::run) struct Ended<'a> {
+    pub result: &'a CaseResult,
+    /// The method and the address of each request of an agent's browser, if that is still there to tell.
+    pub agents_requests: Option<&'a BTreeSet<(String, String)>>,
 }
 
 impl Logins {
@@ -189,12 +196,13 @@ impl Logins {
     }
 
     /// Takes in what a case has done, while its browsers are still open.
-    pub fn note(&mut self, page: &mut dyn Page, case: &Case, values: &Values, app: &ReadyApp, result: &CaseResult) {
+    pub fn note(&mut self, page: &mut dyn Page, case: &Case, values: &Values, app: &ReadyApp, ran: &Ended<'_>) {
+        let result = ran.result;
         if self.kept.is_empty() {
             return;
         }
         let users = users_of(case, values);
-        let doings = Doings::of(case, &users, result);
+        let doings = Doings::of(case, &users, ran);
         for kept in self.kept.values_mut().flatten() {
             kept.note(doings);
         }
@@ -278,11 +286,12 @@ impl Doings {
         Some(Self(hasher.finish()))
     }
 
-    /// `None` unless the case has plainly passed, and its steps are all that it did.
-    fn of(case: &Case, users: &[User<'_>], result: &CaseResult) -> Option<Self> {
+    /// `None` unless the case has plainly passed, and its steps are all that it did. An agent goes by its requests.
+    fn of(case: &Case, users: &[User<'_>], &Ended { result, agents_requests }: &Ended<'_>) -> Option<Self> {
         let spec = &case.spec;
         let has_only_steps = spec.setup.is_empty() && spec.teardown.is_empty() && spec.before.is_none();
-        if !has_only_steps || case.agent.is_some() || !verdict::is_plain_success(result) {
+        let is_known = if case.agent.is_some() { agents_requests.is_some() } else { verdict::is_plain_success(result) };
+        if !has_only_steps || !is_known {
             return None;
         }
         let mut hasher = DefaultHasher::new();
@@ -291,7 +300,8 @@ impl Doings {
         for user in users {
             Key::of(user).hash(&mut hasher);
         }
-        for step in &result.steps {
+        agents_requests.hash(&mut hasher);
+        for step in result.steps.iter().filter(|_| agents_requests.is_none()) {
             step.subject.hash(&mut hasher);
             std::mem::discriminant(&step.status).hash(&mut hasher);
         }
