@@ -59,6 +59,13 @@ proptest! {
 
         let page = render(&saved, html::write);
         let data = page.split_once("id=\"report\">").unwrap().1.split_once('<').unwrap().0;
-        prop_assert_eq!(serde_json::from_str::<Report>(data).unwrap(), report);
+        // The page has each text with its invisible characters written out.
+        let shown: serde_json::Value = serde_json::from_str(data).unwrap();
+        prop_assert_eq!(&shown["run"]["summary"], &serde_json::json!(summary));
+        let shown: Vec<CaseResult> = serde_json::from_value(shown["cases"].clone()).unwrap();
+        let plain = |text: &String| teachreplay_reports::explain::plain(text);
+        let expected = report.cases.iter().map(|case| (plain(&case.id), case.verdict, case.message.as_ref().map(plain)));
+        let found = shown.into_iter().map(|case| (case.id, case.verdict, case.message));
+        prop_assert_eq!(Vec::from_iter(found), Vec::from_iter(expected));
     }
 }

@@ -265,6 +265,9 @@ fn compile_and_tell(trajectory: &Path, out: &Path) -> Result<Written, Refusal> {
     for backup in &taught.backups {
         note(&format!("the file that was there is kept as {}\n", backup.display()));
     }
+    if written.compiled.is_success_weak {
+        note("note: the last action showed nothing new, so [success] may hold without the task: rewrite it\n");
+    }
     for warning in &taught.warnings {
         note(&format!("note: {warning}\n"));
     }

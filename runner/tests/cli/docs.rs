@@ -77,13 +77,13 @@ impl Page {
     }
 
     /// The arguments of each `teachreplay` command in its shell blocks.
-    fn commands(&self) -> Vec<Vec<&str>> {
+    fn commands(&self) -> Vec<Vec<String>> {
         let mut commands = Vec::new();
         for line in self.blocks().filter(|block| block.info == "sh").flat_map(|block| block.body.lines()) {
             let without_comment = line.split(" #").next().unwrap();
             for command in without_comment.split("&&") {
                 if let Some(arguments) = command.trim().strip_prefix("teachreplay ") {
-                    commands.push(arguments.split_whitespace().collect());
+                    commands.push(shlex::split(arguments).unwrap());
                 }
             }
         }
@@ -138,8 +138,8 @@ fn every_command_that_a_page_shows_has_only_known_options() {
     for page in Page::all() {
         for mut arguments in page.commands() {
             // An unknown option before it is still refused, and nothing runs.
-            arguments.push("--help");
-            project.run(&arguments).exits(0);
+            arguments.push("--help".into());
+            project.run(&Vec::from_iter(arguments.iter().map(String::as_str))).exits(0);
             checked += 1;
         }
     }

@@ -45,7 +45,7 @@ pub struct Compiled {
     /// Each value that was typed, chosen or read, with the place in the trajectory of the step that gave it.
     pub(crate) given: Vec<(Given, usize)>,
     /// Whether its `[success]` would hold without the task, too.
-    pub(crate) is_success_weak: bool,
+    pub is_success_weak: bool,
     /// The names of the inputs that were typed.
     typed: Vec<String>,
     /// Whether anything was watched.

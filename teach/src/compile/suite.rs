@@ -102,10 +102,6 @@ impl Compiled {
                  wrong one would pass. Give such a case a `truth` with what the app stores for it"
             ));
         }
-        if self.is_success_weak {
-            warnings
-                .push("the last action showed nothing new, so [success] may hold without the task: rewrite it".into());
-        }
         for name in self.skill.unused_inputs() {
             warnings.push(format!("no step uses the input `{name}`, so another value for it would change nothing"));
         }
