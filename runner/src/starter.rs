@@ -36,7 +36,7 @@ fn is_installed(program: &str) -> bool {
 
 /// A small app, in Python or else for Node.js, and a suite for it.
 pub(crate) fn with_sample_app(place: AppPlace) -> Vec<File> {
-    let mut settings = include_str!("../templates/teachreplay.toml").to_owned();
+    let mut settings = include_str!("../templates/signup-project.toml").to_owned();
     let mut server = file("suites/signup-app/server.py", include_str!("../templates/signup-app/server.py"));
     if !is_installed("python3") && is_installed("node") {
         settings = settings.replace("python3 signup-app/server.py", "node signup-app/server.mjs");
