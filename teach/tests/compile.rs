@@ -98,3 +98,21 @@ fn an_awaited_text_is_the_success_whatever_its_words() {
     let weak = wait("visible = { name = \"A\" }");
     assert!(weak.starts_with("# The last action showed nothing new") && weak.ends_with("[success]\nurl = \"/\"\n"));
 }
+
+#[test]
+fn a_login_that_shows_nothing_new_succeeds_once_it_no_longer_asks_for_the_password() {
+    let demonstration = json!({
+        "version": 1,
+        "id": "login",
+        "events": [
+            { "action": "goto", "url": "/login/" },
+            { "action": "fill", "target": { "role": "textbox", "name": "Password" }, "value": "[secret:password]" },
+            { "action": "press", "keys": "Enter", "appeared": { "url": "/" } },
+        ],
+        "end": { "url": "/" },
+    });
+    let compiled = compile(&serde_json::from_value::<Trajectory>(demonstration).unwrap()).unwrap();
+    assert!(!compiled.is_success_weak);
+    let skill = compiled.skill.document().to_string();
+    assert!(skill.ends_with("[success]\ngone = { role = \"textbox\", name = \"Password\" }\n"), "{skill}");
+}
