@@ -37,6 +37,8 @@ const SHORTEST_REGROUPED: usize = 8;
 const SHORTEST_CODE: usize = 6;
 /// The same across the texts of several elements.
 const SHORTEST_SPREAD: usize = 4;
+/// At how many of a secret's separators a mask may have ended. A secret with more is long, and is masked in pieces.
+const MAX_LEFTOVERS: usize = 32;
 
 /// Values that must reach no file, report or log.
 #[derive(Clone, Default)]
@@ -92,18 +94,18 @@ impl Set {
 impl Secrets {
     /// Guards `values`. Blank ones are left out: they hide nothing.
     pub fn new(values: impl IntoIterator<Item = String>) -> Self {
-        Self::with_pieces_beyond(LONG, values)
+        Self::guarding(values, true)
     }
 
     /// Guards a value only where all of it stands, for text in which the mask is to stand for that very value.
     pub fn whole(value: &str) -> Self {
-        Self::with_pieces_beyond(usize::MAX, [value.into()])
+        Self::guarding([value.into()], false)
     }
 
-    fn with_pieces_beyond(long: usize, values: impl IntoIterator<Item = String>) -> Self {
+    fn guarding(values: impl IntoIterator<Item = String>, guards_parts: bool) -> Self {
         let (mut texts, mut letters, mut base64) = (Vec::new(), Vec::new(), Vec::new());
         for value in values.into_iter().filter(|value| !value.trim().is_empty()) {
-            let is_long = value.len() > long;
+            let is_long = guards_parts && value.len() > LONG;
             let unescaped = Reading::of(value.trim().as_bytes()).bytes().to_vec();
             letters.push(Letters::of(&unescaped).bytes);
             // A secret such as `+` comes to a space, which is in every text.
@@ -111,6 +113,9 @@ impl Secrets {
                 texts.push(unescaped);
             }
             texts.push(value.trim().into());
+            if guards_parts {
+                texts.extend(leftovers(value.trim()).into_iter().map(Vec::from));
+            }
             texts.extend(pieces(&value).filter(|_| is_long).map(Vec::from));
             base64.extend(in_base64(&value, is_long));
         }
@@ -181,8 +186,7 @@ impl Secrets {
         clean + &text[done..]
     }
 
-    /// The same, and then without the credentials that no suite knows of. In the other order, the mask could take the
-    /// front of a secret and leave its end.
+    /// The same, and then without the credentials that no suite knows of.
     pub fn redact_and_mask(&self, text: &str) -> String {
         mask_credentials(&self.redact(text))
     }
@@ -256,6 +260,14 @@ fn in_base64(value: &str, in_pieces: bool) -> Vec<Vec<u8>> {
     }
     all.retain(|letters| letters.len() >= SHORTEST_CODE);
     all
+}
+
+/// What [`mask_credentials`] may leave of a value. It takes a token to end at a separator, so the rest of a password that
+/// has one stands behind its mask. And it masks the token in an address, of which all may be secret.
+fn leftovers(value: &str) -> Vec<String> {
+    let separators = value.match_indices(|c: char| !c.is_alphanumeric()).map(|(at, _)| at);
+    let rests = separators.take(MAX_LEFTOVERS).map(|at| format!("{MASK}{}", &value[at..]));
+    rests.chain([mask_credentials(value)]).collect()
 }
 
 /// The lines of a long value, and its runs of letters and digits, which no encoding but base64 changes.

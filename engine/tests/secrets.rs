@@ -59,3 +59,18 @@ fn a_run_of_capitals_is_one_word_with_what_follows_it() {
     assert!(teachreplay_engine::secrets::names_a_secret("secretDBUrl"));
     assert!(!teachreplay_engine::secrets::names_a_secret("tokenUrl"));
 }
+
+#[test]
+fn what_the_mask_of_credentials_leaves_of_a_secret_is_masked_too() {
+    use teachreplay_engine::secrets::mask_credentials;
+    for (secret, text) in [
+        ("plum&tree9", "GET /a?token=plum&tree9 failed"),
+        ("plum tree 9", "password=plum tree 9"),
+        ("plum tree9", "Authorization: Bearer plum tree9"),
+        ("plum#tree9", "http://app.test/#/a?access_token=plum#tree9"),
+        ("https://plum.test/tree9?token=k7Qw2", "it sent https://plum.test/tree9?token=k7Qw2 on"),
+    ] {
+        let shown = Secrets::new([secret.to_owned()]).redact(&mask_credentials(text));
+        assert!(!shown.contains("plum") && !shown.contains("tree"), "{shown}");
+    }
+}
