@@ -1,7 +1,7 @@
 //! Which values a request carries, and how a message shows them.
 
 use percent_encoding::percent_decode_str;
-use url::Url;
+use url::{Origin, Url};
 
 use crate::computer::{PageRequest, fields_in};
 use crate::escapes::Escape;
@@ -68,6 +68,25 @@ impl PageRequest {
             lines.push(format!("and {} more", fields.len() - MAX_TRACED_FIELDS));
         }
         lines
+    }
+
+    /// The `request` of a `sends` for it, as in `DELETE /api/tags/*`: the path up to its first part that may be another
+    /// for another record, or for other values than those `given`.
+    pub fn pattern(&self, given: &[&str], app: Option<&Origin>) -> String {
+        let words =
+            |text: &str| -> Vec<String> { text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect() };
+        let given_words: Vec<String> = given.iter().flat_map(|it| words(it)).filter(|word| word.len() > 2).collect();
+        let is_steady = |part: &&String| {
+            let is_plain = part.chars().all(|c| c.is_ascii_alphabetic() || "-_.".contains(c)) && !looks_random(part);
+            is_plain && !words(part).iter().any(|word| given_words.contains(word))
+        };
+        let parts = self.path_parts();
+        let mut steady: Vec<&str> = parts.iter().take_while(is_steady).map(String::as_str).collect();
+        if steady.len() < parts.len() {
+            steady.push("*");
+        }
+        let is_to_the_app = Url::parse(&self.url).is_ok_and(|url| Some(&url.origin()) == app);
+        format!("{} {}/{}", self.method, if is_to_the_app { "" } else { "*" }, steady.join("/"))
     }
 
     /// Its [`Self::route`] without any part that may be a token.

@@ -18,6 +18,10 @@ pub struct Finding {
     /// Whether `found` lists what is missing and extra, as that of a `changes` check does.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lists_differences: bool,
+    /// For a `changes` check that only tables and columns which it does not name have broken: the `ignore` with which
+    /// it would hold.
+    #[serde(skip)]
+    pub ignore_to_hold: Vec<String>,
     /// What sets it apart from an ordinary finding, if something does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remark: Option<Remark>,

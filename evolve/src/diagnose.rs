@@ -1,6 +1,9 @@
 //! What a red case says about the app, and which kind of patch could answer it.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
+use teachreplay_engine::document::{Entries, Value};
 use teachreplay_engine::replay::Cause;
 use teachreplay_reports::{Truth, Verdict, explain};
 
@@ -14,7 +17,7 @@ const MAX_BROWSER_NOTES: usize = 5;
 /// The most characters that are told of each part of a check.
 const MAX_FINDING: usize = 120;
 
-/// A kind of patch, or none. A patch that removes a step or rewords a condition counts as `EditStep`.
+/// A kind of patch, or none. A patch that removes a step, or changes a condition or a `sends`, counts as `EditStep`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
@@ -45,29 +48,83 @@ pub struct Diagnosis {
     pub fix: Fix,
 }
 
+/// Why no patch can mend a case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Unfixable {
+    Trouble,
+    ShouldFail,
+    NoEvidence,
+    Vacuous,
+    /// Its steps are as they were taught, and have sent what they typed.
+    AppBroken,
+    /// With what each `changes` check has found, and the line that it needs.
+    OutgrownTruth(String),
+    CommandFailed,
+    PageDoesNotLoad,
+}
+
+impl fmt::Display for Unfixable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Trouble => "the computer or the app is in trouble",
+            Self::ShouldFail => "a case that should fail does not fail as it should, which is for a person to look at",
+            Self::NoEvidence => {
+                "the case has no ground truth and no `sends` that is judged, so nothing could prove a repair"
+            }
+            Self::Vacuous => "its ground truth proves nothing",
+            Self::AppBroken => "every step worked and the machine disagrees: the app itself is broken",
+            Self::OutgrownTruth(advice) => advice,
+            Self::CommandFailed => "a command failed, and commands are never changed",
+            Self::PageDoesNotLoad => "a page does not load, and this computer cannot look for another",
+        })
+    }
+}
+
 /// Why no patch can mend this case, if none can.
-pub(crate) fn why_unfixable(case: &CaseRun) -> Option<&'static str> {
+pub(crate) fn why_unfixable(case: &CaseRun) -> Option<Unfixable> {
     let result = &case.result;
     if result.verdict == Verdict::Error {
-        return Some("the computer or the app is in trouble");
+        return Some(Unfixable::Trouble);
     }
     if !case.should_succeed {
-        return Some("a case that should fail does not fail as it should, which is for a person to look at");
+        return Some(Unfixable::ShouldFail);
     }
-    if !case.has_truth {
-        return Some("the case has no ground truth, so nothing could prove a repair");
+    if !case.has_truth && case.last_sender().is_none() && case.login.is_none() {
+        return Some(Unfixable::NoEvidence);
     }
     match result.failure.as_ref().map(|failure| failure.cause) {
-        None if result.truth == Truth::Vacuous => Some("its ground truth proves nothing"),
-        None => Some("every step worked and the machine disagrees: the app itself is broken"),
+        None if result.truth == Truth::Vacuous => Some(Unfixable::Vacuous),
+        None if !case.outgrown_checks().is_empty() => Some(Unfixable::OutgrownTruth(advice_for_truth(case))),
+        None if case.is_patched || may_have_missed(case) => None,
+        None => Some(Unfixable::AppBroken),
         // More time may be all that it needs.
         Some(_) if case.was_cut_short() => None,
-        Some(Cause::CommandFailed) => Some("a command failed, and commands are never changed"),
-        Some(Cause::NavigationFailed) if !case.seen.knows_requests => {
-            Some("a page does not load: the app itself is broken")
-        }
+        Some(Cause::CommandFailed) => Some(Unfixable::CommandFailed),
+        Some(Cause::NavigationFailed) if !case.seen.knows_requests => Some(Unfixable::PageDoesNotLoad),
         Some(_) => None,
     }
+}
+
+/// Whether steps that have all worked may still have missed the task: no write has carried what one typed, or one picks
+/// its element by a number.
+fn may_have_missed(case: &CaseRun) -> bool {
+    let counts = case.skill.steps.iter().any(|step| step.action.target().is_some_and(|target| target.nth.is_some()));
+    counts || (case.seen.knows_requests && case.seen.typed.iter().any(|typed| !case.seen.is_carried(typed)))
+}
+
+/// For `changes` checks that the app has outgrown. Whether what it has added is harmless is for a person to say.
+fn advice_for_truth(case: &CaseRun) -> String {
+    let mut advice = String::from(
+        "every step worked, and the changes that truth names are there. The app also changes what truth does not name, \
+         and evolve never edits truth",
+    );
+    for check in case.outgrown_checks() {
+        let place = check.place.as_ref().map_or(check.source.clone(), |place| place.to_string());
+        let line = Entries::of("ignore", Value::list(check.ignore_to_hold.iter().map(|name| Value::text(name))));
+        advice.extend(check.found.lines().map(|line| format!("\n  {line}")));
+        advice += &format!("\n  if that is as it should be, give the check at {place} this line: {}", line.to_line());
+    }
+    advice
 }
 
 /// The first check of a case that does not hold, as a remark in brackets.
@@ -122,15 +179,16 @@ fn evidence_of(case: &CaseRun) -> Vec<String> {
         let notes = browser.failed_requests.iter().chain(&browser.console);
         evidence.extend(notes.take(MAX_BROWSER_NOTES).cloned());
     }
-    if let Some(why) = why_unfixable(case) {
-        evidence.push(why.into());
+    // The advice for truth is long, and is told where the search stops.
+    if let Some(why) = why_unfixable(case).filter(|why| !matches!(why, Unfixable::OutgrownTruth(_))) {
+        evidence.push(why.to_string());
     }
     evidence
 }
 
 fn kind_of(patch: &Patch) -> Fix {
     match patch {
-        Patch::EditStep(_) | Patch::RemoveStep { .. } | Patch::Reword { .. } => Fix::EditStep,
+        Patch::EditStep(_) | Patch::RemoveStep { .. } | Patch::Reword { .. } | Patch::EditSends { .. } => Fix::EditStep,
         Patch::InsertStep(_) => Fix::InsertStep,
         Patch::ReorderStep { .. } => Fix::ReorderStep,
         Patch::AdjustTimeout { .. } => Fix::AdjustTimeout,

@@ -1,23 +1,16 @@
 //! What the runs of a case with two versions of a skill say about the newer one.
 
 use teachreplay_engine::replay::{Cause, Status};
-use teachreplay_reports::{CaseResult, Replay, Truth, Verdict, explain};
+use teachreplay_reports::{Replay, Verdict, explain};
 
 use crate::facts::case::CaseRun;
+use crate::facts::sent::Typed;
 use crate::patches::Patch;
 use crate::patches::candidate::Version;
 
 /// A candidate may take this many times as long on the cases that passed before, beyond the noise of a short run.
 const MAX_SLOWDOWN: f64 = 1.5;
 const NOISE_MS: f64 = 1000.0;
-
-/// Whether a case passed with the machine's word for it.
-pub(crate) fn is_proved(result: &CaseResult) -> bool {
-    result.verdict == Verdict::Passed
-        && result.replay == Replay::Succeeded
-        && result.truth == Truth::Held
-        && !result.recovered()
-}
 
 /// Why a person has to update this red case for `version`, if so. It says nothing against that version.
 pub(crate) fn why_outdated(case: &CaseRun, version: &Version) -> Option<String> {
@@ -124,8 +117,15 @@ impl Attempt {
         stage(self) > stage(other) || (stage(self) == stage(other) && self.remaining() < other.remaining())
     }
 
-    /// `caused_old_request` says that a guess has made the request which its step made when the skill last passed.
-    pub fn headway_from(&self, before: &Self, caused_old_request: bool) -> Headway {
+    /// What its guesses that `earlier` did not have have typed.
+    pub fn newly_typed(&self, earlier: &Self) -> Vec<&Typed> {
+        let guesses = Self::new_guesses(&self.version, &earlier.version);
+        self.case.seen.typed.iter().filter(|typed| guesses.contains(&typed.at)).collect()
+    }
+
+    /// `caused_old_request` says that a guess has made the request which its step made when the skill last passed, and
+    /// `is_likely` that much spoke for it beforehand.
+    pub fn headway_from(&self, before: &Self, caused_old_request: bool, is_likely: bool) -> Headway {
         if before.is_beyond(self) && before.case.login != self.case.login {
             return Headway::None;
         }
@@ -147,10 +147,19 @@ impl Attempt {
         };
         let first_taught = last_guess.map_or(before.case.failed_at(), |guess| guess + 1);
         let has_target = |at: usize| self.version.action(at).target().is_some();
-        let is_borne_out = (first_taught..failed).any(|at| has_passed(at) && has_target(at))
-            || last_guess.is_some_and(|guess| self.version.steps[guess].written.checks_its_effect())
-            || (self.case.result.truth == Truth::Held && self.case.truth_proves)
-            || caused_old_request;
+        let has_gone_on = (first_taught..failed).any(|at| has_passed(at) && has_target(at))
+            || last_guess.is_some_and(|guess| self.version.steps[guess].written.checks_its_effect());
+        let seen = &self.case.seen;
+        // Any field takes a value, and the steps after it work all the same. Only a write shows that it was the right one.
+        let typed = self.newly_typed(before);
+        let needs_a_write = !typed.is_empty() && !is_likely && seen.knows_requests;
+        let has_sent_values = match last_guess {
+            Some(_) if !typed.is_empty() => typed.iter().all(|typed| seen.is_carried(typed)),
+            Some(guess) => seen.has_own_write(guess, &self.case.skill.steps[guess], &self.case.values),
+            None => false,
+        };
+        let is_borne_out =
+            (has_gone_on && !needs_a_write) || has_sent_values || self.case.is_done() || caused_old_request;
         if is_borne_out && self.case.result.mismatch.is_none() { Headway::Confirmed } else { Headway::Further }
     }
 }

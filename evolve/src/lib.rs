@@ -12,7 +12,7 @@
 //! | `facts` | what a case came to, what its pages had, and what each target was when it last worked |
 //! | `guesses` | the guesses for a failure, each with a score from `guesses/weights.rs` |
 //! | `gates` | what no guess may be, and what none may do at the moment of acting |
-//! | `trial` | asks for a run; notes its pages; opens menus on the page where it failed |
+//! | `trial` | asks for a run; notes its pages and requests; explores the page where it failed |
 //! | `model`, `diagnose`, `judge` | a model's guess; what a red says of the app; whether a run got further |
 //! | `masking`, `store`, `outcome` | generations on disk, without secrets; how a search ended |
 //! | `search` | tries the best guess first, and proves the one that passes (`search/proof.rs`) |
@@ -35,6 +35,7 @@ mod trial;
 pub use diagnose::{Diagnosis, Fix};
 pub use facts::case::CaseRun;
 pub use facts::fingerprint::{Fingerprinter, Fingerprints};
+pub use facts::reads::Data;
 pub use facts::watched::Watched;
 pub use facts::writes::{Resettable, TrialWrite};
 pub use gates::red_lines::RedLines;
@@ -43,6 +44,6 @@ pub use outcome::{Ending, Outcome, SkillOutcome, short_path};
 pub use patches::candidate::Change;
 pub use patches::{Patch, parse_patches};
 pub use search::{Budget, Event, Guess, Search};
-pub use store::{Generation, Standing, Store};
-pub use trial::watch::{Guide, Watch, let_all_through};
+pub use store::{Generation, ProvedBy, Standing, Store};
+pub use trial::watch::{Ended, Guide, Watch, let_all_through};
 pub use trial::{CaseRunner, Neighbours, SkillCases, TrialPlan};

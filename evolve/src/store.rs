@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::rewrite;
-use teachreplay_engine::source::{FORMAT_VERSION, Source, identity, io_reason, write_whole};
+use teachreplay_engine::source::{Source, identity, io_reason, write_whole};
 use teachreplay_reports::CaseResult;
 
 use crate::diagnose::Diagnosis;
@@ -73,9 +73,32 @@ pub struct Generation {
     /// What shows that it is right, if it was proved.
     #[serde(default)]
     pub proof: Vec<String>,
+    /// What that rests on.
+    #[serde(default)]
+    pub proved_by: ProvedBy,
 }
 
+/// What shows that a repair does its task.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProvedBy {
+    /// The ground truth of its cases.
+    #[default]
+    Truth,
+    /// Only the `sends` of its steps: it sends the same values, and nothing has looked at the machine.
+    Sends,
+}
+
+/// The latest format. Version 2 has the patch `edit-sends`, and repairs that no truth has proved.
+const LATEST_VERSION: u64 = 2;
+
 impl Generation {
+    /// The oldest format that can hold it.
+    fn least_version(&self) -> u64 {
+        let edits_sends = self.patches.iter().any(|patch| matches!(patch, Patch::EditSends { .. }));
+        if edits_sends || self.proved_by == ProvedBy::Sends { LATEST_VERSION } else { 1 }
+    }
+
     /// Refuses a standing that would have to write its file, if that has been edited meanwhile.
     pub fn can_become(&self, standing: Standing) -> Result<(), Diagnostic> {
         self.text_for(standing).map(drop)
@@ -127,8 +150,8 @@ impl Store {
         let broken = |why: String| Diagnostic::new(format!("cannot read {}: {why}", path.display()));
         let generation: Generation = serde_json::from_slice(&bytes).map_err(|error| broken(error.to_string()))?;
         let version = generation.version;
-        if version > FORMAT_VERSION {
-            return Err(broken(format!("it has version {version}, but this release reads version {FORMAT_VERSION}")));
+        if version > LATEST_VERSION {
+            return Err(broken(format!("it has version {version}, but this release reads version {LATEST_VERSION}")));
         }
         Ok(generation)
     }
@@ -153,10 +176,11 @@ impl Store {
             .map_err(|error| Self::cannot_write(&path, &error))
     }
 
-    /// Gives a generation the next number, and stores it.
+    /// Gives a generation its version and the next number, and stores it.
     pub(crate) fn add(&self, generation: &mut Generation) -> Result<(), Diagnostic> {
         let _turn = self.lock().map_err(|error| Self::cannot_write(&self.folder, &error))?;
         generation.number = self.numbers().last().map_or(1, |last| last + 1);
+        generation.version = generation.least_version();
         self.save(generation)
     }
 

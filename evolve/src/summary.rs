@@ -40,10 +40,12 @@ pub fn guesses(guesses: &[Guess]) -> String {
     text
 }
 
-/// A generation in two lines: its last patch, and why it has its standing.
-pub fn generation_line(generation: &Generation) -> String {
-    let last = generation.patches.last().map(ToString::to_string).unwrap_or_default();
-    format!("generation {:<3} {:<11} {last}\n{:27}{}\n", generation.number, generation.standing, "", generation.reason)
+/// A generation, with a line for each of its patches and one for why it has its standing.
+pub fn generation_lines(generation: &Generation) -> String {
+    let head = format!("generation {:<3} {:<11} ", generation.number, generation.standing);
+    let lines: Vec<String> =
+        generation.patches.iter().map(ToString::to_string).chain([generation.reason.clone()]).collect();
+    format!("{head}{}\n", lines.join(&format!("\n{:1$}", "", head.len())))
 }
 
 /// A generation's diff, with the reason for each change and the proof.
@@ -98,6 +100,7 @@ pub fn json(outcome: &Outcome) -> serde_json::Value {
             "reasons": generation.changes.iter().map(|change| &change.reason).collect::<Vec<_>>(),
             "diff": generation.diff,
             "proof": generation.proof,
+            "proved_by": generation.proved_by,
             "to_update": generation.to_update,
         })
     };
@@ -199,9 +202,10 @@ fn still_red(title: &str, skills: &[&SkillOutcome]) -> String {
     }
     let mut text = format!("\n### {title}\n\n");
     for skill in skills {
-        text += &format!("- **{}**: {}.\n", escape(&skill.name), escape(&skill.reason));
-        for case in &skill.red {
-            text += &format!("  - {}\n", escape(case));
+        let (reason, details) = skill.reason.split_once('\n').unwrap_or((&skill.reason, ""));
+        text += &format!("- **{}**: {}.\n", escape(&skill.name), escape(reason));
+        for line in details.lines().map(str::trim).chain(skill.red.iter().map(String::as_str)) {
+            text += &format!("  - {}\n", escape(line));
         }
     }
     text

@@ -275,6 +275,7 @@ impl<'a> Evaluator<'a> {
             expected,
             found: reading.found,
             lists_differences,
+            ignore_to_hold: reading.ignore_to_hold,
             remark,
             place: None,
         }

@@ -39,6 +39,8 @@ pub(crate) struct Reading {
     /// A mistake in the check, such as a column that does not exist. The replay may yet add that column, so it is an
     /// error only in the last reading.
     pub mistake: Option<String>,
+    /// As in [`teachreplay_engine::finding::Finding`].
+    pub ignore_to_hold: Vec<String>,
 }
 
 impl Reading {
@@ -62,6 +64,7 @@ impl Reading {
             Ok(verdict) => {
                 reading.assert(verdict.expected.clone(), (!verdict.holds()).then(|| verdict.found()));
                 reading.saw(verdict.found());
+                reading.ignore_to_hold = verdict.ignore_to_hold;
             }
             Err(why) => reading.note_mistake(why),
         }

@@ -22,7 +22,7 @@ prop_compose! {
             failure: Cause::ALL.get(cause).map(failure),
             message: Some(message),
             steps: vec![StepRecord { subject, output: Some(output), duration_ms, ..StepRecord::default() }],
-            checks: vec![Finding { source, held: false, expected, found, lists_differences: false, remark: None, place: None }],
+            checks: vec![Finding { source, held: false, expected, found, lists_differences: false, ignore_to_hold: vec![], remark: None, place: None }],
             inputs: [(input.clone(), input)].into(),
             duration_ms,
             ..CaseResult::default()

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use teachreplay_engine::Values;
 use teachreplay_engine::computer::{PageRequest, Unfinished};
+use teachreplay_engine::finding::Finding;
 use teachreplay_engine::model::{Skill, Step, Target};
-use teachreplay_engine::replay::{Cause, Failure, Reason};
+use teachreplay_engine::replay::{Cause, Failure, Lacking, Reason};
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_reports::CaseResult;
+use teachreplay_reports::{CaseResult, Replay, Truth, Verdict};
 
+use crate::facts::sent::{Doubt, Hold, Write};
 use crate::facts::watched::Watched;
 
 /// A case that has run, and what it saw. Begin with [`CaseRun::new`], and set what is known.
@@ -22,6 +24,10 @@ pub struct CaseRun {
     pub result: CaseResult,
     /// What lies behind its failure.
     pub reason: Option<Reason>,
+    /// What the step that failed was waiting for, if it had acted.
+    pub lacking: Option<Lacking>,
+    /// Whether a patch has changed a file of its skill.
+    pub(crate) is_patched: bool,
     /// Whether the step that failed took all the time that it had.
     pub used_up_timeout: bool,
     /// Whether it should succeed.
@@ -59,6 +65,8 @@ impl CaseRun {
             login: None,
             result,
             reason: None,
+            lacking: None,
+            is_patched: false,
             used_up_timeout: false,
             should_succeed: true,
             has_truth: true,
@@ -91,8 +99,51 @@ impl CaseRun {
     /// The lasting write that was held back where the case has stopped. One that it got past, such as a counter's, is none.
     pub(crate) fn missed_write(&self) -> Option<&PageRequest> {
         let mut held = self.seen.lasting_writes().filter(|(_, request)| request.held_back);
-        let is_in_the_way = |at: usize| self.result.failure.is_none() || self.failed_at() <= at + 1;
-        held.find(|(at, _)| self.result.is_red() && is_in_the_way(*at)).map(|(_, request)| request)
+        held.find(|(at, _)| self.has_stopped_at(*at)).map(|(_, request)| request)
+    }
+
+    /// The write that was held back there because nothing shows that it is the task's own.
+    pub(crate) fn unproven_write(&self) -> Option<(&Write, Doubt)> {
+        let has_sent_another = |at: usize| self.seen.sent_writes().any(|write| write.at == at && !write.is_repeated);
+        let is_in_the_way = |write: &&Write| self.has_stopped_at(write.at) && !has_sent_another(write.at);
+        self.seen.writes.iter().rev().filter(is_in_the_way).find_map(|write| match write.hold {
+            Some(Hold::Unproven(doubt)) => Some((write, doubt)),
+            _ => None,
+        })
+    }
+
+    /// Whether it is red, and no step that acts has worked since the one at `at`.
+    fn has_stopped_at(&self, at: usize) -> bool {
+        let has_gone_on = self.seen.before.range(at + 1..self.failed_at().max(at + 1)).next().is_some();
+        self.result.is_red() && (self.result.failure.is_none() || !has_gone_on)
+    }
+
+    /// The position of its last step with a `sends`, if those are judged and it has no truth.
+    pub(crate) fn last_sender(&self) -> Option<usize> {
+        let last = self.skill.steps.iter().rposition(|step| step.sends.is_some());
+        last.filter(|_| !self.has_truth && self.seen.knows_requests)
+    }
+
+    /// Whether its task is done: by its truth, or where it has none, by its `sends`.
+    pub(crate) fn is_done(&self) -> bool {
+        let Some(last) = self.last_sender() else {
+            return self.truth_proves && (self.result.truth == Truth::Held || !self.outgrown_checks().is_empty());
+        };
+        self.failed_at() > last || (self.failed_at() == last && self.lacking == Some(Lacking::Then))
+    }
+
+    /// Whether it has passed with the machine's word for it, or else with that of its `sends`.
+    pub(crate) fn is_proved(&self) -> bool {
+        let result = &self.result;
+        let has_evidence = result.truth == Truth::Held || self.last_sender().is_some();
+        result.verdict == Verdict::Passed && result.replay == Replay::Succeeded && !result.recovered() && has_evidence
+    }
+
+    /// The `changes` checks that alone keep it red, if they only have to ignore more tables or columns.
+    pub(crate) fn outgrown_checks(&self) -> Vec<&Finding> {
+        let broken: Vec<&Finding> = self.result.checks.iter().filter(|check| !check.held).collect();
+        let are_all_outgrown = broken.iter().all(|check| !check.ignore_to_hold.is_empty());
+        if are_all_outgrown && self.should_succeed { broken } else { Vec::new() }
     }
 
     /// A request's method and address, fit to be shown.

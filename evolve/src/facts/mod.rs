@@ -3,6 +3,8 @@
 pub(crate) mod case;
 pub(crate) mod fingerprint;
 pub(crate) mod page;
+pub(crate) mod reads;
+pub(crate) mod sent;
 pub(crate) mod steps;
 pub(crate) mod watched;
 pub(crate) mod words;

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use teachreplay_engine::computer::{Element, Look, PageRequest};
 use teachreplay_engine::model::{Condition, Target};
-use teachreplay_engine::names::{shows_text, tidy};
+use teachreplay_engine::names::{quoted, shows_text, tidy};
 use teachreplay_engine::replay::outline;
 use teachreplay_engine::surveyed::SurveyedPage;
-use teachreplay_engine::{Page, Trouble, Values};
+use teachreplay_engine::{Page, Trouble, Values, records};
 
 const LOOK_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -55,12 +55,8 @@ impl TrialPage {
         let role = if self.role(place) == "generic" { "element" } else { self.role(place) };
         match self.label(place) {
             "" => format!("a {role} with no name"),
-            label => format!("{role} {:?}", label.chars().take(60).collect::<String>()),
+            label => format!("{role} {}", quoted(label)),
         }
-    }
-
-    fn key(&self, place: usize) -> (String, String) {
-        (self.role(place).into(), self.label(place).into())
     }
 
     pub fn hidden(&self) -> impl Iterator<Item = usize> {
@@ -82,13 +78,22 @@ impl TrialPage {
 
     /// How many shown elements have its role and label, itself among them.
     pub fn twins(&self, place: usize) -> usize {
-        self.counts.get(&self.key(place)).copied().unwrap_or(0)
+        self.count_of(self.role(place), self.label(place))
+    }
+
+    pub fn count_of(&self, role: &str, label: &str) -> usize {
+        self.counts.get(&(role.into(), label.into())).copied().unwrap_or(0)
+    }
+
+    /// Whether it is a control that each row of a list has.
+    pub fn is_in_each_row(&self, place: usize) -> bool {
+        self.twins(place) > 1 && records::row_around(self, place).is_some()
     }
 
     /// Whether an element has come into view since the page was as `earlier`. One that was only drawn anew has not.
     pub fn is_new(&self, place: usize, earlier: &Self) -> bool {
         let was_shown = earlier.place_of(self.element(place).handle).is_some_and(|old| earlier.is_shown(old));
-        !was_shown && self.twins(place) > earlier.counts.get(&self.key(place)).copied().unwrap_or(0)
+        !was_shown && self.twins(place) > earlier.count_of(self.role(place), self.label(place))
     }
 
     /// The lines of its text that `earlier` did not have.

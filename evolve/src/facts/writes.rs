@@ -25,7 +25,7 @@ static MOMENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)[\d:.+Z-]*|\b(\d{10})(?:\d{3})?\b").expect("a fixed pattern")
 });
 /// The fields whose values tell no record: what a form is given anew each time, and passwords, which no digest may hold.
-static PASSING_FIELD: LazyLock<Regex> = LazyLock::new(|| {
+pub(super) static PASSING_FIELD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)[cx]srf|nonce|^_token$|(?:authenticity|form|verification)_?token|passw").expect("a fixed pattern")
 });
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("a fixed pattern"));
@@ -59,8 +59,13 @@ pub struct TrialWrite {
 pub struct Resettable(pub Option<String>);
 
 impl Resettable {
+    /// Whether what is written at this address is taken back.
+    pub(crate) fn resets(&self, url: &str) -> bool {
+        self.0.as_deref().is_some_and(|app_url| PageRequest::new("GET", url).goes_to(app_url))
+    }
+
     pub(crate) fn is_lasting(&self, request: &PageRequest) -> bool {
-        request.may_write() && !self.0.as_deref().is_some_and(|app_url| request.goes_to(app_url))
+        request.may_write() && !self.resets(&request.url)
     }
 
     /// The write that a `request` or a `run` may make, if no reset would take it back.
@@ -105,6 +110,21 @@ impl WriteShape {
         let fields = fields.iter().map(|(name, _)| NUMBER.replace_all(&by_names(name, values), "*").into()).collect();
         Self { route, fields, record: format!("{:x}", digest.finalize())[..16].into() }
     }
+
+    /// As in `POST /items/*/edit`.
+    pub fn route(&self) -> &str {
+        &self.route
+    }
+
+    /// Whether the two go the same route with the same fields, for whichever records.
+    pub fn is_of_a_kind(&self, other: &Self) -> bool {
+        self.route == other.route && self.fields == other.fields
+    }
+}
+
+/// As in `POST /notes/7/{title}`: a request's method and path, with the names of the case's values in their places.
+pub(crate) fn route_by_names(request: &PageRequest, values: &Values) -> String {
+    format!("{} /{}", request.method, by_names(&request.path_parts().join("/"), values))
 }
 
 fn without_the_present(text: &str) -> String {
@@ -121,7 +141,7 @@ fn without_the_present(text: &str) -> String {
 }
 
 /// `text` with the name of each of the case's values in its place.
-fn by_names(text: &str, values: &Values) -> String {
+pub(super) fn by_names(text: &str, values: &Values) -> String {
     let mut longest_first: Vec<(&String, &String)> = values.iter().filter(|(_, value)| !value.is_empty()).collect();
     longest_first.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
     let mut text = text.replace("\r\n", "\n");

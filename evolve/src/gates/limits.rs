@@ -13,6 +13,7 @@ use teachreplay_engine::{Values, risk};
 use crate::facts::fingerprint::Fingerprints;
 use crate::facts::steps::{anchors_of, label};
 use crate::facts::words::{CONFIRMERS, Words, says_any};
+use crate::facts::writes::WriteShape;
 use crate::gates::red_lines::{RedLines, Taught, is_list};
 use crate::patches::candidate::{Version, presses, sets_a_field};
 
@@ -103,18 +104,20 @@ impl Version {
 
 impl StepLimits {
     /// Picks the requests that delete, unless the skill was taught to delete here, or to take something back.
-    pub fn forbidden_requests(&self) -> Option<RequestFilter> {
+    /// Those on the routes of `side_deletes` are let through.
+    pub fn forbidden_requests(&self, side_deletes: &[String], values: &Values) -> Option<RequestFilter> {
         const UNDOING: [&str; 7] = ["logout", "signout", "clear", "leave", "cancel", "stop", "close"];
         let words = Words::of_all(&self.taught.names);
         let undoes = words.has_any(&UNDOING) || words.iter().any(|word| word.starts_with("un"));
         if !self.guessed || undoes || self.red_lines.was_taught("deletes", &self.taught) {
             return None;
         }
-        let records = self.taught.records.clone();
+        let (records, side_deletes, values) = (self.taught.records.clone(), side_deletes.to_vec(), values.clone());
         Some(Arc::new(move |request: &PageRequest| {
             let path = url::Url::parse(&request.url).map(|url| url.path().to_owned()).unwrap_or_default();
             let path = records.iter().fold(path, |path, record| path.replace(record, ""));
-            request.method == "DELETE" || (request.may_write() && deletes(&path))
+            let is_a_delete = request.method == "DELETE" || (request.may_write() && deletes(&path));
+            is_a_delete && !side_deletes.iter().any(|route| route == WriteShape::of(request, &values).route())
         }))
     }
 

@@ -3,5 +3,6 @@
 pub(crate) mod limits;
 mod patches;
 pub(crate) mod red_lines;
+pub(crate) mod requests;
 
 pub(crate) use patches::{Gates, Refusal};

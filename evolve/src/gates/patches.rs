@@ -41,6 +41,10 @@ pub(crate) enum Refusal {
     RewordedWithoutTruth,
     /// The new condition holds ahead of its action.
     HoldsBefore,
+    /// It changes a `sends`, and the case has no truth.
+    SendsWithoutTruth,
+    /// It follows a link to this route on an app that is not reset, and nothing shows that the link only reads.
+    UnknownLink(String),
     /// It cannot be applied, or the skill does not load with it.
     Invalid(Diagnostic),
     ChangesNothing,
@@ -63,6 +67,11 @@ impl fmt::Display for Refusal {
                 f.write_str("a condition is reworded only where truth shows that the task is done")
             }
             Self::HoldsBefore => f.write_str("the new condition holds before the action, so it would verify nothing"),
+            Self::SendsWithoutTruth => f.write_str("a `sends` is changed only where truth shows that the task is done"),
+            Self::UnknownLink(route) => write!(
+                f,
+                "held back {route}: the app is not reset, and a link may write. If the guess is right, give it to --patch"
+            ),
             Self::Invalid(error) => f.write_str(&error.message),
             Self::ChangesNothing => f.write_str("it changes nothing"),
             Self::TooLarge { lines, budget } => write!(f, "it changes {lines} lines, and the budget is {budget}"),
@@ -87,6 +96,8 @@ pub(crate) struct Gates<'a> {
     pub red_lines: &'a RedLines,
     pub fingerprints: &'a Fingerprints,
     pub case: &'a CaseRun,
+    /// Whether a person has given the patches, and so answers for what they write.
+    pub is_given: bool,
 }
 
 impl Gates<'_> {
@@ -135,7 +146,13 @@ impl Gates<'_> {
                     _ => Ok(()),
                 }
             }
-            Patch::InsertStep(_) | Patch::AdjustTimeout { .. } | Patch::AddKnownIssue { .. } => Ok(()),
+            Patch::EditSends { .. } if !self.case.has_truth || !self.case.truth_proves => {
+                Err(Refusal::SendsWithoutTruth)
+            }
+            Patch::InsertStep(_)
+            | Patch::EditSends { .. }
+            | Patch::AdjustTimeout { .. }
+            | Patch::AddKnownIssue { .. } => Ok(()),
         }
     }
 
@@ -151,7 +168,7 @@ impl Gates<'_> {
         let has_ended = self.case.failed_at() == ran.steps.len() && result.failure.is_some();
         // Other patches that come with it may be what makes truth hold.
         let is_alone = version.candidate.changes.len() == ran.candidate.changes.len();
-        if !self.case.truth_proves || (has_ended && is_alone && result.truth == Truth::Broken) {
+        if !self.case.truth_proves || (has_ended && is_alone && result.truth == Truth::Broken && !self.case.is_done()) {
             return Err(Refusal::RewordedWithoutTruth);
         }
         // Counted from the end, a step has the place that it had in the run, whatever was inserted ahead of it.
@@ -250,7 +267,30 @@ impl Gates<'_> {
             return Err(Refusal::FrozenValue(name));
         }
         let taught = version.taught_at(at, &self.case.values, self.fingerprints);
-        self.red_lines.check_target(action.name(), target, &taught, &values, &self.case.seen.all_pages())
+        self.red_lines.check_target(action.name(), target, &taught, &values, &self.case.seen.all_pages())?;
+        if presses(action) && !self.is_given { self.check_link(version, at, target, &values) } else { Ok(()) }
+    }
+
+    /// A link such as "Approve" writes as it is followed. Where that would stay, a guess follows only the step's own link,
+    /// known by its old words or its old address, and one to a page that the case has shown.
+    fn check_link(&self, version: &Version, at: usize, target: &Target, values: &Values) -> Result<(), Refusal> {
+        let (seen, taught) = (&self.case.seen, version.steps[at].origin.taught.as_ref());
+        let old_words = taught.and_then(|step| step.action.target()).map(|old| Words::of(&label(old, values)));
+        let fingerprint = taught.and_then(|step| self.fingerprints.of(step));
+        for page in seen.all_pages() {
+            for place in page.meant(target, values) {
+                let Some(request) = seen.unknown_load(page, place) else { continue };
+                let words = Words::of(page.label(place));
+                let keeps_its_words =
+                    old_words.as_ref().is_some_and(|old| !old.is_empty() && old.iter().all(|it| words.has(it)));
+                if !keeps_its_words
+                    && !fingerprint.as_ref().is_some_and(|it| it.caused_one_of(std::slice::from_ref(&request)))
+                {
+                    return Err(Refusal::UnknownLink(request.shown_route()));
+                }
+            }
+        }
+        Ok(())
     }
 }
 

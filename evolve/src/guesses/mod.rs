@@ -8,12 +8,14 @@ mod fingerprint;
 mod insert;
 mod openers;
 mod options;
+pub(crate) mod polish;
 mod rank;
 mod remove;
 mod reorder;
 mod retarget;
 mod reword;
 mod scene;
+mod sending;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -21,9 +23,9 @@ pub(crate) mod weights;
 
 pub(crate) use openers::openers;
 pub(crate) use scene::{Scene, Sought};
+pub(crate) use sending::senders;
 
 use teachreplay_engine::replay::Cause;
-use teachreplay_reports::Truth;
 
 use crate::facts::case::CaseRun;
 use crate::patches::apply::MAX_TIMEOUT;
@@ -49,10 +51,18 @@ impl Proposal {
 
 /// The guesses for a case that is red, best first.
 pub(crate) fn propose(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposal> {
-    let is_done = case.result.truth == Truth::Held && case.truth_proves;
+    let is_done = case.is_done();
     let mut kinds: Vec<Vec<Proposal>> = Vec::new();
     let is_guess = scene.version.is_guessed(scene.failed);
+    if !is_done {
+        kinds.push(sending::ways_to_the_write(scene, case.cause()));
+        kinds.push(sending::ways_to_commit(scene));
+    }
     match case.cause() {
+        // The page has had no answer, so what it shows says nothing.
+        _ if case.unproven_write().is_some() => {}
+        // The page says that all is well. No other control may be sought for a task that the app has taken and lost.
+        None if !case.is_patched => kinds.push(retarget::other_numbers(scene)),
         // The element was seen, so the fault is in how its target is written.
         Some(Cause::TargetMissing | Cause::TargetAmbiguous) if is_guess => kinds.push(retarget::other_targets(scene)),
         Some(Cause::TargetMissing) => {
@@ -92,12 +102,14 @@ pub(crate) fn propose(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposal> {
             if case.cause().is_some() && case.truth_proves {
                 kinds.push(reword::other_conditions(scene, case));
             }
+            kinds.push(sending::moved_request(scene, case));
             kinds.push(insert::closing_key(scene));
             kinds.push(retarget::enter_for_second_click(scene));
             if !is_done {
                 kinds.push(insert::confirmations(scene));
                 kinds.push(fields::new_fields(scene));
                 kinds.push(retarget::other_gestures(scene));
+                kinds.push(retarget::other_numbers(scene));
                 kinds.push(retarget::previous_click(scene));
             }
             kinds.push(insert::dialog_in_the_page(scene, is_done));

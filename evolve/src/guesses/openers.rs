@@ -1,6 +1,8 @@
 //! What is worth opening in search of a missing target, and in which order.
 
 use teachreplay_engine::computer::Kind;
+use teachreplay_engine::names::has_words;
+use teachreplay_engine::records;
 
 use super::rank::likeness;
 use super::scene::{Scene, Sought};
@@ -24,18 +26,20 @@ pub(crate) fn openers(
     among: Option<&[usize]>,
     everything: bool,
 ) -> Vec<(Gesture, usize)> {
-    // A step that follows the choice of a record, as a button of a toolbar does, may have moved into that record.
-    let previous = scene.version.last_action_before(sought.at).and_then(|at| scene.sought(at));
-    let record = if sought.anchors.is_empty() { previous.as_ref().unwrap_or(sought) } else { sought };
-
+    let record = &scene.record_of(sought);
     let mut ranked = Vec::new();
     if among.is_none() {
         ranked.extend(on_the_record(record, page));
     }
     ranked.extend(beside_hidden_suspects(sought, page));
     for place in page.controls() {
-        ranked.push(Ranked { gesture: Gesture::Click, place, score: click_score(sought, record, page, place) });
+        ranked.push(Ranked { gesture: Gesture::Click, place, score: click_score(scene, sought, record, page, place) });
     }
+    ranked.retain(|it| {
+        it.gesture != Gesture::Click
+            || !page.navigates(it.place)
+            || may_be_followed(scene, sought, record, page, it.place)
+    });
     let least = if everything && among.is_none() { f64::MIN_POSITIVE } else { weight::PROMISING };
     ranked.retain(|it| it.score >= least && among.is_none_or(|among| among.contains(&it.place)));
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -97,21 +101,36 @@ fn beside_hidden_suspects(sought: &Sought, page: &TrialPage) -> Vec<Ranked> {
     ranked
 }
 
+/// A link may write as it is followed, as "Unsubscribe" and "Approve" do. So it takes a reason to follow one: it has to do
+/// with the task or its record, it says that it shows more, or it is a part of the app's frame.
+fn may_be_followed(scene: &Scene<'_>, sought: &Sought, record: &Sought, page: &TrialPage, place: usize) -> bool {
+    let name = page.label(place);
+    let words = Words::of(name).and(&Words::of_all(&page.traits(place).descriptions));
+    let is_about_the_task = words.found_in(&sought.words.clone().and(&scene.version.vocabulary())) > 0.0
+        || record.anchors.iter().any(|anchor| has_words(name, &anchor.text));
+    let is_in_the_frame =
+        page.is_within(place, &["navigation", "menubar", "tablist"]) || scene.seen.is_on_other_pages(page, place);
+    let has_a_reason = is_about_the_task || words.has_any(&OPENERS) || (is_in_the_frame && !page.is_in_each_row(place));
+    has_a_reason && scene.seen.unknown_load(page, place).is_none()
+}
+
 fn may_be_opened(page: &TrialPage, place: usize) -> bool {
     let (element, traits) = (page.element(place), page.traits(place));
     let address = traits.address.as_deref().unwrap_or_default();
     let leads_away = says_any(page.label(place), &RETREATS) || Words::of(address).has_any(&["logout", "signout"]);
-    let has_a_value =
-        element.kind != Kind::Other || matches!(page.role(place), "switch" | "radio" | "slider" | "option");
+    let has_a_value = element.kind != Kind::Other || matches!(page.role(place), "slider" | "option");
+    let has_a_value = has_a_value || (page.role(place) == "radio" && element.checked == Some(true));
     !(element.disabled || has_a_value || leads_away || page.leaves_the_app(place) || (traits.submits && !traits.opens))
 }
 
-fn click_score(sought: &Sought, record: &Sought, page: &TrialPage, place: usize) -> f64 {
+fn click_score(scene: &Scene<'_>, sought: &Sought, record: &Sought, page: &TrialPage, place: usize) -> f64 {
     let traits = page.traits(place);
     let is_in_record = record.is_in_record(page, place);
-    let is_box = page.role(place) == "checkbox";
-    let is_another_records = page.twins(place) > 2 || (page.twins(place) > 1 && !record.anchors.is_empty());
-    if !may_be_opened(page, place) || (!is_in_record && (is_box || is_another_records)) {
+    let is_a_mode = page.element(place).checked.is_some();
+    let is_in_a_row = records::row_around(page, place).is_some();
+    let has_twins = page.twins(place) > 2 || (page.twins(place) > 1 && !record.anchors.is_empty());
+    let is_another_records = has_twins || page.is_in_each_row(place) || (is_a_mode && is_in_a_row);
+    if !may_be_opened(page, place) || (!is_in_record && is_another_records) {
         return 0.0;
     }
     let spoken = Words::of(page.label(place)).and(&Words::of_all(&traits.descriptions));
@@ -125,6 +144,7 @@ fn click_score(sought: &Sought, record: &Sought, page: &TrialPage, place: usize)
             markup.has_any(&["dropdown", "menu", "toggle", "caret"]) && !page.navigates(place),
             weight::MARKED_AS_A_MENU,
         )
+        + points_if(is_a_mode && traits.form.is_none(), weight::SWITCHES_THE_MODE)
         + points_if(is_in_record, weight::IN_THE_RECORD)
         + weight::LIKENESS * likeness(sought, page, place).degree;
     let commits = spoken.has_any(&CONFIRMERS[..12]) && !traits.opens;
@@ -132,6 +152,7 @@ fn click_score(sought: &Sought, record: &Sought, page: &TrialPage, place: usize)
     let misses_record = sought.needs_record() && !is_in_record;
     score
         * factor_if(page.navigates(place), weight::NAVIGATES)
+        * factor_if(scene.seen.is_on_other_pages(page, place), weight::ON_OTHER_PAGES_TOO)
         * factor_if(commits, weight::COMMITS)
         * factor_if(misses_record, weight::OUTSIDE_THE_RECORD)
 }

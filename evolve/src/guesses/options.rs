@@ -69,8 +69,12 @@ fn offered(scene: &Scene<'_>) -> Vec<Offered> {
     if offered.is_empty() {
         let in_view =
             page.shown().filter(|&place| OPTION_ROLES[..3].contains(&page.role(place))).map(|it| page.label(it));
-        let opened =
-            scene.seen.findings.iter().flat_map(|finding| finding.revealed.iter().map(|&it| finding.page.label(it)));
+        let opened = scene
+            .seen
+            .explored
+            .findings
+            .iter()
+            .flat_map(|finding| finding.revealed.iter().map(|&it| finding.page.label(it)));
         offered.extend(in_view.chain(opened).map(|label| Offered { label: tidy(label), value: String::new() }));
     }
     offered.retain(|option| !option.label.is_empty());

@@ -1,5 +1,7 @@
 //! How likely it is that an element is the one that a target used to mean: by its words, its kind and its place.
 
+use std::fmt;
+
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{Kind, RECORD_ROLES};
 use teachreplay_engine::matching::family;
@@ -10,7 +12,7 @@ use super::weights::{kind, place, rank, source};
 use super::{factor_if, points_if};
 use crate::facts::page::TrialPage;
 use crate::facts::words::{CONFIRMERS, RETREATS, Words, says_any};
-use crate::patches::candidate::sets_a_field;
+use crate::patches::candidate::{presses, sets_a_field};
 
 /// The roles of what frames every page of an app.
 const PAGE_FRAME: [&str; 3] = ["navigation", "banner", "contentinfo"];
@@ -35,7 +37,31 @@ struct Fit {
 /// How alike the words of an element are to the sought ones, and which of its words those are.
 pub(super) struct Likeness {
     pub degree: f64,
-    source: &'static str,
+    basis: Basis,
+}
+
+/// What speaks for an element. A part of it is named as in `tooltip`.
+#[derive(Clone, Copy)]
+enum Basis {
+    /// This part of it is like the old target's words.
+    OldWords(&'static str),
+    /// This part is like the name of the step, or of what it types.
+    Hints(&'static str),
+    /// It shows the value by which the old target was known.
+    Value,
+    /// Nothing in its words.
+    Kind,
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OldWords(part) => write!(f, "its {part} is like the old target's words"),
+            Self::Hints(part) => write!(f, "its {part} is like what the skill calls the step or its value"),
+            Self::Value => f.write_str("it shows the same value"),
+            Self::Kind => f.write_str("no word speaks for it, only its kind and its place"),
+        }
+    }
 }
 
 /// Where the steps around the sought one have their elements.
@@ -64,7 +90,10 @@ impl Scene<'_> {
             // What an opener has revealed belongs to the record that the opener is in.
             let is_astray = among.is_none() && !sought.anchors.is_empty() && !sought.is_in_record(page, place);
             let is_taken = around.taken.contains(&place);
-            if (is_astray && sought.needs_record()) || (is_taken && sets) || page.leaves_the_app(place) {
+            // Nothing would say in which row it is to act.
+            let names_no_row = sought.anchors.is_empty() && sought.target.nth.is_none() && among.is_none();
+            let is_any_rows = names_no_row && sought.action.as_ref().is_some_and(presses) && page.is_in_each_row(place);
+            if (is_astray && sought.needs_record()) || is_any_rows || (is_taken && sets) || page.leaves_the_app(place) {
                 continue;
             }
             let is_behind = has_new_layer && !page.floats(place);
@@ -75,8 +104,8 @@ impl Scene<'_> {
         }
         // The fewer there are to choose from, the likelier each is.
         let for_being_few = rank::BEING_FEW / fitting.len().max(1) as f64;
-        let is_risky =
-            sought.words.iter().any(|word| risk::red_line(word).is_some()) && !sought.words.has_any(&CONFIRMERS);
+        let risky_word = sought.words.iter().find(|word| risk::red_line(word).is_some());
+        let risky_word = risky_word.filter(|_| !sought.words.has_any(&CONFIRMERS));
         let mut suspects = Vec::new();
         for (place, fit, factor) in fitting {
             let likeness = likeness(sought, page, place);
@@ -85,10 +114,9 @@ impl Scene<'_> {
             score += rank::WORDS * likeness.degree;
             score += rank::PLACE * for_its_place;
             score *= fit.degree;
-            let mut why = if likeness.degree >= rank::ALIKE {
-                format!("its {} is the closest to the old target's", likeness.source)
-            } else {
-                "it stands in the old target's place".into()
+            let mut why = match likeness.basis {
+                _ if likeness.degree < rank::ALIKE => Basis::Kind.to_string(),
+                basis => basis.to_string(),
             };
             if let Some(kept) = sought.fingerprint.as_ref().and_then(|it| super::fingerprint::likeness(it, page, place))
             {
@@ -100,7 +128,9 @@ impl Scene<'_> {
             }
             let leads_away = says_any(page.label(place), &RETREATS) && likeness.degree < rank::MAY_BE_A_RETREAT;
             // What deletes is not renamed to something that says nothing of it.
-            let is_unlike_a_risk = is_risky && likeness.degree < rank::ALIKE && !page.label(place).is_empty();
+            let has_to_say_so =
+                |word: &&str| likeness.degree < rank::ALIKE || risk::red_line(word) == risk::red_line("delete");
+            let is_unlike_a_risk = risky_word.filter(has_to_say_so).is_some_and(|word| !speaks_of(word, page, place));
             score *= factor * factor_if(is_unlike_a_risk, rank::UNLIKE_A_RISK);
             if score >= rank::LEAST && !leads_away {
                 suspects.push(Suspect { place, score: score.min(rank::MOST), action: fit.action, why });
@@ -198,24 +228,34 @@ pub(super) fn likeness(sought: &Sought, page: &TrialPage, place: usize) -> Liken
         }
         sources.sort_by(|a, b| b.0.total_cmp(&a.0));
         let [(best, source), (second, _), ..] = sources;
-        Likeness { degree: best + (1.0 - best) * source::SECOND_BEST * second, source }
+        (best + (1.0 - best) * source::SECOND_BEST * second, source)
     };
-    let by_hints = compare(&sought.hints).degree;
+    let (by_hints, hinted_part) = compare(&sought.hints);
+    let of_hints = if by_hints >= rank::ALIKE { Basis::Hints(hinted_part) } else { Basis::Kind };
     if sought.words.is_empty() {
         // It was known by a value alone, or by its role alone.
         let shows_value =
             sought.anchors.iter().any(|anchor| teachreplay_engine::names::has_words(page.label(place), &anchor.text));
         let was_named = sought.target.name.is_some() || sought.target.text.is_some();
-        let degree = if shows_value && was_named {
-            source::SHOWS_THE_VALUE + source::SHOWS_LITTLE_ELSE / (1 + name.iter().count()) as f64
-        } else {
-            source::NO_WORDS_TO_COMPARE + source::HINTS_ALONE * by_hints
-        };
-        return Likeness { degree, source: "name" };
+        if shows_value && was_named {
+            let degree = source::SHOWS_THE_VALUE + source::SHOWS_LITTLE_ELSE / (1 + name.iter().count()) as f64;
+            return Likeness { degree, basis: Basis::Value };
+        }
+        return Likeness { degree: source::NO_WORDS_TO_COMPARE + source::HINTS_ALONE * by_hints, basis: of_hints };
     }
-    let mut likeness = compare(&sought.words);
-    likeness.degree += (1.0 - likeness.degree) * source::HINTS * by_hints;
-    likeness
+    let (by_words, part) = compare(&sought.words);
+    let basis = if by_words >= rank::ALIKE { Basis::OldWords(part) } else { of_hints };
+    Likeness { degree: by_words + (1.0 - by_words) * source::HINTS * by_hints, basis }
+}
+
+/// Whether an element has a risky `word`, one like it, or an icon or address with the same risk. One with no name may.
+fn speaks_of(word: &str, page: &TrialPage, place: usize) -> bool {
+    let (name, traits) = (page.label(place), page.traits(place));
+    let words = Words::of(name).and(&Words::of_all(&traits.descriptions));
+    let mut markup = traits.classes.iter().chain(&traits.address);
+    let has_its_risk = words.iter().any(|own| risk::red_line(own) == risk::red_line(word))
+        || markup.any(|it| risk::red_line_in_markup(it) == risk::red_line(word));
+    words.is_empty() || has_its_risk || Words::of(word).found_in(&words) > 0.0
 }
 
 fn fit(sought: &Sought, page: &TrialPage, place: usize) -> Option<Fit> {
@@ -233,7 +273,8 @@ fn fit(sought: &Sought, page: &TrialPage, place: usize) -> Option<Fit> {
         Some(Action::Fill(_) | Action::Type(_)) if takes_text && !element.read_only && !element.disabled => {
             let about = sought.words.clone().and(&sought.hints);
             let wants_password = about.found_in(&Words::of("password")) > 0.0 || about.has_any(&["key", "pin", "code"]);
-            let is_search = role == "searchbox" && sought.role != "searchbox" && !about.has_any(&["search", "filter"]);
+            let searches = role == "searchbox" || page.is_within(place, &["search"]);
+            let is_search = searches && sought.role != "searchbox" && !about.has_any(&["search", "filter"]);
             as_it_is(
                 factor_if(element.password && !wants_password && !about.is_empty(), kind::UNASKED_PASSWORD)
                     * factor_if(is_search, kind::UNASKED_SEARCH),

@@ -3,6 +3,7 @@
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::Kind;
 use teachreplay_engine::model::Target;
+use teachreplay_engine::records;
 
 use super::rank::{Suspect, likeness};
 use super::scene::{Scene, Sought};
@@ -10,7 +11,7 @@ use super::targets::{target_for_new_step, targets_for};
 use super::weights::retarget as weight;
 use super::{PER_KIND, Proposal, factor_if};
 use crate::facts::page::TrialPage;
-use crate::facts::watched::{Finding, Gesture};
+use crate::facts::watched::{Finding, Gesture, Opener};
 use crate::facts::words::{CONFIRMERS, Words};
 use crate::patches::{EditStep, InsertStep, Patch, Patches};
 
@@ -69,7 +70,26 @@ fn replacements(scene: &Scene<'_>, sought: &Sought, page: &TrialPage, factor: f6
             continue;
         }
         let (edit, reason) = replacement(sought, sought.at, page, &suspect, &target);
+        let factor = factor * factor_if(was_pressed_in_vain(scene, page, suspect.place), weight::PRESSED_IN_VAIN);
         proposals.push(Proposal::of(suspect.score * factor, edit, reason));
+    }
+    proposals
+}
+
+/// Whether exploring has pressed a control, and it has neither sent what was typed nor opened anything.
+fn was_pressed_in_vain(scene: &Scene<'_>, page: &TrialPage, place: usize) -> bool {
+    let is_it = |opener: &Opener| opener.page.element(opener.place).handle == page.element(place).handle;
+    let is_in_vain = |finding: &&Finding| finding.revealed.is_empty() && finding.share_sent == 0.0;
+    scene.seen.explored.findings.iter().filter(is_in_vain).any(|it| matches!(&it.way[..], [only] if is_it(only)))
+}
+
+/// A step that picks its element by a number may have met another, and worked all the same.
+pub(super) fn other_numbers(scene: &Scene<'_>) -> Vec<Proposal> {
+    let mut proposals = Vec::new();
+    for at in scene.version.counting_steps().filter(|&at| !scene.version.is_guessed(at)) {
+        if let (Some(page), Some(sought)) = (scene.seen.before(at), scene.sought(at)) {
+            proposals.extend(replacements(scene, &sought, page, weight::OTHER_NUMBER));
+        }
     }
     proposals
 }
@@ -137,7 +157,7 @@ pub(super) fn other_targets(scene: &Scene<'_>) -> Vec<Proposal> {
 pub(super) fn revealed_elements(scene: &Scene<'_>) -> Vec<Proposal> {
     let Some(sought) = scene.sought(scene.failed) else { return Vec::new() };
     let mut proposals = Vec::new();
-    for finding in scene.seen.findings.iter().filter(|finding| !finding.way.is_empty()) {
+    for finding in scene.seen.explored.findings.iter().filter(|it| !it.way.is_empty() && !it.revealed.is_empty()) {
         proposals.extend(opener_in_its_place(scene, &sought, finding));
         let Some(way) = steps_to(scene, &sought, finding) else { continue };
         let page = &finding.page;
@@ -166,19 +186,21 @@ pub(super) fn revealed_elements(scene: &Scene<'_>) -> Vec<Proposal> {
 
 /// The new steps that do what led to a finding.
 fn steps_to(scene: &Scene<'_>, sought: &Sought, finding: &Finding) -> Option<Patches> {
-    let previous = scene.version.last_action_before(sought.at).and_then(|at| scene.sought(at));
-    let is_beside = |previous: &&Sought| scene.version.steps[previous.at].home == scene.version.steps[sought.at].home;
-    let record = previous.as_ref().filter(|_| sought.anchors.is_empty()).filter(is_beside).unwrap_or(sought);
+    let record = scene.record_of(sought);
     let mut patches = Vec::new();
     for (at, opener) in (scene.failed..).zip(&finding.way) {
         let (page, place) = (&opener.page, opener.place);
         let (action, reason) = match opener.gesture {
             Gesture::Hover => ("hover", "shows only while the pointer is on"),
             Gesture::RightClick => ("right_click", "is in the context menu of"),
-            Gesture::Click if page.role(place) == "checkbox" => ("check", "shows once a record is chosen with"),
+            Gesture::Click if page.element(place).checked == Some(false) => ("check", "shows after a check of"),
             Gesture::Click => ("click", "is behind"),
         };
-        let step = InsertStep::before(at, action, Some(&target_for_new_step(record, page, place)?));
+        // An earlier step has chosen the record, so on that record's own page there is nothing to choose.
+        let is_in_a_list = records::row_around(page, place).or_else(|| records::card_around(page, place)).is_some();
+        let is_on_its_page = scene.seen.before(record.at).is_some_and(|earlier| earlier.url != page.url);
+        let owner = if is_on_its_page && !is_in_a_list && page.twins(place) == 1 { sought } else { &record };
+        let step = InsertStep::before(at, action, Some(&target_for_new_step(owner, page, place)?));
         patches.push((Patch::InsertStep(step), format!("the next step's target {reason} {}", page.describe(place))));
     }
     Some(patches)

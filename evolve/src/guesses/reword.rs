@@ -7,7 +7,6 @@ use teachreplay_engine::model::{Condition, Skill, Target};
 use teachreplay_engine::references::References;
 use teachreplay_engine::replay::Cause;
 use teachreplay_engine::{Template, Values};
-use teachreplay_reports::Truth;
 use url::{Position, Url};
 
 use super::scene::Scene;
@@ -37,7 +36,7 @@ struct Rewording<'a> {
 }
 
 pub(super) fn other_conditions(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposal> {
-    let truth = case.result.truth;
+    let is_done = case.is_done();
     let version = scene.version;
     let step = version.skill.steps.get(scene.failed);
     let used = step
@@ -51,7 +50,7 @@ pub(super) fn other_conditions(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposa
     let has_more_to_do = case.login.is_some()
         || version.last_action_before(version.steps.len()) != action
         || (scene.failed..version.steps.len()).any(|at| matches!(version.action(at).name(), "run" | "request"));
-    if scene.page.meets(old, &scene.values) || (truth != Truth::Held && !has_more_to_do) {
+    if scene.page.meets(old, &scene.values) || (!is_done && !has_more_to_do) {
         return Vec::new();
     }
     let blank = TrialPage::default();
@@ -82,7 +81,7 @@ pub(super) fn other_conditions(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposa
             let reason = format!("the page no longer shows {old}; it shows this after the action, and not before");
             let score = score
                 * factor_if(loses_a_value, weight::LOSES_A_VALUE)
-                * factor_if(truth != Truth::Held && case.login.is_none(), weight::TRUTH_IS_OPEN);
+                * factor_if(!is_done && case.login.is_none(), weight::TRUTH_IS_OPEN);
             proposals.push(Proposal::of(score, edit, reason));
         }
     }

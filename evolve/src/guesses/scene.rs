@@ -116,6 +116,14 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// What names the record that a step works on. One that follows the choice of a record, as a button of a toolbar does,
+    /// may have moved into that record.
+    pub fn record_of(&self, sought: &Sought) -> Sought {
+        let home = |at: usize| self.version.steps.get(at).map(|step| &step.home);
+        let previous = self.version.last_action_before(sought.at).filter(|&at| home(at) == home(sought.at));
+        previous.filter(|_| sought.anchors.is_empty()).and_then(|at| self.sought(at)).unwrap_or_else(|| sought.clone())
+    }
+
     /// The values that the file of the step at `at` refers to, or has read by then.
     pub fn references_at(&self, at: usize) -> References {
         let values = self.values_at(at);

@@ -5,11 +5,11 @@ use teachreplay_engine::computer::Kind;
 use teachreplay_engine::model::{PlainTarget, Target};
 use teachreplay_engine::names::{has_words, tidy};
 use teachreplay_engine::targets::{Keys, Purpose, Steadiness, Wish};
-use teachreplay_engine::{Template, targets};
+use teachreplay_engine::{Template, records, targets};
 
 use super::scene::Sought;
 use crate::facts::page::TrialPage;
-use crate::facts::steps::Anchor;
+use crate::facts::steps::{Anchor, references_of};
 
 const MAX_TARGETS: usize = 4;
 /// The most targets that differ in their scope alone.
@@ -21,6 +21,8 @@ const MAX_LABEL_WORDS: usize = 6;
 
 /// The targets that mean the element at `place` alone, best first. With `by_record`, each holds an anchor of `sought`.
 pub(super) fn targets_for(sought: &Sought, page: &TrialPage, place: usize, by_record: bool) -> Vec<Target> {
+    let in_its_row = with_anchor_of_row(sought, page, place);
+    let (sought, by_record) = in_its_row.as_ref().map_or((sought, by_record), |sought| (sought, true));
     let anchors: Vec<String> = sought.anchors.iter().map(|anchor| anchor.text.clone()).collect();
     let keeps_old_scope = by_record || anchors.is_empty();
     let old_scope = sought.target.within.as_ref().filter(|_| keeps_old_scope).map(|scope| scope.render(&sought.values));
@@ -58,6 +60,17 @@ pub(super) fn targets_for(sought: &Sought, page: &TrialPage, place: usize, by_re
         }
     }
     found
+}
+
+/// A control in a row that shows a value of the case is that row's, even while the list has no other.
+fn with_anchor_of_row(sought: &Sought, page: &TrialPage, place: usize) -> Option<Sought> {
+    let is_pressed =
+        page.element(place).kind == Kind::Other && !sought.references.template(page.label(place)).is_templated();
+    let row =
+        records::row_around(page, place).filter(|&row| row != place && is_pressed && sought.anchors.is_empty())?;
+    let shown = sought.references.template(&tidy(&page.element(row).text));
+    let anchor = references_of(&shown, &sought.values).into_iter().next()?;
+    Some(Sought { anchors: vec![anchor], ..sought.clone() })
 }
 
 /// The best target for an element that a new step works, which keeps to the sought record if it is in that.

@@ -24,7 +24,7 @@ pub(crate) mod rank {
     pub const FINGERPRINT: f64 = 0.2; // + Of what that likeness has over the next figure, or lacks of it.
     pub const EVEN_FINGERPRINT: f64 = 0.5; // ≥
     pub const MAY_BE_A_RETREAT: f64 = 0.6; // ≥ A word such as "Cancel" is then what the step looked for.
-    pub const UNLIKE_A_RISK: f64 = 0.5; // ×
+    pub const UNLIKE_A_RISK: f64 = 0.35; // ×
     pub const LEAST: f64 = 0.13; // ≥
     pub const MOST: f64 = 0.95; // ≤
 }
@@ -65,7 +65,7 @@ pub(crate) mod source {
 pub(crate) mod kind {
     pub const RELATED_ROLE: f64 = 0.93; // ×
     pub const UNASKED_PASSWORD: f64 = 0.4; // ×
-    pub const UNASKED_SEARCH: f64 = 0.7; // ×
+    pub const UNASKED_SEARCH: f64 = 0.4; // ×
     pub const LIST_FOR_FIELD: f64 = 0.8; // ×
     pub const SLIDER_FOR_FIELD: f64 = 0.8; // ×
     pub const FIELD_FOR_LIST: f64 = 0.8; // ×
@@ -117,6 +117,22 @@ pub(crate) mod retarget {
     pub const DOUBLE_CLICK: f64 = 0.3; // =
     pub const BUTTON_FOR_KEY: f64 = 0.8; // ×
     pub const PREVIOUS_CLICK: f64 = 0.35; // ×
+    pub const OTHER_NUMBER: f64 = 0.6; // ×
+    pub const PRESSED_IN_VAIN: f64 = 0.4; // ×
+}
+
+/// Guesses that come of what was sent.
+pub(crate) mod sending {
+    pub const SENDS_A_VALUE: f64 = 0.68; // +
+    pub const SENDS_EVERY_VALUE: f64 = 0.3; // + Times the share of the values that the write carries.
+    pub const LEFT_OUT_OF_THE_WRITE: f64 = 0.8; // =
+    pub const TYPED_INTO_A_CHOOSER: f64 = 0.6; // =
+    pub const TYPED_JUST_BEFORE: f64 = 0.25; // =
+    pub const ENTER_IN_A_PLAIN_FIELD: f64 = 0.7; // ×
+    pub const OFFERED: f64 = 0.9; // ×
+    pub const BUTTON_BEHIND_THE_FIELD: f64 = 0.8; // ×
+    pub const MOVED_REQUEST: f64 = 0.95; // =
+    pub const EACH_LATER_WRITE: f64 = 0.5; // ×
 }
 
 /// What is worth opening in search of a missing target.
@@ -138,7 +154,9 @@ pub(crate) mod openers {
     pub const MARKED_AS_A_MENU: f64 = 0.15; // +
     pub const IN_THE_RECORD: f64 = 0.4; // +
     pub const LIKENESS: f64 = 0.5; // +
+    pub const SWITCHES_THE_MODE: f64 = 0.25; // +
     pub const NAVIGATES: f64 = 0.7; // ×
+    pub const ON_OTHER_PAGES_TOO: f64 = 0.7; // ×
     pub const COMMITS: f64 = 0.1; // ×
     pub const OUTSIDE_THE_RECORD: f64 = 0.6; // ×
 }
@@ -281,10 +299,20 @@ pub(crate) mod search {
     pub const OTHERS_AFTER_A_FIELD: f64 = 0.8; // × The waiting tasks, once a guess at a field is confirmed.
     pub const OTHERS_AFTER_A_PRESS: f64 = 0.5; // × The same for any other guess.
     pub const CONFIRMED_FIELD: f64 = 0.25; // ^ The weight of a lead is the score of its guess to this power.
+    pub const UNCONFIRMED_FIELD: f64 = 0.75; // ^
     pub const DETOUR: f64 = 0.75; // ^
     pub const PASSES_IN_PART: f64 = 0.9; // = The weight of a lead with which some cases pass.
     pub const REFUSAL_WORTH_TELLING: f64 = 0.15; // ≥
-    pub const EXPLORE_EVERYTHING: f64 = 0.2; // =
+    pub const FOUNDED: f64 = 0.5; // ≥ The writes of such a guess are sent, unless they lack what was typed.
+    pub const ONLY_LOOKED_UP: f64 = 0.4; // × The weight of a lead whose field has sent its value in a read alone.
+    pub const SEND_WITHOUT_GUESSED_VALUE: f64 = 0.3; // × Of its guess: a write that was held back is sent after all.
+    pub const SEND_WITHOUT_ANY_VALUE: f64 = 0.2; // ×
+    pub const SEND_ON_OTHER_ROUTE: f64 = 0.6; // ×
+    pub const SEND_UNFOUNDED: f64 = 0.2; // ×
+    pub const SEND_NAMED_AFTER_THE_STEP: f64 = 0.7; // + To one of the last two, times the likeness of its address.
+    pub const LEAST_TO_SEND: f64 = 0.12; // ≥
+    pub const EXPLORE_EVERYTHING: f64 = 0.35; // =
+    pub const EXPLORE_THE_REST: f64 = 0.2; // =
     pub const EXPLORE_FOR_BLOCKED_TARGET: f64 = 0.3; // =
     pub const LOOK_FOR_PASSING_MESSAGE: f64 = 0.4; // =
     pub const WAIT_OUT_TIMEOUTS: f64 = 0.24; // =

@@ -51,6 +51,30 @@ impl Version {
         Self::new(candidate, Arc::new(skill))
     }
 
+    /// This version with another way to write the target of the step at `at`, which is no new guess. Where a patch from
+    /// the one at `first_own` on has given the step its target, that patch gets the new one.
+    pub fn with_same_element(
+        &self,
+        at: usize,
+        target: &Target,
+        reason: &str,
+        first_own: usize,
+    ) -> Result<Self, Diagnostic> {
+        let edit = Patch::EditStep(EditStep { target: Some(target.clone()), ..EditStep::at(at) });
+        let origin = self.steps[at].origin.clone();
+        let mut version = self.with(&edit, reason)?;
+        let changes = &mut version.candidate.changes;
+        if let Some(index) = origin.change.filter(|index| *index >= first_own)
+            && let Patch::EditStep(EditStep { target: own, .. }) | Patch::InsertStep(InsertStep { target: own, .. }) =
+                &mut changes[index].patch
+        {
+            *own = Some(target.clone());
+            changes.pop();
+        }
+        version.change_origin(at, |own| *own = origin);
+        Ok(version)
+    }
+
     fn apply(&self, edit: &Patch) -> Result<Editing<'_>, Diagnostic> {
         match edit {
             Patch::EditStep(change) => {
@@ -81,6 +105,10 @@ impl Version {
                 };
                 editing.document.replace_success(Entries::from(&**condition));
                 Ok(editing)
+            }
+            Patch::EditSends { step, request } => {
+                let at = self.position(step)?;
+                self.in_home_of(at)?.change_sent_request(self.entry(at), request)
             }
             Patch::AdjustTimeout { step, timeout } => {
                 if !humantime::parse_duration(timeout).is_ok_and(|time| time <= MAX_TIMEOUT) {
@@ -197,8 +225,17 @@ impl Editing<'_> {
             None => {}
         }
         if let Some(origin) = self.origins.get_mut(&entry) {
-            origin.is_guessed = true;
+            *origin = Origin::guessed(origin.taught.take(), self.version.candidate.changes.len());
         }
+        Ok(self)
+    }
+
+    fn change_sent_request(mut self, entry: usize, request: &str) -> Result<Self, Diagnostic> {
+        let sends = self.document.get_from_step(entry, "sends")?.and_then(Value::into_entries);
+        let Some(sends) = sends.filter(|sends| sends.has("request")) else {
+            return refuse("that step has no `sends` with a `request`");
+        };
+        self.document.set_in_step(entry, "sends", sends.with("request", Value::text(request)))?;
         Ok(self)
     }
 
@@ -304,7 +341,7 @@ impl Editing<'_> {
             None => self.document.insert_step(entry, step)?,
         }
         self.renumber(|old| if old < entry { old } else { old + 1 });
-        self.origins.insert(entry, Origin { taught: None, is_guessed: true });
+        self.origins.insert(entry, Origin::guessed(None, self.version.candidate.changes.len()));
         Ok(self)
     }
 

@@ -45,12 +45,35 @@ pub(crate) struct Home {
 }
 
 /// Where a step of a candidate comes from.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Origin {
     /// The step as it was taught. One that was inserted has none.
     pub taught: Option<Step>,
     /// Whether a patch gave it its action, target, option, address or answer.
     pub is_guessed: bool,
+    /// The place of that patch among the candidate's changes.
+    pub change: Option<usize>,
+    pub trust: Trust,
+    /// The routes of the deletes that it may send beside its own write, as when saving takes the draft away.
+    pub side_deletes: Vec<String>,
+}
+
+/// How much the writes of a step have to show before a trial sends them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Trust {
+    /// That they are the task's own.
+    #[default]
+    Doubted,
+    /// Much speaks for the guess, so only that they carry what was typed.
+    Founded,
+    /// Nothing: one was held back in an earlier trial, and nothing better has turned up since.
+    Released,
+}
+
+impl Origin {
+    pub fn guessed(taught: Option<Step>, change: usize) -> Self {
+        Self { taught, is_guessed: true, change: Some(change), ..Self::default() }
+    }
 }
 
 /// One skill as a candidate has it.
@@ -87,6 +110,10 @@ impl Candidate {
     /// The text that it gives a file which it changes.
     pub fn text(&self, file: &Path) -> &str {
         self.drafts.get(file).unwrap_or_default()
+    }
+
+    pub fn changes_file(&self, file: &Path) -> bool {
+        !self.bases.is_empty() && self.bases.contains_key(&identity(file))
     }
 
     /// The files to which it gives another text than `other` does.
@@ -131,10 +158,19 @@ impl Version {
                 written = used.iter().flat_map(|known| &known.steps).find(is_it).unwrap_or(step).clone();
             }
             let known = candidate.origins.get(&home).and_then(|origins| origins.get(&step.own_entry));
-            let origin = known.cloned().unwrap_or_else(|| Origin { taught: Some(written.clone()), is_guessed: false });
+            let origin =
+                known.cloned().unwrap_or_else(|| Origin { taught: Some(written.clone()), ..Origin::default() });
             steps.push(StepInfo { home, written, origin });
         }
         Ok(Self { candidate, skill, steps })
+    }
+
+    /// Changes what is noted of the step at `at`, here and in each version that is made of this one.
+    pub fn change_origin(&mut self, at: usize, change: impl FnOnce(&mut Origin)) {
+        let step = &mut self.steps[at];
+        change(&mut step.origin);
+        let origins = self.candidate.origins.entry(step.home.clone()).or_default();
+        origins.insert(self.skill.steps[at].own_entry, step.origin.clone());
     }
 
     pub fn action(&self, at: usize) -> &Action {
@@ -166,6 +202,11 @@ impl Version {
             return Some(0);
         }
         (0..self.steps.len()).find(|&at| self.is_guessed(at))
+    }
+
+    /// The positions of the steps whose targets have an `nth`.
+    pub fn counting_steps(&self) -> impl Iterator<Item = usize> {
+        (0..self.steps.len()).filter(|&at| self.action(at).target().is_some_and(|target| target.nth.is_some()))
     }
 
     /// How many of the steps that were taught lie at or after `at`.

@@ -1,4 +1,4 @@
-//! The patch language: the things that may be done to a skill. None can touch an input, a command, a request or a check.
+//! The patch language: the things that may be done to a skill. None can touch an input, a command, a `request` step or a check.
 
 use std::fmt;
 
@@ -48,6 +48,13 @@ pub enum Patch {
         of_used_skill: bool,
         /// The new condition.
         condition: Box<Condition>,
+    },
+    /// Gives the `sends` of a step another `request`, where the app has moved that endpoint.
+    EditSends {
+        /// Which.
+        step: Which,
+        /// As in `POST /api/items/*`.
+        request: String,
     },
     /// Gives a step more time.
     AdjustTimeout {
@@ -164,6 +171,7 @@ impl fmt::Display for Patch {
                     _ => write!(f, "success is {condition}"),
                 }
             }
+            Self::EditSends { step, request } => write!(f, "step {step} sends {request}"),
             Self::AdjustTimeout { step, timeout } => write!(f, "step {step} gets {timeout}"),
             Self::AddKnownIssue { note } => write!(f, "known issue: {note}"),
         }

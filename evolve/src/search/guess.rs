@@ -11,19 +11,22 @@ use teachreplay_engine::replay::{Cause, Reason};
 use teachreplay_engine::source::Drafts;
 use teachreplay_reports::{Truth, Verdict, explain};
 
+use super::held::{Held, held_in};
 use super::proof::Proof;
-use super::skill::{Repair, WhyNot, why_stuck};
+use super::skill::{Repair, WhyNot};
+use super::stuck::{Effort, why_stuck};
 use super::{Event, Guess, Halt, Manner};
-use crate::diagnose::{Diagnosis, broken_check, why_unfixable};
+use crate::diagnose::{Diagnosis, Unfixable, why_unfixable};
 use crate::facts::case::CaseRun;
 use crate::facts::watched::Exploring;
 use crate::gates::Refusal;
 use crate::guesses::weights::search as weight;
 use crate::guesses::{Proposal, Scene, propose};
-use crate::judge::{Attempt, Headway, is_proved};
+use crate::judge::{Attempt, Headway};
 use crate::patches::Patch;
-use crate::patches::candidate::{Candidate, Home, Version, sets_a_field, span_inside};
+use crate::patches::candidate::{Candidate, Trust, Version, sets_a_field};
 use crate::store::Standing;
+use crate::trial::duty::Writing;
 use crate::trial::watch::Hurry;
 
 /// How many guesses in a row may leave a case at the same step of the skill.
@@ -43,6 +46,8 @@ struct Lead {
 
 enum Work {
     Try(Proposal),
+    /// Try one again, as this version, which sends a write that was held back.
+    Send(Proposal, Box<Version>),
     /// Run the lead again as it is, and explore the page where it fails.
     Explore(Exploring),
     /// Run it again with its whole timeouts.
@@ -94,7 +99,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
     pub fn run(mut self, first: Attempt) -> Result<bool, Halt> {
         let ended = self.search(first);
         if !matches!(ended, Ok(true)) && self.repair.why_not.is_none() {
-            self.repair.why_not = self.why_not();
+            self.repair.why_not = self.why_not(if ended.is_ok() { Effort::Exhausted } else { Effort::CutShort });
         }
         ended
     }
@@ -143,8 +148,13 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         if is_news {
             self.diagnose(&lead.attempt, &proposals)?;
         }
-        let is_furthest = self.furthest.as_ref().is_none_or(|known| lead.attempt.is_beyond(&known.attempt));
-        if is_furthest && lead.weight >= weight::TRUSTED {
+        // A second look at the same lead knows more of its page.
+        let is_furthest = |known: &Rc<Lead>| {
+            let is_the_same = lead.attempt.version.candidate.drafts == known.attempt.version.candidate.drafts;
+            is_the_same || lead.attempt.is_beyond(&known.attempt)
+        };
+        let has_had_its_answer = lead.attempt.case.unproven_write().is_none();
+        if self.furthest.as_ref().is_none_or(is_furthest) && lead.weight >= weight::TRUSTED && has_had_its_answer {
             self.furthest = Some(lead.clone());
         }
         let tries = proposals.into_iter().map(|proposal| (proposal.score, Work::Try(proposal)));
@@ -200,15 +210,18 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         let from = &lead.attempt;
         let proposal = match work {
             Work::Try(proposal) => proposal,
+            Work::Send(proposal, version) => return self.try_version(&lead, proposal, *version, priority),
             Work::Explore(exploring) => return self.look_again(&lead, hurry(from, &from.version), exploring),
             Work::Wait => return self.look_again(&lead, None, Exploring::No),
         };
-        let version = match self.repair.pass_gates(from, &proposal) {
+        let mut version = match self.repair.pass_gates(from, &proposal) {
             Ok(version) => version,
             Err(refusal) => {
                 // The other gates only sort out what was never going to be a repair.
-                let is_telling =
-                    matches!(refusal, Refusal::RedLine(_) | Refusal::LostRecord(_) | Refusal::TooLarge { .. });
+                let is_telling = matches!(
+                    refusal,
+                    Refusal::RedLine(_) | Refusal::LostRecord(_) | Refusal::UnknownLink(_) | Refusal::TooLarge { .. }
+                );
                 return self
                     .refuse(from, &proposal, if is_telling { priority } else { 0.0 }, refusal.to_string())
                     .map(|()| false);
@@ -220,15 +233,29 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         {
             return Ok(false);
         }
+        if lead.weight * proposal.score >= weight::FOUNDED {
+            for at in Attempt::new_guesses(&version, &from.version) {
+                version.change_origin(at, |origin| origin.trust = Trust::Founded);
+            }
+        }
+        self.try_version(&lead, proposal, version, priority)
+    }
+
+    /// Runs what `proposal` has made of a lead. Says whether that has led to a proved candidate.
+    fn try_version(
+        &mut self,
+        lead: &Rc<Lead>,
+        proposal: Proposal,
+        version: Version,
+        priority: f64,
+    ) -> Result<bool, Halt> {
+        let (from, id) = (&lead.attempt, &lead.attempt.case.result.id);
         self.spend_iteration()?;
         let takes_time = proposal.patches.iter().any(|(edit, _)| matches!(edit, Patch::AdjustTimeout { .. }));
+        let is_trusted = lead.weight * proposal.score.sqrt() >= weight::TRUSTED;
         let manner = Manner {
             hurry: hurry(from, &version).filter(|_| !takes_time),
-            exploring: if lead.weight * proposal.score.sqrt() >= weight::TRUSTED {
-                Exploring::IfNeeded
-            } else {
-                Exploring::No
-            },
+            exploring: if is_trusted { Exploring::IfNeeded } else { Exploring::No },
             ..Manner::default()
         };
         let after = match self.attempt(&version.candidate, id, manner) {
@@ -236,18 +263,38 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             Err(Halt::CannotRun(why)) => return self.refuse(from, &proposal, priority, why).map(|()| false),
             Err(halt) => return Err(halt),
         };
-        if let Some(request) = after.case.seen.held_back() {
-            let why =
-                format!("red line: it would have sent {}, which deletes", crate::facts::fingerprint::route_of(request));
-            return self.refuse(from, &proposal, priority, why).map(|()| false);
+        match held_in(&after) {
+            Some(Held::Delete(why)) => return self.refuse(from, &proposal, priority, why).map(|()| false),
+            Some(Held::SideDelete(version)) => return self.try_version(lead, proposal, version, priority),
+            Some(Held::Unproven { why, version, factor }) => {
+                self.repair.store_tried(
+                    &after.version.candidate,
+                    Standing::RolledBack,
+                    &why,
+                    std::slice::from_ref(&after.case),
+                )?;
+                let likelihood = lead.weight * proposal.score;
+                if likelihood * factor >= weight::LEAST_TO_SEND {
+                    let work = Work::Send(proposal.clone(), Box::new(version));
+                    self.queue.push(Task { priority: likelihood * factor, lead: lead.clone(), work });
+                }
+                self.note_refusal(likelihood * factor, &why);
+                // The value may only need a key or a button to get into the write.
+                let detours = lead.detours + 1;
+                if detours <= MAX_DETOURS {
+                    self.follow(Lead { attempt: after, weight: lead.weight * proposal.score.sqrt(), detours }, false)?;
+                }
+                return Ok(false);
+            }
+            None => {}
         }
-        if is_proved(&after.case.result) {
+        if after.case.is_proved() {
             return self.conclude(after);
         }
         let has_written = end_after_write(&after.case);
         match after.case.missed_write().map(|request| after.case.shown(request)) {
             Some(write) => self.refuse(from, &proposal, 1.0 + priority, self.why_held_back(&write, &after))?,
-            None => self.weigh(&lead, &proposal, after)?,
+            None => self.weigh(lead, &proposal, after)?,
         }
         has_written.map(|()| false)
     }
@@ -264,11 +311,13 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
 
     fn attempt(&mut self, candidate: &Candidate, id: &str, mut manner: Manner) -> Result<Attempt, Halt> {
         manner.fresh_app = self.repair.needs_fresh_app;
+        manner.writing = Writing::Proven;
         let mut case = self.repair.all.run_case(candidate, id, manner)?;
         // An earlier trial has left behind what this one was to make.
         if case.result.truth == Truth::Vacuous && case.wrote_for_good().is_none() && !self.repair.needs_fresh_app {
             self.repair.needs_fresh_app = true;
-            case = self.repair.all.run_case(candidate, id, Manner { fresh_app: true, ..Manner::default() })?;
+            let manner = Manner { fresh_app: true, writing: Writing::Proven, ..Manner::default() };
+            case = self.repair.all.run_case(candidate, id, manner)?;
         }
         Ok(Attempt { version: self.repair.version_of(candidate, &case)?, case })
     }
@@ -276,9 +325,9 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
     /// Runs a lead again with no new guess.
     fn look_again(&mut self, lead: &Lead, hurry: Option<Hurry>, exploring: Exploring) -> Result<bool, Halt> {
         let before = &lead.attempt;
-        let manner = Manner { hurry, exploring, ..Manner::default() };
+        let manner = Manner { hurry, exploring, explored: before.case.seen.explored.done.clone(), ..Manner::default() };
         let after = self.attempt(&before.version.candidate, &before.case.result.id, manner)?;
-        if is_proved(&after.case.result) {
+        if after.case.is_proved() {
             let has_patches = before.version.candidate.lines_changed_from(&self.repair.all.best) > 0;
             if !has_patches {
                 self.weightiest_refusal =
@@ -306,6 +355,9 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             let fingerprint = taught.and_then(|step| self.repair.all.search.fingerprints.of(step));
             fingerprint.is_some_and(|it| it.caused_one_of(after.case.seen.requests_of(at)))
         });
+        if matches!(why_unfixable(&after.case), Some(Unfixable::OutgrownTruth(_))) {
+            return self.leave_to_truth(after);
+        }
         let is_dead_end = after.case.result.verdict == Verdict::Error
             || (after.case.cause() == Some(Cause::CommandFailed) && !after.case.was_cut_short());
         let misspells = guesses.contains(&after.case.failed_at())
@@ -314,7 +366,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         if let Some(failure) = is_refused {
             self.note_refusal(lead.weight * proposal.score, &failure.message);
         }
-        let headway = match after.headway_from(&lead.attempt, caused_old_request) {
+        let headway = match after.headway_from(&lead.attempt, caused_old_request, proposal.score >= weight::LIKELY) {
             _ if is_dead_end || is_refused.is_some() => Headway::None,
             Headway::Detour if lead.detours >= MAX_DETOURS => Headway::None,
             Headway::Detour if !self.endings.insert(after.ending()) && !misspells => Headway::None,
@@ -327,6 +379,9 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
 
         // That later steps work says little of a field: any other would have taken the value too.
         let sets = guesses.iter().any(|&at| sets_a_field(after.version.action(at)) && !after.version.is_inserted(at));
+        let typed = after.newly_typed(&lead.attempt);
+        let is_only_looked_up =
+            proposal.score < weight::LIKELY && typed.iter().any(|typed| after.case.seen.is_only_looked_up(typed));
         let (weight, detours) = match headway {
             Headway::None => return Ok(()),
             Headway::Confirmed => {
@@ -335,11 +390,23 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
                 }
                 (if sets { proposal.score.powf(weight::CONFIRMED_FIELD) } else { 1.0 }, 0)
             }
+            Headway::Further if is_only_looked_up => (lead.weight * proposal.score * weight::ONLY_LOOKED_UP, 0),
+            Headway::Further if !typed.is_empty() => (lead.weight * proposal.score.powf(weight::UNCONFIRMED_FIELD), 0),
             Headway::Further => (lead.weight * proposal.score.sqrt(), 0),
             Headway::Detour => (lead.weight * proposal.score.powf(weight::DETOUR), lead.detours + 1),
         };
         self.endings.insert(after.ending());
         self.follow(Lead { attempt: after, weight, detours }, headway != Headway::Detour && weight >= weight::TRUSTED)
+    }
+
+    /// Ends the search at a guess that does the task, and that only a check's `ignore` keeps from being proved.
+    fn leave_to_truth(&mut self, after: Attempt) -> Result<(), Halt> {
+        let (candidate, reason) = (&after.version.candidate, "it makes the changes that truth names, and others too");
+        self.repair.store_tried(candidate, Standing::Partial, reason, std::slice::from_ref(&after.case))?;
+        self.furthest = Some(Rc::new(Lead { attempt: after, weight: 1.0, detours: 0 }));
+        self.weightiest_refusal = None;
+        self.queue.clear();
+        Ok(())
     }
 
     /// Has all the cases decide on a candidate with which one passes.
@@ -354,13 +421,16 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             };
         }
         let lean = self.repair.without_needless_steps(&passed)?;
-        let mut candidate = lean.clone().unwrap_or_else(|| passed.version.candidate.clone());
-        let mut proof = self.repair.prove(&candidate, false, None)?;
-        // A step may be needless only on an app that earlier trials have used.
-        if lean.is_some() && !matches!(proof, Proof::Kept(_)) {
-            candidate = passed.version.candidate.clone();
-            proof = self.repair.prove(&candidate, false, None)?;
+        // The plainest form is proved first. A step may be needless only on an app that earlier trials have used.
+        let mut plainer = Vec::from_iter(self.repair.polished(lean.as_ref().unwrap_or(&passed)));
+        plainer.extend(lean.map(|lean| lean.version.candidate));
+        for candidate in &plainer {
+            if matches!(self.repair.prove(candidate, false, None)?, Proof::Kept(_)) {
+                return Ok(true);
+            }
         }
+        let candidate = passed.version.candidate.clone();
+        let proof = self.repair.prove(&candidate, false, None)?;
         match proof {
             Proof::Kept(_) => return Ok(true),
             Proof::Rejected(why) => self.note_refusal(1.0, &why),
@@ -402,28 +472,16 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         if self.repair.iterations > most { Err(Halt::IterationsSpent(most)) } else { Ok(()) }
     }
 
-    fn why_not(&self) -> Option<WhyNot> {
+    fn why_not(&self, effort: Effort) -> Option<WhyNot> {
         let furthest = &self.furthest.as_ref()?.attempt;
-        let own_changes = &furthest.version.candidate.changes[self.repair.all.best.changes.len()..];
-        let so_far: Vec<String> = own_changes.iter().map(|change| change.patch.to_string()).collect();
-        let is_false_success = furthest.case.result.mismatch.is_some();
-        let mut reason = match &self.weightiest_refusal {
-            Some((priority, why)) if *priority >= 1.0 => {
-                return Some(WhyNot { reason: why.clone(), is_app_broken: false });
+        let stuck = why_stuck(furthest, self.repair.all.best.changes.len(), effort);
+        Some(match &self.weightiest_refusal {
+            Some((priority, why)) if *priority >= 1.0 => WhyNot { reason: why.clone(), is_app_broken: false },
+            Some((priority, why)) if *priority >= weight::REFUSAL_WORTH_TELLING && !stuck.is_app_broken => {
+                WhyNot { reason: format!("{}; a guess was refused: {why}", stuck.reason), ..stuck }
             }
-            _ if is_false_success => format!(
-                "every step works and the machine disagrees{}: the app loses the write, or a guess is wrong",
-                broken_check(&furthest.case)
-            ),
-            Some((priority, why)) if *priority >= weight::REFUSAL_WORTH_TELLING => {
-                format!("{}; a guess was refused: {why}", why_stuck(furthest))
-            }
-            _ => why_stuck(furthest),
-        };
-        if !so_far.is_empty() {
-            reason += &format!(" (it got there with: {})", so_far.join("; "));
-        }
-        Some(WhyNot { reason, is_app_broken: false })
+            _ => stuck,
+        })
     }
 }
 
@@ -435,11 +493,24 @@ fn end_after_write(case: &CaseRun) -> Result<(), Halt> {
 /// What can be learnt by running a lead again as it is, each with a score.
 fn second_looks(Attempt { version, case }: &Attempt) -> Vec<(f64, Work)> {
     let mut looks = Vec::new();
-    let explored = case.seen.explored;
+    if case.unproven_write().is_some() {
+        return looks;
+    }
+    let (explored, has_more) = (case.seen.explored.how, case.seen.explored.has_more);
     let is_taught = !version.is_guessed(case.failed_at());
+    let has_unsaved_values = !case.seen.unsaved(&case.seen.end.url).is_empty();
     match case.cause() {
+        _ if case.seen.explored.has_lost_the_form && has_more => {
+            looks.push((weight::LIKELY, Work::Explore(Exploring::UntilLikely)));
+        }
         Some(Cause::TargetMissing | Cause::TargetBlocked) if is_taught && explored == Exploring::UntilLikely => {
             looks.push((weight::EXPLORE_EVERYTHING, Work::Explore(Exploring::Everything)));
+        }
+        Some(Cause::TargetMissing | Cause::TargetBlocked) if explored == Exploring::Everything && has_more => {
+            looks.push((weight::EXPLORE_THE_REST, Work::Explore(Exploring::Everything)));
+        }
+        Some(Cause::NoEffect | Cause::SuccessUnmet) | None if has_unsaved_values && !case.seen.explored.has_begun => {
+            looks.push((weight::LIKELY, Work::Explore(Exploring::UntilLikely)));
         }
         Some(Cause::TargetMissing | Cause::NavigationFailed | Cause::OptionMissing)
             if is_taught && explored == Exploring::No =>
@@ -467,5 +538,5 @@ fn second_looks(Attempt { version, case }: &Attempt) -> Vec<(f64, Work)> {
 fn hurry(before: &Attempt, version: &Version) -> Option<Hurry> {
     let first_guess = Attempt::new_guesses(version, &before.version).first().copied();
     let from = first_guess.unwrap_or(usize::MAX).min(before.case.failed_at());
-    Some(Hurry { skill: Home::of(span_inside(&version.skill)).ok()?, from })
+    Hurry::of(&before.case, from)
 }

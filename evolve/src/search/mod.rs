@@ -5,15 +5,19 @@
 //! | `mod.rs` | runs every skill up to its first red case, and takes the skills in turn, shared faults first |
 //! | `skill.rs` | takes the red cases of one skill in turn, and says how that ended |
 //! | `guess.rs` | tries guesses on one red case, the likeliest first, and builds on those that get it further |
+//! | `held.rs` | what becomes of a guess whose write was held back |
+//! | `stuck.rs` | says why the search has come no further |
 //! | `proof.rs` | has all the cases decide on a guess that makes one pass |
 //! | `records.rs` | stores what became of each guess |
 
 mod guess;
+mod held;
 mod proof;
 mod records;
 mod skill;
+mod stuck;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,13 +29,15 @@ use teachreplay_reports::explain;
 use crate::diagnose::Diagnosis;
 use crate::facts::case::CaseRun;
 use crate::facts::fingerprint::Fingerprints;
-use crate::facts::watched::Exploring;
+use crate::facts::reads::Reads;
+use crate::facts::watched::{Explored, Exploring};
 use crate::gates::red_lines::RedLines;
 use crate::model::Model;
 use crate::outcome::{Outcome, short_path};
 use crate::patches::Patch;
 use crate::patches::candidate::Candidate;
 use crate::store::{Generation, Store};
+use crate::trial::duty::Writing;
 use crate::trial::watch::{Guide, Hurry};
 use crate::trial::{CaseRunner, SkillCases, TrialPlan};
 use skill::Repair;
@@ -104,6 +110,8 @@ struct Searching<'a, 'e> {
     is_green: Vec<bool>,
     /// All that has been proved so far.
     best: Candidate,
+    /// What is known of the requests of the current skill's app.
+    reads: Arc<Reads>,
     /// When a trial is cut short.
     deadline: Option<Instant>,
     outcome: Outcome,
@@ -117,6 +125,9 @@ struct Manner {
     leave_out: Vec<usize>,
     hurry: Option<Hurry>,
     exploring: Exploring,
+    /// What exploring has tried in an earlier run of the same candidate.
+    explored: HashSet<u64>,
+    writing: Writing,
 }
 
 /// Why the search for a skill ends before it is through.
@@ -154,6 +165,7 @@ struct FirstRun {
     skill: usize,
     cases: Vec<CaseRun>,
     fault: Option<String>,
+    reads: Arc<Reads>,
 }
 
 impl<'a> Search<'a> {
@@ -178,7 +190,8 @@ impl<'a> Search<'a> {
         let skills = self.runner.skills();
         let is_green = vec![false; skills.len()];
         let (best, outcome) = (Candidate::default(), Outcome::default());
-        Searching { search: self, on_event, skills, is_green, best, deadline: None, outcome }.run()
+        Searching { search: self, on_event, skills, is_green, best, reads: Arc::default(), deadline: None, outcome }
+            .run()
     }
 }
 
@@ -191,6 +204,7 @@ impl Searching<'_, '_> {
             self.deadline = Instant::now().checked_add(self.time_for_one_of(red_skills, started));
             red_skills -= usize::from(first_run.fault.is_some());
             let skill = first_run.skill;
+            self.reads = first_run.reads;
             let mut outcome = Repair::new(&mut self, skill).run(first_run.cases);
             outcome.fault = first_run.fault;
             self.outcome.skills.push(outcome);
@@ -232,14 +246,15 @@ impl Searching<'_, '_> {
         let mut runs = Vec::new();
         for skill in 0..self.skills.len() {
             let ids = self.skills[skill].cases.clone();
+            self.reads = Arc::default();
             let mut cases = self.run_cases(&Candidate::default(), &ids, Manner { exploring, ..Manner::default() });
             let cases = cases.as_mut().map_err(|halt| halt.to_string())?;
             let fault = cases.iter().find(|case| case.result.is_red()).map(fault_of);
             for case in cases.iter_mut().filter(|case| will_guess && !case.result.is_red()) {
-                case.seen = Default::default();
+                case.seen.forget_pages();
             }
             self.is_green[skill] = fault.is_none();
-            runs.push(FirstRun { skill, cases: std::mem::take(cases), fault });
+            runs.push(FirstRun { skill, cases: std::mem::take(cases), fault, reads: self.reads.clone() });
         }
         let faults: Vec<Option<String>> = runs.iter().map(|run| run.fault.clone()).collect();
         runs.sort_by_key(|run| {
@@ -260,7 +275,9 @@ impl Searching<'_, '_> {
             red_lines: self.search.red_lines.clone(),
             fingerprints: self.search.fingerprints.clone(),
             hurry: manner.hurry,
-            exploring: manner.exploring,
+            exploring: Explored { how: manner.exploring, done: manner.explored, ..Explored::default() },
+            writing: manner.writing,
+            reads: self.reads.clone(),
             is_given: self.search.patches.is_some(),
         };
         let plan = TrialPlan {
@@ -272,8 +289,9 @@ impl Searching<'_, '_> {
             deadline: self.deadline,
             guide: Arc::new(guide),
         };
-        let cases = self.search.runner.run(&plan);
-        for case in cases.iter().flatten() {
+        let mut cases = self.search.runner.run(&plan);
+        for case in cases.iter_mut().flatten() {
+            case.is_patched = case.skill.steps.iter().any(|step| candidate.changes_file(step.span.source().path()));
             self.outcome.note_writes(case);
         }
         cases.map_err(|why| match () {

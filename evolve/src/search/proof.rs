@@ -11,12 +11,15 @@ use super::{Halt, Manner};
 use crate::facts::case::CaseRun;
 use crate::facts::steps::references_in;
 use crate::facts::words::complains;
+use crate::facts::writes::route_by_names;
 use crate::gates::red_lines::Taught;
-use crate::judge::{Attempt, is_proved, why_outdated, why_slower, why_worse};
+use crate::guesses::polish::better_targets;
+use crate::judge::{Attempt, why_outdated, why_slower, why_worse};
 use crate::outcome::short_path;
-use crate::patches::candidate::{Candidate, Home, Version, presses, sets_a_field, span_inside};
+use crate::patches::candidate::{Candidate, Version, presses, sets_a_field};
 use crate::patches::{Patch, Which};
 use crate::store::Standing;
+use crate::trial::duty::Writing;
 use crate::trial::watch::Hurry;
 
 /// How many cases are asked whether they miss a step.
@@ -33,9 +36,14 @@ pub(super) enum Proof {
 
 /// As in `2 of 3 cases succeed with their ground truth; 0 are red`.
 pub(super) fn passing<'a>(cases: impl Iterator<Item = &'a CaseRun> + Clone) -> String {
-    let proved = cases.clone().filter(|case| is_proved(&case.result)).count();
+    let proved: Vec<&CaseRun> = cases.clone().filter(|case| case.is_proved()).collect();
     let red = cases.clone().filter(|case| case.result.is_red()).count();
-    format!("{proved} of {} cases succeed with their ground truth; {red} are red", cases.count())
+    let (count, with_truth) = (cases.count(), proved.iter().filter(|case| case.has_truth).count());
+    if with_truth == 0 && !proved.is_empty() {
+        let limit = "proved by `sends` alone, as the suite has no ground truth";
+        return format!("{} of {count} cases send the same values as before; {red} are red; {limit}", proved.len());
+    }
+    format!("{with_truth} of {count} cases succeed with their ground truth; {red} are red")
 }
 
 impl Repair<'_, '_, '_> {
@@ -92,7 +100,7 @@ impl Repair<'_, '_, '_> {
             }
         }
         let was_red = |case: &CaseRun| self.known.get(&case.result.id).is_some_and(|old| old.result.is_red());
-        if !cases.iter().any(|case| is_proved(&case.result) && was_red(case)) {
+        if !cases.iter().any(|case| case.is_proved() && was_red(case)) {
             return Ok(Some(Proof::Rejected("no more cases pass with their ground truth".into())));
         }
         let mut objection = why_slower(self.known.values(), cases);
@@ -110,8 +118,8 @@ impl Repair<'_, '_, '_> {
 
     fn objection_of(&mut self, case: CaseRun, candidate: &Candidate, settles: bool) -> Result<Option<Proof>, Halt> {
         let id = case.result.id.clone();
-        if let Some(request) = case.seen.held_back() {
-            let route = crate::facts::fingerprint::route_of(request);
+        if let Some(write) = case.seen.held_delete() {
+            let route = crate::facts::fingerprint::route_of(&write.request);
             return Ok(Some(Proof::Rejected(format!("red line: {id} would have sent {route}, which deletes"))));
         }
         if !case.result.is_red() {
@@ -140,8 +148,7 @@ impl Repair<'_, '_, '_> {
         cases: &[CaseRun],
         proof: &mut Vec<String>,
     ) -> Result<Option<String>, Halt> {
-        let is_witness =
-            |case: &&CaseRun| is_proved(&case.result) && case.should_succeed && case.drift_targets.is_empty();
+        let is_witness = |case: &&CaseRun| case.is_proved() && case.should_succeed && case.drift_targets.is_empty();
         let witnesses: Vec<&CaseRun> = cases.iter().filter(is_witness).take(MAX_WITNESSES).collect();
         let Some(&first) = witnesses.first() else { return Ok(None) };
         let version = self.version_of(candidate, first)?;
@@ -152,6 +159,12 @@ impl Repair<'_, '_, '_> {
         for at in (0..version.steps.len())
             .filter(|&at| version.is_guessed(at) && changed.contains(&version.steps[at].home.file))
         {
+            if first.last_sender().is_some_and(|last| last < at) {
+                return Ok(Some(format!(
+                    "no `sends` follows step {}, so nothing proves it; add a truth check",
+                    at + 1
+                )));
+            }
             let is_own_insertion = version.is_inserted(at) && !is_given;
             if is_own_insertion || leads_to_next(&version, first, at) || guards_a_delete(&version, first, at) {
                 continue;
@@ -173,7 +186,7 @@ impl Repair<'_, '_, '_> {
         // A case that cannot pass twice on one app fails without any step.
         if has_left_out && !self.needs_fresh_app {
             let again = self.all.run_case(candidate, &first.result.id, Manner::default())?;
-            if !is_proved(&again.result) {
+            if !again.is_proved() {
                 self.needs_fresh_app = true;
                 return self.why_unproved(candidate, cases, proof);
             }
@@ -195,19 +208,27 @@ impl Repair<'_, '_, '_> {
         }
     }
 
-    fn without(&self, version: &Version, leave_out: Vec<usize>) -> Manner {
+    /// How a case that has `passed` is run without the steps at these positions.
+    fn without(&self, version: &Version, passed: &CaseRun, leave_out: Vec<usize>) -> Manner {
         let from = leave_out.first().copied().unwrap_or_default();
-        let hurry = Home::of(span_inside(&version.skill)).ok().map(|skill| Hurry { skill, from });
-        Manner { leave_out, hurry, fresh_app: self.needs_fresh_app, ..Manner::default() }
+        let routes = passed.seen.sent_writes().map(|write| route_by_names(&write.request, &passed.values)).collect();
+        let may_pick_a_record = leave_out.iter().any(|&at| !matches!(version.action(at), Action::Fill(_)));
+        let writing = if may_pick_a_record { Writing::Only { from, routes } } else { Writing::Any };
+        let hurry = Hurry::of(passed, from);
+        Manner { leave_out, hurry, writing, fresh_app: self.needs_fresh_app, ..Manner::default() }
     }
 
     fn is_missed(&mut self, version: &Version, at: usize, witnesses: &[&CaseRun]) -> Result<bool, Halt> {
         for witness in witnesses {
             let (candidate, id) = (&version.candidate, &witness.result.id);
-            let mut run = self.all.run_case(candidate, id, self.without(version, vec![at]))?;
+            let mut run = self.all.run_case(candidate, id, self.without(version, witness, vec![at]))?;
             // A step further on may only have been given too little time.
             if run.reason == Some(Reason::OutOfPatience) && sets_a_field(version.action(at)) {
-                run = self.all.run_case(candidate, id, Manner { hurry: None, ..self.without(version, vec![at]) })?;
+                run = self.all.run_case(
+                    candidate,
+                    id,
+                    Manner { hurry: None, ..self.without(version, witness, vec![at]) },
+                )?;
             }
             if run.result.verdict == Verdict::Failed {
                 return Ok(true);
@@ -226,7 +247,7 @@ impl Repair<'_, '_, '_> {
             return Ok(None);
         }
         let sent_at = last - fills.len();
-        let run = self.all.run_case(&version.candidate, &witness.result.id, self.without(version, fills))?;
+        let run = self.all.run_case(&version.candidate, &witness.result.id, self.without(version, witness, fills))?;
         let was_refused =
             run.seen.before(sent_at).is_some_and(|form| run.seen.end.new_lines(form).any(|line| complains(line)));
         let holds = run.result.replay == Replay::Succeeded && run.result.truth == Truth::Broken && was_refused;
@@ -248,7 +269,7 @@ impl Repair<'_, '_, '_> {
             }
             passed += cases.len();
         }
-        let neighbours = self.all.search.runner.try_neighbours(&candidate.drafts, &changed);
+        let neighbours = self.all.search.runner.try_neighbours(&candidate.drafts, &changed, self.all.deadline);
         if let Some(red) = &neighbours.newly_red {
             return Ok(Some(format!("{} is newly wrong: {}", red.id, explain::headline(red))));
         }
@@ -261,11 +282,11 @@ impl Repair<'_, '_, '_> {
         Ok(None)
     }
 
-    /// The candidate without the inserted steps that the case passes without, if there are any.
-    pub fn without_needless_steps(&mut self, passed: &Attempt) -> Result<Option<Candidate>, Halt> {
+    /// The attempt without the inserted steps that the case passes without, if there are any.
+    pub fn without_needless_steps(&mut self, passed: &Attempt) -> Result<Option<Attempt>, Halt> {
         let own_changes = passed.version.candidate.changes.len() - self.all.best.changes.len();
         let changed = passed.version.candidate.files_changed_from(&self.all.best);
-        let mut lean: Option<Version> = None;
+        let mut lean: Option<Attempt> = None;
         for at in (0..passed.version.steps.len()).rev().filter(|&at| own_changes > 1 && passed.version.is_inserted(at))
         {
             let info = &passed.version.steps[at];
@@ -275,16 +296,28 @@ impl Repair<'_, '_, '_> {
                 continue;
             }
             let removal = Patch::RemoveStep { step: Which::at(at) };
-            let Ok(version) = lean.as_ref().unwrap_or(&passed.version).with(&removal, "it has turned out needless")
+            let Ok(version) = lean.as_ref().unwrap_or(passed).version.with(&removal, "it has turned out needless")
             else {
                 continue;
             };
-            let manner = Manner { leave_out: Vec::new(), ..self.without(&version, vec![at]) };
-            if is_proved(&self.all.run_case(&version.candidate, &passed.case.result.id, manner)?.result) {
-                lean = Some(version);
+            let manner = Manner { leave_out: Vec::new(), ..self.without(&passed.version, &passed.case, vec![at]) };
+            let case = self.all.run_case(&version.candidate, &passed.case.result.id, manner)?;
+            if case.is_proved() {
+                lean = Some(Attempt { version, case });
             }
         }
-        Ok(lean.map(|version| version.candidate))
+        Ok(lean)
+    }
+
+    /// The candidate of an attempt that has passed, with its targets as a tester would write them, if they are not.
+    pub fn polished(&self, Attempt { version, case }: &Attempt) -> Option<Candidate> {
+        let mut polished: Option<Version> = None;
+        for better in better_targets(version, case) {
+            let (from, first_own) = (polished.as_ref().unwrap_or(version), self.all.best.changes.len());
+            polished = from.with_same_element(better.at, &better.target, &better.reason, first_own).ok().or(polished);
+        }
+        let fits = |it: &Candidate| it.lines_changed_from(&self.all.best) <= self.all.search.budget.diff_lines;
+        polished.map(|version| version.candidate).filter(fits)
     }
 }
 

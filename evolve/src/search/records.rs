@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use teachreplay_engine::source::FORMAT_VERSION;
-
 use super::skill::Repair;
 use super::{Event, Halt};
 use crate::facts::case::CaseRun;
@@ -11,7 +9,7 @@ use crate::guesses::Proposal;
 use crate::judge::Attempt;
 use crate::masking::mask;
 use crate::patches::candidate::{Candidate, Change};
-use crate::store::{Generation, Standing};
+use crate::store::{Generation, ProvedBy, Standing};
 
 impl Repair<'_, '_, '_> {
     /// Makes a candidate the best one. Each file that it changes gets a generation, which waits for a person.
@@ -19,6 +17,9 @@ impl Repair<'_, '_, '_> {
         for file in candidate.files_changed_from(&self.all.best) {
             let mut generation = self.generation(candidate, &file, Standing::Proved, reason, cases)?;
             generation.proof = self.proof.clone();
+            if !cases.is_empty() && !cases.iter().any(|case| case.is_proved() && case.has_truth) {
+                generation.proved_by = ProvedBy::Sends;
+            }
             generation.to_update = self.outdated.clone();
             let generation = self.store(generation)?;
             let files = &mut self.all.outcome.files;
@@ -55,7 +56,7 @@ impl Repair<'_, '_, '_> {
         self.store_tried(&candidate, Standing::Refused, reason, &[])
     }
 
-    /// It gets its number when it is stored.
+    /// It gets its version and its number when it is stored.
     fn generation(
         &self,
         candidate: &Candidate,
@@ -72,7 +73,7 @@ impl Repair<'_, '_, '_> {
         }
         let [base, text] = mask([candidate.bases.get(file).map_or("", String::as_str), candidate.text(file)], &secrets);
         Ok(Generation {
-            version: FORMAT_VERSION,
+            version: 0,
             number: 0,
             skill: file.into(),
             standing,
@@ -86,6 +87,7 @@ impl Repair<'_, '_, '_> {
             run: cases.iter().map(|case| case.result.clone()).collect(),
             changes,
             proof: Vec::new(),
+            proved_by: ProvedBy::Truth,
         })
     }
 

@@ -2,22 +2,22 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use teachreplay_engine::replay::{Cause, Reason};
+use teachreplay_engine::replay::Reason;
 use teachreplay_engine::secrets::Secrets;
-use teachreplay_reports::{Truth, explain};
+use teachreplay_reports::explain;
 
 use super::guess::Guessing;
 use super::proof::Proof;
 use super::{Event, Halt, Manner, Searching};
-use crate::diagnose::{Diagnosis, broken_check, why_unfixable};
+use crate::diagnose::{Diagnosis, Unfixable, broken_check, why_unfixable};
 use crate::facts::case::CaseRun;
-use crate::gates::Refusal;
+use crate::gates::{Gates, Refusal};
 use crate::guesses::Proposal;
 use crate::judge::Attempt;
 use crate::masking::mask;
 use crate::outcome::{Ending, SkillOutcome};
 use crate::patches::Patch;
-use crate::patches::candidate::{Home, Version, span_inside};
+use crate::patches::candidate::Version;
 use crate::store::Standing;
 use crate::trial::watch::Hurry;
 
@@ -148,8 +148,7 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
                 continue;
             }
             let blocks_all = case.login.is_some() || case.result.steps.is_empty();
-            let next_hurry =
-                Home::of(span_inside(&case.skill)).ok().map(|skill| Hurry { skill, from: case.failed_at() });
+            let next_hurry = Hurry::of(&case, case.failed_at());
             if !self.repair(case)? {
                 hopeless.insert(way);
                 self.given_up.insert(id);
@@ -184,7 +183,7 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
             let diagnosis = Diagnosis::new(&case, None);
             (self.all.on_event)(Event::Diagnosed(&diagnosis, &[]));
             self.diagnosis.get_or_insert(diagnosis);
-            let is_app_broken = case.should_succeed && case.result.mismatch.is_some();
+            let is_app_broken = why == Unfixable::AppBroken;
             let reason = format!("{why}{}", if is_app_broken { broken_check(&case) } else { String::new() });
             self.why_not.get_or_insert(WhyNot { reason, is_app_broken });
             return Ok(false);
@@ -232,8 +231,8 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
     /// What a proposal makes of the version of `from`, if the gates let it through.
     pub fn pass_gates(&self, from: &Attempt, proposal: &Proposal) -> Result<Version, Refusal> {
         let search = &self.all.search;
-        let gates =
-            crate::gates::Gates { red_lines: search.red_lines, fingerprints: &search.fingerprints, case: &from.case };
+        let (red_lines, fingerprints) = (search.red_lines, &search.fingerprints);
+        let gates = Gates { red_lines, fingerprints, case: &from.case, is_given: search.patches.is_some() };
         let version = gates.pass(&from.version, &proposal.patches)?;
         let lines = version.candidate.lines_changed_from(&self.all.best);
         match lines {
@@ -255,28 +254,5 @@ impl<'s, 'a, 'e> Repair<'s, 'a, 'e> {
                 it.standing == Standing::Rejected && (has_all || it.text == text)
             })
         })
-    }
-}
-
-/// Why the search has come no further than `furthest`, in a person's words.
-pub(super) fn why_stuck(furthest: &Attempt) -> String {
-    let case = &furthest.case;
-    let at = case.failed_at();
-    let values = furthest.version.values_at(at, &case.values);
-    let subject = furthest.version.steps.get(at).map(|step| step.written.action.subject(&values)).unwrap_or_default();
-    let step = format!("step {}{}", at + 1, if case.login.is_some() { " of the login" } else { "" });
-    let message = case.result.failure.as_ref().map_or("", |failure| &failure.message);
-    match case.cause() {
-        Some(Cause::TargetMissing) => format!(
-            "{step}: nothing on the page, or behind what could be opened, takes the place of {subject}; \
-             the feature may have been removed"
-        ),
-        Some(Cause::NavigationFailed) => format!("{step}: {message}, and no link leads to a page that takes its place"),
-        Some(Cause::SuccessUnmet) if case.result.truth == Truth::Broken => {
-            format!("every step worked, but neither [success] nor ground truth holds{}", broken_check(case))
-        }
-        Some(Cause::SuccessUnmet) => format!("{message}, and nothing else on the page shows success"),
-        Some(_) => format!("{step}: {message}, and no guess got past that"),
-        None => format!("every step worked and the machine disagrees{}", broken_check(case)),
     }
 }

@@ -1,106 +1,126 @@
-//! Looks for a missing target behind what can be opened: menus, tabs, folded sections, hovers and links.
+//! Searches the page where a trial has failed, a few gestures deep, for one of two things:
 //!
-//! It works on the page where a trial has failed, after truth was read. Meanwhile every request that may write is held
-//! back, and no control behind a red line is worked. What it finds is only a guess, which a trial then has to bear out.
+//! - a missing target, behind menus, tabs, folded sections, hovers, switches and links;
+//! - the control that sends what the skill has typed. Its write is held back, and only looked at.
+//!
+//! It begins after truth was read. What it finds is only a guess, which a trial then has to bear out.
 
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use teachreplay_engine::Trouble;
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Act, Acted, Button, Grip, Look, PageRequest, Place, TabChange, holding};
-use teachreplay_engine::keys::Keys;
+use teachreplay_engine::computer::PageRequest;
 use teachreplay_engine::replay::{Cause, resolve_url};
-use teachreplay_engine::risk::GuessLimits;
-use teachreplay_engine::risk::declines;
-use teachreplay_engine::{Page, Trouble};
+use teachreplay_engine::risk::red_line_in_markup;
 
 use crate::facts::page::TrialPage;
-use crate::facts::watched::{Exploring, Finding, Gesture, Opener};
-use crate::gates::limits::StepLimits;
-use crate::gates::red_lines::Taught;
+use crate::facts::watched::{Explored, Exploring, Finding, Gesture, Opener};
+use crate::gates::requests::Rule;
 use crate::guesses::weights::search::LIKELY;
-use crate::guesses::{Scene, Sought, openers};
-use crate::trial::watch::Guide;
+use crate::guesses::{Scene, Sought, openers, senders};
+use crate::trial::hands::{Hands, Worked};
 
 /// The time for a search that ends at the first likely find, and for one that goes on.
 const QUICK: Duration = Duration::from_secs(10);
 const THOROUGH: Duration = Duration::from_secs(20);
-/// How long the page is given to react to a gesture, and to load.
-const REACTION: Duration = Duration::from_millis(1500);
-const LOADING: Duration = Duration::from_secs(5);
-/// An animation or a timer that ends within this time is waited for.
-const SOON: Duration = Duration::from_millis(600);
-/// A menu in a menu is as deep as it goes.
-const MAX_DEPTH: usize = 2;
-const MAX_INNER_OPENERS: usize = 3;
+/// The most gestures of a way, as in: switch the mode, open a menu, open its dialog.
+const MAX_DEPTH: usize = 3;
+/// How many controls are tried among those that a gesture has revealed.
+const MAX_INNER: usize = 3;
+/// How many controls of a page are asked whether they send the form.
+const MAX_SENDERS: usize = 8;
 
-pub(crate) struct Explored {
-    pub how: Exploring,
-    pub findings: Vec<Finding>,
-}
-
-struct Explorer<'a> {
+struct Explorer<'a, 'h> {
     scene: &'a Scene<'a>,
-    page: &'a mut dyn Page,
-    limits: StepLimits,
-    how: Exploring,
+    hands: &'a mut Hands<'h>,
     deadline: Instant,
-    /// The page as it is now.
-    current: Arc<TrialPage>,
-    findings: Vec<Finding>,
+    explored: Explored,
+    /// The states of the page that were searched. Many ways lead to the same one.
+    states: HashSet<u64>,
     has_found: bool,
+    /// Whether a gesture has thrown away what the skill typed. Only another run brings that back.
+    is_lost: bool,
+    /// Whether a POST may be sent to find out if it reads.
+    may_test_posts: bool,
 }
 
-/// Explores the page on which the step of `scene` has failed for `cause`, as far as `guide` asks.
-pub(crate) fn explore(
+/// Explores the page on which `scene` has ended for `cause`, as far as `asked`. A case that is red by its truth alone has
+/// no cause.
+pub(super) fn explore(
     scene: &Scene<'_>,
-    cause: Cause,
-    guide: &Guide,
+    cause: Option<Cause>,
+    asked: &Explored,
     app_url: Option<&str>,
-    page: &mut dyn Page,
+    may_test_posts: bool,
+    hands: &mut Hands<'_>,
 ) -> Explored {
-    let nothing = |how| Explored { how, findings: Vec::new() };
     let sought = scene.sought(scene.failed);
     let shows_a_likely_one = || {
         let is_likely = |sought: &Sought| scene.best_score(sought, scene.page, None) >= LIKELY;
-        cause == Cause::TargetMissing && sought.as_ref().is_some_and(is_likely)
+        cause == Some(Cause::TargetMissing) && sought.as_ref().is_some_and(is_likely)
     };
-    let how = match guide.exploring {
-        Exploring::No => return nothing(Exploring::No),
-        Exploring::IfNeeded if shows_a_likely_one() => return nothing(Exploring::No),
+    let how = match asked.how {
+        Exploring::IfNeeded if shows_a_likely_one() => Exploring::No,
         Exploring::IfNeeded => Exploring::UntilLikely,
         how => how,
     };
-    if !matches!(cause, Cause::TargetMissing | Cause::TargetBlocked | Cause::OptionMissing | Cause::NavigationFailed) {
-        return nothing(how);
-    }
-    let Some(wire) = page.wire() else { return nothing(Exploring::Everything) };
-    wire.handle_with(Some(holding(Arc::new(PageRequest::may_write))));
-    let taught = Taught { vocabulary: scene.version.vocabulary(), ..Taught::default() };
     let mut explorer = Explorer {
         scene,
-        page,
-        limits: StepLimits { red_lines: guide.red_lines.clone(), taught, guessed: true },
-        how,
+        hands,
         deadline: Instant::now() + if how == Exploring::Everything { THOROUGH } else { QUICK },
-        current: scene.seen.end.clone(),
-        findings: Vec::new(),
+        explored: Explored { how, has_begun: true, done: asked.done.clone(), ..Explored::default() },
+        states: HashSet::from([scene.page.state()]),
         has_found: false,
+        is_lost: false,
+        may_test_posts,
     };
     // Trouble ends the exploring, and what was found until then stands.
-    let _ = match (cause, &sought) {
-        (Cause::NavigationFailed, _) => explorer.load_pages_above(app_url),
-        (Cause::OptionMissing, Some(sought)) => explorer.open_list(sought),
-        (_, Some(sought)) => explorer.open_all(sought, &[], None),
-        (_, None) => Ok(()),
-    };
-    explorer.leave();
-    Explored { how, findings: explorer.findings }
+    let ended = explorer.search(cause, sought.as_ref(), app_url);
+    // A look that has got nowhere would get no further the next time.
+    let has_got_on = explorer.explored.done.len() > asked.done.len();
+    explorer.explored.is_complete = ended.is_ok() && !explorer.is_over();
+    explorer.explored.has_more = !explorer.explored.is_complete && has_got_on;
+    explorer.explored.has_lost_the_form = explorer.is_lost && !explorer.has_found;
+    explorer.explored
 }
 
-impl Explorer<'_> {
+/// What a gesture is tried for.
+#[derive(Hash)]
+enum Aim {
+    Target,
+    Write,
+}
+
+/// What tells a gesture from the others, in this trial and the next.
+fn key_of(opener: &Opener, aim: Aim) -> u64 {
+    let (page, place) = (&opener.page, opener.place);
+    let mut hasher = DefaultHasher::new();
+    let twins_ahead = page.controls().filter(|&it| it < place && page.label(it) == page.label(place)).count();
+    (aim, opener.gesture, page.role(place), page.label(place), twins_ahead).hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Explorer<'_, '_> {
     fn is_over(&self) -> bool {
-        Instant::now() > self.deadline || (self.has_found && self.how != Exploring::Everything)
+        self.is_lost || Instant::now() > self.deadline || (self.has_found && self.explored.how != Exploring::Everything)
+    }
+
+    fn search(&mut self, cause: Option<Cause>, sought: Option<&Sought>, app_url: Option<&str>) -> Result<(), Trouble> {
+        if let Some(sender) = self.scene.sender_sought(cause) {
+            self.find_sender(&sender, &[], None)?;
+        }
+        if self.explored.how == Exploring::No {
+            return Ok(());
+        }
+        match (cause, sought) {
+            (Some(Cause::NavigationFailed), _) => self.load_pages_above(app_url),
+            (Some(Cause::OptionMissing), Some(sought)) => self.open_list(sought),
+            (Some(Cause::TargetMissing | Cause::TargetBlocked), Some(sought)) => self.open_all(sought, &[], None),
+            _ => Ok(()),
+        }
     }
 
     /// For an address that is gone: the pages above it, whose links may tell where it went.
@@ -110,11 +130,8 @@ impl Explorer<'_> {
         url.truncate(url.find(['?', '#']).unwrap_or(url.len()));
         while url.trim_end_matches('/').matches('/').count() > 2 && !self.is_over() {
             url.truncate(url.trim_end_matches('/').rfind('/').unwrap_or(0) + 1);
-            if teachreplay_engine::risk::red_line_in_markup(&url).is_none()
-                && let Ok(..400) = self.page.goto(&url, LOADING)?
-            {
-                self.settle()?;
-                self.findings.push(Finding { way: Vec::new(), page: self.current.clone(), revealed: Vec::new() });
+            if red_line_in_markup(&url).is_none() && self.hands.load(&url)? {
+                self.explored.findings.push(Finding { page: self.hands.current.clone(), ..Finding::default() });
             }
         }
         Ok(())
@@ -122,7 +139,7 @@ impl Explorer<'_> {
 
     /// For a list that the page draws itself, whose options show only while it is open.
     fn open_list(&mut self, sought: &Sought) -> Result<(), Trouble> {
-        let page = self.current.clone();
+        let page = self.hands.current.clone();
         match page.meant(&sought.target, &sought.values)[..] {
             [place] if page.element(place).options.is_empty() => {
                 self.open(sought, &[], Opener { gesture: Gesture::Click, page, place })
@@ -133,95 +150,137 @@ impl Explorer<'_> {
 
     /// Tries each opener of the current page, or each `among` the places that `way` has revealed.
     fn open_all(&mut self, sought: &Sought, way: &[Opener], among: Option<&[usize]>) -> Result<(), Trouble> {
-        let page = self.current.clone();
-        let ranked = openers(self.scene, sought, &page, among, self.how == Exploring::Everything);
-        let most = if way.is_empty() { usize::MAX } else { MAX_INNER_OPENERS };
+        let page = self.hands.current.clone();
+        let ranked = openers(self.scene, sought, &page, among, self.explored.how == Exploring::Everything);
+        let most = if way.is_empty() { usize::MAX } else { MAX_INNER };
         for (gesture, place) in ranked.into_iter().take(most) {
-            if self.is_over() {
-                break;
+            let opener = Opener { gesture, page: page.clone(), place };
+            let key = key_of(&opener, Aim::Target);
+            if self.is_over() || (way.is_empty() && self.explored.done.contains(&key)) {
+                continue;
             }
-            self.open(sought, way, Opener { gesture, page: page.clone(), place })?;
+            self.open(sought, way, opener)?;
+            if way.is_empty() {
+                self.explored.done.insert(key);
+            }
         }
         Ok(())
     }
 
     fn open(&mut self, sought: &Sought, way: &[Opener], opener: Opener) -> Result<(), Trouble> {
-        let before = self.current.clone();
-        if !self.work(&opener)? {
+        let before = self.hands.current.clone();
+        let rule = self.rule_for(sought, &opener);
+        let found = self.go(way, &opener, rule)?.filter(|finding| !finding.revealed.is_empty());
+        let Some(finding) = found else { return self.close(&opener, &before, &self.hands.current.clone(), &[]) };
+        self.has_found |= self.scene.best_score(sought, &finding.page, Some(&finding.revealed)) >= LIKELY;
+        self.explored.findings.push(finding.clone());
+        if finding.way.len() < MAX_DEPTH && self.states.insert(finding.page.state()) {
+            self.open_all(sought, &finding.way, Some(&finding.revealed))?;
+        }
+        self.close(&opener, &before, &finding.page, &finding.revealed)
+    }
+
+    /// On an app that reads by POST, a menu shows nothing while those are held back. They are sent for a control that says
+    /// that it opens something, and for one of the task's own record.
+    fn rule_for(&self, sought: &Sought, opener: &Opener) -> Rule {
+        let (page, place) = (&opener.page, opener.place);
+        let opens = page.traits(place).opens || page.navigates(place) || opener.gesture != Gesture::Click;
+        let is_safe = opens || self.scene.record_of(sought).is_in_record(page, place);
+        if self.may_test_posts && is_safe {
+            return Rule::PossibleReads(self.scene.seen.typed.iter().map(|typed| typed.value.clone()).collect());
+        }
+        Rule::None
+    }
+
+    /// Presses the controls that may send the form. If none does, it goes on in what they have opened.
+    fn find_sender(&mut self, sought: &Sought, way: &[Opener], among: Option<&[usize]>) -> Result<(), Trouble> {
+        let page = self.hands.current.clone();
+        let most = if way.is_empty() { MAX_SENDERS } else { MAX_INNER };
+        let places = senders(self.scene, sought, &page, among).into_iter().take(most);
+        let mut openers = Vec::new();
+        for opener in places.map(|place| Opener { gesture: Gesture::Click, page: page.clone(), place }) {
+            let before = self.hands.current.clone();
+            if self.has_found || self.is_over() || !self.has_the_values(&before) {
+                return Ok(());
+            }
+            if way.is_empty() && !self.explored.done.insert(key_of(&opener, Aim::Write)) {
+                continue;
+            }
+            let Some(finding) = self.go(way, &opener, Rule::None)? else { continue };
+            self.has_found |= finding.share_sent > 0.0;
+            self.explored.findings.push(finding.clone());
+            let may_go_on = finding.way.len() < MAX_DEPTH && self.states.insert(finding.page.state());
+            if may_go_on && self.has_taken_a_value(&before, &finding.page) {
+                return self.find_sender(sought, &finding.way, None);
+            }
+            self.close(&opener, &before, &finding.page, &finding.revealed)?;
+            if may_go_on && !finding.revealed.is_empty() {
+                openers.push(opener);
+            }
+        }
+        openers.iter().try_for_each(|opener| self.find_sender_behind(sought, way, opener))
+    }
+
+    fn find_sender_behind(&mut self, sought: &Sought, way: &[Opener], opener: &Opener) -> Result<(), Trouble> {
+        let before = self.hands.current.clone();
+        if self.has_found || self.is_over() {
             return Ok(());
         }
-        let after = self.current.clone();
+        // What could not be closed is open still.
+        let first = self.explored.findings.iter().rfind(|it| it.way.last().is_some_and(|last| last.is(opener)));
+        let still_open = first.filter(|finding| finding.page.state() == before.state()).cloned();
+        let finding = match still_open {
+            Some(finding) => Some(finding),
+            None => self.go(way, opener, Rule::None)?,
+        };
+        let Some(finding) = finding else { return Ok(()) };
+        let revealed =
+            finding.revealed.iter().filter_map(|&it| self.hands.current.place_of(finding.page.element(it).handle));
+        self.find_sender(sought, &finding.way, Some(&revealed.collect::<Vec<_>>()))?;
+        self.close(opener, &before, &finding.page, &finding.revealed)
+    }
+
+    /// Whether the page still has something that was typed. A gesture may have thrown the form away.
+    fn has_the_values(&mut self, page: &TrialPage) -> bool {
+        let has = |page: &TrialPage, value: &str| {
+            page.shows(value) || page.places().any(|place| page.element(place).value.as_deref() == Some(value))
+        };
+        let unsaved = self.scene.seen.unsaved(&self.scene.page.url);
+        let mut at_the_start = unsaved.iter().filter(|typed| has(self.scene.page, &typed.value)).peekable();
+        self.is_lost |= at_the_start.peek().is_some() && !at_the_start.any(|typed| has(page, &typed.value));
+        !self.is_lost
+    }
+
+    /// Whether a value has gone from its field onto the page, as when "Add" puts it into a list that is yet to be saved.
+    fn has_taken_a_value(&self, before: &TrialPage, after: &TrialPage) -> bool {
+        let is_in_a_field = |page: &TrialPage, value: &str| {
+            page.controls().any(|place| page.element(place).value.as_deref() == Some(value))
+        };
+        let mut values = self.scene.seen.typed.iter().map(|typed| &typed.value);
+        values.any(|value| is_in_a_field(before, value) && !is_in_a_field(after, value) && after.shows(value))
+    }
+
+    /// Adds a gesture to `way`, and gives what has come of it.
+    fn go(&mut self, way: &[Opener], opener: &Opener, rule: Rule) -> Result<Option<Finding>, Trouble> {
+        let before = self.hands.current.clone();
+        let Worked::Done(held) = self.hands.work(opener, rule)? else { return Ok(None) };
+        let after = self.hands.current.clone();
         let is_revealed = |place: &usize| match before.place_of(after.element(*place).handle) {
-            Some(old) => !before.is_shown(old),
+            Some(old) => !before.is_shown(old) || (before.element(old).disabled && !after.element(*place).disabled),
             None => after.is_new(*place, &before),
         };
-        let revealed: Vec<usize> = after.controls().filter(is_revealed).collect();
-        if !revealed.is_empty() {
-            let way = [way, std::slice::from_ref(&opener)].concat();
-            self.has_found |= self.scene.best_score(sought, &after, Some(&revealed)) >= LIKELY;
-            self.findings.push(Finding { way: way.clone(), page: after.clone(), revealed: revealed.clone() });
-            if way.len() < MAX_DEPTH {
-                self.open_all(sought, &way, Some(&revealed))?;
-            }
-        }
-        if self.is_over() { Ok(()) } else { self.close(&opener, &before, &after, &revealed) }
+        let revealed = after.controls().filter(is_revealed).collect();
+        let way = [way, std::slice::from_ref(opener)].concat();
+        Ok(Some(Finding { way, revealed, share_sent: self.share_sent_by(&held), page: after }))
     }
 
-    /// Does a gesture, and looks at the page again. Says whether it could.
-    fn work(&mut self, opener: &Opener) -> Result<bool, Trouble> {
-        let Some(place) = self.find_again(&opener.page, opener.place) else { return Ok(false) };
-        let element = self.current.element(place);
-        if opener.gesture != Gesture::Hover {
-            let hints = self.page.inspecting().hints(element.handle)?;
-            if self.limits.allow_control(element, &hints, false).is_err() {
-                return Ok(false);
-            }
-        }
-        let mut grip = Grip::default();
-        if opener.gesture == Gesture::RightClick {
-            grip.button = Button::Right;
-        }
-        let clicks = u8::from(opener.gesture != Gesture::Hover);
-        self.perform(&Act::point(Place::on(element.handle), clicks, grip))
+    /// How much of what is unsaved the best of these writes carries, from 0 to 1.
+    fn share_sent_by(&self, writes: &[PageRequest]) -> f64 {
+        let unsaved = self.scene.seen.unsaved(&self.scene.page.url);
+        let most = writes.iter().map(|write| unsaved.iter().filter(|typed| write.carries(&typed.value)).count()).max();
+        most.unwrap_or(0) as f64 / unsaved.len().max(1) as f64
     }
 
-    fn perform(&mut self, input: &Act) -> Result<bool, Trouble> {
-        // Every dialog is dismissed.
-        self.page.begin_step(None, false)?;
-        let tabs = self.page.tabs()?.list()?.len();
-        let started = Instant::now();
-        // An element may still be sliding into place.
-        while self.page.act(input, LOADING)? != Acted::Done {
-            if started.elapsed() > SOON / 2 {
-                return Ok(false);
-            }
-            self.page.wait(SOON / 6)?;
-        }
-        self.settle()?;
-        if self.page.tabs()?.list()?.len() > tabs {
-            self.page.tabs()?.change(TabChange::Close)?;
-            self.settle()?;
-            return Ok(false);
-        }
-        Ok(true)
-    }
-
-    /// Where an element of an earlier look is on the current page, which may have been drawn anew since.
-    fn find_again(&self, page: &TrialPage, place: usize) -> Option<usize> {
-        let now = &self.current;
-        if let Some(same) = now.place_of(page.element(place).handle) {
-            return now.is_shown(same).then_some(same);
-        }
-        let is_like = |on: &TrialPage, other: usize| {
-            on.role(other) == page.role(place)
-                && on.label(other) == page.label(place)
-                && on.traits(other).neighbours == page.traits(place).neighbours
-        };
-        let rank = page.shown().filter(|&other| other < place && is_like(page, other)).count();
-        now.shown().filter(|&other| is_like(now, other)).nth(rank)
-    }
-
-    /// Brings the page back to what it was `before`, as far as that matters to the next opener.
     fn close(
         &mut self,
         opener: &Opener,
@@ -229,61 +288,7 @@ impl Explorer<'_> {
         after: &Arc<TrialPage>,
         revealed: &[usize],
     ) -> Result<(), Trouble> {
-        if self.current.url != before.url {
-            if self.page.tabs()?.go(teachreplay_engine::computer::Direction::Back, LOADING)?.is_ok() {
-                self.settle()?;
-            }
-            if self.current.url != before.url && self.page.goto(&before.url, LOADING)?.is_ok() {
-                self.settle()?;
-            }
-            return Ok(());
-        }
-        let in_the_way: Vec<usize> = revealed.iter().copied().filter(|&place| after.floats(place)).collect();
-        let is_open = |explorer: &Self| in_the_way.iter().any(|&place| explorer.find_again(after, place).is_some());
-        if opener.gesture == Gesture::Hover || !is_open(self) {
-            return Ok(());
-        }
-        // Escape comes last in a dialog, which it may close as well.
-        let escape = Act::Press(None, Keys::parse("Escape").map_err(|error| Trouble::Failed(error.message))?);
-        if !opener.page.floats(opener.place) {
-            self.perform(&escape)?;
-        }
-        if is_open(self)
-            && let Some(&place) = in_the_way.iter().find(|&&place| declines(after.label(place)))
-        {
-            self.work(&Opener { gesture: Gesture::Click, page: after.clone(), place })?;
-        }
-        if is_open(self) && !self.work(&Opener { gesture: Gesture::Click, ..opener.clone() })? {
-            self.perform(&escape)?;
-        }
-        Ok(())
-    }
-
-    /// Waits until the page has reacted, and looks at it.
-    fn settle(&mut self) -> Result<(), Trouble> {
-        let started = Instant::now();
-        let mut longest = REACTION;
-        loop {
-            let activity = self.page.look(&Look { thorough: true, ..Look::default() }, LOADING)?.activity;
-            if activity.loading {
-                longest = LOADING;
-            }
-            let awaits_timer = started.elapsed() < SOON && activity.next_timer.is_some_and(|due_in| due_in < SOON);
-            let awaits_answer = activity.request.is_some_and(|age| age <= started.elapsed() + SOON);
-            if !(activity.loading || awaits_timer || awaits_answer) || started.elapsed() > longest {
-                break;
-            }
-            self.page.wait(SOON / 6)?;
-        }
-        self.current = Arc::new(TrialPage::of(self.page)?);
-        Ok(())
-    }
-
-    /// A page whose request was held back may try it again, so it is left while that is still held back too.
-    fn leave(&mut self) {
-        if crate::facts::page::requests_of(self.page).unwrap_or_default().iter().any(|request| request.held_back) {
-            let _ = self.page.begin_step(Some(teachreplay_engine::computer::Answer::Accept(None)), false);
-            let _ = self.page.goto("about:blank", LOADING);
-        }
+        let is_as_it_was = self.hands.current.url == before.url && self.hands.current.state() == before.state();
+        if self.is_over() || is_as_it_was { Ok(()) } else { self.hands.close(opener, before, after, revealed) }
     }
 }

@@ -20,7 +20,8 @@ pub trait CaseRunner {
     fn run(&mut self, plan: &TrialPlan) -> Result<Vec<CaseRun>, String>;
 
     /// Runs the cases of the other suites that use one of the `changed` files, with `drafts` in their places.
-    fn try_neighbours(&mut self, _drafts: &Drafts, _changed: &[PathBuf]) -> Neighbours {
+    /// Those that it has not got through by the `deadline` count as not run.
+    fn try_neighbours(&mut self, _drafts: &Drafts, _changed: &[PathBuf], _deadline: Option<Instant>) -> Neighbours {
         Neighbours::default()
     }
 
@@ -35,7 +36,7 @@ pub struct Neighbours {
     pub passed: usize,
     /// A case that passes without the repair, and not with it.
     pub newly_red: Option<CaseResult>,
-    /// The files of those that cannot be run unasked.
+    /// The files of those that cannot be run unasked, or for which there was no time.
     pub not_run: Vec<PathBuf>,
 }
 

@@ -4,22 +4,28 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Element, RequestFilter, holding};
+use teachreplay_engine::computer::{Element, PageRequest, RequestFilter};
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Failure, ReplayHooks};
 use teachreplay_engine::risk::GuessLimits;
 use teachreplay_engine::{Page, Values};
 
+use crate::facts::case::{CaseRun, failed_at};
 use crate::facts::fingerprint::Fingerprints;
 use crate::facts::page::{TrialPage, requests_of};
+use crate::facts::reads::{Data, Reads};
+use crate::facts::sent::{Typed, without_query};
 use crate::facts::steps::references_in;
-use crate::facts::watched::{Exploring, Watched};
+use crate::facts::watched::{Explored, Exploring, Watched};
 use crate::facts::writes::Resettable;
 use crate::gates::limits::StepLimits;
-use crate::gates::red_lines::RedLines;
+use crate::gates::red_lines::{RedLines, Taught};
+use crate::gates::requests::{Gatekeeper, Rule};
 use crate::guesses::Scene;
 use crate::patches::candidate::{Candidate, Home, Version, presses, sets_a_field, span_inside};
+use crate::trial::duty::Writing;
 use crate::trial::explore::explore;
+use crate::trial::hands::{Hands, leave};
 
 /// How long a page may be at rest before a step of a trial gives up.
 const PATIENCE: Duration = Duration::from_millis(1200);
@@ -32,7 +38,10 @@ pub struct Guide {
     pub(crate) red_lines: RedLines,
     pub(crate) fingerprints: Arc<Fingerprints>,
     pub(crate) hurry: Option<Hurry>,
-    pub(crate) exploring: Exploring,
+    /// How far the page of a red case is explored, and what need not be tried there again.
+    pub(crate) exploring: Explored,
+    pub(crate) writing: Writing,
+    pub(crate) reads: Arc<Reads>,
     /// Whether a person has given the patches, and so answers for what they write.
     pub(crate) is_given: bool,
 }
@@ -42,6 +51,20 @@ pub struct Guide {
 pub(crate) struct Hurry {
     pub skill: Home,
     pub from: usize,
+    /// Whether that skill is a login. No step behind it has been reached yet, so those do not wait either.
+    pub is_login: bool,
+}
+
+/// How a replay has ended.
+pub struct Ended<'a> {
+    /// Whether its case should have succeeded, and has not.
+    pub is_red: bool,
+    /// The failure of such a case, unless only its truth is against it.
+    pub failure: Option<&'a Failure>,
+    /// With those that steps have read.
+    pub values: &'a Values,
+    /// What relative addresses are relative to.
+    pub app_url: Option<&'a str>,
 }
 
 /// Watches one replay. Whoever runs the trial gives it to the replay as its hooks, and then calls [`Self::end`].
@@ -51,19 +74,40 @@ pub struct Watch {
     hurry_from: Option<usize>,
     /// The last step that has begun, by its position.
     current: usize,
-    /// Picks the requests that would delete what the skill was not taught to.
-    deleting: Option<RequestFilter>,
+    /// The values as it began.
+    values: Values,
+    /// Whether it has yet to act.
+    is_about_to_act: bool,
+    gatekeeper: Arc<Gatekeeper>,
     seen: Watched,
+}
+
+impl Hurry {
+    /// For the skill that `case` has replayed last.
+    pub fn of(case: &CaseRun, from: usize) -> Option<Self> {
+        Some(Self { skill: Home::of(span_inside(&case.skill)).ok()?, from, is_login: case.login.is_some() })
+    }
 }
 
 impl Guide {
     /// The watch for a replay of `skill`, which was read through the trial's drafts. The error is a message.
     pub fn watch(self: &Arc<Self>, skill: &Arc<Skill>) -> Result<Watch, String> {
         let version = Version::new(self.candidate.clone(), skill.clone()).map_err(|error| error.message)?;
-        let is_for_it = |hurry: &&Hurry| Home::of(span_inside(skill)).is_ok_and(|home| home == hurry.skill);
-        let hurry_from = self.hurry.as_ref().filter(is_for_it).map(|hurry| hurry.from);
+        let is_for_it = |hurry: &Hurry| Home::of(span_inside(skill)).is_ok_and(|home| home == hurry.skill);
+        let hurry_from = match &self.hurry {
+            Some(hurry) if is_for_it(hurry) => Some(hurry.from),
+            Some(hurry) if hurry.is_login => Some(0),
+            _ => None,
+        };
         let seen = Watched { first_change: version.first_change(), ..Watched::default() };
-        Ok(Watch { guide: self.clone(), version, hurry_from, current: 0, deleting: None, seen })
+        let (guide, gatekeeper) = (self.clone(), Gatekeeper::new(self.reads.clone()));
+        let values = Values::new();
+        Ok(Watch { guide, version, hurry_from, current: 0, values, is_about_to_act: false, gatekeeper, seen })
+    }
+
+    /// Whether the run is one of the search, and no proof or dry run.
+    fn is_searching(&self) -> bool {
+        self.exploring.how != Exploring::No || matches!(self.writing, Writing::Proven)
     }
 
     /// Whether its patches change what a step of `skill` does.
@@ -118,27 +162,21 @@ impl ReplayHooks for Watch {
         }
         self.note_requests(page);
         self.current = number - 1;
-        let action = self.version.action(self.current);
-        // What a guess has set off may come a little later, while the skill only waits or reads.
-        if presses(action) || sets_a_field(action) || matches!(action, Action::Goto(_) | Action::Drag(_)) {
-            self.deleting = self.limits_at(self.current, values).and_then(|limits| limits.forbidden_requests());
-        }
-        let filters: Vec<RequestFilter> =
-            self.deleting.clone().into_iter().chain(self.unknown_writes(values)).collect();
-        let has_any = !filters.is_empty();
-        let any: RequestFilter = Arc::new(move |request| filters.iter().any(|picks| picks(request)));
+        self.values.clone_from(values);
+        self.is_about_to_act = true;
+        self.set_filters();
         if let Some(wire) = page.wire() {
-            wire.handle_with(has_any.then(|| holding(any)));
+            wire.handle_with(Some(self.gatekeeper.clone()));
         }
-        if action.target().is_none() && !matches!(action.name(), "wait" | "run" | "request") && self.current > 0 {
-            self.note_page(page);
+        let action = self.version.action(self.current);
+        if action.target().is_none() && !matches!(action.name(), "wait" | "run" | "request") {
+            self.before_action(page);
         }
     }
 
-    fn target_found(&mut self, _number: usize, _element: &Element, page: &mut dyn Page) {
-        if !self.seen.before.contains_key(&self.current) {
-            self.note_page(page);
-        }
+    fn target_found(&mut self, _number: usize, element: &Element, page: &mut dyn Page) {
+        self.seen.acted_on.entry(self.current).or_insert_with(|| element.clone());
+        self.before_action(page);
     }
 }
 
@@ -169,6 +207,41 @@ impl Watch {
         !self.guide.is_given && self.seen.first_change.is_some_and(|first| first <= at)
     }
 
+    /// Tells the gatekeeper what the current step may never send.
+    fn set_filters(&mut self) {
+        let (action, values) = (self.version.action(self.current), &self.values);
+        let mut state = self.gatekeeper.state();
+        state.values.clone_from(values);
+        state.lasting = self.unknown_writes(values);
+        // What a guess has set off may come a little later, while the skill only waits or reads.
+        if presses(action) || sets_a_field(action) || matches!(action, Action::Goto(_) | Action::Drag(_)) {
+            let side_deletes = &self.version.steps[self.current].origin.side_deletes;
+            let limits = self.limits_at(self.current, values);
+            state.deleting = limits.and_then(|limits| limits.forbidden_requests(side_deletes, values));
+        }
+    }
+
+    /// Notes the page and what the current step types, and tells the gatekeeper what its writes have to show.
+    fn before_action(&mut self, page: &mut dyn Page) {
+        let (at, action) = (self.current, self.version.action(self.current));
+        if !std::mem::take(&mut self.is_about_to_act) {
+            return;
+        }
+        if !self.seen.before.contains_key(&at) && (at > 0 || action.target().is_some()) {
+            self.seen.before.insert(at, Arc::new(TrialPage::of(page).unwrap_or_default()));
+        }
+        if matches!(action.name(), "read" | "scroll_to") {
+            return;
+        }
+        if let (Some(value), Some(page)) = (self.version.typed_by(at, &self.values), self.seen.before(at)) {
+            let page = without_query(&page.url).into();
+            self.seen.typed.push(Typed { at, value, page });
+        }
+        self.seen.writes.clone_from(&self.gatekeeper.state().writes);
+        let rule = self.guide.writing.rule_at(at, &self.version, &self.seen, &self.values, &self.guide.fingerprints);
+        self.gatekeeper.state().begin_action(at, matches!(action, Action::Goto(_)), rule);
+    }
+
     /// Picks the lasting writes that the current step may not make, once the skill has left what it was taught.
     fn unknown_writes(&self, values: &Values) -> Option<RequestFilter> {
         let resettable = self.seen.resettable.as_ref().filter(|_| self.is_guessing_at(self.current))?;
@@ -185,37 +258,93 @@ impl Watch {
         Some(StepLimits { red_lines: self.guide.red_lines.clone(), taught, guessed })
     }
 
-    fn note_page(&mut self, page: &mut dyn Page) {
-        self.seen.before.insert(self.current, Arc::new(TrialPage::of(page).unwrap_or_default()));
-    }
-
+    /// A read by POST is left out, so that nothing takes it for a write.
     fn note_requests(&mut self, page: &mut dyn Page) {
         let requests = requests_of(page);
         self.seen.knows_requests = requests.is_some();
-        self.seen.requests.entry(self.current).or_default().extend(requests.unwrap_or_default());
+        let is_read_by_post = |it: &PageRequest| it.may_write() && self.guide.reads.is_read(it, &self.values);
+        let requests = requests.unwrap_or_default().into_iter().filter(|request| !is_read_by_post(request));
+        self.seen.requests.entry(self.current).or_default().extend(requests);
     }
 
-    /// Looks at the page on which the replay has ended, and after a `failure` explores it. Truth must have been read.
-    pub fn end(
-        mut self,
-        failure: Option<&Failure>,
-        values: &Values,
-        app_url: Option<&str>,
-        page: &mut dyn Page,
-    ) -> Watched {
+    /// Looks at the machine ahead of the step at position `at`, if that is the first step or the first guess.
+    pub fn before_step(&mut self, at: usize, data: &mut dyn Data) {
+        let is_first_guess = self.seen.first_change == Some(at) && !self.seen.before.contains_key(&at);
+        if (at == 0 || is_first_guess) && self.guide.is_searching() && self.version.skill.uses_page() {
+            self.guide.reads.learn_noise(data.changes().unwrap_or_default());
+        }
+    }
+
+    /// Learns from the machine which requests of the run have only read. Says whether it could be compared.
+    fn compare_the_machine(&mut self, data: &mut dyn Data) -> bool {
+        let Some(changes) = data.changes() else { return false };
+        let (reads, seen) = (&self.guide.reads, &mut self.seen);
+        let first_guess = seen.first_change.filter(|first| *first <= self.current);
+        if changes.is_empty() && seen.is_reset(&seen.end.url) {
+            // One that carries a value may be a write that the app has refused.
+            let is_bare = |request: &&PageRequest| !seen.typed.iter().any(|typed| request.carries(&typed.value));
+            let sent = seen.sent_writes().filter(|write| write.at >= first_guess.unwrap_or(0)).map(|it| &it.request);
+            let posts = sent.filter(|request| request.method == "POST" && !request.is_for_page);
+            posts.filter(is_bare).for_each(|request| reads.learn(request, &self.values, true));
+        }
+        match first_guess {
+            Some(_) => seen.has_written_by_reading = reads.show_a_write(&changes),
+            None => reads.learn_noise(changes),
+        }
+        true
+    }
+
+    /// Looks at the page on which the replay has ended, and explores it if the case is red. Truth must have been read.
+    pub fn end(mut self, ended: &Ended<'_>, page: &mut dyn Page, data: &mut dyn Data) -> Watched {
         if !self.version.skill.uses_page() {
             return self.seen;
         }
         self.note_requests(page);
+        self.seen.writes.clone_from(&self.gatekeeper.state().writes);
         self.seen.end = Arc::new(TrialPage::of(page).unwrap_or_default());
-        if let Some(failure) = failure {
-            let failed = crate::facts::case::failed_at(&self.version.skill, failure);
-            let scene = Scene::new(&self.version, &self.seen, failed, values, &self.guide.fingerprints);
-            let explored = explore(&scene, failure.cause, &self.guide, app_url, page);
-            (self.seen.explored, self.seen.findings) = (explored.how, explored.findings);
+        if page.wire().is_none() {
+            self.seen.explored = Explored::whole();
+        } else if ended.is_red && self.guide.is_searching() {
+            let can_compare = self.compare_the_machine(data);
+            self.explore(ended, can_compare, page, data);
+        }
+        if self.gatekeeper.state().has_held {
+            leave(page);
         }
         let_all_through(page);
         self.seen
+    }
+
+    fn explore(&mut self, ended: &Ended<'_>, can_compare: bool, page: &mut dyn Page, data: &mut dyn Data) {
+        let (guide, steps) = (&self.guide, &self.version.skill);
+        let taught = Taught { vocabulary: self.version.vocabulary(), ..Taught::default() };
+        let limits = StepLimits { red_lines: guide.red_lines.clone(), taught, guessed: true };
+        {
+            let mut state = self.gatekeeper.state();
+            state.deleting = limits.forbidden_requests(&[], ended.values);
+            state.lasting = self.seen.resettable.as_ref().map(|it| it.unknown_writes(Vec::new(), ended.values));
+            state.begin_gesture(false, Rule::None);
+        }
+        let all_sent = page.wire().and_then(|wire| wire.requests_from(0).ok()).unwrap_or_default();
+        let has_hidden_reads = guide.reads.reads_by_post() || all_sent.iter().any(PageRequest::is_message);
+        let may_test_posts = has_hidden_reads && can_compare && self.seen.is_reset(&self.seen.end.url);
+
+        let failed = ended.failure.map_or(steps.steps.len(), |failure| failed_at(steps, failure));
+        let scene = Scene::new(&self.version, &self.seen, failed, ended.values, &guide.fingerprints);
+        let mut hands = Hands {
+            page,
+            data,
+            gatekeeper: &self.gatekeeper,
+            reads: &guide.reads,
+            limits,
+            values: ended.values,
+            current: self.seen.end.clone(),
+            has_written: false,
+        };
+        let cause = ended.failure.map(|failure| failure.cause);
+        let explored = explore(&scene, cause, &guide.exploring, ended.app_url, may_test_posts, &mut hands);
+        self.seen.has_written_by_reading |= hands.has_written;
+        self.seen.explored = explored;
     }
 }
 

@@ -208,6 +208,19 @@ impl Changes {
 
     /// The error says what is wrong with the check, or why it cannot be judged.
     pub fn judge(&self, seen: Seen<'_>, values: &Values, mask: &Mask) -> Result<Verdict, String> {
+        let mut verdict = self.compare(seen, values, mask)?;
+        if verdict.holds() || verdict.unnamed.is_empty() || self.groups.is_empty() {
+            return Ok(verdict);
+        }
+        let mut wider = self.clone();
+        wider.ignore.extend(verdict.unnamed.iter().map(|name| Template::literal(name)));
+        if wider.compare(seen, values, mask).is_ok_and(|verdict| verdict.holds()) {
+            verdict.ignore_to_hold = wider.ignore.iter().map(Template::to_string).collect();
+        }
+        Ok(verdict)
+    }
+
+    fn compare(&self, seen: Seen<'_>, values: &Values, mask: &Mask) -> Result<Verdict, String> {
         let ignored: Vec<Pattern> = self.ignore.iter().map(|name| Pattern::of(name, values)).collect();
         let mut verdict = Verdict::new(self);
         match seen {

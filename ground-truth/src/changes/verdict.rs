@@ -12,6 +12,10 @@ pub(crate) struct Verdict {
     extra: Vec<String>,
     is_exact: bool,
     pub(super) is_listing: bool,
+    /// The tables that differ and have no entry, and the columns that differ beside those of an entry's `to`.
+    pub(super) unnamed: Vec<String>,
+    /// The check's `ignore` with those, if it would then hold.
+    pub ignore_to_hold: Vec<String>,
 }
 
 impl Verdict {
@@ -35,6 +39,8 @@ impl Verdict {
             extra: Vec::new(),
             is_exact: changes.is_exact,
             is_listing: changes.listing.is_some(),
+            unnamed: Vec::new(),
+            ignore_to_hold: Vec::new(),
         }
     }
 

@@ -150,7 +150,7 @@ pub(super) fn main(arguments: &Arguments) -> Result<Exit, Refusal> {
 }
 
 fn show(generation: &Generation) {
-    print(&summary::generation_line(generation));
+    print(&summary::generation_lines(generation));
     print(&summary::diagnosis(&generation.diagnosis));
     print(&summary::change(generation));
     for case in &generation.run {
@@ -167,7 +167,7 @@ fn list_generations(file: &Path, store: &Store) {
         counted(generations.len(), "generation")
     ));
     for generation in generations {
-        print(&summary::generation_line(&generation));
+        print(&summary::generation_lines(&generation));
     }
 }
 
@@ -269,7 +269,7 @@ fn print_event(event: Event<'_>, dry_run: bool) {
             }
         }
         Event::Diagnosed(diagnosis, _) => print(&summary::diagnosis(diagnosis)),
-        Event::Judged(generation) => print(&summary::generation_line(generation)),
+        Event::Judged(generation) => print(&summary::generation_lines(generation)),
         Event::Warning(text) => note(&explain::plain(&format!("warning: {text}\n"))),
     }
 }

@@ -122,9 +122,7 @@ impl Tracker {
         if let Some(sources) = &self.notes.sources {
             return vec![sources.clone()];
         }
-        let mut of_truth: Vec<String> = self.case.spec.truth.iter().filter_map(|check| check.store(values)).collect();
-        of_truth.sort();
-        of_truth.dedup();
+        let of_truth = self.case.stores(values);
         let elsewhere = of_truth
             .iter()
             .filter(|source| source.starts_with(['/', '~']) || source.contains("..") || source.contains("://"));

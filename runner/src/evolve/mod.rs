@@ -1,5 +1,6 @@
 //! Runs suites for `teachreplay_evolve`, with drafts in place of their skills.
 
+mod data;
 mod neighbours;
 mod witness;
 
@@ -19,7 +20,7 @@ use teachreplay_reports::{CaseResult, Verdict};
 
 use crate::run::witness::Testimonies;
 use crate::run::{Detail, WarmWorker};
-use crate::suite::{Expect, Spec};
+use crate::suite::{Expect, Shared, Spec};
 use crate::{Case, Overrides, Run, Settings, Suite};
 use witness::Seen;
 
@@ -40,6 +41,8 @@ pub(crate) struct SuiteTrials<'a> {
     cut_short: Cancel,
     /// Whether the last trial may have left something in the app that its suite does not clear away.
     app_is_used: bool,
+    /// The suites whose `[app] login` fails as it is written.
+    locked_out: Vec<Arc<Shared>>,
 }
 
 /// The files that a skill's steps are written in, its own first.
@@ -79,7 +82,7 @@ impl<'a> SuiteTrials<'a> {
             cases.sort_by_key(|case| !case.spec.is_plain());
         }
         let (worker, cut_short) = (WarmWorker::default(), Cancel::default());
-        Ok(Self { path, overrides, settings, skills, worker, cut_short, app_is_used: false })
+        Ok(Self { path, overrides, settings, skills, worker, cut_short, app_is_used: false, locked_out: Vec::new() })
     }
 
     /// For a patch, which is for one skill. Beside one skill file, inline skills are left out.
@@ -152,8 +155,10 @@ impl<'a> SuiteTrials<'a> {
         run.login = seen.failed_login.and_then(|skill| case.suite.logins().position(|it| it.skill.id == skill.id));
         run.used_up_timeout = detail.reason == Some(Reason::WaitedOut);
         run.reason = detail.reason;
+        run.lacking = detail.lacking;
         run.should_succeed = spec.expect == Expect::Success;
         run.has_truth = spec.truth.iter().any(|check| check.applies_to(&detail.values));
+
         let checked: Vec<&str> = spec.truth.iter().flat_map(Check::templates).flat_map(|it| it.names()).collect();
         run.truth_proves = !spec.read_only || spec.skill.read_names().any(|name| checked.contains(&name));
         for drift in spec.drift.iter().filter(|drift| drift.spelled_out) {
@@ -178,6 +183,23 @@ impl<'a> SuiteTrials<'a> {
             .map(|(name, _)| name.clone())
             .collect()
     }
+}
+
+/// Does `work`, and has it `cut_short` at the `deadline` or on an `interrupt`.
+fn until<T>(deadline: Option<Instant>, interrupt: &Cancel, cut_short: &Cancel, work: impl FnOnce() -> T) -> T {
+    let (running_tx, running_rx) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while running_rx.recv_timeout(WATCHDOG_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                if interrupt.is_cancelled() || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                    cut_short.cancel();
+                }
+            }
+        });
+        let result = work();
+        drop(running_tx);
+        result
+    })
 }
 
 fn without_steps(spec: &Spec, positions: &[usize]) -> Spec {
@@ -226,31 +248,26 @@ impl CaseRunner for SuiteTrials<'_> {
     fn run(&mut self, plan: &TrialPlan) -> Result<Vec<CaseRun>, String> {
         let cases = self.load(plan)?;
         let (interrupt, cut_short) = (self.settings.cancel.clone(), self.cut_short.clone());
-        let (is_running, has_ended) = mpsc::channel::<()>();
-        let runs = std::thread::scope(|scope| {
-            scope.spawn(move || {
-                while has_ended.recv_timeout(WATCHDOG_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                    if interrupt.is_cancelled() || plan.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                        cut_short.cancel();
-                    }
-                }
-            });
-            let runs = self.run_cases(&cases, plan);
-            drop(is_running);
-            runs
-        });
+        let runs = until(plan.deadline, &interrupt, &cut_short, || self.run_cases(&cases, plan));
         if self.cut_short.is_cancelled() {
             self.worker.close();
             self.cut_short = Cancel::default();
             return Err("interrupted".into());
         }
-        runs.map_err(|error| error.to_string())
+        let runs = runs.map_err(|error| error.to_string())?;
+        let is_locked_out = |case: &&Case| runs.iter().any(|run| run.result.id == case.id && run.login == Some(0));
+        if plan.drafts == Drafts::default() {
+            self.locked_out.extend(cases.iter().filter(is_locked_out).map(|case| case.suite.clone()));
+        }
+        Ok(runs)
     }
 
-    fn try_neighbours(&mut self, drafts: &Drafts, changed: &[PathBuf]) -> Neighbours {
+    fn try_neighbours(&mut self, drafts: &Drafts, changed: &[PathBuf], deadline: Option<Instant>) -> Neighbours {
         let own: Vec<PathBuf> =
             self.skills.iter().flatten().map(|case| &case.suite.path).unique().map(|path| identity(path)).collect();
-        neighbours::try_them(self.path, &own, drafts, changed, &self.settings)
+        let settings = Settings { cancel: Cancel::default(), ..self.settings.clone() };
+        let repair = neighbours::Repair { given: self.path, own: &own, locked_out: &self.locked_out, drafts, changed };
+        until(deadline, &self.settings.cancel, &settings.cancel, || repair.try_on_neighbours(&settings))
     }
 
     fn is_cancelled(&self) -> bool {

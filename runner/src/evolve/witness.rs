@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use teachreplay_engine::computer::Element;
 use teachreplay_engine::model::Skill;
-use teachreplay_engine::replay::{Outcome, ReplayHooks, Replayed, Replayer, Stop};
+use teachreplay_engine::replay::{Outcome, Pause, ReplayHooks, Replayed, Replayer, Resume, Stop};
 use teachreplay_engine::risk::GuessLimits;
 use teachreplay_engine::{Computer, Page, Trouble, Values};
-use teachreplay_evolve::{Guide, Resettable, Watch, Watched, let_all_through};
+use teachreplay_evolve::{Ended, Guide, Resettable, Watch, Watched, let_all_through};
 
+use super::data::Sources;
 use crate::Case;
 use crate::run::ReadyApp;
-use crate::run::witness::{Judged, LoginWitness, NewWitness, Testimonies, Witness};
+use crate::run::witness::{AtPause, Judged, LoginWitness, NewWitness, Testimonies, Witness};
 use crate::suite::Expect;
 
 /// What was seen of one case.
@@ -34,6 +35,7 @@ struct Trial {
 struct CaseWatch {
     trial: Trial,
     watch: Option<Watch>,
+    sources: Sources,
     values_in_doubt: Vec<String>,
 }
 
@@ -48,7 +50,7 @@ pub(super) fn of_trial(guide: Arc<Guide>, seen: Testimonies<Seen>) -> NewWitness
     Arc::new(move |case| {
         seen.give(&case.id, Seen::default());
         let trial = Trial { case: case.clone(), guide: guide.clone(), seen: seen.clone() };
-        Box::new(CaseWatch { trial, watch: None, values_in_doubt: Vec::new() })
+        Box::new(CaseWatch { trial, watch: None, sources: Sources::default(), values_in_doubt: Vec::new() })
     })
 }
 
@@ -75,9 +77,17 @@ impl Witness for CaseWatch {
         Some(Arc::new(LoginWatch { trial: self.trial.clone(), resettable, failed: Mutex::default() }))
     }
 
-    fn before_replay(&mut self, _: &mut Computer, app: &ReadyApp, _: &Values) -> Result<(), Trouble> {
+    fn before_replay(&mut self, _: &mut Computer, app: &ReadyApp, values: &Values) -> Result<(), Trouble> {
+        self.sources = Sources::of(&self.trial.case, values);
         self.watch = Some(self.trial.watch(&self.trial.case.spec.skill, self.trial.resettable(app))?);
         Ok(())
+    }
+
+    fn at_pause(&mut self, pause: &mut Pause<'_>, _: &mut AtPause<'_, '_>) -> Option<Resume<&'static Skill>> {
+        if pause.failure.is_none() {
+            self.watch.as_mut()?.before_step(pause.at, &mut self.sources.on(pause.computer.machine.as_mut()));
+        }
+        None
     }
 
     fn after_replay(&mut self, computer: &mut Computer, outcome: &Outcome) -> Result<(), Trouble> {
@@ -91,9 +101,10 @@ impl Witness for CaseWatch {
     fn after_verdict(&mut self, computer: &mut Computer, judged: &Judged<'_>) {
         let Some(watch) = self.watch.take() else { return };
         let case = &self.trial.case;
-        let failure = judged.result.failure.as_ref().filter(|_| case.spec.expect == Expect::Success);
-        let app_url = judged.app.browser.app_url.as_deref();
-        let watched = watch.end(failure, judged.values, app_url, computer.page.as_mut());
+        let is_red = judged.result.is_red() && case.spec.expect == Expect::Success;
+        let failure = judged.result.failure.as_ref().filter(|_| is_red);
+        let ended = Ended { is_red, failure, values: judged.values, app_url: judged.app.browser.app_url.as_deref() };
+        let watched = watch.end(&ended, computer.page.as_mut(), &mut self.sources.on(computer.machine.as_mut()));
         self.trial.seen.give(&case.id, Seen { watched, failed_login: None });
     }
 
@@ -138,7 +149,10 @@ impl LoginWitness for LoginWatch {
         let replayed = replayer.replay(computer, &mut watch);
         let ending = replayed.outcome.ending.clone();
         if let Err(Stop::Failed(failure)) = &ending {
-            let watched = watch.end(Some(failure), &replayed.outcome.values, replayer.app_url, computer.page.as_mut());
+            let values = &replayed.outcome.values;
+            let ended = Ended { is_red: true, failure: Some(failure), values, app_url: replayer.app_url };
+            let watched =
+                watch.end(&ended, computer.page.as_mut(), &mut Sources::default().on(computer.machine.as_mut()));
             self.trial.seen.give(&self.trial.case.id, Seen { watched, failed_login: Some(login.clone()) });
             *self.failed.lock().unwrap_or_else(PoisonError::into_inner) = Some(replayed);
         }

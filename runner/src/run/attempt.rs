@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use teachreplay_engine::computer::{Element, Handle};
-use teachreplay_engine::replay::{Failure, LastAnswer, Outcome, Reason, Replayed, Stop};
+use teachreplay_engine::replay::{Failure, Lacking, LastAnswer, Outcome, Reason, Replayed, Stop};
 use teachreplay_engine::secrets::{Secrets, mask_credentials};
 use teachreplay_engine::shell::Command;
 use teachreplay_engine::template::{env_variable, is_internal};
@@ -33,6 +33,8 @@ pub(crate) struct Detail {
     pub secrets: Secrets,
     /// What lies behind its failure.
     pub reason: Option<Reason>,
+    /// What the step that failed was waiting for.
+    pub lacking: Option<Lacking>,
     /// The element that each step acted on.
     pub elements: Vec<Option<Element>>,
 }
@@ -385,6 +387,7 @@ impl Attempt<'_> {
         self.result.steps = replayed.outcome.steps;
         self.detail.values = replayed.outcome.values;
         self.detail.reason = replayed.reason;
+        self.detail.lacking = replayed.lacking;
         self.never_retry = true;
     }
 
@@ -410,9 +413,10 @@ impl Attempt<'_> {
             witnesses: &mut self.witnesses,
             ended: 0,
         };
-        let Replayed { mut outcome, reason, last_answer, .. } = plan.replay(computer, &mut observer);
+        let Replayed { mut outcome, reason, lacking, last_answer } = plan.replay(computer, &mut observer);
         self.tracer.note_outcome(&outcome);
         self.detail.reason = reason;
+        self.detail.lacking = lacking;
         self.last_answer = last_answer;
         self.detail.secrets = observer.secrets;
         self.result.steps = std::mem::take(&mut outcome.steps);

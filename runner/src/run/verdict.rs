@@ -236,6 +236,7 @@ mod tests {
             expected: String::new(),
             found: String::new(),
             lists_differences: false,
+            ignore_to_hold: Vec::new(),
             remark: None,
             place: None,
         };

@@ -229,6 +229,12 @@ impl Case {
         has_values || has_lists || has_address || !self.spec.login_inputs.is_empty() || logs_in || reads_env
     }
 
+    /// The paths and URLs of the files, folders and databases that its truth reads.
+    pub(crate) fn stores(&self, values: &Values) -> Vec<String> {
+        let stores: BTreeSet<String> = self.spec.truth.iter().filter_map(|check| check.store(values)).collect();
+        stores.into_iter().collect()
+    }
+
     /// The secrets among its `values`, in its login, and in what its requests and checks send.
     pub(crate) fn secrets(&self, values: &Values) -> Vec<String> {
         let mut secrets = self.spec.skill.secrets(values);

@@ -170,10 +170,13 @@ fn fingerprints_tell_evolve_what_a_target_was() {
     project.write("suites/signup.suite.toml", without_drift);
     // No word of the old name is left, so that only the button's place and kind tell what it was.
     project.edit("suites/signup-app/signup.html", ">Join<", ">Zap<");
-    project.run(&["evolve", "suites/signup.suite.toml", "--json", "evolved.json"]).exits(0);
-    let evolved = json(&project, "evolved.json");
-    let reason = evolved["files"][0]["reasons"][0].as_str().unwrap();
-    assert!(reason.ends_with("of what the old target had when the skill last passed"), "{reason}");
+    let confidence = || {
+        project.run(&["evolve", "suites/signup.suite.toml", "--dry-run", "--json", "evolved.json"]).exits(1);
+        json(&project, "evolved.json")["skills"][0]["diagnosis"]["confidence"].as_f64().unwrap()
+    };
+    let with_fingerprints = confidence();
+    std::fs::remove_dir_all(project.path(".teachreplay/fingerprints")).unwrap();
+    assert!(with_fingerprints > confidence() + 0.1);
 }
 
 #[test]

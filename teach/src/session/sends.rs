@@ -2,8 +2,7 @@
 
 use teachreplay_engine::computer::{PageRequest, RequestStatus};
 use teachreplay_engine::names::{has_a_word, has_words};
-use teachreplay_engine::secrets::looks_random;
-use url::{Origin, Url};
+use url::Origin;
 
 use super::plan::PlannedStep;
 use crate::trajectory::{RecordedAction, RecordedSends};
@@ -29,7 +28,7 @@ pub(super) fn add_to(steps: &mut [PlannedStep], app: Option<&Origin>) {
         if let Some(write) = write.filter(|_| !is_typing(&step.step.action) && !only_leads_on(step)) {
             let stands_in = |it: &&PageRequest| it.route() != write.route() && values.iter().any(|own| it.carries(own));
             all[at].has_rival = writes.iter().any(stands_in);
-            all[at].request = Some(pattern_of(write, &given, app));
+            all[at].request = Some(write.pattern(&given, app));
         }
     }
     for (step, mut sends) in steps.iter_mut().zip(all) {
@@ -101,22 +100,4 @@ fn carriers_of(value: &str, steps: &[PlannedStep]) -> Vec<usize> {
     }
     // A draft is not waited for where a later step saves, and an autosave only once.
     if on_purpose.is_empty() { by_the_way.into_iter().take(1).collect() } else { on_purpose }
-}
-
-/// As in `DELETE /api/tags/*`: the path up to its first part that may be another for another record.
-fn pattern_of(write: &PageRequest, given: &[&str], app: Option<&Origin>) -> String {
-    let words =
-        |text: &str| -> Vec<String> { text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect() };
-    let given_words: Vec<String> = given.iter().flat_map(|value| words(value)).filter(|word| word.len() > 2).collect();
-    let is_steady = |part: &&String| {
-        let is_plain = part.chars().all(|c| c.is_ascii_alphabetic() || "-_.".contains(c)) && !looks_random(part);
-        is_plain && !words(part).iter().any(|word| given_words.contains(word))
-    };
-    let parts = write.path_parts();
-    let mut steady: Vec<&str> = parts.iter().take_while(is_steady).map(String::as_str).collect();
-    if steady.len() < parts.len() {
-        steady.push("*");
-    }
-    let is_to_the_app = Url::parse(&write.url).is_ok_and(|url| Some(&url.origin()) == app);
-    format!("{} {}/{}", write.method, if is_to_the_app { "" } else { "*" }, steady.join("/"))
 }

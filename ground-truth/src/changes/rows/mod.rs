@@ -187,7 +187,11 @@ impl<'a> TableJudge<'a> {
         let left = (0..order.len()).filter(|place| !given.contains(&Some(*place)));
         rows = left.map(|place| rows[order[place]]).collect();
         let mut extra: Vec<Row<'_>> = rows.iter().zip(self.passing(&rows)).filter(|it| !it.1).map(|it| *it.0).collect();
+        if entries.is_empty() && !extra.is_empty() {
+            verdict.unnamed.push(table.name.clone());
+        }
         for ((kind, entry), _) in entries.iter().zip(&given).filter(|(_, row)| row.is_none()) {
+            self.note_unnamed_columns(entry, &extra, verdict);
             let Some(miss) = self.near_miss(*kind, entry, &extra) else {
                 verdict.lack(*kind, &table.name, &self.entry_in_words(entry));
                 continue;
@@ -203,6 +207,20 @@ impl<'a> TableJudge<'a> {
             verdict.note_extra(kind, &table.name, &words);
         }
         Ok(())
+    }
+
+    /// Notes the columns that alone keep one of `rows` from being the change of `entry`.
+    fn note_unnamed_columns(&self, entry: &Entry, rows: &[Row<'_>], verdict: &mut Verdict) {
+        let Entry::Change { found_by, to } = entry else { return };
+        let mut changed = rows.iter().filter_map(|row| row.before.zip(row.after));
+        let own = changed.find(|(old, new)| self.has(found_by, old, None) && self.is_changed_to(to, old, new));
+        let Some((before, after)) = own else { return };
+        for at in self.other_changes(to, before, after) {
+            let name = format!("{}.{}", self.table.name, self.table.columns[at]);
+            if !verdict.unnamed.contains(&name) {
+                verdict.unnamed.push(name);
+            }
+        }
     }
 
     /// The table's rows as the entries see them. A key may be given to a new row again, or be changed itself, or there is
@@ -298,8 +316,13 @@ impl<'a> TableJudge<'a> {
     }
 
     fn is_else_same(&self, to: &Cells, before: &[Cell], after: &[Cell]) -> bool {
+        self.other_changes(to, before, after).is_empty()
+    }
+
+    /// The places of the columns that differ, and that neither `to` nor `ignore` names.
+    fn other_changes(&self, to: &Cells, before: &[Cell], after: &[Cell]) -> Vec<usize> {
         let is_in_to = |at: usize| to.iter().any(|(column, _)| self.place_of(column) == at);
-        (0..before.len()).all(|at| before[at] == after[at] || self.ignored_columns[at] || is_in_to(at))
+        (0..before.len()).filter(|&at| before[at] != after[at] && !self.ignored_columns[at] && !is_in_to(at)).collect()
     }
 
     fn has(&self, cells: &Cells, row: &[Cell], before: Option<&[Cell]>) -> bool {
