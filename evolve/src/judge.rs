@@ -4,9 +4,11 @@ use teachreplay_engine::replay::{Cause, Status};
 use teachreplay_reports::{Replay, Verdict, explain};
 
 use crate::facts::case::CaseRun;
+use crate::facts::fingerprint::Fingerprints;
 use crate::facts::sent::Typed;
+use crate::guesses::Scene;
 use crate::patches::Patch;
-use crate::patches::candidate::Version;
+use crate::patches::candidate::{Version, sets_a_field};
 
 /// A candidate may take this many times as long on the cases that passed before, beyond the noise of a short run.
 const MAX_SLOWDOWN: f64 = 1.5;
@@ -123,9 +125,8 @@ impl Attempt {
         self.case.seen.typed.iter().filter(|typed| guesses.contains(&typed.at)).collect()
     }
 
-    /// `caused_old_request` says that a guess has made the request which its step made when the skill last passed, and
-    /// `is_likely` that much spoke for it beforehand.
-    pub fn headway_from(&self, before: &Self, caused_old_request: bool, is_likely: bool) -> Headway {
+    /// `is_likely` says that much spoke for the guess beforehand.
+    pub fn headway_from(&self, before: &Self, is_likely: bool, fingerprints: &Fingerprints) -> Headway {
         if before.is_beyond(self) && before.case.login != self.case.login {
             return Headway::None;
         }
@@ -158,8 +159,18 @@ impl Attempt {
             Some(guess) => seen.has_own_write(guess, &self.case.skill.steps[guess], &self.case.values),
             None => false,
         };
-        let is_borne_out =
-            (has_gone_on && !needs_a_write) || has_sent_values || self.case.is_done() || caused_old_request;
+        let caused_old_request = guesses.iter().any(|&at| {
+            let fingerprint = self.version.steps[at].origin.taught.as_ref().and_then(|step| fingerprints.of(step));
+            fingerprint.is_some_and(|it| it.caused_one_of(seen.requests_of(at)))
+        });
+        let scene = Scene::new(&self.version, seen, failed, &self.case.values, fingerprints);
+        let leads_on =
+            self.case.cause() == Some(Cause::TargetMissing) && last_guess.is_some_and(|it| scene.is_led_to_by(it));
+        let keeps_a_dropped_value = before.case.cause() == Some(Cause::NoEffect)
+            && last_guess == Some(before.case.failed_at() + 1)
+            && sets_a_field(self.version.action(before.case.failed_at()));
+        let has_evidence = has_sent_values || caused_old_request || leads_on || keeps_a_dropped_value;
+        let is_borne_out = (has_gone_on && !needs_a_write) || has_evidence || self.case.is_done();
         if is_borne_out && self.case.result.mismatch.is_none() { Headway::Confirmed } else { Headway::Further }
     }
 }

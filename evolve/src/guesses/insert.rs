@@ -1,7 +1,7 @@
 //! Guesses that add a step: to dismiss a banner, open a menu, go on to the next page of a form, or confirm a question.
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::Kind;
+use teachreplay_engine::computer::{Element, Kind};
 use teachreplay_engine::model::{Dialog, Target};
 use teachreplay_engine::risk::declines;
 
@@ -60,6 +60,9 @@ pub(super) fn ways_to_the_target(scene: &Scene<'_>) -> Vec<Proposal> {
         let earlier = scene.last_press_before(scene.failed).and_then(|at| scene.seen.before(at));
         let was_opened =
             earlier.is_some_and(|it| it.url == page.url) && scene.came_with_last_press(scene.failed, page, place);
+        let holds_the_target =
+            |dialog: &Element| own_places.iter().any(|&own| page.element(own).ancestors.contains(&dialog.handle));
+        let was_opened = was_opened || page.dialogs_around(place).any(holds_the_target);
         let score = score * factor_if(was_opened && declines(page.label(place)), obstacle::CLOSES_WHAT_WAS_OPENED);
         if score < obstacle::LEAST {
             continue;

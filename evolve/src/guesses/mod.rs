@@ -74,9 +74,9 @@ pub(crate) fn propose(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposal> {
             kinds.push(options::options_as_controls(scene));
             kinds.push(remove::needless_steps(scene, is_done));
             kinds.push(reorder::other_orders(scene));
-            kinds.push(insert::ways_to_the_target(scene));
+            kinds.push(unless_an_heir_is_likely(scene, insert::ways_to_the_target(scene)));
             kinds.push(address::other_addresses(scene));
-            kinds.push(fields::new_fields(scene));
+            kinds.push(unless_an_heir_is_likely(scene, fields::new_fields(scene)));
             kinds.push(retarget::previous_click(scene));
         }
         Some(Cause::TargetBlocked) => {
@@ -132,6 +132,15 @@ pub(crate) fn propose(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposal> {
         proposals.extend(kind.into_iter().take(PER_KIND));
     }
     sort_best_first(&mut proposals);
+    proposals
+}
+
+/// A missing target that seems to be there under another name needs no new step.
+fn unless_an_heir_is_likely(scene: &Scene<'_>, mut proposals: Vec<Proposal>) -> Vec<Proposal> {
+    let best = scene.sought(scene.failed).map_or(0.0, |sought| scene.best_score(&sought, scene.page, None));
+    for proposal in &mut proposals {
+        proposal.score *= factor_if(best >= weights::search::LIKELY, weights::retarget::BESIDE_A_LIKELY_HEIR);
+    }
     proposals
 }
 

@@ -40,6 +40,9 @@ pub(crate) fn openers(
             || !page.navigates(it.place)
             || may_be_followed(scene, sought, record, page, it.place)
     });
+    if !everything && among.is_none() && scene.goes_on_in_a_layer(sought.at, page) {
+        ranked.retain(|it| page.floats(it.place));
+    }
     let least = if everything && among.is_none() { f64::MIN_POSITIVE } else { weight::PROMISING };
     ranked.retain(|it| it.score >= least && among.is_none_or(|among| among.contains(&it.place)));
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Kind, RECORD_ROLES};
+use teachreplay_engine::computer::{Element, Kind, RECORD_ROLES};
 use teachreplay_engine::matching::family;
 use teachreplay_engine::risk;
 
 use super::scene::{Scene, Sought};
-use super::weights::{kind, place, rank, source};
+use super::weights::{kind, place, rank, search, source};
 use super::{factor_if, points_if};
 use crate::facts::page::TrialPage;
 use crate::facts::words::{CONFIRMERS, RETREATS, Words, says_any};
@@ -79,11 +79,7 @@ impl Scene<'_> {
         let places: Vec<usize> = among.map_or_else(|| page.shown().collect(), <[usize]>::to_vec);
         let around = self.surroundings(sought, page);
         let sets = sought.action.as_ref().is_some_and(sets_a_field);
-        // What a click has opened above the page is where the task goes on. A message has hardly any controls.
-        let is_in_new_layer = |place: &usize| page.floats(*place) && self.came_with_last_press(sought.at, page, *place);
-        let earlier = self.last_press_before(sought.at).and_then(|at| self.seen.before(at));
-        let has_stayed = earlier.is_some_and(|earlier| earlier.url == page.url);
-        let has_new_layer = among.is_none() && has_stayed && page.controls().filter(is_in_new_layer).count() > 1;
+        let has_new_layer = among.is_none() && self.goes_on_in_a_layer(sought.at, page);
         let mut fitting = Vec::new();
         for place in places {
             let Some(fit) = fit(sought, page, place) else { continue };
@@ -148,6 +144,26 @@ impl Scene<'_> {
             return 1.0;
         }
         self.suspects(sought, page, among).first().map_or(0.0, |suspect| suspect.score)
+    }
+
+    /// Whether the step at `guess` has led to what the step that failed is likely to mean: it has brought that up, or
+    /// has worked in the same form or dialog.
+    pub fn is_led_to_by(&self, guess: usize) -> bool {
+        let (Some(sought), Some(earlier)) = (self.sought(self.failed), self.seen.before(guess)) else { return false };
+        let page = self.page;
+        let Some(best) = self.suspects(&sought, page, None).into_iter().next().filter(|it| it.score >= search::LIKELY)
+        else {
+            return false;
+        };
+        let shares_a_form = |own: usize| {
+            let is_in_dialog = |dialog: &Element| page.element(best.place).ancestors.contains(&dialog.handle);
+            let form = page.traits(own).form;
+            (form.is_some() && form == page.traits(best.place).form) || page.dialogs_around(own).any(is_in_dialog)
+        };
+        match sets_a_field(&self.step(guess).action) {
+            true => self.seen.place_acted_on(guess, page).is_some_and(shares_a_form),
+            false => page.is_new(best.place, earlier),
+        }
     }
 
     fn surroundings(&self, sought: &Sought, page: &TrialPage) -> Surroundings {
@@ -273,7 +289,8 @@ fn fit(sought: &Sought, page: &TrialPage, place: usize) -> Option<Fit> {
         Some(Action::Fill(_) | Action::Type(_)) if takes_text && !element.read_only && !element.disabled => {
             let about = sought.words.clone().and(&sought.hints);
             let wants_password = about.found_in(&Words::of("password")) > 0.0 || about.has_any(&["key", "pin", "code"]);
-            let searches = role == "searchbox" || page.is_within(place, &["search"]);
+            let says_so = Words::of(page.label(place)).has_any(&["search", "filter"]);
+            let searches = role == "searchbox" || page.is_within(place, &["search"]) || says_so;
             let is_search = searches && sought.role != "searchbox" && !about.has_any(&["search", "filter"]);
             as_it_is(
                 factor_if(element.password && !wants_password && !about.is_empty(), kind::UNASKED_PASSWORD)

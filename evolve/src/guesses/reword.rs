@@ -62,6 +62,7 @@ pub(super) fn other_conditions(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposa
     rewording.by_address();
     rewording.by_elements();
     rewording.by_next_target();
+    rewording.by_what_has_gone(action);
     rewording.found.push((weight::ONLY_WHAT_STILL_HOLDS, rewording.kept.clone()));
 
     let old_names = names_in(old);
@@ -209,6 +210,22 @@ impl Rewording<'_> {
                 self.found.push((suspect.score, condition));
             }
         }
+    }
+
+    /// A form that has gone was accepted. The values that the old condition looked for stay, where the page shows them.
+    fn by_what_has_gone(&mut self, action: Option<usize>) {
+        let scene = self.scene;
+        let home = |at: usize| scene.version.steps.get(at).map(|step| &step.home);
+        let is_in_reach = |at: &usize| {
+            home(*at) == home(scene.failed) || (home(scene.failed).is_none() && scene.version.is_in_own_file(*at))
+        };
+        let Some(target) = action.filter(is_in_reach).and_then(|at| scene.step(at).action.target()) else { return };
+        let mut condition = self.kept.clone();
+        condition.gone.get_or_insert_with(|| target.clone());
+        let values = names_in(self.old).into_iter().map(|name| Template::parse(&format!("{{{{{name}}}}}")));
+        let mut shown = values.filter(|value| scene.page.shows(&value.render(&scene.values)));
+        condition.text = condition.text.or_else(|| shown.next());
+        self.found.push((weight::FORM_HAS_GONE, condition));
     }
 
     /// A step in the middle has worked if the next one's target has come.

@@ -130,9 +130,7 @@ impl<'a> Scene<'a> {
         let steps = &self.version.steps;
         let is_own = |other: usize| match steps.get(at) {
             Some(step) => steps[other].home == step.home,
-            None => {
-                std::sync::Arc::ptr_eq(self.version.skill.steps[other].span.source(), self.version.skill.span.source())
-            }
+            None => self.version.is_in_own_file(other),
         };
         let mut names = Vec::new();
         for other in (0..steps.len()).filter(|&other| is_own(other)) {
@@ -181,6 +179,18 @@ impl<'a> Scene<'a> {
         on_this_page
             .take_while(|&at| !matches!(self.step(at).action.name(), "goto" | "go" | "session"))
             .find(|&at| presses(&self.step(at).action))
+    }
+
+    /// Whether the task goes on above the page at the step at `at`: in what a click has opened, or in the dialog that the
+    /// step before it has worked in. A message has hardly any controls.
+    pub fn goes_on_in_a_layer(&self, at: usize, page: &TrialPage) -> bool {
+        let is_in_new_layer = |place: &usize| page.floats(*place) && self.came_with_last_press(at, page, *place);
+        let earlier = self.last_press_before(at).and_then(|press| self.seen.before(press));
+        let has_stayed = earlier.is_some_and(|earlier| earlier.url == page.url);
+        let last_worked = (0..at).rev().find(|earlier| self.seen.acted_on.contains_key(earlier));
+        let last_worked = last_worked.and_then(|earlier| self.seen.place_acted_on(earlier, page));
+        let is_in_a_dialog = last_worked.is_some_and(|place| page.dialogs_around(place).next().is_some());
+        is_in_a_dialog || (has_stayed && page.controls().filter(is_in_new_layer).count() > 1)
     }
 
     /// Whether an element has come with the last click or key ahead of the step at `end`.

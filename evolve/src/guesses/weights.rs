@@ -119,6 +119,7 @@ pub(crate) mod retarget {
     pub const PREVIOUS_CLICK: f64 = 0.35; // ×
     pub const OTHER_NUMBER: f64 = 0.6; // ×
     pub const PRESSED_IN_VAIN: f64 = 0.4; // ×
+    pub const BESIDE_A_LIKELY_HEIR: f64 = 0.6; // × A new step, where an element is likely to be the missing one.
 }
 
 /// Guesses that come of what was sent.
@@ -264,6 +265,7 @@ pub(crate) mod reword {
     pub const ADDRESS_FOR_ADDRESS: f64 = 0.8; // =
     pub const ADDRESS_FOR_ANOTHER_KIND: f64 = 0.3; // =
     pub const NEXT_TARGET: f64 = 0.55; // =
+    pub const FORM_HAS_GONE: f64 = 0.4; // =
     pub const OLD_WORD: f64 = 0.7; // ≥
 }
 
@@ -298,8 +300,10 @@ pub(crate) mod search {
     pub const TRUSTED: f64 = 0.6; // ≥ Such a lead is probably right: its page is explored at once, and a report tells of it.
     pub const OTHERS_AFTER_A_FIELD: f64 = 0.8; // × The waiting tasks, once a guess at a field is confirmed.
     pub const OTHERS_AFTER_A_PRESS: f64 = 0.5; // × The same for any other guess.
+    pub const OTHERS_ONCE_THE_TASK_IS_DONE: f64 = 0.2; // ×
     pub const CONFIRMED_FIELD: f64 = 0.25; // ^ The weight of a lead is the score of its guess to this power.
     pub const UNCONFIRMED_FIELD: f64 = 0.75; // ^
+    pub const SAME_PAGE_AGAIN: f64 = 0.3; // ×
     pub const DETOUR: f64 = 0.75; // ^
     pub const PASSES_IN_PART: f64 = 0.9; // = The weight of a lead with which some cases pass.
     pub const REFUSAL_WORTH_TELLING: f64 = 0.15; // ≥

@@ -185,6 +185,11 @@ impl Version {
         }
     }
 
+    /// Whether the step at `at` is written in the skill's own file, and not in one that it uses.
+    pub fn is_in_own_file(&self, at: usize) -> bool {
+        Arc::ptr_eq(self.skill.steps[at].span.source(), self.skill.span.source())
+    }
+
     pub fn is_inserted(&self, at: usize) -> bool {
         self.steps.get(at).is_some_and(|step| step.origin.taught.is_none())
     }

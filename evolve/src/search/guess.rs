@@ -350,11 +350,6 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
     /// Stores a guess with which the case is still red, and follows it if it has brought that on.
     fn weigh(&mut self, lead: &Lead, proposal: &Proposal, after: Attempt) -> Result<(), Halt> {
         let guesses = Attempt::new_guesses(&after.version, &lead.attempt.version);
-        let caused_old_request = guesses.iter().any(|&at| {
-            let taught = after.version.steps[at].origin.taught.as_ref();
-            let fingerprint = taught.and_then(|step| self.repair.all.search.fingerprints.of(step));
-            fingerprint.is_some_and(|it| it.caused_one_of(after.case.seen.requests_of(at)))
-        });
         if matches!(why_unfixable(&after.case), Some(Unfixable::OutgrownTruth(_))) {
             return self.leave_to_truth(after);
         }
@@ -366,7 +361,11 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         if let Some(failure) = is_refused {
             self.note_refusal(lead.weight * proposal.score, &failure.message);
         }
-        let headway = match after.headway_from(&lead.attempt, caused_old_request, proposal.score >= weight::LIKELY) {
+        let headway = match after.headway_from(
+            &lead.attempt,
+            proposal.score >= weight::LIKELY,
+            &self.repair.all.search.fingerprints,
+        ) {
             _ if is_dead_end || is_refused.is_some() => Headway::None,
             Headway::Detour if lead.detours >= MAX_DETOURS => Headway::None,
             Headway::Detour if !self.endings.insert(after.ending()) && !misspells => Headway::None,
@@ -380,22 +379,31 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         // That later steps work says little of a field: any other would have taken the value too.
         let sets = guesses.iter().any(|&at| sets_a_field(after.version.action(at)) && !after.version.is_inserted(at));
         let typed = after.newly_typed(&lead.attempt);
+        let typed_nothing = typed.is_empty();
         let is_only_looked_up =
             proposal.score < weight::LIKELY && typed.iter().any(|typed| after.case.seen.is_only_looked_up(typed));
         let (weight, detours) = match headway {
             Headway::None => return Ok(()),
             Headway::Confirmed => {
+                let sets = sets && !after.case.is_done();
+                let factor = match (after.case.is_done(), sets) {
+                    (true, _) => weight::OTHERS_ONCE_THE_TASK_IS_DONE,
+                    (false, true) => weight::OTHERS_AFTER_A_FIELD,
+                    (false, false) => weight::OTHERS_AFTER_A_PRESS,
+                };
                 for task in &mut self.queue {
-                    task.priority *= if sets { weight::OTHERS_AFTER_A_FIELD } else { weight::OTHERS_AFTER_A_PRESS };
+                    task.priority *= factor;
                 }
                 (if sets { proposal.score.powf(weight::CONFIRMED_FIELD) } else { 1.0 }, 0)
             }
             Headway::Further if is_only_looked_up => (lead.weight * proposal.score * weight::ONLY_LOOKED_UP, 0),
-            Headway::Further if !typed.is_empty() => (lead.weight * proposal.score.powf(weight::UNCONFIRMED_FIELD), 0),
+            Headway::Further if !typed_nothing => (lead.weight * proposal.score.powf(weight::UNCONFIRMED_FIELD), 0),
             Headway::Further => (lead.weight * proposal.score.sqrt(), 0),
             Headway::Detour => (lead.weight * proposal.score.powf(weight::DETOUR), lead.detours + 1),
         };
-        self.endings.insert(after.ending());
+        // Another way has led to this very page, and its guesses are queued already.
+        let is_known = !self.endings.insert(after.ending()) && headway != Headway::Detour && typed_nothing;
+        let weight = if is_known { weight * weight::SAME_PAGE_AGAIN } else { weight };
         self.follow(Lead { attempt: after, weight, detours }, headway != Headway::Detour && weight >= weight::TRUSTED)
     }
 
