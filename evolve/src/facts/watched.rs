@@ -45,7 +45,7 @@ pub(crate) struct Explored {
     pub has_more: bool,
     /// Whether it has ended because a gesture threw away what the skill typed.
     pub has_lost_the_form: bool,
-    /// The first gestures of the ways that are through, in this trial or an earlier one.
+    /// The ways that are through, in this trial or an earlier one.
     pub done: HashSet<u64>,
     pub findings: Vec<Finding>,
 }
@@ -86,13 +86,6 @@ pub(crate) struct Finding {
     pub revealed: Vec<usize>,
     /// How much of what was typed the write of the last gesture would have carried, from 0 to 1.
     pub share_sent: f64,
-}
-
-impl Opener {
-    /// Whether the two work the same element.
-    pub fn is(&self, other: &Self) -> bool {
-        self.page.element(self.place).handle == other.page.element(other.place).handle
-    }
 }
 
 impl Explored {

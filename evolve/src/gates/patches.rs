@@ -138,6 +138,7 @@ impl Gates<'_> {
             Patch::RemoveStep { step } => may_remove(version, version.position(step)?),
             Patch::Reword { step, condition, .. } => self.may_reword(step.as_ref(), condition, version, ran),
             Patch::EditStep(change) => {
+                keeps_its_record(version, version.position(&change.step)?, change.target.as_ref())?;
                 match change.url.as_deref().and_then(teachreplay_engine::risk::red_line_in_markup) {
                     Some(risk) if !version.vocabulary().has_any(&["delete", "remove", "trash"]) => {
                         Err(RedLine::Control { words: change.url.clone().unwrap_or_default(), risk: risk.into() }
@@ -302,6 +303,19 @@ fn keeps_anchors(taught: &Step, steps: &[&Step], values: &Values) -> Result<(), 
         Some(anchor) if !anchor.template.is_templated() => Err(Refusal::LostRecord(anchor.text)),
         _ => Ok(()),
     }
+}
+
+/// A new step that keeps to the record of a case must not come to fit one case by acting on another's.
+fn keeps_its_record(version: &Version, at: usize, new: Option<&Target>) -> Result<(), Refusal> {
+    let scope = version.action(at).target().and_then(|target| target.within.as_deref());
+    let (Some(scope), Some(new)) = (scope.filter(|_| version.is_inserted(at)), new) else { return Ok(()) };
+    let names = |target: &Target| -> Vec<String> {
+        target.clone().templates().iter().flat_map(|template| template.names()).map(str::to_owned).collect()
+    };
+    names(scope)
+        .into_iter()
+        .find(|name| !names(new).contains(name))
+        .map_or(Ok(()), |it| Err(Refusal::LostReference(it)))
 }
 
 /// A step that sets something may go only if another sets the same, as where "Repeat password" is gone. Truth cannot

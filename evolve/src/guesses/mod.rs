@@ -21,7 +21,7 @@ mod targets;
 mod tests;
 pub(crate) mod weights;
 
-pub(crate) use openers::openers;
+pub(crate) use openers::{Ranked, openers};
 pub(crate) use scene::{Scene, Sought};
 pub(crate) use sending::senders;
 

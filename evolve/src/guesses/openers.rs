@@ -1,5 +1,7 @@
 //! What is worth opening in search of a missing target, and in which order.
 
+use std::collections::HashSet;
+
 use teachreplay_engine::computer::Kind;
 use teachreplay_engine::names::has_words;
 use teachreplay_engine::records;
@@ -12,10 +14,11 @@ use crate::facts::page::TrialPage;
 use crate::facts::watched::Gesture;
 use crate::facts::words::{CONFIRMERS, OPENERS, RETREATS, Words, says_any};
 
-struct Ranked {
-    gesture: Gesture,
-    place: usize,
-    score: f64,
+/// A gesture that exploring may try.
+pub(crate) struct Ranked {
+    pub gesture: Gesture,
+    pub place: usize,
+    pub score: f64,
 }
 
 /// The gestures to try on `page`, or on the elements `among` some of its places, best first.
@@ -25,7 +28,7 @@ pub(crate) fn openers(
     page: &TrialPage,
     among: Option<&[usize]>,
     everything: bool,
-) -> Vec<(Gesture, usize)> {
+) -> Vec<Ranked> {
     let record = &scene.record_of(sought);
     let mut ranked = Vec::new();
     if among.is_none() {
@@ -46,13 +49,9 @@ pub(crate) fn openers(
     let least = if everything && among.is_none() { f64::MIN_POSITIVE } else { weight::PROMISING };
     ranked.retain(|it| it.score >= least && among.is_none_or(|among| among.contains(&it.place)));
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let mut gestures = Vec::new();
-    for Ranked { gesture, place, .. } in ranked {
-        if !gestures.contains(&(gesture, place)) {
-            gestures.push((gesture, place));
-        }
-    }
-    gestures
+    let mut known = HashSet::new();
+    ranked.retain(|it| known.insert((it.gesture, it.place)));
+    ranked
 }
 
 /// A record may show its controls under the pointer, in a context menu, or once it is chosen.
@@ -131,7 +130,9 @@ fn click_score(scene: &Scene<'_>, sought: &Sought, record: &Sought, page: &Trial
     let is_in_record = record.is_in_record(page, place);
     let is_a_mode = page.element(place).checked.is_some();
     let is_in_a_row = records::row_around(page, place).is_some();
-    let has_twins = page.twins(place) > 2 || (page.twins(place) > 1 && !record.anchors.is_empty());
+    let has_twins = page.twins(place) > 2 || (page.twins(place) > 1 && !sought.anchors.is_empty());
+    // Controls with no name are twins only in that.
+    let has_twins = has_twins && (!page.label(place).is_empty() || !sought.anchors.is_empty());
     let is_another_records = has_twins || page.is_in_each_row(place) || (is_a_mode && is_in_a_row);
     if !may_be_opened(page, place) || (!is_in_record && is_another_records) {
         return 0.0;
@@ -148,6 +149,7 @@ fn click_score(scene: &Scene<'_>, sought: &Sought, record: &Sought, page: &Trial
             weight::MARKED_AS_A_MENU,
         )
         + points_if(is_a_mode && traits.form.is_none(), weight::SWITCHES_THE_MODE)
+        + weight::NAMED_AFTER_THE_TASK * spoken.found_in(&Words::of(&scene.version.skill.id))
         + points_if(is_in_record, weight::IN_THE_RECORD)
         + weight::LIKENESS * likeness(sought, page, place).degree;
     let commits = spoken.has_any(&CONFIRMERS[..12]) && !traits.opens;

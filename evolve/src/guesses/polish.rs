@@ -1,10 +1,12 @@
 //! Makes a repair that passes into what a tester would have written. Each step goes on working the same element.
 
 use teachreplay_engine::Template;
-use teachreplay_engine::model::Target;
+use teachreplay_engine::actions::Action;
+use teachreplay_engine::model::{Condition, Target};
 
 use crate::facts::case::CaseRun;
 use crate::patches::candidate::Version;
+use crate::patches::{Patch, Patches, Which};
 
 /// A better target for the step at `at`.
 pub(crate) struct Polish {
@@ -28,6 +30,28 @@ pub(crate) fn better_targets(version: &Version, case: &CaseRun) -> Vec<Polish> {
         all.extend(better.filter(|it| it.target != *old && page.meant(&it.target, &values) == [place]));
     }
     all
+}
+
+/// A `gone` that names the old target of a step would hold from the start, and so check nothing.
+pub(crate) fn stale_conditions(version: &Version) -> Patches {
+    let mut patches = Vec::new();
+    for (own, step) in version.steps.iter().enumerate().filter(|(_, step)| step.origin.is_guessed) {
+        let old = step.origin.taught.as_ref().and_then(|taught| taught.action.target());
+        let Some((old, new)) = old.zip(step.written.action.target()).filter(|(old, new)| old != new) else { continue };
+        let beside = version.steps.iter().enumerate().filter(|(_, other)| other.home == step.home);
+        let of_steps = beside.map(|(at, other)| match &other.written.action {
+            Action::Wait(wait) => (Some(Which::at(at)), Some(&wait.condition.value)),
+            _ => (Some(Which::at(at)), other.written.then.as_deref()),
+        });
+        let success = version.skill.success.as_deref().filter(|_| version.is_in_own_file(own));
+        for (step, condition) in of_steps.chain([(None, success)]) {
+            let Some(condition) = condition.filter(|it| it.gone.as_ref() == Some(old)) else { continue };
+            let condition = Box::new(Condition { gone: Some(new.clone()), ..condition.clone() });
+            let reason = format!("its `gone` named the old target of step {}", own + 1);
+            patches.push((Patch::Reword { step, of_used_skill: false, condition }, reason));
+        }
+    }
+    patches
 }
 
 /// A target that has twins later in the run, as the first row of a form does, is unique only until they come sooner.

@@ -13,6 +13,7 @@ use super::{PER_KIND, Proposal, factor_if};
 use crate::facts::page::TrialPage;
 use crate::facts::watched::{Finding, Gesture, Opener};
 use crate::facts::words::{CONFIRMERS, Words};
+use crate::patches::candidate::sets_a_field;
 use crate::patches::{EditStep, InsertStep, Patch, Patches};
 
 /// For a target that is missing or blocked: each element that could have taken its place.
@@ -163,6 +164,7 @@ pub(super) fn revealed_elements(scene: &Scene<'_>) -> Vec<Proposal> {
         let page = &finding.page;
         let detour =
             weight::EACH_OPENER.powi(way.len() as i32) * factor_if(page.url != scene.page.url, weight::ON_ANOTHER_PAGE);
+        let detour = detour * factor_if(lacks_the_next_target(scene, page), weight::LACKS_THE_NEXT_TARGET);
         if scene.only_place(scene.failed, page).is_some_and(|place| finding.revealed.contains(&place)) {
             proposals.push(Proposal { score: detour, patches: way });
             continue;
@@ -184,6 +186,12 @@ pub(super) fn revealed_elements(scene: &Scene<'_>) -> Vec<Proposal> {
     proposals
 }
 
+/// The step after a field works on the same page, as a rule.
+fn lacks_the_next_target(scene: &Scene<'_>, page: &TrialPage) -> bool {
+    let next = scene.version.next_with_target(scene.failed).filter(|_| scene.failed_action().is_some_and(sets_a_field));
+    next.is_some_and(|next| scene.meant_by(next, page).is_empty())
+}
+
 /// The new steps that do what led to a finding.
 fn steps_to(scene: &Scene<'_>, sought: &Sought, finding: &Finding) -> Option<Patches> {
     let record = scene.record_of(sought);
@@ -193,7 +201,12 @@ fn steps_to(scene: &Scene<'_>, sought: &Sought, finding: &Finding) -> Option<Pat
         let (action, reason) = match opener.gesture {
             Gesture::Hover => ("hover", "shows only while the pointer is on"),
             Gesture::RightClick => ("right_click", "is in the context menu of"),
-            Gesture::Click if page.element(place).checked == Some(false) => ("check", "shows after a check of"),
+            Gesture::Click
+                if matches!(page.role(place), "checkbox" | "switch" | "radio")
+                    && page.element(place).checked == Some(false) =>
+            {
+                ("check", "shows after a check of")
+            }
             Gesture::Click => ("click", "is behind"),
         };
         // An earlier step has chosen the record, so on that record's own page there is nothing to choose.

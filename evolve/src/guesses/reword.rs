@@ -79,7 +79,7 @@ pub(super) fn other_conditions(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposa
             Patch::Reword { step: step.clone(), of_used_skill: used.is_some(), condition: Box::new(condition.clone()) };
         if !proposals.iter().any(|known| known.patches[0].0 == edit) {
             let old = teachreplay_engine::document::Entries::from(old);
-            let reason = format!("the page no longer shows {old}; it shows this after the action, and not before");
+            let reason = format!("{old} no longer holds; this does after the action, and not before");
             let score = score
                 * factor_if(loses_a_value, weight::LOSES_A_VALUE)
                 * factor_if(!is_done && case.login.is_none(), weight::TRUTH_IS_OPEN);

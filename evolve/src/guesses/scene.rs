@@ -140,7 +140,7 @@ impl<'a> Scene<'a> {
         if let Some(mut condition) = self.condition_of(at).cloned() {
             names.extend(condition.templates().iter().flat_map(|template| template.names()).map(str::to_owned));
         }
-        if at >= steps.len() {
+        if at >= steps.len() || self.version.is_in_own_file(at) {
             names.extend(
                 self.version.skill.inputs.iter().map(|input| input.name.clone()).filter(|it| !it.contains('.')),
             );

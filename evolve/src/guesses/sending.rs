@@ -13,11 +13,11 @@ use super::rank::likeness;
 use super::scene::{Scene, Sought};
 use super::targets::{target_for_new_step, targets_for};
 use super::weights::sending as weight;
-use super::{Proposal, factor_if};
+use super::{Proposal, Ranked, factor_if};
 use crate::facts::case::CaseRun;
 use crate::facts::page::TrialPage;
 use crate::facts::sent::Typed;
-use crate::facts::watched::Finding;
+use crate::facts::watched::{Finding, Gesture};
 use crate::facts::words::{RETREATS, says_any};
 use crate::patches::candidate::{presses, sets_a_field};
 use crate::patches::{EditStep, InsertStep, Patch, Which};
@@ -58,11 +58,12 @@ fn is_button(page: &TrialPage, place: usize) -> bool {
     is_pressed && !element.disabled && !page.navigates(place) && !says_any(name, &RETREATS) && !declines(name)
 }
 
-/// The places of the controls that may send the form, of `page` or `among` some of its places, the likeliest first.
-pub(crate) fn senders(scene: &Scene<'_>, sought: &Sought, page: &TrialPage, among: Option<&[usize]>) -> Vec<usize> {
+/// The clicks that may send the form, on `page` or `among` some of its places, the likeliest first.
+pub(crate) fn senders(scene: &Scene<'_>, sought: &Sought, page: &TrialPage, among: Option<&[usize]>) -> Vec<Ranked> {
     let taken = scene.taken_places(sought.at, page);
-    let places = scene.suspects(sought, page, among).into_iter().map(|suspect| suspect.place);
-    places.filter(|&place| is_button(page, place) && !taken.contains(&place)).collect()
+    let mut suspects = scene.suspects(sought, page, among);
+    suspects.retain(|it| is_button(page, it.place) && !taken.contains(&it.place));
+    suspects.into_iter().map(|it| Ranked { gesture: Gesture::Click, place: it.place, score: it.score }).collect()
 }
 
 /// For each way that exploring has seen to end in a write with the typed values: the steps that go it.

@@ -105,7 +105,7 @@ fn a_list_may_stand_for_a_field_and_a_field_comes_first() {
 fn what_says_that_it_opens_is_opened_first_and_what_commits_is_not() {
     let opened = in_scene(EXPORT, "button Save|button More|button Tools opens", |scene| {
         let all = openers(scene, &scene.sought(0).unwrap(), scene.page, None, false);
-        all.iter().map(|(_, place)| scene.page.label(*place).to_owned()).collect::<Vec<_>>()
+        all.iter().map(|it| scene.page.label(it.place).to_owned()).collect::<Vec<_>>()
     });
     assert_eq!(opened, ["Tools", "More"]);
 }

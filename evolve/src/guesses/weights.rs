@@ -108,6 +108,7 @@ pub(crate) mod retarget {
     pub const EACH_LATER_TARGET: f64 = 0.85; // ×
     pub const EACH_OPENER: f64 = 0.93; // ×
     pub const ON_ANOTHER_PAGE: f64 = 0.85; // ×
+    pub const LACKS_THE_NEXT_TARGET: f64 = 0.85; // ×
     pub const REVEALS_THE_NEXT_TARGET: f64 = 0.55; // ≥
     pub const OPENER_FOR_THE_NEXT_STEP: f64 = 0.85; // ×
     pub const ENTER_FOR_SECOND_CLICK: f64 = 0.93; // =
@@ -155,9 +156,12 @@ pub(crate) mod openers {
     pub const MARKED_AS_A_MENU: f64 = 0.15; // +
     pub const IN_THE_RECORD: f64 = 0.4; // +
     pub const LIKENESS: f64 = 0.5; // +
+    pub const NAMED_AFTER_THE_TASK: f64 = 0.45; // +
+    pub const DEEPER_FOR_A_TARGET: f64 = 0.9; // × A gesture in what another has opened.
+    pub const DEEPER_FOR_THE_WRITE: f64 = 0.5; // ×
     pub const SWITCHES_THE_MODE: f64 = 0.25; // +
     pub const NAVIGATES: f64 = 0.7; // ×
-    pub const ON_OTHER_PAGES_TOO: f64 = 0.7; // ×
+    pub const ON_OTHER_PAGES_TOO: f64 = 0.6; // ×
     pub const COMMITS: f64 = 0.1; // ×
     pub const OUTSIDE_THE_RECORD: f64 = 0.6; // ×
 }

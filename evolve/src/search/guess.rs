@@ -222,6 +222,9 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
                     refusal,
                     Refusal::RedLine(_) | Refusal::LostRecord(_) | Refusal::UnknownLink(_) | Refusal::TooLarge { .. }
                 );
+                if matches!(refusal, Refusal::LostReference(_) | Refusal::LostValue) {
+                    return Ok(false);
+                }
                 return self
                     .refuse(from, &proposal, if is_telling { priority } else { 0.0 }, refusal.to_string())
                     .map(|()| false);

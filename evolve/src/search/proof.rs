@@ -13,7 +13,7 @@ use crate::facts::steps::references_in;
 use crate::facts::words::complains;
 use crate::facts::writes::route_by_names;
 use crate::gates::red_lines::Taught;
-use crate::guesses::polish::better_targets;
+use crate::guesses::polish::{better_targets, stale_conditions};
 use crate::judge::{Attempt, why_outdated, why_slower, why_worse};
 use crate::outcome::short_path;
 use crate::patches::candidate::{Candidate, Version, presses, sets_a_field};
@@ -174,6 +174,10 @@ impl Repair<'_, '_, '_> {
                 lines.push(format!("ground truth does not hold until step {} has run", at + 1));
                 continue;
             }
+            if sends_the_only_write(first, at) {
+                lines.push(format!("step {} sends the write that the case checks", at + 1));
+                continue;
+            }
             has_left_out = true;
             if !self.is_missed(&version, at, &witnesses)? {
                 let number = at + 1;
@@ -292,6 +296,7 @@ impl Repair<'_, '_, '_> {
             let info = &passed.version.steps[at];
             let is_checked =
                 info.written.optional || info.written.checks_its_effect() || info.written.download.is_some();
+            let is_checked = is_checked || sends_the_only_write(&passed.case, at);
             if is_checked || !changed.contains(&info.home.file) || leads_to_next(&passed.version, &passed.case, at) {
                 continue;
             }
@@ -316,6 +321,9 @@ impl Repair<'_, '_, '_> {
             let (from, first_own) = (polished.as_ref().unwrap_or(version), self.all.best.changes.len());
             polished = from.with_same_element(better.at, &better.target, &better.reason, first_own).ok().or(polished);
         }
+        for (patch, reason) in stale_conditions(polished.as_ref().unwrap_or(version)) {
+            polished = polished.as_ref().unwrap_or(version).with(&patch, &reason).ok().or(polished);
+        }
         let fits = |it: &Candidate| it.lines_changed_from(&self.all.best) <= self.all.search.budget.diff_lines;
         polished.map(|version| version.candidate).filter(fits)
     }
@@ -324,6 +332,14 @@ impl Repair<'_, '_, '_> {
 fn steps_before(version: &Version, at: usize) -> Vec<String> {
     let written = |step: &Step| format!("{} {}", step.action.name(), step.span.text());
     version.skill.steps[..at].iter().map(written).collect()
+}
+
+/// Whether the case has changed the machine by the step at `at` alone. Without that, its truth cannot come to hold.
+fn sends_the_only_write(case: &CaseRun, at: usize) -> bool {
+    let step = &case.skill.steps[at];
+    let has_commands = case.skill.steps.iter().any(|step| matches!(step.action, Action::Run(_) | Action::Request(_)));
+    let is_alone = !has_commands && case.seen.sent_writes().all(|write| write.at == at);
+    presses(&step.action) && case.truth_proves && is_alone && case.seen.has_own_write(at, step, &case.values)
 }
 
 /// A suite's inline skills are each their own.

@@ -19,8 +19,9 @@ use teachreplay_engine::risk::red_line_in_markup;
 use crate::facts::page::TrialPage;
 use crate::facts::watched::{Explored, Exploring, Finding, Gesture, Opener};
 use crate::gates::requests::Rule;
+use crate::guesses::weights::openers as weight;
 use crate::guesses::weights::search::LIKELY;
-use crate::guesses::{Scene, Sought, openers, senders};
+use crate::guesses::{Ranked, Scene, Sought, openers, senders};
 use crate::trial::hands::{Hands, Worked};
 
 /// The time for a search that ends at the first likely find, and for one that goes on.
@@ -39,7 +40,7 @@ struct Explorer<'a, 'h> {
     deadline: Instant,
     explored: Explored,
     /// The states of the page that were searched. Many ways lead to the same one.
-    states: HashSet<u64>,
+    states: HashSet<(Aim, u64)>,
     has_found: bool,
     /// Whether a gesture has thrown away what the skill typed. Only another run brings that back.
     is_lost: bool,
@@ -72,7 +73,7 @@ pub(super) fn explore(
         hands,
         deadline: Instant::now() + if how == Exploring::Everything { THOROUGH } else { QUICK },
         explored: Explored { how, has_begun: true, done: asked.done.clone(), ..Explored::default() },
-        states: HashSet::from([scene.page.state()]),
+        states: [Aim::Target, Aim::Write].map(|aim| (aim, scene.page.state())).into(),
         has_found: false,
         is_lost: false,
         may_test_posts,
@@ -88,18 +89,29 @@ pub(super) fn explore(
 }
 
 /// What a gesture is tried for.
-#[derive(Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Aim {
     Target,
     Write,
 }
 
-/// What tells a gesture from the others, in this trial and the next.
-fn key_of(opener: &Opener, aim: Aim) -> u64 {
-    let (page, place) = (&opener.page, opener.place);
+impl Aim {
+    /// What a gesture is worth for being one step deeper.
+    fn deeper(self) -> f64 {
+        match self {
+            Self::Target => weight::DEEPER_FOR_A_TARGET,
+            Self::Write => weight::DEEPER_FOR_THE_WRITE,
+        }
+    }
+}
+
+/// What tells a way from the others, in this trial and the next.
+fn key_of(aim: Aim, way: &[Opener]) -> u64 {
     let mut hasher = DefaultHasher::new();
-    let twins_ahead = page.controls().filter(|&it| it < place && page.label(it) == page.label(place)).count();
-    (aim, opener.gesture, page.role(place), page.label(place), twins_ahead).hash(&mut hasher);
+    for Opener { gesture, page, place } in way {
+        let twins_ahead = page.controls().filter(|it| it < place && page.label(*it) == page.label(*place)).count();
+        (aim, gesture, page.role(*place), page.label(*place), twins_ahead).hash(&mut hasher);
+    }
     hasher.finish()
 }
 
@@ -110,7 +122,7 @@ impl Explorer<'_, '_> {
 
     fn search(&mut self, cause: Option<Cause>, sought: Option<&Sought>, app_url: Option<&str>) -> Result<(), Trouble> {
         if let Some(sender) = self.scene.sender_sought(cause) {
-            self.find_sender(&sender, &[], None)?;
+            self.try_all(Aim::Write, &sender, &[], None)?;
         }
         if self.explored.how == Exploring::No {
             return Ok(());
@@ -118,7 +130,9 @@ impl Explorer<'_, '_> {
         match (cause, sought) {
             (Some(Cause::NavigationFailed), _) => self.load_pages_above(app_url),
             (Some(Cause::OptionMissing), Some(sought)) => self.open_list(sought),
-            (Some(Cause::TargetMissing | Cause::TargetBlocked), Some(sought)) => self.open_all(sought, &[], None),
+            (Some(Cause::TargetMissing | Cause::TargetBlocked), Some(sought)) => {
+                self.try_all(Aim::Target, sought, &[], None)
+            }
             _ => Ok(()),
         }
     }
@@ -140,44 +154,103 @@ impl Explorer<'_, '_> {
     /// For a list that the page draws itself, whose options show only while it is open.
     fn open_list(&mut self, sought: &Sought) -> Result<(), Trouble> {
         let page = self.hands.current.clone();
-        match page.meant(&sought.target, &sought.values)[..] {
-            [place] if page.element(place).options.is_empty() => {
-                self.open(sought, &[], Opener { gesture: Gesture::Click, page, place })
-            }
-            _ => Ok(()),
+        if let [place] = page.meant(&sought.target, &sought.values)[..]
+            && page.element(place).options.is_empty()
+        {
+            let opened = self.go(Aim::Target, sought, &[], &Opener { gesture: Gesture::Click, page, place })?;
+            self.explored.findings.extend(opened);
         }
+        Ok(())
     }
 
-    /// Tries each opener of the current page, or each `among` the places that `way` has revealed.
-    fn open_all(&mut self, sought: &Sought, way: &[Opener], among: Option<&[usize]>) -> Result<(), Trouble> {
-        let page = self.hands.current.clone();
-        let ranked = openers(self.scene, sought, &page, among, self.explored.how == Exploring::Everything);
-        let most = if way.is_empty() { usize::MAX } else { MAX_INNER };
-        for (gesture, place) in ranked.into_iter().take(most) {
+    /// The gestures to try on the current page, or `among` the places that the last one has revealed, best first.
+    fn gestures(&self, aim: Aim, sought: &Sought, among: Option<&[usize]>) -> Vec<Ranked> {
+        let page = &self.hands.current;
+        let mut ranked = match aim {
+            Aim::Target => openers(self.scene, sought, page, among, self.explored.how == Exploring::Everything),
+            Aim::Write => senders(self.scene, sought, page, among).into_iter().take(MAX_SENDERS).collect(),
+        };
+        ranked.truncate(if among.is_some() { MAX_INNER } else { usize::MAX });
+        ranked
+    }
+
+    /// Tries the gestures that may follow `way`. It goes on in what one has opened once that promises more than the next.
+    fn try_all(&mut self, aim: Aim, sought: &Sought, way: &[Opener], among: Option<&[usize]>) -> Result<(), Trouble> {
+        let (page, gestures) = (self.hands.current.clone(), self.gestures(aim, sought, among));
+        // What has been opened, each with the score of the best gesture in it.
+        let mut opened: Vec<(f64, Finding)> = Vec::new();
+        for (index, &Ranked { gesture, place, .. }) in gestures.iter().enumerate() {
             let opener = Opener { gesture, page: page.clone(), place };
-            let key = key_of(&opener, Aim::Target);
-            if self.is_over() || (way.is_empty() && self.explored.done.contains(&key)) {
-                continue;
+            let before = self.hands.current.clone();
+            self.is_lost |= aim == Aim::Write && !self.has_the_values(&before);
+            let next_score = gestures.get(index + 1).map_or(0.0, |next| next.score);
+            if let Some(finding) = self.try_one(aim, sought, way, &opener)? {
+                if aim == Aim::Write && self.has_taken_a_value(&before, &finding.page) {
+                    return self.try_all(aim, sought, &finding.way, None);
+                }
+                let inner = self.gestures(aim, sought, Some(&finding.revealed));
+                match inner.first().map(|best| best.score * aim.deeper()) {
+                    Some(score) if score >= next_score => self.go_on_in(aim, sought, &finding, &before)?,
+                    Some(score) => {
+                        self.close(&opener, &before, &finding.page, &finding.revealed)?;
+                        opened.push((score, finding));
+                    }
+                    None => self.be_through_with(aim, &finding, &before)?,
+                }
             }
-            self.open(sought, way, opener)?;
-            if way.is_empty() {
-                self.explored.done.insert(key);
+            opened.sort_by(|a, b| a.0.total_cmp(&b.0));
+            while let Some((_, finding)) = opened.pop_if(|(score, _)| *score >= next_score) {
+                self.open_again(aim, sought, &finding)?;
             }
         }
         Ok(())
     }
 
-    fn open(&mut self, sought: &Sought, way: &[Opener], opener: Opener) -> Result<(), Trouble> {
+    /// Adds a gesture to `way`, unless that is through. Gives what it has found, if the search may go on from there.
+    fn try_one(
+        &mut self,
+        aim: Aim,
+        sought: &Sought,
+        way: &[Opener],
+        opener: &Opener,
+    ) -> Result<Option<Finding>, Trouble> {
         let before = self.hands.current.clone();
-        let rule = self.rule_for(sought, &opener);
-        let found = self.go(way, &opener, rule)?.filter(|finding| !finding.revealed.is_empty());
-        let Some(finding) = found else { return self.close(&opener, &before, &self.hands.current.clone(), &[]) };
-        self.has_found |= self.scene.best_score(sought, &finding.page, Some(&finding.revealed)) >= LIKELY;
-        self.explored.findings.push(finding.clone());
-        if finding.way.len() < MAX_DEPTH && self.states.insert(finding.page.state()) {
-            self.open_all(sought, &finding.way, Some(&finding.revealed))?;
+        let longer = [way, std::slice::from_ref(opener)].concat();
+        if self.is_over() || self.explored.done.contains(&key_of(aim, &longer)) {
+            return Ok(None);
         }
-        self.close(&opener, &before, &finding.page, &finding.revealed)
+        let found = self.go(aim, sought, way, opener)?;
+        self.explored.findings.extend(found.clone());
+        let finding = found.unwrap_or(Finding { way: longer, page: self.hands.current.clone(), ..Finding::default() });
+        if finding.way.len() < MAX_DEPTH && self.states.insert((aim, finding.page.state())) {
+            return Ok(Some(finding));
+        }
+        self.be_through_with(aim, &finding, &before).map(|()| None)
+    }
+
+    fn go_on_in(&mut self, aim: Aim, sought: &Sought, finding: &Finding, before: &TrialPage) -> Result<(), Trouble> {
+        self.try_all(aim, sought, &finding.way, Some(&finding.revealed))?;
+        if self.is_over() { Ok(()) } else { self.be_through_with(aim, finding, before) }
+    }
+
+    /// Notes that a way need not be gone again, and takes its last gesture back.
+    fn be_through_with(&mut self, aim: Aim, finding: &Finding, before: &TrialPage) -> Result<(), Trouble> {
+        self.explored.done.insert(key_of(aim, &finding.way));
+        finding.way.last().map_or(Ok(()), |last| self.close(last, before, &finding.page, &finding.revealed))
+    }
+
+    /// Brings up again what was found `first`, and goes on in it.
+    fn open_again(&mut self, aim: Aim, sought: &Sought, first: &Finding) -> Result<(), Trouble> {
+        let before = self.hands.current.clone();
+        let Some((last, way)) = first.way.split_last().filter(|_| !self.is_over()) else { return Ok(()) };
+        // A folded section or a tab stays as it was left.
+        let still_shown: Vec<usize> =
+            first.revealed.iter().filter_map(|&it| self.hands.find_again(&first.page, it)).collect();
+        let finding = match still_shown.len() == first.revealed.len() {
+            true => Some(Finding { page: before.clone(), revealed: still_shown, ..first.clone() }),
+            false => self.go(aim, sought, way, last)?,
+        };
+        finding.map_or(Ok(()), |finding| self.go_on_in(aim, sought, &finding, &before))
     }
 
     /// On an app that reads by POST, a menu shows nothing while those are held back. They are sent for a control that says
@@ -192,63 +265,14 @@ impl Explorer<'_, '_> {
         Rule::None
     }
 
-    /// Presses the controls that may send the form. If none does, it goes on in what they have opened.
-    fn find_sender(&mut self, sought: &Sought, way: &[Opener], among: Option<&[usize]>) -> Result<(), Trouble> {
-        let page = self.hands.current.clone();
-        let most = if way.is_empty() { MAX_SENDERS } else { MAX_INNER };
-        let places = senders(self.scene, sought, &page, among).into_iter().take(most);
-        let mut openers = Vec::new();
-        for opener in places.map(|place| Opener { gesture: Gesture::Click, page: page.clone(), place }) {
-            let before = self.hands.current.clone();
-            if self.has_found || self.is_over() || !self.has_the_values(&before) {
-                return Ok(());
-            }
-            if way.is_empty() && !self.explored.done.insert(key_of(&opener, Aim::Write)) {
-                continue;
-            }
-            let Some(finding) = self.go(way, &opener, Rule::None)? else { continue };
-            self.has_found |= finding.share_sent > 0.0;
-            self.explored.findings.push(finding.clone());
-            let may_go_on = finding.way.len() < MAX_DEPTH && self.states.insert(finding.page.state());
-            if may_go_on && self.has_taken_a_value(&before, &finding.page) {
-                return self.find_sender(sought, &finding.way, None);
-            }
-            self.close(&opener, &before, &finding.page, &finding.revealed)?;
-            if may_go_on && !finding.revealed.is_empty() {
-                openers.push(opener);
-            }
-        }
-        openers.iter().try_for_each(|opener| self.find_sender_behind(sought, way, opener))
-    }
-
-    fn find_sender_behind(&mut self, sought: &Sought, way: &[Opener], opener: &Opener) -> Result<(), Trouble> {
-        let before = self.hands.current.clone();
-        if self.has_found || self.is_over() {
-            return Ok(());
-        }
-        // What could not be closed is open still.
-        let first = self.explored.findings.iter().rfind(|it| it.way.last().is_some_and(|last| last.is(opener)));
-        let still_open = first.filter(|finding| finding.page.state() == before.state()).cloned();
-        let finding = match still_open {
-            Some(finding) => Some(finding),
-            None => self.go(way, opener, Rule::None)?,
-        };
-        let Some(finding) = finding else { return Ok(()) };
-        let revealed =
-            finding.revealed.iter().filter_map(|&it| self.hands.current.place_of(finding.page.element(it).handle));
-        self.find_sender(sought, &finding.way, Some(&revealed.collect::<Vec<_>>()))?;
-        self.close(opener, &before, &finding.page, &finding.revealed)
-    }
-
     /// Whether the page still has something that was typed. A gesture may have thrown the form away.
-    fn has_the_values(&mut self, page: &TrialPage) -> bool {
+    fn has_the_values(&self, page: &TrialPage) -> bool {
         let has = |page: &TrialPage, value: &str| {
             page.shows(value) || page.places().any(|place| page.element(place).value.as_deref() == Some(value))
         };
         let unsaved = self.scene.seen.unsaved(&self.scene.page.url);
         let mut at_the_start = unsaved.iter().filter(|typed| has(self.scene.page, &typed.value)).peekable();
-        self.is_lost |= at_the_start.peek().is_some() && !at_the_start.any(|typed| has(page, &typed.value));
-        !self.is_lost
+        at_the_start.peek().is_none() || at_the_start.any(|typed| has(page, &typed.value))
     }
 
     /// Whether a value has gone from its field onto the page, as when "Add" puts it into a list that is yet to be saved.
@@ -261,8 +285,9 @@ impl Explorer<'_, '_> {
     }
 
     /// Adds a gesture to `way`, and gives what has come of it.
-    fn go(&mut self, way: &[Opener], opener: &Opener, rule: Rule) -> Result<Option<Finding>, Trouble> {
+    fn go(&mut self, aim: Aim, sought: &Sought, way: &[Opener], opener: &Opener) -> Result<Option<Finding>, Trouble> {
         let before = self.hands.current.clone();
+        let rule = if aim == Aim::Target { self.rule_for(sought, opener) } else { Rule::None };
         let Worked::Done(held) = self.hands.work(opener, rule)? else { return Ok(None) };
         let after = self.hands.current.clone();
         let is_revealed = |place: &usize| match before.place_of(after.element(*place).handle) {
@@ -271,7 +296,12 @@ impl Explorer<'_, '_> {
         };
         let revealed = after.controls().filter(is_revealed).collect();
         let way = [way, std::slice::from_ref(opener)].concat();
-        Ok(Some(Finding { way, revealed, share_sent: self.share_sent_by(&held), page: after }))
+        let finding = Finding { way, revealed, share_sent: self.share_sent_by(&held), page: after };
+        self.has_found |= match aim {
+            Aim::Target => self.scene.best_score(sought, &finding.page, Some(&finding.revealed)) >= LIKELY,
+            Aim::Write => finding.share_sent > 0.0,
+        };
+        Ok(Some(finding))
     }
 
     /// How much of what is unsaved the best of these writes carries, from 0 to 1.

@@ -128,7 +128,7 @@ impl Hands<'_> {
     }
 
     /// Where an element of an earlier look is on the current page, which may have been drawn anew since.
-    fn find_again(&self, page: &TrialPage, place: usize) -> Option<usize> {
+    pub fn find_again(&self, page: &TrialPage, place: usize) -> Option<usize> {
         let now = &self.current;
         if let Some(same) = now.place_of(page.element(place).handle) {
             return now.is_shown(same).then_some(same);
