@@ -84,6 +84,8 @@ pub(crate) struct Finding {
     pub page: Arc<TrialPage>,
     /// The places of the controls that the last gesture has shown or enabled.
     pub revealed: Vec<usize>,
+    /// Whether that would have sent a write.
+    pub would_write: bool,
     /// How much of what was typed the write of the last gesture would have carried, from 0 to 1.
     pub share_sent: f64,
 }

@@ -27,6 +27,11 @@ pub(super) fn other_addresses(scene: &Scene<'_>) -> Vec<Proposal> {
     let (host, old) = written.split_at(host_end);
     let (old_path, old_query) = old.split_at(old.find('?').unwrap_or(old.len()));
     let has_failed = at == scene.failed;
+    // A page that shows the step's record is the right one.
+    let anchors = scene.sought(scene.failed).map(|sought| sought.anchors).unwrap_or_default();
+    if anchors.iter().any(|anchor| scene.page.shows(&anchor.text)) {
+        return Vec::new();
+    }
 
     let mut guesses = Vec::new();
     if has_failed {
@@ -56,7 +61,8 @@ pub(super) fn other_addresses(scene: &Scene<'_>) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     let mut known = vec![old_path.to_owned()];
     for (score, path) in guesses {
-        if known.contains(&path) || !path.starts_with('/') {
+        let is_the_same_page = path.strip_prefix(old_path).is_some_and(|rest| rest.starts_with(['?', '#']));
+        if known.contains(&path) || !path.starts_with('/') || (is_the_same_page && !path.contains("#/")) {
             continue;
         }
         let query = if path.contains('?') { "" } else { old_query };

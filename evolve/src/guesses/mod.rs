@@ -106,11 +106,12 @@ pub(crate) fn propose(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposal> {
             kinds.push(insert::closing_key(scene));
             kinds.push(retarget::enter_for_second_click(scene));
             if !is_done {
-                kinds.push(insert::confirmations(scene));
-                kinds.push(fields::new_fields(scene));
-                kinds.push(retarget::other_gestures(scene));
+                let factor = factor_if(scene.has_sent_and_gone_on(), weights::answer::AFTER_THE_WRITE);
+                kinds.push(scaled(insert::confirmations(scene), factor));
+                kinds.push(scaled(fields::new_fields(scene), factor));
+                kinds.push(scaled(retarget::other_gestures(scene), factor));
                 kinds.push(retarget::other_numbers(scene));
-                kinds.push(retarget::previous_click(scene));
+                kinds.push(scaled(retarget::previous_click(scene), factor));
             }
             kinds.push(insert::dialog_in_the_page(scene, is_done));
             kinds.push(remove::needless_steps(scene, is_done));
@@ -136,10 +137,14 @@ pub(crate) fn propose(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposal> {
 }
 
 /// A missing target that seems to be there under another name needs no new step.
-fn unless_an_heir_is_likely(scene: &Scene<'_>, mut proposals: Vec<Proposal>) -> Vec<Proposal> {
+fn unless_an_heir_is_likely(scene: &Scene<'_>, proposals: Vec<Proposal>) -> Vec<Proposal> {
     let best = scene.sought(scene.failed).map_or(0.0, |sought| scene.best_score(&sought, scene.page, None));
+    scaled(proposals, factor_if(best >= weights::search::LIKELY, weights::retarget::BESIDE_A_LIKELY_HEIR))
+}
+
+fn scaled(mut proposals: Vec<Proposal>, factor: f64) -> Vec<Proposal> {
     for proposal in &mut proposals {
-        proposal.score *= factor_if(best >= weights::search::LIKELY, weights::retarget::BESIDE_A_LIKELY_HEIR);
+        proposal.score *= factor;
     }
     proposals
 }

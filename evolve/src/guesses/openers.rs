@@ -35,6 +35,10 @@ pub(crate) fn openers(
         ranked.extend(on_the_record(record, page));
     }
     ranked.extend(beside_hidden_suspects(sought, page));
+    // The missing control may itself be what opens the menu of the next step.
+    if let Some(next) = scene.version.next_with_target(sought.at).and_then(|next| scene.sought(next)) {
+        ranked.extend(beside_hidden_suspects(&next, page));
+    }
     for place in page.controls() {
         ranked.push(Ranked { gesture: Gesture::Click, place, score: click_score(scene, sought, record, page, place) });
     }

@@ -5,12 +5,14 @@ use std::fmt;
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::{Element, Kind, RECORD_ROLES};
 use teachreplay_engine::matching::family;
+use teachreplay_engine::names::has_words;
 use teachreplay_engine::risk;
 
 use super::scene::{Scene, Sought};
 use super::weights::{kind, place, rank, search, source};
 use super::{factor_if, points_if};
 use crate::facts::page::TrialPage;
+use crate::facts::watched::Finding;
 use crate::facts::words::{CONFIRMERS, RETREATS, Words, says_any};
 use crate::patches::candidate::{presses, sets_a_field};
 
@@ -101,7 +103,9 @@ impl Scene<'_> {
         // The fewer there are to choose from, the likelier each is.
         let for_being_few = rank::BEING_FEW / fitting.len().max(1) as f64;
         let risky_word = sought.words.iter().find(|word| risk::red_line(word).is_some());
-        let risky_word = risky_word.filter(|_| !sought.words.has_any(&CONFIRMERS));
+        let risky_word = risky_word.filter(|_| sought.target.name.is_none() || !sought.words.has_any(&CONFIRMERS));
+        let is_a_press = sought.action.as_ref().is_some_and(presses);
+        let most = if sought.is_faceless() && is_a_press { rank::MOST_FOR_A_FACELESS_PRESS } else { rank::MOST };
         let mut suspects = Vec::new();
         for (place, fit, factor) in fitting {
             let likeness = likeness(sought, page, place);
@@ -129,7 +133,7 @@ impl Scene<'_> {
             let is_unlike_a_risk = risky_word.filter(has_to_say_so).is_some_and(|word| !speaks_of(word, page, place));
             score *= factor * factor_if(is_unlike_a_risk, rank::UNLIKE_A_RISK);
             if score >= rank::LEAST && !leads_away {
-                suspects.push(Suspect { place, score: score.min(rank::MOST), action: fit.action, why });
+                suspects.push(Suspect { place, score: score.min(most), action: fit.action, why });
             }
         }
         suspects.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -144,6 +148,13 @@ impl Scene<'_> {
             return 1.0;
         }
         self.suspects(sought, page, among).first().map_or(0.0, |suspect| suspect.score)
+    }
+
+    /// Whether one gesture has revealed the very target of the step after the one that failed.
+    pub fn opens_the_next_target(&self, finding: &Finding) -> bool {
+        let next = self.version.next_with_target(self.failed).and_then(|next| self.only_place(next, &finding.page));
+        let is_an_opener = self.failed_action().is_some_and(|action| presses(action) || action.name() == "hover");
+        is_an_opener && finding.way.len() == 1 && next.is_some_and(|place| finding.revealed.contains(&place))
     }
 
     /// Whether the step at `guess` has led to what the step that failed is likely to mean: it has brought that up, or
@@ -248,11 +259,13 @@ pub(super) fn likeness(sought: &Sought, page: &TrialPage, place: usize) -> Liken
     };
     let (by_hints, hinted_part) = compare(&sought.hints);
     let of_hints = if by_hints >= rank::ALIKE { Basis::Hints(hinted_part) } else { Basis::Kind };
+    let shows_value = sought.anchors.iter().any(|anchor| has_words(page.label(place), &anchor.text));
+    let was_named = sought.target.name.is_some() || sought.target.text.is_some();
+    if shows_value && !was_named && sought.action.as_ref().is_some_and(sets_a_field) {
+        return Likeness { degree: source::NAMED_BY_THE_VALUE, basis: Basis::Value };
+    }
     if sought.words.is_empty() {
         // It was known by a value alone, or by its role alone.
-        let shows_value =
-            sought.anchors.iter().any(|anchor| teachreplay_engine::names::has_words(page.label(place), &anchor.text));
-        let was_named = sought.target.name.is_some() || sought.target.text.is_some();
         if shows_value && was_named {
             let degree = source::SHOWS_THE_VALUE + source::SHOWS_LITTLE_ELSE / (1 + name.iter().count()) as f64;
             return Likeness { degree, basis: Basis::Value };

@@ -1,5 +1,7 @@
 //! Guesses that give a step another target or another gesture.
 
+use std::sync::Arc;
+
 use teachreplay_engine::actions::Action;
 use teachreplay_engine::computer::Kind;
 use teachreplay_engine::model::Target;
@@ -67,7 +69,8 @@ fn replacements(scene: &Scene<'_>, sought: &Sought, page: &TrialPage, factor: f6
     for suspect in scene.suspects(sought, page, None).into_iter().take(2 * PER_KIND) {
         let by_record = sought.is_in_record(page, suspect.place);
         let Some(target) = targets_for(sought, page, suspect.place, by_record).into_iter().next() else { continue };
-        if own == Some(suspect.place) && suspect.action.is_none() {
+        let only_scrolls = scene.step(sought.at).action.name() == "scroll_to";
+        if (own == Some(suspect.place) && suspect.action.is_none()) || (only_scrolls && suspect.action.is_some()) {
             continue;
         }
         let (edit, reason) = replacement(sought, sought.at, page, &suspect, &target);
@@ -164,6 +167,7 @@ pub(super) fn revealed_elements(scene: &Scene<'_>) -> Vec<Proposal> {
         let page = &finding.page;
         let detour =
             weight::EACH_OPENER.powi(way.len() as i32) * factor_if(page.url != scene.page.url, weight::ON_ANOTHER_PAGE);
+        let detour = detour * factor_if(has_written_on_the_way(scene, finding), weight::OPENER_THAT_WRITES);
         let detour = detour * factor_if(lacks_the_next_target(scene, page), weight::LACKS_THE_NEXT_TARGET);
         if scene.only_place(scene.failed, page).is_some_and(|place| finding.revealed.contains(&place)) {
             proposals.push(Proposal { score: detour, patches: way });
@@ -184,6 +188,15 @@ pub(super) fn revealed_elements(scene: &Scene<'_>) -> Vec<Proposal> {
         }
     }
     proposals
+}
+
+/// What only opens something sends no write.
+fn has_written_on_the_way(scene: &Scene<'_>, finding: &Finding) -> bool {
+    let is_same = |a: &Opener, b: &Opener| Arc::ptr_eq(&a.page, &b.page) && a.place == b.place;
+    let is_on_the_way = |part: &&Finding| {
+        part.way.len() <= finding.way.len() && part.way.iter().zip(&finding.way).all(|(a, b)| is_same(a, b))
+    };
+    scene.seen.explored.findings.iter().filter(is_on_the_way).any(|part| part.would_write)
 }
 
 /// The step after a field works on the same page, as a rule.

@@ -67,6 +67,8 @@ pub(super) fn other_conditions(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposa
 
     let old_names = names_in(old);
     let step = (scene.failed < version.steps.len()).then(|| Which::at(scene.failed));
+    let is_last_step = scene.failed + 1 == version.steps.len() && version.is_in_own_file(scene.failed);
+    let is_the_success_too = is_last_step && used.is_none() && version.skill.success.as_deref() == Some(old);
     let mut proposals: Vec<Proposal> = Vec::new();
     rewording.found.sort_by(|a, b| b.0.total_cmp(&a.0));
     for (score, condition) in rewording.found {
@@ -82,8 +84,14 @@ pub(super) fn other_conditions(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposa
             let reason = format!("{old} no longer holds; this does after the action, and not before");
             let score = score
                 * factor_if(loses_a_value, weight::LOSES_A_VALUE)
-                * factor_if(!is_done && case.login.is_none(), weight::TRUTH_IS_OPEN);
-            proposals.push(Proposal::of(score, edit, reason));
+                * factor_if(!is_done && case.login.is_none() && !scene.has_sent_and_gone_on(), weight::TRUTH_IS_OPEN);
+            let mut proposal = Proposal::of(score, edit, &reason);
+            if is_the_success_too {
+                proposal
+                    .patches
+                    .push((Patch::Reword { step: None, of_used_skill: false, condition: Box::new(condition) }, reason));
+            }
+            proposals.push(proposal);
         }
     }
     proposals

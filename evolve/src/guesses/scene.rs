@@ -84,7 +84,10 @@ impl<'a> Scene<'a> {
         let taught = info.origin.taught.as_ref().filter(|taught| taught.action.target().is_some());
         let step = taught.unwrap_or(&info.written);
         let mut sought = self.sought_as(at, step.action.target()?);
-        sought.action = Some(info.written.action.clone());
+        // A step that scrolls to an element is after whatever the next step can work.
+        let next = self.version.steps.get(at + 1).map(|next| &next.written.action);
+        let is_for_next = |next: &&Action| step.action.name() == "scroll_to" && next.target() == step.action.target();
+        sought.action = Some(next.filter(is_for_next).unwrap_or(&info.written.action).clone());
         sought.fingerprint = self.fingerprints.of(step);
         sought.hints = match sets_a_field(&step.action) {
             true => Words::of_all(references_in(step).iter().chain(&step.id)),
@@ -193,6 +196,13 @@ impl<'a> Scene<'a> {
         is_in_a_dialog || (has_stayed && page.controls().filter(is_in_new_layer).count() > 1)
     }
 
+    /// Whether the last action has sent its own write, and the page has gone on from that. Then no further step is lacking.
+    pub fn has_sent_and_gone_on(&self) -> bool {
+        let Some(last) = self.version.last_action_before(self.failed + 1) else { return false };
+        let has_left = self.seen.before(last).is_some_and(|earlier| earlier.url != self.page.url);
+        has_left && self.seen.has_own_write(last, &self.version.skill.steps[last], self.case_values)
+    }
+
     /// Whether an element has come with the last click or key ahead of the step at `end`.
     pub fn came_with_last_press(&self, end: usize, page: &TrialPage, place: usize) -> bool {
         let earlier = self.last_press_before(end).and_then(|press| self.seen.before(press));
@@ -213,6 +223,11 @@ impl Sought {
         };
         self.anchors.iter().any(is_in)
             || self.target.within.as_deref().filter(|scope| scope.role.is_some()).is_some_and(is_in_scope)
+    }
+
+    /// Whether nothing is known by which to tell it from any other control.
+    pub fn is_faceless(&self) -> bool {
+        self.words.is_empty() && self.anchors.is_empty() && self.fingerprint.is_none()
     }
 
     /// Whether it has to be in its record, because that differs from case to case.

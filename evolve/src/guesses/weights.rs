@@ -26,6 +26,7 @@ pub(crate) mod rank {
     pub const MAY_BE_A_RETREAT: f64 = 0.6; // ≥ A word such as "Cancel" is then what the step looked for.
     pub const UNLIKE_A_RISK: f64 = 0.35; // ×
     pub const LEAST: f64 = 0.13; // ≥
+    pub const MOST_FOR_A_FACELESS_PRESS: f64 = 0.4; // ≤ Nothing is known of the old target, so any control would fit it.
     pub const MOST: f64 = 0.95; // ≤
 }
 
@@ -56,6 +57,7 @@ pub(crate) mod source {
     pub const SECOND_BEST: f64 = 0.3; // + Of what the best source leaves open.
     pub const SHOWS_THE_VALUE: f64 = 0.5; // +
     pub const SHOWS_LITTLE_ELSE: f64 = 0.5; // + Divided by the number of its other words, plus one.
+    pub const NAMED_BY_THE_VALUE: f64 = 0.75; // = A field or a box, where the old one had only a selector in that record.
     pub const NO_WORDS_TO_COMPARE: f64 = 0.3; // +
     pub const HINTS_ALONE: f64 = 0.5; // +
     pub const HINTS: f64 = 0.45; // + Of what the old words leave open.
@@ -108,6 +110,7 @@ pub(crate) mod retarget {
     pub const EACH_LATER_TARGET: f64 = 0.85; // ×
     pub const EACH_OPENER: f64 = 0.93; // ×
     pub const ON_ANOTHER_PAGE: f64 = 0.85; // ×
+    pub const OPENER_THAT_WRITES: f64 = 0.5; // ×
     pub const LACKS_THE_NEXT_TARGET: f64 = 0.85; // ×
     pub const REVEALS_THE_NEXT_TARGET: f64 = 0.55; // ≥
     pub const OPENER_FOR_THE_NEXT_STEP: f64 = 0.85; // ×
@@ -202,6 +205,7 @@ pub(crate) mod answer {
     pub const FLOATS: f64 = 0.15; // +
     pub const SUBMITS: f64 = 0.15; // +
     pub const WAS_THERE_BEFORE: f64 = 0.45; // ×
+    pub const AFTER_THE_WRITE: f64 = 0.3; // × The step has sent its values, and the page has gone on.
     pub const UNRELATED_ON_ANOTHER_PAGE: f64 = 0.5; // ×
     pub const LEAST: f64 = 0.2; // ≥
     pub const ENTER_ON_AWAITED_TEXT: f64 = 0.9; // =

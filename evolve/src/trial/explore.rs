@@ -296,9 +296,18 @@ impl Explorer<'_, '_> {
         };
         let revealed = after.controls().filter(is_revealed).collect();
         let way = [way, std::slice::from_ref(opener)].concat();
-        let finding = Finding { way, revealed, share_sent: self.share_sent_by(&held), page: after };
+        let finding = Finding {
+            way,
+            revealed,
+            share_sent: self.share_sent_by(&held),
+            would_write: !held.is_empty(),
+            page: after,
+        };
         self.has_found |= match aim {
-            Aim::Target => self.scene.best_score(sought, &finding.page, Some(&finding.revealed)) >= LIKELY,
+            Aim::Target => {
+                self.scene.best_score(sought, &finding.page, Some(&finding.revealed)) >= LIKELY
+                    || self.scene.opens_the_next_target(&finding)
+            }
             Aim::Write => finding.share_sent > 0.0,
         };
         Ok(Some(finding))

@@ -35,7 +35,9 @@ export function textOf(element, limit = Infinity, keeps = () => true) {
     else if (style.contentVisibility !== "hidden") {
       const closed = node instanceof HTMLDetailsElement && !node.open;
       for (const child of childrenOf(node)) {
-        if (text.length > limit) break;
+        // The indentation of a page's source is no part of what it says.
+        if (text.length > limit) text = text.replace(/\s+/g, " ");
+        if (text.length > limit + 1) break;
         if (closed && child.nodeName !== "SUMMARY") continue;
         if (child instanceof Element) visit(child);
         else if (child instanceof Text && style.visibility === "visible") text += keeps(child) ? child.data : " ";

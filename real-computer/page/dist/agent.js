@@ -216,9 +216,10 @@ le,noscript,textarea,iframe,title"))return;const apart=style.display!=="inline"&
 "br"?" ":"";text+=apart;if(node instanceof HTMLSelectElement)text+=[...node.selectedOptions].map(option=>option.label).join(
 " ");else if(node.matches("input:is([type=button],[type=submit],[type=reset])"))text+=node.getAttribute("value")??"";else if(style.
 contentVisibility!=="hidden"){const closed=node instanceof HTMLDetailsElement&&!node.open;for(const child of childrenOf(
-node)){if(text.length>limit)break;if(closed&&child.nodeName!=="SUMMARY")continue;if(child instanceof Element)visit(child);else if(child instanceof
-Text&&style.visibility==="visible")text+=keeps(child)?child.data:" "}}text+=apart};visit(element);const folded=fold(text);
-return folded.length>limit?folded.slice(0,folded.lastIndexOf(" ",limit)+1).trim():folded}var MAX_DEPTH2=3;var MIN_AREA=100;var withoutFillers=text=>text.replace(/[\u200b\u2060\ufeff]/g,"");var isOrnament=(element,style)=>style.
+node)){if(text.length>limit)text=text.replace(/\s+/g," ");if(text.length>limit+1)break;if(closed&&child.nodeName!=="SUMM\
+ARY")continue;if(child instanceof Element)visit(child);else if(child instanceof Text&&style.visibility==="visible")text+=
+keeps(child)?child.data:" "}}text+=apart};visit(element);const folded=fold(text);return folded.length>limit?folded.slice(
+0,folded.lastIndexOf(" ",limit)+1).trim():folded}var MAX_DEPTH2=3;var MIN_AREA=100;var withoutFillers=text=>text.replace(/[\u200b\u2060\ufeff]/g,"");var isOrnament=(element,style)=>style.
 display==="none"||element.getAttribute("contenteditable")==="false"&&(element.ariaHidden==="true"||style.pointerEvents===
 "none");function editorText(editor){const lines=[];let line;const endBlock=()=>{if(line!==void 0)lines.push(line);line=void 0};
 const visit=element=>{const style=getComputedStyle(element);if(isOrnament(element,style))return;if(element.localName==="\

@@ -26,6 +26,7 @@ mod mock;
 mod near_misses;
 mod project;
 mod quiet;
+mod redesigns;
 mod rehearsal;
 mod remote;
 mod reports;

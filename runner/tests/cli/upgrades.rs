@@ -3,10 +3,10 @@
 use crate::support::{Project, repository};
 
 const KINDS: &str = "suites/kinds.suite.toml";
-const APP: &str = "[app]\ncopy = ['app.py', 'pages.html']\nstart = 'AUDIT=$PROJECT/audit.txt python3 app.py $PORT'\n\
+pub const APP: &str = "[app]\ncopy = ['app.py', 'pages.html']\nstart = 'AUDIT=$PROJECT/audit.txt python3 app.py $PORT'\n\
                    before_each = 'rm -f log.txt'\n";
 
-fn upgraded() -> Project {
+pub fn upgraded() -> Project {
     let project = Project::new();
     for file in ["app.py", "pages.html"] {
         project
@@ -17,7 +17,7 @@ fn upgraded() -> Project {
 }
 
 /// A case with an inline skill, whose truth is that `logged` was saved.
-fn case(name: &str, steps: &str, logged: &str) -> String {
+pub fn case(name: &str, steps: &str, logged: &str) -> String {
     format!(
         "[[case]]\nname = '{name}'\ntruth = [{{ file = 'log.txt', equals = '{logged}' }}]\n\
          skill = {{ step = [{steps}], success = {{ text = 'Saved' }} }}\n"
