@@ -40,6 +40,11 @@ impl Value for JsonTemplate {
 }
 
 impl JsonTemplate {
+    /// Its value, unless it has a reference.
+    pub fn literal(&self) -> Option<serde_json::Value> {
+        serde_json::from_str(&self.render(&Values::new())).ok().filter(|_| !self.0.is_templated())
+    }
+
     /// A value between quotes is escaped. One that stands bare is a number, a boolean or null if it reads as one, and
     /// otherwise becomes a string.
     pub(crate) fn render(&self, values: &Values) -> String {

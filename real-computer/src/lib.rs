@@ -15,6 +15,7 @@ mod tunnel;
 
 use std::sync::Arc;
 
+pub use browser::WebDriver;
 use browser::{BrowserPage, Launcher, Start};
 pub use browser_name::BrowserName;
 use host::{Host, LocalHost};
@@ -31,6 +32,8 @@ pub enum Address {
     Ssh(ssh::Destination),
     /// A browser that is already running, at this `http://` or `ws://` address. Commands run on this machine.
     Cdp(String),
+    /// A server, such as Selenium Grid, that starts a browser for each worker. Commands run on this machine.
+    WebDriver(WebDriver),
 }
 
 /// How a computer is opened.
@@ -59,11 +62,12 @@ pub fn open(address: &Address, browser: BrowserName, options: &Options) -> Resul
             return Err(Trouble::Failed(format!("a cdp: computer has no {browser}; use `local` or `ssh://`")));
         }
         Address::Cdp(url) => Start::Attach(url.clone()),
+        Address::WebDriver(server) => Start::Borrow(server.clone()),
         Address::Local | Address::Ssh(_) => Start::Launch,
     };
     let host: Arc<dyn Host> = match address {
         Address::Ssh(destination) => Arc::new(ssh::Link::open(destination, &options.cancel)?),
-        Address::Local | Address::Cdp(_) => Arc::new(LocalHost),
+        Address::Local | Address::Cdp(_) | Address::WebDriver(_) => Arc::new(LocalHost),
     };
     let search = browser::search_script(browser, options);
     let station = Station::open(host.clone(), &search, options.cancel.clone())?;

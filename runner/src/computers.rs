@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
+use teachreplay_engine::json::JsonTemplate;
 use teachreplay_engine::secrets::MASK;
 use teachreplay_engine::source::{Declared, Node, OneOrMany, Source, Written};
 use teachreplay_engine::{Computer, Diagnostic, Trouble, declare};
 use teachreplay_real_computer::ssh::Destination;
-use teachreplay_real_computer::{Address, BrowserName, Options};
+use teachreplay_real_computer::{Address, BrowserName, Options, WebDriver};
 
 pub(crate) const FILE: &str = "computers.toml";
 
@@ -18,6 +20,10 @@ declare! {
         ssh: Option<OneOrMany<Written<String>>>,
         /// The address of a browser that is already running. A list is a pool.
         cdp: Option<OneOrMany<Written<String>>>,
+        /// The address of a WebDriver server, such as Selenium Grid.
+        webdriver: Option<Written<String>>,
+        /// For `webdriver`: what its browsers are to be like, as in { platformName = "linux" }.
+        capabilities: Option<Written<JsonTemplate>>,
         /// How many cases each member runs at once, unless `--jobs` is given.
         jobs: Option<usize> = |node| node.number::<usize>(1),
         /// For `ssh`: the private key. Default: the agent, then the keys of `~/.ssh/config`.
@@ -26,7 +32,7 @@ declare! {
         known_hosts: Option<PathBuf> = path_from_home,
         /// For `ssh`: the browser's program on that machine.
         browser: Option<String>,
-        /// For `cdp`: the name by which that browser reaches this machine.
+        /// For `cdp` and `webdriver`: the name by which that browser reaches this machine.
         app_host: Option<String>,
     }
 }
@@ -43,6 +49,9 @@ impl ComputerKeys {
         for url in self.cdp.as_deref().unwrap_or_default() {
             addresses.push(cdp(url).map_err(|error| error.at(&url.span))?);
         }
+        if let Some(url) = &self.webdriver {
+            addresses.push(webdriver(url, self.capabilities()?).map_err(|error| error.at(&url.span))?);
+        }
         for machine in self.ssh.as_deref().unwrap_or_default() {
             let mut destination = Destination::parse(machine).map_err(|why| machine.span.error(why))?;
             destination.identity = self.identity.clone();
@@ -52,6 +61,15 @@ impl ComputerKeys {
             addresses.push(Address::Ssh(destination));
         }
         Ok(addresses)
+    }
+
+    fn capabilities(&self) -> Result<Map<String, Value>, Diagnostic> {
+        let Some(written) = &self.capabilities else { return Ok(Map::new()) };
+        let Some(Value::Object(capabilities)) = written.literal() else {
+            let error = written.span.error("capabilities are a table, with no references");
+            return Err(error.help("write it like capabilities = { platformName = \"linux\" }"));
+        };
+        Ok(capabilities)
     }
 }
 
@@ -82,6 +100,13 @@ pub(crate) enum Member {
 }
 
 impl Member {
+    pub fn address(&self) -> Option<&Address> {
+        match self {
+            Self::Real { address, .. } => Some(address),
+            Self::Mock | Self::Custom(_) => None,
+        }
+    }
+
     pub fn destination(&self) -> Option<&Destination> {
         match self {
             Self::Real { address: Address::Ssh(destination), .. } => Some(destination),
@@ -100,7 +125,7 @@ impl Computers {
         Self { name: name.into(), members: vec![member], app_host: None, jobs: None, browser: BrowserName::default() }
     }
 
-    /// Reads `mock`, `local`, `ssh://…`, `cdp:URL`, or a name from the `computers.toml` at or above `near`.
+    /// Reads `mock`, `local`, `ssh://…`, `cdp:URL`, `webdriver:URL`, or a name from the `computers.toml` at or above `near`.
     pub fn named(name: &str, near: &Path) -> Result<Self, Diagnostic> {
         let real = |address| Member::Real { address, browser: None };
         match name.split_once(':') {
@@ -110,6 +135,9 @@ impl Computers {
                 Ok(Self::single(name, real(Address::Ssh(Destination::parse(name).map_err(Diagnostic::new)?))))
             }
             Some(("cdp", url)) => Ok(Self::single(&format!("cdp:{}", without_credentials(url)), real(cdp(url)?))),
+            Some(("webdriver", url)) => {
+                Ok(Self::single(&format!("webdriver:{}", without_credentials(url)), real(webdriver(url, Map::new())?)))
+            }
             _ => Self::listed(name, near),
         }
     }
@@ -123,7 +151,7 @@ impl Computers {
             return Ok(computers.clone());
         }
         let mut known: Vec<&str> = listed.iter().map(|computers| computers.name.as_str()).collect();
-        known.extend(["mock", "local", "ssh://host", "cdp:URL"]);
+        known.extend(["mock", "local", "ssh://host", "cdp:URL", "webdriver:URL"]);
         Err(Diagnostic::new(format!("there is no computer `{name}`")).suggest(name, known))
     }
 
@@ -138,11 +166,14 @@ impl Computers {
             return Err(node.key_span().error("this name means something else already").help("choose another"));
         }
         let table = node.table("a computer", ComputerKeys::KEYS)?;
-        let address = table.one_of("address", &["ssh", "cdp"])?;
+        let address = table.one_of("address", &["ssh", "cdp", "webdriver"])?;
         let keys = ComputerKeys::from_table(table)?;
-        let of_the_other_kind: &[&str] =
-            if keys.ssh.is_some() { &["app_host"] } else { &["identity", "known_hosts", "browser"] };
-        table.only(of_the_other_kind, &[], address.key())?;
+        let own_keys: &[&str] = match address.key() {
+            "ssh" => &["identity", "known_hosts", "browser"],
+            "cdp" => &["app_host"],
+            _ => &["app_host", "capabilities"],
+        };
+        table.only(&["identity", "known_hosts", "browser", "app_host", "capabilities"], own_keys, address.key())?;
         let member = |address| Member::Real { address, browser: keys.browser.clone() };
         let members: Vec<Member> = keys.addresses()?.into_iter().map(member).collect();
         if members.is_empty() {
@@ -223,6 +254,17 @@ fn cdp(url: &str) -> Result<Address, Diagnostic> {
     }
 }
 
+fn webdriver(url: &str, capabilities: Map<String, Value>) -> Result<Address, Diagnostic> {
+    let whole = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
+    match url::Url::parse(&whole) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => {
+            Ok(Address::WebDriver(WebDriver::new(url, capabilities)))
+        }
+        _ => Err(Diagnostic::new("this is not the address of a WebDriver server")
+            .help("write it like webdriver:http://grid.example.com:4444")),
+    }
+}
+
 /// A browser farm's address holds its token.
 fn without_credentials(url: &str) -> String {
     let url = url.split('?').next().unwrap_or_default();
@@ -235,9 +277,9 @@ fn without_credentials(url: &str) -> String {
 
 /// A `--computer` as a hint shows it. The mask tells the reader what to put back in.
 pub(crate) fn with_credentials_masked(name: &str) -> String {
-    let Some(url) = name.strip_prefix("cdp:") else { return name.into() };
+    let Some((kind @ ("cdp" | "webdriver"), url)) = name.split_once(':') else { return name.into() };
     let (address, query) = url.split_once('?').map_or((url, String::new()), |(it, _)| (it, format!("?{MASK}")));
-    let Some((user_info, host)) = address.rsplit_once('@') else { return format!("cdp:{address}{query}") };
+    let Some((user_info, host)) = address.rsplit_once('@') else { return format!("{kind}:{address}{query}") };
     let scheme = user_info.split_once("://").map(|(scheme, _)| format!("{scheme}://")).unwrap_or_default();
-    format!("cdp:{scheme}{MASK}@{host}{query}")
+    format!("{kind}:{scheme}{MASK}@{host}{query}")
 }

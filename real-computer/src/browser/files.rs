@@ -2,7 +2,7 @@
 
 use teachreplay_engine::Trouble;
 
-use super::running::Browser;
+use super::running::{BROWSER_TIMEOUT, Browser};
 
 const PROBE_TEXT: &str = "shared";
 
@@ -14,7 +14,7 @@ impl Browser {
         }
         if self.process.shares_files == Some(false) {
             return Err(Trouble::Failed(format!(
-                "cannot {purpose}: the browser at the cdp: address does not see this machine's files; use `local` or `ssh://`"
+                "cannot {purpose}: the computer's browser does not see this machine's files; use `local` or `ssh://`"
             )));
         }
         Ok(())
@@ -25,7 +25,9 @@ impl Browser {
         let probe = format!("{}/probe", self.process.downloads_folder());
         std::fs::write(&probe, PROBE_TEXT)
             .map_err(|error| Trouble::Failed(format!("cannot write {probe}: {error}")))?;
-        let size = self.require("look at a file", |driver| driver.size_of_file(&tab, &probe))?;
-        Ok(size == Some(PROBE_TEXT.len() as u64))
+        let pending = self.driver.size_of_file(&tab, &probe);
+        // A browser that cannot look refuses a file that it lacks when it is given one.
+        let size = self.reply(pending, BROWSER_TIMEOUT)?;
+        Ok(size.is_err() || size.is_ok_and(|size| size == Some(PROBE_TEXT.len() as u64)))
     }
 }

@@ -30,6 +30,7 @@ mod tabs;
 mod trace;
 mod transport;
 mod users;
+mod webdriver;
 mod wire;
 
 use teachreplay_engine::Trouble;
@@ -39,17 +40,20 @@ use driver::Driver;
 use running::Browser;
 
 pub(crate) use launch::{Launcher, search_script};
+pub use webdriver::WebDriver;
 
 /// Whether a browser is started, or one that runs is used.
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
     Launch,
     Attach(String),
+    /// A WebDriver server starts it.
+    Borrow(WebDriver),
 }
 
 impl Start {
     fn is_attach(&self) -> bool {
-        matches!(self, Self::Attach(_))
+        !matches!(self, Self::Launch)
     }
 }
 
@@ -75,16 +79,33 @@ impl BrowserPage {
 
     /// Starts a browser, and does not wait for it.
     fn launch(&mut self) -> Result<(), Trouble> {
-        let driver: Box<dyn Driver> = match self.launcher.browser {
-            BrowserName::Chromium => Box::new(cdp::Cdp::start(&self.start, &mut self.launcher)?),
-            BrowserName::Firefox => Box::new(bidi::Bidi::start(&mut self.launcher)?),
+        let session = self.borrow()?;
+        let driver: Box<dyn Driver> = match (self.launcher.browser, &session) {
+            (BrowserName::Chromium, session) => {
+                let own = if let Start::Attach(address) = &self.start { Some(address.clone()) } else { None };
+                let address = session.as_ref().map(webdriver::Session::cdp_address).transpose()?.or(own);
+                Box::new(cdp::Cdp::start(address.as_deref(), &mut self.launcher)?)
+            }
+            (BrowserName::Firefox, None) => Box::new(bidi::Bidi::start(&mut self.launcher)?),
+            (BrowserName::Firefox, Some(session)) => Box::new(bidi::Bidi::join(session)?),
         };
         let Launcher { host, home, profile, options, .. } = &self.launcher;
         let attached = self.start.is_attach();
-        let process = process::Process::new(host.clone(), home.clone(), profile.clone(), attached);
+        let process = process::Process::new(host.clone(), home.clone(), profile.clone(), attached, session);
         let clipboard = clipboard::Clipboard::new(attached || options.headed);
         self.browser = Some(Browser::new(driver, process, clipboard, options.cancel.clone()));
         Ok(())
+    }
+
+    /// The session of a browser that a WebDriver server starts, if this is such a one.
+    fn borrow(&self) -> Result<Option<webdriver::Session>, Trouble> {
+        let Start::Borrow(server) = &self.start else { return Ok(None) };
+        let Launcher { browser, options, .. } = &self.launcher;
+        let needs = match browser {
+            BrowserName::Chromium => cdp::capabilities(options.headed),
+            BrowserName::Firefox => bidi::capabilities(options.headed),
+        };
+        server.open(*browser, needs, &options.cancel).map(Some)
     }
 
     /// Lets go of the teacher's browser. The next one has no window, and is one of our own if the computer has any:
@@ -148,8 +169,8 @@ mod tests {
             if path.is_dir() || path.ends_with("agent/declarations.rs") {
                 continue;
             }
-            // That is another protocol.
-            if path.starts_with(source.join("bidi")) {
+            // Those are other protocols.
+            if path.starts_with(source.join("bidi")) || path.ends_with("webdriver.rs") {
                 continue;
             }
             let text = std::fs::read_to_string(&path).unwrap();

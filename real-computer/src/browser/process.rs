@@ -9,6 +9,7 @@ use teachreplay_engine::{Cancel, Trouble};
 
 use super::driver::Disconnected;
 use super::launch::LENT;
+use super::webdriver::Session;
 use crate::host::{Host, Shell};
 use crate::shell::Home;
 
@@ -24,11 +25,13 @@ pub(super) struct Process {
     pub version: Option<String>,
     /// Whether an attached browser sees this machine's files, once that is known.
     pub shares_files: Option<bool>,
+    /// That of a WebDriver server, which ends with this.
+    _session: Option<Session>,
 }
 
 impl Process {
-    pub fn new(host: Arc<dyn Host>, home: Home, profile: String, attached: bool) -> Self {
-        Self { host, home, profile, attached, version: None, shares_files: None }
+    pub fn new(host: Arc<dyn Host>, home: Home, profile: String, attached: bool, session: Option<Session>) -> Self {
+        Self { host, home, profile, attached, version: None, shares_files: None, _session: session }
     }
 
     pub fn downloads_folder(&self) -> String {

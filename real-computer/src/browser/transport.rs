@@ -11,6 +11,8 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message as Frame;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::http::header::AUTHORIZATION;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 use super::driver::Disconnected;
@@ -122,7 +124,12 @@ async fn carry(medium: Medium, to_send: UnboundedReceiver<String>, deliver: &dyn
     match medium {
         Medium::Pipe(stream) => over_pipe(for_tokio(stream)?, to_send, deliver).await,
         Medium::WebSocket(url) => {
-            let (socket, _) = tokio_tungstenite::connect_async_with_config(url, config, true).await?;
+            let (url, login) = crate::shell::basic_login(&url);
+            let mut request = url.into_client_request()?;
+            if let Some(login) = login {
+                request.headers_mut().insert(AUTHORIZATION, login.parse()?);
+            }
+            let (socket, _) = tokio_tungstenite::connect_async_with_config(request, config, true).await?;
             over_socket(socket, to_send, deliver).await
         }
         Medium::Awaited(connect) => {

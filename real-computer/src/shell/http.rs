@@ -41,7 +41,7 @@ pub(crate) fn get(
 }
 
 /// See [`teachreplay_engine::Machine::request`].
-pub(super) fn request(host: Arc<dyn Host>, request: &Request) -> Result<Result<Reply, String>, Trouble> {
+pub(crate) fn request(host: Arc<dyn Host>, request: &Request) -> Result<Result<Reply, String>, Trouble> {
     let (head, mut body) = match send(host, request, 0) {
         Ok(response) => response.into_parts(),
         Err(why) => return Ok(Err(why)),
@@ -78,11 +78,11 @@ fn send(host: Arc<dyn Host>, request: &Request, max_redirects: u32) -> Result<ht
         .build();
     let connector = Through { host, timeout: request.timeout }.chain(NativeTlsConnector::default());
     let agent = Agent::with_parts(config, connector, Unresolved);
-    let (url, login) = without_login(&request.url);
+    let (url, login) = basic_login(&request.url);
     let mut call = http::Request::builder().method(request.method.as_str()).uri(url);
     let has_own_login = request.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization"));
     if let Some(login) = login.filter(|_| !has_own_login) {
-        call = call.header(AUTHORIZATION, format!("Basic {}", BASE64_STANDARD.encode(login)));
+        call = call.header(AUTHORIZATION, login);
     }
     for (name, value) in &request.headers {
         call = call.header(name, value.as_bytes());
@@ -98,13 +98,14 @@ fn send(host: Arc<dyn Host>, request: &Request, max_redirects: u32) -> Result<ht
     Ok(http::Response::from_parts(head, body))
 }
 
-/// An address without its `user:password`, and that with its escapes undone.
-fn without_login(address: &str) -> (String, Option<Vec<u8>>) {
+/// An address without its `user:password`, and the `Authorization` header for that.
+pub(crate) fn basic_login(address: &str) -> (String, Option<String>) {
     let has_login = |url: &url::Url| !url.username().is_empty() || url.password().is_some();
     let Some(mut url) = url::Url::parse(address).ok().filter(has_login) else { return (address.into(), None) };
     let login = format!("{}:{}", url.username(), url.password().unwrap_or_default());
     url.set_password(None).and(url.set_username("")).ok();
-    (url.into(), Some(percent_encoding::percent_decode_str(&login).collect()))
+    let login: Vec<u8> = percent_encoding::percent_decode_str(&login).collect();
+    (url.into(), Some(format!("Basic {}", BASE64_STANDARD.encode(login))))
 }
 
 fn reason(error: Error) -> String {

@@ -6,6 +6,6 @@ mod http;
 mod machine;
 mod station;
 
-pub(crate) use http::get;
+pub(crate) use http::{basic_login, get, request};
 pub(crate) use machine::ShellMachine;
 pub(crate) use station::{Home, Station};

@@ -40,7 +40,7 @@ pub(super) fn interrupt() -> Cancel {
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Computer")]
 pub(super) struct Where {
-    /// mock, local, ssh://[user@]host[:port], cdp:URL, or a name from computers.toml
+    /// mock, local, ssh://[user@]host[:port], cdp:URL, webdriver:URL, or a name from computers.toml
     #[arg(long, value_name = "C")]
     pub computer: Option<String>,
     /// chromium or firefox; chromium,firefox runs each case in both
@@ -49,7 +49,7 @@ pub(super) struct Where {
     /// Accept and remember an unknown SSH host key that has this fingerprint
     #[arg(long, value_name = "SHA256:…")]
     pub accept_host_key: Vec<String>,
-    /// The name by which a cdp: browser reaches this machine, and so the app
+    /// The name by which a cdp: or webdriver: browser reaches this machine, and so the app
     #[arg(long, value_name = "HOST")]
     pub app_host: Option<String>,
     /// Show the browser

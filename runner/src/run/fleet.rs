@@ -2,6 +2,8 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use teachreplay_real_computer::Address;
+
 use crate::computers::Member;
 use crate::{Case, Computers};
 
@@ -34,7 +36,7 @@ impl Fleet {
     pub fn is(&self, other: &Computers) -> bool {
         let (own, others) = (self.computers.members.iter(), other.members.iter());
         let is_named_so = self.computers.name == other.name && self.computers.browser == other.browser;
-        is_named_so && own.map(Member::destination).eq(others.map(Member::destination))
+        is_named_so && own.map(Member::address).eq(others.map(Member::address))
     }
 
     pub fn reason_to_skip<'a>(&self, case: &'a Case, run_ignored: bool) -> Option<&'a str> {
@@ -47,9 +49,14 @@ impl Fleet {
 
     pub fn default_jobs(&self, headed: bool) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_DEFAULT_JOBS);
-        let each = |member: &Member| {
-            self.computers.jobs.unwrap_or(if member.destination().is_some() { REMOTE_JOBS } else { cores })
+        let by_default = |member: &Member| match member {
+            Member::Real { address: Address::Ssh(_), .. } => REMOTE_JOBS,
+            Member::Real { address: Address::WebDriver(server), .. } => {
+                server.capacity(self.computers.browser).unwrap_or(REMOTE_JOBS).clamp(1, MAX_DEFAULT_JOBS)
+            }
+            _ => cores,
         };
+        let each = |member: &Member| self.computers.jobs.unwrap_or_else(|| by_default(member));
         if headed { 1 } else { self.computers.members.iter().map(each).sum() }
     }
 

@@ -23,7 +23,7 @@ pub struct Settings {
     pub custom: Option<Computers>,
     /// The browsers that each case runs in, in place of its suite's own.
     pub browsers: Vec<BrowserName>,
-    /// The name by which a `cdp:` browser reaches this machine.
+    /// The name by which a `cdp:` or `webdriver:` browser reaches this machine.
     pub app_host: Option<String>,
     /// The fingerprints of unknown SSH host keys that are accepted and remembered.
     pub accept_host_keys: Vec<String>,

@@ -31,7 +31,7 @@ declare! {
         _version as "version": Option<usize>,
         /// What the suite is for.
         _description as "description": Option<String>,
-        /// "mock", "local", "ssh://…", "cdp:URL", or a name from `computers.toml`.
+        /// "mock", "local", "ssh://…", "cdp:URL", "webdriver:URL", or a name from `computers.toml`.
         /// Default: "local", or "mock" where there is a `mock` and no `[app]`.
         computer: Option<Written<String>>,
         /// The path of its `*.mock.toml`. Without one, the suite is skipped on the mock.

@@ -20,7 +20,7 @@ declare! {
     /// What a project or a profile may set. Each key is read once it is merged into a suite.
     #[allow(dead_code)]
     struct Settings {
-        /// "mock", "local", "ssh://…", "cdp:URL", or a name from `computers.toml`.
+        /// "mock", "local", "ssh://…", "cdp:URL", "webdriver:URL", or a name from `computers.toml`.
         computer: Option<String>,
         /// Whether the cases of a suite may overlap.
         parallel: Option<bool>,

@@ -38,7 +38,7 @@ fn essentials(case: &Value) -> Value {
     })
 }
 
-fn assert_conforms(project: &Project, computer: &str) {
+pub fn assert_conforms(project: &Project, computer: &str) {
     let on_mock = run_on(project, "mock");
     let on_computer = run_on(project, computer);
     assert_eq!(on_computer.column("id"), on_mock.column("id"));
@@ -61,10 +61,14 @@ fn a_machine_over_ssh_gives_the_results_of_the_mock() {
 
 #[test]
 fn firefox_gives_the_results_of_the_mock_or_names_its_limit() {
+    assert_firefox_conforms("local");
+}
+
+pub fn assert_firefox_conforms(computer: &str) {
     let project = Project::new();
     let on_mock = run_on(&project, "mock");
     let [green, red] = PATHS.map(repository);
-    let in_firefox = project.run(&["run", &green, &red, "--browser", "firefox"]).exits(3);
+    let in_firefox = project.run(&["run", &green, &red, "--browser", "firefox", "--computer", computer]).exits(3);
     let mut beyond_firefox = Vec::new();
     for (found, expected) in in_firefox.cases().iter().zip(on_mock.cases()) {
         if found["verdict"] == "error" && found["message"].as_str().unwrap().starts_with("a limit of Firefox") {

@@ -14,6 +14,7 @@ mod false_greens;
 mod faults;
 mod files;
 mod firefox;
+mod grid;
 mod groups;
 mod harm;
 mod import;

@@ -48,15 +48,23 @@ impl Driver for Bidi {
     }
 
     fn version(&mut self) -> Pending<String> {
-        let prompts = json!({ "default": "ignore", "beforeUnload": "ignore", "file": "dismiss" });
-        let params = json!({ "capabilities": { "alwaysMatch": { "unhandledPromptBehavior": prompts } } });
         let (version, promise) = Pending::new();
+        let events = json!({ "events": EVENTS });
+        if let Some(known) = self.joined_version.clone() {
+            let answer = |_: &mut Bidi, reply: Result<Value, super::Failure>| {
+                promise.settle(reply.map(|_| known).map_err(Refusal::from))
+            };
+            self.send_then(Order::First, "session.subscribe", events, answer);
+            return version;
+        }
+        let params =
+            json!({ "capabilities": { "alwaysMatch": { "unhandledPromptBehavior": super::launch::prompts() } } });
         self.send_then(Order::First, "session.new", params, |bidi, reply| {
             let capabilities = reply.map(|mut session| session["capabilities"].take()).map_err(Refusal::from);
             bidi.is_on_mac = capabilities.as_ref().is_ok_and(|it| it["platformName"] == "mac");
             promise.settle(capabilities.map(|it| format!("Firefox/{}", text(&it["browserVersion"]))));
         });
-        self.post(Order::First, "session.subscribe", json!({ "events": EVENTS }));
+        self.post(Order::First, "session.subscribe", events);
         version
     }
 

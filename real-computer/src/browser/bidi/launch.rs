@@ -4,13 +4,14 @@ use std::io;
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 
+use serde_json::{Map, Value, json};
 use teachreplay_engine::Trouble;
 use teachreplay_engine::shell::quote;
 
 use crate::browser::launch::{Launcher, START_TIMEOUT};
 use crate::browser::transport::{Medium, Socket};
 
-/// Each value is JavaScript. Firefox sets more of this kind itself when it is driven.
+/// Each value is JSON. Firefox sets more of this kind itself when it is driven.
 const PREFERENCES: &[(&str, &str)] = &[
     // One process that stays for all pages makes a new context several times quicker.
     ("fission.autostart", "false"),
@@ -73,6 +74,20 @@ const PREFERENCES: &[(&str, &str)] = &[
     // Firefox would send a request again whose connection broke, even one that writes.
     ("network.http.request.max-attempts", "1"),
 ];
+
+/// Which dialogs the browser leaves to us.
+pub(super) fn prompts() -> Value {
+    json!({ "default": "ignore", "beforeUnload": "ignore", "file": "dismiss" })
+}
+
+/// What a WebDriver server is asked for, so that its browser is like one that we start.
+pub(in crate::browser) fn capabilities(is_headed: bool) -> Value {
+    let typed = |(name, value): &(&str, &str)| (name.to_string(), serde_json::from_str(value).unwrap_or_default());
+    let prefs: Map<String, Value> = PREFERENCES.iter().map(typed).collect();
+    let args: &[&str] = if is_headed { &[] } else { &["-headless"] };
+    let options = json!({ "args": args, "prefs": prefs });
+    json!({ "webSocketUrl": true, "unhandledPromptBehavior": prompts(), "moz:firefoxOptions": options })
+}
 
 /// Firefox runs until this is dropped.
 pub(super) struct Process(UnixStream);

@@ -21,14 +21,20 @@ use teachreplay_engine::Trouble;
 use super::driver::json::{frame_id, no_result, text};
 use super::driver::{Event, FrameId, Pending, Refusal, Setup};
 use super::launch::Launcher;
-use super::transport::{Screened, Transport};
+use super::transport::{Medium, Screened, Transport};
+use super::webdriver::Session;
+
+pub(super) use launch::capabilities;
 
 /// The name of the sandbox in which the agent runs.
 const AGENT_WORLD: &str = "teachreplay";
 
 pub(super) struct Bidi {
     transport: Transport<Message>,
-    _process: launch::Process,
+    /// The browser, unless a WebDriver server has started it.
+    _process: Option<launch::Process>,
+    /// Its name and version, where that server has begun the session too.
+    joined_version: Option<String>,
     is_on_mac: bool,
     setup: Setup,
     has_scripts: bool,
@@ -99,10 +105,23 @@ struct Command {
 impl Bidi {
     pub fn start(launcher: &mut Launcher) -> Result<Self, Trouble> {
         let (process, medium) = launch::launch(launcher)?;
+        Ok(Self { _process: Some(process), ..Self::over(medium)? })
+    }
+
+    /// Takes part in a session that a WebDriver server has begun.
+    pub fn join(session: &Session) -> Result<Self, Trouble> {
+        let granted = &session.capabilities;
+        let (joined_version, is_on_mac) =
+            (Some(format!("Firefox/{}", granted.browser_version)), granted.platform_name == "mac");
+        Ok(Self { joined_version, is_on_mac, ..Self::over(Medium::WebSocket(session.bidi_address()?))? })
+    }
+
+    fn over(medium: Medium) -> Result<Self, Trouble> {
         let transport = Transport::open(medium, |_| Screened::PassOn);
         Ok(Self {
             transport: transport.map_err(|error| Trouble::Lost(format!("cannot talk to the browser: {error}")))?,
-            _process: process,
+            _process: None,
+            joined_version: None,
             is_on_mac: false,
             setup: Setup::default(),
             has_scripts: false,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde_json::{Value, json};
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::DEFAULT_VIEWPORT;
 
@@ -11,10 +12,8 @@ use crate::browser::transport::Medium;
 use crate::host::Host;
 
 const FLAGS: &[&str] = &[
-    "--remote-debugging-pipe",
     "--no-first-run",
     "--no-default-browser-check",
-    "--no-startup-window",
     "--password-store=basic",
     "--use-mock-keychain",
     "--mute-audio",
@@ -49,11 +48,22 @@ const FLAGS: &[&str] = &[
      BackgroundResourceFetch",
 ];
 
+fn flags(is_headed: bool) -> Vec<&'static str> {
+    let unseen: &[&str] = if is_headed { &[] } else { &["--disable-gpu", "--in-process-gpu", "--hide-scrollbars"] };
+    [FLAGS, unseen].concat()
+}
+
+/// What a WebDriver server is asked for, so that its browser is like one that we start.
+pub(in crate::browser) fn capabilities(is_headed: bool) -> Value {
+    let mut args = flags(is_headed);
+    args.extend((!is_headed).then_some("--headless"));
+    let options = json!({ "args": args, "prefs": { "plugins.always_open_pdf_externally": true } });
+    json!({ "unhandledPromptBehavior": "ignore", "goog:chromeOptions": options })
+}
+
 pub(super) fn launch(launcher: &mut Launcher) -> Result<Medium, Trouble> {
-    let mut flags = FLAGS.to_vec();
-    if !launcher.options.headed {
-        flags.extend(["--disable-gpu", "--in-process-gpu", "--hide-scrollbars"]);
-    }
+    let mut flags = flags(launcher.options.headed);
+    flags.extend(["--remote-debugging-pipe", "--no-startup-window"]);
     let (width, height) = DEFAULT_VIEWPORT;
     let size = format!("--window-size={width},{height}");
     if launcher.is_for_guest || launcher.options.has_port {
@@ -81,7 +91,7 @@ pub(super) fn find_socket(host: Arc<dyn Host>, address: &str) -> Result<Medium, 
         let headers = [("Host".into(), "localhost".into())];
         response = crate::shell::get(host, url.as_str(), &headers, Duration::from_secs(10)).map_err(unreachable)?;
     }
-    let version: serde_json::Value = serde_json::from_slice(&response.body).unwrap_or_default();
+    let version: Value = serde_json::from_slice(&response.body).unwrap_or_default();
     let socket = version["webSocketDebuggerUrl"].as_str().and_then(|socket| url::Url::parse(socket).ok());
     let socket = socket
         .ok_or_else(|| unreachable(format!("/json/version gave status {} and no DevTools address", response.status)))?;

@@ -21,11 +21,12 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use serde_json::Value;
 use teachreplay_engine::Trouble;
 
-use super::Start;
 use super::driver::json::{frame_id, no_result, text};
 use super::driver::{Event, FrameId, PauseId, Pending, Promise, Refusal, Setup};
 use super::launch::Launcher;
 use wire::{Message, Wire};
+
+pub(super) use launch::capabilities;
 
 /// The session of commands that go to the browser itself.
 const BROWSER: &str = "";
@@ -94,17 +95,18 @@ struct Awaited {
 }
 
 impl Cdp {
-    pub fn start(start: &Start, launcher: &mut Launcher) -> Result<Self, Trouble> {
-        let medium = match start {
-            Start::Launch => launch::launch(launcher)?,
-            Start::Attach(address) => launch::find_socket(launcher.host.clone(), address)?,
+    /// Attaches to the browser at `address`, or with none starts one.
+    pub fn start(address: Option<&str>, launcher: &mut Launcher) -> Result<Self, Trouble> {
+        let medium = match address {
+            None => launch::launch(launcher)?,
+            Some(address) => launch::find_socket(launcher.host.clone(), address)?,
         };
         let wire = Wire::open(medium).map_err(|error| Trouble::Lost(format!("cannot talk to the browser: {error}")))?;
         Ok(Self {
             wire,
-            attached: start.is_attach(),
+            attached: address.is_some(),
             is_on_mac: false,
-            has_windows: launcher.options.headed && !start.is_attach(),
+            has_windows: launcher.options.headed && address.is_none(),
             major_version: String::new(),
             setup: Setup::default(),
             context: None,

@@ -2,6 +2,7 @@
 
 pub mod browser;
 pub mod database;
+pub mod grid;
 pub mod sshd;
 
 use std::cell::Cell;
