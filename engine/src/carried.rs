@@ -78,7 +78,8 @@ impl PageRequest {
         let given_words: Vec<String> = given.iter().flat_map(|it| words(it)).filter(|word| word.len() > 2).collect();
         let is_steady = |part: &&String| {
             let is_plain = part.chars().all(|c| c.is_ascii_alphabetic() || "-_.".contains(c)) && !looks_random(part);
-            is_plain && !words(part).iter().any(|word| given_words.contains(word))
+            let is_a_version = part.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
+            (is_plain || is_a_version) && !words(part).iter().any(|word| given_words.contains(word))
         };
         let parts = self.path_parts();
         let mut steady: Vec<&str> = parts.iter().take_while(is_steady).map(String::as_str).collect();

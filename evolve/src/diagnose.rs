@@ -59,6 +59,8 @@ pub(crate) enum Unfixable {
     AppBroken,
     /// With what each `changes` check has found, and the line that it needs.
     OutgrownTruth(String),
+    /// It has no truth, and several controls send its values. With the words for that.
+    RivalWrites(String),
     CommandFailed,
     PageDoesNotLoad,
 }
@@ -73,7 +75,7 @@ impl fmt::Display for Unfixable {
             }
             Self::Vacuous => "its ground truth proves nothing",
             Self::AppBroken => "every step worked and the machine disagrees: the app itself is broken",
-            Self::OutgrownTruth(advice) => advice,
+            Self::OutgrownTruth(advice) | Self::RivalWrites(advice) => advice,
             Self::CommandFailed => "a command failed, and commands are never changed",
             Self::PageDoesNotLoad => "a page does not load, and this computer cannot look for another",
         })
@@ -91,6 +93,13 @@ pub(crate) fn why_unfixable(case: &CaseRun) -> Option<Unfixable> {
     }
     if !case.has_truth && case.last_sender().is_none() && case.login.is_none() {
         return Some(Unfixable::NoEvidence);
+    }
+    if let Some(routes) = case.seen.rival_routes().filter(|_| case.seen.goes_by_values_alone) {
+        let routes = Vec::from_iter(routes).join(" and by ");
+        let advice = format!(
+            "the page can send the values by {routes}, and nothing tells which does the task; add a truth check"
+        );
+        return Some(Unfixable::RivalWrites(advice));
     }
     match result.failure.as_ref().map(|failure| failure.cause) {
         None if result.truth == Truth::Vacuous => Some(Unfixable::Vacuous),
@@ -114,9 +123,9 @@ fn may_have_missed(case: &CaseRun) -> bool {
 
 /// For `changes` checks that the app has outgrown. Whether what it has added is harmless is for a person to say.
 fn advice_for_truth(case: &CaseRun) -> String {
-    let mut advice = String::from(
-        "every step worked, and the changes that truth names are there. The app also changes what truth does not name, \
-         and evolve never edits truth",
+    let mut advice = format!(
+        "every step worked{}, and truth would hold but for tables or columns that it does not name. evolve never edits truth",
+        if case.is_patched { " with a guess" } else { "" }
     );
     for check in case.outgrown_checks() {
         let place = check.place.as_ref().map_or(check.source.clone(), |place| place.to_string());

@@ -27,6 +27,8 @@ pub struct PageRequest {
     pub is_body_unknown: bool,
     /// Whether it loads a page or a frame.
     pub is_for_page: bool,
+    /// Whether a script asks for it, in one that a [`RequestHandler`](super::RequestHandler) is asked about.
+    pub is_for_data: bool,
     /// Whether the page makes it by itself, as it does a heartbeat. That is known only in a demonstration.
     pub is_routine: bool,
     /// Whether it was kept from being sent.

@@ -3,7 +3,7 @@
 //! A request is a read if a page sends it on loading, if it is a GraphQL query, or if the machine was the same after it.
 //! It is a write if the machine was not. Until there is such evidence, its method stands.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use regex::Regex;
@@ -11,7 +11,7 @@ use teachreplay_engine::Values;
 use teachreplay_engine::computer::{PageRequest, fields_in};
 use teachreplay_engine::names::has_words;
 
-use crate::facts::writes::{PASSING_FIELD, by_names};
+use crate::facts::writes::{PASSING_FIELD, WriteShape, by_names};
 
 /// An id, a time or a token.
 static WORD_WITH_A_DIGIT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\w-]*\d[\w-]*").expect("a fixed pattern"));
@@ -28,8 +28,10 @@ pub(crate) struct Reads(Mutex<Known>);
 
 #[derive(Default)]
 struct Known {
-    /// By their errands, whether requests only read.
-    verdicts: HashMap<String, bool>,
+    /// Whether requests only read. That holds for the very same request alone, as one digit may choose another operation.
+    verdicts: HashMap<WriteShape, bool>,
+    /// The errands of the writes. A link that writes to one record does to the next.
+    writing_errands: HashSet<String>,
     /// Whether one that looks like a write has turned out to read.
     reads_by_post: bool,
     /// The tables and files that change with no guess in place, as a log does.
@@ -37,7 +39,7 @@ struct Known {
 }
 
 /// What a request asks for, whichever record it is about.
-pub(crate) fn errand_of(request: &PageRequest, values: &Values) -> String {
+fn errand_of(request: &PageRequest, values: &Values) -> String {
     let mut errand = format!("{} /{}", request.method, request.path_parts().join("/"));
     for (name, value) in request.fields().iter().filter(|(name, _)| !PASSING_FIELD.is_match(name)) {
         errand += &format!("\n{name}={value}");
@@ -63,8 +65,10 @@ impl Reads {
 
     /// Whether it only reads, if there is evidence.
     pub fn verdict(&self, request: &PageRequest, values: &Values) -> Option<bool> {
-        let seen = self.known().verdicts.get(&errand_of(request, values)).copied();
-        seen.or(is_graphql_query(request).then_some(true))
+        let known = self.known();
+        let seen = known.verdicts.get(&WriteShape::of(request, values)).copied();
+        let seen = seen.or(is_graphql_query(request).then_some(true));
+        seen.or_else(|| known.writing_errands.contains(&errand_of(request, values)).then_some(false))
     }
 
     pub fn is_read(&self, request: &PageRequest, values: &Values) -> bool {
@@ -74,7 +78,10 @@ impl Reads {
     /// Takes in evidence. That of a write outweighs that of a read.
     pub fn learn(&self, request: &PageRequest, values: &Values, is_read: bool) {
         let mut known = self.known();
-        *known.verdicts.entry(errand_of(request, values)).or_insert(true) &= is_read;
+        *known.verdicts.entry(WriteShape::of(request, values)).or_insert(true) &= is_read;
+        if !is_read {
+            known.writing_errands.insert(errand_of(request, values));
+        }
         known.reads_by_post |= is_read && request.may_write();
     }
 
@@ -120,11 +127,11 @@ mod tests {
     }
 
     #[test]
-    fn a_read_is_known_again_for_another_record_and_not_for_another_errand() {
+    fn a_read_vouches_for_no_other_request() {
         let (reads, values) = (Reads::default(), Values::new());
-        reads.learn(&post(r#"{"method":"list","id":7}"#), &values, true);
-        assert!(reads.is_read(&post(r#"{"method":"list","id":81}"#), &values));
-        assert!(!reads.is_read(&post(r#"{"method":"archive","id":7}"#), &values));
+        reads.learn(&post("op=1&id=7&csrf=a"), &values, true);
+        assert!(reads.is_read(&post("op=1&id=7&csrf=b"), &values));
+        assert!(!reads.is_read(&post("op=2&id=7&csrf=a"), &values));
     }
 
     #[test]

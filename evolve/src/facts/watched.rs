@@ -1,6 +1,6 @@
 //! What was seen of one replay: its pages, its requests, and what exploring has brought into view.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use teachreplay_engine::computer::{Element, PageRequest};
@@ -28,6 +28,8 @@ pub struct Watched {
     pub(crate) knows_requests: bool,
     /// Set where a write may reach an app that is not reset.
     pub(crate) resettable: Option<Resettable>,
+    /// Whether nothing but the values in a write can show a guess to be right.
+    pub(crate) goes_by_values_alone: bool,
     /// The position of the first step that may not do what it was taught to.
     pub(crate) first_change: Option<usize>,
     pub(crate) explored: Explored,
@@ -88,6 +90,8 @@ pub(crate) struct Finding {
     pub would_write: bool,
     /// How much of what was typed the write of the last gesture would have carried, from 0 to 1.
     pub share_sent: f64,
+    /// The routes of the writes that would have carried some of that.
+    pub routes: BTreeSet<String>,
 }
 
 impl Explored {
@@ -109,6 +113,14 @@ impl Watched {
     /// Frees the memory of a case that no guess will be made for.
     pub(crate) fn forget_pages(&mut self) {
         *self = Self { knows_requests: self.knows_requests, ..Self::default() };
+    }
+
+    /// The routes on which the controls that exploring has pressed would have sent what was typed, if they differ.
+    pub(crate) fn rival_routes(&self) -> Option<BTreeSet<&str>> {
+        let senders = self.explored.findings.iter().filter(|finding| !finding.routes.is_empty());
+        let first = senders.clone().next()?;
+        let have_rivals = senders.clone().any(|other| other.routes.is_disjoint(&first.routes));
+        have_rivals.then(|| senders.flat_map(|finding| &finding.routes).map(String::as_str).collect())
     }
 
     /// Whether the run may have changed the machine through the browser.
@@ -166,7 +178,11 @@ impl Watched {
     /// The writes that no reset takes back, sent or held back, each with the position of its step.
     pub(crate) fn lasting_writes(&self) -> impl Iterator<Item = (usize, &PageRequest)> {
         let all = self.requests.iter().flat_map(|(at, requests)| requests.iter().map(|request| (*at, request)));
-        all.filter(|(_, request)| self.is_lasting(request))
+        let is_held_load = |request: &PageRequest| {
+            request.held_back
+                && self.writes.iter().any(|it| it.hold == Some(Hold::Lasting) && it.request.url == request.url)
+        };
+        all.filter(move |(_, request)| self.is_lasting(request) || is_held_load(request))
     }
 
     pub(crate) fn all_pages(&self) -> Vec<&TrialPage> {

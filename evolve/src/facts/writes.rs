@@ -31,7 +31,7 @@ pub(super) static PASSING_FIELD: LazyLock<Regex> = LazyLock::new(|| {
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+").expect("a fixed pattern"));
 
 /// A write, without what differs from one case or run to the next.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct WriteShape {
     /// As in `POST /items/*/edit`.
     route: String,
@@ -66,6 +66,11 @@ impl Resettable {
 
     pub(crate) fn is_lasting(&self, request: &PageRequest) -> bool {
         request.may_write() && !self.resets(&request.url)
+    }
+
+    /// Picks the requests to any other address.
+    pub(crate) fn into_lasting(self) -> RequestFilter {
+        Arc::new(move |request| !self.resets(&request.url))
     }
 
     /// The write that a `request` or a `run` may make, if no reset would take it back.

@@ -87,6 +87,13 @@ impl Version {
         taught.records.extend(anchors.into_iter().map(|anchor| anchor.text));
     }
 
+    /// Whether `name` has every word of the target that the step at `at` was taught.
+    pub fn has_old_words(&self, at: usize, name: &str, values: &Values) -> bool {
+        let old = self.steps[at].origin.taught.as_ref().and_then(|step| step.action.target());
+        let (old, new) = (old.map(|old| Words::of(&label(old, values))).unwrap_or_default(), Words::of(name));
+        !old.is_empty() && old.iter().all(|word| new.has(word))
+    }
+
     /// The words in which the skill speaks of its task.
     pub fn vocabulary(&self) -> Words {
         let skill = &self.skill;

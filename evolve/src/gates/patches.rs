@@ -169,7 +169,9 @@ impl Gates<'_> {
         let has_ended = self.case.failed_at() == ran.steps.len() && result.failure.is_some();
         // Other patches that come with it may be what makes truth hold.
         let is_alone = version.candidate.changes.len() == ran.candidate.changes.len();
-        if !self.case.truth_proves || (has_ended && is_alone && result.truth == Truth::Broken && !self.case.is_done()) {
+        // A `sends` holds of a form that the app refuses with a friendly status, too.
+        let lacks_truth = !self.case.truth_proves || (!self.case.has_truth && self.case.login.is_none());
+        if lacks_truth || (has_ended && is_alone && result.truth == Truth::Broken && !self.case.is_done()) {
             return Err(Refusal::RewordedWithoutTruth);
         }
         // Counted from the end, a step has the place that it had in the run, whatever was inserted ahead of it.
@@ -276,15 +278,11 @@ impl Gates<'_> {
     /// known by its old words or its old address, and one to a page that the case has shown.
     fn check_link(&self, version: &Version, at: usize, target: &Target, values: &Values) -> Result<(), Refusal> {
         let (seen, taught) = (&self.case.seen, version.steps[at].origin.taught.as_ref());
-        let old_words = taught.and_then(|step| step.action.target()).map(|old| Words::of(&label(old, values)));
         let fingerprint = taught.and_then(|step| self.fingerprints.of(step));
         for page in seen.all_pages() {
             for place in page.meant(target, values) {
                 let Some(request) = seen.unknown_load(page, place) else { continue };
-                let words = Words::of(page.label(place));
-                let keeps_its_words =
-                    old_words.as_ref().is_some_and(|old| !old.is_empty() && old.iter().all(|it| words.has(it)));
-                if !keeps_its_words
+                if !version.has_old_words(at, page.label(place), values)
                     && !fingerprint.as_ref().is_some_and(|it| it.caused_one_of(std::slice::from_ref(&request)))
                 {
                     return Err(Refusal::UnknownLink(request.shown_route()));

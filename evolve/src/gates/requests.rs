@@ -1,13 +1,15 @@
 //! Decides on each request of a trial, as the browser holds it. A read goes on. After a guess, a write does only if it
 //! shows that it is the task's own, so a wrong guess is found out with nothing written.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use teachreplay_engine::Values;
 use teachreplay_engine::computer::{Handling, PageRequest, RequestFilter, RequestHandler};
 
-use crate::facts::reads::{Reads, errand_of};
+use crate::facts::reads::Reads;
 use crate::facts::sent::{Doubt, Hold, Write};
+use crate::facts::writes::WriteShape;
 
 /// What the writes of one step have to show.
 #[derive(Default)]
@@ -48,6 +50,8 @@ pub(crate) struct State {
     pub deleting: Option<RequestFilter>,
     /// Picks the writes that no reset would take back, and that the step is not known to make.
     pub lasting: Option<RequestFilter>,
+    /// Picks the GETs that would last too if they wrote, as that of a button "Approve" may.
+    pub lasting_loads: Option<RequestFilter>,
     pub writes: Vec<Write>,
     /// Whether it has held anything back.
     pub has_held: bool,
@@ -58,6 +62,16 @@ pub(crate) struct State {
     is_load: bool,
     /// The addresses of the pages that were asked for since then.
     loaded: Vec<String>,
+    /// The GETs for pages and data that have gone out.
+    known_loads: HashSet<WriteShape>,
+}
+
+fn picks(filter: Option<&RequestFilter>, request: &PageRequest) -> bool {
+    filter.is_some_and(|picks| picks(request))
+}
+
+fn is_load(request: &PageRequest) -> bool {
+    !request.may_write() && (request.is_for_page || request.is_for_data)
 }
 
 impl Duty {
@@ -97,22 +111,35 @@ impl State {
         request.method == "POST" && !request.is_for_page && !request.is_routine && has_page_come
     }
 
-    /// Whether an earlier step has sent the same errand, or has put something at the same address.
+    /// Why it may not be sent whatever the rule, if it is no known read.
+    fn ban_of(&self, request: &PageRequest) -> Option<Hold> {
+        if picks(self.deleting.as_ref(), request) {
+            return Some(Hold::Deletes);
+        }
+        picks(self.lasting.as_ref(), request).then_some(Hold::Lasting)
+    }
+
+    /// Whether it is a GET that a guess has set off, and that may write for good. What follows a page or a write that was
+    /// let through belongs to that.
+    fn is_unknown_load(&self, request: &PageRequest) -> bool {
+        let has_written = self.writes.iter().any(|write| write.at == self.at && write.hold.is_none());
+        let is_in_doubt = is_load(request) && picks(self.lasting_loads.as_ref(), request);
+        let is_first = !self.is_load && self.loaded.is_empty() && !has_written;
+        is_in_doubt && is_first && !self.known_loads.contains(&WriteShape::of(request, &self.values))
+    }
+
+    /// Whether an earlier step has sent the same request, or has put something at the same address.
     fn is_repeated(&self, request: &PageRequest) -> bool {
         let is_alike = |earlier: &PageRequest| match request.method.as_str() {
             "PUT" | "PATCH" => earlier.method == request.method && earlier.url == request.url,
-            _ => errand_of(earlier, &self.values) == errand_of(request, &self.values),
+            _ => WriteShape::of(earlier, &self.values) == WriteShape::of(request, &self.values),
         };
         self.writes.iter().any(|earlier| earlier.at < self.at && earlier.hold.is_none() && is_alike(&earlier.request))
     }
 
     fn hold_of(&self, request: &PageRequest, is_known_write: bool, is_repeated: bool) -> Option<Hold> {
-        let picks = |filter: &Option<RequestFilter>| filter.as_ref().is_some_and(|picks| picks(request));
-        if picks(&self.deleting) {
-            return Some(Hold::Deletes);
-        }
-        if picks(&self.lasting) {
-            return Some(Hold::Lasting);
+        if let Some(ban) = self.ban_of(request) {
+            return Some(ban);
         }
         match &self.rule {
             Rule::Any => None,
@@ -150,13 +177,18 @@ impl Gatekeeper {
 impl RequestHandler for Gatekeeper {
     fn handle(&self, request: &PageRequest) -> Handling {
         let mut state = self.state();
-        if state.is_sent_on_loading(request) {
+        if state.is_sent_on_loading(request) && state.ban_of(request).is_none() {
             self.reads.learn(request, &state.values, true);
         }
         let verdict = self.reads.verdict(request, &state.values);
-        let is_read = verdict.unwrap_or(!request.may_write());
+        let is_unknown_load = state.is_unknown_load(request);
+        let is_read = !is_unknown_load && verdict.unwrap_or(!request.may_write());
         let is_repeated = !is_read && state.is_repeated(request);
-        let hold = if is_read { None } else { state.hold_of(request, verdict.is_some(), is_repeated) };
+        let hold = match (is_read, is_unknown_load) {
+            (true, _) => None,
+            (false, true) => Some(Hold::Lasting),
+            (false, false) => state.hold_of(request, verdict.is_some(), is_repeated),
+        };
         if !is_read && !request.is_message() {
             let at = state.at;
             state.writes.push(Write { at, request: request.clone(), hold, is_repeated });
@@ -164,6 +196,10 @@ impl RequestHandler for Gatekeeper {
         if hold.is_some() {
             state.has_held = true;
             return Handling::Hold;
+        }
+        if is_load(request) {
+            let shape = WriteShape::of(request, &state.values);
+            state.known_loads.insert(shape);
         }
         if request.is_for_page {
             state.loaded.push(request.url.split('#').next().unwrap_or_default().into());
@@ -213,7 +249,7 @@ mod tests {
         assert!(!is_sent(&gatekeeper, &from("/a", post("/archive", ""))));
         assert!(is_sent(&gatekeeper, &from("/b", post("/rows", "page=1"))));
         gatekeeper.state().begin_action(1, false, Rule::None);
-        assert!(is_sent(&gatekeeper, &from("/b", post("/rows", "page=2"))));
+        assert!(is_sent(&gatekeeper, &from("/b", post("/rows", "page=1"))));
         assert!(!is_sent(&gatekeeper, &from("/b", post("/archive", ""))));
     }
 }

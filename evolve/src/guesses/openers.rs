@@ -45,7 +45,8 @@ pub(crate) fn openers(
     ranked.retain(|it| {
         it.gesture != Gesture::Click
             || !page.navigates(it.place)
-            || may_be_followed(scene, sought, record, page, it.place)
+            || (has_a_reason_to_follow(scene, sought, record, page, it.place)
+                && scene.seen.unknown_load(page, it.place).is_none())
     });
     if !everything && among.is_none() && scene.goes_on_in_a_layer(sought.at, page) {
         ranked.retain(|it| page.floats(it.place));
@@ -109,15 +110,20 @@ fn beside_hidden_suspects(sought: &Sought, page: &TrialPage) -> Vec<Ranked> {
 
 /// A link may write as it is followed, as "Unsubscribe" and "Approve" do. So it takes a reason to follow one: it has to do
 /// with the task or its record, it says that it shows more, or it is a part of the app's frame.
-fn may_be_followed(scene: &Scene<'_>, sought: &Sought, record: &Sought, page: &TrialPage, place: usize) -> bool {
+pub(super) fn has_a_reason_to_follow(
+    scene: &Scene<'_>,
+    sought: &Sought,
+    record: &Sought,
+    page: &TrialPage,
+    place: usize,
+) -> bool {
     let name = page.label(place);
     let words = Words::of(name).and(&Words::of_all(&page.traits(place).descriptions));
     let is_about_the_task = words.found_in(&sought.words.clone().and(&scene.version.vocabulary())) > 0.0
         || record.anchors.iter().any(|anchor| has_words(name, &anchor.text));
     let is_in_the_frame =
         page.is_within(place, &["navigation", "menubar", "tablist"]) || scene.seen.is_on_other_pages(page, place);
-    let has_a_reason = is_about_the_task || words.has_any(&OPENERS) || (is_in_the_frame && !page.is_in_each_row(place));
-    has_a_reason && scene.seen.unknown_load(page, place).is_none()
+    is_about_the_task || words.has_any(&OPENERS) || (is_in_the_frame && !page.is_in_each_row(place))
 }
 
 fn may_be_opened(page: &TrialPage, place: usize) -> bool {

@@ -8,6 +8,7 @@ use teachreplay_engine::matching::family;
 use teachreplay_engine::names::has_words;
 use teachreplay_engine::risk;
 
+use super::openers::has_a_reason_to_follow;
 use super::scene::{Scene, Sought};
 use super::weights::{kind, place, rank, search, source};
 use super::{factor_if, points_if};
@@ -132,12 +133,27 @@ impl Scene<'_> {
                 |word: &&str| likeness.degree < rank::ALIKE || risk::red_line(word) == risk::red_line("delete");
             let is_unlike_a_risk = risky_word.filter(has_to_say_so).is_some_and(|word| !speaks_of(word, page, place));
             score *= factor * factor_if(is_unlike_a_risk, rank::UNLIKE_A_RISK);
-            if score >= rank::LEAST && !leads_away {
+            let is_a_stab = likeness.degree < rank::ALIKE && self.is_link_that_may_write(sought, page, place);
+            if score >= rank::LEAST && !leads_away && !is_a_stab {
                 suspects.push(Suspect { place, score: score.min(most), action: fit.action, why });
             }
         }
         suspects.sort_by(|a, b| b.score.total_cmp(&a.score));
         suspects
+    }
+
+    /// Whether it is a link that there is no reason to follow, and that stands where one would write: in the place of the
+    /// last action, or with a query that may name a record.
+    fn is_link_that_may_write(&self, sought: &Sought, page: &TrialPage, place: usize) -> bool {
+        if !page.navigates(place) || sought.fingerprint.is_some() || sought.is_in_record(page, place) {
+            return false;
+        }
+        let is_last = self.version.last_action_before(self.version.steps.len()) == Some(sought.at);
+        let has_a_query = page.traits(place).address.as_deref().is_some_and(|address| address.contains('?'));
+        let is_pressed = sought.action.as_ref().is_some_and(presses) && !sought.words.is_empty();
+        is_pressed
+            && (is_last || has_a_query)
+            && !has_a_reason_to_follow(self, sought, &self.record_of(sought), page, place)
     }
 
     /// The score of the likeliest element; 1 where the old target itself fits one that was revealed.

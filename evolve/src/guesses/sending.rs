@@ -18,7 +18,7 @@ use crate::facts::case::CaseRun;
 use crate::facts::page::TrialPage;
 use crate::facts::sent::Typed;
 use crate::facts::watched::{Finding, Gesture};
-use crate::facts::words::{RETREATS, says_any};
+use crate::facts::words::{RETREATS, Words, says_any};
 use crate::patches::candidate::{presses, sets_a_field};
 use crate::patches::{EditStep, InsertStep, Patch, Which};
 
@@ -185,20 +185,30 @@ pub(super) fn moved_request(scene: &Scene<'_>, case: &CaseRun) -> Vec<Proposal> 
     }
     let fits = old.matcher(&case.values, None);
     let has: Vec<String> = sends.has.iter().flat_map(|has| has.iter()).map(|it| it.render(&case.values)).collect();
-    let writes = scene.seen.sent_writes().filter(|write| write.at == scene.failed).map(|write| &write.request);
+    let writes = scene.seen.sent_writes().filter(|write| write.at == scene.failed && !write.is_repeated);
+    let writes = writes.map(|write| &write.request);
     let writes: Vec<&PageRequest> = writes.collect();
     if writes.iter().any(|write| fits(write)) {
         return Vec::new();
     }
     let given: Vec<&str> = case.values.values().map(String::as_str).collect();
     let app = url::Url::parse(&scene.page.url).ok().map(|url| url.origin());
-    let mut score = weight::MOVED_REQUEST;
-    let mut proposals = Vec::new();
-    for write in writes.into_iter().filter(|write| has.iter().all(|it| it.trim().is_empty() || write.carries(it))) {
-        let patch = Patch::EditSends { step: Which::at(scene.failed), request: write.pattern(&given, app.as_ref()) };
-        let reason = format!("it no longer sends {}, but {}", old.in_words(&case.values), write.shown_route());
-        proposals.push(Proposal::of(score, patch, reason));
-        score *= weight::EACH_LATER_WRITE;
+    let mut heirs: Vec<(String, &PageRequest)> = writes
+        .into_iter()
+        .filter(|write| has.iter().all(|it| it.trim().is_empty() || write.carries(it)))
+        .map(|write| (write.pattern(&given, app.as_ref()), write))
+        .collect();
+    // Truth holds whichever of several is named, so only the words of the old request can tell a write from its echo.
+    let old_words = Words::of(&old.in_words(&case.values));
+    let likeness = |write: &PageRequest| old_words.found_in(&Words::of(&write.path_parts().join(" ")));
+    let best = heirs.iter().map(|(_, write)| likeness(write)).fold(0.0, f64::max);
+    heirs.retain(|(_, write)| likeness(write) >= best);
+    heirs.dedup_by(|a, b| a.0 == b.0);
+    let [(request, write)] = &heirs[..] else { return Vec::new() };
+    if request.ends_with(" /*") || request.ends_with(" */*") {
+        return Vec::new();
     }
-    proposals
+    let patch = Patch::EditSends { step: Which::at(scene.failed), request: request.clone() };
+    let reason = format!("it no longer sends {}, but {}", old.in_words(&case.values), write.shown_route());
+    vec![Proposal::of(weight::MOVED_REQUEST, patch, reason)]
 }

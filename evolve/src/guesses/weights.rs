@@ -137,7 +137,6 @@ pub(crate) mod sending {
     pub const OFFERED: f64 = 0.9; // ×
     pub const BUTTON_BEHIND_THE_FIELD: f64 = 0.8; // ×
     pub const MOVED_REQUEST: f64 = 0.95; // =
-    pub const EACH_LATER_WRITE: f64 = 0.5; // ×
 }
 
 /// What is worth opening in search of a missing target.
@@ -322,6 +321,7 @@ pub(crate) mod search {
     pub const SEND_ON_OTHER_ROUTE: f64 = 0.6; // ×
     pub const SEND_UNFOUNDED: f64 = 0.2; // ×
     pub const SEND_NAMED_AFTER_THE_STEP: f64 = 0.7; // + To one of the last two, times the likeness of its address.
+    pub const SEND_WITH_ANOTHER_DELETE: f64 = 0.15; // = Of a guess that also deletes what the run has not written.
     pub const LEAST_TO_SEND: f64 = 0.12; // ≥
     pub const EXPLORE_EVERYTHING: f64 = 0.35; // =
     pub const EXPLORE_THE_REST: f64 = 0.2; // =

@@ -33,6 +33,8 @@ use crate::trial::watch::Hurry;
 const MAX_DETOURS: usize = 4;
 /// How many more guesses are run for the other cases, once some pass.
 const GUESSES_FOR_THE_REST: usize = 12;
+/// How many more are run once one needs no more than a wider `ignore`. Another may do without.
+const GUESSES_FOR_LESS_CHANGE: usize = 4;
 /// How many guesses a diagnosis tells of.
 const MAX_TOLD: usize = 8;
 
@@ -79,6 +81,8 @@ pub(super) struct Guessing<'r, 's, 'a, 'e> {
     weightiest_refusal: Option<(f64, String)>,
     furthest: Option<Rc<Lead>>,
     partial: Option<Partial>,
+    /// The first guess that only a check's `ignore` keeps from being proved, with the iteration that has found it.
+    outgrown: Option<(Attempt, usize)>,
 }
 
 impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
@@ -92,6 +96,7 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             weightiest_refusal: None,
             furthest: None,
             partial: None,
+            outgrown: None,
         }
     }
 
@@ -131,6 +136,13 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
 
     fn next_task(&mut self) -> Option<Task> {
         if self.partial.as_ref().is_some_and(|it| self.repair.iterations > it.found_at_iteration + GUESSES_FOR_THE_REST)
+        {
+            return None;
+        }
+        if self
+            .outgrown
+            .as_ref()
+            .is_some_and(|(_, found_at)| self.repair.iterations >= found_at + GUESSES_FOR_LESS_CHANGE)
         {
             return None;
         }
@@ -268,7 +280,14 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         };
         match held_in(&after) {
             Some(Held::Delete(why)) => return self.refuse(from, &proposal, priority, why).map(|()| false),
-            Some(Held::SideDelete(version)) => return self.try_version(lead, proposal, version, priority),
+            Some(Held::SideDelete { version, takes_back_its_own: true }) => {
+                return self.try_version(lead, proposal, version, priority);
+            }
+            Some(Held::SideDelete { version, .. }) => {
+                let (priority, work) = (weight::SEND_WITH_ANOTHER_DELETE, Work::Send(proposal, Box::new(version)));
+                self.queue.push(Task { priority, lead: lead.clone(), work });
+                return Ok(false);
+            }
             Some(Held::Unproven { why, version, factor }) => {
                 self.repair.store_tried(
                     &after.version.candidate,
@@ -339,6 +358,10 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             }
             return if has_patches { self.conclude(after) } else { Ok(false) };
         }
+        if matches!(why_unfixable(&after.case), Some(Unfixable::RivalWrites(_))) {
+            self.give_up_at(after);
+            return Ok(false);
+        }
         if !before.version.candidate.changes.is_empty() {
             end_after_write(&after.case)?;
         }
@@ -353,8 +376,13 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
     /// Stores a guess with which the case is still red, and follows it if it has brought that on.
     fn weigh(&mut self, lead: &Lead, proposal: &Proposal, after: Attempt) -> Result<(), Halt> {
         let guesses = Attempt::new_guesses(&after.version, &lead.attempt.version);
-        if matches!(why_unfixable(&after.case), Some(Unfixable::OutgrownTruth(_))) {
-            return self.leave_to_truth(after);
+        match why_unfixable(&after.case) {
+            Some(Unfixable::OutgrownTruth(_)) => return self.leave_to_truth(after),
+            Some(Unfixable::RivalWrites(_)) => {
+                self.give_up_at(after);
+                return Ok(());
+            }
+            _ => {}
         }
         let is_dead_end = after.case.result.verdict == Verdict::Error
             || (after.case.cause() == Some(Cause::CommandFailed) && !after.case.was_cut_short());
@@ -375,8 +403,11 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
             headway => headway,
         };
         let standing = if headway == Headway::None { Standing::RolledBack } else { Standing::Partial };
-        let reason =
+        let mut reason =
             is_refused.map_or_else(|| explain::headline(&after.case.result), |failure| failure.message.clone());
+        if after.case.seen.has_written_by_reading && after.case.seen.sent_writes().next().is_none() {
+            reason += "; the machine has changed, though no request looked like a write";
+        }
         self.repair.store_tried(&after.version.candidate, standing, &reason, std::slice::from_ref(&after.case))?;
 
         // That later steps work says little of a field: any other would have taken the value too.
@@ -410,13 +441,18 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
         self.follow(Lead { attempt: after, weight, detours }, headway != Headway::Detour && weight >= weight::TRUSTED)
     }
 
-    /// Ends the search at a guess that does the task, and that only a check's `ignore` keeps from being proved.
+    /// Ends the search at an attempt from which no guess could be proved.
+    fn give_up_at(&mut self, attempt: Attempt) {
+        self.furthest = Some(Rc::new(Lead { attempt, weight: 1.0, detours: 0 }));
+        self.weightiest_refusal = None;
+        self.queue.clear();
+    }
+
+    /// Notes a guess that only a check's `ignore` keeps from being proved.
     fn leave_to_truth(&mut self, after: Attempt) -> Result<(), Halt> {
         let (candidate, reason) = (&after.version.candidate, "it makes the changes that truth names, and others too");
         self.repair.store_tried(candidate, Standing::Partial, reason, std::slice::from_ref(&after.case))?;
-        self.furthest = Some(Rc::new(Lead { attempt: after, weight: 1.0, detours: 0 }));
-        self.weightiest_refusal = None;
-        self.queue.clear();
+        self.outgrown.get_or_insert((after, self.repair.iterations));
         Ok(())
     }
 
@@ -484,6 +520,9 @@ impl<'r, 's, 'a, 'e> Guessing<'r, 's, 'a, 'e> {
     }
 
     fn why_not(&self, effort: Effort) -> Option<WhyNot> {
+        if let Some((outgrown, _)) = &self.outgrown {
+            return Some(why_stuck(outgrown, self.repair.all.best.changes.len(), effort));
+        }
         let furthest = &self.furthest.as_ref()?.attempt;
         let stuck = why_stuck(furthest, self.repair.all.best.changes.len(), effort);
         Some(match &self.weightiest_refusal {

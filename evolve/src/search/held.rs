@@ -12,8 +12,12 @@ use crate::patches::candidate::{Trust, Version};
 pub(super) enum Held {
     /// It deletes, so the guess is refused for this reason.
     Delete(String),
-    /// It deletes beside the step's own write, on an app that is reset. This version may send it.
-    SideDelete(Version),
+    /// It deletes beside the step's own write, on an app that is reset. The `version` may send it.
+    SideDelete {
+        version: Version,
+        /// Whether the run has itself written to an address that ends alike, as it does a draft.
+        takes_back_its_own: bool,
+    },
     /// Nothing shows that it is the task's own. The `version` sends it, and is worth `factor` of what the guess was.
     Unproven { why: String, version: Version, factor: f64 },
 }
@@ -28,7 +32,8 @@ pub(super) fn held_in(attempt: &Attempt) -> Option<Held> {
         let is_new = !version.steps[*at].origin.side_deletes.contains(&route);
         if has_own_write && is_new && case.seen.is_reset(&request.url) {
             version.change_origin(*at, |origin| origin.side_deletes.push(route));
-            return Some(Held::SideDelete(version));
+            let is_alike = |write: &Write| write.request.path_parts().last() == request.path_parts().last();
+            return Some(Held::SideDelete { version, takes_back_its_own: case.seen.sent_writes().any(is_alike) });
         }
         return Some(Held::Delete(format!("red line: it would have sent {}, which deletes", route_of(request))));
     }

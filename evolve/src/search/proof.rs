@@ -9,8 +9,8 @@ use teachreplay_reports::{Replay, Truth, Verdict, counted, explain};
 use super::skill::Repair;
 use super::{Halt, Manner};
 use crate::facts::case::CaseRun;
-use crate::facts::steps::references_in;
-use crate::facts::words::complains;
+use crate::facts::steps::{label, references_in};
+use crate::facts::words::{Words, complains};
 use crate::facts::writes::route_by_names;
 use crate::gates::red_lines::Taught;
 use crate::guesses::polish::{better_targets, stale_conditions};
@@ -165,6 +165,14 @@ impl Repair<'_, '_, '_> {
                     at + 1
                 )));
             }
+            if let Some(field) = emptied_field(&version, first, at) {
+                return Ok(Some(format!(
+                    "the write leaves {field:?} empty, which is named as the old target of step {} was",
+                    at + 1
+                )));
+            }
+            let side_deletes = version.steps[at].origin.side_deletes.iter();
+            lines.extend(side_deletes.map(|route| format!("step {} also sends {route}, which deletes", at + 1)));
             let is_own_insertion = version.is_inserted(at) && !is_given;
             if is_own_insertion || leads_to_next(&version, first, at) || guards_a_delete(&version, first, at) {
                 continue;
@@ -340,6 +348,18 @@ fn sends_the_only_write(case: &CaseRun, at: usize) -> bool {
     let has_commands = case.skill.steps.iter().any(|step| matches!(step.action, Action::Run(_) | Action::Request(_)));
     let is_alone = !has_commands && case.seen.sent_writes().all(|write| write.at == at);
     presses(&step.action) && case.truth_proves && is_alone && case.seen.has_own_write(at, step, &case.values)
+}
+
+/// With no truth, the name of a field of the write that the guess at `at` leaves empty, and that has more of the old
+/// target's words than the field which carries the value.
+fn emptied_field(version: &Version, case: &CaseRun, at: usize) -> Option<String> {
+    let typed = case.seen.typed.iter().find(|typed| typed.at == at).filter(|_| !case.has_truth)?;
+    let old = Words::of(&label(version.steps[at].origin.taught.as_ref()?.action.target()?, &case.values));
+    let fields = case.seen.sent_writes().find(|write| write.request.carries(&typed.value))?.request.fields();
+    let likeness = |name: &String| old.found_in(&Words::of(name));
+    let carriers = fields.iter().filter(|(_, value)| value.contains(&typed.value));
+    let best = carriers.map(|(name, _)| likeness(name)).fold(0.0, f64::max);
+    fields.into_iter().find(|(name, value)| value.is_empty() && likeness(name) > best).map(|(name, _)| name)
 }
 
 /// A suite's inline skills are each their own.

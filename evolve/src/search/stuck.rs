@@ -27,6 +27,9 @@ pub(super) fn why_stuck(furthest: &Attempt, first_own: usize, effort: Effort) ->
         let reason = format!("{advice}\n  then run evolve again, to prove: {}", patches.join("; "));
         return WhyNot { reason, is_app_broken: false };
     }
+    if let Some(Unfixable::RivalWrites(reason)) = why_unfixable(&furthest.case) {
+        return WhyNot { reason, is_app_broken: false };
+    }
     let case = &furthest.case;
     let is_app_broken = case.result.mismatch.is_some() && !case.is_patched && effort == Effort::Exhausted;
     WhyNot { reason: where_it_stands(furthest, effort) + &way, is_app_broken }

@@ -5,7 +5,7 @@
 //!
 //! It begins after truth was read. What it finds is only a guess, which a trial then has to bear out.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -123,6 +123,7 @@ impl Explorer<'_, '_> {
     fn search(&mut self, cause: Option<Cause>, sought: Option<&Sought>, app_url: Option<&str>) -> Result<(), Trouble> {
         if let Some(sender) = self.scene.sender_sought(cause) {
             self.try_all(Aim::Write, &sender, &[], None)?;
+            self.has_found |= self.explored.findings.iter().any(|finding| finding.share_sent > 0.0);
         }
         if self.explored.how == Exploring::No {
             return Ok(());
@@ -300,6 +301,7 @@ impl Explorer<'_, '_> {
             way,
             revealed,
             share_sent: self.share_sent_by(&held),
+            routes: self.routes_with_values(&held),
             would_write: !held.is_empty(),
             page: after,
         };
@@ -308,9 +310,15 @@ impl Explorer<'_, '_> {
                 self.scene.best_score(sought, &finding.page, Some(&finding.revealed)) >= LIKELY
                     || self.scene.opens_the_next_target(&finding)
             }
-            Aim::Write => finding.share_sent > 0.0,
+            // With no truth, a second control that sends the values leaves open which is right.
+            Aim::Write => finding.share_sent > 0.0 && !self.scene.seen.goes_by_values_alone,
         };
         Ok(Some(finding))
+    }
+
+    fn routes_with_values(&self, writes: &[PageRequest]) -> BTreeSet<String> {
+        let carries_some = |write: &&PageRequest| self.share_sent_by(std::slice::from_ref(write)) > 0.0;
+        writes.iter().filter(carries_some).map(PageRequest::shown_route).collect()
     }
 
     /// How much of what is unsaved the best of these writes carries, from 0 to 1.

@@ -1,5 +1,5 @@
-//! Works the page on which a trial has ended, and takes back what it has opened. No write is sent meanwhile, and no
-//! control behind a red line is worked.
+//! Works the page on which a trial has ended, and takes back what it has opened. No control behind a red line is worked.
+//! The only write that is sent meanwhile is a PUT to where a step has put something, as for a draft.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -61,6 +61,8 @@ pub struct Ended<'a> {
     pub is_red: bool,
     /// The failure of such a case, unless only its truth is against it.
     pub failure: Option<&'a Failure>,
+    /// Whether its case has ground truth.
+    pub has_truth: bool,
     /// With those that steps have read.
     pub values: &'a Values,
     /// What relative addresses are relative to.
@@ -239,7 +241,24 @@ impl Watch {
         }
         self.seen.writes.clone_from(&self.gatekeeper.state().writes);
         let rule = self.guide.writing.rule_at(at, &self.version, &self.seen, &self.values, &self.guide.fingerprints);
-        self.gatekeeper.state().begin_action(at, matches!(action, Action::Goto(_)), rule);
+        let mut state = self.gatekeeper.state();
+        state.lasting_loads = self.unknown_loads();
+        state.begin_action(at, matches!(action, Action::Goto(_)), rule);
+    }
+
+    /// Picks the GETs to an app that is not reset which a guessed press may not make. It may make that of its fingerprint,
+    /// and any if its element has the words of the old one.
+    fn unknown_loads(&self) -> Option<RequestFilter> {
+        let at = self.current;
+        let is_a_guess = self.is_guessing_at(at) && self.version.is_guessed(at) && presses(self.version.action(at));
+        let name = self.seen.acted_on.get(&at).map_or("", Element::label);
+        let is_in_doubt = is_a_guess && !self.version.has_old_words(at, name, &self.values);
+        let resettable = self.seen.resettable.clone().filter(|_| is_in_doubt)?;
+        let fingerprint = self.version.steps[at].origin.taught.as_ref().and_then(|it| self.guide.fingerprints.of(it));
+        Some(Arc::new(move |request| {
+            let is_known = fingerprint.as_ref().is_some_and(|it| it.caused_one_of(std::slice::from_ref(request)));
+            !is_known && !resettable.resets(&request.url)
+        }))
     }
 
     /// Picks the lasting writes that the current step may not make, once the skill has left what it was taught.
@@ -323,8 +342,11 @@ impl Watch {
             let mut state = self.gatekeeper.state();
             state.deleting = limits.forbidden_requests(&[], ended.values);
             state.lasting = self.seen.resettable.as_ref().map(|it| it.unknown_writes(Vec::new(), ended.values));
+            state.lasting_loads = self.seen.resettable.clone().map(Resettable::into_lasting);
             state.begin_gesture(false, Rule::None);
         }
+        let names_a_request = steps.steps.iter().any(|step| step.sends.as_ref().is_some_and(|it| it.request.is_some()));
+        self.seen.goes_by_values_alone = !ended.has_truth && !names_a_request;
         let all_sent = page.wire().and_then(|wire| wire.requests_from(0).ok()).unwrap_or_default();
         let has_hidden_reads = guide.reads.reads_by_post() || all_sent.iter().any(PageRequest::is_message);
         let may_test_posts = has_hidden_reads && can_compare && self.seen.is_reset(&self.seen.end.url);

@@ -103,7 +103,9 @@ impl Witness for CaseWatch {
         let case = &self.trial.case;
         let is_red = judged.result.is_red() && case.spec.expect == Expect::Success;
         let failure = judged.result.failure.as_ref().filter(|_| is_red);
-        let ended = Ended { is_red, failure, values: judged.values, app_url: judged.app.browser.app_url.as_deref() };
+        let has_truth = case.spec.truth.iter().any(|check| check.applies_to(judged.values));
+        let app_url = judged.app.browser.app_url.as_deref();
+        let ended = Ended { is_red, failure, has_truth, values: judged.values, app_url };
         let watched = watch.end(&ended, computer.page.as_mut(), &mut self.sources.on(computer.machine.as_mut()));
         self.trial.seen.give(&case.id, Seen { watched, failed_login: None });
     }
@@ -150,7 +152,8 @@ impl LoginWitness for LoginWatch {
         let ending = replayed.outcome.ending.clone();
         if let Err(Stop::Failed(failure)) = &ending {
             let values = &replayed.outcome.values;
-            let ended = Ended { is_red: true, failure: Some(failure), values, app_url: replayer.app_url };
+            let ended =
+                Ended { is_red: true, failure: Some(failure), has_truth: true, values, app_url: replayer.app_url };
             let watched =
                 watch.end(&ended, computer.page.as_mut(), &mut Sources::default().on(computer.machine.as_mut()));
             self.trial.seen.give(&self.trial.case.id, Seen { watched, failed_login: Some(login.clone()) });

@@ -1,12 +1,13 @@
 //! Repairs that rest on what a page sends, and what the search may write on its way.
 
-use crate::support::Project;
+use crate::support::{Project, start_app};
 use crate::upgrades::{APP, case, upgraded};
 
 const SUITE: &str = "suites/a.suite.toml";
 const OPEN: &str = "{ goto = '/p' }";
 const TITLE: &str = "{ fill = { role = 'textbox', name = 'Title' }, value = 'Harvest' }";
 const SAVE: &str = "{ click = { role = 'button', name = 'Save' } }";
+const EXPORT: &str = "{ click = { role = 'button', name = 'Export' } }";
 
 /// The app with this page at `/p`, and a suite with these cases.
 fn with_page(page: &str, cases: &str) -> Project {
@@ -14,6 +15,11 @@ fn with_page(page: &str, cases: &str) -> Project {
     project.write("suites/pages.html", format!("{}<!-- /p -->{page}", project.read("suites/pages.html")));
     project.write(SUITE, format!("{APP}{cases}"));
     project
+}
+
+/// The writes that the app has had.
+fn audit(project: &Project) -> String {
+    std::fs::read_to_string(project.path("audit.txt")).unwrap_or_default()
 }
 
 /// The suite once `evolve` has repaired it.
@@ -63,10 +69,7 @@ fn a_menu_that_is_read_by_post_is_explored_and_a_link_that_writes_is_not_followe
     let page = "<a href=/do/unsubscribe>Unsubscribe</a> <a href=/do/approve>Approve</a>
         <button aria-expanded=false onclick='fetch(`/menu`, { method: `POST` }).then(() => $(`e`).hidden = false)'>Tools</button>
         <button id=e hidden onclick='save(`exported`)'>Export</button><script>fetch(`/rows`, { method: `POST` })</script>";
-    let project = with_page(
-        page,
-        &case("n", &format!("{OPEN}, {{ click = {{ role = 'button', name = 'Export' }} }}"), "exported"),
-    );
+    let project = with_page(page, &case("n", &[OPEN, EXPORT].join(","), "exported"));
     assert!(repaired(&project).contains("Tools"));
 
     project.write(
@@ -84,10 +87,7 @@ fn a_menu_that_is_read_by_post_is_explored_and_a_link_that_writes_is_not_followe
 fn a_link_that_has_written_is_no_way_and_is_not_followed_again() {
     let page = "<a href='/do/show?id=1'>Show one</a> <a href='/do/show?id=2'>Show two</a>
         <!-- /do/show?id=1 --><button onclick='save(`exported`)'>Export</button>";
-    let project = with_page(
-        page,
-        &case("n", &format!("{OPEN}, {{ click = {{ role = 'button', name = 'Export' }} }}"), "exported"),
-    );
+    let project = with_page(page, &case("n", &[OPEN, EXPORT].join(","), "exported"));
     let told = project.run(&["evolve", "--max-iterations", "0"]).exits(1).stdout;
     assert!(!told.contains("is behind"), "{told}");
     assert_eq!(project.read("audit.txt"), "GET /do/show?id=1\n");
@@ -97,7 +97,63 @@ fn a_link_that_has_written_is_no_way_and_is_not_followed_again() {
 fn a_delete_beside_the_steps_own_write_is_sent_on_an_app_that_is_reset() {
     let page = "<input aria-label=Title id=t>
         <button onclick='save($(`t`).value, ``).then(() => fetch(`/draft`, { method: `DELETE` })).then(() => say(`Saved`))'>Done</button>";
-    assert!(repaired(&with_page(page, &case("n", &[OPEN, TITLE, SAVE].join(","), "Harvest"))).contains("Done"));
+    let cases = case("n", &[OPEN, TITLE, SAVE].join(","), "Harvest");
+    with_page(page, &cases).run(&["evolve"]).exits(0).prints("step 3 also sends DELETE /draft");
+
+    let project = with_page(&format!("{page} <button onclick='save($(`t`).value)'>Keep</button>"), &cases);
+    assert!(repaired(&project).contains("Keep"));
+    assert!(!project.read("audit.txt").contains("DELETE"), "{}", project.read("audit.txt"));
+}
+
+#[test]
+fn no_guess_follows_a_link_for_which_nothing_speaks_in_the_place_of_a_write() {
+    let page = "<a href=/do/unsubscribe>Unsubscribe</a> <a href=/do/approve?id=8>Approve</a>";
+    let project = with_page(page, &case("n", &[OPEN, &EXPORT.replace("button", "link")].join(","), "exported"));
+    project.run(&["evolve"]).exits(1);
+    assert_eq!(audit(&project), "");
+}
+
+#[test]
+fn a_delete_is_no_read_for_being_sent_on_loading() {
+    let page = "<nav><a href=/q>Tidy</a></nav><!-- /q --><script>fetch(`/notes/8/delete`, { method: `POST` })</script>";
+    let project = with_page(page, &case("n", &[OPEN, EXPORT].join(","), "exported"));
+    project.run(&["evolve"]).exits(1);
+    assert_eq!(audit(&project), "");
+}
+
+#[test]
+fn a_live_app_gets_no_unknown_request_of_a_guess_whatever_its_method() {
+    let page = "<button onclick='location = `/do/approve?id=8`'>Approve</button>
+        <button aria-expanded=false onclick='fetch(`/do/unsubscribe`)'>More</button>
+        <button onclick='save(`op=2`, ``, `/api`)'>File away</button><script>save(`op=1`, ``, `/api`)</script>";
+    let project = with_page(page, "");
+    project.write(
+        "live.py",
+        "import os, runpy\nos.environ['AUDIT'] = 'audit.txt'\nrunpy.run_path('suites/app.py', run_name='__main__')",
+    );
+    let (_app, url) = start_app(&project, "live.py");
+    project.write(SUITE, format!("[app]\nurl = '{url}'\n{}", case("n", &[OPEN, EXPORT].join(","), "exported")));
+    project.run(&["evolve", "--allow-live"]).exits(1).prints("held back");
+    assert!(audit(&project).lines().all(|line| line == "POST /api op=1"), "{}", audit(&project));
+}
+
+#[test]
+fn sends_alone_does_not_choose_between_two_writes_or_reword_a_message() {
+    let save = "{ click = { role = 'button', name = 'Save' }, sends = ['Harvest'] }";
+    let suite = format!(
+        "[[case]]\nname = 'n'\nskill = {{ step = [{OPEN}, {TITLE}, {save}], success = {{ text = 'Saved' }} }}\n"
+    );
+    let page =
+        "<input aria-label=Title id=t> <button onclick='save($(`t`).value, `Saved`, `/searches`)'>Save search</button>
+        <button onclick='save($(`t`).value)'>Create note</button>";
+    with_page(page, &suite).run(&["evolve"]).exits(1).prints("by POST /log and by POST /searches");
+
+    let page = "<input aria-label=Title id=t> <button onclick='save($(`t`).value, `Try tomorrow`)'>Save</button>";
+    with_page(page, &suite).run(&["evolve"]).exits(1);
+
+    let page = "<input aria-label='Title of a link' id=u> <input aria-label=Heading id=t>
+        <button onclick='save(`title=${$(`t`).value}&link=${$(`u`).value}`)'>Save</button>";
+    assert!(repaired(&with_page(page, &suite)).contains("Heading"));
 }
 
 #[test]
@@ -124,6 +180,9 @@ fn a_moved_endpoint_is_mended_only_where_truth_holds() {
     let cases = case("n", &[OPEN, TITLE, save].join(","), "Harvest");
     assert!(repaired(&with_page(&page("/log"), &cases)).contains("request = \"POST /log\", has = ['Harvest']"));
     with_page(&page("/nowhere"), &cases).run(&["evolve"]).exits(1);
+
+    let echoed = page("/log").replace("onclick='", "onclick='save($(`t`).value, ``, `/v2/track`); ");
+    with_page(&echoed, &cases).run(&["evolve"]).exits(1);
 }
 
 #[test]
@@ -142,8 +201,13 @@ fn a_new_table_and_a_new_column_get_their_line_and_truth_is_not_edited() {
     let told = project.run(&["evolve"]).exits(1).prints(LINE).prints("added history").prints("Save now").stdout;
     assert!(!told.contains("broken"), "{told}");
     assert_eq!(project.read(SUITE), suite);
-    project.write(SUITE, suite + LINE);
+    project.write(SUITE, suite.clone() + LINE);
     assert!(repaired(&project).contains("Save now"));
+
+    let plain = "<button onclick='save(`update note set title = char(72)`, `Saved`, `/sql`)'>Apply</button>";
+    project.write("suites/pages.html", project.read("suites/pages.html") + plain);
+    project.write(SUITE, &suite);
+    assert!(repaired(&project).contains("Apply"));
 }
 
 #[test]

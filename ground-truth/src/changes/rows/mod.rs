@@ -187,7 +187,8 @@ impl<'a> TableJudge<'a> {
         let left = (0..order.len()).filter(|place| !given.contains(&Some(*place)));
         rows = left.map(|place| rows[order[place]]).collect();
         let mut extra: Vec<Row<'_>> = rows.iter().zip(self.passing(&rows)).filter(|it| !it.1).map(|it| *it.0).collect();
-        if entries.is_empty() && !extra.is_empty() {
+        // To ignore a table that has lost rows would hide damage.
+        if entries.is_empty() && !extra.is_empty() && extra.iter().all(|row| row.after.is_some()) {
             verdict.unnamed.push(table.name.clone());
         }
         for ((kind, entry), _) in entries.iter().zip(&given).filter(|(_, row)| row.is_none()) {

@@ -209,6 +209,7 @@ impl Bidi {
             _ if is_wanted => {
                 let mut request = PageRequest::new(text(&sent["method"]), text(&sent["url"]));
                 request.is_for_page = params["navigation"].is_string();
+                request.is_for_data = matches!(text(&sent["initiatorType"]), "xmlhttprequest" | "fetch");
                 request.is_routine = matches!(text(&sent["initiatorType"]), "beacon" | "ping");
                 request.headers = headers_of(sent);
                 let id = RequestId(id.into());

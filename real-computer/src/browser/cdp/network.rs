@@ -195,6 +195,7 @@ impl Cdp {
             is_body_unknown: body.is_none(),
             body: body.unwrap_or_default(),
             is_for_page: params["resourceType"] == "Document",
+            is_for_data: matches!(text(&params["resourceType"]), "XHR" | "Fetch"),
             is_routine: params["resourceType"] == "Ping",
             ..PageRequest::new(text(&params["request"]["method"]), text(&params["request"]["url"]))
         };
