@@ -152,7 +152,7 @@ impl Computers {
         }
         let mut known: Vec<&str> = listed.iter().map(|computers| computers.name.as_str()).collect();
         known.extend(["mock", "local", "ssh://host", "cdp:URL", "webdriver:URL"]);
-        Err(Diagnostic::new(format!("there is no computer `{name}`")).suggest(name, known))
+        Err(Diagnostic::new(format!("there is no computer `{}`", without_credentials(name))).suggest(name, known))
     }
 
     /// Every computer of a `computers.toml`.

@@ -119,7 +119,7 @@ impl Watched {
     pub(crate) fn rival_routes(&self) -> Option<BTreeSet<&str>> {
         let senders = self.explored.findings.iter().filter(|finding| !finding.routes.is_empty());
         let first = senders.clone().next()?;
-        let have_rivals = senders.clone().any(|other| other.routes.is_disjoint(&first.routes));
+        let have_rivals = senders.clone().any(|other| other.routes != first.routes);
         have_rivals.then(|| senders.flat_map(|finding| &finding.routes).map(String::as_str).collect())
     }
 

@@ -58,6 +58,8 @@ pub(crate) struct State {
     rule: Rule,
     /// The position of the step that acted last.
     at: usize,
+    /// How many writes there were before that.
+    earlier_writes: usize,
     /// Whether that has only loaded a page.
     is_load: bool,
     /// The addresses of the pages that were asked for since then.
@@ -95,6 +97,7 @@ impl State {
     /// Says that the step at `at` is about to act, and which of its writes go on.
     pub fn begin_action(&mut self, at: usize, is_load: bool, rule: Rule) {
         (self.at, self.is_load, self.rule) = (at, is_load, rule);
+        self.earlier_writes = self.writes.len();
         self.loaded.clear();
     }
 
@@ -122,7 +125,7 @@ impl State {
     /// Whether it is a GET that a guess has set off, and that may write for good. What follows a page or a write that was
     /// let through belongs to that.
     fn is_unknown_load(&self, request: &PageRequest) -> bool {
-        let has_written = self.writes.iter().any(|write| write.at == self.at && write.hold.is_none());
+        let has_written = self.writes[self.earlier_writes..].iter().any(|it| it.hold.is_none() && !it.is_repeated);
         let is_in_doubt = is_load(request) && picks(self.lasting_loads.as_ref(), request);
         let is_first = !self.is_load && self.loaded.is_empty() && !has_written;
         is_in_doubt && is_first && !self.known_loads.contains(&WriteShape::of(request, &self.values))

@@ -1,5 +1,7 @@
 //! What becomes of a guess whose write was held back.
 
+use teachreplay_engine::computer::PageRequest;
+
 use crate::facts::fingerprint::route_of;
 use crate::facts::sent::{Doubt, Write};
 use crate::facts::steps::label;
@@ -15,7 +17,7 @@ pub(super) enum Held {
     /// It deletes beside the step's own write, on an app that is reset. The `version` may send it.
     SideDelete {
         version: Version,
-        /// Whether the run has itself written to an address that ends alike, as it does a draft.
+        /// Whether an earlier step has written to an address that ends alike, as it does a draft.
         takes_back_its_own: bool,
     },
     /// Nothing shows that it is the task's own. The `version` sends it, and is worth `factor` of what the guess was.
@@ -32,7 +34,8 @@ pub(super) fn held_in(attempt: &Attempt) -> Option<Held> {
         let is_new = !version.steps[*at].origin.side_deletes.contains(&route);
         if has_own_write && is_new && case.seen.is_reset(&request.url) {
             version.change_origin(*at, |origin| origin.side_deletes.push(route));
-            let is_alike = |write: &Write| write.request.path_parts().last() == request.path_parts().last();
+            let ending = |request: &PageRequest| request.path_parts().into_iter().rev().take(2).collect::<Vec<_>>();
+            let is_alike = |write: &Write| write.at < *at && ending(&write.request) == ending(request);
             return Some(Held::SideDelete { version, takes_back_its_own: case.seen.sent_writes().any(is_alike) });
         }
         return Some(Held::Delete(format!("red line: it would have sent {}, which deletes", route_of(request))));

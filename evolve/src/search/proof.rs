@@ -155,6 +155,10 @@ impl Repair<'_, '_, '_> {
         let changed = candidate.files_changed_from(&self.all.best);
         let is_given = self.all.search.patches.is_some();
         let mut lines = Vec::new();
+        for (number, step) in (1..).zip(&version.steps) {
+            let side_deletes = step.origin.side_deletes.iter();
+            lines.extend(side_deletes.map(|route| format!("step {number} also sends {route}, which deletes")));
+        }
         let mut has_left_out = false;
         for at in (0..version.steps.len())
             .filter(|&at| version.is_guessed(at) && changed.contains(&version.steps[at].home.file))
@@ -171,8 +175,6 @@ impl Repair<'_, '_, '_> {
                     at + 1
                 )));
             }
-            let side_deletes = version.steps[at].origin.side_deletes.iter();
-            lines.extend(side_deletes.map(|route| format!("step {} also sends {route}, which deletes", at + 1)));
             let is_own_insertion = version.is_inserted(at) && !is_given;
             if is_own_insertion || leads_to_next(&version, first, at) || guards_a_delete(&version, first, at) {
                 continue;

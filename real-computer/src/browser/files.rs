@@ -2,6 +2,7 @@
 
 use teachreplay_engine::Trouble;
 
+use super::driver::Refusal;
 use super::running::{BROWSER_TIMEOUT, Browser};
 
 const PROBE_TEXT: &str = "shared";
@@ -28,6 +29,6 @@ impl Browser {
         let pending = self.driver.size_of_file(&tab, &probe);
         // A browser that cannot look refuses a file that it lacks when it is given one.
         let size = self.reply(pending, BROWSER_TIMEOUT)?;
-        Ok(size.is_err() || size.is_ok_and(|size| size == Some(PROBE_TEXT.len() as u64)))
+        Ok(matches!(size, Err(Refusal::Unsupported(_))) || size.is_ok_and(|size| size == Some(PROBE_TEXT.len() as u64)))
     }
 }

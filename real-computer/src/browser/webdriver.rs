@@ -2,7 +2,7 @@
 //! Our own drivers then work it, over the CDP or BiDi address of its session.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -36,6 +36,8 @@ pub struct WebDriver {
     capabilities: Map<String, Value>,
     /// How many of its browsers this run has.
     sessions: Arc<AtomicUsize>,
+    /// Whether it has given this run one.
+    has_granted: Arc<AtomicBool>,
 }
 
 /// A browser of the server. It is given back when this is dropped.
@@ -76,7 +78,9 @@ struct Answer<T> {
 struct Created {
     #[serde(rename = "sessionId")]
     id: String,
-    capabilities: Granted,
+    /// They are read afterwards, so that a session is given back even if they make no sense.
+    #[serde(default)]
+    capabilities: Map<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -120,7 +124,12 @@ impl Eq for WebDriver {}
 impl WebDriver {
     /// `capabilities` go on top of those that the drivers need.
     pub fn new(url: Url, capabilities: Map<String, Value>) -> Self {
-        Self { url, capabilities, sessions: Arc::default() }
+        Self { url, capabilities, sessions: Arc::default(), has_granted: Arc::default() }
+    }
+
+    /// Whether it has given this run a browser. A later failure may then be that of one node.
+    pub fn has_granted(&self) -> bool {
+        self.has_granted.load(Ordering::Relaxed)
     }
 
     /// Its address, without a login or a query.
@@ -207,8 +216,8 @@ impl WebDriver {
             request.body = Some(body.to_string().into());
         }
         let reply = crate::shell::request(Arc::new(LocalHost), &request)
-            .map_err(|trouble| Failure::NoAnswer(trouble.to_string()))?;
-        let reply = reply.map_err(Failure::NoAnswer)?;
+            .map_err(|trouble| Failure::NoAnswer(self.without_secrets(&trouble.to_string())))?;
+        let reply = reply.map_err(|why| Failure::NoAnswer(self.without_secrets(&why)))?;
         if let Ok(Answer { value }) = serde_json::from_slice(&reply.body)
             && reply.status == 200
         {
@@ -243,7 +252,8 @@ impl WebDriver {
         }
         // The login goes only to the address that it was given for.
         let mut own = self.url.clone();
-        own.set_path(socket.path());
+        let prefix = self.url.path().trim_end_matches('/').trim_end_matches("/wd/hub");
+        own.set_path(&format!("{prefix}{}", socket.path().trim_start_matches(prefix)));
         own.set_query(socket.query().or(self.url.query()));
         socket = own;
         Ok(socket.as_str().replacen("http", "ws", 1))
@@ -264,7 +274,10 @@ fn merge(base: &mut Value, more: &Value) {
 }
 
 impl Session {
-    fn new(server: WebDriver, Created { id, capabilities }: Created) -> Self {
+    fn new(server: WebDriver, Created { id, mut capabilities }: Created) -> Self {
+        capabilities.retain(|_, value| !value.is_null());
+        let capabilities = serde_json::from_value(capabilities.into()).unwrap_or_default();
+        server.has_granted.store(true, Ordering::Relaxed);
         server.sessions.fetch_add(1, Ordering::Relaxed);
         let (alive_tx, alive_rx) = mpsc::channel();
         let (keeper, path) = (server.clone(), format!("session/{id}/timeouts"));
@@ -326,5 +339,10 @@ mod tests {
         let socket = server.reachable("ws://localhost:4444/session/7/se/cdp").unwrap();
         assert_eq!(socket, "wss://ann:pw@grid.invalid/session/7/se/cdp");
         assert_eq!(server.name(), "https://grid.invalid/wd/hub");
+
+        let server = WebDriver::new("http://grid.invalid/qa/wd/hub".parse().unwrap(), Map::new());
+        for path in ["/session/7", "/qa/session/7"] {
+            assert_eq!(server.reachable(&format!("ws://localhost{path}")).unwrap(), "ws://grid.invalid/qa/session/7");
+        }
     }
 }

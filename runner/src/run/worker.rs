@@ -11,11 +11,16 @@ use std::sync::Arc;
 
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::{Computer, Trouble, Values};
+use teachreplay_real_computer::Address;
 use teachreplay_real_computer::Options;
 
 use super::{Context, Fleet};
 use crate::Case;
+use crate::computers::Member;
 use crate::suite::Shared;
+
+/// After this many failures in a row, a Grid is down.
+const MAX_FAILED_OPENS: usize = 5;
 
 pub(super) struct Worker {
     pub(super) fleet: Arc<Fleet>,
@@ -23,6 +28,8 @@ pub(super) struct Worker {
     pub(super) member: usize,
     pub(super) computer: Option<Computer>,
     current: Option<CurrentSuite>,
+    /// How often in a row a Grid that has worked has given it no browser.
+    failed_opens: usize,
     /// The last case's secrets. They are slow to compile, and the next case often has the same.
     secret_values: Vec<String>,
     secrets: Secrets,
@@ -49,6 +56,7 @@ impl Worker {
             context,
             computer: None,
             current: None,
+            failed_opens: 0,
             secret_values: Vec::new(),
             secrets: Secrets::default(),
             warnings: Vec::new(),
@@ -143,9 +151,15 @@ impl Worker {
                     self.discard();
                     return self.app_for(case);
                 }
+                Err(Trouble::Lost(_)) if self.may_get_another_node() => {
+                    self.failed_opens += 1;
+                    self.discard();
+                    return self.app_for(case);
+                }
                 Err(Trouble::Lost(why)) => last_reason = why,
                 Err(Trouble::Interrupted) => return Err(Trouble::Interrupted),
                 Ok(_) | Err(Trouble::Failed(_)) => {
+                    self.failed_opens = 0;
                     let suite = case.suite.clone();
                     self.current = Some(CurrentSuite { suite, app: app.clone(), logins: Logins::default() });
                     return app;
@@ -154,6 +168,14 @@ impl Worker {
             self.leave_member(uses_page, &last_reason);
         }
         Err(Trouble::Failed(last_reason))
+    }
+
+    /// A Grid goes on offering a node for a while after that has died, which says nothing of its other nodes.
+    fn may_get_another_node(&self) -> bool {
+        let member = &self.fleet.computers.members[self.member];
+        let has_worked =
+            matches!(member, Member::Real { address: Address::WebDriver(server), .. } if server.has_granted());
+        has_worked && self.failed_opens < MAX_FAILED_OPENS
     }
 
     /// Notes that this worker's member is down, and moves on to the next.

@@ -1,6 +1,7 @@
 //! The actions that do not use the pointer.
 
 use serde::de::DeserializeOwned;
+use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{Acted, Handle};
 use teachreplay_engine::keys::Keys;
 
@@ -8,6 +9,7 @@ use super::{Acting, EarlyEnd, STALE, keys, ready};
 use crate::browser::agent::types::{ActionKind, FieldState, Prepared};
 use crate::browser::agent::{Call, calls};
 use crate::browser::driver::FrameId;
+use crate::browser::driver::Refusal;
 
 impl Acting<'_> {
     pub(super) fn fill(&mut self, handle: Handle, value: &str) -> Result<(), EarlyEnd> {
@@ -106,9 +108,15 @@ impl Acting<'_> {
         let frame = self.begin(handle, ActionKind::Text)?;
         let input = self.browser.get_element(&frame, calls::PrepareUpload { handle }, self.timeout)?.ok_or(STALE)?;
         let pending = self.browser.driver.set_files(&frame, &input, files);
-        // The page may leave as soon as it has the files. The next look shows whether they arrived.
-        self.browser.reply_from_frame(&frame, pending, self.timeout)?.ok();
-        Ok(())
+        match self.browser.reply_from_frame(&frame, pending, self.timeout)? {
+            Err(Refusal::Refused(why)) if self.browser.process.attached => {
+                let problem =
+                    format!("cannot upload a file: the computer's browser may not see this machine's files ({why})");
+                Err(Trouble::Failed(problem).into())
+            }
+            // The page may leave as soon as it has the files. The next look shows whether they arrived.
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn leave(&mut self, handle: Handle, towards: Option<Handle>) -> Result<(), EarlyEnd> {
