@@ -15,6 +15,28 @@ const MAX_TRACED_FIELDS: usize = 100;
 /// A longer value is left out of a message and not cut, since the half of a secret could not be masked.
 const MAX_SHOWN_VALUE: usize = 200;
 
+/// A request with the texts in its address and its fields.
+pub struct Carried<'a> {
+    /// The request.
+    pub request: &'a PageRequest,
+    texts: Vec<String>,
+}
+
+impl Carried<'_> {
+    /// See [`PageRequest::carries`].
+    pub fn has(&self, value: &str) -> bool {
+        let request = self.request;
+        let mut whole = Vec::new();
+        // What has the signs of a form or of JSON in it may be a whole field, or the whole body.
+        if request.is_message() || value.contains(['=', '&', '{', '[']) {
+            whole.extend(fields_in(&request.body).iter().flat_map(|(_, value)| readings_of(value)));
+            whole.extend(readings_of(&request.body));
+        }
+        let mut lines = value.lines().map(tidy).filter(|line| !line.is_empty()).peekable();
+        lines.peek().is_some() && lines.all(|line| self.texts.iter().chain(&whole).any(|text| holds(text, &line)))
+    }
+}
+
 impl PageRequest {
     /// The names and values of its query and its body. A value that is JSON is taken apart too.
     pub fn fields(&self) -> Vec<(String, String)> {
@@ -31,16 +53,14 @@ impl PageRequest {
     /// Whether its address or its body has `value` as whole tokens. Each line of a value may stand by itself, as in the
     /// paragraphs of an editor.
     pub fn carries(&self, value: &str) -> bool {
-        let mut texts = vec![self.path_parts().join("/")];
-        texts.extend(self.fields().into_iter().map(|(_, value)| value));
-        // What has the signs of a form or of JSON in it may be a whole field, or the whole body.
-        if self.is_message() || value.contains(['=', '&', '{', '[']) {
-            texts.extend(fields_in(&self.body).into_iter().map(|(_, value)| value));
-            texts.push(self.body.clone());
-        }
-        let texts: Vec<String> = texts.iter().flat_map(|text| readings_of(text)).collect();
-        let mut lines = value.lines().map(tidy).filter(|line| !line.is_empty()).peekable();
-        lines.peek().is_some() && lines.all(|line| texts.iter().any(|text| holds(text, &line)))
+        self.carried().has(value)
+    }
+
+    /// Decodes it once, to ask it for many values.
+    pub fn carried(&self) -> Carried<'_> {
+        let values = self.fields().into_iter().map(|(_, value)| value);
+        let texts = values.chain([self.path_parts().join("/")]).flat_map(|text| readings_of(&text));
+        Carried { request: self, texts: texts.collect() }
     }
 
     /// As in `POST /orders with name = "Ann", token = ***, which was answered with 200`.

@@ -144,6 +144,7 @@ impl World {
             activity: Activity {
                 own_request: answers,
                 next_timer: next,
+                next_fresh_timer: next,
                 quiet_for: next.unwrap_or(Duration::MAX),
                 ..Activity::default()
             },

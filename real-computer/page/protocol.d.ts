@@ -738,7 +738,7 @@ text: string,
  */
 remover?: Handle | null, };
 type StandInEvent = { "opened": string } | { "sent": string };
-type Status = { request?: number | null, ownRequest?: number | null, owesReaction: boolean, ownTimer?: number | null, shortTimer: boolean, nextTimer?: number | null, quietFor?: number | null, changed: boolean, requested: boolean, };
+type Status = { request?: number | null, ownRequest?: number | null, owesReaction: boolean, ownTimer?: number | null, shortTimer: boolean, nextTimer?: number | null, nextFreshTimer?: number | null, quietFor?: number | null, changed: boolean, requested: boolean, };
 type Stored = any;
 type Structure = Partial<{ 
 /**

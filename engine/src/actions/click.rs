@@ -77,8 +77,9 @@ fn click(
     let last_clicked = replay.last_clicked.take();
     let found = replay.act_on(target, replay.then_question(), |element, moment| {
         // A click that nothing hears is lost, and one more on the same element may be meant for the next page.
-        let is_doubtful = element.unwired || last_clicked == Some(element.handle);
-        if is_doubtful && !moment.settled {
+        let may_be_lost = element.unwired && !moment.settled;
+        let may_be_early = last_clicked == Some(element.handle) && !moment.is_past_last_action;
+        if may_be_lost || may_be_early {
             return Intent::blocked("is not ready");
         }
         let place = Place { element: element.handle, at };

@@ -23,6 +23,7 @@ pub mod trace;
 mod view;
 mod widget;
 
+pub use crate::carried::Carried;
 pub use act::{Act, Button, Grip, Place, Position};
 pub use capabilities::{
     Dialogs, Direction, Drifting, Evidence, Hidden, Hints, Inspecting, Lending, OpenTab, Picking, Scroll, Sessions,

@@ -107,6 +107,8 @@ pub struct Activity {
     pub short_timer: bool,
     /// When the next timer or animation is due.
     pub next_timer: Option<Duration>,
+    /// The same without the long timers of actions before the latest, such as that of an old toast.
+    pub next_fresh_timer: Option<Duration>,
     /// For how long it is certain that nothing at all can change the page.
     pub quiet_for: Duration,
 }

@@ -45,6 +45,8 @@ pub(crate) struct Moment {
     pub calm: bool,
     /// Nothing is under way but what repeats by itself, so that what is not there now is not about to come.
     pub settled: bool,
+    /// It is settled, or would be but for the long timer of an action before the latest.
+    pub is_past_last_action: bool,
     /// Whether the page has let its queued work run first.
     pub was_thorough: bool,
     /// Why there will be no further look, if there will be none.
@@ -163,12 +165,20 @@ impl Replay<'_, '_> {
         if activity.owes_reaction && now < wait.latest_start {
             // The step's time begins when the page has done what the last action set going.
             (wait.started, wait.last_busy, wait.pause) = (now, now, true);
-            return Ok(Moment { calm: false, settled: false, was_thorough, end: None, view });
+            return Ok(Moment {
+                calm: false,
+                settled: false,
+                is_past_last_action: false,
+                was_thorough,
+                end: None,
+                view,
+            });
         }
         self.current.waited_out |= left.is_zero();
         let calm = !self.is_reacting(activity, now - wait.started);
-        let more_is_coming = is_under(activity.request, timeout) || is_under(activity.next_timer, left);
-        let settled = was_thorough && calm && !more_is_coming;
+        let is_answered = was_thorough && calm && !is_under(activity.request, timeout);
+        let settled = is_answered && !is_under(activity.next_timer, left);
+        let is_past_last_action = is_answered && !is_under(activity.next_fresh_timer, left);
         // Near the deadline even a page with a clock is quiet for the time that is left, but it is not idle.
         let idle = was_thorough && !activity.loading && activity.quiet_for > left.max(timeout / 2);
         if activity.loading || activity.own_request.is_some() || is_under(activity.request, PATIENCE) {
@@ -190,7 +200,10 @@ impl Replay<'_, '_> {
         };
         self.ran_out_of_patience = end == Some(End::AtRest);
         wait.pause = was_thorough || !calm;
-        Ok(Moment { calm: calm || end.is_some(), settled: settled || end.is_some(), was_thorough, end, view })
+        let is_last = end.is_some();
+        let (calm, settled, is_past_last_action) =
+            (calm || is_last, settled || is_last, is_past_last_action || is_last);
+        Ok(Moment { calm, settled, is_past_last_action, was_thorough, end, view })
     }
 
     /// How long the current step waits for work that none of our actions caused.

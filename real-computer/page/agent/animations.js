@@ -12,6 +12,12 @@ export function timeLeft(animation) {
   return Number(endTime ?? 0) - Number(animation.currentTime);
 }
 
+/** As long as the longest timer of a page's own that is waited for. */
+const LONG = 5000;
+
+/** Whether an animation takes long from its start to its end. @param {Animation} animation */
+export const isLong = (animation) => Number(animation.effect?.getComputedTiming().endTime ?? 0) > LONG;
+
 /** Whether an animation is running, and will end within `longest` milliseconds.
  * @type {(animation: Animation, longest?: number) => boolean}
  */

@@ -3,7 +3,7 @@
 import { hasMovedFocus, keepsFiles } from "./act/action.js";
 import { endGuard } from "./act/guard.js";
 import { keepNetEffect } from "./act/net-effect.js";
-import { isRunning, timeLeft } from "./animations.js";
+import { isLong, isRunning, timeLeft } from "./animations.js";
 import { describe, elementOf, handleOf, handles } from "./describe.js";
 import { clearCache, holds, roots } from "./dom.js";
 import { delays, placeCovers } from "./drift.js";
@@ -23,6 +23,7 @@ const WITHOUT_HOOKS = {
   ownTimer: Infinity,
   shortTimer: false,
   nextTimer: Infinity,
+  nextFreshTimer: Infinity,
   quietFor: 0,
   changed: false,
   requested: false,
@@ -80,6 +81,8 @@ function activity(remains) {
   if (remains) {
     for (const animation of [...remains.animations, ...runningAnimations()]) {
       status.quietFor = 0;
+      // Like a long timer, a long animation that no action has started is the page's own business.
+      if (isLong(animation) && !askHooks("hasActed")) continue;
       due.push(isRunning(animation) ? timeLeft(animation) : 0);
     }
     const playing = roots().some((root) =>
@@ -87,10 +90,12 @@ function activity(remains) {
     );
     if (playing || remains.isFrameLate || document.querySelector("meta[http-equiv=refresh i]")) status.quietFor = 0;
   }
-  status.nextTimer = Math.max(
+  const soonest = Math.max(
     0,
-    due.reduce((a, b) => Math.min(a, b), status.nextTimer),
+    due.reduce((a, b) => Math.min(a, b), Infinity),
   );
+  status.nextTimer = Math.min(status.nextTimer, soonest);
+  status.nextFreshTimer = Math.min(status.nextFreshTimer, soonest);
   status.quietFor = Math.min(status.quietFor, status.nextTimer);
   status.changed ||= hasMovedFocus() || keepsFiles();
   keepNetEffect(status);

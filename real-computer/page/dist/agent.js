@@ -555,7 +555,8 @@ landed)}function completesClick(event){const isMiddle=event instanceof MouseEven
 const[target]=pathOf(event);return event.type==="click"&&lastClickPath.some(it=>it instanceof HTMLLabelElement&&it.control===
 target)}var isRunning=animation=>animation.playState==="running"&&animation.timeline===document.timeline;function timeLeft(animation){
 if(!isRunning(animation))return Infinity;const{endTime}=animation.effect?.getComputedTiming()??{};return Number(endTime??
-0)-Number(animation.currentTime)}var willEnd=(animation,longest=Infinity)=>timeLeft(animation)<longest;var CONTENT=["aria-valuenow","aria-valuetext","aria-checked","src","href","d","points","fill"];var LEAST_MOVE=3;var STILLNESS=100;
+0)-Number(animation.currentTime)}var LONG=5e3;var isLong=animation=>Number(animation.effect?.getComputedTiming().endTime??
+0)>LONG;var willEnd=(animation,longest=Infinity)=>timeLeft(animation)<longest;var CONTENT=["aria-valuenow","aria-valuetext","aria-checked","src","href","d","points","fill"];var LEAST_MOVE=3;var STILLNESS=100;
 var LONGEST_RETURN=1500;var drag;function onTouched(event){const node=event.composedPath()[0];const element=node instanceof
 ShadowRoot?node.host:node instanceof Element?node:parentOf(node);if(!drag||!element)return;drag.touched.add(element);drag.
 lastTouch=performance.now()}function noteBeforeDrag(source2){drag={source:source2,before:new Map,pixels:new Map,touched:new Set,
@@ -901,31 +902,32 @@ element,"[role]")].some(it=>it.ariaMultiSelectable==="true"),holds_other:holds(e
 element)}));const opensList2=control.matches("select,[role=combobox]");const popupElements=open.map(popup=>popup.element);
 return{control:describeWithoutPopups(control,popupElements),fields:fieldsIn(opensList2?frame:control,control),shown:shownIn(
 frame,control,popupElements),popups,month_names:question.other?[]:months??=monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,owesReaction:false,ownTimer:Infinity,shortTimer:false,nextTimer:Infinity,
-quietFor:0,changed:false,requested:false};function isParsed(){if(document.readyState!=="interactive")return document.readyState===
-"complete";const[timing]=performance.getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==0}var runningAnimations=()=>roots().
-flatMap(root2=>root2.getAnimations().filter(isRunning));async function letQueuedWorkRun(){const remains={animations:[],isFrameLate:false};
-if(usesFrames()){remains.animations=runningAnimations();const hasRendered=await nextFrame();remains.isFrameLate=!hasRendered&&
-window===top&&!document.hidden}await new Promise(done=>{const{port1,port2}=new MessageChannel;port1.onmessage=done;port2.
-postMessage(0)});return remains}function work(){const status=askHooks("status")??{...WITHOUT_HOOKS};if(document.readyState!==
-"complete"){status.request=Math.min(status.request,performance.now());status.quietFor=0}return status}function activity(remains){
-const status=work();const due=[...delays.values()].map(until=>until-performance.now()).filter(left=>left>-FRAME_TIMEOUT);
-if(remains){for(const animation of[...remains.animations,...runningAnimations()]){status.quietFor=0;due.push(isRunning(animation)?
-timeLeft(animation):0)}const playing=roots().some(root2=>[...root2.querySelectorAll("video,audio")].some(media=>!media.paused));
-if(playing||remains.isFrameLate||document.querySelector("meta[http-equiv=refresh i]"))status.quietFor=0}status.nextTimer=
-Math.max(0,due.reduce((a,b)=>Math.min(a,b),status.nextTimer));status.quietFor=Math.min(status.quietFor,status.nextTimer);
-status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(status);return status}function isMoot({moot_while_busy}){if(!moot_while_busy)
-return false;const{shortTimer,request}=work();return shortTimer||request<moot_while_busy}async function takeLook({look,base,
-outer,test_id_attribute}){endGuard();placeCovers();if(!isParsed()||isMoot(look))return null;const remains=look.thorough?
-await letQueuedWorkRun():void 0;if(remains&&isMoot(look))return null;clearCache();handles.base=base;const queries=look.queries.
-map(query=>query.map(level=>filterOf(level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??
-[]));const frames=frameElements().map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(
-frame)){frame.loading="eager";askHooks("discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.
-DOCUMENT_POSITION_PRECEDING);return{id:frameIds.get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.
-map((level,depth)=>[...outer[at]?.[depth]??[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.
-map(level=>level.filter(precedes).length))}});return{url:location.href,found:found.map((levels,at)=>report(queries[at],levels,
-outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element?describe(element,Infinity):null),occurrences:look.
-texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(
-remains)}}var undos=[];var listed=[];function addPieces(element,pieces){if(UNSHOWN.includes(element.localName))return pieces;const isField2=element instanceof
+nextFreshTimer:Infinity,quietFor:0,changed:false,requested:false};function isParsed(){if(document.readyState!=="interact\
+ive")return document.readyState==="complete";const[timing]=performance.getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==
+0}var runningAnimations=()=>roots().flatMap(root2=>root2.getAnimations().filter(isRunning));async function letQueuedWorkRun(){
+const remains={animations:[],isFrameLate:false};if(usesFrames()){remains.animations=runningAnimations();const hasRendered=await nextFrame();
+remains.isFrameLate=!hasRendered&&window===top&&!document.hidden}await new Promise(done=>{const{port1,port2}=new MessageChannel;
+port1.onmessage=done;port2.postMessage(0)});return remains}function work(){const status=askHooks("status")??{...WITHOUT_HOOKS};
+if(document.readyState!=="complete"){status.request=Math.min(status.request,performance.now());status.quietFor=0}return status}
+function activity(remains){const status=work();const due=[...delays.values()].map(until=>until-performance.now()).filter(
+left=>left>-FRAME_TIMEOUT);if(remains){for(const animation of[...remains.animations,...runningAnimations()]){status.quietFor=
+0;if(isLong(animation)&&!askHooks("hasActed"))continue;due.push(isRunning(animation)?timeLeft(animation):0)}const playing=roots().
+some(root2=>[...root2.querySelectorAll("video,audio")].some(media=>!media.paused));if(playing||remains.isFrameLate||document.
+querySelector("meta[http-equiv=refresh i]"))status.quietFor=0}const soonest=Math.max(0,due.reduce((a,b)=>Math.min(a,b),Infinity));
+status.nextTimer=Math.min(status.nextTimer,soonest);status.nextFreshTimer=Math.min(status.nextFreshTimer,soonest);status.
+quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(status);
+return status}function isMoot({moot_while_busy}){if(!moot_while_busy)return false;const{shortTimer,request}=work();return shortTimer||
+request<moot_while_busy}async function takeLook({look,base,outer,test_id_attribute}){endGuard();placeCovers();if(!isParsed()||
+isMoot(look))return null;const remains=look.thorough?await letQueuedWorkRun():void 0;if(remains&&isMoot(look))return null;
+clearCache();handles.base=base;const queries=look.queries.map(query=>query.map(level=>filterOf(level,test_id_attribute)));
+const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().map(frame=>{if(frame instanceof
+HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks("discard")}const precedes=element=>!(element.
+compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.get(frame)??"",shown:isPerceivable(frame),
+outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??[],...level.filter(up=>holds(up,frame)).map(
+handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).length))}});return{url:location.href,found:found.
+map((levels,at)=>report(queries[at],levels,outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element?describe(
+element,Infinity):null),occurrences:look.texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&&
+describeWidget(look.widget),frames,status:activity(remains)}}var undos=[];var listed=[];function addPieces(element,pieces){if(UNSHOWN.includes(element.localName))return pieces;const isField2=element instanceof
 HTMLInputElement||element instanceof HTMLTextAreaElement;if(isField2)pieces.push({node:element,element,text:element.value||
 element.placeholder});const shownBy=element.closest("select")??element;for(const node of isField2?[]:childrenOf(element)){
 if(node instanceof Element)addPieces(node,pieces);else if(node instanceof Text)pieces.push({node,element:shownBy,text:node.

@@ -245,26 +245,26 @@ installed=ESSENTIAL.map(name=>page[name])}function areHooksInPlace(){for(let at=
 installed[at])return false}return true}var LONG_TIMER=5e3;var SHORT_TIMER=1e3;var LOST_MESSAGE=250;var NEVER=1e12;hookTimers();hookRequests();hookChannels();hookLeftovers();
 hookClosedRoots();hookInternals();hookFrames();hookUntracked();var fileReads=0;beforeAccess(DataTransfer.prototype,["fil\
 es","items"],"get",()=>fileReads+=1);hookListeners();var lastMessage=-NEVER;function activity(){const time=now();const times={
-request:NEVER,ownRequest:NEVER,ownTimer:NEVER,nextTimer:NEVER,quietFor:NEVER};const report={...times,owesReaction:false,
-shortTimer:false};const lower=(key,value)=>{if(value<report[key])report[key]=value<0?0:value};if(state.hasUntrackedWork||
-!areHooksInPlace()||time-lastMessage<LOST_MESSAGE)report.quietFor=0;for(const id in pending){const{kind,cause,since,delay=0,
-leaves,until=NEVER}=pending[id];if(time>until){delete pending[id];continue}const age=time-since;report.owesReaction||=isOwed(
-pending[id],time);if(mayWriteLate(pending[id],time))lower("ownTimer",delay-age);lower("quietFor",kind==="timer"?delay-age:
-0);if(cause.repeats)continue;if(kind==="request")lower("request",age);if(kind==="timer"&&(delay<=LONG_TIMER||cause.action>
-0))lower("nextTimer",delay-age);if(cause.action>0&&(kind==="request"||leaves&&cause.action===state.action))lower("ownReq\
-uest",age);report.shortTimer||=kind==="timer"?delay<SHORT_TIMER:kind==="task"&&age<LOST_MESSAGE}return report}function tolerateWrapping(){
-const outermost=(parent,child)=>{let node=child;while(node?.parentNode!==parent&&node?.parentNode?.dataset?.teachreplayWrap===
-"")node=node.parentNode;return node};hookMethod(Node.prototype,"removeChild",(call,self,args)=>{args[0]=outermost(self,args[0]);
-return call()});for(const name of["insertBefore","replaceChild"]){hookMethod(Node.prototype,name,(call,self,args)=>{args[1]=
-outermost(self,args[1]);return call()})}}var ANSWERS={begin:beginAction,recording:hookForRecorder,beginGesture,prompted:isPrompted,
-reacted:hasReacted,version:currentVersion,wasAttached:(_,path)=>wasAttached(path[0]),renew:observeDocument,pointing:()=>state.
-cause.pointing===true,answered:()=>state.cause.answered===true,failures:()=>state.failures,holdMessages,untracked:()=>state.
-hasUntrackedWork=true,discard:discardMutations,tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,
-internals:(_,path)=>ariaOfInternals(path[0]),hears:(types,path)=>hears(path,types),hearsLeaving:(_,path)=>hearsLeaving(path),
-observes:()=>state.observesFrames,needsKeys:(_,path)=>needsKeys(path),routes:()=>hears([page.navigation],["navigate","na\
-vigatesuccess","currententrychange"]),usesFrames,status(){const changed=hasChanged();state.watched=true;return{...activity(),
-changed,requested:state.requested,__proto__:null}}};function answer(event){const{question,argument}=parse(event.detail);
-const reply=ANSWERS[question](argument,pathOf(event));dispatch(window,new NativeEvent(`${CHANNEL}-reply`,{detail:stringify(
-reply??null)}))}function listenAll(){listen(window,CHANNEL,answer,true);listen(window,"message",()=>lastMessage=now());listenForInput()}
-listenAll();for(const name of["open","write","writeln"]){hookMethod(Document.prototype,name,call=>{const result=call();listenAll();
-return result})}
+request:NEVER,ownRequest:NEVER,ownTimer:NEVER,nextTimer:NEVER,nextFreshTimer:NEVER,quietFor:NEVER};const report={...times,
+owesReaction:false,shortTimer:false};const lower=(key,value)=>{if(value<report[key])report[key]=value<0?0:value};if(state.
+hasUntrackedWork||!areHooksInPlace()||time-lastMessage<LOST_MESSAGE)report.quietFor=0;for(const id in pending){const{kind,
+cause,since,delay=0,leaves,until=NEVER}=pending[id];if(time>until){delete pending[id];continue}const age=time-since;report.
+owesReaction||=isOwed(pending[id],time);if(mayWriteLate(pending[id],time))lower("ownTimer",delay-age);lower("quietFor",kind===
+"timer"?delay-age:0);if(cause.repeats)continue;if(kind==="request")lower("request",age);if(kind==="timer"&&(delay<=LONG_TIMER||
+cause.action>0)){lower("nextTimer",delay-age);if(delay<=LONG_TIMER||cause.action===state.action)lower("nextFreshTimer",delay-
+age)}if(cause.action>0&&(kind==="request"||leaves&&cause.action===state.action))lower("ownRequest",age);report.shortTimer||=
+kind==="timer"?delay<SHORT_TIMER:kind==="task"&&age<LOST_MESSAGE}return report}function tolerateWrapping(){const outermost=(parent,child)=>{
+let node=child;while(node?.parentNode!==parent&&node?.parentNode?.dataset?.teachreplayWrap==="")node=node.parentNode;return node};
+hookMethod(Node.prototype,"removeChild",(call,self,args)=>{args[0]=outermost(self,args[0]);return call()});for(const name of[
+"insertBefore","replaceChild"]){hookMethod(Node.prototype,name,(call,self,args)=>{args[1]=outermost(self,args[1]);return call()})}}
+var ANSWERS={begin:beginAction,recording:hookForRecorder,beginGesture,prompted:isPrompted,reacted:hasReacted,version:currentVersion,
+wasAttached:(_,path)=>wasAttached(path[0]),renew:observeDocument,pointing:()=>state.cause.pointing===true,answered:()=>state.
+cause.answered===true,failures:()=>state.failures,holdMessages,untracked:()=>state.hasUntrackedWork=true,discard:discardMutations,
+tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,internals:(_,path)=>ariaOfInternals(path[0]),
+hears:(types,path)=>hears(path,types),hearsLeaving:(_,path)=>hearsLeaving(path),observes:()=>state.observesFrames,needsKeys:(_,path)=>needsKeys(
+path),routes:()=>hears([page.navigation],["navigate","navigatesuccess","currententrychange"]),usesFrames,hasActed:()=>state.
+action>0,status(){const changed=hasChanged();state.watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};
+function answer(event){const{question,argument}=parse(event.detail);const reply=ANSWERS[question](argument,pathOf(event));
+dispatch(window,new NativeEvent(`${CHANNEL}-reply`,{detail:stringify(reply??null)}))}function listenAll(){listen(window,
+CHANNEL,answer,true);listen(window,"message",()=>lastMessage=now());listenForInput()}listenAll();for(const name of["open",
+"write","writeln"]){hookMethod(Document.prototype,name,call=>{const result=call();listenAll();return result})}

@@ -63,7 +63,14 @@ let lastMessage = -NEVER;
 /** What the page is still doing. The fields are those of `Status` in `src/browser/agent/types.rs`. */
 function activity() {
   const time = now();
-  const times = { request: NEVER, ownRequest: NEVER, ownTimer: NEVER, nextTimer: NEVER, quietFor: NEVER };
+  const times = {
+    request: NEVER,
+    ownRequest: NEVER,
+    ownTimer: NEVER,
+    nextTimer: NEVER,
+    nextFreshTimer: NEVER,
+    quietFor: NEVER,
+  };
   const report = { ...times, owesReaction: false, shortTimer: false };
   /** @type {(key: keyof typeof times, value: number) => void} */
   const lower = (key, value) => {
@@ -83,7 +90,10 @@ function activity() {
     lower("quietFor", kind === "timer" ? delay - age : 0);
     if (cause.repeats) continue;
     if (kind === "request") lower("request", age);
-    if (kind === "timer" && (delay <= LONG_TIMER || cause.action > 0)) lower("nextTimer", delay - age);
+    if (kind === "timer" && (delay <= LONG_TIMER || cause.action > 0)) {
+      lower("nextTimer", delay - age);
+      if (delay <= LONG_TIMER || cause.action === state.action) lower("nextFreshTimer", delay - age);
+    }
     if (cause.action > 0 && (kind === "request" || (leaves && cause.action === state.action))) lower("ownRequest", age);
     report.shortTimer ||= kind === "timer" ? delay < SHORT_TIMER : kind === "task" && age < LOST_MESSAGE;
   }
@@ -140,6 +150,7 @@ const ANSWERS = {
   needsKeys: (_, path) => needsKeys(path),
   routes: () => hears([page.navigation], ["navigate", "navigatesuccess", "currententrychange"]),
   usesFrames,
+  hasActed: () => state.action > 0,
   status() {
     const changed = hasChanged();
     state.watched = true;

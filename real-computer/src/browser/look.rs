@@ -243,6 +243,7 @@ fn add_status(view: &mut View, status: &Status) {
     lower(&mut activity.request, duration(status.request));
     lower(&mut activity.own_request, duration(status.own_request));
     lower(&mut activity.next_timer, duration(status.next_timer));
+    lower(&mut activity.next_fresh_timer, duration(status.next_fresh_timer));
     lower(&mut activity.own_timer, duration(status.own_timer));
     activity.owes_reaction |= status.owes_reaction;
     activity.short_timer |= status.short_timer;

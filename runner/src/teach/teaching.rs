@@ -1,7 +1,7 @@
 //! A demonstration while it is recorded.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use teachreplay_engine::computer::recording::{GestureKind, TeachEvent};
 use teachreplay_engine::computer::{BrowserSettings, Element, Output, Session};
@@ -21,8 +21,12 @@ use super::watching::Watching;
 
 /// How long a command that is typed during a demonstration may run.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(600);
+/// Each save works all the steps out anew. From this many on, it is followed by a pause of some times what it took.
+const MANY_STEPS: usize = 30;
+const PAUSE_PER_SAVE: u32 = 20;
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
-/// A demonstration that is being recorded. Its trajectory is saved whenever it grows.
+/// A demonstration that is being recorded. Its trajectory is saved as it grows.
 pub struct Teaching {
     computer: Computer,
     session: TeachSession,
@@ -31,7 +35,12 @@ pub struct Teaching {
     file: PathBuf,
     /// What `file` is to hold.
     saved: Trajectory,
-    /// Why it does not, if the latest write has failed.
+    /// How many of its steps no further gesture can change.
+    settled_count: usize,
+    /// Whether more has happened since.
+    has_grown: bool,
+    next_save: Instant,
+    /// Why the file does not hold it, if the latest write has failed.
     write_error: Option<String>,
     /// Whether the teacher has been told of such a failure.
     has_told_of_error: bool,
@@ -74,6 +83,9 @@ impl Teaching {
             watching,
             file,
             saved: Trajectory::default(),
+            settled_count: 0,
+            has_grown: false,
+            next_save: Instant::now(),
             write_error: None,
             has_told_of_error: false,
         };
@@ -92,7 +104,8 @@ impl Teaching {
             self.session.take_in(event);
         }
         // Of the page's text, only a new message or heading is a reason to write the file again.
-        if has_acted || self.session.headlines() != old_headlines {
+        self.has_grown |= has_acted || self.session.headlines() != old_headlines;
+        if self.has_grown && Instant::now() >= self.next_save {
             self.save();
         }
         if let Some(watching) = &mut self.watching {
@@ -117,8 +130,14 @@ impl Teaching {
 
     /// A write that fails ends nothing: the demonstration goes on, and the next write may work.
     fn save(&mut self) {
+        let started = Instant::now();
         self.saved = self.session.trajectory();
         self.write_error = self.saved.save(&self.file).err().map(|error| cannot_write(&self.file, &error).message);
+        self.settled_count = self.session.settled_count().min(self.saved.steps.len());
+        self.has_grown = false;
+        if self.saved.steps.len() >= MANY_STEPS {
+            self.next_save = Instant::now() + (started.elapsed() * PAUSE_PER_SAVE).min(LONGEST_PAUSE);
+        }
     }
 
     /// Refuses a demonstration that is not in its file, and puts it somewhere else: in a temporary file, or in the error.
@@ -219,7 +238,7 @@ impl Teaching {
 
     /// How many of the recorded steps no further gesture can change.
     pub(crate) fn settled_count(&self) -> usize {
-        self.session.settled_count().min(self.saved.steps.len())
+        self.settled_count
     }
 
     /// The demonstration, and the paths that were watched, to compare a replay with.

@@ -51,6 +51,7 @@ impl Watching {
         if self.unconfirmed.is_none() && !is_due {
             return;
         }
+        let started = Instant::now();
         let progress = session.progress();
         if let Some(seen) = self.unconfirmed.take().filter(|_| progress != Progress::Writing) {
             self.first.get_or_insert_with(|| seen.clone());
@@ -59,7 +60,6 @@ impl Watching {
         if !is_due {
             return;
         }
-        let started = Instant::now();
         if progress == Progress::Opening || (progress == Progress::Looking && !self.is_slow) {
             // What cannot be read now is told at the end.
             let watched = self.watch.differences(machine).ok();

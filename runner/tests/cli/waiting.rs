@@ -137,3 +137,22 @@ fn a_callback_that_never_comes_is_given_up() {
     let steps = format!("{{ type = '1', on.name = 'Code', effect = 'none' }}, {}", click("Send"));
     Project::on_page(body, &steps, "skill.success.text = 'Saved'").run(&["run"]).exits(0);
 }
+
+#[test]
+fn no_step_waits_for_an_old_toast_or_for_the_long_animation_of_a_page() {
+    let toast = "<button onclick='setTimeout(save, 25000, `late`); innerText = `Hello`'>Greet</button>
+        <button onclick='save(`sent`)'>Send</button>";
+    let again = "{ click = { role = 'button', name = 'Send' }, timeout = '40s' }";
+    let animation = "<style>@keyframes fade { to { opacity: 0.5 } }</style>
+        <p style='animation: fade 25s' onanimationend='save(`late`)'>Welcome</p><button onclick='save(`sent`)'>Send</button>";
+    let optional = "{ click = { role = 'button', name = 'Accept' }, optional = true, timeout = '40s' }";
+    for (body, steps, written) in [
+        (toast, [&click("Greet"), &click("Send"), again].join(","), "sent\nsent\n"),
+        (animation, [optional, &click("Send")].join(","), "sent\n"),
+    ] {
+        let keys = "skill.success.text = 'Saved'\nteardown = [{ run = 'cp log.txt $PROJECT' }]";
+        let project = Project::on_page(body, &steps, keys);
+        project.run(&["run"]).exits(0);
+        assert_eq!(project.read("log.txt"), written);
+    }
+}

@@ -1,6 +1,6 @@
 //! Gives each step that wrote its `sends`: the values that it carried, or else the request itself.
 
-use teachreplay_engine::computer::{PageRequest, RequestStatus};
+use teachreplay_engine::computer::{Carried, PageRequest, RequestStatus};
 use teachreplay_engine::names::{has_a_word, has_words};
 use url::Origin;
 
@@ -11,12 +11,14 @@ use crate::writes::is_read;
 pub(super) fn add_to(steps: &mut [PlannedStep], app: Option<&Origin>) {
     let mut all = vec![RecordedSends::default(); steps.len()];
     let mut given = Vec::new();
+    let sent: Vec<Vec<Carried<'_>>> =
+        steps.iter().map(|step| step.sent.iter().filter(has_gone_well).map(PageRequest::carried).collect()).collect();
     for (at, step) in steps.iter().enumerate() {
         for value in values_of(step) {
             // A user's name, such as `admin`, is in many later requests for other reasons.
             let is_user_name = steps[at + 1..].iter().take(2).any(|next| next.is_secret);
             let most = if is_user_name { 1 } else { usize::MAX };
-            for carrier in carriers_of(value, &steps[at..]).into_iter().take(most) {
+            for carrier in carriers_of(value, &steps[at..], &sent[at..]).into_iter().take(most) {
                 all[at + carrier].take_in(RecordedSends { values: vec![value.into()], ..RecordedSends::default() });
             }
             given.push(value);
@@ -75,27 +77,28 @@ fn values_of(planned: &PlannedStep) -> Vec<&str> {
 }
 
 /// A number, or a letter or two, is in many a request by chance, and counts only as a whole field or word.
-fn carries(request: &PageRequest, value: &str) -> bool {
+fn carries(carried: &Carried<'_>, value: &str) -> bool {
     let is_telling = value.len() > 4 || (value.len() > 2 && has_a_word(value));
     let is_same_number = |own: &str| own.parse::<f64>().is_ok_and(|own| value.parse() == Ok(own));
-    let is_a_field =
-        || request.fields().iter().any(|(_, own)| own.split(' ').any(|word| word == value) || is_same_number(own));
-    request.carries(value) && (is_telling || is_a_field())
+    let is_a_field = || {
+        carried.request.fields().iter().any(|(_, own)| own.split(' ').any(|word| word == value) || is_same_number(own))
+    };
+    carried.has(value) && (is_telling || is_a_field())
 }
 
 /// The places of the steps that are to send a value, which the first of `steps` gives. They end with its page: what a
-/// server has had and given back may be spelt otherwise for another value.
-fn carriers_of(value: &str, steps: &[PlannedStep]) -> Vec<usize> {
+/// server has had and given back may be spelt otherwise for another value. `sent` has the requests of each.
+fn carriers_of(value: &str, steps: &[PlannedStep], sent: &[Vec<Carried<'_>>]) -> Vec<usize> {
     let leaves =
         |(at, step): (usize, &PlannedStep)| (step.led_away || (at > 0 && step.step.action.only_goes())).then_some(at);
     let last = steps.iter().enumerate().find_map(leaves).unwrap_or(steps.len() - 1);
     let (mut on_purpose, mut by_the_way) = (Vec::new(), Vec::new());
     for (at, step) in steps[..=last].iter().enumerate().filter(|(_, step)| step.step.action.works_the_page()) {
-        let mut carriers = step.sent.iter().filter(has_gone_well).filter(|it| carries(it, value)).peekable();
+        let mut carriers = sent[at].iter().filter(|it| carries(it, value)).peekable();
         if carriers.peek().is_none() {
             continue;
         }
-        let is_saved = carriers.any(|request| !request.is_routine) && !is_typing(&step.step.action);
+        let is_saved = carriers.any(|it| !it.request.is_routine) && !is_typing(&step.step.action);
         if is_saved { on_purpose.push(at) } else { by_the_way.push(at) }
     }
     // A draft is not waited for where a later step saves, and an autosave only once.

@@ -262,6 +262,7 @@ pub struct Status {
     pub own_timer: Option<f64>,
     pub short_timer: bool,
     pub next_timer: Option<f64>,
+    pub next_fresh_timer: Option<f64>,
     pub quiet_for: Option<f64>,
     pub changed: bool,
     pub requested: bool,
