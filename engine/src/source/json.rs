@@ -3,7 +3,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::{Diagnostic, FORMAT_VERSION, read_limited};
+use super::{Diagnostic, read_limited};
 
 /// A JSON file, as it was read.
 pub struct JsonFile<'a> {
@@ -32,12 +32,7 @@ impl<'a> JsonFile<'a> {
         })
     }
 
-    /// Refuses a file that a later release has written.
-    pub fn require_known_version(&self) -> Result<(), Diagnostic> {
-        self.require_version_up_to(FORMAT_VERSION)
-    }
-
-    /// The same, for a format whose latest version is `known`.
+    /// Refuses a file that a later release has written. The latest version of its format is `known`.
     pub fn require_version_up_to(&self, known: u64) -> Result<(), Diagnostic> {
         #[derive(Deserialize)]
         struct Versioned {

@@ -21,7 +21,7 @@ app.config.update(
 )
 
 
-class Circle(Model):
+class Circle(Model):  # type: ignore[misc]
     __tablename__ = "circle"
     id = sql.Column(sql.Integer, primary_key=True)
     name = sql.Column(sql.String(50), unique=True, nullable=False)
@@ -30,7 +30,7 @@ class Circle(Model):
         return str(self.name)
 
 
-class Contact(Model):
+class Contact(Model):  # type: ignore[misc]
     __tablename__ = "contact"
     id = sql.Column(sql.Integer, primary_key=True)
     name = sql.Column(sql.String(100), unique=True, nullable=False)
@@ -43,12 +43,12 @@ class Contact(Model):
         return str(self.name)
 
 
-class ContactView(ModelView):
+class ContactView(ModelView):  # type: ignore[misc]
     datamodel = interface(Contact)
     list_columns = add_columns = edit_columns = show_columns = ["name", "city", "phone", "circle"]
 
 
-class CircleView(ModelView):
+class CircleView(ModelView):  # type: ignore[misc]
     datamodel = interface(Circle)
 
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from mlflow.tracking import MlflowClient
+from mlflow.tracking import MlflowClient  # type: ignore[import-not-found]
 
 client = MlflowClient(tracking_uri=sys.argv[1], registry_uri=sys.argv[1])
 for crop in ("barley", "lentils", "millet"):
