@@ -111,6 +111,8 @@ pub struct Activity {
     pub next_fresh_timer: Option<Duration>,
     /// For how long it is certain that nothing at all can change the page.
     pub quiet_for: Duration,
+    /// How long ago the page last changed or got an answer, if that is known.
+    pub still_for: Option<Duration>,
 }
 
 /// What the latest action caused, as opposed to what the page does anyway.

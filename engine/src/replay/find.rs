@@ -213,7 +213,10 @@ impl Replay<'_, '_> {
         }
         self.give_answers()?;
         self.look_ahead = None;
-        Ok(self.computer.page.act(input, self.answer_time())?)
+        self.stopwatch.note_action(self.now());
+        let acted = self.computer.page.act(input, self.answer_time())?;
+        self.stopwatch.note_change(self.now());
+        Ok(acted)
     }
 
     fn give_up(&mut self, wanted: &Wanted, matches: &Matches<'_>, moment: &Moment, unmet: Unmet) -> Stop {

@@ -13,6 +13,7 @@
 //! | `whenever.rs` | dismisses what may turn up at any step |
 //! | `stubs.rs` | answers requests in place of their servers |
 //! | `wait.rs` | looks at the page again and again, and knows when that is pointless |
+//! | `waits.rs` | says where the time of a slow step went |
 //! | `look_ahead.rs` | lets the look that confirms one step also find the next one's target |
 //! | `dialogs.rs` | answers dialogs, and keeps a guess within its red lines |
 //! | `form.rs` | keeps what was filled in until it is sent |
@@ -43,6 +44,7 @@ mod steps;
 mod stubs;
 mod tables;
 pub(crate) mod wait;
+mod waits;
 mod whenever;
 
 pub use crate::replayer::{NoHooks, ReplayHooks, Replayer};
@@ -56,6 +58,7 @@ pub use pauses::{Pause, Resume};
 pub(crate) use plan::{ActionKind, AnyAction, AnyStep, ReplayPlan, StepHooks};
 pub use sessions::{LoginSigns, Sessions};
 pub(crate) use steps::Replay;
+pub use waits::Waits;
 
 use std::time::Duration;
 

@@ -173,6 +173,9 @@ pub struct StepRecord {
     pub screenshot: Option<String>,
     /// How long it took.
     pub duration_ms: u64,
+    /// What it waited for, if that was long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waits: Option<super::Waits>,
 }
 
 impl StepRecord {

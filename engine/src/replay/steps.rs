@@ -11,6 +11,7 @@ use super::injector::Injector;
 use super::look_ahead::LookAhead;
 use super::sends::Sender;
 use super::stubs::StubsInForce;
+use super::waits::Stopwatch;
 use super::whenever::Interruptions;
 use super::{
     ActionKind, AnyStep, Cause, Lacking, LastAnswer, Outcome, Reason, ReplayPlan, Replayed, Status, StepHooks,
@@ -50,6 +51,7 @@ pub(crate) struct Replay<'a, 'c> {
     pub(super) injector: Injector<'a>,
     pub(super) faults: Faults,
     pub(super) look_ahead: Option<LookAhead>,
+    pub(super) stopwatch: Stopwatch,
     pub form: Form,
     pub(super) senders: Vec<Sender>,
     /// What the previous step clicked.
@@ -122,6 +124,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             injector: Injector::new(plan.drift),
             faults: Faults::default(),
             look_ahead: None,
+            stopwatch: Stopwatch::default(),
             form: Form::default(),
             senders: Vec::new(),
             last_clicked: None,
@@ -209,6 +212,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         let took = self.now() - started;
         let record = &mut self.records[self.latest_records[at]];
         record.duration_ms = took.as_millis().try_into().unwrap_or(u64::MAX);
+        record.waits = self.stopwatch.take();
         match &ending {
             Err(Stop::Failed(_)) => record.status = Status::Failed,
             Err(Stop::Trouble(_)) => record.status = Status::Error,

@@ -36,6 +36,8 @@ pub(crate) struct Wait {
     last_busy: Duration,
     /// Whether the page is given time to change before the next look.
     pause: bool,
+    /// When the latest look ended, and what the page was at then.
+    latest_look: Option<(Duration, Activity)>,
 }
 
 /// The page at one look of a [`Wait`].
@@ -100,6 +102,7 @@ impl Replay<'_, '_> {
             latest_start,
             last_busy: started,
             pause: false,
+            latest_look: None,
         }
     }
 
@@ -156,6 +159,7 @@ impl Replay<'_, '_> {
         self.current.is_on_error_page = view.status.is_some_and(|status| status >= 400);
         self.last_answer = LastAnswer { status: view.status, met_server_error: view.met_server_error };
         self.decoy_touched |= view.effects.decoy_touched;
+        self.count_time(wait, &view.activity);
 
         // The first look is a quick one, which is enough to act on. Only a thorough one can tell that nothing is coming.
         let was_thorough = wait.question.thorough;
@@ -204,6 +208,15 @@ impl Replay<'_, '_> {
         let (calm, settled, is_past_last_action) =
             (calm || is_last, settled || is_last, is_past_last_action || is_last);
         Ok(Moment { calm, settled, is_past_last_action, was_thorough, end, view })
+    }
+
+    /// Puts the time since the last look down to what the page was at then.
+    fn count_time(&mut self, wait: &mut Wait, activity: &Activity) {
+        let now = self.now();
+        if let Some((then, earlier)) = wait.latest_look.replace((now, activity.clone())) {
+            self.stopwatch.add(&earlier, now - then);
+        }
+        self.stopwatch.note_change(now.saturating_sub(activity.still_for.unwrap_or_default()));
     }
 
     /// How long the current step waits for work that none of our actions caused.

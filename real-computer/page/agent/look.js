@@ -25,6 +25,7 @@ const WITHOUT_HOOKS = {
   nextTimer: Infinity,
   nextFreshTimer: Infinity,
   quietFor: 0,
+  stillFor: 0,
   changed: false,
   requested: false,
 };

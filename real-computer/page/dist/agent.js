@@ -902,9 +902,9 @@ element,"[role]")].some(it=>it.ariaMultiSelectable==="true"),holds_other:holds(e
 element)}));const opensList2=control.matches("select,[role=combobox]");const popupElements=open.map(popup=>popup.element);
 return{control:describeWithoutPopups(control,popupElements),fields:fieldsIn(opensList2?frame:control,control),shown:shownIn(
 frame,control,popupElements),popups,month_names:question.other?[]:months??=monthNames()}}var WITHOUT_HOOKS={request:Infinity,ownRequest:Infinity,owesReaction:false,ownTimer:Infinity,shortTimer:false,nextTimer:Infinity,
-nextFreshTimer:Infinity,quietFor:0,changed:false,requested:false};function isParsed(){if(document.readyState!=="interact\
-ive")return document.readyState==="complete";const[timing]=performance.getEntriesByType("navigation");return timing?.domContentLoadedEventEnd!==
-0}var runningAnimations=()=>roots().flatMap(root2=>root2.getAnimations().filter(isRunning));async function letQueuedWorkRun(){
+nextFreshTimer:Infinity,quietFor:0,stillFor:0,changed:false,requested:false};function isParsed(){if(document.readyState!==
+"interactive")return document.readyState==="complete";const[timing]=performance.getEntriesByType("navigation");return timing?.
+domContentLoadedEventEnd!==0}var runningAnimations=()=>roots().flatMap(root2=>root2.getAnimations().filter(isRunning));async function letQueuedWorkRun(){
 const remains={animations:[],isFrameLate:false};if(usesFrames()){remains.animations=runningAnimations();const hasRendered=await nextFrame();
 remains.isFrameLate=!hasRendered&&window===top&&!document.hidden}await new Promise(done=>{const{port1,port2}=new MessageChannel;
 port1.onmessage=done;port2.postMessage(0)});return remains}function work(){const status=askHooks("status")??{...WITHOUT_HOOKS};

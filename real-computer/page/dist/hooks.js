@@ -14,11 +14,11 @@ const instance=construct(native,args,target);created(instance);return instance}}
 function hookProperty(owner,name,half,handler){const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])
 return;hookMethod(descriptor,half,handler);defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var OWED_FOR=5e3;var SHORTEST_PAUSE=100;var LONGEST_REMAINDER=5;var UNKNOWN={action:0,countsAsEffect:false,
 repeats:false};var BACKGROUND={action:0,countsAsEffect:false,repeats:true};var state={cause:UNKNOWN,action:0,actionKind:"",
-typedAt:-Infinity,failures:0,changed:false,requested:false,hasUntrackedWork:document.documentElement!==null&&document.URL!==
-"about:blank",changesByItself:false,usesFrames:false,observesFrames:false,watched:false};var pending=Object.create(null);
-var serial=0;var afterTask=new NativeChannel;var resetIsQueued=false;afterTask.port1.onmessage=()=>{resetIsQueued=false;
-state.cause=UNKNOWN};function runFor(cause){state.cause=cause;if(!resetIsQueued)post(afterTask.port2,0);resetIsQueued=true}
-function currentCause(){if(state.cause!==UNKNOWN||state.action===0||state.changesByItself)return state.cause;for(const id in pending)
+typedAt:-Infinity,changedAt:0,failures:0,changed:false,requested:false,hasUntrackedWork:document.documentElement!==null&&
+document.URL!=="about:blank",changesByItself:false,usesFrames:false,observesFrames:false,watched:false};var pending=Object.
+create(null);var serial=0;var afterTask=new NativeChannel;var resetIsQueued=false;afterTask.port1.onmessage=()=>{resetIsQueued=
+false;state.cause=UNKNOWN};function runFor(cause){state.cause=cause;if(!resetIsQueued)post(afterTask.port2,0);resetIsQueued=
+true}function currentCause(){if(state.cause!==UNKNOWN||state.action===0||state.changesByItself)return state.cause;for(const id in pending)
 if(pending[id].cause.action!==state.action)return UNKNOWN;return{action:state.action,countsAsEffect:true,repeats:false}}
 function causeOfNewWork(key,callback,delay=0){const parent=currentCause();if(parent.repeats)return parent;let rounds=0;let length=0;
 for(let up=parent;up;up=up.parent){if(up.key===key)rounds+=callback&&up.callback===callback?2:1;length+=1}const isRemainder=parent.
@@ -29,8 +29,9 @@ countsAsEffect&&cause.action===state.action;var isRoutine=()=>state.cause.repeat
 action<=1;function reportChange(){if(!state.watched)return;state.watched=false;dispatch(window,new NativeEvent(`${CHANNEL}\
 -changed`))}function beginWork(kind,cause){const id=addWork({kind,cause,since:now()});return()=>endWork(id)}function addWork(work){
 serial+=1;pending[`work${serial}`]=work;return`work${serial}`}function endWork(id){const work=pending[id];delete pending[id];
-if(work&&!work.cause.repeats)reportChange()}function noteRequest(){if(state.cause.pointing)dispatch(window,new NativeEvent(
-`${CHANNEL}-pointing-sends`));if(isOfLatestAction(currentCause()))state.requested=true}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true,characterDataOldValue:true};
+if(!work||work.cause.repeats)return;if(work.kind==="request")state.changedAt=now();reportChange()}function noteRequest(){
+if(state.cause.pointing)dispatch(window,new NativeEvent(`${CHANNEL}-pointing-sends`));if(isOfLatestAction(currentCause()))
+state.requested=true}var WATCHED={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true,characterDataOldValue:true};
 var PRESSES=["pointerdown","mousedown","pointerup","mouseup","click","dblclick","auxclick","contextmenu","keydown","keyp\
 ress","keyup","beforeinput","dragstart","dragenter","dragover","drop","dragend"];var EDITS=["input","change","reset","to\
 ggle"];var MOVES=["pointerover","pointerout","pointerenter","pointerleave","pointermove","mouseover","mouseout","mouseen\
@@ -40,17 +41,18 @@ var MOST_ATTRIBUTES=200;var BUTTONS="a, button, [role=button], input[type=button
 TEXT_NODE,DOCUMENT_FRAGMENT_NODE:SHADOW_ROOT_NODE}=Node;var field=null;var lastField=null;var isButtonClicked=false;var attributes=[];
 var actedOn=null;var changedElsewhere=false;function isActionsDoing(){if(state.cause===UNKNOWN&&state.action===0)state.changesByItself||=
 document.readyState==="complete";return isOfLatestAction(currentCause())}function reportTouch(node){if(state.actionKind===
-"drag"&&node)dispatch(node,new NativeEvent(`${CHANNEL}-touched`,{composed:true}))}function noteChange(node){state.cause.
-onChange?.();if(isActionsDoing()){state.changed=true;reportTouch(node)}reportChange()}var version=0;function noteGrowth(records){
-for(let at=0;at<records.length;at+=1){const added=records[at].addedNodes;if(added.length>1||added[0]?.nodeType===ELEMENT_NODE){
-version+=1;return}}}function currentVersion(){noteMutations(takeRecords(observer));return version}function isSameText({addedNodes:added,
-removedNodes:removed}){return added.length===1&&removed.length===1&&added[0].nodeType===TEXT_NODE&&added[0].nodeValue===
-removed[0].nodeValue}function rememberAttribute(element,name,old){for(let at=0;at<attributes.length;at+=1){if(attributes[at].
-element===element&&attributes[at].name===name)return}attributes[attributes.length]={element,name,old}}function noteEffect(record){
-const{type,target,attributeName,oldValue}=record;changedElsewhere||=!actedOn?.contains(target)&&attributeName!=="class";
-if(state.changed||field?.contains(target)&&attributeName!=="aria-expanded")return;if(attributeName&&attributes.length<MOST_ATTRIBUTES){
-rememberAttribute(target,attributeName,oldValue)}else{state.changed=type==="characterData"?oldValue!==target.nodeValue:!isSameText(
-record)}}function noteMutations(records){if(records.length===0)return;noteGrowth(records);state.cause.onChange?.();if(isActionsDoing()){
+"drag"&&node)dispatch(node,new NativeEvent(`${CHANNEL}-touched`,{composed:true}))}function noteChange(node){if(!state.cause.
+repeats)state.changedAt=now();state.cause.onChange?.();if(isActionsDoing()){state.changed=true;reportTouch(node)}reportChange()}
+var version=0;function noteGrowth(records){for(let at=0;at<records.length;at+=1){const added=records[at].addedNodes;if(added.
+length>1||added[0]?.nodeType===ELEMENT_NODE){version+=1;return}}}function currentVersion(){noteMutations(takeRecords(observer));
+return version}function isSameText({addedNodes:added,removedNodes:removed}){return added.length===1&&removed.length===1&&
+added[0].nodeType===TEXT_NODE&&added[0].nodeValue===removed[0].nodeValue}function rememberAttribute(element,name,old){for(let at=0;at<
+attributes.length;at+=1){if(attributes[at].element===element&&attributes[at].name===name)return}attributes[attributes.length]=
+{element,name,old}}function noteEffect(record){const{type,target,attributeName,oldValue}=record;changedElsewhere||=!actedOn?.
+contains(target)&&attributeName!=="class";if(state.changed||field?.contains(target)&&attributeName!=="aria-expanded")return;
+if(attributeName&&attributes.length<MOST_ATTRIBUTES){rememberAttribute(target,attributeName,oldValue)}else{state.changed=
+type==="characterData"?oldValue!==target.nodeValue:!isSameText(record)}}function noteMutations(records){if(records.length===
+0)return;noteGrowth(records);if(!state.cause.repeats)state.changedAt=now();state.cause.onChange?.();if(isActionsDoing()){
 for(let at=0;at<records.length;at+=1){if(state.changed&&changedElsewhere&&state.actionKind!=="drag")break;reportTouch(records[at].
 target);noteEffect(records[at])}}reportChange()}var observer=new MutationObserver(noteMutations);function observeDocument(){
 version+=1;observe(observer,document,WATCHED)}observeDocument();var attached=new WeakMap;var wasAttached=root=>weakGet(attached,
@@ -246,25 +248,26 @@ installed[at])return false}return true}var LONG_TIMER=5e3;var SHORT_TIMER=1e3;va
 hookClosedRoots();hookInternals();hookFrames();hookUntracked();var fileReads=0;beforeAccess(DataTransfer.prototype,["fil\
 es","items"],"get",()=>fileReads+=1);hookListeners();var lastMessage=-NEVER;function activity(){const time=now();const times={
 request:NEVER,ownRequest:NEVER,ownTimer:NEVER,nextTimer:NEVER,nextFreshTimer:NEVER,quietFor:NEVER};const report={...times,
-owesReaction:false,shortTimer:false};const lower=(key,value)=>{if(value<report[key])report[key]=value<0?0:value};if(state.
-hasUntrackedWork||!areHooksInPlace()||time-lastMessage<LOST_MESSAGE)report.quietFor=0;for(const id in pending){const{kind,
-cause,since,delay=0,leaves,until=NEVER}=pending[id];if(time>until){delete pending[id];continue}const age=time-since;report.
-owesReaction||=isOwed(pending[id],time);if(mayWriteLate(pending[id],time))lower("ownTimer",delay-age);lower("quietFor",kind===
-"timer"?delay-age:0);if(cause.repeats)continue;if(kind==="request")lower("request",age);if(kind==="timer"&&(delay<=LONG_TIMER||
-cause.action>0)){lower("nextTimer",delay-age);if(delay<=LONG_TIMER||cause.action===state.action)lower("nextFreshTimer",delay-
-age)}if(cause.action>0&&(kind==="request"||leaves&&cause.action===state.action))lower("ownRequest",age);report.shortTimer||=
-kind==="timer"?delay<SHORT_TIMER:kind==="task"&&age<LOST_MESSAGE}return report}function tolerateWrapping(){const outermost=(parent,child)=>{
-let node=child;while(node?.parentNode!==parent&&node?.parentNode?.dataset?.teachreplayWrap==="")node=node.parentNode;return node};
-hookMethod(Node.prototype,"removeChild",(call,self,args)=>{args[0]=outermost(self,args[0]);return call()});for(const name of[
-"insertBefore","replaceChild"]){hookMethod(Node.prototype,name,(call,self,args)=>{args[1]=outermost(self,args[1]);return call()})}}
-var ANSWERS={begin:beginAction,recording:hookForRecorder,beginGesture,prompted:isPrompted,reacted:hasReacted,version:currentVersion,
-wasAttached:(_,path)=>wasAttached(path[0]),renew:observeDocument,pointing:()=>state.cause.pointing===true,answered:()=>state.
-cause.answered===true,failures:()=>state.failures,holdMessages,untracked:()=>state.hasUntrackedWork=true,discard:discardMutations,
-tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,internals:(_,path)=>ariaOfInternals(path[0]),
-hears:(types,path)=>hears(path,types),hearsLeaving:(_,path)=>hearsLeaving(path),observes:()=>state.observesFrames,needsKeys:(_,path)=>needsKeys(
-path),routes:()=>hears([page.navigation],["navigate","navigatesuccess","currententrychange"]),usesFrames,hasActed:()=>state.
-action>0,status(){const changed=hasChanged();state.watched=true;return{...activity(),changed,requested:state.requested,__proto__:null}}};
-function answer(event){const{question,argument}=parse(event.detail);const reply=ANSWERS[question](argument,pathOf(event));
-dispatch(window,new NativeEvent(`${CHANNEL}-reply`,{detail:stringify(reply??null)}))}function listenAll(){listen(window,
-CHANNEL,answer,true);listen(window,"message",()=>lastMessage=now());listenForInput()}listenAll();for(const name of["open",
-"write","writeln"]){hookMethod(Document.prototype,name,call=>{const result=call();listenAll();return result})}
+owesReaction:false,shortTimer:false,stillFor:time-state.changedAt};const lower=(key,value)=>{if(value<report[key])report[key]=
+value<0?0:value};if(state.hasUntrackedWork||!areHooksInPlace()||time-lastMessage<LOST_MESSAGE)report.quietFor=0;for(const id in pending){
+const{kind,cause,since,delay=0,leaves,until=NEVER}=pending[id];if(time>until){delete pending[id];continue}const age=time-
+since;report.owesReaction||=isOwed(pending[id],time);if(mayWriteLate(pending[id],time))lower("ownTimer",delay-age);lower(
+"quietFor",kind==="timer"?delay-age:0);if(cause.repeats)continue;if(kind==="request")lower("request",age);if(kind==="tim\
+er"&&(delay<=LONG_TIMER||cause.action>0)){lower("nextTimer",delay-age);if(delay<=LONG_TIMER||cause.action===state.action)
+lower("nextFreshTimer",delay-age)}if(cause.action>0&&(kind==="request"||leaves&&cause.action===state.action))lower("ownR\
+equest",age);report.shortTimer||=kind==="timer"?delay<SHORT_TIMER:kind==="task"&&age<LOST_MESSAGE}return report}function tolerateWrapping(){
+const outermost=(parent,child)=>{let node=child;while(node?.parentNode!==parent&&node?.parentNode?.dataset?.teachreplayWrap===
+"")node=node.parentNode;return node};hookMethod(Node.prototype,"removeChild",(call,self,args)=>{args[0]=outermost(self,args[0]);
+return call()});for(const name of["insertBefore","replaceChild"]){hookMethod(Node.prototype,name,(call,self,args)=>{args[1]=
+outermost(self,args[1]);return call()})}}var ANSWERS={begin:beginAction,recording:hookForRecorder,beginGesture,prompted:isPrompted,
+reacted:hasReacted,version:currentVersion,wasAttached:(_,path)=>wasAttached(path[0]),renew:observeDocument,pointing:()=>state.
+cause.pointing===true,answered:()=>state.cause.answered===true,failures:()=>state.failures,holdMessages,untracked:()=>state.
+hasUntrackedWork=true,discard:discardMutations,tolerateWrapping,fileReads:()=>fileReads,tagsWithInternals:()=>tagsWithInternals,
+internals:(_,path)=>ariaOfInternals(path[0]),hears:(types,path)=>hears(path,types),hearsLeaving:(_,path)=>hearsLeaving(path),
+observes:()=>state.observesFrames,needsKeys:(_,path)=>needsKeys(path),routes:()=>hears([page.navigation],["navigate","na\
+vigatesuccess","currententrychange"]),usesFrames,hasActed:()=>state.action>0,status(){const changed=hasChanged();state.watched=
+true;return{...activity(),changed,requested:state.requested,__proto__:null}}};function answer(event){const{question,argument}=parse(
+event.detail);const reply=ANSWERS[question](argument,pathOf(event));dispatch(window,new NativeEvent(`${CHANNEL}-reply`,{
+detail:stringify(reply??null)}))}function listenAll(){listen(window,CHANNEL,answer,true);listen(window,"message",()=>lastMessage=
+now());listenForInput()}listenAll();for(const name of["open","write","writeln"]){hookMethod(Document.prototype,name,call=>{
+const result=call();listenAll();return result})}

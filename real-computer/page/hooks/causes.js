@@ -50,6 +50,8 @@ export const state = {
   actionKind: "",
   /** When a field of this document was last typed into. */
   typedAt: -Infinity,
+  /** When the page last changed or got an answer, other than by work that repeats. */
+  changedAt: 0,
   /** How many requests of actions have failed. */
   failures: 0,
   changed: false,
@@ -160,7 +162,9 @@ export function addWork(work) {
 export function endWork(id) {
   const work = pending[id];
   delete pending[id];
-  if (work && !work.cause.repeats) reportChange();
+  if (!work || work.cause.repeats) return;
+  if (work.kind === "request") state.changedAt = now();
+  reportChange();
 }
 
 /** Notes that the page sends something, which is an effect of the latest action if that led here. */

@@ -96,6 +96,7 @@ function reportTouch(node) {
 
 /** @param {unknown} [node] What has changed, if that is known. */
 function noteChange(node) {
+  if (!state.cause.repeats) state.changedAt = now();
   state.cause.onChange?.();
   if (isActionsDoing()) {
     state.changed = true;
@@ -157,6 +158,7 @@ function noteEffect(record) {
 function noteMutations(records) {
   if (records.length === 0) return;
   noteGrowth(records);
+  if (!state.cause.repeats) state.changedAt = now();
   state.cause.onChange?.();
   if (isActionsDoing()) {
     for (let at = 0; at < records.length; at += 1) {

@@ -71,7 +71,7 @@ function activity() {
     nextFreshTimer: NEVER,
     quietFor: NEVER,
   };
-  const report = { ...times, owesReaction: false, shortTimer: false };
+  const report = { ...times, owesReaction: false, shortTimer: false, stillFor: time - state.changedAt };
   /** @type {(key: keyof typeof times, value: number) => void} */
   const lower = (key, value) => {
     if (value < report[key]) report[key] = value < 0 ? 0 : value;

@@ -245,6 +245,7 @@ fn add_status(view: &mut View, status: &Status) {
     lower(&mut activity.next_timer, duration(status.next_timer));
     lower(&mut activity.next_fresh_timer, duration(status.next_fresh_timer));
     lower(&mut activity.own_timer, duration(status.own_timer));
+    lower(&mut activity.still_for, duration(status.still_for));
     activity.owes_reaction |= status.owes_reaction;
     activity.short_timer |= status.short_timer;
     activity.quiet_for = activity.quiet_for.min(duration(status.quiet_for).unwrap_or(Duration::MAX));

@@ -264,6 +264,7 @@ pub struct Status {
     pub next_timer: Option<f64>,
     pub next_fresh_timer: Option<f64>,
     pub quiet_for: Option<f64>,
+    pub still_for: Option<f64>,
     pub changed: bool,
     pub requested: bool,
 }
