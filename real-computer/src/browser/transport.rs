@@ -8,6 +8,7 @@ use std::time::Duration;
 use futures_util::{SinkExt, StreamExt};
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::sync::Notify;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message as Frame;
@@ -130,12 +131,12 @@ async fn carry(medium: Medium, to_send: UnboundedReceiver<String>, deliver: &dyn
                 request.headers_mut().insert(AUTHORIZATION, login.parse()?);
             }
             let (socket, _) = tokio_tungstenite::connect_async_with_config(request, config, true).await?;
-            over_socket(socket, to_send, deliver).await
+            over_socket(socket, to_send, deliver, false).await
         }
         Medium::Awaited(connect) => {
             let Socket { stream, url } = connect()?;
             let (socket, _) = tokio_tungstenite::client_async_with_config(url, for_tokio(stream)?, config).await?;
-            over_socket(socket, to_send, deliver).await
+            over_socket(socket, to_send, deliver, true).await
         }
     }
 }
@@ -169,21 +170,31 @@ async fn over_pipe(
     tokio::select! { ended = reading => ended, ended = writing => ended }
 }
 
+/// Firefox holds a small message back until its last one is acknowledged (Nagle's algorithm), and TCP puts an
+/// acknowledgement off by 40 ms unless data goes with it. So what `acknowledges` answers each message with a pong.
 async fn over_socket<S: AsyncRead + AsyncWrite + Unpin>(
     socket: WebSocketStream<S>,
     mut to_send: UnboundedReceiver<String>,
     deliver: &dyn Fn(&[u8]),
+    acknowledges: bool,
 ) -> Ended {
     let (mut writer, mut reader) = socket.split();
+    let received = Notify::new();
     let reading = async {
         while let Some(frame) = reader.next().await {
             deliver(&frame?.into_data());
+            received.notify_one();
         }
         Ok(())
     };
     let writing = async {
-        while let Some(message) = to_send.recv().await {
-            writer.send(Frame::text(message)).await?;
+        loop {
+            let frame = tokio::select! {
+                message = to_send.recv() => message.map(Frame::text),
+                () = received.notified(), if acknowledges => Some(Frame::Pong(Default::default())),
+            };
+            let Some(frame) = frame else { break };
+            writer.send(frame).await?;
         }
         Ok(writer.close().await?)
     };
