@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use teachreplay_engine::Trouble;
 use teachreplay_engine::actions::Action;
+use teachreplay_engine::computer::PageRequest;
 use teachreplay_engine::model::Rounds;
 use teachreplay_engine::names::has_words;
 use teachreplay_engine::risk;
@@ -138,7 +139,10 @@ impl Rehearsal<'_> {
         twice.watched_step = Some(head + 2);
         let trial = self.replay(&twice, &[])?;
         let [first, second] = &trial.pages[..] else { return Ok(false) };
-        let mut own_strays = trial.strays.iter().filter(|(step, _)| *step == Some(at));
+        // A page that is loaded again may ask for other scripts, and those hold no records.
+        let is_for_records = |request: &PageRequest| request.is_for_page || request.is_for_data || request.is_message();
+        let mut own_strays =
+            trial.strays.iter().filter(|(step, stray)| *step == Some(at) && is_for_records(&stray.request));
         if own_strays.any(|(_, stray)| !self.usual_strays.contains(&self.comparer.shape_of(&stray.request))) {
             return Ok(true);
         }
