@@ -11,6 +11,7 @@ pub(crate) use pin::pin;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::document::Entries;
@@ -108,7 +109,8 @@ pub(crate) fn study(
         if let Some(detail) = detail.as_deref().filter(|_| result.verdict == Verdict::Passed) {
             let footprint = footprints.take(&base.id).unwrap_or_default();
             mutants.extend(generate::mutants(base, detail, &footprint, wanted)?);
-            plain_runs.insert(&base.id, PlainRun { footprint, secrets: detail.secrets.clone(), proposed: None });
+            let took = Duration::from_millis(result.duration_ms);
+            plain_runs.insert(&base.id, PlainRun { footprint, secrets: detail.secrets.clone(), took, proposed: None });
         }
     }
     let mut plan = RunPlan::new(Settings { keeps_detail: true, ..settings.clone() });
@@ -122,11 +124,11 @@ pub(crate) fn study(
     let mut lacking_checks: Vec<Entries> = Vec::new();
     let mut left_out = Vec::new();
     for ((result, mutant), detail) in drifted.cases.iter_mut().zip(&mutants).zip(details) {
-        rechecker.recheck(mutant, result, &detail.unwrap_or_default())?;
+        let plain_run = plain_runs.get_mut(&mutant.base.id).expect("each mutant is made of a plain run");
+        rechecker.recheck(mutant, result, &detail.unwrap_or_default(), plain_run.took)?;
         if breaks_the_app(mutant, result) {
             left_out.push(result.id.clone());
         }
-        let plain_run = plain_runs.get_mut(&mutant.base.id).expect("each mutant is made of a plain run");
         let has_escaped = result.verdict == Verdict::Failed && !mutant.drift.harmless;
         if has_escaped && plain_run.proposed.is_none() && !settings.cancel.is_cancelled() {
             plain_run.proposed = Some(propose(&mutant.base, &plain_run.footprint, &mut rechecker)?);
@@ -166,6 +168,7 @@ pub(crate) fn study(
 struct PlainRun {
     footprint: Footprint,
     secrets: Secrets,
+    took: Duration,
     /// The checks for that, once a drift has escaped.
     proposed: Option<Vec<Proposed>>,
 }

@@ -4,16 +4,35 @@
 //! is gone. A case whose ending could be that is run again on an app of its own, and beside its plain case.
 
 use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
 
 use teachreplay_engine::Diagnostic;
-use teachreplay_engine::replay::{Cause, Reason};
+use teachreplay_engine::replay::{Cause, Reason, ReplayHooks};
 use teachreplay_reports::{CaseResult, Verdict, explain};
 
 use super::Mutant;
 use super::footprint::{self, Footprint, Notes};
-use crate::run::witness::Testimonies;
+use crate::run::witness::{NewWitness, Testimonies, Witness};
 use crate::run::{Detail, WarmWorker};
 use crate::{Case, Settings};
+
+/// How much longer than its whole plain case one step is given, where it is expected to fail again.
+const SLACK: Duration = Duration::from_secs(1);
+
+/// Has one step give up once the page has been at rest for a while.
+struct Impatient {
+    step: usize,
+    patience: Duration,
+}
+
+impl Witness for Impatient {}
+
+impl ReplayHooks for Impatient {
+    fn patience(&mut self, number: usize) -> Option<Duration> {
+        (number == self.step).then_some(self.patience)
+    }
+}
 
 pub(super) struct Rechecker {
     settings: Settings,
@@ -62,13 +81,18 @@ impl Rechecker {
         Ok(footprints.take(&case.id).unwrap_or_default())
     }
 
-    /// Puts the result of a run on a fresh app in place of one that is in doubt.
-    pub fn recheck(&mut self, mutant: &Mutant, result: &mut CaseResult, detail: &Detail) -> Result<(), Diagnostic> {
+    /// Puts the result of a run on a fresh app in place of one that is in doubt. Its plain case took `plain_time`.
+    pub fn recheck(
+        &mut self,
+        mutant: &Mutant,
+        result: &mut CaseResult,
+        detail: &Detail,
+        plain_time: Duration,
+    ) -> Result<(), Diagnostic> {
         if self.settings.cancel.is_cancelled() || !self.is_in_doubt(mutant, result, detail)? {
             return Ok(());
         }
-        self.worker.forget_app();
-        let (mut again, detail) = self.worker.run(&mutant.case, &self.settings)?;
+        let (mut again, detail) = self.run_again(mutant, result, detail, plain_time + SLACK)?;
         let has_ended_as_it_should = match mutant.drift.harmless {
             true => again.verdict == Verdict::Passed,
             false => !mutant.drift.is_write_fault() && fails_on_its_step(mutant, &again, &detail),
@@ -91,6 +115,29 @@ impl Rechecker {
             *result = again;
         }
         Ok(())
+    }
+
+    /// Runs a case on a fresh app. A step that has waited out its timeout in the `first` run gets only `patience`, since
+    /// all that is asked now is whether it fails in the same way.
+    fn run_again(
+        &mut self,
+        mutant: &Mutant,
+        first: &CaseResult,
+        detail: &Detail,
+        patience: Duration,
+    ) -> Result<(CaseResult, Detail), Diagnostic> {
+        if let Some(step) = mutant.failed_place(first).filter(|_| detail.reason == Some(Reason::WaitedOut)) {
+            let witness: NewWitness = Arc::new(move |_| Box::new(Impatient { step, patience }));
+            self.worker.forget_app();
+            let settings = Settings { witness: Some(witness), ..self.settings.clone() };
+            let (again, detail) = self.worker.run(&mutant.case, &settings)?;
+            let cause_of = |result: &CaseResult| result.failure.as_ref().map(|failure| failure.cause);
+            if mutant.failed_place(&again) == Some(step) && cause_of(&again) == cause_of(first) {
+                return Ok((CaseResult { failure: first.failure.clone(), ..again }, detail));
+            }
+        }
+        self.worker.forget_app();
+        self.worker.run(&mutant.case, &self.settings)
     }
 
     fn is_in_doubt(&mut self, mutant: &Mutant, result: &CaseResult, detail: &Detail) -> Result<bool, Diagnostic> {
