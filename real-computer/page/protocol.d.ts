@@ -469,7 +469,8 @@ thorough: boolean,
  * It may then save itself the search, and say that it is loading.
  */
 moot_while_busy?: number | null, };
-type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { "copied_text": string } | { "on_socket": { url: string, text: string, held_back: boolean, is_routine: boolean, } } | { "routine": string } | { "stand_in": { socket: number, event: StandInEvent, } } | "decoy_touched" | "guest_acted" | { "left_text": string } | { "picked": SeenElement } | "outlives_page" | "started_worker" | { "snapshots": DocumentHistory } | { "recorded": Recorded };
+type LookReply = { "seen": FrameLook } | { "busy": Status } | "unread";
+type Message = "landed" | "filled_at_once" | "clicked" | "changed" | "copied" | { "copied_text": string } | { "on_socket": { url: string, text: string, held_back: boolean, is_routine: boolean, } } | { "routine": string } | { "long_poll": string } | { "stand_in": { socket: number, event: StandInEvent, } } | "decoy_touched" | "guest_acted" | { "left_text": string } | { "picked": SeenElement } | "outlives_page" | "started_worker" | { "snapshots": DocumentHistory } | { "recorded": Recorded };
 type Moment = { number: number, 
 /**
  * The agent's own frame and document, which it does not know otherwise.
@@ -738,7 +739,7 @@ text: string,
  */
 remover?: Handle | null, };
 type StandInEvent = { "opened": string } | { "sent": string };
-type Status = { request?: number | null, ownRequest?: number | null, owesReaction: boolean, ownTimer?: number | null, shortTimer: boolean, nextTimer?: number | null, nextFreshTimer?: number | null, quietFor?: number | null, changed: boolean, requested: boolean, };
+type Status = { request?: number | null, ownRequest?: number | null, owesReaction: boolean, ownTimer?: number | null, shortTimer: boolean, nextTimer?: number | null, nextFreshTimer?: number | null, quietFor?: number | null, stillFor?: number | null, changed: boolean, requested: boolean, };
 type Stored = any;
 type Structure = Partial<{ 
 /**
@@ -942,7 +943,7 @@ control: Handle,
  */
 other?: Handle | null, };
 type Calls = {
-  takeLook: (call: { look: Look, base: number, outer: Array<Array<Array<Handle>>>, test_id_attribute: string | null, }, element?: globalThis.Element) => FrameLook | null | undefined | Promise<FrameLook | null | undefined>;
+  takeLook: (call: { look: Look, base: number, outer: Array<Array<Array<Handle>>>, test_id_attribute: string | null, }, element?: globalThis.Element) => LookReply | Promise<LookReply>;
   getHints: (call: { handle: Handle, }, element?: globalThis.Element) => Hints | Promise<Hints>;
   takeSurvey: (call: { base: number, test_id_attribute: string | null, }, element?: globalThis.Element) => Survey | Promise<Survey>;
   getTraits: (call: { handle: Handle, test_id_attribute: string | null, }, element?: globalThis.Element) => Traits | Promise<Traits>;

@@ -354,11 +354,18 @@ impl Replay<'_, '_> {
 
     /// Whether a condition holds once the page has settled.
     pub(super) fn holds_when_settled(&mut self, condition: &Condition) -> Result<bool, Stop> {
-        Ok(self.judge_when_settled(&Probe::new(condition, &self.values))?.is_ok())
+        Ok(self.judge_when(&Probe::new(condition, &self.values), |_| false)?.is_ok())
     }
 
-    /// Likewise, with the reason why it does not. What the values alone decide takes no look.
-    pub(super) fn judge_when_settled(&mut self, probe: &Probe) -> Result<Result<(), String>, Stop> {
+    /// Judges the condition of an `until`. Like that of a `wait`, it holds as soon as a calm page shows what it asks for.
+    pub(super) fn judge_end_of_rounds(&mut self, condition: &Condition) -> Result<Result<(), String>, Stop> {
+        let probe = Probe::new(condition, &self.values);
+        self.judge_when(&probe, |moment| !probe.rests_on_absence() && probe.judge(&moment.view, false).is_ok())
+    }
+
+    /// Judges a condition once the page has settled, or at a calm moment that `is_enough`. What the values alone decide
+    /// takes no look.
+    fn judge_when(&mut self, probe: &Probe, is_enough: impl Fn(&Moment) -> bool) -> Result<Result<(), String>, Stop> {
         if let Some(why) = &probe.unusable {
             return Err(Trouble::Failed(format!("{why}, so the condition cannot be judged")).into());
         }
@@ -368,7 +375,7 @@ impl Replay<'_, '_> {
         let mut wait = self.begin_wait(probe.question());
         loop {
             let moment = self.next_to_judge(&mut wait, Some(probe))?;
-            if moment.settled {
+            if moment.settled || is_enough(&moment) {
                 return Ok(self.holds(probe, &moment));
             }
         }
@@ -389,7 +396,7 @@ impl Replay<'_, '_> {
             } else if let Some(end) = moment.end {
                 return Err(cause.because(format!("{why} {end}")));
             } else {
-                self.tell_of_waiting(&wait, &moment, "its condition");
+                self.tell_of_waiting(&mut wait, &moment, format_args!("its condition ({why})"));
             }
         }
     }

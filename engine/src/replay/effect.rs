@@ -102,7 +102,7 @@ impl Replay<'_, '_> {
                 self.lacking = Some(lacking);
                 return Err(Cause::NoEffect.because(format!("{why} {end}{}", sent.unwrap_or_default())));
             } else {
-                self.tell_of_waiting(&wait, &moment, "its effect");
+                self.tell_of_waiting(&mut wait, &moment, format_args!("its effect ({why})"));
             }
         }
     }

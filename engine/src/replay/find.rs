@@ -111,7 +111,7 @@ impl Replay<'_, '_> {
             }
             let matches = wanted.matches(&moment.view.found[0]);
             if matches.elements.is_empty() && moment.end.is_none() {
-                self.tell_of_waiting(&wait, &moment, &wanted);
+                self.tell_of_waiting(&mut wait, &moment, &wanted);
             }
             if !moment.calm {
                 continue;
@@ -172,6 +172,10 @@ impl Replay<'_, '_> {
                 }
                 self.current.target_missing = is_missing && self.elements[self.current.at].is_none();
                 return Err(self.give_up(&wanted, &matches, &moment, unmet));
+            }
+            // A decorated name is accepted once the page has settled.
+            if matches.drift.is_none() {
+                self.tell_of_waiting(&mut wait, &moment, format_args!("its target ({})", unmet.why));
             }
         }
     }

@@ -1,6 +1,5 @@
 //! Runs the steps of a group: once, for each item or record, or until a condition holds.
 
-use super::conditions::Probe;
 use super::wait::path_of;
 use super::{Cause, Replay, Stop};
 use crate::computer::{Element, Look};
@@ -57,7 +56,7 @@ impl Replay<'_, '_> {
 
     fn run_until(&mut self, condition: &Condition, max: usize) -> Result<(), Stop> {
         for done in 0.. {
-            let Err(why) = self.judge_when_settled(&Probe::new(condition, &self.values))? else { break };
+            let Err(why) = self.judge_end_of_rounds(condition)? else { break };
             if done == max {
                 let rounds = if max == 1 { "1 round".into() } else { format!("{max} rounds") };
                 return Err(Cause::NoEffect.because(format!("after {rounds}, which is its `max`, {why}")));

@@ -36,6 +36,8 @@ pub(crate) struct Wait {
     last_busy: Duration,
     /// Whether the page is given time to change before the next look.
     pause: bool,
+    /// Whether the hooks know that it is long.
+    was_told: bool,
     /// When the latest look ended, and what the page was at then.
     latest_look: Option<(Duration, Activity)>,
 }
@@ -102,6 +104,7 @@ impl Replay<'_, '_> {
             latest_start,
             last_busy: started,
             pause: false,
+            was_told: false,
             latest_look: None,
         }
     }
@@ -230,7 +233,7 @@ impl Replay<'_, '_> {
         // The first look notes what the filled fields hold, so that a page which empties them is found out.
         let notes_fields = !wait.question.thorough && self.form.has_unsent();
         let is_early = now - wait.started < WORTH_TELLING.min(self.patience());
-        searches && is_early && !notes_fields && self.plan.drift.is_empty()
+        searches && is_early && !notes_fields
     }
 
     fn is_reacting(&self, activity: &Activity, waited: Duration) -> bool {
@@ -240,8 +243,10 @@ impl Replay<'_, '_> {
     }
 
     /// Tells the hooks why a wait goes on, once it is long and the page owes the step no answer.
-    pub(super) fn tell_of_waiting(&mut self, wait: &Wait, moment: &Moment, awaited: impl std::fmt::Display) {
-        if self.now() - wait.started >= WORTH_TELLING && moment.view.activity.own_request.is_none() {
+    pub(super) fn tell_of_waiting(&mut self, wait: &mut Wait, moment: &Moment, awaited: impl std::fmt::Display) {
+        let is_long = self.now() - wait.started >= WORTH_TELLING;
+        if is_long && !wait.was_told && moment.view.activity.own_request.is_none() {
+            wait.was_told = true;
             let busy = self.computer.page.wire().map_or(Busy::Other, |wire| wire.busy_with());
             self.hooks.still_waiting(self.current.at, &awaited.to_string(), &busy);
         }

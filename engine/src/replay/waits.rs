@@ -43,14 +43,14 @@ impl Stopwatch {
     /// Counts `time` for what a page with this `activity` was at.
     pub fn add(&mut self, activity: &Activity, time: Duration) {
         let waits = &mut self.waits;
-        let sum = if activity.loading {
-            &mut waits.page_ms
-        } else if activity.owes_reaction {
+        let sum = if activity.owes_reaction {
             &mut waits.reaction_ms
         } else if activity.request.is_some() || activity.own_request.is_some() {
             &mut waits.requests_ms
         } else if activity.short_timer || activity.next_timer.is_some() {
             &mut waits.timers_ms
+        } else if activity.loading {
+            &mut waits.page_ms
         } else {
             &mut waits.content_ms
         };

@@ -115,9 +115,10 @@ export async function takeLook({ look, base, outer, test_id_attribute }) {
   endGuard();
   // A guest scrolls by itself, and a look comes ahead of each of its clicks.
   placeCovers();
-  if (!isParsed() || isMoot(look)) return null;
+  if (!isParsed()) return "unread";
+  if (isMoot(look)) return { busy: work() };
   const remains = look.thorough ? await letQueuedWorkRun() : undefined;
-  if (remains && isMoot(look)) return null;
+  if (remains && isMoot(look)) return { busy: work() };
   clearCache();
   handles.base = base;
   const queries = look.queries.map((query) => query.map((level) => filterOf(level, test_id_attribute)));
@@ -142,7 +143,7 @@ export async function takeLook({ look, base, outer, test_id_attribute }) {
       after: found.map((levels) => levels.map((level) => level.filter(precedes).length)),
     };
   });
-  return {
+  const seen = {
     url: location.href,
     found: found.map((levels, at) => report(queries[at], levels, outer[at] ?? [])),
     elements: look.handles.map(elementOf).map((element) => (element ? describe(element, Infinity) : null)),
@@ -152,4 +153,5 @@ export async function takeLook({ look, base, outer, test_id_attribute }) {
     frames,
     status: activity(remains),
   };
+  return { seen };
 }

@@ -153,6 +153,8 @@ const onSocketMessage = (event) => send({ on_socket: JSON.parse(event.detail) })
 const onStandIn = (event) => send({ stand_in: JSON.parse(event.detail) });
 /** @param {any} event */
 const onRoutine = (event) => send({ routine: event.detail });
+/** @param {any} event */
+const onLongPoll = (event) => event.detail && send({ long_poll: event.detail });
 
 /** Opening a document anew removes every listener of its window. Adding one that is there already does nothing. */
 function keepListening() {
@@ -165,6 +167,7 @@ function keepListening() {
   addEventListener(`${CHANNEL}-on-socket`, onSocketMessage);
   addEventListener(`${CHANNEL}-stand-in`, onStandIn);
   addEventListener(`${CHANNEL}-routine`, onRoutine);
+  addEventListener(`${CHANNEL}-long-poll`, onLongPoll);
 }
 
 keepListening();

@@ -917,17 +917,17 @@ querySelector("meta[http-equiv=refresh i]"))status.quietFor=0}const soonest=Math
 status.nextTimer=Math.min(status.nextTimer,soonest);status.nextFreshTimer=Math.min(status.nextFreshTimer,soonest);status.
 quietFor=Math.min(status.quietFor,status.nextTimer);status.changed||=hasMovedFocus()||keepsFiles();keepNetEffect(status);
 return status}function isMoot({moot_while_busy}){if(!moot_while_busy)return false;const{shortTimer,request}=work();return shortTimer||
-request<moot_while_busy}async function takeLook({look,base,outer,test_id_attribute}){endGuard();placeCovers();if(!isParsed()||
-isMoot(look))return null;const remains=look.thorough?await letQueuedWorkRun():void 0;if(remains&&isMoot(look))return null;
-clearCache();handles.base=base;const queries=look.queries.map(query=>query.map(level=>filterOf(level,test_id_attribute)));
-const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().map(frame=>{if(frame instanceof
-HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks("discard")}const precedes=element=>!(element.
-compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.get(frame)??"",shown:isPerceivable(frame),
-outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??[],...level.filter(up=>holds(up,frame)).map(
-handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).length))}});return{url:location.href,found:found.
-map((levels,at)=>report(queries[at],levels,outer[at]??[])),elements:look.handles.map(elementOf).map(element=>element?describe(
-element,Infinity):null),occurrences:look.texts.map(occurrencesOf),glimpses:takeGlimpses(look.watched),widget:look.widget&&
-describeWidget(look.widget),frames,status:activity(remains)}}var undos=[];var listed=[];function addPieces(element,pieces){if(UNSHOWN.includes(element.localName))return pieces;const isField2=element instanceof
+request<moot_while_busy}async function takeLook({look,base,outer,test_id_attribute}){endGuard();placeCovers();if(!isParsed())
+return"unread";if(isMoot(look))return{busy:work()};const remains=look.thorough?await letQueuedWorkRun():void 0;if(remains&&
+isMoot(look))return{busy:work()};clearCache();handles.base=base;const queries=look.queries.map(query=>query.map(level=>filterOf(
+level,test_id_attribute)));const found=queries.map((query,at)=>search(query,outer[at]??[]));const frames=frameElements().
+map(frame=>{if(frame instanceof HTMLIFrameElement&&frame.loading==="lazy"&&isPerceivable(frame)){frame.loading="eager";askHooks(
+"discard")}const precedes=element=>!(element.compareDocumentPosition(frame)&Node.DOCUMENT_POSITION_PRECEDING);return{id:frameIds.
+get(frame)??"",shown:isPerceivable(frame),outer:found.map((levels,at)=>levels.map((level,depth)=>[...outer[at]?.[depth]??
+[],...level.filter(up=>holds(up,frame)).map(handleOf)])),after:found.map(levels=>levels.map(level=>level.filter(precedes).
+length))}});const seen={url:location.href,found:found.map((levels,at)=>report(queries[at],levels,outer[at]??[])),elements:look.
+handles.map(elementOf).map(element=>element?describe(element,Infinity):null),occurrences:look.texts.map(occurrencesOf),glimpses:takeGlimpses(
+look.watched),widget:look.widget&&describeWidget(look.widget),frames,status:activity(remains)};return{seen}}var undos=[];var listed=[];function addPieces(element,pieces){if(UNSHOWN.includes(element.localName))return pieces;const isField2=element instanceof
 HTMLInputElement||element instanceof HTMLTextAreaElement;if(isField2)pieces.push({node:element,element,text:element.value||
 element.placeholder});const shownBy=element.closest("select")??element;for(const node of isField2?[]:childrenOf(element)){
 if(node instanceof Element)addPieces(node,pieces);else if(node instanceof Text)pieces.push({node,element:shownBy,text:node.
@@ -1541,9 +1541,10 @@ getUploadedFile,updatePanel,showPicker,holdTool,findBySelector};var knownDocumen
 document)return;knownDocument=document;document.addEventListener(CHANNEL,()=>{},true);askHooks("renew");watchDocument()}
 var onChanged2=()=>send("changed");var onOutlivesPage=()=>send("outlives_page");var onStartedWorker=()=>send("started_wo\
 rker");var onSocketMessage=event=>send({on_socket:JSON.parse(event.detail)});var onStandIn=event=>send({stand_in:JSON.parse(
-event.detail)});var onRoutine=event=>send({routine:event.detail});function keepListening(){listenForClipboard();listenForFiles();
-listenForGuard();addEventListener(`${CHANNEL}-changed`,onChanged2);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);
-addEventListener(`${CHANNEL}-started-worker`,onStartedWorker);addEventListener(`${CHANNEL}-on-socket`,onSocketMessage);addEventListener(
-`${CHANNEL}-stand-in`,onStandIn);addEventListener(`${CHANNEL}-routine`,onRoutine)}keepListening();Object.assign(globalThis,
-{teachreplay(name,call,element,moment){clearCache();keepListening();renewDocument();if(moment)takeSnapshot(moment);return CALLS[name](
-call,element)}});
+event.detail)});var onRoutine=event=>send({routine:event.detail});var onLongPoll=event=>event.detail&&send({long_poll:event.
+detail});function keepListening(){listenForClipboard();listenForFiles();listenForGuard();addEventListener(`${CHANNEL}-ch\
+anged`,onChanged2);addEventListener(`${CHANNEL}-outlives-page`,onOutlivesPage);addEventListener(`${CHANNEL}-started-work\
+er`,onStartedWorker);addEventListener(`${CHANNEL}-on-socket`,onSocketMessage);addEventListener(`${CHANNEL}-stand-in`,onStandIn);
+addEventListener(`${CHANNEL}-routine`,onRoutine);addEventListener(`${CHANNEL}-long-poll`,onLongPoll)}keepListening();Object.
+assign(globalThis,{teachreplay(name,call,element,moment){clearCache();keepListening();renewDocument();if(moment)takeSnapshot(
+moment);return CALLS[name](call,element)}});

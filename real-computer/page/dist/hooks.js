@@ -112,49 +112,57 @@ const id=oldestOwed(talk);if(id===void 0)return;runFor({...pending[id].cause,key
 const isSocket=kind==="WebSocket";const table=()=>Object.create(null);const talk={isSocket,hasSpoken:false,owed:[],unasked:table(),
 news:table(),unanswered:table()};weakSet(talks,connection,talk);listen(connection,"message",event=>onMessage(talk,event.
 data));if(isSocket)listen(connection,"open",()=>onOpen(talk));const giveUp=()=>{for(let at=0;at<talk.owed.length;at+=1)endWork(
-talk.owed[at])};listen(connection,"close",giveUp);listen(connection,"error",giveUp);if(kind!=="Worker")expectAnswer(connection)}var LOADING_EVENTS=["readystatechange","progress","load","error","timeout","loadend"];var loadCauses=new WeakMap;var addresses=new WeakMap;
-var isOpening=false;var withoutQuery=address=>matches(/^[^?]*/,`${address?.url??address}`)[0];function noteStatus({action,
-repeats},status){if(action>0&&!repeats&&status>=400&&status!==404)state.failures+=1}function followPromise(promise,cause){
+talk.owed[at])};listen(connection,"close",giveUp);listen(connection,"error",giveUp);if(kind!=="Worker")expectAnswer(connection)}var NativeUrl=URL;var HELD_FOR=1e3;var PAUSE=1e3;var answeredAt=Object.create(null);function beginRequest(route,address){
+const isNextRound=now()-answeredAt[route]<PAUSE&&(state.cause.action===0||state.cause.repeats);delete answeredAt[route];
+if(isNextRound){const detail=NativeUrl.parse(address,document.baseURI)?.href;dispatch(window,new NativeEvent(`${CHANNEL}\
+-long-poll`,{detail}))}const cause=isNextRound?BACKGROUND:causeOfNewWork(route);const began=now();const precedesActions=state.
+action===0;const onAnswer=()=>{const wasHeldOpen=precedesActions&&state.action>0&&now()-began>=HELD_FOR;if(isNextRound||
+wasHeldOpen)answeredAt[route]=now()};return{cause,onAnswer}}var LOADING_EVENTS=["readystatechange","progress","load","error","timeout","loadend"];var loadCauses=new WeakMap;var opened=new WeakMap;
+var onAnswers=new WeakMap;var isOpening=false;var routeOf=(method,address)=>`${method} ${matches(/^[^?]*/,address)[0]}`;
+function noteStatus({action,repeats},status){if(action>0&&!repeats&&status>=400&&status!==404)state.failures+=1}function followPromise(promise,cause){
 const done=beginWork("request",cause);const onFulfilled=value=>{done();runFor(cause);return value};const onRejected=error=>{
 done();runFor(cause);throw error};return then(promise,onFulfilled,onRejected)}function followEvents(target,types){const onEvent=()=>{
 if(!isOpening)runFor(weakGet(loadCauses,target)??BACKGROUND)};for(let at=0;at<types.length;at+=1)listen(target,types[at],
 onEvent)}function followLoad(target,cause,call){weakSet(loadCauses,target,cause);const done=beginWork("request",cause);listen(
 target,"loadend",done,{once:true});try{return call()}catch(error){done();throw error}}function followMethods(owner,names){
 for(const name of names)hookMethod(owner,name,call=>followPromise(call(),state.cause))}function hookXmlHttpRequest(){hookClass(
-"XMLHttpRequest",request=>{followEvents(request,LOADING_EVENTS);listen(request,"readystatechange",()=>request.readyState===
-request.DONE&&noteStatus(state.cause,request.status))});hookMethod(XMLHttpRequest.prototype,"open",(call,self,args)=>{weakSet(
-addresses,self,withoutQuery(args[1]));isOpening=true;try{return call()}finally{isOpening=false}});hookMethod(XMLHttpRequest.
-prototype,"send",(call,self)=>{noteRequest();return followLoad(self,causeOfNewWork(weakGet(addresses,self)),call)})}function hookRequests(){
-hookMethod(page,"fetch",(call,_,args)=>{noteRequest();const answer2=call();const cause=causeOfNewWork(withoutQuery(args[0]));
-const onAnswer=({status})=>noteStatus(cause,status);then(answer2,onAnswer,()=>{});return followPromise(answer2,cause)});
-hookXmlHttpRequest();followMethods(Response.prototype,["json","text","blob","arrayBuffer","bytes","formData"]);followMethods(
-Blob.prototype,["text","arrayBuffer","bytes"]);followMethods(HTMLImageElement.prototype,["decode"]);followMethods(page,[
-"createImageBitmap"]);followMethods(FontFace.prototype,["load"]);hookMethod(ReadableStreamDefaultReader.prototype,"read",
-call=>followPromise(call(),causeOfNewWork("read")));hookClass("FileReader",reader=>{followEvents(reader,LOADING_EVENTS);
-for(const name of["readAsText","readAsDataURL","readAsArrayBuffer","readAsBinaryString"]){hookMethod(reader,name,call=>followLoad(
-reader,state.cause,call))}});for(const name of["alert","confirm","prompt"]){hookMethod(page,name,call=>{const{cause}=state;
-const done=beginWork("request",cause);try{return call()}finally{done();runFor(cause)}})}beforeCalls(FontFace.prototype,[
-"load"],noteRequest);beforeCalls(Navigator.prototype,["sendBeacon"],noteRequest);for(const owner of[HTMLImageElement,HTMLMediaElement,
-HTMLScriptElement,HTMLIFrameElement]){beforeAccess(owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}var NativeUrl=URL;var NativeBlob=Blob;var readBlob=Blob.prototype.text;var decoder=new TextDecoder;var held={own:false,others:false};
-function holdMessages(which){held=which}function tellOfMessage({url},data,isHeld){const facts={url,held_back:isHeld,is_routine:isRoutine()};
-const tell2=text=>dispatch(window,new NativeEvent(`${CHANNEL}-on-socket`,{detail:stringify({...facts,text})}));if(data instanceof
-NativeBlob)then(readBlob.call(data),tell2);else tell2(data?.byteLength===void 0?`${data}`:decoder.decode(data))}function sendUnlessHeld(call,socket,args){
-const isHeld=held.others&&!currentCause().repeats&&(held.own||new NativeUrl(socket.url).host!==location.host);if(isHeld)
-noteRequest();const result=isHeld?void 0:call();if(isHeld||socket.readyState===socket.OPEN)tellOfMessage(socket,args[0],
-isHeld);return result}function hookConnection(name,{send,close}){hookClass(name,connection=>{const done=beginWork("open",
-BACKGROUND);noteRequest();followEvents(connection,["open","message","close","error"]);if(name!=="BroadcastChannel")followAnswers(
-connection,name);listen(connection,"close",done);if(close)beforeCalls(connection,[close],done)});if(!send)return;hookMethod(
-page[name]?.prototype,send,(call,connection,args)=>{noteRequest();const result=call();expectAnswer(connection,args[0]);return result})}
-var queues=new WeakMap;function addQueue(port){const queue={sent:0,arrived:0,onArrival:{}};weakSet(queues,port,queue);return queue}
-function noteArrival(queue){queue.arrived+=1;queue.onArrival[queue.arrived]?.();delete queue.onArrival[queue.arrived]}function followPort(from,to){
-const queue=addQueue(from);listen(to,"message",()=>noteArrival(queue))}function followSharedWorker({port}){const queue=addQueue(
-port);listen(port,"message",()=>{while(queue.arrived<queue.sent)noteArrival(queue)})}function hookChannels(){hookConnection(
-"WebSocket",{send:"send"});hookMethod(WebSocket.prototype,"send",sendUnlessHeld);hookConnection("EventSource",{close:"cl\
-ose"});hookConnection("Worker",{send:"postMessage",close:"terminate"});hookConnection("BroadcastChannel",{send:"postMess\
-age",close:"close"});hookClass("MessageChannel",({port1,port2})=>{followPort(port1,port2);followPort(port2,port1)});hookClass(
-"SharedWorker",followSharedWorker);hookMethod(MessagePort.prototype,"postMessage",(call,self)=>{const{cause}=state;const done=beginWork(
-"task",cause);const queue=weakGet(queues,self);if(queue){queue.sent+=1;queue.onArrival[queue.sent]=()=>{done();runFor(cause)}}
-return call()})}var hostOf=getterOf(ShadowRoot.prototype,"host");var currentTargetOf=getterOf(Event.prototype,"currentTarget");var NativeShadowRoot=ShadowRoot;
+"XMLHttpRequest",request=>{followEvents(request,LOADING_EVENTS);listen(request,"readystatechange",()=>{if(request.readyState!==
+request.DONE||request.status===0)return;noteStatus(state.cause,request.status);weakGet(onAnswers,request)?.()})});hookMethod(
+XMLHttpRequest.prototype,"open",(call,self,args)=>{weakSet(opened,self,{method:`${args[0]}`,address:`${args[1]}`});isOpening=
+true;try{return call()}finally{isOpening=false}});hookMethod(XMLHttpRequest.prototype,"send",(call,self)=>{noteRequest();
+const{method="",address=""}=weakGet(opened,self)??{};const{cause,onAnswer}=beginRequest(routeOf(method,address),address);
+weakSet(onAnswers,self,onAnswer);return followLoad(self,cause,call)})}function hookRequests(){hookMethod(page,"fetch",(call,_,args)=>{
+noteRequest();const address=`${args[0]?.url??args[0]}`;const{cause,onAnswer}=beginRequest(routeOf(args[1]?.method??args[0]?.
+method??"GET",address),address);const answer2=call();const onResponse=({status})=>{noteStatus(cause,status);onAnswer()};
+then(answer2,onResponse,()=>{});return followPromise(answer2,cause)});hookXmlHttpRequest();followMethods(Response.prototype,
+["json","text","blob","arrayBuffer","bytes","formData"]);followMethods(Blob.prototype,["text","arrayBuffer","bytes"]);followMethods(
+HTMLImageElement.prototype,["decode"]);followMethods(page,["createImageBitmap"]);followMethods(FontFace.prototype,["load"]);
+hookMethod(ReadableStreamDefaultReader.prototype,"read",call=>followPromise(call(),causeOfNewWork("read")));hookClass("F\
+ileReader",reader=>{followEvents(reader,LOADING_EVENTS);for(const name of["readAsText","readAsDataURL","readAsArrayBuffe\
+r","readAsBinaryString"]){hookMethod(reader,name,call=>followLoad(reader,state.cause,call))}});for(const name of["alert",
+"confirm","prompt"]){hookMethod(page,name,call=>{const{cause}=state;const done=beginWork("request",cause);try{return call()}finally{
+done();runFor(cause)}})}beforeCalls(FontFace.prototype,["load"],noteRequest);beforeCalls(Navigator.prototype,["sendBeaco\
+n"],noteRequest);for(const owner of[HTMLImageElement,HTMLMediaElement,HTMLScriptElement,HTMLIFrameElement]){beforeAccess(
+owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}var NativeUrl2=URL;var NativeBlob=Blob;var readBlob=Blob.prototype.text;var decoder=new TextDecoder;var held={own:false,
+others:false};function holdMessages(which){held=which}function tellOfMessage({url},data,isHeld){const facts={url,held_back:isHeld,
+is_routine:isRoutine()};const tell2=text=>dispatch(window,new NativeEvent(`${CHANNEL}-on-socket`,{detail:stringify({...facts,
+text})}));if(data instanceof NativeBlob)then(readBlob.call(data),tell2);else tell2(data?.byteLength===void 0?`${data}`:decoder.
+decode(data))}function sendUnlessHeld(call,socket,args){const isHeld=held.others&&!currentCause().repeats&&(held.own||new NativeUrl2(
+socket.url).host!==location.host);if(isHeld)noteRequest();const result=isHeld?void 0:call();if(isHeld||socket.readyState===
+socket.OPEN)tellOfMessage(socket,args[0],isHeld);return result}function hookConnection(name,{send,close}){hookClass(name,
+connection=>{const done=beginWork("open",BACKGROUND);noteRequest();followEvents(connection,["open","message","close","er\
+ror"]);if(name!=="BroadcastChannel")followAnswers(connection,name);listen(connection,"close",done);if(close)beforeCalls(
+connection,[close],done)});if(!send)return;hookMethod(page[name]?.prototype,send,(call,connection,args)=>{noteRequest();
+const result=call();expectAnswer(connection,args[0]);return result})}var queues=new WeakMap;function addQueue(port){const queue={
+sent:0,arrived:0,onArrival:{}};weakSet(queues,port,queue);return queue}function noteArrival(queue){queue.arrived+=1;queue.
+onArrival[queue.arrived]?.();delete queue.onArrival[queue.arrived]}function followPort(from,to){const queue=addQueue(from);
+listen(to,"message",()=>noteArrival(queue))}function followSharedWorker({port}){const queue=addQueue(port);listen(port,"\
+message",()=>{while(queue.arrived<queue.sent)noteArrival(queue)})}function hookChannels(){hookConnection("WebSocket",{send:"\
+send"});hookMethod(WebSocket.prototype,"send",sendUnlessHeld);hookConnection("EventSource",{close:"close"});hookConnection(
+"Worker",{send:"postMessage",close:"terminate"});hookConnection("BroadcastChannel",{send:"postMessage",close:"close"});hookClass(
+"MessageChannel",({port1,port2})=>{followPort(port1,port2);followPort(port2,port1)});hookClass("SharedWorker",followSharedWorker);
+hookMethod(MessagePort.prototype,"postMessage",(call,self)=>{const{cause}=state;const done=beginWork("task",cause);const queue=weakGet(
+queues,self);if(queue){queue.sent+=1;queue.onArrival[queue.sent]=()=>{done();runFor(cause)}}return call()})}var hostOf=getterOf(ShadowRoot.prototype,"host");var currentTargetOf=getterOf(Event.prototype,"currentTarget");var NativeShadowRoot=ShadowRoot;
 var NativeNode=Node;var closed=new WeakMap;var hasClosedRoots=false;function isInside(node,root){if(!(node instanceof NativeNode))
 return false;const own=rootOf(node);return own===root||own instanceof NativeShadowRoot&&isInside(hostOf(own),root)}function isHiddenFrom(node,viewer){
 if(!(node instanceof NativeNode))return false;const root=rootOf(node);if(!(root instanceof NativeShadowRoot)||isInside(viewer,
@@ -206,10 +214,10 @@ beforeCalls(page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(pa
 beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);beforeCalls(page.StorageBucketManager?.prototype,
 ["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,
 "open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();
-return call()});for(const name of["write","writeText"])hookMethod(page.Clipboard?.prototype,name,followCopy)}var NativeUrl2=URL;var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(
+return call()});for(const name of["write","writeText"])hookMethod(page.Clipboard?.prototype,name,followCopy)}var NativeUrl3=URL;var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(
 `${CHANNEL}-${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;
 dispatch(window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function tellIfRoutine(address){const url=isRoutine()&&
-NativeUrl2.parse(`${address?.url??address}`,document.baseURI);if(url)dispatch(window,new NativeEvent(`${CHANNEL}-routine`,
+NativeUrl3.parse(`${address?.url??address}`,document.baseURI);if(url)dispatch(window,new NativeEvent(`${CHANNEL}-routine`,
 {detail:url.href}))}function hookForRecorder(){beginAction("click",[window]);hookMethod(page,"fetch",(call,_,args)=>{tellIfRoutine(
 args[0]);return call()});hookMethod(XMLHttpRequest.prototype,"open",(call,_,args)=>{tellIfRoutine(args[1]);return call()});
 hookMethod(EventTarget.prototype,"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??window;

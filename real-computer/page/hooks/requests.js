@@ -13,18 +13,21 @@ import {
   weakSet,
 } from "./builtins.js";
 import { BACKGROUND, beginWork, causeOfNewWork, noteRequest, runFor, state } from "./causes.js";
+import { beginRequest } from "./long-polls.js";
 
 const LOADING_EVENTS = ["readystatechange", "progress", "load", "error", "timeout", "loadend"];
 
 /** For each XMLHttpRequest or FileReader, the cause of its present load. */
 const loadCauses = new WeakMap();
-/** For each XMLHttpRequest, its address without the query. */
-const addresses = new WeakMap();
+/** For each XMLHttpRequest, the method and the address that it was opened with. */
+const opened = new WeakMap();
+/** For each XMLHttpRequest, what to call when its present request is answered. */
+const onAnswers = new WeakMap();
 /** Set during `open()` of an XMLHttpRequest, whose event comes at once and is a part of whatever called it. */
 let isOpening = false;
 
-/** Requests to the same address are the same work, whatever their query. @param {any} address */
-const withoutQuery = (address) => matches(/^[^?]*/, `${address?.url ?? address}`)[0];
+/** Requests to the same address are the same work, whatever their query. @type {(method: string, address: string) => string} */
+const routeOf = (method, address) => `${method} ${matches(/^[^?]*/, address)[0]}`;
 
 /** Takes in how a request was answered. That something is not found is an everyday answer, and no failure.
  * @type {(cause: import("./causes.js").Cause, status: number) => void}
@@ -86,14 +89,14 @@ function followMethods(owner, names) {
 function hookXmlHttpRequest() {
   hookClass("XMLHttpRequest", (request) => {
     followEvents(request, LOADING_EVENTS);
-    listen(
-      request,
-      "readystatechange",
-      () => request.readyState === request.DONE && noteStatus(state.cause, request.status),
-    );
+    listen(request, "readystatechange", () => {
+      if (request.readyState !== request.DONE || request.status === 0) return;
+      noteStatus(state.cause, request.status);
+      weakGet(onAnswers, request)?.();
+    });
   });
   hookMethod(XMLHttpRequest.prototype, "open", (call, self, args) => {
-    weakSet(addresses, self, withoutQuery(args[1]));
+    weakSet(opened, self, { method: `${args[0]}`, address: `${args[1]}` });
     isOpening = true;
     try {
       return call();
@@ -103,17 +106,25 @@ function hookXmlHttpRequest() {
   });
   hookMethod(XMLHttpRequest.prototype, "send", (call, self) => {
     noteRequest();
-    return followLoad(self, causeOfNewWork(weakGet(addresses, self)), call);
+    const { method = "", address = "" } = weakGet(opened, self) ?? {};
+    const { cause, onAnswer } = beginRequest(routeOf(method, address), address);
+    weakSet(onAnswers, self, onAnswer);
+    return followLoad(self, cause, call);
   });
 }
 
 export function hookRequests() {
   hookMethod(page, "fetch", (call, _, args) => {
     noteRequest();
+    const address = `${args[0]?.url ?? args[0]}`;
+    const { cause, onAnswer } = beginRequest(routeOf(args[1]?.method ?? args[0]?.method ?? "GET", address), address);
     const answer = call();
-    const cause = causeOfNewWork(withoutQuery(args[0]));
-    const onAnswer = (/** @type {Response} */ { status }) => noteStatus(cause, status);
-    then(answer, onAnswer, () => {});
+    /** @param {Response} response */
+    const onResponse = ({ status }) => {
+      noteStatus(cause, status);
+      onAnswer();
+    };
+    then(answer, onResponse, () => {});
     return followPromise(answer, cause);
   });
   hookXmlHttpRequest();

@@ -166,8 +166,8 @@ describe("the agent", () => {
       window.start(document.querySelector("p"));
       const look = { queries: [], handles: [], texts: ["Done"], watched: [], thorough: true };
       for (;;) {
-        const { occurrences, status } = await window.teachreplay("takeLook", { look, base: 0, outer: [] });
-        if (status.quietFor > 0) return occurrences[0].length > 0;
+        const { seen } = await window.teachreplay("takeLook", { look, base: 0, outer: [] });
+        if (seen.status.quietFor > 0) return seen.occurrences[0].length > 0;
       }
     }
 

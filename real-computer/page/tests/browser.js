@@ -33,12 +33,11 @@ export const call = (name, argument = {}) =>
 /** The messages that the agent has sent since the page was shown. */
 export const sent = () => page.evaluate(() => window.sent);
 
-export const look = (wanted) =>
-  call("takeLook", {
-    look: { queries: [], handles: [], texts: [], watched: [], thorough: false, ...wanted },
-    base: 0,
-    outer: [],
-  });
+export async function look(wanted) {
+  const question = { queries: [], handles: [], texts: [], watched: [], thorough: false, ...wanted };
+  const { seen } = await call("takeLook", { look: question, base: 0, outer: [] });
+  return seen;
+}
 
 /** What each level of a query finds. */
 export async function levelsOf(...filters) {

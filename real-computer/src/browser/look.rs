@@ -7,7 +7,7 @@ use teachreplay_engine::computer::{
     Activity, Download, Effects, Element, Filter, Glimpse, Handle, Look, Occurrence, View, Widget,
 };
 
-use super::agent::types::{InnerFrame, Level, Status};
+use super::agent::types::{InnerFrame, Level, LookReply, Status};
 use super::agent::{SentCall, calls};
 use super::driver::{FrameId, LoadFailure, Resource};
 use super::running::Browser;
@@ -142,7 +142,14 @@ impl Browser {
         view: &mut View,
         timeout: Duration,
     ) -> Result<Option<Content>, Trouble> {
-        let Some(seen) = self.agent_reply(call, timeout)?.flatten() else { return Ok(None) };
+        let seen = match self.agent_reply(call, timeout)? {
+            Some(LookReply::Seen(seen)) => *seen,
+            Some(LookReply::Busy(status)) => {
+                add_status(view, &status);
+                return Ok(None);
+            }
+            Some(LookReply::Unread) | None => return Ok(None),
+        };
         add_status(view, &seen.status);
         // A frame that came during the look is not in it.
         if !self.unnamed_children(&id, document).is_empty() {

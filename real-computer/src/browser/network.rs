@@ -43,7 +43,8 @@ impl Browser {
 
         let follows_action = state.action.began.is_some_and(|at| at.elapsed() < AFTER_ACTION);
         let before_redirect = state.requests.get(&id);
-        let only_reads = method == "GET" || method == "HEAD";
+        let is_long_poll = state.case.next_long_poll.take_if(|announced| *announced == url).is_some();
+        let only_reads = method == "GET" || method == "HEAD" || is_long_poll;
         let may_write = !only_reads || before_redirect.is_some_and(|first| first.may_write);
         let writes = (may_write && (follows_action || resource == Resource::Beacon))
             || before_redirect.is_some_and(|first| first.writes);

@@ -103,8 +103,10 @@ impl ReplayHooks for Observer<'_, '_> {
 
     fn still_waiting(&mut self, number: usize, awaited: &str, busy: &Busy) {
         let Some(tell) = self.context.settings.on_waiting else { return };
+        // What a step has yet to read cannot be masked, and the page's own words may be quoted.
+        let awaited = if will_read_a_secret(self.skill, number - 1) { "the page" } else { awaited };
         let number = &self.skill.steps[number - 1].number;
-        let why = self.secrets.redact(&format!("step {number} is waiting for {awaited}; the page {busy}"));
+        let why = self.secrets.redact_and_mask(&format!("step {number} is waiting for {awaited}; the page {busy}"));
         if self.context.told_waits.lock().is_ok_and(|mut told| told.insert(why.clone())) {
             tell(&explain::plain(&format!("{}: {why}\n", self.secrets.redact(&self.case.id))));
         }

@@ -156,3 +156,53 @@ fn no_step_waits_for_an_old_toast_or_for_the_long_animation_of_a_page() {
         assert_eq!(project.read("log.txt"), written);
     }
 }
+
+#[test]
+fn a_plain_cause_is_told_while_the_step_still_waits() {
+    let body = "<button disabled>Locked</button><button onclick='fetch(`/status/404`, { method: `POST` })'>Send</button>\
+                <script>setInterval(() => {}, 100)</script>";
+    for (step, notice) in [
+        (click("Locked"), "is waiting for its target (button \"Locked\" is disabled)"),
+        (
+            "{ click.name = 'Send', sends.request = 'POST /status/404' }".into(),
+            "is waiting for its effect (POST /status/404 was answered with 404)",
+        ),
+    ] {
+        let ran = Project::on_page(body, &step, "skill.success.text = 'Saved'").run(&["run"]).exits(1);
+        assert_eq!(ran.stderr.matches(notice).count(), 1, "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn the_report_says_what_a_slow_step_has_waited_for() {
+    let body = "<input aria-label=Find oninput='setTimeout(save, 600, value)'>";
+    let project = Project::on_page(body, "{ fill.name = 'Find', value = 'B' }", "skill.success.text = 'Saved'");
+    let ran = project.run(&["run"]).exits(0);
+    let waits = &ran.cases()[0]["steps"][1]["waits"];
+    assert!(waits["reaction_ms"].as_u64().unwrap() > 0, "{waits}");
+}
+
+#[test]
+fn the_next_round_of_a_long_poll_is_no_effect_of_the_click_that_has_ended_the_last() {
+    // The first round ends during the click. The second is written to the log when it ends, which no step may wait for.
+    for send in [
+        "(url) => fetch(url, { method: 'POST', body: 'round' })",
+        "(url) => new Promise((done) => { const it = new XMLHttpRequest(); it.onload = done; it.open('POST', url); it.send('round') })",
+    ] {
+        let body = format!(
+            "<button onclick='setTimeout(save, 900, `saved`)'>Save</button>\
+             <script>const send = {send}; send('/poll?ms=2500').then(() => send('/poll?ms=4000'))</script>"
+        );
+        let keys = "timeout = '20s'\nskill.success.text = 'Saved'\ntruth = [{ file = 'log.txt', lines = 2 }]";
+        Project::on_page(&body, &click("Save"), keys).run(&["run"]).exits(0);
+    }
+}
+
+#[test]
+fn an_until_that_holds_does_not_wait_for_the_timers_of_the_page() {
+    let body = "<p>Found</p><button onclick='save(`next`)'>Next</button><button onclick='save(`taken`)'>Take</button>\
+                <script>setTimeout(save, 4900, `late`)</script>";
+    let steps = format!("{{ until.text = 'Found', step = [{}] }}, {}", click("Next"), click("Take"));
+    let keys = "timeout = '20s'\nskill.success.text = 'Saved'\ntruth = [{ file = 'log.txt', equals = 'taken' }]";
+    Project::on_page(body, &steps, keys).run(&["run"]).exits(0);
+}

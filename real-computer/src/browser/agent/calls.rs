@@ -6,7 +6,7 @@ use teachreplay_engine::computer::{Filter, Handle, Hidden, Hints, Look, Position
 use teachreplay_engine::drift::Change;
 
 use super::Call;
-use super::types::{ActionKind, FieldState, FrameLook, PointerUse, Prepared, Progress, Stored};
+use super::types::{ActionKind, FieldState, LookReply, PointerUse, Prepared, Progress, Stored};
 use crate::browser::driver::{ElementRef, FrameId, Point};
 
 /// Declares a struct for each call. A call is written `Name { argument: Type } -> Reply;`.
@@ -35,8 +35,7 @@ calls! {
     // Looking
 
     /// `base` is added to each handle. `outer` has, for each query and level, the elements around this frame.
-    /// There is no reply while the document is being read.
-    TakeLook { look: Look, base: u64, outer: Vec<Vec<Vec<Handle>>>, test_id_attribute: Option<String> } -> Option<FrameLook>;
+    TakeLook { look: Look, base: u64, outer: Vec<Vec<Vec<Handle>>>, test_id_attribute: Option<String> } -> LookReply;
     GetHints { handle: Handle } -> Hints;
     /// `base` is as in `TakeLook`.
     TakeSurvey { base: u64, test_id_attribute: Option<String> } -> Survey;

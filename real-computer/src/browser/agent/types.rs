@@ -36,6 +36,8 @@ pub enum Message {
     },
     /// In a demonstration: the page is about to make a request to this address by itself.
     Routine(String),
+    /// The page is about to begin the next round of a long poll, at this address.
+    LongPoll(String),
     /// In a browser that is cut off: the page has used the socket with this number.
     StandIn {
         socket: u32,
@@ -213,6 +215,18 @@ pub struct Progress {
     pub released: bool,
     /// What the page got before the stop had an effect beyond the element.
     pub reacted: bool,
+}
+
+/// What a document answers to a look.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum LookReply {
+    Seen(Box<FrameLook>),
+    /// It was not searched, since nothing would be made of that.
+    Busy(Status),
+    /// It is still being read.
+    Unread,
 }
 
 /// One look at one document.

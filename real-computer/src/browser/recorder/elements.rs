@@ -7,6 +7,7 @@ use teachreplay_engine::computer::recording::SeenElement;
 use teachreplay_engine::computer::{Element, Filter, Handle, Look, Search, Survey, Surveyed};
 
 use crate::browser::agent::calls;
+use crate::browser::agent::types::LookReply;
 use crate::browser::driver::FrameId;
 use crate::browser::running::{BROWSER_TIMEOUT, Browser};
 
@@ -80,8 +81,8 @@ impl Browser {
             look.queries.push(vec![Filter { limit: (!has_words).then_some(MAX_WITHOUT_WORDS), ..filter.clone() }]);
         }
         let call = calls::TakeLook { look, base: document.handle_base(), outer: Vec::new(), test_id_attribute: None };
-        let found = self.call_agent(frame, call, BROWSER_TIMEOUT)?.flatten().map(|seen| seen.found).unwrap_or_default();
-        Ok(found.into_iter().flatten().map(|level| level.elements).collect())
+        let Some(LookReply::Seen(seen)) = self.call_agent(frame, call, BROWSER_TIMEOUT)? else { return Ok(Vec::new()) };
+        Ok(seen.found.into_iter().flatten().map(|level| level.elements).collect())
     }
 
     fn add_look_alikes(&mut self, seen: &mut SeenElement, others: &[OtherFrame]) -> Result<(), Trouble> {
