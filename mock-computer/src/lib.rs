@@ -16,8 +16,9 @@ mod world;
 
 pub use declared::Mock;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use teachreplay_engine::Computer;
 use world::World;
 
@@ -38,6 +39,6 @@ struct Shared(Arc<Mutex<World>>);
 
 impl Shared {
     fn world(&self) -> MutexGuard<'_, World> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }

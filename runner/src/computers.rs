@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
+use teachreplay_engine::computer::without_query;
 use teachreplay_engine::json::JsonTemplate;
 use teachreplay_engine::secrets::MASK;
 use teachreplay_engine::source::{Declared, Node, OneOrMany, Source, Written};
@@ -244,30 +245,30 @@ pub(crate) fn nearest_file(near: &Path) -> Option<PathBuf> {
     start.ancestors().map(|folder| folder.join(FILE)).find(|file| file.is_file())
 }
 
+/// An address with one of these schemes. Without any, it is `http`.
+fn address_with(schemes: &[&str], written: &str) -> Option<url::Url> {
+    let whole = if written.contains("://") { written.to_owned() } else { format!("http://{written}") };
+    url::Url::parse(&whole).ok().filter(|url| schemes.contains(&url.scheme()))
+}
+
 fn cdp(url: &str) -> Result<Address, Diagnostic> {
-    let whole = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
-    match url::Url::parse(&whole) {
-        Ok(parsed) if matches!(parsed.scheme(), "http" | "https" | "ws" | "wss") => Ok(Address::Cdp(whole)),
-        _ => {
-            Err(Diagnostic::new("this is not the address of a browser").help("write it like cdp:http://127.0.0.1:9222"))
-        }
-    }
+    let url = address_with(&["http", "https", "ws", "wss"], url).ok_or_else(|| {
+        Diagnostic::new("this is not the address of a browser").help("write it like cdp:http://127.0.0.1:9222")
+    })?;
+    Ok(Address::Cdp(url.into()))
 }
 
 fn webdriver(url: &str, capabilities: Map<String, Value>) -> Result<Address, Diagnostic> {
-    let whole = if url.contains("://") { url.to_owned() } else { format!("http://{url}") };
-    match url::Url::parse(&whole) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => {
-            Ok(Address::WebDriver(WebDriver::new(url, capabilities)))
-        }
-        _ => Err(Diagnostic::new("this is not the address of a WebDriver server")
-            .help("write it like webdriver:http://grid.example.com:4444")),
-    }
+    let url = address_with(&["http", "https"], url).ok_or_else(|| {
+        Diagnostic::new("this is not the address of a WebDriver server")
+            .help("write it like webdriver:http://grid.example.com:4444")
+    })?;
+    Ok(Address::WebDriver(WebDriver::new(url, capabilities)))
 }
 
 /// A browser farm's address holds its token.
 fn without_credentials(url: &str) -> String {
-    let url = url.split('?').next().unwrap_or_default();
+    let url = without_query(url);
     match (url.split_once("://"), url.rsplit_once('@')) {
         (Some((scheme, _)), Some((_, host))) => format!("{scheme}://{host}"),
         (None, Some((_, host))) => host.into(),

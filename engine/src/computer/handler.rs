@@ -114,16 +114,3 @@ pub enum SocketMessage {
 
 /// Says of a request whether it is to be held back.
 pub type RequestFilter = Arc<dyn Fn(&PageRequest) -> bool + Send + Sync>;
-
-/// Holds back what a filter picks, and sends the rest.
-pub fn holding(filter: RequestFilter) -> Arc<dyn RequestHandler> {
-    Arc::new(Holding(filter))
-}
-
-struct Holding(RequestFilter);
-
-impl RequestHandler for Holding {
-    fn handle(&self, request: &PageRequest) -> Handling {
-        if (self.0)(request) { Handling::Hold } else { Handling::Send }
-    }
-}

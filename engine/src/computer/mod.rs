@@ -32,14 +32,14 @@ pub use capabilities::{
 pub use element::{Choice, Element, Handle, Kind};
 pub use fields::fields_in;
 pub use handler::{
-    Handling, RequestFilter, RequestHandler, Response, SocketEvent, SocketId, SocketMessage, StubAnswer, Stubs, holding,
+    Handling, RequestFilter, RequestHandler, Response, SocketEvent, SocketId, SocketMessage, StubAnswer, Stubs,
 };
 pub use http::{Reply, Request, is_header};
 pub use layout::Layout;
 pub use machine::{App, Listing, Machine, Output, Unfinished};
 pub use page::Page;
 pub use reasons::{Acted, Busy, Obstacle};
-pub use requests::{PageRequest, RequestStatus, is_loopback};
+pub use requests::{PageRequest, RequestStatus, is_loopback, without_query};
 pub(crate) use roles::MESSAGE_ROLES;
 pub use roles::{CONTROL_ROLES, RECORD_ROLES};
 pub use said::{Said, SaidKind};

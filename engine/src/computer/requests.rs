@@ -65,6 +65,11 @@ impl fmt::Display for RequestStatus {
     }
 }
 
+/// An address up to its query.
+pub fn without_query(url: &str) -> &str {
+    url.split('?').next().unwrap_or_default()
+}
+
 impl PageRequest {
     /// One that was not held back.
     pub fn new(method: &str, url: &str) -> Self {
@@ -95,7 +100,7 @@ impl PageRequest {
 
     /// Its address without the query, which may hold a token.
     pub fn address(&self) -> &str {
-        self.url.split('?').next().unwrap_or_default()
+        without_query(&self.url)
     }
 
     /// Whether it goes to the server of `app_url`, under whichever name the machine has for itself.

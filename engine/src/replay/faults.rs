@@ -1,7 +1,8 @@
 //! Puts a case's write faults into force. The writes of a step are those that begin before the next step does.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use url::Url;
 
 use super::Replay;
@@ -42,7 +43,7 @@ struct Met {
 
 impl Saboteur {
     fn met(&self) -> MutexGuard<'_, Met> {
-        self.met.lock().unwrap_or_else(PoisonError::into_inner)
+        self.met.lock()
     }
 }
 

@@ -3,12 +3,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use teachreplay_engine::computer::{Element, PageRequest, Traits};
+use teachreplay_engine::computer::{Element, PageRequest, Traits, without_query};
 use teachreplay_engine::model::{Skill, Step};
 use teachreplay_engine::secrets::Secrets;
 use teachreplay_engine::source::{Source, identity, write_whole};
@@ -95,7 +96,7 @@ impl Fingerprints {
     /// One that cannot be read counts as empty: fingerprints only order guesses.
     fn with_file<T>(&self, source: &Source, work: impl FnOnce(&mut OfFile) -> T) -> T {
         let read = || serde_json::from_slice(&std::fs::read(self.path_for(source)?).ok()?).ok();
-        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut files = self.files.lock();
         work(files.entry(source.path().into()).or_insert_with(|| read().unwrap_or_default()))
     }
 
@@ -151,7 +152,7 @@ impl Fingerprinter {
         let mut traits = page.inspecting().traits(element.handle).unwrap_or_default();
         traits.form = None;
         // The query of an address may hold a token.
-        traits.address = traits.address.map(|address| address.split('?').next().unwrap_or_default().into());
+        traits.address = traits.address.map(|address| without_query(&address).into());
         self.note_writes(page);
         let (role, name) = (element.role.clone(), element.name.clone());
         self.taken.insert(number, Fingerprint { role, name, traits, request: None, writes: None });

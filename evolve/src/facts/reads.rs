@@ -4,8 +4,9 @@
 //! It is a write if the machine was not. Until there is such evidence, its method stands.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::LazyLock;
 
+use parking_lot::{Mutex, MutexGuard};
 use regex::Regex;
 use teachreplay_engine::Values;
 use teachreplay_engine::computer::{PageRequest, fields_in};
@@ -60,7 +61,7 @@ fn is_graphql_query(request: &PageRequest) -> bool {
 
 impl Reads {
     fn known(&self) -> MutexGuard<'_, Known> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     /// Whether it only reads, if there is evidence.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use teachreplay_engine::Values;
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::PageRequest;
+use teachreplay_engine::computer::{PageRequest, without_query};
 use teachreplay_engine::model::Step;
 
 use crate::facts::steps::references_in;
@@ -71,10 +71,6 @@ impl fmt::Display for Doubt {
     }
 }
 
-pub(crate) fn without_query(url: &str) -> &str {
-    url.split('?').next().unwrap_or_default()
-}
-
 impl Version {
     /// What the step at `at` types, if that is for a write to carry. A value that finds a record or an option is not.
     pub fn typed_by(&self, at: usize, values: &Values) -> Option<String> {
@@ -108,16 +104,19 @@ impl Watched {
 
     /// What was typed on the page at `url`, and no write has taken to the app.
     pub(crate) fn unsent(&self, url: &str) -> Vec<&Typed> {
-        let is_sent =
-            |typed: &Typed| self.sent_writes().any(|it| it.at >= typed.at && it.request.carries(&typed.value));
-        self.typed.iter().filter(|typed| typed.page == without_query(url) && !is_sent(typed)).collect()
+        self.typed_but_not_in(url, |_| true)
     }
 
     /// The same, with what only an autosave has sent: that may be a draft.
     pub(crate) fn unsaved(&self, url: &str) -> Vec<&Typed> {
-        let saves = |write: &Write, typed: &Typed| !self.is_autosave(write) && write.request.carries(&typed.value);
-        let is_saved = |typed: &Typed| self.sent_writes().any(|write| write.at >= typed.at && saves(write, typed));
-        self.typed.iter().filter(|typed| typed.page == without_query(url) && !is_saved(typed)).collect()
+        self.typed_but_not_in(url, |write| !self.is_autosave(write))
+    }
+
+    /// What was typed on the page at `url`, and is in no later write that `counts`.
+    fn typed_but_not_in(&self, url: &str, counts: impl Fn(&Write) -> bool) -> Vec<&Typed> {
+        let takes = |write: &Write, typed: &Typed| write.at >= typed.at && write.request.carries(&typed.value);
+        let is_sent = |typed: &Typed| self.sent_writes().any(|write| counts(write) && takes(write, typed));
+        self.typed.iter().filter(|typed| typed.page == without_query(url) && !is_sent(typed)).collect()
     }
 
     /// Whether a write has come of typing, or of what goes on in the background.

@@ -2,8 +2,9 @@
 //! shows that it is the task's own, so a wrong guess is found out with nothing written.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use teachreplay_engine::Values;
 use teachreplay_engine::computer::{Handling, PageRequest, RequestFilter, RequestHandler};
 
@@ -173,7 +174,7 @@ impl Gatekeeper {
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock()
     }
 }
 

@@ -5,6 +5,7 @@
 //! | `mod.rs` | runs every skill up to its first red case, and takes the skills in turn, shared faults first |
 //! | `skill.rs` | takes the red cases of one skill in turn, and says how that ended |
 //! | `guess.rs` | tries guesses on one red case, the likeliest first, and builds on those that get it further |
+//! | `work.rs` | what can be done next with a guess that got it further |
 //! | `held.rs` | what becomes of a guess whose write was held back |
 //! | `stuck.rs` | says why the search has come no further |
 //! | `proof.rs` | has all the cases decide on a guess that makes one pass |
@@ -16,6 +17,7 @@ mod proof;
 mod records;
 mod skill;
 mod stuck;
+mod work;
 
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use teachreplay_engine::actions::Action;
-use teachreplay_engine::computer::{Element, PageRequest, RequestFilter};
+use teachreplay_engine::computer::{Element, PageRequest, RequestFilter, without_query};
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Failure, ReplayHooks};
 use teachreplay_engine::risk::GuessLimits;
@@ -14,7 +14,7 @@ use crate::facts::case::{CaseRun, failed_at};
 use crate::facts::fingerprint::Fingerprints;
 use crate::facts::page::{TrialPage, requests_of};
 use crate::facts::reads::{Data, Reads};
-use crate::facts::sent::{Typed, without_query};
+use crate::facts::sent::Typed;
 use crate::facts::steps::references_in;
 use crate::facts::watched::{Explored, Exploring, Watched};
 use crate::facts::writes::Resettable;

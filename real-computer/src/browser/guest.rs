@@ -3,9 +3,10 @@
 //! The guest's connection goes through a tunnel of ours. That reaches a browser on another machine, and it can hold each
 //! command until the case's drift is in force.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use teachreplay_engine::Trouble;
 use teachreplay_engine::computer::{BrowserSettings, Lending, Session};
 use teachreplay_engine::source::io_reason;
@@ -44,10 +45,6 @@ impl Guest {
     }
 }
 
-fn locked(arrivals: &Arrivals) -> MutexGuard<'_, Vec<Held>> {
-    arrivals.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Browser {
     fn begin_case_for_guest(&mut self, settings: &BrowserSettings, session: Option<&Session>) -> Result<(), Trouble> {
         self.guest.is_expected = true;
@@ -69,7 +66,7 @@ impl Browser {
         let wake = self.driver.waker();
         Arc::new(move || {
             let (held, released) = mpsc::channel();
-            locked(&arrivals).push(held);
+            arrivals.lock().push(held);
             wake();
             released.recv_timeout(MAX_HOLD).ok();
         })
@@ -104,11 +101,11 @@ impl Lending for BrowserPage {
         let browser = self.running()?;
         let has_news = |browser: &Browser| {
             let Some(arrivals) = &browser.guest.arrivals else { return false };
-            !locked(arrivals).is_empty() || (browser.guest.dialog.is_none() && browser.state.is_worth_a_look())
+            !arrivals.lock().is_empty() || (browser.guest.dialog.is_none() && browser.state.is_worth_a_look())
         };
         browser.wait_until(longest, has_news)?;
         if let Some(arrivals) = &browser.guest.arrivals {
-            browser.guest.held.append(&mut locked(arrivals));
+            browser.guest.held.append(&mut arrivals.lock());
         }
         if browser.guest.dialog.is_some() {
             browser.guest.held.clear();

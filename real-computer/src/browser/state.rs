@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use teachreplay_engine::computer::recording::SeenElement;
-use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle};
+use teachreplay_engine::computer::{Answer, DialogAnswers, Download, Handle, without_query};
 
 use super::driver::{DownloadId, FileChooser, FrameId, NavigationId, RequestId, Resource, WorkerId};
 use crate::browser::driver::LoadFailure;
@@ -172,7 +172,7 @@ pub(super) struct Request {
 impl Request {
     /// Its address, without the query.
     pub fn address(&self) -> &str {
-        self.url.split('?').next().unwrap_or_default()
+        without_query(&self.url)
     }
 
     /// Its method and address, without the query.

@@ -121,6 +121,12 @@ impl PartialEq for WebDriver {
 
 impl Eq for WebDriver {}
 
+/// A server's message may repeat the capabilities, which may hold a key.
+fn without_secrets(line: &str) -> String {
+    let before_capabilities = line.split("Capabilities {").next().unwrap_or_default();
+    mask_credentials(before_capabilities.trim())
+}
+
 impl WebDriver {
     /// `capabilities` go on top of those that the drivers need.
     pub fn new(url: Url, capabilities: Map<String, Value>) -> Self {
@@ -216,8 +222,8 @@ impl WebDriver {
             request.body = Some(body.to_string().into());
         }
         let reply = crate::shell::request(Arc::new(LocalHost), &request)
-            .map_err(|trouble| Failure::NoAnswer(self.without_secrets(&trouble.to_string())))?;
-        let reply = reply.map_err(|why| Failure::NoAnswer(self.without_secrets(&why)))?;
+            .map_err(|trouble| Failure::NoAnswer(without_secrets(&trouble.to_string())))?;
+        let reply = reply.map_err(|why| Failure::NoAnswer(without_secrets(&why)))?;
         if let Ok(Answer { value }) = serde_json::from_slice(&reply.body)
             && reply.status == 200
         {
@@ -226,17 +232,12 @@ impl WebDriver {
         match serde_json::from_slice::<Answer<Refused>>(&reply.body) {
             // The further lines tell of the server's machine, and repeat the capabilities with any key in them.
             Ok(Answer { value }) => {
-                Err(Failure::Refused(self.without_secrets(value.message.lines().next().unwrap_or_default())))
+                Err(Failure::Refused(without_secrets(value.message.lines().next().unwrap_or_default())))
             }
             Err(_) => {
                 Err(Failure::NoAnswer(format!("/{path} gave status {}, and no answer of WebDriver", reply.status)))
             }
         }
-    }
-
-    fn without_secrets(&self, line: &str) -> String {
-        let before_capabilities = line.split("Capabilities {").next().unwrap_or_default();
-        mask_credentials(before_capabilities.trim())
     }
 
     /// A server names a socket as it knows itself. Behind a mapped port or a proxy, that is not how we reach it.

@@ -2,10 +2,10 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use parking_lot::Mutex;
 use ssh_key::PrivateKey;
 use ssh2::Session;
 use teachreplay_engine::source::io_reason;
@@ -122,7 +122,7 @@ fn is_locked(key: &str) -> bool {
 }
 
 fn ask(key: &Path) -> Option<String> {
-    let mut typed = TYPED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut typed = TYPED.lock();
     if let Some((_, passphrase)) = typed.iter().find(|(known, _)| known == key) {
         return Some(passphrase.clone());
     }

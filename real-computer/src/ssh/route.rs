@@ -6,8 +6,10 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use std::sync::{Condvar, Mutex, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
 
 use super::Destination;
 use super::config::ssh_command;
@@ -91,11 +93,13 @@ pub(super) fn in_turn<T>(destination: &Destination, log_in: impl FnOnce() -> T) 
         Route::Jump(hops) => hops,
         Route::Direct | Route::Command(_) => &destination.host,
     };
-    let lock = || LOGGING_IN.lock().unwrap_or_else(PoisonError::into_inner);
     let is_crowded = |all: &mut Vec<String>| all.iter().filter(|other| *other == way).count() >= MAX_LOGINS_AT_ONCE;
-    TURN_ENDED.wait_while(lock(), is_crowded).unwrap_or_else(PoisonError::into_inner).push(way.clone());
+    let mut all = LOGGING_IN.lock();
+    TURN_ENDED.wait_while(&mut all, is_crowded);
+    all.push(way.clone());
+    drop(all);
     let result = log_in();
-    let mut all = lock();
+    let mut all = LOGGING_IN.lock();
     if let Some(at) = all.iter().position(|other| other == way) {
         all.swap_remove(at);
     }

@@ -7,8 +7,9 @@ mod prompt;
 mod reload;
 mod stop;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Pause, ReplayHooks, Resume};
 use teachreplay_engine::{Cancel, Diagnostic};
@@ -89,7 +90,7 @@ pub(crate) fn debug(
     let witness = Arc::new(move |_: &Case| Box::new(Following(shared.clone())) as Box<dyn Witness>);
     let (result, _detail) =
         WarmWorker::default().run(case, &Settings { witness: Some(witness), ..settings.clone() })?;
-    let debugger = debugger.lock().unwrap_or_else(PoisonError::into_inner);
+    let debugger = debugger.lock();
     Ok(Debugged { result, was_left: debugger.was_left, was_helped: debugger.was_helped })
 }
 
@@ -99,7 +100,7 @@ impl ReplayHooks for Following {}
 
 impl Witness for Following {
     fn at_pause(&mut self, pause: &mut Pause<'_>, around: &mut AtPause<'_, '_>) -> Option<Resume<&'static Skill>> {
-        let mut debugger = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut debugger = self.0.lock();
         Some(Stopped { debugger: &mut debugger, pause, around }.attend())
     }
 }

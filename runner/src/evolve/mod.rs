@@ -157,7 +157,7 @@ impl<'a> SuiteTrials<'a> {
         run.reason = detail.reason;
         run.lacking = detail.lacking;
         run.should_succeed = spec.expect == Expect::Success;
-        run.has_truth = spec.truth.iter().any(|check| check.applies_to(&detail.values));
+        run.has_truth = spec.has_truth(&detail.values);
 
         let checked: Vec<&str> = spec.truth.iter().flat_map(Check::templates).flat_map(|it| it.names()).collect();
         run.truth_proves = !spec.read_only || spec.skill.read_names().any(|name| checked.contains(&name));

@@ -1,8 +1,9 @@
 //! Follows the cases of a trial. A login that fails there is something to repair, where it would otherwise be an error.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use teachreplay_engine::computer::Element;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Outcome, Pause, ReplayHooks, Replayed, Replayer, Resume, Stop};
@@ -103,7 +104,7 @@ impl Witness for CaseWatch {
         let case = &self.trial.case;
         let is_red = judged.result.is_red() && case.spec.expect == Expect::Success;
         let failure = judged.result.failure.as_ref().filter(|_| is_red);
-        let has_truth = case.spec.truth.iter().any(|check| check.applies_to(judged.values));
+        let has_truth = case.spec.has_truth(judged.values);
         let app_url = judged.app.browser.app_url.as_deref();
         let ended = Ended { is_red, failure, has_truth, values: judged.values, app_url };
         let watched = watch.end(&ended, computer.page.as_mut(), &mut self.sources.on(computer.machine.as_mut()));
@@ -157,13 +158,13 @@ impl LoginWitness for LoginWatch {
             let watched =
                 watch.end(&ended, computer.page.as_mut(), &mut Sources::default().on(computer.machine.as_mut()));
             self.trial.seen.give(&self.trial.case.id, Seen { watched, failed_login: Some(login.clone()) });
-            *self.failed.lock().unwrap_or_else(PoisonError::into_inner) = Some(replayed);
+            *self.failed.lock() = Some(replayed);
         }
         let_all_through(computer.page.as_mut());
         ending
     }
 
     fn take_failed(&self) -> Option<Replayed> {
-        self.failed.lock().unwrap_or_else(PoisonError::into_inner).take()
+        self.failed.lock().take()
     }
 }

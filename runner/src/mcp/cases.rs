@@ -2,10 +2,11 @@
 //!
 //! The case runs on a thread of its own, as any other does. Its agent is [`Client`], which passes on what the tools ask.
 
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -16,7 +17,7 @@ use teachreplay_engine::{Cancel, Computer, Template, Trouble, Values};
 use teachreplay_reports::{CaseResult, Verdict, explain};
 use teachreplay_teach::{AskedStep, let_settle};
 
-use super::{Call, Reply, locked, page, suites};
+use super::{Call, Reply, page, suites};
 use crate::agent::{Account, Agent, Brief, Ending, Surroundings, Turn};
 use crate::run::RunPlan;
 use crate::{Case, Settings};
@@ -126,7 +127,7 @@ impl Agent for Client {
             brief.cdp.clear();
         }
         Box::new(ClientTurn {
-            line: locked(&self.line).take(),
+            line: self.line.lock().take(),
             brief,
             secret_values,
             secrets: case.secrets.clone(),
@@ -218,14 +219,14 @@ fn case_named(cases: Vec<Case>, name: Option<&str>) -> Result<Case, String> {
 /// While the client is being judged, no other tool may do the task for it.
 pub(super) fn require_none_open(call: &Call) -> Result<(), String> {
     match call.state.case.try_lock() {
-        Ok(open) if open.is_none() => Ok(()),
+        Some(open) if open.is_none() => Ok(()),
         _ => Err("a case has begun; call case_judge first".into()),
     }
 }
 
 pub(super) fn begin(call: &Call, Begin { suite, case }: Begin) -> Reply {
     require_none_open(call)?;
-    let mut open = locked(&call.state.case);
+    let mut open = call.state.case.lock();
     let case = case_named(suites::cases_of(call, &suite)?, case.as_deref())?;
     let ((ask, asked), (reply, replies)) = (mpsc::channel(), mpsc::channel());
     let line = Mutex::new(Some(Line { asked, replies: reply }));
@@ -246,14 +247,14 @@ pub(super) fn begin(call: &Call, Begin { suite, case }: Begin) -> Reply {
 
 pub(super) fn step(call: &Call, asked: AskedStep) -> Reply {
     let asked = page::confined(call, asked)?;
-    let mut open = locked(&call.state.case);
+    let mut open = call.state.case.lock();
     let case = open.as_mut().ok_or(NOT_BEGUN)?;
     case.asked.send(Asked::Step(Box::new(asked))).ok();
     case.reply(call).inspect_err(|_| *open = None)?
 }
 
 pub(super) fn judge(call: &Call, Judge { done }: Judge) -> Reply {
-    let mut case = locked(&call.state.case).take().ok_or(NOT_BEGUN)?;
+    let mut case = call.state.case.lock().take().ok_or(NOT_BEGUN)?;
     case.asked.send(Asked::End(if done { Ending::Claimed } else { Ending::GaveUp })).ok();
     let result = case.result(call)?;
     let outcome = result.outcome.ok_or_else(|| result.message.clone().unwrap_or_default())?;

@@ -7,9 +7,10 @@ mod teaching;
 mod tools;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
@@ -67,10 +68,6 @@ struct Call {
 /// A short text and the same as data, or why the call could not be made.
 type Reply = Result<(String, Value), String>;
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Does `work`, during which cancelling the call ends the waits of a computer.
 fn cancellable<T>(call: &Call, computer: &Cancel, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
@@ -121,7 +118,7 @@ impl ServerHandler for Server {
         let tool = tool.ok_or_else(|| ErrorData::invalid_params(format!("there is no tool {}", request.name), None))?;
         let (progress, mut news) = tokio::sync::mpsc::unbounded_channel();
         let (state, cancel) = (self.0.clone(), Cancel::default());
-        locked(&state.calls).push(cancel.clone());
+        state.calls.lock().push(cancel.clone());
         let call = Call { state, cancel: cancel.clone(), progress };
         let mut work =
             tokio::task::spawn_blocking(move || (tool.run)(&call, request.arguments.unwrap_or_default().into()));
@@ -142,7 +139,7 @@ impl ServerHandler for Server {
                 context.peer.notify_progress(note).await.ok();
             }
         };
-        locked(&self.0.calls).retain(|other| !Arc::ptr_eq(&other.flag(), &cancel.flag()));
+        self.0.calls.lock().retain(|other| !Arc::ptr_eq(&other.flag(), &cancel.flag()));
         Ok(CallToolResponse::Complete(match reply {
             Ok((text, data)) => {
                 let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
@@ -165,7 +162,7 @@ pub(crate) fn serve(config: Config, stop: &Cancel) -> std::io::Result<()> {
     });
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let end_calls = || {
-        locked(&state.calls).iter().for_each(Cancel::cancel);
+        state.calls.lock().iter().for_each(Cancel::cancel);
     };
     runtime.block_on(async {
         // Input is passed on by hand, so that its end is noticed while a call is still at work.
@@ -193,8 +190,8 @@ pub(crate) fn serve(config: Config, stop: &Cancel) -> std::io::Result<()> {
         tokio::select! { () = relay => {}, () = service => {}, () = signal => {} }
     });
     end_calls();
-    locked(&state.lesson).close();
-    locked(&state.case).take();
+    state.lesson.lock().close();
+    state.case.lock().take();
     runtime.shutdown_timeout(Duration::from_secs(if stop.is_cancelled() { 1 } else { 5 }));
     Ok(())
 }

@@ -13,7 +13,7 @@ use teachreplay_reports::{CaseResult, Event, Report, Verdict, explain, terminal}
 
 use super::teaching::id_of;
 use super::tools::Nothing;
-use super::{Call, Reply, locked};
+use super::{Call, Reply};
 use crate::evolve::SuiteTrials;
 use crate::run::{Hints, RunPlan, path_word};
 use crate::suite::SUFFIX;
@@ -98,7 +98,7 @@ fn suite_path(call: &Call, name: &str) -> Result<PathBuf, String> {
 
 fn overrides(call: &Call) -> Overrides {
     Overrides {
-        env: locked(&call.state.secrets).clone(),
+        env: call.state.secrets.lock().clone(),
         profile: call.state.config.profile.clone(),
         ..Overrides::default()
     }

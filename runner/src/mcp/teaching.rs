@@ -13,7 +13,7 @@ use teachreplay_engine::shell::quote;
 use teachreplay_teach::AskedStep;
 
 use super::tools::Nothing;
-use super::{Call, Reply, State, cancellable, locked, page};
+use super::{Call, Reply, State, cancellable, page};
 use crate::Settings;
 use crate::teach::files::{Written, write_files};
 use crate::teach::told::rehearsal_in_words;
@@ -78,12 +78,12 @@ pub(super) fn id_of(name: &str) -> Result<String, String> {
 
 fn secrets_of(call: &Call, teaching: &Teaching) -> Secrets {
     Secrets::new(
-        teaching.secrets().into_iter().map(|(_, value)| value).chain(locked(&call.state.secrets).values().cloned()),
+        teaching.secrets().into_iter().map(|(_, value)| value).chain(call.state.secrets.lock().values().cloned()),
     )
 }
 
 fn in_lesson(call: &Call, work: impl FnOnce(&mut Teaching) -> Reply) -> Reply {
-    let mut state = locked(&call.state.lesson);
+    let mut state = call.state.lesson.lock();
     let (teaching, computer) = state.open.as_mut().ok_or("nothing is being recorded; call teach_start first")?;
     let reply = cancellable(call, computer, || work(teaching));
     // A computer that was interrupted is in no state to go on; what was recorded is on disk.
@@ -97,7 +97,7 @@ fn keep_listening(state: &Arc<State>) {
     let state = Arc::downgrade(state);
     let listen = move || {
         state.upgrade().is_some_and(|state| {
-            locked(&state.lesson).open.as_mut().is_some_and(|(it, _)| it.listen(Duration::ZERO) == Ok(true))
+            state.lesson.lock().open.as_mut().is_some_and(|(it, _)| it.listen(Duration::ZERO) == Ok(true))
         })
     };
     std::thread::spawn(move || {
@@ -111,7 +111,7 @@ pub(super) fn start(call: &Call, Start { name, url }: Start) -> Reply {
     let config = &call.state.config;
     let id = id_of(&name)?;
     page::web_only(&url)?;
-    let mut state = locked(&call.state.lesson);
+    let mut state = call.state.lesson.lock();
     if state.open.is_some() {
         return Err("a demonstration is being recorded already; call teach_stop first".into());
     }
@@ -164,7 +164,7 @@ pub(super) fn shell(call: &Call, Shell { command, cwd }: Shell) -> Reply {
 }
 
 pub(super) fn stop(call: &Call, _: Nothing) -> Reply {
-    let mut state = locked(&call.state.lesson);
+    let mut state = call.state.lesson.lock();
     let (mut teaching, _) = state.open.take().ok_or("nothing is being recorded; call teach_start first")?;
     let file = teaching.finish().map_err(|trouble| trouble.to_string())?.to_owned();
     state.met = teaching.secrets();
@@ -184,7 +184,7 @@ pub(super) fn stop(call: &Call, _: Nothing) -> Reply {
 }
 
 pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
-    let state = locked(&call.state.lesson);
+    let state = call.state.lesson.lock();
     let folder = &call.state.config.folder;
     if state.open.is_some() {
         return Err("the demonstration is still being recorded; call teach_stop first".into());
@@ -208,7 +208,7 @@ pub(super) fn compile(call: &Call, Compile { name }: Compile) -> Reply {
     if state.last.as_ref() == Some(&id) {
         for (name, value) in &state.met {
             if let Some(variable) = skill.input(name).and_then(|input| input.env.clone()) {
-                locked(&call.state.secrets).insert(variable, value.clone());
+                call.state.secrets.lock().insert(variable, value.clone());
             }
         }
     }

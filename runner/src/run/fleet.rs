@@ -1,7 +1,8 @@
 //! The computers that the workers of a run share: one, or a pool.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
+use parking_lot::Mutex;
 use teachreplay_real_computer::Address;
 
 use crate::computers::Member;
@@ -81,11 +82,11 @@ impl Fleet {
     /// Keeps the other workers from trying a member that could not be opened.
     pub(super) fn mark_down(&self, member: usize, with_page: bool, why: &str) {
         let down = Down { member, with_page, why: why.into() };
-        self.down.lock().unwrap_or_else(PoisonError::into_inner).push(down);
+        self.down.lock().push(down);
     }
 
     pub(super) fn why_down(&self, member: usize, uses_page: bool) -> Option<String> {
-        let all = self.down.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = self.down.lock();
         let down = all.iter().find(|down| down.member == member && (uses_page || !down.with_page))?;
         Some(down.why.clone())
     }

@@ -37,11 +37,12 @@ pub(crate) use warm::WarmWorker;
 pub(crate) use worker::{ReadyApp, run_hook, set_up};
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 use teachreplay_engine::Diagnostic;
 use teachreplay_engine::source::write_whole;
 use teachreplay_evolve::Fingerprints;

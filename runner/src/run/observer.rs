@@ -107,7 +107,7 @@ impl ReplayHooks for Observer<'_, '_> {
         let awaited = if will_read_a_secret(self.skill, number - 1) { "the page" } else { awaited };
         let number = &self.skill.steps[number - 1].number;
         let why = self.secrets.redact_and_mask(&format!("step {number} is waiting for {awaited}; the page {busy}"));
-        if self.context.told_waits.lock().is_ok_and(|mut told| told.insert(why.clone())) {
+        if self.context.told_waits.lock().insert(why.clone()) {
             tell(&explain::plain(&format!("{}: {why}\n", self.secrets.redact(&self.case.id))));
         }
     }

@@ -1,7 +1,9 @@
 //! Hands cases to workers so that each app is started as seldom as can be.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::Case;
 use crate::suite::Shared;
@@ -28,7 +30,7 @@ impl Lane {
 
 impl Queue {
     fn lanes(&self) -> MutexGuard<'_, Vec<Lane>> {
-        self.lanes.lock().unwrap_or_else(PoisonError::into_inner)
+        self.lanes.lock()
     }
 
     pub fn push(&mut self, index: usize, case: &Case) {

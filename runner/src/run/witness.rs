@@ -2,8 +2,9 @@
 //! each stage, and knows nothing of what they keep.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use teachreplay_engine::model::Skill;
 use teachreplay_engine::replay::{Outcome, Pause, ReplayHooks, Replayed, Replayer, Resume, Stop};
 use teachreplay_engine::secrets::Secrets;
@@ -94,10 +95,10 @@ impl<T> Clone for Testimonies<T> {
 
 impl<T> Testimonies<T> {
     pub fn give(&self, case_id: &str, testimony: T) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(case_id.into(), testimony);
+        self.0.lock().insert(case_id.into(), testimony);
     }
 
     pub fn take(&self, case_id: &str) -> Option<T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(case_id)
+        self.0.lock().remove(case_id)
     }
 }

@@ -90,6 +90,11 @@ impl Spec {
         self.expect == Expect::Success && !self.has_drift()
     }
 
+    /// Whether one of its checks applies to these values.
+    pub fn has_truth(&self, values: &Values) -> bool {
+        self.truth.iter().any(|check| check.applies_to(values))
+    }
+
     /// Whether it is there to show that its checks catch a write fault, however the replay ends.
     pub fn tests_its_truth(&self) -> bool {
         !self.faults.is_empty() && matches!(self.expect, Expect::FalseSuccess | Expect::Caught)

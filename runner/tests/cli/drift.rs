@@ -1,6 +1,6 @@
 //! Generated drift.
 
-use crate::support::{Project, pages_app};
+use crate::support::{Project, click, pages_app};
 
 const SUITE: &str = "suites/signup.suite.toml";
 
@@ -182,4 +182,15 @@ fn wrapping_keeps_a_layout_and_does_not_blame_the_skill_for_a_script() {
     clicking_save(styled, "").run(&["drift", "--kind", "wrap", "--step", "3"]).exits(0).prints("1 survived");
     let scripted = "<div data-line=saved><button onclick='save(this.parentNode.dataset.line)'>Save</button></div>";
     clicking_save(scripted, "").run(&["drift", "--kind", "wrap"]).exits(0).prints("left out: a::n::wrap step 3");
+}
+
+#[test]
+fn a_brittle_step_on_a_page_that_is_never_idle_is_judged_by_its_whole_timeout() {
+    let body = "<button id=first onclick='save(`first`)'>Open</button><button id=second onclick='save(`second`)'>Send</button>\
+                <script>setInterval(() => {}, 100); first.addEventListener('click', () => (second.hidden = !!first.ariaLabel))</script>";
+    let steps = format!("{}, {}", click("Open"), click("Send"));
+    let keys = "timeout = '4s'\nskill.success.text = 'Saved'\ntruth = [{ file = 'log.txt', lines = 2 }]";
+    let ran = Project::on_page(body, &steps, keys).run(&["drift", "--kind", "decorate", "--step", "2"]).exits(1);
+    assert_eq!(ran.cases()[0]["drift"]["outcome"], "brittle");
+    ran.mentions("/failure/message", "waited out the timeout of 4s");
 }

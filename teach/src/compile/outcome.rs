@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use teachreplay_engine::Template;
+use teachreplay_engine::computer::without_query;
 use teachreplay_engine::document::{Entries, Value};
 
 use super::flow::Flow;
@@ -125,7 +126,7 @@ fn url_condition(url: &str, flow: &Flow) -> Option<Entries> {
 
 /// The longest run of an address on the app that has no id and no value in it: `/orders/17/edit` gives `/orders/`.
 pub(crate) fn stable_path(url: &str, flow: &Flow) -> Option<String> {
-    let path = url.strip_prefix('/')?.split('?').next().unwrap_or_default();
+    let path = without_query(url.strip_prefix('/')?);
     let mut runs = vec![String::from("/")];
     for part in path.split_inclusive(['/', '#']) {
         let word = part.trim_end_matches(['/', '#']);

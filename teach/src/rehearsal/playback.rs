@@ -5,9 +5,10 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::{Mutex, MutexGuard};
 use teachreplay_engine::computer::recording::{Exchange, RecordedAnswer, Traffic};
 use teachreplay_engine::computer::{
     Handling, PageRequest, RequestHandler, Response, SocketEvent, SocketId, SocketMessage,
@@ -79,7 +80,7 @@ impl Playback {
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

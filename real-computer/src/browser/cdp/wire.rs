@@ -1,9 +1,10 @@
 //! DevTools messages, and keeping apart the workers that share one browser.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -28,10 +29,6 @@ type Ours = Arc<Mutex<BTreeSet<String>>>;
 
 /// The contexts of all of this process's connections, several of which may lead to one browser.
 static CLAIMED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub(super) struct Wire {
     transport: Transport<Message>,
@@ -66,8 +63,8 @@ impl Wire {
 
     /// From now on, tabs of other contexts are let go at once, even while nobody is receiving.
     pub fn claim(&self, contexts: BTreeSet<String>) {
-        let old = std::mem::replace(&mut *locked(&self.ours), contexts.clone());
-        let mut claimed = locked(&CLAIMED);
+        let old = std::mem::replace(&mut *self.ours.lock(), contexts.clone());
+        let mut claimed = CLAIMED.lock();
         claimed.retain(|each| !old.contains(each));
         claimed.extend(contexts);
     }
@@ -96,8 +93,8 @@ fn let_go_if_foreign(message: &Message, ours: &Ours) -> Screened {
     let target = &message.params["targetInfo"];
     let session = text(&message.params["sessionId"]);
     let context = text(&target["browserContextId"]);
-    let claimed = locked(&CLAIMED).contains(context);
-    let ours = locked(ours).clone();
+    let claimed = CLAIMED.lock().contains(context);
+    let ours = ours.lock().clone();
     let is_foreign = if ours.is_empty() { claimed } else { !ours.contains(context) };
     if !is_foreign {
         return Screened::PassOn;
