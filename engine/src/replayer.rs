@@ -152,7 +152,7 @@ pub trait ReplayHooks {
     /// Told of each step before it begins.
     fn step_begins(&mut self, _number: usize, _values: &Values, _page: &mut dyn Page) {}
 
-    /// Told again and again while a step has been waiting for long, with what it waits for and why it does not give up.
+    /// Told once a wait of a step has grown long, with what it waits for and why it does not give up.
     fn still_waiting(&mut self, _number: usize, _awaited: &str, _busy: &Busy) {}
 
     /// Told of the element that a step has found, before anything is done to it. It may be told more than once.

@@ -34,7 +34,9 @@ pub(super) fn load(
     go: impl FnOnce(&mut dyn Page, Duration) -> Result<Result<u16, String>, Trouble>,
 ) -> Result<Proof, Stop> {
     replay.let_page_finish()?;
+    let started = replay.now();
     let loaded = go(replay.computer.page.as_mut(), replay.current.timeout)?;
+    replay.current.waits.add_load(replay.now() - started);
     replay.form.sent();
     let problem = match &loaded {
         Ok(..400) => return Ok(Proof::Checked),

@@ -13,7 +13,7 @@ pub(crate) use layout::are_one_record;
 
 use std::collections::BTreeSet;
 
-use crate::computer::{CONTROL_ROLES, RECORD_ROLES};
+use crate::computer::{CONTROL_ROLES, RECORD_ROLES, without_query};
 use crate::names::{has_a_word, has_words, tidy};
 use crate::surveyed::{ShownWords, SurveyedPage};
 
@@ -161,7 +161,7 @@ pub fn label_of_choice(page: &SurveyedPage, record: usize, part: usize) -> Strin
     }
     let address = page.up_from(part).find_map(|up| page.traits(up).address.as_deref()).unwrap_or_default();
     let leads_into_page = address.contains('#') && !address.contains("#/");
-    let path = address.split('?').next().filter(|_| !leads_into_page).unwrap_or_default();
+    let path = if leads_into_page { "" } else { without_query(address) };
     let folder = path.trim_end_matches('/').rsplit('/').nth(1).filter(|it| it.chars().all(char::is_alphabetic));
     let heading = page.structure(record).heading.as_deref().filter(|it| it.split(' ').count() <= MAX_HEADING_WORDS);
     let kind = [folder, heading].into_iter().flatten().find(|words| has_a_word(words));

@@ -141,6 +141,11 @@ impl Probe {
             || self.visible.as_ref().is_some_and(|it| it.count.is_some() || it.rows.is_some())
     }
 
+    /// Whether it asks only that something is shown, in whatever state.
+    fn asks_for_presence_alone(&self) -> bool {
+        !self.rests_on_absence() && !self.visible.as_ref().is_some_and(Visible::has_state)
+    }
+
     /// Whether the page shows something that it rules out.
     fn sees_too_much(&self, view: &View) -> bool {
         let places = view.texts.places_of(usize::from(self.text.is_some())).unwrap_or_default();
@@ -219,6 +224,11 @@ impl Visible {
         })
     }
 
+    fn has_state(&self) -> bool {
+        let has_content = self.value.is_some() || self.pattern.is_some() || self.rows.is_some();
+        has_content || self.checked.is_some() || self.enabled.is_some()
+    }
+
     fn query(&self) -> Query {
         if self.rows.is_some() { tables::query(&self.wanted) } else { self.wanted.query() }
     }
@@ -237,8 +247,6 @@ impl Visible {
         let wanted = &self.wanted;
         let matches = wanted.matches(found);
         let count = matches.elements.len();
-        let has_content = self.value.is_some() || self.pattern.is_some() || self.rows.is_some();
-        let has_state = has_content || self.checked.is_some() || self.enabled.is_some();
         if let Some(why) = self.complaint_of_texts(&matches.elements) {
             return Err(why);
         }
@@ -250,7 +258,9 @@ impl Visible {
                 return Err(format!("{count} elements are {wanted}, not {expected}"));
             }
             None if count == 0 => return Err(format!("no {wanted} on {page}")),
-            None if has_state && matches.only().is_none() => return Err(format!("several elements are {wanted}")),
+            None if self.has_state() && matches.only().is_none() => {
+                return Err(format!("several elements are {wanted}"));
+            }
             _ if matches.drift.is_some() && !settled => return Err(format!("no {wanted} on {page}")),
             _ => {}
         }
@@ -357,10 +367,11 @@ impl Replay<'_, '_> {
         Ok(self.judge_when(&Probe::new(condition, &self.values), |_| false)?.is_ok())
     }
 
-    /// Judges the condition of an `until`. Like that of a `wait`, it holds as soon as a calm page shows what it asks for.
+    /// Judges the condition of an `until`. What is there on a page with no open request need not outlast its timers.
     pub(super) fn judge_end_of_rounds(&mut self, condition: &Condition) -> Result<Result<(), String>, Stop> {
         let probe = Probe::new(condition, &self.values);
-        self.judge_when(&probe, |moment| !probe.rests_on_absence() && probe.judge(&moment.view, false).is_ok())
+        let is_there = |view: &View| view.activity.request.is_none() && probe.judge(view, false).is_ok();
+        self.judge_when(&probe, |moment| probe.asks_for_presence_alone() && is_there(&moment.view))
     }
 
     /// Judges a condition once the page has settled, or at a calm moment that `is_enough`. What the values alone decide

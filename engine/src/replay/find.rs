@@ -111,6 +111,7 @@ impl Replay<'_, '_> {
             }
             let matches = wanted.matches(&moment.view.found[0]);
             if matches.elements.is_empty() && moment.end.is_none() {
+                self.changed_at = self.now();
                 self.tell_of_waiting(&mut wait, &moment, &wanted);
             }
             if !moment.calm {
@@ -217,9 +218,9 @@ impl Replay<'_, '_> {
         }
         self.give_answers()?;
         self.look_ahead = None;
-        self.stopwatch.note_action(self.now());
+        self.current.waits.note_action(self.now().saturating_sub(self.changed_at));
         let acted = self.computer.page.act(input, self.answer_time())?;
-        self.stopwatch.note_change(self.now());
+        self.changed_at = self.now();
         Ok(acted)
     }
 

@@ -7,7 +7,7 @@ use url::Url;
 use super::conditions::Probe;
 use super::{Replay, Stop};
 use crate::Trouble;
-use crate::computer::Session;
+use crate::computer::{Session, without_query};
 use crate::terms::Condition;
 
 /// The sessions that `session` steps may go over to.
@@ -71,7 +71,7 @@ impl Replay<'_, '_> {
         let form = Probe::new(&Condition { visible: first_target, ..Condition::default() }, &self.values);
         let state = self.when_calm(form.question())?;
         Ok(LoginSigns {
-            address: without_query(&state.url),
+            address: without_queries(&state.url),
             status: state.status,
             shows_success,
             shows_form: form.judge(&state, true).is_ok(),
@@ -80,8 +80,8 @@ impl Replay<'_, '_> {
 }
 
 /// An app that routes by the fragment has a query there too.
-fn without_query(address: &str) -> String {
+fn without_queries(address: &str) -> String {
     let Ok(mut url) = Url::parse(address) else { return address.into() };
     url.set_query(None);
-    url.as_str().split('?').next().unwrap_or_default().into()
+    without_query(url.as_str()).into()
 }

@@ -11,11 +11,10 @@ use super::injector::Injector;
 use super::look_ahead::LookAhead;
 use super::sends::Sender;
 use super::stubs::StubsInForce;
-use super::waits::Stopwatch;
 use super::whenever::Interruptions;
 use super::{
     ActionKind, AnyStep, Cause, Lacking, LastAnswer, Outcome, Reason, ReplayPlan, Replayed, Status, StepHooks,
-    StepRecord, Stop,
+    StepRecord, Stop, Waits,
 };
 use crate::computer::{Element, Handle, View};
 use crate::risk::GuessLimits;
@@ -51,7 +50,8 @@ pub(crate) struct Replay<'a, 'c> {
     pub(super) injector: Injector<'a>,
     pub(super) faults: Faults,
     pub(super) look_ahead: Option<LookAhead>,
-    pub(super) stopwatch: Stopwatch,
+    /// When the page last changed, was last acted on, or still lacked a target.
+    pub(super) changed_at: Duration,
     pub form: Form,
     pub(super) senders: Vec<Sender>,
     /// What the previous step clicked.
@@ -96,6 +96,7 @@ pub(crate) struct CurrentStep {
     pub(super) waited_out: bool,
     /// Whether the page of its latest look was sent with a status of 400 or above.
     pub(super) is_on_error_page: bool,
+    pub waits: Waits,
     /// What the recovery hook gave in place of its target.
     pub(super) recovered: Option<Target>,
 }
@@ -124,7 +125,7 @@ impl<'a, 'c> Replay<'a, 'c> {
             injector: Injector::new(plan.drift),
             faults: Faults::default(),
             look_ahead: None,
-            stopwatch: Stopwatch::default(),
+            changed_at: Duration::ZERO,
             form: Form::default(),
             senders: Vec::new(),
             last_clicked: None,
@@ -212,7 +213,7 @@ impl<'a, 'c> Replay<'a, 'c> {
         let took = self.now() - started;
         let record = &mut self.records[self.latest_records[at]];
         record.duration_ms = took.as_millis().try_into().unwrap_or(u64::MAX);
-        record.waits = self.stopwatch.take();
+        record.waits = std::mem::take(&mut self.current.waits).if_long();
         match &ending {
             Err(Stop::Failed(_)) => record.status = Status::Failed,
             Err(Stop::Trouble(_)) => record.status = Status::Error,

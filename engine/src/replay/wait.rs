@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Cause, LastAnswer, Reason, Replay, Stop};
 use crate::Trouble;
 use crate::computer::{Activity, Busy, Look, View};
-use crate::secrets::mask_credentials;
+use crate::secrets::{Secrets, mask_credentials};
 
 /// The longest that a step waits for work that none of our actions caused.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -217,9 +217,9 @@ impl Replay<'_, '_> {
     fn count_time(&mut self, wait: &mut Wait, activity: &Activity) {
         let now = self.now();
         if let Some((then, earlier)) = wait.latest_look.replace((now, activity.clone())) {
-            self.stopwatch.add(&earlier, now - then);
+            self.current.waits.add(&earlier, now - then);
         }
-        self.stopwatch.note_change(now.saturating_sub(activity.still_for.unwrap_or_default()));
+        self.changed_at = self.changed_at.max(now.saturating_sub(activity.still_for.unwrap_or_default()));
     }
 
     /// How long the current step waits for work that none of our actions caused.
@@ -248,7 +248,9 @@ impl Replay<'_, '_> {
         if is_long && !wait.was_told && moment.view.activity.own_request.is_none() {
             wait.was_told = true;
             let busy = self.computer.page.wire().map_or(Busy::Other, |wire| wire.busy_with());
-            self.hooks.still_waiting(self.current.at, &awaited.to_string(), &busy);
+            // The hooks have not yet heard of a secret that the last step has read.
+            let secrets = Secrets::new((self.plan.secrets)(&self.values));
+            self.hooks.still_waiting(self.current.at, &secrets.redact(&awaited.to_string()), &busy);
         }
     }
 

@@ -27,49 +27,38 @@ pub struct Waits {
     pub late_ms: u64,
 }
 
-/// Adds up the waits of the step that is running.
-#[derive(Default)]
-pub(super) struct Stopwatch {
-    waits: Waits,
-    /// When the page last changed, or was last acted on.
-    changed_at: Duration,
-}
-
 fn millis(time: Duration) -> u64 {
     time.as_millis().try_into().unwrap_or(u64::MAX)
 }
 
-impl Stopwatch {
+impl Waits {
     /// Counts `time` for what a page with this `activity` was at.
-    pub fn add(&mut self, activity: &Activity, time: Duration) {
-        let waits = &mut self.waits;
+    pub(super) fn add(&mut self, activity: &Activity, time: Duration) {
         let sum = if activity.owes_reaction {
-            &mut waits.reaction_ms
+            &mut self.reaction_ms
         } else if activity.request.is_some() || activity.own_request.is_some() {
-            &mut waits.requests_ms
+            &mut self.requests_ms
         } else if activity.short_timer || activity.next_timer.is_some() {
-            &mut waits.timers_ms
+            &mut self.timers_ms
         } else if activity.loading {
-            &mut waits.page_ms
+            &mut self.page_ms
         } else {
-            &mut waits.content_ms
+            &mut self.content_ms
         };
         *sum += millis(time);
     }
 
-    pub fn note_change(&mut self, at: Duration) {
-        self.changed_at = self.changed_at.max(at);
+    pub(crate) fn add_load(&mut self, time: Duration) {
+        self.page_ms += millis(time);
     }
 
-    pub fn note_action(&mut self, now: Duration) {
-        let late = millis(now.saturating_sub(self.changed_at));
-        self.waits.late_ms = self.waits.late_ms.max(late);
+    /// Takes in an action on a page that had been `still` for that long.
+    pub(super) fn note_action(&mut self, still: Duration) {
+        self.late_ms = self.late_ms.max(millis(still));
     }
 
-    /// Ends a step.
-    pub fn take(&mut self) -> Option<Waits> {
-        let waits = std::mem::take(&mut self.waits);
-        let total = waits.page_ms + waits.requests_ms + waits.reaction_ms + waits.timers_ms + waits.content_ms;
-        (total.max(waits.late_ms) >= WORTH_NOTING).then_some(waits)
+    pub(super) fn if_long(self) -> Option<Self> {
+        let total = self.page_ms + self.requests_ms + self.reaction_ms + self.timers_ms + self.content_ms;
+        (total.max(self.late_ms) >= WORTH_NOTING).then_some(self)
     }
 }

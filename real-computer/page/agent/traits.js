@@ -82,7 +82,8 @@ export function traitsOf(element, testIdAttribute) {
     ],
     identifiers: valuesOf([element, ...wrappers.filter((up) => up.shadowRoot)], IDENTIFYING),
     classes: [...[element, ...parts].flatMap((it) => [...it.classList]), ...valuesOf(parts, ICON).map(fileName)],
-    address: leadsTo === null ? undefined : URL.parse(leadsTo, document.baseURI)?.href,
+    address:
+      leadsTo !== null && URL.canParse(leadsTo, document.baseURI) ? new URL(leadsTo, document.baseURI).href : undefined,
     test_id: testIdOf(element, testIdAttribute),
     selectors: selectorsOf(element),
     neighbours: neighboursOf(element),

@@ -982,11 +982,12 @@ const box=element.getBoundingClientRect();const wrappers=[...upFrom(parentOf(ele
 split("?")[0].split("/").at(-1)??"";return{tag:tagOf(element),descriptions:[...valuesOf([element,...parts,...wrappers],DESCRIBING2),
 ...described.map(other=>fold(rawText(other)).slice(0,MAX_WORDS))],identifiers:valuesOf([element,...wrappers.filter(up=>up.
 shadowRoot)],IDENTIFYING),classes:[...[element,...parts].flatMap(it=>[...it.classList]),...valuesOf(parts,ICON).map(fileName)],
-address:leadsTo===null?void 0:URL.parse(leadsTo,document.baseURI)?.href,test_id:testIdOf(element,testIdAttribute),selectors:selectorsOf(
-element),neighbours:neighboursOf2(element),x:Math.round(box.left+box.width/2+scrollX),y:Math.round(box.top+box.height/2+
-scrollY),form:form?handleOf(form):void 0,submits,opens:opensSomething(element),floats:isInLayer(element),required:element.
-matches(":required,input:invalid,[aria-required=true],[aria-invalid=true]"),focused:focused()===element}}function getTraits({
-handle,test_id_attribute}){const element=elementOf(handle);return element?traitsOf(element,test_id_attribute):{}}var SAMPLE2=3;function plainName(element){const{unbadged_name,unstyled_name,name}=describe(element);return fold(unbadged_name??
+address:leadsTo!==null&&URL.canParse(leadsTo,document.baseURI)?new URL(leadsTo,document.baseURI).href:void 0,test_id:testIdOf(
+element,testIdAttribute),selectors:selectorsOf(element),neighbours:neighboursOf2(element),x:Math.round(box.left+box.width/
+2+scrollX),y:Math.round(box.top+box.height/2+scrollY),form:form?handleOf(form):void 0,submits,opens:opensSomething(element),
+floats:isInLayer(element),required:element.matches(":required,input:invalid,[aria-required=true],[aria-invalid=true]"),focused:focused()===
+element}}function getTraits({handle,test_id_attribute}){const element=elementOf(handle);return element?traitsOf(element,
+test_id_attribute):{}}var SAMPLE2=3;function plainName(element){const{unbadged_name,unstyled_name,name}=describe(element);return fold(unbadged_name??
 unstyled_name??name)}var filterWith=keys=>({roles:[],near:false,...keys});function hasWords(text,words){const isInsideWord=at=>at>
 0&&/^[\p{Lu}\p{Ll}\d]{2}/u.test(text.slice(at-1,at+1));for(let at=text.indexOf(words);at>=0;at=text.indexOf(words,at+1)){
 if(!isInsideWord(at)&&!isInsideWord(at+words.length))return true}return false}function hasSameWords({name,text},other){if(name&&

@@ -1,18 +1,20 @@
 var{apply,construct,defineProperty}=Reflect;var{getOwnPropertyDescriptor}=Reflect;var keysOf=Object.keys;var NativeProxy=Proxy;
-var detach=method=>(self,...args)=>apply(method,self,args);var page=window;var listen=detach(EventTarget.prototype.addEventListener);
-var dispatch=detach(EventTarget.prototype.dispatchEvent);var pathOf=detach(Event.prototype.composedPath);var rootOf=detach(
-Node.prototype.getRootNode);var then=detach(Promise.prototype.then);var sourceOf=detach(Function.prototype.toString);var matches=detach(
-RegExp.prototype.exec);var weakGet=detach(WeakMap.prototype.get);var weakSet=detach(WeakMap.prototype.set);var post=detach(
-MessagePort.prototype.postMessage);var observe=detach(MutationObserver.prototype.observe);var takeRecords=detach(MutationObserver.
-prototype.takeRecords);var now=performance.now.bind(performance);var{parse,stringify}=JSON;var NativeEvent=CustomEvent;var NativeChannel=MessageChannel;
-var getterOf=(owner,name)=>detach(getOwnPropertyDescriptor(owner,name)?.get);function hookMethod(owner,name,handler){if(typeof owner?.[name]!==
-"function")return;owner[name]=new NativeProxy(owner[name],{apply:(native,self,args)=>handler(()=>apply(native,self,args),
-self,args)})}function beforeCalls(owner,names,note){for(const name of names){hookMethod(owner,name,call=>{note();return call()})}}
-function beforeAccess(owner,names,half,note){for(const name of names){hookProperty(owner,name,half,call=>{note();return call()})}}
-function hookClass(name,created){if(typeof page[name]!=="function")return;page[name]=new NativeProxy(page[name],{construct(native,args,target){
-const instance=construct(native,args,target);created(instance);return instance}});page[name].prototype.constructor=page[name]}
-function hookProperty(owner,name,half,handler){const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])
-return;hookMethod(descriptor,half,handler);defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var OWED_FOR=5e3;var SHORTEST_PAUSE=100;var LONGEST_REMAINDER=5;var UNKNOWN={action:0,countsAsEffect:false,
+var NativeUrl=URL;var detach=method=>(self,...args)=>apply(method,self,args);var page=window;var listen=detach(EventTarget.
+prototype.addEventListener);var dispatch=detach(EventTarget.prototype.dispatchEvent);var pathOf=detach(Event.prototype.composedPath);
+var rootOf=detach(Node.prototype.getRootNode);var then=detach(Promise.prototype.then);var sourceOf=detach(Function.prototype.
+toString);var matches=detach(RegExp.prototype.exec);var weakGet=detach(WeakMap.prototype.get);var weakSet=detach(WeakMap.
+prototype.set);var post=detach(MessagePort.prototype.postMessage);var observe=detach(MutationObserver.prototype.observe);
+var takeRecords=detach(MutationObserver.prototype.takeRecords);var now=performance.now.bind(performance);var{parse,stringify}=JSON;
+var NativeEvent=CustomEvent;var NativeChannel=MessageChannel;var wholeAddress=address=>NativeUrl.canParse(address,document.
+baseURI)?new NativeUrl(address,document.baseURI).href:void 0;var getterOf=(owner,name)=>detach(getOwnPropertyDescriptor(
+owner,name)?.get);function hookMethod(owner,name,handler){if(typeof owner?.[name]!=="function")return;owner[name]=new NativeProxy(
+owner[name],{apply:(native,self,args)=>handler(()=>apply(native,self,args),self,args)})}function beforeCalls(owner,names,note){
+for(const name of names){hookMethod(owner,name,call=>{note();return call()})}}function beforeAccess(owner,names,half,note){
+for(const name of names){hookProperty(owner,name,half,call=>{note();return call()})}}function hookClass(name,created){if(typeof page[name]!==
+"function")return;page[name]=new NativeProxy(page[name],{construct(native,args,target){const instance=construct(native,args,
+target);created(instance);return instance}});page[name].prototype.constructor=page[name]}function hookProperty(owner,name,half,handler){
+const descriptor=getOwnPropertyDescriptor(owner,name);if(!descriptor?.[half])return;hookMethod(descriptor,half,handler);
+defineProperty(owner,name,descriptor)}var invoke=apply;var LONGEST_CHAIN=24;var OWED_FOR=5e3;var SHORTEST_PAUSE=100;var LONGEST_REMAINDER=5;var UNKNOWN={action:0,countsAsEffect:false,
 repeats:false};var BACKGROUND={action:0,countsAsEffect:false,repeats:true};var state={cause:UNKNOWN,action:0,actionKind:"",
 typedAt:-Infinity,changedAt:0,failures:0,changed:false,requested:false,hasUntrackedWork:document.documentElement!==null&&
 document.URL!=="about:blank",changesByItself:false,usesFrames:false,observesFrames:false,watched:false};var pending=Object.
@@ -112,38 +114,38 @@ const id=oldestOwed(talk);if(id===void 0)return;runFor({...pending[id].cause,key
 const isSocket=kind==="WebSocket";const table=()=>Object.create(null);const talk={isSocket,hasSpoken:false,owed:[],unasked:table(),
 news:table(),unanswered:table()};weakSet(talks,connection,talk);listen(connection,"message",event=>onMessage(talk,event.
 data));if(isSocket)listen(connection,"open",()=>onOpen(talk));const giveUp=()=>{for(let at=0;at<talk.owed.length;at+=1)endWork(
-talk.owed[at])};listen(connection,"close",giveUp);listen(connection,"error",giveUp);if(kind!=="Worker")expectAnswer(connection)}var NativeUrl=URL;var HELD_FOR=1e3;var PAUSE=1e3;var answeredAt=Object.create(null);function beginRequest(route,address){
-const isNextRound=now()-answeredAt[route]<PAUSE&&(state.cause.action===0||state.cause.repeats);delete answeredAt[route];
-if(isNextRound){const detail=NativeUrl.parse(address,document.baseURI)?.href;dispatch(window,new NativeEvent(`${CHANNEL}\
--long-poll`,{detail}))}const cause=isNextRound?BACKGROUND:causeOfNewWork(route);const began=now();const precedesActions=state.
-action===0;const onAnswer=()=>{const wasHeldOpen=precedesActions&&state.action>0&&now()-began>=HELD_FOR;if(isNextRound||
-wasHeldOpen)answeredAt[route]=now()};return{cause,onAnswer}}var LOADING_EVENTS=["readystatechange","progress","load","error","timeout","loadend"];var loadCauses=new WeakMap;var opened=new WeakMap;
-var onAnswers=new WeakMap;var isOpening=false;var routeOf=(method,address)=>`${method} ${matches(/^[^?]*/,address)[0]}`;
-function noteStatus({action,repeats},status){if(action>0&&!repeats&&status>=400&&status!==404)state.failures+=1}function followPromise(promise,cause){
-const done=beginWork("request",cause);const onFulfilled=value=>{done();runFor(cause);return value};const onRejected=error=>{
-done();runFor(cause);throw error};return then(promise,onFulfilled,onRejected)}function followEvents(target,types){const onEvent=()=>{
-if(!isOpening)runFor(weakGet(loadCauses,target)??BACKGROUND)};for(let at=0;at<types.length;at+=1)listen(target,types[at],
-onEvent)}function followLoad(target,cause,call){weakSet(loadCauses,target,cause);const done=beginWork("request",cause);listen(
-target,"loadend",done,{once:true});try{return call()}catch(error){done();throw error}}function followMethods(owner,names){
-for(const name of names)hookMethod(owner,name,call=>followPromise(call(),state.cause))}function hookXmlHttpRequest(){hookClass(
-"XMLHttpRequest",request=>{followEvents(request,LOADING_EVENTS);listen(request,"readystatechange",()=>{if(request.readyState!==
-request.DONE||request.status===0)return;noteStatus(state.cause,request.status);weakGet(onAnswers,request)?.()})});hookMethod(
-XMLHttpRequest.prototype,"open",(call,self,args)=>{weakSet(opened,self,{method:`${args[0]}`,address:`${args[1]}`});isOpening=
-true;try{return call()}finally{isOpening=false}});hookMethod(XMLHttpRequest.prototype,"send",(call,self)=>{noteRequest();
-const{method="",address=""}=weakGet(opened,self)??{};const{cause,onAnswer}=beginRequest(routeOf(method,address),address);
-weakSet(onAnswers,self,onAnswer);return followLoad(self,cause,call)})}function hookRequests(){hookMethod(page,"fetch",(call,_,args)=>{
-noteRequest();const address=`${args[0]?.url??args[0]}`;const{cause,onAnswer}=beginRequest(routeOf(args[1]?.method??args[0]?.
-method??"GET",address),address);const answer2=call();const onResponse=({status})=>{noteStatus(cause,status);onAnswer()};
-then(answer2,onResponse,()=>{});return followPromise(answer2,cause)});hookXmlHttpRequest();followMethods(Response.prototype,
-["json","text","blob","arrayBuffer","bytes","formData"]);followMethods(Blob.prototype,["text","arrayBuffer","bytes"]);followMethods(
-HTMLImageElement.prototype,["decode"]);followMethods(page,["createImageBitmap"]);followMethods(FontFace.prototype,["load"]);
-hookMethod(ReadableStreamDefaultReader.prototype,"read",call=>followPromise(call(),causeOfNewWork("read")));hookClass("F\
-ileReader",reader=>{followEvents(reader,LOADING_EVENTS);for(const name of["readAsText","readAsDataURL","readAsArrayBuffe\
-r","readAsBinaryString"]){hookMethod(reader,name,call=>followLoad(reader,state.cause,call))}});for(const name of["alert",
-"confirm","prompt"]){hookMethod(page,name,call=>{const{cause}=state;const done=beginWork("request",cause);try{return call()}finally{
-done();runFor(cause)}})}beforeCalls(FontFace.prototype,["load"],noteRequest);beforeCalls(Navigator.prototype,["sendBeaco\
-n"],noteRequest);for(const owner of[HTMLImageElement,HTMLMediaElement,HTMLScriptElement,HTMLIFrameElement]){beforeAccess(
-owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}var NativeUrl2=URL;var NativeBlob=Blob;var readBlob=Blob.prototype.text;var decoder=new TextDecoder;var held={own:false,
+talk.owed[at])};listen(connection,"close",giveUp);listen(connection,"error",giveUp);if(kind!=="Worker")expectAnswer(connection)}var HELD_FOR=1e3;var answeredRounds=Object.create(null);function followsFrom(earlier){for(let up=state.cause;up;up=up.parent){
+if(up===earlier)return true}return false}function beginRequest(method,address,body){const shape=`${method} ${shapeOf(address)}\
+ ${typeof body==="string"?shapeOf(body):""}`;const isNextRound=followsFrom(answeredRounds[shape]);if(isNextRound)dispatch(
+window,new NativeEvent(`${CHANNEL}-long-poll`,{detail:wholeAddress(address)}));const cause=isNextRound?{...BACKGROUND}:causeOfNewWork(
+matches(/^[^?]*/,address)[0]);const began=now();const isFromLoading=state.action===0&&!cause.repeats;const onAnswer=()=>{
+const wasHeldOpen=isFromLoading&&state.action>0&&now()-began>=HELD_FOR;if(isNextRound||wasHeldOpen)answeredRounds[shape]=
+cause};return{cause,onAnswer}}var LOADING_EVENTS=["readystatechange","progress","load","error","timeout","loadend"];var loadCauses=new WeakMap;var opened=new WeakMap;
+var onAnswers=new WeakMap;var isOpening=false;function noteStatus({action,repeats},status){if(action>0&&!repeats&&status>=
+400&&status!==404)state.failures+=1}function followPromise(promise,cause){const done=beginWork("request",cause);const onFulfilled=value=>{
+done();runFor(cause);return value};const onRejected=error=>{done();runFor(cause);throw error};return then(promise,onFulfilled,
+onRejected)}function followEvents(target,types){const onEvent=()=>{if(!isOpening)runFor(weakGet(loadCauses,target)??BACKGROUND)};
+for(let at=0;at<types.length;at+=1)listen(target,types[at],onEvent)}function followLoad(target,cause,call){weakSet(loadCauses,
+target,cause);const done=beginWork("request",cause);listen(target,"loadend",done,{once:true});try{return call()}catch(error){
+done();throw error}}function followMethods(owner,names){for(const name of names)hookMethod(owner,name,call=>followPromise(
+call(),state.cause))}function hookXmlHttpRequest(){hookClass("XMLHttpRequest",request=>{followEvents(request,LOADING_EVENTS);
+listen(request,"readystatechange",()=>{if(request.readyState!==request.DONE||request.status===0)return;noteStatus(state.
+cause,request.status);weakGet(onAnswers,request)?.()})});hookMethod(XMLHttpRequest.prototype,"open",(call,self,args)=>{weakSet(
+opened,self,{method:`${args[0]}`,address:`${args[1]}`});isOpening=true;try{return call()}finally{isOpening=false}});hookMethod(
+XMLHttpRequest.prototype,"send",(call,self,args)=>{noteRequest();const{method="",address=""}=weakGet(opened,self)??{};const{
+cause,onAnswer}=beginRequest(method,address,args[0]);weakSet(onAnswers,self,onAnswer);return followLoad(self,cause,call)})}
+function hookRequests(){hookMethod(page,"fetch",(call,_,args)=>{noteRequest();const address=`${args[0]?.url??args[0]}`;const method=args[1]?.
+method??args[0]?.method??"GET";const{cause,onAnswer}=beginRequest(method,address,args[1]?.body);const answer2=call();const onResponse=({
+status})=>{noteStatus(cause,status);onAnswer()};then(answer2,onResponse,()=>{});return followPromise(answer2,cause)});hookXmlHttpRequest();
+followMethods(Response.prototype,["json","text","blob","arrayBuffer","bytes","formData"]);followMethods(Blob.prototype,[
+"text","arrayBuffer","bytes"]);followMethods(HTMLImageElement.prototype,["decode"]);followMethods(page,["createImageBitm\
+ap"]);followMethods(FontFace.prototype,["load"]);hookMethod(ReadableStreamDefaultReader.prototype,"read",call=>followPromise(
+call(),causeOfNewWork("read")));hookClass("FileReader",reader=>{followEvents(reader,LOADING_EVENTS);for(const name of["r\
+eadAsText","readAsDataURL","readAsArrayBuffer","readAsBinaryString"]){hookMethod(reader,name,call=>followLoad(reader,state.
+cause,call))}});for(const name of["alert","confirm","prompt"]){hookMethod(page,name,call=>{const{cause}=state;const done=beginWork(
+"request",cause);try{return call()}finally{done();runFor(cause)}})}beforeCalls(FontFace.prototype,["load"],noteRequest);
+beforeCalls(Navigator.prototype,["sendBeacon"],noteRequest);for(const owner of[HTMLImageElement,HTMLMediaElement,HTMLScriptElement,
+HTMLIFrameElement]){beforeAccess(owner.prototype,["src"],"set",noteRequest)}hookClass("SharedWorker",noteRequest)}var NativeUrl2=URL;var NativeBlob=Blob;var readBlob=Blob.prototype.text;var decoder=new TextDecoder;var held={own:false,
 others:false};function holdMessages(which){held=which}function tellOfMessage({url},data,isHeld){const facts={url,held_back:isHeld,
 is_routine:isRoutine()};const tell2=text=>dispatch(window,new NativeEvent(`${CHANNEL}-on-socket`,{detail:stringify({...facts,
 text})}));if(data instanceof NativeBlob)then(readBlob.call(data),tell2);else tell2(data?.byteLength===void 0?`${data}`:decoder.
@@ -214,21 +216,20 @@ beforeCalls(page.IDBFactory?.prototype,["open"],noteOutlivesPage);beforeCalls(pa
 beforeCalls(page.StorageManager?.prototype,["getDirectory"],noteOutlivesPage);beforeCalls(page.StorageBucketManager?.prototype,
 ["open"],noteOutlivesPage);beforeCalls(page,["webkitRequestFileSystem"],noteOutlivesPage);hookMethod(XMLHttpRequest.prototype,
 "open",(call,_,args)=>{const address=`${args[1]}`;const user=args[3];if(user||matches(/^[^?#]*\/\/[^/]*@/,address))noteOutlivesPage();
-return call()});for(const name of["write","writeText"])hookMethod(page.Clipboard?.prototype,name,followCopy)}var NativeUrl3=URL;var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(
-`${CHANNEL}-${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;
-dispatch(window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function tellIfRoutine(address){const url=isRoutine()&&
-NativeUrl3.parse(`${address?.url??address}`,document.baseURI);if(url)dispatch(window,new NativeEvent(`${CHANNEL}-routine`,
-{detail:url.href}))}function hookForRecorder(){beginAction("click",[window]);hookMethod(page,"fetch",(call,_,args)=>{tellIfRoutine(
-args[0]);return call()});hookMethod(XMLHttpRequest.prototype,"open",(call,_,args)=>{tellIfRoutine(args[1]);return call()});
-hookMethod(EventTarget.prototype,"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??window;
-if(event?.type==="click")tellOfChooser(self);dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:true}));try{return call()}finally{
-dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:false}))}});for(const[owner,name]of[[HTMLElement.prototype,"\
-click"],[HTMLInputElement.prototype,"showPicker"]]){hookMethod(owner,name,(call,self)=>{tellOfChooser(self);return call()})}
-if(page.showOpenFilePicker)beforeCalls(window,["showOpenFilePicker","showSaveFilePicker"],()=>tell("picker"));beforeCalls(
-History.prototype,["back","forward","go"],()=>tell("leaves"));beforeCalls(page.Navigation?.prototype,["back","forward","\
-traverseTo"],()=>tell("leaves"));beforeCalls(window,["close"],()=>tell("leaves"))}function beginGesture(actionKind,path){
-beginAction(actionKind,path);runFor({action:state.action,countsAsEffect:true,repeats:false})}var isPrompted=()=>state.action<=
-1&&!state.cause.repeats||isOfLatestAction(currentCause());var LONGEST_SAVE=1e3;function isOwed({kind,cause,firstRound=cause,since,delay=0},time){if(kind==="answer")return true;const{
+return call()});for(const name of["write","writeText"])hookMethod(page.Clipboard?.prototype,name,followCopy)}var NativeInput2=HTMLInputElement;var NativeMouseEvent=MouseEvent;var tell=what=>dispatch(window,new NativeEvent(`${CHANNEL}\
+-${what}`));function tellOfChooser(element){if(!(element instanceof NativeInput2)||element.type!=="file")return;dispatch(
+window,new NativeMouseEvent(`${CHANNEL}-chooser`,{relatedTarget:element}))}function tellIfRoutine(address){const url=isRoutine()&&
+wholeAddress(`${address?.url??address}`);if(url)dispatch(window,new NativeEvent(`${CHANNEL}-routine`,{detail:url}))}function hookForRecorder(){
+beginAction("click",[window]);hookMethod(page,"fetch",(call,_,args)=>{tellIfRoutine(args[0]);return call()});hookMethod(
+XMLHttpRequest.prototype,"open",(call,_,args)=>{tellIfRoutine(args[1]);return call()});hookMethod(EventTarget.prototype,
+"dispatchEvent",(call,self,[event])=>{const view=self?.ownerDocument?.defaultView??window;if(event?.type==="click")tellOfChooser(
+self);dispatch(view,new NativeEvent(`${CHANNEL}-scripted`,{detail:true}));try{return call()}finally{dispatch(view,new NativeEvent(
+`${CHANNEL}-scripted`,{detail:false}))}});for(const[owner,name]of[[HTMLElement.prototype,"click"],[HTMLInputElement.prototype,
+"showPicker"]]){hookMethod(owner,name,(call,self)=>{tellOfChooser(self);return call()})}if(page.showOpenFilePicker)beforeCalls(
+window,["showOpenFilePicker","showSaveFilePicker"],()=>tell("picker"));beforeCalls(History.prototype,["back","forward","\
+go"],()=>tell("leaves"));beforeCalls(page.Navigation?.prototype,["back","forward","traverseTo"],()=>tell("leaves"));beforeCalls(
+window,["close"],()=>tell("leaves"))}function beginGesture(actionKind,path){beginAction(actionKind,path);runFor({action:state.
+action,countsAsEffect:true,repeats:false})}var isPrompted=()=>state.action<=1&&!state.cause.repeats||isOfLatestAction(currentCause());var LONGEST_SAVE=1e3;function isOwed({kind,cause,firstRound=cause,since,delay=0},time){if(kind==="answer")return true;const{
 owedUntil:owedUntil2=0,repeats}=firstRound;return kind==="timer"&&!repeats&&since+delay<=owedUntil2&&time<=owedUntil2}function mayWriteLate({
 kind,cause,firstRound=cause,since,delay=0},time){const{typedAt}=state;if(kind==="request")return since>typedAt&&since<typedAt+
 OWED_FOR&&time-since<LONGEST_SAVE;if(kind!=="timer")return false;const isOfAction=firstRound.action>0&&!firstRound.repeats;

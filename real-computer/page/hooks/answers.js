@@ -31,7 +31,7 @@ const SHAPE_LENGTH = 400;
 const talks = new WeakMap();
 
 /** What stays the same from one heartbeat to the next: its start without the digits, or else its keys. @param {any} data */
-function shapeOf(data) {
+export function shapeOf(data) {
   if (typeof data !== "string") return `${data?.byteLength ?? data?.size ?? keysOf(data ?? {})} ${data?.type}`;
   let shape = "";
   for (let at = 0; at < data.length && at < SHAPE_LENGTH; at += 1) {

@@ -5,6 +5,7 @@ const { apply, construct, defineProperty } = Reflect;
 export const { getOwnPropertyDescriptor } = Reflect;
 export const keysOf = Object.keys;
 const NativeProxy = Proxy;
+const NativeUrl = URL;
 
 /** @type {(method: Function | undefined) => (self: unknown, ...args: unknown[]) => any} */
 const detach =
@@ -29,6 +30,10 @@ export const now = performance.now.bind(performance);
 export const { parse, stringify } = JSON;
 export const NativeEvent = CustomEvent;
 export const NativeChannel = MessageChannel;
+
+/** An address as the browser requests it, if it is one. @param {string} address */
+export const wholeAddress = (address) =>
+  NativeUrl.canParse(address, document.baseURI) ? new NativeUrl(address, document.baseURI).href : undefined;
 
 /** The getter that a property has now, as a function of its owner.
  * @type {(owner: object, name: string) => (self: unknown) => any}

@@ -1,10 +1,9 @@
 // What the recorder needs to know of the page's own script.
 
-import { NativeEvent, beforeCalls, dispatch, hookMethod, page } from "./builtins.js";
+import { NativeEvent, beforeCalls, dispatch, hookMethod, page, wholeAddress } from "./builtins.js";
 import { currentCause, isOfLatestAction, isRoutine, runFor, state } from "./causes.js";
 import { beginAction } from "./effects.js";
 
-const NativeUrl = URL;
 const NativeInput = HTMLInputElement;
 const NativeMouseEvent = MouseEvent;
 
@@ -19,8 +18,8 @@ function tellOfChooser(element) {
 
 /** Announces a request that the page is about to make by itself. @param {any} address */
 function tellIfRoutine(address) {
-  const url = isRoutine() && NativeUrl.parse(`${address?.url ?? address}`, document.baseURI);
-  if (url) dispatch(window, new NativeEvent(`${CHANNEL}-routine`, { detail: url.href }));
+  const url = isRoutine() && wholeAddress(`${address?.url ?? address}`);
+  if (url) dispatch(window, new NativeEvent(`${CHANNEL}-routine`, { detail: url }));
 }
 
 export function hookForRecorder() {

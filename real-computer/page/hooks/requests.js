@@ -1,17 +1,6 @@
 // Follows requests, and the other work that ends once, such as reading a file.
 
-import {
-  beforeAccess,
-  beforeCalls,
-  hookClass,
-  hookMethod,
-  listen,
-  matches,
-  page,
-  then,
-  weakGet,
-  weakSet,
-} from "./builtins.js";
+import { beforeAccess, beforeCalls, hookClass, hookMethod, listen, page, then, weakGet, weakSet } from "./builtins.js";
 import { BACKGROUND, beginWork, causeOfNewWork, noteRequest, runFor, state } from "./causes.js";
 import { beginRequest } from "./long-polls.js";
 
@@ -25,9 +14,6 @@ const opened = new WeakMap();
 const onAnswers = new WeakMap();
 /** Set during `open()` of an XMLHttpRequest, whose event comes at once and is a part of whatever called it. */
 let isOpening = false;
-
-/** Requests to the same address are the same work, whatever their query. @type {(method: string, address: string) => string} */
-const routeOf = (method, address) => `${method} ${matches(/^[^?]*/, address)[0]}`;
 
 /** Takes in how a request was answered. That something is not found is an everyday answer, and no failure.
  * @type {(cause: import("./causes.js").Cause, status: number) => void}
@@ -104,10 +90,10 @@ function hookXmlHttpRequest() {
       isOpening = false;
     }
   });
-  hookMethod(XMLHttpRequest.prototype, "send", (call, self) => {
+  hookMethod(XMLHttpRequest.prototype, "send", (call, self, args) => {
     noteRequest();
     const { method = "", address = "" } = weakGet(opened, self) ?? {};
-    const { cause, onAnswer } = beginRequest(routeOf(method, address), address);
+    const { cause, onAnswer } = beginRequest(method, address, args[0]);
     weakSet(onAnswers, self, onAnswer);
     return followLoad(self, cause, call);
   });
@@ -117,7 +103,8 @@ export function hookRequests() {
   hookMethod(page, "fetch", (call, _, args) => {
     noteRequest();
     const address = `${args[0]?.url ?? args[0]}`;
-    const { cause, onAnswer } = beginRequest(routeOf(args[1]?.method ?? args[0]?.method ?? "GET", address), address);
+    const method = args[1]?.method ?? args[0]?.method ?? "GET";
+    const { cause, onAnswer } = beginRequest(method, address, args[1]?.body);
     const answer = call();
     /** @param {Response} response */
     const onResponse = ({ status }) => {

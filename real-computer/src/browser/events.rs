@@ -148,7 +148,7 @@ impl Browser {
                 self.recorder.on_request(self.wire.log.entry(number));
             }
             Message::Routine(url) => self.wire.log.note_routine(url),
-            Message::LongPoll(url) => state.case.next_long_poll = Some(url),
+            Message::LongPoll(url) => state.case.next_long_poll = Some((url, Instant::now())),
             Message::StandIn { socket, event } => {
                 if let Some(frame) = frame {
                     self.on_stand_in(frame, socket, event);

@@ -11,6 +11,9 @@ use crate::browser::driver::LoadFailure;
 /// A request that may write counts as the case's own if it begins within this time of an action.
 const AFTER_ACTION: Duration = Duration::from_secs(1);
 
+/// A long poll begins right after the page has announced it. A later request to its address is another one.
+const AFTER_ANNOUNCEMENT: Duration = Duration::from_millis(100);
+
 /// The browser remembers a password that stands in an address.
 fn has_login(url: &str) -> bool {
     url::Url::parse(url).is_ok_and(|url| !url.username().is_empty())
@@ -43,10 +46,11 @@ impl Browser {
 
         let follows_action = state.action.began.is_some_and(|at| at.elapsed() < AFTER_ACTION);
         let before_redirect = state.requests.get(&id);
-        let is_long_poll = state.case.next_long_poll.take_if(|announced| *announced == url).is_some();
-        let only_reads = method == "GET" || method == "HEAD" || is_long_poll;
+        let announced = state.case.next_long_poll.take_if(|(address, _)| *address == url);
+        let is_long_poll = announced.is_some_and(|(_, at)| at.elapsed() < AFTER_ANNOUNCEMENT);
+        let only_reads = method == "GET" || method == "HEAD";
         let may_write = !only_reads || before_redirect.is_some_and(|first| first.may_write);
-        let writes = (may_write && (follows_action || resource == Resource::Beacon))
+        let writes = (may_write && !is_long_poll && (follows_action || resource == Resource::Beacon))
             || before_redirect.is_some_and(|first| first.writes);
         let began = Instant::now();
         state.requests.insert(id, Request { frame, navigation, resource, method, url, began, may_write, writes });

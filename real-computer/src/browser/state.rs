@@ -78,8 +78,8 @@ pub(super) struct Case {
     pub picked: Vec<(FrameId, SeenElement)>,
     /// The documents that were searched for closed shadow roots.
     pub searched_for_roots: HashSet<Document>,
-    /// The address of a request that is about to begin, and is a long poll.
-    pub next_long_poll: Option<String>,
+    /// The address of a request that is about to begin, and is a long poll, and when the page said so.
+    pub next_long_poll: Option<(String, Instant)>,
     /// When a script last arrived. It may run a little later.
     pub script_arrived: Option<Instant>,
 }

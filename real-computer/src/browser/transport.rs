@@ -171,7 +171,7 @@ async fn over_pipe(
 }
 
 /// Firefox holds a small message back until its last one is acknowledged (Nagle's algorithm), and TCP puts an
-/// acknowledgement off by 40 ms unless data goes with it. So what `acknowledges` answers each message with a pong.
+/// acknowledgement off by 40 ms unless data goes with it. With `acknowledges`, each message gets a pong.
 async fn over_socket<S: AsyncRead + AsyncWrite + Unpin>(
     socket: WebSocketStream<S>,
     mut to_send: UnboundedReceiver<String>,

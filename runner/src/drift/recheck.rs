@@ -117,8 +117,8 @@ impl Rechecker {
         Ok(())
     }
 
-    /// Runs a case on a fresh app. A step that has waited out its timeout in the `first` run gets only `patience`, since
-    /// all that is asked now is whether it fails in the same way.
+    /// Runs a case on a fresh app. A step that has waited out its timeout for its target in the `first` run gets only
+    /// `patience`. Any other ending than the first is then tried once more, with the whole timeout.
     fn run_again(
         &mut self,
         mutant: &Mutant,
@@ -126,14 +126,17 @@ impl Rechecker {
         detail: &Detail,
         patience: Duration,
     ) -> Result<(CaseResult, Detail), Diagnostic> {
-        if let Some(step) = mutant.failed_place(first).filter(|_| detail.reason == Some(Reason::WaitedOut)) {
+        let missed = |result: &CaseResult| {
+            let failure = result.failure.as_ref().filter(|failure| failure.cause == Cause::TargetMissing)?;
+            Some((mutant.failed_place(result)?, failure.round.clone()))
+        };
+        if let Some((step, _)) = missed(first).filter(|_| detail.reason == Some(Reason::WaitedOut)) {
             let witness: NewWitness = Arc::new(move |_| Box::new(Impatient { step, patience }));
             self.worker.forget_app();
             let settings = Settings { witness: Some(witness), ..self.settings.clone() };
             let (again, detail) = self.worker.run(&mutant.case, &settings)?;
-            let cause_of = |result: &CaseResult| result.failure.as_ref().map(|failure| failure.cause);
-            if mutant.failed_place(&again) == Some(step) && cause_of(&again) == cause_of(first) {
-                return Ok((CaseResult { failure: first.failure.clone(), ..again }, detail));
+            if missed(&again) == missed(first) && again.truth == first.truth && again.verdict == first.verdict {
+                return Ok((first.clone(), detail));
             }
         }
         self.worker.forget_app();

@@ -199,6 +199,34 @@ fn the_next_round_of_a_long_poll_is_no_effect_of_the_click_that_has_ended_the_la
 }
 
 #[test]
+fn a_save_to_the_address_of_a_slow_request_is_no_long_poll() {
+    // The page's own request ends during the click. The save is sent by an interval, so nothing ties it to the click.
+    let body = "<button onclick='setTimeout(() => (due = true), 400); setTimeout(() => {}, 900); show.hidden = false'>Save</button>\
+                <p id=show hidden>Saved</p><script>const send = (ms) => fetch(`/api?ms=${ms}`, { method: 'POST', body: 'sent' }); let due = false;\
+                send(2200); setInterval(() => { if (due) send(1500); due = false }, 20)</script>";
+    let keys = "timeout = '20s'\nskill.success.text = 'Saved'\ntruth = [{ file = 'log.txt', lines = 1 }]";
+    let ran = Project::on_page(body, &click("Save"), keys).run(&["run"]).exits(1);
+    assert_eq!(ran.cases()[0]["mismatch"], "false-success");
+}
+
+#[test]
+fn a_secret_that_the_last_step_has_read_is_not_told_while_success_is_waited_for() {
+    let step = "{ run = 'echo plum-$((6 * 7))-tree', into = 'token', secret = true }";
+    let body = "<script>setInterval(() => {}, 100)</script>";
+    let ran = Project::on_page(body, step, "skill.success.text = '{{token}}'").run(&["run"]).exits(1);
+    assert!(ran.stderr.contains("is waiting for its condition") && !ran.stderr.contains("plum-42"), "{}", ran.stderr);
+}
+
+#[test]
+fn an_until_does_not_end_on_a_state_that_a_timer_takes_back() {
+    let body = "<button id=next disabled onclick='save(`next`); disabled = true'>Next</button>\
+                <script>setTimeout(() => (next.disabled = false), 1500)</script>";
+    let step = format!("{{ until = {{ visible.name = 'Next', enabled = false }}, step = [{}] }}", click("Next"));
+    let keys = "timeout = '20s'\nskill.success.text = 'Saved'\ntruth = [{ file = 'log.txt', equals = 'next' }]";
+    Project::on_page(body, &step, keys).run(&["run"]).exits(0);
+}
+
+#[test]
 fn an_until_that_holds_does_not_wait_for_the_timers_of_the_page() {
     let body = "<p>Found</p><button onclick='save(`next`)'>Next</button><button onclick='save(`taken`)'>Take</button>\
                 <script>setTimeout(save, 4900, `late`)</script>";
